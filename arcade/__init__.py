@@ -1,0 +1,1 @@
+"""Agent Arcade: runs, agents, providers, the journal, the service and the command."""

@@ -1,0 +1,294 @@
+"""The events of a run. A run is its journal: every view of it is derived from this flat list."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+FORMAT = 1
+LEAD = "lead"
+
+Mode = Literal["solo", "helpers", "explorers", "team"]
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "interrupted"]
+HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
+StopReason = Literal["done", "cut_off", "context_full", "malformed", "refusal"]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Count = Annotated[int, Field(ge=0)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+
+class Limits(Record):
+    """The caps of one run."""
+
+    max_cost: Dollars = Field(default=1.0, gt=0, le=10_000)
+    """Dollars, for the lead and all explorers together. It cannot bind a model with no known price."""
+    max_tokens: int = Field(default=1_000_000, gt=0, le=1_000_000_000)
+    """Input and output, cached or not, for the lead and all explorers together."""
+    max_turns: int = Field(default=40, gt=0, le=10_000)
+    """Turns of the lead."""
+    max_seconds: float = Field(default=900, gt=0, le=86_400)
+    max_explorers: int = Field(default=12, gt=0, le=100)
+    """Explorers in the whole run."""
+    max_parallel: int = Field(default=4, gt=0, le=8)
+    """Explorers at work at once."""
+    max_explorer_turns: int = Field(default=8, gt=0, le=100)
+
+
+class Usage(Record):
+    """Tokens in four parts that do not overlap: `input` leaves out the cache."""
+
+    input: Count = 0
+    output: Count = 0
+    cache_read: Count = 0
+    cache_write: Count = 0
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_write
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{part: tokens + getattr(other, part) for part, tokens in self})
+
+
+class Price(Record):
+    """Dollars for a million tokens of each part."""
+
+    input: Dollars
+    output: Dollars
+    cache_read: Dollars
+    cache_write: Dollars
+    source: Literal["catalog", "user"]
+
+    def of(self, usage: Usage) -> float:
+        microdollars: float = sum(tokens * getattr(self, part) for part, tokens in usage)
+        return round(microdollars / 1e6, 12)
+
+
+class Reservation(Record):
+    """The most that one call can use."""
+
+    tokens: Count
+    reply_tokens: Count
+    cost_usd: Dollars | None
+
+
+class ToolCall(Record):
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them: JSON, unless the call is malformed."""
+
+
+class PictureRef(Record):
+    hash: str
+    label: str
+
+
+class Said(Record):
+    """One message to a model: the result of the tool call that it `answers`, or else the user's words."""
+
+    text: str
+    pictures: tuple[PictureRef, ...] = ()
+    answers: str | None = None
+
+
+class LevelRecord(Record):
+    id: str
+    family: str
+    title: str
+    description: dict[str, Any]
+
+
+class Replay(Record):
+    """What really happens when moves are played from a snapshot."""
+
+    moves: tuple[str, ...]
+    """Those that held."""
+    solved: bool
+    error: str | None
+    """Why the next one did not."""
+
+
+class BaseEvent(Record):
+    seq: int = 0
+    """The place in the run, from 1, with no gaps. The journal sets it."""
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    branch: str = LEAD
+
+
+class RunStarted(BaseEvent):
+    type: Literal["run_started"] = "run_started"
+    format: int = FORMAT
+    run: str
+    level: LevelRecord
+    agent: str
+    mode: Mode
+    effort: Effort | None
+    base_url: str | None
+    limits: Limits
+    price: Price | None
+    """None for a model with no known price, and for an agent that is no model."""
+    scene: dict[str, Any]
+
+
+class Prompted(BaseEvent):
+    """A model call is about to be made. Until it is settled, its reservation counts in full."""
+
+    type: Literal["prompted"] = "prompted"
+    call: int
+    """Numbers the model calls of the run, from 1. A retry is a new call that adds no messages."""
+    turn: int
+    system: str | None
+    """Set, with `tools`, when this call opens a conversation."""
+    tools: tuple[dict[str, Any], ...] | None
+    messages: tuple[Said, ...]
+    reservation: Reservation
+
+
+class Replied(BaseEvent):
+    """A model answered. This settles the call, unless the server reported no usage."""
+
+    type: Literal["replied"] = "replied"
+    call: int
+    text: str
+    tool_calls: tuple[ToolCall, ...]
+    stop: StopReason
+    usage: Usage | None
+    price: Price | None
+    cost_usd: Dollars | None
+    seconds: float
+
+
+class Observed(BaseEvent):
+    """A player was shown its board."""
+
+    type: Literal["observed"] = "observed"
+    revision: int
+    text: str
+    pictures: tuple[PictureRef, ...]
+
+
+class Checkpoint(BaseEvent):
+    type: Literal["checkpoint"] = "checkpoint"
+    observation: str
+    plan: str
+
+
+class Moved(BaseEvent):
+    """One validated move."""
+
+    type: Literal["moved"] = "moved"
+    move: str
+    by: Literal["agent", "person"]
+    adopted: str | None
+    """The explorer whose report this move came from."""
+    revision: int
+    """Counts the changes to this branch's board, from 0 at its start."""
+    solved: bool
+    patch: dict[str, Any]
+    """A JSON merge patch (RFC 7386) to the branch's scene."""
+
+
+class Rejected(BaseEvent):
+    """A refused move, or text that is no move."""
+
+    type: Literal["rejected"] = "rejected"
+    move: str
+    reason: str
+    revision: int
+
+
+class Rewound(BaseEvent):
+    """The board went back to how it stood at revision `to`."""
+
+    type: Literal["rewound"] = "rewound"
+    to: int
+    revision: int
+    patch: dict[str, Any]
+
+
+class BranchStarted(BaseEvent):
+    """An explorer got a snapshot of its parent's board as it stands at this event."""
+
+    type: Literal["branch_started"] = "branch_started"
+    parent: str
+    parent_revision: int
+    question: str
+
+
+class BranchReported(BaseEvent):
+    """An explorer ended. When it made no report, `moves` are those on its board and it claims nothing."""
+
+    type: Literal["branch_reported"] = "branch_reported"
+    status: Literal["reported", "out_of_turns", "out_of_budget", "failed"]
+    summary: str
+    moves: str
+    solves: bool | None
+    replay: Replay
+
+
+class HelperStarted(BaseEvent):
+    type: Literal["helper_started"] = "helper_started"
+    helper: int
+    """Numbers the helpers of the run, from 1."""
+    sandbox: str
+    code: str
+
+
+class HelperFinished(BaseEvent):
+    type: Literal["helper_finished"] = "helper_finished"
+    helper: int
+    status: HelperStatus
+    output: str
+    seconds: float
+
+
+class Notice(BaseEvent):
+    """The arcade's own word on something that happened."""
+
+    type: Literal["notice"] = "notice"
+    kind: Literal["info", "retry", "correction", "new_conversation", "error"]
+    text: str
+    releases: int | None = None
+    """A call that the provider turned away unbilled, so that its reservation no longer counts."""
+
+
+class RunFinished(BaseEvent):
+    """The last event. It also ends any explorer or helper still at work."""
+
+    type: Literal["run_finished"] = "run_finished"
+    outcome: Outcome
+    reason: str
+    moves: Count
+    usage: Usage
+    cost_usd: Dollars | None
+    """The settled calls. None when the price is unknown."""
+    estimated_usd: Dollars | None
+    """The reservations of calls that never settled. The cap covers both sums together."""
+    estimated_tokens: Count
+    seed: str
+    """The secret that dealt the level."""
+
+
+Event = Annotated[
+    RunStarted
+    | Prompted
+    | Replied
+    | Observed
+    | Checkpoint
+    | Moved
+    | Rejected
+    | Rewound
+    | BranchStarted
+    | BranchReported
+    | HelperStarted
+    | HelperFinished
+    | Notice
+    | RunFinished,
+    Field(discriminator="type"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -1,0 +1,1 @@
+"""Rules, levels, searches and pictures. Pure: no async, network or database."""

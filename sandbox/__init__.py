@@ -1,0 +1,1 @@
+"""Runs one piece of untrusted Python. Knows nothing of puzzles."""

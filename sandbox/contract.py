@@ -1,0 +1,54 @@
+"""What every sandbox provides: code and data in; status, output and seconds out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+Status = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
+Choice = Literal["auto", "docker", "wasm", "off"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one helper may use."""
+
+    seconds: float = 10
+    memory_mb: int = 256
+    output_bytes: int = 16_000
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a helper ended. `output` is all that it printed, then its traceback or the reason it could not run."""
+
+    status: Status
+    output: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """Which sandbox is in use and why. `name` is `none` while none is chosen, or when none can be had."""
+
+    name: Literal["docker", "wasm", "none"]
+    state: Literal["preparing", "ready", "unavailable"]
+    detail: str
+    """A sentence for people: the progress so far, or the reason for the choice."""
+    modules: tuple[str, ...] = ()
+    """What a helper can import, in words for a model."""
+
+
+class Sandbox(Protocol):
+    """Runs each piece of untrusted Python in a fresh, isolated interpreter."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def report(self) -> Report:
+        """The state right now."""
+
+    async def ready(self) -> Report:
+        """Wait until preparation has ended, either way."""
+
+    async def run(self, code: str, data: Mapping[str, Any]) -> Result:
+        """Run `code` with `data` (JSON values and `bytes`) as its globals. Cancelling this kills the helper."""

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+# No test may meet a real key, or a real installation's data.
+for name in list(os.environ):
+    if name.startswith(("ANTHROPIC_", "OPENAI_")) or name in (
+        "ARCADE_COMPATIBLE_KEY",
+        "ARCADE_DATA",
+        "ARCADE_DATABASE_URL",
+    ):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call with what is lacking: it skips the test, or fails it in CI, where everything must be there."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
