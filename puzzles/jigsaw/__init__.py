@@ -1,0 +1,1 @@
+"""Jigsaws: put the square tiles of a photograph back in place."""

@@ -1,0 +1,54 @@
+"""The jigsaw as the arcade sees it."""
+
+from functools import cache
+from typing import Any
+
+from puzzles.catalog import folder, read_catalog, read_text
+from puzzles.jigsaw import searches
+from puzzles.pictures import Picture
+from puzzles.script import strategy
+from puzzles.world import Family, Level, Strategy, World
+
+
+@cache
+def levels() -> tuple[Level, ...]:
+    catalog = read_catalog("jigsaw")
+    photos = {
+        name: Picture("Photo", "image/webp", width, height, (folder("jigsaw") / "photos" / f"{name}.webp").read_bytes())
+        for name, (width, height) in catalog["photos"].items()
+    }
+    return tuple(_level(name, entry, photos[entry["photo"]]) for name, entry in catalog["levels"].items())
+
+
+def _level(name: str, entry: dict[str, Any], photo: Picture) -> Level:
+    description = {"photo": photo.hash, "rows": entry["size"], "cols": entry["size"], "reference": entry["reference"]}
+    return Level(f"jigsaw/{name}", "jigsaw", entry["title"], entry["blurb"], description, (photo,))
+
+
+def build(level: Level, seed: str) -> World[Any]:
+    # Imported here so that only playing a jigsaw pays for loading Pillow.
+    from puzzles.jigsaw.world import Jigsaw
+
+    return Jigsaw(level, seed)
+
+
+@cache
+def strategies() -> tuple[Strategy, ...]:
+    return (
+        strategy("Surest first", "What if the clearest matches go down first?", searches.surest_first),
+        strategy("Row by row", "Can plain colours fill it in reading order?", searches.row_by_row),
+        strategy("Middle out", "Does building outwards from the middle work?", searches.middle_out),
+    )
+
+
+JIGSAW = Family(
+    name="jigsaw",
+    title="Jigsaw",
+    tagline="Put a photograph back together, by sight alone.",
+    rules=read_text("jigsaw", "rules.txt"),
+    board_guide=read_text("jigsaw", "board.txt"),
+    needs_vision=True,
+    levels=levels,
+    build=build,
+    strategies=strategies,
+)

@@ -1,0 +1,49 @@
+"""Jigsaw moves as text: `TILE:row,col` and `TILE:tray`."""
+
+import re
+
+from puzzles.grid import Cell, name
+from puzzles.notation import FILLER, MAX_MOVES, check_length, quoted, too_many
+from puzzles.world import IllegalMove, Move
+
+HINT = "Write TILE:row,col to place a tile or TILE:tray to take it back, with a tile's two-letter id for TILE"
+
+_FILLER = re.compile(rf"[{FILLER}]*")
+_MOVE = re.compile(
+    r"([a-z]{1,8})['\"]? ?: ?['\"]?(?:tray|(\()?\[?([0-9]{1,4}) ?, ?([0-9]{1,4})(?(2)\)))(?!\w)",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def parse(text: str) -> list[Move]:
+    check_length(text)
+    moves: list[Move] = []
+    at = _skip_filler(text, 0)
+    while at < len(text):
+        written = _MOVE.match(text, at)
+        if written is None:
+            raise IllegalMove(f"{quoted(text[at:].split()[0])} is not a move. {HINT}")
+        if len(moves) == MAX_MOVES:
+            raise too_many("moves")
+        tile, cell = _meaning(written)
+        moves.append(f"{tile}:{name(cell) if cell else 'tray'}")
+        at = _skip_filler(text, written.end())
+    return moves
+
+
+def read(move: Move) -> tuple[str, Cell | None]:
+    """The tile of one move, and its cell or None for the tray."""
+    written = _MOVE.fullmatch(move)
+    if written is None:
+        raise IllegalMove(f"{quoted(move)} is not one move. {HINT}")
+    return _meaning(written)
+
+
+def _meaning(written: re.Match[str]) -> tuple[str, Cell | None]:
+    tile, _, row, col = written.groups()
+    return tile.upper(), (int(row), int(col)) if row else None
+
+
+def _skip_filler(text: str, at: int) -> int:
+    filler = _FILLER.match(text, at)
+    return filler.end() if filler else at

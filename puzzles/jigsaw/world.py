@@ -1,0 +1,129 @@
+"""The rules of a jigsaw."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import permutations, product
+from typing import Any
+
+from PIL import Image
+
+from puzzles.chance import shuffled
+from puzzles.grid import Cell, name
+from puzzles.jigsaw import drawing, notation
+from puzzles.jigsaw.photo import Cut, cut
+from puzzles.pictures import Picture
+from puzzles.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
+
+Position = tuple[Cell | None, ...]
+"""Each tile's cell, or None in the tray, in the order of `Jigsaw.tiles`."""
+
+SIDES = range(2, 7)
+# Consonants that are hard to misread. With no digits, no id looks like a cell or a rank.
+IDS = ["".join(pair) for pair in permutations("BCDFGHKMNPRSTVXZ", 2)]
+
+
+class Jigsaw:
+    """One level, described by its `photo`, `rows`, `cols` and `reference`, and shuffled by the secret seed."""
+
+    def __init__(self, level: Level, seed: str) -> None:
+        self._cut, self.has_reference = _read(level)
+        self.rows, self.cols = self._cut.rows, self._cut.cols
+        self.cells = list(product(range(self.rows), range(self.cols)))
+        self._homes = shuffled(self.cells, seed, "tray")
+        self.tiles = shuffled(IDS, seed, "ids")[: len(self.cells)]
+        self.start: Position = (None,) * len(self.tiles)
+
+    @cached_property
+    def scene_pictures(self) -> tuple[Picture, ...]:
+        return (drawing.sheet(list(self._images.values()), self.rows, self.cols, self._cut.side), *self._reference)
+
+    def parse(self, moves: str) -> list[Move]:
+        return notation.parse(moves)
+
+    def spell(self, moves: Sequence[Move]) -> str:
+        return " ".join(moves)
+
+    def apply(self, state: Position, move: Move) -> Position:
+        tile, cell = notation.read(move)
+        if tile not in self.tiles:
+            raise IllegalMove(f"there is no tile {tile}. The tiles are {' '.join(self.tiles)}")
+        index = self.tiles.index(tile)
+        if cell == state[index]:
+            raise IllegalMove(f"{tile} is already {f'at {name(cell)}' if cell else 'in the tray'}")
+        if cell and cell not in self.cells:
+            raise IllegalMove(f"{name(cell)} is off the board, which runs from 0,0 to {name(self.cells[-1])}")
+        if cell and cell in state:
+            holder = self.tiles[state.index(cell)]
+            raise IllegalMove(f"{name(cell)} is taken by {holder}. Move that tile first, as in {holder}:tray")
+        return (*state[:index], cell, *state[index + 1 :])
+
+    def solved(self, state: Position) -> bool:
+        placed = [(cell, home) for cell, home in zip(state, self._homes, strict=True) if cell]
+        return len(placed) == len(state) and all(cell == home or self._cut.alike(cell, home) for cell, home in placed)
+
+    def observe(self, state: Position) -> Observation:
+        placed = {cell: tile for tile, cell in zip(self.tiles, state, strict=True) if cell}
+        loose = {tile: self._images[tile] for tile, cell in zip(self.tiles, state, strict=True) if not cell}
+        side = self._cut.side
+        pictures = (
+            drawing.board({cell: self._images[tile] for cell, tile in placed.items()}, self.rows, self.cols, side),
+            *([drawing.tray(loose, self.cols, side)] if loose else []),
+            *self._reference,
+        )
+        lines = [
+            "  " + " ".join(f"{c:>2}" for c in range(self.cols)),
+            *(f"{r} " + " ".join(placed.get((r, c), "..") for c in range(self.cols)) for r in range(self.rows)),
+            "Legend: two letters are a tile's id, .. is an empty cell. Cells are row,col.",
+            f"Placed: {' '.join(f'{placed[cell]}:{name(cell)}' for cell in sorted(placed)) or 'nothing'}",
+            f"Tray: {' '.join(loose) or 'empty'}",
+            f"Pictures, in order: {', '.join(picture.label for picture in pictures)}",
+        ]
+        if not loose and not self.solved(state):
+            lines.append("The board is full, but the picture is not right.")
+        return Observation("\n".join(lines), pictures)
+
+    def board(self, state: Position) -> Board:
+        return {
+            "family": "jigsaw",
+            "rows": self.rows,
+            "cols": self.cols,
+            "tiles": {tile: _raw(image) for tile, image in self._images.items()},
+            "placed": {tile: list(cell) for tile, cell in zip(self.tiles, state, strict=True) if cell},
+            "tray": [tile for tile, cell in zip(self.tiles, state, strict=True) if not cell],
+            "reference": _raw(self._cut.whole) if self.has_reference else None,
+        }
+
+    def scene(self, state: Position) -> Scene:
+        return {
+            "family": "jigsaw",
+            "rows": self.rows,
+            "cols": self.cols,
+            "tiles": list(self.tiles),
+            "sheet": self.scene_pictures[0].hash,
+            **({"reference": self._reference[0].hash} if self._reference else {}),
+            "pieces": {tile: list(cell) if cell else "tray" for tile, cell in zip(self.tiles, state, strict=True)},
+        }
+
+    @cached_property
+    def _images(self) -> dict[str, Image.Image]:
+        return {tile: self._cut.tile(home) for tile, home in zip(self.tiles, self._homes, strict=True)}
+
+    @cached_property
+    def _reference(self) -> tuple[Picture, ...]:
+        return (drawing.reference(self._cut.whole),) if self.has_reference else ()
+
+
+def _raw(image: Image.Image) -> dict[str, Any]:
+    return {"width": image.width, "height": image.height, "rgb": image.tobytes()}
+
+
+def _read(level: Level) -> tuple[Cut, bool]:
+    match level.description:
+        case {"photo": str(photo), "rows": int(rows), "cols": int(cols), "reference": bool(reference)}:
+            if rows not in SIDES or cols not in SIDES:
+                raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} rows and columns.")
+            for picture in level.pictures:
+                if picture.hash == photo:
+                    return cut(picture, rows, cols), reference
+            raise BadLevel("The level's photograph is missing.")
+    raise BadLevel("A jigsaw's description needs photo, rows, cols and reference.")

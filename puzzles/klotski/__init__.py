@@ -1,0 +1,1 @@
+"""Klotski: slide blocks until one of them reaches its goal."""

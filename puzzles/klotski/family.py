@@ -1,0 +1,38 @@
+"""Klotski as the arcade sees it."""
+
+from functools import cache
+
+from puzzles.catalog import drawn_levels, read_text
+from puzzles.klotski import searches
+from puzzles.klotski.notation import describe
+from puzzles.klotski.world import Klotski
+from puzzles.script import strategy
+from puzzles.world import Family, Level, Strategy
+
+
+@cache
+def levels() -> tuple[Level, ...]:
+    return drawn_levels("klotski", describe)
+
+
+@cache
+def strategies() -> tuple[Strategy, ...]:
+    return (
+        strategy("Breadth-first", "Which plan needs the fewest moves?", searches.breadth_first),
+        strategy("Weighted A*", "Does leaning towards the goal save searching?", searches.weighted_a_star),
+        strategy("Greedy", "What if only the goal piece's progress counts?", searches.greedy),
+        strategy("Depth-first", "What if we keep sliding until we are stuck?", searches.depth_first),
+    )
+
+
+KLOTSKI = Family(
+    name="klotski",
+    title="Klotski",
+    tagline="Slide the blocks until the big one gets through.",
+    rules=read_text("klotski", "rules.txt"),
+    board_guide=read_text("klotski", "board.txt"),
+    needs_vision=False,
+    levels=levels,
+    build=lambda level, seed: Klotski(level),
+    strategies=strategies,
+)

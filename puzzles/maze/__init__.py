@@ -1,0 +1,1 @@
+"""Mazes: walk from the start to the exit."""

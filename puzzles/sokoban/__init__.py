@@ -1,0 +1,1 @@
+"""Sokoban: push every crate onto a goal."""

@@ -1,0 +1,81 @@
+"""One branch's board and its history."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from puzzles.world import IllegalMove, Move, World
+
+
+class Position(NamedTuple):
+    """A state, and the way that led to it."""
+
+    state: Hashable
+    move: Move | None = None
+    previous: int | None = None
+    """The revision that `move` was played from."""
+
+
+class Refusal(NamedTuple):
+    move: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Played:
+    """What became of a batch of moves."""
+
+    moves: tuple[Move, ...]
+    """Those that held."""
+    asked: int
+    refusal: Refusal | None
+
+
+class Workspace:
+    """Every move and every rewind makes a new revision, so a revision never names two boards."""
+
+    def __init__(self, world: World[Any], state: Hashable) -> None:
+        self.world = world
+        self.history = [Position(state)]
+
+    @property
+    def state(self) -> Hashable:
+        return self.history[-1].state
+
+    @property
+    def revision(self) -> int:
+        return len(self.history) - 1
+
+    @property
+    def solved(self) -> bool:
+        return self.world.solved(self.state)
+
+    @property
+    def line(self) -> list[Move]:
+        """The moves from the start to the present board, without those that were rewound."""
+        moves, position = [], self.history[-1]
+        while position.move is not None and position.previous is not None:
+            moves.append(position.move)
+            position = self.history[position.previous]
+        return moves[::-1]
+
+    def play(self, text: str) -> Played:
+        """Play moves until one is illegal or the board is solved."""
+        try:
+            moves = self.world.parse(text)
+        except IllegalMove as illegal:
+            return Played((), 0, Refusal(text, str(illegal)))
+        for held, move in enumerate(moves):
+            if self.solved:
+                return Played(tuple(moves[:held]), len(moves), None)
+            try:
+                self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
+            except IllegalMove as illegal:
+                return Played(tuple(moves[:held]), len(moves), Refusal(move, str(illegal)))
+        return Played(tuple(moves), len(moves), None)
+
+    def rewind(self, revision: int) -> None:
+        self.history.append(self.history[revision])
+
+    def fork(self, revision: int = -1) -> "Workspace":
+        return Workspace(self.world, self.history[revision].state)
