@@ -48,7 +48,7 @@ class Sandbox(Protocol):
         """The state right now."""
 
     async def ready(self) -> Report:
-        """Wait until preparation has ended, either way."""
+        """Wait until helpers can run, or it is known that they cannot."""
 
     async def run(self, code: str, data: Mapping[str, Any]) -> Result:
         """Run `code` with `data` (JSON values and `bytes`) as its globals. Cancelling this kills the helper."""

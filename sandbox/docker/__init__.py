@@ -1,0 +1,1 @@
+"""One disposable container for each helper. Only `backend` may be imported without loading the docker package."""

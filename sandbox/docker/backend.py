@@ -1,0 +1,49 @@
+"""Gets a pool of containers going, building the image first if need be."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from sandbox.contract import Limits
+from sandbox.pool import Pool, Supply
+from sandbox.threads import in_thread
+
+if TYPE_CHECKING:
+    from sandbox.docker.engine import Engine
+
+WARM_CONTAINERS = 4
+"""One for each of the explorers that a lead sends at once."""
+
+
+class DockerBackend:
+    def __init__(self, installation: str, image: str | None, limits: Limits) -> None:
+        self._installation = installation
+        self._image = image
+        self._limits = limits
+        self._engine: Engine | None = None
+
+    async def connect(self) -> "Engine":
+        """Raises `Unavailable`."""
+        self._engine = self._engine or await in_thread(self._connect)
+        return self._engine
+
+    async def start(self, progress: Callable[[str], None]) -> Pool:
+        """Raises `Unavailable`."""
+        engine = await self.connect()
+        await in_thread(engine.sweep)
+        if engine.must_build:
+            progress("Building the Docker image, once.")
+            steps = engine.build()
+            while step := await in_thread(lambda: next(steps, None)):
+                progress(step)
+        progress("Starting the Docker sandbox.")
+        supply = Supply(engine.launch, cores=engine.cores, warm=WARM_CONTAINERS, reusable=False)
+        return await Pool(supply, self._limits).start()
+
+    async def close(self) -> None:
+        if self._engine:
+            await in_thread(self._engine.close)
+
+    def _connect(self) -> "Engine":
+        from sandbox.docker.engine import Engine  # The docker package is slow to import.
+
+        return Engine(self._installation, self._image, self._limits)

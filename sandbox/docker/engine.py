@@ -1,0 +1,81 @@
+"""A connection to a Docker engine. Every call blocks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import docker
+from docker.errors import APIError, DockerException, ImageNotFound
+
+from sandbox.contract import Limits
+from sandbox.docker import image as packaged
+from sandbox.docker.container import Container
+from sandbox.docker.ownership import Owner
+from sandbox.runner import Unavailable
+
+GREETING_SECONDS = 5
+CALL_SECONDS = 30
+
+
+class Engine:
+    def __init__(self, installation: str, image: str | None, limits: Limits) -> None:
+        """Raises `Unavailable` unless an engine answers that can confine a helper."""
+        try:
+            self._api = docker.from_env(timeout=GREETING_SECONDS).api
+            self._api.timeout = CALL_SECONDS
+            facts = self._api.info()
+        except (DockerException, OSError) as error:
+            denied = "Permission denied" in str(error)
+            raise Unavailable(
+                "This user may not use the Docker engine." if denied else "No Docker engine answers."
+            ) from None
+        self.cores: int = facts["NCPU"]
+        self.image = image or packaged.packaged_tag()
+        self.description = f"The engine is version {facts['ServerVersion']}, and the image is {self.image}."
+        self._limits = limits
+        try:
+            if facts["OSType"] != "linux":
+                raise Unavailable("The Docker engine does not run Linux containers.")
+            # Such an engine would only warn, and run helpers without the limits.
+            if not (facts.get("MemoryLimit") and facts.get("PidsLimit")):
+                raise Unavailable("The Docker engine cannot limit a container's memory and processes.")
+            self.must_build = not self._has_image()
+            if self.must_build and image:
+                raise Unavailable(f"The Docker engine has no image named {image}: pull or build it first.")
+        except BaseException:
+            self._api.close()
+            raise
+        self._owner = Owner(installation)
+
+    def build(self) -> Iterator[str]:
+        with _plain_errors():
+            yield from packaged.build(self._api, self.image)
+
+    def sweep(self) -> None:
+        with _plain_errors():
+            self._owner.sweep(self._api)
+
+    def launch(self) -> Container:
+        with _plain_errors():
+            return Container(self._api, self.image, self._owner.labels, self._limits)
+
+    def close(self) -> None:
+        self._owner.leave()
+        self._api.close()
+
+    def _has_image(self) -> bool:
+        with _plain_errors():
+            try:
+                self._api.inspect_image(self.image)  # type: ignore[no-untyped-call]
+            except ImageNotFound:
+                return False
+        return True
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except APIError as error:
+        raise Unavailable(f"The Docker engine refused: {error.explanation}") from None
+    except (DockerException, OSError):
+        raise Unavailable("The Docker engine has stopped answering.") from None

@@ -1,0 +1,66 @@
+"""Whose containers are whose, and the sweep that removes those of dead processes."""
+
+import hashlib
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from docker import APIClient
+from filelock import FileLock, Timeout
+
+from sandbox.cache import cache_folder
+from sandbox.docker.container import remove
+
+INSTALLATION_LABEL = "agent-arcade.installation"
+OWNER_LABEL = "agent-arcade.owner"
+STARTING_SECONDS = 120
+"""No living process leaves a container unstarted for this long."""
+
+
+class Owner:
+    """One open sandbox. It holds a file lock, which the system lets go of however the process ends."""
+
+    def __init__(self, installation: str) -> None:
+        self._installation = installation
+        self._folder = cache_folder() / "owners"
+        self._prefix = hashlib.sha256(installation.encode()).hexdigest()[:16]
+        name = f"{self._prefix}-{secrets.token_hex(8)}"
+        self.labels = {INSTALLATION_LABEL: installation, OWNER_LABEL: name}
+        self._lock = FileLock(self._folder / name, thread_local=False)
+        # With no cache to write to, others treat this process as one on another machine.
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+
+    def leave(self) -> None:
+        self._lock.release()
+        _forget(Path(self._lock.lock_file))
+
+    def sweep(self, api: APIClient) -> None:
+        """Remove what this installation's dead processes left behind."""
+        # Listed first: the owner of any container seen here took its lock before making it.
+        containers = api.containers(all=True, filters={"label": f"{INSTALLATION_LABEL}={self._installation}"})
+        alive = {path.name: _is_held(path) for path in self._folder.glob(f"{self._prefix}-*")}
+        for container in containers:
+            # An owner on another machine has no lock here. Its running containers will end when it does.
+            stuck = container["State"] in ("created", "exited", "dead")
+            abandoned = stuck and time.time() - container["Created"] > STARTING_SECONDS
+            if not alive.get(container["Labels"].get(OWNER_LABEL), not abandoned):
+                remove(api, container["Id"])
+        for name, held in alive.items():
+            if not held:
+                _forget(self._folder / name)
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, blocking=False):
+            return False
+    except (Timeout, OSError):
+        return True
+
+
+def _forget(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

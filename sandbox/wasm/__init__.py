@@ -1,0 +1,1 @@
+"""CPython compiled to WebAssembly, run in worker processes. The service itself never loads wasmtime."""

@@ -1,0 +1,51 @@
+"""Gets a pool of WebAssembly workers going, building the interpreter first if need be."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from sandbox.contract import Limits
+from sandbox.pool import Pool, Supply
+from sandbox.runner import Unavailable
+from sandbox.threads import in_thread
+from sandbox.wasm.location import cached_path
+from sandbox.wasm.process import Process
+
+WARM_WORKERS = 2
+
+
+async def start_wasm(limits: Limits, progress: Callable[[str], None]) -> Pool:
+    path = await in_thread(cached_path)
+    launch = partial(Process, "sandbox.wasm.worker", str(path), str(limits.memory_mb), str(limits.seconds))
+    supply = Supply(launch, cores=_cores(), warm=WARM_WORKERS, reusable=True)
+    if path.exists():
+        # A cached file that does not load is built again.
+        with suppress(Unavailable):
+            return await Pool(supply, limits).start()
+    await _build(path, progress)
+    return await Pool(supply, limits).start()
+
+
+async def _build(path: Path, progress: Callable[[str], None]) -> None:
+    progress("Building the WebAssembly sandbox, once.")
+    builder = Process("sandbox.wasm.build", str(path))
+    try:
+        while line := await in_thread(builder.reader.readline):
+            progress(line.decode(errors="replace").strip())
+        if not await in_thread(builder.succeeded):
+            raise Unavailable(builder.last_words())
+    finally:
+        builder.kill()
+        await in_thread(builder.release)
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # A service in a container sees all of the host's cores, however small its own share is.
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        cores = min(cores, int(quota) // int(period))
+    return cores
