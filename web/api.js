@@ -1,0 +1,94 @@
+/** Every request that the page makes. */
+
+import { keepOwnerToken, ownerToken } from "./keys.js";
+
+/** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
+async function request(path, options) {
+  const response = await fetch(`/api${path}`, options).catch(() => {
+    throw new Error("The arcade is not answering. Check that it is running, then try again.");
+  });
+  const body = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(body?.detail ?? `The arcade answered with status ${response.status}.`);
+  return body;
+}
+
+/** The key and the address come from one account, so they cannot part. @param {string} path @param {object} body @param {Omit<Account, "catalog">} [account] */
+function post(path, body, account) {
+  return request(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
+    body: JSON.stringify({ ...body, base_url: account?.baseUrl || undefined }),
+  });
+}
+
+/** @returns {Promise<ServiceStatus>} */
+export const getStatus = () => request("/status");
+
+/** @returns {Promise<Level[]>} */
+export const getLevels = () => request("/levels");
+
+/** @type {Map<string, Preview>} */
+const previews = new Map();
+
+/** @param {string} level @returns {Promise<Preview>} */
+export async function getPreview(level) {
+  const preview = previews.get(level) ?? (await request(`/preview?${new URLSearchParams({ level })}`));
+  previews.set(level, preview);
+  return preview;
+}
+
+/** This is also the check of a key. @param {Omit<Account, "catalog">} account @returns {Promise<Catalog>} */
+export const getCatalog = (account) => post("/models", { provider: account.provider }, account);
+
+/** @param {number} limit @param {string} [before] @returns {Promise<RunSummary[]>} */
+export const getRuns = (limit, before) => request(`/runs?limit=${limit}${before ? `&before=${before}` : ""}`);
+
+/** @param {string} id @returns {Promise<RunSummary>} */
+export const getRun = (id) => request(`/runs/${id}`);
+
+/** @param {RunRequest} run @param {Account} [account] @returns {Promise<string>} the run's id */
+export async function startRun(run, account) {
+  const { id, owner_token } = await post("/runs", run, account);
+  keepOwnerToken(id, owner_token);
+  return id;
+}
+
+/** @param {string} id @returns {Promise<unknown>} */
+export const stopRun = (id) =>
+  request(`/runs/${id}/stop`, { method: "POST", headers: { Authorization: `Bearer ${ownerToken(id)}` } });
+
+/** @param {string} id @returns {PictureUrl} */
+export const picturesOf = (id) => (hash) => `/api/runs/${id}/pictures/${encodeURIComponent(hash)}`;
+
+/** @param {string} id */
+export const exportUrl = (id) => `/api/runs/${id}/export`;
+
+/**
+ * Delivers each event of a run once, in order, across any number of lost connections.
+ * @param {string} id @param {(event: RunEvent) => void} deliver @param {(connected: boolean) => void} report
+ */
+export function followRun(id, deliver, report) {
+  let last = 0;
+  let failures = 0;
+  const connect = () => {
+    const source = new EventSource(`/api/runs/${id}/events?after=${last}`);
+    source.onopen = () => {
+      failures = 0;
+      report(true);
+    };
+    source.onmessage = ({ data }) => {
+      const event = /** @type {RunEvent} */ (JSON.parse(data));
+      if (event.seq <= last) return;
+      last = event.seq;
+      if (event.type === "run_finished") source.close();
+      deliver(event);
+    };
+    // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
+    source.onerror = () => {
+      source.close();
+      report(false);
+      setTimeout(connect, Math.min(500 * 2 ** failures++, 5000));
+    };
+  };
+  connect();
+}

@@ -1,0 +1,66 @@
+import { svg } from "../dom.js";
+import { between, box, canvas, ease, ends, path, put } from "./geometry.js";
+
+/** The frame on the left; beside it the tray, under the reference picture when there is one. @param {JigsawScene} scene @param {PictureUrl} pictureUrl @returns {Drawing<JigsawScene>} */
+export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) {
+  const [width, height] = [cols * 100, rows * 100];
+  const gap = Math.max(width, height) * 0.02;
+  const side = { x: width + gap * 3.5, width: width * 0.44, height: height * 0.44 };
+  const trayTop = reference ? height - side.height : (height - side.height) / 2;
+  /** @param {string} name @param {number} x @param {number} y @param {number} w @param {number} h */
+  const mount = (name, x, y, w, h) => box(name, x - gap, y - gap, w + 2 * gap, h + 2 * gap, gap * 1.2);
+  /** @param {string} hash @param {import("../dom.js").Attributes} area */
+  const picture = (hash, area) => svg("image", { href: pictureUrl(hash), preserveAspectRatio: "none", ...area });
+  /** @param {string} text @param {number} top */
+  const caption = (text, top) =>
+    svg("text", { class: "caption", x: side.x, y: top - gap * 1.9, "font-size": gap * 1.6 }, text);
+
+  const pieces = tiles.map((id, index) => {
+    const [row, col] = [Math.floor(index / cols), index % cols];
+    // The crop stops just short of the tile's edge, where its neighbour on the sheet would bleed in.
+    const viewBox = `${col * 100 + 0.5} ${row * 100 + 0.5} 99 99`;
+    const element = svg(
+      "g",
+      { class: "tile" },
+      svg("svg", { viewBox, width: 100.3, height: 100.3 }, picture(sheet, { width, height })),
+      svg(
+        "g",
+        { class: "tag" },
+        box("edge", 0, 0, 100, 100),
+        box("tab", 0, 0, 8 + id.length * 8, 17),
+        svg("text", { x: 4, y: 13 }, id),
+      ),
+    );
+    const inTray = [trayTop / 100 + (row + 0.05) * 0.44, side.x / 100 + (col + 0.05) * 0.44, 0.44 * 0.9];
+    return { id, element, inTray };
+  });
+  const lines = [
+    ...Array.from({ length: rows - 1 }, (_, row) => `M0 ${row * 100 + 100}h${width}`),
+    ...Array.from({ length: cols - 1 }, (_, col) => `M${col * 100 + 100} 0v${height}`),
+  ];
+  const layer = svg("g", {}, ...pieces.map((piece) => piece.element));
+  const element = canvas(
+    side.x + side.width,
+    height,
+    gap * 2,
+    mount("wall", 0, 0, width, height),
+    box("well", 0, 0, width, height),
+    path("slots", lines.join("")),
+    mount("floor", side.x, trayTop, side.width, side.height),
+    caption("TRAY", trayTop),
+    !!reference && mount("floor", side.x, 0, side.width, side.height),
+    !!reference && picture(reference, side),
+    layer,
+  );
+  return {
+    element,
+    show(pose) {
+      for (const piece of pieces) {
+        const [before, after] = ends(pose).map((scene) => scene.pieces[piece.id]);
+        const [from, to] = [before, after].map((place) => (place === "tray" ? piece.inTray : [...place, 1]));
+        if (before !== after && layer.lastChild !== piece.element) layer.append(piece.element);
+        put(piece.element, between(from, to, ease(pose.progress)));
+      }
+    },
+  };
+}

@@ -1,0 +1,82 @@
+/** The robot that walks Sokoban and maze boards, its trail, and the explorers' ghosts of it. */
+
+import { fill, svg } from "../dom.js";
+import { tint } from "../marks.js";
+import { branchNumber } from "../words.js";
+import { box, ends, path, position, put } from "./geometry.js";
+
+/** @param {number} size in cells */
+export function drawRobot(size) {
+  const eyes = path("eyes", "M39 44v9M61 44v9");
+  const body = svg(
+    "g",
+    { transform: `translate(50 50) scale(${size}) translate(-50 -50)` },
+    svg("ellipse", { class: "shadow", cx: 50, cy: 88, rx: 34, ry: 9 }),
+    path("limbs", "M50 20V8M36 78v7M64 78v7M11 46v12M89 46v12"),
+    svg("circle", { class: "bulb", cx: 50, cy: 7, r: 7 }),
+    box("side", 14, 24, 72, 58, 21),
+    box("shell", 14, 19, 72, 56, 21),
+    box("visor", 23, 32, 54, 32, 15),
+    eyes,
+  );
+  const element = svg("g", { class: "robot" }, body);
+  /** @param {Pose<GridScene>} pose */
+  const show = (pose) => {
+    put(element, position(pose, "player"));
+    const [from, to] = ends(pose).map((scene) => scene.pieces.player);
+    put(eyes, [Math.sign(to[0] - from[0]) * 0.05, Math.sign(to[1] - from[1]) * 0.07]);
+  };
+  return { element, show };
+}
+
+/** @param {number[]} cell */
+const centre = ([row, col]) => `${col * 100 + 50} ${row * 100 + 50}`;
+
+/** The player's path since the start or the last rewind. @param {number} [steps] how many of the last to keep */
+export function drawTrail(steps = Number.POSITIVE_INFINITY) {
+  const element = path("trail", "");
+  let drawn = -1;
+  let behind = "";
+  /** @param {Pose<GridScene>} pose */
+  const show = (pose) => {
+    const { frames, index } = pose;
+    if (index !== drawn) {
+      const walked = frames.slice(index - Math.min(frames[index].line, steps), index);
+      behind = walked.map((frame) => `${centre(frame.scene.pieces.player)} `).join("");
+      drawn = index;
+    }
+    element.setAttribute("d", `M${behind}${centre(position(pose, "player"))}`);
+  };
+  return { element, show };
+}
+
+/** Explorers as numbered tokens with their trails, each in a lane of its own. @param {number} size of a token, in cells @param {number} lane the distance between lanes */
+export function drawGhosts(size, lane) {
+  const element = svg("g", { class: "ghosts" });
+  /** @param {string} branch */
+  const drawGhost = (branch) => {
+    const number = branchNumber(branch);
+    const offset = (((number - 1) % 4) - 1.5) * lane;
+    const trail = drawTrail();
+    const token = svg("g", {}, svg("circle", { r: 50 }), svg("text", {}, String(number)));
+    const layer = svg("g", { class: tint(branch) }, trail.element, token);
+    put(layer, [offset, offset]);
+    return { branch, layer, trail, token };
+  };
+  /** @type {ReturnType<typeof drawGhost>[]} */
+  let drawn = [];
+  /** @param {Ghost[]} ghosts */
+  const haunt = (ghosts) => {
+    if (ghosts.length !== drawn.length || ghosts.some(({ branch }, i) => branch !== drawn[i].branch)) {
+      drawn = ghosts.map(({ branch }) => drawGhost(branch));
+      fill(element, ...drawn.map(({ layer }) => layer));
+    }
+    drawn.forEach(({ trail, token }, i) => {
+      const pose = /** @type {Pose<GridScene>} */ (ghosts[i].pose);
+      const [row, col] = position(pose, "player");
+      trail.show(pose);
+      put(token, [row + 0.5, col + 0.5, pose.index ? size : 0]);
+    });
+  };
+  return { element, haunt };
+}

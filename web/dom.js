@@ -1,0 +1,68 @@
+/** Builds elements. Strings only ever become text nodes, so nothing that a model writes is read as markup. */
+
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
+
+/** @template {Element} E @param {E} element @param {Attributes} attributes */
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value === false || value == null) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return element;
+}
+
+/** @template {Element} E @param {E} element @param {Child[]} children */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child != null));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag @param {Attributes | string} attributes a string is the class @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  return fill(set(element, typeof attributes === "string" ? { class: attributes } : attributes), ...children);
+}
+
+/** @template {keyof SVGElementTagNameMap} T @param {T} tag @param {Attributes} attributes @param {Child[]} children */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
+}
+
+/** Leaves equal text alone, which spares layout and screen readers. @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Wraps `draw` so that it runs only when its key differs from the last. @template T @param {(key: T) => void} draw */
+export function onChange(draw) {
+  /** @type {unknown} */
+  let last = draw;
+  return (/** @type {T} */ key) => {
+    if (key === last) return;
+    last = key;
+    draw(key);
+  };
+}
+
+/** A disclosure whose content is built when first opened. @param {string} summary @param {() => Child[]} content */
+export function fold(summary, content) {
+  const details = h("details", "fold", h("summary", {}, summary));
+  details.addEventListener("toggle", () => details.append(h("div", {}, ...content())), { once: true });
+  return details;
+}
+
+/** A state that fills the screen: empty, missing or broken. @param {string} title @param {string} text @param {Child} action */
+export function placard(title, text, action) {
+  return h("div", "placard", h("h1", {}, title), h("p", {}, text), action);
+}
+
+/** @param {string} caption @param {string[]} columns @param {HTMLElement[]} rows */
+export function table(caption, columns, rows) {
+  const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
+  const region = { class: "table", role: "region", tabindex: 0, "aria-label": caption };
+  return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
+}

@@ -1,0 +1,56 @@
+/** Icons, pixel lettering and the badges that tell branches apart. */
+
+import { h, svg } from "./dom.js";
+import { branchName, branchNumber } from "./words.js";
+
+const ICONS = {
+  play: "M7 4.5v15l12-7.5z",
+  pause: "M7 5v14h2V5zM15 5v14h2V5z",
+  replay: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
+  end: "M5 5v14l10-7zM19 5v14",
+  stop: "M6 6h12v12H6z",
+  key: "M11 12a4 4 0 1 1-8 0 4 4 0 0 1 8 0h10v4M17 12v3",
+  theme: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16v16M12 9h7M12 15h7M12 12h8",
+  close: "M6 6l12 12M18 6 6 18",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  return svg(
+    "svg",
+    { class: `icon ${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
+}
+
+// A to Z, five rows each; a row is one base-32 digit whose bits are its five pixels.
+const LETTERS =
+  "ehvhh uhuhu fgggf uhhhu vgugv vgugg fgjhf hhvhh v444v 722ic hisih ggggv hrlhh hpljh ehhhe uhugg ehlid uhuih fge1u v4444 hhhhe hhha4 hhlrh ha4ah ha444 v248v".split(
+    " ",
+  );
+
+/** Marquee lettering. It is decoration: the caller supplies the words as text too. @param {string} text */
+export function pixels(text) {
+  let d = "";
+  [...text.toUpperCase()].forEach((letter, place) => {
+    [...(LETTERS[letter.charCodeAt(0) - 65] ?? "")].forEach((digit, y) => {
+      for (let x = 0; x < 5; x++) if (Number.parseInt(digit, 32) & (16 >> x)) d += `M${place * 6 + x} ${y}h1v1h-1z`;
+    });
+  });
+  const viewBox = `0 0 ${text.length * 6 - 1} 5`;
+  return svg("svg", { class: "pixels", viewBox, "aria-hidden": "true" }, svg("path", { d }));
+}
+
+const EXPLORER_COLOURS = 6;
+
+/** The class that sets `--who` to a branch's colour. @param {string} branch */
+export function tint(branch) {
+  const number = branchNumber(branch);
+  return `who-${number && ((number - 1) % EXPLORER_COLOURS) + 1}`;
+}
+
+/** @param {string} branch */
+export function badge(branch) {
+  const attributes = { class: `badge ${tint(branch)}`, role: "img", "aria-label": branchName(branch) };
+  return h("span", attributes, String(branchNumber(branch) || "L"));
+}

@@ -1,0 +1,72 @@
+/** The big board: the lead's, with its explorers as ghosts, or the one explorer in focus. */
+
+import { drawBoard } from "../boards/board.js";
+import { fill, h, onChange, write } from "../dom.js";
+import { badge, pixels, tint } from "../marks.js";
+import { branchName, count, duration, LEAD, OUTCOMES } from "../words.js";
+import { toneOf } from "./telling.js";
+import { begun, poseAt } from "./timeline.js";
+
+/** @typedef {import("./timeline.js").Timeline} Timeline */
+
+/** The explorers that the lead has sent since it last moved. @param {Timeline} timeline @param {number} cursor */
+function scouting(timeline, cursor) {
+  const { frames } = timeline.lead;
+  const moved = frames[begun(frames, cursor) - 1].time;
+  const sent = timeline.explorers.filter(({ frames: [{ time }] }) => moved <= time && time <= cursor);
+  return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.party === sent.at(-1)?.party);
+}
+
+/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish */
+function drawResult({ start }, { outcome, moves, reason, at }) {
+  const figures = `${count(moves, "move")} in ${duration((Date.parse(at) - Date.parse(start.at)) / 1000)}`;
+  const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
+  return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, outcome === "solved" ? figures : reason));
+}
+
+/** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
+export function drawStage(timeline, pictureUrl, choose) {
+  const [whose, tally, holder, caption] = [
+    h("span", "whose"),
+    h("span", "tally"),
+    h("div", "holder"),
+    h("div", "subtitle"),
+  ];
+  const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
+  const element = h("div", "stage screen", h("header", {}, whose, back, tally), holder, caption);
+  /** @type {Drawing} */
+  let board;
+  const showBranch = onChange((/** @type {Branch} */ branch) => {
+    const label = branch.id === LEAD ? "The real board" : `${branchName(branch.id)}’s copy`;
+    board = drawBoard(branch.frames[0].scene, pictureUrl, label);
+    fill(holder, board.element).className = `holder ${tint(branch.id)}`;
+    fill(whose, badge(branch.id), label);
+    back.hidden = branch.id === LEAD;
+  });
+  const showCaption = onChange((/** @type {RunEvent | undefined} */ event) => {
+    if (event?.type === "run_finished") fill(caption, drawResult(timeline, event));
+    else if (event?.type === "rejected") fill(caption, h("p", "bad", `Refused: ${event.reason}`));
+    else if (event?.type === "checkpoint") fill(caption, h("p", {}, event.plan));
+    else fill(caption, event?.type === "branch_started" && h("p", {}, event.question));
+  });
+
+  /** @param {number} cursor @param {boolean} gliding @param {string} focus */
+  const show = (cursor, gliding, focus) => {
+    const branch = timeline.branch(focus);
+    const pose = poseAt(branch, cursor, gliding);
+    const { line, solved, time } = branch.frames[pose.index];
+    showBranch(branch);
+    board.show(pose);
+    const ghosts = focus === LEAD ? scouting(timeline, cursor) : [];
+    board.haunt?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, gliding) })));
+    write(tally, count(line, "move"));
+    element.classList.toggle("solved", solved && pose.progress === 1);
+    const said = branch.beats.findLast(({ event: { type }, time: when }) => {
+      const stands =
+        type === "rejected" ? when >= time : ["run_finished", "checkpoint", "branch_started"].includes(type);
+      return stands && when <= cursor;
+    });
+    showCaption(said?.event);
+  };
+  return { element, show };
+}

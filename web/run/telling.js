@@ -1,0 +1,209 @@
+/** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
+
+import { fold, h } from "../dom.js";
+import { agentName, branchName, count, dollars, duration, figure, LEAD, MODES, OUTCOMES } from "../words.js";
+
+/** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
+
+const HELPER_ENDS = {
+  ok: "Helper answered",
+  error: "Helper raised an error",
+  timeout: "Helper ran out of time",
+  memory: "Helper ran out of memory",
+  output_limit: "Helper printed too much",
+  unavailable: "No sandbox for the helper",
+};
+const REPORTS = {
+  reported: "Reported back",
+  out_of_turns: "Ran out of turns",
+  out_of_budget: "Ran out of budget",
+  failed: "Failed",
+};
+const NOTICES = {
+  info: "Note",
+  retry: "Retrying",
+  correction: "Correction",
+  new_conversation: "New conversation",
+  error: "Error",
+};
+const STOPS = {
+  done: "",
+  cut_off: ", cut off",
+  context_full: ", context full",
+  malformed: ", malformed",
+  refusal: ", refusing",
+};
+const EXCERPT = { lines: 4, characters: 200 };
+
+/** @param {string} text */
+const prose = (text) => text.trim() !== "" && h("p", {}, text);
+
+/** @param {string} text */
+const listing = (text) => h("pre", {}, text);
+
+/** @param {string} output @returns {Child[]} */
+function excerpt(output) {
+  const text = output.trimEnd();
+  const head = text.split("\n", EXCERPT.lines).join("\n").slice(0, EXCERPT.characters);
+  if (!text) return [h("p", "hint", "It printed nothing.")];
+  return head === text ? [listing(text)] : [listing(`${head}…`), fold("All output", () => [listing(text)])];
+}
+
+/** @param {PictureRef[]} pictures @param {PictureUrl} pictureUrl */
+function gallery(pictures, pictureUrl) {
+  const links = pictures.map(({ hash, label }) =>
+    h(
+      "a",
+      { href: pictureUrl(hash), target: "_blank" },
+      h("img", { src: pictureUrl(hash), alt: label || "Picture", loading: "lazy" }),
+    ),
+  );
+  return links.length > 0 && h("div", "pictures", ...links);
+}
+
+/** What an explorer claimed, beside what the engine found when it replayed the moves. @param {EventOf<"branch_reported">} report */
+export function verdict({ solves, replay }) {
+  const moves = count(replay.moves.length, "move");
+  let found = replay.moves.length ? `${moves}, not solved` : "no moves";
+  if (replay.solved) found = `solved in ${moves}`;
+  else if (replay.error) found = `refused after ${moves}`;
+  const tone = replay.solved ? "good" : solves || replay.error ? "bad" : "";
+  return h(
+    "dl",
+    "verdict",
+    h("dt", {}, "Claim"),
+    h("dd", {}, solves === null ? "none" : solves ? "solves it" : "does not solve it"),
+    h("dt", {}, "Replay"),
+    h("dd", tone, `${{ good: "✓ ", bad: "✗ ", "": "" }[tone]}${found}`),
+  );
+}
+
+/** @param {RunEvent} event @param {PictureUrl} pictureUrl @returns {Telling} */
+export function tell(event, pictureUrl) {
+  switch (event.type) {
+    case "run_started": {
+      const effort = event.effort ? `, ${event.effort} effort` : "";
+      const body = [prose(`${agentName(event.agent)}. ${MODES[event.mode].title} mode${effort}.`)];
+      return { title: `Started ${event.level.title}`, body };
+    }
+    case "prompted": {
+      const sent = () => [
+        event.system !== null && listing(event.system),
+        ...event.messages.flatMap(({ text, pictures }) => [listing(text), gallery(pictures, pictureUrl)]),
+      ];
+      const body = [event.messages.length > 0 && fold("What the model was sent", sent)];
+      return { title: "Asked the model", aside: `turn ${event.turn} · call ${event.call}`, body };
+    }
+    case "replied": {
+      const { usage, tool_calls: calls } = event;
+      const tokens = usage
+        ? `${figure(usage.input)} in · ${figure(usage.output)} out · cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
+        : "The server reported no usage.";
+      const called = () => calls.map((call) => listing(`${call.name} ${call.arguments}`));
+      return {
+        title: `Model replied${STOPS[event.stop]}`,
+        aside: `${event.cost_usd === null ? "cost unknown" : dollars(event.cost_usd)} · ${duration(event.seconds)}`,
+        tone: event.stop === "done" ? undefined : "warn",
+        body: [
+          prose(event.text),
+          calls.length > 0 && fold(`Called ${calls.map((call) => call.name).join(", ")}`, called),
+          h("p", "hint", tokens),
+        ],
+      };
+    }
+    case "observed":
+      return {
+        title: "Saw the board",
+        body: [fold("Observation", () => [listing(event.text)]), gallery(event.pictures, pictureUrl)],
+      };
+    case "checkpoint":
+      return {
+        title: "Plan",
+        body: [event.observation !== "" && h("p", "seen", event.observation), prose(event.plan)],
+      };
+    case "moved": {
+      const aside = [event.adopted && `from ${branchName(event.adopted)}`, event.solved && "solves it"];
+      return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };
+    }
+    case "rejected":
+      return { title: "Move refused", tone: "bad", body: [h("p", {}, h("code", {}, event.move), ` ${event.reason}`)] };
+    case "rewound":
+      return { title: event.to ? `Went back to revision ${event.to}` : "Went back to the start" };
+    case "branch_started":
+      return { title: `${branchName(event.branch)} set out`, body: [prose(event.question)] };
+    case "branch_reported": {
+      const { status, summary, replay, moves } = event;
+      return {
+        title: REPORTS[status],
+        tone: status === "reported" ? undefined : "warn",
+        body: [
+          prose(summary),
+          verdict(event),
+          prose(replay.error ?? ""),
+          moves !== "" && fold("Moves", () => [listing(moves)]),
+        ],
+      };
+    }
+    case "helper_started": {
+      const code = fold(`Python, ${count(event.code.trimEnd().split("\n").length, "line")}`, () => [
+        listing(event.code),
+      ]);
+      return { title: `Ran helper ${event.helper}`, aside: `${event.sandbox} sandbox`, body: [code] };
+    }
+    case "helper_finished": {
+      const tone = event.status === "ok" ? undefined : "bad";
+      return { title: HELPER_ENDS[event.status], aside: duration(event.seconds), tone, body: excerpt(event.output) };
+    }
+    case "notice": {
+      const tone = event.kind === "error" ? "bad" : event.kind === "info" ? undefined : "warn";
+      return { title: NOTICES[event.kind], tone, body: [prose(event.text)] };
+    }
+    case "run_finished":
+      return {
+        title: OUTCOMES[event.outcome],
+        aside: count(event.moves, "move"),
+        tone: toneOf(event.outcome),
+        body: [prose(event.reason)],
+      };
+  }
+}
+
+/** @param {Outcome} outcome */
+export const toneOf = (outcome) => (outcome === "solved" ? "good" : outcome === "failed" ? "bad" : "warn");
+
+/** @param {Telling} telling */
+export function drawTelling({ title, aside, tone, body = [] }) {
+  const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
+  return h("div", "telling", head, ...body);
+}
+
+/** What a branch is busy with, given its latest event. @param {RunEvent} event */
+export function activity(event) {
+  switch (event.type) {
+    case "prompted":
+      return `Waiting for the model, turn ${event.turn}`;
+    case "moved":
+      if (event.adopted) return `Playing ${branchName(event.adopted)}’s plan`;
+      return event.branch === LEAD ? "Moving" : "Trying moves";
+    case "checkpoint":
+      return "Sharing a plan";
+    case "helper_started":
+      return "Running a helper";
+    case "helper_finished":
+      return "Reading the helper’s output";
+    case "replied":
+      return "Acting on the reply";
+    case "rejected":
+      return "A move was refused";
+    case "rewound":
+      return "Starting over";
+    case "notice":
+      return event.kind === "retry" ? "Waiting to retry" : "Reading a notice";
+    case "branch_reported":
+      return REPORTS[event.status];
+    case "run_finished":
+      return OUTCOMES[event.outcome];
+    default:
+      return "Looking at the board";
+  }
+}

@@ -1,0 +1,168 @@
+/**
+ * A run's events, laid out in time for watching.
+ *
+ * The journal gets a batch of moves in one instant, and one explorer's batch after another's. Here each branch has a
+ * clock of its own, so explorers move side by side, and the lead goes on once they are done. An event's time depends
+ * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
+ */
+
+import { firstFrame, paceOf } from "../boards/board.js";
+import { LEAD } from "../words.js";
+import { Ledger } from "./ledger.js";
+
+/** Milliseconds to take in each kind of event. @type {Record<Exclude<RunEvent["type"], "moved">, number>} */
+const DWELL = {
+  run_started: 500,
+  prompted: 400,
+  replied: 250,
+  observed: 1,
+  checkpoint: 900,
+  rejected: 700,
+  rewound: 400,
+  branch_started: 500,
+  branch_reported: 700,
+  helper_started: 700,
+  helper_finished: 350,
+  notice: 500,
+  run_finished: 0,
+};
+const STAGGER = 220;
+
+/** The event that an event continues, when it comes next on its branch. @type {Record<string, string>} */
+const CONTINUES = { moved: "moved", replied: "prompted", helper_finished: "helper_started" };
+
+/** RFC 7386. What the patch leaves alone is shared, so every scene of a run can be kept. @param {any} target @param {any} patch @returns {any} */
+function merge(target, patch) {
+  if (patch === null || typeof patch !== "object" || Array.isArray(patch)) return patch;
+  const merged = typeof target === "object" && !Array.isArray(target) ? { ...target } : {};
+  for (const [name, value] of Object.entries(patch)) {
+    if (value === null) delete merged[name];
+    else merged[name] = merge(merged[name], value);
+  }
+  return merged;
+}
+
+/** How many of `items`, which are in order of time, have begun. @param {{time: number}[]} items @param {number} cursor */
+export function begun(items, cursor) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (items[middle].time <= cursor) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @param {Branch} branch @param {number} cursor @param {boolean} gliding whether to show a move under way @returns {Pose} */
+export function poseAt({ frames }, cursor, gliding) {
+  const index = Math.max(0, begun(frames, cursor) - 1);
+  const { time, length, move } = frames[index];
+  return { frames, index, progress: gliding && move ? Math.min(1, (cursor - time) / length) : 1 };
+}
+
+export class Timeline {
+  /** In the journal's order: `beats[seq - 1]`. @type {Beat[]} */
+  beats = [];
+  /** In order of time. @type {Entry[]} */
+  entries = [];
+  /** @type {Map<string, Branch>} */
+  branches = new Map();
+  /** @type {Beat<EventOf<"run_finished">> | undefined} */
+  finish;
+  duration = 0;
+  /** The wall clock with its idle stretches cut out. Nothing new is placed before it. */
+  #present = 0;
+  /** @type {Map<string, number>} */
+  #clocks = new Map();
+  /** @type {Map<string, Entry>} */
+  #latest = new Map();
+
+  /** @param {EventOf<"run_started">} start */
+  constructor(start) {
+    this.start = start;
+    this.ledger = new Ledger(start);
+    this.lead = this.#open(LEAD, start.scene, 0, "", 0);
+    this.add(start);
+  }
+
+  /** @param {string} id */
+  branch(id) {
+    return this.branches.get(id) ?? this.lead;
+  }
+
+  get explorers() {
+    return [...this.branches.values()].slice(1);
+  }
+
+  /** @param {number} cursor */
+  finishAt(cursor) {
+    return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
+  }
+
+  /** @param {RunEvent} event */
+  add(event) {
+    const waited = Date.parse(event.at) - Date.parse(this.beats.at(-1)?.event.at ?? event.at);
+    this.#present = Math.min(this.duration, this.#present + Math.max(0, waited));
+    if (event.type === "branch_started") this.#fork(event);
+    const branch = this.branch(event.branch);
+    const time = branch === this.lead ? this.duration : this.#clock(branch.id);
+    const entry = this.#entryFor(event, time);
+    const length = event.type === "moved" ? this.#moveLength(event, entry.beats.length) : DWELL[event.type];
+    const beat = { event, time, length };
+    for (const list of [this.beats, branch.beats, entry.beats]) list.push(beat);
+    this.#clocks.set(branch.id, time + length);
+    this.duration = Math.max(this.duration, time + length);
+    this.ledger.add(event);
+
+    const { scene, line } = branch.frames[branch.frames.length - 1];
+    if (event.type === "moved") {
+      const { move, solved, patch, adopted } = event;
+      branch.frames.push({ scene: merge(scene, patch), time, length, move, line: line + 1, solved });
+      if (adopted) this.branch(adopted).adoptedAt ??= time;
+    } else if (event.type === "rewound") branch.frames.push(firstFrame(merge(scene, event.patch), time));
+    else if (event.type === "branch_reported") branch.report = { event, time, length };
+    else if (event.type === "run_finished") this.finish = { event, time, length };
+  }
+
+  /** @param {string} branch */
+  #clock(branch) {
+    return Math.max(this.#present, this.#clocks.get(branch) ?? 0);
+  }
+
+  /** @param {string} id @param {Scene} scene @param {number} time @param {string} question @param {number} party */
+  #open(id, scene, time, question, party) {
+    /** @type {Branch} */
+    const branch = { id, question, party, beats: [], frames: [firstFrame(scene, time)] };
+    this.branches.set(id, branch);
+    this.#clocks.set(id, time);
+    return branch;
+  }
+
+  /** @param {EventOf<"branch_started">} event */
+  #fork({ branch, parent, question }) {
+    const { frames, beats } = this.branch(parent);
+    const time = this.#clock(parent);
+    this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length);
+    this.#clocks.set(parent, time + STAGGER);
+    this.#latest.delete(parent);
+  }
+
+  /** @param {RunEvent} event @param {number} time */
+  #entryFor({ type, branch }, time) {
+    const latest = this.#latest.get(branch);
+    if (latest && latest.beats.at(-1)?.event.type === CONTINUES[type]) return latest;
+    /** @type {Entry} */
+    const entry = { time, branch, beats: [] };
+    this.entries.splice(begun(this.entries, time), 0, entry);
+    this.#latest.set(branch, entry);
+    return entry;
+  }
+
+  /** An adopted plan's length is known, so its pace is even. Any other batch gathers speed. @param {EventOf<"moved">} event @param {number} played moves before it in the batch */
+  #moveLength({ adopted, branch }, played) {
+    const pace = paceOf(this.start.scene.family);
+    const planned = adopted && this.branch(adopted).report?.event.replay.moves.length;
+    if (planned) return pace / (1 + planned / 45) ** 0.85;
+    return branch === LEAD ? pace / (1 + played / 25) : (pace * 0.8) / (1 + played / 14);
+  }
+}

@@ -1,0 +1,100 @@
+/** A run as a function of its events and a cursor. It fetches nothing: its host supplies events, pictures and Stop. */
+
+import { h, write } from "../dom.js";
+import { icon } from "../marks.js";
+import { agentName, count, LEAD, MODES, sentence } from "../words.js";
+import { drawExplorers } from "./explorers.js";
+import { drawJournal } from "./journal.js";
+import { drawMeter } from "./meter.js";
+import { drawStage } from "./stage.js";
+import { activity } from "./telling.js";
+import { begun } from "./timeline.js";
+import { drawTransport } from "./transport.js";
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
+function doing(timeline, cursor) {
+  const { beats } = timeline.lead;
+  const { event, time } = beats[begun(beats, cursor) - 1];
+  const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
+  if (!sent.length) return activity(event);
+  const busy = sent.filter(({ report }) => !report || report.time > cursor);
+  return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";
+}
+
+/** @param {EventOf<"run_started">} start */
+export function drawHeading({ level, agent, mode }) {
+  const facts = [agentName(agent), `${MODES[mode].title} mode`].map((fact) => h("span", "chip", fact));
+  return h("div", "heading", h("h1", {}, level.title), h("p", {}, ...facts));
+}
+
+/**
+ * @param {import("./playback.js").Playback} playback
+ * @param {{pictureUrl: PictureUrl, links?: Child[], stop?: () => Promise<unknown>}} host `stop` is for the run's owner
+ */
+export function drawRun(playback, { pictureUrl, links = [], stop }) {
+  const { timeline } = playback;
+  let focus = LEAD;
+
+  let stopping = false;
+  /** @param {string} branch */
+  const choose = (branch) => {
+    focus = branch === focus ? LEAD : branch;
+    playback.wake();
+  };
+  const stage = drawStage(timeline, pictureUrl, choose);
+  const explorers = ["team", "explorers"].includes(timeline.start.mode)
+    ? drawExplorers(timeline, pictureUrl, choose)
+    : null;
+  const journal = drawJournal(playback, pictureUrl, links);
+  const meter = drawMeter(timeline);
+  const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
+  const announcement = h("span", { class: "unseen", role: "status" });
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const stopButton = h("button", "danger", icon("stop"), "Stop");
+  stopButton.onclick = async () => {
+    stopping = true;
+    write(problem, "");
+    playback.wake();
+    await stop?.().catch((error) => {
+      stopping = false;
+      write(problem, sentence(error));
+      playback.wake();
+    });
+  };
+
+  playback.watch(() => {
+    if (stopping && timeline.finish) {
+      stopping = false;
+      playback.skipToEnd();
+    }
+    const { cursor } = playback;
+    const gliding = playback.playing && !CALM.matches;
+    if (timeline.branch(focus).frames[0].time > cursor) focus = LEAD;
+    stage.show(cursor, gliding, focus);
+    explorers?.show(cursor, gliding, focus);
+    journal.show(focus);
+    meter.show();
+    write(now, stopping ? "Stopping" : doing(timeline, cursor));
+    write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
+    write(lamp, timeline.finish ? (playback.over ? "Ended" : "Replay") : "Live");
+    lamp.classList.toggle("live", !timeline.finish);
+    stopButton.disabled = !stop || !!timeline.finish || stopping;
+    stopButton.title = timeline.finish
+      ? "The run has already ended."
+      : stop
+        ? ""
+        : "Only the browser that started a run can stop it.";
+  });
+
+  return h(
+    "div",
+    `run${explorers ? " with-explorers" : ""}`,
+    drawHeading(timeline.start),
+    h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopButton, problem),
+    h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
+    explorers?.element,
+    journal.element,
+  );
+}

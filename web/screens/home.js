@@ -1,0 +1,106 @@
+/** What the arcade is, a run in one click, and the levels. */
+
+import { getLevels, getStatus, startRun } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { accounts } from "../keys.js";
+import { badge, icon, pixels } from "../marks.js";
+import { drawGallery, drawThumbnail } from "../setup/gallery.js";
+import { askForKey } from "../setup/key-dialog.js";
+import { openPicker } from "../setup/picker.js";
+import { sentence } from "../words.js";
+
+const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
+
+/** Says which sandbox runs helpers, and keeps asking while it is being built. @param {SandboxStatus} sandbox */
+function drawSandbox(sandbox) {
+  const element = h("p", { role: "status" });
+  /** @param {SandboxStatus} current */
+  const show = (current) => {
+    const { name, state, detail } = current;
+    const texts = {
+      ready: `Helpers run in a ${SANDBOXES[name]} sandbox.`,
+      preparing: `Preparing the sandbox; a run started now will wait for it. ${detail}`,
+      unavailable: `There is no sandbox, so helpers cannot run. ${detail}`,
+    };
+    element.className = `sandbox ${state}`;
+    write(element, texts[state]);
+    const poll = () =>
+      getStatus().then(
+        (status) => show(status.sandbox),
+        () => show(current),
+      );
+    if (state === "preparing") setTimeout(poll, 1000);
+  };
+  show(sandbox);
+  return element;
+}
+
+/** @param {Child[]} marks @param {string} title @param {string} text */
+const role = (marks, title, text) =>
+  h("li", {}, h("div", { class: "cast", "aria-hidden": "true" }, ...marks), h("h2", {}, title), h("p", {}, text));
+
+/** @param {HTMLElement} main */
+export async function show(main) {
+  const [status, levels] = await Promise.all([getStatus(), getLevels()]);
+  const featured = levels.find((level) => level.id === status.featured) ?? levels[0];
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const watch = h("button", "primary large", icon("play"), "Watch a run");
+  watch.onclick = async () => {
+    watch.disabled = true;
+    write(problem, "");
+    try {
+      location.assign(`/runs/${await startRun({ level: status.featured, agent: "planner" })}`);
+    } catch (error) {
+      write(problem, sentence(error));
+    }
+    watch.disabled = false;
+  };
+  const bring = h("button", "large", icon("key"), "Use your own model");
+  bring.onclick = async () => {
+    if (accounts().length || (await askForKey())) openPicker(status, levels, featured);
+  };
+
+  const pitch = h(
+    "div",
+    "pitch",
+    h("h1", {}, "Watch an AI agent ", h("em", {}, "work it out.")),
+    h(
+      "p",
+      "lede",
+      "A lead agent takes on a puzzle, sends explorers down different routes and runs code to test its ideas. You see every move, every plan and every cent.",
+    ),
+    h("div", "actions", watch, bring),
+    problem,
+    h(
+      "p",
+      "hint",
+      "No key needed: the first button runs the planner, a search program with no model that uses the same tools.",
+    ),
+    drawSandbox(status.sandbox),
+  );
+  // For the mouse only: the button beside it does the same for the keyboard.
+  const attract = h(
+    "div",
+    { class: "attract", onclick: () => watch.click() },
+    h("div", "marquee", pixels("Up next"), h("span", {}, featured.title)),
+    drawThumbnail(featured),
+    h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2"), h("i", "who-3")),
+  );
+  const cast = h(
+    "ul",
+    "roles",
+    role([badge("lead")], "One lead", "Only its moves change the real board, and the rules check each one."),
+    role(
+      [1, 2, 3, 4].map((n) => badge(`explorer-${n}`)),
+      "Explorers in parallel",
+      "Each tries a route on its own copy. Its claim is replayed before anyone trusts it.",
+    ),
+    role(
+      [h("code", {}, ">>>")],
+      "Helpers in a sandbox",
+      "Any of them can write Python. The code and its output go in the journal.",
+    ),
+  );
+  const gallery = drawGallery(status.families, levels, (level) => openPicker(status, levels, level));
+  fill(main, h("div", "page home", h("div", "hero", pitch, attract), cast, gallery));
+}

@@ -1,0 +1,46 @@
+/** One run, live or replayed. `#e12` opens it paused at event 12. */
+
+import { exportUrl, getRun, picturesOf, stopRun } from "../api.js";
+import { fill, h } from "../dom.js";
+import { ownerToken } from "../keys.js";
+import { Playback } from "../run/playback.js";
+import { steer } from "../run/transport.js";
+import { drawRun } from "../run/view.js";
+import { isModel } from "../words.js";
+import { connect } from "./connection.js";
+
+const PLACE = "arcade.place";
+
+/** Where this tab left off, when it comes back by a reload or the back button. @param {string} id @returns {{cursor: number, playing: boolean} | undefined} */
+function placeLeft(id) {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
+  return navigation?.type !== "navigate" && place?.id === id ? place : undefined;
+}
+
+/** @param {HTMLElement} main @param {string} id */
+export async function show(main, id) {
+  const run = await getRun(id);
+  document.title = `${run.title} · Agent Arcade`;
+  const { timeline, onGrowth } = await connect(run);
+  const liveModel = isModel(run.agent) && !run.outcome;
+  const playback = new Playback(timeline, liveModel);
+  onGrowth(() => playback.wake());
+
+  const linked = timeline.beats[Number(location.hash.slice("#e".length)) - 1];
+  const left = placeLeft(id);
+  if (linked) playback.seek(linked.time, false);
+  else if (liveModel) playback.skipToEnd();
+  else if (left) playback.seek(left.cursor, left.playing);
+  addEventListener("pagehide", () => {
+    sessionStorage.setItem(PLACE, JSON.stringify({ id, cursor: playback.cursor, playing: playback.playing }));
+  });
+  addEventListener("keydown", (event) => steer(playback, event));
+
+  const links = [
+    h("a", { href: `/runs/${id}/trace` }, "Full trace"),
+    h("a", { href: exportUrl(id), download: true }, "Export"),
+  ];
+  const stop = ownerToken(id) ? () => stopRun(id) : undefined;
+  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop }));
+}

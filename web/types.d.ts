@@ -1,0 +1,132 @@
+// The shapes that the service sends (arcade/journal/events.py, arcade/http/) and those that the modules share.
+// Only the type checker reads this file.
+
+type Cell = [row: number, col: number];
+type Mode = "solo" | "helpers" | "explorers" | "team";
+type Outcome = "solved" | "gave_up" | "out_of_budget" | "stopped" | "failed" | "interrupted";
+type Provider = "anthropic" | "openai" | "compatible";
+type Usage = { input: number; output: number; cache_read: number; cache_write: number };
+type Price = Usage & { source: "catalog" | "user" };
+type Limits = { max_cost: number; max_tokens: number; max_turns: number; max_seconds: number };
+type PictureRef = { hash: string; label: string };
+type PictureUrl = (hash: string) => string;
+
+type Scene = { family: string; rows: number; cols: number; pieces: Record<string, Cell | "tray"> };
+type GridScene = Scene & { grid: string[]; pieces: Record<string, Cell> };
+type KlotskiScene = GridScene & { shapes: Record<string, Cell[]>; goal: { piece: string; at: Cell } };
+type JigsawScene = Scene & { tiles: string[]; sheet: string; reference?: string };
+
+type EventFields = {
+  run_started: {
+    format: number;
+    run: string;
+    level: { id: string; family: string; title: string };
+    agent: string;
+    mode: Mode;
+    effort: string | null;
+    base_url: string | null;
+    limits: Limits;
+    price: Price | null;
+    scene: Scene;
+  };
+  prompted: {
+    call: number;
+    turn: number;
+    system: string | null;
+    messages: { text: string; pictures: PictureRef[] }[];
+    reservation: { tokens: number; cost_usd: number | null };
+  };
+  replied: {
+    call: number;
+    text: string;
+    tool_calls: { name: string; arguments: string }[];
+    stop: "done" | "cut_off" | "context_full" | "malformed" | "refusal";
+    usage: Usage | null;
+    cost_usd: number | null;
+    seconds: number;
+  };
+  observed: { revision: number; text: string; pictures: PictureRef[] };
+  checkpoint: { observation: string; plan: string };
+  moved: { move: string; adopted: string | null; revision: number; solved: boolean; patch: object };
+  rejected: { move: string; reason: string };
+  rewound: { to: number; patch: object };
+  branch_started: { parent: string; question: string };
+  branch_reported: {
+    status: "reported" | "out_of_turns" | "out_of_budget" | "failed";
+    summary: string;
+    moves: string;
+    solves: boolean | null;
+    replay: { moves: string[]; solved: boolean; error: string | null };
+  };
+  helper_started: { helper: number; sandbox: string; code: string };
+  helper_finished: {
+    helper: number;
+    status: "ok" | "error" | "timeout" | "memory" | "output_limit" | "unavailable";
+    output: string;
+    seconds: number;
+  };
+  notice: {
+    kind: "info" | "retry" | "correction" | "new_conversation" | "error";
+    text: string;
+    releases: number | null;
+  };
+  run_finished: { outcome: Outcome; reason: string; moves: number };
+};
+type EventOf<T extends keyof EventFields> = { type: T; seq: number; at: string; branch: string } & EventFields[T];
+type RunEvent = { [T in keyof EventFields]: EventOf<T> }[keyof EventFields];
+
+type Family = { name: string; title: string; tagline: string; needs_vision: boolean };
+type SandboxStatus = { name: "docker" | "wasm" | "none"; state: "preparing" | "ready" | "unavailable"; detail: string };
+type ServiceStatus = { version: string; sandbox: SandboxStatus; limits: Limits; families: Family[]; featured: string };
+type Level = { id: string; family: string; title: string; blurb: string };
+type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
+type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price | null };
+type Catalog = { default: string | null; models: Model[] };
+/** A key, bound to the provider and address that it was entered for. */
+type Account = { provider: Provider; baseUrl: string; key: string; catalog: Catalog };
+type RunRequest = {
+  level: string;
+  agent: string;
+  mode?: string;
+  effort?: string;
+  limits?: Partial<Limits>;
+  price?: Partial<Usage>;
+};
+type RunSummary = {
+  id: string;
+  level: string;
+  family: string;
+  title: string;
+  agent: string;
+  mode: Mode;
+  outcome: Outcome | null;
+  moves: number;
+  cost_usd: number | null;
+  estimated_usd: number | null;
+  tokens: number;
+  started_at: string;
+  events: number;
+};
+
+/** An event with its place in the playback, in milliseconds. */
+type Beat<E = RunEvent> = { event: E; time: number; length: number };
+/** A board as it stands from `time` on. `move` led to it, and is null at a start or a rewind. */
+type Frame<S = Scene> = { scene: S; time: number; length: number; move: string | null; line: number; solved: boolean };
+/** A board in motion: `progress`, from 0 to 1, of the way into `frames[index]`. */
+type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
+/** An explorer's pose, to be hinted at on another board. */
+type Ghost = { branch: string; pose: Pose };
+type Drawing<S = Scene> = { element: SVGSVGElement; show(pose: Pose<S>): void; haunt?(ghosts: Ghost[]): void };
+type Branch = {
+  id: string;
+  beats: Beat[];
+  frames: Frame[];
+  question: string;
+  /** The parent's beat count when this branch was sent. Explorers sent together share it. */
+  party: number;
+  report?: Beat<EventOf<"branch_reported">>;
+  adoptedAt?: number;
+};
+/** Beats that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
+type Entry = { time: number; branch: string; beats: Beat[] };
+type Child = Node | string | false | null | undefined;
