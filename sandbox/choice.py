@@ -5,12 +5,15 @@ import pickle
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from sandbox.contract import Choice, Limits, Report, Result
 from sandbox.docker.backend import DockerBackend
-from sandbox.pool import Pool, explain
+from sandbox.pool import RETRY_SECONDS, Pool, explain
 from sandbox.wasm.backend import start_wasm
+
+if TYPE_CHECKING:
+    from sandbox.docker.engine import Engine
 
 _DEFAULT_LIMITS = Limits()
 
@@ -38,9 +41,11 @@ class ChosenSandbox:
         self._docker_note = ""
         """While WebAssembly stands in for Docker, the reason."""
         self._decided = asyncio.Event()
+        self._settled = asyncio.Event()
         self._cleanup = AsyncExitStack()
         self._cleanup.push_async_callback(docker.close)
         self._preparation = asyncio.create_task(self._prepare(choice))
+        self._preparation.add_done_callback(lambda _: self._settled.set())
 
     def report(self) -> Report:
         report = self._report
@@ -54,7 +59,7 @@ class ChosenSandbox:
 
     async def settled(self) -> Report:
         """Like `ready`, but also waits for a first image build, during which `auto` makes do with WebAssembly."""
-        await asyncio.wait([self._preparation])
+        await self._settled.wait()
         return self.report()
 
     async def run(self, code: str, data: Mapping[str, Any]) -> Result:
@@ -95,12 +100,22 @@ class ChosenSandbox:
         def progress(text: str) -> None:
             self._report = Report("docker", "preparing", text)
 
+        engine = await self._await_engine()
         try:
-            engine = await self._docker.connect()
             pool = await self._docker.start(progress)
             self._adopt("docker", pool, f"Helpers run in Docker, as the settings ask. {engine.description}")
         except Exception as error:
             self._give_up(explain(error))
+
+    async def _await_engine(self) -> "Engine":
+        """An engine may well start after the service does, and with nothing to fall back on it is worth the wait."""
+        while True:
+            try:
+                return await self._docker.connect()
+            except Exception as error:
+                self._give_up(explain(error))
+                self._settled.set()
+            await asyncio.sleep(RETRY_SECONDS)
 
     async def _use_best(self) -> None:
         def progress(text: str) -> None:
@@ -125,6 +140,7 @@ class ChosenSandbox:
                 await asyncio.wait([stand_in])
         previous, self._docker_note = self._pool, ""
         self._adopt("docker", pool, f"Helpers run in Docker, because an engine answers. {engine.description}")
+        self._settled.set()
         if previous:
             await previous.drain()
 

@@ -127,7 +127,9 @@ class Pool:
     def _refill(self) -> None:
         returning = self._busy if self._supply.reusable else 0
         wanted = max(self._supply.warm - returning, self._waiting) - len(self._idle)
-        while not self._closed and len(self._launches) < min(wanted, 1 if self.problem else LAUNCHES_AT_ONCE):
+        # Only a launch that works clears a problem, so one is tried whether or not it is wanted.
+        at_once = 1 if self.problem else min(wanted, LAUNCHES_AT_ONCE)
+        while not self._closed and len(self._launches) < at_once:
             launch = asyncio.create_task(self._launch())
             self._launches.add(launch)
             launch.add_done_callback(self._launches.discard)

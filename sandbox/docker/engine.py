@@ -1,7 +1,7 @@
 """A connection to a Docker engine. Every call blocks."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import docker
 from docker.errors import APIError, DockerException, ImageNotFound
@@ -59,6 +59,9 @@ class Engine:
             return Container(self._api, self.image, self._owner.labels, self._limits)
 
     def close(self) -> None:
+        self._api.timeout = GREETING_SECONDS
+        with suppress(DockerException, OSError):
+            self._owner.clear_up(self._api)
         self._owner.leave()
         self._api.close()
 

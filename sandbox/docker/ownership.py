@@ -33,6 +33,11 @@ class Owner:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
 
+    def clear_up(self, api: APIClient) -> None:
+        """Remove any of our own that the engine was not there to remove at the time."""
+        for container in api.containers(all=True, filters={"label": f"{OWNER_LABEL}={self.labels[OWNER_LABEL]}"}):
+            remove(api, container["Id"])
+
     def leave(self) -> None:
         self._lock.release()
         _forget(Path(self._lock.lock_file))

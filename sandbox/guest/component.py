@@ -16,7 +16,7 @@ LOADED_LATE = (
     "_colorize", "_pylong", "_strptime", "_suggestions", "annotationlib", "ast", "collections.abc", "copyreg", "csv",
     "encodings.ascii", "encodings.cp437", "encodings.latin_1", "encodings.raw_unicode_escape",
     "encodings.unicode_escape", "encodings.utf_16", "encodings.utf_32", "encodings.utf_8_sig", "gc", "inspect",
-    "locale", "numbers", "pathlib", "threading", "timeit", "tokenize", "unicodedata", "warnings", "weakref",
+    "locale", "numbers", "pathlib", "socket", "threading", "timeit", "tokenize", "unicodedata", "warnings", "weakref",
 )  # fmt: skip
 
 for name in STANDARD + LOADED_LATE:

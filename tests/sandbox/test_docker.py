@@ -1,0 +1,124 @@
+import asyncio
+import json
+from pathlib import Path
+
+import pytest
+
+from sandbox import Limits, open_sandbox
+from sandbox.docker import container, ownership
+from sandbox.docker.image import packaged_tag
+from sandbox.docker.ownership import INSTALLATION_LABEL, OWNER_LABEL, Owner
+from tests.support.sandboxes import eventually, new_installation, ready_sandbox
+
+LOOK_AROUND = """
+import json, os, signal, time
+
+def limit(*names):
+    path = next(path for name in names if os.path.exists(path := "/sys/fs/cgroup/" + name))
+    return open(path).read().split()[0]
+
+status = dict(line.split(":", 1) for line in open("/proc/self/status"))
+mounts = {line.split()[1]: line.split()[3].split(",") for line in open("/proc/mounts")}
+children = 0
+try:
+    while children < 100:
+        if os.fork() == 0:
+            signal.pause()
+        children += 1
+except OSError:
+    pass
+print(json.dumps({
+    "root": 0 in (os.getuid(), os.getgid()),
+    "capabilities": int(status["CapBnd"], 16) | int(status["CapEff"], 16),
+    "no_new_privileges": int(status["NoNewPrivs"]),
+    "read_only": "ro" in mounts["/"],
+    "routes": len(open("/proc/net/route").readlines()[1:]),
+    "memory": int(limit("memory.max", "memory/memory.limit_in_bytes")),
+    "cpu": int(limit("cpu.max", "cpu/cpu.cfs_quota_us")),
+    "forks_refused": children < most_processes,
+    "supervisor_readable": os.access("/proc/1/mem", os.R_OK),
+}))
+"""
+
+
+async def test_the_container_is_confined_as_seen_from_inside(docker_api):
+    async with ready_sandbox("docker") as box:
+        result = await box.run(LOOK_AROUND, {"most_processes": container.MOST_PROCESSES})
+    assert result.status == "ok", result.output
+    assert json.loads(result.output) == {
+        "root": False,
+        "capabilities": 0,
+        "no_new_privileges": 1,
+        "read_only": True,
+        "routes": 0,
+        "memory": 256 << 20,
+        "cpu": 100_000,
+        "forks_refused": True,
+        "supervisor_readable": False,
+    }
+
+
+async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(relay, installation, containers):
+    relay.cut()
+    async with open_sandbox("docker", installation=installation, limits=Limits(seconds=600)) as box:
+        assert (await box.ready()).state == "unavailable"
+        relay.up = True
+        await eventually(lambda: box.report().state == "ready")
+
+        caught = asyncio.create_task(box.run("import time\ntime.sleep(600)", {}))
+        await asyncio.sleep(0.2)
+        relay.cut()
+        assert (await caught).status == "unavailable"
+        result = await box.run("print(1)", {})
+        assert (result.status, result.output) == ("unavailable", "The Docker engine has stopped answering.")
+        assert box.report().state == "unavailable"
+
+        relay.up = True
+        await eventually(lambda: box.report().state == "ready")
+        assert (await box.run("print(1)", {})).output == "1\n"
+    # Those that the cut caught between being made and being started too.
+    await eventually(lambda: not containers())
+
+
+@pytest.fixture
+def leave(docker_api):
+    """Call with labels for a container that was made and never started."""
+    made = []
+
+    def leave(labels):
+        made.append(container.create(docker_api, packaged_tag(), labels, Limits()))
+        return made[-1]
+
+    yield leave
+    for one in made:
+        container.remove(docker_api, one)
+
+
+def dead_owner(installation):
+    """As after SIGKILL: its lock file is there, and nobody holds it."""
+    owner = Owner(installation)
+    owner.leave()
+    Path(ownership.cache_folder(), "owners", owner.labels[OWNER_LABEL]).touch()
+    return owner
+
+
+async def test_the_sweep_takes_only_what_this_installations_dead_processes_left(
+    docker_api, installation, containers, leave, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(ownership, "cache_folder", lambda: tmp_path)
+    neighbour = Owner(installation)
+    living, orphan = leave(neighbour.labels), leave(dead_owner(installation).labels)
+    on_another_machine = leave({INSTALLATION_LABEL: installation, OWNER_LABEL: "far"})
+    strangers = leave(dead_owner(new_installation()).labels)
+
+    async with ready_sandbox("docker", installation=installation):
+        assert orphan not in containers()
+        assert {living, on_another_machine} <= containers()
+
+        running = containers(status="running")
+        monkeypatch.setattr(ownership, "STARTING_SECONDS", -60)
+        neighbour.sweep(docker_api)
+        assert on_another_machine not in containers()
+        assert {living, *running} <= containers()
+    assert docker_api.inspect_container(strangers)
+    neighbour.leave()
