@@ -1,0 +1,123 @@
+"""Chat Completions, as Ollama, llama.cpp, vLLM, OpenRouter and their like speak it."""
+
+from collections.abc import Mapping, Sequence
+
+from openai import AsyncOpenAI
+from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunctionToolParam
+
+from arcade.journal.events import StopReason, Usage
+from arcade.providers.access import Access
+from arcade.providers.contract import Message, Provider
+from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
+from arcade.providers.service import Service
+from arcade.providers.shapes import Json, WrongShape, count, dig, objects, split_usage, string
+from arcade.providers.wire import Wire, client_options
+
+_REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
+_STOPS: Mapping[str, StopReason] = {
+    "length": "cut_off",
+    "model_length": "context_full",
+    "content_filter": "refusal",
+    "malformed_function_call": "malformed",
+    "error": "malformed",
+}
+
+
+def open_provider(access: Access) -> Provider:
+    return Service(Wire(access, AsyncOpenAI(**client_options(access))), ChatCompletions(access.host))
+
+
+class ChatCompletions:
+    path = "/chat/completions"
+    history_field = "messages"
+
+    def __init__(self, host: str) -> None:
+        self._host = host
+        # OpenAI's reasoning models refuse the old name. Some other servers ignore the new one, and so the cap.
+        is_openai = host == "api.openai.com" or host.endswith(".openai.azure.com")
+        self.limit_field = "max_completion_tokens" if is_openai else "max_tokens"
+
+    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
+        fields: Json = {"model": brief.model.id}
+        if brief.tools:
+            fields["tools"] = [
+                ChatCompletionFunctionToolParam(
+                    type="function",
+                    function={"name": tool.name, "description": tool.description, "parameters": tool.schema},
+                )
+                for tool in brief.tools
+            ]
+        if brief.effort:
+            fields["reasoning_effort"] = brief.effort
+        # Other models cache unasked.
+        if self._host == "openrouter.ai" and brief.model.id.startswith("anthropic/"):
+            fields["cache_control"] = {"type": "ephemeral"}
+        return fields, [{"role": "system", "content": brief.system}] if brief.system else ()
+
+    def say(self, messages: Sequence[Message]) -> Sequence[Item]:
+        results = [message for message in messages if message.answers is not None]
+        items: list[Item] = [
+            {"role": "tool", "tool_call_id": result.answers, "content": result.text or BLANK} for result in results
+        ]
+        # A tool message is text only, so its pictures follow. Some chat templates refuse two user messages in a row.
+        words = [Message(f"The pictures from call {one.answers}:", one.pictures) for one in results if one.pictures]
+        words += [message for message in messages if message.answers is None]
+        if words:
+            items.append({"role": "user", "content": _content(words)})
+        return items
+
+    def read(self, body: Json, calls: Calls) -> Turn:
+        choice = next(iter(objects(body.get("choices"))), {})
+        message = choice.get("message")
+        if not isinstance(message, dict):
+            raise WrongShape
+        content = message.get("content") or ""
+        parts = [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
+        text = "".join(string(part.get("text")) for part in parts if part.get("type") == "text")
+        reasoning = {field: message[field] for field in _REASONING_FIELDS if message.get(field) is not None}
+        item: Json = {"role": "assistant", "content": content, **reasoning}
+        if tool_calls := [_mended(call, calls) for call in objects(message.get("tool_calls") or [])]:
+            item["tool_calls"] = tool_calls
+        elif isinstance(content, str) and not content.strip():
+            item["content"] = BLANK
+        stop = _STOPS.get(string(choice.get("finish_reason")).lower(), "done")
+        return Turn(
+            items=[item],
+            text=text,
+            stop="refusal" if message.get("refusal") else stop,
+            usage=_usage(body.get("usage")),
+            reasoned_apart=any(reasoning.values()),
+        )
+
+
+def _content(messages: Sequence[Message]) -> str | list[ChatCompletionContentPartParam]:
+    parts = parts_of(*messages)
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) == len(parts):
+        return "\n\n".join(texts)  # Text-only servers may not take a list.
+    return [
+        {"type": "text", "text": part}
+        if isinstance(part, str)
+        else {"type": "image_url", "image_url": {"url": data_url(part)}}
+        for part in parts
+    ]
+
+
+def _mended(written: Json, calls: Calls) -> Json:
+    call = calls.admit(written.get("id"), dig(written, "function", "name"), dig(written, "function", "arguments"))
+    # Gemini signs its reasoning in a field of the call.
+    reasoning = {field: written[field] for field in _REASONING_FIELDS if written.get(field)}
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}} | reasoning
+
+
+def _usage(usage: object) -> Usage | None:
+    prompt, output = count(dig(usage, "prompt_tokens")), count(dig(usage, "completion_tokens"))
+    if prompt is None or output is None:
+        return None
+    return split_usage(
+        prompt,
+        # Gemini and xAI bill reasoning, but count it in the total alone.
+        max(output, (count(dig(usage, "total_tokens")) or 0) - prompt),
+        dig(usage, "prompt_tokens_details", "cached_tokens") or dig(usage, "prompt_cache_hit_tokens"),
+        dig(usage, "prompt_tokens_details", "cache_write_tokens"),
+    )

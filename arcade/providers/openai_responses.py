@@ -1,0 +1,134 @@
+"""OpenAI's Responses API, with nothing stored at OpenAI."""
+
+import hashlib
+from collections.abc import Sequence
+
+from openai import AsyncOpenAI
+from openai.types.responses import FunctionToolParam
+
+from arcade.journal.events import StopReason
+from arcade.providers.access import Access
+from arcade.providers.contract import Message, Model, Provider
+from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
+from arcade.providers.openai_models import plays, with_known_traits
+from arcade.providers.service import Service
+from arcade.providers.shapes import Json, WrongShape, dig, objects, split_usage, string
+from arcade.providers.wire import Wire, client_options
+
+
+def open_provider(access: Access) -> Provider:
+    return OpenAI(Wire(access, AsyncOpenAI(**client_options(access))), Responses())
+
+
+class OpenAI(Service):
+    async def models(self) -> list[Model]:
+        return [with_known_traits(model) for model in await super().models() if plays(model.id)]
+
+    async def model(self, model_id: str) -> Model:
+        return with_known_traits(await super().model(model_id))
+
+
+class Responses:
+    path = "/responses"
+    history_field = "input"
+    limit_field = "max_output_tokens"
+
+    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
+        fields: Json = {
+            "model": brief.model.id,
+            "instructions": brief.system,
+            # Strict mode takes only a subset of JSON Schema, and arguments are validated here anyway.
+            "tools": [
+                FunctionToolParam(
+                    type="function", name=tool.name, description=tool.description, parameters=tool.schema, strict=False
+                )
+                for tool in brief.tools
+            ],
+            "store": False,
+            # Sends conversations that open alike to the same cache.
+            "prompt_cache_key": hashlib.sha256(brief.system.encode(errors="replace")).hexdigest()[:32],
+        }
+        if brief.model.thinking is not False:
+            fields["include"] = ["reasoning.encrypted_content"]
+        if brief.effort:
+            fields["reasoning"] = {"effort": brief.effort}
+        return fields, ()
+
+    def say(self, messages: Sequence[Message]) -> Sequence[Item]:
+        items: list[Item] = [
+            {
+                "type": "function_call_output",
+                "call_id": message.answers,
+                "output": _parts(message) if message.pictures else message.text or BLANK,
+            }
+            for message in messages
+            if message.answers is not None
+        ]
+        if words := [message for message in messages if message.answers is None]:
+            items.append({"type": "message", "role": "user", "content": _parts(*words)})
+        return items
+
+    def read(self, body: Json, calls: Calls) -> Turn:
+        if body.get("status") in ("failed", "cancelled", "queued", "in_progress"):
+            raise WrongShape
+        output = objects(body.get("output"))
+        items = [_mended(item, calls) if item.get("type") == "function_call" else item for item in output]
+        parts = [part for item in items if item.get("type") == "message" for part in objects(item.get("content") or [])]
+        usage = body.get("usage")
+        return Turn(
+            items=_replayable(items) or [{"type": "message", "role": "assistant", "content": BLANK}],
+            text="\n".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
+            stop=_stop(body, parts),
+            usage=split_usage(
+                dig(usage, "input_tokens"),
+                dig(usage, "output_tokens"),
+                dig(usage, "input_tokens_details", "cached_tokens"),
+                dig(usage, "input_tokens_details", "cache_write_tokens"),
+            ),
+            reasoned_apart=any(item.get("type") == "reasoning" for item in output),
+        )
+
+
+def _parts(*messages: Message) -> list[Item]:
+    return [
+        {"type": "input_text", "text": part}
+        if isinstance(part, str)
+        else {"type": "input_image", "image_url": data_url(part), "detail": "high"}
+        for part in parts_of(*messages)
+    ]
+
+
+def _mended(item: Json, calls: Calls) -> Json:
+    call = calls.admit(item.get("call_id"), item.get("name"), item.get("arguments"))
+    return {**item, "call_id": call.id, "name": call.name, "arguments": call.arguments}
+
+
+def _replayable(output: list[Json]) -> list[Json]:
+    """The output items that the API takes back as input."""
+    items = [item for item in output if item.get("type") != "message" or item.get("content")]
+    # A reasoning item is refused without the item that followed it.
+    while items and items[-1].get("type") == "reasoning":
+        items.pop()
+    if any(map(_is_reference, items)):
+        # An item that keeps its id is refused without the reasoning that came before it.
+        return [_as_new(item) for item in items if not _is_reference(item)]
+    return items
+
+
+def _as_new(item: Json) -> Json:
+    if item.get("type") == "message":
+        text = "\n".join(string(part.get("text")) for part in item["content"])
+        return {"type": "message", "role": "assistant", "content": text or BLANK}
+    return {field: value for field, value in item.items() if field != "id" or item.get("type") == "reasoning"}
+
+
+def _is_reference(item: Json) -> bool:
+    """Whether it only points to stored reasoning, though none is stored."""
+    return item.get("type") == "reasoning" and not (item.get("encrypted_content") or item.get("content"))
+
+
+def _stop(body: Json, parts: list[Json]) -> StopReason:
+    reason = dig(body, "incomplete_details", "reason")
+    if reason == "content_filter" or any(part.get("type") == "refusal" for part in parts):
+        return "refusal"
+    return "cut_off" if body.get("status") == "incomplete" else "done"

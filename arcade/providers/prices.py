@@ -1,0 +1,81 @@
+"""Published prices, from the catalog that ships inside genai-prices."""
+
+import re
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from arcade.journal.events import Price
+from arcade.providers.contract import ProviderName
+
+if TYPE_CHECKING:
+    from genai_prices import types as catalog
+
+_SNAPSHOT_SUFFIX = re.compile(r"[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$")
+
+
+def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, input_tokens: int = 0) -> Price | None:
+    """The rates for a request with this many input tokens, cached ones included. None when they are unknown."""
+    model = _find_model(provider, model_id.lower(), base_url or "")
+    if model is None:
+        return None
+    rates = model.get_prices(datetime.now(UTC))
+    if rates.input_mtok is None or rates.output_mtok is None:
+        # The catalog has the same blank for a free model as for one that it cannot price.
+        free = model.id.endswith(":free")
+        return Price(input=0, output=0, cache_read=0, cache_write=0, source="catalog") if free else None
+    if rates.requests_kcount or rates.output_reasoning_mtok not in (None, rates.output_mtok):
+        return None  # Four rates would understate this bill.
+
+    def rate(listed: "Decimal | catalog.TieredPrices") -> float:
+        if isinstance(listed, Decimal):
+            return float(listed)
+        return float(next((tier.price for tier in reversed(listed.tiers) if input_tokens > tier.start), listed.base))
+
+    return Price(
+        input=rate(rates.input_mtok),
+        output=rate(rates.output_mtok),
+        cache_read=rate(rates.input_mtok if rates.cache_read_mtok is None else rates.cache_read_mtok),
+        cache_write=rate(rates.input_mtok if rates.cache_write_mtok is None else rates.cache_write_mtok),
+        source="catalog",
+    )
+
+
+@lru_cache(maxsize=4096)
+def _find_model(provider: ProviderName, model_id: str, base_url: str) -> "catalog.ModelInfo | None":
+    from genai_prices.data import providers
+
+    for seller in providers:
+        if _serves(seller, base_url) if provider == "compatible" else seller.id == provider:
+            model = seller.find_model(model_id, all_providers=providers)
+            if model is None:
+                return None
+            names = {model_id, _SNAPSHOT_SUFFIX.sub("", model_id)}
+            return model if model.id.lower() in names or any(_spells(model.match, name) for name in names) else None
+    return None
+
+
+def _serves(seller: "catalog.Provider", base_url: str) -> bool:
+    """The catalog's patterns are open-ended, so they also match a stranger's host that merely starts alike."""
+    match = re.match(seller.api_pattern, base_url)
+    if match is None:
+        return False
+    parts = urlsplit(base_url)
+    rest_of_host = f"{parts.scheme}://{parts.hostname}"[match.end() :]
+    return not rest_of_host or (match[0].endswith(".") and "." not in rest_of_host)
+
+
+def _spells(clause: "catalog.MatchLogic", name: str) -> bool:
+    """Whether a rule spells out the whole name. As a prefix, it would price `x-pro` as `x`."""
+    from genai_prices import types as catalog
+
+    match clause:
+        case catalog.ClauseOr(clauses):
+            return any(_spells(one, name) for one in clauses)
+        case catalog.ClauseEquals(text) | catalog.ClauseStartsWith(text) | catalog.ClauseContains(text):
+            return text.lower() == name
+        case catalog.ClauseRegex(pattern):
+            return re.fullmatch(pattern, name) is not None
+    return False

@@ -1,0 +1,180 @@
+"""The HTTP side of the fake provider."""
+
+import asyncio
+import json
+import selectors
+import socket
+import struct
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+from arcade.providers.access import make_access
+from tests.support.provider.script import CANARY_KEY, MODELS, Answer, HttpFault
+from tests.support.provider.service import Service
+from tests.support.provider.transcript import Rejection
+
+POLL_SECONDS = 0.01
+
+
+class FakeProvider:
+    """Serves all three providers on one loopback port. An exception in the script is raised when the block ends.
+
+    `key=None` takes any key. `models` replaces a provider's `FakeModel`s. `lookups` is given the path of each request
+    for models, such as `/v1/models`, and may return an `HttpFault` to answer it.
+    """
+
+    def __init__(self, script=None, *, key=CANARY_KEY, models=None, lookups=None):
+        self.script = script or (lambda _: Answer("Hello."))
+        self.key = key
+        self.lookups = lookups or (lambda _: None)
+        self.requests = []
+        """Each `Request` that reached the script."""
+        self.rejections = []
+        """Why each of the others was refused."""
+        self.abandoned = 0
+        """Requests whose client hung up while the answer was held back."""
+        self._services = {name: Service(name, listed) for name, listed in (MODELS | (models or {})).items()}
+        self._crashes = []
+        self._connections = set()
+        self._closing = threading.Event()
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        self._http = _Listener(("127.0.0.1", 0), _Handler)
+        self._http.fake = self
+        threading.Thread(target=self._http.serve_forever, args=(POLL_SECONDS,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+        for connection in list(self._connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        if self._crashes:
+            raise self._crashes[0]
+
+    def base_url(self, provider):
+        root = f"http://127.0.0.1:{self._http.server_port}/{provider}"
+        return root if provider == "anthropic" else f"{root}/v1"
+
+    def access(self, provider):
+        return make_access(provider, self.key or CANARY_KEY, self.base_url(provider))
+
+    async def wait_for(self, *, requests=0, abandoned=0, seconds=30):
+        """Return once the script has seen this many requests, and clients have hung up on this many."""
+        deadline = time.monotonic() + seconds
+        while len(self.requests) < requests or self.abandoned < abandoned:
+            assert time.monotonic() < deadline, (len(self.requests), self.abandoned, self.rejections)
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _respond(self, method, path, headers, content):
+        """The answer, as an `HttpFault` of any status, and the dialect that words its errors."""
+        _, provider, *rest = urlsplit(path).path.split("/", 2)
+        service = self._services.get(provider, self._services["compatible"])
+        route = f"/{''.join(rest)}" if provider in self._services else path
+        try:
+            return self._route(service, method, route, headers, content), service.dialect
+        except Rejection as rejection:
+            self.rejections.append(f"{provider}: {rejection}")
+            return HttpFault(rejection.status, message=str(rejection), code=rejection.code), service.dialect
+        except Exception as crash:
+            self._crashes.append(crash)
+            return HttpFault(400, message="The test's script failed."), service.dialect
+
+    def _route(self, service, method, route, headers, content):
+        given = headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key is not None and given != self.key:
+            raise Rejection(f"Incorrect API key provided: {given}", 401, "invalid_api_key")
+        if method == "GET" and route == "/v1/models":
+            return self.lookups(route) or HttpFault(200, service.listing())
+        if method == "GET" and route.startswith("/v1/models/"):
+            return self.lookups(route) or service.retrieve(unquote(route.removeprefix("/v1/models/")))
+        if method != "POST" or route != service.dialect.route:
+            raise Rejection(f"Not found: {method} {route}", 404)
+        if headers.get("content-type") != "application/json":
+            raise Rejection("The content type must be application/json", 415)
+        try:
+            body = json.loads(content)
+        except ValueError:
+            raise Rejection("The request body is not valid JSON") from None
+        return service.exchange(body, headers, self._play)
+
+    def _play(self, request):
+        self.requests.append(request)
+        return self.script(request)
+
+    def _hold(self, answer, connection):
+        """Wait as the answer asks. False means that nobody is left to answer."""
+        if not (answer.delay or answer.until):
+            return True
+        due = time.monotonic() + answer.delay
+        with selectors.DefaultSelector() as selector:
+            selector.register(connection, selectors.EVENT_READ)
+            while (left := due - time.monotonic()) > 0 or (answer.until and not answer.until.is_set()):
+                hung_up = selector.select(left if left > 0 else POLL_SECONDS)
+                if self._closing.is_set():
+                    return False
+                if hung_up:
+                    with self._lock:
+                        self.abandoned += 1
+                    return False
+        return True
+
+
+class _Listener(ThreadingHTTPServer):
+    request_queue_size = 1024
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.fake._connections.add(self.connection)
+        with suppress(ConnectionError):
+            super().handle()
+        self.server.fake._connections.discard(self.connection)
+
+    def do_POST(self):
+        fake = self.server.fake
+        length = int(self.headers.get("content-length", 0))
+        content = self.rfile.read(length)
+        if len(content) < length:
+            self.close_connection = True
+            return
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        answer, dialect = fake._respond(self.command, self.path, headers, content)
+        if not fake._hold(answer, self.connection):
+            self.close_connection = True
+        elif answer.reset:
+            self._reset()
+        else:
+            body = dialect.error(answer.status, answer.message, answer.code) if answer.body is None else answer.body
+            self._send(answer.status, answer.headers, body)
+
+    do_GET = do_POST
+
+    def log_message(self, *_):
+        """Keep the tests' output clean."""
+
+    def _reset(self):
+        self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close_connection = True
+        self.rfile.close()
+        self.connection.close()
+
+    def _send(self, status, headers, body):
+        content = body if isinstance(body, str | bytes) else json.dumps(body)
+        content = content.encode() if isinstance(content, str) else content
+        usual = {"content-type": "text/html" if content[:1] == b"<" else "application/json"}
+        self.send_response(status)
+        for name, value in (usual | {name.lower(): value for name, value in headers.items()}).items():
+            self.send_header(name, value)
+        self.send_header("content-length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
