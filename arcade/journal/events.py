@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 FORMAT = 1
 LEAD = "lead"
+PLANNER = "planner"
 
 Mode = Literal["solo", "helpers", "explorers", "team"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
@@ -24,9 +25,9 @@ class Record(BaseModel):
 class Limits(Record):
     """The caps of one run."""
 
-    max_cost: Dollars = Field(default=1.0, gt=0, le=10_000)
+    max_cost: float = Field(default=1.0, gt=0, le=10_000)
     """Dollars, for the lead and all explorers together. It cannot bind a model with no known price."""
-    max_tokens: int = Field(default=1_000_000, gt=0, le=1_000_000_000)
+    max_tokens: int = Field(default=500_000, gt=0, le=1_000_000_000)
     """Input and output, cached or not, for the lead and all explorers together."""
     max_turns: int = Field(default=40, gt=0, le=10_000)
     """Turns of the lead."""
@@ -118,6 +119,10 @@ class BaseEvent(Record):
     """The place in the run, from 1, with no gaps. The journal sets it."""
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     branch: str = LEAD
+
+    def line(self, seq: int) -> str:
+        """The event as it is stored and streamed. ASCII, so no reader finds a line break or terminal code in it."""
+        return self.model_copy(update={"seq": seq}).model_dump_json(ensure_ascii=True)
 
 
 class RunStarted(BaseEvent):

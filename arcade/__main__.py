@@ -1,0 +1,3 @@
+from arcade.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The players, their tools, and the one loop that joins them."""

@@ -1,0 +1,80 @@
+"""A workspace whose every change goes into the journal."""
+
+import asyncio
+
+from arcade.agents.endings import count
+from arcade.journal.events import LEAD, Moved, Observed, Rejected, Rewound
+from arcade.journal.patches import merge_patch
+from arcade.journal.writer import Journal
+from puzzles.workspace import Played, Workspace
+from puzzles.world import Board, Observation
+
+
+class Branch:
+    """The lead's real board, or an explorer's snapshot."""
+
+    def __init__(self, name: str, workspace: Workspace, journal: Journal) -> None:
+        self.name = name
+        self.workspace = workspace
+        self.journal = journal
+        self.notes: list[str] = []
+        """What this branch has published or been told by explorers: all that outlives a conversation."""
+
+    @property
+    def is_lead(self) -> bool:
+        return self.name == LEAD
+
+    def play(self, moves: str, adopted: str | None = None) -> Played:
+        workspace, world = self.workspace, self.workspace.world
+        first, before = workspace.revision + 1, world.scene(workspace.state)
+        played = workspace.play(moves)
+        for revision, move in enumerate(played.moves, first):
+            state = workspace.history[revision].state
+            after = world.scene(state)
+            self.journal.add(
+                Moved(
+                    branch=self.name,
+                    move=move,
+                    by="agent",
+                    adopted=adopted,
+                    revision=revision,
+                    solved=world.solved(state),
+                    patch=merge_patch(before, after),
+                )
+            )
+            before = after
+        if refusal := played.refusal:
+            self.journal.add(
+                Rejected(branch=self.name, move=refusal.move, reason=refusal.reason, revision=workspace.revision)
+            )
+        return played
+
+    def rewind(self, to: int) -> None:
+        workspace = self.workspace
+        before = workspace.world.scene(workspace.state)
+        workspace.rewind(to)
+        patch = merge_patch(before, workspace.world.scene(workspace.state))
+        self.journal.add(Rewound(branch=self.name, to=to, revision=workspace.revision, patch=patch))
+
+    async def observe(self) -> Observation:
+        # Drawing and encoding pictures takes long enough to hold up other runs.
+        seen = await asyncio.to_thread(self.workspace.world.observe, self.workspace.state)
+        pictures = self.journal.keep(seen.pictures)
+        self.journal.add(
+            Observed(branch=self.name, revision=self.workspace.revision, text=seen.text, pictures=pictures)
+        )
+        return seen
+
+    async def board(self) -> Board:
+        return await asyncio.to_thread(self.workspace.world.board, self.workspace.state)
+
+
+def describe(played: Played, solved: bool) -> str:
+    """Say how many moves held, and why the next did not."""
+    held, refusal = len(played.moves), played.refusal
+    if refusal and not played.asked:
+        return f"No move was played: {refusal.reason}"
+    text = f"Played {held} of {count(played.asked, 'move')}."
+    if refusal:
+        return f"{text} Move {held + 1} ({refusal.move}) was refused: {refusal.reason}"
+    return f"{text} The board is {'solved' if solved else 'not solved yet'}."

@@ -1,0 +1,66 @@
+"""Puts together what a model is told, from the texts in `prompts/`."""
+
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from arcade.agents.branch import Branch
+from arcade.agents.stage import Stage
+from arcade.agents.tools import has_explorers, has_helpers
+from arcade.providers.contract import Message
+
+RECAP_CHARACTERS = 4_000
+"""How much of the notes, and of the moves, a new conversation starts with. The newest are kept."""
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((files(__package__) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip())
+
+
+def system_prompt(stage: Stage, branch: Branch) -> str:
+    """The same for every explorer of a run, so that they share a cached prefix."""
+    limits = stage.limits
+    if branch.is_lead:
+        parts = [_template("lead").substitute(turns=limits.max_turns)]
+    else:
+        parts = [_template("explorer").substitute(turns=limits.max_explorer_turns)]
+    parts.append(f"# {stage.family.title}\n{stage.family.rules.strip()}")
+    if branch.is_lead and has_explorers(stage.mode):
+        parts.append(_template("explorers").substitute(total=limits.max_explorers, parallel=limits.max_parallel))
+    if has_helpers(stage.mode):
+        parts.append(_helper_guide(stage))
+    return "\n\n".join(parts)
+
+
+def _helper_guide(stage: Stage) -> str:
+    report, limits = stage.sandbox.report(), stage.sandbox.limits
+    if report.state != "ready":
+        return _template("no_sandbox").substitute()
+    return _template("helpers").substitute(
+        seconds=f"{limits.seconds:g}",
+        memory=limits.memory_mb,
+        output=f"{limits.output_bytes:,}",
+        modules=", ".join(report.modules),
+        board=stage.family.board_guide.strip(),
+    )
+
+
+async def opening(branch: Branch, question: str | None, turn: int) -> Message:
+    """The first message of a conversation: the task, the public notes if it is not the first, and the board."""
+    parts = ["Solve this puzzle." if question is None else f"You are {branch.name}. The lead asks: {question}"]
+    if turn > 1:
+        workspace = branch.workspace
+        parts.append(
+            _template("recap").substitute(
+                turn=turn,
+                moves=_tail(workspace.world.spell(workspace.line)),
+                notes=_tail("\n\n".join(branch.notes)),
+            )
+        )
+    seen = await branch.observe()
+    return Message("\n\n".join([*parts, seen.text]), seen.pictures)
+
+
+def _tail(text: str) -> str:
+    return f"...{text[-RECAP_CHARACTERS:]}" if len(text) > RECAP_CHARACTERS else text or "none"

@@ -1,0 +1,95 @@
+"""An explorer: its own tools, and its life from snapshot to report."""
+
+import logging
+from typing import Literal
+
+from arcade.agents import tools
+from arcade.agents.branch import Branch
+from arcade.agents.endings import Ending, OutOfTurns, count
+from arcade.agents.loop import play
+from arcade.agents.stage import Agent, Stage
+from arcade.agents.toolbox import Toolbox
+from arcade.agents.tools import Tool, ToolResult
+from arcade.errors import StorageError
+from arcade.journal.events import BranchReported, Replay
+from puzzles.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class Reported(Exception):
+    def __init__(self, report: tools.Report) -> None:
+        self.report = report
+
+
+class ExplorerToolbox(Toolbox):
+    role = "explorer"
+
+    async def use(self, tool: Tool) -> ToolResult:
+        match tool:
+            case tools.Reset():
+                self.branch.rewind(0)
+                return await self.show("Your board is back at the snapshot.")
+            case tools.Report():
+                raise Reported(tool)
+        return await super().use(tool)
+
+
+async def explore(stage: Stage, agent: Agent, branch: Branch, question: str) -> BranchReported:
+    """Play one explorer to its end. Whatever goes wrong with it, the lead gets a report."""
+    workspace = branch.workspace
+    status: Literal["out_of_turns", "out_of_budget", "failed"]
+    try:
+        await play(
+            branch, agent.player(branch, question), ExplorerToolbox(stage, branch), stage.limits.max_explorer_turns
+        )
+    except Reported as done:
+        said = done.report
+        return BranchReported(
+            branch=branch.name,
+            status="reported",
+            summary=said.summary,
+            moves=said.moves,
+            solves=said.solves,
+            replay=replay(workspace.fork(0), said.moves),
+        )
+    except OutOfTurns as ending:
+        status, summary = "out_of_turns", ending.reason
+    except Ending as ending:
+        status, summary = "out_of_budget" if ending.outcome == "out_of_budget" else "failed", ending.reason
+    except StorageError:
+        raise
+    except Exception:
+        log.exception("Explorer %s of run %s crashed", branch.name, branch.journal.run)
+        status, summary = "failed", "The arcade hit an error of its own. The log has the details."
+    line = workspace.line
+    return BranchReported(
+        branch=branch.name,
+        status=status,
+        summary=summary,
+        moves=workspace.world.spell(line),
+        solves=None,
+        replay=Replay(moves=tuple(line), solved=workspace.solved, error=None),
+    )
+
+
+def replay(snapshot: Workspace, moves: str) -> Replay:
+    if not moves.strip():
+        return Replay(moves=(), solved=snapshot.solved, error=None)
+    played = snapshot.play(moves)
+    return Replay(moves=played.moves, solved=snapshot.solved, error=played.refusal and played.refusal.reason)
+
+
+def retell(report: BranchReported) -> str:
+    """A report as the lead reads it: the explorer's word, then the engine's."""
+    checked = report.replay
+    if report.solves is None:
+        said = f"{report.branch} made no report. {report.summary}"
+    else:
+        said = f"{report.branch} says: {report.summary}\nIt claims {'a' if report.solves else 'no'} solution."
+    if not report.moves.strip():
+        return f"{said}\nIt has no moves to adopt."
+    verdict = "the puzzle is solved" if checked.solved else "the puzzle is not solved"
+    refusal = f" The next was refused: {checked.error}" if checked.error else ""
+    held = count(len(checked.moves), "move")
+    return f"{said}\nIts moves: {report.moves}\nReplayed by the engine: {held} held, and {verdict}.{refusal}"

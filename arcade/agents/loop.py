@@ -1,0 +1,68 @@
+"""The one loop, for the lead and for explorers, for models and for the planner."""
+
+from collections.abc import Awaitable, Callable
+from typing import NoReturn
+
+from arcade.agents.branch import Branch
+from arcade.agents.endings import Ending, OutOfTurns
+from arcade.agents.stage import Decision, Player
+from arcade.agents.tools import BadCall, ToolResult
+from arcade.journal.events import Notice, ToolCall
+from arcade.providers.contract import Message
+
+MAX_MISSES = 4
+"""Turns in a row without one usable call."""
+MAX_CALLS = 40
+"""Calls in one turn: enough to place the tiles of the largest jigsaw one at a time."""
+
+NO_CALL = "Your reply held no tool call, so nothing happened. Only a tool call changes the board: call one now."
+UNUSABLE = {
+    "cut_off": "Your reply was cut off at its length limit, so none of it was run. Be briefer, and call a tool sooner.",
+    "malformed": "Your reply did not fit the tools' schemas, so none of it was run. Make the call again.",
+}
+
+Toolbox = Callable[[ToolCall], Awaitable[ToolResult]]
+
+
+async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
+    """Take turns until a tool, the player or a limit raises the branch's end."""
+    answers: list[Message] = []
+    misses = 0
+    for turn in range(1, max_turns + 1):
+        answers, usable = await _carry_out(await player.decide(turn, answers), branch, toolbox)
+        misses = 0 if usable else misses + 1
+        if misses == MAX_MISSES:
+            raise Ending(
+                "failed",
+                f"The model made no usable tool call in {MAX_MISSES} turns in a row. "
+                "Choose a model that is better at calling tools, or a lower effort if its replies were cut off.",
+            )
+        if turn == max_turns - 1:
+            last_words = "" if branch.is_lead else " Call report now."
+            answers.append(Message(f"This is your last turn.{last_words}"))
+    raise OutOfTurns(max_turns)
+
+
+async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tuple[list[Message], bool]:
+    """Answer every call, and say whether any could be run."""
+
+    def correct(text: str) -> str:
+        branch.journal.add(Notice(branch=branch.name, kind="correction", text=text))
+        return text
+
+    fault = UNUSABLE.get(decision.stop)
+    if len(decision.calls) > MAX_CALLS:
+        fault = f"Your reply held more than {MAX_CALLS} tool calls, so none of it was run. Make fewer."
+    if fault or not decision.calls:
+        text = correct(fault or NO_CALL)
+        return [Message(text, answers=call.id, is_error=True) for call in decision.calls] or [Message(text)], False
+
+    answers, usable = [], False
+    for call in decision.calls:
+        try:
+            result = await toolbox(call)
+            usable = True
+        except BadCall as bad:
+            result = ToolResult(correct(str(bad)), ok=False)
+        answers.append(Message(result.text, result.pictures, answers=call.id, is_error=not result.ok))
+    return answers, usable

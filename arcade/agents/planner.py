@@ -1,0 +1,102 @@
+"""The agent that is no model: classic searches, driven through the same tools from the same observations."""
+
+import re
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+
+from arcade.agents import tools
+from arcade.agents.branch import Branch
+from arcade.agents.endings import count
+from arcade.agents.stage import Decision, Stage
+from arcade.agents.tools import Tool, has_explorers, has_helpers
+from arcade.agents.worker import search_in_worker
+from arcade.journal.events import Notice, ToolCall
+from arcade.providers.contract import Message
+from puzzles.world import Strategy
+
+Turns = AsyncGenerator[list[Tool], str]
+"""Yields the calls of each turn, and is sent the answer to the last of them."""
+
+
+@dataclass
+class Planner:
+    stage: Stage
+
+    def player(self, branch: Branch, question: str | None) -> "PlannerPlayer":
+        return PlannerPlayer(self.stage, branch, question)
+
+
+class PlannerPlayer:
+    def __init__(self, stage: Stage, branch: Branch, question: str | None) -> None:
+        self._stage = stage
+        self._branch = branch
+        self._strategies = {strategy.question: strategy for strategy in stage.family.strategies()}
+        self._sandboxed = has_helpers(stage.mode) and stage.sandbox.report().state == "ready"
+        self._turns = self._lead() if question is None else self._explore(self._strategies[question])
+
+    async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
+        results = [message.text for message in answers if message.answers]
+        if not results:
+            await self._branch.observe()
+        chosen = await (self._turns.asend(results[-1]) if results else anext(self._turns))
+        return Decision(
+            [
+                ToolCall(id=f"{turn}.{number}", name=tool.name, arguments=tool.model_dump_json())
+                for number, tool in enumerate(chosen, 1)
+            ]
+        )
+
+    async def _lead(self) -> Turns:
+        strategies = list(self._strategies.values())
+        if has_explorers(self._stage.mode):
+            sent = strategies[: self._stage.limits.max_explorers]
+            yield [
+                tools.Publish(
+                    observation="There is more than one way to search this board.",
+                    plan=f"Send an explorer with each of: {', '.join(one.name for one in sent)}.",
+                ),
+                tools.Explore(questions=[one.question for one in sent]),
+            ]
+            solving = [report for _, report in sorted(self._stage.reports.items()) if report.replay.solved]
+            if solving:
+                best = min(solving, key=lambda report: len(report.replay.moves))
+                length = count(len(best.replay.moves), "move")
+                yield [
+                    tools.Publish(
+                        observation=f"{len(solving)} of {count(len(sent), 'explorer')} solved the board in replay.",
+                        plan=f"Adopt the plan of {best.branch}: none is shorter than its {length}.",
+                    ),
+                    tools.Adopt(branch=best.branch),
+                ]
+        for strategy in strategies:
+            note = tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
+            if self._sandboxed:
+                output = yield [note, tools.RunHelper(code=strategy.script)]
+            else:
+                yield [note]
+                output = await self._search(strategy)
+            if moves := _read(output)[1]:
+                yield [tools.Act(moves=moves)]
+        yield [tools.GiveUp(reason="None of the planner's searches found a solution within its budget.")]
+
+    async def _explore(self, strategy: Strategy) -> Turns:
+        if self._sandboxed:
+            output = yield [tools.RunHelper(code=strategy.script)]
+        else:
+            output = await self._search(strategy)
+        summary, moves = _read(output)
+        if moves:
+            yield [tools.Act(moves=moves)]
+        yield [tools.Report(summary=summary, moves=moves, solves=self._branch.workspace.solved)]
+
+    async def _search(self, strategy: Strategy) -> str:
+        why = "No sandbox is available" if has_helpers(self._stage.mode) else "This mode has no helpers"
+        text = f"{why}, so the planner runs its own search ({strategy.name}) in a worker process."
+        self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
+        return await search_in_worker(strategy.script, await self._branch.board())
+
+
+def _read(output: str) -> tuple[str, str]:
+    """Split what a search printed into its words for people and its moves."""
+    words, *moves = re.split(r"^moves:", output, maxsplit=1, flags=re.MULTILINE)
+    return " ".join(words.split())[:1_000], "".join(moves).strip()

@@ -1,0 +1,45 @@
+"""What all the branches of one run share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Protocol
+
+from arcade.agents.branch import Branch
+from arcade.journal.events import BranchReported, Limits, Mode, StopReason, ToolCall
+from arcade.providers.contract import Message
+from puzzles.world import Family
+from sandbox.contract import Sandbox
+
+
+@dataclass
+class Stage:
+    family: Family
+    mode: Mode
+    limits: Limits
+    sandbox: Sandbox
+    reports: dict[str, BranchReported] = field(default_factory=dict)
+    """Of the explorers that have ended, by name."""
+    helper_numbers: Iterator[int] = field(default_factory=lambda: count(1))
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A player's turn."""
+
+    calls: Sequence[ToolCall]
+    stop: StopReason = "done"
+
+
+class Player(Protocol):
+    """Decides the turns of one branch."""
+
+    async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
+        """Take in the answers to the last turn, of which the first turn has none, and choose the next calls."""
+
+
+class Agent(Protocol):
+    """Supplies a player for each branch of a run."""
+
+    def player(self, branch: Branch, question: str | None) -> Player:
+        """`question` is None for the lead."""

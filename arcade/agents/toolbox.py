@@ -1,0 +1,77 @@
+"""Carries out the tools that every branch has."""
+
+from arcade.agents import tools
+from arcade.agents.branch import Branch, describe
+from arcade.agents.endings import Ending, count
+from arcade.agents.stage import Stage
+from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
+from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
+
+HELPER_FAULTS = {
+    "error": "The helper failed.",
+    "timeout": "The helper ran out of time.",
+    "memory": "The helper ran out of memory.",
+    "output_limit": "The helper printed too much, and was stopped.",
+    "unavailable": "The helper could not be run.",
+}
+
+
+class Toolbox:
+    """One branch's tools. The lead's and the explorers' toolboxes add their own."""
+
+    role: Role
+
+    def __init__(self, stage: Stage, branch: Branch) -> None:
+        self.stage = stage
+        self.branch = branch
+
+    async def __call__(self, call: ToolCall) -> ToolResult:
+        return await self.use(read_call(call, tools_for(self.role, self.stage.mode)))
+
+    async def use(self, tool: Tool) -> ToolResult:
+        branch = self.branch
+        match tool:
+            case tools.Act():
+                return await self.act(tool.moves)
+            case tools.Observe():
+                return await self.show("Your board:")
+            case tools.Publish():
+                branch.journal.add(Checkpoint(branch=branch.name, observation=tool.observation, plan=tool.plan))
+                branch.notes.append(f"You published: {tool.observation} Plan: {tool.plan}")
+                return ToolResult("Published.")
+            case tools.RunHelper():
+                return await self._run_helper(tool.code)
+        raise TypeError(f"The {self.role} was offered {tool.name}, which it cannot carry out.")
+
+    async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
+        workspace = self.branch.workspace
+        played = self.branch.play(moves, adopted)
+        text = describe(played, workspace.solved)
+        if workspace.solved:
+            if self.branch.is_lead:
+                raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")
+            text += f" Call report now. Your moves from the snapshot: {workspace.world.spell(workspace.line)}"
+        return await self.show(text, ok=played.refusal is None)
+
+    async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
+        seen = await self.branch.observe()
+        return ToolResult(f"{preface}\n\n{seen.text}", seen.pictures, ok)
+
+    async def _run_helper(self, code: str) -> ToolResult:
+        branch, sandbox = self.branch, self.stage.sandbox
+        board = await branch.board()
+        number = next(self.stage.helper_numbers)
+        branch.journal.add(HelperStarted(branch=branch.name, helper=number, sandbox=sandbox.report().name, code=code))
+        result = await sandbox.run(code, {"board": board})
+        branch.journal.add(
+            HelperFinished(
+                branch=branch.name,
+                helper=number,
+                status=result.status,
+                output=result.output,
+                seconds=round(result.seconds, 4),
+            )
+        )
+        if result.status == "ok":
+            return ToolResult(result.output if result.output.strip() else "The helper ran, and printed nothing.")
+        return ToolResult(f"{HELPER_FAULTS[result.status]}\n{result.output}", ok=False)

@@ -1,0 +1,152 @@
+"""The tools, defined once. A class's docstring and fields are what a player reads."""
+
+import inspect
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from arcade.errors import explain
+from arcade.journal.events import Mode, ToolCall
+from arcade.providers.contract import ToolSpec
+from puzzles.pictures import Picture
+
+Role = Literal["lead", "explorer"]
+Note = Annotated[str, Field(max_length=4_000)]
+Moves = Annotated[str, Field(max_length=50_000)]
+
+
+class BadCall(Exception):
+    """A call that names no tool on offer, or whose arguments do not fit."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    text: str
+    pictures: tuple[Picture, ...] = ()
+    ok: bool = True
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    name: ClassVar[str]
+
+
+class Act(Tool):
+    """Play moves on your board, in order. Stops at the first illegal move and says why. Returns the new board."""
+
+    name = "act"
+    moves: Moves
+    """One or more moves as one string, in the notation of the rules."""
+
+
+class Observe(Tool):
+    """See your board as it stands. Rarely needed: the first message and every `act` result include it."""
+
+    name = "observe"
+
+
+class Publish(Tool):
+    """Post a short public checkpoint for the people watching. It changes nothing on the board."""
+
+    name = "publish"
+    observation: Note
+    """What matters on the board now, in a sentence or two."""
+    plan: Note
+    """What you will do next, in a sentence or two."""
+
+
+class RunHelper(Tool):
+    """Run Python in a fresh sandbox and get what it prints. The global `board` is your board. It cannot move pieces."""
+
+    name = "run_helper"
+    code: Annotated[str, Field(max_length=50_000)]
+    """A whole script. Nothing is kept from one helper to the next."""
+
+
+class Explore(Tool):
+    """Send an explorer for each question, to try moves in parallel on copies of your board. Returns their reports."""
+
+    name = "explore"
+    questions: Annotated[list[Note], Field(min_length=1)]
+    """A different route or idea for each explorer. An explorer sees only the board and its own question."""
+
+
+class Adopt(Tool):
+    """Play the moves that an explorer reported on the real board, without retyping them."""
+
+    name = "adopt"
+    branch: Annotated[str, Field(max_length=100)]
+    """The explorer's name, such as explorer-1."""
+
+
+class GiveUp(Tool):
+    """End the run unsolved. Never needed after a solution: a solved board ends the run by itself."""
+
+    name = "give_up"
+    reason: Note
+
+
+class Reset(Tool):
+    """Put your board back to the snapshot that you started from."""
+
+    name = "reset"
+
+
+class Report(Tool):
+    """Finish, and tell the lead what you found. Your moves are replayed from the snapshot to check your claim."""
+
+    name = "report"
+    summary: Note
+    """Your answer to the question, in a sentence or two."""
+    moves: Moves
+    """The moves that you recommend, all the way from the snapshot. Empty if you recommend none."""
+    solves: bool
+    """Whether those moves solve the puzzle."""
+
+
+def has_helpers(mode: Mode) -> bool:
+    return mode in ("helpers", "team")
+
+
+def has_explorers(mode: Mode) -> bool:
+    return mode in ("explorers", "team")
+
+
+def tools_for(role: Role, mode: Mode) -> tuple[type[Tool], ...]:
+    offered: list[type[Tool]] = [Act, Observe, Publish]
+    if has_helpers(mode):
+        offered.append(RunHelper)
+    if role == "explorer":
+        return (*offered, Reset, Report)
+    if has_explorers(mode):
+        offered += [Explore, Adopt]
+    return (*offered, GiveUp)
+
+
+@cache
+def spec_of(tool: type[Tool]) -> ToolSpec:
+    schema = tool.model_json_schema()
+    del schema["title"], schema["description"]
+    for field in schema["properties"].values():
+        # Titles repeat the names, and length limits blow up the grammars of servers that constrain their output.
+        for noise in (field, field.get("items", {})):
+            noise.pop("title", None)
+            noise.pop("maxLength", None)
+    return ToolSpec(tool.name, inspect.cleandoc(tool.__doc__ or ""), schema)
+
+
+def read_call(call: ToolCall, offered: tuple[type[Tool], ...]) -> Tool:
+    """Check a raw call against the tools on offer."""
+    tool = next((tool for tool in offered if tool.name == call.name), None)
+    if tool is None:
+        names = ", ".join(tool.name for tool in offered)
+        raise BadCall(f"You have no tool named {call.name[:60]!r}. Your tools are: {names}.")
+    try:
+        return tool.model_validate_json(call.arguments.strip() or "{}")
+    except ValidationError as error:
+        fields = ", ".join(tool.model_fields) or "no fields"
+        raise BadCall(
+            f"The call to {tool.name} was not run ({explain(error)}). It takes a JSON object with {fields}."
+        ) from None

@@ -1,0 +1,50 @@
+"""The `arcade` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from arcade.cli import doctor, levels, run, serve, traces
+from arcade.cli.terminal import complain
+from arcade.errors import BadInput, StorageError, explain
+from arcade.providers.access import BadAccess
+from puzzles.world import BadLevel
+
+# Typer's own tracebacks can show local variables, and a key may be one.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (serve.serve, run.run, levels.levels, traces.runs, traces.export, doctor.doctor):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(version("agent-puzzle-arcade"))
+        raise typer.Exit
+
+
+@app.callback()
+def arcade(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Watch an AI agent solve puzzles."""
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    try:
+        app()
+    except (BadInput, BadLevel, BadAccess) as error:
+        complain(str(error))
+        sys.exit(2)
+    except ValidationError as error:
+        complain(f"{'An ARCADE_ variable is wrong. ' if error.title == 'Settings' else ''}{explain(error)}")
+        sys.exit(2)
+    except StorageError as error:
+        complain(str(error))
+        sys.exit(1)

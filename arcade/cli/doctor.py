@@ -1,0 +1,50 @@
+"""`arcade doctor`."""
+
+import asyncio
+from typing import Any
+
+import typer
+
+from arcade.cli.terminal import AsJson, err, out, plain, print_json
+
+SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Prepare the sandbox, try a helper in it, and say which one is in use and why."""
+    found = asyncio.run(_examine())
+    if as_json:
+        print_json(found)
+    else:
+        rows = {
+            "Data": found["data"],
+            "Database": found["database"],
+            "Sandbox": SANDBOX_TITLES[found["sandbox"]],
+            "Why": found["reason"],
+            "Helper": found["helper"],
+            "Modules": ", ".join(found["modules"]) or "none",
+        }
+        for name, value in rows.items():
+            out.print(plain(f"{name + ':':<10}", "bold") + plain(value), soft_wrap=True)
+    raise typer.Exit(0 if found["ok"] else 1)
+
+
+async def _examine() -> dict[str, Any]:
+    from arcade.runs.house import open_house
+    from arcade.runs.waiting import wait_for_sandbox
+    from arcade.settings import Settings
+
+    settings = Settings()
+    async with open_house(settings) as house:
+        report = await wait_for_sandbox(house.sandbox, lambda progress: err.print(plain(progress)))
+        result = await house.sandbox.run("print(6 * number)", {"number": 7})
+        works = (result.status, result.output.strip()) == ("ok", "42")
+        return {
+            "ok": works or settings.sandbox == "off",
+            "data": str(settings.data),
+            "database": house.store.engine.dialect.name,
+            "sandbox": report.name,
+            "reason": report.detail,
+            "helper": f"answered in {result.seconds * 1000:.0f} ms" if works else f"{result.status}: {result.output}",
+            "modules": list(report.modules),
+        }

@@ -1,0 +1,123 @@
+"""A run in a terminal: the journal scrolls by above a live board."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator
+from typing import Any
+
+from PIL import Image
+from rich.color import Color
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from arcade.agents.endings import count
+from arcade.cli.narration import branch_name, describe_moves, describe_usage, narrate
+from arcade.cli.terminal import dollars, out, plain
+from arcade.journal import events as ev
+from arcade.journal.tally import Tally
+from puzzles.pictures import Picture
+from puzzles.workspace import Workspace
+from puzzles.world import World
+
+FRAME_SECONDS = 0.08
+ANIMATION_SECONDS = 4.0
+"""The most that one batch of moves takes to show."""
+PICTURE_ROWS = 18
+
+
+async def watch(events: AsyncIterator[ev.Event], world: World[Any], hurry: asyncio.Event) -> AsyncIterator[ev.Event]:
+    """Show each event and pass it on. Once `hurry` is set, moves are no longer animated."""
+    screen = Screen(world)
+    with Live(console=out, auto_refresh=False, transient=True) as live:
+        async for event in events:
+            if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
+                await screen.play_batch(live, hurry)
+            screen.take(event)
+            if out.is_terminal and not isinstance(event, ev.Moved):
+                live.update(screen.render(), refresh=True)
+            yield event
+    out.print()
+    out.print(screen.render())
+    out.print(f"Run {screen.started.run}. The whole journal: arcade export {screen.started.run}", soft_wrap=True)
+
+
+class Screen:
+    started: ev.RunStarted
+
+    def __init__(self, world: World[Any]) -> None:
+        self.batch: list[ev.Moved] = []
+        """Moves not shown yet. An event of another kind always follows them at once."""
+        self._board = Workspace(world, world.start)
+        self._drawing = self._draw()
+        self._run = Tally()
+        self._branches: dict[str, Tally] = {ev.LEAD: Tally()}
+
+    def take(self, event: ev.Event) -> None:
+        self._run.add(event)
+        self._branches.setdefault(event.branch, Tally()).add(event)
+        if isinstance(event, ev.RunStarted):
+            self.started = event
+        if isinstance(event, ev.Moved):
+            self.batch.append(event)
+        elif words := narrate(event):
+            _write(event.branch, words)
+
+    async def play_batch(self, live: Live, hurry: asyncio.Event) -> None:
+        first, moves = self.batch[0], [event.move for event in self.batch]
+        self.batch = []
+        _write(first.branch, describe_moves(self._board.world.spell(moves), len(moves), first.adopted))
+        if first.branch != ev.LEAD:
+            return
+        stride = 1 + int(len(moves) * FRAME_SECONDS / ANIMATION_SECONDS)
+        for number, move in enumerate(moves):
+            self._board.play(move)
+            if number % stride == 0 and out.is_terminal and not hurry.is_set():
+                self._drawing = self._draw()
+                live.update(self.render(), refresh=True)
+                await asyncio.sleep(FRAME_SECONDS)
+        self._drawing = self._draw()
+
+    def render(self) -> RenderableType:
+        return Group(self._drawing, Text(), *self._meter())
+
+    def _draw(self) -> Text:
+        seen = self._board.world.observe(self._board.state)
+        return _mosaic(seen.pictures[0]) if seen.pictures and out.color_system else plain(seen.text)
+
+    def _meter(self) -> list[Text]:
+        tally, limits = self._run, self.started.limits
+        moves = count(self._board.revision, "move")
+        if self.started.agent == ev.PLANNER:
+            return [plain(f"{moves}. No model, so no cost.", "bold")]
+        cost = "unknown" if tally.cost_usd is None else f"{dollars(tally.cost_usd)} of ${limits.max_cost:g}"
+        lines = [plain(f"{moves}. Cost {cost}. Tokens {tally.usage.total:,} of {limits.max_tokens:,}.", "bold")]
+        if tally.open:
+            kind = "Estimated, for calls that never settled" if tally.outcome else "Reserved for calls in flight"
+            lines.append(plain(f"{kind}: {tally.reserved_tokens:,} tokens, cost {dollars(tally.reserved_usd)}."))
+        for branch, spent in self._branches.items():
+            share = dollars(None if tally.cost_usd is None else spent.cost_usd)
+            lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(spent.usage)})", "dim"))
+        return lines
+
+
+def _write(branch: str, words: Text) -> None:
+    row = Table.grid()
+    row.add_column(no_wrap=True)
+    row.add_column(overflow="fold")
+    row.add_row(branch_name(branch), words)
+    out.print(row)
+
+
+def _mosaic(picture: Picture) -> Text:
+    """A picture in half blocks, two pixels to a character."""
+    image = Image.open(io.BytesIO(picture.data)).convert("RGB")
+    image.thumbnail((out.width, 2 * PICTURE_ROWS))
+    raw, width = image.tobytes(), image.width
+    colours = [Color.from_rgb(*raw[at : at + 3]) for at in range(0, len(raw), 3)]
+    return Text("\n").join(
+        Text.assemble(*(("▀", Style(color=colours[at], bgcolor=colours[at + width])) for at in range(top, top + width)))
+        for top in range(0, (image.height - 1) * width, 2 * width)
+    )

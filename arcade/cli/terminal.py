@@ -1,0 +1,52 @@
+"""Output for people and for scripts."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+out = Console(highlight=False, markup=False, emoji=False)
+err = Console(highlight=False, markup=False, emoji=False, stderr=True)
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Anyone's text, made unable to move the cursor, recolour the screen or reverse the line."""
+    return Text(_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text), style)
+
+
+def complain(text: str) -> None:
+    err.print(Text.assemble(("Error: ", "bold red"), plain(text)), soft_wrap=True)
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """The first column is an id, which people copy, so it is never cut."""
+    first, *rest = headers
+    columns = [Column(first, no_wrap=True), *(Column(header, overflow="fold") for header in rest)]
+    table = Table(*columns, box=None, header_style="bold", pad_edge=False)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    # In a pipe there is no width to fit, and a folded row would hide from grep.
+    (out if out.is_terminal else Console(width=1_000)).print(table)
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return "under $0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}"
+
+
+def agent_label(agent: str) -> str:
+    return "planner (no model)" if agent == "planner" else agent

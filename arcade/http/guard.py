@@ -1,0 +1,61 @@
+"""Checks Host and Origin on every request, and puts the security headers on every answer."""
+
+import json
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from litestar.datastructures import Headers
+from litestar.enums import ScopeType
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+SECURITY_HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+        b"form-action 'self'; frame-ancestors 'none'",
+    ),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class Guard:
+    """Without it, any site open in the same browser could start runs here, or read them by rebinding its name."""
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+        self._app = app
+        self._hosts = {*LOOPBACK_NAMES, *(_hostname(host) or host for host in hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            return await self._app(scope, receive, send)
+
+        async def send_securely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *SECURITY_HEADERS]
+            await send(message)
+
+        app = self._refusal(Headers.from_scope(scope)) or self._app
+        return await app(scope, receive, send_securely)
+
+    def _refusal(self, headers: Headers) -> ASGIResponse | None:
+        host = headers.get("host", "").lower()
+        if _hostname(host) not in self._hosts:
+            return _problem(400, "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS.")
+        origin = headers.get("origin")
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            return _problem(403, "Pages from another origin may not use this service.")
+        return None
+
+
+def _hostname(host: str) -> str | None:
+    try:
+        return None if "@" in host else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+def _problem(status: int, detail: str) -> ASGIResponse:
+    return ASGIResponse(body=json.dumps({"status_code": status, "detail": detail}), status_code=status)

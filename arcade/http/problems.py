@@ -1,0 +1,37 @@
+"""Every failure as `{status_code, detail}`, where `detail` is a sentence to show."""
+
+import logging
+from typing import Any
+
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+
+from arcade.errors import BadInput, NotFound, NotOwner, StorageError
+from arcade.providers.access import BadAccess
+from arcade.providers.contract import ProviderError
+from puzzles.world import BadLevel
+
+STATUSES = {NotFound: 404, NotOwner: 403, BadInput: 400, BadLevel: 400, BadAccess: 400, StorageError: 503}
+
+log = logging.getLogger(__name__)
+
+
+def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[str, Any]]:
+    status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)
+    detail, headers = str(error), None
+    if isinstance(error, ProviderError):
+        status = 502 if error.passing else 400
+    elif isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, _field_faults(error) or error.detail, error.headers
+    elif status is None:
+        log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
+        status, detail = 500, "The arcade hit an error of its own. The log has the details."
+    return Response({"status_code": status, "detail": detail}, status_code=status, headers=headers)
+
+
+def _field_faults(error: HTTPException) -> str:
+    faults = error.extra if isinstance(error.extra, list) else []
+    return "; ".join(
+        f"{str(fault.get('key', 'request'))[:80]}: {fault['message'].removeprefix('Value error, ')}"
+        for fault in faults[:5]
+    )

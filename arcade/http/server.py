@@ -1,0 +1,60 @@
+"""Listens, and serves until a signal."""
+
+import ipaddress
+import os
+import socket
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+
+import uvicorn
+
+from arcade.errors import BadInput
+from arcade.http.app import create_app
+from arcade.http.state import Endpoints
+from arcade.runs.house import open_house
+from arcade.settings import Settings
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, opened: AsyncExitStack) -> None:
+        super().__init__(config)
+        self._opened = opened
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # After this, uvicorn raises the signal again, and SIGTERM would then end the process with its runs still open.
+        await super().shutdown(sockets)
+        await self._opened.aclose()
+
+
+async def serve(settings: Settings, host: str, port: int, *, public: bool, announce: Callable[[str], None]) -> None:
+    async with AsyncExitStack() as opened:
+        listener = opened.enter_context(_listen(host, port, public=public))
+        house = await opened.enter_async_context(open_house(settings))
+        app = create_app(
+            house,
+            hosts=[host, *settings.allowed_hosts],
+            endpoints=Endpoints(settings.provider_urls if public else None),
+        )
+        config = uvicorn.Config(
+            app, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=2
+        )
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        await _Server(config, opened).serve([listener])
+
+
+def _listen(host: str, port: int, *, public: bool) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise BadInput(f"{host} is not an address of this machine.") from None
+    family, _, _, _, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+    if not public and not ipaddress.ip_address(address[0]).is_loopback:
+        raise BadInput(f"Other machines could reach {host}. Add --public if you mean that.")
+    try:
+        listener = socket.create_server(address, family=family, backlog=2048)
+    except OSError as error:
+        why = os.strerror(error.errno or 0)
+        raise BadInput(f"Cannot listen on {host}:{port}: {why}. Choose another --host or --port.") from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

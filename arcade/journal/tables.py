@@ -1,0 +1,70 @@
+"""The database's shape. A change here needs a migration beside it."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    # Secrets and coordination: not in the journal.
+    Column("owner_hash", Text, nullable=False),
+    Column("seed", Text, nullable=False),
+    Column("lease_until", Double),
+    Column("stop_requested", Boolean, nullable=False),
+    # An index of the journal, for lists. It is written with the events that it sums up.
+    Column("level", Text, nullable=False),
+    Column("family", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("agent", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("finished_at", Double),
+    Column("outcome", Text),
+    Column("events", Integer, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("tokens", BigInteger, nullable=False),
+    Column("cost_usd", Double),
+    Column("estimated_usd", Double),
+    Index("runs_by_start", "started_at", "id"),
+    Index("runs_by_lease", "lease_until"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("json", Text, nullable=False),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("media_type", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+run_pictures = Table(
+    "run_pictures",
+    metadata,
+    Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("hash", Text, ForeignKey("pictures.hash"), primary_key=True),
+    # A sealed picture can be the answer, and is given out only once the run has ended.
+    Column("sealed", Boolean, nullable=False),
+    Index("run_pictures_by_hash", "hash"),
+)

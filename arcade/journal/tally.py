@@ -1,0 +1,83 @@
+"""The running sums of a journal."""
+
+from collections.abc import Iterable
+
+from arcade.journal.events import (
+    LEAD,
+    PLANNER,
+    Event,
+    Moved,
+    Notice,
+    Outcome,
+    Prompted,
+    Replied,
+    Reservation,
+    Rewound,
+    RunFinished,
+    RunStarted,
+    Usage,
+)
+
+
+class Tally:
+    """Moves, tokens and dollars so far, of a run or of the events of one branch."""
+
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self.usage = Usage()
+        self.open: dict[int, Reservation] = {}
+        """The calls that are not settled, by number."""
+        self.outcome: Outcome | None = None
+        self._cost = 0.0
+        self._priced = True
+        self._moves_by_revision = [0]
+        for event in events:
+            self.add(event)
+
+    def add(self, event: Event) -> None:
+        match event:
+            case RunStarted():
+                self._priced = event.price is not None or event.agent == PLANNER
+            case Prompted():
+                self.open[event.call] = event.reservation
+            case Replied(usage=Usage() as usage):
+                del self.open[event.call]
+                self.usage += usage
+                self._cost += event.cost_usd or 0
+            case Notice(releases=int(call)):
+                del self.open[call]
+            case Moved() if event.branch == LEAD:
+                self._moves_by_revision.append(self.moves + 1)
+            case Rewound() if event.branch == LEAD:
+                self._moves_by_revision.append(self._moves_by_revision[event.to])
+            case RunFinished():
+                self.outcome = event.outcome
+
+    @property
+    def moves(self) -> int:
+        """The length of the line that leads to the real board."""
+        return self._moves_by_revision[-1]
+
+    @property
+    def cost_usd(self) -> float | None:
+        return round(self._cost, 12) if self._priced else None
+
+    @property
+    def reserved_usd(self) -> float | None:
+        return round(sum((call.cost_usd or 0 for call in self.open.values()), 0.0), 12) if self._priced else None
+
+    @property
+    def reserved_tokens(self) -> int:
+        return sum(call.tokens for call in self.open.values())
+
+    def finish(self, outcome: Outcome, reason: str, seed: str) -> RunFinished:
+        """The event that would end the run here."""
+        return RunFinished(
+            outcome=outcome,
+            reason=reason,
+            moves=self.moves,
+            usage=self.usage,
+            cost_usd=self.cost_usd,
+            estimated_usd=self.reserved_usd,
+            estimated_tokens=self.reserved_tokens,
+            seed=seed,
+        )

@@ -1,0 +1,111 @@
+"""The writing end of one run's journal."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+from arcade.errors import StorageError
+from arcade.journal.events import Event, PictureRef, RunStarted
+from arcade.journal.store import Batch, Store
+from arcade.journal.tally import Tally
+from puzzles.pictures import Picture
+
+
+class Journal:
+    """Numbers events at once and saves them in the background, many to a transaction.
+
+    Adding never waits, so no cancellation can come between a change and its record. Viewers get only `saved` events.
+    """
+
+    def __init__(self, store: Store, run: str) -> None:
+        self.run = run
+        self.tally = Tally()
+        self.saved: list[str] = []
+        self.failure: asyncio.Future[StorageError] = asyncio.get_running_loop().create_future()
+        """Done once a write has failed."""
+        self._store = store
+        self._lines: list[str] = []
+        self._pictures: list[Picture] = []
+        self._hashes: set[str] = set()
+        self._writer: asyncio.Task[StorageError | None] | None = None
+        self._news = asyncio.Event()
+
+    @classmethod
+    async def begin(
+        cls,
+        store: Store,
+        started: RunStarted,
+        *,
+        seed: str,
+        owner_token: str,
+        shown: Sequence[Picture],
+        sealed: Sequence[Picture],
+    ) -> "Journal":
+        journal = cls(store, started.run)
+        journal.keep(shown)
+        journal._number(started)
+        batch = journal._batch()
+        await store.create(started, batch, seed=seed, owner_token=owner_token, sealed=sealed)
+        journal._mark_saved(batch)
+        return journal
+
+    def add(self, event: Event) -> None:
+        self._number(event)
+        self._start_writer()
+
+    def keep(self, pictures: Iterable[Picture]) -> tuple[PictureRef, ...]:
+        """Save pictures with the next event, and give the names that it knows them by."""
+        names = []
+        for picture in pictures:
+            if picture.hash not in self._hashes:
+                self._hashes.add(picture.hash)
+                self._pictures.append(picture)
+            names.append(PictureRef(hash=picture.hash, label=picture.label))
+        return tuple(names)
+
+    async def flush(self) -> None:
+        """Return once everything added so far is on disk, or raise `StorageError`."""
+        goal = len(self.saved) + len(self._lines)
+        while len(self.saved) < goal:
+            if error := await asyncio.shield(self._start_writer()):
+                raise error
+
+    async def wait_for_news(self) -> None:
+        await self._news.wait()
+
+    def wake_viewers(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def _number(self, event: Event) -> None:
+        if self.tally.outcome:
+            raise RuntimeError("Nothing can follow run_finished.")
+        self._lines.append(event.line(len(self.saved) + len(self._lines) + 1))
+        self.tally.add(event)
+
+    def _start_writer(self) -> "asyncio.Task[StorageError | None]":
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write())
+        return self._writer
+
+    async def _write(self) -> StorageError | None:
+        batch = self._batch()
+        try:
+            await self._store.append(self.run, batch)
+        except StorageError as error:
+            if not self.failure.done():
+                self.failure.set_result(error)
+            return error
+        finally:
+            self._writer = None
+        self._mark_saved(batch)
+        if self._lines:
+            self._start_writer()
+        return None
+
+    def _batch(self) -> Batch:
+        return Batch.of(len(self.saved), tuple(self._lines), tuple(self._pictures), self.tally)
+
+    def _mark_saved(self, batch: Batch) -> None:
+        self.saved += batch.lines
+        del self._lines[: len(batch.lines)], self._pictures[: len(batch.pictures)]
+        self.wake_viewers()

@@ -1,0 +1,1 @@
+"""Starts, drives, follows and stops runs."""

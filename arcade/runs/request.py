@@ -1,0 +1,59 @@
+"""What a person asks for when they start a run."""
+
+import re
+from typing import Self, cast, get_args
+
+from pydantic import Field, field_validator, model_validator
+
+from arcade.journal.events import PLANNER, Dollars, Effort, Limits, Mode, Price, Record
+from arcade.providers.contract import ProviderName
+
+
+class OwnPrice(Record):
+    """Dollars for a million tokens. Cache reads and writes cost as much as input unless they are given."""
+
+    input: Dollars = Field(le=100_000)
+    output: Dollars = Field(le=100_000)
+    cache_read: Dollars | None = Field(default=None, le=100_000)
+    cache_write: Dollars | None = Field(default=None, le=100_000)
+
+    def complete(self) -> Price:
+        rates = {part: self.input if rate is None else rate for part, rate in self}
+        return Price(**rates, source="user")
+
+
+class RunRequest(Record):
+    level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
+    agent: str = Field(default=PLANNER, max_length=200)
+    """`planner`, `anthropic:MODEL`, `openai:MODEL` or `compatible:MODEL`."""
+    mode: Mode = "team"
+    effort: Effort | None = None
+    """How hard the model thinks. The provider's default when left out."""
+    base_url: str | None = Field(default=None, max_length=2_000)
+    limits: Limits = Limits()
+    price: OwnPrice | None = None
+    """In place of the catalog's price."""
+
+    @field_validator("agent")
+    @classmethod
+    def _known_agent(cls, agent: str) -> str:
+        agent = agent.strip()
+        providers = get_args(ProviderName)
+        if agent != PLANNER and not re.fullmatch(rf"({'|'.join(providers)}):[!-~][ -~]*", agent):
+            raise ValueError(f"it must be {PLANNER}, or one of {', '.join(f'{name}:MODEL' for name in providers)}")
+        return agent
+
+    @model_validator(mode="after")
+    def _planner_has_no_model(self) -> Self:
+        if self.provider is None and (self.effort or self.price):
+            raise ValueError("the planner uses no model, so it takes no effort or price")
+        return self
+
+    @property
+    def provider(self) -> ProviderName | None:
+        name, colon, _ = self.agent.partition(":")
+        return cast("ProviderName", name) if colon else None
+
+    @property
+    def model(self) -> str:
+        return self.agent.partition(":")[2]
