@@ -48,8 +48,7 @@ class Interpreter:
 
 
 def _describe(trap: str) -> str:
-    # The C stack is at the bottom of linear memory, so overflowing it shows as an access out of bounds.
-    if "call stack exhausted" in trap or "out of bounds memory access" in trap:
+    if "call stack exhausted" in trap:
         return "RecursionError: the interpreter's stack overflowed. Use a loop and a list in place of recursion.\n"
     return f"The interpreter stopped: {trap.strip().splitlines()[-1].strip()}\n"
 
