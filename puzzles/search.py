@@ -10,7 +10,7 @@ Action = TypeVar("Action")
 Trail = tuple[Any, ...]
 """How a state was reached: () for the start, or else (the trail so far, the last action)."""
 
-WATCHABLE = 600
+WATCHABLE = 300
 
 
 def best_first(

@@ -9,6 +9,8 @@ from puzzles.jigsaw.matching import Edge, Seams, colour_jump, reference_costs, s
 from puzzles.search import announce, best_first, first_plan
 
 Layout = dict[Cell, str]
+Attempt = tuple[tuple[str, ...], float]
+"""The tiles laid so far, and their total misfit."""
 Misfit = Callable[[str, Cell, Layout], float]
 """How badly a tile suits a cell, given the tiles laid so far."""
 
@@ -81,14 +83,15 @@ def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Cal
     """Search the ways to fill the cells in this order, by `priority(tiles laid, their total misfit)`."""
     tiles = tiles_of(board)
 
-    def lay(state: tuple[tuple[str, ...], float]) -> Iterator[tuple[str, tuple[tuple[str, ...], float]]]:
+    def lay(state: Attempt) -> Iterator[tuple[str, Attempt]]:
         laid, total = state
         layout = dict(zip(cells, laid, strict=False))
         for tile in tiles:
             if tile not in laid:
                 yield tile, ((*laid, tile), total + misfit(tile, cells[len(laid)], layout))
 
-    visits = best_first(((), 0.0), lay, lambda depth, state: priority(depth, state[1]))
+    nothing: Attempt = ((), 0.0)
+    visits = best_first(nothing, lay, lambda depth, state: priority(depth, state[1]))
     plan = first_plan(visits, lambda state: len(state[0]) == len(cells), budget=2_000)
     if plan is not None:
         play(board, dict(zip(cells, plan, strict=True)))

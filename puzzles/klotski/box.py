@@ -19,7 +19,7 @@ class Box:
         self.floor = sum(1 << cell for cell, symbol in cells.items() if symbol != "#")
         self.start: Layout = sum(1 << cell for cell, symbol in cells.items() if symbol == ".")
         self.letters: dict[int, str] = {}
-        layers = {}
+        layers: dict[tuple[int, bool], int] = {}
         for letter in sorted(board["pieces"], key=lambda letter: letter != board["goal"]["piece"]):
             own = [cell for cell, symbol in cells.items() if symbol == letter]
             # The goal piece is like no other, and has the first layer.

@@ -15,7 +15,7 @@ def search_slides(box: Box, priority: Callable[[int, Layout], float], budget: in
 
 def breadth_first(board: dict[str, Any]) -> None:
     """Nearest layouts first: a plan with the fewest moves."""
-    search_slides(Box(board), lambda depth, layout: depth, budget=50_000)
+    search_slides(Box(board), lambda depth, layout: depth, budget=100_000)
 
 
 def weighted_a_star(board: dict[str, Any]) -> None:

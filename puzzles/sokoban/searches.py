@@ -1,13 +1,14 @@
 """The planner's ways to solve Sokoban."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from puzzles.search import announce, best_first, first_plan
-from puzzles.sokoban.warehouse import Layout, Warehouse
+from puzzles.sokoban.pushes import Pusher
+from puzzles.sokoban.warehouse import Layout, Warehouse, shift
 
 
-def search_pushes(house: Warehouse, priority: Callable[[int, Layout], float]) -> None:
+def search_pushes(house: Pusher, priority: Callable[[int, Layout], float]) -> None:
     """Search push by push, and fill in the walking afterwards."""
     visits = best_first((house.crates, house.reach(house.player, house.crates)), house.pushes, priority)
     plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=10_000)
@@ -17,25 +18,35 @@ def search_pushes(house: Warehouse, priority: Callable[[int, Layout], float]) ->
 
 def a_star(board: dict[str, Any]) -> None:
     """Pushes made plus pushes left at best: a plan with the fewest pushes."""
-    house = Warehouse(board)
+    house = Pusher(board)
     search_pushes(house, lambda depth, layout: depth + house.estimate(layout[0]))
 
 
 def greedy(board: dict[str, Any]) -> None:
     """Whichever layout looks closest to done, however many pushes it took."""
-    house = Warehouse(board)
+    house = Pusher(board)
     search_pushes(house, lambda depth, layout: house.estimate(layout[0]))
 
 
 def depth_first(board: dict[str, Any]) -> None:
     """Keep pushing, and back up only when stuck."""
-    search_pushes(Warehouse(board), lambda depth, layout: -depth)
+    search_pushes(Pusher(board), lambda depth, layout: -depth)
 
 
 def breadth_first(board: dict[str, Any]) -> None:
     """Step by step, nearest first: a plan with the fewest moves, if the level is small enough."""
     house = Warehouse(board)
-    visits = best_first((house.crates, house.player), house.steps, lambda depth, layout: depth)
+
+    def steps(layout: Layout) -> Iterator[tuple[str, Layout]]:
+        crates, player = layout
+        for step, offset in house.offsets.items():
+            ahead = shift(player, offset)
+            if ahead & house.floor & ~crates:
+                yield step, (crates, ahead)
+            elif ahead & crates and (beyond := shift(ahead, offset) & house.live & ~crates):
+                yield step, (crates ^ ahead ^ beyond, ahead)
+
+    visits = best_first((house.crates, house.player), steps, lambda depth, layout: depth)
     plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=50_000)
     if plan is not None:
         announce(plan, separator="")

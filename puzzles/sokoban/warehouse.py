@@ -1,14 +1,11 @@
 """Sokoban for searching: a set of cells is an integer with one bit for each, so a whole set moves with one shift."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any
 
 Cells = int
 Layout = tuple[Cells, Cells]
 """The crates, and where the player is or can walk to."""
-Push = tuple[Cells, str]
-"""Where the player stands, and the step that pushes."""
 
 
 def shift(cells: Cells, offset: int) -> Cells:
@@ -33,7 +30,6 @@ class Warehouse:
         self.distances = [self.pushes_to(goal) for goal in each(self.goals)]
         # A crate anywhere else can never reach a goal.
         self.live = sum({cell for table in self.distances for cell in table})
-        self.estimate = cache(self.pushes_left)
 
     def pushes_to(self, goal: Cells) -> dict[Cells, int]:
         """The pushes that a lone crate needs from each cell, found by pulling it away from the goal."""
@@ -45,57 +41,3 @@ class Warehouse:
                     distance[before] = distance[cell] + 1
                     queue.append(before)
         return distance
-
-    def pushes_left(self, crates: Cells) -> int:
-        """A lower bound: every crate must reach some goal, and every goal needs some crate."""
-        cells = list(each(crates))
-        table = [[distance.get(cell, 999) for cell in cells] for distance in self.distances]
-        return max(sum(map(min, table)), sum(map(min, zip(*table, strict=True))))
-
-    def reach(self, cells: Cells, crates: Cells) -> Cells:
-        """Where the player can walk without pushing."""
-        free, width, before = self.floor & ~crates, self.width, 0
-        while cells != before:
-            before = cells
-            cells = (cells | cells << 1 | cells >> 1 | cells << width | cells >> width) & free
-        return cells
-
-    def jammed(self, crates: Cells) -> Cells:
-        """The crates off their goals in a 2x2 block of crates and walls, where none can ever move."""
-        solid = crates | ~self.floor
-        blocks = solid & solid >> 1 & solid >> self.width & solid >> self.width + 1
-        return (blocks | blocks << 1 | blocks << self.width | blocks << self.width + 1) & crates & ~self.goals
-
-    def pushes(self, layout: Layout) -> Iterator[tuple[Push, Layout]]:
-        """Every push that the player can walk up to, except those that plainly lose."""
-        crates, area = layout
-        for step, offset in self.offsets.items():
-            for crate in each(shift(area, offset) & crates & shift(self.live & ~crates, -offset)):
-                moved = crates ^ crate ^ shift(crate, offset)
-                if not self.jammed(moved):
-                    yield (shift(crate, -offset), step), (moved, self.reach(crate, moved))
-
-    def steps(self, layout: Layout) -> Iterator[tuple[str, Layout]]:
-        """Every single step, pushing or not."""
-        crates, player = layout
-        for step, offset in self.offsets.items():
-            ahead = shift(player, offset)
-            if ahead & self.floor & ~crates:
-                yield step, (crates, ahead)
-            elif ahead & crates and (beyond := shift(ahead, offset) & self.live & ~crates):
-                yield step, (crates ^ ahead ^ beyond, ahead)
-
-    def with_walks(self, pushes: list[Push]) -> list[str]:
-        """The steps that make these pushes, with a shortest walk to each."""
-        crates, player, moves = self.crates, self.player, ""
-        for stand, push in pushes:
-            routes, queue = {player: ""}, [player]
-            for cell in queue:
-                for step, offset in self.offsets.items():
-                    if (ahead := shift(cell, offset)) & self.floor & ~crates and ahead not in routes:
-                        routes[ahead] = routes[cell] + step
-                        queue.append(ahead)
-            moves += routes[stand] + push
-            player = shift(stand, self.offsets[push])
-            crates ^= player | shift(player, self.offsets[push])
-        return list(moves)

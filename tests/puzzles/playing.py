@@ -1,0 +1,52 @@
+"""Shorthand for building worlds, playing moves and running the planner's scripts."""
+
+import io
+from contextlib import redirect_stdout
+from functools import cache
+
+import pytest
+
+from puzzles.registry import FAMILIES, find_level
+from puzzles.world import IllegalMove, Level
+
+LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
+
+
+def deal(level_id, seed="secret"):
+    level = find_level(level_id)
+    return FAMILIES[level.family].build(level, seed)
+
+
+def custom(family, pictures=(), seed="secret", **description):
+    return FAMILIES[family].build(Level(f"{family}/custom", family, "Custom", "", description, pictures), seed)
+
+
+def play(world, text, state=None):
+    state = world.start if state is None else state
+    for move in world.parse(text):
+        state = world.apply(state, move)
+    return state
+
+
+def refusal(world, text):
+    with pytest.raises(IllegalMove) as refused:
+        play(world, text)
+    return str(refused.value)
+
+
+def output(strategy, board):
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(strategy.script, {"board": board})
+    return printed.getvalue()
+
+
+def plan(strategy, world, state=None):
+    """The moves that a strategy proposes, or None."""
+    last = output(strategy, world.board(world.start if state is None else state)).splitlines()[-1]
+    return world.parse(last.removeprefix("moves:")) if last.startswith("moves:") else None
+
+
+@cache
+def solution(level_id):
+    """The first strategy's plan, under the default seed."""
+    return plan(FAMILIES[find_level(level_id).family].strategies()[0], deal(level_id))

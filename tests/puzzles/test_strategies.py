@@ -1,0 +1,84 @@
+import ast
+import sys
+
+import pytest
+
+from puzzles.klotski.notation import describe
+from puzzles.registry import FAMILIES
+from puzzles.search import announce, best_first, first_plan
+from tests.puzzles.playing import custom, deal, output, plan, play, solution
+
+every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+every_strategy = pytest.mark.parametrize(
+    ("family", "strategy"),
+    [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in FAMILIES.values() for s in f.strategies()],
+)
+
+
+@every_strategy
+def test_a_script_needs_only_the_standard_library(family, strategy):
+    imports = {node.module for node in ast.walk(ast.parse(strategy.script)) if isinstance(node, ast.ImportFrom)}
+    assert {module.partition(".")[0] for module in imports} <= sys.stdlib_module_names
+
+
+@every_strategy
+def test_every_strategy_solves_the_gentlest_levels(family, strategy):
+    for level in family.levels()[:2]:
+        world = deal(level.id)
+        assert world.solved(play(world, world.spell(plan(strategy, world))))
+
+
+@every_strategy
+def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(family, strategy):
+    world = deal(family.levels()[-1].id)
+    printed = output(strategy, world.board(world.start))
+    *notes, last = printed.splitlines()
+    assert len(notes) <= 2
+    assert len(printed) < 4000
+    assert last.startswith("No plan") or play(world, last.removeprefix("moves:")) != world.start
+
+
+@every_family
+def test_the_first_strategy_finishes_a_game_that_is_under_way(family):
+    for level in family.levels()[::2]:
+        world, known = deal(level.id), solution(level.id)
+        state = play(world, world.spell(known[: len(known) * 2 // 3]))
+        assert world.solved(play(world, world.spell(plan(family.strategies()[0], world, state)), state))
+
+
+@pytest.mark.parametrize("level_id", ["sokoban/loading-dock", "maze/two-plazas", "klotski/the-vault"])
+def test_strategies_really_differ(level_id):
+    strategies = FAMILIES[level_id.partition("/")[0]].strategies()
+    assert len({len(plan(strategy, deal(level_id))) for strategy in strategies}) >= 3
+
+
+@pytest.mark.parametrize(
+    ("family", "description"),
+    [
+        ("sokoban", {"rows": ["#####", "#$@.#", "#####"]}),
+        ("maze", {"rows": ["S #E"]}),
+        ("klotski", describe("AB.\ngoal: A 0 2")),
+    ],
+)
+def test_on_a_lost_board_every_strategy_says_so(family, description):
+    world = custom(family, **description)
+    for strategy in FAMILIES[family].strategies():
+        assert output(strategy, world.board(world.start)) == "No plan: no position within reach solves it.\n"
+
+
+@pytest.mark.parametrize("level", FAMILIES["jigsaw"].levels(), ids=lambda level: level.id)
+def test_a_jigsaw_is_solved_under_another_seed_from_a_board_full_of_mistakes(level):
+    world = deal(level.id, "another secret")
+    state = play(world, " ".join(f"{tile}:{r},{c}" for tile, (r, c) in zip(world.tiles, world.cells, strict=True)))
+    assert world.solved(play(world, world.spell(plan(FAMILIES["jigsaw"].strategies()[0], world, state)), state))
+
+
+def test_a_search_stops_at_its_budget(capsys):
+    endless = best_first(0, lambda number: [("+1", number + 1)], lambda depth, number: depth)
+    assert first_plan(endless, lambda number: number < 0, budget=1000) is None
+    assert capsys.readouterr().out == "No plan: stopped at the budget of 1,000 positions.\n"
+
+
+def test_a_plan_too_long_to_watch_is_not_offered(capsys):
+    announce(["r"] * 301)
+    assert capsys.readouterr().out == "No plan worth playing: the one found takes 301 moves.\n"
