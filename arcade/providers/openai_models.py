@@ -13,6 +13,7 @@ _OTHER_JOBS = re.compile(
 )
 _TEXT_ONLY = re.compile(r"gpt-3\.5|gpt-4(-32k)?(-\d{4})?(-preview)?$|gpt-4-turbo-preview|o[13]-mini|gpt-oss")
 _WITH_VISION = re.compile(r"gpt-(4o|4\.|4-turbo|[5-9])|o[134]\b")
+_SHORT_REPLIES = re.compile(r"gpt-3\.5|gpt-4(-|$)|gpt-4o-2024-05-13")
 # The first match counts. None leaves the choice of effort to the service, and () marks a model that does not reason.
 _EFFORTS: tuple[tuple[str, tuple[Effort, ...] | None], ...] = (
     (r"gpt-[34]|gpt-5(\.1)?-chat", ()),
@@ -34,6 +35,8 @@ def with_known_traits(model: Model) -> Model:
     family = _family(model.id)
     if model.vision is None and (_TEXT_ONLY.match(family) or _WITH_VISION.match(family)):
         model = replace(model, vision=not _TEXT_ONLY.match(family))
+    if model.reply_tokens is None and _SHORT_REPLIES.match(family):
+        model = replace(model, reply_tokens=4096)
     if model.thinking is None:
         for pattern, efforts in _EFFORTS:
             if re.match(pattern, family):

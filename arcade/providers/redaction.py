@@ -10,7 +10,7 @@ _ECHO_LENGTH = 16
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _THINK_TAG = re.compile(r"<(/?)(?:\w+:)?(?:think|thinking|thought|reasoning)\s*>|\[(/?)THINK\]", re.IGNORECASE)
 # Where a complaint stops and its copy of the request or of the model's output starts.
-_PAYLOAD = re.compile(r"[{<\n]|\[['\"{]|input_value|(?<=thinking):|(?<=reasoning):|(?<=reasoning_content):")
+_PAYLOAD = re.compile(r"[{\n]|<(?![=\s\d])|\[['\"{]|input_value|(?<=thinking):|(?<=reasoning):|(?<=reasoning_content):")
 
 
 def storable(text: str) -> str:

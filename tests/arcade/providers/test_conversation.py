@@ -218,7 +218,7 @@ async def test_cancelling_hangs_up_and_leaves_the_conversation_usable(server, st
 
 async def test_conversations_run_side_by_side(server, start):
     together = threading.Barrier(4, timeout=30)
-    server.script = lambda _: Answer(str(together.wait()))
+    server.script = lambda _: Answer(str(together.wait()), delay=0.01)
     conversations = [await start() for _ in range(4)]
     replies = await asyncio.gather(*(conversation.reply(1000) for conversation in conversations))
 

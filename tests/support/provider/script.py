@@ -22,8 +22,6 @@ class FakeModel:
     efforts: tuple[str, ...] = ("low", "medium", "high", "xhigh", "max")
     context_tokens: int = 1_000_000
     """A longer request is refused in the provider's own words. That is no client's fault, and is not a rejection."""
-    listed: bool = True
-    """False for an alias, which plays but is not in the list."""
 
 
 MODELS = {

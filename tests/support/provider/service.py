@@ -28,7 +28,7 @@ class Service:
         self._cached = set()
 
     def listing(self):
-        listed = [model for model in self._models.values() if model.listed]
+        listed = self._models.values()
         return self.dialect.listing([self.dialect.describe(model, age) for age, model in enumerate(listed)])
 
     def retrieve(self, model_id):
