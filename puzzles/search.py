@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 State = TypeVar("State", bound=Hashable)
 Action = TypeVar("Action")
-Trail = tuple[Any, ...]
-"""How a state was reached: () for the start, or else (the trail so far, the last action)."""
+Link = tuple[Any, Any] | None
+"""How a state was reached: its parent and the action, or None for the start."""
 
 WATCHABLE = 300
 
@@ -17,30 +17,32 @@ def best_first(
     start: State,
     successors: Callable[[State], Iterable[tuple[Action, State]]],
     priority: Callable[[int, State], float],
-) -> Iterator[tuple[State, Trail]]:
+) -> Iterator[tuple[State, dict[State, Link]]]:
     """Visit each state once, always taking the one with the lowest `priority(depth, state)`."""
-    frontier: list[tuple[float, int, int, State, Trail]] = [(0, 0, 0, start, ())]
-    visited, age = set(), count(1)
+    frontier: list[tuple[float, int, int, State, Link]] = [(0, 0, 0, start, None)]
+    # A flat table: freeing a long chain of nested nodes would overflow WebAssembly's stack.
+    came_from: dict[State, Link] = {}
+    age = count(1)
     while frontier:
-        _, _, depth, state, trail = heappop(frontier)
-        if state not in visited:
-            visited.add(state)
-            yield state, trail
+        _, _, depth, state, link = heappop(frontier)
+        if state not in came_from:
+            came_from[state] = link
+            yield state, came_from
             for action, child in successors(state):
-                if child not in visited:
-                    heappush(frontier, (priority(depth + 1, child), next(age), depth + 1, child, (trail, action)))
+                if child not in came_from:
+                    heappush(frontier, (priority(depth + 1, child), next(age), depth + 1, child, (state, action)))
 
 
 def first_plan(
-    visits: Iterable[tuple[State, Trail]], is_goal: Callable[[State], object], budget: int
+    visits: Iterable[tuple[State, dict[State, Link]]], is_goal: Callable[[State], object], budget: int
 ) -> list[Any] | None:
     """The actions that lead to the first goal among at most `budget` visits."""
-    for searched, (state, trail) in enumerate(visits, 1):
+    for searched, (state, came_from) in enumerate(visits, 1):
         if is_goal(state):
             print(f"Searched {searched:,} positions.")
             plan = []
-            while trail:
-                trail, action = trail
+            while link := came_from[state]:
+                state, action = link
                 plan.append(action)
             return plan[::-1]
         if searched == budget:
