@@ -65,6 +65,8 @@ class Workspace:
             moves = self.world.parse(text)
         except IllegalMove as illegal:
             return Played((), 0, Refusal(text, str(illegal)))
+        if not moves:
+            return Played((), 0, Refusal(text, "the text holds no move"))
         for held, move in enumerate(moves):
             if self.solved:
                 return Played(tuple(moves[:held]), len(moves), None)

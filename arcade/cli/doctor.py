@@ -36,7 +36,7 @@ async def _examine() -> dict[str, Any]:
 
     settings = Settings()
     async with open_house(settings) as house:
-        report = await wait_for_sandbox(house.sandbox, lambda progress: err.print(plain(progress)))
+        report = await wait_for_sandbox(house.sandbox, house.sandbox.settled(), lambda step: err.print(plain(step)))
         result = await house.sandbox.run("print(6 * number)", {"number": 7})
         works = (result.status, result.output.strip()) == ("ok", "42")
         return {

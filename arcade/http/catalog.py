@@ -21,7 +21,7 @@ from puzzles.registry import FAMILIES, find_level
 from sandbox import Report
 
 VERSION = version("agent-puzzle-arcade")
-FEATURED = "sokoban/two-deliveries"
+FEATURED = "sokoban/loading-dock"
 
 
 class FamilyCard(Record):

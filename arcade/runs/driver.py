@@ -115,7 +115,8 @@ class Run:
     async def _play(self, connections: AsyncExitStack) -> NoReturn:
         agent = await self._agent(connections)
         if has_helpers(self._stage.mode):
-            report = await wait_for_sandbox(self._stage.sandbox, self._say)
+            sandbox = self._stage.sandbox
+            report = await wait_for_sandbox(sandbox, sandbox.ready(), self._say)
             if report.state != "ready":
                 self._say(f"Helpers cannot run. {report.detail}")
         await lead(self._stage, agent, self._board)
@@ -140,7 +141,7 @@ class Run:
                 f"The cap of {request.limits.max_tokens:,} tokens bounds this run."
             )
         if request.effort and model.efforts is not None and request.effort not in model.efforts:
-            self._say(f"{model.id} does not offer the effort {request.effort}.")
+            self._say(f"{model.id} does not offer the effort {request.effort}, so it gets the nearest that it has.")
         return ModelAgent(stage, provider, model, request.effort, Budget(request.limits, self.journal.tally, pricing))
 
     def _say(self, text: str) -> None:

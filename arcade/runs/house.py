@@ -17,7 +17,7 @@ from arcade.runs.driver import Run
 from arcade.runs.request import RunRequest
 from arcade.settings import Settings
 from puzzles.world import Level
-from sandbox import Sandbox, open_sandbox
+from sandbox import ChosenSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
 """How soon a process learns of another's Stop or events."""
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class House:
-    def __init__(self, store: Store, sandbox: Sandbox) -> None:
+    def __init__(self, store: Store, sandbox: ChosenSandbox) -> None:
         self.store = store
         self.sandbox = sandbox
         self._runs: dict[str, Run] = {}

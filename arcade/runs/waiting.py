@@ -1,16 +1,16 @@
 """Waits for a sandbox that is still being built, out loud."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from sandbox import Report, Sandbox
 
 QUIET_SECONDS = 2
 
 
-async def wait_for_sandbox(sandbox: Sandbox, tell: Callable[[str], None]) -> Report:
+async def wait_for_sandbox(sandbox: Sandbox, until: Awaitable[Report], tell: Callable[[str], None]) -> Report:
     """Tell each new step of the progress. An ordinary start is over before the first."""
-    told, ready = "", asyncio.ensure_future(sandbox.ready())
+    told, ready = "", asyncio.ensure_future(until)
     try:
         while not (await asyncio.wait({ready}, timeout=QUIET_SECONDS))[0]:
             if (progress := sandbox.report().detail) != told:
