@@ -1,0 +1,26 @@
+"""Opt-in: one real model plays. It spends at most $0.25.
+
+ARCADE_LIVE_AGENT=anthropic:claude-haiku-5-5 ARCADE_LIVE_KEY=... pytest tests/arcade/test_live.py
+ARCADE_LIVE_AGENT=compatible:llama3.2 ARCADE_LIVE_URL=http://127.0.0.1:11434/v1 pytest tests/arcade/test_live.py
+"""
+
+import os
+
+import pytest
+
+from arcade.providers.access import make_access
+from arcade.runs.request import RunRequest
+from puzzles.registry import find_level
+from tests.support.games import finish, house_at
+
+
+@pytest.mark.skipif("ARCADE_LIVE_AGENT" not in os.environ, reason="Set ARCADE_LIVE_AGENT to play a real model.")
+async def test_a_real_model_solves_the_gentlest_level(tmp_path):
+    limits = {"max_cost": 0.25, "max_tokens": 50_000, "max_turns": 8}
+    request = RunRequest(level="sokoban/first-push", agent=os.environ["ARCADE_LIVE_AGENT"], mode="solo", limits=limits)
+    access = make_access(request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL"))
+    async with house_at(tmp_path) as house:
+        game = await finish(house, await house.start(find_level(request.level), request, access))
+
+    assert game.end.outcome == "solved", game.end.reason
+    assert game.end.usage.output > 0

@@ -1,0 +1,85 @@
+"""Whole runs in this process: the real house, database and SDKs, with a scripted model on loopback."""
+
+import re
+from contextlib import asynccontextmanager
+
+from arcade.journal.events import EVENT
+from arcade.runs.house import open_house
+from arcade.runs.request import RunRequest
+from arcade.settings import Settings
+from puzzles.registry import find_level
+from tests.support.provider import MODEL_IDS, FakeProvider
+
+CORRIDOR = "maze/front-door"
+"""Solved by `rr`."""
+WAREHOUSE = "sokoban/round-the-back"
+"""Solved by `drr`. After `rd` the crate is against the bottom wall."""
+JIGSAW = "jigsaw/suit-up"
+"""Four tiles, and no reference."""
+
+
+class Game:
+    """A run's events, checked for what must hold of every journal."""
+
+    def __init__(self, events, server=None):
+        self.events = events
+        self.server = server
+        self.end = events[-1]
+        assert [event.seq for event in events] == list(range(1, len(events) + 1))
+        assert events[0].type == "run_started"
+        assert self.of("run_finished") == [self.end]
+
+    def of(self, kind, branch=None):
+        return [event for event in self.events if event.type == kind and branch in (None, event.branch)]
+
+    def moves(self, branch="lead"):
+        return "".join(event.move for event in self.of("moved", branch))
+
+    def notices(self, kind):
+        return [event.text for event in self.of("notice") if event.kind == kind]
+
+    def requests(self, branch="lead"):
+        return [request for request in self.server.requests if branch_of(request) == branch]
+
+
+def branch_of(request):
+    named = re.match(r"You are (explorer-\d+)", request.texts[0])
+    return named[1] if named else "lead"
+
+
+def cast(**parts):
+    """A script with a list of answers for `lead`, `explorer_1` and so on. Each list repeats its last."""
+
+    def script(request):
+        answers = parts.get(branch_of(request).replace("-", "_")) or parts["explorers"]
+        return answers[min(request.turn, len(answers)) - 1]
+
+    return script
+
+
+def house_at(folder, sandbox="off"):
+    return open_house(Settings(data=folder, sandbox=sandbox))
+
+
+async def start(house, level, server=None, provider="anthropic", model=None, **asked):
+    agent = f"{provider}:{model or MODEL_IDS[provider]}" if server else "planner"
+    request = RunRequest(level=level, agent=agent, **asked)
+    return await house.start(find_level(level), request, server and server.access(provider))
+
+
+async def finish(house, run, server=None):
+    return Game([EVENT.validate_json(line) async for lines in house.follow(run.id) for line in lines], server)
+
+
+@asynccontextmanager
+async def table(folder, script, sandbox="off", **serving):
+    """A house and a scripted provider, which must find no fault with any request."""
+    with FakeProvider(script, **serving) as server:
+        async with house_at(folder, sandbox) as house:
+            yield house, server
+    assert server.rejections == []
+
+
+async def play(folder, level, script, *, sandbox="off", models=None, **asked):
+    async with table(folder, script, sandbox, models=models) as (house, server):
+        return await finish(house, await start(house, level, server, **asked), server)
