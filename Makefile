@@ -1,0 +1,53 @@
+PYTHON ?= python3
+PORT ?= 8420
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Where it cannot be built, the arcade still runs, and says why it has no helpers.
+BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
+
+.PHONY: run setup test test-install lint bench constraints
+
+run: setup
+	@$(BIN)/arcade serve --port $(PORT)
+
+setup: .venv/installed
+	@$(BUILD_SANDBOX)
+
+test: .venv/installed-dev
+	@$(BUILD_SANDBOX)
+	$(BIN)/pytest -n 2 --dist loadfile
+
+test-install: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m install tests/test_install.py
+
+lint: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.helpers
+	$(BIN)/python -m benchmarks.service
+
+# Pins what is installed. Upgrade .venv first.
+constraints: .venv/installed-dev
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time takes a minute or two."
+	@$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv, with the test tools. The first time takes a minute or two."
+	@$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

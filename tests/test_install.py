@@ -1,0 +1,44 @@
+"""The package as users install it: outside the checkout, with only the dependencies that it declares."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from puzzles.registry import FAMILIES
+from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, FakeProvider, call, in_order
+from tests.support.service import Service
+
+ROOT = Path(__file__).parents[1]
+
+
+def wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def last_commit(_folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("source", [wheel, last_commit])
+def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+    programs = tmp_path / "env" / "bin"
+    subprocess.run([programs / "pip", "install", "-q", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
+
+    with Service(tmp_path / "data", command=[programs / "arcade"]) as service:
+        assert service.http.get("/").content == (ROOT / "web" / "index.html").read_bytes()
+        for file in (ROOT / "web").rglob("*.*"):
+            assert service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code == 200
+        for family in FAMILIES.values():
+            events = service.events(service.start_run(family.levels()[0].id)["id"])
+            assert {event["status"] for event in events if event["type"] == "helper_finished"} == {"ok"}
+            assert events[-1]["outcome"] == "solved"
+        with FakeProvider(in_order(call("act", moves="rr"))) as server:
+            for provider in PROVIDERS:
+                asked = {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)}
+                run = service.start_run("maze/front-door", CANARY_KEY, **asked)
+                assert service.events(run["id"])[-1]["outcome"] == "solved"
