@@ -12,7 +12,12 @@ async function request(path, options) {
   return body;
 }
 
-/** The key and the address come from one account, so they cannot part. @param {string} path @param {object} body @param {Omit<Account, "catalog">} [account] */
+/**
+ * The key and the address come from one account, so they cannot part.
+ * @param {string} path
+ * @param {object} body
+ * @param {Omit<Account, "catalog">} [account]
+ */
 function post(path, body, account) {
   return request(path, {
     method: "POST",
@@ -37,7 +42,11 @@ export async function getPreview(level) {
   return preview;
 }
 
-/** This is also the check of a key. @param {Omit<Account, "catalog">} account @returns {Promise<Catalog>} */
+/**
+ * This is also the check of a key.
+ * @param {Omit<Account, "catalog">} account
+ * @returns {Promise<Catalog>}
+ */
 export const getCatalog = (account) => post("/models", { provider: account.provider }, account);
 
 /** @param {number} limit @param {string} [before] @returns {Promise<RunSummary[]>} */

@@ -32,12 +32,20 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
 }
 
-/** Leaves equal text alone, which spares layout and screen readers. @param {Element} element @param {string} text */
+/**
+ * Leaves equal text alone, which spares layout and screen readers.
+ * @param {Element} element
+ * @param {string} text
+ */
 export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Wraps `draw` so that it runs only when its key differs from the last. @template T @param {(key: T) => void} draw */
+/**
+ * Wraps `draw` so that it runs only when its key differs from the last.
+ * @template T
+ * @param {(key: T) => void} draw
+ */
 export function onChange(draw) {
   /** @type {unknown} */
   let last = draw;
@@ -48,14 +56,23 @@ export function onChange(draw) {
   };
 }
 
-/** A disclosure whose content is built when first opened. @param {string} summary @param {() => Child[]} content */
+/**
+ * A disclosure whose content is built when first opened.
+ * @param {string} summary
+ * @param {() => Child[]} content
+ */
 export function fold(summary, content) {
   const details = h("details", "fold", h("summary", {}, summary));
   details.addEventListener("toggle", () => details.append(h("div", {}, ...content())), { once: true });
   return details;
 }
 
-/** A state that fills the screen: empty, missing or broken. @param {string} title @param {string} text @param {Child} action */
+/**
+ * A state that fills the screen: empty, missing or broken.
+ * @param {string} title
+ * @param {string} text
+ * @param {Child} action
+ */
 export function placard(title, text, action) {
   return h("div", "placard", h("h1", {}, title), h("p", {}, text), action);
 }

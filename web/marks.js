@@ -10,7 +10,7 @@ const ICONS = {
   end: "M5 5v14l10-7zM19 5v14",
   stop: "M6 6h12v12H6z",
   key: "M11 12a4 4 0 1 1-8 0 4 4 0 0 1 8 0h10v4M17 12v3",
-  theme: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16v16M12 9h7M12 15h7M12 12h8",
+  theme: "M11 3.5a8.5 8.5 0 1 0 9.5 9.5A7 7 0 0 1 11 3.5z",
   close: "M6 6l12 12M18 6 6 18",
 };
 
@@ -24,20 +24,22 @@ export function icon(name) {
 }
 
 // A to Z, five rows each; a row is one base-32 digit whose bits are its five pixels.
-const LETTERS =
-  "ehvhh uhuhu fgggf uhhhu vgugv vgugg fgjhf hhvhh v444v 722ic hisih ggggv hrlhh hpljh ehhhe uhugg ehlid uhuih fge1u v4444 hhhhe hhha4 hhlrh ha4ah ha444 v248v".split(
-    " ",
-  );
+const LETTERS = (
+  "ehvhh uhuhu fgggf uhhhu vgugv vgugg fgjhf hhvhh v444v 722ic hisih ggggv hrlhh " +
+  "hpljh ehhhe uhugg ehlid uhuih fge1u v4444 hhhhe hhha4 hhlrh ha4ah ha444 v248v"
+).split(" ");
 
 /** Marquee lettering. It is decoration: the caller supplies the words as text too. @param {string} text */
 export function pixels(text) {
   let d = "";
-  [...text.toUpperCase()].forEach((letter, place) => {
+  let left = 0;
+  for (const letter of text.toUpperCase()) {
     [...(LETTERS[letter.charCodeAt(0) - 65] ?? "")].forEach((digit, y) => {
-      for (let x = 0; x < 5; x++) if (Number.parseInt(digit, 32) & (16 >> x)) d += `M${place * 6 + x} ${y}h1v1h-1z`;
+      for (let x = 0; x < 5; x++) if (Number.parseInt(digit, 32) & (16 >> x)) d += `M${left + x} ${y}h1v1h-1z`;
     });
-  });
-  const viewBox = `0 0 ${text.length * 6 - 1} 5`;
+    left += letter === " " ? 3 : 6;
+  }
+  const viewBox = `0 0 ${left - 1} 5`;
   return svg("svg", { class: "pixels", viewBox, "aria-hidden": "true" }, svg("path", { d }));
 }
 

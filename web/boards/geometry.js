@@ -12,7 +12,11 @@ export const path = (name, d) => svg("path", { class: name, d });
 /** @param {string} name @param {number} x @param {number} y @param {number} width @param {number} height */
 export const box = (name, x, y, width, height, rx = 0) => svg("rect", { class: name, x, y, width, height, rx });
 
-/** Joins one piece of path data for each cell of a grid. @param {string[]} grid @param {(mark: string, row: number, col: number) => string | false} trace */
+/**
+ * Joins one piece of path data for each cell of a grid.
+ * @param {string[]} grid
+ * @param {(mark: string, row: number, col: number) => string | false} trace
+ */
 export const overGrid = (grid, trace) =>
   grid.map((line, row) => Array.from(line, (mark, col) => trace(mark, row, col) || "").join("")).join("");
 
@@ -25,10 +29,19 @@ export const ease = (t) => t * t * (3 - 2 * t);
 /** @template {number[]} P @param {P} from @param {P} to @param {number} t */
 export const between = (from, to, t) => /** @type {P} */ (from.map((value, axis) => value + (to[axis] - value) * t));
 
-/** The scenes before and after a pose's move. @template S @param {Pose<S>} pose */
+/**
+ * The scenes before and after a pose's move.
+ * @template S
+ * @param {Pose<S>} pose
+ */
 export const ends = ({ frames, index }) => [frames[Math.max(0, index - 1)].scene, frames[index].scene];
 
-/** Where a piece is, part of the way through a straight move. @param {Pose<GridScene>} pose @param {string} piece @returns {Cell} */
+/**
+ * Where a piece is, part of the way through a straight move.
+ * @param {Pose<GridScene>} pose
+ * @param {string} piece
+ * @returns {Cell}
+ */
 export function position(pose, piece) {
   const [from, to] = ends(pose);
   return between(from.pieces[piece], to.pieces[piece], pose.progress);

@@ -1,7 +1,40 @@
 import { svg } from "../dom.js";
 import { between, box, canvas, ease, ends, path, put } from "./geometry.js";
 
-/** The frame on the left; beside it the tray, under the reference picture when there is one. @param {JigsawScene} scene @param {PictureUrl} pictureUrl @returns {Drawing<JigsawScene>} */
+/** @param {string} href @param {import("../dom.js").Attributes} area */
+const picture = (href, area) => svg("image", { href, preserveAspectRatio: "none", ...area });
+
+/** @param {number} rows @param {number} cols */
+const gridLines = (rows, cols) =>
+  [
+    ...Array.from({ length: rows - 1 }, (_, row) => `M0 ${row * 100 + 100}h${cols * 100}`),
+    ...Array.from({ length: cols - 1 }, (_, col) => `M${col * 100 + 100} 0v${rows * 100}`),
+  ].join("");
+
+/**
+ * An empty frame says little about a level, so its preview is the loose tiles.
+ * @param {JigsawScene} scene
+ * @param {PictureUrl} pictureUrl
+ */
+export function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
+  const [width, height] = [cols * 100, rows * 100];
+  const inset = { x: width * 1.06, y: height * 0.62, width: width * 0.38, height: height * 0.38 };
+  return canvas(
+    reference ? inset.x + inset.width : width,
+    height,
+    width * 0.03,
+    picture(pictureUrl(sheet), { width, height }),
+    svg("path", { class: "cuts", d: gridLines(rows, cols), "stroke-width": width * 0.025 }),
+    !!reference && picture(pictureUrl(reference), inset),
+  );
+}
+
+/**
+ * The frame on the left; beside it the tray, under the reference picture when there is one.
+ * @param {JigsawScene} scene
+ * @param {PictureUrl} pictureUrl
+ * @returns {Drawing<JigsawScene>}
+ */
 export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) {
   const [width, height] = [cols * 100, rows * 100];
   const gap = Math.max(width, height) * 0.02;
@@ -9,8 +42,6 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) 
   const trayTop = reference ? height - side.height : (height - side.height) / 2;
   /** @param {string} name @param {number} x @param {number} y @param {number} w @param {number} h */
   const mount = (name, x, y, w, h) => box(name, x - gap, y - gap, w + 2 * gap, h + 2 * gap, gap * 1.2);
-  /** @param {string} hash @param {import("../dom.js").Attributes} area */
-  const picture = (hash, area) => svg("image", { href: pictureUrl(hash), preserveAspectRatio: "none", ...area });
   /** @param {string} text @param {number} top */
   const caption = (text, top) =>
     svg("text", { class: "caption", x: side.x, y: top - gap * 1.9, "font-size": gap * 1.6 }, text);
@@ -22,7 +53,7 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) 
     const element = svg(
       "g",
       { class: "tile" },
-      svg("svg", { viewBox, width: 100.3, height: 100.3 }, picture(sheet, { width, height })),
+      svg("svg", { viewBox, width: 100.3, height: 100.3 }, picture(pictureUrl(sheet), { width, height })),
       svg(
         "g",
         { class: "tag" },
@@ -34,10 +65,6 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) 
     const inTray = [trayTop / 100 + (row + 0.05) * 0.44, side.x / 100 + (col + 0.05) * 0.44, 0.44 * 0.9];
     return { id, element, inTray };
   });
-  const lines = [
-    ...Array.from({ length: rows - 1 }, (_, row) => `M0 ${row * 100 + 100}h${width}`),
-    ...Array.from({ length: cols - 1 }, (_, col) => `M${col * 100 + 100} 0v${height}`),
-  ];
   const layer = svg("g", {}, ...pieces.map((piece) => piece.element));
   const element = canvas(
     side.x + side.width,
@@ -45,11 +72,11 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) 
     gap * 2,
     mount("wall", 0, 0, width, height),
     box("well", 0, 0, width, height),
-    path("slots", lines.join("")),
+    path("slots", gridLines(rows, cols)),
     mount("floor", side.x, trayTop, side.width, side.height),
     caption("TRAY", trayTop),
     !!reference && mount("floor", side.x, 0, side.width, side.height),
-    !!reference && picture(reference, side),
+    !!reference && picture(pictureUrl(reference), side),
     layer,
   );
   return {

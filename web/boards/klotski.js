@@ -4,7 +4,10 @@ import { between, box, canvas, ease, ends, overGrid, path, put, square } from ".
 /** @type {Record<string, Cell>} */
 const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
 
-/** Any polyomino, as inset cells with bridges between neighbours. A round stroke softens its corners. @param {Cell[]} shape */
+/**
+ * Any polyomino, as inset cells with bridges between neighbours. A round stroke softens its corners.
+ * @param {Cell[]} shape
+ */
 function outline(shape) {
   const has = (/** @type {number} */ row, /** @type {number} */ col) => shape.some(([r, c]) => r === row && c === col);
   return shape
@@ -48,7 +51,12 @@ function drawBlock(id, shape, hero) {
   );
 }
 
-/** The cells that a move such as `B:dl` passes, so that a block slides round a corner and not across it. @param {Cell} from @param {Cell} to @param {string | null} move */
+/**
+ * The cells that a move such as `B:dl` passes, so that a block slides round a corner and not across it.
+ * @param {Cell} from
+ * @param {Cell} to
+ * @param {string | null} move
+ */
 function route(from, to, move) {
   const cells = [from];
   for (const letter of move?.split(":")[1] ?? "") {

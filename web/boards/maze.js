@@ -39,9 +39,10 @@ export function drawMaze({ grid, rows, cols }) {
     path("hedge-core", lines),
     landmark("S", svg("circle", { class: "start", cx: 50, cy: 50, r: 30 })),
     landmark("E", box("exit", -4, -4, 108, 108, 24), path("flag", "M32 82V20l44 16-44 17")),
+    ghosts.trails,
     trail.element,
     robot.element,
-    ghosts.element,
+    ghosts.tokens,
   );
   return {
     element,

@@ -26,7 +26,11 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
       name,
       overGrid(grid, (mark, row, col) => mark === "#" && trace(row, col, col * 100, row * 100)),
     );
-  /** A wall shows its front where no wall stands before it. @param {number} row @param {number} col */
+  /**
+   * A wall shows its front where no wall stands before it.
+   * @param {number} row
+   * @param {number} col
+   */
   const exposed = (row, col) => grid[row + 1]?.[col] !== "#";
   const floor = (/** @type {number} */ parity) =>
     overGrid(grid, (mark, row, col) => " .".includes(mark) && (row + col) % 2 === parity && square(row, col));
@@ -39,7 +43,7 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
     .map((id) => ({ id, element: drawCrate() }));
   const robot = drawRobot(1);
   const trail = drawTrail(10);
-  const ghosts = drawGhosts(0.42, 0.14);
+  const ghosts = drawGhosts(0.42, 0.14, 20);
   const element = canvas(
     cols * 100,
     rows * 100,
@@ -56,10 +60,11 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
     ),
     walls("wall-front", (row, col, x, y) => exposed(row, col) && `M${x} ${y + 76}h100v24h-100z`),
     walls("wall-rim", (row, col, x, y) => grid[row - 1]?.[col] !== "#" && `M${x} ${y - 2}h100v7h-100z`),
+    ghosts.trails,
     trail.element,
     ...crates.map((crate) => crate.element),
     robot.element,
-    ghosts.element,
+    ghosts.tokens,
   );
   return {
     element,

@@ -50,18 +50,21 @@ export function drawTrail(steps = Number.POSITIVE_INFINITY) {
   return { element, show };
 }
 
-/** Explorers as numbered tokens with their trails, each in a lane of its own. @param {number} size of a token, in cells @param {number} lane the distance between lanes */
-export function drawGhosts(size, lane) {
-  const element = svg("g", { class: "ghosts" });
+/**
+ * Explorers as numbered tokens, to go over the pieces, and their trails, to go under them, each in a lane of its own.
+ * @param {number} size of a token, in cells @param {number} lane the distance between lanes @param {number} [steps]
+ */
+export function drawGhosts(size, lane, steps) {
+  const [trails, tokens] = [svg("g", { class: "ghosts" }), svg("g", { class: "ghosts" })];
   /** @param {string} branch */
   const drawGhost = (branch) => {
     const number = branchNumber(branch);
     const offset = (((number - 1) % 4) - 1.5) * lane;
-    const trail = drawTrail();
-    const token = svg("g", {}, svg("circle", { r: 50 }), svg("text", {}, String(number)));
-    const layer = svg("g", { class: tint(branch) }, trail.element, token);
-    put(layer, [offset, offset]);
-    return { branch, layer, trail, token };
+    const trail = drawTrail(steps);
+    const token = svg("g", { class: tint(branch) }, svg("circle", { r: 50 }), svg("text", {}, String(number)));
+    trail.element.classList.add(tint(branch));
+    put(trail.element, [offset, offset]);
+    return { branch, offset, trail, token };
   };
   /** @type {ReturnType<typeof drawGhost>[]} */
   let drawn = [];
@@ -69,14 +72,15 @@ export function drawGhosts(size, lane) {
   const haunt = (ghosts) => {
     if (ghosts.length !== drawn.length || ghosts.some(({ branch }, i) => branch !== drawn[i].branch)) {
       drawn = ghosts.map(({ branch }) => drawGhost(branch));
-      fill(element, ...drawn.map(({ layer }) => layer));
+      fill(trails, ...drawn.map(({ trail }) => trail.element));
+      fill(tokens, ...drawn.map(({ token }) => token));
     }
-    drawn.forEach(({ trail, token }, i) => {
+    drawn.forEach(({ offset, trail, token }, i) => {
       const pose = /** @type {Pose<GridScene>} */ (ghosts[i].pose);
       const [row, col] = position(pose, "player");
       trail.show(pose);
-      put(token, [row + 0.5, col + 0.5, pose.index ? size : 0]);
+      put(token, [row + 0.5 + offset, col + 0.5 + offset, pose.index ? size : 0]);
     });
   };
-  return { element, haunt };
+  return { trails, tokens, haunt };
 }

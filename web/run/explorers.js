@@ -3,13 +3,18 @@
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { branchName, count } from "../words.js";
+import { branchName, figure } from "../words.js";
 import { activity, verdict } from "./telling.js";
 import { begun, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
-/** Whether the lead took an explorer's plan, as far as is known at the cursor. @param {Timeline} timeline @param {Branch} branch @param {number} cursor */
+/**
+ * Whether the lead took an explorer's plan, as far as is known at the cursor.
+ * @param {Timeline} timeline
+ * @param {Branch} branch
+ * @param {number} cursor
+ */
 function fate(timeline, branch, cursor) {
   const adopted = (/** @type {Branch} */ { adoptedAt }) => adoptedAt !== undefined && adoptedAt <= cursor;
   if (adopted(branch)) return "Adopted";
@@ -17,36 +22,48 @@ function fate(timeline, branch, cursor) {
   return passed || timeline.finishAt(cursor) ? "Not adopted" : "";
 }
 
-/** @param {Timeline} timeline @param {Branch} branch @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
+/**
+ * @param {Timeline} timeline
+ * @param {Branch} branch
+ * @param {PictureUrl} pictureUrl
+ * @param {(branch: string) => void} choose
+ */
 function drawCard(timeline, branch, pictureUrl, choose) {
   const name = branchName(branch.id);
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
   const button = h("button", { title: "Show on the big board", onclick: () => choose(branch.id) }, name);
-  const [tag, state, doing] = [h("span", "tag"), h("div", "state"), h("p", "doing")];
+  const [tag, answer, state, doing] = [h("span", "fate"), h("p", "answer"), h("div", "state"), h("p", "doing")];
   const element = h(
     "li",
     `explorer ${tint(branch.id)}`,
-    h("div", "screen", board.element),
-    h("div", "about", h("h3", {}, badge(branch.id), button, tag), h("p", "question", branch.question), state),
+    h("div", "screen", board.element, tag),
+    h(
+      "div",
+      "about",
+      h("h3", {}, badge(branch.id), button),
+      h("div", "question", h("p", {}, branch.question), answer),
+      state,
+    ),
   );
   const showState = onChange((/** @type {Branch["report"]} */ report) =>
     fill(state, report ? verdict(report.event) : doing),
   );
-  const showPlace = onChange((/** @type {number} */ _place) => board.show(pose));
   let pose = poseAt(branch, 0, false);
 
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
+    const before = pose;
     pose = poseAt(branch, cursor, gliding);
-    showPlace(pose.index + pose.progress / 2);
+    if (pose.index !== before.index || pose.progress !== before.progress) board.show(pose);
     const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
     const ended = timeline.finishAt(cursor) !== undefined;
     const { line, solved } = branch.frames[pose.index];
     const { event } = branch.beats[begun(branch.beats, cursor) - 1];
     showState(report);
+    write(answer, report?.event.summary ?? "");
     write(
       doing,
-      ended ? "Ended with the run" : event.type === "moved" ? `Trying ${count(line, "move")}` : activity(event),
+      ended ? "Ended with the run" : event.type === "moved" ? `Trying moves: ${figure(line)}` : activity(event),
     );
     write(tag, fate(timeline, branch, cursor));
     element.classList.toggle("adopted", tag.textContent === "Adopted");

@@ -19,7 +19,7 @@ function drawMoves(events) {
   return drawTelling({
     title: adopted ? `Adopted ${branchName(adopted)}’s plan` : "Moved",
     aside: count(events.length, "move"),
-    body: [h("p", "moves", `${events.length > MOVES_SHOWN ? "… " : ""}${moves.join("")}`)],
+    body: [h("p", "moves", `${events.length > MOVES_SHOWN ? "…\u00a0" : ""}${moves.join("")}`)],
   });
 }
 

@@ -26,7 +26,10 @@ export class Ledger {
     this.revision++;
   }
 
-  /** Dollars are null when the price is unknown. `open` is what calls that have not settled hold. @param {Call[]} calls */
+  /**
+   * Dollars are null when the price is unknown. `open` is what calls that have not settled hold.
+   * @param {Call[]} calls
+   */
   sum(calls = [...this.calls.values()]) {
     const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
     let [cost, openCost, openTokens] = [0, 0, 0];

@@ -12,7 +12,12 @@ const unsettled = (timeline) => (timeline.finish ? "estimated" : "reserved");
 /** @param {import("./ledger.js").Spend} spend */
 const held = ({ openCost, openTokens }) => (openCost === null ? count(openTokens, "token") : dollars(openCost));
 
-/** @param {Timeline} timeline @param {string} caption @param {string} heading @param {[Child[], import("./ledger.js").Call[]][]} groups */
+/**
+ * @param {Timeline} timeline
+ * @param {string} caption
+ * @param {string} heading
+ * @param {[Child[], import("./ledger.js").Call[]][]} groups
+ */
 function costTable(timeline, caption, heading, groups) {
   const rows = groups.map(([label, calls]) => {
     const spend = timeline.ledger.sum(calls);
@@ -25,9 +30,7 @@ function costTable(timeline, caption, heading, groups) {
     return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
   });
   const last = timeline.finish ? "Estimated" : "Reserved";
-  const element = table(caption, [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last], rows);
-  element.classList.add("figures");
-  return element;
+  return table(caption, [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last], rows);
 }
 
 /** @param {Timeline} timeline */
@@ -85,7 +88,10 @@ export function drawMeter(timeline) {
     reserved.style.width = `${(100 * (openCost ?? openTokens)) / cap}%`;
     const open = openTokens ? `${held(spend)} ${unsettled(timeline)}` : count(spend.calls, "call");
     fill(note, `${cost === null ? "Cost unknown" : count(tokens, "token")} · ${open}`);
-    const explanation = `A call reserves the most that it can use. One that never settles counts in full against the cap, as an estimate.`;
+    const explanation =
+      `The run stops at ${count(limits.max_tokens, "token")}, ${count(limits.max_turns, "turn")} of the lead ` +
+      `or ${count(limits.max_seconds, "second")}. A call reserves the most that it can use. ` +
+      "One that never settles counts in full against the cap, as an estimate.";
     fill(breakdown, h("h2", {}, "Tokens and cost"), costByBranch(timeline), h("p", "hint", explanation));
   });
   return { element: h("div", "spend", button, breakdown), show: () => redraw(timeline.ledger.revision) };

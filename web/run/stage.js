@@ -9,7 +9,11 @@ import { begun, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
-/** The explorers that the lead has sent since it last moved. @param {Timeline} timeline @param {number} cursor */
+/**
+ * The explorers that the lead has sent since it last moved.
+ * @param {Timeline} timeline
+ * @param {number} cursor
+ */
 function scouting(timeline, cursor) {
   const { frames } = timeline.lead;
   const moved = frames[begun(frames, cursor) - 1].time;

@@ -61,7 +61,10 @@ function gallery(pictures, pictureUrl) {
   return links.length > 0 && h("div", "pictures", ...links);
 }
 
-/** What an explorer claimed, beside what the engine found when it replayed the moves. @param {EventOf<"branch_reported">} report */
+/**
+ * What an explorer claimed, beside what the engine found when it replayed the moves.
+ * @param {EventOf<"branch_reported">} report
+ */
 export function verdict({ solves, replay }) {
   const moves = count(replay.moves.length, "move");
   let found = replay.moves.length ? `${moves}, not solved` : "no moves";
@@ -97,7 +100,8 @@ export function tell(event, pictureUrl) {
     case "replied": {
       const { usage, tool_calls: calls } = event;
       const tokens = usage
-        ? `${figure(usage.input)} in · ${figure(usage.output)} out · cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
+        ? `${figure(usage.input)} in · ${figure(usage.output)} out · ` +
+          `cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
         : "The server reported no usage.";
       const called = () => calls.map((call) => listing(`${call.name} ${call.arguments}`));
       return {

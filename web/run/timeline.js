@@ -26,12 +26,20 @@ const DWELL = {
   notice: 500,
   run_finished: 0,
 };
+/** Between explorers that are sent together. */
 const STAGGER = 220;
+/** The slowest that an explorer moves. With its speeding up, no batch of its moves takes over eight seconds. */
+const EXPLORER_PACE = 200;
 
 /** The event that an event continues, when it comes next on its branch. @type {Record<string, string>} */
 const CONTINUES = { moved: "moved", replied: "prompted", helper_finished: "helper_started" };
 
-/** RFC 7386. What the patch leaves alone is shared, so every scene of a run can be kept. @param {any} target @param {any} patch @returns {any} */
+/**
+ * RFC 7386. What the patch leaves alone is shared, so every scene of a run can be kept.
+ * @param {any} target
+ * @param {any} patch
+ * @returns {any}
+ */
 function merge(target, patch) {
   if (patch === null || typeof patch !== "object" || Array.isArray(patch)) return patch;
   const merged = typeof target === "object" && !Array.isArray(target) ? { ...target } : {};
@@ -42,7 +50,11 @@ function merge(target, patch) {
   return merged;
 }
 
-/** How many of `items`, which are in order of time, have begun. @param {{time: number}[]} items @param {number} cursor */
+/**
+ * How many of `items`, which are in order of time, have begun.
+ * @param {{time: number}[]} items
+ * @param {number} cursor
+ */
 export function begun(items, cursor) {
   let [low, high] = [0, items.length];
   while (low < high) {
@@ -53,11 +65,16 @@ export function begun(items, cursor) {
   return low;
 }
 
-/** @param {Branch} branch @param {number} cursor @param {boolean} gliding whether to show a move under way @returns {Pose} */
+/**
+ * @param {Branch} branch
+ * @param {number} cursor
+ * @param {boolean} gliding whether to show a move under way
+ * @returns {Pose}
+ */
 export function poseAt({ frames }, cursor, gliding) {
   const index = Math.max(0, begun(frames, cursor) - 1);
   const { time, length, move } = frames[index];
-  return { frames, index, progress: gliding && move ? Math.min(1, (cursor - time) / length) : 1 };
+  return { frames, index, progress: gliding && move && cursor < time + length ? (cursor - time) / length : 1 };
 }
 
 export class Timeline {
@@ -158,11 +175,15 @@ export class Timeline {
     return entry;
   }
 
-  /** An adopted plan's length is known, so its pace is even. Any other batch gathers speed. @param {EventOf<"moved">} event @param {number} played moves before it in the batch */
+  /**
+   * An adopted plan's length is known, so its pace is even. Any other batch gathers speed.
+   * @param {EventOf<"moved">} event
+   * @param {number} played moves before it in the batch
+   */
   #moveLength({ adopted, branch }, played) {
     const pace = paceOf(this.start.scene.family);
     const planned = adopted && this.branch(adopted).report?.event.replay.moves.length;
     if (planned) return pace / (1 + planned / 45) ** 0.85;
-    return branch === LEAD ? pace / (1 + played / 25) : (pace * 0.8) / (1 + played / 14);
+    return branch === LEAD ? pace / (1 + played / 25) : Math.min(pace, EXPLORER_PACE) / (1 + played / 40) ** 2;
   }
 }

@@ -41,7 +41,11 @@ export function drawTransport(playback) {
   return h("div", { class: "transport", role: "group", "aria-label": "Playback" }, toggle, scrubber, time, speed, skip);
 }
 
-/** Space and the arrow keys, wherever the focused control has no use for them. @param {import("./playback.js").Playback} playback @param {KeyboardEvent} event */
+/**
+ * Space and the arrow keys, wherever the focused control has no use for them.
+ * @param {import("./playback.js").Playback} playback
+ * @param {KeyboardEvent} event
+ */
 export function steer(playback, event) {
   const target = /** @type {Element} */ (event.target);
   if (event.altKey || event.ctrlKey || event.metaKey || target.closest("select, .table, input:not([type=range])"))

@@ -11,6 +11,7 @@ import { activity } from "./telling.js";
 import { begun } from "./timeline.js";
 import { drawTransport } from "./transport.js";
 
+const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
@@ -24,8 +25,11 @@ function doing(timeline, cursor) {
 }
 
 /** @param {EventOf<"run_started">} start */
-export function drawHeading({ level, agent, mode }) {
-  const facts = [agentName(agent), `${MODES[mode].title} mode`].map((fact) => h("span", "chip", fact));
+export function drawHeading({ level, agent, mode, base_url }) {
+  // Any server can answer to a model's name, so an unusual address is part of who played.
+  const host = base_url && new URL(base_url).host;
+  const player = host && !USUAL_HOSTS.includes(host) ? `${agentName(agent)} at ${host}` : agentName(agent);
+  const facts = [player, `${MODES[mode].title} mode`].map((fact) => h("span", "chip", fact));
   return h("div", "heading", h("h1", {}, level.title), h("p", {}, ...facts));
 }
 
@@ -78,7 +82,8 @@ export function drawRun(playback, { pictureUrl, links = [], stop }) {
     meter.show();
     write(now, stopping ? "Stopping" : doing(timeline, cursor));
     write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
-    write(lamp, timeline.finish ? (playback.over ? "Ended" : "Replay") : "Live");
+    write(lamp, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
+    lamp.title = timeline.finish ? "The run is over on the server. The page plays its journal at a pace to watch." : "";
     lamp.classList.toggle("live", !timeline.finish);
     stopButton.disabled = !stop || !!timeline.finish || stopping;
     stopButton.title = timeline.finish

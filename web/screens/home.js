@@ -67,7 +67,8 @@ export async function show(main) {
     h(
       "p",
       "lede",
-      "A lead agent takes on a puzzle, sends explorers down different routes and runs code to test its ideas. You see every move, every plan and every cent.",
+      "A lead agent takes on a puzzle, sends explorers down different routes and runs code to test its ideas. " +
+        "You see every move, every plan and every cent.",
     ),
     h("div", "actions", watch, bring),
     problem,

@@ -11,7 +11,11 @@ import { connect } from "./connection.js";
 
 const PLACE = "arcade.place";
 
-/** Where this tab left off, when it comes back by a reload or the back button. @param {string} id @returns {{cursor: number, playing: boolean} | undefined} */
+/**
+ * Where this tab left off, when it comes back by a reload or the back button.
+ * @param {string} id
+ * @returns {{cursor: number, playing: boolean} | undefined}
+ */
 function placeLeft(id) {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");

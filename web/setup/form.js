@@ -7,7 +7,12 @@ import { sentence } from "../words.js";
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => h("label", "field", h("span", {}, label), control);
 
-/** A row of radio buttons, with the first chosen. @param {string} legend @param {string} name @param {{value: string, title: string, detail?: string}[]} options */
+/**
+ * A row of radio buttons, with the first chosen.
+ * @param {string} legend
+ * @param {string} name
+ * @param {{value: string, title: string, detail?: string}[]} options
+ */
 export function choices(legend, name, options) {
   const inputs = options.map(({ value }, index) => h("input", { type: "radio", name, value, checked: index === 0 }));
   const labels = options.map(({ title, detail }, index) =>
@@ -26,7 +31,8 @@ export function choices(legend, name, options) {
 
 /**
  * Opens a modal form, which leaves the page when it closes. What `submit` throws is shown above its button.
- * @param {string} title @param {string} name the class @param {Child[]} content @param {HTMLButtonElement} button @param {() => Promise<void>} submit
+ * @param {string} title @param {string} name the class @param {Child[]} content
+ * @param {HTMLButtonElement} button @param {() => Promise<void>} submit
  */
 export function openForm(title, name, content, button, submit) {
   const problem = h("p", { class: "alert bad", role: "alert" });

@@ -37,7 +37,8 @@ export function askForKey() {
       address.value || (compatible ? "the address above" : PROVIDERS[/** @type {Provider} */ (provider.value)]);
     write(
       destination,
-      `The key stays in this tab until you close it or forget the key. The arcade passes it only to ${receiver} and never stores it.`,
+      `The key stays in this tab until you close it or forget the key. ` +
+        `The arcade passes it only to ${receiver} and never stores it.`,
     );
   };
   key.oninput = () => {

@@ -103,7 +103,8 @@ export function openPicker(status, levels, first) {
           h(
             "p",
             "alert",
-            "The planner is a search program, not an AI model. It sees the same board and uses the same tools, and costs nothing.",
+            "The planner is a search program, not an AI model. " +
+              "It sees the same board, uses the same tools and costs nothing.",
           ),
       );
       refresh();
@@ -123,7 +124,8 @@ export function openPicker(status, levels, first) {
     "div",
     { class: "columns", oninput: refresh },
     level.element,
-    h("div", "stack", agents, details, mode.element, capFields),
+    h("div", "stack", agents, details, mode.element),
+    capFields,
   );
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {

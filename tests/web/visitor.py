@@ -1,0 +1,59 @@
+"""What a visitor does on the page, and sees there."""
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+from tests.support.provider import CANARY_KEY
+
+PROVIDER_TITLES = {"anthropic": "Anthropic", "openai": "OpenAI", "compatible": "Compatible"}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+async def enter_key(page, server, provider="anthropic", key=CANARY_KEY):
+    """The address is always the test's own server, so no key is ever offered to a real provider."""
+    await page.goto("/")
+    await button(page, "Use your own model").click()
+    await page.get_by_label("API key").fill(key)
+    await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
+    await page.get_by_label("Base URL").fill(server.base_url(provider))
+    await button(page, "Check the key").click()
+
+
+def menu(page, name):
+    return page.get_by_role("combobox", name=name, exact=True)
+
+
+async def start(page, level):
+    """Start a run from the open picker, and return its id."""
+    await menu(page, "Level").select_option(level)
+    await button(page, "Start the run").click()
+    await page.wait_for_url("**/runs/*")
+    return page.url.rpartition("/")[2]
+
+
+async def open_finished_run(page, service, level):
+    """Open the end of a planner's run, and return its id and events."""
+    run = service.start_run(level)["id"]
+    events = service.events(run)
+    await page.goto(f"/runs/{run}")
+    await button(page, "Skip to the end").click()
+    await expect_result(page, "Solved")
+    return run, events
+
+
+async def expect_result(page, outcome):
+    await expect(page.locator(".result h2")).to_have_text(outcome)
+
+
+async def journal_seqs(page):
+    return await page.locator(".entry").evaluate_all("entries => entries.map(entry => Number(entry.dataset.seq))")
+
+
+async def expect_accessible(page):
+    found = (await Axe().run(page)).response["violations"]
+    grave = [violation for violation in found if violation["impact"] in ("serious", "critical")]
+    assert [(violation["id"], node["html"]) for violation in grave for node in violation["nodes"]] == []
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."
