@@ -57,6 +57,14 @@ def read_rows(level: Level, symbols: str, padding: str) -> list[str]:
     return [row.ljust(width, padding) for row in rows]
 
 
+def marked(rows: Sequence[str], marks: Iterable[tuple[Cell, str]]) -> list[str]:
+    """The rows, with a symbol written over each marked cell."""
+    lines = list(rows)
+    for (r, c), symbol in marks:
+        lines[r] = f"{lines[r][:c]}{symbol}{lines[r][c + 1 :]}"
+    return lines
+
+
 class Diagram:
     """A numbered grid. What never moves is laid out once, so that drawing a state only stamps its pieces."""
 

@@ -73,6 +73,9 @@ class World(Protocol[State]):
 
     def scene(self, state: State) -> Scene: ...
 
+    def sketch(self, state: State) -> list[str]:
+        """The board for a terminal: lines of text, with `#` for wall."""
+
 
 @dataclass(frozen=True)
 class Strategy:

@@ -105,7 +105,7 @@ type RunSummary = {
   estimated_usd: number | null;
   tokens: number;
   started_at: string;
-  events: number;
+  last_seq: number;
 };
 
 /** An event with its place in the playback, in milliseconds. */

@@ -9,6 +9,9 @@ from arcade.journal.writer import Journal
 from puzzles.workspace import Played, Workspace
 from puzzles.world import Board, Observation
 
+MOVES_AT_A_TIME = 200
+"""A long batch makes way this often, for Stop and for other runs."""
+
 
 class Branch:
     """The lead's real board, or an explorer's snapshot."""
@@ -24,7 +27,7 @@ class Branch:
     def is_lead(self) -> bool:
         return self.name == LEAD
 
-    def play(self, moves: str, adopted: str | None = None) -> Played:
+    async def play(self, moves: str, adopted: str | None = None) -> Played:
         workspace, world = self.workspace, self.workspace.world
         first, before = workspace.revision + 1, world.scene(workspace.state)
         played = workspace.play(moves)
@@ -43,6 +46,8 @@ class Branch:
                 )
             )
             before = after
+            if revision % MOVES_AT_A_TIME == 0 and not world.solved(state):
+                await asyncio.sleep(0)
         if refusal := played.refusal:
             self.journal.add(
                 Rejected(branch=self.name, move=refusal.move, reason=refusal.reason, revision=workspace.revision)

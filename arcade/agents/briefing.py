@@ -1,5 +1,6 @@
 """Puts together what a model is told, from the texts in `prompts/`."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -10,7 +11,7 @@ from arcade.agents.tools import has_explorers, has_helpers
 from arcade.providers.contract import Message
 
 RECAP_CHARACTERS = 4_000
-"""How much of the notes, and of the moves, a new conversation starts with. The newest are kept."""
+"""How much of the moves, the notes and the last results a new conversation starts with. The newest are kept."""
 
 
 @cache
@@ -46,7 +47,7 @@ def _helper_guide(stage: Stage) -> str:
     )
 
 
-async def opening(branch: Branch, question: str | None, turn: int) -> Message:
+async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequence[Message]) -> Message:
     """The first message of a conversation: the task, the public notes if it is not the first, and the board."""
     parts = ["Solve this puzzle." if question is None else f"You are {branch.name}. The lead asks: {question}"]
     if turn > 1:
@@ -55,6 +56,7 @@ async def opening(branch: Branch, question: str | None, turn: int) -> Message:
             _template("recap").substitute(
                 turn=turn,
                 moves=_tail(workspace.world.spell(workspace.line)),
+                results=_tail("\n\n".join(message.text for message in unheard)),
                 notes=_tail("\n\n".join(branch.notes)),
             )
         )

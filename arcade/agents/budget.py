@@ -15,6 +15,10 @@ Pricing = Callable[[int], Price | None]
 """The price of a request with so many input tokens."""
 
 
+class NoRoom(Ending):
+    """Not even a short reply can be reserved."""
+
+
 class Budget:
     """One for the run. What is spent or reserved is read from the journal's tally, so the two cannot disagree."""
 
@@ -35,7 +39,7 @@ class Budget:
         while (room := min(self._room(input_tokens, price))) < reply_tokens and self._in_flight:
             await self._landed.wait()
         if room < min(SHORTEST_REPLY, reply_tokens):
-            raise self.exhausted(input_tokens)
+            raise NoRoom("out_of_budget", self.shortfall(input_tokens))
         reply_tokens = int(min(reply_tokens, room))
         self._in_flight += 1
         try:
@@ -49,11 +53,11 @@ class Budget:
             self._landed.set()
             self._landed = asyncio.Event()
 
-    def exhausted(self, input_tokens: int) -> Ending:
-        """The ending that names the tighter cap."""
+    def shortfall(self, input_tokens: int) -> str:
+        """A sentence that names the tighter cap."""
         by_tokens, by_dollars = self._room(input_tokens, self.pricing(input_tokens))
         cap = f"{self._limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(self._limits.max_cost)
-        return Ending("out_of_budget", f"The cap of {cap} leaves too little for another reply. Raise it to go further.")
+        return f"The cap of {cap} leaves too little for another reply. Raise it to go further."
 
     def _room(self, input_tokens: int, price: Price | None) -> tuple[float, float]:
         """The longest reply that the token cap allows, and the longest that the dollar cap allows."""

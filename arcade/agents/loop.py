@@ -1,6 +1,7 @@
 """The one loop, for the lead and for explorers, for models and for the planner."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import NoReturn
 
 from arcade.agents.branch import Branch
@@ -57,12 +58,16 @@ async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tu
         text = correct(fault or NO_CALL)
         return [Message(text, answers=call.id, is_error=True) for call in decision.calls] or [Message(text)], False
 
-    answers, usable = [], False
+    answers: list[Message] = []
+    usable = False
     for call in decision.calls:
         try:
             result = await toolbox(call)
             usable = True
         except BadCall as bad:
             result = ToolResult(correct(str(bad)), ok=False)
+        if result.pictures:
+            # Pictures are dear, and only the turn's last board is still true when the player reads it.
+            answers = [replace(earlier, pictures=()) for earlier in answers]
         answers.append(Message(result.text, result.pictures, answers=call.id, is_error=not result.ok))
     return answers, usable

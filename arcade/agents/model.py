@@ -8,7 +8,7 @@ from typing import Any
 
 from arcade.agents.branch import Branch
 from arcade.agents.briefing import opening, system_prompt
-from arcade.agents.budget import Budget
+from arcade.agents.budget import Budget, NoRoom
 from arcade.agents.endings import Ending
 from arcade.agents.patience import Patience
 from arcade.agents.sizing import messages_bound, prefix_bound
@@ -27,7 +27,8 @@ FIRST_CONTACT_SECONDS = 5.0
 
 
 class ContextFull(Exception):
-    pass
+    def __init__(self, why: str = "The context is full") -> None:
+        super().__init__(why)
 
 
 async def meet(provider: Provider, model_id: str, journal: Journal) -> Model:
@@ -68,13 +69,12 @@ class ModelPlayer:
         if self._talk is not None:
             try:
                 return await self._talk.ask(turn, answers)
-            except ContextFull:
-                text = "The context is full, so a new conversation starts from the board and the public notes."
+            except ContextFull as full:
+                text = f"{full}, so a new conversation starts from the board and the public notes."
                 self._branch.journal.add(Notice(branch=self._branch.name, kind="new_conversation", text=text))
         self._talk = Talk(self._agent, self._branch)
-        reminders = [message for message in answers if message.answers is None]
         try:
-            return await self._talk.ask(turn, [await opening(self._branch, self._question, turn), *reminders])
+            return await self._talk.ask(turn, [await opening(self._branch, self._question, turn, answers)])
         except ContextFull:
             raise Ending(
                 "failed",
@@ -104,13 +104,20 @@ class Talk:
     async def ask(self, turn: int, messages: Sequence[Message]) -> Decision:
         self._pictures += sum(len(message.pictures) for message in messages)
         if self._pictures > MAX_PICTURES:
-            raise ContextFull
+            raise ContextFull("The conversation holds as many pictures as a provider takes")
         self._conversation.add(messages)
         self._input_bound += messages_bound(messages, self._agent.model.id)
         patience = Patience()
-        while (decision := await self._attempt(turn, messages, patience)) is None:
-            await patience.wait()
-            messages = ()
+        try:
+            while (decision := await self._attempt(turn, messages, patience)) is None:
+                await patience.wait()
+                messages = ()
+        except NoRoom:
+            if not patience.last_words:
+                raise
+            # An outage is the provider's failure, not the agent's loss.
+            why = "Failed calls may have been billed, and their estimates leave no room under the cap to try again."
+            raise Ending("failed", f"{patience.last_words} {why}") from None
         return decision
 
     async def _attempt(self, turn: int, messages: Sequence[Message], patience: Patience) -> Decision | None:
@@ -136,12 +143,15 @@ class Talk:
         if reply.stop == "refusal":
             raise Ending("failed", "The model refused to go on. Start again, or choose another model or level.")
         if reply.stop == "cut_off" and reservation.reply_tokens < self._reply_tokens:
-            raise self._agent.budget.exhausted(self._input_bound)
+            raise Ending("out_of_budget", self._agent.budget.shortfall(self._input_bound))
         return Decision(reply.tool_calls, reply.stop)
 
     def _journal_prompt(self, turn: int, messages: Sequence[Message], reservation: Reservation) -> int:
         journal, call = self._branch.journal, next(self._agent.call_numbers)
-        said = tuple(Said(text=one.text, pictures=journal.keep(one.pictures), answers=one.answers) for one in messages)
+        said = tuple(
+            Said(text=one.text, pictures=journal.keep(one.pictures), answers=one.answers, is_error=one.is_error)
+            for one in messages
+        )
         journal.add(
             Prompted(
                 branch=self._branch.name, call=call, turn=turn, messages=said, reservation=reservation, **self._prefix

@@ -6,6 +6,7 @@ from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Stage
 from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
+from puzzles.workspace import Refusal
 
 HELPER_FAULTS = {
     "error": "The helper failed.",
@@ -24,6 +25,7 @@ class Toolbox:
     def __init__(self, stage: Stage, branch: Branch) -> None:
         self.stage = stage
         self.branch = branch
+        self._last_refused: tuple[int, Refusal] | None = None
 
     async def __call__(self, call: ToolCall) -> ToolResult:
         return await self.use(read_call(call, tools_for(self.role, self.stage.mode)))
@@ -45,8 +47,15 @@ class Toolbox:
 
     async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
         workspace = self.branch.workspace
-        played = self.branch.play(moves, adopted)
+        if self.branch.journal.tally.moves_everywhere >= (cap := self.stage.limits.max_moves):
+            raise Ending("out_of_budget", f"The cap of {count(cap, 'move')} was reached.")
+        played = await self.branch.play(moves, adopted)
         text = describe(played, workspace.solved)
+        refused = (workspace.revision, played.refusal) if played.refusal else None
+        if refused and refused == self._last_refused:
+            # Weak models send the same refused move again and again when every answer reads the same.
+            text += ". That was refused here last time too. Choose a different first move."
+        self._last_refused = refused
         if workspace.solved:
             if self.branch.is_lead:
                 raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")

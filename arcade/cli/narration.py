@@ -21,6 +21,8 @@ def narrate(event: ev.Event) -> Text | None:
     match event:
         case ev.RunStarted():
             return plain(f"{event.level.title} ({event.level.id}), {agent_label(event.agent)}, {event.mode} mode")
+        case ev.Prompted(turn=1):
+            return plain("asks the model", "dim")
         case ev.Replied():
             calls = ", ".join(call.name for call in event.tool_calls) or "no tool"
             cost = f"calls {calls}; {describe_usage(event.usage)}; cost {dollars(event.cost_usd)}"

@@ -2,6 +2,8 @@
 
 import asyncio
 import signal
+import threading
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -36,6 +38,7 @@ def run(
     max_tokens: Annotated[int, _cap("Tokens, for the whole run.")] = DEFAULTS.max_tokens,
     max_turns: Annotated[int, _cap("Turns of the lead.")] = DEFAULTS.max_turns,
     max_seconds: Annotated[float, _cap("Seconds, for the whole run.")] = DEFAULTS.max_seconds,
+    max_moves: Annotated[int, _cap("Moves of all branches together.")] = DEFAULTS.max_moves,
     max_explorers: Annotated[int, _cap("Explorers in the whole run.")] = DEFAULTS.max_explorers,
     max_parallel: Annotated[int, _cap("Explorers at work at once.")] = DEFAULTS.max_parallel,
     max_explorer_turns: Annotated[int, _cap("Turns of each explorer.")] = DEFAULTS.max_explorer_turns,
@@ -53,6 +56,7 @@ def run(
         max_tokens=max_tokens,
         max_turns=max_turns,
         max_seconds=max_seconds,
+        max_moves=max_moves,
         max_explorers=max_explorers,
         max_parallel=max_parallel,
         max_explorer_turns=max_explorer_turns,
@@ -61,7 +65,7 @@ def run(
     request = RunRequest.model_validate(asked | {"price": None if price is None else _rates(price)})
     run_id, end = asyncio.run(_play(find_level(level), request, _access(request), quiet=as_json))
     if as_json:
-        summary = end.model_dump(mode="json", exclude={"seq", "at", "branch", "type", "seed"})
+        summary = end.model_dump(mode="json", exclude={"seq", "at", "branch", "type", "secret_seed"})
         print_json({"id": run_id, "level": level, "agent": request.agent, "mode": mode, **summary})
     raise typer.Exit(1 if end.outcome in ("failed", "interrupted") else 0)
 
@@ -90,16 +94,26 @@ async def _play(
 
     async with open_house(Settings()) as house:
         started = await house.start(level, request, access)
-        loop, hurry = asyncio.get_running_loop(), asyncio.Event()
+        loop, hurry = asyncio.get_running_loop(), threading.Event()
 
-        def stop() -> None:
-            house.halt(started.id)
+        def stop(*_: object) -> None:
+            loop.call_soon_threadsafe(house.halt, started.id)
             hurry.set()
 
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-        events = (EVENT.validate_json(line) async for lines in house.follow(started.id) for line in lines)
-        async for event in events if quiet else watch(events, started.world, hurry):
-            if isinstance(event, RunFinished):
-                end = event
-        return started.id, end
+        for number in signal.Signals:
+            if number.name in ("SIGINT", "SIGTERM", "SIGHUP"):
+                signal.signal(number, stop)
+
+        # A terminal can block for as long as it likes, so the screen has a thread, and the loop keeps the lease.
+        lines: SimpleQueue[str | None] = SimpleQueue()
+        events = map(EVENT.validate_json, iter(lines.get, None))
+        shown = asyncio.create_task(asyncio.to_thread(lambda: None if quiet else watch(started.world, hurry, events)))
+        shown.add_done_callback(lambda done: house.halt(started.id) if done.exception() else None)
+        try:
+            async for batch in house.follow(started.id):
+                for line in batch:
+                    lines.put(line)
+        finally:
+            lines.put(None)
+            await shown
+        return started.id, RunFinished.model_validate_json(line)

@@ -1,45 +1,39 @@
 """A run in a terminal: the journal scrolls by above a live board."""
 
-import asyncio
-import io
-from collections.abc import AsyncIterator
+import threading
+from collections.abc import Iterable
 from typing import Any
 
-from PIL import Image
-from rich.color import Color
 from rich.console import Group, RenderableType
 from rich.live import Live
-from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
 from arcade.agents.endings import count
+from arcade.cli.easel import Easel
 from arcade.cli.narration import branch_name, describe_moves, describe_usage, narrate
 from arcade.cli.terminal import dollars, out, plain
 from arcade.journal import events as ev
 from arcade.journal.tally import Tally
-from puzzles.pictures import Picture
 from puzzles.workspace import Workspace
 from puzzles.world import World
 
 FRAME_SECONDS = 0.08
 ANIMATION_SECONDS = 4.0
 """The most that one batch of moves takes to show."""
-PICTURE_ROWS = 18
+METER_ROWS = 6
 
 
-async def watch(events: AsyncIterator[ev.Event], world: World[Any], hurry: asyncio.Event) -> AsyncIterator[ev.Event]:
-    """Show each event and pass it on. Once `hurry` is set, moves are no longer animated."""
+def watch(world: World[Any], hurry: threading.Event, events: Iterable[ev.Event]) -> None:
+    """Show each event as it comes. Once `hurry` is set, moves are no longer animated."""
     screen = Screen(world)
     with Live(console=out, auto_refresh=False, transient=True) as live:
-        async for event in events:
+        for event in events:
             if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
-                await screen.play_batch(live, hurry)
+                screen.play_batch(live, hurry)
             screen.take(event)
             if out.is_terminal and not isinstance(event, ev.Moved):
                 live.update(screen.render(), refresh=True)
-            yield event
-    out.print()
     out.print(screen.render())
     out.print(f"Run {screen.started.run}. The whole journal: arcade export {screen.started.run}", soft_wrap=True)
 
@@ -51,6 +45,7 @@ class Screen:
         self.batch: list[ev.Moved] = []
         """Moves not shown yet. An event of another kind always follows them at once."""
         self._board = Workspace(world, world.start)
+        self._easel = Easel(world, colour=out.color_system is not None, crop=out.is_terminal)
         self._drawing = self._draw()
         self._run = Tally()
         self._branches: dict[str, Tally] = {ev.LEAD: Tally()}
@@ -65,7 +60,7 @@ class Screen:
         elif words := narrate(event):
             _write(event.branch, words)
 
-    async def play_batch(self, live: Live, hurry: asyncio.Event) -> None:
+    def play_batch(self, live: Live, hurry: threading.Event) -> None:
         first, moves = self.batch[0], [event.move for event in self.batch]
         self.batch = []
         _write(first.branch, describe_moves(self._board.world.spell(moves), len(moves), first.adopted))
@@ -77,15 +72,14 @@ class Screen:
             if number % stride == 0 and out.is_terminal and not hurry.is_set():
                 self._drawing = self._draw()
                 live.update(self.render(), refresh=True)
-                await asyncio.sleep(FRAME_SECONDS)
+                hurry.wait(FRAME_SECONDS)
         self._drawing = self._draw()
 
     def render(self) -> RenderableType:
-        return Group(self._drawing, Text(), *self._meter())
+        return Group(Text(), *self._meter(), Text(), self._drawing)
 
     def _draw(self) -> Text:
-        seen = self._board.world.observe(self._board.state)
-        return _mosaic(seen.pictures[0]) if seen.pictures and out.color_system else plain(seen.text)
+        return self._easel.draw(self._board.state, rows=out.height - METER_ROWS, columns=out.width)
 
     def _meter(self) -> list[Text]:
         tally, limits = self._run, self.started.limits
@@ -97,7 +91,7 @@ class Screen:
         if tally.open:
             kind = "Estimated, for calls that never settled" if tally.outcome else "Reserved for calls in flight"
             lines.append(plain(f"{kind}: {tally.reserved_tokens:,} tokens, cost {dollars(tally.reserved_usd)}."))
-        for branch, spent in self._branches.items():
+        for branch, spent in self._branches.items() if tally.outcome else ():
             share = dollars(None if tally.cost_usd is None else spent.cost_usd)
             lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(spent.usage)})", "dim"))
         return lines
@@ -109,15 +103,3 @@ def _write(branch: str, words: Text) -> None:
     row.add_column(overflow="fold")
     row.add_row(branch_name(branch), words)
     out.print(row)
-
-
-def _mosaic(picture: Picture) -> Text:
-    """A picture in half blocks, two pixels to a character."""
-    image = Image.open(io.BytesIO(picture.data)).convert("RGB")
-    image.thumbnail((out.width, 2 * PICTURE_ROWS))
-    raw, width = image.tobytes(), image.width
-    colours = [Color.from_rgb(*raw[at : at + 3]) for at in range(0, len(raw), 3)]
-    return Text("\n").join(
-        Text.assemble(*(("▀", Style(color=colours[at], bgcolor=colours[at + width])) for at in range(top, top + width)))
-        for top in range(0, (image.height - 1) * width, 2 * width)
-    )

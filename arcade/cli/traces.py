@@ -46,7 +46,7 @@ def runs(as_json: AsJson = False) -> None:
                     run.mode,
                     run.outcome or "in play",
                     str(run.moves),
-                    dollars(run.cost_usd),
+                    dollars(run.cost_usd) + (f" + {dollars(run.estimated_usd)} estimated" if run.estimated_usd else ""),
                 ]
                 for run in found
             ),

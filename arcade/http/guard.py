@@ -10,6 +10,10 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+PROBED = ("/", "/healthz")
+"""Uptime checks ask for these with HEAD."""
+MAX_PATH_BYTES = 255
+"""No route is longer, and a file system would refuse the name."""
 SECURITY_HEADERS = [
     (
         b"content-security-policy",
@@ -37,16 +41,20 @@ class Guard:
                 message["headers"] = [*message["headers"], *SECURITY_HEADERS]
             await send(message)
 
-        app = self._refusal(Headers.from_scope(scope)) or self._app
+        if scope["method"] == "HEAD" and scope["path"] in PROBED:
+            scope = {**scope, "method": "GET"}  # Uvicorn leaves the body out.
+        app = self._refusal(scope["path"], Headers.from_scope(scope)) or self._app
         return await app(scope, receive, send_securely)
 
-    def _refusal(self, headers: Headers) -> ASGIResponse | None:
+    def _refusal(self, path: str, headers: Headers) -> ASGIResponse | None:
         host = headers.get("host", "").lower()
         if _hostname(host) not in self._hosts:
             return _problem(400, "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS.")
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return _problem(403, "Pages from another origin may not use this service.")
+        if not path.isprintable() or len(path.encode()) > MAX_PATH_BYTES:
+            return _problem(404, "There is nothing at this address.")
         return None
 
 

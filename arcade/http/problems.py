@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from litestar import Request, Response
-from litestar.exceptions import HTTPException
+from litestar.exceptions import HTTPException, NotFoundException
 
 from arcade.errors import BadInput, NotFound, NotOwner, StorageError
 from arcade.providers.access import BadAccess
@@ -21,8 +21,12 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[
     detail, headers = str(error), None
     if isinstance(error, ProviderError):
         status = 502 if error.passing else 400
+    elif isinstance(error, NotFoundException):
+        status, detail = 404, "There is nothing at this address."  # Litestar's own words can name a path on disk.
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, _field_faults(error) or error.detail, error.headers
+    elif isinstance(error, RecursionError):
+        status, detail = 400, "The body is nested too deeply."
     elif status is None:
         log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
         status, detail = 500, "The arcade hit an error of its own. The log has the details."
@@ -31,6 +35,8 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[
 
 def _field_faults(error: HTTPException) -> str:
     faults = error.extra if isinstance(error.extra, list) else []
+    if any(fault.get("key", "data") == "data" and "Value error" not in fault["message"] for fault in faults):
+        return "The body must be a JSON object."
     return "; ".join(
         f"{str(fault.get('key', 'request'))[:80]}: {fault['message'].removeprefix('Value error, ')}"
         for fault in faults[:5]

@@ -8,6 +8,7 @@ from typing import Annotated, cast
 from litestar import Response, get, post
 from litestar.exceptions import NotAuthorizedException
 from litestar.params import Parameter
+from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
@@ -64,7 +65,11 @@ async def stream_events(
     after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0,
     last_event_id: Annotated[int, Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
 ) -> ASGIApp:
-    await house.store.summary(run_id)
+    # A browser that reconnects repeats its first URL, so the header is the newer word.
+    after = last_event_id or after
+    run = await house.store.summary(run_id)
+    if run.outcome and after >= run.last_seq:
+        return ASGIResponse(status_code=204)  # The one answer that makes an EventSource stop reconnecting.
 
     async def chunks(seq: int) -> AsyncIterator[bytes]:
         with suppress(StorageError):  # The stream just ends, and the viewer reconnects.
@@ -76,8 +81,7 @@ async def stream_events(
                     )
                     seq += len(chunk)
 
-    # A browser that reconnects repeats its first URL, so the header is the newer word.
-    return cast("ASGIApp", EventSourceResponse(chunks(last_event_id or after), ping=15, send_timeout=30))
+    return cast("ASGIApp", EventSourceResponse(chunks(after), ping=15, send_timeout=30, shutdown_grace_period=1.5))
 
 
 @get("/api/runs/{run_id:str}/export", summary="Download the journal as JSON Lines", media_type="application/x-ndjson")

@@ -11,35 +11,34 @@ import uvicorn
 from arcade.errors import BadInput
 from arcade.http.app import create_app
 from arcade.http.state import Endpoints
-from arcade.runs.house import open_house
+from arcade.runs.house import House, open_house
 from arcade.settings import Settings
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, opened: AsyncExitStack) -> None:
+    def __init__(self, config: uvicorn.Config, house: House, opened: AsyncExitStack) -> None:
         super().__init__(config)
+        self._house = house
         self._opened = opened
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # After this, uvicorn raises the signal again, and SIGTERM would then end the process with its runs still open.
+        await self._house.wind_down()  # First, so that open streams still carry each run's last event.
         await super().shutdown(sockets)
+        # Here, because uvicorn next raises the signal again, and SIGTERM would leave the sandbox open.
         await self._opened.aclose()
 
 
 async def serve(settings: Settings, host: str, port: int, *, public: bool, announce: Callable[[str], None]) -> None:
     async with AsyncExitStack() as opened:
+        endpoints = Endpoints.of(settings.provider_urls) if public else Endpoints(None)
         listener = opened.enter_context(_listen(host, port, public=public))
         house = await opened.enter_async_context(open_house(settings))
-        app = create_app(
-            house,
-            hosts=[host, *settings.allowed_hosts],
-            endpoints=Endpoints(settings.provider_urls if public else None),
-        )
+        app = create_app(house, hosts=[host, *settings.allowed_hosts], endpoints=endpoints)
         config = uvicorn.Config(
             app, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=2
         )
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        await _Server(config, opened).serve([listener])
+        await _Server(config, house, opened).serve([listener])
 
 
 def _listen(host: str, port: int, *, public: bool) -> socket.socket:

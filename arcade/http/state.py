@@ -1,13 +1,13 @@
 """What the routes are given."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, get_args
 
 from litestar.params import Parameter
 
 from arcade.errors import BadInput
-from arcade.providers.access import ADDRESSES, Access, make_access, provider_address
+from arcade.providers.access import ADDRESSES, Access, BadAccess, make_access, provider_address
 from arcade.providers.contract import ProviderName
 
 ProviderKey = Annotated[
@@ -20,14 +20,22 @@ ProviderKey = Annotated[
 class Endpoints:
     """Where visitors may send the service. `listed` is None on loopback, where the visitor is the operator."""
 
-    listed: Collection[str] | None
+    listed: Mapping[ProviderName, Collection[str | None]] | None
+
+    @classmethod
+    def of(cls, urls: Collection[str]) -> "Endpoints":
+        try:
+            return cls(
+                {
+                    name: {ADDRESSES.get(name), *(provider_address(name, url) for url in urls)}
+                    for name in get_args(ProviderName)
+                }
+            )
+        except BadAccess as error:
+            raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
 
     def access(self, provider: ProviderName, key: str | None, base_url: str | None) -> Access:
         access = make_access(provider, key, base_url)
-        if self.listed is not None:
-            allowed = {ADDRESSES.get(provider), *(provider_address(provider, url) for url in self.listed)}
-            if access.base_url not in allowed:
-                raise BadInput(
-                    "This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS."
-                )
+        if self.listed is not None and access.base_url not in self.listed[provider]:
+            raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return access

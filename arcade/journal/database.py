@@ -19,12 +19,14 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
         # Parameters hold secret seeds, so they stay out of error messages.
         engine = create_engine(url or URL.create("sqlite", database=str(folder / "arcade.db")), hide_parameters=True)
         if engine.dialect.name == "sqlite":
+            if engine.url.database in (None, "", ":memory:"):
+                raise ValueError("a journal needs a file, not memory")
             event.listen(engine, "connect", _prepare_sqlite)
         with FileLock(folder / "migration.lock"):
             _migrate(engine)
     except CommandError as error:
         raise StorageError(f"A newer Agent Arcade wrote this database. Upgrade to open it. ({error})") from None
-    except (OSError, SQLAlchemyError, ImportError) as error:
+    except (OSError, SQLAlchemyError, ImportError, ValueError) as error:
         place = "ARCADE_DATABASE_URL names" if url else f"is in {folder}"
         raise StorageError(f"Cannot open the database that {place}: {cause_of(error)}") from None
     return engine

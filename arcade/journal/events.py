@@ -25,6 +25,8 @@ class Record(BaseModel):
 class Limits(Record):
     """The caps of one run."""
 
+    model_config = ConfigDict(strict=True)
+
     max_cost: float = Field(default=1.0, gt=0, le=10_000)
     """Dollars, for the lead and all explorers together. It cannot bind a model with no known price."""
     max_tokens: int = Field(default=500_000, gt=0, le=1_000_000_000)
@@ -32,6 +34,8 @@ class Limits(Record):
     max_turns: int = Field(default=40, gt=0, le=10_000)
     """Turns of the lead."""
     max_seconds: float = Field(default=900, gt=0, le=86_400)
+    max_moves: int = Field(default=100_000, gt=0, le=1_000_000)
+    """Moves of all branches together. It is checked before each batch, and bounds the journal."""
     max_explorers: int = Field(default=12, gt=0, le=100)
     """Explorers in the whole run."""
     max_parallel: int = Field(default=4, gt=0, le=8)
@@ -95,6 +99,7 @@ class Said(Record):
     text: str
     pictures: tuple[PictureRef, ...] = ()
     answers: str | None = None
+    is_error: bool = False
 
 
 class LevelRecord(Record):
@@ -275,7 +280,7 @@ class RunFinished(BaseEvent):
     estimated_usd: Dollars | None
     """The reservations of calls that never settled. The cap covers both sums together."""
     estimated_tokens: Count
-    seed: str
+    secret_seed: str
     """The secret that dealt the level."""
 
 

@@ -12,6 +12,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, bindparam, insert, or_, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import SQLAlchemyError
@@ -48,9 +49,10 @@ class RunSummary(Record):
     cost_usd: float | None
     estimated_usd: float | None
     tokens: int
+    estimated_tokens: int
     started_at: datetime
     finished_at: datetime | None
-    events: int
+    last_seq: int
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,18 @@ class Batch:
     @classmethod
     def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Picture], tally: Tally) -> "Batch":
         sums: dict[str, Any] = {
-            "events": after + len(lines),
+            "last_seq": after + len(lines),
             "moves": tally.moves,
             "tokens": tally.usage.total,
             "cost_usd": tally.cost_usd,
+            "estimated_usd": None if tally.cost_usd is None else 0,
+            "estimated_tokens": 0,
         }
         if tally.outcome:
             sums |= {
                 "outcome": tally.outcome,
                 "estimated_usd": tally.reserved_usd,
+                "estimated_tokens": tally.reserved_tokens,
                 "finished_at": time.time(),
                 "lease_until": None,
             }
@@ -101,7 +106,7 @@ def transaction(
 
 _SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
 _ADVANCE = update(runs).where(
-    runs.c.id == bindparam("run"), runs.c.events == bindparam("after"), runs.c.outcome.is_(None)
+    runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None)
 )
 
 
@@ -141,13 +146,13 @@ def _create(
         "mode": started.mode,
         "started_at": started.at.timestamp(),
     }
-    db.execute(insert(runs), row | batch.sums | {"events": 0})
+    db.execute(insert(runs), row | batch.sums | {"last_seq": 0})
     _append(db, started.run, batch)
     _keep_pictures(db, started.run, sealed, sealed=True)
 
 
 def _summary(db: Connection, run: str) -> RunSummary:
-    row = db.execute(_SUMMARIES.where(runs.c.id == run)).first()
+    row = db.execute(_SUMMARIES.where(runs.c.id == run)).first() if run.isprintable() else None
     if row is None:
         raise NotFound("There is no run with that id.")
     return RunSummary(**row._asdict())
@@ -207,7 +212,12 @@ def _end_expired(db: Connection, held: Collection[str] = ()) -> None:
         # Taking the lease locks the row, so neither a late driver nor a second sweeper can slip in.
         if db.execute(update(runs).where(runs.c.id == run, expired).values(lease_until=None)).rowcount:
             lines = _lines(db, run)
-            tally = Tally(map(EVENT.validate_json, lines))
+            try:
+                tally = Tally(map(EVENT.validate_json, lines))
+            except ValidationError:
+                # A newer release wrote it, and can end it. It must not keep this one from starting.
+                db.execute(update(runs).where(runs.c.id == run).values(lease_until=time.time() + LEASE_SECONDS))
+                continue
             last = tally.finish("interrupted", "The process that drove this run went away.", seed)
             tally.add(last)
             _append(db, run, Batch.of(len(lines), [last.line(len(lines) + 1)], (), tally))

@@ -27,6 +27,7 @@ class Tally:
         self.open: dict[int, Reservation] = {}
         """The calls that are not settled, by number."""
         self.outcome: Outcome | None = None
+        self.moves_everywhere = 0
         self._cost = 0.0
         self._priced = True
         self._moves_by_revision = [0]
@@ -45,8 +46,10 @@ class Tally:
                 self._cost += event.cost_usd or 0
             case Notice(releases=int(call)):
                 del self.open[call]
-            case Moved() if event.branch == LEAD:
-                self._moves_by_revision.append(self.moves + 1)
+            case Moved():
+                self.moves_everywhere += 1
+                if event.branch == LEAD:
+                    self._moves_by_revision.append(self.moves + 1)
             case Rewound() if event.branch == LEAD:
                 self._moves_by_revision.append(self._moves_by_revision[event.to])
             case RunFinished():
@@ -79,5 +82,5 @@ class Tally:
             cost_usd=self.cost_usd,
             estimated_usd=self.reserved_usd,
             estimated_tokens=self.reserved_tokens,
-            seed=seed,
+            secret_seed=seed,
         )

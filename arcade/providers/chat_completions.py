@@ -49,6 +49,8 @@ class ChatCompletions:
             ]
         if brief.effort:
             fields["reasoning_effort"] = brief.effort
+        if self._host == "api.openai.com":
+            fields["service_tier"] = "default"  # The tier that is priced. A project can be set to a dearer one.
         # Other models cache unasked.
         if self._host == "openrouter.ai" and brief.model.id.startswith("anthropic/"):
             fields["cache_control"] = {"type": "ephemeral"}

@@ -17,7 +17,7 @@ from arcade.providers.wire import Wire, client_options
 
 
 def open_provider(access: Access) -> Provider:
-    return OpenAI(Wire(access, AsyncOpenAI(**client_options(access))), Responses())
+    return OpenAI(Wire(access, AsyncOpenAI(**client_options(access))), Responses(access.host))
 
 
 class OpenAI(Service):
@@ -32,6 +32,9 @@ class Responses:
     path = "/responses"
     history_field = "input"
     limit_field = "max_output_tokens"
+
+    def __init__(self, host: str) -> None:
+        self._host = host
 
     def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
         fields: Json = {
@@ -48,6 +51,8 @@ class Responses:
             # Sends conversations that open alike to the same cache.
             "prompt_cache_key": hashlib.sha256(brief.system.encode(errors="replace")).hexdigest()[:32],
         }
+        if self._host == "api.openai.com":
+            fields["service_tier"] = "default"  # The tier that is priced. A project can be set to a dearer one.
         if brief.model.thinking is not False:
             fields["include"] = ["reasoning.encrypted_content"]
         if brief.effort:

@@ -69,13 +69,19 @@ class House:
                 raise driven.unsaved
         while True:
             summary = await self.store.summary(run)
-            if summary.events > after:
+            if summary.last_seq > after:
                 lines = await self.store.lines(run, after)
                 after += len(lines)
                 yield lines
             if summary.outcome:
                 return
             await asyncio.sleep(POLL_SECONDS)
+
+    async def wind_down(self) -> None:
+        """End the runs that this process is driving."""
+        for run in self._runs.values():
+            run.halt(Ending("interrupted", "The arcade was shut down while this run was in play."))
+        await asyncio.gather(*self._drivers)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -87,9 +93,7 @@ class House:
         try:
             yield
         finally:
-            for run in self._runs.values():
-                run.halt(Ending("interrupted", "The arcade was shut down while this run was in play."))
-            await asyncio.gather(*self._drivers)
+            await self.wind_down()
             for chore in chores:
                 chore.cancel()
             await asyncio.wait(chores)
@@ -118,6 +122,8 @@ async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
             await chore()
         except StorageError as error:
             log.warning("%s", error)
+        except Exception:
+            log.exception("A chore failed, and will be tried again")
         await asyncio.sleep(seconds)
 
 

@@ -72,7 +72,7 @@ class Jigsaw:
         )
         lines = [
             "  " + " ".join(f"{c:>2}" for c in range(self.cols)),
-            *(f"{r} " + " ".join(placed.get((r, c), "..") for c in range(self.cols)) for r in range(self.rows)),
+            *(f"{r} {line}" for r, line in enumerate(self.sketch(state))),
             "Legend: two letters are a tile's id, .. is an empty cell. Cells are row,col.",
             f"Placed: {' '.join(f'{placed[cell]}:{name(cell)}' for cell in sorted(placed)) or 'nothing'}",
             f"Tray: {' '.join(loose) or 'empty'}",
@@ -92,6 +92,10 @@ class Jigsaw:
             "tray": [tile for tile, cell in zip(self.tiles, state, strict=True) if not cell],
             "reference": _raw(self._cut.whole) if self.has_reference else None,
         }
+
+    def sketch(self, state: Position) -> list[str]:
+        placed = dict(zip(state, self.tiles, strict=True))
+        return [" ".join(placed.get((r, c), "..") for c in range(self.cols)) for r in range(self.rows)]
 
     def scene(self, state: Position) -> Scene:
         return {

@@ -89,6 +89,9 @@ class Klotski:
             },
         }
 
+    def sketch(self, state: Position) -> list[str]:
+        return [" ".join(row) for row in self.board(state)["grid"]]
+
     def scene(self, state: Position) -> Scene:
         return {
             "family": "klotski",

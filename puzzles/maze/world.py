@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from puzzles import lurd
-from puzzles.grid import STEPS, WORDS, Cell, Diagram, find_one, name, read_rows
+from puzzles.grid import STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
 from puzzles.notation import MAX_MOVES
 from puzzles.pictures import Picture
 from puzzles.world import Board, IllegalMove, Level, Move, Observation, Scene
@@ -61,6 +61,9 @@ class Maze:
             "player": list(state),
             "exit": list(self.exit),
         }
+
+    def sketch(self, state: Cell) -> list[str]:
+        return [" ".join(row) for row in marked(self.grid, [(state, "@")])]
 
     def scene(self, state: Cell) -> Scene:
         return {

@@ -1,10 +1,10 @@
 """The rules of Sokoban."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from puzzles import lurd
-from puzzles.grid import STEPS, WORDS, Cell, Diagram, find, find_one, name, names, read_rows, region
+from puzzles.grid import STEPS, WORDS, Cell, Diagram, find, find_one, marked, name, names, read_rows, region
 from puzzles.pictures import Picture
 from puzzles.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
 
@@ -78,18 +78,17 @@ class Sokoban:
             f"You: {name(state.player)}\n"
             f"Crates: {names(sorted(state.crates))}\n"
             f"Goals: {self._goal_names}\n"
-            f"Crates on goals: {len(self.goals.intersection(state.crates))} of {len(self.goals)}"
+            f"Crates on goals: {len(self.goals.intersection(state.crates))} of {len(self.goals)}\n"
+            f"Legal from here: {', '.join(self._legal(state)) or 'nothing'}"
         )
 
     def board(self, state: Position) -> Board:
-        grid = [list(row.replace("_", "#")) for row in self.grid]
-        for (r, c), symbol in self._marks(state):
-            grid[r][c] = symbol
+        grid = marked([row.replace("_", "#") for row in self.grid], self._marks(state))
         return {
             "family": "sokoban",
             "rows": len(grid),
             "cols": len(grid[0]),
-            "grid": ["".join(row) for row in grid],
+            "grid": grid,
             "walls": [list(cell) for cell in find(self.grid, "#_")],
             "goals": [list(cell) for cell in sorted(self.goals)],
             "crates": [list(cell) for cell in sorted(state.crates)],
@@ -105,6 +104,18 @@ class Sokoban:
             "grid": list(self.grid),
             "pieces": {"player": list(state.player), **crates},
         }
+
+    def sketch(self, state: Position) -> list[str]:
+        return [" ".join(row).replace("_", " ") for row in marked(self.grid, self._marks(state))]
+
+    def _legal(self, state: Position) -> Iterator[str]:
+        for step, ahead in self._next.items():
+            target = ahead.get(state.player)
+            if target not in state.crates:
+                if target:
+                    yield WORDS[step]
+            elif target in ahead and ahead[target] not in state.crates:
+                yield f"{WORDS[step]} (a push)"
 
     def _terrain(self, cell: Cell, symbol: str) -> str:
         if cell in self.floor:

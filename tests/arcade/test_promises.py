@@ -85,11 +85,11 @@ async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_pa
         house.halt(run.id)
         game = await finish(house, run)
         assert await house.store.picture(run.id, photo.hash) == (photo.media_type, photo.data)
-        assert game.end.seed != (await finish(house, other)).end.seed
+        assert game.end.secret_seed != (await finish(house, other)).end.secret_seed
 
-    assert game.end.seed not in "".join([*public, *(request.text for request in server.requests)])
+    assert game.end.secret_seed not in "".join([*public, *(request.text for request in server.requests)])
     assert "'reference': None" in game.of("helper_finished")[0].output
-    dealt = FAMILIES["jigsaw"].build(level, game.end.seed)
+    dealt = FAMILIES["jigsaw"].build(level, game.end.secret_seed)
     assert dealt.scene(dealt.start) == game.events[0].scene
 
 

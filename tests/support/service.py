@@ -76,7 +76,7 @@ class Service:
     def stream(self, run_id, **options):
         """Yield events as they come, checking that each one's id is its seq."""
         with self.http.stream("GET", f"/api/runs/{run_id}/events", **options) as answer:
-            assert answer.status_code == 200
+            assert answer.status_code in (200, 204)
             for line in answer.iter_lines():
                 if line.startswith("id: "):
                     seq = int(line[4:])

@@ -24,7 +24,7 @@ export function connect(run) {
       (event) => {
         if (event.type === "run_started") timeline = new Timeline(event);
         else timeline.add(event);
-        if (event.seq >= run.events) resolve({ timeline, onGrowth });
+        if (event.seq >= run.last_seq) resolve({ timeline, onGrowth });
         grew();
       },
       (connected) => write(toast, connected ? "" : "Connection lost. Reconnecting; nothing will be missed."),

@@ -137,7 +137,9 @@ async def test_a_full_context_starts_again_from_the_board_and_the_notes(tmp_path
     assert len(game.notices("new_conversation")) == 1
     fresh = game.requests()[-1]
     assert fresh.turn == 1
-    assert all(part in fresh.text for part in ("Moves already played: d", "Go round.", "You: 2,1"))
+    assert all(
+        part in fresh.text for part in ("Moves already played: d", "Go round.", "last turn: Your board", "You: 2,1")
+    )
 
 
 async def test_a_context_too_small_for_the_board_says_so(tmp_path):
@@ -148,9 +150,21 @@ async def test_a_context_too_small_for_the_board_says_so(tmp_path):
 
 
 async def test_a_conversation_never_holds_more_pictures_than_a_provider_takes(tmp_path):
-    looks = Answer(calls=[Call("observe")] * 20)
-    game = await play(tmp_path, JIGSAW, in_order(looks), limits={"max_turns": 4, "max_cost": 5})
-    assert [request.images for request in game.requests()] == [2, 42, 82, 2]
+    game = await play(
+        tmp_path, JIGSAW, in_order(call("observe")), limits={"max_turns": 46, "max_tokens": 5_000_000, "max_cost": 5}
+    )
+    assert [request.images for request in game.requests()[-3:]] == [88, 90, 2]
+    assert "pictures" in game.notices("new_conversation")[0]
+
+
+async def test_only_a_turns_last_board_comes_as_pictures(tmp_path):
+    game = await play(tmp_path, JIGSAW, in_order(Answer(calls=[Call("observe")] * 3)), limits={"max_turns": 2})
+    assert [len(said.pictures) for said in game.of("prompted")[1].messages] == [0, 0, 2, 0]
+
+
+async def test_the_move_cap_ends_a_run_that_paces_up_and_down(tmp_path):
+    game = await play(tmp_path, CORRIDOR, in_order(call("act", moves="300(rl)")), limits={"max_moves": 1_000})
+    assert (game.end.outcome, game.end.moves) == ("out_of_budget", 1_200)
 
 
 async def test_a_helper_gets_the_board_and_its_output_comes_back_even_on_error(tmp_path):
@@ -163,3 +177,8 @@ async def test_a_helper_gets_the_board_and_its_output_comes_back_even_on_error(t
     assert (game.of("helper_started")[0].code, finished.status) == (code, "error")
     assert all(part in game.requests()[1].last_text for part in ("[1, 1] [1, 3]", "ZeroDivisionError"))
     assert "heapq" in game.requests()[0].system
+
+
+async def test_a_refused_move_that_is_sent_again_is_called_out(tmp_path):
+    game = await play(tmp_path, CORRIDOR, in_order(*(call("act", moves=moves) for moves in ("l", "l", "u", "rr"))))
+    assert ["different first move" in request.last_text for request in game.requests()] == [False, False, True, False]

@@ -16,7 +16,7 @@ async def test_rate_limits_and_overload_are_retried_out_loud_and_cost_nothing(tm
     game = await play(tmp_path, CORRIDOR, script, provider=provider)
 
     assert (game.end.outcome, game.end.estimated_tokens) == ("solved", 0)
-    assert ["120 s at most" in text for text in game.notices("retry")] == [True, True]
+    assert ["s at most" in text and "in 0.0 s" not in text for text in game.notices("retry")] == [True, True]
     assert [len(event.messages) for event in game.of("prompted")] == [1, 0, 0]
     assert len({request.texts for request in game.requests()}) == 1
 
@@ -73,3 +73,10 @@ async def test_a_text_only_model_is_turned_away_from_pictures_before_any_call(tm
 async def test_the_chosen_effort_reaches_the_provider(tmp_path, provider):
     game = await play(tmp_path, CORRIDOR, in_order(SOLVE), provider=provider, effort="low")
     assert [request.effort for request in game.requests()] == ["low"]
+
+
+async def test_an_outage_that_uses_up_the_cap_is_the_providers_failure(tmp_path):
+    game = await play(tmp_path, CORRIDOR, in_order(HttpFault(500)), limits={"max_cost": 0.1})
+    assert (game.end.outcome, game.end.cost_usd) == ("failed", 0)
+    assert 0.09 < game.end.estimated_usd <= 0.1
+    assert "500" in game.end.reason

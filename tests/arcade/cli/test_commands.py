@@ -1,4 +1,5 @@
 import asyncio
+import os
 import signal
 import socket
 import subprocess
@@ -7,7 +8,7 @@ import pytest
 
 from puzzles.registry import FAMILIES
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
-from tests.support.provider import CANARY_KEY, Answer, FakeProvider, call, in_order
+from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.service import ARCADE, arcade, environment, json_lines
 
 
@@ -32,7 +33,7 @@ def test_a_run_is_printed_listed_and_exported(tmp_path):
 
 def test_a_run_shows_its_journal_and_its_final_board(tmp_path):
     shown = arcade(tmp_path, "run", WAREHOUSE, sandbox="wasm").stdout
-    expected = ["no model", "explorer-2  branches off", "runs helper", "plays 3 moves from", "# - - @ * #"]
+    expected = ["no model", "explorer-2  branches off", "runs helper", "plays 3 moves from", "#     @ * #"]
     assert [part for part in expected if part not in shown] == []
 
 
@@ -75,6 +76,7 @@ async def test_ctrl_c_stops_the_run(tmp_path):
         (["run", CORRIDOR, "--price", "3"], "INPUT,OUTPUT"),
         (["levels", "chess"], "sokoban"),
         (["export", "nothing"], "no run"),
+        (["export", "\udcff"], "no run"),
         (["serve", "--host", "0.0.0.0"], "--public"),
     ],
 )
@@ -97,3 +99,19 @@ def test_the_doctor_says_which_sandbox_is_in_use_and_why(tmp_path):
     assert (found["ok"], found["sandbox"]) == (True, "wasm")
     assert "Docker" in found["reason"]
     assert arcade(tmp_path, "doctor", sandbox="docker", **no_engine).returncode == 1
+
+
+async def test_a_reader_that_stops_reading_does_not_hold_up_the_run(tmp_path):
+    chatter = Answer(calls=[Call("publish", {"observation": "x" * 240, "plan": "y" * 240})] * 40)
+    with FakeProvider(in_order(chatter), key=None) as server:
+        asked = ["--agent", "compatible:local", "--base-url", server.base_url("compatible"), "--max-turns", "8"]
+        reader, writer = os.pipe()
+        process = await asyncio.create_subprocess_exec(
+            *ARCADE, "run", CORRIDOR, *asked, env=environment(tmp_path, "off"), stdout=writer
+        )
+        os.close(writer)
+        with os.fdopen(reader, "rb") as pipe:
+            await server.wait_for(requests=8)
+            shown = await asyncio.to_thread(pipe.read)
+    assert await process.wait() == 0
+    assert len(shown) > 2 * 65_536

@@ -26,7 +26,7 @@ def test_the_featured_level_plays_with_explorers_and_helpers(service):
 
     assert {"branch_started", "helper_finished", "branch_reported", "moved"} <= {event["type"] for event in events}
     summary = service.http.get(f"/api/runs/{run['id']}").json()
-    assert (summary["outcome"], summary["events"], summary["moves"]) == ("solved", len(events), events[-1]["moves"])
+    assert (summary["outcome"], summary["last_seq"], summary["moves"]) == ("solved", len(events), events[-1]["moves"])
     assert json_lines(service.http.get(f"/api/runs/{run['id']}/export").text) == events
     assert json_lines(arcade(service.data, "export", run["id"]).stdout) == events
 
@@ -48,7 +48,7 @@ def test_a_reconnect_in_mid_run_loses_and_repeats_nothing(service):
     assert seen == service.events(run["id"])
     assert seen[-1]["outcome"] == "solved"
     assert service.events(run["id"], params={"after": 3}) == seen[3:]
-    assert service.events(run["id"], params={"after": len(seen) + 5}) == []
+    assert service.http.get(f"/api/runs/{run['id']}/events", params={"after": len(seen)}).status_code == 204
 
 
 def test_only_the_owner_stops_a_run(service):
@@ -115,6 +115,7 @@ def test_the_model_list_checks_the_key_and_defaults_to_a_known_price(service):
         ({"agent": "compatible:local"}, "base URL"),
         ({"mode": "duo"}, "mode"),
         ({"limits": {"max_cost": 0}}, "max_cost"),
+        ({"limits": {"max_turns": True}}, "max_turns"),
         ({"limits": {"max_dollars": 1}}, "max_dollars"),
         ({"effort": "low"}, "no model"),
     ],
@@ -125,7 +126,9 @@ def test_a_bad_request_names_its_fault(service, body, cause):
     assert cause in answer.json()["detail"]
 
 
-@pytest.mark.parametrize(("content", "status"), [(b"{", 400), (b"", 400), (b"\xff", 400), (b" " * 70_000, 413)])
+@pytest.mark.parametrize(
+    ("content", "status"), [(b"{", 400), (b"", 400), (b"\xff", 400), (b"[" * 30_000, 400), (b" " * 70_000, 413)]
+)
 def test_a_body_that_is_no_request_is_refused(service, content, status):
     assert service.http.post("/api/runs", content=content).status_code == status
 
@@ -179,6 +182,15 @@ def test_sigterm_with_a_stream_open_ends_the_run_and_the_service(tmp_path):
             if event["type"] == "prompted":
                 service.process.terminate()
         service.process.wait(30)
-    last = json_lines(arcade(tmp_path, "export", run["id"]).stdout)[-1]
-    assert last["outcome"] == "interrupted"
-    assert "shut down" in last["reason"]
+    assert event == json_lines(arcade(tmp_path, "export", run["id"]).stdout)[-1]
+    assert event["outcome"] == "interrupted"
+    assert "shut down" in event["reason"]
+
+
+@pytest.mark.parametrize("path", ["/static/%00", "/static/boards", f"/static/{'x' * 300}", "/api/runs/%00"])
+def test_an_odd_address_is_not_found_and_names_no_folder(service, path):
+    assert service.http.get(path).json() == {"status_code": 404, "detail": "There is nothing at this address."}
+
+
+def test_an_uptime_check_may_use_head(service):
+    assert [service.http.head(path).status_code for path in ("/", "/healthz")] == [200, 200]

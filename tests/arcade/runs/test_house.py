@@ -92,3 +92,12 @@ def test_what_a_viewer_saw_survives_a_kill_and_the_run_ends_once(tmp_path):
     end = Game([EVENT.validate_python(event) for event in events]).end
     assert events[:-1] == seen
     assert (end.outcome, end.moves, end.estimated_usd) == ("interrupted", 1, seen[-1]["reservation"]["cost_usd"])
+
+
+async def test_a_run_in_a_newer_format_does_not_keep_the_house_from_opening(tmp_path):
+    async with house_at(tmp_path) as house:
+        await finish(house, await start(house, CORRIDOR, mode="solo"))
+    sql(tmp_path, "UPDATE runs SET outcome = NULL, lease_until = 0")
+    sql(tmp_path, "UPDATE events SET json = json_set(json, '$.novelty', 1)")
+    async with house_at(tmp_path) as house:
+        assert (await finish(house, await start(house, CORRIDOR, mode="solo"))).end.outcome == "solved"

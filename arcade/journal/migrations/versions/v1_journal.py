@@ -19,9 +19,10 @@ def upgrade() -> None:
         sa.Column("stop_requested", sa.Boolean, nullable=False),
         sa.Column("started_at", sa.Double, nullable=False),
         sa.Column("outcome", sa.Text),
-        sa.Column("events", sa.Integer, nullable=False),
+        sa.Column("last_seq", sa.Integer, nullable=False),
         sa.Column("moves", sa.Integer, nullable=False),
         sa.Column("tokens", sa.BigInteger, nullable=False),
+        sa.Column("estimated_tokens", sa.BigInteger, nullable=False),
     )
     op.create_index("runs_by_start", "runs", ["started_at", "id"])
     op.create_index("runs_by_lease", "runs", ["lease_until"])
