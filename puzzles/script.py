@@ -12,7 +12,8 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from puzzles.world import Board, Strategy
+from puzzles.family import Strategy
+from puzzles.world import Board
 
 
 class Definition(NamedTuple):

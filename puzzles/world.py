@@ -1,7 +1,7 @@
 """What every puzzle family provides: pure rules over frozen states, and the views of a state."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from puzzles.pictures import Picture
@@ -44,6 +44,8 @@ class Level:
     blurb: str
     description: dict[str, Any]
     pictures: tuple[Picture, ...] = ()
+    par: Mapping[str, int] = field(default_factory=dict)
+    """The proven shortest solutions that are known without a search, by metric."""
 
 
 class World(Protocol[State]):
@@ -75,36 +77,3 @@ class World(Protocol[State]):
 
     def sketch(self, state: State) -> list[str]:
         """The board for a terminal: lines of text, with `#` for wall."""
-
-
-@dataclass(frozen=True)
-class Strategy:
-    """One way for the planner to search.
-
-    `script` is whole, standard-library Python. It reads the global `board` and prints a few lines for people,
-    then, when it found a plan, a last line `moves: ...`.
-    """
-
-    name: str
-    question: str
-    script: str
-
-
-@dataclass(frozen=True)
-class Family:
-    """A kind of puzzle."""
-
-    name: str
-    title: str
-    tagline: str
-    rules: str
-    """The goal, the rules and the move notation, for a player."""
-    board_guide: str
-    """The keys of a helper's `board`, for a player."""
-    needs_vision: bool
-    levels: Callable[[], Sequence[Level]]
-    """The built-in levels, easiest first."""
-    build: Callable[[Level, str], World[Any]]
-    """Deal a level with a secret seed."""
-    strategies: Callable[[], Sequence[Strategy]]
-    """Best first: a planner without explorers tries them in this order."""

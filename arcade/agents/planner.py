@@ -12,7 +12,7 @@ from arcade.agents.tools import Tool, has_explorers, has_helpers
 from arcade.agents.worker import search_in_worker
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
-from puzzles.world import Strategy
+from puzzles.family import Strategy
 
 Turns = AsyncGenerator[list[Tool], str]
 """Yields the calls of each turn, and is sent the answer to the last of them."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from arcade.agents.branch import Branch
 from arcade.journal.events import BranchReported, Limits, Mode, StopReason, ToolCall
 from arcade.providers.contract import Message
-from puzzles.world import Family
+from puzzles.family import Family
 from sandbox.contract import Sandbox
 
 

@@ -49,7 +49,7 @@ def run(
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
     """
     from arcade.runs.request import RunRequest
-    from puzzles.registry import find_level
+    from puzzles.lookup import find_level
 
     limits = Limits(
         max_cost=max_cost,

@@ -17,7 +17,8 @@ from arcade.providers.connect import connect
 from arcade.providers.contract import ProviderName
 from arcade.providers.prices import catalog_price
 from arcade.runs.house import House
-from puzzles.registry import FAMILIES, find_level
+from puzzles.lookup import find_level
+from puzzles.registry import FAMILIES
 from sandbox import Report
 
 VERSION = version("agent-puzzle-arcade")

@@ -18,7 +18,7 @@ from arcade.journal.events import Record
 from arcade.journal.store import RunSummary
 from arcade.runs.house import House
 from arcade.runs.request import RunRequest
-from puzzles.registry import find_level
+from puzzles.lookup import find_level
 
 LAST_SEQ = 2**31 - 1
 EVENTS_PER_CHUNK = 200

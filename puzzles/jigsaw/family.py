@@ -4,10 +4,11 @@ from functools import cache
 from typing import Any
 
 from puzzles.catalog import folder, read_catalog, read_text
+from puzzles.family import Family, Strategy
 from puzzles.jigsaw import searches
 from puzzles.pictures import Picture
 from puzzles.script import strategy
-from puzzles.world import Family, Level, Strategy, World
+from puzzles.world import Level, World
 
 
 @cache

@@ -3,11 +3,12 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
+from puzzles.family import Family, Strategy
 from puzzles.klotski import searches
 from puzzles.klotski.notation import describe
 from puzzles.klotski.world import Klotski
 from puzzles.script import strategy
-from puzzles.world import Family, Level, Strategy
+from puzzles.world import Level
 
 
 @cache

@@ -3,10 +3,11 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
+from puzzles.family import Family, Strategy
 from puzzles.maze import searches
 from puzzles.maze.world import Maze
 from puzzles.script import strategy
-from puzzles.world import Family, Level, Strategy
+from puzzles.world import Level
 
 
 @cache

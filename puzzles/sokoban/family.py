@@ -3,10 +3,11 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
+from puzzles.family import Family, Strategy
 from puzzles.script import strategy
 from puzzles.sokoban import searches
 from puzzles.sokoban.world import Sokoban
-from puzzles.world import Family, Level, Strategy
+from puzzles.world import Level
 
 
 @cache

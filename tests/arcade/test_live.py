@@ -10,7 +10,7 @@ import pytest
 
 from arcade.providers.access import make_access
 from arcade.runs.request import RunRequest
-from puzzles.registry import find_level
+from puzzles.lookup import find_level
 from tests.support.games import finish, house_at
 
 

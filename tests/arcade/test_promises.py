@@ -6,7 +6,8 @@ import logging
 import pytest
 
 from arcade.errors import NotFound
-from puzzles.registry import FAMILIES, find_level
+from puzzles.lookup import find_level
+from puzzles.registry import FAMILIES
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, branch_of, cast, finish, play, start, table
 from tests.support.provider import (
     CANARY_KEY,

@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from puzzles.registry import FAMILIES, find_level
+from puzzles.lookup import find_level
+from puzzles.registry import FAMILIES
 from puzzles.world import IllegalMove, Level
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]

@@ -10,8 +10,9 @@ import pytest
 from PIL import Image
 
 from puzzles.jigsaw.photo import cut
+from puzzles.lookup import find_level
 from puzzles.pictures import Picture
-from puzzles.registry import FAMILIES, find_level
+from puzzles.registry import FAMILIES
 from tests.puzzles.playing import custom, deal, play, refusal
 
 JIGSAW = FAMILIES["jigsaw"]

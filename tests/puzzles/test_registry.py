@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.registry import find_level
+from puzzles.lookup import find_level
 from puzzles.world import BadLevel
 
 

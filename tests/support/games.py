@@ -7,7 +7,7 @@ from arcade.journal.events import EVENT
 from arcade.runs.house import open_house
 from arcade.runs.request import RunRequest
 from arcade.settings import Settings
-from puzzles.registry import find_level
+from puzzles.lookup import find_level
 from tests.support.provider import MODEL_IDS, FakeProvider
 
 CORRIDOR = "maze/front-door"

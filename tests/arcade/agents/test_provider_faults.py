@@ -2,7 +2,7 @@ import pytest
 
 from arcade.providers.access import make_access
 from arcade.runs.request import RunRequest
-from puzzles.registry import find_level
+from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, finish, house_at, play
 from tests.support.provider import MODEL_IDS, PROVIDERS, Answer, FakeProvider, HttpFault, call, in_order
 
