@@ -113,6 +113,19 @@ async def test_a_keys_prefix_picks_its_provider_until_the_visitor_does(page):
     await expect(page.get_by_role("radio", name="Compatible")).to_be_checked()
 
 
+async def test_an_address_guessed_from_one_key_is_not_kept_for_another_provider(page):
+    await page.goto("/")
+    await button(page, "Use your own model").click()
+    address = page.get_by_label("Base URL")
+    await page.get_by_label("API key").fill("sk-or-1")
+    await expect(address).not_to_be_empty()
+    await page.get_by_role("radio", name="Anthropic").check()
+    await expect(address).to_be_empty()
+    await address.fill("http://127.0.0.1:1")
+    await page.get_by_role("radio", name="OpenAI").check()
+    await expect(address).to_have_value("http://127.0.0.1:1")
+
+
 async def test_the_picker_warns_of_a_blind_model_and_forgets_a_key(page):
     with FakeProvider() as server:
         await enter_key(page, server)

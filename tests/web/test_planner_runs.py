@@ -69,6 +69,7 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-1"]
     await page.goto("/runs")
     await page.goto(f"/runs/{run}#e{moves[len(moves) // 2]}")
+    await button(page, "Back to the lead").click()
 
     await expect(page.locator(".stage .tally")).to_have_text("0 moves")
     assert await page.locator(".explorer", has_text="Trying moves").count() > 1
@@ -83,6 +84,20 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     await page.keyboard.press("ArrowLeft")
     await expect(page.locator(".result")).to_have_count(0)
     await page.keyboard.press("ArrowRight")
+    await expect_result(page, "Solved")
+
+
+async def test_a_link_to_an_event_shows_its_branch_and_a_reload_keeps_the_place(page, service):
+    run, events = await open_finished_run(page, service, "sokoban/two-deliveries")
+    moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-2"]
+    await page.goto(f"/runs/{run}#e{moves[1]}")
+    await expect(page.locator(".stage .whose")).to_contain_text("Explorer 2")
+    await expect(page.locator(".stage .tally")).to_have_text("2 moves")
+
+    await button(page, "Back to the lead").click()
+    await button(page, "Skip to the end").click()
+    await expect_result(page, "Solved")
+    await page.reload()
     await expect_result(page, "Solved")
 
 

@@ -4,7 +4,7 @@
 /** @typedef {ReturnType<Ledger["sum"]>} Spend */
 
 /** @param {Usage} usage */
-export const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usage.cache_write;
+const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usage.cache_write;
 
 export class Ledger {
   /** @type {Map<number, Call>} */

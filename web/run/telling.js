@@ -175,6 +175,10 @@ export function tell(event, pictureUrl) {
 /** @param {Outcome} outcome */
 export const toneOf = (outcome) => (outcome === "solved" ? "good" : outcome === "failed" ? "bad" : "warn");
 
+/** How a run ended, or that it has not. @param {Outcome | null | undefined} outcome */
+export const drawOutcome = (outcome) =>
+  outcome ? h("b", toneOf(outcome), OUTCOMES[outcome]) : h("span", "lamp live", "Live");
+
 /** @param {Telling} telling */
 export function drawTelling({ title, aside, tone, body = [] }) {
   const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));

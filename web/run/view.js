@@ -36,11 +36,10 @@ export function drawHeading({ level, agent, mode, base_url }) {
 /**
  * @param {import("./playback.js").Playback} playback
  * @param {{pictureUrl: PictureUrl, links?: Child[], stop?: () => Promise<unknown>}} host `stop` is for the run's owner
+ * @param {string} focus the branch on the big board
  */
-export function drawRun(playback, { pictureUrl, links = [], stop }) {
+export function drawRun(playback, { pictureUrl, links = [], stop }, focus = LEAD) {
   const { timeline } = playback;
-  let focus = LEAD;
-
   let stopping = false;
   /** @param {string} branch */
   const choose = (branch) => {

@@ -1,4 +1,4 @@
-/** One run, live or replayed. `#e12` opens it paused at event 12. */
+/** One run, live or replayed. `#e12` opens it paused at event 12, on the board of that event's branch. */
 
 import { exportUrl, getRun, picturesOf, stopRun } from "../api.js";
 import { fill, h } from "../dom.js";
@@ -13,13 +13,13 @@ const PLACE = "arcade.place";
 
 /**
  * Where this tab left off, when it comes back by a reload or the back button.
- * @param {string} id
+ * @param {string} address
  * @returns {{cursor: number, playing: boolean} | undefined}
  */
-function placeLeft(id) {
+function placeLeft(address) {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
-  return navigation?.type !== "navigate" && place?.id === id ? place : undefined;
+  return navigation?.type !== "navigate" && place?.address === address ? place : undefined;
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -31,13 +31,18 @@ export async function show(main, id) {
   const playback = new Playback(timeline, liveModel);
   onGrowth(() => playback.wake());
 
-  const linked = timeline.beats[Number(location.hash.slice("#e".length)) - 1];
-  const left = placeLeft(id);
-  if (linked) playback.seek(linked.time, false);
+  const linkedBeat = () => timeline.beats[Number(location.hash.slice("#e".length)) - 1];
+  const linked = linkedBeat();
+  const address = `${id}#${linked?.event.seq ?? ""}`;
+  const left = placeLeft(address);
+  if (left && !(liveModel && left.playing)) playback.seek(left.cursor, left.playing);
+  else if (linked && !left) playback.seek(linked.time, false);
   else if (liveModel) playback.skipToEnd();
-  else if (left) playback.seek(left.cursor, left.playing);
+  const focus = linked?.time === playback.cursor ? linked.event.branch : undefined;
+  // A browser does not load the page again for a link that differs only in its event.
+  addEventListener("hashchange", () => linkedBeat() && location.reload());
   addEventListener("pagehide", () => {
-    sessionStorage.setItem(PLACE, JSON.stringify({ id, cursor: playback.cursor, playing: playback.playing }));
+    sessionStorage.setItem(PLACE, JSON.stringify({ address, cursor: playback.cursor, playing: playback.playing }));
   });
   addEventListener("keydown", (event) => steer(playback, event));
 
@@ -46,5 +51,5 @@ export async function show(main, id) {
     h("a", { href: exportUrl(id), download: true }, "Export"),
   ];
   const stop = ownerToken(id) ? () => stopRun(id) : undefined;
-  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop }));
+  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop }, focus));
 }

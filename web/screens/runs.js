@@ -2,8 +2,8 @@
 
 import { getRuns } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
-import { toneOf } from "../run/telling.js";
-import { agentName, count, dollars, isModel, MODES, OUTCOMES, sentence } from "../words.js";
+import { drawOutcome } from "../run/telling.js";
+import { agentName, count, dollars, isModel, MODES, sentence } from "../words.js";
 
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -19,12 +19,11 @@ function spend({ agent, cost_usd, estimated_usd, tokens }) {
 function drawRow(run) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
-  const outcome = run.outcome ? h("b", toneOf(run.outcome), OUTCOMES[run.outcome]) : h("span", "lamp live", "Live");
   return h(
     "li",
     {},
     cell([h("a", { class: "title", href: `/runs/${run.id}` }, run.title), run.level]),
-    cell([outcome, count(run.moves, "move")]),
+    cell([drawOutcome(run.outcome), count(run.moves, "move")]),
     cell([agentName(run.agent), `${MODES[run.mode].title} mode`]),
     cell(spend(run)),
     cell([

@@ -4,9 +4,9 @@ import { exportUrl, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { costByBranch, costByCall } from "../run/meter.js";
-import { drawTelling, tell, toneOf } from "../run/telling.js";
+import { drawOutcome, drawTelling, tell } from "../run/telling.js";
 import { drawHeading } from "../run/view.js";
-import { branchName, count, isModel, OUTCOMES } from "../words.js";
+import { branchName, count, isModel } from "../words.js";
 import { connect } from "./connection.js";
 
 /** @param {RunEvent} event @param {EventOf<"run_started">} start */
@@ -62,12 +62,7 @@ export async function show(main, id) {
     for (const branch of [...timeline.branches.keys()].slice(branches.length - 1)) {
       branches.append(h("option", { value: branch }, branchName(branch)));
     }
-    const outcome = timeline.finish?.event.outcome;
-    fill(
-      tally,
-      outcome ? h("b", toneOf(outcome), OUTCOMES[outcome]) : h("span", "lamp live", "Live"),
-      ` ${count(drawn, "event")}`,
-    );
+    fill(tally, drawOutcome(timeline.finish?.event.outcome), ` ${count(drawn, "event")}`);
     showCosts(timeline.ledger.revision);
   };
   draw();

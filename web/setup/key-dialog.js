@@ -46,7 +46,13 @@ export function askForKey() {
     if (guess && !chosenByHand) [, provider.value, address.value] = guess;
     show();
   };
-  provider.element.onchange = address.oninput = () => {
+  address.oninput = () => {
+    chosenByHand = true;
+    show();
+  };
+  provider.element.onchange = () => {
+    // An address guessed from one provider's key must not receive another's.
+    if (!chosenByHand) address.value = "";
     chosenByHand = true;
     show();
   };
