@@ -31,6 +31,7 @@ def test_the_observation_gives_a_grid_and_coordinates():
         "Crates: 1,1 2,4",
         "Goals: 1,1 3,4",
         "Crates on goals: 1 of 2",
+        "Legal from here: right",
     ]
 
 

@@ -4,8 +4,7 @@ import threading
 
 import pytest
 
-from arcade.agents.budget import Budget
-from arcade.agents.endings import Ending
+from arcade.agents.budget import Budget, NoRoom
 from arcade.journal.events import Limits, Price, Prompted, Replied, Usage
 from arcade.journal.tally import Tally
 from tests.support.games import CORRIDOR, JIGSAW, play
@@ -98,6 +97,6 @@ async def test_parallel_calls_never_pass_either_cap_together(seed):
                     tally.add(Replied(call=number, usage=usage, price=price, cost_usd=price.of(usage), **said))
 
     endings = await asyncio.gather(*(spend() for _ in range(6)), return_exceptions=True)
-    assert [type(ending) for ending in endings] == [Ending] * 6
+    assert [type(ending) for ending in endings] == [NoRoom] * 6
     used = (tally.cost_usd + tally.reserved_usd) / limits.max_cost
     assert max(used, (tally.usage.total + tally.reserved_tokens) / limits.max_tokens) > 0.65
