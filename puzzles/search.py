@@ -33,6 +33,14 @@ def best_first(
                     heappush(frontier, (priority(depth + 1, child), next(age), depth + 1, child, (state, action)))
 
 
+def actions_to(state: State, came_from: dict[State, Link]) -> list[Any]:
+    plan = []
+    while link := came_from[state]:
+        state, action = link
+        plan.append(action)
+    return plan[::-1]
+
+
 def first_plan(
     visits: Iterable[tuple[State, dict[State, Link]]], is_goal: Callable[[State], object], budget: int
 ) -> list[Any] | None:
@@ -40,11 +48,7 @@ def first_plan(
     for searched, (state, came_from) in enumerate(visits, 1):
         if is_goal(state):
             print(f"Searched {searched:,} positions.")
-            plan = []
-            while link := came_from[state]:
-                state, action = link
-                plan.append(action)
-            return plan[::-1]
+            return actions_to(state, came_from)
         if searched == budget:
             print(f"No plan: stopped at the budget of {budget:,} positions.")
             return None

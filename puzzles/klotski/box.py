@@ -10,33 +10,46 @@ Slide = tuple[int, str]
 """A piece's bit in a layout, and its path."""
 
 
-class Box:
+def mask(text: str, symbols: str) -> int:
+    """A bit for each character that is one of the symbols."""
+    return int(text[::-1].translate({code: "01"[chr(code) in symbols] for code in range(128)}), 2)
+
+
+class Packing:
+    """How the layouts of one board are packed into integers."""
+
     def __init__(self, board: dict[str, Any]) -> None:
         self.width: int = board["cols"] + 1  # The spare column stops a piece from wrapping round.
         self.size: int = self.width * board["rows"]
         self.offsets = {"l": -1, "u": -self.width, "r": 1, "d": self.width}
-        cells = {r * self.width + c: symbol for r, row in enumerate(board["grid"]) for c, symbol in enumerate(row)}
-        self.floor = sum(1 << cell for cell, symbol in cells.items() if symbol != "#")
-        self.start: Layout = sum(1 << cell for cell, symbol in cells.items() if symbol == ".")
+        text = "#".join(board["grid"])
+        self.floor = mask(text, "." + "".join(board["pieces"]))
+        self.start: Layout = mask(text, ".")
         self.letters: dict[int, str] = {}
         layers: dict[tuple[int, bool], int] = {}
         for letter in sorted(board["pieces"], key=lambda letter: letter != board["goal"]["piece"]):
-            own = [cell for cell, symbol in cells.items() if symbol == letter]
+            first, last = text.index(letter), text.rindex(letter)
             # The goal piece is like no other, and has the first layer.
-            kind = (sum(1 << cell - own[0] for cell in own), not layers)
-            bit = layers.setdefault(kind, (len(layers) + 1) * self.size) + own[0]
+            kind = (mask(text[first : last + 1], letter), not layers)
+            bit = layers.setdefault(kind, (len(layers) + 1) * self.size) + first
             self.letters[bit] = letter
             self.start |= 1 << bit
+        self.shapes = {layer: shape for (shape, _), layer in layers.items()}
+        self.goal: int = self.size + min(r * self.width + c for r, c in board["goal"]["cells"])
+
+
+class Box(Packing):
+    def __init__(self, board: dict[str, Any]) -> None:
+        super().__init__(board)
         self.covers = {
             layer + cell: shape << cell
-            for (shape, _), layer in layers.items()
-            for cell in cells
+            for layer, shape in self.shapes.items()
+            for cell in range(self.size)
             if not shape << cell & ~self.floor
         }
         self.neighbours = {
             bit: [(step, bit + by) for step, by in self.offsets.items() if self.fits(bit, by)] for bit in self.covers
         }
-        self.goal: int = self.size + min(r * self.width + c for r, c in board["goal"]["cells"])
         # What can slide depends only on the empty cells, and the same few turn up again and again.
         self.options = cache(self.slides_into)
 
