@@ -9,10 +9,15 @@ from puzzles.notation import FILLER, MAX_MOVES, check_length, quoted, too_many
 from puzzles.world import BadLevel, IllegalMove, Move
 
 HINT = "Write a piece, a colon and its path in l, u, r, d, as in B:dl for B down then left"
+GOAL_EXAMPLE = "'goal: A 3 1': a piece, then the row and column for its top left, from 0"
 
 _PIECE = re.compile(r"(?<![^\W_])([A-Za-z])['\"]? ?:")
 _BLANK = re.compile(rf"[{FILLER}]*")
-_GOAL = re.compile(r"goal: *([A-Za-z]) +([0-9]{1,4}) +([0-9]{1,4})")
+_GOAL = re.compile(
+    r"(?:goal|target)[\s:=]+(?:piece )?['\"]?([a-z])['\"]?(?:[\s,:=@(\[>→-]|at\b|to\b)+(?:row[\s=]*)?([0-9]{1,4})"
+    r"[\s,;]+(?:col(?:umn)?[\s=]*)?([0-9]{1,4})[\s)\].]*(?:\s(?:[;#]|//).*)?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def parse(text: str, pieces: Collection[str]) -> list[Move]:
@@ -38,7 +43,13 @@ def parse(text: str, pieces: Collection[str]) -> list[Move]:
 def describe(board: str) -> dict[str, Any]:
     """The description of a board drawn as a grid of letters above a line such as `goal: A 3 1`."""
     *rows, last = board.strip().splitlines() or [""]
-    goal = _GOAL.fullmatch(last)
+    goal = read_goal(last)
     if goal is None:
         raise BadLevel("The last line must give the goal, such as 'goal: A 3 1'.")
-    return {"rows": rows, "goal": {"piece": goal[1], "at": [int(goal[2]), int(goal[3])]}}
+    return {"rows": rows, "goal": goal}
+
+
+def read_goal(line: str) -> dict[str, Any] | None:
+    """The goal in a line such as `goal: A 3 1` or `Goal = A at (3, 1)`."""
+    goal = _GOAL.fullmatch(line.strip())
+    return {"piece": goal[1], "at": [int(goal[2]), int(goal[3])]} if goal else None

@@ -1,0 +1,81 @@
+"""The XML of a `.slc` file: `SokobanLevels/LevelCollection/Level/L`."""
+
+from xml.parsers import expat
+
+from puzzles.files.drawings import Drawing
+from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Allowance
+from puzzles.files.text import Line
+from puzzles.world import BadLevel
+
+
+def is_xml(text: str) -> bool:
+    return text.lstrip().startswith(("<?xml", "<!")) or "<SokobanLevels" in text
+
+
+def read_slc(text: str) -> list[tuple[Drawing, str]]:
+    """Each level's rows, as written, with its title."""
+    return _Reader().read(text)
+
+
+class _Reader:
+    """Uses expat directly, for its line numbers. It fetches nothing, so a DOCTYPE that names a DTD is harmless."""
+
+    def __init__(self) -> None:
+        self._parser = parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
+        parser.CharacterDataHandler = self._text
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = parser.AttlistDeclHandler = self._refuse
+        self._levels: list[tuple[Drawing, str]] = []
+        self._path: list[str] = []
+        self._row: list[str] = []
+        self._row_line = 0
+        self._skipped = 0
+        self._elements = Allowance(MAX_XML_ELEMENTS, "XML elements")
+        self._boards = Allowance(MAX_LEVELS, "levels")
+
+    def read(self, text: str) -> list[tuple[Drawing, str]]:
+        # Pasted XML comes with blank lines, a title or a fence around it.
+        start, end = text.index("<"), text.rfind(">") + 1
+        self._skipped = text.count("\n", 0, start)
+        try:
+            self._parser.Parse(text[start:end], True)
+        except expat.ExpatError as error:
+            raise BadLevel(
+                f"The XML is broken at line {error.lineno + self._skipped}: {expat.ErrorString(error.code)}. "
+                "Mend that line, or get the file again."
+            ) from None
+        return self._levels
+
+    @property
+    def _line(self) -> int:
+        return self._parser.CurrentLineNumber + self._skipped
+
+    def _open(self, tag: str, attributes: dict[str, str]) -> None:
+        self._elements.spend()
+        self._path.append(tag.rpartition(":")[2].lower())
+        if len(self._path) > MAX_XML_DEPTH:
+            raise BadLevel(f"The XML is nested too deeply at line {self._line}: the limit is {MAX_XML_DEPTH}.")
+        if self._path[-1] == "level":
+            self._boards.spend()
+            title = next((value for key, value in attributes.items() if key.lower() == "id"), "")
+            self._levels.append((Drawing([], [Line(self._line, title)]), title))
+        elif self._path[-1] == "l":
+            self._row, self._row_line = [], self._line
+
+    def _text(self, text: str) -> None:
+        if "l" in self._path:
+            self._row.append(text)
+
+    def _close(self, tag: str) -> None:
+        if self._path[-2:] == ["level", "l"]:
+            row = "".join(self._row).replace("\xa0", " ").rstrip().lstrip("\n")
+            self._levels[-1][0].rows.append(Line(self._row_line, row))
+        self._path.pop()
+
+    def _refuse(self, *declaration: object) -> None:
+        raise BadLevel(
+            f"Line {self._line} has an XML entity or declaration of its own, which is not allowed. "
+            "Write the text out in full."
+        )

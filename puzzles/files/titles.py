@@ -1,0 +1,66 @@
+"""Which line of text names each board."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from puzzles.files.drawings import Drawing
+from puzzles.files.limits import MAX_TITLE
+from puzzles.files.text import Line
+
+_TITLE = re.compile(r"[;\s]*title ?[:=](.*)", re.IGNORECASE)
+_FIELD = re.compile(
+    r"\s*::|[;\s]*(?:authors?|collection|comments?|copyright|date[a-z ]*|difficulty|e-?mail|goal|moves|notes?|pushes"
+    r"|set|source|url|web ?site) ?[:=]",
+    re.IGNORECASE,
+)
+_PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IGNORECASE)
+_MOVES = re.compile(r"[\s\d]*[lurd(][lurd\d()\[\]* ]{7,}", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:(?:level|maze|puzzle) ?)?#?\d+\b", re.IGNORECASE)
+
+
+def tidy(title: str) -> str:
+    """One short line of printable text."""
+    words = "".join(letter if letter.isprintable() else " " for letter in title[: 10 * MAX_TITLE]).split()
+    line = " ".join(words)
+    return line if len(line) <= MAX_TITLE else line[: MAX_TITLE - 1] + "…"
+
+
+def titled(drawings: Sequence[Drawing]) -> Iterator[tuple[Drawing, str]]:
+    """Each board with its title, which is empty if it has none."""
+    if not drawings:
+        return
+    # Text between two boards could name either. What follows the last board shows the file's habit.
+    named_below = bool(_title_field(drawings[-1].below))
+    for drawing in drawings:
+        own = drawing.below if named_below else _attached(drawing.below)
+        above = drawing.above if drawing is drawings[0] else drawing.above[len(_attached(drawing.above)) :]
+        title = _title_field(own) or _heading(above, fields=not named_below) or _heading(_attached(drawing.below))
+        yield drawing, title
+
+
+def _attached(gap: Sequence[Line]) -> Sequence[Line]:
+    """The lines that hang under a board, unless they touch the next one too."""
+    lines = list(takewhile(lambda line: line.text, gap))
+    return lines if len(lines) < len(gap) else ()
+
+
+def _title_field(lines: Sequence[Line]) -> str:
+    return next((found[1].strip() for line in lines if (found := _TITLE.match(line.text))), "")
+
+
+def _heading(lines: Sequence[Line], fields: bool = True) -> str:
+    """The title in the last paragraph that has one."""
+    paragraphs = [list(group) for filled, group in groupby(lines, lambda line: bool(line.text)) if filled]
+    for paragraph in reversed(paragraphs):
+        texts = list(takewhile(lambda text: not _PLAY.match(text), (line.text for line in paragraph)))
+        names = [_bare(text) for text in texts if not (_FIELD.match(text) or _TITLE.match(text))]
+        names = [name for name in names if any(map(str.isalnum, name)) and not _MOVES.fullmatch(name[:MAX_TITLE])]
+        numbered = next((name for name in reversed(names) if _NUMBERED.match(name)), "")
+        if title := (fields and _title_field(paragraph[::-1])) or numbered or (names and names[-1]):
+            return title
+    return ""
+
+
+def _bare(text: str) -> str:
+    return text.strip().lstrip(";#/ \t").rstrip("# ")

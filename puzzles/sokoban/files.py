@@ -1,0 +1,165 @@
+"""Sokoban collections: XSB and plain text, Boxoban, `.sok` and `.slc`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from puzzles.files.collection import Draft, draft
+from puzzles.files.drawings import Drawing, Rows, find_drawings
+from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, Allowance, OverLimit
+from puzzles.files.rows import TOO_LARGE, aligned, check_symbols, is_damaged_row, is_solid
+from puzzles.files.slc import read_slc
+from puzzles.files.text import Line
+from puzzles.files.titles import titled
+from puzzles.grid import MAX_SIDE
+from puzzles.sokoban.world import Sokoban
+from puzzles.world import BadLevel, Level
+
+SYMBOLS = "#@+$*. -_pPbB"
+LEGEND = "# for wall, @ or + for the player, $ or * for a crate, . for a goal and a space for floor"
+
+_XSB = str.maketrans("-_pPbB", "  @+$*")
+_PLAIN = re.compile(r"[#@+$*. \-_pPbB]+")
+_PACKED = re.compile(r"[#@+$*. \-_pPbB0-9()|]*[#*)|]")
+_PACKING = re.compile(r"[0-9()|]")
+_TOKEN = re.compile(r"([0-9]+)(.?)|[()]|[^0-9()]+")
+_ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
+_PLAYER = re.compile(r"[@+pP]")
+_PIECE = re.compile(r"[@+$*pPbB]")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def evidence(lines: Sequence[Line]) -> int:
+    """How many lines could only be Sokoban."""
+    return sum(1 for _, text in lines if "#" in text and _PIECE.search(text) and _is_clean(text.strip()))
+
+
+def read(lines: Sequence[Line]) -> Iterator[Draft]:
+    unpacked = Allowance(MAX_CELLS, "cells in all")
+    drawings = find_drawings(lines, _is_row, _has_player, partial(_continues, Allowance(MAX_CELLS, "cells")), _is_board)
+    for drawing, title in titled(drawings):
+        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, unpacked))
+
+
+def read_xml(text: str) -> Iterator[Draft]:
+    unpacked = Allowance(MAX_CELLS, "cells in all")
+    for drawing, title in read_slc(text):
+        yield draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
+
+
+def _describe(drawing: Drawing, unpacked: Allowance, warnings: list[str]) -> dict[str, Any]:
+    """The one spelling of a board: XSB with spaces for floor, and no margin."""
+    rows = drawing.whole_rows()
+    rows = _unpack(rows, unpacked) if _is_packed(rows) else _unbar(rows, warnings)
+    rows = [Line(number, text.translate(_XSB).rstrip()) for number, text in rows]
+    filled = [at for at, row in enumerate(rows) if row.text]
+    if not filled:
+        raise BadLevel("The level has no rows.")
+    rows = aligned(rows[filled[0] : filled[-1] + 1])
+    check_symbols(rows, SYMBOLS, LEGEND)
+    return {"rows": [row.text for row in rows]}
+
+
+def _is_packed(rows: Rows) -> bool:
+    """Whether the board uses run lengths or `|` between rows.
+
+    Packed boards write floor as `-` or `_`, or pack most rows. Otherwise a digit is a slip of the finger, and
+    to expand it would change the level in silence.
+    """
+    packed = sum(1 for row in rows if _PACKING.search(row.text.strip(" \t|")))
+    if not packed:
+        return len(rows) > 1 and all(row.text.endswith("|") for row in rows[:-1])
+    return 2 * packed > len(rows) or all(_PACKING.search(row.text) for row in (rows[0], rows[-1]))
+
+
+def _unbar(rows: Rows, warnings: list[str]) -> list[Line]:
+    """In a board drawn row by row, a `|` at the end of a row stands where a wall should be."""
+    barred = [number for number, text in rows if "|" in text]
+    if not barred:
+        return list(rows)
+    warnings.append(f"Line {barred[0]} holds '|', which was read as a wall.")
+    return [Line(number, re.sub(r"^(\s*)\||\|$", r"\1#", text)) for number, text in rows]
+
+
+def _unpack(rows: Rows, unpacked: Allowance) -> list[Line]:
+    board: list[Line] = []
+    for number, text in rows:
+        expanded = _expand(number, text, unpacked).removesuffix("|")
+        if len(board) + expanded.count("|") > MAX_SIDE:
+            raise BadLevel(TOO_LARGE)
+        board += [Line(number, row) for row in expanded.split("|")]
+    return board
+
+
+def _expand(number: int, text: str, unpacked: Allowance) -> str:
+    """Write out run lengths such as `2(3(#-)#)`, checking each size before it is allocated."""
+    groups: list[tuple[int, list[str]]] = [(1, [])]
+    for token in _TOKEN.finditer(text):
+        digits, symbol = token[1], token[2] if token[1] else token[0]
+        if digits and len(digits) > len(str(MAX_SIDE)):
+            raise BadLevel(f"Line {number} has a run length that is too long. {TOO_LARGE}")
+        count = int(digits or 1)
+        if count == 0 or (digits and symbol in ("", ")")):
+            raise BadLevel(f"Line {number} has a run length that repeats nothing.")
+        if symbol == "(":
+            if len(groups) > MAX_GROUP_DEPTH:
+                raise BadLevel(
+                    f"Line {number} has brackets too deep inside each other: the limit is {MAX_GROUP_DEPTH}."
+                )
+            groups.append((count, []))
+            continue
+        if symbol == ")":
+            if len(groups) == 1:
+                raise BadLevel(f"Line {number} has a ')' with no '(' before it.")
+            count, parts = groups.pop()
+            symbol = "".join(parts)
+        if count * len(symbol) > MAX_SIDE * (MAX_SIDE + 1):
+            raise BadLevel(f"Line {number} has run lengths that are too long. {TOO_LARGE}")
+        unpacked.spend((count - 1) * len(symbol))
+        groups[-1][1].append(symbol * count)
+    if len(groups) > 1:
+        raise BadLevel(f"Line {number} has a '(' that is never closed.")
+    return "".join(groups[0][1])
+
+
+def _is_clean(text: str) -> bool:
+    return bool(_PLAIN.fullmatch(text) or _PACKED.fullmatch(text))
+
+
+def _is_row(line: Line) -> bool:
+    text = line.text.strip()
+    if "#" not in text:
+        return _ORNAMENT.fullmatch(text[:MAX_SIDE]) is not None
+    return _is_clean(text) or is_damaged_row(text, SYMBOLS)
+
+
+def _has_player(rows: Rows) -> bool:
+    return any(_PLAYER.search(row.text) for row in rows)
+
+
+def _is_board(rows: Rows) -> bool:
+    walled = [text for _, text in rows if "#" in text]
+    if any(_PIECE.search(text) and not _WORD.search(text.translate(_XSB)) for text in walled):
+        return True
+    return len(walled) > 2 and not any(map(_WORD.search, walled))
+
+
+def _continues(tried: Allowance, upper: Rows, gap: Rows, lower: Rows) -> bool:
+    return not (
+        (is_solid(upper[-1]) and is_solid(lower[0])) or _is_playable(upper, tried) or _is_playable(lower, tried)
+    )
+
+
+def _is_playable(rows: Rows, tried: Allowance) -> bool:
+    if not _has_player(rows):
+        return False
+    try:
+        board = Draft(0, "", _describe(Drawing(list(rows), []), tried, []))
+        tried.spend(board.cells // 2)  # A run of rows is tried at most twice.
+        Sokoban(Level("", "sokoban", "", "", board.description))
+    except OverLimit:
+        raise
+    except BadLevel:
+        return False
+    return True
