@@ -1,10 +1,14 @@
 """What the arcade knows of a kind of puzzle."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from puzzles.world import Level, World
+from puzzles.plans import Lens, Search
+from puzzles.world import Level, ObservationKind, Scene, World
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,18 @@ class Strategy:
     name: str
     question: str
     script: str
+    search: Search
+    """The function that the script is made from."""
+
+
+@dataclass(frozen=True)
+class Portrayal:
+    """A logic puzzle as a picture."""
+
+    legend: str
+    draw: Callable[[Scene], "Image"]
+    """Raises `BadLevel` for a board too large to draw legibly."""
+    lens: Lens
 
 
 @dataclass(frozen=True)
@@ -31,10 +47,25 @@ class Family:
     """The goal, the rules and the move notation, for a player."""
     board_guide: str
     """The keys of a helper's `board`, for a player."""
-    needs_vision: bool
     levels: Callable[[], Sequence[Level]]
     """The built-in levels, easiest first."""
     build: Callable[[Level, str], World[Any]]
     """Deal a level with a secret seed."""
     strategies: Callable[[], Sequence[Strategy]]
     """Best first: a planner without explorers tries them in this order."""
+    observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
+    """The kinds on offer, the default first."""
+    portrayal: Callable[[], Portrayal] | None = None
+    """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
+    base: str | None = None
+    """The family whose levels this one plays, if not its own."""
+
+    @property
+    def needs_vision(self) -> bool:
+        return "text" not in self.observations
+
+    def own(self, level: Level) -> Level:
+        """A level of the base family, as one of this family."""
+        prefix = f"{level.family}/"
+        renamed = f"{self.name}/{level.id.removeprefix(prefix)}" if level.id.startswith(prefix) else level.id
+        return replace(level, id=renamed, family=self.name)

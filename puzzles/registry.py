@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from puzzles.family import Family
 from puzzles.jigsaw.family import JIGSAW
+from puzzles.jigsaw_cursor.family import JIGSAW_CURSOR
 from puzzles.klotski.family import KLOTSKI
+from puzzles.klotski_cursor.family import KLOTSKI_CURSOR
 from puzzles.maze.family import MAZE
 from puzzles.sokoban.family import SOKOBAN
 
@@ -13,4 +15,6 @@ FAMILIES: Mapping[str, Family] = {
     "maze": MAZE,
     "klotski": KLOTSKI,
     "jigsaw": JIGSAW,
+    "klotski-cursor": KLOTSKI_CURSOR,
+    "jigsaw-cursor": JIGSAW_CURSOR,
 }

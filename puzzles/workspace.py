@@ -37,6 +37,8 @@ class Workspace:
     def __init__(self, world: World[Any], state: Hashable) -> None:
         self.world = world
         self.history = [Position(state)]
+        self.last_tried: Move | None = None
+        """Whether it held or not: a drag that misses still moves the cursor."""
 
     @property
     def state(self) -> Hashable:
@@ -70,6 +72,7 @@ class Workspace:
         for held, move in enumerate(moves):
             if self.solved:
                 return Played(tuple(moves[:held]), len(moves), None)
+            self.last_tried = move
             try:
                 self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
             except IllegalMove as illegal:

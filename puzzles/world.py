@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from puzzles.pictures import Picture
 
@@ -11,6 +11,7 @@ Scene = dict[str, Any]
 """What the page draws. JSON without nulls, so that a merge patch can carry any change."""
 Board = dict[str, Any]
 """The observation as a helper gets it: JSON values, and `bytes` for raw RGB."""
+ObservationKind = Literal["text", "picture", "both"]
 
 State = TypeVar("State", bound=Hashable)
 

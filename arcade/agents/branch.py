@@ -6,6 +6,7 @@ from arcade.agents.endings import count
 from arcade.journal.events import LEAD, Moved, Observed, Rejected, Rewound
 from arcade.journal.patches import merge_patch
 from arcade.journal.writer import Journal
+from puzzles.views import View
 from puzzles.workspace import Played, Workspace
 from puzzles.world import Board, Observation
 
@@ -16,9 +17,10 @@ MOVES_AT_A_TIME = 200
 class Branch:
     """The lead's real board, or an explorer's snapshot."""
 
-    def __init__(self, name: str, workspace: Workspace, journal: Journal) -> None:
+    def __init__(self, name: str, workspace: Workspace, view: View, journal: Journal) -> None:
         self.name = name
         self.workspace = workspace
+        self.view = view
         self.journal = journal
         self.notes: list[str] = []
         """What this branch has published or been told by explorers: all that outlives a conversation."""
@@ -37,7 +39,8 @@ class Branch:
             self.journal.add(
                 Moved(
                     branch=self.name,
-                    move=move,
+                    move=self.view.ordinary_move(workspace.history[revision - 1].state, move),
+                    drag=self.view.drag(move),
                     by="agent",
                     adopted=adopted,
                     revision=revision,
@@ -50,7 +53,13 @@ class Branch:
                 await asyncio.sleep(0)
         if refusal := played.refusal:
             self.journal.add(
-                Rejected(branch=self.name, move=refusal.move, reason=refusal.reason, revision=workspace.revision)
+                Rejected(
+                    branch=self.name,
+                    move=refusal.move,
+                    drag=self.view.drag(refusal.move),
+                    reason=refusal.reason,
+                    revision=workspace.revision,
+                )
             )
         return played
 
@@ -63,7 +72,7 @@ class Branch:
 
     async def observe(self) -> Observation:
         # Drawing and encoding pictures takes long enough to hold up other runs.
-        seen = await asyncio.to_thread(self.workspace.world.observe, self.workspace.state)
+        seen = await asyncio.to_thread(self.view.observe, self.workspace)
         pictures = self.journal.keep(seen.pictures)
         self.journal.add(
             Observed(branch=self.name, revision=self.workspace.revision, text=seen.text, pictures=pictures)
@@ -71,7 +80,7 @@ class Branch:
         return seen
 
     async def board(self) -> Board:
-        return await asyncio.to_thread(self.workspace.world.board, self.workspace.state)
+        return await asyncio.to_thread(self.view.board, self.workspace)
 
 
 def describe(played: Played, solved: bool) -> str:

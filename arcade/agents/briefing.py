@@ -7,7 +7,7 @@ from string import Template
 
 from arcade.agents.branch import Branch
 from arcade.agents.stage import Stage
-from arcade.agents.tools import has_explorers, has_helpers
+from arcade.agents.tools import has_explorers, has_helpers, mover
 from arcade.providers.contract import Message
 
 RECAP_CHARACTERS = 4_000
@@ -21,12 +21,14 @@ def _template(name: str) -> Template:
 
 def system_prompt(stage: Stage, branch: Branch) -> str:
     """The same for every explorer of a run, so that they share a cached prefix."""
-    limits = stage.limits
+    limits, view = stage.limits, stage.view
+    act = mover(view).name
+    batch = "one turn, with a call for each" if view.by_cursor else "one `act`"
     if branch.is_lead:
-        parts = [_template("lead").substitute(turns=limits.max_turns)]
+        parts = [_template("lead").substitute(turns=limits.max_turns, act=act, batch=batch)]
     else:
-        parts = [_template("explorer").substitute(turns=limits.max_explorer_turns)]
-    parts.append(f"# {stage.family.title}\n{stage.family.rules.strip()}")
+        parts = [_template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
+    parts.append(f"# {view.family.title}\n{view.rules.strip()}")
     if branch.is_lead and has_explorers(stage.mode):
         parts.append(_template("explorers").substitute(total=limits.max_explorers, parallel=limits.max_parallel))
     if has_helpers(stage.mode):
@@ -43,7 +45,8 @@ def _helper_guide(stage: Stage) -> str:
         memory=limits.memory_mb,
         output=f"{limits.output_bytes:,}",
         modules=", ".join(report.modules),
-        board=stage.family.board_guide.strip(),
+        board=stage.view.board_guide.strip(),
+        act=mover(stage.view).name,
     )
 
 

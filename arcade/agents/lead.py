@@ -63,7 +63,7 @@ class LeadToolbox(Toolbox):
         parent.journal.add(
             BranchStarted(branch=name, parent=parent.name, parent_revision=parent.workspace.revision, question=question)
         )
-        return Branch(name, parent.workspace.fork(), parent.journal)
+        return Branch(name, parent.workspace.fork(), parent.view, parent.journal)
 
     async def _send(self, branch: Branch, question: str) -> None:
         async with self._seats:

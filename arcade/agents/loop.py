@@ -10,11 +10,14 @@ from arcade.agents.stage import Decision, Player
 from arcade.agents.tools import BadCall, ToolResult
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
+from puzzles.search import WATCHABLE
 
 MAX_MISSES = 4
 """Turns in a row without one usable call."""
 MAX_CALLS = 40
 """Calls in one turn: enough to place the tiles of the largest jigsaw one at a time."""
+MAX_CURSOR_CALLS = MAX_CALLS + WATCHABLE
+"""A drag is one move, so a turn has room for a whole plan of them, as one `act` has."""
 
 NO_CALL = "Your reply held no tool call, so nothing happened. Only a tool call changes the board: call one now."
 UNUSABLE = {
@@ -52,22 +55,26 @@ async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tu
         return text
 
     fault = UNUSABLE.get(decision.stop)
-    if len(decision.calls) > MAX_CALLS:
-        fault = f"Your reply held more than {MAX_CALLS} tool calls, so none of it was run. Make fewer."
+    most = MAX_CURSOR_CALLS if branch.view.by_cursor else MAX_CALLS
+    if len(decision.calls) > most:
+        fault = f"Your reply held more than {most} tool calls, so none of it was run. Make fewer."
     if fault or not decision.calls:
         text = correct(fault or NO_CALL)
         return [Message(text, answers=call.id, is_error=True) for call in decision.calls] or [Message(text)], False
 
     answers: list[Message] = []
-    usable = False
+    usable, owed = False, None
     for call in decision.calls:
         try:
             result = await toolbox(call)
             usable = True
         except BadCall as bad:
             result = ToolResult(correct(str(bad)), ok=False)
-        if result.pictures:
-            # Pictures are dear, and only the turn's last board is still true when the player reads it.
-            answers = [replace(earlier, pictures=()) for earlier in answers]
-        answers.append(Message(result.text, result.pictures, answers=call.id, is_error=not result.ok))
+        if result.owes_board:
+            owed = len(answers)
+        answers.append(Message(result.text, answers=call.id, is_error=not result.ok))
+    if owed is not None:
+        # Pictures are dear, and only the turn's last board is still true when the player reads it.
+        seen = await branch.observe()
+        answers[owed] = replace(answers[owed], text=f"{answers[owed].text}\n\n{seen.text}", pictures=seen.pictures)
     return answers, usable

@@ -91,7 +91,8 @@ class Talk:
         self._branch = branch
         model = agent.model
         system = system_prompt(agent.stage, branch)
-        tools = [spec_of(tool) for tool in tools_for("lead" if branch.is_lead else "explorer", agent.stage.mode)]
+        offered = tools_for("lead" if branch.is_lead else "explorer", agent.stage.mode, branch.view)
+        tools = [spec_of(tool) for tool in offered]
         self._conversation = agent.provider.converse(model, system, tools, agent.effort)
         self._prefix: dict[str, Any] = {"system": system, "tools": tuple(map(asdict, tools))}
         """Journalled with the first call only."""

@@ -12,10 +12,15 @@ from arcade.agents.tools import Tool, has_explorers, has_helpers
 from arcade.agents.worker import search_in_worker
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
+from puzzles.drags import read_drag
 from puzzles.family import Strategy
+from puzzles.plans import LOOK_AGAIN
 
 Turns = AsyncGenerator[list[Tool], str]
 """Yields the calls of each turn, and is sent the answer to the last of them."""
+
+MAX_LOOKS = 2
+"""For one strategy: a look to clear the way, and a look to solve."""
 
 
 @dataclass
@@ -30,7 +35,7 @@ class PlannerPlayer:
     def __init__(self, stage: Stage, branch: Branch, question: str | None) -> None:
         self._stage = stage
         self._branch = branch
-        self._strategies = {strategy.question: strategy for strategy in stage.family.strategies()}
+        self._strategies = {strategy.question: strategy for strategy in stage.view.strategies()}
         self._sandboxed = has_helpers(stage.mode) and stage.sandbox.report().state == "ready"
         self._turns = self._lead() if question is None else self._explore(self._strategies[question])
 
@@ -70,24 +75,38 @@ class PlannerPlayer:
                 ]
         for strategy in strategies:
             note = tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
-            if self._sandboxed:
-                output = yield [note, tools.RunHelper(code=strategy.script)]
-            else:
-                yield [note]
-                output = await self._search(strategy)
-            if moves := _read(output)[1]:
-                yield [tools.Act(moves=moves)]
+            for _ in range(MAX_LOOKS):
+                if self._sandboxed:
+                    output = yield [note, tools.RunHelper(code=strategy.script)]
+                else:
+                    yield [note]
+                    output = await self._search(strategy)
+                if calls := self._play(_read(output)[1]):
+                    yield calls
+                if LOOK_AGAIN not in output:
+                    break
         yield [tools.GiveUp(reason="None of the planner's searches found a solution within its budget.")]
 
     async def _explore(self, strategy: Strategy) -> Turns:
-        if self._sandboxed:
-            output = yield [tools.RunHelper(code=strategy.script)]
-        else:
-            output = await self._search(strategy)
-        summary, moves = _read(output)
-        if moves:
-            yield [tools.Act(moves=moves)]
-        yield [tools.Report(summary=summary, moves=moves, solves=self._branch.workspace.solved)]
+        plans = []
+        for _ in range(MAX_LOOKS):
+            if self._sandboxed:
+                output = yield [tools.RunHelper(code=strategy.script)]
+            else:
+                output = await self._search(strategy)
+            summary, moves = _read(output)
+            if calls := self._play(moves):
+                plans.append(moves)
+                yield calls
+            if LOOK_AGAIN not in output:
+                break
+        yield [tools.Report(summary=summary, moves=" ".join(plans), solves=self._branch.workspace.solved)]
+
+    def _play(self, moves: str) -> list[Tool]:
+        """The calls that play a plan in one turn."""
+        if self._stage.view.by_cursor:
+            return [tools.Drag(**drag._asdict()) for drag in map(read_drag, moves.split()) if drag]
+        return [tools.Act(moves=moves)] if moves else []
 
     async def _search(self, strategy: Strategy) -> str:
         why = "No sandbox is available" if has_helpers(self._stage.mode) else "This mode has no helpers"

@@ -8,13 +8,13 @@ from typing import Protocol
 from arcade.agents.branch import Branch
 from arcade.journal.events import BranchReported, Limits, Mode, StopReason, ToolCall
 from arcade.providers.contract import Message
-from puzzles.family import Family
+from puzzles.views import View
 from sandbox.contract import Sandbox
 
 
 @dataclass
 class Stage:
-    family: Family
+    view: View
     mode: Mode
     limits: Limits
     sandbox: Sandbox

@@ -6,6 +6,7 @@ from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Stage
 from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
+from puzzles.drags import write_drag
 from puzzles.workspace import Refusal
 
 HELPER_FAULTS = {
@@ -28,13 +29,15 @@ class Toolbox:
         self._last_refused: tuple[int, Refusal] | None = None
 
     async def __call__(self, call: ToolCall) -> ToolResult:
-        return await self.use(read_call(call, tools_for(self.role, self.stage.mode)))
+        return await self.use(read_call(call, tools_for(self.role, self.stage.mode, self.stage.view)))
 
     async def use(self, tool: Tool) -> ToolResult:
         branch = self.branch
         match tool:
             case tools.Act():
                 return await self.act(tool.moves)
+            case tools.Drag():
+                return await self.act(write_drag((tool.from_x, tool.from_y), (tool.to_x, tool.to_y)))
             case tools.Observe():
                 return await self.show("Your board:")
             case tools.Publish():
@@ -63,8 +66,10 @@ class Toolbox:
         return await self.show(text, ok=played.refusal is None)
 
     async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
+        if self.branch.view.needs_vision:
+            return ToolResult(preface, ok, owes_board=True)
         seen = await self.branch.observe()
-        return ToolResult(f"{preface}\n\n{seen.text}", seen.pictures, ok)
+        return ToolResult(f"{preface}\n\n{seen.text}", ok)
 
     async def _run_helper(self, code: str) -> ToolResult:
         branch, sandbox = self.branch, self.stage.sandbox

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from arcade.errors import explain
 from arcade.journal.events import Mode, ToolCall
 from arcade.providers.contract import ToolSpec
-from puzzles.pictures import Picture
+from puzzles.views import View
 
 Role = Literal["lead", "explorer"]
 Note = Annotated[str, Field(max_length=4_000)]
@@ -24,8 +24,9 @@ class BadCall(Exception):
 @dataclass(frozen=True)
 class ToolResult:
     text: str
-    pictures: tuple[Picture, ...] = ()
     ok: bool = True
+    owes_board: bool = False
+    """Whether the board is still to be drawn and added. Of a turn's results that owe it, only the last gets it."""
 
 
 class Tool(BaseModel):
@@ -41,8 +42,21 @@ class Act(Tool):
     """One or more moves as one string, in the notation of the rules."""
 
 
+class Drag(Tool):
+    """Press the mouse at one point of the screenshot, move it and let go. Returns a new screenshot.
+
+    Points are pixels from the top left. Drags in one turn happen in order, and only the last returns a screenshot.
+    """
+
+    name = "drag"
+    from_x: int
+    from_y: int
+    to_x: int
+    to_y: int
+
+
 class Observe(Tool):
-    """See your board as it stands. Rarely needed: the first message and every `act` result include it."""
+    """See your board as it stands. Rarely needed: the first message and the result of your moves include it."""
 
     name = "observe"
 
@@ -114,8 +128,12 @@ def has_explorers(mode: Mode) -> bool:
     return mode in ("explorers", "team")
 
 
-def tools_for(role: Role, mode: Mode) -> tuple[type[Tool], ...]:
-    offered: list[type[Tool]] = [Act, Observe, Publish]
+def mover(view: View) -> type[Tool]:
+    return Drag if view.by_cursor else Act
+
+
+def tools_for(role: Role, mode: Mode, view: View) -> tuple[type[Tool], ...]:
+    offered: list[type[Tool]] = [mover(view), Observe, Publish]
     if has_helpers(mode):
         offered.append(RunHelper)
     if role == "explorer":

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from puzzles.world import ObservationKind
+
 FORMAT = 1
 LEAD = "lead"
 PLANNER = "planner"
@@ -16,6 +18,8 @@ HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unav
 StopReason = Literal["done", "cut_off", "context_full", "malformed", "refusal"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0)]
+Dragged = tuple[int, int, int, int]
+"""from_x, from_y, to_x, to_y, in pixels of the screenshot."""
 
 
 class Record(BaseModel):
@@ -113,7 +117,7 @@ class Replay(Record):
     """What really happens when moves are played from a snapshot."""
 
     moves: tuple[str, ...]
-    """Those that held."""
+    """Those that held. On a cursor level they are drags, as text."""
     solved: bool
     error: str | None
     """Why the next one did not."""
@@ -137,6 +141,8 @@ class RunStarted(BaseEvent):
     level: LevelRecord
     agent: str
     mode: Mode
+    observation: ObservationKind | None = None
+    """How the players see the board. A journal that does not say used its family's default."""
     effort: Effort | None
     base_url: str | None
     limits: Limits
@@ -193,6 +199,9 @@ class Moved(BaseEvent):
 
     type: Literal["moved"] = "moved"
     move: str
+    """The ordinary move, on a cursor level too."""
+    drag: Dragged | None = None
+    """The drag that made it, on a cursor level."""
     by: Literal["agent", "person"]
     adopted: str | None
     """The explorer whose report this move came from."""
@@ -208,6 +217,8 @@ class Rejected(BaseEvent):
 
     type: Literal["rejected"] = "rejected"
     move: str
+    """On a cursor level, a drag as text."""
+    drag: Dragged | None = None
     reason: str
     revision: int
 

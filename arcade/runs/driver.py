@@ -24,7 +24,9 @@ from arcade.providers.connect import connect
 from arcade.providers.prices import catalog_price
 from arcade.runs.request import RunRequest
 from arcade.runs.waiting import wait_for_sandbox
+from puzzles.cursor import ordinary
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from puzzles.workspace import Workspace
 from puzzles.world import Level
 from sandbox.contract import Sandbox
@@ -41,7 +43,8 @@ class Run:
         self.id = board.journal.run
         self.owner_token = owner_token
         self.journal = board.journal
-        self.world = board.workspace.world
+        self.world = ordinary(board.workspace.world)
+        """Plays the moves of this run's `moved` events."""
         self.unsaved: StorageError | None = None
         """Why the run's end could not be saved. Its lease will then expire."""
         self._request = request
@@ -58,12 +61,14 @@ class Run:
         """Deal the level, and save `run_started`."""
         family, seed, owner_token = FAMILIES[level.family], secrets.token_hex(16), secrets.token_urlsafe(24)
         world = await asyncio.to_thread(family.build, level, seed)
+        view = await asyncio.to_thread(view_of, family, world, request.observation)
         scene, shown = await asyncio.to_thread(lambda: (world.scene(world.start), world.scene_pictures))
         started = RunStarted(
             run=secrets.token_hex(10),
             level=LevelRecord(id=level.id, family=level.family, title=level.title, description=level.description),
             agent=request.agent,
             mode=request.mode,
+            observation=view.kind,
             effort=request.effort,
             base_url=access and access.base_url,
             limits=request.limits,
@@ -73,8 +78,9 @@ class Run:
         journal = await Journal.begin(
             store, started, seed=seed, owner_token=owner_token, shown=shown, sealed=level.pictures
         )
-        stage = Stage(family, request.mode, request.limits, sandbox)
-        return cls(request, access, stage, Branch(LEAD, Workspace(world, world.start), journal), seed, owner_token)
+        stage = Stage(view, request.mode, request.limits, sandbox)
+        board = Branch(LEAD, Workspace(world, world.start), view, journal)
+        return cls(request, access, stage, board, seed, owner_token)
 
     def halt(self, ending: Ending) -> None:
         if not self._halted.done():
@@ -128,11 +134,12 @@ class Run:
         provider = await connect(self._access)
         connections.push_async_callback(provider.close)
         model = await meet(provider, request.model, self.journal)
-        if stage.family.needs_vision and model.vision is False:
+        if stage.view.needs_vision and model.vision is False:
+            otherwise = "another kind of puzzle" if stage.view.family.needs_vision else "the text observation"
             raise Ending(
                 "failed",
-                f"{model.id} is text-only and cannot see images, which this level needs. Nothing was spent. "
-                "Choose a model with vision, or another kind of puzzle.",
+                f"{model.id} is text-only and cannot see images, which this run needs. Nothing was spent. "
+                f"Choose a model with vision, or {otherwise}.",
             )
         pricing = _pricing(request, self._access)
         if pricing(0) is None:

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from arcade.journal.events import PLANNER, Dollars, Effort, Limits, Mode, Price, Record
 from arcade.providers.contract import ProviderName
+from puzzles.world import ObservationKind
 
 
 class OwnPrice(Record):
@@ -27,6 +28,8 @@ class RunRequest(Record):
     agent: str = Field(default=PLANNER, max_length=200)
     """`planner`, `anthropic:MODEL`, `openai:MODEL` or `compatible:MODEL`."""
     mode: Mode = "team"
+    observation: ObservationKind | None = None
+    """How the players see the board. The family's default when left out."""
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
     base_url: str | None = Field(default=None, max_length=2_000)

@@ -1,16 +1,14 @@
 """The pictures of a jigsaw. Nothing here is told where a tile belongs, so no picture can give that away."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from puzzles.canvas import INK, font, jpeg
 from puzzles.grid import Cell, name
 from puzzles.pictures import Picture
+from puzzles.pixels import PAPER
 
-PAPER = (244, 241, 234)
-INK = (24, 24, 28)
 EMPTY = (214, 210, 200)
 FAINT = (112, 108, 100)
 MARGIN = 32
@@ -29,7 +27,7 @@ def board(placed: Mapping[Cell, Image.Image], rows: int, cols: int, side: int) -
             else:
                 pen.rectangle((x + 2, y + 2, x + side - 3, y + side - 3), fill=EMPTY)
                 _write(pen, (x + side // 2, y + side // 2), name((r, c)), FAINT)
-    return _encode("Board", canvas)
+    return jpeg("Board", canvas)
 
 
 def tray(tiles: Mapping[str, Image.Image], cols: int, side: int) -> Picture:
@@ -43,11 +41,11 @@ def tray(tiles: Mapping[str, Image.Image], cols: int, side: int) -> Picture:
         pen.rectangle((x, y, x + side - 1, y + CAPTION - 3), fill=INK)
         _write(pen, (x + side // 2, y + CAPTION // 2 - 1), tile, PAPER)
         canvas.paste(image, (x, y + CAPTION))
-    return _encode("Tray", canvas)
+    return jpeg("Tray", canvas)
 
 
 def reference(whole: Image.Image) -> Picture:
-    return _encode("Reference", whole)
+    return jpeg("Reference", whole)
 
 
 def sheet(tiles: Sequence[Image.Image], rows: int, cols: int, side: int) -> Picture:
@@ -55,7 +53,7 @@ def sheet(tiles: Sequence[Image.Image], rows: int, cols: int, side: int) -> Pict
     canvas = Image.new("RGB", (cols * side, rows * side))
     for index, image in enumerate(tiles):
         canvas.paste(image, (index % cols * side, index // cols * side))
-    return _encode("Tiles", canvas)
+    return jpeg("Tiles", canvas)
 
 
 def _numbered(rows: int, cols: int, side: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -69,16 +67,4 @@ def _numbered(rows: int, cols: int, side: int) -> tuple[Image.Image, ImageDraw.I
 
 
 def _write(pen: ImageDraw.ImageDraw, centre: tuple[int, int], text: str, colour: tuple[int, int, int]) -> None:
-    pen.text(centre, text, fill=colour, font=_font(), anchor="mm")
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(22)
-
-
-def _encode(label: str, image: Image.Image) -> Picture:
-    data = BytesIO()
-    # Full-resolution colour: a decoder smooths halved colour across blocks, and so across tiles.
-    image.save(data, "JPEG", quality=85, subsampling=0)
-    return Picture(label, "image/jpeg", image.width, image.height, data.getvalue())
+    pen.text(centre, text, fill=colour, font=font(22), anchor="mm")

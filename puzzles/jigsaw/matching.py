@@ -5,8 +5,8 @@ from itertools import permutations, product
 from typing import Any
 
 from puzzles.grid import Cell
+from puzzles.pixels import Pixels
 
-Pixels = dict[str, Any]
 Edge = tuple[list[int], list[int]]
 """The colour values along one side of a tile, and those one pixel further in."""
 Seams = dict[tuple[str, str, int, int], float]

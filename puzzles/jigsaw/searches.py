@@ -6,7 +6,8 @@ from typing import Any
 
 from puzzles.grid import STEPS, Cell
 from puzzles.jigsaw.matching import Edge, Seams, colour_jump, reference_costs, seam_costs, slope_break
-from puzzles.search import announce, best_first, first_plan
+from puzzles.plans import Plan
+from puzzles.search import best_first, first_plan
 
 Layout = dict[Cell, str]
 Attempt = tuple[tuple[str, ...], float]
@@ -36,11 +37,11 @@ def tiles_of(board: dict[str, Any]) -> list[str]:
     return sorted(board["tiles"], key=lambda tile: board["tiles"][tile]["rgb"])
 
 
-def play(board: dict[str, Any], layout: Layout) -> None:
+def play(board: dict[str, Any], layout: Layout) -> Plan:
     """Take back the tiles that the layout puts elsewhere, then lay it."""
     wrong = [tile for tile, (r, c) in board["placed"].items() if layout[r, c] != tile]
     laid = [f"{tile}:{r},{c}" for (r, c), tile in layout.items() if board["placed"].get(tile) != [r, c]]
-    announce([f"{tile}:tray" for tile in wrong] + laid)
+    return [f"{tile}:tray" for tile in wrong] + laid
 
 
 def grow(board: dict[str, Any], first: str, seams: Seams) -> Layout:
@@ -61,7 +62,7 @@ def grow(board: dict[str, Any], first: str, seams: Seams) -> Layout:
     return {(r - top, c - left): tile for (r, c), tile in layout.items()}
 
 
-def surest_first(board: dict[str, Any]) -> None:
+def surest_first(board: dict[str, Any]) -> Plan:
     """Lay the clearest matches first, and leave the doubtful tiles until few cells remain."""
     layout: Layout = {}
     if board["reference"]:
@@ -76,10 +77,10 @@ def surest_first(board: dict[str, Any]) -> None:
         layouts = [grow(board, first, seams) for first in tiles_of(board)[:4]]
         layout = min(layouts, key=lambda laid: sum(misfit(tile, cell, laid) for cell, tile in laid.items()))
         print(f"Compared {len(seams) // 2:,} seams, and kept the smoothest of {len(layouts)} pictures.")
-    play(board, layout)
+    return play(board, layout)
 
 
-def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Callable[[int, float], float]) -> None:
+def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Callable[[int, float], float]) -> Plan:
     """Search the ways to fill the cells in this order, by `priority(tiles laid, their total misfit)`."""
     tiles = tiles_of(board)
 
@@ -93,18 +94,17 @@ def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Cal
     nothing: Attempt = ((), 0.0)
     visits = best_first(nothing, lay, lambda depth, state: priority(depth, state[1]))
     plan = first_plan(visits, lambda state: len(state[0]) == len(cells), budget=2_000)
-    if plan is not None:
-        play(board, dict(zip(cells, plan, strict=True)))
+    return None if plan is None else play(board, dict(zip(cells, plan, strict=True)))
 
 
-def row_by_row(board: dict[str, Any]) -> None:
+def row_by_row(board: dict[str, Any]) -> Plan:
     """Fill in reading order, always going on with the attempt that has the least misfit for each tile."""
     cells = list(product(range(board["rows"]), range(board["cols"])))
-    fill(board, cells, judge(board, colour_jump, samples=4), lambda laid, total: total / laid**2)
+    return fill(board, cells, judge(board, colour_jump, samples=4), lambda laid, total: total / laid**2)
 
 
-def middle_out(board: dict[str, Any]) -> None:
+def middle_out(board: dict[str, Any]) -> Plan:
     """Fill outwards from the middle, always going on with the attempt that has the least misfit in all."""
     rows, cols = board["rows"], board["cols"]
     cells = sorted(product(range(rows), range(cols)), key=lambda at: abs(at[0] - rows // 2) + abs(at[1] - cols // 2))
-    fill(board, cells, judge(board, slope_break, samples=2), lambda laid, total: total)
+    return fill(board, cells, judge(board, slope_break, samples=2), lambda laid, total: total)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import permutations, product
-from typing import Any
 
 from PIL import Image
 
+from puzzles.canvas import raw
 from puzzles.chance import shuffled
 from puzzles.grid import Cell, name
 from puzzles.jigsaw import drawing, notation
@@ -17,6 +17,7 @@ from puzzles.world import BadLevel, Board, IllegalMove, Level, Move, Observation
 Position = tuple[Cell | None, ...]
 """Each tile's cell, or None in the tray, in the order of `Jigsaw.tiles`."""
 
+NOT_RIGHT = "The board is full, but the picture is not right."
 SIDES = range(2, 7)
 # Consonants that are hard to misread. With no digits, no id looks like a cell or a rank.
 IDS = ["".join(pair) for pair in permutations("BCDFGHKMNPRSTVXZ", 2)]
@@ -35,7 +36,7 @@ class Jigsaw:
 
     @cached_property
     def scene_pictures(self) -> tuple[Picture, ...]:
-        return (drawing.sheet(list(self._images.values()), self.rows, self.cols, self._cut.side), *self._reference)
+        return (drawing.sheet(list(self.images.values()), self.rows, self.cols, self._cut.side), *self._reference)
 
     def parse(self, moves: str) -> list[Move]:
         return notation.parse(moves)
@@ -63,10 +64,10 @@ class Jigsaw:
 
     def observe(self, state: Position) -> Observation:
         placed = {cell: tile for tile, cell in zip(self.tiles, state, strict=True) if cell}
-        loose = {tile: self._images[tile] for tile, cell in zip(self.tiles, state, strict=True) if not cell}
+        loose = {tile: self.images[tile] for tile, cell in zip(self.tiles, state, strict=True) if not cell}
         side = self._cut.side
         pictures = (
-            drawing.board({cell: self._images[tile] for cell, tile in placed.items()}, self.rows, self.cols, side),
+            drawing.board({cell: self.images[tile] for cell, tile in placed.items()}, self.rows, self.cols, side),
             *([drawing.tray(loose, self.cols, side)] if loose else []),
             *self._reference,
         )
@@ -79,7 +80,7 @@ class Jigsaw:
             f"Pictures, in order: {', '.join(picture.label for picture in pictures)}",
         ]
         if not loose and not self.solved(state):
-            lines.append("The board is full, but the picture is not right.")
+            lines.append(NOT_RIGHT)
         return Observation("\n".join(lines), pictures)
 
     def board(self, state: Position) -> Board:
@@ -87,10 +88,10 @@ class Jigsaw:
             "family": "jigsaw",
             "rows": self.rows,
             "cols": self.cols,
-            "tiles": {tile: _raw(image) for tile, image in self._images.items()},
+            "tiles": {tile: raw(image) for tile, image in self.images.items()},
             "placed": {tile: list(cell) for tile, cell in zip(self.tiles, state, strict=True) if cell},
             "tray": [tile for tile, cell in zip(self.tiles, state, strict=True) if not cell],
-            "reference": _raw(self._cut.whole) if self.has_reference else None,
+            "reference": raw(self._cut.whole) if self.has_reference else None,
         }
 
     def sketch(self, state: Position) -> list[str]:
@@ -109,16 +110,17 @@ class Jigsaw:
         }
 
     @cached_property
-    def _images(self) -> dict[str, Image.Image]:
+    def images(self) -> dict[str, Image.Image]:
+        """Each tile, in the order of the tray."""
         return {tile: self._cut.tile(home) for tile, home in zip(self.tiles, self._homes, strict=True)}
+
+    @property
+    def reference_image(self) -> Image.Image | None:
+        return self._cut.whole if self.has_reference else None
 
     @cached_property
     def _reference(self) -> tuple[Picture, ...]:
         return (drawing.reference(self._cut.whole),) if self.has_reference else ()
-
-
-def _raw(image: Image.Image) -> dict[str, Any]:
-    return {"width": image.width, "height": image.height, "rgb": image.tobytes()}
 
 
 def _read(level: Level) -> tuple[Cut, bool]:

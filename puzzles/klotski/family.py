@@ -3,7 +3,7 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
-from puzzles.family import Family, Strategy
+from puzzles.family import Family, Portrayal, Strategy
 from puzzles.klotski import searches
 from puzzles.klotski.notation import describe
 from puzzles.klotski.world import Klotski
@@ -26,13 +26,19 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
+def portrayal() -> Portrayal:
+    from puzzles.klotski.drawing import PORTRAYAL
+
+    return PORTRAYAL
+
+
 KLOTSKI = Family(
     name="klotski",
     title="Klotski",
     tagline="Slide the blocks until the big one gets through.",
     rules=read_text("klotski", "rules.txt"),
     board_guide=read_text("klotski", "board.txt"),
-    needs_vision=False,
+    portrayal=portrayal,
     levels=levels,
     build=lambda level, seed: Klotski(level),
     strategies=strategies,

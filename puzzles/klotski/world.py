@@ -46,7 +46,7 @@ class Klotski:
         piece, path = written.groups()
         if piece not in self.shapes:
             raise IllegalMove(f"there is no piece {piece}. The pieces are {' '.join(self.shapes)}")
-        index, owners = self._index[piece], self._owners(state)
+        index, owners = self._index[piece], self.owners(state)
         corner = state[index]
         for number, step in enumerate(path, 1):
             corner = (corner[0] + STEPS[step][0], corner[1] + STEPS[step][1])
@@ -61,7 +61,7 @@ class Klotski:
         return state[self._index[self.goal_piece]] == self.goal_corner
 
     def observe(self, state: Position) -> Observation:
-        owners = self._owners(state)
+        owners = self.owners(state)
         lines = [
             self._diagram.draw(owners.items()),
             "Legend: cells with the same letter are one piece, . empty, # wall",
@@ -73,7 +73,7 @@ class Klotski:
         return Observation("\n".join(lines))
 
     def board(self, state: Position) -> Board:
-        owners = self._owners(state)
+        owners = self.owners(state)
         return {
             "family": "klotski",
             "rows": self.rows,
@@ -103,14 +103,15 @@ class Klotski:
             "pieces": {piece: list(corner) for piece, corner in zip(self.shapes, state, strict=True)},
         }
 
+    def owners(self, state: Position) -> dict[Cell, str]:
+        """The piece on each covered cell."""
+        return {cell: piece for piece, cells in self._pieces(state).items() for cell in cells}
+
     def _cells(self, piece: str, corner: Cell) -> list[Cell]:
         return [(corner[0] + dr, corner[1] + dc) for dr, dc in self.shapes[piece]]
 
     def _pieces(self, state: Position) -> dict[str, list[Cell]]:
         return {piece: self._cells(piece, corner) for piece, corner in zip(self.shapes, state, strict=True)}
-
-    def _owners(self, state: Position) -> dict[Cell, str]:
-        return {cell: piece for piece, cells in self._pieces(state).items() for cell in cells}
 
     def _obstacle(self, piece: str, corner: Cell, owners: dict[Cell, str]) -> str | None:
         """What would happen to the piece at `corner`, if it does not fit there."""

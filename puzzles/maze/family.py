@@ -3,7 +3,7 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
-from puzzles.family import Family, Strategy
+from puzzles.family import Family, Portrayal, Strategy
 from puzzles.maze import searches
 from puzzles.maze.world import Maze
 from puzzles.script import strategy
@@ -25,13 +25,19 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
+def portrayal() -> Portrayal:
+    from puzzles.maze.drawing import PORTRAYAL
+
+    return PORTRAYAL
+
+
 MAZE = Family(
     name="maze",
     title="Maze",
     tagline="Find the way out, and the shortest one if you can.",
     rules=read_text("maze", "rules.txt"),
     board_guide=read_text("maze", "board.txt"),
-    needs_vision=False,
+    portrayal=portrayal,
     levels=levels,
     build=lambda level, seed: Maze(level),
     strategies=strategies,

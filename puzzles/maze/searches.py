@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from puzzles.grid import STEPS, Cell
-from puzzles.search import announce, best_first, first_plan
+from puzzles.plans import Plan
+from puzzles.search import best_first, first_plan
 
 
-def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> None:
+def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> Plan:
     floor = {(r, c) for r, row in enumerate(board["grid"]) for c, symbol in enumerate(row) if symbol != "#"}
 
     def neighbours(cell: Cell) -> Iterator[tuple[str, Cell]]:
@@ -16,9 +17,7 @@ def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> None:
                 yield step, neighbour
 
     visits = best_first(tuple(board["player"]), neighbours, priority)
-    plan = first_plan(visits, lambda cell: list(cell) == board["exit"], budget=50_000)
-    if plan is not None:
-        announce(plan, separator="")
+    return first_plan(visits, lambda cell: list(cell) == board["exit"], budget=50_000)
 
 
 def distance(cell: Cell, other: Cell) -> int:
@@ -26,21 +25,21 @@ def distance(cell: Cell, other: Cell) -> int:
     return abs(cell[0] - other[0]) + abs(cell[1] - other[1])
 
 
-def a_star(board: dict[str, Any]) -> None:
+def a_star(board: dict[str, Any]) -> Plan:
     """Steps taken plus steps left at best: a shortest route, without looking everywhere."""
-    walk(board, lambda depth, cell: depth + distance(cell, board["exit"]))
+    return walk(board, lambda depth, cell: depth + distance(cell, board["exit"]))
 
 
-def breadth_first(board: dict[str, Any]) -> None:
+def breadth_first(board: dict[str, Any]) -> Plan:
     """Nearest cells first: a shortest route."""
-    walk(board, lambda depth, cell: depth)
+    return walk(board, lambda depth, cell: depth)
 
 
-def greedy(board: dict[str, Any]) -> None:
+def greedy(board: dict[str, Any]) -> Plan:
     """Whichever cell looks closest to the exit, however long it took to get there."""
-    walk(board, lambda depth, cell: distance(cell, board["exit"]))
+    return walk(board, lambda depth, cell: distance(cell, board["exit"]))
 
 
-def depth_first(board: dict[str, Any]) -> None:
+def depth_first(board: dict[str, Any]) -> Plan:
     """Follow one corridor to its end before trying another."""
-    walk(board, lambda depth, cell: -depth)
+    return walk(board, lambda depth, cell: -depth)

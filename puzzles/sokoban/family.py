@@ -3,7 +3,7 @@
 from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
-from puzzles.family import Family, Strategy
+from puzzles.family import Family, Portrayal, Strategy
 from puzzles.script import strategy
 from puzzles.sokoban import searches
 from puzzles.sokoban.world import Sokoban
@@ -25,13 +25,19 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
+def portrayal() -> Portrayal:
+    from puzzles.sokoban.drawing import PORTRAYAL
+
+    return PORTRAYAL
+
+
 SOKOBAN = Family(
     name="sokoban",
     title="Sokoban",
     tagline="Push every crate onto a goal. There is no pulling.",
     rules=read_text("sokoban", "rules.txt"),
     board_guide=read_text("sokoban", "board.txt"),
-    needs_vision=False,
+    portrayal=portrayal,
     levels=levels,
     build=lambda level, seed: Sokoban(level),
     strategies=strategies,

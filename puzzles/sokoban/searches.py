@@ -3,37 +3,37 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from puzzles.search import announce, best_first, first_plan
+from puzzles.plans import Plan
+from puzzles.search import best_first, first_plan
 from puzzles.sokoban.pushes import Pusher
 from puzzles.sokoban.warehouse import Layout, Warehouse, shift
 
 
-def search_pushes(house: Pusher, priority: Callable[[int, Layout], float]) -> None:
+def search_pushes(house: Pusher, priority: Callable[[int, Layout], float]) -> Plan:
     """Search push by push, and fill in the walking afterwards."""
     visits = best_first((house.crates, house.reach(house.player, house.crates)), house.pushes, priority)
     plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=10_000)
-    if plan is not None:
-        announce(house.with_walks(plan), separator="")
+    return None if plan is None else house.with_walks(plan)
 
 
-def a_star(board: dict[str, Any]) -> None:
+def a_star(board: dict[str, Any]) -> Plan:
     """Pushes made plus pushes left at best: a plan with the fewest pushes."""
     house = Pusher(board)
-    search_pushes(house, lambda depth, layout: depth + house.estimate(layout[0]))
+    return search_pushes(house, lambda depth, layout: depth + house.estimate(layout[0]))
 
 
-def greedy(board: dict[str, Any]) -> None:
+def greedy(board: dict[str, Any]) -> Plan:
     """Whichever layout looks closest to done, however many pushes it took."""
     house = Pusher(board)
-    search_pushes(house, lambda depth, layout: house.estimate(layout[0]))
+    return search_pushes(house, lambda depth, layout: house.estimate(layout[0]))
 
 
-def depth_first(board: dict[str, Any]) -> None:
+def depth_first(board: dict[str, Any]) -> Plan:
     """Keep pushing, and back up only when stuck."""
-    search_pushes(Pusher(board), lambda depth, layout: -depth)
+    return search_pushes(Pusher(board), lambda depth, layout: -depth)
 
 
-def breadth_first(board: dict[str, Any]) -> None:
+def breadth_first(board: dict[str, Any]) -> Plan:
     """Step by step, nearest first: a plan with the fewest moves, if the level is small enough."""
     house = Warehouse(board)
 
@@ -47,6 +47,4 @@ def breadth_first(board: dict[str, Any]) -> None:
                 yield step, (crates ^ ahead ^ beyond, ahead)
 
     visits = best_first((house.crates, house.player), steps, lambda depth, layout: depth)
-    plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=50_000)
-    if plan is not None:
-        announce(plan, separator="")
+    return first_plan(visits, lambda layout: layout[0] == house.goals, budget=50_000)

@@ -1,0 +1,28 @@
+"""Makes a cursor family out of the family whose levels it plays."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from puzzles.catalog import read_text
+from puzzles.family import Family
+from puzzles.plans import Lens
+from puzzles.script import through
+from puzzles.world import Level, World
+
+
+def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], World[Any]], lens: Lens) -> Family:
+    folder = f"{base.name}_cursor"
+    family: Family = Family(
+        name=f"{base.name}-cursor",
+        title=f"{base.title} by cursor",
+        tagline=tagline,
+        rules=read_text(folder, "rules.txt"),
+        board_guide=read_text(folder, "board.txt"),
+        levels=cache(lambda: tuple(map(family.own, base.levels()))),
+        build=build,
+        strategies=cache(lambda: tuple(through(lens, strategy) for strategy in base.strategies())),
+        observations=("picture",),
+        base=base.name,
+    )
+    return family

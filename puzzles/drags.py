@@ -1,0 +1,62 @@
+"""Drags as text: `120,80>120,210` presses at x 120, y 80 and lets go at x 120, y 210."""
+
+import re
+from typing import NamedTuple
+
+from puzzles.notation import FILLER, MAX_MOVES, check_length, quoted, too_many
+from puzzles.pixels import Point
+from puzzles.world import IllegalMove, Move
+
+SCREEN = (1000, 750)
+"""The width and height of every screenshot."""
+HINT = "Write a drag as FROM_X,FROM_Y>TO_X,TO_Y in whole pixels"
+
+_NUMBER = r"(-?[0-9]{1,6})"
+_POINT = rf"{_NUMBER} ?, ?{_NUMBER}"
+_DRAG = re.compile(rf"(?:drag ?)?\(?{_POINT}\)? ?(?:-?>|→|,|to) ?\(?{_POINT}(?![0-9]|\.[0-9])\)?")
+_FILLER = re.compile(rf"[{FILLER}]*")
+
+
+class Drag(NamedTuple):
+    from_x: int
+    from_y: int
+    to_x: int
+    to_y: int
+
+    @property
+    def press(self) -> Point:
+        return self.from_x, self.from_y
+
+    @property
+    def release(self) -> Point:
+        return self.to_x, self.to_y
+
+
+def write_drag(press: Point, release: Point) -> Move:
+    return f"{press[0]},{press[1]}>{release[0]},{release[1]}"
+
+
+def read_drag(text: str) -> Drag | None:
+    """None unless the text is exactly one drag."""
+    written = _DRAG.fullmatch(text)
+    return Drag(*map(int, written.groups())) if written else None
+
+
+def parse_drags(text: str) -> list[Move]:
+    check_length(text)
+    moves: list[Move] = []
+    at = 0
+    while (filler := _FILLER.match(text, at)) and (at := filler.end()) < len(text):
+        written = _DRAG.match(text, at)
+        if written is None:
+            raise not_a_drag(text[at:].split()[0])
+        if len(moves) == MAX_MOVES:
+            raise too_many("drags")
+        drag = Drag(*map(int, written.groups()))
+        moves.append(write_drag(drag.press, drag.release))
+        at = written.end()
+    return moves
+
+
+def not_a_drag(text: str) -> IllegalMove:
+    return IllegalMove(f"{quoted(text)} is not a drag. {HINT}")

@@ -1,0 +1,1 @@
+"""Jigsaws with a screen and a mouse."""

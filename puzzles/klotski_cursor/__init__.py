@@ -1,0 +1,1 @@
+"""Klotski with a screen and a mouse."""
