@@ -27,6 +27,8 @@ _GOAL_LINE = re.compile(r"\s*(?:goal|target)(?: *[:=]|\s+[A-Za-z]\b|\s+\d+\D+\d)
 _NOTE = re.compile(r";|//|::|[A-Za-z -]{3,20}:|[-=*_]{3,}$")
 _LOWER_WORD = re.compile(r"[a-z]{3}")
 _NAME = re.compile(r"\b[A-Z][a-z]{2}|^\W*\d+\W*$|[A-Za-z]{3} ?\d|[^\W\d_]{3} [^\W\d_]{3}")
+_ONE_ROW = re.compile(r"(?=.*[A-Z])(?=.*\.)[A-Z.#]+")
+_LETTER = re.compile(r"[A-Za-z]")
 _DOUBLE = re.compile(r"([A-Za-z])\1")
 
 
@@ -41,10 +43,16 @@ def evidence(lines: Sequence[Line]) -> int:
 
 def read(lines: Sequence[Line]) -> Iterator[Draft]:
     grid = _grid_lines(lines)
-    drawings = find_drawings(lines, lambda line: line.number in grid, lambda rows: False, _continues, bool)
-    goals = _goal_lines(drawings)
-    boards = [(drawing, goal) for drawing, goal in zip(drawings, goals, strict=True) if goal or _is_grid(drawing.rows)]
-    for (drawing, title), (_, goal) in zip(titled([drawing for drawing, _ in boards]), boards, strict=True):
+    filled = (line for line in lines if line.text)
+    before_goal = {line.number for line, following in pairwise(filled) if _GOAL_LINE.match(following.text)}
+    drawings = find_drawings(
+        lines,
+        is_row=lambda line: line.number in grid,
+        has_start=lambda rows: False,
+        continues=_continues,
+        is_board=lambda rows: rows[-1].number in before_goal or _is_grid(rows),
+    )
+    for (drawing, title), goal in zip(titled(drawings), _goal_lines(drawings), strict=True):
         yield draft(drawing.rows[0].number, title, partial(_describe, drawing, goal))
 
 
@@ -61,7 +69,7 @@ def _describe(drawing: Drawing, goals: Rows, warnings: list[str]) -> dict[str, A
     for number, text in drawing.above[-1:]:
         if _CLEAN.fullmatch(text := text.strip()) and (len(text) == len(rows[0].text) or text.isupper()):
             warnings.append(f"Line {number}, {quoted(text)}, was read as a title and not as a row.")
-    if _NAME.match(rows[0].text):
+    if _NAME.match(rows[0].text) or (rows[0].text.islower() and "".join(row.text for row in rows[1:]).isupper()):
         warnings.append(f"Line {rows[0].number} was read as a row. If it is a title, put ; before it.")
     for number, text in drawing.below[:1]:
         if text and number < goals[0].number and not _NOTE.match(text.strip()):
@@ -91,18 +99,21 @@ def _grid_lines(lines: Sequence[Line]) -> set[int]:
         sample = max(clean[-2:][::-1], key=lambda text: not _NAME.search(text))
         lower_case = any(text != text.upper() for text in clean[1:] or clean if not _NAME.search(text))
         for (number, text), (_, below) in pairwise([*paragraph, (0, "")]):
-            if _is_row(text, below, len(sample), lower_case) or (number - 1 in numbers and not _NAME.search(text)):
+            follows_a_row = number - 1 in numbers and not (_NAME.search(text) and len(text) != len(sample))
+            if follows_a_row or _is_first_row(text, below, len(sample), lower_case):
                 numbers.add(number)
     return numbers
 
 
-def _is_row(text: str, below: str, width: int, lower_case: bool) -> bool:
-    if _CLEAN.fullmatch(text) and len(text) == width and lower_case:
-        return True
-    if _NAME.search(text) or (_LOWER_WORD.search(text) and not lower_case):
-        return False
-    joined = any(a == b for a, b in zip(text, below, strict=False))
-    return len(text) == width or (abs(len(text) - width) <= 2 and (joined or "." in text))
+def _is_first_row(text: str, below: str, width: int, lower_case: bool) -> bool:
+    """Whether a line tops a grid of this width, if only as a damaged row. `lower_case` is whether any piece is."""
+    joins = sum(a == b for a, b in zip(text, below, strict=False))
+    fits = len(text) == width
+    if _NAME.search(text):
+        return fits and (2 * joins >= width or (lower_case and joins > 0))
+    if _LOWER_WORD.search(text) and not lower_case:
+        return fits and bool(joins or _DOUBLE.search(text))
+    return fits or (abs(len(text) - width) <= 2 and (joins > 0 or "." in text))
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
@@ -116,9 +127,10 @@ def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
 
 
 def _is_grid(rows: Rows) -> bool:
-    return (
-        len(rows) > 1 or "." in rows[0].text.rstrip(".") or bool(re.search(r"([A-Z])\1.*\.|^\s*\w\.\.", rows[0].text))
-    )
+    """Whether rows with no goal line were meant as a board. One word alone is a title, and walls alone a banner."""
+    if len(rows) == 1:
+        return _ONE_ROW.fullmatch(rows[0].text.strip()) is not None
+    return any(_LETTER.search(row.text) for row in rows)
 
 
 def _goal_lines(drawings: Sequence[Drawing]) -> list[list[Line]]:

@@ -14,7 +14,7 @@ GOAL_EXAMPLE = "'goal: A 3 1': a piece, then the row and column for its top left
 _PIECE = re.compile(r"(?<![^\W_])([A-Za-z])['\"]? ?:")
 _BLANK = re.compile(rf"[{FILLER}]*")
 _GOAL = re.compile(
-    r"(?:goal|target)[\s:=]+(?:piece )?['\"]?([a-z])['\"]?(?:[\s,:=@(\[>→-]|at\b|to\b)+(?:row[\s=]*)?([0-9]{1,4})"
+    r"(?:goal|target)[\s:=]+(?:piece )?['\"]?([a-z])['\"]?(?:[\s,:=@(\[→]|->|at\b|to\b)+(?:row[\s=]*)?([0-9]{1,4})"
     r"[\s,;]+(?:col(?:umn)?[\s=]*)?([0-9]{1,4})[\s)\].]*(?:\s(?:[;#]|//).*)?",
     re.IGNORECASE | re.ASCII,
 )

@@ -23,6 +23,7 @@ _XSB = str.maketrans("-_pPbB", "  @+$*")
 _PLAIN = re.compile(r"[#@+$*. \-_pPbB]+")
 _PACKED = re.compile(r"[#@+$*. \-_pPbB0-9()|]*[#*)|]")
 _PACKING = re.compile(r"[0-9()|]")
+_SURELY_PACKED = re.compile(r"[0-9]+#|(?=.*[-_])\S+")
 _TOKEN = re.compile(r"([0-9]+)(.?)|[()]|[^0-9()]+")
 _ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
 _PLAYER = re.compile(r"[@+pP]")
@@ -64,13 +65,13 @@ def _describe(drawing: Drawing, unpacked: Allowance, warnings: list[str]) -> dic
 def _is_packed(rows: Rows) -> bool:
     """Whether the board uses run lengths or `|` between rows.
 
-    Packed boards write floor as `-` or `_`, or pack most rows. Otherwise a digit is a slip of the finger, and
+    Packed boards pack most rows, or write floor as `-` or `_`. Otherwise a digit is a slip of the finger, and
     to expand it would change the level in silence.
     """
-    packed = sum(1 for row in rows if _PACKING.search(row.text.strip(" \t|")))
+    packed = [text.strip() for _, text in rows if _PACKING.search(text.strip(" \t|"))]
     if not packed:
         return len(rows) > 1 and all(row.text.endswith("|") for row in rows[:-1])
-    return 2 * packed > len(rows) or all(_PACKING.search(row.text) for row in (rows[0], rows[-1]))
+    return 2 * len(packed) > len(rows) or all(_SURELY_PACKED.fullmatch(text) for text in packed)
 
 
 def _unbar(rows: Rows, warnings: list[str]) -> list[Line]:
@@ -104,9 +105,7 @@ def _expand(number: int, text: str, unpacked: Allowance) -> str:
             raise BadLevel(f"Line {number} has a run length that repeats nothing.")
         if symbol == "(":
             if len(groups) > MAX_GROUP_DEPTH:
-                raise BadLevel(
-                    f"Line {number} has brackets too deep inside each other: the limit is {MAX_GROUP_DEPTH}."
-                )
+                raise BadLevel(f"Line {number} nests brackets too deeply: the limit is {MAX_GROUP_DEPTH}.")
             groups.append((count, []))
             continue
         if symbol == ")":
@@ -146,9 +145,9 @@ def _is_board(rows: Rows) -> bool:
 
 
 def _continues(tried: Allowance, upper: Rows, gap: Rows, lower: Rows) -> bool:
-    return not (
-        (is_solid(upper[-1]) and is_solid(lower[0])) or _is_playable(upper, tried) or _is_playable(lower, tried)
-    )
+    if is_solid(upper[-1]) and is_solid(lower[0]):
+        return False
+    return not (_is_playable(upper, tried) or _is_playable(lower, tried))
 
 
 def _is_playable(rows: Rows, tried: Allowance) -> bool:
