@@ -7,6 +7,8 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
+_WORD = 2**64 - 1
+
 
 def shuffled(items: Sequence[Item], seed: str, purpose: str) -> list[Item]:
     """The items in an order that the seed decides. Orders for different purposes say nothing about each other."""
@@ -15,3 +17,27 @@ def shuffled(items: Sequence[Item], seed: str, purpose: str) -> list[Item]:
         return hashlib.sha256(json.dumps([seed, purpose, index]).encode()).digest()
 
     return [items[index] for index in sorted(range(len(items)), key=lot)]
+
+
+class Dice:
+    """A stream of choices, by SplitMix64. Level ids depend on every detail of it, so it must never change."""
+
+    def __init__(self, seed: str) -> None:
+        self._state = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:8], "big")
+
+    def below(self, bound: int) -> int:
+        self._state = mixed = (self._state + 0x9E3779B97F4A7C15) & _WORD
+        mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & _WORD
+        return (mixed ^ mixed >> 31) * bound >> 64
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def sample(self, items: Sequence[Item], count: int) -> list[Item]:
+        """That many different items, or all of them if there are fewer."""
+        left = list(items)
+        for index in range(min(count, len(left))):
+            other = index + self.below(len(left) - index)
+            left[index], left[other] = left[other], left[index]
+        return left[:count]

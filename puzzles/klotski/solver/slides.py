@@ -1,6 +1,7 @@
 """The slides of a layout, worked out on demand with whole-board shifts, so that no board needs a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from sys import getsizeof
 
@@ -66,15 +67,21 @@ class Slides(Packing):
 
     def flips(self, layout: Layout, meter: Meter) -> Iterable[Layout]:
         """For each move, the bits of the layout that it changes."""
-        if not self._small:
-            return self._find_flips(layout, meter)
-        # Only the empty cells and the pieces beside them matter, and the same few turn up again and again.
         empty = layout & self.floor
+        if not self._small:
+            return (flip for piece in indices(layout ^ empty) for flip in self._flips_of(piece, empty, meter))
+        # Only the empty cells and the pieces beside them matter, and the same few turn up again and again.
         relevant = self._relevant.get(empty) or self._relevant.setdefault(empty, self.floor | self._loose(empty))
-        flips = self._flips.get(layout & relevant)
+        flips = self._flips.get(key := layout & relevant)
         if flips is None:
-            flips = self._flips[layout & relevant] = list(self._find_flips(layout & relevant, meter))
-            self._cached += (len(flips) + 2) * self.layout_bytes
+            flips = []
+            for piece in indices(key ^ empty):
+                if (own := self._flips.get(alone := 1 << piece | empty)) is None:
+                    own = self._flips[alone] = list(self._flips_of(piece, empty, meter))
+                    self._cached += (len(own) + 2) * self.layout_bytes
+                flips += own
+            self._flips[key] = flips
+            self._cached += 16 * len(flips) + 3 * self.layout_bytes
             if self._cached * _CACHE_SHARE > meter.memory:
                 self._relevant, self._flips, self._cached = {}, {}, 0
         return flips
@@ -123,24 +130,32 @@ class Slides(Packing):
             moves.append(f"{letters[to]}:{self.path(piece, to, empty, meter)}")
         return tuple(moves)
 
-    def _find_flips(self, layout: Layout, meter: Meter) -> Iterator[Layout]:
-        for piece in indices(layout & ~self.floor):
-            cell = piece % self.size
-            for ring in self._rings(cell, self._room(piece, layout & self.floor, meter), meter):
-                for to in indices(ring & ~(1 << cell)):
-                    if not self._small:
-                        meter.check()
-                    yield self.moved(0, piece, piece - cell + to)
+    def _flips_of(self, piece: Piece, empty: Cells, meter: Meter) -> Iterator[Layout]:
+        cell = piece % self.size
+        stamp = 1 << piece - cell | self.shapes[piece - cell]
+        for ring in self._rings(cell, self._room(piece, empty, meter), meter):
+            for to in indices(ring & ~(1 << cell)):
+                if not self._small:
+                    meter.check()
+                yield stamp << cell ^ stamp << to
+
+    @cached_property
+    def _edges(self) -> list[tuple[int, set[int]]]:
+        """For each shape and direction: its layer, and the offsets of the cells that a step needs empty."""
+        return [
+            (layer, {offset + by for offset in offsets}.difference(offsets))
+            for layer, offsets in self._offsets_in.items()
+            for by in self.offsets.values()
+        ]
 
     def _loose(self, empty: Cells) -> Layout:
         """Every piece, whether it is there or not, that could take a step into these empty cells."""
         loose = 0
-        for layer, offsets in self._offsets_in.items():
-            for by in self.offsets.values():
-                cells = self.floor
-                for edge in {offset + by for offset in offsets}.difference(offsets):
-                    cells &= empty >> edge if edge >= 0 else empty << -edge
-                loose |= cells << layer
+        for layer, edge in self._edges:
+            cells = self.floor
+            for offset in edge:
+                cells &= empty >> offset if offset >= 0 else empty << -offset
+            loose |= cells << layer
         return loose
 
     def _room(self, piece: Piece, empty: Cells, meter: Meter) -> Cells:

@@ -1,0 +1,72 @@
+"""How long a fresh level takes for each preset, beside the planner's first strategy on the same levels.
+
+python benchmarks/generators.py [--seeds N] [FAMILY ...]
+"""
+
+import argparse
+import io
+import statistics
+import sys
+import time
+from contextlib import redirect_stdout
+from importlib import import_module
+
+from puzzles.generating import Preset
+from puzzles.registry import FAMILIES
+from puzzles.world import Level
+
+TARGET_SECONDS = 1
+GENERATED = ("sokoban", "maze", "klotski", "jigsaw")
+
+
+def planner_solves(level: Level) -> bool:
+    family = FAMILIES[level.family]
+    world = family.build(level, "benchmark")
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(family.strategies()[0].script, {"board": world.board(world.start)})
+    _, found, plan = printed.getvalue().rpartition("moves:")
+    state = world.start
+    for move in world.parse(plan) if found else []:
+        state = world.apply(state, move)
+    return world.solved(state)
+
+
+def measure(family: str, preset: Preset, seeds: int) -> bool:
+    """Print one row, and say whether the preset met the target."""
+    making, planning, pars, solved, puzzles = [], [], [], 0, set()
+    for seed in range(seeds):
+        began = time.process_time()
+        level = preset.make(seed)
+        making.append(time.process_time() - began)
+        solved += planner_solves(level)
+        planning.append(time.process_time() - began - making[-1])
+        pars.append(level.par.get("pushes", level.par["moves"]))
+        puzzles.add(repr(level.description))
+    median = statistics.median(making)
+    print(
+        f"{f'{family}/{preset.name}':18}{median:8.3f}{max(making):8.3f}{f'{min(pars)}-{max(pars)}':>9}"
+        f"{len(puzzles):10}{solved:16}{max(planning):9.3f}",
+        flush=True,
+    )
+    return median < TARGET_SECONDS
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="CPU seconds to make a fresh level, for each preset.")
+    parser.add_argument("families", nargs="*", default=GENERATED, metavar="FAMILY")
+    parser.add_argument("--seeds", type=int, default=20)
+    options = parser.parse_args()
+    if strangers := set(options.families).difference(GENERATED):
+        parser.error(f"{min(strangers)} has no generator")
+    print(f"{'':18}{'median':>8}{'worst':>8}{'par':>9}{'distinct':>10}{'planner solves':>16}{'worst':>9}")
+    met = [
+        measure(family, preset, options.seeds)
+        for family in options.families
+        for preset in import_module(f"puzzles.{family}.generator").presets()
+    ]
+    print(f"The target of a median under {TARGET_SECONDS} s is {'met' if all(met) else 'missed'}.")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

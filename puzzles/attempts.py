@@ -1,0 +1,20 @@
+"""Trial and error with an end, for generators."""
+
+from collections.abc import Callable
+
+from puzzles.chance import Dice
+from puzzles.world import Level
+
+
+def first_success(level_id: str, tries: int, attempt: Callable[[str, Dice], Level | None]) -> Level:
+    """The first level that an attempt makes for an id.
+
+    A seed that is unlucky `tries` times running gets the puzzle of seed 0, which the tests pin. So every seed gives a
+    level, after a bounded search. Choose `tries` to make that a chance in a million.
+    """
+    for stream in (level_id, f"{level_id.partition('@')[0]}@0"):
+        dice = Dice(stream)
+        for _ in range(tries):
+            if level := attempt(level_id, dice):
+                return level
+    raise AssertionError(f"Seed 0 no longer gives a level for {level_id}.")
