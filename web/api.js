@@ -42,6 +42,17 @@ export async function getPreview(level) {
   return preview;
 }
 
+/** It may search for several seconds. @param {string} level @param {Metric} metric @returns {Promise<ParAnswer>} */
+export const getPar = (level, metric) => request(`/par?${new URLSearchParams({ level, metric })}`);
+
+/** @param {File} file @param {UploadOptions} options @returns {Promise<Upload>} */
+export function uploadLevels(file, { family, size, reference }) {
+  const query = new URLSearchParams({ name: file.name, size: String(size), reference: String(reference) });
+  if (family) query.set("family", family);
+  const headers = { "Content-Type": "application/octet-stream" };
+  return request(`/levels?${query}`, { method: "POST", headers, body: file });
+}
+
 /**
  * This is also the check of a key.
  * @param {Omit<Account, "catalog">} account

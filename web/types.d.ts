@@ -11,7 +11,30 @@ type Limits = { max_cost: number; max_tokens: number; max_turns: number; max_sec
 type PictureRef = { hash: string; label: string };
 type PictureUrl = (hash: string) => string;
 
-type Scene = { family: string; rows: number; cols: number; pieces: Record<string, Cell | "tray"> };
+type Observation = "text" | "picture" | "both";
+type Metric = "moves" | "pushes";
+type Par = Partial<Record<Metric, number>>;
+type ParAnswer = { metric: Metric; status: "solved" | "unsolvable" | "unknown"; par: number | null };
+type Point = [x: number, y: number];
+type Box = [x: number, y: number, width: number, height: number];
+type Drag = [fromX: number, fromY: number, toX: number, toY: number];
+
+/** Where things are in the screenshot that a cursor player gets, in its pixels. */
+type AgentScreen = {
+  width: number;
+  height: number;
+  board: Point;
+  cell: number;
+  tray?: Record<string, Point>;
+  reference_box?: Box | null;
+};
+type Scene = {
+  family: string;
+  rows: number;
+  cols: number;
+  pieces: Record<string, Cell | "tray">;
+  screen?: AgentScreen;
+};
 type GridScene = Scene & { grid: string[]; pieces: Record<string, Cell> };
 type KlotskiScene = GridScene & { shapes: Record<string, Cell[]>; goal: { piece: string; at: Cell } };
 type JigsawScene = Scene & { tiles: string[]; sheet: string; reference?: string };
@@ -20,7 +43,8 @@ type EventFields = {
   run_started: {
     format: number;
     run: string;
-    level: { id: string; family: string; title: string };
+    level: { id: string; family: string; title: string; par?: Par };
+    observation?: Observation;
     agent: string;
     mode: Mode;
     effort: string | null;
@@ -47,8 +71,8 @@ type EventFields = {
   };
   observed: { revision: number; text: string; pictures: PictureRef[] };
   checkpoint: { observation: string; plan: string };
-  moved: { move: string; adopted: string | null; revision: number; solved: boolean; patch: object };
-  rejected: { move: string; reason: string };
+  moved: { move: string; adopted: string | null; revision: number; solved: boolean; patch: object; drag?: Drag | null };
+  rejected: { move: string; reason: string; drag?: Drag | null };
   rewound: { to: number; patch: object };
   branch_started: { parent: string; question: string };
   branch_reported: {
@@ -75,10 +99,29 @@ type EventFields = {
 type EventOf<T extends keyof EventFields> = { type: T; seq: number; at: string; branch: string } & EventFields[T];
 type RunEvent = { [T in keyof EventFields]: EventOf<T> }[keyof EventFields];
 
-type Family = { name: string; title: string; tagline: string; needs_vision: boolean };
+type Family = {
+  name: string;
+  title: string;
+  tagline: string;
+  base: string | null;
+  observations: Observation[];
+  metrics: Metric[];
+  presets: { name: string; blurb: string }[];
+};
 type SandboxStatus = { name: "docker" | "wasm" | "none"; state: "preparing" | "ready" | "unavailable"; detail: string };
-type ServiceStatus = { version: string; sandbox: SandboxStatus; limits: Limits; families: Family[]; featured: string };
-type Level = { id: string; family: string; title: string; blurb: string };
+type ServiceStatus = {
+  version: string;
+  sandbox: SandboxStatus;
+  limits: Limits;
+  families: Family[];
+  featured: string;
+  max_file_bytes: number;
+};
+type Level = { id: string; family: string; title: string; blurb: string; par: Par; warnings?: string[] };
+type Problem = { number: number; line: number | null; title: string; cause: string };
+type Upload = { family: string; levels: (Level & { number: number; warnings: string[] })[]; problems: Problem[] };
+type UploadOptions = { family?: string; size: number; reference: boolean };
+type KeptUpload = { file: File; options: UploadOptions; upload: Upload };
 type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
 type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price | null };
 type Catalog = { default: string | null; models: Model[] };
@@ -88,6 +131,7 @@ type RunRequest = {
   level: string;
   agent: string;
   mode?: string;
+  observation?: Observation;
   effort?: string;
   limits?: Partial<Limits>;
   price?: Partial<Usage>;
@@ -99,6 +143,8 @@ type RunSummary = {
   title: string;
   agent: string;
   mode: Mode;
+  observation?: Observation;
+  base_url: string | null;
   outcome: Outcome | null;
   moves: number;
   cost_usd: number | null;
@@ -110,13 +156,31 @@ type RunSummary = {
 
 /** An event with its place in the playback, in milliseconds. */
 type Beat<E = RunEvent> = { event: E; time: number; length: number };
-/** A board as it stands from `time` on. `move` led to it, and is null at a start or a rewind. */
-type Frame<S = Scene> = { scene: S; time: number; length: number; move: string | null; line: number; solved: boolean };
+/** A board as it stands from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
+type Frame<S = Scene> = {
+  scene: S;
+  time: number;
+  length: number;
+  move: string | null;
+  line: number;
+  solved: boolean;
+  drag?: Drag | null;
+};
 /** A board in motion: `progress`, from 0 to 1, of the way into `frames[index]`. */
 type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
 /** An explorer's pose, to be hinted at on another board. */
 type Ghost = { branch: string; pose: Pose };
-type Drawing<S = Scene> = { element: SVGSVGElement; show(pose: Pose<S>): void; haunt?(ghosts: Ghost[]): void };
+/** One part of a board: where the agent's screenshot has it, and where the page draws it. */
+type Region = { seen: Box; drawn: Box };
+type Drawing<S = Scene> = {
+  element: SVGSVGElement;
+  show(pose: Pose<S>): void;
+  haunt?(ghosts: Ghost[]): void;
+  /** What a cursor can point at, besides the grid. */
+  regions?: Region[];
+  /** How far the moving piece is from the straight line between its ends. */
+  detour?(pose: Pose<S>): Point;
+};
 type Branch = {
   id: string;
   beats: Beat[];

@@ -20,6 +20,18 @@ export const MODES = {
   solo: { title: "Solo", detail: "No help at all" },
 };
 
+/** @type {Record<Observation, {title: string, fact: string}>} */
+export const OBSERVATIONS = {
+  text: { title: "Text", fact: "Sees text" },
+  picture: { title: "A picture", fact: "Sees pictures" },
+  both: { title: "Both", fact: "Sees text and pictures" },
+};
+
+/** How a run meets its board. @param {string} family @param {Observation} [observation] absent from older runs */
+export function sightName(family, observation) {
+  return family.endsWith("-cursor") ? "By cursor" : observation && OBSERVATIONS[observation].fact;
+}
+
 /** @type {Record<Provider, string>} */
 export const PROVIDERS = { anthropic: "Anthropic", openai: "OpenAI", compatible: "Compatible" };
 
@@ -32,6 +44,17 @@ export function agentName(agent) {
   const colon = agent.indexOf(":");
   const provider = PROVIDERS[/** @type {Provider} */ (agent.slice(0, colon))];
   return provider ? `${agent.slice(colon + 1)} · ${provider}` : agent;
+}
+
+const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
+
+/**
+ * Any server can answer to a model's name, so an unusual address is part of who played.
+ * @param {{agent: string, base_url: string | null}} run
+ */
+export function playerName({ agent, base_url }) {
+  const host = base_url && new URL(base_url).host;
+  return host && !USUAL_HOSTS.includes(host) ? `${agentName(agent)} at ${host}` : agentName(agent);
 }
 
 /** An explorer's number; the lead's is 0. @param {string} branch */
@@ -47,6 +70,16 @@ export const figure = (value) => NUMBER.format(value);
 
 /** @param {number} amount @param {string} noun */
 export const count = (amount, noun) => `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+/** @param {number} length @param {Metric} metric */
+export const measure = (length, metric) =>
+  `${figure(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
+
+/** @param {number} bytes */
+export const megabytes = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))} MB`;
+
+/** @param {Drag} drag */
+export const dragName = ([x0, y0, x1, y1]) => `(${x0}, ${y0}) → (${x1}, ${y1})`;
 
 /** Neither an unknown cost nor a tiny one may read as free. @param {number | null} amount */
 export function dollars(amount) {

@@ -1,6 +1,7 @@
 /** The registry of drawing modules: one for each family. */
 
 import { set } from "../dom.js";
+import { withCursor } from "./cursor.js";
 import { drawJigsaw, drawJigsawCover } from "./jigsaw.js";
 import { drawKlotski } from "./klotski.js";
 import { drawMaze } from "./maze.js";
@@ -39,7 +40,8 @@ const dress = (element, { family }, label) =>
  * @returns {Drawing}
  */
 export function drawBoard(scene, pictureUrl, label) {
-  const drawing = FAMILIES[scene.family].draw(scene, pictureUrl);
+  const plain = FAMILIES[scene.family].draw(scene, pictureUrl);
+  const drawing = scene.screen ? withCursor(plain, scene, scene.screen) : plain;
   dress(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
   return drawing;

@@ -35,7 +35,7 @@ export function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
  * @param {PictureUrl} pictureUrl
  * @returns {Drawing<JigsawScene>}
  */
-export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) {
+export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl) {
   const [width, height] = [cols * 100, rows * 100];
   const gap = Math.max(width, height) * 0.02;
   const side = { x: width + gap * 3.5, width: width * 0.44, height: height * 0.44 };
@@ -79,8 +79,23 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference }, pictureUrl) 
     !!reference && picture(pictureUrl(reference), side),
     layer,
   );
+  /** @type {Region[]} */
+  const regions = [];
+  for (const {
+    id,
+    inTray: [row, col, scale],
+  } of pieces) {
+    const slot = screen?.tray?.[id];
+    if (slot)
+      regions.push({
+        seen: [...slot, screen.cell, screen.cell],
+        drawn: [col * 100, row * 100, scale * 100, scale * 100],
+      });
+  }
+  if (screen?.reference_box) regions.push({ seen: screen.reference_box, drawn: [side.x, 0, side.width, side.height] });
   return {
     element,
+    regions,
     show(pose) {
       for (const piece of pieces) {
         const [before, after] = ends(pose).map((scene) => scene.pieces[piece.id]);

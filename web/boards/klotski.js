@@ -66,6 +66,14 @@ function route(from, to, move) {
   return String(cells.at(-1)) === String(to) ? cells : [from, to];
 }
 
+/** Where a block is on its route. @param {Pose<KlotskiScene>} pose @param {string} id */
+function travelled(pose, id) {
+  const [from, to] = ends(pose).map((scene) => scene.pieces[id]);
+  const cells = from === to ? [to] : route(from, to, pose.frames[pose.index].move);
+  const along = ease(pose.progress) * (cells.length - 1);
+  return between(cells[Math.floor(along)], cells[Math.ceil(along)], along % 1);
+}
+
 /** @param {KlotskiScene} scene @returns {Drawing<KlotskiScene>} */
 export function drawKlotski({ grid, rows, cols, shapes, goal }) {
   const blocks = Object.entries(shapes).map(([id, shape]) => ({
@@ -112,13 +120,15 @@ export function drawKlotski({ grid, rows, cols, shapes, goal }) {
   return {
     element,
     show(pose) {
+      for (const block of blocks) put(block.element, travelled(pose, block.id));
+    },
+    detour(pose) {
       const [before, after] = ends(pose);
-      for (const block of blocks) {
-        const [from, to] = [before.pieces[block.id], after.pieces[block.id]];
-        const cells = from === to ? [to] : route(from, to, pose.frames[pose.index].move);
-        const along = ease(pose.progress) * (cells.length - 1);
-        put(block.element, between(cells[Math.floor(along)], cells[Math.ceil(along)], along % 1));
-      }
+      const id = blocks.find((block) => before.pieces[block.id] !== after.pieces[block.id])?.id;
+      if (!id) return [0, 0];
+      const [row, col] = travelled(pose, id);
+      const straight = between(before.pieces[id], after.pieces[id], ease(pose.progress));
+      return [(col - straight[1]) * 100, (row - straight[0]) * 100];
     },
   };
 }

@@ -2,7 +2,12 @@ import { svg } from "../dom.js";
 import { box, canvas, ends, overGrid, path, position, put, square } from "./geometry.js";
 import { drawGhosts, drawRobot, drawTrail } from "./walker.js";
 
-function drawCrate() {
+/** Past this many cells, bricks and nails are too fine to see and only slow the painting. */
+const MOST_DETAILED = 35 * 35;
+
+/** @param {boolean} detailed */
+function drawCrate(detailed) {
+  if (!detailed) return svg("g", { class: "crate" }, box("lid", 7, 7, 86, 86, 8), box("boards", 24, 24, 52, 52));
   return svg(
     "g",
     { class: "crate" },
@@ -38,9 +43,10 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
     grid,
     (mark, row, col) => mark === "." && `M${col * 100 + 50} ${row * 100 + 28}l22 22-22 22-22-22z`,
   );
+  const detailed = rows * cols <= MOST_DETAILED;
   const crates = Object.keys(pieces)
     .filter((id) => id !== "player")
-    .map((id) => ({ id, element: drawCrate() }));
+    .map((id) => ({ id, element: drawCrate(detailed) }));
   const robot = drawRobot(1);
   const trail = drawTrail(10);
   const ghosts = drawGhosts(0.42, 0.14, 20);
@@ -53,11 +59,12 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
     path("goal", goals),
     walls("shadow", (row, col, x, y) => " .".includes(grid[row + 1]?.[col] ?? "_") && `M${x} ${y + 100}h100v14h-100z`),
     walls("wall", square),
-    walls("brick", (row, col, x, y) => (row * 7 + col * 3) % 5 < 2 && `M${x + 25} ${y + 38}h50v38h-50z`),
-    walls(
-      "mortar",
-      (_row, _col, x, y) => `M${x} ${y}h100m-100 38h100m-100 38h100M${x + 50} ${y}v38m-25 0v38m50 0v-38m-25 38v24`,
-    ),
+    detailed && walls("brick", (row, col, x, y) => (row * 7 + col * 3) % 5 < 2 && `M${x + 25} ${y + 38}h50v38h-50z`),
+    detailed &&
+      walls(
+        "mortar",
+        (_row, _col, x, y) => `M${x} ${y}h100m-100 38h100m-100 38h100M${x + 50} ${y}v38m-25 0v38m50 0v-38m-25 38v24`,
+      ),
     walls("wall-front", (row, col, x, y) => exposed(row, col) && `M${x} ${y + 76}h100v24h-100z`),
     walls("wall-rim", (row, col, x, y) => grid[row - 1]?.[col] !== "#" && `M${x} ${y - 2}h100v7h-100z`),
     ghosts.trails,

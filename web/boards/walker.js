@@ -32,22 +32,33 @@ export function drawRobot(size) {
 /** @param {number[]} cell */
 const centre = ([row, col]) => `${col * 100 + 50} ${row * 100 + 50}`;
 
+/** Steps in one stretch of a trail. Only the last stretch changes, so a step costs the same however long the walk. */
+const STRETCH = 256;
+
 /** The player's path since the start or the last rewind. @param {number} [steps] how many of the last to keep */
 export function drawTrail(steps = Number.POSITIVE_INFINITY) {
-  const element = path("trail", "");
-  let drawn = -1;
-  let behind = "";
+  const [settled, tip] = [svg("g"), svg("path")];
+  let origin = 0;
   /** @param {Pose<GridScene>} pose */
   const show = (pose) => {
     const { frames, index } = pose;
-    if (index !== drawn) {
-      const walked = frames.slice(index - Math.min(frames[index].line, steps), index);
-      behind = walked.map((frame) => `${centre(frame.scene.pieces.player)} `).join("");
-      drawn = index;
+    const walk = (/** @type {number} */ from, /** @type {number} */ to) =>
+      `M${frames
+        .slice(from, to)
+        .map((frame) => `${centre(frame.scene.pieces.player)} `)
+        .join("")}`;
+    const first = index - Math.min(frames[index].line, steps);
+    const stretches = Math.max(0, Math.floor((index - 1 - first) / STRETCH));
+    if (first !== origin) fill(settled);
+    origin = first;
+    while (settled.children.length > stretches) settled.lastChild?.remove();
+    for (let n = settled.children.length; n < stretches; n++) {
+      settled.append(svg("path", { d: walk(first + n * STRETCH, first + (n + 1) * STRETCH + 1) }));
     }
-    element.setAttribute("d", `M${behind}${centre(position(pose, "player"))}`);
+    const d = walk(first + stretches * STRETCH, index) + centre(position(pose, "player"));
+    if (tip.getAttribute("d") !== d) tip.setAttribute("d", d);
   };
-  return { element, show };
+  return { element: svg("g", { class: "trail" }, settled, tip), show };
 }
 
 /**

@@ -36,11 +36,11 @@ function drawCard(timeline, branch, pictureUrl, choose) {
   const element = h(
     "li",
     `explorer ${tint(branch.id)}`,
-    h("div", "screen", board.element, tag),
+    h("div", "screen", board.element),
     h(
       "div",
       "about",
-      h("h3", {}, badge(branch.id), button),
+      h("h3", {}, badge(branch.id), button, tag),
       h("div", "question", h("p", {}, branch.question), answer),
       state,
     ),

@@ -2,24 +2,29 @@
 
 import { fill, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { branchName, count, LEAD } from "../words.js";
+import { branchName, count, dragName, LEAD } from "../words.js";
 import { drawTelling, tell } from "./telling.js";
 import { begun } from "./timeline.js";
 
 /** Entries drawn at a time. A long run opens as fast as a short one. */
 const PAGE = 120;
 const MOVES_SHOWN = 160;
+const DRAGS_SHOWN = 6;
 /** @type {Record<string, string>} */
 const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** @param {EventOf<"moved">[]} events */
 function drawMoves(events) {
-  const [{ adopted }] = events;
-  const moves = events.slice(-MOVES_SHOWN).map(({ move }) => ARROWS[move.toLowerCase()] ?? `${move} `);
+  const [{ adopted, drag: dragged }] = events;
+  const shown = events.slice(dragged ? -DRAGS_SHOWN : -MOVES_SHOWN);
+  const moves = shown.map(({ move, drag }) =>
+    drag ? `${dragName(drag)} ${move}\n` : (ARROWS[move.toLowerCase()] ?? `${move} `),
+  );
+  const more = shown.length < events.length ? `…${dragged ? "\n" : "\u00a0"}` : "";
   return drawTelling({
-    title: adopted ? `Adopted ${branchName(adopted)}’s plan` : "Moved",
+    title: adopted ? `Adopted ${branchName(adopted)}’s plan` : dragged ? "Dragged" : "Moved",
     aside: count(events.length, "move"),
-    body: [h("p", "moves", `${events.length > MOVES_SHOWN ? "…\u00a0" : ""}${moves.join("")}`)],
+    body: [h("p", "moves", more + moves.join(""))],
   });
 }
 

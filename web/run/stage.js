@@ -3,7 +3,7 @@
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
-import { branchName, count, duration, LEAD, OUTCOMES } from "../words.js";
+import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
 import { toneOf } from "./telling.js";
 import { begun, poseAt } from "./timeline.js";
 
@@ -21,9 +21,24 @@ function scouting(timeline, cursor) {
   return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.party === sent.at(-1)?.party);
 }
 
-/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish */
-function drawResult({ start }, { outcome, moves, reason, at }) {
-  const figures = `${count(moves, "move")} in ${duration((Date.parse(at) - Date.parse(start.at)) / 1000)}`;
+/** @param {Par} par */
+function parName({ moves, pushes }) {
+  if (moves !== undefined) return `Par ${figure(moves)}`;
+  return pushes === undefined ? "Par unknown" : `Par ${measure(pushes, "pushes")}`;
+}
+
+/** @param {number} moves @param {number | undefined} par */
+function againstPar(moves, par) {
+  if (par === undefined) return "";
+  return moves === par
+    ? " · on par: no solution is shorter"
+    : ` · ${figure(moves - par)} over the par of ${figure(par)}`;
+}
+
+/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
+function drawResult({ start }, { outcome, moves, reason, at }, par) {
+  const took = duration((Date.parse(at) - Date.parse(start.at)) / 1000);
+  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves)}`;
   const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
   return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, outcome === "solved" ? figures : reason));
 }
@@ -37,7 +52,9 @@ export function drawStage(timeline, pictureUrl, choose) {
     h("div", "subtitle"),
   ];
   const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
-  const element = h("div", "stage screen", h("header", {}, whose, back, tally), holder, caption);
+  const par = { ...timeline.start.level.par };
+  const target = h("span", "chip target", parName(par));
+  const element = h("div", "stage screen", h("header", {}, whose, back, tally, target), holder, caption);
   /** @type {Drawing} */
   let board;
   const showBranch = onChange((/** @type {Branch} */ branch) => {
@@ -48,8 +65,9 @@ export function drawStage(timeline, pictureUrl, choose) {
     back.hidden = branch.id === LEAD;
   });
   const showCaption = onChange((/** @type {RunEvent | undefined} */ event) => {
-    if (event?.type === "run_finished") fill(caption, drawResult(timeline, event));
-    else if (event?.type === "rejected") fill(caption, h("p", "bad", `Refused: ${event.reason}`));
+    if (event?.type === "run_finished") fill(caption, drawResult(timeline, event, par));
+    else if (event?.type === "rejected")
+      fill(caption, h("p", "bad", `${event.drag ? "Missed" : "Refused"}: ${event.reason}`));
     else if (event?.type === "checkpoint") fill(caption, h("p", {}, event.plan));
     else fill(caption, event?.type === "branch_started" && h("p", {}, event.question));
   });
@@ -72,5 +90,11 @@ export function drawStage(timeline, pictureUrl, choose) {
     });
     showCaption(said?.event);
   };
-  return { element, show };
+  /** @param {ParAnswer} answer */
+  const learnPar = (answer) => {
+    if (answer.par !== null) par.moves = answer.par;
+    write(target, answer.status === "unsolvable" ? "No solution" : parName(par));
+    showCaption(undefined);
+  };
+  return { element, show, learnPar };
 }

@@ -1,7 +1,7 @@
 /** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
 
 import { fold, h } from "../dom.js";
-import { agentName, branchName, count, dollars, duration, figure, LEAD, MODES, OUTCOMES } from "../words.js";
+import { agentName, branchName, count, dollars, dragName, duration, figure, LEAD, MODES, OUTCOMES } from "../words.js";
 
 /** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
 
@@ -126,11 +126,17 @@ export function tell(event, pictureUrl) {
         body: [event.observation !== "" && h("p", "seen", event.observation), prose(event.plan)],
       };
     case "moved": {
-      const aside = [event.adopted && `from ${branchName(event.adopted)}`, event.solved && "solves it"];
+      const aside = [
+        event.drag && dragName(event.drag),
+        event.adopted && `from ${branchName(event.adopted)}`,
+        event.solved && "solves it",
+      ];
       return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };
     }
-    case "rejected":
-      return { title: "Move refused", tone: "bad", body: [h("p", {}, h("code", {}, event.move), ` ${event.reason}`)] };
+    case "rejected": {
+      const [title, attempt] = event.drag ? ["Drag missed", dragName(event.drag)] : ["Move refused", event.move];
+      return { title, tone: "bad", body: [h("p", {}, h("code", {}, attempt), ` ${event.reason}`)] };
+    }
     case "rewound":
       return { title: event.to ? `Went back to revision ${event.to}` : "Went back to the start" };
     case "branch_started":
@@ -202,7 +208,7 @@ export function activity(event) {
     case "replied":
       return "Acting on the reply";
     case "rejected":
-      return "A move was refused";
+      return event.drag ? "A drag missed" : "A move was refused";
     case "rewound":
       return "Starting over";
     case "notice":

@@ -30,6 +30,10 @@ const DWELL = {
 const STAGGER = 220;
 /** The slowest that an explorer moves. With its speeding up, no batch of its moves takes over eight seconds. */
 const EXPLORER_PACE = 200;
+/** How much longer a move takes when a cursor must travel, press and drag. */
+const DRAG_FACTOR = 2.6;
+/** Long enough to watch the drag and then see its mark. */
+const MISS_LENGTH = 1500;
 
 /** The event that an event continues, when it comes next on its branch. @type {Record<string, string>} */
 const CONTINUES = { moved: "moved", replied: "prompted", helper_finished: "helper_started" };
@@ -73,8 +77,12 @@ export function begun(items, cursor) {
  */
 export function poseAt({ frames }, cursor, gliding) {
   const index = Math.max(0, begun(frames, cursor) - 1);
-  const { time, length, move } = frames[index];
-  return { frames, index, progress: gliding && move && cursor < time + length ? (cursor - time) / length : 1 };
+  const { time, length, move, drag } = frames[index];
+  return {
+    frames,
+    index,
+    progress: gliding && (move || drag) && cursor < time + length ? (cursor - time) / length : 1,
+  };
 }
 
 export class Timeline {
@@ -124,7 +132,7 @@ export class Timeline {
     const branch = this.branch(event.branch);
     const time = branch === this.lead ? this.duration : this.#clock(branch.id);
     const entry = this.#entryFor(event, time);
-    const length = event.type === "moved" ? this.#moveLength(event, entry.beats.length) : DWELL[event.type];
+    const length = this.#length(event, entry.beats.length);
     const beat = { event, time, length };
     for (const list of [this.beats, branch.beats, entry.beats]) list.push(beat);
     this.#clocks.set(branch.id, time + length);
@@ -133,9 +141,17 @@ export class Timeline {
 
     const { scene, line } = branch.frames[branch.frames.length - 1];
     if (event.type === "moved") {
-      const { move, solved, patch, adopted } = event;
-      branch.frames.push({ scene: merge(scene, patch), time, length, move, line: line + 1, solved });
+      const { move, solved, patch, adopted, drag } = event;
+      branch.frames.push({ scene: merge(scene, patch), time, length, move, line: line + 1, solved, drag });
       if (adopted) this.branch(adopted).adoptedAt ??= time;
+    } else if (event.type === "rejected" && event.drag) {
+      branch.frames.push({
+        ...branch.frames[branch.frames.length - 1],
+        time,
+        length: length * 0.6,
+        move: null,
+        drag: event.drag,
+      });
     } else if (event.type === "rewound") branch.frames.push(firstFrame(merge(scene, event.patch), time));
     else if (event.type === "branch_reported") branch.report = { event, time, length };
     else if (event.type === "run_finished") this.finish = { event, time, length };
@@ -173,6 +189,12 @@ export class Timeline {
     this.entries.splice(begun(this.entries, time), 0, entry);
     this.#latest.set(branch, entry);
     return entry;
+  }
+
+  /** @param {RunEvent} event @param {number} played beats before it in its entry */
+  #length(event, played) {
+    if (event.type === "moved") return this.#moveLength(event, played) * (event.drag ? DRAG_FACTOR : 1);
+    return event.type === "rejected" && event.drag ? MISS_LENGTH : DWELL[event.type];
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { h, write } from "../dom.js";
 import { icon } from "../marks.js";
-import { agentName, count, LEAD, MODES, sentence } from "../words.js";
+import { count, LEAD, MODES, playerName, sentence, sightName } from "../words.js";
 import { drawExplorers } from "./explorers.js";
 import { drawJournal } from "./journal.js";
 import { drawMeter } from "./meter.js";
@@ -11,7 +11,6 @@ import { activity } from "./telling.js";
 import { begun } from "./timeline.js";
 import { drawTransport } from "./transport.js";
 
-const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
@@ -25,20 +24,31 @@ function doing(timeline, cursor) {
 }
 
 /** @param {EventOf<"run_started">} start */
-export function drawHeading({ level, agent, mode, base_url }) {
-  // Any server can answer to a model's name, so an unusual address is part of who played.
-  const host = base_url && new URL(base_url).host;
-  const player = host && !USUAL_HOSTS.includes(host) ? `${agentName(agent)} at ${host}` : agentName(agent);
-  const facts = [player, `${MODES[mode].title} mode`].map((fact) => h("span", "chip", fact));
-  return h("div", "heading", h("h1", {}, level.title), h("p", {}, ...facts));
+export function drawHeading(start) {
+  const { level, mode, observation } = start;
+  const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
+  return h(
+    "div",
+    "heading",
+    h("h1", {}, level.title),
+    h("p", {}, ...facts.map((fact) => !!fact && h("span", "chip", fact))),
+  );
 }
 
 /**
+ * @typedef {object} Host
+ * @property {PictureUrl} pictureUrl
+ * @property {Child[]} [links]
+ * @property {() => Promise<unknown>} [stop] for the run's owner
+ * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
+ */
+
+/**
  * @param {import("./playback.js").Playback} playback
- * @param {{pictureUrl: PictureUrl, links?: Child[], stop?: () => Promise<unknown>}} host `stop` is for the run's owner
+ * @param {Host} host
  * @param {string} focus the branch on the big board
  */
-export function drawRun(playback, { pictureUrl, links = [], stop }, focus = LEAD) {
+export function drawRun(playback, { pictureUrl, links = [], stop, par }, focus = LEAD) {
   const { timeline } = playback;
   let stopping = false;
   /** @param {string} branch */
@@ -47,6 +57,10 @@ export function drawRun(playback, { pictureUrl, links = [], stop }, focus = LEAD
     playback.wake();
   };
   const stage = drawStage(timeline, pictureUrl, choose);
+  par?.then((answer) => {
+    if (answer) stage.learnPar(answer);
+    playback.wake();
+  });
   const explorers = ["team", "explorers"].includes(timeline.start.mode)
     ? drawExplorers(timeline, pictureUrl, choose)
     : null;

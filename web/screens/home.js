@@ -1,10 +1,12 @@
-/** What the arcade is, a run in one click, and the levels. */
+/** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
-import { getLevels, getStatus, startRun } from "../api.js";
+import { getLevels, getPreview, getStatus, startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
+import { drawThumbnail } from "../levels/card.js";
+import { drawGallery } from "../levels/gallery.js";
+import { familyOf, inFamily } from "../levels/ids.js";
 import { badge, icon, pixels } from "../marks.js";
-import { drawGallery, drawThumbnail } from "../setup/gallery.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { openPicker } from "../setup/picker.js";
 import { sentence } from "../words.js";
@@ -102,6 +104,13 @@ export async function show(main) {
       "Any of them can write Python. The code and its output go in the journal.",
     ),
   );
-  const gallery = drawGallery(status.families, levels, (level) => openPicker(status, levels, level));
+  /** @param {string} id */
+  const open = async (id) => {
+    const base = status.families.find(({ name }) => name === familyOf(id))?.base;
+    openPicker(status, levels, await getPreview(base ? inFamily(id, base) : id), !!base);
+  };
+  const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
   fill(main, h("div", "page home", h("div", "hero", pitch, attract), cast, gallery));
+  const linked = new URLSearchParams(location.search).get("level");
+  if (linked) await open(linked).catch((error) => write(problem, sentence(error)));
 }

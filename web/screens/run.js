@@ -1,6 +1,6 @@
 /** One run, live or replayed. `#e12` opens it paused at event 12, on the board of that event's branch. */
 
-import { exportUrl, getRun, picturesOf, stopRun } from "../api.js";
+import { exportUrl, getPar, getRun, picturesOf, stopRun } from "../api.js";
 import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { Playback } from "../run/playback.js";
@@ -20,6 +20,15 @@ function placeLeft(address) {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
   return navigation?.type !== "navigate" && place?.address === address ? place : undefined;
+}
+
+/**
+ * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.
+ * @param {EventOf<"run_started">} start
+ */
+function findPar({ level }) {
+  if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
+  return getPar(level.id, "moves").catch(() => undefined);
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -51,5 +60,5 @@ export async function show(main, id) {
     h("a", { href: exportUrl(id), download: true }, "Export"),
   ];
   const stop = ownerToken(id) ? () => stopRun(id) : undefined;
-  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop }, focus));
+  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop, par: findPar(timeline.start) }, focus));
 }

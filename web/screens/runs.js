@@ -3,7 +3,7 @@
 import { getRuns } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
-import { agentName, count, dollars, isModel, MODES, sentence } from "../words.js";
+import { count, dollars, isModel, MODES, playerName, sentence, sightName } from "../words.js";
 
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -24,7 +24,10 @@ function drawRow(run) {
     {},
     cell([h("a", { class: "title", href: `/runs/${run.id}` }, run.title), run.level]),
     cell([drawOutcome(run.outcome), count(run.moves, "move")]),
-    cell([agentName(run.agent), `${MODES[run.mode].title} mode`]),
+    cell([
+      playerName(run),
+      [`${MODES[run.mode].title} mode`, sightName(run.family, run.observation)].filter(Boolean).join(" · "),
+    ]),
     cell(spend(run)),
     cell([
       h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"),

@@ -69,7 +69,7 @@ export function drawModelFields({ models, default: preferred }) {
     write(
       blind,
       needsVision && vision === false
-        ? "This model reads only text, and this level is a picture. Choose a model that can see."
+        ? "This model reads only text, and this run shows it pictures. Choose a model that can see."
         : "",
     );
   };

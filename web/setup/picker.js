@@ -1,13 +1,13 @@
 /** Chooses the level, agent, mode and caps, and starts the run. */
 
-import { getPreview, startRun } from "../api.js";
-import { fill, h, write } from "../dom.js";
+import { startRun } from "../api.js";
+import { fill, h } from "../dom.js";
 import { accounts, forgetAccount } from "../keys.js";
 import { icon } from "../marks.js";
 import { MODES, PROVIDERS } from "../words.js";
 import { choices, field, openForm } from "./form.js";
-import { drawThumbnail } from "./gallery.js";
 import { askForKey } from "./key-dialog.js";
+import { drawLevelFields } from "./level-fields.js";
 import { drawModelFields } from "./model-fields.js";
 
 /** @type {[keyof Limits, string][]} */
@@ -18,37 +18,9 @@ const CAPS = [
   ["max_seconds", "Seconds"],
 ];
 
-/** @param {Family[]} families @param {Level[]} levels @param {Level} first */
-function drawLevelFields(families, levels, first) {
-  const option = (/** @type {Level} */ { id, title }) => h("option", { value: id, selected: id === first.id }, title);
-  const groups = families.map(({ name, title }) =>
-    h("optgroup", { label: title }, ...levels.filter((level) => level.family === name).map(option)),
-  );
-  const list = h("select", {}, ...groups);
-  const preview = h("div", "stack");
-  const read = () => levels.find(({ id }) => id === list.value) ?? first;
-  const show = () => {
-    const level = read();
-    const rules = h("p", "rules", level.blurb);
-    fill(
-      preview,
-      drawThumbnail(level),
-      h("p", {}, level.blurb),
-      h("details", "fold", h("summary", {}, "Rules, as the agent gets them"), rules),
-    );
-    getPreview(level.id).then(
-      (found) => write(rules, found.rules),
-      () => write(rules, "The rules did not load."),
-    );
-  };
-  list.onchange = show;
-  show();
-  return { element: h("div", "stack", field("Level", list), preview), read };
-}
-
 /** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
-export function openPicker(status, levels, first) {
-  const level = drawLevelFields(status.families, levels, first);
+export function openPicker(status, levels, first, byCursor = false) {
+  const level = drawLevelFields(status.families, levels, first, byCursor);
   const mode = choices(
     "Mode",
     "mode",
@@ -71,8 +43,7 @@ export function openPicker(status, levels, first) {
   let model;
 
   const refresh = () => {
-    const family = status.families.find(({ name }) => name === level.read().family);
-    model?.fields.show(limits(), family?.needs_vision ?? false);
+    model?.fields.show(limits(), level.read().observation !== "text");
     for (const { input } of caps) input.disabled = !model;
     capFields.hidden = !model;
   };
@@ -122,15 +93,15 @@ export function openPicker(status, levels, first) {
 
   const content = h(
     "div",
-    { class: "columns", oninput: refresh },
+    { class: "columns", oninput: refresh, onchange: refresh },
     level.element,
-    h("div", "stack", agents, details, mode.element),
+    h("div", "stack", agents, details, mode.element, level.play),
     capFields,
   );
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
     /** @type {RunRequest} */
-    let run = { level: level.read().id, agent: "planner", mode: mode.value };
+    let run = { ...level.read(), agent: "planner", mode: mode.value };
     if (model) {
       const { model: id, effort, price } = model.fields.read();
       run = { ...run, agent: `${model.account.provider}:${id}`, effort, price, limits: limits() };

@@ -1,0 +1,33 @@
+/** A level in a gallery. */
+
+import { getPreview } from "../api.js";
+import { drawPreview } from "../boards/board.js";
+import { fill, h } from "../dom.js";
+
+/** It fetches its preview when it first comes near the screen. @param {Level} level */
+export function drawThumbnail(level) {
+  const screen = h("div", "screen thumbnail pending");
+  const watcher = new IntersectionObserver(
+    (sightings) => {
+      if (!sightings.some((sighting) => sighting.isIntersecting)) return;
+      watcher.disconnect();
+      getPreview(level.id)
+        .then(drawPreview, () => h("small", {}, "No preview"))
+        .then((content) => fill(screen, content).classList.remove("pending"));
+    },
+    { rootMargin: "200px" },
+  );
+  watcher.observe(screen);
+  return screen;
+}
+
+/** @param {Level} level @param {number} number @param {(level: Level) => void} pick @param {Child[]} notes */
+export function drawCard(level, number, pick, ...notes) {
+  const title = h(
+    "h3",
+    {},
+    h("small", {}, String(number).padStart(2, "0")),
+    h("button", { onclick: () => pick(level) }, level.title),
+  );
+  return h("li", "level", drawThumbnail(level), title, level.blurb !== "" && h("p", "blurb", level.blurb), ...notes);
+}

@@ -1,0 +1,54 @@
+/** The levels of one family at a time, easiest first, and a last tab for the visitor's own. */
+
+import { fill, h, write } from "../dom.js";
+import { choices } from "../setup/form.js";
+import { drawCard } from "./card.js";
+import { drawFresh } from "./fresh.js";
+import { catchFiles } from "./intake.js";
+import { drawPar } from "./par.js";
+import { drawUpload } from "./upload.js";
+
+const OWN = "own";
+const TAB = "arcade.tab";
+
+/**
+ * @param {ServiceStatus} status
+ * @param {Level[]} levels
+ * @param {(level: Level) => void} pick
+ * @param {(id: string) => Promise<void>} open
+ */
+export function drawGallery(status, levels, pick, open) {
+  const families = status.families.filter(({ base }) => !base);
+  const [tagline, body] = [h("p", "tagline"), h("div", "shelf")];
+  const options = [...families.map(({ name, title }) => ({ value: name, title })), { value: OWN, title: "Your own" }];
+  const tabs = choices("Family", "family", options);
+  const upload = drawUpload(status, pick);
+
+  const show = () => {
+    sessionStorage.setItem(TAB, tabs.value);
+    const family = families.find(({ name }) => name === tabs.value);
+    if (!family) {
+      write(tagline, "A collection of levels, one grid, or a photo to cut into a jigsaw.");
+      fill(body, upload.element);
+      return;
+    }
+    const byCursor = status.families.some(({ base }) => base === family.name);
+    write(tagline, `${family.tagline} Easiest first.${byCursor ? " Each can be played by cursor too." : ""}`);
+    const cards = levels
+      .filter((level) => level.family === family.name)
+      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics, "never")));
+    fill(body, family.presets.length > 0 && drawFresh(family, open), h("ul", "levels", ...cards));
+  };
+  tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;
+  tabs.element.onchange = show;
+  show();
+
+  const header = h("header", {}, h("div", {}, h("h2", {}, "Pick a level"), tagline), tabs.element);
+  const veil = catchFiles((file) => {
+    tabs.value = OWN;
+    show();
+    upload.take(file).then(() => header.scrollIntoView());
+    header.scrollIntoView();
+  });
+  return h("section", "gallery", header, body, veil);
+}

@@ -1,0 +1,19 @@
+/** Level ids: `family/NAME`, or `family/PRESET@SEED` for a fresh level. */
+
+/** @param {string} id */
+export const familyOf = (id) => id.split("/")[0];
+
+/** The same level under another family's name, to play it by cursor or not. @param {string} id @param {string} family */
+export const inFamily = (id, family) => family + id.slice(familyOf(id).length);
+
+/** @param {string} id @returns {string | undefined} */
+export const presetOf = (id) => /^[^/]+\/([^@]+)@\d+$/.exec(id)?.[1];
+
+/** Its seed is short enough to read out to a class. @param {string} family @param {string} preset */
+export const freshId = (family, preset) => `${family}/${preset}@${Math.floor(Math.random() * 1e6)}`;
+
+/** Completes a bare seed, or `PRESET@SEED`, to an id. @param {string} text @param {string} family @param {string} preset */
+export function typedId(text, family, preset) {
+  if (text.includes("/")) return text;
+  return /^\d+$/.test(text) ? `${family}/${preset}@${text}` : `${family}/${text}`;
+}

@@ -1,0 +1,77 @@
+/** A level's par: what came with it, and what the solver has worked out since. */
+
+import { getPar } from "../api.js";
+import { fill, h } from "../dom.js";
+import { measure, sentence } from "../words.js";
+
+/** By level and metric. @type {Map<string, ParAnswer>} */
+const answers = new Map();
+/** Tells every view of a level that an answer has come. */
+const news = new EventTarget();
+/** The service searches for one par at a time, so the page asks for one at a time. @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** @param {Level} level @param {Metric} metric */
+const answerFor = ({ id }, metric) => answers.get(`${id} ${metric}`);
+
+/** @param {Level} level @param {Metric} metric */
+const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric)?.par ?? null;
+
+/**
+ * @param {Level} level
+ * @param {Metric[]} metrics
+ * @param {"never" | "on request" | "now"} search when to look for what is not known
+ */
+export function drawPar(level, metrics, search) {
+  const element = h("p", { class: "par", role: search === "now" && "status" });
+  let [searching, failure] = [false, ""];
+  const hopeless = () => metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");
+  const open = () =>
+    hopeless() ? [] : metrics.filter((one) => lengthOf(level, one) === null && !answerFor(level, one));
+
+  const show = () => {
+    const known = metrics.flatMap((metric) => {
+      const length = lengthOf(level, metric);
+      return length === null ? [] : measure(length, metric);
+    });
+    const tried = metrics.map((metric) => answerFor(level, metric)).filter((answer) => answer !== undefined);
+    const solvable = tried.some(({ status }) => status === "solved");
+    const [tone, text] = hopeless()
+      ? ["bad", "No solution"]
+      : known.length
+        ? ["known", `Par ${known.join(" · ")}`]
+        : ["", searching ? "" : solvable ? "Solvable, par unknown" : "Par unknown"];
+    const idle = !searching && search !== "never" && open().length > 0;
+    fill(
+      element,
+      text !== "" && h("span", tone, text),
+      searching && h("span", "searching", "Working out par"),
+      idle && h("button", { type: "button", onclick: work }, "Find par"),
+      search === "now" && !searching && !tone && tried.length > 0 && h("small", {}, "The search reached its limit."),
+      failure !== "" && h("small", "bad", failure),
+    );
+  };
+  const work = () => {
+    [searching, failure] = [true, ""];
+    show();
+    queue = queue.then(async () => {
+      try {
+        // Nobody is waiting for a level that has left the page.
+        while (element.isConnected && open().length) {
+          const [metric] = open();
+          answers.set(`${level.id} ${metric}`, await getPar(level.id, metric));
+          news.dispatchEvent(new Event(level.id));
+        }
+      } catch (error) {
+        failure = sentence(error);
+      }
+      searching = false;
+      show();
+    });
+  };
+  const hear = () => (element.isConnected ? show() : news.removeEventListener(level.id, hear));
+  news.addEventListener(level.id, hear);
+  if (search === "now" && open().length) work();
+  else show();
+  return element;
+}

@@ -1,0 +1,126 @@
+/** The part of the picker that shows the level: its preview, id and par, and the ways in which it can be played. */
+
+import { getPreview } from "../api.js";
+import { fill, fold, h, write } from "../dom.js";
+import { drawThumbnail } from "../levels/card.js";
+import { freshId, inFamily, presetOf } from "../levels/ids.js";
+import { drawPar } from "../levels/par.js";
+import { icon } from "../marks.js";
+import { OBSERVATIONS, sentence } from "../words.js";
+import { choices, field } from "./form.js";
+
+const CONTROLS = [
+  { value: "moves", title: "Moves", detail: "Names each move" },
+  { value: "cursor", title: "Cursor", detail: "Drags on a screenshot" },
+];
+
+/** @param {string} label @param {string} text @param {HTMLInputElement} source */
+function copyButton(label, text, source) {
+  const button = h("button", { type: "button", "aria-live": "polite", onblur: () => write(button, label) }, label);
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      write(button, "Copied");
+    } catch {
+      // Over plain HTTP there is no clipboard to write to, so the visitor gets the text selected.
+      source.value = text;
+      source.select();
+    }
+  };
+  return button;
+}
+
+/** @param {string} id */
+function drawId(id) {
+  const input = h("input", { readonly: true, value: id, "aria-label": "Level id", onfocus: () => input.select() });
+  const link = `${location.origin}/?level=${encodeURIComponent(id).replace("%2F", "/").replace("%40", "@")}`;
+  return h("div", "level-id", input, copyButton("Copy", id, input), copyButton("Link", link, input));
+}
+
+/** @param {string} id */
+function drawRules(id) {
+  return fold("Rules, as the agent gets them", () => {
+    const rules = h("p", "rules");
+    getPreview(id).then(
+      (found) => write(rules, found.rules),
+      () => write(rules, "The rules did not load."),
+    );
+    return [rules];
+  });
+}
+
+/**
+ * @param {Family[]} families
+ * @param {Level[]} levels the built-in ones
+ * @param {Level} first
+ * @param {boolean} byCursor
+ */
+export function drawLevelFields(families, levels, first, byCursor) {
+  let level = first;
+  /** The fresh or uploaded level that the list offers beside the built-in ones. */
+  let guest = levels.some(({ id }) => id === first.id) ? undefined : first;
+  const list = h("select");
+  const reroll = h("button", { type: "button" }, icon("dice"), "New level");
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const [preview, naming, sight] = [h("div", "stack"), h("div", "stack"), h("div", "sight")];
+  const controls = choices("The agent plays by", "controls", CONTROLS);
+  controls.value = byCursor ? "cursor" : "moves";
+  /** @type {ReturnType<typeof choices> | undefined} */
+  let observation;
+
+  const base = () => /** @type {Family} */ (families.find(({ name }) => name === level.family));
+  const variant = () => families.find((family) => family.base === level.family);
+  const family = () => (controls.value === "cursor" && variant()) || base();
+  const id = () => inFamily(level.id, family().name);
+
+  const showPlay = () => {
+    const kinds = family().observations;
+    const before = /** @type {Observation | undefined} */ (sight.hidden ? undefined : observation?.value);
+    const options = kinds.map((value) => ({ value, title: OBSERVATIONS[value].title }));
+    observation = choices("It sees the board as", "observation", options);
+    if (before && kinds.includes(before)) observation.value = before;
+    fill(sight, observation.element).hidden = kinds.length < 2;
+    controls.element.hidden = !variant();
+    fill(naming, drawId(id()), drawRules(id()));
+  };
+  const show = () => {
+    const offered = guest ? [guest, ...levels] : levels;
+    const option = (/** @type {Level} */ one) =>
+      h("option", { value: one.id, selected: one.id === level.id }, one.title);
+    const group = (/** @type {Family} */ { name, title }) =>
+      h("optgroup", { label: title }, ...offered.filter((one) => one.family === name).map(option));
+    fill(list, ...families.filter((one) => !one.base).map(group));
+    fill(
+      preview,
+      drawThumbnail(level),
+      drawPar(level, base().metrics, "now"),
+      level.blurb !== "" && h("p", {}, level.blurb),
+      ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
+    );
+    reroll.hidden = !presetOf(level.id);
+    write(problem, "");
+    showPlay();
+  };
+  list.onchange = () => {
+    level = levels.find((one) => one.id === list.value) ?? guest ?? first;
+    show();
+  };
+  reroll.onclick = async () => {
+    if (reroll.ariaBusy) return;
+    reroll.ariaBusy = "true";
+    try {
+      level = guest = await getPreview(freshId(level.family, presetOf(level.id) ?? ""));
+      show();
+    } catch (error) {
+      write(problem, sentence(error));
+    }
+    reroll.ariaBusy = null;
+  };
+  controls.element.onchange = showPlay;
+  show();
+  return {
+    element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, naming),
+    play: h("div", "stack", controls.element, sight),
+    read: () => ({ level: id(), observation: /** @type {Observation} */ (observation?.value) }),
+  };
+}
