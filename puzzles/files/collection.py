@@ -21,6 +21,11 @@ class Entry:
     problem: str | None = None
     warnings: tuple[str, ...] = ()
 
+    @property
+    def complaint(self) -> str:
+        """The problem, with which level it is and where."""
+        return f"Level {self.number} ({self.title}), at line {self.line}, cannot be played: {self.problem}"
+
 
 @dataclass(frozen=True)
 class Collection:

@@ -34,6 +34,12 @@ def is_solid(row: Line) -> bool:
     return not row.text.strip().strip("#")
 
 
+def is_unfurnished(rows: Sequence[Line]) -> bool:
+    """Whether rows with no piece are a board all the same. A banner has words in or between its rows."""
+    unbroken = rows[-1].number - rows[0].number == len(rows) - 1
+    return len(rows) > 2 and unbroken and not any(_WORD.search(row.text) for row in rows)
+
+
 def aligned(rows: Sequence[Line]) -> list[Line]:
     """The rows without the indentation that they share, or the spaces of a board typed as `# # #`."""
     indents = [row.text[: len(row.text) - len(row.text.lstrip())] for row in rows if row.text]

@@ -8,8 +8,7 @@ from PIL import ExifTags, Image, ImageChops, ImageCms, ImageFile, JpegImagePlugi
 
 from puzzles.files.collection import Draft
 from puzzles.files.limits import MAX_PHOTO_PIXELS
-from puzzles.jigsaw.photo import ALIKE_RMS, BOARD_PIXELS
-from puzzles.jigsaw.world import SIDES
+from puzzles.jigsaw.photo import ALIKE_RMS, BOARD_PIXELS, SIDES
 from puzzles.pictures import Picture
 from puzzles.world import BadLevel
 

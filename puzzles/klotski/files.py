@@ -66,15 +66,21 @@ def _describe(drawing: Drawing, goals: Rows, warnings: list[str]) -> dict[str, A
         raise BadLevel(f"Line {goals[1].number} is a second goal line. A board has one.")
     if (goal := read_goal(goals[0].text)) is None:
         raise BadLevel(f"Line {goals[0].number} is not a goal such as {GOAL_EXAMPLE}.")
-    for number, text in drawing.above[-1:]:
-        if _CLEAN.fullmatch(text := text.strip()) and (len(text) == len(rows[0].text) or text.isupper()):
-            warnings.append(f"Line {number}, {quoted(text)}, was read as a title and not as a row.")
-    if _NAME.match(rows[0].text) or (rows[0].text.islower() and "".join(row.text for row in rows[1:]).isupper()):
-        warnings.append(f"Line {rows[0].number} was read as a row. If it is a title, put ; before it.")
+    warnings += _doubts(drawing.above, [row.text for row in rows], rows[0].number)
     for number, text in drawing.below[:1]:
         if text and number < goals[0].number and not _NOTE.match(text.strip()):
             raise BadLevel(f"Line {number} is not a row, but lies between the board and its goal. Mend or remove it.")
     return {"rows": [row.text for row in rows], "goal": goal}
+
+
+def _doubts(above: Rows, rows: Sequence[str], first_line: int) -> Iterator[str]:
+    """Where the line between title and grid may have been drawn wrongly."""
+    for number, written in above[-1:]:
+        text = written.strip()
+        if _joins(text, rows[0]) > 1 or (_CLEAN.fullmatch(text) and (len(text) == len(rows[0]) or text.isupper())):
+            yield f"Line {number}, {quoted(text)}, was read as a title and not as a row."
+    if _NAME.match(rows[0]) or (rows[0].islower() and "".join(rows[1:]).isupper()):
+        yield f"Line {first_line} was read as a row. If it is a title, put ; before it."
 
 
 def _cells(line: Line) -> str:
@@ -107,13 +113,19 @@ def _grid_lines(lines: Sequence[Line]) -> set[int]:
 
 def _is_first_row(text: str, below: str, width: int, lower_case: bool) -> bool:
     """Whether a line tops a grid of this width, if only as a damaged row. `lower_case` is whether any piece is."""
-    joins = sum(a == b for a, b in zip(text, below, strict=False))
-    fits = len(text) == width
+    joins, fits = _joins(text, below), len(text) == width
+    if joins > 1 and 2 * joins >= width and _CLEAN.fullmatch(below):
+        return True
     if _NAME.search(text):
-        return fits and (2 * joins >= width or (lower_case and joins > 0))
+        return fits and lower_case and joins > 0
     if _LOWER_WORD.search(text) and not lower_case:
         return fits and bool(joins or _DOUBLE.search(text))
     return fits or (abs(len(text) - width) <= 2 and (joins > 0 or "." in text))
+
+
+def _joins(text: str, below: str) -> int:
+    """How many cells match the one below. A row shares pieces with the next, and a title hardly does."""
+    return sum(a == b for a, b in zip(text, below, strict=False))
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:

@@ -7,7 +7,15 @@ from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.rows import aligned, check_rectangle, check_symbols, is_damaged_row, is_solid, usual_width
+from puzzles.files.rows import (
+    aligned,
+    check_rectangle,
+    check_symbols,
+    is_damaged_row,
+    is_solid,
+    is_unfurnished,
+    usual_width,
+)
 from puzzles.files.text import Line
 from puzzles.files.titles import titled
 
@@ -17,6 +25,7 @@ LEGEND = "# for wall, a space or . for floor, S for the start and E or G for the
 _CANONICAL = str.maketrans(".G", " E")
 _CLEAN = re.compile(r"\s*[#.SEG][# .SEG]*")
 _END = re.compile(r"[SEG]")
+_END_IN_ROW = re.compile(r"[\W\d_]*[SEG]{1,2}(?![^\W\d_])")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -41,6 +50,9 @@ def _describe(drawing: Drawing, warnings: list[str]) -> dict[str, Any]:
     width = max(len(row.text) for row in rows)
     if short := [number for number, text in rows if len(text) < width]:
         warnings.append(f"Line {short[0]} is shorter than the maze is wide, and was filled up with floor.")
+    for number, text in drawing.above[-1:]:
+        if text.strip()[1:] == "#" * (width - 1) and width > 1:
+            warnings.append(f"Line {number} was read as a comment and not as a row.")
     return {"rows": [row.text.translate(_CANONICAL).ljust(width) for row in rows]}
 
 
@@ -60,9 +72,7 @@ def _has_start(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    if any(_END.search(text) and _CLEAN.fullmatch(text) for _, text in rows):
-        return True
-    return len(rows) > 2 and not any(_WORD.search(row.text) for row in rows)
+    return any(_END_IN_ROW.match(row.text) for row in rows) or is_unfurnished(rows)
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
 from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, Allowance, OverLimit
-from puzzles.files.rows import TOO_LARGE, aligned, check_symbols, is_damaged_row, is_solid
+from puzzles.files.rows import TOO_LARGE, aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
 from puzzles.files.slc import read_slc
 from puzzles.files.text import Line
 from puzzles.files.titles import titled
@@ -29,6 +29,7 @@ _ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
 _PLAYER = re.compile(r"[@+pP]")
 _PIECE = re.compile(r"[@+$*pPbB]")
 _WORD = re.compile(r"[^\W\d_]{3}")
+_PIECE_IN_ROW = re.compile(r"[\W\d_]*?(?:[@+$*]|[pPbB](?![^\W\d_pPbB]))")
 
 
 def evidence(lines: Sequence[Line]) -> int:
@@ -130,7 +131,12 @@ def _is_row(line: Line) -> bool:
     text = line.text.strip()
     if "#" not in text:
         return _ORNAMENT.fullmatch(text[:MAX_SIDE]) is not None
-    return _is_clean(text) or is_damaged_row(text, SYMBOLS)
+    return _is_clean(text) or is_damaged_row(text, SYMBOLS) or _is_furnished(text)
+
+
+def _is_furnished(text: str) -> bool:
+    """Whether a line has a player and crates, and no word: a row, even when damage has taken one of its walls."""
+    return "$" in text and ("@" in text or "+" in text) and not _WORD.search(text) and not text.startswith((";", "::"))
 
 
 def _has_player(rows: Rows) -> bool:
@@ -138,10 +144,7 @@ def _has_player(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    walled = [text for _, text in rows if "#" in text]
-    if any(_PIECE.search(text) and not _WORD.search(text.translate(_XSB)) for text in walled):
-        return True
-    return len(walled) > 2 and not any(map(_WORD.search, walled))
+    return any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows) or is_unfurnished(rows)
 
 
 def _continues(tried: Allowance, upper: Rows, gap: Rows, lower: Rows) -> bool:

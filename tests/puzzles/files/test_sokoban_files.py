@@ -56,6 +56,7 @@ def test_titles_are_found_above_and_below(text):
         (["######", "#@$.@#", "######"], "one player"),
         (["#####", "# $.#", "#####"], "one player"),
         (["#####", "#   #", "#####"], "one player"),
+        (["#####", "#   #", "O@$.#", "#####"], "Line 7 holds 'O'"),
         (["#####", "#@$. ", "#####"], "gap"),
         (["######", "#@$..#", "######"], "as many crates"),
         (["5#|#@$.#|2(3#"], "Line 5 has a '(' that is never closed"),

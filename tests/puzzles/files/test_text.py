@@ -30,6 +30,7 @@ SAVED = {
     "comments": lambda text: text.replace("Café", "; Café").replace("Second", ";Second"),
     "no blank lines": lambda text: text.replace("\n\n", "\n"),
     "blank lines after titles": lambda text: text.replace("Café", "Café\n").replace("Second", "Second\n"),
+    "padded banner": lambda text: f"#########\n#       #\n# Stuff #\n#       #\n#########\n\n{text}",
     "banner": lambda text: f"############\n# My levels #\n############\n\n{text}",
 }
 families = pytest.mark.parametrize("family", TEXTS)
@@ -76,6 +77,16 @@ def test_a_stray_line_does_not_split_a_board(family, stray, line):
     assert (second.number, second.level.description) == (2, DESCRIPTIONS[family][1])
 
 
+@families
+@pytest.mark.parametrize("line", [3, 4, 5])
+def test_a_remark_after_a_row_is_named(family, line):
+    lines = TEXTS[family].split("\n")
+    lines[line - 1] += "  look here"
+    first, second = read("\n".join(lines)).entries
+    assert first.problem.startswith(f"Line {line} ")
+    assert second.level
+
+
 def test_entries_have_ids_lines_and_titles():
     collection = read(drawn(SMALL, "", "", RAGGED), "dir/set.txt")
     assert [level.id for level in collection.levels] == ["dir/set.txt#1", "dir/set.txt#2"]
@@ -92,6 +103,12 @@ def test_a_title_is_one_short_printable_line():
 @families
 def test_the_name_is_only_a_hint(family):
     assert read(TEXTS[family], "picture.png").family == read(TEXTS[family], "set.sok").family == family
+
+
+def test_a_cursor_family_reads_the_same_files():
+    collection = read(TEXTS["klotski"], family="klotski-cursor")
+    assert {collection.family, *(level.family for level in collection.levels)} == {"klotski-cursor"}
+    assert described(collection) == DESCRIPTIONS["klotski"]
 
 
 def test_a_family_that_cannot_be_told_can_be_given():
