@@ -13,10 +13,7 @@ from puzzles.sokoban.solver.floor import Cells, Floor
 def urgent_cells(floor: Floor, live: Cells, crates: Cells, area: Cells) -> Cells:
     """The cells that are worth pushing a crate onto: those of the corral with the fewest ways in, or else all."""
     best, fewest = live, floor.size
-    rooms = floor.cells ^ crates ^ area
-    while rooms:
-        room = floor.reach(crates, rooms & -rooms)
-        rooms ^= room
+    for room in floor.rooms(crates, skip=area):
         corral, entries = _fence(floor, live, crates, area, room)
         if corral & (crates ^ floor.goals) and entries.bit_count() < fewest:
             best, fewest = entries, entries.bit_count()

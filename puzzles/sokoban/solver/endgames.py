@@ -3,21 +3,25 @@
 The table does not depend on the position asked about, so every question deepens it for the next.
 """
 
+from collections.abc import Iterable
+
 from puzzles.sokoban.solver.floor import Cells, Floor
 from puzzles.sokoban.solver.ledger import SLOT_BYTES, Ledger
 from puzzles.sokoban.solver.meter import Meter
 
 
 class Endgames:
-    def __init__(self, floor: Floor, walks_count: bool) -> None:
+    def __init__(self, floor: Floor, ends: Iterable[Cells], walks_count: bool) -> None:
+        """`ends` are the layouts that count as solved."""
         self._floor, self._walks_count = floor, walks_count
         self.distances = Ledger()
-        self.distances.enter(floor.goals, floor.cells ^ floor.goals, 0)
         self.depth = 0
         """Every position this near to the goal is in the table."""
-        self.rim = [(floor.goals, floor.cells ^ floor.goals)]
+        self.rim = [(crates, floor.cells ^ crates) for crates in ends]
         """The positions at `depth` that are yet to be pulled from. With none, all solvable ones are in the table."""
         self._beyond: dict[Cells, Cells] = {}
+        for crates, cells in self.rim:
+            self.distances.enter(crates, cells, 0)
 
     def deepen(self, meter: Meter) -> bool:
         """Finish the next layer, or as much of it as the meter allows."""

@@ -62,6 +62,14 @@ class Floor:
             if large:
                 self.check()
 
+    def rooms(self, crates: Cells, skip: Cells = 0) -> Iterator[Cells]:
+        """The areas that the crates cut the floor into, apart from `skip`."""
+        free = self.cells ^ crates ^ skip
+        while free:
+            room = self.reach(crates, free & -free)
+            yield room
+            free ^= room
+
     def pushes(self, crates: Cells, cells: Cells, onto: Cells) -> list[Spot]:
         """The position after each push that is made from one of `cells` and leaves its crate on one of `onto`."""
         spots = []

@@ -8,7 +8,7 @@ from puzzles.sokoban.solver.ledger import Ledger
 class Knowledge:
     def __init__(self, floor: Floor, walks_count: bool) -> None:
         self.floor, self.walks_count = floor, walks_count
-        self.endgames = Endgames(floor, walks_count)
+        self.endgames = Endgames(floor, [floor.goals], walks_count)
         self.solved = Ledger()
         """Exact distances along the shortest solutions found so far."""
         self.bounds = Ledger()

@@ -4,64 +4,99 @@ One push lowers it by one at most, which makes it consistent. It is odd exactly 
 push moves one crate between the colours of a chessboard.
 """
 
+from collections import defaultdict
 from operator import sub
 
 from puzzles.sokoban.solver.deadlocks import Deadlocks
 from puzzles.sokoban.solver.floor import NEVER, Cells, Floor, each
 from puzzles.sokoban.solver.ledger import SLOT_BYTES
 
-Matching = tuple[int, tuple[int, ...], tuple[int, ...]]
-"""The pushes in all, each goal's crate (as a bit length; 0 for none), and each goal's price in the Hungarian method."""
+Matching = tuple[int, tuple[int, ...], tuple[int, ...], Cells]
+"""The pushes in all, each goal's crate (as a bit length; 0 for none), each goal's price, and the frozen crates."""
 
-LOST: Matching = (NEVER, (), ())
+Rows = dict[int, list[int]]
+"""The pushes that a lone crate needs from some cells to each goal."""
+
+LOST: Matching = (NEVER, (), (), 0)
+
+MOST_CRATES_AS_WALLS = 24
+"""With more crates than this, measuring the board again whenever one freezes on a goal costs more than it saves."""
 
 
 class Matcher:
+    """The Hungarian method, kept up push by push. A crate that is frozen on a goal counts as a wall."""
+
     def __init__(self, floor: Floor, deadlocks: Deadlocks) -> None:
         self._floor, self._deadlocks = floor, deadlocks
         self._goals: dict[int, int] = {}
         for goal in each(floor.goals):
             floor.check()
             self._goals[goal.bit_length()] = len(self._goals)
-        self._rows: dict[int, list[int]] = {}
+        self._may_be_walls = floor.goals if len(self._goals) <= MOST_CRATES_AS_WALLS else 0
+        self._rows: defaultdict[Cells, Rows] = defaultdict(dict)
+        self._measured = 0
         self.known: dict[Cells, Matching] = {}
 
     def match(self, crates: Cells) -> Matching:
         """Match a layout from nothing."""
         if crates not in self.known:
-            nothing = (0,) * len(self._goals)
-            matching = LOST if self._frozen_off_goal(crates) else (0, nothing, nothing)
+            frozen, nothing = self._deadlocks.frozen(crates), (0,) * len(self._goals)
+            matching = LOST if frozen & ~self._floor.goals else (0, nothing, nothing, frozen & self._may_be_walls)
             for crate in each(crates):
                 if matching is not LOST:
-                    matching = self._seat(crate.bit_length(), matching[0], list(matching[1]), matching[2])
+                    total, owners, prices, walls = matching
+                    matching = self._seat(crate.bit_length(), total, list(owners), prices, walls)
             self.known[crates] = matching
         return self.known[crates]
 
     def rematch(self, before: Cells, crates: Cells) -> Matching:
         """Match a layout that is one push from a known one: only the crate that moved needs a goal."""
-        matching = LOST
-        if not self._frozen_off_goal(crates):
-            total, owners, prices = self.known[before]
+        frozen = self._deadlocks.frozen(crates)
+        total, owners, prices, walls = self.known[before]
+        if frozen & ~self._floor.goals:
+            matching = LOST
+        elif frozen & self._may_be_walls != walls:
+            matching = self._rematch_walled(before, crates, frozen)
+        else:
             left = (before & ~crates).bit_length()
             goal = owners.index(left)
             seats = list(owners)
             seats[goal] = 0
-            matching = self._seat((crates & ~before).bit_length(), total - self._rows[left][goal], seats, prices)
+            total -= self._rows[walls][left][goal]
+            matching = self._seat((crates & ~before).bit_length(), total, seats, prices, walls)
         self.known[crates] = matching
         return matching
 
     def weigh(self) -> int:
-        goals = len(self._goals)
-        each_layout = SLOT_BYTES + self._floor.set_bytes + 160 + 16 * goals
-        return len(self.known) * each_layout + len(self._rows) * (SLOT_BYTES + 100 + 8 * goals)
+        goals, set_bytes = len(self._goals), self._floor.set_bytes
+        return (
+            len(self.known) * (SLOT_BYTES + set_bytes + 160 + 16 * goals)
+            + len(self._rows) * (SLOT_BYTES + set_bytes + 240)
+            + self._measured * (SLOT_BYTES + 100 + 8 * goals)
+        )
 
-    def _frozen_off_goal(self, crates: Cells) -> bool:
-        return bool(self._deadlocks.frozen(crates) & ~self._floor.goals)
+    def _rematch_walled(self, before: Cells, crates: Cells, walls: Cells) -> Matching:
+        """New walls only lengthen ways, so the prices hold, and a crate whose way is no longer keeps its goal."""
+        _, owners, prices, old_walls = self.known[before]
+        left, rows, old_rows = (before & ~crates).bit_length(), self._rows[walls], self._rows[old_walls]
+        total, seats, unseated = 0, [0] * len(owners), [(crates & ~before).bit_length()]
+        for goal, crate in enumerate(owners):
+            if crate != left:
+                pushes = (rows.get(crate) or self._measure(crate, walls))[goal]
+                if pushes == old_rows[crate][goal]:
+                    total, seats[goal] = total + pushes, crate
+                else:
+                    unseated.append(crate)
+        matching = (total, tuple(seats), prices, walls)
+        for crate in unseated:
+            if matching is not LOST:
+                matching = self._seat(crate, matching[0], list(matching[1]), matching[2], walls)
+        return matching
 
-    def _seat(self, crate: int, total: int, owners: list[int], prices: tuple[int, ...]) -> Matching:
+    def _seat(self, crate: int, total: int, owners: list[int], prices: tuple[int, ...], walls: Cells) -> Matching:
         """Give one more crate a goal, along the cheapest chain of crates that give up theirs (Dijkstra's search)."""
-        rows, check = self._rows, self._floor.check
-        costs = list(map(sub, rows.get(crate) or self._measure(crate), prices))
+        rows, check = self._rows[walls], self._floor.check
+        costs = list(map(sub, rows.get(crate) or self._measure(crate, walls), prices))
         sources = [-1] * len(costs)
         # A free goal comes first, to win ties and end the search sooner.
         pending = list(range(len(costs)))
@@ -91,13 +126,14 @@ class Matcher:
         while (source := sources[goal]) >= 0:
             owners[goal], goal = owners[source], source
         owners[goal] = crate
-        return total, tuple(owners), prices
+        return total, tuple(owners), prices, walls
 
-    def _measure(self, crate: int) -> list[int]:
+    def _measure(self, crate: int, walls: Cells) -> list[int]:
         """The pushes that a lone crate needs from one cell to each goal."""
         floor = self._floor
+        stands = 0 if walls >> crate - 1 & 1 else floor.cells ^ walls
         row = [NEVER] * len(self._goals)
-        ring, unseen, pushes = 1 << crate - 1, self._deadlocks.live, 0
+        ring, unseen, pushes = 1 << crate - 1, self._deadlocks.live & stands, 0
         while ring:
             floor.check()
             for goal in each(ring & floor.goals):
@@ -105,7 +141,8 @@ class Matcher:
             unseen &= ~ring
             ahead = 0
             for offset in 1, floor.width:
-                ahead |= (ring & floor.cells << offset) << offset | (ring & floor.cells >> offset) >> offset
+                ahead |= (ring & stands << offset) << offset | (ring & stands >> offset) >> offset
             ring, pushes = ahead & unseen, pushes + 1
-        self._rows[crate] = row
+        self._rows[walls][crate] = row
+        self._measured += 1
         return row

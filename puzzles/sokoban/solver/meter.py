@@ -6,7 +6,7 @@ from time import monotonic
 
 from puzzles.solving import Allowance
 
-RESERVE = 0.04
+RESERVE = 0.025
 """The share of time and memory kept for writing the solution out and freeing the search."""
 
 

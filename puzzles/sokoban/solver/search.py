@@ -1,52 +1,47 @@
-"""A* from one position until it meets what is known, taking turns with the table of endgames.
+"""A search from one position until it meets what is known, taking turns with the table of endgames.
 
 A node is a layout of crates with a set of player's cells. In pushes, the set is the area that the player can walk in.
 In moves, it is all the cells first reached after the same number of moves, which take their next step together.
 """
 
-from heapq import heapify, heappop, heappush
-
 from puzzles.sokoban.solver.corrals import urgent_cells
 from puzzles.sokoban.solver.floor import NEVER, Cells, Spot
+from puzzles.sokoban.solver.frontiers import Frontier
 from puzzles.sokoban.solver.knowledge import Knowledge
-from puzzles.sokoban.solver.ledger import SLOT_BYTES, Ledger
-from puzzles.sokoban.solver.matching import Matcher
+from puzzles.sokoban.solver.ledger import Ledger
 from puzzles.sokoban.solver.meter import Meter
-
-Shelf = tuple[int, int]
-"""The depth of some nodes, and a lower bound on what they have left."""
+from puzzles.sokoban.solver.survey import Survey
 
 PULLS_PER_NODE = 2
 """A node of the table is this much cheaper than one of the search, so the two get about the same time."""
 
+GROUP_PATIENCE = 2
+"""Groups are solved once a question has cost this many times their price, so that easy ones never pay for them."""
+
 
 class Search:
-    def __init__(self, start: Spot, knowledge: Knowledge, matcher: Matcher, live: Cells, meter: Meter) -> None:
-        self.knowledge, self._matcher, self._live, self._meter = knowledge, matcher, live, meter
+    def __init__(self, start: Spot, frontier: Frontier, knowledge: Knowledge, survey: Survey, meter: Meter) -> None:
+        self.knowledge, self._frontier, self._meter = knowledge, frontier, meter
+        self._matcher, self._groups, self._live = survey.matcher, survey.groups, survey.live
         self.depths = Ledger()
         """The nodes expanded so far."""
         self.length = NEVER
         """Of the best solution so far."""
         self._meeting = (start, 0)
-        self._shelves: dict[Shelf, dict[Cells, Cells]] = {}
-        self._order: list[tuple[int, int, Shelf]] = []
-        self._waiting = self._credit = 0
+        self._credit = 0
         if (distance := knowledge.distance(start)) is not None:
             self.length = distance
         elif knowledge.endgames.rim:
-            self._offer(*start, 0, matcher.match(start[0])[0])
+            self._offer(*start, 0, self._matcher.match(start[0])[0])
 
     def run(self) -> bool:
         """Search on until the meter says no, or until `length` is final, which gives true."""
-        endgames, shelves, meter = self.knowledge.endgames, self._shelves, self._meter
+        endgames, frontier, meter = self.knowledge.endgames, self._frontier, self._meter
         self._take_stock()
-        while endgames.rim and (order := self._order):
-            least, _, shelf = order[0]
-            nodes = shelves[shelf]
-            if not nodes:
-                del shelves[heappop(order)[2]]
-            elif self._settled(least):
-                break
+        while endgames.rim and frontier.least() < self.length:
+            if meter.nodes >= GROUP_PATIENCE * self._groups.price:
+                if not self._groups.enlarge(meter):
+                    return False
             elif self._credit >= len(endgames.rim):
                 # Only a whole layer raises the bound, so the table waits until it has earned one.
                 self._credit -= len(endgames.rim)
@@ -55,8 +50,7 @@ class Search:
                 self._take_stock()
             elif meter.spend():
                 self._credit += PULLS_PER_NODE
-                self._waiting -= 1
-                self._expand(*nodes.popitem(), *shelf)
+                self._expand(*frontier.pop())
             else:
                 return False
         return True
@@ -71,35 +65,18 @@ class Search:
         return route[:0:-1] + self.knowledge.finish(spot)
 
     def weigh(self) -> int:
-        set_bytes = self.knowledge.floor.set_bytes
-        return self.depths.weigh(set_bytes) + self._waiting * (SLOT_BYTES + 2 * set_bytes) + len(self._shelves) * 500
-
-    def _settled(self, least: int) -> bool:
-        return least >= self.length
-
-    def _rank(self, shelf: Shelf) -> tuple[int, int, Shelf]:
-        """The shortest solution that could pass through a shelf, and a tie-break."""
-        depth, bound = shelf
-        # A node that has not met the table lies beyond it.
-        beyond = self.knowledge.endgames.depth + 1
-        if self.knowledge.walks_count:
-            # Shallow first, so that all cells of a node have gathered before it is expanded.
-            return depth + max(bound, beyond), depth, shelf
-        # The bound has the parity of the true number of pushes.
-        return depth + max(bound, beyond + (beyond - bound) % 2), -depth, shelf
+        return self.depths.weigh(self.knowledge.floor.set_bytes) + self._frontier.weigh()
 
     def _take_stock(self) -> None:
-        """The table has grown: see which waiting nodes it holds now, and rank the rest again."""
-        table = self.knowledge.endgames.distances
-        for (depth, _), nodes in self._shelves.items():
-            for crates in filter(table.pages.__contains__, nodes):
-                self._meet(table, crates, nodes[crates], depth)
-        self._order = [self._rank(shelf) for shelf in self._shelves]
-        heapify(self._order)
+        """The table has grown: a waiting node either meets it now, or lies beyond it."""
+        endgames = self.knowledge.endgames
+        for crates, cells, depth, _ in self._frontier.among(endgames.distances.pages):
+            self._meet(endgames.distances, crates, cells, depth)
+        self._frontier.raise_bounds(endgames.depth + 1)
 
     def _expand(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
         floor, pages = self.knowledge.floor, self.depths.pages
-        # With consistent bounds, the first visit to a position is by a shortest route.
+        # The bounds are consistent, so the first visit of A* to a position is by a shortest route.
         if page := pages.get(crates):
             cells &= ~page[0]
         if not self.knowledge.walks_count:
@@ -116,47 +93,27 @@ class Search:
 
     def _push(self, crates: Cells, cells: Cells, onto: Cells, depth: int) -> None:
         pages, matcher = self.depths.pages, self._matcher
-        for pushed, player in self.knowledge.floor.pushes(crates, cells, onto):
-            page = pages.get(pushed)
-            if page is None or not page[0] & player:
-                bound = (matcher.known.get(pushed) or matcher.rematch(crates, pushed))[0]
-                if bound < NEVER:
-                    self._offer(pushed, player, depth, bound)
+        spots = self.knowledge.floor.pushes(crates, cells, onto)
+        fresh = [spot for spot in spots if not ((page := pages.get(spot[0])) and page[0] & spot[1])]
+        for pushed, player in self._groups.survivors(crates, fresh):
+            bound = (matcher.known.get(pushed) or matcher.rematch(crates, pushed))[0]
+            if bound < NEVER:
+                self._offer(pushed, player, depth, bound)
 
     def _offer(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
-        """Shelve a node, unless it cannot lead to a better solution."""
+        """Queue a node, unless it cannot lead to a better solution."""
         knowledge = self.knowledge
         if crates in knowledge.endgames.distances.pages:
             self._meet(knowledge.endgames.distances, crates, cells, depth)
         if crates in knowledge.solved.pages:
             self._meet(knowledge.solved, crates, cells, depth)
         if crates in knowledge.bounds.pages and (learnt := knowledge.bounds.find(crates, cells)):
-            bound = max(bound, learnt[1])
-        if depth + bound >= self.length:
-            return
-        nodes = self._shelves.get((depth, bound))
-        if nodes is None:
-            nodes = self._shelves[depth, bound] = {}
-            heappush(self._order, self._rank((depth, bound)))
-        if crates in nodes:
-            nodes[crates] |= cells
-        else:
-            nodes[crates] = cells
-            self._waiting += 1
+            bound = max(bound, learnt[1]) if learnt[0] == cells else bound
+        if depth + bound < self.length:
+            self._frontier.add(crates, cells, depth, bound)
 
     def _meet(self, distances: Ledger, crates: Cells, cells: Cells, depth: int) -> None:
         if found := distances.find(crates, cells):
             cells, distance = found
             if depth + distance < self.length:
                 self.length, self._meeting = depth + distance, ((crates, cells & -cells), depth)
-
-
-class GreedySearch(Search):
-    """Heads for whatever looks nearest to the goal, and takes the first solution. Finding none is still a proof."""
-
-    def _settled(self, least: int) -> bool:
-        return self.length < NEVER
-
-    def _rank(self, shelf: Shelf) -> tuple[int, int, Shelf]:
-        depth, bound = shelf
-        return bound, depth, shelf

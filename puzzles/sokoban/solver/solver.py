@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
-from puzzles.sokoban.solver.deadlocks import Deadlocks
 from puzzles.sokoban.solver.floor import LARGE, NEVER, Floor, Spot
+from puzzles.sokoban.solver.frontiers import Frontier, Greedy, Shortest
 from puzzles.sokoban.solver.knowledge import Knowledge
-from puzzles.sokoban.solver.matching import Matcher
 from puzzles.sokoban.solver.meter import Meter, Spent
-from puzzles.sokoban.solver.search import GreedySearch, Search
+from puzzles.sokoban.solver.search import Search
+from puzzles.sokoban.solver.survey import Survey
 from puzzles.sokoban.solver.walking import steps_along
 from puzzles.sokoban.world import Position, Sokoban
 from puzzles.solving import Allowance, Answer, Metric, Solver
@@ -34,14 +34,14 @@ class SokobanSolver:
         large = len(world.grid) * len(world.grid[0]) > LARGE
         self._meter = Meter(self._weigh, every=1 if large else 32)
         self._knowledge: dict[Metric, Knowledge] = {}
-        self._matcher: Matcher | None = None
+        self._survey: Survey | None = None
         self._searches: list[Search] = []
 
     def solve(self, state: Hashable, allowance: Allowance) -> Answer:
         meter, position = self._meter, cast(Position, state)
         meter.start(allowance)
         if self._weigh() > allowance.memory_mb * 1_000_000 // 2:
-            self._knowledge, self._matcher = {}, None
+            self._knowledge, self._survey = {}, None
         start = self._floor.pack(position.crates), self._floor.pack([position.player])
         if start[0] == self._floor.goals:
             return Answer("solved", optimal=True, length=0)
@@ -56,38 +56,35 @@ class SokobanSolver:
     def _floor(self) -> Floor:
         return Floor(self._grid, self._meter.check)
 
-    @cached_property
-    def _deadlocks(self) -> Deadlocks:
-        return Deadlocks(self._floor)
-
     def _answer(self, start: Spot) -> Answer:
         meter = self._meter
-        exact = self._open(Search, start, self._metric)
+        exact = self._open(start, Shortest(self._floor, walks_count=self._metric == "moves"), self._metric)
         answers = []
         with suppress(Spent):
             meter.allow(EXACT_SHARE)
             if exact.run():
                 return self._conclude(exact, start)
             meter.allow(1)
+            fallback = exact
             if exact.length == NEVER:
-                greedy = self._open(GreedySearch, start, "pushes")
-                if greedy.run():
-                    if greedy.length == NEVER:
-                        return self._conclude(greedy, start)
-                    answers.append(self._write_out(greedy.route(), start, optimal=False))
+                fallback = self._open(start, Greedy(self._floor), "pushes")
+                if fallback.run() and fallback.length == NEVER:
+                    return self._conclude(fallback, start)
+            # Written out now, since on a large board there may be no time for it at the end.
+            if fallback.length < NEVER:
+                answers.append(self._write_out(fallback.route(), start, optimal=False))
             if exact.run():
                 return self._conclude(exact, start)
-        if exact.length < NEVER:
-            with suppress(Spent):
+            if exact.length < NEVER:
                 answers.append(self._write_out(exact.route(), start, optimal=False))
         best = min(answers, key=lambda answer: answer.length or 0, default=Answer("unknown"))
         return replace(best, nodes=meter.nodes)
 
-    def _open(self, kind: type[Search], start: Spot, metric: Metric) -> Search:
+    def _open(self, start: Spot, frontier: Frontier, metric: Metric) -> Search:
         if metric not in self._knowledge:
             self._knowledge[metric] = Knowledge(self._floor, walks_count=metric == "moves")
-        self._matcher = self._matcher or Matcher(self._floor, self._deadlocks)
-        self._searches.append(kind(start, self._knowledge[metric], self._matcher, self._deadlocks.live, self._meter))
+        self._survey = self._survey or Survey(self._floor)
+        self._searches.append(Search(start, frontier, self._knowledge[metric], self._survey, self._meter))
         return self._searches[-1]
 
     def _conclude(self, search: Search, start: Spot) -> Answer:
@@ -110,4 +107,4 @@ class SokobanSolver:
 
     def _weigh(self) -> int:
         held = sum(knowledge.weigh() for knowledge in self._knowledge.values())
-        return held + sum(search.weigh() for search in self._searches) + (self._matcher.weigh() if self._matcher else 0)
+        return held + sum(search.weigh() for search in self._searches) + (self._survey.weigh() if self._survey else 0)

@@ -1,0 +1,254 @@
+import csv
+import os
+import random
+import tracemalloc
+from collections import deque
+from pathlib import Path
+
+import pytest
+
+from puzzles.files import read_collection
+from puzzles.sokoban.solver import open_solver, search
+from puzzles.sokoban.world import Position, Sokoban
+from puzzles.solving import Allowance
+from puzzles.world import IllegalMove, Level
+
+METRICS = ["pushes", "moves"]
+AMPLE = Allowance(nodes=1_000_000)
+HALL = [
+    "###########",
+    "#         #",
+    "# $ $ $ $ #",
+    "#    #    #",
+    "# $ $@$ $ #",
+    "#   ###   #",
+    "#....#....#",
+    "###########",
+]
+
+
+def build(rows):
+    return Sokoban(Level("sokoban/test", "sokoban", "Test", "", {"rows": rows}))
+
+
+def random_world(chance):
+    """A small board, sometimes with goals and crates that are walled off."""
+    height, width, crates = chance.choice([(4, 5, 2), (4, 4, 3), (4, 5, 3), (3, 6, 3), (4, 4, 4), (5, 5, 2), (1, 7, 1)])
+    cells = [(r, c) for r in range(1, height + 1) for c in range(1, width + 1)]
+    floor = chance.sample(cells, len(cells) - chance.randint(0, len(cells) // 4))
+    goals, (player, *starts) = chance.sample(floor, crates), chance.sample(floor, crates + 1)
+
+    def symbol(cell):
+        if cell not in floor:
+            return "#"
+        return ("@+" if cell == player else "$*" if cell in starts else " .")[cell in goals]
+
+    return build(["".join(symbol((r, c)) for c in range(width + 2)) for r in range(height + 2)])
+
+
+def true_distances(world, metric):
+    """Brute force with no pruning: the distance of every solvable position, by single steps back from the goal."""
+    distances = {}
+    queue = deque((0, player, world.goals) for player in sorted(world.floor - world.goals))
+    while queue:
+        distance, (r, c), crates = queue.popleft()
+        if ((r, c), crates) in distances:
+            continue
+        distances[(r, c), crates] = distance
+        for dr, dc in (0, 1), (1, 0), (0, -1), (-1, 0):
+            back, ahead = (r - dr, c - dc), (r + dr, c + dc)
+            if back in world.floor and back not in crates:
+                if metric == "moves":
+                    queue.append((distance + 1, back, crates))
+                else:
+                    queue.appendleft((distance, back, crates))
+                if ahead in crates:
+                    queue.append((distance + 1, back, crates - {ahead} | {(r, c)}))
+    return distances
+
+
+def wander(world, state, chance, steps):
+    for _ in range(steps):
+        try:
+            state = world.apply(state, chance.choice("lurd"))
+        except IllegalMove:
+            continue
+        yield state
+
+
+def questions(world, distances, chance):
+    """The start, some of the farthest positions, and where aimless play leads from those."""
+    far = list(distances)[len(distances) * 2 // 3 :]
+    states = [world.start]
+    for player, crates in chance.sample(far, min(3, len(far))):
+        states.append(Position(player, tuple(sorted(crates))))
+        states += list(wander(world, states[-1], chance, 16))[::2]
+    return states
+
+
+def replay(world, state, moves):
+    """The length of a solution in each metric."""
+    pushes = 0
+    for move in moves:
+        before, state = state, world.apply(state, move)
+        pushes += before.crates != state.crates
+    assert world.solved(state)
+    return {"moves": len(moves), "pushes": pushes}
+
+
+def assert_true(world, state, metric, answer, distances):
+    truth = distances.get((state.player, frozenset(state.crates)))
+    if answer.status == "solved":
+        assert answer.length == replay(world, state, answer.moves)[metric]
+        assert answer.length == truth or not answer.optimal
+    else:
+        assert not answer.optimal
+        assert truth is None or answer.status == "unknown"
+
+
+@pytest.fixture(params=["as shipped", "groups at once", "no endgames"])
+def tuning(request, monkeypatch):
+    """Small boards are over before some prunings matter, so shift the work onto them."""
+    if request.param != "as shipped":
+        monkeypatch.setattr(search, "PULLS_PER_NODE", 0)
+    if request.param == "groups at once":
+        monkeypatch.setattr(search, "GROUP_PATIENCE", 0.01)
+    return request.param
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_fresh_and_reused_solvers_agree_with_brute_force(metric, tuning):
+    chance, statuses = random.Random(tuning), set()
+    for _ in range(25):
+        world = random_world(chance)
+        distances, reused = true_distances(world, metric), open_solver(world, metric)
+        for state in questions(world, distances, chance):
+            for solver in open_solver(world, metric), reused:
+                answer = solver.solve(state, AMPLE)
+                assert answer.optimal or answer.status == "unsolvable"
+                assert_true(world, state, metric, answer, distances)
+                statuses.add(answer.status)
+    assert statuses == {"solved", "unsolvable"}
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_searches_that_are_cut_short_keep_to_their_nodes_and_mislead_no_later_one(metric):
+    chance, kinds = random.Random(9), set()
+    for _ in range(60):
+        world = random_world(chance)
+        distances, solver = true_distances(world, metric), open_solver(world, metric)
+        for state in questions(world, distances, chance):
+            nodes = chance.choice([0, 1, 3, 10, 20, 40, 80])
+            answer = solver.solve(state, Allowance(nodes=nodes))
+            assert answer.nodes <= nodes
+            assert_true(world, state, metric, answer, distances)
+            kinds.add((answer.status, answer.optimal))
+    assert kinds >= {("solved", True), ("unsolvable", False), ("unknown", False)}
+
+
+def test_walks_between_pushes_are_shortest():
+    world = build(HALL)
+    state = world.start
+    frontier = {state}
+    answer = open_solver(world, "pushes").solve(state, Allowance(nodes=5_000))
+    assert answer.status == "solved"
+    seen = set(frontier)
+    for move in answer.moves:
+        before, state = state, world.apply(state, move)
+        if before.crates != state.crates:
+            frontier, seen = {state}, {state}
+            continue
+        (r, c) = state.player
+        near = {Position((r + dr, c + dc), state.crates) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))}
+        assert near & frontier
+        assert state not in seen
+        cells = {
+            (spot.player[0] + dr, spot.player[1] + dc)
+            for spot in frontier
+            for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))
+        }
+        frontier = {Position(cell, state.crates) for cell in cells & world.floor - set(state.crates)} - seen
+        seen |= frontier
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    ("row", "status", "length"),
+    [
+        ("#@ * #", "solved", 0),
+        ("#@$.#*#", "solved", 1),
+        ("#@$.#$.#", "unsolvable", None),
+        ("#$@.#", "unsolvable", None),
+    ],
+)
+def test_odd_boards_are_settled_at_once(metric, row, status, length):
+    world = build(["#" * len(row), row, "#" * len(row)])
+    answer = open_solver(world, metric).solve(world.start, Allowance(nodes=5))
+    assert (answer.status, answer.length) == (status, length)
+
+
+def test_some_solution_is_given_when_the_shortest_is_out_of_reach():
+    world = build(HALL)
+    first, second = (open_solver(world, "moves").solve(world.start, Allowance(nodes=5_000)) for _ in range(2))
+    assert (first.status, first.optimal) == ("solved", False)
+    assert first.length == replay(world, world.start, first.moves)["moves"]
+    assert first == second
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_what_was_proved_needs_no_second_search(metric):
+    world = build(["#######", "#     #", "# $$$ #", "# #@  #", "#. . .#", "#######"])
+    solver, state = open_solver(world, metric), world.start
+    answer = solver.solve(state, AMPLE)
+    assert answer.optimal
+    assert answer.nodes > 0
+    for move in answer.moves:
+        state = world.apply(state, move)
+        again = solver.solve(state, Allowance(nodes=0))
+        assert again.optimal
+
+
+def warehouse(side):
+    """A large open floor, with a crate beside a goal at every fourth cell of every fourth row."""
+    inner = [(" $ ." * side if r % 4 == 1 else " " * side)[:side] for r in range(side)]
+    return build(["#" * (side + 2), *(f"#{row}#" for row in inner), "#@" + "#" * side, "#" * (side + 2)])
+
+
+def test_a_large_board_with_many_crates_is_solved():
+    world = warehouse(20)
+    answer = open_solver(world, "pushes").solve(world.start, Allowance(nodes=20_000))
+    assert answer.optimal
+    assert answer.length == replay(world, world.start, answer.moves)["pushes"] == 2 * len(world.goals)
+
+
+def test_setting_up_counts_toward_the_time():
+    world = warehouse(100)
+    answer = open_solver(world, "pushes").solve(world.start, Allowance(seconds=0))
+    assert (answer.status, answer.nodes) == ("unknown", 0)
+
+
+def test_memory_alone_ends_a_search_within_the_allowance():
+    world = build(HALL)
+    solver = open_solver(world, "moves")
+    tracemalloc.start()
+    try:
+        answers = [solver.solve(world.start, Allowance(memory_mb=1)) for _ in range(2)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert not any(answer.optimal for answer in answers)
+    assert 250_000 < peak < 1_000_000
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_microban_takes_as_few_as_the_table_says(metric):
+    if "ARCADE_CORPUS" not in os.environ:
+        pytest.skip("set ARCADE_CORPUS to the folder of outside puzzles")
+    folder = Path(os.environ["ARCADE_CORPUS"]) / "sokoban"
+    levels = read_collection((folder / "Microban.txt").read_bytes(), "Microban.txt").levels
+    table = list(csv.DictReader((folder / "microban-optima.csv").read_text().splitlines()))
+    for number in [*range(1, 35), 154, 155]:
+        world = Sokoban(levels[number - 1])
+        answer = open_solver(world, metric).solve(world.start, AMPLE)
+        assert answer.optimal
+        assert answer.length == replay(world, world.start, answer.moves)[metric] == int(table[number - 1][metric])
