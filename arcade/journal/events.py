@@ -141,8 +141,8 @@ class RunStarted(BaseEvent):
     level: LevelRecord
     agent: str
     mode: Mode
-    observation: ObservationKind | None = None
-    """How the players see the board. A journal that does not say used its family's default."""
+    observation: ObservationKind
+    """How the players see the board."""
     effort: Effort | None
     base_url: str | None
     limits: Limits

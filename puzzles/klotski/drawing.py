@@ -10,8 +10,9 @@ from puzzles.pixels import Colour
 from puzzles.world import Scene
 
 LEGEND = (
-    "Each coloured block is a piece, with its letter on every cell. White squares are empty and dark ones are walls. "
-    "The red block is the goal piece, and the goal cells are those with a small dark red dot, inside the dashed line."
+    "Each coloured block is a piece, with its letter on every cell. A lower-case letter is underlined. "
+    "White squares are empty and dark ones are walls. The red block is the goal piece, and the goal cells are those "
+    "with a small dark red dot, inside the dashed line."
 )
 LEAST_PITCH = 32
 GUTTER = 0.07
@@ -34,6 +35,9 @@ def draw_blocks(canvas: Canvas, scene: Scene, *, lettered: bool) -> None:
         for cell in cells if lettered else ():
             canvas.pen.ellipse(canvas.box(cell, 0.2), colour_of(piece))
             canvas.write(grid.point(cell), piece, grid.pitch * 2 // 5)
+            if piece.islower():
+                # Alone on a block, c looks like C and l like I.
+                canvas.pen.line((grid.point(cell, 0.38, 0.76), grid.point(cell, 0.62, 0.76)), INK, 2)
     _goal(canvas, _cells(scene, goal["piece"], goal["at"]))
 
 

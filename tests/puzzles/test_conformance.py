@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
+from puzzles.workspace import Workspace
 from puzzles.world import BadLevel, IllegalMove
 from tests.puzzles.playing import LEVEL_IDS, deal, play, solution
 
@@ -118,7 +120,7 @@ def test_scenes_are_json_without_nulls_in_which_only_pieces_move(family, data):
     first, scene = world.scene(world.start), world.scene(state)
     assert json.loads(json.dumps(scene)) == scene
     assert None not in leaves(scene)
-    assert scene["family"] == family.name
+    assert scene["family"] == (family.base or family.name)
     assert list(scene["pieces"]) == list(first["pieces"])
     assert {**scene, "pieces": first["pieces"]} == first
     assert all(at == "tray" or (at[0] < scene["rows"] and at[1] < scene["cols"]) for at in scene["pieces"].values())
@@ -151,9 +153,27 @@ def test_spoiling_a_view_does_not_spoil_the_world(family):
 @every_family
 def test_a_helpers_board_is_plain_data_that_the_guide_describes(family):
     world = deal(family.levels()[0].id)
-    board = world.board(world.start)
-    assert all(isinstance(leaf, str | int | bytes | None) for leaf in leaves(board))
-    assert all(f'"{key}"' in family.board_guide for key in board)
+    for kind in family.observations:
+        view = view_of(family, world, kind)
+        board = view.board(Workspace(world, world.start))
+        assert all(isinstance(leaf, str | int | bytes | None) for leaf in leaves(board))
+        assert all(f'"{key}"' in view.board_guide for key in board)
+
+
+@every_family
+def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
+    world = deal(family.levels()[0].id)
+    for kind in ("text", "picture", "both"):
+        if kind not in family.observations:
+            with pytest.raises(BadLevel, match=f"cannot be observed as '{kind}', only as"):
+                view_of(family, world, kind)
+            continue
+        view, workspace = view_of(family, world, kind), Workspace(world, world.start)
+        seen = view.observe(workspace)
+        assert bool(seen.pictures) == view.needs_vision == (kind != "text")
+        assert bool(re.search(r"\d,\d|row,col", seen.text)) == (kind != "picture")
+        assert (set(view.board(workspace)) == {"width", "height", "rgb"}) == (kind == "picture")
+    assert view_of(family, world).kind == family.observations[0]
 
 
 @every_family

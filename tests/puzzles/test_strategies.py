@@ -9,10 +9,8 @@ from puzzles.search import announce, best_first, first_plan
 from tests.puzzles.playing import custom, deal, output, plan, play, solution
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
-every_strategy = pytest.mark.parametrize(
-    ("family", "strategy"),
-    [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in FAMILIES.values() for s in f.strategies()],
-)
+STRATEGIES = [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in FAMILIES.values() for s in f.strategies()]
+every_strategy = pytest.mark.parametrize(("family", "strategy"), STRATEGIES)
 
 
 @every_strategy
@@ -28,7 +26,7 @@ def test_every_strategy_solves_the_gentlest_levels(family, strategy):
         assert world.solved(play(world, world.spell(plan(strategy, world))))
 
 
-@every_strategy
+@pytest.mark.parametrize(("family", "strategy"), [one for one in STRATEGIES if not one.values[0].base])
 def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(family, strategy):
     world = deal(family.levels()[-1].id)
     printed = output(strategy, world.board(world.start))

@@ -7,9 +7,11 @@ from tests.support.sandboxes import sandbox_kind  # noqa: F401
 
 @pytest.mark.parametrize("family", FAMILIES)
 async def test_the_planner_solves_every_built_in_level_in_each_sandbox(tmp_path, sandbox_kind, family):  # noqa: F811
+    levels = FAMILIES[family].levels()
     async with house_at(tmp_path, sandbox_kind) as house:
         await house.sandbox.settled()
-        for level in FAMILIES[family].levels():
+        # A cursor family repeats its base's searches, and the conformance suite runs its script on every level.
+        for level in levels[-3::2] if FAMILIES[family].base else levels:
             game = await finish(house, await start(house, level.id, mode="helpers"))
             assert game.end.outcome == "solved", level.id
             assert {event.sandbox for event in game.of("helper_started")} == {sandbox_kind}
@@ -39,6 +41,21 @@ async def test_without_helpers_it_searches_in_a_worker_and_says_so(tmp_path, lev
     assert (game.end.outcome, game.of("helper_started")) == ("solved", [])
     assert any(why in text and "worker process" in text for text in game.notices("info"))
     assert bool(game.of("branch_started")) == (mode != "solo")
+
+
+@pytest.mark.parametrize("level", [WAREHOUSE, "maze/the-bend", "klotski/pillar"])
+async def test_given_only_a_picture_it_reads_the_pixels(tmp_path, level):
+    async with house_at(tmp_path, "wasm") as house:
+        game = await finish(house, await start(house, level, mode="helpers", observation="picture"))
+    assert game.end.outcome == "solved"
+    assert "from_picture(board, " in game.of("helper_started")[0].code
+
+
+async def test_an_explorer_drags_a_long_plan_in_one_turn_and_is_shown_one_screenshot(tmp_path):
+    async with house_at(tmp_path) as house:
+        game = await finish(house, await start(house, "klotski-cursor/super-century", limits={"max_explorers": 1}))
+    assert (game.end.outcome, game.end.moves, len(game.of("moved", "explorer-1"))) == ("solved", 138, 138)
+    assert [event.revision for event in game.of("observed", "explorer-1")] == [0, 138]
 
 
 async def test_the_planner_obeys_the_same_limits(tmp_path):
