@@ -1,3 +1,5 @@
 from arcade.cli import main
 
-main()
+# Worker processes import this file too.
+if __name__ == "__main__":
+    main()

@@ -24,6 +24,13 @@ def read_catalog(family: str) -> dict[str, Any]:
 def drawn_levels(family: str, describe: Callable[[str], dict[str, Any]]) -> tuple[Level, ...]:
     """The levels of a family whose boards are drawn as text, which `describe` turns into a description."""
     return tuple(
-        Level(f"{family}/{name}", family, entry["title"], entry["blurb"], describe(entry["board"]))
+        Level(
+            f"{family}/{name}",
+            family,
+            entry["title"],
+            entry["blurb"],
+            describe(entry["board"]),
+            par=entry.get("par", {}),
+        )
         for name, entry in read_catalog(family)["levels"].items()
     )

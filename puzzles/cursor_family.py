@@ -22,6 +22,8 @@ def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], Worl
         levels=cache(lambda: tuple(map(family.own, base.levels()))),
         build=build,
         strategies=cache(lambda: tuple(through(lens, strategy) for strategy in base.strategies())),
+        solver=base.solver,
+        presets=base.presets,
         observations=("picture",),
         base=base.name,
     )

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from puzzles.generating import Preset
 from puzzles.plans import Lens, Search
+from puzzles.solving import Metric, Solver
 from puzzles.world import Level, ObservationKind, Scene, World
 
 if TYPE_CHECKING:
@@ -53,6 +55,13 @@ class Family:
     """Deal a level with a secret seed."""
     strategies: Callable[[], Sequence[Strategy]]
     """Best first: a planner without explorers tries them in this order."""
+    solver: Callable[[Any, Metric], Solver]
+    """Opens an exact solver on an ordinary world."""
+    presets: Callable[[], Sequence[Preset]]
+    """The grades of fresh levels, easiest first."""
+    preset_named: Callable[[str], Preset | None] = lambda _name: None
+    """Any preset beyond those listed."""
+    metrics: tuple[Metric, ...] = ("moves",)
     observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
     """The kinds on offer, the default first."""
     portrayal: Callable[[], Portrayal] | None = None

@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from io import BytesIO
+from typing import Literal, cast
 
 MediaType = Literal["image/png", "image/jpeg", "image/webp"]
 
@@ -17,6 +18,14 @@ class Picture:
     width: int
     height: int
     data: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, label: str, data: bytes) -> "Picture":
+        """From the bytes of an image that the arcade itself encoded."""
+        from PIL import Image
+
+        with Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+            return cls(label, cast("MediaType", image.get_format_mimetype()), *image.size, data)
 
     @cached_property
     def hash(self) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli import doctor, levels, run, serve, traces
+from arcade.cli import doctor, levels, run, serve, solve, traces
 from arcade.cli.terminal import complain
 from arcade.errors import BadInput, StorageError, explain
 from arcade.providers.access import BadAccess
@@ -16,7 +16,16 @@ from puzzles.world import BadLevel
 
 # Typer's own tracebacks can show local variables, and a key may be one.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve.serve, run.run, levels.levels, traces.runs, traces.export, doctor.doctor):
+for command in (
+    serve.serve,
+    run.run,
+    levels.levels,
+    solve.check,
+    solve.solve,
+    traces.runs,
+    traces.export,
+    doctor.doctor,
+):
     app.command()(command)
 
 

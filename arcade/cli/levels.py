@@ -4,21 +4,32 @@ from typing import Annotated
 
 import typer
 
-from arcade.cli.terminal import AsJson, print_json, print_table
-from arcade.errors import BadInput
+from arcade.cli.sources import FamilyOption, ReferenceOption, SizeOption, Source
+from arcade.cli.terminal import AsJson, out, plain, print_json, print_table
+from puzzles.registry import FAMILIES
+from puzzles.world import Level
 
 
 def levels(
-    family: Annotated[str | None, typer.Argument(help="Only this family's levels.")] = None, as_json: AsJson = False
+    where: Annotated[str | None, typer.Argument(metavar="[FAMILY or FILE]", help="Only these levels.")] = None,
+    family: FamilyOption = None,
+    size: SizeOption = 3,
+    reference: ReferenceOption = True,
+    as_json: AsJson = False,
 ) -> None:
-    """List the built-in levels, easiest first within a family."""
-    from puzzles.registry import FAMILIES
-
-    if family is not None and family not in FAMILIES:
-        raise BadInput(f"There is no family named {family!r}. The families are {', '.join(FAMILIES)}.")
-    found = [level for name, one in FAMILIES.items() if family in (None, name) for level in one.levels()]
+    """List the built-in levels, easiest first within a family, or the levels of a file."""
+    families = [one for one in FAMILIES.values() if (where or family) in (None, one.name)]
+    found = [level for one in families for level in one.levels()]
+    found = found or Source(where or family or "", family, size, reference).all()
     if as_json:
         for level in found:
-            print_json({"id": level.id, "family": level.family, "title": level.title, "blurb": level.blurb})
-    else:
-        print_table(["Level", "Title", "About"], ([level.id, level.title, level.blurb] for level in found))
+            print_json({name: getattr(level, name) for name in ("id", "family", "title", "blurb", "par")})
+        return
+    print_table(["Level", "Title", "Par", "About"], ([one.id, one.title, _par(one), one.blurb] for one in found))
+    for one in families:
+        presets = ", ".join(preset.name for preset in one.presets())
+        out.print(plain(f"Fresh levels: {one.name}/PRESET@SEED, where PRESET is one of {presets}"), soft_wrap=True)
+
+
+def _par(level: Level) -> str:
+    return ", ".join(f"{metric} {length}" for metric, length in level.par.items()) or "unknown"

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arcade.cli.sources import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.terminal import AsJson, print_json
 from arcade.errors import BadInput
 from arcade.journal.events import EVENT, PLANNER, Effort, Limits, Mode, RunFinished
 from arcade.providers.access import Access, make_access, take_host_keys
+from puzzles.world import Level, ObservationKind
 
 if TYPE_CHECKING:
     from arcade.runs.request import RunRequest
-    from puzzles.world import Level
 
 DEFAULTS = Limits()
 
@@ -25,9 +26,10 @@ def _cap(about: str) -> Any:
 
 
 def run(
-    level: Annotated[str, typer.Argument(help="A level's id, from `arcade levels`.")],
+    level: LevelArgument,
     agent: Annotated[str, typer.Option(help="planner, anthropic:MODEL, openai:MODEL or compatible:MODEL.")] = PLANNER,
     mode: Annotated[Mode, typer.Option(help="What the lead may use: team is helpers and explorers.")] = "team",
+    observation: Annotated[ObservationKind | None, typer.Option(help="How the players see the board.")] = None,
     effort: Annotated[Effort | None, typer.Option(help="How hard the model thinks.")] = None,
     base_url: Annotated[str | None, typer.Option(help="The provider's address, if it is not the usual one.")] = None,
     price: Annotated[
@@ -42,6 +44,9 @@ def run(
     max_explorers: Annotated[int, _cap("Explorers in the whole run.")] = DEFAULTS.max_explorers,
     max_parallel: Annotated[int, _cap("Explorers at work at once.")] = DEFAULTS.max_parallel,
     max_explorer_turns: Annotated[int, _cap("Turns of each explorer.")] = DEFAULTS.max_explorer_turns,
+    family: FamilyOption = None,
+    size: SizeOption = 3,
+    reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
     """Play a level, with a live board and journal. Ctrl-C stops the run.
@@ -49,7 +54,6 @@ def run(
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
     """
     from arcade.runs.request import RunRequest
-    from puzzles.lookup import find_level
 
     limits = Limits(
         max_cost=max_cost,
@@ -62,8 +66,12 @@ def run(
         max_explorer_turns=max_explorer_turns,
     )
     asked = {"level": level, "agent": agent, "mode": mode, "effort": effort, "base_url": base_url, "limits": limits}
-    request = RunRequest.model_validate(asked | {"price": None if price is None else _rates(price)})
-    run_id, end = asyncio.run(_play(find_level(level), request, _access(request), quiet=as_json))
+    request = RunRequest.model_validate(
+        asked | {"observation": observation, "price": None if price is None else _rates(price)}
+    )
+    run_id, end = asyncio.run(
+        _play(Source(level, family, size, reference).one(), request, _access(request), quiet=as_json)
+    )
     if as_json:
         summary = end.model_dump(mode="json", exclude={"seq", "at", "branch", "type", "secret_seed"})
         print_json({"id": run_id, "level": level, "agent": request.agent, "mode": mode, **summary})
@@ -85,9 +93,7 @@ def _access(request: "RunRequest") -> Access | None:
     return make_access(request.provider, key.get_secret_value() if key else None, request.base_url)
 
 
-async def _play(
-    level: "Level", request: "RunRequest", access: Access | None, *, quiet: bool
-) -> tuple[str, RunFinished]:
+async def _play(level: Level, request: "RunRequest", access: Access | None, *, quiet: bool) -> tuple[str, RunFinished]:
     from arcade.cli.screen import watch
     from arcade.runs.house import open_house
     from arcade.settings import Settings

@@ -27,8 +27,12 @@ def complain(text: str) -> None:
     err.print(Text.assemble(("Error: ", "bold red"), plain(text)), soft_wrap=True)
 
 
+def warn(text: str) -> None:
+    err.print(Text.assemble(("Warning: ", "bold yellow"), plain(text)), soft_wrap=True)
+
+
 def print_json(value: dict[str, Any]) -> None:
-    print(json.dumps(value))
+    print(json.dumps(value), flush=True)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -1,37 +1,22 @@
 """`arcade runs` and `arcade export`: the stored runs."""
 
-import asyncio
 import sys
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from arcade.cli.stored import ask_store
 from arcade.cli.terminal import AsJson, agent_label, dollars, out, print_json, print_table
 from arcade.errors import BadInput
 
 if TYPE_CHECKING:
     from arcade.journal.store import Store
 
-T = TypeVar("T")
-
-
-def _read(query: Callable[["Store"], Awaitable[T]]) -> T:
-    from arcade.journal.store import open_store
-    from arcade.settings import Settings
-
-    async def ask() -> T:
-        settings = Settings()
-        async with open_store(settings.data, settings.database_url) as store:
-            return await query(store)
-
-    return asyncio.run(ask())
-
 
 def runs(as_json: AsJson = False) -> None:
     """List the stored runs, newest first."""
-    found = _read(lambda store: store.recent())
+    found = ask_store(lambda store: store.recent())
     if as_json:
         for run in found:
             print_json(run.model_dump(mode="json"))
@@ -65,7 +50,7 @@ def export(
     async def journal(store: "Store") -> list[str]:
         return await store.lines((await store.summary(run)).id)
 
-    text = "".join(f"{line}\n" for line in _read(journal))
+    text = "".join(f"{line}\n" for line in ask_store(journal))
     if output is None:
         sys.stdout.write(text)
         return

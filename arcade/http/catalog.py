@@ -1,11 +1,7 @@
-"""Routes that tell what can be played, and with what."""
+"""Routes that tell what this service offers, and what a key can use."""
 
 import asyncio
-import base64
-import secrets
-from functools import lru_cache
 from importlib.metadata import version
-from typing import Any
 
 from litestar import get, post
 from pydantic import Field
@@ -17,19 +13,31 @@ from arcade.providers.connect import connect
 from arcade.providers.contract import ProviderName
 from arcade.providers.prices import catalog_price
 from arcade.runs.house import House
-from puzzles.lookup import find_level
+from puzzles.files import MAX_FILE_BYTES
 from puzzles.registry import FAMILIES
+from puzzles.solving import Metric
+from puzzles.world import ObservationKind
 from sandbox import Report
 
 VERSION = version("agent-puzzle-arcade")
 FEATURED = "sokoban/loading-dock"
 
 
+class PresetCard(Record):
+    name: str
+    blurb: str
+
+
 class FamilyCard(Record):
     name: str
     title: str
     tagline: str
-    needs_vision: bool
+    base: str | None
+    """The family whose levels it plays, if not its own."""
+    observations: tuple[ObservationKind, ...]
+    """The default first."""
+    metrics: tuple[Metric, ...]
+    presets: list[PresetCard]
 
 
 class Status(Record):
@@ -38,22 +46,9 @@ class Status(Record):
     limits: Limits
     """The defaults."""
     families: list[FamilyCard]
+    max_file_bytes: int
     featured: str
     """A good level to start with."""
-
-
-class LevelCard(Record):
-    id: str
-    family: str
-    title: str
-    blurb: str
-
-
-class Preview(LevelCard):
-    rules: str
-    scene: dict[str, Any]
-    pictures: dict[str, str]
-    """Data URLs, by the hashes that the scene names."""
 
 
 class ModelQuery(Record):
@@ -87,38 +82,20 @@ async def status(house: House) -> Status:
         version=VERSION,
         sandbox=house.sandbox.report(),
         limits=Limits(),
-        families=[FamilyCard.model_validate(one, from_attributes=True) for one in FAMILIES.values()],
+        families=await asyncio.to_thread(_family_cards),
+        max_file_bytes=MAX_FILE_BYTES,
         featured=FEATURED,
     )
 
 
-@get("/api/levels", summary="List the built-in levels, easiest first within a family", sync_to_thread=True)
-def levels() -> list[LevelCard]:
+def _family_cards() -> list[FamilyCard]:
     return [
-        LevelCard.model_validate(level, from_attributes=True) for one in FAMILIES.values() for level in one.levels()
+        FamilyCard(
+            **{name: getattr(family, name) for name in FamilyCard.model_fields if name != "presets"},
+            presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
+        )
+        for family in FAMILIES.values()
     ]
-
-
-@get("/api/preview", summary="Get a level's rules and opening scene", sync_to_thread=True)
-def preview(level: str) -> Preview:
-    return _preview(level)
-
-
-@lru_cache(maxsize=128)
-def _preview(level_id: str) -> Preview:
-    level = find_level(level_id)
-    family = FAMILIES[level.family]
-    # A seed that anyone knew would let them undo the shuffle, and see a picture that the level withholds.
-    world = family.build(level, secrets.token_hex(16))
-    return Preview(
-        **dict(LevelCard.model_validate(level, from_attributes=True)),
-        rules=family.rules,
-        scene=world.scene(world.start),
-        pictures={
-            one.hash: f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}"
-            for one in world.scene_pictures
-        },
-    )
 
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
@@ -139,4 +116,4 @@ async def models(data: ModelQuery, endpoints: Endpoints, key: ProviderKey = None
     return ModelList(default=default and default.id, models=cards)
 
 
-ROUTES = [healthz, status, levels, preview, models]
+ROUTES = [healthz, status, models]

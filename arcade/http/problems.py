@@ -5,6 +5,7 @@ from typing import Any
 
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, NotFoundException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from arcade.errors import BadInput, NotFound, NotOwner, StorageError
 from arcade.providers.access import BadAccess
@@ -23,6 +24,10 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[
         status = 502 if error.passing else 400
     elif isinstance(error, NotFoundException):
         status, detail = 404, "There is nothing at this address."  # Litestar's own words can name a path on disk.
+    elif isinstance(error, RequestEntityTooLarge):
+        limit = request.route_handler.resolve_request_max_body_size() or 0
+        size = f"{limit >> 20} MB" if limit >> 20 else f"{limit:,} bytes"
+        status, detail = 413, f"The body is too large: the limit is {size}."
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, _field_faults(error) or error.detail, error.headers
     elif isinstance(error, RecursionError):

@@ -1,6 +1,5 @@
 """Routes that start, show and stop runs."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated, cast
@@ -18,7 +17,6 @@ from arcade.journal.events import Record
 from arcade.journal.store import RunSummary
 from arcade.runs.house import House
 from arcade.runs.request import RunRequest
-from puzzles.lookup import find_level
 
 LAST_SEQ = 2**31 - 1
 EVENTS_PER_CHUNK = 200
@@ -33,7 +31,7 @@ class RunTicket(Record):
 
 @post("/api/runs", summary="Start a run")
 async def start_run(data: RunRequest, house: House, endpoints: Endpoints, key: ProviderKey = None) -> RunTicket:
-    level = await asyncio.to_thread(find_level, data.level)
+    level = await house.library.find(data.level)
     access = endpoints.access(data.provider, key, data.base_url) if data.provider else None
     run = await house.start(level, data, access)
     return RunTicket(id=run.id, owner_token=run.owner_token)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, Engine, bindparam, insert, or_, select, tuple_, update
+from sqlalchemy import Connection, Engine, Insert, Table, bindparam, insert, or_, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -24,6 +24,7 @@ from arcade.journal.events import EVENT, Mode, Outcome, Record, RunStarted
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
 from puzzles.pictures import Picture
+from puzzles.world import ObservationKind
 
 LEASE_SECONDS = 10.0
 
@@ -44,6 +45,8 @@ class RunSummary(Record):
     title: str
     agent: str
     mode: Mode
+    observation: ObservationKind
+    base_url: str | None
     outcome: Outcome | None
     moves: int
     cost_usd: float | None
@@ -114,12 +117,21 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _keep_pictures(db: Connection, run: str, pictures: Sequence[Picture], *, sealed: bool) -> None:
-    upsert = sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert
+def insert_new(db: Connection, table: Table) -> Insert:
+    """An insert that passes over rows that are already there."""
+    return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
+
+
+def keep_blobs(db: Connection, pictures: Sequence[Picture]) -> None:
     for picture in pictures:
         blob = {"hash": picture.hash, "media_type": picture.media_type, "data": picture.data}
-        db.execute(upsert(tables.pictures).on_conflict_do_nothing(), blob)
-        db.execute(upsert(run_pictures).on_conflict_do_nothing(), {"run": run, "hash": picture.hash, "sealed": sealed})
+        db.execute(insert_new(db, tables.pictures), blob)
+
+
+def _keep_pictures(db: Connection, run: str, pictures: Sequence[Picture], *, sealed: bool) -> None:
+    keep_blobs(db, pictures)
+    for picture in pictures:
+        db.execute(insert_new(db, run_pictures), {"run": run, "hash": picture.hash, "sealed": sealed})
 
 
 def _append(db: Connection, run: str, batch: Batch) -> None:
@@ -144,6 +156,8 @@ def _create(
         "title": started.level.title,
         "agent": started.agent,
         "mode": started.mode,
+        "observation": started.observation,
+        "base_url": started.base_url,
         "started_at": started.at.timestamp(),
     }
     db.execute(insert(runs), row | batch.sums | {"last_seq": 0})

@@ -1,6 +1,7 @@
 """The database's shape. A change here needs a migration beside it."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -31,6 +32,8 @@ runs = Table(
     Column("title", Text, nullable=False),
     Column("agent", Text, nullable=False),
     Column("mode", Text, nullable=False),
+    Column("observation", Text, nullable=False),
+    Column("base_url", Text),
     Column("started_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("outcome", Text),
@@ -68,4 +71,16 @@ run_pictures = Table(
     # A sealed picture can be the answer, and is given out only once the run has ended.
     Column("sealed", Boolean, nullable=False),
     Index("run_pictures_by_hash", "hash"),
+)
+
+levels = Table(
+    "levels",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("family", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("blurb", Text, nullable=False),
+    Column("description", JSON, nullable=False),
+    Column("pictures", JSON, nullable=False),
+    Column("added_at", Double, nullable=False),
 )

@@ -12,6 +12,7 @@ from filelock import FileLock
 from arcade.agents.endings import Ending
 from arcade.errors import NotOwner, StorageError
 from arcade.journal.store import LEASE_SECONDS, Store, open_store
+from arcade.levels.library import Library
 from arcade.providers.access import Access
 from arcade.runs.driver import Run
 from arcade.runs.request import RunRequest
@@ -29,6 +30,7 @@ class House:
     def __init__(self, store: Store, sandbox: ChosenSandbox) -> None:
         self.store = store
         self.sandbox = sandbox
+        self.library = Library(store)
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
 
@@ -97,6 +99,7 @@ class House:
             for chore in chores:
                 chore.cancel()
             await asyncio.wait(chores)
+            await self.library.close()
 
     async def _drive(self, run: Run) -> None:
         try:

@@ -6,6 +6,7 @@ from typing import Any
 from puzzles.catalog import folder, read_catalog, read_text
 from puzzles.family import Family, Strategy
 from puzzles.jigsaw import searches
+from puzzles.lazy import lazily
 from puzzles.pictures import Picture
 from puzzles.script import strategy
 from puzzles.world import Level, World
@@ -23,7 +24,8 @@ def levels() -> tuple[Level, ...]:
 
 def _level(name: str, entry: dict[str, Any], photo: Picture) -> Level:
     description = {"photo": photo.hash, "rows": entry["size"], "cols": entry["size"], "reference": entry["reference"]}
-    return Level(f"jigsaw/{name}", "jigsaw", entry["title"], entry["blurb"], description, (photo,))
+    par = {"moves": entry["size"] ** 2}
+    return Level(f"jigsaw/{name}", "jigsaw", entry["title"], entry["blurb"], description, (photo,), par)
 
 
 def build(level: Level, seed: str) -> World[Any]:
@@ -52,4 +54,6 @@ JIGSAW = Family(
     levels=levels,
     build=build,
     strategies=strategies,
+    solver=lazily("puzzles.jigsaw.solver:open_solver"),
+    presets=lazily("puzzles.jigsaw.generator:presets"),
 )

@@ -7,6 +7,7 @@ from puzzles.family import Family, Portrayal, Strategy
 from puzzles.klotski import searches
 from puzzles.klotski.notation import describe
 from puzzles.klotski.world import Klotski
+from puzzles.lazy import lazily
 from puzzles.script import strategy
 from puzzles.world import Level
 
@@ -42,4 +43,6 @@ KLOTSKI = Family(
     levels=levels,
     build=lambda level, seed: Klotski(level),
     strategies=strategies,
+    solver=lazily("puzzles.klotski.solver:open_solver"),
+    presets=lazily("puzzles.klotski.generator:presets"),
 )

@@ -4,6 +4,7 @@ from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
 from puzzles.family import Family, Portrayal, Strategy
+from puzzles.lazy import lazily
 from puzzles.maze import searches
 from puzzles.maze.world import Maze
 from puzzles.script import strategy
@@ -41,4 +42,7 @@ MAZE = Family(
     levels=levels,
     build=lambda level, seed: Maze(level),
     strategies=strategies,
+    solver=lazily("puzzles.maze.solver:open_solver"),
+    presets=lazily("puzzles.maze.generator:presets"),
+    preset_named=lazily("puzzles.maze.generator:preset_named"),
 )

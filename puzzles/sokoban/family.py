@@ -4,6 +4,7 @@ from functools import cache
 
 from puzzles.catalog import drawn_levels, read_text
 from puzzles.family import Family, Portrayal, Strategy
+from puzzles.lazy import lazily
 from puzzles.script import strategy
 from puzzles.sokoban import searches
 from puzzles.sokoban.world import Sokoban
@@ -41,4 +42,7 @@ SOKOBAN = Family(
     levels=levels,
     build=lambda level, seed: Sokoban(level),
     strategies=strategies,
+    solver=lazily("puzzles.sokoban.solver:open_solver"),
+    presets=lazily("puzzles.sokoban.generator:presets"),
+    metrics=("moves", "pushes"),
 )

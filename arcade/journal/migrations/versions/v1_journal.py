@@ -13,12 +13,13 @@ def upgrade() -> None:
         sa.Column("id", sa.Text, primary_key=True),
         *(
             sa.Column(name, sa.Text, nullable=False)
-            for name in ("owner_hash", "seed", "level", "family", "title", "agent", "mode")
+            for name in ("owner_hash", "seed", "level", "family", "title", "agent", "mode", "observation")
         ),
         *(sa.Column(name, sa.Double) for name in ("lease_until", "finished_at", "cost_usd", "estimated_usd")),
         sa.Column("stop_requested", sa.Boolean, nullable=False),
         sa.Column("started_at", sa.Double, nullable=False),
         sa.Column("outcome", sa.Text),
+        sa.Column("base_url", sa.Text),
         sa.Column("last_seq", sa.Integer, nullable=False),
         sa.Column("moves", sa.Integer, nullable=False),
         sa.Column("tokens", sa.BigInteger, nullable=False),

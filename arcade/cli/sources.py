@@ -1,0 +1,103 @@
+"""What a LEVEL on the command line names: an id, a file, or one level of a file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arcade.cli.terminal import warn
+from arcade.errors import BadInput
+from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
+from puzzles.lookup import family_named, find_level, is_upload
+from puzzles.registry import FAMILIES
+from puzzles.world import BadLevel, Level
+
+LevelArgument = Annotated[
+    str, typer.Argument(help="family/NAME, family/PRESET@SEED, FILE or FILE#N. See `arcade levels`.")
+]
+_PANEL = "Files"
+FamilyOption = Annotated[str | None, typer.Option(help="For a file that does not show it.", rich_help_panel=_PANEL)]
+SizeOption = Annotated[int, typer.Option(min=2, max=6, help="Tiles along a photo's side.", rich_help_panel=_PANEL)]
+ReferenceOption = Annotated[bool, typer.Option(help="Show players the finished photo.", rich_help_panel=_PANEL)]
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    family: str | None = None
+    size: int = 3
+    reference: bool = True
+
+    def one(self) -> Level:
+        levels = self.all()
+        if len(levels) > 1:
+            raise BadInput(f"{self.text} holds {len(levels):,} levels. Choose one, as in {levels[0].id}")
+        return levels[0]
+
+    def all(self) -> list[Level]:
+        """At least one level. Those of a file that cannot be played are named on standard error."""
+        numbered = re.fullmatch(r"(.+)#(-?\d{1,9})", self.text, re.DOTALL)
+        if _exists(self.text):
+            return self._playable(self._read(self.text))
+        if numbered and _exists(numbered[1]):
+            entries, number = self._read(numbered[1]), int(numbered[2])
+            if not 1 <= number <= len(entries):
+                raise BadInput(f"{numbered[1]} has levels 1 to {len(entries):,}, and no level {number}.")
+            return self._playable([entries[number - 1]])
+        level = self._by_id()
+        return [self._in_family(level)]
+
+    def _by_id(self) -> Level:
+        if is_upload(self.text):
+            return _find_upload(self.text)
+        if self.text.partition("/")[0] not in FAMILIES and re.search(r"[.#\\]|^[/~]", self.text):
+            raise BadInput(f"There is no level or file named {self.text}")
+        return find_level(self.text)
+
+    def _read(self, name: str) -> tuple[Entry, ...]:
+        try:
+            with Path(name).open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)  # One byte past the limit is enough to be refused for it.
+        except OSError as error:
+            raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+        # A name that is not valid Unicode could not be written to the journal.
+        shown = name.encode(errors="replace").decode()
+        return read_collection(data, shown, family=self.family, size=self.size, reference=self.reference).entries
+
+    def _playable(self, entries: Sequence[Entry]) -> list[Level]:
+        if len(entries) == 1 and entries[0].problem:
+            raise BadLevel(entries[0].complaint)
+        for entry in entries:
+            if entry.problem:
+                warn(entry.complaint)
+            for warning in entry.warnings:
+                warn(f"Level {entry.number}: {warning}")
+        levels = [entry.level for entry in entries if entry.level]
+        if not levels:
+            raise BadLevel(f"No level in {self.text} can be played.")
+        return levels
+
+    def _in_family(self, level: Level) -> Level:
+        if self.family in (None, level.family):
+            return level
+        wanted = family_named(self.family or "")
+        if wanted.base != level.family:
+            raise BadInput(f"{self.text} is a {level.family} level, so it cannot be played as {wanted.name}.")
+        return wanted.own(level)
+
+
+def _exists(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).exists()
+    except (OSError, ValueError):
+        return False
+
+
+def _find_upload(level_id: str) -> Level:
+    from arcade.cli.stored import ask_store
+    from arcade.levels.library import find_upload
+
+    return ask_store(lambda store: find_upload(store, level_id))

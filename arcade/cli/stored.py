@@ -1,0 +1,22 @@
+"""A question to the database, from a command that has no event loop."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from arcade.journal.store import Store
+
+T = TypeVar("T")
+
+
+def ask_store(query: Callable[["Store"], Awaitable[T]]) -> T:
+    from arcade.journal.store import open_store
+    from arcade.settings import Settings
+
+    async def ask() -> T:
+        settings = Settings()
+        async with open_store(settings.data, settings.database_url) as store:
+            return await query(store)
+
+    return asyncio.run(ask())

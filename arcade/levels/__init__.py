@@ -1,0 +1,1 @@
+"""Finds, keeps and measures levels, off the event loop."""

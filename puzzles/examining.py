@@ -1,0 +1,43 @@
+"""Checks moves on a level, and solves it. A cursor level is examined as its ordinary twin, in ordinary moves."""
+
+from dataclasses import dataclass
+
+from puzzles.registry import FAMILIES
+from puzzles.solving import Allowance, Answer, Metric
+from puzzles.workspace import Played, Workspace
+from puzzles.world import BadLevel, IllegalMove, Level
+
+OPEN_SEED = "0"
+"""Deals a level outside any run, so that a solution from `solve` holds in `check`."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    answer: Answer
+    spelled: str | None
+
+
+def ordinary(level: Level) -> Level:
+    base = FAMILIES[level.family].base
+    return FAMILIES[base].own(level) if base else level
+
+
+def check(level: Level, moves: str, seed: str = OPEN_SEED) -> tuple[Workspace, Played]:
+    level = ordinary(level)
+    world = FAMILIES[level.family].build(level, seed)
+    workspace = Workspace(world, world.start)
+    return workspace, workspace.play(moves) if moves.strip() else Played((), 0, None)
+
+
+def solve(level: Level, metric: Metric, allowance: Allowance, after: str = "", seed: str = OPEN_SEED) -> Solution:
+    """Solve the position that the moves `after` lead to."""
+    family = FAMILIES[ordinary(level).family]
+    if metric not in family.metrics:
+        raise BadLevel(f"A {family.name} level has no {metric}. Its metric is {' or '.join(family.metrics)}.")
+    workspace, played = check(level, after, seed)
+    if played.refusal:
+        raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
+    answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
+    # Plain LURD, with no counts or spaces, is what other Sokoban programs read.
+    separator = "" if all(len(move) == 1 for move in answer.moves) else " "
+    return Solution(answer, separator.join(answer.moves) if answer.status == "solved" else None)

@@ -1,0 +1,83 @@
+import pytest
+
+from puzzles.files import MAX_FILE_BYTES
+from tests.support.samples import COLLECTION, photo
+from tests.support.service import Service, arcade, json_lines
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("service")) as service:
+        yield service
+    assert service.log_file.read_text() == ""
+
+
+def upload(service, content, **query):
+    answer = service.http.post("/api/levels", content=content, params=query)
+    assert answer.status_code == 201, answer.text
+    return answer.json()
+
+
+def par(service, level, metric="moves"):
+    return service.http.get("/api/par", params={"level": level, "metric": metric}).json()
+
+
+def test_an_upload_gives_ids_that_play_and_names_its_problems(service):
+    done = upload(service, COLLECTION.encode("latin-1"))
+    assert [(level["number"], level["title"]) for level in done["levels"]] == [(1, "Café"), (3, "Stuck")]
+    assert [(problem["number"], problem["line"]) for problem in done["problems"]] == [(2, 7)]
+
+    first = done["ids"][0]
+    assert service.http.get("/api/preview", params={"level": first}).json()["scene"]["pieces"]["player"] == [1, 1]
+    assert service.events(service.start_run(first)["id"])[-1]["outcome"] == "solved"
+    assert json_lines(arcade(service.data, "check", first, "rr", "--json").stdout)[0]["solved"]
+    assert first not in service.http.get("/api/levels").text
+
+
+def test_the_same_levels_get_the_same_ids_from_a_form(service):
+    form = service.http.post("/api/levels", files={"file": ("other.xsb", COLLECTION.encode("utf-16"))})
+    assert form.json()["ids"] == upload(service, COLLECTION.encode())["ids"]
+
+
+def test_par_is_worked_out_on_demand_and_gives_no_solution(service):
+    solvable, stuck = upload(service, COLLECTION.encode())["ids"]
+    assert par(service, solvable, "pushes") == {"metric": "pushes", "status": "solved", "par": 2}
+    assert par(service, stuck) == {"metric": "moves", "status": "unsolvable", "par": None}
+    assert par(service, "klotski-cursor/red-donkey")["par"] == 81
+    assert "no pushes" in par(service, "maze/the-bend", "pushes")["detail"]
+
+
+def test_a_photograph_becomes_a_jigsaw_for_either_kind_of_play(service):
+    (level,) = upload(service, photo(), size=2, reference=False, family="jigsaw-cursor")["ids"]
+    for level_id in (level, level.replace("-cursor", "")):
+        events = service.events(service.start_run(level_id, mode="helpers")["id"])
+        assert (events[-1]["outcome"], "reference" in events[0]["scene"]) == ("solved", False)
+
+
+def test_a_fresh_level_is_previewed_and_played(service):
+    preview = service.http.get("/api/preview", params={"level": "maze/15x15@42"}).json()
+    events = service.events(service.start_run("maze/15x15@42")["id"])
+    assert events[0]["scene"] == preview["scene"]
+    assert (preview["scene"]["rows"], events[-1]["moves"]) == (15, preview["par"]["moves"])
+
+
+@pytest.mark.parametrize(
+    ("content", "query", "status", "cause"),
+    [
+        (b"Dear diary", {}, 400, "family"),
+        (b"######\n#@$.@#\n######\n", {}, 400, "one player"),
+        (COLLECTION.encode(), {"family": "chess"}, 400, "sokoban"),
+        (b" " * (MAX_FILE_BYTES + 100_000), {}, 413, "64 MB"),
+    ],
+    ids=["no board", "none playable", "no such family", "too large"],
+)
+def test_a_file_that_gives_no_level_is_refused_with_the_cause(service, content, query, status, cause):
+    answer = service.http.post("/api/levels", content=content, params=query)
+    assert answer.status_code == status
+    assert cause in answer.json()["detail"]
+
+
+def test_an_id_is_never_a_path_or_anothers_guess(service, tmp_path):
+    (tmp_path / "mine.xsb").write_text(COLLECTION)
+    for level in (f"{tmp_path}/mine.xsb#1", "sokoban/own-0123", "chess/own-0123", "maze/14x14@1"):
+        assert service.http.get("/api/preview", params={"level": level}).status_code == 400
