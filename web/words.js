@@ -76,7 +76,7 @@ export const measure = (length, metric) =>
   `${figure(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
 
 /** @param {number} bytes */
-export const megabytes = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))} MB`;
+export const megabytes = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))}\u00a0MB`;
 
 /** @param {Drag} drag */
 export const dragName = ([x0, y0, x1, y1]) => `(${x0}, ${y0}) → (${x1}, ${y1})`;

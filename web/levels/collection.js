@@ -17,7 +17,7 @@ function drawProblems(problems) {
       "li",
       {},
       h("code", {}, line === null ? `#${number}` : `#${number}, line ${figure(line)}`),
-      h("span", {}, title !== "" && h("b", {}, `${title} `), cause),
+      h("span", {}, title !== "" && h("b", {}, `${title}: `), cause),
     ),
   );
   const title = h("h4", "bad", `${count(problems.length, "level")} cannot be played`);
@@ -33,7 +33,7 @@ export function drawCollection({ file, upload: { levels, problems } }, family, p
       level.number,
       pick,
       ...level.warnings.map((warning) => h("p", "alert warn", warning)),
-      drawPar(level, family.metrics, "on request"),
+      drawPar(level, family.metrics),
     ),
   );
   const title = h("div", "about", h("h3", {}, file.name), h("p", {}, count(levels.length, `${family.title} level`)));

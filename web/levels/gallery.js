@@ -36,7 +36,7 @@ export function drawGallery(status, levels, pick, open) {
     write(tagline, `${family.tagline} Easiest first.${byCursor ? " Each can be played by cursor too." : ""}`);
     const cards = levels
       .filter((level) => level.family === family.name)
-      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics, "never")));
+      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics)));
     fill(body, family.presets.length > 0 && drawFresh(family, open), h("ul", "levels", ...cards));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;

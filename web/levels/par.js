@@ -20,10 +20,10 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
 /**
  * @param {Level} level
  * @param {Metric[]} metrics
- * @param {"never" | "on request" | "now"} search when to look for what is not known
+ * @param {boolean} eager whether to search at once for what is not known, or only when asked
  */
-export function drawPar(level, metrics, search) {
-  const element = h("p", { class: "par", role: search === "now" && "status" });
+export function drawPar(level, metrics, eager = false) {
+  const element = h("p", { class: "par", role: eager && "status" });
   let [searching, failure] = [false, ""];
   const hopeless = () => metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");
   const open = () =>
@@ -41,13 +41,13 @@ export function drawPar(level, metrics, search) {
       : known.length
         ? ["known", `Par ${known.join(" · ")}`]
         : ["", searching ? "" : solvable ? "Solvable, par unknown" : "Par unknown"];
-    const idle = !searching && search !== "never" && open().length > 0;
+    const idle = !searching && open().length > 0;
     fill(
       element,
       text !== "" && h("span", tone, text),
       searching && h("span", "searching", "Working out par"),
       idle && h("button", { type: "button", onclick: work }, "Find par"),
-      search === "now" && !searching && !tone && tried.length > 0 && h("small", {}, "The search reached its limit."),
+      eager && !searching && !tone && tried.length > 0 && h("small", {}, "The search reached its limit."),
       failure !== "" && h("small", "bad", failure),
     );
   };
@@ -71,7 +71,7 @@ export function drawPar(level, metrics, search) {
   };
   const hear = () => (element.isConnected ? show() : news.removeEventListener(level.id, hear));
   news.addEventListener(level.id, hear);
-  if (search === "now" && open().length) work();
+  if (eager && open().length) work();
   else show();
   return element;
 }

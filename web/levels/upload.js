@@ -40,7 +40,7 @@ function drawSlot(limit, take) {
     h(
       "div",
       "actions",
-      h("button", { class: "primary", onclick: () => input.click() }, icon("upload"), "Choose a file"),
+      h("button", { class: "primary", onclick: () => input.click() }, icon("send"), "Choose a file"),
       type,
     ),
     input,

@@ -93,7 +93,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     fill(
       preview,
       drawThumbnail(level),
-      drawPar(level, base().metrics, "now"),
+      drawPar(level, base().metrics, true),
       level.blurb !== "" && h("p", {}, level.blurb),
       ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
     );
