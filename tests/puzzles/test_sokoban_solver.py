@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from puzzles.files import read_collection
-from puzzles.sokoban.solver import open_solver, search
+from puzzles.sokoban.solver import floor, matching, open_solver, search
 from puzzles.sokoban.world import Position, Sokoban
 from puzzles.solving import Allowance
 from puzzles.world import IllegalMove, Level
@@ -35,11 +35,11 @@ def random_world(chance):
     """A small board, sometimes with goals and crates that are walled off."""
     height, width, crates = chance.choice([(4, 5, 2), (4, 4, 3), (4, 5, 3), (3, 6, 3), (4, 4, 4), (5, 5, 2), (1, 7, 1)])
     cells = [(r, c) for r in range(1, height + 1) for c in range(1, width + 1)]
-    floor = chance.sample(cells, len(cells) - chance.randint(0, len(cells) // 4))
-    goals, (player, *starts) = chance.sample(floor, crates), chance.sample(floor, crates + 1)
+    free = chance.sample(cells, len(cells) - chance.randint(0, len(cells) // 4))
+    goals, (player, *starts) = chance.sample(free, crates), chance.sample(free, crates + 1)
 
     def symbol(cell):
-        if cell not in floor:
+        if cell not in free:
             return "#"
         return ("@+" if cell == player else "$*" if cell in starts else " .")[cell in goals]
 
@@ -106,13 +106,17 @@ def assert_true(world, state, metric, answer, distances):
         assert truth is None or answer.status == "unknown"
 
 
-@pytest.fixture(params=["as shipped", "groups at once", "no endgames"])
+@pytest.fixture(params=["as shipped", "groups at once", "no endgames", "as on large boards"])
 def tuning(request, monkeypatch):
     """Small boards are over before some prunings matter, so shift the work onto them."""
     if request.param != "as shipped":
         monkeypatch.setattr(search, "PULLS_PER_NODE", 0)
     if request.param == "groups at once":
         monkeypatch.setattr(search, "GROUP_PATIENCE", 0.01)
+    if request.param == "as on large boards":
+        monkeypatch.setattr(floor, "LARGE", 0)
+        monkeypatch.setattr(matching, "MOST_CRATES_MATCHED_AT_ONCE", 0)
+        monkeypatch.setattr(matching, "MOST_CRATES_AS_WALLS", 0)
     return request.param
 
 

@@ -52,15 +52,25 @@ class Floor:
 
     def reach(self, crates: Cells, cells: Cells) -> Cells:
         """Where the player can walk from these cells without pushing."""
-        free, width, large = self.cells ^ crates, self.width, self._large
+        free, width = self.cells ^ crates, self.width
         while True:
             # The carry of the addition runs along a whole row of free cells at once.
             grown = (cells | (free + cells) ^ free | cells >> 1 | cells << width | cells >> width) & free
             if grown == cells:
                 return cells
-            cells = grown
-            if large:
+            cells = self._sweep(grown, free) if self._large else grown
+
+    def _sweep(self, cells: Cells, free: Cells) -> Cells:
+        """Spread along whole rows and columns, in strides that double."""
+        for stride in 1, self.width:
+            # The cells from which the way is free for a whole stride.
+            clear = free & free >> stride
+            while clear:
                 self.check()
+                cells |= (cells & clear) << stride | cells >> stride & clear
+                clear &= clear >> stride
+                stride *= 2
+        return cells
 
     def rooms(self, crates: Cells, skip: Cells = 0) -> Iterator[Cells]:
         """The areas that the crates cut the floor into, apart from `skip`."""

@@ -11,6 +11,9 @@ from puzzles.sokoban.solver.ledger import SLOT_BYTES
 Node = tuple[Cells, Cells, int, int]
 """The crates, the player's cells, their depth, and a lower bound on what is left."""
 
+MOST_CRATES_FOR_ROOMS = 32
+"""With more crates than this, a node has too many pushes to count the rooms after each."""
+
 
 class Frontier(Protocol):
     def add(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None: ...
@@ -96,12 +99,20 @@ class Greedy:
         self._kinds: dict[tuple[int, int], list[tuple[int, int, Node]]] = {}
         self._turns: deque[tuple[int, int]] = deque()
         self._added = self._waiting = 0
+        self._record = NEVER
+        self._counts_rooms = floor.goals.bit_count() <= MOST_CRATES_FOR_ROOMS
 
     def add(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
-        kind = (crates & self._floor.goals).bit_count(), sum(1 for _ in self._floor.rooms(crates))
+        rooms = sum(1 for _ in self._floor.rooms(crates)) if self._counts_rooms else 0
+        kind = (crates & self._floor.goals).bit_count(), rooms
         if kind not in self._kinds:
             self._kinds[kind] = []
             self._turns.appendleft(kind)
+        elif bound < self._record:
+            # While it makes progress, the search keeps the turn.
+            self._turns.remove(kind)
+            self._turns.appendleft(kind)
+        self._record = min(self._record, bound)
         self._added += 1
         self._waiting += 1
         heappush(self._kinds[kind], (bound, -self._added, (crates, cells, depth, bound)))

@@ -19,6 +19,9 @@ Rows = dict[int, list[int]]
 
 LOST: Matching = (NEVER, (), (), 0)
 
+MOST_CRATES_MATCHED_AT_ONCE = 16
+"""With more crates than this, most layouts are never expanded, so matching waits until one is."""
+
 MOST_CRATES_AS_WALLS = 24
 """With more crates than this, measuring the board again whenever one freezes on a goal costs more than it saves."""
 
@@ -35,6 +38,7 @@ class Matcher:
         self._may_be_walls = floor.goals if len(self._goals) <= MOST_CRATES_AS_WALLS else 0
         self._rows: defaultdict[Cells, Rows] = defaultdict(dict)
         self._measured = 0
+        self._put_off: dict[Cells, Cells] = {}
         self.known: dict[Cells, Matching] = {}
 
     def match(self, crates: Cells) -> Matching:
@@ -49,7 +53,23 @@ class Matcher:
             self.known[crates] = matching
         return self.known[crates]
 
-    def rematch(self, before: Cells, crates: Cells) -> Matching:
+    def estimate(self, before: Cells, crates: Cells) -> int:
+        """A lower bound for a layout that is one push from a known one. `settle` may raise it."""
+        if len(self._goals) <= MOST_CRATES_MATCHED_AT_ONCE:
+            return self._rematch(before, crates)[0]
+        self._put_off[crates] = before
+        total, owners, prices, walls = self.known[before]
+        rows, left, landing = self._rows[walls], (before & ~crates).bit_length(), (crates & ~before).bit_length()
+        goal = owners.index(left)
+        # The total can fall only if the crate now has some goal for less, at today's prices, than it paid for its own.
+        cheapest: int = min(map(sub, rows.get(landing) or self._measure(landing, walls), prices))
+        return total - 1 if total and cheapest < rows[left][goal] - prices[goal] else total + 1
+
+    def settle(self, crates: Cells) -> int:
+        """The full bound of a layout that was matched or estimated."""
+        return (self.known.get(crates) or self._rematch(self._put_off[crates], crates))[0]
+
+    def _rematch(self, before: Cells, crates: Cells) -> Matching:
         """Match a layout that is one push from a known one: only the crate that moved needs a goal."""
         frozen = self._deadlocks.frozen(crates)
         total, owners, prices, walls = self.known[before]
@@ -71,6 +91,7 @@ class Matcher:
         goals, set_bytes = len(self._goals), self._floor.set_bytes
         return (
             len(self.known) * (SLOT_BYTES + set_bytes + 160 + 16 * goals)
+            + len(self._put_off) * (SLOT_BYTES + set_bytes)
             + len(self._rows) * (SLOT_BYTES + set_bytes + 240)
             + self._measured * (SLOT_BYTES + 100 + 8 * goals)
         )

@@ -9,6 +9,8 @@ from puzzles.solving import Allowance
 RESERVE = 0.025
 """The share of time and memory kept for writing the solution out and freeing the search."""
 
+CHECKS_PER_READING = 16
+
 
 class Spent(Exception):
     """Time or memory ran out in the middle of a step."""
@@ -18,7 +20,7 @@ class Meter:
     """Searches ask `spend` between nodes, and can pause. Steps that may be long call `check`, which ends the search."""
 
     def __init__(self, weigh: Callable[[], int], every: int) -> None:
-        """`weigh` estimates the bytes in use. It and the clock are read once in `every` calls."""
+        """`weigh` estimates the bytes in use. It and the clock are read once in `every` nodes."""
         self._weigh, self._every = weigh, every
         self.start(Allowance())
 
@@ -44,7 +46,7 @@ class Meter:
 
     def check(self) -> None:
         self._checks += 1
-        if not (self._checks % self._every or self.within(1)):
+        if not (self._checks % CHECKS_PER_READING or self.within(1)):
             raise Spent
 
     def within(self, share: float) -> bool:

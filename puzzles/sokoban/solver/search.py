@@ -15,6 +15,9 @@ from puzzles.sokoban.solver.survey import Survey
 PULLS_PER_NODE = 2
 """A node of the table is this much cheaper than one of the search, so the two get about the same time."""
 
+CROWD = 12
+"""Beyond this many crates the table stays too shallow to help, and its share dwindles."""
+
 GROUP_PATIENCE = 2
 """Groups are solved once a question has cost this many times their price, so that easy ones never pay for them."""
 
@@ -28,7 +31,8 @@ class Search:
         self.length = NEVER
         """Of the best solution so far."""
         self._meeting = (start, 0)
-        self._credit = 0
+        self._credit = 0.0
+        self._pay = PULLS_PER_NODE * min(1, CROWD / start[0].bit_count()) ** 3
         if (distance := knowledge.distance(start)) is not None:
             self.length = distance
         elif knowledge.endgames.rim:
@@ -49,7 +53,7 @@ class Search:
                     return False
                 self._take_stock()
             elif meter.spend():
-                self._credit += PULLS_PER_NODE
+                self._credit += self._pay
                 self._expand(*frontier.pop())
             else:
                 return False
@@ -76,6 +80,9 @@ class Search:
 
     def _expand(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
         floor, pages = self.knowledge.floor, self.depths.pages
+        if (matched := self._matcher.settle(crates)) > bound:
+            self._offer(crates, cells, depth, matched)
+            return
         # The bounds are consistent, so the first visit of A* to a position is by a shortest route.
         if page := pages.get(crates):
             cells &= ~page[0]
@@ -96,7 +103,7 @@ class Search:
         spots = self.knowledge.floor.pushes(crates, cells, onto)
         fresh = [spot for spot in spots if not ((page := pages.get(spot[0])) and page[0] & spot[1])]
         for pushed, player in self._groups.survivors(crates, fresh):
-            bound = (matcher.known.get(pushed) or matcher.rematch(crates, pushed))[0]
+            bound = matching[0] if (matching := matcher.known.get(pushed)) else matcher.estimate(crates, pushed)
             if bound < NEVER:
                 self._offer(pushed, player, depth, bound)
 
