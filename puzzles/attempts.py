@@ -9,8 +9,8 @@ from puzzles.world import Level
 def first_success(level_id: str, tries: int, attempt: Callable[[str, Dice], Level | None]) -> Level:
     """The first level that an attempt makes for an id.
 
-    A seed that is unlucky `tries` times running gets the puzzle of seed 0, which the tests pin. So every seed gives a
-    level, after a bounded search. Choose `tries` to make that a chance in a million.
+    A seed that is unlucky `tries` times running gets the puzzle of seed 0, which is known to work, so the search is
+    bounded. Choose `tries` to make that rarer than one seed in a million.
     """
     for stream in (level_id, f"{level_id.partition('@')[0]}@0"):
         dice = Dice(stream)

@@ -55,11 +55,11 @@ class Grade:
 
 
 GRADES = (
-    Grade("easy", "A small box: 6 to 14 moves.", ((4, 4),), MIXED, 3, range(6, 15), range(100, 2_500)),
+    Grade("easy", "A small box: 8 to 15 moves.", ((4, 4),), MIXED, 3, range(8, 16), range(100, 2_500)),
     Grade("medium", "With elbows: 18 to 45 moves.", ((4, 5), (5, 4)), BULKY, 3, range(18, 46), range(300, 8_000)),
     Grade("hard", "The classic box: 50 moves or more.", ((5, 4),), CLASSIC, 2, range(50, 200), range(2_000, 30_000)),
 )
-TRIES = 200
+TRIES = 160
 
 
 def presets() -> Sequence[Preset]:
@@ -77,8 +77,8 @@ def _attempt(grade: Grade, seed: int, level_id: str, dice: Dice) -> Level | None
     starts = _starts(slides, grade)
     if not starts:
         return None
-    # From the further half, where a layout looks least like the solved one.
-    par = dice.pick(sorted(starts)[len(starts) // 2 :])
+    # Every layout is as likely as any other: favouring the few furthest would make seeds repeat each other.
+    par = dice.pick(sorted(distance for distance, layouts in starts.items() for _ in layouts))
     rows = dice.pick(sorted(_draw(slides, layout) for layout in starts[par]))
     title, blurb = f"{grade.name.title()} Klotski #{seed}", f"The big square can reach its goal in {par} moves."
     return Level(level_id, "klotski", title, blurb, {"rows": rows, "goal": goal}, par={"moves": par})

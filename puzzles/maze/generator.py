@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from puzzles.attempts import first_success
 from puzzles.chance import Dice
 from puzzles.generating import Preset
 from puzzles.world import BadLevel, Level
 
 SIDES = range(5, 502, 2)
 LISTED = (9, 15, 21, 31, 45)
+TRIES = 200
 ROOMS_PER_LOOP = 16
 GRADED_SIDES = range(9, 62)
 """At these sizes the route must wind, by a quarter more than the way across, and yet be short enough to watch."""
@@ -44,20 +46,21 @@ def _preset(width: int, height: int) -> Preset:
 
 
 def _make(width: int, height: int, seed: int) -> Level:
-    level_id = f"maze/{width}x{height}@{seed}"
-    dice = Dice(level_id)
-    graded = width in GRADED_SIDES and height in GRADED_SIDES
-    while True:
-        grid = _carve(width, height, dice)
-        start = dice.pick((1, height - 2)) * width + dice.pick((1, width - 2))
-        route = _longest_shortest_route(grid, width, start)
-        par = len(route) - 1
-        if graded and not 5 * (width + height - 6) <= 4 * par <= 4 * LONGEST_GRADED:
-            continue
-        detours = _detours(grid, width, route)
-        # A choice between two ways of one length costs nothing, but the smallest mazes have no other.
-        if any(detours) or (detours and not graded):
-            break
+    return first_success(f"maze/{width}x{height}@{seed}", TRIES, partial(_attempt, width, height, seed))
+
+
+def _attempt(width: int, height: int, seed: int, level_id: str, dice: Dice) -> Level | None:
+    grid = _carve(width, height, dice)
+    start = dice.pick((1, height - 2)) * width + dice.pick((1, width - 2))
+    route = _longest_shortest_route(grid, width, start)
+    par, detours = len(route) - 1, _detours(grid, width, route)
+    if not detours:
+        return None
+    if width in GRADED_SIDES and height in GRADED_SIDES:
+        winds = 4 * par >= 5 * (width + height - 6)
+        # A choice between two ways of one length costs nothing, though the smallest mazes have no other.
+        if not (winds and par <= LONGEST_GRADED and any(detours)):
+            return None
     grid[route[0]], grid[route[-1]] = b"SE"
     rows = [grid[at : at + width].decode() for at in range(0, len(grid), width)]
     blurb = f"There is more than one way out. The shortest takes {par:,} steps."

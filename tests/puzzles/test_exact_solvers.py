@@ -200,12 +200,12 @@ def test_klotski_keeps_within_its_memory(board):
     world = custom("klotski", **describe(board))
     tracemalloc.start()
     try:
-        answer = klotski.open_solver(world, "moves").solve(world.start, Allowance(memory_mb=3))
+        answer = klotski.open_solver(world, "moves").solve(world.start, Allowance(memory_mb=2))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
     assert answer.status != "unsolvable"
-    assert peak < 3_000_000
+    assert peak < 2_000_000
 
 
 @pytest.mark.parametrize(("module", "level_id"), [(maze, "maze/two-plazas"), (klotski, "klotski/red-donkey")])

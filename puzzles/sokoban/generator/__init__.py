@@ -22,7 +22,7 @@ FIRST_ROOMS = 6
 PATIENCE = 20
 """Alterations that bring no gain, before a room is given up."""
 MAX_MOVES = 220
-TRIES = 30
+TRIES = 20
 
 
 @dataclass(frozen=True)
