@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
-from puzzles.world import ObservationKind
+from puzzles.world import Level, ObservationKind
 
 FORMAT = 1
 LEAD = "lead"
@@ -29,8 +29,6 @@ class Record(BaseModel):
 class Limits(Record):
     """The caps of one run."""
 
-    model_config = ConfigDict(strict=True)
-
     max_cost: float = Field(default=1.0, gt=0, le=10_000)
     """Dollars, for the lead and all explorers together. It cannot bind a model with no known price."""
     max_tokens: int = Field(default=500_000, gt=0, le=1_000_000_000)
@@ -45,6 +43,13 @@ class Limits(Record):
     max_parallel: int = Field(default=4, gt=0, le=8)
     """Explorers at work at once."""
     max_explorer_turns: int = Field(default=8, gt=0, le=100)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_booleans(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("it must be a number")
+        return value
 
 
 class Usage(Record):
@@ -111,6 +116,16 @@ class LevelRecord(Record):
     family: str
     title: str
     description: dict[str, Any]
+    pictures: tuple[str, ...]
+    """The hashes of the pictures that the description needs. They are sealed until the run ends."""
+    par: dict[str, int]
+    """The shortest solutions that were known at the start, by metric."""
+
+    @classmethod
+    def of(cls, level: Level) -> Self:
+        pictures = tuple(picture.hash for picture in level.pictures)
+        named = {"id": level.id, "family": level.family, "title": level.title, "description": level.description}
+        return cls.model_validate({**named, "pictures": pictures, "par": level.par})
 
 
 class Replay(Record):

@@ -65,7 +65,7 @@ class Run:
         scene, shown = await asyncio.to_thread(lambda: (world.scene(world.start), world.scene_pictures))
         started = RunStarted(
             run=secrets.token_hex(10),
-            level=LevelRecord(id=level.id, family=level.family, title=level.title, description=level.description),
+            level=LevelRecord.of(level),
             agent=request.agent,
             mode=request.mode,
             observation=view.kind,

@@ -10,15 +10,14 @@ from puzzles.canvas import raw
 from puzzles.chance import shuffled
 from puzzles.grid import Cell, name
 from puzzles.jigsaw import drawing, notation
-from puzzles.jigsaw.photo import Cut, cut
+from puzzles.jigsaw.photo import read_cut
 from puzzles.pictures import Picture
-from puzzles.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.world import Board, IllegalMove, Level, Move, Observation, Scene
 
 Position = tuple[Cell | None, ...]
 """Each tile's cell, or None in the tray, in the order of `Jigsaw.tiles`."""
 
 NOT_RIGHT = "The board is full, but the picture is not right."
-SIDES = range(2, 7)
 # Consonants that are hard to misread. With no digits, no id looks like a cell or a rank.
 IDS = ["".join(pair) for pair in permutations("BCDFGHKMNPRSTVXZ", 2)]
 
@@ -27,16 +26,16 @@ class Jigsaw:
     """One level, described by its `photo`, `rows`, `cols` and `reference`, and shuffled by the secret seed."""
 
     def __init__(self, level: Level, seed: str) -> None:
-        self._cut, self.has_reference = _read(level)
-        self.rows, self.cols = self._cut.rows, self._cut.cols
+        self.cut, self.has_reference = read_cut(level)
+        self.rows, self.cols = self.cut.rows, self.cut.cols
         self.cells = list(product(range(self.rows), range(self.cols)))
-        self._homes = shuffled(self.cells, seed, "tray")
+        self.homes = shuffled(self.cells, seed, "tray")
         self.tiles = shuffled(IDS, seed, "ids")[: len(self.cells)]
         self.start: Position = (None,) * len(self.tiles)
 
     @cached_property
     def scene_pictures(self) -> tuple[Picture, ...]:
-        return (drawing.sheet(list(self.images.values()), self.rows, self.cols, self._cut.side), *self._reference)
+        return (drawing.sheet(list(self.images.values()), self.rows, self.cols, self.cut.side), *self._reference)
 
     def parse(self, moves: str) -> list[Move]:
         return notation.parse(moves)
@@ -59,13 +58,13 @@ class Jigsaw:
         return (*state[:index], cell, *state[index + 1 :])
 
     def solved(self, state: Position) -> bool:
-        placed = [(cell, home) for cell, home in zip(state, self._homes, strict=True) if cell]
-        return len(placed) == len(state) and all(cell == home or self._cut.alike(cell, home) for cell, home in placed)
+        placed = [(cell, home) for cell, home in zip(state, self.homes, strict=True) if cell]
+        return len(placed) == len(state) and all(cell == home or self.cut.alike(cell, home) for cell, home in placed)
 
     def observe(self, state: Position) -> Observation:
         placed = {cell: tile for tile, cell in zip(self.tiles, state, strict=True) if cell}
         loose = {tile: self.images[tile] for tile, cell in zip(self.tiles, state, strict=True) if not cell}
-        side = self._cut.side
+        side = self.cut.side
         pictures = (
             drawing.board({cell: self.images[tile] for cell, tile in placed.items()}, self.rows, self.cols, side),
             *([drawing.tray(loose, self.cols, side)] if loose else []),
@@ -91,7 +90,7 @@ class Jigsaw:
             "tiles": {tile: raw(image) for tile, image in self.images.items()},
             "placed": {tile: list(cell) for tile, cell in zip(self.tiles, state, strict=True) if cell},
             "tray": [tile for tile, cell in zip(self.tiles, state, strict=True) if not cell],
-            "reference": raw(self._cut.whole) if self.has_reference else None,
+            "reference": raw(self.cut.whole) if self.has_reference else None,
         }
 
     def sketch(self, state: Position) -> list[str]:
@@ -112,24 +111,12 @@ class Jigsaw:
     @cached_property
     def images(self) -> dict[str, Image.Image]:
         """Each tile, in the order of the tray."""
-        return {tile: self._cut.tile(home) for tile, home in zip(self.tiles, self._homes, strict=True)}
+        return {tile: self.cut.tile(home) for tile, home in zip(self.tiles, self.homes, strict=True)}
 
     @property
     def reference_image(self) -> Image.Image | None:
-        return self._cut.whole if self.has_reference else None
+        return self.cut.whole if self.has_reference else None
 
     @cached_property
     def _reference(self) -> tuple[Picture, ...]:
-        return (drawing.reference(self._cut.whole),) if self.has_reference else ()
-
-
-def _read(level: Level) -> tuple[Cut, bool]:
-    match level.description:
-        case {"photo": str(photo), "rows": int(rows), "cols": int(cols), "reference": bool(reference)}:
-            if rows not in SIDES or cols not in SIDES:
-                raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} rows and columns.")
-            for picture in level.pictures:
-                if picture.hash == photo:
-                    return cut(picture, rows, cols), reference
-            raise BadLevel("The level's photograph is missing.")
-    raise BadLevel("A jigsaw's description needs photo, rows, cols and reference.")
+        return (drawing.reference(self.cut.whole),) if self.has_reference else ()

@@ -22,7 +22,7 @@ class JigsawSolver:
     def __init__(self, world: Jigsaw) -> None:
         self._world = world
         self._numbers = {cell: number for number, cell in enumerate(world.cells)}
-        self._homes = [self._numbers[home] for home in world._homes]
+        self._homes = [self._numbers[home] for home in world.homes]
         self._look_alikes = [[number] for number in range(len(world.cells))]
         self._uncompared = list(combinations(range(len(world.cells)), 2))
 
@@ -50,6 +50,6 @@ class JigsawSolver:
         while self._uncompared:
             meter.check()
             one, other = self._uncompared.pop()
-            if self._world._cut.alike(cells[one], cells[other]):
+            if self._world.cut.alike(cells[one], cells[other]):
                 self._look_alikes[one].append(other)
                 self._look_alikes[other].append(one)
