@@ -14,7 +14,19 @@ OFFLINE = (
     "--disable-component-update",
     "--disable-sync",
 )
+FRUGAL = (
+    "--disable-software-rasterizer",
+    "--disable-gpu-compositing",
+    "--disable-back-forward-cache",
+    "--num-raster-threads=1",
+)
+VIEWPORT = {"width": 1280, "height": 800}
 PATIENCE_MS = 60_000
+FORGET = """() => new Promise(resolve => {
+    localStorage.clear();
+    sessionStorage.clear();
+    indexedDB.deleteDatabase("arcade").onsuccess = () => resolve();
+})"""
 
 
 @pytest.fixture(scope="session")
@@ -29,27 +41,39 @@ def service(chromium, tmp_path_factory):
         yield running
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser(chromium):
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        launched = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE + FRUGAL)
         yield launched
         await launched.close()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def complaints():
     """The console's errors. A test that expects one takes it out; any that is left fails the test."""
     return []
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def page(browser, service, complaints):
-    context = await browser.new_context(base_url=service.url, viewport={"width": 1280, "height": 800})
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def tab(browser, service, complaints):
+    """One for all tests, since opening a window costs more than most tests do."""
+    context = await browser.new_context(base_url=service.url, permissions=["clipboard-read", "clipboard-write"])
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     context.on("weberror", lambda error: complaints.append(error.error.stack))
-    yield await context.new_page()
-    await context.close()
+    return await context.new_page()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def page(tab, complaints):
+    """The tab, with nothing left in it by an earlier test."""
+    await tab.unroute_all(behavior="ignoreErrors")
+    await tab.goto("/static/icon.svg")
+    await tab.evaluate(FORGET)
+    await tab.set_viewport_size(VIEWPORT)
+    await tab.emulate_media(color_scheme="light", reduced_motion="reduce")
+    complaints.clear()
+    yield tab
     assert complaints == []

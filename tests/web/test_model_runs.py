@@ -7,9 +7,18 @@ from playwright.async_api import expect
 
 from arcade.journal.events import Usage
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
-from tests.web.visitor import button, enter_key, expect_accessible, expect_result, journal_seqs, menu, start
+from tests.web.visitor import (
+    button,
+    enter_key,
+    expect_accessible,
+    expect_result,
+    journal_seqs,
+    menu,
+    skip_to_result,
+    start,
+)
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LEVEL = "sokoban/first-push"
 """One push to the right solves it."""
@@ -43,7 +52,7 @@ async def test_a_key_starts_a_run_whose_cost_counts_up_and_survives_a_reload(pag
         await expect(page.locator(".now")).to_contain_text("Waiting for the model, turn 2")
         assert await journal_seqs(page) == before
         go_on.set()
-        await expect_result(page, "Solved")
+        await skip_to_result(page, "Solved")
 
     assert [request.effort for request in server.requests] == ["low", "low"]
     seqs = await journal_seqs(page)
@@ -74,7 +83,7 @@ async def test_an_unknown_price_is_said_before_the_start_and_never_shown_as_free
         await expect(page.locator(".bound")).to_contain_text("no known price")
         await expect(page.locator(".bound")).to_contain_text("200,000 tokens")
         await start(page, LEVEL)
-        await expect_result(page, "Solved")
+        await skip_to_result(page, "Solved")
     await expect(page.locator(".reading")).to_have_text("4,600 of 200,000 tokens")
     await expect(page.locator("main")).not_to_contain_text("$")
 
@@ -88,8 +97,10 @@ async def test_a_typed_model_runs_at_the_visitors_own_price_with_no_key(page):
             await page.get_by_label(part, exact=True).fill(dollars)
         await expect(page.locator(".bound")).to_contain_text("Spends at most $1.00")
         await start(page, LEVEL)
-        await expect_result(page, "Solved")
+        await skip_to_result(page, "Solved")
     await expect(page.locator(".reading")).to_have_text("$0.0540 of $1.00")
+    await page.goto("/runs")
+    await expect(page.locator(".history li").first).to_contain_text("local · Compatible at 127.0.0.1:")
 
 
 async def test_a_bad_key_is_explained_and_not_kept(page, complaints):
@@ -132,6 +143,10 @@ async def test_the_picker_warns_of_a_blind_model_and_forgets_a_key(page):
         await menu(page, "Model").select_option("text-only")
     warning = page.get_by_text("This model reads only text")
     await expect(warning).to_have_count(0)
+    await page.get_by_role("radio", name="Both").check()
+    await expect(warning).to_be_visible()
+    await page.get_by_role("radio", name="Text", exact=True).check()
+    await expect(warning).to_have_count(0)
     await menu(page, "Level").select_option("jigsaw/cat-in-quarters")
     await expect(warning).to_be_visible()
 
@@ -147,9 +162,9 @@ async def test_stop_ends_a_run_and_shows_its_open_call_as_an_estimate(page, reop
         await start(page, LEVEL)
         await server.wait_for(requests=1)
         if reopened:
-            old, page = page, await page.context.new_page()
-            await page.goto(old.url)
-            await old.close()
+            # A tab that is opened again has lost its session's storage, and the key with it.
+            await page.evaluate("sessionStorage.clear()")
+            await page.reload()
         await button(page, "Pause").click()
         await button(page, "Stop").click()
         await expect_result(page, "Stopped")
@@ -172,8 +187,7 @@ async def test_markup_from_a_model_stays_text_and_a_false_claim_is_shown_up(page
     with FakeProvider(lambda request: (explorer if "report" in request.tools else lead)(request)) as server:
         await enter_key(page, server)
         run = await start(page, LEVEL)
-        await menu(page, "Speed").select_option("8")
-        await expect_result(page, "Gave up")
+        await skip_to_result(page, "Gave up")
     await expect(page.locator(".explorer dd")).to_have_text(["solves it", "✗ refused after 0 moves"])
     await expect(page.locator(".explorer")).to_contain_text("Not adopted")
 

@@ -5,17 +5,25 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import button, expect_accessible, expect_result, journal_seqs, menu, open_finished_run, start
+from tests.web.visitor import (
+    button,
+    expect_accessible,
+    expect_result,
+    journal_seqs,
+    menu,
+    open_finished_run,
+    skip_to_result,
+    start,
+)
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_one_click_plays_a_run_through_to_its_solution(page):
     await page.goto("/")
     await button(page, "Watch a run").click()
     await expect(page.locator(".heading")).to_contain_text("Planner · no model")
-    await menu(page, "Speed").select_option("8")
-    await expect_result(page, "Solved")
+    await skip_to_result(page, "Solved")
 
     assert await page.locator(".explorer .board").count() > 1
     await expect(page.locator(".explorer.adopted")).to_contain_text("solved in")
@@ -37,7 +45,7 @@ async def test_one_click_plays_a_run_through_to_its_solution(page):
     ],
 )
 async def test_each_family_is_drawn_where_its_moves_left_the_pieces(page, service, level, piece):
-    _, events = await open_finished_run(page, service, level)
+    _, events = await open_finished_run(page, service, level, "helpers")
     places = dict(events[0]["scene"]["pieces"])
     for event in events:
         if event["type"] == "moved" and event["branch"] == "lead":
@@ -51,8 +59,11 @@ async def test_each_family_is_drawn_where_its_moves_left_the_pieces(page, servic
 
 async def test_the_gallery_previews_every_level_and_starts_the_chosen_mode(page, service):
     levels = service.http.get("/api/levels").json()
+    await page.set_viewport_size({"width": 1280, "height": 2600})
     await page.goto("/")
     for family in service.http.get("/api/status").json()["families"]:
+        if family["base"]:
+            continue
         await page.get_by_role("radio", name=family["title"]).check()
         expected = sum(level["family"] == family["name"] for level in levels)
         await expect(page.locator(f".level .board.{family['name']}")).to_have_count(expected)
@@ -157,11 +168,11 @@ async def test_an_unknown_run_gets_a_sentence_and_a_way_back(page, service, comp
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 async def test_every_screen_is_accessible(page, service, scheme, width):
-    await page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    await page.emulate_media(color_scheme=scheme)
     await page.set_viewport_size({"width": width, "height": 800})
     run, _ = await open_finished_run(page, service, "sokoban/first-push")
     await expect_accessible(page)
-    for path, landmark in ((f"/runs/{run}/trace", ".row"), ("/runs", ".history"), ("/", ".level .board")):
+    for path, landmark in ((f"/runs/{run}/trace", ".row"), ("/runs", ".history"), ("/", ".level")):
         await page.goto(path)
         await page.wait_for_selector(landmark)
         await expect_accessible(page)

@@ -1,5 +1,8 @@
 """What a visitor does on the page, and sees there."""
 
+import re
+from functools import cache
+
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
@@ -26,18 +29,25 @@ def menu(page, name):
     return page.get_by_role("combobox", name=name, exact=True)
 
 
-async def start(page, level):
+async def start(page, level=None):
     """Start a run from the open picker, and return its id."""
-    await menu(page, "Level").select_option(level)
+    if level:
+        await menu(page, "Level").select_option(level)
     await button(page, "Start the run").click()
     await page.wait_for_url("**/runs/*")
     return page.url.rpartition("/")[2]
 
 
-async def open_finished_run(page, service, level):
+@cache
+def finished_run(service, level, mode="team"):
+    """The id and events of a planner's run, which is played once for all the tests that look at it."""
+    run = service.start_run(level, mode=mode)["id"]
+    return run, service.events(run)
+
+
+async def open_finished_run(page, service, level, mode="team"):
     """Open the end of a planner's run, and return its id and events."""
-    run = service.start_run(level)["id"]
-    events = service.events(run)
+    run, events = finished_run(service, level, mode)
     await page.goto(f"/runs/{run}")
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
@@ -48,12 +58,19 @@ async def expect_result(page, outcome):
     await expect(page.locator(".result h2")).to_have_text(outcome)
 
 
+async def skip_to_result(page, outcome):
+    """Wait for the run to end, without watching it."""
+    await expect(page.locator(".now .lamp")).to_have_text(re.compile("Playback|Ended"))
+    await button(page, "Skip to the end").click()
+    await expect_result(page, outcome)
+
+
 async def journal_seqs(page):
     return await page.locator(".entry").evaluate_all("entries => entries.map(entry => Number(entry.dataset.seq))")
 
 
 async def expect_accessible(page):
-    found = (await Axe().run(page)).response["violations"]
+    found = (await Axe().run(page, options={"resultTypes": ["violations"]})).response["violations"]
     grave = [violation for violation in found if violation["impact"] in ("serious", "critical")]
     assert [(violation["id"], node["html"]) for violation in grave for node in violation["nodes"]] == []
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."

@@ -1,0 +1,138 @@
+"""The page as someone with a file of levels, or a photo, meets it."""
+
+import io
+
+import pytest
+from PIL import Image
+from playwright.async_api import expect
+
+from tests.web.visitor import button, expect_accessible, menu, skip_to_result, start
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = '<img src="x" class="injected">'
+ONE_PUSH = "#####\n#@$.#\n#####\n"
+NO_PLAYER = "#####\n# $.#\n#####\n"
+CORNERED = "#####\n#$ .#\n# @ #\n#####\n"
+DISPATCH = """([type, name, text]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([text], name));
+    document.querySelector("h1").dispatchEvent(new DragEvent(type, {dataTransfer: data, bubbles: true}));
+}"""
+
+
+async def open_home(page):
+    await page.goto("/")
+    await page.wait_for_selector(".gallery")
+
+
+async def choose(page, name, data, media_type="text/plain"):
+    await open_home(page)
+    await page.get_by_role("radio", name="Your own").check()
+    async with page.expect_file_chooser() as chooser:
+        await button(page, "Choose a file").click()
+    await (await chooser.value).set_files({"name": name, "mimeType": media_type, "buffer": data})
+
+
+async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_a_reload(page):
+    text = f"{ONE_PUSH}Title: {MARKUP}\n\n{NO_PLAYER}Title: {MARKUP}\n\n{CORNERED}Title: Cornered\n"
+    await open_home(page)
+    await page.evaluate(DISPATCH, ["dragover", "", ""])
+    await expect(page.locator(".veil")).to_be_visible()
+    await page.evaluate(DISPATCH, ["drop", f"{MARKUP}.sok", text])
+    await expect(page.locator(".veil")).to_be_hidden()
+    await expect(page.locator(".level .board.sokoban")).to_have_count(2)
+
+    await page.reload()
+    await expect(page.locator(".level h3 button")).to_have_text([MARKUP, "Cornered"])
+    await expect(page.locator(".problems li")).to_contain_text(f"#2, line 6{MARKUP}")
+    await expect(page.locator(".problems li")).to_contain_text("player")
+    await expect(page.locator(".injected")).to_have_count(0)
+    await page.locator(".level").last.get_by_role("button", name="Find par").click()
+    await expect(page.locator(".level .par").last).to_have_text("No solution")
+    await expect_accessible(page)
+
+    await button(page, MARKUP).click()
+    await expect(page.locator("dialog .par")).to_have_text("Par 1 move · 1 push")
+    await expect(page.locator(".level .par").first).to_have_text("Par 1 move · 1 push")
+    await page.get_by_role("radio", name="Helpers").check()
+    await start(page)
+    await skip_to_result(page, "Solved")
+    await expect(page.locator("h1")).to_have_text(MARKUP)
+    await expect(page.locator(".stage .target")).to_have_text("Par 1")
+    await expect(page.locator(".result")).to_contain_text("on par")
+
+    await open_home(page)
+    await button(page, "Clear").click()
+    await expect(page.locator(".level")).to_have_count(0)
+
+
+async def test_text_can_be_pasted_anywhere_or_typed(page):
+    await open_home(page)
+    await page.evaluate("text => navigator.clipboard.writeText(text)", "#####\n#S E#\n#####\n")
+    await page.keyboard.press("ControlOrMeta+V")
+    await expect(page.locator(".collection .board.maze")).to_have_count(1)
+    await button(page, "Type a level").click()
+    await page.get_by_label("Level text").fill(ONE_PUSH)
+    await button(page, "Read it").click()
+    await expect(page.locator(".collection .board.sokoban")).to_have_count(1)
+
+
+async def test_a_long_file_is_paged_and_only_what_is_seen_is_fetched(page):
+    urls = []
+    page.on("request", lambda request: urls.append(request.url))
+    await choose(page, "many.txt", "\n".join(f"{ONE_PUSH}Title: Room {n}\n" for n in range(1, 501)).encode())
+    await expect(page.locator(".pager")).to_contain_text("12 of 500")
+    await button(page, "Next levels").click()
+    await expect(page.locator(".level h3 button").first).to_have_text("Room 13")
+    urls.clear()
+    await page.set_viewport_size({"width": 360, "height": 400})
+    await page.get_by_label("Page of levels", exact=True).fill("99")
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".level h3 button")).to_have_text([f"Room {n}" for n in range(493, 501)])
+    await expect(page.locator(".level").first.locator(".board")).to_have_count(1)
+    await expect(page.locator(".level").last.locator(".pending")).to_have_count(1)
+    await expect(button(page, "Next levels")).to_be_disabled()
+    assert not [url for url in urls if "/api/par" in url]
+
+
+async def test_a_photo_is_cut_again_as_asked_and_warns_of_alike_tiles(page):
+    photo = io.BytesIO()
+    Image.new("RGB", (400, 400), "teal").save(photo, "PNG")
+    await choose(page, "wall.png", photo.getvalue(), "image/png")
+    await expect(page.locator(".level .warn")).to_contain_text("alike")
+    await expect(page.locator(".level image")).to_have_count(2)
+    await page.reload()
+    await page.locator(".level").scroll_into_view_if_needed()
+    await menu(page, "Tiles").select_option("2")
+    await expect(page.locator(".level .cuts")).to_have_attribute("d", "M0 100h200M100 0v200")
+    await page.get_by_label("Show the finished picture").uncheck()
+    await expect(page.locator(".level image")).to_have_count(1)
+
+
+async def test_a_family_is_offered_when_the_file_does_not_show_one(page, complaints):
+    await choose(page, "notes.txt", b"Nothing but words.\n")
+    problem = page.locator(".upload").get_by_role("alert")
+    await expect(problem).to_contain_text("notes.txt did not load")
+    await expect(problem).not_to_contain_text("--family")
+    await button(page, "Read it as Maze").click()
+    await expect(problem).to_contain_text("no maze board")
+    assert ["400" in complaints.pop() for _ in range(2)] == [True, True]
+
+
+async def test_too_large_a_file_is_refused_without_being_sent(page, service):
+    status = service.http.get("/api/status").json() | {"max_file_bytes": 2**20}
+    await page.route("**/api/status", lambda route: route.fulfill(json=status))
+    methods = set()
+    page.on("request", lambda request: methods.add(request.method))
+    await choose(page, "big.txt", b" " * (3 * 2**19))
+    await expect(page.locator(".upload").get_by_role("alert")).to_contain_text("1.5 MB, and the limit is 1 MB")
+    assert methods == {"GET"}
+
+
+async def test_a_huge_maze_is_drawn_with_a_few_shapes(page):
+    pillars, corridor = "# " * 250 + "#", "#" + " " * 499 + "#"
+    rows = ["#" * 501, "#S" + corridor[2:], *[pillars, corridor] * 248, pillars, corridor[:-2] + "E#", "#" * 501]
+    await choose(page, "huge.txt", "\n".join(rows).encode())
+    await expect(page.locator(".level .maze image")).to_have_attribute("width", "50100")
+    assert len(await page.locator(".level .maze").inner_html()) < 100_000
