@@ -30,9 +30,7 @@ function parName({ moves, pushes }) {
 /** @param {number} moves @param {number | undefined} par */
 function againstPar(moves, par) {
   if (par === undefined) return "";
-  return moves === par
-    ? " · on par: no solution is shorter"
-    : ` · ${figure(moves - par)} over the par of ${figure(par)}`;
+  return moves === par ? " · on par" : ` · ${figure(moves - par)} over the par of ${figure(par)}`;
 }
 
 /** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
@@ -66,8 +64,7 @@ export function drawStage(timeline, pictureUrl, choose) {
   });
   const showCaption = onChange((/** @type {RunEvent | undefined} */ event) => {
     if (event?.type === "run_finished") fill(caption, drawResult(timeline, event, par));
-    else if (event?.type === "rejected")
-      fill(caption, h("p", "bad", `${event.drag ? "Missed" : "Refused"}: ${event.reason}`));
+    else if (event?.type === "rejected") fill(caption, h("p", "bad", `Refused: ${event.reason}`));
     else if (event?.type === "checkpoint") fill(caption, h("p", {}, event.plan));
     else fill(caption, event?.type === "branch_started" && h("p", {}, event.question));
   });
