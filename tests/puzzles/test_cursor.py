@@ -164,7 +164,7 @@ def test_each_branch_sees_its_own_cursor_where_it_last_let_go_even_after_a_miss(
 def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
     one, other = deal("jigsaw-cursor/suit-up"), deal("jigsaw-cursor/suit-up")
     assert other.inner.images
-    other.inner._homes.reverse()
+    other.inner.homes.reverse()
     state = one.start
     for move in solution("jigsaw-cursor/suit-up"):
         assert (one.observe(state), one.board(state)) == (other.observe(state), other.board(state))

@@ -45,7 +45,7 @@ def test_two_jigsaws_with_the_same_tiles_and_different_answers_look_the_same_to_
         image.save(data := BytesIO(), "PNG", compress_level=0)
         picture = Picture("Photo", "image/png", *image.size, data.getvalue())
         world = custom("jigsaw", (picture,), **{**level.description, "photo": picture.hash})
-        world._homes = homes
+        world.homes = homes
         return world
 
     one, other = jigsaw([(0, 1), (1, 1), (0, 0), (1, 0)]), jigsaw([(1, 0), (0, 0), (1, 1), (0, 1)])
@@ -62,7 +62,7 @@ def test_neither_tray_order_nor_id_order_hints_at_the_answer():
     by_tray, by_id = Counter(), Counter()
     for seed in range(480):
         world = deal("jigsaw/suit-up", str(seed))
-        order = [tile for _, tile in sorted(zip(world._homes, world.tiles, strict=True))]
+        order = [tile for _, tile in sorted(zip(world.homes, world.tiles, strict=True))]
         by_tray[tuple(map(world.tiles.index, order))] += 1
         by_id[tuple(map(sorted(world.tiles).index, order))] += 1
     for counts in (by_tray, by_id):
