@@ -22,6 +22,11 @@ FRUGAL = (
 )
 VIEWPORT = {"width": 1280, "height": 800}
 PATIENCE_MS = 60_000
+FEW_FRAMES = """{
+    let clock = 0;
+    window.requestAnimationFrame = draw => setTimeout(() => draw(clock += 200), 60);
+}"""
+"""Playback in steps of a fifth of a second, however busy the machine is."""
 FORGET = """() => new Promise(resolve => {
     localStorage.clear();
     sessionStorage.clear();
@@ -59,7 +64,11 @@ def complaints():
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def tab(browser, service, complaints):
     """One for all tests, since opening a window costs more than most tests do."""
-    context = await browser.new_context(base_url=service.url, permissions=["clipboard-read", "clipboard-write"])
+    # No test reads pixels, so few are painted.
+    context = await browser.new_context(
+        base_url=service.url, device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
+    )
+    await context.add_init_script(FEW_FRAMES)
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     context.on("weberror", lambda error: complaints.append(error.error.stack))

@@ -37,7 +37,6 @@ async def test_each_board_has_a_cursor_that_ends_where_its_last_drag_did(page, s
     await page.emulate_media(reduced_motion="no-preference")
     await page.goto(f"/runs/{run}?again#e{last['seq']}")
     await page.wait_for_selector(".stage .pointer:not(.pressed)")
-    await menu(page, "Speed").select_option("0.5")
     assert await page.evaluate(WATCH_PRESS)
 
 

@@ -178,3 +178,17 @@ async def test_every_screen_is_accessible(page, service, scheme, width):
         await expect_accessible(page)
     await button(page, "Use your own model").click()
     await expect_accessible(page)
+
+
+async def test_a_long_trail_is_whole_wherever_the_cursor_goes(page):
+    walk = """async indexes => {
+        const { element, show } = (await import("/static/boards/walker.js")).drawTrail();
+        const frames = Array.from({ length: 1000 }, (_, line) => ({ line, scene: { pieces: { player: [0, line] } } }));
+        return indexes.map(index => {
+            show({ frames, index, progress: 1 });
+            return [...element.querySelectorAll("path")].reduce((sum, path) => sum + path.getTotalLength() / 100, 0);
+        });
+    }"""
+    steps = [0, 255, 256, 257, 999, 300, 1]
+    await page.goto("/runs")
+    assert await page.evaluate(walk, steps) == steps
