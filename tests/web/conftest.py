@@ -70,7 +70,13 @@ async def tab(browser, service, complaints):
     )
     await context.add_init_script(FEW_FRAMES)
     context.set_default_timeout(PATIENCE_MS)
-    context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+
+    def hear(message):
+        # Only the bare file that the tab rests on between tests makes the browser ask for a favicon.
+        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
+            complaints.append(message.text)
+
+    context.on("console", hear)
     context.on("weberror", lambda error: complaints.append(error.error.stack))
     return await context.new_page()
 
