@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from puzzles.search import announce
+from puzzles.search import WATCHABLE, unless_too_long
 
 Plan = list[str] | None
 """Moves, or None from a search that has said why it found none."""
@@ -15,5 +15,8 @@ LOOK_AGAIN = "These moves only clear the way. Look again after them."
 
 
 def offer(plan: Plan) -> None:
-    if plan is not None:
-        announce(plan, separator="" if all(len(move) == 1 for move in plan) else " ")
+    """Print a plan. Single steps go by quickly, so there can be as many as one `act` takes."""
+    steps = all(len(move) == 1 for move in plan or ())
+    if (plan := unless_too_long(plan, 10_000 if steps else WATCHABLE)) is not None:
+        print(f"Found a plan of length {len(plan)}.")
+        print("moves:", ("" if steps else " ").join(plan))

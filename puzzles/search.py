@@ -56,10 +56,8 @@ def first_plan(
     return None
 
 
-def announce(moves: list[str], separator: str = " ") -> None:
-    """Print a plan, unless it is too long to watch."""
-    if len(moves) > WATCHABLE:
+def unless_too_long(moves: list[str] | None, limit: int = WATCHABLE) -> list[str] | None:
+    if moves and len(moves) > limit:
         print(f"No plan worth playing: the one found takes {len(moves):,} moves.")
-    else:
-        print(f"Found a plan of length {len(moves)}.")
-        print("moves:", separator.join(moves))
+        return None
+    return moves

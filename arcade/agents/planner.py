@@ -85,7 +85,7 @@ class PlannerPlayer:
                     yield calls
                 if LOOK_AGAIN not in output:
                     break
-        yield [tools.GiveUp(reason="None of the planner's searches found a solution within its budget.")]
+        yield [tools.GiveUp(reason="None of the planner's searches found a plan within its limits of size and length.")]
 
     async def _explore(self, strategy: Strategy) -> Turns:
         plans = []

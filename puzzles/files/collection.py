@@ -1,7 +1,7 @@
 """What reading a file gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from puzzles.files.limits import OverLimit
@@ -50,6 +50,7 @@ class Draft:
     problem: str | None = None
     warnings: tuple[str, ...] = ()
     pictures: tuple[Picture, ...] = ()
+    par: dict[str, int] = field(default_factory=dict)
 
     @property
     def cells(self) -> int:

@@ -106,7 +106,7 @@ def _entry(draft: Draft, family: str, name: str, number: int, count: int) -> Ent
     title = tidy(draft.title) or stem or f"Level {number}"
     if draft.problem:
         return Entry(number, draft.line, title, None, draft.problem)
-    level = Level(f"{name}#{number}", family, title, "", draft.description, draft.pictures)
+    level = Level(f"{name}#{number}", family, title, "", draft.description, draft.pictures, draft.par)
     try:
         FAMILIES[family].build(level, "")
     except BadLevel as problem:

@@ -17,7 +17,7 @@ def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> Plan:
                 yield step, neighbour
 
     visits = best_first(tuple(board["player"]), neighbours, priority)
-    return first_plan(visits, lambda cell: list(cell) == board["exit"], budget=50_000)
+    return first_plan(visits, lambda cell: list(cell) == board["exit"], budget=150_000)
 
 
 def distance(cell: Cell, other: Cell) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from puzzles.plans import Plan
-from puzzles.search import best_first, first_plan
+from puzzles.search import best_first, first_plan, unless_too_long
 from puzzles.sokoban.pushes import Pusher
 from puzzles.sokoban.warehouse import Layout, Warehouse, shift
 
@@ -30,7 +30,7 @@ def greedy(board: dict[str, Any]) -> Plan:
 
 def depth_first(board: dict[str, Any]) -> Plan:
     """Keep pushing, and back up only when stuck."""
-    return search_pushes(Pusher(board), lambda depth, layout: -depth)
+    return unless_too_long(search_pushes(Pusher(board), lambda depth, layout: -depth))
 
 
 def breadth_first(board: dict[str, Any]) -> Plan:

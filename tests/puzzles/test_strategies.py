@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from puzzles.klotski.notation import describe
+from puzzles.plans import offer
 from puzzles.registry import FAMILIES
-from puzzles.search import announce, best_first, first_plan
+from puzzles.search import best_first, first_plan
 from tests.puzzles.playing import custom, deal, output, plan, play, solution
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
@@ -78,5 +79,10 @@ def test_a_search_stops_at_its_budget(capsys):
 
 
 def test_a_plan_too_long_to_watch_is_not_offered(capsys):
-    announce(["r"] * 301)
+    offer(["A:r"] * 301)
     assert capsys.readouterr().out == "No plan worth playing: the one found takes 301 moves.\n"
+
+
+def test_a_long_walk_is_offered(capsys):
+    offer(["r"] * 2_000)
+    assert capsys.readouterr().out.endswith(f"moves: {'r' * 2_000}\n")
