@@ -23,6 +23,7 @@ def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], Worl
         build=build,
         strategies=cache(lambda: tuple(through(lens, strategy) for strategy in base.strategies())),
         solver=base.solver,
+        judge=base.judge,
         presets=base.presets,
         observations=("picture",),
         base=base.name,

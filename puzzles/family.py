@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from puzzles.generating import Preset
+from puzzles.judging import Judge
 from puzzles.plans import Lens, Search
 from puzzles.solving import Metric, Solver
 from puzzles.world import Level, ObservationKind, Scene, World
@@ -61,6 +62,8 @@ class Family:
     """The grades of fresh levels, easiest first."""
     preset_named: Callable[[str], Preset | None] = lambda _name: None
     """Any preset beyond those listed."""
+    judge: Callable[[Any], Judge] = Judge
+    """What grading needs to know of an ordinary world."""
     metrics: tuple[Metric, ...] = ("moves",)
     observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
     """The kinds on offer, the default first."""

@@ -1,12 +1,14 @@
 """Encoded images, named by the hash of their bytes."""
 
+import base64
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
-from typing import Literal, cast
+from typing import Literal
 
 MediaType = Literal["image/png", "image/jpeg", "image/webp"]
+MEDIA_TYPES: dict[str, MediaType] = {"PNG": "image/png", "WEBP": "image/webp"}
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,18 @@ class Picture:
 
     @classmethod
     def read(cls, label: str, data: bytes) -> "Picture":
-        """From the bytes of an image that the arcade itself encoded."""
+        """From an encoded image, whose header alone is read. Raises `ValueError` for anything else."""
         from PIL import Image
 
-        with Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
-            return cls(label, cast("MediaType", image.get_format_mimetype()), *image.size, data)
+        try:
+            with Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+                return cls(label, MEDIA_TYPES.get(image.format or "", "image/jpeg"), *image.size, data)
+        except (OSError, SyntaxError, Image.DecompressionBombError):
+            raise ValueError("not a PNG, JPEG or WebP image") from None
+
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
     @cached_property
     def hash(self) -> str:

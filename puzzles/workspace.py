@@ -72,12 +72,16 @@ class Workspace:
         for held, move in enumerate(moves):
             if self.solved:
                 return Played(tuple(moves[:held]), len(moves), None)
-            self.last_tried = move
             try:
-                self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
+                self.step(move)
             except IllegalMove as illegal:
                 return Played(tuple(moves[:held]), len(moves), Refusal(move, str(illegal)))
         return Played(tuple(moves), len(moves), None)
+
+    def step(self, move: Move) -> None:
+        """Play one move, or raise `IllegalMove`."""
+        self.last_tried = move
+        self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
 
     def rewind(self, revision: int) -> None:
         self.history.append(self.history[revision])

@@ -55,5 +55,6 @@ JIGSAW = Family(
     build=build,
     strategies=strategies,
     solver=lazily("puzzles.jigsaw.solver:open_solver"),
+    judge=lazily("puzzles.jigsaw.judge:JigsawJudge"),
     presets=lazily("puzzles.jigsaw.generator:presets"),
 )

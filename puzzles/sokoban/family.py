@@ -43,6 +43,7 @@ SOKOBAN = Family(
     build=lambda level, seed: Sokoban(level),
     strategies=strategies,
     solver=lazily("puzzles.sokoban.solver:open_solver"),
+    judge=lazily("puzzles.sokoban.judge:SokobanJudge"),
     presets=lazily("puzzles.sokoban.generator:presets"),
     metrics=("moves", "pushes"),
 )

@@ -1,0 +1,100 @@
+"""Grades moves by the true distance to the goal before and after them. What cannot be proved is `unknown`."""
+
+import time
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from puzzles.family import Family
+from puzzles.solving import Allowance, Answer
+from puzzles.world import Move, World
+
+Grade = Literal["best", "wasted", "fatal", "unknown"]
+
+GLANCE = Allowance(nodes=100, seconds=0.05, memory_mb=500)
+"""Once the time is used up: enough to read off what earlier searches proved."""
+
+
+class Outlook(NamedTuple):
+    """What is proved about a position. None means that the search ran out."""
+
+    solvable: bool | None
+    distance: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    grade: Grade
+    distance: int | None
+    """After the move. None when there is no solution, or no shortest one was proved."""
+    solvable: bool | None
+    wasted_by: int | None = None
+    on_dead_board: bool = False
+    better: tuple[Move, ...] = ()
+    """In place of a wasted or fatal move: a way on, up to its first move that counts in the metric."""
+    cause: str | None = None
+    needless_steps: int = 0
+    progress: dict[str, int] = field(default_factory=dict)
+
+
+class Grader:
+    """Grades any number of lines of one ordinary world, with one solver, which remembers what it has proved."""
+
+    def __init__(self, family: Family, world: World[Any], seconds: float = 20) -> None:
+        self.judge = family.judge(world)
+        self._world = world
+        self._solver = family.solver(world, self.judge.metric)
+        self._deadline = time.monotonic() + seconds
+        self._outlooks: dict[Hashable, Outlook] = {}
+
+    def outlook(self, state: Hashable) -> Outlook:
+        position = self.judge.position(state)
+        if position not in self._outlooks:
+            answer = Answer("unsolvable") if self.judge.deadlock(state) else self._search(state)
+            solvable = {"solved": True, "unsolvable": False, "unknown": None}[answer.status]
+            self._outlooks[position] = Outlook(solvable, answer.length if answer.optimal else None)
+        return self._outlooks[position]
+
+    def grade(self, states: Sequence[Hashable]) -> list[Verdict]:
+        """A verdict for each move of an unbroken line of states."""
+        steps = zip(pairwise(states), pairwise(self._survey(states)), self.judge.detours(states), strict=True)
+        return [self._verdict(*boards, *outlooks, detour) for boards, outlooks, detour in steps]
+
+    def _survey(self, states: Sequence[Hashable]) -> list[Outlook]:
+        outlooks = [self.outlook(states[0])]
+        for before, after in pairwise(states):
+            settled = outlooks[-1].solvable is False or not self.judge.cost(before, after)
+            outlooks.append(outlooks[-1] if settled else self.outlook(after))
+        # Whatever leads to a solvable board is solvable too.
+        for index in reversed(range(len(outlooks) - 1)):
+            if outlooks[index + 1].solvable and outlooks[index].solvable is None:
+                outlooks[index] = Outlook(True)
+        return outlooks
+
+    def _verdict(self, start: Hashable, end: Hashable, before: Outlook, after: Outlook, detour: int) -> Verdict:
+        facts: dict[str, Any] = {**after._asdict(), "needless_steps": detour, "progress": self.judge.progress(end)}
+        if before.solvable is False:
+            return Verdict("wasted", on_dead_board=True, **facts)
+        if before.solvable and after.solvable is False:
+            return Verdict("fatal", better=self._way_on(start), cause=self.judge.deadlock(end), **facts)
+        if before.distance is None or after.distance is None:
+            return Verdict("unknown", **facts)
+        if wasted := self.judge.cost(start, end) + after.distance - before.distance:
+            return Verdict("wasted", wasted_by=wasted, better=self._way_on(start), **facts)
+        return Verdict("best", wasted_by=0, **facts)
+
+    def _way_on(self, state: Hashable) -> tuple[Move, ...]:
+        moves = self._search(state).moves
+        for number, move in enumerate(moves, 1):
+            state, before = self._world.apply(state, move), state
+            if self.judge.cost(before, state):
+                return moves[:number]
+        return moves
+
+    def _search(self, state: Hashable) -> Answer:
+        # No position may use up the time of all the others.
+        share = (self._deadline - time.monotonic()) * 0.4
+        if share < -2:
+            return Answer("unknown")
+        return self._solver.solve(state, Allowance(seconds=share, memory_mb=500) if share > 0.05 else GLANCE)

@@ -1,0 +1,36 @@
+"""What a family adds to the grading of its moves."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from puzzles.solving import Metric
+
+
+class Judge:
+    """The plain case: every move costs one, and only a search can show that a board is lost."""
+
+    metric: Metric = "moves"
+
+    def __init__(self, world: Any) -> None:
+        self.world = world
+
+    def cost(self, before: Any, after: Any) -> int:
+        """In the metric. A move that costs nothing can be taken back for nothing, so it changes no distance."""
+        return 1
+
+    def position(self, state: Any) -> Hashable:
+        """Equal for states that look the same."""
+        position: Hashable = state
+        return position
+
+    def deadlock(self, state: Any) -> str | None:
+        """A proof in plain words that the board cannot be solved, when a short one exists."""
+        return None
+
+    def detours(self, states: Sequence[Any]) -> list[int]:
+        """For each move between these states, the needless steps that the metric does not count."""
+        return [0] * (len(states) - 1)
+
+    def progress(self, state: Any) -> dict[str, int]:
+        """Other measures of how far along the board is."""
+        return {}

@@ -1,0 +1,146 @@
+import random
+from collections import deque
+from itertools import pairwise
+
+import pytest
+
+from puzzles.examining import check, solve
+from puzzles.files import read_collection
+from puzzles.grading import Grader
+from puzzles.lookup import find_level
+from puzzles.registry import FAMILIES
+from puzzles.solving import Allowance
+from puzzles.world import IllegalMove
+
+
+def grade(level, moves, **options):
+    workspace, played = check(level, moves)
+    assert played.refusal is None
+    grader = Grader(FAMILIES[level.family], workspace.world, **options)
+    return grader.grade([position.state for position in workspace.history])
+
+
+def drawn(*rows):
+    return read_collection("\n".join(rows).encode(), "").levels[0]
+
+
+def options(world, state, family):
+    """Every legal move, by trying them all."""
+    if family == "jigsaw":
+        tries = [f"{tile}:{place}" for tile in world.tiles for place in ("tray", "0,0", "0,1", "1,0", "1,1")]
+    elif family == "klotski":
+        tries = [f"{piece}:{step}" for piece in world.shapes for step in "lurd"]
+    else:
+        tries = list("lurd")
+    found = {}
+    for move in tries:
+        try:
+            after = world.apply(state, move)
+        except IllegalMove:
+            continue
+        if after not in found:
+            found[after] = move
+            tries += [move + step for step in "lurd"] if family == "klotski" else []
+    return found
+
+
+def brute_force(world, family):
+    """The distance of every solvable state that the start leads to, in pushes for Sokoban and else in moves."""
+    ways_in, states = {world.start: []}, [world.start]
+    for state in states:
+        for after in options(world, state, family):
+            if after not in ways_in:
+                states.append(after)
+            ways_in.setdefault(after, []).append(state)
+    distance, queue = {}, deque((state, 0) for state in states if world.solved(state))
+    while queue:
+        state, length = queue.popleft()
+        if state not in distance:
+            distance[state] = length
+            for before in ways_in[state]:
+                if family == "sokoban" and before.crates == state.crates:
+                    queue.appendleft((before, length))
+                else:
+                    queue.append((before, length + 1))
+    return distance
+
+
+SMALL = [
+    *(f"sokoban/easy@{seed}" for seed in range(12)),
+    "sokoban/three-in-a-row",
+    "maze/9x9@1",
+    "klotski/excuse-me",
+    "jigsaw/suit-up",
+]
+
+
+@pytest.mark.parametrize("level_id", SMALL)
+def test_grades_agree_with_brute_force(level_id):
+    level, chance = find_level(level_id), random.Random(level_id)
+    family = FAMILIES[level.family]
+    world = family.build(level, "0")
+    truth, grader = brute_force(world, level.family), Grader(family, world)
+    assert not any(grader.judge.deadlock(state) for state in truth)
+
+    for _ in range(6):
+        states = [chance.choice(list(truth))]
+        while len(states) < 40 and not world.solved(states[-1]) and (ways := options(world, states[-1], level.family)):
+            states.append(chance.choice(list(ways)))
+        for (before, after), verdict in zip(pairwise(states), grader.grade(states), strict=True):
+            assert (verdict.distance, verdict.solvable) == (truth.get(after), after in truth)
+            if after in truth:
+                loss = (level.family != "sokoban" or before.crates != after.crates) + truth[after] - truth[before]
+                assert (verdict.grade, verdict.wasted_by) == ("wasted" if loss else "best", loss)
+            else:
+                assert (verdict.grade, verdict.on_dead_board) == (
+                    ("fatal", False) if before in truth else ("wasted", True)
+                )
+            if before in truth and verdict.grade != "best":
+                for move in verdict.better:
+                    before, start = world.apply(before, move), before
+                assert truth[before] == truth[start] - 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "moves", "cause"),
+    [
+        (["######", "#@$ .#", "#   ##", "######"], "drrul", "the crate at 1,1 is in a corner"),
+        (
+            ["######", "#    #", "#.@$ #", "#    #", "######"],
+            "r",
+            "the crate at 2,4 is on a wall with no goal along it",
+        ),
+        (
+            ["########", "#. $  .#", "#   $  #", "#   @  #", "########"],
+            "u",
+            "the crate at 1,3 is frozen against the crate at 1,4",
+        ),
+    ],
+)
+def test_a_fatal_move_has_its_cause_in_plain_words(rows, moves, cause):
+    *before, last = grade(drawn(*rows), moves)
+    assert (last.grade, last.cause) == ("fatal", cause)
+    assert {verdict.grade for verdict in before} <= {"best"}
+
+
+def test_needless_walking_is_counted_apart_from_pushes():
+    verdicts = grade(find_level("sokoban/round-the-back"), "rrllddurr")
+    assert [verdict.needless_steps for verdict in verdicts] == [2, 2, 0, 0, 0, 2, 0, 0, 0]
+    assert [verdict.distance for verdict in verdicts] == [2] * 7 + [1, 0]
+    assert {verdict.grade for verdict in verdicts} == {"best"}
+
+
+def test_a_jigsaw_counts_tiles_in_place_and_right_neighbours():
+    level = find_level("jigsaw/suit-up")
+    home = {cell: tile for tile, cell in (move.split(":") for move in solve(level, "moves", Allowance()).answer.moves)}
+    verdicts = grade(level, f"{home['0,0']}:1,0 {home['0,1']}:1,1 {home['0,0']}:0,0")
+    assert [tuple(verdict.progress.values()) for verdict in verdicts] == [(0, 0), (0, 1), (1, 0)]
+    assert [verdict.grade for verdict in verdicts] == ["wasted", "wasted", "best"]
+
+
+def test_with_no_time_to_search_nothing_is_guessed():
+    level = find_level("sokoban/gridlock")
+    moves = solve(level, "pushes", Allowance()).answer.moves[:30]
+    assert {(verdict.grade, verdict.distance) for verdict in grade(level, "".join(moves), seconds=-60)} == {
+        ("unknown", None)
+    }
