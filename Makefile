@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Where it cannot be built, the arcade still runs, and says why it has no helpers.
 BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
 
-.PHONY: run setup test test-install lint bench constraints
+.PHONY: run setup test test-install lint bench constraints schema
 
 run: setup
 	@$(BIN)/arcade serve --port $(PORT)
@@ -51,3 +51,6 @@ $(BIN)/pip:
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
+
+schema: .venv/installed
+	$(BIN)/python -c 'import json; from arcade.traces.exporting import trace_schema; print(json.dumps(trace_schema(), indent=2))' > docs/trace.schema.json

@@ -11,6 +11,21 @@ class NotFound(BadInput):
     """There is no such run or picture."""
 
 
+class Conflict(BadInput):
+    """The run is not in a state that allows this."""
+
+
+class BadTrace(BadInput):
+    """A trace that does not hold. `seq` is the first event that fails."""
+
+    def __init__(self, why: str, seq: int | None = None) -> None:
+        super().__init__(why, seq)
+        self.seq = seq
+
+    def __str__(self) -> str:
+        return f"Event {self.seq}: {self.args[0]}" if self.seq else str(self.args[0])
+
+
 class NotOwner(Exception):
     """The owner token is missing or wrong."""
 

@@ -1,9 +1,10 @@
 """A workspace whose every change goes into the journal."""
 
 import asyncio
+from typing import Literal
 
 from arcade.agents.endings import count
-from arcade.journal.events import LEAD, Moved, Observed, Rejected, Rewound
+from arcade.journal.events import LEAD, BranchStarted, Checkpoint, Moved, Observed, Rejected, Rewound
 from arcade.journal.patches import merge_patch
 from arcade.journal.writer import Journal
 from puzzles.views import View
@@ -22,6 +23,7 @@ class Branch:
         self.workspace = workspace
         self.view = view
         self.journal = journal
+        self.by: Literal["agent", "person"] = "agent"
         self.notes: list[str] = []
         """What this branch has published or been told by explorers: all that outlives a conversation."""
 
@@ -41,7 +43,7 @@ class Branch:
                     branch=self.name,
                     move=self.view.ordinary_move(workspace.history[revision - 1].state, move),
                     drag=self.view.drag(move),
-                    by="agent",
+                    by=self.by,
                     adopted=adopted,
                     revision=revision,
                     solved=world.solved(state),
@@ -63,6 +65,12 @@ class Branch:
             )
         return played
 
+    def snapshot(self, name: str, question: str) -> "Branch":
+        self.journal.add(
+            BranchStarted(branch=name, parent=self.name, parent_revision=self.workspace.revision, question=question)
+        )
+        return Branch(name, self.workspace.fork(), self.view, self.journal)
+
     def rewind(self, to: int) -> None:
         workspace = self.workspace
         before = workspace.world.scene(workspace.state)
@@ -81,6 +89,10 @@ class Branch:
 
     async def board(self) -> Board:
         return await asyncio.to_thread(self.view.board, self.workspace)
+
+
+def checkpoint_note(checkpoint: Checkpoint) -> str:
+    return f"{checkpoint.branch} published: {checkpoint.observation} Plan: {checkpoint.plan}"
 
 
 def describe(played: Played, solved: bool) -> str:

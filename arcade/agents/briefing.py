@@ -63,6 +63,8 @@ async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequ
                 notes=_tail("\n\n".join(branch.notes)),
             )
         )
+    elif branch.notes:
+        parts.append(_template("fork").substitute(notes=_tail("\n\n".join(branch.notes))))
     seen = await branch.observe()
     return Message("\n\n".join([*parts, seen.text]), seen.pictures)
 

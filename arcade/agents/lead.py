@@ -12,7 +12,6 @@ from arcade.agents.stage import Agent, Stage
 from arcade.agents.toolbox import Toolbox
 from arcade.agents.tools import BadCall, Tool, ToolResult
 from arcade.errors import StorageError
-from arcade.journal.events import BranchStarted
 
 
 async def lead(stage: Stage, agent: Agent, branch: Branch) -> NoReturn:
@@ -49,7 +48,7 @@ class LeadToolbox(Toolbox):
         try:
             async with asyncio.TaskGroup() as explorers:
                 for name, question in zip(names, sent, strict=True):
-                    explorers.create_task(self._send(self._snapshot(name, question), question))
+                    explorers.create_task(self._send(self.branch.snapshot(name, question), question))
         except* StorageError as failures:
             raise failures.exceptions[0] from None
         told = [retell(reports[name]) for name in names]
@@ -57,13 +56,6 @@ class LeadToolbox(Toolbox):
         unsent = f" So only your first {len(sent)} went." if len(sent) < len(questions) else ""
         closing = f"The real board has not changed. Explorers left in this run: {cap - len(reports)}.{unsent}"
         return ToolResult("\n\n".join([*told, closing]))
-
-    def _snapshot(self, name: str, question: str) -> Branch:
-        parent = self.branch
-        parent.journal.add(
-            BranchStarted(branch=name, parent=parent.name, parent_revision=parent.workspace.revision, question=question)
-        )
-        return Branch(name, parent.workspace.fork(), parent.view, parent.journal)
 
     async def _send(self, branch: Branch, question: str) -> None:
         async with self._seats:

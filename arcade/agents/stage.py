@@ -1,8 +1,7 @@
 """What all the branches of one run share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Protocol
 
 from arcade.agents.branch import Branch
@@ -20,7 +19,6 @@ class Stage:
     sandbox: Sandbox
     reports: dict[str, BranchReported] = field(default_factory=dict)
     """Of the explorers that have ended, by name."""
-    helper_numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Carries out the tools that every branch has."""
 
 from arcade.agents import tools
-from arcade.agents.branch import Branch, describe
+from arcade.agents.branch import Branch, checkpoint_note, describe
 from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Stage
 from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
@@ -41,8 +41,9 @@ class Toolbox:
             case tools.Observe():
                 return await self.show("Your board:")
             case tools.Publish():
-                branch.journal.add(Checkpoint(branch=branch.name, observation=tool.observation, plan=tool.plan))
-                branch.notes.append(f"You published: {tool.observation} Plan: {tool.plan}")
+                checkpoint = Checkpoint(branch=branch.name, observation=tool.observation, plan=tool.plan)
+                branch.journal.add(checkpoint)
+                branch.notes.append(checkpoint_note(checkpoint))
                 return ToolResult("Published.")
             case tools.RunHelper():
                 return await self._run_helper(tool.code)
@@ -62,8 +63,13 @@ class Toolbox:
         if workspace.solved:
             if self.branch.is_lead:
                 raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")
-            text += f" Call report now. Your moves from the snapshot: {workspace.world.spell(workspace.line)}"
+            text += f" {self.when_solved()}"
         return await self.show(text, ok=played.refusal is None)
+
+    def when_solved(self) -> str:
+        """What to do with a solved snapshot."""
+        workspace = self.branch.workspace
+        return f"Call report now. Your moves from the snapshot: {workspace.world.spell(workspace.line)}"
 
     async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
         if self.branch.view.needs_vision:
@@ -74,7 +80,7 @@ class Toolbox:
     async def _run_helper(self, code: str) -> ToolResult:
         branch, sandbox = self.branch, self.stage.sandbox
         board = await branch.board()
-        number = next(self.stage.helper_numbers)
+        number = branch.journal.tally.helpers + 1
         branch.journal.add(HelperStarted(branch=branch.name, helper=number, sandbox=sandbox.report().name, code=code))
         result = await sandbox.run(code, {"board": board})
         branch.journal.add(

@@ -12,7 +12,7 @@ from arcade.journal.events import Mode, ToolCall
 from arcade.providers.contract import ToolSpec
 from puzzles.views import View
 
-Role = Literal["lead", "explorer"]
+Role = Literal["lead", "explorer", "external"]
 Note = Annotated[str, Field(max_length=4_000)]
 Moves = Annotated[str, Field(max_length=50_000)]
 
@@ -120,6 +120,21 @@ class Report(Tool):
     """Whether those moves solve the puzzle."""
 
 
+class OpenBranch(Tool):
+    """Open a snapshot of the real board, to try moves on without risk. `adopt` plays the moves that stand on it."""
+
+    name = "open_branch"
+    question: Note = ""
+    """What you want to find out there, for the people watching."""
+
+
+class Rewind(Tool):
+    """Put the board back as it was at an earlier revision. 0 is its start."""
+
+    name = "rewind"
+    revision: Annotated[int, Field(ge=0)]
+
+
 def has_helpers(mode: Mode) -> bool:
     return mode in ("helpers", "team")
 
@@ -139,7 +154,9 @@ def tools_for(role: Role, mode: Mode, view: View) -> tuple[type[Tool], ...]:
     if role == "explorer":
         return (*offered, Reset, Report)
     if has_explorers(mode):
-        offered += [Explore, Adopt]
+        offered += [Explore if role == "lead" else OpenBranch, Adopt]
+    if role == "external":
+        offered.append(Rewind)
     return (*offered, GiveUp)
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli import doctor, levels, run, serve, solve, traces
+from arcade.cli import doctor, levels, review, run, runs, serve, solve, traces
 from arcade.cli.terminal import complain
-from arcade.errors import BadInput, StorageError, explain
+from arcade.errors import BadInput, BadTrace, StorageError, explain
 from arcade.providers.access import BadAccess
 from puzzles.world import BadLevel
 
@@ -22,11 +22,15 @@ for command in (
     levels.levels,
     solve.check,
     solve.solve,
-    traces.runs,
+    runs.runs,
+    review.review,
+    traces.verify,
+    run.fork,
     traces.export,
+    traces.import_,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -48,12 +52,12 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     try:
         app()
+    except (BadTrace, StorageError) as error:
+        complain(str(error))
+        sys.exit(1)
     except (BadInput, BadLevel, BadAccess) as error:
         complain(str(error))
         sys.exit(2)
     except ValidationError as error:
         complain(f"{'An ARCADE_ variable is wrong. ' if error.title == 'Settings' else ''}{explain(error)}")
         sys.exit(2)
-    except StorageError as error:
-        complain(str(error))
-        sys.exit(1)

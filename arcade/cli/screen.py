@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterable
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.live import Live
@@ -16,7 +15,6 @@ from arcade.cli.terminal import dollars, out, plain
 from arcade.journal import events as ev
 from arcade.journal.tally import Tally
 from puzzles.workspace import Workspace
-from puzzles.world import World
 
 FRAME_SECONDS = 0.08
 ANIMATION_SECONDS = 4.0
@@ -24,9 +22,9 @@ ANIMATION_SECONDS = 4.0
 METER_ROWS = 6
 
 
-def watch(world: World[Any], hurry: threading.Event, events: Iterable[ev.Event]) -> None:
+def watch(board: Workspace, hurry: threading.Event, events: Iterable[ev.Event]) -> None:
     """Show each event as it comes. Once `hurry` is set, moves are no longer animated."""
-    screen = Screen(world)
+    screen = Screen(board)
     with Live(console=out, auto_refresh=False, transient=True) as live:
         for event in events:
             if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
@@ -35,17 +33,17 @@ def watch(world: World[Any], hurry: threading.Event, events: Iterable[ev.Event])
             if out.is_terminal and not isinstance(event, ev.Moved):
                 live.update(screen.render(), refresh=True)
     out.print(screen.render())
-    out.print(f"Run {screen.started.run}. The whole journal: arcade export {screen.started.run}", soft_wrap=True)
+    out.print(f"Run {screen.started.run}. To grade it: arcade review {screen.started.run}", soft_wrap=True)
 
 
 class Screen:
     started: ev.RunStarted
 
-    def __init__(self, world: World[Any]) -> None:
+    def __init__(self, board: Workspace) -> None:
         self.batch: list[ev.Moved] = []
         """Moves not shown yet. An event of another kind always follows them at once."""
-        self._board = Workspace(world, world.start)
-        self._easel = Easel(world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._board = board
+        self._easel = Easel(board.world, colour=out.color_system is not None, crop=out.is_terminal)
         self._drawing = self._draw()
         self._run = Tally()
         self._branches: dict[str, Tally] = {ev.LEAD: Tally()}

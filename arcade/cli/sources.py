@@ -40,9 +40,9 @@ class Source:
     def all(self) -> list[Level]:
         """At least one level. Those of a file that cannot be played are named on standard error."""
         numbered = re.fullmatch(r"(.+)#(-?\d{1,9})", self.text, re.DOTALL)
-        if _exists(self.text):
+        if exists(self.text):
             return self._playable(self._read(self.text))
-        if numbered and _exists(numbered[1]):
+        if numbered and exists(numbered[1]):
             entries, number = self._read(numbered[1]), int(numbered[2])
             if not 1 <= number <= len(entries):
                 raise BadInput(f"{numbered[1]} has levels 1 to {len(entries):,}, and no level {number}.")
@@ -58,11 +58,7 @@ class Source:
         return find_level(self.text)
 
     def _read(self, name: str) -> tuple[Entry, ...]:
-        try:
-            with Path(name).open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)  # One byte past the limit is enough to be refused for it.
-        except OSError as error:
-            raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+        data = read_file(name, MAX_FILE_BYTES)
         # A name that is not valid Unicode could not be written to the journal.
         shown = name.encode(errors="replace").decode()
         return read_collection(data, shown, family=self.family, size=self.size, reference=self.reference).entries
@@ -89,7 +85,16 @@ class Source:
         return wanted.own(level)
 
 
-def _exists(name: str) -> bool:
+def read_file(name: str, limit: int) -> bytes:
+    """One byte past the limit is read, which is enough to be refused for it."""
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def exists(name: str) -> bool:
     try:
         return bool(name) and Path(name).exists()
     except (OSError, ValueError):

@@ -18,9 +18,13 @@ err = Console(highlight=False, markup=False, emoji=False, stderr=True)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def plain(text: str, style: str = "") -> Text:
+def escaped(text: str) -> str:
     """Anyone's text, made unable to move the cursor, recolour the screen or reverse the line."""
-    return Text(_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text), style)
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(escaped(text), style)
 
 
 def complain(text: str) -> None:

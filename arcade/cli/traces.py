@@ -1,4 +1,4 @@
-"""`arcade runs` and `arcade export`: the stored runs."""
+"""`arcade export`, `verify` and `import`."""
 
 import sys
 from pathlib import Path
@@ -6,55 +6,88 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from arcade.agents.endings import count
+from arcade.cli.sources import exists, read_file
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, agent_label, dollars, out, print_json, print_table
+from arcade.cli.terminal import AsJson, err, out, plain, print_json
 from arcade.errors import BadInput
 
 if TYPE_CHECKING:
-    from arcade.journal.store import Store
+    from arcade.traces.trace import Trace
 
-
-def runs(as_json: AsJson = False) -> None:
-    """List the stored runs, newest first."""
-    found = ask_store(lambda store: store.recent())
-    if as_json:
-        for run in found:
-            print_json(run.model_dump(mode="json"))
-    elif found:
-        print_table(
-            ["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost"],
-            (
-                [
-                    run.id,
-                    run.level,
-                    agent_label(run.agent),
-                    run.mode,
-                    run.outcome or "in play",
-                    str(run.moves),
-                    dollars(run.cost_usd) + (f" + {dollars(run.estimated_usd)} estimated" if run.estimated_usd else ""),
-                ]
-                for run in found
-            ),
-        )
-    else:
-        out.print("No runs yet. Start one with: arcade run LEVEL")
+RunArgument = Annotated[str, typer.Argument(help="A run's id, from `arcade runs`.")]
+RunOrFile = Annotated[str, typer.Argument(metavar="RUN or FILE", help="A run's id, or a trace from `arcade export`.")]
 
 
 def export(
-    run: Annotated[str, typer.Argument(help="A run's id, from `arcade runs`.")],
-    _format: Annotated[Literal["jsonl"], typer.Option("--format")] = "jsonl",
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, in place of standard output.")] = None,
+    run: RunArgument,
+    form: Annotated[Literal["jsonl", "atif"], typer.Option("--format")] = "jsonl",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A file, in place of standard output. For ATIF, or a folder.")
+    ] = None,
 ) -> None:
-    """Print a run's journal as JSON Lines, an event a line."""
+    """Write a run as JSON Lines, an event a line with its pictures, or as ATIF files."""
+    from arcade.traces.atif import atif_files
 
-    async def journal(store: "Store") -> list[str]:
-        return await store.lines((await store.summary(run)).id)
-
-    text = "".join(f"{line}\n" for line in ask_store(journal))
-    if output is None:
-        sys.stdout.write(text)
+    trace = stored_trace(run)
+    if form == "jsonl" and output is None:
+        sys.stdout.buffer.write(trace.as_file())
         return
+    if form == "atif" and (output is None or output.is_dir() or not output.suffix):
+        output = (output or Path()) / f"{trace.started.run}.json"
+    assert output is not None
+    files = atif_files(trace, output.name) if form == "atif" else {output.name: trace.as_file()}
     try:
-        output.write_text(text, encoding="utf-8")
+        for name, content in files.items():
+            (output.parent / name).parent.mkdir(parents=True, exist_ok=True)
+            (output.parent / name).write_bytes(content)
     except OSError as error:
-        raise BadInput(f"Cannot write {output}: {error.strerror}.") from None
+        raise BadInput(f"Cannot write {error.filename}: {error.strerror}.") from None
+    if form == "atif":
+        err.print(plain(f"Wrote {output}, and {count(len(files) - 1, 'file')} that it links to."), soft_wrap=True)
+
+
+def verify(source: RunOrFile, as_json: AsJson = False) -> None:
+    """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database."""
+    from arcade.traces.verify import verdict_on
+
+    verdict = verdict_on(trace_file(source) if is_file(source) else stored_trace(source))
+    if as_json:
+        print_json(verdict.model_dump())
+    elif verdict.error:
+        out.print(plain("Not valid. ", "bold red") + plain(verdict.error), soft_wrap=True)
+    else:
+        out.print(plain("Valid. ", "bold green") + plain("Every move, refusal, snapshot, claim and sum holds."))
+    raise typer.Exit(0 if verdict.valid else 1)
+
+
+def import_(
+    file: Annotated[str, typer.Argument(help="A trace from `arcade export`.")], as_json: AsJson = False
+) -> None:
+    """Verify someone's trace, and keep it among the runs."""
+    from arcade.traces.importing import import_trace, read_verified
+
+    trace = read_verified(trace_file(file))
+    new = ask_store(lambda store: import_trace(store, trace))
+    run = trace.started.run
+    if as_json:
+        print_json({"id": run, "new": new})
+    else:
+        out.print(f"Imported run {run}" if new else f"This is already here as run {run}")
+
+
+def is_file(source: str) -> bool:
+    """A run's id is letters and digits, so anything else was meant as a path."""
+    return exists(source) or not source.isalnum()
+
+
+def trace_file(name: str) -> bytes:
+    from arcade.traces.trace import MAX_TRACE_BYTES
+
+    return read_file(name, MAX_TRACE_BYTES)
+
+
+def stored_trace(run: str) -> "Trace":
+    from arcade.traces.trace import load_trace
+
+    return ask_store(lambda store: load_trace(store, run))

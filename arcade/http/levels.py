@@ -1,15 +1,14 @@
 """Routes that list, preview, measure and take in levels."""
 
 import asyncio
-import base64
 import secrets
 from typing import Annotated, Any, Literal
 
 from litestar import Request, get, post
-from litestar.datastructures import UploadFile
 from litestar.params import Parameter
 
 from arcade.errors import BadInput
+from arcade.http.uploads import uploaded_file
 from arcade.journal.events import Record
 from arcade.runs.house import House
 from puzzles.files import MAX_FILE_BYTES
@@ -84,9 +83,7 @@ def _preview(level: Level) -> Preview:
     family = FAMILIES[level.family]
     # A seed that anyone knew would let them undo the shuffle, and see a picture that the level withholds.
     world = family.build(level, secrets.token_hex(16))
-    pictures = {
-        one.hash: f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}" for one in world.scene_pictures
-    }
+    pictures = {one.hash: one.data_url for one in world.scene_pictures}
     return Preview(**_card(level), rules=family.rules, scene=world.scene(world.start), pictures=pictures)
 
 
@@ -110,14 +107,8 @@ async def upload(
     size: Annotated[int, Parameter(ge=2, le=6, description="Tiles along each side of a photograph.")] = 3,
     reference: Annotated[bool, Parameter(description="Whether players see the finished photograph.")] = True,
 ) -> Upload:
-    if request.content_type[0] == "multipart/form-data":
-        parts = [part for _, part in (await request.form()).multi_items()]
-        if len(parts) != 1 or not isinstance(parts[0], UploadFile):
-            raise BadInput("The form must hold one file and nothing else. Options go in the query.")
-        data, name = await parts[0].read(), name or parts[0].filename
-    else:
-        data = await request.body()
-    collection = await house.library.add(data, name, family=family or None, size=size, reference=reference)
+    data, file_name = await uploaded_file(request)
+    collection = await house.library.add(data, name or file_name, family=family or None, size=size, reference=reference)
     wanted = family_named(family or collection.family)
     levels = [
         UploadedLevel(**_card(wanted.own(one.level)), number=one.number, line=one.line, warnings=one.warnings)

@@ -6,13 +6,22 @@ from typing import Any
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, NotFoundException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
+from pydantic import ValidationError
 
-from arcade.errors import BadInput, NotFound, NotOwner, StorageError
+from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError, explain
 from arcade.providers.access import BadAccess
 from arcade.providers.contract import ProviderError
 from puzzles.world import BadLevel
 
-STATUSES = {NotFound: 404, NotOwner: 403, BadInput: 400, BadLevel: 400, BadAccess: 400, StorageError: 503}
+STATUSES = {
+    NotFound: 404,
+    Conflict: 409,
+    NotOwner: 403,
+    BadInput: 400,
+    BadLevel: 400,
+    BadAccess: 400,
+    StorageError: 503,
+}
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +39,8 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[
         status, detail = 413, f"The body is too large: the limit is {size}."
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, _field_faults(error) or error.detail, error.headers
+    elif isinstance(error, ValidationError) and error.title == "Setup":  # A fork's is checked once its parent is known.
+        status, detail = 400, explain(error)
     elif isinstance(error, RecursionError):
         status, detail = 400, "The body is nested too deeply."
     elif status is None:

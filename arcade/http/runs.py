@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from litestar import Response, get, post
 from litestar.exceptions import NotAuthorizedException
@@ -13,37 +13,67 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from arcade.errors import StorageError
 from arcade.http.state import Endpoints, ProviderKey
-from arcade.journal.events import Record
+from arcade.journal.events import Mode, Outcome, Record
+from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.store import RunSummary
 from arcade.runs.house import House
-from arcade.runs.request import RunRequest
+from arcade.runs.opening import Deal
+from arcade.runs.request import ForkRequest, RunRequest, Setup
 
 LAST_SEQ = 2**31 - 1
 EVENTS_PER_CHUNK = 200
 """The send timeout is for a chunk, so a long backlog must not be one."""
 
+Authorization = Annotated[str, Parameter(header="Authorization", required=False, include_in_schema=False)]
+
 
 class RunTicket(Record):
     id: str
     owner_token: str
-    """Needed to stop the run, and given only here."""
+    """Needed to stop or play the run, and given only here."""
+
+
+class ToolAnswer(Record):
+    ok: bool
+    text: str
+    images: list[str]
+    """Data URLs."""
+    branch: str
+    revision: int
+
+
+async def _start(house: House, endpoints: Endpoints, deal: Deal, setup: Setup, key: str | None) -> RunTicket:
+    access = endpoints.access(setup.provider, key, setup.base_url) if setup.provider else None
+    run = await house.start(deal, setup, access)
+    return RunTicket(id=run.id, owner_token=run.owner_token)
 
 
 @post("/api/runs", summary="Start a run")
 async def start_run(data: RunRequest, house: House, endpoints: Endpoints, key: ProviderKey = None) -> RunTicket:
-    level = await house.library.find(data.level)
-    access = endpoints.access(data.provider, key, data.base_url) if data.provider else None
-    run = await house.start(level, data, access)
-    return RunTicket(id=run.id, owner_token=run.owner_token)
+    return await _start(house, endpoints, Deal(await house.library.find(data.level)), data, key)
+
+
+@post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
+async def fork_run(
+    run_id: str, data: ForkRequest, house: House, endpoints: Endpoints, key: ProviderKey = None
+) -> RunTicket:
+    return await _start(house, endpoints, *await house.plan_fork(run_id, data), key)
 
 
 @get("/api/runs", summary="List runs, newest first")
-async def list_runs(
+async def get_runs(
     house: House,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     before: Annotated[str | None, Parameter(description="The id of the last run on the previous page.")] = None,
+    level: str | None = None,
+    family: str | None = None,
+    agent: str | None = None,
+    mode: Mode | None = None,
+    outcome: Outcome | None = None,
+    parent: str | None = None,
 ) -> list[RunSummary]:
-    return await house.store.recent(limit, before)
+    only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
+    return await list_runs(house.store, only, limit, before)
 
 
 @get("/api/runs/{run_id:str}", summary="Get one run at a glance")
@@ -82,15 +112,6 @@ async def stream_events(
     return cast("ASGIApp", EventSourceResponse(chunks(after), ping=15, send_timeout=30, shutdown_grace_period=1.5))
 
 
-@get("/api/runs/{run_id:str}/export", summary="Download the journal as JSON Lines", media_type="application/x-ndjson")
-async def export_run(run_id: str, house: House) -> Response[str]:
-    run = await house.store.summary(run_id)
-    return Response(
-        "".join(f"{line}\n" for line in await house.store.lines(run.id)),
-        headers={"Content-Disposition": f'attachment; filename="run-{run.id}.jsonl"'},
-    )
-
-
 @get("/api/runs/{run_id:str}/pictures/{picture:str}", summary="Get a picture by its hash", media_type="image/*")
 async def get_picture(run_id: str, picture: str, house: House) -> Response[bytes]:
     media_type, data = await house.store.picture(run_id, picture)
@@ -98,18 +119,34 @@ async def get_picture(run_id: str, picture: str, house: House) -> Response[bytes
 
 
 @post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=[{"owner": []}])
-async def stop_run(
-    run_id: str,
-    house: House,
-    authorization: Annotated[str, Parameter(header="Authorization", required=False, include_in_schema=False)] = "",
-) -> dict[str, bool]:
+async def stop_run(run_id: str, house: House, authorization: Authorization = "") -> dict[str, bool]:
+    await house.stop(run_id, _bearer(authorization))
+    return {"ok": True}
+
+
+@post(
+    "/api/runs/{run_id:str}/tools/{tool:str}",
+    summary="Call a tool of an external run",
+    description="The body is the tool's arguments, with `branch`, `revision` and `by` if you like.",
+    status_code=200,
+    security=[{"owner": []}],
+)
+async def call_tool(
+    run_id: str, tool: str, house: House, data: dict[str, Any] | None = None, authorization: Authorization = ""
+) -> ToolAnswer:
+    await house.require_owner(run_id, _bearer(authorization))
+    answer = await house.outsiders.call(run_id, tool, data or {})
+    images = [picture.data_url for picture in answer.pictures]
+    return ToolAnswer(ok=answer.ok, text=answer.text, images=images, branch=answer.branch, revision=answer.revision)
+
+
+def _bearer(authorization: str) -> str:
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer":
         raise NotAuthorizedException(
             "Send the run's owner token as Authorization: Bearer TOKEN.", headers={"WWW-Authenticate": "Bearer"}
         )
-    await house.stop(run_id, token.strip())
-    return {"ok": True}
+    return token.strip()
 
 
-ROUTES = [start_run, list_runs, get_run, stream_events, export_run, get_picture, stop_run]
+ROUTES = [start_run, fork_run, get_runs, get_run, stream_events, get_picture, stop_run, call_tool]

@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
 from puzzles.world import Level, ObservationKind
 
 FORMAT = 1
 LEAD = "lead"
 PLANNER = "planner"
+EXTERNAL = "external"
 
 Mode = Literal["solo", "helpers", "explorers", "team"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
@@ -17,13 +18,16 @@ Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "in
 HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
 StopReason = Literal["done", "cut_off", "context_full", "malformed", "refusal"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Count = Annotated[int, Field(ge=0)]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{8,64}$")]
 Dragged = tuple[int, int, int, int]
 """from_x, from_y, to_x, to_y, in pixels of the screenshot."""
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
 
 
 class Limits(Record):
@@ -128,6 +132,18 @@ class LevelRecord(Record):
         return cls.model_validate({**named, "pictures": pictures, "par": level.par})
 
 
+class Fork(Record):
+    """Where in another run this one begins."""
+
+    run: RunId
+    seq: Count
+    branch: str
+    moves: tuple[str, ...]
+    """From the level's start to that board. On a cursor level too they are ordinary moves."""
+    notes: tuple[str, ...]
+    """The public notes up to there."""
+
+
 class Replay(Record):
     """What really happens when moves are played from a snapshot."""
 
@@ -141,8 +157,10 @@ class Replay(Record):
 class BaseEvent(Record):
     seq: int = 0
     """The place in the run, from 1, with no gaps. The journal sets it."""
-    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    branch: str = LEAD
+    at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
+    branch: str = Field(default=LEAD, pattern=r"^(lead|explorer-[1-9][0-9]{0,3})$")
+    blobs: dict[str, str] = Field(default_factory=dict, exclude_if=lambda blobs: not blobs)
+    """Only in a file: the pictures that this event is the first to name, as data URLs by hash."""
 
     def line(self, seq: int) -> str:
         """The event as it is stored and streamed. ASCII, so no reader finds a line break or terminal code in it."""
@@ -151,9 +169,10 @@ class BaseEvent(Record):
 
 class RunStarted(BaseEvent):
     type: Literal["run_started"] = "run_started"
-    format: int = FORMAT
-    run: str
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT)
+    run: RunId
     level: LevelRecord
+    fork: Fork | None
     agent: str
     mode: Mode
     observation: ObservationKind
@@ -164,6 +183,10 @@ class RunStarted(BaseEvent):
     price: Price | None
     """None for a model with no known price, and for an agent that is no model."""
     scene: dict[str, Any]
+
+    @property
+    def by_model(self) -> bool:
+        return self.agent not in (PLANNER, EXTERNAL)
 
 
 class Prompted(BaseEvent):

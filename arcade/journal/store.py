@@ -5,7 +5,7 @@ import hashlib
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
@@ -13,20 +13,21 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, Engine, Insert, Table, bindparam, insert, or_, select, tuple_, update
+from sqlalchemy import Connection, Engine, Insert, Select, Table, bindparam, insert, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import SQLAlchemyError
 
-from arcade.errors import NotFound, StorageError
+from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal import tables
 from arcade.journal.database import cause_of, open_database
-from arcade.journal.events import EVENT, Mode, Outcome, Record, RunStarted
+from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
 from puzzles.pictures import Picture
 from puzzles.world import ObservationKind
 
 LEASE_SECONDS = 10.0
+STOPPED = "Stopped by its owner."
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,6 +48,9 @@ class RunSummary(Record):
     mode: Mode
     observation: ObservationKind
     base_url: str | None
+    parent: str | None
+    """The run that it was forked from."""
+    imported: bool
     outcome: Outcome | None
     moves: int
     cost_usd: float | None
@@ -82,7 +86,7 @@ class Batch:
                 "outcome": tally.outcome,
                 "estimated_usd": tally.reserved_usd,
                 "estimated_tokens": tally.reserved_tokens,
-                "finished_at": time.time(),
+                "finished_at": tally.latest.timestamp(),
                 "lease_until": None,
             }
         return cls(after, lines, pictures, sums)
@@ -107,7 +111,7 @@ def transaction(
     return method
 
 
-_SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
+SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
 _ADVANCE = update(runs).where(
     runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None)
 )
@@ -143,13 +147,16 @@ def _append(db: Connection, run: str, batch: Batch) -> None:
 
 
 def _create(
-    db: Connection, started: RunStarted, batch: Batch, *, seed: str, owner_token: str, sealed: Sequence[Picture]
+    db: Connection, started: RunStarted, batch: Batch, *, seed: str, owner_token: str | None, sealed: Sequence[Picture]
 ) -> None:
+    """A run with no owner is an import."""
     row = {
         "id": started.run,
-        "owner_hash": _digest(owner_token),
+        "owner_hash": _digest(owner_token) if owner_token else "",
+        "imported": owner_token is None,
+        "parent": started.fork and started.fork.run,
         "seed": seed,
-        "lease_until": time.time() + LEASE_SECONDS,
+        "lease_until": None if started.agent == EXTERNAL else time.time() + LEASE_SECONDS,
         "stop_requested": False,
         "level": started.level.id,
         "family": started.level.family,
@@ -160,24 +167,28 @@ def _create(
         "base_url": started.base_url,
         "started_at": started.at.timestamp(),
     }
-    db.execute(insert(runs), row | batch.sums | {"last_seq": 0})
+    db.execute(insert(runs), row | batch.sums | {"last_seq": 0, "outcome": None})
     _append(db, started.run, batch)
     _keep_pictures(db, started.run, sealed, sealed=True)
 
 
-def _summary(db: Connection, run: str) -> RunSummary:
-    row = db.execute(_SUMMARIES.where(runs.c.id == run)).first() if run.isprintable() else None
+def summary_of(db: Connection, run: str) -> RunSummary:
+    row = db.execute(SUMMARIES.where(runs.c.id == run)).first() if run.isprintable() else None
     if row is None:
         raise NotFound("There is no run with that id.")
     return RunSummary(**row._asdict())
 
 
-def _recent(db: Connection, limit: int | None = None, before: str | None = None) -> list[RunSummary]:
-    query = _SUMMARIES.order_by(runs.c.started_at.desc(), runs.c.id.desc()).limit(limit)
-    if before is not None:
-        start = select(runs.c.started_at).where(runs.c.id == _summary(db, before).id).correlate(None)
-        query = query.where(tuple_(runs.c.started_at, runs.c.id) < tuple_(start.scalar_subquery(), before))
-    return [RunSummary(**row._asdict()) for row in db.execute(query)]
+def _finished(db: Connection, run: str) -> RunSummary:
+    summary = summary_of(db, run)
+    if summary.outcome is None:
+        # A grade, a verdict or a fork's solution would tell its player the answer.
+        raise Conflict("This run is still in play. Stop it, or wait for its end.")
+    return summary
+
+
+def _seed(db: Connection, run: str) -> str:
+    return str(db.scalar(select(runs.c.seed).where(runs.c.id == run)))
 
 
 def _lines(db: Connection, run: str, after: int = 0) -> list[str]:
@@ -186,17 +197,21 @@ def _lines(db: Connection, run: str, after: int = 0) -> list[str]:
     )
 
 
+def _pictures_of(run: str, *, sealed: bool) -> Select[str, str, bytes]:
+    """Those that this run has shown, or sealed and since ended."""
+    query = select(tables.pictures).select_from(run_pictures.join(tables.pictures).join(runs)).where(runs.c.id == run)
+    return query if sealed else query.where(or_(~run_pictures.c.sealed, runs.c.outcome.is_not(None)))
+
+
 def _picture(db: Connection, run: str, name: str) -> tuple[str, bytes]:
-    """The media type and bytes of a picture that this run has shown, or sealed and since ended."""
-    row = db.execute(
-        select(tables.pictures.c.media_type, tables.pictures.c.data)
-        .select_from(run_pictures.join(tables.pictures).join(runs))
-        .where(run_pictures.c.run == run, run_pictures.c.hash == name)
-        .where(or_(~run_pictures.c.sealed, runs.c.outcome.is_not(None)))
-    ).first()
+    row = db.execute(_pictures_of(run, sealed=False).where(run_pictures.c.hash == name)).first()
     if row is None:
         raise NotFound("This run has no such picture.")
     return row.media_type, row.data
+
+
+def _pictures(db: Connection, run: str, *, sealed: bool) -> dict[str, bytes]:
+    return {row.hash: row.data for row in db.execute(_pictures_of(run, sealed=sealed))}
 
 
 def _owns(db: Connection, run: str, token: str) -> bool:
@@ -204,7 +219,10 @@ def _owns(db: Connection, run: str, token: str) -> bool:
 
 
 def _request_stop(db: Connection, run: str) -> None:
-    db.execute(update(runs).where(runs.c.id == run, runs.c.outcome.is_(None)).values(stop_requested=True))
+    asking = update(runs).where(runs.c.id == run, runs.c.outcome.is_(None)).values(stop_requested=True)
+    # An external run has no driver to hear the request.
+    if db.execute(asking).rowcount and summary_of(db, run).agent == EXTERNAL:
+        _end(db, run, "stopped", STOPPED)
 
 
 def _stops_requested(db: Connection, among: Collection[str]) -> list[str]:
@@ -222,19 +240,21 @@ def _renew_leases(db: Connection, held: Collection[str]) -> None:
 def _end_expired(db: Connection, held: Collection[str] = ()) -> None:
     """End, as `interrupted`, each run whose driver has stopped renewing its lease."""
     expired = runs.c.lease_until < time.time()
-    for run, seed in db.execute(select(runs.c.id, runs.c.seed).where(expired, runs.c.id.not_in(held))).all():
+    for run in db.scalars(select(runs.c.id).where(expired, runs.c.id.not_in(held))).all():
         # Taking the lease locks the row, so neither a late driver nor a second sweeper can slip in.
-        if db.execute(update(runs).where(runs.c.id == run, expired).values(lease_until=None)).rowcount:
-            lines = _lines(db, run)
-            try:
-                tally = Tally(map(EVENT.validate_json, lines))
-            except ValidationError:
-                # A newer release wrote it, and can end it. It must not keep this one from starting.
-                db.execute(update(runs).where(runs.c.id == run).values(lease_until=time.time() + LEASE_SECONDS))
-                continue
-            last = tally.finish("interrupted", "The process that drove this run went away.", seed)
-            tally.add(last)
-            _append(db, run, Batch.of(len(lines), [last.line(len(lines) + 1)], (), tally))
+        taking = update(runs).where(runs.c.id == run, expired).values(lease_until=time.time() + LEASE_SECONDS)
+        if db.execute(taking).rowcount:
+            # A run that a newer release wrote is for that release to end, and must not keep this one from starting.
+            with suppress(ValidationError):
+                _end(db, run, "interrupted", "The process that drove this run went away.")
+
+
+def _end(db: Connection, run: str, outcome: Outcome, reason: str) -> None:
+    lines = _lines(db, run)
+    tally = Tally(map(EVENT.validate_json, lines))
+    last = tally.finish(outcome, reason, _seed(db, run))
+    tally.add(last)
+    _append(db, run, Batch.of(len(lines), [last.line(len(lines) + 1)], (), tally))
 
 
 class Store:
@@ -246,8 +266,10 @@ class Store:
 
     create = transaction(_create)
     append = transaction(_append)
-    summary = transaction(_summary)
-    recent = transaction(_recent)
+    summary = transaction(summary_of)
+    finished = transaction(_finished)
+    seed = transaction(_seed)
+    pictures = transaction(_pictures)
     lines = transaction(_lines)
     picture = transaction(_picture)
     owns = transaction(_owns)

@@ -13,6 +13,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -26,6 +27,7 @@ runs = Table(
     Column("seed", Text, nullable=False),
     Column("lease_until", Double),
     Column("stop_requested", Boolean, nullable=False),
+    Column("imported", Boolean, nullable=False, server_default=false()),
     # An index of the journal, for lists. It is written with the events that it sums up.
     Column("level", Text, nullable=False),
     Column("family", Text, nullable=False),
@@ -34,6 +36,7 @@ runs = Table(
     Column("mode", Text, nullable=False),
     Column("observation", Text, nullable=False),
     Column("base_url", Text),
+    Column("parent", Text),
     Column("started_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("outcome", Text),
@@ -83,4 +86,12 @@ levels = Table(
     Column("description", JSON, nullable=False),
     Column("pictures", JSON, nullable=False),
     Column("added_at", Double, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("method", Integer, primary_key=True),
+    Column("json", Text, nullable=False),
 )

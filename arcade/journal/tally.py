@@ -1,11 +1,13 @@
 """The running sums of a journal."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from arcade.journal.events import (
     LEAD,
     PLANNER,
     Event,
+    HelperStarted,
     Moved,
     Notice,
     Outcome,
@@ -28,6 +30,8 @@ class Tally:
         """The calls that are not settled, by number."""
         self.outcome: Outcome | None = None
         self.moves_everywhere = 0
+        self.helpers = 0
+        self.latest = datetime.now(UTC)
         self._cost = 0.0
         self._priced = True
         self._moves_by_revision = [0]
@@ -35,6 +39,7 @@ class Tally:
             self.add(event)
 
     def add(self, event: Event) -> None:
+        self.latest = event.at
         match event:
             case RunStarted():
                 self._priced = event.price is not None or event.agent == PLANNER
@@ -52,6 +57,8 @@ class Tally:
                     self._moves_by_revision.append(self.moves + 1)
             case Rewound() if event.branch == LEAD:
                 self._moves_by_revision.append(self._moves_by_revision[event.to])
+            case HelperStarted():
+                self.helpers += 1
             case RunFinished():
                 self.outcome = event.outcome
 

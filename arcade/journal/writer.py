@@ -23,6 +23,7 @@ class Journal:
         self.failure: asyncio.Future[StorageError] = asyncio.get_running_loop().create_future()
         """Done once a write has failed."""
         self._store = store
+        self._stored = 0
         self._lines: list[str] = []
         self._pictures: list[Picture] = []
         self._hashes: set[str] = set()
@@ -48,6 +49,14 @@ class Journal:
         journal._mark_saved(batch)
         return journal
 
+    @classmethod
+    def resume(cls, store: Store, run: str, events: Sequence[Event]) -> "Journal":
+        """To add to a stored run that has no viewers in this process's memory."""
+        journal = cls(store, run)
+        journal.tally = Tally(events)
+        journal._stored = len(events)
+        return journal
+
     def add(self, event: Event) -> None:
         self._number(event)
         self._start_writer()
@@ -64,8 +73,8 @@ class Journal:
 
     async def flush(self) -> None:
         """Return once everything added so far is on disk, or raise `StorageError`."""
-        goal = len(self.saved) + len(self._lines)
-        while len(self.saved) < goal:
+        goal = self._stored + len(self._lines)
+        while self._stored < goal:
             if error := await asyncio.shield(self._start_writer()):
                 raise error
 
@@ -79,7 +88,7 @@ class Journal:
     def _number(self, event: Event) -> None:
         if self.tally.outcome:
             raise RuntimeError("Nothing can follow run_finished.")
-        self._lines.append(event.line(len(self.saved) + len(self._lines) + 1))
+        self._lines.append(event.line(self._stored + len(self._lines) + 1))
         self.tally.add(event)
 
     def _start_writer(self) -> "asyncio.Task[StorageError | None]":
@@ -103,9 +112,10 @@ class Journal:
         return None
 
     def _batch(self) -> Batch:
-        return Batch.of(len(self.saved), tuple(self._lines), tuple(self._pictures), self.tally)
+        return Batch.of(self._stored, tuple(self._lines), tuple(self._pictures), self.tally)
 
     def _mark_saved(self, batch: Batch) -> None:
         self.saved += batch.lines
+        self._stored += len(batch.lines)
         del self._lines[: len(batch.lines)], self._pictures[: len(batch.pictures)]
         self.wake_viewers()

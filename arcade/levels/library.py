@@ -19,10 +19,9 @@ PAR_ALLOWANCE = Allowance(seconds=10, memory_mb=500)
 
 
 class Library:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, quick: Workers) -> None:
         self._store = store
-        # Apart, so that a long search never keeps a new level waiting.
-        self._quick, self._searchers = Workers(2), Workers(1)
+        self._quick, self._searchers = quick, Workers(1)
         self._fresh: Memo[Level] = Memo(64)
         self._pars: Memo[Answer] = Memo(2_000)
 

@@ -11,13 +11,18 @@ from filelock import FileLock
 
 from arcade.agents.endings import Ending
 from arcade.errors import NotOwner, StorageError
-from arcade.journal.store import LEASE_SECONDS, Store, open_store
+from arcade.journal.events import EXTERNAL
+from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
 from arcade.levels.library import Library
+from arcade.levels.workers import Workers
 from arcade.providers.access import Access
+from arcade.review.desk import Desk
 from arcade.runs.driver import Run
-from arcade.runs.request import RunRequest
+from arcade.runs.external import Outsiders
+from arcade.runs.forking import plan_fork
+from arcade.runs.opening import Deal, Opened, open_run
+from arcade.runs.request import ForkRequest, Setup
 from arcade.settings import Settings
-from puzzles.world import Level
 from sandbox import ChosenSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
@@ -30,24 +35,36 @@ class House:
     def __init__(self, store: Store, sandbox: ChosenSandbox) -> None:
         self.store = store
         self.sandbox = sandbox
-        self.library = Library(store)
+        self.workers = Workers(2)
+        """For work of a second or so. Searches have their own, so that they keep nothing else waiting."""
+        self.library = Library(store, self.workers)
+        self.desk = Desk(store)
+        self.outsiders = Outsiders(store, sandbox)
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
 
-    async def start(self, level: Level, request: RunRequest, access: Access | None) -> Run:
+    async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
         """Start a run, and return once its first event is saved."""
-        run = await Run.begin(self.store, self.sandbox, level, request, access)
-        self._runs[run.id] = run
-        driver = asyncio.create_task(self._drive(run))
-        self._drivers.add(driver)
-        driver.add_done_callback(self._drivers.discard)
-        return run
+        opened = await open_run(self.store, deal, setup, access)
+        # A board that starts solved needs a driver to say so, whoever was to play it.
+        if setup.agent != EXTERNAL or opened.board.workspace.solved:
+            run = self._runs[opened.id] = Run(opened, setup, access, self.sandbox)
+            driver = asyncio.create_task(self._drive(run))
+            self._drivers.add(driver)
+            driver.add_done_callback(self._drivers.discard)
+        return opened
+
+    async def plan_fork(self, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
+        return await plan_fork(self.store, self.desk, run, request)
+
+    async def require_owner(self, run: str, owner_token: str) -> None:
+        if not await self.store.owns(run, owner_token):
+            await self.store.summary(run)
+            raise NotOwner("Only the run's owner can do that. Send its owner token as Authorization: Bearer TOKEN.")
 
     async def stop(self, run: str, owner_token: str) -> None:
         """Stop a run, whichever process drives it. A run that has ended stays as it is."""
-        if not await self.store.owns(run, owner_token):
-            await self.store.summary(run)
-            raise NotOwner("Only the run's owner can stop it. Send its owner token as Authorization: Bearer TOKEN.")
+        await self.require_owner(run, owner_token)
         if run in self._runs:
             self.halt(run)
         else:
@@ -56,7 +73,7 @@ class House:
     def halt(self, run: str) -> None:
         """Stop a run if this process is driving it."""
         if driven := self._runs.get(run):
-            driven.halt(Ending("stopped", "Stopped by its owner."))
+            driven.halt(Ending("stopped", STOPPED))
 
     async def follow(self, run: str, after: int = 0) -> AsyncIterator[Sequence[str]]:
         """Every saved event past `after`, in order and in batches, until the run's last."""
@@ -100,6 +117,7 @@ class House:
                 chore.cancel()
             await asyncio.wait(chores)
             await self.library.close()
+            await self.desk.close()
 
     async def _drive(self, run: Run) -> None:
         try:

@@ -1,11 +1,11 @@
 """What a person asks for when they start a run."""
 
 import re
-from typing import Self, cast, get_args
+from typing import Annotated, Literal, Self, cast, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from arcade.journal.events import PLANNER, Dollars, Effort, Limits, Mode, Price, Record
+from arcade.journal.events import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Price, Record
 from arcade.providers.contract import ProviderName
 from puzzles.world import ObservationKind
 
@@ -23,10 +23,11 @@ class OwnPrice(Record):
         return Price(**rates, source="user")
 
 
-class RunRequest(Record):
-    level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
+class Setup(Record):
+    """Who plays, and how."""
+
     agent: str = Field(default=PLANNER, max_length=200)
-    """`planner`, `anthropic:MODEL`, `openai:MODEL` or `compatible:MODEL`."""
+    """`planner`, `anthropic:MODEL`, `openai:MODEL`, `compatible:MODEL` or `external`."""
     mode: Mode = "team"
     observation: ObservationKind | None = None
     """How the players see the board. The family's default when left out."""
@@ -42,14 +43,16 @@ class RunRequest(Record):
     def _known_agent(cls, agent: str) -> str:
         agent = agent.strip()
         providers = get_args(ProviderName)
-        if agent != PLANNER and not re.fullmatch(rf"({'|'.join(providers)}):[!-~][ -~]*", agent):
-            raise ValueError(f"it must be {PLANNER}, or one of {', '.join(f'{name}:MODEL' for name in providers)}")
+        if agent not in (PLANNER, EXTERNAL) and not re.fullmatch(rf"({'|'.join(providers)}):[!-~][ -~]*", agent):
+            raise ValueError(
+                f"it must be {PLANNER}, {EXTERNAL}, or one of {', '.join(f'{name}:MODEL' for name in providers)}"
+            )
         return agent
 
     @model_validator(mode="after")
-    def _planner_has_no_model(self) -> Self:
+    def _only_models_have_effort_and_price(self) -> Self:
         if self.provider is None and (self.effort or self.price):
-            raise ValueError("the planner uses no model, so it takes no effort or price")
+            raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no effort or price")
         return self
 
     @property
@@ -60,3 +63,23 @@ class RunRequest(Record):
     @property
     def model(self) -> str:
         return self.agent.partition(":")[2]
+
+
+class RunRequest(Setup):
+    level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
+
+
+class ForkRequest(Record):
+    """The agent with its effort, the mode and the observation are the parent's unless they are given."""
+
+    at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None
+    """Just after the event with this `seq`, or just before the fatal move. The run's end when left out."""
+    branch: str | None = Field(default=None, max_length=100)
+    """Whose board to take. That event's when left out."""
+    agent: str | None = None
+    mode: Mode | None = None
+    observation: ObservationKind | None = None
+    effort: Effort | None = None
+    base_url: str | None = None
+    limits: Limits = Limits()
+    price: OwnPrice | None = None

@@ -9,6 +9,7 @@ import os
 import pytest
 
 from arcade.providers.access import make_access
+from arcade.runs.opening import Deal
 from arcade.runs.request import RunRequest
 from puzzles.lookup import find_level
 from tests.support.games import finish, house_at
@@ -20,7 +21,7 @@ async def test_a_real_model_solves_the_gentlest_level(tmp_path):
     request = RunRequest(level="sokoban/first-push", agent=os.environ["ARCADE_LIVE_AGENT"], mode="solo", limits=limits)
     access = make_access(request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL"))
     async with house_at(tmp_path) as house:
-        game = await finish(house, await house.start(find_level(request.level), request, access))
+        game = await finish(house, await house.start(Deal(find_level(request.level)), request, access))
 
     assert game.end.outcome == "solved", game.end.reason
     assert game.end.usage.output > 0

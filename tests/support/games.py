@@ -5,8 +5,11 @@ from contextlib import asynccontextmanager
 
 from arcade.journal.events import EVENT
 from arcade.runs.house import open_house
+from arcade.runs.opening import Deal
 from arcade.runs.request import RunRequest
 from arcade.settings import Settings
+from arcade.traces.trace import load_trace
+from arcade.traces.verify import verify
 from puzzles.lookup import find_level
 from tests.support.provider import MODEL_IDS, FakeProvider
 
@@ -64,11 +67,15 @@ def house_at(folder, sandbox="off"):
 async def start(house, level, server=None, provider="anthropic", model=None, **asked):
     agent = f"{provider}:{model or MODEL_IDS[provider]}" if server else "planner"
     request = RunRequest(level=level, agent=agent, **asked)
-    return await house.start(find_level(level), request, server and server.access(provider))
+    return await house.start(Deal(find_level(level)), request, server and server.access(provider))
 
 
 async def finish(house, run, server=None):
-    return Game([EVENT.validate_json(line) async for lines in house.follow(run.id) for line in lines], server)
+    """Wait for the run's end. Every run that any test plays must verify."""
+    game = Game([EVENT.validate_json(line) async for lines in house.follow(run.id) for line in lines], server)
+    game.trace = await load_trace(house.store, run.id)
+    verify(game.trace)
+    return game
 
 
 @asynccontextmanager

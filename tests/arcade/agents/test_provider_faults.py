@@ -1,6 +1,7 @@
 import pytest
 
 from arcade.providers.access import make_access
+from arcade.runs.opening import Deal
 from arcade.runs.request import RunRequest
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, finish, house_at, play
@@ -56,7 +57,7 @@ async def test_a_bad_key_or_an_unknown_model_is_named(tmp_path, provider, key, m
         access = make_access(provider, key or server.key, server.base_url(provider))
         request = RunRequest(level=CORRIDOR, agent=f"{provider}:{model or MODEL_IDS[provider]}")
         async with house_at(tmp_path) as house:
-            game = await finish(house, await house.start(find_level(CORRIDOR), request, access))
+            game = await finish(house, await house.start(Deal(find_level(CORRIDOR)), request, access))
 
     assert (game.end.outcome, game.end.usage.total, game.end.estimated_tokens) == ("failed", 0, 0)
     assert named in game.end.reason

@@ -1,0 +1,113 @@
+"""`arcade review`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcade.cli.stored import ask_store
+from arcade.cli.terminal import AsJson, dollars, out, plain, print_json, print_table
+from arcade.cli.traces import RunOrFile, is_file, trace_file
+
+if TYPE_CHECKING:
+    from arcade.journal.store import Store
+    from arcade.review.report import BranchCard, ExplorerReview, GradedMove, Review
+
+NOTABLE = 20
+"""How many moves are listed without --all."""
+
+
+def review(
+    source: RunOrFile,
+    every_move: Annotated[bool, typer.Option("--all", help="List every move of every branch.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Grade every move of a finished run, check its explorers' claims, and sum it up."""
+    from arcade.review import reviewer
+    from arcade.review.desk import Desk
+    from arcade.traces.importing import read_verified
+
+    async def kept(store: "Store") -> "Review":
+        return await Desk(store).review(source)
+
+    found = reviewer.review(read_verified(trace_file(source))) if is_file(source) else ask_store(kept)
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+    else:
+        _print(found, every_move)
+
+
+def _print(found: "Review", every_move: bool) -> None:
+    card = found.card
+    out.print(plain(f"{found.level}, run {found.run}", "bold"))
+    out.print(plain(found.summary), soft_wrap=True)
+    if found.metric != "moves" and card.par_length is not None:
+        out.print(plain(f"In {found.metric}: {card.length:,}, against a par of {card.par_length:,}."))
+    if found.fatal:
+        instead = (
+            f"In its place, {' '.join(found.fatal.better)} would have kept it solvable. " if found.fatal.better else ""
+        )
+        out.print(plain(f"{instead}To retry from there: arcade fork {found.run} --at fatal"), soft_wrap=True)
+    out.print()
+    headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
+    print_table(headers, map(_branch_row, card.branches))
+    if found.explorers:
+        out.print()
+        print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
+    notable = [move for move in found.moves if (move.grade != "best" or move.needless_steps) and not move.on_dead_board]
+    lines = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
+    for branch, moves in lines.items() if every_move else [("lead", notable[:NOTABLE])]:
+        if moves:
+            out.print()
+            print_table(
+                [f"Move of {branch}", "", "Grade", f"{found.metric.capitalize()} left", "Source", "Note"],
+                map(_move_row, moves),
+            )
+    if not every_move and len(notable) > NOTABLE:
+        out.print(f"And {len(notable) - NOTABLE:,} more. --all lists every move.")
+
+
+def _branch_row(card: "BranchCard") -> list[str]:
+    counts = (card.moves, card.refused, card.repeated_positions, card.tool_calls, card.tokens)
+    cost = dollars(card.cost_usd) + (f" + {dollars(card.estimated_usd)} estimated" if card.estimated_usd else "")
+    cached = "" if card.cache_share is None else f"{card.cache_share:.0%}"
+    return [card.branch, *(f"{number:,}" for number in counts), cached, cost, f"{card.seconds:.1f} s"]
+
+
+def _explorer_row(one: "ExplorerReview") -> list[str]:
+    claimed = {True: "solves", False: "does not solve", None: f"nothing ({one.status.replace('_', ' ')})"}
+    replay = {True: "solves", False: "does not solve", None: ""}[one.replay_solved]
+    refused = f": {one.replay_error}" if one.replay_error else ""
+    return [
+        one.branch,
+        claimed[one.claimed_solved],
+        replay + refused,
+        str(one.fatal_move or ""),
+        "yes" if one.adopted else "no",
+    ]
+
+
+def _move_row(move: "GradedMove") -> list[str]:
+    grade = f"wasted {move.wasted_by}" if move.wasted_by else move.grade
+    left = "lost" if move.solvable is False else "unknown" if move.distance is None else str(move.distance)
+    source = move.explorer or (f"helper {move.helper}" if move.helper else move.source)
+    return [
+        str(move.number),
+        move.move,
+        grade,
+        left,
+        f"matches {source}" if move.matched else source,
+        "; ".join(_notes(move)),
+    ]
+
+
+def _notes(move: "GradedMove") -> Iterator[str]:
+    if move.cause:
+        yield move.cause
+    if move.better:
+        yield f"better: {' '.join(move.better)}"
+    if move.needless_steps:
+        yield f"{move.needless_steps} needless steps"
+    if move.on_dead_board:
+        yield "on a dead board"
+    yield from (f"{name.replace('_', ' ')} {number}" for name, number in move.progress.items())

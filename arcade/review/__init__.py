@@ -1,0 +1,1 @@
+"""Reviews a finished run as a chess engine reviews a game."""

@@ -1,0 +1,46 @@
+"""Reviews of stored runs: made once, in a worker process, and then kept."""
+
+from sqlalchemy import Connection, select
+
+from arcade.journal.store import Store, insert_new, transaction
+from arcade.journal.tables import reviews
+from arcade.levels.memo import Memo
+from arcade.levels.workers import Workers
+from arcade.review.report import Review
+from arcade.review.reviewer import review
+from arcade.traces.trace import load_trace
+
+METHOD = 1
+"""Raise this when a review would come out differently, and the kept ones are made again."""
+
+
+class Desk:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._workers = Workers(1)
+        self._underway: Memo[Review] = Memo(8)
+
+    async def review(self, run: str) -> Review:
+        await self._store.finished(run)
+        return await self._underway.get(run, lambda: self._fetch(run))
+
+    async def close(self) -> None:
+        await self._underway.close()
+
+    async def _fetch(self, run: str) -> Review:
+        if kept := await _load(self._store, run):
+            return Review.model_validate_json(kept)
+        made = await self._workers.run(review, await load_trace(self._store, run))
+        await _keep(self._store, run, made)
+        return made
+
+
+@transaction
+def _load(db: Connection, run: str) -> str | None:
+    kept: str | None = db.scalar(select(reviews.c.json).where(reviews.c.run == run, reviews.c.method == METHOD))
+    return kept
+
+
+@transaction
+def _keep(db: Connection, run: str, made: Review) -> None:
+    db.execute(insert_new(db, reviews), {"run": run, "method": METHOD, "json": made.model_dump_json(ensure_ascii=True)})

@@ -1,0 +1,111 @@
+"""What a review says."""
+
+from typing import Literal
+
+from arcade.journal.events import Outcome, Record, Usage
+from puzzles.grading import Grade
+from puzzles.solving import Metric
+
+Source = Literal["own", "explorer", "helper", "person"]
+
+
+class GradedMove(Record):
+    number: int
+    """Among its branch's moves, from 1."""
+    seq: int
+    move: str
+    grade: Grade
+    distance: int | None
+    """To the goal, after the move. Null when there is no solution, or no shortest one was proved."""
+    solvable: bool | None
+    wasted_by: int | None
+    on_dead_board: bool
+    """Such a move is `wasted`, by no number."""
+    better: tuple[str, ...]
+    """In place of a wasted or fatal move: a way on, up to its first move that counts in the metric."""
+    cause: str | None
+    needless_steps: int
+    progress: dict[str, int]
+    source: Source
+    explorer: str | None = None
+    helper: int | None = None
+    matched: bool = False
+    """True when the source is inferred, because the moves match what a helper printed or an explorer reported."""
+
+
+class Fatal(Record):
+    number: int
+    seq: int
+    move: str
+    cause: str | None
+    """Null when only a search proves that the board is lost."""
+    better: tuple[str, ...]
+    moves_after: int
+    """Played on a dead board."""
+    cost_after_usd: float | None
+    """Of the calls, in any branch, that were made while the real board was dead."""
+
+
+class BranchCard(Record):
+    branch: str
+    moves: int
+    refused: int
+    repeated_positions: int
+    needless_steps: int
+    grades: dict[Grade, int]
+    tool_calls: int
+    model_calls: int
+    usage: Usage
+    tokens: int
+    cache_share: float | None
+    """Of the input tokens, those read from the cache."""
+    cost_usd: float | None
+    estimated_usd: float | None
+    seconds: float
+
+
+class ExplorerReview(Record):
+    branch: str
+    question: str
+    status: str
+    """As in its report, or `unfinished` when the run ended first."""
+    claimed_solved: bool | None
+    replay_solved: bool | None
+    replay_error: str | None
+    claim_held: bool | None
+    """Whether all of its moves held, and solved the board just when it said so. Null when it made no claim."""
+    adopted: bool
+    cost_usd: float | None
+    start_distance: int | None
+    fatal_move: int | None
+    moves: list[GradedMove]
+
+
+class Card(Record):
+    outcome: Outcome
+    moves: int
+    par: int | None
+    """The fewest moves from where the run began. Null unless that was proved."""
+    length: int
+    """`moves`, in the review's metric."""
+    par_length: int | None
+    cost_usd: float | None
+    estimated_usd: float | None
+    seconds: float
+    branches: list[BranchCard]
+
+
+class Review(Record):
+    run: str
+    level: str
+    metric: Metric
+    """The unit of every distance."""
+    solvable: bool | None
+    """From where the run began."""
+    summary: str
+    fatal_move: int | None
+    fatal: Fatal | None
+    card: Card
+    moves: list[GradedMove]
+    """The lead's."""
+    explorers: list[ExplorerReview]

@@ -1,0 +1,162 @@
+"""Derives a review from a finished trace. This searches, so keep it off the event loop."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
+from typing import get_args
+
+from arcade.journal import events as ev
+from arcade.journal.tally import Tally
+from arcade.review.report import BranchCard, Card, ExplorerReview, Fatal, GradedMove, Review
+from arcade.review.sources import origins
+from arcade.review.summary import summarise
+from arcade.traces.boards import Boards
+from arcade.traces.deeds import deeds_of
+from arcade.traces.trace import Trace
+from puzzles.cursor import ordinary
+from puzzles.grading import Grade, Grader
+from puzzles.solving import Allowance
+
+PAR_ALLOWANCE = Allowance(seconds=2, memory_mb=500)
+"""For the fewest moves, where the grades are in another metric."""
+
+
+def review(trace: Trace) -> Review:
+    return Reviewer(trace).review()
+
+
+class Reviewer:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._boards = Boards(trace, trace.finished.secret_seed).follow(trace.events)
+        self._world = ordinary(self._boards.view.world)
+        self._grader = Grader(self._boards.view.family, self._world)
+        self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}
+        for event in trace.events:
+            self._events[event.branch].append(event)
+
+    def review(self) -> Review:
+        started, end, judge = self._trace.started, self._trace.finished, self._grader.judge
+        history = self._boards.workspaces[ev.LEAD].history
+        start = self._grader.outlook(history[0].state)
+        graded = {branch: self._grade(branch) for branch in self._events}
+        cards = {branch: self._card(branch, moves) for branch, moves in graded.items()}
+        explorers = [self._explorer(cards[branch], moves) for branch, moves in graded.items() if branch != ev.LEAD]
+        length, position = 0, history[-1]
+        while position.previous is not None:
+            position, after = history[position.previous], position
+            length += judge.cost(position.state, after.state)
+        card = Card(
+            outcome=end.outcome,
+            moves=end.moves,
+            par=start.distance if judge.metric == "moves" or start.distance is None else self._fewest_moves(),
+            length=length,
+            par_length=start.distance,
+            cost_usd=end.cost_usd,
+            estimated_usd=end.estimated_usd,
+            seconds=cards[ev.LEAD].seconds,
+            branches=list(cards.values()),
+        )
+        moves = graded[ev.LEAD]
+        fatal = self._fatal(moves)
+        return Review(
+            run=started.run,
+            level=started.level.id,
+            metric=judge.metric,
+            solvable=start.solvable,
+            summary=summarise(card, moves, fatal, explorers, start.solvable),
+            fatal_move=fatal and fatal.number,
+            fatal=fatal,
+            card=card,
+            moves=moves,
+            explorers=explorers,
+        )
+
+    def _fewest_moves(self) -> int | None:
+        solver = self._boards.view.family.solver(self._world, "moves")
+        answer = solver.solve(self._boards.workspaces[ev.LEAD].history[0].state, PAR_ALLOWANCE)
+        return answer.length if answer.optimal else None
+
+    def _grade(self, branch: str) -> list[GradedMove]:
+        history = self._boards.workspaces[branch].history
+        found = origins(self._trace.events, branch, self._boards.view.world)
+        changes = (event for event in self._events[branch] if isinstance(event, ev.Moved | ev.Rewound))
+        graded: list[GradedMove] = []
+        # A rewind breaks the line.
+        for _, run in groupby(changes, key=type):
+            if moves := [event for event in run if isinstance(event, ev.Moved)]:
+                states = [position.state for position in history[moves[0].revision - 1 : moves[-1].revision + 1]]
+                for event, verdict in zip(moves, self._grader.grade(states), strict=True):
+                    named = {"number": len(graded) + 1, "seq": event.seq, "move": event.move}
+                    graded.append(GradedMove(**named, **asdict(verdict), **found[event.seq]))
+        return graded
+
+    def _card(self, branch: str, moves: Sequence[GradedMove]) -> BranchCard:
+        events, started = self._events[branch], self._trace.started
+        spent = Tally([started, *events[1:]])
+        replies = [event for event in events if isinstance(event, ev.Replied)]
+        if not started.by_model:
+            tool_calls = len(deeds_of(self._trace.events, branch, external=started.agent == ev.EXTERNAL))
+        else:
+            tool_calls = sum(len(reply.tool_calls) for reply in replies)
+        history = self._boards.workspaces[branch].history
+        revisions = [0, *(event.revision for event in events if isinstance(event, ev.Moved))]
+        grades, read = Counter(move.grade for move in moves), spent.usage.total - spent.usage.output
+        last = events[-1] if isinstance(events[-1], ev.BranchReported) else self._trace.finished
+        return BranchCard(
+            branch=branch,
+            moves=len(moves),
+            refused=sum(isinstance(event, ev.Rejected) for event in events),
+            repeated_positions=len(revisions)
+            - len({self._grader.judge.position(history[at].state) for at in revisions}),
+            needless_steps=sum(move.needless_steps for move in moves),
+            grades={grade: grades[grade] for grade in get_args(Grade)},
+            tool_calls=tool_calls,
+            model_calls=len(replies),
+            usage=spent.usage,
+            tokens=spent.usage.total,
+            cache_share=round(spent.usage.cache_read / read, 4) if read else None,
+            cost_usd=spent.cost_usd,
+            estimated_usd=spent.reserved_usd,
+            seconds=round((last.at - events[0].at).total_seconds(), 3),
+        )
+
+    def _explorer(self, card: BranchCard, moves: list[GradedMove]) -> ExplorerReview:
+        first, last = self._events[card.branch][0], self._events[card.branch][-1]
+        assert isinstance(first, ev.BranchStarted)
+        report = last if isinstance(last, ev.BranchReported) else None
+        claimed = report.solves if report else None
+        return ExplorerReview(
+            branch=card.branch,
+            question=first.question,
+            status=report.status if report else "unfinished",
+            claimed_solved=claimed,
+            replay_solved=report.replay.solved if report else None,
+            replay_error=report.replay.error if report else None,
+            claim_held=None
+            if not report or claimed is None
+            else claimed == report.replay.solved and not report.replay.error,
+            adopted=any(
+                isinstance(event, ev.Moved) and event.adopted == card.branch for event in self._events[ev.LEAD]
+            ),
+            cost_usd=card.cost_usd,
+            start_distance=self._grader.outlook(self._boards.workspaces[card.branch].history[0].state).distance,
+            fatal_move=next((move.number for move in moves if move.grade == "fatal"), None),
+            moves=moves,
+        )
+
+    def _fatal(self, moves: Sequence[GradedMove]) -> Fatal | None:
+        move = next((move for move in moves if move.grade == "fatal"), None)
+        if move is None:
+            return None
+        # Only a model's calls cost anything, and a model's lead cannot rewind: its board stays dead.
+        late = {event.call for event in self._trace.events[move.seq :] if isinstance(event, ev.Prompted)}
+        cost = sum(
+            event.cost_usd or 0 for event in self._trace.events if isinstance(event, ev.Replied) and event.call in late
+        )
+        return Fatal(
+            **move.model_dump(include={"number", "seq", "move", "cause", "better"}),
+            moves_after=sum(one.on_dead_board for one in moves),
+            cost_after_usd=None if self._trace.finished.cost_usd is None else round(cost, 12),
+        )

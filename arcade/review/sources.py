@@ -1,0 +1,77 @@
+"""Where each move of a branch came from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+from arcade.journal import events as ev
+from arcade.traces.boards import as_played
+from puzzles.world import IllegalMove, Move, World
+
+SHORTEST_MATCH = 3
+"""Fewer moves in common could be chance, unless they are the whole plan."""
+LABEL_WORDS = 12
+"""How far into a line of output a plan may start."""
+
+Origin = dict[str, Any]
+
+
+def origins(events: Sequence[ev.Event], branch: str, world: World[Any]) -> dict[int, Origin]:
+    """By the seq of each move. A plan counts only for the moves that follow it from the board that it was made for."""
+    changes = {
+        event.revision: event for event in events if event.branch == branch and isinstance(event, ev.Moved | ev.Rewound)
+    }
+    moves = [event for event in changes.values() if isinstance(event, ev.Moved)]
+    found: dict[int, Origin] = {move.seq: {"source": "own"} for move in moves}
+    revision, snapshots = 0, {}
+
+    def credit(plan: Sequence[Move], start: int, since: int, origin: Origin) -> None:
+        followed = []
+        for number, planned in enumerate(plan, start + 1):
+            move = changes.get(number)
+            if not isinstance(move, ev.Moved) or move.seq < since or as_played(move) != planned:
+                break
+            followed.append(move.seq)
+        if len(followed) >= min(SHORTEST_MATCH, len(plan)):
+            found.update(dict.fromkeys(followed, origin | {"matched": True}))
+
+    for event in events:
+        match event:
+            case ev.Moved() | ev.Rewound() if event.branch == branch:
+                revision = event.revision
+            case ev.BranchStarted() if event.parent == branch:
+                snapshots[event.branch] = event.parent_revision
+            case ev.BranchReported() if event.branch in snapshots:
+                origin = {"source": "explorer", "explorer": event.branch}
+                credit(event.replay.moves, snapshots[event.branch], event.seq, origin)
+            case ev.HelperFinished() if event.branch == branch:
+                for plan in _plans(event.output, world):
+                    credit(plan, revision, event.seq, {"source": "helper", "helper": event.helper})
+    for move in moves:
+        if move.adopted:
+            found[move.seq] = {"source": "explorer", "explorer": move.adopted}
+        elif move.by == "person":
+            found[move.seq] = {"source": "person"}
+    return found
+
+
+def _plans(output: str, world: World[Any]) -> Iterator[list[Move]]:
+    """What can be read as moves: a line after any label, and a run of such lines taken together."""
+    lines = (_moves_in(line, world) for line in output.splitlines())
+    for readable, run in groupby(lines, key=bool):
+        if readable:
+            plans = list(run)
+            yield from (plan for plan in plans if len(plans) == 1 or len(plan) >= SHORTEST_MATCH)
+            yield [move for plan in plans for move in plan]
+
+
+def _moves_in(line: str, world: World[Any]) -> list[Move]:
+    breaks = [0, *(gap.end() for gap in re.finditer(r"[\s:=]+", line))][: LABEL_WORDS + 1]
+    for start in breaks:
+        # A number on its own is a length or a step's number, and no run length.
+        if not re.match(r"\d+\s", line[start:]):
+            with suppress(IllegalMove):
+                return world.parse(line[start:])
+    return []

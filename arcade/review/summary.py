@@ -1,0 +1,68 @@
+"""Two or three sentences on a run, made by rule."""
+
+from collections.abc import Sequence
+
+from arcade.agents.endings import count
+from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
+
+ENDINGS = {
+    "solved": "Solved in",
+    "gave_up": "Gave up after",
+    "out_of_budget": "Ran out of budget after",
+    "stopped": "Stopped after",
+    "failed": "Failed after",
+    "interrupted": "Interrupted after",
+}
+
+
+def summarise(
+    card: Card,
+    moves: Sequence[GradedMove],
+    fatal: Fatal | None,
+    explorers: Sequence[ExplorerReview],
+    solvable: bool | None,
+) -> str:
+    par = f"against a par of {card.par:,}" if card.par is not None else "with par unknown"
+    opening = f"{ENDINGS[card.outcome]} {count(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
+    play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
+    return " ".join(filter(None, (opening, play, _help(moves, explorers))))
+
+
+def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
+    if fatal:
+        cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
+        spent = f" and ${fatal.cost_after_usd:.4f}" if fatal.cost_after_usd else ""
+        after = (
+            f"; {count(fatal.moves_after, 'move')}{spent} then went on a dead board"
+            if fatal.moves_after or spent
+            else ""
+        )
+        return f"Move {fatal.number} ({fatal.move}) was fatal{cause}{after}."
+    if not moves:
+        return "No move was played."
+    if dead := next((move for move in moves if move.solvable is False), None):
+        return f"The board was lost by move {dead.number}, but the search could not prove which move lost it."
+    lead = card.branches[0]
+    faults = [
+        f"{count(number, noun)} {what}"
+        for number, noun, what in (
+            (lead.grades["wasted"], "move", "wasted"),
+            (lead.needless_steps, "step", "of needless walking"),
+            (lead.grades["unknown"], "move", "that the search could not grade"),
+        )
+        if number
+    ]
+    alive = card.outcome != "solved" and moves[-1].solvable
+    verdict = f"The line has {' and '.join(faults)}" if faults else "Every move was a best one"
+    return f"{verdict}{', and the board could still be solved' if alive else ''}."
+
+
+def _help(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
+    parts = []
+    if claims := [one for one in explorers if one.claim_held is not None]:
+        parts.append(f"{sum(bool(one.claim_held) for one in claims)} of {count(len(claims), 'explorer claim')} held")
+    if taken := sum(move.source == "explorer" for move in moves):
+        parts.append(f"{count(taken, 'move')} came from explorers")
+    if matching := sum(move.source == "helper" for move in moves):
+        parts.append(f"{count(matching, 'move')} matched a helper's output")
+    return f"{', and '.join(parts)}." if parts else None

@@ -1,0 +1,103 @@
+"""Runs that are played from outside. They hold no lease and no memory: each call rebuilds the run from its journal."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel, ValidationError
+
+from arcade.agents.branch import Branch
+from arcade.agents.endings import Ending
+from arcade.agents.outsider import OutsiderToolbox
+from arcade.agents.stage import Stage
+from arcade.agents.tools import Adopt, BadCall, Rewind, ToolResult
+from arcade.errors import Conflict, explain
+from arcade.journal.events import EXTERNAL, LEAD, ToolCall
+from arcade.journal.store import Overtaken, Store
+from arcade.journal.writer import Journal
+from arcade.traces.boards import Boards
+from arcade.traces.trace import load_trace
+from puzzles.pictures import Picture
+from sandbox import Sandbox
+
+
+class Address(BaseModel):
+    """What any call may add to its arguments."""
+
+    branch: str = LEAD
+    revision: int | None = None
+    """The one that the caller expects. If the board has moved on, the call is refused."""
+    by: Literal["agent", "person"] = "person"
+
+
+@dataclass(frozen=True)
+class Answer:
+    ok: bool
+    text: str
+    pictures: tuple[Picture, ...]
+    branch: str
+    revision: int
+
+
+class Outsiders:
+    def __init__(self, store: Store, sandbox: Sandbox) -> None:
+        self._store = store
+        self._sandbox = sandbox
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def call(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer:
+        async with self._turns.setdefault(run, asyncio.Lock()):
+            stage, branches, seed = await self._rebuild(run)
+            toolbox, journal = OutsiderToolbox(stage, branches[LEAD], branches), branches[LEAD].journal
+            try:
+                result = await self._use(toolbox, branches, tool, arguments)
+            except BadCall as bad:
+                result = ToolResult(str(bad), ok=False)
+            except Ending as ending:
+                journal.add(journal.tally.finish(ending.outcome, ending.reason, seed))
+                result = ToolResult(f"The run has ended. {ending.reason}", ok=ending.outcome != "out_of_budget")
+            seen = await toolbox.branch.observe() if result.owes_board else None
+            try:
+                await journal.flush()
+            except Overtaken:
+                raise Conflict("Another call changed this run at the same time. Observe it, and try again.") from None
+            text = f"{result.text}\n\n{seen.text}" if seen else result.text
+            branch = toolbox.branch
+            return Answer(result.ok, text, seen.pictures if seen else (), branch.name, branch.workspace.revision)
+
+    async def _use(
+        self, toolbox: OutsiderToolbox, branches: dict[str, Branch], tool: str, arguments: dict[str, Any]
+    ) -> ToolResult:
+        # These two tools have an argument of the same name, and theirs wins.
+        taken = {Adopt.name: "branch", Rewind.name: "revision"}.get(tool)
+        added = {name: value for name, value in arguments.items() if name in Address.model_fields and name != taken}
+        try:
+            address = Address.model_validate(added)
+        except ValidationError as error:
+            raise BadCall(f"The call was not run ({explain(error)}).") from None
+        if address.branch not in branches:
+            raise BadCall(f"The branches of this run are {', '.join(branches)}.")
+        toolbox.branch = branch = branches[address.branch]
+        branch.by = address.by
+        if address.revision not in (None, branch.workspace.revision):
+            return await toolbox.show(
+                f"Nothing was done: the board is at revision {branch.workspace.revision}.", ok=False
+            )
+        own = {name: value for name, value in arguments.items() if name not in added}
+        return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
+
+    async def _rebuild(self, run: str) -> tuple[Stage, dict[str, Branch], str]:
+        trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
+        started = trace.started
+        if started.agent != EXTERNAL:
+            raise Conflict(f"This run is played by {started.agent}. Fork it with the agent {EXTERNAL} to take over.")
+        journal = Journal.resume(self._store, run, trace.events)
+        if journal.tally.outcome:
+            raise Conflict("This run has ended.")
+        boards = await asyncio.to_thread(lambda: Boards(trace, seed).follow(trace.events))
+        branches = {
+            name: Branch(name, workspace, boards.view, journal) for name, workspace in boards.workspaces.items()
+        }
+        return Stage(boards.view, started.mode, started.limits, self._sandbox), branches, seed

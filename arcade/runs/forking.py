@@ -1,0 +1,69 @@
+"""Where a fork begins, and what it takes over from its parent."""
+
+import asyncio
+
+from arcade.agents.branch import checkpoint_note
+from arcade.agents.explorer import retell
+from arcade.errors import BadInput
+from arcade.journal import events as ev
+from arcade.journal.store import Store
+from arcade.providers.access import ADDRESSES
+from arcade.review.desk import Desk
+from arcade.runs.opening import Deal
+from arcade.runs.request import ForkRequest, Setup
+from arcade.traces.boards import Boards
+from arcade.traces.trace import Trace, load_trace
+
+MAX_NOTES = 50
+"""The newest are kept."""
+
+
+async def plan_fork(store: Store, desk: Desk, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
+    parent = await store.finished(run)
+    trace = await load_trace(store, run)
+    if request.at == "fatal":
+        if request.branch not in (None, ev.LEAD):
+            raise BadInput("The fatal move is the lead's. Leave out the branch, or give an event's number.")
+        fatal = (await desk.review(run)).fatal
+        if fatal is None:
+            raise BadInput("This run has no fatal move. Give an event's number, or leave it out to go on from the end.")
+        seq, branch = fatal.seq - 1, ev.LEAD
+    else:
+        seq = request.at or parent.last_seq
+        if seq > parent.last_seq:
+            raise BadInput(f"This run has events 1 to {parent.last_seq:,}, and no event {seq:,}.")
+        branch = request.branch or trace.events[seq - 1].branch
+    return await asyncio.to_thread(_deal, trace, seq, branch), _setup(request, trace.started)
+
+
+def _deal(trace: Trace, seq: int, branch: str) -> Deal:
+    events, seed = trace.events[:seq], trace.finished.secret_seed
+    boards = Boards(trace, seed).follow(events)
+    if branch not in boards.workspaces:
+        raise BadInput(f"At event {seq:,} the branches are {', '.join(boards.workspaces)}.")
+    notes = list(trace.started.fork.notes if trace.started.fork else ())
+    for event in events:
+        if isinstance(event, ev.Checkpoint) and event.branch in (ev.LEAD, branch):
+            notes.append(checkpoint_note(event))
+        elif isinstance(event, ev.BranchReported):
+            notes.append(retell(event))
+    moves = boards.moves_from_the_start(branch)
+    return Deal(
+        trace.level, seed, ev.Fork(run=trace.started.run, seq=seq, branch=branch, moves=moves, notes=notes[-MAX_NOTES:])
+    )
+
+
+def _setup(request: ForkRequest, started: ev.RunStarted) -> Setup:
+    """Caps, price and address are the forker's own: the parent may be anyone's."""
+    asked = request.model_dump(exclude={"at", "branch"}, exclude_none=True)
+    inherited: dict[str, object] = {"mode": started.mode, "observation": started.observation}
+    if request.agent is None:
+        inherited |= {"agent": started.agent, "effort": started.effort}
+    setup = Setup.model_validate(inherited | asked)
+    elsewhere = setup.provider and started.base_url != ADDRESSES.get(setup.provider)
+    if request.agent is None and elsewhere and not request.base_url:
+        raise BadInput(
+            f"This run's model was at {started.base_url}. A key goes only where you say, "
+            "so give the base URL again, or choose an agent."
+        )
+    return setup

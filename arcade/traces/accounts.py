@@ -1,0 +1,54 @@
+"""The part of verifying that is about a model's calls: their order and their cost."""
+
+import math
+
+from arcade.journal import events as ev
+from arcade.journal.tally import Tally
+from arcade.traces.fouls import require
+
+RATES = tuple(ev.Usage.model_fields)
+
+
+class Accounts:
+    def __init__(self, started: ev.RunStarted) -> None:
+        self._started = started
+        self._tally = Tally()
+        self._calls = 0
+        self._in_flight: dict[str, int] = {}
+
+    def check(self, event: ev.Event) -> None:
+        match event:
+            case ev.Prompted():
+                require(self._started.by_model, "this agent is no model")
+                require(event.call == self._calls + 1, "calls are numbered in order")
+                self._calls = self._in_flight[event.branch] = event.call
+            case ev.Replied():
+                require(self._in_flight.pop(event.branch, None) == event.call, "that call was not in flight")
+                self._check_cost(event)
+            case ev.Notice(releases=int(call)):
+                require(self._in_flight.pop(event.branch, None) == call, "the call that it releases was not in flight")
+            case ev.RunFinished():
+                self._check_sums(event)
+        self._tally.add(event)
+
+    def _check_cost(self, event: ev.Replied) -> None:
+        listed, price = self._started.price, event.price
+        require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
+        if price and listed:
+            # A long request can fall in a dearer tier of the catalog.
+            dearer = listed.source == "catalog" and all(getattr(price, rate) >= getattr(listed, rate) for rate in RATES)
+            require(price == listed or dearer, "its price is not the run's")
+        cost = price.of(event.usage) if price and event.usage else None
+        require(_same(event.cost_usd, cost), f"its usage costs {cost} at its price, not {event.cost_usd}")
+
+    def _check_sums(self, event: ev.RunFinished) -> None:
+        summed = self._tally.finish(event.outcome, event.reason, event.secret_seed)
+        for name in ("moves", "usage", "estimated_tokens", "cost_usd", "estimated_usd"):
+            told, actual = getattr(event, name), getattr(summed, name)
+            require(_same(told, actual), f"its {name} is {told}, and the events add up to {actual}")
+
+
+def _same(told: object, actual: object) -> bool:
+    if isinstance(told, float) and isinstance(actual, float):
+        return math.isclose(told, actual, rel_tol=1e-9, abs_tol=1e-11)
+    return told == actual

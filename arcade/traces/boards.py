@@ -1,0 +1,61 @@
+"""Every branch's board, rebuilt from the journal by playing its moves again."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from arcade.journal.events import LEAD, BranchStarted, Event, Moved, Rejected, Rewound
+from arcade.traces.trace import Trace
+from puzzles.cursor import ordinary
+from puzzles.drags import write_drag
+from puzzles.lookup import family_named
+from puzzles.views import View, view_of
+from puzzles.workspace import Workspace
+from puzzles.world import Move
+
+
+class Boards:
+    """Raises `BadLevel` or `IllegalMove` for a journal that the rules do not allow."""
+
+    def __init__(self, trace: Trace, seed: str) -> None:
+        started = trace.started
+        family = family_named(started.level.family)
+        self.view = view_of(family, family.build(trace.level, seed), started.observation)
+        self.workspaces = {LEAD: opening_workspace(self.view, started.fork.moves if started.fork else ())}
+        self._prologues = {LEAD: started.fork.moves if started.fork else ()}
+
+    def follow(self, events: Iterable[Event]) -> "Boards":
+        for event in events:
+            self.take(event)
+        return self
+
+    def take(self, event: Event) -> None:
+        match event:
+            case BranchStarted():
+                self.workspaces[event.branch] = self.workspaces[event.parent].fork()
+                self._prologues[event.branch] = self.moves_from_the_start(event.parent)
+            case Moved():
+                self.workspaces[event.branch].step(as_played(event))
+            case Rejected():
+                self.workspaces[event.branch].last_tried = event.move
+            case Rewound():
+                self.workspaces[event.branch].rewind(event.to)
+
+    def moves_from_the_start(self, branch: str) -> tuple[Move, ...]:
+        """The ordinary moves that lead from the level's start to this branch's board."""
+        history = self.workspaces[branch].history
+        moves, position = [], history[-1]
+        while position.move is not None and position.previous is not None:
+            move, position = position.move, history[position.previous]
+            moves.append(self.view.ordinary_move(position.state, move))
+        return (*self._prologues[branch], *reversed(moves))
+
+
+def opening_workspace(view: View, prologue: Iterable[Move]) -> Workspace:
+    """The lead's workspace, on the board that a fork's ordinary moves lead to."""
+    world = ordinary(view.world)
+    return Workspace(view.world, reduce(world.apply, prologue, world.start))
+
+
+def as_played(event: Moved) -> Move:
+    """The move as its player gave it: on a cursor level, the drag."""
+    return write_drag(event.drag[:2], event.drag[2:]) if event.drag else event.move

@@ -1,0 +1,31 @@
+"""Takes in someone else's trace."""
+
+import asyncio
+from contextlib import suppress
+
+from arcade.errors import Conflict, NotFound
+from arcade.journal.store import Batch, Store
+from arcade.journal.tally import Tally
+from arcade.traces.trace import Trace, read_trace
+from arcade.traces.verify import verify
+
+
+def read_verified(data: bytes) -> Trace:
+    trace = read_trace(data)
+    verify(trace)
+    return trace
+
+
+async def import_trace(store: Store, trace: Trace) -> bool:
+    """Store a verified trace under its own id, with no owner. False means that it was here already."""
+    run = trace.started.run
+    lines = await asyncio.to_thread(lambda: [event.line(event.seq) for event in trace.events])
+    with suppress(NotFound):
+        await store.summary(run)
+        if await store.lines(run) != lines:
+            raise Conflict(f"A different run with the id {run} is already here.")
+        return False
+    named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
+    batch = Batch.of(0, lines, [trace.pictures[name] for name in named], Tally(trace.events))
+    await store.create(trace.started, batch, seed=trace.finished.secret_seed, owner_token=None, sealed=())
+    return True

@@ -1,0 +1,136 @@
+"""A run's events with its pictures, and the JSON Lines file that holds both."""
+
+import asyncio
+import base64
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from arcade.errors import BadTrace, explain
+from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunFinished, RunStarted
+from arcade.journal.store import Store
+from puzzles.pictures import Picture
+from puzzles.world import Level
+
+MAX_TRACE_BYTES = 256 * 2**20
+MAX_EVENTS = 1_500_000
+
+
+@dataclass(frozen=True)
+class Trace:
+    events: Sequence[Event]
+    """The first is `run_started`."""
+    pictures: Mapping[str, Picture]
+
+    @property
+    def started(self) -> RunStarted:
+        first = self.events[0]
+        assert isinstance(first, RunStarted)
+        return first
+
+    @property
+    def finished(self) -> RunFinished:
+        last = self.events[-1]
+        if not isinstance(last, RunFinished):
+            raise BadTrace("the trace ends here, with no run_finished. It is cut off, or its run is in play.", last.seq)
+        return last
+
+    @property
+    def level(self) -> Level:
+        record = self.started.level
+        pictures = tuple(self.pictures[name] for name in record.pictures if name in self.pictures)
+        return Level(record.id, record.family, record.title, "", record.description, pictures, record.par)
+
+    def pictures_named_by(self, event: Event) -> list[str]:
+        match event:
+            case RunStarted():
+                return [value for value in event.scene.values() if is_hash(value)]
+            case Prompted():
+                return [picture.hash for said in event.messages for picture in said.pictures]
+            case Observed():
+                return [picture.hash for picture in event.pictures]
+            case RunFinished():
+                return list(self.started.level.pictures)
+        return []
+
+    def as_file(self) -> bytes:
+        return "".join(self._lines()).encode()
+
+    def _lines(self) -> Iterator[str]:
+        """Each picture rides on the first event that names it."""
+        written: set[str] = set()
+        for event in self.events:
+            names = [name for name in self.pictures_named_by(event) if name not in written]
+            written.update(names)
+            blobs = {name: self.pictures[name].data_url for name in names}
+            yield event.model_copy(update={"blobs": blobs}).line(event.seq) + "\n"
+
+
+def is_hash(value: Any) -> bool:
+    return isinstance(value, str) and len(value) == 64 and not value.strip("0123456789abcdef")
+
+
+async def load_trace(store: Store, run: str, *, sealed: bool = False) -> Trace:
+    """A stored run so far. `sealed` adds the pictures that no player may see yet."""
+    lines = await store.lines((await store.summary(run)).id)
+    blobs = await store.pictures(run, sealed=sealed)
+
+    def build() -> Trace:
+        events = [_read_event(line, number) for number, line in enumerate(lines, 1)]
+        return Trace(events, {name: Picture.read("Picture", data) for name, data in blobs.items()})
+
+    return await asyncio.to_thread(build)
+
+
+def read_trace(data: bytes) -> Trace:
+    """Read a file. This checks its form only: see `verify` for the rest."""
+    if len(data) > MAX_TRACE_BYTES:
+        raise BadTrace(f"The trace is too large: the limit is {MAX_TRACE_BYTES >> 20} MB.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        raise BadTrace("The file is not Unicode text, so it is no trace.") from None
+    lines = [line for line in re.split(r"[\r\n]+", text, maxsplit=MAX_EVENTS + 1) if line.strip()]
+    if len(lines) > MAX_EVENTS:
+        raise BadTrace(f"The trace is too large: the limit is {MAX_EVENTS:,} events.")
+    if not lines:
+        raise BadTrace("The file is empty.")
+    events: list[Event] = []
+    pictures: dict[str, Picture] = {}
+    for number, line in enumerate(lines, 1):
+        event = _read_event(line, number)
+        if event.seq != number:
+            raise BadTrace(f"it is missing or out of order: event {event.seq} stands in its place.", number)
+        if isinstance(event, RunStarted) != (number == 1):
+            raise BadTrace("a trace has one run_started, and it comes first.", number)
+        pictures |= {name: _read_picture(name, url, number) for name, url in event.blobs.items()}
+        events.append(event.model_copy(update={"blobs": {}}) if event.blobs else event)
+    return Trace(events, pictures)
+
+
+def _read_event(line: str, number: int) -> Event:
+    if number == 1 and (found := re.search(r'"format"\s*:\s*(\d{1,9})', line)) and int(found[1]) > FORMAT:
+        raise BadTrace(
+            f"The trace is in format {found[1]}, which is newer than this release reads ({FORMAT}). Upgrade to open it."
+        )
+    try:
+        return EVENT.validate_json(line)
+    except ValidationError as error:
+        if error.errors()[0]["type"] == "json_invalid":
+            why = "its line is not one whole JSON object. The file is cut off, reformatted or no trace."
+            raise BadTrace(why, number) from None
+        raise BadTrace(f"it is not a valid event ({explain(error)}).", number) from None
+
+
+def _read_picture(name: str, url: str, seq: int) -> Picture:
+    try:
+        picture = Picture.read("Picture", base64.b64decode(url.partition(",")[2], validate=True))
+    except ValueError:
+        raise BadTrace("it carries a picture that cannot be read.", seq) from None
+    if picture.hash != name:
+        raise BadTrace("it carries a picture that does not match its hash.", seq)
+    return picture

@@ -1,0 +1,190 @@
+"""Checks that a trace could have happened: it replays every branch, with no network, key or database."""
+
+from contextlib import suppress
+from typing import Any
+
+from arcade.agents.explorer import replay
+from arcade.agents.tools import has_explorers, has_helpers
+from arcade.errors import BadTrace
+from arcade.journal import events as ev
+from arcade.journal.patches import merge_patch
+from arcade.traces.accounts import Accounts
+from arcade.traces.boards import Boards, as_played
+from arcade.traces.fouls import Foul, require
+from arcade.traces.orders import Orders
+from arcade.traces.trace import Trace, is_hash, read_trace
+from puzzles.lookup import find_level
+from puzzles.world import BadLevel, IllegalMove, Move
+
+
+class Verdict(ev.Record):
+    valid: bool
+    error: str | None = None
+    seq: int | None = None
+    """The first event that fails."""
+
+
+def verdict_on(trace: Trace | bytes) -> Verdict:
+    try:
+        verify(read_trace(trace) if isinstance(trace, bytes) else trace)
+    except BadTrace as fault:
+        return Verdict(valid=False, error=str(fault), seq=fault.seq)
+    return Verdict(valid=True)
+
+
+def verify(trace: Trace) -> None:
+    """Raise `BadTrace` for the first event that fails."""
+    seed = trace.finished.secret_seed
+    event: ev.Event = trace.started
+    try:
+        referee = Referee(trace, Boards(trace, seed))
+        for event in trace.events:
+            referee.check(event)
+    except (Foul, BadLevel, IllegalMove) as fault:
+        raise BadTrace(f"{event.type} fails: {str(fault).rstrip('.')}.", event.seq) from None
+
+
+class Referee:
+    def __init__(self, trace: Trace, boards: Boards) -> None:
+        self._trace = trace
+        self._started = trace.started
+        self._boards = boards
+        self._world = boards.view.world
+        self._accounts = Accounts(trace.started)
+        self._orders = Orders(trace.started, boards) if trace.started.by_model else None
+        self._external = trace.started.agent == ev.EXTERNAL
+        self._at_work = {ev.LEAD}
+        self._helpers: dict[str, int] = {}
+        """The helper that each branch is waiting for."""
+        self._helper_numbers: set[int] = set()
+        self._reports: dict[str, tuple[Move, ...]] = {}
+        self._adopted = 0
+        """How far into an explorer's plan the lead's last move was."""
+
+    def check(self, event: ev.Event) -> None:
+        self._check_order(event)
+        require(set(self._trace.pictures_named_by(event)) <= self._trace.pictures.keys(), "a picture of it is missing")
+        if self._orders:
+            self._orders.check(event)
+        match event:
+            case ev.RunStarted():
+                self._check_level(event)
+            case ev.BranchStarted():
+                self._check_snapshot(event)
+            case ev.Moved() | ev.Rewound():
+                self._check_change(event)
+            case ev.Rejected():
+                self._check_revision(event, event.revision)
+                tried = self._boards.workspaces[event.branch].fork().play(event.move)
+                require(tried.refusal and not tried.moves, "the rules allow that move")
+                require(event.drag == self._boards.view.drag(event.move), "its drag is not the one that was refused")
+            case ev.Observed():
+                self._check_revision(event, event.revision)
+            case ev.BranchReported():
+                self._check_claim(event)
+            case ev.HelperStarted():
+                require(has_helpers(self._started.mode), "this mode has no helpers")
+                require(event.helper not in self._helper_numbers, "its number was used before")
+                self._helper_numbers.add(event.helper)
+                self._helpers[event.branch] = event.helper
+            case ev.HelperFinished():
+                require(self._helpers.pop(event.branch, None) == event.helper, "that helper was not running")
+            case ev.RunFinished():
+                self._check_outcome(event)
+        self._accounts.check(event)
+
+    def _check_order(self, event: ev.Event) -> None:
+        if isinstance(event, ev.RunFinished):
+            require(event is self._trace.events[-1] and event.branch == ev.LEAD, "it must be the lead's, and last")
+            return
+        solved = self._boards.workspaces[ev.LEAD].solved
+        require(not solved or isinstance(event, ev.RunStarted | ev.Notice), "the board was already solved")
+        if isinstance(event, ev.BranchStarted):
+            return
+        require(event.branch in self._at_work, f"{event.branch} has not started, or has already reported")
+        if not self._external:
+            require(
+                event.branch != ev.LEAD or len(self._at_work) == 1, "the lead went on before its explorers reported"
+            )
+            waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
+            require(not waiting, "the branch went on before its helper finished")
+
+    def _check_level(self, event: ev.RunStarted) -> None:
+        scene = self._world.scene(self._boards.workspaces[ev.LEAD].state)
+        require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
+        with suppress(BadLevel):  # A file's level, or one that a later release added, has only the trace's word.
+            known = find_level(event.level.id)
+            same = (known.family, known.description) == (event.level.family, event.level.description)
+            require(same, f"its level is not the {known.id} that this release knows")
+            require(event.level.par.items() <= known.par.items(), "its par is not that level's")
+
+    def _check_snapshot(self, event: ev.BranchStarted) -> None:
+        require(has_explorers(self._started.mode), "this mode has no explorers")
+        require(event.parent == ev.LEAD, "only the lead can send explorers")
+        require(event.branch == f"explorer-{len(self._boards.workspaces)}", "explorers are numbered in order")
+        require(
+            event.parent_revision == self._boards.workspaces[ev.LEAD].revision, "its snapshot is not the lead's board"
+        )
+        self._boards.take(event)
+        self._at_work.add(event.branch)
+
+    def _check_revision(self, event: ev.Event, revision: int) -> None:
+        actual = self._boards.workspaces[event.branch].revision
+        require(revision == actual, f"it names revision {revision}, and the board is at {actual}")
+
+    def _check_change(self, event: ev.Moved | ev.Rewound) -> None:
+        workspace = self._boards.workspaces[event.branch]
+        before, was_solved = workspace.state, workspace.solved
+        if isinstance(event, ev.Rewound):
+            resets = event.branch != ev.LEAD and event.to == 0
+            require(resets or self._external, "only an external player can rewind")
+            require(0 <= event.to <= workspace.revision, "there is no such revision")
+        self._boards.take(event)
+        self._check_revision(event, event.revision)
+        if isinstance(event, ev.Moved):
+            require(not was_solved, "the board was already solved")
+            require(
+                event.move == self._boards.view.ordinary_move(before, as_played(event)), "its drag makes another move"
+            )
+            require(event.solved == workspace.solved, "it is wrong about whether the board is solved")
+            require(event.by == "agent" or self._external, "no person played in this run")
+            self._check_adoption(event)
+        patch = merge_patch(self._world.scene(before), self._world.scene(workspace.state))
+        require(event.patch == patch, "the board that it shows is not the one that the move leads to")
+
+    def _check_adoption(self, event: ev.Moved) -> None:
+        if event.adopted is None:
+            return
+        require(
+            event.branch == ev.LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt"
+        )
+        plan = self._reports.get(event.adopted) or self._boards.workspaces[event.adopted].line
+        previous = self._trace.events[event.seq - 2]
+        goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
+        self._adopted = self._adopted + 1 if goes_on else 0
+        expected = plan[self._adopted] if self._adopted < len(plan) else None
+        if as_played(event) != expected:
+            # In one turn, a plan can be adopted twice.
+            require(plan and as_played(event) == plan[0], f"{event.adopted} did not report that move")
+            self._adopted = 0
+
+    def _check_claim(self, event: ev.BranchReported) -> None:
+        require(event.branch != ev.LEAD, "the lead makes no report")
+        actual, told = replay(self._boards.workspaces[event.branch].fork(0), event.moves), event.replay
+        # The wording of a refusal may differ between releases.
+        same = (told.moves, told.solved, told.error is None) == (actual.moves, actual.solved, actual.error is None)
+        require(same, "its replay is not what its moves really do")
+        self._at_work.remove(event.branch)
+        with suppress(IllegalMove):
+            self._reports[event.branch] = tuple(self._world.parse(event.moves))
+
+    def _check_outcome(self, event: ev.RunFinished) -> None:
+        if event.outcome == "solved":
+            require(self._boards.workspaces[ev.LEAD].solved, "it says solved, and the board is not")
+        elif event.outcome != "interrupted":  # A process can die between the last move and this event.
+            require(not self._boards.workspaces[ev.LEAD].solved, f"it says {event.outcome}, and the board is solved")
+
+
+def _without_pictures(scene: dict[str, Any]) -> dict[str, Any]:
+    """Pictures are drawn again on each machine, and need not come out the same."""
+    return {key: None if is_hash(value) else value for key, value in scene.items()}

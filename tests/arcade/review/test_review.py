@@ -1,0 +1,114 @@
+import pytest
+
+from arcade.errors import Conflict
+from arcade.review import desk
+from arcade.review.reviewer import review
+from puzzles.registry import FAMILIES
+from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
+from tests.support.provider import Answer, call, in_order
+from tests.support.stories import BLUNDER, COST, act, report, turn
+
+
+async def test_a_lost_run_is_explained(tmp_path):
+    found = review((await play(tmp_path, WAREHOUSE, BLUNDER, sandbox="wasm")).trace)
+
+    assert [(move.move, move.grade, move.distance) for move in found.moves] == [
+        ("r", "best", 2),
+        ("l", "best", 2),
+        ("r", "best", 2),
+        ("d", "fatal", None),
+        ("l", "wasted", None),
+        ("d", "wasted", None),
+    ]
+    assert (found.fatal_move, found.fatal.better, found.fatal.moves_after) == (4, ("l", "d", "r"), 2)
+    assert found.fatal.cost_after_usd == 2 * COST
+    assert found.summary == (
+        "Gave up after 6 moves, against a par of 3. "
+        "Move 4 (d) was fatal: the crate at 3,2 is on a wall with no goal along it; "
+        "2 moves and $0.0025 then went on a dead board. 1 of 2 explorer claims held."
+    )
+
+    lead = found.card.branches[0]
+    assert (lead.moves, lead.refused, lead.repeated_positions, lead.needless_steps) == (6, 1, 2, 2)
+    assert (lead.tool_calls, lead.model_calls, lead.tokens, lead.cache_share) == (7, 4, 2_000, 0.75)
+    assert sum(card.cost_usd for card in found.card.branches) == pytest.approx(found.card.cost_usd)
+    assert (found.card.length, found.card.par_length) == (1, 2)
+
+    told = [
+        (one.claimed_solved, one.replay_solved, one.claim_held, one.fatal_move, one.adopted) for one in found.explorers
+    ]
+    assert told == [(True, False, False, 2, False), (True, True, True, None, False)]
+    assert [one.cost_usd for one in found.explorers] == [2 * COST] * 2
+    assert [move.source for move in found.explorers[1].moves] == ["own", "helper", "helper", "helper"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "sources"),
+    [
+        ("'Found 3 moves: d r r'", ["helper"] * 3),
+        ("'path =', ['down', 'right', 'right']", ["helper"] * 3),
+        ("'1. down\\n2. right\\n3. right'", ["helper"] * 3),
+        ("'DRRUUL'", ["helper"] * 3),
+        ("'d r u u'", ["own"] * 3),
+        ("'r r'", ["own"] * 3),
+        ("'hard to find'", ["own"] * 3),
+    ],
+)
+async def test_moves_that_follow_a_helpers_output_are_marked_as_a_match(tmp_path, printed, sources):
+    script = in_order(call("run_helper", code=f"print({printed})"), call("act", moves="d"), call("act", moves="rr"))
+    found = review((await play(tmp_path, WAREHOUSE, script, sandbox="wasm")).trace)
+    assert [(move.source, move.matched) for move in found.moves] == [(source, source == "helper") for source in sources]
+
+
+async def test_an_adopted_plan_is_its_explorers_and_a_retyped_one_is_a_match(tmp_path):
+    explore = turn(("explore", {"questions": ["Go."]}))
+    script = cast(
+        lead=[explore, turn(("adopt", {"branch": "explorer-1"})), explore, turn(act("rr"))],
+        explorer_1=[turn(report("d", False))],
+        explorer_2=[turn(report("rr", True))],
+    )
+    found = review((await play(tmp_path, WAREHOUSE, script)).trace)
+    assert [(move.explorer, move.matched) for move in found.moves] == [
+        ("explorer-1", False),
+        *[("explorer-2", True)] * 2,
+    ]
+    assert [one.adopted for one in found.explorers] == [True, False]
+    assert found.summary.startswith("Solved in 3 moves, against a par of 3. Every move was a best one.")
+
+
+async def test_a_step_the_wrong_way_wastes_two(tmp_path):
+    found = review((await play(tmp_path, CORRIDOR, in_order(call("act", moves="rlrr")))).trace)
+    assert [(move.grade, move.wasted_by, move.better) for move in found.moves][:2] == [
+        ("best", 0, ()),
+        ("wasted", 2, ("r",)),
+    ]
+    assert found.fatal_move is None
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+async def test_the_planner_plays_every_family_at_par(tmp_path, family):
+    level = FAMILIES[family].levels()[2]
+    async with house_at(tmp_path, "wasm") as house:
+        found = review((await finish(house, await start(house, level.id))).trace)
+
+    assert found.card.moves == found.card.par == level.par["moves"]
+    assert {(move.grade, move.source) for move in found.moves} == {("best", "explorer")}
+    assert found.moves[-1].distance == 0
+    assert found.card.branches[0].tool_calls == 4
+
+
+async def test_a_run_in_play_has_no_review_and_a_finished_one_is_reviewed_once(tmp_path, monkeypatch):
+    async with table(tmp_path, in_order(call("act", moves="rd"), Answer(delay=120))) as (house, server):
+        run = await start(house, WAREHOUSE, server)
+        await server.wait_for(requests=2)
+        with pytest.raises(Conflict, match="still in play"):
+            await house.desk.review(run.id)
+        house.halt(run.id)
+        await finish(house, run)
+        first = await house.desk.review(run.id)
+
+    assert first.fatal_move == 2
+    assert not any(word in server.requests[1].last_text for word in ("fatal", "unsolvable", "wasted"))
+    monkeypatch.delattr(desk, "review")
+    async with house_at(tmp_path) as house:
+        assert await house.desk.review(run.id) == first

@@ -1,0 +1,126 @@
+import asyncio
+import json
+
+import pytest
+
+from arcade.traces.verify import verdict_on
+from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, play, start
+from tests.support.service import json_lines
+from tests.support.stories import BLUNDER
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    async def make():
+        blunder = await play(tmp_path_factory.mktemp("data"), WAREHOUSE, BLUNDER, sandbox="wasm")
+        async with house_at(tmp_path_factory.mktemp("data"), "wasm") as house:
+            planned = [await finish(house, await start(house, level)) for level in (JIGSAW, "klotski-cursor/make-way")]
+        return dict(
+            zip(("blunder", "jigsaw", "cursor"), (game.trace.as_file() for game in (blunder, *planned)), strict=True)
+        )
+
+    return asyncio.run(make())
+
+
+def judge(events):
+    return verdict_on("\n".join(map(json.dumps, events)).encode())
+
+
+EDITS = [
+    ("blunder", "moved", "move", "d"),
+    ("blunder", "moved", "move", "u"),
+    ("blunder", "moved", "solved", True),
+    ("blunder", "moved", "by", "person"),
+    ("blunder", "moved", "adopted", "explorer-2"),
+    ("blunder", "moved", "patch", {}),
+    ("blunder", "moved", "branch", "explorer-9"),
+    ("blunder", "rejected", "move", "r"),
+    ("blunder", "rewound", "to", 1),
+    ("blunder", "observed", "revision", 3),
+    ("blunder", "checkpoint", "plan", "Something wiser."),
+    ("blunder", "branch_started", "parent_revision", 1),
+    ("blunder", "branch_reported", "solves", False),
+    ("blunder", "branch_reported", "replay", {"moves": ["r", "d"], "solved": True, "error": None}),
+    ("blunder", "helper_started", "code", "pass"),
+    ("blunder", "replied", "cost_usd", 0.0001),
+    ("blunder", "replied", "usage", {"input": 1, "output": 1, "cache_read": 0, "cache_write": 0}),
+    ("blunder", "run_finished", "outcome", "solved"),
+    ("blunder", "run_finished", "cost_usd", 0.001),
+    ("blunder", "run_finished", "moves", 3),
+    ("blunder", "run_started", "scene", {}),
+    ("jigsaw", "run_finished", "outcome", "gave_up"),
+    ("jigsaw", "run_finished", "blobs", {}),
+    ("jigsaw", "observed", "blobs", {}),
+    ("jigsaw", "run_started", "blobs", {"0" * 64: "data:image/png;base64,AAAA"}),
+    ("cursor", "moved", "drag", [1, 1, 2, 2]),
+    ("cursor", "moved", "move", "A:u"),
+]
+
+
+@pytest.mark.parametrize(("name", "kind", "field", "value"), EDITS)
+def test_an_edit_fails_at_the_edited_event(files, name, kind, field, value):
+    events = json_lines(files[name].decode())
+    assert judge(events).valid
+    edited = next(event for event in events if event["type"] == kind)
+    edited[field] = value
+
+    verdict = judge(events)
+    assert not verdict.valid
+    # Without its photograph, a jigsaw cannot even be dealt.
+    assert verdict.seq == (1 if (kind, field) == ("run_finished", "blobs") else edited["seq"])
+    assert verdict.error.startswith(f"Event {verdict.seq}: ")
+
+
+def test_any_dropped_or_swapped_event_is_named(files):
+    events = json_lines(files["blunder"].decode())
+    for index in range(len(events) - 1):
+        assert judge(events[:index] + events[index + 1 :]).seq == index + 1
+        assert judge([*events[:index], events[index + 1], events[index], *events[index + 2 :]]).seq == index + 1
+
+
+def test_renumbering_does_not_hide_a_dropped_event(files):
+    events = json_lines(files["blunder"].decode())
+    for dropped in events:
+        kept = [event | {"seq": seq} for seq, event in enumerate((one for one in events if one is not dropped), 1)]
+        assert dropped["type"] == "observed" or not judge(kept).valid, dropped
+
+
+def test_a_file_cut_off_anywhere_fails(files):
+    whole = files["blunder"].rstrip()
+    lines = whole.splitlines(keepends=True)
+    for cut in [*(whole[:size] for size in range(0, len(whole), 997)), b"".join(lines[:-1])]:
+        assert not verdict_on(cut).valid
+    assert "cut off" in verdict_on(b"".join(lines[:-1])).error
+
+
+def test_an_easier_board_under_a_known_name_or_another_seed_fails(files):
+    events = json_lines(files["blunder"].decode())
+    events[0]["level"]["id"] = "sokoban/gridlock"
+    assert "not the sokoban/gridlock" in judge(events).error
+
+    events = json_lines(files["jigsaw"].decode())
+    events[-1]["secret_seed"] = "another"
+    assert judge(events).seq == 1
+
+
+def test_a_newer_format_is_refused_as_such(files):
+    events = json_lines(files["blunder"].decode())
+    events[0] |= {"format": 2, "novelty": True}
+    assert "format 2, which is newer" in judge(events).error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_trace_as_windows_saves_it_is_the_same_trace(files, encoding):
+    assert verdict_on(files["jigsaw"].decode().replace("\n", " \r\n\r\n").encode(encoding)).valid
+
+
+def test_no_value_in_any_field_crashes_the_check(files):
+    events = json_lines(files["blunder"].decode())
+    firsts = {event["type"]: index for index, event in reversed(list(enumerate(events)))}
+    verdicts = [
+        judge([*events[:index], events[index] | {field: value}, *events[index + 1 :]]).valid
+        for index in firsts.values()
+        for field in events[index]
+        for value in (None, -1, 10**30, "explorer-1", "lead", "", [], {})
+    ]
+    assert verdicts.count(False) > len(verdicts) * 0.8

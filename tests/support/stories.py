@@ -1,0 +1,40 @@
+"""A scripted run with something of everything in it."""
+
+from arcade.journal.events import Usage
+from tests.support.games import cast
+from tests.support.provider import Answer, Call
+
+USAGE = Usage(input=100, output=100, cache_read=300)
+COST = 0.00123
+"""Of each call, at the price of the default Anthropic model."""
+
+
+def turn(*calls):
+    return Answer(calls=[Call(name, arguments) for name, arguments in calls], usage=USAGE)
+
+
+def act(moves):
+    return "act", {"moves": moves}
+
+
+def report(moves, solves):
+    return "report", {"summary": "Tried it.", "moves": moves, "solves": solves}
+
+
+BLUNDER = cast(
+    lead=[
+        turn(
+            ("publish", {"observation": "One crate.", "plan": "Ask first."}),
+            ("explore", {"questions": ["Over?", "Under?"]}),
+        ),
+        turn(act("u"), act("rl"), act("rd")),
+        turn(act("ld")),
+        turn(("give_up", {"reason": "It is stuck."})),
+    ],
+    explorer_1=[turn(act("rd")), turn(report("rd", True))],
+    explorer_2=[
+        turn(act("r"), ("reset", {}), ("run_helper", {"code": "print('d r r')"})),
+        turn(act("drr"), report("drr", True)),
+    ],
+)
+"""On WAREHOUSE. The first explorer's claim is false, and the lead's fourth move is fatal."""
