@@ -15,7 +15,8 @@ setup: .venv/installed
 
 test: .venv/installed-dev
 	@$(BUILD_SANDBOX)
-	$(BIN)/pytest -n 2 --dist loadfile
+	@$(BIN)/python -m compileall -q arcade puzzles sandbox # Hundreds of processes import these.
+	$(BIN)/pytest -n 3 --dist loadfile
 
 test-install: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m install tests/test_install.py
@@ -30,6 +31,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.helpers
 	$(BIN)/python -m benchmarks.service
+	$(BIN)/python -m benchmarks.review
 
 # Pins what is installed. Upgrade .venv first.
 constraints: .venv/installed-dev

@@ -17,13 +17,13 @@ class Solution:
     spelled: str | None
 
 
-def ordinary(level: Level) -> Level:
+def base_level(level: Level) -> Level:
     base = FAMILIES[level.family].base
     return FAMILIES[base].own(level) if base else level
 
 
 def check(level: Level, moves: str, seed: str = OPEN_SEED) -> tuple[Workspace, Played]:
-    level = ordinary(level)
+    level = base_level(level)
     world = FAMILIES[level.family].build(level, seed)
     workspace = Workspace(world, world.start)
     return workspace, workspace.play(moves) if moves.strip() else Played((), 0, None)
@@ -31,12 +31,14 @@ def check(level: Level, moves: str, seed: str = OPEN_SEED) -> tuple[Workspace, P
 
 def solve(level: Level, metric: Metric, allowance: Allowance, after: str = "", seed: str = OPEN_SEED) -> Solution:
     """Solve the position that the moves `after` lead to."""
-    family = FAMILIES[ordinary(level).family]
+    family = FAMILIES[base_level(level).family]
     if metric not in family.metrics:
         raise BadLevel(f"A {family.name} level has no {metric}. Its metric is {' or '.join(family.metrics)}.")
     workspace, played = check(level, after, seed)
     if played.refusal:
         raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
+    if len(played.moves) < played.asked:
+        raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
     answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
     # Plain LURD, with no counts or spaces, is what other Sokoban programs read.
     separator = "" if all(len(move) == 1 for move in answer.moves) else " "

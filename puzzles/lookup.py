@@ -54,6 +54,10 @@ def _generate(family: Family, name: str, seed: str) -> Level:
 def _suggestion(wanted: str, family: Family | None) -> str:
     if family and any(wanted == f"{family.name}/{one.name}" for one in family.presets()):
         return f"A fresh level needs a seed, as in {wanted}@1."
+    if "/" not in wanted and (close := get_close_matches(wanted, FAMILIES, n=1, cutoff=0.8)):
+        return (
+            f"Did you mean the family {close[0]}? A level is FAMILY/NAME, such as {FAMILIES[close[0]].levels()[0].id}."
+        )
     # The asked-for family comes last, so that it wins a name that two families share.
     ids = [
         level.id

@@ -95,12 +95,15 @@ def checkpoint_note(checkpoint: Checkpoint) -> str:
     return f"{checkpoint.branch} published: {checkpoint.observation} Plan: {checkpoint.plan}"
 
 
-def describe(played: Played, solved: bool) -> str:
+def describe(played: Played, solved: bool, *, by_cursor: bool) -> str:
     """Say how many moves held, and why the next did not."""
     held, refusal = len(played.moves), played.refusal
+    state = f"The board is {'solved' if solved else 'not solved yet'}."
+    if by_cursor and played.asked == 1:
+        return f"Nothing moved: {refusal.reason}" if refusal else f"Moved. {state}"
     if refusal and not played.asked:
         return f"No move was played: {refusal.reason}"
     text = f"Played {held} of {count(played.asked, 'move')}."
     if refusal:
         return f"{text} Move {held + 1} ({refusal.move}) was refused: {refusal.reason}"
-    return f"{text} The board is {'solved' if solved else 'not solved yet'}."
+    return f"{text} {state}"

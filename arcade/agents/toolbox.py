@@ -54,7 +54,7 @@ class Toolbox:
         if self.branch.journal.tally.moves_everywhere >= (cap := self.stage.limits.max_moves):
             raise Ending("out_of_budget", f"The cap of {count(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
-        text = describe(played, workspace.solved)
+        text = describe(played, workspace.solved, by_cursor=self.branch.view.by_cursor)
         refused = (workspace.revision, played.refusal) if played.refusal else None
         if refused and refused == self._last_refused:
             # Weak models send the same refused move again and again when every answer reads the same.

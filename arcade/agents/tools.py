@@ -1,11 +1,12 @@
 """The tools, defined once. A class's docstring and fields are what a player reads."""
 
 import inspect
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from arcade.errors import explain
 from arcade.journal.events import Mode, ToolCall
@@ -15,6 +16,14 @@ from puzzles.views import View
 Role = Literal["lead", "explorer", "external"]
 Note = Annotated[str, Field(max_length=4_000)]
 Moves = Annotated[str, Field(max_length=50_000)]
+
+
+def _whole(value: object) -> object:
+    """Models that work out the middle of a piece often send a fraction."""
+    return round(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+Pixel = Annotated[int, BeforeValidator(_whole)]
 
 
 class BadCall(Exception):
@@ -49,10 +58,10 @@ class Drag(Tool):
     """
 
     name = "drag"
-    from_x: int
-    from_y: int
-    to_x: int
-    to_y: int
+    from_x: Pixel
+    from_y: Pixel
+    to_x: Pixel
+    to_y: Pixel
 
 
 class Observe(Tool):

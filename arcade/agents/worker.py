@@ -7,21 +7,33 @@ from contextlib import suppress
 
 from puzzles.world import Board
 
-_MAIN = (
-    "import pickle, sys; script, board = pickle.load(sys.stdin.buffer); "
-    "exec(script, {'__name__': '__main__', 'board': board})"
-)
+SECONDS = 30
+MEMORY_BYTES = 2**30
+_MAIN = f"""
+import pickle, sys
+if sys.platform == "linux":
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_BYTES}, {MEMORY_BYTES}))
+    resource.setrlimit(resource.RLIMIT_CPU, ({2 * SECONDS}, {2 * SECONDS}))
+script, board = pickle.load(sys.stdin.buffer)
+try:
+    exec(script, dict(__name__="__main__", board=board))
+except MemoryError:
+    print("No plan: the search ran out of memory.")
+"""
 
 
-async def search_in_worker(script: str, board: Board) -> str:
-    """What the script printed. Its node budget ends it even if this process dies first."""
+async def search_in_worker(script: str, board: Board, seconds: float = SECONDS) -> str:
+    """What the script printed. Its own limits end it even if this process dies first."""
     pipe = asyncio.subprocess.PIPE
     worker = await asyncio.create_subprocess_exec(
         sys.executable, "-I", "-S", "-X", "utf8", "-c", _MAIN, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
     )
     try:
-        output, _ = await worker.communicate(pickle.dumps((script, board)))
+        output, _ = await asyncio.wait_for(worker.communicate(pickle.dumps((script, board))), seconds)
         return output.decode()
+    except TimeoutError:
+        return "No plan: the search ran out of time."
     finally:
         with suppress(ProcessLookupError):
             worker.kill()

@@ -6,6 +6,7 @@ import typer
 
 from arcade.cli.sources import FamilyOption, ReferenceOption, SizeOption, Source
 from arcade.cli.terminal import AsJson, out, plain, print_json, print_table
+from arcade.errors import BadInput
 from puzzles.registry import FAMILIES
 from puzzles.world import Level
 
@@ -13,11 +14,13 @@ from puzzles.world import Level
 def levels(
     where: Annotated[str | None, typer.Argument(metavar="[FAMILY or FILE]", help="Only these levels.")] = None,
     family: FamilyOption = None,
-    size: SizeOption = 3,
+    size: SizeOption = None,
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
     """List the built-in levels, easiest first within a family, or the levels of a file."""
+    if where in FAMILIES and family not in (None, where):
+        raise BadInput(f"Ask for {where} or for {family}, not both.")
     families = [one for one in FAMILIES.values() if (where or family) in (None, one.name)]
     found = [level for one in families for level in one.levels()]
     found = found or Source(where or family or "", family, size, reference).all()

@@ -33,7 +33,7 @@ def run(
     max_parallel: shared.MaxParallel = DEFAULTS.max_parallel,
     max_explorer_turns: shared.MaxExplorerTurns = DEFAULTS.max_explorer_turns,
     family: FamilyOption = None,
-    size: SizeOption = 3,
+    size: SizeOption = None,
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:

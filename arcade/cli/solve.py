@@ -21,7 +21,7 @@ def check(
     moves: Annotated[str, typer.Argument(help="In the family's notation.")],
     seed: Seed = OPEN_SEED,
     family: FamilyOption = None,
-    size: SizeOption = 3,
+    size: SizeOption = None,
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
@@ -49,7 +49,7 @@ def solve(
     after: Annotated[str, typer.Option(metavar="MOVES", help="Solve the position that these moves lead to.")] = "",
     seed: Seed = OPEN_SEED,
     family: FamilyOption = None,
-    size: SizeOption = 3,
+    size: SizeOption = None,
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:

@@ -20,7 +20,9 @@ LevelArgument = Annotated[
 ]
 _PANEL = "Files"
 FamilyOption = Annotated[str | None, typer.Option(help="For a file that does not show it.", rich_help_panel=_PANEL)]
-SizeOption = Annotated[int, typer.Option(min=2, max=6, help="Tiles along a photo's side.", rich_help_panel=_PANEL)]
+SizeOption = Annotated[
+    int | None, typer.Option(min=2, max=6, help="Tiles along a photo's side. 3 by default.", rich_help_panel=_PANEL)
+]
 ReferenceOption = Annotated[bool, typer.Option(help="Show players the finished photo.", rich_help_panel=_PANEL)]
 
 
@@ -28,7 +30,7 @@ ReferenceOption = Annotated[bool, typer.Option(help="Show players the finished p
 class Source:
     text: str
     family: str | None = None
-    size: int = 3
+    size: int | None = None
     reference: bool = True
 
     def one(self) -> Level:
@@ -47,6 +49,10 @@ class Source:
             if not 1 <= number <= len(entries):
                 raise BadInput(f"{numbered[1]} has levels 1 to {len(entries):,}, and no level {number}.")
             return self._playable([entries[number - 1]])
+        if self.size or not self.reference:
+            raise BadInput(
+                "--size and --no-reference are for a photograph's file. An id has its own, as in jigsaw/4x4-blind@1."
+            )
         level = self._by_id()
         return [self._in_family(level)]
 
@@ -61,7 +67,7 @@ class Source:
         data = read_file(name, MAX_FILE_BYTES)
         # A name that is not valid Unicode could not be written to the journal.
         shown = name.encode(errors="replace").decode()
-        return read_collection(data, shown, family=self.family, size=self.size, reference=self.reference).entries
+        return read_collection(data, shown, family=self.family, size=self.size or 3, reference=self.reference).entries
 
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:

@@ -12,7 +12,6 @@ from arcade.http.uploads import uploaded_file
 from arcade.journal.events import Record
 from arcade.runs.house import House
 from puzzles.files import MAX_FILE_BYTES
-from puzzles.lookup import family_named
 from puzzles.registry import FAMILIES
 from puzzles.solving import Metric
 from puzzles.world import Level
@@ -109,9 +108,8 @@ async def upload(
 ) -> Upload:
     data, file_name = await uploaded_file(request)
     collection = await house.library.add(data, name or file_name, family=family or None, size=size, reference=reference)
-    wanted = family_named(family or collection.family)
     levels = [
-        UploadedLevel(**_card(wanted.own(one.level)), number=one.number, line=one.line, warnings=one.warnings)
+        UploadedLevel(**_card(one.level), number=one.number, line=one.line, warnings=one.warnings)
         for one in collection.entries
         if one.level
     ]
@@ -123,7 +121,7 @@ async def upload(
     if not levels:
         causes = " ".join(one.complaint for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
-    return Upload(family=wanted.name, ids=[level.id for level in levels], levels=levels, problems=problems)
+    return Upload(family=collection.family, ids=[level.id for level in levels], levels=levels, problems=problems)
 
 
 ROUTES = [list_levels, preview, par, upload]

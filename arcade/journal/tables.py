@@ -85,6 +85,7 @@ levels = Table(
     Column("blurb", Text, nullable=False),
     Column("description", JSON, nullable=False),
     Column("pictures", JSON, nullable=False),
+    Column("par", JSON, nullable=False),
     Column("added_at", Double, nullable=False),
 )
 

@@ -7,7 +7,7 @@ from arcade.journal.store import Store
 from arcade.levels import uploads
 from arcade.levels.memo import Memo
 from arcade.levels.workers import Workers
-from puzzles.examining import ordinary, solve
+from puzzles.examining import base_level, solve
 from puzzles.files import Collection, read_collection
 from puzzles.lookup import family_named, find_level, is_fresh, is_upload
 from puzzles.notation import quoted
@@ -35,18 +35,17 @@ class Library:
 
     async def add(self, data: bytes, name: str, *, family: str | None, size: int, reference: bool) -> Collection:
         """Read a file, and keep its playable levels."""
-        # Kept once, as ordinary levels, which a cursor family can play too.
-        base = family and (family_named(family).base or family)
-        collection = await self._quick.run(_read_upload, data, name, base, size, reference)
+        collection = await self._quick.run(_read_upload, data, name, family, size, reference)
         if collection.levels:
-            await uploads.save(self._store, collection.levels)
+            # Kept once, as ordinary levels, which a cursor family can play too.
+            await uploads.save(self._store, [base_level(level) for level in collection.levels])
         return collection
 
     async def par(self, level: Level, metric: Metric) -> Answer:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
             return Answer("solved", optimal=True, length=level.par[metric])
-        level = ordinary(level)
+        level = base_level(level)
         return await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
 
     async def close(self) -> None:
@@ -65,7 +64,14 @@ async def find_upload(store: Store, level_id: str) -> Level:
 
 def _read_upload(data: bytes, name: str, family: str | None, size: int, reference: bool) -> Collection:
     collection = read_collection(data, name, family=family, size=size, reference=reference)
-    entries = tuple(replace(one, level=one.level and uploads.with_upload_id(one.level)) for one in collection.entries)
+    entries = tuple(
+        replace(
+            one,
+            level=one.level
+            and family_named(collection.family).own(uploads.with_upload_id(base_level(one.level), name)),
+        )
+        for one in collection.entries
+    )
     return replace(collection, entries=entries)
 
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from sqlalchemy import Connection, select
 
@@ -15,9 +17,10 @@ from puzzles.pictures import Picture
 from puzzles.world import Level
 
 
-def with_upload_id(level: Level) -> Level:
-    """The same board and title get the same id, from whatever file."""
-    content = json.dumps([level.family, level.title, level.description], sort_keys=True)
+def with_upload_id(level: Level, file_name: str) -> Level:
+    """The same board and title get the same id, whatever the file is called and wherever in it they stand."""
+    made_up = level.title == PurePath(file_name).stem or re.fullmatch(r"Level \d+", level.title)
+    content = json.dumps([level.family, "" if made_up else level.title, level.description], sort_keys=True)
     return replace(level, id=f"{level.family}/{UPLOAD_PREFIX}{hashlib.sha256(content.encode()).hexdigest()[:20]}")
 
 
@@ -32,6 +35,7 @@ def save(db: Connection, uploaded: Sequence[Level]) -> None:
             "blurb": level.blurb,
             "description": level.description,
             "pictures": [picture.hash for picture in level.pictures],
+            "par": level.par,
             "added_at": time.time(),
         }
         for level in uploaded
@@ -46,4 +50,4 @@ def load(db: Connection, level_id: str) -> Level | None:
         return None
     blobs = db.execute(select(pictures).where(pictures.c.hash.in_(row.pictures)))
     photos = tuple(Picture.read("Photo", one.data) for one in blobs)
-    return Level(row.id, row.family, row.title, row.blurb, row.description, photos)
+    return Level(row.id, row.family, row.title, row.blurb, row.description, photos, row.par)

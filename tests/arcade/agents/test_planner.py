@@ -1,5 +1,6 @@
 import pytest
 
+from arcade.agents.worker import search_in_worker
 from puzzles.registry import FAMILIES
 from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, start
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
@@ -62,3 +63,8 @@ async def test_the_planner_obeys_the_same_limits(tmp_path):
     async with house_at(tmp_path) as house:
         game = await finish(house, await start(house, WAREHOUSE, limits={"max_turns": 1, "max_explorers": 2}))
     assert (game.end.outcome, len(game.of("branch_started"))) == ("out_of_budget", 2)
+
+
+async def test_a_worker_that_runs_away_is_ended():
+    assert "out of time" in await search_in_worker("while True: pass", {}, seconds=0.2)
+    assert "out of memory" in await search_in_worker("bytearray(2**31)", {})

@@ -119,3 +119,10 @@ async def test_a_kind_that_is_not_on_offer_starts_no_run(tmp_path):
     async with table(tmp_path, in_order(call("observe"))) as (house, server):
         with pytest.raises(BadLevel, match="cannot be observed as 'text', only as 'picture'"):
             await start(house, DOORWAY, server, observation="text")
+
+
+async def test_a_fraction_of_a_pixel_is_rounded(tmp_path):
+    script = in_order(call("drag", from_x=1.4, from_y=1.6, to_x=3, to_y=4), call("give_up", reason="No."))
+    game = await play(tmp_path, "klotski-cursor/first-slide", script)
+    assert game.of("rejected")[0].drag == (1, 2, 3, 4)
+    assert game.requests()[1].last_text.startswith("Nothing moved: ")

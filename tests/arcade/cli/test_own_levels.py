@@ -62,6 +62,9 @@ def test_the_planner_plays_a_files_level_and_a_photograph_by_cursor(tmp_path, fi
         (["solve", "{}", "--family", "klotski"], "klotski"),
         (["solve", "maze/the-bend", "--metric", "pushes"], "no pushes"),
         (["solve", "maze/the-bend", "--after", "u"], "cannot be reached"),
+        (["solve", "maze/front-door", "--after", "rrl"], "already solved"),
+        (["run", "jigsaw/3x3@1", "--no-reference"], "4x4-blind"),
+        (["levels", "sokobon"], "the family sokoban"),
     ],
 )
 def test_a_level_that_cannot_be_had_exits_2_with_the_cause(tmp_path, file, arguments, cause):

@@ -52,6 +52,11 @@ def test_a_photograph_becomes_a_jigsaw_for_either_kind_of_play(service):
     for level_id in (level, level.replace("-cursor", "")):
         events = service.events(service.start_run(level_id, mode="helpers")["id"])
         assert (events[-1]["outcome"], "reference" in events[0]["scene"]) == ("solved", False)
+        assert events[0]["level"]["par"] == {"moves": 4}
+
+
+def test_an_untitled_board_keeps_its_id_when_its_file_is_renamed(service):
+    assert len({upload(service, b"#####\n#S E#\n#####", name=name)["ids"][0] for name in ("a.txt", "b.txt", "")}) == 1
 
 
 def test_a_fresh_level_is_previewed_and_played(service):
@@ -66,10 +71,11 @@ def test_a_fresh_level_is_previewed_and_played(service):
     [
         (b"Dear diary", {}, 400, "family"),
         (b"######\n#@$.@#\n######\n", {}, 400, "one player"),
+        (f"A{'.' * 40}\n{'.' * 41}\ngoal: A 1 1".encode(), {"family": "klotski-cursor"}, 400, "too large"),
         (COLLECTION.encode(), {"family": "chess"}, 400, "sokoban"),
         (b" " * (MAX_FILE_BYTES + 100_000), {}, 413, "64 MB"),
     ],
-    ids=["no board", "none playable", "no such family", "too large"],
+    ids=["no board", "none playable", "too wide for a screen", "no such family", "too large"],
 )
 def test_a_file_that_gives_no_level_is_refused_with_the_cause(service, content, query, status, cause):
     answer = service.http.post("/api/levels", content=content, params=query)

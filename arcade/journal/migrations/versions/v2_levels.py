@@ -12,6 +12,6 @@ def upgrade() -> None:
         "levels",
         sa.Column("id", sa.Text, primary_key=True),
         *(sa.Column(name, sa.Text, nullable=False) for name in ("family", "title", "blurb")),
-        *(sa.Column(name, sa.JSON, nullable=False) for name in ("description", "pictures")),
+        *(sa.Column(name, sa.JSON, nullable=False) for name in ("description", "pictures", "par")),
         sa.Column("added_at", sa.Double, nullable=False),
     )
