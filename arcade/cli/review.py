@@ -34,10 +34,10 @@ def review(
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
-        _print(found, every_move)
+        _print(found, every_move, from_file=is_file(source))
 
 
-def _print(found: "Review", every_move: bool) -> None:
+def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     card = found.card
     out.print(plain(f"{found.level}, run {found.run}", "bold"))
     out.print(plain(found.summary), soft_wrap=True)
@@ -47,7 +47,12 @@ def _print(found: "Review", every_move: bool) -> None:
         instead = (
             f"In its place, {' '.join(found.fatal.better)} would have kept it solvable. " if found.fatal.better else ""
         )
-        out.print(plain(f"{instead}To retry from there: arcade fork {found.run} --at fatal"), soft_wrap=True)
+        out.print(
+            plain(
+                f"{instead}To retry from there{', import it, then' if from_file else ''}: arcade fork {found.run} --at fatal"
+            ),
+            soft_wrap=True,
+        )
     out.print()
     headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
     print_table(headers, map(_branch_row, card.branches))
