@@ -47,12 +47,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         instead = (
             f"In its place, {' '.join(found.fatal.better)} would have kept it solvable. " if found.fatal.better else ""
         )
-        out.print(
-            plain(
-                f"{instead}To retry from there{', import it, then' if from_file else ''}: arcade fork {found.run} --at fatal"
-            ),
-            soft_wrap=True,
-        )
+        how = f"{', import it, then' if from_file else ''}: arcade fork {found.run} --at fatal"
+        out.print(plain(f"{instead}To retry from there{how}"), soft_wrap=True)
     out.print()
     headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
     print_table(headers, map(_branch_row, card.branches))
