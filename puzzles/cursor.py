@@ -46,9 +46,6 @@ class CursorWorld(ABC, Generic[State]):
     def scene_pictures(self) -> tuple[Picture, ...]:
         return self.inner.scene_pictures
 
-    def inner_state(self, state: State) -> State:
-        return state
-
     def inner_move(self, state: State, move: Move) -> Move:
         """The ordinary move that a drag makes, or raise `IllegalMove`."""
         drag = read_drag(move)

@@ -10,8 +10,10 @@ from puzzles.world import IllegalMove, Move
 SCREEN = (1000, 750)
 """The width and height of every screenshot."""
 HINT = "Write a drag as FROM_X,FROM_Y>TO_X,TO_Y in whole pixels"
+FAR = 999_999
+"""Stands for any greater coordinate: it is off the screen all the same."""
 
-_NUMBER = r"(-?[0-9]{1,6})"
+_NUMBER = r"(-?[0-9]+)"
 _POINT = rf"{_NUMBER} ?, ?{_NUMBER}"
 _DRAG = re.compile(rf"(?:drag ?)?\(?{_POINT}\)? ?(?:-?>|→|,|to) ?\(?{_POINT}(?![0-9]|\.[0-9])\)?")
 _FILLER = re.compile(rf"[{FILLER}]*")
@@ -39,7 +41,7 @@ def write_drag(press: Point, release: Point) -> Move:
 def read_drag(text: str) -> Drag | None:
     """None unless the text is exactly one drag."""
     written = _DRAG.fullmatch(text)
-    return Drag(*map(int, written.groups())) if written else None
+    return Drag(*map(_coordinate, written.groups())) if written else None
 
 
 def parse_drags(text: str) -> list[Move]:
@@ -52,10 +54,14 @@ def parse_drags(text: str) -> list[Move]:
             raise not_a_drag(text[at:].split()[0])
         if len(moves) == MAX_MOVES:
             raise too_many("drags")
-        drag = Drag(*map(int, written.groups()))
+        drag = Drag(*map(_coordinate, written.groups()))
         moves.append(write_drag(drag.press, drag.release))
         at = written.end()
     return moves
+
+
+def _coordinate(number: str) -> int:
+    return int(max(-FAR, min(float(number), FAR)))  # `int` alone refuses thousands of digits.
 
 
 def not_a_drag(text: str) -> IllegalMove:

@@ -69,6 +69,8 @@ class Family:
     """The kinds on offer, the default first."""
     portrayal: Callable[[], Portrayal] | None = None
     """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
+    extensions: tuple[str, ...] = ()
+    """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
     base: str | None = None
     """The family whose levels this one plays, if not its own."""
 

@@ -10,6 +10,9 @@ Cell = tuple[int, int]
 STEPS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 WORDS = {"l": "left", "u": "up", "r": "right", "d": "down"}
 MAX_SIDE = 1001
+MAX_PIECES_SIDE = 128
+"""For boards with pieces to move, whose worlds keep tables of their cells."""
+TOO_LARGE = f"The board is too large: the limit is {MAX_PIECES_SIDE} cells a side, or {MAX_SIDE:,} for a maze."
 
 
 def name(cell: Cell) -> str:
@@ -43,14 +46,14 @@ def region(start: Cell, is_open: Callable[[Cell], bool]) -> set[Cell]:
     return seen
 
 
-def read_rows(level: Level, symbols: str, padding: str) -> list[str]:
+def read_rows(level: Level, symbols: str, padding: str, max_side: int = MAX_PIECES_SIDE) -> list[str]:
     """The `rows` of a description, checked, since it may come from someone's trace, and padded to one length."""
     rows = level.description.get("rows")
     if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows) or not any(rows):
         raise BadLevel("The level has no rows of text.")
     width = max(map(len, rows))
-    if max(len(rows), width) > MAX_SIDE:
-        raise BadLevel(f"The board is too large: the limit is {MAX_SIDE:,} cells a side.")
+    if max(len(rows), width) > max_side:
+        raise BadLevel(TOO_LARGE)
     for r, row in enumerate(rows):
         if strangers := set(row).difference(symbols):
             raise BadLevel(f"Row {r} holds {quoted(min(strangers))}, which is not a {level.family} symbol.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from puzzles.files.limits import MAX_LEVELS, Allowance
+from puzzles.files.limits import MAX_LEVELS, Quota
 from puzzles.files.text import Line
 from puzzles.world import BadLevel
 
@@ -23,11 +23,11 @@ class Drawing:
     cut: Line | None = None
     """The first line that interrupts the rows."""
 
-    def whole_rows(self) -> list[Line]:
+    def whole_rows(self, advice: str = "Mend or remove it.") -> list[Line]:
         if self.cut is None:
             return self.rows
         what = "is not a row, but lies" if self.cut.text else "is blank,"
-        raise BadLevel(f"Line {self.cut.number} {what} in the middle of the board. Mend or remove it.")
+        raise BadLevel(f"Line {self.cut.number} {what} in the middle of the board. {advice}")
 
 
 Rows = Sequence[Line]
@@ -47,7 +47,7 @@ def find_drawings(
     parts them. What is then no board, such as a banner, is passed over.
     """
     drawings: list[Drawing] = []
-    allowance = Allowance(MAX_LEVELS, "levels")
+    quota = Quota(MAX_LEVELS, "levels")
     gap: list[Line] = []
     previous: Rows = ()
     started = False
@@ -62,7 +62,7 @@ def find_drawings(
             drawings[-1].cut = drawings[-1].cut or gap[0]
             started |= starts
         else:
-            allowance.spend()
+            quota.spend()
             drawings.append(Drawing(run, gap))
             started = starts
         previous, gap = run, []

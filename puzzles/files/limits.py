@@ -22,7 +22,7 @@ class OverLimit(BadLevel):
         super().__init__(f"The file is too large: the limit is {limit:,} {unit}. Split it into smaller files.")
 
 
-class Allowance:
+class Quota:
     """What is left of a limit on the whole file."""
 
     def __init__(self, limit: int, unit: str) -> None:

@@ -8,15 +8,13 @@ from typing import Protocol, cast
 from puzzles.files import text
 from puzzles.files.collection import Collection, Draft, Entry
 from puzzles.files.kinds import photo_kind
-from puzzles.files.limits import MAX_CELLS, MAX_FILE_BYTES, MEGABYTE, Allowance
+from puzzles.files.limits import MAX_CELLS, MAX_FILE_BYTES, MEGABYTE, Quota
 from puzzles.files.slc import is_xml
 from puzzles.files.titles import tidy
 from puzzles.notation import quoted
 from puzzles.registry import FAMILIES
 from puzzles.world import BadLevel, Level
 
-TEXT_FAMILIES = ("sokoban", "maze", "klotski")
-EXTENSIONS = {"sok": "sokoban", "xsb": "sokoban", "slc": "sokoban", "maze": "maze", "klotski": "klotski"}
 SHAPES = (
     "A Sokoban board has # walls, @ and $; a maze has # walls, S and E; "
     "Klotski is a grid of letters above a line such as 'goal: A 3 1'."
@@ -28,7 +26,7 @@ class TextFormat(Protocol):
 
     def evidence(self, lines: Sequence[text.Line]) -> int: ...
 
-    def read(self, lines: Sequence[text.Line]) -> Iterator[Draft]: ...
+    def read(self, content: str) -> Iterator[Draft]: ...
 
 
 def read_collection(
@@ -40,10 +38,9 @@ def read_collection(
     """
     if len(data) > MAX_FILE_BYTES:
         raise BadLevel(f"The file is too large: the limit is {MAX_FILE_BYTES // MEGABYTE} MB.")
-    # A cursor family plays the levels of the family that it is named after.
-    drawn_as = family and family.removesuffix("-cursor")
-    if family is not None and (family not in FAMILIES or drawn_as not in (*TEXT_FAMILIES, "jigsaw")):
-        raise BadLevel(f"No file holds {quoted(family)} levels. --family is {', '.join(TEXT_FAMILIES)} or jigsaw.")
+    drawn_as = (FAMILIES[family].base or family) if family and family in FAMILIES else None
+    if family is not None and drawn_as not in (*_text_families(), "jigsaw"):
+        raise BadLevel(f"No file holds {quoted(family)} levels. --family is {', '.join(_text_families())} or jigsaw.")
     if kind := photo_kind(data):
         if drawn_as not in (None, "jigsaw"):
             raise BadLevel(f"The file is a photograph, which makes a jigsaw and not a {family}. Leave out --family.")
@@ -69,11 +66,14 @@ def _read_text(content: str, name: str, family: str | None) -> tuple[str, list[D
         if drafts := _within_limit(read_xml(content)):
             return "sokoban", drafts
         raise BadLevel("The XML holds no level. A .slc file has a <Level> for each, with an <L> for each row.")
-    lines = text.split(content)
-    chosen = family or _tell_family(lines, name)
-    if drafts := _within_limit(_format(chosen).read(lines)):
+    chosen = family or _tell_family(text.split(content), name)
+    if drafts := _within_limit(_format(chosen).read(content)):
         return chosen, drafts
     raise BadLevel(f"The file holds no {chosen} board. {SHAPES} If it is of another family, give that with --family.")
+
+
+def _text_families() -> list[str]:
+    return [name for name, family in FAMILIES.items() if family.extensions]
 
 
 def _format(family: str) -> TextFormat:
@@ -82,18 +82,19 @@ def _format(family: str) -> TextFormat:
 
 
 def _tell_family(lines: Sequence[text.Line], name: str) -> str:
-    evidence = {family: _format(family).evidence(lines) for family in TEXT_FAMILIES}
-    likeliest = [family for family in TEXT_FAMILIES if evidence[family] == max(evidence.values())]
+    evidence = {family: _format(family).evidence(lines) for family in _text_families()}
+    likeliest = [family for family in evidence if evidence[family] == max(evidence.values())]
     if len(likeliest) == 1:
         return likeliest[0]
-    if (hinted := EXTENSIONS.get(name.rpartition(".")[2].lower())) in likeliest:
-        return hinted
+    for family in likeliest:
+        if name.rpartition(".")[2].lower() in FAMILIES[family].extensions:
+            return family
     raise BadLevel(f"The family cannot be told from the file. {SHAPES} Mend it, or give the family with --family.")
 
 
 def _within_limit(drafts: Iterable[Draft]) -> list[Draft]:
     """All drafts, counted before any is checked, so that too large a file is refused ahead of the slow part."""
-    cells = Allowance(MAX_CELLS, "cells in all")
+    cells = Quota(MAX_CELLS, "cells in all")
     kept = []
     for draft in drafts:
         cells.spend(draft.cells)

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from puzzles.files.text import Line
-from puzzles.grid import MAX_SIDE
+from puzzles.grid import MAX_SIDE, TOO_LARGE
 from puzzles.notation import quoted
 from puzzles.world import BadLevel
-
-TOO_LARGE = f"The board is too large: the limit is {MAX_SIDE:,} cells a side."
 
 _WORD = re.compile(r"[^\W\d_]{3}")
 _HEADING = re.compile(r"(?:#{1,6} +|#)[^#]*[^\W_][^#]*|#+ [^#]*[^\W\d_]{3}[^#]* #+|#{1,6} +[^\W\d_]{3}.*[^#]")

@@ -3,7 +3,7 @@
 from xml.parsers import expat
 
 from puzzles.files.drawings import Drawing
-from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Allowance
+from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Quota
 from puzzles.files.text import Line
 from puzzles.world import BadLevel
 
@@ -32,8 +32,8 @@ class _Reader:
         self._row: list[str] = []
         self._row_line = 0
         self._skipped = 0
-        self._elements = Allowance(MAX_XML_ELEMENTS, "XML elements")
-        self._boards = Allowance(MAX_LEVELS, "levels")
+        self._elements = Quota(MAX_XML_ELEMENTS, "XML elements")
+        self._boards = Quota(MAX_LEVELS, "levels")
 
     def read(self, text: str) -> list[tuple[Drawing, str]]:
         # Pasted XML comes with blank lines, a title or a fence around it.

@@ -1,6 +1,7 @@
 """From bytes to numbered lines."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from puzzles.files.limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE, OverLimit
@@ -9,7 +10,7 @@ from puzzles.world import BadLevel
 # A board is nearly all punctuation, which is too little to tell one legacy code page from another.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 NOT_TEXT = (
-    "The file is neither plain text nor a JPEG, PNG or WebP photograph. "
+    "The file is neither plain text nor a JPEG, PNG or WebP photograph, or it is UTF-16 or UTF-32 with no BOM. "
     "Unpack it if it is an archive, or save it as plain text in UTF-8."
 )
 
@@ -22,7 +23,7 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 class Line(NamedTuple):
     number: int
     text: str
-    """With no space at its end, so a blank line is empty."""
+    """With no space at its end unless a format asks for it, so a blank line is empty."""
 
 
 def decode(data: bytes) -> str:
@@ -39,12 +40,17 @@ def decode(data: bytes) -> str:
     return _LINE_END.sub("\n", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
-def split(text: str) -> list[Line]:
-    """The lines. A run of blank lines and Markdown fences becomes one blank line."""
+def split(text: str, verbatim: Container[int] = ()) -> list[Line]:
+    """The lines. A run of blank lines and Markdown fences becomes one blank line.
+
+    The lines numbered in `verbatim` keep the spaces at their end.
+    """
     lines = []
     after_blank = True
     for number, written in enumerate(text.split("\n"), 1):
         kept = "" if not written or _FENCE.match(written) else written.rstrip()
+        if number in verbatim:
+            kept = written
         if kept or not after_blank:
             lines.append(Line(number, kept))
         after_blank = not kept

@@ -67,8 +67,16 @@ def _square(data: bytes, kind: str) -> Image.Image:
         kept = min(side, KEPT_PIXELS)
         box = (left, top, left + side, top + side)
         small = _eight_bit(image).resize((kept, kept), Image.Resampling.LANCZOS, box, reducing_gap=2)
-        turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+        turn = _turn(image)
         return _srgb(small if turn is None else small.transpose(turn), image.info.get("icc_profile"))
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """What sets the image upright. Like a viewer, take it as it is when its EXIF cannot be read."""
+    try:
+        return _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Pillow raises many types on damaged data.
+        return None
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -44,5 +44,6 @@ KLOTSKI = Family(
     build=lambda level, seed: Klotski(level),
     strategies=strategies,
     solver=lazily("puzzles.klotski.solver:open_solver"),
+    extensions=("klotski",),
     presets=lazily("puzzles.klotski.generator:presets"),
 )

@@ -10,7 +10,7 @@ from typing import Any
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
 from puzzles.files.rows import aligned, check_rectangle, check_symbols, is_heading
-from puzzles.files.text import Line
+from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
 from puzzles.klotski.notation import GOAL_EXAMPLE, read_goal
 from puzzles.notation import quoted
@@ -29,6 +29,7 @@ _LOWER_WORD = re.compile(r"[a-z]{3}")
 _NAME = re.compile(r"\b[A-Z][a-z]{2}|^\W*\d+\W*$|[A-Za-z]{3} ?\d|[^\W\d_]{3} [^\W\d_]{3}")
 _ONE_ROW = re.compile(r"(?=.*[A-Z])(?=.*\.)[A-Z.#]+")
 _LETTER = re.compile(r"[A-Za-z]")
+_CAPITALS = re.compile(r"(?=.*[AEIOUY])[A-Z]{3,}")
 _DOUBLE = re.compile(r"([A-Za-z])\1")
 
 
@@ -41,7 +42,8 @@ def evidence(lines: Sequence[Line]) -> int:
     )
 
 
-def read(lines: Sequence[Line]) -> Iterator[Draft]:
+def read(content: str) -> Iterator[Draft]:
+    lines = split(content)
     grid = _grid_lines(lines)
     filled = (line for line in lines if line.text)
     before_goal = {line.number for line, following in pairwise(filled) if _GOAL_LINE.match(following.text)}
@@ -79,8 +81,18 @@ def _doubts(above: Rows, rows: Sequence[str], first_line: int) -> Iterator[str]:
         text = written.strip()
         if _joins(text, rows[0]) > 1 or (_CLEAN.fullmatch(text) and (len(text) == len(rows[0]) or text.isupper())):
             yield f"Line {number}, {quoted(text)}, was read as a title and not as a row."
-    if _NAME.match(rows[0]) or (rows[0].islower() and "".join(rows[1:]).isupper()):
+    named = any(line.text.lstrip().startswith(";") for line in above[-1:])
+    lower_case = rows[0].islower() and "".join(rows[1:]).isupper()
+    if _NAME.match(rows[0]) or lower_case or (not named and len(rows) > 1 and _is_word_in_capitals(*rows[:2])):
         yield f"Line {first_line} was read as a row. If it is a title, put ; before it."
+
+
+def _is_word_in_capitals(text: str, below: str) -> bool:
+    """Whether a top row could be a title such as `EASY`: no run of the alphabet, and no block with the row below."""
+    if not _CAPITALS.fullmatch(text) or "".join(dict.fromkeys(text)) in ascii_letters:
+        return False
+    block = any(below[found.start() : found.end()] == found[0] for found in _DOUBLE.finditer(text))
+    return not block and text != below
 
 
 def _cells(line: Line) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from puzzles.files.collection import Draft, draft
@@ -12,18 +13,22 @@ from puzzles.files.rows import (
     check_rectangle,
     check_symbols,
     is_damaged_row,
+    is_heading,
     is_solid,
     is_unfurnished,
     usual_width,
 )
-from puzzles.files.text import Line
+from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
 
 SYMBOLS = "# .SEG"
 LEGEND = "# for wall, a space or . for floor, S for the start and E or G for the exit"
+OPEN_BORDER = "Write . for floor on an open border."
 
 _CANONICAL = str.maketrans(".G", " E")
 _CLEAN = re.compile(r"\s*[#.SEG][# .SEG]*")
+_MARKED = re.compile(r"[# .SEGxXoO*+]+")
+_MARK = re.compile(r"[xXoO*+]")
 _END = re.compile(r"[SEG]")
 _END_IN_ROW = re.compile(r"[\W\d_]*[SEG]{1,2}(?![^\W\d_])")
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -31,17 +36,43 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 
 def evidence(lines: Sequence[Line]) -> int:
     """How many lines could only be a maze."""
-    return sum(1 for _, text in lines if _END.search(text) and _CLEAN.fullmatch(text) and not _is_word(text))
+    runs = (list(run) for marked, run in groupby(lines, lambda line: bool(_MARKED.fullmatch(line.text))) if marked)
+    clean = sum(1 for _, text in lines if _END.search(text) and _CLEAN.fullmatch(text) and not _is_word(text))
+    return clean + sum(len(run) for run in runs if _shows_a_path(run))
 
 
-def read(lines: Sequence[Line]) -> Iterator[Draft]:
+def read(content: str) -> Iterator[Draft]:
+    written = content.removesuffix("\n").split("\n")
+    lines = split(content, verbatim=set(_ending_in_floor(written)))
     for drawing, title in titled(find_drawings(lines, _is_row, _has_start, _continues, _is_board)):
-        yield draft(drawing.rows[0].number, title, partial(_describe, drawing))
+        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, written))
 
 
-def _describe(drawing: Drawing, warnings: list[str]) -> dict[str, Any]:
+def _ending_in_floor(written: Sequence[str]) -> Iterator[int]:
+    """The numbers of the lines whose last spaces, or only spaces, are floor: they fill out a rectangle exactly."""
+
+    def width_of(line: tuple[int, str]) -> int:
+        return 0 if line[1].strip(SYMBOLS) else len(line[1])
+
+    for width, group in groupby(enumerate(written, 1), width_of):
+        block = dict(group) if width else {}
+        rows = [text for text in block.values() if text.strip()]
+        ends = {len(text.rstrip()) for text in rows}
+        # Stray spaces after every row would leave the rows as even, or as uneven, as they are without them.
+        if not (width in ends or (width - 1 in ends and len(ends) > 1)) or any("." in text for text in rows):
+            continue
+        wall = "#" * (width - min(len(text) - len(text.lstrip()) for text in rows))
+        is_open = {number for number, text in block.items() if text.strip() and not text.endswith(wall)}
+        one_maze = sum(text.count("S") for text in rows) == 1
+        for blank, run in groupby(block.items(), lambda line: line[1].isspace()):
+            numbers = [number for number, _ in run]
+            if not blank or (one_maze and not is_open.isdisjoint((numbers[0] - 1, numbers[-1] + 1))):
+                yield from numbers
+
+
+def _describe(drawing: Drawing, written: Sequence[str], warnings: list[str]) -> dict[str, Any]:
     """The one spelling of a maze: a full rectangle, with spaces for floor and `E` for the exit."""
-    rows = aligned(drawing.whole_rows())
+    rows = aligned(drawing.whole_rows("Mend or remove it. Write a row of floor with . for each cell."))
     check_symbols(rows, SYMBOLS, LEGEND)
     # Editors trim the floor from the end of a row. Where the maze has a right wall, an odd row is damage instead.
     if is_solid(rows[0]) or is_solid(rows[-1]) or any("." in row.text for row in rows):
@@ -53,7 +84,37 @@ def _describe(drawing: Drawing, warnings: list[str]) -> dict[str, Any]:
     for number, text in drawing.above[-1:]:
         if text.strip()[1:] == "#" * (width - 1) and width > 1:
             warnings.append(f"Line {number} was read as a comment and not as a row.")
-    return {"rows": [row.text.translate(_CANONICAL).ljust(width) for row in rows]}
+    grid = [row.text.translate(_CANONICAL).ljust(width) for row in rows]
+    if not any("." in row.text for row in rows) and _may_have_lost_floor(grid, drawing.rows, written):
+        warnings.append(f"Spaces and blank lines around the maze or between its cells were left out. {OPEN_BORDER}")
+    return {"rows": grid}
+
+
+def _may_have_lost_floor(grid: Sequence[str], rows: Rows, written: Sequence[str]) -> bool:
+    """Whether what was taken for spacing would, as floor, join two openings in the maze's edge."""
+
+    def openings(edge: Sequence[str]) -> int:
+        return sum(cell != "#" for cell in edge)
+
+    def is_blank(number: int) -> bool:
+        return 1 <= number <= len(written) and not written[number - 1].strip()
+
+    indent = min(len(text) - len(text.lstrip()) for _, text in rows)
+    end = max(len(text) for _, text in rows)
+    if end - indent > len(grid[0]) and openings(grid[0]) and openings(grid[-1]):
+        return True
+    left = openings([row[0] for row in grid]) if indent else 0
+    right = openings([row[-1] for row in grid]) if all(len(written[row.number - 1]) > end for row in rows) else 0
+    top = openings(grid[0]) if is_blank(rows[0].number - 1) else 0
+    bottom = openings(grid[-1]) if is_blank(rows[-1].number + 1) else 0
+    return max(left, right) + max(top, bottom) > 1
+
+
+def _shows_a_path(rows: Rows) -> bool:
+    """Whether rows are a maze with a route marked in it, which could pass for another family's pieces."""
+    text = "".join(row.text for row in rows)
+    ends = sorted(_END.findall(text.translate(_CANONICAL)))
+    return ends == ["E", "S"] and "#" in text and len(set(_MARK.findall(text))) == 1
 
 
 def _is_word(text: str) -> bool:
@@ -62,7 +123,7 @@ def _is_word(text: str) -> bool:
 
 def _is_row(line: Line) -> bool:
     text = line.text.strip()
-    if _CLEAN.fullmatch(text):
+    if not text or _CLEAN.fullmatch(text) or ("#" in text and _MARKED.fullmatch(text) and not is_heading(text)):
         return True
     return is_damaged_row(text, SYMBOLS) or (".." in text and " " not in text and not _WORD.search(text))
 
@@ -72,8 +133,11 @@ def _has_start(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    return any(_END_IN_ROW.match(row.text) for row in rows) or is_unfurnished(rows)
+    return any(_END_IN_ROW.match(row.text) for row in rows) or is_unfurnished(rows) or _shows_a_path(rows)
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
-    return len(upper[-1].text) == len(lower[0].text) and not (is_solid(upper[-1]) and is_solid(lower[0]))
+    if is_solid(upper[-1]) and is_solid(lower[0]):
+        return False
+    ends = ["".join(_END.findall("".join(row.text for row in half).translate(_CANONICAL))) for half in (upper, lower)]
+    return len(upper[-1].text) == len(lower[0].text) or sorted(ends) == ["E", "S"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from puzzles import lurd
-from puzzles.grid import STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
+from puzzles.grid import MAX_SIDE, STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
 from puzzles.notation import MAX_MOVES
 from puzzles.pictures import Picture
 from puzzles.world import Board, IllegalMove, Level, Move, Observation, Scene
@@ -17,7 +17,7 @@ class Maze:
     scene_pictures: tuple[Picture, ...] = ()
 
     def __init__(self, level: Level) -> None:
-        self.grid = read_rows(level, "# SE", padding=" ")
+        self.grid = read_rows(level, "# SE", padding=" ", max_side=MAX_SIDE)
         self.rows, self.cols = len(self.grid), len(self.grid[0])
         self.start = find_one(self.grid, "S", "start (S)")
         self.exit = find_one(self.grid, "E", "exit (E)")

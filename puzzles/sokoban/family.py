@@ -44,6 +44,7 @@ SOKOBAN = Family(
     strategies=strategies,
     solver=lazily("puzzles.sokoban.solver:open_solver"),
     judge=lazily("puzzles.sokoban.judge:SokobanJudge"),
+    extensions=("sok", "xsb", "slc"),
     presets=lazily("puzzles.sokoban.generator:presets"),
     metrics=("moves", "pushes"),
 )

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, Allowance, OverLimit
-from puzzles.files.rows import TOO_LARGE, aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
+from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, OverLimit, Quota
+from puzzles.files.rows import aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
 from puzzles.files.slc import read_slc
-from puzzles.files.text import Line
+from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
-from puzzles.grid import MAX_SIDE
+from puzzles.grid import MAX_SIDE, TOO_LARGE
 from puzzles.sokoban.world import Sokoban
 from puzzles.world import BadLevel, Level
 
@@ -37,20 +38,46 @@ def evidence(lines: Sequence[Line]) -> int:
     return sum(1 for _, text in lines if "#" in text and _PIECE.search(text) and _is_clean(text.strip()))
 
 
-def read(lines: Sequence[Line]) -> Iterator[Draft]:
-    unpacked = Allowance(MAX_CELLS, "cells in all")
-    drawings = find_drawings(lines, _is_row, _has_player, partial(_continues, Allowance(MAX_CELLS, "cells")), _is_board)
+def read(content: str) -> Iterator[Draft]:
+    lines = split(content)
+    rows = set(_row_numbers(lines))
+    unpacked = Quota(MAX_CELLS, "cells in all")
+    continues = partial(_continues, Quota(MAX_CELLS, "cells"))
+    drawings = find_drawings(lines, lambda line: line.number in rows, _has_player, continues, _is_board)
     for drawing, title in titled(drawings):
-        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, unpacked))
+        yield draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked))
 
 
 def read_xml(text: str) -> Iterator[Draft]:
-    unpacked = Allowance(MAX_CELLS, "cells in all")
+    unpacked = Quota(MAX_CELLS, "cells in all")
     for drawing, title in read_slc(text):
         yield draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
 
 
-def _describe(drawing: Drawing, unpacked: Allowance, warnings: list[str]) -> dict[str, Any]:
+def _row_numbers(lines: Sequence[Line]) -> Iterator[int]:
+    """The lines that are rows. An ornament such as `--` or `* *` is one, unless it lies between two players."""
+    for drawn, run in groupby(lines, lambda line: bool(line.text) and _is_row(line)):
+        if not drawn:
+            continue
+        parts = [list(part) for _, part in groupby(run, _is_ornament)]
+        players = [at for at, part in enumerate(parts) if _has_player(part)]
+        dividers = {at - 1 for at in players[1:]}
+        yield from (line.number for at, part in enumerate(parts) if at not in dividers for line in part)
+
+
+def _is_ornament(row: Line) -> bool:
+    return "#" not in row.text
+
+
+def _describe_drawn(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
+    description = _describe(drawing, unpacked, warnings)
+    filled = [row.number for row in drawing.rows if row.text.strip(" \t-_")]
+    if ornaments := [row.number for row in drawing.rows if _is_ornament(row) and filled[0] <= row.number <= filled[-1]]:
+        warnings.append(f"Line {ornaments[0]} has no wall, but was read as a row. If it is an ornament, remove it.")
+    return description
+
+
+def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
     """The one spelling of a board: XSB with spaces for floor, and no margin."""
     rows = drawing.whole_rows()
     rows = _unpack(rows, unpacked) if _is_packed(rows) else _unbar(rows, warnings)
@@ -84,7 +111,7 @@ def _unbar(rows: Rows, warnings: list[str]) -> list[Line]:
     return [Line(number, re.sub(r"^(\s*)\||\|$", r"\1#", text)) for number, text in rows]
 
 
-def _unpack(rows: Rows, unpacked: Allowance) -> list[Line]:
+def _unpack(rows: Rows, unpacked: Quota) -> list[Line]:
     board: list[Line] = []
     for number, text in rows:
         expanded = _expand(number, text, unpacked).removesuffix("|")
@@ -94,7 +121,7 @@ def _unpack(rows: Rows, unpacked: Allowance) -> list[Line]:
     return board
 
 
-def _expand(number: int, text: str, unpacked: Allowance) -> str:
+def _expand(number: int, text: str, unpacked: Quota) -> str:
     """Write out run lengths such as `2(3(#-)#)`, checking each size before it is allocated."""
     groups: list[tuple[int, list[str]]] = [(1, [])]
     for token in _TOKEN.finditer(text):
@@ -147,13 +174,13 @@ def _is_board(rows: Rows) -> bool:
     return any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows) or is_unfurnished(rows)
 
 
-def _continues(tried: Allowance, upper: Rows, gap: Rows, lower: Rows) -> bool:
+def _continues(tried: Quota, upper: Rows, gap: Rows, lower: Rows) -> bool:
     if is_solid(upper[-1]) and is_solid(lower[0]):
         return False
     return not (_is_playable(upper, tried) or _is_playable(lower, tried))
 
 
-def _is_playable(rows: Rows, tried: Allowance) -> bool:
+def _is_playable(rows: Rows, tried: Quota) -> bool:
     if not _has_player(rows):
         return False
     try:

@@ -6,35 +6,39 @@ from typing import Any
 from puzzles.plans import Plan
 from puzzles.search import best_first, first_plan, unless_too_long
 from puzzles.sokoban.pushes import Pusher
-from puzzles.sokoban.warehouse import Layout, Warehouse, shift
+from puzzles.sokoban.warehouse import Layout, Warehouse, shift, too_large
 
 
-def search_pushes(house: Pusher, priority: Callable[[int, Layout], float]) -> Plan:
+def search_pushes(board: dict[str, Any], priority: Callable[[Pusher, int, Layout], float]) -> Plan:
     """Search push by push, and fill in the walking afterwards."""
-    visits = best_first((house.crates, house.reach(house.player, house.crates)), house.pushes, priority)
+    if too_large(board):
+        return None
+    house = Pusher(board)
+    start = (house.crates, house.reach(house.player, house.crates))
+    visits = best_first(start, house.pushes, lambda depth, layout: priority(house, depth, layout))
     plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=10_000)
     return None if plan is None else house.with_walks(plan)
 
 
 def a_star(board: dict[str, Any]) -> Plan:
     """Pushes made plus pushes left at best: a plan with the fewest pushes."""
-    house = Pusher(board)
-    return search_pushes(house, lambda depth, layout: depth + house.estimate(layout[0]))
+    return search_pushes(board, lambda house, depth, layout: depth + house.estimate(layout[0]))
 
 
 def greedy(board: dict[str, Any]) -> Plan:
     """Whichever layout looks closest to done, however many pushes it took."""
-    house = Pusher(board)
-    return search_pushes(house, lambda depth, layout: house.estimate(layout[0]))
+    return search_pushes(board, lambda house, depth, layout: house.estimate(layout[0]))
 
 
 def depth_first(board: dict[str, Any]) -> Plan:
     """Keep pushing, and back up only when stuck."""
-    return unless_too_long(search_pushes(Pusher(board), lambda depth, layout: -depth))
+    return unless_too_long(search_pushes(board, lambda house, depth, layout: -depth))
 
 
 def breadth_first(board: dict[str, Any]) -> Plan:
     """Step by step, nearest first: a plan with the fewest moves, if the level is small enough."""
+    if too_large(board):
+        return None
     house = Warehouse(board)
 
     def steps(layout: Layout) -> Iterator[tuple[str, Layout]]:

@@ -7,6 +7,17 @@ Cells = int
 Layout = tuple[Cells, Cells]
 """The crates, and where the player is or can walk to."""
 
+MAX_TABLE_BITS = 400_000_000
+
+
+def too_large(board: dict[str, Any]) -> bool:
+    """Each goal has a table of the floor's cells, and each cell is a number with as many bits as the board."""
+    cells: int = board["rows"] * board["cols"]
+    if len(board["goals"]) * (cells - len(board["walls"])) * cells <= MAX_TABLE_BITS:
+        return False
+    print("No plan: the board has too much floor and too many crates for this search.")
+    return True
+
 
 def shift(cells: Cells, offset: int) -> Cells:
     return cells << offset if offset > 0 else cells >> -offset

@@ -43,7 +43,7 @@ def drag(world, start, end):
 def test_a_block_moves_as_far_as_the_cursor_and_finds_its_way_round_corners(start, end, move):
     world = custom("klotski-cursor", **describe(BOX))
     assert world.inner_move(world.start, drag(world, start, end)) == move
-    assert world.inner_state(play(world, drag(world, start, end))) == play(world.inner, move)
+    assert play(world, drag(world, start, end)) == play(world.inner, move)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +65,13 @@ def test_a_block_moves_as_far_as_the_cursor_and_finds_its_way_round_corners(star
 def test_a_klotski_drag_that_fails_says_what_happened(start, end, words):
     world = custom("klotski-cursor", **describe(BOX))
     assert words in refusal(world, drag(world, start, end))
+
+
+@pytest.mark.parametrize("number", ["1234567890", "-1234567890", "9" * 5000], ids=len)
+def test_a_coordinate_of_any_length_is_off_the_screen(number):
+    world = custom("klotski-cursor", **describe(BOX))
+    assert "began off the screen" in refusal(world, f"{number},5>5,5")
+    assert "ended off the screen" in refusal(world, f"5,5>5,{number}")
 
 
 def test_the_hit_test_is_exact_to_the_pixel():
@@ -112,7 +119,7 @@ def test_no_refusal_names_a_cell_or_a_piece(family, drags):
 def test_drags_are_read_as_models_write_them():
     world = deal("klotski-cursor/first-slide")
     assert world.parse("drag(1, 2, 3, 4); (1,2) -> (3,4)\n1,2 to 3,4") == ["1,2>3,4"] * 3
-    for text in ("A:r", "1,2>3", "1,2>3,4.5", "1,2>3,1234567"):
+    for text in ("A:r", "1,2>3", "1,2>3,4.5"):
         assert "is not a drag" in refusal(world, text)
 
 

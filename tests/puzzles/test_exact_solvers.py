@@ -194,7 +194,7 @@ def test_a_klotski_too_large_to_flood_gets_a_solution_that_is_not_called_optimal
 
 
 @pytest.mark.parametrize(
-    "board", [CROWDED, "\n".join(["AB" + "." * 198, "C" + "." * 199, *["." * 200] * 198, "goal: A 199 199"])], ids=len
+    "board", [CROWDED, "\n".join(["AB" + "." * 126, "C" + "." * 127, *["." * 128] * 126, "goal: A 127 127"])], ids=len
 )
 def test_klotski_keeps_within_its_memory(board):
     world = custom("klotski", **describe(board))

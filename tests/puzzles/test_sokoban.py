@@ -57,7 +57,7 @@ def test_a_walled_off_crate_on_a_goal_counts_as_home():
         ("#@$$.#", "as many crates as goals, and at least one: it has 2 and 1"),
         ("#@$.", "there is a gap at 1,5"),
         ("#@$.x#", "Row 1 holds 'x'"),
-        ("#@$." + "#" * 1000, "the limit is 1,001 cells a side"),
+        ("#@$." + "#" * 125, "the limit is 128 cells a side"),
     ],
     ids=range(5),
 )

@@ -86,3 +86,10 @@ def test_a_plan_too_long_to_watch_is_not_offered(capsys):
 def test_a_long_walk_is_offered(capsys):
     offer(["r"] * 2_000)
     assert capsys.readouterr().out.endswith(f"moves: {'r' * 2_000}\n")
+
+
+def test_a_sokoban_script_gives_up_at_once_where_its_tables_would_be_too_large():
+    rows = ["@", "", " $" * 50, "", " ." * 50, *[""] * 113]
+    world = custom("sokoban", rows=["#" * 120, *(f"#{row:118}#" for row in rows), "#" * 120])
+    for strategy in FAMILIES["sokoban"].strategies():
+        assert output(strategy, world.board(world.start)).startswith("No plan: the board has too much floor")

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from math import inf
 from time import monotonic
 
+from puzzles.meter import Spent
 from puzzles.solving import Allowance
 
 RESERVE = 0.025
 """The share of time and memory kept for writing the solution out and freeing the search."""
 
 CHECKS_PER_READING = 16
-
-
-class Spent(Exception):
-    """Time or memory ran out in the middle of a step."""
 
 
 class Meter:

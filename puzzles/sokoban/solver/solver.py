@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
+from puzzles.meter import Spent
 from puzzles.sokoban.solver.floor import LARGE, NEVER, Floor, Spot
 from puzzles.sokoban.solver.frontiers import Frontier, Greedy, Shortest
 from puzzles.sokoban.solver.knowledge import Knowledge
-from puzzles.sokoban.solver.meter import Meter, Spent
+from puzzles.sokoban.solver.meter import Meter
 from puzzles.sokoban.solver.search import Search
 from puzzles.sokoban.solver.survey import Survey
 from puzzles.sokoban.solver.walking import steps_along

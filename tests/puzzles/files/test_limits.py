@@ -26,11 +26,12 @@ def test_a_file_past_a_limit_is_refused(make, limit):
 @pytest.mark.parametrize(
     ("rows", "limit"),
     [
-        (["#@" + "#" * 1000], "1,001 cells a side"),
-        (["#@#"] * 1002, "1,001 cells a side"),
-        (["#@" + "9" * 5000 + "#"], "1,001 cells a side"),
-        (["#@999(999(999(#)))"], "1,001 cells a side"),
-        (["#@9999(#|)"], "1,001 cells a side"),
+        (["#@" + "#" * 1000], "128 cells a side"),
+        (["1001#|#@$.996-#|998(#999-#|)1001#"], "128 cells a side"),
+        (["#@#"] * 1002, "128 cells a side"),
+        (["#@" + "9" * 5000 + "#"], "128 cells a side"),
+        (["#@999(999(999(#)))"], "128 cells a side"),
+        (["#@9999(#|)"], "128 cells a side"),
         (["#@" + "(" * 5000 + "#" + ")" * 5000], "10"),
     ],
 )
@@ -38,3 +39,16 @@ def test_a_board_past_a_limit_costs_only_itself(rows, limit):
     large, small = read(drawn(rows, "", SMALL)).entries
     assert f"the limit is {limit}" in large.problem
     assert small.level
+
+
+@pytest.mark.parametrize(
+    ("side", "make"),
+    [
+        (128, lambda side: drawn("#" * side, "#@$.".ljust(side, "#"), "#" * side)),
+        (128, lambda side: drawn("AA".ljust(side, "."), "goal: A 0 1")),
+        (1001, lambda side: drawn("S".ljust(side - 1, ".") + "E")),
+    ],
+)
+def test_each_family_has_its_longest_side(side, make):
+    assert read(make(side)).levels
+    assert "too large" in read(make(side + 1)).entries[0].problem

@@ -94,3 +94,53 @@ def test_the_built_in_levels_survive_being_written_to_a_file(family):
         text += drawn(level.title, level.description["rows"], ending, "")
     assert described(read(text)) == [level.description for level in levels]
     assert titles(read(text)) == [level.title for level in levels]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["     ", "S###E", "#####"],
+        ["S#E", " # ", "   "],
+        ["S# #", "    ", "    ", "## E"],
+        ["#S  ", "### ", "#E  "],
+        ["#####", "     ", "S###E"],
+    ],
+)
+def test_spaces_that_fill_out_a_maze_are_floor(rows):
+    assert described(read(drawn(rows))) == [{"rows": rows}]
+    assert described(read(drawn("One", rows, "", rows))) == [{"rows": rows}] * 2
+
+
+def test_a_line_of_spaces_between_walled_mazes_is_blank():
+    assert described(read(drawn(" " * 7, WALLED, " " * 7, WALLED, " " * 7))) == [{"rows": WALLED}] * 2
+
+
+@pytest.mark.parametrize(
+    "text", [" S#\n ##\n E#\n", "#S \n## \n#E \n", "\nS###E\n#####\n", "S###E\n  \n", "S # E\n# #  \n", "S# #\n\n#E\n"]
+)
+def test_a_maze_that_may_have_lost_floor_is_told_to_use_dots(text):
+    (entry,) = read(text).entries
+    assert "Write" in (said := entry.problem or entry.warnings[-1])
+    assert " . for " in said
+
+
+def test_an_indented_maze_with_walls_gets_no_warning():
+    assert not read(drawn("", [f"  {row} " for row in WALLED], "")).entries[0].warnings
+
+
+@pytest.mark.parametrize("mark", "Xxo*+")
+def test_a_maze_with_its_route_marked_is_told_of_the_mark(mark):
+    collection = read("#######\n#SXXXX#\n#####X#\n#XXXXX#\n#X#####\n#XXXXE#\n#######\n".replace("X", mark))
+    assert collection.family == "maze"
+    assert collection.entries[0].problem.startswith(f"Line 2 holds '{mark}'")
+
+
+@pytest.mark.parametrize("title", ["EASY", "HARD", "GOOD", "TEST", "BEST"])
+def test_a_title_in_capitals_is_not_taken_for_a_row_in_silence(title):
+    (entry,) = read(drawn(title, DONKEY, "goal: A 3 1")).entries
+    assert "If it is a title" in entry.warnings[0]
+
+
+@pytest.mark.parametrize("rows", [DONKEY, ["BAAC", "DAAE", "...."], ["ABCD", "...."]])
+def test_an_ordinary_top_row_gets_no_warning(rows):
+    assert not read(drawn(rows, "goal: A 1 1")).entries[0].warnings

@@ -125,3 +125,9 @@ def test_a_damaged_photo_only_ever_raises_bad_level(kind):
         except BadLevel:
             refused += 1
     assert refused
+
+
+@pytest.mark.parametrize("exif", [b"Exif\0\0not a TIFF header", b"Exif\0\0II*\0"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_whose_exif_cannot_be_read_is_taken_as_upright(kind, exif):
+    assert corners(kept(saved(quarters(), kind, exif=exif))) == pytest.approx(corners(quarters()), abs=12)

@@ -105,3 +105,15 @@ def test_slc_names_lines_even_when_pasted_in_a_fence():
 def test_bad_xml_is_refused(xml, cause):
     with pytest.raises(BadLevel, match=cause):
         read(xml)
+
+
+@pytest.mark.parametrize("ornament", ["-", "--", "*", "* * *", "--\n* *"])
+def test_an_ornament_never_joins_two_boards(ornament):
+    collection = read(drawn(SMALL, ornament, RAGGED, ornament, SMALL))
+    assert described(collection) == [*BOTH, BOTH[0]]
+    assert not any(entry.warnings for entry in collection.entries)
+
+
+@pytest.mark.parametrize(("lines", "number"), [(["Title", "* *", *SMALL], 2), ([*SMALL, "* *"], 4)])
+def test_an_ornament_that_is_read_as_a_row_is_named(lines, number):
+    assert read(drawn(lines)).entries[0].warnings[0].startswith(f"Line {number} has no wall")

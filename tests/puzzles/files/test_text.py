@@ -156,3 +156,9 @@ def test_junk_only_ever_raises_bad_level():
 def test_importing_loads_no_heavy_library():
     code = "import sys, puzzles.sokoban.files, puzzles.files; print({'PIL', 'chardet'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_utf_16_that_cannot_be_told_without_a_bom_is_refused_with_that_cause():
+    assert read(drawn(SMALL).encode("utf-16")).levels
+    with pytest.raises(BadLevel, match="UTF-16 or UTF-32 with no BOM"):
+        read(drawn(SMALL).encode("utf-16-le"))
