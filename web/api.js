@@ -66,12 +66,24 @@ export const getRuns = (limit, before) => request(`/runs?limit=${limit}${before 
 /** @param {string} id @returns {Promise<RunSummary>} */
 export const getRun = (id) => request(`/runs/${id}`);
 
-/** @param {RunRequest} run @param {Account} [account] @returns {Promise<string>} the run's id */
-export async function startRun(run, account) {
-  const { id, owner_token } = await post("/runs", run, account);
+/** @param {{id: string, owner_token: string}} ticket @returns {string} the run's id */
+function own({ id, owner_token }) {
   keepOwnerToken(id, owner_token);
   return id;
 }
+
+/** @param {RunRequest} run @param {Account} [account] */
+export const startRun = (run, account) => post("/runs", run, account).then(own);
+
+/** @param {string} id @param {ForkRequest} fork @param {Account} [account] */
+export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, account).then(own);
+
+/** It may search for several seconds. @param {string} id @returns {Promise<Review>} */
+export const getReview = (id) => request(`/runs/${id}/review`);
+
+/** @param {File} file @returns {Promise<RunSummary>} */
+export const importRun = (file) =>
+  request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
 
 /** @param {string} id @returns {Promise<unknown>} */
 export const stopRun = (id) =>
@@ -80,8 +92,8 @@ export const stopRun = (id) =>
 /** @param {string} id @returns {PictureUrl} */
 export const picturesOf = (id) => (hash) => `/api/runs/${id}/pictures/${encodeURIComponent(hash)}`;
 
-/** @param {string} id */
-export const exportUrl = (id) => `/api/runs/${id}/export`;
+/** @param {string} id @param {"jsonl" | "atif"} format */
+export const exportUrl = (id, format = "jsonl") => `/api/runs/${id}/export?format=${format}`;
 
 /**
  * Delivers each event of a run once, in order, across any number of lost connections.

@@ -18,6 +18,29 @@ export function forgetAccount(provider) {
   sessionStorage.setItem(ACCOUNTS, JSON.stringify(others(provider)));
 }
 
+/** @type {Record<Provider, string>} */
+const OWN_ADDRESSES = { anthropic: "https://api.anthropic.com", openai: "https://api.openai.com/v1", compatible: "" };
+/** What people paste along with an address. The service drops it before it records one. */
+const SLIPS = { anthropic: /\/v1(\/messages)?$/, openai: /\/responses$/, compatible: /\/chat\/completions$/ };
+
+/** @param {Provider} provider @param {string | null} baseUrl */
+function addressOf(provider, baseUrl) {
+  const url = baseUrl || OWN_ADDRESSES[provider];
+  const address = (URL.canParse(url) ? new URL(url).href : url).replace(/\/+$/, "").replace(SLIPS[provider], "");
+  return `${address}/v1` === OWN_ADDRESSES.openai ? OWN_ADDRESSES.openai : address;
+}
+
+/**
+ * The account that was entered for a run's provider and address. The run may be anyone's, so its address is only
+ * compared: a request carries the account's own.
+ * @param {{agent: string, base_url: string | null}} run
+ */
+export const accountFor = ({ agent, base_url }) =>
+  accounts().find(
+    ({ provider, baseUrl }) =>
+      agent.startsWith(`${provider}:`) && addressOf(provider, baseUrl) === addressOf(provider, base_url),
+  );
+
 /** @param {string} run */
 export const ownerToken = (run) => localStorage.getItem(`arcade.owner.${run}`);
 

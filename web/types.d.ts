@@ -39,11 +39,14 @@ type GridScene = Scene & { grid: string[]; pieces: Record<string, Cell> };
 type KlotskiScene = GridScene & { shapes: Record<string, Cell[]>; goal: { piece: string; at: Cell } };
 type JigsawScene = Scene & { tiles: string[]; sheet: string; reference?: string };
 
+/** Where in another run this one begins. */
+type Fork = { run: string; seq: number; branch: string; moves: string[]; notes: string[] };
 type EventFields = {
   run_started: {
     format: number;
     run: string;
     level: { id: string; family: string; title: string; par?: Par };
+    fork?: Fork | null;
     observation?: Observation;
     agent: string;
     mode: Mode;
@@ -71,7 +74,15 @@ type EventFields = {
   };
   observed: { revision: number; text: string; pictures: PictureRef[] };
   checkpoint: { observation: string; plan: string };
-  moved: { move: string; adopted: string | null; revision: number; solved: boolean; patch: object; drag?: Drag | null };
+  moved: {
+    move: string;
+    by: "agent" | "person";
+    adopted: string | null;
+    revision: number;
+    solved: boolean;
+    patch: object;
+    drag?: Drag | null;
+  };
   rejected: { move: string; reason: string; drag?: Drag | null };
   rewound: { to: number; patch: object };
   branch_started: { parent: string; question: string };
@@ -145,6 +156,8 @@ type RunSummary = {
   mode: Mode;
   observation?: Observation;
   base_url: string | null;
+  parent: string | null;
+  imported: boolean;
   outcome: Outcome | null;
   moves: number;
   cost_usd: number | null;
@@ -152,6 +165,13 @@ type RunSummary = {
   tokens: number;
   started_at: string;
   last_seq: number;
+};
+type ForkRequest = { at?: number | "fatal"; agent?: string };
+type Review = {
+  summary: string;
+  solvable: boolean | null;
+  fatal: { number: number; seq: number } | null;
+  card: { par: number | null };
 };
 
 /** An event with its place in the playback, in milliseconds. */
@@ -162,7 +182,10 @@ type Frame<S = Scene> = {
   time: number;
   length: number;
   move: string | null;
+  /** Moves since the start or the last rewind. */
   line: number;
+  /** Moves from before the last rewind that still stand. */
+  kept?: number;
   solved: boolean;
   drag?: Drag | null;
 };
@@ -185,6 +208,8 @@ type Branch = {
   id: string;
   beats: Beat[];
   frames: Frame[];
+  /** The frames that a rewind can name, by revision. */
+  revisions: Frame[];
   question: string;
   /** The parent's beat count when this branch was sent. Explorers sent together share it. */
   party: number;

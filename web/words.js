@@ -38,8 +38,12 @@ export const PROVIDERS = { anthropic: "Anthropic", openai: "OpenAI", compatible:
 /** @param {string} agent */
 export const isModel = (agent) => agent.includes(":");
 
+/** Whether a person, or an agent that the arcade does not drive, calls the tools. @param {string} agent */
+export const isExternal = (agent) => agent === "external";
+
 /** @param {string} agent */
 export function agentName(agent) {
+  if (isExternal(agent)) return "Played from outside";
   if (agent === "planner") return "Planner · no model";
   const colon = agent.indexOf(":");
   const provider = PROVIDERS[/** @type {Provider} */ (agent.slice(0, colon))];
@@ -53,7 +57,7 @@ const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
  * @param {{agent: string, base_url: string | null}} run
  */
 export function playerName({ agent, base_url }) {
-  const host = base_url && new URL(base_url).host;
+  const host = base_url && (URL.canParse(base_url) ? new URL(base_url).host : base_url);
   return host && !USUAL_HOSTS.includes(host) ? `${agentName(agent)} at ${host}` : agentName(agent);
 }
 

@@ -3,11 +3,22 @@
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { branchName, figure } from "../words.js";
+import { branchName, count, figure } from "../words.js";
 import { activity, verdict } from "./telling.js";
-import { begun, poseAt } from "./timeline.js";
+import { begun, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
+
+const VACANT = {
+  explorers: {
+    waiting: "When the lead sends explorers, each gets a copy of the board and appears here.",
+    ended: "The lead sent no explorers in this run.",
+  },
+  snapshots: {
+    waiting: "When the player opens a snapshot of the board, it appears here.",
+    ended: "The player opened no snapshots in this run.",
+  },
+};
 
 /**
  * Whether the lead took an explorer's plan, as far as is known at the cursor.
@@ -18,7 +29,9 @@ import { begun, poseAt } from "./timeline.js";
 function fate(timeline, branch, cursor) {
   const adopted = (/** @type {Branch} */ { adoptedAt }) => adoptedAt !== undefined && adoptedAt <= cursor;
   if (adopted(branch)) return "Adopted";
-  const passed = timeline.explorers.some((other) => other.party >= branch.party && adopted(other));
+  // A snapshot stays open to the end, whatever else is adopted.
+  const passed =
+    !timeline.external && timeline.explorers.some((other) => other.party >= branch.party && adopted(other));
   return passed || timeline.finishAt(cursor) ? "Not adopted" : "";
 }
 
@@ -57,18 +70,19 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     if (pose.index !== before.index || pose.progress !== before.progress) board.show(pose);
     const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
     const ended = timeline.finishAt(cursor) !== undefined;
-    const { line, solved } = branch.frames[pose.index];
+    const frame = branch.frames[pose.index];
+    const moves = movesAt(frame);
     const { event } = branch.beats[begun(branch.beats, cursor) - 1];
     showState(report);
     write(answer, report?.event.summary ?? "");
-    write(
-      doing,
-      ended ? "Ended with the run" : event.type === "moved" ? `Trying moves: ${figure(line)}` : activity(event),
-    );
+    if (timeline.external)
+      write(doing, `Snapshot, no report · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
+    else if (ended) write(doing, "Ended with the run");
+    else write(doing, event.type === "moved" ? `Trying moves: ${figure(moves)}` : activity(event));
     write(tag, fate(timeline, branch, cursor));
     element.classList.toggle("adopted", tag.textContent === "Adopted");
-    element.classList.toggle("busy", !report && !ended);
-    element.classList.toggle("solved", solved);
+    element.classList.toggle("busy", !report && !ended && !timeline.external);
+    element.classList.toggle("solved", frame.solved);
     button.setAttribute("aria-pressed", String(focus === branch.id));
   };
   return { element, show };
@@ -104,8 +118,7 @@ export function drawExplorers(timeline, pictureUrl, choose) {
     for (const card of cards) card.show(cursor, gliding, focus);
     if (fresh.length) element.scrollTop = element.scrollHeight;
     empty.hidden = sent.length > 0;
-    const waiting = "When the lead sends explorers, each gets a copy of the board and appears here.";
-    write(hint, timeline.finishAt(cursor) ? "The lead sent no explorers in this run." : waiting);
+    write(hint, VACANT[timeline.external ? "snapshots" : "explorers"][timeline.finishAt(cursor) ? "ended" : "waiting"]);
   };
   return { element, show };
 }

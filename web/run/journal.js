@@ -15,7 +15,7 @@ const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** @param {EventOf<"moved">[]} events */
 function drawMoves(events) {
-  const [{ adopted, drag: dragged }] = events;
+  const [{ adopted, by, drag: dragged }] = events;
   const shown = events.slice(dragged ? -DRAGS_SHOWN : -MOVES_SHOWN);
   const moves = shown.map(({ move, drag }) =>
     drag ? `${dragName(drag)} ${move}\n` : (ARROWS[move.toLowerCase()] ?? `${move} `),
@@ -23,13 +23,13 @@ function drawMoves(events) {
   const more = shown.length < events.length ? `…${dragged ? "\n" : "\u00a0"}` : "";
   return drawTelling({
     title: adopted ? `Adopted ${branchName(adopted)}’s plan` : dragged ? "Dragged" : "Moved",
-    aside: count(events.length, "move"),
+    aside: `${count(events.length, "move")}${by === "person" ? " · by a person" : ""}`,
     body: [h("p", "moves", more + moves.join(""))],
   });
 }
 
-/** @param {Entry} entry @param {PictureUrl} pictureUrl */
-function drawEntry({ branch, beats }, pictureUrl) {
+/** @param {Entry} entry @param {PictureUrl} pictureUrl @param {boolean} external */
+function drawEntry({ branch, beats }, pictureUrl, external) {
   const { type, seq } = beats[0].event;
   const content = h("div");
   const element = h("li", { class: `entry ${type} ${tint(branch)}`, "data-seq": seq }, badge(branch), content);
@@ -39,7 +39,9 @@ function drawEntry({ branch, beats }, pictureUrl) {
     if (type === "moved") fill(content, drawMoves(/** @type {EventOf<"moved">[]} */ (events)));
     else {
       while (content.children.length > shown) content.lastChild?.remove();
-      content.append(...events.slice(content.children.length).map((event) => drawTelling(tell(event, pictureUrl))));
+      content.append(
+        ...events.slice(content.children.length).map((event) => drawTelling(tell(event, pictureUrl, external))),
+      );
     }
   });
   return { element, show };
@@ -104,7 +106,7 @@ export function drawJournal(playback, pictureUrl, links) {
     }
     let next = list.firstChild;
     for (const entry of visible) {
-      const view = drawn.get(entry) ?? drawEntry(entry, pictureUrl);
+      const view = drawn.get(entry) ?? drawEntry(entry, pictureUrl, timeline.external);
       drawn.set(entry, view);
       view.show(begun(entry.beats, playback.cursor));
       if (view.element === next) next = next.nextSibling;

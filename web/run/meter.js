@@ -2,7 +2,7 @@
 
 import { fill, h, onChange, table } from "../dom.js";
 import { badge } from "../marks.js";
-import { branchName, count, dollars, figure, isModel } from "../words.js";
+import { branchName, count, dollars, figure, isExternal, isModel } from "../words.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -57,6 +57,10 @@ export function costByCall(timeline) {
 /** @param {Timeline} timeline */
 export function drawMeter(timeline) {
   const { agent, limits } = timeline.start;
+  if (isExternal(agent)) {
+    const reading = h("span", "reading", h("b", {}, "Cost unknown"));
+    return { element: h("div", "meter", reading, h("small", {}, "The arcade calls no model here")), show() {} };
+  }
   if (!isModel(agent)) {
     const element = h(
       "div",

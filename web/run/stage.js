@@ -5,7 +5,7 @@ import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
 import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
 import { toneOf } from "./telling.js";
-import { begun, poseAt } from "./timeline.js";
+import { begun, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -50,8 +50,10 @@ export function drawStage(timeline, pictureUrl, choose) {
     h("div", "subtitle"),
   ];
   const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
-  const par = { ...timeline.start.level.par };
-  const target = h("span", "chip target", parName(par));
+  // A fork starts mid-way, where the level's par does not apply.
+  const { fork, level } = timeline.start;
+  const par = fork ? {} : { ...level.par };
+  const target = h("span", { class: "chip target", hidden: !!fork }, parName(par));
   const element = h("div", "stage screen", h("header", {}, whose, back, tally, target), holder, caption);
   /** @type {Drawing} */
   let board;
@@ -73,12 +75,13 @@ export function drawStage(timeline, pictureUrl, choose) {
   const show = (cursor, gliding, focus) => {
     const branch = timeline.branch(focus);
     const pose = poseAt(branch, cursor, gliding);
-    const { line, solved, time } = branch.frames[pose.index];
+    const frame = branch.frames[pose.index];
+    const { solved, time } = frame;
     showBranch(branch);
     board.show(pose);
     const ghosts = focus === LEAD ? scouting(timeline, cursor) : [];
     board.haunt?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, gliding) })));
-    write(tally, count(line, "move"));
+    write(tally, count(movesAt(frame), "move"));
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.beats.findLast(({ event: { type }, time: when }) => {
       const stands =
@@ -90,7 +93,8 @@ export function drawStage(timeline, pictureUrl, choose) {
   /** @param {ParAnswer} answer */
   const learnPar = (answer) => {
     if (answer.par !== null) par.moves = answer.par;
-    write(target, answer.status === "unsolvable" ? "No solution" : parName(par));
+    write(target, answer.status === "unsolvable" ? "No solution" : `${fork ? "Fork: " : ""}${parName(par)}`);
+    target.hidden = false;
     showCaption(undefined);
   };
   return { element, show, learnPar };

@@ -81,13 +81,32 @@ export function verdict({ solves, replay }) {
   );
 }
 
-/** @param {RunEvent} event @param {PictureUrl} pictureUrl @returns {Telling} */
-export function tell(event, pictureUrl) {
+/** @param {Fork} fork */
+export const drawParent = ({ run, seq }) =>
+  h("a", { href: `/runs/${run}#e${seq}` }, `Forked from event ${figure(seq)}`);
+
+/** @param {Fork} fork @returns {Child[]} */
+function inheritance(fork) {
+  const { branch, moves, notes } = fork;
+  const board = branch === LEAD ? "the real board" : `${branchName(branch)}’s board`;
+  return [
+    h("p", {}, drawParent(fork), ` of another run, on ${board}, ${count(moves.length, "move")} into the level.`),
+    notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, () => notes.map(listing)),
+  ];
+}
+
+/**
+ * @param {RunEvent} event
+ * @param {PictureUrl} pictureUrl
+ * @param {boolean} external whether the run is played from outside
+ * @returns {Telling}
+ */
+export function tell(event, pictureUrl, external) {
   switch (event.type) {
     case "run_started": {
       const effort = event.effort ? `, ${event.effort} effort` : "";
       const body = [prose(`${agentName(event.agent)}. ${MODES[event.mode].title} mode${effort}.`)];
-      return { title: `Started ${event.level.title}`, body };
+      return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
     }
     case "prompted": {
       const sent = () => [
@@ -129,6 +148,7 @@ export function tell(event, pictureUrl) {
       const aside = [
         event.drag && dragName(event.drag),
         event.adopted && `from ${branchName(event.adopted)}`,
+        event.by === "person" && "by a person",
         event.solved && "solves it",
       ];
       return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };
@@ -139,8 +159,10 @@ export function tell(event, pictureUrl) {
     }
     case "rewound":
       return { title: event.to ? `Went back to revision ${event.to}` : "Went back to the start" };
-    case "branch_started":
-      return { title: `${branchName(event.branch)} set out`, body: [prose(event.question)] };
+    case "branch_started": {
+      const name = branchName(event.branch);
+      return { title: external ? `Opened a snapshot as ${name}` : `${name} set out`, body: [prose(event.question)] };
+    }
     case "branch_reported": {
       const { status, summary, replay, moves } = event;
       return {
@@ -210,7 +232,7 @@ export function activity(event) {
     case "rejected":
       return event.drag ? "A drag missed" : "A move was refused";
     case "rewound":
-      return "Starting over";
+      return event.to ? "Going back" : "Starting over";
     case "notice":
       return event.kind === "retry" ? "Waiting to retry" : "Reading a notice";
     case "branch_reported":

@@ -7,7 +7,7 @@
  */
 
 import { firstFrame, paceOf } from "../boards/board.js";
-import { LEAD } from "../words.js";
+import { isExternal, LEAD } from "../words.js";
 import { Ledger } from "./ledger.js";
 
 /** Milliseconds to take in each kind of event. @type {Record<Exclude<RunEvent["type"], "moved">, number>} */
@@ -36,7 +36,7 @@ const DRAG_FACTOR = 2.6;
 const MISS_LENGTH = 1500;
 
 /** The event that an event continues, when it comes next on its branch. @type {Record<string, string>} */
-const CONTINUES = { moved: "moved", replied: "prompted", helper_finished: "helper_started" };
+const CONTINUES = { replied: "prompted", helper_finished: "helper_started" };
 
 /**
  * RFC 7386. What the patch leaves alone is shared, so every scene of a run can be kept.
@@ -85,6 +85,16 @@ export function poseAt({ frames }, cursor, gliding) {
   };
 }
 
+/** The moves that stand on a board. @param {Frame} frame */
+export const movesAt = ({ line, kept = 0 }) => kept + line;
+
+/** @param {RunEvent} before @param {RunEvent} event */
+function continues(before, event) {
+  if (before.type === "moved" && event.type === "moved")
+    return before.by === event.by && before.adopted === event.adopted;
+  return before.type === CONTINUES[event.type];
+}
+
 export class Timeline {
   /** In the journal's order: `beats[seq - 1]`. @type {Beat[]} */
   beats = [];
@@ -105,6 +115,7 @@ export class Timeline {
   /** @param {EventOf<"run_started">} start */
   constructor(start) {
     this.start = start;
+    this.external = isExternal(start.agent);
     this.ledger = new Ledger(start);
     this.lead = this.#open(LEAD, start.scene, 0, "", 0);
     this.add(start);
@@ -130,7 +141,8 @@ export class Timeline {
     this.#present = Math.min(this.duration, this.#present + Math.max(0, waited));
     if (event.type === "branch_started") this.#fork(event);
     const branch = this.branch(event.branch);
-    const time = branch === this.lead ? this.duration : this.#clock(branch.id);
+    // One outside player takes turns on all of its boards, so nothing of theirs happens side by side.
+    const time = branch === this.lead || this.external ? this.duration : this.#clock(branch.id);
     const entry = this.#entryFor(event, time);
     const length = this.#length(event, entry.beats.length);
     const beat = { event, time, length };
@@ -139,10 +151,10 @@ export class Timeline {
     this.duration = Math.max(this.duration, time + length);
     this.ledger.add(event);
 
-    const { scene, line } = branch.frames[branch.frames.length - 1];
+    const { scene, line, kept } = branch.frames[branch.frames.length - 1];
     if (event.type === "moved") {
       const { move, solved, patch, adopted, drag } = event;
-      branch.frames.push({ scene: merge(scene, patch), time, length, move, line: line + 1, solved, drag });
+      this.#revise(branch, { scene: merge(scene, patch), time, length, move, line: line + 1, kept, solved, drag });
       if (adopted) this.branch(adopted).adoptedAt ??= time;
     } else if (event.type === "rejected" && event.drag) {
       branch.frames.push({
@@ -152,9 +164,21 @@ export class Timeline {
         move: null,
         drag: event.drag,
       });
-    } else if (event.type === "rewound") branch.frames.push(firstFrame(merge(scene, event.patch), time));
-    else if (event.type === "branch_reported") branch.report = { event, time, length };
+    } else if (event.type === "rewound") {
+      const then = branch.revisions[event.to];
+      this.#revise(branch, {
+        ...firstFrame(merge(scene, event.patch), time),
+        kept: movesAt(then),
+        solved: then.solved,
+      });
+    } else if (event.type === "branch_reported") branch.report = { event, time, length };
     else if (event.type === "run_finished") this.finish = { event, time, length };
+  }
+
+  /** @param {Branch} branch @param {Frame} frame */
+  #revise({ frames, revisions }, frame) {
+    frames.push(frame);
+    revisions.push(frame);
   }
 
   /** @param {string} branch */
@@ -165,7 +189,8 @@ export class Timeline {
   /** @param {string} id @param {Scene} scene @param {number} time @param {string} question @param {number} party */
   #open(id, scene, time, question, party) {
     /** @type {Branch} */
-    const branch = { id, question, party, beats: [], frames: [firstFrame(scene, time)] };
+    const branch = { id, question, party, beats: [], frames: [], revisions: [] };
+    this.#revise(branch, firstFrame(scene, time));
     this.branches.set(id, branch);
     this.#clocks.set(id, time);
     return branch;
@@ -174,16 +199,17 @@ export class Timeline {
   /** @param {EventOf<"branch_started">} event */
   #fork({ branch, parent, question }) {
     const { frames, beats } = this.branch(parent);
-    const time = this.#clock(parent);
+    const time = this.external ? this.duration : this.#clock(parent);
     this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length);
     this.#clocks.set(parent, time + STAGGER);
     this.#latest.delete(parent);
   }
 
   /** @param {RunEvent} event @param {number} time */
-  #entryFor({ type, branch }, time) {
+  #entryFor(event, time) {
+    const { branch } = event;
     const latest = this.#latest.get(branch);
-    if (latest && latest.beats.at(-1)?.event.type === CONTINUES[type]) return latest;
+    if (latest && continues(latest.beats[latest.beats.length - 1].event, event)) return latest;
     /** @type {Entry} */
     const entry = { time, branch, beats: [] };
     this.entries.splice(begun(this.entries, time), 0, entry);

@@ -7,7 +7,7 @@ import { drawExplorers } from "./explorers.js";
 import { drawJournal } from "./journal.js";
 import { drawMeter } from "./meter.js";
 import { drawStage } from "./stage.js";
-import { activity } from "./telling.js";
+import { activity, drawParent } from "./telling.js";
 import { begun } from "./timeline.js";
 import { drawTransport } from "./transport.js";
 
@@ -15,23 +15,36 @@ const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
 function doing(timeline, cursor) {
-  const { beats } = timeline.lead;
+  const { beats } = timeline.external ? timeline : timeline.lead;
   const { event, time } = beats[begun(beats, cursor) - 1];
   const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
-  if (!sent.length) return activity(event);
+  if (!sent.length || timeline.external) return activity(event);
   const busy = sent.filter(({ report }) => !report || report.time > cursor);
   return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";
 }
 
-/** @param {EventOf<"run_started">} start */
-export function drawHeading(start) {
-  const { level, mode, observation } = start;
+export const drawImported = () =>
+  h(
+    "span",
+    { class: "chip origin", title: "From a file. Its moves were verified; who played them cannot be." },
+    "Imported",
+  );
+
+/** @param {EventOf<"run_started">} start @param {boolean} imported */
+export function drawHeading(start, imported) {
+  const { level, mode, observation, fork } = start;
   const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
   return h(
     "div",
     "heading",
     h("h1", {}, level.title),
-    h("p", {}, ...facts.map((fact) => !!fact && h("span", "chip", fact))),
+    h(
+      "p",
+      {},
+      ...facts.map((fact) => !!fact && h("span", "chip", fact)),
+      fork && h("span", "chip origin", drawParent(fork)),
+      imported && drawImported(),
+    ),
   );
 }
 
@@ -39,6 +52,8 @@ export function drawHeading(start) {
  * @typedef {object} Host
  * @property {PictureUrl} pictureUrl
  * @property {Child[]} [links]
+ * @property {boolean} [imported]
+ * @property {HTMLElement} [epilogue] shown once the playback is over
  * @property {() => Promise<unknown>} [stop] for the run's owner
  * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
  */
@@ -48,7 +63,7 @@ export function drawHeading(start) {
  * @param {Host} host
  * @param {string} focus the branch on the big board
  */
-export function drawRun(playback, { pictureUrl, links = [], stop, par }, focus = LEAD) {
+export function drawRun(playback, { pictureUrl, links = [], imported = false, epilogue, stop, par }, focus = LEAD) {
   const { timeline } = playback;
   let stopping = false;
   /** @param {string} branch */
@@ -93,6 +108,7 @@ export function drawRun(playback, { pictureUrl, links = [], stop, par }, focus =
     explorers?.show(cursor, gliding, focus);
     journal.show(focus);
     meter.show();
+    if (epilogue) epilogue.hidden = !playback.over;
     write(now, stopping ? "Stopping" : doing(timeline, cursor));
     write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
     write(lamp, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
@@ -109,9 +125,10 @@ export function drawRun(playback, { pictureUrl, links = [], stop, par }, focus =
   return h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,
-    drawHeading(timeline.start),
+    drawHeading(timeline.start, imported),
     h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopButton, problem),
     h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
+    epilogue,
     explorers?.element,
     journal.element,
   );

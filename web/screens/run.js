@@ -8,6 +8,7 @@ import { steer } from "../run/transport.js";
 import { drawRun } from "../run/view.js";
 import { isModel } from "../words.js";
 import { connect } from "./connection.js";
+import { drawEpilogue } from "./epilogue.js";
 
 const PLACE = "arcade.place";
 
@@ -29,6 +30,11 @@ function placeLeft(address) {
 function findPar({ level }) {
   if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
   return getPar(level.id, "moves").catch(() => undefined);
+}
+
+/** @param {Review} review @returns {ParAnswer} */
+function reviewedPar({ solvable, card: { par } }) {
+  return { metric: "moves", status: solvable === false ? "unsolvable" : par === null ? "unknown" : "solved", par };
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -60,5 +66,9 @@ export async function show(main, id) {
     h("a", { href: exportUrl(id), download: true }, "Export"),
   ];
   const stop = ownerToken(id) ? () => stopRun(id) : undefined;
-  fill(main, drawRun(playback, { pictureUrl: picturesOf(id), links, stop, par: findPar(timeline.start) }, focus));
+  const { element: epilogue, reviewed } = drawEpilogue(playback);
+  // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
+  const par = run.parent || run.imported ? reviewed.then(reviewedPar) : findPar(timeline.start);
+  const host = { pictureUrl: picturesOf(id), links, imported: run.imported, epilogue, stop, par };
+  fill(main, drawRun(playback, host, focus));
 }

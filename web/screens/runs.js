@@ -1,15 +1,17 @@
 /** Past runs, newest first. */
 
-import { getRuns } from "../api.js";
+import { getRuns, importRun } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
-import { count, dollars, isModel, MODES, playerName, sentence, sightName } from "../words.js";
+import { drawImported } from "../run/view.js";
+import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
 
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {RunSummary} run */
 function spend({ agent, cost_usd, estimated_usd, tokens }) {
+  if (isExternal(agent)) return ["Cost unknown", "not metered here"];
   if (!isModel(agent)) return ["No model", "nothing to pay"];
   const note = estimated_usd ? `+ ${dollars(estimated_usd)} estimated` : count(tokens, "token");
   return [cost_usd === null ? "Cost unknown" : dollars(cost_usd), note];
@@ -19,10 +21,14 @@ function spend({ agent, cost_usd, estimated_usd, tokens }) {
 function drawRow(run) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
+  const name = cell([h("a", { class: "title", href: `/runs/${run.id}` }, run.title), run.level]);
+  const parent =
+    !!run.parent && h("span", "chip origin", h("a", { href: `/runs/${run.parent}` }, "Fork of another run"));
+  if (parent || run.imported) name.append(h("p", "origins", parent, run.imported && drawImported()));
   return h(
     "li",
     {},
-    cell([h("a", { class: "title", href: `/runs/${run.id}` }, run.title), run.level]),
+    name,
     cell([drawOutcome(run.outcome), count(run.moves, "move")]),
     cell([
       playerName(run),
@@ -34,6 +40,30 @@ function drawRow(run) {
       WHEN.format(new Date(run.started_at)),
     ]),
   );
+}
+
+/** Takes a trace file, and goes to its run. */
+function drawImport() {
+  const input = h("input", { type: "file", hidden: true });
+  const button = h("button", { onclick: () => button.ariaBusy || input.click() }, "Import a trace");
+  const refusal = h("p", { class: "alert bad", role: "alert" });
+  input.onchange = async () => {
+    const file = input.files?.[0];
+    if (!file) return;
+    button.ariaBusy = "true";
+    write(button, "Verifying…");
+    write(refusal, "");
+    try {
+      location.assign(`/runs/${(await importRun(file)).id}`);
+    } catch (error) {
+      write(refusal, `${file.name} was not imported. ${sentence(error)}`);
+    }
+    // Choosing the same file again, once it is mended, must count as a change.
+    input.value = "";
+    button.ariaBusy = null;
+    write(button, "Import a trace");
+  };
+  return { controls: [input, button], refusal };
 }
 
 /** @param {HTMLElement} main */
@@ -58,6 +88,12 @@ export async function show(main) {
   };
   await load();
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
-  if (!oldest) fill(main, placard("No runs yet", "Every run is kept here, to replay, read and export.", start));
-  else fill(main, h("div", "page", h("header", {}, h("h1", {}, "Runs"), start), list, problem, more));
+  const { controls, refusal } = drawImport();
+  const actions = h("div", "actions", ...controls, start);
+  if (oldest) fill(main, h("div", "page", h("header", {}, h("h1", {}, "Runs"), actions), refusal, list, problem, more));
+  else {
+    const empty = placard("No runs yet", "Every run is kept here, to replay, read and export.", actions);
+    empty.append(refusal);
+    fill(main, empty);
+  }
 }

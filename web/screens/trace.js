@@ -6,7 +6,7 @@ import { badge, tint } from "../marks.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { drawOutcome, drawTelling, tell } from "../run/telling.js";
 import { drawHeading } from "../run/view.js";
-import { branchName, count, isModel } from "../words.js";
+import { branchName, count, isExternal, isModel } from "../words.js";
 import { connect } from "./connection.js";
 
 /** @param {RunEvent} event @param {EventOf<"run_started">} start */
@@ -24,7 +24,7 @@ function drawRow(event, start) {
     h("a", { class: "seq", href: `#e${seq}` }, `#${seq}`),
     h("small", "when", `${seconds.toFixed(2)} s`),
     badge(branch),
-    drawTelling(tell(event, picturesOf(start.run))),
+    drawTelling(tell(event, picturesOf(start.run), isExternal(start.agent))),
     json,
   );
 }
@@ -62,7 +62,12 @@ export async function show(main, id) {
     for (const branch of [...timeline.branches.keys()].slice(branches.length - 1)) {
       branches.append(h("option", { value: branch }, branchName(branch)));
     }
-    fill(tally, drawOutcome(timeline.finish?.event.outcome), ` ${count(drawn, "event")}`);
+    fill(
+      tally,
+      drawOutcome(timeline.finish?.event.outcome),
+      ` ${count(drawn, "event")}`,
+      timeline.external && " · cost unknown",
+    );
     showCosts(timeline.ledger.revision);
   };
   draw();
@@ -70,12 +75,13 @@ export async function show(main, id) {
 
   const watch = h("a", { class: "button primary", href: `/runs/${id}` }, "Watch this run");
   const download = h("a", { class: "button", href: exportUrl(id), download: true }, "Export JSON Lines");
+  const atif = h("a", { class: "button", href: exportUrl(id, "atif"), download: true }, "Export ATIF");
   fill(
     main,
     h(
       "div",
       "page trace",
-      h("header", {}, drawHeading(timeline.start), h("div", "actions", download, watch)),
+      h("header", {}, drawHeading(timeline.start, run.imported), h("div", "actions", download, atif, watch)),
       isModel(run.agent) && h("section", { class: "panel ledger", "aria-label": "Cost" }, costs, calls),
       h(
         "div",
