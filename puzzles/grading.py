@@ -1,9 +1,10 @@
 """Grades moves by the true distance to the goal before and after them. What cannot be proved is `unknown`."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, compress, pairwise
 from typing import Any, Literal, NamedTuple
 
 from puzzles.family import Family
@@ -12,6 +13,7 @@ from puzzles.world import Move, World
 
 Grade = Literal["best", "wasted", "fatal", "unknown"]
 
+SECONDS = 20.0
 GLANCE = Allowance(nodes=100, seconds=0.05, memory_mb=500)
 """Once the time is used up: enough to read off what earlier searches proved."""
 
@@ -41,7 +43,7 @@ class Verdict:
 class Grader:
     """Grades any number of lines of one ordinary world, with one solver, which remembers what it has proved."""
 
-    def __init__(self, family: Family, world: World[Any], seconds: float = 20) -> None:
+    def __init__(self, family: Family, world: World[Any], seconds: float = SECONDS) -> None:
         self.judge = family.judge(world)
         self._world = world
         self._solver = family.solver(world, self.judge.metric)
@@ -62,10 +64,17 @@ class Grader:
         return [self._verdict(*boards, *outlooks, detour) for boards, outlooks, detour in steps]
 
     def _survey(self, states: Sequence[Hashable]) -> list[Outlook]:
-        outlooks = [self.outlook(states[0])]
-        for before, after in pairwise(states):
-            settled = outlooks[-1].solvable is False or not self.judge.cost(before, after)
-            outlooks.append(outlooks[-1] if settled else self.outlook(after))
+        # Only a move that costs something makes a new question.
+        costly = [True, *(bool(self.judge.cost(*step)) for step in pairwise(states))]
+        asked = list(compress(states, costly))
+        # Where the board was lost matters most, so it gets the time first. Nothing after it needs a search.
+        lost = next((index for index, state in enumerate(asked) if self.judge.deadlock(state)), len(asked))
+        if lost and self.outlook(asked[lost - 1]).solvable is False:
+            lost = bisect_left(asked, True, hi=lost - 1, key=lambda state: self.outlook(state).solvable is False)
+        # From the end, since those positions are nearer the goal, and their answers shorten the other searches.
+        found = [self.outlook(state) for state in reversed(asked[:lost])][::-1]
+        lost = next((index for index, outlook in enumerate(found) if outlook.solvable is False), lost)
+        outlooks = [found[number - 1] if number <= lost else Outlook(False) for number in accumulate(map(int, costly))]
         # Whatever leads to a solvable board is solvable too.
         for index in reversed(range(len(outlooks) - 1)):
             if outlooks[index + 1].solvable and outlooks[index].solvable is None:

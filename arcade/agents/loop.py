@@ -11,6 +11,7 @@ from arcade.agents.tools import BadCall, ToolResult
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
 from puzzles.search import WATCHABLE
+from puzzles.views import View
 
 MAX_MISSES = 4
 """Turns in a row without one usable call."""
@@ -26,6 +27,11 @@ UNUSABLE = {
 }
 
 Toolbox = Callable[[ToolCall], Awaitable[ToolResult]]
+
+
+def most_calls(view: View) -> int:
+    """A reply with more is turned down whole."""
+    return MAX_CURSOR_CALLS if view.by_cursor else MAX_CALLS
 
 
 async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
@@ -55,7 +61,7 @@ async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tu
         return text
 
     fault = UNUSABLE.get(decision.stop)
-    most = MAX_CURSOR_CALLS if branch.view.by_cursor else MAX_CALLS
+    most = most_calls(branch.view)
     if len(decision.calls) > most:
         fault = f"Your reply held more than {most} tool calls, so none of it was run. Make fewer."
     if fault or not decision.calls:

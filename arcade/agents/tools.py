@@ -188,7 +188,7 @@ def read_call(call: ToolCall, offered: tuple[type[Tool], ...]) -> Tool:
         names = ", ".join(tool.name for tool in offered)
         raise BadCall(f"You have no tool named {call.name[:60]!r}. Your tools are: {names}.")
     try:
-        return tool.model_validate_json(call.arguments.strip() or "{}")
+        return tool.model_validate_json(call.arguments if call.arguments.strip() else "{}")
     except ValidationError as error:
         fields = ", ".join(tool.model_fields) or "no fields"
         raise BadCall(

@@ -20,6 +20,7 @@ NOTABLE = 20
 def review(
     source: RunOrFile,
     every_move: Annotated[bool, typer.Option("--all", help="List every move of every branch.")] = False,
+    seconds: Annotated[int | None, typer.Option(min=1, max=86_400, help="Review afresh, searching this long.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Grade every move of a finished run, check its explorers' claims, and sum it up."""
@@ -28,9 +29,9 @@ def review(
     from arcade.traces.importing import read_verified
 
     async def kept(store: "Store") -> "Review":
-        return await Desk(store).review(source)
+        return await Desk(store).review(source, seconds)
 
-    found = reviewer.review(read_verified(trace_file(source))) if is_file(source) else ask_store(kept)
+    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else ask_store(kept)
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
@@ -43,6 +44,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     out.print(plain(found.summary), soft_wrap=True)
     if found.metric != "moves" and card.par_length is not None:
         out.print(plain(f"In {found.metric}: {card.length:,}, against a par of {card.par_length:,}."))
+    if not found.complete:
+        out.print("Some grades are unknown. A longer search, with --seconds, may prove them.")
     if found.fatal:
         instead = (
             f"In its place, {' '.join(found.fatal.better)} would have kept it solvable. " if found.fatal.better else ""

@@ -51,7 +51,9 @@ def verify(source: RunOrFile, as_json: AsJson = False) -> None:
     """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database."""
     from arcade.traces.verify import verdict_on
 
-    verdict = verdict_on(trace_file(source) if is_file(source) else stored_trace(source))
+    verdict = verdict_on(
+        trace_file(source) if is_file(source) else stored_trace(ask_store(lambda store: store.finished(source)).id)
+    )
     if as_json:
         print_json(verdict.model_dump())
     elif verdict.error:

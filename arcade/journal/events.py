@@ -26,7 +26,11 @@ Dragged = tuple[int, int, int, int]
 
 class Record(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
     )
 
 
@@ -173,7 +177,7 @@ class RunStarted(BaseEvent):
     run: RunId
     level: LevelRecord
     fork: Fork | None
-    agent: str
+    agent: str = Field(pattern=r"^(planner|external|[a-z]+:[ -~]+)$")
     mode: Mode
     observation: ObservationKind
     """How the players see the board."""

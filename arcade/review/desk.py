@@ -1,6 +1,6 @@
 """Reviews of stored runs: made once, in a worker process, and then kept."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from arcade.journal.store import Store, insert_new, transaction
 from arcade.journal.tables import reviews
@@ -20,17 +20,18 @@ class Desk:
         self._workers = Workers(1)
         self._underway: Memo[Review] = Memo(8)
 
-    async def review(self, run: str) -> Review:
+    async def review(self, run: str, seconds: float | None = None) -> Review:
+        """With `seconds` to search, the review is made afresh and replaces the kept one."""
         await self._store.finished(run)
-        return await self._underway.get(run, lambda: self._fetch(run))
+        return await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
 
     async def close(self) -> None:
         await self._underway.close()
 
-    async def _fetch(self, run: str) -> Review:
-        if kept := await _load(self._store, run):
+    async def _fetch(self, run: str, seconds: float | None) -> Review:
+        if not seconds and (kept := await _load(self._store, run)):
             return Review.model_validate_json(kept)
-        made = await self._workers.run(review, await load_trace(self._store, run))
+        made = await self._workers.run(review, await load_trace(self._store, run), seconds)
         await _keep(self._store, run, made)
         return made
 
@@ -43,4 +44,5 @@ def _load(db: Connection, run: str) -> str | None:
 
 @transaction
 def _keep(db: Connection, run: str, made: Review) -> None:
+    db.execute(delete(reviews).where(reviews.c.run == run))
     db.execute(insert_new(db, reviews), {"run": run, "method": METHOD, "json": made.model_dump_json(ensure_ascii=True)})

@@ -53,6 +53,8 @@ class BranchCard(Record):
     repeated_positions: int
     needless_steps: int
     grades: dict[Grade, int]
+    """Without the moves on a dead board."""
+    dead_moves: int
     tool_calls: int
     model_calls: int
     usage: Usage
@@ -68,7 +70,7 @@ class ExplorerReview(Record):
     branch: str
     question: str
     status: str
-    """As in its report, or `unfinished` when the run ended first."""
+    """As in its report, or `unfinished` when the run ended first, or `snapshot` for an external player's."""
     claimed_solved: bool | None
     replay_solved: bool | None
     replay_error: str | None
@@ -102,6 +104,8 @@ class Review(Record):
     """The unit of every distance."""
     solvable: bool | None
     """From where the run began."""
+    complete: bool
+    """False when some grade is unknown, and more time might prove it."""
     summary: str
     fatal_move: int | None
     fatal: Fatal | None

@@ -15,23 +15,23 @@ from arcade.traces.boards import Boards
 from arcade.traces.deeds import deeds_of
 from arcade.traces.trace import Trace
 from puzzles.cursor import ordinary
-from puzzles.grading import Grade, Grader
+from puzzles.grading import SECONDS, Grade, Grader
 from puzzles.solving import Allowance
 
 PAR_ALLOWANCE = Allowance(seconds=2, memory_mb=500)
 """For the fewest moves, where the grades are in another metric."""
 
 
-def review(trace: Trace) -> Review:
-    return Reviewer(trace).review()
+def review(trace: Trace, seconds: float | None = None) -> Review:
+    return Reviewer(trace, seconds or SECONDS).review()
 
 
 class Reviewer:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, seconds: float) -> None:
         self._trace = trace
         self._boards = Boards(trace, trace.finished.secret_seed).follow(trace.events)
         self._world = ordinary(self._boards.view.world)
-        self._grader = Grader(self._boards.view.family, self._world)
+        self._grader = Grader(self._boards.view.family, self._world, seconds)
         self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}
         for event in trace.events:
             self._events[event.branch].append(event)
@@ -39,8 +39,8 @@ class Reviewer:
     def review(self) -> Review:
         started, end, judge = self._trace.started, self._trace.finished, self._grader.judge
         history = self._boards.workspaces[ev.LEAD].history
-        start = self._grader.outlook(history[0].state)
         graded = {branch: self._grade(branch) for branch in self._events}
+        start = self._grader.outlook(history[0].state)
         cards = {branch: self._card(branch, moves) for branch, moves in graded.items()}
         explorers = [self._explorer(cards[branch], moves) for branch, moves in graded.items() if branch != ev.LEAD]
         length, position = 0, history[-1]
@@ -65,7 +65,8 @@ class Reviewer:
             level=started.level.id,
             metric=judge.metric,
             solvable=start.solvable,
-            summary=summarise(card, moves, fatal, explorers, start.solvable),
+            complete=not any(card.grades["unknown"] for card in cards.values()),
+            summary=summarise(card, moves, fatal, explorers, start.solvable, judge.metric),
             fatal_move=fatal and fatal.number,
             fatal=fatal,
             card=card,
@@ -102,7 +103,10 @@ class Reviewer:
             tool_calls = sum(len(reply.tool_calls) for reply in replies)
         history = self._boards.workspaces[branch].history
         revisions = [0, *(event.revision for event in events if isinstance(event, ev.Moved))]
-        grades, read = Counter(move.grade for move in moves), spent.usage.total - spent.usage.output
+        grades, read = (
+            Counter(move.grade for move in moves if not move.on_dead_board),
+            spent.usage.total - spent.usage.output,
+        )
         last = events[-1] if isinstance(events[-1], ev.BranchReported) else self._trace.finished
         return BranchCard(
             branch=branch,
@@ -112,6 +116,7 @@ class Reviewer:
             - len({self._grader.judge.position(history[at].state) for at in revisions}),
             needless_steps=sum(move.needless_steps for move in moves),
             grades={grade: grades[grade] for grade in get_args(Grade)},
+            dead_moves=sum(move.on_dead_board for move in moves),
             tool_calls=tool_calls,
             model_calls=len(replies),
             usage=spent.usage,
@@ -119,7 +124,7 @@ class Reviewer:
             cache_share=round(spent.usage.cache_read / read, 4) if read else None,
             cost_usd=spent.cost_usd,
             estimated_usd=spent.reserved_usd,
-            seconds=round((last.at - events[0].at).total_seconds(), 3),
+            seconds=max(0, round((last.at - events[0].at).total_seconds(), 3)),
         )
 
     def _explorer(self, card: BranchCard, moves: list[GradedMove]) -> ExplorerReview:
@@ -130,7 +135,11 @@ class Reviewer:
         return ExplorerReview(
             branch=card.branch,
             question=first.question,
-            status=report.status if report else "unfinished",
+            status=report.status
+            if report
+            else "snapshot"
+            if self._trace.started.agent == ev.EXTERNAL
+            else "unfinished",
             claimed_solved=claimed,
             replay_solved=report.replay.solved if report else None,
             replay_error=report.replay.error if report else None,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 from arcade.journal import events as ev
@@ -11,9 +11,9 @@ from arcade.traces.boards import as_played
 from puzzles.world import IllegalMove, Move, World
 
 SHORTEST_MATCH = 3
-"""Fewer moves in common could be chance, unless they are the whole plan."""
-LABEL_WORDS = 12
-"""How far into a line of output a plan may start."""
+"""Fewer moves in common could be chance, unless they solve the board."""
+LABEL_WORDS = 8
+"""How many words of a line of output may stand before a plan, and how many after."""
 
 Origin = dict[str, Any]
 
@@ -33,9 +33,9 @@ def origins(events: Sequence[ev.Event], branch: str, world: World[Any]) -> dict[
             move = changes.get(number)
             if not isinstance(move, ev.Moved) or move.seq < since or as_played(move) != planned:
                 break
-            followed.append(move.seq)
-        if len(followed) >= min(SHORTEST_MATCH, len(plan)):
-            found.update(dict.fromkeys(followed, origin | {"matched": True}))
+            followed.append(move)
+        if len(followed) >= SHORTEST_MATCH or (followed and followed[-1].solved):
+            found.update(dict.fromkeys((move.seq for move in followed), origin | {"matched": True}))
 
     for event in events:
         match event:
@@ -58,7 +58,7 @@ def origins(events: Sequence[ev.Event], branch: str, world: World[Any]) -> dict[
 
 
 def _plans(output: str, world: World[Any]) -> Iterator[list[Move]]:
-    """What can be read as moves: a line after any label, and a run of such lines taken together."""
+    """What can be read as moves: part of a line, and a run of such lines taken together."""
     lines = (_moves_in(line, world) for line in output.splitlines())
     for readable, run in groupby(lines, key=bool):
         if readable:
@@ -68,10 +68,13 @@ def _plans(output: str, world: World[Any]) -> Iterator[list[Move]]:
 
 
 def _moves_in(line: str, world: World[Any]) -> list[Move]:
-    breaks = [0, *(gap.end() for gap in re.finditer(r"[\s:=]+", line))][: LABEL_WORDS + 1]
-    for start in breaks:
+    gaps = list(re.finditer(r"[\s:=}]+|\.$", line))
+    starts = [0, *(gap.end() for gap in gaps[: LABEL_WORDS + 4])]
+    ends = [*(gap.start() for gap in gaps[-LABEL_WORDS:]), len(line)]
+    longest: list[Move] = []
+    for start, end in product(starts, ends):
         # A number on its own is a length or a step's number, and no run length.
-        if not re.match(r"\d+\s", line[start:]):
+        if start < end and not re.match(r"\d+\s", line[start:]):
             with suppress(IllegalMove):
-                return world.parse(line[start:])
-    return []
+                longest = max(longest, world.parse(line[start:end]), key=len)
+    return longest

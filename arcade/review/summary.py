@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arcade.agents.endings import count
 from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
+from puzzles.solving import Metric
 
 ENDINGS = {
     "solved": "Solved in",
@@ -21,8 +22,11 @@ def summarise(
     fatal: Fatal | None,
     explorers: Sequence[ExplorerReview],
     solvable: bool | None,
+    metric: Metric,
 ) -> str:
     par = f"against a par of {card.par:,}" if card.par is not None else "with par unknown"
+    if card.par is None and card.par_length is not None:
+        par = f"with {card.length:,} {metric} against a par of {card.par_length:,}"
     opening = f"{ENDINGS[card.outcome]} {count(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
     play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
     return " ".join(filter(None, (opening, play, _help(moves, explorers))))
@@ -37,7 +41,8 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
             if fatal.moves_after or spent
             else ""
         )
-        return f"Move {fatal.number} ({fatal.move}) was fatal{cause}{after}."
+        undone = "; it was taken back" if moves[-1].solvable else ""
+        return f"Move {fatal.number} ({fatal.move}) was fatal{cause}{after}{undone}."
     if not moves:
         return "No move was played."
     if dead := next((move for move in moves if move.solvable is False), None):
@@ -52,7 +57,7 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
         )
         if number
     ]
-    alive = card.outcome != "solved" and moves[-1].solvable
+    alive = card.outcome != "solved" and moves[-1].solvable and moves[-1].distance != 0
     verdict = f"The line has {' and '.join(faults)}" if faults else "Every move was a best one"
     return f"{verdict}{', and the board could still be solved' if alive else ''}."
 

@@ -63,7 +63,7 @@ def _setup(request: ForkRequest, started: ev.RunStarted) -> Setup:
     elsewhere = setup.provider and started.base_url != ADDRESSES.get(setup.provider)
     if request.agent is None and elsewhere and not request.base_url:
         raise BadInput(
-            f"This run's model was at {started.base_url}. A key goes only where you say, "
-            "so give the base URL again, or choose an agent."
+            f"Choose an agent for this fork. Its parent's model was at {started.base_url}, which whoever made that run "
+            "chose. Your key would go there, so give that base URL only if you trust it."
         )
     return setup

@@ -83,3 +83,10 @@ class ForkRequest(Record):
     base_url: str | None = None
     limits: Limits = Limits()
     price: OwnPrice | None = None
+
+    @field_validator("at", mode="before")
+    @classmethod
+    def _an_event(cls, at: object) -> object:
+        if at is not None and not re.fullmatch(r"fatal|[1-9][0-9]{0,9}", str(at)):
+            raise ValueError("it must be an event's seq, from 1, or fatal")
+        return at

@@ -72,9 +72,11 @@ class _Writer:
         for event in self._trace.events:
             if isinstance(event, ev.BranchStarted) and event.parent == branch:
                 # Each explorer belongs to the first call that asked its question and has not yet got it.
-                call, questions = next(one for one in explores if event.question in one[1])
-                questions.remove(event.question)
-                results[call].setdefault("subagent_trajectory_ref", []).append(self._link(event.branch))
+                for call, questions in explores:
+                    if event.question in questions:
+                        questions.remove(event.question)
+                        results[call].setdefault("subagent_trajectory_ref", []).append(self._link(event.branch))
+                        break
             elif isinstance(event, ev.Prompted) and event.branch == branch:
                 steps += [_step(event, "system", event.system)] if event.system else []
                 for said in event.messages:

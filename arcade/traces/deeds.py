@@ -47,7 +47,11 @@ def _deed(event: ev.Event, external: bool) -> Deed | None:
         case ev.HelperStarted():
             tool, arguments = "run_helper", {"code": event.code}
         case ev.BranchStarted():
-            tool, arguments = ("open_branch", {}) if external else ("explore", {"questions": [event.question]})
+            tool, arguments = (
+                ("open_branch", {"question": event.question})
+                if external
+                else ("explore", {"questions": [event.question]})
+            )
         case ev.BranchReported(status="reported"):
             tool, arguments = "report", {"summary": event.summary, "moves": event.moves, "solves": event.solves}
         case ev.Rewound():

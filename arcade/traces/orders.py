@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from arcade.agents import tools
-from arcade.agents.loop import MAX_CALLS
+from arcade.agents.loop import most_calls
 from arcade.agents.tools import BadCall, Tool, read_call, tools_for
 from arcade.journal import events as ev
 from arcade.traces.boards import Boards, as_played
@@ -22,7 +22,7 @@ class Orders:
         self._boards = boards
         self._reports: dict[str, str] = {}
         self._due: dict[str, Iterator[Effect]] = {}
-        self._may_skip: set[str] = set()
+        self._moves = 0
 
     def check(self, event: ev.Event) -> None:
         branch = event.parent if isinstance(event, ev.BranchStarted) else event.branch
@@ -30,21 +30,20 @@ class Orders:
         if effect := _effect(event):
             require(next(due, None) == effect, "it is not what the model's last reply asked for next")
         elif isinstance(event, ev.Prompted):
-            require(
-                branch in self._may_skip or not next(due, None), "something that the last reply asked for is missing"
-            )
-            self._due.pop(branch, None)
+            require(not next(due, None), "something that the last reply asked for is missing")
+        elif isinstance(event, ev.BranchReported) and self._moves < self._started.limits.max_moves:
+            require(all(effect[0] != event.type for effect in due), "it leaves out the report that the model made")
         elif isinstance(event, ev.Replied):
             self._due[branch] = self._effects(event)
-            # A reply with too many calls is turned down whole.
-            (self._may_skip.add if len(event.tool_calls) > MAX_CALLS else self._may_skip.discard)(branch)
+        self._moves += isinstance(event, ev.Moved)
         if isinstance(event, ev.BranchReported):
             self._reports[branch] = event.moves
 
     def _effects(self, reply: ev.Replied) -> Iterator[Effect]:
         """Lazy, so that each call meets the board that the calls before it left."""
         offered = tools_for("lead" if reply.branch == ev.LEAD else "explorer", self._started.mode, self._boards.view)
-        for call in reply.tool_calls if reply.stop == "done" else ():
+        usable = reply.stop == "done" and len(reply.tool_calls) <= most_calls(self._boards.view)
+        for call in reply.tool_calls if usable else ():
             with suppress(BadCall):
                 yield from self._effects_of(read_call(call, offered), reply.branch)
 

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
+from pydantic import ValidationError
+
 from arcade.agents.explorer import replay
 from arcade.agents.tools import has_explorers, has_helpers
 from arcade.errors import BadTrace
@@ -40,6 +42,8 @@ def verify(trace: Trace) -> None:
         referee = Referee(trace, Boards(trace, seed))
         for event in trace.events:
             referee.check(event)
+    except ValidationError:
+        raise BadTrace(f"{event.type} fails: the sums are too large to be true.", event.seq) from None
     except (Foul, BadLevel, IllegalMove) as fault:
         raise BadTrace(f"{event.type} fails: {str(fault).rstrip('.')}.", event.seq) from None
 
@@ -170,7 +174,10 @@ class Referee:
 
     def _check_claim(self, event: ev.BranchReported) -> None:
         require(event.branch != ev.LEAD, "the lead makes no report")
-        actual, told = replay(self._boards.workspaces[event.branch].fork(0), event.moves), event.replay
+        workspace, told = self._boards.workspaces[event.branch], event.replay
+        on_board = ev.Replay(moves=tuple(workspace.line), solved=workspace.solved, error=None)
+        # With no claim, the report is of the moves that stand on its board.
+        actual = on_board if event.solves is None else replay(workspace.fork(0), event.moves)
         # The wording of a refusal may differ between releases.
         same = (told.moves, told.solved, told.error is None) == (actual.moves, actual.solved, actual.error is None)
         require(same, "its replay is not what its moves really do")

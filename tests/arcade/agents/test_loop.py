@@ -81,6 +81,7 @@ MISSES = {
     "no call": (Answer("I would go right."), "no tool call"),
     "empty": (Answer(), "no tool call"),
     "broken JSON": (Answer(calls=[Call("act", '{"moves": "r')]), "was not run"),
+    "stray space": (Answer(calls=[Call("act", '{"moves": "r"}\u00a0')]), "was not run"),
     "wrong type": (call("act", moves=5), "moves: Input should be a valid string"),
     "unknown field": (call("act", moves="r", speed=2), "speed: Extra inputs"),
     "unknown tool": (call("teleport"), "no tool named 'teleport'"),

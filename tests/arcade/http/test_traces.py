@@ -64,6 +64,7 @@ def test_an_external_player_rewinds_tries_a_snapshot_and_adopts_it(service):
     found = about(service, run, "review").json()
     assert [move["source"] for move in found["moves"]] == ["own"] * 2 + ["explorer"] * 3
     assert (found["card"]["outcome"], found["card"]["moves"], found["fatal_move"]) == ("solved", 3, 2)
+    assert "it was taken back" in found["summary"]
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ async def test_a_lost_run_is_explained(tmp_path):
 
     lead = found.card.branches[0]
     assert (lead.moves, lead.refused, lead.repeated_positions, lead.needless_steps) == (6, 1, 2, 2)
+    assert (lead.grades, lead.dead_moves) == ({"best": 3, "wasted": 0, "fatal": 1, "unknown": 0}, 2)
     assert (lead.tool_calls, lead.model_calls, lead.tokens, lead.cache_share) == (7, 4, 2_000, 0.75)
     assert sum(card.cost_usd for card in found.card.branches) == pytest.approx(found.card.cost_usd)
     assert (found.card.length, found.card.par_length) == (1, 2)
@@ -48,6 +49,9 @@ async def test_a_lost_run_is_explained(tmp_path):
         ("'Found 3 moves: d r r'", ["helper"] * 3),
         ("'path =', ['down', 'right', 'right']", ["helper"] * 3),
         ("'1. down\\n2. right\\n3. right'", ["helper"] * 3),
+        ("'Solution: drr (3 moves)'", ["helper"] * 3),
+        ("dict(moves='drr', length=3)", ["helper"] * 3),
+        ("'no path found going d'", ["own"] * 3),
         ("'DRRUUL'", ["helper"] * 3),
         ("'d r u u'", ["own"] * 3),
         ("'r r'", ["own"] * 3),

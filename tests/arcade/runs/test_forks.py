@@ -17,7 +17,7 @@ async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(t
     async with table(tmp_path, BLUNDER) as (house, server):
         run = await start(house, WAREHOUSE, server, mode="explorers", effort="low")
         parent = await finish(house, run)
-        with pytest.raises(BadInput, match="give the base URL again"):
+        with pytest.raises(BadInput, match="only if you trust it"):
             await fork(house, run, at="fatal")
         server.script = in_order(call("act", moves="ldrr"))
         retry = await fork(house, run, server, at="fatal", base_url=server.base_url("anthropic"))

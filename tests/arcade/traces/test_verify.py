@@ -43,6 +43,8 @@ EDITS = [
     ("blunder", "branch_reported", "replay", {"moves": ["r", "d"], "solved": True, "error": None}),
     ("blunder", "helper_started", "code", "pass"),
     ("blunder", "replied", "cost_usd", 0.0001),
+    ("blunder", "replied", "seconds", float("nan")),
+    ("blunder", "run_started", "agent", "x\x1b[31m"),
     ("blunder", "replied", "usage", {"input": 1, "output": 1, "cache_read": 0, "cache_write": 0}),
     ("blunder", "run_finished", "outcome", "solved"),
     ("blunder", "run_finished", "cost_usd", 0.001),
@@ -124,3 +126,17 @@ def test_no_value_in_any_field_crashes_the_check(files):
         for value in (None, -1, 10**30, "explorer-1", "lead", "", [], {})
     ]
     assert verdicts.count(False) > len(verdicts) * 0.8
+
+
+def test_a_false_claim_cannot_be_passed_off_as_no_report(files):
+    events = json_lines(files["blunder"].decode())
+    report = next(one for one in events if one["type"] == "branch_reported" and one["branch"] == "explorer-1")
+    report |= {"status": "failed", "solves": None}
+    assert judge(events).seq == report["seq"]
+
+
+@pytest.mark.parametrize("cap", ["max_cost", "max_tokens", "max_turns"])
+def test_a_trace_cannot_claim_tighter_caps_than_it_kept(files, cap):
+    events = json_lines(files["blunder"].decode())
+    events[0]["limits"][cap] = 0.001 if cap == "max_cost" else 1
+    assert "past the cap" in judge(events).error
