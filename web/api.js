@@ -1,9 +1,9 @@
-/** Every request that the page makes. */
+/** The requests that several screens make. */
 
 import { keepOwnerToken, ownerToken } from "./keys.js";
 
 /** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(`/api${path}`, options).catch(() => {
     throw new Error("The arcade is not answering. Check that it is running, then try again.");
   });
@@ -18,7 +18,7 @@ async function request(path, options) {
  * @param {object} body
  * @param {Omit<Account, "catalog">} [account]
  */
-function post(path, body, account) {
+export function post(path, body, account) {
   return request(path, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
@@ -66,8 +66,11 @@ export const getRuns = (limit, before) => request(`/runs?limit=${limit}${before 
 /** @param {string} id @returns {Promise<RunSummary>} */
 export const getRun = (id) => request(`/runs/${id}`);
 
+/** The events past `after`, at once. @param {string} id @returns {Promise<RunEvent[]>} */
+export const getJournal = (id, after = 0) => request(`/runs/${id}/journal?after=${after}`);
+
 /** @param {{id: string, owner_token: string}} ticket @returns {string} the run's id */
-function own({ id, owner_token }) {
+export function own({ id, owner_token }) {
   keepOwnerToken(id, owner_token);
   return id;
 }
@@ -92,35 +95,5 @@ export const stopRun = (id) =>
 /** @param {string} id @returns {PictureUrl} */
 export const picturesOf = (id) => (hash) => `/api/runs/${id}/pictures/${encodeURIComponent(hash)}`;
 
-/** @param {string} id @param {"jsonl" | "atif"} format */
+/** @param {string} id @param {"jsonl" | "atif" | "html"} format */
 export const exportUrl = (id, format = "jsonl") => `/api/runs/${id}/export?format=${format}`;
-
-/**
- * Delivers each event of a run once, in order, across any number of lost connections.
- * @param {string} id @param {(event: RunEvent) => void} deliver @param {(connected: boolean) => void} report
- */
-export function followRun(id, deliver, report) {
-  let last = 0;
-  let failures = 0;
-  const connect = () => {
-    const source = new EventSource(`/api/runs/${id}/events?after=${last}`);
-    source.onopen = () => {
-      failures = 0;
-      report(true);
-    };
-    source.onmessage = ({ data }) => {
-      const event = /** @type {RunEvent} */ (JSON.parse(data));
-      if (event.seq <= last) return;
-      last = event.seq;
-      if (event.type === "run_finished") source.close();
-      deliver(event);
-    };
-    // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
-    source.onerror = () => {
-      source.close();
-      report(false);
-      setTimeout(connect, Math.min(500 * 2 ** failures++, 5000));
-    };
-  };
-  connect();
-}

@@ -4,13 +4,27 @@ import { fill, h, placard } from "./dom.js";
 import { icon, pixels } from "./marks.js";
 import { sentence } from "./words.js";
 
-/** @type {[RegExp, () => Promise<{show: (main: HTMLElement, run: string) => Promise<void>}>][]} */
+/** @typedef {{STYLES: string[], show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
+
+/** @type {[RegExp, () => Promise<Screen>][]} */
 const SCREENS = [
+  [/^\/runs\/([^/]+)\/present\/?$/, () => import("./screens/present.js")],
+  [/^\/play(?:\/([^/]+))?\/?$/, () => import("./screens/play.js")],
+  [/^\/races\/([^/]+)\/?$/, () => import("./screens/race.js")],
+  [/^\/race\/?$/, () => import("./screens/race-setup.js")],
+  [/^\/teach\/?$/, () => import("./screens/teach.js")],
   [/^\/runs\/([^/]+)\/trace\/?$/, () => import("./screens/trace.js")],
   [/^\/runs\/([^/]+)\/?$/, () => import("./screens/run.js")],
   [/^\/runs\/?$/, () => import("./screens/runs.js")],
   [/^/, () => import("./screens/home.js")],
 ];
+
+/** @param {string} name of a file in `styles/` */
+const wear = (name) =>
+  new Promise((onload, refuse) => {
+    const onerror = () => refuse(new Error("The arcade is not answering. Check that it is running, then try again."));
+    document.head.append(h("link", { rel: "stylesheet", href: `/static/styles/${name}.css`, onload, onerror }));
+  });
 
 function themeButton() {
   const { dataset } = document.documentElement;
@@ -34,7 +48,9 @@ try {
   for (const [pattern, load] of SCREENS) {
     const match = pattern.exec(location.pathname);
     if (!match) continue;
-    await (await load()).show(main, match[1]);
+    const screen = await load();
+    await Promise.all(screen.STYLES.map(wear));
+    await screen.show(main, match[1]);
     break;
   }
 } catch (error) {

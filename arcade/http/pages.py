@@ -14,6 +14,18 @@ from litestar.types import ControllerRouterHandler
 WEB = Path(__file__).parents[2] / "web"
 """Beside the `arcade` package, in a checkout and in an installed wheel alike."""
 REVALIDATE = CacheControlHeader(no_cache=True)
+SCREENS = [
+    "/",
+    "/play",
+    "/play/{run_id:str}",
+    "/race",
+    "/races/{race_id:str}",
+    "/runs",
+    "/runs/{run_id:str}",
+    "/runs/{run_id:str}/present",
+    "/runs/{run_id:str}/trace",
+    "/teach",
+]
 
 DOCS_PAGE = b"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -32,9 +44,7 @@ class LocalSwagger(OpenAPIRenderPlugin):
         return DOCS_PAGE
 
 
-@get(
-    ["/", "/runs", "/runs/{run_id:str}", "/runs/{run_id:str}/trace"], include_in_schema=False, cache_control=REVALIDATE
-)
+@get(SCREENS, include_in_schema=False, cache_control=REVALIDATE)
 async def page() -> File:
     return File(WEB / "index.html", media_type=MediaType.HTML, content_disposition_type="inline")
 

@@ -112,6 +112,18 @@ async def stream_events(
     return cast("ASGIApp", EventSourceResponse(chunks(after), ping=15, send_timeout=30, shutdown_grace_period=1.5))
 
 
+@get(
+    "/api/runs/{run_id:str}/journal",
+    summary="Get a run's events so far",
+    description="A JSON array of the events past `after`, at once. It serves where a proxy holds streams back.",
+    media_type="application/json",
+)
+async def get_journal(run_id: str, house: House, after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0) -> ASGIApp:
+    run = await house.store.summary(run_id)
+    lines = await house.store.lines(run_id, after) if run.last_seq > after else ()
+    return ASGIResponse(body=f"[{','.join(lines)}]", headers={"Cache-Control": "no-store"})
+
+
 @get("/api/runs/{run_id:str}/pictures/{picture:str}", summary="Get a picture by its hash", media_type="image/*")
 async def get_picture(run_id: str, picture: str, house: House) -> Response[bytes]:
     media_type, data = await house.store.picture(run_id, picture)
@@ -149,4 +161,4 @@ def _bearer(authorization: str) -> str:
     return token.strip()
 
 
-ROUTES = [start_run, fork_run, get_runs, get_run, stream_events, get_picture, stop_run, call_tool]
+ROUTES = [start_run, fork_run, get_runs, get_run, stream_events, get_journal, get_picture, stop_run, call_tool]

@@ -1,33 +1,52 @@
-/** Feeds a run's stream into a timeline, and says so when the stream is lost. */
+/** Feeds a run's journal into a timeline, and says so when the connection is lost or slow. */
 
-import { followRun } from "../api.js";
+import { getJournal } from "../api.js";
 import { h, write } from "../dom.js";
+import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
 
-/**
- * Resolves once the events that existed when the page opened are in, so that a screen draws them in one go.
- * @param {RunSummary} run @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
- */
-export function connect(run) {
+/** @type {Record<Connection, string>} */
+const NEWS = {
+  streaming: "",
+  ended: "",
+  lost: "Connection lost. Reconnecting; nothing will be missed.",
+  polling: "This network holds live streams back, so the page asks for news every second.",
+};
+
+/** Puts a toast on the page, and gives the function that tells it how the connection stands. */
+export function connectionToast() {
   const toast = h("p", { class: "toast", role: "status" });
   document.body.append(toast);
-  return new Promise((resolve) => {
-    /** @type {Timeline} */
-    let timeline;
-    let grew = () => {};
-    /** @param {() => void} listener */
-    const onGrowth = (listener) => {
-      grew = listener;
-    };
-    followRun(
-      run.id,
-      (event) => {
-        if (event.type === "run_started") timeline = new Timeline(event);
-        else timeline.add(event);
-        if (event.seq >= run.last_seq) resolve({ timeline, onGrowth });
-        grew();
-      },
-      (connected) => write(toast, connected ? "" : "Connection lost. Reconnecting; nothing will be missed."),
-    );
-  });
+  return (/** @type {Connection} */ connection) => {
+    toast.dataset.connection = connection;
+    write(toast, NEWS[connection]);
+  };
+}
+
+/**
+ * Resolves with the events so far, so that a screen draws them in one go.
+ * @param {string} id @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
+ */
+export async function connect(id) {
+  const [start, ...rest] = await getJournal(id);
+  const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (start));
+  for (const event of rest) timeline.add(event);
+  let grew = () => {};
+  /** @type {import("../follow.js").Feed<RunEvent>} */
+  const feed = {
+    stream: () => `/api/runs/${id}/events?after=${timeline.beats.length}`,
+    poll: () => getJournal(id, timeline.beats.length),
+    take(event) {
+      if (event.seq <= timeline.beats.length) return;
+      timeline.add(event);
+      grew();
+    },
+    ended: () => timeline.finish !== undefined,
+  };
+  follow(feed, connectionToast());
+  /** @param {() => void} listener */
+  const onGrowth = (listener) => {
+    grew = listener;
+  };
+  return { timeline, onGrowth };
 }

@@ -11,6 +11,8 @@ import { askForKey } from "../setup/key-dialog.js";
 import { openPicker } from "../setup/picker.js";
 import { sentence } from "../words.js";
 
+export const STYLES = ["home", "levels", "setup"];
+
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 
 /** Says which sandbox runs helpers, and keeps asking while it is being built. @param {SandboxStatus} sandbox */

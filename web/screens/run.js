@@ -10,6 +10,8 @@ import { isModel } from "../words.js";
 import { connect } from "./connection.js";
 import { drawEpilogue } from "./epilogue.js";
 
+export const STYLES = ["run", "journal"];
+
 const PLACE = "arcade.place";
 
 /**
@@ -41,7 +43,7 @@ function reviewedPar({ solvable, card: { par } }) {
 export async function show(main, id) {
   const run = await getRun(id);
   document.title = `${run.title} · Agent Arcade`;
-  const { timeline, onGrowth } = await connect(run);
+  const { timeline, onGrowth } = await connect(id);
   const liveModel = isModel(run.agent) && !run.outcome;
   const playback = new Playback(timeline, liveModel);
   onGrowth(() => playback.wake());

@@ -6,6 +6,8 @@ import { drawOutcome } from "../run/telling.js";
 import { drawImported } from "../run/view.js";
 import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
 
+export const STYLES = ["home"];
+
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

@@ -9,6 +9,8 @@ import { drawHeading } from "../run/view.js";
 import { branchName, count, isExternal, isModel } from "../words.js";
 import { connect } from "./connection.js";
 
+export const STYLES = ["run", "journal"];
+
 /** @param {RunEvent} event @param {EventOf<"run_started">} start */
 function drawRow(event, start) {
   const { seq, branch, type } = event;
@@ -33,7 +35,7 @@ function drawRow(event, start) {
 export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Trace of ${run.title} · Agent Arcade`;
-  const { timeline, onGrowth } = await connect(run);
+  const { timeline, onGrowth } = await connect(id);
   const [list, costs, tally] = [h("ol", "rows panel"), h("div", "costs"), h("p", "tally")];
   const branches = h("select", {}, h("option", { value: "" }, "All branches"));
   const moves = h("input", { type: "checkbox", checked: true });
