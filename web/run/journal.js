@@ -13,30 +13,33 @@ const DRAGS_SHOWN = 6;
 /** @type {Record<string, string>} */
 const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
-/** @param {EventOf<"moved">[]} events */
-function drawMoves(events) {
+/** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
+
+/** @param {EventOf<"moved">[]} events @param {BadgeFor} badgeFor */
+function drawMoves(events, badgeFor) {
   const [{ adopted, by, drag: dragged }] = events;
   const shown = events.slice(dragged ? -DRAGS_SHOWN : -MOVES_SHOWN);
-  const moves = shown.map(({ move, drag }) =>
+  const moves = shown.flatMap(({ move, drag, seq }) => [
     drag ? `${dragName(drag)} ${move}\n` : (ARROWS[move.toLowerCase()] ?? `${move} `),
-  );
+    badgeFor(seq),
+  ]);
   const more = shown.length < events.length ? `…${dragged ? "\n" : "\u00a0"}` : "";
   return drawTelling({
     title: adopted ? `Adopted ${branchName(adopted)}’s plan` : dragged ? "Dragged" : "Moved",
     aside: `${count(events.length, "move")}${by === "person" ? " · by a person" : ""}`,
-    body: [h("p", "moves", more + moves.join(""))],
+    body: [h("p", "moves", more, ...moves)],
   });
 }
 
-/** @param {Entry} entry @param {PictureUrl} pictureUrl @param {boolean} external */
-function drawEntry({ branch, beats }, pictureUrl, external) {
+/** @param {Entry} entry @param {PictureUrl} pictureUrl @param {boolean} external @param {BadgeFor} badgeFor */
+function drawEntry({ branch, beats }, pictureUrl, external, badgeFor) {
   const { type, seq } = beats[0].event;
   const content = h("div");
   const element = h("li", { class: `entry ${type} ${tint(branch)}`, "data-seq": seq }, badge(branch), content);
   // Parts are added and taken away one by one, so that a fold that the reader has opened stays open.
   const show = onChange((/** @type {number} */ shown) => {
     const events = beats.slice(0, shown).map((beat) => beat.event);
-    if (type === "moved") fill(content, drawMoves(/** @type {EventOf<"moved">[]} */ (events)));
+    if (type === "moved") fill(content, drawMoves(/** @type {EventOf<"moved">[]} */ (events), badgeFor));
     else {
       while (content.children.length > shown) content.lastChild?.remove();
       content.append(
@@ -54,6 +57,8 @@ export function drawJournal(playback, pictureUrl, links) {
   const drawn = new Map();
   let limit = PAGE;
   let pinned = true;
+  /** @type {BadgeFor} */
+  let badgeFor = () => undefined;
   const title = h("h2", {}, "Journal");
   const list = h("ol", "entries");
   const earlier = h("button", { class: "earlier", hidden: true }, "Show earlier entries");
@@ -106,7 +111,7 @@ export function drawJournal(playback, pictureUrl, links) {
     }
     let next = list.firstChild;
     for (const entry of visible) {
-      const view = drawn.get(entry) ?? drawEntry(entry, pictureUrl, timeline.external);
+      const view = drawn.get(entry) ?? drawEntry(entry, pictureUrl, timeline.external, badgeFor);
       drawn.set(entry, view);
       view.show(begun(entry.beats, playback.cursor));
       if (view.element === next) next = next.nextSibling;
@@ -122,5 +127,12 @@ export function drawJournal(playback, pictureUrl, links) {
     scroller,
     latest,
   );
-  return { element, show };
+  /** Puts the review's badges on the moves. @param {BadgeFor} badges makes a new element at each call */
+  const grade = (badges) => {
+    badgeFor = badges;
+    drawn.clear();
+    fill(list);
+    playback.wake();
+  };
+  return { element, show, grade };
 }
