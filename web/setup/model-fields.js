@@ -7,8 +7,8 @@ import { field } from "./form.js";
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
 
-/** @param {Catalog} catalog */
-export function drawModelFields({ models, default: preferred }) {
+/** @param {Account} account */
+export function drawModelFields({ provider, catalog: { models, default: preferred } }) {
   const options = models.map(({ id, name }) => h("option", { value: id, selected: id === preferred }, name || id));
   const list = h("select", {}, ...options, h("option", { value: "" }, "Another model id…"));
   const typed = h("input", { spellcheck: "false", autocomplete: "off" });
@@ -81,5 +81,6 @@ export function drawModelFields({ models, default: preferred }) {
     bound,
     priceFields,
   );
-  return { element, show, read: () => ({ model: modelId(), effort: effort.value || undefined, price: ownPrice() }) };
+  const read = () => ({ agent: `${provider}:${modelId()}`, effort: effort.value || undefined, price: ownPrice() });
+  return { element, show, read };
 }

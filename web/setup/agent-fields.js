@@ -1,0 +1,82 @@
+/** The part of a dialog that chooses who plays: the agent, its mode and its caps. */
+
+import { fill, h } from "../dom.js";
+import { accounts, forgetAccount } from "../keys.js";
+import { icon } from "../marks.js";
+import { MODES, PROVIDERS } from "../words.js";
+import { drawCapFields } from "./cap-fields.js";
+import { choices } from "./form.js";
+import { askForKey } from "./key-dialog.js";
+import { drawModelFields } from "./model-fields.js";
+
+const PLANNER =
+  "The planner is a search program, not an AI model. It sees the same board, uses the same tools and costs nothing.";
+
+/**
+ * The caller lays out `element` and `caps`, and calls `refresh` on any input to either.
+ * @param {Limits} defaults
+ * @param {() => boolean} needsVision
+ * @param {Mode} [firstMode]
+ */
+export function drawAgentFields(defaults, needsVision, firstMode = "team") {
+  const mode = choices(
+    "Mode",
+    "mode",
+    Object.entries(MODES).map(([value, words]) => ({ value, ...words })),
+  );
+  mode.value = firstMode;
+  const caps = drawCapFields("Caps: the run stops at the first it reaches", defaults);
+  const [agents, details] = [h("div", "stack"), h("div", "stack")];
+  /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
+  let model;
+
+  const refresh = () => {
+    model?.fields.show(caps.read(), needsVision());
+    caps.element.hidden = caps.element.disabled = !model;
+  };
+  const showAgents = () => {
+    const known = accounts();
+    const agent = choices("Agent", "agent", [
+      ...known.map(({ provider, baseUrl }) => ({
+        value: provider,
+        title: PROVIDERS[provider],
+        detail: baseUrl ? new URL(baseUrl).host : "Your key",
+      })),
+      { value: "planner", title: "Planner", detail: "No model, no key" },
+    ]);
+    const add = h(
+      "button",
+      { type: "button", onclick: async () => (await askForKey()) && showAgents() },
+      icon("key"),
+      "Add a key",
+    );
+    const forget = h("button", { type: "button", class: "quiet" }, "Forget this key");
+    const choose = () => {
+      const account = known.find(({ provider }) => provider === agent.value);
+      model = account && { account, fields: drawModelFields(account) };
+      forget.hidden = !account;
+      fill(details, model?.fields.element ?? h("p", "alert", PLANNER));
+      refresh();
+    };
+    forget.onclick = () => {
+      if (model) forgetAccount(model.account.provider);
+      showAgents();
+      agents.querySelector("input")?.focus();
+    };
+    agent.element.onchange = choose;
+    fill(agents, agent.element, h("div", "actions", add, forget));
+    choose();
+  };
+  showAgents();
+
+  /** @returns {Entrant} */
+  const read = () => ({
+    setup: {
+      agent: "planner",
+      mode: /** @type {Mode} */ (mode.value),
+      ...(model && { ...model.fields.read(), limits: caps.read() }),
+    },
+    account: model?.account,
+  });
+  return { element: h("div", "stack", agents, details, mode.element), caps: caps.element, refresh, read };
+}

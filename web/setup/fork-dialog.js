@@ -1,0 +1,33 @@
+/** Chooses who plays on from a position, and goes to that run. A screen that opens it lists `setup` in its `STYLES`. */
+
+import { getStatus } from "../api.js";
+import { h } from "../dom.js";
+import { icon } from "../marks.js";
+import { drawAgentFields } from "./agent-fields.js";
+import { openForm } from "./form.js";
+
+/**
+ * `like` may be anyone's run, so it gives neither an address nor caps: only its mode, and whether it shows pictures.
+ * @param {object} options
+ * @param {string} options.title
+ * @param {Child} options.intro
+ * @param {EventOf<"run_started">} options.like
+ * @param {(setup: AgentSetup, account?: Account) => Promise<string>} options.start gives the new run's id
+ */
+export async function openForkDialog({ title, intro, like, start }) {
+  const { limits } = await getStatus();
+  const agent = drawAgentFields(limits, () => (like.observation ?? "text") !== "text", like.mode);
+  const content = h(
+    "div",
+    { class: "stack", oninput: agent.refresh, onchange: agent.refresh },
+    h("p", "intro", intro),
+    agent.element,
+    agent.caps,
+  );
+  const button = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
+  const dialog = openForm(title, "fork-dialog", [content], button, async () => {
+    const { setup, account } = agent.read();
+    location.assign(`/runs/${await start(setup, account)}`);
+    dialog.close();
+  });
+}
