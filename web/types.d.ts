@@ -168,12 +168,6 @@ type RunSummary = {
   last_seq: number;
 };
 type ForkRequest = { at?: number | "fatal"; agent?: string };
-type Review = {
-  summary: string;
-  solvable: boolean | null;
-  fatal: { number: number; seq: number } | null;
-  card: { par: number | null };
-};
 
 /** An event with its place in the playback, in milliseconds. */
 type Beat<E = RunEvent> = { event: E; time: number; length: number };

@@ -1,13 +1,12 @@
-/** The cost meter and the tables behind it. They show the run's true state, wherever the cursor is. */
+/** The cost meter and the tables behind it. The true spend stays in view, beside the spend at the cursor. */
 
-import { fill, h, onChange, table } from "../dom.js";
+import { fill, h, onChange, table, write } from "../dom.js";
 import { badge } from "../marks.js";
 import { branchName, count, dollars, figure, isExternal, isModel } from "../words.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
-/** @param {Timeline} timeline */
-const unsettled = (timeline) => (timeline.finish ? "estimated" : "reserved");
+const END = Number.POSITIVE_INFINITY;
 
 /** @param {import("./ledger.js").Spend} spend */
 const held = ({ openCost, openTokens }) => (openCost === null ? count(openTokens, "token") : dollars(openCost));
@@ -18,9 +17,9 @@ const held = ({ openCost, openTokens }) => (openCost === null ? count(openTokens
  * @param {string} heading
  * @param {[Child[], import("./ledger.js").Call[]][]} groups
  */
-function costTable(timeline, caption, heading, groups) {
+function costTable(timeline, caption, heading, groups, cursor = END) {
   const rows = groups.map(([label, calls]) => {
-    const spend = timeline.ledger.sum(calls);
+    const spend = timeline.ledger.sum(calls, cursor);
     const { input, cache_read, cache_write, output } = spend.usage;
     const cells = [
       ...[input, cache_read, cache_write, output].map(figure),
@@ -29,19 +28,20 @@ function costTable(timeline, caption, heading, groups) {
     ];
     return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
   });
-  const last = timeline.finish ? "Estimated" : "Reserved";
+  const last = timeline.finishAt(cursor) ? "Estimated" : "Reserved";
   return table(caption, [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last], rows);
 }
 
 /** @param {Timeline} timeline */
-export function costByBranch(timeline) {
+export function costByBranch(timeline, cursor = END) {
+  const sent = [...timeline.branches.values()].filter(({ frames }) => frames[0].time <= cursor);
   const calls = [...timeline.ledger.calls.values()];
   /** @type {Parameters<typeof costTable>[3]} */
-  const groups = [...timeline.branches.keys()].map((id) => [
+  const groups = sent.map(({ id }) => [
     [badge(id), ` ${branchName(id)}`],
     calls.filter((call) => call.prompt.branch === id),
   ]);
-  return costTable(timeline, "Cost by branch", "Branch", [...groups, [["Whole run"], calls]]);
+  return costTable(timeline, "Cost by branch", "Branch", [...groups, [["Whole run"], calls]], cursor);
 }
 
 /** @param {Timeline} timeline */
@@ -54,7 +54,7 @@ export function costByCall(timeline) {
   return costTable(timeline, "Cost by call", "Call", groups);
 }
 
-/** @param {Timeline} timeline */
+/** @param {Timeline} timeline @returns {{element: HTMLElement, show: (cursor?: number) => void}} */
 export function drawMeter(timeline) {
   const { agent, limits } = timeline.start;
   if (isExternal(agent)) {
@@ -71,32 +71,50 @@ export function drawMeter(timeline) {
     );
     return { element, show() {} };
   }
-  const [reading, note] = [h("span", "reading"), h("small")];
-  const [spent, reserved] = [h("i", "spent"), h("i", "reserved")];
+  const [reading, then, note] = [h("span", "reading"), h("span", "then"), h("small")];
+  const [spent, later, reserved] = [h("i", "spent"), h("i", "later"), h("i", "reserved")];
   const breakdown = h("div", { class: "breakdown", popover: true });
   const button = h(
     "button",
     { class: "meter", title: "Cost by branch" },
-    reading,
-    h("span", "gauge", spent, reserved),
+    h("span", "readings", reading, then),
+    h("span", "gauge", spent, later, reserved),
     note,
   );
   button.popoverTargetElement = breakdown;
-  const redraw = onChange(() => {
-    const spend = timeline.ledger.sum();
-    const { cost, openCost, tokens, openTokens } = spend;
-    const cap = cost === null ? limits.max_tokens : limits.max_cost;
+  const { ledger } = timeline;
+  const cap = ledger.priced ? limits.max_cost : limits.max_tokens;
+  const share = (/** @type {number} */ amount) => `${(100 * amount) / cap}%`;
+  let [whole, at] = [ledger.sum(), END];
+
+  const showWhole = onChange(() => {
+    whole = ledger.sum();
+    const { cost, openCost, tokens, openTokens, calls } = whole;
     if (cost === null) fill(reading, h("b", {}, figure(tokens)), ` of ${count(cap, "token")}`);
     else fill(reading, h("b", {}, dollars(cost)), ` of ${dollars(cap)}`);
-    spent.style.width = `${(100 * (cost ?? tokens)) / cap}%`;
-    reserved.style.width = `${(100 * (openCost ?? openTokens)) / cap}%`;
-    const open = openTokens ? `${held(spend)} ${unsettled(timeline)}` : count(spend.calls, "call");
+    reserved.style.width = share(openCost ?? openTokens);
+    const open = openTokens ? `${held(whole)} ${timeline.finish ? "estimated" : "reserved"}` : count(calls, "call");
     fill(note, `${cost === null ? "Cost unknown" : count(tokens, "token")} · ${open}`);
-    const explanation =
-      `The run stops at ${count(limits.max_tokens, "token")}, ${count(limits.max_turns, "turn")} of the lead ` +
-      `or ${count(limits.max_seconds, "second")}. A call reserves the most that it can use. ` +
-      "One that never settles counts in full against the cap, as an estimate.";
-    fill(breakdown, h("h2", {}, "Tokens and cost"), costByBranch(timeline), h("p", "hint", explanation));
   });
-  return { element: h("div", "spend", button, breakdown), show: () => redraw(timeline.ledger.revision) };
+  const explanation =
+    `The run stops at ${count(limits.max_tokens, "token")}, ${count(limits.max_turns, "turn")} of the lead ` +
+    `or ${count(limits.max_seconds, "second")}. A call reserves the most that it can use. ` +
+    "One that never settles counts in full against the cap, as an estimate.";
+  const drawBreakdown = () => {
+    const title = h("h2", {}, `Tokens and cost${then.textContent && ", up to this point"}`);
+    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", explanation));
+  };
+  breakdown.addEventListener("beforetoggle", drawBreakdown);
+  const refreshBreakdown = onChange(() => breakdown.matches(":popover-open") && drawBreakdown());
+
+  const show = (cursor = END) => {
+    at = cursor;
+    showWhole(ledger.revision);
+    const { cost, tokens, calls } = ledger.sum(undefined, cursor);
+    write(then, tokens === whole.tokens ? "" : `${cost === null ? figure(tokens) : dollars(cost)} at this point`);
+    spent.style.width = share(cost ?? tokens);
+    later.style.width = share((whole.cost ?? whole.tokens) - (cost ?? tokens));
+    refreshBreakdown(`${ledger.revision} ${calls} ${tokens} ${!timeline.finishAt(cursor)}`);
+  };
+  return { element: h("div", "spend", button, breakdown), show };
 }

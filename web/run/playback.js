@@ -1,4 +1,7 @@
-/** The cursor, and the clock that moves it. */
+/** The cursor, the branch that it is on, and the clock that moves it. */
+
+import { LEAD } from "../words.js";
+import { begun, latest } from "./timeline.js";
 
 /** Milliseconds behind a live model at which playback starts to hurry. */
 const SLACK = 3000;
@@ -7,6 +10,10 @@ export class Playback {
   cursor = 0;
   speed = 1;
   playing = true;
+  /** The branch on the big board. */
+  focus = LEAD;
+  /** How many events there were when the viewer last kept up with the run. */
+  #seen;
   /** Whether to keep up with a live model. Going back in time ends it, and reaching the end resumes it. */
   #following;
   #chases;
@@ -16,11 +23,30 @@ export class Playback {
   /** @type {(() => void)[]} */
   #views = [];
 
-  /** @param {import("./timeline.js").Timeline} timeline @param {boolean} chases whether the run is a live model's */
+  /** @param {import("./timeline.js").Timeline} timeline @param {boolean} chases whether someone is playing live */
   constructor(timeline, chases) {
     this.timeline = timeline;
     this.#chases = chases;
     this.#following = chases;
+    this.#seen = timeline.beats.length;
+  }
+
+  get #away() {
+    return this.#chases && !this.atEnd && !(this.#following && this.playing);
+  }
+
+  /** The events that have come since the viewer left a live run's present. Undefined for a viewer who has not. */
+  get news() {
+    const { beats, finish } = this.timeline;
+    const news = beats.length - this.#seen;
+    return this.#away && (news || !finish) ? news : undefined;
+  }
+
+  /** The event that the cursor is on: of several at one time, that of the branch in focus. */
+  get beat() {
+    const any = latest(this.timeline.moments, this.cursor) ?? this.timeline.beats[0];
+    const own = latest(this.timeline.branch(this.focus).beats, this.cursor);
+    return own?.time === any.time ? own : any;
   }
 
   get atEnd() {
@@ -50,6 +76,12 @@ export class Playback {
     this.wake();
   }
 
+  /** Pauses on an event, with its branch's board unless another is named. @param {Beat} beat */
+  visit({ event, time }, branch = event.branch) {
+    this.focus = this.timeline.branch(branch).id;
+    this.seek(time, false);
+  }
+
   toggle() {
     if (this.over) this.seek(0, true);
     else this.seek(this.cursor, !this.playing);
@@ -59,12 +91,14 @@ export class Playback {
     this.seek(this.timeline.duration, true);
   }
 
-  /** Pauses on the next or the previous event. @param {1 | -1} direction */
+  /** Pauses on the next or the previous event: an explorer's own, while it is in focus. @param {1 | -1} direction */
   step(direction) {
-    const times = this.timeline.beats.map((beat) => beat.time).sort((a, b) => a - b);
-    const current = times.findLast((time) => time <= this.cursor) ?? 0;
-    const next = direction > 0 ? times.find((time) => time > current) : times.findLast((time) => time < current);
-    this.seek(next ?? this.cursor, false);
+    const among = (/** @type {Beat[]} */ beats) => {
+      const passed = begun(beats, this.cursor);
+      return direction > 0 ? beats[passed] : beats.findLast(({ time }) => time < beats[passed - 1]?.time);
+    };
+    const own = this.focus === LEAD ? undefined : among(this.timeline.branch(this.focus).beats);
+    this.seek((own ?? among(this.timeline.moments))?.time ?? this.cursor, false);
   }
 
   /** @param {number} now */
@@ -76,6 +110,8 @@ export class Playback {
       this.cursor = Math.min(duration, this.cursor + (now - (this.#then ?? now)) * this.speed * hurry);
       if (this.atEnd) this.#following = this.#chases;
     }
+    if (!this.#away) this.#seen = this.timeline.beats.length;
+    if (this.timeline.branch(this.focus).frames[0].time > this.cursor) this.focus = LEAD;
     const moving = this.playing && !this.atEnd;
     this.#then = moving ? now : undefined;
     if (moving) this.wake();

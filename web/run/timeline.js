@@ -85,6 +85,9 @@ export function poseAt({ frames }, cursor, gliding) {
   };
 }
 
+/** The last of `items` that has begun. @template {{time: number}} T @param {T[]} items @param {number} cursor */
+export const latest = (items, cursor) => /** @type {T | undefined} */ (items[begun(items, cursor) - 1]);
+
 /** The moves that stand on a board. @param {Frame} frame */
 export const movesAt = ({ line, kept = 0 }) => kept + line;
 
@@ -98,6 +101,10 @@ function continues(before, event) {
 export class Timeline {
   /** In the journal's order: `beats[seq - 1]`. @type {Beat[]} */
   beats = [];
+  /** The same beats in order of time. @type {Beat[]} */
+  moments = [];
+  /** In the order that they were sent. @type {Branch[]} */
+  explorers = [];
   /** In order of time. @type {Entry[]} */
   entries = [];
   /** @type {Map<string, Branch>} */
@@ -126,10 +133,6 @@ export class Timeline {
     return this.branches.get(id) ?? this.lead;
   }
 
-  get explorers() {
-    return [...this.branches.values()].slice(1);
-  }
-
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
@@ -147,9 +150,10 @@ export class Timeline {
     const length = this.#length(event, entry.beats.length);
     const beat = { event, time, length };
     for (const list of [this.beats, branch.beats, entry.beats]) list.push(beat);
+    this.moments.splice(begun(this.moments, time), 0, beat);
     this.#clocks.set(branch.id, time + length);
     this.duration = Math.max(this.duration, time + length);
-    this.ledger.add(event);
+    this.ledger.add(event, time);
 
     const { scene, line, kept } = branch.frames[branch.frames.length - 1];
     if (event.type === "moved") {
@@ -200,7 +204,7 @@ export class Timeline {
   #fork({ branch, parent, question }) {
     const { frames, beats } = this.branch(parent);
     const time = this.external ? this.duration : this.#clock(parent);
-    this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length);
+    this.explorers.push(this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length));
     this.#clocks.set(parent, time + STAGGER);
     this.#latest.delete(parent);
   }
@@ -208,8 +212,8 @@ export class Timeline {
   /** @param {RunEvent} event @param {number} time */
   #entryFor(event, time) {
     const { branch } = event;
-    const latest = this.#latest.get(branch);
-    if (latest && continues(latest.beats[latest.beats.length - 1].event, event)) return latest;
+    const open = this.#latest.get(branch);
+    if (open && continues(open.beats[open.beats.length - 1].event, event)) return open;
     /** @type {Entry} */
     const entry = { time, branch, beats: [] };
     this.entries.splice(begun(this.entries, time), 0, entry);

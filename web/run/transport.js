@@ -1,4 +1,4 @@
-/** Play, pause, scrub, speed and skip. */
+/** Play, pause, step, scrub, speed and skip. */
 
 import { fill, h, onChange, set, write } from "../dom.js";
 import { icon } from "../marks.js";
@@ -20,15 +20,16 @@ export function drawTransport(playback) {
     playback.speed = Number(speed.value);
   };
   const time = h("span", "time");
-  const skip = h(
-    "button",
-    { "aria-label": "Skip to the end", title: "Skip to the end", onclick: () => playback.skipToEnd() },
-    icon("end"),
-  );
+  /** @param {"previous" | "next" | "end"} name @param {string} label @param {string} key @param {() => void} onclick */
+  const control = (name, label, key, onclick) =>
+    h("button", { class: `to-${name}`, "aria-label": label, title: `${label} (${key})`, onclick }, icon(name));
+  const back = control("previous", "Previous event", "←", () => playback.step(-1));
+  const forward = control("next", "Next event", "→", () => playback.step(1));
+  const skip = control("end", "Skip to the end", "End", () => playback.skipToEnd());
 
   const showToggle = onChange((/** @type {"play" | "pause" | "replay"} */ action) => {
     const label = { play: "Play", pause: "Pause", replay: "Watch again" }[action];
-    fill(set(toggle, { "aria-label": label, title: `${label} (space). The arrow keys step.` }), icon(action));
+    fill(set(toggle, { "aria-label": label, title: `${label} (space)` }), icon(action));
   });
   playback.watch(() => {
     showToggle(playback.over ? "replay" : playback.playing ? "pause" : "play");
@@ -38,20 +39,23 @@ export function drawTransport(playback) {
     scrubber.style.setProperty("--played", `${(100 * playback.cursor) / timeline.duration}%`);
     write(time, position);
   });
-  return h("div", { class: "transport", role: "group", "aria-label": "Playback" }, toggle, scrubber, time, speed, skip);
+  const group = { class: "transport", role: "group", "aria-label": "Playback" };
+  return h("div", group, toggle, back, forward, scrubber, time, speed, skip);
 }
 
 /**
- * Space and the arrow keys, wherever the focused control has no use for them.
+ * Space, the arrow keys, Home and End, wherever the focused control has no use for them.
  * @param {import("./playback.js").Playback} playback
  * @param {KeyboardEvent} event
  */
 export function steer(playback, event) {
   const target = /** @type {Element} */ (event.target);
-  if (event.altKey || event.ctrlKey || event.metaKey || target.closest("select, .table, input:not([type=range])"))
-    return;
+  const taken = event.defaultPrevented || target.closest("dialog, select, textarea, .table, input:not([type=range])");
+  if (event.altKey || event.ctrlKey || event.metaKey || taken) return;
   if (event.key === "ArrowRight") playback.step(1);
   else if (event.key === "ArrowLeft") playback.step(-1);
+  else if (event.key === "Home") playback.seek(0, false);
+  else if (event.key === "End") playback.skipToEnd();
   else if (event.key === " " && !target.closest("button, summary")) playback.toggle();
   else return;
   event.preventDefault();

@@ -51,6 +51,7 @@ export function drawHeading(start, imported) {
 /**
  * @typedef {object} Host
  * @property {PictureUrl} pictureUrl
+ * @property {() => Promise<Review>} [review] asked for once the run has ended, and only when it is wanted
  * @property {Child[]} [links]
  * @property {boolean} [imported]
  * @property {HTMLElement} [epilogue] shown once the playback is over

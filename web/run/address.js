@@ -1,0 +1,35 @@
+/** Links to events. `#e12` is event 12 on its own branch's board, and `#e12@lead` is that moment on the lead's. */
+
+import { h } from "../dom.js";
+import { steer } from "./transport.js";
+
+/** @typedef {import("./playback.js").Playback} Playback */
+
+/** @param {number} seq @param {import("../dom.js").Attributes} attributes @param {Child[]} children */
+export const linkTo = (seq, attributes, ...children) => h("a", { href: `#e${seq}`, ...attributes }, ...children);
+
+/** The link that opens the run as it is now seen. @param {Playback} playback */
+export function hashOf({ beat: { event }, focus }) {
+  return `#e${event.seq}${event.branch === focus ? "" : `@${focus}`}`;
+}
+
+/**
+ * Gives a playback the window's keys and address. It needs no server.
+ * @param {Playback} playback
+ * @returns {boolean} whether the address named an event
+ */
+export function attend(playback) {
+  const go = () => {
+    const [, seq, branch] = /^#e(\d+)(?:@(.+))?$/.exec(location.hash) ?? [];
+    const beat = playback.timeline.beats[Number(seq) - 1];
+    if (beat) playback.visit(beat, branch);
+    return beat !== undefined;
+  };
+  addEventListener("hashchange", go);
+  // A link to the event that the address already names changes nothing, so only its click tells of it.
+  addEventListener("click", ({ target, defaultPrevented }) => {
+    if (!defaultPrevented && /** @type {Element} */ (target).closest("a")?.href === location.href) go();
+  });
+  addEventListener("keydown", (event) => steer(playback, event));
+  return go();
+}
