@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from puzzles.exhibit import Exhibit
 from puzzles.generating import Preset
 from puzzles.judging import Judge
 from puzzles.plans import Lens, Search
@@ -69,6 +70,8 @@ class Family:
     """The kinds on offer, the default first."""
     portrayal: Callable[[], Portrayal] | None = None
     """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
+    exhibit: Callable[[Any], Exhibit] | str = "This family has no search to watch."
+    """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
     extensions: tuple[str, ...] = ()
     """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
     base: str | None = None

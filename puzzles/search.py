@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 State = TypeVar("State", bound=Hashable)
 Action = TypeVar("Action")
@@ -54,6 +54,40 @@ def first_plan(
             return None
     print("No plan: no position within reach solves it.")
     return None
+
+
+class Space(NamedTuple):
+    """A puzzle as a search sees it."""
+
+    start: Any
+    successors: Callable[[Any], Iterable[tuple[Any, Any]]]
+    is_goal: Callable[[Any], object]
+    estimate: Callable[[Any], int]
+    """A guess at how far a state is from the goal."""
+
+
+Order = Callable[[Space, int, Any], int]
+"""A state's priority, given its depth. The lowest is visited first."""
+
+
+def shallowest(space: Space, depth: int, state: Any) -> int:
+    return depth
+
+
+def deepest(space: Space, depth: int, state: Any) -> int:
+    return -depth
+
+
+def lowest_estimate(space: Space, depth: int, state: Any) -> int:
+    return space.estimate(state)
+
+
+def lowest_total(space: Space, depth: int, state: Any) -> int:
+    return depth + space.estimate(state)
+
+
+def visit(space: Space, order: Order) -> Iterator[tuple[Any, dict[Any, Link]]]:
+    return best_first(space.start, space.successors, lambda depth, state: order(space, depth, state))
 
 
 def unless_too_long(moves: list[str] | None, limit: int = WATCHABLE) -> list[str] | None:

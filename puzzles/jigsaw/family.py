@@ -56,5 +56,9 @@ JIGSAW = Family(
     strategies=strategies,
     solver=lazily("puzzles.jigsaw.solver:open_solver"),
     judge=lazily("puzzles.jigsaw.judge:JigsawJudge"),
+    exhibit=(
+        "A jigsaw has no route to search for: any tile can go straight to any cell, so the work is in comparing "
+        "pictures. Choose a maze, Sokoban or Klotski level."
+    ),
     presets=lazily("puzzles.jigsaw.generator:presets"),
 )

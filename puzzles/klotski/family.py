@@ -44,6 +44,7 @@ KLOTSKI = Family(
     build=lambda level, seed: Klotski(level),
     strategies=strategies,
     solver=lazily("puzzles.klotski.solver:open_solver"),
+    exhibit=lazily("puzzles.klotski.exhibit:exhibit"),
     extensions=("klotski",),
     presets=lazily("puzzles.klotski.generator:presets"),
 )

@@ -43,6 +43,7 @@ MAZE = Family(
     build=lambda level, seed: Maze(level),
     strategies=strategies,
     solver=lazily("puzzles.maze.solver:open_solver"),
+    exhibit=lazily("puzzles.maze.exhibit:exhibit"),
     extensions=("maze",),
     presets=lazily("puzzles.maze.generator:presets"),
     preset_named=lazily("puzzles.maze.generator:preset_named"),

@@ -1,14 +1,14 @@
 """The planner's ways through a maze."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from puzzles.grid import STEPS, Cell
 from puzzles.plans import Plan
-from puzzles.search import best_first, first_plan
+from puzzles.search import Order, Space, deepest, first_plan, lowest_estimate, lowest_total, shallowest, visit
 
 
-def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> Plan:
+def maze_space(board: dict[str, Any]) -> Space:
     floor = {(r, c) for r, row in enumerate(board["grid"]) for c, symbol in enumerate(row) if symbol != "#"}
 
     def neighbours(cell: Cell) -> Iterator[tuple[str, Cell]]:
@@ -16,8 +16,13 @@ def walk(board: dict[str, Any], priority: Callable[[int, Cell], float]) -> Plan:
             if (neighbour := (cell[0] + dr, cell[1] + dc)) in floor:
                 yield step, neighbour
 
-    visits = best_first(tuple(board["player"]), neighbours, priority)
-    return first_plan(visits, lambda cell: list(cell) == board["exit"], budget=150_000)
+    way_out = tuple(board["exit"])
+    return Space(tuple(board["player"]), neighbours, lambda cell: cell == way_out, lambda cell: distance(cell, way_out))
+
+
+def walk(board: dict[str, Any], order: Order) -> Plan:
+    space = maze_space(board)
+    return first_plan(visit(space, order), space.is_goal, budget=150_000)
 
 
 def distance(cell: Cell, other: Cell) -> int:
@@ -27,19 +32,19 @@ def distance(cell: Cell, other: Cell) -> int:
 
 def a_star(board: dict[str, Any]) -> Plan:
     """Steps taken plus steps left at best: a shortest route, without looking everywhere."""
-    return walk(board, lambda depth, cell: depth + distance(cell, board["exit"]))
+    return walk(board, lowest_total)
 
 
 def breadth_first(board: dict[str, Any]) -> Plan:
     """Nearest cells first: a shortest route."""
-    return walk(board, lambda depth, cell: depth)
+    return walk(board, shallowest)
 
 
 def greedy(board: dict[str, Any]) -> Plan:
     """Whichever cell looks closest to the exit, however long it took to get there."""
-    return walk(board, lambda depth, cell: distance(cell, board["exit"]))
+    return walk(board, lowest_estimate)
 
 
 def depth_first(board: dict[str, Any]) -> Plan:
     """Follow one corridor to its end before trying another."""
-    return walk(board, lambda depth, cell: -depth)
+    return walk(board, deepest)

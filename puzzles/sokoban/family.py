@@ -44,6 +44,7 @@ SOKOBAN = Family(
     strategies=strategies,
     solver=lazily("puzzles.sokoban.solver:open_solver"),
     judge=lazily("puzzles.sokoban.judge:SokobanJudge"),
+    exhibit=lazily("puzzles.sokoban.exhibit:exhibit"),
     extensions=("sok", "xsb", "slc"),
     presets=lazily("puzzles.sokoban.generator:presets"),
     metrics=("moves", "pushes"),

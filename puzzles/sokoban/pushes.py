@@ -44,17 +44,23 @@ class Pusher(Warehouse):
                 if not self.jammed(moved):
                     yield (shift(crate, -offset), step), (moved, self.reach(crate, moved))
 
+    def route(self, player: Cells, stand: Cells, crates: Cells) -> str:
+        """A shortest walk between two cells of one area."""
+        routes, queue = {player: ""}, [player]
+        for cell in queue:
+            if cell == stand:
+                break
+            for step, offset in self.offsets.items():
+                if (ahead := shift(cell, offset)) & self.floor & ~crates and ahead not in routes:
+                    routes[ahead] = routes[cell] + step
+                    queue.append(ahead)
+        return routes[stand]
+
     def with_walks(self, pushes: list[Push]) -> list[str]:
         """The steps that make these pushes, with a shortest walk to each."""
         crates, player, moves = self.crates, self.player, ""
         for stand, push in pushes:
-            routes, queue = {player: ""}, [player]
-            for cell in queue:
-                for step, offset in self.offsets.items():
-                    if (ahead := shift(cell, offset)) & self.floor & ~crates and ahead not in routes:
-                        routes[ahead] = routes[cell] + step
-                        queue.append(ahead)
-            moves += routes[stand] + push
+            moves += self.route(player, stand, crates) + push
             player = shift(stand, self.offsets[push])
             crates ^= player | shift(player, self.offsets[push])
         return list(moves)

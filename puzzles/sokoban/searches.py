@@ -1,38 +1,52 @@
 """The planner's ways to solve Sokoban."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from puzzles.plans import Plan
-from puzzles.search import best_first, first_plan, unless_too_long
+from puzzles.search import (
+    Order,
+    Space,
+    best_first,
+    deepest,
+    first_plan,
+    lowest_estimate,
+    lowest_total,
+    unless_too_long,
+    visit,
+)
 from puzzles.sokoban.pushes import Pusher
 from puzzles.sokoban.warehouse import Layout, Warehouse, shift, too_large
 
 
-def search_pushes(board: dict[str, Any], priority: Callable[[Pusher, int, Layout], float]) -> Plan:
+def push_space(house: Pusher) -> Space:
+    start = (house.crates, house.reach(house.player, house.crates))
+    return Space(start, house.pushes, lambda layout: layout[0] == house.goals, lambda layout: house.estimate(layout[0]))
+
+
+def search_pushes(board: dict[str, Any], order: Order) -> Plan:
     """Search push by push, and fill in the walking afterwards."""
     if too_large(board):
         return None
     house = Pusher(board)
-    start = (house.crates, house.reach(house.player, house.crates))
-    visits = best_first(start, house.pushes, lambda depth, layout: priority(house, depth, layout))
-    plan = first_plan(visits, lambda layout: layout[0] == house.goals, budget=10_000)
+    space = push_space(house)
+    plan = first_plan(visit(space, order), space.is_goal, budget=10_000)
     return None if plan is None else house.with_walks(plan)
 
 
 def a_star(board: dict[str, Any]) -> Plan:
     """Pushes made plus pushes left at best: a plan with the fewest pushes."""
-    return search_pushes(board, lambda house, depth, layout: depth + house.estimate(layout[0]))
+    return search_pushes(board, lowest_total)
 
 
 def greedy(board: dict[str, Any]) -> Plan:
     """Whichever layout looks closest to done, however many pushes it took."""
-    return search_pushes(board, lambda house, depth, layout: house.estimate(layout[0]))
+    return search_pushes(board, lowest_estimate)
 
 
 def depth_first(board: dict[str, Any]) -> Plan:
     """Keep pushing, and back up only when stuck."""
-    return unless_too_long(search_pushes(board, lambda house, depth, layout: -depth))
+    return unless_too_long(search_pushes(board, deepest))
 
 
 def breadth_first(board: dict[str, Any]) -> Plan:
