@@ -1,11 +1,12 @@
-/** A card with a live mini-board for each explorer. */
+/** The tree of branches: the lead with a map of them all, and under it a card with a live board for each explorer. */
 
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { branchName, count, figure } from "../words.js";
+import { branchName, count, figure, LEAD } from "../words.js";
+import { drawLanes } from "./lanes.js";
 import { activity, verdict } from "./telling.js";
-import { begun, movesAt, poseAt } from "./timeline.js";
+import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -46,8 +47,9 @@ function drawCard(timeline, branch, pictureUrl, choose) {
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
   const button = h("button", { title: "Show on the big board", onclick: () => choose(branch.id) }, name);
   const [tag, answer, state, doing] = [h("span", "fate"), h("p", "answer"), h("div", "state"), h("p", "doing")];
-  const element = h(
-    "li",
+  const finding = h("p", "finding");
+  const card = h(
+    "div",
     `explorer ${tint(branch.id)}`,
     h("div", "screen", board.element),
     h(
@@ -56,69 +58,104 @@ function drawCard(timeline, branch, pictureUrl, choose) {
       h("h3", {}, badge(branch.id), button, tag),
       h("div", "question", h("p", {}, branch.question), answer),
       state,
+      finding,
     ),
   );
   const showState = onChange((/** @type {Branch["report"]} */ report) =>
     fill(state, report ? verdict(report.event) : doing),
   );
-  let pose = poseAt(branch, 0, false);
+  let shown = "";
 
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
-    const before = pose;
-    pose = poseAt(branch, cursor, gliding);
-    if (pose.index !== before.index || pose.progress !== before.progress) board.show(pose);
-    const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
+    const pose = poseAt(branch, cursor, gliding);
+    const [passed, standing] = [begun(branch.beats, cursor), fate(timeline, branch, cursor)];
     const ended = timeline.finishAt(cursor) !== undefined;
+    // Most cards of a long run are at rest.
+    const key = `${passed} ${pose.progress} ${standing} ${ended} ${focus === branch.id}`;
+    if (key === shown) return;
+    shown = key;
+    board.show(pose);
+    const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
     const frame = branch.frames[pose.index];
     const moves = movesAt(frame);
-    const { event } = branch.beats[begun(branch.beats, cursor) - 1];
+    const { event } = branch.beats[passed - 1];
     showState(report);
     write(answer, report?.event.summary ?? "");
     if (timeline.external)
       write(doing, `Snapshot, no report · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
     else write(doing, event.type === "moved" ? `Trying moves: ${figure(moves)}` : activity(event));
-    write(tag, fate(timeline, branch, cursor));
-    element.classList.toggle("adopted", tag.textContent === "Adopted");
-    element.classList.toggle("busy", !report && !ended && !timeline.external);
-    element.classList.toggle("solved", frame.solved);
+    write(tag, standing);
+    card.classList.toggle("adopted", standing === "Adopted");
+    card.classList.toggle("busy", !report && !ended && !timeline.external);
+    card.classList.toggle("solved", frame.solved);
     button.setAttribute("aria-pressed", String(focus === branch.id));
   };
-  return { element, show };
+  return { element: h("li", {}, card), finding, show };
 }
 
-/** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
-export function drawExplorers(timeline, pictureUrl, choose) {
-  /** @type {ReturnType<typeof drawCard>[]} */
+/**
+ * @param {import("./playback.js").Playback} playback
+ * @param {PictureUrl} pictureUrl
+ * @param {(branch: string) => void} choose
+ */
+export function drawExplorers(playback, pictureUrl, choose) {
+  const { timeline } = playback;
+  /** Kept once drawn, so that scrubbing to and fro builds no board twice. @type {ReturnType<typeof drawCard>[]} */
   const cards = [];
-  const list = h("ul", "cards");
-  const hint = h("p");
+  /** @type {(branch: string) => Child} */
+  let findingOn = () => undefined;
+  const [list, hint, tally] = [h("ul", "cards"), h("p"), h("small")];
+  const lead = h("button", { title: "Show on the big board", onclick: () => choose(LEAD) }, "Lead");
+  const lanes = drawLanes(playback);
   const empty = h(
     "div",
     "vacant",
     h("div", { "aria-hidden": "true" }, ...[1, 2, 3, 4].map((n) => badge(`explorer-${n}`))),
     hint,
   );
+  const scroller = h("div", "limbs", empty, list);
   const element = h(
     "section",
-    { class: "explorers", "aria-label": "Explorers" },
-    h("h2", "unseen", "Explorers"),
-    empty,
-    list,
+    { class: "explorers", "aria-label": "Branches" },
+    h("h2", "unseen", "Branches"),
+    h("div", "trunk panel who-0", h("h3", {}, badge(LEAD), lead, tally), lanes.element),
+    scroller,
   );
+  /** The newest card stays in sight, or the one in focus. */
+  const reveal = onChange((/** @type {HTMLElement | undefined} */ card) => {
+    if (!card) return;
+    const { offsetTop, offsetHeight } = card;
+    scroller.scrollTop = Math.min(
+      offsetTop,
+      Math.max(scroller.scrollTop, offsetTop + offsetHeight - scroller.clientHeight),
+    );
+  });
 
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
     const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
-    for (const card of cards.splice(sent.length)) card.element.remove();
-    const fresh = sent.slice(cards.length).map((branch) => drawCard(timeline, branch, pictureUrl, choose));
-    cards.push(...fresh);
-    list.append(...fresh.map((card) => card.element));
-    for (const card of cards) card.show(cursor, gliding, focus);
-    if (fresh.length) element.scrollTop = element.scrollHeight;
+    for (const branch of sent.slice(cards.length)) {
+      const card = drawCard(timeline, branch, pictureUrl, choose);
+      fill(card.finding, findingOn(branch.id));
+      cards.push(card);
+    }
+    while (list.children.length > sent.length) list.lastChild?.remove();
+    list.append(...cards.slice(list.children.length, sent.length).map((card) => card.element));
+    for (const card of cards.slice(0, sent.length)) card.show(cursor, gliding, focus);
+    lanes.show();
+    lead.setAttribute("aria-pressed", String(focus === LEAD));
+    const moves = count(movesAt(latest(timeline.lead.frames, cursor) ?? timeline.lead.frames[0]), "move");
+    write(tally, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);
     empty.hidden = sent.length > 0;
     write(hint, VACANT[timeline.external ? "snapshots" : "explorers"][timeline.finishAt(cursor) ? "ended" : "waiting"]);
+    reveal(cards[focus === LEAD ? sent.length - 1 : sent.indexOf(timeline.branch(focus))]?.element);
   };
-  return { element, show };
+  /** Puts what a review found on each card. @param {typeof findingOn} findings */
+  const grade = (findings) => {
+    findingOn = findings;
+    for (const [index, card] of cards.entries()) fill(card.finding, findingOn(timeline.explorers[index].id));
+  };
+  return { element, show, grade };
 }

@@ -1,13 +1,15 @@
-/** The big board: the lead's, with its explorers as ghosts, or the one explorer in focus. */
+/** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
 import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
 import { toneOf } from "./telling.js";
-import { begun, movesAt, poseAt } from "./timeline.js";
+import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
+
+const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_reported"];
 
 /**
  * The explorers that the lead has sent since it last moved.
@@ -19,6 +21,29 @@ function scouting(timeline, cursor) {
   const moved = frames[begun(frames, cursor) - 1].time;
   const sent = timeline.explorers.filter(({ frames: [{ time }] }) => moved <= time && time <= cursor);
   return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.party === sent.at(-1)?.party);
+}
+
+/**
+ * The moves of an explorer's report that held. Only the engine knows what a drag moves, so a plan of drags goes as far
+ * as the explorer played it.
+ * @param {Branch} branch
+ */
+function planOf({ id, report, frames, revisions }) {
+  const [{ scene }, held] = [frames[0], report?.event.replay.moves ?? []];
+  if (!scene.screen) return { branch: id, scene, moves: held };
+  const played = revisions.slice(revisions.findLastIndex(({ line }) => line === 0) + 1);
+  const moves = [];
+  for (const [index, { move, drag }] of played.entries()) {
+    if (!move || held[index]?.replace(">", ",") !== String(drag)) break;
+    moves.push(move);
+  }
+  return { branch: id, scene, moves };
+}
+
+/** The explorer whose plan the lead is in the middle of. @param {Timeline} timeline @param {number} cursor */
+function followed(timeline, cursor) {
+  const { event } = latest(timeline.lead.beats, cursor) ?? {};
+  return event?.type === "moved" && event.adopted ? [timeline.branch(event.adopted)] : [];
 }
 
 /** @param {Par} par */
@@ -63,30 +88,43 @@ export function drawStage(timeline, pictureUrl, choose) {
     fill(holder, board.element).className = `holder ${tint(branch.id)}`;
     fill(whose, badge(branch.id), label);
     back.hidden = branch.id === LEAD;
+    overlaid = { plans: [] };
   });
   const showCaption = onChange((/** @type {RunEvent | undefined} */ event) => {
     if (event?.type === "run_finished") fill(caption, drawResult(timeline, event, par));
     else if (event?.type === "rejected") fill(caption, h("p", "bad", `Refused: ${event.reason}`));
     else if (event?.type === "checkpoint") fill(caption, h("p", {}, event.plan));
+    else if (event?.type === "branch_reported") fill(caption, h("p", {}, event.summary));
     else fill(caption, event?.type === "branch_started" && h("p", {}, event.question));
   });
 
-  /** @param {number} cursor @param {boolean} gliding @param {string} focus */
-  const show = (cursor, gliding, focus) => {
+  /** @type {{plans: Branch[], better?: string[]}} */
+  let overlaid;
+
+  /**
+   * @param {number} cursor @param {boolean} gliding @param {string} focus
+   * @param {string[]} [better] what to play in place of the last move
+   */
+  const show = (cursor, gliding, focus, better) => {
     const branch = timeline.branch(focus);
     const pose = poseAt(branch, cursor, gliding);
     const frame = branch.frames[pose.index];
     const { solved, time } = frame;
     showBranch(branch);
     board.show(pose);
-    const ghosts = focus === LEAD ? scouting(timeline, cursor) : [];
+    const scouts = focus === LEAD ? scouting(timeline, cursor) : [];
+    const reported = (/** @type {Branch} */ { report }) => report !== undefined && report.time <= cursor;
+    const ghosts = scouts.filter((scout) => !reported(scout));
+    const plans = (focus === LEAD ? [...scouts, ...followed(timeline, cursor)] : [branch]).filter(reported);
+    if (plans.length !== overlaid.plans.length || plans.some((plan, i) => plan !== overlaid.plans[i]))
+      board.propose(plans.map(planOf));
+    if (better !== overlaid.better) board.suggest(branch.frames[Math.max(0, pose.index - 1)].scene, better ?? []);
+    overlaid = { plans, better };
     board.haunt?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, gliding) })));
     write(tally, count(movesAt(frame), "move"));
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.beats.findLast(({ event: { type }, time: when }) => {
-      const stands =
-        type === "rejected" ? when >= time : ["run_finished", "checkpoint", "branch_started"].includes(type);
-      return stands && when <= cursor;
+      return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));
     });
     showCaption(said?.event);
   };

@@ -1,27 +1,18 @@
-/** A run as a function of its events and a cursor. It fetches nothing: its host supplies events, pictures and Stop. */
+/** A run as a function of its events and a cursor. It fetches nothing: its host supplies all that needs a server. */
 
-import { h, write } from "../dom.js";
-import { icon } from "../marks.js";
-import { count, LEAD, MODES, playerName, sentence, sightName } from "../words.js";
+import { h, onChange } from "../dom.js";
+import { drawReviewer } from "../review/reviewer.js";
+import { LEAD, MODES, playerName, sightName } from "../words.js";
 import { drawExplorers } from "./explorers.js";
 import { drawJournal } from "./journal.js";
-import { drawMeter } from "./meter.js";
+import { drawPanels } from "./panels.js";
+import { drawPosition } from "./position.js";
 import { drawStage } from "./stage.js";
-import { activity, drawParent } from "./telling.js";
-import { begun } from "./timeline.js";
+import { drawParent } from "./telling.js";
 import { drawTransport } from "./transport.js";
+import { drawVitals } from "./vitals.js";
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
-function doing(timeline, cursor) {
-  const { beats } = timeline.external ? timeline : timeline.lead;
-  const { event, time } = beats[begun(beats, cursor) - 1];
-  const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
-  if (!sent.length || timeline.external) return activity(event);
-  const busy = sent.filter(({ report }) => !report || report.time > cursor);
-  return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";
-}
 
 export const drawImported = () =>
   h(
@@ -52,85 +43,95 @@ export function drawHeading(start, imported) {
  * @typedef {object} Host
  * @property {PictureUrl} pictureUrl
  * @property {() => Promise<Review>} [review] asked for once the run has ended, and only when it is wanted
- * @property {Child[]} [links]
+ * @property {Child[]} [links] for the journal's header
+ * @property {Child[]} [actions] for the whole run, beside the tabs
  * @property {boolean} [imported]
- * @property {HTMLElement} [epilogue] shown once the playback is over
+ * @property {HTMLElement} [epilogue] goes under the review's summary
  * @property {() => Promise<unknown>} [stop] for the run's owner
+ * @property {(position: import("./position.js").Position) => Promise<unknown>} [retry]
+ * @property {(position: import("./position.js").Position) => string} [takeOver] the address at which to play on
  * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
  */
+
+/** @param {Review} review @returns {ParAnswer} */
+function reviewedPar({ solvable, card: { par } }) {
+  return { metric: "moves", status: solvable === false ? "unsolvable" : par === null ? "unknown" : "solved", par };
+}
 
 /**
  * @param {import("./playback.js").Playback} playback
  * @param {Host} host
- * @param {string} focus the branch on the big board
+ * @param {string} [focus] the branch on the big board
  */
-export function drawRun(playback, { pictureUrl, links = [], imported = false, epilogue, stop, par }, focus = LEAD) {
+export function drawRun(playback, host, focus = playback.focus) {
+  const { pictureUrl, links = [], actions = [], imported = false } = host;
   const { timeline } = playback;
-  let stopping = false;
+  playback.focus = focus;
   /** @param {string} branch */
   const choose = (branch) => {
-    focus = branch === focus ? LEAD : branch;
+    playback.focus = branch === playback.focus ? LEAD : branch;
     playback.wake();
+    showBoard();
   };
   const stage = drawStage(timeline, pictureUrl, choose);
-  par?.then((answer) => {
+  // On a phone, what was chosen in a panel happens on a board that may be out of sight.
+  const showBoard = () =>
+    stage.element.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
+  host.par?.then((answer) => {
     if (answer) stage.learnPar(answer);
     playback.wake();
   });
   const explorers = ["team", "explorers"].includes(timeline.start.mode)
-    ? drawExplorers(timeline, pictureUrl, choose)
-    : null;
+    ? drawExplorers(playback, pictureUrl, choose)
+    : undefined;
   const journal = drawJournal(playback, pictureUrl, links);
-  const meter = drawMeter(timeline);
-  const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
-  const announcement = h("span", { class: "unseen", role: "status" });
-  const problem = h("p", { class: "alert bad", role: "alert" });
-  const stopButton = h("button", "danger", icon("stop"), "Stop");
-  stopButton.onclick = async () => {
-    stopping = true;
-    write(problem, "");
-    playback.wake();
-    await stop?.().catch((error) => {
-      stopping = false;
-      write(problem, sentence(error));
-      playback.wake();
+  const reviewer =
+    host.review &&
+    drawReviewer(playback, host.review, host.epilogue, ({ review, badgeFor, findingOn }) => {
+      stage.learnPar(reviewedPar(review));
+      journal.grade(badgeFor);
+      explorers?.grade(findingOn);
     });
-  };
+  const panels = drawPanels({ Journal: journal.element, Branches: explorers?.element, Review: reviewer?.panel }, () =>
+    playback.wake(),
+  );
+  const vitals = drawVitals(playback, host.stop);
+  const position = drawPosition(playback, host, vitals.complain);
+  stage.element.append(position.behind);
 
-  playback.watch(() => {
-    if (stopping && timeline.finish) {
-      stopping = false;
-      playback.skipToEnd();
-    }
-    const { cursor } = playback;
-    const gliding = playback.playing && !CALM.matches;
-    if (timeline.branch(focus).frames[0].time > cursor) focus = LEAD;
-    stage.show(cursor, gliding, focus);
-    explorers?.show(cursor, gliding, focus);
-    journal.show(focus);
-    meter.show();
-    if (epilogue) epilogue.hidden = !playback.over;
-    write(now, stopping ? "Stopping" : doing(timeline, cursor));
-    write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
-    write(lamp, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
-    lamp.title = timeline.finish ? "The run is over on the server. The page plays its journal at a pace to watch." : "";
-    lamp.classList.toggle("live", !timeline.finish);
-    stopButton.disabled = !stop || !!timeline.finish || stopping;
-    stopButton.title = timeline.finish
-      ? "The run has already ended."
-      : stop
-        ? ""
-        : "Only the browser that started a run can stop it.";
-  });
-
-  return h(
+  const element = h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,
     drawHeading(timeline.start, imported),
-    h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopButton, problem),
-    h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
-    epilogue,
-    explorers?.element,
-    journal.element,
+    vitals.element,
+    h(
+      "section",
+      { class: "cabinet", "aria-label": "Board" },
+      stage.element,
+      reviewer?.graph,
+      drawTransport(playback),
+      position.element,
+    ),
+    h("div", "tabs", panels.tabs, ...actions),
+    ...panels.elements,
   );
+  element.addEventListener("click", ({ target }) => {
+    if (/** @type {Element} */ (target).closest(".pane .to-move")) showBoard();
+  });
+  /** The summary heads the review, and otherwise follows the end of the playback. */
+  const placeSummary = onChange((/** @type {boolean} */ reviewing) => {
+    if (reviewer && reviewing) reviewer.panel.prepend(reviewer.summary);
+    else if (reviewer) element.append(reviewer.summary);
+  });
+
+  playback.watch(() => {
+    const { cursor, focus } = playback;
+    const gliding = playback.playing && !CALM.matches;
+    placeSummary(panels.showing("Review"));
+    const better = reviewer?.show(panels.showing("Review"));
+    stage.show(cursor, gliding, focus, better);
+    if (panels.showing("Branches")) explorers?.show(cursor, gliding, focus);
+    if (panels.showing("Journal")) journal.show(focus);
+  });
+  return element;
 }

@@ -1,9 +1,9 @@
-/** What follows a finished run: its review in brief, ways to play on, and its files. */
+/** The ways to play on from a finished run: in one step with the same agent, or from anywhere with any. */
 
-import { exportUrl, forkRun, getReview, getStatus } from "../api.js";
-import { fill, h, write } from "../dom.js";
+import { forkRun, getStatus } from "../api.js";
+import { h, onChange, write } from "../dom.js";
 import { accountFor } from "../keys.js";
-import { count, dollars, figure, isModel, playerName, sentence } from "../words.js";
+import { branchName, count, dollars, figure, isModel, LEAD, playerName, sentence } from "../words.js";
 
 /** @type {(Outcome | undefined)[]} */
 const CUT_SHORT = ["interrupted", "stopped"];
@@ -25,33 +25,24 @@ async function terms(start, account) {
   return `${playerName(start)} plays on with this tab’s key, under a new cap of ${cap}.`;
 }
 
-/**
- * It asks for the review when the playback is first over, since a review is a search.
- * @param {import("../run/playback.js").Playback} playback
- * @returns {{element: HTMLElement, reviewed: Promise<Review>}}
- */
+/** @param {EventOf<"run_started">} start @param {import("../run/position.js").Position} position */
+export async function retryFrom(start, position) {
+  const { openForkDialog } = await import("../setup/fork-dialog.js");
+  const board = position.branch === LEAD ? "the real board" : `${branchName(position.branch)}’s board`;
+  await openForkDialog({
+    title: "Retry from here",
+    intro: `A new run starts from ${board} after event ${figure(position.at)}, with the public notes so far and no grades.`,
+    like: start,
+    start: (setup, account) => forkRun(start.run, { ...setup, ...position }, account),
+  });
+}
+
+/** @param {import("../run/playback.js").Playback} playback */
 export function drawEpilogue(playback) {
   const { timeline } = playback;
   const { start } = timeline;
-  const [summary, actions, small] = [h("p", { role: "status" }), h("div", "actions"), h("p", "hint terms")];
+  const [actions, small] = [h("div", "actions"), h("p", "hint terms")];
   const problem = h("p", { class: "alert bad", role: "alert" });
-  const files = h(
-    "small",
-    {},
-    "Export ",
-    h("a", { href: exportUrl(start.run), download: true }, "JSON Lines"),
-    " or ",
-    h("a", { href: exportUrl(start.run, "atif"), download: true }, "ATIF"),
-  );
-  const element = h(
-    "section",
-    { class: "epilogue panel", "aria-label": "Review", hidden: true },
-    h("header", {}, h("h2", {}, "Review"), files),
-    summary,
-    actions,
-    small,
-    problem,
-  );
   const account = accountFor(start);
 
   /** One click may spend money, so a button comes only with its terms. @param {string} label @param {ForkRequest} fork */
@@ -76,35 +67,16 @@ export function drawEpilogue(playback) {
   /** @param {unknown} error */
   const complain = (error) => write(problem, sentence(error));
 
-  /** @param {NonNullable<Review["fatal"]>} fatal */
-  const linkTo = ({ number, seq }) => {
-    // An address that already names the event does not change, so the screen would not hear of the click.
-    const onclick = () => location.hash === `#e${seq}` && playback.seek(timeline.beats[seq - 1].time, false);
-    return h("a", { href: `#e${seq}`, onclick }, `See move ${figure(number)}`);
-  };
+  const offerToContinue = onChange((/** @type {Outcome | undefined} */ outcome) => {
+    if (CUT_SHORT.includes(outcome)) offer("Continue", {}).catch(complain);
+  });
+  playback.watch(() => offerToContinue(timeline.finish?.event.outcome));
 
-  /** @param {(review: Review) => void} deliver */
-  const review = async (deliver) => {
-    fill(summary, h("span", "hint", "Grading the moves. This can take some seconds."));
-    try {
-      const found = await getReview(start.run);
-      fill(summary, found.summary, " ", found.fatal && linkTo(found.fatal));
-      deliver(found);
-      if (found.fatal) offer("Retry from before the fatal move", { at: "fatal" }).catch(complain);
-    } catch (error) {
-      const again = h("button", { onclick: () => review(deliver) }, "Try again");
-      fill(summary, h("span", "bad", `There is no review. ${sentence(error)} `), again);
-    }
+  /** A fatal move that was taken back leaves nothing to retry. @param {Review} review */
+  const learn = ({ fatal, moves, card }) => {
+    const lost = fatal && card.outcome !== "solved" && !moves.at(-1)?.solvable;
+    if (lost && !actions.querySelector(".primary"))
+      offer("Retry from before the fatal move", { at: "fatal" }).catch(complain);
   };
-
-  let opened = false;
-  const reviewed = new Promise((deliver) =>
-    playback.watch(() => {
-      if (opened || !playback.over) return;
-      opened = true;
-      if (CUT_SHORT.includes(timeline.finish?.event.outcome)) offer("Continue", {}).catch(complain);
-      review(deliver);
-    }),
-  );
-  return { element, reviewed };
+  return { element: h("div", "offers", actions, small, problem), learn };
 }

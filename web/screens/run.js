@@ -1,23 +1,22 @@
-/** One run, live or replayed. `#e12` opens it paused at event 12, on the board of that event's branch. */
+/** One run, live or replayed. This screen gives the view all that needs the server. */
 
-import { exportUrl, getPar, getRun, picturesOf, stopRun } from "../api.js";
+import { exportUrl, getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
 import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { attend } from "../run/address.js";
 import { Playback } from "../run/playback.js";
-import { steer } from "../run/transport.js";
 import { drawRun } from "../run/view.js";
-import { isModel } from "../words.js";
 import { connect } from "./connection.js";
-import { drawEpilogue } from "./epilogue.js";
+import { drawEpilogue, retryFrom } from "./epilogue.js";
 
-export const STYLES = ["run", "journal"];
+export const STYLES = ["run", "journal", "review", "setup"];
 
 const PLACE = "arcade.place";
 
 /**
  * Where this tab left off, when it comes back by a reload or the back button.
  * @param {string} address
- * @returns {{cursor: number, playing: boolean} | undefined}
+ * @returns {{cursor: number, playing: boolean, focus: string} | undefined}
  */
 function placeLeft(address) {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -34,9 +33,28 @@ function findPar({ level }) {
   return getPar(level.id, "moves").catch(() => undefined);
 }
 
-/** @param {Review} review @returns {ParAnswer} */
-function reviewedPar({ solvable, card: { par } }) {
-  return { metric: "moves", status: solvable === false ? "unsolvable" : par === null ? "unknown" : "solved", par };
+/** @param {string} id @param {Playback} playback */
+function drawSharing(id, playback) {
+  /** @param {"html" | "jsonl" | "atif"} format @param {string} name @param {string} detail */
+  const file = (format, name, detail) =>
+    h("a", { href: exportUrl(id, format), download: true }, h("b", {}, name), h("small", {}, detail));
+  const finished = [
+    file("html", "Replay (HTML)", "One file that replays offline, with its review"),
+    file("atif", "ATIF", "For other trace viewers"),
+  ];
+  const menu = h(
+    "div",
+    { class: "files", popover: true },
+    finished[0],
+    file("jsonl", "JSON Lines", "Every event, to verify or import"),
+    finished[1],
+  );
+  const button = h("button", "quiet", "Export");
+  button.popoverTargetElement = menu;
+  playback.watch(() => {
+    for (const link of finished) link.hidden = !playback.timeline.finish;
+  });
+  return [h("a", { class: "button quiet", href: `/runs/${id}/present` }, "Present"), button, menu];
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -44,33 +62,39 @@ export async function show(main, id) {
   const run = await getRun(id);
   document.title = `${run.title} · Agent Arcade`;
   const { timeline, onGrowth } = await connect(id);
-  const liveModel = isModel(run.agent) && !run.outcome;
-  const playback = new Playback(timeline, liveModel);
+  // The planner is done in a moment, so there is no keeping up with it.
+  const live = run.agent !== "planner" && !run.outcome;
+  const playback = new Playback(timeline, live);
   onGrowth(() => playback.wake());
 
-  const linkedBeat = () => timeline.beats[Number(location.hash.slice("#e".length)) - 1];
-  const linked = linkedBeat();
-  const address = `${id}#${linked?.event.seq ?? ""}`;
-  const left = placeLeft(address);
-  if (left && !(liveModel && left.playing)) playback.seek(left.cursor, left.playing);
-  else if (linked && !left) playback.seek(linked.time, false);
-  else if (liveModel) playback.skipToEnd();
-  const focus = linked?.time === playback.cursor ? linked.event.branch : undefined;
-  // A browser does not load the page again for a link that differs only in its event.
-  addEventListener("hashchange", () => linkedBeat() && location.reload());
+  const linked = attend(playback);
+  const left = placeLeft(location.href);
+  if (left && !(live && left.playing)) {
+    playback.focus = left.focus;
+    playback.seek(left.cursor, left.playing);
+  } else if (live && (left || !linked)) playback.skipToEnd();
   addEventListener("pagehide", () => {
-    sessionStorage.setItem(PLACE, JSON.stringify({ address, cursor: playback.cursor, playing: playback.playing }));
+    const { cursor, playing, focus } = playback;
+    sessionStorage.setItem(PLACE, JSON.stringify({ address: location.href, cursor, playing, focus }));
   });
-  addEventListener("keydown", (event) => steer(playback, event));
 
-  const links = [
-    h("a", { href: `/runs/${id}/trace` }, "Full trace"),
-    h("a", { href: exportUrl(id), download: true }, "Export"),
-  ];
-  const stop = ownerToken(id) ? () => stopRun(id) : undefined;
-  const { element: epilogue, reviewed } = drawEpilogue(playback);
-  // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
-  const par = run.parent || run.imported ? reviewed.then(reviewedPar) : findPar(timeline.start);
-  const host = { pictureUrl: picturesOf(id), links, imported: run.imported, epilogue, stop, par };
-  fill(main, drawRun(playback, host, focus));
+  const epilogue = drawEpilogue(playback);
+  const view = drawRun(playback, {
+    pictureUrl: picturesOf(id),
+    async review() {
+      const review = await getReview(id);
+      epilogue.learn(review);
+      return review;
+    },
+    links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
+    actions: drawSharing(id, playback),
+    imported: run.imported,
+    epilogue: epilogue.element,
+    stop: ownerToken(id) ? () => stopRun(id) : undefined,
+    retry: (position) => retryFrom(timeline.start, position),
+    takeOver: ({ at, branch }) => `/play?${new URLSearchParams({ from: id, at: String(at), branch })}`,
+    // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
+    par: run.parent || run.imported ? undefined : findPar(timeline.start),
+  });
+  fill(main, view);
 }

@@ -1,0 +1,58 @@
+/** A review, laid over the playback: it follows the cursor and the branch in focus. */
+
+import { linkTo } from "../run/address.js";
+import { begun } from "../run/timeline.js";
+import { figure, isModel, LEAD } from "../words.js";
+import { drawCard } from "./card.js";
+import { drawCosts } from "./costs.js";
+import { drawGrade, drawWorst, standing } from "./grades.js";
+import { drawGraph } from "./graph.js";
+import { drawMoves } from "./moves.js";
+
+/** @param {import("../run/playback.js").Playback} playback @param {Review} review */
+export function drawAnalysis(playback, review) {
+  const { timeline } = playback;
+  const { metric, fatal } = review;
+  const lead = { branch: LEAD, start_distance: review.card.par_length, moves: review.moves };
+  /** @type {GradedLine[]} */
+  const lines = [lead, ...review.explorers].map(({ branch, start_distance, moves }) => ({
+    branch,
+    start: start_distance,
+    moves: moves.map((move) => ({ ...move, time: timeline.beats[move.seq - 1].time })),
+  }));
+  const lineOf = (/** @type {string} */ branch) => lines.find((line) => line.branch === branch) ?? lines[0];
+  const bySeq = new Map(lines.flatMap(({ moves }) => moves).map((move) => [move.seq, move]));
+
+  /** Most moves are best ones, and go unmarked. @param {number} seq */
+  const badgeFor = (seq) => {
+    const move = bySeq.get(seq);
+    return move && standing(move) !== "best" ? drawGrade(move, metric) : undefined;
+  };
+  const findingOn = (/** @type {string} */ branch) => drawWorst(lineOf(branch), metric);
+  const [graph, moves] = [drawGraph(playback, metric), drawMoves(metric)];
+  const costs = timeline.ledger.calls.size ? drawCosts(timeline) : undefined;
+  const card = drawCard(review, isModel(timeline.start.agent), findingOn);
+
+  /** @param {boolean} open whether the panel is in view @returns {string[] | undefined} a better move than the last */
+  const show = (open) => {
+    const { cursor, focus } = playback;
+    const line = lineOf(focus);
+    const played = begun(line.moves, cursor);
+    graph.show(line, played);
+    if (open) moves.show(line, played);
+    if (open) costs?.show(cursor);
+    const [move, { frames }] = [line.moves[played - 1], timeline.branch(focus)];
+    // After a rewind, the board is no longer the one that the move left.
+    return move?.time === frames[begun(frames, cursor) - 1].time ? move.better : undefined;
+  };
+  const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${figure(fatal.number)}`);
+  return {
+    review,
+    summary: [review.summary, " ", toFatal],
+    graph: graph.element,
+    sections: [moves.element, card, ...(costs ? [costs.element] : [])],
+    badgeFor,
+    findingOn,
+    show,
+  };
+}

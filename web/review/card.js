@@ -1,0 +1,82 @@
+/** The report card: the run's figures, and how each branch played. */
+
+import { fold, h, table } from "../dom.js";
+import { badge, tint } from "../marks.js";
+import { toneOf } from "../run/telling.js";
+import { branchName, count, dollars, duration, figure, measure, OUTCOMES } from "../words.js";
+
+/** @type {[string, (card: BranchCard) => string][]} */
+const COLUMNS = [
+  ["Moves", ({ moves }) => figure(moves)],
+  ["Refused", ({ refused }) => figure(refused)],
+  ["Repeated positions", ({ repeated_positions }) => figure(repeated_positions)],
+  ["Needless steps", ({ needless_steps }) => figure(needless_steps)],
+  ["Tool calls", ({ tool_calls }) => figure(tool_calls)],
+  ["Model calls", ({ model_calls }) => figure(model_calls)],
+  ["Tokens", ({ tokens }) => figure(tokens)],
+  ["From cache", ({ cache_share }) => (cache_share === null ? "–" : `${Math.round(100 * cache_share)}%`)],
+  ["Time", ({ seconds }) => duration(seconds)],
+];
+
+/** @param {string} name @param {Child} value @param {string} note */
+const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
+
+/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} finding */
+function drawBranch({ branch, moves, grades, dead_moves }, explorer, finding) {
+  const { best, wasted, fatal, unknown } = grades;
+  const parts = Object.entries({ best, wasted, fatal, dead: dead_moves, unknown }).filter(([, number]) => number);
+  const bars = parts.map(([kind, number]) => {
+    const bar = h("i", kind);
+    bar.style.flexGrow = String(number);
+    return bar;
+  });
+  const counts = parts.map(([kind, number]) => `${figure(number)} ${kind === "dead" ? "on a dead board" : kind}`);
+  const held = explorer?.claim_held ?? null;
+  const claim = held !== null && h("small", held ? "good" : "bad", held ? "✓ claim held" : "✗ claim failed");
+  return h(
+    "li",
+    tint(branch),
+    h("p", {}, badge(branch), h("b", {}, branchName(branch)), explorer?.adopted && h("small", {}, "adopted"), claim),
+    moves > 0 && h("div", "grade-bar", ...bars),
+    h("p", {}, h("small", {}, counts.join(" · ") || "No moves"), finding),
+  );
+}
+
+/** @param {Review} review @param {boolean} byModel @param {(branch: string) => Child} findingOn */
+export function drawCard({ card, metric, explorers, complete }, byModel, findingOn) {
+  const { outcome, moves, par, length, par_length, cost_usd, estimated_usd, seconds, branches } = card;
+  const against = (/** @type {number | null} */ best) => (best === null ? "par unknown" : `par ${figure(best)}`);
+  const calls = branches.reduce((sum, { model_calls }) => sum + model_calls, 0);
+  const estimate = estimated_usd ? `and ${dollars(estimated_usd)} estimated` : count(calls, "call");
+  const rows = () =>
+    branches.map((one) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, branchName(one.branch)),
+        ...COLUMNS.map(([, cell]) => h("td", {}, cell(one))),
+      ),
+    );
+  const reviewed = new Map(explorers.map((explorer) => [explorer.branch, explorer]));
+  return h(
+    "section",
+    "report-card",
+    h("h2", {}, "Report card"),
+    h(
+      "dl",
+      "figures",
+      drawFigure("Outcome", h("span", toneOf(outcome), OUTCOMES[outcome]), `after ${duration(seconds)}`),
+      drawFigure("Length", count(moves, "move"), against(par)),
+      metric !== "moves" && drawFigure("Graded in", measure(length, metric), against(par_length)),
+      byModel && drawFigure("Cost", dollars(cost_usd), estimate),
+    ),
+    !complete &&
+      h("p", "alert warn", "The search ran out of time on some moves. They are marked ? and not guessed at."),
+    h(
+      "ul",
+      "branch-grades",
+      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), findingOn(one.branch))),
+    ),
+    fold("All figures", () => [table("Figures by branch", ["Branch", ...COLUMNS.map(([name]) => name)], rows())]),
+  );
+}

@@ -1,0 +1,76 @@
+/** Where the money went: a bar for each turn of the lead, with the explorers that it sent, and the sums by branch. */
+
+import { fold, h, onChange } from "../dom.js";
+import { badge, tint } from "../marks.js";
+import { linkTo } from "../run/address.js";
+import { costByBranch, costByCall } from "../run/meter.js";
+import { begun } from "../run/timeline.js";
+import { branchName, count, dollars, LEAD } from "../words.js";
+
+/** @typedef {import("../run/ledger.js").Call} Call */
+
+/** Past this many, neighbouring turns share a bar. */
+const MOST_BARS = 12;
+
+/** @param {import("../run/timeline.js").Timeline} timeline */
+export function drawCosts(timeline) {
+  const { ledger } = timeline;
+  const all = [...ledger.calls.values()];
+  const amount = (/** @type {Call[]} */ calls) => {
+    const { cost, tokens } = ledger.sum(calls);
+    return cost ?? tokens;
+  };
+  const worded = (/** @type {number} */ spent) => (ledger.priced ? dollars(spent) : count(spent, "token"));
+  const branchesOf = (/** @type {Call[]} */ calls) =>
+    [...new Set(calls.map(({ prompt }) => prompt.branch))].map((branch) => ({
+      branch,
+      spent: amount(calls.filter(({ prompt }) => prompt.branch === branch)),
+    }));
+
+  const turns = all.findLast(({ prompt }) => prompt.branch === LEAD)?.prompt.turn ?? 1;
+  const span = Math.ceil(turns / MOST_BARS);
+  /** @type {{time: number, from: number, calls: Call[]}[]} */
+  const groups = [];
+  for (const call of all) {
+    const { branch, turn } = call.prompt;
+    const open = groups.at(-1);
+    if (open && (branch !== LEAD || turn < open.from + span)) open.calls.push(call);
+    else groups.push({ time: call.asked, from: turn, calls: [call] });
+  }
+
+  /** @param {Child} name @param {Call[]} calls @param {number} most */
+  const drawRow = (name, calls, most) => {
+    const parts = branchesOf(calls).map(({ branch, spent }) => {
+      const part = h("i", { class: tint(branch), title: `${branchName(branch)}: ${worded(spent)}` });
+      part.style.width = `${(100 * spent) / (most || 1)}%`;
+      return part;
+    });
+    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, worded(amount(calls)))];
+    return linkTo(calls[0].prompt.seq, { class: "cost-row" }, ...cells);
+  };
+  const dearest = Math.max(...groups.map(({ calls }) => amount(calls)));
+  const byTurn = groups.map(({ from, calls }) => {
+    const to = Math.min(turns, from + span - 1);
+    return drawRow(to > from ? `Turns ${from}–${to}` : `Turn ${from}`, calls, dearest);
+  });
+  const spenders = branchesOf(all);
+  const most = Math.max(...spenders.map(({ spent }) => spent));
+  const byBranch = spenders.map(({ branch }) => {
+    const calls = all.filter(({ prompt }) => prompt.branch === branch);
+    return drawRow(h("span", "who", badge(branch), branchName(branch)), calls, most);
+  });
+  const unit = ledger.priced ? "Cost" : "Tokens";
+  const element = h(
+    "section",
+    "costs",
+    h("h2", {}, `${unit} by turn`),
+    h("div", {}, ...byTurn),
+    spenders.length > 1 && h("h2", {}, `${unit} by branch`),
+    spenders.length > 1 && h("div", {}, ...byBranch),
+    fold("Tokens and cost in full", () => [costByBranch(timeline), costByCall(timeline)]),
+  );
+  const mark = onChange((/** @type {number} */ passed) => {
+    for (const [index, row] of byTurn.entries()) row.ariaCurrent = index === passed - 1 ? "step" : null;
+  });
+  return { element, show: (/** @type {number} */ cursor) => mark(begun(groups, cursor)) };
+}

@@ -1,0 +1,74 @@
+/** A move's grade, as a mark and in words. */
+
+import { h } from "../dom.js";
+import { linkTo } from "../run/address.js";
+import { branchName, figure, measure } from "../words.js";
+
+/** @typedef {Grade | "dead" | "detour"} Standing */
+
+/** @type {Record<string, string>} */
+const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
+const BETTER_SHOWN = 12;
+
+/** @param {string} move */
+export const spell = (move) => ARROWS[move.toLowerCase()] ?? move;
+
+/** A step that pushes nothing is `best` even in a circle, so needless ones are told apart. @param {GradedMove} move */
+export function standing({ grade, on_dead_board, needless_steps }) {
+  return on_dead_board ? "dead" : grade === "best" && needless_steps ? "detour" : grade;
+}
+
+/** @param {GradedMove} move */
+export const isMistake = (move) => ["wasted", "fatal"].includes(standing(move));
+
+/** @param {GradedMove} move @param {Metric} metric @returns {[mark: string, meaning: string]} */
+export function judgement(move, metric) {
+  /** @type {Record<Standing, [string, string]>} */
+  const all = {
+    best: ["✓", "best"],
+    detour: ["↺", "a needless step"],
+    wasted: [`+${move.wasted_by}`, `wastes ${measure(move.wasted_by ?? 0, metric)}`],
+    fatal: ["✗", "fatal"],
+    dead: ["†", "on a dead board"],
+    unknown: ["?", "not graded: the search ran out"],
+  };
+  return all[standing(move)];
+}
+
+/** @param {GradedMove} move @param {Metric} metric */
+export function drawGrade(move, metric) {
+  const [mark, title] = judgement(move, metric);
+  return h("span", { class: `grade ${standing(move)}`, role: "img", "aria-label": title, title }, mark);
+}
+
+/** @param {GradedMove} move */
+function origin({ source, explorer, helper, matched }) {
+  if (explorer) return `${matched ? "It matches" : "From"} ${branchName(explorer)}’s plan.`;
+  return source === "helper" && `It matches the output of helper ${helper}.`;
+}
+
+/** All that the review knows of one move. @param {GradedMove} move @param {Metric} metric @returns {Child[]} */
+export function drawComment(move, metric) {
+  const { number, grade, cause, better } = move;
+  const why = grade === "fatal" ? `: ${cause ?? "a search proves that the board is lost"}` : "";
+  const instead = `${better.slice(0, BETTER_SHOWN).map(spell).join(" ")}${better.length > BETTER_SHOWN ? " …" : ""}`;
+  return [
+    drawGrade(move, metric),
+    h("b", {}, ` Move ${figure(number)} ${spell(move.move)}`),
+    ` · ${judgement(move, metric)[1]}${why}. `,
+    better.length > 0 && h("span", "better", `Better: ${instead} `),
+    h("span", "hint", origin(move)),
+  ];
+}
+
+/** A link to a line's worst move: the first fatal one, or the one that wastes most. @param {GradedLine} line @param {Metric} metric */
+export function drawWorst({ moves }, metric) {
+  const worst =
+    moves.find(({ grade }) => grade === "fatal") ??
+    moves.filter(isMistake).sort((a, b) => (b.wasted_by ?? 0) - (a.wasted_by ?? 0))[0];
+  if (!worst) return undefined;
+  const meaning = worst.grade === "fatal" ? "was fatal" : judgement(worst, metric)[1];
+  const mark = drawGrade(worst, metric);
+  mark.ariaHidden = "true";
+  return linkTo(worst.seq, { class: "to-move worst" }, mark, `Move ${figure(worst.number)} ${meaning}`);
+}

@@ -1,0 +1,66 @@
+/** Where the cursor is, and what can be done from there: link to it, play on from it, or return to the live run. */
+
+import { h, onChange, set, write } from "../dom.js";
+import { icon } from "../marks.js";
+import { count, figure } from "../words.js";
+import { hashOf } from "./address.js";
+import { latest } from "./timeline.js";
+
+/** A branch's board just after one of its events. @typedef {{at: number, branch: string}} Position */
+
+/**
+ * @param {import("./playback.js").Playback} playback
+ * @param {Pick<import("./view.js").Host, "retry" | "takeOver">} host
+ * @param {(error: unknown) => void} complain
+ */
+export function drawPosition(playback, { retry, takeOver }, complain) {
+  const { timeline } = playback;
+  const [number, copied] = [h("span"), h("span", { class: "copied", role: "status" })];
+  const link = h("a", { class: "permalink", title: "Copy a link to this moment" }, icon("link"), number);
+  link.onclick = async (event) => {
+    event.preventDefault();
+    playback.seek(playback.cursor, false);
+    history.replaceState(null, "", link.href);
+    try {
+      await navigator.clipboard.writeText(link.href);
+      write(copied, "Link copied");
+    } catch {
+      write(copied, "The link is in the address bar");
+    }
+  };
+  const showLink = onChange((/** @type {string} */ href) => {
+    set(link, { href });
+    write(copied, "");
+  });
+
+  /** @returns {Position} */
+  const here = () => {
+    const { id, beats } = timeline.branch(playback.focus);
+    return { at: (latest(beats, playback.cursor) ?? beats[0]).event.seq, branch: id };
+  };
+  const again = h("button", {}, "Retry from here");
+  again.onclick = () => {
+    playback.seek(playback.cursor, false);
+    retry?.(here()).catch(complain);
+  };
+  const take = h("a", { class: "button", "aria-label": "Take over from here" }, "Take over");
+  const news = h("span");
+  const live = h("button", { class: "primary", onclick: () => playback.skipToEnd() });
+  const behind = h("p", "behind", news, live);
+
+  playback.watch(() => {
+    showLink(hashOf(playback));
+    write(number, `Event ${figure(playback.beat.event.seq)} of ${figure(timeline.beats.length)}`);
+    const solved = latest(timeline.branch(playback.focus).frames, playback.cursor)?.solved;
+    const obstacle = solved ? "This board is solved." : !timeline.finish && "A run in play cannot be retried.";
+    set(again, { disabled: !!obstacle, title: obstacle || "An agent plays on from this board, in a new run" });
+    const href = !solved && takeOver?.(here());
+    const title = solved ? obstacle : "Play on from this board yourself";
+    set(take, { href, title, role: !href && "link", "aria-disabled": !href && "true" });
+    const missed = playback.news;
+    behind.hidden = missed === undefined;
+    write(news, missed ? count(missed, "new event") : "Nothing new yet");
+    write(live, timeline.finish ? "See how it ended" : "Back to live");
+  });
+  return { behind, element: h("div", "position", link, copied, retry && again, takeOver && take) };
+}
