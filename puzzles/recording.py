@@ -27,7 +27,6 @@ class Node:
     parent: int | None
     pieces: Pieces
     estimate: int
-    priority: int
     lost: bool
     """Whether it has a piece on a dead square."""
     replaces: int | None
@@ -99,7 +98,6 @@ def compare(level: Level, prune: bool = True) -> Comparison:
 @dataclass(frozen=True)
 class _Reached:
     node: int
-    depth: int
     link: Link
     position: Any
     """The world's state, which the rules made from the parent's."""
@@ -149,17 +147,16 @@ class _Recorder:
 
     def _add(self, state: Any, link: Link) -> None:
         parent, earlier = self._reached[link[0]] if link else None, self._reached.get(state)
-        position, depth = (parent.position, parent.depth + 1) if parent else (self._world.start, 0)
+        position = parent.position if parent else self._world.start
         for move in self._exhibit.moves(position, link[1]) if link else ():
             position = self._world.apply(position, move)
         pieces = self._world.scene(position)["pieces"]
-        self._reached[state] = _Reached(len(self._nodes), depth, link, position, pieces)
+        self._reached[state] = _Reached(len(self._nodes), link, position, pieces)
         self._nodes.append(
             Node(
                 parent=parent.node if parent else None,
                 pieces=_moved(parent.pieces if parent else pieces, pieces),
                 estimate=self._space.estimate(state),
-                priority=self._algorithm.order(self._space, depth, state),
                 lost=bool(self._is_lost(state)),
                 replaces=earlier.node if earlier else None,
             )

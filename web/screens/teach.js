@@ -1,0 +1,85 @@
+/** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
+
+import { getLevels, getStatus } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { lastUpload } from "../levels/keeping.js";
+import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
+import { drawChooser } from "../teach/chooser.js";
+import { steer } from "../teach/controls.js";
+import { drawHandover } from "../teach/handover.js";
+import { drawSavings } from "../teach/pruning.js";
+import { getSearches } from "../teach/search.js";
+import { drawStage } from "../teach/stage.js";
+import { sentence } from "../words.js";
+
+export const STYLES = ["teach"];
+
+/** Large type and, where the browser allows it, the whole screen. */
+function drawPresenter() {
+  const root = document.documentElement;
+  const button = h("button");
+  const show = () => {
+    write(button, root.classList.toggle("lecture", readAddress().present) ? "Stop presenting" : "Present");
+  };
+  /** @param {boolean} present */
+  const turn = (present) => {
+    writeAddress({ present });
+    show();
+    // A browser that refuses still gets the large type.
+    if (present) root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  };
+  button.onclick = () => turn(!readAddress().present);
+  addEventListener("keydown", (event) => event.key === "Escape" && turn(false));
+  addEventListener("fullscreenchange", () => document.fullscreenElement || turn(false));
+  addEventListener("popstate", show);
+  show();
+  return button;
+}
+
+/** @param {HTMLElement} main */
+export async function show(main) {
+  const [status, levels, kept] = await Promise.all([getStatus(), getLevels(), lastUpload()]);
+  /** @param {string} level */
+  const choose = (level) => {
+    writeAddress({ level, step: null, prune: true }, "pushState");
+    load();
+  };
+  const chooser = drawChooser(status.families, [...levels, ...(kept?.upload.levels ?? [])], choose);
+  const [scene, asides] = [h("div", "search-stage"), h("div", "asides")];
+  /** @type {ReturnType<typeof drawStage> | null} */
+  let stage = null;
+  let loads = 0;
+
+  async function load() {
+    const turn = ++loads;
+    const { level, prune } = readAddress();
+    const focused = document.activeElement?.id;
+    stage?.close();
+    stage = null;
+    chooser.show(level);
+    fill(scene, h("p", { class: "placard loading", role: "status" }, "Running the four searches"));
+    fill(asides);
+    try {
+      const comparison = await getSearches(level, prune);
+      if (turn !== loads) return;
+      document.title = `Four searches of ${comparison.title} · Agent Arcade`;
+      stage = drawStage(comparison, load);
+      fill(scene, ...stage.parts);
+      fill(asides, comparison.dead && drawSavings(comparison, prune), drawHandover(comparison.level));
+      if (focused) document.getElementById(focused)?.focus();
+    } catch (error) {
+      if (turn !== loads) return;
+      const back = h("button", { class: "primary", onclick: () => choose(LESSONS.Maze) }, "Show the maze");
+      const actions = h("div", "actions", back, h("button", { onclick: load }, "Try again"));
+      const why = h("p", { role: "alert" }, sentence(error));
+      fill(scene, h("div", "placard", h("h2", {}, "No search to show"), why, actions));
+    }
+  }
+
+  const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
+  fill(main, h("div", "teach", h("div", "blackboard", header, scene), asides));
+  addEventListener("keydown", (event) => stage && steer(stage.clock, event, readAddress().present));
+  addEventListener("popstate", load);
+  await load();
+}

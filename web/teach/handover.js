@@ -1,0 +1,39 @@
+/** The other half of the lesson: the class predicts the planner's moves, and then plays. */
+
+import { startRun } from "../api.js";
+import { h, write } from "../dom.js";
+import { icon } from "../marks.js";
+import { sentence } from "../words.js";
+
+/** Small enough to think through aloud, and its obvious first push loses. */
+const QUIZ_LEVEL = "sokoban/wrong-way-first";
+
+/** @param {string} level the one on show */
+export function drawHandover(level) {
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const ask = h("button", "primary", icon("play"), "Ask the class");
+  ask.onclick = async () => {
+    ask.disabled = true;
+    write(problem, "");
+    try {
+      // Alone, the planner needs no sandbox and makes no detours.
+      location.assign(`/runs/${await startRun({ level: QUIZ_LEVEL, agent: "planner", mode: "solo" })}/present`);
+    } catch (error) {
+      write(problem, sentence(error));
+    }
+    ask.disabled = false;
+  };
+  const play = h("a", { class: "button", href: `/play?${new URLSearchParams({ level })}` }, "Play this level yourself");
+  return h(
+    "section",
+    "aside panel",
+    h("h2", {}, "Now the class's turn"),
+    h(
+      "p",
+      {},
+      "The planner solves a small Sokoban level in large type. Pause it, ask for the next move, and the solver grades the answer. No key is needed.",
+    ),
+    h("div", "actions", ask, play),
+    problem,
+  );
+}

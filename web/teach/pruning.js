@@ -1,0 +1,30 @@
+/** What dead squares are, and what knowing them saves each search. */
+
+import { fill, h, table } from "../dom.js";
+import { count, figure, sentence } from "../words.js";
+import { getSearches } from "./search.js";
+
+/** @param {RecordedSearch} search */
+const work = ({ visits, status }) => `${figure(visits.length)}${status === "out_of_budget" ? ", unfinished" : ""}`;
+
+/** @param {SearchComparison} shown @param {boolean} prune whether `shown` keeps off them */
+export function drawSavings(shown, prune) {
+  const savings = h("div", {}, h("p", "hint", "Counting what that saves…"));
+  getSearches(shown.level, !prune).then(
+    (other) => {
+      const [careful, careless] = prune ? [shown, other] : [other, shown];
+      /** @param {string} name @param {SearchComparison} comparison */
+      const row = (name, { searches }) =>
+        h("tr", {}, h("th", { scope: "row" }, name), ...searches.map((search) => h("td", {}, work(search))));
+      const columns = ["Visited", ...shown.searches.map((search) => search.name)];
+      const rows = [row("Skipping them", careful), row("Not skipping", careless)];
+      fill(savings, table("Positions visited, with and without skipping dead squares", columns, rows));
+    },
+    (error) => fill(savings, h("p", "alert bad", sentence(error))),
+  );
+  const why =
+    "A crate on a crossed square can never reach a goal, so a search can skip every push onto one. " +
+    "A search with a guess shuns them anyway.";
+  const heading = h("h2", {}, count(shown.dead?.length ?? 0, "dead square"));
+  return h("section", "aside panel", heading, h("p", {}, why), savings);
+}

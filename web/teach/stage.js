@@ -1,0 +1,72 @@
+/** The four searches of one level, on one clock. */
+
+import { h } from "../dom.js";
+import { readAddress, writeAddress } from "./address.js";
+import { drawCard } from "./card.js";
+import { Clock, prefersStillness } from "./clock.js";
+import { drawControls } from "./controls.js";
+import { timed } from "./search.js";
+import { sharedScale } from "./tree.js";
+
+/** Browsers refuse a page that rewrites its address too often, as dragging the scrubber would. */
+const ADDRESS_DELAY = 150;
+
+/** @param {SearchComparison} comparison @param {boolean} prune @param {() => void} reload */
+function drawLegend({ on_board, dead, guess }, prune, reload) {
+  /** @param {string} name @param {string} text */
+  const mark = (name, text) => h("li", {}, h("i", name), text);
+  const skip = h("input", { type: "checkbox", checked: prune, id: "prune" });
+  skip.onchange = () => {
+    writeAddress({ prune: skip.checked });
+    reload();
+  };
+  return h(
+    "ul",
+    "search-legend",
+    mark("seen", on_board ? "Visited" : "Visited: each dot is a whole position"),
+    mark("waiting", "Frontier: found, not yet visited"),
+    mark("line", "Plan"),
+    !prune && dead && mark("lost", "A crate is on a dead square"),
+    dead && h("li", {}, h("label", {}, skip, "Skip dead squares ", h("b", { "aria-hidden": "true" }, "✕"))),
+    h("li", "guess", `The guess is ${guess}. Click ${on_board ? "a cell" : "a dot"} to inspect it.`),
+  );
+}
+
+/** @param {SearchComparison} comparison @param {() => void} reload */
+export function drawStage(comparison, reload) {
+  const address = readAddress();
+  const searches = comparison.searches.map(timed);
+  const clock = new Clock(Math.max(...searches.map((search) => search.visits.length)));
+  clock.seek(address.step ?? 0);
+  if (address.step === null && !prefersStillness()) clock.toggle();
+
+  const scale = sharedScale(searches);
+  const cards = searches.map((search) => {
+    const enlarge = () => {
+      writeAddress({ focus: readAddress().focus === search.key ? null : search.key });
+      arrange();
+    };
+    return drawCard(comparison, search, { clock, scale, enlarge });
+  });
+  const grid = h("div", `search-cards${comparison.on_board ? " on-board" : ""}`, ...cards.map((card) => card.element));
+  const arrange = () => {
+    for (const card of cards) card.arrange(readAddress().focus);
+  };
+  arrange();
+
+  let noting = 0;
+  clock.watch(() => {
+    clearTimeout(noting);
+    const step = clock.step === clock.last ? Number.POSITIVE_INFINITY : clock.step;
+    if (!clock.playing) noting = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
+  });
+  return {
+    parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock)],
+    clock,
+    close() {
+      clearTimeout(noting);
+      clock.halt();
+      for (const card of cards) card.halt();
+    },
+  };
+}
