@@ -186,19 +186,6 @@ type Frame<S = Scene> = {
 };
 /** A board in motion: `progress`, from 0 to 1, of the way into `frames[index]`. */
 type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
-/** An explorer's pose, to be hinted at on another board. */
-type Ghost = { branch: string; pose: Pose };
-/** One part of a board: where the agent's screenshot has it, and where the page draws it. */
-type Region = { seen: Box; drawn: Box };
-type Drawing<S = Scene> = {
-  element: SVGSVGElement;
-  show(pose: Pose<S>): void;
-  haunt?(ghosts: Ghost[]): void;
-  /** What a cursor can point at, besides the grid. */
-  regions?: Region[];
-  /** How far the moving piece is from the straight line between its ends. */
-  detour?(pose: Pose<S>): Point;
-};
 type Branch = {
   id: string;
   beats: Beat[];

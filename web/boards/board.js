@@ -1,6 +1,7 @@
 /** The registry of drawing modules: one for each family. */
 
 import { set } from "../dom.js";
+import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
 import { drawJigsaw, drawJigsawCover } from "./jigsaw.js";
 import { drawKlotski } from "./klotski.js";
@@ -9,7 +10,7 @@ import { drawSokoban } from "./sokoban.js";
 
 /**
  * @typedef {object} Artist
- * @property {(scene: any, pictureUrl: PictureUrl) => Drawing<any>} draw
+ * @property {(scene: any, pictureUrl: PictureUrl) => FamilyDrawing<any>} draw
  * @property {(scene: any, pictureUrl: PictureUrl) => SVGSVGElement} [cover] a preview, in place of the opening board
  * @property {number} pace the milliseconds that one unhurried move takes
  */
@@ -41,7 +42,7 @@ const dress = (element, { family }, label) =>
  */
 export function drawBoard(scene, pictureUrl, label) {
   const plain = FAMILIES[scene.family].draw(scene, pictureUrl);
-  const drawing = scene.screen ? withCursor(plain, scene, scene.screen) : plain;
+  const drawing = withArrows(scene.screen ? withCursor(plain, scene, scene.screen) : plain);
   dress(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
   return drawing;

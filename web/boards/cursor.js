@@ -1,35 +1,30 @@
 /** A branch's own mouse cursor over its board, and the marks that its misses leave. */
 
 import { fill, onChange, set, svg } from "../dom.js";
-import { between, ease, path } from "./geometry.js";
+import { between, clamp, ease, path } from "./geometry.js";
 
 /** How far into a drag's time the cursor has arrived, has pressed, and lets go. */
 const [ARRIVED, PRESSED, RELEASED] = [0.34, 0.44, 0.9];
 const MISSES_SHOWN = 6;
-
-/** @param {number} value @param {number} low @param {number} high */
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const DRAG = /^(-?\d+),(-?\d+)>(-?\d+),(-?\d+)$/;
 
 /** @param {number} progress @param {number} from @param {number} to */
 const phase = (progress, from, to) => clamp((progress - from) / (to - from), 0, 1);
 
 /**
  * The page lays a board out in its own way, so a point of the screenshot goes with the region nearest to it.
- * A point beyond the drawing stays at its edge.
- * @param {Region[]} regions @param {DOMRect} view @param {number} margin @param {number[]} point
+ * @param {Region[]} regions @param {keyof Region} from @param {keyof Region} to @param {number[]} point
  * @returns {Point}
  */
-function locate(regions, view, margin, [x, y]) {
-  const distance = (/** @type {Region} */ { seen: [left, top, width, height] }) =>
+function carry(regions, from, to, [x, y]) {
+  const distance = (/** @type {Region} */ { [from]: [left, top, width, height] }) =>
     Math.hypot(x - clamp(x, left, left + width), y - clamp(y, top, top + height));
-  const { seen, drawn } = regions.reduce((best, region) => (distance(region) < distance(best) ? region : best));
-  return [
-    clamp(drawn[0] + ((x - seen[0]) * drawn[2]) / seen[2], view.x + margin, view.x + view.width - margin),
-    clamp(drawn[1] + ((y - seen[1]) * drawn[3]) / seen[3], view.y + margin, view.y + view.height - margin),
-  ];
+  const nearest = regions.reduce((best, region) => (distance(region) < distance(best) ? region : best));
+  const [here, there] = [nearest[from], nearest[to]];
+  return [there[0] + ((x - here[0]) * there[2]) / here[2], there[1] + ((y - here[1]) * there[3]) / here[3]];
 }
 
-/** @param {Drawing} drawing @param {Scene} scene @param {AgentScreen} screen @returns {Drawing} */
+/** @param {FamilyDrawing} drawing @param {Scene} scene @param {AgentScreen} screen @returns {FamilyDrawing} */
 export function withCursor(drawing, { rows, cols }, { board, cell }) {
   const { element } = drawing;
   const view = element.viewBox.baseVal;
@@ -39,8 +34,15 @@ export function withCursor(drawing, { rows, cols }, { board, cell }) {
     { seen: [...board, cols * cell, rows * cell], drawn: [0, 0, cols * 100, rows * 100] },
     ...(drawing.regions ?? []),
   ];
-  const endsOf = (/** @type {Drag} */ drag) =>
-    [drag.slice(0, 2), drag.slice(2)].map((point) => locate(regions, view, size * 8, point));
+  /** A point beyond the drawing stays at its edge. @param {number[]} point @returns {Point} */
+  const locate = (point) => {
+    const [[x, y], margin] = [carry(regions, "seen", "drawn", point), size * 8];
+    return [
+      clamp(x, view.x + margin, view.x + view.width - margin),
+      clamp(y, view.y + margin, view.y + view.height - margin),
+    ];
+  };
+  const endsOf = (/** @type {number[]} */ drag) => [drag.slice(0, 2), drag.slice(2)].map(locate);
   const at = (/** @type {Point} */ [x, y]) => `translate(${x} ${y}) scale(${size})`;
   /** @type {Point} */
   const home = [view.x + view.width - size * 26, view.y + view.height - size * 36];
@@ -73,7 +75,16 @@ export function withCursor(drawing, { rows, cols }, { board, cell }) {
   });
 
   return {
-    element,
+    ...drawing,
+    arrows(scene, moves) {
+      const drags = moves.map((move) => DRAG.exec(move)?.slice(1).map(Number)).filter((drag) => !!drag);
+      return drags.length ? drags.map(endsOf) : drawing.arrows(scene, moves);
+    },
+    dragFor(scene, move) {
+      const [arrow] = drawing.arrows(scene, [move]);
+      const points = [arrow[0], arrow[arrow.length - 1]].flatMap((point) => carry(regions, "drawn", "seen", point));
+      return /** @type {Drag} */ (points.map(Math.round));
+    },
     show(pose) {
       const { index, progress } = pose;
       frames = pose.frames;

@@ -23,11 +23,39 @@ export const overGrid = (grid, trace) =>
 /** @param {number} row @param {number} col */
 export const square = (row, col) => `M${col * 100} ${row * 100}h100v100h-100z`;
 
+/** The middle of a cell. @param {number[]} cell @returns {Point} */
+export const middle = ([row, col]) => [col * 100 + 50, row * 100 + 50];
+
+/** @param {Box} box @returns {Point} */
+export const centreOf = ([x, y, width, height]) => [x + width / 2, y + height / 2];
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+/** @type {Record<string, Cell>} */
+export const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
+
+/** The cells that steps such as `dl` pass, from the first to the last. @param {Cell} from @param {string} steps */
+export function passed(from, steps) {
+  const cells = [from];
+  for (const letter of steps.toLowerCase()) {
+    const [row, col] = cells[cells.length - 1];
+    if (letter in STEPS) cells.push([row + STEPS[letter][0], col + STEPS[letter][1]]);
+  }
+  return cells;
+}
+
 /** @param {number} t */
 export const ease = (t) => t * t * (3 - 2 * t);
 
 /** @template {number[]} P @param {P} from @param {P} to @param {number} t */
 export const between = (from, to, t) => /** @type {P} */ (from.map((value, axis) => value + (to[axis] - value) * t));
+
+/** The place that is `t`, from 0 to 1, of the way through `places`. @template {number[]} P @param {P[]} places @param {number} t */
+export function along(places, t) {
+  const far = t * (places.length - 1);
+  return between(places[Math.floor(far)], places[Math.ceil(far)], far % 1);
+}
 
 /**
  * The scenes before and after a pose's move.

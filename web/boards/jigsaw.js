@@ -1,5 +1,5 @@
 import { svg } from "../dom.js";
-import { between, box, canvas, ease, ends, path, put } from "./geometry.js";
+import { between, box, canvas, centreOf, ease, ends, path, put } from "./geometry.js";
 
 /** @param {string} href @param {import("../dom.js").Attributes} area */
 const picture = (href, area) => svg("image", { href, preserveAspectRatio: "none", ...area });
@@ -33,7 +33,7 @@ export function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
  * The frame on the left; beside it the tray, under the reference picture when there is one.
  * @param {JigsawScene} scene
  * @param {PictureUrl} pictureUrl
- * @returns {Drawing<JigsawScene>}
+ * @returns {FamilyDrawing<JigsawScene>}
  */
 export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl) {
   const [width, height] = [cols * 100, rows * 100];
@@ -46,11 +46,14 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pict
   const caption = (text, top) =>
     svg("text", { class: "caption", x: side.x, y: top - gap * 1.9, "font-size": gap * 1.6 }, text);
 
-  const pieces = tiles.map((id, index) => {
-    const [row, col] = [Math.floor(index / cols), index % cols];
+  /** Where a tile is on the sheet, and so in the tray. @param {string} id */
+  const slotOf = (id) => [Math.floor(tiles.indexOf(id) / cols), tiles.indexOf(id) % cols];
+  /** @param {string} id */
+  const drawTile = (id) => {
+    const [row, col] = slotOf(id);
     // The crop stops just short of the tile's edge, where its neighbour on the sheet would bleed in.
     const viewBox = `${col * 100 + 0.5} ${row * 100 + 0.5} 99 99`;
-    const element = svg(
+    return svg(
       "g",
       { class: "tile" },
       svg("svg", { viewBox, width: 100.3, height: 100.3 }, picture(pictureUrl(sheet), { width, height })),
@@ -62,9 +65,19 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pict
         svg("text", { x: 4, y: 13 }, id),
       ),
     );
-    const inTray = [trayTop / 100 + (row + 0.05) * 0.44, side.x / 100 + (col + 0.05) * 0.44, 0.44 * 0.9];
-    return { id, element, inTray };
-  });
+  };
+  /** Row, column and scale. @param {string} id @param {Cell | "tray"} place */
+  const placed = (id, place) => {
+    if (place !== "tray") return [...place, 1];
+    const [row, col] = slotOf(id);
+    return [trayTop / 100 + (row + 0.05) * 0.44, side.x / 100 + (col + 0.05) * 0.44, 0.44 * 0.9];
+  };
+  /** @param {string} id @param {Cell | "tray"} place @returns {Box} */
+  const boxOf = (id, place) => {
+    const [row, col, scale] = placed(id, place);
+    return [col * 100, row * 100, scale * 100, scale * 100];
+  };
+  const pieces = tiles.map((id) => ({ id, element: drawTile(id) }));
   const layer = svg("g", {}, ...pieces.map((piece) => piece.element));
   const element = canvas(
     side.x + side.width,
@@ -81,25 +94,29 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pict
   );
   /** @type {Region[]} */
   const regions = [];
-  for (const {
-    id,
-    inTray: [row, col, scale],
-  } of pieces) {
+  for (const id of tiles) {
     const slot = screen?.tray?.[id];
-    if (slot)
-      regions.push({
-        seen: [...slot, screen.cell, screen.cell],
-        drawn: [col * 100, row * 100, scale * 100, scale * 100],
-      });
+    if (slot) regions.push({ seen: [...slot, screen.cell, screen.cell], drawn: boxOf(id, "tray") });
   }
   if (screen?.reference_box) regions.push({ seen: screen.reference_box, drawn: [side.x, 0, side.width, side.height] });
   return {
     element,
     regions,
+    grip: { kind: "place", draw: drawTile, boxOf },
+    arrows(scene, moves) {
+      const places = { ...scene.pieces };
+      return moves.flatMap((move) => {
+        const [, id, row, col] = /^(\w+):(?:tray|(\d+),(\d+))$/.exec(move) ?? [];
+        if (!tiles.includes(id)) return [];
+        const from = places[id];
+        places[id] = row ? [Number(row), Number(col)] : "tray";
+        return [[from, places[id]].map((place) => centreOf(boxOf(id, place)))];
+      });
+    },
     show(pose) {
       for (const piece of pieces) {
         const [before, after] = ends(pose).map((scene) => scene.pieces[piece.id]);
-        const [from, to] = [before, after].map((place) => (place === "tray" ? piece.inTray : [...place, 1]));
+        const [from, to] = [before, after].map((place) => placed(piece.id, place));
         if (before !== after && layer.lastChild !== piece.element) layer.append(piece.element);
         put(piece.element, between(from, to, ease(pose.progress)));
       }

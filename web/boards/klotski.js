@@ -1,8 +1,5 @@
 import { svg } from "../dom.js";
-import { between, box, canvas, ease, ends, overGrid, path, put, square } from "./geometry.js";
-
-/** @type {Record<string, Cell>} */
-const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
+import { along, between, box, canvas, ease, ends, middle, overGrid, passed, path, put, square } from "./geometry.js";
 
 /**
  * Any polyomino, as inset cells with bridges between neighbours. A round stroke softens its corners.
@@ -58,11 +55,7 @@ function drawBlock(id, shape, hero) {
  * @param {string | null} move
  */
 function route(from, to, move) {
-  const cells = [from];
-  for (const letter of move?.split(":")[1] ?? "") {
-    const [row, col] = cells[cells.length - 1];
-    if (letter in STEPS) cells.push([row + STEPS[letter][0], col + STEPS[letter][1]]);
-  }
+  const cells = passed(from, move?.split(":")[1] ?? "");
   return String(cells.at(-1)) === String(to) ? cells : [from, to];
 }
 
@@ -70,11 +63,23 @@ function route(from, to, move) {
 function travelled(pose, id) {
   const [from, to] = ends(pose).map((scene) => scene.pieces[id]);
   const cells = from === to ? [to] : route(from, to, pose.frames[pose.index].move);
-  const along = ease(pose.progress) * (cells.length - 1);
-  return between(cells[Math.floor(along)], cells[Math.ceil(along)], along % 1);
+  return along(cells, ease(pose.progress));
 }
 
-/** @param {KlotskiScene} scene @returns {Drawing<KlotskiScene>} */
+/** An arrow for each slide, from the heart of its block. @param {KlotskiScene} scene @param {string[]} moves */
+function arrows({ pieces, shapes }, moves) {
+  const places = { ...pieces };
+  return moves.flatMap((move) => {
+    const [id, steps] = move.split(":");
+    if (!steps || !Object.hasOwn(shapes, id)) return [];
+    const cells = passed(places[id], steps);
+    const [down, across] = heart(shapes[id]);
+    places[id] = cells[cells.length - 1];
+    return [cells.map(([row, col]) => middle([row + down, col + across]))];
+  });
+}
+
+/** @param {KlotskiScene} scene @returns {FamilyDrawing<KlotskiScene>} */
 export function drawKlotski({ grid, rows, cols, shapes, goal }) {
   const blocks = Object.entries(shapes).map(([id, shape]) => ({
     id,
@@ -119,6 +124,8 @@ export function drawKlotski({ grid, rows, cols, shapes, goal }) {
   );
   return {
     element,
+    arrows,
+    grip: { kind: "slide", draw: (id) => drawBlock(id, shapes[id], id === goal.piece) },
     show(pose) {
       for (const block of blocks) put(block.element, travelled(pose, block.id));
     },

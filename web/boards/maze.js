@@ -1,6 +1,6 @@
 import { h, svg } from "../dom.js";
 import { box, canvas, overGrid, path, put } from "./geometry.js";
-import { drawGhosts, drawRobot, drawTrail } from "./walker.js";
+import { drawGhosts, drawRobot, drawTrail, walkArrows } from "./walker.js";
 
 /** Walls as lines through the centres of their cells, one for each straight stretch. @param {string[]} grid */
 function wallLines(grid) {
@@ -45,7 +45,7 @@ function drawWalls(grid, rows, cols) {
   return [svg("image", { class: Math.max(rows, cols) < 200 && "crisp", href, width: cols * 100, height: rows * 100 })];
 }
 
-/** @param {GridScene} scene @returns {Drawing<GridScene>} */
+/** @param {GridScene} scene @returns {FamilyDrawing<GridScene>} */
 export function drawMaze({ grid, rows, cols }) {
   // On a large maze the robot and the landmarks outgrow their corridors, or nobody would find them.
   const size = Math.max(1.1, Math.max(rows, cols) / 22);
@@ -78,6 +78,8 @@ export function drawMaze({ grid, rows, cols }) {
   return {
     element,
     haunt: ghosts.haunt,
+    arrows: walkArrows,
+    grip: { kind: "walk" },
     show(pose) {
       trail.show(pose);
       robot.show(pose);

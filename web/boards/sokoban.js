@@ -1,6 +1,6 @@
 import { svg } from "../dom.js";
 import { box, canvas, ends, overGrid, path, position, put, square } from "./geometry.js";
-import { drawGhosts, drawRobot, drawTrail } from "./walker.js";
+import { drawGhosts, drawRobot, drawTrail, walkArrows } from "./walker.js";
 
 /** Past this many cells, bricks and nails are too fine to see and only slow the painting. */
 const MOST_DETAILED = 35 * 35;
@@ -23,7 +23,7 @@ function drawCrate(detailed) {
   );
 }
 
-/** @param {GridScene} scene @returns {Drawing<GridScene>} */
+/** @param {GridScene} scene @returns {FamilyDrawing<GridScene>} */
 export function drawSokoban({ grid, rows, cols, pieces }) {
   /** @param {string} name @param {(row: number, col: number, x: number, y: number) => string | false} trace */
   const walls = (name, trace) =>
@@ -76,6 +76,8 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
   return {
     element,
     haunt: ghosts.haunt,
+    arrows: walkArrows,
+    grip: { kind: "walk" },
     show(pose) {
       const resting = ends(pose)[pose.progress > 0.8 ? 1 : 0];
       for (const crate of crates) {

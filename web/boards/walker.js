@@ -3,7 +3,7 @@
 import { fill, svg } from "../dom.js";
 import { tint } from "../marks.js";
 import { branchNumber } from "../words.js";
-import { box, ends, path, position, put } from "./geometry.js";
+import { box, ends, middle, passed, path, position, put } from "./geometry.js";
 
 /** @param {number} size in cells */
 export function drawRobot(size) {
@@ -31,6 +31,28 @@ export function drawRobot(size) {
 
 /** @param {number[]} cell */
 const centre = ([row, col]) => `${col * 100 + 50} ${row * 100 + 50}`;
+
+/**
+ * A walk as arrows. A new one starts where the walk would cross itself, so that each can be followed by eye.
+ * @param {GridScene} scene
+ * @param {string[]} moves
+ */
+export function walkArrows(scene, moves) {
+  const [start, ...rest] = passed(scene.pieces.player, moves.join("")).map(middle);
+  const arrows = [[start]];
+  let seen = new Set([String(start)]);
+  let last = start;
+  for (const point of rest) {
+    if (seen.has(String(point))) {
+      arrows.push([last]);
+      seen = new Set([String(last)]);
+    }
+    arrows[arrows.length - 1].push(point);
+    seen.add(String(point));
+    last = point;
+  }
+  return rest.length ? arrows : [];
+}
 
 /** Steps in one stretch of a trail. Only the last stretch changes, so a step costs the same however long the walk. */
 const STRETCH = 256;

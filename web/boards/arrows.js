@@ -1,0 +1,90 @@
+/** Arrows over any board: suggested moves, explorers' plans, and explorers at work. A family gives only the lines. */
+
+import { fill, svg } from "../dom.js";
+import { tint } from "../marks.js";
+import { branchNumber } from "../words.js";
+import { along, between, ease, ends } from "./geometry.js";
+
+/** A line of play fades as it goes on, and ends here: any more would hide the board. */
+const [MOST_SUGGESTED, MOST_PROPOSED] = [8, 12];
+
+/** @param {Point[]} points @param {number} width */
+export function drawArrow(points, width, opacity = 1) {
+  const [[x0, y0], [x, y]] = points.slice(-2);
+  const angle = Math.atan2(y - y0, x - x0);
+  const barb = (/** @type {number} */ turn) => [
+    x - Math.cos(angle + turn) * width * 2,
+    y - Math.sin(angle + turn) * width * 2,
+  ];
+  // It starts clear of the middle of its piece, where a face or a letter is.
+  const start = between(points[0], points[1], Math.min(0.4, 28 / (distance(points[0], points[1]) || 1)));
+  const d = `M${[start, ...points.slice(1)].join(" ")}M${barb(0.65)} ${x},${y} ${barb(-0.65)}`;
+  return svg(
+    "g",
+    { opacity },
+    svg("path", { class: "casing", d, "stroke-width": width * 1.55 }),
+    svg("path", { d, "stroke-width": width }),
+  );
+}
+
+/** @param {Point} from @param {Point} to */
+const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
+
+/** The first arrow is the boldest, and on top. @param {Point[][]} arrows @param {number} width @param {number} most */
+const drawLine = (arrows, width, most) =>
+  arrows
+    .slice(0, most)
+    .map((points, i) => drawArrow(points, width * (i ? 0.75 : 1), i ? 0.8 - (0.55 * i) / most : 1))
+    .reverse();
+
+/** @param {FamilyDrawing} drawing @returns {Drawing} */
+export function withArrows(drawing) {
+  const view = drawing.element.viewBox.baseVal;
+  const span = Math.max(view.width, view.height);
+  const width = Math.min(span / 55, 24 + span / 300);
+  const [plans, scouts, suggestions] = [0, 1, 2].map(() => svg("g", { class: "arrows" }));
+  drawing.element.append(plans, scouts, suggestions);
+
+  /**
+   * Each explorer has a lane of its own, so that those who agree do not hide each other.
+   * @param {SVGElement} layer
+   * @param {{branch: string, arrows: Point[][], token: number}[]} lines `token` is how far along the first arrow it sits
+   */
+  const drawLanes = (layer, lines) => {
+    const drawn = lines.flatMap(({ branch, arrows, token }, i) => {
+      if (!arrows.length) return [];
+      const shift = (i - (lines.length - 1) / 2) * width * Math.min(1.1, 4 / lines.length);
+      const lane = { class: `plan ${tint(branch)}`, transform: `translate(${shift} ${shift})` };
+      const place = `translate(${along(arrows[0], token)}) scale(${span / 2100})`;
+      const number = [svg("circle", { r: 50 }), svg("text", {}, String(branchNumber(branch)))];
+      return {
+        line: svg("g", lane, ...drawLine(arrows, width * 0.62, Math.max(3, Math.floor(MOST_PROPOSED / lines.length)))),
+        token: svg("g", { class: lane.class, transform: `${lane.transform} ${place}` }, ...number),
+      };
+    });
+    if (drawn.length || layer.firstChild)
+      fill(layer, ...drawn.map(({ line }) => line), ...drawn.map(({ token }) => token));
+  };
+  /** @param {Ghost} ghost */
+  const latest = ({ branch, pose }) => {
+    const { move } = pose.frames[pose.index];
+    return { branch, arrows: move ? drawing.arrows(ends(pose)[0], [move]) : [], token: ease(pose.progress) * 0.7 };
+  };
+
+  return {
+    ...drawing,
+    haunt: drawing.haunt ?? ((ghosts) => drawLanes(scouts, ghosts.map(latest))),
+    suggest(scene, moves, className = "") {
+      const arrows = drawLine(drawing.arrows(scene, moves), width, MOST_SUGGESTED);
+      fill(suggestions, arrows.length > 0 && svg("g", { class: `suggestion ${className}` }, ...arrows));
+    },
+    propose(proposals) {
+      const lines = proposals.map(({ branch, scene, moves }, i) => ({
+        branch,
+        arrows: drawing.arrows(scene, moves),
+        token: 0.2 + (0.7 * (i + 0.5)) / proposals.length,
+      }));
+      drawLanes(plans, lines);
+    },
+  };
+}

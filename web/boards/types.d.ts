@@ -1,0 +1,35 @@
+// What a family's drawing module gives, and what the page gets from `drawBoard`. Only the type checker reads this file.
+
+/** An explorer's pose, to be hinted at on another board. */
+type Ghost = { branch: string; pose: Pose };
+/** Moves that an explorer puts forward, from the scene where it began. */
+type Proposal = { branch: string; scene: Scene; moves: string[] };
+/** One part of a board: where the agent's screenshot has it, and where the page draws it. */
+type Region = { seen: Box; drawn: Box };
+
+/** How a person takes hold of a board. Each kind has its controls in `play/`. `draw` makes a copy of a piece. */
+type WalkGrip = { kind: "walk" };
+type SlideGrip = { kind: "slide"; draw(id: string): SVGElement };
+type PlaceGrip = { kind: "place"; draw(id: string): SVGElement; boxOf(id: string, place: Cell | "tray"): Box };
+
+type FamilyDrawing<S = Scene> = {
+  element: SVGSVGElement;
+  show(pose: Pose<S>): void;
+  /** The lines that moves take from a scene, read from their notation alone. */
+  arrows(scene: S, moves: string[]): Point[][];
+  grip: WalkGrip | SlideGrip | PlaceGrip;
+  /** Without it, each explorer is a token that rides the arrow of its latest move. */
+  haunt?(ghosts: Ghost[]): void;
+  /** What a cursor can point at, besides the grid. */
+  regions?: Region[];
+  /** How far the moving piece is from the straight line between its ends. */
+  detour?(pose: Pose<S>): Point;
+  /** On a cursor level, the drag in the screenshot that asks for an ordinary move. */
+  dragFor?(scene: S, move: string): Drag;
+};
+type Drawing = FamilyDrawing & {
+  haunt(ghosts: Ghost[]): void;
+  /** Pale arrows, in place of the last. A class sets their `color`. */
+  suggest(scene: Scene, moves: string[], className?: string): void;
+  propose(plans: Proposal[]): void;
+};

@@ -1,0 +1,112 @@
+/** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
+
+import { h, set, svg, write } from "../dom.js";
+import { placing } from "./placing.js";
+import { sliding } from "./sliding.js";
+import { DIRECTIONS, walking } from "./walking.js";
+
+/** @type {Record<string, string>} */
+const ARROWS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };
+/** In pixels. A press that travels less than a third of it is a tap. */
+const FINGERTIP = 30;
+
+/** Whether a key is for the board, and not for a field, a dialog or the button that has the focus. @param {KeyboardEvent} event */
+export function forTheBoard({ target, key }) {
+  const own = ["Enter", " "].includes(key) ? "button, a, summary, " : "";
+  const taken = target instanceof Element && target.closest(`${own}input, select, textarea`);
+  return !taken && !document.querySelector("dialog:modal");
+}
+
+/** @param {(step: string) => void} go @param {Child} [centre] */
+function drawPad(go, centre) {
+  const buttons = Object.entries(DIRECTIONS).map(([step, name]) =>
+    h(
+      "button",
+      { type: "button", class: name, "aria-label": `Move ${name}`, onclick: () => go(step) },
+      svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: "M5 15l7-7 7 7" })),
+    ),
+  );
+  return h("div", { class: "pad", role: "group", "aria-label": "Direction pad" }, ...buttons, centre);
+}
+
+/** @param {SVGSVGElement} board @param {Hand} hand @param {AbortSignal} signal */
+function watchPointer(board, hand, signal) {
+  /** @type {Gesture | undefined} */
+  let gesture;
+  /** @param {string} type @param {(point: Point, slack: number, event: PointerEvent) => void} act */
+  const on = (type, act) => {
+    const listener = (/** @type {any} */ event) => {
+      const matrix = board.getScreenCTM()?.inverse();
+      if (!matrix || !event.isPrimary) return;
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix);
+      act([x, y], FINGERTIP * matrix.a, event);
+    };
+    board.addEventListener(type, listener, { signal });
+  };
+  on("pointerdown", (from, slack, { button, pointerId }) => {
+    if (button) return;
+    board.setPointerCapture(pointerId);
+    gesture = { from, to: from, slack, dragged: false };
+    hand.press?.(gesture);
+  });
+  on("pointermove", (to) => {
+    if (!gesture) return;
+    gesture.to = to;
+    gesture.dragged ||= Math.hypot(to[0] - gesture.from[0], to[1] - gesture.from[1]) > gesture.slack / 3;
+    if (gesture.dragged) hand.drag(gesture);
+  });
+  on("pointerup", () => {
+    if (gesture) hand.lift(gesture);
+    gesture = undefined;
+  });
+  on("pointercancel", () => {
+    gesture = undefined;
+    hand.drop?.();
+  });
+}
+
+/**
+ * Call `refresh` when the scene has changed by other means, and `finish` to play a slide that is still in hand.
+ * @param {Drawing} drawing
+ * @param {Player} player
+ */
+export function takeControls({ element: board, grip }, player) {
+  const [layer, voice] = [svg("g", { class: "hand" }), h("p", { class: "unseen", role: "status" })];
+  const bench = { ...player, layer, say: (/** @type {string} */ text) => write(voice, text) };
+  const hand =
+    grip.kind === "walk" ? walking(bench) : grip.kind === "slide" ? sliding(bench, grip) : placing(bench, grip);
+  const held = new AbortController();
+  board.append(layer);
+  board.classList.add("playable");
+  // The role makes a screen reader pass the arrow keys on.
+  set(board, { role: "application", tabindex: 0 });
+  watchPointer(board, hand, held.signal);
+
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !forTheBoard(event)) return;
+    if (event.key in ARROWS) hand.step(ARROWS[event.key]);
+    else if (!hand.key(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    board.focus({ preventScroll: true });
+  };
+  // It listens first, so that the keys of a replay rest while a person plays.
+  window.addEventListener("keydown", onKey, { capture: true, signal: held.signal });
+
+  const hints = hand.hints.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]);
+  const panel = hand.panel((centre) => drawPad(hand.step, centre));
+  const element = h("div", "controls", panel, h("dl", "hints", ...hints), voice);
+  return {
+    element,
+    refresh: () => hand.refresh?.(),
+    finish: () => hand.finish?.(),
+    release() {
+      held.abort();
+      layer.remove();
+      element.remove();
+      board.classList.remove("playable");
+      set(board, { role: "img", tabindex: null });
+    },
+  };
+}

@@ -1,0 +1,166 @@
+/** Sliding blocks. A block in hand gathers a path, which is played as one move when it is let go. */
+
+import { drawArrow } from "../boards/arrows.js";
+import { clamp, middle, passed, put, STEPS } from "../boards/geometry.js";
+import { fill, h, svg } from "../dom.js";
+import { cellAt, DIRECTIONS, toward } from "./walking.js";
+
+/** How far, in cells, the pointer must lead a block to draw it on. Over a half, so that a wobble changes nothing. */
+const PULL = 0.6;
+
+/** @param {Bench} bench @param {SlideGrip} grip @returns {Hand} */
+export function sliding({ scene, play, layer, say }, { draw }) {
+  const board = () => /** @type {KlotskiScene} */ (scene());
+  let chosen = board().goal.piece;
+  let [held, shown, path] = [false, false, ""];
+  /** Whether the press began on a block, and whether that block was in hand already. */
+  let [gripped, again] = [false, false];
+  const [landed, lifted] = [svg("g"), svg("g")];
+  layer.append(landed, lifted);
+
+  /** @param {string} id @param {Cell} corner @returns {Cell[]} */
+  const cellsOf = (id, corner = board().pieces[id]) =>
+    board().shapes[id].map(([row, col]) => [row + corner[0], col + corner[1]]);
+  /** @param {Cell} cell */
+  const blockAt = (cell) =>
+    Object.keys(board().shapes).find((id) => cellsOf(id).some((own) => String(own) === String(cell)));
+  const route = (steps = path) => passed(board().pieces[chosen], steps);
+  const end = (steps = path) => route(steps)[steps.length];
+
+  /** @param {string} name @param {number[]} place */
+  const copy = (name, place) => {
+    const element = svg("g", { class: name }, draw(chosen));
+    put(element, place);
+    return element;
+  };
+  /** @param {number[]} place */
+  const refresh = (place = end()) => {
+    const [down, across] = board().shapes[chosen][0];
+    const line = route().map(([row, col]) => middle([row + down, col + across]));
+    fill(
+      lifted,
+      held && copy("left-behind", route()[0]),
+      shown && copy(held ? "in-hand" : "chosen", place),
+      !!path && svg("g", { class: "arrows" }, drawArrow(line, 6, 0.8)),
+    );
+  };
+  const drop = () => {
+    [held, path] = [false, ""];
+    refresh();
+  };
+  const finish = async () => {
+    if (!path) return drop();
+    const waiting = svg("g", {}, copy("left-behind", route()[0]), copy("in-hand", end()));
+    const move = `${chosen}:${path}`;
+    landed.append(waiting);
+    drop();
+    await play(move, true);
+    waiting.remove();
+    refresh();
+  };
+  /** @param {string} id */
+  const take = (id) => {
+    if (id !== chosen) finish();
+    [chosen, held, shown] = [id, true, true];
+    say(`Holding ${id}, at ${board().pieces[id]}.`);
+    refresh();
+  };
+
+  /** Going back over the path shortens it. @param {string} step */
+  const extend = (step) => {
+    const earlier = route().findIndex((cell) => String(cell) === String(end(path + step)));
+    path = earlier < 0 ? path + step : path.slice(0, earlier);
+  };
+  /** A pointer cuts corners. It is taken to have meant the side where nothing else is drawn. */
+  const roundCorner = () => {
+    const crowded = (/** @type {string} */ steps) =>
+      cellsOf(chosen, end(steps)).some(
+        ([row, col]) => (blockAt([row, col]) ?? chosen) !== chosen || board().grid[row]?.[col] === "#",
+      );
+    for (let i = path.length - 1; i > 0; i--) {
+      const other = path.slice(0, i - 1) + path[i];
+      if (crowded(path.slice(0, i)) && !crowded(other)) path = other + path[i - 1] + path.slice(i + 1);
+    }
+  };
+  /** The nearest place where the whole block is still in view. @param {number[]} place */
+  const framed = (place) => {
+    const { shapes, rows, cols } = board();
+    return [rows, cols].map((size, axis) =>
+      clamp(place[axis], 0, size - 1 - Math.max(...shapes[chosen].map((cell) => cell[axis]))),
+    );
+  };
+  /** @param {number[]} place */
+  const pull = ([row, col]) => {
+    const lead = () => [row - end()[0], col - end()[1]];
+    while (lead().some((far) => Math.abs(far) > PULL)) {
+      extend(toward(lead()[0], lead()[1]));
+      roundCorner();
+    }
+  };
+  /** The next block in a direction. @param {string} step */
+  const neighbour = (step) => {
+    const [down, across] = STEPS[step];
+    for (let far = 1; far < Math.max(board().rows, board().cols); far++) {
+      const found = cellsOf(chosen).map(([row, col]) => blockAt([row + down * far, col + across * far]));
+      const other = found.find((id) => id && id !== chosen);
+      if (other) return other;
+    }
+    return chosen;
+  };
+  const toggle = () => (held ? finish() : take(chosen));
+
+  return {
+    hints: [
+      ["Drag", "Slide a block, round corners too. Or tap it, then tap where it goes."],
+      ["A–Z", "Take the block with that letter."],
+      ["← ↑ ↓ →", "Slide the block in hand, or else choose one."],
+      ["Enter", "Take or let go. A whole slide is one move."],
+      ["Esc", "Put it back."],
+    ],
+    panel: (pad) => pad(h("button", { type: "button", "aria-label": "Take or let go", onclick: toggle }, "OK")),
+    step(step) {
+      if (held) extend(step);
+      else if (shown) chosen = neighbour(step);
+      if (String(framed(end())) !== String(end())) path = path.slice(0, -1);
+      shown = true;
+      const way = Array.from(path, (letter) => DIRECTIONS[letter]).join(", ");
+      say(`${chosen}${way && ` ${way}`}, at ${end()}.`);
+      refresh();
+    },
+    key(key) {
+      const id = [key, key.toUpperCase(), key.toLowerCase()].find((name) => Object.hasOwn(board().shapes, name));
+      if (id) take(id);
+      else if (key === "Enter" || key === " ") toggle();
+      else if (key === "Escape" && held) drop();
+      else return false;
+      return true;
+    },
+    press({ from }) {
+      const id = blockAt(cellAt(from));
+      [gripped, again] = [!!id, held && id === chosen];
+      if (id) take(id);
+    },
+    drag({ from, to }) {
+      if (!gripped || !held) return;
+      const [row, col] = route()[0];
+      const place = framed([row + (to[1] - from[1]) / 100, col + (to[0] - from[0]) / 100]);
+      pull(place);
+      refresh(place);
+    },
+    lift({ to, dragged }) {
+      if (!held || (gripped && !dragged && !again)) return;
+      if (!gripped) {
+        // The part of the block that is nearest to the tap goes there.
+        const [row, col] = cellAt(to);
+        const gaps = cellsOf(chosen, end()).map(([r, c]) => [row - r, col - c]);
+        const [[down, across]] = gaps.sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+        pull(framed([end()[0] + down, end()[1] + across]));
+      }
+      shown = false;
+      finish();
+    },
+    drop,
+    finish,
+    refresh: () => refresh(),
+  };
+}
