@@ -6,7 +6,6 @@ import { lastUpload } from "../levels/keeping.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
 import { drawChooser } from "../teach/chooser.js";
 import { steer } from "../teach/controls.js";
-import { drawHandover } from "../teach/handover.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
 import { drawStage } from "../teach/stage.js";
@@ -46,7 +45,7 @@ export async function show(main) {
     load();
   };
   const chooser = drawChooser(status.families, [...levels, ...(kept?.upload.levels ?? [])], choose);
-  const [scene, asides] = [h("div", "search-stage"), h("div", "asides")];
+  const [scene, aside] = [h("div", "search-stage"), h("div")];
   /** @type {ReturnType<typeof drawStage> | null} */
   let stage = null;
   let loads = 0;
@@ -59,14 +58,14 @@ export async function show(main) {
     stage = null;
     chooser.show(level);
     fill(scene, h("p", { class: "placard loading", role: "status" }, "Running the four searches"));
-    fill(asides);
+    fill(aside);
     try {
       const comparison = await getSearches(level, prune);
       if (turn !== loads) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
       stage = drawStage(comparison, load);
       fill(scene, ...stage.parts);
-      fill(asides, comparison.dead && drawSavings(comparison, prune), drawHandover(comparison.level));
+      fill(aside, comparison.dead && drawSavings(comparison, prune));
       if (focused) document.getElementById(focused)?.focus();
     } catch (error) {
       if (turn !== loads) return;
@@ -78,7 +77,7 @@ export async function show(main) {
   }
 
   const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
-  fill(main, h("div", "teach", h("div", "blackboard", header, scene), asides));
+  fill(main, h("div", "teach", h("div", "blackboard", header, scene), aside));
   addEventListener("keydown", (event) => stage && steer(stage.clock, event, readAddress().present));
   addEventListener("popstate", load);
   await load();

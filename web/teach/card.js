@@ -1,27 +1,29 @@
 /** One algorithm: its idea, its board and tree, and its counts. */
 
-import { fill, h, onChange, set, write } from "../dom.js";
+import { fill, h, onChange, set, svg, write } from "../dom.js";
 import { icon } from "../marks.js";
 import { figure, measure } from "../words.js";
 import { drawPosition } from "./position.js";
 import { isKnown, isWaiting } from "./search.js";
 import { drawTree } from "./tree.js";
 
+const ENLARGE = "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6";
+
 /** A plan is called shortest only beside a proven par. @param {SearchComparison} comparison @param {TimedSearch} search */
-function verdict({ par, metric, budget, searches }, { status, length }) {
+function verdict({ par, budget, searches }, { status, length }) {
   if (status === "unsolvable") return ["bad", "No plan exists: it tried everything"];
   if (length === null) return ["warn", `Stopped at its budget of ${figure(budget)} positions found`];
   if (length === par) return ["good", "✓ Shortest"];
-  if (par !== null) return ["warn", `${measure(length - par, metric)} more than the shortest`];
+  if (par !== null) return ["warn", `${figure(length - par)} over the shortest`];
   const beaten = searches.some((other) => other.length !== null && other.length < length);
   return beaten ? ["warn", "Not the shortest"] : ["", "Not known to be shortest"];
 }
 
 /** @param {SearchComparison} comparison @param {SearchMoment} moment */
-function caption({ metric }, { step, subject }) {
-  const state = subject.visited <= step ? `Visit ${figure(subject.visited)}` : "In the frontier";
-  const outlook = subject.lost ? "on a dead square" : `guess ${figure(subject.estimate)} more`;
-  return `${state} · ${measure(subject.depth, metric)} in · ${outlook}`;
+function caption({ metric }, { step, subject, solved }) {
+  const state = subject.visited <= step ? `Visit ${figure(subject.visited)}` : "Frontier";
+  const outlook = subject.lost ? "dead square" : `guess ${figure(subject.estimate)} more`;
+  return `${state} · ${measure(subject.depth, metric)} in · ${solved ? "the goal" : outlook}`;
 }
 
 /**
@@ -113,10 +115,13 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
     arrange(focus) {
       const large = focus === search.key;
       element.classList.toggle("enlarged", large);
-      write(
-        set(size, { "aria-label": large ? "Show all four" : `Enlarge ${search.name}` }),
-        large ? "Show all four" : "Enlarge",
+      const label = large ? "Show all four" : `Enlarge ${search.name}`;
+      const face = svg(
+        "svg",
+        { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+        svg("path", { d: ENLARGE }),
       );
+      fill(set(size, { "aria-label": label, title: label }), large ? label : face);
     },
   };
 }

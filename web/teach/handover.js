@@ -2,7 +2,6 @@
 
 import { startRun } from "../api.js";
 import { h, write } from "../dom.js";
-import { icon } from "../marks.js";
 import { sentence } from "../words.js";
 
 /** Small enough to think through aloud, and its obvious first push loses. */
@@ -10,8 +9,12 @@ const QUIZ_LEVEL = "sokoban/wrong-way-first";
 
 /** @param {string} level the one on show */
 export function drawHandover(level) {
-  const problem = h("p", { class: "alert bad", role: "alert" });
-  const ask = h("button", "primary", icon("play"), "Ask the class");
+  const problem = h("p", { class: "toast", role: "alert" });
+  const ask = h(
+    "button",
+    { title: "Replay a planner's run in large type, and have the class guess its moves" },
+    "Ask the class",
+  );
   ask.onclick = async () => {
     ask.disabled = true;
     write(problem, "");
@@ -23,17 +26,6 @@ export function drawHandover(level) {
     }
     ask.disabled = false;
   };
-  const play = h("a", { class: "button", href: `/play?${new URLSearchParams({ level })}` }, "Play this level yourself");
-  return h(
-    "section",
-    "aside panel",
-    h("h2", {}, "Now the class's turn"),
-    h(
-      "p",
-      {},
-      "The planner solves a small Sokoban level in large type. Pause it, ask for the next move, and the solver grades the answer. No key is needed.",
-    ),
-    h("div", "actions", ask, play),
-    problem,
-  );
+  const play = h("a", { class: "button", href: `/play?${new URLSearchParams({ level })}` }, "Play it yourself");
+  return h("div", "handover", play, ask, problem);
 }

@@ -26,5 +26,5 @@ export function drawSavings(shown, prune) {
     "A crate on a crossed square can never reach a goal, so a search can skip every push onto one. " +
     "A search with a guess shuns them anyway.";
   const heading = h("h2", {}, count(shown.dead?.length ?? 0, "dead square"));
-  return h("section", "aside panel", heading, h("p", {}, why), savings);
+  return h("section", "savings panel", h("div", {}, heading, h("p", {}, why)), savings);
 }

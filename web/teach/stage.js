@@ -5,6 +5,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { drawCard } from "./card.js";
 import { Clock, prefersStillness } from "./clock.js";
 import { drawControls } from "./controls.js";
+import { drawHandover } from "./handover.js";
 import { timed } from "./search.js";
 import { sharedScale } from "./tree.js";
 
@@ -61,7 +62,7 @@ export function drawStage(comparison, reload) {
     if (!clock.playing) noting = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
   });
   return {
-    parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock)],
+    parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock), drawHandover(comparison.level)],
     clock,
     close() {
       clearTimeout(noting);

@@ -43,8 +43,8 @@ export function drawTree(search, scale, inspect) {
   ];
   const graph = drawGraph(search, place);
   const picture = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none" }, graph.element);
-  // Dots shrink as they crowd.
-  picture.style.setProperty("--room", String(Math.min(1, 30 / Math.max(breadth, depth)) ** 0.5));
+  picture.style.setProperty("--breadth", String(breadth));
+  picture.style.setProperty("--depth", String(depth));
 
   let [step, subject] = [0, search.nodes[0]];
   const known = (/** @type {SearchNode[]} */ nodes) => nodes.filter((node) => isKnown(node, step));
