@@ -1,11 +1,13 @@
 /** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
 
-import { fold, h } from "../dom.js";
+import { h } from "../dom.js";
 import { agentName, branchName, count, dollars, dragName, duration, figure, LEAD, MODES, OUTCOMES } from "../words.js";
+import { searchableFold, textIn } from "./finding.js";
+import { drawPython } from "./python.js";
 
 /** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
 
-const HELPER_ENDS = {
+export const HELPER_ENDS = {
   ok: "Helper answered",
   error: "Helper raised an error",
   timeout: "Helper ran out of time",
@@ -41,24 +43,30 @@ const prose = (text) => text.trim() !== "" && h("p", {}, text);
 /** @param {string} text */
 const listing = (text) => h("pre", {}, text);
 
+/** @param {string} summary @param {string[]} texts @param {() => Child[]} [content] */
+const fold = (summary, texts, content = () => texts.map(listing)) =>
+  searchableFold(summary, () => texts.join("\n"), content);
+
+const closeup = () => import("./closeup.js");
+
 /** @param {string} output @returns {Child[]} */
 function excerpt(output) {
   const text = output.trimEnd();
   const head = text.split("\n", EXCERPT.lines).join("\n").slice(0, EXCERPT.characters);
   if (!text) return [h("p", "hint", "It printed nothing.")];
-  return head === text ? [listing(text)] : [listing(`${head}…`), fold("All output", () => [listing(text)])];
+  return head === text ? [listing(text)] : [listing(`${head}…`), fold("All output", [text])];
 }
 
 /** @param {PictureRef[]} pictures @param {PictureUrl} pictureUrl */
 function gallery(pictures, pictureUrl) {
-  const links = pictures.map(({ hash, label }) =>
+  const buttons = pictures.map((picture) =>
     h(
-      "a",
-      { href: pictureUrl(hash), target: "_blank" },
-      h("img", { src: pictureUrl(hash), alt: label || "Picture", loading: "lazy" }),
+      "button",
+      { title: "See it at full size", onclick: async () => (await closeup()).showPicture(picture, pictureUrl) },
+      h("img", { src: pictureUrl(picture.hash), alt: picture.label || "Picture", loading: "lazy" }),
     ),
   );
-  return links.length > 0 && h("div", "pictures", ...links);
+  return buttons.length > 0 && h("div", "pictures", ...buttons);
 }
 
 /**
@@ -81,9 +89,15 @@ export function verdict({ solves, replay }) {
   );
 }
 
-/** @param {Fork} fork */
-export const drawParent = ({ run, seq }) =>
-  h("a", { href: `/runs/${run}#e${seq}` }, `Forked from event ${figure(seq)}`);
+/** An exported file has no other run to link to. @param {Fork} fork */
+export function drawParent({ run, seq }) {
+  const text = `Forked from event ${figure(seq)}`;
+  const offline = location.protocol === "file:" || "offline" in document.documentElement.dataset;
+  return offline ? h("span", {}, text) : h("a", { href: `/runs/${run}#e${seq}` }, text);
+}
+
+/** @param {{name: string, arguments: string}} call */
+const spell = (call) => `${call.name} ${call.arguments}`;
 
 /** @param {Fork} fork @returns {Child[]} */
 function inheritance(fork) {
@@ -91,7 +105,7 @@ function inheritance(fork) {
   const board = branch === LEAD ? "the real board" : `${branchName(branch)}’s board`;
   return [
     h("p", {}, drawParent(fork), ` of another run, on ${board}, ${count(moves.length, "move")} into the level.`),
-    notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, () => notes.map(listing)),
+    notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, notes),
   ];
 }
 
@@ -113,7 +127,8 @@ export function tell(event, pictureUrl, external) {
         event.system !== null && listing(event.system),
         ...event.messages.flatMap(({ text, pictures }) => [listing(text), gallery(pictures, pictureUrl)]),
       ];
-      const body = [event.messages.length > 0 && fold("What the model was sent", sent)];
+      const texts = [event.system ?? "", ...event.messages.map(({ text }) => text)];
+      const body = [event.messages.length > 0 && fold("Prompt", texts, sent)];
       return { title: "Asked the model", aside: `turn ${event.turn} · call ${event.call}`, body };
     }
     case "replied": {
@@ -122,14 +137,13 @@ export function tell(event, pictureUrl, external) {
         ? `${figure(usage.input)} in · ${figure(usage.output)} out · ` +
           `cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
         : "The server reported no usage.";
-      const called = () => calls.map((call) => listing(`${call.name} ${call.arguments}`));
       return {
         title: `Model replied${STOPS[event.stop]}`,
         aside: `${event.cost_usd === null ? "cost unknown" : dollars(event.cost_usd)} · ${duration(event.seconds)}`,
         tone: event.stop === "done" ? undefined : "warn",
         body: [
           prose(event.text),
-          calls.length > 0 && fold(`Called ${calls.map((call) => call.name).join(", ")}`, called),
+          calls.length > 0 && fold(`Called ${calls.map((call) => call.name).join(", ")}`, calls.map(spell)),
           h("p", "hint", tokens),
         ],
       };
@@ -137,7 +151,7 @@ export function tell(event, pictureUrl, external) {
     case "observed":
       return {
         title: "Saw the board",
-        body: [fold("Observation", () => [listing(event.text)]), gallery(event.pictures, pictureUrl)],
+        body: [fold("Observation", [event.text]), gallery(event.pictures, pictureUrl)],
       };
     case "checkpoint":
       return {
@@ -168,18 +182,12 @@ export function tell(event, pictureUrl, external) {
       return {
         title: REPORTS[status],
         tone: status === "reported" ? undefined : "warn",
-        body: [
-          prose(summary),
-          verdict(event),
-          prose(replay.error ?? ""),
-          moves !== "" && fold("Moves", () => [listing(moves)]),
-        ],
+        body: [prose(summary), verdict(event), prose(replay.error ?? ""), moves !== "" && fold("Moves", [moves])],
       };
     }
     case "helper_started": {
-      const code = fold(`Python, ${count(event.code.trimEnd().split("\n").length, "line")}`, () => [
-        listing(event.code),
-      ]);
+      const lines = count(event.code.trimEnd().split("\n").length, "line");
+      const code = fold(`Python, ${lines}`, [event.code], () => [drawPython(event.code)]);
       return { title: `Ran helper ${event.helper}`, aside: `${event.sandbox} sandbox`, body: [code] };
     }
     case "helper_finished": {
@@ -211,6 +219,35 @@ export const drawOutcome = (outcome) =>
 export function drawTelling({ title, aside, tone, body = [] }) {
   const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
   return h("div", "telling", head, ...body);
+}
+
+/** @type {Partial<Record<RunEvent["type"], string>>} */
+const CLOSEUPS = { prompted: "What the model saw", observed: "Full size", helper_started: "Beside its output" };
+
+/**
+ * An event's telling, with the button that opens it at full size.
+ * @param {RunEvent} event @param {import("./timeline.js").Timeline} timeline @param {PictureUrl} pictureUrl
+ */
+export function drawEvent(event, timeline, pictureUrl) {
+  const telling = tell(event, pictureUrl, timeline.external);
+  const name = CLOSEUPS[event.type];
+  const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
+  if (name) telling.body?.unshift(h("button", { class: "closer", onclick }, name));
+  return drawTelling(telling);
+}
+
+/** @type {WeakMap<RunEvent, string>} */
+const words = new WeakMap();
+
+/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {boolean} external */
+export function wordsOf(event, external) {
+  let text = words.get(event);
+  if (text === undefined) {
+    const { title, aside, body = [] } = tell(event, () => "data:,", external);
+    text = [title, aside, ...body.map(textIn)].join("\n");
+    words.set(event, text);
+  }
+  return text;
 }
 
 /** What a branch is busy with, given its latest event. @param {RunEvent} event */

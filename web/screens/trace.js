@@ -1,18 +1,25 @@
 /** Every event of a run in the journal's own order, each at an anchor. */
 
-import { exportUrl, getRun, picturesOf } from "../api.js";
+import { exportUrl, getReview, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
+import { firstMatch, mark, reveal } from "../run/finding.js";
 import { costByBranch, costByCall } from "../run/meter.js";
-import { drawOutcome, drawTelling, tell } from "../run/telling.js";
+import { drawSieve } from "../run/sieve.js";
+import { drawEvent, drawOutcome } from "../run/telling.js";
 import { drawHeading } from "../run/view.js";
-import { branchName, count, isExternal, isModel } from "../words.js";
+import { count, isModel, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
 export const STYLES = ["run", "journal"];
 
-/** @param {RunEvent} event @param {EventOf<"run_started">} start */
-function drawRow(event, start) {
+/** Rows drawn at a time, as they come near the screen. */
+const BLOCK = 80;
+const NEAR = "600px";
+
+/** @param {RunEvent} event @param {import("../run/timeline.js").Timeline} timeline @param {string} [mistake] */
+function drawRow(event, timeline, mistake) {
+  const { start } = timeline;
   const { seq, branch, type } = event;
   const seconds = (Date.parse(event.at) - Date.parse(start.at)) / 1000;
   const json = fold(type, () => [
@@ -20,13 +27,15 @@ function drawRow(event, start) {
     h("a", { href: `/runs/${start.run}#e${seq}` }, "See the board at this event"),
   ]);
   json.classList.add("raw");
+  const telling = drawEvent(event, timeline, picturesOf(start.run));
+  if (mistake) telling.querySelector("b")?.after(h("small", mistake === "fatal" ? "bad" : "warn", mistake));
   return h(
     "li",
     { id: `e${seq}`, class: `row ${type} ${tint(branch)}`, "data-branch": branch },
     h("a", { class: "seq", href: `#e${seq}` }, `#${seq}`),
     h("small", "when", `${seconds.toFixed(2)} s`),
     badge(branch),
-    drawTelling(tell(event, picturesOf(start.run), isExternal(start.agent))),
+    telling,
     json,
   );
 }
@@ -36,16 +45,81 @@ export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Trace of ${run.title} · Agent Arcade`;
   const { timeline, onGrowth } = await connect(id);
-  const [list, costs, tally] = [h("ol", "rows panel"), h("div", "costs"), h("p", "tally")];
-  const branches = h("select", {}, h("option", { value: "" }, "All branches"));
-  const moves = h("input", { type: "checkbox", checked: true });
-  /** @param {HTMLElement} row */
-  const sift = (row) => {
-    const elsewhere = branches.value !== "" && row.dataset.branch !== branches.value;
-    row.hidden = elsewhere || (!moves.checked && row.classList.contains("moved"));
-    return row;
+  const [list, costs, tally] = [h("div", "rows panel"), h("div", "costs"), h("p", "tally")];
+  const problem = h("p", { class: "alert warn", role: "alert" });
+  /** The events that pass, out of the first `sifted`. @type {RunEvent[]} */
+  let listed = [];
+  let sifted = 0;
+  /** The review's grades of wasted and fatal moves, by seq. @type {Map<number, string>} */
+  const mistakes = new Map();
+  let reviewed = false;
+
+  const target = () => listed.findIndex(({ seq }) => location.hash === `#e${seq}`);
+  const remark = () => mark([...list.querySelectorAll(".row:target"), list], sieve.pattern);
+  list.addEventListener("toggle", () => sieve.pattern && requestAnimationFrame(remark), true);
+  /** @param {number} number */
+  const drawBlock = (number) => {
+    const block = list.children[number];
+    if (!block) return;
+    watcher.unobserve(block);
+    for (const event of listed.slice(number * BLOCK + block.children.length, (number + 1) * BLOCK)) {
+      reveal(block.appendChild(drawRow(event, timeline, mistakes.get(event.seq))), sieve.pattern, false);
+    }
   };
-  const onchange = () => list.querySelectorAll("li").forEach(sift);
+  const watcher = new IntersectionObserver(
+    (seen) => {
+      for (const one of seen) if (one.isIntersecting) drawBlock([...list.children].indexOf(one.target));
+      remark();
+    },
+    { rootMargin: NEAR },
+  );
+  /** Draws a row with its neighbours, so that nothing shifts it, and makes it the target. @param {number} index */
+  const goTo = (index) => {
+    for (const offset of [-1, 0, 1]) drawBlock(Math.floor(index / BLOCK) + offset);
+    location.replace(`#e${listed[index].seq}`);
+    sieve.show(listed.length, index + 1);
+  };
+  /** @param {1 | -1} direction */
+  const step = (direction) => {
+    if (!listed.length) return;
+    const [at, focused] = [target(), /** @type {HTMLElement} */ (document.activeElement)];
+    goTo(at < 0 && direction < 0 ? listed.length - 1 : (at + direction + listed.length) % listed.length);
+    // Going to an anchor takes the focus from the search.
+    focused.focus({ preventScroll: true });
+    const row = /** @type {Element} */ (list.querySelector(":target"));
+    reveal(row, sieve.pattern, true);
+    remark();
+    const show = () => {
+      const { top, bottom } = firstMatch(row, sieve.pattern).getBoundingClientRect();
+      if (bottom > innerHeight) scrollBy(0, top - innerHeight / 2);
+    };
+    row.addEventListener("toggle", () => requestAnimationFrame(show), { capture: true, once: true });
+  };
+  const change = () => {
+    [listed, sifted] = [[], 0];
+    watcher.disconnect();
+    fill(list);
+    draw();
+    remark();
+  };
+  /** The review may take seconds, so it is asked for only when problems are. @param {number} seq */
+  const isMistake = (seq) => {
+    if (timeline.finish && !reviewed) {
+      reviewed = true;
+      getReview(id).then(learn, unreviewed);
+    }
+    return mistakes.has(seq);
+  };
+  /** @param {Review} review */
+  const learn = ({ moves, explorers }) => {
+    for (const { seq, grade, on_dead_board } of [...moves, ...explorers.flatMap((one) => one.moves)]) {
+      if ((grade === "fatal" || grade === "wasted") && !on_dead_board) mistakes.set(seq, grade);
+    }
+    change();
+  };
+  /** @param {unknown} error */
+  const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${sentence(error)}`);
+  const sieve = drawSieve(timeline, { change, step, isMistake });
   const calls = h(
     "details",
     { class: "fold", ontoggle: () => showCosts(Number.NaN) },
@@ -57,17 +131,17 @@ export async function show(main, id) {
     if (calls.open) calls.lastChild?.replaceWith(costByCall(timeline));
   });
 
-  let drawn = 0;
   const draw = () => {
-    for (; drawn < timeline.beats.length; drawn++)
-      list.append(sift(drawRow(timeline.beats[drawn].event, timeline.start)));
-    for (const branch of [...timeline.branches.keys()].slice(branches.length - 1)) {
-      branches.append(h("option", { value: branch }, branchName(branch)));
-    }
+    const last = Math.floor(listed.length / BLOCK);
+    for (const { event } of timeline.beats.slice(sifted)) if (sieve.passes(event)) listed.push(event);
+    sifted = timeline.beats.length;
+    while (list.children.length * BLOCK < listed.length) watcher.observe(list.appendChild(h("ol")));
+    if (last === 0 || list.children[last]?.children.length) drawBlock(last);
+    sieve.show(listed.length, 0);
     fill(
       tally,
       drawOutcome(timeline.finish?.event.outcome),
-      ` ${count(drawn, "event")}`,
+      ` ${count(sifted, "event")}`,
       timeline.external && " · cost unknown",
     );
     showCosts(timeline.ledger.revision);
@@ -85,16 +159,18 @@ export async function show(main, id) {
       "page trace",
       h("header", {}, drawHeading(timeline.start, run.imported), h("div", "actions", download, atif, watch)),
       isModel(run.agent) && h("section", { class: "panel ledger", "aria-label": "Cost" }, costs, calls),
-      h(
-        "div",
-        { class: "filters", onchange },
-        tally,
-        h("label", "inline", moves, "Show moves"),
-        h("label", "inline", "Branch", branches),
-      ),
+      tally,
+      sieve.element,
+      problem,
       list,
     ),
   );
-  // The rows did not exist when the browser looked for the anchor.
-  if (location.hash) location.replace(location.hash);
+  // The row may not have existed when the browser looked for the anchor.
+  const land = () => {
+    if (!/^#e\d+$/.test(location.hash) || list.querySelector(":target")) return;
+    if (target() < 0) sieve.clear();
+    if (target() >= 0) goTo(target());
+  };
+  addEventListener("hashchange", land);
+  land();
 }
