@@ -1,4 +1,6 @@
-"""Reviews of stored runs: made once, in a worker process, and then kept."""
+"""Grades stored runs, in worker processes. A review is made once, and then kept."""
+
+import asyncio
 
 from sqlalchemy import Connection, delete, select
 
@@ -6,6 +8,7 @@ from arcade.journal.store import Store, insert_new, transaction
 from arcade.journal.tables import reviews
 from arcade.levels.memo import Memo
 from arcade.levels.workers import Workers
+from arcade.review.guessing import GradedGuess, Guess, Question, grade_guess, pose
 from arcade.review.report import Review
 from arcade.review.reviewer import review
 from arcade.traces.trace import load_trace
@@ -19,14 +22,27 @@ class Desk:
         self._store = store
         self._workers = Workers(1)
         self._underway: Memo[Review] = Memo(8)
+        # Their own workers, so that a class never waits for someone's long review.
+        self._guess_workers = Workers(2)
+        self._questions: Memo[Question] = Memo(16)
 
     async def review(self, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
         await self._store.finished(run)
         return await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
 
+    async def guess(self, run: str, guess: Guess) -> GradedGuess:
+        await self._store.finished(run)
+        place = run, guess.at, guess.branch
+        question = await self._questions.get(place, lambda: self._pose(*place))
+        return await self._guess_workers.run(grade_guess, question, guess.moves)
+
     async def close(self) -> None:
         await self._underway.close()
+        await self._questions.close()
+
+    async def _pose(self, run: str, at: int, branch: str | None) -> Question:
+        return await asyncio.to_thread(pose, await load_trace(self._store, run), at, branch)
 
     async def _fetch(self, run: str, seconds: float | None) -> Review:
         if not seconds and (kept := await _load(self._store, run)):

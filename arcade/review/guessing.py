@@ -1,0 +1,136 @@
+"""Grades someone's guess at the next move of a finished run, beside the move that was really played."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
+from typing import Any
+
+from pydantic import Field
+
+from arcade.errors import BadInput
+from arcade.journal import events as ev
+from arcade.journal.patches import merge_patch
+from arcade.traces.boards import Boards
+from arcade.traces.trace import Trace
+from puzzles.cursor import ordinary
+from puzzles.grading import Grade, Grader
+from puzzles.lookup import family_named
+from puzzles.solving import Metric
+from puzzles.workspace import Workspace
+from puzzles.world import Level, Move
+
+SECONDS = 4.0
+"""A class is waiting."""
+
+
+class Guess(ev.Record):
+    at: int = Field(ge=1, strict=True)
+    """The board is the one just after the event with this `seq`."""
+    branch: str | None = Field(default=None, max_length=100)
+    """Whose board to take. That event's when left out."""
+    moves: str = Field(max_length=2_000, examples=["drr"])
+    """Ordinary moves, on a cursor level too. They are played up to the first that counts in the metric."""
+
+
+class Step(ev.Record):
+    move: str
+    solved: bool
+    patch: dict[str, Any]
+    """To the scene, as in a `moved` event."""
+
+
+class Ruling(ev.Record):
+    """A review's grade for the last of `moves`. Any before it are free, as walking is in Sokoban."""
+
+    moves: tuple[str, ...]
+    grade: Grade
+    distance: int | None
+    wasted_by: int | None
+    on_dead_board: bool
+    cause: str | None
+    better: tuple[str, ...]
+    """In place of all of `moves`."""
+
+
+class GradedGuess(ev.Record):
+    metric: Metric
+    steps: list[Step]
+    """The moves that held."""
+    refused: str | None = None
+    """Why the next one did not."""
+    unplayed: int = 0
+    """Moves that came after the graded one."""
+    guess: Ruling | None = None
+    """Null until a move that counts has held."""
+    played: Ruling | None = None
+    """What the run did from this board. Null with `guess`, and when it made no move that counts."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """One board of a run, without the journal, which is slow to send to a worker."""
+
+    level: Level
+    seed: str
+    before: tuple[Move, ...]
+    after: tuple[Move, ...]
+
+
+def pose(trace: Trace, at: int, branch: str | None) -> Question:
+    if at > len(trace.events):
+        raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
+    branch, seed = branch or trace.events[at - 1].branch, trace.finished.secret_seed
+    boards = Boards(trace, seed).follow(trace.events[:at])
+    if branch not in boards.workspaces:
+        raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")
+    if boards.workspaces[branch].solved:
+        raise BadInput(f"At event {at:,} this board is solved, so it has no next move.")
+    later = (event for event in trace.events[at:] if event.branch == branch)
+    line = takewhile(lambda event: not isinstance(event, ev.Rewound), later)
+    after = tuple(event.move for event in line if isinstance(event, ev.Moved))
+    return Question(trace.level, seed, boards.moves_from_the_start(branch), after)
+
+
+def grade_guess(question: Question, text: str, seconds: float = SECONDS) -> GradedGuess:
+    """This searches, so keep it off the event loop."""
+    family = family_named(question.level.family)
+    world = ordinary(family.build(question.level, question.seed))
+    judge, start = family.judge(world), reduce(world.apply, question.before, world.start)
+
+    def leg(moves: Iterable[Move]) -> list[tuple[Move, Hashable]]:
+        """Legal moves from the start, up to the first that counts, each with the board that it leads to."""
+        steps, state = [], start
+        for move in moves:
+            steps.append((move, state := world.apply(state, move)))
+            if judge.cost(start, state):
+                break
+        return steps
+
+    def counts(steps: list[tuple[Move, Hashable]]) -> bool:
+        return bool(steps and judge.cost(start, steps[-1][1]))
+
+    tried = Workspace(world, start).play(text)
+    guessed, steps, scene = leg(tried.moves), [], world.scene(start)
+    for move, state in guessed:
+        before, scene = scene, world.scene(state)
+        steps.append(Step(move=move, solved=world.solved(state), patch=merge_patch(before, scene)))
+    if not counts(guessed):
+        return GradedGuess(metric=judge.metric, steps=steps, refused=tried.refusal and tried.refusal.reason)
+
+    grader = Grader(family, world, seconds)
+
+    def rule(steps: list[tuple[Move, Hashable]]) -> Ruling:
+        # The walk is left out, so that a better way starts from the question's board.
+        [verdict] = grader.grade([start, steps[-1][1]])
+        facts = {name: value for name, value in vars(verdict).items() if name in Ruling.model_fields}
+        return Ruling(moves=tuple(move for move, _ in steps), **facts)
+
+    played = leg(question.after)
+    return GradedGuess(
+        metric=judge.metric,
+        steps=steps,
+        unplayed=tried.asked - len(steps),
+        guess=rule(guessed),
+        played=rule(played) if counts(played) else None,
+    )

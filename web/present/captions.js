@@ -1,0 +1,83 @@
+/** What is going on, in words for someone who has never met an agent. */
+
+import { begun, latest, movesAt } from "../run/timeline.js";
+import { branchName, count, isExternal, LEAD } from "../words.js";
+
+/** @typedef {import("../run/timeline.js").Timeline} Timeline */
+
+/** @type {Record<Outcome, string>} */
+const ENDINGS = {
+  solved: "solved the puzzle",
+  gave_up: "gave up",
+  out_of_budget: "ran out of budget",
+  stopped: "was stopped",
+  failed: "could not go on",
+  interrupted: "was interrupted",
+};
+
+/** @param {Timeline} timeline @param {string} branch */
+export function whoIs({ start: { agent } }, branch) {
+  if (branch !== LEAD) return branchName(branch);
+  return isExternal(agent) ? "The player" : agent === "planner" ? "The planner" : "The agent";
+}
+
+/** What the rules found when they replayed an explorer's moves. @param {EventOf<"branch_reported">} report */
+export function finding({ solves, replay }) {
+  if (replay.solved) return `✓ Solved in ${count(replay.moves.length, "move")}`;
+  return solves ? "✗ Its claim was false" : "No solution";
+}
+
+/** The explorers that were sent last. @param {Timeline} timeline @param {number} cursor */
+export function party(timeline, cursor) {
+  const sent = timeline.explorers.filter(({ frames: [{ time }] }) => time <= cursor);
+  return timeline.external ? sent.slice(-4) : sent.filter((branch) => branch.party === sent.at(-1)?.party);
+}
+
+/** @param {RunEvent} event */
+function deed(event) {
+  switch (event.type) {
+    case "prompted":
+      return "is thinking about what to do next.";
+    case "replied":
+      return "has decided what to do.";
+    case "checkpoint":
+      return "says what it plans to do.";
+    case "moved":
+      if (event.adopted) return `plays ${branchName(event.adopted)}’s plan on the real board.`;
+      return event.branch === LEAD ? "moves on the real board." : "tries moves on its own copy.";
+    case "rejected":
+      return "tried a move that the rules do not allow.";
+    case "rewound":
+      return event.to ? "takes moves back." : "starts again.";
+    case "helper_started":
+      return "runs a small program, shut in a sandbox.";
+    case "helper_finished":
+      return event.status === "ok" ? "reads what its program printed." : "finds that its program failed.";
+    case "branch_started":
+      return "gets a question, and its own copy of the board.";
+    case "branch_reported":
+      return "reports back. The rules check its moves.";
+    case "notice":
+      return event.kind === "retry" ? "waits, and will try again." : "gets a note from the arcade.";
+    default:
+      return "looks at the board.";
+  }
+}
+
+/** @param {Timeline} timeline @param {number} cursor @param {string} focus */
+export function caption(timeline, cursor, focus) {
+  const [finish, who] = [timeline.finishAt(cursor), whoIs(timeline, focus)];
+  const { beats, frames } = timeline.branch(focus);
+  if (finish && focus === LEAD) {
+    const moves = count(movesAt(frames[frames.length - 1]), "move");
+    return `${who} ${ENDINGS[finish.outcome]} ${finish.outcome === "solved" ? "in" : "after"} ${moves}.`;
+  }
+  const { event, time } = beats[begun(beats, cursor) - 1];
+  const sent = focus === LEAD ? party(timeline, cursor).filter(({ frames: [first] }) => time <= first.time) : [];
+  if (!sent.length) return `${who} ${deed(event)}`;
+  if (timeline.external) return `${who} tries ideas on a copy of the board.`;
+  if (sent.every(({ report }) => report && report.time <= cursor))
+    return "Every report is in, and checked by the rules.";
+  if (sent.length === 1) return `${branchName(sent[0].id)} ${deed(latest(sent[0].beats, cursor)?.event ?? event)}`;
+  return `${sent.length} explorers try ideas, each on its own copy. The real board stays as it is.`;
+}

@@ -1,0 +1,144 @@
+/** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
+
+import { picturesOf, post } from "../api.js";
+import { drawBoard } from "../boards/board.js";
+import { fill, h, write } from "../dom.js";
+import { tint } from "../marks.js";
+import { takeControls } from "../play/controls.js";
+import { Playback } from "../run/playback.js";
+import { poseAt, Timeline } from "../run/timeline.js";
+import { count, LEAD, sentence } from "../words.js";
+import { drawRulings } from "./rulings.js";
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * @param {object} question
+ * @param {EventOf<"run_started">} question.start
+ * @param {number} question.at
+ * @param {string} question.branch
+ * @param {Scene} question.scene
+ * @param {string} question.who played this board
+ * @param {(answer: GradedGuess) => boolean} score says whether the answer counts
+ * @param {() => void} resume
+ */
+export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
+  const pictureUrl = picturesOf(start.run);
+  /** @param {string} moves @returns {Promise<GradedGuess>} */
+  const send = (moves) => post(`/runs/${start.run}/guess`, { at, branch, moves });
+  const holder = h("div", `screen ${tint(branch)}`);
+  const [title, body] = [h("h2", {}, "What would you play next?"), h("div", "answer")];
+  const [note, problem] = [h("p", { class: "note", role: "status" }), h("p", { class: "alert bad", role: "alert" })];
+  const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
+  const onward = h("button", { class: "primary", onclick: resume }, "Play on");
+  const panel = h(
+    "section",
+    { class: "side", "aria-label": "Question" },
+    title,
+    note,
+    problem,
+    body,
+    h("div", "actions", onward, again),
+  );
+  let release = () => {};
+  let brief = "";
+  // No move at all is refused, but it wakes the grader and says what it counts.
+  const ready = send("").then(
+    ({ metric }) => {
+      if (metric === "pushes") write(title, "Which push comes next?");
+      brief = metric === "pushes" ? "Walk up to a crate and push it. Walking is free." : "Make one move on the board.";
+      write(note, brief);
+    },
+    (error) => write(problem, sentence(error)),
+  );
+
+  function begin() {
+    release();
+    /** The class's moves are a little run of their own, so they glide as the agent's do. */
+    const trial = new Timeline({ ...start, scene });
+    const playback = new Playback(trial, false);
+    const board = drawBoard(scene, pictureUrl, "The class’s board");
+    /** @type {string[]} */
+    const walked = [];
+    let [over, turn] = [false, ready];
+    playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.playing && !CALM.matches)));
+
+    /** @param {GradedGuess & {guess: Ruling}} answer */
+    const conclude = (answer) => {
+      release();
+      const unplayed = answer.unplayed
+        ? `One move is graded, so ${count(answer.unplayed, "more step")} went unplayed. `
+        : "";
+      write(note, `${unplayed}${score(answer) ? "" : "Only the first answer counts for the score."}`);
+      const rulings = drawRulings(answer, { scene, pictureUrl, who }, (moves, tone) => {
+        playback.seek(moves ? 0 : trial.lead.frames[1].time, !moves);
+        board.suggest(scene, moves ?? [], tone);
+      });
+      fill(body, rulings);
+      rulings.tabIndex = -1;
+      rulings.focus({ preventScroll: true });
+      write(again, "Try another");
+    };
+    /** @param {string} moves @param {boolean} [carried] */
+    const attempt = async (moves, carried) => {
+      if (over) return;
+      const answer = await send([...walked, moves].join(" "));
+      if (over) return;
+      const end = trial.duration;
+      for (const step of answer.steps.slice(walked.length)) {
+        const seq = walked.push(step.move) + 1;
+        trial.add({
+          ...step,
+          type: "moved",
+          seq,
+          at: start.at,
+          branch: LEAD,
+          by: "person",
+          adopted: null,
+          revision: seq - 1,
+        });
+      }
+      playback.seek(carried ? trial.duration : end, true);
+      write(problem, answer.refused ? `Not allowed: ${answer.refused}` : "");
+      write(again, "Start over");
+      again.hidden = !walked.length;
+      if (!answer.refused) typed.value = "";
+      if (answer.guess) conclude({ ...answer, guess: answer.guess });
+    };
+    /** Keys come faster than answers, so moves wait their turn. @type {Player["play"]} */
+    const play = (moves, carried) => {
+      turn = turn.then(async () => {
+        holder.ariaBusy = "true";
+        await attempt(moves, carried).catch((error) => write(problem, sentence(error)));
+        holder.ariaBusy = null;
+      });
+      return turn;
+    };
+    const controls = takeControls(board, { scene: () => trial.lead.frames.at(-1)?.scene ?? scene, play });
+    release = () => {
+      if (!over) controls.release();
+      over = true;
+    };
+    const typed = h("input", {
+      "aria-label": "Type a move",
+      placeholder: "Or type it",
+      maxlength: 500,
+      required: true,
+      autocomplete: "off",
+      autocapitalize: "off",
+    });
+    /** @param {Event} event */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      play(typed.value);
+    };
+    fill(body, controls.element, h("form", { onsubmit }, typed, h("button", {}, "Play it")));
+    fill(holder, board.element);
+    write(note, brief);
+    write(problem, "");
+    again.hidden = true;
+    board.element.focus({ preventScroll: true });
+  }
+
+  return { element: h("div", "question scene", holder, panel), begin, close: () => release() };
+}

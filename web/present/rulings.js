@@ -1,0 +1,107 @@
+/** The class's move beside the one that was played and a better one, and the score. */
+
+import { drawBoard } from "../boards/board.js";
+import { fill, h } from "../dom.js";
+import { measure } from "../words.js";
+
+/** @type {Record<string, string>} */
+const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
+
+/** @param {string} steps in LURD */
+const arrows = (steps) =>
+  (steps.toLowerCase().match(/(.)\1*/g) ?? [])
+    .map((run) => (run.length > 2 ? `${ARROWS[run[0]]}×${run.length}` : ARROWS[run[0]].repeat(run.length)))
+    .join(" ");
+
+/** @param {string[]} moves of which only the last counts @param {Metric} metric */
+function spell(moves, metric) {
+  const [last, walk] = [moves[moves.length - 1], moves.slice(0, -1).join("")];
+  const [piece, way] = last.split(":");
+  if (way) return /^[lurd]+$/.test(way) ? `${piece} ${arrows(way)}` : `${piece} to ${way}`;
+  if (metric === "moves") return arrows(last);
+  return walk ? `Walk ${arrows(walk)}, push ${arrows(last)}` : `Push ${arrows(last)}`;
+}
+
+/** @param {Ruling} ruling @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
+function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
+  if (on_dead_board) return ["", "Too late", "This board was lost already. No move can save it."];
+  if (grade === "unknown") return ["", "? Unknown", "The solver could not prove a grade in time."];
+  if (grade === "fatal")
+    return ["bad", "✗ Fatal", cause ? `Now ${cause}.` : "A search proves that no solution is left."];
+  if (grade === "wasted") return ["warn", "! Wasted", `It costs ${measure(wasted_by ?? 0, metric)} extra.`];
+  return ["good", "✓ Best", distance ? `${measure(distance, metric)} to go.` : "It solves the puzzle."];
+}
+
+/**
+ * @param {GradedGuess & {guess: Ruling}} answer
+ * @param {{scene: Scene, pictureUrl: PictureUrl, who: string}} question
+ * @param {(moves: string[] | undefined, tone: string) => void} show on the big board: arrows, or else the class's move
+ */
+export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who }, show) {
+  /** @type {HTMLElement[]} */
+  const buttons = [];
+  /** @param {string} name @param {string[]} moves @param {string[]} said */
+  const card = (name, moves, [tone, title, why]) => {
+    const board = drawBoard(scene, pictureUrl, `${name}: ${spell(moves, metric)}`);
+    board.suggest(scene, moves, tone);
+    const onclick = () => {
+      for (const other of buttons) other.ariaPressed = String(other === button);
+      show(moves === guess.moves ? undefined : moves, tone);
+    };
+    const button = h(
+      "button",
+      { title: "Show on the big board", "aria-pressed": String(!buttons.length), onclick },
+      name,
+    );
+    buttons.push(button);
+    const head = h("h3", {}, button, h("b", tone, title));
+    return h(
+      "li",
+      "ruling",
+      h("div", "screen", board.element),
+      h("div", {}, head, h("p", "way", spell(moves, metric)), h("p", {}, why)),
+    );
+  };
+  return h(
+    "ul",
+    "rulings",
+    card("The class", guess.moves, verdict(guess, metric)),
+    played ? card(who, played.moves, verdict(played, metric)) : h("li", "hint", `${who} went no further from here.`),
+    guess.better.length > 0 && card("A better move", guess.better, ["good", "", "The solver’s choice."]),
+  );
+}
+
+/** Only the first answer to each question counts, and only a grade that was proved. @param {string} rival */
+export function drawScore(rival) {
+  const element = h("p", { class: "score", hidden: true, title: "Best moves, out of those that were graded" });
+  /** @type {Map<unknown, GradedGuess>} */
+  const answers = new Map();
+  /** @param {string} name @param {(Ruling | null)[]} rulings */
+  const tally = (name, rulings) => {
+    const graded = rulings.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
+    return h(
+      "span",
+      {},
+      `${name} `,
+      h("b", {}, `${graded.filter((one) => one?.grade === "best").length}/${graded.length}`),
+    );
+  };
+  /** @param {unknown} question @param {GradedGuess} answer @returns {boolean} whether it was the first */
+  const add = (question, answer) => {
+    if (answers.has(question)) return false;
+    const all = [...answers.set(question, answer).values()];
+    fill(
+      element,
+      tally(
+        "Class",
+        all.map((one) => one.guess),
+      ),
+      tally(
+        rival,
+        all.map((one) => one.played),
+      ),
+    ).hidden = false;
+    return true;
+  };
+  return { element, add };
+}

@@ -1,0 +1,19 @@
+// What the service says of a guess (arcade/review/guessing.py). Only the type checker reads this file.
+
+type Ruling = {
+  moves: string[];
+  grade: Grade;
+  distance: number | null;
+  wasted_by: number | null;
+  on_dead_board: boolean;
+  cause: string | null;
+  better: string[];
+};
+type GradedGuess = {
+  metric: Metric;
+  steps: { move: string; solved: boolean; patch: object }[];
+  refused: string | null;
+  unplayed: number;
+  guess: Ruling | null;
+  played: Ruling | null;
+};
