@@ -7,7 +7,8 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from arcade.errors import StorageError
@@ -35,6 +36,11 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
 def cause_of(error: Exception) -> str:
     """The database's own words, without the statement."""
     return str(error.orig if isinstance(error, DBAPIError) else error)
+
+
+def insert_new(db: Connection, table: Table) -> Insert:
+    """An insert that passes over rows that are already there."""
+    return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -125,7 +125,7 @@ class LevelRecord(Record):
     title: str
     description: dict[str, Any]
     pictures: tuple[str, ...]
-    """The hashes of the pictures that the description needs. They are sealed until the run ends."""
+    """The hashes of the pictures that the description needs. They are sealed until the seed is published."""
     par: dict[str, int]
     """The shortest solutions that were known at the start, by metric."""
 
@@ -333,8 +333,8 @@ class RunFinished(BaseEvent):
     estimated_usd: Dollars | None
     """The reservations of calls that never settled. The cap covers both sums together."""
     estimated_tokens: Count
-    secret_seed: str
-    """The secret that dealt the level."""
+    secret_seed: str | None
+    """The secret that dealt the level. Runs that share one have null here until the last of them has ended."""
 
 
 Event = Annotated[

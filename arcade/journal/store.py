@@ -6,21 +6,22 @@ import time
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, Engine, Insert, Select, Table, bindparam, insert, or_, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, Engine, Select, bindparam, insert, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal import tables
 from arcade.journal.database import cause_of, open_database
+from arcade.journal.database import insert_new as insert_new
 from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
+from arcade.journal.seeds import PUBLISHED, published_seed, share_seed, with_seed, withholds_seed
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
 from puzzles.pictures import Picture
@@ -50,6 +51,7 @@ class RunSummary(Record):
     base_url: str | None
     parent: str | None
     """The run that it was forked from."""
+    race: str | None
     imported: bool
     outcome: Outcome | None
     moves: int
@@ -92,6 +94,18 @@ class Batch:
         return cls(after, lines, pictures, sums)
 
 
+@dataclass(frozen=True)
+class NewRun:
+    started: RunStarted
+    batch: Batch
+    seed: str = field(repr=False)
+    owner_token: str | None = field(default=None, repr=False)
+    """A run with no owner is an import."""
+    sealed: Sequence[Picture] = ()
+    shared_as: str | None = None
+    """The name under which other runs share its seed."""
+
+
 def transaction(
     query: Callable[Concatenate[Connection, P], T],
 ) -> Callable[Concatenate["Store", P], Coroutine[Any, Any, T]]:
@@ -121,11 +135,6 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def insert_new(db: Connection, table: Table) -> Insert:
-    """An insert that passes over rows that are already there."""
-    return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
-
-
 def keep_blobs(db: Connection, pictures: Sequence[Picture]) -> None:
     for picture in pictures:
         blob = {"hash": picture.hash, "media_type": picture.media_type, "data": picture.data}
@@ -146,16 +155,22 @@ def _append(db: Connection, run: str, batch: Batch) -> None:
     db.execute(insert(events), rows)
 
 
-def _create(
-    db: Connection, started: RunStarted, batch: Batch, *, seed: str, owner_token: str | None, sealed: Sequence[Picture]
-) -> None:
-    """A run with no owner is an import."""
+def create_runs(db: Connection, new_runs: Sequence[NewRun]) -> None:
+    for new in new_runs:
+        if new.shared_as and share_seed(db, new.shared_as, new.seed) != new.seed:
+            raise Conflict("Another seed is shared under that name.")
+        _create(db, new)
+
+
+def _create(db: Connection, new: NewRun) -> None:
+    started, batch, owner_token = new.started, new.batch, new.owner_token
     row = {
         "id": started.run,
         "owner_hash": _digest(owner_token) if owner_token else "",
         "imported": owner_token is None,
         "parent": started.fork and started.fork.run,
-        "seed": seed,
+        "seed": new.seed,
+        "shared_seed": new.shared_as,
         "lease_until": None if started.agent == EXTERNAL else time.time() + LEASE_SECONDS,
         "stop_requested": False,
         "level": started.level.id,
@@ -169,7 +184,7 @@ def _create(
     }
     db.execute(insert(runs), row | batch.sums | {"last_seq": 0, "outcome": None})
     _append(db, started.run, batch)
-    _keep_pictures(db, started.run, sealed, sealed=True)
+    _keep_pictures(db, started.run, new.sealed, sealed=True)
 
 
 def summary_of(db: Connection, run: str) -> RunSummary:
@@ -184,6 +199,8 @@ def _finished(db: Connection, run: str) -> RunSummary:
     if summary.outcome is None:
         # A grade, a verdict or a fork's solution would tell its player the answer.
         raise Conflict("This run is still in play. Stop it, or wait for its end.")
+    if published_seed(db, run) is None:
+        raise Conflict("This run shares its secret seed with others that have not ended. Stop them, or wait for them.")
     return summary
 
 
@@ -192,15 +209,17 @@ def _seed(db: Connection, run: str) -> str:
 
 
 def _lines(db: Connection, run: str, after: int = 0) -> list[str]:
-    return list(
-        db.scalars(select(events.c.json).where(events.c.run == run, events.c.seq > after).order_by(events.c.seq))
-    )
+    query = select(events.c.json).where(events.c.run == run, events.c.seq > after).order_by(events.c.seq)
+    lines: list[str] = list(db.scalars(query))
+    if lines and withholds_seed(lines[-1]) and (seed := published_seed(db, run)):
+        lines[-1] = with_seed(lines[-1], seed)
+    return lines
 
 
 def _pictures_of(run: str, *, sealed: bool) -> Select[str, str, bytes]:
-    """Those that this run has shown, or sealed and since ended."""
+    """Those that this run has shown, or sealed and since published."""
     query = select(tables.pictures).select_from(run_pictures.join(tables.pictures).join(runs)).where(runs.c.id == run)
-    return query if sealed else query.where(or_(~run_pictures.c.sealed, runs.c.outcome.is_not(None)))
+    return query if sealed else query.where(or_(~run_pictures.c.sealed, PUBLISHED))
 
 
 def _picture(db: Connection, run: str, name: str) -> tuple[str, bytes]:
@@ -252,7 +271,8 @@ def _end_expired(db: Connection, held: Collection[str] = ()) -> None:
 def _end(db: Connection, run: str, outcome: Outcome, reason: str) -> None:
     lines = _lines(db, run)
     tally = Tally(map(EVENT.validate_json, lines))
-    last = tally.finish(outcome, reason, _seed(db, run))
+    unshared = db.scalar(select(runs.c.seed).where(runs.c.id == run, runs.c.shared_seed.is_(None)))
+    last = tally.finish(outcome, reason, unshared)
     tally.add(last)
     _append(db, run, Batch.of(len(lines), [last.line(len(lines) + 1)], (), tally))
 
@@ -264,7 +284,7 @@ class Store:
         self.engine = engine
         self.threads = ThreadPoolExecutor(4, thread_name_prefix="store")
 
-    create = transaction(_create)
+    create = transaction(create_runs)
     append = transaction(_append)
     summary = transaction(summary_of)
     finished = transaction(_finished)

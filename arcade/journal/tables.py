@@ -25,9 +25,12 @@ runs = Table(
     # Secrets and coordination: not in the journal.
     Column("owner_hash", Text, nullable=False),
     Column("seed", Text, nullable=False),
+    Column("shared_seed", Text),
     Column("lease_until", Double),
     Column("stop_requested", Boolean, nullable=False),
     Column("imported", Boolean, nullable=False, server_default=false()),
+    Column("race", Text),
+    Column("lane", Integer),
     # An index of the journal, for lists. It is written with the events that it sums up.
     Column("level", Text, nullable=False),
     Column("family", Text, nullable=False),
@@ -48,6 +51,17 @@ runs = Table(
     Column("estimated_usd", Double),
     Index("runs_by_start", "started_at", "id"),
     Index("runs_by_lease", "lease_until"),
+    Index("runs_by_shared_seed", "shared_seed"),
+    Index("runs_by_race", "race"),
+)
+
+shared_seeds = Table(
+    "shared_seeds",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("seed", Text, nullable=False),
+    # Whether more runs may come.
+    Column("open", Boolean, nullable=False),
 )
 
 events = Table(
@@ -71,7 +85,7 @@ run_pictures = Table(
     metadata,
     Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("hash", Text, ForeignKey("pictures.hash"), primary_key=True),
-    # A sealed picture can be the answer, and is given out only once the run has ended.
+    # A sealed picture can be the answer, and is given out only with the run's seed.
     Column("sealed", Boolean, nullable=False),
     Index("run_pictures_by_hash", "hash"),
 )

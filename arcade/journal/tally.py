@@ -79,7 +79,7 @@ class Tally:
     def reserved_tokens(self) -> int:
         return sum(call.tokens for call in self.open.values())
 
-    def finish(self, outcome: Outcome, reason: str, seed: str) -> RunFinished:
+    def finish(self, outcome: Outcome, reason: str, seed: str | None) -> RunFinished:
         """The event that would end the run here."""
         return RunFinished(
             outcome=outcome,

@@ -31,23 +31,14 @@ class Journal:
         self._news = asyncio.Event()
 
     @classmethod
-    async def begin(
-        cls,
-        store: Store,
-        started: RunStarted,
-        *,
-        seed: str,
-        owner_token: str,
-        shown: Sequence[Picture],
-        sealed: Sequence[Picture],
-    ) -> "Journal":
+    def begin(cls, store: Store, started: RunStarted, shown: Sequence[Picture]) -> tuple["Journal", Batch]:
+        """The caller must store the batch, as a new run, before it uses the journal."""
         journal = cls(store, started.run)
         journal.keep(shown)
         journal._number(started)
         batch = journal._batch()
-        await store.create(started, batch, seed=seed, owner_token=owner_token, sealed=sealed)
         journal._mark_saved(batch)
-        return journal
+        return journal, batch
 
     @classmethod
     def resume(cls, store: Store, run: str, events: Sequence[Event]) -> "Journal":

@@ -37,7 +37,7 @@ async def plan_fork(store: Store, desk: Desk, run: str, request: ForkRequest) ->
 
 
 def _deal(trace: Trace, seq: int, branch: str) -> Deal:
-    events, seed = trace.events[:seq], trace.finished.secret_seed
+    events, seed = trace.events[:seq], trace.seed
     boards = Boards(trace, seed).follow(events)
     if branch not in boards.workspaces:
         raise BadInput(f"At event {seq:,} the branches are {', '.join(boards.workspaces)}.")

@@ -12,6 +12,7 @@ from filelock import FileLock
 from arcade.agents.endings import Ending
 from arcade.errors import NotOwner, StorageError
 from arcade.journal.events import EXTERNAL
+from arcade.journal.seeds import withholds_seed
 from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
 from arcade.levels.library import Library
 from arcade.levels.workers import Workers
@@ -20,7 +21,7 @@ from arcade.review.desk import Desk
 from arcade.runs.driver import Run
 from arcade.runs.external import Outsiders
 from arcade.runs.forking import plan_fork
-from arcade.runs.opening import Deal, Opened, open_run
+from arcade.runs.opening import Deal, Opened, draft_run, open_runs
 from arcade.runs.request import ForkRequest, Setup
 from arcade.settings import Settings
 from sandbox import ChosenSandbox, open_sandbox
@@ -45,14 +46,17 @@ class House:
 
     async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
         """Start a run, and return once its first event is saved."""
-        opened = await open_run(self.store, deal, setup, access)
+        (opened,) = await open_runs(self.store, [await draft_run(deal, setup, access)], self.store.create)
+        self.launch(opened, setup, access)
+        return opened
+
+    def launch(self, opened: Opened, setup: Setup, access: Access | None) -> None:
         # A board that starts solved needs a driver to say so, whoever was to play it.
         if setup.agent != EXTERNAL or opened.board.workspace.solved:
             run = self._runs[opened.id] = Run(opened, setup, access, self.sandbox)
             driver = asyncio.create_task(self._drive(run))
             self._drivers.add(driver)
             driver.add_done_callback(self._drivers.discard)
-        return opened
 
     async def plan_fork(self, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
         return await plan_fork(self.store, self.desk, run, request)
@@ -80,6 +84,8 @@ class House:
         if driven := self._runs.get(run):
             while run in self._runs or len(driven.journal.saved) > after:
                 if lines := driven.journal.saved[after:]:
+                    if withholds_seed(lines[-1]):
+                        break  # Only the store knows whether this was the last run to share it.
                     after += len(lines)
                     yield lines
                 else:

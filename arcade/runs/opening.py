@@ -2,20 +2,25 @@
 
 import asyncio
 import secrets
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Pricing
-from arcade.journal.events import LEAD, Fork, LevelRecord, RunStarted
-from arcade.journal.store import Store
+from arcade.errors import BadInput
+from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, RunStarted
+from arcade.journal.store import NewRun, Store
 from arcade.journal.writer import Journal
 from arcade.providers.access import Access
 from arcade.providers.prices import catalog_price
 from arcade.runs.request import Setup
 from arcade.traces.boards import opening_workspace
+from puzzles.pictures import Picture
 from puzzles.registry import FAMILIES
-from puzzles.views import view_of
+from puzzles.views import View, view_of
+from puzzles.workspace import Workspace
 from puzzles.world import Level
 
 
@@ -26,12 +31,26 @@ class Deal:
     level: Level
     seed: str = field(default_factory=partial(secrets.token_hex, 16), repr=False)
     fork: Fork | None = None
+    shared_as: str | None = None
+    """The name under which several runs share the seed. See `arcade.journal.seeds`."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A run that nothing stands in the way of, and that is not saved yet."""
+
+    deal: Deal
+    started: RunStarted
+    view: View
+    workspace: Workspace
+    shown: Sequence[Picture]
 
 
 @dataclass(frozen=True)
 class Opened:
     board: Branch
-    seed: str = field(repr=False)
+    seed: str | None = field(repr=False)
+    """For its last event. A shared seed is not the run's to publish."""
     owner_token: str = field(repr=False)
 
     @property
@@ -39,7 +58,9 @@ class Opened:
         return self.board.journal.run
 
 
-async def open_run(store: Store, deal: Deal, setup: Setup, access: Access | None) -> Opened:
+async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
+    if deal.shared_as and setup.agent == EXTERNAL:
+        raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
     level, family = deal.level, FAMILIES[deal.level.family]
     view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), setup.observation))
     workspace = await asyncio.to_thread(opening_workspace, view, deal.fork.moves if deal.fork else ())
@@ -58,13 +79,23 @@ async def open_run(store: Store, deal: Deal, setup: Setup, access: Access | None
         price=access and await asyncio.to_thread(pricing_of(setup, access), 0),
         scene=scene,
     )
-    owner_token = secrets.token_urlsafe(24)
-    journal = await Journal.begin(
-        store, started, seed=deal.seed, owner_token=owner_token, shown=shown, sealed=level.pictures
-    )
-    board = Branch(LEAD, workspace, view, journal)
-    board.notes += deal.fork.notes if deal.fork else ()
-    return Opened(board, deal.seed, owner_token)
+    return Draft(deal, started, view, workspace, shown)
+
+
+async def open_runs(
+    store: Store, drafts: Sequence[Draft], save: Callable[[Sequence[NewRun]], Awaitable[None]]
+) -> list[Opened]:
+    """Their clocks start together, however long each took to draft."""
+    now, new_runs, opened = datetime.now(UTC), [], []
+    for draft in drafts:
+        deal, started, token = draft.deal, draft.started.model_copy(update={"at": now}), secrets.token_urlsafe(24)
+        journal, batch = Journal.begin(store, started, draft.shown)
+        board = Branch(LEAD, draft.workspace, draft.view, journal)
+        board.notes += deal.fork.notes if deal.fork else ()
+        new_runs.append(NewRun(started, batch, deal.seed, token, deal.level.pictures, deal.shared_as))
+        opened.append(Opened(board, None if deal.shared_as else deal.seed, token))
+    await save(new_runs)
+    return opened
 
 
 def pricing_of(setup: Setup, access: Access) -> Pricing:

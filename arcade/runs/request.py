@@ -69,6 +69,11 @@ class RunRequest(Setup):
     level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
 
 
+class RaceRequest(Record):
+    level: str = Field(max_length=1_000, examples=["sokoban/loading-dock"])
+    entrants: list[Setup] = Field(min_length=2, max_length=4)
+
+
 class ForkRequest(Record):
     """The agent with its effort, the mode and the observation are the parent's unless they are given."""
 

@@ -16,10 +16,11 @@ from puzzles.world import Move
 class Boards:
     """Raises `BadLevel` or `IllegalMove` for a journal that the rules do not allow."""
 
-    def __init__(self, trace: Trace, seed: str) -> None:
+    def __init__(self, trace: Trace, seed: str | None = None) -> None:
+        """A run in play needs its `seed` given. Any other has it in its trace."""
         started = trace.started
         family = family_named(started.level.family)
-        self.view = view_of(family, family.build(trace.level, seed), started.observation)
+        self.view = view_of(family, family.build(trace.level, trace.seed if seed is None else seed), started.observation)
         self.workspaces = {LEAD: opening_workspace(self.view, started.fork.moves if started.fork else ())}
         self._prologues = {LEAD: started.fork.moves if started.fork else ()}
 

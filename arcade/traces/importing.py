@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from arcade.errors import Conflict, NotFound
-from arcade.journal.store import Batch, Store
+from arcade.journal.store import Batch, NewRun, Store
 from arcade.journal.tally import Tally
 from arcade.traces.trace import Trace, read_trace
 from arcade.traces.verify import verify
@@ -27,5 +27,5 @@ async def import_trace(store: Store, trace: Trace) -> bool:
         return False
     named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
     batch = Batch.of(0, lines, [trace.pictures[name] for name in named], Tally(trace.events))
-    await store.create(trace.started, batch, seed=trace.finished.secret_seed, owner_token=None, sealed=())
+    await store.create([NewRun(trace.started, batch, trace.seed)])
     return True

@@ -40,6 +40,14 @@ class Trace:
         return last
 
     @property
+    def seed(self) -> str:
+        end = self.finished
+        if end.secret_seed is None:
+            why = "it has no seed: runs that share it had not ended. Export the run again once they have."
+            raise BadTrace(why, end.seq)
+        return end.secret_seed
+
+    @property
     def level(self) -> Level:
         record = self.started.level
         pictures = tuple(self.pictures[name] for name in record.pictures if name in self.pictures)
@@ -53,7 +61,7 @@ class Trace:
                 return [picture.hash for said in event.messages for picture in said.pictures]
             case Observed():
                 return [picture.hash for picture in event.pictures]
-            case RunFinished():
+            case RunFinished(secret_seed=str()):
                 return list(self.started.level.pictures)
         return []
 

@@ -36,7 +36,7 @@ def verdict_on(trace: Trace | bytes) -> Verdict:
 
 def verify(trace: Trace) -> None:
     """Raise `BadTrace` for the first event that fails."""
-    seed = trace.finished.secret_seed
+    seed = trace.seed
     event: ev.Event = trace.started
     try:
         referee = Referee(trace, Boards(trace, seed))

@@ -1,0 +1,117 @@
+"""Routes that start and show races. Each entrant is an ordinary run, and is stopped as one."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from typing import Annotated, Any, cast
+
+from litestar import Request, get, post
+from litestar.params import Parameter
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from arcade.errors import BadInput, StorageError
+from arcade.http.runs import EVENTS_PER_CHUNK, RunTicket
+from arcade.http.state import Endpoints
+from arcade.journal.events import Record
+from arcade.journal.races import Race, find_race
+from arcade.runs.house import House
+from arcade.runs.racing import about_entrant, follow_all, start_race
+from arcade.runs.request import RaceRequest
+
+KEY_HEADER = "x-provider-key"
+
+After = Annotated[str, Parameter(description="The last `seq` that you have of each entrant, as in `12,0,7`.")]
+
+
+class RaceTicket(Record):
+    id: str
+    entrants: list[RunTicket]
+
+
+@post(
+    "/api/races",
+    summary="Start a race",
+    description="The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on.",
+)
+async def post_race(
+    data: RaceRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints
+) -> RaceTicket:
+    setups = dict(enumerate(data.entrants, 1))
+    expected = {f"{KEY_HEADER}-{number}" for number, setup in setups.items() if setup.provider}
+    if any(name.startswith(KEY_HEADER) and name not in expected for name in request.headers):
+        # The caller has miscounted, so the other keys may be against the wrong addresses too.
+        raise BadInput("A key was sent for no model. Entrant N's key goes in X-Provider-Key-N, counting from 1.")
+    entrants = []
+    for number, setup in setups.items():
+        key = request.headers.get(f"{KEY_HEADER}-{number}")
+        with about_entrant(number):
+            entrants.append((setup, endpoints.access(setup.provider, key, setup.base_url) if setup.provider else None))
+    race, runs = await start_race(house, await house.library.find(data.level), entrants)
+    return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
+
+
+@get("/api/races/{race_id:str}", summary="Get a race's runs at a glance")
+async def get_race(race_id: str, house: House) -> Race:
+    return await find_race(house.store, race_id)
+
+
+@get(
+    "/api/races/{race_id:str}/events",
+    summary="Stream the events of all entrants",
+    description="Server-sent events of `{run, event}`, whose id is a value for `after`. It ends with the last run.",
+    media_type="text/event-stream",
+)
+async def stream_race(
+    race_id: str,
+    house: House,
+    after: After = "",
+    last_event_id: Annotated[str, Parameter(header="Last-Event-ID", required=False)] = "",
+) -> ASGIApp:
+    race = await find_race(house.store, race_id)
+    seqs = _read_place(race, last_event_id or after)
+    if race.finished and all(seqs[run.id] >= run.last_seq for run in race.entrants):
+        return ASGIResponse(status_code=204)
+
+    def message(run: str, line: str) -> bytes:
+        seqs[run] += 1
+        return ServerSentEvent(_item(run, line), id=",".join(map(str, seqs.values()))).encode()
+
+    async def chunks() -> AsyncIterator[bytes]:
+        with suppress(StorageError):  # The stream just ends, and the viewer reconnects.
+            async with aclosing(follow_all(house, dict(seqs))) as batches:
+                async for run, lines in batches:
+                    for start in range(0, len(lines), EVENTS_PER_CHUNK):
+                        yield b"".join(message(run, line) for line in lines[start : start + EVENTS_PER_CHUNK])
+
+    return cast("ASGIApp", EventSourceResponse(chunks(), ping=15, send_timeout=30, shutdown_grace_period=1.5))
+
+
+@get(
+    "/api/races/{race_id:str}/journal",
+    summary="Get the events of all entrants so far",
+    description="A JSON array of what the stream would give, at once, entrant by entrant.",
+    media_type="application/json",
+)
+async def get_race_journal(race_id: str, house: House, after: After = "") -> ASGIApp:
+    race = await find_race(house.store, race_id)
+    seqs, items = _read_place(race, after), []
+    for run in race.entrants:
+        if run.last_seq > seqs[run.id]:
+            items += [_item(run.id, line) for line in await house.store.lines(run.id, seqs[run.id])]
+    return ASGIResponse(body=f"[{','.join(items)}]", headers={"Cache-Control": "no-store"})
+
+
+def _item(run: str, line: str) -> str:
+    return f'{{"run":"{run}","event":{line}}}'
+
+
+def _read_place(race: Race, text: str) -> dict[str, int]:
+    count = len(race.entrants)
+    parts = text.split(",") if text else ["0"] * count
+    if len(parts) != count or not all(part.isascii() and part.isdigit() and len(part) < 10 for part in parts):
+        raise BadInput(f"Give the last seq that you have of each of the {count} entrants, with commas between.")
+    return {run.id: int(part) for run, part in zip(race.entrants, parts, strict=True)}
+
+
+ROUTES = [post_race, get_race, stream_race, get_race_journal]

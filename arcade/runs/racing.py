@@ -1,0 +1,59 @@
+"""Starts several runs on one deal, and follows them as one."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from arcade.errors import BadInput
+from arcade.journal.races import create_race
+from arcade.providers.access import Access, BadAccess
+from arcade.runs.house import House
+from arcade.runs.opening import Deal, Opened, draft_run, open_runs
+from arcade.runs.request import Setup
+from puzzles.world import BadLevel, Level
+
+
+@contextmanager
+def about_entrant(number: int) -> Iterator[None]:
+    """Say whose fault a refusal is."""
+    try:
+        yield
+    except (BadInput, BadAccess, BadLevel) as fault:
+        raise BadInput(f"Entrant {number}: {fault}") from None
+
+
+async def start_race(
+    house: House, level: Level, entrants: Sequence[tuple[Setup, Access | None]]
+) -> tuple[str, list[Opened]]:
+    """The race's id and runs. If one entrant cannot start, none does."""
+    race = f"c{secrets.token_hex(10)}"
+    deal, drafts = Deal(level, shared_as=race), []
+    for number, (setup, access) in enumerate(entrants, 1):
+        with about_entrant(number):
+            drafts.append(await draft_run(deal, setup, access))
+    runs = await open_runs(house.store, drafts, partial(create_race, house.store, race))
+    for run, (setup, access) in zip(runs, entrants, strict=True):
+        house.launch(run, setup, access)
+    return race, runs
+
+
+async def follow_all(house: House, after: Mapping[str, int]) -> AsyncGenerator[tuple[str, Sequence[str]]]:
+    """Batches of each run's events past its own `after`, as they come, until every run's last."""
+    journals = {run: house.follow(run, seq) for run, seq in after.items()}
+
+    async def next_batch(run: str) -> Sequence[str] | None:
+        return await anext(journals[run], None)
+
+    waiting = {asyncio.create_task(next_batch(run)): run for run in journals}
+    try:
+        while waiting:
+            for task in (await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED))[0]:
+                run = waiting.pop(task)
+                if (lines := task.result()) is not None:
+                    yield run, lines
+                    waiting[asyncio.create_task(next_batch(run))] = run
+    finally:
+        for task in waiting:
+            task.cancel()
