@@ -1,13 +1,14 @@
 /** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
-import { getLevels, getPreview, getStatus, startRun } from "../api.js";
+import { getLevels, getStatus, startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
 import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
-import { familyOf, inFamily } from "../levels/ids.js";
 import { badge, icon, pixels } from "../marks.js";
+import { drawCoinSlot } from "../setup/coin-slot.js";
 import { askForKey } from "../setup/key-dialog.js";
+import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
 import { sentence } from "../words.js";
 
@@ -42,6 +43,10 @@ function drawSandbox(sandbox) {
 /** @param {Child[]} marks @param {string} title @param {string} text */
 const role = (marks, title, text) =>
   h("li", {}, h("div", { class: "cast", "aria-hidden": "true" }, ...marks), h("h2", {}, title), h("p", {}, text));
+
+/** @param {number} colour @param {string} href @param {string} title @param {string} text */
+const door = (colour, href, title, text) =>
+  h("li", {}, h("a", { class: `panel who-${colour}`, href }, pixels(title), h("span", "unseen", `${title}: `), text));
 
 /** @param {HTMLElement} main */
 export async function show(main) {
@@ -81,6 +86,7 @@ export async function show(main) {
       "hint",
       "No key needed: the first button runs the planner, a search program with no model that uses the same tools.",
     ),
+    drawCoinSlot(status.limits, featured, () => openPicker(status, levels, featured)),
     drawSandbox(status.sandbox),
   );
   // For the mouse only: the button beside it does the same for the keyboard.
@@ -90,6 +96,14 @@ export async function show(main) {
     h("div", "marquee", pixels("Up next"), h("span", {}, featured.title)),
     drawThumbnail(featured),
     h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2"), h("i", "who-3")),
+  );
+  const doors = h(
+    "ul",
+    "doors",
+    door(1, "/race", "Race", "Up to four agents or modes on one level, side by side."),
+    door(2, `/play?level=${featured.id}`, "Play", "Try the level yourself, then see how an agent does."),
+    door(3, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
+    door(4, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
   );
   const cast = h(
     "ul",
@@ -108,11 +122,11 @@ export async function show(main) {
   );
   /** @param {string} id */
   const open = async (id) => {
-    const base = status.families.find(({ name }) => name === familyOf(id))?.base;
-    openPicker(status, levels, await getPreview(base ? inFamily(id, base) : id), !!base);
+    const { level, byCursor } = await findLevel(status.families, id);
+    openPicker(status, levels, level, byCursor);
   };
   const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
-  fill(main, h("div", "page home", h("div", "hero", pitch, attract), cast, gallery));
+  fill(main, h("div", "page home", h("div", "hero", pitch, attract), doors, cast, gallery));
   const linked = new URLSearchParams(location.search).get("level");
   if (linked) await open(linked).catch((error) => write(problem, sentence(error)));
 }

@@ -2,6 +2,7 @@
 
 import { getRuns, importRun } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
+import { ownerToken } from "../keys.js";
 import { drawOutcome } from "../run/telling.js";
 import { drawImported } from "../run/view.js";
 import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
@@ -19,14 +20,22 @@ function spend({ agent, cost_usd, estimated_usd, tokens }) {
   return [cost_usd === null ? "Cost unknown" : dollars(cost_usd), note];
 }
 
-/** @param {RunSummary} run */
+/** @param {RunSummary & {race?: string | null}} run */
 function drawRow(run) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
-  const name = cell([h("a", { class: "title", href: `/runs/${run.id}` }, run.title), run.level]);
-  const parent =
-    !!run.parent && h("span", "chip origin", h("a", { href: `/runs/${run.parent}` }, "Fork of another run"));
-  if (parent || run.imported) name.append(h("p", "origins", parent, run.imported && drawImported()));
+  /** @param {string} href @param {string} text */
+  const chip = (href, text) => h("span", "chip origin", h("a", { href }, text));
+  const yours = isExternal(run.agent) && !run.outcome && !!ownerToken(run.id);
+  const title = h("a", { class: "title", href: `/${yours ? "play" : "runs"}/${run.id}` }, run.title);
+  const name = cell([title, run.level]);
+  const chips = [
+    yours && chip(`/play/${run.id}`, "Your game: play on"),
+    !!run.race && chip(`/races/${run.race}`, "In a race"),
+    !!run.parent && chip(`/runs/${run.parent}`, "Fork of another run"),
+    run.imported && drawImported(),
+  ];
+  if (chips.some(Boolean)) name.append(h("p", "origins", ...chips));
   return h(
     "li",
     {},

@@ -1,21 +1,15 @@
 /** Takes a key, checks it with its provider and keeps it for this tab. */
 
-import { getCatalog } from "../api.js";
 import { h, write } from "../dom.js";
 import { keepAccount } from "../keys.js";
 import { PROVIDERS } from "../words.js";
 import { choices, field, openForm } from "./form.js";
+import { checkKey, guessProvider } from "./providers.js";
 
-/** The longer prefixes come first. @type {[prefix: string, provider: Provider, baseUrl: string][]} */
-const PREFIXES = [
-  ["sk-ant-", "anthropic", ""],
-  ["sk-or-", "compatible", "https://openrouter.ai/api/v1"],
-  ["sk-", "openai", ""],
-];
 const DETAILS = { anthropic: "Claude", openai: "GPT", compatible: "Ollama, vLLM, OpenRouter" };
 
-/** @returns {Promise<boolean>} whether an account was added */
-export function askForKey() {
+/** @param {string} pasted a key whose provider is in doubt @returns {Promise<boolean>} whether one was added */
+export function askForKey(pasted = "") {
   const key = h("input", { type: "password", autocomplete: "off", autofocus: true, placeholder: "Paste it here" });
   const address = h("input", { type: "url", spellcheck: "false" });
   const options = Object.entries(PROVIDERS).map(([value, title]) => ({
@@ -41,11 +35,12 @@ export function askForKey() {
         `The arcade passes it only to ${receiver} and never stores it.`,
     );
   };
-  key.oninput = () => {
-    const guess = PREFIXES.find(([prefix]) => key.value.trim().startsWith(prefix));
-    if (guess && !chosenByHand) [, provider.value, address.value] = guess;
+  const guessFromKey = () => {
+    const guess = guessProvider(key.value.trim());
+    if (guess && !chosenByHand) [provider.value, address.value] = [guess.provider, guess.baseUrl];
     show();
   };
+  key.oninput = guessFromKey;
   address.oninput = () => {
     chosenByHand = true;
     show();
@@ -56,26 +51,31 @@ export function askForKey() {
     chosenByHand = true;
     show();
   };
-  show();
+  key.value = pasted;
+  guessFromKey();
 
   return new Promise((resolve) => {
-    const content = [field("API key", key), provider.element, field("Base URL", address), destination];
+    const doubt = pasted && "This key does not say whose it is, and has not been sent anywhere. Check its provider.";
+    const content = [
+      !!doubt && h("p", "alert warn", doubt),
+      field("API key", key),
+      provider.element,
+      field("Base URL", address),
+      destination,
+    ];
     const dialog = openForm(
       "Use your own model",
       "key-dialog",
       content,
       h("button", "primary large", "Check the key"),
       async () => {
-        const account = {
+        const account = await checkKey({
           provider: /** @type {Provider} */ (provider.value),
           baseUrl: address.value.trim(),
           key: key.value.trim(),
-        };
-        if (/[^!-~]/.test(account.key))
-          throw new Error("That key has a space or an unusual character in it. Copy it again.");
-        const catalog = await getCatalog(account);
+        });
         if (!dialog.open) return;
-        keepAccount({ ...account, catalog });
+        keepAccount(account);
         dialog.close("added");
       },
     );

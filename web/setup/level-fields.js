@@ -3,7 +3,7 @@
 import { getPreview } from "../api.js";
 import { fill, fold, h, write } from "../dom.js";
 import { drawThumbnail } from "../levels/card.js";
-import { freshId, inFamily, presetOf } from "../levels/ids.js";
+import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
 import { icon } from "../marks.js";
 import { OBSERVATIONS, sentence } from "../words.js";
@@ -30,10 +30,19 @@ function copyButton(label, text, source) {
   return button;
 }
 
+/** @param {string} path @param {string} id */
+const linkTo = (path, id) => `${path}?level=${encodeURIComponent(id).replace("%2F", "/").replace("%40", "@")}`;
+
+/** The level that an id names. A cursor family plays another's levels. @param {Family[]} families @param {string} id */
+export async function findLevel(families, id) {
+  const base = families.find(({ name }) => name === familyOf(id))?.base;
+  return { level: await getPreview(base ? inFamily(id, base) : id), byCursor: !!base };
+}
+
 /** @param {string} id */
 function drawId(id) {
   const input = h("input", { readonly: true, value: id, "aria-label": "Level id", onfocus: () => input.select() });
-  const link = `${location.origin}/?level=${encodeURIComponent(id).replace("%2F", "/").replace("%40", "@")}`;
+  const link = linkTo(`${location.origin}/`, id);
   return h("div", "level-id", input, copyButton("Copy", id, input), copyButton("Link", link, input));
 }
 
@@ -63,6 +72,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
   const reroll = h("button", { type: "button" }, icon("dice"), "New level");
   const problem = h("p", { class: "alert bad", role: "alert" });
   const [preview, naming, sight] = [h("div", "stack"), h("div", "stack"), h("div", "sight")];
+  const [toPlay, toRace] = [h("a", "button", "Play it yourself"), h("a", "button", "Race on this level")];
   const controls = choices("The agent plays by", "controls", CONTROLS);
   controls.value = byCursor ? "cursor" : "moves";
   /** @type {ReturnType<typeof choices> | undefined} */
@@ -82,6 +92,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     fill(sight, observation.element).hidden = kinds.length < 2;
     controls.element.hidden = !variant();
     fill(naming, drawId(id()), drawRules(id()));
+    [toPlay.href, toRace.href] = [linkTo("/play", id()), linkTo("/race", id())];
   };
   const show = () => {
     const offered = guest ? [guest, ...levels] : levels;
@@ -121,6 +132,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
   return {
     element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, naming),
     play: h("div", "stack", controls.element, sight),
+    ways: h("div", "actions ways", toPlay, toRace),
     read: () => ({ level: id(), observation: /** @type {Observation} */ (observation?.value) }),
   };
 }

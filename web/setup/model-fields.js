@@ -7,6 +7,19 @@ import { field } from "./form.js";
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
 
+/** @param {Partial<Usage> | null | undefined} rate @returns {rate is Pick<Usage, "input" | "output">} */
+const isWhole = (rate) => rate?.input !== undefined && rate.output !== undefined;
+
+/** What keeps a run from spending more. @param {Partial<Usage> | null | undefined} rate @param {Limits} limits */
+export function boundOf(rate, limits) {
+  if (!isWhole(rate)) {
+    const tokens = count(limits.max_tokens || 0, "token");
+    return `This model has no known price, so the dollar cap cannot bind it. The run stops at ${tokens}.`;
+  }
+  const price = `${dollars(rate.input)} in and ${dollars(rate.output)} out per million tokens`;
+  return `Spends at most ${dollars(limits.max_cost || 0)}, at ${price}.`;
+}
+
 /** @param {Account} account */
 export function drawModelFields({ provider, catalog: { models, default: preferred } }) {
   const options = models.map(({ id, name }) => h("option", { value: id, selected: id === preferred }, name || id));
@@ -36,6 +49,7 @@ export function drawModelFields({ provider, catalog: { models, default: preferre
       ? undefined
       : Object.fromEntries(given.map(({ part, input }) => [part, input.valueAsNumber]));
   };
+  const priced = () => isWhole(model()?.price ?? ownPrice());
   /** @type {string | undefined} */
   let shown;
 
@@ -53,19 +67,8 @@ export function drawModelFields({ provider, catalog: { models, default: preferre
     priceFields.hidden = !!price;
     const own = ownPrice();
     for (const { input } of prices.slice(0, 2)) input.required = !!own;
-    const rate = price ?? own;
-    const priced =
-      rate?.input !== undefined && rate.output !== undefined
-        ? `${dollars(rate.input)} in and ${dollars(rate.output)} out per million tokens`
-        : "";
-    bound.className = `bound alert ${priced ? "" : "warn"}`;
-    const tokens = count(limits.max_tokens || 0, "token");
-    write(
-      bound,
-      priced
-        ? `Spends at most ${dollars(limits.max_cost || 0)}, at ${priced}.`
-        : `This model has no known price, so the dollar cap cannot bind it. The run stops at ${tokens}.`,
-    );
+    bound.className = `bound alert ${priced() ? "" : "warn"}`;
+    write(bound, boundOf(price ?? own, limits));
     write(
       blind,
       needsVision && vision === false
@@ -82,5 +85,5 @@ export function drawModelFields({ provider, catalog: { models, default: preferre
     priceFields,
   );
   const read = () => ({ agent: `${provider}:${modelId()}`, effort: effort.value || undefined, price: ownPrice() });
-  return { element, show, read };
+  return { element, show, read, priced };
 }

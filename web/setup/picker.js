@@ -24,4 +24,5 @@ export function openPicker(status, levels, first, byCursor = false) {
     location.assign(`/runs/${await startRun({ ...level.read(), ...setup }, account)}`);
     dialog.close();
   });
+  start.before(level.ways);
 }

@@ -1,0 +1,61 @@
+/** One line of a race's form: who plays, and in which mode. */
+
+import { fill, h } from "../dom.js";
+import { accounts } from "../keys.js";
+import { icon } from "../marks.js";
+import { field } from "../setup/form.js";
+import { drawModelFields } from "../setup/model-fields.js";
+import { accountName } from "../setup/providers.js";
+import { MODES } from "../words.js";
+import { drawBib, entrantName } from "./bib.js";
+
+/** @param {Mode} firstMode @param {() => void} leave */
+export function drawEntrantFields(firstMode, leave) {
+  const modes = Object.entries(MODES).map(([value, { title, detail }]) =>
+    h("option", { value, selected: value === firstMode }, `${title}: ${detail.toLowerCase()}`),
+  );
+  const [agent, mode, bib, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
+  const remove = h("button", { type: "button", class: "quiet", onclick: leave }, icon("close"));
+  const fields = h("div", "fields", field("Agent", agent), field("Mode", mode));
+  const element = h("fieldset", "entrant", bib, h("div", "stack", fields, details), remove);
+  /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
+  let model;
+
+  const choose = () => {
+    const account = accounts().find(({ provider }) => provider === agent.value);
+    // What was chosen for a model stays when another key is added.
+    if (JSON.stringify(account) === JSON.stringify(model?.account)) return;
+    model = account && { account, fields: drawModelFields(account) };
+    fill(details, model?.fields.element);
+  };
+  /** Lists the keys that the tab has now. */
+  const offer = (chosen = agent.value) => {
+    const keyed = accounts().map((account) =>
+      h("option", { value: account.provider, selected: account.provider === chosen }, accountName(account)),
+    );
+    fill(agent, h("option", { value: "planner" }, "Planner: no model, no key"), ...keyed);
+    choose();
+  };
+  agent.onchange = choose;
+  offer();
+
+  /** @param {number} number @param {boolean} removable @param {Limits} limits @param {boolean} needsVision */
+  const show = (number, removable, limits, needsVision) => {
+    element.ariaLabel = entrantName(number);
+    remove.ariaLabel = `Remove ${entrantName(number)}`;
+    remove.disabled = !removable;
+    fill(bib, drawBib(number));
+    model?.fields.show(limits, needsVision);
+  };
+  /** @param {Limits} limits @returns {Entrant & {priced: boolean}} */
+  const read = (limits) => ({
+    setup: {
+      agent: "planner",
+      mode: /** @type {Mode} */ (mode.value),
+      ...(model && { ...model.fields.read(), limits }),
+    },
+    account: model?.account,
+    priced: !!model?.fields.priced(),
+  });
+  return { element, offer, show, read };
+}

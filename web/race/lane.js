@@ -1,0 +1,92 @@
+/** One entrant: its board, its explorers, and its figures at the cursor. */
+
+import { picturesOf } from "../api.js";
+import { drawBoard } from "../boards/board.js";
+import { h, write } from "../dom.js";
+import { badge, tint } from "../marks.js";
+import { drawMeter } from "../run/meter.js";
+import { drawStage } from "../run/stage.js";
+import { activity } from "../run/telling.js";
+import { latest, movesAt, poseAt } from "../run/timeline.js";
+import { branchName, count, duration, LEAD, MODES, playerName } from "../words.js";
+import { drawBib, entrantName } from "./bib.js";
+import { placeOf } from "./standings.js";
+
+/** @typedef {import("../run/timeline.js").Timeline} Timeline */
+
+/** The newest explorers are shown. */
+const SCOUTS = 4;
+
+/** @param {Branch} branch @param {number} cursor */
+const reportAt = ({ report }, cursor) => (report && report.time <= cursor ? report.event : undefined);
+
+/** @param {Timeline} timeline @param {Branch} branch @param {PictureUrl} pictureUrl */
+function drawScout(timeline, branch, pictureUrl) {
+  const board = drawBoard(branch.frames[0].scene, pictureUrl, `${branchName(branch.id)}’s board`);
+  const state = h("span");
+  const element = h("li", tint(branch.id), h("div", "screen", board.element), h("p", {}, badge(branch.id), state));
+  let shown = "";
+  /** @param {number} cursor @param {boolean} gliding */
+  const show = (cursor, gliding) => {
+    const pose = poseAt(branch, cursor, gliding);
+    if (shown !== `${pose.index} ${pose.progress}`) board.show(pose);
+    shown = `${pose.index} ${pose.progress}`;
+    const report = reportAt(branch, cursor);
+    const adopted = branch.adoptedAt !== undefined && branch.adoptedAt <= cursor;
+    const working = timeline.finishAt(cursor) ? "Cut off" : pose.index ? movesAt(branch.frames[pose.index]) : "…";
+    const found = report?.replay.solved ? `✓ ${report.replay.moves.length}` : "✗ None";
+    write(state, adopted ? "Adopted" : report ? found : String(working));
+    element.classList.toggle("adopted", adopted);
+  };
+  return { element, show };
+}
+
+/** @param {import("./course.js").Lane} lane @param {import("./course.js").Lane[]} lanes */
+export function drawLane(lane, lanes) {
+  const { timeline, number } = lane;
+  const { run, mode } = timeline.start;
+  const pictureUrl = picturesOf(run);
+  const [stage, meter] = [drawStage(timeline, pictureUrl, () => {}), drawMeter(timeline)];
+  const [place, doing, clock, list] = [h("span", "place"), h("p", "doing"), h("b"), h("ul")];
+  const vacant = h(
+    "p",
+    "hint",
+    ["team", "explorers"].includes(mode) ? "No explorer sent" : "No explorers in this mode",
+  );
+  const name = h("h2", {}, h("a", { href: `/runs/${run}` }, `${MODES[mode].title} mode`));
+  const element = h(
+    "section",
+    { class: `lane lane-${number}`, "aria-label": entrantName(number) },
+    h("header", {}, drawBib(number), h("div", {}, name, h("small", {}, playerName(timeline.start))), place),
+    stage.element,
+    h("div", "scouts", list, vacant),
+    h("footer", {}, doing, meter.element, h("p", "clock", clock, h("small", {}, "real time"))),
+  );
+  /** @type {Map<Branch, ReturnType<typeof drawScout>>} */
+  const scouts = new Map();
+
+  /** @param {number} raceCursor @param {boolean} gliding */
+  const show = (raceCursor, gliding) => {
+    const cursor = lane.cursorAt(raceCursor);
+    const finish = timeline.finishAt(cursor);
+    const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
+    const shown = sent.slice(-SCOUTS);
+    const cards = shown.map((branch) => scouts.get(branch) ?? drawScout(timeline, branch, pictureUrl));
+    if (cards.length !== scouts.size || !shown.every((branch) => scouts.has(branch))) {
+      scouts.clear();
+      for (const [index, branch] of shown.entries()) scouts.set(branch, cards[index]);
+      list.replaceChildren(...cards.map((card) => card.element));
+    }
+    for (const card of cards) card.show(cursor, gliding);
+    vacant.hidden = cards.length > 0;
+    stage.show(cursor, gliding, LEAD);
+    meter.show(cursor);
+    const busy = finish ? 0 : sent.filter((branch) => !reportAt(branch, cursor)).length;
+    const last = latest(timeline.lead.beats, cursor)?.event ?? timeline.start;
+    write(doing, busy ? `${count(busy, "explorer")} at work` : activity(last));
+    write(clock, duration(lane.secondsAt(cursor)));
+    write(place, finish ? placeOf(lane, lanes) : "");
+    element.classList.toggle("winner", place.textContent === "1st");
+  };
+  return { element, show };
+}

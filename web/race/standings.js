@@ -1,0 +1,84 @@
+/** Who is ahead, by the runs' real figures and never by the playback. */
+
+import { fill, h, onChange, table } from "../dom.js";
+import { drawOutcome } from "../run/telling.js";
+import { movesAt } from "../run/timeline.js";
+import { dollars, duration, figure, isModel, MODES, playerName } from "../words.js";
+import { drawBib, MIXED_MODES } from "./bib.js";
+
+/** @typedef {import("./course.js").Lane} Lane */
+
+const PLACES = ["1st", "2nd", "3rd", "4th"];
+const COLUMNS = ["Entrant", "Place", "Outcome", "Moves", "Time", "Cost", "Tokens", "Explorers", "Helpers", "Run"];
+const RULE =
+  "Those that solve the level are placed by fewest moves, then by least real time. The playback is slowed for " +
+  "watching, so the first board to finish on screen need not be the winner. Entrants share one machine, so small " +
+  "gaps in time mean little.";
+
+/** @param {Lane} lane */
+const score = ({ timeline: { finish } }) =>
+  finish?.event.outcome === "solved" ? { moves: finish.event.moves, at: Date.parse(finish.event.at) } : undefined;
+
+/** From 0. Only a lane that has solved the level has one. @param {Lane} lane @param {Lane[]} lanes */
+function rank(lane, lanes) {
+  const own = score(lane);
+  return own && lanes.map(score).filter((other) => other && (other.moves - own.moves || other.at - own.at) < 0).length;
+}
+
+/** @param {Lane} lane @param {Lane[]} lanes */
+export function placeOf(lane, lanes) {
+  const place = rank(lane, lanes);
+  if (place === undefined) return "";
+  return `${PLACES[place]}${lanes.every(({ timeline }) => timeline.finish) ? "" : " so far"}`;
+}
+
+/** @param {import("../run/timeline.js").Timeline} timeline */
+function spendCells({ start, ledger, finish }) {
+  if (!isModel(start.agent)) return ["No model", "–"];
+  const { cost, openCost, tokens } = ledger.sum();
+  return [dollars(cost) + (finish && openCost ? ` + ${dollars(openCost)} estimated` : ""), figure(tokens)];
+}
+
+/** @param {Lane} lane @param {Lane[]} lanes */
+function drawRow(lane, lanes) {
+  const { timeline } = lane;
+  const { start, finish, lead, beats } = timeline;
+  const name = `${playerName(start)} · ${MODES[start.mode].title} mode`;
+  const cells = [
+    placeOf(lane, lanes) || "–",
+    drawOutcome(finish?.event.outcome),
+    figure(movesAt(lead.frames[lead.frames.length - 1])),
+    finish ? duration(lane.secondsAt(timeline.duration)) : "–",
+    ...spendCells(timeline),
+    figure(timeline.explorers.length),
+    figure(beats.filter(({ event }) => event.type === "helper_started").length),
+    h("a", { href: `/runs/${start.run}`, "aria-label": `Open the run of ${name}` }, "Open"),
+  ];
+  return h("tr", {}, h("th", { scope: "row" }, drawBib(lane.number), name), ...cells.map((cell) => h("td", {}, cell)));
+}
+
+/** @param {Lane[]} lanes */
+export const hasMixedModes = (lanes) => new Set(lanes.map(({ timeline }) => timeline.start.mode)).size > 1;
+
+/** It shows the race as it really stands, wherever the cursor is. @param {import("./course.js").Course} course */
+export function drawStandings(course) {
+  const { lanes } = course;
+  const [title, holder] = [h("h2"), h("div")];
+  const element = h(
+    "section",
+    { class: "standings panel", id: "results", "aria-label": "Results" },
+    title,
+    holder,
+    hasMixedModes(lanes) && h("p", "alert warn", MIXED_MODES),
+    h("p", "hint", RULE),
+  );
+  const redraw = onChange(() => {
+    const order = lanes.toSorted((a, b) => (rank(a, lanes) ?? lanes.length) - (rank(b, lanes) ?? lanes.length));
+    const rows = order.map((lane) => drawRow(lane, lanes));
+    fill(title, course.finish ? "Results" : "Standings so far");
+    fill(holder, table("Each entrant’s figures", COLUMNS, rows));
+  });
+  // New rows would take the focus, and a sideways scroll, from someone who is reading the old ones.
+  const show = () => (course.finish || !holder.matches(":focus-within")) && redraw(course.beats.length);
+  return { element, show };
+}

@@ -1,0 +1,3 @@
+// The shapes that arcade/http/races.py sends.
+
+type RaceItem = { run: string; event: RunEvent };

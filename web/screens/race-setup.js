@@ -1,0 +1,102 @@
+/** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
+
+import { getLevels, getStatus } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { accounts } from "../keys.js";
+import { icon } from "../marks.js";
+import { MIXED_MODES } from "../race/bib.js";
+import { totalCap } from "../race/cap.js";
+import { drawEntrantFields } from "../race/entrant-fields.js";
+import { startRace } from "../race/requests.js";
+import { drawCapFields } from "../setup/cap-fields.js";
+import { askForKey } from "../setup/key-dialog.js";
+import { drawLevelFields, findLevel } from "../setup/level-fields.js";
+import { sentence } from "../words.js";
+
+export const STYLES = ["home", "levels", "setup", "race"];
+
+const [FEWEST, MOST] = [2, 4];
+/** The first three race unless the visitor says otherwise. @type {Mode[]} */
+const MODES = ["team", "helpers", "solo", "explorers"];
+
+/** @param {HTMLElement} main */
+export async function show(main) {
+  document.title = "Race · Agent Arcade";
+  const [status, levels] = await Promise.all([getStatus(), getLevels()]);
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const linked = new URLSearchParams(location.search).get("level");
+  const first = await findLevel(status.families, linked || status.featured).catch((error) => {
+    write(problem, sentence(error));
+    return findLevel(status.families, status.featured);
+  });
+  const level = drawLevelFields(status.families, levels, first.level, first.byCursor);
+  const caps = drawCapFields("Caps for each model: it stops at the first it reaches", status.limits);
+  const [list, total, mixed] = [h("div", "entrants"), h("p", { class: "total", role: "status" }), h("p", "hint")];
+  /** @type {ReturnType<typeof drawEntrantFields>[]} */
+  const rows = [];
+  const entrants = () => rows.map((row) => row.read(caps.read()));
+
+  const refresh = () => {
+    const limits = caps.read();
+    const needsVision = level.read().observation !== "text";
+    for (const [index, row] of rows.entries()) row.show(index + 1, rows.length > FEWEST, limits, needsVision);
+    const models = entrants().filter(({ account }) => account);
+    caps.element.hidden = caps.element.disabled = !models.length;
+    more.disabled = rows.length === MOST;
+    write(total, totalCap(models.map(({ priced }) => ({ priced, limits }))));
+    write(mixed, new Set(entrants().map(({ setup }) => setup.mode)).size > 1 ? MIXED_MODES : "");
+  };
+  const add = () => {
+    const mode = MODES.find((one) => entrants().every(({ setup }) => setup.mode !== one)) ?? "team";
+    const row = drawEntrantFields(mode, () => {
+      rows.splice(rows.indexOf(row), 1);
+      row.element.remove();
+      refresh();
+      more.focus();
+    });
+    rows.push(row);
+    list.append(row.element);
+    refresh();
+    return row;
+  };
+  const more = h("button", { type: "button" }, "Add an entrant");
+  more.onclick = () => add().element.querySelector("select")?.focus();
+  const addKey = h("button", { type: "button" }, icon("key"), "Add a key");
+  addKey.onclick = async () => {
+    if (!(await askForKey())) return;
+    const idle = rows[entrants().findIndex(({ account }) => !account)];
+    for (const row of rows) row.offer(row === idle ? accounts()[0].provider : undefined);
+    refresh();
+  };
+  while (rows.length < 3) add();
+
+  const start = h("button", "primary large", icon("play"), "Start the race");
+  const form = h(
+    "form",
+    { class: "page race-setup", oninput: refresh, onchange: refresh },
+    h(
+      "header",
+      {},
+      h("h1", {}, "Race"),
+      h("p", {}, "Two to four agents get the same board at the same moment. Fewest moves wins, then least time."),
+    ),
+    h("div", "panel stack", level.element, level.play),
+    h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
+    h("footer", "panel", problem, total, start),
+  );
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (start.ariaBusy) return;
+    start.ariaBusy = "true";
+    write(problem, "");
+    try {
+      location.assign(`/races/${await startRace(level.read(), entrants())}`);
+      // It stays off while the page leaves, so that a second click starts no second race.
+      await new Promise((back) => addEventListener("pageshow", back, { once: true }));
+    } catch (error) {
+      write(problem, sentence(error));
+    }
+    start.ariaBusy = null;
+  };
+  fill(main, form);
+}

@@ -1,0 +1,122 @@
+/** A race, live or replayed: every entrant side by side, on one clock and one connection. */
+
+import { stopRun } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { follow } from "../follow.js";
+import { ownerToken } from "../keys.js";
+import { icon } from "../marks.js";
+import { totalCap } from "../race/cap.js";
+import { Course } from "../race/course.js";
+import { drawLane } from "../race/lane.js";
+import { getRaceJournal } from "../race/requests.js";
+import { drawStandings, hasMixedModes } from "../race/standings.js";
+import { Playback } from "../run/playback.js";
+import { drawTransport, steer } from "../run/transport.js";
+import { isModel, sentence } from "../words.js";
+import { connectionToast } from "./connection.js";
+
+export const STYLES = ["run", "race"];
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+/** Milliseconds between ticks of a waiting lane's clock. */
+const TICK = 500;
+
+/**
+ * As they happened. A clock can be set back, so no event goes before an earlier one of its own run.
+ * @param {RaceItem[]} items entrant by entrant
+ */
+function interleave(items) {
+  let at = 0;
+  const timed = items.map((item, index) => {
+    at = Math.max(item.run === items[index - 1]?.run ? at : 0, Date.parse(item.event.at));
+    return { item, at };
+  });
+  return timed.sort((a, b) => a.at - b.at).map(({ item }) => item);
+}
+
+/** @param {Playback} playback @param {Course} course @param {HTMLElement} problem */
+function drawStop(playback, course, problem) {
+  const runs = course.lanes.map(({ timeline }) => timeline.start.run);
+  const owned = runs.every(ownerToken);
+  const button = h("button", "danger", icon("stop"), "Stop all");
+  let stopping = false;
+  button.onclick = async () => {
+    stopping = true;
+    write(problem, "");
+    playback.wake();
+    await Promise.all(runs.map(stopRun)).catch((error) => {
+      stopping = false;
+      write(problem, sentence(error));
+      playback.wake();
+    });
+  };
+  playback.watch(() => {
+    if (stopping && course.finish) {
+      stopping = false;
+      playback.skipToEnd();
+    }
+    button.disabled = !owned || stopping || !!course.finish;
+    button.title = course.finish ? "The race has ended." : owned ? "" : "Only the browser that started it can stop it.";
+  });
+  return button;
+}
+
+/** @param {HTMLElement} main @param {string} id */
+export async function show(main, id) {
+  const items = await getRaceJournal(id);
+  const starts = items.flatMap(({ event }) => (event.type === "run_started" ? [event] : []));
+  const course = new Course(starts);
+  for (const item of interleave(items)) course.take(item);
+  // It never hurries to catch up: one lane's long plan would make every other lane rush too.
+  const playback = new Playback(course, false);
+  const models = starts.filter(({ agent }) => isModel(agent));
+  if (models.length && !course.finish) playback.seek(course.now);
+  addEventListener("keydown", (event) => steer(playback, event));
+
+  const { level } = course.start;
+  document.title = `Race on ${level.title} · Agent Arcade`;
+  const [lanes, standings] = [course.lanes.map((lane) => drawLane(lane, course.lanes)), drawStandings(course)];
+  const [lamp, announcement] = [h("span", "lamp"), h("span", { class: "unseen", role: "status" })];
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  playback.watch(() => {
+    for (const lane of lanes) lane.show(playback.cursor, playback.playing && !CALM.matches);
+    standings.show();
+    write(lamp, course.finish ? (playback.over ? "Ended" : "Playback") : "Live");
+    lamp.classList.toggle("live", !course.finish);
+    write(announcement, playback.over ? "The race has ended. The results are below the boards." : "");
+  });
+  const facts = [
+    totalCap(models.map(({ price, limits }) => ({ priced: !!price, limits }))),
+    "Fewest moves wins, then least real time.",
+    hasMixedModes(course.lanes) && "Modes differ, so this does not compare models.",
+  ];
+  const header = h(
+    "header",
+    {},
+    h("div", {}, h("h1", {}, `Race on ${level.title}`, lamp), h("p", "hint", facts.filter(Boolean).join(" "))),
+    h(
+      "div",
+      "actions",
+      h("a", { class: "button quiet", href: "#results" }, "Results"),
+      h("a", { class: "button", href: `/race?${new URLSearchParams({ level: level.id })}` }, "New race"),
+      drawStop(playback, course, problem),
+    ),
+    announcement,
+    problem,
+  );
+  const track = h("div", `track of-${lanes.length}`, ...lanes.map((lane) => lane.element), drawTransport(playback));
+  fill(main, h("div", "race", header, track, standings.element));
+
+  /** @type {import("../follow.js").Feed<RaceItem>} */
+  const feed = {
+    stream: () => `/api/races/${id}/events?after=${course.place}`,
+    poll: () => getRaceJournal(id, course.place).then(interleave),
+    take(item) {
+      course.take(item, playback.cursor);
+      playback.wake();
+    },
+    ended: () => course.finish !== undefined,
+  };
+  const ticking = setInterval(() => playback.wake(), TICK);
+  follow(feed, connectionToast()).then(() => clearInterval(ticking));
+}

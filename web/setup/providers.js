@@ -1,0 +1,29 @@
+/** Whose a key is, and whether it works. */
+
+import { getCatalog } from "../api.js";
+import { PROVIDERS } from "../words.js";
+
+/**
+ * The longer prefixes come first. Many services hand out keys that start with a bare `sk-`, so that one is not `sure`.
+ * @type {{prefix: string, provider: Provider, baseUrl: string, sure: boolean}[]}
+ */
+const PREFIXES = [
+  { prefix: "sk-ant-", provider: "anthropic", baseUrl: "", sure: true },
+  { prefix: "sk-or-", provider: "compatible", baseUrl: "https://openrouter.ai/api/v1", sure: true },
+  { prefix: "sk-proj-", provider: "openai", baseUrl: "", sure: true },
+  { prefix: "sk-svcacct-", provider: "openai", baseUrl: "", sure: true },
+  { prefix: "sk-", provider: "openai", baseUrl: "", sure: false },
+];
+
+/** @param {string} key */
+export const guessProvider = (key) => PREFIXES.find(({ prefix }) => key.startsWith(prefix));
+
+/** Where an account's key goes. @param {{provider: Provider, baseUrl: string}} account */
+export const accountName = ({ provider, baseUrl }) =>
+  baseUrl ? `${PROVIDERS[provider]} at ${new URL(baseUrl).host}` : PROVIDERS[provider];
+
+/** Sends the key to its provider, for the list of models. @param {Omit<Account, "catalog">} account */
+export async function checkKey({ provider, baseUrl, key }) {
+  if (/[^!-~]/.test(key)) throw new Error("That key has a space or an unusual character in it. Copy it again.");
+  return { provider, baseUrl, key, catalog: await getCatalog({ provider, baseUrl, key }) };
+}
