@@ -17,6 +17,7 @@ class OutsiderToolbox(Toolbox):
     def __init__(self, stage: Stage, branch: Branch, branches: dict[str, Branch]) -> None:
         super().__init__(stage, branch)
         self._branches = branches
+        self.observing = True
 
     async def use(self, tool: Tool) -> ToolResult:
         if isinstance(tool, tools.OpenBranch | tools.Adopt | tools.GiveUp) and not self.branch.is_lead:
@@ -34,6 +35,9 @@ class OutsiderToolbox(Toolbox):
             case tools.GiveUp():
                 raise Ending("gave_up", tool.reason)
         return await super().use(tool)
+
+    async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
+        return await super().show(preface, ok=ok) if self.observing else ToolResult(preface, ok)
 
     def when_solved(self) -> str:
         return "Adopt this branch to play its moves on the real board."

@@ -1,8 +1,12 @@
-"""Runs that are played from outside. They hold no lease and no memory: each call rebuilds the run from its journal."""
+"""Runs that are played from outside. They hold no lease: any process can rebuild one from its journal.
+
+The latest few are kept between calls, so that a move costs the same however long the run. One is used again only if
+the stored journal still ends where it does.
+"""
 
 import asyncio
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
@@ -12,7 +16,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.endings import Ending
 from arcade.agents.outsider import OutsiderToolbox
 from arcade.agents.stage import Stage
-from arcade.agents.tools import Adopt, BadCall, Rewind, ToolResult
+from arcade.agents.tools import Adopt, BadCall, Observe, Rewind, ToolResult
 from arcade.errors import Conflict, explain
 from arcade.journal.events import EXTERNAL, LEAD, ToolCall
 from arcade.journal.store import Overtaken, Store
@@ -22,6 +26,8 @@ from arcade.traces.trace import load_trace
 from puzzles.pictures import Picture
 from sandbox import Sandbox
 
+RUNS_KEPT = 16
+
 
 class Address(BaseModel):
     """What any call may add to its arguments."""
@@ -30,6 +36,8 @@ class Address(BaseModel):
     revision: int | None = None
     """The one that the caller expects. If the board has moved on, the call is refused."""
     by: Literal["agent", "person"] = "person"
+    observe: bool = True
+    """Whether the answer shows the board. A caller that draws it from the events has no use for that."""
 
 
 @dataclass(frozen=True)
@@ -41,28 +49,48 @@ class Answer:
     revision: int
 
 
+@dataclass(frozen=True)
+class Sitting:
+    """A run as its journal has it."""
+
+    stage: Stage
+    branches: dict[str, Branch]
+    seed: str = field(repr=False)
+
+
 class Outsiders:
     def __init__(self, store: Store, sandbox: Sandbox) -> None:
         self._store = store
         self._sandbox = sandbox
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._kept: dict[str, tuple[int, Sitting]] = {}
+        """With the `seq` that each has reached. The one called longest ago comes first."""
 
     async def call(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer:
         async with self._turns.setdefault(run, asyncio.Lock()):
-            stage, branches, seed = await self._rebuild(run)
-            toolbox, journal = OutsiderToolbox(stage, branches[LEAD], branches), branches[LEAD].journal
+            # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
+            seq, sitting = self._kept.pop(run, (0, None))
+            if sitting is None or seq != (await self._store.summary(run)).last_seq:
+                seq, sitting = await self._rebuild(run)
+            branches = sitting.branches
+            toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
             try:
                 result = await self._use(toolbox, branches, tool, arguments)
             except BadCall as bad:
                 result = ToolResult(str(bad), ok=False)
             except Ending as ending:
-                journal.add(journal.tally.finish(ending.outcome, ending.reason, seed))
+                journal.add(journal.tally.finish(ending.outcome, ending.reason, sitting.seed))
                 result = ToolResult(f"The run has ended. {ending.reason}", ok=ending.outcome != "out_of_budget")
             seen = await toolbox.branch.observe() if result.owes_board else None
             try:
                 await journal.flush()
             except Overtaken:
                 raise Conflict("Another call changed this run at the same time. Observe it, and try again.") from None
+            if not journal.tally.outcome:
+                self._kept[run] = (seq + len(journal.saved), sitting)
+                journal.saved.clear()  # Viewers read an external run from the store.
+                if len(self._kept) > RUNS_KEPT:
+                    del self._kept[next(iter(self._kept))]
             text = f"{result.text}\n\n{seen.text}" if seen else result.text
             branch = toolbox.branch
             return Answer(result.ok, text, seen.pictures if seen else (), branch.name, branch.workspace.revision)
@@ -81,6 +109,7 @@ class Outsiders:
             raise BadCall(f"The branches of this run are {', '.join(branches)}.")
         toolbox.branch = branch = branches[address.branch]
         branch.by = address.by
+        toolbox.observing = address.observe or tool == Observe.name
         if address.revision not in (None, branch.workspace.revision):
             return await toolbox.show(
                 f"Nothing was done: the board is at revision {branch.workspace.revision}.", ok=False
@@ -88,7 +117,7 @@ class Outsiders:
         own = {name: value for name, value in arguments.items() if name not in added}
         return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
 
-    async def _rebuild(self, run: str) -> tuple[Stage, dict[str, Branch], str]:
+    async def _rebuild(self, run: str) -> tuple[int, Sitting]:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         started = trace.started
         if started.agent != EXTERNAL:
@@ -100,4 +129,6 @@ class Outsiders:
         branches = {
             name: Branch(name, workspace, boards.view, journal) for name, workspace in boards.workspaces.items()
         }
-        return Stage(boards.view, started.mode, started.limits, self._sandbox), branches, seed
+        return len(trace.events), Sitting(
+            Stage(boards.view, started.mode, started.limits, self._sandbox), branches, seed
+        )

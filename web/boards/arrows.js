@@ -16,8 +16,8 @@ export function drawArrow(points, width, opacity = 1) {
     x - Math.cos(angle + turn) * width * 2,
     y - Math.sin(angle + turn) * width * 2,
   ];
-  // It starts clear of the middle of its piece, where a face or a letter is.
-  const start = between(points[0], points[1], Math.min(0.4, 28 / (distance(points[0], points[1]) || 1)));
+  // A path from cell to cell starts clear of its piece's face or letter. A leap starts right on its piece.
+  const start = between(points[0], points[1], Math.round(distance(points[0], points[1])) === 100 ? 0.28 : 0);
   const d = `M${[start, ...points.slice(1)].join(" ")}M${barb(0.65)} ${x},${y} ${barb(-0.65)}`;
   return svg(
     "g",

@@ -1,7 +1,7 @@
 /** Sliding blocks. A block in hand gathers a path, which is played as one move when it is let go. */
 
 import { drawArrow } from "../boards/arrows.js";
-import { clamp, middle, passed, put, STEPS } from "../boards/geometry.js";
+import { between, clamp, middle, passed, put, STEPS } from "../boards/geometry.js";
 import { fill, h, svg } from "../dom.js";
 import { cellAt, DIRECTIONS, toward } from "./walking.js";
 
@@ -13,10 +13,13 @@ export function sliding({ scene, play, layer, say }, { draw }) {
   const board = () => /** @type {KlotskiScene} */ (scene());
   let chosen = board().goal.piece;
   let [held, shown, path] = [false, false, ""];
+  /** Whether the keys are in use, which have nothing like a finger's lifting to end a slide. */
+  let keyed = false;
   /** Whether the press began on a block, and whether that block was in hand already. */
   let [gripped, again] = [false, false];
   const [landed, lifted] = [svg("g"), svg("g")];
   layer.append(landed, lifted);
+  const ok = h("button", { type: "button", "aria-label": "OK: take or let go", onclick: () => toggle() }, "OK");
 
   /** @param {string} id @param {Cell} corner @returns {Cell[]} */
   const cellsOf = (id, corner = board().pieces[id]) =>
@@ -37,11 +40,16 @@ export function sliding({ scene, play, layer, say }, { draw }) {
   const refresh = (place = end()) => {
     const [down, across] = board().shapes[chosen][0];
     const line = route().map(([row, col]) => middle([row + down, col + across]));
+    ok.classList.toggle("primary", !!path);
+    // The arrow stops short of the block's letter.
+    if (path) line.push(between(line[path.length - 1], /** @type {Point} */ (line.pop()), 0.7));
+    const [x, y] = middle([place[0] + down, place[1] + across]);
     fill(
       lifted,
       held && copy("left-behind", route()[0]),
       shown && copy(held ? "in-hand" : "chosen", place),
       !!path && svg("g", { class: "arrows" }, drawArrow(line, 6, 0.8)),
+      !!path && keyed && svg("text", { class: "prompt", x, y: y + 30 }, "Enter"),
     );
   };
   const drop = () => {
@@ -117,12 +125,12 @@ export function sliding({ scene, play, layer, say }, { draw }) {
       ["Enter", "Take or let go. A whole slide is one move."],
       ["Esc", "Put it back."],
     ],
-    panel: (pad) => pad(h("button", { type: "button", "aria-label": "Take or let go", onclick: toggle }, "OK")),
+    panel: (pad) => pad(ok),
     step(step) {
       if (held) extend(step);
       else if (shown) chosen = neighbour(step);
       if (String(framed(end())) !== String(end())) path = path.slice(0, -1);
-      shown = true;
+      [shown, keyed] = [true, true];
       const way = Array.from(path, (letter) => DIRECTIONS[letter]).join(", ");
       say(`${chosen}${way && ` ${way}`}, at ${end()}.`);
       refresh();
@@ -137,7 +145,7 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     },
     press({ from }) {
       const id = blockAt(cellAt(from));
-      [gripped, again] = [!!id, held && id === chosen];
+      [gripped, again, keyed] = [!!id, held && id === chosen, false];
       if (id) take(id);
     },
     drag({ from, to }) {

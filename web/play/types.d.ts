@@ -30,3 +30,40 @@ type Hand = {
   finish?(): void;
   refresh?(): void;
 };
+
+/** Where a game begins. It has no run until the first move, so that a look leaves nothing behind. */
+type Opening = {
+  level: EventFields["run_started"]["level"];
+  scene: Scene;
+  pictureUrl: PictureUrl;
+  /** The run that it takes over, and the moves that lead here from the level's start. */
+  parent?: string;
+  inherited: number;
+  run?: string;
+  events?: RunEvent[];
+  begin(): Promise<string>;
+};
+type Position = { frame: Frame; revision: number; previous?: Position };
+type Order = {
+  kind: "play" | "undo" | "restart" | "give_up" | "look";
+  moves?: string[];
+  carried?: boolean;
+  done(): void;
+};
+type GameListener = {
+  changed(carried: boolean): void;
+  refused(reason: string): void;
+  failed(message: string): void;
+  connected(well: boolean): void;
+  dragFor: Drawing["dragFor"];
+};
+/** A line of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */
+type Standing = {
+  name: string;
+  note: string;
+  moves: number;
+  inherited?: number;
+  kind: "you" | "agent" | "par";
+  solved: boolean;
+  href?: string;
+};

@@ -1,0 +1,134 @@
+/** The screen of a game: the board, what can be done to it, and the result when it is over. */
+
+import { forkRun, stopRun } from "../api.js";
+import { drawBoard } from "../boards/board.js";
+import { fill, h, write } from "../dom.js";
+import { icon, pixels } from "../marks.js";
+import { count, figure, LEAD, OUTCOMES } from "../words.js";
+import { forTheBoard, takeControls } from "./controls.js";
+import { Game } from "./game.js";
+import { glide } from "./glide.js";
+import { taskButton } from "./openings.js";
+
+/** The pieces that stand elsewhere now, for a screen reader. @param {Scene} before @param {Scene} after */
+function changes(before, after) {
+  const moved = Object.keys(after.pieces).filter((id) => String(before.pieces[id]) !== String(after.pieces[id]));
+  return moved.map((id) => `${id === "player" ? "You" : id} to ${after.pieces[id]}. `).join("");
+}
+
+/**
+ * The run is stopped only once an agent has been chosen. If the fork then fails, its result offers to play on.
+ * @param {Game} game
+ */
+async function handOver(game) {
+  const like = game.timeline?.start;
+  if (!like) return;
+  const { openForkDialog } = await import("../setup/fork-dialog.js");
+  await openForkDialog({
+    title: "Hand your position to an agent",
+    intro: `Your game ends here, after ${count(game.line.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
+    like,
+    async start(setup, account) {
+      if (!game.finish) await stopRun(like.run);
+      await game.order({ kind: "look" });
+      const fork = { ...setup, branch: LEAD };
+      return forkRun(like.run, fork, account);
+    },
+  });
+}
+
+/** @param {Opening} opening @param {string} goal what the level asks for, in a line */
+export function drawCabinet(opening, goal) {
+  const { level, parent, inherited } = opening;
+  const game = new Game(opening);
+  const drawing = drawBoard(opening.scene, opening.pictureUrl, `${level.title}: your board`);
+  const follow = glide(drawing, game.line);
+  const controls = takeControls(drawing, {
+    scene: () => game.scene,
+    play: (moves, carried) => game.order({ kind: "play", moves: moves.split(" "), carried }),
+  });
+  /** A slide that is still in hand is played first. @param {Order["kind"]} kind */
+  const order = (kind) => {
+    controls.finish();
+    return game.order({ kind });
+  };
+
+  const [tally, voice] = [h("b", "tally"), h("p", { class: "unseen", role: "status" })];
+  const [caption, toast] = [h("div", { class: "caption", role: "alert" }), h("p", { class: "toast", role: "status" })];
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const undo = h("button", { onclick: () => order("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
+  const restart = h("button", { onclick: () => order("restart") }, icon("replay"), "Restart");
+  const giveUp = h("button", { class: "quiet", onclick: () => order("give_up") }, "Give up and compare");
+  const hand = taskButton("", "Hand to an agent", problem, () => order("look").then(() => handOver(game)));
+  const par = level.par?.moves;
+  const header = h(
+    "header",
+    {},
+    tally,
+    inherited > 0 && h("span", "hint", `after ${figure(inherited)} inherited`),
+    par !== undefined && h("span", "chip", `Par ${figure(par)}${inherited ? " in all" : ""}`),
+  );
+  const stage = h("div", "screen", header, h("div", "holder", drawing.element), caption);
+  controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
+  const side = h(
+    "div",
+    "side panel",
+    h("div", "actions steps", undo, restart),
+    controls.element,
+    h("div", "actions ways", hand, giveUp),
+    problem,
+  );
+  const origin = parent && h("a", { href: `/runs/${parent}` }, "See the run that you took over");
+  const heading = h("header", {}, h("h1", {}, level.title), h("p", {}, goal, " ", origin));
+
+  const end = async () => {
+    const { timeline, finish } = game;
+    if (!timeline || !finish) return;
+    controls.release();
+    stage.classList.toggle("solved", finish.outcome === "solved");
+    fill(caption, h("p", "outcome", pixels(OUTCOMES[finish.outcome]), h("span", "unseen", OUTCOMES[finish.outcome])));
+    const { drawStandings } = await import("./standings.js");
+    const { title, element } = drawStandings(timeline.start, finish, game.rewinds, hand);
+    fill(side, element, problem);
+    if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });
+  };
+  const remark = () => {
+    if (game.line.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
+    const full = drawing.grip.kind === "place" && !Object.values(game.scene.pieces).includes("tray");
+    return full ? "The frame is full, but the picture is not right." : "";
+  };
+  const refresh = () => {
+    write(tally, count(game.line.length - 1, "move"));
+    // They keep the focus when there is nothing left for them to do.
+    undo.ariaDisabled = String(!game.canUndo);
+    restart.ariaDisabled = String(game.line.length === 1);
+    hand.disabled = giveUp.disabled = !game.timeline;
+    fill(caption, h("p", {}, remark()));
+    controls.refresh();
+    end();
+  };
+  let told = game.scene;
+  game.listener = {
+    dragFor: drawing.dragFor,
+    changed(carried) {
+      follow(game.line, carried);
+      if (told !== game.scene) write(voice, `${changes(told, game.scene)}${count(game.line.length - 1, "move")}.`);
+      told = game.scene;
+      refresh();
+    },
+    refused(reason) {
+      fill(caption, h("p", "bad", `Refused: ${reason}.`));
+    },
+    failed: (message) => void fill(caption, h("p", "bad", message)),
+    connected: (well) => write(toast, well ? "" : "Connection lost. Your game is saved; reconnecting."),
+  };
+  addEventListener("keydown", (event) => {
+    const asked = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
+    if (!asked || !forTheBoard(event)) return;
+    event.preventDefault();
+    order("undo");
+  });
+  refresh();
+  game.watch();
+  return h("div", "cabinet", heading, stage, side, voice, toast);
+}

@@ -1,0 +1,191 @@
+/**
+ * A person's run. Orders wait in a queue and go to the service one call at a time, and the board is only ever what the
+ * journal says, so a move that another client makes arrives the same way as one's own.
+ */
+
+import { getJournal, request } from "../api.js";
+import { firstFrame } from "../boards/board.js";
+import { ownerToken } from "../keys.js";
+import { Timeline } from "../run/timeline.js";
+import { LEAD, sentence } from "../words.js";
+
+/** How often a waiting game asks for other clients' moves, in milliseconds. */
+const POLL = 1500;
+
+export class Game {
+  /** The frames from the start to the present board, without those that were undone. @type {Frame[]} */
+  line;
+  /** @type {Timeline | undefined} */
+  timeline;
+  rewinds = 0;
+  /** By revision. @type {Position[]} */
+  #positions;
+  /** @type {Order[]} */
+  #queue = [];
+  #busy = false;
+  /** The revision before a restart, which one undo brings back. @type {number | undefined} */
+  #abandoned;
+  /** The latest refusal, so that a key held against a wall does not fill the journal. */
+  #refused = "";
+  #opening;
+  /** @type {GameListener} */
+  listener = { changed() {}, refused() {}, failed() {}, connected() {}, dragFor: undefined };
+
+  /** @param {Opening} opening */
+  constructor(opening) {
+    this.#opening = opening;
+    this.id = opening.run;
+    this.line = [firstFrame(opening.scene, 0)];
+    this.#positions = [{ frame: this.line[0], revision: 0 }];
+    for (const event of opening.events ?? []) this.#take(event);
+  }
+
+  get scene() {
+    return this.line[this.line.length - 1].scene;
+  }
+
+  get finish() {
+    return this.timeline?.finish?.event;
+  }
+
+  get canUndo() {
+    return this.line.length > 1 || this.#abandoned !== undefined;
+  }
+
+  get #revision() {
+    return this.#positions.length - 1;
+  }
+
+  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Order, "done">} order */
+  order(order) {
+    return new Promise((done) => {
+      this.#queue.push({ ...order, done: () => done(undefined) });
+      this.#work();
+    });
+  }
+
+  /** Asks for news until the run ends. It holds no connection, and rests while the tab is hidden. */
+  async watch() {
+    while (!this.finish) {
+      await new Promise((wake) => setTimeout(wake, POLL));
+      if (this.id && !document.hidden && !this.#busy) await this.order({ kind: "look" });
+    }
+  }
+
+  async #work() {
+    if (this.#busy) return;
+    this.#busy = true;
+    while (this.#queue.length) {
+      const [first] = this.#queue;
+      try {
+        if (this.finish) this.#settle(this.#queue.length);
+        else if (first.kind === "play") await this.#play();
+        else {
+          await this.#obey(first.kind);
+          this.#settle(1);
+        }
+      } catch (error) {
+        // The call may have got through all the same. What was queued behind it was meant for a board now in doubt.
+        await this.#look();
+        if (!this.finish) this.listener.failed(sentence(error));
+        this.#settle(this.#queue.length);
+      }
+    }
+    this.#busy = false;
+  }
+
+  /** @param {number} orders */
+  #settle(orders) {
+    for (const order of this.#queue.splice(0, orders)) order.done();
+  }
+
+  /** @param {Order["kind"]} kind */
+  async #obey(kind) {
+    const [from, { previous }] = [this.#revision, this.#positions[this.#revision]];
+    if (kind === "look") await this.#look();
+    else if (kind === "give_up") await this.#call("give_up", { reason: "The player gave up." });
+    else if (kind === "restart" && previous) {
+      await this.#call("rewind", { revision: 0 });
+      this.#abandoned = from;
+      this.listener.changed(false);
+    } else if (kind === "undo" && this.canUndo) {
+      await this.#call("rewind", { revision: previous?.revision ?? this.#abandoned });
+    }
+  }
+
+  /** Sends all the moves that are waiting as one batch. A refusal drops only the rest of its own gesture. */
+  async #play() {
+    const { dragFor } = this.listener;
+    const other = this.#queue.findIndex(({ kind }, i) => kind !== "play" || (dragFor && i > 0));
+    const batch = this.#queue.slice(0, other < 0 ? undefined : other);
+    const moves = batch.flatMap((order) => order.moves ?? []);
+    const revision = this.#revision;
+    if (this.#refused === `${revision} ${moves[0]}`) return this.#settle(1);
+
+    const [from_x, from_y, to_x, to_y] = dragFor?.(this.scene, moves[0]) ?? [];
+    const [tool, what] = dragFor ? ["drag", { from_x, from_y, to_x, to_y }] : ["act", { moves: moves.join(" ") }];
+    const carried = batch.every((order) => order.carried);
+    const { ok, text } = await this.#call(tool, { ...what, revision }, carried);
+    if (ok || this.finish) return this.#settle(batch.length);
+
+    const last = this.timeline?.beats.at(-1)?.event;
+    let held = this.#revision - revision;
+    if (last?.type !== "rejected" || held >= moves.length) {
+      throw new Error(held ? "The board was changed from somewhere else, so that move was not played." : text);
+    }
+    this.#refused = `${this.#revision} ${moves[held]}`;
+    this.listener.refused(last.reason);
+    const guilty = batch.findIndex((order) => {
+      held -= order.moves?.length ?? 0;
+      return held < 0;
+    });
+    this.#settle(guilty + 1);
+  }
+
+  /** @param {string} tool @param {object} body @returns {Promise<{ok: boolean, text: string}>} */
+  async #call(tool, body, carried = false) {
+    if (!this.id) {
+      this.id = await this.#opening.begin();
+      history.replaceState(null, "", `/play/${this.id}`);
+    }
+    const answer = await request(`/runs/${this.id}/tools/${tool}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", Authorization: `Bearer ${ownerToken(this.id)}` },
+      body: JSON.stringify({ ...body, observe: false }),
+    });
+    await this.#catchUp(this.id, carried);
+    return answer;
+  }
+
+  async #look() {
+    if (this.id) await this.#catchUp(this.id, false).catch(() => this.listener.connected(false));
+  }
+
+  /** @param {string} id @param {boolean} carried */
+  async #catchUp(id, carried) {
+    const [events, before] = [await getJournal(id, this.timeline?.beats.length), this.#revision];
+    for (const event of events) this.#take(event);
+    this.listener.connected(true);
+    if (this.#revision > before || this.finish || events[0]?.seq === 1) this.listener.changed(carried);
+  }
+
+  /** @param {RunEvent} event */
+  #take(event) {
+    if (event.type === "run_started") this.timeline = new Timeline(event);
+    else this.timeline?.add(event);
+    if (!this.timeline || event.branch !== LEAD) return;
+    if (event.type === "moved") {
+      const { scene } = this.timeline.lead.revisions[event.revision];
+      const frame = { ...firstFrame(scene, 0), move: event.move, line: this.line.length, solved: event.solved };
+      this.#positions.push({ frame, revision: event.revision, previous: this.#positions[this.#revision] });
+      this.line.push(frame);
+    } else if (event.type === "rewound") {
+      this.#positions.push(this.#positions[event.to]);
+      this.rewinds++;
+      this.line = [];
+      for (let at = this.#positions.at(-1); at; at = at.previous) this.line.push(at.frame);
+      this.line.reverse();
+    } else return;
+    this.#abandoned = undefined;
+  }
+}

@@ -1,0 +1,139 @@
+/** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
+
+import { forkRun, getJournal, getPreview, getReview, getRun, picturesOf, startRun, stopRun } from "../api.js";
+import { drawPreview } from "../boards/board.js";
+import { h, write } from "../dom.js";
+import { ownerToken } from "../keys.js";
+import { movesAt, Timeline } from "../run/timeline.js";
+import { isExternal, LEAD, playerName, sentence } from "../words.js";
+
+const PERSON = { agent: "external" };
+/** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
+const POLL = 2000;
+
+/** @param {string} level */
+export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;
+
+/** @param {string} href @param {string} label */
+export const linkButton = (href, label, primary = false) =>
+  h("a", { class: primary ? "button primary" : "button", href }, label);
+
+/**
+ * A button that takes no second click while it works, and says in `problem` why it failed.
+ * @param {string} name the class @param {string} label @param {HTMLElement} problem @param {() => Promise<unknown>} act
+ */
+export function taskButton(name, label, problem, act) {
+  const button = h("button", name, label);
+  button.onclick = async () => {
+    if (button.ariaBusy) return;
+    button.ariaBusy = "true";
+    write(problem, "");
+    await act().catch((error) => write(problem, sentence(error)));
+    button.ariaBusy = null;
+  };
+  return button;
+}
+
+/** @param {Child} picture @param {string} title @param {string} text @param {(problem: HTMLElement) => Child[]} actions */
+function drawGate(picture, title, text, actions) {
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const words = [h("h1", {}, title), h("p", {}, text), h("div", "actions", ...actions(problem)), problem];
+  return h("div", picture ? "gate" : "placard gate", picture && h("div", "screen", picture), ...words);
+}
+
+/** @param {string} id @returns {Promise<Opening | HTMLElement>} */
+export async function openLevel(id) {
+  const preview = await getPreview(id);
+  const begin = () => startRun({ level: id, ...PERSON });
+  const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
+  if (!Object.keys(preview.pictures).length)
+    return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
+  // Each run has its own secret shuffle, so the preview's pieces are not the ones to play with.
+  return drawGate(drawPreview(preview), preview.title, "Every game has a shuffle of its own.", (problem) => [
+    taskButton("primary large", "Shuffle and play", problem, async () => location.replace(`/play/${await begin()}`)),
+  ]);
+}
+
+/** @param {string} run @returns {Promise<Opening | undefined>} nothing, for a run that is not this browser's to play */
+export async function openOwn(run) {
+  if (!ownerToken(run)) return undefined;
+  const events = await getJournal(run);
+  const { agent, level, scene, fork } = /** @type {EventOf<"run_started">} */ (events[0]);
+  if (!isExternal(agent)) return undefined;
+  const inherited = fork?.moves.length ?? 0;
+  return {
+    level,
+    scene,
+    pictureUrl: picturesOf(run),
+    parent: fork?.run,
+    inherited,
+    run,
+    events,
+    begin: async () => run,
+  };
+}
+
+/** A run in play has no forks, since one could find the answer for it. @param {RunSummary} run */
+function drawWait(run) {
+  const look = async () => {
+    if ((await getRun(run.id).catch(() => run)).outcome) location.reload();
+    else setTimeout(look, POLL);
+  };
+  look();
+  const watch = linkButton(`/runs/${run.id}`, "Keep watching");
+  const why = "A run can be taken over only once it has ended, so that nobody can find the answer for it.";
+  if (!ownerToken(run.id)) {
+    const text = `${why} Only its owner can stop it. This page opens the board as soon as it ends.`;
+    return drawGate(null, "This run is still in play", text, () => [
+      watch,
+      linkButton(playUrl(run.level), "Play the level from its start"),
+    ]);
+  }
+  const text = `${playerName(run)} is still playing ${run.title}. ${why} Its journal is kept.`;
+  return drawGate(null, "Stop this run and take over?", text, (problem) => [
+    taskButton("danger", "Stop it and take over", problem, () => stopRun(run.id)),
+    watch,
+  ]);
+}
+
+/**
+ * @param {string} parent
+ * @param {string | null} asked an event's number, or `fatal`
+ * @param {string | null} named the branch
+ * @returns {Promise<Opening | HTMLElement>}
+ */
+export async function openFork(parent, asked, named) {
+  const run = await getRun(encodeURIComponent(parent));
+  if (!run.outcome) return drawWait(run);
+  const events = await getJournal(run.id);
+  const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
+  if (!events[at - 1])
+    throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
+  const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (events[0]));
+  for (const event of events.slice(1, at)) timeline.add(event);
+  const branch = named ?? (asked === "fatal" ? LEAD : events[at - 1].branch);
+  const frame = timeline.branches.get(branch)?.frames.at(-1);
+  if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
+  const { level, fork } = timeline.start;
+  if (frame.solved) {
+    return drawGate(
+      null,
+      "That board is already solved",
+      "Take over at an earlier move, or try it all yourself.",
+      () => [
+        linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
+        linkButton(`/runs/${run.id}#e${at}`, "Back to the run"),
+      ],
+    );
+  }
+  // An explorer's own moves follow those that the lead had made when it was sent.
+  const sent = events.findIndex((event) => event.type === "branch_started" && event.branch === branch);
+  const revision = events.slice(0, Math.max(0, sent)).filter(changesLead).length;
+  const inherited = (fork?.moves.length ?? 0) + movesAt(timeline.lead.revisions[revision]) + movesAt(frame);
+  const request = { at, branch, ...PERSON };
+  const begin = () => forkRun(run.id, request);
+  return { level, scene: frame.scene, pictureUrl: picturesOf(run.id), parent: run.id, inherited, begin };
+}
+
+/** @param {RunEvent} event */
+const changesLead = ({ type, branch }) => branch === LEAD && (type === "moved" || type === "rewound");

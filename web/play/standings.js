@@ -1,0 +1,157 @@
+/** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
+
+import { getJournal, getLevels, getPar, getReview, getRun, request, startRun } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { familyOf, freshId, presetOf } from "../levels/ids.js";
+import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
+import { linkButton, playUrl, taskButton } from "./openings.js";
+
+const MOST_RIVALS = 3;
+const POLL = 500;
+
+/** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
+const findRuns = (filter) => request(`/runs?${new URLSearchParams({ ...filter, limit: "200" })}`);
+
+/** @param {RunSummary} run @param {string} role @returns {Promise<Standing>} */
+async function standingOf(run, role) {
+  const start = run.parent ? /** @type {EventOf<"run_started">} */ ((await getJournal(run.id))[0]) : null;
+  const inherited = start?.fork?.moves.length ?? 0;
+  const note = [role, MODES[run.mode].title, run.outcome ? OUTCOMES[run.outcome] : "In play"]
+    .filter(Boolean)
+    .join(" · ");
+  const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
+  return { kind: "agent", name: playerName(run), note, moves, inherited, solved, href: `/runs/${run.id}` };
+}
+
+/**
+ * The run taken over, or else each agent's best in each mode; and any that were handed this game.
+ * @param {EventOf<"run_started">} start
+ */
+async function findRivals({ run, level, fork }) {
+  const byAgent = (/** @type {RunSummary} */ { agent }) => !isExternal(agent);
+  const heirs = (await findRuns({ parent: run })).filter(byAgent).slice(0, MOST_RIVALS);
+  const handed = heirs.map((heir) => standingOf(heir, "Took over from you"));
+  // An imported fork may name a parent that is not here.
+  const parent = fork && (await getRun(fork.run).catch(() => null));
+  if (parent && byAgent(parent)) return Promise.all([standingOf(parent, "The run you took over"), ...handed]);
+  const score = (/** @type {RunSummary} */ one) => (one.outcome === "solved" ? one.moves : Number.MAX_SAFE_INTEGER);
+  const who = (/** @type {RunSummary} */ one) => `${playerName(one)} ${one.mode}`;
+  const best = (await findRuns({ level: level.id }))
+    .filter((one) => byAgent(one) && one.outcome && !one.parent)
+    .sort((a, b) => score(a) - score(b))
+    .filter((one, i, all) => all.findIndex((other) => who(other) === who(one)) === i);
+  return Promise.all([...best.slice(0, MOST_RIVALS).map((one) => standingOf(one, "")), ...handed]);
+}
+
+/** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
+async function findPars({ run, level, fork }) {
+  const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
+  /** @type {Standing[]} */
+  const pars = moves ? [{ kind: "par", name: "Par", note: "The fewest moves possible", moves, solved: true }] : [];
+  const inherited = fork?.moves.length;
+  const rest = inherited && (await getReview(run)).card.par;
+  if (!inherited || !rest || inherited + rest === moves) return pars;
+  const note = "The fewest possible after the moves you inherited";
+  return [
+    ...pars,
+    { kind: "par", name: "Par from your start", note, moves: inherited + rest, inherited, solved: true },
+  ];
+}
+
+/** @param {Standing} standing @param {number} longest */
+function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, longest) {
+  const bars = [inherited, moves - inherited].map((length) => {
+    const bar = h("i");
+    bar.style.width = `${(100 * length) / longest}%`;
+    return bar;
+  });
+  const split = inherited ? `${figure(inherited)} inherited + ${figure(moves - inherited)}` : "";
+  return h(
+    "li",
+    solved ? kind : `${kind} unsolved`,
+    href ? h("a", { href }, name) : h("b", {}, name),
+    h("strong", {}, solved ? count(moves, "move") : `Unsolved at ${figure(moves)}`),
+    h("span", { class: "bar", "aria-hidden": "true" }, ...bars),
+    h("small", {}, note),
+    h("small", {}, split),
+  );
+}
+
+/** @param {Standing} you @param {Standing[]} others */
+function verdict(you, others) {
+  if (!you.solved) return "";
+  const [par, rival] = [others.findLast(({ kind }) => kind === "par"), others.find(({ kind }) => kind === "agent")];
+  const over = par && you.moves - par.moves;
+  const onPar = par ? `${over ? `${count(over, "move")} over` : "Right on"} ${par.name.toLowerCase()}.` : "";
+  if (!rival) return onPar;
+  const lead = rival.moves - you.moves;
+  if (!rival.solved) return `${onPar} You solved what the agent did not.`;
+  return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} the agent.`;
+}
+
+/** The built-in level after this one, or another fresh one of the same kind. @param {string} id */
+async function nextLevel(id) {
+  const [family, preset] = [familyOf(id), presetOf(id)];
+  if (preset) return freshId(family, preset);
+  const ids = (await getLevels()).filter((level) => level.family === family).map((level) => level.id);
+  return ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined;
+}
+
+/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {number} rewinds @param {Child} handOver */
+export function drawStandings(start, { outcome, moves }, rewinds, handOver) {
+  const { run, level, fork } = start;
+  const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
+  const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
+  /** @type {Standing} */
+  const you = { kind: "you", name: "You", note, moves: inherited + moves, inherited, solved };
+  const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
+  const [waiting, problem] = [h("p", "hint"), h("p", { class: "alert bad", role: "alert" })];
+  /** @type {{rivals?: Standing[], pars?: Standing[]}} */
+  const found = {};
+  const draw = () => {
+    const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
+    const longest = Math.max(1, ...all.map((one) => one.moves));
+    fill(list, ...all.map((one) => drawStanding(one, longest)));
+    write(summary, verdict(you, all).trim());
+    write(waiting, found.pars ? (found.pars.length ? "" : "No par is known for this level.") : "Looking for the par…");
+    invite.hidden = found.rivals?.length !== 0;
+  };
+  /** @param {keyof typeof found} part @param {Promise<Standing[]>} search */
+  const learn = async (part, search) => {
+    found[part] = await search.catch((error) => {
+      write(problem, sentence(error));
+      return [];
+    });
+    draw();
+  };
+  const invite = taskButton("", "Let the planner try", problem, async () => {
+    const rival = await startRun({ level: level.id, agent: "planner" });
+    write(waiting, "The planner is playing…");
+    while (!(await getRun(rival)).outcome) await new Promise((wake) => setTimeout(wake, POLL));
+    await learn("rivals", findRivals(start));
+  });
+
+  const again = fork
+    ? `/play?${new URLSearchParams({ from: fork.run, at: String(fork.seq), branch: fork.branch })}`
+    : playUrl(level.id);
+  const actions = h(
+    "div",
+    "actions",
+    !solved && linkButton(`/play?from=${run}`, "Play on from here", true),
+    linkButton(`/runs/${run}`, "Review my game"),
+    linkButton(again, "Play again"),
+    !solved && handOver,
+  );
+  nextLevel(level.id)
+    .catch(() => undefined)
+    .then((id) =>
+      actions[solved ? "prepend" : "append"](
+        id ? linkButton(playUrl(id), "Next level", solved) : linkButton("/", "More levels", solved),
+      ),
+    );
+  draw();
+  learn("rivals", findRivals(start));
+  learn("pars", findPars(start));
+  const title = h("h2", { tabindex: -1 }, "Your result");
+  return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };
+}
