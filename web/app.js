@@ -1,7 +1,7 @@
 /** Dresses the masthead and loads the screen that the address names. Each screen is a page load of its own. */
 
 import { fill, h, placard } from "./dom.js";
-import { icon, pixels } from "./marks.js";
+import { dressMasthead } from "./masthead.js";
 import { sentence } from "./words.js";
 
 /** @typedef {{STYLES: string[], show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
@@ -26,23 +26,7 @@ const wear = (name) =>
     document.head.append(h("link", { rel: "stylesheet", href: `/static/styles/${name}.css`, onload, onerror }));
   });
 
-function themeButton() {
-  const { dataset } = document.documentElement;
-  dataset.theme = localStorage.getItem("arcade.theme") ?? "";
-  const onclick = () => {
-    const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = dark ? "light" : "dark";
-    localStorage.setItem("arcade.theme", dataset.theme);
-  };
-  return h("button", { class: "quiet", "aria-label": "Switch between light and dark", onclick }, icon("theme"));
-}
-
-document.querySelector(".wordmark")?.append(pixels("Agent Arcade"));
-document.querySelector(".masthead")?.append(themeButton());
-for (const link of document.querySelectorAll("nav a")) {
-  if (link.getAttribute("href") === location.pathname) link.setAttribute("aria-current", "page");
-}
-
+dressMasthead();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 try {
   for (const [pattern, load] of SCREENS) {

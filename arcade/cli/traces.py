@@ -21,22 +21,28 @@ RunOrFile = Annotated[str, typer.Argument(metavar="RUN or FILE", help="A run's i
 
 def export(
     run: RunArgument,
-    form: Annotated[Literal["jsonl", "atif"], typer.Option("--format")] = "jsonl",
+    form: Annotated[Literal["jsonl", "atif", "html"], typer.Option("--format")] = "jsonl",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file, in place of standard output. For ATIF, or a folder.")
+        Path | None,
+        typer.Option("--output", "-o", help="A file or folder. Without it, JSON Lines go to standard output."),
     ] = None,
 ) -> None:
-    """Write a run as JSON Lines, an event a line with its pictures, or as ATIF files."""
+    """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
+    from arcade.review.desk import Desk
+    from arcade.review.sharing import shareable
     from arcade.traces.atif import atif_files
 
-    trace = stored_trace(run)
     if form == "jsonl" and output is None:
-        sys.stdout.buffer.write(trace.as_file())
+        sys.stdout.buffer.write(stored_trace(run).as_file())
         return
-    if form == "atif" and (output is None or output.is_dir() or not output.suffix):
-        output = (output or Path()) / f"{trace.started.run}.json"
-    assert output is not None
-    files = atif_files(trace, output.name) if form == "atif" else {output.name: trace.as_file()}
+    if output is None or output.is_dir() or (form == "atif" and not output.suffix):
+        output = (output or Path()) / f"{run}.{'json' if form == 'atif' else form}"
+    if form == "atif":
+        files = atif_files(stored_trace(run), output.name)
+    elif form == "html":
+        files = {output.name: ask_store(lambda store: shareable(store, Desk(store), run))}
+    else:
+        files = {output.name: stored_trace(run).as_file()}
     try:
         for name, content in files.items():
             (output.parent / name).parent.mkdir(parents=True, exist_ok=True)
@@ -45,6 +51,8 @@ def export(
         raise BadInput(f"Cannot write {error.filename}: {error.strerror}.") from None
     if form == "atif":
         err.print(plain(f"Wrote {output}, and {count(len(files) - 1, 'file')} that it links to."), soft_wrap=True)
+    elif form == "html":
+        err.print(plain(f"Wrote {output}. Open it in a browser: it needs no network."), soft_wrap=True)
 
 
 def verify(source: RunOrFile, as_json: AsJson = False) -> None:

@@ -8,7 +8,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http import catalog, levels, pages, runs, traces
+from arcade.http import catalog, guesses, levels, pages, races, runs, teaching, traces
 from arcade.http.guard import Guard
 from arcade.http.problems import problem
 from arcade.http.state import Endpoints
@@ -19,7 +19,7 @@ MAX_BODY_BYTES = 64_000
 
 def create_app(house: House, *, hosts: Collection[str], endpoints: Endpoints) -> ASGIApp:
     app = Litestar(
-        [*catalog.ROUTES, *levels.ROUTES, *runs.ROUTES, *traces.ROUTES, *pages.ROUTES],
+        [route for part in (catalog, levels, runs, races, traces, guesses, teaching, pages) for route in part.ROUTES],
         dependencies={
             "house": Provide(lambda: house, sync_to_thread=False),
             "endpoints": Provide(lambda: endpoints, sync_to_thread=False),

@@ -8,11 +8,18 @@ from litestar import Request, Response, get, post
 from arcade.http.uploads import uploaded_file
 from arcade.journal.store import RunSummary
 from arcade.review.report import Review
+from arcade.review.sharing import shareable
 from arcade.runs.house import House
 from arcade.traces.exporting import atif_archive, trace_schema
 from arcade.traces.importing import import_trace, read_verified
-from arcade.traces.trace import MAX_TRACE_BYTES, load_trace
+from arcade.traces.trace import MAX_TRACE_BYTES, Trace, load_trace
 from arcade.traces.verify import Verdict, verdict_on
+
+FILE_TYPES = {
+    "jsonl": ("application/x-ndjson", "jsonl"),
+    "atif": ("application/zip", "zip"),
+    "html": ("text/html", "html"),
+}
 
 
 @get("/api/runs/{run_id:str}/review", summary="Grade a finished run")
@@ -26,14 +33,19 @@ async def verify_run(run_id: str, house: House) -> Verdict:
     return await house.workers.run(verdict_on, await load_trace(house.store, run_id))
 
 
-@get("/api/runs/{run_id:str}/export", summary="Download a run as JSON Lines, or as a ZIP archive of ATIF files")
-async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif"] = "jsonl") -> Response[bytes]:
-    trace = await load_trace(house.store, run_id)
-    if format == "atif":
-        data, media_type, suffix = await asyncio.to_thread(atif_archive, trace), "application/zip", "zip"
+@get(
+    "/api/runs/{run_id:str}/export",
+    summary="Download a run",
+    description="As JSON Lines, as a ZIP archive of ATIF files, or, once it has ended, as a page that replays offline.",
+)
+async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif", "html"] = "jsonl") -> Response[bytes]:
+    if format == "html":
+        data = await shareable(house.store, house.desk, run_id)
     else:
-        data, media_type, suffix = await asyncio.to_thread(trace.as_file), "application/x-ndjson", "jsonl"
-    saved_as = f'attachment; filename="{trace.started.run}.{suffix}"'
+        write = atif_archive if format == "atif" else Trace.as_file
+        data = await asyncio.to_thread(write, await load_trace(house.store, run_id))
+    media_type, suffix = FILE_TYPES[format]
+    saved_as = f'attachment; filename="{run_id}.{suffix}"'
     return Response(data, media_type=media_type, headers={"Content-Disposition": saved_as})
 
 

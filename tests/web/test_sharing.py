@@ -1,0 +1,75 @@
+"""A run as one file."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, in_order
+from tests.support.service import arcade
+from tests.support.stories import act, turn
+from tests.web.visitor import button, expect_accessible, expect_result, finished_run
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = '</script></title><!--<img class="injected" src=x>$run'
+
+
+async def open_offline(page, file):
+    """Open the file at its end, and return the list of what it asks the network for."""
+    asked = []
+    await page.route("http*://**", lambda route: asked.append(route.request.url))
+    await page.goto(file.as_uri())
+    await button(page, "Skip to the end").click()
+    return asked
+
+
+async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(page, service, tmp_path):
+    run, _ = finished_run(service, "jigsaw/suit-up")
+    await page.goto(f"/runs/{run}")
+    await button(page, "Export").click()
+    async with page.expect_download() as download:
+        await page.get_by_role("link", name="Replay (HTML)").click()
+    await (await download.value).save_as(file := tmp_path / "replay.html")
+
+    asked = await open_offline(page, file)
+    await expect_result(page, "Solved")
+    assert (await page.locator(".stage image").first.get_attribute("href")).startswith("data:image/")
+    await expect(page.locator("main")).to_contain_text(service.http.get(f"/api/runs/{run}/review").json()["summary"])
+    await expect_accessible(page)
+    assert await page.locator("a[href^='/']").count() == 0
+    assert asked == []
+
+
+async def test_markup_stays_text_in_the_file_and_its_policy_runs_no_other_script(page, service, tmp_path, complaints):
+    level = f"#######\n#@ $ .#\n#     #\n#######\nTitle: {MARKUP}\n"
+    (level_id,) = service.http.post("/api/levels?name=one.sok", content=level).json()["ids"]
+    script = in_order(
+        turn(("publish", {"observation": "", "plan": MARKUP}), ("run_helper", {"code": f"print({MARKUP!r})"})),
+        turn(act("drru"), ("give_up", {"reason": MARKUP})),
+    )
+    with FakeProvider(script) as server:
+        agent = {"agent": f"anthropic:{MODEL_IDS['anthropic']}", "base_url": server.base_url("anthropic")}
+        run = service.start_run(level_id, CANARY_KEY, **agent)["id"]
+        assert service.events(run)[-1]["outcome"] == "gave_up"
+    done = arcade(service.data, "export", run, "--format", "html", "-o", tmp_path)
+    assert done.returncode == 0, done.stderr
+    file = tmp_path / f"{run}.html"
+    assert CANARY_KEY not in file.read_text()
+
+    await open_offline(page, file)
+    await expect(page.locator("h1")).to_have_text(MARKUP)
+    assert await page.title() == f"{MARKUP} · Agent Arcade"
+    await expect(page.locator(".entry.checkpoint")).to_contain_text(MARKUP)
+    await expect(page.locator(".entry.helper_started pre").last).to_have_text(MARKUP)
+    assert await page.locator(".injected").count() == 0
+
+    async with page.expect_console_message():
+        await page.evaluate("document.body.insertAdjacentHTML('beforeend', `<svg onload='document.title = 1'>`)")
+        await page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: '1'}))")
+    assert all("Content Security Policy" in complaint for complaint in complaints)
+    assert await page.title() != "1"
+    complaints.clear()
+
+
+async def test_a_run_in_play_has_no_such_file(service):
+    run = service.start_run("maze/front-door", agent="external")["id"]
+    assert service.http.get(f"/api/runs/{run}/export?format=html").status_code == 409

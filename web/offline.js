@@ -1,0 +1,21 @@
+/** The script of an exported replay: the run screen, with the events, pictures and review that the file carries. */
+
+import { fill } from "./dom.js";
+import { dressMasthead } from "./masthead.js";
+import { attend } from "./run/address.js";
+import { Playback } from "./run/playback.js";
+import { Timeline } from "./run/timeline.js";
+import { drawRun } from "./run/view.js";
+
+/** @type {{events: RunEvent[], pictures: Record<string, string>, review: Review, imported: boolean}} */
+const { events, pictures, review, imported } = JSON.parse(document.getElementById("run")?.textContent ?? "");
+const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (events[0]));
+for (const event of events.slice(1)) timeline.add(event);
+const playback = new Playback(timeline, false);
+
+dressMasthead();
+attend(playback);
+fill(
+  /** @type {HTMLElement} */ (document.querySelector("main")),
+  drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: async () => review, imported }),
+);
