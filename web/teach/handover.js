@@ -1,11 +1,20 @@
 /** The other half of the lesson: the class predicts the planner's moves, and then plays. */
 
-import { startRun } from "../api.js";
+import { getRun, startRun } from "../api.js";
 import { h, write } from "../dom.js";
 import { sentence } from "../words.js";
 
 /** Small enough to think through aloud, and its obvious first push loses. */
-const QUIZ_LEVEL = "sokoban/wrong-way-first";
+const QUIZ_LEVEL = "sokoban/after-you";
+const POLL_MS = 200;
+
+/** A run that is still in play would be presented live, and give its moves away. */
+async function finishedRun() {
+  // Alone, the planner needs no sandbox and makes no detours.
+  const id = await startRun({ level: QUIZ_LEVEL, agent: "planner", mode: "solo" });
+  while (!(await getRun(id)).outcome) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  return id;
+}
 
 /** @param {string} level the one on show */
 export function drawHandover(level) {
@@ -19,8 +28,7 @@ export function drawHandover(level) {
     ask.disabled = true;
     write(problem, "");
     try {
-      // Alone, the planner needs no sandbox and makes no detours.
-      location.assign(`/runs/${await startRun({ level: QUIZ_LEVEL, agent: "planner", mode: "solo" })}/present`);
+      location.assign(`/runs/${await finishedRun()}/present`);
     } catch (error) {
       write(problem, sentence(error));
     }
