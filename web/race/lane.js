@@ -8,7 +8,7 @@ import { drawMeter } from "../run/meter.js";
 import { drawStage } from "../run/stage.js";
 import { activity } from "../run/telling.js";
 import { latest, movesAt, poseAt } from "../run/timeline.js";
-import { branchName, count, duration, LEAD, MODES, playerName } from "../words.js";
+import { branchName, count, duration, isModel, LEAD, MODES, playerName } from "../words.js";
 import { drawBib, entrantName } from "./bib.js";
 import { placeOf } from "./standings.js";
 
@@ -24,7 +24,18 @@ const reportAt = ({ report }, cursor) => (report && report.time <= cursor ? repo
 function drawScout(timeline, branch, pictureUrl) {
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${branchName(branch.id)}’s board`);
   const state = h("span");
-  const element = h("li", tint(branch.id), h("div", "screen", board.element), h("p", {}, badge(branch.id), state));
+  const figures = h(
+    "p",
+    { title: "Its moves so far. A tick marks a plan that solves the board." },
+    badge(branch.id),
+    state,
+  );
+  const element = h(
+    "li",
+    { class: tint(branch.id), title: branch.question },
+    h("div", "screen", board.element),
+    figures,
+  );
   let shown = "";
   /** @param {number} cursor @param {boolean} gliding */
   const show = (cursor, gliding) => {
@@ -44,7 +55,7 @@ function drawScout(timeline, branch, pictureUrl) {
 /** @param {import("./course.js").Lane} lane @param {import("./course.js").Lane[]} lanes */
 export function drawLane(lane, lanes) {
   const { timeline, number } = lane;
-  const { run, mode } = timeline.start;
+  const { run, agent, mode } = timeline.start;
   const pictureUrl = picturesOf(run);
   const [stage, meter] = [drawStage(timeline, pictureUrl, () => {}), drawMeter(timeline)];
   const [place, doing, clock, list] = [h("span", "place"), h("p", "doing"), h("b"), h("ul")];
@@ -53,11 +64,14 @@ export function drawLane(lane, lanes) {
     "hint",
     ["team", "explorers"].includes(mode) ? "No explorer sent" : "No explorers in this mode",
   );
-  const name = h("h2", {}, h("a", { href: `/runs/${run}` }, `${MODES[mode].title} mode`));
+  // Only its mode tells one planner from another.
+  const names = [playerName(timeline.start), `${MODES[mode].title} mode`];
+  const [title, subtitle] = isModel(agent) ? names : names.toReversed();
+  const name = h("h2", {}, h("a", { href: `/runs/${run}`, title }, title));
   const element = h(
     "section",
     { class: `lane lane-${number}`, "aria-label": entrantName(number) },
-    h("header", {}, drawBib(number), h("div", {}, name, h("small", {}, playerName(timeline.start))), place),
+    h("header", {}, drawBib(number), h("div", {}, name, h("small", {}, subtitle)), place),
     stage.element,
     h("div", "scouts", list, vacant),
     h("footer", {}, doing, meter.element, h("p", "clock", clock, h("small", {}, "real time"))),

@@ -54,7 +54,12 @@ function drawRow(lane, lanes) {
     figure(beats.filter(({ event }) => event.type === "helper_started").length),
     h("a", { href: `/runs/${start.run}`, "aria-label": `Open the run of ${name}` }, "Open"),
   ];
-  return h("tr", {}, h("th", { scope: "row" }, drawBib(lane.number), name), ...cells.map((cell) => h("td", {}, cell)));
+  return h(
+    "tr",
+    {},
+    h("th", { scope: "row" }, h("div", {}, drawBib(lane.number), name)),
+    ...cells.map((cell) => h("td", {}, cell)),
+  );
 }
 
 /** @param {Lane[]} lanes */

@@ -11,6 +11,9 @@ import { accountName, checkKey, guessProvider } from "./providers.js";
 
 /** One long word. No level file is, and a key must not be uploaded as one. */
 const KEY_LIKE = /^(sk-\S+|[\w.-]{24,})$/;
+const TERMS =
+  "Anthropic, OpenAI or OpenRouter. The arcade passes it only to its provider and never stores it. " +
+  "You see the cap before anything is spent.";
 
 /** @param {Limits} limits @param {Level} level @param {() => void} openPicker */
 export function drawCoinSlot(limits, level, openPicker) {
@@ -27,7 +30,6 @@ export function drawCoinSlot(limits, level, openPicker) {
   );
   const ticket = h("div", "ticket");
   const element = h("div", "coin-slot panel", slot, ticket, progress, problem);
-  const idle = "Anthropic, OpenAI or OpenRouter. It stays in this tab, and you see the cap before anything is spent.";
   let attempt = 0;
 
   /** @param {Account} account @param {Model} model */
@@ -51,12 +53,12 @@ export function drawCoinSlot(limits, level, openPicker) {
   const show = () => {
     const [account] = accounts();
     [slot.hidden, ticket.hidden] = [!!account, !account];
-    if (!account) return write(progress, idle);
+    if (!account) return write(progress, TERMS);
     const model = account.catalog.models.find(({ id }) => id === account.catalog.default);
     const forget = () => {
       forgetAccount(account.provider);
       show();
-      element.querySelector(/** @type {"input"} */ (slot.hidden ? ".ticket button" : "input"))?.focus();
+      (slot.hidden ? ticket.querySelector("button") : input)?.focus();
     };
     fill(
       ticket,
@@ -75,6 +77,7 @@ export function drawCoinSlot(limits, level, openPicker) {
   /** A key is sent unasked only where its prefix leaves no doubt. @param {string} key */
   const take = async (key) => {
     const [guess, mine] = [guessProvider(key), ++attempt];
+    [slot.hidden, ticket.hidden] = [false, true];
     write(problem, "");
     try {
       if (guess?.sure) {

@@ -1,0 +1,108 @@
+"""Races, as someone who watches one meets them. The models are scripts on loopback."""
+
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
+from tests.web.visitor import PROVIDER_TITLES, button, expect_accessible, menu
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+OTHER_KEY = "sk-the-second-entrants-own-key"
+MARKUP = '<img src="x" class="injected">'
+
+
+@contextmanager
+def streams_of(page):
+    opened = []
+
+    def note(request):
+        if request.resource_type == "eventsource":
+            opened.append(request.url)
+
+    page.on("request", note)
+    yield opened
+    page.remove_listener("request", note)
+
+
+async def add_key(page, server, provider, key):
+    await button(page, "Add a key").click()
+    await page.get_by_label("API key").fill(key)
+    await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
+    await page.get_by_label("Base URL").fill(server.base_url(provider))
+    await button(page, "Check the key").click()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+async def test_one_click_races_the_planner_and_the_link_replays_it_with_no_connection(page, service):
+    await page.goto("/race?level=sokoban/round-the-back")
+    await expect(page.locator(".total")).to_have_text("No models, nothing to pay.")
+    await button(page, "Start the race").click()
+    await expect(page.locator(".standings h2")).to_have_text("Results")
+    link = page.url
+    runs = service.http.get(link.replace("/races/", "/api/races/")).json()["entrants"]
+    assert [run["mode"] for run in runs] == ["team", "helpers", "solo"]
+
+    await page.goto("/runs")
+    with streams_of(page) as streams:
+        await page.get_by_role("link", name="In a race").first.click()
+        await page.wait_for_url(link)
+        await button(page, "Skip to the end").click()
+        await expect(page.locator(".lane .result h2")).to_have_text(["Solved"] * 3)
+    assert streams == []
+    await expect(page.locator(".scouts .adopted")).to_have_count(1)
+    await expect(page.locator(".standings")).to_contain_text("do not compare models")
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await expect_accessible(page)
+    await page.keyboard.press("Home")
+    await expect(page.locator(".lane .tally")).to_have_text(["0 moves"] * 3)
+    await expect(page.locator(".lane .place")).to_have_text([""] * 3)
+
+
+async def test_models_race_live_under_a_total_cap_and_are_placed_by_moves_until_all_are_stopped(page):
+    go_on = threading.Event()
+    roundabout = in_order(call("act", moves="rlrr"))
+    straight = in_order(
+        call("publish", observation=MARKUP, plan=MARKUP),
+        Answer(calls=[Call("act", {"moves": "rr"})], until=go_on),
+    )
+    never = Answer(until=threading.Event())
+    with (
+        FakeProvider(roundabout) as first,
+        FakeProvider(
+            lambda request: straight(request) if "explore" in request.tools else never, key=OTHER_KEY
+        ) as second,
+        streams_of(page) as streams,
+    ):
+        await page.goto("/race?level=maze/front-door")
+        await add_key(page, first, "anthropic", CANARY_KEY)
+        await add_key(page, second, "openai", OTHER_KEY)
+        await menu(page, "Mode").nth(1).select_option("team")
+        await menu(page, "Agent").nth(2).select_option("openai")
+        await page.get_by_label("Dollars", exact=True).fill("0.5")
+        await expect(page.locator(".total")).to_have_text("Total cap: $1.50 for 3 models.")
+        await expect_accessible(page)
+        await button(page, "Start the race").click()
+
+        places = page.locator(".lane .place")
+        await expect(places).to_have_text(["1st so far", "", ""])
+        await expect(page.locator(".lane .subtitle").nth(1)).to_have_text(MARKUP)
+        await expect(page.locator(".lane .reading")).to_contain_text(["of $0.50"] * 3)
+        assert len(streams) == 1
+        await expect_accessible(page)
+
+        # From here on a proxy holds the stream.
+        await page.route("**/api/races/*/events*", lambda _route: None)
+        await page.reload()
+        await expect(places).to_have_text(["1st so far", "", ""])
+        go_on.set()
+        await expect(places).to_have_text(["2nd so far", "1st so far", ""])
+        await button(page, "Stop all").click()
+        await expect(page.locator(".lane .result h2")).to_have_text(["Solved", "Solved", "Stopped"])
+    await expect(places).to_have_text(["2nd", "1st", ""])
+    await expect(page.locator(".standings tbody .bib")).to_have_text(["B", "A", "C"])
+    await expect(page.locator(".standings tbody tr").last).to_contain_text("estimated")
+    assert first.rejections == second.rejections == []
