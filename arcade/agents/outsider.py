@@ -45,8 +45,9 @@ class OutsiderToolbox(Toolbox):
     async def _open_branch(self, question: str) -> ToolResult:
         if len(self._branches) > (cap := self.stage.limits.max_explorers):
             raise BadCall(f"This run has opened all of its {count(cap, 'snapshot')}. Rewind one to use it again.")
-        self.branch = self.branch.snapshot(f"explorer-{len(self._branches)}", question)
-        return await self.show(f"Opened {self.branch.name}. Name it as the branch of a call to play there.")
+        name = f"explorer-{len(self._branches)}"
+        self.branch = self._branches[name] = self.branch.snapshot(name, question)
+        return await self.show(f"Opened {name}. Name it as the branch of a call to play there.")
 
     async def _adopt(self, name: str) -> ToolResult:
         if name == LEAD or name not in self._branches:
