@@ -5,7 +5,7 @@ import { drawPreview } from "../boards/board.js";
 import { h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { movesAt, Timeline } from "../run/timeline.js";
-import { isExternal, LEAD, playerName, sentence } from "../words.js";
+import { isExternal, LEAD, sentence } from "../words.js";
 
 const PERSON = { agent: "external" };
 /** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
@@ -89,7 +89,7 @@ function drawWait(run) {
       linkButton(playUrl(run.level), "Play the level from its start"),
     ]);
   }
-  const text = `${playerName(run)} is still playing ${run.title}. ${why} Its journal is kept.`;
+  const text = `Your run of ${run.title} is still in play. ${why} Its journal is kept.`;
   return drawGate(null, "Stop this run and take over?", text, (problem) => [
     taskButton("danger", "Stop it and take over", problem, () => stopRun(run.id)),
     watch,
