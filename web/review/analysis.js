@@ -39,7 +39,7 @@ export function drawAnalysis(playback, review) {
     const line = lineOf(focus);
     const played = begun(line.moves, cursor);
     graph.show(line, played);
-    if (open) moves.show(line, played);
+    if (open && !playback.rushing) moves.show(line, played);
     if (open) costs?.show(cursor);
     const [move, { frames }] = [line.moves[played - 1], timeline.branch(focus)];
     // After a rewind, the board is no longer the one that the move left.

@@ -70,5 +70,5 @@ export function drawWorst({ moves }, metric) {
   const meaning = worst.grade === "fatal" ? "was fatal" : judgement(worst, metric)[1];
   const mark = drawGrade(worst, metric);
   mark.ariaHidden = "true";
-  return linkTo(worst.seq, { class: "to-move worst" }, mark, `Move ${figure(worst.number)} ${meaning}`);
+  return linkTo(worst.seq, { class: "to-move worst" }, mark, h("u", {}, `Move ${figure(worst.number)} ${meaning}`));
 }

@@ -5,7 +5,7 @@ import { linkTo } from "../run/address.js";
 import { branchName, figure, LEAD } from "../words.js";
 import { drawGrade, isMistake, judgement, spell, standing } from "./grades.js";
 
-const PAGE = 80;
+const PAGE = 60;
 
 /** @param {GradedMove} move @param {Metric} metric */
 function drawMove(move, metric) {

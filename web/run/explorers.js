@@ -51,15 +51,15 @@ function drawCard(timeline, branch, pictureUrl, choose) {
   const card = h(
     "div",
     `explorer ${tint(branch.id)}`,
-    h("div", "screen", board.element),
+    h("div", "screen", h("div", "holder", board.element), tag),
     h(
       "div",
       "about",
-      h("h3", {}, badge(branch.id), button, tag),
+      h("h3", {}, badge(branch.id), button),
       h("div", "question", h("p", {}, branch.question), answer),
       state,
-      finding,
     ),
+    finding,
   );
   const showState = onChange((/** @type {Branch["report"]} */ report) =>
     fill(state, report ? verdict(report.event) : doing),
@@ -135,6 +135,8 @@ export function drawExplorers(playback, pictureUrl, choose) {
 
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
+    lanes.show();
+    if (playback.rushing) return;
     const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
     for (const branch of sent.slice(cards.length)) {
       const card = drawCard(timeline, branch, pictureUrl, choose);
@@ -144,7 +146,6 @@ export function drawExplorers(playback, pictureUrl, choose) {
     while (list.children.length > sent.length) list.lastChild?.remove();
     list.append(...cards.slice(list.children.length, sent.length).map((card) => card.element));
     for (const card of cards.slice(0, sent.length)) card.show(cursor, gliding, focus);
-    lanes.show();
     lead.setAttribute("aria-pressed", String(focus === LEAD));
     const moves = count(movesAt(latest(timeline.lead.frames, cursor) ?? timeline.lead.frames[0]), "move");
     write(tally, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);
@@ -155,6 +156,10 @@ export function drawExplorers(playback, pictureUrl, choose) {
   /** Puts what a review found on each card. @param {typeof findingOn} findings */
   const grade = (findings) => {
     findingOn = findings;
+    element.classList.toggle(
+      "graded",
+      timeline.explorers.some(({ id }) => findings(id)),
+    );
     for (const [index, card] of cards.entries()) fill(card.finding, findingOn(timeline.explorers[index].id));
   };
   return { element, show, grade };

@@ -76,7 +76,8 @@ export function drawLanes(playback) {
   });
   const show = () => {
     redraw(timeline.beats.length);
-    element.style.setProperty("--played", `${(100 * playback.cursor) / timeline.duration}%`);
+    // Not a custom property, which every line of the map would inherit and be styled afresh for.
+    map.style.clipPath = `inset(-4px ${100 - (100 * playback.cursor) / timeline.duration}% -4px -4px)`;
   };
   return { element, show };
 }

@@ -5,6 +5,9 @@ import { begun, latest } from "./timeline.js";
 
 /** Milliseconds behind a live model at which playback starts to hurry. */
 const SLACK = 3000;
+/** A seek across more events than this is a leap. Leaps that come within `REST` milliseconds of each other are a rush. */
+const LEAP = 40;
+const REST = 150;
 
 export class Playback {
   cursor = 0;
@@ -12,6 +15,10 @@ export class Playback {
   playing = true;
   /** The branch on the big board. */
   focus = LEAD;
+  /** Whether the scrubber is being swept too fast for anyone to read. Heavy panels may wait until it is not. */
+  rushing = false;
+  #leapt = false;
+  #resting = 0;
   /** How many events there were when the viewer last kept up with the run. */
   #seen;
   /** Whether to keep up with a live model. Going back in time ends it, and reaching the end resumes it. */
@@ -70,10 +77,20 @@ export class Playback {
 
   /** @param {number} time */
   seek(time, playing = this.playing) {
-    this.cursor = Math.max(0, Math.min(time, this.timeline.duration));
+    const { moments, duration } = this.timeline;
+    const leap = Math.abs(begun(moments, time) - begun(moments, this.cursor)) > LEAP;
+    [this.rushing, this.#leapt] = [leap && this.#leapt, leap];
+    clearTimeout(this.#resting);
+    this.#resting = 0;
+    this.cursor = Math.max(0, Math.min(time, duration));
     this.playing = playing;
     this.#following = this.#chases && this.atEnd;
     this.wake();
+  }
+
+  #rest() {
+    if (this.rushing) this.wake();
+    [this.rushing, this.#leapt] = [false, false];
   }
 
   /** Pauses on an event, with its branch's board unless another is named. @param {Beat} beat */
@@ -116,5 +133,7 @@ export class Playback {
     this.#then = moving ? now : undefined;
     if (moving) this.wake();
     for (const view of this.#views) view();
+    // Counted from here, so that a slow frame does not pass for a rest.
+    if (this.#leapt) this.#resting ||= setTimeout(() => this.#rest(), REST);
   }
 }

@@ -15,8 +15,13 @@ import { latest } from "./timeline.js";
  */
 export function drawPosition(playback, { retry, takeOver }, complain) {
   const { timeline } = playback;
-  const [number, copied] = [h("span"), h("span", { class: "copied", role: "status" })];
-  const link = h("a", { class: "permalink", title: "Copy a link to this moment" }, icon("link"), number);
+  const [number, total, copied] = [h("span"), h("span", "total"), h("span", { class: "copied", role: "status" })];
+  const link = h(
+    "a",
+    { class: "permalink", title: "Copy a link to this moment" },
+    icon("link"),
+    h("span", {}, number, total),
+  );
   link.onclick = async (event) => {
     event.preventDefault();
     playback.seek(playback.cursor, false);
@@ -50,7 +55,8 @@ export function drawPosition(playback, { retry, takeOver }, complain) {
 
   playback.watch(() => {
     showLink(hashOf(playback));
-    write(number, `Event ${figure(playback.beat.event.seq)} of ${figure(timeline.beats.length)}`);
+    write(number, `Event ${figure(playback.beat.event.seq)}`);
+    write(total, ` of ${figure(timeline.beats.length)}`);
     const solved = latest(timeline.branch(playback.focus).frames, playback.cursor)?.solved;
     const obstacle = solved ? "This board is solved." : !timeline.finish && "A run in play cannot be retried.";
     set(again, { disabled: !!obstacle, title: obstacle || "An agent plays on from this board, in a new run" });
