@@ -4,7 +4,7 @@ import { fill, h, onChange, table } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
 import { movesAt } from "../run/timeline.js";
 import { dollars, duration, figure, isModel, MODES, playerName } from "../words.js";
-import { drawBib, MIXED_MODES } from "./bib.js";
+import { drawBib, entrantName, MIXED_MODES } from "./bib.js";
 
 /** @typedef {import("./course.js").Lane} Lane */
 
@@ -43,7 +43,7 @@ function spendCells({ start, ledger, finish }) {
 function drawRow(lane, lanes) {
   const { timeline } = lane;
   const { start, finish, lead, beats } = timeline;
-  const name = `${playerName(start)} · ${MODES[start.mode].title} mode`;
+  const name = h("span", {}, playerName(start), h("small", {}, `${MODES[start.mode].title} mode`));
   const cells = [
     placeOf(lane, lanes) || "–",
     drawOutcome(finish?.event.outcome),
@@ -52,7 +52,7 @@ function drawRow(lane, lanes) {
     ...spendCells(timeline),
     figure(timeline.explorers.length),
     figure(beats.filter(({ event }) => event.type === "helper_started").length),
-    h("a", { href: `/runs/${start.run}`, "aria-label": `Open the run of ${name}` }, "Open"),
+    h("a", { href: `/runs/${start.run}`, "aria-label": `Open the run of ${entrantName(lane.number)}` }, "Open"),
   ];
   return h(
     "tr",
