@@ -18,6 +18,12 @@ RETRY = "Retry from before the fatal move"
 MARKUP = '<img src="x" class="injected">'
 
 
+def use_tools(service, run, *calls):
+    owner = {"Authorization": f"Bearer {run['owner_token']}"}
+    for tool, arguments in calls:
+        assert service.http.post(f"/api/runs/{run['id']}/tools/{tool}", json=arguments, headers=owner).json()["ok"]
+
+
 async def fork(page, name):
     """Click a button that forks the run, and return its request once the new run is open."""
     async with page.expect_request("**/fork") as sent:
@@ -28,14 +34,14 @@ async def fork(page, name):
 
 async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, service):
     run = service.start_run(WAREHOUSE, agent="external")
-    for tool, arguments in (
+    use_tools(
+        service,
+        run,
         ("act", {"moves": "rd"}),
         ("rewind", {"revision": 1}),
         ("open_branch", {"question": MARKUP}),
         ("act", {"moves": "l", "branch": "explorer-1"}),
-    ):
-        owner = {"Authorization": f"Bearer {run['owner_token']}"}
-        assert service.http.post(f"/api/runs/{run['id']}/tools/{tool}", json=arguments, headers=owner).json()["ok"]
+    )
     service.stop(run)
     last = service.events(run["id"])[-1]["seq"]
 
@@ -52,6 +58,23 @@ async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, serv
     await expect(page.locator(".heading a")).to_have_attribute("href", f"/runs/{run['id']}#e{last}")
     await skip_to_result(page, "Solved")
     await expect(page.locator(".target")).to_have_text("Fork: Par 4")
+
+
+async def test_a_fatal_move_that_was_taken_back_is_not_offered_for_retry(page, service):
+    run = service.start_run(WAREHOUSE, agent="external")
+    use_tools(service, run, ("act", {"moves": "rd"}), ("rewind", {"revision": 0}), ("act", {"moves": "drr"}))
+    await page.goto(f"/runs/{run['id']}")
+    await skip_to_result(page, "Solved")
+    await expect(page.locator(".epilogue")).to_contain_text("it was taken back")
+    await expect(button(page, RETRY)).to_have_count(0)
+    await expect(button(page, "Retry from here")).to_be_disabled()
+
+    await page.get_by_role("link", name="Fatal move 2").click()
+    await expect(page.locator(".stage .suggestion")).to_have_count(1)
+    rewound = next(event["seq"] for event in service.events(run["id"]) if event["type"] == "rewound")
+    await page.goto(f"/runs/{run['id']}#e{rewound}")
+    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect(page.locator(".stage .suggestion")).to_have_count(0)
 
 
 async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(page, service, complaints):

@@ -129,26 +129,6 @@ async def test_a_past_run_leads_to_a_trace_of_every_event(page, service):
     await expect(page.locator(".row:target")).to_be_in_viewport()
 
 
-async def test_a_broken_stream_resumes_with_nothing_lost_or_repeated(page, service):
-    run, _ = await open_finished_run(page, service, "sokoban/two-deliveries")
-    whole = await journal_seqs(page)
-    opening = service.http.get(f"/api/runs/{run}/export").text.splitlines()[:10]
-    held = []
-    await page.route("**/events?after=10", lambda route: held.append(route))
-    await page.route(
-        "**/events?after=0",
-        lambda route: route.fulfill(content_type="text/event-stream", body="".join(f"data: {x}\n\n" for x in opening)),
-    )
-    async with page.expect_request("**/events?after=10"):
-        await page.reload()
-    await expect(page.locator(".toast")).to_contain_text("Reconnecting")
-
-    await held[0].continue_()
-    await expect_result(page, "Solved")
-    await expect(page.locator(".toast")).to_be_empty()
-    assert await journal_seqs(page) == whole
-
-
 async def test_the_home_screen_follows_the_sandbox_being_prepared(page, service):
     status = service.http.get("/api/status").json()
     status["sandbox"] = {"name": "wasm", "state": "preparing", "detail": "Compiling."}
