@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import takewhile
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from arcade.errors import BadInput
 from arcade.journal import events as ev
@@ -25,12 +25,19 @@ SECONDS = 4.0
 
 
 class Guess(ev.Record):
-    at: int = Field(ge=1, strict=True)
+    at: int = Field(ge=1)
     """The board is the one just after the event with this `seq`."""
     branch: str | None = Field(default=None, max_length=100)
     """Whose board to take. That event's when left out."""
     moves: str = Field(max_length=2_000, examples=["drr"])
     """Ordinary moves, on a cursor level too. They are played up to the first that counts in the metric."""
+
+    @field_validator("at", mode="before")
+    @classmethod
+    def _an_event(cls, at: object) -> object:
+        if isinstance(at, bool):
+            raise ValueError("it must be an event's seq, from 1")
+        return at
 
 
 class Step(ev.Record):

@@ -3,7 +3,7 @@
 import { fill, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { branchName, count, dragName, figure } from "../words.js";
-import { drawEvent, drawTelling } from "./telling.js";
+import { drawEvent, drawTelling, wordsOf } from "./telling.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
 
@@ -14,6 +14,12 @@ const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** Roughly the work of drawing an entry, where a note is 1. @param {Entry} entry */
 export const weightOf = ({ beats }) => 1 + Math.min(beats.length, MOVES_SHOWN) / 12;
+
+/** @param {Entry} entry @param {boolean} external */
+export function headline({ branch, beats: [{ event }] }, external) {
+  const title = event.type === "moved" ? "Moved" : wordsOf(event, external).split("\n", 1)[0];
+  return `#${event.seq}\t${branchName(branch)} · ${title}`;
+}
 
 /** The arrow keys reach every move, so none is a stop for Tab. @param {number} seq @param {Child[]} children */
 const linkTo = (seq, ...children) => h("a", { href: `#e${seq}`, tabindex: -1 }, ...children);

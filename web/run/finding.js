@@ -61,7 +61,8 @@ function* matchesIn(block, pattern) {
 export function mark(roots, pattern) {
   /** @type {StaticRange[]} */
   const ranges = [];
-  for (const block of pattern ? roots.flatMap((root) => [...root.querySelectorAll("p, pre, dd, .snippet")]) : []) {
+  const blocks = pattern ? roots.flatMap((root) => [...root.querySelectorAll("p, pre, dt, dd, .snippet")]) : [];
+  for (const block of new Set(blocks)) {
     for (const range of matchesIn(block, /** @type {RegExp} */ (pattern))) if (ranges.push(range) > MAX_MARKS) break;
     if (ranges.length > MAX_MARKS) break;
   }

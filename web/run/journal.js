@@ -5,16 +5,16 @@
 
 import { fill, h, onChange, write } from "../dom.js";
 import { branchName, LEAD } from "../words.js";
-import { drawEntry, weightOf } from "./entry.js";
+import { drawEntry, headline, weightOf } from "./entry.js";
 import { firstMatch, mark, reveal } from "./finding.js";
 import { drawSieve } from "./sieve.js";
 import { begun } from "./timeline.js";
 
-/** Entries drawn on each side of the cursor. A long run opens as fast as a short one. */
-const PAGE = 60;
-/** The weight of entries that fills the panel. A long jump draws no more until the cursor has rested. */
-const SCREENFUL = 14;
-const REST = 150;
+/** Entries drawn on each side of the cursor. A long run, of more events than LONG, draws fewer. */
+const [PAGE, LONG_PAGE, LONG] = [60, 24, 600];
+/** The most weight of new entries that one step of scrubbing draws. Past it, an outline stands in until a rest. */
+const STEP_WEIGHT = 4;
+const REST = 120;
 
 /** @param {import("./playback.js").Playback} playback @param {PictureUrl} pictureUrl @param {Child[]} links */
 export function drawJournal(playback, pictureUrl, links) {
@@ -29,27 +29,29 @@ export function drawJournal(playback, pictureUrl, links) {
   let current;
   /** @type {import("./entry.js").BadgeFor} */
   let badgeFor = () => undefined;
-  /** @type {(seq: number) => boolean} */
-  let isMistake = () => false;
+  const isMistake = (/** @type {number} */ seq) => !!badgeFor(seq)?.matches(".fatal, .wasted");
   /** After a click on an entry, those that follow it stay listed up to here, until the playback goes on. */
   let horizon = 0;
   let scope = LEAD;
-  let [anchor, reach, edition, resting] = [0, PAGE, 0, 0];
-  let [pinned, rested, centring] = [true, false, false];
+  let graded = false;
+  let [anchor, pages, edition, resting] = [0, 1, 0, 0];
+  let [pinned, rested, centring] = [true, true, false];
 
   const title = h("h2", {}, "Journal");
   const list = h("ol", "entries");
   const more = () => {
-    [reach, rested] = [reach + PAGE, true];
+    [pages, rested] = [pages + 1, true];
     pin(false);
     playback.wake();
   };
   const earlier = h("button", { class: "more", hidden: true, onclick: more }, "Show earlier entries");
   const later = h("button", { class: "more", hidden: true, onclick: more }, "Show later entries");
   const nothing = h("p", { class: "hint nothing", hidden: true }, "Nothing in this run matches.");
+  const ungraded = h("p", { class: "hint", hidden: true }, "Wasted and fatal moves join these with the review.");
   const latest = h("button", { class: "latest", hidden: true }, "↓ Latest");
   const region = { class: "scroller", tabindex: 0, role: "group", "aria-label": "Journal entries" };
-  const scroller = h("div", region, earlier, list, nothing, later);
+  const outline = h("p", { class: "outline", hidden: true });
+  const scroller = h("div", region, earlier, list, nothing, later, outline);
 
   /** Whether entries past the cursor are listed. */
   const browsing = () => sieve.active || horizon > playback.cursor;
@@ -87,7 +89,7 @@ export function drawJournal(playback, pictureUrl, links) {
   const redraw = () => {
     drawn.clear();
     fill(list);
-    edition++;
+    [edition, rested] = [edition + 1, true];
     playback.wake();
   };
   const remark = () => {
@@ -137,12 +139,12 @@ export function drawJournal(playback, pictureUrl, links) {
   /** The match to open once it is drawn. @type {Entry | undefined} */
   let unfolding;
   const change = () => {
-    [reach, centring] = [PAGE, true];
+    [pages, centring] = [1, true];
     pin(true);
     redraw();
     remark();
   };
-  const sieve = drawSieve(timeline, { change, step, isMistake: (seq) => isMistake(seq) });
+  const sieve = drawSieve(timeline, { change, step, isMistake }, links);
 
   const relist = onChange((/** @type {string} */ key) => {
     const focus = key.split(" ")[2];
@@ -153,6 +155,7 @@ export function drawJournal(playback, pictureUrl, links) {
       return hit && hits.set(entry, hit);
     });
     write(title, focus === LEAD ? "Journal" : branchName(focus));
+    title.className = focus === LEAD ? "unseen" : "";
   });
   /** The index of the entry at the cursor, or -1. */
   const place = () => {
@@ -163,25 +166,20 @@ export function drawJournal(playback, pictureUrl, links) {
     return listed[meant]?.beats.includes(beat) ? meant : past - 1;
   };
 
-  /** The stretch of `listed` to draw about the anchor. @param {number} end */
-  const stretch = (end) => {
-    let [from, to] = [Math.max(0, anchor - reach), Math.min(end, anchor + reach)];
-    const missing = listed.slice(from, to).filter((entry) => !drawn.has(entry)).length;
+  /** Whether to put off drawing these entries, because the cursor is leaping about. @param {Entry[]} wanted */
+  const putOff = (wanted) => {
+    const weight = wanted.reduce((sum, entry) => sum + (drawn.has(entry) ? 0 : weightOf(entry)), 0);
+    const leaping = !rested && !playback.playing && !unfolding && timeline.beats.length > LONG && weight > STEP_WEIGHT;
     clearTimeout(resting);
-    if (!rested && missing > SCREENFUL && listed.length > 2 * PAGE) {
-      [from, to] = [anchor, anchor + 1];
-      for (let weight = weightOf(listed[anchor]); weight < SCREENFUL && (from > 0 || to < end); ) {
-        if (from > 0) weight += weightOf(listed[--from]);
-        if (to < end) weight += weightOf(listed[to++]);
-      }
-      // A playback never rests, so it gets the others in the next frame.
-      rested = playback.playing;
+    rested = false;
+    if (leaping) {
       resting = setTimeout(() => {
-        rested = true;
+        [rested, centring] = [true, true];
+        pin(true);
         playback.wake();
       }, REST);
-    } else rested = false;
-    return [from, to];
+    }
+    return leaping;
   };
 
   /** @param {string} focus the lead stands for the whole run */
@@ -198,8 +196,14 @@ export function drawJournal(playback, pictureUrl, links) {
     if (!browsing()) anchor = Math.max(0, end - 1);
     else if (anchor >= end || !drawn.size || (moved && !drawn.has(current))) anchor = Math.max(0, at);
 
-    const [from, to] = stretch(end);
-    const visible = new Set(listed.slice(from, to));
+    const reach = pages * (timeline.beats.length > LONG ? LONG_PAGE : PAGE);
+    const [from, to] = [Math.max(0, anchor - reach), Math.min(end, anchor + reach)];
+    const wanted = listed.slice(from, to);
+    const leaping = putOff(wanted);
+    const visible = new Set(leaping ? [] : wanted);
+    const headlines = leaping ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline.external)) : [];
+    write(outline, headlines.slice(-LONG_PAGE).join("\n"));
+    outline.hidden = !leaping;
     for (const [entry, { element }] of drawn) {
       if (visible.has(entry)) continue;
       element.remove();
@@ -221,28 +225,21 @@ export function drawJournal(playback, pictureUrl, links) {
     if (sieve.pattern && (grown || moved)) remark();
     if (browsing() && (moved || unfolding)) follow();
     unfolding = undefined;
-    [earlier.hidden, later.hidden, nothing.hidden] = [from === 0, to >= end, listed.length > 0];
+    [earlier.hidden, later.hidden, nothing.hidden] = [leaping || from === 0, leaping || to >= end, listed.length > 0];
+    ungraded.hidden = graded || !sieve.wantsGrades();
     pin(pinned);
     sieve.show(listed.length, current && hits.get(current) === linked() ? at + 1 : 0);
   };
 
   /**
-   * Puts the review's badges on the moves.
+   * Puts the review's badges on the moves. One of class `fatal` or `wasted` makes its move a problem.
    * @param {import("./entry.js").BadgeFor} badges makes a new element at each call
-   * @param {(seq: number) => boolean} mistakes the moves that count as problems
    */
-  const grade = (badges, mistakes = (seq) => !!badges(seq)?.matches(".fatal, .wasted")) => {
-    [badgeFor, isMistake] = [badges, mistakes];
+  const grade = (badges) => {
+    [badgeFor, graded] = [badges, true];
     redraw();
   };
-  const header = h("header", {}, title, ...links);
-  const element = h(
-    "section",
-    { class: "journal panel", "aria-label": "Journal" },
-    header,
-    sieve.element,
-    scroller,
-    latest,
-  );
-  return { element, show, grade };
+  const header = h("header", {}, title, sieve.element, ungraded);
+  const element = h("section", { class: "journal panel", "aria-label": "Journal" }, header, scroller, latest);
+  return { element, show, grade, wantsGrades: sieve.wantsGrades };
 }

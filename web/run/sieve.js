@@ -41,8 +41,9 @@ function wentWrong(event) {
  * @param {() => void} host.change
  * @param {(direction: 1 | -1) => void} host.step goes to the next or the previous match
  * @param {(seq: number) => boolean} host.isMistake by the review
+ * @param {Child[]} links
  */
-export function drawSieve(timeline, { change, step, isMistake }) {
+export function drawSieve(timeline, { change, step, isMistake }, links = []) {
   const query = h("input", { type: "search", "aria-label": "Search", placeholder: "Search all text", maxlength: 200 });
   const branch = h("select", { "aria-label": "Branch" }, h("option", { value: "" }, "All branches"));
   const kind = h("select", { "aria-label": "Kind of event" }, ...Object.keys(KINDS).map((x) => h("option", {}, x)));
@@ -55,11 +56,12 @@ export function drawSieve(timeline, { change, step, isMistake }) {
   const reset = h("button", "quiet", "Clear");
   const results = h("p", { class: "results", hidden: true }, tally, reset, ...steppers);
   const label = h("label", {}, problems, "Problems only");
-  const element = h("search", "sieve", query, label, branch, kind, results);
+  const element = h("search", "sieve", query, label, branch, kind, ...links, results);
 
   const sieve = {
     element,
     active: false,
+    wantsGrades: () => problems.checked,
     /** @type {RegExp | undefined} */
     pattern: undefined,
     /** @param {RunEvent} event */

@@ -232,8 +232,9 @@ export function drawEvent(event, timeline, pictureUrl) {
   const telling = tell(event, pictureUrl, timeline.external);
   const name = CLOSEUPS[event.type];
   const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
-  if (name) telling.body?.unshift(h("button", { class: "closer", onclick }, name));
-  return drawTelling(telling);
+  if (!name) return drawTelling(telling);
+  const [first, ...rest] = telling.body ?? [];
+  return drawTelling({ ...telling, body: [h("div", "closer", h("button", { onclick }, name), first), ...rest] });
 }
 
 /** @type {WeakMap<RunEvent, string>} */

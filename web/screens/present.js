@@ -17,6 +17,13 @@ import { connect } from "./connection.js";
 export const STYLES = ["run", "controls", "present"];
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+const KEYS = [
+  ["Space", "Play or pause"],
+  ["Clicker", "One scene on, or back"],
+  ["← →", "One event"],
+  ["A", "Ask the class"],
+  ["F", "Full screen"],
+];
 
 /** A playback that knows a jump from playing, so that only playing runs into a stop. */
 class Show extends Playback {
@@ -54,7 +61,8 @@ export async function show(main, id) {
   });
   const scouts = drawScouts(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
-  const [words, cue] = [h("h2", { class: "caption", "aria-live": "polite" }), h("p", "cue")];
+  const words = h("h2", { class: "narration", "aria-live": "polite" });
+  const cue = h("dl", "cue", ...KEYS.flatMap(([key, does]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, does)]));
   const [news, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
   const askButton = h(
     "button",
@@ -123,7 +131,7 @@ export async function show(main, id) {
     stage.show(cursor, gliding, focus);
     scouts.show(gliding);
     write(words, caption(timeline, cursor, focus));
-    write(cue, cursor ? "" : "Press Space to play, or the clicker to go scene by scene.");
+    cue.hidden = cursor > 0;
     askButton.disabled = !timeline.finish || frame().solved || !!question;
     asking.disabled = !timeline.finish;
     if (run.outcome === null) {

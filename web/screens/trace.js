@@ -102,14 +102,6 @@ export async function show(main, id) {
     draw();
     remark();
   };
-  /** The review may take seconds, so it is asked for only when problems are. @param {number} seq */
-  const isMistake = (seq) => {
-    if (timeline.finish && !reviewed) {
-      reviewed = true;
-      getReview(id).then(learn, unreviewed);
-    }
-    return mistakes.has(seq);
-  };
   /** @param {Review} review */
   const learn = ({ moves, explorers }) => {
     for (const { seq, grade, on_dead_board } of [...moves, ...explorers.flatMap((one) => one.moves)]) {
@@ -119,7 +111,7 @@ export async function show(main, id) {
   };
   /** @param {unknown} error */
   const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${sentence(error)}`);
-  const sieve = drawSieve(timeline, { change, step, isMistake });
+  const sieve = drawSieve(timeline, { change, step, isMistake: (seq) => mistakes.has(seq) });
   const calls = h(
     "details",
     { class: "fold", ontoggle: () => showCosts(Number.NaN) },
@@ -137,7 +129,12 @@ export async function show(main, id) {
     sifted = timeline.beats.length;
     while (list.children.length * BLOCK < listed.length) watcher.observe(list.appendChild(h("ol")));
     if (last === 0 || list.children[last]?.children.length) drawBlock(last);
-    sieve.show(listed.length, 0);
+    sieve.show(listed.length, target() + 1);
+    // The review may take seconds, so it is asked for only when problems are.
+    if (sieve.wantsGrades() && timeline.finish && !reviewed) {
+      reviewed = true;
+      getReview(id).then(learn, unreviewed);
+    }
     fill(
       tally,
       drawOutcome(timeline.finish?.event.outcome),

@@ -1,0 +1,90 @@
+"""A teacher with a projector and no key."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.games import WAREHOUSE
+from tests.web.visitor import button, expect_accessible, finished_run
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+def play_by_hand(service, run, moves):
+    headers = {"Authorization": f"Bearer {run['owner_token']}"}
+    assert service.http.post(f"/api/runs/{run['id']}/tools/act", json={"moves": moves}, headers=headers).json()["ok"]
+
+
+async def type_move(page, move):
+    await page.get_by_label("Type a move").fill(move)
+    await page.keyboard.press("Enter")
+
+
+async def test_a_replay_stops_before_the_fatal_push_and_grades_the_class(page, service):
+    run = service.start_run(WAREHOUSE, agent="external")
+    play_by_hand(service, run, "rd")
+    address = f"/api/runs/{run['id']}/guess"
+    assert service.http.post(address, json={"at": 1, "moves": "dr"}).status_code == 409
+    service.stop(run)
+    for body in ({"at": 0}, {"at": True}, {"at": 99}, {"branch": "explorer-1"}, {"moves": "r" * 2_001}):
+        assert service.http.post(address, json={"at": 1, "moves": "dr", **body}).status_code == 400
+
+    await page.goto(f"/runs/{run['id']}/present")
+    await page.get_by_label("Ask at key moments").check()
+    await expect(page.locator(".auto")).to_contain_text("1 question")
+    await button(page, "Play").click()
+    await expect(page.get_by_role("heading", name="Which push comes next?")).to_be_visible()
+    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await page.keyboard.press("ArrowUp")
+    await expect(page.locator(".question .alert")).to_contain_text("there is a wall at 0,1")
+    await page.keyboard.press("ArrowDown")
+    await page.keyboard.press("ArrowRight")
+    rulings = page.locator(".ruling")
+    await expect(rulings).to_contain_text(["✓ BestWalk ↓, push →1 push to go", "The player✗ FatalWalk →, push ↓"])
+    await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
+
+    await button(page, "Try another").click()
+    await type_move(page, "right, down")
+    await expect(rulings).to_contain_text(["wall with no goal", "The player", "A better moveWalk ↓, push →"])
+    await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
+    await button(page, "A better move").click()
+    await expect(page.locator(".question > .screen .suggestion.good")).to_be_attached()
+    await expect_accessible(page)
+
+    await page.keyboard.press("PageDown")
+    await expect(page.locator(".narration")).to_have_text("The player was stopped after 2 moves.")
+
+    # A fork's first board is the one that it was forked from.
+    fork = service.http.post(f"/api/runs/{run['id']}/fork", json={"at": "fatal"}).json()
+    service.stop(fork)
+    answer = service.http.post(f"/api/runs/{fork['id']}/guess", json={"at": 1, "moves": "d"}).json()
+    assert (answer["guess"]["grade"], answer["played"]) == ("fatal", None)
+
+
+async def test_a_clicker_goes_scene_by_scene_with_the_explorers_in_view(page, service):
+    run, events = finished_run(service, "sokoban/two-deliveries")
+    await page.emulate_media(color_scheme="dark")
+    await page.goto(f"/runs/{run}/present")
+    await expect(page.locator(".cue")).to_contain_text("One scene on")
+    for words in ("says what it plans to do", "Every report is in"):
+        await page.keyboard.press("PageDown")
+        await expect(page.locator(".narration")).to_contain_text(words)
+        await expect(button(page, "Play")).to_be_visible()
+    await expect(page.locator(".scout")).to_have_count(sum(event["type"] == "branch_started" for event in events))
+    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect_accessible(page)
+    await page.keyboard.press("PageUp")
+    await expect(page.locator(".scout")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("level", "mode"), [("klotski-cursor/elbow-room", "team"), ("jigsaw-cursor/cat-in-quarters", "helpers")]
+)
+async def test_a_cursor_run_is_guessed_in_ordinary_moves(page, service, level, mode):
+    run, events = finished_run(service, level, mode)
+    first = next(event for event in events if event["type"] == "moved" and event["branch"] == "lead")
+    await page.goto(f"/runs/{run}/present")
+    await button(page, "Ask the class").click()
+    await type_move(page, "<b>")
+    await expect(page.locator(".question .alert")).to_contain_text("'<b>' is not a move")
+    await type_move(page, first["move"])
+    await expect(page.locator(".ruling h3")).to_have_text(["The class✓ Best", "The planner✓ Best"])
