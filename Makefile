@@ -32,6 +32,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.helpers
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.review
+	$(BIN)/python -m benchmarks.page
+	$(BIN)/python -m benchmarks.playing
 
 # Pins what is installed. Upgrade .venv first.
 constraints: .venv/installed-dev

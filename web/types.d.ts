@@ -158,6 +158,7 @@ type RunSummary = {
   observation?: Observation;
   base_url: string | null;
   parent: string | null;
+  race: string | null;
   imported: boolean;
   outcome: Outcome | null;
   moves: number;
@@ -167,7 +168,7 @@ type RunSummary = {
   started_at: string;
   last_seq: number;
 };
-type ForkRequest = { at?: number | "fatal"; agent?: string };
+type ForkRequest = Partial<Omit<RunRequest, "level">> & { at?: number | "fatal"; branch?: string };
 
 /** An event with its place in the playback, in milliseconds. */
 type Beat<E = RunEvent> = { event: E; time: number; length: number };

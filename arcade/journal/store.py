@@ -18,8 +18,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal import tables
-from arcade.journal.database import cause_of, open_database
-from arcade.journal.database import insert_new as insert_new
+from arcade.journal.database import cause_of, insert_new, open_database
 from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
 from arcade.journal.seeds import PUBLISHED, published_seed, share_seed, with_seed, withholds_seed
 from arcade.journal.tables import events, run_pictures, runs

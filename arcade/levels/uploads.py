@@ -10,7 +10,8 @@ from pathlib import PurePath
 
 from sqlalchemy import Connection, select
 
-from arcade.journal.store import insert_new, keep_blobs, transaction
+from arcade.journal.database import insert_new
+from arcade.journal.store import keep_blobs, transaction
 from arcade.journal.tables import levels, pictures
 from puzzles.lookup import UPLOAD_PREFIX
 from puzzles.pictures import Picture

@@ -4,7 +4,8 @@ import asyncio
 
 from sqlalchemy import Connection, delete, select
 
-from arcade.journal.store import Store, insert_new, transaction
+from arcade.journal.database import insert_new
+from arcade.journal.store import Store, transaction
 from arcade.journal.tables import reviews
 from arcade.levels.memo import Memo
 from arcade.levels.workers import Workers

@@ -29,7 +29,7 @@ def review(trace: Trace, seconds: float | None = None) -> Review:
 class Reviewer:
     def __init__(self, trace: Trace, seconds: float) -> None:
         self._trace = trace
-        self._boards = Boards(trace, trace.finished.secret_seed).follow(trace.events)
+        self._boards = Boards(trace).follow(trace.events)
         self._world = ordinary(self._boards.view.world)
         self._grader = Grader(self._boards.view.family, self._world, seconds)
         self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}

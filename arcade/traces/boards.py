@@ -20,7 +20,9 @@ class Boards:
         """A run in play needs its `seed` given. Any other has it in its trace."""
         started = trace.started
         family = family_named(started.level.family)
-        self.view = view_of(family, family.build(trace.level, trace.seed if seed is None else seed), started.observation)
+        self.view = view_of(
+            family, family.build(trace.level, trace.seed if seed is None else seed), started.observation
+        )
         self.workspaces = {LEAD: opening_workspace(self.view, started.fork.moves if started.fork else ())}
         self._prologues = {LEAD: started.fork.moves if started.fork else ()}
 

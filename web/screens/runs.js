@@ -20,7 +20,7 @@ function spend({ agent, cost_usd, estimated_usd, tokens }) {
   return [cost_usd === null ? "Cost unknown" : dollars(cost_usd), note];
 }
 
-/** @param {RunSummary & {race?: string | null}} run */
+/** @param {RunSummary} run */
 function drawRow(run) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
