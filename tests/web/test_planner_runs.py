@@ -76,6 +76,7 @@ async def test_the_gallery_previews_every_level_and_starts_the_chosen_mode(page,
 
 async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(page, service):
     run, events = await open_finished_run(page, service, "maze/two-plazas")
+    await page.wait_for_selector(".entry.run_finished")
     ending = await journal_seqs(page)
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-1"]
     await page.goto("/runs")
@@ -91,6 +92,7 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
+    await page.wait_for_selector(".entry.run_finished")
     assert await journal_seqs(page) == ending
     await page.keyboard.press("ArrowLeft")
     await expect(page.locator(".result")).to_have_count(0)

@@ -136,6 +136,7 @@ export function drawExplorers(playback, pictureUrl, choose) {
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
     lanes.show();
+    element.classList.toggle("playing", playback.playing);
     if (playback.rushing) return;
     const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
     for (const branch of sent.slice(cards.length)) {

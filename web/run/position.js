@@ -52,6 +52,7 @@ export function drawPosition(playback, { retry, takeOver }, complain) {
   const news = h("span");
   const live = h("button", { class: "primary", onclick: () => playback.skipToEnd() });
   const behind = h("p", "behind", news, live);
+  const showBehind = onChange((/** @type {boolean} */ away) => set(behind, { hidden: !away }));
 
   playback.watch(() => {
     showLink(hashOf(playback));
@@ -64,7 +65,7 @@ export function drawPosition(playback, { retry, takeOver }, complain) {
     const title = solved ? obstacle : "Play on from this board yourself";
     set(take, { href, title, role: !href && "link", "aria-disabled": !href && "true" });
     const missed = playback.news;
-    behind.hidden = missed === undefined;
+    showBehind(missed !== undefined);
     write(news, missed ? count(missed, "new event") : "Nothing new yet");
     write(live, timeline.finish ? "See how it ended" : "Back to live");
   });

@@ -131,7 +131,7 @@ export function drawRun(playback, host, focus = playback.focus) {
     const better = reviewer?.show(panels.showing("Review"));
     stage.show(cursor, gliding, focus, better);
     if (panels.showing("Branches")) explorers?.show(cursor, gliding, focus);
-    if (panels.showing("Journal") && !playback.rushing) journal.show(focus);
+    if (panels.showing("Journal")) journal.show(focus);
   });
   return element;
 }
