@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     database_url: str | None = Field(default=None, repr=False)
     sandbox: Choice = "auto"
     sandbox_image: str | None = None
+    sandbox_runtime: str | None = None
+    """The engine's name for a container runtime, such as `runsc` for gVisor."""
     allowed_hosts: Words = ()
     """Names that the service answers to, beside the loopback ones."""
     provider_urls: Words = ()
