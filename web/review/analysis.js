@@ -39,8 +39,10 @@ export function drawAnalysis(playback, review) {
     const line = lineOf(focus);
     const played = begun(line.moves, cursor);
     graph.show(line, played);
-    if (open && !playback.rushing) moves.show(line, played);
-    if (open) costs?.show(cursor);
+    if (open && !playback.rushing) {
+      moves.show(line, played);
+      costs?.show(cursor);
+    }
     const [move, { frames }] = [line.moves[played - 1], timeline.branch(focus)];
     // After a rewind, the board is no longer the one that the move left.
     return move?.time === frames[begun(frames, cursor) - 1].time ? move.better : undefined;

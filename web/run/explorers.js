@@ -10,6 +10,9 @@ import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
+/** The newest cards get their boards at once, and the others when they are scrolled to. */
+const LIT = 4;
+
 const VACANT = {
   explorers: {
     waiting: "When the lead sends explorers, each gets a copy of the board and appears here.",
@@ -44,14 +47,23 @@ function fate(timeline, branch, cursor) {
  */
 function drawCard(timeline, branch, pictureUrl, choose) {
   const name = branchName(branch.id);
-  const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
+  const holder = h("div", "holder");
+  /** @type {Drawing | undefined} */
+  let board;
+  let pose = poseAt(branch, 0, false);
+  const light = () => {
+    if (board) return;
+    board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
+    board.show(pose);
+    holder.append(board.element);
+  };
   const button = h("button", { title: "Show on the big board", onclick: () => choose(branch.id) }, name);
   const [tag, answer, state, doing] = [h("span", "fate"), h("p", "answer"), h("div", "state"), h("p", "doing")];
   const finding = h("p", "finding");
   const card = h(
     "div",
     `explorer ${tint(branch.id)}`,
-    h("div", "screen", h("div", "holder", board.element), tag),
+    h("div", "screen", holder, tag),
     h(
       "div",
       "about",
@@ -68,14 +80,14 @@ function drawCard(timeline, branch, pictureUrl, choose) {
 
   /** @param {number} cursor @param {boolean} gliding @param {string} focus */
   const show = (cursor, gliding, focus) => {
-    const pose = poseAt(branch, cursor, gliding);
+    pose = poseAt(branch, cursor, gliding);
     const [passed, standing] = [begun(branch.beats, cursor), fate(timeline, branch, cursor)];
     const ended = timeline.finishAt(cursor) !== undefined;
     // Most cards of a long run are at rest.
     const key = `${passed} ${pose.progress} ${standing} ${ended} ${focus === branch.id}`;
     if (key === shown) return;
     shown = key;
-    board.show(pose);
+    board?.show(pose);
     const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
     const frame = branch.frames[pose.index];
     const moves = movesAt(frame);
@@ -92,7 +104,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     card.classList.toggle("solved", frame.solved);
     button.setAttribute("aria-pressed", String(focus === branch.id));
   };
-  return { element: h("li", {}, card), finding, show };
+  return { element: h("li", {}, card), finding, light, show };
 }
 
 /**
@@ -123,6 +135,11 @@ export function drawExplorers(playback, pictureUrl, choose) {
     h("div", "trunk panel who-0", h("h3", {}, badge(LEAD), lead, tally), lanes.element),
     scroller,
   );
+  const sighting = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting) cards.find((card) => card.element === target)?.light();
+    }
+  });
   /** The newest card stays in sight, or the one in focus. */
   const reveal = onChange((/** @type {HTMLElement | undefined} */ card) => {
     if (!card) return;
@@ -143,10 +160,12 @@ export function drawExplorers(playback, pictureUrl, choose) {
       const card = drawCard(timeline, branch, pictureUrl, choose);
       fill(card.finding, findingOn(branch.id));
       cards.push(card);
+      sighting.observe(card.element);
     }
     while (list.children.length > sent.length) list.lastChild?.remove();
     list.append(...cards.slice(list.children.length, sent.length).map((card) => card.element));
     for (const card of cards.slice(0, sent.length)) card.show(cursor, gliding, focus);
+    for (const card of cards.slice(0, sent.length).slice(-LIT)) card.light();
     lead.setAttribute("aria-pressed", String(focus === LEAD));
     const moves = count(movesAt(latest(timeline.lead.frames, cursor) ?? timeline.lead.frames[0]), "move");
     write(tally, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);

@@ -5,7 +5,6 @@ import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { attend } from "../run/address.js";
 import { Playback } from "../run/playback.js";
-import { drawRun } from "../run/view.js";
 import { connect } from "./connection.js";
 import { drawEpilogue, retryFrom } from "./epilogue.js";
 
@@ -59,9 +58,11 @@ function drawSharing(id, playback) {
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
+  // The view's modules load while the journal does.
+  const viewing = import("../run/view.js");
   const run = await getRun(id);
   document.title = `${run.title} · Agent Arcade`;
-  const { timeline, onGrowth } = await connect(id);
+  const [{ timeline, onGrowth }, { drawRun }] = await Promise.all([connect(id), viewing]);
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent !== "planner" && !run.outcome;
   const playback = new Playback(timeline, live);
