@@ -19,6 +19,13 @@ from tests.web.visitor import (
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
+async def final_journal(page):
+    """The journal is drawn again when the review brings its badges."""
+    await page.wait_for_selector(".plot")
+    await page.wait_for_selector(".entry.run_finished")
+    return await journal_seqs(page)
+
+
 async def test_one_click_plays_a_run_through_to_its_solution(page):
     await page.goto("/")
     await button(page, "Watch a run").click()
@@ -76,8 +83,7 @@ async def test_the_gallery_previews_every_level_and_starts_the_chosen_mode(page,
 
 async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(page, service):
     run, events = await open_finished_run(page, service, "maze/two-plazas")
-    await page.wait_for_selector(".entry.run_finished")
-    ending = await journal_seqs(page)
+    ending = await final_journal(page)
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-1"]
     await page.goto("/runs")
     await page.goto(f"/runs/{run}#e{moves[len(moves) // 2]}")
@@ -92,8 +98,7 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
-    await page.wait_for_selector(".entry.run_finished")
-    assert await journal_seqs(page) == ending
+    assert await final_journal(page) == ending
     await page.keyboard.press("ArrowLeft")
     await expect(page.locator(".result")).to_have_count(0)
     await page.keyboard.press("ArrowRight")
