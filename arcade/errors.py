@@ -30,6 +30,14 @@ class NotOwner(Exception):
     """The owner token is missing or wrong."""
 
 
+class OverLimit(Exception):
+    """A public service has no room for this. `wait` is the seconds until it may, or None if it never will."""
+
+    def __init__(self, why: str, wait: int | None) -> None:
+        super().__init__(why)
+        self.wait = wait
+
+
 class StorageError(Exception):
     """The database cannot be opened, read or written."""
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, NonNegativeInt, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sandbox.contract import Choice
@@ -30,3 +30,32 @@ class Settings(BaseSettings):
     """Names that the service answers to, beside the loopback ones."""
     provider_urls: Words = ()
     """The base URLs that a public service's visitors may use, beside the providers' own."""
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)] = ()
+    """Only these may say, in X-Forwarded-For, whose request it is."""
+    metrics_token: SecretStr | None = None
+    retention_days: PositiveFloat | None = None
+    published_retention_days: PositiveFloat | None = None
+    unwatched_seconds: PositiveFloat = 120
+
+    # A public service's limits, in the units of `arcade.quotas.RULES`. One address may be a class of thirty.
+    visitor_requests: NonNegativeInt = 12_000
+    total_requests: NonNegativeInt = 60_000
+    visitor_starts: NonNegativeInt = 1_500
+    total_starts: NonNegativeInt = 15_000
+    visitor_runs: NonNegativeInt = 120
+    total_runs: NonNegativeInt = 250
+    visitor_moves: NonNegativeInt = 100_000
+    visitor_streams: NonNegativeInt = 120
+    total_streams: NonNegativeInt = 2_000
+    visitor_helpers: NonNegativeInt = 480
+    total_helpers: NonNegativeInt = 1_000
+    visitor_helper_seconds: NonNegativeInt = 600
+    total_helper_seconds: NonNegativeInt = 3_000
+    visitor_searches: NonNegativeInt = 120
+    total_searches: NonNegativeInt = 400
+    visitor_search_seconds: NonNegativeInt = 600
+    total_search_seconds: NonNegativeInt = 2_400
+    visitor_upload_mb: NonNegativeInt = 150
+    total_upload_mb: NonNegativeInt = 300
+    visitor_storage_mb: NonNegativeInt = 500
+    total_storage_mb: NonNegativeInt = 5_000

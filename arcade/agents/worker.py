@@ -4,10 +4,14 @@ import asyncio
 import pickle
 import sys
 from contextlib import suppress
+from functools import lru_cache
 
+from arcade.errors import OverLimit
+from arcade.quotas import Gate
 from puzzles.world import Board
 
 SECONDS = 30
+AT_ONCE = 4
 MEMORY_BYTES = 2**30
 _MAIN = f"""
 import pickle, sys
@@ -23,8 +27,21 @@ except MemoryError:
 """
 
 
+@lru_cache(1)
+def _gate(_loop: asyncio.AbstractEventLoop) -> Gate:
+    return Gate("helpers", AT_ONCE)
+
+
 async def search_in_worker(script: str, board: Board, seconds: float = SECONDS) -> str:
     """What the script printed. Its own limits end it even if this process dies first."""
+    try:
+        async with _gate(asyncio.get_running_loop()).turn():
+            return await _search(script, board, seconds)
+    except OverLimit as refusal:
+        return f"No plan: {refusal}"
+
+
+async def _search(script: str, board: Board, seconds: float) -> str:
     pipe = asyncio.subprocess.PIPE
     worker = await asyncio.create_subprocess_exec(
         sys.executable, "-I", "-S", "-X", "utf8", "-c", _MAIN, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT

@@ -23,6 +23,7 @@ for command in (
     solve.check,
     solve.solve,
     runs.runs,
+    runs.delete,
     review.review,
     traces.verify,
     run.fork,

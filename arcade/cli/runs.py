@@ -1,4 +1,4 @@
-"""`arcade runs`."""
+"""`arcade runs` and `arcade delete`."""
 
 import csv
 import io
@@ -42,6 +42,15 @@ def runs(
         print_table(["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""], map(_row, found))
     else:
         out.print("No runs yet. Start one with: arcade run LEVEL" if only == RunFilter() else "No run matches.")
+
+
+def delete(name: Annotated[str, typer.Argument(metavar="RUN or UPLOAD", help="Its id.")]) -> None:
+    """Delete a run that has ended, or an upload, whoever owns it."""
+    from arcade.journal.keeping import delete_run, delete_upload
+
+    if not (name.isprintable() and ask_store(lambda store: delete_upload(store, name))):
+        ask_store(lambda store: delete_run(store, name))
+    out.print(f"Deleted {name}")
 
 
 def _row(run: "RunSummary") -> list[str]:

@@ -11,7 +11,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
     public: Annotated[
-        bool, typer.Option("--public", help="Allow listening beyond loopback. Visitors reach only listed providers.")
+        bool, typer.Option("--public", help="Serve strangers: allow any address, and turn on limits and unlisted runs.")
     ] = False,
 ) -> None:
     """Serve the page and the HTTP API."""

@@ -1,28 +1,33 @@
 """Puts the routes together."""
 
-from collections.abc import Collection
-
 from litestar import Litestar
 from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http import catalog, guesses, levels, pages, races, runs, teaching, traces
+from arcade.http import catalog, guesses, levels, metrics, pages, races, runs, teaching, traces, uploads
+from arcade.http.door import Door
 from arcade.http.guard import Guard
 from arcade.http.problems import problem
 from arcade.http.state import Endpoints
+from arcade.quotas import Quotas
 from arcade.runs.house import House
+from arcade.settings import Settings
 
+PARTS = (catalog, levels, uploads, runs, races, traces, guesses, teaching, metrics, pages)
 MAX_BODY_BYTES = 64_000
 
 
-def create_app(house: House, *, hosts: Collection[str], endpoints: Endpoints) -> ASGIApp:
+def create_app(house: House, settings: Settings, quotas: Quotas, *, host: str, endpoints: Endpoints) -> ASGIApp:
+    measures = metrics.Metrics(house, quotas, settings.metrics_token)
     app = Litestar(
-        [route for part in (catalog, levels, runs, races, traces, guesses, teaching, pages) for route in part.ROUTES],
+        [route for part in PARTS for route in part.ROUTES],
         dependencies={
             "house": Provide(lambda: house, sync_to_thread=False),
+            "settings": Provide(lambda: settings, sync_to_thread=False),
             "endpoints": Provide(lambda: endpoints, sync_to_thread=False),
+            "metrics": Provide(lambda: measures, sync_to_thread=False),
         },
         exception_handlers={Exception: problem},
         request_max_body_size=MAX_BODY_BYTES,
@@ -34,4 +39,4 @@ def create_app(house: House, *, hosts: Collection[str], endpoints: Endpoints) ->
             components=Components(security_schemes={"owner": SecurityScheme(type="http", scheme="bearer")}),
         ),
     )
-    return Guard(app, hosts)
+    return Door(Guard(app, [host, *settings.allowed_hosts]), quotas, measures)

@@ -13,6 +13,7 @@ from arcade.providers.connect import connect
 from arcade.providers.contract import ProviderName
 from arcade.providers.prices import catalog_price
 from arcade.runs.house import House
+from arcade.settings import Settings
 from puzzles.files import MAX_FILE_BYTES
 from puzzles.registry import FAMILIES
 from puzzles.solving import Metric
@@ -49,6 +50,12 @@ class Status(Record):
     max_file_bytes: int
     featured: str
     """A good level to start with."""
+    public: bool
+    """Whether strangers share this service, so that runs and uploads are unlisted until they are published."""
+    retention_days: float | None
+    published_retention_days: float | None
+    unwatched_seconds: float | None
+    """After which a model's run that nobody watches stops."""
 
 
 class ModelQuery(Record):
@@ -77,7 +84,7 @@ async def healthz() -> dict[str, str]:
 
 
 @get("/api/status", summary="Get the sandbox's state, the default limits and the families")
-async def status(house: House) -> Status:
+async def status(house: House, settings: Settings, endpoints: Endpoints) -> Status:
     return Status(
         version=VERSION,
         sandbox=house.sandbox.report(),
@@ -85,6 +92,10 @@ async def status(house: House) -> Status:
         families=await asyncio.to_thread(_family_cards),
         max_file_bytes=MAX_FILE_BYTES,
         featured=FEATURED,
+        public=endpoints.public,
+        retention_days=settings.retention_days,
+        published_retention_days=settings.published_retention_days,
+        unwatched_seconds=settings.unwatched_seconds if endpoints.public else None,
     )
 
 

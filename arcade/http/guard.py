@@ -42,19 +42,19 @@ class Guard:
             await send(message)
 
         if scope["method"] == "HEAD" and scope["path"] in PROBED:
-            scope = {**scope, "method": "GET"}  # Uvicorn leaves the body out.
+            scope["method"] = "GET"  # Uvicorn leaves the body out.
         app = self._refusal(scope["path"], Headers.from_scope(scope)) or self._app
         return await app(scope, receive, send_securely)
 
     def _refusal(self, path: str, headers: Headers) -> ASGIResponse | None:
         host = headers.get("host", "").lower()
         if _hostname(host) not in self._hosts:
-            return _problem(400, "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS.")
+            return refusal(400, "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS.")
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return _problem(403, "Pages from another origin may not use this service.")
+            return refusal(403, "Pages from another origin may not use this service.")
         if not path.isprintable() or len(path.encode()) > MAX_PATH_BYTES:
-            return _problem(404, "There is nothing at this address.")
+            return refusal(404, "There is nothing at this address.")
         return None
 
 
@@ -65,5 +65,5 @@ def _hostname(host: str) -> str | None:
         return None
 
 
-def _problem(status: int, detail: str) -> ASGIResponse:
-    return ASGIResponse(body=json.dumps({"status_code": status, "detail": detail}), status_code=status)
+def refusal(status: int, detail: str, headers: dict[str, str] | None = None) -> ASGIResponse:
+    return ASGIResponse(body=json.dumps({"status_code": status, "detail": detail}), status_code=status, headers=headers)

@@ -1,31 +1,37 @@
 """The page, and the API's documentation. Every file comes from this installation."""
 
+from functools import cache
 from importlib.util import find_spec
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from litestar import MediaType, Request, get
 from litestar.datastructures import CacheControlHeader
+from litestar.exceptions import NotFoundException
+from litestar.handlers import HTTPRouteHandler
 from litestar.openapi.plugins import OpenAPIRenderPlugin
-from litestar.response import File, Redirect
+from litestar.response import Redirect
+from litestar.response.base import ASGIResponse
 from litestar.static_files import create_static_files_router
-from litestar.types import ControllerRouterHandler
+from litestar.types import ASGIApp, ControllerRouterHandler
 
-WEB = Path(__file__).parents[2] / "web"
-"""Beside the `arcade` package, in a checkout and in an installed wheel alike."""
+from arcade.page import WEB, needed_by, source, styles_of
+
 REVALIDATE = CacheControlHeader(no_cache=True)
-SCREENS = [
-    "/",
-    "/play",
-    "/play/{run_id:str}",
-    "/race",
-    "/races/{race_id:str}",
-    "/runs",
-    "/runs/{run_id:str}",
-    "/runs/{run_id:str}/present",
-    "/runs/{run_id:str}/trace",
-    "/teach",
-]
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+SCREENS = {
+    "/": "home",
+    "/play": "play",
+    "/play/{run_id:str}": "play",
+    "/race": "race-setup",
+    "/races/{race_id:str}": "race",
+    "/runs": "runs",
+    "/runs/{run_id:str}": "run",
+    "/runs/{run_id:str}/present": "present",
+    "/runs/{run_id:str}/trace": "trace",
+    "/teach": "teach",
+}
 
 DOCS_PAGE = b"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -44,9 +50,39 @@ class LocalSwagger(OpenAPIRenderPlugin):
         return DOCS_PAGE
 
 
-@get(SCREENS, include_in_schema=False, cache_control=REVALIDATE)
-async def page() -> File:
-    return File(WEB / "index.html", media_type=MediaType.HTML, content_disposition_type="inline")
+@cache
+def _page(screen: str) -> str:
+    """It names all that the screen will load, which a browser would otherwise learn one round trip at a time."""
+    module = f"screens/{screen}.js"
+    links = [f'<link rel="modulepreload" href="/static/{name}">' for name in needed_by("app.js", module)]
+    links += [f'<link rel="preload" as="style" href="/static/{name}">' for name in styles_of(module)]
+    return source("index.html").replace("</head>", f"{''.join(links)}</head>")
+
+
+def _screen_route(path: str, screen: str) -> HTTPRouteHandler:
+    @get(path, include_in_schema=False, cache_control=REVALIDATE, media_type=MediaType.HTML)
+    async def page() -> str:
+        return _page(screen)
+
+    return page
+
+
+@get("/static/{name:path}", include_in_schema=False)
+async def static_file(name: str, request: Request[Any, Any, Any]) -> ASGIApp:
+    """A screen is some forty small files, so each is read in place: a thread would cost more than the read."""
+    file = _static_files().get(name)
+    if file is None:
+        raise NotFoundException
+    stat = file.stat()
+    headers = {"Cache-Control": "no-cache", "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"'}
+    if headers["ETag"] in request.headers.get("if-none-match", ""):
+        return ASGIResponse(status_code=304, headers=headers)
+    return ASGIResponse(body=file.read_bytes(), media_type=MEDIA_TYPES[file.suffix], headers=headers)
+
+
+@cache
+def _static_files() -> dict[str, Path]:
+    return {f"/{file.relative_to(WEB).as_posix()}": file for file in WEB.rglob("*") if file.suffix in MEDIA_TYPES}
 
 
 @get("/docs", include_in_schema=False)
@@ -68,9 +104,9 @@ def _swagger_files() -> Path:
 
 
 ROUTES: list[ControllerRouterHandler] = [
-    page,
+    *starmap(_screen_route, SCREENS.items()),
+    static_file,
     docs,
     docs_script,
-    create_static_files_router("/static", [WEB], name="web", cache_control=REVALIDATE),
     create_static_files_router("/swagger", [_swagger_files()], name="swagger"),
 ]

@@ -8,7 +8,7 @@ from litestar.exceptions import HTTPException, NotFoundException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from pydantic import ValidationError
 
-from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError, explain
+from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError, explain
 from arcade.providers.access import BadAccess
 from arcade.providers.contract import ProviderError
 from puzzles.world import BadLevel
@@ -28,9 +28,12 @@ log = logging.getLogger(__name__)
 
 def problem(request: Request[Any, Any, Any], error: Exception) -> Response[dict[str, Any]]:
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)
-    detail, headers = str(error), None
+    detail = str(error)
+    headers: dict[str, str] | None = None
     if isinstance(error, ProviderError):
         status = 502 if error.passing else 400
+    elif isinstance(error, OverLimit):
+        status, headers = (413, None) if error.wait is None else (429, {"Retry-After": str(error.wait)})
     elif isinstance(error, NotFoundException):
         status, detail = 404, "There is nothing at this address."  # Litestar's own words can name a path on disk.
     elif isinstance(error, RequestEntityTooLarge):

@@ -1,18 +1,19 @@
 """Routes that start and show races. Each entrant is an ordinary run, and is stopped as one."""
 
-from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
-from typing import Annotated, Any, cast
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated, Any
 
 from litestar import Request, get, post
-from litestar.params import Parameter
+from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
-from sse_starlette import EventSourceResponse, ServerSentEvent
+from sse_starlette import ServerSentEvent
 
-from arcade.errors import BadInput, StorageError
-from arcade.http.runs import EVENTS_PER_CHUNK, RunTicket
+from arcade.errors import BadInput
+from arcade.http.runs import RunTicket
 from arcade.http.state import Endpoints
+from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_array
 from arcade.journal.events import Record
 from arcade.journal.races import Race, find_race
 from arcade.runs.house import House
@@ -66,25 +67,24 @@ async def stream_race(
     race_id: str,
     house: House,
     after: After = "",
-    last_event_id: Annotated[str, Parameter(header="Last-Event-ID", required=False)] = "",
+    last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID", required=False)] = "",
 ) -> ASGIApp:
     race = await find_race(house.store, race_id)
     seqs = _read_place(race, last_event_id or after)
     if race.finished and all(seqs[run.id] >= run.last_seq for run in race.entrants):
-        return ASGIResponse(status_code=204)
+        return ASGIResponse(status_code=NOTHING_MORE)
 
     def message(run: str, line: str) -> bytes:
         seqs[run] += 1
         return ServerSentEvent(_item(run, line), id=",".join(map(str, seqs.values()))).encode()
 
-    async def chunks() -> AsyncIterator[bytes]:
-        with suppress(StorageError):  # The stream just ends, and the viewer reconnects.
-            async with aclosing(follow_all(house, dict(seqs))) as batches:
-                async for run, lines in batches:
-                    for start in range(0, len(lines), EVENTS_PER_CHUNK):
-                        yield b"".join(message(run, line) for line in lines[start : start + EVENTS_PER_CHUNK])
+    async def chunks() -> AsyncGenerator[bytes]:
+        async with aclosing(follow_all(house, dict(seqs))) as batches:
+            async for run, lines in batches:
+                for chunk in in_chunks(lines):
+                    yield b"".join(message(run, line) for line in chunk)
 
-    return cast("ASGIApp", EventSourceResponse(chunks(), ping=15, send_timeout=30, shutdown_grace_period=1.5))
+    return event_stream(chunks(), house.audience, list(seqs))
 
 
 @get(
@@ -97,9 +97,10 @@ async def get_race_journal(race_id: str, house: House, after: After = "") -> ASG
     race = await find_race(house.store, race_id)
     seqs, items = _read_place(race, after), []
     for run in race.entrants:
+        house.audience.glance(run)
         if run.last_seq > seqs[run.id]:
             items += [_item(run.id, line) for line in await house.store.lines(run.id, seqs[run.id])]
-    return ASGIResponse(body=f"[{','.join(items)}]", headers={"Cache-Control": "no-store"})
+    return json_array(items)
 
 
 def _item(run: str, line: str) -> str:

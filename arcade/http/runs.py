@@ -1,36 +1,39 @@
 """Routes that start, show and stop runs."""
 
-from collections.abc import AsyncIterator
-from contextlib import suppress
-from typing import Annotated, Any, cast
+from collections.abc import AsyncGenerator
+from typing import Annotated, Any
 
-from litestar import Response, get, post
-from litestar.exceptions import NotAuthorizedException
-from litestar.params import Parameter
+from litestar import Response, delete, get, patch, post
+from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
-from sse_starlette import EventSourceResponse, ServerSentEvent
+from sse_starlette import ServerSentEvent
 
-from arcade.errors import StorageError
-from arcade.http.state import Endpoints, ProviderKey
+from arcade.agents.tools import RunHelper
+from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
+from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_array
+from arcade.journal import keeping
 from arcade.journal.events import Mode, Outcome, Record
 from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.store import RunSummary
+from arcade.journal.tables import runs
+from arcade.quotas import VISITOR
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
 from arcade.runs.request import ForkRequest, RunRequest, Setup
 
 LAST_SEQ = 2**31 - 1
-EVENTS_PER_CHUNK = 200
-"""The send timeout is for a chunk, so a long backlog must not be one."""
-
-Authorization = Annotated[str, Parameter(header="Authorization", required=False, include_in_schema=False)]
 
 
 class RunTicket(Record):
     id: str
     owner_token: str
-    """Needed to stop or play the run, and given only here."""
+    """Needed to stop, play, publish or delete the run, and given only here."""
+
+
+class RunChanges(Record):
+    published: bool | None = None
+    unattended: bool | None = None
 
 
 class ToolAnswer(Record):
@@ -60,9 +63,11 @@ async def fork_run(
     return await _start(house, endpoints, *await house.plan_fork(run_id, data), key)
 
 
-@get("/api/runs", summary="List runs, newest first")
+@get("/api/runs", summary="List runs, newest first", description="A public service lists only the published ones.")
 async def get_runs(
     house: House,
+    endpoints: Endpoints,
+    ids: Ids = None,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     before: Annotated[str | None, Parameter(description="The id of the last run on the previous page.")] = None,
     level: str | None = None,
@@ -72,13 +77,36 @@ async def get_runs(
     outcome: Outcome | None = None,
     parent: str | None = None,
 ) -> list[RunSummary]:
-    only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
-    return await list_runs(house.store, only, limit, before)
+    only = RunFilter(
+        level=level,
+        family=family,
+        agent=agent,
+        mode=mode,
+        outcome=outcome,
+        parent=parent,
+        published=True if endpoints.public and ids is None else None,
+    )
+    return await list_runs(house.store, only, limit, before, ids)
 
 
 @get("/api/runs/{run_id:str}", summary="Get one run at a glance")
 async def get_run(run_id: str, house: House) -> RunSummary:
+    run = await house.store.summary(run_id)
+    house.audience.glance(run)
+    return run
+
+
+@patch("/api/runs/{run_id:str}", summary="Publish a run, or let it play on with nobody watching", security=OWNER)
+async def change_run(run_id: str, data: RunChanges, house: House, authorization: Authorization = "") -> RunSummary:
+    await house.require_owner(run_id, bearer(authorization))
+    await keeping.amend(house.store, runs, run_id, data.model_dump(exclude_none=True))
     return await house.store.summary(run_id)
+
+
+@delete("/api/runs/{run_id:str}", summary="Delete a run that has ended", security=OWNER)
+async def delete_run(run_id: str, house: House, authorization: Authorization = "") -> None:
+    await house.require_owner(run_id, bearer(authorization))
+    await keeping.delete_run(house.store, run_id)
 
 
 @get(
@@ -91,25 +119,21 @@ async def stream_events(
     run_id: str,
     house: House,
     after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0,
-    last_event_id: Annotated[int, Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
+    last_event_id: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
 ) -> ASGIApp:
     # A browser that reconnects repeats its first URL, so the header is the newer word.
     after = last_event_id or after
     run = await house.store.summary(run_id)
     if run.outcome and after >= run.last_seq:
-        return ASGIResponse(status_code=204)  # The one answer that makes an EventSource stop reconnecting.
+        return ASGIResponse(status_code=NOTHING_MORE)
 
-    async def chunks(seq: int) -> AsyncIterator[bytes]:
-        with suppress(StorageError):  # The stream just ends, and the viewer reconnects.
-            async for lines in house.follow(run_id, seq):
-                for start in range(0, len(lines), EVENTS_PER_CHUNK):
-                    chunk = lines[start : start + EVENTS_PER_CHUNK]
-                    yield b"".join(
-                        ServerSentEvent(line, id=str(id_)).encode() for id_, line in enumerate(chunk, seq + 1)
-                    )
-                    seq += len(chunk)
+    async def chunks(seq: int) -> AsyncGenerator[bytes]:
+        async for lines in house.follow(run_id, seq):
+            for chunk in in_chunks(lines):
+                yield b"".join(ServerSentEvent(line, id=str(id_)).encode() for id_, line in enumerate(chunk, seq + 1))
+                seq += len(chunk)
 
-    return cast("ASGIApp", EventSourceResponse(chunks(after), ping=15, send_timeout=30, shutdown_grace_period=1.5))
+    return event_stream(chunks(after), house.audience, [run_id])
 
 
 @get(
@@ -120,8 +144,8 @@ async def stream_events(
 )
 async def get_journal(run_id: str, house: House, after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0) -> ASGIApp:
     run = await house.store.summary(run_id)
-    lines = await house.store.lines(run_id, after) if run.last_seq > after else ()
-    return ASGIResponse(body=f"[{','.join(lines)}]", headers={"Cache-Control": "no-store"})
+    house.audience.glance(run)
+    return json_array(await house.store.lines(run_id, after) if run.last_seq > after else ())
 
 
 @get("/api/runs/{run_id:str}/pictures/{picture:str}", summary="Get a picture by its hash", media_type="image/*")
@@ -130,9 +154,9 @@ async def get_picture(run_id: str, picture: str, house: House) -> Response[bytes
     return Response(data, media_type=media_type, headers={"Cache-Control": "private, max-age=31536000, immutable"})
 
 
-@post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=[{"owner": []}])
+@post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=OWNER)
 async def stop_run(run_id: str, house: House, authorization: Authorization = "") -> dict[str, bool]:
-    await house.stop(run_id, _bearer(authorization))
+    await house.stop(run_id, bearer(authorization))
     return {"ok": True}
 
 
@@ -141,24 +165,32 @@ async def stop_run(run_id: str, house: House, authorization: Authorization = "")
     summary="Call a tool of an external run",
     description="The body is the tool's arguments, with `branch`, `revision` and `by` if you like.",
     status_code=200,
-    security=[{"owner": []}],
+    security=OWNER,
 )
 async def call_tool(
     run_id: str, tool: str, house: House, data: dict[str, Any] | None = None, authorization: Authorization = ""
 ) -> ToolAnswer:
-    await house.require_owner(run_id, _bearer(authorization))
+    await house.require_owner(run_id, bearer(authorization))
+    visitor = VISITOR.get()
+    visitor.check("storage_mb")
+    if tool == RunHelper.name:
+        visitor.check("helpers", 1)
+        visitor.check("helper_seconds")
     answer = await house.outsiders.call(run_id, tool, data or {})
     images = [picture.data_url for picture in answer.pictures]
     return ToolAnswer(ok=answer.ok, text=answer.text, images=images, branch=answer.branch, revision=answer.revision)
 
 
-def _bearer(authorization: str) -> str:
-    scheme, _, token = authorization.partition(" ")
-    if scheme.lower() != "bearer":
-        raise NotAuthorizedException(
-            "Send the run's owner token as Authorization: Bearer TOKEN.", headers={"WWW-Authenticate": "Bearer"}
-        )
-    return token.strip()
-
-
-ROUTES = [start_run, fork_run, get_runs, get_run, stream_events, get_journal, get_picture, stop_run, call_tool]
+ROUTES = [
+    start_run,
+    fork_run,
+    get_runs,
+    get_run,
+    change_run,
+    delete_run,
+    stream_events,
+    get_journal,
+    get_picture,
+    stop_run,
+    call_tool,
+]

@@ -10,8 +10,11 @@ import uvicorn
 
 from arcade.errors import BadInput
 from arcade.http.app import create_app
+from arcade.http.logs import log_as_json
 from arcade.http.state import Endpoints
+from arcade.quotas import Quotas
 from arcade.runs.house import House, open_house
+from arcade.runs.upkeep import upkeep
 from arcade.settings import Settings
 
 
@@ -29,13 +32,24 @@ class _Server(uvicorn.Server):
 
 
 async def serve(settings: Settings, host: str, port: int, *, public: bool, announce: Callable[[str], None]) -> None:
+    if public:
+        log_as_json()
     async with AsyncExitStack() as opened:
         endpoints = Endpoints.of(settings.provider_urls) if public else Endpoints(None)
         listener = opened.enter_context(_listen(host, port, public=public))
         house = await opened.enter_async_context(open_house(settings))
-        app = create_app(house, hosts=[host, *settings.allowed_hosts], endpoints=endpoints)
+        quotas = Quotas(settings if public else None)
+        await opened.enter_async_context(upkeep(house, settings, quotas, public=public))
         config = uvicorn.Config(
-            app, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=2
+            create_app(house, settings, quotas, host=host, endpoints=endpoints),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=2,
+            # Left alone, uvicorn would believe any local process, or a variable of its own.
+            proxy_headers=bool(settings.trusted_proxies),
+            forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         )
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         await _Server(config, house, opened).serve([listener])

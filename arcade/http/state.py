@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, get_args
 
-from litestar.params import Parameter
+from litestar.exceptions import NotAuthorizedException
+from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
 from arcade.providers.access import ADDRESSES, Access, BadAccess, make_access, provider_address
@@ -12,8 +13,22 @@ from arcade.providers.contract import ProviderName
 
 ProviderKey = Annotated[
     str | None,
-    Parameter(header="X-Provider-Key", required=False, description="Your key. It is kept only in memory, for the run."),
+    HeaderParameter(
+        name="X-Provider-Key", required=False, description="Your key. It is kept only in memory, for the run."
+    ),
 ]
+Authorization = Annotated[str, HeaderParameter(name="Authorization", required=False, include_in_schema=False)]
+Ids = Annotated[list[str] | None, QueryParameter(name="id", max_items=100, description="Just these, listed or not.")]
+OWNER: list[dict[str, list[str]]] = [{"owner": []}]
+
+
+def bearer(authorization: str, what: str = "the owner token") -> str:
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise NotAuthorizedException(
+            f"Send {what} as Authorization: Bearer TOKEN.", headers={"WWW-Authenticate": "Bearer"}
+        )
+    return token.strip()
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,10 @@ class Endpoints:
             )
         except BadAccess as error:
             raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
+
+    @property
+    def public(self) -> bool:
+        return self.listed is not None
 
     def access(self, provider: ProviderName, key: str | None, base_url: str | None) -> Access:
         access = make_access(provider, key, base_url)

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from litestar import Request, Response, get, post
 
-from arcade.http.uploads import uploaded_file
+from arcade.http.bodies import uploaded_file
+from arcade.journal.owners import new_token
 from arcade.journal.store import RunSummary
 from arcade.review.report import Review
 from arcade.review.sharing import shareable
@@ -20,6 +21,11 @@ FILE_TYPES = {
     "atif": ("application/zip", "zip"),
     "html": ("text/html", "html"),
 }
+
+
+class Imported(RunSummary):
+    owner_token: str | None
+    """For whoever brought it first."""
 
 
 @get("/api/runs/{run_id:str}/review", summary="Grade a finished run")
@@ -40,10 +46,13 @@ async def verify_run(run_id: str, house: House) -> Verdict:
 )
 async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif", "html"] = "jsonl") -> Response[bytes]:
     if format == "html":
-        data = await shareable(house.store, house.desk, run_id)
+        await house.desk.review(run_id)  # First, so that no export waits at the gate for this one's search.
+        async with house.exports.turn():
+            data = await shareable(house.store, house.desk, run_id)
     else:
         write = atif_archive if format == "atif" else Trace.as_file
-        data = await asyncio.to_thread(write, await load_trace(house.store, run_id))
+        async with house.exports.turn():
+            data = await asyncio.to_thread(write, await load_trace(house.store, run_id))
     media_type, suffix = FILE_TYPES[format]
     saved_as = f'attachment; filename="{run_id}.{suffix}"'
     return Response(data, media_type=media_type, headers={"Content-Disposition": saved_as})
@@ -55,11 +64,12 @@ async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif",
     description="The body is the file, or a multipart form that holds it. 200 means that it was here already.",
     request_max_body_size=MAX_TRACE_BYTES,
 )
-async def import_run(request: Request[Any, Any, Any], house: House) -> Response[RunSummary]:
-    data, _ = await uploaded_file(request)
-    trace = await house.workers.run(read_verified, data)
-    new = await import_trace(house.store, trace)
-    return Response(await house.store.summary(trace.started.run), status_code=201 if new else 200)
+async def import_run(request: Request[Any, Any, Any], house: House) -> Response[Imported]:
+    async with uploaded_file(request) as (data, _):
+        trace, owner_token = await house.workers.run(read_verified, data), new_token()
+        new = await import_trace(house.store, trace, owner_token)
+    run = await house.store.summary(trace.started.run)
+    return Response(Imported(**dict(run), owner_token=owner_token if new else None), status_code=201 if new else 200)
 
 
 @get("/api/trace.schema.json", summary="Get the JSON Schema of one line of a trace", sync_to_thread=True)

@@ -1,5 +1,7 @@
 """Lists stored runs."""
 
+from collections.abc import Collection
+
 from sqlalchemy import Connection, select, tuple_
 
 from arcade.journal.events import Mode, Outcome, Record
@@ -16,15 +18,24 @@ class RunFilter(Record):
     mode: Mode | None = None
     outcome: Outcome | None = None
     parent: str | None = None
+    published: bool | None = None
 
 
 @transaction
-def list_runs(db: Connection, only: RunFilter, limit: int | None = None, before: str | None = None) -> list[RunSummary]:
+def list_runs(
+    db: Connection,
+    only: RunFilter,
+    limit: int | None = None,
+    before: str | None = None,
+    ids: Collection[str] | None = None,
+) -> list[RunSummary]:
     """Newest first."""
     wanted = only.model_dump(exclude_none=True)
-    if not all(value.isprintable() for value in wanted.values()):
+    if not all(str(value).isprintable() for value in wanted.values()):
         return []
     query = SUMMARIES.filter_by(**wanted).order_by(runs.c.started_at.desc(), runs.c.id.desc()).limit(limit)
+    if ids is not None:
+        query = query.where(runs.c.id.in_(filter(str.isprintable, ids)))
     if before is not None:
         start = select(runs.c.started_at).where(runs.c.id == summary_of(db, before).id).correlate(None)
         query = query.where(tuple_(runs.c.started_at, runs.c.id) < tuple_(start.scalar_subquery(), before))

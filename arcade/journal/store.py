@@ -1,7 +1,6 @@
 """Every query. Several processes can share one database: a write holds only if it continues the journal's end."""
 
 import asyncio
-import hashlib
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +19,7 @@ from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal import tables
 from arcade.journal.database import cause_of, insert_new, open_database
 from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
+from arcade.journal.owners import digest, require_owner
 from arcade.journal.seeds import PUBLISHED, published_seed, share_seed, with_seed, withholds_seed
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
@@ -52,6 +52,10 @@ class RunSummary(Record):
     """The run that it was forked from."""
     race: str | None
     imported: bool
+    published: bool
+    """Whether a public service lists it."""
+    unattended: bool
+    """Whether it plays on with nobody watching."""
     outcome: Outcome | None
     moves: int
     cost_usd: float | None
@@ -92,6 +96,11 @@ class Batch:
             }
         return cls(after, lines, pictures, sums)
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(map(len, self.lines)) + sum(len(picture.data) for picture in self.pictures)
+
 
 @dataclass(frozen=True)
 class NewRun:
@@ -99,10 +108,15 @@ class NewRun:
     batch: Batch
     seed: str = field(repr=False)
     owner_token: str | None = field(default=None, repr=False)
-    """A run with no owner is an import."""
     sealed: Sequence[Picture] = ()
     shared_as: str | None = None
     """The name under which other runs share its seed."""
+    imported: bool = False
+    unattended: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.batch.size + sum(len(picture.data) for picture in self.sealed)
 
 
 def transaction(
@@ -125,13 +139,11 @@ def transaction(
 
 
 SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
-_ADVANCE = update(runs).where(
-    runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None)
+_ADVANCE = (
+    update(runs)
+    .where(runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None))
+    .values(size=runs.c.size + bindparam("added"))
 )
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def keep_blobs(db: Connection, pictures: Sequence[Picture]) -> None:
@@ -147,7 +159,7 @@ def _keep_pictures(db: Connection, run: str, pictures: Sequence[Picture], *, sea
 
 
 def _append(db: Connection, run: str, batch: Batch) -> None:
-    if not db.execute(_ADVANCE, {"run": run, "after": batch.after, **batch.sums}).rowcount:
+    if not db.execute(_ADVANCE, {"run": run, "after": batch.after, "added": batch.size, **batch.sums}).rowcount:
         raise Overtaken("Another process wrote to this run first.")
     _keep_pictures(db, run, batch.pictures, sealed=False)
     rows = [{"run": run, "seq": seq, "json": line} for seq, line in enumerate(batch.lines, batch.after + 1)]
@@ -165,8 +177,10 @@ def _create(db: Connection, new: NewRun) -> None:
     started, batch, owner_token = new.started, new.batch, new.owner_token
     row = {
         "id": started.run,
-        "owner_hash": _digest(owner_token) if owner_token else "",
-        "imported": owner_token is None,
+        "owner_hash": digest(owner_token) if owner_token else "",
+        "imported": new.imported,
+        "unattended": new.unattended,
+        "size": new.size - batch.size,
         "parent": started.fork and started.fork.run,
         "seed": new.seed,
         "shared_seed": new.shared_as,
@@ -193,7 +207,7 @@ def summary_of(db: Connection, run: str) -> RunSummary:
     return RunSummary(**row._asdict())
 
 
-def _finished(db: Connection, run: str) -> RunSummary:
+def finished_run(db: Connection, run: str) -> RunSummary:
     summary = summary_of(db, run)
     if summary.outcome is None:
         # A grade, a verdict or a fork's solution would tell its player the answer.
@@ -230,10 +244,6 @@ def _picture(db: Connection, run: str, name: str) -> tuple[str, bytes]:
 
 def _pictures(db: Connection, run: str, *, sealed: bool) -> dict[str, bytes]:
     return {row.hash: row.data for row in db.execute(_pictures_of(run, sealed=sealed))}
-
-
-def _owns(db: Connection, run: str, token: str) -> bool:
-    return db.scalar(select(runs.c.id).where(runs.c.id == run, runs.c.owner_hash == _digest(token))) is not None
 
 
 def _request_stop(db: Connection, run: str) -> None:
@@ -286,12 +296,12 @@ class Store:
     create = transaction(create_runs)
     append = transaction(_append)
     summary = transaction(summary_of)
-    finished = transaction(_finished)
+    finished = transaction(finished_run)
     seed = transaction(_seed)
     pictures = transaction(_pictures)
     lines = transaction(_lines)
     picture = transaction(_picture)
-    owns = transaction(_owns)
+    require_owner = transaction(require_owner)
     request_stop = transaction(_request_stop)
     stops_requested = transaction(_stops_requested)
     renew_leases = transaction(_renew_leases)

@@ -29,6 +29,9 @@ runs = Table(
     Column("lease_until", Double),
     Column("stop_requested", Boolean, nullable=False),
     Column("imported", Boolean, nullable=False, server_default=false()),
+    Column("published", Boolean, nullable=False, server_default=false()),
+    Column("unattended", Boolean, nullable=False, server_default=false()),
+    Column("watched_at", Double),
     Column("race", Text),
     Column("lane", Integer),
     # An index of the journal, for lists. It is written with the events that it sums up.
@@ -49,6 +52,8 @@ runs = Table(
     Column("estimated_tokens", BigInteger, nullable=False),
     Column("cost_usd", Double),
     Column("estimated_usd", Double),
+    Column("size", BigInteger, nullable=False, server_default="0"),
+    Index("runs_published", "published", "started_at", "id"),
     Index("runs_by_start", "started_at", "id"),
     Index("runs_by_lease", "lease_until"),
     Index("runs_by_shared_seed", "shared_seed"),
@@ -98,9 +103,39 @@ levels = Table(
     Column("title", Text, nullable=False),
     Column("blurb", Text, nullable=False),
     Column("description", JSON, nullable=False),
-    Column("pictures", JSON, nullable=False),
     Column("par", JSON, nullable=False),
     Column("added_at", Double, nullable=False),
+)
+
+level_pictures = Table(
+    "level_pictures",
+    metadata,
+    Column("level", Text, ForeignKey("levels.id", ondelete="CASCADE"), primary_key=True),
+    Column("hash", Text, ForeignKey("pictures.hash"), primary_key=True),
+    Index("level_pictures_by_hash", "hash"),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner_hash", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("family", Text, nullable=False),
+    Column("count", Integer, nullable=False),
+    Column("published", Boolean, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("added_at", Double, nullable=False),
+    Index("uploads_published", "published", "added_at"),
+)
+
+upload_levels = Table(
+    "upload_levels",
+    metadata,
+    Column("upload", Text, ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("level", Text, ForeignKey("levels.id"), nullable=False),
+    Index("upload_levels_by_level", "level"),
 )
 
 reviews = Table(

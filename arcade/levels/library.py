@@ -1,12 +1,15 @@
 """Every level that an id can name, and its par."""
 
 import asyncio
+import secrets
 from dataclasses import replace
 
+from arcade.journal.owners import new_token
 from arcade.journal.store import Store
 from arcade.levels import uploads
 from arcade.levels.memo import Memo
 from arcade.levels.workers import Workers
+from arcade.quotas import MEGABYTE, VISITOR
 from puzzles.examining import base_level, solve
 from puzzles.files import Collection, read_collection
 from puzzles.lookup import family_named, find_level, is_fresh, is_upload
@@ -33,13 +36,21 @@ class Library:
             return await self._fresh.get(level_id, lambda: self._quick.run(find_level, level_id))
         return await asyncio.to_thread(find_level, level_id)
 
-    async def add(self, data: bytes, name: str, *, family: str | None, size: int, reference: bool) -> Collection:
-        """Read a file, and keep its playable levels."""
-        collection = await self._quick.run(_read_upload, data, name, family, size, reference)
-        if collection.levels:
-            # Kept once, as ordinary levels, which a cursor family can play too.
-            await uploads.save(self._store, [base_level(level) for level in collection.levels])
-        return collection
+    async def read(
+        self, data: bytes, name: str, salt: str, *, family: str | None, size: int, reference: bool
+    ) -> Collection:
+        """A file's levels, with the ids that `keep` will store them under."""
+        return await self._quick.run(_read_upload, data, name, salt, family, size, reference)
+
+    async def keep(self, collection: Collection, name: str) -> tuple[str, str]:
+        """The new upload's id and owner token."""
+        # Kept once, as ordinary levels, which a cursor family can play too.
+        numbered = {one.number: base_level(one.level) for one in collection.entries if one.level}
+        size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, numbered.values())))
+        VISITOR.get().take("storage_mb", size / MEGABYTE)
+        upload, owner_token = f"u{secrets.token_hex(10)}", new_token()
+        await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, numbered)
+        return upload, owner_token
 
     async def par(self, level: Level, metric: Metric) -> Answer:
         """The shortest solution's length, if a search can prove it. Never the solution."""
@@ -62,13 +73,13 @@ async def find_upload(store: Store, level_id: str) -> Level:
     return family.own(level)
 
 
-def _read_upload(data: bytes, name: str, family: str | None, size: int, reference: bool) -> Collection:
+def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: int, reference: bool) -> Collection:
     collection = read_collection(data, name, family=family, size=size, reference=reference)
     entries = tuple(
         replace(
             one,
             level=one.level
-            and family_named(collection.family).own(uploads.with_upload_id(base_level(one.level), name)),
+            and family_named(collection.family).own(uploads.with_upload_id(base_level(one.level), name, salt)),
         )
         for one in collection.entries
     )

@@ -23,6 +23,9 @@ class Memo(Generic[T]):
             del self._tasks[next(iter(self._tasks))]
         return await asyncio.shield(task)
 
+    def forget(self, key: Hashable) -> None:
+        self._tasks.pop(key, None)
+
     async def close(self) -> None:
         for task in self._tasks.values():
             task.cancel()

@@ -7,6 +7,8 @@ from typing import ParamSpec, TypeVar, cast
 
 from anyio import CapacityLimiter, to_process
 
+from arcade.quotas import Gate
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -15,10 +17,12 @@ class Workers:
     """So many jobs at a time. A worker is killed when its job is cancelled, and ends when this process does."""
 
     def __init__(self, number: int) -> None:
+        self._gate = Gate("searches", number)
         self._limiter = CapacityLimiter(number)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        done = await to_process.run_sync(_work, job, args, kwargs, cancellable=True, limiter=self._limiter)
+        async with self._gate.turn():
+            done = await to_process.run_sync(_work, job, args, kwargs, cancellable=True, limiter=self._limiter)
         return cast("T", done)
 
 

@@ -22,7 +22,7 @@ class Desk:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._workers = Workers(1)
-        self._underway: Memo[Review] = Memo(8)
+        self._underway: Memo[Review] = Memo(1_000)
         # Their own workers, so that a class never waits for someone's long review.
         self._guess_workers = Workers(2)
         self._questions: Memo[Question] = Memo(16)
@@ -30,7 +30,9 @@ class Desk:
     async def review(self, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
         await self._store.finished(run)
-        return await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
+        found = await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
+        self._underway.forget((run, seconds))  # The run may be deleted, and another imported under its id.
+        return found
 
     async def guess(self, run: str, guess: Guess) -> GradedGuess:
         await self._store.finished(run)

@@ -87,7 +87,7 @@ class Question:
 def pose(trace: Trace, at: int, branch: str | None) -> Question:
     if at > len(trace.events):
         raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
-    branch, seed = branch or trace.events[at - 1].branch, trace.finished.secret_seed
+    branch, seed = branch or trace.events[at - 1].branch, trace.seed
     boards = Boards(trace, seed).follow(trace.events[:at])
     if branch not in boards.workspaces:
         raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")

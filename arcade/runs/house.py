@@ -3,25 +3,31 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections import Counter
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
+from itertools import compress
 from pathlib import Path
 
 from filelock import FileLock
 
 from arcade.agents.endings import Ending
-from arcade.errors import NotOwner, StorageError
-from arcade.journal.events import EXTERNAL
+from arcade.journal.events import EXTERNAL, Outcome
 from arcade.journal.seeds import withholds_seed
 from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
+from arcade.journal.tables import runs
 from arcade.levels.library import Library
 from arcade.levels.workers import Workers
 from arcade.providers.access import Access
+from arcade.quotas import VISITOR, Gate
 from arcade.review.desk import Desk
+from arcade.runs.audience import Audience
+from arcade.runs.chores import repeating
 from arcade.runs.driver import Run
 from arcade.runs.external import Outsiders
 from arcade.runs.forking import plan_fork
-from arcade.runs.opening import Deal, Opened, draft_run, open_runs
+from arcade.runs.opening import Deal, Draft, Opened, Save, draft_run, open_runs
+from arcade.runs.rationed import RationedSandbox
 from arcade.runs.request import ForkRequest, Setup
 from arcade.settings import Settings
 from sandbox import ChosenSandbox, open_sandbox
@@ -38,33 +44,45 @@ class House:
         self.sandbox = sandbox
         self.workers = Workers(2)
         """For work of a second or so. Searches have their own, so that they keep nothing else waiting."""
+        self.exports = Gate("searches", 2)
         self.library = Library(store, self.workers)
         self.desk = Desk(store)
-        self.outsiders = Outsiders(store, sandbox)
+        self.helpers = RationedSandbox(sandbox)
+        self.outsiders = Outsiders(store, self.helpers)
+        self.audience = Audience(store)
+        self.outcomes = Counter[Outcome | None]()
+        """Of the runs that this process has driven."""
+        self._paid: set[str] = set()
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
 
     async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
         """Start a run, and return once its first event is saved."""
-        (opened,) = await open_runs(self.store, [await draft_run(deal, setup, access)], self.store.create)
-        self.launch(opened, setup, access)
+        (opened,) = await self.start_all([await draft_run(deal, setup, access)], self.store.create)
         return opened
 
-    def launch(self, opened: Opened, setup: Setup, access: Access | None) -> None:
+    async def start_all(self, drafts: Sequence[Draft], save: Save) -> list[Opened]:
+        visitor = VISITOR.get()
         # A board that starts solved needs a driver to say so, whoever was to play it.
-        if setup.agent != EXTERNAL or opened.board.workspace.solved:
-            run = self._runs[opened.id] = Run(opened, setup, access, self.sandbox)
+        driven = [draft.setup.agent != EXTERNAL or draft.workspace.solved for draft in drafts]
+        with visitor.holding("runs", sum(driven)) if any(driven) else nullcontext():
+            visitor.take("starts", len(drafts))
+            opened = await open_runs(self.store, drafts, save)
+        for draft, one in compress(zip(drafts, opened, strict=True), driven):
+            visitor.spend("runs", 1)
+            run = self._runs[one.id] = Run(one, draft.setup, draft.access, self.helpers)
+            if draft.access:
+                self._paid.add(run.id)
             driver = asyncio.create_task(self._drive(run))
             self._drivers.add(driver)
             driver.add_done_callback(self._drivers.discard)
+        return opened
 
     async def plan_fork(self, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
         return await plan_fork(self.store, self.desk, run, request)
 
     async def require_owner(self, run: str, owner_token: str) -> None:
-        if not await self.store.owns(run, owner_token):
-            await self.store.summary(run)
-            raise NotOwner("Only the run's owner can do that. Send its owner token as Authorization: Bearer TOKEN.")
+        await self.store.require_owner(runs, run, owner_token)
 
     async def stop(self, run: str, owner_token: str) -> None:
         """Stop a run, whichever process drives it. A run that has ended stays as it is."""
@@ -74,10 +92,10 @@ class House:
         else:
             await self.store.request_stop(run)
 
-    def halt(self, run: str) -> None:
+    def halt(self, run: str, reason: str = STOPPED) -> None:
         """Stop a run if this process is driving it."""
         if driven := self._runs.get(run):
-            driven.halt(Ending("stopped", STOPPED))
+            driven.halt(Ending("stopped", reason))
 
     async def follow(self, run: str, after: int = 0) -> AsyncIterator[Sequence[str]]:
         """Every saved event past `after`, in order and in batches, until the run's last."""
@@ -111,26 +129,34 @@ class House:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Keep the leases while open. Closing ends the runs still in play."""
-        chores = [
-            asyncio.create_task(_repeat(self._obey_stops, POLL_SECONDS)),
-            asyncio.create_task(_repeat(self._keep_leases, LEASE_SECONDS / 5)),
-        ]
         try:
-            yield
+            async with repeating((self._obey_stops, POLL_SECONDS), (self._keep_leases, LEASE_SECONDS / 5)):
+                try:
+                    yield
+                finally:
+                    await self.wind_down()
         finally:
-            await self.wind_down()
-            for chore in chores:
-                chore.cancel()
-            await asyncio.wait(chores)
             await self.library.close()
             await self.desk.close()
+
+    async def stop_unwatched(self, seconds: float) -> None:
+        """Stop each run of this process that spends money while nobody watches."""
+        for run in await self.audience.absent_from(list(self._paid), seconds):
+            self.halt(
+                run, f"Nobody had watched this run for {seconds:g} s, so it stopped spending. Continue it to play on."
+            )
 
     async def _drive(self, run: Run) -> None:
         try:
             await run.drive()
         finally:
             del self._runs[run.id]
+            self._paid.discard(run.id)
+            VISITOR.get().spend("runs", -1)
             run.journal.wake_viewers()
+            tally = run.journal.tally
+            self.outcomes[tally.outcome] += 1
+            log.info("Run ended", extra={"outcome": tally.outcome, "moves": tally.moves, "cost_usd": tally.cost_usd})
 
     async def _obey_stops(self) -> None:
         if self._runs:
@@ -143,22 +169,15 @@ class House:
         await self.store.end_expired(list(self._runs))
 
 
-async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
-    while True:
-        try:
-            await chore()
-        except StorageError as error:
-            log.warning("%s", error)
-        except Exception:
-            log.exception("A chore failed, and will be tried again")
-        await asyncio.sleep(seconds)
-
-
 @asynccontextmanager
 async def open_house(settings: Settings) -> AsyncIterator[House]:
     async with (
         open_store(settings.data, settings.database_url) as store,
-        open_sandbox(settings.sandbox, installation=_installation(settings.data), image=settings.sandbox_image) as box,
+        open_sandbox(
+            settings.sandbox,
+            installation=_installation(settings.data),
+            image=settings.sandbox_image,
+        ) as box,
     ):
         house = House(store, box)
         async with house.running():

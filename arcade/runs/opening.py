@@ -11,10 +11,12 @@ from arcade.agents.branch import Branch
 from arcade.agents.budget import Pricing
 from arcade.errors import BadInput
 from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, RunStarted
+from arcade.journal.owners import new_token
 from arcade.journal.store import NewRun, Store
 from arcade.journal.writer import Journal
 from arcade.providers.access import Access
 from arcade.providers.prices import catalog_price
+from arcade.quotas import MEGABYTE, VISITOR
 from arcade.runs.request import Setup
 from arcade.traces.boards import opening_workspace
 from puzzles.pictures import Picture
@@ -22,6 +24,8 @@ from puzzles.registry import FAMILIES
 from puzzles.views import View, view_of
 from puzzles.workspace import Workspace
 from puzzles.world import Level
+
+Save = Callable[[Sequence[NewRun]], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Draft:
     """A run that nothing stands in the way of, and that is not saved yet."""
 
     deal: Deal
+    setup: Setup
+    access: Access | None
     started: RunStarted
     view: View
     workspace: Workspace
@@ -61,6 +67,7 @@ class Opened:
 async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
     if deal.shared_as and setup.agent == EXTERNAL:
         raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
+    VISITOR.get().check("moves", setup.limits.max_moves)
     level, family = deal.level, FAMILIES[deal.level.family]
     view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), setup.observation))
     workspace = await asyncio.to_thread(opening_workspace, view, deal.fork.moves if deal.fork else ())
@@ -79,21 +86,24 @@ async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
         price=access and await asyncio.to_thread(pricing_of(setup, access), 0),
         scene=scene,
     )
-    return Draft(deal, started, view, workspace, shown)
+    return Draft(deal, setup, access, started, view, workspace, shown)
 
 
-async def open_runs(
-    store: Store, drafts: Sequence[Draft], save: Callable[[Sequence[NewRun]], Awaitable[None]]
-) -> list[Opened]:
+async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[Opened]:
     """Their clocks start together, however long each took to draft."""
     now, new_runs, opened = datetime.now(UTC), [], []
     for draft in drafts:
-        deal, started, token = draft.deal, draft.started.model_copy(update={"at": now}), secrets.token_urlsafe(24)
+        deal, started, token = draft.deal, draft.started.model_copy(update={"at": now}), new_token()
         journal, batch = Journal.begin(store, started, draft.shown)
         board = Branch(LEAD, draft.workspace, draft.view, journal)
         board.notes += deal.fork.notes if deal.fork else ()
-        new_runs.append(NewRun(started, batch, deal.seed, token, deal.level.pictures, deal.shared_as))
+        new_runs.append(
+            NewRun(
+                started, batch, deal.seed, token, deal.level.pictures, deal.shared_as, unattended=draft.setup.unattended
+            )
+        )
         opened.append(Opened(board, None if deal.shared_as else deal.seed, token))
+    VISITOR.get().take("storage_mb", sum(new.size for new in new_runs) / MEGABYTE)
     await save(new_runs)
     return opened
 

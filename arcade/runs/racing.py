@@ -10,7 +10,7 @@ from arcade.errors import BadInput
 from arcade.journal.races import create_race
 from arcade.providers.access import Access, BadAccess
 from arcade.runs.house import House
-from arcade.runs.opening import Deal, Opened, draft_run, open_runs
+from arcade.runs.opening import Deal, Opened, draft_run
 from arcade.runs.request import Setup
 from puzzles.world import BadLevel, Level
 
@@ -33,10 +33,7 @@ async def start_race(
     for number, (setup, access) in enumerate(entrants, 1):
         with about_entrant(number):
             drafts.append(await draft_run(deal, setup, access))
-    runs = await open_runs(house.store, drafts, partial(create_race, house.store, race))
-    for run, (setup, access) in zip(runs, entrants, strict=True):
-        house.launch(run, setup, access)
-    return race, runs
+    return race, await house.start_all(drafts, partial(create_race, house.store, race))
 
 
 async def follow_all(house: House, after: Mapping[str, int]) -> AsyncGenerator[tuple[str, Sequence[str]]]:

@@ -37,6 +37,8 @@ class Setup(Record):
     limits: Limits = Limits()
     price: OwnPrice | None = None
     """In place of the catalog's price."""
+    unattended: bool = False
+    """On a public service, a model's run stops when nobody is watching, unless this is set."""
 
     @field_validator("agent")
     @classmethod
@@ -88,6 +90,7 @@ class ForkRequest(Record):
     base_url: str | None = None
     limits: Limits = Limits()
     price: OwnPrice | None = None
+    unattended: bool = False
 
     @field_validator("at", mode="before")
     @classmethod

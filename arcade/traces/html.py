@@ -2,21 +2,17 @@
 
 import base64
 import json
-import posixpath
-import re
 import secrets
 from html import escape
-from importlib.resources import files
 from string import Template
 
 from pydantic import BaseModel
 
+from arcade.page import needed_by, relinked, source
 from arcade.traces.trace import Trace
 
 ENTRY = "offline.js"
 STYLES = ("base", "boards", "run", "journal", "review")
-IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()"(?P<path>\.\.?/[^"]+)"')
-DOC_COMMENT = re.compile(r"^\s*/\*\*.*?\*/$", re.DOTALL | re.MULTILINE)
 
 
 def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
@@ -26,13 +22,13 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
         "review": review.model_dump(mode="json"),
         "imported": imported,
     }
-    icon = _data_url("image/svg+xml", _source("icon.svg"))
-    page = Template(_source("offline.html")).substitute(
+    icon = _data_url("image/svg+xml", source("icon.svg"))
+    page = Template(source("offline.html")).substitute(
         # Modules inherit it from the script that imports them. Whoever wrote the trace cannot have known it.
         nonce=secrets.token_urlsafe(16),
         title=escape(trace.started.level.title),
         icon=icon,
-        styles="".join(_source(f"styles/{name}.css") for name in STYLES).replace("../icon.svg", icon),
+        styles="".join(source(f"styles/{name}.css") for name in STYLES).replace("../icon.svg", icon),
         modules=_as_script({"imports": _modules()}),
         entry=ENTRY,
         run=_as_script(run),
@@ -41,25 +37,11 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
 
 
 def _modules() -> dict[str, str]:
-    """The entry and all that it imports. A data URL has no folder, so each import is rewritten to a bare name."""
-    found: dict[str, str] = {}
-
-    def gather(name: str) -> None:
-        def link(match: re.Match[str]) -> str:
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(name), match["path"]))
-            gather(target)
-            return f'{match["before"]}"{target}"'
-
-        if name not in found:
-            found[name] = ""
-            found[name] = _data_url("text/javascript", IMPORT.sub(link, DOC_COMMENT.sub("", _source(name))))
-
-    gather(ENTRY)
-    return found
-
-
-def _source(name: str) -> str:
-    return files("web").joinpath(name).read_text(encoding="utf-8")
+    """A data URL has no folder, so each import is rewritten to a bare name."""
+    return {
+        name: _data_url("text/javascript", relinked(name, lambda target, _later: target))
+        for name in needed_by(ENTRY, on_demand=True)
+    }
 
 
 def _data_url(media_type: str, text: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from arcade.errors import Conflict, NotFound
 from arcade.journal.store import Batch, NewRun, Store
 from arcade.journal.tally import Tally
+from arcade.quotas import MEGABYTE, VISITOR
 from arcade.traces.trace import Trace, read_trace
 from arcade.traces.verify import verify
 
@@ -16,8 +17,8 @@ def read_verified(data: bytes) -> Trace:
     return trace
 
 
-async def import_trace(store: Store, trace: Trace) -> bool:
-    """Store a verified trace under its own id, with no owner. False means that it was here already."""
+async def import_trace(store: Store, trace: Trace, owner_token: str | None = None) -> bool:
+    """Store a verified trace under its own id. False means that it was here already."""
     run = trace.started.run
     lines = await asyncio.to_thread(lambda: [event.line(event.seq) for event in trace.events])
     with suppress(NotFound):
@@ -27,5 +28,6 @@ async def import_trace(store: Store, trace: Trace) -> bool:
         return False
     named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
     batch = Batch.of(0, lines, [trace.pictures[name] for name in named], Tally(trace.events))
-    await store.create([NewRun(trace.started, batch, trace.seed)])
+    VISITOR.get().take("storage_mb", batch.size / MEGABYTE)
+    await store.create([NewRun(trace.started, batch, trace.seed, owner_token, imported=True)])
     return True

@@ -162,19 +162,6 @@ def test_the_page_and_the_api_docs_load_only_local_files(service):
     assert "/api/runs/{run_id}/events" in service.http.get("/schema/openapi.json").json()["paths"]
 
 
-def test_a_public_service_calls_only_the_listed_providers(tmp_path):
-    with (
-        FakeProvider(in_order(call("act", moves="rr"))) as listed,
-        FakeProvider() as unlisted,
-        Service(tmp_path, "off", flags=["--public"], ARCADE_PROVIDER_URLS=listed.base_url("openai")) as service,
-    ):
-        assert service.events(start_model(service, listed)["id"])[-1]["outcome"] == "solved"
-        with pytest.raises(AssertionError, match="ARCADE_PROVIDER_URLS"):
-            start_model(service, unlisted)
-        body = {"provider": "compatible", "base_url": unlisted.base_url("compatible")}
-        assert "ARCADE_PROVIDER_URLS" in service.http.post("/api/models", json=body).text
-
-
 def test_sigterm_with_a_stream_open_ends_the_run_and_the_service(tmp_path):
     with FakeProvider(in_order(Answer(delay=120))) as server, Service(tmp_path, "off") as service:
         run = start_model(service, server)

@@ -1,0 +1,42 @@
+"""A file in a request."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from litestar import Request
+from litestar.datastructures import UploadFile
+from litestar.exceptions import HTTPException
+
+from arcade.errors import BadInput
+from arcade.quotas import MEGABYTE, VISITOR
+
+UPLOAD_SECONDS = 300
+
+
+@asynccontextmanager
+async def uploaded_file(request: Request[Any, Any, Any]) -> AsyncIterator[tuple[bytes, str]]:
+    """The body itself, or the one file of a multipart form, with its name if it has one. It counts while it is held."""
+    visitor, most = VISITOR.get(), request.route_handler.resolve_request_max_body_size() or 0
+    visitor.check("storage_mb")
+    if request.content_length is None and visitor.quotas.settings:
+        raise HTTPException("Send the file with a Content-Length.", status_code=411)
+    # Litestar refuses a body that is too large for the route as soon as it is read.
+    size = 0 if (request.content_length or 0) > most else request.content_length or 0
+    with visitor.holding("upload_mb", size / MEGABYTE):
+        try:
+            async with asyncio.timeout(UPLOAD_SECONDS):
+                file = await _read(request)
+        except TimeoutError:
+            raise HTTPException(f"The file did not arrive within {UPLOAD_SECONDS} s.", status_code=408) from None
+        yield file
+
+
+async def _read(request: Request[Any, Any, Any]) -> tuple[bytes, str]:
+    if request.content_type[0] != "multipart/form-data":
+        return await request.body(), ""
+    parts = [part for _, part in (await request.form()).multi_items()]
+    if len(parts) != 1 or not isinstance(parts[0], UploadFile):
+        raise BadInput("The form must hold one file and nothing else. Options go in the query.")
+    return await parts[0].read(), parts[0].filename

@@ -1,0 +1,49 @@
+"""How journals go out: as a stream, or at once."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, aclosing, suppress
+from typing import Any, cast
+
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp, Receive, Scope, Send
+from sse_starlette import EventSourceResponse
+
+from arcade.errors import NotFound, StorageError
+from arcade.quotas import VISITOR
+from arcade.runs.audience import Audience
+
+EVENTS_PER_CHUNK = 200
+"""The send timeout is for a chunk, so a long backlog must not be one."""
+NOTHING_MORE = 204
+"""The one answer that makes an EventSource stop reconnecting."""
+
+
+def in_chunks(lines: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (lines[start : start + EVENTS_PER_CHUNK] for start in range(0, len(lines), EVENTS_PER_CHUNK))
+
+
+def event_stream(chunks: AsyncGenerator[bytes], audience: Audience, runs: Collection[str]) -> ASGIApp:
+    """While it is open it counts against its visitor's streams, and as watching these runs."""
+    visitor = VISITOR.get()
+    visitor.check("streams", 1)
+
+    async def until_trouble() -> AsyncIterator[bytes]:
+        with suppress(StorageError, NotFound):  # The stream just ends, and the viewer reconnects.
+            async with aclosing(chunks):
+                async for chunk in chunks:
+                    yield chunk
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        with ExitStack() as held:
+            held.enter_context(visitor.holding("streams"))
+            for run in runs:
+                held.enter_context(audience.watching(run))
+            response = EventSourceResponse(until_trouble(), ping=15, send_timeout=30, shutdown_grace_period=1.5)
+            await cast("Any", response)(scope, receive, send)
+
+    return respond
+
+
+def json_array(items: Iterable[str]) -> ASGIApp:
+    """Of items that are JSON already."""
+    return ASGIResponse(body=f"[{','.join(items)}]", headers={"Cache-Control": "no-store"})

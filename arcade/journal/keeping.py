@@ -1,0 +1,86 @@
+"""Publishes, deletes and expires runs and uploads."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, false, func, or_, select, update
+
+from arcade.journal.store import finished_run, transaction
+from arcade.journal.tables import (
+    level_pictures,
+    levels,
+    pictures,
+    run_pictures,
+    runs,
+    shared_seeds,
+    upload_levels,
+    uploads,
+)
+
+AT_A_TIME = 50
+"""Expired rows in one transaction, which runs in play must wait for."""
+DAY = 86_400
+
+
+@transaction
+def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> None:
+    if changes:
+        db.execute(update(table).where(table.c.id == name).values(changes))
+
+
+@transaction
+def delete_run(db: Connection, run: str) -> None:
+    _delete_runs(db, [finished_run(db, run).id])
+
+
+@transaction
+def delete_upload(db: Connection, upload: str) -> bool:
+    return bool(_delete_upload(db, upload))
+
+
+@transaction
+def delete_expired(db: Connection, days: float | None, published_days: float | None) -> int:
+    """Some of what has outlived its time, and how many that was. A run that a process drives is never among them."""
+
+    def expired(table: Table, born: ColumnElement[float]) -> list[str]:
+        terms = [(~table.c.published, days), (table.c.published, published_days)]
+        old = or_(false(), *(kind & (born < time.time() - term * DAY) for kind, term in terms if term))
+        idle = [runs.c.lease_until.is_(None)] if table is runs else []
+        return list(db.scalars(select(table.c.id).where(old, *idle).limit(AT_A_TIME)))
+
+    old_runs, old_uploads = expired(runs, runs.c.started_at), expired(uploads, uploads.c.added_at)
+    if old_runs:
+        _delete_runs(db, old_runs)
+    return len(old_runs) + sum(_delete_upload(db, upload) for upload in old_uploads)
+
+
+@transaction
+def stored_bytes(db: Connection) -> int:
+    """Of journals, levels and pictures. A picture that several share counts for each."""
+    return sum(int(db.scalar(select(func.sum(table.c.size))) or 0) for table in (runs, uploads))
+
+
+def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
+    shown = set(db.scalars(select(run_pictures.c.hash).where(run_pictures.c.run.in_(doomed))))
+    seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(doomed)).returning(runs.c.shared_seed))) - {None}
+    unshared = ~exists().where(runs.c.shared_seed == shared_seeds.c.name)
+    db.execute(delete(shared_seeds).where(shared_seeds.c.name.in_(seeds), ~shared_seeds.c.open, unshared))
+    _delete_unused(db, shown)
+
+
+def _delete_upload(db: Connection, upload: str) -> int:
+    own = select(upload_levels.c.level).where(upload_levels.c.upload == upload)
+    names = list(db.scalars(own))
+    shown = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
+    deleted = db.execute(delete(uploads).where(uploads.c.id == upload)).rowcount
+    for start in range(0, len(names), 1_000):
+        unlinked = ~exists().where(upload_levels.c.level == levels.c.id)
+        db.execute(delete(levels).where(levels.c.id.in_(names[start : start + 1_000]), unlinked))
+    _delete_unused(db, shown)
+    return deleted
+
+
+def _delete_unused(db: Connection, hashes: Collection[str]) -> None:
+    unused = [~exists().where(table.c.hash == pictures.c.hash) for table in (run_pictures, level_pictures)]
+    for name in hashes:
+        db.execute(delete(pictures).where(pictures.c.hash == name, *unused))

@@ -1,0 +1,28 @@
+"""What a service does by itself, and a command does not."""
+
+import logging
+from contextlib import AbstractAsyncContextManager
+
+from arcade.journal.keeping import delete_expired, stored_bytes
+from arcade.quotas import MEGABYTE, Quotas
+from arcade.runs.chores import repeating
+from arcade.runs.house import House
+from arcade.settings import Settings
+
+TIDY_SECONDS = 60
+
+log = logging.getLogger(__name__)
+
+
+def upkeep(house: House, settings: Settings, quotas: Quotas, *, public: bool) -> AbstractAsyncContextManager[None]:
+    async def mind_audience() -> None:
+        await house.audience.record()
+        if public:
+            await house.stop_unwatched(settings.unwatched_seconds)
+
+    async def tidy() -> None:
+        while deleted := await delete_expired(house.store, settings.retention_days, settings.published_retention_days):
+            log.info("Expired runs and uploads deleted", extra={"count": deleted})
+        quotas.stored_mb = await stored_bytes(house.store) / MEGABYTE
+
+    return repeating((mind_audience, min(5, settings.unwatched_seconds / 4)), (tidy, TIDY_SECONDS))
