@@ -7,6 +7,7 @@ from arcade.errors import StorageError
 from arcade.journal.events import Event, PictureRef, RunStarted
 from arcade.journal.store import Batch, Store
 from arcade.journal.tally import Tally
+from arcade.quotas import MEGABYTE, VISITOR
 from puzzles.pictures import Picture
 
 
@@ -97,6 +98,7 @@ class Journal:
             return error
         finally:
             self._writer = None
+        VISITOR.get().spend("storage_mb", batch.size / MEGABYTE)
         self._mark_saved(batch)
         if self._lines:
             self._start_writer()
