@@ -1,0 +1,1 @@
+"""The speed targets, each measured on loopback. See docs/speed.md."""
