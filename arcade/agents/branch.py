@@ -79,12 +79,11 @@ class Branch:
         self.journal.add(Rewound(branch=self.name, to=to, revision=workspace.revision, patch=patch))
 
     async def observe(self) -> Observation:
-        # Drawing and encoding pictures takes long enough to hold up other runs.
-        seen = await asyncio.to_thread(self.view.observe, self.workspace)
+        # Pictures take long enough to hold up other runs. Text does not wait, so that a turn stays one commit.
+        view, workspace = self.view, self.workspace
+        seen = await asyncio.to_thread(view.observe, workspace) if view.needs_vision else view.observe(workspace)
         pictures = self.journal.keep(seen.pictures)
-        self.journal.add(
-            Observed(branch=self.name, revision=self.workspace.revision, text=seen.text, pictures=pictures)
-        )
+        self.journal.add(Observed(branch=self.name, revision=workspace.revision, text=seen.text, pictures=pictures))
         return seen
 
     async def board(self) -> Board:
