@@ -1,6 +1,7 @@
 """One process's share of an installation: the store, the sandbox, and the runs that it holds leases on."""
 
 import asyncio
+import gc
 import logging
 import secrets
 from collections import Counter
@@ -34,6 +35,8 @@ from sandbox import ChosenSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
 """How soon a process learns of another's Stop or events."""
+GC_THRESHOLDS = 2_000, 10, 50
+"""A full collection stalls every run and stream. By default, a crowd that arrives sets one off every few seconds."""
 
 log = logging.getLogger(__name__)
 
@@ -171,6 +174,7 @@ class House:
 
 @asynccontextmanager
 async def open_house(settings: Settings) -> AsyncIterator[House]:
+    gc.set_threshold(*GC_THRESHOLDS)
     async with (
         open_store(settings.data, settings.database_url) as store,
         open_sandbox(
