@@ -83,3 +83,6 @@ export function table(caption, columns, rows) {
   const region = { class: "table", role: "region", tabindex: 0, "aria-label": caption };
   return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
 }
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+export const prefersStillness = () => CALM.matches;

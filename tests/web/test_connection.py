@@ -40,6 +40,8 @@ async def test_the_page_polls_when_a_proxy_holds_the_stream(page, service):
         await page.goto(f"/runs/{run['id']}")
     step(service, run)
     await expect(page.locator(".toast")).to_contain_text("asks for news every second")
+    await page.locator(".toast").evaluate("toast => toast.getAnimations().forEach(wait => wait.finish())")
+    await expect(page.locator(".toast")).to_be_hidden()
     await expect(page.locator(".stage .tally")).to_have_text("1 move")
     step(service, run)
     await expect_whole(page, service, run)

@@ -40,10 +40,10 @@ async def test_filters_and_search_lead_to_an_explorers_mistake_ahead_of_the_curs
     walk, push = of(events, "moved", "explorer-1")
     [report] = of(events, "branch_reported", "explorer-1")
     await page.goto(f"/runs/{run}#e1")
-    await page.get_by_role("tab", name="Review").click()
-    await expect(page.locator(".epilogue")).to_contain_text("was fatal")
-    await page.get_by_role("tab", name="Journal").click()
     await page.get_by_label("Problems only").check()
+    # The tick box has the focus, and no use for an arrow key.
+    await page.keyboard.press("ArrowRight")
+    await expect(page.locator(".position .permalink")).not_to_have_attribute("href", "#e1")
     await menu(page, "Branch").select_option("explorer-1")
     await expect(page.locator(".entry.ahead .grade.fatal")).to_be_visible()
     assert await journal_seqs(page) == [walk["seq"], report["seq"]]

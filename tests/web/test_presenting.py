@@ -88,3 +88,11 @@ async def test_a_cursor_run_is_guessed_in_ordinary_moves(page, service, level, m
     await expect(page.locator(".question .alert")).to_contain_text("'<b>' is not a move")
     await type_move(page, first["move"])
     await expect(page.locator(".ruling h3")).to_have_text(["The class✓ Best", "The planner✓ Best"])
+
+
+async def test_the_lessons_obvious_push_is_fatal_and_the_better_one_is_shown_once(page, service):
+    run, _ = finished_run(service, "sokoban/after-you", "solo")
+    await page.goto(f"/runs/{run}/present")
+    await button(page, "Ask the class").click()
+    await type_move(page, "ll")
+    await expect(page.locator(".ruling h3")).to_have_text(["The class✗ Fatal", "The planner✓ Best"])

@@ -1,6 +1,8 @@
 """The run screen as a researcher uses it."""
 
 import re
+from itertools import combinations
+from math import dist
 from pathlib import Path
 
 import pytest
@@ -148,6 +150,13 @@ async def test_a_plan_of_drags_is_drawn_as_the_moves_that_it_made(page, service)
     await expect(page.locator(".stage .plan text")).to_have_text([reports[0]["branch"][-1]])
 
 
+async def test_an_explorers_slide_is_drawn_with_a_shadow_of_its_block(page, service):
+    run, events = finished_run(service, "klotski/elbow-room")
+    slide = next(event for event in events if event["type"] == "moved")
+    await page.goto(f"/runs/{run}#e{slide['seq']}@lead")
+    await expect(page.locator(f".stage .plan.who-{slide['branch'][-1]} .phantom")).to_have_count(1)
+
+
 async def test_the_panels_catch_up_after_a_sweep_of_the_scrubber(page, service):
     run, events = finished_run(service, "maze/two-plazas")
     await page.goto(f"/runs/{run}#e1")
@@ -156,3 +165,17 @@ async def test_the_panels_catch_up_after_a_sweep_of_the_scrubber(page, service):
     )
     await expect(page.locator(".entry").last).to_have_attribute("data-seq", str(len(events)))
     await expect(page.locator(".explorer.adopted")).to_have_count(1)
+
+
+async def test_explorers_who_agree_keep_their_numbers_apart_and_leave_no_fatal_move_to_take_over(page, service):
+    run, events = finished_run(service, "sokoban/two-deliveries")
+    decided = [event["seq"] for event in events if event["type"] == "checkpoint"][-1]
+    await page.goto(f"/runs/{run}#e{decided}")
+    tokens = page.locator(".stage .plan circle")
+    await expect(tokens).to_have_count(4)
+    boxes = await tokens.evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
+    for one, other in combinations(boxes, 2):
+        assert dist((one["x"], one["y"]), (other["x"], other["y"])) > 0.9 * one["width"]
+
+    await page.goto(f"/play?from={run}&at=fatal")
+    await expect(page.locator("h1")).to_have_text("No fatal move")

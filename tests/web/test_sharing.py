@@ -35,6 +35,7 @@ async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(pa
     assert (await page.locator(".stage image").first.get_attribute("href")).startswith("data:image/")
     await expect(page.locator("main")).to_contain_text(service.http.get(f"/api/runs/{run}/review").json()["summary"])
     await expect_accessible(page)
+    await expect(button(page, "Stop")).to_have_count(0)
     assert await page.locator("a[href^='/']").count() == 0
     assert asked == []
 

@@ -7,6 +7,8 @@ import { along, between, ease, ends } from "./geometry.js";
 
 /** A line of play fades as it goes on, and ends here: any more would hide the board. */
 const [MOST_SUGGESTED, MOST_PROPOSED] = [8, 12];
+/** How far along an arrow a crowded token may sit. */
+const STOPS = [0.4, 0.55, 0.7, 0.85, 1];
 
 /** @param {Point[]} points @param {number} width */
 export function drawArrow(points, width, opacity = 1) {
@@ -42,24 +44,35 @@ export function withArrows(drawing) {
   const view = drawing.element.viewBox.baseVal;
   const span = Math.max(view.width, view.height);
   const width = Math.min(span / 55, 24 + span / 300);
+  /** Of a token, which is drawn 100 wide. */
+  const scale = span / 2100;
   const [plans, scouts, suggestions] = [0, 1, 2].map(() => svg("g", { class: "arrows" }));
   drawing.element.append(plans, scouts, suggestions);
 
   /**
    * Each explorer has a lane of its own, so that those who agree do not hide each other.
    * @param {SVGElement} layer
-   * @param {{branch: string, arrows: Point[][], token: number}[]} lines `token` is how far along the first arrow it sits
+   * @param {{branch: string, arrows: Point[][], token: number, piece?: SVGElement}[]} lines
+   *   `token` is how far along the first arrow it sits
    */
   const drawLanes = (layer, lines) => {
-    const drawn = lines.flatMap(({ branch, arrows, token }, i) => {
+    /** @type {Point[]} */
+    const taken = [];
+    const drawn = lines.flatMap(({ branch, arrows, token, piece }, i) => {
       if (!arrows.length) return [];
       const shift = (i - (lines.length - 1) / 2) * width * Math.min(1.1, 4 / lines.length);
       const lane = { class: `plan ${tint(branch)}`, transform: `translate(${shift} ${shift})` };
-      const place = `translate(${along(arrows[0], token)}) scale(${span / 2100})`;
+      const shown = arrows.slice(0, Math.max(3, Math.floor(MOST_PROPOSED / lines.length)));
+      // Explorers who agree would cover each other's numbers, so a token goes on along its line until it has room.
+      const spots = [along(arrows[0], token), ...shown.flatMap((arrow) => STOPS.map((t) => along(arrow, t)))].map(
+        ([x, y]) => /** @type {Point} */ ([x + shift, y + shift]),
+      );
+      const spot = spots.find((one) => taken.every((other) => distance(one, other) >= 100 * scale)) ?? spots[0];
+      taken.push(spot);
       const number = [svg("circle", { r: 50 }), svg("text", {}, String(branchNumber(branch)))];
       return {
-        line: svg("g", lane, ...drawLine(arrows, width * 0.62, Math.max(3, Math.floor(MOST_PROPOSED / lines.length)))),
-        token: svg("g", { class: lane.class, transform: `${lane.transform} ${place}` }, ...number),
+        line: svg("g", lane, piece, ...drawLine(shown, width * 0.62, Math.max(3, shown.length))),
+        token: svg("g", { class: lane.class, transform: `translate(${spot}) scale(${scale})` }, ...number),
       };
     });
     if (drawn.length || layer.firstChild)
@@ -68,7 +81,8 @@ export function withArrows(drawing) {
   /** @param {Ghost} ghost */
   const latest = ({ branch, pose }) => {
     const { move } = pose.frames[pose.index];
-    return { branch, arrows: move ? drawing.arrows(ends(pose)[0], [move]) : [], token: ease(pose.progress) * 0.7 };
+    const arrows = move ? drawing.arrows(ends(pose)[0], [move]) : [];
+    return { branch, arrows, token: ease(pose.progress) * 0.7, piece: drawing.phantom?.(pose) };
   };
 
   return {

@@ -129,6 +129,13 @@ export function drawKlotski({ grid, rows, cols, shapes, goal }) {
     show(pose) {
       for (const block of blocks) put(block.element, travelled(pose, block.id));
     },
+    phantom(pose) {
+      const id = pose.frames[pose.index].move?.split(":")[0];
+      if (!id || !Object.hasOwn(shapes, id)) return undefined;
+      const block = svg("g", { class: "phantom" }, path("rim", outline(shapes[id])), path("", outline(shapes[id])));
+      put(block, travelled(pose, id));
+      return block;
+    },
     detour(pose) {
       const [before, after] = ends(pose);
       const id = blocks.find((block) => before.pieces[block.id] !== after.pieces[block.id])?.id;

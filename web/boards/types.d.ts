@@ -20,6 +20,8 @@ type FamilyDrawing<S = Scene> = {
   grip: WalkGrip | SlideGrip | PlaceGrip;
   /** Without it, each explorer is a token that rides the arrow of its latest move. */
   haunt?(ghosts: Ghost[]): void;
+  /** The piece of a pose's move as a shadow, for a board on which that piece stands elsewhere. */
+  phantom?(pose: Pose<S>): SVGElement | undefined;
   /** What a cursor can point at, besides the grid. */
   regions?: Region[];
   /** How far the moving piece is from the straight line between its ends. */

@@ -78,7 +78,9 @@ export function drawCabinet(opening, goal) {
     h("div", "actions ways", hand, giveUp),
     problem,
   );
-  const origin = parent && h("a", { href: `/runs/${parent}` }, "See the run that you took over");
+  const origin = parent
+    ? h("a", { href: `/runs/${parent}` }, "See the run that you took over")
+    : h("a", { href: `/?${new URLSearchParams({ level: level.id })}` }, "Choose another level");
   const heading = h("header", {}, h("h1", {}, level.title), h("p", {}, goal, " ", origin));
 
   const end = async () => {
@@ -103,6 +105,7 @@ export function drawCabinet(opening, goal) {
     undo.ariaDisabled = String(!game.canUndo);
     restart.ariaDisabled = String(game.line.length === 1);
     hand.disabled = giveUp.disabled = !game.timeline;
+    hand.title = giveUp.title = game.timeline ? "" : "Your game begins with your first move.";
     fill(caption, h("p", {}, remark()));
     controls.refresh();
     end();

@@ -1,11 +1,12 @@
 /** Keeps a board moving towards the end of a line of play: forwards after a move, backwards after an undo. */
 
+import { prefersStillness } from "../dom.js";
+
 /** Milliseconds for one move. A board that is further behind goes faster. */
 const PACE = { walk: 90, slide: 200, place: 220 };
 
 /** @param {Drawing} drawing @param {Frame[]} opening */
 export function glide(drawing, opening) {
-  const still = matchMedia("(prefers-reduced-motion: reduce)");
   let frames = [...opening];
   let [at, goal, moving] = [frames.length - 1, frames.length - 1, false];
   /** @type {number | undefined} */
@@ -33,7 +34,7 @@ export function glide(drawing, opening) {
       show();
       frames = [...line];
     }
-    if (atOnce || still.matches) {
+    if (atOnce || prefersStillness()) {
       at = goal;
       show();
     } else if (!moving) {

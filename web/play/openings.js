@@ -107,6 +107,12 @@ export async function openFork(parent, asked, named) {
   if (!run.outcome) return drawWait(run);
   const events = await getJournal(run.id);
   const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
+  if (asked === "fatal" && at < 0) {
+    return drawGate(null, "No fatal move", "The review found no move that lost this run’s board.", () => [
+      linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
+      linkButton(`/runs/${run.id}`, "Back to the run"),
+    ]);
+  }
   if (!events[at - 1])
     throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
   const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (events[0]));

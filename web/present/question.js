@@ -10,8 +10,6 @@ import { poseAt, Timeline } from "../run/timeline.js";
 import { count, LEAD, sentence } from "../words.js";
 import { drawRulings } from "./rulings.js";
 
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-
 /**
  * @param {object} question
  * @param {EventOf<"run_started">} question.start
@@ -61,7 +59,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     /** @type {string[]} */
     const walked = [];
     let [over, turn] = [false, ready];
-    playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.playing && !CALM.matches)));
+    playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.gliding)));
 
     /** @param {GradedGuess & {guess: Ruling}} answer */
     const conclude = (answer) => {

@@ -19,7 +19,7 @@ function spell(moves, metric) {
   const [piece, way] = last.split(":");
   if (way) return /^[lurd]+$/.test(way) ? `${piece} ${arrows(way)}` : `${piece} to ${way}`;
   if (metric === "moves") return `Step ${arrows(last)}`;
-  return walk ? `Walk ${arrows(walk)}, push ${arrows(last)}` : `Push ${arrows(last)}`;
+  return walk ? `Walk ${arrows(walk)}, push\u00a0${arrows(last)}` : `Push ${arrows(last)}`;
 }
 
 /** @param {Ruling} ruling @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
@@ -62,12 +62,13 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
       h("div", {}, head, h("p", "way", spell(moves, metric)), h("p", {}, why)),
     );
   };
+  const another = guess.better.length > 0 && String(guess.better) !== String(played?.moves);
   return h(
     "ul",
     "rulings",
     card("The class", guess.moves, verdict(guess, metric)),
     played ? card(who, played.moves, verdict(played, metric)) : h("li", "hint", `${who} went no further from here.`),
-    guess.better.length > 0 && card("A better move", guess.better, ["good", "", "The solver’s choice."]),
+    another && card("A better move", guess.better, ["good", "", "The solver’s choice."]),
   );
 }
 

@@ -56,8 +56,8 @@ export function drawComment(move, metric) {
     drawGrade(move, metric),
     h("b", {}, ` Move ${figure(number)} ${spell(move.move)}`),
     ` · ${judgement(move, metric)[1]}${why}. `,
-    better.length > 0 && h("span", "better", `Better: ${instead} `),
     h("span", "hint", origin(move)),
+    better.length > 0 && h("span", "better", ` Better: ${instead}`),
   ];
 }
 

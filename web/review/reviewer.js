@@ -41,9 +41,13 @@ export function drawReviewer(playback, ask, epilogue, deliver) {
   };
   const loadOnce = onChange(load);
 
-  /** @param {boolean} open whether the panel is in view @returns {string[] | undefined} a better move, to be drawn */
-  const show = (open) => {
-    summary.hidden = !open && !playback.over;
+  /**
+   * @param {boolean} open whether the panel is in view
+   * @param {boolean} needed whether another panel is waiting for the grades
+   * @returns {string[] | undefined} a better move, to be drawn
+   */
+  const show = (open, needed) => {
+    summary.hidden = !open && !playback.over && !(needed && !analysis);
     if (!summary.hidden && playback.timeline.finish) loadOnce(undefined);
     return analysis?.show(open);
   };

@@ -1,5 +1,6 @@
 /** The cursor, the branch that it is on, and the clock that moves it. */
 
+import { prefersStillness } from "../dom.js";
 import { LEAD } from "../words.js";
 import { begun, latest } from "./timeline.js";
 
@@ -54,6 +55,11 @@ export class Playback {
     const any = latest(this.timeline.moments, this.cursor) ?? this.timeline.beats[0];
     const own = latest(this.timeline.branch(this.focus).beats, this.cursor);
     return own?.time === any.time ? own : any;
+  }
+
+  /** Whether pieces are drawn on their way between cells. */
+  get gliding() {
+    return this.playing && !prefersStillness();
   }
 
   get atEnd() {

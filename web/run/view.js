@@ -1,43 +1,16 @@
 /** A run as a function of its events and a cursor. It fetches nothing: its host supplies all that needs a server. */
 
-import { h, onChange } from "../dom.js";
+import { h, onChange, prefersStillness } from "../dom.js";
 import { drawReviewer } from "../review/reviewer.js";
-import { LEAD, MODES, playerName, sightName } from "../words.js";
+import { LEAD } from "../words.js";
 import { drawExplorers } from "./explorers.js";
+import { drawHeading } from "./heading.js";
 import { drawJournal } from "./journal.js";
 import { drawPanels } from "./panels.js";
 import { drawPosition } from "./position.js";
 import { drawStage } from "./stage.js";
-import { drawParent } from "./telling.js";
 import { drawTransport } from "./transport.js";
 import { drawVitals } from "./vitals.js";
-
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-
-export const drawImported = () =>
-  h(
-    "span",
-    { class: "chip origin", title: "From a file. Its moves were verified; who played them cannot be." },
-    "Imported",
-  );
-
-/** @param {EventOf<"run_started">} start @param {boolean} imported */
-export function drawHeading(start, imported) {
-  const { level, mode, observation, fork } = start;
-  const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
-  return h(
-    "div",
-    "heading",
-    h("h1", {}, level.title),
-    h(
-      "p",
-      {},
-      ...facts.map((fact) => !!fact && h("span", "chip", fact)),
-      fork && h("span", "chip origin", drawParent(fork)),
-      imported && drawImported(),
-    ),
-  );
-}
 
 /**
  * @typedef {object} Host
@@ -76,7 +49,7 @@ export function drawRun(playback, host, focus = playback.focus) {
   const stage = drawStage(timeline, pictureUrl, choose);
   // On a phone, what was chosen in a panel happens on a board that may be out of sight.
   const showBoard = () =>
-    stage.element.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
+    stage.element.scrollIntoView({ block: "nearest", behavior: prefersStillness() ? "auto" : "smooth" });
   host.par?.then((answer) => {
     if (answer) stage.learnPar(answer);
     playback.wake();
@@ -125,10 +98,9 @@ export function drawRun(playback, host, focus = playback.focus) {
   });
 
   playback.watch(() => {
-    const { cursor, focus } = playback;
-    const gliding = playback.playing && !CALM.matches;
+    const { cursor, focus, gliding } = playback;
     placeSummary(panels.showing("Review"));
-    const better = reviewer?.show(panels.showing("Review"));
+    const better = reviewer?.show(panels.showing("Review"), journal.wantsGrades());
     stage.show(cursor, gliding, focus, better);
     if (panels.showing("Branches")) explorers?.show(cursor, gliding, focus);
     if (panels.showing("Journal")) journal.show(focus);

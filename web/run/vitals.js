@@ -1,9 +1,9 @@
 /** What is always in view: what the agent is doing, the spend against the cap, and Stop. */
 
 import { h, write } from "../dom.js";
-import { icon } from "../marks.js";
 import { count, sentence } from "../words.js";
 import { drawMeter } from "./meter.js";
+import { drawStop } from "./stop.js";
 import { activity } from "./telling.js";
 import { begun } from "./timeline.js";
 
@@ -20,44 +20,23 @@ function doing(timeline, cursor) {
 /** @param {import("./playback.js").Playback} playback @param {() => Promise<unknown>} [stop] */
 export function drawVitals(playback, stop) {
   const { timeline } = playback;
-  let stopping = false;
   const meter = drawMeter(timeline);
   const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
   const announcement = h("span", { class: "unseen", role: "status" });
   const problem = h("p", { class: "alert bad", role: "alert" });
   const complain = (/** @type {unknown} */ error) => write(problem, sentence(error));
-  const stopButton = h("button", "danger", icon("stop"), "Stop");
-  stopButton.onclick = async () => {
-    stopping = true;
-    write(problem, "");
-    playback.wake();
-    await stop?.().catch((error) => {
-      stopping = false;
-      complain(error);
-      playback.wake();
-    });
-  };
+  const stopper = drawStop(playback, "Stop", stop, problem);
 
   playback.watch(() => {
-    if (stopping && timeline.finish) {
-      stopping = false;
-      playback.skipToEnd();
-    }
     meter.show(playback.cursor);
     // Beside a lamp that says Live, a viewer who has stepped back is told what is happening now.
     const moment = playback.news === undefined || timeline.finish ? playback.cursor : timeline.duration;
-    write(now, stopping ? "Stopping" : doing(timeline, moment));
+    write(now, stopper.stopping() ? "Stopping" : doing(timeline, moment));
     write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
     write(lamp, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
     lamp.title = timeline.finish ? "The run is over. The page plays its journal at a pace to watch." : "";
     lamp.classList.toggle("live", !timeline.finish);
-    stopButton.disabled = !stop || !!timeline.finish || stopping;
-    stopButton.title = timeline.finish
-      ? "The run has already ended."
-      : stop
-        ? ""
-        : "Only the browser that started a run can stop it.";
   });
-  const element = h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopButton, problem);
+  const element = h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopper.element, problem);
   return { element, complain };
 }

@@ -1,7 +1,7 @@
 /** Feeds a run's journal into a timeline, and says so when the connection is lost or slow. */
 
 import { getJournal } from "../api.js";
-import { h, write } from "../dom.js";
+import { h, onChange, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
 
@@ -13,14 +13,20 @@ const NEWS = {
   polling: "This network holds live streams back, so the page asks for news every second.",
 };
 
+/** Milliseconds in which to read a toast. */
+const READING = 5000;
+
 /** Puts a toast on the page, and gives the function that tells it how the connection stands. */
 export function connectionToast() {
   const toast = h("p", { class: "toast", role: "status" });
   document.body.append(toast);
-  return (/** @type {Connection} */ connection) => {
+  return onChange((/** @type {Connection} */ connection) => {
     toast.dataset.connection = connection;
     write(toast, NEWS[connection]);
-  };
+    for (const leaving of toast.getAnimations()) leaving.cancel();
+    // Polling works and may last the whole run, so it is said once.
+    if (connection === "polling") toast.animate({ visibility: "hidden" }, { delay: READING, fill: "forwards" });
+  });
 }
 
 /**

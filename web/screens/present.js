@@ -16,7 +16,6 @@ import { connect } from "./connection.js";
 
 export const STYLES = ["run", "controls", "present"];
 
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 const KEYS = [
   ["Space", "Play or pause"],
   ["Clicker", "One scene on, or back"],
@@ -126,8 +125,7 @@ export async function show(main, id) {
     } else if (until !== undefined && cursor >= until) playback.seek(until, false);
   });
   playback.watch(() => {
-    const { cursor, focus, playing } = playback;
-    const gliding = playing && !CALM.matches;
+    const { cursor, focus, gliding } = playback;
     stage.show(cursor, gliding, focus);
     scouts.show(gliding);
     write(words, caption(timeline, cursor, focus));

@@ -4,20 +4,19 @@ import { stopRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { ownerToken } from "../keys.js";
-import { icon } from "../marks.js";
 import { totalCap } from "../race/cap.js";
 import { Course } from "../race/course.js";
 import { drawLane } from "../race/lane.js";
 import { getRaceJournal } from "../race/requests.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
 import { Playback } from "../run/playback.js";
+import { drawStop } from "../run/stop.js";
 import { drawTransport, steer } from "../run/transport.js";
-import { isModel, sentence } from "../words.js";
+import { isModel } from "../words.js";
 import { connectionToast } from "./connection.js";
 
 export const STYLES = ["run", "race"];
 
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 /** Milliseconds between ticks of a waiting lane's clock. */
 const TICK = 500;
 
@@ -32,33 +31,6 @@ function interleave(items) {
     return { item, at };
   });
   return timed.sort((a, b) => a.at - b.at).map(({ item }) => item);
-}
-
-/** @param {Playback} playback @param {Course} course @param {HTMLElement} problem */
-function drawStop(playback, course, problem) {
-  const runs = course.lanes.map(({ timeline }) => timeline.start.run);
-  const owned = runs.every(ownerToken);
-  const button = h("button", "danger", icon("stop"), "Stop all");
-  let stopping = false;
-  button.onclick = async () => {
-    stopping = true;
-    write(problem, "");
-    playback.wake();
-    await Promise.all(runs.map(stopRun)).catch((error) => {
-      stopping = false;
-      write(problem, sentence(error));
-      playback.wake();
-    });
-  };
-  playback.watch(() => {
-    if (stopping && course.finish) {
-      stopping = false;
-      playback.skipToEnd();
-    }
-    button.disabled = !owned || stopping || !!course.finish;
-    button.title = course.finish ? "The race has ended." : owned ? "" : "Only the browser that started it can stop it.";
-  });
-  return button;
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -79,7 +51,7 @@ export async function show(main, id) {
   const [lamp, announcement] = [h("span", "lamp"), h("span", { class: "unseen", role: "status" })];
   const problem = h("p", { class: "alert bad", role: "alert" });
   playback.watch(() => {
-    for (const lane of lanes) lane.show(playback.cursor, playback.playing && !CALM.matches);
+    for (const lane of lanes) lane.show(playback.cursor, playback.gliding);
     standings.show();
     write(lamp, course.finish ? (playback.over ? "Ended" : "Playback") : "Live");
     lamp.classList.toggle("live", !course.finish);
@@ -90,6 +62,8 @@ export async function show(main, id) {
     "Fewest moves wins, then least real time.",
     hasMixedModes(course.lanes) && "Modes differ, so this does not compare models.",
   ];
+  const runs = starts.map(({ run }) => run);
+  const stopAll = runs.every(ownerToken) ? () => Promise.all(runs.map(stopRun)) : undefined;
   const header = h(
     "header",
     {},
@@ -99,7 +73,7 @@ export async function show(main, id) {
       "actions",
       h("a", { class: "button quiet", href: "#results" }, "Results"),
       h("a", { class: "button", href: `/race?${new URLSearchParams({ level: level.id })}` }, "New race"),
-      drawStop(playback, course, problem),
+      drawStop(playback, "Stop all", stopAll, problem).element,
     ),
     announcement,
     problem,

@@ -3,8 +3,8 @@
 import { getRuns, importRun } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { drawImported } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
-import { drawImported } from "../run/view.js";
 import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
 
 export const STYLES = ["home"];

@@ -4,10 +4,10 @@ import { exportUrl, getReview, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { firstMatch, mark, reveal } from "../run/finding.js";
+import { drawHeading } from "../run/heading.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { drawSieve } from "../run/sieve.js";
 import { drawEvent, drawOutcome } from "../run/telling.js";
-import { drawHeading } from "../run/view.js";
 import { count, isModel, sentence } from "../words.js";
 import { connect } from "./connection.js";
 

@@ -4,8 +4,6 @@
 const SECONDS = 25;
 const SLOWEST_RATE = 3;
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
 /**
  * Calls `advance` on each frame with the milliseconds since the last, until it is stopped.
  * @param {(elapsed: number) => void} advance

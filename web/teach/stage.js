@@ -1,9 +1,9 @@
 /** The four searches of one level, on one clock. */
 
-import { h } from "../dom.js";
+import { h, prefersStillness } from "../dom.js";
 import { readAddress, writeAddress } from "./address.js";
 import { drawCard } from "./card.js";
-import { Clock, prefersStillness } from "./clock.js";
+import { Clock } from "./clock.js";
 import { drawControls } from "./controls.js";
 import { drawHandover } from "./handover.js";
 import { timed } from "./search.js";

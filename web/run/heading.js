@@ -1,0 +1,30 @@
+/** Which level a run is on, who plays it, and where it came from. */
+
+import { h } from "../dom.js";
+import { MODES, playerName, sightName } from "../words.js";
+import { drawParent } from "./telling.js";
+
+export const drawImported = () =>
+  h(
+    "span",
+    { class: "chip origin", title: "From a file. Its moves were verified; who played them cannot be." },
+    "Imported",
+  );
+
+/** @param {EventOf<"run_started">} start @param {boolean} imported */
+export function drawHeading(start, imported) {
+  const { level, mode, observation, fork } = start;
+  const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
+  return h(
+    "div",
+    "heading",
+    h("h1", {}, level.title),
+    h(
+      "p",
+      {},
+      ...facts.map((fact) => !!fact && h("span", "chip", fact)),
+      fork && h("span", "chip origin", drawParent(fork)),
+      imported && drawImported(),
+    ),
+  );
+}

@@ -1,0 +1,40 @@
+/** The button that stops a run or a race, and then shows how it ended. */
+
+import { h, write } from "../dom.js";
+import { icon } from "../marks.js";
+import { sentence } from "../words.js";
+
+/**
+ * @param {import("./playback.js").Playback} playback
+ * @param {string} label
+ * @param {(() => Promise<unknown>) | undefined} stop for the owner
+ * @param {HTMLElement} problem says why it failed
+ */
+export function drawStop(playback, label, stop, problem) {
+  const { timeline } = playback;
+  const element = h("button", "danger", icon("stop"), label);
+  let stopping = false;
+  element.onclick = async () => {
+    stopping = true;
+    write(problem, "");
+    playback.wake();
+    await stop?.().catch((error) => {
+      stopping = false;
+      write(problem, sentence(error));
+      playback.wake();
+    });
+  };
+  playback.watch(() => {
+    if (stopping && timeline.finish) {
+      stopping = false;
+      playback.skipToEnd();
+    }
+    element.disabled = !stop || stopping || !!timeline.finish;
+    element.title = timeline.finish
+      ? "It has already ended."
+      : stop
+        ? ""
+        : "Only the browser that started it can stop it.";
+  });
+  return { element, stopping: () => stopping };
+}
