@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, Select, bindparam, insert, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
-from arcade.errors import Conflict, NotFound, StorageError
+from arcade.errors import BadInput, Conflict, NotFound, StorageError
 from arcade.journal import tables
 from arcade.journal.database import cause_of, insert_new, open_database
 from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
@@ -28,6 +28,8 @@ from puzzles.world import ObservationKind
 
 LEASE_SECONDS = 10.0
 STOPPED = "Stopped by its owner."
+MAX_NAME_BYTES = 2_000
+"""Of a level's id and an agent's name together. Both are indexed, and PostgreSQL bounds an index's entries."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -139,6 +141,9 @@ def transaction(
 
 
 SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
+# The statements of every turn and every viewer are built once: building one costs more than running it.
+_SUMMARY = SUMMARIES.where(runs.c.id == bindparam("run"))
+_ADD_EVENTS = insert(events)
 _ADVANCE = (
     update(runs)
     .where(runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None))
@@ -163,7 +168,7 @@ def _append(db: Connection, run: str, batch: Batch) -> None:
         raise Overtaken("Another process wrote to this run first.")
     _keep_pictures(db, run, batch.pictures, sealed=False)
     rows = [{"run": run, "seq": seq, "json": line} for seq, line in enumerate(batch.lines, batch.after + 1)]
-    db.execute(insert(events), rows)
+    db.execute(_ADD_EVENTS, rows)
 
 
 def create_runs(db: Connection, new_runs: Sequence[NewRun]) -> None:
@@ -175,6 +180,8 @@ def create_runs(db: Connection, new_runs: Sequence[NewRun]) -> None:
 
 def _create(db: Connection, new: NewRun) -> None:
     started, batch, owner_token = new.started, new.batch, new.owner_token
+    if len(f"{started.level.id}{started.agent}".encode(errors="replace")) > MAX_NAME_BYTES:
+        raise BadInput(f"The level's id and the agent's name take more than {MAX_NAME_BYTES:,} bytes.")
     row = {
         "id": started.run,
         "owner_hash": digest(owner_token) if owner_token else "",
@@ -201,7 +208,7 @@ def _create(db: Connection, new: NewRun) -> None:
 
 
 def summary_of(db: Connection, run: str) -> RunSummary:
-    row = db.execute(SUMMARIES.where(runs.c.id == run)).first() if run.isprintable() else None
+    row = db.execute(_SUMMARY, {"run": run}).first() if run.isprintable() else None
     if row is None:
         raise NotFound("There is no run with that id.")
     return RunSummary(**row._asdict())

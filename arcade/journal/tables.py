@@ -16,6 +16,9 @@ from sqlalchemy import (
     false,
 )
 
+FILTERS = ("published", "mode", "outcome", "family", "agent", "level", "parent")
+"""The columns that a list of runs can be narrowed by."""
+
 metadata = MetaData()
 
 runs = Table(
@@ -53,7 +56,11 @@ runs = Table(
     Column("cost_usd", Double),
     Column("estimated_usd", Double),
     Column("size", BigInteger, nullable=False, server_default="0"),
-    Index("runs_published", "published", "started_at", "id"),
+    # Each also holds the other filters, so whichever one a list uses, it reads only the rows that match them all.
+    *(
+        Index(f"runs_by_{first}", first, "started_at", "id", *(name for name in FILTERS if name != first))
+        for first in FILTERS
+    ),
     Index("runs_by_start", "started_at", "id"),
     Index("runs_by_lease", "lease_until"),
     Index("runs_by_shared_seed", "shared_seed"),

@@ -66,6 +66,8 @@ def lists() -> dict[str, tuple[str, bool]]:
         "three common values": ("family=maze&mode=solo&outcome=solved", True),
         "a common family and a rare outcome": ("family=maze&outcome=failed", False),
         "a rare family and a common outcome": ("family=jigsaw&outcome=solved", False),
+        "a common agent and a rare mode": ("agent=planner&mode=helpers", False),
+        "a common outcome and a rare mode": ("outcome=solved&mode=helpers", False),
         "a common mode and a rare agent": ("mode=solo&agent=external", False),
     }
 
