@@ -70,8 +70,15 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
 
 async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_again(page, blunder):
     run, events, review = blunder
-    await page.goto(f"/runs/{run}#e{len(events)}")
+    held = []
+    await page.route("**/api/runs/*/review", lambda route: held.append(route))
+    async with page.expect_request("**/review"):
+        await page.goto(f"/runs/{run}#e{len(events)}")
     await expect_result(page, "Gave up")
+    await page.locator(".journal summary").last.click()
+    await held[0].continue_()
+    await expect(page.locator(".journal .grade.fatal").last).to_be_attached()
+    await expect(page.locator(".journal details[open]")).to_have_count(1)
     await expect(page.locator(".then")).to_be_empty()
     await page.evaluate("window.stayed = true")
     plot = await page.locator(".plot").bounding_box()

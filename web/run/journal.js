@@ -3,7 +3,7 @@
  * search, it shows what matches in the whole run.
  */
 
-import { fill, h, onChange, write } from "../dom.js";
+import { h, onChange, write } from "../dom.js";
 import { branchName, LEAD } from "../words.js";
 import { drawEntry, headline, weightOf } from "./entry.js";
 import { firstMatch, mark, reveal } from "./finding.js";
@@ -86,9 +86,13 @@ export function drawJournal(playback, pictureUrl, links) {
     scroller.addEventListener(type, () => (centring = false), { passive: true });
   }
 
-  const redraw = () => {
-    drawn.clear();
-    fill(list);
+  /** @param {(entry: Entry) => boolean} stale */
+  const redraw = (stale) => {
+    for (const [entry, { element }] of drawn) {
+      if (!stale(entry)) continue;
+      element.remove();
+      drawn.delete(entry);
+    }
     [edition, rested] = [edition + 1, true];
     playback.wake();
   };
@@ -141,7 +145,7 @@ export function drawJournal(playback, pictureUrl, links) {
   const change = () => {
     [pages, centring] = [1, true];
     pin(true);
-    redraw();
+    redraw(() => true);
     remark();
   };
   const sieve = drawSieve(timeline, { change, step, isMistake }, links);
@@ -237,7 +241,8 @@ export function drawJournal(playback, pictureUrl, links) {
    */
   const grade = (badges) => {
     [badgeFor, graded] = [badges, true];
-    redraw();
+    // The review comes in its own time, and must not close a fold that is being read.
+    redraw(({ beats }) => beats.some(({ event }) => event.type === "moved"));
   };
   const header = h("header", {}, title, sieve.element, ungraded);
   const element = h("section", { class: "journal panel", "aria-label": "Journal" }, header, scroller, latest);
