@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import docker
+from docker.errors import DockerException
 
 from benchmarks.speed.model import GIVE_UP, HELPER, PACE, PUBLISH, REPORT, Call, Request, explore, serve_model
 from benchmarks.speed.product import Service, arcade_serve, scratch
 from benchmarks.speed.table import Row
+from sandbox.contract import Choice
 from sandbox.docker.ownership import INSTALLATION_LABEL
 
 WARM, RUNS = 200, 1_000
@@ -29,6 +31,14 @@ class Holdings(NamedTuple):
         return "{:.0f} MB, {} descriptors, {} threads, {} containers".format(*self)
 
 
+def engine_answers() -> bool:
+    try:
+        with closing(docker.from_env(timeout=5)) as engine:
+            return bool(engine.ping())
+    except (DockerException, OSError):
+        return False
+
+
 def holdings(service: Service, data: Path) -> Holdings:
     containers = 0
     if service.sandbox == "docker":
@@ -46,8 +56,10 @@ async def endurance() -> list[Row]:
             return [REPORT]
         return [PUBLISH, PACE, explore(1), *[HELPER] * (number % HELPER_EVERY == 0)] if request.turn == 1 else [GIVE_UP]
 
+    # Left to choose, the service would start on WebAssembly while the image builds.
+    sandbox: Choice = "docker" if engine_answers() else "wasm"
     with scratch() as data:
-        async with serve_model(script) as model, arcade_serve(data, model, "auto") as service:
+        async with serve_model(script) as model, arcade_serve(data, model, sandbox) as service:
             for number in range(1, RUNS + 1):
                 await service.play(model)
                 if number in (WARM, RUNS):

@@ -41,7 +41,7 @@ async def anthropic_loop(game: Game) -> None:
     async with AsyncAnthropic(api_key=KEY, base_url=game.url) as client:
         for _ in range(game.turns):
             reply = await client.messages.create(**game.first)
-            call = reply.content[-1]
+            call: Any = reply.content[-1]
             result = {"type": "tool_result", "tool_use_id": call.id, "content": await game.act(**call.input)}
             game.first["messages"] += [reply.to_param(), {"role": "user", "content": [result]}]
 
@@ -51,7 +51,7 @@ async def openai_loop(game: Game) -> None:
 
     async with AsyncOpenAI(api_key=KEY, base_url=game.url) as client:
         for _ in range(game.turns):
-            reply = (await client.chat.completions.create(**game.first)).choices[0].message
+            reply: Any = (await client.chat.completions.create(**game.first)).choices[0].message
             (call,) = reply.tool_calls
             result = await game.act(**json.loads(call.function.arguments))
             game.first["messages"] += [reply.to_dict(), {"role": "tool", "tool_call_id": call.id, "content": result}]

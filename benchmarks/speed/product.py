@@ -66,7 +66,7 @@ async def arcade_run(model: Model, provider: ProviderName, mode: str) -> None:
 class Service:
     process: psutil.Process
     client: httpx2.AsyncClient
-    sandbox: str
+    sandbox: Choice
 
     async def start(self, model: Model) -> str:
         agent = {"agent": f"anthropic:{MODELS['anthropic']}", "base_url": model.url("anthropic")}
@@ -110,7 +110,9 @@ async def arcade_serve(
         ) as client:
             while (box := (await client.get("/api/status")).json()["sandbox"])["state"] == "preparing":  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
-            yield Service(psutil.Process(process.pid), client, box["name"] if box["state"] == "ready" else "none")
+            if sandbox != "off" and box["state"] != "ready":
+                raise SystemExit(f"Helpers cannot run. {box['detail']}")
+            yield Service(psutil.Process(process.pid), client, sandbox)
     finally:
         with suppress(ProcessLookupError):
             process.terminate()

@@ -14,6 +14,8 @@ PROTOCOLS: dict[ProviderName, str] = {"anthropic": "Anthropic", "compatible": "C
 SHORT, LONG = 50, 500
 ROUNDS = 3
 FLAT_SECONDS = 0.001
+OWN_GROWTH = 1.5
+"""The SDK's typed call slows with the history, so the share alone would let the arcade slow as much."""
 
 
 async def arcade_gaps(provider: ProviderName, turns: int) -> tuple[list[float], Json]:
@@ -72,6 +74,6 @@ async def flat() -> list[Row]:
             f"{ms(early)} and {ms(late)}; over the SDK, {ms(before)} and {ms(after)}",
             f"bare SDK: {ms(bare_early)} and {ms(bare_late)}",
             "our share stays flat",
-            after <= before + FLAT_SECONDS,
+            after <= before + FLAT_SECONDS and late <= early * OWN_GROWTH,
         )
     ]
