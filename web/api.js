@@ -46,11 +46,13 @@ export async function getPreview(level) {
 export const getPar = (level, metric) => request(`/par?${new URLSearchParams({ level, metric })}`);
 
 /** @param {File} file @param {UploadOptions} options @returns {Promise<Upload>} */
-export function uploadLevels(file, { family, size, reference }) {
+export async function uploadLevels(file, { family, size, reference }) {
   const query = new URLSearchParams({ name: file.name, size: String(size), reference: String(reference) });
   if (family) query.set("family", family);
   const headers = { "Content-Type": "application/octet-stream" };
-  return request(`/levels?${query}`, { method: "POST", headers, body: file });
+  const upload = await request(`/levels?${query}`, { method: "POST", headers, body: file });
+  own(upload);
+  return upload;
 }
 
 /**
@@ -69,9 +71,9 @@ export const getRun = (id) => request(`/runs/${id}`);
 /** The events past `after`, at once. @param {string} id @returns {Promise<RunEvent[]>} */
 export const getJournal = (id, after = 0) => request(`/runs/${id}/journal?after=${after}`);
 
-/** @param {{id: string, owner_token: string}} ticket @returns {string} the run's id */
+/** @param {{id: string, owner_token: string | null}} ticket @returns {string} the id */
 export function own({ id, owner_token }) {
-  keepOwnerToken(id, owner_token);
+  if (owner_token) keepOwnerToken(id, owner_token);
   return id;
 }
 
@@ -84,9 +86,11 @@ export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, acc
 /** It may search for several seconds. @param {string} id @returns {Promise<Review>} */
 export const getReview = (id) => request(`/runs/${id}/review`);
 
-/** @param {File} file @returns {Promise<RunSummary>} */
+/** @param {File} file */
 export const importRun = (file) =>
-  request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
+  request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file }).then(
+    own,
+  );
 
 /** @param {string} id @returns {Promise<unknown>} */
 export const stopRun = (id) =>

@@ -16,7 +16,7 @@ const SCREENS = [
   [/^\/runs\/([^/]+)\/trace\/?$/, () => import("./screens/trace.js")],
   [/^\/runs\/([^/]+)\/?$/, () => import("./screens/run.js")],
   [/^\/runs\/?$/, () => import("./screens/runs.js")],
-  [/^/, () => import("./screens/home.js")],
+  [/^\/$/, () => import("./screens/home.js")],
 ];
 
 /** @param {string} name of a file in `styles/` */
@@ -28,17 +28,16 @@ const wear = (name) =>
 
 dressMasthead();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
+const found = SCREENS.find(([pattern]) => pattern.test(location.pathname));
 try {
-  for (const [pattern, load] of SCREENS) {
-    const match = pattern.exec(location.pathname);
-    if (!match) continue;
+  if (found) {
+    const [pattern, load] = found;
     const screen = await load();
     await Promise.all(screen.STYLES.map(wear));
-    await screen.show(main, match[1]);
-    break;
-  }
+    await screen.show(main, pattern.exec(location.pathname)?.[1] ?? "");
+  } else fill(main, placard("Nothing is here", "The link may be cut short or mistyped.", home));
 } catch (error) {
   const retry = h("button", { onclick: () => location.reload() }, "Try again");
-  const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
   fill(main, placard("That did not load", sentence(error), h("div", "actions", home, retry)));
 }

@@ -41,8 +41,15 @@ export const accountFor = ({ agent, base_url }) =>
       agent.startsWith(`${provider}:`) && addressOf(provider, baseUrl) === addressOf(provider, base_url),
   );
 
-/** @param {string} run */
-export const ownerToken = (run) => localStorage.getItem(`arcade.owner.${run}`);
+const OWNER = "arcade.owner.";
 
-/** @param {string} run @param {string} token */
-export const keepOwnerToken = (run, token) => localStorage.setItem(`arcade.owner.${run}`, token);
+/** Of a run or an upload. @param {string} id */
+export const ownerToken = (id) => localStorage.getItem(OWNER + id);
+
+/** @param {string} id @param {string} token */
+export const keepOwnerToken = (id, token) => localStorage.setItem(OWNER + id, token);
+
+/** @param {string} id */
+export const forgetOwnerToken = (id) => localStorage.removeItem(OWNER + id);
+
+export const ownedIds = () => Object.keys(localStorage).flatMap((name) => name.split(OWNER).slice(1));

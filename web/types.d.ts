@@ -128,10 +128,14 @@ type ServiceStatus = {
   families: Family[];
   featured: string;
   max_file_bytes: number;
+  public: boolean;
+  retention_days: number | null;
+  published_retention_days: number | null;
+  unwatched_seconds: number | null;
 };
 type Level = { id: string; family: string; title: string; blurb: string; par: Par; warnings?: string[] };
 type Problem = { number: number; line: number | null; title: string; cause: string };
-type Upload = { family: string; levels: (Level & { number: number; warnings: string[] })[]; problems: Problem[] };
+type Upload = { id: string; family: string; levels: (Level & { number: number })[]; problems: Problem[] };
 type UploadOptions = { family?: string; size: number; reference: boolean };
 type KeptUpload = { file: File; options: UploadOptions; upload: Upload };
 type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
@@ -160,6 +164,8 @@ type RunSummary = {
   parent: string | null;
   race: string | null;
   imported: boolean;
+  published: boolean;
+  unattended: boolean;
   outcome: Outcome | null;
   moves: number;
   cost_usd: number | null;

@@ -63,7 +63,7 @@ async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_
     await expect(page.locator(".result")).to_contain_text("on par")
 
     await open_home(page)
-    await button(page, "Clear").click()
+    await button(page, "Close").click()
     await expect(page.locator(".level")).to_have_count(0)
 
 

@@ -25,7 +25,7 @@ async def open_offline(page, file):
 async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(page, service, tmp_path):
     run, _ = finished_run(service, "jigsaw/suit-up")
     await page.goto(f"/runs/{run}")
-    await button(page, "Export").click()
+    await button(page, "Share").click()
     async with page.expect_download() as download:
         await page.get_by_role("link", name="Replay (HTML)").click()
     await (await download.value).save_as(file := tmp_path / "replay.html")

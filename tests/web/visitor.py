@@ -15,9 +15,9 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-async def enter_key(page, server, provider="anthropic", key=CANARY_KEY):
+async def enter_key(page, server, provider="anthropic", key=CANARY_KEY, home="/"):
     """The address is always the test's own server, so no key is ever offered to a real provider."""
-    await page.goto("/")
+    await page.goto(home)
     await button(page, "Use your own model").click()
     await page.get_by_label("API key").fill(key)
     await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()

@@ -24,19 +24,19 @@ function drawProblems(problems) {
   return h("div", "problems", h("header", {}, title, pager), list);
 }
 
-/** @param {KeptUpload} kept @param {Family} family @param {(level: Level) => void} pick @param {Child[]} controls */
-export function drawCollection({ file, upload: { levels, problems } }, family, pick, ...controls) {
+/** @param {string} name @param {Upload} upload @param {Family} family @param {(level: Level) => void} pick @param {Child[]} controls */
+export function drawCollection(name, { levels, problems }, family, pick, ...controls) {
   const list = h("ul", "levels");
   const pager = paginate("levels", list, levels, LEVELS_A_PAGE, (level) =>
     drawCard(
       level,
       level.number,
       pick,
-      ...level.warnings.map((warning) => h("p", "alert warn", warning)),
+      ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
       drawPar(level, family.metrics),
     ),
   );
-  const title = h("div", "about", h("h3", {}, file.name), h("p", {}, count(levels.length, `${family.title} level`)));
+  const title = h("div", "about", h("h3", {}, name), h("p", {}, count(levels.length, `${family.title} level`)));
   return h(
     "div",
     "collection",

@@ -30,6 +30,7 @@ export function drawGallery(status, levels, pick, open) {
     if (!family) {
       write(tagline, "A collection of levels, one grid, or a photo to cut into a jigsaw.");
       fill(body, upload.element);
+      upload.refresh();
       return;
     }
     const byCursor = status.families.some(({ base }) => base === family.name);
@@ -40,6 +41,11 @@ export function drawGallery(status, levels, pick, open) {
     fill(body, family.presets.length > 0 && drawFresh(family, open), h("ul", "levels", ...cards));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;
+  const linked = new URLSearchParams(location.search).get("upload");
+  if (linked) {
+    tabs.value = OWN;
+    upload.open(linked);
+  }
   tabs.element.onchange = show;
   show();
 

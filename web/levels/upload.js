@@ -3,6 +3,7 @@
 import { uploadLevels } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { icon } from "../marks.js";
+import { drawUploads } from "../owning/uploads.js";
 import { field } from "../setup/form.js";
 import { megabytes, sentence } from "../words.js";
 import { drawCollection } from "./collection.js";
@@ -62,26 +63,40 @@ function drawCutting(options, cut) {
 }
 
 /** @param {ServiceStatus} status @param {(level: Level) => void} pick */
-export function drawUpload({ families, max_file_bytes: limit }, pick) {
+export function drawUpload(status, pick) {
+  const { families, max_file_bytes: limit } = status;
   const progress = h("p", { class: "alert searching", role: "status" });
   const problem = h("p", { class: "alert bad", role: "alert" });
   const [retries, result] = [h("div", "actions retries"), h("div")];
   /** Counts uploads, so that a slow answer cannot replace a later one. */
   let latest = 0;
 
-  /** @param {KeptUpload | undefined} kept */
-  const show = (kept) => {
-    const family = families.find(({ name }) => name === kept?.upload.family);
-    if (!kept || !family) {
-      fill(result);
-      return;
-    }
-    const clear = h("button", { class: "quiet", onclick: () => forgetUpload().then(() => show(undefined)) }, "Clear");
-    const cutting = family.name === PHOTO_FAMILY && drawCutting(kept.options, (options) => take(kept.file, options));
+  let shown = "";
+  const clear = () => forgetUpload().then(() => fill(result));
+
+  /** @param {string} name @param {Upload} upload @param {Child} [cutting] */
+  const show = (name, upload, cutting) => {
+    const family = families.find((one) => one.name === upload.family);
     const focused = result.querySelector(":focus")?.id;
-    fill(result, drawCollection(kept, family, pick, cutting, clear));
+    const close = h("button", { class: "quiet", onclick: clear }, "Close");
+    shown = upload.id;
+    fill(result, family && drawCollection(name, upload, family, pick, cutting, close));
     if (focused) document.getElementById(focused)?.focus();
   };
+  /** Only with the file at hand can a photo be cut again. @param {KeptUpload} kept */
+  const showKept = ({ file, options, upload }) =>
+    show(file.name, upload, upload.family === PHOTO_FAMILY && drawCutting(options, (other) => take(file, other)));
+  const uploads = drawUploads(
+    status,
+    (name, upload) => {
+      show(name, upload);
+      result.scrollIntoView({ block: "start" });
+    },
+    async (id) => {
+      if (id === shown) fill(result);
+      if (id === (await lastUpload())?.upload.id) await forgetUpload();
+    },
+  );
 
   /** @param {File} file @param {UploadOptions} options */
   const take = async (file, options = { size: 3, reference: true }) => {
@@ -94,7 +109,8 @@ export function drawUpload({ families, max_file_bytes: limit }, pick) {
       const kept = { file, options, upload: await uploadLevels(file, options) };
       if (ticket === latest) await keepUpload(kept);
       if (ticket !== latest) return;
-      show(kept);
+      showKept(kept);
+      uploads.refresh();
     } catch (error) {
       if (ticket !== latest) return;
       // The service words its advice for the command line.
@@ -110,6 +126,7 @@ export function drawUpload({ families, max_file_bytes: limit }, pick) {
     write(progress, "");
   };
 
-  lastUpload().then((kept) => result.hasChildNodes() || show(kept));
-  return { element: h("div", "shelf upload", drawSlot(limit, take), progress, problem, retries, result), take };
+  lastUpload().then((kept) => kept && !result.hasChildNodes() && showKept(kept));
+  const element = h("div", "shelf upload", drawSlot(limit, take), progress, problem, retries, result, uploads.element);
+  return { element, take, refresh: uploads.refresh, open: uploads.show };
 }

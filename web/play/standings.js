@@ -1,8 +1,9 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
-import { getJournal, getLevels, getPar, getReview, getRun, request, startRun } from "../api.js";
+import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { familyOf, freshId, presetOf } from "../levels/ids.js";
+import { listVisible } from "../owning/api.js";
 import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
 import { linkButton, playUrl, taskButton } from "./openings.js";
 
@@ -10,7 +11,7 @@ const MOST_RIVALS = 3;
 const POLL = 500;
 
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
-const findRuns = (filter) => request(`/runs?${new URLSearchParams({ ...filter, limit: "200" })}`);
+const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
 
 /** @param {RunSummary} run @param {string} role @returns {Promise<Standing>} */
 async function standingOf(run, role) {

@@ -12,7 +12,7 @@ import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
 import { sentence } from "../words.js";
 
-export const STYLES = ["home", "levels", "setup"];
+export const STYLES = ["home", "levels", "setup", "owning"];
 
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 

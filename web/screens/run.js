@@ -5,10 +5,11 @@ import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { attend } from "../run/address.js";
 import { Playback } from "../run/playback.js";
+import { drawRun } from "../run/view.js";
 import { connect } from "./connection.js";
 import { drawEpilogue, retryFrom } from "./epilogue.js";
 
-export const STYLES = ["run", "journal", "review", "setup"];
+export const STYLES = ["run", "journal", "review", "setup", "owning"];
 
 const PLACE = "arcade.place";
 
@@ -48,7 +49,7 @@ function drawSharing(id, playback) {
     file("jsonl", "JSON Lines", "Every event, to verify or import"),
     finished[1],
   );
-  const button = h("button", "quiet", "Export");
+  const button = h("button", "quiet", "Share");
   button.popoverTargetElement = menu;
   playback.watch(() => {
     for (const link of finished) link.hidden = !playback.timeline.finish;
@@ -58,11 +59,8 @@ function drawSharing(id, playback) {
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
-  // The view's modules load while the journal does.
-  const viewing = import("../run/view.js");
-  const run = await getRun(id);
+  const [run, { timeline, onGrowth }] = await Promise.all([getRun(id), connect(id)]);
   document.title = `${run.title} · Agent Arcade`;
-  const [{ timeline, onGrowth }, { drawRun }] = await Promise.all([connect(id), viewing]);
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent !== "planner" && !run.outcome;
   const playback = new Playback(timeline, live);
@@ -98,4 +96,7 @@ export async function show(main, id) {
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
   fill(main, view);
+  // The run is there to watch whether or not these load.
+  if (ownerToken(id))
+    import("../owning/run.js").then((owning) => owning.addOwnerControls(run, playback, view)).catch(() => {});
 }

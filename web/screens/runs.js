@@ -1,13 +1,16 @@
 /** Past runs, newest first. */
 
-import { getRuns, importRun } from "../api.js";
+import { getRuns, getStatus, importRun } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { listOwn } from "../owning/api.js";
+import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
 import { drawImported } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
+import { choices } from "../setup/form.js";
 import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
 
-export const STYLES = ["home"];
+export const STYLES = ["home", "setup", "owning"];
 
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -20,8 +23,8 @@ function spend({ agent, cost_usd, estimated_usd, tokens }) {
   return [cost_usd === null ? "Cost unknown" : dollars(cost_usd), note];
 }
 
-/** @param {RunSummary} run */
-function drawRow(run) {
+/** @param {RunSummary} run @param {boolean} shared whether strangers use this service too */
+function drawRow(run, shared) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
   /** @param {string} href @param {string} text */
@@ -36,7 +39,7 @@ function drawRow(run) {
     run.imported && drawImported(),
   ];
   if (chips.some(Boolean)) name.append(h("p", "origins", ...chips));
-  return h(
+  const row = h(
     "li",
     {},
     name,
@@ -51,6 +54,11 @@ function drawRow(run) {
       WHEN.format(new Date(run.started_at)),
     ]),
   );
+  if (shared && ownerToken(run.id)) {
+    const remove = !!run.outcome && deleteButton("runs", run.id, run.title, () => row.remove());
+    row.append(h("div", "owner", publishSwitch("runs", run), remove));
+  }
+  return row;
 }
 
 /** Takes a trace file, and goes to its run. */
@@ -65,7 +73,7 @@ function drawImport() {
     write(button, "Verifying…");
     write(refusal, "");
     try {
-      location.assign(`/runs/${(await importRun(file)).id}`);
+      location.assign(`/runs/${await importRun(file)}`);
     } catch (error) {
       write(refusal, `${file.name} was not imported. ${sentence(error)}`);
     }
@@ -80,29 +88,49 @@ function drawImport() {
 /** @param {HTMLElement} main */
 export async function show(main) {
   document.title = "Runs · Agent Arcade";
+  const status = await getStatus();
   const list = h("ol", "history panel");
   const problem = h("p", { class: "alert bad", role: "alert" });
   const more = h("button", {}, "Show older runs");
-  /** @type {string | undefined} */
-  let oldest;
-  const load = async () => {
-    const runs = await getRuns(PAGE, oldest);
-    list.append(...runs.map(drawRow));
-    oldest = runs.at(-1)?.id;
+  const whose = choices("Whose runs", "whose", [
+    { value: "own", title: "Yours", detail: "Unlisted unless you say" },
+    { value: "listed", title: "Listed", detail: "Published by their owners" },
+  ]);
+  const own = () => status.public && whose.value === "own";
+  const none = h("p", "alert");
+  /** @type {RunSummary[]} */
+  let shown = [];
+
+  /** @param {RunSummary[]} before */
+  const load = async (before) => {
+    const asked = whose.value;
+    const runs = own()
+      ? (await listOwn("runs")).slice(before.length, before.length + PAGE)
+      : await getRuns(PAGE, before.at(-1)?.id);
+    if (asked !== whose.value) return;
+    shown = [...before, ...runs];
+    fill(list, ...shown.map((run) => drawRow(run, status.public))).hidden = !shown.length;
+    write(none, shown.length ? "" : own() ? "This browser has started no runs here." : "Nobody has listed a run yet.");
     more.hidden = runs.length < PAGE;
   };
-  more.onclick = async () => {
+  /** @param {RunSummary[]} before */
+  const turn = async (before) => {
     more.disabled = true;
     write(problem, "");
-    await load().catch((error) => write(problem, sentence(error)));
+    await load(before).catch((error) => write(problem, sentence(error)));
     more.disabled = false;
   };
-  await load();
+  more.onclick = () => turn(shown.filter((run) => !own() || ownerToken(run.id)));
+  whose.element.onchange = () => turn([]);
+  await load([]);
+
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
   const { controls, refusal } = drawImport();
   const actions = h("div", "actions", ...controls, start);
-  if (oldest) fill(main, h("div", "page", h("header", {}, h("h1", {}, "Runs"), actions), refusal, list, problem, more));
-  else {
+  if (shown.length || status.public) {
+    const [header, terms] = [h("header", {}, h("h1", {}, "Runs"), actions), h("p", "hint", retention(status))];
+    fill(main, h("div", "page", header, refusal, status.public && whose.element, list, none, problem, more, terms));
+  } else {
     const empty = placard("No runs yet", "Every run is kept here, to replay, read and export.", actions);
     empty.append(refusal);
     fill(main, empty);

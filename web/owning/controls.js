@@ -1,0 +1,64 @@
+/** An owner's switches: publish, play on unwatched, and delete. */
+
+import { h, write } from "../dom.js";
+import { openForm } from "../setup/form.js";
+import { count, duration, sentence } from "../words.js";
+import { change, remove } from "./api.js";
+
+const LOSSES = {
+  runs: "Its journal, pictures and review go for good, and its link stops working. Forks of it stay.",
+  uploads: "Its levels go for good, and their links stop working. Each run on them keeps a copy until it is deleted.",
+};
+
+/** How long this service keeps things, in a sentence. @param {ServiceStatus} status */
+export function retention({ retention_days: unlisted, published_retention_days: published }) {
+  const terms = [
+    unlisted && `what is unlisted after ${count(unlisted, "day")}`,
+    published && `what is published after ${count(published, "day")}`,
+  ].filter(Boolean);
+  return terms.length ? `This arcade deletes ${terms.join(", and ")}.` : "";
+}
+
+/**
+ * A box that shows what the service holds: it springs back if the change is refused.
+ * @param {Owned} kind @param {{id: string, published: boolean, unattended?: boolean}} item
+ * @param {"published" | "unattended"} name @param {string} label
+ */
+function drawSwitch(kind, item, name, label) {
+  const box = h("input", { type: "checkbox", checked: item[name] });
+  const problem = h("small", { class: "bad", role: "alert" });
+  box.onchange = async () => {
+    write(problem, "");
+    try {
+      item[name] = (await change(kind, item.id, { [name]: box.checked }))[name];
+    } catch (error) {
+      write(problem, sentence(error));
+    }
+    box.checked = !!item[name];
+  };
+  return h("div", "switch", h("label", {}, box, label), problem);
+}
+
+/** @param {Owned} kind @param {{id: string, published: boolean}} item */
+export const publishSwitch = (kind, item) => drawSwitch(kind, item, "published", "List it for everyone");
+
+/** @param {RunSummary} run @param {number} seconds */
+export function unattendedSwitch(run, seconds) {
+  const element = drawSwitch("runs", run, "unattended", "Play on if I leave");
+  element.title = `Otherwise it stops spending once nobody has watched for ${duration(seconds)}.`;
+  return element;
+}
+
+/** @param {Owned} kind @param {string} id @param {string} name @param {() => void} gone */
+export function deleteButton(kind, id, name, gone) {
+  const ask = () => {
+    const content = [h("p", {}, h("b", {}, name)), h("p", "intro", LOSSES[kind])];
+    const title = `Delete this ${kind.slice(0, -1)}?`;
+    const dialog = openForm(title, "", content, h("button", "danger large", "Delete for good"), async () => {
+      await remove(kind, id);
+      dialog.close();
+      gone();
+    });
+  };
+  return h("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: ask }, "Delete");
+}

@@ -1,0 +1,60 @@
+/** The files that this browser has uploaded, and those that are listed for everyone. */
+
+import { request } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { ownerToken } from "../keys.js";
+import { count, sentence } from "../words.js";
+import { listVisible } from "./api.js";
+import { deleteButton, publishSwitch, retention } from "./controls.js";
+
+/**
+ * @param {ServiceStatus} status
+ * @param {(name: string, upload: Upload) => void} open
+ * @param {(id: string) => void} deleted
+ */
+export function drawUploads(status, open, deleted) {
+  const list = h("ul", "uploads panel");
+  const problem = h("p", { class: "alert bad", role: "alert" });
+  const terms = `${status.public ? "Yours are unlisted, and open by their links." : ""} ${retention(status)}`;
+  const about = h("div", "about", h("h3", {}, "Uploaded files"), h("p", {}, terms));
+  const kept = h("div", { class: "collection", hidden: true }, about, list);
+  /** @param {unknown} error */
+  const complain = (error) => write(problem, sentence(error));
+
+  /** @param {string} id */
+  const show = (id) =>
+    request(`/uploads/${encodeURIComponent(id)}`).then((upload) => {
+      write(problem, "");
+      open(upload.name || "Untitled", { ...upload, problems: [] });
+    }, complain);
+
+  /** @param {UploadSummary} upload */
+  const drawRow = (upload) => {
+    const { id, family } = upload;
+    const [name, mine] = [upload.name || "Untitled", !!ownerToken(id)];
+    const link = h("a", { href: `/?upload=${id}` }, name);
+    link.onclick = (event) => {
+      event.preventDefault();
+      show(id);
+    };
+    const title = status.families.find((one) => one.name === family)?.title ?? family;
+    const gone = () => {
+      deleted(id);
+      refresh();
+    };
+    return h(
+      "li",
+      {},
+      link,
+      h("small", {}, count(upload.count, `${title} level`)),
+      mine && status.public && publishSwitch("uploads", upload),
+      mine && deleteButton("uploads", id, name, gone),
+    );
+  };
+  const refresh = () =>
+    listVisible("uploads", {}).then((uploads) => {
+      fill(list, ...uploads.map(drawRow));
+      kept.hidden = !uploads.length;
+    }, complain);
+  return { element: h("div", {}, problem, kept), refresh, show };
+}
