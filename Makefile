@@ -4,8 +4,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # Where it cannot be built, the arcade still runs, and says why it has no helpers.
 BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
+SYSTEM_TESTS := tests/faults tests/web tests/deploy
 
-.PHONY: run setup test test-install lint bench constraints schema
+.PHONY: run setup test test-system test-install test-image warm lint bench constraints schema
 
 run: setup
 	@$(BIN)/arcade serve --port $(PORT)
@@ -13,10 +14,18 @@ run: setup
 setup: .venv/installed
 	@$(BUILD_SANDBOX)
 
-test: .venv/installed-dev
+warm: .venv/installed-dev
 	@$(BUILD_SANDBOX)
 	@$(BIN)/python -m compileall -q arcade puzzles sandbox # Hundreds of processes import these.
-	$(BIN)/pytest -n 3 --dist loadfile
+
+test: warm
+	$(BIN)/pytest -n 3 --dist loadfile $(addprefix --ignore=,$(SYSTEM_TESTS))
+
+test-system: warm
+	$(BIN)/pytest -n 3 --dist loadfile $(SYSTEM_TESTS)
+
+test-image: .venv/installed-dev
+	$(BIN)/pytest -m image tests/deploy
 
 test-install: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m install tests/test_install.py
@@ -29,7 +38,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 	npm run --silent check
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.helpers
+	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.review
 	$(BIN)/python -m benchmarks.page

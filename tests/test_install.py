@@ -30,13 +30,14 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
     subprocess.run([programs / "pip", "install", "-q", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
 
     with Service(tmp_path / "data", command=[programs / "arcade"]) as service:
-        assert service.http.get("/").content == (ROOT / "web" / "index.html").read_bytes()
-        for file in (ROOT / "web").rglob("*.*"):
+        assert "/static/screens/home.js" in service.http.get("/").text
+        for file in (file for file in (ROOT / "web").rglob("*") if file.suffix in (".js", ".css", ".svg")):
             assert service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code == 200
         for family in FAMILIES.values():
             events = service.events(service.start_run(family.levels()[0].id)["id"])
             assert {event["status"] for event in events if event["type"] == "helper_finished"} == {"ok"}
             assert events[-1]["outcome"] == "solved"
+        assert service.http.get(f"/api/runs/{events[0]['run']}/export?format=html").status_code == 200
         with FakeProvider(in_order(call("act", moves="rr"))) as server:
             for provider in PROVIDERS:
                 asked = {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)}
