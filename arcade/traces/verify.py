@@ -114,6 +114,8 @@ class Referee:
             require(not waiting, "the branch went on before its helper finished")
 
     def _check_level(self, event: ev.RunStarted) -> None:
+        # These are stored beside the journal, and PostgreSQL has no text with a NUL.
+        require("\0" not in f"{event.level.id}{event.level.title}{event.base_url}", "a name in it holds a NUL")
         scene = self._world.scene(self._boards.workspaces[ev.LEAD].state)
         require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
         with suppress(BadLevel):  # A file's level, or one that a later release added, has only the trace's word.
