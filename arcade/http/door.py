@@ -1,5 +1,6 @@
 """Tells whose request this is, counts it, and records how it went."""
 
+import asyncio
 import ipaddress
 import logging
 import time
@@ -37,8 +38,12 @@ class Door:
             except OverLimit as over:
                 app = refusal(429, str(over), {"Retry-After": str(over.wait or 60)})
 
+        answered = False
+
         async def send_and_record(message: Message) -> None:
+            nonlocal answered
             if message["type"] == "http.response.start":
+                answered = True
                 # Never the path, query or headers: an id opens a run, and a header may hold a key.
                 method, route = (
                     scope["method"] if scope["method"] in METHODS else "other",
@@ -51,7 +56,13 @@ class Door:
                     log.info("Request", extra=facts | {"visitor": visitor.address})
             await send(message)
 
-        return await app(routed, receive, send_and_record)
+        try:
+            return await app(routed, receive, send_and_record)
+        except asyncio.CancelledError:
+            # Only a shutdown cancels a request. Left to itself, uvicorn would answer 500 and log a crash.
+            if not answered:
+                await refusal(503, "The arcade is shutting down. Try again shortly.")(routed, receive, send_and_record)
+            return None
 
 
 def visitor_at(host: str) -> str:

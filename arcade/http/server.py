@@ -10,6 +10,7 @@ import uvicorn
 
 from arcade.errors import BadInput
 from arcade.http.app import create_app
+from arcade.http.connection import Connection
 from arcade.http.logs import log_as_json
 from arcade.http.state import Endpoints
 from arcade.quotas import Quotas
@@ -42,6 +43,7 @@ async def serve(settings: Settings, host: str, port: int, *, public: bool, annou
         await opened.enter_async_context(upkeep(house, settings, quotas, public=public))
         config = uvicorn.Config(
             create_app(house, settings, quotas, host=host, endpoints=endpoints),
+            http=Connection,
             lifespan="off",
             ws="none",
             log_config=None,

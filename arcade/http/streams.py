@@ -1,19 +1,20 @@
 """How journals go out: as a stream, or at once."""
 
+import json
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import ExitStack, aclosing
 from typing import Any, cast
 
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
-from sse_starlette import EventSourceResponse
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from arcade.errors import NotFound, StorageError
 from arcade.quotas import VISITOR
 from arcade.runs.audience import Audience
 
 EVENTS_PER_CHUNK = 200
-"""The send timeout is for a chunk, so a long backlog must not be one."""
+"""A viewer that stops reading is left holding one chunk, so a long backlog must not be one."""
 NOTHING_MORE = 204
 """The one answer that makes an EventSource stop reconnecting."""
 
@@ -28,17 +29,20 @@ def event_stream(chunks: AsyncGenerator[bytes], audience: Audience, runs: Collec
     visitor.check("streams", 1)
 
     async def until_trouble() -> AsyncIterator[bytes]:
-        with suppress(StorageError, NotFound):  # The stream just ends, and the viewer reconnects.
+        try:
             async with aclosing(chunks):
                 async for chunk in chunks:
                     yield chunk
+        except (StorageError, NotFound) as error:
+            # It is no event of the journal, so it has a name and no id. The viewer reconnects.
+            yield ServerSentEvent(json.dumps({"detail": str(error)}), event="trouble").encode()
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with ExitStack() as held:
             held.enter_context(visitor.holding("streams"))
             for run in runs:
                 held.enter_context(audience.watching(run))
-            response = EventSourceResponse(until_trouble(), ping=15, send_timeout=30, shutdown_grace_period=1.5)
+            response = EventSourceResponse(until_trouble(), ping=15, shutdown_grace_period=1.5)
             await cast("Any", response)(scope, receive, send)
 
     return respond

@@ -59,8 +59,8 @@ class Run:
             except Overtaken:
                 log.warning("Run %s lost its lease, and was ended by another process", self.id)
             except StorageError as error:
-                self.unsaved = error
-                log.error("The end of run %s was not saved, so it will show as interrupted. %s", self.id, error)
+                self.unsaved = StorageError(f"The run has stopped spending, but its end could not be saved. {error}")
+                log.error("The end of run %s was not saved. %s", self.id, error)
 
     def _ending(self, error: BaseException | None) -> Ending:
         if isinstance(error, Ending):

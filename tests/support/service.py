@@ -36,6 +36,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+class Trouble(Exception):
+    """A stream ended early, and said why."""
+
+
 class Service:
     """`arcade serve` on a loopback port. Its log is in `log_file`, in the data folder."""
 
@@ -77,7 +81,9 @@ class Service:
         """Yield events as they come, checking that each one's id is its seq."""
         with self.http.stream("GET", f"/api/runs/{run_id}/events", **options) as answer:
             assert answer.status_code in (200, 204)
-            for line in answer.iter_lines():
+            for line in (lines := answer.iter_lines()):
+                if line == "event: trouble":
+                    raise Trouble(json.loads(next(lines)[6:])["detail"])
                 if line.startswith("id: "):
                     seq = int(line[4:])
                 elif line.startswith("data: "):
