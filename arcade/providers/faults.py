@@ -98,6 +98,8 @@ def unreachable(access: Access, error: BaseException) -> ProviderError:
     if caused_by(httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError, httpx2.InvalidURL):
         advice = "its certificate, and whether it speaks https" if caused_by(ssl.SSLError) else "that it is running"
         return ProviderError("unreachable", f"Could not connect to {access.host}. Check the base URL, and {advice}.")
+    if caused_by(httpx2.DecodingError):
+        return garbled(access)
     trouble = "did not answer in time" if caused_by(httpx2.TimeoutException, TimeoutError) else "dropped the connection"
     return ProviderError("unreachable", f"{access.host} {trouble}.", may_be_billed=True)
 

@@ -122,6 +122,8 @@ class HttpFault:
     code: str | None = None
     reset: bool = False
     """Reset the connection in place of an answer."""
+    midway: bool = False
+    """Send the headers and half the body first, and only then wait, and reset or hang up."""
     delay: float = 0
     until: threading.Event | None = None
 

@@ -149,12 +149,16 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name.lower(): value for name, value in self.headers.items()}
         answer, dialect = fake._respond(self.command, self.path, headers, content)
+        body = dialect.error(answer.status, answer.message, answer.code) if answer.body is None else answer.body
+        if answer.midway:
+            self._send(answer.status, answer.headers, body, share=0.5)
         if not fake._hold(answer, self.connection):
             self.close_connection = True
         elif answer.reset:
             self._reset()
+        elif answer.midway:
+            self.close_connection = True
         else:
-            body = dialect.error(answer.status, answer.message, answer.code) if answer.body is None else answer.body
             self._send(answer.status, answer.headers, body)
 
     do_GET = do_POST
@@ -168,7 +172,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.rfile.close()
         self.connection.close()
 
-    def _send(self, status, headers, body):
+    def _send(self, status, headers, body, share=1):
         content = body if isinstance(body, str | bytes) else json.dumps(body)
         content = content.encode() if isinstance(content, str) else content
         usual = {"content-type": "text/html" if content[:1] == b"<" else "application/json"}
@@ -177,4 +181,4 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.send_header("content-length", str(len(content)))
         self.end_headers()
-        self.wfile.write(content)
+        self.wfile.write(content[: int(len(content) * share)])

@@ -1,0 +1,158 @@
+"""The arcade on a real PostgreSQL."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psycopg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from arcade.journal.database import MIGRATION_LOCK, open_database
+from arcade.journal.tables import metadata
+from tests.faults.scenes import eventually, model_at, on_cue, read_up_to, start_model, summary
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
+from tests.support.postgres import PASSWORD, Postgres, postgres_programs
+from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
+from tests.support.samples import COLLECTION, photo
+from tests.support.service import Service, Trouble, arcade, json_lines
+from tests.support.stories import BLUNDER
+
+TRACES = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+
+@pytest.fixture(scope="module")
+def cluster(missing):
+    if not postgres_programs():
+        missing("PostgreSQL is not installed.")
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def url(cluster):
+    return cluster.new_database()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with FakeProvider() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory, url, server):
+    settings = {"ARCADE_DATABASE_URL": url, "ARCADE_PROVIDER_URLS": server.base_url("anthropic")}
+    with Service(tmp_path_factory.mktemp("data"), "off", flags=["--public"], **settings) as service:
+        yield service
+    assert not (service.data / "arcade.db").exists()
+    assert PASSWORD not in service.log_file.read_text()
+
+
+def as_owner(ticket):
+    return {"Authorization": f"Bearer {ticket['owner_token']}"}
+
+
+def test_runs_races_forks_reviews_uploads_and_imports_are_kept_published_deleted_and_expired(service, server, url):
+    def ask(method, path, **options):
+        return service.http.request(method, f"/api{path}", **options).raise_for_status()
+
+    server.script = BLUNDER
+    lost = service.start_run(WAREHOUSE, CANARY_KEY, **model_at(server))
+    assert service.events(lost["id"])[-1]["outcome"] == "gave_up"
+    assert [ask("GET", f"/runs/{lost['id']}/review").json()["fatal_move"] for _ in range(2)] == [4, 4]
+    fork = ask("POST", f"/runs/{lost['id']}/fork", json={"at": "fatal", "agent": "planner", "mode": "solo"}).json()
+    race = ask("POST", "/races", json={"level": JIGSAW, "entrants": [{"mode": "solo"}] * 2}).json()
+    levels, picture = (ask("POST", "/levels", content=content).json() for content in (COLLECTION, photo()))
+    own = [service.start_run(upload["ids"][0], mode="solo") for upload in (levels, picture)]
+    for run in (fork, *race["entrants"], *own):
+        assert service.events(run["id"])[-1]["outcome"] == "solved"
+    assert ask("GET", f"/races/{race['id']}").json()["finished"]
+    trace = (TRACES / "jigsaw.jsonl").read_bytes()
+    with ThreadPoolExecutor() as pool:
+        imports = list(pool.map(lambda _: ask("POST", "/runs/import", content=trace), range(4)))
+    assert sorted(answer.status_code for answer in imports) == [200, 200, 200, 201]
+    assert ask("GET", f"/runs/{imports[0].json()['id']}/export").content == trace
+
+    for path, ticket in (("/runs", lost), ("/runs", fork), ("/uploads", levels)):
+        ask("PATCH", f"{path}/{ticket['id']}", json={"published": True}, headers=as_owner(ticket))
+    assert [run["id"] for run in ask("GET", "/runs").json()] == [fork["id"], lost["id"]]
+    assert [run["id"] for run in ask("GET", "/runs", params={"before": fork["id"]}).json()] == [lost["id"]]
+    for path, ticket in (("/runs", fork), ("/uploads", picture)):
+        ask("DELETE", f"{path}/{ticket['id']}", headers=as_owner(ticket))
+        assert service.http.get(f"/api{path}/{ticket['id']}").status_code == 404
+    assert ask("GET", f"/runs/{own[1]['id']}/verify").json()["valid"]
+
+    # Render spells the scheme this way.
+    short = {"ARCADE_DATABASE_URL": url.replace("postgresql:", "postgres:"), "ARCADE_RETENTION_DAYS": "1e-9"}
+    with Service(service.data / "elsewhere", "off", **short) as tidy, psycopg.connect(url) as db:
+        eventually(lambda: [run["id"] for run in tidy.http.get("/api/runs").json()] == [lost["id"]])
+        assert db.execute("SELECT count(*) FROM pictures").fetchone() == (0,)
+    assert len(ask("GET", f"/uploads/{levels['id']}").json()["levels"]) == 2
+
+
+def test_a_nul_is_dropped_kept_or_refused_and_never_a_server_error(service, server):
+    http = service.http
+    titled = '<SokobanLevels><Level Id="a&#x7f;b"><L>#####</L><L>#@$.#</L><L>#####</L></Level></SokobanLevels>'
+    upload = http.post("/api/levels", params={"name": "my\0levels.slc"}, content=titled).json()
+    assert http.get(f"/api/uploads/{upload['id']}").json()["name"] == "mylevels.slc"
+    assert http.post("/api/levels", content=COLLECTION.replace("Café", "Ca\0fé")).status_code < 500
+    for name in ("level", "family", "agent", "parent", "id"):
+        assert http.get("/api/runs", params={name: "a\0b"}).json() == []
+    assert http.get("/api/uploads", params={"id": "a\0b"}).json() == []
+    assert http.get("/api/runs", params={"before": "a\0b"}).status_code == 404
+    assert http.get("/api/preview", params={"level": "sokoban/own-\0"}).status_code == 400
+
+    first, *rest = json_lines((TRACES / "blunder.jsonl").read_text())
+    for change in ({"base_url": "\0"}, *({"level": first["level"] | {name: "a\0b"}} for name in ("id", "title"))):
+        answer = http.post("/api/runs/import", content="\n".join(map(json.dumps, [first | change, *rest])))
+        assert (answer.status_code, "NUL" in answer.json()["detail"]) == (400, True)
+
+    server.script = in_order(Answer("a\0b", [Call("give_up", {"reason": "a\0b"})]))
+    run = start_model(service, server)["id"]
+    assert service.events(run)[-1]["outcome"] == "gave_up"
+    assert http.get(f"/api/runs/{run}/review").status_code == 200
+
+
+def test_a_restart_is_ridden_out_and_a_long_absence_stops_the_spending(service, server, cluster):
+    server.script = on_cue(cue := threading.Event(), call("act", moves="r"))
+    read_up_to(stream := service.stream(start_model(service, server)["id"]), type="prompted")
+    cluster.stop()
+    cue.set()
+    cluster.start()
+    assert list(stream)[-1]["outcome"] == "solved"
+
+    server.script, before = on_cue(cue := threading.Event()), len(server.requests)
+    run = start_model(service, server)["id"]
+    read_up_to(stream := service.stream(run), type="prompted")
+    cluster.stop()
+    cue.set()
+    with pytest.raises(Trouble, match=r"stopped spending.*connection") as told:
+        next(stream)
+    refused = service.http.get("/api/runs")
+    cluster.start()
+    assert (refused.status_code, PASSWORD in f"{refused.text}{told.value}") == (503, False)
+    assert service.events(service.start_run(CORRIDOR, mode="solo")["id"])[-1]["outcome"] == "solved"
+    assert (summary(service, run)["moves"], len(server.requests)) == (0, before + 1)
+
+
+def test_machines_that_start_together_migrate_once(cluster, tmp_path):
+    url, waiting = cluster.new_database(), "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor() as pool, psycopg.connect(url) as gate:
+        gate.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        starts = [pool.submit(arcade, tmp_path / name, "doctor", ARCADE_DATABASE_URL=url) for name in "ab"]
+        eventually(lambda: gate.execute(waiting).fetchone() == (2,))
+    for done in (start.result() for start in starts):
+        assert (done.returncode, "postgresql" in done.stdout, PASSWORD in done.stdout + done.stderr) == (0, True, False)
+    engine = open_database(tmp_path, url)
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    engine.dispose()
+
+
+def test_a_wrong_password_is_named_and_not_shown(url, tmp_path):
+    done = arcade(tmp_path, "doctor", ARCADE_DATABASE_URL=url.replace(PASSWORD, f"{PASSWORD}x"))
+    assert (done.returncode, "password authentication failed" in done.stderr) == (1, True)
+    assert PASSWORD not in done.stdout + done.stderr
