@@ -1,12 +1,14 @@
 """Processes that are killed, told to end, or share one data folder."""
 
 import json
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 
+from arcade.journal.owners import digest
 from arcade.journal.store import LEASE_SECONDS
 from tests.faults.scenes import HANG, command_playing, eventually, model_at, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
@@ -92,7 +94,9 @@ def test_a_kill_loses_nothing_seen_and_ends_only_the_dead_processs_run_once(tmp_
         assert [summary(survivor, run)["outcome"] for run in (commanded, served["id"])] == [None, None]
         read_up_to(watching := survivor.stream(commanded), call=2)
         assert survivor.stop({"id": commanded, "owner_token": "a guess"}).status_code == 403
-        command.terminate()
+        with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:  # The command shows nobody its token.
+            db.execute("UPDATE runs SET owner_hash = ? WHERE id = ?", (digest("known"), commanded))
+        survivor.stop({"id": commanded, "owner_token": "known"})
         assert [event["outcome"] for event in watching] == ["stopped"]
         assert json.loads(command.communicate()[0])["outcome"] == "stopped"
         assert summary(survivor, served["id"])["outcome"] is None
