@@ -1,6 +1,6 @@
 """The arcade on a real PostgreSQL."""
 
-import json
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,13 +11,15 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from arcade.journal.database import MIGRATION_LOCK, open_database
+from arcade.journal.store import open_store
 from arcade.journal.tables import metadata
+from arcade.traces.importing import import_trace, read_verified
 from tests.faults.scenes import eventually, model_at, on_cue, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.postgres import PASSWORD, Postgres, postgres_programs
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.samples import COLLECTION, photo
-from tests.support.service import Service, Trouble, arcade, json_lines
+from tests.support.service import Service, Trouble, arcade
 from tests.support.stories import BLUNDER
 
 TRACES = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -71,10 +73,8 @@ def test_runs_races_forks_reviews_uploads_and_imports_are_kept_published_deleted
         assert service.events(run["id"])[-1]["outcome"] == "solved"
     assert ask("GET", f"/races/{race['id']}").json()["finished"]
     trace = (TRACES / "jigsaw.jsonl").read_bytes()
-    with ThreadPoolExecutor() as pool:
-        imports = list(pool.map(lambda _: ask("POST", "/runs/import", content=trace), range(4)))
-    assert sorted(answer.status_code for answer in imports) == [200, 200, 200, 201]
-    assert ask("GET", f"/runs/{imports[0].json()['id']}/export").content == trace
+    imported = ask("POST", "/runs/import", content=trace).json()
+    assert ask("GET", f"/runs/{imported['id']}/export").content == trace
 
     for path, ticket in (("/runs", lost), ("/runs", fork), ("/uploads", levels)):
         ask("PATCH", f"{path}/{ticket['id']}", json={"published": True}, headers=as_owner(ticket))
@@ -105,15 +105,21 @@ def test_a_nul_is_dropped_kept_or_refused_and_never_a_server_error(service, serv
     assert http.get("/api/runs", params={"before": "a\0b"}).status_code == 404
     assert http.get("/api/preview", params={"level": "sokoban/own-\0"}).status_code == 400
 
-    first, *rest = json_lines((TRACES / "blunder.jsonl").read_text())
-    for change in ({"base_url": "\0"}, *({"level": first["level"] | {name: "a\0b"}} for name in ("id", "title"))):
-        answer = http.post("/api/runs/import", content="\n".join(map(json.dumps, [first | change, *rest])))
+    for field in ("id", "title", "base_url", "secret_seed"):
+        spoilt = (TRACES / "blunder.jsonl").read_text().replace(f'"{field}":"', f'"{field}":"\\u0000', 1)
+        answer = http.post("/api/runs/import", content=spoilt)
         assert (answer.status_code, "NUL" in answer.json()["detail"]) == (400, True)
 
     server.script = in_order(Answer("a\0b", [Call("give_up", {"reason": "a\0b"})]))
     run = start_model(service, server)["id"]
     assert service.events(run)[-1]["outcome"] == "gave_up"
     assert http.get(f"/api/runs/{run}/review").status_code == 200
+
+
+async def test_a_trace_that_several_bring_at_once_is_kept_once(url, tmp_path):
+    trace = read_verified((TRACES / "cursor-fork.jsonl").read_bytes())
+    async with open_store(tmp_path, url) as store:
+        assert sum(await asyncio.gather(*(import_trace(store, trace) for _ in range(4)))) == 1
 
 
 def test_a_restart_is_ridden_out_and_a_long_absence_stops_the_spending(service, server, cluster):
