@@ -48,7 +48,8 @@ class Guard:
 
     def _refusal(self, path: str, headers: Headers) -> ASGIResponse | None:
         host = headers.get("host", "").lower()
-        if _hostname(host) not in self._hosts:
+        # A balancer's health check names the machine by whatever address it has, and learns nothing.
+        if _hostname(host) not in self._hosts and path != "/healthz":
             return refusal(400, "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS.")
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

@@ -7,7 +7,6 @@ from litestar import Response, delete, get, patch, post
 from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
-from sse_starlette import ServerSentEvent
 
 from arcade.agents.tools import RunHelper
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
@@ -130,7 +129,8 @@ async def stream_events(
     async def chunks(seq: int) -> AsyncGenerator[bytes]:
         async for lines in house.follow(run_id, seq):
             for chunk in in_chunks(lines):
-                yield b"".join(ServerSentEvent(line, id=str(id_)).encode() for id_, line in enumerate(chunk, seq + 1))
+                # An event is one line of ASCII, and the library's search for line breaks is dear with many viewers.
+                yield "".join(f"id: {id_}\r\ndata: {line}\r\n\r\n" for id_, line in enumerate(chunk, seq + 1)).encode()
                 seq += len(chunk)
 
     return event_stream(chunks(after), house.audience, [run_id])

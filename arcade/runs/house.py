@@ -27,6 +27,7 @@ from arcade.runs.chores import repeating
 from arcade.runs.driver import Run
 from arcade.runs.external import Outsiders
 from arcade.runs.forking import plan_fork
+from arcade.runs.lookout import Lookout
 from arcade.runs.opening import Deal, Draft, Opened, Save, draft_run, open_runs
 from arcade.runs.rationed import RationedSandbox
 from arcade.runs.request import ForkRequest, Setup
@@ -55,6 +56,7 @@ class House:
         self.audience = Audience(store)
         self.outcomes = Counter[Outcome | None]()
         """Of the runs that this process has driven."""
+        self._lookout = Lookout(store)
         self._paid: set[str] = set()
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
@@ -121,7 +123,7 @@ class House:
                 yield lines
             if summary.outcome:
                 return
-            await asyncio.sleep(POLL_SECONDS)
+            await self._lookout.wait(run, after)
 
     async def wind_down(self) -> None:
         """End the runs that this process is driving."""
@@ -133,7 +135,11 @@ class House:
     async def running(self) -> AsyncIterator[None]:
         """Keep the leases while open. Closing ends the runs still in play."""
         try:
-            async with repeating((self._obey_stops, POLL_SECONDS), (self._keep_leases, LEASE_SECONDS / 5)):
+            async with repeating(
+                (self._obey_stops, POLL_SECONDS),
+                (self._lookout.look, POLL_SECONDS),
+                (self._keep_leases, LEASE_SECONDS / 5),
+            ):
                 try:
                     yield
                 finally:

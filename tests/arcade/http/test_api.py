@@ -181,3 +181,9 @@ def test_an_odd_address_is_not_found_and_names_no_folder(service, path):
 
 def test_an_uptime_check_may_use_head(service):
     assert [service.http.head(path).status_code for path in ("/", "/healthz")] == [200, 200]
+    assert service.http.get("/healthz", headers={"Host": "10.1.2.3:8420"}).status_code == 200
+
+
+def test_a_browser_gets_the_page_at_an_unknown_address(service):
+    answer = service.http.get("/nothing", headers={"Accept": "text/html,*/*"})
+    assert (answer.status_code, "/static/app.js" in answer.text) == (404, True)
