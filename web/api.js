@@ -8,7 +8,10 @@ export async function request(path, options) {
     throw new Error("The arcade is not answering. Check that it is running, then try again.");
   });
   const body = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(body?.detail ?? `The arcade answered with status ${response.status}.`);
+  if (!response.ok)
+    throw new Error(body?.detail ?? `The arcade answered with status ${response.status}.`, {
+      cause: body?.status_code,
+    });
   return body;
 }
 

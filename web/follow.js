@@ -49,6 +49,7 @@ async function listen(feed, report) {
       if (feed.ended()) settle("ended");
       else wait();
     };
+    source.addEventListener("trouble", ({ data }) => report({ trouble: JSON.parse(data).detail }));
     // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
     source.onerror = () => settle("broken");
     wait();
@@ -63,9 +64,16 @@ async function listen(feed, report) {
  * Feeds every item once, in order, across any number of lost connections. A feed that has ended opens none.
  * @template T
  * @param {Feed<T>} feed
- * @param {(connection: Connection) => void} report
+ * @param {(connection: Connection) => void} tell
  */
-export async function follow(feed, report) {
+export async function follow(feed, tell) {
+  /** A run whose end could not be saved is silent from then on, so a working connection must not hide that. */
+  let stuck = false;
+  /** @param {Connection} connection */
+  const report = (connection) => {
+    stuck ||= typeof connection !== "string";
+    if (!stuck || typeof connection !== "string" || connection === "ended") tell(connection);
+  };
   /** Streams that broke in a row, while polls got through. */
   let [streaming, broken] = [true, 0];
   let failures = 0;
@@ -78,13 +86,17 @@ export async function follow(feed, report) {
       streaming = outcome === "broken";
     }
     try {
-      for (const item of await feed.poll()) feed.take(item);
+      const news = await feed.poll();
+      for (const item of news) feed.take(item);
       failures = 0;
+      stuck &&= !news.length;
       streaming &&= broken < 3;
       report(streaming ? "streaming" : "polling");
-    } catch {
+    } catch (error) {
       [failures, broken] = [failures + 1, 0];
-      report("lost");
+      // The service's own refusal, such as a limit, says more than "lost".
+      if (error instanceof Error && error.cause) tell({ trouble: error.message });
+      else report("lost");
     }
     if (!feed.ended()) await sleep(Math.min(POLL * 1.5 ** failures, 5000));
   }

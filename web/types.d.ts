@@ -11,7 +11,7 @@ type Limits = { max_cost: number; max_tokens: number; max_turns: number; max_sec
 type PictureRef = { hash: string; label: string };
 type PictureUrl = (hash: string) => string;
 
-type Connection = "streaming" | "polling" | "lost" | "ended";
+type Connection = "streaming" | "polling" | "lost" | "ended" | { trouble: string };
 type Observation = "text" | "picture" | "both";
 type Metric = "moves" | "pushes";
 type Par = Partial<Record<Metric, number>>;

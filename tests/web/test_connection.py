@@ -61,3 +61,14 @@ async def test_a_lost_connection_is_shown_and_resumed_with_nothing_lost_or_repea
     await expect_whole(page, service, run)
     assert all("ERR_FAILED" in complaint for complaint in complaints)
     complaints.clear()
+
+
+async def test_trouble_on_the_server_stays_in_view_until_the_run_ends(page, service):
+    run = service.start_run(LEVEL, agent="external")
+    word = 'event: trouble\ndata: {"detail": "The disk is full."}\n\n'
+    await page.route("**/events?*", lambda route: route.fulfill(content_type="text/event-stream", body=word), times=1)
+    async with page.expect_response(lambda answer: "/events" in answer.url and "cache-control" in answer.headers):
+        await page.goto(f"/runs/{run['id']}")
+    await expect(page.locator(".toast")).to_contain_text("The disk is full.")
+    service.stop(run)
+    await expect(page.locator(".toast")).to_be_empty()

@@ -5,7 +5,6 @@ import { h, onChange, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
 
-/** @type {Record<Connection, string>} */
 const NEWS = {
   streaming: "",
   ended: "",
@@ -21,8 +20,9 @@ export function connectionToast() {
   const toast = h("p", { class: "toast", role: "status" });
   document.body.append(toast);
   return onChange((/** @type {Connection} */ connection) => {
-    toast.dataset.connection = connection;
-    write(toast, NEWS[connection]);
+    const troubled = typeof connection !== "string";
+    toast.dataset.connection = troubled ? "trouble" : connection;
+    write(toast, troubled ? `${connection.trouble} This page keeps trying.` : NEWS[connection]);
     for (const leaving of toast.getAnimations()) leaving.cancel();
     // Polling works and may last the whole run, so it is said once.
     if (connection === "polling") toast.animate({ visibility: "hidden" }, { delay: READING, fill: "forwards" });
