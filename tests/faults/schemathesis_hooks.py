@@ -39,7 +39,9 @@ def _make_real(case, values):
         # A stream of a run in play never ends, and only spares may be stopped or deleted.
         spare = case.method == "DELETE" or case.path.endswith("/stop")
         tickets = STOCK["tickets"][name]
-        choice = STOCK["spares"].get(name, tickets) if spare else STOCK["in_play"] if "/tools/" in case.path else tickets
+        choice = (
+            STOCK["spares"].get(name, tickets) if spare else STOCK["in_play"] if "/tools/" in case.path else tickets
+        )
         if usually():
             ticket = chance.choice(choice)
             values[name] = ticket["id"]

@@ -133,6 +133,7 @@ def test_a_restart_is_ridden_out_and_a_long_absence_stops_the_spending(service, 
     server.script, before = on_cue(cue := threading.Event()), len(server.requests)
     run = start_model(service, server)["id"]
     read_up_to(stream := service.stream(run), type="prompted")
+    eventually(lambda: len(server.requests) > before)
     cluster.stop()
     cue.set()
     with pytest.raises(Trouble, match=r"stopped spending.*connection") as told:

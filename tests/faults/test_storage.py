@@ -61,6 +61,7 @@ def test_a_short_lock_is_ridden_out(service):
     with FakeProvider(on_cue(cue, call("act", moves="r"))) as server:
         run = start_model(service, server)["id"]
         read_up_to(stream := service.stream(run), type="prompted")
+        eventually(lambda: server.requests)
         with locked(service.data):
             cue.set()
             time.sleep(1)

@@ -1,6 +1,7 @@
 """The three wire formats: what each service takes, and what it answers."""
 
 import json
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -28,6 +29,8 @@ ANTHROPIC_ERRORS = {
     529: "overloaded_error",
 }
 NEWEST = 1_790_000_000
+_LOADING = threading.Lock()
+"""Two threads that import one SDK can each meet the other's half-made modules."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ class Settings:
 
 def sdk_type(module, name):
     """Imported late: each SDK takes a second or more, and most tests need one of them."""
-    return getattr(import_module(module), name)
+    with _LOADING:
+        return getattr(import_module(module), name)
 
 
 def as_parts(content, kind):
