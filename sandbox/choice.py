@@ -20,10 +20,18 @@ _DEFAULT_LIMITS = Limits()
 
 @asynccontextmanager
 async def open_sandbox(
-    choice: Choice, *, installation: str, image: str | None = None, limits: Limits = _DEFAULT_LIMITS
+    choice: Choice,
+    *,
+    installation: str,
+    image: str | None = None,
+    runtime: str | None = None,
+    limits: Limits = _DEFAULT_LIMITS,
 ) -> AsyncIterator["ChosenSandbox"]:
-    """Enters at once. `installation` labels the containers, and `image` is used in place of the packaged one."""
-    box = ChosenSandbox(choice, DockerBackend(installation, image, limits), limits)
+    """Enters at once. `installation` labels the containers, and `image` is used in place of the packaged one.
+
+    With a `runtime`, an engine that lacks it counts as no engine.
+    """
+    box = ChosenSandbox(choice, DockerBackend(installation, image, runtime, limits), limits)
     try:
         yield box
     finally:

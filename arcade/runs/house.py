@@ -187,6 +187,7 @@ async def open_house(settings: Settings) -> AsyncIterator[House]:
             settings.sandbox,
             installation=_installation(settings.data),
             image=settings.sandbox_image,
+            runtime=settings.sandbox_runtime,
         ) as box,
     ):
         house = House(store, box)

@@ -15,9 +15,10 @@ WARM_CONTAINERS = 4
 
 
 class DockerBackend:
-    def __init__(self, installation: str, image: str | None, limits: Limits) -> None:
+    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: Limits) -> None:
         self._installation = installation
         self._image = image
+        self._runtime = runtime
         self._limits = limits
         self._engine: Engine | None = None
 
@@ -46,4 +47,4 @@ class DockerBackend:
     def _connect(self) -> "Engine":
         from sandbox.docker.engine import Engine  # The docker package is slow to import.
 
-        return Engine(self._installation, self._image, self._limits)
+        return Engine(self._installation, self._image, self._runtime, self._limits)

@@ -38,8 +38,9 @@ def _guest_sources() -> bytes:
     return pickle.dumps([(name, (folder / f"{name}.py").read_bytes()) for name in names], protocol=4)
 
 
-def create(api: APIClient, image: str, labels: Mapping[str, str], limits: Limits) -> str:
+def create(api: APIClient, image: str, labels: Mapping[str, str], limits: Limits, runtime: str | None = None) -> str:
     confinement = api.create_host_config(
+        runtime=runtime,
         network_mode="none",
         read_only=True,
         tmpfs={"/tmp": f"size={SCRATCH_MB}m,mode=1777,noexec,nosuid,nodev"},
@@ -79,9 +80,11 @@ def remove(api: APIClient, container: str) -> None:
 
 
 class Container:
-    def __init__(self, api: APIClient, image: str, labels: Mapping[str, str], limits: Limits) -> None:
+    def __init__(
+        self, api: APIClient, image: str, labels: Mapping[str, str], limits: Limits, runtime: str | None
+    ) -> None:
         self._api = api
-        self._id = create(api, image, labels, limits)
+        self._id = create(api, image, labels, limits, runtime)
         try:
             self._attachment: Any = api.attach_socket(self._id, {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
         except BaseException:

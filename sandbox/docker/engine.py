@@ -17,7 +17,7 @@ CALL_SECONDS = 30
 
 
 class Engine:
-    def __init__(self, installation: str, image: str | None, limits: Limits) -> None:
+    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: Limits) -> None:
         """Raises `Unavailable` unless an engine answers that can confine a helper."""
         try:
             self._api = docker.from_env(timeout=GREETING_SECONDS).api
@@ -30,7 +30,10 @@ class Engine:
             ) from None
         self.cores: int = facts["NCPU"]
         self.image = image or packaged.packaged_tag()
+        self._runtime = runtime
         self.description = f"The engine is version {facts['ServerVersion']}, and the image is {self.image}."
+        if runtime:
+            self.description += f" The runtime is {runtime}."
         self._limits = limits
         try:
             if facts["OSType"] != "linux":
@@ -38,6 +41,9 @@ class Engine:
             # Such an engine would only warn, and run helpers without the limits.
             if not (facts.get("MemoryLimit") and facts.get("PidsLimit")):
                 raise Unavailable("The Docker engine cannot limit a container's memory and processes.")
+            if runtime and runtime not in facts["Runtimes"]:
+                known = ", ".join(sorted(facts["Runtimes"]))
+                raise Unavailable(f"The Docker engine has no runtime named {runtime}. It has {known}.")
             self.must_build = not self._has_image()
             if self.must_build and image:
                 raise Unavailable(f"The Docker engine has no image named {image}: pull or build it first.")
@@ -56,7 +62,7 @@ class Engine:
 
     def launch(self) -> Container:
         with _plain_errors():
-            return Container(self._api, self.image, self._owner.labels, self._limits)
+            return Container(self._api, self.image, self._owner.labels, self._limits, self._runtime)
 
     def close(self) -> None:
         self._api.timeout = GREETING_SECONDS
