@@ -62,7 +62,7 @@ async def _ours(kind: Choice) -> tuple[float, float] | None:
 
 
 async def _theirs() -> tuple[float, float]:
-    """At its quickest: it sets up no environment, and the clock stops at the answer, before the container is removed."""
+    """At its quickest: it sets up no environment, and the clock stops before the container is removed."""
     client = docker.from_env()
     # It calls `python`, which an image need not have.
     recipe = f'FROM {packaged_tag()}\nRUN ["python3", "-c", "{LINK_PYTHON}"]\nENV PATH=/peer:$PATH\nCMD ["python3"]'
