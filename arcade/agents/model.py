@@ -133,6 +133,8 @@ class Talk:
             except ProviderError as error:
                 if error.fault != "context_full":
                     journal.add(patience.judge(error, branch, call))
+                    if error.fault == "busy" and patience.pause:
+                        await self._agent.budget.sponsor.hold_off(patience.pause)
                     return None
                 journal.add(Notice(branch=branch, kind="info", text=str(error), releases=call))
                 raise ContextFull from None
@@ -144,7 +146,7 @@ class Talk:
         if reply.stop == "refusal":
             raise Ending("failed", "The model refused to go on. Start again, or choose another model or level.")
         if reply.stop == "cut_off" and reservation.reply_tokens < self._reply_tokens:
-            raise Ending("out_of_budget", self._agent.budget.shortfall(self._input_bound))
+            raise self._agent.budget.cut_short(self._input_bound)
         return Decision(reply.tool_calls, reply.stop)
 
     def _journal_prompt(self, turn: int, messages: Sequence[Message], reservation: Reservation) -> int:

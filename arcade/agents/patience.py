@@ -20,7 +20,8 @@ class Patience:
         self._seconds = seconds
         self._deadline: float | None = None
         self._failures = 0
-        self._pause: float | None = None
+        self.pause: float | None = None
+        """Before the next try, if there is to be one."""
         self.last_words = ""
         """The latest failure, or nothing while there has been none."""
 
@@ -36,16 +37,16 @@ class Patience:
         self.last_words = str(error)
         releases = None if error.may_be_billed else call
         if error.passing and pause <= left:
-            self._pause = pause
+            self.pause = pause
             text = f"{error} Trying again in {pause:.1f} s, and for {left:.0f} s at most."
             return Notice(branch=branch, kind="retry", text=text, releases=releases)
-        self._pause = None
+        self.pause = None
         if error.passing:
             self.last_words += f" It did not recover within the {self._seconds:.0f} s allowed for retries."
         return Notice(branch=branch, kind="error", text=self.last_words, releases=releases)
 
     async def wait(self) -> None:
         """Pause as judged, or end the branch."""
-        if self._pause is None:
+        if self.pause is None:
             raise Ending("failed", self.last_words)
-        await asyncio.sleep(self._pause)
+        await asyncio.sleep(self.pause)

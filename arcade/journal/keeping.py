@@ -1,20 +1,25 @@
-"""Publishes, deletes and expires runs and uploads."""
+"""Publishes, deletes and expires runs, uploads and sweeps."""
 
 import time
 from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, false, func, or_, select, update
 
-from arcade.journal.store import finished_run, transaction
+from arcade.errors import Conflict
+from arcade.journal.store import Store, finished_run, transaction
 from arcade.journal.tables import (
     level_pictures,
     levels,
+    paces,
     pictures,
     run_pictures,
     runs,
     shared_seeds,
+    sweep_pictures,
+    sweeps,
     upload_levels,
     uploads,
+    workers,
 )
 
 AT_A_TIME = 50
@@ -30,7 +35,46 @@ def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> 
 
 @transaction
 def delete_run(db: Connection, run: str) -> None:
-    _delete_runs(db, [finished_run(db, run).id])
+    if sweep := finished_run(db, run).sweep:
+        raise Conflict(f"This run counts in the results of sweep {sweep}, and can only be deleted with it.")
+    _delete_runs(db, [run])
+
+
+async def delete_sweep(store: Store, sweep: str) -> bool:
+    """With its runs. False if there is no such sweep."""
+    found = await _disband(store, sweep)
+    while await _delete_some_of(store, sweep):
+        pass
+    return found
+
+
+@transaction
+def _disband(db: Connection, sweep: str) -> bool:
+    shown = set(db.scalars(select(sweep_pictures.c.hash).where(sweep_pictures.c.sweep == sweep)))
+    working = exists().where(workers.c.sweep == sweep, workers.c.lease_until > time.time())
+    if db.scalar(select(working)):
+        raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
+    found = db.execute(delete(sweeps).where(sweeps.c.id == sweep)).rowcount
+    if found:
+        db.execute(delete(shared_seeds).where(shared_seeds.c.name.startswith(f"{sweep}-")))
+        db.execute(delete(paces).where(paces.c.name.startswith(f"{sweep} ")))
+    _delete_unused(db, shown)
+    return bool(found)
+
+
+@transaction
+def _delete_some_of(db: Connection, sweep: str) -> int:
+    doomed = db.scalars(select(runs.c.id).where(runs.c.sweep == sweep).limit(AT_A_TIME)).all()
+    _delete_runs(db, doomed)
+    return len(doomed)
+
+
+@transaction
+def expired_sweeps(db: Connection, days: float | None, published_days: float | None) -> list[str]:
+    """Visitors' only. The operator's stay until they are deleted."""
+    old = _expired(sweeps, sweeps.c.started_at, days, published_days)
+    idle = ~exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > time.time())
+    return list(db.scalars(select(sweeps.c.id).where(old, idle, sweeps.c.owner_hash != "")))
 
 
 @transaction
@@ -43,9 +87,8 @@ def delete_expired(db: Connection, days: float | None, published_days: float | N
     """Some of what has outlived its time, and how many that was. A run that a process drives is never among them."""
 
     def expired(table: Table, born: ColumnElement[float]) -> list[str]:
-        terms = [(~table.c.published, days), (table.c.published, published_days)]
-        old = or_(false(), *(kind & (born < time.time() - term * DAY) for kind, term in terms if term))
-        idle = [runs.c.lease_until.is_(None)] if table is runs else []
+        old = _expired(table, born, days, published_days)
+        idle = [runs.c.lease_until.is_(None), ~exists().where(sweeps.c.id == runs.c.sweep)] if table is runs else []
         return list(db.scalars(select(table.c.id).where(old, *idle).limit(AT_A_TIME)))
 
     old_runs, old_uploads = expired(runs, runs.c.started_at), expired(uploads, uploads.c.added_at)
@@ -58,6 +101,13 @@ def delete_expired(db: Connection, days: float | None, published_days: float | N
 def stored_bytes(db: Connection) -> int:
     """Of journals, levels and pictures. A picture that several share counts for each."""
     return sum(int(db.scalar(select(func.sum(table.c.size))) or 0) for table in (runs, uploads))
+
+
+def _expired(
+    table: Table, born: ColumnElement[float], days: float | None, published_days: float | None
+) -> ColumnElement[bool]:
+    terms = [(~table.c.published, days), (table.c.published, published_days)]
+    return or_(false(), *(kind & (born < time.time() - term * DAY) for kind, term in terms if term))
 
 
 def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
@@ -81,6 +131,8 @@ def _delete_upload(db: Connection, upload: str) -> int:
 
 
 def _delete_unused(db: Connection, hashes: Collection[str]) -> None:
-    unused = [~exists().where(table.c.hash == pictures.c.hash) for table in (run_pictures, level_pictures)]
+    unused = [
+        ~exists().where(table.c.hash == pictures.c.hash) for table in (run_pictures, level_pictures, sweep_pictures)
+    ]
     for name in hashes:
         db.execute(delete(pictures).where(pictures.c.hash == name, *unused))

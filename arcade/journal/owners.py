@@ -17,7 +17,7 @@ def digest(token: str) -> str:
 
 
 def require_owner(db: Connection, table: Table, name: str, token: str) -> None:
-    """Of a row of `runs` or `uploads`."""
+    """Of a row of `runs`, `uploads` or `sweeps`."""
     thing = table.name.removesuffix("s")
     owner = db.scalar(select(table.c.owner_hash).where(table.c.id == name)) if name.isprintable() else None
     if owner is None:

@@ -53,6 +53,9 @@ class RunSummary(Record):
     parent: str | None
     """The run that it was forked from."""
     race: str | None
+    sweep: str | None
+    retry_of: str | None
+    """In a sweep, the attempt that this one replaces."""
     imported: bool
     published: bool
     """Whether a public service lists it."""

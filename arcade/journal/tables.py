@@ -37,6 +37,8 @@ runs = Table(
     Column("watched_at", Double),
     Column("race", Text),
     Column("lane", Integer),
+    Column("sweep", Text),
+    Column("retry_of", Text),
     # An index of the journal, for lists. It is written with the events that it sums up.
     Column("level", Text, nullable=False),
     Column("family", Text, nullable=False),
@@ -65,6 +67,7 @@ runs = Table(
     Index("runs_by_lease", "lease_until"),
     Index("runs_by_shared_seed", "shared_seed"),
     Index("runs_by_race", "race"),
+    Index("runs_by_sweep", "sweep"),
 )
 
 shared_seeds = Table(
@@ -151,4 +154,115 @@ reviews = Table(
     Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("method", Integer, primary_key=True),
     Column("json", Text, nullable=False),
+)
+
+sweeps = Table(
+    "sweeps",
+    metadata,
+    Column("id", Text, primary_key=True),
+    # Empty for the operator's own, which alone go through the workers' queue.
+    Column("owner_hash", Text, nullable=False),
+    Column("suite", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("seed_offset", BigInteger, nullable=False),
+    Column("max_cost", Double, nullable=False),
+    Column("concurrency", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    Column("out_of_money", Boolean, nullable=False),
+    # Of the attempts that are settled, estimates included.
+    Column("spent_usd", Double, nullable=False),
+    Column("published", Boolean, nullable=False),
+    Column("unattended", Boolean, nullable=False),
+    Column("watched_at", Double, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Index("sweeps_by_suite", "suite"),
+    Index("sweeps_by_state", "state"),
+)
+
+
+def _of_sweep() -> Column[str]:
+    return Column("sweep", Text, ForeignKey("sweeps.id", ondelete="CASCADE"), primary_key=True)
+
+
+sweep_levels = Table(
+    "sweep_levels",
+    metadata,
+    _of_sweep(),
+    Column("board", Text, primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("family", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("par", JSON, nullable=False),
+    Column("description", JSON, nullable=False),
+    Column("pictures", JSON, nullable=False),
+)
+
+sweep_pictures = Table(
+    "sweep_pictures",
+    metadata,
+    _of_sweep(),
+    Column("hash", Text, ForeignKey("pictures.hash"), primary_key=True),
+    Index("sweep_pictures_by_hash", "hash"),
+)
+
+sweep_entries = Table(
+    "sweep_entries",
+    metadata,
+    _of_sweep(),
+    Column("id", Text, primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("json", Text, nullable=False),
+    Column("priced", Boolean, nullable=False),
+)
+
+# One entry on one level, once. It may take several attempts, each a run.
+trials = Table(
+    "trials",
+    metadata,
+    _of_sweep(),
+    Column("number", Integer, primary_key=True),
+    Column("board", Text, nullable=False),
+    Column("entry", Text, nullable=False),
+    Column("repeat", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    # The last attempt.
+    Column("run", Text),
+    Column("failure", Text),
+    Column("score", JSON(none_as_null=True)),
+    Index("trials_by_state", "sweep", "state", "number"),
+    Index("trials_by_deal", "sweep", "board", "repeat", "entry", unique=True),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("run", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("sweep", Text, ForeignKey("sweeps.id", ondelete="CASCADE"), nullable=False),
+    Column("trial", Integer, nullable=False),
+    Column("settled", Boolean, nullable=False),
+    # Its share of the sweep's cap: spent or reserved, and once settled, what it cost.
+    Column("held_usd", Double, nullable=False),
+    # Whether some of that is a reservation, which may come back.
+    Column("calling", Boolean, nullable=False),
+    Index("attempts_by_sweep", "sweep", "settled"),
+)
+
+# The processes at work on a sweep.
+workers = Table(
+    "workers",
+    metadata,
+    _of_sweep(),
+    Column("id", Text, primary_key=True),
+    Column("lease_until", Double, nullable=False),
+)
+
+# When a model may next be called, by any process.
+paces = Table(
+    "paces",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("next_at", Double, nullable=False),
 )

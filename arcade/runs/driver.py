@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import AsyncExitStack
 from typing import Any, NoReturn
 
@@ -15,10 +16,8 @@ from arcade.agents.tools import has_helpers
 from arcade.errors import StorageError
 from arcade.journal.events import Notice
 from arcade.journal.store import Overtaken
-from arcade.providers.access import Access
 from arcade.providers.connect import connect
-from arcade.runs.opening import Opened, pricing_of
-from arcade.runs.request import Setup
+from arcade.runs.opening import Draft, Opened, pricing_of
 from arcade.runs.waiting import wait_for_sandbox
 from sandbox.contract import Sandbox
 
@@ -28,13 +27,14 @@ log = logging.getLogger(__name__)
 class Run:
     """A run that this process drives. Its key lives here, and goes when the run does."""
 
-    def __init__(self, opened: Opened, setup: Setup, access: Access | None, sandbox: Sandbox) -> None:
+    def __init__(self, opened: Opened, draft: Draft, sandbox: Sandbox) -> None:
         self.id = opened.id
         self.journal = opened.board.journal
         self.unsaved: StorageError | None = None
         """Why the run's end could not be saved. Its lease will then expire."""
-        self._setup = setup
-        self._access = access
+        self._setup = setup = draft.setup
+        self._access = draft.access
+        self._sponsor = draft.sponsor
         self._stage = Stage(opened.board.view, setup.mode, setup.limits, sandbox)
         self._board = opened.board
         self._seed = opened.seed
@@ -49,7 +49,10 @@ class Run:
         async with AsyncExitStack() as connections:
             playing = asyncio.create_task(self._play(connections))
             ends: set[asyncio.Future[Any]] = {playing, self._halted, self.journal.failure}
-            await asyncio.wait(ends, timeout=self._setup.limits.max_seconds, return_when=asyncio.FIRST_COMPLETED)
+            deadline = time.monotonic() + self._setup.limits.max_seconds
+            while (left := deadline + self._sponsor.waited - time.monotonic()) > 0:
+                if (await asyncio.wait(ends, timeout=left, return_when=asyncio.FIRST_COMPLETED))[0]:
+                    break
             playing.cancel()
             await asyncio.wait({playing})
             ending = self._ending(None if playing.cancelled() else playing.exception())
@@ -107,7 +110,8 @@ class Run:
             )
         if setup.effort and model.efforts is not None and setup.effort not in model.efforts:
             self._say(f"{model.id} does not offer the effort {setup.effort}, so it gets the nearest that it has.")
-        return ModelAgent(stage, provider, model, setup.effort, Budget(setup.limits, self.journal.tally, pricing))
+        budget = Budget(setup.limits, self.journal.tally, pricing, self._sponsor)
+        return ModelAgent(stage, provider, model, setup.effort, budget)
 
     def _say(self, text: str) -> None:
         self.journal.add(Notice(kind="info", text=text))

@@ -75,7 +75,7 @@ class House:
             opened = await open_runs(self.store, drafts, save)
         for draft, one in compress(zip(drafts, opened, strict=True), driven):
             visitor.spend("runs", 1)
-            run = self._runs[one.id] = Run(one, draft.setup, draft.access, self.helpers)
+            run = self._runs[one.id] = Run(one, draft, self.helpers)
             if draft.access:
                 self._paid.add(run.id)
             driver = asyncio.create_task(self._drive(run))
@@ -97,10 +97,10 @@ class House:
         else:
             await self.store.request_stop(run)
 
-    def halt(self, run: str, reason: str = STOPPED) -> None:
-        """Stop a run if this process is driving it."""
+    def halt(self, run: str, reason: str = STOPPED, outcome: Outcome = "stopped") -> None:
+        """End a run if this process is driving it."""
         if driven := self._runs.get(run):
-            driven.halt(Ending("stopped", reason))
+            driven.halt(Ending(outcome, reason))
 
     async def follow(self, run: str, after: int = 0) -> AsyncIterator[Sequence[str]]:
         """Every saved event past `after`, in order and in batches, until the run's last."""

@@ -9,6 +9,7 @@ from functools import partial
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Pricing
+from arcade.agents.sponsor import Sponsor
 from arcade.errors import BadInput
 from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, RunStarted
 from arcade.journal.owners import new_token
@@ -50,6 +51,7 @@ class Draft:
     view: View
     workspace: Workspace
     shown: Sequence[Picture]
+    sponsor: Sponsor = field(default_factory=Sponsor)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import logging
 from contextlib import AbstractAsyncContextManager
 
-from arcade.journal.keeping import delete_expired, stored_bytes
+from arcade.journal.keeping import delete_expired, delete_sweep, expired_sweeps, stored_bytes
 from arcade.quotas import MEGABYTE, Quotas
 from arcade.runs.chores import repeating
 from arcade.runs.house import House
@@ -21,7 +21,10 @@ def upkeep(house: House, settings: Settings, quotas: Quotas, *, public: bool) ->
             await house.stop_unwatched(settings.unwatched_seconds)
 
     async def tidy() -> None:
-        while deleted := await delete_expired(house.store, settings.retention_days, settings.published_retention_days):
+        terms = settings.retention_days, settings.published_retention_days
+        for sweep in await expired_sweeps(house.store, *terms):
+            await delete_sweep(house.store, sweep)
+        while deleted := await delete_expired(house.store, *terms):
             log.info("Expired runs and uploads deleted", extra={"count": deleted})
         quotas.stored_mb = await stored_bytes(house.store) / MEGABYTE
 

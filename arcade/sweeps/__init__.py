@@ -1,0 +1,1 @@
+"""Benchmarks: a suite's levels played by several entries, and what the runs show."""

@@ -1,0 +1,87 @@
+"""What a sweep is to play: every entry on every level, so many times."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from pydantic import Field
+
+from arcade.errors import BadInput
+from arcade.journal.events import EXTERNAL, LevelRecord, Price, Record
+from arcade.providers.access import provider_address
+from arcade.providers.prices import catalog_price
+from arcade.runs.request import Setup
+from puzzles.registry import FAMILIES
+from puzzles.world import Level
+
+MAX_RUNS = 100_000
+
+
+class Entry(Record):
+    """One contestant. Make it with `of`."""
+
+    setup: Setup
+    price: Price | None
+    """As it stood when the sweep was planned. Null for the planner, and for a model with no known price."""
+    requests_per_minute: float | None = Field(default=None, gt=0)
+
+    @classmethod
+    def of(cls, setup: Setup, requests_per_minute: float | None = None) -> Self:
+        """This loads the catalog of prices, so keep it off the event loop. Raises `BadAccess` for a bad address."""
+        if setup.agent == EXTERNAL:
+            raise BadInput("A sweep drives its own runs, so it cannot have an external agent.")
+        price, address = None, None
+        if setup.provider:
+            address = provider_address(setup.provider, setup.base_url)
+            price = setup.price.complete() if setup.price else catalog_price(setup.provider, setup.model, address)
+        # Its sweep, and not each run, is what a visitor watches.
+        setup = setup.model_copy(update={"base_url": address, "unattended": True})
+        return cls(setup=setup, price=price, requests_per_minute=requests_per_minute)
+
+    @property
+    def id(self) -> str:
+        """The same in every sweep, for the same way of playing. What is left at its default does not count."""
+        return _digest(self.setup.model_dump(mode="json", exclude_defaults=True, exclude={"unattended"}))
+
+    def plays(self, level: Level) -> bool:
+        return self.setup.observation in (None, *FAMILIES[level.family].observations)
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    version: int
+    seed_offset: int
+    """Already added to the seeds of `levels`."""
+    levels: Sequence[Level]
+    """No two are the same board."""
+    entries: Sequence[Entry]
+    repeats: int
+    max_cost: float
+    """Dollars, for the whole sweep."""
+    concurrency: int
+    """Runs at once, in each process that works on it."""
+
+    @cached_property
+    def suite(self) -> str:
+        """The same for all sweeps of one name and version over the very same boards. Only those rank together."""
+        return _digest([self.name, self.version, sorted(map(board_of, self.levels))])
+
+    def runs_of(self, entry: Entry) -> int:
+        return self.repeats * sum(map(entry.plays, self.levels))
+
+    @property
+    def runs(self) -> int:
+        return sum(map(self.runs_of, self.entries))
+
+
+def board_of(level: Level) -> str:
+    """Names a puzzle by what it is, wherever its file is kept."""
+    return _digest(LevelRecord.of(level).model_dump(include={"family", "description", "pictures"}))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]

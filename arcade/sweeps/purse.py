@@ -1,0 +1,104 @@
+"""A sweep as the sponsor of one run: one cap and one rate limit, kept in the database for all its processes."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+
+from sqlalchemy import Connection, select, update
+
+from arcade.agents.endings import Ending
+from arcade.agents.sponsor import Sponsor
+from arcade.journal.database import insert_new
+from arcade.journal.store import Store, transaction
+from arcade.journal.tables import attempts, paces, runs
+from arcade.sweeps.plan import Entry
+from arcade.sweeps.records import lock
+
+ASK_AGAIN_SECONDS = 0.2
+OUT_OF_MONEY = "The cap of its sweep was reached. This attempt does not rank."
+
+
+class Purse(Sponsor):
+    def __init__(self, store: Store, sweep: str, run: str, entry: Entry, pace: str, halt: Callable[[str], None]):
+        """All runs that name the same `pace` share a rate limit."""
+        self._store = store
+        self._sweep = sweep
+        self._run = run
+        self._pace = pace
+        self._interval = 60 / entry.requests_per_minute if entry.requests_per_minute else 0
+        self._halt = halt
+        self._waited = 0.0
+        self._waits_until = 0.0
+        self.withdrawn = False
+
+    @property
+    def waited(self) -> float:
+        return self._waited
+
+    async def wait_for_turn(self) -> None:
+        while seconds := await _take_turn(self._store, self._pace, self._interval):
+            # The jitter gives each waiting run its chance to be first.
+            await self._wait(seconds + random.uniform(0, 0.02))
+
+    async def hold_off(self, seconds: float) -> None:
+        await _put_off(self._store, self._pace, time.time() + seconds)
+
+    async def grant(self, held: float, least: float, most: float, *, calling: bool) -> float | None:
+        if not most:
+            return 0
+        granted = await _draw(self._store, self._sweep, self._run, held, least, most, calling)
+        if granted == 0:
+            raise self.withdraw()
+        if granted is None:
+            await self._wait(ASK_AGAIN_SECONDS)
+        return granted
+
+    def withdraw(self) -> Ending:
+        self.withdrawn = True
+        self._halt(OUT_OF_MONEY)
+        return Ending("stopped", OUT_OF_MONEY)
+
+    async def _wait(self, seconds: float) -> None:
+        """Explorers that wait together count once."""
+        now = time.monotonic()
+        self._waited += max(0, now + seconds - max(now, self._waits_until))
+        self._waits_until = max(self._waits_until, now + seconds)
+        await asyncio.sleep(seconds)
+
+
+@transaction
+def _draw(db: Connection, sweep: str, run: str, held: float, least: float, most: float, calling: bool) -> float | None:
+    """Zero when the sweep is dry, and None while calls in flight may yet leave room."""
+    row = lock(db, sweep)
+    room, more_may_come = row.max_cost - row.spent_usd - held, calling
+    unsettled = select(attempts, runs.c.outcome, (runs.c.cost_usd + runs.c.estimated_usd).label("cost"))
+    for other in db.execute(
+        unsettled.join(runs).where(attempts.c.sweep == sweep, ~attempts.c.settled, runs.c.id != run)
+    ):
+        room -= (other.cost or 0) if other.outcome else other.held_usd
+        more_may_come |= other.calling and not other.outcome
+    granted = most if room >= most else None if more_may_come else room if room >= least else 0
+    share = {"held_usd": held + (granted or 0), "calling": calling or bool(granted)}
+    db.execute(update(attempts).filter_by(run=run).values(share))
+    return granted
+
+
+@transaction
+def _take_turn(db: Connection, pace: str, interval: float) -> float:
+    """Zero if the caller may go, or else the seconds until it is worth asking again."""
+    next_at, now = db.scalar(select(paces.c.next_at).filter_by(name=pace)) or 0, time.time()
+    if next_at > now:
+        return float(next_at - now)
+    if not interval:
+        return 0
+    db.execute(insert_new(db, paces), {"name": pace, "next_at": 0})
+    now = time.time()
+    taking = update(paces).where(paces.c.name == pace, paces.c.next_at <= now).values(next_at=now + interval)
+    return 0 if db.execute(taking).rowcount else interval
+
+
+@transaction
+def _put_off(db: Connection, pace: str, until: float) -> None:
+    db.execute(insert_new(db, paces), {"name": pace, "next_at": until})
+    db.execute(update(paces).where(paces.c.name == pace, paces.c.next_at < until).values(next_at=until))

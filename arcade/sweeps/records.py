@@ -1,0 +1,225 @@
+"""Keeps sweeps: enters a plan, starts and ends it, and says how it stands."""
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from arcade.errors import Conflict, NotFound
+from arcade.journal.database import insert_new
+from arcade.journal.owners import digest
+from arcade.journal.store import keep_blobs, transaction
+from arcade.journal.tables import (
+    attempts,
+    pictures,
+    runs,
+    shared_seeds,
+    sweep_entries,
+    sweep_levels,
+    sweep_pictures,
+    sweeps,
+    trials,
+    workers,
+)
+from arcade.sweeps.plan import Entry, Plan, board_of
+from arcade.sweeps.standing import SweepState, SweepSummary
+from puzzles.pictures import Picture
+from puzzles.world import Level
+
+PLAN_LOCK = int.from_bytes(b"sweeps")
+
+
+def lock(db: Connection, sweep: str) -> Row[Any]:
+    """The sweep's row. Whatever changes a sweep takes it first, so that processes take turns."""
+    row = db.execute(update(sweeps).where(sweeps.c.id == sweep).values(state=sweeps.c.state).returning(sweeps)).first()
+    if row is None:
+        raise NotFound("There is no sweep with that id.")
+    return row
+
+
+@transaction
+def enter_own(db: Connection, plan: Plan, *, fresh: bool, retry_failed: bool, publish: bool) -> str:
+    """Set the operator's sweep of this plan running. It goes on with an earlier one where it can."""
+    # Two commands that start together must come to the same sweep. On SQLite, any write takes the lock.
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(PLAN_LOCK)))
+    db.execute(update(sweeps).where(sweeps.c.id == "").values(id=""))
+    sweep = (None if fresh else _earlier(db, plan)) or _create(db, plan, "", unattended=True)
+    lock(db, sweep)
+    changes = {"max_cost": plan.max_cost, "concurrency": plan.concurrency} | ({"published": True} if publish else {})
+    db.execute(update(sweeps).where(sweeps.c.id == sweep).values(changes))
+    _add_trials(db, sweep, plan)
+    _set_running(db, sweep, retry_failed=retry_failed)
+    return sweep
+
+
+@transaction
+def enter_visitors(db: Connection, plan: Plan, owner_token: str, *, unattended: bool) -> str:
+    sweep = _create(db, plan, digest(owner_token), unattended=unattended)
+    _add_trials(db, sweep, plan)
+    return sweep
+
+
+@transaction
+def resume(db: Connection, sweep: str, max_cost: float | None) -> None:
+    """Set a visitor's sweep running again, with its failed trials."""
+    row = lock(db, sweep)
+    if row.state == "running" or _count_workers(db, sweep):
+        raise Conflict("This sweep is still in play.")
+    db.execute(delete(workers).filter_by(sweep=sweep))
+    db.execute(update(sweeps).where(sweeps.c.id == sweep).values(max_cost=max_cost or row.max_cost))
+    _set_running(db, sweep, retry_failed=True)
+
+
+@transaction
+def find_earlier(db: Connection, plan: Plan) -> SweepSummary | None:
+    """The sweep that `enter_own` would go on with."""
+    sweep = _earlier(db, plan)
+    return summary_of(db, sweep) if sweep else None
+
+
+def _earlier(db: Connection, plan: Plan) -> str | None:
+    """The latest of the same suite that the plan holds whole. So entries and repeats can be added."""
+    own = select(sweeps.c.id).where(sweeps.c.suite == plan.suite, sweeps.c.owner_hash == "")
+    for sweep in db.scalars(own.order_by(sweeps.c.started_at.desc())).all():
+        repeats = db.scalar(select(func.max(trials.c.repeat)).where(trials.c.sweep == sweep)) or 0
+        if repeats <= plan.repeats and _entries(db, sweep).keys() <= {entry.id for entry in plan.entries}:
+            return str(sweep)
+    return None
+
+
+def _create(db: Connection, plan: Plan, owner_hash: str, *, unattended: bool) -> str:
+    sweep, now = f"s{secrets.token_hex(10)}", time.time()
+    row = {name: getattr(plan, name) for name in ("suite", "name", "version", "seed_offset", "max_cost", "concurrency")}
+    row |= {"id": sweep, "owner_hash": owner_hash, "state": "running", "out_of_money": False, "spent_usd": 0}
+    db.execute(
+        insert(sweeps), row | {"published": False, "unattended": unattended, "watched_at": now, "started_at": now}
+    )
+    rows = []
+    for number, level in enumerate(plan.levels, 1):
+        hashes = [picture.hash for picture in level.pictures]
+        named = {name: getattr(level, name) for name in ("id", "family", "title", "description")}
+        place = {"sweep": sweep, "board": board_of(level), "number": number}
+        rows.append(place | named | {"par": dict(level.par), "pictures": hashes})
+    db.execute(insert(sweep_levels), rows)
+    if shown := {picture.hash: picture for level in plan.levels for picture in level.pictures}:
+        keep_blobs(db, list(shown.values()))
+        db.execute(insert(sweep_pictures), [{"sweep": sweep, "hash": name} for name in shown])
+    return sweep
+
+
+def _add_trials(db: Connection, sweep: str, plan: Plan) -> None:
+    for number, entry in enumerate(plan.entries, 1):
+        row = {"number": number, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.price is not None}
+        db.execute(insert_new(db, sweep_entries), row | {"sweep": sweep, "id": entry.id})
+        db.execute(update(sweep_entries).filter_by(sweep=sweep, id=entry.id).values(row))
+    known = set(db.execute(select(trials.c.repeat, trials.c.board, trials.c.entry).filter_by(sweep=sweep)).tuples())
+    boards, names = [board_of(level) for level in plan.levels], [entry.id for entry in plan.entries]
+    # Entries take turns on each level, so that a sweep which ends early can still compare them.
+    wanted = [
+        (repeat, board, name)
+        for repeat in range(1, plan.repeats + 1)
+        for level, board in zip(plan.levels, boards, strict=True)
+        for entry, name in zip(plan.entries, names, strict=True)
+        if entry.plays(level) and (repeat, board, name) not in known
+    ]
+    rows = [
+        {"sweep": sweep, "number": number, "repeat": repeat, "board": board, "entry": name, "state": "waiting"}
+        for number, (repeat, board, name) in enumerate(wanted, len(known) + 1)
+    ]
+    if rows:
+        db.execute(insert(trials), rows)
+
+
+def _set_running(db: Connection, sweep: str, *, retry_failed: bool) -> None:
+    running = {"state": "running", "reason": None, "out_of_money": False, "watched_at": time.time()}
+    db.execute(update(sweeps).where(sweeps.c.id == sweep).values(running))
+    if retry_failed:
+        db.execute(update(trials).filter_by(sweep=sweep, state="failed").values(state="waiting", failure=None))
+
+
+@transaction
+def stop(db: Connection, sweep: str, reason: str) -> None:
+    """Whichever processes work on it then stop its runs. One that has ended stays as it is."""
+    if lock(db, sweep).state == "running":
+        end(db, sweep, "stopped", reason)
+
+
+def end(db: Connection, sweep: str, state: SweepState, reason: str | None) -> None:
+    db.execute(update(sweeps).where(sweeps.c.id == sweep).values(state=state, reason=reason))
+    db.execute(update(trials).filter_by(sweep=sweep, state="queued").values(state="waiting"))
+    # So that its finished runs can be reviewed, even if it is never resumed.
+    db.execute(update(shared_seeds).where(shared_seeds.c.name.startswith(f"{sweep}-")).values(open=False))
+
+
+def summary_of(db: Connection, sweep: str) -> SweepSummary:
+    row = db.execute(select(sweeps).filter_by(id=sweep)).first() if sweep.isprintable() else None
+    if row is None:
+        raise NotFound("There is no sweep with that id.")
+    by_state = select(trials.c.state, func.count()).filter_by(sweep=sweep).group_by(trials.c.state)
+    states = Counter(dict(db.execute(by_state).tuples().all()))
+    solved = trials.c.score["outcome"].as_string() == "solved"
+    so_far = func.coalesce(func.sum(runs.c.cost_usd + runs.c.estimated_usd), 0)
+    unsettled = select(so_far).select_from(attempts.join(runs)).where(attempts.c.sweep == sweep, ~attempts.c.settled)
+    return SweepSummary(
+        **{name: value for name, value in row._asdict().items() if name in SweepSummary.model_fields}
+        | {"spent_usd": round(row.spent_usd + db.execute(unsettled).scalar_one(), 12)},
+        by_visitor=bool(row.owner_hash),
+        runs=states.total(),
+        done=states["done"],
+        solved=db.execute(select(func.count()).where(trials.c.sweep == sweep, solved)).scalar_one(),
+        failed=states["failed"],
+        playing=states["playing"] if row.state == "running" else 0,
+        attempts=db.execute(select(func.count()).where(attempts.c.sweep == sweep)).scalar_one(),
+        unpriced=any(entry.setup.provider and entry.price is None for entry in _entries(db, sweep).values()),
+        workers=_count_workers(db, sweep),
+    )
+
+
+def _count_workers(db: Connection, sweep: str) -> int:
+    alive = select(func.count()).where(workers.c.sweep == sweep, workers.c.lease_until > time.time())
+    return db.execute(alive).scalar_one()
+
+
+def _entries(db: Connection, sweep: str) -> dict[str, Entry]:
+    rows = db.execute(select(sweep_entries).filter_by(sweep=sweep).order_by(sweep_entries.c.number))
+    return {row.id: Entry.model_validate_json(row.json) for row in rows}
+
+
+summary = transaction(summary_of)
+entries = transaction(_entries)
+
+
+@transaction
+def list_sweeps(db: Connection, limit: int, *, published_only: bool, ids: Collection[str] | None) -> list[SweepSummary]:
+    """Newest first. Those named by `ids` are given whether published or not."""
+    query = select(sweeps.c.id).order_by(sweeps.c.started_at.desc()).limit(limit)
+    if ids is not None:
+        query = query.where(sweeps.c.id.in_(filter(str.isprintable, ids)))
+    elif published_only:
+        query = query.where(sweeps.c.published)
+    return [summary_of(db, sweep) for sweep in db.scalars(query).all()]
+
+
+@transaction
+def concurrency(db: Connection, sweep: str) -> int:
+    return int(db.execute(select(sweeps.c.concurrency).filter_by(id=sweep)).scalar_one())
+
+
+@transaction
+def wanting_workers(db: Connection) -> list[str]:
+    """The operator's running sweeps, oldest first."""
+    return list(db.scalars(select(sweeps.c.id).filter_by(state="running", owner_hash="").order_by(sweeps.c.started_at)))
+
+
+@transaction
+def level_of(db: Connection, sweep: str, board: str) -> Level:
+    row = db.execute(select(sweep_levels).filter_by(sweep=sweep, board=board)).one()
+    blobs = dict(
+        db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).tuples().all()
+    )
+    photos = tuple(Picture.read("Photo", blobs[name]) for name in row.pictures)
+    return Level(row.id, row.family, row.title, "", row.description, photos, row.par)

@@ -1,0 +1,166 @@
+"""One process's work on one sweep: it plays the trials that it is handed, and keeps its lease."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection, delete, select, update
+
+from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
+from arcade.journal.database import insert_new
+from arcade.journal.events import Notice, Outcome
+from arcade.journal.store import LEASE_SECONDS, transaction
+from arcade.journal.tables import sweeps, workers
+from arcade.levels.workers import Workers
+from arcade.providers.access import Access
+from arcade.runs.chores import repeating
+from arcade.runs.house import POLL_SECONDS, House
+from arcade.runs.opening import Deal, draft_run
+from arcade.sweeps import records, trials
+from arcade.sweeps.plan import Entry
+from arcade.sweeps.purse import Purse
+from arcade.sweeps.scoring import judge
+from arcade.sweeps.trials import Trial
+from arcade.traces.trace import load_trace
+from puzzles.world import BadLevel
+
+log = logging.getLogger(__name__)
+
+
+class Shift:
+    def __init__(
+        self,
+        house: House,
+        sweep: str,
+        entries: Mapping[str, tuple[Entry, Access | None]],
+        judges: Workers,
+        *,
+        own: bool,
+    ) -> None:
+        """The operator's `own` sweeps share their rate limits. A visitor's has its own key, and its own limits."""
+        self.id = f"w{secrets.token_hex(8)}"
+        self.sweep = sweep
+        self.store = house.store
+        self.over = asyncio.Event()
+        """Set once the sweep has ended, or this process is leaving it."""
+        self._house = house
+        self._entries = entries
+        self._judges = judges
+        self._own = own
+        self._purses: dict[str, Purse] = {}
+        """Of the runs that it has started and not yet settled."""
+        self._ending: tuple[str, Outcome] | None = None
+
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        await _renew(self.store, self.sweep, self.id, LEASE_SECONDS)
+        try:
+            renew = partial(_renew, self.store, self.sweep, self.id, LEASE_SECONDS)
+            async with repeating((renew, LEASE_SECONDS / 5), (self._heed_the_sweep, POLL_SECONDS)):
+                yield
+        finally:
+            with suppress(StorageError):
+                await _renew(self.store, self.sweep, self.id, 0)
+
+    def leave(self, reason: str = "Its worker was shut down.", outcome: Outcome = "interrupted") -> None:
+        """End the runs in play. Their trials wait for another attempt."""
+        self._ending = self._ending or (reason, outcome)
+        for run in self._purses:
+            self._house.halt(run, *self._ending)
+        self.over.set()
+
+    async def play(self, number: int) -> None:
+        """Take a trial as far as one attempt goes. Doing so twice, or in two processes at once, does no harm."""
+        while True:
+            try:
+                return await self._play(number)
+            except StorageError as error:
+                if self.over.is_set():
+                    return None
+                log.warning("%s", error)
+                await asyncio.sleep(1)
+
+    async def _play(self, number: int) -> None:
+        while (trial := await trials.load(self.store, self.sweep, number)) and trial.state in ("queued", "playing"):
+            try:
+                if trial.run and trial.state == "playing":
+                    return await self._see_out(trial, trial.run)
+                if self.over.is_set():
+                    return await trials.settle(self.store, trial, None)
+                await self._attempt(trial)
+            except (Conflict, NotFound):
+                continue
+            except (BadInput, BadLevel, OverLimit) as refusal:
+                return await trials.settle(self.store, trial, str(refusal))
+            except StorageError:
+                raise
+            except Exception:
+                log.exception("A trial of sweep %s crashed", self.sweep)
+                return await trials.settle(self.store, trial, "The arcade hit an error of its own. See its log.")
+        return None
+
+    async def _attempt(self, trial: Trial) -> None:
+        entry, access = self._entries[trial.entry]
+        level, seed = (
+            await records.level_of(self.store, self.sweep, trial.board),
+            await trials.seed_for(self.store, trial),
+        )
+        draft = await draft_run(Deal(level, seed, shared_as=trial.deal) if seed else Deal(level), entry.setup, access)
+        run = draft.started.run
+        pace = f"{'' if self._own else self.sweep} {entry.setup.base_url} {entry.setup.model}"
+        purse = Purse(self.store, self.sweep, run, entry, pace, partial(self._house.halt, run))
+        save = partial(trials.begin_attempt, self.store, trial)
+        (opened,) = await self._house.start_all([replace(draft, sponsor=purse)], save)
+        self._purses[run] = purse
+        if trial.run:
+            opened.board.journal.add(Notice(kind="info", text=f"This is a new attempt, in place of run {trial.run}."))
+        if self._ending:
+            self._house.halt(run, *self._ending)
+
+    async def _see_out(self, trial: Trial, run: str) -> None:
+        """The run may be another process's, and end only when its lease does."""
+        async for _ in self._house.follow(run):
+            pass
+        purse, result = self._purses.get(run), None
+        if purse and purse.withdrawn:
+            await trials.run_dry(self.store, self.sweep)
+        if (await self.store.summary(run)).outcome not in ("stopped", "interrupted"):
+            trace, seed = await load_trace(self.store, run, sealed=True), await self.store.seed(run)
+            result = await self._judges.run(judge, trace, seed, purse.waited if purse else 0)
+        await trials.settle(self.store, trial, result)
+        self._purses.pop(run, None)
+
+    async def _heed_the_sweep(self) -> None:
+        if reason := await _why_over(self.store, self.sweep):
+            self.leave(reason, "stopped")
+
+
+@transaction
+def _why_over(db: Connection, sweep: str) -> str | None:
+    row = db.execute(select(sweeps.c.state, sweeps.c.reason).filter_by(id=sweep)).first()
+    return None if row and row.state == "running" else f"Its sweep ended. {(row and row.reason) or ''}".strip()
+
+
+@transaction
+def _renew(db: Connection, sweep: str, worker: str, seconds: float) -> None:
+    until = time.time() + seconds
+    if not db.execute(update(workers).filter_by(sweep=sweep, id=worker).values(lease_until=until)).rowcount:
+        db.execute(insert_new(db, workers), {"sweep": sweep, "id": worker, "lease_until": until})
+
+
+@transaction
+def departed(db: Connection, sweep: str) -> list[str]:
+    """The workers that have left or died."""
+    return list(db.scalars(select(workers.c.id).where(workers.c.sweep == sweep, workers.c.lease_until < time.time())))
+
+
+@transaction
+def forget(db: Connection, sweep: str, gone: list[str]) -> None:
+    db.execute(
+        delete(workers).where(workers.c.sweep == sweep, workers.c.id.in_(gone), workers.c.lease_until < time.time())
+    )

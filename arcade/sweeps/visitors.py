@@ -1,0 +1,130 @@
+"""Visitors' sweeps. Each is played by the process that was given its keys, and never enters the workers' queue."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+from sqlalchemy import Connection, exists, select, update
+
+from arcade.errors import BadInput
+from arcade.journal.owners import new_token
+from arcade.journal.store import LEASE_SECONDS, transaction
+from arcade.journal.tables import sweeps, workers
+from arcade.levels.workers import Workers
+from arcade.providers.access import Access
+from arcade.quotas import VISITOR
+from arcade.runs.chores import repeating
+from arcade.runs.house import POLL_SECONDS, House
+from arcade.sweeps import records, trials
+from arcade.sweeps.keys import check_models
+from arcade.sweeps.plan import Plan
+from arcade.sweeps.shift import Shift
+
+MAX_VISITOR_RUNS = 60
+MAX_VISITOR_CONCURRENCY = 4
+LEAVING_SECONDS = 1
+
+
+class VisitorSweeps:
+    """`accesses` are by entry id, for each entry that is a model."""
+
+    def __init__(self, house: House, unwatched_seconds: float | None) -> None:
+        self._house = house
+        self._unwatched_seconds = unwatched_seconds
+        self._judges = Workers(1)
+        self._working: dict[asyncio.Task[None], Shift] = {}
+
+    async def start(self, plan: Plan, accesses: Mapping[str, Access], *, unattended: bool) -> tuple[str, str]:
+        """The new sweep's id and owner token."""
+        if plan.runs > MAX_VISITOR_RUNS:
+            raise BadInput(f"That is {plan.runs:,} runs, and a visitor's sweep may have {MAX_VISITOR_RUNS}.")
+        self._admit(plan.runs)
+        await check_models((entry, accesses.get(entry.id)) for entry in plan.entries)
+        token = new_token()
+        sweep = await records.enter_visitors(self._house.store, plan, token, unattended=unattended)
+        await self._begin(sweep, accesses)
+        return sweep, token
+
+    async def resume(self, sweep: str, accesses: Mapping[str, Access], max_cost: float | None = None) -> None:
+        """Play what is left, and try again what failed. The caller has checked the owner."""
+        self._admit(1)
+        entries = await records.entries(self._house.store, sweep)
+        await check_models((entry, accesses.get(name)) for name, entry in entries.items())
+        await records.resume(self._house.store, sweep, max_cost)
+        await self._begin(sweep, accesses)
+
+    async def glance(self, sweep: str) -> None:
+        """Someone is watching it."""
+        await _mark_watched(self._house.store, sweep)
+
+    def leave(self) -> None:
+        """Before the house winds down, so that no new attempt follows each run that it ends."""
+        for shift in self._working.values():
+            shift.leave("The arcade was shut down while this run was in play.")
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with repeating((self._stop_forsaken, min(2, (self._unwatched_seconds or 8) / 4))):
+            try:
+                yield
+            finally:
+                self.leave()
+                if self._working and (late := (await asyncio.wait(self._working, timeout=LEAVING_SECONDS))[1]):
+                    for task in late:
+                        task.cancel()
+                    await asyncio.wait(late)
+
+    def _admit(self, runs: int) -> None:
+        visitor = VISITOR.get()
+        visitor.check("starts", runs)
+        visitor.check("runs", 1)
+        visitor.check("storage_mb")
+
+    async def _begin(self, sweep: str, accesses: Mapping[str, Access]) -> None:
+        entries = await records.entries(self._house.store, sweep)
+        keyed = {name: (entry, accesses.get(name)) for name, entry in entries.items()}
+        shift = Shift(self._house, sweep, keyed, self._judges, own=False)
+        task = asyncio.create_task(self._work(shift))
+        self._working[task] = shift
+        task.add_done_callback(self._working.pop)
+
+    async def _work(self, shift: Shift) -> None:
+        seats = min(await records.concurrency(shift.store, shift.sweep), MAX_VISITOR_CONCURRENCY)
+        seated: dict[int, asyncio.Task[None]] = {}
+
+        async def fill_seats() -> None:
+            await trials.call_up(shift.store, shift.sweep, seats)
+            for number in await trials.under_way(shift.store, shift.sweep):
+                if len(seated) < seats and number not in seated:
+                    seated[number] = jobs.create_task(take(number))
+
+        async def take(number: int) -> None:
+            await shift.play(number)
+            del seated[number]
+
+        async with shift.held(), asyncio.TaskGroup() as jobs, repeating((fill_seats, POLL_SECONDS)):
+            await shift.over.wait()
+
+    async def _stop_forsaken(self) -> None:
+        for sweep, reason in await _forsaken(self._house.store, self._unwatched_seconds):
+            await records.stop(self._house.store, sweep, reason)
+
+
+@transaction
+def _mark_watched(db: Connection, sweep: str) -> None:
+    db.execute(update(sweeps).filter_by(id=sweep, state="running", unattended=False).values(watched_at=time.time()))
+
+
+@transaction
+def _forsaken(db: Connection, seconds: float | None) -> list[tuple[str, str]]:
+    """Running sweeps that have lost their process, and so their keys, or that spend with nobody watching."""
+    now, found = time.time(), []
+    worked = exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > now).label("worked")
+    known = exists().where(workers.c.sweep == sweeps.c.id).label("known")
+    for row in db.execute(select(sweeps, worked, known).where(sweeps.c.state == "running", sweeps.c.owner_hash != "")):
+        if not row.worked and (row.known or row.watched_at < now - LEASE_SECONDS):
+            found.append((row.id, "The process that held its keys went away. Resume it to play on."))
+        elif seconds and not row.unattended and row.watched_at < now - seconds:
+            found.append((row.id, f"Nobody had watched it for {seconds:g} s, so it stopped. Resume it to play on."))
+    return found
