@@ -1,0 +1,198 @@
+"""What a sweep shows, or all the sweeps of one suite together. Shares run from 0 to 1, and null is unknown."""
+
+from datetime import datetime
+from typing import Literal
+
+from arcade.journal.events import Effort, Limits, Mode, Outcome, Record
+from arcade.sweeps.standing import SweepSummary, TrialState
+from puzzles.world import ObservationKind
+
+OFFICIAL = "official"
+"""The endpoint of every model that is called at its provider's own address."""
+
+Verdict = Literal["higher", "lower", "not_distinguishable"]
+
+
+class Estimate(Record):
+    """A mean over levels, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Failure(Record):
+    message: str
+    runs: int
+
+
+class Figures(Record):
+    """Of one entry, on some levels."""
+
+    levels: int
+    """That it is to play."""
+    levels_done: int
+    partial: bool
+    """Whether some level has no finished run."""
+    runs: int
+    """One for each level and repeat."""
+    done: int
+    solved: int
+    endings: dict[str, int]
+    """The agent's own, by outcome. They add up to `done`."""
+    failed: int
+    """Through the fault of the service or the network. These count neither for the agent nor against it."""
+    solve_rate: Estimate | None
+    """Each finished level weighs the same, however often it was played."""
+    moves_over_par: float | None
+    """The mean of moves divided by par, so 1 is perfect."""
+    par_runs: int
+    """The solved runs with a known par."""
+    spent_usd: float | None
+    """By every attempt, with estimates."""
+    lost_usd: float | None
+    """The part that went on attempts which ended and do not rank."""
+    cost_per_run_usd: float | None
+    """`spent_usd` over `done`."""
+    cost_per_solve_usd: float | None
+    """`spent_usd` over `solved`."""
+    median_seconds: float | None
+    fatal_rate: float | None
+    """The share of `fatal_known` that lost the board."""
+    fatal_known: int
+    """The runs where a search could tell."""
+    claims: int
+    """By explorers."""
+    true_claims: int
+    true_claim_rate: float | None
+
+
+class EntryResult(Record):
+    id: str
+    label: str
+    """The agent and mode, and whatever else tells it from the other entries."""
+    agent: str
+    mode: Mode
+    observation: ObservationKind | None
+    """Null is each family's default."""
+    effort: Effort | None
+    limits: Limits
+    endpoint: str | None
+    """`official`, or any other address. The planner has none."""
+    baseline: bool
+    """Whether it is the planner, which is no model."""
+    user_price: bool
+    """Whether its costs rest on a price that a user supplied."""
+    group: str | None
+    """Where it ranks. Null for the baseline, which can stand beside several groups."""
+    rank: int | None
+    """In its group, by solve rate. Equal rates share one. Null for the baseline, and while `overall.partial`."""
+    overall: Figures
+    families: dict[str, Figures]
+    failures: list[Failure]
+    """The commonest messages of its failed runs."""
+
+
+class Group(Record):
+    """Entries that played on equal terms."""
+
+    id: str
+    mode: Mode
+    observation: ObservationKind | None
+    limits: Limits
+    endpoint: str | None
+    """Null when the baseline is alone."""
+    entries: list[str]
+    """Ids, by rank and then the unranked. The baseline is not among them."""
+    baseline: str | None
+
+
+class Difference(Estimate):
+    """The first entry's figure less the second's."""
+
+    verdict: Verdict
+
+
+class Comparison(Record):
+    """Two entries, on the levels that both finished. The first solved no less of them."""
+
+    first: str
+    second: str
+    levels: int
+    same_group: bool
+    solve_rate: Difference
+    cost_usd: Difference | None
+    """For each run, with its earlier attempts. Null when a price is unknown, or neither spent anything."""
+    sentence: str
+
+
+class Band(Record):
+    """Levels of like difficulty."""
+
+    least: int
+    most: int
+    levels: int
+    solve_rates: dict[str, Estimate]
+    """By entry id, for those that finished any of them."""
+
+
+class Curve(Record):
+    """Solve rate against difficulty, in one family."""
+
+    family: str
+    metric: str
+    """What difficulty counts in the shortest solution, such as pushes."""
+    bands: list[Band]
+    """Easiest first."""
+    unknown_levels: int
+    """Left out, because their shortest solution is not known."""
+
+
+class GridRun(Record):
+    id: str | None
+    """Of the last attempt. Null before the first."""
+    state: TrialState
+    outcome: Outcome | None
+    """Null unless it is `done`, and so is `moves`."""
+    moves: int | None
+
+
+class GridRow(Record):
+    board: str
+    level: str
+    family: str
+    title: str
+    difficulty: int | None
+    cells: dict[str, list[GridRun]]
+    """By entry id, for those that play this level."""
+
+
+class SuiteSummary(Record):
+    id: str
+    """Shared by all sweeps of this name and version over the same boards."""
+    name: str
+    version: int
+    seed_offset: int
+    levels: int
+    entries: int
+    sweeps: int
+    done: int
+    """Runs that rank."""
+    latest_at: datetime
+    """When its newest sweep started."""
+
+
+class Results(Record):
+    suite: SuiteSummary
+    """Its counts are of the sweeps in these results."""
+    sweep: SweepSummary | None
+    """Null for a leaderboard, which pools a suite's sweeps."""
+    families: list[str]
+    entries: list[EntryResult]
+    groups: list[Group]
+    comparisons: list[Comparison]
+    """The most telling first: one agent in two modes, and then neighbours in a group."""
+    pairs_left_out: int
+    """Beyond the most that are compared."""
+    difficulty: list[Curve]
+    grid: list[GridRow]
