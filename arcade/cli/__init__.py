@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli import doctor, levels, review, run, runs, serve, solve, traces
+from arcade.cli import bench, doctor, levels, review, run, runs, serve, solve, traces
 from arcade.cli.terminal import complain
 from arcade.errors import BadInput, BadTrace, StorageError, explain
 from arcade.providers.access import BadAccess
@@ -29,6 +29,8 @@ for command in (
     run.fork,
     traces.export,
     traces.import_,
+    bench.bench,
+    bench.worker,
     doctor.doctor,
 ):
     app.command(command.__name__.rstrip("_"))(command)

@@ -1,7 +1,6 @@
 """What `arcade run` and `arcade fork` share: their options, and playing a run out in the terminal."""
 
 import asyncio
-import signal
 import threading
 from collections.abc import Awaitable, Callable, Mapping
 from queue import SimpleQueue
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from pydantic import SecretStr
 
-from arcade.cli.terminal import out, print_json
+from arcade.cli.terminal import on_signals, out, print_json
 from arcade.errors import BadInput
 from arcade.journal.events import EVENT, EXTERNAL, Effort, Limits, RunFinished
 from arcade.providers.access import Access, make_access, take_host_keys
@@ -104,15 +103,13 @@ async def _follow(house: "House", run: "Opened", *, quiet: bool) -> RunFinished:
     from puzzles.cursor import ordinary
     from puzzles.workspace import Workspace
 
-    loop, hurry = asyncio.get_running_loop(), threading.Event()
+    hurry = threading.Event()
 
-    def stop(*_: object) -> None:
-        loop.call_soon_threadsafe(house.halt, run.id)
+    def stop(_signal: object) -> None:
+        house.halt(run.id)
         hurry.set()
 
-    for number in signal.Signals:
-        if number.name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            signal.signal(number, stop)
+    on_signals(stop)
 
     # A terminal can block for as long as it likes, so the screen has a thread, and the loop keeps the lease.
     lines: SimpleQueue[str | None] = SimpleQueue()

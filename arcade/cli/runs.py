@@ -13,7 +13,7 @@ from arcade.cli.terminal import AsJson, agent_label, dollars, escaped, out, prin
 from arcade.journal.events import Mode, Outcome
 
 if TYPE_CHECKING:
-    from arcade.journal.store import RunSummary
+    from arcade.journal.store import RunSummary, Store
 
 
 def runs(
@@ -44,12 +44,15 @@ def runs(
         out.print("No runs yet. Start one with: arcade run LEVEL" if only == RunFilter() else "No run matches.")
 
 
-def delete(name: Annotated[str, typer.Argument(metavar="RUN or UPLOAD", help="Its id.")]) -> None:
-    """Delete a run that has ended, or an upload, whoever owns it."""
-    from arcade.journal.keeping import delete_run, delete_upload
+def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a sweep or an upload.")]) -> None:
+    """Delete a run or a sweep that has ended, or an upload, whoever owns it."""
+    from arcade.journal.keeping import delete_run, delete_sweep, delete_upload
 
-    if not (name.isprintable() and ask_store(lambda store: delete_upload(store, name))):
-        ask_store(lambda store: delete_run(store, name))
+    async def whichever(store: "Store") -> None:
+        if not (name.isprintable() and (await delete_upload(store, name) or await delete_sweep(store, name))):
+            await delete_run(store, name)
+
+    ask_store(whichever)
     out.print(f"Deleted {name}")
 
 

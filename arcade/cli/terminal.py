@@ -1,8 +1,10 @@
 """Output for people and for scripts."""
 
+import asyncio
 import json
 import re
-from collections.abc import Iterable, Sequence
+import signal
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -33,6 +35,22 @@ def complain(text: str) -> None:
 
 def warn(text: str) -> None:
     err.print(Text.assemble(("Warning: ", "bold yellow"), plain(text)), soft_wrap=True)
+
+
+def tell(text: str) -> None:
+    """On standard error, so that the output stays fit for a script."""
+    err.print(plain(text), soft_wrap=True)
+
+
+def on_signals(act: Callable[[signal.Signals], object]) -> None:
+    """Call it on the running loop, in place of ending the process, at Ctrl-C, a termination or a hang-up."""
+    loop = asyncio.get_running_loop()
+    for number in signal.Signals:
+        spared = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN  # As by nohup.
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and not spared:
+            signal.signal(
+                number, lambda got, _: loop.is_closed() or loop.call_soon_threadsafe(act, signal.Signals(got))
+            )
 
 
 def print_json(value: dict[str, Any]) -> None:

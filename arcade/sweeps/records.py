@@ -74,13 +74,6 @@ def resume(db: Connection, sweep: str, max_cost: float | None) -> None:
     _set_running(db, sweep, retry_failed=True)
 
 
-@transaction
-def find_earlier(db: Connection, plan: Plan) -> SweepSummary | None:
-    """The sweep that `enter_own` would go on with."""
-    sweep = _earlier(db, plan)
-    return summary_of(db, sweep) if sweep else None
-
-
 def _earlier(db: Connection, plan: Plan) -> str | None:
     """The latest of the same suite that the plan holds whole. So entries and repeats can be added."""
     own = select(sweeps.c.id).where(sweeps.c.suite == plan.suite, sweeps.c.owner_hash == "")
@@ -116,7 +109,7 @@ def _add_trials(db: Connection, sweep: str, plan: Plan) -> None:
         row = {"number": number, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.price is not None}
         db.execute(insert_new(db, sweep_entries), row | {"sweep": sweep, "id": entry.id})
         db.execute(update(sweep_entries).filter_by(sweep=sweep, id=entry.id).values(row))
-    known = set(db.execute(select(trials.c.repeat, trials.c.board, trials.c.entry).filter_by(sweep=sweep)).tuples())
+    known = set(map(tuple, db.execute(select(trials.c.repeat, trials.c.board, trials.c.entry).filter_by(sweep=sweep))))
     boards, names = [board_of(level) for level in plan.levels], [entry.id for entry in plan.entries]
     # Entries take turns on each level, so that a sweep which ends early can still compare them.
     wanted = [
@@ -160,7 +153,7 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     if row is None:
         raise NotFound("There is no sweep with that id.")
     by_state = select(trials.c.state, func.count()).filter_by(sweep=sweep).group_by(trials.c.state)
-    states = Counter(dict(db.execute(by_state).tuples().all()))
+    states = Counter(dict(db.execute(by_state).all()))
     solved = trials.c.score["outcome"].as_string() == "solved"
     so_far = func.coalesce(func.sum(runs.c.cost_usd + runs.c.estimated_usd), 0)
     unsettled = select(so_far).select_from(attempts.join(runs)).where(attempts.c.sweep == sweep, ~attempts.c.settled)
@@ -219,7 +212,7 @@ def wanting_workers(db: Connection) -> list[str]:
 def level_of(db: Connection, sweep: str, board: str) -> Level:
     row = db.execute(select(sweep_levels).filter_by(sweep=sweep, board=board)).one()
     blobs = dict(
-        db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).tuples().all()
+        db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).all()
     )
     photos = tuple(Picture.read("Photo", blobs[name]) for name in row.pictures)
     return Level(row.id, row.family, row.title, "", row.description, photos, row.par)

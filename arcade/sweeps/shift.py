@@ -90,6 +90,8 @@ class Shift:
             try:
                 if trial.run and trial.state == "playing":
                     return await self._see_out(trial, trial.run)
+                if trial.entry not in self._entries:
+                    self.leave()  # The sweep has grown, and its keys must be checked anew.
                 if self.over.is_set():
                     return await trials.settle(self.store, trial, None)
                 await self._attempt(trial)

@@ -1,0 +1,124 @@
+"""Sees a sweep through in the terminal."""
+
+import asyncio
+import signal
+import time
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from rich.progress import BarColumn, Progress, TextColumn
+
+from arcade.agents.endings import count
+from arcade.cli.results import print_results
+from arcade.cli.terminal import err, on_signals, tell
+from arcade.errors import StorageError
+from arcade.journal.store import Store
+from arcade.runs.house import open_house
+from arcade.settings import Settings
+from arcade.sweeps import records
+from arcade.sweeps.keys import Keyring
+from arcade.sweeps.plan import Plan
+from arcade.sweeps.ranking import sweep_results
+from arcade.sweeps.standing import SweepSummary
+from arcade.sweeps.working import Worker
+
+REDRAW_SECONDS = 0.5
+LINE_SECONDS = 10
+"""Between lines of progress, where there is no terminal to redraw."""
+
+
+class Orders(NamedTuple):
+    fresh: bool
+    retry_failed: bool
+    publish: bool
+    work: bool
+    form: Literal["table", "json", "csv"]
+
+
+async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
+    """The exit code: 1 if it was stopped, or if the service failed a run."""
+    async with open_house(Settings()) as house:
+        store, worker = house.store, Worker(house, keyring, tell)
+        if orders.work:
+            await worker.prepare(plan.entries)
+        name = await records.enter_own(
+            store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed, publish=orders.publish
+        )
+        _introduce(await records.summary(store, name))
+        signalled: asyncio.Future[signal.Signals] = asyncio.Future()
+        on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
+        watching = asyncio.create_task(_show_progress(store, name))
+        working = asyncio.create_task(worker.work_on(name)) if orders.work else watching
+        ends: set[asyncio.Future[Any]] = {working, signalled}
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        if signalled.done():
+            # A terminal that closes must not stop the other machines. Ctrl-C does.
+            alone = orders.work and (await records.summary(store, name)).workers <= 1
+            if alone or signalled.result() == signal.SIGINT:
+                await records.stop(store, name, "It was stopped from the command line.")
+            worker.leave()
+        try:
+            if orders.work:
+                await working
+        finally:
+            watching.cancel()
+            await asyncio.wait({watching})
+        summary = await records.summary(store, name)
+        print_results(await sweep_results(store, name), orders.form)
+    _conclude(summary)
+    return int(summary.failed > 0 or summary.state in ("running", "stopped"))
+
+
+def _introduce(now: SweepSummary) -> None:
+    if now.attempts:
+        tell(
+            f"Going on with sweep {now.id}: {now.done:,} of {count(now.runs, 'run')} done, ${now.spent_usd:.4f} spent."
+        )
+    else:
+        tell(f"Sweep {now.id}: {count(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
+    if now.unpriced:
+        tell("A model's price is unknown, so the cap cannot count it. Only limits.max_tokens bounds its runs.")
+
+
+def _conclude(end: SweepSummary) -> None:
+    tell(_progress(end))
+    if end.failed:
+        tell(f"The service or the network failed {count(end.failed, 'run')}. Add --retry-failed to try again.")
+    if end.state == "out_of_budget":
+        tell(f"The cap of ${end.max_cost:g} was reached. Raise max_cost, and the same command goes on.")
+    elif end.state != "finished":
+        tell("The sweep is not finished. The same command goes on.")
+
+
+async def _show_progress(store: Store, name: str) -> None:
+    """Until the sweep ends."""
+    first = now = await records.summary(store, name)
+    began = told = time.monotonic()
+    columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
+        bar = progress.add_task("", total=now.runs)
+        while now.state == "running":
+            ended = now.done + now.failed
+            words = f"{_progress(now)} · {_time_left(now, ended - first.done - first.failed, time.monotonic() - began)}"
+            progress.update(bar, completed=ended, total=now.runs, description=words)
+            if not err.is_terminal and time.monotonic() - told >= LINE_SECONDS:
+                told = time.monotonic()
+                tell(words)
+            await asyncio.sleep(REDRAW_SECONDS)
+            with suppress(StorageError):
+                now = await records.summary(store, name)
+
+
+def _progress(now: SweepSummary) -> str:
+    failed = f" · {now.failed:,} failed" if now.failed else ""
+    spent = f"${now.spent_usd:.4f}{' + unknown' if now.unpriced else ''} of ${now.max_cost:g}"
+    return f"{now.done:,}/{now.runs:,} runs · {now.solved:,} solved{failed} · {spent}"
+
+
+def _time_left(now: SweepSummary, ended: int, seconds: float) -> str:
+    if not now.workers:
+        return "waiting for a worker"
+    if not ended:
+        return "time left unknown"
+    left = (now.runs - now.done - now.failed) * seconds / ended
+    return f"about {left:.0f} s left" if left < 120 else f"about {left / 60:.0f} min left"

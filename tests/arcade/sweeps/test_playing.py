@@ -1,0 +1,204 @@
+import asyncio
+import time
+from itertools import pairwise
+
+import pytest
+
+from arcade.errors import Conflict, NotFound
+from arcade.journal.events import Usage
+from arcade.journal.keeping import delete_expired, delete_run, delete_sweep
+from arcade.journal.listing import RunFilter, list_runs
+from arcade.levels.workers import Workers
+from arcade.runs.request import Setup
+from arcade.sweeps import records, trials
+from arcade.sweeps.plan import Entry
+from arcade.sweeps.shift import Shift
+from arcade.traces.trace import load_trace
+from arcade.traces.verify import verify
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
+from tests.support.provider import Answer, Call, HttpFault, call, in_order
+from tests.support.sweeps import entry, plan_of, play_sweep, rows
+
+SOLVE = call("act", moves="rr")
+GIVE_UP = call("give_up", reason="Too hard.")
+PLANNER = Entry.of(Setup(mode="solo"))
+DOLLAR_A_THOUSAND = {"input": 0, "output": 1_000}
+
+
+def stored(house, query):
+    return rows(house.store.engine.url, query)
+
+
+async def runs_of(house):
+    return (await list_runs(house.store, RunFilter()))[::-1]
+
+
+@pytest.mark.parametrize("shifts", [1, 3])
+async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(tmp_path, shifts):
+    def greedy(request):
+        usage = Usage(input=10, output=request.max_tokens)
+        return Answer(calls=[Call("observe")], usage=usage, delay=0.02)
+
+    async with table(tmp_path, greedy) as (house, server):
+        model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 40})
+        plan = plan_of(model, PLANNER, repeats=6, max_cost=100, concurrency=12)
+        end = await play_sweep(house, plan, server, shifts=shifts)
+        runs = await runs_of(house)
+    billed = sum(request.max_tokens for request in server.requests) / 1_000
+    assert 99 < billed <= 100
+    assert end.spent_usd == pytest.approx(billed)
+    assert (end.state, end.failed) == ("out_of_budget", 0)
+    assert [run.outcome for run in runs if run.agent == "planner"] == ["solved"] * 6
+    assert "stopped" in {run.outcome for run in runs}
+
+
+async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_on(tmp_path):
+    wordy = Answer("So. " * 2_000, calls=SOLVE.calls)
+    async with table(tmp_path, in_order(wordy)) as (house, server):
+        model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 100})
+        cut = await play_sweep(house, plan_of(model, max_cost=0.5), server)
+        assert (cut.state, cut.done, cut.failed, cut.attempts) == ("out_of_budget", 0, 0, 1)
+        end = await play_sweep(house, plan_of(model, max_cost=50), server)
+        first, second = await runs_of(house)
+        verify(await load_trace(house.store, second.id))
+    assert (end.id, end.state, end.solved) == (cut.id, "finished", 1)
+    assert (first.outcome, second.retry_of, second.sweep) == ("stopped", first.id, end.id)
+    assert first.cost_usd > 0
+    assert end.spent_usd == pytest.approx(first.cost_usd + second.cost_usd)
+
+
+async def test_a_rate_limit_is_shared_and_its_waits_are_not_the_agents_time(tmp_path):
+    async with table(tmp_path, cast(lead=[call("observe"), SOLVE])) as (house, server):
+        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
+        began = time.time()
+        paced = entry(server, requests_per_minute=60, limits={"max_seconds": 2.9})
+        end = await play_sweep(house, plan_of(paced, repeats=3), server, shifts=2)
+        assert time.time() - began >= 5
+    assert (end.solved, end.runs) == (3, 3)
+
+
+async def test_one_runs_429_holds_the_others_back(tmp_path):
+    arrivals, answers = [], in_order(HttpFault(429, headers={"Retry-After": "1"}), SOLVE)
+
+    def script(request):
+        arrivals.append(time.time())
+        return answers(request)
+
+    async with table(tmp_path, script) as (house, server):
+        model = entry(server)
+        sweep = await records.enter_own(
+            house.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
+        )
+        shift = Shift(house, sweep, {model.id: (model, server.access("anthropic"))}, Workers(1), own=True)
+        await trials.call_up(house.store, sweep, 2)
+        first = asyncio.create_task(shift.play(1))
+        while not stored(house, "SELECT * FROM paces"):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        await asyncio.gather(first, shift.play(2))
+    assert len(arrivals) == 3
+    assert next(later - earlier for earlier, later in pairwise(arrivals)) >= 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [
+        (GIVE_UP, "done"),
+        (Answer("I would rather chat."), "done"),
+        (Answer(stop="refusal"), "done"),
+        (call("observe"), "done"),
+        (HttpFault(402, message="Your credit balance is too low."), "failed"),
+        (HttpFault(503, headers={"Retry-After": "999"}), "failed"),
+    ],
+)
+async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, answer, state):
+    async with table(tmp_path, in_order(answer)) as (house, server):
+        end = await play_sweep(house, plan_of(entry(server, limits={"max_turns": 5})), server)
+        assert stored(house, "SELECT state, score IS NULL, failure IS NULL FROM trials") == [
+            (state, state == "failed", state == "done")
+        ]
+    assert (end.state, end.solved) == ("finished", 0)
+
+
+async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):
+    script = in_order(GIVE_UP, HttpFault(402, message="Your credit balance is too low."), SOLVE)
+    async with table(tmp_path, script) as (house, server):
+        plan = plan_of(entry(server), repeats=2, concurrency=1)
+        for _ in range(2):
+            end = await play_sweep(house, plan, server)
+            assert (end.done, end.failed, end.attempts) == (1, 1, 2)
+        end = await play_sweep(house, plan, server, retry_failed=True)
+        _, failed, again = await runs_of(house)
+    assert (end.done, end.solved, end.failed, end.attempts) == (2, 1, 0, 3)
+    assert again.retry_of == failed.id
+
+
+async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
+    async with table(tmp_path, in_order(SOLVE)) as (house, server):
+        first = await play_sweep(house, plan_of(PLANNER))
+        grown = await play_sweep(house, plan_of(entry(server), PLANNER, repeats=2), server)
+        shrunk = await play_sweep(house, plan_of(entry(server)), server)
+        afresh = await play_sweep(house, plan_of(entry(server)), server, fresh=True)
+        other = await play_sweep(house, plan_of(entry(server), levels=[CORRIDOR, WAREHOUSE]), server)
+    assert (grown.id, grown.done, grown.attempts) == (first.id, 4, 4)
+    assert len({first.id, shrunk.id, afresh.id, other.id}) == 4
+    assert first.suite == shrunk.suite != other.suite
+
+
+async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(tmp_path):
+    async with table(tmp_path, in_order(GIVE_UP)) as (house, server):
+        store, models = house.store, [entry(server), entry(server, mode="explorers")]
+        plan = plan_of(*models, levels=[JIGSAW], repeats=2)
+        sweep = await records.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
+        keyed = {model.id: (model, server.access("anthropic")) for model in models}
+        shift = Shift(house, sweep, keyed, Workers(1), own=True)
+        await trials.call_up(store, sweep, 4)
+        await shift.play(1)
+        (first,) = await runs_of(house)
+        with pytest.raises(Conflict, match="secret seed"):
+            await store.finished(first.id)
+        for number in (2, 3):
+            await shift.play(number)
+        await records.stop(store, sweep, "Enough.")
+        seeds = [(await load_trace(store, run.id)).seed for run in await runs_of(house)]
+        await play_sweep(house, plan, server)
+        late = await load_trace(store, (await runs_of(house))[-1].id)
+    assert seeds[0] == seeds[1] != seeds[2]
+    assert late.seed not in seeds
+
+
+async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
+    async with table(tmp_path, in_order(SOLVE)) as (house, server):
+        model = entry(server)
+        sweep = await records.enter_own(house.store, plan_of(model), fresh=False, retry_failed=False, publish=False)
+        keyed = {model.id: (model, server.access("anthropic"))}
+        await trials.call_up(house.store, sweep, 1)
+        await asyncio.gather(*(Shift(house, sweep, keyed, Workers(1), own=True).play(1) for _ in range(3)))
+        end, (run,) = await records.summary(house.store, sweep), await runs_of(house)
+    assert (end.done, end.attempts, end.spent_usd) == (1, 1, run.cost_usd)
+
+
+async def test_a_score_holds_the_reviews_findings(tmp_path):
+    script = cast(
+        lead=[call("explore", questions=["Down?", "Right?"]), call("act", moves="rd"), GIVE_UP],
+        explorer_1=[call("report", summary="Yes.", moves="drr", solves=True)],
+        explorer_2=[call("report", summary="Yes.", moves="r", solves=True)],
+    )
+    async with table(tmp_path, script) as (house, server):
+        await play_sweep(house, plan_of(entry(server, mode="explorers"), levels=[WAREHOUSE]), server)
+        names = ("outcome", "moves", "par", "fatal", "claims", "true_claims")
+        found = stored(house, f"SELECT {', '.join(f'score ->> {name!r}' for name in names)} FROM trials")
+    assert found == [("gave_up", 2, 3, 1, 2, 1)]
+
+
+async def test_a_sweeps_runs_go_only_with_it(tmp_path):
+    async with house_at(tmp_path) as house:
+        end = await play_sweep(house, plan_of(PLANNER, levels=[JIGSAW]))
+        (run,) = await runs_of(house)
+        with pytest.raises(Conflict, match=end.id):
+            await delete_run(house.store, run.id)
+        assert await delete_expired(house.store, 1e-9, 1e-9) == 0
+        assert await delete_sweep(house.store, end.id)
+        with pytest.raises(NotFound):
+            await records.summary(house.store, end.id)
+        for name in ("runs", "pictures", "trials", "attempts", "shared_seeds", "sweep_levels"):
+            assert stored(house, f"SELECT * FROM {name}") == []

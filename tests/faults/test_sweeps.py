@@ -1,0 +1,144 @@
+"""`arcade bench` and `arcade worker` as real processes, stopped and killed."""
+
+import signal
+import threading
+from itertools import count
+
+import pytest
+from dbos import DBOSClient
+
+from arcade.journal.events import Usage
+from tests.support.postgres import Postgres, postgres_programs
+from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call
+from tests.support.service import PATIENCE, arcade
+from tests.support.sweeps import MODEL, command, rows, until, write_suite
+
+RUNS = "SELECT id, outcome, retry_of, cost_usd + estimated_usd AS cost FROM runs ORDER BY started_at"
+
+
+@pytest.fixture(scope="module")
+def cluster(missing):
+    if not postgres_programs():
+        missing("PostgreSQL is not installed.")
+    with Postgres() as cluster:
+        yield cluster
+
+
+def solves_but_hangs(hangs):
+    """The model of a sweep whose calls with these numbers, from 1, wait for the event."""
+    release, numbers = threading.Event(), count(1)
+    solve = [Call("act", {"moves": "rr"})]
+    return lambda _: Answer(calls=solve, until=release if next(numbers) in hangs else None), release
+
+
+def check_books(url, runs, lost):
+    """Each trial was solved once, each lost attempt is linked from the next, and all of the money counts."""
+    found = rows(url, RUNS)
+    solved = {run.id for run in found if run.outcome == "solved"}
+    others = {run.id: run for run in found if run.outcome != "solved"}
+    assert len(solved) == runs
+    assert [run.outcome for run in others.values()] == lost
+    assert {run.retry_of for run in found} == {None, *others}
+    assert all(run.cost > 0 for run in found)
+    assert {run for (run,) in rows(url, "SELECT run FROM trials WHERE state = 'done'")} == solved
+    assert rows(url, "SELECT state, spent_usd FROM sweeps") == [
+        ("finished", pytest.approx(sum(run.cost for run in found)))
+    ]
+
+
+@pytest.mark.parametrize(("blow", "outcome"), [(signal.SIGINT, "stopped"), (signal.SIGKILL, "interrupted")])
+def test_the_same_command_goes_on(tmp_path, blow, outcome):
+    script, _ = solves_but_hangs({4, 5})
+    suite = write_suite(tmp_path, repeats=7, concurrency=2)
+    with FakeProvider(script) as server:
+        words = "bench", suite, "--base-url", server.base_url("anthropic")
+        with command(tmp_path, *words) as first:
+            until(lambda: len(server.requests) == 5, first)
+            first.send_signal(blow)
+            _, said = first.communicate(timeout=PATIENCE)
+        if blow == signal.SIGINT:
+            assert (first.returncode, "The same command goes on" in said, "Traceback" in said) == (1, True, False)
+        again = arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY)
+    assert again.returncode == 0, again.stderr
+    assert "3 of 7 runs done" in again.stderr
+    assert len(server.requests) == 9
+    check_books(f"sqlite:///{tmp_path}/arcade.db", 7, [outcome] * 2)
+
+
+def test_a_lost_queue_is_filled_again_from_the_trials(tmp_path):
+    script, _ = solves_but_hangs({1})
+    suite = write_suite(tmp_path, repeats=3, concurrency=1)
+    with FakeProvider(script) as server:
+        words = "bench", suite, "--base-url", server.base_url("anthropic")
+        with command(tmp_path, *words) as first:
+            until(lambda: server.requests, first)
+        (tmp_path / "arcade.queue.db").unlink()
+        assert arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY).returncode == 0
+    check_books(f"sqlite:///{tmp_path}/arcade.db", 3, ["interrupted"])
+
+
+def test_a_killed_workers_runs_go_to_the_other_and_no_table_holds_a_key(tmp_path, cluster):
+    url, (script, _) = cluster.new_database(), solves_but_hangs({1, 2})
+    suite = write_suite(tmp_path, repeats=8, concurrency=2)
+    with FakeProvider(script) as server:
+        address = "--base-url", server.base_url("anthropic")
+        with (
+            command(
+                tmp_path / "desk", "bench", suite, "--no-work", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY=""
+            ) as desk,
+            command(tmp_path / "keyless", "worker", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY="") as keyless,
+            command(tmp_path / "one", "worker", *address, ARCADE_DATABASE_URL=url) as doomed,
+        ):
+            until(lambda: len(server.requests) == 2, desk, doomed)
+            with command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as survivor:
+                until(lambda: len(server.requests) > 2, survivor)
+                doomed.kill()
+                _, said = desk.communicate(timeout=PATIENCE)
+                assert desk.returncode == 0, said
+                for worker in (survivor, keyless):
+                    worker.terminate()
+                    _, said = worker.communicate(timeout=PATIENCE)
+                    assert (worker.returncode, "Traceback" in said) == (0, False), said
+                assert "Passing over" in said
+    check_books(url, 8, ["interrupted"] * 2)
+    tables = rows(url, "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'dbos')")
+    everything = "".join(str(rows(url, f'SELECT * FROM {schema}."{name}"')) for schema, name in tables)
+    assert "play_trial" in everything
+    assert CANARY_KEY not in everything
+    # The queue pickles what it is given, so a search of its text alone would prove nothing.
+    jobs = DBOSClient(system_database_url=url).list_workflows()
+    assert jobs
+    assert all(type(job.input["args"][0]) is int and len(job.input["args"]) == 1 for job in jobs)
+    assert {(str(job.input["kwargs"]), job.output, job.error) for job in jobs} == {("{}", None, None)}
+
+
+def test_the_cap_holds_across_workers(tmp_path, cluster):
+    def greedy(request):
+        return Answer(calls=[Call("observe")], usage=Usage(output=request.max_tokens), until=both_at_work)
+
+    url, both_at_work = cluster.new_database(), threading.Event()
+    suite = write_suite(tmp_path, repeats=8, concurrency=2, max_cost=1)
+    suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nprice = {{ input = 0, output = 10 }}\n')
+    with FakeProvider(greedy) as server:
+        address = "--base-url", server.base_url("anthropic")
+        with (
+            command(tmp_path / "one", "bench", suite, *address, ARCADE_DATABASE_URL=url) as desk,
+            command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as worker,
+        ):
+            until(lambda: len(server.requests) == 4, desk, worker)
+            both_at_work.set()
+            _, said = desk.communicate(timeout=PATIENCE)
+    assert (desk.returncode, "Raise max_cost" in said) == (0, True), said
+    assert 0.99 < sum(request.max_tokens for request in server.requests) * 10 / 1e6 <= 1
+
+
+def test_a_suite_cannot_send_the_hosts_key_to_an_address_of_its_own(tmp_path):
+    with FakeProvider(lambda _: call("act", moves="rr")) as server:
+        address, suite = server.base_url("anthropic"), write_suite(tmp_path)
+        suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nbase_url = "{address}"\n')
+        refused = arcade(tmp_path, "bench", suite, ANTHROPIC_API_KEY=CANARY_KEY)
+        assert (refused.returncode, "--base-url" in refused.stderr, server.requests) == (2, True, [])
+        wrong = arcade(tmp_path, "bench", suite, ANTHROPIC_API_KEY="sk-not-the-right-one", ARCADE_PROVIDER_URLS=address)
+        assert (wrong.returncode, "Nothing was spent" in wrong.stderr, server.requests) == (2, True, [])
+        listed = arcade(tmp_path, "bench", suite, ANTHROPIC_API_KEY=CANARY_KEY, ARCADE_PROVIDER_URLS=address)
+    assert (listed.returncode, len(server.requests)) == (0, 1), listed.stderr

@@ -1,0 +1,79 @@
+"""Sweeps for tests: played in this process with no queue, or by the real commands."""
+
+import asyncio
+import json
+import subprocess
+import time
+from contextlib import contextmanager
+
+from sqlalchemy import create_engine, text
+
+from arcade.levels.workers import Workers
+from arcade.runs.request import Setup
+from arcade.sweeps import records, trials
+from arcade.sweeps.plan import Entry, Plan
+from arcade.sweeps.shift import Shift
+from puzzles.lookup import find_level
+from tests.support.games import CORRIDOR
+from tests.support.provider import CANARY_KEY
+from tests.support.service import ARCADE, PATIENCE, environment
+
+MODEL = "anthropic:claude-haiku-5-5"
+
+
+def entry(server, requests_per_minute=None, **asked):
+    setup = Setup(**{"agent": MODEL, "mode": "solo", "base_url": server.base_url("anthropic")} | asked)
+    return Entry.of(setup, requests_per_minute)
+
+
+def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
+    return Plan("trial", 1, 0, [find_level(name) for name in levels], entries, repeats, max_cost, concurrency)
+
+
+async def play_sweep(house, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
+    """Every trial at once, dealt out among so many shifts, which share only the database."""
+    store = house.store
+    sweep = await records.enter_own(store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
+    keyed = {one.id: (one, server.access("anthropic") if one.setup.provider else None) for one in plan.entries}
+    crew = [Shift(house, sweep, keyed, Workers(1), own=True) for _ in range(shifts)]
+    while numbers := await trials.call_up(store, sweep, plan.concurrency):
+        await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
+    return await records.summary(store, sweep)
+
+
+def write_suite(folder, **keys):
+    lines = {"name": "trial", "levels": [CORRIDOR], "agents": [MODEL], "modes": ["solo"]} | keys
+    (file := folder / "suite.toml").write_text(
+        "".join(f"{key} = {json.dumps(value)}\n" for key, value in lines.items())
+    )
+    return file
+
+
+@contextmanager
+def command(data, *arguments, **variables):
+    """In the background, with the scripted provider's key."""
+    env = environment(data, "off", **{"ANTHROPIC_API_KEY": CANARY_KEY} | variables)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*ARCADE, *map(str, arguments)], env=env, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def rows(url, query):
+    engine = create_engine(str(url).replace("postgresql:", "postgresql+psycopg:"))
+    try:
+        with engine.connect() as db:
+            return db.execute(text(query)).all()
+    finally:
+        engine.dispose()
+
+
+def until(condition, *processes):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        for process in processes:
+            assert process.poll() is None, process.stderr.read()
+        time.sleep(0.05)
