@@ -1,0 +1,126 @@
+"""Results for a person to read, in 80 columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.padding import Padding
+
+from arcade.agents.endings import count
+from arcade.cli.terminal import dollars, out, plain
+from arcade.journal.events import Limits
+from arcade.sweeps.results import OFFICIAL, EntryResult, Figures, Group, Results
+
+HEADER = ("", "Solved", "Rate (95%)", "Par", "$/solve", "Time", "Fatal", "Claims")
+MAX_SENTENCES = 15
+MAX_MESSAGES = 3
+NONE = "-"
+ENDINGS = {"gave_up": "gave up", "out_of_budget": "hit a limit", "failed": "refused or made no valid call"}
+KEY = (
+    "Rate weighs each level the same. Par is moves over the fewest possible, Time is the median, Fatal is the share "
+    "of runs that lost the board, and Claims is the share of explorers' claims that were true."
+)
+
+
+def print_leaderboard(results: Results) -> None:
+    suite, entries = results.suite, {entry.id: entry for entry in results.entries}
+    offset = f", seed offset {suite.seed_offset}" if suite.seed_offset else ""
+    _say(f"{suite.name}, version {suite.version}{offset}: {count(suite.levels, 'level')}", "bold")
+    _say(f"{f'Sweep {results.sweep.id}' if results.sweep else count(suite.sweeps, 'sweep')} of suite {suite.id}", "dim")
+    rows = [HEADER, *(row for entry in results.entries for row in _rows(entry))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for group in results.groups:
+        _print_group(group, entries, widths)
+    out.print()
+    _say(KEY, "dim")
+    if results.comparisons:
+        out.print()
+        _say("Compared on the levels that both finished", "bold")
+    for comparison in results.comparisons[:MAX_SENTENCES]:
+        out.print()
+        _say(comparison.sentence)
+    if len(results.comparisons) > MAX_SENTENCES:
+        out.print()
+        _say(f"--json gives {count(len(results.comparisons) - MAX_SENTENCES, 'more comparison')}.", "dim")
+    if results.pairs_left_out:
+        _say(f"Not compared: {count(results.pairs_left_out, 'further pair')}.", "dim")
+
+
+def _print_group(group: Group, entries: Mapping[str, EntryResult], widths: Sequence[int]) -> None:
+    def print_row(row: Sequence[str], style: str = "") -> None:
+        cells = [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]
+        out.print(plain("  " + "  ".join(cells), style), soft_wrap=True)
+
+    out.print()
+    _say(", ".join(_terms(group)), "bold underline")
+    print_row(HEADER, "bold")
+    for entry in (entries[name] for name in (*group.entries, group.baseline) if name):
+        place = "Baseline, no model:" if entry.baseline else f"{entry.rank}." if entry.rank else "Unranked:"
+        _say(f"{place} {entry.label}", "bold")
+        for row in _rows(entry):
+            print_row(row)
+        for note in _notes(entry):
+            _say(note, "dim", indent=2)
+
+
+def _terms(group: Group) -> Iterator[str]:
+    yield f"Mode {group.mode}"
+    if group.observation:
+        yield f"observation {group.observation}"
+    yield from (f"{name} {value:.12g}" for name, value in group.limits if value != getattr(Limits(), name))
+    if group.endpoint:
+        yield "at the providers' own addresses" if group.endpoint == OFFICIAL else f"at {group.endpoint}"
+
+
+def _rows(entry: EntryResult) -> list[Sequence[str]]:
+    parts = {"all": entry.overall, **entry.families} if len(entry.families) > 1 else entry.families
+    return [(name, *_cells(figures)) for name, figures in parts.items()]
+
+
+def _cells(figures: Figures) -> Sequence[str]:
+    rate, seconds, each = figures.solve_rate, figures.median_seconds, figures.cost_per_solve_usd
+    return (
+        f"{figures.solved}/{figures.done}",
+        f"{_percent(rate.value)} {f'({rate.low * 100:.0f}-{rate.high * 100:.0f})':>8}" if rate else NONE,
+        NONE if figures.moves_over_par is None else f"{figures.moves_over_par:.2f}x",
+        "unknown" if figures.spent_usd is None else NONE if each is None else _price(each),
+        NONE if seconds is None else f"{seconds:.{int(seconds < 100)}f}s",
+        _percent(figures.fatal_rate),
+        _percent(figures.true_claim_rate),
+    )
+
+
+def _price(amount: float) -> str:
+    return "<0.0001" if 0 < amount < 0.0001 else f"{amount:.4f}"
+
+
+def _percent(share: float | None) -> str:
+    """Rounding never makes it all or none."""
+    if share is None:
+        return NONE
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _notes(entry: EntryResult) -> Iterator[str]:
+    figures = entry.overall
+    if figures.partial:
+        yield f"Partial: it finished {figures.levels_done:,} of {count(figures.levels, 'level')}."
+    if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
+        yield f"Not solved: {', '.join(lost)}."
+    if figures.spent_usd is None:
+        yield "Its price is unknown."
+    elif not entry.baseline:
+        wasted = f", {dollars(figures.lost_usd)} of it on attempts that do not rank" if figures.lost_usd else ""
+        yield f"Spent {dollars(figures.spent_usd)}{wasted}.{' A user supplied its price.' if entry.user_price else ''}"
+    if figures.failed:
+        yield f"The service failed {count(figures.failed, 'run')}, left out above:"
+        for failure in entry.failures[:MAX_MESSAGES]:
+            yield f"{failure.runs:,} x {failure.message[:300]}"
+        if others := figures.failed - sum(failure.runs for failure in entry.failures[:MAX_MESSAGES]):
+            yield f"{others:,} with other messages"
+
+
+def _say(text: str, style: str = "", indent: int = 0) -> None:
+    """In a pipe a line stays whole, for grep."""
+    if out.is_terminal:
+        out.print(Padding(plain(text, style), (0, 0, 0, indent), expand=False), width=min(out.width, 100))
+    else:
+        out.print(plain(" " * indent + text), soft_wrap=True)

@@ -1,0 +1,96 @@
+"""`arcade results`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from arcade.cli.stored import ask_store
+from arcade.cli.terminal import AsJson, dollars, out, print_json, print_table
+from arcade.errors import BadInput, NotFound
+from arcade.text import csv_text
+
+if TYPE_CHECKING:
+    from arcade.journal.store import Store
+    from arcade.sweeps.results import Results
+    from arcade.sweeps.standing import SweepSummary
+
+Form = Literal["table", "json", "csv"]
+EVERY_SWEEP = 10**9
+
+
+def results(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[SWEEP or SUITE]", help="A sweep's id, or a suite's id or name.")
+    ] = None,
+    form: Annotated[Form, typer.Option("--format")] = "table",
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+) -> None:
+    """Show a sweep's results, or those of all a suite's sweeps together. With neither, list the sweeps."""
+    from arcade.sweeps.records import list_sweeps
+
+    form = "json" if as_json else "csv" if as_csv else form
+    if name is None:
+        _print_sweeps(ask_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
+    else:
+        print_results(ask_store(lambda store: _find(store, name)), form)
+
+
+def print_results(results: "Results", form: Form) -> None:
+    from arcade.cli.leaderboard import print_leaderboard
+    from arcade.sweeps.sheet import results_csv
+
+    if form == "json":
+        for line in _json_lines(results):
+            print_json(line)
+    elif form == "csv":
+        sys.stdout.buffer.write(results_csv(results).encode())
+    else:
+        print_leaderboard(results)
+
+
+async def _find(store: "Store", name: str) -> "Results":
+    from arcade.sweeps.ranking import list_suites, suite_results, sweep_results
+
+    try:
+        return await sweep_results(store, name)
+    except NotFound:
+        found = [suite for suite in await list_suites(store, published_only=False) if name in (suite.id, suite.name)]
+    if not found:
+        raise NotFound("There is no sweep or suite with that id or name. List them with: arcade results")
+    if len(found) > 1:
+        choices = "; ".join(f"{one.id} (version {one.version}, seed offset {one.seed_offset})" for one in found[:10])
+        raise BadInput(f"{len(found)} suites have that name, and differ in version or levels. Give an id: {choices}.")
+    return await suite_results(store, found[0].id, published_only=False)
+
+
+def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
+    lists = {"group": "groups", "entry": "entries", "comparison": "comparisons", "curve": "difficulty", "level": "grid"}
+    yield {"type": "results", **results.model_dump(mode="json", exclude=set(lists.values()))}
+    for kind, field in lists.items():
+        for item in getattr(results, field):
+            yield {"type": kind, **item.model_dump(mode="json")}
+
+
+def _print_sweeps(found: "Sequence[SweepSummary]", form: Form) -> None:
+    from arcade.sweeps.standing import SweepSummary
+
+    if form == "json":
+        for sweep in found:
+            print_json({"type": "sweep", **sweep.model_dump(mode="json")})
+    elif form == "csv":
+        rows = (sweep.model_dump(mode="json").values() for sweep in found)
+        sys.stdout.buffer.write(csv_text(SweepSummary.model_fields, rows).encode())
+    elif found:
+        print_table(["Sweep", "Suite", "State", "Done", "Spent"], map(_row, found))
+    else:
+        out.print("No sweeps yet. Start one with: arcade bench SUITE.toml")
+
+
+def _row(sweep: "SweepSummary") -> list[str]:
+    spent = dollars(sweep.spent_usd)
+    if sweep.unpriced:
+        spent = f"{spent} + unknown" if sweep.spent_usd else "unknown"
+    return [sweep.id, sweep.name, sweep.state, f"{sweep.done:,}/{sweep.runs:,}", spent]
