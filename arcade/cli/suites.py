@@ -1,0 +1,217 @@
+"""From the command line's SUITE and flags to a plan, and what that plan can cost."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import SecretStr
+
+from arcade import sweeps
+from arcade.cli.sources import exists, read_file
+from arcade.cli.suite_levels import find_levels, warn_of_twins
+from arcade.cli.terminal import agent_label, out, plain, print_json, print_table, warn
+from arcade.errors import BadInput
+from arcade.providers.access import BadAccess, provider_address
+from arcade.providers.contract import ProviderName
+from arcade.runs.request import Setup
+from arcade.settings import Settings
+from arcade.sweeps.keys import Keyring
+from arcade.sweeps.plan import Entry, Plan
+from arcade.sweeps.spelling import choices, nearest
+from arcade.sweeps.suite import PROVIDERS, Suite, make_plan, read_suite
+from arcade.sweeps.syntax import MAX_SUITE_BYTES
+
+BUILT_IN = Path(sweeps.__file__).with_name("suites")
+
+
+def load_plan(
+    text: str,
+    *,
+    agents: Sequence[str] = (),
+    modes: Sequence[str] = (),
+    max_cost: float | None = None,
+    seed_offset: int | None = None,
+    concurrency: int | None = None,
+    base_urls: Sequence[str] = (),
+) -> Plan:
+    """`text` is a path or a built-in suite's name. The rest override what it says."""
+    flags = {
+        "agents": list(agents) or None,
+        "modes": list(modes) or None,
+        "max_cost": max_cost,
+        "seed_offset": seed_offset,
+        "concurrency": concurrency,
+    }
+    path = _locate(text)
+    data = read_file(str(path), MAX_SUITE_BYTES)
+    try:
+        suite = read_suite(data, {key: value for key, value in flags.items() if value is not None})
+        suite = _addressed(suite, base_urls)
+        suite.entries()  # Whatever can be refused is, before the wait for fresh levels.
+        levels = find_levels(suite, path.parent)
+        plan = make_plan(suite, levels)
+    except BadInput as error:
+        raise BadInput(f"{text}: {error}") from None
+    if len(plan.levels) < len(levels):
+        warn_of_twins(levels)
+    return plan
+
+
+def keyring(
+    base_urls: Sequence[str],
+    providers: Collection[ProviderName],
+    settings: Settings,
+    keys: Mapping[ProviderName, SecretStr],
+) -> Keyring:
+    """A flag is trusted for the provider that it names, or for each of `providers` if it names none."""
+    given = _addresses(base_urls, providers)
+    try:
+        trusted = {
+            name: [*given.get(name, ()), *(provider_address(name, url) for url in settings.provider_urls)]
+            for name in PROVIDERS
+        }
+    except BadAccess as error:
+        raise BadAccess(f"ARCADE_PROVIDER_URLS: {error}") from None
+    return Keyring(keys, trusted)
+
+
+def describe(plan: Plan) -> dict[str, Any]:
+    """The runs, and the most that they can cost. An unknown price makes that null, and leaves `max_tokens`."""
+    entries = [_describe_entry(plan, entry) for entry in plan.entries]
+    costs = [entry["max_cost_usd"] for entry in entries]
+    priced = round(min(plan.max_cost, sum(cost or 0 for cost in costs)), 6)
+    return {
+        **{key: getattr(plan, key) for key in ("suite", "name", "version", "seed_offset", "repeats", "concurrency")},
+        "levels": len(plan.levels),
+        "runs": sum(entry["runs"] for entry in entries),
+        "cap_usd": plan.max_cost,
+        "max_cost_usd": None if None in costs else priced,
+        "max_priced_cost_usd": priced,
+        "max_tokens": sum(entry["max_tokens"] for entry in entries),
+        "entries": entries,
+    }
+
+
+def print_dry_run(plan: Plan, as_json: bool) -> None:
+    described = describe(plan)
+    if as_json:
+        print_json(described)
+        return
+    offset = f", seed offset {plan.seed_offset}" if plan.seed_offset else ""
+    size = f"{_counted(len(plan.levels), 'level')}, {_counted(plan.repeats, 'repeat')}"
+    out.print(plain(f"{plan.name}, version {plan.version}{offset}: {size}", "bold"), soft_wrap=True)
+    print_table(["Agent", "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
+    for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
+        if address:
+            out.print(plain(f"{agent} is called at {address}"), soft_wrap=True)
+    out.print(plain(_total(described)), soft_wrap=True)
+
+
+def _locate(text: str) -> Path:
+    built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+    if exists(text) and not (text in built_in and Path(text).is_dir()):
+        return Path(text)
+    if text in built_in:
+        return built_in[text]
+    # Windows hides the ending that Notepad adds.
+    beside = (name for name in (f"{text}.toml", f"{text}.txt") if exists(name))
+    close = next(beside, None) or nearest(text.removesuffix(".toml"), built_in)
+    fix = f"Did you mean {close}?" if close else f"The built-in suites are {', '.join(built_in)}."
+    raise BadInput(f"There is no suite file named {text}. {fix}")
+
+
+def _addresses(base_urls: Sequence[str], providers: Collection[ProviderName]) -> dict[ProviderName, list[str]]:
+    """What `--base-url [PROVIDER=]URL` flags give for each provider."""
+    given: dict[ProviderName, list[str]] = {}
+    for flag in base_urls:
+        name, url = _split(flag)
+        if name and name not in PROVIDERS:
+            raise BadAccess(f"--base-url: what comes before the = must be a provider. {choices(name, PROVIDERS)}")
+        if not url:
+            raise BadAccess("--base-url: the address is empty. Write --base-url PROVIDER=URL.")
+        for provider in [one for one in PROVIDERS if one == name] or providers:
+            try:
+                given.setdefault(provider, []).append(provider_address(provider, url))
+            except BadAccess as error:
+                raise BadAccess(f"--base-url: {error}") from None
+    return given
+
+
+def _split(flag: str) -> tuple[str | None, str]:
+    named = re.fullmatch(r"\s*([\w-]+)\s*=(.*)", flag, re.DOTALL)
+    return (named[1], named[2].strip()) if named else (None, flag.strip())
+
+
+def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
+    """With the flags' address for each model that names none."""
+    models = {agent: provider for agent in suite.agents if (provider := Setup(agent=agent).provider)}
+    providers = sorted(set(models.values()))
+    if len(providers) > 1 and any(_split(flag)[0] is None for flag in base_urls):
+        raise BadAccess(
+            f"--base-url: the suite has models of {' and '.join(providers)}, and one's key must not go to another's "
+            f"server. Say whose address it is, as in --base-url {providers[0]}=URL"
+        )
+    given = _addresses(base_urls, providers)
+    for unused in sorted(given.keys() - set(providers)):
+        warn(f"--base-url names {unused}, and the suite has no model of that provider.")
+    for agent, provider in models.items():
+        if provider in given and not (agent in suite.models and suite.models[agent].base_url):
+            if len(set(given[provider])) > 1:
+                raise BadAccess(
+                    f"--base-url gives several addresses for {provider}. "
+                    f'Say which is for {agent}, with base_url under [models."{agent}"].'
+                )
+            suite = suite.with_address(agent, given[provider][0])
+    return suite
+
+
+def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
+    runs, setup, price = plan.runs_of(entry), entry.setup, entry.price
+    most: float | None = round(min(plan.max_cost, runs * setup.limits.max_cost), 6)
+    if setup.provider is None or (price and not any(price.model_dump(exclude={"source"}).values())):
+        most = 0
+    elif price is None:
+        most = None
+    return {
+        "id": entry.id,
+        **setup.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
+        "price": price and price.model_dump(),
+        "runs": runs,
+        "max_cost_usd": most,
+        "max_tokens": runs * setup.limits.max_tokens if setup.provider else 0,
+    }
+
+
+def _row(entry: Mapping[str, Any]) -> list[str]:
+    if entry["max_cost_usd"] is None:
+        most = f"unknown ({entry['max_tokens']:,} tokens)"
+    else:
+        own = entry["price"] and entry["price"]["source"] == "user"
+        most = _dollars(entry["max_cost_usd"]) + (" (your price)" if own else "")
+    return [agent_label(entry["agent"]), entry["mode"], entry["observation"] or "default", f"{entry['runs']:,}", most]
+
+
+def _total(described: Mapping[str, Any]) -> str:
+    runs, priced = _counted(described["runs"], "run"), described["max_priced_cost_usd"]
+    unpriced = [entry for entry in described["entries"] if entry["max_cost_usd"] is None]
+    if unpriced:
+        agents = ", ".join(dict.fromkeys(entry["agent"] for entry in unpriced))
+        tokens = sum(entry["max_tokens"] for entry in unpriced)
+        others = f" The other models can cost at most {_dollars(priced)}." if priced else ""
+        return (
+            f"{runs}, at an unknown cost. No price is known for {agents}, so max_cost cannot hold there: the only "
+            f'bound is {tokens:,} tokens. Give a price under [models."{unpriced[0]["agent"]}"].{others}'
+        )
+    capped = (
+        ", which is the sweep's cap. It stops there even if runs are left" if priced == described["cap_usd"] else ""
+    )
+    return f"{runs}, which can cost at most {_dollars(priced)}{capped if priced else ''}."
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if round(amount, 2) == amount else f"${amount:,f}".rstrip("0")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
