@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli import bench, doctor, levels, review, run, runs, serve, solve, traces
+from arcade.cli import bench, doctor, levels, results, review, run, runs, serve, solve, traces
 from arcade.cli.terminal import complain
 from arcade.errors import BadInput, BadTrace, StorageError, explain
 from arcade.providers.access import BadAccess
@@ -23,6 +23,7 @@ for command in (
     solve.check,
     solve.solve,
     runs.runs,
+    runs.stop,
     runs.delete,
     review.review,
     traces.verify,
@@ -31,6 +32,7 @@ for command in (
     traces.import_,
     bench.bench,
     bench.worker,
+    results.results,
     doctor.doctor,
 ):
     app.command(command.__name__.rstrip("_"))(command)
@@ -62,5 +64,6 @@ def main() -> None:
         complain(str(error))
         sys.exit(2)
     except ValidationError as error:
-        complain(f"{'An ARCADE_ variable is wrong. ' if error.title == 'Settings' else ''}{explain(error)}")
+        variable = f"ARCADE_{error.errors()[0]['loc'][0]}".upper() if error.title == "Settings" else None
+        complain(f"{variable} is wrong. {explain(error)}" if variable else explain(error))
         sys.exit(2)

@@ -1,16 +1,16 @@
-"""`arcade runs` and `arcade delete`."""
+"""`arcade runs`, `arcade stop` and `arcade delete`."""
 
-import csv
-import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, agent_label, dollars, escaped, out, print_json, print_table
+from arcade.cli.terminal import AsJson, agent_label, dollars, out, print_json, print_table
+from arcade.errors import NotFound
 from arcade.journal.events import Mode, Outcome
+from arcade.text import csv_text
 
 if TYPE_CHECKING:
     from arcade.journal.store import RunSummary, Store
@@ -44,6 +44,27 @@ def runs(
         out.print("No runs yet. Start one with: arcade run LEVEL" if only == RunFilter() else "No run matches.")
 
 
+def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")]) -> None:
+    """Stop a run or a sweep, whoever owns it and whichever process drives it."""
+    from arcade.sweeps import records
+
+    async def whichever(store: "Store") -> None:
+        try:
+            await records.stop(store, (await records.summary(store, name)).id, "The operator stopped it.")
+        except NotFound:
+            await store.request_stop((await store.summary(name)).id)
+
+    _with_id(whichever, "run or sweep")
+    out.print(f"Stopped {name}")
+
+
+def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:
+    try:
+        ask_store(act)
+    except NotFound:
+        raise NotFound(f"There is no {kinds} with that id.") from None
+
+
 def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a sweep or an upload.")]) -> None:
     """Delete a run or a sweep that has ended, or an upload, whoever owns it."""
     from arcade.journal.keeping import delete_run, delete_sweep, delete_upload
@@ -52,28 +73,22 @@ def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a s
         if not (name.isprintable() and (await delete_upload(store, name) or await delete_sweep(store, name))):
             await delete_run(store, name)
 
-    ask_store(whichever)
+    _with_id(whichever, "run, sweep or upload")
     out.print(f"Deleted {name}")
 
 
 def _row(run: "RunSummary") -> list[str]:
     cost = dollars(run.cost_usd) + (f" + {dollars(run.estimated_usd)} estimated" if run.estimated_usd else "")
-    marks = ", ".join(mark for mark, holds in (("fork", run.parent), ("imported", run.imported)) if holds)
+    marks = ", ".join(
+        mark
+        for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))
+        if holds
+    )
     return [run.id, run.level, agent_label(run.agent), run.mode, run.outcome or "in play", str(run.moves), cost, marks]
 
 
 def _print_csv(found: "Sequence[RunSummary]") -> None:
     from arcade.journal.store import RunSummary
 
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(RunSummary.model_fields)
-    table.writerows(map(_cell, run.model_dump(mode="json").values()) for run in found)
-    sys.stdout.buffer.write(text.getvalue().encode())
-
-
-def _cell(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
-    if not isinstance(value, str):
-        return value
-    return f"'{escaped(value)}" if value.lstrip().startswith(("=", "+", "-", "@")) else escaped(value)
+    rows = (run.model_dump(mode="json").values() for run in found)
+    sys.stdout.buffer.write(csv_text(RunSummary.model_fields, rows).encode())

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import signal
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
@@ -12,17 +11,12 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arcade.text import escaped
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 out = Console(highlight=False, markup=False, emoji=False)
 err = Console(highlight=False, markup=False, emoji=False, stderr=True)
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def escaped(text: str) -> str:
-    """Anyone's text, made unable to move the cursor, recolour the screen or reverse the line."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def plain(text: str, style: str = "") -> Text:
