@@ -88,7 +88,9 @@ class Quotas:
                 advice = "This asks for more" if wait is None else f"Try again {'later' if full else _after(wait)}"
                 unit = "MB stored" if full else RULES[limit].unit
                 setting = f"ARCADE_{scope}_{limit}".upper()
-                raise OverLimit(f"The limit for {whom} is {most:,} {unit} ({setting}). {advice}.", wait)
+                if not most:
+                    raise OverLimit(f"This service allows no {unit} ({setting}).", None)
+                raise OverLimit(f"The limit on {unit} is {most:,} for {whom} ({setting}). {advice}.", wait)
 
     def _counts(self, limit: Limit) -> dict[str, float]:
         period = RULES[limit].period
@@ -112,6 +114,10 @@ class Visitor(NamedTuple):
     def check(self, limit: Limit, amount: float = 0) -> None:
         """Raise `OverLimit` unless there is room for this much more."""
         self.quotas.check(limit, self.address, amount)
+
+    def within_moves(self, wanted: int) -> int:
+        settings = self.quotas.settings
+        return min(wanted, settings.visitor_moves or wanted) if settings else wanted
 
     def spend(self, limit: Limit, amount: float) -> None:
         """Count what has been used already."""

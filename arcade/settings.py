@@ -1,5 +1,7 @@
 """What an installation can set, through `ARCADE_*` variables."""
 
+import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +16,12 @@ def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _bare_hosts(hosts: tuple[str, ...]) -> tuple[str, ...]:
+    if any("/" in host for host in hosts):
+        raise ValueError("give bare host names, such as arcade.example, with no scheme or path")
+    return hosts
+
+
 Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 
 
@@ -26,7 +34,7 @@ class Settings(BaseSettings):
     sandbox_image: str | None = None
     sandbox_runtime: str | None = None
     """The engine's name for a container runtime, such as `runsc` for gVisor."""
-    allowed_hosts: Words = ()
+    allowed_hosts: Annotated[Words, AfterValidator(_bare_hosts)] = ()
     """Names that the service answers to, beside the loopback ones."""
     provider_urls: Words = ()
     """The base URLs that a public service's visitors may use, beside the providers' own."""
@@ -59,3 +67,14 @@ class Settings(BaseSettings):
     total_upload_mb: NonNegativeInt = 300
     visitor_storage_mb: NonNegativeInt = 500
     total_storage_mb: NonNegativeInt = 5_000
+
+
+def stray_variables() -> list[str]:
+    """A sentence for each `ARCADE_*` variable that looks like a setting, and is none."""
+    known = [name.upper() for name in (*Settings.model_fields, "compatible_key")]
+    given = [name.removeprefix("ARCADE_") for name in os.environ if name.startswith("ARCADE_")]
+    return [
+        f"ARCADE_{name} is no setting, and does nothing. Did you mean ARCADE_{close[0]}?"
+        for name in given
+        if name not in known and (close := get_close_matches(name, known, n=1, cutoff=0.7))
+    ]

@@ -18,7 +18,7 @@ services:
     depends_on:
       arcade: { condition: service_healthy, restart: true }
 
-  arcade:
+  arcade: &arcade
     <<: *service
     build: { context: .., dockerfile: deploy/Dockerfile }
     # It publishes no port, so requests come only through the proxy.
@@ -30,8 +30,8 @@ services:
       ARCADE_TRUSTED_PROXIES: 172.29.84.0/24
       ARCADE_DATABASE_URL: postgresql://arcade@database/arcade
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?Choose a password for the database}
-      ARCADE_SANDBOX: docker
-      DOCKER_HOST: unix:///engine/docker.sock
+      ARCADE_SANDBOX: ${ARCADE_SANDBOX:-docker}
+      DOCKER_HOST: ${HELPER_ENGINE:-unix:///engine/docker.sock}
       ARCADE_RETENTION_DAYS: ${ARCADE_RETENTION_DAYS-30}
       ARCADE_PUBLISHED_RETENTION_DAYS: ${ARCADE_PUBLISHED_RETENTION_DAYS-365}
     volumes: ["arcade:/data", "socket:/engine"]
@@ -42,7 +42,18 @@ services:
     security_opt: ["no-new-privileges:true"]
     depends_on:
       database: { condition: service_healthy }
-      engine: { condition: service_healthy }
+      engine: { condition: service_healthy, required: false }
+
+  # For `arcade bench`. Only it is given provider keys.
+  worker:
+    <<: *arcade
+    profiles: [bench]
+    entrypoint: [arcade, worker]
+    command: []
+    env_file:
+      - { path: arcade.env, required: false }
+      - { path: worker.env, required: false }
+    healthcheck: { disable: true }
 
   database:
     <<: *service

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from arcade.agents import tools
 from arcade.agents.branch import Branch
-from arcade.agents.endings import count
+from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Decision, Stage
+from arcade.agents.toolbox import HELPER_FAULTS
 from arcade.agents.tools import Tool, has_explorers, has_helpers
 from arcade.agents.worker import search_in_worker
 from arcade.journal.events import Notice, ToolCall
@@ -77,7 +78,7 @@ class PlannerPlayer:
             note = tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
             for _ in range(MAX_LOOKS):
                 if self._sandboxed:
-                    output = yield [note, tools.RunHelper(code=strategy.script)]
+                    output = _ran((yield [note, tools.RunHelper(code=strategy.script)]))
                 else:
                     yield [note]
                     output = await self._search(strategy)
@@ -91,7 +92,7 @@ class PlannerPlayer:
         plans = []
         for _ in range(MAX_LOOKS):
             if self._sandboxed:
-                output = yield [tools.RunHelper(code=strategy.script)]
+                output = _ran((yield [tools.RunHelper(code=strategy.script)]))
             else:
                 output = await self._search(strategy)
             summary, moves = _read(output)
@@ -113,6 +114,13 @@ class PlannerPlayer:
         text = f"{why}, so the planner runs its own search ({strategy.name}) in a worker process."
         self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
         return await search_in_worker(strategy.script, await self._branch.board())
+
+
+def _ran(answer: str) -> str:
+    """A search that never ran is no reason to give up on the level."""
+    if answer.startswith(HELPER_FAULTS["unavailable"]):
+        raise Ending("failed", " ".join(answer.split()))
+    return answer
 
 
 def _read(output: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from functools import lru_cache
 
+from arcade.agents.endings import Ending
 from arcade.errors import OverLimit
 from arcade.quotas import Gate
 from puzzles.world import Board
@@ -38,7 +39,7 @@ async def search_in_worker(script: str, board: Board, seconds: float = SECONDS) 
         async with _gate(asyncio.get_running_loop()).turn():
             return await _search(script, board, seconds)
     except OverLimit as refusal:
-        return f"No plan: {refusal}"
+        raise Ending("failed", f"The planner could not search. {refusal}") from None
 
 
 async def _search(script: str, board: Board, seconds: float) -> str:

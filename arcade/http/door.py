@@ -32,7 +32,9 @@ class Door:
         visitor, began = Visitor(self._quotas, visitor_at((scope["client"] or [""])[0])), time.monotonic()
         VISITOR.set(visitor)
         app, routed = self._app, scope.copy()  # Uvicorn reads the original again.
-        if scope["path"] not in UNCOUNTED:
+        if scope["method"] == "POST" and scope["path"].endswith("/stop"):
+            visitor.spend("requests", 1)  # Never refused: a classmate's requests must not keep a run spending.
+        elif scope["path"] not in UNCOUNTED:
             try:
                 visitor.take("requests")
             except OverLimit as over:

@@ -96,8 +96,13 @@ async def get_run(run_id: str, house: House) -> RunSummary:
 
 
 @patch("/api/runs/{run_id:str}", summary="Publish a run, or let it play on with nobody watching", security=OWNER)
-async def change_run(run_id: str, data: RunChanges, house: House, authorization: Authorization = "") -> RunSummary:
+async def change_run(
+    run_id: str, data: RunChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+) -> RunSummary:
     await house.require_owner(run_id, bearer(authorization))
+    if data.published and endpoints.public:
+        run = await house.store.summary(run_id)
+        await keeping.require_publishable(house.store, [run.level], run.parent)
     await keeping.amend(house.store, runs, run_id, data.model_dump(exclude_none=True))
     return await house.store.summary(run_id)
 

@@ -1,6 +1,7 @@
 """Listens, and serves until a signal."""
 
 import ipaddress
+import logging
 import os
 import socket
 from collections.abc import Callable
@@ -16,7 +17,7 @@ from arcade.http.state import Endpoints
 from arcade.quotas import Quotas
 from arcade.runs.house import House, open_house
 from arcade.runs.upkeep import upkeep
-from arcade.settings import Settings
+from arcade.settings import Settings, stray_variables
 
 
 class _Server(uvicorn.Server):
@@ -35,6 +36,8 @@ class _Server(uvicorn.Server):
 async def serve(settings: Settings, host: str, port: int, *, public: bool, announce: Callable[[str], None]) -> None:
     if public:
         log_as_json()
+    for sentence in stray_variables():
+        logging.getLogger(__name__).warning("%s", sentence)
     async with AsyncExitStack() as opened:
         endpoints = Endpoints.of(settings.provider_urls) if public else Endpoints(None)
         listener = opened.enter_context(_listen(host, port, public=public))

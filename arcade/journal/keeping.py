@@ -21,6 +21,7 @@ from arcade.journal.tables import (
     uploads,
     workers,
 )
+from puzzles.lookup import is_upload
 
 AT_A_TIME = 50
 """Expired rows in one transaction, which runs in play must wait for."""
@@ -31,6 +32,19 @@ DAY = 86_400
 def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> None:
     if changes:
         db.execute(update(table).where(table.c.id == name).values(changes))
+
+
+@transaction
+def require_publishable(db: Connection, level_ids: Collection[str], parent: str | None = None) -> None:
+    """Anyone with a link can fork a run or play its level, and must not thereby list what its owner has not."""
+    if db.scalar(select(exists().where(runs.c.id == parent, ~runs.c.published))):
+        raise Conflict("This would show the way to the unlisted run that it was forked from. Publish that first.")
+    listed = select(upload_levels.c.level).join(uploads).where(uploads.c.published)
+    for level in filter(is_upload, level_ids):
+        # A cursor family plays an upload under its own name.
+        same = upload_levels.c.level.endswith(f"/{level.partition('/')[2]}", autoescape=True)
+        if not db.scalar(select(listed.where(same).exists())):
+            raise Conflict("This would show a level from an upload that is not published. Publish the upload first.")
 
 
 @transaction
@@ -91,7 +105,8 @@ def delete_expired(db: Connection, days: float | None, published_days: float | N
         idle = [runs.c.lease_until.is_(None), ~exists().where(sweeps.c.id == runs.c.sweep)] if table is runs else []
         return list(db.scalars(select(table.c.id).where(old, *idle).limit(AT_A_TIME)))
 
-    old_runs, old_uploads = expired(runs, runs.c.started_at), expired(uploads, uploads.c.added_at)
+    old_runs = expired(runs, func.coalesce(runs.c.imported_at, runs.c.started_at))
+    old_uploads = expired(uploads, uploads.c.added_at)
     if old_runs:
         _delete_runs(db, old_runs)
     return len(old_runs) + sum(_delete_upload(db, upload) for upload in old_uploads)

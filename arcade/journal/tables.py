@@ -35,6 +35,7 @@ runs = Table(
     Column("published", Boolean, nullable=False, server_default=false()),
     Column("unattended", Boolean, nullable=False, server_default=false()),
     Column("watched_at", Double),
+    Column("imported_at", Double),
     Column("race", Text),
     Column("lane", Integer),
     Column("sweep", Text),

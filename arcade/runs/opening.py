@@ -11,7 +11,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.budget import Pricing
 from arcade.agents.sponsor import Sponsor
 from arcade.errors import BadInput
-from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, RunStarted
+from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, Limits, RunStarted
 from arcade.journal.owners import new_token
 from arcade.journal.store import NewRun, Store
 from arcade.journal.writer import Journal
@@ -69,6 +69,9 @@ class Opened:
 async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
     if deal.shared_as and setup.agent == EXTERNAL:
         raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
+    if setup.limits.max_moves == Limits().max_moves:
+        limits = setup.limits.model_copy(update={"max_moves": VISITOR.get().within_moves(setup.limits.max_moves)})
+        setup = setup.model_copy(update={"limits": limits})
     VISITOR.get().check("moves", setup.limits.max_moves)
     level, family = deal.level, FAMILIES[deal.level.family]
     view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), setup.observation))

@@ -179,7 +179,7 @@ def test_a_count_starts_afresh_each_period_but_a_full_database_stays_full():
     visitor.take("starts")
     visitor.take("storage_mb", 10)
     now[0] = 3_000
-    with pytest.raises(OverLimit, match=r"1 new runs an hour .* in 10 min") as refusal:
+    with pytest.raises(OverLimit, match=r"new runs an hour is 1 .* in 10 min") as refusal:
         visitor.take("starts")
     assert refusal.value.wait == 600
     now[0] = 100_000
@@ -191,3 +191,15 @@ def test_a_count_starts_afresh_each_period_but_a_full_database_stays_full():
 def test_one_ipv6_subscriber_is_one_visitor():
     assert visitor_at("2001:db8:0:1::7") == visitor_at("2001:db8:0:1:ffff::") != visitor_at("2001:db8:0:2::7")
     assert visitor_at("::ffff:198.51.100.7") == "198.51.100.7"
+
+
+def test_tight_limits_leave_stop_and_default_runs_working_and_are_named_by_the_planner(tmp_path):
+    tight = {"ARCADE_VISITOR_REQUESTS": "5", "ARCADE_VISITOR_MOVES": "50", "ARCADE_VISITOR_HELPERS": "0"}
+    with Service(tmp_path, flags=["--public"], **tight) as service:
+        for mode in ("solo", "team"):
+            first, *_, last = service.events(service.start_run(CORRIDOR, mode=mode)["id"])
+            assert first["limits"]["max_moves"] == 50
+            assert (last["outcome"], "ARCADE_VISITOR_HELPERS" in last["reason"]) == ("failed", True)
+        run = service.start_run(CORRIDOR, agent="external")
+        expect_refusal(service.http.get("/api/runs"), "VISITOR_REQUESTS")
+        assert service.stop(run).status_code == 200

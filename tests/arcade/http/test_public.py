@@ -206,3 +206,30 @@ def test_retention_deletes_what_has_outlived_its_time(tmp_path):
         service.stop(new)
         assert [arcade(tmp_path, "delete", one["id"]).returncode for one in (new, uploads[1], kept)] == [0, 0, 2]
         assert (ids(service, "/api/runs"), ids(service, "/api/uploads")) == ([kept["id"]], [])
+
+
+def test_a_link_is_not_enough_to_list_someones_run_or_upload(service):
+    def publish(kind, ticket):
+        return service.http.patch(f"/api/{kind}/{ticket['id']}", json={"published": True}, headers=as_owner(ticket))
+
+    upload = service.http.post("/api/levels", params={"name": "mine.xsb"}, content=COLLECTION).json()
+    parent = service.start_run(upload["ids"][0], agent="external")
+    service.stop(parent)
+    fork = service.http.post(f"/api/runs/{parent['id']}/fork", json={"agent": "external"}).json()
+    assert "forked from" in publish("runs", fork).json()["detail"]
+    assert "Publish the upload first" in publish("runs", parent).json()["detail"]
+    assert not {fork["id"], parent["id"]} & set(ids(service, "/api/runs"))
+    for kind, ticket in (("uploads", upload), ("runs", parent), ("runs", fork)):
+        assert publish(kind, ticket).status_code == 200
+
+
+def test_the_operator_can_stop_and_delete_anyones_run(service):
+    run = service.start_run(CORRIDOR, agent="external")["id"]
+    assert [arcade(service.data, verb, run).returncode for verb in ("delete", "stop", "delete", "stop")] == [2, 0, 0, 2]
+
+
+def test_a_mistyped_setting_is_named(tmp_path):
+    refused = arcade(tmp_path, "serve", ARCADE_ALLOWED_HOSTS="https://arcade.example")
+    assert (refused.returncode, "ARCADE_ALLOWED_HOSTS is wrong" in refused.stderr) == (2, True)
+    with Service(tmp_path, "off", ARCADE_RETENTION_DAY="1") as service:
+        assert "Did you mean ARCADE_RETENTION_DAYS?" in service.log_file.read_text()

@@ -1,4 +1,4 @@
-"""Sweeps."""
+"""Sweeps, and when a run was imported."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ def _of_sweep() -> sa.Column[str]:
 
 
 def upgrade() -> None:
+    op.add_column("runs", sa.Column("imported_at", sa.Double))
     op.add_column("runs", sa.Column("sweep", sa.Text))
     op.add_column("runs", sa.Column("retry_of", sa.Text))
     op.create_index("runs_by_sweep", "runs", ["sweep"])
