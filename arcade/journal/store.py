@@ -19,6 +19,7 @@ from arcade.errors import BadInput, Conflict, NotFound, StorageError
 from arcade.journal import tables
 from arcade.journal.database import cause_of, insert_new, open_database
 from arcade.journal.events import EVENT, EXTERNAL, Mode, Outcome, Record, RunStarted
+from arcade.journal.news import EVENTS, STOPS, News, announce, announcements
 from arcade.journal.owners import digest, require_owner
 from arcade.journal.seeds import PUBLISHED, published_seed, share_seed, with_seed, withholds_seed
 from arcade.journal.tables import events, run_pictures, runs
@@ -134,9 +135,12 @@ def transaction(
         def work() -> T:
             try:
                 with store.engine.begin() as connection:
-                    return query(connection, *args, **kwargs)
+                    announced = announcements(connection)
+                    answer = query(connection, *args, **kwargs)
             except SQLAlchemyError as error:
                 raise StorageError(f"The database failed: {cause_of(error)}.") from None
+            store.news.spread(announced)
+            return answer
 
         return await asyncio.get_running_loop().run_in_executor(store.threads, work)
 
@@ -172,6 +176,8 @@ def _append(db: Connection, run: str, batch: Batch) -> None:
     _keep_pictures(db, run, batch.pictures, sealed=False)
     rows = [{"run": run, "seq": seq, "json": line} for seq, line in enumerate(batch.lines, batch.after + 1)]
     db.execute(_ADD_EVENTS, rows)
+    if batch.after:  # A new run has no viewers yet.
+        announce(db, EVENTS, run)
 
 
 def create_runs(db: Connection, new_runs: Sequence[NewRun]) -> None:
@@ -203,7 +209,9 @@ def _create(db: Connection, new: NewRun) -> None:
         "mode": started.mode,
         "observation": started.observation,
         "base_url": started.base_url,
-        "started_at": started.at.timestamp(),
+        # A trace's own clock can say anything, and must not keep it at the top of the list.
+        "started_at": min(started.at.timestamp(), time.time()),
+        "imported_at": time.time() if new.imported else None,
     }
     db.execute(insert(runs), row | batch.sums | {"last_seq": 0, "outcome": None})
     _append(db, started.run, batch)
@@ -231,7 +239,7 @@ def _seed(db: Connection, run: str) -> str:
     return str(db.scalar(select(runs.c.seed).where(runs.c.id == run)))
 
 
-def _lines(db: Connection, run: str, after: int = 0) -> list[str]:
+def lines_of(db: Connection, run: str, after: int = 0) -> list[str]:
     query = select(events.c.json).where(events.c.run == run, events.c.seq > after).order_by(events.c.seq)
     lines: list[str] = list(db.scalars(query))
     if lines and withholds_seed(lines[-1]) and (seed := published_seed(db, run)):
@@ -258,9 +266,11 @@ def _pictures(db: Connection, run: str, *, sealed: bool) -> dict[str, bytes]:
 
 def _request_stop(db: Connection, run: str) -> None:
     asking = update(runs).where(runs.c.id == run, runs.c.outcome.is_(None)).values(stop_requested=True)
-    # An external run has no driver to hear the request.
-    if db.execute(asking).rowcount and summary_of(db, run).agent == EXTERNAL:
+    agent = db.scalar(asking.returning(runs.c.agent))
+    if agent == EXTERNAL:  # It has no driver to hear the request.
         _end(db, run, "stopped", STOPPED)
+    elif agent:
+        announce(db, STOPS, run)
 
 
 def _stops_requested(db: Connection, among: Collection[str]) -> list[str]:
@@ -288,7 +298,7 @@ def _end_expired(db: Connection, held: Collection[str] = ()) -> None:
 
 
 def _end(db: Connection, run: str, outcome: Outcome, reason: str) -> None:
-    lines = _lines(db, run)
+    lines = lines_of(db, run)
     tally = Tally(map(EVENT.validate_json, lines))
     unshared = db.scalar(select(runs.c.seed).where(runs.c.id == run, runs.c.shared_seed.is_(None)))
     last = tally.finish(outcome, reason, unshared)
@@ -301,6 +311,7 @@ class Store:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self.news = News(engine)
         self.threads = ThreadPoolExecutor(4, thread_name_prefix="store")
 
     create = transaction(create_runs)
@@ -309,7 +320,7 @@ class Store:
     finished = transaction(finished_run)
     seed = transaction(_seed)
     pictures = transaction(_pictures)
-    lines = transaction(_lines)
+    lines = transaction(lines_of)
     picture = transaction(_picture)
     require_owner = transaction(require_owner)
     request_stop = transaction(_request_stop)

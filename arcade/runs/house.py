@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from arcade.agents.endings import Ending
 from arcade.journal.events import EXTERNAL, Outcome
+from arcade.journal.news import STOPS
 from arcade.journal.seeds import withholds_seed
 from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
 from arcade.journal.tables import runs
@@ -35,7 +36,10 @@ from arcade.settings import Settings
 from sandbox import ChosenSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
-"""How soon a process learns of another's Stop or events."""
+"""How soon a process learns of another's Stop or events, where no news travels between them."""
+SAFETY_POLL_SECONDS = 2.0
+"""The same, where news does travel but has gone astray."""
+RELISTEN_SECONDS = 0.5
 GC_THRESHOLDS = 2_000, 10, 50
 """A full collection stalls every run and stream. By default, a crowd that arrives sets one off every few seconds."""
 
@@ -60,6 +64,8 @@ class House:
         self._paid: set[str] = set()
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
+        self._stop_heard = asyncio.Event()
+        store.news.subscribe(STOPS, self._hear_of_stop)
 
     async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
         """Start a run, and return once its first event is saved."""
@@ -115,15 +121,8 @@ class House:
                     await driven.journal.wait_for_news()
             if driven.unsaved:
                 raise driven.unsaved
-        while True:
-            summary = await self.store.summary(run)
-            if summary.last_seq > after:
-                lines = await self.store.lines(run, after)
-                after += len(lines)
-                yield lines
-            if summary.outcome:
-                return
-            await self._lookout.wait(run, after)
+        async for stored in self._lookout.follow(run, after):
+            yield stored
 
     async def wind_down(self) -> None:
         """End the runs that this process is driving."""
@@ -133,11 +132,15 @@ class House:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Keep the leases while open. Closing ends the runs still in play."""
+        """Keep the leases and hear other processes while open. Closing ends the runs still in play."""
+        news = self.store.news
+        poll_seconds = SAFETY_POLL_SECONDS if news.travels else POLL_SECONDS
         try:
             async with repeating(
-                (self._obey_stops, POLL_SECONDS),
-                (self._lookout.look, POLL_SECONDS),
+                *([(news.listen, RELISTEN_SECONDS)] if news.travels else []),
+                (self._obey_next_stop, 0),
+                (self._obey_stops, poll_seconds),
+                (self._lookout.look, poll_seconds),
                 (self._keep_leases, LEASE_SECONDS / 5),
             ):
                 try:
@@ -166,6 +169,15 @@ class House:
             tally = run.journal.tally
             self.outcomes[tally.outcome] += 1
             log.info("Run ended", extra={"outcome": tally.outcome, "moves": tally.moves, "cost_usd": tally.cost_usd})
+
+    def _hear_of_stop(self, run: str | None) -> None:
+        if run is None or run in self._runs:
+            self._stop_heard.set()
+
+    async def _obey_next_stop(self) -> None:
+        await self._stop_heard.wait()
+        self._stop_heard.clear()
+        await self._obey_stops()
 
     async def _obey_stops(self) -> None:
         if self._runs:

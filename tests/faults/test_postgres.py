@@ -14,23 +14,16 @@ from arcade.journal.database import MIGRATION_LOCK, open_database
 from arcade.journal.store import open_store
 from arcade.journal.tables import metadata
 from arcade.traces.importing import import_trace, read_verified
+from tests.arcade.journal import test_store
 from tests.faults.scenes import eventually, model_at, on_cue, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
-from tests.support.postgres import PASSWORD, Postgres, postgres_programs
+from tests.support.postgres import PASSWORD
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.samples import COLLECTION, photo
 from tests.support.service import Service, Trouble, arcade
 from tests.support.stories import BLUNDER
 
 TRACES = Path(__file__).parents[1] / "fixtures" / "format-1"
-
-
-@pytest.fixture(scope="module")
-def cluster(missing):
-    if not postgres_programs():
-        missing("PostgreSQL is not installed.")
-    with Postgres() as cluster:
-        yield cluster
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +44,20 @@ def service(tmp_path_factory, url, server):
         yield service
     assert not (service.data / "arcade.db").exists()
     assert PASSWORD not in service.log_file.read_text()
+
+
+@pytest.fixture(scope="module")
+def spare_url(cluster):
+    return cluster.new_database()
+
+
+class TestStore(test_store.TestStore):
+    @pytest.fixture
+    def url(self, spare_url):
+        """Emptied, since a new database for each test is hundreds of files to copy and delete."""
+        with psycopg.connect(spare_url) as db:
+            db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return spare_url
 
 
 def as_owner(ticket):
