@@ -1,6 +1,7 @@
 """The levels that a suite file names: read from beside it, looked up, or generated."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +21,9 @@ from puzzles.registry import FAMILIES
 from puzzles.world import BadLevel, Level
 
 TWINS_SHOWN = 3
+
+# Other commands have that flag, and a suite has nothing like it.
+_FAMILY_ADVICE = re.compile(r" [A-Z][^.']* --family\.$")
 
 
 def find_levels(suite: Suite, folder: Path) -> list[Level]:
@@ -87,7 +91,7 @@ class _Shelf:
             try:
                 self._files[name] = read_collection(data, shown).entries
             except BadLevel as error:
-                raise BadLevel(f"{name}: {error}") from None
+                raise BadLevel(f"{name}: {_FAMILY_ADVICE.sub('', str(error))}") from None
         return self._files[name]
 
     def _likely(self, name: str) -> str:

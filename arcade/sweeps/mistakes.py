@@ -60,12 +60,13 @@ def list_mistakes(error: ValidationError, tables: Tables, flags: Mapping[str, st
     """`flags` are the names to give those keys whose values came from the command line."""
     faults = error.errors()
     meant = {_meant(fault["loc"], tables) for fault in faults if fault["type"] == "extra_forbidden"}
-    return [
+    mistakes = (
         f"{flags.get(str(fault['loc'][0])) or _written(fault['loc'])}: {_fix(fault, tables)}"
         for fault in faults
         # A key that is misspelt or misplaced is not also missing.
         if not (fault["type"] == "missing" and fault["loc"][-1] in meant)
-    ]
+    )
+    return list(dict.fromkeys(mistakes))
 
 
 def _written(place: Place) -> str:
@@ -93,6 +94,8 @@ def _unknown_key(place: Place, value: object, tables: Tables) -> str:
     if isinstance(value, dict) and (key == "model" or ":" in key):
         return 'there is no such table. Write [models."PROVIDER:MODEL"].'
     meant = _meant(place, tables)
+    if meant is None and isinstance(value, dict) and value.keys() & here:
+        return "there is no such table. Remove its line, and keep the keys under it."
     if meant is None:
         return f"there is no such key. The keys here are {', '.join(here)}."
     if meant in here:
@@ -107,7 +110,7 @@ def _fix(fault: ErrorDetails, tables: Tables) -> str:
     match fault["type"]:
         case "extra_forbidden":
             return _unknown_key(place, value, tables)
-        case _ if key == "[key]" and place[1] in tables["models", "*"].model_fields:
+        case _ if place[0] == "models" and len(place) > 1 and place[1] in tables["models", "*"].model_fields:
             return f"it belongs {_HOMES['models', '*']}."
         case "missing":
             return f"it is missing. Add it, as in {_example(place, tables)}"
