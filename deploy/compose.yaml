@@ -48,8 +48,7 @@ services:
   worker:
     <<: *arcade
     profiles: [bench]
-    entrypoint: [arcade, worker]
-    command: []
+    command: [python3, -m, arcade, worker]
     env_file:
       - { path: arcade.env, required: false }
       - { path: worker.env, required: false }

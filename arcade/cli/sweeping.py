@@ -44,21 +44,23 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
         name = await records.enter_own(
             store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed, publish=orders.publish
         )
-        _introduce(await records.summary(store, name))
+        _introduce(summary := await records.summary(store, name))
+        works = orders.work and summary.state == "running"
         signalled: asyncio.Future[signal.Signals] = asyncio.Future()
         on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
         watching = asyncio.create_task(_show_progress(store, name))
-        working = asyncio.create_task(worker.work_on(name)) if orders.work else watching
+        working = asyncio.create_task(worker.work_on(name)) if works else watching
         ends: set[asyncio.Future[Any]] = {working, signalled}
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if signalled.done():
             # A terminal that closes must not stop the other machines. Ctrl-C does.
-            alone = orders.work and (await records.summary(store, name)).workers <= 1
+            alone = works and (await records.summary(store, name)).workers <= 1
             if alone or signalled.result() == signal.SIGINT:
                 await records.stop(store, name, "It was stopped from the command line.")
-            worker.leave()
+            else:
+                worker.leave()
         try:
-            if orders.work:
+            if works:
                 await working
         finally:
             watching.cancel()

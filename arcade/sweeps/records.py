@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from arcade.errors import Conflict, NotFound
 from arcade.journal.database import insert_new
@@ -53,6 +53,8 @@ def enter_own(db: Connection, plan: Plan, *, fresh: bool, retry_failed: bool, pu
     db.execute(update(sweeps).where(sweeps.c.id == sweep).values(changes))
     _add_trials(db, sweep, plan)
     _set_running(db, sweep, retry_failed=retry_failed)
+    if not db.scalar(select(exists().where(trials.c.sweep == sweep, trials.c.state.not_in(("done", "failed"))))):
+        end(db, sweep, "finished", None)
     return sweep
 
 

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from importlib import import_module
 
 from arcade.agents.tools import has_helpers
 from arcade.errors import NotFound, StorageError
@@ -51,15 +52,15 @@ class Worker:
 
     async def work_on(self, sweep: str) -> None:
         """Until it ends, or `leave` is called."""
-        from arcade.sweeps.queue import Crew  # DBOS is slow to import.
-
         store = self._house.store
         entries: Mapping[str, Entry] = await records.entries(store, sweep)
         keyed = {name: (entry, self._keyring.access(entry)) for name, entry in entries.items()}
         concurrency = await records.concurrency(store, sweep)
+        # DBOS takes a second to import, and the event loop has leases to keep.
+        queue = await asyncio.to_thread(import_module, "arcade.sweeps.queue")
         if not self._leaving.is_set():
             self._shift = Shift(self._house, sweep, keyed, self._judges, own=True)
-            await Crew(self._shift, concurrency).work()
+            await queue.Crew(self._shift, concurrency).work()
 
     async def work_on_any(self) -> None:
         """Take up the oldest running sweep that its keys can play, again and again, until `leave` is called."""

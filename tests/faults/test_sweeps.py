@@ -8,20 +8,11 @@ import pytest
 from dbos import DBOSClient
 
 from arcade.journal.events import Usage
-from tests.support.postgres import Postgres, postgres_programs
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call
 from tests.support.service import PATIENCE, arcade
 from tests.support.sweeps import MODEL, command, rows, until, write_suite
 
 RUNS = "SELECT id, outcome, retry_of, cost_usd + estimated_usd AS cost FROM runs ORDER BY started_at"
-
-
-@pytest.fixture(scope="module")
-def cluster(missing):
-    if not postgres_programs():
-        missing("PostgreSQL is not installed.")
-    with Postgres() as cluster:
-        yield cluster
 
 
 def solves_but_hangs(hangs):
