@@ -79,7 +79,7 @@ def _listed(published_only: bool) -> ColumnElement[bool]:
 def _suites(db: Connection, chosen: ColumnElement[bool]) -> list[SuiteSummary]:
     def counted(what: ColumnElement[Any], source: Any, *where: ColumnElement[bool]) -> dict[str, int]:
         query = select(sweeps.c.suite, what).join_from(source, sweeps).where(chosen, *where).group_by(sweeps.c.suite)
-        return defaultdict(int, db.execute(query).tuples().all())
+        return defaultdict(int, db.execute(query).all())
 
     named = (sweeps.c.suite, sweeps.c.name, sweeps.c.version)
     latest = func.max(sweeps.c.started_at)
@@ -137,8 +137,8 @@ def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | N
 def _add_unranked_costs(db: Connection, chosen: ColumnElement[bool], played: Mapping[tuple[str, int], Played]) -> None:
     so_far = select(runs.c.cost_usd + runs.c.estimated_usd).where(runs.c.id == attempts.c.run).scalar_subquery()
     cost = case((attempts.c.settled, attempts.c.held_usd), else_=func.coalesce(so_far, 0))
-    query = select(*attempts.c["sweep", "trial", "run", "settled"], cost).join_from(attempts, sweeps).where(chosen)
-    for sweep, number, run, settled, dollars in db.execute(query):
+    query = select(attempts.c.sweep, attempts.c.trial, attempts.c.run, attempts.c.settled, cost)
+    for sweep, number, run, settled, dollars in db.execute(query.join_from(attempts, sweeps).where(chosen)):
         trial = played.get((sweep, number))
         if trial is None or (run == trial.run and trial.score):
             continue

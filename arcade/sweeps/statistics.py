@@ -13,6 +13,8 @@ from statistics import fmean
 from arcade.sweeps.results import Difference, Estimate, Verdict
 
 TAIL = 0.025
+FEW_LEVELS = 16
+"""With fewer, the widest gap in cost so far says little about the next."""
 DIGITS = 12
 """Beyond these, a difference is an artefact of floating point."""
 
@@ -31,8 +33,10 @@ def cost_difference(first: Sequence[float], second: Sequence[float]) -> Differen
     """From two entries' mean costs, level by level. None if neither spent anything."""
     gaps = _gaps(first, second)
     # A run's cap is too loose a bound to be of use. The added level doubles the widest gap, or reverses it.
-    reach = max(map(abs, gaps)) or max(first)
-    return _difference(gaps, min(-reach, 2 * min(gaps)), max(reach, 2 * max(gaps))) if reach else None
+    if not (widest := max(map(abs, gaps)) or max(first)):
+        return None
+    doubt = max(1, FEW_LEVELS / len(gaps))
+    return _difference(gaps, doubt * min(-widest, 2 * min(gaps)), doubt * max(widest, 2 * max(gaps)))
 
 
 def _gaps(first: Sequence[float], second: Sequence[float]) -> list[float]:
