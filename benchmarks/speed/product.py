@@ -82,12 +82,16 @@ class Service:
         return events
 
     def megabytes(self) -> float:
-        """Resident, with every worker. Pages that they share are counted once for each."""
-        total = 0
-        for process in (self.process, *self.process.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
-        return total / 1e6
+        return megabytes(self.process)
+
+
+def megabytes(parent: psutil.Process) -> float:
+    """Resident, with every worker. Pages that they share are counted once for each."""
+    total = 0
+    for process in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 1e6
 
 
 @asynccontextmanager
