@@ -43,7 +43,7 @@ export const accountFor = ({ agent, base_url }) =>
 
 const OWNER = "arcade.owner.";
 
-/** Of a run or an upload. @param {string} id */
+/** Of a run, an upload or a sweep. @param {string} id */
 export const ownerToken = (id) => localStorage.getItem(OWNER + id);
 
 /** @param {string} id @param {string} token */

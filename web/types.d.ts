@@ -128,6 +128,7 @@ type ServiceStatus = {
   families: Family[];
   featured: string;
   max_file_bytes: number;
+  max_sweep_runs: number;
   public: boolean;
   retention_days: number | null;
   published_retention_days: number | null;
@@ -163,6 +164,8 @@ type RunSummary = {
   base_url: string | null;
   parent: string | null;
   race: string | null;
+  sweep: string | null;
+  retry_of: string | null;
   imported: boolean;
   published: boolean;
   unattended: boolean;

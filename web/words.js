@@ -99,5 +99,10 @@ export function duration(seconds) {
   return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
 
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string} timestamp */
+export const moment = (timestamp) => WHEN.format(new Date(timestamp));
+
 /** @param {unknown} error */
 export const sentence = (error) => (error instanceof Error ? error.message : String(error));

@@ -6,7 +6,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http import catalog, guesses, levels, metrics, pages, races, runs, teaching, traces, uploads
+from arcade.http import catalog, guesses, levels, metrics, pages, races, runs, sweeps, teaching, traces, uploads
 from arcade.http.door import Door
 from arcade.http.guard import Guard
 from arcade.http.problems import problem
@@ -14,17 +14,21 @@ from arcade.http.state import Endpoints
 from arcade.quotas import Quotas
 from arcade.runs.house import House
 from arcade.settings import Settings
+from arcade.sweeps.visitors import VisitorSweeps
 
-PARTS = (catalog, levels, uploads, runs, races, traces, guesses, teaching, metrics, pages)
+PARTS = (catalog, levels, uploads, runs, races, sweeps, traces, guesses, teaching, metrics, pages)
 MAX_BODY_BYTES = 64_000
 
 
-def create_app(house: House, settings: Settings, quotas: Quotas, *, host: str, endpoints: Endpoints) -> ASGIApp:
+def create_app(
+    house: House, visitors: VisitorSweeps, settings: Settings, quotas: Quotas, *, host: str, endpoints: Endpoints
+) -> ASGIApp:
     measures = metrics.Metrics(house, quotas, settings.metrics_token)
     app = Litestar(
         [route for part in PARTS for route in part.ROUTES],
         dependencies={
             "house": Provide(lambda: house, sync_to_thread=False),
+            "visitors": Provide(lambda: visitors, sync_to_thread=False),
             "settings": Provide(lambda: settings, sync_to_thread=False),
             "endpoints": Provide(lambda: endpoints, sync_to_thread=False),
             "metrics": Provide(lambda: measures, sync_to_thread=False),

@@ -14,6 +14,7 @@ from arcade.providers.contract import ProviderName
 from arcade.providers.prices import catalog_price
 from arcade.runs.house import House
 from arcade.settings import Settings
+from arcade.sweeps.visitors import MAX_VISITOR_RUNS
 from puzzles.files import MAX_FILE_BYTES
 from puzzles.registry import FAMILIES
 from puzzles.solving import Metric
@@ -48,6 +49,8 @@ class Status(Record):
     """The defaults."""
     families: list[FamilyCard]
     max_file_bytes: int
+    max_sweep_runs: int
+    """Of a sweep that is started here."""
     featured: str
     """A good level to start with."""
     public: bool
@@ -91,6 +94,7 @@ async def status(house: House, settings: Settings, endpoints: Endpoints) -> Stat
         limits=Limits(),
         families=await asyncio.to_thread(_family_cards),
         max_file_bytes=MAX_FILE_BYTES,
+        max_sweep_runs=MAX_VISITOR_RUNS,
         featured=FEATURED,
         public=endpoints.public,
         retention_days=settings.retention_days,

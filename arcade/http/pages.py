@@ -22,6 +22,7 @@ REVALIDATE = CacheControlHeader(no_cache=True)
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 SCREENS = {
     "/": "home",
+    "/leaderboard": "leaderboard",
     "/play": "play",
     "/play/{run_id:str}": "play",
     "/race": "race-setup",
@@ -30,6 +31,8 @@ SCREENS = {
     "/runs/{run_id:str}": "run",
     "/runs/{run_id:str}/present": "present",
     "/runs/{run_id:str}/trace": "trace",
+    "/sweep": "sweep-setup",
+    "/sweeps/{sweep_id:str}": "sweep",
     "/teach": "teach",
 }
 

@@ -17,10 +17,8 @@ from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_arra
 from arcade.journal.events import Record
 from arcade.journal.races import Race, find_race
 from arcade.runs.house import House
-from arcade.runs.racing import about_entrant, follow_all, start_race
+from arcade.runs.racing import follow_all, start_race
 from arcade.runs.request import RaceRequest
-
-KEY_HEADER = "x-provider-key"
 
 After = Annotated[str, Parameter(description="The last `seq` that you have of each entrant, as in `12,0,7`.")]
 
@@ -38,16 +36,7 @@ class RaceTicket(Record):
 async def post_race(
     data: RaceRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints
 ) -> RaceTicket:
-    setups = dict(enumerate(data.entrants, 1))
-    expected = {f"{KEY_HEADER}-{number}" for number, setup in setups.items() if setup.provider}
-    if any(name.startswith(KEY_HEADER) and name not in expected for name in request.headers):
-        # The caller has miscounted, so the other keys may be against the wrong addresses too.
-        raise BadInput("A key was sent for no model. Entrant N's key goes in X-Provider-Key-N, counting from 1.")
-    entrants = []
-    for number, setup in setups.items():
-        key = request.headers.get(f"{KEY_HEADER}-{number}")
-        with about_entrant(number):
-            entrants.append((setup, endpoints.access(setup.provider, key, setup.base_url) if setup.provider else None))
+    entrants = list(zip(data.entrants, endpoints.accesses(data.entrants, request.headers, "Entrant"), strict=True))
     race, runs = await start_race(house, await house.library.find(data.level), entrants)
     return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
 

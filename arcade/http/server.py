@@ -18,16 +18,19 @@ from arcade.quotas import Quotas
 from arcade.runs.house import House, open_house
 from arcade.runs.upkeep import upkeep
 from arcade.settings import Settings, stray_variables
+from arcade.sweeps.visitors import VisitorSweeps
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, house: House, opened: AsyncExitStack) -> None:
+    def __init__(self, config: uvicorn.Config, house: House, visitors: VisitorSweeps, opened: AsyncExitStack) -> None:
         super().__init__(config)
         self._house = house
+        self._visitors = visitors
         self._opened = opened
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._house.wind_down()  # First, so that open streams still carry each run's last event.
+        self._visitors.leave()
+        await self._house.wind_down()  # Early, so that open streams still carry each run's last event.
         await super().shutdown(sockets)
         # Here, because uvicorn next raises the signal again, and SIGTERM would leave the sandbox open.
         await self._opened.aclose()
@@ -44,8 +47,10 @@ async def serve(settings: Settings, host: str, port: int, *, public: bool, annou
         house = await opened.enter_async_context(open_house(settings))
         quotas = Quotas(settings if public else None)
         await opened.enter_async_context(upkeep(house, settings, quotas, public=public))
+        visitors = VisitorSweeps(house, settings.unwatched_seconds if public else None)
+        await opened.enter_async_context(visitors.running())
         config = uvicorn.Config(
-            create_app(house, settings, quotas, host=host, endpoints=endpoints),
+            create_app(house, visitors, settings, quotas, host=host, endpoints=endpoints),
             http=Connection,
             lifespan="off",
             ws="none",
@@ -57,7 +62,7 @@ async def serve(settings: Settings, host: str, port: int, *, public: bool, annou
             forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         )
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        await _Server(config, house, opened).serve([listener])
+        await _Server(config, house, visitors, opened).serve([listener])
 
 
 def _listen(host: str, port: int, *, public: bool) -> socket.socket:

@@ -1,6 +1,6 @@
 """What the routes are given."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, get_args
 
@@ -10,6 +10,9 @@ from litestar.params import HeaderParameter, QueryParameter
 from arcade.errors import BadInput
 from arcade.providers.access import ADDRESSES, Access, BadAccess, make_access, provider_address
 from arcade.providers.contract import ProviderName
+from arcade.runs.request import Setup
+
+KEY_HEADER = "x-provider-key"
 
 ProviderKey = Annotated[
     str | None,
@@ -58,3 +61,18 @@ class Endpoints:
         if self.listed is not None and access.base_url not in self.listed[provider]:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return access
+
+    def accesses(self, setups: Sequence[Setup], headers: Mapping[str, str], player: str) -> list[Access | None]:
+        """The Nth setup's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
+        expected = {f"{KEY_HEADER}-{number}" for number, setup in enumerate(setups, 1) if setup.provider}
+        if any(name.startswith(KEY_HEADER) and name not in expected for name in headers):
+            # The caller has miscounted, so the other keys may be against the wrong addresses too.
+            raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
+        found = []
+        for number, setup in enumerate(setups, 1):
+            key = headers.get(f"{KEY_HEADER}-{number}")
+            try:
+                found.append(self.access(setup.provider, key, setup.base_url) if setup.provider else None)
+            except (BadInput, BadAccess) as fault:
+                raise BadInput(f"{player} {number}: {fault}") from None
+        return found

@@ -16,7 +16,7 @@ from puzzles.world import BadLevel, Level
 
 
 @contextmanager
-def about_entrant(number: int) -> Iterator[None]:
+def _about_entrant(number: int) -> Iterator[None]:
     """Say whose fault a refusal is."""
     try:
         yield
@@ -31,7 +31,7 @@ async def start_race(
     race = f"c{secrets.token_hex(10)}"
     deal, drafts = Deal(level, shared_as=race), []
     for number, (setup, access) in enumerate(entrants, 1):
-        with about_entrant(number):
+        with _about_entrant(number):
             drafts.append(await draft_run(deal, setup, access))
     return race, await house.start_all(drafts, partial(create_race, house.store, race))
 

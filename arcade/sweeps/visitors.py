@@ -1,6 +1,7 @@
 """Visitors' sweeps. Each is played by the process that was given its keys, and never enters the workers' queue."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -20,10 +21,14 @@ from arcade.sweeps import records, trials
 from arcade.sweeps.keys import check_models
 from arcade.sweeps.plan import Plan
 from arcade.sweeps.shift import Shift
+from arcade.sweeps.standing import SweepSummary
+from arcade.sweeps.suite import Suite
 
 MAX_VISITOR_RUNS = 60
 MAX_VISITOR_CONCURRENCY = 4
 LEAVING_SECONDS = 1
+
+log = logging.getLogger(__name__)
 
 
 class VisitorSweeps:
@@ -35,11 +40,19 @@ class VisitorSweeps:
         self._judges = Workers(1)
         self._working: dict[asyncio.Task[None], Shift] = {}
 
+    async def admit(self, suite: Suite) -> None:
+        """Refuse what is too much, before any level is generated."""
+        runs = await asyncio.to_thread(lambda: suite.most_runs)
+        if runs > MAX_VISITOR_RUNS:
+            raise BadInput(
+                f"That is {runs:,} runs, and a sweep started here may have {MAX_VISITOR_RUNS}. "
+                "Choose fewer levels, agents, modes or repeats, or use arcade bench."
+            )
+        VISITOR.get().check("moves", suite.limits.max_moves)
+        _check_room(runs, suite.concurrency)
+
     async def start(self, plan: Plan, accesses: Mapping[str, Access], *, unattended: bool) -> tuple[str, str]:
-        """The new sweep's id and owner token."""
-        if plan.runs > MAX_VISITOR_RUNS:
-            raise BadInput(f"That is {plan.runs:,} runs, and a visitor's sweep may have {MAX_VISITOR_RUNS}.")
-        self._admit(plan.runs)
+        """The plan is of a suite that was admitted. Gives the new sweep's id and owner token."""
         await check_models((entry, accesses.get(entry.id)) for entry in plan.entries)
         token = new_token()
         sweep = await records.enter_visitors(self._house.store, plan, token, unattended=unattended)
@@ -48,15 +61,17 @@ class VisitorSweeps:
 
     async def resume(self, sweep: str, accesses: Mapping[str, Access], max_cost: float | None = None) -> None:
         """Play what is left, and try again what failed. The caller has checked the owner."""
-        self._admit(1)
+        standing = await records.summary(self._house.store, sweep)
+        _check_room(standing.runs - standing.done, await records.concurrency(self._house.store, sweep))
         entries = await records.entries(self._house.store, sweep)
         await check_models((entry, accesses.get(name)) for name, entry in entries.items())
         await records.resume(self._house.store, sweep, max_cost)
         await self._begin(sweep, accesses)
 
-    async def glance(self, sweep: str) -> None:
-        """Someone is watching it."""
-        await _mark_watched(self._house.store, sweep)
+    async def glance(self, sweep: SweepSummary) -> None:
+        """Someone is watching it. A look at one that no process plays must not keep it from being found forsaken."""
+        if sweep.by_visitor and sweep.state == "running" and sweep.workers:
+            await _mark_watched(self._house.store, sweep.id)
 
     def leave(self) -> None:
         """Before the house winds down, so that no new attempt follows each run that it ends."""
@@ -75,19 +90,18 @@ class VisitorSweeps:
                         task.cancel()
                     await asyncio.wait(late)
 
-    def _admit(self, runs: int) -> None:
-        visitor = VISITOR.get()
-        visitor.check("starts", runs)
-        visitor.check("runs", 1)
-        visitor.check("storage_mb")
-
     async def _begin(self, sweep: str, accesses: Mapping[str, Access]) -> None:
         entries = await records.entries(self._house.store, sweep)
         keyed = {name: (entry, accesses.get(name)) for name, entry in entries.items()}
         shift = Shift(self._house, sweep, keyed, self._judges, own=False)
         task = asyncio.create_task(self._work(shift))
         self._working[task] = shift
-        task.add_done_callback(self._working.pop)
+        task.add_done_callback(self._forget)
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        del self._working[task]
+        if not task.cancelled() and task.exception():
+            log.error("A visitor's sweep lost its worker", exc_info=task.exception())
 
     async def _work(self, shift: Shift) -> None:
         seats = min(await records.concurrency(shift.store, shift.sweep), MAX_VISITOR_CONCURRENCY)
@@ -111,14 +125,23 @@ class VisitorSweeps:
             await records.stop(self._house.store, sweep, reason)
 
 
+def _check_room(runs: int, concurrency: int) -> None:
+    """Each run is counted as it starts. This spares the visitor a sweep that would only fail."""
+    visitor = VISITOR.get()
+    visitor.check("starts", runs)
+    visitor.check("runs", min(runs, concurrency, MAX_VISITOR_CONCURRENCY))
+    visitor.check("storage_mb")
+    visitor.check("search_seconds")
+
+
 @transaction
 def _mark_watched(db: Connection, sweep: str) -> None:
-    db.execute(update(sweeps).filter_by(id=sweep, state="running", unattended=False).values(watched_at=time.time()))
+    db.execute(update(sweeps).filter_by(id=sweep).values(watched_at=time.time()))
 
 
 @transaction
 def _forsaken(db: Connection, seconds: float | None) -> list[tuple[str, str]]:
-    """Running sweeps that have lost their process, and so their keys, or that spend with nobody watching."""
+    """Running sweeps that have lost their process, and so their keys, or that play with nobody watching."""
     now, found = time.time(), []
     worked = exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > now).label("worked")
     known = exists().where(workers.c.sweep == sweeps.c.id).label("known")

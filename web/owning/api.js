@@ -1,4 +1,4 @@
-/** What an owner can ask of their runs and uploads. */
+/** What an owner can ask of their runs, uploads and sweeps. */
 
 import { request } from "../api.js";
 import { forgetOwnerToken, ownedIds, ownerToken } from "../keys.js";
@@ -6,7 +6,7 @@ import { forgetOwnerToken, ownedIds, ownerToken } from "../keys.js";
 const IDS_AT_A_TIME = 100;
 
 /** @param {string} id */
-const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
+export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
 
 /** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean}} changes */
 export const change = (kind, id, changes) =>

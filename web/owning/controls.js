@@ -7,6 +7,7 @@ import { change, remove } from "./api.js";
 
 const LOSSES = {
   runs: "Its journal, pictures and review go for good, and its link stops working. Forks of it stay.",
+  sweeps: "It goes for good with all its runs, and leaves the leaderboard. Their links stop working.",
   uploads: "Its levels go for good, and their links stop working. Each run on them keeps a copy until it is deleted.",
 };
 
@@ -22,15 +23,16 @@ export function retention({ retention_days: unlisted, published_retention_days: 
 /**
  * A box that shows what the service holds: it springs back if the change is refused.
  * @param {Owned} kind @param {{id: string, published: boolean, unattended?: boolean}} item
- * @param {"published" | "unattended"} name @param {string} label
+ * @param {"published" | "unattended"} name @param {string} label @param {() => void} [changed]
  */
-function drawSwitch(kind, item, name, label) {
+function drawSwitch(kind, item, name, label, changed) {
   const box = h("input", { type: "checkbox", checked: item[name] });
   const problem = h("small", { class: "bad", role: "alert" });
   box.onchange = async () => {
     write(problem, "");
     try {
       item[name] = (await change(kind, item.id, { [name]: box.checked }))[name];
+      changed?.();
     } catch (error) {
       write(problem, sentence(error));
     }
@@ -39,12 +41,13 @@ function drawSwitch(kind, item, name, label) {
   return h("div", "switch", h("label", {}, box, label), problem);
 }
 
-/** @param {Owned} kind @param {{id: string, published: boolean}} item */
-export const publishSwitch = (kind, item) => drawSwitch(kind, item, "published", "List it for everyone");
+/** @param {Owned} kind @param {{id: string, published: boolean}} item @param {() => void} [changed] */
+export const publishSwitch = (kind, item, changed) =>
+  drawSwitch(kind, item, "published", "List it for everyone", changed);
 
-/** @param {RunSummary} run @param {number} seconds */
-export function unattendedSwitch(run, seconds) {
-  const element = drawSwitch("runs", run, "unattended", "Play on if I leave");
+/** @param {Owned} kind @param {RunSummary | SweepSummary} item @param {number} seconds */
+export function unattendedSwitch(kind, item, seconds) {
+  const element = drawSwitch(kind, item, "unattended", "Play on if I leave");
   element.title = `Otherwise it stops spending once nobody has watched for ${duration(seconds)}.`;
   return element;
 }

@@ -11,8 +11,14 @@ export const drawImported = () =>
     "Imported",
   );
 
-/** @param {EventOf<"run_started">} start @param {boolean} imported */
-export function drawHeading(start, imported) {
+/** To its sweep, and to the attempt that it replaces. @param {RunSummary} run */
+export const sweepLinks = ({ sweep, retry_of }) => [
+  ...(sweep ? [h("a", { href: `/sweeps/${sweep}` }, "In a sweep")] : []),
+  ...(retry_of ? [h("a", { href: `/runs/${retry_of}` }, "Replaces an earlier attempt")] : []),
+];
+
+/** @param {EventOf<"run_started">} start @param {boolean} imported @param {Child[]} [origins] more of them */
+export function drawHeading(start, imported, origins = []) {
   const { level, mode, observation, fork } = start;
   const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
   return h(
@@ -24,6 +30,7 @@ export function drawHeading(start, imported) {
       {},
       ...facts.map((fact) => !!fact && h("span", "chip", fact)),
       fork && h("span", "chip origin", drawParent(fork)),
+      ...origins.map((origin) => h("span", "chip origin", origin)),
       imported && drawImported(),
     ),
   );

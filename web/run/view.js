@@ -19,6 +19,7 @@ import { drawVitals } from "./vitals.js";
  * @property {Child[]} [links] for the journal's header
  * @property {Child[]} [actions] for the whole run, beside the tabs
  * @property {boolean} [imported]
+ * @property {Child[]} [origins] links to what the run is part of
  * @property {HTMLElement} [epilogue] goes under the review's summary
  * @property {() => Promise<unknown>} [stop] for the run's owner
  * @property {(position: import("./position.js").Position) => Promise<unknown>} [retry]
@@ -75,7 +76,7 @@ export function drawRun(playback, host, focus = playback.focus) {
   const element = h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,
-    drawHeading(timeline.start, imported),
+    drawHeading(timeline.start, imported, host.origins),
     vitals.element,
     h(
       "section",

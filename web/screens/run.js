@@ -4,6 +4,7 @@ import { exportUrl, getPar, getReview, getRun, picturesOf, stopRun } from "../ap
 import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { attend } from "../run/address.js";
+import { sweepLinks } from "../run/heading.js";
 import { Playback } from "../run/playback.js";
 import { drawRun } from "../run/view.js";
 import { connect } from "./connection.js";
@@ -88,6 +89,7 @@ export async function show(main, id) {
     links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
     actions: drawSharing(id, playback),
     imported: run.imported,
+    origins: sweepLinks(run),
     epilogue: epilogue.element,
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
     retry: (position) => retryFrom(timeline.start, position),

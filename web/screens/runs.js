@@ -5,15 +5,14 @@ import { fill, h, placard, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { listOwn } from "../owning/api.js";
 import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
-import { drawImported } from "../run/heading.js";
+import { drawImported, sweepLinks } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
 import { choices } from "../setup/form.js";
-import { count, dollars, isExternal, isModel, MODES, playerName, sentence, sightName } from "../words.js";
+import { count, dollars, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
 
 export const STYLES = ["home", "setup", "owning"];
 
 const PAGE = 30;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {RunSummary} run */
 function spend({ agent, cost_usd, estimated_usd, tokens }) {
@@ -35,6 +34,7 @@ function drawRow(run, shared) {
   const chips = [
     yours && chip(`/play/${run.id}`, "Your game: play on"),
     !!run.race && chip(`/races/${run.race}`, "In a race"),
+    ...sweepLinks(run).map((link) => h("span", "chip origin", link)),
     !!run.parent && chip(`/runs/${run.parent}`, "Fork of another run"),
     run.imported && drawImported(),
   ];
@@ -49,10 +49,7 @@ function drawRow(run, shared) {
       [`${MODES[run.mode].title} mode`, sightName(run.family, run.observation)].filter(Boolean).join(" · "),
     ]),
     cell(spend(run)),
-    cell([
-      h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"),
-      WHEN.format(new Date(run.started_at)),
-    ]),
+    cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), moment(run.started_at)]),
   );
   if (shared && ownerToken(run.id)) {
     const remove = !!run.outcome && deleteButton("runs", run.id, run.title, () => row.remove());

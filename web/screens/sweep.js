@@ -1,0 +1,109 @@
+/** One sweep, live while it plays. Each look at it tells the service that someone is watching. */
+
+import { getStatus, request } from "../api.js";
+import { fill, h, write } from "../dom.js";
+import { ownerToken } from "../keys.js";
+import { icon } from "../marks.js";
+import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owning/controls.js";
+import { drawProgress, drawState } from "../sweeps/progress.js";
+import { stopSweep } from "../sweeps/requests.js";
+import { drawResults } from "../sweeps/results.js";
+import { openResumption } from "../sweeps/resuming.js";
+import { count, sentence } from "../words.js";
+
+export const STYLES = ["setup", "owning", "sweeps"];
+
+const LOOK_MS = 1000;
+const RESTING_MS = 10_000;
+/** Results take work, so they are asked for again only after so many times as long as they took. */
+const RESPITE = 8;
+
+/** Its runs take a moment to end after it does. @param {SweepSummary} sweep */
+const inPlay = ({ state, workers }) => state === "running" || workers > 0;
+
+/** Differs whenever the results may. @param {SweepSummary} sweep */
+const stampOf = (sweep) => [sweep.state, sweep.done, sweep.failed, sweep.playing, inPlay(sweep)].join();
+
+/** @param {HTMLElement} main @param {string} id */
+export async function show(main, id) {
+  const path = `/sweeps/${id}`;
+  /** @type {[ServiceStatus, Results]} */
+  let [status, results] = await Promise.all([getStatus(), request(`${path}/results`)]);
+  let sweep = /** @type {SweepSummary} */ (results.sweep);
+  document.title = `Sweep: ${sweep.name} · Agent Arcade`;
+  const [progress, view] = [drawProgress(), drawResults(status.families, `/api${path}/results`)];
+  const [state, reason] = [h("span", { role: "status" }), h("p", "alert")];
+  const [problem, trouble] = ["bad", "warn"].map((tone) => h("p", { class: `alert ${tone}`, role: "alert" }));
+  const board = h("a", { class: "button", href: `/leaderboard?suite=${sweep.suite}` }, "Leaderboard");
+  const stop = h("button", "danger", icon("stop"), "Stop");
+  const resume = h("button", { class: "primary", onclick: () => openResumption(sweep, results.entries, look) });
+  const remove = deleteButton("sweeps", id, sweep.name, () => location.replace("/leaderboard"));
+  const goOn = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
+  const publish = status.public && publishSwitch("sweeps", sweep, () => look());
+  let [stamp, due, timer, turn] = [stampOf(sweep), 0, 0, 0];
+
+  const draw = () => {
+    if (state.textContent !== drawState(sweep).textContent) fill(state, drawState(sweep));
+    write(reason, sweep.reason ?? "");
+    write(resume, sweep.state === "finished" ? `Retry ${count(sweep.failed, "failure")}` : "Resume");
+    [stop.hidden, stop.disabled] = [!inPlay(sweep), sweep.state !== "running"];
+    [remove.hidden, resume.hidden] = [inPlay(sweep), inPlay(sweep) || sweep.done === sweep.runs];
+    board.hidden = status.public && !sweep.published;
+    if (goOn) goOn.hidden = !inPlay(sweep);
+    progress.show(sweep);
+  };
+  /** A newer look, as after a click, overrules one that is under way. */
+  const look = async () => {
+    const mine = ++turn;
+    clearTimeout(timer);
+    try {
+      const latest = await request(path);
+      if (mine !== turn) return;
+      sweep = latest;
+      draw();
+      if (stampOf(sweep) !== stamp && (performance.now() > due || !inPlay(sweep))) {
+        const asked = performance.now();
+        const fresh = await request(`${path}/results`);
+        if (mine !== turn) return;
+        [results, stamp, due] = [fresh, stampOf(latest), asked + RESPITE * (performance.now() - asked)];
+        view.show(results);
+      }
+      write(trouble, "");
+    } catch (error) {
+      write(trouble, sentence(error));
+      if (/** @type {Error} */ (error).cause === 404) return;
+    }
+    const complete = !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
+    if (mine === turn && !complete) timer = setTimeout(look, inPlay(sweep) ? LOOK_MS : RESTING_MS);
+  };
+  stop.onclick = () => {
+    write(problem, "");
+    stopSweep(id).then(look, (error) => write(problem, sentence(error)));
+  };
+
+  const mine = !!ownerToken(id);
+  const terms = `${status.public ? "Anyone with the link can watch. It ranks once it is listed." : ""} ${retention(status)}`;
+  const facts = `A sweep of ${count(results.suite.levels, "level")} · version ${sweep.version}`;
+  fill(
+    main,
+    h(
+      "div",
+      "page sweep",
+      h(
+        "header",
+        {},
+        h("div", {}, h("div", "title", h("h1", {}, sweep.name), state), h("p", {}, facts)),
+        h("div", "actions", mine && remove, board, mine && resume, mine && stop),
+      ),
+      problem,
+      trouble,
+      reason,
+      progress.element,
+      mine && !!terms.trim() && h("div", "terms-of-keeping", publish, goOn, h("small", {}, terms)),
+      view.element,
+    ),
+  );
+  draw();
+  view.show(results);
+  look();
+}

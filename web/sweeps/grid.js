@@ -1,0 +1,101 @@
+/** Levels by agents. Each mark opens its run. It shows a page of levels at a time, however many there are. */
+
+import { h, write } from "../dom.js";
+import { field } from "../setup/form.js";
+import { count, figure, OUTCOMES } from "../words.js";
+import { drawName } from "./contenders.js";
+import { refill } from "./refill.js";
+
+const PAGE = 25;
+const KINDS = {
+  solved: { sign: "✓", name: "Solved, with its moves" },
+  lost: { sign: "✕", name: "Not solved" },
+  failed: { sign: "!", name: "Service failure" },
+  playing: { sign: "▸", name: "In play" },
+  waiting: { sign: "·", name: "Not played" },
+};
+
+/** @param {GridRun} run @returns {keyof typeof KINDS} */
+function kindOf({ state, outcome }) {
+  if (state === "done") return outcome === "solved" ? "solved" : "lost";
+  return state === "queued" ? "waiting" : state;
+}
+
+/** @type {Record<string, (kinds: string[]) => boolean>} */
+const SIEVES = {
+  "All levels": () => true,
+  "Where results differ": (kinds) => kinds.includes("solved") && kinds.includes("lost"),
+  "That nobody solved": (kinds) => kinds.includes("lost") && !kinds.includes("solved"),
+  "With a service failure": (kinds) => kinds.includes("failed"),
+};
+
+/** @param {GridRun} run @param {string} whose */
+function drawRun(run, whose) {
+  const kind = kindOf(run);
+  const ending = run.outcome ? `${OUTCOMES[run.outcome]}, ${count(run.moves ?? 0, "move")}` : KINDS[kind].name;
+  const title = `${ending}: ${whose}`;
+  const attributes = { class: `cell ${kind}`, title, "aria-label": title };
+  const text = kind === "solved" ? `${KINDS.solved.sign} ${figure(run.moves ?? 0)}` : KINDS[kind].sign;
+  return run.id
+    ? h("a", { ...attributes, href: `/runs/${run.id}` }, text)
+    : h("span", { ...attributes, role: "img" }, text);
+}
+
+export function drawGrid() {
+  const search = h("input", { type: "search", placeholder: "Name or id" });
+  const sieve = h("select", {}, ...Object.keys(SIEVES).map((name) => h("option", {}, name)));
+  const body = h("div", { class: "table", role: "region", tabindex: 0, "aria-label": "Runs by level and agent" });
+  const place = h("span", { role: "status" });
+  const [back, on] = [h("button", {}, "Previous"), h("button", {}, "Next")];
+  /** @type {{rows: GridRow[], contenders: Contender[]}} */
+  let data = { rows: [], contenders: [] };
+  let first = 0;
+
+  /** @param {GridRow} row */
+  const drawRow = ({ level, title, cells }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, title, h("small", {}, level)),
+      ...data.contenders.map(({ id, label }) =>
+        h("td", {}, h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`)))),
+      ),
+    );
+  const draw = (from = first) => {
+    const sought = search.value.trim().toLowerCase();
+    const rows = data.rows.filter(
+      ({ level, title, cells }) =>
+        `${level} ${title}`.toLowerCase().includes(sought) &&
+        SIEVES[sieve.value](Object.values(cells).flat().map(kindOf)),
+    );
+    first = from < rows.length ? from : 0;
+    const shown = rows.slice(first, first + PAGE);
+    const names = ["Level", ...data.contenders.map(drawName)].map((name) => h("th", { scope: "col" }, name));
+    refill(body, h("table", {}, h("thead", {}, h("tr", {}, ...names)), h("tbody", {}, ...shown.map(drawRow))));
+    const span = rows.length > PAGE ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
+    write(place, rows.length ? span + count(rows.length, "level") : "No level matches.");
+    back.hidden = on.hidden = rows.length <= PAGE;
+    [back.disabled, on.disabled] = [first === 0, first + PAGE >= rows.length];
+  };
+  search.oninput = sieve.onchange = () => draw(0);
+  back.onclick = () => draw(first - PAGE);
+  on.onclick = () => draw(first + PAGE);
+
+  const key = Object.entries(KINDS).map(([kind, { sign, name }]) =>
+    h("li", {}, h("span", { class: `cell ${kind}`, "aria-hidden": "true" }, sign), name),
+  );
+  return {
+    element: h(
+      "section",
+      "level-grid panel",
+      h("header", {}, h("div", "fields", field("Find a level", search), field("Show", sieve)), h("ul", "key", ...key)),
+      body,
+      h("footer", {}, place, back, on),
+    ),
+    /** @param {GridRow[]} rows @param {Contender[]} contenders */
+    show(rows, contenders) {
+      data = { rows, contenders };
+      draw();
+    },
+  };
+}

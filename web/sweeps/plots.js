@@ -1,0 +1,137 @@
+/** Solve rate against cost, and against difficulty. */
+
+import { h, svg } from "../dom.js";
+import { count, dollars, figure } from "../words.js";
+import { drawPoint, interval, percent } from "./contenders.js";
+
+const [WIDTH, HEIGHT] = [380, 250];
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];
+/** Between points that stand side by side. */
+const STEP = 18;
+const MOST_TICKS = 4;
+
+/** @param {number} share */
+const heightOf = (share) => BOTTOM - share * (BOTTOM - TOP);
+
+/** @param {number} x @param {string} text */
+const tick = (x, text) => svg("text", { x, y: BOTTOM + 23 }, text);
+
+/** The nth of so many places, side by side within a span. @param {number} middle @param {number} span @param {number} n @param {number} of */
+const beside = (middle, span, n, of) => middle + (n - (of - 1) / 2) * Math.min(STEP, span / of);
+
+/** @param {string} description @param {string} axis @param {SVGElement[]} behind @param {SVGElement[]} marks */
+function drawPlot(description, axis, behind, marks) {
+  const rules = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
+    svg("path", { class: "rule", d: `M${LEFT} ${heightOf(share)}H${RIGHT}` }),
+    svg("text", { class: "share", x: LEFT - 6, y: heightOf(share) }, percent(share)),
+  ]);
+  return svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": description },
+    ...behind,
+    ...rules,
+    svg("text", { class: "axis", x: (LEFT + RIGHT) / 2, y: HEIGHT - 7 }, axis),
+    ...marks,
+  );
+}
+
+/** @param {Contender} one @param {number} x @param {Estimate} rate @param {string} where */
+function drawEstimate(one, x, rate, where) {
+  const [low, high] = [heightOf(rate.low), heightOf(rate.high)];
+  const title = `${one.label}: ${percent(rate.value)} (${interval(rate)}), ${where}`;
+  return svg(
+    "g",
+    { class: one.tint },
+    svg("path", { class: "whisker", d: `M${x - 3} ${low}h6m-3 0V${high}m-3 0h6` }),
+    drawPoint(one, x, heightOf(rate.value), title),
+  );
+}
+
+/** Whole powers of ten around the costs. @param {number[]} costs @param {number} from @param {number} to */
+function logScale(costs, from, to) {
+  const least = Math.floor(Math.log10(Math.min(...costs)));
+  const most = Math.max(least + 1, Math.ceil(Math.log10(Math.max(...costs))));
+  /** @param {number} cost */
+  const place = (cost) => from + ((Math.log10(cost) - least) / (most - least)) * (to - from);
+  const ticks = [];
+  for (let power = most; power >= least; power -= Math.ceil((most - least + 1) / MOST_TICKS)) {
+    const x = place(10 ** power);
+    ticks.push(svg("path", { class: "rule", d: `M${x} ${TOP}V${BOTTOM}` }));
+    ticks.push(tick(x, `$${(10 ** power).toFixed(Math.max(0, -power))}`));
+  }
+  return { place, ticks };
+}
+
+/** What is free, and what has no known price, each stand in a lane off the scale. @param {Contender[]} contenders */
+export function drawCostPlot(contenders) {
+  const points = contenders.flatMap((one) => {
+    const { solve_rate: rate, cost_per_run_usd: cost } = one.figures;
+    return rate ? { one, rate, cost: one.baseline ? 0 : cost } : [];
+  });
+  const [free, unknown] = [0, null].map((cost) => points.filter((point) => point.cost === cost));
+  const paid = points.flatMap(({ cost, ...point }) => (cost ? { ...point, cost } : []));
+  /** @param {typeof points} some */
+  const widthOf = (some) => (some.length ? Math.min(96, Math.max(58, STEP * some.length + 12)) : 0);
+  /** @param {typeof points} some @param {number} x @param {string} name */
+  const lane = (some, x, name) => {
+    const width = widthOf(some);
+    const shade = svg("rect", { class: "lane", x, y: TOP - 12, width, height: BOTTOM - TOP + 24, rx: 6 });
+    return {
+      behind: width ? [shade, tick(x + width / 2, name)] : [],
+      marks: some.map(({ one, rate }, n) =>
+        drawEstimate(one, beside(x + width / 2, width - 8, n, some.length), rate, `cost ${name.toLowerCase()}`),
+      ),
+    };
+  };
+  const lanes = [lane(free, LEFT, "Free"), lane(unknown, RIGHT - widthOf(unknown), "Unknown")];
+  /** @type {SVGElement[]} */
+  const behind = lanes.flatMap((one) => one.behind);
+  const marks = lanes.flatMap((one) => one.marks);
+  const [from, to] = [LEFT + widthOf(free) + 28, RIGHT - widthOf(unknown) - 24];
+  if (paid.length) {
+    const costs = paid.map(({ cost }) => cost);
+    const { place, ticks } = logScale(costs, from, to);
+    behind.push(...ticks);
+    for (const { one, rate, cost } of paid) {
+      const where = `${dollars(cost)} a run${one.user_price ? ", at a price that a user supplied" : ""}`;
+      marks.push(drawEstimate(one, place(cost), rate, where));
+    }
+  } else behind.push(svg("text", { x: (from + to) / 2, y: heightOf(0.625) }, "No priced model yet"));
+  const told = marks.map((mark) => mark.querySelector("title")?.textContent).join(". ");
+  return drawPlot(`Solve rate against cost. ${told}`, "Cost of a run (log scale)", behind, marks);
+}
+
+/** @param {Band} band */
+const rangeOf = ({ least, most }) => (least === most ? figure(least) : `${figure(least)}–${figure(most)}`);
+
+/** @param {Curve} curve @param {Contender[]} contenders @param {string} title of its family */
+export function drawDifficultyPlot({ metric, bands, unknown_levels }, contenders, title) {
+  const span = (RIGHT - LEFT) / bands.length;
+  const present = contenders.filter(({ id }) => bands.some(({ solve_rates }) => solve_rates[id]));
+  const series = present.map((one, n) => {
+    const points = bands.flatMap((band, index) => {
+      const [rate, x] = [band.solve_rates[one.id], beside(LEFT + (index + 0.5) * span, span - 10, n, present.length)];
+      return rate ? { x, rate, where: `on ${count(band.levels, "level")} of ${rangeOf(band)} ${metric}` } : [];
+    });
+    const through = points.map(({ x, rate }) => `${x},${heightOf(rate.value)}`).join(" ");
+    return {
+      line: svg("polyline", { class: `trend ${one.tint}`, points: through }),
+      marks: points.map(({ x, rate, where }) => drawEstimate(one, x, rate, where)),
+    };
+  });
+  const marks = series.flatMap((one) => one.marks);
+  const told = marks.map((mark) => mark.querySelector("title")?.textContent).join(". ");
+  const plot = drawPlot(
+    `Solve rate against difficulty in ${title}. ${told}`,
+    `Shortest solution, in ${metric}`,
+    bands.map((band, index) => tick(LEFT + (index + 0.5) * span, rangeOf(band))),
+    [...series.map(({ line }) => line), ...marks],
+  );
+  const leftOut = !!unknown_levels && `Without ${count(unknown_levels, "level")} of unknown difficulty.`;
+  return h(
+    "figure",
+    "panel",
+    h("figcaption", {}, h("h3", {}, `By difficulty: ${title}`), h("small", {}, leftOut)),
+    plot,
+  );
+}

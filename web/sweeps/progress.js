@@ -1,0 +1,64 @@
+/** How a sweep stands: its runs, solves, spend and time left. */
+
+import { fill, h, set, write } from "../dom.js";
+import { dollars, figure } from "../words.js";
+
+/** @type {Record<SweepState, string>} */
+const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };
+
+/** @param {SweepSummary} sweep */
+export const drawState = ({ state }) => h("span", state === "running" ? "lamp live" : "lamp", STATES[state]);
+
+/** @param {number} seconds */
+function roughly(seconds) {
+  if (seconds < 60) return `About ${5 * Math.ceil(seconds / 5)} s`;
+  return seconds < 5400 ? `About ${Math.round(seconds / 60)} min` : `About ${Math.round(seconds / 3600)} h`;
+}
+
+/** @param {string} name */
+function drawGauge(name, bar = false) {
+  const [value, note, meter] = [h("b"), h("small"), h("progress", { "aria-label": name, hidden: !bar })];
+  return {
+    element: h("div", {}, h("dt", {}, name), h("dd", {}, value, meter, note)),
+    show(/** @type {string} */ text, aside = "", part = 0, whole = 1) {
+      write(value, text);
+      write(note, aside);
+      set(meter, { value: part, max: whole || 1 });
+    },
+  };
+}
+
+export function drawProgress() {
+  const [runs, solves, spend, time] = [
+    drawGauge("Runs", true),
+    drawGauge("Solved"),
+    drawGauge("Spent", true),
+    drawGauge("Time left"),
+  ];
+  /** The pace is measured from here, since a sweep may have rested before. @type {{at: number, ended: number} | undefined} */
+  let first;
+
+  /** @param {SweepSummary} sweep */
+  const timeLeft = ({ state, runs, done, failed }) => {
+    const [at, ended] = [performance.now() / 1000, done + failed];
+    first = state === "running" ? (first ?? { at, ended }) : undefined;
+    if (!first) return "–";
+    return ended > first.ended
+      ? roughly(((runs - ended) * (at - first.at)) / (ended - first.ended) || 1)
+      : "Not known yet";
+  };
+  return {
+    element: fill(h("dl", "gauges panel"), ...[runs, solves, spend, time].map(({ element }) => element)),
+    /** @param {SweepSummary} sweep */
+    show(sweep) {
+      const { done, failed, playing, spent_usd, max_cost } = sweep;
+      const others = [playing && `${figure(playing)} in play`, failed && `${figure(failed)} failed in the service`];
+      runs.show(`${figure(done)} of ${figure(sweep.runs)}`, others.filter(Boolean).join(" · "), done, sweep.runs);
+      solves.show(figure(sweep.solved), `${figure(done - sweep.solved)} not solved`);
+      const spent = `${dollars(spent_usd)} of ${dollars(max_cost)}`;
+      if (!sweep.unpriced) spend.show(spent, "The cap is for all runs together", spent_usd, max_cost);
+      else spend.show("Unknown", `A model has no known price. Priced ones: ${spent}`, spent_usd, max_cost);
+      time.show(timeLeft(sweep));
+    },
+  };
+}

@@ -1,0 +1,99 @@
+/** A table for each group of entries that played on equal terms. */
+
+import { h, svg, table } from "../dom.js";
+import { count, dollars, duration, figure, MODES, OBSERVATIONS } from "../words.js";
+import { drawName, interval, percent } from "./contenders.js";
+
+const COLUMNS = [
+  "Solve rate, with 95% interval",
+  "Solved",
+  "Moves ÷ par",
+  "Cost a solve",
+  "Time",
+  "Fatal",
+  "True claims",
+];
+const NONE = "–";
+
+/** @param {Estimate} rate @param {string} tint */
+function drawRate(rate, tint) {
+  const [value, low, high] = [rate.value, rate.low, rate.high].map((share) => `${(100 * share).toFixed(1)}%`);
+  const bar = svg(
+    "svg",
+    { class: `interval ${tint}`, "aria-hidden": "true" },
+    svg("line", { class: "scale", x1: 0, x2: "100%", y1: 8, y2: 8 }),
+    svg("line", { class: "range", x1: low, x2: high, y1: 8, y2: 8 }),
+    ...[low, high].map((x) => svg("line", { class: "end", x1: x, x2: x, y1: 3, y2: 13 })),
+    svg("circle", { cx: value, cy: 8, r: 5.5 }),
+  );
+  return h("div", "rate", h("b", {}, percent(rate.value)), bar, h("small", {}, interval(rate)));
+}
+
+/** @param {Contender} one */
+function costOfASolve({ baseline, figures: { spent_usd, cost_per_solve_usd, solved } }) {
+  if (baseline) return "free";
+  return solved || spent_usd === null ? dollars(cost_per_solve_usd) : NONE;
+}
+
+/** @param {Contender} one */
+function drawRow(one) {
+  const { solve_rate, moves_over_par, median_seconds, fatal_rate, claims, true_claims, ...counts } = one.figures;
+  const marks = [
+    one.baseline && "Baseline: no model",
+    one.user_price && "Price supplied by a user",
+    counts.partial && `Partial: ${figure(counts.levels_done)} of ${count(counts.levels, "level")}`,
+  ].flatMap((text) => (text ? h("span", "chip", text) : []));
+  const rank = h("b", "rank", one.rank ? String(one.rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
+  const cells = [
+    solve_rate ? drawRate(solve_rate, one.tint) : h("small", {}, "No run has finished"),
+    `${figure(counts.solved)} of ${figure(counts.done)}`,
+    moves_over_par === null ? NONE : moves_over_par.toFixed(2),
+    costOfASolve(one),
+    median_seconds === null ? NONE : duration(median_seconds),
+    fatal_rate === null ? NONE : percent(fatal_rate),
+    claims ? `${figure(true_claims)} of ${figure(claims)}` : NONE,
+  ];
+  return h(
+    "tr",
+    {},
+    h("th", { scope: "row" }, h("div", "entry-name", rank, h("div", {}, drawName(one), ...marks))),
+    ...cells.map((cell, index) => h("td", { "data-name": COLUMNS[index] }, cell)),
+  );
+}
+
+/** @param {Group} group */
+function termsOf({ observation, limits, endpoint }) {
+  const caps = [
+    dollars(limits.max_cost),
+    count(limits.max_tokens, "token"),
+    count(limits.max_turns, "turn"),
+    `${figure(limits.max_seconds)} s`,
+  ];
+  const terms = [
+    observation && OBSERVATIONS[observation].fact,
+    endpoint && (endpoint === "official" ? "At the providers’ own addresses" : `At ${endpoint}`),
+    endpoint && `A run stops at ${caps.join(", ")}`,
+  ];
+  return terms.filter(Boolean).join(" · ");
+}
+
+/** @param {Group[]} groups @param {Contender[]} contenders @param {boolean} filtered to one family */
+export function drawRanking(groups, contenders, filtered) {
+  return groups.flatMap((group, index) => {
+    const members = [...group.entries, group.baseline].flatMap((id) => contenders.find((one) => one.id === id) ?? []);
+    if (!members.length) return [];
+    const { title, detail } = MODES[group.mode];
+    const columns = [filtered ? "Rank over all families, and agent" : "Rank and agent", ...COLUMNS];
+    return h(
+      "section",
+      "group panel",
+      h(
+        "header",
+        {},
+        h("h3", {}, `${title} mode`),
+        h("small", {}, [detail, termsOf(group)].filter(Boolean).join(" · ")),
+      ),
+      table(`Group ${index + 1}: ${title} mode`, columns, members.map(drawRow)),
+    );
+  });
+}

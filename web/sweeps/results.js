@@ -1,0 +1,108 @@
+/** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
+
+import { fill, fold, h, onChange, write } from "../dom.js";
+import { field } from "../setup/form.js";
+import { count } from "../words.js";
+import { contendersOf, drawName } from "./contenders.js";
+import { drawComparisons, drawLosses } from "./findings.js";
+import { drawGrid } from "./grid.js";
+import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
+import { drawRanking } from "./ranking.js";
+import { refill } from "./refill.js";
+
+const FIRST_COMPARISONS = 4;
+const TERMS = {
+  Groups: "Entries rank only against those with the same mode, view of the board, caps and endpoint.",
+  "Solve rate": "Each level weighs the same, however often it was played. Ranks whose intervals overlap may be luck.",
+  Partial: "Some level has no finished run, so the entry has no rank yet.",
+  "Moves ÷ par": "Over solved runs. 1.00 is a shortest solution.",
+  "Cost a solve": "All that the entry spent, lost runs included, over its solves.",
+  Time: "Of the median run.",
+  Fatal: "The share of runs with a move that made the board unsolvable.",
+  "True claims": "How often an explorer’s report held when it was replayed.",
+};
+
+/** @param {Family[]} families @param {string} url of the results, to download */
+export function drawResults(families, url) {
+  const family = h("select");
+  const [ranking, plots, losses] = [h("div", "groups"), h("div", "plots"), h("div", "halves")];
+  const [legend, pairs, scope] = [h("ul", "key"), h("ul", "comparisons panel"), h("small")];
+  const more = h("button", { "aria-expanded": "false" });
+  const grid = drawGrid();
+  /** @param {string} title @param {Child} aside @param {Child[]} content */
+  const part = (title, aside, ...content) =>
+    h("section", "part", h("header", {}, h("h2", {}, title), aside), ...content);
+  const compared = part("Is the difference real?", scope, pairs, more);
+  const plotted = part("Solve rate against cost and difficulty", legend, plots);
+  const lost = part("Runs that were not solved", null, losses);
+  /** @type {string[]} */
+  const seen = [];
+  /** @type {Results} */
+  let results;
+
+  /** @param {string} name */
+  const titleOf = (name) => families.find((one) => one.name === name)?.title ?? name;
+  const offer = onChange(() => {
+    const options = results.families.map((value) => h("option", { value }, titleOf(value)));
+    fill(family, h("option", { value: "" }, "All families"), ...options);
+    filter.hidden = options.length < 2;
+  });
+  /** @param {Contender[]} everyone */
+  const compare = (everyone) => {
+    const { comparisons, pairs_left_out } = results;
+    const all = more.ariaExpanded === "true";
+    fill(pairs, ...drawComparisons(all ? comparisons : comparisons.slice(0, FIRST_COMPARISONS), everyone));
+    const leftOut = pairs_left_out ? ` It leaves out ${count(pairs_left_out, "more pair")}.` : "";
+    write(scope, `Each pair is compared on the levels that both finished, in all families.${leftOut}`);
+    write(more, all ? "Show fewer" : `Show all ${count(comparisons.length, "comparison")}`);
+    [compared.hidden, more.hidden] = [!comparisons.length, comparisons.length <= FIRST_COMPARISONS];
+  };
+  const draw = () => {
+    offer(results.families.join());
+    const [everyone, shown] = ["", family.value].map((name) => contendersOf(results.entries, name, seen));
+    /** @param {{family: string}} one */
+    const chosen = (one) => !family.value || one.family === family.value;
+    refill(ranking, ...drawRanking(results.groups, shown, !!family.value));
+    compare(everyone);
+    fill(legend, ...shown.map((one) => h("li", {}, drawName(one))));
+    fill(
+      plots,
+      h("figure", "panel", h("figcaption", {}, h("h3", {}, "By cost")), drawCostPlot(shown)),
+      ...results.difficulty
+        .filter((curve) => chosen(curve) && curve.bands.length)
+        .map((curve) => drawDifficultyPlot(curve, shown, titleOf(curve.family))),
+    );
+    plotted.hidden = !shown.some(({ figures }) => figures.done);
+    lost.hidden = !fill(losses, ...drawLosses(everyone)).children.length;
+    grid.show(results.grid.filter(chosen), shown);
+  };
+  family.onchange = draw;
+  more.onclick = () => {
+    more.ariaExpanded = String(more.ariaExpanded !== "true");
+    draw();
+  };
+
+  const filter = field("Family", family);
+  const files = ["csv", "json"].map((format) =>
+    h("a", { class: "button", href: `${url}?format=${format}`, download: true }, `Download ${format.toUpperCase()}`),
+  );
+  const terms = fold("How to read this", () => [
+    h("dl", "terms", ...Object.entries(TERMS).flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])),
+  ]);
+  return {
+    element: h(
+      "div",
+      "results",
+      part("Ranking", h("div", "actions", filter, ...files), ranking, terms),
+      compared,
+      plotted,
+      lost,
+      part("Every run", null, grid.element),
+    ),
+    /** @param {Results} latest */
+    show(latest) {
+      results = latest;
+      draw();
+    },
+  };
+}

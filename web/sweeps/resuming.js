@@ -1,0 +1,38 @@
+/** Asks for the keys and the cap with which a sweep plays on. The service kept neither key. */
+
+import { fill, h } from "../dom.js";
+import { accountFor } from "../keys.js";
+import { icon } from "../marks.js";
+import { field, openForm } from "../setup/form.js";
+import { askForKey } from "../setup/key-dialog.js";
+import { count, dollars, isModel, playerName } from "../words.js";
+import { resumeSweep } from "./requests.js";
+
+/** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
+export function openResumption(sweep, entries, resumed) {
+  const addresses = new Map(entries.map(({ agent, endpoint }) => [agent, endpoint === "official" ? null : endpoint]));
+  const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
+  const models = agents.filter(({ agent }) => isModel(agent));
+  const lacking = () => models.filter((model) => !accountFor(model));
+  const cap = h("input", { type: "number", required: true, min: 0.0001, step: "any", value: sweep.max_cost });
+  const keys = h("div", "stack");
+  const showKeys = () => {
+    const add = h("button", { type: "button", onclick: () => askForKey().then(showKeys) }, icon("key"), "Add a key");
+    const wanted = lacking().map((model) => h("p", "alert warn", `This tab has no key for ${playerName(model)}.`));
+    fill(keys, ...wanted, !!wanted.length && h("div", "actions", add));
+  };
+  showKeys();
+
+  const failed = sweep.failed ? `, with the ${count(sweep.failed, "run")} that the service failed` : "";
+  const content = [
+    h("p", "intro", `${count(sweep.runs - sweep.done, "run")} to play${failed}. No finished run is repeated.`),
+    keys,
+    !!models.length && field(`Cap for the whole sweep, in dollars (${dollars(sweep.spent_usd)} is spent)`, cap),
+  ];
+  const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Play on"), async () => {
+    if (lacking().length) throw new Error("Add the missing keys first.");
+    await resumeSweep(sweep.id, agents.map(accountFor), models.length ? cap.valueAsNumber : undefined);
+    dialog.close();
+    resumed();
+  });
+}

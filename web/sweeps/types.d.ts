@@ -1,0 +1,114 @@
+// The shapes of arcade/sweeps/standing.py and results.py.
+
+type SweepState = "running" | "finished" | "out_of_budget" | "stopped";
+type SweepSummary = {
+  id: string;
+  suite: string;
+  name: string;
+  version: number;
+  state: SweepState;
+  reason: string | null;
+  published: boolean;
+  unattended: boolean;
+  started_at: string;
+  runs: number;
+  done: number;
+  solved: number;
+  failed: number;
+  playing: number;
+  spent_usd: number;
+  unpriced: boolean;
+  max_cost: number;
+  workers: number;
+};
+type SuiteSummary = {
+  id: string;
+  name: string;
+  version: number;
+  seed_offset: number;
+  levels: number;
+  entries: number;
+  sweeps: number;
+  done: number;
+};
+type Estimate = { value: number; low: number; high: number };
+type Figures = {
+  levels: number;
+  levels_done: number;
+  partial: boolean;
+  done: number;
+  solved: number;
+  endings: Partial<Record<Outcome, number>>;
+  failed: number;
+  solve_rate: Estimate | null;
+  moves_over_par: number | null;
+  spent_usd: number | null;
+  cost_per_run_usd: number | null;
+  cost_per_solve_usd: number | null;
+  median_seconds: number | null;
+  fatal_rate: number | null;
+  claims: number;
+  true_claims: number;
+};
+type EntryResult = {
+  id: string;
+  label: string;
+  agent: string;
+  mode: Mode;
+  endpoint: string | null;
+  baseline: boolean;
+  user_price: boolean;
+  rank: number | null;
+  overall: Figures;
+  families: Record<string, Figures>;
+  failures: { message: string; runs: number }[];
+};
+type Group = {
+  mode: Mode;
+  observation: Observation | null;
+  limits: Limits;
+  endpoint: string | null;
+  entries: string[];
+  baseline: string | null;
+};
+type Comparison = {
+  first: string;
+  second: string;
+  solve_rate: Estimate & { verdict: "higher" | "lower" | "not_distinguishable" };
+  sentence: string;
+};
+type Band = { least: number; most: number; levels: number; solve_rates: Record<string, Estimate> };
+type Curve = { family: string; metric: string; bands: Band[]; unknown_levels: number };
+type GridRun = {
+  id: string | null;
+  state: "waiting" | "queued" | "playing" | "done" | "failed";
+  outcome: Outcome | null;
+  moves: number | null;
+};
+type GridRow = { level: string; family: string; title: string; cells: Record<string, GridRun[]> };
+type Results = {
+  suite: SuiteSummary;
+  sweep: SweepSummary | null;
+  families: string[];
+  entries: EntryResult[];
+  groups: Group[];
+  comparisons: Comparison[];
+  pairs_left_out: number;
+  difficulty: Curve[];
+  grid: GridRow[];
+};
+
+/** An entry as the page shows it: with its letter, and its figures in the chosen family. */
+type Contender = EntryResult & { letter: string; tint: string; figures: Figures };
+/** What a sweep is to play, but for who plays it. */
+type SuiteDraft = {
+  name: string;
+  version?: number;
+  levels: string[];
+  modes: Mode[];
+  repeats?: number;
+  max_cost?: number;
+  limits?: Limits;
+};
+/** An agent of a sweep, with the account that pays for it. The planner has none. */
+type SweepAgent = Pick<AgentSetup, "agent" | "effort" | "price"> & { account?: Account };
