@@ -22,7 +22,7 @@ from arcade.sweeps.results import Results, SuiteSummary
 from arcade.sweeps.sheet import results_csv
 from arcade.sweeps.standing import SweepSummary
 from arcade.sweeps.suite import Number, Suite, make_plan
-from arcade.sweeps.visitors import VisitorSweeps
+from arcade.sweeps.visitors import VisitorSweeps, level_ids
 
 KEYS = "The first agent's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on."
 LISTED = "A public service takes in only the published sweeps."
@@ -133,9 +133,11 @@ async def resume_sweep(
 
 @patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it play on with nobody watching", security=OWNER)
 async def change_sweep(
-    sweep_id: str, data: RunChanges, house: House, authorization: Authorization = ""
+    sweep_id: str, data: RunChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
 ) -> SweepSummary:
     await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    if data.published and endpoints.public:
+        await keeping.require_publishable(house.store, await level_ids(house.store, sweep_id))
     await keeping.amend(house.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
     return await records.summary(house.store, sweep_id)
 

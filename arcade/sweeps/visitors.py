@@ -11,7 +11,7 @@ from sqlalchemy import Connection, exists, select, update
 from arcade.errors import BadInput
 from arcade.journal.owners import new_token
 from arcade.journal.store import LEASE_SECONDS, transaction
-from arcade.journal.tables import sweeps, workers
+from arcade.journal.tables import sweep_levels, sweeps, workers
 from arcade.levels.workers import Workers
 from arcade.providers.access import Access
 from arcade.quotas import VISITOR
@@ -132,6 +132,11 @@ def _check_room(runs: int, concurrency: int) -> None:
     visitor.check("runs", min(runs, concurrency, MAX_VISITOR_CONCURRENCY))
     visitor.check("storage_mb")
     visitor.check("search_seconds")
+
+
+@transaction
+def level_ids(db: Connection, sweep: str) -> list[str]:
+    return list(db.scalars(select(sweep_levels.c.id).filter_by(sweep=sweep)))
 
 
 @transaction

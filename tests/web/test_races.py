@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
-from tests.web.visitor import PROVIDER_TITLES, button, expect_accessible, menu
+from tests.web.visitor import add_key, button, expect_accessible, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -26,15 +26,6 @@ def streams_of(page):
     page.on("request", note)
     yield opened
     page.remove_listener("request", note)
-
-
-async def add_key(page, server, provider, key):
-    await button(page, "Add a key").click()
-    await page.get_by_label("API key").fill(key)
-    await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
-    await page.get_by_label("Base URL").fill(server.base_url(provider))
-    await button(page, "Check the key").click()
-    await expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 async def test_one_click_races_the_planner_and_the_link_replays_it_with_no_connection(page, service):

@@ -25,6 +25,15 @@ async def enter_key(page, server, provider="anthropic", key=CANARY_KEY, home="/"
     await button(page, "Check the key").click()
 
 
+async def add_key(page, server, provider, key):
+    await button(page, "Add a key").click()
+    await page.get_by_label("API key").fill(key)
+    await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
+    await page.get_by_label("Base URL").fill(server.base_url(provider))
+    await button(page, "Check the key").click()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def menu(page, name):
     return page.get_by_role("combobox", name=name, exact=True)
 
