@@ -1,6 +1,8 @@
 """Puts together what a model is told, from the texts in `prompts/`."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -12,6 +14,8 @@ from arcade.providers.contract import Message
 
 RECAP_CHARACTERS = 4_000
 """How much of the moves, the notes and the last results a new conversation starts with. The newest are kept."""
+SANDBOX_PATIENCE = 15
+"""Seconds. An outside agent's client may give up on a call after 30."""
 
 
 @cache
@@ -36,15 +40,27 @@ def system_prompt(stage: Stage, branch: Branch) -> str:
     return "\n\n".join(parts)
 
 
+async def outsider_briefing(stage: Stage) -> str:
+    view = stage.view
+    parts = [_template("outsider").substitute(act=mover(view).name), f"# {view.family.title}\n{view.rules.strip()}"]
+    if has_explorers(stage.mode):
+        parts.append(_template("snapshots").substitute(total=stage.limits.max_explorers))
+    if has_helpers(stage.mode):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stage.sandbox.ready(), SANDBOX_PATIENCE)
+        parts.append(_helper_guide(stage))
+    return "\n\n".join(parts)
+
+
 def _helper_guide(stage: Stage) -> str:
     report, limits = stage.sandbox.report(), stage.sandbox.limits
-    if report.state != "ready":
+    if report.state == "unavailable":
         return _template("no_sandbox").substitute()
     return _template("helpers").substitute(
         seconds=f"{limits.seconds:g}",
         memory=limits.memory_mb,
         output=f"{limits.output_bytes:,}",
-        modules=", ".join(report.modules),
+        modules=", ".join(report.modules) or "most of the standard library",
         board=stage.view.board_guide.strip(),
         act=mover(stage.view).name,
     )

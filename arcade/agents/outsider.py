@@ -2,6 +2,7 @@
 
 from arcade.agents import tools
 from arcade.agents.branch import Branch
+from arcade.agents.briefing import outsider_briefing
 from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Stage
 from arcade.agents.toolbox import Toolbox
@@ -20,7 +21,7 @@ class OutsiderToolbox(Toolbox):
         self.observing = True
 
     async def use(self, tool: Tool) -> ToolResult:
-        if isinstance(tool, tools.OpenBranch | tools.Adopt | tools.GiveUp) and not self.branch.is_lead:
+        if isinstance(tool, tools.REAL_BOARD_ONLY) and not self.branch.is_lead:
             raise BadCall(f"Only the lead can call {tool.name}. Leave out the branch.")
         match tool:
             case tools.OpenBranch():
@@ -32,6 +33,8 @@ class OutsiderToolbox(Toolbox):
                     raise BadCall(f"This board has revisions 0 to {self.branch.workspace.revision}.")
                 self.branch.rewind(tool.revision)
                 return await self.show(f"The board is as it was at revision {tool.revision}.")
+            case tools.ReadRules():
+                return await self.show(f"{await outsider_briefing(self.stage)}\n\n# The board")
             case tools.GiveUp():
                 raise Ending("gave_up", tool.reason)
         return await super().use(tool)

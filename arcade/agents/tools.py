@@ -4,7 +4,7 @@ import inspect
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -97,11 +97,11 @@ class Explore(Tool):
 
 
 class Adopt(Tool):
-    """Play the moves that an explorer reported on the real board, without retyping them."""
+    """Play a branch's moves on the real board, without retyping them. They start from the board as it is now."""
 
     name = "adopt"
     branch: Annotated[str, Field(max_length=100)]
-    """The explorer's name, such as explorer-1."""
+    """The name of the explorer or snapshot, such as explorer-1."""
 
 
 class GiveUp(Tool):
@@ -138,10 +138,20 @@ class OpenBranch(Tool):
 
 
 class Rewind(Tool):
-    """Put the board back as it was at an earlier revision. 0 is its start."""
+    """Put a board back as it was. On a snapshot this is free. A run that rewinds the real board does not rank."""
 
     name = "rewind"
     revision: Annotated[int, Field(ge=0)]
+    """The one to go back to. 0 is that board's start."""
+
+
+class ReadRules(Tool):
+    """Read this run's rules and move notation, and see the board. Call it when you join a run or come back to one."""
+
+    name = "read_rules"
+
+
+REAL_BOARD_ONLY = (OpenBranch, Adopt, GiveUp)
 
 
 def has_helpers(mode: Mode) -> bool:
@@ -165,20 +175,24 @@ def tools_for(role: Role, mode: Mode, view: View) -> tuple[type[Tool], ...]:
     if has_explorers(mode):
         offered += [Explore if role == "lead" else OpenBranch, Adopt]
     if role == "external":
-        offered.append(Rewind)
+        offered += [Rewind, ReadRules]
     return (*offered, GiveUp)
 
 
 @cache
 def spec_of(tool: type[Tool]) -> ToolSpec:
-    schema = tool.model_json_schema()
+    return ToolSpec(tool.name, inspect.cleandoc(tool.__doc__ or ""), schema_of(tool))
+
+
+def schema_of(arguments: type[BaseModel]) -> dict[str, Any]:
+    schema = arguments.model_json_schema()
     del schema["title"], schema["description"]
     for field in schema["properties"].values():
         # Titles repeat the names, and length limits blow up the grammars of servers that constrain their output.
         for noise in (field, field.get("items", {})):
             noise.pop("title", None)
             noise.pop("maxLength", None)
-    return ToolSpec(tool.name, inspect.cleandoc(tool.__doc__ or ""), schema)
+    return schema
 
 
 def read_call(call: ToolCall, offered: tuple[type[Tool], ...]) -> Tool:

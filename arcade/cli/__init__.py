@@ -18,6 +18,7 @@ from puzzles.world import BadLevel
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     serve.serve,
+    serve.mcp,
     run.run,
     levels.levels,
     solve.check,

@@ -20,7 +20,8 @@ def narrate(event: ev.Event) -> Text | None:
     """None for what the board shows better. `arcade export` has every event whole."""
     match event:
         case ev.RunStarted():
-            return plain(f"{event.level.title} ({event.level.id}), {agent_label(event.agent)}, {event.mode} mode")
+            agent = agent_label(event.agent, event.agent_name)
+            return plain(f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode")
         case ev.Prompted(turn=1):
             return plain("asks the model", "dim")
         case ev.Replied():

@@ -84,7 +84,8 @@ def _row(run: "RunSummary") -> list[str]:
         for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))
         if holds
     )
-    return [run.id, run.level, agent_label(run.agent), run.mode, run.outcome or "in play", str(run.moves), cost, marks]
+    agent = agent_label(run.agent, run.agent_name)
+    return [run.id, run.level, agent, run.mode, run.outcome or "in play", str(run.moves), cost, marks]
 
 
 def _print_csv(found: "Sequence[RunSummary]") -> None:

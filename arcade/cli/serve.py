@@ -1,10 +1,16 @@
-"""`arcade serve`."""
+"""`arcade serve` and `arcade mcp`."""
 
 import asyncio
+import signal
 from contextlib import suppress
 from typing import Annotated
 
 import typer
+
+from arcade.cli.terminal import tell
+
+WATCH_PORT = 8421
+"""The same each time where it can be, so that a link outlasts a restart."""
 
 
 def serve(
@@ -25,3 +31,32 @@ def serve(
     take_host_keys()  # And drop them: the service never spends its host's keys.
     with suppress(KeyboardInterrupt):
         asyncio.run(server.serve(Settings(), host, port, public=public, announce=announce))
+
+
+def mcp(
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help=f"Of the page that shows its runs: {WATCH_PORT}, or any if that is taken."),
+    ] = None,
+) -> None:
+    """Let an agent of your own play, over MCP on standard input and output. Its client starts this command."""
+    from arcade.http import server
+    from arcade.outside.protocol import serve_stdio
+    from arcade.providers.access import take_host_keys
+    from arcade.settings import Settings
+
+    def announce(address: str) -> None:
+        tell(f"Speaking MCP on standard input and output. Watch at {address}")
+
+    def serve_at(number: int) -> None:
+        asyncio.run(server.serve(Settings(), "127.0.0.1", number, public=False, announce=announce, beside=serve_stdio))
+
+    take_host_keys()
+    # The service shuts down and raises the signal again. As KeyboardInterrupt, that would wait for a line of input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        serve_at(WATCH_PORT if port is None else port)
+    except server.CannotListen:
+        if port is not None:
+            raise
+        serve_at(0)

@@ -68,5 +68,7 @@ def dollars(amount: float | None) -> str:
     return "under $0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}"
 
 
-def agent_label(agent: str) -> str:
+def agent_label(agent: str, name: str | None = None) -> str:
+    if name:
+        return f"{name} (self-declared)"
     return "planner (no model)" if agent == "planner" else agent

@@ -6,18 +6,30 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http import catalog, guesses, levels, metrics, pages, races, runs, sweeps, teaching, traces, uploads
+from arcade.http import (
+    catalog,
+    guesses,
+    levels,
+    metrics,
+    outside,
+    pages,
+    races,
+    runs,
+    sweeps,
+    teaching,
+    traces,
+    uploads,
+)
 from arcade.http.door import Door
 from arcade.http.guard import Guard
 from arcade.http.problems import problem
-from arcade.http.state import Endpoints
+from arcade.http.state import MAX_BODY_BYTES, Endpoints
 from arcade.quotas import Quotas
 from arcade.runs.house import House
 from arcade.settings import Settings
 from arcade.sweeps.visitors import VisitorSweeps
 
-PARTS = (catalog, levels, uploads, runs, races, sweeps, traces, guesses, teaching, metrics, pages)
-MAX_BODY_BYTES = 64_000
+PARTS = (catalog, levels, uploads, runs, races, sweeps, outside, traces, guesses, teaching, metrics, pages)
 
 
 def create_app(

@@ -8,7 +8,6 @@ from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from arcade.agents.tools import RunHelper
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
 from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_array
 from arcade.journal import keeping
@@ -16,7 +15,6 @@ from arcade.journal.events import Mode, Outcome, Record
 from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.store import RunSummary
 from arcade.journal.tables import runs
-from arcade.quotas import VISITOR
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
 from arcade.runs.request import ForkRequest, RunRequest, Setup
@@ -42,6 +40,10 @@ class ToolAnswer(Record):
     """Data URLs."""
     branch: str
     revision: int
+    solved: bool
+    """This branch's board."""
+    outcome: Outcome | None
+    """Null while the run is in play."""
 
 
 async def _start(house: House, endpoints: Endpoints, deal: Deal, setup: Setup, key: str | None) -> RunTicket:
@@ -176,14 +178,16 @@ async def call_tool(
     run_id: str, tool: str, house: House, data: dict[str, Any] | None = None, authorization: Authorization = ""
 ) -> ToolAnswer:
     await house.require_owner(run_id, bearer(authorization))
-    visitor = VISITOR.get()
-    visitor.check("storage_mb")
-    if tool == RunHelper.name:
-        visitor.check("helpers", 1)
-        visitor.check("helper_seconds")
     answer = await house.outsiders.call(run_id, tool, data or {})
-    images = [picture.data_url for picture in answer.pictures]
-    return ToolAnswer(ok=answer.ok, text=answer.text, images=images, branch=answer.branch, revision=answer.revision)
+    return ToolAnswer(
+        ok=answer.ok,
+        text=answer.text,
+        images=[picture.data_url for picture in answer.pictures],
+        branch=answer.branch,
+        revision=answer.revision,
+        solved=answer.solved,
+        outcome=answer.outcome,
+    )
 
 
 ROUTES = [

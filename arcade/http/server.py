@@ -1,11 +1,13 @@
 """Listens, and serves until a signal."""
 
+import asyncio
 import ipaddress
 import logging
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
+from typing import Any
 
 import uvicorn
 
@@ -21,12 +23,19 @@ from arcade.settings import Settings, stray_variables
 from arcade.sweeps.visitors import VisitorSweeps
 
 
+class CannotListen(BadInput):
+    """The port is taken, or forbidden."""
+
+
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, house: House, visitors: VisitorSweeps, opened: AsyncExitStack) -> None:
         super().__init__(config)
         self._house = house
         self._visitors = visitors
         self._opened = opened
+
+    def leave(self, _cause: object) -> None:
+        self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._visitors.leave()
@@ -36,7 +45,16 @@ class _Server(uvicorn.Server):
         await self._opened.aclose()
 
 
-async def serve(settings: Settings, host: str, port: int, *, public: bool, announce: Callable[[str], None]) -> None:
+async def serve(
+    settings: Settings,
+    host: str,
+    port: int,
+    *,
+    public: bool,
+    announce: Callable[[str], None],
+    beside: Callable[[House, str], Coroutine[Any, Any, None]] | None = None,
+) -> None:
+    """Work that is done `beside` the service gets its house and address, and ends it by ending."""
     if public:
         log_as_json()
     for sentence in stray_variables():
@@ -61,8 +79,12 @@ async def serve(settings: Settings, host: str, port: int, *, public: bool, annou
             proxy_headers=bool(settings.trusted_proxies),
             forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         )
-        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        await _Server(config, house, visitors, opened).serve([listener])
+        announce(address := f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        server = _Server(config, house, visitors, opened)
+        async with asyncio.TaskGroup() as tasks:
+            if beside:
+                tasks.create_task(beside(house, address)).add_done_callback(server.leave)
+            await server.serve([listener])
 
 
 def _listen(host: str, port: int, *, public: bool) -> socket.socket:
@@ -77,7 +99,7 @@ def _listen(host: str, port: int, *, public: bool) -> socket.socket:
         listener = socket.create_server(address, family=family, backlog=2048)
     except OSError as error:
         why = os.strerror(error.errno or 0)
-        raise BadInput(f"Cannot listen on {host}:{port}: {why}. Choose another --host or --port.") from None
+        raise CannotListen(f"Cannot listen on {host}:{port}: {why}. Choose another --host or --port.") from None
     # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

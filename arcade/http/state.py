@@ -13,6 +13,7 @@ from arcade.providers.contract import ProviderName
 from arcade.runs.request import Setup
 
 KEY_HEADER = "x-provider-key"
+MAX_BODY_BYTES = 64_000
 
 ProviderKey = Annotated[
     str | None,

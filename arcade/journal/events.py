@@ -3,7 +3,16 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, field_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    field_validator,
+)
 
 from puzzles.world import Level, ObservationKind
 
@@ -22,6 +31,22 @@ Count = Annotated[int, Field(ge=0, le=10**15)]
 RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{8,64}$")]
 Dragged = tuple[int, int, int, int]
 """from_x, from_y, to_x, to_y, in pixels of the screenshot."""
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise ValueError("it must be one line of printable text")
+    return name
+
+
+AgentName = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80), AfterValidator(_printable)
+]
+
+
+def optional() -> Any:
+    """A field that is left out of the JSON when it is not set."""
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Record(BaseModel):
@@ -178,6 +203,8 @@ class RunStarted(BaseEvent):
     level: LevelRecord
     fork: Fork | None
     agent: str = Field(pattern=r"^(planner|external|[a-z]+:[ -~]+)$")
+    agent_name: AgentName | None = optional()
+    """What an outside agent calls itself. Nobody has checked it."""
     mode: Mode
     observation: ObservationKind
     """How the players see the board."""

@@ -48,6 +48,8 @@ class RunSummary(Record):
     family: str
     title: str
     agent: str
+    agent_name: str | None
+    """What an outside agent calls itself. Nobody has checked it."""
     mode: Mode
     observation: ObservationKind
     base_url: str | None
@@ -97,6 +99,8 @@ class Batch:
                 "outcome": tally.outcome,
                 "estimated_usd": tally.reserved_usd,
                 "estimated_tokens": tally.reserved_tokens,
+                "refused": tally.refused,
+                "assisted": tally.assisted,
                 "finished_at": tally.latest.timestamp(),
                 "lease_until": None,
             }
@@ -206,6 +210,7 @@ def _create(db: Connection, new: NewRun) -> None:
         "family": started.level.family,
         "title": started.level.title,
         "agent": started.agent,
+        "agent_name": started.agent_name,
         "mode": started.mode,
         "observation": started.observation,
         "base_url": started.base_url,

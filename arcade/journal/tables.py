@@ -45,6 +45,7 @@ runs = Table(
     Column("family", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("agent", Text, nullable=False),
+    Column("agent_name", Text),
     Column("mode", Text, nullable=False),
     Column("observation", Text, nullable=False),
     Column("base_url", Text),
@@ -54,6 +55,9 @@ runs = Table(
     Column("outcome", Text),
     Column("last_seq", Integer, nullable=False),
     Column("moves", Integer, nullable=False),
+    # These two are known once the run has ended.
+    Column("refused", Integer),
+    Column("assisted", Boolean),
     Column("tokens", BigInteger, nullable=False),
     Column("estimated_tokens", BigInteger, nullable=False),
     Column("cost_usd", Double),
@@ -69,6 +73,7 @@ runs = Table(
     Index("runs_by_shared_seed", "shared_seed"),
     Index("runs_by_race", "race"),
     Index("runs_by_sweep", "sweep"),
+    Index("runs_by_agent_name", "agent_name"),
 )
 
 shared_seeds = Table(

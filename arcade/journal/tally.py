@@ -12,6 +12,7 @@ from arcade.journal.events import (
     Notice,
     Outcome,
     Prompted,
+    Rejected,
     Replied,
     Reservation,
     Rewound,
@@ -31,6 +32,10 @@ class Tally:
         self.outcome: Outcome | None = None
         self.moves_everywhere = 0
         self.helpers = 0
+        self.refused = 0
+        """The lead's moves that the rules turned down."""
+        self.assisted = False
+        """Whether a person moved, or the real board was rewound."""
         self.latest = datetime.now(UTC)
         self._cost = 0.0
         self._priced = True
@@ -53,9 +58,13 @@ class Tally:
                 del self.open[call]
             case Moved():
                 self.moves_everywhere += 1
+                self.assisted |= event.by == "person"
                 if event.branch == LEAD:
                     self._moves_by_revision.append(self.moves + 1)
+            case Rejected() if event.branch == LEAD:
+                self.refused += 1
             case Rewound() if event.branch == LEAD:
+                self.assisted = True
                 self._moves_by_revision.append(self._moves_by_revision[event.to])
             case HelperStarted():
                 self.helpers += 1

@@ -16,11 +16,12 @@ from arcade.agents.branch import Branch
 from arcade.agents.endings import Ending
 from arcade.agents.outsider import OutsiderToolbox
 from arcade.agents.stage import Stage
-from arcade.agents.tools import Adopt, BadCall, Observe, Rewind, ToolResult
+from arcade.agents.tools import Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
 from arcade.errors import Conflict, explain
-from arcade.journal.events import EXTERNAL, LEAD, ToolCall
+from arcade.journal.events import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.journal.store import Overtaken, Store
 from arcade.journal.writer import Journal
+from arcade.quotas import VISITOR
 from arcade.traces.boards import Boards
 from arcade.traces.trace import load_trace
 from puzzles.pictures import Picture
@@ -35,9 +36,20 @@ class Address(BaseModel):
     branch: str = LEAD
     revision: int | None = None
     """The one that the caller expects. If the board has moved on, the call is refused."""
-    by: Literal["agent", "person"] = "person"
+    by: Literal["agent", "person"] | None = None
+    """Left out, it is the agent in a run that has an `agent_name`, and otherwise a person."""
     observe: bool = True
     """Whether the answer shows the board. A caller that draws it from the events has no use for that."""
+
+
+def address_keys(tool: str) -> dict[str, str]:
+    """The fields of `Address`, by their names in a call. Two tools have an argument that takes one of the names."""
+    keys = {name: name for name in Address.model_fields}
+    if tool == Adopt.name:
+        del keys["branch"]
+    elif tool == Rewind.name:
+        keys["from_revision"] = keys.pop("revision")
+    return keys
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,8 @@ class Answer:
     pictures: tuple[Picture, ...]
     branch: str
     revision: int
+    solved: bool
+    outcome: Outcome | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,7 @@ class Sitting:
     stage: Stage
     branches: dict[str, Branch]
     seed: str = field(repr=False)
+    by: Literal["agent", "person"]
 
 
 class Outsiders:
@@ -67,6 +82,11 @@ class Outsiders:
         """With the `seq` that each has reached. The one called longest ago comes first."""
 
     async def call(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer:
+        visitor = VISITOR.get()
+        visitor.check("storage_mb")
+        if tool == RunHelper.name:
+            visitor.check("helpers", 1)
+            visitor.check("helper_seconds")
         async with self._turns.setdefault(run, asyncio.Lock()):
             # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
             seq, sitting = self._kept.pop(run, (0, None))
@@ -75,7 +95,7 @@ class Outsiders:
             branches = sitting.branches
             toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
             try:
-                result = await self._use(toolbox, branches, tool, arguments)
+                result = await self._use(toolbox, sitting, tool, arguments)
             except BadCall as bad:
                 result = ToolResult(str(bad), ok=False)
             except Ending as ending:
@@ -92,29 +112,29 @@ class Outsiders:
                 if len(self._kept) > RUNS_KEPT:
                     del self._kept[next(iter(self._kept))]
             text = f"{result.text}\n\n{seen.text}" if seen else result.text
-            branch = toolbox.branch
-            return Answer(result.ok, text, seen.pictures if seen else (), branch.name, branch.workspace.revision)
+            branch, pictures = toolbox.branch, seen.pictures if seen else ()
+            revision, solved = branch.workspace.revision, branch.workspace.solved
+            return Answer(result.ok, text, pictures, branch.name, revision, solved, journal.tally.outcome)
 
     async def _use(
-        self, toolbox: OutsiderToolbox, branches: dict[str, Branch], tool: str, arguments: dict[str, Any]
+        self, toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments: dict[str, Any]
     ) -> ToolResult:
-        # These two tools have an argument of the same name, and theirs wins.
-        taken = {Adopt.name: "branch", Rewind.name: "revision"}.get(tool)
-        added = {name: value for name, value in arguments.items() if name in Address.model_fields and name != taken}
+        keys, branches = address_keys(tool), sitting.branches
         try:
-            address = Address.model_validate(added)
+            address = Address.model_validate(
+                {keys[name]: value for name, value in arguments.items() if name in keys and value is not None}
+            )
         except ValidationError as error:
             raise BadCall(f"The call was not run ({explain(error)}).") from None
         if address.branch not in branches:
             raise BadCall(f"The branches of this run are {', '.join(branches)}.")
         toolbox.branch = branch = branches[address.branch]
-        branch.by = address.by
+        branch.by = address.by or sitting.by
         toolbox.observing = address.observe or tool == Observe.name
         if address.revision not in (None, branch.workspace.revision):
-            return await toolbox.show(
-                f"Nothing was done: the board is at revision {branch.workspace.revision}.", ok=False
-            )
-        own = {name: value for name, value in arguments.items() if name not in added}
+            stale = f"Nothing was done: {branch.name} is at revision {branch.workspace.revision}, and not at yours."
+            return await toolbox.show(f"{stale} Your last call got through, or someone else has moved.", ok=False)
+        own = {name: value for name, value in arguments.items() if name not in keys}
         return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
 
     async def _rebuild(self, run: str) -> tuple[int, Sitting]:
@@ -124,11 +144,10 @@ class Outsiders:
             raise Conflict(f"This run is played by {started.agent}. Fork it with the agent {EXTERNAL} to take over.")
         journal = Journal.resume(self._store, run, trace.events)
         if journal.tally.outcome:
-            raise Conflict("This run has ended.")
+            raise Conflict(f"This run has ended as {journal.tally.outcome}. {trace.finished.reason}")
         boards = await asyncio.to_thread(lambda: Boards(trace, seed).follow(trace.events))
         branches = {
             name: Branch(name, workspace, boards.view, journal) for name, workspace in boards.workspaces.items()
         }
-        return len(trace.events), Sitting(
-            Stage(boards.view, started.mode, started.limits, self._sandbox), branches, seed
-        )
+        stage = Stage(boards.view, started.mode, started.limits, self._sandbox)
+        return len(trace.events), Sitting(stage, branches, seed, "agent" if started.agent_name else "person")

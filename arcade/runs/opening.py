@@ -83,6 +83,7 @@ async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
         level=LevelRecord.of(level),
         fork=deal.fork,
         agent=setup.agent,
+        agent_name=setup.agent_name,
         mode=setup.mode,
         observation=view.kind,
         effort=setup.effort,

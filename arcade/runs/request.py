@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, cast, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from arcade.journal.events import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Price, Record
+from arcade.journal.events import EXTERNAL, PLANNER, AgentName, Dollars, Effort, Limits, Mode, Price, Record, optional
 from arcade.providers.contract import ProviderName
 from puzzles.world import ObservationKind
 
@@ -28,6 +28,8 @@ class Setup(Record):
 
     agent: str = Field(default=PLANNER, max_length=200)
     """`planner`, `anthropic:MODEL`, `openai:MODEL`, `compatible:MODEL` or `external`."""
+    agent_name: AgentName | None = optional()
+    """What an `external` agent calls itself. A person's game has none."""
     mode: Mode = "team"
     observation: ObservationKind | None = None
     """How the players see the board. The family's default when left out."""
@@ -52,9 +54,11 @@ class Setup(Record):
         return agent
 
     @model_validator(mode="after")
-    def _only_models_have_effort_and_price(self) -> Self:
+    def _fits_its_agent(self) -> Self:
         if self.provider is None and (self.effort or self.price):
             raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no effort or price")
+        if self.agent_name and self.agent != EXTERNAL:
+            raise ValueError(f"only the agent {EXTERNAL} takes an agent_name")
         return self
 
     @property
@@ -84,6 +88,7 @@ class ForkRequest(Record):
     branch: str | None = Field(default=None, max_length=100)
     """Whose board to take. That event's when left out."""
     agent: str | None = None
+    agent_name: AgentName | None = None
     mode: Mode | None = None
     observation: ObservationKind | None = None
     effort: Effort | None = None

@@ -47,7 +47,7 @@ class _Writer:
         agent: Json = {
             "name": "agent-arcade",
             "version": version("agent-puzzle-arcade"),
-            "extra": {"agent": started.agent},
+            "extra": started.model_dump(include={"agent", "agent_name"}),
         }
         if first := next((event for event in own if isinstance(event, ev.Prompted)), None):
             agent["model_name"] = started.agent.partition(":")[2]

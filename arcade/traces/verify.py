@@ -117,6 +117,7 @@ class Referee:
         # These are stored beside the journal, and PostgreSQL has no text with a NUL.
         stored = f"{event.level.id}{event.level.title}{event.base_url}{self._trace.seed}"
         require("\0" not in stored, "its level's name, its address or its seed holds a NUL")
+        require(self._external or not event.agent_name, "only an outside agent names itself")
         scene = self._world.scene(self._boards.workspaces[ev.LEAD].state)
         require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
         with suppress(BadLevel):  # A file's level, or one that a later release added, has only the trace's word.

@@ -151,7 +151,7 @@ export class Game {
     const answer = await request(`/runs/${this.id}/tools/${tool}`, {
       method: "POST",
       headers: { "Content-Type": "application/json", Authorization: `Bearer ${ownerToken(this.id)}` },
-      body: JSON.stringify({ ...body, observe: false }),
+      body: JSON.stringify({ ...body, by: "person", observe: false }),
     });
     await this.#catchUp(this.id, carried);
     return answer;

@@ -1,0 +1,1 @@
+"""Agents that people bring: their tools, MCP, and their own leaderboard."""

@@ -1,0 +1,93 @@
+"""The tools as an outside agent is offered them: two to get started, and then those of any player, with an address."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from arcade.agents import tools
+from arcade.agents.tools import Tool, schema_of, spec_of
+from arcade.journal.events import AgentName, Mode
+from arcade.providers.contract import ToolSpec
+from arcade.runs.external import address_keys
+from puzzles.world import ObservationKind
+
+
+class ListLevels(Tool):
+    """List the puzzle families and their levels, easiest first."""
+
+    name = "list_levels"
+    family: Annotated[str, Field(max_length=100)] = ""
+    """Only this family's, such as sokoban."""
+
+
+class StartRun(Tool):
+    """Start playing a level. Returns the rules, the board, and a link for your user to watch: give it to them."""
+
+    name = "start_run"
+    level: Annotated[str, Field(max_length=1_000)]
+    """An id from list_levels, such as sokoban/first-push or maze/15x15@42."""
+    agent_name: AgentName
+    """What to call you on the page and the leaderboard, such as your model and client."""
+    mode: Mode = "team"
+    """`helpers` allows run_helper, `explorers` allows snapshots, `team` both and `solo` neither. Modes rank apart."""
+    observation: ObservationKind | None = None
+    """How you see the board. Leave it out for the family's usual way."""
+    published: bool = False
+    """Whether a public arcade lists the run, and ranks it."""
+
+
+class Ticket(BaseModel):
+    """What makes a call one of a run."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    run: Annotated[str, Field(max_length=100)]
+    """From start_run."""
+    owner_token: Annotated[str, Field(max_length=100)]
+    """From start_run."""
+
+
+PLAYING: tuple[type[Tool], ...] = (
+    tools.ReadRules,
+    tools.Observe,
+    tools.Act,
+    tools.Drag,
+    tools.Publish,
+    tools.RunHelper,
+    tools.OpenBranch,
+    tools.Adopt,
+    tools.Rewind,
+    tools.GiveUp,
+)
+"""Those of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
+READ_ONLY = (ListLevels.name, tools.ReadRules.name, tools.Observe.name)
+
+_ADDRESS = {
+    "branch": {"type": "string", "description": "A snapshot from open_branch. Leave it out for the real board."},
+    "revision": {
+        "type": "integer",
+        "description": "The last that you saw of the board that this acts on. If it has moved on, nothing is done.",
+    },
+}
+
+
+@cache
+def menu() -> tuple[ToolSpec, ...]:
+    return spec_of(ListLevels), spec_of(StartRun), *map(_addressed, PLAYING)
+
+
+def _addressed(tool: type[Tool]) -> ToolSpec:
+    spec, ticket = spec_of(tool), schema_of(Ticket)
+    unwanted = {"branch": tool in tools.REAL_BOARD_ONLY, "revision": tool.name in READ_ONLY}
+    address = {
+        key: _ADDRESS[field]
+        for key, field in address_keys(tool.name).items()
+        if field in _ADDRESS and not unwanted[field]
+    }
+    schema: dict[str, Any] = {
+        "properties": {**ticket["properties"], **spec.schema["properties"], **address},
+        "required": [*ticket["required"], *spec.schema.get("required", ())],
+    }
+    return replace(spec, schema=spec.schema | schema)
