@@ -25,8 +25,8 @@ async def expect_state(page, state):
     await expect(page.locator(".sweep .title .lamp")).to_have_text(state)
 
 
-async def set_up(page, name, *levels):
-    await page.goto("/sweep")
+async def set_up(page, name, *levels, home=""):
+    await page.goto(f"{home}/sweep")
     await page.get_by_label("Name", exact=True).fill(name)
     await page.get_by_role("textbox", name="Levels").fill("\n".join(levels))
     await page.get_by_role("checkbox", name="Team").uncheck()
@@ -150,3 +150,17 @@ async def test_the_form_says_why_a_sweep_cannot_start_and_keeps_what_was_typed(p
     await expect(page.locator("footer .alert.bad")).to_contain_text("Did you mean maze?")
     await expect(page.get_by_label("Name", exact=True)).to_have_value("mine")
     assert "400" in complaints.pop()
+
+
+async def test_in_public_a_sweep_joins_the_leaderboard_when_its_owner_lists_it(page, tmp_path):
+    with Service(tmp_path, "off", flags=["--public"]) as public:
+        await set_up(page, "mine", CORRIDOR, home=public.url)
+        await button(page, "Start the sweep").click()
+        await expect_state(page, "Finished")
+        await page.goto(f"{public.url}/leaderboard")
+        await expect(page.locator(".sweep-list .chip")).to_have_text("Yours, unlisted: does not rank")
+        await expect(page.locator(".group")).to_have_count(0)
+        await page.get_by_role("link", name="mine").click()
+        await page.get_by_label("List it for everyone").check()
+        await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
+        await expect(page.locator(".leaderboard .group tbody")).to_contain_text("1 of 1")

@@ -8,7 +8,8 @@ const [WIDTH, HEIGHT] = [380, 250];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];
 /** Between points that stand side by side. */
 const STEP = 18;
-const MOST_TICKS = 4;
+/** The least room for a price on the axis. */
+const TICK_WIDTH = 72;
 
 /** @param {number} share */
 const heightOf = (share) => BOTTOM - share * (BOTTOM - TOP);
@@ -54,7 +55,7 @@ function logScale(costs, from, to) {
   /** @param {number} cost */
   const place = (cost) => from + ((Math.log10(cost) - least) / (most - least)) * (to - from);
   const ticks = [];
-  for (let power = most; power >= least; power -= Math.ceil((most - least + 1) / MOST_TICKS)) {
+  for (let power = most; power >= least; power -= Math.ceil((TICK_WIDTH * (most - least)) / (to - from))) {
     const x = place(10 ** power);
     ticks.push(svg("path", { class: "rule", d: `M${x} ${TOP}V${BOTTOM}` }));
     ticks.push(tick(x, `$${(10 ** power).toFixed(Math.max(0, -power))}`));

@@ -84,7 +84,7 @@ export function drawResults(families, url) {
 
   const filter = field("Family", family);
   const files = ["csv", "json"].map((format) =>
-    h("a", { class: "button", href: `${url}?format=${format}`, download: true }, `Download ${format.toUpperCase()}`),
+    h("a", { href: `${url}?format=${format}`, download: true }, `Download ${format.toUpperCase()}`),
   );
   const terms = fold("How to read this", () => [
     h("dl", "terms", ...Object.entries(TERMS).flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])),
@@ -93,7 +93,7 @@ export function drawResults(families, url) {
     element: h(
       "div",
       "results",
-      part("Ranking", h("div", "actions", filter, ...files), ranking, terms),
+      part("Ranking", filter, ranking, h("footer", {}, terms, h("div", "downloads", ...files))),
       compared,
       plotted,
       lost,

@@ -182,6 +182,20 @@ def test_a_failure_of_the_service_counts_neither_way_and_resuming_plays_only_tha
     assert [sweep[name] for name in ("solved", "failed", "attempts")] == [2, 0, 3]
 
 
+def test_a_sweep_that_a_restart_cut_short_says_so_and_resumes_with_a_linked_attempt(tmp_path):
+    with FakeProvider(in_order(WIN, Answer(until=threading.Event()), WIN)) as server:
+        with Service(tmp_path, "off") as first:
+            ticket = start(first, "restarted", KEY, **model_at(server), repeats=2, concurrency=1)
+            until(lambda: len(server.requests) == 2)
+        with Service(tmp_path, "off") as second:
+            sweep = ended(second, ticket)
+            assert (sweep["state"], sweep["done"], "went away" in sweep["reason"]) == ("stopped", 1, True)
+            as_owner(second, "POST", ticket, "/resume", KEY).raise_for_status()
+            assert ended(second, ticket)["solved"] == 2
+            last, cut, _ = get(second, "/api/runs")
+    assert (cut["outcome"], last["retry_of"]) == ("interrupted", cut["id"])
+
+
 def test_a_bad_sweep_is_refused_with_a_reason_and_nothing_starts(service, tmp_path):
     for folder in (tmp_path, service.data):
         (folder / "mine.xsb").write_text(COLLECTION)
