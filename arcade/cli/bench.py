@@ -1,10 +1,11 @@
 """`arcade bench` and `arcade worker`."""
 
 import asyncio
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
+from arcade.cli.results import Form
 from arcade.cli.terminal import AsJson, on_signals, tell
 from arcade.providers.access import take_host_keys
 from arcade.providers.contract import ProviderName
@@ -38,7 +39,7 @@ def bench(
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
     seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,
     concurrency: Annotated[int | None, _override(about="Runs at once, in each process.")] = None,
-    form: Annotated[Literal["table", "json", "csv"], typer.Option("--format")] = "table",
+    form: Annotated[Form, typer.Option("--format")] = "table",
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
 ) -> None:

@@ -103,6 +103,8 @@ def _notes(entry: EntryResult) -> Iterator[str]:
     figures = entry.overall
     if figures.partial:
         yield f"Partial: it finished {figures.levels_done:,} of {count(figures.levels, 'level')}."
+    elif unplayed := figures.runs - figures.done - figures.failed:
+        yield f"Not played yet: {unplayed:,} of {count(figures.runs, 'run')}."
     if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
         yield f"Not solved: {', '.join(lost)}."
     if figures.spent_usd is None:

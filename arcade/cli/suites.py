@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from arcade import sweeps
+from arcade.agents.endings import count
 from arcade.cli.sources import exists, read_file
 from arcade.cli.suite_levels import find_levels, warn_of_twins
 from arcade.cli.terminal import agent_label, out, plain, print_json, print_table, warn
@@ -99,7 +100,7 @@ def print_dry_run(plan: Plan, as_json: bool) -> None:
         print_json(described)
         return
     offset = f", seed offset {plan.seed_offset}" if plan.seed_offset else ""
-    size = f"{_counted(len(plan.levels), 'level')}, {_counted(plan.repeats, 'repeat')}"
+    size = f"{count(len(plan.levels), 'level')}, {count(plan.repeats, 'repeat')}"
     out.print(plain(f"{plan.name}, version {plan.version}{offset}: {size}", "bold"), soft_wrap=True)
     print_table(["Agent", "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
     for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
@@ -168,17 +169,13 @@ def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
 
 def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
     runs, setup, price = plan.runs_of(entry), entry.setup, entry.price
-    most: float | None = round(min(plan.max_cost, runs * setup.limits.max_cost), 6)
-    if setup.provider is None or (price and not any(price.model_dump(exclude={"source"}).values())):
-        most = 0
-    elif price is None:
-        most = None
+    most = round(min(plan.max_cost, runs * setup.limits.max_cost), 6) if entry.draws_on_cap else 0
     return {
         "id": entry.id,
         **setup.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
         "runs": runs,
-        "max_cost_usd": most,
+        "max_cost_usd": None if setup.provider and price is None else most,
         "max_tokens": runs * setup.limits.max_tokens if setup.provider else 0,
     }
 
@@ -193,7 +190,7 @@ def _row(entry: Mapping[str, Any]) -> list[str]:
 
 
 def _total(described: Mapping[str, Any]) -> str:
-    runs, priced = _counted(described["runs"], "run"), described["max_priced_cost_usd"]
+    runs, priced = count(described["runs"], "run"), described["max_priced_cost_usd"]
     unpriced = [entry for entry in described["entries"] if entry["max_cost_usd"] is None]
     if unpriced:
         agents = ", ".join(dict.fromkeys(entry["agent"] for entry in unpriced))
@@ -211,7 +208,3 @@ def _total(described: Mapping[str, Any]) -> str:
 
 def _dollars(amount: float) -> str:
     return f"${amount:,.2f}" if round(amount, 2) == amount else f"${amount:,f}".rstrip("0")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,12 +4,12 @@ import asyncio
 import signal
 import time
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from rich.progress import BarColumn, Progress, TextColumn
 
 from arcade.agents.endings import count
-from arcade.cli.results import print_results
+from arcade.cli.results import Form, print_results
 from arcade.cli.terminal import err, on_signals, tell
 from arcade.errors import StorageError
 from arcade.journal.store import Store
@@ -32,7 +32,7 @@ class Orders(NamedTuple):
     retry_failed: bool
     publish: bool
     work: bool
-    form: Literal["table", "json", "csv"]
+    form: Form
 
 
 async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
@@ -53,6 +53,7 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
         ends: set[asyncio.Future[Any]] = {working, signalled}
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if signalled.done():
+            tell("Stopping. Finished runs are kept.")
             # A terminal that closes must not stop the other machines. Ctrl-C does.
             alone = works and (await records.summary(store, name)).workers <= 1
             if alone or signalled.result() == signal.SIGINT:

@@ -29,9 +29,14 @@ class Played:
     in_play_usd: float = 0
 
     @property
+    def ranked_usd(self) -> float | None:
+        if not self.priced:
+            return None
+        return self.score.cost_usd if self.score else 0
+
+    @property
     def spent_usd(self) -> float | None:
-        ranked = self.score.cost_usd if self.score else 0
-        return ranked + self.lost_usd + self.in_play_usd if self.priced and ranked is not None else None
+        return None if self.ranked_usd is None else self.ranked_usd + self.lost_usd + self.in_play_usd
 
 
 Trials = Mapping[str, Sequence[Played]]

@@ -22,8 +22,8 @@ def solved_shares(trials: Trials) -> dict[str, float]:
 
 
 def mean_costs(trials: Trials) -> dict[str, float]:
-    """By board, for those whose finished runs all have a price."""
-    costs = {board: [one.spent_usd for one in repeats if one.score] for board, repeats in trials.items()}
+    """By board, for those whose finished runs all have a price. Attempts that were cut short are no agent's doing."""
+    costs = {board: [one.ranked_usd for one in repeats if one.score] for board, repeats in trials.items()}
     return {board: total / len(each) for board, each in costs.items() if each and (total := _total(each)) is not None}
 
 

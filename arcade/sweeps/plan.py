@@ -46,6 +46,11 @@ class Entry(Record):
         """The same in every sweep, for the same way of playing. What is left at its default does not count."""
         return _digest(self.setup.model_dump(mode="json", exclude_defaults=True, exclude={"unattended"}))
 
+    @property
+    def draws_on_cap(self) -> bool:
+        """False for the planner, a free model, and one whose price is unknown."""
+        return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
+
     def plays(self, level: Level) -> bool:
         return self.setup.observation in (None, *FAMILIES[level.family].observations)
 

@@ -42,6 +42,7 @@ class Purse(Sponsor):
             await self._wait(seconds + random.uniform(0, 0.02))
 
     async def hold_off(self, seconds: float) -> None:
+        self._excuse(seconds)  # This run sits the pause out by itself.
         await _put_off(self._store, self._pace, time.time() + seconds)
 
     async def grant(self, held: float, least: float, most: float, *, calling: bool) -> float | None:
@@ -60,11 +61,14 @@ class Purse(Sponsor):
         return Ending("stopped", OUT_OF_MONEY)
 
     async def _wait(self, seconds: float) -> None:
+        self._excuse(seconds)
+        await asyncio.sleep(seconds)
+
+    def _excuse(self, seconds: float) -> None:
         """Explorers that wait together count once."""
         now = time.monotonic()
         self._waited += max(0, now + seconds - max(now, self._waits_until))
         self._waits_until = max(self._waits_until, now + seconds)
-        await asyncio.sleep(seconds)
 
 
 @transaction

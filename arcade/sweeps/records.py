@@ -108,7 +108,7 @@ def _create(db: Connection, plan: Plan, owner_hash: str, *, unattended: bool) ->
 
 def _add_trials(db: Connection, sweep: str, plan: Plan) -> None:
     for number, entry in enumerate(plan.entries, 1):
-        row = {"number": number, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.price is not None}
+        row = {"number": number, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.draws_on_cap}
         db.execute(insert_new(db, sweep_entries), row | {"sweep": sweep, "id": entry.id})
         db.execute(update(sweep_entries).filter_by(sweep=sweep, id=entry.id).values(row))
     known = set(map(tuple, db.execute(select(trials.c.repeat, trials.c.board, trials.c.entry).filter_by(sweep=sweep))))
@@ -213,8 +213,6 @@ def wanting_workers(db: Connection) -> list[str]:
 @transaction
 def level_of(db: Connection, sweep: str, board: str) -> Level:
     row = db.execute(select(sweep_levels).filter_by(sweep=sweep, board=board)).one()
-    blobs = dict(
-        db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).all()
-    )
+    blobs = dict(db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).all())
     photos = tuple(Picture.read("Photo", blobs[name]) for name in row.pictures)
     return Level(row.id, row.family, row.title, "", row.description, photos, row.par)

@@ -122,7 +122,7 @@ class Comparison(Record):
     same_group: bool
     solve_rate: Difference
     cost_usd: Difference | None
-    """For each run, with its earlier attempts. Null when a price is unknown, or neither spent anything."""
+    """For each run, by the attempt that ranks. Null when a price is unknown, or neither spent anything."""
     sentence: str
 
 

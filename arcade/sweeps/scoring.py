@@ -37,19 +37,22 @@ def judge(trace: Trace, seed: str, waited: float) -> Score | str:
 
 
 def service_failure(trace: Trace) -> str | None:
-    """Why a run that was not solved says nothing about its agent."""
+    """Why a run says nothing about its agent. A solve is no exception: keeping only those would raise its rate."""
     end = trace.finished
-    if end.outcome == "solved":
-        return None
     if end.outcome == "failed" and not _blundered(trace.events[-2]):
         return end.reason
+    unanswered: set[str] = set()
     for event in trace.events:
         match event:
+            case ev.Notice(kind="retry"):
+                unanswered.add(event.branch)
+            case ev.Replied():
+                unanswered.discard(event.branch)
             case ev.Notice(kind="error"):
                 return event.text
             case ev.HelperFinished(status="unavailable"):
                 return f"A helper could not run. {event.output}"
-    return None
+    return "A limit of the run was reached while the provider was failing." if unanswered else None
 
 
 def _blundered(last: ev.Event) -> bool:

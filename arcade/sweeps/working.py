@@ -44,11 +44,11 @@ class Worker:
         if "compatible" in self._keyring.keys:
             for address in {entry.setup.base_url for entry in entries if not self._keyring.trusts(entry)}:
                 self._tell(f"{address} gets no key, because only the suite names it. Give it with --base-url too.")
-        if any(has_helpers(entry.setup.mode) for entry in entries):
+        if helped := [entry for entry in entries if has_helpers(entry.setup.mode)]:
             sandbox = self._house.sandbox
             report = await wait_for_sandbox(sandbox, sandbox.ready(), self._tell)
-            if report.state != "ready":
-                self._tell(f"Helpers cannot run, which weakens the modes that have them. {report.detail}")
+            if report.state != "ready" and any(entry.setup.provider for entry in helped):
+                self._tell(f"{report.detail} A model's run that calls for a helper will count as failed.")
 
     async def work_on(self, sweep: str) -> None:
         """Until it ends, or `leave` is called."""

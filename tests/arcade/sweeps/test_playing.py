@@ -12,6 +12,7 @@ from arcade.levels.workers import Workers
 from arcade.runs.request import Setup
 from arcade.sweeps import records, trials
 from arcade.sweeps.plan import Entry
+from arcade.sweeps.ranking import sweep_results
 from arcade.sweeps.shift import Shift
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
@@ -117,6 +118,49 @@ async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, an
             (state, state == "failed", state == "done")
         ]
     assert (end.state, end.solved) == ("finished", 0)
+
+
+@pytest.mark.parametrize("last", [SOLVE, GIVE_UP])
+@pytest.mark.parametrize("first", [call("explore", questions=["Right?"]), call("run_helper", code="print(1)")])
+async def test_a_run_that_the_service_failed_in_part_is_set_aside_however_it_ends(tmp_path, first, last):
+    async with table(tmp_path, cast(lead=[first, last], explorer_1=[HttpFault(402)])) as (house, server):
+        end = await play_sweep(house, plan_of(entry(server, mode="team")), server)
+    assert (end.done, end.failed) == (0, 1)
+
+
+async def test_time_that_runs_out_in_an_outage_is_not_the_agents_loss(tmp_path):
+    async with table(tmp_path, in_order(SOLVE, HttpFault(500, reset=True))) as (house, server):
+        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
+        end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 2})), server)
+        assert (await runs_of(house))[-1].outcome == "out_of_budget"
+    assert (end.done, end.failed) == (0, 1)
+
+
+async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):
+    script = in_order(SOLVE, HttpFault(429, headers={"Retry-After": "3"}), SOLVE)
+    async with table(tmp_path, script) as (house, server):
+        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
+        end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 2.9})), server)
+    assert end.solved == 1
+
+
+async def test_a_free_model_plays_on_when_the_money_has_run_out(tmp_path):
+    async with table(tmp_path, in_order(SOLVE)) as (house, server):
+        free = entry(server, price={"input": 0, "output": 0})
+        end = await play_sweep(house, plan_of(entry(server), free, repeats=3, max_cost=0, concurrency=1), server)
+    assert (end.state, end.solved, end.spent_usd) == ("out_of_budget", 3, 0)
+
+
+async def test_a_lost_attempt_is_paid_for_but_does_not_tilt_a_comparison(tmp_path):
+    solve = Answer(calls=SOLVE.calls, usage=Usage(input=10, output=100))
+    look = Answer(calls=[Call("observe")], usage=Usage(input=10, output=900))
+    async with table(tmp_path, in_order(look, HttpFault(402), solve)) as (house, server):
+        ways = [entry(server, mode=mode, price={"input": 0, "output": 10}) for mode in ("solo", "explorers")]
+        for _ in range(2):
+            end = await play_sweep(house, plan_of(*ways, concurrency=1), server, retry_failed=True)
+        results = await sweep_results(house.store, end.id)
+    assert [one.overall.cost_per_solve_usd for one in results.entries] == [0.01, 0.001]
+    assert results.comparisons[0].cost_usd.value == 0
 
 
 async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):

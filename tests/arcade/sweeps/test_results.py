@@ -85,11 +85,26 @@ async def test_an_entry_is_summed_up_overall_and_by_family(store):
     (found,) = results.entries
     assert found.overall.solve_rate.value == 0.5
     assert found.overall.model_dump(exclude={"solve_rate"}) == {
-        **{"levels": 3, "levels_done": 3, "partial": False, "runs": 6, "done": 5, "solved": 3, "failed": 1},
-        **{"endings": {"solved": 3, "gave_up": 1, "out_of_budget": 1}, "moves_over_par": 1.25, "par_runs": 2},
-        **{"spent_usd": 0.11, "lost_usd": 0, "cost_per_run_usd": 0.022, "cost_per_solve_usd": pytest.approx(0.11 / 3)},
-        **{"median_seconds": 4, "fatal_rate": 0.25, "fatal_known": 4},
-        **{"claims": 4, "true_claims": 1, "true_claim_rate": 0.25},
+        "levels": 3,
+        "levels_done": 3,
+        "partial": False,
+        "runs": 6,
+        "done": 5,
+        "solved": 3,
+        "failed": 1,
+        "endings": {"solved": 3, "gave_up": 1, "out_of_budget": 1},
+        "moves_over_par": 1.25,
+        "par_runs": 2,
+        "spent_usd": 0.11,
+        "lost_usd": 0,
+        "cost_per_run_usd": 0.022,
+        "cost_per_solve_usd": pytest.approx(0.11 / 3),
+        "median_seconds": 4,
+        "fatal_rate": 0.25,
+        "fatal_known": 4,
+        "claims": 4,
+        "true_claims": 1,
+        "true_claim_rate": 0.25,
     }
     assert {name: (one.solved, one.done, one.spent_usd) for name, one in found.families.items()} == {
         "maze": (2, 3, 0.05),
@@ -263,6 +278,11 @@ async def test_the_command_shows_a_sweep_in_80_columns(store, tmp_path):
     expected = [r"wiped\x1b[2J", f"1. {MODEL}", f"Unranked: {RIVAL}", "Baseline, no model", "1 x [red]Overloaded."]
     expected += ["2/3 67% (9-99) 1.00x 0.0150 1.0s 0% -", "it finished 2 of 3 levels", "not distinguishable"]
     assert [part for part in expected if part not in " ".join(shown.split())] == []
+
+
+async def test_the_table_says_when_a_ranked_entry_has_repeats_left_to_play(store, tmp_path):
+    sweep = await scored(store, (player(), lambda _, repeat: score() if repeat == 1 else None), repeats=3)
+    assert "Not played yet: 20 of 30 runs." in arcade(tmp_path, "results", sweep).stdout
 
 
 async def test_the_command_lists_sweeps_and_finds_a_suite_by_name(store, tmp_path):
