@@ -22,6 +22,8 @@ def before_call(_context, case, _kwargs):
             _make_real(case, values)
     if case.path in ("/api/models", "/api/runs", "/api/runs/{run_id}/fork"):
         _confine(case, case.body, "X-Provider-Key")
+    elif case.path == "/api/sweeps" and isinstance(case.body, dict):
+        _confine_sweep(case, case.body)
     elif isinstance(case.body, dict) and isinstance(case.body.get("entrants"), list):
         for number, entrant in enumerate(case.body["entrants"], 1):
             _confine(case, entrant, f"X-Provider-Key-{number}")
@@ -60,3 +62,15 @@ def _confine(case, setup, header):
         setup["base_url"] = STOCK["addresses"].get(provider, STOCK["addresses"]["compatible"])
         if provider in STOCK["addresses"]:
             case.headers[header] = STOCK["key"]
+
+
+def _confine_sweep(case, suite):
+    """One agent, whose model is at the test's own server."""
+    agent = chance.choice(STOCK["agents"])
+    provider = agent.partition(":")[0]
+    suite |= {"agents": [agent], "models": {}}
+    if provider in STOCK["addresses"]:
+        suite["models"][agent] = {"base_url": STOCK["addresses"][provider]}
+        case.headers["X-Provider-Key-1"] = STOCK["key"]
+    if usually():
+        suite["levels"] = [chance.choice(STOCK["values"]["level"])]

@@ -18,7 +18,8 @@ TOOLS = {
     "drag": ["from_x", "from_y", "to_x", "to_y"],
     "publish": ["observation", "plan"],
     "observe": ["revision"],
-    "rewind": ["revision"],
+    "rewind": ["revision", "from_revision"],
+    "read_rules": [],
     "open_branch": [],
     "adopt": ["branch"],
     "run_helper": ["code"],
@@ -34,9 +35,15 @@ def stock(service, server):
     events = [event for run in (*played, *race["entrants"]) for event in service.events(run["id"])]
     uploads = [http.post("/api/levels", content=COLLECTION).json() for _ in range(2)]
     runs = [*played[:2], http.post("/api/runs/import", content=trace).json()]
+    suite = {"name": "stock", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
+    sweeps = [http.post("/api/sweeps", json=suite).json() for _ in range(2)]
     return {
-        "tickets": {"run_id": runs, "race_id": [race], "upload_id": uploads[:1]},
-        "spares": {"run_id": [played[2], service.start_run(CORRIDOR, agent="external")], "upload_id": uploads[1:]},
+        "tickets": {"run_id": runs, "race_id": [race], "upload_id": uploads[:1], "sweep_id": sweeps[:1]},
+        "spares": {
+            "run_id": [played[2], service.start_run(CORRIDOR, agent="external")],
+            "upload_id": uploads[1:],
+            "sweep_id": sweeps[1:],
+        },
         "in_play": [service.start_run(level, agent="external") for level in levels[1:4]],
         "values": {
             "level": [*levels, uploads[0]["ids"][0]],
