@@ -67,3 +67,4 @@ node_modules/.package-lock.json: package-lock.json
 
 schema: .venv/installed
 	$(BIN)/python -c 'import json; from arcade.traces.exporting import trace_schema; print(json.dumps(trace_schema(), indent=2))' > docs/trace.schema.json
+	$(BIN)/python -c 'import json; from puzzles.escape.loading import scenario_schema; print(json.dumps(scenario_schema(), indent=2))' > docs/scenario.schema.json

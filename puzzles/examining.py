@@ -41,5 +41,6 @@ def solve(level: Level, metric: Metric, allowance: Allowance, after: str = "", s
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
     answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
     # Plain LURD, with no counts or spaces, is what other Sokoban programs read.
-    separator = "" if all(len(move) == 1 for move in answer.moves) else " "
-    return Solution(answer, separator.join(answer.moves) if answer.status == "solved" else None)
+    steps = all(len(move) == 1 for move in answer.moves)
+    spelled = "".join(answer.moves) if steps else workspace.world.spell(answer.moves)
+    return Solution(answer, spelled if answer.status == "solved" else None)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from puzzles.exhibit import Exhibit
 from puzzles.generating import Preset
 from puzzles.judging import Judge
 from puzzles.plans import Lens, Search
 from puzzles.solving import Metric, Solver
-from puzzles.world import Level, ObservationKind, Scene, World
+from puzzles.workspace import Workspace
+from puzzles.world import Board, Level, ObservationKind, Scene, World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,6 +29,10 @@ class Strategy:
     script: str
     search: Search
     """The function that the script is made from."""
+    looks: int = 2
+    """How often it may ask to look again, with the first look."""
+    tentative: bool = False
+    """Whether its moves are tries, apart by semicolons, so that one refusal should not stop the rest."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,17 @@ class Portrayal:
     draw: Callable[[Scene], "Image"]
     """Raises `BadLevel` for a board too large to draw legibly."""
     lens: Lens
+
+
+class Guide(Protocol):
+    def narrate(self, state: Any) -> str:
+        """What came of the move that led to this state."""
+
+    def lessons(self, workspace: Workspace) -> list[str]:
+        """From its refused and repeated moves, by rule."""
+
+    def memory(self, workspace: Workspace) -> Board:
+        """What a helper's `board` gains from the moves so far."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +90,8 @@ class Family:
     """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
     extensions: tuple[str, ...] = ()
     """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
+    guide: Callable[[Any], Guide] | None = None
+    """For a family whose worlds hide things, so that a board alone does not say all that a player has learnt."""
     base: str | None = None
     """The family whose levels this one plays, if not its own."""
 

@@ -1,9 +1,17 @@
 """What a family adds to the grading of its moves."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from puzzles.solving import Metric
+
+
+class Discoveries(NamedTuple):
+    """Of one kind of thing that a world hides, by name."""
+
+    kind: str
+    found: list[str]
+    missed: list[str]
 
 
 class Judge:
@@ -34,3 +42,6 @@ class Judge:
     def progress(self, state: Any) -> dict[str, int]:
         """Other measures of how far along the board is."""
         return {}
+
+    def discoveries(self, state: Any) -> list[Discoveries]:
+        return []

@@ -42,6 +42,8 @@ def family_named(name: str) -> Family:
 
 def _generate(family: Family, name: str, seed: str) -> Level:
     preset = next((one for one in family.presets() if one.name == name), None) or family.preset_named(name)
+    if not family.presets():
+        raise BadLevel(f"The {family.name} family has no fresh levels: each run is dealt anew. Leave out the @.")
     if preset is None:
         names = ", ".join(one.name for one in family.presets())
         raise BadLevel(f"The {family.name} family has no preset {quoted(name)}. Its presets are {names}.")

@@ -11,7 +11,7 @@ Search = Callable[[dict[str, Any]], Plan]
 Lens = Callable[[dict[str, Any], Search], Plan]
 """Reads a board from a picture's pixels, searches it, and gives the plan in the moves that the picture's player has."""
 
-LOOK_AGAIN = "These moves only clear the way. Look again after them."
+LOOK_AGAIN = "These moves only prepare the way. Look again after them."
 
 
 def offer(plan: Plan) -> None:
@@ -19,4 +19,4 @@ def offer(plan: Plan) -> None:
     steps = all(len(move) == 1 for move in plan or ())
     if (plan := unless_too_long(plan, 10_000 if steps else WATCHABLE)) is not None:
         print(f"Found a plan of length {len(plan)}.")
-        print("moves:", ("" if steps else " ").join(plan))
+        print("moves:", ("" if steps else "; " if any(" " in move for move in plan) else " ").join(plan))

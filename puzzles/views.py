@@ -19,6 +19,8 @@ class View:
     """What a world shows by itself."""
 
     by_cursor = False
+    teaches = True
+    """Whether its players get lessons."""
 
     def __init__(self, family: Family, world: World[Any], kind: ObservationKind) -> None:
         self.family = family
@@ -26,6 +28,7 @@ class View:
         self.kind = kind
         self.rules = family.rules
         self.board_guide = family.board_guide
+        self._guide = family.guide and family.guide(world)
 
     @property
     def needs_vision(self) -> bool:
@@ -39,7 +42,16 @@ class View:
         return self.world.observe(workspace.state)
 
     def board(self, workspace: Workspace) -> Board:
-        return self.world.board(workspace.state)
+        return self.world.board(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
+
+    def narrate(self, workspace: Workspace, moves: int) -> list[str]:
+        """What came of each of the last so many moves, where the board does not show it."""
+        if not (self._guide and moves):
+            return []
+        return [self._guide.narrate(position.state) for position in workspace.history[-moves:]]
+
+    def lessons(self, workspace: Workspace) -> list[str]:
+        return self._guide.lessons(workspace) if self._guide and self.teaches else []
 
     def ordinary_move(self, state: Hashable, move: Move) -> Move:
         """A legal move as the journal records it."""

@@ -39,6 +39,8 @@ class Workspace:
         self.history = [Position(state)]
         self.last_tried: Move | None = None
         """Whether it held or not: a drag that misses still moves the cursor."""
+        self.refusals: list[tuple[int, Refusal]] = []
+        """Each with the revision that it met."""
 
     @property
     def state(self) -> Hashable:
@@ -63,6 +65,16 @@ class Workspace:
 
     def play(self, text: str) -> Played:
         """Play moves until one is illegal or the board is solved."""
+        played = self._play(text)
+        if played.refusal:
+            self.note(played.refusal)
+        return played
+
+    def note(self, refusal: Refusal) -> None:
+        self.last_tried = refusal.move
+        self.refusals.append((self.revision, refusal))
+
+    def _play(self, text: str) -> Played:
         try:
             moves = self.world.parse(text)
         except IllegalMove as illegal:

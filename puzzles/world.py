@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeVar
 
+from puzzles.documents import Blob
 from puzzles.pictures import Picture
 
 Move = str
@@ -34,9 +35,9 @@ class Observation:
 
 @dataclass(frozen=True)
 class Level:
-    """One puzzle. `description` is JSON that, with the `pictures` it names by hash, is enough to rebuild it.
+    """One puzzle. `description` is JSON that, with the blobs it names by hash, is enough to rebuild it.
 
-    The description is public from a run's start. The pictures can be the answer, and stay hidden until its end.
+    The description is public from a run's start. What is `sealed` can be the answer, and stays hidden until its end.
     """
 
     id: str
@@ -44,7 +45,7 @@ class Level:
     title: str
     blurb: str
     description: dict[str, Any]
-    pictures: tuple[Picture, ...] = ()
+    sealed: tuple[Blob, ...] = ()
     par: Mapping[str, int] = field(default_factory=dict)
     """The proven shortest solutions that are known without a search, by metric."""
 

@@ -1,6 +1,7 @@
 """A workspace whose every change goes into the journal."""
 
 import asyncio
+from dataclasses import replace
 from typing import Literal
 
 from arcade.agents.endings import count
@@ -82,8 +83,12 @@ class Branch:
         # Pictures take long enough to hold up other runs. Text does not wait, so that a turn stays one commit.
         view, workspace = self.view, self.workspace
         seen = await asyncio.to_thread(view.observe, workspace) if view.needs_vision else view.observe(workspace)
+        if lessons := tuple(view.lessons(workspace)):
+            seen = replace(seen, text="\n- ".join([f"{seen.text}\n\nLessons:", *lessons]))
         pictures = self.journal.keep(seen.pictures)
-        self.journal.add(Observed(branch=self.name, revision=workspace.revision, text=seen.text, pictures=pictures))
+        self.journal.add(
+            Observed(branch=self.name, revision=workspace.revision, text=seen.text, pictures=pictures, lessons=lessons)
+        )
         return seen
 
     async def board(self) -> Board:
@@ -91,7 +96,9 @@ class Branch:
 
 
 def checkpoint_note(checkpoint: Checkpoint) -> str:
-    return f"{checkpoint.branch} published: {checkpoint.observation} Plan: {checkpoint.plan}"
+    said = checkpoint.model_dump(include={"plan", "goal", "hypothesis", "confidence"})
+    parts = (f"{name.title()}: {value}" for name, value in said.items())
+    return " ".join([f"{checkpoint.branch} published: {checkpoint.observation}", *parts])
 
 
 def describe(played: Played, solved: bool, *, by_cursor: bool) -> str:

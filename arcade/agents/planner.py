@@ -20,9 +20,6 @@ from puzzles.plans import LOOK_AGAIN
 Turns = AsyncGenerator[list[Tool], str]
 """Yields the calls of each turn, and is sent the answer to the last of them."""
 
-MAX_LOOKS = 2
-"""For one strategy: a look to clear the way, and a look to solve."""
-
 
 @dataclass
 class Planner:
@@ -38,6 +35,7 @@ class PlannerPlayer:
         self._branch = branch
         self._strategies = {strategy.question: strategy for strategy in stage.view.strategies()}
         self._sandboxed = has_helpers(stage.mode) and stage.sandbox.report().state == "ready"
+        self._searching: Strategy | None = None
         self._turns = self._lead() if question is None else self._explore(self._strategies[question])
 
     async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
@@ -74,45 +72,60 @@ class PlannerPlayer:
                     ),
                     tools.Adopt(branch=best.branch),
                 ]
+        words = ""
         for strategy in strategies:
-            note = tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
-            for _ in range(MAX_LOOKS):
+            calls: list[Tool] = [
+                tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
+            ]
+            for _ in range(strategy.looks):
                 if self._sandboxed:
-                    output = _ran((yield [note, tools.RunHelper(code=strategy.script)]))
+                    output = _ran((yield [*calls, tools.RunHelper(code=strategy.script)]))
                 else:
-                    yield [note]
+                    if calls:
+                        yield calls
                     output = await self._search(strategy)
-                if calls := self._play(_read(output)[1]):
-                    yield calls
+                words, moves = _read(output)
+                calls = self._play(moves, strategy)
                 if LOOK_AGAIN not in output:
                     break
-        yield [tools.GiveUp(reason="None of the planner's searches found a plan within its limits of size and length.")]
+            if calls:
+                yield calls
+        plain = "None of the planner's searches found a plan within its limits of size and length."
+        yield [tools.GiveUp(reason=words if strategies[-1].tentative else plain)]
 
     async def _explore(self, strategy: Strategy) -> Turns:
-        plans = []
-        for _ in range(MAX_LOOKS):
+        calls: list[Tool] = []
+        # A turn is kept for the last moves, and one for the report.
+        for _ in range(min(strategy.looks, max(1, self._stage.limits.max_explorer_turns - 2))):
             if self._sandboxed:
-                output = _ran((yield [tools.RunHelper(code=strategy.script)]))
+                output = _ran((yield [*calls, tools.RunHelper(code=strategy.script)]))
             else:
+                if calls:
+                    yield calls
                 output = await self._search(strategy)
             summary, moves = _read(output)
-            if calls := self._play(moves):
-                plans.append(moves)
-                yield calls
+            calls = self._play(moves, strategy)
             if LOOK_AGAIN not in output:
                 break
-        yield [tools.Report(summary=summary, moves=" ".join(plans), solves=self._branch.workspace.solved)]
+        else:
+            summary = "The search took all the looks that it had."
+        if calls:
+            yield calls
+        workspace = self._branch.workspace
+        yield [tools.Report(summary=summary, moves=workspace.world.spell(workspace.line), solves=workspace.solved)]
 
-    def _play(self, moves: str) -> list[Tool]:
+    def _play(self, moves: str, strategy: Strategy) -> list[Tool]:
         """The calls that play a plan in one turn."""
         if self._stage.view.by_cursor:
             return [tools.Drag(**drag._asdict()) for drag in map(read_drag, moves.split()) if drag]
-        return [tools.Act(moves=moves)] if moves else []
+        return [tools.Act(moves=one) for one in (moves.split("; ") if strategy.tentative else [moves]) if one]
 
     async def _search(self, strategy: Strategy) -> str:
         why = "No sandbox is available" if has_helpers(self._stage.mode) else "This mode has no helpers"
         text = f"{why}, so the planner runs its own search ({strategy.name}) in a worker process."
-        self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
+        if strategy is not self._searching:
+            self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
+        self._searching = strategy
         return await search_in_worker(strategy.script, await self._branch.board())
 
 

@@ -9,6 +9,7 @@ from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, Too
 from puzzles.drags import write_drag
 from puzzles.workspace import Refusal
 
+MAX_NARRATED = 100
 HELPER_FAULTS = {
     "error": "The helper failed.",
     "timeout": "The helper ran out of time.",
@@ -41,7 +42,7 @@ class Toolbox:
             case tools.Observe():
                 return await self.show("Your board:")
             case tools.Publish():
-                checkpoint = Checkpoint(branch=branch.name, observation=tool.observation, plan=tool.plan)
+                checkpoint = Checkpoint(branch=branch.name, **dict(tool))
                 branch.journal.add(checkpoint)
                 branch.notes.append(checkpoint_note(checkpoint))
                 return ToolResult("Published.")
@@ -50,13 +51,13 @@ class Toolbox:
         raise TypeError(f"The {self.role} was offered {tool.name}, which it cannot carry out.")
 
     async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
-        workspace = self.branch.workspace
+        workspace, view = self.branch.workspace, self.branch.view
         if self.branch.journal.tally.moves_everywhere >= (cap := self.stage.limits.max_moves):
             raise Ending("out_of_budget", f"The cap of {count(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
-        text = describe(played, workspace.solved, by_cursor=self.branch.view.by_cursor)
+        text = describe(played, workspace.solved, by_cursor=view.by_cursor)
         refused = (workspace.revision, played.refusal) if played.refusal else None
-        if refused and refused == self._last_refused:
+        if refused and refused == self._last_refused and view.teaches:
             # Weak models send the same refused move again and again when every answer reads the same.
             text += ". That was refused here last time too. Choose a different first move."
         self._last_refused = refused
@@ -64,7 +65,8 @@ class Toolbox:
             if self.branch.is_lead:
                 raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")
             text += f" {self.when_solved()}"
-        return await self.show(text, ok=played.refusal is None)
+        told = view.narrate(workspace, min(len(played.moves), MAX_NARRATED))
+        return await self.show("\n".join([*told, text]), ok=played.refusal is None)
 
     def when_solved(self) -> str:
         """What to do with a solved snapshot."""

@@ -78,6 +78,12 @@ class Publish(Tool):
     """What matters on the board now, in a sentence or two."""
     plan: Note
     """What you will do next, in a sentence or two."""
+    goal: Note | None = None
+    """What you are working towards now."""
+    hypothesis: Note | None = None
+    """What you believe, and have not yet shown."""
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = None
+    """In the hypothesis, from 0 to 1."""
 
 
 class RunHelper(Tool):
@@ -189,6 +195,9 @@ def schema_of(arguments: type[BaseModel]) -> dict[str, Any]:
     del schema["title"], schema["description"]
     for field in schema["properties"].values():
         # Titles repeat the names, and length limits blow up the grammars of servers that constrain their output.
+        if "anyOf" in field:  # Leaving a field out is the plainer way to say null.
+            field |= field.pop("anyOf")[0]
+            del field["default"]
         for noise in (field, field.get("items", {})):
             noise.pop("title", None)
             noise.pop("maxLength", None)

@@ -29,7 +29,7 @@ def levels(
             print_json({name: getattr(level, name) for name in ("id", "family", "title", "blurb", "par")})
         return
     print_table(["Level", "Title", "Par", "About"], ([one.id, one.title, _par(one), one.blurb] for one in found))
-    for one in families:
+    for one in (one for one in families if one.presets()):
         presets = ", ".join(preset.name for preset in one.presets())
         out.print(plain(f"Fresh levels: {one.name}/PRESET@SEED, where PRESET is one of {presets}"), soft_wrap=True)
 

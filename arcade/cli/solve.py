@@ -13,7 +13,9 @@ from puzzles.examining import OPEN_SEED, Solution
 from puzzles.solving import Allowance, Metric
 from puzzles.world import IllegalMove
 
-Seed = Annotated[str, typer.Option(help="Deals a jigsaw's tiles: a run's `secret_seed`, say.")]
+Seed = Annotated[
+    str, typer.Option(help="Deals a jigsaw's tiles or an escape room's codes: a run's `secret_seed`, say.")
+]
 
 
 def check(

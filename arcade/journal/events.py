@@ -149,16 +149,15 @@ class LevelRecord(Record):
     family: str
     title: str
     description: dict[str, Any]
-    pictures: tuple[str, ...]
-    """The hashes of the pictures that the description needs. They are sealed until the seed is published."""
+    sealed: tuple[str, ...]
+    """The hashes of the photograph or scenario that the description needs. They are withheld as the seed is."""
     par: dict[str, int]
     """The shortest solutions that were known at the start, by metric."""
 
     @classmethod
     def of(cls, level: Level) -> Self:
-        pictures = tuple(picture.hash for picture in level.pictures)
         named = {"id": level.id, "family": level.family, "title": level.title, "description": level.description}
-        return cls.model_validate({**named, "pictures": pictures, "par": level.par})
+        return cls.model_validate({**named, "sealed": [blob.hash for blob in level.sealed], "par": level.par})
 
 
 class Fork(Record):
@@ -189,7 +188,7 @@ class BaseEvent(Record):
     at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     branch: str = Field(default=LEAD, pattern=r"^(lead|explorer-[1-9][0-9]{0,3})$")
     blobs: dict[str, str] = Field(default_factory=dict, exclude_if=lambda blobs: not blobs)
-    """Only in a file: the pictures that this event is the first to name, as data URLs by hash."""
+    """Only in a file: the pictures and sealed documents that this event is the first to name, as data URLs by hash."""
 
     def line(self, seq: int) -> str:
         """The event as it is stored and streamed. ASCII, so no reader finds a line break or terminal code in it."""
@@ -208,6 +207,8 @@ class RunStarted(BaseEvent):
     mode: Mode
     observation: ObservationKind
     """How the players see the board."""
+    lessons: bool = Field(default=True, exclude_if=bool)
+    """Whether players are reminded of their refused and repeated actions. Left out, they are."""
     effort: Effort | None
     base_url: str | None
     limits: Limits
@@ -255,12 +256,18 @@ class Observed(BaseEvent):
     revision: int
     text: str
     pictures: tuple[PictureRef, ...]
+    lessons: tuple[str, ...] = Field(default=(), exclude_if=lambda lessons: not lessons)
+    """Those that the text ends with."""
 
 
 class Checkpoint(BaseEvent):
     type: Literal["checkpoint"] = "checkpoint"
     observation: str
     plan: str
+    goal: str | None = optional()
+    hypothesis: str | None = optional()
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = optional()
+    """In the hypothesis, as the player says."""
 
 
 class Moved(BaseEvent):

@@ -24,7 +24,7 @@ from arcade.journal.owners import digest, require_owner
 from arcade.journal.seeds import PUBLISHED, published_seed, share_seed, with_seed, withholds_seed
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
-from puzzles.pictures import Picture
+from puzzles.documents import Blob
 from puzzles.world import ObservationKind
 
 LEASE_SECONDS = 10.0
@@ -81,11 +81,11 @@ class Batch:
 
     after: int
     lines: Sequence[str]
-    pictures: Sequence[Picture]
+    pictures: Sequence[Blob]
     sums: dict[str, Any]
 
     @classmethod
-    def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Picture], tally: Tally) -> "Batch":
+    def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Blob], tally: Tally) -> "Batch":
         sums: dict[str, Any] = {
             "last_seq": after + len(lines),
             "moves": tally.moves,
@@ -118,7 +118,7 @@ class NewRun:
     batch: Batch
     seed: str = field(repr=False)
     owner_token: str | None = field(default=None, repr=False)
-    sealed: Sequence[Picture] = ()
+    sealed: Sequence[Blob] = ()
     shared_as: str | None = None
     """The name under which other runs share its seed."""
     imported: bool = False
@@ -162,13 +162,13 @@ _ADVANCE = (
 )
 
 
-def keep_blobs(db: Connection, pictures: Sequence[Picture]) -> None:
+def keep_blobs(db: Connection, pictures: Sequence[Blob]) -> None:
     for picture in pictures:
         blob = {"hash": picture.hash, "media_type": picture.media_type, "data": picture.data}
         db.execute(insert_new(db, tables.pictures), blob)
 
 
-def _keep_pictures(db: Connection, run: str, pictures: Sequence[Picture], *, sealed: bool) -> None:
+def _keep_pictures(db: Connection, run: str, pictures: Sequence[Blob], *, sealed: bool) -> None:
     keep_blobs(db, pictures)
     for picture in pictures:
         db.execute(insert_new(db, run_pictures), {"run": run, "hash": picture.hash, "sealed": sealed})

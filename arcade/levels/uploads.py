@@ -17,8 +17,8 @@ from arcade.journal.events import Record
 from arcade.journal.owners import digest
 from arcade.journal.store import keep_blobs, transaction
 from arcade.journal.tables import level_pictures, levels, pictures, upload_levels, uploads
+from puzzles.documents import read_blob
 from puzzles.lookup import UPLOAD_PREFIX
-from puzzles.pictures import Picture
 from puzzles.world import Level
 
 ROW_BYTES = 300
@@ -47,7 +47,7 @@ def with_upload_id(level: Level, file_name: str, salt: str) -> Level:
 
 def size_of(level: Level) -> int:
     text = json.dumps([level.title, level.blurb, level.description])
-    return ROW_BYTES + len(text) + sum(len(picture.data) for picture in level.pictures)
+    return ROW_BYTES + len(text) + sum(len(blob.data) for blob in level.sealed)
 
 
 @transaction
@@ -64,9 +64,9 @@ def save(db: Connection, upload: str, owner_token: str, name: str, size: int, nu
     )
     db.execute(insert(upload_levels), [{"upload": upload, "number": n, "level": one.id} for n, one in numbered.items()])
     for level in found:
-        keep_blobs(db, level.pictures)
-        for picture in level.pictures:
-            db.execute(insert_new(db, level_pictures), {"level": level.id, "hash": picture.hash})
+        keep_blobs(db, level.sealed)
+        for blob in level.sealed:
+            db.execute(insert_new(db, level_pictures), {"level": level.id, "hash": blob.hash})
 
 
 @transaction
@@ -75,8 +75,8 @@ def load(db: Connection, level_id: str) -> Level | None:
     if row is None:
         return None
     blobs = db.execute(select(pictures).join(level_pictures).where(level_pictures.c.level == level_id))
-    photos = tuple(Picture.read("Photo", one.data) for one in blobs)
-    return Level(row.id, row.family, row.title, row.blurb, row.description, photos, row.par)
+    sealed = tuple(read_blob("Photo", one.data) for one in blobs)
+    return Level(row.id, row.family, row.title, row.blurb, row.description, sealed, row.par)
 
 
 @transaction

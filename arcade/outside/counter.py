@@ -64,7 +64,7 @@ class Counter:
         house, level = self.house, await self.house.library.find(asked.level)
         if asked.published and self.public:
             await keeping.require_publishable(house.store, [level.id])
-        setup = Setup(agent=EXTERNAL, agent_name=asked.agent_name, mode=asked.mode, observation=asked.observation)
+        setup = Setup(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}))
         run = await house.start(Deal(level), setup, None)
         if asked.published:
             await keeping.amend(house.store, runs, run.id, {"published": True})

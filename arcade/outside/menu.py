@@ -34,6 +34,8 @@ class StartRun(Tool):
     """`helpers` allows run_helper, `explorers` allows snapshots, `team` both and `solo` neither. Modes rank apart."""
     observation: ObservationKind | None = None
     """How you see the board. Leave it out for the family's usual way."""
+    lessons: bool = True
+    """Whether to remind you of your refused and repeated actions."""
     published: bool = False
     """Whether a public arcade lists the run, and ranks it."""
 

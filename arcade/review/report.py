@@ -83,6 +83,13 @@ class ExplorerReview(Record):
     moves: list[GradedMove]
 
 
+class Discovered(Record):
+    kind: str
+    """`rooms`, `clues` or `red herrings`."""
+    found: list[str]
+    missed: list[str]
+
+
 class Card(Record):
     outcome: Outcome
     moves: int
@@ -95,6 +102,10 @@ class Card(Record):
     estimated_usd: float | None
     seconds: float
     branches: list[BranchCard]
+    wrong_attempts: int = 0
+    """The lead's refused moves."""
+    discoveries: tuple[Discovered, ...] = ()
+    """What the lead found and missed, in a world that hides things."""
 
 
 class Review(Record):

@@ -8,7 +8,7 @@ from typing import get_args
 
 from arcade.journal import events as ev
 from arcade.journal.tally import Tally
-from arcade.review.report import BranchCard, Card, ExplorerReview, Fatal, GradedMove, Review
+from arcade.review.report import BranchCard, Card, Discovered, ExplorerReview, Fatal, GradedMove, Review
 from arcade.review.sources import origins
 from arcade.review.summary import summarise
 from arcade.traces.boards import Boards
@@ -57,6 +57,8 @@ class Reviewer:
             estimated_usd=end.estimated_usd,
             seconds=cards[ev.LEAD].seconds,
             branches=list(cards.values()),
+            wrong_attempts=cards[ev.LEAD].refused,
+            discoveries=tuple(Discovered(**one._asdict()) for one in judge.discoveries(history[-1].state)),
         )
         moves = graded[ev.LEAD]
         fatal = self._fatal(moves)

@@ -56,7 +56,7 @@ def _deal(trace: Trace, seq: int, branch: str) -> Deal:
 def _setup(request: ForkRequest, started: ev.RunStarted) -> Setup:
     """Caps, price and address are the forker's own: the parent may be anyone's."""
     asked = request.model_dump(exclude={"at", "branch"}, exclude_none=True)
-    inherited: dict[str, object] = {"mode": started.mode, "observation": started.observation}
+    inherited: dict[str, object] = started.model_dump(include={"mode", "observation", "lessons"})
     if request.agent is None:
         inherited |= {"agent": started.agent, "effort": started.effort}
     setup = Setup.model_validate(inherited | asked)

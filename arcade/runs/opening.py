@@ -75,6 +75,7 @@ async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
     VISITOR.get().check("moves", setup.limits.max_moves)
     level, family = deal.level, FAMILIES[deal.level.family]
     view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), setup.observation))
+    view.teaches = setup.lessons
     workspace = await asyncio.to_thread(opening_workspace, view, deal.fork.moves if deal.fork else ())
     scene, shown = await asyncio.to_thread(lambda: (view.world.scene(workspace.state), view.world.scene_pictures))
     started = RunStarted(
@@ -86,6 +87,7 @@ async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
         agent_name=setup.agent_name,
         mode=setup.mode,
         observation=view.kind,
+        lessons=setup.lessons,
         effort=setup.effort,
         base_url=access and access.base_url,
         limits=setup.limits,
@@ -105,7 +107,7 @@ async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[O
         board.notes += deal.fork.notes if deal.fork else ()
         new_runs.append(
             NewRun(
-                started, batch, deal.seed, token, deal.level.pictures, deal.shared_as, unattended=draft.setup.unattended
+                started, batch, deal.seed, token, deal.level.sealed, deal.shared_as, unattended=draft.setup.unattended
             )
         )
         opened.append(Opened(board, None if deal.shared_as else deal.seed, token))

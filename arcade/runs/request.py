@@ -33,6 +33,8 @@ class Setup(Record):
     mode: Mode = "team"
     observation: ObservationKind | None = None
     """How the players see the board. The family's default when left out."""
+    lessons: bool = Field(default=True, exclude_if=bool)
+    """Whether players are reminded of their refused and repeated actions."""
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
     base_url: str | None = Field(default=None, max_length=2_000)
@@ -81,7 +83,7 @@ class RaceRequest(Record):
 
 
 class ForkRequest(Record):
-    """The agent with its effort, the mode and the observation are the parent's unless they are given."""
+    """The agent with its effort, the mode, the observation and the lessons are the parent's unless they are given."""
 
     at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None
     """Just after the event with this `seq`, or just before the fatal move. The run's end when left out."""
@@ -91,6 +93,7 @@ class ForkRequest(Record):
     agent_name: AgentName | None = None
     mode: Mode | None = None
     observation: ObservationKind | None = None
+    lessons: bool | None = None
     effort: Effort | None = None
     base_url: str | None = None
     limits: Limits = Limits()

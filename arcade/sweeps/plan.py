@@ -85,7 +85,7 @@ class Plan:
 
 def board_of(level: Level) -> str:
     """Names a puzzle by what it is, wherever its file is kept."""
-    return _digest(LevelRecord.of(level).model_dump(include={"family", "description", "pictures"}))
+    return _digest(LevelRecord.of(level).model_dump(include={"family", "description", "sealed"}))
 
 
 def _digest(value: object) -> str:

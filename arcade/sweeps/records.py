@@ -26,7 +26,7 @@ from arcade.journal.tables import (
 )
 from arcade.sweeps.plan import Entry, Plan, board_of
 from arcade.sweeps.standing import SweepState, SweepSummary
-from puzzles.pictures import Picture
+from puzzles.documents import read_blob
 from puzzles.world import Level
 
 PLAN_LOCK = int.from_bytes(b"sweeps")
@@ -95,12 +95,12 @@ def _create(db: Connection, plan: Plan, owner_hash: str, *, unattended: bool) ->
     )
     rows = []
     for number, level in enumerate(plan.levels, 1):
-        hashes = [picture.hash for picture in level.pictures]
+        hashes = [blob.hash for blob in level.sealed]
         named = {name: getattr(level, name) for name in ("id", "family", "title", "description")}
         place = {"sweep": sweep, "board": board_of(level), "number": number}
         rows.append(place | named | {"par": dict(level.par), "pictures": hashes})
     db.execute(insert(sweep_levels), rows)
-    if shown := {picture.hash: picture for level in plan.levels for picture in level.pictures}:
+    if shown := {blob.hash: blob for level in plan.levels for blob in level.sealed}:
         keep_blobs(db, list(shown.values()))
         db.execute(insert(sweep_pictures), [{"sweep": sweep, "hash": name} for name in shown])
     return sweep
@@ -214,5 +214,5 @@ def wanting_workers(db: Connection) -> list[str]:
 def level_of(db: Connection, sweep: str, board: str) -> Level:
     row = db.execute(select(sweep_levels).filter_by(sweep=sweep, board=board)).one()
     blobs = dict(db.execute(select(pictures.c.hash, pictures.c.data).where(pictures.c.hash.in_(row.pictures))).all())
-    photos = tuple(Picture.read("Photo", blobs[name]) for name in row.pictures)
-    return Level(row.id, row.family, row.title, "", row.description, photos, row.par)
+    sealed = tuple(read_blob("Photo", blobs[name]) for name in row.pictures)
+    return Level(row.id, row.family, row.title, "", row.description, sealed, row.par)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
 
 from arcade.errors import BadInput
 from arcade.journal.events import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Record
@@ -224,7 +224,12 @@ def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite
     try:
         return Suite.model_validate({**table, **overrides})
     except ValidationError as error:
-        tables = {(): Suite, ("limits",): Limits, ("models", "*"): Model, ("models", "*", "price"): OwnPrice}
+        tables: dict[tuple[str, ...], type[BaseModel]] = {
+            (): Suite,
+            ("limits",): Limits,
+            ("models", "*"): Model,
+            ("models", "*", "price"): OwnPrice,
+        }
         raise refusal(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
 
 

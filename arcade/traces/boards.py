@@ -9,7 +9,7 @@ from puzzles.cursor import ordinary
 from puzzles.drags import write_drag
 from puzzles.lookup import family_named
 from puzzles.views import View, view_of
-from puzzles.workspace import Workspace
+from puzzles.workspace import Refusal, Workspace
 from puzzles.world import Move
 
 
@@ -23,6 +23,7 @@ class Boards:
         self.view = view_of(
             family, family.build(trace.level, trace.seed if seed is None else seed), started.observation
         )
+        self.view.teaches = started.lessons
         self.workspaces = {LEAD: opening_workspace(self.view, started.fork.moves if started.fork else ())}
         self._prologues = {LEAD: started.fork.moves if started.fork else ()}
 
@@ -39,7 +40,7 @@ class Boards:
             case Moved():
                 self.workspaces[event.branch].step(as_played(event))
             case Rejected():
-                self.workspaces[event.branch].last_tried = event.move
+                self.workspaces[event.branch].note(Refusal(event.move, event.reason))
             case Rewound():
                 self.workspaces[event.branch].rewind(event.to)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from arcade.agents.tools import Publish
 from arcade.journal import events as ev
 
 
@@ -43,7 +44,7 @@ def _deed(event: ev.Event, external: bool) -> Deed | None:
         case ev.Moved() | ev.Rejected():
             tool, arguments = "act", {"moves": event.move}
         case ev.Checkpoint():
-            tool, arguments = "publish", {"observation": event.observation, "plan": event.plan}
+            tool, arguments = "publish", event.model_dump(include=set(Publish.model_fields))
         case ev.HelperStarted():
             tool, arguments = "run_helper", {"code": event.code}
         case ev.BranchStarted():

@@ -56,7 +56,7 @@ class Orders:
             case tools.Adopt() if self._reports.get(tool.branch, "").strip():
                 yield from self._play(branch, self._reports[tool.branch], tool.branch)
             case tools.Publish():
-                yield "checkpoint", tool.observation, tool.plan
+                yield "checkpoint", tool.model_dump(exclude_none=True)
             case tools.RunHelper():
                 yield "helper_started", tool.code
             case tools.Explore():
@@ -83,7 +83,7 @@ def _effect(event: ev.Event) -> Effect | None:
         case ev.Rejected():
             return event.type, event.move
         case ev.Checkpoint():
-            return event.type, event.observation, event.plan
+            return event.type, event.model_dump(include=set(tools.Publish.model_fields))
         case ev.HelperStarted():
             return event.type, event.code
         case ev.BranchStarted():

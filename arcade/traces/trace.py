@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from arcade.errors import BadTrace, explain
 from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunFinished, RunStarted
 from arcade.journal.store import Store
-from puzzles.pictures import Picture
+from puzzles.documents import Blob, read_blob
 from puzzles.world import Level
 
 MAX_TRACE_BYTES = 256 * 2**20
@@ -24,7 +24,7 @@ MAX_EVENTS = 1_500_000
 class Trace:
     events: Sequence[Event]
     """The first is `run_started`."""
-    pictures: Mapping[str, Picture]
+    pictures: Mapping[str, Blob]
 
     @property
     def started(self) -> RunStarted:
@@ -50,8 +50,8 @@ class Trace:
     @property
     def level(self) -> Level:
         record = self.started.level
-        pictures = tuple(self.pictures[name] for name in record.pictures if name in self.pictures)
-        return Level(record.id, record.family, record.title, "", record.description, pictures, record.par)
+        sealed = tuple(self.pictures[name] for name in record.sealed if name in self.pictures)
+        return Level(record.id, record.family, record.title, "", record.description, sealed, record.par)
 
     def pictures_named_by(self, event: Event) -> list[str]:
         match event:
@@ -62,7 +62,7 @@ class Trace:
             case Observed():
                 return [picture.hash for picture in event.pictures]
             case RunFinished(secret_seed=str()):
-                return list(self.started.level.pictures)
+                return list(self.started.level.sealed)
         return []
 
     def as_file(self) -> bytes:
@@ -89,7 +89,7 @@ async def load_trace(store: Store, run: str, *, sealed: bool = False) -> Trace:
 
     def build() -> Trace:
         events = [_read_event(line, number) for number, line in enumerate(lines, 1)]
-        return Trace(events, {name: Picture.read("Picture", data) for name, data in blobs.items()})
+        return Trace(events, {name: read_blob("Picture", data) for name, data in blobs.items()})
 
     return await asyncio.to_thread(build)
 
@@ -108,7 +108,7 @@ def read_trace(data: bytes) -> Trace:
     if not lines:
         raise BadTrace("The file is empty.")
     events: list[Event] = []
-    pictures: dict[str, Picture] = {}
+    pictures: dict[str, Blob] = {}
     for number, line in enumerate(lines, 1):
         event = _read_event(line, number)
         if event.seq != number:
@@ -134,9 +134,9 @@ def _read_event(line: str, number: int) -> Event:
         raise BadTrace(f"it is not a valid event ({explain(error)}).", number) from None
 
 
-def _read_picture(name: str, url: str, seq: int) -> Picture:
+def _read_picture(name: str, url: str, seq: int) -> Blob:
     try:
-        picture = Picture.read("Picture", base64.b64decode(url.partition(",")[2], validate=True))
+        picture = read_blob("Picture", base64.b64decode(url.partition(",")[2], validate=True))
     except ValueError:
         raise BadTrace("it carries a picture that cannot be read.", seq) from None
     if picture.hash != name:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from puzzles.documents import Blob
 from puzzles.files.limits import OverLimit
-from puzzles.pictures import Picture
 from puzzles.world import BadLevel, Level
 
 
@@ -49,8 +49,9 @@ class Draft:
     description: dict[str, Any]
     problem: str | None = None
     warnings: tuple[str, ...] = ()
-    pictures: tuple[Picture, ...] = ()
+    sealed: tuple[Blob, ...] = ()
     par: dict[str, int] = field(default_factory=dict)
+    blurb: str = ""
 
     @property
     def cells(self) -> int:

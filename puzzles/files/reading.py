@@ -17,12 +17,12 @@ from puzzles.world import BadLevel, Level
 
 SHAPES = (
     "A Sokoban board has # walls, @ and $; a maze has # walls, S and E; "
-    "Klotski is a grid of letters above a line such as 'goal: A 3 1'."
+    "Klotski is a grid of letters above a line such as 'goal: A 3 1'; an escape room is a JSON object with rooms."
 )
 
 
 class TextFormat(Protocol):
-    """The `files` module of a family whose boards are drawn as text."""
+    """The `files` module of a family whose levels are text."""
 
     def evidence(self, lines: Sequence[text.Line]) -> int: ...
 
@@ -107,7 +107,7 @@ def _entry(draft: Draft, family: str, name: str, number: int, count: int) -> Ent
     title = tidy(draft.title) or stem or f"Level {number}"
     if draft.problem:
         return Entry(number, draft.line, title, None, draft.problem)
-    level = Level(f"{name}#{number}", family, title, "", draft.description, draft.pictures, draft.par)
+    level = Level(f"{name}#{number}", family, title, draft.blurb, draft.description, draft.sealed, draft.par)
     try:
         FAMILIES[family].build(level, "")
     except BadLevel as problem:

@@ -50,7 +50,7 @@ def read(data: bytes, kind: str, size: int, reference: bool) -> Draft:
     Image.frombytes("RGB", square.size, square.tobytes()).save(encoded, "WEBP", quality=90)
     photo = Picture("Photo", "image/webp", square.width, square.height, encoded.getvalue())
     description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference}
-    return Draft(1, "", description, warnings=_warnings(square, size), pictures=(photo,), par={"moves": size * size})
+    return Draft(1, "", description, warnings=_warnings(square, size), sealed=(photo,), par={"moves": size * size})
 
 
 def _square(data: bytes, kind: str) -> Image.Image:

@@ -106,7 +106,7 @@ def read_cut(level: Level) -> tuple[Cut, bool]:
         case {"photo": str(photo), "rows": int(rows), "cols": int(cols), "reference": bool(reference)}:
             if rows not in SIDES or cols not in SIDES:
                 raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} rows and columns.")
-            for picture in level.pictures:
+            for picture in (blob for blob in level.sealed if isinstance(blob, Picture)):
                 if picture.hash == photo:
                     return cut(picture, rows, cols, _read_crop(level)), reference
             raise BadLevel("The level's photograph is missing.")

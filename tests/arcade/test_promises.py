@@ -72,7 +72,7 @@ async def test_an_explorer_is_alone_cannot_spawn_and_its_plan_is_validated_again
 
 async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_path):
     level = find_level(JIGSAW)
-    (photo,) = level.pictures
+    (photo,) = level.sealed
     dump = "print({key: value for key, value in board.items() if key != 'tiles'}, list(board['tiles']))"
     script = cast(lead=[call("run_helper", code=dump), call("act", moves="AA:0,0"), Answer(delay=60)])
     async with table(tmp_path, script, "wasm") as (house, server):

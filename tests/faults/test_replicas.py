@@ -118,7 +118,7 @@ def test_a_photo_uploaded_to_one_replica_is_played_on_the_other_and_both_serve_i
     upload = one.http.post("/api/levels", params={"size": 2}, content=photo()).json()
     run = other.start_run(upload["ids"][0], mode="solo")
     events = list(one.stream(run["id"]))
-    (sealed,) = events[0]["level"]["pictures"]
+    (sealed,) = events[0]["level"]["sealed"]
     shown = {value for value in events[0]["scene"].values() if isinstance(value, str) and len(value) == len(sealed)}
     assert (events[-1]["outcome"], bool(shown - {sealed})) == ("solved", True)
     for replica in replicas:

@@ -47,7 +47,7 @@ def stock(service, server):
         "in_play": [service.start_run(level, agent="external") for level in levels[1:4]],
         "values": {
             "level": [*levels, uploads[0]["ids"][0]],
-            "picture": events[0]["level"]["pictures"],
+            "picture": events[0]["level"]["sealed"],
             "before": [runs[0]["id"]],
             "tool": list(TOOLS),
             "branch": ["lead", "explorer-1"],

@@ -183,7 +183,7 @@ def test_pictures_come_with_vision_and_are_what_they_claim(family):
         seen = world.observe(world.start).pictures
         assert bool(seen) == family.needs_vision
         assert all(max(picture.width, picture.height) <= 1000 for picture in seen)
-        for picture in (*seen, *world.scene_pictures, *level.pictures):
+        for picture in (*seen, *world.scene_pictures, *level.sealed):
             image = Image.open(BytesIO(picture.data))
             assert (image.get_format_mimetype(), *image.size) == (picture.media_type, picture.width, picture.height)
 

@@ -188,7 +188,7 @@ def test_a_name_that_is_no_size_is_no_maze_preset(name):
 
 def test_a_fresh_jigsaw_keeps_the_shipped_photograph_and_has_no_look_alikes():
     level = make("jigsaw/6x6@0")
-    assert level.pictures[0] in [shipped.pictures[0] for shipped in FAMILIES["jigsaw"].levels()]
+    assert level.sealed[0] in [shipped.sealed[0] for shipped in FAMILIES["jigsaw"].levels()]
     tiles, _ = read_cut(level)
     assert not any(tiles.alike(one, other) for one, other in combinations(product(range(6), repeat=2), 2))
 
@@ -201,7 +201,7 @@ def test_a_jigsaw_is_cut_from_its_crop():
         return read_cut(replace(level, description=level.description | {"crop": crop}))[0].whole
 
     assert whole(mirror=True) == ImageOps.mirror(whole())
-    assert whole(left=9) != whole() != Cut(level.pictures[0], 2, 2).whole
+    assert whole(left=9) != whole() != Cut(level.sealed[0], 2, 2).whole
     for bad in ({"left": -1}, {"width": 0}, {"height": 10**9}, {"top": "0"}):
         with pytest.raises(BadLevel, match="crop"):
             whole(**bad)

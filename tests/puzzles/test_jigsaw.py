@@ -101,7 +101,7 @@ def test_no_built_in_tiles_are_so_nearly_alike_that_another_decoder_could_change
     monkeypatch.setattr(photo, "ALIKE_PEAK", photo.ALIKE_PEAK * 2)
     for level in FAMILIES["jigsaw"].levels():
         world = deal(level.id)
-        cut = photo.cut(level.pictures[0], world.rows, world.cols)
+        cut = photo.cut(level.sealed[0], world.rows, world.cols)
         assert not any(cut.alike(*pair) for pair in combinations(world.cells, 2)), level.id
 
 

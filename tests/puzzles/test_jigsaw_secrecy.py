@@ -34,7 +34,7 @@ def everything_shown(world, state):
 def test_two_jigsaws_with_the_same_tiles_and_different_answers_look_the_same_to_the_byte():
     """So whatever a player is shown depends on the tiles' pixels, and not on where they belong."""
     level = find_level("jigsaw/suit-up")
-    whole = cut(level.pictures[0], 2, 2).whole
+    whole = cut(level.sealed[0], 2, 2).whole
 
     def jigsaw(homes):
         """The jigsaw whose tray is always the same four tiles, belonging in these cells."""

@@ -250,7 +250,7 @@ class TestStore:
         assert [await keeping.delete_upload(store, "first") for _ in range(2)] == [True, False]
         loaded = await uploads.load(other, level.id)
         assert loaded.description == json.loads(json.dumps(level.description))
-        assert [one.data for one in loaded.pictures] == [level.pictures[0].data]
+        assert [one.data for one in loaded.sealed] == [level.sealed[0].data]
         await keeping.delete_upload(store, "second")
         assert (await uploads.load(other, level.id), await count(store, tables.pictures)) == (None, 0)
 

@@ -30,7 +30,7 @@ async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_p
         with pytest.raises(Conflict, match="shares its secret seed"):
             await house.store.finished(second)
         with pytest.raises(NotFound):
-            await house.store.picture(first, level.pictures[0].hash)
+            await house.store.picture(first, level.sealed[0].hash)
         with pytest.raises(Conflict, match="Another seed"):
             await play(house, Deal(level, shared_as="sweep"))
         with pytest.raises(BadInput, match="external"):

@@ -73,8 +73,8 @@ def test_a_colour_profile_is_applied_and_a_broken_one_ignored():
 def test_a_large_photo_becomes_a_small_playable_jigsaw():
     (level,) = read(saved(quarters((5000, 4000)), "JPEG"), "trip/beach.jpg", size=4, reference=False).levels
     assert (level.id, level.family, level.title) == ("trip/beach.jpg#1", "jigsaw", "beach")
-    assert level.description == {"photo": level.pictures[0].hash, "rows": 4, "cols": 4, "reference": False}
-    assert (level.pictures[0].width, level.pictures[0].height) == (768, 768)
+    assert level.description == {"photo": level.sealed[0].hash, "rows": 4, "cols": 4, "reference": False}
+    assert (level.sealed[0].width, level.sealed[0].height) == (768, 768)
 
 
 def test_unfair_and_tiny_photos_are_warned_of():

@@ -1,0 +1,1 @@
+"""Escape rooms: worlds that hide things, where a player must find out before it can plan."""

@@ -1,0 +1,79 @@
+"""What a player has learnt beyond what the room shows."""
+
+from collections import Counter
+from functools import cache
+
+from puzzles.escape import searches
+from puzzles.escape.notation import read_action
+from puzzles.escape.referee import Refused
+from puzzles.escape.state import State
+from puzzles.escape.steps import PROVED
+from puzzles.escape.telling import narrate
+from puzzles.escape.world import Escape
+from puzzles.notation import quoted
+from puzzles.workspace import Refusal, Workspace
+from puzzles.world import Board, IllegalMove
+
+MAX_LESSONS = 8
+"""Of each sort. The newest are kept."""
+RECALLED = 1_000
+"""How many refusals and moves are looked back over."""
+
+
+class EscapeGuide:
+    def __init__(self, world: Escape) -> None:
+        self._world = world
+
+    def narrate(self, state: State) -> str:
+        return narrate(self._world.scene(state))
+
+    def lessons(self, workspace: Workspace) -> list[str]:
+        refused = Counter(
+            refusal
+            for revision, refusal in reversed(workspace.refusals[-RECALLED:])
+            if self._stands(refusal, _state(workspace, revision), _state(workspace, -1))
+        )
+        standing = [
+            f"{quoted(refusal.move, 160)} was refused{f' {times} times' * (times > 1)}: {refusal.reason}"
+            for refusal, times in refused.items()
+        ]
+        moves = (position.move for position in reversed(workspace.history[-RECALLED:]))
+        done = Counter(move for move in moves if move and move.startswith(("inspect", "search", "read", "talk", "use")))
+        repeats = [
+            f"{move!r} was done {times} times, and finds nothing new" for move, times in done.items() if times > 1
+        ]
+        return standing[:MAX_LESSONS][::-1] + repeats[:MAX_LESSONS][::-1]
+
+    def memory(self, workspace: Workspace) -> Board:
+        def progress(revision: int) -> int:
+            return searches.progress(self._world.scene(_state(workspace, revision)))
+
+        refusals, at = workspace.refusals[-RECALLED:], cache(progress)
+        return {
+            "refused": {refusal.move: at(revision) for revision, refusal in refusals},
+            "used": sorted({move for move in workspace.line if move.startswith(("use", "combine"))}),
+        }
+
+    def _stands(self, refusal: Refusal, then: State, now: State) -> bool:
+        """Judged only by what the player knows, so that a lesson's going is no hint."""
+        try:
+            action = read_action(refusal.move)
+        except IllegalMove:
+            return True
+        if any(now.has("unlocked", name) and not then.has("unlocked", name) for name in action[1:3]):
+            return False
+        if action.verb == "theory" and PROVED in now.facts:
+            return False
+        try:
+            self._world.apply(then, refusal.move)
+        except Refused as refused:
+            if refused.lasting:
+                return True
+        # Whatever the player has found since, or a walk to another room, may have mended the rest.
+        return then.room == now.room and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
+
+
+def _state(workspace: Workspace, revision: int) -> State:
+    state = workspace.history[revision].state
+    assert isinstance(state, State)
+    return state

@@ -1,0 +1,71 @@
+"""From a scenario's JSON to its model, with each fault named by its place."""
+
+import json
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from puzzles.escape import scenario as parts
+from puzzles.escape.checks import faults_of
+from puzzles.escape.scenario import Scenario
+from puzzles.world import BadLevel, Level
+
+MAX_SCENARIO_BYTES = 256_000
+MAX_FAULTS = 10
+
+_KEYS = {
+    field.alias or name
+    for part in vars(parts).values()
+    if isinstance(part, type) and issubclass(part, parts.Part)
+    for name, field in part.model_fields.items()
+}
+
+
+def scenario_of(level: Level) -> Scenario:
+    for document in level.sealed:
+        if document.hash == level.description.get("scenario"):
+            return read_scenario(document.data)
+    raise BadLevel("The level's scenario is missing.")
+
+
+@lru_cache(16)
+def read_scenario(data: bytes) -> Scenario:
+    require_small(len(data))
+    try:
+        scenario = Scenario.model_validate_json(data)
+    except ValidationError as error:
+        raise refusal(list(map(_fault, error.errors(include_input=False, include_url=False)))) from None
+    if faults := faults_of(scenario):
+        raise refusal(faults)
+    return scenario
+
+
+def require_small(size: int) -> None:
+    if size > MAX_SCENARIO_BYTES:
+        raise BadLevel(f"The scenario is too large: the limit is {MAX_SCENARIO_BYTES:,} bytes.")
+
+
+def refusal(faults: list[str]) -> BadLevel:
+    more = f" And {len(faults) - MAX_FAULTS:,} more." if len(faults) > MAX_FAULTS else ""
+    return BadLevel(" ".join(one if one.endswith((".", "?")) else f"{one}." for one in faults[:MAX_FAULTS]) + more)
+
+
+def scenario_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Scenario.model_json_schema()}
+
+
+def _fault(error: ErrorDetails) -> str:
+    steps = [str(step + 1) if isinstance(step, int) else step for step in error["loc"] if "[" not in str(step)]
+    place = ".".join(json.dumps(step[:40])[1:-1] for step in steps) or "the scenario"
+    if error["type"] == "extra_forbidden":
+        close = get_close_matches(steps[-1][:40], _KEYS - {steps[-1]}, n=1)
+        return f"{place}: no such key belongs here.{f' Did you mean {close[0]}?' if close else ''}"
+    if error["type"] == "string_pattern_mismatch":
+        joint = "underscores" if steps[0] == "secrets" else "hyphens"
+        return f"{place}: an id has only small letters and digits, with {joint} between its words"
+    if steps == ["format"]:
+        return "format: this release reads format 1. Upgrade to open a newer one"
+    return f"{place}: {error['msg'].removeprefix('Value error, ')}"
