@@ -2,9 +2,9 @@
 
 import { keepOwnerToken, ownerToken } from "./keys.js";
 
-/** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
-export async function request(path, options) {
-  const response = await fetch(`/api${path}`, options).catch(() => {
+/** @param {string} address @param {RequestInit} [options] @returns {Promise<any>} */
+export async function fetchJson(address, options) {
+  const response = await fetch(address, options).catch(() => {
     throw new Error("The arcade is not answering. Check that it is running, then try again.");
   });
   const body = await response.json().catch(() => null);
@@ -14,6 +14,9 @@ export async function request(path, options) {
     });
   return body;
 }
+
+/** @param {string} path @param {RequestInit} [options] */
+export const request = (path, options) => fetchJson(`/api${path}`, options);
 
 /**
  * The key and the address come from one account, so they cannot part.

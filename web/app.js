@@ -2,6 +2,7 @@
 
 import { fill, h, placard } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
+import { wear } from "./visit.js";
 import { sentence } from "./words.js";
 
 /** @typedef {{STYLES: string[], show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
@@ -22,13 +23,6 @@ const SCREENS = [
   [/^\/$/, () => import("./screens/home.js")],
 ];
 
-/** @param {string} name of a file in `styles/` */
-const wear = (name) =>
-  new Promise((onload, refuse) => {
-    const onerror = () => refuse(new Error("The arcade is not answering. Check that it is running, then try again."));
-    document.head.append(h("link", { rel: "stylesheet", href: `/static/styles/${name}.css`, onload, onerror }));
-  });
-
 dressMasthead();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
@@ -44,3 +38,4 @@ try {
   const retry = h("button", { onclick: () => location.reload() }, "Try again");
   fill(main, placard("That did not load", sentence(error), h("div", "actions", home, retry)));
 }
+if (document.modelContext) await (await import("./webmcp/tools.js")).offerTools(document.modelContext);

@@ -1,5 +1,7 @@
 /** Keeps up with a journal: by a stream where the network lets one through, and by polling where it does not. */
 
+import { visitSignal } from "./visit.js";
+
 /** How long a stream may be silent before a poll checks that nothing is stuck in it. */
 const [FIRST_CHECK, LAST_CHECK] = [2500, 20_000];
 const POLL = 1000;
@@ -21,9 +23,10 @@ const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseco
  * @template T
  * @param {Feed<T>} feed
  * @param {(connection: Connection) => void} report
+ * @param {AbortSignal} visit
  * @returns {Promise<"ended" | "broken" | "held">}
  */
-async function listen(feed, report) {
+async function listen(feed, report, visit) {
   const source = new EventSource(feed.stream());
   let [heard, patience, timer] = [0, FIRST_CHECK, 0];
   /** @type {Promise<"ended" | "broken" | "held">} */
@@ -52,6 +55,7 @@ async function listen(feed, report) {
     source.addEventListener("trouble", ({ data }) => report({ trouble: JSON.parse(data).detail }));
     // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
     source.onerror = () => settle("broken");
+    visit.addEventListener("abort", () => settle("ended"));
     wait();
   });
   return outcome.finally(() => {
@@ -77,10 +81,11 @@ export async function follow(feed, tell) {
   /** Streams that broke in a row, while polls got through. */
   let [streaming, broken] = [true, 0];
   let failures = 0;
-  while (!feed.ended()) {
+  const visit = visitSignal();
+  while (!feed.ended() && !visit.aborted) {
     if (streaming) {
       const began = Date.now();
-      const outcome = await listen(feed, report);
+      const outcome = await listen(feed, report, visit);
       if (outcome === "ended") break;
       broken = Date.now() - began < LAST_CHECK ? broken + 1 : 0;
       streaming = outcome === "broken";

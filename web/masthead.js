@@ -17,7 +17,11 @@ function themeButton() {
 export function dressMasthead() {
   document.querySelector(".wordmark")?.append(pixels("Agent Arcade"));
   document.querySelector(".masthead")?.append(themeButton());
-  for (const link of document.querySelectorAll("nav a")) {
-    if (link.getAttribute("href") === location.pathname) link.setAttribute("aria-current", "page");
+  markCurrentPage();
+}
+
+export function markCurrentPage() {
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
   }
 }

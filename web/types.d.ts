@@ -13,6 +13,7 @@ type PictureUrl = (hash: string) => string;
 
 type Connection = "streaming" | "polling" | "lost" | "ended" | { trouble: string };
 type Observation = "text" | "picture" | "both";
+type Mover = "agent" | "person";
 type Metric = "moves" | "pushes";
 type Par = Partial<Record<Metric, number>>;
 type ParAnswer = { metric: Metric; status: "solved" | "unsolvable" | "unknown"; par: number | null };
@@ -50,6 +51,7 @@ type EventFields = {
     fork?: Fork | null;
     observation?: Observation;
     agent: string;
+    agent_name?: string;
     mode: Mode;
     effort: string | null;
     base_url: string | null;
@@ -77,7 +79,7 @@ type EventFields = {
   checkpoint: { observation: string; plan: string };
   moved: {
     move: string;
-    by: "agent" | "person";
+    by: Mover;
     adopted: string | null;
     revision: number;
     solved: boolean;
@@ -159,6 +161,7 @@ type RunSummary = {
   family: string;
   title: string;
   agent: string;
+  agent_name: string | null;
   mode: Mode;
   observation?: Observation;
   base_url: string | null;
@@ -187,6 +190,7 @@ type Frame<S = Scene> = {
   time: number;
   length: number;
   move: string | null;
+  by?: Mover;
   /** Moves since the start or the last rewind. */
   line: number;
   /** Moves from before the last rewind that still stand. */

@@ -41,8 +41,9 @@ export const isModel = (agent) => agent.includes(":");
 /** Whether a person, or an agent that the arcade does not drive, calls the tools. @param {string} agent */
 export const isExternal = (agent) => agent === "external";
 
-/** @param {string} agent */
-export function agentName(agent) {
+/** @param {{agent: string, agent_name?: string | null}} run */
+export function agentName({ agent, agent_name }) {
+  if (agent_name) return `${agent_name} · self-declared`;
   if (isExternal(agent)) return "Played from outside";
   if (agent === "planner") return "Planner · no model";
   const colon = agent.indexOf(":");
@@ -54,11 +55,12 @@ const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
 
 /**
  * Any server can answer to a model's name, so an unusual address is part of who played.
- * @param {{agent: string, base_url: string | null}} run
+ * @param {{agent: string, agent_name?: string | null, base_url: string | null}} run
  */
-export function playerName({ agent, base_url }) {
+export function playerName(run) {
+  const { base_url } = run;
   const host = base_url && (URL.canParse(base_url) ? new URL(base_url).host : base_url);
-  return host && !USUAL_HOSTS.includes(host) ? `${agentName(agent)} at ${host}` : agentName(agent);
+  return host && !USUAL_HOSTS.includes(host) ? `${agentName(run)} at ${host}` : agentName(run);
 }
 
 /** An explorer's number; the lead's is 0. @param {string} branch */
@@ -81,6 +83,15 @@ export const measure = (length, metric) =>
 
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))}\u00a0MB`;
+
+/** @type {Record<string, string>} */
+const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
+
+/** @param {string} move */
+export const moveName = (move) => ARROWS[move.toLowerCase()] ?? move;
+
+/** Only in a run that is played from outside can it be either. @param {Mover} by @param {boolean} external */
+export const moverName = (by, external) => external && (by === "person" ? "by a person" : "by the agent");
 
 /** @param {Drag} drag */
 export const dragName = ([x0, y0, x1, y1]) => `(${x0}, ${y0}) → (${x1}, ${y1})`;

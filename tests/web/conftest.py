@@ -64,6 +64,18 @@ def complaints():
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def tab(browser, service, complaints):
     """One for all tests, since opening a window costs more than most tests do."""
+    return await open_tab(browser, service, complaints)
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def webmcp_tab(browser, chromium, service, complaints):
+    flags = (*OFFLINE, *FRUGAL, "--enable-features=WebMCP")
+    launched = await browser.browser_type.launch(executable_path=chromium, args=flags)
+    yield await open_tab(launched, service, complaints)
+    await launched.close()
+
+
+async def open_tab(browser, service, complaints):
     # No test reads pixels, so few are painted.
     context = await browser.new_context(
         base_url=service.url, device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
@@ -83,6 +95,18 @@ async def tab(browser, service, complaints):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def page(tab, complaints):
+    yield await wiped(tab, complaints)
+    assert complaints == []
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def webmcp_page(webmcp_tab, complaints):
+    """In a browser that has `document.modelContext`."""
+    yield await wiped(webmcp_tab, complaints)
+    assert complaints == []
+
+
+async def wiped(tab, complaints):
     """The tab, with nothing left in it by an earlier test."""
     await tab.unroute_all(behavior="ignoreErrors")
     await tab.goto("/static/icon.svg")
@@ -90,5 +114,4 @@ async def page(tab, complaints):
     await tab.set_viewport_size(VIEWPORT)
     await tab.emulate_media(color_scheme="light", reduced_motion="reduce")
     complaints.clear()
-    yield tab
-    assert complaints == []
+    return tab

@@ -52,7 +52,7 @@ async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, serv
     await expect(page.locator(".gauge, .injected")).to_have_count(0)
     await expect(page.locator(".stage .tally")).to_have_text("1 move")
     await expect(page.locator(".journal")).to_contain_text("2 moves · by a person")
-    await expect(page.locator(".explorer")).to_contain_text("Snapshot, no report")
+    await expect(page.locator(".explorer")).to_contain_text("Snapshot · ")
 
     await fork(page, "Continue")
     await expect(page.locator(".heading a")).to_have_attribute("href", f"/runs/{run['id']}#e{last}")

@@ -8,7 +8,7 @@ from importlib.resources import files
 import pytest
 from playwright.async_api import expect
 
-from tests.support.games import CORRIDOR, WAREHOUSE
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.service import Service
 from tests.support.sweeps import MODEL
@@ -164,3 +164,22 @@ async def test_in_public_a_sweep_joins_the_leaderboard_when_its_owner_lists_it(p
         await page.get_by_label("List it for everyone").check()
         await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
         await expect(page.locator(".leaderboard .group tbody")).to_contain_text("1 of 1")
+
+
+@pytest.mark.parametrize(
+    ("levels", "observations", "runs"), [([CORRIDOR], ["picture"], 1), ([CORRIDOR, JIGSAW], ["picture", "both"], 3)]
+)
+async def test_add_your_model_keeps_the_kind_of_observation(page, service, levels, observations, runs):
+    suite = {"name": "seen", "levels": levels, "agents": ["planner"], "observations": observations}
+    sweep = service.http.post("/api/sweeps", json=suite).json()["id"]
+    await page.goto(f"/sweeps/{sweep}")
+    await expect_state(page, "Finished")
+    await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
+    await page.get_by_role("link", name="Add your model").click()
+    await expect(page.get_by_text("on equal terms: Sees pictures")).to_be_visible()
+    await expect(page.locator(".total")).to_contain_text(f"{runs} run")
+    async with page.expect_request("**/api/sweeps") as sent:
+        await button(page, "Start the sweep").click()
+    assert (await sent.value).post_data_json["observations"] == observations
+    await expect_state(page, "Finished")
+    await expect(page.locator(".level-grid tbody .cell[href]")).to_have_count(runs)

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { pixels } from "../marks.js";
+import { onWindow } from "../visit.js";
 
 /** @param {string} text */
 export const textFile = (text) => new File([text], "Pasted text");
@@ -18,23 +19,23 @@ export function catchFiles(take) {
   const busy = () => document.querySelector("dialog[open]") !== null;
   /** @param {DragEvent} event */
   const holdsFile = (event) => event.dataTransfer?.types.includes("Files");
-  addEventListener("dragover", (event) => {
+  onWindow("dragover", (event) => {
     if (!holdsFile(event)) return;
     // Even behind a dialog, or the browser would leave the page to show the file.
     event.preventDefault();
     veil.hidden = busy();
   });
-  addEventListener("dragleave", (event) => {
+  onWindow("dragleave", (event) => {
     if (!event.relatedTarget) veil.hidden = true;
   });
-  addEventListener("drop", (event) => {
+  onWindow("drop", (event) => {
     veil.hidden = true;
     if (!holdsFile(event)) return;
     event.preventDefault();
     const file = fileIn(event.dataTransfer);
     if (file && !busy()) take(file);
   });
-  addEventListener("paste", (event) => {
+  onWindow("paste", (event) => {
     const typing = /** @type {Element} */ (event.target).matches("input:not([type=radio], [type=checkbox]), textarea");
     const file = fileIn(event.clipboardData);
     if (!file || busy() || (typing && !event.clipboardData?.files.length)) return;

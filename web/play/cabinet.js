@@ -4,11 +4,13 @@ import { forkRun, stopRun } from "../api.js";
 import { drawBoard } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { icon, pixels } from "../marks.js";
+import { onWindow } from "../visit.js";
 import { count, figure, LEAD, OUTCOMES } from "../words.js";
 import { forTheBoard, takeControls } from "./controls.js";
 import { Game } from "./game.js";
 import { glide } from "./glide.js";
 import { taskButton } from "./openings.js";
+import { drawPartner } from "./partner.js";
 
 /** The pieces that stand elsewhere now, for a screen reader. @param {Scene} before @param {Scene} after */
 function changes(before, after) {
@@ -42,7 +44,8 @@ export function drawCabinet(opening, goal) {
   const { level, parent, inherited } = opening;
   const game = new Game(opening);
   const drawing = drawBoard(opening.scene, opening.pictureUrl, `${level.title}: your board`);
-  const follow = glide(drawing, game.line);
+  const { follow, rested } = glide(drawing, game.line);
+  const partner = drawPartner(game);
   const controls = takeControls(drawing, {
     scene: () => game.scene,
     play: (moves, carried) => game.order({ kind: "play", moves: moves.split(" "), carried }),
@@ -75,6 +78,7 @@ export function drawCabinet(opening, goal) {
     "side panel",
     h("div", "actions steps", undo, restart),
     controls.element,
+    partner.element,
     h("div", "actions ways", hand, giveUp),
     problem,
   );
@@ -90,8 +94,8 @@ export function drawCabinet(opening, goal) {
     stage.classList.toggle("solved", finish.outcome === "solved");
     fill(caption, h("p", "outcome", pixels(OUTCOMES[finish.outcome]), h("span", "unseen", OUTCOMES[finish.outcome])));
     const { drawStandings } = await import("./standings.js");
-    const { title, element } = drawStandings(timeline.start, finish, game.rewinds, hand);
-    fill(side, element, problem);
+    const { title, element } = drawStandings(timeline.start, finish, game, hand);
+    fill(side, element, partner.element, problem);
     if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });
   };
   const remark = () => {
@@ -113,6 +117,8 @@ export function drawCabinet(opening, goal) {
   let told = game.scene;
   game.listener = {
     dragFor: drawing.dragFor,
+    heard: partner.refresh,
+    rested,
     changed(carried) {
       follow(game.line, carried);
       if (told !== game.scene) write(voice, `${changes(told, game.scene)}${count(game.line.length - 1, "move")}.`);
@@ -125,7 +131,7 @@ export function drawCabinet(opening, goal) {
     failed: (message) => void fill(caption, h("p", "bad", message)),
     connected: (well) => write(toast, well ? "" : "Connection lost. Your game is saved; reconnecting."),
   };
-  addEventListener("keydown", (event) => {
+  onWindow("keydown", (event) => {
     const asked = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
     if (!asked || !forTheBoard(event)) return;
     event.preventDefault();

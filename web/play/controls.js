@@ -1,6 +1,7 @@
 /** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
 
 import { h, set, svg, write } from "../dom.js";
+import { onLeaving } from "../visit.js";
 import { placing } from "./placing.js";
 import { sliding } from "./sliding.js";
 import { DIRECTIONS, walking } from "./walking.js";
@@ -76,6 +77,7 @@ export function takeControls({ element: board, grip }, player) {
   const hand =
     grip.kind === "walk" ? walking(bench) : grip.kind === "slide" ? sliding(bench, grip) : placing(bench, grip);
   const held = new AbortController();
+  onLeaving(() => held.abort());
   board.append(layer);
   board.classList.add("playable");
   // The role makes a screen reader pass the arrow keys on.

@@ -1,23 +1,31 @@
 /**
- * A person's run. Orders wait in a queue and go to the service one call at a time, and the board is only ever what the
- * journal says, so a move that another client makes arrives the same way as one's own.
+ * A run at this board. Orders, a person's or a browser agent's, wait in a queue and go to the service one call at a
+ * time. The board is only ever what the journal says, so another client's move arrives the same way as one's own.
  */
 
 import { getJournal, request } from "../api.js";
 import { firstFrame } from "../boards/board.js";
 import { ownerToken } from "../keys.js";
 import { Timeline } from "../run/timeline.js";
+import { onLeaving, visitSignal } from "../visit.js";
 import { LEAD, sentence } from "../words.js";
 
 /** How often a waiting game asks for other clients' moves, in milliseconds. */
 const POLL = 1500;
+const OVERTAKEN = "The board was changed from somewhere else first, so nothing was done.";
+/** A person at this page makes none of these. @type {RunEvent["type"][]} */
+const AGENTS_OWN = ["checkpoint", "branch_started", "helper_started"];
 
 export class Game {
+  /** The one on the screen. @type {Game | undefined} */
+  static inView;
   /** The frames from the start to the present board, without those that were undone. @type {Frame[]} */
   line;
   /** @type {Timeline | undefined} */
   timeline;
   rewinds = 0;
+  /** Whether an agent has joined. */
+  shared = false;
   /** By revision. @type {Position[]} */
   #positions;
   /** @type {Order[]} */
@@ -27,9 +35,20 @@ export class Game {
   #abandoned;
   /** The latest refusal, so that a key held against a wall does not fill the journal. */
   #refused = "";
+  /** How often others have changed the board. What a person ordered before the latest was meant for another board. */
+  #surprises = 0;
   #opening;
+  #visit = visitSignal();
   /** @type {GameListener} */
-  listener = { changed() {}, refused() {}, failed() {}, connected() {}, dragFor: undefined };
+  listener = {
+    changed() {},
+    heard() {},
+    async rested() {},
+    refused() {},
+    failed() {},
+    connected() {},
+    dragFor: undefined,
+  };
 
   /** @param {Opening} opening */
   constructor(opening) {
@@ -56,17 +75,39 @@ export class Game {
     return this.#positions.length - 1;
   }
 
-  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Order, "done">} order */
+  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Order, "seen" | "done">} order */
   order(order) {
     return new Promise((done) => {
-      this.#queue.push({ ...order, done: () => done(undefined) });
+      this.#queue.push({ ...order, seen: this.#surprises, done: () => done(undefined) });
       this.#work();
     });
   }
 
+  /**
+   * Gives an agent's call its turn at the run, and settles once its effect is on the board, or cannot be `shown`.
+   * @template T
+   * @param {(run: string) => Promise<T>} call
+   * @returns {Promise<{answer: T, shown: boolean}>}
+   */
+  lend(call) {
+    const turn = async () => {
+      const answer = await call(await this.#begin());
+      this.shared = true;
+      const shown = await this.#look();
+      this.listener.heard();
+      await this.listener.rested();
+      return { answer, shown };
+    };
+    return new Promise((resolve, reject) => this.order({ kind: "lend", turn: () => turn().then(resolve, reject) }));
+  }
+
   /** Asks for news until the run ends. It holds no connection, and rests while the tab is hidden. */
   async watch() {
-    while (!this.finish) {
+    Game.inView = this;
+    onLeaving(() => {
+      Game.inView = undefined;
+    });
+    while (!this.finish && !this.#visit.aborted) {
       await new Promise((wake) => setTimeout(wake, POLL));
       if (this.id && !document.hidden && !this.#busy) await this.order({ kind: "look" });
     }
@@ -78,8 +119,14 @@ export class Game {
     while (this.#queue.length) {
       const [first] = this.#queue;
       try {
-        if (this.finish) this.#settle(this.#queue.length);
-        else if (first.kind === "play") await this.#play();
+        if (first.turn) {
+          await first.turn();
+          this.#settle(1);
+        } else if (this.finish) this.#settle(1);
+        else if (first.kind !== "look" && first.seen < this.#surprises) {
+          this.listener.failed(OVERTAKEN);
+          this.#settle(1);
+        } else if (first.kind === "play") await this.#play();
         else {
           await this.#obey(first.kind);
           this.#settle(1);
@@ -88,7 +135,10 @@ export class Game {
         // The call may have got through all the same. What was queued behind it was meant for a board now in doubt.
         await this.#look();
         if (!this.finish) this.listener.failed(sentence(error));
-        this.#settle(this.#queue.length);
+        for (const order of this.#queue.splice(0)) {
+          if (order.turn) this.#queue.push(order);
+          else order.done();
+        }
       }
     }
     this.#busy = false;
@@ -105,12 +155,19 @@ export class Game {
     if (kind === "look") await this.#look();
     else if (kind === "give_up") await this.#call("give_up", { reason: "The player gave up." });
     else if (kind === "restart" && previous) {
-      await this.#call("rewind", { revision: 0 });
+      await this.#rewind(0);
       this.#abandoned = from;
       this.listener.changed(false);
     } else if (kind === "undo" && this.canUndo) {
-      await this.#call("rewind", { revision: previous?.revision ?? this.#abandoned });
+      await this.#rewind(previous?.revision ?? this.#abandoned);
     }
+  }
+
+  /** @param {number | undefined} revision */
+  async #rewind(revision) {
+    const from = this.#revision;
+    const { ok, text } = await this.#call("rewind", { revision, from_revision: from });
+    if (!ok) throw new Error(this.#revision > from ? OVERTAKEN : text);
   }
 
   /** Sends all the moves that are waiting as one batch. A refusal drops only the rest of its own gesture. */
@@ -131,7 +188,7 @@ export class Game {
     const last = this.timeline?.beats.at(-1)?.event;
     let held = this.#revision - revision;
     if (last?.type !== "rejected" || held >= moves.length) {
-      throw new Error(held ? "The board was changed from somewhere else, so that move was not played." : text);
+      throw new Error(held ? OVERTAKEN : text);
     }
     this.#refused = `${this.#revision} ${moves[held]}`;
     this.listener.refused(last.reason);
@@ -142,30 +199,44 @@ export class Game {
     this.#settle(guilty + 1);
   }
 
+  /** The run's id, once it has one. */
+  async #begin() {
+    if (this.id) return this.id;
+    this.id = await this.#opening.begin();
+    if (!this.#visit.aborted) history.replaceState(null, "", `/play/${this.id}`);
+    return this.id;
+  }
+
   /** @param {string} tool @param {object} body @returns {Promise<{ok: boolean, text: string}>} */
   async #call(tool, body, carried = false) {
-    if (!this.id) {
-      this.id = await this.#opening.begin();
-      history.replaceState(null, "", `/play/${this.id}`);
-    }
-    const answer = await request(`/runs/${this.id}/tools/${tool}`, {
+    const id = await this.#begin();
+    const answer = await request(`/runs/${id}/tools/${tool}`, {
       method: "POST",
-      headers: { "Content-Type": "application/json", Authorization: `Bearer ${ownerToken(this.id)}` },
+      headers: { "Content-Type": "application/json", Authorization: `Bearer ${ownerToken(id)}` },
       body: JSON.stringify({ ...body, by: "person", observe: false }),
     });
-    await this.#catchUp(this.id, carried);
+    await this.#catchUp(id, carried, answer.revision);
     return answer;
   }
 
+  /** Says whether the board is up to date. */
   async #look() {
-    if (this.id) await this.#catchUp(this.id, false).catch(() => this.listener.connected(false));
+    try {
+      if (this.id && !this.finish) await this.#catchUp(this.id, false, this.#revision);
+      return true;
+    } catch {
+      this.listener.connected(false);
+      return false;
+    }
   }
 
-  /** @param {string} id @param {boolean} carried */
-  async #catchUp(id, carried) {
+  /** @param {string} id @param {boolean} carried @param {number} expected the revision, unless others have moved */
+  async #catchUp(id, carried, expected) {
     const [events, before] = [await getJournal(id, this.timeline?.beats.length), this.#revision];
     for (const event of events) this.#take(event);
+    if (this.#revision > expected) this.#surprises++;
     this.listener.connected(true);
+    if (events.length) this.listener.heard();
     if (this.#revision > before || this.finish || events[0]?.seq === 1) this.listener.changed(carried);
   }
 
@@ -173,10 +244,13 @@ export class Game {
   #take(event) {
     if (event.type === "run_started") this.timeline = new Timeline(event);
     else this.timeline?.add(event);
+    const byAgent = event.type === "moved" ? event.by === "agent" : AGENTS_OWN.includes(event.type);
+    this.shared ||= byAgent || !!this.timeline?.start.agent_name;
     if (!this.timeline || event.branch !== LEAD) return;
     if (event.type === "moved") {
       const { scene } = this.timeline.lead.revisions[event.revision];
-      const frame = { ...firstFrame(scene, 0), move: event.move, line: this.line.length, solved: event.solved };
+      const { move, by, solved } = event;
+      const frame = { ...firstFrame(scene, 0), move, by, line: this.line.length, solved };
       this.#positions.push({ frame, revision: event.revision, previous: this.#positions[this.#revision] });
       this.line.push(frame);
     } else if (event.type === "rewound") {

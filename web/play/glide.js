@@ -4,6 +4,8 @@ import { prefersStillness } from "../dom.js";
 
 /** Milliseconds for one move. A board that is further behind goes faster. */
 const PACE = { walk: 90, slide: 200, place: 220 };
+/** The longest wait for a board to arrive. A tab that is hidden meanwhile draws no more frames. */
+const PATIENCE = 1500;
 
 /** @param {Drawing} drawing @param {Frame[]} opening */
 export function glide(drawing, opening) {
@@ -11,6 +13,7 @@ export function glide(drawing, opening) {
   let [at, goal, moving] = [frames.length - 1, frames.length - 1, false];
   /** @type {number | undefined} */
   let then;
+  let arrived = () => {};
   const show = () => drawing.show({ frames, index: Math.ceil(at), progress: at % 1 || 1 });
   /** @param {number} now */
   const tick = (now) => {
@@ -21,11 +24,12 @@ export function glide(drawing, opening) {
     then = moving ? now : undefined;
     show();
     if (moving) requestAnimationFrame(tick);
+    else arrived();
   };
   show();
 
   /** @param {Frame[]} line @param {boolean} atOnce */
-  return (line, atOnce) => {
+  const follow = (line, atOnce) => {
     goal = line.length - 1;
     const parting = line.findIndex((frame, i) => frame !== frames[i]);
     if (parting >= 0) {
@@ -34,7 +38,7 @@ export function glide(drawing, opening) {
       show();
       frames = [...line];
     }
-    if (atOnce || prefersStillness()) {
+    if (atOnce || document.hidden || prefersStillness()) {
       at = goal;
       show();
     } else if (!moving) {
@@ -42,4 +46,15 @@ export function glide(drawing, opening) {
       requestAnimationFrame(tick);
     }
   };
+  /** Settles once the board shows the end of the line. */
+  const rested = async () => {
+    if (at === goal) return;
+    await new Promise((wake) => {
+      arrived = () => wake(undefined);
+      setTimeout(wake, PATIENCE);
+    });
+    at = goal;
+    show();
+  };
+  return { follow, rested };
 }

@@ -5,6 +5,7 @@ import { drawPreview } from "../boards/board.js";
 import { h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { movesAt, Timeline } from "../run/timeline.js";
+import { visitSignal } from "../visit.js";
 import { isExternal, LEAD, sentence } from "../words.js";
 
 const PERSON = { agent: "external" };
@@ -75,8 +76,11 @@ export async function openOwn(run) {
 
 /** A run in play has no forks, since one could find the answer for it. @param {RunSummary} run */
 function drawWait(run) {
+  const visit = visitSignal();
   const look = async () => {
-    if ((await getRun(run.id).catch(() => run)).outcome) location.reload();
+    const { outcome } = await getRun(run.id).catch(() => run);
+    if (visit.aborted) return;
+    if (outcome) location.reload();
     else setTimeout(look, POLL);
   };
   look();

@@ -34,7 +34,8 @@ async function findRivals({ run, level, fork }) {
   const handed = heirs.map((heir) => standingOf(heir, "Took over from you"));
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
-  if (parent && byAgent(parent)) return Promise.all([standingOf(parent, "The run you took over"), ...handed]);
+  if (parent && (byAgent(parent) || parent.agent_name))
+    return Promise.all([standingOf(parent, "The run you took over"), ...handed]);
   const score = (/** @type {RunSummary} */ one) => (one.outcome === "solved" ? one.moves : Number.MAX_SAFE_INTEGER);
   const who = (/** @type {RunSummary} */ one) => `${playerName(one)} ${one.mode}`;
   const best = (await findRuns({ level: level.id }))
@@ -78,6 +79,14 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
   );
 }
 
+/** Who made the moves that stand. @param {EventOf<"run_started">} start @param {Frame[]} line */
+function playersOf(start, line) {
+  const [person, agent] = ["person", "agent"].map((mover) => line.some(({ by }) => by === mover));
+  if (!agent && (person || !start.agent_name)) return "You";
+  if (person) return "You and your agent";
+  return start.agent_name ? playerName(start) : "Your agent";
+}
+
 /** @param {Standing} you @param {Standing[]} others */
 function verdict(you, others) {
   if (!you.solved) return "";
@@ -86,8 +95,9 @@ function verdict(you, others) {
   const onPar = par ? `${over ? `${count(over, "move")} over` : "Right on"} ${par.name.toLowerCase()}.` : "";
   if (!rival) return onPar;
   const lead = rival.moves - you.moves;
-  if (!rival.solved) return `${onPar} You solved what the agent did not.`;
-  return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} the agent.`;
+  const other = you.name === "You" ? "the agent" : "the other agent";
+  if (!rival.solved) return `${onPar} You solved what ${other} did not.`;
+  return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
 }
 
 /** The built-in level after this one, or another fresh one of the same kind. @param {string} id */
@@ -98,13 +108,13 @@ async function nextLevel(id) {
   return ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined;
 }
 
-/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {number} rewinds @param {Child} handOver */
-export function drawStandings(start, { outcome, moves }, rewinds, handOver) {
+/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {import("./game.js").Game} game @param {Child} handOver */
+export function drawStandings(start, { outcome, moves }, { rewinds, line }, handOver) {
   const { run, level, fork } = start;
   const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
   const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
   /** @type {Standing} */
-  const you = { kind: "you", name: "You", note, moves: inherited + moves, inherited, solved };
+  const you = { kind: "you", name: playersOf(start, line), note, moves: inherited + moves, inherited, solved };
   const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
   const [waiting, problem] = [h("p", "hint"), h("p", { class: "alert bad", role: "alert" })];
   /** @type {{rivals?: Standing[], pars?: Standing[]}} */
@@ -153,6 +163,6 @@ export function drawStandings(start, { outcome, moves }, rewinds, handOver) {
   draw();
   learn("rivals", findRivals(start));
   learn("pars", findPars(start));
-  const title = h("h2", { tabindex: -1 }, "Your result");
+  const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
   return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };
 }

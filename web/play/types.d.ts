@@ -45,13 +45,21 @@ type Opening = {
 };
 type Position = { frame: Frame; revision: number; previous?: Position };
 type Order = {
-  kind: "play" | "undo" | "restart" | "give_up" | "look";
+  kind: "play" | "undo" | "restart" | "give_up" | "look" | "lend";
   moves?: string[];
   carried?: boolean;
+  /** An agent's whole turn. It never fails. */
+  turn?(): Promise<unknown>;
+  /** How many surprises the board had shown when this was ordered. */
+  seen: number;
   done(): void;
 };
 type GameListener = {
   changed(carried: boolean): void;
+  /** The journal has grown, whether or not the board has changed. */
+  heard(): void;
+  /** Settles when the board has stopped moving. */
+  rested(): Promise<void>;
   refused(reason: string): void;
   failed(message: string): void;
   connected(well: boolean): void;

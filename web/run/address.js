@@ -1,6 +1,7 @@
 /** Links to events. `#e12` is event 12 on its own branch's board, and `#e12@lead` is that moment on the lead's. */
 
 import { h } from "../dom.js";
+import { onWindow } from "../visit.js";
 import { steer } from "./transport.js";
 
 /** @typedef {import("./playback.js").Playback} Playback */
@@ -25,11 +26,11 @@ export function attend(playback) {
     if (beat) playback.visit(beat, branch);
     return beat !== undefined;
   };
-  addEventListener("hashchange", go);
+  onWindow("hashchange", go);
   // A link to the event that the address already names changes nothing, so only its click tells of it.
-  addEventListener("click", ({ target, defaultPrevented }) => {
+  onWindow("click", ({ target, defaultPrevented }) => {
     if (!defaultPrevented && /** @type {Element} */ (target).closest("a")?.href === location.href) go();
   });
-  addEventListener("keydown", (event) => steer(playback, event));
+  onWindow("keydown", (event) => steer(playback, event));
   return go();
 }

@@ -2,15 +2,13 @@
 
 import { fill, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { branchName, count, dragName, figure } from "../words.js";
+import { branchName, count, dragName, figure, moveName, moverName } from "../words.js";
 import { drawEvent, drawTelling, wordsOf } from "./telling.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
 
 /** Of a long batch, only so many about the cursor are drawn. */
 const [MOVES_SHOWN, DRAGS_SHOWN] = [90, 6];
-/** @type {Record<string, string>} */
-const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** Roughly the work of drawing an entry, where a note is 1. @param {Entry} entry */
 export const weightOf = ({ beats }) => 1 + Math.min(beats.length, MOVES_SHOWN) / 12;
@@ -24,8 +22,8 @@ export function headline({ branch, beats: [{ event }] }, external) {
 /** The arrow keys reach every move, so none is a stop for Tab. @param {number} seq @param {Child[]} children */
 const linkTo = (seq, ...children) => h("a", { href: `#e${seq}`, tabindex: -1 }, ...children);
 
-/** @param {Beat<EventOf<"moved">>[]} beats @param {HTMLElement} content @param {BadgeFor} badgeFor */
-function drawMoves(beats, content, badgeFor) {
+/** @param {Beat<EventOf<"moved">>[]} beats @param {HTMLElement} content @param {BadgeFor} badgeFor @param {boolean} external */
+function drawMoves(beats, content, badgeFor, external) {
   const { adopted, by, drag: dragged } = beats[0].event;
   const page = dragged ? DRAGS_SHOWN : MOVES_SHOWN;
   const [moves, before, after] = [h("span"), h("span", "more"), h("span", "more")];
@@ -44,12 +42,12 @@ function drawMoves(beats, content, badgeFor) {
     for (; to > end; to--) moves.lastChild?.remove();
     for (; to < end; to++) {
       const { move, drag, seq } = beats[to].event;
-      const name = drag ? `${dragName(drag)} ${move}` : (ARROWS[move.toLowerCase()] ?? move);
+      const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
       moves.append(linkTo(seq, name, badgeFor(seq)));
     }
     fill(before, from > 0 && linkTo(beats[from - 1].event.seq, `${figure(from)} earlier…`));
     fill(after, to < shown && linkTo(beats[to].event.seq, `…${figure(shown - to)} more`));
-    aside?.replaceChildren(`${count(shown, "move")}${by === "person" ? " · by a person" : ""}`);
+    aside?.replaceChildren([count(shown, "move"), moverName(by, external)].filter(Boolean).join(" · "));
     current?.classList.remove("here");
     current = here ? moves.children[about - 1 - from] : undefined;
     current?.classList.add("here");
@@ -75,7 +73,7 @@ export function drawEntry({ branch, beats }, timeline, pictureUrl, badgeFor) {
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =
     type === "moved"
-      ? drawMoves(/** @type {Beat<EventOf<"moved">>[]} */ (beats), content, badgeFor)
+      ? drawMoves(/** @type {Beat<EventOf<"moved">>[]} */ (beats), content, badgeFor, timeline.external)
       : // Parts are added and taken away one by one, so that a fold that the reader has opened stays open.
         (shown) => {
           while (content.children.length > shown) content.lastChild?.remove();

@@ -94,8 +94,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     const { event } = branch.beats[passed - 1];
     showState(report);
     write(answer, report?.event.summary ?? "");
-    if (timeline.external)
-      write(doing, `Snapshot, no report · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
+    if (timeline.external) write(doing, `Snapshot · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
     else write(doing, event.type === "moved" ? `Trying moves: ${figure(moves)}` : activity(event));
     write(tag, standing);

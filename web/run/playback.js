@@ -1,6 +1,7 @@
 /** The cursor, the branch that it is on, and the clock that moves it. */
 
 import { prefersStillness } from "../dom.js";
+import { visitSignal } from "../visit.js";
 import { LEAD } from "../words.js";
 import { begun, latest } from "./timeline.js";
 
@@ -26,6 +27,7 @@ export class Playback {
   #following;
   #chases;
   #frame = 0;
+  #visit = visitSignal();
   /** @type {number | undefined} */
   #then;
   /** @type {(() => void)[]} */
@@ -126,6 +128,7 @@ export class Playback {
 
   /** @param {number} now */
   #tick(now) {
+    if (this.#visit.aborted) return;
     this.#frame = 0;
     if (this.playing) {
       const { duration } = this.timeline;

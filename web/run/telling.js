@@ -1,7 +1,19 @@
 /** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
 
 import { h } from "../dom.js";
-import { agentName, branchName, count, dollars, dragName, duration, figure, LEAD, MODES, OUTCOMES } from "../words.js";
+import {
+  agentName,
+  branchName,
+  count,
+  dollars,
+  dragName,
+  duration,
+  figure,
+  LEAD,
+  MODES,
+  moverName,
+  OUTCOMES,
+} from "../words.js";
 import { searchableFold, textIn } from "./finding.js";
 import { drawPython } from "./python.js";
 
@@ -119,7 +131,7 @@ export function tell(event, pictureUrl, external) {
   switch (event.type) {
     case "run_started": {
       const effort = event.effort ? `, ${event.effort} effort` : "";
-      const body = [prose(`${agentName(event.agent)}. ${MODES[event.mode].title} mode${effort}.`)];
+      const body = [prose(`${agentName(event)}. ${MODES[event.mode].title} mode${effort}.`)];
       return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
     }
     case "prompted": {
@@ -162,7 +174,7 @@ export function tell(event, pictureUrl, external) {
       const aside = [
         event.drag && dragName(event.drag),
         event.adopted && `from ${branchName(event.adopted)}`,
-        event.by === "person" && "by a person",
+        moverName(event.by, external),
         event.solved && "solves it",
       ];
       return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };

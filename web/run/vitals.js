@@ -12,6 +12,8 @@ function doing(timeline, cursor) {
   const { beats } = timeline.external ? timeline : timeline.lead;
   const { event, time } = beats[begun(beats, cursor) - 1];
   const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
+  // The board is the last thing in an answer, and the arcade cannot see what an outside player does with it.
+  if (timeline.external && event.type === "observed") return "Waiting for the player";
   if (!sent.length || timeline.external) return activity(event);
   const busy = sent.filter(({ report }) => !report || report.time > cursor);
   return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";

@@ -4,6 +4,7 @@ import { getJournal } from "../api.js";
 import { h, onChange, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
+import { onLeaving } from "../visit.js";
 
 const NEWS = {
   streaming: "",
@@ -19,6 +20,7 @@ const READING = 5000;
 export function connectionToast() {
   const toast = h("p", { class: "toast", role: "status" });
   document.body.append(toast);
+  onLeaving(() => toast.remove());
   return onChange((/** @type {Connection} */ connection) => {
     const troubled = typeof connection !== "string";
     toast.dataset.connection = troubled ? "trouble" : connection;

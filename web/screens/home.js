@@ -48,6 +48,19 @@ const role = (marks, title, text) =>
 const door = (colour, href, title, text) =>
   h("li", {}, h("a", { class: `panel who-${colour}`, href }, pixels(title), h("span", "unseen", `${title}: `), text));
 
+function drawOwnAgent() {
+  /** @param {string} name @param {string} line */
+  const way = (name, line) => h("div", {}, h("dt", {}, name), h("dd", {}, h("code", {}, line)));
+  const browser = document.modelContext ? " This browser’s own agent can play too, right on the page." : "";
+  const pitch = `Any MCP client can play here, with no API key. Connect it, and ask it for a link to watch.${browser}`;
+  return h(
+    "section",
+    { class: "own-agent panel", id: "own-agent" },
+    h("div", {}, h("h2", {}, "Bring your own agent"), h("p", {}, pitch)),
+    h("dl", {}, way("This arcade, over HTTP", `${location.origin}/mcp`), way("Or your own, on stdio", "arcade mcp")),
+  );
+}
+
 /** @param {HTMLElement} main */
 export async function show(main) {
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
@@ -126,7 +139,10 @@ export async function show(main) {
     openPicker(status, levels, level, byCursor);
   };
   const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
-  fill(main, h("div", "page home", h("div", "hero", pitch, attract), doors, cast, gallery));
+  const ownAgent = drawOwnAgent();
+  fill(main, h("div", "page home", h("div", "hero", pitch, attract), doors, cast, ownAgent, gallery));
+  // It did not exist when the browser looked for the anchor.
+  if (location.hash === `#${ownAgent.id}`) ownAgent.scrollIntoView();
   const linked = new URLSearchParams(location.search).get("level");
   if (linked) await open(linked).catch((error) => write(problem, sentence(error)));
 }

@@ -1,4 +1,4 @@
-/** The pooled results of one suite. `?suite=ID` chooses it. */
+/** The pooled results of one suite, which `?suite=ID` chooses, and apart from them the outside agents. */
 
 import { getStatus, request } from "../api.js";
 import { fill, h, placard, write } from "../dom.js";
@@ -6,6 +6,7 @@ import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { listVisible } from "../owning/api.js";
 import { field } from "../setup/form.js";
+import { drawOutsiders } from "../sweeps/outsiders.js";
 import { drawState } from "../sweeps/progress.js";
 import { launch, QUICK } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
@@ -61,16 +62,18 @@ function drawChooser(suites, chosen) {
 /** @param {HTMLElement} main */
 export async function show(main) {
   document.title = "Leaderboard · Agent Arcade";
-  /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[]]} */
-  const [status, suites, sweeps] = await Promise.all([
+  /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[], Contest[]]} */
+  const [status, suites, sweeps, contests] = await Promise.all([
     getStatus(),
     request("/leaderboard"),
     listVisible("sweeps", { limit: "10" }),
+    request("/outside-leaderboard"),
   ]);
   const recent = drawSweeps(sweeps, status.public);
+  const outsiders = drawOutsiders(contests, status.public);
   const chosen =
     new URLSearchParams(location.search).get("suite") || (suites.find(({ done }) => done) ?? suites[0])?.id;
-  if (!chosen) return void fill(main, h("div", "page leaderboard", drawInvitation(), recent));
+  if (!chosen) return void fill(main, h("div", "page leaderboard", drawInvitation(), outsiders, recent));
 
   const path = `/leaderboard/${encodeURIComponent(chosen)}`;
   /** @type {Results} */
@@ -89,5 +92,5 @@ export async function show(main) {
     h("div", {}, h("h1", {}, "Leaderboard"), h("p", {}, facts)),
     h("div", "actions", drawChooser(suites, chosen), start),
   );
-  fill(main, h("div", "page leaderboard", header, view.element, recent));
+  fill(main, h("div", "page leaderboard", header, view.element, outsiders, recent));
 }

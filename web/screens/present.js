@@ -11,6 +11,7 @@ import { Playback } from "../run/playback.js";
 import { drawStage } from "../run/stage.js";
 import { latest } from "../run/timeline.js";
 import { drawTransport } from "../run/transport.js";
+import { onWindow } from "../visit.js";
 import { count, LEAD, playerName, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
@@ -151,7 +152,7 @@ export async function show(main, id) {
   replayKeys["."] = replayKeys.b;
   /** @type {Record<string, () => unknown>} */
   const questionKeys = { pagedown: () => resume(), pageup: () => resume(false), escape: () => resume(false) };
-  addEventListener("keydown", (event) => {
+  onWindow("keydown", (event) => {
     // A clicker's start button sends F5, which would otherwise reload the page and lose the score.
     const act = event.key === "F5" ? toggleFullScreen : (question ? questionKeys : replayKeys)[event.key.toLowerCase()];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;

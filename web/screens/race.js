@@ -12,6 +12,7 @@ import { drawStandings, hasMixedModes } from "../race/standings.js";
 import { Playback } from "../run/playback.js";
 import { drawStop } from "../run/stop.js";
 import { drawTransport, steer } from "../run/transport.js";
+import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
 import { connectionToast } from "./connection.js";
 
@@ -43,7 +44,7 @@ export async function show(main, id) {
   const playback = new Playback(course, false);
   const models = starts.filter(({ agent }) => isModel(agent));
   if (models.length && !course.finish) playback.seek(course.now);
-  addEventListener("keydown", (event) => steer(playback, event));
+  onWindow("keydown", (event) => steer(playback, event));
 
   const { level } = course.start;
   document.title = `Race on ${level.title} · Agent Arcade`;

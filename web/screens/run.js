@@ -7,6 +7,7 @@ import { attend } from "../run/address.js";
 import { sweepLinks } from "../run/heading.js";
 import { Playback } from "../run/playback.js";
 import { drawRun } from "../run/view.js";
+import { onWindow } from "../visit.js";
 import { connect } from "./connection.js";
 import { drawEpilogue, retryFrom } from "./epilogue.js";
 
@@ -73,7 +74,7 @@ export async function show(main, id) {
     playback.focus = left.focus;
     playback.seek(left.cursor, left.playing);
   } else if (live && (left || !linked)) playback.skipToEnd();
-  addEventListener("pagehide", () => {
+  onWindow("pagehide", () => {
     const { cursor, playing, focus } = playback;
     sessionStorage.setItem(PLACE, JSON.stringify({ address: location.href, cursor, playing, focus }));
   });

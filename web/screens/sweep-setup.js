@@ -8,7 +8,7 @@ import { field } from "../setup/form.js";
 import { drawLevelList } from "../sweeps/level-list.js";
 import { drawPlayerFields } from "../sweeps/player-fields.js";
 import { launch, QUICK } from "../sweeps/requests.js";
-import { count, dollars, MODES, sentence } from "../words.js";
+import { count, dollars, MODES, OBSERVATIONS, sentence } from "../words.js";
 
 export const STYLES = ["setup", "owning", "sweeps"];
 
@@ -16,8 +16,10 @@ export const STYLES = ["setup", "owning", "sweeps"];
 async function draftOf(suite) {
   /** @type {Results} */
   const { suite: played, grid, groups } = await request(`/leaderboard/${encodeURIComponent(suite)}`);
-  const [{ mode, limits }] = groups;
-  return { name: played.name, version: played.version, levels: grid.map(({ level }) => level), modes: [mode], limits };
+  const [{ mode, limits, observation }] = groups;
+  const observations = observation ? groups.flatMap((group) => group.observation ?? []) : undefined;
+  const levels = grid.map(({ level }) => level);
+  return { name: played.name, version: played.version, levels, modes: [mode], observations, limits };
 }
 
 /** @param {{priced?: boolean}[]} models @param {number} runs of each @param {Limits} limits @param {number} cap */
@@ -40,7 +42,8 @@ export async function show(main) {
   /** @type {[ServiceStatus, Level[], SuiteDraft]} */
   const [status, builtIn, first] = await Promise.all([getStatus(), getLevels(), linked ? draftOf(linked) : QUICK]);
   const name = h("input", { required: true, maxlength: 100, value: first.name });
-  const levels = drawLevelList(status.families, builtIn, first.levels);
+  const levels = drawLevelList(status.families, builtIn, first.levels, first.observations);
+  const sight = h("p", "hint");
   const repeats = h("input", { type: "number", required: true, min: 1, step: 1, value: 1 });
   const boxes = Object.entries(MODES).map(([value, { title, detail }]) => {
     const box = h("input", { type: "checkbox", value, checked: first.modes.some((mode) => mode === value) });
@@ -62,6 +65,9 @@ export async function show(main) {
     players.show(caps.read(), levels.needsVision());
     const [agents, each] = [players.read(), levels.size() * modes().length * (repeats.valueAsNumber || 0)];
     const [models, runs] = [agents.filter(({ account }) => account), each * agents.length];
+    const facts = levels.observations()?.map((kind) => OBSERVATIONS[kind].fact) ?? [];
+    write(sight, `To join the leaderboard on equal terms: ${facts.join(" · ")}.`);
+    sight.hidden = !facts.length;
     money.hidden = money.disabled = !models.length;
     write(total, `${count(runs, "run")}. ${mostCost(models, each, caps.read(), cap.valueAsNumber)}`);
     const limit = `A sweep started here may have ${count(status.max_sweep_runs, "run")}. Use arcade bench for more.`;
@@ -93,6 +99,7 @@ export async function show(main) {
       "panel stack",
       players.element,
       h("fieldset", "choices", h("legend", {}, "Modes"), h("div", {}, ...boxes.map(({ label }) => label))),
+      sight,
       money,
     ),
     h("footer", "panel", problem, obstacle, total, start),
@@ -102,7 +109,8 @@ export async function show(main) {
     write(problem, "");
     const suite = { ...first, name: name.value, levels: levels.read(), modes: modes(), repeats: repeats.valueAsNumber };
     const spending = money.disabled ? {} : { max_cost: cap.valueAsNumber, limits: { ...first.limits, ...caps.read() } };
-    launch(start, { ...suite, ...spending }, players.read()).catch((error) => write(problem, sentence(error)));
+    const draft = { ...suite, ...spending, observations: levels.observations() };
+    launch(start, draft, players.read()).catch((error) => write(problem, sentence(error)));
   };
   fill(main, form);
 }

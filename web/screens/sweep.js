@@ -9,6 +9,7 @@ import { drawProgress, drawState } from "../sweeps/progress.js";
 import { stopSweep } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
 import { openResumption } from "../sweeps/resuming.js";
+import { onLeaving } from "../visit.js";
 import { count, sentence } from "../words.js";
 
 export const STYLES = ["setup", "owning", "sweeps"];
@@ -76,6 +77,10 @@ export async function show(main, id) {
     const complete = !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
     if (mine === turn && !complete) timer = setTimeout(look, inPlay(sweep) ? LOOK_MS : RESTING_MS);
   };
+  onLeaving(() => {
+    turn++;
+    clearTimeout(timer);
+  });
   stop.onclick = () => {
     write(problem, "");
     stopSweep(id).then(look, (error) => write(problem, sentence(error)));

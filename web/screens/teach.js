@@ -9,6 +9,7 @@ import { steer } from "../teach/controls.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
 import { drawStage } from "../teach/stage.js";
+import { onLeaving, onWindow, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
 
 export const STYLES = ["teach"];
@@ -29,9 +30,12 @@ function drawPresenter() {
     else if (document.fullscreenElement) document.exitFullscreen();
   };
   button.onclick = () => turn(!readAddress().present);
-  addEventListener("keydown", (event) => event.key === "Escape" && turn(false));
-  addEventListener("fullscreenchange", () => document.fullscreenElement || turn(false));
-  addEventListener("popstate", show);
+  onWindow("keydown", (event) => event.key === "Escape" && turn(false));
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || turn(false), {
+    signal: visitSignal(),
+  });
+  onWindow("popstate", show);
+  onLeaving(() => root.classList.remove("lecture"));
   show();
   return button;
 }
@@ -78,7 +82,11 @@ export async function show(main) {
 
   const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
   fill(main, h("div", "teach", h("div", "blackboard", header, scene), aside));
-  addEventListener("keydown", (event) => stage && steer(stage.clock, event, readAddress().present));
-  addEventListener("popstate", load);
+  onWindow("keydown", (event) => stage && steer(stage.clock, event, readAddress().present));
+  onWindow("popstate", load);
+  onLeaving(() => {
+    loads++;
+    stage?.close();
+  });
   await load();
 }

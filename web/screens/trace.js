@@ -8,6 +8,7 @@ import { drawHeading } from "../run/heading.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { drawSieve } from "../run/sieve.js";
 import { drawEvent, drawOutcome } from "../run/telling.js";
+import { onWindow } from "../visit.js";
 import { count, isModel, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
@@ -168,6 +169,6 @@ export async function show(main, id) {
     if (target() < 0) sieve.clear();
     if (target() >= 0) goTo(target());
   };
-  addEventListener("hashchange", land);
+  onWindow("hashchange", land);
   land();
 }

@@ -4,6 +4,7 @@ import { startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts, forgetAccount, keepAccount } from "../keys.js";
 import { icon } from "../marks.js";
+import { onWindow, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
 import { askForKey } from "./key-dialog.js";
 import { boundOf } from "./model-fields.js";
@@ -109,9 +110,9 @@ export function drawCoinSlot(limits, level, openPicker) {
     input.value = text;
     take(text);
   };
-  addEventListener("paste", onPaste, { capture: true });
+  onWindow("paste", onPaste, { capture: true });
   // A dialog can add a key or forget one.
-  document.addEventListener("close", show, { capture: true });
+  document.addEventListener("close", show, { capture: true, signal: visitSignal() });
   show();
   return element;
 }

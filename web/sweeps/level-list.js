@@ -5,8 +5,8 @@ import { field } from "../setup/form.js";
 
 const FRESH = 5;
 
-/** @param {Family[]} families @param {Level[]} builtIn @param {string[]} first */
-export function drawLevelList(families, builtIn, first) {
+/** @param {Family[]} families @param {Level[]} builtIn @param {string[]} first @param {Observation[]} [wanted] in order of preference */
+export function drawLevelList(families, builtIn, first, wanted) {
   const text = h("textarea", { required: true, rows: 9, spellcheck: "false", autocapitalize: "off" }, first.join("\n"));
   /** @param {string} name */
   const sizeOfFamily = (name) => {
@@ -35,12 +35,33 @@ export function drawLevelList(families, builtIn, first) {
     return from ? Math.max(0, Number(to) - Number(from) + 1) : (sizeOfFamily(name) ?? 1);
   };
   /** @param {string} name */
-  const isPicture = (name) => families.some((one) => one.name === name.split("/")[0] && one.observations[0] !== "text");
+  const offeredBy = (name) => families.find((one) => one.name === name.split("/")[0])?.observations ?? [];
+  /** The first kind wanted, and as few more as give every level a run. With none, each family has its own. */
+  const observations = () => {
+    if (!wanted) return undefined;
+    const offers = read().map(offeredBy);
+    const kinds = wanted.slice(0, 1).filter((kind) => offers.some((offer) => offer.includes(kind)));
+    for (const offer of offers) {
+      if (offer.length && !offer.some((kind) => kinds.includes(kind)))
+        kinds.push(wanted.find((kind) => offer.includes(kind)) ?? offer[0]);
+    }
+    return kinds.length ? kinds : undefined;
+  };
+  /** Each level's name, with the ways that it is to be seen. */
+  const sights = () => {
+    const kinds = observations();
+    return read().map((name) => ({
+      name,
+      seen: offeredBy(name).filter((kind, index) => (kinds ? kinds.includes(kind) : index === 0)),
+    }));
+  };
   const hint = h("p", "hint", "One to a line: a level’s id, a family, or a range of seeds such as maze/15x15@1..20.");
   return {
     element: h("div", "stack", field("Levels", text), hint, field("Add levels", more)),
     read,
-    size: () => read().reduce((total, name) => total + sizeOf(name), 0),
-    needsVision: () => read().some(isPicture),
+    observations,
+    /** The runs of one agent in one mode, before repeats. */
+    size: () => sights().reduce((total, { name, seen }) => total + sizeOf(name) * (seen.length || 1), 0),
+    needsVision: () => sights().some(({ seen }) => seen.some((kind) => kind !== "text")),
   };
 }

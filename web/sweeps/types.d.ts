@@ -100,12 +100,29 @@ type Results = {
 
 /** An entry as the page shows it: with its letter, and its figures in the chosen family. */
 type Contender = EntryResult & { letter: string; tint: string; figures: Figures };
+/** As in arcade/outside/ranking.py. */
+type Contest = {
+  level: string;
+  family: string;
+  title: string;
+  mode: Mode;
+  observation: Observation;
+  standings: OutsideStanding[];
+};
+type OutsideStanding = {
+  agent_name: string;
+  rank: number | null;
+  best: { id: string; moves: number; refused: number; seconds: number } | null;
+  runs: number;
+  solved: number;
+};
 /** What a sweep is to play, but for who plays it. */
 type SuiteDraft = {
   name: string;
   version?: number;
   levels: string[];
   modes: Mode[];
+  observations?: Observation[];
   repeats?: number;
   max_cost?: number;
   limits?: Limits;

@@ -1,0 +1,200 @@
+"""A browser's own agent plays through WebMCP. The tests stand in for it, with Chromium's `executeTool`."""
+
+import asyncio
+import base64
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from puzzles.drags import read_drag
+from puzzles.pictures import Picture
+from puzzles.registry import FAMILIES
+from puzzles.views import view_of
+from tests.support.games import CORRIDOR, WAREHOUSE
+from tests.support.outsiders import over_http
+from tests.web.visitor import button, expect_accessible, finished_run
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = '<img src="x" class="injected">'
+OFFERED = """async count => {
+    while ((await document.modelContext.getTools()).length < count) await new Promise(wake => setTimeout(wake, 20));
+    return (await document.modelContext.getTools()).map(({name, description, inputSchema}) =>
+        ({name, description, inputSchema: typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema}));
+}"""
+EXECUTE = """async ([name, input]) => {
+    const tool = (await document.modelContext.getTools()).find(one => one.name === name);
+    const result = await document.modelContext.executeTool(tool, input);
+    return [result, document.querySelector(".tally")?.textContent, document.querySelector(".board")?.innerHTML];
+}"""
+TOOLS = 12
+
+
+class Said:
+    """A tool's result, and the screen at the instant that it came."""
+
+    def __init__(self, result, tally, board):
+        self.whole, self.tally, self.board = result, tally, board
+        result = json.loads(result)
+        self.text = result["content"][0]["text"]
+        self.pictures = [block for block in result["content"] if block["type"] == "image"]
+        self.facts = json.loads(result["content"][-1]["text"])
+        self.ok = self.facts["ok"]
+        assert self.ok != result["isError"]
+
+
+@pytest.fixture
+def page(webmcp_page):
+    return webmcp_page
+
+
+async def visit(page, address):
+    await page.goto(address)
+    return await page.evaluate(OFFERED, TOOLS)
+
+
+async def use(page, tool, **arguments):
+    return Said(*await page.evaluate(EXECUTE, [tool, arguments]))
+
+
+async def start(page, level, agent_name="Browser agent"):
+    said = await use(page, "start_run", level=level, agent_name=agent_name)
+    assert said.ok, said.text
+    return said
+
+
+def run_of(page):
+    return page.url.rpartition("/")[2]
+
+
+def journal(service, page, kind):
+    events = service.http.get(f"/api/runs/{run_of(page)}/journal").json()
+    return [event for event in events if event["type"] == kind]
+
+
+async def test_the_tools_are_those_of_mcp_less_what_the_page_supplies(page, service):
+    offered = {tool["name"]: tool for tool in await visit(page, "/runs")}
+    async with over_http(service) as agent:
+        listed = (await agent.client.list_tools()).tools
+    assert offered.keys() == {tool.name for tool in listed}
+    for tool in listed:
+        schema, ticket = offered[tool.name]["inputSchema"], ("run", "owner_token")
+        assert offered[tool.name]["description"] == tool.description
+        assert schema["properties"] == {k: v for k, v in tool.input_schema["properties"].items() if k not in ticket}
+        assert schema["required"] == [key for key in tool.input_schema.get("required", []) if key not in ticket]
+
+
+async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_returns(page, service):
+    await page.emulate_media(reduced_motion="no-preference")
+    await visit(page, "/")
+    for family in (family for family in FAMILIES.values() if family.name != "escape"):
+        level = family.levels()[0]
+        view = view_of(family, family.build(level, "seed"))
+        before = await start(page, level.id)
+        assert family.rules.strip() in before.text
+        script = view.strategies()[0].script
+        move = (await use(page, "run_helper", code=script)).text.partition("moves:")[2].split()[0]
+        if view.by_cursor:
+            said = await use(page, "drag", revision=0, **read_drag(move)._asdict())
+        else:
+            said = await use(page, "act", revision=0, moves=move)
+        assert said.ok, said.text
+        moved = journal(service, page, "moved")
+        assert (said.tally.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
+        assert before.board != said.board == (await use(page, "observe")).board, family.name
+        assert bool(before.pictures) == family.needs_vision
+        assert bool(said.pictures) == (family.needs_vision and not said.facts["outcome"])
+        for picture in before.pictures + said.pictures:
+            assert Picture.read("", base64.b64decode(picture["data"])).media_type == picture["mimeType"]
+
+
+async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page, service):
+    await visit(page, f"/?level={CORRIDOR}")
+    await expect(page.get_by_role("dialog")).to_be_visible()
+    idle = await use(page, "act", moves="r")
+    assert (idle.ok, "Call start_run" in idle.text) == (False, True)
+    assert WAREHOUSE in (await use(page, "list_levels", family="sokoban")).facts["levels"]
+
+    said = await start(page, WAREHOUSE, MARKUP)
+    run = run_of(page)
+    assert (said.tally, said.facts["url"], said.facts["revision"]) == ("0 moves", f"{service.url}/runs/{run}", 0)
+    assert await page.evaluate(f"localStorage['arcade.owner.{run}']") not in said.whole
+    await expect(page.locator(".partner h2")).to_have_text(f"{MARKUP} · self-declared")
+    await expect(page.locator("dialog, .injected")).to_have_count(0)
+
+    await use(page, "publish", observation="One crate.", plan="Go round it.")
+    await use(page, "open_branch", question="From below?")
+    await use(page, "act", branch="explorer-1", moves="drr")
+    await expect(page.locator(".partner .plan")).to_have_text("Go round it.")
+    await expect(page.locator(".snapshots li")).to_have_text(re.compile(r"From below\?3 moves · solved"))
+    await expect(page.get_by_role("link", name="Watch the full run")).to_have_attribute("href", f"/runs/{run}")
+    await expect_accessible(page)
+    assert (await use(page, "adopt", branch="explorer-1")).facts["outcome"] == "solved"
+    await expect(page.locator(".standings .you b")).to_have_text(f"{MARKUP} · self-declared")
+    assert "ended as solved" in (await use(page, "act", moves="r")).text
+
+    await page.go_back()
+    await expect(page.locator(".home")).to_contain_text("This browser\u2019s own agent can play too")
+    await page.evaluate(OFFERED, TOOLS)
+    await page.go_forward()
+    await expect(page.locator(".standings")).to_be_visible()
+
+
+@pytest.mark.parametrize("address", ["/teach?present=1", "/runs/{run}/present", f"/play?level={CORRIDOR}"])
+async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(page, service, address):
+    await visit(page, address.format(run=finished_run(service, WAREHOUSE)[0]))
+    await start(page, WAREHOUSE)
+    run, runs = page.url, service.http.get("/api/runs").json()[0]["id"]
+    taken = "key => !document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true, cancelable: true}))"
+    assert not any([await page.evaluate(taken, key) for key in (" ", "Escape", "PageDown", "End")])
+    await page.keyboard.press("ArrowRight")
+    await expect(page.locator(".tally")).to_have_text("1 move")
+    assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
+    sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/').pop())")
+    assert sheets == ["base.css", "boards.css", "controls.css", "play.css", "setup.css"]
+    await expect(page.locator("html.lecture")).to_have_count(0)
+
+
+async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_one(page, service):
+    await visit(page, f"/play?level={WAREHOUSE}")
+    await expect(page.locator(".partner")).to_be_hidden()
+    assert (await use(page, "act", moves="r", revision=0)).ok
+    await page.keyboard.press("ArrowRight")
+    await expect(page.locator(".turns li")).to_have_text(["Agent→1", "You→2"])
+
+    stale = await use(page, "act", moves="l", revision=1)
+    assert (stale.ok, stale.facts["revision"], stale.text[:16]) == (False, 2, "Nothing was done")
+    for arguments, advice in [({"moves": ["l"]}, "moves: Input should be a valid string"), ({}, "Field required")]:
+        bad = await use(page, "act", **arguments)
+        assert (bad.ok, advice in bad.text) == (False, True)
+
+    # The person undoes while the agent's move is on its way, and so before they can have seen it.
+    async def undo_first(route):
+        await button(page, "Undo").click()
+        await route.continue_()
+
+    await page.route("**/mcp", undo_first, times=1)
+    assert (await use(page, "act", moves="l", revision=2)).ok
+    await expect(page.locator("div.caption")).to_contain_text("changed from somewhere else")
+    assert [event["by"] for event in journal(service, page, "moved")] == ["agent", "person", "agent"]
+    assert journal(service, page, "rewound") == []
+
+    await page.goto(f"/runs/{run_of(page)}")
+    await button(page, "Skip to the end").click()
+    await expect(page.locator(".entry.moved small")).to_have_text(
+        [f"1 move · by {mover}" for mover in ("the agent", "a person", "the agent")]
+    )
+
+
+async def test_a_lost_connection_is_a_result_and_the_next_call_works(page, complaints):
+    await visit(page, f"/play?level={WAREHOUSE}")
+    for path in ("**/api/runs", "**/mcp"):
+        await page.route(path, lambda route: route.abort(), times=1)
+        said = await use(page, "act", moves="r")
+        assert (said.ok, "not answering" in said.text) == (False, True)
+    assert "may have got through" in said.text
+    both = await asyncio.gather(*(use(page, "act", moves="r", revision=0) for _ in range(2)))
+    assert sorted((said.ok, said.tally) for said in both) == [(False, "1 move"), (True, "1 move")]
+    assert ["ERR_FAILED" in complaints.pop() for _ in range(2)] == [True, True]

@@ -1,0 +1,78 @@
+/** Offers the service's MCP tools to the browser's own agent. Those that play act on the board in view. */
+
+import { own } from "../api.js";
+import { ownerToken } from "../keys.js";
+import { Game } from "../play/game.js";
+import { sentence } from "../words.js";
+import { callTool, listTools } from "./client.js";
+import { followHistory, seat } from "./seating.js";
+
+/** The page supplies these, so the agent never sees them. */
+const TICKET = ["run", "owner_token"];
+const NO_BOARD = "This screen has no board to play on. Call start_run with a level from list_levels.";
+const IN_DOUBT = "The call may have got through. Observe the board before you go on.";
+
+/** @template T @param {Record<string, T>} fields */
+const withoutTicket = (fields) => Object.fromEntries(Object.entries(fields).filter(([key]) => !TICKET.includes(key)));
+
+/** @param {string} text @returns {Block} */
+const say = (text) => ({ type: "text", text });
+
+/** @param {string} text @returns {Reply} */
+const refusal = (text) => ({ content: [say(text)], facts: { ok: false } });
+
+/** @param {string} name @param {object} input @returns {Promise<Reply>} */
+async function play(name, input) {
+  if (!Game.inView) return refusal(NO_BOARD);
+  const { answer, shown } = await Game.inView.lend((run) =>
+    callTool(name, { ...input, run, owner_token: ownerToken(run) }).catch((error) =>
+      // The service's own refusal, such as a limit, has a cause, and leaves no doubt.
+      refusal(error.cause ? sentence(error) : `${sentence(error)} ${IN_DOUBT}`),
+    ),
+  );
+  if (answer.facts.ok && !shown) answer.content.push(say("The page has lost its connection, so it is behind."));
+  return answer;
+}
+
+/** @param {string} name @param {object} input */
+async function ask(name, input) {
+  const reply = await callTool(name, input);
+  const { run, owner_token } = reply.facts;
+  if (!run || !owner_token) return reply;
+  return seat(own({ id: run, owner_token })).then(
+    () => reply,
+    (error) => refusal(`The run has started, but its board did not load. ${sentence(error)} It is at /play/${run}.`),
+  );
+}
+
+/** Calls take turns, so one that follows `start_run` finds its board. @type {Promise<unknown>} */
+let turn = Promise.resolve();
+
+/** The browser drops the text of a thrown error, so each is returned. @param {() => Promise<Reply>} call */
+async function answer(call) {
+  const reply = turn.then(call).catch((error) => refusal(sentence(error)));
+  turn = reply;
+  const { content, facts } = await reply;
+  return { content: [...content, say(JSON.stringify(withoutTicket(facts)))], isError: !facts.ok };
+}
+
+/** @param {NonNullable<Document["modelContext"]>} context */
+export async function offerTools(context) {
+  followHistory();
+  const offers = (await listTools()).map(({ name, description, inputSchema, annotations: { readOnlyHint } }) => {
+    const { properties, required = [] } = inputSchema;
+    const use = "run" in properties ? play : ask;
+    return context.registerTool({
+      name,
+      description,
+      inputSchema: {
+        ...inputSchema,
+        properties: withoutTicket(properties),
+        required: required.filter((key) => !TICKET.includes(key)),
+      },
+      annotations: { readOnlyHint },
+      execute: (input) => answer(() => use(name, input)),
+    });
+  });
+  await Promise.all(offers);
+}

@@ -1,0 +1,15 @@
+// MCP's shapes, as arcade/outside/protocol.py fills them, and the part of WebMCP that the page uses.
+
+type McpTool = {
+  name: string;
+  description: string;
+  inputSchema: { properties: Record<string, object>; required?: string[] };
+  annotations: { readOnlyHint: boolean };
+};
+type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+/** A tool's result, with its last line read as `facts`. */
+type Reply = { content: Block[]; facts: { ok: boolean; run?: string; owner_token?: string } };
+
+interface Document {
+  modelContext?: { registerTool(tool: McpTool & { execute(input: object): Promise<object> }): Promise<void> };
+}
