@@ -1,6 +1,5 @@
 """The page as someone with no key meets it."""
 
-import re
 
 import pytest
 from playwright.async_api import expect
@@ -147,10 +146,11 @@ async def test_the_home_screen_follows_the_sandbox_being_prepared(page, service)
 
 
 async def test_an_unknown_run_gets_a_sentence_and_a_way_back(page, service, complaints):
-    await page.goto("/runs/nothing")
+    # The run and its journal are asked for together, and the page does not wait for the second refusal.
+    await page.goto("/runs/nothing", wait_until="networkidle")
     await expect(page.locator(".placard")).to_contain_text(service.http.get("/api/runs/nothing").json()["detail"])
     await expect(page.get_by_role("link", name="Back to the arcade")).to_be_visible()
-    assert re.search(r"\b404\b", complaints.pop())
+    assert ["404" in complaints.pop() for _ in range(2)] == [True, True]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
