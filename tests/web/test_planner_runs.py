@@ -1,6 +1,5 @@
 """The page as someone with no key meets it."""
 
-
 import pytest
 from playwright.async_api import expect
 
