@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from puzzles.escape.family import ESCAPE
 from puzzles.family import Family
 from puzzles.jigsaw.family import JIGSAW
 from puzzles.jigsaw_cursor.family import JIGSAW_CURSOR
@@ -17,4 +18,5 @@ FAMILIES: Mapping[str, Family] = {
     "jigsaw": JIGSAW,
     "klotski-cursor": KLOTSKI_CURSOR,
     "jigsaw-cursor": JIGSAW_CURSOR,
+    "escape": ESCAPE,
 }

@@ -72,6 +72,12 @@ class PlannerPlayer:
                     ),
                     tools.Adopt(branch=best.branch),
                 ]
+            furthest = max(self._stage.reports.values(), key=lambda report: len(report.replay.moves))
+            if sent[0].tentative and furthest.moves:
+                note = tools.Publish(
+                    observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got."
+                )
+                yield [note, tools.Adopt(branch=furthest.branch)]
         words = ""
         for strategy in strategies:
             calls: list[Tool] = [
@@ -108,7 +114,7 @@ class PlannerPlayer:
             if LOOK_AGAIN not in output:
                 break
         else:
-            summary = "The search took all the looks that it had."
+            summary = "It searched for as many turns as it had."
         if calls:
             yield calls
         workspace = self._branch.workspace

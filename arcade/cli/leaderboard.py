@@ -107,6 +107,9 @@ def _notes(entry: EntryResult) -> Iterator[str]:
         yield f"Not played yet: {unplayed:,} of {count(figures.runs, 'run')}."
     if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
         yield f"Not solved: {', '.join(lost)}."
+    if mean := entry.economy:
+        took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {mean.seconds:.0f} s"
+        yield f"On average an escape took {took}."
     if figures.spent_usd is None:
         yield "Its price is unknown."
     elif not entry.baseline:

@@ -29,7 +29,9 @@ def narrate(event: ev.Event) -> Text | None:
             cost = f"calls {calls}; {describe_usage(event.usage)}; cost {dollars(event.cost_usd)}"
             return plain(f"{_short(event.text)} " if event.text.strip() else "") + plain(f"({_short(cost)})", "dim")
         case ev.Checkpoint():
-            return plain(f"{_short(event.observation)} Plan: {_short(event.plan)}")
+            said = event.model_dump(include={"plan", "goal", "hypothesis", "confidence"}).items()
+            parts = (f"{name.title()}: {_short(str(value))}" for name, value in said)
+            return plain(" ".join([_short(event.observation), *parts]))
         case ev.Rejected():
             return plain(f"refused {_short(event.move, 40)}: {_short(event.reason)}", "red")
         case ev.Rewound():

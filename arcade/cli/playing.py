@@ -31,6 +31,7 @@ def _cap(about: str) -> Any:
 
 
 ObservationOption = Annotated[ObservationKind | None, typer.Option(help="How the players see the board.")]
+LESSONS = "Remind players in an escape room of their refused and repeated actions."
 EffortOption = Annotated[Effort | None, typer.Option(help="How hard the model thinks.")]
 BaseUrl = Annotated[str | None, typer.Option(help="The provider's address, if it is not the usual one.")]
 PriceOption = Annotated[
@@ -49,7 +50,7 @@ MaxExplorerTurns = Annotated[int, _cap("Turns of each explorer.")]
 
 def setup_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     """A request's fields, from the command's options of the same names."""
-    fields = {name: options[name] for name in ("agent", "mode", "observation", "effort", "base_url")}
+    fields = {name: options[name] for name in ("agent", "mode", "observation", "lessons", "effort", "base_url")}
     price = options["price"]
     return fields | {"limits": {name: options[name] for name in Limits.model_fields}, "price": price and _rates(price)}
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from arcade.cli.contests import print_contests
 from arcade.cli.stored import ask_store
 from arcade.cli.terminal import AsJson, dollars, out, print_json, print_table
 from arcade.errors import BadInput, NotFound
@@ -24,6 +25,7 @@ def results(
     name: Annotated[
         str | None, typer.Argument(metavar="[SWEEP or SUITE]", help="A sweep's id, or a suite's id or name.")
     ] = None,
+    outside: Annotated[bool, typer.Option("--outside", help="Show outside agents' best runs instead.")] = False,
     form: Annotated[Form, typer.Option("--format")] = "table",
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
@@ -32,7 +34,11 @@ def results(
     from arcade.sweeps.records import list_sweeps
 
     form = "json" if as_json else "csv" if as_csv else form
-    if name is None:
+    if outside:
+        if name:
+            raise BadInput("Outside agents play in no sweep. Give either a sweep or --outside.")
+        print_contests(form)
+    elif name is None:
         _print_sweeps(ask_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
     else:
         print_results(ask_store(lambda store: _find(store, name)), form)

@@ -44,6 +44,9 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     out.print(plain(found.summary), soft_wrap=True)
     if found.metric != "moves" and card.par_length is not None:
         out.print(plain(f"In {found.metric}: {card.length:,}, against a par of {card.par_length:,}."))
+    for one in card.discoveries:
+        missed = f" Missed: {', '.join(one.missed)}." if one.missed else ""
+        out.print(plain(f"{one.kind.capitalize()} found: {', '.join(one.found) or 'none'}.{missed}"), soft_wrap=True)
     if not found.complete:
         out.print("Some grades are unknown. A longer search, with --seconds, may prove them.")
     if found.fatal:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arcade.cli import playing as shared
-from arcade.cli.playing import AGENTS, DEFAULTS, MODES, play, setup_fields
+from arcade.cli.playing import AGENTS, DEFAULTS, LESSONS, MODES, play, setup_fields
 from arcade.cli.sources import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.terminal import AsJson
 from arcade.cli.traces import RunArgument
@@ -21,6 +21,7 @@ def run(
     agent: Annotated[str, typer.Option(help=AGENTS)] = PLANNER,
     mode: Annotated[Mode, typer.Option(help=MODES)] = "team",
     observation: shared.ObservationOption = None,
+    lessons: Annotated[bool, typer.Option(help=LESSONS)] = True,
     effort: shared.EffortOption = None,
     base_url: shared.BaseUrl = None,
     price: shared.PriceOption = None,
@@ -64,6 +65,7 @@ def fork(
     agent: Annotated[str | None, typer.Option(help=f"{AGENTS} Else the parent's.")] = None,
     mode: Annotated[Mode | None, typer.Option(help=f"{MODES} Else the parent's.")] = None,
     observation: shared.ObservationOption = None,
+    lessons: Annotated[bool | None, typer.Option(help=f"{LESSONS} Else as the parent.")] = None,
     effort: shared.EffortOption = None,
     base_url: shared.BaseUrl = None,
     price: shared.PriceOption = None,

@@ -172,6 +172,7 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
     most = round(min(plan.max_cost, runs * setup.limits.max_cost), 6) if entry.draws_on_cap else 0
     return {
         "id": entry.id,
+        "lessons": setup.lessons,
         **setup.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
         "runs": runs,
@@ -186,7 +187,8 @@ def _row(entry: Mapping[str, Any]) -> list[str]:
     else:
         own = entry["price"] and entry["price"]["source"] == "user"
         most = _dollars(entry["max_cost_usd"]) + (" (your price)" if own else "")
-    return [agent_label(entry["agent"]), entry["mode"], entry["observation"] or "default", f"{entry['runs']:,}", most]
+    mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
+    return [agent_label(entry["agent"]), mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
 
 
 def _total(described: Mapping[str, Any]) -> str:

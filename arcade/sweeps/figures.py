@@ -6,7 +6,7 @@ from math import fsum
 from statistics import fmean, median
 
 from arcade.sweeps.evidence import Trials
-from arcade.sweeps.results import Failure, Figures
+from arcade.sweeps.results import Economy, Failure, Figures
 from arcade.sweeps.statistics import DIGITS, rate
 
 MAX_FAILURE_MESSAGES = 10
@@ -58,6 +58,17 @@ def figures_of(trials: Trials) -> Figures:
         claims=claims,
         true_claims=true_claims,
         true_claim_rate=_over(true_claims, claims),
+    )
+
+
+def economy_of(trials: Trials) -> Economy | None:
+    solved = [one.score for some in trials.values() for one in some if one.score and one.score.outcome == "solved"]
+    if not solved:
+        return None
+    return Economy(
+        actions=round(fmean(score.moves for score in solved), 3),
+        wrong_attempts=round(fmean(score.refused for score in solved), 3),
+        seconds=round(fmean(score.seconds for score in solved), 3),
     )
 
 

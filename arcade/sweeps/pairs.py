@@ -31,7 +31,8 @@ def compare(
 
     def interest(pair: tuple[EntryResult, EntryResult]) -> tuple[int, int]:
         one, other = pair
-        if not one.baseline and one.agent == other.agent and one.effort == other.effort and one.mode != other.mode:
+        differ = (one.mode != other.mode) + (one.lessons != other.lessons)
+        if not one.baseline and one.agent == other.agent and one.effort == other.effort and differ == 1:
             return 0, 0
         if one.group and one.group == other.group:
             return 1, abs(places[one.id] - places[other.id])

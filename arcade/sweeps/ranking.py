@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from arcade.journal.events import Limits
 from arcade.journal.store import Store
@@ -12,9 +13,12 @@ from arcade.runs.request import Setup
 from arcade.sweeps import evidence
 from arcade.sweeps.difficulty import curves, difficulty_of
 from arcade.sweeps.evidence import Board, Evidence, Played
-from arcade.sweeps.figures import failures_of, figures_of
+from arcade.sweeps.figures import economy_of, failures_of, figures_of
 from arcade.sweeps.pairs import compare
 from arcade.sweeps.results import OFFICIAL, EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
+from puzzles.registry import FAMILIES
+
+Order = tuple[float, ...]
 
 
 async def sweep_results(store: Store, sweep: str) -> Results:
@@ -56,12 +60,17 @@ def _entry(name: str, found: Evidence) -> EntryResult:
     for board in found.boards:
         if board.id in trials:
             families[board.family][board.id] = trials[board.id]
+    # Where a world hides things, most agents get out in the end, and how they go about it tells them apart.
+    searched = {
+        board: own for family, some in families.items() if FAMILIES[family].guide for board, own in some.items()
+    }
     return EntryResult(
         id=name,
         label=_label(setup, [entry.setup for entry in found.entries.values()]),
         agent=setup.agent,
         mode=setup.mode,
         observation=setup.observation,
+        lessons=setup.lessons,
         effort=setup.effort,
         limits=setup.limits,
         endpoint=_endpoint(setup),
@@ -69,6 +78,7 @@ def _entry(name: str, found: Evidence) -> EntryResult:
         user_price=setup.price is not None,
         group=_group_id(setup, _endpoint(setup)) if setup.provider else None,
         rank=None,
+        economy=economy_of(searched),
         overall=figures_of(trials),
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
@@ -90,6 +100,7 @@ def _label(setup: Setup, everyone: Sequence[Setup]) -> str:
 
     alike = [other for other in everyone if chief(other) == chief(setup)]
     notes = [setup.mode, setup.observation and f"sees {setup.observation}", setup.effort and f"{setup.effort} effort"]
+    notes.append(None if setup.lessons else "no lessons")
     if any(other.base_url != setup.base_url for other in alike):
         notes.append(_endpoint(setup))
     for limit in Limits.model_fields:
@@ -102,15 +113,16 @@ def _label(setup: Setup, everyone: Sequence[Setup]) -> str:
 
 def _ranked(entries: Sequence[EntryResult]) -> list[EntryResult]:
     """A group's entries all play the same levels, so those that finished every one can be set in order."""
-    rates: dict[str | None, dict[str, float]] = defaultdict(dict)
+    orders: dict[str | None, dict[str, Order]] = defaultdict(dict)
     for entry in entries:
         if entry.group and entry.overall.solve_rate and not entry.overall.partial:
-            rates[entry.group][entry.id] = entry.overall.solve_rate.value
+            economy = dict(entry.economy).values() if entry.economy else [inf]
+            orders[entry.group][entry.id] = (-entry.overall.solve_rate.value, *economy)
 
-    def rank(name: str, rivals: Mapping[str, float]) -> int | None:
-        return 1 + sum(rate > rivals[name] for rate in rivals.values()) if name in rivals else None
+    def rank(name: str, rivals: Mapping[str, Order]) -> int | None:
+        return 1 + sum(order < rivals[name] for order in rivals.values()) if name in rivals else None
 
-    return [entry.model_copy(update={"rank": rank(entry.id, rates[entry.group])}) for entry in entries]
+    return [entry.model_copy(update={"rank": rank(entry.id, orders[entry.group])}) for entry in entries]
 
 
 def _groups(entries: Sequence[EntryResult]) -> list[Group]:

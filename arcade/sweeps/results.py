@@ -26,6 +26,14 @@ class Failure(Record):
     runs: int
 
 
+class Economy(Record):
+    """The means of the solved runs."""
+
+    actions: float
+    wrong_attempts: float
+    seconds: float
+
+
 class Figures(Record):
     """Of one entry, on some levels."""
 
@@ -75,6 +83,7 @@ class EntryResult(Record):
     mode: Mode
     observation: ObservationKind | None
     """Null is each family's default."""
+    lessons: bool
     effort: Effort | None
     limits: Limits
     endpoint: str | None
@@ -86,7 +95,9 @@ class EntryResult(Record):
     group: str | None
     """Where it ranks. Null for the baseline, which can stand beside several groups."""
     rank: int | None
-    """In its group, by solve rate. Equal rates share one. Null for the baseline, and while `overall.partial`."""
+    """In its group, by solve rate and then `economy`. Null for the baseline, and while `overall.partial`."""
+    economy: Economy | None
+    """In the escape rooms that it solved."""
     overall: Figures
     families: dict[str, Figures]
     failures: list[Failure]

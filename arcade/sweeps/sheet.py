@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from arcade.journal.events import Limits
-from arcade.sweeps.results import EntryResult, Figures, Results
+from arcade.sweeps.results import Economy, EntryResult, Figures, Results
 from arcade.text import csv_text
 
 ALL = "all"
-_ENTRY = ("label", "agent", "mode", "observation", "effort", "endpoint", "baseline", "user_price", "group")
+_ENTRY = ("label", "agent", "mode", "observation", "lessons", "effort", "endpoint", "baseline", "user_price", "group")
 _ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_failed": "failed"}
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))
 COLUMNS = (
     *("suite", "name", "version", "sweep", "entry", *_ENTRY, "family", "rank"),
     *("solve_rate", "solve_rate_low", "solve_rate_high", *_PLAIN, *_ENDINGS, *Limits.model_fields),
+    *(f"escape_{name}" for name in Economy.model_fields),
 )
 
 
@@ -32,4 +33,5 @@ def _rows(results: Results, entry: EntryResult) -> Iterator[list[object]]:
             *(getattr(figures, name) for name in _PLAIN),
             *(figures.endings.get(outcome, 0) for outcome in _ENDINGS.values()),
             *dict(entry.limits).values(),
+            *(getattr(entry.economy if family == ALL else None, name, None) for name in Economy.model_fields),
         ]

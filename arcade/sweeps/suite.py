@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from arcade.errors import BadInput
 from arcade.journal.events import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Record
@@ -126,6 +135,10 @@ class Suite(Record):
         Annotated[list[ObservationKind], Field(min_length=1, max_length=100), AfterValidator(_once_each)] | None
     ) = Field(default=None, examples=[["text", "picture"]])
     """Each family's own when left out. A kind skips the families that lack it."""
+    lessons: Annotated[list[StrictBool], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
+        default=[True], examples=[[True, False]]
+    )
+    """Give both to play each model with lessons and without."""
     repeats: Number[Annotated[int, Field(ge=1, le=MAX_RUNS)]] = 1
     seed_offset: Number[Annotated[int, Field(ge=0, le=MAX_SEED)]] = 0
     """Added to every seed in `levels`."""
@@ -156,7 +169,7 @@ class Suite(Record):
     def most_runs(self) -> int:
         """From the names alone, so a whole file counts as one level."""
         sightings = sum(span.count * max(1, len(self._kinds(span.family))) for span in map(Span.of, self.levels))
-        return sightings * len(self.agents) * len(self.modes) * self.repeats
+        return sightings * len(self._players()) * len(self.modes) * self.repeats
 
     def spans(self) -> list[Span]:
         """One for each item of `levels`, with the seed offset applied."""
@@ -174,7 +187,8 @@ class Suite(Record):
                     f'models."{agent}".base_url: a compatible server needs an address, such as '
                     '"http://localhost:11434/v1". On the command line, --base-url compatible=URL gives it too.'
                 )
-        return [self._entry(*way) for way in product(self.agents, self.modes, self._kinds(None))]
+        ways = product(self._players(), self.modes, self._kinds(None))
+        return [self._entry(*player, mode, kind) for player, mode, kind in ways]
 
     def with_address(self, agent: str, base_url: str) -> Self:
         model = self._model(agent).model_copy(update={"base_url": base_url})
@@ -195,6 +209,10 @@ class Suite(Record):
         if mistakes:
             raise refusal(mistakes)
 
+    def _players(self) -> list[tuple[str, bool]]:
+        """The planner reads no lessons, so it plays once."""
+        return [(agent, taught) for agent in self.agents for taught in ([True] if agent == PLANNER else self.lessons)]
+
     def _kinds(self, family: str | None) -> Sequence[ObservationKind | None]:
         if self.observations is None:
             return [None]
@@ -203,11 +221,18 @@ class Suite(Record):
     def _model(self, agent: str) -> Model:
         return self.models.get(agent) or Model()
 
-    def _entry(self, agent: str, mode: Mode, observation: ObservationKind | None) -> Entry:
+    def _entry(self, agent: str, lessons: bool, mode: Mode, observation: ObservationKind | None) -> Entry:
         model = self._model(agent)
         called = {"base_url": model.base_url, "effort": model.effort, "price": model.price}
         setup = Setup.model_validate(
-            {"agent": agent, "mode": mode, "observation": observation, "limits": self.limits, **called}
+            {
+                "agent": agent,
+                "mode": mode,
+                "observation": observation,
+                "lessons": lessons,
+                "limits": self.limits,
+                **called,
+            }
         )
         return Entry.of(setup, model.requests_per_minute)
 

@@ -16,10 +16,10 @@ def progress(board: Known) -> int:
     return len(board["clues"]) + sum(objective["done"] for objective in board["objectives"].values())
 
 
-def routes(board: Known) -> dict[str, list[str]]:
+def routes(board: Known, start: str) -> dict[str, list[str]]:
     """The way to each room that has been seen, nearest first."""
-    found: dict[str, list[str]] = {board["room"]: []}
-    for room in (queue := [board["room"]]):
+    found: dict[str, list[str]] = {start: []}
+    for room in (queue := [start]):
         for name, thing in board["things"].items():
             if thing["kind"] == "exit" and "lock" not in thing and room in thing["rooms"]:
                 for other in set(thing["rooms"]) - set(found):
@@ -67,27 +67,42 @@ def using(board: Known, names: list[str], carried: list[str]) -> list[str]:
 
 def leaving(board: Known, names: list[str]) -> list[str]:
     ways = {name: thing for name in names if (thing := board["things"][name])["kind"] == "exit" and "lock" not in thing}
-    # An objective that is met by escaping is never done before it, so the only way to tell is to try.
-    if any(len(way["ends"]) == 1 for way in ways.values()) and board["refused"].get("escape") != progress(board):
+    # Only a try can tell whether the objectives allow it.
+    hopeful = "theory" not in board and board["refused"].get("escape") != progress(board)
+    if hopeful and any(len(way["ends"]) == 1 for way in ways.values()):
         return ["escape"]
     return [f"go {name}" for name, way in ways.items() if len(way["rooms"]) < len(way["ends"])][:1]
 
 
-def sweep(board: Known, order: tuple[str, ...]) -> Plan:
-    things = board["things"]
+def round_of(board: Known, stage: str) -> list[str]:
+    """One walk through the known rooms, with all that this stage has to try in each."""
+    things, here = board["things"], board["room"]
+    plan: list[str] = []
     carried = [name for name, thing in things.items() if thing["where"] == "carried"]
+    for room in routes(board, here):
+        names = [name for name, thing in things.items() if room in thing["rooms"]] + carried
+        tries = {
+            "look": looking(board, names) + unlocking(board, names, carried),
+            "leave": leaving(board, names),
+            "use": using(board, names, carried),
+        }[stage]
+        if fresh := [move for move in tries if move not in plan]:
+            plan += routes(board, here)[room] + fresh
+            here = room
+            if stage == "leave":
+                break
+    return plan
+
+
+def sweep(board: Known, order: tuple[str, ...]) -> Plan:
+    if board["escaped"]:
+        print("Trying everything in turn has found the way out.")
+        return None
     for stage in order:
-        for room, route in routes(board).items():
-            names = [name for name, thing in things.items() if room in thing["rooms"]] + carried
-            tries = {
-                "look": looking(board, names) + unlocking(board, names, carried),
-                "leave": leaving(board, names),
-                "use": using(board, names, carried),
-            }[stage]
-            if tries:
-                print(f"There is more to try in {room}. {LOOK_AGAIN}")
-                return [*route, *tries][:MOST_TRIES]
-    shut = [thing["name"] for thing in things.values() if "lock" in thing]
+        if plan := round_of(board, stage):
+            print(f"There is more to try. {LOOK_AGAIN}")
+            return plan[:MOST_TRIES]
+    shut = [thing["name"] for thing in board["things"].values() if "lock" in thing]
     left = f"Still locked: {', '.join(shut)}." if shut else "The way out needs more than searching."
     print(f"The planner has tried all that it can see. {left} It cannot work out a code or a theory from clues.")
     return None

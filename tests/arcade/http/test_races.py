@@ -103,7 +103,7 @@ def test_one_bad_entrant_or_misplaced_key_starts_nobody(service):
 
 @pytest.mark.parametrize("ending", ["stopped", "interrupted"])
 def test_an_early_finisher_keeps_the_seed_until_the_last_entrant_ends_even_by_a_crash(service, ending):
-    photo = find_level(JIGSAW).pictures[0].hash
+    photo = find_level(JIGSAW).sealed[0].hash
     hang = in_order(Answer(until=threading.Event()))
     with FakeProvider(hang) as server, Service(service.data, "off") as driver:
         race = ask(driver, JIGSAW, [PLANNER, model_at(server)], {"-2": CANARY_KEY}).json()

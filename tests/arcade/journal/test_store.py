@@ -204,7 +204,7 @@ class TestStore:
         assert page + await listed(store, 5, page[-1]) == sorted([maze, *crates], reverse=True)
 
     async def test_a_picture_is_sealed_until_the_end_and_kept_while_any_run_has_it(self, store, other):
-        (photo,), maze = find_level(JIGSAW).pictures, await begin(store)
+        (photo,), maze = find_level(JIGSAW).sealed, await begin(store)
         first, second = await asyncio.gather(begin(store, JIGSAW), begin(other, JIGSAW))
         shown = await other.pictures(first.id, sealed=False)
         assert await other.pictures(first.id, sealed=True) == {**shown, photo.hash: photo.data} != shown

@@ -166,6 +166,8 @@ async def test_a_run_outlives_the_process_that_started_it(tmp_path):
             assert FAMILIES["sokoban"].rules.strip() in (await again("read_rules")).text
             await again("act", branch="explorer-1", moves="r", revision=2)
             assert (await again("adopt", branch="explorer-1")).facts["outcome"] == "solved"
+    table = arcade(tmp_path, "results", "--outside", "--csv").stdout.splitlines()
+    assert table[1].startswith(f"{WAREHOUSE},team,text,1,Test agent,3,0,")
     assert "Test agent (self-declared)" in arcade(tmp_path, "runs", COLUMNS="200").stdout
 
 

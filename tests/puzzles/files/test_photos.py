@@ -26,7 +26,7 @@ def saved(image, kind="PNG", **options):
 
 
 def kept(data):
-    return Image.open(BytesIO(read(data, size=2).levels[0].pictures[0].data))
+    return Image.open(BytesIO(read(data, size=2).levels[0].sealed[0].data))
 
 
 def corners(image):
@@ -85,7 +85,7 @@ def test_unfair_and_tiny_photos_are_warned_of():
 
 
 def test_a_real_photograph_is_fair():
-    assert read(FAMILIES["jigsaw"].levels()[0].pictures[0].data).entries[0].warnings == ()
+    assert read(FAMILIES["jigsaw"].levels()[0].sealed[0].data).entries[0].warnings == ()
 
 
 def test_too_many_pixels_are_refused_from_the_header():
