@@ -3,6 +3,7 @@
 import { set } from "../dom.js";
 import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
+import { drawEscape } from "./escape.js";
 import { drawJigsaw, drawJigsawCover } from "./jigsaw.js";
 import { drawKlotski } from "./klotski.js";
 import { drawMaze } from "./maze.js";
@@ -21,6 +22,7 @@ const FAMILIES = {
   maze: { draw: drawMaze, pace: 130 },
   klotski: { draw: drawKlotski, pace: 380 },
   jigsaw: { draw: drawJigsaw, cover: drawJigsawCover, pace: 460 },
+  escape: { draw: drawEscape, pace: 1500 },
 };
 
 /** @param {string} family */
