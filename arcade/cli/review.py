@@ -62,6 +62,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print()
         print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
     notable = [move for move in found.moves if (move.grade != "best" or move.needless_steps) and not move.on_dead_board]
+    if card.discoveries:  # Most looking about is `wasted`, against a par that knows where to look.
+        notable = []
     lines = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
     for branch, moves in lines.items() if every_move else [("lead", notable[:NOTABLE])]:
         if moves:

@@ -25,12 +25,15 @@ def origins(events: Sequence[ev.Event], branch: str, world: World[Any]) -> dict[
     }
     moves = [event for event in changes.values() if isinstance(event, ev.Moved)]
     found: dict[int, Origin] = {move.seq: {"source": "own"} for move in moves}
+    refused = {(one.revision, one.move) for one in events if one.branch == branch and isinstance(one, ev.Rejected)}
     revision, snapshots = 0, {}
 
     def credit(plan: Sequence[Move], start: int, since: int, origin: Origin) -> None:
-        followed = []
-        for number, planned in enumerate(plan, start + 1):
-            move = changes.get(number)
+        followed: list[ev.Moved] = []
+        for planned in plan:
+            if (start + len(followed), planned) in refused:
+                continue
+            move = changes.get(start + len(followed) + 1)
             if not isinstance(move, ev.Moved) or move.seq < since or as_played(move) != planned:
                 break
             followed.append(move)

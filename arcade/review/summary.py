@@ -48,7 +48,10 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
     if dead := next((move for move in moves if move.solvable is False), None):
         return f"The board was lost by move {dead.number}, but the search could not prove which move lost it."
     if card.discoveries:  # Par is for a player who knows where to look, so looking about is no fault.
-        found = (f"{len(one.found)} of {len(one.found) + len(one.missed)} {one.kind}" for one in card.discoveries[:2])
+        found = (
+            f"{len(one.found)} of {count(len(one.found + one.missed), one.kind.removesuffix('s'))}"
+            for one in card.discoveries[:2]
+        )
         return f"It found {' and '.join(found)}, with {count(card.wrong_attempts, 'wrong attempt')}."
     lead = card.branches[0]
     faults = [

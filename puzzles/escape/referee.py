@@ -34,7 +34,9 @@ class Referee:
             return replace(state, facts=state.facts - {f"open {action.first}"}, last=Event(str(action), "", ()))
         step = self._step_for(action)
         found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
-        return State(step.to or state.room, state.facts | step.adds, Event(str(action), step.text, tuple(found)))
+        # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
+        move = str(action if action.verb == "theory" else step.action)
+        return State(step.to or state.room, state.facts | step.adds, Event(move, step.text, tuple(found)))
 
     def _step_for(self, action: Action) -> Step:
         verb, first, second = action[:3]

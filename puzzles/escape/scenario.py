@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
+from unicodedata import category
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -15,7 +16,7 @@ def _not_reserved(name: str) -> str:
 
 
 def _readable(text: str) -> str:
-    if not text.replace("\n", "").isprintable() or not any(map(str.isalnum, text)):
+    if any(category(letter) == "Cc" for letter in text.replace("\n", "")) or not any(map(str.isalnum, text)):
         raise ValueError("it must hold a letter or digit, and no control character but a line end")
     return text
 

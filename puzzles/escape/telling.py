@@ -41,7 +41,7 @@ def narrate(scene: Scene) -> str:
     verb = move.partition(" ")[0]
     words = last["text"] or (f"You are in {scene['room']}." if verb in ("go", "look") else PLAIN.get(verb, "Done."))
     news = [f"{label}: {', '.join(names)}." for label, names in (("Found", things), ("New clue", clues)) if names]
-    return " ".join([f"> {move}:", PLAIN["escape"] if scene["escaped"] else words, *news])
+    return " ".join([f"> {move}:", words, *news])
 
 
 def sketch(scene: Scene) -> list[str]:

@@ -8,9 +8,12 @@ import pytest
 
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
+from puzzles.solving import Allowance
 from puzzles.world import IllegalMove, Level
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
+IN_PLAIN_SIGHT = {name: family for name, family in FAMILIES.items() if not family.guide}
+"""The families that show a whole board on a grid, which one search can solve."""
 
 
 def deal(level_id, seed="secret"):
@@ -49,5 +52,8 @@ def plan(strategy, world, state=None):
 
 @cache
 def solution(level_id):
-    """The first strategy's plan, under the default seed."""
-    return plan(FAMILIES[find_level(level_id).family].strategies()[0], deal(level_id))
+    """Under the default seed: the first strategy's plan, or the solver's where the board is not in plain sight."""
+    family, world = FAMILIES[find_level(level_id).family], deal(level_id)
+    if family.name in IN_PLAIN_SIGHT:
+        return plan(family.strategies()[0], world)
+    return list(family.solver(world, "moves").solve(world.start, Allowance()).moves)

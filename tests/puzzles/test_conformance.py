@@ -12,13 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from puzzles.pictures import Picture
 from puzzles.registry import FAMILIES
 from puzzles.views import view_of
 from puzzles.workspace import Workspace
 from puzzles.world import BadLevel, IllegalMove
-from tests.puzzles.playing import LEVEL_IDS, deal, play, solution
+from tests.puzzles.playing import IN_PLAIN_SIGHT, LEVEL_IDS, deal, play, solution
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+every_grid = pytest.mark.parametrize("family", IN_PLAIN_SIGHT.values(), ids=IN_PLAIN_SIGHT)
 junk = st.text(max_size=30) | st.text("lurdLURDAB0123456789(): ,\n'\"-#", max_size=30)
 
 
@@ -50,7 +52,7 @@ def test_every_level_is_solvable_and_does_not_start_solved(level_id):
     assert world.solved(play(world, world.spell(solution(level_id))))
 
 
-@every_family
+@every_grid
 def test_there_are_ten_levels_or_more_and_the_first_three_are_gentle(family):
     levels = family.levels()
     assert len(levels) >= 10
@@ -76,7 +78,8 @@ def test_a_move_gives_a_new_hashable_state_and_changes_nothing_else(family, data
     for move in moves:
         before = deepcopy(state)
         after = world.apply(state, move)
-        assert state == before != after
+        assert state == before
+        assert after != before or family.name not in IN_PLAIN_SIGHT  # Looking again is an action too.
         assert len({after, world.apply(before, move)}) == 1
         state = after
 
@@ -115,16 +118,23 @@ def test_huge_text_is_refused_with_the_limit(family):
 
 @every_family
 @given(data=st.data())
-def test_scenes_are_json_without_nulls_in_which_only_pieces_move(family, data):
+def test_scenes_are_json_without_nulls(family, data):
     _, world, state, _ = wander(data, family)
-    first, scene = world.scene(world.start), world.scene(state)
+    scene = world.scene(state)
     assert json.loads(json.dumps(scene)) == scene
     assert None not in leaves(scene)
     assert scene["family"] == (family.base or family.name)
+    assert {picture.hash for picture in world.scene_pictures} <= set(leaves(scene))
+
+
+@every_grid
+@given(data=st.data())
+def test_on_a_grid_only_pieces_move(family, data):
+    _, world, state, _ = wander(data, family)
+    first, scene = world.scene(world.start), world.scene(state)
     assert list(scene["pieces"]) == list(first["pieces"])
     assert {**scene, "pieces": first["pieces"]} == first
     assert all(at == "tray" or (at[0] < scene["rows"] and at[1] < scene["cols"]) for at in scene["pieces"].values())
-    assert {picture.hash for picture in world.scene_pictures} <= set(leaves(scene))
 
 
 @every_family
@@ -171,7 +181,7 @@ def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
         view, workspace = view_of(family, world, kind), Workspace(world, world.start)
         seen = view.observe(workspace)
         assert bool(seen.pictures) == view.needs_vision == (kind != "text")
-        assert bool(re.search(r"\d,\d|row,col", seen.text)) == (kind != "picture")
+        assert bool(re.search(r"\d,\d|row,col", seen.text)) == (kind != "picture" and not family.guide)
         assert (set(view.board(workspace)) == {"width", "height", "rgb"}) == (kind == "picture")
     assert view_of(family, world).kind == family.observations[0]
 
@@ -183,7 +193,7 @@ def test_pictures_come_with_vision_and_are_what_they_claim(family):
         seen = world.observe(world.start).pictures
         assert bool(seen) == family.needs_vision
         assert all(max(picture.width, picture.height) <= 1000 for picture in seen)
-        for picture in (*seen, *world.scene_pictures, *level.sealed):
+        for picture in (*seen, *world.scene_pictures, *(one for one in level.sealed if isinstance(one, Picture))):
             image = Image.open(BytesIO(picture.data))
             assert (image.get_format_mimetype(), *image.size) == (picture.media_type, picture.width, picture.height)
 

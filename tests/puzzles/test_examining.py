@@ -18,8 +18,8 @@ def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
         assert check(level, found.spelled)[0].solved
 
 
-@pytest.mark.parametrize("family", FAMILIES.values(), ids=lambda one: one.name)
-def test_every_family_has_fresh_levels_with_a_true_par(family):
+@pytest.mark.parametrize("family", [one for one in FAMILIES.values() if one.presets()], ids=lambda one: one.name)
+def test_fresh_levels_have_a_true_par(family):
     level_id = f"{family.name}/{family.presets()[0].name}@7"
     level = find_level(level_id)
     assert (level.id, level.family) == (level_id, family.name)
@@ -31,6 +31,7 @@ def test_every_family_has_fresh_levels_with_a_true_par(family):
     ("level_id", "advice"),
     [
         ("maze/15x15", "maze/15x15@1"),
+        ("escape/the-spare-key@1", "no fresh levels"),
         ("maze/14x14@1", "odd"),
         ("sokoban/brutal@1", "easy, medium"),
         ("maze/15x15@007", "leading zero"),

@@ -7,10 +7,10 @@ from puzzles.klotski.notation import describe
 from puzzles.plans import offer
 from puzzles.registry import FAMILIES
 from puzzles.search import best_first, first_plan
-from tests.puzzles.playing import custom, deal, output, plan, play, solution
+from tests.puzzles.playing import IN_PLAIN_SIGHT, custom, deal, output, plan, play, solution
 
-every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
-STRATEGIES = [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in FAMILIES.values() for s in f.strategies()]
+every_family = pytest.mark.parametrize("family", IN_PLAIN_SIGHT.values(), ids=IN_PLAIN_SIGHT)
+STRATEGIES = [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in IN_PLAIN_SIGHT.values() for s in f.strategies()]
 every_strategy = pytest.mark.parametrize(("family", "strategy"), STRATEGIES)
 
 

@@ -2,11 +2,12 @@ import pytest
 
 from arcade.agents.worker import search_in_worker
 from puzzles.registry import FAMILIES
+from tests.puzzles.playing import IN_PLAIN_SIGHT
 from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, start
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
 async def test_the_planner_solves_every_built_in_level_in_each_sandbox(tmp_path, sandbox_kind, family):  # noqa: F811
     levels = FAMILIES[family].levels()
     async with house_at(tmp_path, sandbox_kind) as house:
@@ -18,7 +19,7 @@ async def test_the_planner_solves_every_built_in_level_in_each_sandbox(tmp_path,
             assert {event.sandbox for event in game.of("helper_started")} == {sandbox_kind}
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
 async def test_its_explorers_search_differently_and_the_shortest_plan_is_adopted(tmp_path, family):
     async with house_at(tmp_path, "wasm") as house:
         game = await finish(house, await start(house, FAMILIES[family].levels()[4].id))

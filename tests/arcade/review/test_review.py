@@ -4,6 +4,7 @@ from arcade.errors import Conflict
 from arcade.review import desk
 from arcade.review.reviewer import review
 from puzzles.registry import FAMILIES
+from tests.puzzles.playing import IN_PLAIN_SIGHT
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.stories import BLUNDER, COST, act, report, turn
@@ -89,7 +90,7 @@ async def test_a_step_the_wrong_way_wastes_two(tmp_path):
     assert found.fatal_move is None
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
 async def test_the_planner_plays_every_family_at_par(tmp_path, family):
     level = FAMILIES[family].levels()[2]
     async with house_at(tmp_path, "wasm") as house:

@@ -1,0 +1,137 @@
+"""An escape room, through every part of the arcade."""
+
+import json
+import re
+
+import pytest
+
+from arcade.errors import NotFound
+from arcade.review.reviewer import review
+from arcade.runs.opening import Deal
+from arcade.runs.request import ForkRequest, Setup
+from arcade.sweeps.ranking import sweep_results
+from arcade.traces.importing import import_trace, read_verified
+from arcade.traces.trace import load_trace
+from puzzles.registry import FAMILIES
+from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of
+from tests.support.games import cast, finish, house_at, play, start, table
+from tests.support.provider import Answer, call, in_order
+from tests.support.sandboxes import sandbox_kind  # noqa: F401
+from tests.support.service import Service, arcade, json_lines
+from tests.support.sweeps import entry, plan_of, play_sweep
+
+LEVELS = [level.id for level in FAMILIES["escape"].levels()]
+TUTORIAL, WAY_OUT = LEVELS[0], "search doormat; take brass-key; unlock door; escape"
+GIVE_UP = call("give_up", reason="Enough.")
+
+
+async def start_manor(house, server):
+    setup = Setup(agent="anthropic:claude-haiku-5-5")
+    return await house.start(Deal(level_of()), setup, server.access("anthropic"))
+
+
+async def test_the_planner_finishes_the_rooms_that_need_no_inference_and_gives_up_on_the_rest(tmp_path, sandbox_kind):  # noqa: F811
+    async with house_at(tmp_path, sandbox_kind) as house:
+        await house.sandbox.settled()
+        chosen = LEVELS if sandbox_kind == "wasm" else LEVELS[:1]
+        ends = [(await finish(house, await start(house, level))).end for level in chosen]
+    assert [end.outcome for end in ends] == (["solved"] * 3 + ["gave_up"] * 3)[: len(ends)]
+    assert all("cannot work out a code or a theory" in end.reason for end in ends[3:])
+
+
+async def test_the_planner_alone_gives_up_on_the_mystery_within_its_turns(tmp_path):
+    async with house_at(tmp_path) as house:
+        game = await finish(house, await start(house, LEVELS[-1], mode="solo"))
+    card = review(game.trace).card
+    rooms, clues, herrings = card.discoveries
+    assert (card.outcome, len(rooms.found), rooms.missed) == ("gave_up", 5, [])
+    assert all((clues.found, clues.missed, herrings.found))
+    assert card.wrong_attempts == len(game.of("rejected")) > 0
+    assert len(game.notices("info")) == 2
+
+
+async def test_an_explorers_code_opens_nothing_until_the_lead_has_made_its_moves(tmp_path):
+    explorer = cast(
+        explorers=[call("act", moves=TO_THE_PIN), call("report", summary="", moves=TO_THE_PIN, solves=False)]
+    )
+    pins = []
+
+    def script(request):
+        if request.texts[0].startswith("You are explorer"):
+            pins.extend(re.findall(r"Hush: (\d+)", request.last_text))
+            return explorer(request)
+        enter = call("act", moves=f"enter {pins and pins[0]} on safe")
+        turns = [call("explore", questions=["The code?"]), enter, call("adopt", branch="explorer-1"), enter, GIVE_UP]
+        return turns[request.turn - 1]
+
+    async with table(tmp_path, script) as (house, server):
+        game = await finish(house, await start_manor(house, server), server)
+    assert [event.reason[:32] for event in game.of("rejected")] == ["needs a code: you have not found"]
+    assert game.of("moved", "lead")[-1].move == f"enter {pins[0]} on safe"
+    assert "> use hush-rod on hush-well: A bite. New clue: hush-pin." in game.requests()[3].last_text
+
+
+async def test_the_scenario_stays_sealed_until_the_end_and_then_travels_with_the_trace(tmp_path):
+    async with table(tmp_path, in_order(call("act", moves="inspect rug"), Answer(delay=120)), "off") as (house, server):
+        run = await start_manor(house, server)
+        await server.wait_for(requests=2)
+        assert b"hush" not in (await load_trace(house.store, run.id)).as_file().lower()
+        with pytest.raises(NotFound):
+            await house.store.picture(run.id, level_of().sealed[0].hash)
+        house.halt(run.id)
+        trace = (await finish(house, run)).trace
+    async with house_at(tmp_path / "elsewhere") as house:
+        await import_trace(house.store, read_verified(trace.as_file()))
+        fork = await house.start(*await house.plan_fork(run.id, ForkRequest(agent="external")), None)
+        assert "rug: A thing (object, inspected)" in (await house.outsiders.call(fork.id, "observe", {})).text
+
+
+@pytest.mark.parametrize("lessons", [True, False])
+async def test_lessons_and_a_hypothesis_outlive_a_conversation(tmp_path, lessons):
+    thought = {"observation": "Locked.", "plan": "Look.", "goal": "A key", "hypothesis": "The mat", "confidence": 0.8}
+    turns = iter([call("publish", **thought), call("act", moves="open door"), Answer(stop="context_full"), GIVE_UP])
+    game = await play(tmp_path, TUTORIAL, lambda _: next(turns), lessons=lessons)
+    (fresh,) = game.requests()[-1].texts
+    assert game.of("checkpoint")[0].model_dump(include=set(thought)) == thought
+    assert "Goal: A key Hypothesis: The mat Confidence: 0.8" in fresh
+    assert ("Lessons:\n- 'open door' was refused: needs an item" in fresh) == lessons
+    assert (game.events[0].lessons, len(game.of("observed")[-1].lessons)) == (lessons, lessons)
+
+
+async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
+    async with house_at(tmp_path) as house:
+        run = await house.start(Deal(level_of()), Setup(agent="external"), None)
+        await house.outsiders.call(run.id, "act", {"moves": "take vase"})
+    async with house_at(tmp_path) as house:
+        assert "Lessons:\n- 'take vase' was refused" in (await house.outsiders.call(run.id, "observe", {})).text
+
+
+async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_path):
+    plays = {"low": [f"look; {WAY_OUT}"], "medium": ["open door", WAY_OUT], "high": [WAY_OUT]}
+
+    def script(request):
+        return call("act", moves=plays[request.body["output_config"]["effort"]][request.turn - 1])
+
+    async with table(tmp_path, script) as (house, server):
+        plan = plan_of(*(entry(server, effort=effort) for effort in plays), levels=[TUTORIAL])
+        results = await sweep_results(house.store, (await play_sweep(house, plan, server)).id)
+    ranked = {one.effort: (one.rank, one.economy.actions, one.economy.wrong_attempts) for one in results.entries}
+    assert ranked == {"high": (1, 4, 0), "medium": (2, 4, 1), "low": (3, 5, 0)}
+
+
+def test_a_scenario_file_works_from_the_command_line_and_as_an_upload(tmp_path):
+    (file := tmp_path / "manor.json").write_text(json.dumps(MANOR))
+    (suite := tmp_path / "suite.toml").write_text(
+        'name = "x"\nlevels = ["manor.json"]\nlessons = [true, false]\n'
+        'agents = ["planner", "anthropic:claude-haiku-5-5"]'
+    )
+    (dry,) = json_lines(arcade(tmp_path, "bench", suite, "--dry-run", "--json").stdout)
+    assert [one["lessons"] for one in dry["entries"]] == [True, True, False]
+    with Service(tmp_path, "off") as service:
+        (level,) = service.http.post("/api/levels", content=file.read_bytes()).json()["ids"]
+        assert "hush" not in service.http.get("/api/preview", params={"level": level}).text
+        run = service.start_run(level, mode="solo")["id"]
+        assert any(event.get("move") == "open safe" for event in service.events(run))
+        for form in ("atif", "html"):
+            assert service.http.get(f"/api/runs/{run}/export", params={"format": form}).status_code == 200
+    assert "Clues found: Pin, Sign, Word." in arcade(tmp_path, "review", run).stdout
