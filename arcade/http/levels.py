@@ -67,4 +67,11 @@ async def par(level: LevelId, house: House, metric: Metric = "moves") -> Par:
     return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)
 
 
-ROUTES = [list_levels, preview, par]
+@get("/api/scenario.schema.json", summary="Get the JSON Schema of an escape room's file", sync_to_thread=True)
+def get_scenario_schema() -> dict[str, Any]:
+    from puzzles.escape.loading import scenario_schema
+
+    return scenario_schema()
+
+
+ROUTES = [list_levels, preview, par, get_scenario_schema]

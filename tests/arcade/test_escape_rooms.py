@@ -128,6 +128,7 @@ def test_a_scenario_file_works_from_the_command_line_and_as_an_upload(tmp_path):
     (dry,) = json_lines(arcade(tmp_path, "bench", suite, "--dry-run", "--json").stdout)
     assert [one["lessons"] for one in dry["entries"]] == [True, True, False]
     with Service(tmp_path, "off") as service:
+        assert "rooms" in service.http.get("/api/scenario.schema.json").json()["required"]
         (level,) = service.http.post("/api/levels", content=file.read_bytes()).json()["ids"]
         assert "hush" not in service.http.get("/api/preview", params={"level": level}).text
         run = service.start_run(level, mode="solo")["id"]
