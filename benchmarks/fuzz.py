@@ -29,7 +29,7 @@ with atheris.instrument_imports(include=["puzzles", "arcade"]):
     from puzzles.world import BadLevel
 
     # These load on first use, which would be too late to be instrumented.
-    for name in ("sokoban", "maze", "klotski", "jigsaw"):
+    for name in ("sokoban", "maze", "klotski", "jigsaw", "escape"):
         import_module(f"puzzles.{name}.files")
     WORLDS = [family.build(family.levels()[1], "seed") for family in FAMILIES.values()]
 

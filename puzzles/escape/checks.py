@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
+from graphlib import CycleError
 
 from puzzles.escape import scenario as parts
-from puzzles.escape.dealing import PLACEHOLDER, possible
+from puzzles.escape.dealing import PLACEHOLDER, in_order, possible, secrets_in
 from puzzles.escape.notation import MAX_NAME
 from puzzles.escape.scenario import Scenario, walk
 
@@ -100,12 +101,16 @@ class _Secrets:
 
     def faults(self) -> list[str]:
         scenario = self._scenario
-        for name, secret in scenario.secrets.items():
+        try:
+            secrets = in_order(scenario)
+        except CycleError as error:
+            return [f"secrets: these show each other in a circle: {', '.join(error.args[1])}"]
+        for name, secret in secrets:
             if found := list(self._in_texts(secret, f"secrets.{name}")):
                 return found
             texts = possible(name, secret)
             own = {text for _, text in walk(secret) if isinstance(text, str)}
-            self._shows[name] = {name}.union(*map(self._shown, own))
+            self._shows[name] = {name} | self._shown(secret)
             lengths = {text: self._length(text) for text in own}
             self._longest |= {path: max(lengths.get(one, len(one)) for one in some) for path, some in texts.items()}
             self._texts |= texts
@@ -128,7 +133,7 @@ class _Secrets:
     def _in_locks(self) -> Iterator[str]:
         for name, lock in self._scenario.locks.items():
             if lock.code:
-                used = {path.partition(".")[0] for path in PLACEHOLDER.findall(lock.code)}
+                used = secrets_in(lock.code)
                 shown = self._shown(" ".join(self._scenario.clues[clue].text for clue in lock.clues))
                 if not used:
                     yield f"locks.{name}.code: it must use a secret, as in {{pin}}, so that it differs for each run"
@@ -146,5 +151,5 @@ class _Secrets:
     def _length(self, text: str) -> int:
         return len(PLACEHOLDER.sub("", text)) + sum(self._longest[path] for path in PLACEHOLDER.findall(text))
 
-    def _shown(self, text: str) -> set[str]:
-        return set[str]().union(*(self._shows[path.partition(".")[0]] for path in PLACEHOLDER.findall(text)))
+    def _shown(self, part: object) -> set[str]:
+        return set[str]().union(*(self._shows[name] for name in secrets_in(part)))

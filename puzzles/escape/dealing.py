@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from graphlib import TopologicalSorter
 from typing import Any
 
 from pydantic import BaseModel
 
 from puzzles.chance import shuffled
-from puzzles.escape.scenario import Scenario, Secret
+from puzzles.escape.scenario import Scenario, Secret, walk
 
 PLACEHOLDER = re.compile(r"\{([^{}\s]{1,100})\}")
 
@@ -20,11 +21,23 @@ def deal(scenario: Scenario, seed: str) -> Scenario:
     def fill(text: str) -> str:
         return PLACEHOLDER.sub(lambda found: values[found[1]], text)
 
-    for name, secret in scenario.secrets.items():
+    for name, secret in in_order(scenario):
         order = shuffled(_options(secret), seed, f"escape {name}")
         values |= {path: fill(text) for path, text in _parts(name, secret, order)}
     dealt: Scenario = _filled(scenario.model_copy(update={"secrets": {}, "schema_": None}), fill)
     return dealt
+
+
+def in_order(scenario: Scenario) -> list[tuple[str, Secret]]:
+    """Each secret after those that its texts show. Raises `CycleError` if there is no such order."""
+    secrets = scenario.secrets
+    shown = {name: sorted(secrets_in(secret) & secrets.keys()) for name, secret in secrets.items()}
+    return [(name, secrets[name]) for name in TopologicalSorter(shown).static_order()]
+
+
+def secrets_in(part: object) -> set[str]:
+    texts = (text for _, text in walk(part) if isinstance(text, str))
+    return {path.partition(".")[0] for text in texts for path in PLACEHOLDER.findall(text)}
 
 
 def possible(name: str, secret: Secret) -> dict[str, list[str]]:

@@ -67,5 +67,5 @@ def _fault(error: ErrorDetails) -> str:
         joint = "underscores" if steps[0] == "secrets" else "hyphens"
         return f"{place}: an id has only small letters and digits, with {joint} between its words"
     if steps == ["format"]:
-        return "format: this release reads format 1. Upgrade to open a newer one"
+        return "format: it must be the number 1. Upgrade to open a newer format"
     return f"{place}: {error['msg'].removeprefix('Value error, ')}"

@@ -16,8 +16,8 @@ def _not_reserved(name: str) -> str:
 
 
 def _readable(text: str) -> str:
-    if any(category(letter) == "Cc" for letter in text.replace("\n", "")) or not any(map(str.isalnum, text)):
-        raise ValueError("it must hold a letter or digit, and no control character but a line end")
+    if any(category(letter) == "Cc" and letter not in "\n\t" for letter in text) or not any(map(str.isalnum, text)):
+        raise ValueError("it must hold a letter or digit, and no control character but a tab or line end")
     return text
 
 
@@ -225,7 +225,7 @@ class Scenario(Part):
     start: Id
     """A room."""
     secrets: Annotated[dict[Key, Secret], Field(max_length=40)] = {}
-    """Their texts can show the secrets above them."""
+    """Their texts can show other secrets."""
     rooms: Annotated[dict[Id, Room], Field(min_length=1, max_length=20)]
     exits: Annotated[dict[Id, Exit], Field(min_length=1)]
     objects: dict[Id, Object] = {}

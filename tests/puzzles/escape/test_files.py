@@ -63,6 +63,7 @@ def test_a_file_is_the_same_level_however_it_was_saved(data):
         ({"locks__safe_lock__code": "1234"}, "locks.safe-lock.code: it must use a secret"),
         ({"locks__safe_lock__clues": ["hush-word"]}, "locks.safe-lock.clues: none of them shows the secret pin"),
         ({"theory__who__answer": "{truth.sign}"}, "theory.who.answer: it can be 'hush one'"),
+        ({"secrets__pin": {"one_of": ["{pin}", "1"]}}, "secrets: these show each other in a circle: pin, pin"),
         ({"format": 2}, "Upgrade"),
         ({"items__hush_string__in": "safe"}, "cannot be finished. These can never be unlocked: safe."),
         ({"objects": {f"pot-{n}": thing("hall") for n in range(400)}}, "the limit is 400 parts"),
@@ -88,6 +89,12 @@ def test_a_fault_is_named_with_its_place(changes, fault):
 def test_bad_json_says_where(text, fault):
     with pytest.raises(BadLevel, match=fault):
         read_collection(text.encode(), "room.json")
+
+
+def test_the_order_of_keys_makes_no_difference():
+    for level in FAMILIES["escape"].levels():
+        scenario = json.loads(json.dumps(json.loads(level.sealed[0].data), sort_keys=True))
+        assert level_of(scenario).par == level.par
 
 
 def test_a_text_may_hold_joined_letters():
