@@ -1,5 +1,7 @@
 """The tools of an external player: a person, or an agent that the arcade does not drive."""
 
+from collections.abc import Hashable
+
 from arcade.agents import tools
 from arcade.agents.branch import Branch
 from arcade.agents.briefing import outsider_briefing
@@ -8,6 +10,7 @@ from arcade.agents.stage import Stage
 from arcade.agents.toolbox import Toolbox
 from arcade.agents.tools import BadCall, Tool, ToolResult
 from arcade.journal.events import LEAD
+from puzzles.workspace import Workspace
 
 
 class OutsiderToolbox(Toolbox):
@@ -22,7 +25,7 @@ class OutsiderToolbox(Toolbox):
 
     async def use(self, tool: Tool) -> ToolResult:
         if isinstance(tool, tools.REAL_BOARD_ONLY) and not self.branch.is_lead:
-            raise BadCall(f"Only the lead can call {tool.name}. Leave out the branch.")
+            raise BadCall(f"Call {tool.name} without a branch: it is for the real board only.")
         match tool:
             case tools.OpenBranch():
                 return await self._open_branch(tool.question)
@@ -54,8 +57,26 @@ class OutsiderToolbox(Toolbox):
 
     async def _adopt(self, name: str) -> ToolResult:
         if name == LEAD or name not in self._branches:
-            raise BadCall(f"There is no snapshot named {name!r}. Call open_branch first.")
+            opened = ", ".join(one for one in self._branches if one != LEAD)
+            advice = f"Yours are {opened}." if opened else "Call open_branch first."
+            raise BadCall(f"There is no snapshot named {name!r}. {advice}")
         workspace = self._branches[name].workspace
         if not workspace.line:
             raise BadCall(f"{name} has no moves on its board, so there is nothing to adopt.")
-        return await self.act(workspace.world.spell(workspace.line), adopted=name)
+        spell, line = workspace.world.spell, workspace.line
+        if made := _moves_to(workspace, self.branch.workspace.state):
+            # Played again from here, they would lead somewhere that was never tried.
+            rest = f"Play the rest yourself: {spell(line[made:])}" if line[made:] else "It has no more."
+            raise BadCall(f"Nothing was done: the real board is already {count(made, 'move')} along {name}. {rest}")
+        return await self.act(spell(line), adopted=name)
+
+
+def _moves_to(snapshot: Workspace, state: Hashable) -> int:
+    """How far along the snapshot's line this state last comes. It is 0 at the start, and off the line."""
+    position = snapshot.history[-1]
+    if state != snapshot.history[0].state:
+        for made in range(len(snapshot.line), 0, -1):
+            if position.state == state:
+                return made
+            position = snapshot.history[position.previous or 0]
+    return 0

@@ -73,6 +73,7 @@ _ADDRESS = {
         "description": "The last that you saw of the board that this acts on. If it has moved on, nothing is done.",
     },
 }
+_ADOPT_REVISION = "The last that you saw of the real board, not the snapshot's. If it has moved on, nothing is done."
 
 
 @cache
@@ -88,6 +89,8 @@ def _addressed(tool: type[Tool]) -> ToolSpec:
         for key, field in address_keys(tool.name).items()
         if field in _ADDRESS and not unwanted[field]
     }
+    if tool is tools.Adopt:
+        address["revision"] = _ADDRESS["revision"] | {"description": _ADOPT_REVISION}
     schema: dict[str, Any] = {
         "properties": {**ticket["properties"], **spec.schema["properties"], **address},
         "required": [*ticket["required"], *spec.schema.get("required", ())],

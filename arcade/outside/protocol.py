@@ -6,6 +6,7 @@ import logging
 from importlib.metadata import version
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
@@ -42,7 +43,10 @@ def _server(counter: Counter) -> Server[Any]:
         )
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return _result(await counter.call(params.name, params.arguments or {}))
+        # A call that its client gives up on is finished all the same, so that it leaves no half of a batch or helper.
+        with anyio.CancelScope(shield=True):
+            reply = await counter.call(params.name, params.arguments or {})
+        return _result(reply)
 
     return Server(
         "agent-arcade",

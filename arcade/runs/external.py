@@ -28,6 +28,10 @@ from puzzles.pictures import Picture
 from sandbox import Sandbox
 
 RUNS_KEPT = 16
+TRIES = 3
+OVERTAKEN = (
+    "Another call changed this run at the same time, and cut this one short. Observe the board before you go on."
+)
 
 
 class Address(BaseModel):
@@ -88,54 +92,42 @@ class Outsiders:
             visitor.check("helpers", 1)
             visitor.check("helper_seconds")
         async with self._turns.setdefault(run, asyncio.Lock()):
-            # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
-            seq, sitting = self._kept.pop(run, (0, None))
-            if sitting is None or seq != (await self._store.summary(run)).last_seq:
-                seq, sitting = await self._rebuild(run)
-            branches = sitting.branches
-            toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
-            try:
-                result = await self._use(toolbox, sitting, tool, arguments)
-            except BadCall as bad:
-                result = ToolResult(str(bad), ok=False)
-            except Ending as ending:
-                journal.add(journal.tally.finish(ending.outcome, ending.reason, sitting.seed))
-                result = ToolResult(f"The run has ended. {ending.reason}", ok=ending.outcome != "out_of_budget")
-            seen = await toolbox.branch.observe() if result.owes_board else None
-            try:
-                await journal.flush()
-            except Overtaken:
-                raise Conflict("Another call changed this run at the same time. Observe it, and try again.") from None
-            if not journal.tally.outcome:
-                self._kept[run] = (seq + len(journal.saved), sitting)
-                journal.saved.clear()  # Viewers read an external run from the store.
-                if len(self._kept) > RUNS_KEPT:
-                    del self._kept[next(iter(self._kept))]
-            text = f"{result.text}\n\n{seen.text}" if seen else result.text
-            branch, pictures = toolbox.branch, seen.pictures if seen else ()
-            revision, solved = branch.workspace.revision, branch.workspace.solved
-            return Answer(result.ok, text, pictures, branch.name, revision, solved, journal.tally.outcome)
+            for _ in range(TRIES):
+                if answer := await self._try(run, tool, arguments):
+                    return answer
+        raise Conflict(OVERTAKEN)
 
-    async def _use(
-        self, toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments: dict[str, Any]
-    ) -> ToolResult:
-        keys, branches = address_keys(tool), sitting.branches
+    async def _try(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer | None:
+        """None if another process wrote first, and nothing of this call was saved."""
+        # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
+        seq, sitting = self._kept.pop(run, (0, None))
+        if sitting is None or seq != (await self._store.summary(run)).last_seq:
+            seq, sitting = await self._rebuild(run)
+        branches = sitting.branches
+        toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
         try:
-            address = Address.model_validate(
-                {keys[name]: value for name, value in arguments.items() if name in keys and value is not None}
-            )
-        except ValidationError as error:
-            raise BadCall(f"The call was not run ({explain(error)}).") from None
-        if address.branch not in branches:
-            raise BadCall(f"The branches of this run are {', '.join(branches)}.")
-        toolbox.branch = branch = branches[address.branch]
-        branch.by = address.by or sitting.by
-        toolbox.observing = address.observe or tool == Observe.name
-        if address.revision not in (None, branch.workspace.revision):
-            stale = f"Nothing was done: {branch.name} is at revision {branch.workspace.revision}, and not at yours."
-            return await toolbox.show(f"{stale} Your last call got through, or someone else has moved.", ok=False)
-        own = {name: value for name, value in arguments.items() if name not in keys}
-        return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
+            result = await _use(toolbox, sitting, tool, arguments)
+        except BadCall as bad:
+            result = ToolResult(str(bad), ok=False)
+        except Ending as ending:
+            journal.add(journal.tally.finish(ending.outcome, ending.reason, sitting.seed))
+            result = ToolResult(f"The run has ended. {ending.reason}", ok=ending.outcome != "out_of_budget")
+        seen = await toolbox.branch.observe() if result.owes_board else None
+        try:
+            await journal.flush()
+        except Overtaken:
+            if journal.saved:
+                raise Conflict(OVERTAKEN) from None
+            return None
+        if not journal.tally.outcome:
+            self._kept[run] = (seq + len(journal.saved), sitting)
+            journal.saved.clear()  # Viewers read an external run from the store.
+            if len(self._kept) > RUNS_KEPT:
+                del self._kept[next(iter(self._kept))]
+        text = f"{result.text}\n\n{seen.text}" if seen else result.text
+        branch, pictures = toolbox.branch, seen.pictures if seen else ()
+        revision, solved = branch.workspace.revision, branch.workspace.solved
+        return Answer(result.ok, text, pictures, branch.name, revision, solved, journal.tally.outcome)
 
     async def _rebuild(self, run: str) -> tuple[int, Sitting]:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
@@ -151,3 +143,35 @@ class Outsiders:
         }
         stage = Stage(boards.view, started.mode, started.limits, self._sandbox)
         return len(trace.events), Sitting(stage, branches, seed, "agent" if started.agent_name else "person")
+
+
+async def _use(toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments: dict[str, Any]) -> ToolResult:
+    keys, branches = address_keys(tool), sitting.branches
+    # Models often fill in a field that they have no use for.
+    given = {keys[name]: value for name, value in arguments.items() if name in keys and value not in (None, "")}
+    try:
+        address = Address.model_validate(given)
+    except ValidationError as error:
+        faults = explain(error)
+        for name, meant in keys.items():
+            faults = faults.replace(f"{meant}:", f"{name}:")
+        raise BadCall(f"The call to {tool[:60]} was not run ({faults}).") from None
+    if address.branch not in branches:
+        raise BadCall(f"The branches of this run are {', '.join(branches)}. Leave out branch for the real board.")
+    toolbox.branch = branch = branches[address.branch]
+    branch.by = address.by or sitting.by
+    toolbox.observing = address.observe or tool == Observe.name
+    if address.revision is not None and address.revision != branch.workspace.revision:
+        return await toolbox.show(_stale(branch, address.revision, len(branches) > 1), ok=False)
+    own = {name: value for name, value in arguments.items() if name not in keys}
+    return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
+
+
+def _stale(branch: Branch, sent: int, has_snapshots: bool) -> str:
+    now, board = branch.workspace.revision, "the real board" if branch.is_lead else branch.name
+    parts = [f"Nothing was done: {board} is at revision {now}, and not at yours."]
+    if sent < now:
+        parts.append("Your last call got through, or someone else has moved.")
+    if has_snapshots:
+        parts.append("Each board counts its own revisions: check that you named the one that you meant.")
+    return " ".join(parts)

@@ -135,12 +135,44 @@ async def test_mistakes_are_results_that_say_what_to_do(service):
             (await agent("act", moves="r", run="r\0"), "no run with that id"),
             (await agent("act", moves=["r"]), "moves: Input should be a valid string"),
             (await agent("act", moves="r", revision="new"), "revision: Input should be a valid integer"),
+            (await agent("rewind", revision=0, from_revision="new"), "(from_revision: Input should be"),
             (await agent("act", moves="r", branch="explorer-9"), "The branches of this run are lead"),
             (await agent("act", moves="u"), "was refused"),
             (await agent("run_helper", code="1"), "Your tools are: act"),
         ]:
             assert (said.ok, advice in said.text) == (False, True), said.text
-        assert (await agent("observe")).facts["revision"] == 0
+        assert (await agent("observe", branch="")).facts["revision"] == 0
+
+
+async def test_a_snapshots_moves_are_never_adopted_twice(service):
+    async with over_http(service) as agent:
+        await agent.start(WAREHOUSE)
+        await agent("open_branch")
+        await agent("act", branch="explorer-1", moves="r")
+        mixed_up = (await agent("adopt", branch="explorer-1", revision=1)).text
+        assert "Each board counts its own" in mixed_up
+        assert "got through" not in mixed_up
+        assert "Yours are explorer-1." in (await agent("adopt", branch="explorer-2")).text
+        assert (await agent("adopt", branch="explorer-1")).ok
+        assert (await agent("adopt", branch="explorer-1")).text.endswith("1 move along explorer-1. It has no more.")
+        await agent("act", branch="explorer-1", moves="l")
+        again = await agent("adopt", branch="explorer-1", revision=1)
+        assert (again.ok, again.facts["revision"]) == (False, 1)
+        assert again.text.endswith("Play the rest yourself: l")
+
+
+async def test_a_cancelled_call_is_finished(tmp_path):
+    async with over_stdio(tmp_path, "--port=0", sandbox="wasm") as agent, httpx2.AsyncClient(trust_env=False) as http:
+        address = (await agent.start(CORRIDOR)).facts["url"].replace("/runs/", "/api/runs/")
+        call = asyncio.create_task(agent("run_helper", code="import time; time.sleep(1); print('done')"))
+        async with http.stream("GET", f"{address}/events", timeout=PATIENCE) as stream:
+            async for line in stream.aiter_lines():
+                if "helper_started" in line:
+                    break
+        call.cancel()
+        assert (await agent("observe")).ok
+        events = (await http.get(f"{address}/journal")).json()
+    assert [event["output"] for event in events if event["type"] == "helper_finished"] == ["done\n"]
 
 
 async def test_nothing_grades_or_forks_a_run_in_play(service):
