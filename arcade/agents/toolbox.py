@@ -7,7 +7,6 @@ from arcade.agents.stage import Stage
 from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
 from puzzles.drags import write_drag
-from puzzles.workspace import Refusal
 
 MAX_NARRATED = 100
 HELPER_FAULTS = {
@@ -27,7 +26,6 @@ class Toolbox:
     def __init__(self, stage: Stage, branch: Branch) -> None:
         self.stage = stage
         self.branch = branch
-        self._last_refused: tuple[int, Refusal] | None = None
 
     async def __call__(self, call: ToolCall) -> ToolResult:
         return await self.use(read_call(call, tools_for(self.role, self.stage.mode, self.stage.view)))
@@ -56,11 +54,9 @@ class Toolbox:
             raise Ending("out_of_budget", f"The cap of {count(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
         text = describe(played, workspace.solved, by_cursor=view.by_cursor)
-        refused = (workspace.revision, played.refusal) if played.refusal else None
-        if refused and refused == self._last_refused and view.teaches:
+        if played.refusal and view.teaches and workspace.refusals[-2:-1] == workspace.refusals[-1:]:
             # Weak models send the same refused move again and again when every answer reads the same.
             text += ". That was refused here last time too. Choose a different first move."
-        self._last_refused = refused
         if workspace.solved:
             if self.branch.is_lead:
                 raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")

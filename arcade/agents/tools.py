@@ -54,7 +54,7 @@ class Act(Tool):
 class Drag(Tool):
     """Press the mouse at one point of the screenshot, move it and let go. Returns a new screenshot.
 
-    Points are pixels from the top left. Drags in one turn happen in order, and only the last returns a screenshot.
+    Points are pixels from the top left. Several drags happen in order, and may share the last one's screenshot.
     """
 
     name = "drag"

@@ -38,7 +38,7 @@ class Door:
             try:
                 visitor.take("requests")
             except OverLimit as over:
-                app = refusal(429, str(over), {"Retry-After": str(over.wait or 60)})
+                app = refusal(429, str(over), {"Retry-After": str(over.wait or 60)}, path=scope["path"])
 
         answered = False
 

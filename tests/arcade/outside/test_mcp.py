@@ -246,6 +246,19 @@ async def test_the_guards_and_limits_of_a_public_service_apply(tmp_path):
     assert agent.ticket["owner_token"] not in service.log_file.read_text()
 
 
+async def test_a_client_that_asks_too_often_is_told_when_to_come_back(tmp_path):
+    with Service(tmp_path, "off", flags=["--public"], ARCADE_VISITOR_REQUESTS="5") as service:
+        async with over_http(service) as agent:
+            answers = await asyncio.gather(*(agent.ask("list_levels") for _ in range(12)), return_exceptions=True)
+    assert any("(ARCADE_VISITOR_REQUESTS). Try again in" in str(answer) for answer in answers)
+
+
+async def test_a_move_that_is_refused_twice_running_says_so(service):
+    async with over_http(service) as agent:
+        await agent.start(CORRIDOR)
+        assert ["last time too" in (await agent("act", moves="u")).text for _ in range(2)] == [False, True]
+
+
 def test_the_example_plays_over_plain_http(service):
     done = subprocess.run([sys.executable, EXAMPLE, service.url], capture_output=True, text=True, timeout=PATIENCE)
     assert "Solved in" in done.stdout, done.stderr
