@@ -30,16 +30,11 @@ type AgentScreen = {
   tray?: Record<string, Point>;
   reference_box?: Box | null;
 };
-type Scene = {
-  family: string;
-  rows: number;
-  cols: number;
-  pieces: Record<string, Cell | "tray">;
-  screen?: AgentScreen;
-};
-type GridScene = Scene & { grid: string[]; pieces: Record<string, Cell> };
+type Scene = { family: string; screen?: AgentScreen };
+type PieceScene = Scene & { rows: number; cols: number; pieces: Record<string, Cell | "tray"> };
+type GridScene = PieceScene & { grid: string[]; pieces: Record<string, Cell> };
 type KlotskiScene = GridScene & { shapes: Record<string, Cell[]>; goal: { piece: string; at: Cell } };
-type JigsawScene = Scene & { tiles: string[]; sheet: string; reference?: string };
+type JigsawScene = PieceScene & { tiles: string[]; sheet: string; reference?: string };
 
 /** Where in another run this one begins. */
 type Fork = { run: string; seq: number; branch: string; moves: string[]; notes: string[] };
@@ -50,6 +45,7 @@ type EventFields = {
     level: { id: string; family: string; title: string; par?: Par };
     fork?: Fork | null;
     observation?: Observation;
+    lessons?: false;
     agent: string;
     agent_name?: string;
     mode: Mode;
@@ -75,8 +71,8 @@ type EventFields = {
     cost_usd: number | null;
     seconds: number;
   };
-  observed: { revision: number; text: string; pictures: PictureRef[] };
-  checkpoint: { observation: string; plan: string };
+  observed: { revision: number; text: string; pictures: PictureRef[]; lessons?: string[] };
+  checkpoint: { observation: string; plan: string; goal?: string; hypothesis?: string; confidence?: number };
   moved: {
     move: string;
     by: Mover;
@@ -151,6 +147,7 @@ type RunRequest = {
   agent: string;
   mode?: string;
   observation?: Observation;
+  lessons?: boolean;
   effort?: string;
   limits?: Partial<Limits>;
   price?: Partial<Usage>;

@@ -32,6 +32,9 @@ export function sightName(family, observation) {
   return family.endsWith("-cursor") ? "By cursor" : observation && OBSERVATIONS[observation].fact;
 }
 
+/** @param {{lessons?: boolean}} run */
+export const lessonsName = ({ lessons }) => lessons === false && "No lessons";
+
 /** @type {Record<Provider, string>} */
 export const PROVIDERS = { anthropic: "Anthropic", openai: "OpenAI", compatible: "Compatible" };
 
@@ -81,6 +84,12 @@ export const count = (amount, noun) => `${figure(amount)} ${noun}${amount === 1 
 export const measure = (length, metric) =>
   `${figure(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
 
+/** Only all reads as 100%, and only none as 0%. @param {number} share */
+export function percent(share) {
+  const whole = Math.round(100 * share);
+  return `${share > 1e-9 && share < 1 - 1e-9 ? Math.min(99, Math.max(1, whole)) : whole}%`;
+}
+
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))}\u00a0MB`;
 
@@ -89,6 +98,13 @@ const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** @param {string} move */
 export const moveName = (move) => ARROWS[move.toLowerCase()] ?? move;
+
+/** Moves as one text. @param {string[]} moves */
+export const joinMoves = (moves) => moves.join(moves.some((move) => move.includes(" ")) ? "; " : " ");
+
+/** @param {Told} told */
+export const toldText = ({ deed, outcome, finds }) =>
+  [`${deed}.`, outcome, ...finds.map((find) => `${find}.`)].join(" ");
 
 /** Only in a run that is played from outside can it be either. @param {Mover} by @param {boolean} external */
 export const moverName = (by, external) => external && (by === "person" ? "by a person" : "by the agent");

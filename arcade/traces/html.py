@@ -12,7 +12,7 @@ from arcade.page import needed_by, relinked, source
 from arcade.traces.trace import Trace
 
 ENTRY = "offline.js"
-STYLES = ("base", "boards", "run", "journal", "review")
+STYLES = ("base", "boards", "escape", "run", "journal", "review")
 
 
 def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:

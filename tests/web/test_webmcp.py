@@ -89,7 +89,7 @@ async def test_the_tools_are_those_of_mcp_less_what_the_page_supplies(page, serv
 async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_returns(page, service):
     await page.emulate_media(reduced_motion="no-preference")
     await visit(page, "/")
-    for family in (family for family in FAMILIES.values() if family.name != "escape"):
+    for family in FAMILIES.values():
         level = family.levels()[0]
         view = view_of(family, family.build(level, "seed"))
         before = await start(page, level.id)
@@ -153,7 +153,7 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     await expect(page.locator(".tally")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
     sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/').pop())")
-    assert sheets == ["base.css", "boards.css", "controls.css", "play.css", "setup.css"]
+    assert sheets == ["base.css", "boards.css", "escape.css", "controls.css", "play.css", "setup.css"]
     await expect(page.locator("html.lecture")).to_have_count(0)
 
 

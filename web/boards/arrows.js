@@ -86,8 +86,8 @@ export function withArrows(drawing) {
   };
 
   return {
-    ...drawing,
-    haunt: drawing.haunt ?? ((ghosts) => drawLanes(scouts, ghosts.map(latest))),
+    framed: () => drawing.element,
+    haunt: (ghosts) => drawLanes(scouts, ghosts.map(latest)),
     suggest(scene, moves, className = "") {
       const arrows = drawLine(drawing.arrows(scene, moves), width, MOST_SUGGESTED);
       fill(suggestions, arrows.length > 0 && svg("g", { class: `suggestion ${className}` }, ...arrows));
@@ -100,5 +100,6 @@ export function withArrows(drawing) {
       }));
       drawLanes(plans, lines);
     },
+    ...drawing,
   };
 }

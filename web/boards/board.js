@@ -3,30 +3,40 @@
 import { set } from "../dom.js";
 import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
-import { drawEscape } from "./escape.js";
+import { ESCAPE } from "./escape.js";
 import { drawJigsaw, drawJigsawCover } from "./jigsaw.js";
 import { drawKlotski } from "./klotski.js";
 import { drawMaze } from "./maze.js";
 import { drawSokoban } from "./sokoban.js";
-
-/**
- * @typedef {object} Artist
- * @property {(scene: any, pictureUrl: PictureUrl) => FamilyDrawing<any>} draw
- * @property {(scene: any, pictureUrl: PictureUrl) => SVGSVGElement} [cover] a preview, in place of the opening board
- * @property {number} pace the milliseconds that one unhurried move takes
- */
 
 /** @type {Record<string, Artist>} */
 const FAMILIES = {
   sokoban: { draw: drawSokoban, pace: 230 },
   maze: { draw: drawMaze, pace: 130 },
   klotski: { draw: drawKlotski, pace: 380 },
-  jigsaw: { draw: drawJigsaw, cover: drawJigsawCover, pace: 460 },
-  escape: { draw: drawEscape, pace: 1500 },
+  jigsaw: {
+    draw: drawJigsaw,
+    cover: drawJigsawCover,
+    pace: 460,
+    deal: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
+  },
+  escape: ESCAPE,
 };
 
 /** @param {string} family */
 export const paceOf = (family) => FAMILIES[family].pace;
+
+/** @param {string} family */
+export const dealOf = (family) => FAMILIES[family].deal;
+
+/** Whether its players must find things out, and keep notes. @param {string} family */
+export const hidesThings = (family) => !!FAMILIES[family]?.notes;
+
+/** @param {string} family */
+export const drawNotes = (family) => FAMILIES[family].notes?.();
+
+/** The move that led to a scene, where the family has words for it. @param {Scene} scene */
+export const tellMove = (scene) => FAMILIES[scene.family].tell?.(scene);
 
 /** @param {Scene} scene @param {number} time @returns {Frame} */
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, line: 0, solved: false });
@@ -44,7 +54,7 @@ const dress = (element, { family }, label) =>
  */
 export function drawBoard(scene, pictureUrl, label) {
   const plain = FAMILIES[scene.family].draw(scene, pictureUrl);
-  const drawing = withArrows(scene.screen ? withCursor(plain, scene, scene.screen) : plain);
+  const drawing = withArrows(scene.screen ? withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain);
   dress(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
   return drawing;

@@ -24,7 +24,7 @@ function carry(regions, from, to, [x, y]) {
   return [there[0] + ((x - here[0]) * there[2]) / here[2], there[1] + ((y - here[1]) * there[3]) / here[3]];
 }
 
-/** @param {FamilyDrawing} drawing @param {Scene} scene @param {AgentScreen} screen @returns {FamilyDrawing} */
+/** @param {FamilyDrawing} drawing @param {PieceScene} scene @param {AgentScreen} screen @returns {FamilyDrawing} */
 export function withCursor(drawing, { rows, cols }, { board, cell }) {
   const { element } = drawing;
   const view = element.viewBox.baseVal;

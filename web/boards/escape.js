@@ -1,16 +1,87 @@
-import { svg, write } from "../dom.js";
-import { canvas } from "./geometry.js";
+/** An escape room: the room that the player is in, and the robot at work in it. Its parts are in `escape/`. */
 
-/** @returns {FamilyDrawing<any>} */
-export function drawEscape() {
-  const name = svg("text", { x: 500, y: 310, fill: "#fff", "font-size": 60 });
+import { fill, onChange, set, svg } from "../dom.js";
+import { tint } from "../marks.js";
+import { branchNumber } from "../words.js";
+import { takeRoom } from "./escape/controls.js";
+import { boxOf } from "./escape/layout.js";
+import { drawNotebook } from "./escape/notebook.js";
+import { HEIGHT, WIDTH } from "./escape/paint.js";
+import { drawRoom } from "./escape/room.js";
+import { DONE, STATURE, spotOf, stance } from "./escape/sleuth.js";
+import { drawSurround } from "./escape/surround.js";
+import { tellLast } from "./escape/telling.js";
+import { box, canvas, clamp, put } from "./geometry.js";
+import { drawRobot } from "./walker.js";
+
+/** How much of a move's time the dark between two rooms takes to fall, and to lift. */
+const FADE = 0.14;
+
+/** @param {EscapeScene} first @returns {FamilyDrawing<EscapeScene>} */
+function drawEscape(first) {
+  const [room, robot, ghosts] = [drawRoom(), drawRobot(STATURE / 100), svg("g", { class: "ghosts" })];
+  const dark = box("dark", -WIDTH, -WIDTH, 3 * WIDTH, 3 * WIDTH);
+  const element = canvas(WIDTH, HEIGHT, 0, room.backdrop, room.things, robot.element, ghosts, room.names, dark);
+  const redraws = new EventTarget();
+  /** @type {ReturnType<typeof drawSurround> | undefined} */
+  let surround;
+  let [shown, bound] = [first, first];
+  const showScene = onChange((/** @type {EscapeScene} */ scene) => {
+    shown = scene;
+    room.show(scene);
+    surround?.show(scene);
+    element.classList.toggle("escaped", scene.escaped);
+    redraws.dispatchEvent(new Event("redrawn"));
+  });
+  const framed = () => {
+    surround ??= drawSurround(element);
+    surround.show(shown);
+    return surround.element;
+  };
   return {
-    element: canvas(1000, 620, 0, name),
-    arrows: () => [],
-    grip: { kind: "walk" },
-    show({ frames, index }) {
-      const { rooms, room } = frames[index].scene;
-      write(name, rooms[room].name);
+    element,
+    framed,
+    grip: { kind: "own", take: (player) => takeRoom(element, surround?.element ?? framed(), redraws, player) },
+    show(pose) {
+      const { frames, index, progress } = pose;
+      const { scene, feet } = stance(pose);
+      bound = frames[index].scene;
+      showScene(scene);
+      put(robot.element, [(feet[1] - 88) / 100, (feet[0] - 50) / 100]);
+      const leaving = index > 0 && frames[index - 1].scene.room !== bound.room;
+      set(dark, { opacity: leaving ? clamp(1 - Math.abs(progress - DONE) / FADE, 0, 1) : 0 });
+    },
+    // Only the next action is pointed out: the one after it may be on something that is not yet found.
+    arrows(scene, [move]) {
+      const spot = move && scene.room === bound.room && spotOf(scene, move);
+      if (!spot) return [];
+      const tip = Math.max(100, boxOf(spot)[1]);
+      return [
+        [
+          [spot.x, tip - 90],
+          [spot.x, tip],
+        ],
+      ];
+    },
+    // For the same reason, a plan is not drawn.
+    propose() {},
+    haunt(explorers) {
+      const tokens = explorers.flatMap(({ branch, pose }, i) => {
+        const { scene, feet } = stance(/** @type {Pose<EscapeScene>} */ (pose));
+        const at = `translate(${feet[0] + (i - (explorers.length - 1) / 2) * 44} ${feet[1] - 30}) scale(.55)`;
+        const token = [svg("circle", { r: 50 }), svg("text", {}, String(branchNumber(branch)))];
+        return scene.room === shown.room ? svg("g", { class: tint(branch), transform: at }, ...token) : [];
+      });
+      if (tokens.length || ghosts.firstChild) fill(ghosts, ...tokens);
     },
   };
 }
+
+/** @type {Artist} */
+export const ESCAPE = {
+  draw: drawEscape,
+  pace: 2200,
+  deal: { note: "Every game has codes and a story of its own.", action: "Step inside" },
+  tell: tellLast,
+  notes: drawNotebook,
+};

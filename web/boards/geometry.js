@@ -75,6 +75,12 @@ export function position(pose, piece) {
   return between(from.pieces[piece], to.pieces[piece], pose.progress);
 }
 
+/** The pieces that stand elsewhere now, with their places. Not every board has pieces. @param {Scene} before @param {Scene} after */
+export function shifted(before, after) {
+  const [from, to] = [before, after].map((scene) => /** @type {Partial<PieceScene>} */ (scene).pieces ?? {});
+  return Object.entries(to).filter(([id, place]) => String(from[id]) !== String(place));
+}
+
 /** @param {Element} element @param {number[]} place row, column and an optional scale */
 export function put(element, [row, col, scale = 1]) {
   const transform = `translate(${col * 100} ${row * 100}) scale(${scale})`;

@@ -11,13 +11,38 @@ type Region = { seen: Box; drawn: Box };
 type WalkGrip = { kind: "walk" };
 type SlideGrip = { kind: "slide"; draw(id: string): SVGElement };
 type PlaceGrip = { kind: "place"; draw(id: string): SVGElement; boxOf(id: string, place: Cell | "tray"): Box };
+/** A board that is not played by moving pieces brings its own. */
+type OwnGrip = { kind: "own"; take(player: Player): Controls };
+
+/** A move in words: what was done, what came of it, and what it turned up. */
+type Told = { deed: string; outcome: string; finds: string[] };
+type Notes<S = Scene> = { element: HTMLElement; show(scene: S): void };
+
+/** A family's line in the registry. */
+type Artist = {
+  draw(scene: Scene, pictureUrl: PictureUrl): FamilyDrawing;
+  /** A preview, in place of the opening board. */
+  cover?(scene: Scene, pictureUrl: PictureUrl): SVGSVGElement;
+  /** The milliseconds that one unhurried move takes. */
+  pace: number;
+  /** Where a run's secret seed changes the opening board: what to say before a game, and the button that begins it. */
+  deal?: { note: string; action: string };
+  /** The move that led to a scene. */
+  tell?(scene: Scene): Told | undefined;
+  /** What a player has found out, in a world that hides things. */
+  notes?(): Notes;
+};
 
 type FamilyDrawing<S = Scene> = {
   element: SVGSVGElement;
   show(pose: Pose<S>): void;
   /** The lines that moves take from a scene, read from their notation alone. */
   arrows(scene: S, moves: string[]): Point[][];
-  grip: WalkGrip | SlideGrip | PlaceGrip;
+  grip: WalkGrip | SlideGrip | PlaceGrip | OwnGrip;
+  /** The board with what goes round it where there is room. It fills its parent. */
+  framed?(): Element;
+  /** Without it, explorers' plans are arrows. */
+  propose?(plans: Proposal[]): void;
   /** Without it, each explorer is a token that rides the arrow of its latest move. */
   haunt?(ghosts: Ghost[]): void;
   /** The piece of a pose's move as a shadow, for a board on which that piece stands elsewhere. */
@@ -30,6 +55,7 @@ type FamilyDrawing<S = Scene> = {
   dragFor?(scene: S, move: string): Drag;
 };
 type Drawing = FamilyDrawing & {
+  framed(): Element;
   haunt(ghosts: Ghost[]): void;
   /** Pale arrows, in place of the last. A class sets their `color`. */
   suggest(scene: Scene, moves: string[], className?: string): void;

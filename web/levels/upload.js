@@ -33,7 +33,7 @@ function drawSlot(limit, take) {
     type.ariaExpanded = String(!form.hidden);
     text.focus();
   };
-  const kinds = `Sokoban (XSB, .sok, .slc, Boxoban), maze and Klotski grids, or a JPEG, PNG or WebP. Up to ${megabytes(limit)}.`;
+  const kinds = `Sokoban (XSB, .sok, .slc, Boxoban), maze and Klotski grids, an escape room’s scenario (.json), or a JPEG, PNG or WebP. Up to ${megabytes(limit)}.`;
   return h(
     "div",
     "slot",

@@ -1,21 +1,25 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
 import { forkRun, stopRun } from "../api.js";
-import { drawBoard } from "../boards/board.js";
+import { drawBoard, tellMove } from "../boards/board.js";
+import { shifted } from "../boards/geometry.js";
 import { fill, h, write } from "../dom.js";
 import { icon, pixels } from "../marks.js";
 import { onWindow } from "../visit.js";
-import { count, figure, LEAD, OUTCOMES } from "../words.js";
+import { count, figure, LEAD, OUTCOMES, toldText } from "../words.js";
 import { forTheBoard, takeControls } from "./controls.js";
 import { Game } from "./game.js";
 import { glide } from "./glide.js";
 import { taskButton } from "./openings.js";
 import { drawPartner } from "./partner.js";
 
-/** The pieces that stand elsewhere now, for a screen reader. @param {Scene} before @param {Scene} after */
+/** What a move did, for a screen reader. @param {Scene} before @param {Scene} after */
 function changes(before, after) {
-  const moved = Object.keys(after.pieces).filter((id) => String(before.pieces[id]) !== String(after.pieces[id]));
-  return moved.map((id) => `${id === "player" ? "You" : id} to ${after.pieces[id]}. `).join("");
+  const told = tellMove(after);
+  if (told) return `${toldText(told)} `;
+  return shifted(before, after)
+    .map(([id, place]) => `${id === "player" ? "You" : id} to ${place}. `)
+    .join("");
 }
 
 /**
@@ -48,7 +52,7 @@ export function drawCabinet(opening, goal) {
   const partner = drawPartner(game);
   const controls = takeControls(drawing, {
     scene: () => game.scene,
-    play: (moves, carried) => game.order({ kind: "play", moves: moves.split(" "), carried }),
+    play: (moves, carried) => game.order({ kind: "play", moves, carried }),
   });
   /** A slide that is still in hand is played first. @param {Order["kind"]} kind */
   const order = (kind) => {
@@ -71,7 +75,7 @@ export function drawCabinet(opening, goal) {
     inherited > 0 && h("span", "hint", `after ${figure(inherited)} inherited`),
     par !== undefined && h("span", "chip", `Par ${figure(par)}${inherited ? " in all" : ""}`),
   );
-  const stage = h("div", "screen", header, h("div", "holder", drawing.element), caption);
+  const stage = h("div", "screen", header, h("div", "holder", drawing.framed()), caption);
   controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
   const side = h(
     "div",
@@ -100,7 +104,8 @@ export function drawCabinet(opening, goal) {
   };
   const remark = () => {
     if (game.line.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
-    const full = drawing.grip.kind === "place" && !Object.values(game.scene.pieces).includes("tray");
+    const full =
+      drawing.grip.kind === "place" && !Object.values(/** @type {PieceScene} */ (game.scene).pieces).includes("tray");
     return full ? "The frame is full, but the picture is not right." : "";
   };
   const refresh = () => {

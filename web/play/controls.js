@@ -66,14 +66,12 @@ function watchPointer(board, hand, signal) {
   });
 }
 
-/**
- * Call `refresh` when the scene has changed by other means, and `finish` to play a slide that is still in hand.
- * @param {Drawing} drawing
- * @param {Player} player
- */
+/** @param {Drawing} drawing @param {Player} player @returns {Controls} */
 export function takeControls({ element: board, grip }, player) {
+  if (grip.kind === "own") return grip.take(player);
   const [layer, voice] = [svg("g", { class: "hand" }), h("p", { class: "unseen", role: "status" })];
-  const bench = { ...player, layer, say: (/** @type {string} */ text) => write(voice, text) };
+  const scene = () => /** @type {PieceScene} */ (player.scene());
+  const bench = { ...player, scene, layer, say: (/** @type {string} */ text) => write(voice, text) };
   const hand =
     grip.kind === "walk" ? walking(bench) : grip.kind === "slide" ? sliding(bench, grip) : placing(bench, grip);
   const held = new AbortController();

@@ -8,7 +8,7 @@ import { firstFrame } from "../boards/board.js";
 import { ownerToken } from "../keys.js";
 import { Timeline } from "../run/timeline.js";
 import { onLeaving, visitSignal } from "../visit.js";
-import { LEAD, sentence } from "../words.js";
+import { joinMoves, LEAD, sentence } from "../words.js";
 
 /** How often a waiting game asks for other clients' moves, in milliseconds. */
 const POLL = 1500;
@@ -180,7 +180,7 @@ export class Game {
     if (this.#refused === `${revision} ${moves[0]}`) return this.#settle(1);
 
     const [from_x, from_y, to_x, to_y] = dragFor?.(this.scene, moves[0]) ?? [];
-    const [tool, what] = dragFor ? ["drag", { from_x, from_y, to_x, to_y }] : ["act", { moves: moves.join(" ") }];
+    const [tool, what] = dragFor ? ["drag", { from_x, from_y, to_x, to_y }] : ["act", { moves: joinMoves(moves) }];
     const carried = batch.every((order) => order.carried);
     const { ok, text } = await this.#call(tool, { ...what, revision }, carried);
     if (ok || this.finish) return this.#settle(batch.length);

@@ -3,7 +3,7 @@
 import { prefersStillness } from "../dom.js";
 
 /** Milliseconds for one move. A board that is further behind goes faster. */
-const PACE = { walk: 90, slide: 200, place: 220 };
+const PACE = { walk: 90, slide: 200, place: 220, own: 650 };
 /** The longest wait for a board to arrive. A tab that is hidden meanwhile draws no more frames. */
 const PATIENCE = 1500;
 

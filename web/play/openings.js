@@ -1,7 +1,7 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
 import { forkRun, getJournal, getPreview, getReview, getRun, picturesOf, startRun, stopRun } from "../api.js";
-import { drawPreview } from "../boards/board.js";
+import { dealOf, drawPreview } from "../boards/board.js";
 import { h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { movesAt, Timeline } from "../run/timeline.js";
@@ -47,11 +47,11 @@ export async function openLevel(id) {
   const preview = await getPreview(id);
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
-  if (!Object.keys(preview.pictures).length)
-    return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
-  // Each run has its own secret shuffle, so the preview's pieces are not the ones to play with.
-  return drawGate(drawPreview(preview), preview.title, "Every game has a shuffle of its own.", (problem) => [
-    taskButton("primary large", "Shuffle and play", problem, async () => location.replace(`/play/${await begin()}`)),
+  const deal = dealOf(preview.scene.family);
+  if (!deal) return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
+  // Each run has its own secret seed, so the preview is not the board to play on.
+  return drawGate(drawPreview(preview), preview.title, deal.note, (problem) => [
+    taskButton("primary large", deal.action, problem, async () => location.replace(`/play/${await begin()}`)),
   ]);
 }
 

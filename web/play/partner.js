@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { badge } from "../marks.js";
 import { movesAt } from "../run/timeline.js";
-import { branchName, count, figure, moveName, playerName } from "../words.js";
+import { branchName, count, figure, joinMoves, moveName, playerName } from "../words.js";
 
 /** The latest of each are shown. The full run has the rest. */
 const [TURNS, MOVES, SNAPSHOTS] = [4, 24, 3];
@@ -27,7 +27,7 @@ function drawTurn(turn) {
     "li",
     `by-${by}`,
     h("b", {}, by === "agent" ? "Agent" : "You"),
-    h("span", {}, `${turn.length > MOVES ? "… " : ""}${moves.join(" ")}`),
+    h("span", {}, `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
     h("small", {}, line === last ? figure(line) : `${figure(line)}–${figure(last)}`),
   );
 }

@@ -78,7 +78,7 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
     if (carried && to !== "tray") landed.append(fill(waiting, copy("in-hand", to)));
     held = "";
     refresh();
-    await play(`${id}:${to}`, carried);
+    await play([`${id}:${to}`], carried);
     waiting.remove();
     refresh();
   };

@@ -62,7 +62,7 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     const move = `${chosen}:${path}`;
     landed.append(waiting);
     drop();
-    await play(move, true);
+    await play([move], true);
     waiting.remove();
     refresh();
   };

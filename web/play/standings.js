@@ -1,6 +1,7 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
 import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
+import { hidesThings } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { familyOf, freshId, presetOf } from "../levels/ids.js";
 import { listVisible } from "../owning/api.js";
@@ -48,8 +49,9 @@ async function findRivals({ run, level, fork }) {
 /** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
 async function findPars({ run, level, fork }) {
   const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
+  const fewest = hidesThings(level.family) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {Standing[]} */
-  const pars = moves ? [{ kind: "par", name: "Par", note: "The fewest moves possible", moves, solved: true }] : [];
+  const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];
   const inherited = fork?.moves.length;
   const rest = inherited && (await getReview(run)).card.par;
   if (!inherited || !rest || inherited + rest === moves) return pars;

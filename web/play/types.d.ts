@@ -3,13 +3,15 @@
 type Player = {
   scene(): Scene;
   /**
-   * Ordinary moves, with spaces between them. `carried` says that the piece was already shown at its end.
+   * Ordinary moves. `carried` says that the piece was already shown at its end.
    * It stays there until a promise, if one is returned, has settled.
    */
-  play(moves: string, carried?: boolean): unknown;
+  play(moves: string[], carried?: boolean): unknown;
 };
+/** Call `refresh` when the scene has changed by other means, and `finish` to play a move that is still in hand. */
+type Controls = { element: HTMLElement; refresh(): void; finish(): void; release(): void };
 /** What a kind of grip works with. */
-type Bench = Player & { layer: SVGElement; say(text: string): void };
+type Bench = Pick<Player, "play"> & { scene(): PieceScene; layer: SVGElement; say(text: string): void };
 /** A press of the mouse or a finger, in board units. `slack` is how many of them make a fingertip. */
 type Gesture = { from: Point; to: Point; slack: number; dragged: boolean };
 /** Turns input into moves, for one kind of grip. */

@@ -25,10 +25,10 @@ export function walking({ scene, play }) {
       ["Tap", "Walk straight to a square in your row or column."],
     ],
     panel: (pad) => pad(),
-    step: (step) => void play(step),
+    step: (step) => void play([step]),
     key(key) {
       const step = WASD[key.toLowerCase()];
-      if (step) play(step);
+      if (step) play([step]);
       return !!step;
     },
     press() {
@@ -40,14 +40,14 @@ export function walking({ scene, play }) {
       // The first step comes early. The next are a square apart, so that a flick is one step.
       if (Math.hypot(down, across) < (mark ? Math.max(100, slack * 1.5) : slack * 0.6)) return;
       mark = to;
-      play(toward(down, across));
+      play([toward(down, across)]);
     },
     lift({ from }) {
       if (mark) return;
       const [[row, col], player] = [cellAt(from), /** @type {GridScene} */ (scene()).pieces.player];
       const [down, across] = [row - player[0], col - player[1]];
       const steps = down && across ? 1 : Math.abs(down + across);
-      if (steps) play(Array(steps).fill(toward(down, across)).join(" "));
+      if (steps) play(Array(steps).fill(toward(down, across)));
     },
   };
 }

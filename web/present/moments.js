@@ -1,5 +1,6 @@
 /** Where a presentation stops: between its scenes for the clicker, and at the moves that are worth a question. */
 
+import { shifted } from "../boards/geometry.js";
 import { latest } from "../run/timeline.js";
 import { LEAD } from "../words.js";
 
@@ -58,8 +59,7 @@ export function questionTimes({ beats, lead }, { moves, metric }) {
     const [before, after] = [time - INSTANT, time].map((when) => /** @type {Frame} */ (latest(lead.frames, when)));
     // A rewind breaks a walk.
     leg = before.move ? [...leg, move] : [move];
-    const shifted = Object.keys(after.scene.pieces).filter((id) => after.scene.pieces[id] !== before.scene.pieces[id]);
-    if (metric === "pushes" && shifted.length < 2) continue;
+    if (metric === "pushes" && shifted(before.scene, after.scene).length < 2) continue;
     const start = beats[leg[0].seq - 1].time - INSTANT;
     const choice =
       after.scene.family === "maze"

@@ -7,7 +7,7 @@ import { tint } from "../marks.js";
 import { takeControls } from "../play/controls.js";
 import { Playback } from "../run/playback.js";
 import { poseAt, Timeline } from "../run/timeline.js";
-import { count, LEAD, sentence } from "../words.js";
+import { count, joinMoves, LEAD, sentence } from "../words.js";
 import { drawRulings } from "./rulings.js";
 
 /**
@@ -77,10 +77,10 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       rulings.focus({ preventScroll: true });
       write(again, "Try another");
     };
-    /** @param {string} moves @param {boolean} [carried] */
+    /** @param {string[]} moves @param {boolean} [carried] */
     const attempt = async (moves, carried) => {
       if (over) return;
-      const answer = await send([...walked, moves].join(" "));
+      const answer = await send(joinMoves([...walked, ...moves]));
       if (over) return;
       const end = trial.duration;
       for (const step of answer.steps.slice(walked.length)) {
@@ -128,10 +128,10 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     /** @param {Event} event */
     const onsubmit = (event) => {
       event.preventDefault();
-      play(typed.value);
+      play([typed.value]);
     };
     fill(body, controls.element, h("form", { onsubmit }, typed, h("button", {}, "Play it")));
-    fill(holder, board.element);
+    fill(holder, board.framed());
     write(note, brief);
     write(problem, "");
     again.hidden = true;

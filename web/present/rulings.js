@@ -18,6 +18,7 @@ function spell(moves, metric) {
   const [last, walk] = [moves[moves.length - 1], moves.slice(0, -1).join("")];
   const [piece, way] = last.split(":");
   if (way) return /^[lurd]+$/.test(way) ? `${piece} ${arrows(way)}` : `${piece} to ${way}`;
+  if (!/^[lurd]$/i.test(last)) return last;
   if (metric === "moves") return `Step ${arrows(last)}`;
   return walk ? `Walk ${arrows(walk)}, push\u00a0${arrows(last)}` : `Push ${arrows(last)}`;
 }

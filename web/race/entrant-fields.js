@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { accounts } from "../keys.js";
 import { icon } from "../marks.js";
 import { field } from "../setup/form.js";
+import { drawLessonsField } from "../setup/lessons-field.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 import { MODES } from "../words.js";
@@ -17,7 +18,8 @@ export function drawEntrantFields(firstMode, leave) {
   const [agent, mode, bib, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
   const remove = h("button", { type: "button", class: "quiet", onclick: leave }, icon("close"));
   const fields = h("div", "fields", field("Agent", agent), field("Mode", mode));
-  const element = h("fieldset", "entrant", bib, h("div", "stack", fields, details), remove);
+  const lessons = drawLessonsField();
+  const element = h("fieldset", "entrant", bib, h("div", "stack", fields, details, lessons.element), remove);
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;
 
@@ -39,8 +41,9 @@ export function drawEntrantFields(firstMode, leave) {
   agent.onchange = choose;
   offer();
 
-  /** @param {number} number @param {boolean} removable @param {Limits} limits @param {boolean} needsVision */
-  const show = (number, removable, limits, needsVision) => {
+  /** @param {number} number @param {boolean} removable @param {Limits} limits @param {boolean} needsVision @param {string} family */
+  const show = (number, removable, limits, needsVision, family) => {
+    lessons.show(family, !!model);
     element.ariaLabel = entrantName(number);
     remove.ariaLabel = `Remove ${entrantName(number)}`;
     remove.disabled = !removable;
@@ -52,6 +55,7 @@ export function drawEntrantFields(firstMode, leave) {
     setup: {
       agent: "planner",
       mode: /** @type {Mode} */ (mode.value),
+      ...lessons.read(),
       ...(model && { ...model.fields.read(), limits }),
     },
     account: model?.account,

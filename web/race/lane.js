@@ -8,7 +8,7 @@ import { drawMeter } from "../run/meter.js";
 import { drawStage } from "../run/stage.js";
 import { activity } from "../run/telling.js";
 import { latest, movesAt, poseAt } from "../run/timeline.js";
-import { branchName, count, duration, isModel, LEAD, MODES, playerName } from "../words.js";
+import { branchName, count, duration, isModel, LEAD, lessonsName, MODES, playerName } from "../words.js";
 import { drawBib, entrantName } from "./bib.js";
 import { placeOf } from "./standings.js";
 
@@ -65,7 +65,10 @@ export function drawLane(lane, lanes) {
     ["team", "explorers"].includes(mode) ? "No explorer sent" : "No explorers in this mode",
   );
   // Only its mode tells one planner from another.
-  const names = [playerName(timeline.start), `${MODES[mode].title} mode`];
+  const names = [
+    playerName(timeline.start),
+    [`${MODES[mode].title} mode`, lessonsName(timeline.start)].filter(Boolean).join(" · "),
+  ];
   const [title, subtitle] = isModel(agent) ? names : names.toReversed();
   const name = h("h2", {}, h("a", { href: `/runs/${run}`, title }, title));
   const element = h(

@@ -3,7 +3,7 @@
 import { fill, h, onChange, table } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
 import { movesAt } from "../run/timeline.js";
-import { dollars, duration, figure, isModel, MODES, playerName } from "../words.js";
+import { dollars, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
 import { drawBib, entrantName, MIXED_MODES } from "./bib.js";
 
 /** @typedef {import("./course.js").Lane} Lane */
@@ -43,7 +43,12 @@ function spendCells({ start, ledger, finish }) {
 function drawRow(lane, lanes) {
   const { timeline } = lane;
   const { start, finish, lead, beats } = timeline;
-  const name = h("span", {}, playerName(start), h("small", {}, `${MODES[start.mode].title} mode`));
+  const name = h(
+    "span",
+    {},
+    playerName(start),
+    h("small", {}, [`${MODES[start.mode].title} mode`, lessonsName(start)].filter(Boolean).join(" · ")),
+  );
   const cells = [
     placeOf(lane, lanes) || "–",
     drawOutcome(finish?.event.outcome),

@@ -13,12 +13,13 @@ import { drawMoves } from "./moves.js";
 export function drawAnalysis(playback, review) {
   const { timeline } = playback;
   const { metric, fatal } = review;
+  const searching = review.card.discoveries.length > 0;
   const lead = { branch: LEAD, start_distance: review.card.par_length, moves: review.moves };
   /** @type {GradedLine[]} */
   const lines = [lead, ...review.explorers].map(({ branch, start_distance, moves }) => ({
     branch,
     start: start_distance,
-    moves: moves.map((move) => ({ ...move, time: timeline.beats[move.seq - 1].time })),
+    moves: moves.map((move) => ({ ...move, searching, time: timeline.beats[move.seq - 1].time })),
   }));
   const lineOf = (/** @type {string} */ branch) => lines.find((line) => line.branch === branch) ?? lines[0];
   const bySeq = new Map(lines.flatMap(({ moves }) => moves).map((move) => [move.seq, move]));
@@ -26,7 +27,7 @@ export function drawAnalysis(playback, review) {
   /** Most moves are best ones, and go unmarked. @param {number} seq */
   const badgeFor = (seq) => {
     const move = bySeq.get(seq);
-    return move && standing(move) !== "best" ? drawGrade(move, metric) : undefined;
+    return move && !["best", "exploring"].includes(standing(move)) ? drawGrade(move, metric) : undefined;
   };
   const findingOn = (/** @type {string} */ branch) => drawWorst(lineOf(branch), metric);
   const [graph, moves] = [drawGraph(playback, metric), drawMoves(metric)];
@@ -45,7 +46,7 @@ export function drawAnalysis(playback, review) {
     }
     const [move, { frames }] = [line.moves[played - 1], timeline.branch(focus)];
     // After a rewind, the board is no longer the one that the move left.
-    return move?.time === frames[begun(frames, cursor) - 1].time ? move.better : undefined;
+    return move?.time === frames[begun(frames, cursor) - 1].time && !searching ? move.better : undefined;
   };
   const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${figure(fatal.number)}`);
   return {

@@ -21,10 +21,16 @@ const COLUMNS = [
 /** @param {string} name @param {Child} value @param {string} note */
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
-/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} finding */
-function drawBranch({ branch, moves, grades, dead_moves }, explorer, finding) {
+/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} finding @param {boolean} searching */
+function drawBranch({ branch, moves, grades, dead_moves }, explorer, finding, searching) {
   const { best, wasted, fatal, unknown } = grades;
-  const parts = Object.entries({ best, wasted, fatal, dead: dead_moves, unknown }).filter(([, number]) => number);
+  const parts = Object.entries({
+    best,
+    [searching ? "exploring" : "wasted"]: wasted,
+    fatal,
+    dead: dead_moves,
+    unknown,
+  }).filter(([, number]) => number);
   const bars = parts.map(([kind, number]) => {
     const bar = h("i", kind);
     bar.style.flexGrow = String(number);
@@ -42,9 +48,25 @@ function drawBranch({ branch, moves, grades, dead_moves }, explorer, finding) {
   );
 }
 
+/** @param {Discovered} discovered */
+function drawDiscovered({ kind, found, missed }) {
+  const pips = [...found.map(() => h("i", "got")), ...missed.map(() => h("i"))];
+  const list = (/** @type {string} */ title, /** @type {string[]} */ names) =>
+    names.length > 0 && h("p", {}, h("b", {}, `${title}: `), names.join(" · "));
+  return h(
+    "li",
+    {},
+    h("h3", {}, h("span", {}, kind), h("span", "pips", ...pips), `${figure(found.length)} of ${figure(pips.length)}`),
+    list("Found", found),
+    list("Missed", missed),
+  );
+}
+
 /** @param {Review} review @param {boolean} byModel @param {(branch: string) => Child} findingOn */
 export function drawCard({ card, metric, explorers, complete }, byModel, findingOn) {
   const { outcome, moves, par, length, par_length, cost_usd, estimated_usd, seconds, branches } = card;
+  const { discoveries, wrong_attempts } = card;
+  const searching = discoveries.length > 0;
   const against = (/** @type {number | null} */ best) => (best === null ? "par unknown" : `par ${figure(best)}`);
   const calls = branches.reduce((sum, { model_calls }) => sum + model_calls, 0);
   const estimate = estimated_usd ? `and ${dollars(estimated_usd)} estimated` : count(calls, "call");
@@ -66,16 +88,19 @@ export function drawCard({ card, metric, explorers, complete }, byModel, finding
       "dl",
       "figures",
       drawFigure("Outcome", h("span", toneOf(outcome), OUTCOMES[outcome]), `after ${duration(seconds)}`),
-      drawFigure("Length", count(moves, "move"), against(par)),
+      drawFigure("Length", count(moves, searching ? "action" : "move"), against(par)),
+      searching && drawFigure("Wrong attempts", figure(wrong_attempts), "refused by the rules"),
       metric !== "moves" && drawFigure("Graded in", measure(length, metric), against(par_length)),
       byModel && drawFigure("Cost", dollars(cost_usd), estimate),
     ),
+    searching && h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
+    searching && h("ul", "discoveries", ...discoveries.map(drawDiscovered)),
     !complete &&
       h("p", "alert warn", "The search ran out of time on some moves. They are marked ? and not guessed at."),
     h(
       "ul",
       "branch-grades",
-      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), findingOn(one.branch))),
+      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), findingOn(one.branch), searching)),
     ),
     fold("All figures", () => [table("Figures by branch", ["Branch", ...COLUMNS.map(([name]) => name)], rows())]),
   );

@@ -2,9 +2,9 @@
 
 import { h } from "../dom.js";
 import { linkTo } from "../run/address.js";
-import { branchName, figure, measure } from "../words.js";
+import { branchName, figure, joinMoves, measure } from "../words.js";
 
-/** @typedef {Grade | "dead" | "detour"} Standing */
+/** @typedef {Grade | "dead" | "detour" | "exploring"} Standing */
 
 /** @type {Record<string, string>} */
 const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
@@ -14,7 +14,8 @@ const BETTER_SHOWN = 12;
 export const spell = (move) => ARROWS[move.toLowerCase()] ?? move;
 
 /** A step that pushes nothing is `best` even in a circle, so needless ones are told apart. @param {GradedMove} move */
-export function standing({ grade, on_dead_board, needless_steps }) {
+export function standing({ grade, on_dead_board, needless_steps, searching }) {
+  if (searching && grade === "wasted") return "exploring";
   return on_dead_board ? "dead" : grade === "best" && needless_steps ? "detour" : grade;
 }
 
@@ -27,6 +28,7 @@ export function judgement(move, metric) {
   const all = {
     best: ["✓", "best"],
     detour: ["↺", "a needless step"],
+    exploring: ["○", "exploring, off the shortest way"],
     wasted: [`+${move.wasted_by}`, `wastes ${measure(move.wasted_by ?? 0, metric)}`],
     fatal: ["✗", "fatal"],
     dead: ["†", "on a dead board"],
@@ -51,13 +53,13 @@ function origin({ source, explorer, helper, matched }) {
 export function drawComment(move, metric) {
   const { number, grade, cause, better } = move;
   const why = grade === "fatal" ? `: ${cause ?? "a search proves that the board is lost"}` : "";
-  const instead = `${better.slice(0, BETTER_SHOWN).map(spell).join(" ")}${better.length > BETTER_SHOWN ? " …" : ""}`;
+  const instead = `${joinMoves(better.slice(0, BETTER_SHOWN).map(spell))}${better.length > BETTER_SHOWN ? " …" : ""}`;
   return [
     drawGrade(move, metric),
     h("b", {}, ` Move ${figure(number)} ${spell(move.move)}`),
     ` · ${judgement(move, metric)[1]}${why}. `,
     h("span", "hint", origin(move)),
-    better.length > 0 && h("span", "better", ` Better: ${instead}`),
+    better.length > 0 && h("span", "better", ` ${move.searching ? "Shortest" : "Better"}: ${instead}`),
   ];
 }
 

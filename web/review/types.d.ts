@@ -17,6 +17,8 @@ type GradedMove = {
   explorer: string | null;
   helper: number | null;
   matched: boolean;
+  /** Set by the page in a world that hides things, where a move off the shortest way is no mistake. */
+  searching?: boolean;
 };
 type BranchCard = {
   branch: string;
@@ -40,6 +42,7 @@ type ExplorerReview = {
   start_distance: number | null;
   moves: GradedMove[];
 };
+type Discovered = { kind: string; found: string[]; missed: string[] };
 type Review = {
   metric: Metric;
   solvable: boolean | null;
@@ -56,6 +59,8 @@ type Review = {
     estimated_usd: number | null;
     seconds: number;
     branches: BranchCard[];
+    wrong_attempts: number;
+    discoveries: Discovered[];
   };
   moves: GradedMove[];
   explorers: ExplorerReview[];

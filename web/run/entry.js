@@ -3,32 +3,34 @@
 import { fill, h, onChange } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { branchName, count, dragName, figure, moveName, moverName } from "../words.js";
-import { drawEvent, drawTelling, wordsOf } from "./telling.js";
+import { drawEvent, drawOutcomeOf, drawTelling, wordsOf } from "./telling.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
+/** @typedef {import("./timeline.js").Timeline} Timeline */
 
 /** Of a long batch, only so many about the cursor are drawn. */
-const [MOVES_SHOWN, DRAGS_SHOWN] = [90, 6];
+const [MOVES_SHOWN, DRAGS_SHOWN, TOLD_SHOWN] = [90, 6, 30];
 
 /** Roughly the work of drawing an entry, where a note is 1. @param {Entry} entry */
 export const weightOf = ({ beats }) => 1 + Math.min(beats.length, MOVES_SHOWN) / 12;
 
-/** @param {Entry} entry @param {boolean} external */
-export function headline({ branch, beats: [{ event }] }, external) {
-  const title = event.type === "moved" ? "Moved" : wordsOf(event, external).split("\n", 1)[0];
+/** @param {Entry} entry @param {Timeline} timeline */
+export function headline({ branch, beats: [{ event }] }, timeline) {
+  const title = event.type === "moved" ? "Moved" : wordsOf(event, timeline).split("\n", 1)[0];
   return `#${event.seq}\t${branchName(branch)} · ${title}`;
 }
 
 /** The arrow keys reach every move, so none is a stop for Tab. @param {number} seq @param {Child[]} children */
 const linkTo = (seq, ...children) => h("a", { href: `#e${seq}`, tabindex: -1 }, ...children);
 
-/** @param {Beat<EventOf<"moved">>[]} beats @param {HTMLElement} content @param {BadgeFor} badgeFor @param {boolean} external */
-function drawMoves(beats, content, badgeFor, external) {
+/** @param {Beat<EventOf<"moved">>[]} beats @param {HTMLElement} content @param {BadgeFor} badgeFor @param {Timeline} timeline */
+function drawMoves(beats, content, badgeFor, timeline) {
   const { adopted, by, drag: dragged } = beats[0].event;
-  const page = dragged ? DRAGS_SHOWN : MOVES_SHOWN;
+  const worded = !!timeline.told(beats[0].event);
+  const page = dragged ? DRAGS_SHOWN : worded ? TOLD_SHOWN : MOVES_SHOWN;
   const [moves, before, after] = [h("span"), h("span", "more"), h("span", "more")];
   const title = adopted ? `Adopted ${branchName(adopted)}’s plan` : dragged ? "Dragged" : "Moved";
-  const body = [h("p", `moves${dragged ? " drags" : ""}`, before, moves, after)];
+  const body = [h("p", `moves${dragged ? " drags" : worded ? " worded" : ""}`, before, moves, after)];
   const aside = fill(content, drawTelling({ title, aside: " ", body })).querySelector("small");
   let [from, to] = [0, 0];
   /** @type {Element | undefined} */
@@ -43,11 +45,14 @@ function drawMoves(beats, content, badgeFor, external) {
     for (; to < end; to++) {
       const { move, drag, seq } = beats[to].event;
       const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
-      moves.append(linkTo(seq, name, badgeFor(seq)));
+      const told = timeline.told(beats[to].event);
+      moves.append(
+        linkTo(seq, told ? h("b", { title: move }, told.deed) : name, badgeFor(seq), told && drawOutcomeOf(told)),
+      );
     }
     fill(before, from > 0 && linkTo(beats[from - 1].event.seq, `${figure(from)} earlier…`));
     fill(after, to < shown && linkTo(beats[to].event.seq, `…${figure(shown - to)} more`));
-    aside?.replaceChildren([count(shown, "move"), moverName(by, external)].filter(Boolean).join(" · "));
+    aside?.replaceChildren([count(shown, "move"), moverName(by, timeline.external)].filter(Boolean).join(" · "));
     current?.classList.remove("here");
     current = here ? moves.children[about - 1 - from] : undefined;
     current?.classList.add("here");
@@ -56,7 +61,7 @@ function drawMoves(beats, content, badgeFor, external) {
 
 /**
  * @param {Entry} entry
- * @param {import("./timeline.js").Timeline} timeline
+ * @param {Timeline} timeline
  * @param {PictureUrl} pictureUrl
  * @param {BadgeFor} badgeFor
  */
@@ -73,7 +78,7 @@ export function drawEntry({ branch, beats }, timeline, pictureUrl, badgeFor) {
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =
     type === "moved"
-      ? drawMoves(/** @type {Beat<EventOf<"moved">>[]} */ (beats), content, badgeFor, timeline.external)
+      ? drawMoves(/** @type {Beat<EventOf<"moved">>[]} */ (beats), content, badgeFor, timeline)
       : // Parts are added and taken away one by one, so that a fold that the reader has opened stays open.
         (shown) => {
           while (content.children.length > shown) content.lastChild?.remove();

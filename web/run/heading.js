@@ -1,7 +1,7 @@
 /** Which level a run is on, who plays it, and where it came from. */
 
 import { h } from "../dom.js";
-import { MODES, playerName, sightName } from "../words.js";
+import { lessonsName, MODES, playerName, sightName } from "../words.js";
 import { drawParent } from "./telling.js";
 
 export const drawImported = () =>
@@ -20,7 +20,12 @@ export const sweepLinks = ({ sweep, retry_of }) => [
 /** @param {EventOf<"run_started">} start @param {boolean} imported @param {Child[]} [origins] more of them */
 export function drawHeading(start, imported, origins = []) {
   const { level, mode, observation, fork } = start;
-  const facts = [playerName(start), `${MODES[mode].title} mode`, sightName(level.family, observation)];
+  const facts = [
+    playerName(start),
+    `${MODES[mode].title} mode`,
+    sightName(level.family, observation),
+    lessonsName(start),
+  ];
   return h(
     "div",
     "heading",

@@ -205,7 +205,7 @@ export function drawJournal(playback, pictureUrl, links) {
     const wanted = listed.slice(from, to);
     const leaping = putOff(wanted);
     const visible = new Set(leaping ? [] : wanted);
-    const headlines = leaping ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline.external)) : [];
+    const headlines = leaping ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline)) : [];
     write(outline, headlines.slice(-LONG_PAGE).join("\n"));
     outline.hidden = !leaping;
     for (const [entry, { element }] of drawn) {

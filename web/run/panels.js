@@ -4,7 +4,7 @@ import { h, set } from "../dom.js";
 
 const NARROW = matchMedia("(width < 1100px)");
 
-/** @typedef {"Journal" | "Branches" | "Review"} PanelName */
+/** @typedef {"Journal" | "Notebook" | "Branches" | "Review"} PanelName */
 
 /** @param {Partial<Record<PanelName, HTMLElement>>} contents @param {() => void} changed */
 export function drawPanels(contents, changed) {

@@ -69,7 +69,7 @@ export function drawSieve(timeline, { change, step, isMistake }, links = []) {
       (!chosen.branch || event.branch === chosen.branch) &&
       chosen.kind(event.type) &&
       (!chosen.problems || wentWrong(event) || (event.type === "moved" && isMistake(event.seq))) &&
-      (!sieve.pattern || wordsOf(event, timeline.external).search(sieve.pattern) >= 0),
+      (!sieve.pattern || wordsOf(event, timeline).search(sieve.pattern) >= 0),
     clear() {
       [query.value, branch.value, kind.selectedIndex, problems.checked] = ["", "", 0, false];
       read();

@@ -1,6 +1,6 @@
 /** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
-import { drawBoard } from "../boards/board.js";
+import { drawBoard, hidesThings } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
 import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
@@ -52,16 +52,17 @@ function parName({ moves, pushes }) {
   return pushes === undefined ? "Par unknown" : `Par ${measure(pushes, "pushes")}`;
 }
 
-/** @param {number} moves @param {number | undefined} par */
-function againstPar(moves, par) {
+/** @param {number} moves @param {number | undefined} par @param {boolean} searching */
+function againstPar(moves, par, searching) {
   if (par === undefined) return "";
+  if (searching && moves > par) return ` · ${figure(par)} would do, knowing where to look`;
   return moves === par ? " · on par" : ` · ${figure(moves - par)} over the par of ${figure(par)}`;
 }
 
 /** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
 function drawResult({ start }, { outcome, moves, reason, at }, par) {
   const took = duration((Date.parse(at) - Date.parse(start.at)) / 1000);
-  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves)}`;
+  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene.family))}`;
   const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
   return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, outcome === "solved" ? figures : reason));
 }
@@ -85,7 +86,7 @@ export function drawStage(timeline, pictureUrl, choose) {
   const showBranch = onChange((/** @type {Branch} */ branch) => {
     const label = branch.id === LEAD ? "The real board" : `${branchName(branch.id)}’s copy`;
     board = drawBoard(branch.frames[0].scene, pictureUrl, label);
-    fill(holder, board.element).className = `holder ${tint(branch.id)}`;
+    fill(holder, board.framed()).className = `holder ${tint(branch.id)}`;
     fill(whose, badge(branch.id), label);
     back.hidden = branch.id === LEAD;
     overlaid = { plans: [] };

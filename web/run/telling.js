@@ -10,9 +10,12 @@ import {
   duration,
   figure,
   LEAD,
+  lessonsName,
   MODES,
   moverName,
   OUTCOMES,
+  percent,
+  toldText,
 } from "../words.js";
 import { searchableFold, textIn } from "./finding.js";
 import { drawPython } from "./python.js";
@@ -51,6 +54,13 @@ const EXCERPT = { lines: 4, characters: 200 };
 
 /** @param {string} text */
 const prose = (text) => text.trim() !== "" && h("p", {}, text);
+
+/** @param {string} name @param {string | false | undefined} text */
+const labelled = (name, text) => !!text && h("p", {}, h("b", {}, `${name}: `), text);
+
+/** @param {Told} told */
+export const drawOutcomeOf = ({ outcome, finds }) =>
+  h("span", "came", outcome, ...finds.map((find) => h("span", "find", find)));
 
 /** @param {string} text */
 const listing = (text) => h("pre", {}, text);
@@ -131,7 +141,11 @@ export function tell(event, pictureUrl, external) {
   switch (event.type) {
     case "run_started": {
       const effort = event.effort ? `, ${event.effort} effort` : "";
-      const body = [prose(`${agentName(event)}. ${MODES[event.mode].title} mode${effort}.`)];
+      const body = [
+        prose(
+          `${agentName(event)}. ${MODES[event.mode].title} mode${effort}${lessonsName(event) ? ", no lessons" : ""}.`,
+        ),
+      ];
       return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
     }
     case "prompted": {
@@ -168,7 +182,13 @@ export function tell(event, pictureUrl, external) {
     case "checkpoint":
       return {
         title: "Plan",
-        body: [event.observation !== "" && h("p", "seen", event.observation), prose(event.plan)],
+        body: [
+          event.observation !== "" && h("p", "seen", event.observation),
+          prose(event.plan),
+          labelled("Goal", event.goal),
+          labelled("Hypothesis", event.hypothesis),
+          labelled("Confidence", event.confidence != null && percent(event.confidence)),
+        ],
       };
     case "moved": {
       const aside = [
@@ -244,6 +264,8 @@ export function drawEvent(event, timeline, pictureUrl) {
   const telling = tell(event, pictureUrl, timeline.external);
   const name = CLOSEUPS[event.type];
   const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
+  const told = timeline.told(event);
+  if (told) return drawTelling({ ...telling, body: [h("p", {}, drawOutcomeOf(told))] });
   if (!name) return drawTelling(telling);
   const [first, ...rest] = telling.body ?? [];
   return drawTelling({ ...telling, body: [h("div", "closer", h("button", { onclick }, name), first), ...rest] });
@@ -252,12 +274,13 @@ export function drawEvent(event, timeline, pictureUrl) {
 /** @type {WeakMap<RunEvent, string>} */
 const words = new WeakMap();
 
-/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {boolean} external */
-export function wordsOf(event, external) {
+/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {import("./timeline.js").Timeline} timeline */
+export function wordsOf(event, timeline) {
   let text = words.get(event);
   if (text === undefined) {
-    const { title, aside, body = [] } = tell(event, () => "data:,", external);
-    text = [title, aside, ...body.map(textIn)].join("\n");
+    const { title, aside, body = [] } = tell(event, () => "data:,", timeline.external);
+    const told = timeline.told(event);
+    text = [title, aside, told && toldText(told), ...body.map(textIn)].join("\n");
     words.set(event, text);
   }
   return text;

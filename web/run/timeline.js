@@ -6,7 +6,7 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { firstFrame, paceOf } from "../boards/board.js";
+import { firstFrame, paceOf, tellMove } from "../boards/board.js";
 import { isExternal, LEAD } from "../words.js";
 import { Ledger } from "./ledger.js";
 
@@ -136,6 +136,11 @@ export class Timeline {
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
+  }
+
+  /** What came of a move, where its family has words for that. @param {RunEvent} event */
+  told(event) {
+    return event.type === "moved" ? tellMove(this.branch(event.branch).revisions[event.revision].scene) : undefined;
   }
 
   /** @param {RunEvent} event */

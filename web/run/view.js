@@ -1,14 +1,17 @@
 /** A run as a function of its events and a cursor. It fetches nothing: its host supplies all that needs a server. */
 
+import { drawNotes } from "../boards/board.js";
 import { h, onChange, prefersStillness } from "../dom.js";
 import { drawReviewer } from "../review/reviewer.js";
 import { LEAD } from "../words.js";
 import { drawExplorers } from "./explorers.js";
 import { drawHeading } from "./heading.js";
 import { drawJournal } from "./journal.js";
+import { drawMind } from "./mind.js";
 import { drawPanels } from "./panels.js";
 import { drawPosition } from "./position.js";
 import { drawStage } from "./stage.js";
+import { poseAt } from "./timeline.js";
 import { drawTransport } from "./transport.js";
 import { drawVitals } from "./vitals.js";
 
@@ -66,8 +69,12 @@ export function drawRun(playback, host, focus = playback.focus) {
       journal.grade(badgeFor);
       explorers?.grade(findingOn);
     });
-  const panels = drawPanels({ Journal: journal.element, Branches: explorers?.element, Review: reviewer?.panel }, () =>
-    playback.wake(),
+  const [mind, notes] = [drawMind(timeline), drawNotes(timeline.start.scene.family)];
+  const notebook =
+    notes && h("div", { class: "notes panel", role: "group", "aria-label": "Notebook", tabindex: 0 }, notes.element);
+  const panels = drawPanels(
+    { Journal: journal.element, Notebook: notebook, Branches: explorers?.element, Review: reviewer?.panel },
+    () => playback.wake(),
   );
   const vitals = drawVitals(playback, host.stop);
   const position = drawPosition(playback, host, vitals.complain);
@@ -86,6 +93,7 @@ export function drawRun(playback, host, focus = playback.focus) {
       drawTransport(playback),
       position.element,
     ),
+    mind.element,
     h("div", "tabs", panels.tabs, ...actions),
     ...panels.elements,
   );
@@ -104,6 +112,11 @@ export function drawRun(playback, host, focus = playback.focus) {
     const better = reviewer?.show(panels.showing("Review"), journal.wantsGrades());
     stage.show(cursor, gliding, focus, better);
     if (panels.showing("Branches")) explorers?.show(cursor, gliding, focus);
+    mind.show(cursor, focus);
+    if (panels.showing("Notebook")) {
+      const { frames, index } = poseAt(timeline.branch(focus), cursor, false);
+      notes?.show(frames[index].scene);
+    }
     if (panels.showing("Journal")) journal.show(focus);
   });
   return element;

@@ -15,7 +15,7 @@ import { onWindow } from "../visit.js";
 import { count, LEAD, playerName, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
-export const STYLES = ["run", "controls", "present"];
+export const STYLES = ["run", "controls", "setup", "present"];
 
 const KEYS = [
   ["Space", "Play or pause"],

@@ -3,6 +3,7 @@
 import { getLevels, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
+import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
 import { MIXED_MODES } from "../race/bib.js";
 import { totalCap } from "../race/cap.js";
@@ -39,7 +40,8 @@ export async function show(main) {
   const refresh = () => {
     const limits = caps.read();
     const needsVision = level.read().observation !== "text";
-    for (const [index, row] of rows.entries()) row.show(index + 1, rows.length > FEWEST, limits, needsVision);
+    for (const [index, row] of rows.entries())
+      row.show(index + 1, rows.length > FEWEST, limits, needsVision, familyOf(level.read().level));
     const models = entrants().filter(({ account }) => account);
     caps.element.hidden = caps.element.disabled = !models.length;
     more.disabled = rows.length === MOST;

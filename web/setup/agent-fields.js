@@ -7,6 +7,7 @@ import { MODES, PROVIDERS } from "../words.js";
 import { drawCapFields } from "./cap-fields.js";
 import { choices } from "./form.js";
 import { askForKey } from "./key-dialog.js";
+import { drawLessonsField } from "./lessons-field.js";
 import { drawModelFields } from "./model-fields.js";
 
 const PLANNER =
@@ -16,15 +17,17 @@ const PLANNER =
  * The caller lays out `element` and `caps`, and calls `refresh` on any input to either.
  * @param {Limits} defaults
  * @param {() => boolean} needsVision
- * @param {Mode} [firstMode]
+ * @param {() => string} family
+ * @param {{mode?: Mode, lessons?: boolean}} [first]
  */
-export function drawAgentFields(defaults, needsVision, firstMode = "team") {
+export function drawAgentFields(defaults, needsVision, family, first = {}) {
   const mode = choices(
     "Mode",
     "mode",
     Object.entries(MODES).map(([value, words]) => ({ value, ...words })),
   );
-  mode.value = firstMode;
+  mode.value = first.mode ?? "team";
+  const lessons = drawLessonsField(first.lessons);
   const caps = drawCapFields("Caps: the run stops at the first it reaches", defaults);
   const [agents, details] = [h("div", "stack"), h("div", "stack")];
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
@@ -32,6 +35,7 @@ export function drawAgentFields(defaults, needsVision, firstMode = "team") {
 
   const refresh = () => {
     model?.fields.show(caps.read(), needsVision());
+    lessons.show(family(), !!model);
     caps.element.hidden = caps.element.disabled = !model;
   };
   const showAgents = () => {
@@ -74,9 +78,15 @@ export function drawAgentFields(defaults, needsVision, firstMode = "team") {
     setup: {
       agent: "planner",
       mode: /** @type {Mode} */ (mode.value),
+      ...lessons.read(),
       ...(model && { ...model.fields.read(), limits: caps.read() }),
     },
     account: model?.account,
   });
-  return { element: h("div", "stack", agents, details, mode.element), caps: caps.element, refresh, read };
+  return {
+    element: h("div", "stack", agents, details, mode.element, lessons.element),
+    caps: caps.element,
+    refresh,
+    read,
+  };
 }

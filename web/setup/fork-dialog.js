@@ -7,7 +7,7 @@ import { drawAgentFields } from "./agent-fields.js";
 import { openForm } from "./form.js";
 
 /**
- * `like` may be anyone's run, so it gives neither an address nor caps: only its mode, and whether it shows pictures.
+ * `like` may be anyone's run, so it gives neither an address nor caps: only its mode, its lessons, and whether it shows pictures.
  * @param {object} options
  * @param {string} options.title
  * @param {Child} options.intro
@@ -16,7 +16,12 @@ import { openForm } from "./form.js";
  */
 export async function openForkDialog({ title, intro, like, start }) {
   const { limits } = await getStatus();
-  const agent = drawAgentFields(limits, () => (like.observation ?? "text") !== "text", like.mode);
+  const agent = drawAgentFields(
+    limits,
+    () => (like.observation ?? "text") !== "text",
+    () => like.level.family,
+    like,
+  );
   const content = h(
     "div",
     { class: "stack", oninput: agent.refresh, onchange: agent.refresh },

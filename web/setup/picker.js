@@ -2,6 +2,7 @@
 
 import { startRun } from "../api.js";
 import { h } from "../dom.js";
+import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
 import { drawAgentFields } from "./agent-fields.js";
 import { openForm } from "./form.js";
@@ -10,7 +11,11 @@ import { drawLevelFields } from "./level-fields.js";
 /** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
 export function openPicker(status, levels, first, byCursor = false) {
   const level = drawLevelFields(status.families, levels, first, byCursor);
-  const agent = drawAgentFields(status.limits, () => level.read().observation !== "text");
+  const agent = drawAgentFields(
+    status.limits,
+    () => level.read().observation !== "text",
+    () => familyOf(level.read().level),
+  );
   const content = h(
     "div",
     { class: "columns", oninput: agent.refresh, onchange: agent.refresh },

@@ -1,4 +1,11 @@
 /** Who plays, and how. It fits the body of a run, a fork or a race's entrant. */
-type AgentSetup = { agent: string; mode: Mode; effort?: string; limits?: Limits; price?: Partial<Usage> };
+type AgentSetup = {
+  agent: string;
+  mode: Mode;
+  lessons?: boolean;
+  effort?: string;
+  limits?: Limits;
+  price?: Partial<Usage>;
+};
 /** A setup with the account that pays for it. The planner has none. */
 type Entrant = { setup: AgentSetup; account?: Account };

@@ -1,6 +1,7 @@
 /** What tells entries apart, in tables and plots alike: a letter, a colour, and a square for the baseline. */
 
 import { h, svg } from "../dom.js";
+import { percent } from "../words.js";
 
 const COLOURS = 6;
 
@@ -41,12 +42,6 @@ export function drawPoint({ letter, baseline }, x, y, title) {
     svg("rect", { x: -8, y: -8, width: 16, height: 16, rx: baseline ? 2 : 8 }),
     svg("text", {}, letter),
   );
-}
-
-/** Only all reads as 100%, and only none as 0%. @param {number} share */
-export function percent(share) {
-  const whole = Math.round(100 * share);
-  return `${share > 1e-9 && share < 1 - 1e-9 ? Math.min(99, Math.max(1, whole)) : whole}%`;
 }
 
 /** @param {Estimate} rate */

@@ -1,8 +1,8 @@
 /** Solve rate against cost, and against difficulty. */
 
 import { h, svg } from "../dom.js";
-import { count, dollars, figure } from "../words.js";
-import { drawPoint, interval, percent } from "./contenders.js";
+import { count, dollars, figure, percent } from "../words.js";
+import { drawPoint, interval } from "./contenders.js";
 
 const [WIDTH, HEIGHT] = [380, 250];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];

@@ -1,8 +1,8 @@
 /** A table for each group of entries that played on equal terms. */
 
 import { h, svg, table } from "../dom.js";
-import { count, dollars, duration, figure, MODES, OBSERVATIONS } from "../words.js";
-import { drawName, interval, percent } from "./contenders.js";
+import { count, dollars, duration, figure, MODES, OBSERVATIONS, percent } from "../words.js";
+import { drawName, interval } from "./contenders.js";
 
 const COLUMNS = [
   "Solve rate, with 95% interval",
@@ -13,6 +13,7 @@ const COLUMNS = [
   "Fatal",
   "True claims",
 ];
+const ECONOMY = "An escape takes";
 const NONE = "–";
 
 /** @param {Estimate} rate @param {string} tint */
@@ -36,7 +37,15 @@ function costOfASolve({ baseline, figures: { spent_usd, cost_per_solve_usd, solv
 }
 
 /** @param {Contender} one */
-function drawRow(one) {
+function drawEconomy({ economy }) {
+  if (!economy) return NONE;
+  const { actions, wrong_attempts, seconds } = economy;
+  const rest = `${wrong_attempts.toFixed(1)} wrong · ${duration(seconds)}`;
+  return h("div", "economy", `${actions.toFixed(1)} actions`, h("small", {}, rest));
+}
+
+/** @param {Contender} one @param {string[]} columns */
+function drawRow(one, columns) {
   const { solve_rate, moves_over_par, median_seconds, fatal_rate, claims, true_claims, ...counts } = one.figures;
   const marks = [
     one.baseline && "Baseline: no model",
@@ -52,12 +61,13 @@ function drawRow(one) {
     median_seconds === null ? NONE : duration(median_seconds),
     fatal_rate === null ? NONE : percent(fatal_rate),
     claims ? `${figure(true_claims)} of ${figure(claims)}` : NONE,
+    drawEconomy(one),
   ];
   return h(
     "tr",
     {},
     h("th", { scope: "row" }, h("div", "entry-name", rank, h("div", {}, drawName(one), ...marks))),
-    ...cells.map((cell, index) => h("td", { "data-name": COLUMNS[index] }, cell)),
+    ...columns.map((name, index) => h("td", { "data-name": name }, cells[index])),
   );
 }
 
@@ -83,7 +93,8 @@ export function drawRanking(groups, contenders, filtered) {
     const members = [...group.entries, group.baseline].flatMap((id) => contenders.find((one) => one.id === id) ?? []);
     if (!members.length) return [];
     const { title, detail } = MODES[group.mode];
-    const columns = [filtered ? "Rank over all families, and agent" : "Rank and agent", ...COLUMNS];
+    const columns = members.some(({ economy }) => economy) ? [...COLUMNS, ECONOMY] : COLUMNS;
+    const first = filtered ? "Rank over all families, and agent" : "Rank and agent";
     return h(
       "section",
       "group panel",
@@ -93,7 +104,11 @@ export function drawRanking(groups, contenders, filtered) {
         h("h3", {}, `${title} mode`),
         h("small", {}, [detail, termsOf(group)].filter(Boolean).join(" · ")),
       ),
-      table(`Group ${index + 1}: ${title} mode`, columns, members.map(drawRow)),
+      table(
+        `Group ${index + 1}: ${title} mode`,
+        [first, ...columns],
+        members.map((one) => drawRow(one, columns)),
+      ),
     );
   });
 }

@@ -14,6 +14,7 @@ export const QUICK = {
     "klotski/easy@1..3",
     "jigsaw/2x2@1..2",
     "jigsaw/3x3@1",
+    "escape/the-spare-key",
   ],
   modes: /** @type {Mode[]} */ (["solo", "team"]),
 };

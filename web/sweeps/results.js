@@ -20,6 +20,8 @@ const TERMS = {
   Time: "Of the median run.",
   Fatal: "The share of runs with a move that made the board unsolvable.",
   "True claims": "How often an explorer’s report held when it was replayed.",
+  "An escape takes":
+    "The mean actions, wrong attempts and time of the escape rooms that it solved. They break ties in rank, in that order.",
 };
 
 /** @param {Family[]} families @param {string} url of the results, to download */

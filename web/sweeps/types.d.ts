@@ -59,6 +59,7 @@ type EntryResult = {
   baseline: boolean;
   user_price: boolean;
   rank: number | null;
+  economy: { actions: number; wrong_attempts: number; seconds: number } | null;
   overall: Figures;
   families: Record<string, Figures>;
   failures: { message: string; runs: number }[];

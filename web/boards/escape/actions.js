@@ -1,0 +1,110 @@
+/** What a person can try with one thing. It only words the actions: the service says whether they hold. */
+
+import { h } from "../../dom.js";
+import { icon } from "../../marks.js";
+import { capital, nameOf, standingOf, thingsAt } from "./telling.js";
+import { drawIcon } from "./things.js";
+
+/** @typedef {(move: string) => unknown} Play */
+
+/** @param {string} id @param {Thing} thing @param {() => unknown} onclick @param {string} [move] */
+export const thingButton = (id, thing, onclick, move) =>
+  h("button", { onclick, "data-move": move }, drawIcon(id, thing), thing.name);
+
+/** @param {string} title @param {HTMLElement[]} buttons */
+export const row = (title, buttons, name = "options") =>
+  buttons.length > 0 &&
+  h("div", { class: name, role: "group", "aria-label": title }, h("small", {}, title), ...buttons);
+
+const tick = () => h("span", { class: "good", role: "img", "aria-label": "(done)" }, "✓");
+
+/** @param {EscapeScene} scene @param {Thing} thing @param {string} verb */
+function labelOf(scene, { rooms }, verb) {
+  if (verb !== "go") return capital(verb);
+  const beyond = rooms.find((room) => room !== scene.room);
+  return beyond ? `Go to ${nameOf(scene, beyond)}` : "Go through";
+}
+
+/** @param {string} id @param {Play} play */
+function drawKeypad(id, play) {
+  const code = h("input", {
+    "aria-label": "Code",
+    placeholder: "Code",
+    required: true,
+    maxlength: 60,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    // Anything else could end the action, or begin another.
+    const typed = code.value.replace(/[^\p{L}\p{N}]/gu, "");
+    if (typed) play(`enter ${typed} on ${id}`);
+    else code.value = "";
+  };
+  return h("form", { class: "keypad", onsubmit }, code, h("button", "primary", "Enter"));
+}
+
+/** @param {EscapeScene} scene @param {string} id @param {Play} play @param {() => void} leave */
+export function drawActions(scene, id, play, leave) {
+  const thing = scene.things[id];
+  /** @param {string} move @param {string} label @param {boolean} done */
+  const act = (move, label, done, primary = false) =>
+    h("button", { class: primary && "primary", "data-move": move, onclick: () => play(move) }, label, done && tick());
+  const plain = thing.moves.map((move, i) => {
+    const [verb] = move.split(" ");
+    const done = thing.done.includes(verb);
+    return act(move, labelOf(scene, thing, verb), done, !i && !done && !thing.lock && !thing.lines);
+  });
+  const lines = Object.entries(thing.lines ?? {}).map(([key, { say, said }]) =>
+    act(`talk ${id} about ${key}`, say, said),
+  );
+  /** @param {Thing["where"]} where @param {(other: string) => string} word */
+  const each = (where, word) =>
+    thingsAt(scene, where)
+      .filter(([other]) => other !== id)
+      .map(([other, one]) => thingButton(other, one, () => play(word(other)), word(other)));
+  const paired =
+    thing.where === "carried"
+      ? [
+          row(
+            "Combine with",
+            each("carried", (item) => `combine ${[id, item].sort().join(" with ")}`),
+          ),
+          row(
+            "Use on",
+            each("here", (other) => `use ${id} on ${other}`),
+          ),
+        ]
+      : [
+          thing.lock === "key" &&
+            row(
+              "Unlock with",
+              each("carried", (item) => `unlock ${id} with ${item}`),
+            ),
+          row(
+            thing.lines ? "Show or give" : "Use on it",
+            each("carried", (item) => `use ${item} on ${id}`),
+          ),
+        ];
+  const contents = thingsAt(scene, "here")
+    .filter(([, { inside }]) => inside === id)
+    .map(([, { name }]) => name);
+  const standing = standingOf(thing);
+  const facts = [standing && `${capital(standing)}.`, thing.hint, contents.length && `Inside: ${contents.join(", ")}.`];
+  return [
+    h(
+      "header",
+      {},
+      drawIcon(id, thing),
+      h("div", {}, h("h2", {}, thing.name), h("small", {}, facts.filter(Boolean).join(" "))),
+      h("button", { class: "quiet", "aria-label": "Back to the room", onclick: leave }, icon("close")),
+    ),
+    h("div", "options", ...plain),
+    thing.lock === "code" && drawKeypad(id, play),
+    row("Say", lines, "options lines"),
+    ...paired,
+  ];
+}

@@ -1,0 +1,50 @@
+/** The objectives, the clues found so far, and what a theory must answer. */
+
+import { fill, h, onChange } from "../../dom.js";
+
+/** @param {string} title @param {Child[]} content */
+const part = (title, ...content) => h("section", {}, h("h2", {}, title), ...content);
+
+/** @param {{text: string, done: boolean}} objective */
+const drawObjective = ({ text, done }) =>
+  h("li", done ? "met" : {}, h("i", { role: "img", "aria-label": done ? "Done" : "To do" }, done ? "✓" : ""), text);
+
+/** @param {Theory} theory */
+const drawQuestions = ({ questions, accepted }) => [
+  accepted && h("p", "good", "✓ The theory was accepted."),
+  h(
+    "dl",
+    {},
+    ...Object.values(questions).flatMap(({ ask, options }) => [
+      h("dt", {}, ask),
+      h("dd", {}, Object.values(options).join(" · ")),
+    ]),
+  ),
+];
+
+/** @returns {Notes<EscapeScene>} */
+export function drawNotebook() {
+  const element = h("div", "notebook");
+  /** @type {string[]} */
+  let order = [];
+  const show = onChange((/** @type {EscapeScene} */ { objectives, clues, theory, last, story }) => {
+    // The newest comes first, in whatever order a scene lists them.
+    const ids = Object.keys(clues);
+    order = [...ids.filter((id) => !order.includes(id)).reverse(), ...order.filter((id) => ids.includes(id))];
+    const notes = order.map((id) =>
+      h("li", last?.found.includes(id) ? "fresh" : {}, h("b", {}, clues[id].name), clues[id].text),
+    );
+    const aims = Object.values(objectives).map(drawObjective);
+    fill(
+      element,
+      aims.length > 0 && part("Objectives", h("ul", "aims", ...aims)),
+      part(
+        `Evidence${ids.length ? ` · ${ids.length}` : ""}`,
+        ids.length ? h("ul", "clues", ...notes) : h("p", "hint", "No clues yet."),
+      ),
+      theory && part("The mystery", ...drawQuestions(theory)),
+      part("The story", h("p", "hint", story.intro)),
+    );
+  });
+  return { element, show };
+}

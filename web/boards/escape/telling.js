@@ -1,0 +1,70 @@
+/** Actions and what came of them, in the scenario's own names. */
+
+/** @type {Record<string, string>} */
+const PLAIN = {
+  search: "You find nothing.",
+  take: "Taken.",
+  open: "It opens.",
+  close: "Closed.",
+  unlock: "It unlocks.",
+  enter: "It unlocks.",
+  escape: "You are out.",
+};
+
+/** An id can be any word, `constructor` too. @template T @param {Record<string, T>} table @param {string} id */
+export const entry = (table, id) => (Object.hasOwn(table, id) ? table[id] : undefined);
+
+/** @param {EscapeScene} scene @param {string} id */
+export const nameOf = ({ things, rooms, clues }, id) =>
+  (entry(things, id) ?? entry(rooms, id) ?? entry(clues, id))?.name ?? id;
+
+/** @param {EscapeScene} scene @param {Thing["where"]} where */
+export const thingsAt = ({ things }, where) => Object.entries(things).filter(([, thing]) => thing.where === where);
+
+/** @param {string} word */
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** @param {EscapeScene} scene after it @param {string} move */
+function deedOf(scene, move) {
+  const [verb, first, link, second] = move.split(" ");
+  if (verb === "theory") return "Put forward a theory";
+  if (verb === "go" && !scene.escaped) return `Go to ${nameOf(scene, scene.room)}`;
+  if (verb === "talk") {
+    const line = entry(entry(scene.things, first)?.lines ?? {}, second);
+    return line ? `To ${nameOf(scene, first)}: “${line.say}”` : `Talk to ${nameOf(scene, first)}`;
+  }
+  const words = [verb === "enter" ? first : first && nameOf(scene, first), link, second && nameOf(scene, second)];
+  return [capital(verb), ...words].filter(Boolean).join(" ");
+}
+
+/** The action that led to a scene. @param {EscapeScene} scene @returns {Told | undefined} */
+export function tellLast(scene) {
+  if (!scene.last) return undefined;
+  const { move, text, found } = scene.last;
+  const [verb] = move.split(" ");
+  const looking = ["go", "look"].includes(verb);
+  const plain = scene.escaped ? PLAIN.escape : looking ? scene.rooms[scene.room].text : (PLAIN[verb] ?? "Done.");
+  // All that a new room holds is in plain sight, and no find.
+  const things = looking ? [] : found.filter((id) => entry(scene.things, id));
+  const clues = found.filter((id) => entry(scene.clues, id));
+  return {
+    deed: deedOf(scene, move),
+    outcome: text || plain,
+    finds: [...things.map((id) => `Found: ${nameOf(scene, id)}`), ...clues.map((id) => `Clue: ${nameOf(scene, id)}`)],
+  };
+}
+
+/** The thing in the room that an action is done to. @param {EscapeScene} scene @param {string} move */
+export function subjectOf(scene, move) {
+  const [verb, first, , second] = move.split(" ");
+  const exits = thingsAt(scene, "here").filter(([, { ends, lock }]) => ends && !lock);
+  if (verb === "escape") return exits.find(([, { ends }]) => ends?.length === 1)?.[0];
+  if (verb === "go" && entry(scene.rooms, first)) return exits.find(([, { rooms }]) => rooms.includes(first))?.[0];
+  return verb === "use" || verb === "enter" ? second : first;
+}
+
+/** @param {Thing} thing */
+export function standingOf({ lock, open, where }) {
+  if (lock) return lock === "code" ? "locked by a code" : "locked";
+  return where === "carried" ? "carried" : open === undefined ? "" : open ? "open" : "closed";
+}

@@ -1,0 +1,44 @@
+/** A thing as it looks now: in a room, or as an icon. */
+
+import { svg } from "../../dom.js";
+import { FIXTURES } from "./fixtures.js";
+import { FURNITURE } from "./furniture.js";
+import { BRASS, HOLLOW, INK, line, moved, oval, PAPER, rect, rod, STEEL, wash, whim } from "./paint.js";
+import { TRINKETS } from "./trinkets.js";
+
+export const ARTS = { ...FIXTURES, ...FURNITURE, ...TRINKETS };
+
+/** @param {Thing} thing */
+export const artOf = (thing) => ARTS[thing.art] ?? ARTS.box;
+
+/** @param {Thing["lock"]} lock @param {number} y */
+export const drawPadlock = (lock, y) =>
+  moved(
+    `translate(0 ${y})`,
+    rod(STEEL, 5, "M-10-8v-9a10 10 0 0 1 20 0v9"),
+    rect(BRASS, -19, -9, 38, 29, 5),
+    ...(lock === "code"
+      ? [-14, -4, 6].map((x) => rect(PAPER, x, -1, 8, 13, 1))
+      : [oval(INK, 0, 2, 3), line(INK, 4, "M0 3v8")]),
+  );
+
+/** @param {string} id @param {Thing} thing */
+export function drawThing(id, thing) {
+  const { size, draw } = artOf(thing);
+  const open = thing.kind === "exit" ? !thing.lock : !!thing.open;
+  return svg(
+    "g",
+    { class: "art", stroke: INK, "stroke-width": 2.5 },
+    ...draw({ open, locked: !!thing.lock, whim: whim(id) }),
+    // Anything can be a container, though not everything has a lid.
+    thing.open && !artOf(thing).opens && wash(oval(HOLLOW, 0, -size[1] / 2, size[0] / 3, size[1] / 6)),
+    thing.lock && drawPadlock(thing.lock, -size[1] * 0.45),
+  );
+}
+
+/** @param {string} id @param {Thing} thing */
+export function drawIcon(id, thing) {
+  const [width, height] = artOf(thing).size;
+  const viewBox = `${-width / 2 - 5} ${-height - 5} ${width + 10} ${height + 10}`;
+  return svg("svg", { class: "likeness", viewBox, "aria-hidden": "true" }, drawThing(id, thing));
+}
