@@ -180,7 +180,7 @@ def test_the_quick_suite_needs_no_key_even_beside_a_folder_of_its_name(tmp_path,
     (tmp_path / "quick").mkdir()
     monkeypatch.chdir(tmp_path)
     plan = load_plan("quick")
-    assert {level.family for level in plan.levels} == {"sokoban", "maze", "klotski", "jigsaw"}
+    assert {level.family for level in plan.levels} == {"sokoban", "maze", "klotski", "jigsaw", "escape"}
     assert [(one.setup.agent, one.setup.mode) for one in plan.entries] == [("planner", "solo"), ("planner", "team")]
 
 
@@ -199,9 +199,10 @@ def test_the_standard_suite_cannot_change_without_its_version():
             "jigsaw-cursor/3x3": (26, 30),
         }
     }
+    rooms = {1: "the-spare-key sticky-fingers the-clockwork-mouse counting-birds five-small-moons the-lantern-house"}
     limits = {1: [1.0, 500_000, 40, 900, 100_000, 12, 4, 8]}
     suite = read_suite((BUILT_IN / "standard.toml").read_bytes())
     assert suite.level_names() == [
         f"{preset}@{seed}" for preset, (first, last) in seeds[suite.version].items() for seed in range(first, last + 1)
-    ]
+    ] + [f"escape/{name}" for name in rooms[suite.version].split()]
     assert list(suite.limits.model_dump().values()) == limits[suite.version]
