@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { icon } from "../../marks.js";
-import { capital, nameOf, standingOf, thingsAt } from "./telling.js";
+import { capital, mention, standingOf, thingsAt } from "./telling.js";
 import { drawIcon } from "./things.js";
 
 /** @typedef {(move: string) => unknown} Play */
@@ -22,7 +22,7 @@ const tick = () => h("span", { class: "good", role: "img", "aria-label": "(done)
 function labelOf(scene, { rooms }, verb) {
   if (verb !== "go") return capital(verb);
   const beyond = rooms.find((room) => room !== scene.room);
-  return beyond ? `Go to ${nameOf(scene, beyond)}` : "Go through";
+  return beyond ? `Go to ${mention(scene, beyond)}` : "Go through";
 }
 
 /** @param {string} id @param {Play} play */

@@ -229,7 +229,7 @@ export const BACKDROPS = {
   ],
   garden: () => [
     band("#1f2657", TOP, SKIRTING),
-    band("#2b3269", 170, SKIRTING),
+    ...[120, 170, 220].map((y) => band("#8f7be014", y, SKIRTING)),
     stars(),
     ...moon(700, 90),
     shape(
@@ -242,6 +242,18 @@ export const BACKDROPS = {
       8,
       across(137, (x) => `M${x} 340h.1m52 46h.1`),
     ),
+    // The house, for doors at either side to be in.
+    ...[LEFT, WIDTH - 200].flatMap((x) => [
+      rect("#5b4a63", x, 120, 1000, SKIRTING - 120, 0),
+      line(
+        "#4a3c54",
+        3,
+        every(150, 420, 30)
+          .map((y) => `M${x} ${y}h1000`)
+          .join(""),
+      ),
+      rect("#3a3050", x - 12, 104, 1024, 20),
+    ]),
     band("#3c7553", SKIRTING, BOTTOM),
     line(
       "#56966a",

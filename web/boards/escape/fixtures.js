@@ -77,6 +77,9 @@ const CANVASES = [
   ],
 ];
 
+/** What each canvas can pass for. */
+const SUBJECTS = [/harbou?r|ship|boat|\bsea/i, /orchard|tree|wood|garden/i, /mill|pond|farm|house/i];
+
 /** @type {Record<string, Art>} */
 export const FIXTURES = {
   door: {
@@ -149,12 +152,12 @@ export const FIXTURES = {
     opens: true,
     size: [132, 108],
     hung: true,
-    draw: ({ open, whim }) => [
+    draw: ({ open, name, whim }) => [
       open && rect(HOLLOW, -54, -96, 108, 84),
       moved(
         open ? "matrix(.25 .1 0 1 -60 0)" : "scale(1)",
         rect(BRASS, -66, -108, 132, 108),
-        wash(...pick(whim, CANVASES)()),
+        wash(...(CANVASES[SUBJECTS.findIndex((words) => words.test(name))] ?? pick(whim, CANVASES))()),
         rect("none", -54, -96, 108, 84, 0),
       ),
     ],

@@ -5,7 +5,8 @@ import { box, path } from "../geometry.js";
 
 /** A room's square on the map, and the room within it. */
 const [ACROSS, DOWN, WIDE, TALL] = [100, 62, 80, 42];
-const LONGEST = 10;
+/** The most letters in a name, and the most that fit without squeezing. */
+const [LONGEST, SNUG] = [10, 7];
 
 /** @param {Cell} cell @returns {Point} */
 const centre = ([row, col]) => [col * ACROSS, row * DOWN];
@@ -23,7 +24,7 @@ const drawCell = (kind, cell, label, wayOut) =>
     "g",
     { class: kind, transform: `translate(${centre(cell)})` },
     box("", -WIDE / 2, -TALL / 2, WIDE, TALL, 7),
-    svg("text", {}, label),
+    svg("text", label.length > SNUG ? { textLength: WIDE - 8, lengthAdjust: "spacingAndGlyphs" } : {}, label),
     wayOut && path("way-out", `M${WIDE / 2 - 6} ${-TALL / 2 + 8}v-16l14 5-14 5`),
   );
 
@@ -36,10 +37,15 @@ export function drawMap() {
     const cells = new Map([...exits.flatMap(({ ends }) => ends), ...seen].map((cell) => [String(cell), cell]));
     const unseen = [...cells.values()].filter((cell) => !seen.some((at) => String(at) === String(cell)));
     const [xs, ys] = [0, 1].map((axis) => [...cells.values()].map((cell) => centre(cell)[axis]));
-    const [left, top] = [Math.min(...xs) - ACROSS / 2, Math.min(...ys) - DOWN / 2];
+    // A lone room is drawn no larger than one of four.
+    const [[left, width], [top, height]] = [xs, ys].map((places, axis) => {
+      const [low, high, step] = [Math.min(...places), Math.max(...places), axis ? DOWN : ACROSS];
+      const span = Math.max(high - low, step) + step;
+      return [(low + high - span) / 2, span];
+    });
     const names = Object.values(rooms).map(({ name }) => name);
     set(element, {
-      viewBox: `${left} ${top} ${Math.max(...xs) + ACROSS / 2 - left} ${Math.max(...ys) + DOWN / 2 - top}`,
+      viewBox: `${left} ${top} ${width} ${height}`,
       "aria-label": `Map. Seen: ${names.join(", ")}. Not yet entered: ${unseen.length}.`,
     });
     const leadsOut = (/** @type {string} */ id) => exits.some((way) => way.ends.length === 1 && way.rooms[0] === id);

@@ -1,10 +1,10 @@
 /** The room that the player is in, with its things and their names. */
 
 import { fill, onChange, svg } from "../../dom.js";
-import { box, clamp } from "../geometry.js";
+import { box, centreOf, clamp } from "../geometry.js";
 import { drawBackdrop } from "./backdrops.js";
 import { boxOf, layOut, overlap } from "./layout.js";
-import { HEIGHT, moved, oval, WIDTH } from "./paint.js";
+import { HEIGHT, oval, SKIRTING, WIDTH } from "./paint.js";
 import { subjectOf } from "./telling.js";
 import { artOf, drawThing } from "./things.js";
 
@@ -13,8 +13,8 @@ const [LETTER, LINE, LONGEST] = [10.5, 24, 26];
 
 /** @param {Spot} spot @param {string} marks classes */
 function drawSpot({ id, thing, x, y, scale }, marks) {
-  const { size, hung, flat } = artOf(thing);
-  const grounded = !hung && !flat && !thing.inside && thing.kind !== "exit";
+  const { size, flat } = artOf(thing);
+  const grounded = y > SKIRTING && !flat && !thing.inside;
   const [width, height] = size.map((length) => Math.max(length, thing.inside ? 0 : 84));
   return svg(
     "g",
@@ -25,8 +25,8 @@ function drawSpot({ id, thing, x, y, scale }, marks) {
   );
 }
 
-/** Each goes under its thing or over it, wherever it hides least. @param {Spot[]} spots @param {(id: string) => string} marksOf */
-function drawNames(spots, marksOf) {
+/** Each goes under its thing or over it, wherever it hides least. @param {Spot[]} spots */
+export function placeNames(spots) {
   const boxes = spots.map(boxOf);
   /** @type {Box[]} */
   const taken = [];
@@ -43,8 +43,7 @@ function drawNames(spots, marksOf) {
     });
     const { place } = tries.reduce((best, one) => (one.cost < best.cost ? one : best));
     taken.push(place);
-    const at = `translate(${left + width / 2} ${place[1] + LINE / 2})`;
-    return moved(at, svg("text", { class: marksOf(id), "data-name": id }, name));
+    return { id, name, place };
   });
 }
 
@@ -60,7 +59,11 @@ export function drawRoom() {
     const spots = layOut(scene);
     showBackdrop(rooms[room].art);
     fill(things, ...spots.map((spot) => drawSpot(spot, marksOf(spot.id))));
-    fill(names, ...drawNames(spots, marksOf));
+    const written = placeNames(spots).map(({ id, name, place }) => {
+      const [x, y] = centreOf(place);
+      return svg("text", { class: marksOf(id), "data-name": id, x, y }, name);
+    });
+    fill(names, ...written);
   });
   return { backdrop, things, names, show };
 }

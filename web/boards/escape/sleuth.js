@@ -3,6 +3,7 @@
 import { between, clamp, ease } from "../geometry.js";
 import { boxOf, layOut, overlap } from "./layout.js";
 import { HEIGHT, SKIRTING, WIDTH } from "./paint.js";
+import { placeNames } from "./room.js";
 import { subjectOf } from "./telling.js";
 
 /** How far into a move's time the robot has arrived, and the deed is done. */
@@ -20,9 +21,10 @@ export function spotOf(scene, move) {
 
 /** The nearest place where it hides little. @param {EscapeScene} scene @param {number} x @param {number} y @returns {Point} */
 function clearing(scene, x, y) {
-  const boxes = layOut(scene).map(boxOf);
-  const tries = [30, 90].flatMap((down) =>
-    [0, -80, 80, -130, 130, -190, 190].map((across) => {
+  const spots = layOut(scene);
+  const boxes = [...spots.map(boxOf), ...placeNames(spots).map(({ place }) => place)];
+  const tries = [20, 70, 130].flatMap((down) =>
+    [0, -80, 80, -130, 130, -190, 190, -260, 260].map((across) => {
       const [left, foot] = [clamp(x + across, 55, WIDTH - 55), clamp(y + down, SKIRTING + 50, HEIGHT - 12)];
       const body = /** @type {Box} */ ([left - STATURE / 2, foot - STATURE, STATURE, STATURE]);
       const cost = boxes.reduce((sum, box) => sum + 500 * overlap(body, box), Math.abs(across) + down / 2);
@@ -33,7 +35,7 @@ function clearing(scene, x, y) {
 }
 
 /** @param {Frame<EscapeScene>[]} frames @param {number} index */
-function restingPlace(frames, index) {
+function findPlace(frames, index) {
   for (let i = index; i > Math.max(0, index - RECALLED); i--) {
     const [{ scene, move }, before] = [frames[i], frames[i - 1].scene];
     if (!move) break;
@@ -43,6 +45,16 @@ function restingPlace(frames, index) {
     if (spot) return clearing(scene, spot.x, spot.y);
   }
   return clearing(frames[index].scene, WIDTH / 2, HEIGHT);
+}
+
+/** @type {WeakMap<Frame, Point>} */
+const places = new WeakMap();
+
+/** @param {Frame<EscapeScene>[]} frames @param {number} index */
+function restingPlace(frames, index) {
+  const place = places.get(frames[index]) ?? findPlace(frames, index);
+  places.set(frames[index], place);
+  return place;
 }
 
 /** The scene on show in a pose, and the robot's feet in it. @param {Pose<EscapeScene>} pose */

@@ -25,11 +25,7 @@ export function drawSurround(board) {
   const [place, map] = [h("p", "place-name"), drawMap()];
   const news = h("div", { class: "news", tabindex: 0, role: "group", "aria-label": "What happened" });
   const pockets = h("ul", { class: "pockets", tabindex: 0, "aria-label": "Inventory" });
-  const element = h(
-    "div",
-    "surround",
-    h("div", {}, h("div", "view", board, place), news, h("div", "kit", pockets, map.element)),
-  );
+  const element = h("div", "surround", h("div", {}, h("div", "view", board, place), news, pockets, map.element));
   /** @param {EscapeScene} scene */
   const show = (scene) => {
     const carried = thingsAt(scene, "carried").map(([id, thing]) =>

@@ -15,8 +15,11 @@ const PLAIN = {
 export const entry = (table, id) => (Object.hasOwn(table, id) ? table[id] : undefined);
 
 /** @param {EscapeScene} scene @param {string} id */
-export const nameOf = ({ things, rooms, clues }, id) =>
+const nameOf = ({ things, rooms, clues }, id) =>
   (entry(things, id) ?? entry(rooms, id) ?? entry(clues, id))?.name ?? id;
+
+/** As it reads within a sentence. @param {EscapeScene} scene @param {string} id */
+export const mention = (scene, id) => nameOf(scene, id).replace(/^(The|An?) /, (article) => article.toLowerCase());
 
 /** @param {EscapeScene} scene @param {Thing["where"]} where */
 export const thingsAt = ({ things }, where) => Object.entries(things).filter(([, thing]) => thing.where === where);
@@ -28,12 +31,12 @@ export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 function deedOf(scene, move) {
   const [verb, first, link, second] = move.split(" ");
   if (verb === "theory") return "Put forward a theory";
-  if (verb === "go" && !scene.escaped) return `Go to ${nameOf(scene, scene.room)}`;
+  if (verb === "go" && !scene.escaped) return `Go to ${mention(scene, scene.room)}`;
   if (verb === "talk") {
     const line = entry(entry(scene.things, first)?.lines ?? {}, second);
-    return line ? `To ${nameOf(scene, first)}: “${line.say}”` : `Talk to ${nameOf(scene, first)}`;
+    return line ? `To ${mention(scene, first)}: “${line.say}”` : `Talk to ${mention(scene, first)}`;
   }
-  const words = [verb === "enter" ? first : first && nameOf(scene, first), link, second && nameOf(scene, second)];
+  const words = [verb === "enter" ? first : first && mention(scene, first), link, second && mention(scene, second)];
   return [capital(verb), ...words].filter(Boolean).join(" ");
 }
 

@@ -5,11 +5,13 @@ import { FIXTURES } from "./fixtures.js";
 import { FURNITURE } from "./furniture.js";
 import { BRASS, HOLLOW, INK, line, moved, oval, PAPER, rect, rod, STEEL, wash, whim } from "./paint.js";
 import { TRINKETS } from "./trinkets.js";
+import { VARIANTS } from "./variants.js";
 
 export const ARTS = { ...FIXTURES, ...FURNITURE, ...TRINKETS };
 
 /** @param {Thing} thing */
-export const artOf = (thing) => ARTS[thing.art] ?? ARTS.box;
+export const artOf = (thing) =>
+  VARIANTS.find(([art, words]) => art === thing.art && words.test(thing.name))?.[2] ?? ARTS[thing.art] ?? ARTS.box;
 
 /** @param {Thing["lock"]} lock @param {number} y */
 export const drawPadlock = (lock, y) =>
@@ -29,7 +31,7 @@ export function drawThing(id, thing) {
   return svg(
     "g",
     { class: "art", stroke: INK, "stroke-width": 2.5 },
-    ...draw({ open, locked: !!thing.lock, whim: whim(id) }),
+    ...draw({ open, locked: !!thing.lock, name: thing.name, whim: whim(id) }),
     // Anything can be a container, though not everything has a lid.
     thing.open && !artOf(thing).opens && wash(oval(HOLLOW, 0, -size[1] / 2, size[0] / 3, size[1] / 6)),
     thing.lock && drawPadlock(thing.lock, -size[1] * 0.45),
