@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from time import thread_time
 from typing import Literal
 
 from arcade.agents.endings import count
@@ -12,8 +13,8 @@ from puzzles.views import View
 from puzzles.workspace import Played, Workspace
 from puzzles.world import Board, Observation
 
-MOVES_AT_A_TIME = 200
-"""A long batch makes way this often, for Stop and for other runs."""
+MOVES_AT_A_TIME, SECONDS_AT_A_TIME = 200, 0.05
+"""A long batch makes way this often, for Stop and for other runs. A large scene takes milliseconds to build."""
 
 
 class Branch:
@@ -35,7 +36,7 @@ class Branch:
     async def play(self, moves: str, adopted: str | None = None) -> Played:
         workspace, world = self.workspace, self.workspace.world
         first, before = workspace.revision + 1, world.scene(workspace.state)
-        played = workspace.play(moves)
+        played, since = workspace.play(moves), thread_time()
         for revision, move in enumerate(played.moves, first):
             state = workspace.history[revision].state
             after = world.scene(state)
@@ -52,8 +53,10 @@ class Branch:
                 )
             )
             before = after
-            if revision % MOVES_AT_A_TIME == 0 and not world.solved(state):
+            due = revision % MOVES_AT_A_TIME == 0 or thread_time() - since > SECONDS_AT_A_TIME
+            if due and not world.solved(state):
                 await asyncio.sleep(0)
+                since = thread_time()
         if refusal := played.refusal:
             self.journal.add(
                 Rejected(

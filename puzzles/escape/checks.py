@@ -83,7 +83,7 @@ def _misplaced(scenario: Scenario) -> Iterator[str]:
             yield f"combinations.{number}.items: name two different items"
     pairs = [(use.item, use.on) for use in scenario.uses] + [(lock.key, lock.on) for lock in scenario.locks.values()]
     for table, what, keys in (
-        ("rooms", "are at {} on the map", [list(room.at) for room in scenario.rooms.values()]),
+        ("rooms", 'are at {} on the map. Give each its own "at"', [list(room.at) for room in scenario.rooms.values()]),
         ("locks", "are on {}", [lock.on for lock in scenario.locks.values()]),
         ("uses", "uses or locks have {}", [f"{item} on {on}" for item, on in pairs if item]),
         ("combinations", "join {}", [" and ".join(sorted(both.items)) for both in scenario.combinations]),
@@ -133,13 +133,11 @@ class _Secrets:
     def _in_locks(self) -> Iterator[str]:
         for name, lock in self._scenario.locks.items():
             if lock.code:
-                used = secrets_in(lock.code)
-                shown = self._shown(" ".join(self._scenario.clues[clue].text for clue in lock.clues))
-                if not used:
+                if not secrets_in(lock.code):
                     yield f"locks.{name}.code: it must use a secret, as in {{pin}}, so that it differs for each run"
                 if self._length(lock.code) > MAX_NAME:
                     yield f"locks.{name}.code: it can pass {MAX_NAME} characters"
-                yield from (f"locks.{name}.clues: none of them shows the secret {one}" for one in sorted(used - shown))
+                yield from self._unshown(f"locks.{name}.clues", lock.code, lock.clues)
 
     def _in_theory(self) -> Iterator[str]:
         for key, question in self._scenario.theory.questions.items() if self._scenario.theory else ():
@@ -147,6 +145,11 @@ class _Secrets:
             for answer in self._texts[whole[1]] if whole else [question.answer]:
                 if answer not in question.options:
                     yield f"theory.{key}.answer: it can be {answer[:40]!r}, which is the id of none of its options"
+            yield from self._unshown(f"theory.{key}.evidence", question.answer, question.evidence)
+
+    def _unshown(self, place: str, answer: str, clues: Collection[str]) -> Iterator[str]:
+        shown = self._shown(" ".join(self._scenario.clues[clue].text for clue in clues))
+        return (f"{place}: none of them shows the secret {one}" for one in sorted(secrets_in(answer) - shown))
 
     def _length(self, text: str) -> int:
         return len(PLACEHOLDER.sub("", text)) + sum(self._longest[path] for path in PLACEHOLDER.findall(text))

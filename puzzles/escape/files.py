@@ -62,8 +62,9 @@ def _parse(content: str) -> Any:
         return json.loads("\n".join(numbered.get(n, "") for n in range(1, max(numbered) + 1)), object_pairs_hook=_once)
     except json.JSONDecodeError as error:
         raise BadLevel(
-            f"The scenario is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}. "
-            "JSON takes straight double quotes, no comments, and no comma before a closing bracket."
+            f"The scenario is not valid JSON at line {error.lineno}, column {error.colno}: "
+            f"{error.msg.removesuffix(' at')}. JSON takes straight double quotes, each text on one line, no comments, "
+            "and no comma before a closing bracket."
         ) from None
     except BadLevel:
         raise

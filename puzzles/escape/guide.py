@@ -1,13 +1,14 @@
 """What a player has learnt beyond what the room shows."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 from puzzles.escape import searches
-from puzzles.escape.notation import read_action
+from puzzles.escape.notation import MAX_ACTION
 from puzzles.escape.referee import Refused
+from puzzles.escape.scene import notebook
 from puzzles.escape.state import State
-from puzzles.escape.steps import PROVED
 from puzzles.escape.telling import narrate
 from puzzles.escape.world import Escape
 from puzzles.notation import quoted
@@ -25,7 +26,7 @@ class EscapeGuide:
         self._world = world
 
     def narrate(self, state: State) -> str:
-        return narrate(self._world.scene(state))
+        return narrate(self._world.plot.scenario, state)
 
     def lessons(self, workspace: Workspace) -> list[str]:
         refused = Counter(
@@ -37,8 +38,8 @@ class EscapeGuide:
             f"{quoted(refusal.move, 160)} was refused{f' {times} times' * (times > 1)}: {refusal.reason}"
             for refusal, times in refused.items()
         ]
-        moves = (position.move for position in reversed(workspace.history[-RECALLED:]))
-        done = Counter(move for move in moves if move and move.startswith(("inspect", "search", "read", "talk", "use")))
+        moves = reversed(workspace.line[-RECALLED:])
+        done = Counter(move for move in moves if move.startswith(("inspect", "search", "read", "talk", "use")))
         repeats = [
             f"{move!r} was done {times} times, and finds nothing new" for move, times in done.items() if times > 1
         ]
@@ -46,7 +47,7 @@ class EscapeGuide:
 
     def memory(self, workspace: Workspace) -> Board:
         def progress(revision: int) -> int:
-            return searches.progress(self._world.scene(_state(workspace, revision)))
+            return searches.progress(notebook(self._world.plot, _state(workspace, revision)))
 
         refusals, at = workspace.refusals[-RECALLED:], cache(progress)
         return {
@@ -56,19 +57,15 @@ class EscapeGuide:
 
     def _stands(self, refusal: Refusal, then: State, now: State) -> bool:
         """Judged only by what the player knows, so that a lesson's going is no hint."""
-        try:
-            action = read_action(refusal.move)
-        except IllegalMove:
+        if len(refusal.move) > MAX_ACTION:
             return True
-        if any(now.has("unlocked", name) and not then.has("unlocked", name) for name in action[1:3]):
-            return False
-        if action.verb == "theory" and PROVED in now.facts:
-            return False
         try:
-            self._world.apply(then, refusal.move)
+            self._world.apply(replace(now, room=then.room), refusal.move)
         except Refused as refused:
-            if refused.lasting:
+            if refused.lasting and str(refused) == refusal.reason:
                 return True
+        except IllegalMove:  # It cannot be read.
+            return True
         # Whatever the player has found since, or a walk to another room, may have mended the rest.
         return then.room == now.room and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
 

@@ -37,7 +37,11 @@ def read_scenario(data: bytes) -> Scenario:
     try:
         scenario = Scenario.model_validate_json(data)
     except ValidationError as error:
-        raise refusal(list(map(_fault, error.errors(include_input=False, include_url=False)))) from None
+        errors = error.errors(include_input=False, include_url=False)
+        # A list is counted without its faulty entries, so it can seem too short as well.
+        around = {one["loc"][:depth] for one in errors for depth in range(len(one["loc"]))}
+        told = (_fault(one) for one in errors if one["type"] != "too_short" or one["loc"] not in around)
+        raise refusal(list(dict.fromkeys(told))) from None
     if faults := faults_of(scenario):
         raise refusal(faults)
     return scenario
@@ -66,6 +70,8 @@ def _fault(error: ErrorDetails) -> str:
     if error["type"] == "string_pattern_mismatch":
         joint = "underscores" if steps[0] == "secrets" else "hyphens"
         return f"{place}: an id has only small letters and digits, with {joint} between its words"
+    if steps[:1] == ["secrets"] and steps[3:] and error["type"] in ("string_type", "dict_type"):
+        return f"{'.'.join(place.split('.')[:4])}: an entry is a text in quotes, or an object of such texts"
     if steps == ["format"]:
         return "format: it must be the number 1. Upgrade to open a newer format"
-    return f"{place}: {error['msg'].removeprefix('Value error, ')}"
+    return f"{place}: {error['msg'].removeprefix('Value error, ').replace('Tuple', 'List')}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from puzzles.notation import MAX_MOVES, check_length, quoted, too_many
@@ -30,7 +31,10 @@ PREPOSITIONS = {"on", "with", "about", "and", "in", "into", "at", "to", "through
 PADDING = {"the", "a", "an", "then", "around"}
 QUESTIONS = ("who", "what", "why", "how")
 RESERVED = {*FORMS, *ALIASES, *PREPOSITIONS, *PADDING, "citing"}
+LEAD_IN = ("the", "code", "password")
 MAX_NAME, MAX_CITED = 60, 8
+MAX_ACTION = MAX_NAME * (len(QUESTIONS) + MAX_CITED + 2)
+"""No action that can be read is spelled longer."""
 
 _WORD = re.compile(r"[^\W_]+(?:[-_=][^\W_]+)*|[;\n]")
 
@@ -52,6 +56,11 @@ class Action(NamedTuple):
 def plain_code(code: str) -> str:
     """Case, spaces and punctuation make no difference to a lock."""
     return "".join(filter(str.isalnum, code.lower()))
+
+
+def readings(code: str) -> set[str]:
+    """How a right code can be read. In `enter the end on safe`, its first word passes for padding."""
+    return {plain_code(code), plain_code("".join(dropwhile(LEAD_IN.__contains__, code.lower().split())))}
 
 
 def read_actions(text: str) -> list[Action]:
@@ -91,7 +100,7 @@ def read_action(move: Move) -> Action:
 def _action(verb: str, words: list[str]) -> Action:
     if verb == "theory":
         return _theory(words)
-    leading = ("the", "code", "password") if verb == "enter" else PREPOSITIONS
+    leading = LEAD_IN if verb == "enter" else PREPOSITIONS
     while words[2 * (verb == "enter") + 1 :] and words[0] in leading:
         words = words[1:]
     # A code is kept whole, whatever its first word.
@@ -114,7 +123,8 @@ def _action(verb: str, words: list[str]) -> Action:
         verb, (2, 2) if verb in LINKS else (1, 1)
     )
     if not least <= len(found) <= most or not all(map(_could_be_id, found)):
-        raise IllegalMove(f"{quoted(' '.join([verb, *words]), 40)} cannot be read. Write it as: {FORMS[verb]}")
+        advice = ", with hyphens between the words of a code" * (verb == "enter" and len(found) > most)
+        raise IllegalMove(f"{quoted(' '.join([verb, *words]), 40)} cannot be read. Write it as: {FORMS[verb]}{advice}")
     first, second, *_ = *found, "", ""
     return Action(verb, first, second)
 
@@ -123,7 +133,8 @@ def _theory(words: Sequence[str]) -> Action:
     said = [word.split("=") for word in words if "=" in word]
     answers = {pair[0]: pair[1] for pair in said if len(pair) == 2}
     cited = sorted({word for word in words if "=" not in word} - RESERVED)
-    if len(said) != len(QUESTIONS) or answers.keys() != set(QUESTIONS) or not cited:
+    named = cited and all(map(_could_be_id, [*answers.values(), *cited]))
+    if len(said) != len(QUESTIONS) or answers.keys() != set(QUESTIONS) or not named:
         raise IllegalMove(f"that theory cannot be read. Write it on one line, as: {FORMS['theory']}")
     if len(cited) > MAX_CITED:
         raise IllegalMove(f"a theory cites at most {MAX_CITED} clues. Choose those that prove it")

@@ -1,11 +1,10 @@
 """Rules on one action. A refusal begins with its kind, and says only what the player could know already."""
 
-from dataclasses import replace
 from typing import Literal
 
-from puzzles.escape.notation import Action
+from puzzles.escape.notation import Action, plain_code, readings
 from puzzles.escape.scenario import Character, Exit
-from puzzles.escape.state import Event, State, carried, in_reach, locked
+from puzzles.escape.state import Event, State, carried, in_reach, locked, shared, whereabouts
 from puzzles.escape.steps import PROVED, Plot, Step
 from puzzles.notation import quoted
 from puzzles.world import IllegalMove
@@ -15,7 +14,7 @@ Kind = Literal["not discovered", "not here", "needs an item", "needs a code", "n
 
 class Refused(IllegalMove):
     def __init__(self, kind: Kind, why: str, *, lasting: bool = False) -> None:
-        """A `lasting` refusal holds whatever else is found, or until its lock is opened."""
+        """A `lasting` refusal ends only in plain sight, as when its lock is opened. No hidden thing can mend it."""
         super().__init__(f"{kind}: {why}")
         self.lasting = lasting
 
@@ -31,12 +30,12 @@ class Referee:
         state = self._state
         if action.verb == "close":
             self._require_container(action.first, is_open=True)
-            return replace(state, facts=state.facts - {f"open {action.first}"}, last=Event(str(action), "", ()))
+            return State(state.room, shared(state.facts - {f"open {action.first}"}), Event(str(action), "", ()))
         step = self._step_for(action)
         found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
         # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
         move = str(action if action.verb == "theory" else step.action)
-        return State(step.to or state.room, state.facts | step.adds, Event(move, step.text, tuple(found)))
+        return State(step.to or state.room, shared(state.facts | step.adds), Event(move, step.text, tuple(found)))
 
     def _step_for(self, action: Action) -> Step:
         verb, first, second = action[:3]
@@ -92,7 +91,7 @@ class Referee:
         if state.has("held", name) and not carried(plot, state, name):
             raise Refused("nothing to do", f"{name} has served its purpose")
         if not carried(plot, state, name) and not in_reach(plot, state, name):
-            rooms = [room for room in plot.rooms_of(name) if state.has("seen", room)]
+            rooms = whereabouts(plot, state, name)
             where = "shut away" if state.room in rooms else f"in {rooms[0]}" if rooms else "somewhere else"
             raise Refused("not here", f"{name} is {where}")
 
@@ -156,10 +155,14 @@ class Referee:
         (self._require_carried if verb == "combine" else self._require_at_hand)(other)
         # Nobody should have to guess whether two items are used or combined.
         using, joining = Action("use", item, other), Action("combine", min(item, other), max(item, other))
-        tries = [using, joining] if verb == "use" else [joining, using, Action("use", other, item)]
+        tries = [using, joining] if verb == "use" else [joining, using]
+        tries += [Action("use", other, item)]
         tries += [Action("unlock", other, item)] * locked(self._plot, self._state, other)
         steps = [step for step in map(self._ready, tries) if step]
         fresh = min(steps, key=lambda step: step.adds <= self._state.facts, default=None)
+        if not fresh and other in self._scenario.items:
+            # Said of every item, whether or not the two would go together.
+            self._require_carried(other)
         return fresh or self._nothing(f"{item} does nothing with {other}")
 
     def _unlock(self, name: str, item: str) -> Step:
@@ -187,7 +190,8 @@ class Referee:
             raise Refused(
                 "needs a code", f"you have not found all that gives the code of {name}, and no guess opens it"
             )
-        if step := self._ready(action):
+        code = self._plot.locks[name].code or ""
+        if action.first in readings(code) and (step := self._ready(action._replace(first=plain_code(code)))):
             return step
         why = f"{action.first} is not the code of {name}. Your clues are enough to work it out"
         raise Refused("needs a code", why, lasting=True)

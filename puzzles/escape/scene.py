@@ -4,7 +4,7 @@ from typing import Any
 
 from puzzles.escape.notation import MAX_CITED, Action
 from puzzles.escape.scenario import Character, Container, Document, Exit, Item, Object
-from puzzles.escape.state import State, carried, in_reach, locked
+from puzzles.escape.state import State, carried, in_reach, locked, whereabouts
 from puzzles.escape.steps import ESCAPED, PROVED, Plot
 from puzzles.world import Scene
 
@@ -19,28 +19,20 @@ KINDS = {
 
 
 def scene_of(plot: Plot, state: State) -> Scene:
-    scenario, last, escaped = plot.scenario, state.last, ESCAPED in state.facts
+    scenario, last = plot.scenario, state.last
     scene: Scene = {
         "family": "escape",
         # In an object, since a text at the top of a scene could pass for a picture's hash.
         "story": {"title": scenario.title, "intro": scenario.intro},
         "room": state.room,
-        "escaped": escaped,
+        "escaped": ESCAPED in state.facts,
         "rooms": {
             name: {"name": room.name, "text": room.text, "art": room.art, "at": list(room.at)}
             for name, room in scenario.rooms.items()
             if state.has("seen", name)
         },
         "things": {name: _thing(plot, state, name) for name in plot.things if state.has("seen", name)},
-        "clues": {
-            name: {"name": clue.name, "text": clue.text}
-            for name, clue in scenario.clues.items()
-            if state.has("seen", name)
-        },
-        "objectives": {
-            name: {"text": one.text, "done": plot.facts_for(one.needs) <= state.facts if one.needs else escaped}
-            for name, one in scenario.objectives.items()
-        },
+        **notebook(plot, state),
     }
     if scenario.theory:
         questions = {
@@ -52,9 +44,24 @@ def scene_of(plot: Plot, state: State) -> Scene:
     return scene
 
 
+def notebook(plot: Plot, state: State) -> Scene:
+    return {
+        # By id, since authors tend to list the red herrings last.
+        "clues": {
+            name: {"name": clue.name, "text": clue.text}
+            for name, clue in sorted(plot.scenario.clues.items())
+            if state.has("seen", name)
+        },
+        "objectives": {
+            name: {"text": one.text, "done": (plot.facts_for(one.needs) or {ESCAPED}) <= state.facts}
+            for name, one in plot.scenario.objectives.items()
+        },
+    }
+
+
 def _thing(plot: Plot, state: State, name: str) -> dict[str, Any]:
     thing, held = plot.things[name], state.has("held", name)
-    rooms = [] if held else [room for room in plot.rooms_of(name) if state.has("seen", room)]
+    rooms = whereabouts(plot, state, name)
     where = "here" if in_reach(plot, state, name) else "away"
     if held:
         where = "carried" if carried(plot, state, name) else "spent"

@@ -28,6 +28,12 @@ def routes(board: Known, start: str) -> dict[str, list[str]]:
     return found
 
 
+def shut_away(board: Known, name: str) -> bool:
+    """A thing can be heard of while its container is still closed."""
+    inside = board["things"][name].get("inside")
+    return bool(inside) and (not board["things"][inside]["open"] or shut_away(board, inside))
+
+
 def looking(board: Known, names: list[str]) -> list[str]:
     """Whatever has not been done yet to these things."""
     moves = []
@@ -80,7 +86,8 @@ def round_of(board: Known, stage: str) -> list[str]:
     plan: list[str] = []
     carried = [name for name, thing in things.items() if thing["where"] == "carried"]
     for room in routes(board, here):
-        names = [name for name, thing in things.items() if room in thing["rooms"]] + carried
+        names = [name for name, thing in things.items() if room in thing["rooms"] and not shut_away(board, name)]
+        names += carried
         tries = {
             "look": looking(board, names) + unlocking(board, names, carried),
             "leave": leaving(board, names),

@@ -1,6 +1,7 @@
 """Where a player is, and what it has found and done."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from puzzles.escape.steps import Facts, Plot
 
@@ -26,6 +27,12 @@ class State:
         return f"{word} {name}" in self.facts
 
 
+@lru_cache(256)
+def shared(facts: Facts) -> Facts:
+    """One copy of equal sets. A workspace keeps every state, and most actions lead to facts that it has had before."""
+    return facts
+
+
 def carried(plot: Plot, state: State, name: str) -> bool:
     return state.has("held", name) and not plot.spent(name, state.facts)
 
@@ -37,6 +44,13 @@ def in_reach(plot: Plot, state: State, name: str) -> bool:
         and state.room in plot.rooms_of(name)
         and all(state.has("open", container) for container in plot.containers_of(name))
     )
+
+
+def whereabouts(plot: Plot, state: State, name: str) -> list[str]:
+    """The rooms that a known thing is known to be in: none while it is held, or in a container yet to be found."""
+    if state.has("held", name) or not all(state.has("seen", container) for container in plot.containers_of(name)):
+        return []
+    return [room for room in plot.rooms_of(name) if state.has("seen", room)]
 
 
 def locked(plot: Plot, state: State, name: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from puzzles.escape.scenario import Scenario
+from puzzles.escape.state import State
 from puzzles.world import Scene
 
 DONE = {"inspect": "inspected", "search": "searched", "read": "read"}
@@ -33,15 +35,16 @@ def describe(scene: Scene) -> str:
     return "\n\n".join(parts)
 
 
-def narrate(scene: Scene) -> str:
+def narrate(scenario: Scenario, state: State) -> str:
     """What came of the last action."""
-    last = scene["last"]
-    move, found = last["move"], [name for name in last["found"] if name not in scene["rooms"]]
-    clues, things = [name for name in found if name in scene["clues"]], [one for one in found if one in scene["things"]]
-    verb = move.partition(" ")[0]
-    words = last["text"] or (f"You are in {scene['room']}." if verb in ("go", "look") else PLAIN.get(verb, "Done."))
+    last = state.last
+    assert last
+    clues = [name for name in last.found if name in scenario.clues]
+    things = [name for name in last.found if name not in scenario.clues and name not in scenario.rooms]
+    verb = last.move.partition(" ")[0]
+    words = last.text or (f"You are in {state.room}." if verb in ("go", "look") else PLAIN.get(verb, "Done."))
     news = [f"{label}: {', '.join(names)}." for label, names in (("Found", things), ("New clue", clues)) if names]
-    return " ".join([f"> {move}:", words, *news])
+    return " ".join([f"> {last.move}:", words, *news])
 
 
 def sketch(scene: Scene) -> list[str]:

@@ -1,10 +1,14 @@
 """An escape room, through every part of the arcade."""
 
+import asyncio
 import json
 import re
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
+from arcade.agents.branch import Branch
 from arcade.errors import NotFound
 from arcade.review.reviewer import review
 from arcade.runs.opening import Deal
@@ -13,7 +17,9 @@ from arcade.sweeps.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from puzzles.registry import FAMILIES
-from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of
+from puzzles.views import view_of
+from puzzles.workspace import Workspace
+from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
 from tests.support.games import cast, finish, house_at, play, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
@@ -104,6 +110,17 @@ async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
         await house.outsiders.call(run.id, "act", {"moves": "take vase"})
     async with house_at(tmp_path) as house:
         assert "Lessons:\n- 'take vase' was refused" in (await house.outsiders.call(run.id, "observe", {})).text
+
+
+async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypatch):
+    monkeypatch.setattr("arcade.agents.branch.thread_time", count().__next__)
+    world, events = world_of(), []
+    view, journal = view_of(FAMILIES["escape"], world), SimpleNamespace(add=events.append)
+    playing = asyncio.create_task(Branch("lead", Workspace(world, world.start), view, journal).play("look; look; look"))
+    await asyncio.sleep(0)
+    assert len(events) == 1
+    await playing
+    assert len(events) == 3
 
 
 async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_path):

@@ -64,6 +64,7 @@ def test_a_file_is_the_same_level_however_it_was_saved(data):
         ({"locks__safe_lock__clues": ["hush-word"]}, "locks.safe-lock.clues: none of them shows the secret pin"),
         ({"theory__who__answer": "{truth.sign}"}, "theory.who.answer: it can be 'hush one'"),
         ({"secrets__pin": {"one_of": ["{pin}", "1"]}}, "secrets: these show each other in a circle: pin, pin"),
+        ({"theory__who__evidence": ["hush-word"]}, "theory.who.evidence: none of them shows the secret truth"),
         ({"format": 2}, "Upgrade"),
         ({"items__hush_string__in": "safe"}, "cannot be finished. These can never be unlocked: safe."),
         ({"objects": {f"pot-{n}": thing("hall") for n in range(400)}}, "the limit is 400 parts"),
@@ -81,6 +82,7 @@ def test_a_fault_is_named_with_its_place(changes, fault):
     ("text", "fault"),
     [
         (TEXT.replace('"Get out."', '"Get out.",'), "not valid JSON at line 3"),
+        (TEXT.replace("Get out.", "Get\nout."), r"Invalid control character\. .* each text on one line"),
         (TEXT.replace('"vase"', '"rug"'), "The key 'rug' comes twice"),
         ('{"rooms":' + "[" * 100_000, "nested too deeply"),
         ('{"rooms": 1}', "title: Field required"),
@@ -89,6 +91,15 @@ def test_a_fault_is_named_with_its_place(changes, fault):
 def test_bad_json_says_where(text, fault):
     with pytest.raises(BadLevel, match=fault):
         read_collection(text.encode(), "room.json")
+
+
+def test_a_faulty_entry_of_a_secret_is_named_once():
+    with pytest.raises(BadLevel) as refused:
+        level_of(changed(secrets__pin={"one_of": ["12", 34]}))
+    assert str(refused.value).endswith(
+        "secrets.pin.one_of.2: an entry is a text in quotes, or an object of such texts."
+    )
+    assert str(refused.value).count("secrets.pin") == 1
 
 
 def test_the_order_of_keys_makes_no_difference():

@@ -5,18 +5,20 @@ from contextlib import suppress
 
 import pytest
 
+from puzzles.escape import searches
 from puzzles.registry import FAMILIES
 from puzzles.solving import Allowance
 from puzzles.views import view_of
 from puzzles.workspace import Workspace
 from puzzles.world import IllegalMove
-from tests.puzzles.escape.manor import TO_THE_PIN, changed, thing, world_of
+from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
 from tests.puzzles.playing import deal, play, refusal
 
 ESCAPE = FAMILIES["escape"]
 WORLD = world_of()
 PIN = WORLD.plot.locks["safe"].code
 TRUTH = WORLD.plot.scenario.theory.who.answer
+TO_THE_CHEST = "search rug; take hush-key; unlock chest; open chest"
 TO_THE_SIGN = f"{TO_THE_PIN}; enter {PIN} on safe; open safe; read hush-letter"
 TO_THE_WORD = f"{TO_THE_SIGN}; talk cook about hush-ask"
 THEORY = f"theory who={TRUTH} what=this why=this how=that citing"
@@ -44,6 +46,11 @@ def test_actions_are_read_as_people_write_them(text, moves):
     [
         ("dance", "'dance' is no action"),
         ("enter safe 1234", "'enter safe 1234' cannot be read. Write it as: enter CODE on THING"),
+        (
+            "enter tea and cake on safe",
+            "'enter tea and cake on safe' cannot be read. Write it as: enter CODE on THING, ",
+        ),
+        (f"{THEORY} {'x' * 61}", "that theory cannot be read"),
         ("take hush-key", "not discovered"),
         ("talk cook about hush-ask", "not discovered"),
         ("escape", "not discovered"),
@@ -55,6 +62,8 @@ def test_actions_are_read_as_people_write_them(text, moves):
         ("take stick; unlock chest with stick", "needs an item: stick does not fit"),
         ("use stick on vase", "needs an item: take stick first"),
         ("enter 1 on chest", "needs an item"),
+        (f"{TO_THE_CHEST}; take stick; use stick on hush-string", "needs an item: take hush-string first"),
+        ("search rug; take stick; use stick on hush-key", "needs an item: take hush-key first"),
         ("open safe", "needs a code"),
         ("take stick; unlock safe with stick", "needs a code"),
         (f"{TO_THE_PIN}; enter 1 on safe", "needs a code: 1 is not the code"),
@@ -154,6 +163,75 @@ def test_lessons_last_until_they_no_longer_hold():
     assert after("take hush-key; unlock chest") == [repeat]
     view.teaches = False
     assert after("take vase") == []
+
+
+def lessons_after(world, *calls):
+    """A number among the calls is a rewind."""
+    workspace = Workspace(world, world.start)
+    for one in calls:
+        (workspace.rewind if isinstance(one, int) else workspace.play)(one)
+    return view_of(ESCAPE, world).lessons(workspace)
+
+
+def test_a_lesson_goes_with_its_lock_even_if_the_action_never_named_it():
+    world = world_of(changed(locks__chest_lock__on="gate"))
+    assert len(lessons_after(world, "escape", "search rug; take hush-key; go arch")) == 1
+    assert lessons_after(world, "escape", "search rug; take hush-key; unlock gate") == []
+
+
+def test_a_lesson_goes_once_its_item_is_spent():
+    tried = "search rug; take hush-key; use hush-key on vase"
+    assert len(lessons_after(WORLD, tried, "go arch")) == 1
+    assert lessons_after(WORLD, tried, "unlock chest") == []
+
+
+def test_an_action_that_was_taken_back_is_no_repeat():
+    assert lessons_after(WORLD, "search rug", 0, "search rug; look", 3) == []
+
+
+def test_the_order_of_the_notebook_is_not_the_authors():
+    backwards = world_of(MANOR | {"clues": dict(reversed(MANOR["clues"].items()))})
+    assert backwards.observe(play(backwards, TO_THE_WORD)) == WORLD.observe(play(WORLD, TO_THE_WORD))
+
+
+@pytest.mark.parametrize("typed", ["the {}", "The-{}", "the{}", "the code the {}"])
+def test_a_code_may_begin_with_a_word_that_passes_for_padding(typed):
+    world = world_of(changed(locks__safe_lock__code="The {pin}"))
+    assert play(world, f"{TO_THE_PIN}; enter {typed.format(PIN)} on safe").has("unlocked", "safe")
+
+
+def test_two_carried_items_are_used_together_either_way_round():
+    world = world_of(changed(uses__0__on="hush-key", locks__chest_lock=None))
+    rod = "open chest; take hush-string; take stick; use stick on hush-string"
+    assert play(world, f"{rod}; search rug; take hush-key; use hush-key on hush-rod").has("seen", "hush-pin")
+
+
+def test_a_thing_in_a_hidden_container_does_not_give_its_room_away():
+    world = world_of(
+        changed(
+            containers__nook=thing("hall", hidden=True),
+            items__ring=thing("nook", hidden=True),
+            objects__vase__reveals=["ring"],
+        )
+    )
+    assert world.scene(play(world, "inspect vase"))["things"]["ring"]["rooms"] == []
+    assert refusal(world, "inspect vase; take ring") == "not here: ring is somewhere else"
+
+
+def test_the_planner_leaves_alone_what_it_has_heard_of_and_cannot_reach():
+    world = world_of(changed(items__ring=thing("safe", hidden=True), objects__vase__reveals=["ring"]))
+    view, workspace = view_of(ESCAPE, world), Workspace(world, world.start)
+    for _ in range(30):
+        for move in searches.room_by_room(view.board(workspace)) or ():
+            workspace.play(move)
+    assert workspace.state.has("held", "ring")
+    assert searches.room_by_room(view.board(workspace)) is None
+
+
+def test_a_long_game_keeps_one_copy_of_what_is_known():
+    workspace = Workspace(WORLD, play(WORLD, TO_THE_CHEST))
+    assert not workspace.play("look; close chest; go arch; go arch; open chest; " * 50).refusal
+    assert len({id(position.state.facts) for position in workspace.history}) <= 5
 
 
 def fewest_by_brute_force(world, start):
