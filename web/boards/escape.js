@@ -30,18 +30,18 @@ function drawEscape(first) {
     shown = scene;
     room.show(scene);
     surround?.show(scene);
-    element.classList.toggle("escaped", scene.escaped);
     redraws.dispatchEvent(new Event("redrawn"));
   });
   const framed = () => {
-    surround ??= drawSurround(element);
+    if (surround) return surround.element;
+    surround = drawSurround(element);
     surround.show(shown);
     return surround.element;
   };
   return {
     element,
     framed,
-    grip: { kind: "own", take: (player) => takeRoom(element, surround?.element ?? framed(), redraws, player) },
+    grip: { kind: "own", take: (player) => takeRoom(element, framed(), redraws, player) },
     show(pose) {
       const { frames, index, progress } = pose;
       const { scene, feet } = stance(pose);

@@ -62,7 +62,6 @@ export function drawMind(timeline) {
   });
   /** @param {number} cursor @param {string} focus */
   const show = (cursor, focus) => {
-    // It keeps its place through a whole replay, so that the journal under it does not jump.
     for (; element.hidden && read < timeline.beats.length; read++)
       element.hidden = !isTelling(timeline.beats[read].event);
     if (!element.hidden) draw(`${focus} ${begun(timeline.branch(focus).beats, cursor)}`);

@@ -265,7 +265,7 @@ export function drawEvent(event, timeline, pictureUrl) {
   const name = CLOSEUPS[event.type];
   const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
   const told = timeline.told(event);
-  if (told) return drawTelling({ ...telling, body: [h("p", {}, drawOutcomeOf(told))] });
+  if (told) return drawTelling({ ...telling, title: told.deed, body: [h("p", {}, drawOutcomeOf(told))] });
   if (!name) return drawTelling(telling);
   const [first, ...rest] = telling.body ?? [];
   return drawTelling({ ...telling, body: [h("div", "closer", h("button", { onclick }, name), first), ...rest] });
