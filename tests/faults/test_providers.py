@@ -9,7 +9,7 @@ from tests.faults.scenes import HANG, eventually, read_up_to, start_model
 from tests.support.provider import CANARY_KEY, PROVIDERS, FakeProvider, HttpFault, call, in_order
 from tests.support.service import Service
 
-REPLY_SECONDS = 4
+REPLY_SECONDS = 6
 HURRIED = (
     sys.executable,
     "-c",
@@ -34,6 +34,10 @@ FAULTS = {
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with Service(tmp_path_factory.mktemp("data"), "off", command=HURRIED) as service:
+        # Each SDK loads on its first call, which on a busy machine could pass for a hang.
+        with FakeProvider(in_order(call("act", moves="rr"))) as server:
+            for provider in PROVIDERS:
+                service.events(start_model(service, server, provider)["id"])
         yield service
     assert service.log_file.read_text() == ""
 
