@@ -81,7 +81,7 @@ function drawEscape(first) {
 export const ESCAPE = {
   draw: drawEscape,
   pace: 2200,
-  deal: { note: "Every game has codes and a story of its own.", action: "Step inside" },
+  deal: { note: "Any codes and secrets are dealt anew for each game.", action: "Step inside" },
   tell: tellLast,
   notes: drawNotebook,
 };
