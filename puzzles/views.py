@@ -12,6 +12,7 @@ from puzzles.script import through
 from puzzles.workspace import Workspace
 from puzzles.world import BadLevel, Board, Move, Observation, ObservationKind, World
 
+MAX_NARRATED = 100
 PIXELS = "three bytes a pixel, row by row: the pixel at x, y starts at index 3 * (y * width + x)"
 
 
@@ -48,7 +49,7 @@ class View:
         """What came of each of the last so many moves, where the board does not show it."""
         if not (self._guide and moves):
             return []
-        return [self._guide.narrate(position.state) for position in workspace.history[-moves:]]
+        return [self._guide.narrate(position.state) for position in workspace.history[-min(moves, MAX_NARRATED) :]]
 
     def lessons(self, workspace: Workspace) -> list[str]:
         return self._guide.lessons(workspace) if self._guide and self.teaches else []

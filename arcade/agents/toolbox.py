@@ -8,7 +8,6 @@ from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
 from puzzles.drags import write_drag
 
-MAX_NARRATED = 100
 HELPER_FAULTS = {
     "error": "The helper failed.",
     "timeout": "The helper ran out of time.",
@@ -61,7 +60,7 @@ class Toolbox:
             if self.branch.is_lead:
                 raise Ending("solved", f"Solved in {count(len(workspace.line), 'move')}.")
             text += f" {self.when_solved()}"
-        told = view.narrate(workspace, min(len(played.moves), MAX_NARRATED))
+        told = view.narrate(workspace, len(played.moves))
         return await self.show("\n".join([*told, text]), ok=played.refusal is None)
 
     def when_solved(self) -> str:

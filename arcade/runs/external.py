@@ -105,13 +105,16 @@ class Outsiders:
             seq, sitting = await self._rebuild(run)
         branches = sitting.branches
         toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
+        real = branches[LEAD].workspace
+        before = real.revision
         try:
             result = await _use(toolbox, sitting, tool, arguments)
         except BadCall as bad:
             result = ToolResult(str(bad), ok=False)
         except Ending as ending:
             journal.add(journal.tally.finish(ending.outcome, ending.reason, sitting.seed))
-            result = ToolResult(f"The run has ended. {ending.reason}", ok=ending.outcome != "out_of_budget")
+            told = [*sitting.stage.view.narrate(real, real.revision - before), f"The run has ended. {ending.reason}"]
+            result = ToolResult("\n".join(told), ok=ending.outcome != "out_of_budget")
         seen = await toolbox.branch.observe() if result.owes_board else None
         try:
             await journal.flush()

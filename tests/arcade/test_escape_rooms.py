@@ -123,6 +123,13 @@ async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypat
     assert len(events) == 3
 
 
+async def test_an_outside_agent_is_told_what_came_of_its_winning_actions(tmp_path):
+    async with house_at(tmp_path) as house:
+        run = await house.start(Deal(FAMILIES["escape"].levels()[0]), Setup(agent="external"), None)
+        answer = await house.outsiders.call(run.id, "act", {"moves": WAY_OUT})
+    assert answer.text.endswith("> escape: You are out.\nThe run has ended. Solved in 4 moves.")
+
+
 async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_path):
     plays = {"low": [f"look; {WAY_OUT}"], "medium": ["open door", WAY_OUT], "high": [WAY_OUT]}
 

@@ -46,15 +46,15 @@ async def test_one_click_fills_an_empty_leaderboard_with_the_quick_suite_and_a_c
         await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
         await expect(page.locator(".leaderboard > header")).to_contain_text("28 verified runs from 1 sweep.")
         await expect(page.locator(".group .chip")).to_have_text(["Baseline: no model"] * 2)
-        await expect(page.locator(".group .rate small")).to_have_text(["74–100%"] * 2)  # noqa: RUF001
+        await expect(page.locator(".group .rate small")).to_have_text(["75–100%"] * 2)  # noqa: RUF001
         await expect(page.locator(".comparisons")).to_contain_text("not distinguishable")
         await expect(page.get_by_role("img", name="Solve rate against cost").locator(".point")).to_have_count(2)
-        await expect(page.get_by_role("img", name="Solve rate against difficulty")).to_have_count(4)
+        await expect(page.get_by_role("img", name="Solve rate against difficulty")).to_have_count(5)
         await expect_accessible(page)
         async with page.expect_download() as saved:
             await page.get_by_role("link", name="Download CSV").click()
         sheet = csv.DictReader((await (await saved.value).path()).read_text().splitlines())
-        assert [row["solved"] for row in sheet if row["family"] == "all"] == ["12", "12"]
+        assert [row["solved"] for row in sheet if row["family"] == "all"] == ["13", "13"]
 
         await menu(page, "Family").select_option("maze")
         await expect(page.get_by_role("img", name="Solve rate against difficulty")).to_have_count(1)
