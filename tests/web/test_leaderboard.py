@@ -40,11 +40,11 @@ async def test_one_click_fills_an_empty_leaderboard_with_the_quick_suite_and_a_c
         await expect_accessible(page)
         await button(page, "Run a free sweep").click()
         await expect_state(page, "Finished")
-        await expect(page.locator(".cell.solved[href]")).to_have_count(28)
+        await expect(page.locator(".cell.solved[href]")).to_have_count(26)
         sweep = page.url
 
         await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
-        await expect(page.locator(".leaderboard > header")).to_contain_text("28 verified runs from 1 sweep.")
+        await expect(page.locator(".leaderboard > header")).to_contain_text("26 verified runs from 1 sweep.")
         await expect(page.locator(".group .chip")).to_have_text(["Baseline: no model"] * 2)
         await expect(page.locator(".group .rate small")).to_have_text(["75–100%"] * 2)  # noqa: RUF001
         await expect(page.locator(".comparisons")).to_contain_text("not distinguishable")

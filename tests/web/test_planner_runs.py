@@ -20,6 +20,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 async def final_journal(page):
     """The journal is drawn again when the review brings its badges."""
     await page.wait_for_selector(".plot")
+    await page.wait_for_selector(".entry.moved")
     await page.wait_for_selector(".entry.run_finished")
     return await journal_seqs(page)
 

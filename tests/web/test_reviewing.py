@@ -167,6 +167,7 @@ async def test_an_explorers_slide_is_drawn_with_a_shadow_of_its_block(page, serv
 async def test_the_panels_catch_up_after_a_sweep_of_the_scrubber(page, service):
     run, events = finished_run(service, "maze/two-plazas")
     await page.goto(f"/runs/{run}#e1")
+    await page.wait_for_selector(".transport input[max]")
     await page.get_by_label("Position in the run").evaluate(
         "input => [1, 0, 1].forEach(share => { input.value = share * input.max; input.oninput(); })"
     )

@@ -95,11 +95,11 @@ async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_ret
         before = await start(page, level.id)
         assert family.rules.strip() in before.text
         script = view.strategies()[0].script
-        move = (await use(page, "run_helper", code=script)).text.partition("moves:")[2].split()[0]
+        moves = (await use(page, "run_helper", code=script)).text.partition("moves:")[2].strip().splitlines()[0]
         if view.by_cursor:
-            said = await use(page, "drag", revision=0, **read_drag(move)._asdict())
+            said = await use(page, "drag", revision=0, **read_drag(moves.split()[0])._asdict())
         else:
-            said = await use(page, "act", revision=0, moves=move)
+            said = await use(page, "act", revision=0, moves=view.world.parse(moves)[0])
         assert said.ok, said.text
         moved = journal(service, page, "moved")
         assert (said.tally.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
