@@ -323,7 +323,7 @@ export const FURNITURE = {
     draw: ({ whim }) => {
       const coat = `hsl(${whim % 360} 48% 56%)`;
       const skin = pick(whim / 11, ["#f6cfa8", "#e0a878", "#b97b50", "#8d5a3a"]);
-      const hair = pick(whim / 5, ["#3a2a2a", "#8a4a24", "#d9d5e3", "#d8a441"]);
+      const hair = pick(whim / 5, ["#3a2a2a", "#8a4a24", "#b9532f", "#d8a441"]);
       const cut = pick(whim / 131, [
         "M-29-184q-6-42 29-42t29 42q-8-8-11-21-20 10-40 6z",
         "M-30-170q-12-56 30-56t30 56q-4-28-30-36-26 8-30 36z",
