@@ -82,10 +82,14 @@ def _cells(figures: Figures) -> Sequence[str]:
         f"{_percent(rate.value)} {f'({rate.low * 100:.0f}-{rate.high * 100:.0f})':>8}" if rate else NONE,
         NONE if figures.moves_over_par is None else f"{figures.moves_over_par:.2f}x",
         "unknown" if figures.spent_usd is None else NONE if each is None else _price(each),
-        NONE if seconds is None else f"{seconds:.{int(seconds < 100)}f}s",
+        NONE if seconds is None else _time(seconds),
         _percent(figures.fatal_rate),
         _percent(figures.true_claim_rate),
     )
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.{int(seconds < 100)}f}s"
 
 
 def _price(amount: float) -> str:
@@ -108,7 +112,7 @@ def _notes(entry: EntryResult) -> Iterator[str]:
     if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
         yield f"Not solved: {', '.join(lost)}."
     if mean := entry.economy:
-        took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {mean.seconds:.0f} s"
+        took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {_time(mean.seconds)}"
         yield f"On average an escape took {took}."
     if figures.spent_usd is None:
         yield "Its price is unknown."

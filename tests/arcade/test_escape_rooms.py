@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from arcade.agents.branch import Branch
+from arcade.cli.leaderboard import print_leaderboard
 from arcade.errors import NotFound
 from arcade.review.reviewer import review
 from arcade.runs.opening import Deal
@@ -130,7 +131,7 @@ async def test_an_outside_agent_is_told_what_came_of_its_winning_actions(tmp_pat
     assert answer.text.endswith("> escape: You are out.\nThe run has ended. Solved in 4 moves.")
 
 
-async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_path):
+async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_path, capsys):
     plays = {"low": [f"look; {WAY_OUT}"], "medium": ["open door", WAY_OUT], "high": [WAY_OUT]}
 
     def script(request):
@@ -141,6 +142,8 @@ async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_pat
         results = await sweep_results(house.store, (await play_sweep(house, plan, server)).id)
     ranked = {one.effort: (one.rank, one.economy.actions, one.economy.wrong_attempts) for one in results.entries}
     assert ranked == {"high": (1, 4, 0), "medium": (2, 4, 1), "low": (3, 5, 0)}
+    print_leaderboard(results)
+    assert re.search(r"an escape took 4\.0 actions, 1\.0 wrong attempts and \d+\.\ds\.", capsys.readouterr().out)
 
 
 def test_a_scenario_file_works_from_the_command_line_and_as_an_upload(tmp_path):
