@@ -52,12 +52,15 @@ class PlannerPlayer:
 
     async def _lead(self) -> Turns:
         strategies = list(self._strategies.values())
+        # Where the board is in plain sight, so is the goal.
+        goal = "Find the way out, by trying everything in turn." if strategies[0].tentative else None
         if has_explorers(self._stage.mode):
             sent = strategies[: self._stage.limits.max_explorers]
             yield [
                 tools.Publish(
                     observation="There is more than one way to search this board.",
                     plan=f"Send an explorer with each of: {', '.join(one.name for one in sent)}.",
+                    goal=goal,
                 ),
                 tools.Explore(questions=[one.question for one in sent]),
             ]
@@ -75,13 +78,15 @@ class PlannerPlayer:
             furthest = max(self._stage.reports.values(), key=lambda report: len(report.replay.moves))
             if sent[0].tentative and furthest.moves:
                 note = tools.Publish(
-                    observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got."
+                    observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got.", goal=goal
                 )
                 yield [note, tools.Adopt(branch=furthest.branch)]
         words = ""
         for strategy in strategies:
             calls: list[Tool] = [
-                tools.Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.")
+                tools.Publish(
+                    observation="The board is not solved.", plan=f"Search it with {strategy.name}.", goal=goal
+                )
             ]
             for _ in range(strategy.looks):
                 if self._sandboxed:

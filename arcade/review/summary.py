@@ -76,4 +76,4 @@ def _help(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> s
         parts.append(f"{count(taken, 'move')} came from explorers")
     if matching := sum(move.source == "helper" for move in moves):
         parts.append(f"{count(matching, 'move')} matched a helper's output")
-    return f"{', and '.join(parts)}." if parts else None
+    return f"{'; '.join(parts)}." if parts else None

@@ -6,7 +6,7 @@ from functools import cache
 
 from puzzles.escape import searches
 from puzzles.escape.notation import MAX_ACTION
-from puzzles.escape.referee import Refused
+from puzzles.escape.referee import WRONG_CODE, Refused
 from puzzles.escape.scene import notebook
 from puzzles.escape.state import State
 from puzzles.escape.telling import narrate
@@ -52,6 +52,7 @@ class EscapeGuide:
         refusals, at = workspace.refusals[-RECALLED:], cache(progress)
         return {
             "refused": {refusal.move: at(revision) for revision, refusal in refusals},
+            "wrong_codes": sorted({refusal.move for _, refusal in refusals if WRONG_CODE in refusal.reason}),
             "used": sorted({move for move in workspace.line if move.startswith(("use", "combine"))}),
         }
 

@@ -10,6 +10,7 @@ from puzzles.notation import quoted
 from puzzles.world import IllegalMove
 
 Kind = Literal["not discovered", "not here", "needs an item", "needs a code", "nothing to do"]
+WRONG_CODE = "is not the code of"
 
 
 class Refused(IllegalMove):
@@ -193,7 +194,7 @@ class Referee:
         code = self._plot.locks[name].code or ""
         if action.first in readings(code) and (step := self._ready(action._replace(first=plain_code(code)))):
             return step
-        why = f"{action.first} is not the code of {name}. Your clues are enough to work it out"
+        why = f"{action.first} {WRONG_CODE} {name}. Your clues are enough to work it out"
         raise Refused("needs a code", why, lasting=True)
 
     def _talk(self, action: Action) -> Step:

@@ -59,9 +59,10 @@ def unlocking(board: Known, names: list[str], carried: list[str]) -> list[str]:
         if board["things"][name].get("lock") == "key":
             moves += [move for item in carried if (move := f"unlock {name} with {item}") not in board["refused"]]
         elif "lock" in board["things"][name]:
-            # A code that was refused may work once more has been found.
             codes = (f"enter {code.lower()} on {name}" for code in dict.fromkeys(written))
-            moves += [move for move in codes if board["refused"].get(move) != progress(board)]
+            # A code that came too early may work once more has been found.
+            hopeful = (move for move in codes if move not in board["wrong_codes"])
+            moves += [move for move in hopeful if board["refused"].get(move) != progress(board)]
     return moves
 
 

@@ -55,6 +55,9 @@ async def test_the_planner_alone_gives_up_on_the_mystery_within_its_turns(tmp_pa
     assert all((clues.found, clues.missed, herrings.found))
     assert card.wrong_attempts == len(game.of("rejected")) > 0
     assert len(game.notices("info")) == 2
+    wrong = [event.move for event in game.of("rejected") if "is not the code" in event.reason]
+    assert len(wrong) == len(set(wrong)) > 0
+    assert game.of("checkpoint")[0].goal
 
 
 async def test_an_explorers_code_opens_nothing_until_the_lead_has_made_its_moves(tmp_path):
