@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 WEB = Path(__file__).parents[1] / "web"
@@ -43,3 +43,9 @@ def needed_by(*entries: str, on_demand: bool = False) -> list[str]:
 def styles_of(screen: str) -> list[str]:
     """Beyond those that every screen has."""
     return [f"styles/{name}.css" for listed in _STYLES.findall(source(screen)) for name in re.findall(r"\w+", listed)]
+
+
+def sheets_beside(modules: Iterable[str]) -> list[str]:
+    """The style sheets that are named after a module, as each family's is."""
+    names = (f"{module.removesuffix('.js')}.css" for module in modules)
+    return [name for name in names if (WEB / name).exists()]

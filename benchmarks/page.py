@@ -73,14 +73,14 @@ class Tab:
         return answer.json()
 
 
-def weigh(browser: Browser, url: str, path: str) -> None:
+def weigh(browser: Browser, url: str, path: str, note: str = "") -> None:
     page = Tab(browser, url).page
     page.goto(path, wait_until="networkidle")
     page.wait_for_selector("main > :not(.loading, noscript)")
     if page.get_by_role("heading", name="That did not load").count():
         raise SystemExit(f"{path} did not load: {page.inner_text('main')}")
     sizes = page.evaluate(LOADED)
-    print(f"{urlsplit(path).path}: {sum(sizes) / 1000:.0f} KB in {len(sizes)} files (target 250)")
+    print(f"{urlsplit(path).path}{note}: {sum(sizes) / 1000:.0f} KB in {len(sizes)} files (target 250)")
     page.close()
 
 
@@ -125,9 +125,13 @@ def measure(browser: Browser, url: str, run: str) -> None:
     level = events[0]["level"]["id"]
     short = tab.api("/runs", {"level": level, "agent": "planner", "mode": "solo"})["id"]
     race = tab.api("/races", {"level": level, "entrants": [{"agent": "planner", "mode": "solo"}] * 2})["id"]
-    screens = ["/", "/play", "/race", f"/races/{race}", "/teach", "/runs"]
+    screens = ["/", "/play", "/race", f"/races/{race}", "/teach", "/runs", "/leaderboard"]
     for path in [*screens, *(f"/runs/{run}{part}" for part in ("", "/trace", "/present"))]:
         weigh(browser, url, path)
+    room = next(one["id"] for one in tab.api("/levels") if one["family"] == "escape")
+    escape = tab.api("/runs", {"level": room, "agent": "planner", "mode": "solo"})["id"]
+    for part in ("", "/present"):
+        weigh(browser, url, f"/runs/{escape}{part}", ", an escape room")
 
     baseline = statistics.median(open_once(browser, url, f"/runs/{short}#e1")[0] for _ in range(OPENINGS))
     for name, seq in (("start", 1), ("last move", len(events) - 4)):

@@ -1,12 +1,11 @@
 /** The requests that several screens make. */
 
 import { keepOwnerToken, ownerToken } from "./keys.js";
+import { unanswered } from "./words.js";
 
 /** @param {string} address @param {RequestInit} [options] @returns {Promise<any>} */
 export async function fetchJson(address, options) {
-  const response = await fetch(address, options).catch(() => {
-    throw new Error("The arcade is not answering. Check that it is running, then try again.");
-  });
+  const response = await fetch(address, options).catch(unanswered);
   const body = await response.json().catch(() => null);
   if (!response.ok)
     throw new Error(body?.detail ?? `The arcade answered with status ${response.status}.`, {

@@ -1,5 +1,6 @@
 /** The script of an exported replay: the run screen, with the events, pictures and review that the file carries. */
 
+import { loadFamily } from "./boards/board.js";
 import { fill } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
 import { attend } from "./run/address.js";
@@ -9,7 +10,9 @@ import { drawRun } from "./run/view.js";
 
 /** @type {{events: RunEvent[], pictures: Record<string, string>, review: Review, imported: boolean}} */
 const { events, pictures, review, imported } = JSON.parse(document.getElementById("run")?.textContent ?? "");
-const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (events[0]));
+const start = /** @type {EventOf<"run_started">} */ (events[0]);
+await loadFamily(start.scene);
+const timeline = new Timeline(start);
 for (const event of events.slice(1)) timeline.add(event);
 const playback = new Playback(timeline, false);
 

@@ -116,6 +116,7 @@ type Family = {
   base: string | null;
   observations: Observation[];
   metrics: Metric[];
+  lessons: boolean;
   presets: { name: string; blurb: string }[];
 };
 type SandboxStatus = { name: "docker" | "wasm" | "none"; state: "preparing" | "ready" | "unavailable"; detail: string };

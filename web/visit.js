@@ -4,6 +4,7 @@
  */
 
 import { h } from "./dom.js";
+import { unanswered } from "./words.js";
 
 let visit = new AbortController();
 
@@ -25,11 +26,15 @@ export function leave() {
   visit = new AbortController();
 }
 
+/** @param {string} path within `web/` @param {(link: HTMLElement) => void} place */
+export const loadSheet = (path, place) =>
+  new Promise((onload, onerror) =>
+    place(h("link", { rel: "stylesheet", href: `/static/${path}`, onload, onerror })),
+  ).catch(unanswered);
+
 /** Loads a style sheet for this visit. @param {string} name of a file in `styles/` */
 export const wear = (name) =>
-  new Promise((onload, refuse) => {
-    const onerror = () => refuse(new Error("The arcade is not answering. Check that it is running, then try again."));
-    const link = h("link", { rel: "stylesheet", href: `/static/styles/${name}.css`, onload, onerror });
+  loadSheet(`styles/${name}.css`, (link) => {
     document.head.append(link);
     onLeaving(() => link.remove());
   });

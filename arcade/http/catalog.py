@@ -39,6 +39,8 @@ class FamilyCard(Record):
     observations: tuple[ObservationKind, ...]
     """The default first."""
     metrics: tuple[Metric, ...]
+    lessons: bool
+    """Whether a model is reminded of its refused and repeated actions, unless its run turns that off."""
     presets: list[PresetCard]
 
 
@@ -106,7 +108,8 @@ async def status(house: House, settings: Settings, endpoints: Endpoints) -> Stat
 def _family_cards() -> list[FamilyCard]:
     return [
         FamilyCard(
-            **{name: getattr(family, name) for name in FamilyCard.model_fields if name != "presets"},
+            **{name: getattr(family, name) for name in FamilyCard.model_fields if name not in ("lessons", "presets")},
+            lessons=family.guide is not None,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
         )
         for family in FAMILIES.values()

@@ -53,8 +53,9 @@ def require_small(size: int) -> None:
 
 
 def refusal(faults: list[str]) -> BadLevel:
-    more = f" And {len(faults) - MAX_FAULTS:,} more." if len(faults) > MAX_FAULTS else ""
-    return BadLevel(" ".join(one if one.endswith((".", "?")) else f"{one}." for one in faults[:MAX_FAULTS]) + more)
+    """A line for each fault."""
+    more = f"\nAnd {len(faults) - MAX_FAULTS:,} more." if len(faults) > MAX_FAULTS else ""
+    return BadLevel("\n".join(one if one.endswith((".", "?")) else f"{one}." for one in faults[:MAX_FAULTS]) + more)
 
 
 def scenario_schema() -> dict[str, Any]:

@@ -99,6 +99,8 @@ async def test_a_visitors_model_is_stopped_resumed_ranked_with_its_price_marked_
         await expect(page.locator(".group")).to_contain_text("Partial: 0 of 2 levels")
         await button(page, "Stop").click()
         await expect_state(page, "Stopped")
+        # Until its runs have heard of the Stop, an answer would finish them and leave nothing to resume.
+        await expect(button(page, "Resume")).to_be_visible()
 
         go_on.set()
         await button(page, "Resume").click()

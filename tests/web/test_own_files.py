@@ -1,11 +1,13 @@
 """The page as someone with a file of levels, or a photo, meets it."""
 
 import io
+import json
 
 import pytest
 from PIL import Image
 from playwright.async_api import expect
 
+from tests.puzzles.escape.manor import changed
 from tests.web.visitor import button, expect_accessible, menu, skip_to_result, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -118,6 +120,15 @@ async def test_a_family_is_offered_when_the_file_does_not_show_one(page, complai
     await button(page, "Read it as Maze").click()
     await expect(problem).to_contain_text("no maze board")
     assert ["400" in complaints.pop() for _ in range(2)] == [True, True]
+
+
+async def test_each_fault_of_a_scenario_has_a_line(page, complaints):
+    await choose(page, "manor.json", json.dumps(changed(start="hal", objects__rug__in="hal")).encode())
+    problem = page.locator(".upload").get_by_role("alert")
+    await expect(problem).to_contain_text("manor.json did not load")
+    lines = (await problem.inner_text()).splitlines()
+    assert [line.partition(":")[0] for line in lines] == ["manor.json did not load.", "start", "objects.rug.in"]
+    assert "400" in complaints.pop()
 
 
 async def test_too_large_a_file_is_refused_without_being_sent(page, service):

@@ -205,7 +205,9 @@ async def test_a_run_in_play_is_stopped_for_a_takeover_only_by_its_owners_click(
 
 ARROW_TIPS = """async ([level, moves]) => {
     const { scene } = await (await fetch(`/api/preview?level=${level}`)).json();
-    const drawing = (await import("/static/boards/board.js")).drawBoard(scene, () => "", "");
+    const { drawBoard, loadFamily } = await import("/static/boards/board.js");
+    await loadFamily(scene);
+    const drawing = drawBoard(scene, () => "", "");
     const all = selector => [...drawing.element.querySelectorAll(selector)];
     drawing.suggest(scene, moves);
     drawing.propose([{ branch: "explorer-2", scene, moves }]);

@@ -152,8 +152,9 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".tally")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
-    sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/').pop())")
-    assert sheets == ["base.css", "boards.css", "escape.css", "controls.css", "play.css", "setup.css"]
+    sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
+    worn = [sheet.removeprefix("styles/") for sheet in sheets if not sheet.startswith("boards/")]
+    assert worn == ["base.css", "boards.css", "controls.css", "play.css", "setup.css"]
     await expect(page.locator("html.lecture")).to_have_count(0)
 
 

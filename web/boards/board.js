@@ -1,42 +1,56 @@
-/** The registry of drawing modules: one for each family. */
+/** The registry of drawing modules: one for each family, with its style sheet beside it. Each loads on demand. */
 
 import { set } from "../dom.js";
+import { loadSheet } from "../visit.js";
+import { unanswered } from "../words.js";
 import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
-import { ESCAPE } from "./escape.js";
-import { drawJigsaw, drawJigsawCover } from "./jigsaw.js";
-import { drawKlotski } from "./klotski.js";
-import { drawMaze } from "./maze.js";
-import { drawSokoban } from "./sokoban.js";
 
-/** @type {Record<string, Artist>} */
+/** @type {Record<string, () => Promise<{ARTIST: Artist}>>} */
 const FAMILIES = {
-  sokoban: { draw: drawSokoban, pace: 230 },
-  maze: { draw: drawMaze, pace: 130 },
-  klotski: { draw: drawKlotski, pace: 380 },
-  jigsaw: {
-    draw: drawJigsaw,
-    cover: drawJigsawCover,
-    pace: 460,
-    deal: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
-  },
-  escape: ESCAPE,
+  sokoban: () => import("./sokoban.js"),
+  maze: () => import("./maze.js"),
+  klotski: () => import("./klotski.js"),
+  jigsaw: () => import("./jigsaw.js"),
+  escape: () => import("./escape.js"),
 };
 
-/** @param {string} family */
-export const paceOf = (family) => FAMILIES[family].pace;
+/** @type {Record<string, Artist>} */
+const artists = {};
+/** @type {Record<string, Promise<unknown>>} */
+const sheets = {};
+
+/** A screen's own sheets stay after it, so that they can overrule it. @param {string} family */
+const sheetOf = (family) =>
+  loadSheet(`boards/${family}.css`, (link) => document.querySelector("link[href$='/boards.css']")?.after(link)).catch(
+    (error) => {
+      delete sheets[family];
+      throw error;
+    },
+  );
+
+/** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
+export async function loadFamily({ family }) {
+  // An exported replay carries its styles.
+  if (!document.documentElement.dataset.offline) sheets[family] ??= sheetOf(family);
+  const [{ ARTIST }] = await Promise.all([FAMILIES[family]().catch(unanswered), sheets[family]]);
+  artists[family] = ARTIST;
+}
 
 /** @param {string} family */
-export const dealOf = (family) => FAMILIES[family].deal;
+export const paceOf = (family) => artists[family].pace;
+
+/** @param {string} family */
+export const dealOf = (family) => artists[family].deal;
 
 /** Whether its players must find things out, and keep notes. @param {string} family */
-export const hidesThings = (family) => !!FAMILIES[family]?.notes;
+export const hidesThings = (family) => !!artists[family].notes;
 
 /** @param {string} family */
-export const drawNotes = (family) => FAMILIES[family].notes?.();
+export const drawNotes = (family) => artists[family].notes?.();
 
 /** The move that led to a scene, where the family has words for it. @param {Scene} scene */
-export const tellMove = (scene) => FAMILIES[scene.family].tell?.(scene);
+export const tellMove = (scene) => artists[scene.family].tell?.(scene);
 
 /** @param {Scene} scene @param {number} time @returns {Frame} */
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, line: 0, solved: false });
@@ -53,7 +67,7 @@ const dress = (element, { family }, label) =>
  * @returns {Drawing}
  */
 export function drawBoard(scene, pictureUrl, label) {
-  const plain = FAMILIES[scene.family].draw(scene, pictureUrl);
+  const plain = artists[scene.family].draw(scene, pictureUrl);
   const drawing = withArrows(scene.screen ? withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain);
   dress(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
@@ -61,9 +75,10 @@ export function drawBoard(scene, pictureUrl, label) {
 }
 
 /** @param {Preview} preview */
-export function drawPreview({ scene, pictures, title }) {
+export async function drawPreview({ scene, pictures, title }) {
+  await loadFamily(scene);
   const pictureUrl = (/** @type {string} */ hash) => pictures[hash];
   const label = `${title}, at the start`;
-  const cover = FAMILIES[scene.family].cover?.(scene, pictureUrl);
+  const cover = artists[scene.family].cover?.(scene, pictureUrl);
   return cover ? dress(cover, scene, label) : drawBoard(scene, pictureUrl, label).element;
 }

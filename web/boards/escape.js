@@ -78,7 +78,7 @@ function drawEscape(first) {
 }
 
 /** @type {Artist} */
-export const ESCAPE = {
+export const ARTIST = {
   draw: drawEscape,
   pace: 2200,
   deal: { note: "Any codes and secrets are dealt anew for each game.", action: "Step inside" },

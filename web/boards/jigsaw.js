@@ -16,7 +16,7 @@ const gridLines = (rows, cols) =>
  * @param {JigsawScene} scene
  * @param {PictureUrl} pictureUrl
  */
-export function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
+function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
   const [width, height] = [cols * 100, rows * 100];
   const inset = { x: width * 1.06, y: height * 0.62, width: width * 0.38, height: height * 0.38 };
   return canvas(
@@ -35,7 +35,7 @@ export function drawJigsawCover({ rows, cols, sheet, reference }, pictureUrl) {
  * @param {PictureUrl} pictureUrl
  * @returns {FamilyDrawing<JigsawScene>}
  */
-export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl) {
+function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl) {
   const [width, height] = [cols * 100, rows * 100];
   const gap = Math.max(width, height) * 0.02;
   const side = { x: width + gap * 3.5, width: width * 0.44, height: height * 0.44 };
@@ -123,3 +123,11 @@ export function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pict
     },
   };
 }
+
+/** @type {Artist} */
+export const ARTIST = {
+  draw: drawJigsaw,
+  cover: drawJigsawCover,
+  pace: 460,
+  deal: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
+};

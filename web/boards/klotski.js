@@ -80,7 +80,7 @@ function arrows({ pieces, shapes }, moves) {
 }
 
 /** @param {KlotskiScene} scene @returns {FamilyDrawing<KlotskiScene>} */
-export function drawKlotski({ grid, rows, cols, shapes, goal }) {
+function drawKlotski({ grid, rows, cols, shapes, goal }) {
   const blocks = Object.entries(shapes).map(([id, shape]) => ({
     id,
     element: drawBlock(id, shape, id === goal.piece),
@@ -146,3 +146,6 @@ export function drawKlotski({ grid, rows, cols, shapes, goal }) {
     },
   };
 }
+
+/** @type {Artist} */
+export const ARTIST = { draw: drawKlotski, pace: 380 };

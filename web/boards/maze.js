@@ -46,7 +46,7 @@ function drawWalls(grid, rows, cols) {
 }
 
 /** @param {GridScene} scene @returns {FamilyDrawing<GridScene>} */
-export function drawMaze({ grid, rows, cols }) {
+function drawMaze({ grid, rows, cols }) {
   // On a large maze the robot and the landmarks outgrow their corridors, or nobody would find them.
   const size = Math.max(1.1, Math.max(rows, cols) / 22);
   const zoom = Math.max(1, size / 2);
@@ -86,3 +86,6 @@ export function drawMaze({ grid, rows, cols }) {
     },
   };
 }
+
+/** @type {Artist} */
+export const ARTIST = { draw: drawMaze, pace: 130 };

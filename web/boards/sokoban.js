@@ -24,7 +24,7 @@ function drawCrate(detailed) {
 }
 
 /** @param {GridScene} scene @returns {FamilyDrawing<GridScene>} */
-export function drawSokoban({ grid, rows, cols, pieces }) {
+function drawSokoban({ grid, rows, cols, pieces }) {
   /** @param {string} name @param {(row: number, col: number, x: number, y: number) => string | false} trace */
   const walls = (name, trace) =>
     path(
@@ -90,3 +90,6 @@ export function drawSokoban({ grid, rows, cols, pieces }) {
     },
   };
 }
+
+/** @type {Artist} */
+export const ARTIST = { draw: drawSokoban, pace: 230 };

@@ -18,7 +18,7 @@ type OwnGrip = { kind: "own"; take(player: Player): Controls };
 type Told = { deed: string; outcome: string; finds: string[] };
 type Notes<S = Scene> = { element: HTMLElement; show(scene: S): void };
 
-/** A family's line in the registry. */
+/** What a family's module exports as `ARTIST`. */
 type Artist = {
   draw(scene: Scene, pictureUrl: PictureUrl): FamilyDrawing;
   /** A preview, in place of the opening board. */

@@ -12,7 +12,8 @@ export function drawThumbnail(level) {
       if (!sightings.some((sighting) => sighting.isIntersecting)) return;
       watcher.disconnect();
       getPreview(level.id)
-        .then(drawPreview, () => h("small", {}, "No preview"))
+        .then(drawPreview)
+        .catch(() => h("small", {}, "No preview"))
         .then((content) => fill(screen, content).classList.remove("pending"));
     },
     { rootMargin: "200px" },

@@ -115,7 +115,7 @@ export function drawUpload(status, pick) {
       if (ticket !== latest) return;
       // The service words its advice for the command line.
       const cause = sentence(error).replace("with --family", "with a button below");
-      fill(problem, h("b", {}, `${file.name} did not load. `), cause);
+      fill(problem, h("b", {}, `${file.name} did not load.`), cause.includes("\n") ? "\n" : " ", cause);
       if (/\bfamily\b/.test(cause)) {
         const others = families.filter(({ name, base }) => !base && name !== PHOTO_FAMILY && name !== options.family);
         const retry = (/** @type {Family} */ { name, title }) =>

@@ -1,7 +1,7 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
 import { forkRun, getJournal, getPreview, getReview, getRun, picturesOf, startRun, stopRun } from "../api.js";
-import { dealOf, drawPreview } from "../boards/board.js";
+import { dealOf, drawPreview, loadFamily } from "../boards/board.js";
 import { h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { movesAt, Timeline } from "../run/timeline.js";
@@ -45,12 +45,13 @@ function drawGate(picture, title, text, actions) {
 /** @param {string} id @returns {Promise<Opening | HTMLElement>} */
 export async function openLevel(id) {
   const preview = await getPreview(id);
+  await loadFamily(preview.scene);
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
   const deal = dealOf(preview.scene.family);
   if (!deal) return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
   // Each run has its own secret seed, so the preview is not the board to play on.
-  return drawGate(drawPreview(preview), preview.title, deal.note, (problem) => [
+  return drawGate(await drawPreview(preview), preview.title, deal.note, (problem) => [
     taskButton("primary large", deal.action, problem, async () => location.replace(`/play/${await begin()}`)),
   ]);
 }
@@ -61,6 +62,7 @@ export async function openOwn(run) {
   const events = await getJournal(run);
   const { agent, level, scene, fork } = /** @type {EventOf<"run_started">} */ (events[0]);
   if (!isExternal(agent)) return undefined;
+  await loadFamily(scene);
   const inherited = fork?.moves.length ?? 0;
   return {
     level,
@@ -119,12 +121,14 @@ export async function openFork(parent, asked, named) {
   }
   if (!events[at - 1])
     throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
-  const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (events[0]));
+  const start = /** @type {EventOf<"run_started">} */ (events[0]);
+  await loadFamily(start.scene);
+  const timeline = new Timeline(start);
   for (const event of events.slice(1, at)) timeline.add(event);
   const branch = named ?? (asked === "fatal" ? LEAD : events[at - 1].branch);
   const frame = timeline.branches.get(branch)?.frames.at(-1);
   if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
-  const { level, fork } = timeline.start;
+  const { level, fork } = start;
   if (frame.solved) {
     return drawGate(
       null,

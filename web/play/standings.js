@@ -47,9 +47,9 @@ async function findRivals({ run, level, fork }) {
 }
 
 /** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
-async function findPars({ run, level, fork }) {
+async function findPars({ run, level, scene, fork }) {
   const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
-  const fewest = hidesThings(level.family) ? "For a player who knows where to look" : "The fewest moves possible";
+  const fewest = hidesThings(scene.family) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {Standing[]} */
   const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];
   const inherited = fork?.moves.length;

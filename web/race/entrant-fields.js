@@ -10,15 +10,15 @@ import { accountName } from "../setup/providers.js";
 import { MODES } from "../words.js";
 import { drawBib, entrantName } from "./bib.js";
 
-/** @param {Mode} firstMode @param {() => void} leave */
-export function drawEntrantFields(firstMode, leave) {
+/** @param {Family[]} families @param {Mode} firstMode @param {() => void} leave */
+export function drawEntrantFields(families, firstMode, leave) {
   const modes = Object.entries(MODES).map(([value, { title, detail }]) =>
     h("option", { value, selected: value === firstMode }, `${title}: ${detail.toLowerCase()}`),
   );
   const [agent, mode, bib, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
   const remove = h("button", { type: "button", class: "quiet", onclick: leave }, icon("close"));
   const fields = h("div", "fields", field("Agent", agent), field("Mode", mode));
-  const lessons = drawLessonsField();
+  const lessons = drawLessonsField(families);
   const element = h("fieldset", "entrant", bib, h("div", "stack", fields, details, lessons.element), remove);
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;

@@ -1,6 +1,7 @@
 /** Feeds a run's journal into a timeline, and says so when the connection is lost or slow. */
 
 import { getJournal } from "../api.js";
+import { loadFamily } from "../boards/board.js";
 import { h, onChange, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
@@ -36,8 +37,9 @@ export function connectionToast() {
  * @param {string} id @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
  */
 export async function connect(id) {
-  const [start, ...rest] = await getJournal(id);
-  const timeline = new Timeline(/** @type {EventOf<"run_started">} */ (start));
+  const [start, ...rest] = /** @type {[EventOf<"run_started">, ...RunEvent[]]} */ (await getJournal(id));
+  await loadFamily(start.scene);
+  const timeline = new Timeline(start);
   for (const event of rest) timeline.add(event);
   let grew = () => {};
   /** @type {import("../follow.js").Feed<RunEvent>} */

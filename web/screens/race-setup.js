@@ -50,7 +50,7 @@ export async function show(main) {
   };
   const add = () => {
     const mode = MODES.find((one) => entrants().every(({ setup }) => setup.mode !== one)) ?? "team";
-    const row = drawEntrantFields(mode, () => {
+    const row = drawEntrantFields(status.families, mode, () => {
       rows.splice(rows.indexOf(row), 1);
       row.element.remove();
       refresh();

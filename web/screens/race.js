@@ -1,6 +1,7 @@
 /** A race, live or replayed: every entrant side by side, on one clock and one connection. */
 
 import { stopRun } from "../api.js";
+import { loadFamily } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { ownerToken } from "../keys.js";
@@ -38,6 +39,7 @@ function interleave(items) {
 export async function show(main, id) {
   const items = await getRaceJournal(id);
   const starts = items.flatMap(({ event }) => (event.type === "run_started" ? [event] : []));
+  await loadFamily(starts[0].scene);
   const course = new Course(starts);
   for (const item of interleave(items)) course.take(item);
   // It never hurries to catch up: one lane's long plan would make every other lane rush too.

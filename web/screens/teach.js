@@ -1,6 +1,7 @@
 /** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
 
 import { getLevels, getStatus } from "../api.js";
+import { loadFamily } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { lastUpload } from "../levels/keeping.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
@@ -65,6 +66,7 @@ export async function show(main) {
     fill(aside);
     try {
       const comparison = await getSearches(level, prune);
+      await loadFamily(comparison.scene);
       if (turn !== loads) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
       stage = drawStage(comparison, load);

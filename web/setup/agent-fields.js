@@ -15,20 +15,20 @@ const PLANNER =
 
 /**
  * The caller lays out `element` and `caps`, and calls `refresh` on any input to either.
- * @param {Limits} defaults
+ * @param {ServiceStatus} status
  * @param {() => boolean} needsVision
  * @param {() => string} family
  * @param {{mode?: Mode, lessons?: boolean}} [first]
  */
-export function drawAgentFields(defaults, needsVision, family, first = {}) {
+export function drawAgentFields({ limits, families }, needsVision, family, first = {}) {
   const mode = choices(
     "Mode",
     "mode",
     Object.entries(MODES).map(([value, words]) => ({ value, ...words })),
   );
   mode.value = first.mode ?? "team";
-  const lessons = drawLessonsField(first.lessons);
-  const caps = drawCapFields("Caps: the run stops at the first it reaches", defaults);
+  const lessons = drawLessonsField(families, first.lessons);
+  const caps = drawCapFields("Caps: the run stops at the first it reaches", limits);
   const [agents, details] = [h("div", "stack"), h("div", "stack")];
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;

@@ -15,9 +15,8 @@ import { openForm } from "./form.js";
  * @param {(setup: AgentSetup, account?: Account) => Promise<string>} options.start gives the new run's id
  */
 export async function openForkDialog({ title, intro, like, start }) {
-  const { limits } = await getStatus();
   const agent = drawAgentFields(
-    limits,
+    await getStatus(),
     () => (like.observation ?? "text") !== "text",
     () => like.level.family,
     like,

@@ -12,7 +12,7 @@ import { drawLevelFields } from "./level-fields.js";
 export function openPicker(status, levels, first, byCursor = false) {
   const level = drawLevelFields(status.families, levels, first, byCursor);
   const agent = drawAgentFields(
-    status.limits,
+    status,
     () => level.read().observation !== "text",
     () => familyOf(level.read().level),
   );
