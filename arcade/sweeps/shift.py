@@ -29,6 +29,9 @@ from arcade.sweeps.trials import Trial
 from arcade.traces.trace import load_trace
 from puzzles.world import BadLevel
 
+GIVEN_UP = 0
+"""The end of a lease that cannot be renewed."""
+
 log = logging.getLogger(__name__)
 
 
@@ -58,14 +61,14 @@ class Shift:
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[None]:
-        await _renew(self.store, self.sweep, self.id, LEASE_SECONDS)
+        renew = partial(_renew, self.store, self.sweep, self.id)
+        await renew()
         try:
-            renew = partial(_renew, self.store, self.sweep, self.id, LEASE_SECONDS)
             async with repeating((renew, LEASE_SECONDS / 5), (self._heed_the_sweep, POLL_SECONDS)):
                 yield
         finally:
             with suppress(StorageError):
-                await _renew(self.store, self.sweep, self.id, 0)
+                await _give_up(self.store, self.sweep, self.id)
 
     def leave(self, reason: str = "Its worker was shut down.", outcome: Outcome = "interrupted") -> None:
         """End the runs in play. Their trials wait for another attempt."""
@@ -149,10 +152,17 @@ def _why_over(db: Connection, sweep: str) -> str | None:
 
 
 @transaction
-def _renew(db: Connection, sweep: str, worker: str, seconds: float) -> None:
-    until = time.time() + seconds
-    if not db.execute(update(workers).filter_by(sweep=sweep, id=worker).values(lease_until=until)).rowcount:
+def _renew(db: Connection, sweep: str, worker: str) -> None:
+    """A cancelled renewal runs on in its thread, so it may come after the lease was given up."""
+    until = time.time() + LEASE_SECONDS
+    kept = update(workers).filter_by(sweep=sweep, id=worker).where(workers.c.lease_until != GIVEN_UP)
+    if not db.execute(kept.values(lease_until=until)).rowcount:
         db.execute(insert_new(db, workers), {"sweep": sweep, "id": worker, "lease_until": until})
+
+
+@transaction
+def _give_up(db: Connection, sweep: str, worker: str) -> None:
+    db.execute(update(workers).filter_by(sweep=sweep, id=worker).values(lease_until=GIVEN_UP))
 
 
 @transaction
