@@ -123,7 +123,7 @@ async def test_a_person_solves_the_mystery_by_clicking(page, service):
     truth = read_action(moves[at])
     innocent = "wren" if truth.answers[0] != "wren" else "quill"
     await submit_theory(page, (innocent, *truth.answers[1:]), truth.cited)
-    await expect(page.locator(".caption")).to_contain_text("that theory does not hold")
+    await expect(page.locator(".caption")).to_contain_text("That theory does not hold")
     await button(page, "Put forward a theory").click()
     await expect(page.locator(".citing :checked")).to_have_count(len(truth.cited))
     await expect_accessible(page)
@@ -170,7 +170,9 @@ async def test_a_typed_code_is_one_action_and_its_refusal_is_shown(page, service
     await page.locator(".board").get_by_role("button", name="Shop door, locked by a code").click()
     await page.get_by_role("textbox", name="Code").fill("1; look")
     await page.keyboard.press("Enter")
-    await expect(page.locator(".caption")).to_contain_text("Refused: needs a code")
+    await expect(page.locator(".caption")).to_have_text(
+        "Needs a code: you have not found all that gives the code of Shop door, and no guess opens it."
+    )
     await button(page, "Give up and compare").click()
     (tried,) = [event for event in service.events(run) if event["type"] in ("moved", "rejected")]
     assert tried["move"].startswith("enter 1look on ")
@@ -185,7 +187,10 @@ async def test_an_upload_with_no_places_plays_and_its_markup_stays_text(page):
     for name in (*OWN["objects"], "door"):
         await thing(page, name).click()
         await expect(thing(page, name)).to_have_attribute("aria-pressed", "true")
-    await play(page, ["open constructor", "take key", "inspect key"])
+    await play(page, ["open constructor"])
+    await page.get_by_role("group", name="Inside").get_by_role("button", name=f"Take Key {MARKUP}").click()
+    await expect(page.locator(".tally")).to_have_text("2 moves")
+    await play(page, ["inspect key"], 2)
     await expect(page.locator(".news")).to_contain_text(f"It says {MARKUP}")
     await expect(page.locator(".notebook")).to_contain_text(f"Tag {MARKUP}")
     await expect(page.locator(".injected")).to_have_count(0)
@@ -288,6 +293,20 @@ async def test_explorers_have_rooms_of_their_own_and_exploring_is_no_mistake(pag
     await page.get_by_role("tab", name="Review").click()
     await expect(page.locator(".report-card")).to_contain_text("exploring")
     await expect(page.locator(".grade.wasted")).to_have_count(0)
+
+
+async def test_the_story_opens_in_full_and_the_journal_keeps_up_with_a_long_run(page, service):
+    await page.set_viewport_size({"width": 1280, "height": 800})
+    run, _ = finished_run(service, MYSTERY)
+    await page.goto(f"/runs/{run}")
+    await expect(page.locator(".news")).to_contain_text("the ferry will take you home")
+    assert await page.locator(".news").evaluate("news => news.scrollHeight <= news.clientHeight")
+    await expect(button(page, "Show earlier entries")).to_be_attached(timeout=60_000)
+    await page.wait_for_function("() => document.querySelector('.entry').dataset.seq > 30")
+    await expect(page.locator(".journal .latest")).to_be_hidden()
+    await page.locator(".journal .scroller").hover()
+    await page.mouse.wheel(0, -600)
+    await expect(page.locator(".journal .latest")).to_be_visible()
 
 
 async def test_the_exported_replay_draws_the_room(page, service, tmp_path):

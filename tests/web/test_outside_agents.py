@@ -23,7 +23,7 @@ async def test_without_webmcp_the_page_asks_for_nothing_of_it(page, service):
     await page.route("**/*", note)
     await page.goto("/")
     assert not await page.evaluate("'modelContext' in document")
-    await expect(page.locator(".own-agent code")).to_have_text([f"{service.url}/mcp", "arcade mcp"])
+    await expect(page.locator(".own-agent code")).to_have_text([f"{service.url}/mcp", "/PATH/TO/arcade mcp"])
     await page.goto(f"/play?level={WAREHOUSE}")
     await page.get_by_role("application").press("ArrowRight")
     await expect(page.locator(".tally")).to_have_text("1 move")

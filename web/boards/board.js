@@ -52,6 +52,10 @@ export const drawNotes = (family) => artists[family].notes?.();
 /** The move that led to a scene, where the family has words for it. @param {Scene} scene */
 export const tellMove = (scene) => artists[scene.family].tell?.(scene);
 
+/** @param {Scene} scene @param {string} move @param {string} reason */
+export const explainRefusal = (scene, move, reason) =>
+  artists[scene.family].explain?.(scene, move, reason) ?? `Refused: ${reason}.`;
+
 /** @param {Scene} scene @param {number} time @returns {Frame} */
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, line: 0, solved: false });
 

@@ -29,6 +29,8 @@ type Artist = {
   deal?: { note: string; action: string };
   /** The move that led to a scene. */
   tell?(scene: Scene): Told | undefined;
+  /** The engine's reason for refusing a move, in words for a person who plays by clicking. */
+  explain?(scene: Scene, move: string, reason: string): string;
   /** What a player has found out, in a world that hides things. */
   notes?(): Notes;
 };

@@ -1,7 +1,7 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
 import { forkRun, stopRun } from "../api.js";
-import { drawBoard, tellMove } from "../boards/board.js";
+import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
 import { fill, h, write } from "../dom.js";
 import { icon, pixels } from "../marks.js";
@@ -130,8 +130,8 @@ export function drawCabinet(opening, goal) {
       told = game.scene;
       refresh();
     },
-    refused(reason) {
-      fill(caption, h("p", "bad", `Refused: ${reason}.`));
+    refused(move, reason) {
+      fill(caption, h("p", "bad", explainRefusal(game.scene, move, reason)));
     },
     failed: (message) => void fill(caption, h("p", "bad", message)),
     connected: (well) => write(toast, well ? "" : "Connection lost. Your game is saved; reconnecting."),

@@ -191,7 +191,7 @@ export class Game {
       throw new Error(held ? OVERTAKEN : text);
     }
     this.#refused = `${this.#revision} ${moves[held]}`;
-    this.listener.refused(last.reason);
+    this.listener.refused(moves[held], last.reason);
     const guilty = batch.findIndex((order) => {
       held -= order.moves?.length ?? 0;
       return held < 0;

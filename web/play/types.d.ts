@@ -62,7 +62,7 @@ type GameListener = {
   heard(): void;
   /** Settles when the board has stopped moving. */
   rested(): Promise<void>;
-  refused(reason: string): void;
+  refused(move: string, reason: string): void;
   failed(message: string): void;
   connected(well: boolean): void;
   dragFor: Drawing["dragFor"];

@@ -53,7 +53,8 @@ export function drawAnalysis(playback, review) {
     review,
     summary: [review.summary, " ", toFatal],
     graph: graph.element,
-    sections: [moves.element, card, ...(costs ? [costs.element] : [])],
+    // Where things are hidden, what was found says more than the grades do.
+    sections: [...(searching ? [card, moves.element] : [moves.element, card]), ...(costs ? [costs.element] : [])],
     badgeFor,
     findingOn,
     show,

@@ -58,18 +58,24 @@ export function drawJournal(playback, pictureUrl, links) {
   const pin = (/** @type {boolean} */ value) => {
     pinned = value;
     latest.hidden = value || browsing();
+    scroller.classList.toggle("following", value && !browsing());
+  };
+  let top = 0;
+  const scrollToEnd = () => {
+    scroller.scrollTop = scroller.scrollHeight;
+    return scroller.scrollTop;
   };
   const follow = () => {
     const element = current && drawn.get(current)?.element;
     if (!browsing()) {
-      if (pinned) scroller.scrollTop = scroller.scrollHeight;
+      // As old entries leave, the foot of the list can be higher than it was. That is not the reader scrolling up.
+      if (pinned) top = scrollToEnd();
     } else if (centring && element) {
       const frame = scroller.getBoundingClientRect();
       const { top, bottom } = firstMatch(element, sieve.pattern).getBoundingClientRect();
       if (top < frame.top || bottom > frame.bottom) scroller.scrollTop += top - frame.top - frame.height / 3;
     }
   };
-  let top = 0;
   scroller.onscroll = () => {
     if (scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 24) pin(true);
     else if (scroller.scrollTop < top) pin(false);

@@ -57,7 +57,12 @@ function drawOwnAgent() {
     "section",
     { class: "own-agent panel", id: "own-agent" },
     h("div", {}, h("h2", {}, "Bring your own agent"), h("p", {}, pitch)),
-    h("dl", {}, way("This arcade, over HTTP", `${location.origin}/mcp`), way("Or your own, on stdio", "arcade mcp")),
+    h(
+      "dl",
+      {},
+      way("This arcade, over HTTP", `${location.origin}/mcp`),
+      way("Or your own, on stdio", "/PATH/TO/arcade mcp"),
+    ),
   );
 }
 
@@ -110,13 +115,16 @@ export async function show(main) {
     drawThumbnail(featured),
     h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2"), h("i", "who-3")),
   );
+  const room = levels.find(({ family }) => family === "escape");
   const doors = h(
     "ul",
     "doors",
     door(1, "/race", "Race", "Up to four agents or modes on one level, side by side."),
     door(2, `/play?level=${featured.id}`, "Play", "Try the level yourself, then see how an agent does."),
-    door(3, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
-    door(4, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
+    room && door(3, `/?level=${room.id}`, "Escape", "Rooms and a mystery, where an agent must find things out."),
+    door(4, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
+    door(1, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
+    door(2, "/leaderboard", "Rank", "Benchmark models, or your own agent, on the same levels."),
   );
   const cast = h(
     "ul",

@@ -8,8 +8,8 @@ import { drawIcon } from "./things.js";
 /** @typedef {(move: string) => unknown} Play */
 
 /** @param {string} id @param {Thing} thing @param {() => unknown} onclick @param {string} [move] */
-export const thingButton = (id, thing, onclick, move) =>
-  h("button", { onclick, "data-move": move }, drawIcon(id, thing), thing.name);
+export const thingButton = (id, thing, onclick, move, label = thing.name) =>
+  h("button", { onclick, "data-move": move }, drawIcon(id, thing), label);
 
 /** @param {string} title @param {HTMLElement[]} buttons */
 export const row = (title, buttons, name = "options") =>
@@ -90,10 +90,14 @@ export function drawActions(scene, id, play, leave) {
           ),
         ];
   const contents = thingsAt(scene, "here")
-    .filter(([, { inside }]) => inside === id)
-    .map(([, { name }]) => name);
+    .filter(([, { inside, moves }]) => inside === id && moves.length)
+    .map(([other, one]) => {
+      const [move] = one.moves;
+      const name = `${capital(move.split(" ")[0])} ${mention(scene, other)}`;
+      return thingButton(other, one, () => play(move), move, name);
+    });
   const standing = standingOf(thing);
-  const facts = [standing && `${capital(standing)}.`, thing.hint, contents.length && `Inside: ${contents.join(", ")}.`];
+  const facts = [standing && `${capital(standing)}.`, thing.hint];
   return [
     h(
       "header",
@@ -103,6 +107,7 @@ export function drawActions(scene, id, play, leave) {
       h("button", { class: "quiet", "aria-label": "Back to the room", onclick: leave }, icon("close")),
     ),
     h("div", "options", ...plain),
+    row("Inside", contents),
     thing.lock === "code" && drawKeypad(id, play),
     row("Say", lines, "options lines"),
     ...paired,

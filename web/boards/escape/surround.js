@@ -31,6 +31,7 @@ export function drawSurround(board) {
     const carried = thingsAt(scene, "carried").map(([id, thing]) =>
       h("li", {}, h("span", { "data-thing": id, title: thing.name }, drawIcon(id, thing), h("span", {}, thing.name))),
     );
+    element.classList.toggle("opening", !scene.last && !carried.length);
     write(place, scene.rooms[scene.room].name);
     fill(news, ...drawNews(scene)).scrollTop = 0;
     fill(pockets, ...(carried.length ? carried : [h("li", "hint", "Nothing carried")]));

@@ -57,6 +57,15 @@ export function tellLast(scene) {
   };
 }
 
+/** With names for the action's ids, and no advice on what to type. @param {EscapeScene} scene @param {string} move @param {string} reason */
+export function explain(scene, move, reason) {
+  const [verb, first, , second] = move.split(" ");
+  const ids = verb === "theory" ? [] : verb === "enter" ? [second] : [first, second];
+  const [kind, ...why] = reason.split(". Write: ")[0].split(": ");
+  const named = why.join(": ").replace(/[\w-]+/g, (word) => (ids.includes(word) ? mention(scene, word) : word));
+  return `${capital(kind === "nothing to do" ? named : [kind, named].filter(Boolean).join(": "))}.`;
+}
+
 /** The thing in the room that an action is done to. @param {EscapeScene} scene @param {string} move */
 export function subjectOf(scene, move) {
   const [verb, first, , second] = move.split(" ");
