@@ -301,8 +301,8 @@ async def test_the_story_opens_in_full_and_the_journal_keeps_up_with_a_long_run(
     await page.goto(f"/runs/{run}")
     await expect(page.locator(".news")).to_contain_text("the ferry will take you home")
     assert await page.locator(".news").evaluate("news => news.scrollHeight <= news.clientHeight")
-    # By then, entries of many heights have left the top of the list.
-    await page.wait_for_function("() => document.querySelector('.entry').dataset.seq > 180", timeout=60_000)
+    # On the way, entries of many heights leave the top of the list.
+    await expect(page.get_by_text(re.compile(r"^Event (2[89]\d|[3-9]\d\d) of"))).to_be_visible()
     await expect(page.locator(".journal .latest")).to_be_hidden()
     await page.locator(".journal .scroller").hover()
     await page.mouse.wheel(0, -600)
