@@ -66,7 +66,7 @@ class Pool:
                     return await self._run_on(await self._take(), job)
                 except Unavailable:
                     if self.problem:
-                        raise
+                        raise Unavailable(self.problem) from None
                     # The runner had died while idle, and the helper never started.
                     return await self._run_on(await self._take(), job)
             except Unavailable as error:

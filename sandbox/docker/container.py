@@ -19,6 +19,7 @@ from sandbox.contract import Limits
 NOBODY = "65534:65534"
 MOST_PROCESSES = 32
 SCRATCH_MB = 16
+ENGINE_GONE = "The Docker engine has stopped answering."
 
 # The supervisor's source arrives on standard input, so that an image needs nothing but python3.
 _BOOTSTRAP = """
@@ -127,6 +128,11 @@ class Container:
 
     def last_words(self) -> str:
         lines = self._streams.errors.decode(errors="replace").strip().splitlines()
+        if not lines:
+            try:
+                self._api.ping()
+            except (DockerException, OSError):
+                return ENGINE_GONE
         return f"The helper container did not start: {lines[-1] if lines else 'it ended without a word.'}"
 
 

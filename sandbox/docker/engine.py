@@ -8,7 +8,7 @@ from docker.errors import APIError, DockerException, ImageNotFound
 
 from sandbox.contract import Limits
 from sandbox.docker import image as packaged
-from sandbox.docker.container import Container
+from sandbox.docker.container import ENGINE_GONE, Container
 from sandbox.docker.ownership import Owner
 from sandbox.runner import Unavailable
 
@@ -87,4 +87,4 @@ def _plain_errors() -> Iterator[None]:
     except APIError as error:
         raise Unavailable(f"The Docker engine refused: {error.explanation}") from None
     except (DockerException, OSError):
-        raise Unavailable("The Docker engine has stopped answering.") from None
+        raise Unavailable(ENGINE_GONE) from None

@@ -6,6 +6,7 @@ import pytest
 
 from sandbox import Limits, open_sandbox
 from sandbox.docker import container, ownership
+from sandbox.docker.backend import DockerBackend
 from sandbox.docker.image import packaged_tag
 from sandbox.docker.ownership import INSTALLATION_LABEL, OWNER_LABEL, Owner
 from tests.support.sandboxes import eventually, new_installation, ready_sandbox
@@ -78,6 +79,21 @@ async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(
         assert (await box.run("print(1)", {})).output == "1\n"
     # Those that the cut caught between being made and being started too.
     await eventually(lambda: not containers())
+
+
+async def test_a_container_that_goes_silent_with_its_engine_blames_the_engine(relay, installation):
+    engine = await DockerBackend(installation, None, None, Limits()).connect()
+    await asyncio.to_thread(lambda: engine.must_build and list(engine.build()))
+    link = await asyncio.to_thread(engine.launch)
+    try:
+        assert "without a word" in await asyncio.to_thread(link.last_words)
+        relay.cut()
+        assert await asyncio.to_thread(link.last_words) == "The Docker engine has stopped answering."
+    finally:
+        relay.up = True
+        link.kill()
+        await asyncio.to_thread(link.release)
+        await asyncio.to_thread(engine.close)
 
 
 @pytest.fixture
