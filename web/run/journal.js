@@ -33,7 +33,7 @@ export function drawJournal(playback, pictureUrl, links) {
   /** After a click on an entry, those that follow it stay listed up to here, until the playback goes on. */
   let horizon = 0;
   let scope = LEAD;
-  let graded = false;
+  let [graded, regraded] = [false, false];
   let [anchor, pages, edition, resting] = [0, 1, 0, 0];
   let [pinned, rested, centring] = [true, true, false];
 
@@ -195,6 +195,9 @@ export function drawJournal(playback, pictureUrl, links) {
   /** @param {string} focus the lead stands for the whole run */
   const show = (focus) => {
     const { cursor } = playback;
+    // The review comes in its own time, and must not close a fold that is being read, or leave gaps until a frame.
+    if (regraded) redraw(({ beats }) => beats.some(({ event }) => event.type === "moved"));
+    regraded = false;
     if (playback.playing || cursor >= horizon || ![LEAD, chosen?.event.branch].includes(focus)) horizon = 0;
     if (!horizon) scope = focus;
     relist(`${edition} ${timeline.beats.length} ${sieve.active ? LEAD : scope}`);
@@ -246,9 +249,8 @@ export function drawJournal(playback, pictureUrl, links) {
    * @param {import("./entry.js").BadgeFor} badges makes a new element at each call
    */
   const grade = (badges) => {
-    [badgeFor, graded] = [badges, true];
-    // The review comes in its own time, and must not close a fold that is being read.
-    redraw(({ beats }) => beats.some(({ event }) => event.type === "moved"));
+    [badgeFor, graded, regraded] = [badges, true, true];
+    playback.wake();
   };
   const header = h("header", {}, title, sieve.element, ungraded);
   const element = h("section", { class: "journal panel", "aria-label": "Journal" }, header, scroller, latest);
