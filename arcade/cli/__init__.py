@@ -1,5 +1,7 @@
 """The `arcade` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
 
+import atexit
+import gc
 import logging
 import sys
 from importlib.metadata import version
@@ -55,6 +57,8 @@ def arcade(
 
 
 def main() -> None:
+    # Collecting the libraries' classes on the way out would take a quarter of a short command's time.
+    atexit.register(gc.freeze)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     try:
         app()
