@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,6 +15,11 @@ for name in list(os.environ):
         "ARCADE_DATABASE_URL",
     ):
         del os.environ[name]
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so no garbage collection need walk it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
