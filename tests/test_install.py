@@ -27,7 +27,8 @@ def last_commit(_folder):
 def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     programs = tmp_path / "env" / "bin"
-    subprocess.run([programs / "pip", "install", "-q", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
+    install = [programs / "pip", "install", "-q", "--no-compile", "-c", ROOT / "constraints.txt"]
+    subprocess.run([*install, source(tmp_path)], check=True)
 
     with Service(tmp_path / "data", command=[programs / "arcade"]) as service:
         assert "/static/screens/home.js" in service.http.get("/").text
