@@ -1,6 +1,7 @@
 """`arcade serve` and `arcade mcp`."""
 
 import asyncio
+import gc
 import signal
 from contextlib import suppress
 from typing import Annotated
@@ -21,9 +22,13 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the page and the HTTP API."""
+    gc.disable()  # What loads here stays, so no garbage collection need walk it, now or later.
     from arcade.http import server
     from arcade.providers.access import take_host_keys
     from arcade.settings import Settings
+
+    gc.freeze()
+    gc.enable()
 
     def announce(address: str) -> None:
         print(f"Agent Arcade is at {address}", flush=True)
