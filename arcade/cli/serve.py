@@ -3,7 +3,8 @@
 import asyncio
 import gc
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -14,6 +15,15 @@ WATCH_PORT = 8421
 """The same each time where it can be, so that a link outlasts a restart."""
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """What loads here stays, so no garbage collection need walk it, now or later."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
@@ -22,13 +32,10 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the page and the HTTP API."""
-    gc.disable()  # What loads here stays, so no garbage collection need walk it, now or later.
-    from arcade.http import server
-    from arcade.providers.access import take_host_keys
-    from arcade.settings import Settings
-
-    gc.freeze()
-    gc.enable()
+    with _loading():
+        from arcade.http import server
+        from arcade.providers.access import take_host_keys
+        from arcade.settings import Settings
 
     def announce(address: str) -> None:
         print(f"Agent Arcade is at {address}", flush=True)
@@ -45,10 +52,11 @@ def mcp(
     ] = None,
 ) -> None:
     """Let an agent of your own play, over MCP on standard input and output. Its client starts this command."""
-    from arcade.http import server
-    from arcade.outside.protocol import serve_stdio
-    from arcade.providers.access import take_host_keys
-    from arcade.settings import Settings
+    with _loading():
+        from arcade.http import server
+        from arcade.outside.protocol import serve_stdio
+        from arcade.providers.access import take_host_keys
+        from arcade.settings import Settings
 
     def announce(address: str) -> None:
         tell(f"Speaking MCP on standard input and output. Watch at {address}")
