@@ -1,5 +1,7 @@
 """A researcher who looks for one explorer's mistake. The model is a script on loopback."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -16,6 +18,10 @@ MARKED = """() => [...CSS.highlights.get("found")].map(found => {
     range.setEnd(found.endContainer, found.endOffset);
     return String(range);
 })"""
+COUNT_ENTRIES = """list => {
+    window.counts = [];
+    new MutationObserver(() => counts.push(list.children.length)).observe(list, { childList: true });
+}"""
 COLOURED = """async code => {
     const block = (await import("/static/run/python.js")).drawPython(code);
     const tokens = [...block.querySelectorAll("[class^=py-]")];
@@ -68,6 +74,19 @@ async def test_filters_and_search_lead_to_an_explorers_mistake_ahead_of_the_curs
     await page.keyboard.press("Escape")
     await page.get_by_role("searchbox").fill(".*")
     await expect(page.locator(".journal")).to_contain_text("Nothing in this run matches.")
+
+
+async def test_no_entry_goes_missing_while_the_review_adds_its_grades(page, blunder):
+    run, events = blunder
+    held = asyncio.Queue()
+    await page.route("**/review", lambda route: held.put_nowait(route))
+    await page.goto(f"/runs/{run}#e{len(events)}")
+    await expect(page.locator(".entry.run_finished")).to_be_attached()
+    before = await journal_seqs(page)
+    await page.locator(".entries").evaluate(COUNT_ENTRIES)
+    await (await asyncio.wait_for(held.get(), 60)).continue_()
+    await expect(page.locator(".entry .grade.fatal").first).to_be_attached()
+    assert set(await page.evaluate("counts")) == {len(before)}
 
 
 async def test_a_call_shows_exactly_what_its_own_branch_was_sent(page, blunder):
