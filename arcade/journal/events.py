@@ -12,11 +12,12 @@ from pydantic import (
     StringConstraints,
     TypeAdapter,
     field_validator,
+    model_validator,
 )
 
 from puzzles.world import Level, ObservationKind
 
-FORMAT = 1
+FORMAT = 2
 LEAD = "lead"
 PLANNER = "planner"
 EXTERNAL = "external"
@@ -25,7 +26,26 @@ Mode = Literal["solo", "helpers", "explorers", "team"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "interrupted"]
 HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
+ReportStatus = Literal["reported", "called_off", "out_of_turns", "out_of_budget", "failed"]
 StopReason = Literal["done", "cut_off", "context_full", "malformed", "refusal"]
+Fault = Literal[
+    "bad_key",
+    "needs_workspace",
+    "no_credit",
+    "unknown_model",
+    "no_vision",
+    "context_full",
+    "bad_request",
+    "bad_call",
+    "no_tool_parser",
+    "rate_limited",
+    "busy",
+    "unreachable",
+    "silent",
+    "garbled",
+    "too_long",
+]
+"""What went wrong at a provider."""
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
 RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{8,64}$")]
@@ -49,6 +69,11 @@ def optional() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
+def flag() -> Any:
+    """A field that is left out of the JSON when it is false."""
+    return Field(default=False, exclude_if=lambda value: not value)
+
+
 class Record(BaseModel):
     model_config = ConfigDict(
         frozen=True,
@@ -63,12 +88,12 @@ class Limits(Record):
     """The caps of one run."""
 
     max_cost: float = Field(default=1.0, gt=0, le=10_000)
-    """Dollars, for the lead and all explorers together. It cannot bind a model with no known price."""
-    max_tokens: int = Field(default=500_000, gt=0, le=1_000_000_000)
+    """Dollars, for the lead and all explorers together."""
+    max_tokens: int = Field(default=50_000_000, gt=0, le=1_000_000_000)
     """Input and output, cached or not, for the lead and all explorers together."""
-    max_turns: int = Field(default=40, gt=0, le=10_000)
+    max_turns: int = Field(default=100, gt=0, le=10_000)
     """Turns of the lead."""
-    max_seconds: float = Field(default=900, gt=0, le=86_400)
+    max_seconds: float = Field(default=10_800, gt=0, le=86_400)
     max_moves: int = Field(default=100_000, gt=0, le=1_000_000)
     """Moves of all branches together. It is checked before each batch, and bounds the journal."""
     max_explorers: int = Field(default=12, gt=0, le=100)
@@ -76,6 +101,10 @@ class Limits(Record):
     max_parallel: int = Field(default=4, gt=0, le=8)
     """Explorers at work at once."""
     max_explorer_turns: int = Field(default=8, gt=0, le=100)
+    max_reply_tokens: int = Field(default=32_000, ge=256, le=1_000_000)
+    """The lead's reply limit, thinking included, until a cut-off raises it."""
+    max_explorer_reply_tokens: int = Field(default=16_000, ge=256, le=1_000_000)
+    """The same for explorers."""
 
     @field_validator("*", mode="before")
     @classmethod
@@ -108,7 +137,9 @@ class Price(Record):
     output: Dollars
     cache_read: Dollars
     cache_write: Dollars
-    source: Literal["catalog", "user"]
+    source: Literal["catalog", "provider", "user", "assumed", "free"]
+    """`provider` is from its model list. `assumed` is a cautious price for an unknown model, so its costs are upper
+    bounds. `free` is a local server that takes no key."""
 
     def of(self, usage: Usage) -> float:
         microdollars: float = sum(tokens * getattr(self, part) for part, tokens in usage)
@@ -128,6 +159,13 @@ class ToolCall(Record):
     name: str
     arguments: str
     """As the model wrote them: JSON, unless the call is malformed."""
+
+
+class Refusal(Record):
+    """Why a model declined, as far as its provider says."""
+
+    category: str | None
+    explanation: str | None
 
 
 class PictureRef(Record):
@@ -213,8 +251,16 @@ class RunStarted(BaseEvent):
     base_url: str | None
     limits: Limits
     price: Price | None
-    """None for a model with no known price, and for an agent that is no model."""
+    """As known before the provider is asked. None for an agent that is no model, and in format 1 when unknown."""
     scene: dict[str, Any]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_format_1_limits(cls, data: Any) -> Any:
+        """Format 1 did not record its reply limits, which were fixed."""
+        if isinstance(data, dict) and data.get("format") == 1 and isinstance(limits := data.get("limits"), dict):
+            return data | {"limits": {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000} | limits}
+        return data
 
     @property
     def by_model(self) -> bool:
@@ -246,6 +292,9 @@ class Replied(BaseEvent):
     usage: Usage | None
     price: Price | None
     cost_usd: Dollars | None
+    cost_reported: bool = flag()
+    """Whether `cost_usd` is the provider's own figure, in place of `usage` at `price`."""
+    refusal: Refusal | None = optional()
     seconds: float
 
 
@@ -321,7 +370,8 @@ class BranchReported(BaseEvent):
     """An explorer ended. When it made no report, `moves` are those on its board and it claims nothing."""
 
     type: Literal["branch_reported"] = "branch_reported"
-    status: Literal["reported", "out_of_turns", "out_of_budget", "failed"]
+    status: ReportStatus
+    """It is `called_off` when another explorer had solved the board."""
     summary: str
     moves: str
     solves: bool | None
@@ -348,10 +398,14 @@ class Notice(BaseEvent):
     """The arcade's own word on something that happened."""
 
     type: Literal["notice"] = "notice"
-    kind: Literal["info", "retry", "correction", "new_conversation", "error"]
+    kind: Literal["info", "retry", "correction", "cut_off", "new_conversation", "adoption", "error"]
+    """A `correction` answers a bad call. An `adoption` comes before the moves of a verified solution that the arcade
+    plays because the lead has reached a limit."""
     text: str
     releases: int | None = None
     """A call that the provider turned away unbilled, so that its reservation no longer counts."""
+    price: Price | None = optional()
+    """The run's price from here on, when the provider has told more than was known at the start."""
 
 
 class RunFinished(BaseEvent):
@@ -367,6 +421,14 @@ class RunFinished(BaseEvent):
     estimated_usd: Dollars | None
     """The reservations of calls that never settled. The cap covers both sums together."""
     estimated_tokens: Count
+    cost_at_most: bool = flag()
+    """Whether the cost rests on an assumed price."""
+    cut_offs: Count | None = optional()
+    """Replies that were cut off at their limit. Format 1 did not count them."""
+    fault: Fault | None = optional()
+    """Set when a provider ended the run."""
+    retry_after: Annotated[float, Field(ge=0)] | None = optional()
+    """The seconds that it asked to be left alone."""
     secret_seed: str | None
     """The secret that dealt the level. Runs that share one have null here until the last of them has ended."""
 
