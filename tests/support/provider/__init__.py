@@ -14,6 +14,21 @@ One script serves all three protocols. It runs in the request's own thread, so i
 script from a list of answers. An `HttpFault` in place of an `Answer` makes the request fail, and either can wait:
 `Answer(delay=1)`, `Answer(until=threading.Event())`.
 
+A request with `stream: true` is answered event by event, as the real service does it, and an `Answer` shapes that:
+
+    Answer(thinking=20_000)                         reasons first; a lower reply limit cuts it off there, billed in full
+    Answer(pause=0.1)                               waits before each event
+    Answer(hold=Hold("text", event))                stops halfway through the text until the event is set
+    Answer(hold=Hold("thinking", pings=0.05))       never goes on, and shows that it is alive; without `pings`, a stall
+    Answer(hold=[Hold("thinking", seconds=2), Hold("arguments", event)])
+    Answer(breaks=Break("arguments", "reset"))      or "hang_up", "end" (with no final event), "error" (after the 200)
+    Answer(streams=False)                           answers with plain JSON all the same
+    Answer(rechunk=lambda event: [event, ": hi\\n\\n"])
+
+The points are `start`, `thinking`, `text`, `arguments`, `end` and `after` (see `Point`). To know that a stream has
+reached its hold, `await server.wait_for(held=1)`. `reshape` edits the whole reply, before it is cut into events.
+`UNKNOWN_MODEL` is an Anthropic model with no price in the catalog.
+
 The server refuses what the real services refuse, and notes each refusal in `rejections`: a wrong key, an unknown model
 or field, an unanswered tool call, reasoning that was altered or dropped, an edited prefix, an invalid picture.
 Replies carry `CANARY_REASONING`, so a test can search for it, and for `CANARY_KEY`, wherever neither may be.
@@ -25,9 +40,12 @@ from tests.support.provider.script import (
     MODEL_IDS,
     MODELS,
     PROVIDERS,
+    UNKNOWN_MODEL,
     Answer,
+    Break,
     Call,
     FakeModel,
+    Hold,
     HttpFault,
     Request,
     call,
@@ -41,10 +59,13 @@ __all__ = [
     "MODELS",
     "MODEL_IDS",
     "PROVIDERS",
+    "UNKNOWN_MODEL",
     "Answer",
+    "Break",
     "Call",
     "FakeModel",
     "FakeProvider",
+    "Hold",
     "HttpFault",
     "Request",
     "call",

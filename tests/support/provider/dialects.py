@@ -8,6 +8,7 @@ from importlib import import_module
 from itertools import pairwise
 
 from tests.support.provider.script import CANARY_REASONING
+from tests.support.provider.streams import chat_events, message_events, response_events
 from tests.support.provider.transcript import (
     Entry,
     Rejection,
@@ -50,6 +51,15 @@ def sdk_type(module, name):
         return getattr(import_module(module), name)
 
 
+def request_type(module, name, body):
+    return sdk_type(module, f"{name}CreateParams{'Streaming' if body.get('stream') else 'NonStreaming'}")
+
+
+def thoughts(serial, tokens):
+    sentence = f"{CANARY_REASONING} {serial}"
+    return " ".join([sentence] * max(1, 4 * tokens // (len(sentence) + 1)))
+
+
 def as_parts(content, kind):
     return [{"type": kind, "text": content}] if isinstance(content, str) else content or []
 
@@ -59,10 +69,11 @@ class Messages:
     route = "/v1/messages"
     history_field = "messages"
     writes_cache = True
+    ping = 'event: ping\ndata: {"type": "ping"}\n\n'
 
     def settings(self, body, headers, model):
         require("anthropic-version" in headers, "anthropic-version: header is required")
-        kind = sdk_type("anthropic.types.message_create_params", "MessageCreateParamsNonStreaming")
+        kind = request_type("anthropic.types.message_create_params", "Message", body)
         conform({**body, "messages": []}, kind, "body")
         require(model.thinking or "thinking" not in body, "Adaptive thinking is not supported on this model")
         require(body["max_tokens"] >= 1, "max_tokens: Input should be at least 1")
@@ -109,11 +120,11 @@ class Messages:
     def check_order(self, entries):
         require(sum(len(entry.images) for entry in entries) <= 100, "Too many images: the most is 100")
 
-    def reasoning(self, serial, body):
+    def reasoning(self, serial, body, tokens):
         return [
             {
                 "type": "thinking",
-                "thinking": f"{CANARY_REASONING} {serial}",
+                "thinking": thoughts(serial, tokens),
                 "signature": f"{CANARY_REASONING}+{serial}",
             },
             {"type": "redacted_thinking", "data": f"{CANARY_REASONING}/{serial}"},
@@ -144,6 +155,7 @@ class Messages:
             "content": content,
             "stop_reason": stops[answer.stop],
             "stop_sequence": None,
+            "stop_details": None,
             "usage": {
                 "input_tokens": usage.input,
                 "output_tokens": usage.output,
@@ -151,6 +163,12 @@ class Messages:
                 "cache_creation_input_tokens": usage.cache_write,
             },
         }
+
+    def events(self, reply, body, answer):
+        return message_events(reply, {call.id: call.raw for call in answer.calls if answer.stop == "cut_off"})
+
+    def error_event(self, status, message, code):
+        return self.error(status, message, code)
 
     def error(self, status, message, code):
         kind = ANTHROPIC_ERRORS.get(status, "api_error" if status >= 500 else "invalid_request_error")
@@ -187,6 +205,8 @@ class Messages:
 
 
 class OpenAIStyle:
+    ping = ": keep-alive\n\n"
+
     def error(self, status, message, code):
         kind = "server_error" if status >= 500 else "invalid_request_error"
         return {"error": {"message": message, "type": kind, "param": None, "code": code}}
@@ -209,7 +229,7 @@ class Responses(OpenAIStyle):
     writes_cache = True
 
     def settings(self, body, headers, model):
-        kind = sdk_type("openai.types.responses.response_create_params", "ResponseCreateParamsNonStreaming")
+        kind = request_type("openai.types.responses.response_create_params", "Response", body)
         conform({**body, "input": []}, kind, "body")
         require(model.thinking or not body.get("include"), "Encrypted content is not supported with this model.")
         require(body.get("max_output_tokens", 16) >= 16, "max_output_tokens: Input should be at least 16")
@@ -246,7 +266,7 @@ class Responses(OpenAIStyle):
             message = "Item of type 'reasoning' was provided without its required following item."
             require(following.from_model or not entry.reasoning, message)
 
-    def reasoning(self, serial, body):
+    def reasoning(self, serial, body, tokens):
         summary = [{"type": "summary_text", "text": f"{CANARY_REASONING} {serial}"}]
         item = {"type": "reasoning", "id": f"rs_{serial}", "summary": summary}
         if "reasoning.encrypted_content" in body.get("include", ()):
@@ -272,16 +292,27 @@ class Responses(OpenAIStyle):
             "model": model.id,
             "status": status,
             "error": None,
+            "parallel_tool_calls": True,
+            "tool_choice": "auto",
+            "tools": [],
             "incomplete_details": {"reason": "max_output_tokens"} if cut else None,
             "output": [*reasoning, *([message] if parts else ()), *calls],
             "usage": {
                 "input_tokens": usage.total - usage.output,
                 "input_tokens_details": {"cached_tokens": usage.cache_read, "cache_write_tokens": usage.cache_write},
                 "output_tokens": usage.output,
-                "output_tokens_details": {"reasoning_tokens": min(usage.output, 20 * len(reasoning))},
+                "output_tokens_details": {"reasoning_tokens": min(usage.output, answer.thinking * len(reasoning))},
                 "total_tokens": usage.total,
             },
         }
+
+    def events(self, reply, body, answer):
+        return response_events(reply)
+
+    def error_event(self, status, message, code):
+        code = code or {429: "rate_limit_exceeded"}.get(status, "server_error" if status >= 500 else "invalid_prompt")
+        failed = {"object": "response", "status": "failed", "output": [], "error": {"code": code, "message": message}}
+        return {"type": "response.failed", "response": failed}
 
     def too_long(self, tokens, most):
         return "Your input exceeds the context window of this model.", "context_length_exceeded"
@@ -294,8 +325,9 @@ class Chat(OpenAIStyle):
     writes_cache = False
 
     def settings(self, body, headers, model):
-        kind = sdk_type("openai.types.chat.completion_create_params", "CompletionCreateParamsNonStreaming")
+        kind = request_type("openai.types.chat.completion_create_params", "Completion", body)
         conform({**body, "messages": []}, kind, "body")
+        require(body.get("stream") or "stream_options" not in body, "stream_options: Only allowed with `stream`")
         require(body.get("tools") != [], "tools: Input should not be empty")
         system = [item.get("content") for item in body["messages"][:1] if item.get("role") == "system"]
         return Settings(
@@ -333,8 +365,8 @@ class Chat(OpenAIStyle):
             both_users = not (entry.from_model or entry.answers or following.from_model or following.answers)
             require(not both_users, "Conversation roles must alternate user/assistant/user/assistant")
 
-    def reasoning(self, serial, body):
-        return [f"{CANARY_REASONING} {serial}"]
+    def reasoning(self, serial, body, tokens):
+        return [thoughts(serial, tokens)]
 
     def reply(self, serial, model, answer, reasoning, usage):
         message = {"role": "assistant", "content": answer.text or None, "refusal": None}
@@ -360,6 +392,12 @@ class Chat(OpenAIStyle):
                 "total_tokens": usage.total,
             },
         }
+
+    def events(self, reply, body, answer):
+        return chat_events(reply, body)
+
+    def error_event(self, status, message, code):
+        return self.error(status, message, code or status)
 
     def too_long(self, tokens, most):
         return f"This model's maximum context length is {most} tokens. However, you requested {tokens} tokens.", None

@@ -2,16 +2,22 @@
 
 import json
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, Literal
 
 from arcade.journal.events import StopReason, Usage
 
 CANARY_KEY = "sk-canary-key-7f3a9c1e5b2d4086"
 CANARY_REASONING = "canary-reasoning-e41d07b6a95c"
 PROVIDERS = ("anthropic", "openai", "compatible")
+UNKNOWN_MODEL = "claude-unreleased-9"
+"""Anthropic lists it, and the price catalog does not."""
+
+Point = Literal["start", "thinking", "text", "arguments", "end", "after"]
+"""A place in a stream: before its first event; halfway through the reasoning, the text or the first call's arguments;
+before the events that give the stop reason and the usage; or after them."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,12 @@ class FakeModel:
 
 MODELS = {
     "anthropic": (
-        FakeModel("claude-sonnet-5-6"),  # No known price.
+        FakeModel("claude-sonnet-5-6"),
         FakeModel("claude-sonnet-5-5"),
         FakeModel("claude-haiku-5-5"),
         FakeModel("claude-haiku-4-5", thinking=False, efforts=()),
         FakeModel("text-only", vision=False),
+        FakeModel(UNKNOWN_MODEL),
     ),
     "openai": (
         FakeModel("gpt-6.2-sol"),
@@ -92,6 +99,34 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """Stops a stream until `until` is set or `seconds` have passed. With neither, until the client hangs up."""
+
+    at: Point
+    until: threading.Event | None = None
+    _: KW_ONLY
+    seconds: float | None = None
+    pings: float | None = None
+    """The seconds between signs of life: `ping` events on Messages, and comments elsewhere. None is silence."""
+
+
+@dataclass(frozen=True)
+class Break:
+    """Ends a stream early."""
+
+    at: Point
+    how: Literal["reset", "hang_up", "end", "error"] = "reset"
+    """Reset the connection, close it, end the body properly, or send the protocol's error event and end the body."""
+    _: KW_ONLY
+    status: int = 529
+    """The status that the error would have had, had it come in time."""
+    message: str = "Overloaded"
+    code: str | None = None
+    event: dict[str, Any] | str | None = None
+    """Sent in place of the protocol's usual error event."""
+
+
+@dataclass(frozen=True)
 class Answer:
     """A reply. One that is longer than the request's limit is cut off there."""
 
@@ -104,11 +139,26 @@ class Answer:
     """Reported as given, in place of the server's own count."""
     report_usage: bool = True
     reasoning: bool = True
+    thinking: int = 20
+    """Tokens of reasoning. They come first, count against the reply limit, and are billed."""
+    keeps_limit: bool = True
     reshape: Callable[[dict[str, Any]], object] | None = None
     """Edits the body in place before it is sent, to play a sloppy server."""
     delay: float = 0
     until: threading.Event | None = None
-    """Hang until this is set, the client hangs up or the server closes."""
+    """Send nothing, not even headers, until this is set, the client hangs up or the server closes."""
+    streams: bool = True
+    """False answers with plain JSON, whatever was asked for."""
+    pause: float = 0
+    """Seconds before each event of a stream."""
+    hold: Hold | Sequence[Hold] = ()
+    breaks: Break | None = None
+    rechunk: Callable[[dict[str, Any]], Iterable[dict[str, Any] | str]] | None = None
+    """Gives what to send in place of each event, to play a sloppy server. A string goes out as it is."""
+
+    @property
+    def holds(self) -> Sequence[Hold]:
+        return [self.hold] if isinstance(self.hold, Hold) else self.hold
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import selectors
 import socket
 import struct
@@ -13,7 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from arcade.providers.access import make_access
 from tests.support.provider.script import CANARY_KEY, MODELS, Answer, HttpFault
-from tests.support.provider.service import Service
+from tests.support.provider.service import Service, Stream
+from tests.support.provider.streams import Mark, encode, http_chunk
 from tests.support.provider.transcript import Rejection
 
 POLL_SECONDS = 0.01
@@ -36,6 +38,8 @@ class FakeProvider:
         """Why each of the others was refused."""
         self.abandoned = 0
         """Requests whose client hung up while the answer was held back."""
+        self.held = 0
+        """How often a stream has reached a `Hold`."""
         self._services = {name: Service(name, listed) for name, listed in (MODELS | (models or {})).items()}
         self._crashes = []
         self._connections = set()
@@ -65,15 +69,15 @@ class FakeProvider:
     def access(self, provider):
         return make_access(provider, self.key or CANARY_KEY, self.base_url(provider))
 
-    async def wait_for(self, *, requests=0, abandoned=0, seconds=30):
-        """Return once the script has seen this many requests, and clients have hung up on this many."""
+    async def wait_for(self, *, requests=0, abandoned=0, held=0, seconds=30):
+        """Return once the script has seen this many requests, clients have hung up on this many, and so on."""
         deadline = time.monotonic() + seconds
-        while len(self.requests) < requests or self.abandoned < abandoned:
-            assert time.monotonic() < deadline, (len(self.requests), self.abandoned, self.rejections)
+        while len(self.requests) < requests or self.abandoned < abandoned or self.held < held:
+            assert time.monotonic() < deadline, (len(self.requests), self.abandoned, self.held, self.rejections)
             await asyncio.sleep(POLL_SECONDS)
 
     def _respond(self, method, path, headers, content):
-        """The answer, as an `HttpFault` of any status, and the dialect that words its errors."""
+        """The answer, as a `Stream` or an `HttpFault` of any status, and the dialect that words its errors."""
         _, provider, *rest = urlsplit(path).path.split("/", 2)
         service = self._services.get(provider, self._services["compatible"])
         route = f"/{''.join(rest)}" if provider in self._services else path
@@ -108,23 +112,6 @@ class FakeProvider:
         self.requests.append(request)
         return self.script(request)
 
-    def _hold(self, answer, connection):
-        """Wait as the answer asks. False means that nobody is left to answer."""
-        if not (answer.delay or answer.until):
-            return True
-        due = time.monotonic() + answer.delay
-        with selectors.DefaultSelector() as selector:
-            selector.register(connection, selectors.EVENT_READ)
-            while (left := due - time.monotonic()) > 0 or (answer.until and not answer.until.is_set()):
-                hung_up = selector.select(left if left > 0 else POLL_SECONDS)
-                if self._closing.is_set():
-                    return False
-                if hung_up:
-                    with self._lock:
-                        self.abandoned += 1
-                    return False
-        return True
-
 
 class _Listener(ThreadingHTTPServer):
     request_queue_size = 1024
@@ -149,19 +136,96 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name.lower(): value for name, value in self.headers.items()}
         answer, dialect = fake._respond(self.command, self.path, headers, content)
+        try:
+            if isinstance(answer, Stream):
+                self._stream(answer.steps, answer.answer, dialect)
+            else:
+                self._answer(answer, dialect)
+        except ConnectionError:
+            self.close_connection = True
+            if not fake._closing.is_set():
+                with fake._lock:
+                    fake.abandoned += 1
+
+    do_GET = do_POST
+
+    def _answer(self, answer, dialect):
         body = dialect.error(answer.status, answer.message, answer.code) if answer.body is None else answer.body
         if answer.midway:
             self._send(answer.status, answer.headers, body, share=0.5)
-        if not fake._hold(answer, self.connection):
-            self.close_connection = True
-        elif answer.reset:
+        self._delay(answer)
+        if answer.reset:
             self._reset()
         elif answer.midway:
             self.close_connection = True
         else:
             self._send(answer.status, answer.headers, body)
 
-    do_GET = do_POST
+    def _stream(self, steps, answer, dialect):
+        self._delay(answer)
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream; charset=utf-8")
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        holds = {hold.at: hold for hold in answer.holds}
+        due = bytearray()  # What no wait divides goes out in one write, which keeps tests quick.
+
+        def flush():
+            self.wfile.write(due)
+            due.clear()
+
+        for step in steps:
+            point = step.point if isinstance(step, Mark) else None
+            if point is None and answer.pause:
+                flush()
+                self._wait(answer.pause)
+            if not isinstance(step, Mark):
+                due += http_chunk(encode(step))
+            if hold := holds.pop(point, None):
+                flush()
+                self._hold(hold, dialect)
+            if answer.breaks and answer.breaks.at == point:
+                flush()
+                self._break(answer.breaks, dialect)
+                return
+        self.wfile.write(due + http_chunk(b""))
+
+    def _hold(self, hold, dialect):
+        with self.server.fake._lock:
+            self.server.fake.held += 1
+        due = time.monotonic() + (math.inf if hold.seconds is None else hold.seconds)
+        while (left := due - time.monotonic()) > 0 and not (hold.until and hold.until.is_set()):
+            self._wait(min(left, hold.pings or math.inf), hold.until)
+            if hold.pings:
+                self.wfile.write(http_chunk(encode(dialect.ping)))
+
+    def _break(self, fault, dialect):
+        match fault.how:
+            case "reset":
+                self._wait(5 * POLL_SECONDS)  # A reset can overtake what the client has not read yet.
+                self._reset()
+            case "hang_up":
+                self.close_connection = True
+            case "end":
+                self.wfile.write(http_chunk(b""))
+            case "error":
+                event = fault.event or dialect.error_event(fault.status, fault.message, fault.code)
+                self.wfile.write(http_chunk(encode(event)) + http_chunk(b""))
+
+    def _delay(self, answer):
+        if answer.delay:
+            self._wait(answer.delay)
+        if answer.until:
+            self._wait(math.inf, answer.until)
+
+    def _wait(self, seconds, until=None):
+        """Wait this long, or until the event is set. Raises `ConnectionError` when nobody is left to answer."""
+        due = time.monotonic() + seconds
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.connection, selectors.EVENT_READ)
+            while (left := due - time.monotonic()) > 0 and not (until and until.is_set()):
+                if selector.select(min(left, POLL_SECONDS)) or self.server.fake._closing.is_set():
+                    raise ConnectionAbortedError
 
     def log_message(self, *_):
         """Keep the tests' output clean."""

@@ -2,17 +2,24 @@
 
 import json
 from collections import defaultdict
-from dataclasses import replace
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from itertools import accumulate, count, groupby
 
 from arcade.journal.events import Usage
 from tests.support.provider.dialects import DIALECTS
-from tests.support.provider.script import HttpFault, Request
+from tests.support.provider.script import Answer, HttpFault, Request
+from tests.support.provider.streams import Mark, Step
 from tests.support.provider.transcript import Rejection, check_name, check_tool_results, digest, require, tokens_in
 
-REASONING_TOKENS = 20
 BOUND_FIELDS = ("model", "system", "instructions", "tools")
 """Reasoning and the cache are bound to these, and to the history."""
+
+
+@dataclass(frozen=True)
+class Stream:
+    steps: list[Step]
+    answer: Answer
 
 
 class Service:
@@ -86,8 +93,18 @@ class Service:
             return answer
         answer, output = _within(answer, settings.max_tokens)
         usage = self._usage(prefixes, sizes, output) if settings.caches else Usage(input=sizes[-1], output=output)
-        reply = self._reply(body, model, answer, answer.usage or usage, prefixes[-1])
+        answer, reply = self._reply(body, model, answer, answer.usage or usage, prefixes[-1])
+        if body.get("stream") and answer.streams:
+            return self._stream(body, answer, reply)
         return HttpFault(200, reply, delay=answer.delay, until=answer.until)
+
+    def _stream(self, body, answer, reply):
+        steps = []
+        for step in self.dialect.events(reply, body, answer):
+            steps += answer.rechunk(deepcopy(step)) if answer.rechunk and isinstance(step, dict) else [step]
+        for wanted in filter(None, [*answer.holds, answer.breaks]):
+            assert Mark(wanted.at) in steps, f"This reply has no {wanted.at}"
+        return Stream(steps, answer)
 
     def _read(self, body, items):
         """The entries, and the digest of all that comes before each, and then of the whole."""
@@ -125,7 +142,7 @@ class Service:
 
     def _reply(self, body, model, answer, usage, prefix):
         serial = next(self._serials)
-        reasoning = self.dialect.reasoning(serial, body) if answer.reasoning and model.thinking else []
+        reasoning = self.dialect.reasoning(serial, body, answer.thinking) if answer.reasoning and model.thinking else []
         self._issued[prefix].add(digest(reasoning))
         if not (answer.text.strip() or answer.calls):
             self._issued[prefix].add(digest([]))  # Reasoning that led to nothing need not come back.
@@ -133,24 +150,26 @@ class Service:
             replace(call, id=f"call_{serial}_{index}") if call.id is None else call
             for index, call in enumerate(answer.calls)
         ]
-        reply = self.dialect.reply(serial, model, replace(answer, calls=calls), reasoning, usage)
+        answer = replace(answer, calls=calls)
+        reply = self.dialect.reply(serial, model, answer, reasoning, usage)
         if not answer.report_usage:
             del reply["usage"]
         if answer.reshape:
             answer.reshape(reply)
-        return reply
+        return answer, reply
 
 
 def _within(answer, max_tokens):
     """The answer, cut off at the limit if it passes it, and its tokens."""
-    tokens = REASONING_TOKENS + tokens_in(answer.text + "".join(call.raw for call in answer.calls))
-    if max_tokens is None or tokens <= max_tokens:
+    tokens = answer.thinking + tokens_in(answer.text + "".join(call.raw for call in answer.calls))
+    if max_tokens is None or tokens <= max_tokens or not answer.keeps_limit:
         return answer, tokens
-    room = max(0, max_tokens - REASONING_TOKENS) * 4
+    thinking = min(answer.thinking, max_tokens)
+    room = (max_tokens - thinking) * 4
     text, calls = answer.text[:room], []
     room -= len(text)
     for call in answer.calls:
         if room > 0:
             calls.append(replace(call, arguments=call.raw[:room]))
             room -= len(call.raw)
-    return replace(answer, text=text, calls=calls, stop="cut_off"), max_tokens
+    return replace(answer, text=text, calls=calls, thinking=thinking, stop="cut_off"), max_tokens
