@@ -49,6 +49,9 @@ class Guide(Protocol):
     def narrate(self, state: Any) -> str:
         """What came of the move that led to this state."""
 
+    def update(self, shown: Any, state: Any) -> str:
+        """For a player who has seen one state: what has changed in the other, and what it can act on there."""
+
     def lessons(self, workspace: Workspace) -> list[str]:
         """From its refused and repeated moves, by rule."""
 

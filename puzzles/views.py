@@ -42,6 +42,12 @@ class View:
     def observe(self, workspace: Workspace) -> Observation:
         return self.world.observe(workspace.state)
 
+    def update(self, workspace: Workspace, shown: int) -> Observation:
+        """For a player who has seen the board at revision `shown`. Without a guide, it is the whole board again."""
+        if not self._guide:
+            return self.observe(workspace)
+        return Observation(self._guide.update(workspace.history[shown].state, workspace.state))
+
     def board(self, workspace: Workspace) -> Board:
         return self.world.board(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
 

@@ -57,7 +57,15 @@ class Workspace:
     @property
     def line(self) -> list[Move]:
         """The moves from the start to the present board, without those that were rewound."""
-        moves, position = [], self.history[-1]
+        return self.line_to(self.revision)
+
+    @property
+    def solutions(self) -> list[list[Move]]:
+        """Each line of its history that solved the board, earliest first, even if it was rewound."""
+        return [self.line_to(at) for at, position in enumerate(self.history) if self.world.solved(position.state)]
+
+    def line_to(self, revision: int) -> list[Move]:
+        moves, position = [], self.history[revision]
         while position.move is not None and position.previous is not None:
             moves.append(position.move)
             position = self.history[position.previous]
@@ -97,6 +105,12 @@ class Workspace:
 
     def rewind(self, revision: int) -> None:
         self.history.append(self.history[revision])
+
+    def truncate(self, revision: int) -> None:
+        """Forget all that came after this revision, for a batch that was cut short there."""
+        del self.history[revision + 1 :]
+        self.refusals = [(met, refusal) for met, refusal in self.refusals if met < revision]
+        self.last_tried = self.history[-1].move
 
     def fork(self, revision: int = -1) -> "Workspace":
         return Workspace(self.world, self.history[revision].state)

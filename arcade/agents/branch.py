@@ -28,6 +28,8 @@ class Branch:
         self.by: Literal["agent", "person"] = "agent"
         self.notes: list[str] = []
         """What this branch has published or been told by explorers: all that outlives a conversation."""
+        self.shown: int | None = None
+        """The revision that its player was last shown."""
 
     @property
     def is_lead(self) -> bool:
@@ -55,7 +57,11 @@ class Branch:
             before = after
             due = revision % MOVES_AT_A_TIME == 0 or thread_time() - since > SECONDS_AT_A_TIME
             if due and not world.solved(state):
-                await asyncio.sleep(0)
+                try:
+                    await asyncio.sleep(0)
+                except asyncio.CancelledError:
+                    workspace.truncate(revision)  # The board must not be ahead of the journal.
+                    raise
                 since = thread_time()
         if refusal := played.refusal:
             self.journal.add(
@@ -82,10 +88,15 @@ class Branch:
         patch = merge_patch(before, workspace.world.scene(workspace.state))
         self.journal.add(Rewound(branch=self.name, to=to, revision=workspace.revision, patch=patch))
 
-    async def observe(self) -> Observation:
-        # Pictures take long enough to hold up other runs. Text does not wait, so that a turn stays one commit.
+    async def observe(self, *, whole: bool = True) -> Observation:
+        """Unless it is `whole`, a family with a guide leaves out what the player has been shown already."""
         view, workspace = self.view, self.workspace
-        seen = await asyncio.to_thread(view.observe, workspace) if view.needs_vision else view.observe(workspace)
+        # Pictures take long enough to hold up other runs. Text does not wait, so that a turn stays one commit.
+        if view.needs_vision:
+            seen = await asyncio.to_thread(view.observe, workspace)
+        else:
+            seen = view.observe(workspace) if whole or self.shown is None else view.update(workspace, self.shown)
+        self.shown = workspace.revision
         if lessons := tuple(view.lessons(workspace)):
             seen = replace(seen, text="\n- ".join([f"{seen.text}\n\nLessons:", *lessons]))
         pictures = self.journal.keep(seen.pictures)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NoReturn
 
 from arcade.agents.branch import Branch
+from arcade.agents.calls import tool_name
 from arcade.agents.endings import Ending, OutOfTurns
 from arcade.agents.stage import Decision, Player
-from arcade.agents.tools import BadCall, ToolResult
+from arcade.agents.tools import BadCall, Drag, ToolResult
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
 from puzzles.search import WATCHABLE
@@ -21,6 +22,7 @@ MAX_CURSOR_CALLS = MAX_CALLS + WATCHABLE
 """A drag is one move, so a turn has room for a whole plan of them, as one `act` has."""
 
 NO_CALL = "Your reply held no tool call, so nothing happened. Only a tool call changes the board: call one now."
+DRAG_NOT_RUN = "This drag was not run, because an earlier drag of this reply was refused."
 UNUSABLE = {
     "cut_off": "Your reply was cut off at its length limit, so none of it was run. Be briefer, and call a tool sooner.",
     "malformed": "Your reply did not fit the tools' schemas, so none of it was run. Make the call again.",
@@ -32,6 +34,11 @@ Toolbox = Callable[[ToolCall], Awaitable[ToolResult]]
 def most_calls(view: View) -> int:
     """A reply with more is turned down whole."""
     return MAX_CURSOR_CALLS if view.by_cursor else MAX_CALLS
+
+
+def is_drag(call: ToolCall, view: View) -> bool:
+    """The drags of one reply are a batch: once one is refused or cannot be read, the rest are not run."""
+    return view.by_cursor and tool_name(call.name, [Drag]) == Drag.name
 
 
 async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
@@ -69,13 +76,18 @@ async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tu
         return [Message(text, answers=call.id, is_error=True) for call in decision.calls] or [Message(text)], False
 
     answers: list[Message] = []
-    usable, owed = False, None
+    usable, owed, drag_refused = False, None, False
     for call in decision.calls:
+        drags = is_drag(call, branch.view)
+        if drags and drag_refused:
+            answers.append(Message(DRAG_NOT_RUN, answers=call.id, is_error=True))
+            continue
         try:
             result = await toolbox(call)
             usable = True
         except BadCall as bad:
             result = ToolResult(correct(str(bad)), ok=False)
+        drag_refused |= drags and not result.ok
         if result.owes_board:
             owed = len(answers)
         answers.append(Message(result.text, answers=call.id, is_error=not result.ok))

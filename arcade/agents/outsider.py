@@ -37,13 +37,13 @@ class OutsiderToolbox(Toolbox):
                 self.branch.rewind(tool.revision)
                 return await self.show(f"The board is as it was at revision {tool.revision}.")
             case tools.ReadRules():
-                return await self.show(f"{await outsider_briefing(self.stage)}\n\n# The board")
+                return await self.show(f"{await outsider_briefing(self.stage)}\n\n# The board", whole=True)
             case tools.GiveUp():
                 raise Ending("gave_up", tool.reason)
         return await super().use(tool)
 
-    async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
-        return await super().show(preface, ok=ok) if self.observing else ToolResult(preface, ok)
+    async def show(self, preface: str, *, ok: bool = True, whole: bool = False) -> ToolResult:
+        return await super().show(preface, ok=ok, whole=whole) if self.observing else ToolResult(preface, ok)
 
     def when_solved(self) -> str:
         return "Adopt this branch to play its moves on the real board."

@@ -2,9 +2,10 @@
 
 from arcade.agents import tools
 from arcade.agents.branch import Branch, checkpoint_note, describe
+from arcade.agents.calls import read_call
 from arcade.agents.endings import Ending, count
 from arcade.agents.stage import Stage
-from arcade.agents.tools import Role, Tool, ToolResult, read_call, tools_for
+from arcade.agents.tools import Role, Tool, ToolResult, tools_for
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted, ToolCall
 from puzzles.drags import write_drag
 
@@ -37,7 +38,7 @@ class Toolbox:
             case tools.Drag():
                 return await self.act(write_drag((tool.from_x, tool.from_y), (tool.to_x, tool.to_y)))
             case tools.Observe():
-                return await self.show("Your board:")
+                return await self.show("Your board:", whole=True)
             case tools.Publish():
                 checkpoint = Checkpoint(branch=branch.name, **dict(tool))
                 branch.journal.add(checkpoint)
@@ -68,10 +69,10 @@ class Toolbox:
         workspace = self.branch.workspace
         return f"Call report now. Your moves from the snapshot: {workspace.world.spell(workspace.line)}"
 
-    async def show(self, preface: str, *, ok: bool = True) -> ToolResult:
+    async def show(self, preface: str, *, ok: bool = True, whole: bool = False) -> ToolResult:
         if self.branch.view.needs_vision:
             return ToolResult(preface, ok, owes_board=True)
-        seen = await self.branch.observe()
+        seen = await self.branch.observe(whole=whole)
         return ToolResult(f"{preface}\n\n{seen.text}", ok)
 
     async def _run_helper(self, code: str) -> ToolResult:

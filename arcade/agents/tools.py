@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from arcade.errors import explain
-from arcade.journal.events import Mode, ToolCall
+from arcade.journal.events import Mode
 from arcade.providers.contract import ToolSpec
 from puzzles.views import View
 
@@ -54,7 +53,8 @@ class Act(Tool):
 class Drag(Tool):
     """Press the mouse at one point of the screenshot, move it and let go. Returns a new screenshot.
 
-    Points are pixels from the top left. Several drags happen in order, and may share the last one's screenshot.
+    Points are pixels from the top left. Several drags in one reply happen in order, and share one screenshot.
+    After one is refused, the rest are not run.
     """
 
     name = "drag"
@@ -65,7 +65,7 @@ class Drag(Tool):
 
 
 class Observe(Tool):
-    """See your board as it stands. Rarely needed: the first message and the result of your moves include it."""
+    """See all of your board as it stands. Rarely needed: the first message and the results of your moves show it."""
 
     name = "observe"
 
@@ -157,6 +157,19 @@ class ReadRules(Tool):
     name = "read_rules"
 
 
+PLAYING: tuple[type[Tool], ...] = (
+    ReadRules,
+    Observe,
+    Act,
+    Drag,
+    Publish,
+    RunHelper,
+    OpenBranch,
+    Adopt,
+    Rewind,
+    GiveUp,
+)
+"""An outside agent's, of every mode and family, since a client reads the list once. A run refuses those it lacks."""
 REAL_BOARD_ONLY = (OpenBranch, Adopt, GiveUp)
 
 
@@ -202,18 +215,3 @@ def schema_of(arguments: type[BaseModel]) -> dict[str, Any]:
             noise.pop("title", None)
             noise.pop("maxLength", None)
     return schema
-
-
-def read_call(call: ToolCall, offered: tuple[type[Tool], ...]) -> Tool:
-    """Check a raw call against the tools on offer."""
-    tool = next((tool for tool in offered if tool.name == call.name), None)
-    if tool is None:
-        names = ", ".join(tool.name for tool in offered)
-        raise BadCall(f"You have no tool named {call.name[:60]!r}. Your tools are: {names}.")
-    try:
-        return tool.model_validate_json(call.arguments if call.arguments.strip() else "{}")
-    except ValidationError as error:
-        fields = ", ".join(tool.model_fields) or "no fields"
-        raise BadCall(
-            f"The call to {tool.name} was not run ({explain(error)}). It takes a JSON object with {fields}."
-        ) from None

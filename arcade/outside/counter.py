@@ -8,12 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from arcade.agents.tools import BadCall, ReadRules, read_call
+from arcade.agents.calls import read_call, tool_name
+from arcade.agents.tools import PLAYING, BadCall, ReadRules
 from arcade.errors import BadInput, NotOwner, OverLimit, StorageError, explain
 from arcade.journal import keeping
 from arcade.journal.events import EXTERNAL, ToolCall
 from arcade.journal.tables import runs
-from arcade.outside.menu import PLAYING, ListLevels, StartRun, Ticket
+from arcade.outside.menu import ListLevels, StartRun, Ticket
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
 from arcade.runs.request import Setup
@@ -43,6 +44,7 @@ class Counter:
     public: bool = False
 
     async def call(self, name: str, arguments: dict[str, Any]) -> Reply:
+        name = tool_name(name, PLAYING)
         try:
             if any(tool.name == name for tool in PLAYING):
                 return await self._play(name, arguments)

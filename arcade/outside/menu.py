@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from arcade.agents import tools
-from arcade.agents.tools import Tool, schema_of, spec_of
+from arcade.agents.tools import PLAYING, Tool, schema_of, spec_of
 from arcade.journal.events import AgentName, Mode
 from arcade.providers.contract import ToolSpec
 from arcade.runs.external import address_keys
@@ -51,19 +51,6 @@ class Ticket(BaseModel):
     """From start_run."""
 
 
-PLAYING: tuple[type[Tool], ...] = (
-    tools.ReadRules,
-    tools.Observe,
-    tools.Act,
-    tools.Drag,
-    tools.Publish,
-    tools.RunHelper,
-    tools.OpenBranch,
-    tools.Adopt,
-    tools.Rewind,
-    tools.GiveUp,
-)
-"""Those of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
 READ_ONLY = (ListLevels.name, tools.ReadRules.name, tools.Observe.name)
 
 _ADDRESS = {

@@ -13,12 +13,13 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
+from arcade.agents.calls import tool_name
 from arcade.agents.endings import Ending
 from arcade.agents.outsider import OutsiderToolbox
 from arcade.agents.stage import Stage
-from arcade.agents.tools import Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
+from arcade.agents.tools import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
 from arcade.errors import Conflict, explain
-from arcade.journal.events import EXTERNAL, LEAD, Outcome, ToolCall
+from arcade.journal.events import EXTERNAL, LEAD, Observed, Outcome, ToolCall
 from arcade.journal.store import Overtaken, Store
 from arcade.journal.writer import Journal
 from arcade.quotas import VISITOR
@@ -86,7 +87,7 @@ class Outsiders:
         """With the `seq` that each has reached. The one called longest ago comes first."""
 
     async def call(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer:
-        visitor = VISITOR.get()
+        tool, visitor = tool_name(tool, PLAYING), VISITOR.get()
         visitor.check("storage_mb")
         if tool == RunHelper.name:
             visitor.check("helpers", 1)
@@ -144,6 +145,9 @@ class Outsiders:
         branches = {
             name: Branch(name, workspace, boards.view, journal) for name, workspace in boards.workspaces.items()
         }
+        for event in trace.events:
+            if isinstance(event, Observed):
+                branches[event.branch].shown = event.revision
         stage = Stage(boards.view, started.mode, started.limits, self._sandbox)
         return len(trace.events), Sitting(stage, branches, seed, "agent" if started.agent_name else "person")
 
@@ -165,7 +169,7 @@ async def _use(toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments:
     branch.by = address.by or sitting.by
     toolbox.observing = address.observe or tool == Observe.name
     if address.revision is not None and address.revision != branch.workspace.revision:
-        return await toolbox.show(_stale(branch, address.revision, len(branches) > 1), ok=False)
+        return await toolbox.show(_stale(branch, address.revision, len(branches) > 1), ok=False, whole=True)
     own = {name: value for name, value in arguments.items() if name not in keys}
     return await toolbox(ToolCall(id="", name=tool, arguments=json.dumps(own)))
 

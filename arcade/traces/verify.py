@@ -12,10 +12,12 @@ from arcade.journal import events as ev
 from arcade.journal.patches import merge_patch
 from arcade.traces.accounts import Accounts
 from arcade.traces.boards import Boards, as_played
+from arcade.traces.format1 import reading_is_known
 from arcade.traces.fouls import Foul, require
 from arcade.traces.orders import Orders
 from arcade.traces.trace import Trace, is_hash, read_trace
 from puzzles.lookup import find_level
+from puzzles.workspace import Workspace
 from puzzles.world import BadLevel, IllegalMove, Move
 
 
@@ -64,6 +66,12 @@ class Referee:
         self._reports: dict[str, tuple[Move, ...]] = {}
         self._adopted = 0
         """How far into an explorer's plan the lead's last move was."""
+        self._unread: set[str] = set()
+        """The explorers whose plans are known only as far as their replays went: see `format1`."""
+        self._solvers: set[str] = set()
+        """The explorers whose replays solved the board."""
+        self._adopting = False
+        """Whether the arcade has begun to play a solution for the lead."""
 
     def check(self, event: ev.Event) -> None:
         self._check_order(event)
@@ -78,10 +86,7 @@ class Referee:
             case ev.Moved() | ev.Rewound():
                 self._check_change(event)
             case ev.Rejected():
-                self._check_revision(event, event.revision)
-                tried = self._boards.workspaces[event.branch].fork().play(event.move)
-                require(tried.refusal and not tried.moves, "the rules allow that move")
-                require(event.drag == self._boards.view.drag(event.move), "its drag is not the one that was refused")
+                self._check_refusal(event)
             case ev.Observed():
                 self._check_revision(event, event.revision)
             case ev.BranchReported():
@@ -103,6 +108,10 @@ class Referee:
             return
         solved = self._boards.workspaces[ev.LEAD].solved
         require(not solved or isinstance(event, ev.RunStarted | ev.Notice), "the board was already solved")
+        if self._adopting:
+            self._check_after_adoption(event)
+        elif isinstance(event, ev.Notice) and event.kind == "adoption":
+            self._begin_adoption(event)
         if isinstance(event, ev.BranchStarted):
             return
         require(event.branch in self._at_work, f"{event.branch} has not started, or has already reported")
@@ -112,6 +121,22 @@ class Referee:
             )
             waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
             require(not waiting, "the branch went on before its helper finished")
+
+    def _begin_adoption(self, event: ev.Notice) -> None:
+        require(self._started.format > 1 and event.branch == ev.LEAD, "the arcade adopts only for a lead, in format 2")
+        require(self._solvers, "no explorer's replay has solved the board")
+        self._helpers.pop(ev.LEAD, None)
+        self._adopting = True
+
+    def _check_after_adoption(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Notice):
+            return
+        previous = self._trace.events[event.seq - 2]
+        solvers = {previous.adopted} if isinstance(previous, ev.Moved) else self._solvers
+        require(
+            isinstance(event, ev.Moved) and event.adopted in solvers,
+            "only the moves of one verified solution can follow an adoption",
+        )
 
     def _check_level(self, event: ev.RunStarted) -> None:
         # These are stored beside the journal, and PostgreSQL has no text with a NUL.
@@ -140,6 +165,13 @@ class Referee:
         actual = self._boards.workspaces[event.branch].revision
         require(revision == actual, f"it names revision {revision}, and the board is at {actual}")
 
+    def _check_refusal(self, event: ev.Rejected) -> None:
+        self._check_revision(event, event.revision)
+        if event.drag or reading_is_known(self._started, self._world, event.move):
+            tried = self._boards.workspaces[event.branch].fork().play(event.move)
+            require(tried.refusal and not tried.moves, "the rules allow that move")
+            require(event.drag == self._boards.view.drag(event.move), "its drag is not the one that was refused")
+
     def _check_change(self, event: ev.Moved | ev.Rewound) -> None:
         workspace = self._boards.workspaces[event.branch]
         before, was_solved = workspace.state, workspace.solved
@@ -166,12 +198,12 @@ class Referee:
         require(
             event.branch == ev.LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt"
         )
-        plan = self._reports.get(event.adopted) or self._boards.workspaces[event.adopted].line
+        plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].line)
         previous = self._trace.events[event.seq - 2]
         goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
         self._adopted = self._adopted + 1 if goes_on else 0
         expected = plan[self._adopted] if self._adopted < len(plan) else None
-        if as_played(event) != expected:
+        if as_played(event) != expected and (expected or event.adopted not in self._unread):
             # In one turn, a plan can be adopted twice.
             require(plan and as_played(event) == plan[0], f"{event.adopted} did not report that move")
             self._adopted = 0
@@ -179,17 +211,42 @@ class Referee:
     def _check_claim(self, event: ev.BranchReported) -> None:
         require(event.branch != ev.LEAD, "the lead makes no report")
         workspace, told = self._boards.workspaces[event.branch], event.replay
-        on_board = ev.Replay(moves=tuple(workspace.line), solved=workspace.solved, error=None)
-        # With no claim, the report is of the moves that stand on its board.
-        actual = on_board if event.solves is None else replay(workspace.fork(0), event.moves)
+        require(
+            (event.status == "reported") == (event.solves is not None), "only a report makes a claim, and each does"
+        )
+        plan = told.moves
+        if event.solves is None:
+            actual = self._replay_without_claim(workspace, told)
+            require(event.moves == self._world.spell(actual.moves), "its moves are not those that it played")
+        elif reading_is_known(self._started, self._world, event.moves):
+            actual = replay(workspace.fork(0), event.moves)
+            with suppress(IllegalMove):
+                plan = tuple(self._world.parse(event.moves))
+        else:
+            snapshot = workspace.fork(0)
+            for move in told.moves:
+                require(not snapshot.solved, "its replay goes on after the board is solved")
+                snapshot.step(move)
+            actual = told.model_copy(update={"solved": snapshot.solved})
+            self._unread.add(event.branch)
         # The wording of a refusal may differ between releases.
         same = (told.moves, told.solved, told.error is None) == (actual.moves, actual.solved, actual.error is None)
         require(same, "its replay is not what its moves really do")
         self._at_work.remove(event.branch)
-        with suppress(IllegalMove):
-            self._reports[event.branch] = tuple(self._world.parse(event.moves))
+        self._reports[event.branch] = plan
+        if told.solved:
+            self._solvers.add(event.branch)
+
+    def _replay_without_claim(self, workspace: Workspace, told: ev.Replay) -> ev.Replay:
+        """The line on an explorer's board, or an earlier one that solved it."""
+        if self._started.format > 1 and not workspace.solved and list(told.moves) in workspace.solutions:
+            return ev.Replay(moves=told.moves, solved=True, error=None)
+        return ev.Replay(moves=tuple(workspace.line), solved=workspace.solved, error=None)
 
     def _check_outcome(self, event: ev.RunFinished) -> None:
+        # A long adoption makes way for Stop, and a process can die during one.
+        cut_short = event.outcome in ("stopped", "interrupted")
+        require(event.outcome == "solved" or cut_short or not self._adopting, "an adoption must solve the board")
         if event.outcome == "solved":
             require(self._boards.workspaces[ev.LEAD].solved, "it says solved, and the board is not")
         elif event.outcome != "interrupted":  # A process can die between the last move and this event.

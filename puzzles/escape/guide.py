@@ -9,7 +9,7 @@ from puzzles.escape.notation import MAX_ACTION
 from puzzles.escape.referee import WRONG_CODE, Refused
 from puzzles.escape.scene import notebook
 from puzzles.escape.state import State
-from puzzles.escape.telling import narrate
+from puzzles.escape.telling import describe_changes, narrate
 from puzzles.escape.world import Escape
 from puzzles.notation import quoted
 from puzzles.workspace import Refusal, Workspace
@@ -27,6 +27,10 @@ class EscapeGuide:
 
     def narrate(self, state: State) -> str:
         return narrate(self._world.plot.scenario, state)
+
+    def update(self, shown: State, state: State) -> str:
+        looked = state is not shown and state.last is not None and state.last.move == "look"
+        return describe_changes(self._world.scene(shown), self._world.scene(state), looked=looked)
 
     def lessons(self, workspace: Workspace) -> list[str]:
         refused = Counter(

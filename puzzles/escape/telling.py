@@ -18,21 +18,36 @@ PLAIN = {
 
 
 def describe(scene: Scene) -> str:
-    room, things = scene["rooms"][scene["room"]], scene["things"]
     sections = {
         "Here": [line for name in _at(scene, "here") for line in _thing(scene, name)],
         "Inventory": [line for name in _at(scene, "carried") for line in _thing(scene, name)],
-        "Clues": [f"- {name}: {clue['text']}" for name, clue in scene["clues"].items()],
+        "Clues": _clues(scene),
         "Map": list(_map(scene)),
-        "Objectives": [f"- {one['text']}{' (done)' * one['done']}" for one in scene["objectives"].values()],
+        "Objectives": _objectives(scene),
     }
-    if theory := scene.get("theory"):
-        sections["Theory"] = ["- Accepted."] if theory["accepted"] else list(_questions(theory))
-    if unplaced := [name for name in _at(scene, "away") if not things[name]["rooms"]]:
+    if "theory" in scene:
+        sections["Theory"] = _theory(scene)
+    if unplaced := _unplaced(scene):
         sections["Heard of"] = [f"- {', '.join(unplaced)}"]
-    parts = [scene["story"]["intro"], f"You are in {scene['room']} ({room['name']}). {room['text']}"]
-    parts += ["\n".join([f"{title}:", *(lines or ["- nothing"])]) for title, lines in sections.items()]
-    return "\n\n".join(parts)
+    parts = [_section(title, lines or ["- nothing"]) for title, lines in sections.items()]
+    return "\n\n".join([scene["story"]["intro"], _room(scene), *parts])
+
+
+def describe_changes(shown: Scene, scene: Scene, *, looked: bool) -> str:
+    """What is new since `shown`, and the ids of the rest that is at hand. A look or a walk shows the whole room."""
+    arrived = looked or shown["room"] != scene["room"]
+    sections = {
+        "Here": _at_hand(None if arrived else shown, scene, "here"),
+        "Inventory": _at_hand(shown, scene, "carried"),
+        "New clues": _new(_clues(shown), _clues(scene)),
+        "Clues no longer held": [f"- {name}" for name in shown["clues"] if name not in scene["clues"]],
+        "Elsewhere": list(_changed_elsewhere(shown, scene)),
+        "Objectives": _new(_objectives(shown), _objectives(scene)),
+        "Theory": _new(_theory(shown), _theory(scene)),
+        "Heard of": [f"- {name}" for name in _new(_unplaced(shown), _unplaced(scene))],
+    }
+    parts = [_section(title, lines) for title, lines in sections.items() if lines]
+    return "\n\n".join([_room(scene) if arrived else f"You are in {scene['room']}.", *parts])
 
 
 def narrate(scenario: Scenario, state: State) -> str:
@@ -55,6 +70,61 @@ def sketch(scene: Scene) -> list[str]:
         f"Clues: {', '.join(scene['clues']) or 'none'}",
         f"Rooms seen: {', '.join(scene['rooms'])}",
     ]
+
+
+def _section(title: str, lines: list[str]) -> str:
+    return "\n".join([f"{title}:", *lines])
+
+
+def _new(before: list[str], after: list[str]) -> list[str]:
+    return [line for line in after if line not in before]
+
+
+def _room(scene: Scene) -> str:
+    room = scene["rooms"][scene["room"]]
+    return f"You are in {scene['room']} ({room['name']}). {room['text']}"
+
+
+def _clues(scene: Scene) -> list[str]:
+    return [f"- {name}: {clue['text']}" for name, clue in scene["clues"].items()]
+
+
+def _objectives(scene: Scene) -> list[str]:
+    return [f"- {one['text']}{' (done)' * one['done']}" for one in scene["objectives"].values()]
+
+
+def _unplaced(scene: Scene) -> list[str]:
+    return [name for name in _at(scene, "away") if not scene["things"][name]["rooms"]]
+
+
+def _at_hand(shown: Scene | None, scene: Scene, where: str) -> list[str]:
+    """The things that are new there or have changed, and then one line for the rest."""
+    known = {name: list(_thing(shown, name)) for name in _at(shown, where)} if shown else {}
+    now = {name: list(_thing(scene, name)) for name in _at(scene, where)}
+    lines = [line for name, told in now.items() if told != known.get(name) for line in told]
+    if same := [_brief(scene, name, scene["room"]) for name, told in now.items() if told == known.get(name)]:
+        lines.append(f"- as before: {', '.join(same)}")
+    return lines or ["- nothing"]
+
+
+def _changed_elsewhere(shown: Scene, scene: Scene) -> Iterator[str]:
+    """Such as the things in a room that a batch only passed through."""
+    for room in scene["rooms"]:
+        before, after = (
+            [
+                _brief(one, name, room)
+                for name, thing in one["things"].items()
+                if room in thing["rooms"] and scene["things"].get(name, thing)["where"] != "here"
+            ]
+            for one in (shown, scene)
+        )
+        if new := _new(before, after):
+            yield f"- {room}: {', '.join(new)}"
+
+
+def _brief(scene: Scene, name: str, room: str) -> str:
+    notes = list(_standing(scene["things"][name], room))
+    return f"{name} ({', '.join(notes)})" if notes else name
 
 
 def _at(scene: Scene, where: str) -> list[str]:
@@ -84,11 +154,17 @@ def _standing(thing: dict[str, Any], room: str) -> Iterator[str]:
 def _map(scene: Scene) -> Iterator[str]:
     for room in scene["rooms"]:
         left = [
-            f"{name} ({', '.join(notes)})" if (notes := list(_standing(thing, room))) else name
+            _brief(scene, name, room)
             for name, thing in scene["things"].items()
             if room in thing["rooms"] and (room, thing["where"]) != (scene["room"], "here")
         ]
         yield f"- {room}{' (you are here)' * (room == scene['room'])}: {', '.join(left)}".rstrip(": ")
+
+
+def _theory(scene: Scene) -> list[str]:
+    if "theory" not in scene:
+        return []
+    return ["- Accepted."] if scene["theory"]["accepted"] else list(_questions(scene["theory"]))
 
 
 def _questions(theory: dict[str, Any]) -> Iterator[str]:

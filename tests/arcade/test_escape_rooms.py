@@ -17,7 +17,9 @@ from arcade.runs.request import ForkRequest, Setup
 from arcade.sweeps.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
+from puzzles.examining import OPEN_SEED, solve
 from puzzles.registry import FAMILIES
+from puzzles.solving import Allowance
 from puzzles.views import view_of
 from puzzles.workspace import Workspace
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
@@ -114,6 +116,46 @@ async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
         await house.outsiders.call(run.id, "act", {"moves": "take vase"})
     async with house_at(tmp_path) as house:
         assert "Lessons:\n- 'take vase' was refused" in (await house.outsiders.call(run.id, "observe", {})).text
+
+
+async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with_every_move(tmp_path):
+    acts = [call("act", moves=TO_THE_PIN), call("act", moves="look")]
+    script = in_order(*acts, call("observe"), Answer(stop="context_full"), GIVE_UP)
+    async with table(tmp_path, script) as (house, server):
+        game = await finish(house, await start_manor(house, server), server)
+    told = [request.last_text for request in game.requests()]
+    assert [MANOR["intro"] in text and "Map:" in text for text in told] == [True, False, False, True, True]
+    assert ["- hush-pin: " in text for text in told] == [False, True, False, True, True]
+    assert all("Here:" in text and "Inventory:" in text for text in told)
+
+
+async def test_an_outside_agent_hears_of_all_that_changed_since_it_last_saw_the_board_in_any_process(tmp_path):
+    async with house_at(tmp_path) as house:
+        run = await house.start(Deal(level_of()), Setup(agent="external"), None)
+        assert MANOR["intro"] in (await house.outsiders.call(run.id, "act", {"moves": "look"})).text
+        await house.outsiders.call(run.id, "act", {"moves": TO_THE_PIN, "by": "person", "observe": False})
+    async with house_at(tmp_path) as house:
+        told = [(await house.outsiders.call(run.id, "act", {"moves": "look"})).text for _ in range(2)]
+        assert [(MANOR["intro"] in text, "- hush-pin: " in text) for text in told] == [(False, True), (False, False)]
+        assert "no longer held:\n- hush-pin" in (await house.outsiders.call(run.id, "rewind", {"revision": 0})).text
+        for tool, arguments in (("read_rules", {}), ("act", {"moves": "look", "revision": 0})):
+            assert MANOR["intro"] in (await house.outsiders.call(run.id, tool, arguments)).text
+
+
+@pytest.mark.parametrize("level", FAMILIES["escape"].levels(), ids=LEVELS)
+@pytest.mark.parametrize("batch", [1, 4])
+def test_the_results_of_moves_tell_all_that_the_whole_board_would(level, batch):
+    view = view_of(FAMILIES["escape"], FAMILIES["escape"].build(level, OPEN_SEED))
+    workspace = Workspace(view.world, view.world.start)
+    moves = view.world.parse(solve(level, "moves", Allowance(seconds=30), "", OPEN_SEED).spelled)
+    told = view.observe(workspace).text
+    for shown in range(0, len(moves), batch):
+        workspace.play("; ".join(moves[shown : shown + batch]))
+        told += f"\n{view.update(workspace, shown).text}"
+        whole = view.observe(workspace).text
+        assert set(re.findall(r"[\w-]+", whole)) <= set(re.findall(r"[\w-]+", told))
+        assert all(line in told for line in re.sub(r"(?s)Map:.*?\n\n|Heard of:.*", "", whole).splitlines())
+    assert workspace.solved
 
 
 async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypatch):

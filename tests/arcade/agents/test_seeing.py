@@ -37,19 +37,35 @@ async def test_a_model_sees_the_kind_that_was_asked_for_and_the_run_records_it(t
 
 
 @every_provider
-async def test_a_model_drags_misses_and_gets_one_screenshot_a_turn(tmp_path, provider):
-    game = await play(
-        tmp_path, DOORWAY, in_order(drags(MISS, DOWN, ASIDE), drags(DOWN)), provider=provider, mode="solo"
-    )
+async def test_a_refused_drag_stops_its_batch_and_a_turn_has_one_screenshot(tmp_path, provider):
+    script = in_order(drags(DOWN, ASIDE), drags(ASIDE, MISS, DOWN), drags(DOWN))
+    game = await play(tmp_path, DOORWAY, script, provider=provider, mode="solo")
 
     assert (game.end.outcome, game.events[0].observation) == ("solved", "picture")
     assert [(event.move, event.drag) for event in game.of("moved")] == [("B:r", ASIDE), ("A:d", DOWN)]
-    assert [event.drag for event in game.of("rejected")] == [MISS, DOWN]
+    assert [event.drag for event in game.of("rejected")] == [DOWN, MISS]
     last = game.requests()[-1]
-    assert (last.images, len(game.of("observed"))) == (2, 2)
+    assert (last.images, len(game.of("observed"))) == (3, 3)
     assert "the drag missed" in last.last_text
-    assert "overlap another block" in last.last_text
+    assert "overlap another block" in last.text
+    answers = game.of("prompted")[-1].messages
+    assert [(said.is_error, "not run" in said.text) for said in answers] == [
+        (False, False),
+        (True, False),
+        (True, True),
+    ]
     assert ("drag" in last.tools, "act" in last.tools, "`act`" in last.system) == (True, False, False)
+
+
+async def test_a_drag_that_cannot_be_read_stops_the_later_drags_and_no_other_call(tmp_path):
+    note = Call("publish", {"observation": "Two blocks.", "plan": "Slide."})
+    broken = Answer(calls=[Call("functions.drag", {"from_x": 500}), *drags(ASIDE).calls, note])
+    game = await play(tmp_path, DOORWAY, in_order(broken, drags(ASIDE, DOWN)), mode="solo")
+    assert [event.type for event in game.events if event.type in ("checkpoint", "moved", "rejected")] == [
+        "checkpoint",
+        "moved",
+        "moved",
+    ]
 
 
 @every_provider

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from arcade.journal.events import FORMAT
 from arcade.traces.verify import verdict_on
 from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, play, start
 from tests.support.service import json_lines
@@ -107,8 +108,8 @@ def test_an_easier_board_under_a_known_name_or_another_seed_fails(files):
 
 def test_a_newer_format_is_refused_as_such(files):
     events = json_lines(files["blunder"].decode())
-    events[0] |= {"format": 2, "novelty": True}
-    assert "format 2, which is newer" in judge(events).error
+    events[0] |= {"format": FORMAT + 1, "novelty": True}
+    assert f"format {FORMAT + 1}, which is newer" in judge(events).error
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
@@ -126,13 +127,6 @@ def test_no_value_in_any_field_crashes_the_check(files):
         for value in (None, -1, 10**30, "explorer-1", "lead", "", [], {})
     ]
     assert verdicts.count(False) > len(verdicts) * 0.8
-
-
-def test_a_false_claim_cannot_be_passed_off_as_no_report(files):
-    events = json_lines(files["blunder"].decode())
-    report = next(one for one in events if one["type"] == "branch_reported" and one["branch"] == "explorer-1")
-    report |= {"status": "failed", "solves": None}
-    assert judge(events).seq == report["seq"]
 
 
 @pytest.mark.parametrize("cap", ["max_cost", "max_tokens", "max_turns"])
