@@ -3,9 +3,10 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import count, pairwise
 from typing import Any
 
@@ -14,6 +15,9 @@ from arcade.providers.contract import ProviderName
 Json = dict[str, Any]
 Call = tuple[str, Json]
 """A tool's name and arguments."""
+
+streams = import_module("tests.support.provider.streams")
+"""The tests' own events, which are checked against the SDKs. Imported by name, because the tests are not typed."""
 
 KEY = "benchmark-key-0000"
 MODELS: Mapping[ProviderName, str] = {
@@ -60,7 +64,7 @@ class Model:
     latency: float = 0
     port: int = 0
     calls: list[tuple[float, float]] = field(default_factory=list)
-    """When each request had arrived whole, and when its reply left."""
+    """When each request had arrived whole, and when its reply left. A stream leaves all at once."""
     _ids: "count[int]" = field(default_factory=count)
 
     def url(self, provider: ProviderName) -> str:
@@ -80,16 +84,21 @@ class Model:
                     continue
                 content = await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
                 arrived = time.perf_counter()
-                reply = _response(self._reply(path.decode(), Request(json.loads(content)), len(content) // 4))
+                reply = self._reply(path.decode(), Request(json.loads(content)), len(content) // 4)
                 await asyncio.sleep(self.latency)
                 self.calls.append((arrived, time.perf_counter()))
                 writer.write(reply)
         writer.close()
 
-    def _reply(self, path: str, request: Request, tokens: int) -> Json:
+    def _reply(self, path: str, request: Request, tokens: int) -> bytes:
         calls = [(f"call_{next(self._ids)}", name, arguments) for name, arguments in self.script(request)]
         spell = _messages if "messages" in path else _responses if "responses" in path else _chat_completions
-        return {"id": f"reply_{next(self._ids)}", "model": request.body["model"], **spell(calls, tokens)}
+        reply = {"id": f"reply_{next(self._ids)}", "model": request.body["model"], **spell(calls, tokens)}
+        if not request.body.get("stream"):
+            return _response(reply)
+        if spell is _chat_completions:
+            return _stream(streams.chat_events(reply, request.body))
+        return _stream(streams.message_events(reply, {}) if spell is _messages else streams.response_events(reply))
 
 
 @asynccontextmanager
@@ -106,6 +115,12 @@ def _response(body: Json) -> bytes:
         len(content),
         content,
     )
+
+
+def _stream(steps: Iterable[object]) -> bytes:
+    events = [streams.encode(step) for step in steps if not isinstance(step, streams.Mark)]
+    head = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n"
+    return head + b"".join(map(streams.http_chunk, [*events, b""]))
 
 
 def _messages(calls: Sequence[tuple[str, str, Json]], tokens: int) -> Json:

@@ -1,6 +1,7 @@
 """Plays the arcade's game without the arcade: `python -m benchmarks.speed.peers sdk|inspect PROVIDER URL TURNS FOLDER`.
 
 The folder holds the arcade's own first request, so the prompts and the tools are the same. Inspect's log goes there.
+Both peers stream, as the arcade does.
 """
 
 import asyncio
@@ -16,8 +17,6 @@ from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 from puzzles.workspace import Workspace
 
-REPLY_TOKENS = 16_000
-
 
 class Game:
     def __init__(self, provider: str, url: str, turns: str, folder: str) -> None:
@@ -25,6 +24,7 @@ class Game:
         self.model = MODELS["anthropic" if self.anthropic else "compatible"]
         self.url, self.turns, self.folder = url, int(turns), Path(folder)
         self.first: Json = json.loads((self.folder / "first.json").read_text())
+        self.first.pop("stream", None)  # The SDKs' streaming helpers set it.
         level = find_level(LEVEL)
         world = FAMILIES[level.family].build(level, "")
         self._board = Workspace(world, world.start)
@@ -40,7 +40,8 @@ async def anthropic_loop(game: Game) -> None:
 
     async with AsyncAnthropic(api_key=KEY, base_url=game.url) as client:
         for _ in range(game.turns):
-            reply = await client.messages.create(**game.first)
+            async with client.messages.stream(**game.first) as stream:
+                reply = await stream.get_final_message()
             call: Any = reply.content[-1]
             result = {"type": "tool_result", "tool_use_id": call.id, "content": await game.act(**call.input)}
             game.first["messages"] += [reply.to_param(), {"role": "user", "content": [result]}]
@@ -51,7 +52,8 @@ async def openai_loop(game: Game) -> None:
 
     async with AsyncOpenAI(api_key=KEY, base_url=game.url) as client:
         for _ in range(game.turns):
-            reply: Any = (await client.chat.completions.create(**game.first)).choices[0].message
+            async with client.chat.completions.stream(**game.first) as stream:
+                reply: Any = (await stream.get_final_completion()).choices[0].message
             (call,) = reply.tool_calls
             result = await game.act(**json.loads(call.function.arguments))
             game.first["messages"] += [reply.to_dict(), {"role": "tool", "tool_call_id": call.id, "content": result}]
@@ -66,11 +68,11 @@ def inspect_eval(game: Game) -> None:
     if game.anthropic:
         system, prompt = first["system"][0]["text"], first["messages"][0]["content"][0]["text"]
         specs = [(one["name"], one["description"], one["input_schema"]) for one in first["tools"]]
-        player = model.get_model(f"anthropic/{game.model}", base_url=game.url, api_key=KEY, streaming=False)
+        player = model.get_model(f"anthropic/{game.model}", base_url=game.url, api_key=KEY, streaming=True)
     else:
         system, prompt = (message["content"] for message in first["messages"])
         specs = [tuple(one["function"].values()) for one in first["tools"]]
-        player = model.get_model(f"openai-api/local/{game.model}", base_url=game.url, api_key=KEY, stream=False)
+        player = model.get_model(f"openai-api/local/{game.model}", base_url=game.url, api_key=KEY, stream=True)
 
     def define(name: str, description: str, schema: Json) -> object:
         async def act(**kwargs: Any) -> str:
@@ -85,7 +87,7 @@ def inspect_eval(game: Game) -> None:
         solver=[solver.use_tools([define(*spec) for spec in specs]), solver.generate()],
         message_limit=2 + 2 * game.turns,
     )
-    (log,) = inspect.eval(task, player, display="none", log_dir=str(game.folder), max_tokens=REPLY_TOKENS)
+    (log,) = inspect.eval(task, player, display="none", log_dir=str(game.folder), max_tokens=first["max_tokens"])
     if log.status != "success":
         raise SystemExit(log.error.message)
     if failed := [message.error for message in log.samples[0].messages if getattr(message, "error", None)]:
