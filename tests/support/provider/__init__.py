@@ -17,6 +17,7 @@ script from a list of answers. An `HttpFault` in place of an `Answer` makes the 
 A request with `stream: true` is answered event by event, as the real service does it, and an `Answer` shapes that:
 
     Answer(thinking=20_000)                         reasons first; a lower reply limit cuts it off there, billed in full
+    Answer(thinking_seconds=60)                     takes that long over its reasoning
     Answer(pause=0.1)                               waits before each event
     Answer(hold=Hold("text", event))                stops halfway through the text until the event is set
     Answer(hold=Hold("thinking", pings=0.05))       never goes on, and shows that it is alive; without `pings`, a stall
@@ -28,6 +29,9 @@ A request with `stream: true` is answered event by event, as the real service do
 The points are `start`, `thinking`, `text`, `arguments`, `end` and `after` (see `Point`). To know that a stream has
 reached its hold, `await server.wait_for(held=1)`. `reshape` edits the whole reply, before it is cut into events.
 `UNKNOWN_MODEL` is an Anthropic model with no price in the catalog.
+
+`profile.Realistic` is a script that wins any small level as a thinking model would. To watch it in the page, run
+`python -m tests.support.provider` beside `arcade serve`.
 
 The server refuses what the real services refuse, and notes each refusal in `rejections`: a wrong key, an unknown model
 or field, an unanswered tool call, reasoning that was altered or dropped, an edited prefix, an invalid picture.

@@ -29,6 +29,7 @@ ANTHROPIC_ERRORS = {
     500: "api_error",
     529: "overloaded_error",
 }
+VENDOR_REASONING = ("reasoning", "reasoning_details", "extra_content")
 NEWEST = 1_790_000_000
 _LOADING = threading.Lock()
 """Two threads that import one SDK can each meet the other's half-made modules."""
@@ -342,6 +343,8 @@ class Chat(OpenAIStyle):
         if entry.from_model and "reasoning_content" in item:
             item = dict(item)
             entry.reasoning.append(item.pop("reasoning_content"))
+        if entry.from_model:
+            item = _without_vendor_reasoning(item)
         conform(item, sdk_type("openai.types.chat", "ChatCompletionMessageParam"), path)
         if item["role"] == "system":
             return None
@@ -409,6 +412,20 @@ class Chat(OpenAIStyle):
             "architecture": {"input_modalities": ["text", "image"] if model.vision else ["text"]},
             "supported_parameters": ["tools", "reasoning"] if model.efforts else ["tools"],
         }
+
+
+def _without_vendor_reasoning(message):
+    """OpenRouter, Gemini and Mistral take their reasoning back in places that OpenAI's types do not have."""
+
+    def plain(fields):
+        return {name: value for name, value in fields.items() if name not in VENDOR_REASONING}
+
+    message = plain(message)
+    if isinstance(message.get("content"), list):
+        message["content"] = [part for part in message["content"] if part.get("type") != "thinking"]
+    if isinstance(message.get("tool_calls"), list):
+        message["tool_calls"] = [plain(call) for call in message["tool_calls"]]
+    return message
 
 
 DIALECTS = {"anthropic": Messages(), "openai": Responses(), "compatible": Chat()}

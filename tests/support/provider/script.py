@@ -141,6 +141,8 @@ class Answer:
     reasoning: bool = True
     thinking: int = 20
     """Tokens of reasoning. They come first, count against the reply limit, and are billed."""
+    thinking_seconds: float = 0
+    """How long the reasoning takes to stream. Responses is silent for most of it."""
     keeps_limit: bool = True
     reshape: Callable[[dict[str, Any]], object] | None = None
     """Edits the body in place before it is sent, to play a sloppy server."""

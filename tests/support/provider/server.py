@@ -25,13 +25,15 @@ class FakeProvider:
     """Serves all three providers on one loopback port. An exception in the script is raised when the block ends.
 
     `key=None` takes any key. `models` replaces a provider's `FakeModel`s. `lookups` is given the path of each request
-    for models, such as `/v1/models`, and may return an `HttpFault` to answer it.
+    for models, such as `/v1/models`, and may return an `HttpFault` to answer it. `gate` may do so for any request,
+    before its key is checked, and is given the method, the whole path and the headers.
     """
 
-    def __init__(self, script=None, *, key=CANARY_KEY, models=None, lookups=None):
+    def __init__(self, script=None, *, key=CANARY_KEY, models=None, lookups=None, gate=None, port=0):
         self.script = script or (lambda _: Answer("Hello."))
         self.key = key
         self.lookups = lookups or (lambda _: None)
+        self.gate = gate or (lambda *_: None)
         self.requests = []
         """Each `Request` that reached the script."""
         self.rejections = []
@@ -41,13 +43,14 @@ class FakeProvider:
         self.held = 0
         """How often a stream has reached a `Hold`."""
         self._services = {name: Service(name, listed) for name, listed in (MODELS | (models or {})).items()}
+        self._port = port
         self._crashes = []
         self._connections = set()
         self._closing = threading.Event()
         self._lock = threading.Lock()
 
     def __enter__(self):
-        self._http = _Listener(("127.0.0.1", 0), _Handler)
+        self._http = _Listener(("127.0.0.1", self._port), _Handler)
         self._http.fake = self
         threading.Thread(target=self._http.serve_forever, args=(POLL_SECONDS,), daemon=True).start()
         return self
@@ -82,7 +85,8 @@ class FakeProvider:
         service = self._services.get(provider, self._services["compatible"])
         route = f"/{''.join(rest)}" if provider in self._services else path
         try:
-            return self._route(service, method, route, headers, content), service.dialect
+            answer = self.gate(method, path, headers) or self._route(service, method, route, headers, content)
+            return answer, service.dialect
         except Rejection as rejection:
             self.rejections.append(f"{provider}: {rejection}")
             return HttpFault(rejection.status, message=str(rejection), code=rejection.code), service.dialect
@@ -168,6 +172,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("transfer-encoding", "chunked")
         self.end_headers()
         holds = {hold.at: hold for hold in answer.holds}
+        thinking_pause = answer.thinking_seconds / max(1, steps.count(Mark()))
         due = bytearray()  # What no wait divides goes out in one write, which keeps tests quick.
 
         def flush():
@@ -176,9 +181,9 @@ class _Handler(BaseHTTPRequestHandler):
 
         for step in steps:
             point = step.point if isinstance(step, Mark) else None
-            if point is None and answer.pause:
+            if point is None and (pause := thinking_pause if isinstance(step, Mark) else answer.pause):
                 flush()
-                self._wait(answer.pause)
+                self._wait(pause)
             if not isinstance(step, Mark):
                 due += http_chunk(encode(step))
             if hold := holds.pop(point, None):

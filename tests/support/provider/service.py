@@ -127,6 +127,8 @@ class Service:
             if from_model:
                 indexes, turn = zip(*group, strict=True)
                 issued = self._issued.get(prefixes[indexes[0]])
+                if issued is None and _is_filler(entries, indexes):
+                    continue
                 if issued is None:
                     raise Rejection(f"Item {indexes[0]}: the conversation before this reply was edited")
                 reasoning = digest([part for entry in turn for part in entry.reasoning])
@@ -157,6 +159,12 @@ class Service:
         if answer.reshape:
             answer.reshape(reply)
         return answer, reply
+
+
+def _is_filler(entries, indexes):
+    """Whether a client put these words in the model's mouth, to part a tool's result from the user's next message."""
+    turn = [entries[index] for index in indexes]
+    return entries[indexes[0] - 1].answers and not any(entry.calls or entry.reasoning for entry in turn)
 
 
 def _within(answer, max_tokens):

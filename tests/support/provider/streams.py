@@ -21,7 +21,7 @@ MOST_PIECES = 40
 
 @dataclass(frozen=True)
 class Mark:
-    """Sends nothing. Without a point, it stands for the time of one piece of reasoning that is not shown."""
+    """Sends nothing. Without a point, it stands for the time that one piece of reasoning takes."""
 
     point: Point | None = None
 
@@ -50,7 +50,8 @@ def _pieces(text: Any, point: Point) -> Iterator[Any]:
     length = max(THINKING_PIECE_LENGTH if point == "thinking" else PIECE_LENGTH, -(-len(text) // MOST_PIECES))
     pieces: list[str | Mark] = [text[start : start + length] for start in range(0, len(text), length)]
     pieces.insert((len(pieces) + 1) // 2, Mark(point))
-    yield from pieces
+    for piece in pieces:
+        yield from [Mark(), piece] if point == "thinking" and isinstance(piece, str) else [piece]
 
 
 def _deltas(text: Any, point: Point, event: Any) -> Iterator[Step]:
