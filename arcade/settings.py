@@ -44,6 +44,8 @@ class Settings(BaseSettings):
     retention_days: PositiveFloat | None = None
     published_retention_days: PositiveFloat | None = None
     unwatched_seconds: PositiveFloat = 120
+    silence_seconds: PositiveFloat = 120
+    """After which a provider that sends nothing is dropped, and tried again."""
 
     # A public service's limits, in the units of `arcade.quotas.RULES`. One address may be a class of thirty.
     visitor_requests: NonNegativeInt = 12_000

@@ -11,7 +11,7 @@ from arcade.journal.patches import merge_patch
 from arcade.journal.writer import Journal
 from puzzles.views import View
 from puzzles.workspace import Played, Workspace
-from puzzles.world import Board, Observation
+from puzzles.world import Board, Move, Observation
 
 MOVES_AT_A_TIME, SECONDS_AT_A_TIME = 200, 0.05
 """A long batch makes way this often, for Stop and for other runs. A large scene takes milliseconds to build."""
@@ -30,6 +30,8 @@ class Branch:
         """What this branch has published or been told by explorers: all that outlives a conversation."""
         self.shown: int | None = None
         """The revision that its player was last shown."""
+        self.solutions: list[list[Move]] = []
+        """Those that it has played and then taken back."""
 
     @property
     def is_lead(self) -> bool:
@@ -84,6 +86,8 @@ class Branch:
     def rewind(self, to: int) -> None:
         workspace = self.workspace
         before = workspace.world.scene(workspace.state)
+        if workspace.solved:
+            self.solutions.append(workspace.line)
         workspace.rewind(to)
         patch = merge_patch(before, workspace.world.scene(workspace.state))
         self.journal.add(Rewound(branch=self.name, to=to, revision=workspace.revision, patch=patch))

@@ -1,8 +1,10 @@
-"""Keeps a run under its caps on dollars and tokens."""
+"""Keeps a run under its caps on dollars and tokens, with a part of each kept back for the lead."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from arcade.agents.endings import Ending
 from arcade.agents.sponsor import Sponsor
@@ -11,60 +13,96 @@ from arcade.journal.tally import Tally
 
 SHORTEST_REPLY = 256
 """Below this, a reply would not hold a tool call."""
-
-Pricing = Callable[[int], Price | None]
-"""The price of a request with so many input tokens."""
+LEAD_SHARE = 1 / 3
+"""Of the money, tokens and time that are left when the lead sends explorers, they cannot use this much."""
+REPORT_TOKENS = 2_000
+"""Allowed for the reports that the lead will read."""
 
 
 class NoRoom(Ending):
     """Not even a short reply can be reserved."""
 
 
+class Amount(NamedTuple):
+    tokens: float = 0
+    dollars: float = 0
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a call asks of the budget."""
+
+    input_tokens: int
+    reply_tokens: int
+    least_reply_tokens: int
+    """It would rather wait for calls in flight than take less than this."""
+    sharers: Callable[[], int] | None = None
+    """How many explorers are at work. None for the lead."""
+
+
+@dataclass(frozen=True)
+class Grant:
+    reservation: Reservation
+    dollars_left: float
+    """For this branch and those it shares with, before the calls in flight."""
+    if_cut_off: Callable[[], Ending] | None
+    """Set when the reply was shortened to all that is left, so that a cut-off is the branch's end."""
+
+
 class Budget:
     """One for the run. What is spent or reserved is read from the journal's tally, so the two cannot disagree."""
 
-    def __init__(self, limits: Limits, tally: Tally, pricing: Pricing, sponsor: Sponsor) -> None:
+    def __init__(self, limits: Limits, tally: Tally, pricing: Callable[[int], Price], sponsor: Sponsor) -> None:
         self.pricing = pricing
+        """The price of a request with so many input tokens."""
         self.sponsor = sponsor
         self._limits = limits
         self._tally = tally
-        self._in_flight = 0
+        self._in_flight: list[Reservation] = []
         self._landed = asyncio.Event()
         self._asking = asyncio.Lock()
-        self._stinted = False
-        """Whether the sponsor shortened the latest call."""
+        self._kept = Amount()
+
+    def keep_for_lead(self, input_tokens: int, reply_tokens: int) -> None:
+        """Put the lead's share out of the explorers' reach, and no less than a next call of this size needs."""
+        left, input_tokens = self._left(), input_tokens + REPORT_TOKENS
+        call = Amount(input_tokens + reply_tokens, _worst_cost(self.pricing(input_tokens), input_tokens, reply_tokens))
+        self._kept = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
 
     @asynccontextmanager
-    async def reserve(self, input_tokens: int, reply_tokens: int) -> AsyncIterator[Reservation]:
+    async def reserve(self, request: Request) -> AsyncIterator[Grant]:
         """Hold the worst case of one call. Journal it before the next `await`, and settle it before leaving.
 
-        When little is left, this waits for calls in flight, and after that shortens the reply.
+        Explorers take even shares, so that they can work at once. When little is left, a call waits for those in
+        flight, and after that takes a shorter reply.
         """
-        price = self.pricing(input_tokens)
+        input_tokens, wanted = request.input_tokens, request.reply_tokens
+        price, least = self.pricing(input_tokens), min(request.least_reply_tokens, wanted)
         await self.sponsor.wait_for_turn()
         async with self._asking:
-            while (room := min(self._room(input_tokens, price))) < reply_tokens and self._in_flight:
+            while (room := min(self._room(request, price))) < least and self._in_flight:
                 await self._landed.wait()
-            if room < min(SHORTEST_REPLY, reply_tokens):
-                raise NoRoom("out_of_budget", self._shortfall(input_tokens))
-            reply_tokens = int(min(reply_tokens, room))
-            if price:
-                reply_tokens = await self._sponsored(price, input_tokens, reply_tokens)
-        self._in_flight += 1
+            if room < min(SHORTEST_REPLY, wanted):
+                raise NoRoom("out_of_budget", self._shortfall(request))
+            waiting = request.sharers() - len(self._in_flight) if request.sharers else 1
+            share = min(self._room(request, price, max(waiting, 1)))
+            afforded = int(min(wanted, room, max(share, least)))
+            reply_tokens = await self._sponsored(price, input_tokens, afforded)
+        if_cut_off: Callable[[], Ending] | None = None
+        if reply_tokens < afforded:
+            if_cut_off = self.sponsor.withdraw
+        elif room < min(wanted, afforded + 1) and not self._in_flight:
+            if_cut_off = lambda: Ending("out_of_budget", self._shortfall(request))  # noqa: E731
+        cost = _worst_cost(price, input_tokens, reply_tokens)
+        reservation = Reservation(tokens=input_tokens + reply_tokens, reply_tokens=reply_tokens, cost_usd=cost)
+        dollars_left = self._left(request).dollars + sum(call.cost_usd or 0 for call in self._in_flight)
+        self._in_flight.append(reservation)
         try:
-            yield Reservation(
-                tokens=input_tokens + reply_tokens,
-                reply_tokens=reply_tokens,
-                cost_usd=price and _worst_cost(price, input_tokens, reply_tokens),
-            )
+            yield Grant(reservation, dollars_left, if_cut_off)
         finally:
-            self._in_flight -= 1
+            self._in_flight.remove(reservation)
             self._landed.set()
             self._landed = asyncio.Event()
-
-    def cut_short(self, input_tokens: int) -> Ending:
-        """What follows a reply that was cut off at a shortened limit."""
-        return self.sponsor.withdraw() if self._stinted else Ending("out_of_budget", self._shortfall(input_tokens))
 
     async def _sponsored(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
         """The longest reply that the sponsor will pay for."""
@@ -72,8 +110,7 @@ class Budget:
         granted = None
         while granted is None:
             granted = await self.sponsor.grant(self._held, least, most, calling=bool(self._in_flight))
-        self._stinted = granted < most
-        if not self._stinted:
+        if granted >= most:
             return reply_tokens
         return int((granted - _worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
@@ -81,27 +118,36 @@ class Budget:
     def _held(self) -> float:
         return (self._tally.cost_usd or 0) + (self._tally.reserved_usd or 0)
 
-    def _shortfall(self, input_tokens: int) -> str:
-        """A sentence that names the tighter cap."""
-        by_tokens, by_dollars = self._room(input_tokens, self.pricing(input_tokens))
-        cap = f"{self._limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(self._limits.max_cost)
-        return f"The cap of {cap} leaves too little for another reply. Raise it to go further."
+    def _left(self, request: Request | None = None) -> Amount:
+        tally, kept = self._tally, self._kept if request and request.sharers else Amount()
+        tokens = self._limits.max_tokens - tally.usage.total - tally.reserved_tokens
+        return Amount(tokens - kept.tokens, self._limits.max_cost - self._held - kept.dollars)
 
-    def _room(self, input_tokens: int, price: Price | None) -> tuple[float, float]:
-        """The longest reply that the token cap allows, and the longest that the dollar cap allows."""
-        tally = self._tally
-        by_tokens = self._limits.max_tokens - tally.usage.total - tally.reserved_tokens - input_tokens
-        if price is None:
-            return by_tokens, float("inf")
-        dollars = self._limits.max_cost - self._held - _worst_cost(price, input_tokens, 0)
+    def _room(self, request: Request, price: Price, parts: int = 1) -> tuple[float, float]:
+        """The longest reply that one part of the tokens left allows, and the longest that one of the dollars does."""
+        left = self._left(request)
+        by_tokens = left.tokens / parts - request.input_tokens
+        dollars = left.dollars / parts - _worst_cost(price, request.input_tokens, 0)
         if price.output == 0:
-            return by_tokens, float("inf") if dollars >= 0 else 0
+            return by_tokens, float("inf") if dollars >= 0 or not price.input else 0
         return by_tokens, dollars * 1e6 / price.output
+
+    def _shortfall(self, request: Request) -> str:
+        """A sentence that names the tighter cap."""
+        price, limits = self.pricing(request.input_tokens), self._limits
+        by_tokens, by_dollars = self._room(request, price)
+        cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(limits.max_cost)
+        if self._held > limits.max_cost + 1e-9:
+            return f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
+        if request.sharers:
+            return f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."
+        assumed = ", or give the model's real price" if price.source == "assumed" and by_dollars < by_tokens else ""
+        return f"The cap of {cap} leaves too little for another reply. Raise it to go further{assumed}."
 
 
 def _worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:
-    parts = ("input", "cache_read", "cache_write")
-    return max(price.of(Usage(output=reply_tokens, **{part: input_tokens})) for part in parts)
+    dearest = max(("input", "cache_read", "cache_write"), key=lambda part: getattr(price, part))
+    return price.of(Usage(output=reply_tokens, **{dearest: input_tokens}))
 
 
 def _dollars(amount: float) -> str:

@@ -46,6 +46,15 @@ def read_call(call: ToolCall, offered: Offered) -> Tool:
         raise _not_run(tool, str(fault)) from None
 
 
+def tidy_call(call: ToolCall, offered: Offered) -> ToolCall:
+    """As it is read, so that a model does not see an empty call succeed. One that cannot be read stays as it is."""
+    try:
+        tool = read_call(call, offered)
+    except BadCall:
+        return call
+    return ToolCall(id=call.id, name=tool.name, arguments=tool.model_dump_json(exclude_unset=True))
+
+
 def read_exact_call(call: ToolCall, offered: Offered) -> Tool:
     """Forgives nothing: the name and the arguments must be as the schema has them."""
     return _validate(_find(call.name, offered), call.arguments if call.arguments.strip() else "{}")

@@ -1,20 +1,39 @@
 """How a branch ends."""
 
-from arcade.journal.events import Outcome
+from arcade.journal.events import Fault, Outcome
 
 
 class Ending(Exception):
     """Raised to end a branch. The lead's ending is the run's."""
 
-    def __init__(self, outcome: Outcome, reason: str) -> None:
+    def __init__(self, outcome: Outcome, reason: str, fault: Fault | None = None, retry_after: float | None = None):
         super().__init__(reason)
         self.outcome = outcome
         self.reason = reason
+        self.fault = fault
+        self.retry_after = retry_after
+
+
+class RunEnding(Ending):
+    """Ends the whole run, whichever branch raises it."""
+
+
+class CalledOff(Ending):
+    def __init__(self, solver: str) -> None:
+        super().__init__("stopped", f"It was called off, because {solver} had solved the board.")
 
 
 class OutOfTurns(Ending):
     def __init__(self, turns: int) -> None:
         super().__init__("out_of_budget", f"The cap of {count(turns, 'turn')} was reached.")
+
+
+def duration(seconds: float) -> str:
+    whole = max(0, round(seconds))
+    if whole < 120:
+        return f"{whole} s"
+    hours, minutes = divmod(whole // 60, 60)
+    return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
 
 
 def count(number: int, noun: str) -> str:

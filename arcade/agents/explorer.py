@@ -1,17 +1,20 @@
 """An explorer: its own tools, and its life from snapshot to report."""
 
 import logging
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from arcade.agents import tools
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending, OutOfTurns, count
+from arcade.agents.endings import CalledOff, Ending, OutOfTurns, RunEnding, count
+from arcade.agents.exploration import Exploration
 from arcade.agents.loop import play
-from arcade.agents.stage import Agent, Stage
+from arcade.agents.stage import Agent, Decision, Player, Stage
 from arcade.agents.toolbox import Toolbox
 from arcade.agents.tools import Tool, ToolResult
 from arcade.errors import StorageError
-from arcade.journal.events import BranchReported, Replay
+from arcade.journal.events import BranchReported, Replay, ReportStatus
+from arcade.providers.contract import Message
 from puzzles.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -35,14 +38,24 @@ class ExplorerToolbox(Toolbox):
         return await super().use(tool)
 
 
-async def explore(stage: Stage, agent: Agent, branch: Branch, question: str) -> BranchReported:
-    """Play one explorer to its end. Whatever goes wrong with it, the lead gets a report."""
-    workspace = branch.workspace
-    status: Literal["out_of_turns", "out_of_budget", "failed"]
+@dataclass
+class _UntilCalledOff:
+    player: Player
+    exploration: Exploration
+
+    async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
+        self.exploration.require_open()
+        return await self.player.decide(turn, answers)
+
+
+async def explore(
+    stage: Stage, agent: Agent, exploration: Exploration, branch: Branch, question: str
+) -> BranchReported:
+    """Play one explorer to its end. Unless that ends the whole run, the lead gets a report."""
+    status: ReportStatus
     try:
-        await play(
-            branch, agent.player(branch, question), ExplorerToolbox(stage, branch), stage.limits.max_explorer_turns
-        )
+        player = _UntilCalledOff(agent.player(branch, question), exploration)
+        await play(branch, player, ExplorerToolbox(stage, branch), stage.limits.max_explorer_turns)
     except Reported as done:
         said = done.report
         return BranchReported(
@@ -51,25 +64,34 @@ async def explore(stage: Stage, agent: Agent, branch: Branch, question: str) -> 
             summary=said.summary,
             moves=said.moves,
             solves=said.solves,
-            replay=replay(workspace.fork(0), said.moves),
+            replay=replay(branch.workspace.fork(0), said.moves),
         )
+    except (RunEnding, StorageError):
+        raise
+    except CalledOff as ending:
+        status, summary = "called_off", ending.reason
     except OutOfTurns as ending:
         status, summary = "out_of_turns", ending.reason
     except Ending as ending:
         status, summary = "out_of_budget" if ending.outcome == "out_of_budget" else "failed", ending.reason
-    except StorageError:
-        raise
     except Exception:
         log.exception("Explorer %s of run %s crashed", branch.name, branch.journal.run)
         status, summary = "failed", "The arcade hit an error of its own. The log has the details."
-    line = workspace.line
+    return unclaimed_report(branch, status, summary)
+
+
+def unclaimed_report(branch: Branch, status: ReportStatus, why: str) -> BranchReported:
+    """For an explorer that made none: the moves on its board, or the shortest solution that it has played."""
+    workspace = branch.workspace
+    solutions = [] if workspace.solved else branch.solutions
+    line = min(solutions, key=len, default=workspace.line)
     return BranchReported(
         branch=branch.name,
         status=status,
-        summary=summary,
+        summary=why,
         moves=workspace.world.spell(line),
         solves=None,
-        replay=Replay(moves=tuple(line), solved=workspace.solved, error=None),
+        replay=Replay(moves=tuple(line), solved=workspace.solved or bool(solutions), error=None),
     )
 
 

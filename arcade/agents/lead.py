@@ -1,17 +1,20 @@
 """The lead: its own tools, which send explorers and adopt their plans."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import NoReturn
 
 from arcade.agents import tools
 from arcade.agents.branch import Branch
+from arcade.agents.budget import LEAD_SHARE
 from arcade.agents.endings import Ending, count
-from arcade.agents.explorer import explore, retell
+from arcade.agents.exploration import Exploration
+from arcade.agents.explorer import explore, replay, retell, unclaimed_report
 from arcade.agents.loop import play
 from arcade.agents.stage import Agent, Stage
 from arcade.agents.toolbox import Toolbox
 from arcade.agents.tools import BadCall, Tool, ToolResult
-from arcade.errors import StorageError
+from arcade.journal.events import BranchReported, Notice
 
 
 async def lead(stage: Stage, agent: Agent, branch: Branch) -> NoReturn:
@@ -19,6 +22,19 @@ async def lead(stage: Stage, agent: Agent, branch: Branch) -> NoReturn:
     if branch.workspace.solved:
         raise Ending("solved", "The level starts solved.")
     await play(branch, agent.player(branch, None), LeadToolbox(stage, branch, agent), stage.limits.max_turns)
+
+
+async def adopt_at_limit(stage: Stage, branch: Branch, limit: Ending) -> Ending:
+    """Play the shortest verified solution that still solves the real board, if the lead left one unplayed."""
+    verified = [report for report in stage.reports.values() if report.replay.solved]
+    solving = [report for report in verified if replay(branch.workspace.fork(), report.moves).solved]
+    if not solving or stage.exploration or branch.journal.tally.moves_everywhere >= stage.limits.max_moves:
+        return limit
+    best = min(solving, key=lambda report: len(report.replay.moves))
+    text = f"The lead has reached a limit, so the arcade plays the verified solution of {best.branch}."
+    branch.journal.add(Notice(kind="adoption", text=text))
+    await branch.play(best.moves, best.branch)
+    return Ending("solved", f"Solved in {count(len(branch.workspace.line), 'move')}.")
 
 
 class LeadToolbox(Toolbox):
@@ -32,36 +48,59 @@ class LeadToolbox(Toolbox):
     async def use(self, tool: Tool) -> ToolResult:
         match tool:
             case tools.Explore():
-                return await self._explore(tool.questions)
+                return await self._explore(tool)
             case tools.Adopt():
                 return await self._adopt(tool.branch)
             case tools.GiveUp():
                 raise Ending("gave_up", tool.reason)
         return await super().use(tool)
 
-    async def _explore(self, questions: list[str]) -> ToolResult:
-        reports, cap = self.stage.reports, self.stage.limits.max_explorers
-        sent = questions[: cap - len(reports)]
+    async def _explore(self, call: tools.Explore) -> ToolResult:
+        stage, reports, cap = self.stage, self.stage.reports, self.stage.limits.max_explorers
+        sent = call.questions[: cap - len(reports)]
         if not sent:
             raise BadCall(f"This run has used all of its {count(cap, 'explorer')}. Go on without more.")
-        names = [f"explorer-{number}" for number in range(len(reports) + 1, len(reports) + len(sent) + 1)]
-        try:
-            async with asyncio.TaskGroup() as explorers:
-                for name, question in zip(names, sent, strict=True):
-                    explorers.create_task(self._send(self.branch.snapshot(name, question), question))
-        except* StorageError as failures:
-            raise failures.exceptions[0] from None
-        told = [retell(reports[name]) for name in names]
+        explorers = [
+            (self.branch.snapshot(f"explorer-{number}", question), question)
+            for number, question in enumerate(sent, len(reports) + 1)
+        ]
+        clock = stage.clock.keeping_back(LEAD_SHARE)
+        stage.exploration = Exploration(clock, len(sent), stage.limits.max_parallel, call.wait_for_all)
+        await self._send_all(stage.exploration, explorers)
+        stage.exploration = None
+        told = [retell(reports[branch.name]) for branch, _ in explorers]
         self.branch.notes += told
-        unsent = f" So only your first {len(sent)} went." if len(sent) < len(questions) else ""
+        unsent = f" So only your first {len(sent)} went." if len(sent) < len(call.questions) else ""
         closing = f"The real board has not changed. Explorers left in this run: {cap - len(reports)}.{unsent}"
         return ToolResult("\n\n".join([*told, closing]))
 
-    async def _send(self, branch: Branch, question: str) -> None:
+    async def _send_all(self, exploration: Exploration, explorers: Sequence[tuple[Branch, str]]) -> None:
+        """Until each has reported. Those still at work when their time is up report what stands on their boards."""
+        tasks = [asyncio.create_task(self._send(exploration, *explorer)) for explorer in explorers]
+        try:
+            await exploration.clock.wait([everyone := asyncio.gather(*tasks)])
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(everyone, *tasks, return_exceptions=True)
+        for task in tasks:
+            if not task.cancelled():
+                task.result()
+        for branch, _ in explorers:
+            if branch.name not in self.stage.reports:
+                why = "The explorers' part of the time cap is used up. The rest is kept for the lead."
+                self._file(exploration, branch, unclaimed_report(branch, "out_of_budget", why))
+
+    async def _send(self, exploration: Exploration, branch: Branch, question: str) -> None:
         async with self._seats:
-            report = await explore(self.stage, self._agent, branch, question)
+            self._file(exploration, branch, await explore(self.stage, self._agent, exploration, branch, question))
+
+    def _file(self, exploration: Exploration, branch: Branch, report: BranchReported) -> None:
         branch.journal.add(report)
         self.stage.reports[branch.name] = report
+        exploration.unfinished -= 1
+        if report.replay.solved:
+            exploration.solved_by = exploration.solved_by or branch.name
 
     async def _adopt(self, name: str) -> ToolResult:
         report = self.stage.reports.get(name)

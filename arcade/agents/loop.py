@@ -1,16 +1,17 @@
 """The one loop, for the lead and for explorers, for models and for the planner."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import NoReturn
 
 from arcade.agents.branch import Branch
-from arcade.agents.calls import tool_name
+from arcade.agents.calls import tool_name, written_call
 from arcade.agents.endings import Ending, OutOfTurns
 from arcade.agents.stage import Decision, Player
+from arcade.agents.toolbox import Toolbox
 from arcade.agents.tools import BadCall, Drag, ToolResult
 from arcade.journal.events import Notice, ToolCall
 from arcade.providers.contract import Message
+from arcade.providers.faults import TOOL_PARSER_ADVICE
 from puzzles.search import WATCHABLE
 from puzzles.views import View
 
@@ -23,12 +24,8 @@ MAX_CURSOR_CALLS = MAX_CALLS + WATCHABLE
 
 NO_CALL = "Your reply held no tool call, so nothing happened. Only a tool call changes the board: call one now."
 DRAG_NOT_RUN = "This drag was not run, because an earlier drag of this reply was refused."
-UNUSABLE = {
-    "cut_off": "Your reply was cut off at its length limit, so none of it was run. Be briefer, and call a tool sooner.",
-    "malformed": "Your reply did not fit the tools' schemas, so none of it was run. Make the call again.",
-}
-
-Toolbox = Callable[[ToolCall], Awaitable[ToolResult]]
+CALL_IN_TEXT = "A tool call came as message text, and such a call is not run. Send it through the tool interface."
+MALFORMED = "Your tool call was not valid JSON for its tool's schema, so nothing was run. Make the call again."
 
 
 def most_calls(view: View) -> int:
@@ -44,20 +41,36 @@ def is_drag(call: ToolCall, view: View) -> bool:
 async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
     """Take turns until a tool, the player or a limit raises the branch's end."""
     answers: list[Message] = []
-    misses = 0
+    misses, in_text = 0, False
     for turn in range(1, max_turns + 1):
-        answers, usable = await _carry_out(await player.decide(turn, answers), branch, toolbox)
-        misses = 0 if usable else misses + 1
+        decision = await player.decide(turn, answers)
+        if decision.stop == "cut_off":
+            branch.journal.add(Notice(branch=branch.name, kind="cut_off", text=decision.text))
+            answers = _not_run(decision, decision.text)
+            continue
+        if not decision.calls and written_call(decision.text, toolbox.offered):
+            # The server may have failed to parse a sound call, so this is not counted as the model's bad call.
+            branch.journal.add(Notice(branch=branch.name, kind="info", text=CALL_IN_TEXT))
+            answers, usable, in_text = [Message(CALL_IN_TEXT)], False, True
+        else:
+            answers, usable = await _carry_out(decision, branch, toolbox)
+        misses, in_text = (0, False) if usable else (misses + 1, in_text)
         if misses == MAX_MISSES:
-            raise Ending(
-                "failed",
-                f"The model made no usable tool call in {MAX_MISSES} turns in a row. "
-                "Choose a model that is better at calling tools, or a lower effort if its replies were cut off.",
-            )
-        if turn == max_turns - 1:
-            last_words = "" if branch.is_lead else " Call report now."
-            answers.append(Message(f"This is your last turn.{last_words}"))
+            raise _no_usable_call(branch, in_text=in_text)
     raise OutOfTurns(max_turns)
+
+
+def _no_usable_call(branch: Branch, *, in_text: bool) -> Ending:
+    if not in_text:
+        advice = "Choose a model that is better at calling tools."
+        return Ending("failed", f"The model made no usable tool call in {MAX_MISSES} turns in a row. {advice}")
+    reason = f"The server sent tool calls as message text, so none could be run. {TOOL_PARSER_ADVICE}"
+    branch.journal.add(Notice(branch=branch.name, kind="error", text=reason))
+    return Ending("failed", reason, "no_tool_parser")
+
+
+def _not_run(decision: Decision, why: str) -> list[Message]:
+    return [Message(why, answers=call.id, is_error=True) for call in decision.calls] or [Message(why)]
 
 
 async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tuple[list[Message], bool]:
@@ -67,13 +80,12 @@ async def _carry_out(decision: Decision, branch: Branch, toolbox: Toolbox) -> tu
         branch.journal.add(Notice(branch=branch.name, kind="correction", text=text))
         return text
 
-    fault = UNUSABLE.get(decision.stop)
+    fault = MALFORMED if decision.stop == "malformed" else None
     most = most_calls(branch.view)
     if len(decision.calls) > most:
         fault = f"Your reply held more than {most} tool calls, so none of it was run. Make fewer."
     if fault or not decision.calls:
-        text = correct(fault or NO_CALL)
-        return [Message(text, answers=call.id, is_error=True) for call in decision.calls] or [Message(text)], False
+        return _not_run(decision, correct(fault or NO_CALL)), False
 
     answers: list[Message] = []
     usable, owed, drag_refused = False, None, False

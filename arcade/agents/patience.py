@@ -2,51 +2,61 @@
 
 import asyncio
 import random
-import time
+from collections import Counter
 
-from arcade.agents.endings import Ending
-from arcade.journal.events import Notice
+from arcade.agents.endings import Ending, RunEnding, duration
+from arcade.journal.events import Fault, Notice
 from arcade.providers.contract import ProviderError
 
 RETRY_SECONDS = 120.0
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 20.0
+MOST_TRIES: dict[Fault, int] = {"silent": 2, "garbled": 4}
 
 
 class Patience:
-    """Backs off from the failures of one request, until a deadline that starts with the first."""
+    """Backs off from the failures of one request. Only pauses count, since a failed call may have run for minutes."""
 
     def __init__(self, seconds: float = RETRY_SECONDS) -> None:
         self._seconds = seconds
-        self._deadline: float | None = None
-        self._failures = 0
+        self._paused = 0.0
+        self.failures = Counter[Fault]()
         self.pause: float | None = None
         """Before the next try, if there is to be one."""
-        self.last_words = ""
-        """The latest failure, or nothing while there has been none."""
+        self.error: ProviderError | None = None
+        """The latest failure."""
 
     def judge(self, error: ProviderError, branch: str, call: int | None = None) -> Notice:
         """Decide what follows this failure, and say so. The notice releases the call if it cannot have been billed."""
-        self._deadline = self._deadline or time.monotonic() + self._seconds
-        left = self._deadline - time.monotonic()
+        left = self._seconds - self._paused
         # The jitter keeps explorers that were turned away together from coming back together.
-        pause = max(
-            error.retry_after or 0, min(LONGEST_PAUSE, FIRST_PAUSE * 2**self._failures) * random.uniform(0.5, 1)
-        )
-        self._failures += 1
-        self.last_words = str(error)
+        backoff = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** self.failures.total()) * random.uniform(0.5, 1)
+        pause = max(error.retry_after or 0, backoff)
+        self.failures[error.fault] += 1
+        self.error = error
         releases = None if error.may_be_billed else call
-        if error.passing and pause <= left:
+        if error.passing and pause <= left and self.failures[error.fault] != MOST_TRIES.get(error.fault):
             self.pause = pause
-            text = f"{error} Trying again in {pause:.1f} s, and for {left:.0f} s at most."
+            text = f"{error.what} Trying again in {pause:.1f} s."
             return Notice(branch=branch, kind="retry", text=text, releases=releases)
         self.pause = None
-        if error.passing:
-            self.last_words += f" It did not recover within the {self._seconds:.0f} s allowed for retries."
-        return Notice(branch=branch, kind="error", text=self.last_words, releases=releases)
+        return Notice(branch=branch, kind="error", text=self.ending().reason, releases=releases)
 
     async def wait(self) -> None:
         """Pause as judged, or end the branch."""
         if self.pause is None:
-            raise Ending("failed", self.last_words)
+            raise self.ending()
+        self._paused += self.pause
         await asyncio.sleep(self.pause)
+
+    def ending(self, why: str = "") -> Ending:
+        """The latest failure as the branch's end. `why` is any other reason that there is no further try."""
+        assert self.error is not None
+        error, tries = self.error, self.failures.total()
+        parts = [error.what]
+        if error.passing and error.retry_after and error.retry_after >= 1:
+            parts.append(f"It asked for a wait of {error.retry_after:.0f} s.")
+        if tries > 1 and error.passing:
+            parts.append(f"It was tried {tries} times, with {duration(self._paused)} of pauses.")
+        kind = RunEnding if error.fault == "too_long" else Ending
+        return kind("failed", " ".join(filter(None, [*parts, why, error.advice])), error.fault, error.retry_after)

@@ -62,7 +62,7 @@ class PlannerPlayer:
                     plan=f"Send an explorer with each of: {', '.join(one.name for one in sent)}.",
                     goal=goal,
                 ),
-                tools.Explore(questions=[one.question for one in sent]),
+                tools.Explore(questions=[one.question for one in sent], wait_for_all=True),
             ]
             solving = [report for _, report in sorted(self._stage.reports.items()) if report.replay.solved]
             if solving:

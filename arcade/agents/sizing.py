@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from arcade.providers.contract import Message, ToolSpec
 
+BYTES_PER_TOKEN = 3
+"""Turns a bound into an estimate, for what need not be safe."""
 PREAMBLE_TOKENS = 1_000
 """The instructions on tool use that a provider adds unseen."""
 FRAME_TOKENS = 50

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from arcade.agents.branch import Branch
+from arcade.agents.clock import Clock
+from arcade.agents.exploration import Exploration
 from arcade.journal.events import BranchReported, Limits, Mode, StopReason, ToolCall
 from arcade.providers.contract import Message
 from puzzles.views import View
@@ -17,6 +19,9 @@ class Stage:
     mode: Mode
     limits: Limits
     sandbox: Sandbox
+    clock: Clock = field(default_factory=Clock)
+    exploration: Exploration | None = None
+    """Set while explorers are out. The lead waits meanwhile."""
     reports: dict[str, BranchReported] = field(default_factory=dict)
     """Of the explorers that have ended, by name."""
 
@@ -27,6 +32,8 @@ class Decision:
 
     calls: Sequence[ToolCall]
     stop: StopReason = "done"
+    text: str = ""
+    """What it wrote beside its calls, or after a cut-off what it is to be told."""
 
 
 class Player(Protocol):

@@ -26,9 +26,10 @@ class Toolbox:
     def __init__(self, stage: Stage, branch: Branch) -> None:
         self.stage = stage
         self.branch = branch
+        self.offered = tools_for(self.role, stage.mode, stage.view)
 
     async def __call__(self, call: ToolCall) -> ToolResult:
-        return await self.use(read_call(call, tools_for(self.role, self.stage.mode, self.stage.view)))
+        return await self.use(read_call(call, self.offered))
 
     async def use(self, tool: Tool) -> ToolResult:
         branch = self.branch

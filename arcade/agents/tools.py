@@ -99,7 +99,9 @@ class Explore(Tool):
 
     name = "explore"
     questions: Annotated[list[Note], Field(min_length=1)]
-    """A different route or idea for each explorer. An explorer sees only the board and its own question."""
+    """A different idea for each explorer. An explorer sees only the rules, the board and its own question."""
+    wait_for_all: bool = False
+    """Let all finish, to compare their solutions. Otherwise the rest stop once one has solved the board."""
 
 
 class Adopt(Tool):

@@ -9,10 +9,12 @@ from pydantic import Field
 from arcade.http.state import Endpoints, ProviderKey
 from arcade.journal.events import Effort, Limits, Price, Record
 from arcade.providers.access import DEFAULT_MODELS
+from arcade.providers.choosing import DEFAULT_EFFORT, default_model
 from arcade.providers.connect import connect
-from arcade.providers.contract import ProviderName
-from arcade.providers.prices import catalog_price
+from arcade.providers.contract import Model, ProviderName
+from arcade.providers.prices import Pricing
 from arcade.runs.house import House
+from arcade.runs.request import WorkspaceId
 from arcade.settings import Settings
 from arcade.sweeps.visitors import MAX_VISITOR_RUNS
 from puzzles.files import MAX_FILE_BYTES
@@ -66,20 +68,27 @@ class Status(Record):
 class ModelQuery(Record):
     provider: ProviderName
     base_url: str | None = Field(default=None, max_length=2_000)
+    workspace_id: WorkspaceId | None = None
 
 
 class ModelCard(Record):
-    """Null means that the provider, or the price catalog, does not say."""
+    """Null means that the provider does not say."""
 
     id: str
     name: str
     vision: bool | None
     efforts: tuple[Effort, ...] | None
-    price: Price | None
+    price: Price
 
 
 class ModelList(Record):
     default: str | None
+    """A mid-priced model."""
+    effort: Effort
+    """To start with, where the model takes one."""
+    checked: bool
+    """Whether the server checked the key. If not, `note` says why."""
+    note: str | None
     models: list[ModelCard]
 
 
@@ -118,20 +127,25 @@ def _family_cards() -> list[FamilyCard]:
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
 async def models(data: ModelQuery, endpoints: Endpoints, key: ProviderKey = None) -> ModelList:
-    access = endpoints.access(data.provider, key, data.base_url)
+    access = endpoints.access(data.provider, key, data.base_url, data.workspace_id)
     provider = await connect(access)
     try:
-        offered = await provider.models()
+        listing = await provider.models()
     finally:
         await provider.close()
-    prices = await asyncio.to_thread(lambda: [catalog_price(data.provider, one.id, access.base_url) for one in offered])
-    cards = [
-        ModelCard(id=one.id, name=one.name, vision=one.vision, efforts=one.efforts, price=price)
-        for one, price in zip(offered, prices, strict=True)
-    ]
-    favourite = DEFAULT_MODELS.get(data.provider)
-    default = min(cards, key=lambda card: (card.id != favourite, card.price is None), default=None)
-    return ModelList(default=default and default.id, models=cards)
+    usual = DEFAULT_MODELS.get(data.provider)
+    offered = listing.models or ([Model(usual, usual)] if usual and listing.unchecked else [])
+    prices = await asyncio.to_thread(lambda: {one.id: Pricing(access, one.id, one.price)() for one in offered})
+    return ModelList(
+        default=default_model(prices),
+        effort=DEFAULT_EFFORT,
+        checked=listing.unchecked is None,
+        note=listing.unchecked,
+        models=[
+            ModelCard(id=one.id, name=one.name, vision=one.vision, efforts=one.efforts, price=prices[one.id])
+            for one in offered
+        ],
+    )
 
 
 ROUTES = [healthz, status, models]

@@ -52,7 +52,8 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     elif status is None:
         log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
         status, detail = 500, "The arcade hit an error of its own. The log has the details."
-    return Response({"status_code": status, "detail": detail}, status_code=status, headers=headers)
+    fault = {"fault": error.fault} if isinstance(error, ProviderError) else {}
+    return Response({"status_code": status, "detail": detail, **fault}, status_code=status, headers=headers)
 
 
 def _field_faults(error: HTTPException) -> str:

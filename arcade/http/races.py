@@ -13,11 +13,12 @@ from sse_starlette import ServerSentEvent
 from arcade.errors import BadInput
 from arcade.http.runs import RunTicket
 from arcade.http.state import Endpoints
-from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_array
+from arcade.http.streams import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.events import Record
 from arcade.journal.races import Race, find_race
+from arcade.runs.feed import follow_all
 from arcade.runs.house import House
-from arcade.runs.racing import follow_all, start_race
+from arcade.runs.racing import start_race
 from arcade.runs.request import RaceRequest
 
 After = Annotated[str, Parameter(description="The last `seq` that you have of each entrant, as in `12,0,7`.")]
@@ -57,6 +58,7 @@ async def stream_race(
     house: House,
     after: After = "",
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID", required=False)] = "",
+    progress: WithProgress = False,
 ) -> ASGIApp:
     race = await find_race(house.store, race_id)
     seqs = _read_place(race, last_event_id or after)
@@ -68,10 +70,12 @@ async def stream_race(
         return ServerSentEvent(_item(run, line), id=",".join(map(str, seqs.values()))).encode()
 
     async def chunks() -> AsyncGenerator[bytes]:
-        async with aclosing(follow_all(house, dict(seqs))) as batches:
-            async for run, lines in batches:
+        async with aclosing(follow_all(house, dict(seqs), progress=progress)) as updates:
+            async for run, lines, calls in updates:
                 for chunk in in_chunks(lines):
                     yield b"".join(message(run, line) for line in chunk)
+                for call in calls:
+                    yield progress_message(_item(run, call.model_dump_json(ensure_ascii=True), "progress"))
 
     return event_stream(chunks(), house.audience, list(seqs))
 
@@ -92,8 +96,8 @@ async def get_race_journal(race_id: str, house: House, after: After = "") -> ASG
     return json_array(items)
 
 
-def _item(run: str, line: str) -> str:
-    return f'{{"run":"{run}","event":{line}}}'
+def _item(run: str, line: str, name: str = "event") -> str:
+    return f'{{"run":"{run}","{name}":{line}}}'
 
 
 def _read_place(race: Race, text: str) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Routes that start, show and stop runs."""
 
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Annotated, Any
 
 from litestar import Response, delete, get, patch, post
@@ -9,12 +10,13 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
-from arcade.http.streams import NOTHING_MORE, event_stream, in_chunks, json_array
+from arcade.http.streams import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal import keeping
 from arcade.journal.events import Mode, Outcome, Record
 from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.store import RunSummary
 from arcade.journal.tables import runs
+from arcade.runs.feed import follow_all
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
 from arcade.runs.request import ForkRequest, RunRequest, Setup
@@ -47,7 +49,7 @@ class ToolAnswer(Record):
 
 
 async def _start(house: House, endpoints: Endpoints, deal: Deal, setup: Setup, key: str | None) -> RunTicket:
-    access = endpoints.access(setup.provider, key, setup.base_url) if setup.provider else None
+    access = endpoints.access(setup.provider, key, setup.base_url, setup.workspace_id) if setup.provider else None
     run = await house.start(deal, setup, access)
     return RunTicket(id=run.id, owner_token=run.owner_token)
 
@@ -126,6 +128,7 @@ async def stream_events(
     house: House,
     after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0,
     last_event_id: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
+    progress: WithProgress = False,
 ) -> ASGIApp:
     # A browser that reconnects repeats its first URL, so the header is the newer word.
     after = last_event_id or after
@@ -134,11 +137,15 @@ async def stream_events(
         return ASGIResponse(status_code=NOTHING_MORE)
 
     async def chunks(seq: int) -> AsyncGenerator[bytes]:
-        async for lines in house.follow(run_id, seq):
-            for chunk in in_chunks(lines):
-                # An event is one line of ASCII, and the library's search for line breaks is dear with many viewers.
-                yield "".join(f"id: {id_}\r\ndata: {line}\r\n\r\n" for id_, line in enumerate(chunk, seq + 1)).encode()
-                seq += len(chunk)
+        async with aclosing(follow_all(house, {run_id: seq}, progress=progress)) as updates:
+            async for update in updates:
+                for chunk in in_chunks(update.lines):
+                    # An event is one line of ASCII, and the library's search for line breaks is dear with many viewers.
+                    numbered = enumerate(chunk, seq + 1)
+                    yield "".join(f"id: {id_}\r\ndata: {line}\r\n\r\n" for id_, line in numbered).encode()
+                    seq += len(chunk)
+                for call in update.progress:
+                    yield progress_message(call.model_dump_json(ensure_ascii=True))
 
     return event_stream(chunks(after), house.audience, [run_id])
 

@@ -57,8 +57,8 @@ class Endpoints:
     def public(self) -> bool:
         return self.listed is not None
 
-    def access(self, provider: ProviderName, key: str | None, base_url: str | None) -> Access:
-        access = make_access(provider, key, base_url)
+    def access(self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None) -> Access:
+        access = make_access(provider, key, base_url, workspace_id)
         if self.listed is not None and access.base_url not in self.listed[provider]:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return access
@@ -73,7 +73,7 @@ class Endpoints:
         for number, setup in enumerate(setups, 1):
             key = headers.get(f"{KEY_HEADER}-{number}")
             try:
-                found.append(self.access(setup.provider, key, setup.base_url) if setup.provider else None)
+                found.append(setup.provider and self.access(setup.provider, key, setup.base_url, setup.workspace_id))
             except (BadInput, BadAccess) as fault:
                 raise BadInput(f"{player} {number}: {fault}") from None
         return found

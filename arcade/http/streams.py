@@ -3,8 +3,9 @@
 import json
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, aclosing
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
+from litestar.params import Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 from sse_starlette import EventSourceResponse, ServerSentEvent
@@ -17,6 +18,15 @@ EVENTS_PER_CHUNK = 200
 """A viewer that stops reading is left holding one chunk, so a long backlog must not be one."""
 NOTHING_MORE = 204
 """The one answer that makes an EventSource stop reconnecting."""
+
+WithProgress = Annotated[
+    bool, Parameter(description="Add messages named `progress`, which tell of the model calls in flight.")
+]
+
+
+def progress_message(data: str) -> bytes:
+    """It is no event of the journal, so it has a name and no id."""
+    return f"event: progress\r\ndata: {data}\r\n\r\n".encode()
 
 
 def in_chunks(lines: Sequence[str]) -> Iterator[Sequence[str]]:

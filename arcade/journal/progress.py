@@ -1,10 +1,19 @@
 """What is arriving from a model right now. It is shown in passing, and never stored."""
 
-from typing import Literal
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from arcade.journal.events import Record
 
 Phase = Literal["waiting", "thinking", "writing", "calling"]
+
+INTERVAL = 0.15
+"""Seconds between one viewer's updates."""
+SHOWN_CHARACTERS = 3_000
 
 
 class Progress(Record):
@@ -24,3 +33,88 @@ class Progress(Record):
     """The name of the latest tool call."""
     code: str
     """The end of that call's `code` so far, if it has any."""
+
+
+class Arriving(Protocol):
+    """A reply as far as it has come."""
+
+    phase: Phase
+    characters: int
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def tool(self) -> str | None: ...
+
+    @property
+    def code(self) -> str: ...
+
+
+@dataclass
+class _Call:
+    number: int
+    reply: Arriving
+    began: float = field(default_factory=time.monotonic)
+    shown: Progress | None = None
+    """Shared by all viewers, until more arrives."""
+
+
+class CallsInFlight:
+    """Those of one run. A chunk only sets a flag: the work of showing it is done when somebody looks."""
+
+    def __init__(self) -> None:
+        self._calls: dict[str, _Call] = {}
+        self._news = asyncio.Event()
+        self._awaited = False
+
+    @contextmanager
+    def showing(self, branch: str, call: int, reply: Arriving) -> Iterator[None]:
+        self._calls[branch] = _Call(call, reply)
+        self.changed()
+        try:
+            yield
+        finally:
+            del self._calls[branch]
+
+    def changed(self) -> None:
+        if self._awaited:
+            self._news.set()
+            self._news, self._awaited = asyncio.Event(), False
+
+    def now(self) -> list[Progress]:
+        return [_progress(branch, call) for branch, call in self._calls.items()]
+
+    async def follow(self) -> AsyncIterator[list[Progress]]:
+        """The calls that have changed, without end. One that is over within `INTERVAL` is never shown."""
+        seen: dict[str, tuple[object, ...]] = {}
+        while True:
+            await asyncio.sleep(INTERVAL)
+            news, self._awaited = self._news, True
+            latest = self.now()
+            changed = [one for one in latest if seen.get(one.branch) != _state(one)]
+            seen = {one.branch: _state(one) for one in latest}
+            if changed:
+                yield changed
+            await news.wait()
+
+
+def _state(progress: Progress) -> tuple[object, ...]:
+    return progress.call, progress.phase, progress.characters, progress.tool
+
+
+def _progress(branch: str, call: _Call) -> Progress:
+    reply, seconds = call.reply, round(time.monotonic() - call.began, 1)
+    if call.shown and _state(call.shown) == (call.number, reply.phase, reply.characters, reply.tool):
+        return call.shown.model_copy(update={"seconds": seconds})
+    call.shown = Progress(
+        branch=branch,
+        call=call.number,
+        phase=reply.phase,
+        seconds=seconds,
+        characters=reply.characters,
+        text=reply.text[-SHOWN_CHARACTERS:],
+        tool=reply.tool,
+        code=reply.code[-SHOWN_CHARACTERS:],
+    )
+    return call.shown

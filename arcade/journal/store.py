@@ -67,6 +67,8 @@ class RunSummary(Record):
     outcome: Outcome | None
     moves: int
     cost_usd: float | None
+    cost_at_most: bool
+    """Whether the cost rests on an assumed price."""
     estimated_usd: float | None
     tokens: int
     estimated_tokens: int
@@ -91,6 +93,7 @@ class Batch:
             "moves": tally.moves,
             "tokens": tally.usage.total,
             "cost_usd": tally.cost_usd,
+            "cost_at_most": tally.cost_at_most,
             "estimated_usd": None if tally.cost_usd is None else 0,
             "estimated_tokens": 0,
         }

@@ -61,6 +61,7 @@ runs = Table(
     Column("tokens", BigInteger, nullable=False),
     Column("estimated_tokens", BigInteger, nullable=False),
     Column("cost_usd", Double),
+    Column("cost_at_most", Boolean, nullable=False, server_default=false()),
     Column("estimated_usd", Double),
     Column("size", BigInteger, nullable=False, server_default="0"),
     # Each also holds the other filters, so whichever one a list uses, it reads only the rows that match them all.

@@ -7,10 +7,12 @@ from arcade.journal.events import (
     LEAD,
     PLANNER,
     Event,
+    Fault,
     HelperStarted,
     Moved,
     Notice,
     Outcome,
+    Price,
     Prompted,
     Rejected,
     Replied,
@@ -36,7 +38,11 @@ class Tally:
         """The lead's moves that the rules turned down."""
         self.assisted = False
         """Whether a person moved, or the real board was rewound."""
+        self.cut_offs = 0
+        self.price: Price | None = None
+        """The run's, as last told."""
         self.latest = datetime.now(UTC)
+        self._assumed = False
         self._cost = 0.0
         self._priced = True
         self._moves_by_revision = [0]
@@ -45,6 +51,9 @@ class Tally:
 
     def add(self, event: Event) -> None:
         self.latest = event.at
+        if isinstance(event, RunStarted | Notice):
+            self.price = event.price or self.price
+        self.cut_offs += isinstance(event, Replied) and event.stop == "cut_off"
         match event:
             case RunStarted():
                 self._priced = event.price is not None or event.agent == PLANNER
@@ -54,6 +63,7 @@ class Tally:
                 del self.open[event.call]
                 self.usage += usage
                 self._cost += event.cost_usd or 0
+                self._assumed |= _is_assumed(event.price) and not event.cost_reported
             case Notice(releases=int(call)):
                 del self.open[call]
             case Moved():
@@ -81,6 +91,11 @@ class Tally:
         return round(self._cost, 12) if self._priced else None
 
     @property
+    def cost_at_most(self) -> bool:
+        """Whether what is spent or reserved rests on an assumed price."""
+        return self._assumed or (bool(self.open) and _is_assumed(self.price))
+
+    @property
     def reserved_usd(self) -> float | None:
         return round(sum((call.cost_usd or 0 for call in self.open.values()), 0.0), 12) if self._priced else None
 
@@ -88,7 +103,14 @@ class Tally:
     def reserved_tokens(self) -> int:
         return sum(call.tokens for call in self.open.values())
 
-    def finish(self, outcome: Outcome, reason: str, seed: str | None) -> RunFinished:
+    def finish(
+        self,
+        outcome: Outcome,
+        reason: str,
+        seed: str | None,
+        fault: Fault | None = None,
+        retry_after: float | None = None,
+    ) -> RunFinished:
         """The event that would end the run here."""
         return RunFinished(
             outcome=outcome,
@@ -98,5 +120,13 @@ class Tally:
             cost_usd=self.cost_usd,
             estimated_usd=self.reserved_usd,
             estimated_tokens=self.reserved_tokens,
+            cost_at_most=self.cost_at_most,
+            cut_offs=self.cut_offs,
+            fault=fault,
+            retry_after=retry_after,
             secret_seed=seed,
         )
+
+
+def _is_assumed(price: Price | None) -> bool:
+    return price is not None and price.source == "assumed"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from arcade.errors import StorageError
 from arcade.journal.events import Event, PictureRef, RunStarted
+from arcade.journal.progress import CallsInFlight
 from arcade.journal.store import Batch, Store
 from arcade.journal.tally import Tally
 from arcade.quotas import MEGABYTE, VISITOR
@@ -20,6 +21,7 @@ class Journal:
     def __init__(self, store: Store, run: str) -> None:
         self.run = run
         self.tally = Tally()
+        self.progress = CallsInFlight()
         self.saved: list[str] = []
         self.failure: asyncio.Future[StorageError] = asyncio.get_running_loop().create_future()
         """Done once a write has failed."""

@@ -1,5 +1,6 @@
 """One key at one address, checked before anything is sent."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import SecretStr
 
 from arcade.providers.contract import ProviderName
+from arcade.providers.redaction import SHORTEST_SECRET
 
 DEFAULT_MODELS: Mapping[ProviderName, str] = {"anthropic": "claude-sonnet-5-5", "openai": "gpt-6.2-sol"}
 ADDRESSES: Mapping[ProviderName, str] = {
@@ -20,9 +22,9 @@ KEY_VARIABLES: Mapping[ProviderName, str] = {
     "openai": "OPENAI_API_KEY",
     "compatible": "ARCADE_COMPATIBLE_KEY",
 }
-SHORTEST_SECRET = 12
-"""A shorter key is a local server's placeholder, such as `ollama`, and may well occur in ordinary text."""
+WORKSPACE_VARIABLE = "ANTHROPIC_WORKSPACE_ID"
 
+_LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
 _EXAMPLE = "http://localhost:11434/v1"
 _VISIBLE_ASCII = re.compile(r"[!-~]{0,4096}")
 _HOST_AND_PORT = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d+)?")
@@ -43,18 +45,42 @@ class Access:
     provider: ProviderName
     key: SecretStr
     base_url: str
+    workspace_id: str | None = None
+    """For an Anthropic key that is not scoped to one workspace."""
 
     @property
     def host(self) -> str:
         return urlsplit(self.base_url).hostname or ""
 
+    @property
+    def is_loopback(self) -> bool:
+        return self.host in ("localhost", "::1") or self.host.startswith("127.")
 
-def make_access(provider: ProviderName, key: str | None, base_url: str | None) -> Access:
+    @property
+    def is_local(self) -> bool:
+        """On this machine or its own network."""
+        try:
+            return not ipaddress.ip_address(self.host).is_global
+        except ValueError:
+            return _LOCAL_NAME.fullmatch(self.host) is not None
+
+    @property
+    def is_free(self) -> bool:
+        """A local server that is given no key has no account to bill."""
+        return self.is_local and not self.key.get_secret_value()
+
+
+def make_access(
+    provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None = None
+) -> Access:
     key = _checked_key(provider, key)
     address = provider_address(provider, base_url)
     if len(key) >= SHORTEST_SECRET and key.lower() in unquote(address).lower():
         raise BadAccess("The base URL holds the key, and it is saved with the run. Take the key out of it.")
-    return Access(provider, SecretStr(key), address)
+    workspace_id = (workspace_id or "").strip() if provider == "anthropic" else ""
+    if not re.fullmatch(r"[\w-]{0,100}", workspace_id, re.ASCII) or workspace_id.startswith("sk-"):
+        raise BadAccess("That is no workspace id. Copy it from the Claude Console: it starts with wrkspc_.")
+    return Access(provider, SecretStr(key), address, workspace_id or None)
 
 
 def provider_address(provider: ProviderName, base_url: str | None) -> str:

@@ -1,19 +1,22 @@
 """Anthropic's Messages API."""
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Mapping, Sequence, Set
+from typing import Any, ClassVar
 
-from anthropic import AsyncAnthropic
+from anthropic import AsyncAnthropic, AsyncStream, omit
+from anthropic.lib.streaming._messages import accumulate_event
 from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResultBlockParam
 
 from arcade.journal.events import StopReason, Usage
 from arcade.providers.access import Access
-from arcade.providers.contract import Message, Provider
+from arcade.providers.contract import Message, Model, Provider, Quirk
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, base64_of, parts_of
+from arcade.providers.partial import PartialReply
 from arcade.providers.service import Service
-from arcade.providers.shapes import Json, count, dig, objects, split_usage, string
-from arcade.providers.wire import Wire, client_options
+from arcade.providers.shapes import FailedReply, Json, count, dig, objects, split_usage, string
+from arcade.providers.transport import client_options
+from arcade.providers.wire import Wire
 
 _THINKING = ("thinking", "redacted_thinking")
 _STOPS: Mapping[str, StopReason] = {
@@ -25,8 +28,9 @@ _STOPS: Mapping[str, StopReason] = {
 
 
 def open_provider(access: Access) -> Provider:
-    client = AsyncAnthropic(**client_options(access), open_telemetry=False)
-    return Anthropic(Wire(access, client), Messages())
+    workspace = {"anthropic-workspace-id": access.workspace_id} if access.workspace_id else {}
+    client = AsyncAnthropic(**client_options(access), default_headers=workspace, open_telemetry=False)
+    return Anthropic(Wire(access, client, AsyncStream[object], {"X-Api-Key": omit}), Messages())
 
 
 class Anthropic(Service):
@@ -37,10 +41,10 @@ class Anthropic(Service):
 
 class Messages:
     path = "/v1/messages"
-    history_field = "messages"
-    limit_field = "max_tokens"
+    blank_reply: ClassVar[Item] = {"role": "assistant", "content": [TextBlockParam(type="text", text=BLANK)]}
+    quirks: Set[Quirk] = frozenset()
 
-    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
+    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
         # The top-level mark follows the growing history. The one on the system prompt lets explorers share it.
         fields: Json = {"model": brief.model.id, "cache_control": {"type": "ephemeral"}}
         if brief.system.strip():
@@ -55,6 +59,14 @@ class Messages:
         if brief.effort:
             fields["output_config"] = {"effort": brief.effort}
         return fields, ()
+
+    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+        return {"messages": history, "max_tokens": max_tokens}
+
+    def reader(self, model: Model, partial: PartialReply) -> "MessageReader":
+        # Only Anthropic's own list says whether a model thinks. Other servers may put reasoning in the text.
+        partial.reasons_apart = model.thinking is not None
+        return MessageReader(partial)
 
     def say(self, messages: Sequence[Message]) -> Sequence[Item]:
         results = [
@@ -84,12 +96,69 @@ class Messages:
         while blocks and blocks[-1].get("type") in _THINKING:
             blocks.pop()
         return Turn(
-            items=[{"role": "assistant", "content": blocks or [TextBlockParam(type="text", text=BLANK)]}],
+            items=[{"role": "assistant", "content": blocks}] if blocks else [],
             text="\n".join(string(block.get("text")) for block in blocks if block.get("type") == "text"),
             stop=_STOPS.get(string(body.get("stop_reason")), "done"),
             usage=_usage(body.get("usage")),
             reasoned_apart=any(block.get("type") in _THINKING for block in content),
+            refusal_category=string(dig(body, "stop_details", "category")),
+            refusal_explanation=string(dig(body, "stop_details", "explanation")),
         )
+
+
+class MessageReader:
+    """The SDK's accumulator takes all but tool arguments, which it would complete when cut off and fail on when bad."""
+
+    pings = True
+
+    def __init__(self, partial: PartialReply) -> None:
+        self.hidden_bytes = 0
+        self._partial = partial
+        self._message: Any = None
+        self._arguments: dict[int, list[str]] = {}
+        self._final_usage: Json = {}
+
+    def take(self, event: Any) -> None:
+        partial = self._partial
+        match event:
+            case {"type": "error"}:
+                raise FailedReply(event)
+            case {"type": "content_block_delta", "index": int(index), "delta": {"partial_json": str(piece)}}:
+                self._arguments.setdefault(index, []).append(piece)
+                partial.add_arguments(piece)
+                return
+            case {"type": "content_block_delta", "delta": {"type": "text_delta", "text": str(piece)}}:
+                partial.add_text(piece)
+            case {"type": "content_block_delta", "delta": {"type": "thinking_delta", "thinking": str(piece)}}:
+                partial.add_reasoning(piece)
+            case {"type": "content_block_start", "content_block": dict(block)}:
+                self.hidden_bytes += len(str(block))
+                if block.get("type") in _THINKING:
+                    partial.add_reasoning()
+                elif block.get("type") == "tool_use":
+                    partial.add_call(string(block.get("name")))
+            case {"type": "message_delta"}:
+                self._final_usage = event.get("usage") or {}
+                event = event | {"usage": self._final_usage}
+            case {"type": "message_start", "message": dict(message)}:
+                event = event | {"message": message | {"content": [], "usage": message.get("usage") or {}}}
+            case {"type": "content_block_delta"}:
+                self.hidden_bytes += len(str(event))
+            case _:
+                return
+        self._message = accumulate_event(event=event, current_snapshot=self._message, json_bufs={})
+
+    def body(self) -> Json | None:
+        return self.so_far() if self._message and self._message.stop_reason else None
+
+    def so_far(self) -> Json:
+        body: Json = self._message.to_dict(warnings=False) if self._message else {}
+        for index, block in enumerate(body.get("content", ())):
+            if written := "".join(self._arguments.get(index, ())):
+                block["input"] = written
+        if "cost" in self._final_usage:  # A gateway's addition, which the SDK leaves out.
+            body["usage"] |= {field: value for field, value in self._final_usage.items() if value is not None}
+        return body
 
 
 def _blocks(*messages: Message) -> list[TextBlockParam | ImageBlockParam]:

@@ -1,44 +1,43 @@
 """Chat Completions, as Ollama, llama.cpp, vLLM, OpenRouter and their like speak it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from typing import ClassVar
 
-from openai import AsyncOpenAI
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunctionToolParam
 
 from arcade.journal.events import StopReason, Usage
 from arcade.providers.access import Access
-from arcade.providers.contract import Message, Provider
+from arcade.providers.chat_stream import REASONING_FIELDS, ChunkReader
+from arcade.providers.contract import Message, Model, Provider, Quirk
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
+from arcade.providers.openai_responses import openai_wire
+from arcade.providers.partial import PartialReply
 from arcade.providers.service import Service
-from arcade.providers.shapes import Json, WrongShape, count, dig, objects, split_usage, string
-from arcade.providers.wire import Wire, client_options
+from arcade.providers.shapes import EmptyReply, FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
 
-_REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 _STOPS: Mapping[str, StopReason] = {
     "length": "cut_off",
     "model_length": "context_full",
     "content_filter": "refusal",
     "malformed_function_call": "malformed",
-    "error": "malformed",
 }
+_BRIDGE: Item = {"role": "assistant", "content": "I have the results."}
 
 
 def open_provider(access: Access) -> Provider:
-    return Service(Wire(access, AsyncOpenAI(**client_options(access))), ChatCompletions(access.host))
+    return Service(openai_wire(access), ChatCompletions(access.host))
 
 
 class ChatCompletions:
     path = "/chat/completions"
-    history_field = "messages"
+    blank_reply: ClassVar[Item] = {"role": "assistant", "content": BLANK}
+    quirks: Set[Quirk] = frozenset({"limit_name", "service_tier", "stream_options", "user_after_tool"})
 
     def __init__(self, host: str) -> None:
         self._host = host
-        # OpenAI's reasoning models refuse the old name. Some other servers ignore the new one, and so the cap.
-        is_openai = host == "api.openai.com" or host.endswith(".openai.azure.com")
-        self.limit_field = "max_completion_tokens" if is_openai else "max_tokens"
 
-    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
-        fields: Json = {"model": brief.model.id}
+    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
+        fields: Json = {"model": brief.model.id, "stream_options": {"include_usage": True}}
         if brief.tools:
             fields["tools"] = [
                 ChatCompletionFunctionToolParam(
@@ -56,6 +55,15 @@ class ChatCompletions:
             fields["cache_control"] = {"type": "ephemeral"}
         return fields, [{"role": "system", "content": brief.system}] if brief.system else ()
 
+    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+        # OpenAI's reasoning models refuse the old name. Some other servers ignore the new one, and so the cap.
+        is_openai = self._host == "api.openai.com" or self._host.endswith(".openai.azure.com")
+        limit = "max_completion_tokens" if is_openai != ("limit_name" in refused) else "max_tokens"
+        return {"messages": _bridged(history) if "user_after_tool" in refused else history, limit: max_tokens}
+
+    def reader(self, model: Model, partial: PartialReply) -> ChunkReader:
+        return ChunkReader(partial)
+
     def say(self, messages: Sequence[Message]) -> Sequence[Item]:
         results = [message for message in messages if message.answers is not None]
         items: list[Item] = [
@@ -70,26 +78,43 @@ class ChatCompletions:
 
     def read(self, body: Json, calls: Calls) -> Turn:
         choice = next(iter(objects(body.get("choices"))), {})
-        message = choice.get("message")
+        message, finish = choice.get("message"), string(choice.get("finish_reason")).lower()
+        if finish == "error" or choice.get("error"):
+            raise FailedReply(choice.get("error"))
         if not isinstance(message, dict):
             raise WrongShape
         content = message.get("content") or ""
         parts = [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
         text = "".join(string(part.get("text")) for part in parts if part.get("type") == "text")
-        reasoning = {field: message[field] for field in _REASONING_FIELDS if message.get(field) is not None}
+        reasoning = {field: message[field] for field in REASONING_FIELDS if message.get(field) is not None}
         item: Json = {"role": "assistant", "content": content, **reasoning}
         if tool_calls := [_mended(call, calls) for call in objects(message.get("tool_calls") or [])]:
             item["tool_calls"] = tool_calls
         elif isinstance(content, str) and not content.strip():
             item["content"] = BLANK
-        stop = _STOPS.get(string(choice.get("finish_reason")).lower(), "done")
+        stop, usage = _STOPS.get(finish, "done"), _usage(body.get("usage"))
+        said = content or tool_calls or any(reasoning.values()) or message.get("refusal")
+        if stop in ("done", "cut_off") and not (said or (usage and usage.output)):
+            raise EmptyReply
         return Turn(
             items=[item],
             text=text,
             stop="refusal" if message.get("refusal") else stop,
-            usage=_usage(body.get("usage")),
+            usage=usage,
             reasoned_apart=any(reasoning.values()),
+            refusal_category=finish if stop == "refusal" else "",
+            refusal_explanation=string(message.get("refusal")),
         )
+
+
+def _bridged(history: list[Item]) -> list[Item]:
+    """Mistral takes a user's message only after the assistant's, and pictures can come in no other."""
+    bridged: list[Item] = []
+    for item in history:
+        if item["role"] == "user" and bridged and bridged[-1]["role"] == "tool":
+            bridged.append(_BRIDGE)
+        bridged.append(item)
+    return bridged
 
 
 def _content(messages: Sequence[Message]) -> str | list[ChatCompletionContentPartParam]:
@@ -108,7 +133,7 @@ def _content(messages: Sequence[Message]) -> str | list[ChatCompletionContentPar
 def _mended(written: Json, calls: Calls) -> Json:
     call = calls.admit(written.get("id"), dig(written, "function", "name"), dig(written, "function", "arguments"))
     # Gemini signs its reasoning in a field of the call.
-    reasoning = {field: written[field] for field in _REASONING_FIELDS if written.get(field)}
+    reasoning = {field: written[field] for field in REASONING_FIELDS if written.get(field)}
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}} | reasoning
 
 

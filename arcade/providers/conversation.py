@@ -4,17 +4,16 @@ import base64
 import json
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
-from arcade.journal.events import Effort, StopReason, ToolCall, Usage
-from arcade.providers.contract import Message, Model, Reply, ToolSpec
-from arcade.providers.faults import garbled
-from arcade.providers.redaction import marks_thoughts, storable, without_thoughts
-from arcade.providers.shapes import Json, WrongShape, json_object, string
-from arcade.providers.wire import Wire
+from arcade.journal.events import Effort, Refusal, StopReason, ToolCall, Usage
+from arcade.providers.contract import SILENCE_SECONDS, Message, Model, ProviderError, Quirk, Reply, Tidy, ToolSpec
+from arcade.providers.partial import PartialReply
+from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
+from arcade.providers.shapes import Json, json_object, reported_cost, string
+from arcade.providers.wire import Exchange, StreamReader, Wire
 from puzzles.pictures import Picture
 
 Item = Mapping[str, object]
@@ -22,8 +21,7 @@ Item = Mapping[str, object]
 
 BLANK = "(nothing)"
 """Stands for an empty message, which providers refuse, and keeps the roles alternating."""
-
-_PLAIN_FIELDS = frozenset({"type", "role", "id", "call_id", "name", "status", "phase", "format"})
+_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,7 @@ class Brief:
     system: str
     tools: Sequence[ToolSpec]
     effort: Effort | None
+    tidy: Tidy = lambda call: call
 
 
 @dataclass(frozen=True)
@@ -41,18 +40,21 @@ class Turn:
     """A reply as it was read, private parts and all."""
 
     items: Sequence[Item]
-    """What goes back to the provider."""
+    """What goes back to the provider. Empty when it takes nothing of this reply back."""
     text: str
     stop: StopReason
     usage: Usage | None
     reasoned_apart: bool
     """Whether it had reasoning in a place of its own, outside `text`."""
+    refusal_category: str = ""
+    refusal_explanation: str = ""
 
 
 class Calls:
     """Collects one reply's tool calls, and mends what a provider would refuse to take back."""
 
-    def __init__(self, earlier_ids: set[str]) -> None:
+    def __init__(self, earlier_ids: set[str], tidy: Tidy) -> None:
+        self._tidy = tidy
         self._earlier_ids = earlier_ids
         self.as_written: dict[str, ToolCall] = {}
 
@@ -65,9 +67,11 @@ class Calls:
             arguments = json.dumps(arguments, ensure_ascii=False)
         call = ToolCall(id=own_id, name=storable(string(name)), arguments=storable(string(arguments)))
         self.as_written[own_id] = call
+        if not _NAME.fullmatch(call.name) or json_object(call.arguments) is None:
+            call = self._tidy(call)
         return ToolCall(
             id=own_id,
-            name=call.name if re.fullmatch(r"[\w-]{1,64}", call.name, re.ASCII) else "misnamed",
+            name=call.name if _NAME.fullmatch(call.name) else "misnamed",
             # Local servers parse old arguments again to fill their chat template.
             arguments="{}" if json_object(call.arguments) is None else call.arguments,
         )
@@ -77,53 +81,75 @@ class Dialect(Protocol):
     """One protocol's wire format."""
 
     path: str
-    history_field: str
-    limit_field: str
+    blank_reply: ClassVar[Item]
+    quirks: Set[Quirk]
+    """Those that `request` can do without."""
 
-    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
+    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
         """The fields of every request, and the first items of the history."""
+
+    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+        """The fields that change. An optional field that was refused is dropped by the caller."""
 
     def say(self, messages: Sequence[Message]) -> Sequence[Item]: ...
 
+    def reader(self, model: Model, partial: PartialReply) -> StreamReader: ...
+
     def read(self, body: Json, calls: Calls) -> Turn:
-        """Raises `WrongShape` for a body that is no reply."""
+        """Raises the errors in `shapes` for a body that is no reply."""
 
 
-class EncodedConversation:
-    """Encodes each item once. A turn then costs one copy however long the history, and the prefix cannot drift."""
-
-    def __init__(self, wire: Wire, dialect: Dialect, brief: Brief) -> None:
+class StreamedConversation:
+    def __init__(self, wire: Wire, dialect: Dialect, brief: Brief, refused: set[Quirk]) -> None:
+        """`refused` is what this server has turned down, in any of its conversations."""
         self._wire = wire
         self._dialect = dialect
-        fields, items = dialect.opening(brief)
-        self._head = b'%s,"%s":[' % (_encode(fields).removesuffix(b"}"), dialect.history_field.encode())
-        self._history = bytearray()
+        self._brief = brief
+        self._refused = refused
+        self._fields, self._history = cleaned(dialect.opening(brief))
+        self._answered = len(self._history)
+        self._unanswered: list[Message] = []
         self._replies: list[Item] = []
         self._call_ids: set[str] = set()
-        self._append(items)
 
     def add(self, messages: Sequence[Message]) -> None:
         if messages:
-            self._append(self._dialect.say(messages))
+            # What follows a failed call joins what that call carried: some servers refuse two user messages in a row.
+            self._unanswered += messages
+            self._history[self._answered :] = cleaned(self._dialect.say(self._unanswered))
 
-    async def reply(self, max_tokens: int) -> Reply:
-        tail = b'],"%s":%d}' % (self._dialect.limit_field.encode(), max_tokens)
-        request = b"".join((self._head, self._history, tail))
-        body = await self._wire.post(self._dialect.path, request, _strings(self._replies))
-        calls, turn = Calls(self._call_ids), None
-        with suppress(WrongShape, RecursionError):
-            if isinstance(body, dict):
-                turn = self._dialect.read(body, calls)
-        if turn is None:
-            raise garbled(self._wire.access)
-        self._append(turn.items)
-        self._replies += turn.items
+    async def reply(
+        self, max_tokens: int, partial: PartialReply | None = None, silence: float = SILENCE_SECONDS
+    ) -> Reply:
+        dialect, refused, calls = self._dialect, frozenset(self._refused), Calls(self._call_ids, self._brief.tidy)
+        partial = partial or PartialReply()
+        partial.key = self._wire.access.key.get_secret_value()
+        fields = self._fields | dialect.request(self._history, max_tokens, refused) | {"stream": True}
+        exchange = Exchange(
+            path=dialect.path,
+            body={name: value for name, value in fields.items() if name not in refused},
+            max_tokens=max_tokens,
+            silence=silence,
+            partial=partial,
+            reader=dialect.reader(self._brief.model, partial),
+            secrets=model_strings(self._replies),
+        )
+        try:
+            turn, cost = await self._wire.stream(
+                exchange, lambda body: (dialect.read(body, calls), reported_cost(body.get("usage")))
+            )
+        except ProviderError as error:
+            if error.quirk and error.quirk in dialect.quirks - refused:
+                self._refused.add(error.quirk)
+            else:
+                error.quirk = None
+            raise
+        items = cleaned(turn.items or [dialect.blank_reply])
+        self._history += items
+        self._answered, self._unanswered = len(self._history), []
+        self._replies += items
         self._call_ids.update(calls.as_written)
-        return _public(turn, tuple(calls.as_written.values()), max_tokens)
-
-    def _append(self, items: Sequence[Item]) -> None:
-        encoded = b",".join(map(_encode, items))
-        self._history += b"," + encoded if self._history and encoded else encoded
+        return _public(turn, tuple(calls.as_written.values()), max_tokens, cost)
 
 
 def base64_of(picture: Picture) -> str:
@@ -144,7 +170,7 @@ def parts_of(*messages: Message) -> list[str | Picture]:
     return [part for part in parts if not isinstance(part, str) or part.strip()] or [BLANK]
 
 
-def _public(turn: Turn, calls: tuple[ToolCall, ...], max_tokens: int) -> Reply:
+def _public(turn: Turn, calls: tuple[ToolCall, ...], max_tokens: int, cost: float | None) -> Reply:
     stop = turn.stop
     whole_calls = bool(calls) and all(json_object(call.arguments) is not None for call in calls)
     # llama.cpp's Responses route calls every reply complete.
@@ -153,20 +179,18 @@ def _public(turn: Turn, calls: tuple[ToolCall, ...], max_tokens: int) -> Reply:
     # Where the chat template opens `<think>`, reasoning that was cut off has no tag at all.
     may_be_thought = stop in ("cut_off", "context_full") and not (turn.reasoned_apart or marks_thoughts(turn.text))
     text = "" if may_be_thought else storable(without_thoughts(turn.text))
-    return Reply(text, calls, stop, turn.usage)
+    refusal = _refusal(turn) if stop == "refusal" else None
+    return Reply(
+        text,
+        calls,
+        stop,
+        turn.usage,
+        cost,
+        refusal,
+        sum(len(part.encode(errors="replace")) for part in model_strings(list(turn.items))),
+    )
 
 
-def _encode(item: Item) -> bytes:
-    # Providers refuse a lone surrogate, escaped or not.
-    return json.dumps(item, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
-
-
-def _strings(value: object) -> Iterator[str]:
-    """All that the model wrote, wherever its protocol puts it."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping):
-        yield from _strings([inner for field, inner in value.items() if field not in _PLAIN_FIELDS])
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _strings(inner)
+def _refusal(turn: Turn) -> Refusal:
+    category, explanation = (quotation(words, "", ()) for words in (turn.refusal_category, turn.refusal_explanation))
+    return Refusal(category=category or None, explanation=explanation or None)

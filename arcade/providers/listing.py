@@ -1,12 +1,13 @@
 """What model lists say. Any server may stand behind any protocol, so every dialect is read everywhere."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any, get_args
 
-from arcade.journal.events import Effort
+from arcade.journal.events import Effort, Price
 from arcade.providers.contract import Model
 from arcade.providers.redaction import storable
-from arcade.providers.shapes import Json, count, dig, string
+from arcade.providers.shapes import Json, amount, count, dig, string
 
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
 BASIC_EFFORTS = EFFORTS[:3]
@@ -20,7 +21,7 @@ _CONTEXT_PATHS = (
     ("max_context_length",),  # Mistral
 )
 _REPLY_PATHS = (("max_tokens",), ("top_provider", "max_completion_tokens"), ("max_completion_tokens",))
-_NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|moderation|\btts\b")
+_NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|moderation|\btts\b|:batch$")
 
 
 def entries(body: object) -> list[Json]:
@@ -42,6 +43,7 @@ def can_play(entry: Json) -> bool:
     parameters = entry.get("supported_parameters")
     return not (
         entry.get("lifecycle") == "retired"
+        or any(_has_passed(entry.get(field)) for field in ("shutdown_date", "expiration_date"))
         or (isinstance(parameters, list) and "tools" not in parameters)
         or dig(entry, "capabilities", "function_calling") is False
         or _NOT_FOR_CHAT.search(entry["id"].lower())
@@ -58,6 +60,28 @@ def describe(entry: Json, model_id: str) -> Model:
         efforts=efforts,
         context_tokens=_limit(entry, _CONTEXT_PATHS),
         reply_tokens=_limit(entry, _REPLY_PATHS),
+        price=_price(entry.get("pricing")),
+    )
+
+
+def _has_passed(day: object) -> bool:
+    return "" < string(day)[:10] <= datetime.now(UTC).date().isoformat()
+
+
+def _price(listed: object) -> Price | None:
+    """OpenRouter's form, in dollars for one token. It gives -1 where the price depends on the route."""
+    fresh, output, reasoning, read, write = (
+        None if (rate := amount(dig(listed, field))) is None else round(rate * 1e6, 9)
+        for field in ("prompt", "completion", "internal_reasoning", "input_cache_read", "input_cache_write")
+    )
+    if fresh is None or output is None or amount(dig(listed, "request")):
+        return None
+    return Price(
+        input=fresh,
+        output=max(output, reasoning or 0),
+        cache_read=read or fresh,
+        cache_write=max(write or 0, fresh),
+        source="provider",
     )
 
 

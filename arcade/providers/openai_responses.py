@@ -1,28 +1,37 @@
 """OpenAI's Responses API, with nothing stored at OpenAI."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from typing import Any, ClassVar
 
-from openai import AsyncOpenAI
+from openai import AsyncOpenAI, AsyncStream, omit
 from openai.types.responses import FunctionToolParam
 
 from arcade.journal.events import StopReason
 from arcade.providers.access import Access
-from arcade.providers.contract import Message, Model, Provider
+from arcade.providers.contract import Listing, Message, Model, Provider, Quirk
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
 from arcade.providers.openai_models import plays, with_known_traits
+from arcade.providers.partial import PartialReply
 from arcade.providers.service import Service
-from arcade.providers.shapes import Json, WrongShape, dig, objects, split_usage, string
-from arcade.providers.wire import Wire, client_options
+from arcade.providers.shapes import FailedReply, Json, WrongShape, dig, objects, split_usage, string
+from arcade.providers.transport import client_options
+from arcade.providers.wire import Wire
 
 
 def open_provider(access: Access) -> Provider:
-    return OpenAI(Wire(access, AsyncOpenAI(**client_options(access))), Responses(access.host))
+    return OpenAI(openai_wire(access), Responses(access.host))
+
+
+def openai_wire(access: Access) -> Wire:
+    return Wire(access, AsyncOpenAI(**client_options(access)), AsyncStream[object], {"Authorization": omit})
 
 
 class OpenAI(Service):
-    async def models(self) -> list[Model]:
-        return [with_known_traits(model) for model in await super().models() if plays(model.id)]
+    async def models(self) -> Listing:
+        listing = await super().models()
+        return replace(listing, models=[with_known_traits(model) for model in listing.models if plays(model.id)])
 
     async def model(self, model_id: str) -> Model:
         return with_known_traits(await super().model(model_id))
@@ -30,13 +39,13 @@ class OpenAI(Service):
 
 class Responses:
     path = "/responses"
-    history_field = "input"
-    limit_field = "max_output_tokens"
+    blank_reply: ClassVar[Item] = {"type": "message", "role": "assistant", "content": BLANK}
+    quirks: Set[Quirk] = frozenset({"service_tier", "prompt_cache_key", "include"})
 
     def __init__(self, host: str) -> None:
         self._host = host
 
-    def opening(self, brief: Brief) -> tuple[Item, Sequence[Item]]:
+    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
         fields: Json = {
             "model": brief.model.id,
             "instructions": brief.system,
@@ -58,6 +67,14 @@ class Responses:
         if brief.effort:
             fields["reasoning"] = {"effort": brief.effort}
         return fields, ()
+
+    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+        return {"input": history, "max_output_tokens": max_tokens}
+
+    def reader(self, model: Model, partial: PartialReply) -> "ResponseReader":
+        # Models that OpenAI serves never reason in their text. An open one may, on another's server.
+        partial.reasons_apart = model.thinking is not None and "oss" not in model.id
+        return ResponseReader(partial)
 
     def say(self, messages: Sequence[Message]) -> Sequence[Item]:
         items: list[Item] = [
@@ -81,7 +98,7 @@ class Responses:
         parts = [part for item in items if item.get("type") == "message" for part in objects(item.get("content") or [])]
         usage = body.get("usage")
         return Turn(
-            items=_replayable(items) or [{"type": "message", "role": "assistant", "content": BLANK}],
+            items=_replayable(items),
             text="\n".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
             stop=_stop(body, parts),
             usage=split_usage(
@@ -91,7 +108,58 @@ class Responses:
                 dig(usage, "input_tokens_details", "cache_write_tokens"),
             ),
             reasoned_apart=any(item.get("type") == "reasoning" for item in output),
+            refusal_category=string(dig(body, "incomplete_details", "reason")),
+            refusal_explanation=" ".join(string(part.get("refusal")) for part in parts),
         )
+
+
+class ResponseReader:
+    """The last event holds the whole response, so nothing is accumulated.
+
+    The SDK's accumulator also ends with that event's copy, and refuses the streams of servers that leave out indexes.
+    """
+
+    pings = False
+
+    def __init__(self, partial: PartialReply) -> None:
+        self.hidden_bytes = 0
+        self._partial = partial
+        self._response: Json | None = None
+        self._items: list[Json] = []
+        self._pieces: list[str] = []
+
+    def take(self, event: Any) -> None:
+        partial = self._partial
+        match event:
+            case {"type": str(kind), "delta": str(piece)}:
+                self._pieces.append(piece)
+                if kind == "response.output_text.delta":
+                    partial.add_text(piece)
+                elif kind == "response.function_call_arguments.delta":
+                    partial.add_arguments(piece)
+                elif kind.startswith("response.reasoning"):
+                    partial.add_reasoning(piece)
+                else:
+                    self.hidden_bytes += len(piece)
+            case {"type": "response.output_item.added", "item": {"type": "reasoning"}}:
+                partial.add_reasoning()
+            case {"type": "response.output_item.added", "item": {"type": "function_call"} as item}:
+                partial.add_call(string(item.get("name")))
+            case {"type": "response.output_item.done", "item": dict(item)}:
+                self.hidden_bytes += len(str(item))
+                self._items.append(item)
+            case {"type": "response.completed" | "response.incomplete", "response": dict(response)}:
+                self._response = response | {"output": response.get("output") or self._items}
+            case {"type": "response.failed"}:
+                raise FailedReply(dig(event, "response", "error"))
+            case {"type": "error"}:
+                raise FailedReply(event)
+
+    def body(self) -> Json | None:
+        return self._response
+
+    def so_far(self) -> object:
+        return [self._items, "".join(self._pieces)]
 
 
 def _parts(*messages: Message) -> list[Item]:

@@ -1,6 +1,7 @@
-"""Published prices, from the catalog that ships inside genai-prices."""
+"""What a model costs: the catalog that ships inside genai-prices, and a cautious price for what it lacks."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -8,12 +9,42 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from arcade.journal.events import Price
+from arcade.providers.access import Access
 from arcade.providers.contract import ProviderName
 
 if TYPE_CHECKING:
     from genai_prices import types as catalog
 
 _SNAPSHOT_SUFFIX = re.compile(r"[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$")
+# Dollars for input and output: the most that the catalog has for a model of such a name. The first match counts.
+_ASSUMED = (
+    (r"(^|/)(gpt-|o\d).*-(pro|cyber)\b", 40, 200),
+    (r"\b(sonnet|haiku|sol|terra|luna|mini|nano|flash)\b", 5, 30),
+    (r"", 15, 75),
+)
+FREE = Price(input=0, output=0, cache_read=0, cache_write=0, source="free")
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """The price of a request with so many input tokens. The first use loads the catalog: keep it off the loop."""
+
+    access: Access
+    model_id: str
+    given: Price | None = None
+    """By the user, or else by the provider's list."""
+
+    def __call__(self, input_tokens: int = 0) -> Price:
+        access = self.access
+        if self.given or access.is_free:
+            return self.given or FREE
+        listed = catalog_price(access.provider, self.model_id, access.base_url, input_tokens)
+        return listed or assumed_price(self.model_id)
+
+
+def assumed_price(model_id: str) -> Price:
+    fresh, output = next(rates for pattern, *rates in _ASSUMED if re.search(pattern, model_id.lower()))
+    return Price(input=fresh, output=output, cache_read=fresh / 4, cache_write=fresh * 1.25, source="assumed")
 
 
 def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, input_tokens: int = 0) -> Price | None:
@@ -47,8 +78,11 @@ def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, i
 def _find_model(provider: ProviderName, model_id: str, base_url: str) -> "catalog.ModelInfo | None":
     from genai_prices.data import providers
 
+    # Only Google lists its models in this form.
+    maker = "google" if model_id.startswith("models/gemini") else provider
+    model_id = model_id.removeprefix("models/")
     for seller in providers:
-        if _serves(seller, base_url) if provider == "compatible" else seller.id == provider:
+        if _serves(seller, base_url) if maker == "compatible" else seller.id == maker:
             model = seller.find_model(model_id, all_providers=providers)
             if model is None:
                 return None

@@ -1,12 +1,18 @@
 """What may be shown of a server's words: no key, no private reasoning, nothing that cannot be stored."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
 
-LONGEST_QUOTE = 240
+SHORTEST_SECRET = 12
+"""A shorter key is a local server's placeholder, such as `ollama`, and may well occur in ordinary text."""
+LONGEST_QUOTE = 360
 _ECHO_LENGTH = 16
 """This many letters and digits in a row, shared with a secret, are an echo of it."""
 
+_PLAIN_FIELDS = frozenset({"type", "role", "id", "call_id", "name", "status", "phase", "format", "model"})
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _THINK_TAG = re.compile(r"<(/?)(?:\w+:)?(?:think|thinking|thought|reasoning)\s*>|\[(/?)THINK\]", re.IGNORECASE)
 # Where a complaint stops and its copy of the request or of the model's output starts.
@@ -16,6 +22,42 @@ _PAYLOAD = re.compile(r"[{\n]|<(?![=\s\d])|\[['\"{]|input_value|(?<=thinking):|(
 def storable(text: str) -> str:
     """PostgreSQL refuses a NUL, and UTF-8 has no lone surrogates."""
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def without_key(text: str, key: str) -> str:
+    """The key may be echoed with its punctuation escaped, as JSON and URLs do."""
+    if len(key) < SHORTEST_SECRET or max(re.split(r"[^A-Za-z0-9]", key), key=len) not in text:
+        return text
+    spellings = (
+        one if one.isalnum() else rf"(?:\\*{re.escape(one)}|(?i:\\+u00{ord(one):x}|%{ord(one):x}))" for one in key
+    )
+    try:
+        return re.sub("".join(spellings), "[key]", text)
+    finally:
+        re.purge()  # Its cache would keep the key after the run.
+
+
+def cleaned(value: Any, key: str = "") -> Any:
+    """JSON that can be encoded again, with the key taken out. A stream can split a surrogate pair between chunks."""
+    if isinstance(value, str):
+        whole = value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return without_key(whole, key)
+    if isinstance(value, Mapping):
+        return {cleaned(field): cleaned(inner, key) for field, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(partial(cleaned, key=key), value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def model_strings(value: object) -> Iterator[str]:
+    """All that the model wrote, wherever its protocol puts it."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from model_strings([inner for field, inner in value.items() if field not in _PLAIN_FIELDS])
+    elif isinstance(value, list):
+        for inner in value:
+            yield from model_strings(inner)
 
 
 def without_thoughts(text: str) -> str:
@@ -43,11 +85,13 @@ def marks_thoughts(text: str) -> bool:
 
 def quotation(complaint: str, key: str, secrets: Iterable[str]) -> str:
     """The start of a server's complaint, as one line. Empty if even that echoes a secret."""
-    text = without_thoughts(complaint)
-    if key:
+    text = without_key(without_thoughts(complaint), key)
+    if key and key in text:
         text = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[key]", text)
     text = _PAYLOAD.split(text, maxsplit=1)[0][:LONGEST_QUOTE]
-    text = "".join(character if character.isprintable() else " " for character in text).strip(" .:,[")
+    text = "".join(character if character.isprintable() else " " for character in text.replace("\ufffd", " ")).strip(
+        " .:,["
+    )
     # Comparing letters and digits alone sees through any quoting and wrapping.
     letters = _letters(text)
     runs = {letters[start : start + _ECHO_LENGTH] for start in range(len(letters) - _ECHO_LENGTH + 1)}

@@ -1,6 +1,7 @@
 """Reading JSON from servers that only roughly keep to a protocol."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from arcade.journal.events import Usage
@@ -8,8 +9,20 @@ from arcade.journal.events import Usage
 Json = dict[str, Any]
 
 
-class WrongShape(Exception):
-    """The body is JSON, but not what the protocol describes."""
+class WrongShape(ValueError):
+    """The body is not what the protocol describes."""
+
+
+class EmptyReply(Exception):
+    """The server answered with a success that holds nothing."""
+
+
+class FailedReply(Exception):
+    """The server answered with a success that holds an error. `streamed` says that it had taken the request on."""
+
+    def __init__(self, body: object, *, streamed: bool = True) -> None:
+        self.body = body
+        self.streamed = streamed
 
 
 def dig(value: object, *path: str) -> Any:
@@ -29,6 +42,14 @@ def count(value: object) -> int | None:
     return None
 
 
+def amount(value: object) -> float | None:
+    """A sum of money, which model lists write as text."""
+    with suppress(ValueError, OverflowError):
+        if isinstance(value, int | float | str) and not isinstance(value, bool) and 0 <= float(value) < 1e6:
+            return float(value)
+    return None
+
+
 def objects(value: object) -> list[Json]:
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise WrongShape
@@ -43,6 +64,15 @@ def json_object(text: str) -> Json | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
+
+
+def reported_cost(usage: object) -> float | None:
+    """The dollars that the server says a call cost."""
+    cost = amount(dig(usage, "cost", "total_cost") or dig(usage, "cost"))
+    if cost is not None and dig(usage, "is_byok"):  # OpenRouter's figure is then only its own fee.
+        upstream = amount(dig(usage, "cost_details", "upstream_inference_cost"))
+        return None if upstream is None else cost + upstream
+    return cost
 
 
 def split_usage(all_input: object, output: object, cache_read: object, cache_write: object) -> Usage | None:

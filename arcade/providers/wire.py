@@ -2,120 +2,214 @@
 
 import asyncio
 import json
-import logging
-import ssl
-from collections.abc import Awaitable, Iterable, Mapping
-from functools import cache
-from typing import Any, Protocol
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeVar
 
 import httpx2
 
-from arcade.providers.access import SHORTEST_SECRET, Access
+from arcade.providers.access import Access
 from arcade.providers.contract import ProviderError
-from arcade.providers.faults import garbled, refused, unreachable
-from arcade.providers.shapes import dig
+from arcade.providers.faults import empty, garbled, refused, silent, too_long, unreachable
+from arcade.providers.partial import PartialReply
+from arcade.providers.redaction import cleaned, model_strings
+from arcade.providers.shapes import EmptyReply, FailedReply, Json, WrongShape, dig
+from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge, on_bytes
 
-CONNECT_SECONDS = 10.0
+T = TypeVar("T")
+
 LOOKUP_SECONDS = 20.0
-REPLY_SECONDS = 600.0
-_IDLE_SECONDS = 4.0
-"""Local servers close an idle connection after five, and a request lost to that race would count as billed."""
-_NO_SUCH_ROUTE = (400, 403, 404, 405, 410, 422, 500, 501)
-"""The ways in which proxies, and keys limited to inference, decline to describe models."""
+SILENT_REASONING_FACTOR = 5
+"""How many times longer silence may last while a model reasons, in a protocol that sends nothing meanwhile."""
+TURNED_AWAY_SECONDS = 10.0
+"""A server that fails later than this may have done the work, even if it sent none of it."""
+CHARACTERS_PER_TOKEN = 6
+"""More than any long reply averages, so a stream with more has passed its reply limit."""
 
 
 class Client(Protocol):
-    """The part that both SDKs' clients share."""
+    """The part that both SDKs' clients share. Their typed methods would walk the whole history at every call."""
 
     async def get(self, path: str, *, cast_to: type[httpx2.Response], options: Any) -> httpx2.Response: ...
 
-    async def post(self, path: str, *, cast_to: type[httpx2.Response], content: bytes) -> httpx2.Response: ...
+    async def post(self, path: str, *, cast_to: type[object], body: Any, stream: Any, stream_cls: Any) -> Any: ...
 
     async def close(self) -> None: ...
 
 
-def client_options(access: Access) -> dict[str, Any]:
-    """Arguments for either SDK's client. Left alone, each would retry in silence and follow redirects."""
-    # At DEBUG these print whole requests, and response headers.
-    for name in ("anthropic", "openai", "httpx2", "httpcore2"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    timeout = httpx2.Timeout(REPLY_SECONDS, connect=CONNECT_SECONDS)
-    is_local = access.host in ("localhost", "::1") or access.host.startswith("127.")
-    return {
-        # The SDK refuses an empty key, and a server that wants none ignores this one.
-        "api_key": access.key.get_secret_value() or "none",
-        "base_url": access.base_url,
-        "max_retries": 0,
-        "timeout": timeout,
-        "http_client": httpx2.AsyncClient(
-            verify=_certificates(),
-            timeout=timeout,
-            follow_redirects=False,
-            limits=httpx2.Limits(keepalive_expiry=_IDLE_SECONDS),
-            trust_env=not is_local,  # A proxy would look for the server on its own machine.
-        ),
-    }
+class StreamReader(Protocol):
+    """Builds, from one protocol's events, the body that it would have sent unstreamed."""
+
+    pings: bool
+    """Whether the protocol sends anything while the model reasons."""
+    hidden_bytes: int
+    """What it holds beyond the characters that it has told its `PartialReply`."""
+
+    def take(self, event: Json) -> None:
+        """Raises `FailedReply` for an error event."""
+
+    def body(self) -> Json | None:
+        """None until the reply is whole."""
+
+    def so_far(self) -> object:
+        """All that it holds, private parts too."""
 
 
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
+@dataclass(frozen=True)
+class Exchange:
+    """One request for a reply."""
+
+    path: str
+    body: Json
+    max_tokens: int
+    silence: float
+    partial: PartialReply
+    reader: StreamReader
+    secrets: Iterable[str]
+    """Read only after a failure, to keep echoes of them out of the error."""
+
+
+class PassedLimit(Exception):
+    """The stream has gone on past the reply limit."""
 
 
 class Wire:
-    def __init__(self, access: Access, client: Client) -> None:
+    def __init__(self, access: Access, client: Client, stream_class: object, no_key: Mapping[str, object]) -> None:
+        """`no_key` holds the headers that make this SDK leave its key out."""
         self.access = access
         self._client = client
+        self._stream_class = stream_class
+        self._no_key = no_key
+        self._key = access.key.get_secret_value()
 
-    async def post(self, path: str, content: bytes, secrets: Iterable[str]) -> object:
-        """Send encoded JSON. `secrets` is read only after a failure, to keep echoes of them out of the error."""
-        response = await self._send(self._client.post(path, cast_to=httpx2.Response, content=content), REPLY_SECONDS)
-        return self._read(response, secrets)
-
-    async def look_up(self, path: str, query: Mapping[str, str]) -> object:
-        """Get JSON from a route that the server need not have. None means that it has not."""
-        request = self._client.get(path, cast_to=httpx2.Response, options={"params": query})
-        response = await self._send(request, LOOKUP_SECONDS)
+    async def stream(self, exchange: Exchange, read: Callable[[Json], T]) -> T:
+        """Send the request, and give the whole reply to `read`, which may raise the errors in `shapes`."""
+        began = time.monotonic()
         try:
-            return self._read(response, ())
-        except ProviderError as error:
-            status = response.status_code
-            about_the_key = error.fault == "no_credit" or (error.fault == "bad_key" and status != 403)
-            lacks_scope = "api.model.read" in response.text
-            if lacks_scope or ((response.is_success or status in _NO_SUCH_ROUTE) and not about_the_key):
-                return None
-            raise
+            body = cleaned(await self._receive(exchange), self._key)
+            if dig(body, "error"):
+                raise FailedReply(body, streamed=exchange.partial.has_output or exchange.reader.body() is not None)
+            if not isinstance(body, dict):
+                raise WrongShape
+            if not body:
+                raise EmptyReply
+            return read(body)
+        except Exception as error:
+            failure = self._failure(error, exchange, time.monotonic() - began)
+        # Raised out here, since `from None` would still keep the SDK's error as `__context__`.
+        raise failure
+
+    async def look_up(self, path: str, query: Mapping[str, str], *, keyless: bool = False) -> object:
+        """Get JSON, or None for a success that holds none."""
+        options = {"params": query, "headers": self._no_key if keyless else {}}
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS):
+                response = await self._client.get(path, cast_to=httpx2.Response, options=options)
+            body = self._decode(response)
+            if not dig(body, "error"):
+                return body
+            failure = refused(self.access, response.status_code, response.headers, body)
+        except TimeoutError:
+            failure = silent(self.access, LOOKUP_SECONDS)
+        except Exception as error:
+            if answer := _error_response(error):
+                failure = refused(self.access, answer.status_code, answer.headers, self._decode(answer))
+            else:
+                failure = unreachable(self.access, error)
+        raise replace(failure, may_be_billed=False)
 
     async def close(self) -> None:
         await self._client.close()
 
-    async def _send(self, request: Awaitable[httpx2.Response], seconds: float) -> httpx2.Response:
+    async def _receive(self, exchange: Exchange) -> object:
+        reader, partial, loop = exchange.reader, exchange.partial, asyncio.get_running_loop()
         try:
-            # The client's own timeout starts again with every byte, and some servers send blanks while they work.
-            async with asyncio.timeout(seconds):
-                return await request
-        except Exception as error:
-            response = getattr(error, "response", None)
-            if isinstance(response, httpx2.Response) and not response.is_success and hasattr(error, "status_code"):
-                return response
-            failure = unreachable(self.access, error)
-        # Raised out here, since `from None` would still keep the SDK's error as `__context__`.
-        raise failure
+            async with asyncio.timeout(exchange.silence) as stall:
 
-    def _read(self, response: httpx2.Response, secrets: Iterable[str]) -> object:
-        body = self._decode(response.content)
-        if not response.is_success or dig(body, "error"):
-            raise refused(self.access, response.status_code, response.headers, body, secrets)
-        if body is None:
-            raise garbled(self.access)
-        return body
+                def heard() -> None:
+                    if not stall.expired():
+                        stall.reschedule(loop.time() + _allowed_silence(exchange))
 
-    def _decode(self, content: bytes) -> object:
-        # llama.cpp can cut a reply in the middle of a character.
-        text = content.decode("utf-8-sig", errors="replace")
-        if len(key := self.access.key.get_secret_value()) >= SHORTEST_SECRET:
-            text = text.replace(key, "[key]")
-        try:
-            return json.loads(text, parse_constant=lambda _: None)
-        except (ValueError, RecursionError):
-            return None
+                async with await self._client.post(
+                    exchange.path, cast_to=object, body=exchange.body, stream=True, stream_cls=self._stream_class
+                ) as stream:
+                    partial.begin()
+                    heard()
+                    on_bytes(stream.response, heard)
+                    # Some servers ignore `stream`, and some send an error or a web page with a 200.
+                    if any(kind in stream.response.headers.get("content-type", "") for kind in ("/json", "html")):
+                        await stream.response.aread()
+                        return self._decode(stream.response) if stream.response.content.strip() else {}
+                    await _read_events(stream, exchange, heard)
+        except Exception:
+            if reader.body() is None or _passed(exchange):  # Otherwise only the stream's last words were lost.
+                raise
+        if (body := reader.body()) is None and partial.has_output:
+            raise ConnectionError
+        return body or {}
+
+    def _failure(self, error: Exception, exchange: Exchange, seconds: float) -> ProviderError:
+        access, partial = self.access, exchange.partial
+        if isinstance(error, PassedLimit):
+            return too_long(access, exchange.max_tokens)
+        if isinstance(error, TimeoutError):
+            return silent(access, _allowed_silence(exchange))
+        if answer := _error_response(error):
+            status, headers, body = answer.status_code, dict(answer.headers), self._decode(answer)
+        elif isinstance(error, FailedReply):
+            status, headers, body = 200, {}, error.body
+        elif getattr(error, "body", None) is not None:  # An SDK raises a stream's error event.
+            status, headers, body = 200, {}, vars(error)["body"]
+        elif isinstance(error, EmptyReply) and access.provider == "compatible":
+            return replace(empty(access), may_be_billed=seconds > TURNED_AWAY_SECONDS)
+        elif isinstance(error, _BAD_SHAPES) and partial.phase != "waiting":
+            return garbled(access)
+        else:
+            return unreachable(access, error)
+        secrets = [*exchange.secrets, *model_strings(exchange.reader.so_far())]
+        streamed = status == 200 and getattr(error, "streamed", True)
+        failure = refused(access, status, headers, body, secrets, asked=exchange.max_tokens, streamed=streamed)
+        worked = partial.has_output or (failure.fault == "busy" and seconds > TURNED_AWAY_SECONDS)
+        return replace(failure, may_be_billed=worked)
+
+    def _decode(self, response: httpx2.Response) -> object:
+        with suppress(ValueError, RecursionError):
+            # llama.cpp can cut a reply in the middle of a character.
+            return cleaned(json.loads(response.content.decode("utf-8-sig", errors="replace")), self._key)
+        return None if response.is_success or response.text.lstrip().startswith("<") else response.text
+
+
+_BAD_SHAPES = (ValueError, TypeError, LookupError, AttributeError, RuntimeError)
+"""What the SDKs' accumulators and the readers raise for events that are not the protocol's."""
+
+
+async def _read_events(stream: AsyncIterator[object], exchange: Exchange, heard: Callable[[], None]) -> None:
+    partial, reader = exchange.partial, exchange.reader
+    async for event in stream:
+        phase = partial.phase
+        if isinstance(event, dict):
+            reader.take(event)
+        if partial.characters + reader.hidden_bytes > MAX_REPLY_BYTES:
+            raise TooLarge
+        if _passed(exchange):
+            raise PassedLimit
+        if partial.phase != phase:
+            heard()
+
+
+def _passed(exchange: Exchange) -> bool:
+    return exchange.partial.characters > CHARACTERS_PER_TOKEN * exchange.max_tokens + 2_000
+
+
+def _allowed_silence(exchange: Exchange) -> float:
+    partial = exchange.partial
+    reasons_unheard = partial.phase == "thinking" and not partial.characters and not exchange.reader.pings
+    return exchange.silence * (SILENT_REASONING_FACTOR if reasons_unheard else 1)
+
+
+def _error_response(error: Exception) -> httpx2.Response | None:
+    response = getattr(error, "response", None)
+    is_status = isinstance(response, httpx2.Response) and hasattr(error, "status_code")
+    return response if is_status and response is not None and not response.is_success else None

@@ -57,6 +57,10 @@ class BranchCard(Record):
     dead_moves: int
     tool_calls: int
     model_calls: int
+    cut_offs: int | None = None
+    """Replies that reached their limit. Null, as `bad_calls` is, in a review that was stored without the counts."""
+    bad_calls: int | None = None
+    """Turns and calls that got a correction."""
     usage: Usage
     tokens: int
     cache_share: float | None
@@ -99,6 +103,7 @@ class Card(Record):
     """`moves`, in the review's metric."""
     par_length: int | None
     cost_usd: float | None
+    cost_at_most: bool = False
     estimated_usd: float | None
     seconds: float
     branches: list[BranchCard]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import get_args
 
 from arcade.journal import events as ev
@@ -54,6 +54,7 @@ class Reviewer:
             length=length,
             par_length=start.distance,
             cost_usd=end.cost_usd,
+            cost_at_most=end.cost_at_most,
             estimated_usd=end.estimated_usd,
             seconds=cards[ev.LEAD].seconds,
             branches=list(cards.values()),
@@ -121,6 +122,8 @@ class Reviewer:
             dead_moves=sum(move.on_dead_board for move in moves),
             tool_calls=tool_calls,
             model_calls=len(replies),
+            cut_offs=spent.cut_offs,
+            bad_calls=_bad_calls(events),
             usage=spent.usage,
             tokens=spent.usage.total,
             cache_share=round(spent.usage.cache_read / read, 4) if read else None,
@@ -171,3 +174,11 @@ class Reviewer:
             moves_after=sum(one.on_dead_board for one in moves),
             cost_after_usd=None if self._trace.finished.cost_usd is None else round(cost, 12),
         )
+
+
+def _bad_calls(events: Sequence[ev.Event]) -> int:
+    """Format 1 answered a cut-off with a correction too."""
+    return sum(
+        isinstance(event, ev.Notice) and event.kind == "correction" and getattr(before, "stop", None) != "cut_off"
+        for before, event in pairwise(events)
+    )

@@ -2,24 +2,31 @@
 
 import asyncio
 import logging
-import time
 from contextlib import AsyncExitStack
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from arcade.agents.budget import Budget
+from arcade.agents.clock import Clock
 from arcade.agents.endings import Ending
-from arcade.agents.lead import lead
+from arcade.agents.lead import adopt_at_limit, lead
 from arcade.agents.model import ModelAgent, meet
 from arcade.agents.planner import Planner
+from arcade.agents.reply_limits import ReplyLimits
 from arcade.agents.stage import Agent, Stage
+from arcade.agents.talk import ModelLink
 from arcade.agents.tools import has_helpers
 from arcade.errors import StorageError
-from arcade.journal.events import Notice
+from arcade.journal.events import Notice, Price
 from arcade.journal.store import Overtaken
 from arcade.providers.connect import connect
+from arcade.providers.contract import ProviderError
+from arcade.providers.faults import silent
 from arcade.runs.opening import Draft, Opened, pricing_of
 from arcade.runs.waiting import wait_for_sandbox
 from sandbox.contract import Sandbox
+
+SHORTEST_SILENCE = 2.0
+"""Seconds. A provider is not blamed for less."""
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +34,7 @@ log = logging.getLogger(__name__)
 class Run:
     """A run that this process drives. Its key lives here, and goes when the run does."""
 
-    def __init__(self, opened: Opened, draft: Draft, sandbox: Sandbox) -> None:
+    def __init__(self, opened: Opened, draft: Draft, sandbox: Sandbox, silence_seconds: float) -> None:
         self.id = opened.id
         self.journal = opened.board.journal
         self.unsaved: StorageError | None = None
@@ -35,7 +42,9 @@ class Run:
         self._setup = setup = draft.setup
         self._access = draft.access
         self._sponsor = draft.sponsor
-        self._stage = Stage(opened.board.view, setup.mode, setup.limits, sandbox)
+        self._silence_seconds = silence_seconds
+        self._clock = Clock(setup.limits.max_seconds, draft.sponsor)
+        self._stage = Stage(opened.board.view, setup.mode, setup.limits, sandbox, self._clock)
         self._board = opened.board
         self._seed = opened.seed
         self._halted: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
@@ -48,15 +57,15 @@ class Run:
         """Play until the agent, a cap, `halt` or the database ends it, and then write the one `run_finished`."""
         async with AsyncExitStack() as connections:
             playing = asyncio.create_task(self._play(connections))
-            ends: set[asyncio.Future[Any]] = {playing, self._halted, self.journal.failure}
-            deadline = time.monotonic() + self._setup.limits.max_seconds
-            while (left := deadline + self._sponsor.waited - time.monotonic()) > 0:
-                if (await asyncio.wait(ends, timeout=left, return_when=asyncio.FIRST_COMPLETED))[0]:
-                    break
+            await self._clock.wait({playing, self._halted, self.journal.failure})
+            out_of_time = self._out_of_time()
             playing.cancel()
             await asyncio.wait({playing})
-            ending = self._ending(None if playing.cancelled() else playing.exception())
-            self.journal.add(self.journal.tally.finish(ending.outcome, ending.reason, self._seed))
+            ending = self._ending(None if playing.cancelled() else playing.exception()) or out_of_time
+            if ending.outcome == "out_of_budget" or ending is out_of_time:
+                ending = await adopt_at_limit(self._stage, self._board, ending)
+            tally = self.journal.tally
+            self.journal.add(tally.finish(ending.outcome, ending.reason, self._seed, ending.fault, ending.retry_after))
             try:
                 await self.journal.flush()
             except Overtaken:
@@ -65,7 +74,7 @@ class Run:
                 self.unsaved = StorageError(f"The run has stopped spending, but its end could not be saved. {error}")
                 log.error("The end of run %s was not saved. %s", self.id, error)
 
-    def _ending(self, error: BaseException | None) -> Ending:
+    def _ending(self, error: BaseException | None) -> Ending | None:
         if isinstance(error, Ending):
             return error
         if self.journal.failure.done():
@@ -75,9 +84,17 @@ class Run:
         if error:
             log.error("Run %s crashed", self.id, exc_info=error)
             return Ending("failed", "The arcade hit an error of its own. The log has the details.")
-        if self._halted.done():
-            return self._halted.result()
-        return Ending("out_of_budget", f"The time cap of {self._setup.limits.max_seconds:g} s was reached.")
+        return self._halted.result() if self._halted.done() else None
+
+    def _out_of_time(self) -> Ending:
+        """The ending if the clock is what stopped play. Time spent on a provider that never answered is its fault."""
+        cap = self._setup.limits.max_seconds
+        reason = f"The time cap of {cap:g} s was reached."
+        waited = max((call.seconds for call in self.journal.progress.now() if call.phase == "waiting"), default=0)
+        if self._access and waited >= max(SHORTEST_SILENCE, min(cap / 2, self._silence_seconds / 2)):
+            error = silent(self._access, round(waited))
+            return Ending("failed", f"{error.what} {reason} {error.advice}", error.fault)
+        return Ending("out_of_budget", reason)
 
     async def _play(self, connections: AsyncExitStack) -> NoReturn:
         agent = await self._agent(connections)
@@ -92,7 +109,10 @@ class Run:
         setup, stage = self._setup, self._stage
         if self._access is None:
             return Planner(stage)
-        provider = await connect(self._access)
+        try:
+            provider = await connect(self._access)
+        except ProviderError as error:
+            raise Ending("failed", str(error), error.fault) from None
         connections.push_async_callback(provider.close)
         model = await meet(provider, setup.model, self.journal)
         if stage.view.needs_vision and model.vision is False:
@@ -101,17 +121,29 @@ class Run:
                 "failed",
                 f"{model.id} is text-only and cannot see images, which this run needs. Nothing was spent. "
                 f"Choose a model with vision, or {otherwise}.",
+                "no_vision",
             )
-        pricing = pricing_of(setup, self._access)
-        if pricing(0) is None:
-            self._say(
-                f"The price of {model.id} is unknown, so the dollar cap cannot apply. "
-                f"The cap of {setup.limits.max_tokens:,} tokens bounds this run."
-            )
+        pricing = pricing_of(setup, self._access, model.price)
+        self._tell_price(pricing(), model.id)
         if setup.effort and model.efforts is not None and setup.effort not in model.efforts:
             self._say(f"{model.id} does not offer the effort {setup.effort}, so it gets the nearest that it has.")
         budget = Budget(setup.limits, self.journal.tally, pricing, self._sponsor)
-        return ModelAgent(stage, provider, model, setup.effort, budget)
+        limits = ReplyLimits(setup.limits, model)
+        return ModelAgent(
+            ModelLink(stage, self._access, provider, model, setup.effort, budget, limits, self._silence_seconds)
+        )
+
+    def _tell_price(self, price: Price, model_id: str) -> None:
+        rates = f"${price.input:g} for a million tokens in, and ${price.output:g} out"
+        words = {
+            "assumed": f"The price of {model_id} is not known, so the cap holds it at a cautious one: {rates}. "
+            "Its costs are shown as at most. Give its real price to go further under the same cap.",
+            "free": "This is a local server with no key, so its calls are free.",
+            "provider": f"The provider lists {model_id} at {rates}.",
+        }
+        if price.source in words:
+            changed = price if price != self.journal.tally.price else None
+            self.journal.add(Notice(kind="info", text=words[price.source], price=changed))
 
     def _say(self, text: str) -> None:
         self.journal.add(Notice(kind="info", text=text))

@@ -15,6 +15,7 @@ from filelock import FileLock
 from arcade.agents.endings import Ending
 from arcade.journal.events import EXTERNAL, Outcome
 from arcade.journal.news import STOPS
+from arcade.journal.progress import CallsInFlight
 from arcade.journal.seeds import withholds_seed
 from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
 from arcade.journal.tables import runs
@@ -47,8 +48,9 @@ log = logging.getLogger(__name__)
 
 
 class House:
-    def __init__(self, store: Store, sandbox: ChosenSandbox) -> None:
+    def __init__(self, store: Store, sandbox: ChosenSandbox, silence_seconds: float) -> None:
         self.store = store
+        self.silence_seconds = silence_seconds
         self.sandbox = sandbox
         self.workers = Workers(2)
         """For work of a second or so. Searches have their own, so that they keep nothing else waiting."""
@@ -81,7 +83,7 @@ class House:
             opened = await open_runs(self.store, drafts, save)
         for draft, one in compress(zip(drafts, opened, strict=True), driven):
             visitor.spend("runs", 1)
-            run = self._runs[one.id] = Run(one, draft, self.helpers)
+            run = self._runs[one.id] = Run(one, draft, self.helpers, self.silence_seconds)
             if draft.access:
                 self._paid.add(run.id)
             driver = asyncio.create_task(self._drive(run))
@@ -123,6 +125,11 @@ class House:
                 raise driven.unsaved
         async for stored in self._lookout.follow(run, after):
             yield stored
+
+    def calls_in_flight(self, run: str) -> CallsInFlight | None:
+        """Only the process that drives a run knows them."""
+        driven = self._runs.get(run)
+        return driven.journal.progress if driven else None
 
     async def wind_down(self) -> None:
         """End the runs that this process is driving."""
@@ -202,7 +209,7 @@ async def open_house(settings: Settings) -> AsyncIterator[House]:
             runtime=settings.sandbox_runtime,
         ) as box,
     ):
-        house = House(store, box)
+        house = House(store, box, settings.silence_seconds)
         async with house.running():
             yield house
 

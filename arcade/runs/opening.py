@@ -8,15 +8,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 from arcade.agents.branch import Branch
-from arcade.agents.budget import Pricing
 from arcade.agents.sponsor import Sponsor
 from arcade.errors import BadInput
-from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, Limits, RunStarted
+from arcade.journal.events import EXTERNAL, LEAD, Fork, LevelRecord, Limits, Price, RunStarted
 from arcade.journal.owners import new_token
 from arcade.journal.store import NewRun, Store
 from arcade.journal.writer import Journal
 from arcade.providers.access import Access
-from arcade.providers.prices import catalog_price
+from arcade.providers.prices import Pricing
 from arcade.quotas import MEGABYTE, VISITOR
 from arcade.runs.request import Setup
 from arcade.traces.boards import opening_workspace
@@ -116,8 +115,5 @@ async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[O
     return opened
 
 
-def pricing_of(setup: Setup, access: Access) -> Pricing:
-    if setup.price:
-        price = setup.price.complete()
-        return lambda _input_tokens: price
-    return partial(catalog_price, access.provider, setup.model, access.base_url)
+def pricing_of(setup: Setup, access: Access, listed: Price | None = None) -> Pricing:
+    return Pricing(access, setup.model, setup.price.complete() if setup.price else listed)

@@ -1,8 +1,7 @@
-"""Starts several runs on one deal, and follows them as one."""
+"""Starts several runs on one deal."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -34,23 +33,3 @@ async def start_race(
         with _about_entrant(number):
             drafts.append(await draft_run(deal, setup, access))
     return race, await house.start_all(drafts, partial(create_race, house.store, race))
-
-
-async def follow_all(house: House, after: Mapping[str, int]) -> AsyncGenerator[tuple[str, Sequence[str]]]:
-    """Batches of each run's events past its own `after`, as they come, until every run's last."""
-    journals = {run: house.follow(run, seq) for run, seq in after.items()}
-
-    async def next_batch(run: str) -> Sequence[str] | None:
-        return await anext(journals[run], None)
-
-    waiting = {asyncio.create_task(next_batch(run)): run for run in journals}
-    try:
-        while waiting:
-            for task in (await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED))[0]:
-                run = waiting.pop(task)
-                if (lines := task.result()) is not None:
-                    yield run, lines
-                    waiting[asyncio.create_task(next_batch(run))] = run
-    finally:
-        for task in waiting:
-            task.cancel()

@@ -9,6 +9,8 @@ from arcade.journal.events import EXTERNAL, PLANNER, AgentName, Dollars, Effort,
 from arcade.providers.contract import ProviderName
 from puzzles.world import ObservationKind
 
+WorkspaceId = Annotated[str, Field(max_length=200)]
+
 
 class OwnPrice(Record):
     """Dollars for a million tokens. Cache reads and writes cost as much as input unless they are given."""
@@ -38,6 +40,8 @@ class Setup(Record):
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
     base_url: str | None = Field(default=None, max_length=2_000)
+    workspace_id: WorkspaceId | None = optional()
+    """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
     limits: Limits = Limits()
     price: OwnPrice | None = None
     """In place of the catalog's price."""
@@ -96,6 +100,7 @@ class ForkRequest(Record):
     lessons: bool | None = None
     effort: Effort | None = None
     base_url: str | None = None
+    workspace_id: WorkspaceId | None = None
     limits: Limits = Limits()
     price: OwnPrice | None = None
     unattended: bool = False

@@ -43,18 +43,22 @@ class Accounts:
         )
 
     def _check_cost(self, event: ev.Replied) -> None:
-        listed, price = self._started.price, event.price
+        listed, price = self._tally.price, event.price
         require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
         if price and listed:
             # A long request can fall in a dearer tier of the catalog.
             dearer = listed.source == "catalog" and all(getattr(price, rate) >= getattr(listed, rate) for rate in RATES)
             require(price == listed or dearer, "its price is not the run's")
+        if event.cost_reported:
+            require(price and event.cost_usd is not None, "it has a reported cost, and no usage or no cost")
+            return
         cost = price.of(event.usage) if price and event.usage else None
         require(_same(event.cost_usd, cost), f"its usage costs {cost} at its price, not {event.cost_usd}")
 
     def _check_sums(self, event: ev.RunFinished) -> None:
         summed = self._tally.finish(event.outcome, event.reason, event.secret_seed)
-        for name in ("moves", "usage", "estimated_tokens", "cost_usd", "estimated_usd"):
+        counted = () if event.cut_offs is None else ("cut_offs",)
+        for name in ("moves", "usage", "estimated_tokens", "cost_usd", "estimated_usd", "cost_at_most", *counted):
             told, actual = getattr(event, name), getattr(summed, name)
             require(_same(told, actual), f"its {name} is {told}, and the events add up to {actual}")
 

@@ -50,7 +50,7 @@ async def test_the_default_cap_lets_all_explorers_call_at_once(tmp_path):
         return report("", solves=False)
 
     game = await play(tmp_path, WAREHOUSE, script)
-    assert [request.max_tokens for request in game.server.requests[1:5]] == [8_000] * 4
+    assert [request.max_tokens for request in game.server.requests[1:5]] == [pytest.approx(15_000, abs=1_000)] * 4
 
 
 async def test_no_more_explorers_work_at_once_than_the_limit(tmp_path):

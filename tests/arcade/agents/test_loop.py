@@ -86,7 +86,6 @@ MISSES = {
     "misspelt field": (call("act", moves="r", move="l"), "did you mean moves?"),
     "unknown tool": (call("teleport"), "no tool named 'teleport'"),
     "another mode's tool": (call("run_helper", code="1"), "no tool named 'run_helper'"),
-    "cut off": (Answer(calls=[Call("act", {"moves": "r"})], stop="cut_off"), "cut off"),
     "too many": (Answer(calls=[Call("act", {"moves": "r"})] * 41), "more than 40"),
 }
 
@@ -160,7 +159,7 @@ async def test_a_conversation_never_holds_more_pictures_than_a_provider_takes(tm
 
 async def test_only_a_turns_last_board_comes_as_pictures(tmp_path):
     game = await play(tmp_path, JIGSAW, in_order(Answer(calls=[Call("observe")] * 3)), limits={"max_turns": 2})
-    assert [len(said.pictures) for said in game.of("prompted")[1].messages] == [0, 0, 2, 0]
+    assert [len(said.pictures) for said in game.of("prompted")[1].messages] == [0, 0, 2]
 
 
 async def test_the_move_cap_ends_a_run_that_paces_up_and_down(tmp_path):

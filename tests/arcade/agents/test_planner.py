@@ -63,7 +63,8 @@ async def test_an_explorer_drags_a_long_plan_in_one_turn_and_is_shown_one_screen
 async def test_the_planner_obeys_the_same_limits(tmp_path):
     async with house_at(tmp_path) as house:
         game = await finish(house, await start(house, WAREHOUSE, limits={"max_turns": 1, "max_explorers": 2}))
-    assert (game.end.outcome, len(game.of("branch_started"))) == ("out_of_budget", 2)
+    assert (len(game.of("branch_started")), len(game.of("checkpoint", "lead"))) == (2, 1)
+    assert (game.end.outcome, len(game.notices("adoption"))) == ("solved", 1)
 
 
 async def test_a_worker_that_runs_away_is_ended():

@@ -17,7 +17,7 @@ async def test_rate_limits_and_overload_are_retried_out_loud_and_cost_nothing(tm
     game = await play(tmp_path, CORRIDOR, script, provider=provider)
 
     assert (game.end.outcome, game.end.estimated_tokens) == ("solved", 0)
-    assert ["s at most" in text and "in 0.0 s" not in text for text in game.notices("retry")] == [True, True]
+    assert ["Trying again" in text and "in 0.0 s" not in text for text in game.notices("retry")] == [True, True]
     assert [len(event.messages) for event in game.of("prompted")] == [1, 0, 0]
     assert len({request.texts for request in game.requests()}) == 1
 
@@ -25,7 +25,9 @@ async def test_rate_limits_and_overload_are_retried_out_loud_and_cost_nothing(tm
 async def test_a_wait_past_the_deadline_ends_the_run_at_once(tmp_path):
     game = await play(tmp_path, CORRIDOR, in_order(HttpFault(429, headers={"retry-after": "3600"})))
     assert (game.end.outcome, len(game.requests())) == ("failed", 1)
-    assert "120 s allowed for retries" in game.end.reason
+    assert (game.end.fault, game.end.retry_after) == ("rate_limited", 3600)
+    assert "asked for a wait of 3600 s" in game.end.reason
+    assert "fewer explorers" in game.end.reason
 
 
 async def test_a_call_whose_answer_was_lost_counts_in_full(tmp_path):
@@ -77,7 +79,12 @@ async def test_the_chosen_effort_reaches_the_provider(tmp_path, provider):
 
 
 async def test_an_outage_that_uses_up_the_cap_is_the_providers_failure(tmp_path):
-    game = await play(tmp_path, CORRIDOR, in_order(HttpFault(500)), limits={"max_cost": 0.1})
+    game = await play(tmp_path, CORRIDOR, in_order(HttpFault(reset=True)), limits={"max_cost": 0.1})
     assert (game.end.outcome, game.end.cost_usd) == ("failed", 0)
     assert 0.09 < game.end.estimated_usd <= 0.1
-    assert "500" in game.end.reason
+    assert "dropped the connection" in game.end.reason
+
+
+async def test_requests_that_are_turned_away_before_any_output_leave_the_cap_whole(tmp_path):
+    game = await play(tmp_path, CORRIDOR, in_order(HttpFault(500), HttpFault(502), SOLVE), limits={"max_cost": 0.1})
+    assert (game.end.outcome, game.end.estimated_usd) == ("solved", 0)

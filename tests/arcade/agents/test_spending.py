@@ -4,12 +4,12 @@ import threading
 
 import pytest
 
-from arcade.agents.budget import Budget, NoRoom
+from arcade.agents.budget import Budget, NoRoom, Request
 from arcade.agents.sponsor import Sponsor
 from arcade.journal.events import Limits, Price, Prompted, Replied, Usage
 from arcade.journal.tally import Tally
 from tests.support.games import CORRIDOR, JIGSAW, play
-from tests.support.provider import PROVIDERS, Answer, Call, call, in_order
+from tests.support.provider import PROVIDERS, UNKNOWN_MODEL, Answer, Call, call, in_order
 
 SOLVE = Call("act", {"moves": "rr"})
 USAGE = Usage(input=100, output=200, cache_read=1_000, cache_write=400)
@@ -24,13 +24,21 @@ async def test_each_part_of_the_usage_has_its_own_price(tmp_path):
     assert (game.end.usage, game.end.cost_usd, game.end.estimated_usd) == (USAGE, 0.0033, 0)
 
 
-async def test_an_unknown_price_is_said_and_the_token_cap_bounds_the_run(tmp_path):
-    script = in_order(Answer("Words. " * 300, [Call("observe")]))
-    game = await play(tmp_path, CORRIDOR, script, model="claude-sonnet-5-6", limits={"max_tokens": 20_000})
+async def test_an_unknown_model_is_held_under_the_cap_at_a_cautious_price(tmp_path):
+    script = in_order(Answer(calls=[Call("observe")], thinking=2_000))
+    game = await play(tmp_path, CORRIDOR, script, model=UNKNOWN_MODEL, limits={"max_cost": 0.5})
 
     assert game.of("notice")[0].seq < game.of("prompted")[0].seq
-    assert "price of claude-sonnet-5-6 is unknown" in game.notices("info")[0]
-    assert {event.cost_usd for event in [*game.of("replied"), game.end]} == {None}
+    assert "at most" in game.notices("info")[0]
+    assert game.events[0].price.source == "assumed"
+    assert (game.end.outcome, game.end.cost_at_most) == ("out_of_budget", True)
+    assert 0.25 < game.end.cost_usd <= 0.5
+
+
+async def test_the_token_cap_bounds_a_run_when_it_is_set_lower(tmp_path):
+    script = in_order(Answer("Words. " * 300, [Call("observe")]))
+    game = await play(tmp_path, CORRIDOR, script, limits={"max_tokens": 20_000})
+
     assert game.end.outcome == "out_of_budget"
     assert "20,000 tokens" in game.end.reason
     assert 10_000 < game.end.usage.total <= 20_000
@@ -82,10 +90,13 @@ async def test_parallel_calls_never_pass_either_cap_together(seed):
     limits = Limits(max_cost=chance.uniform(0.05, 0.6), max_tokens=chance.randint(20_000, 150_000))
     budget, numbers = Budget(limits, tally, lambda _: price, Sponsor()), iter(range(10**6))
 
+    sharers = chance.choice([None, lambda: 6])
+
     async def spend():
         while True:
             tokens = chance.randint(100, 5_000)
-            async with budget.reserve(tokens, 8_000) as held:
+            async with budget.reserve(Request(tokens, 8_000, 5_000, sharers)) as grant:
+                held = grant.reservation
                 number = next(numbers)
                 tally.add(Prompted(call=number, turn=1, system=None, tools=None, messages=(), reservation=held))
                 assert tally.cost_usd + tally.reserved_usd <= limits.max_cost

@@ -83,11 +83,11 @@ async def test_empty_replies_leave_a_history_that_is_accepted(server, start):
     assert [reply.stop for reply in replies] == ["done", "done", "cut_off", "done", "done"]
 
 
-async def test_a_call_that_is_cut_off_can_be_answered(server, start, name):
+async def test_a_call_that_is_cut_off_can_be_answered(server, start):
     [reply] = await play(server, await start(), call("act", moves="r" * 5000), max_tokens=256)
 
     assert (reply.stop, reply.usage.output) == ("cut_off", 256)
-    assert reply.tool_calls[0].arguments.startswith("{}" if name == "anthropic" else '{"moves": "rrr')
+    assert reply.tool_calls[0].arguments.startswith('{"moves": "rrr')
 
 
 async def test_an_unfinished_reply_that_fills_the_limit_is_cut_off_whatever_the_server_says(server, start):
@@ -276,7 +276,7 @@ def test_known_hosts_get_the_chat_fields_that_they_need():
 
     assert "cache_control" in ChatCompletions("openrouter.ai").opening(claude)[0]
     assert "cache_control" not in ChatCompletions("localhost").opening(claude)[0]
-    assert ChatCompletions("api.openai.com").limit_field == "max_completion_tokens"
+    assert "max_completion_tokens" in ChatCompletions("api.openai.com").request([], 256, set())
 
 
 @only("compatible")

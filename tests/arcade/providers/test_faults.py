@@ -5,7 +5,6 @@ from email.utils import formatdate
 
 import pytest
 
-from arcade.providers import wire
 from arcade.providers.access import make_access
 from arcade.providers.connect import connect
 from arcade.providers.contract import Message, Model, ProviderError
@@ -39,10 +38,10 @@ async def first_failure(access):
     ("answer", "fault", "may_be_billed"),
     [
         (HttpFault(402), "no_credit", False),
-        (HttpFault(429), "busy", False),
+        (HttpFault(429), "rate_limited", False),
         (HttpFault(529), "busy", False),
-        (HttpFault(500, message=f"Failed to parse: {CANARY_REASONING}"), "busy", True),
-        (HttpFault(504, "<html>Gateway timeout</html>"), "busy", True),
+        (HttpFault(500, message=f"Failed to parse: {CANARY_REASONING}"), "busy", False),
+        (HttpFault(504, "<html>Gateway timeout</html>"), "busy", False),
         (HttpFault(400, [1, 2]), "bad_request", False),
         (HttpFault(400, {"error": {"message": 1, "type": [], "code": {}}}), "bad_request", False),
         (HttpFault(404, "404 page not found"), "bad_request", False),
@@ -53,8 +52,8 @@ async def first_failure(access):
         (HttpFault(200, "[" * 100_000), "garbled", True),
         (HttpFault(200, []), "garbled", True),
         (HttpFault(200, {"content": [1], "output": "x", "choices": []}), "garbled", True),
-        (HttpFault(200, {"error": {"code": 502, "message": "Provider returned error"}}), "busy", True),
-        (HttpFault(200, {"status": "failed", "error": {"code": "server_error", "message": "Sorry"}}), "busy", True),
+        (HttpFault(200, {"error": {"code": 502, "message": "Provider returned error"}}), "busy", False),
+        (HttpFault(200, {"status": "failed", "error": {"code": "server_error", "message": "Sorry"}}), "busy", False),
     ],
 )
 async def test_a_failure_is_named_after_one_request(server, start, answer, fault, may_be_billed):
@@ -100,13 +99,12 @@ async def test_a_refused_connection_costs_nothing(name):
     assert (error.fault, error.may_be_billed) == ("unreachable", False)
 
 
-async def test_a_hanging_server_times_out(server, start, monkeypatch):
-    monkeypatch.setattr(wire, "REPLY_SECONDS", 0.05)
+async def test_a_hanging_server_times_out(server, start):
     server.script = in_order(Answer(until=threading.Event()))
-    error = await failure_of((await start()).reply(256))
+    error = await failure_of((await start()).reply(256, silence=0.05))
 
-    assert (error.fault, error.may_be_billed) == ("unreachable", True)
-    assert "in time" in str(error)
+    assert (error.fault, error.may_be_billed) == ("silent", True)
+    assert "sent nothing for 0.05 s" in str(error)
 
 
 async def test_a_redirect_is_not_followed(server, start, name):
@@ -170,7 +168,7 @@ async def test_a_complaint_is_quoted_without_secrets(server, start, message, quo
         (400, None, "Your credit balance is too low to access the Anthropic API.", "no_credit"),
         (400, None, "You have reached your specified API usage limits.", "no_credit"),
         (429, "insufficient_quota", "You exceeded your current quota.", "no_credit"),
-        (429, "rate_limit_exceeded", "Rate limit reached. Add a payment method on the billing page.", "busy"),
+        (429, "rate_limit_exceeded", "Rate limit reached. Add a payment method on the billing page.", "rate_limited"),
         (403, "model_not_found", "Project `p` does not have access to model `m`", "unknown_model"),
         (404, None, 'model "qwen" not found, try pulling it first', "unknown_model"),
         (400, None, "qwen is not a valid model ID", "unknown_model"),
@@ -186,7 +184,7 @@ async def test_a_complaint_is_quoted_without_secrets(server, start, message, quo
         (400, None, "request (9000 tokens) exceeds the available context size (8192 tokens)", "context_full"),
         (500, None, "Context size has been exceeded.", "context_full"),
         (400, None, "The decoder prompt (length 9000) is longer than the maximum model length of 8192", "context_full"),
-        (400, None, "At most 4 image(s) may be provided in one prompt.", "context_full"),
+        (400, None, "At most 4 image(s) may be provided in one prompt.", "bad_request"),
         (413, None, "Request exceeds the maximum allowed number of bytes.", "context_full"),
         (503, None, "Loading model", "busy"),
     ],

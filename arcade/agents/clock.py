@@ -1,0 +1,31 @@
+"""The time that a run, or a part of it, has left."""
+
+import asyncio
+import math
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from arcade.agents.sponsor import Sponsor
+
+
+@dataclass(frozen=True)
+class Clock:
+    seconds: float = math.inf
+    sponsor: Sponsor = field(default_factory=Sponsor)
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def left(self) -> float:
+        return self.began + self.seconds + self.sponsor.waited - time.monotonic()
+
+    def keeping_back(self, share: float) -> "Clock":
+        """One that runs out while this share of the time that is now left remains."""
+        return replace(self, seconds=self.seconds - self.left * share) if self.seconds < math.inf else self
+
+    async def wait(self, futures: Collection["asyncio.Future[Any]"]) -> None:
+        """Until one of them is done, or the time has run out."""
+        while (left := self.left) > 0:
+            if (await asyncio.wait(futures, timeout=min(left, 86_400), return_when=asyncio.FIRST_COMPLETED))[0]:
+                return

@@ -1,0 +1,263 @@
+"""One conversation with a model: every call is reserved, journalled, made and settled."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from typing import Any
+
+from arcade.agents.branch import Branch
+from arcade.agents.briefing import system_prompt
+from arcade.agents.budget import Budget, Grant, NoRoom, Request
+from arcade.agents.calls import tidy_call
+from arcade.agents.pace import Pace
+from arcade.agents.patience import Patience
+from arcade.agents.reply_limits import ReplyLimits
+from arcade.agents.sizing import BYTES_PER_TOKEN, messages_bound, prefix_bound
+from arcade.agents.stage import Stage
+from arcade.agents.status import STATUS_TOKENS, with_status
+from arcade.agents.tools import spec_of, tools_for
+from arcade.agents.truncation import TruncationWatch
+from arcade.journal.events import Effort, Notice, Price, Prompted, Replied, Reservation, Said, Usage
+from arcade.providers.access import Access
+from arcade.providers.contract import Message, Model, Provider, ProviderError, Reply
+from arcade.providers.faults import too_long
+from arcade.providers.partial import PartialReply
+from arcade.providers.prices import assumed_price
+
+MAX_PICTURES = 90
+"""In one conversation. Anthropic takes 100 in a request."""
+_ROUNDING = 16
+"""Tokens that a server may add to a reply to close it."""
+
+
+class ContextFull(Exception):
+    """The conversation cannot go on, and a new one may. The message says why."""
+
+
+class UnreadableCall(Exception):
+    """The server could not read the model's tool call, and sent an error in place of the reply."""
+
+
+@dataclass
+class ModelLink:
+    """What all of a run's conversations with its model share."""
+
+    stage: Stage
+    access: Access
+    provider: Provider
+    model: Model
+    effort: Effort | None
+    budget: Budget
+    reply_limits: ReplyLimits
+    silence_seconds: float
+    pace: Pace = field(default_factory=Pace)
+    call_numbers: Iterator[int] = field(default_factory=lambda: count(1))
+    drops_input_past: int | None = None
+    """Tokens, at a server that was seen to drop old messages."""
+
+
+@dataclass(frozen=True)
+class Answered:
+    reply: Reply
+    grant: Grant
+
+
+class Talk:
+    def __init__(self, link: ModelLink, branch: Branch) -> None:
+        self._link = link
+        self._branch = branch
+        system = system_prompt(link.stage, branch)
+        offered = tools_for("lead" if branch.is_lead else "explorer", link.stage.mode, branch.view)
+        tools = [spec_of(tool) for tool in offered]
+        self._conversation = link.provider.converse(
+            link.model, system, tools, link.effort, lambda call: tidy_call(call, offered)
+        )
+        self._prefix: dict[str, Any] = {"system": system, "tools": tuple(map(asdict, tools))}
+        """Journalled with the first call only."""
+        self._counted = 0
+        """The tokens of the history, as far as the provider has counted them."""
+        self._uncounted = prefix_bound(system, tools)
+        """An upper bound on the rest."""
+        self._unsent: Sequence[Message] = ()
+        self._pictures = 0
+        self._truncation = TruncationWatch()
+        self._truncation.sent(self._uncounted)
+        self._full: str | None = None
+        self.replies = 0
+
+    @property
+    def input_bound(self) -> int:
+        return self._counted + self._uncounted
+
+    @property
+    def input_estimate(self) -> int:
+        return self._counted + self._uncounted // BYTES_PER_TOKEN
+
+    async def ask(self, turn: int, messages: Sequence[Message]) -> Answered:
+        link = self._link
+        self._pictures += sum(len(message.pictures) for message in messages)
+        self._uncounted += (added := messages_bound(messages, link.model.id) + STATUS_TOKENS)
+        self._truncation.sent(added)
+        if self._full:
+            raise ContextFull(self._full)
+        if self._pictures > MAX_PICTURES:
+            raise ContextFull("The conversation holds as many pictures as a provider takes.")
+        if self.replies and self._truncation.counted + self._uncounted // 2 > (link.drops_input_past or 2**31):
+            raise ContextFull("The server's context is full.")
+        self._unsent = messages
+        patience, most = Patience(), link.reply_limits.most(self.input_estimate)
+        while True:
+            try:
+                outcome = await self._attempt(turn, most, patience)
+            except NoRoom:
+                if patience.error is None or not self._branch.journal.tally.open:
+                    raise
+                # An outage is the provider's failure, not the agent's loss.
+                why = "Failed calls may have been billed, and their estimates leave no room under the cap to try again."
+                raise patience.ending(why) from None
+            if isinstance(outcome, Answered):
+                return outcome
+            most = outcome
+
+    async def _attempt(self, turn: int, most: int, patience: Patience) -> Answered | int:
+        """Make one call. After a failure that may pass, give the reply limit for the next."""
+        link, branch, exploration = self._link, self._branch, self._link.stage.exploration
+        role = link.reply_limits.lead if branch.is_lead else link.reply_limits.explorer
+        sharers = exploration.at_work if exploration else None
+        request = Request(self.input_bound, min(role.wanted, most), role.least, sharers)
+        paced = await self._keep_pace(self.input_estimate + request.reply_tokens)
+        async with link.budget.reserve(request) as grant:
+            if exploration:
+                exploration.require_open()
+            call, asked = self._journal_prompt(turn, grant), grant.reservation.reply_tokens
+            await branch.journal.flush()
+            began, partial = time.monotonic(), PartialReply(branch.journal.progress.changed)
+            silence = link.silence_seconds * 2 ** patience.failures["silent"]
+            try:
+                with branch.journal.progress.showing(branch.name, call, partial):
+                    reply = await self._conversation.reply(asked, partial, silence)
+            except ProviderError as error:
+                link.pace.give_back(0 if error.may_be_billed else paced)
+                if (adjusted := self._adjust(error, call, asked, most)) is not None:
+                    return adjusted
+                branch.journal.add(patience.judge(error, branch.name, call))
+            else:
+                self._settle(call, reply, grant.reservation, time.monotonic() - began)
+                link.pace.give_back(max(0, paced - reply.usage.total) if reply.usage else 0)
+                if reply.usage and reply.usage.output > asked + _ROUNDING:
+                    branch.journal.add(patience.judge(too_long(link.access, asked, reply.usage.output), branch.name))
+                    raise patience.ending()
+                return Answered(reply, grant)
+        if patience.pause and patience.error and patience.error.fault in ("rate_limited", "busy"):
+            await link.budget.sponsor.hold_off(patience.pause)
+        await patience.wait()
+        return most
+
+    async def _keep_pace(self, tokens: int) -> int:
+        """Wait until the server's allowance for a minute has room, and give the tokens taken from it."""
+        allowance = self._link.reply_limits.per_minute
+        if allowance is None:
+            return 0
+
+        def tell(seconds: float) -> None:
+            self._say(f"Waiting up to {seconds:.0f} s, to stay within the allowance of {allowance:,} tokens a minute.")
+
+        await self._link.pace.take(tokens, allowance, tell)
+        return min(tokens, allowance)
+
+    def _adjust(self, error: ProviderError, call: int, asked: int, most: int) -> int | None:
+        """Where another request would suit the server, say so and give its reply limit, or raise what follows."""
+        releases = None if error.may_be_billed else call
+        if error.quirk:
+            self._say(f"{error.what} The request is sent again, in a form that it may take.", releases)
+            return most
+        if error.fault == "bad_call":
+            self._say(error.what, releases)
+            raise UnreadableCall
+        limits, can_restart = self._link.reply_limits, self.replies > 0
+        if error.oversize and (
+            less := limits.lower(error.oversize, asked, self.input_estimate, can_restart=can_restart)
+        ):
+            self._say(f"{error.what} The request is sent again, with a reply limit of {less:,} tokens.", releases)
+            return less
+        too_much_input = error.fault == "context_full" and error.oversize and error.oversize.bound != "reply"
+        if can_restart and (too_much_input or error.may_be_full):
+            self._say(str(error) if error.may_be_full else error.what, releases)
+            raise ContextFull("The server takes no more in this conversation.")
+        return None
+
+    def _journal_prompt(self, turn: int, grant: Grant) -> int:
+        """The turn's messages go with its first call, when it is known what is left."""
+        link, branch = self._link, self._branch
+        free = link.budget.pricing(0).source == "free"
+        messages, self._unsent = with_status(self._unsent, link.stage, branch, turn, grant, free=free), ()
+        self._conversation.add(messages)
+        said = tuple(
+            Said(text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error)
+            for one in messages
+        )
+        call = next(link.call_numbers)
+        branch.journal.add(
+            Prompted(
+                branch=branch.name, call=call, turn=turn, messages=said, reservation=grant.reservation, **self._prefix
+            )
+        )
+        self._prefix = dict.fromkeys(self._prefix)
+        return call
+
+    def _settle(self, call: int, reply: Reply, reservation: Reservation, seconds: float) -> None:
+        usage = reply.usage
+        price = self._link.budget.pricing(usage.total - usage.output) if usage else None
+        priced = price.of(usage) if price and usage else None
+        reported = reply.cost_usd if usage else None
+        self._branch.journal.add(
+            Replied(
+                branch=self._branch.name,
+                call=call,
+                text=reply.text,
+                tool_calls=reply.tool_calls,
+                stop=reply.stop,
+                usage=usage,
+                price=price,
+                cost_usd=priced if reported is None else reported,
+                cost_reported=reported is not None,
+                refusal=reply.refusal,
+                seconds=round(seconds, 4),
+            )
+        )
+        self.replies += 1
+        self._truncation.sent(reply.history_bytes)
+        # What the provider counted replaces the guess, so the bound never drifts far above the truth.
+        if usage and price and priced is not None:
+            self._uncounted = 0
+            self._counted = usage.total if reply.history_bytes else usage.total - usage.output + _ROUNDING
+            self._watch_input(usage)
+            if reported and reported > priced * 1.01:
+                self._reprice(price, priced, reported)
+        else:
+            self._uncounted += min(reservation.reply_tokens, reply.history_bytes)
+
+    def _watch_input(self, usage: Usage) -> None:
+        access = self._link.access
+        may_be_ollama = access.provider == "compatible" and (access.is_local or ":11434" in access.base_url)
+        if self._truncation.stopped_growing(usage.total - usage.output) and may_be_ollama:
+            self._link.drops_input_past = self._truncation.counted
+            self._full = (
+                f"The input that {access.host} counts has stopped growing at {self._truncation.counted:,} tokens, so "
+                "it is dropping the oldest messages. For Ollama, raise OLLAMA_CONTEXT_LENGTH, to 32768 or more."
+            )
+
+    def _reprice(self, price: Price, priced: float, reported: float) -> None:
+        """Later reservations must cover what the provider really charges."""
+        if priced:
+            rates = {part: round(getattr(price, part) * reported / priced, 6) for part in Usage.model_fields}
+            dearer = price.model_copy(update=rates | {"source": "assumed"})
+        else:
+            dearer = assumed_price(self._link.model.id)
+        self._link.budget.pricing = lambda _input_tokens: dearer
+        text = "The provider charged more than its price says, so later calls are reserved at a higher one."
+        self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text, price=dearer))
+
+    def _say(self, text: str, releases: int | None = None) -> None:
+        self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text, releases=releases))

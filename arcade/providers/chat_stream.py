@@ -1,0 +1,130 @@
+"""Puts Chat Completions' chunks together, in all the shapes that compatible servers send."""
+
+import json
+from typing import Any
+
+from openai.lib.streaming._deltas import accumulate_delta
+
+from arcade.providers.partial import PartialReply
+from arcade.providers.shapes import FailedReply, Json, dig, objects, string
+
+_REASONING_TEXTS = ("reasoning_content", "reasoning")
+_REASONING_LISTS = ("reasoning_details", "thinking_blocks")
+REASONING_FIELDS = (*_REASONING_TEXTS, *_REASONING_LISTS, "extra_content")
+_GROWING = ("text", "summary", "thinking")
+
+
+class ChunkReader:
+    """The SDK's accumulator joins every string that is sent twice, and needs an index on every list's entries.
+
+    So it is given only what grows, with the calls numbered here.
+    """
+
+    pings = False
+
+    def __init__(self, partial: PartialReply) -> None:
+        self.hidden_bytes = 0
+        self._partial = partial
+        self._message: dict[Any, Any] = {}
+        self._parts: list[Json] = []
+        """Of the content. Mistral sends its reasoning as parts of their own."""
+        self._places: dict[object, int] = {}
+        """Of the latest call that the server gave each index."""
+        self._finish: str | None = None
+        self._usage: object = None
+
+    def take(self, event: Json) -> None:
+        if event.get("object") == "error":
+            raise FailedReply(event)
+        choices = objects(event.get("choices") or [])
+        if usage := event.get("usage") or dig(event, "x_groq", "usage"):
+            self._usage = usage
+            if self._partial.has_output and not choices:  # It comes last.
+                self._finish = self._finish or "stop"
+        for choice in choices[:1]:
+            if choice.get("error"):
+                raise FailedReply(choice["error"])
+            self._take_delta(choice.get("delta") or choice.get("message") or {})
+            self._finish = string(choice.get("finish_reason")) or self._finish
+
+    def body(self) -> Json | None:
+        choice = {"message": self.so_far(), "finish_reason": self._finish}
+        return {"choices": [choice], "usage": self._usage} if self._finish else None
+
+    def so_far(self) -> Json:
+        only_text = all(part.get("type") == "text" for part in self._parts)
+        text = "".join(string(part.get("text")) for part in self._parts)
+        return self._message | {"content": text if only_text else self._parts}
+
+    def _take_delta(self, delta: Json) -> None:
+        partial, message = self._partial, self._message
+        texts = {field: delta[field] for field in (*_REASONING_TEXTS, "refusal") if string(delta.get(field))}
+        accumulate_delta(message, dict(texts.items()))
+        # Some servers send the same reasoning in two fields.
+        thought = next((texts[field] for field in _REASONING_TEXTS if field in texts), "")
+        self.hidden_bytes += len(texts.get("refusal", ""))
+        for field in _REASONING_LISTS:
+            for piece in objects(delta.get(field) or []):
+                self._extend(message.setdefault(field, []), piece)
+                partial.add_reasoning()
+        if thought:
+            partial.add_reasoning(thought)
+        if delta.get("extra_content"):
+            message["extra_content"] = delta["extra_content"]
+        content = delta.get("content") or []
+        for part in [{"type": "text", "text": content}] if isinstance(content, str) else objects(content):
+            self._extend(self._parts, part)
+            if part.get("type") == "text":
+                partial.add_text(string(part.get("text")))
+            else:
+                partial.add_reasoning(_text_in(part.get("thinking")))
+        for call in objects(delta.get("tool_calls") or []):
+            self._take_call(call)
+
+    def _take_call(self, piece: Json) -> None:
+        calls = self._message.get("tool_calls", [])
+        call_id, name = string(piece.get("id")), string(dig(piece, "function", "name"))
+        arguments = dig(piece, "function", "arguments") or ""
+        arguments = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+        place = self._places.get(piece.get("index"))
+        if place is None or _starts_another(calls[place], call_id, name, arguments):
+            place = self._places[piece.get("index")] = len(calls)
+            self.hidden_bytes += 100 + len(call_id)
+        known = calls[place] if place < len(calls) else {}
+        new_name = "" if name == dig(known, "function", "name") else name
+        fields = {"id": "" if known.get("id") else call_id, "function": {"name": new_name, "arguments": arguments}}
+        accumulate_delta(self._message, {"tool_calls": [{"index": place, **fields}]})
+        call = self._message["tool_calls"][place]
+        call |= {field: piece[field] for field in REASONING_FIELDS if piece.get(field)}
+        if new_name:
+            self.hidden_bytes += len(new_name)
+            self._partial.add_call(call["function"]["name"])
+        self._partial.add_arguments(arguments)
+
+    def _extend(self, pieces: list[Json], piece: Json) -> None:
+        """Add a piece to the last, if it is more of the same."""
+        last = pieces[-1] if pieces else {}
+        same = all(last.get(field) == piece.get(field) for field in ("type", "index"))
+        if not (last and same and "data" not in piece):
+            self.hidden_bytes += len(str(piece))
+            pieces.append(dict(piece))
+            return
+        for field, value in piece.items():
+            if field in _GROWING and isinstance(value, list):
+                last[field] = [{"type": "text", "text": _text_in(last.get(field)) + _text_in(value)}]
+            elif field in _GROWING:
+                last[field] = string(last.get(field)) + string(value)
+                self.hidden_bytes += 0 if pieces is self._parts else len(string(value))
+            elif value:
+                last[field] = value
+
+
+def _starts_another(call: Json, call_id: str, name: str, arguments: str) -> bool:
+    """Gemini sends each call whole, with one index or none for all, and at times with no id."""
+    if name and call_id and call["id"] and call_id != call["id"]:
+        return True
+    return bool(name) and arguments.startswith("{") and call["function"]["arguments"].rstrip().endswith("}")
+
+
+def _text_in(parts: object) -> str:
+    return "".join(string(dig(part, "text")) for part in parts) if isinstance(parts, list) else string(parts)

@@ -1,0 +1,106 @@
+"""The HTTP client under both SDKs: no retries or redirects, and a bound on what a server can send."""
+
+import logging
+import os
+import socket
+import ssl
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import httpx2
+
+from arcade.providers.access import Access
+from arcade.providers.contract import ProviderError
+
+CONNECT_SECONDS = 10.0
+MAX_REPLY_BYTES = 2 * 2**20
+"""Of a reply, however it is split into events."""
+MAX_LIST_BYTES = 16 * 2**20
+KEEPALIVE_SECONDS = 60
+"""A NAT drops a connection that is silent for four or five minutes, as one is while some models reason."""
+_IDLE_SECONDS = 4.0
+"""Local servers close an idle connection after five, and a request lost to that race would count as billed."""
+
+
+class TooLarge(Exception):
+    """A body, or one event of a stream, has passed its bound."""
+
+
+class _BoundedStream(httpx2.AsyncByteStream):
+    def __init__(self, inner: httpx2.AsyncByteStream, most: int, *, by_event: bool) -> None:
+        self.on_bytes: Callable[[], None] = lambda: None
+        self._inner = inner
+        self._most = most
+        self._by_event = by_event
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        held = 0
+        async for chunk in self._inner:
+            held += len(chunk)
+            if held > self._most:
+                raise TooLarge
+            if self._by_event and (b"\n\n" in chunk or b"\n\r\n" in chunk):
+                held = 0
+            self.on_bytes()
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._inner.aclose()
+
+
+def on_bytes(response: httpx2.Response, listener: Callable[[], None]) -> None:
+    """Call it whenever bytes arrive. The SDKs hide pings and comments, which show that a server is alive."""
+    response.extensions["bounded"].on_bytes = listener
+
+
+def client_options(access: Access) -> dict[str, Any]:
+    """Arguments for either SDK's client. Left alone, each would retry in silence and follow redirects."""
+    # At DEBUG these print whole requests, and response headers.
+    for name in ("anthropic", "openai", "httpx2", "httpcore2"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
+    return {
+        # The SDK refuses an empty key, and a server that wants none ignores this one.
+        "api_key": access.key.get_secret_value() or "none",
+        "base_url": access.base_url,
+        "max_retries": 0,
+        "timeout": timeout,
+        "http_client": _http_client(access, timeout),
+    }
+
+
+def _http_client(access: Access, timeout: httpx2.Timeout) -> httpx2.AsyncClient:
+    certificates = _certificates()
+    with suppress(ImportError, ValueError, httpx2.InvalidURL):  # Their words can hold the proxy's password.
+        return httpx2.AsyncClient(
+            verify=certificates,
+            timeout=timeout,
+            follow_redirects=False,
+            headers={"accept-encoding": "identity"},  # So that the bounds count what will be held.
+            limits=httpx2.Limits(keepalive_expiry=_IDLE_SECONDS),
+            event_hooks={"response": [_watch]},
+            trust_env=not access.is_loopback,  # A proxy would look for the server on its own machine.
+        )
+    proxies = [name for name in os.environ if name.lower() in ("all_proxy", "https_proxy", "http_proxy")]
+    named = " and ".join([name for name in proxies if not os.environ[name].startswith("http")] or proxies)
+    advice = "unset it, or set it to an http:// proxy"
+    raise ProviderError("bad_request", f"The proxy in {named or 'the system settings'} cannot be used: {advice}.")
+
+
+async def _watch(response: httpx2.Response) -> None:
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    most = MAX_LIST_BYTES if response.request.method == "GET" else MAX_REPLY_BYTES
+    by_event = response.is_success and "event-stream" in response.headers.get("content-type", "")
+    response.stream = response.extensions["bounded"] = _BoundedStream(response.stream, most, by_event=by_event)
+    connection = response.extensions["network_stream"].get_extra_info("socket")
+    with suppress(OSError, AttributeError):  # Not every system has these options.
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        idle = socket.TCP_KEEPIDLE if hasattr(socket, "TCP_KEEPIDLE") else vars(socket)["TCP_KEEPALIVE"]
+        connection.setsockopt(socket.IPPROTO_TCP, idle, KEEPALIVE_SECONDS)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
