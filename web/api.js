@@ -3,31 +3,53 @@
 import { keepOwnerToken, ownerToken } from "./keys.js";
 import { unanswered } from "./words.js";
 
+/** The service's refusal. Its `cause` is the status, and its `fault` names what went wrong at a provider. */
+export class ApiError extends Error {
+  /** @param {number} status @param {{detail?: string, status_code?: number, fault?: string} | null} body */
+  constructor(status, body) {
+    super(body?.detail ?? `The arcade answered with status ${status}.`, { cause: body?.status_code });
+    this.fault = body?.fault;
+  }
+}
+
+/** Milliseconds by which the service's clock is ahead of this browser's. */
+let skew = 0;
+/** A `Date` header has whole seconds and is a little old, so a smaller difference means nothing. */
+const LEAST_SKEW = 5000;
+
+/** The seconds since an event, by the clock that stamped it. @param {{at: string}} event */
+export const secondsSince = ({ at }) => Math.max(0, Date.now() + skew - Date.parse(at)) / 1000;
+
 /** @param {string} address @param {RequestInit} [options] @returns {Promise<any>} */
 export async function fetchJson(address, options) {
   const response = await fetch(address, options).catch(unanswered);
+  const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+  skew = Math.abs(ahead) > LEAST_SKEW ? ahead : 0;
   const body = await response.json().catch(() => null);
-  if (!response.ok)
-    throw new Error(body?.detail ?? `The arcade answered with status ${response.status}.`, {
-      cause: body?.status_code,
-    });
+  if (!response.ok) throw new ApiError(response.status, body);
   return body;
 }
 
 /** @param {string} path @param {RequestInit} [options] */
 export const request = (path, options) => fetchJson(`/api${path}`, options);
 
+/** The fields that go with a key, wherever it is used. @param {Access} [access] */
+export const accessFields = (access) => ({
+  base_url: access?.baseUrl || undefined,
+  workspace_id: access?.workspaceId || undefined,
+});
+
 /**
  * The key and the address come from one account, so they cannot part.
  * @param {string} path
  * @param {object} body
- * @param {Omit<Account, "catalog">} [account]
+ * @param {Access} [account]
  */
 export function post(path, body, account) {
   return request(path, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
-    body: JSON.stringify({ ...body, base_url: account?.baseUrl || undefined }),
+    body: JSON.stringify({ ...body, ...accessFields(account) }),
   });
 }
 
@@ -62,7 +84,7 @@ export async function uploadLevels(file, { family, size, reference }) {
 
 /**
  * This is also the check of a key.
- * @param {Omit<Account, "catalog">} account
+ * @param {Access} account
  * @returns {Promise<Catalog>}
  */
 export const getCatalog = (account) => post("/models", { provider: account.provider }, account);

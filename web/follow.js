@@ -13,6 +13,7 @@ const POLL = 1000;
  * @property {() => Promise<T[]>} poll what has come after that, at once
  * @property {(item: T) => void} take it must pass over an item that it already has
  * @property {() => boolean} ended
+ * @property {{take: (message: any) => void, clear: () => void}} [progress] cleared when its stream closes
  */
 
 /** @param {number} milliseconds */
@@ -52,6 +53,7 @@ async function listen(feed, report, visit) {
       if (feed.ended()) settle("ended");
       else wait();
     };
+    source.addEventListener("progress", ({ data }) => feed.progress?.take(JSON.parse(data)));
     source.addEventListener("trouble", ({ data }) => report({ trouble: JSON.parse(data).detail }));
     // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
     source.onerror = () => settle("broken");
@@ -60,6 +62,7 @@ async function listen(feed, report, visit) {
   });
   return outcome.finally(() => {
     source.close();
+    feed.progress?.clear();
     clearTimeout(timer);
   });
 }

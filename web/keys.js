@@ -30,6 +30,9 @@ function addressOf(provider, baseUrl) {
   return `${address}/v1` === OWN_ADDRESSES.openai ? OWN_ADDRESSES.openai : address;
 }
 
+/** Whether it is the provider's own. @param {Provider} provider @param {string | null} baseUrl */
+export const isOwnAddress = (provider, baseUrl) => addressOf(provider, baseUrl) === addressOf(provider, null);
+
 /**
  * The account that was entered for a run's provider and address. The run may be anyone's, so its address is only
  * compared: a request carries the account's own.

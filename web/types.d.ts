@@ -6,8 +6,17 @@ type Mode = "solo" | "helpers" | "explorers" | "team";
 type Outcome = "solved" | "gave_up" | "out_of_budget" | "stopped" | "failed" | "interrupted";
 type Provider = "anthropic" | "openai" | "compatible";
 type Usage = { input: number; output: number; cache_read: number; cache_write: number };
-type Price = Usage & { source: "catalog" | "user" };
-type Limits = { max_cost: number; max_tokens: number; max_turns: number; max_seconds: number };
+type Price = Usage & { source: "catalog" | "provider" | "user" | "assumed" | "free" };
+/** The limits that a form sets. */
+type Caps = {
+  max_cost: number;
+  max_tokens: number;
+  max_turns: number;
+  max_seconds: number;
+  max_reply_tokens: number;
+  max_explorer_reply_tokens: number;
+};
+type Limits = Caps & { max_moves: number; max_explorers: number; max_parallel: number; max_explorer_turns: number };
 type PictureRef = { hash: string; label: string };
 type PictureUrl = (hash: string) => string;
 
@@ -60,7 +69,7 @@ type EventFields = {
     turn: number;
     system: string | null;
     messages: { text: string; pictures: PictureRef[] }[];
-    reservation: { tokens: number; cost_usd: number | null };
+    reservation: { tokens: number; reply_tokens: number; cost_usd: number | null };
   };
   replied: {
     call: number;
@@ -68,7 +77,10 @@ type EventFields = {
     tool_calls: { name: string; arguments: string }[];
     stop: "done" | "cut_off" | "context_full" | "malformed" | "refusal";
     usage: Usage | null;
+    price: Price | null;
     cost_usd: number | null;
+    cost_reported?: true;
+    refusal?: { category: string | null; explanation: string | null };
     seconds: number;
   };
   observed: { revision: number; text: string; pictures: PictureRef[]; lessons?: string[] };
@@ -86,7 +98,7 @@ type EventFields = {
   rewound: { to: number; patch: object };
   branch_started: { parent: string; question: string };
   branch_reported: {
-    status: "reported" | "out_of_turns" | "out_of_budget" | "failed";
+    status: "reported" | "called_off" | "out_of_turns" | "out_of_budget" | "failed";
     summary: string;
     moves: string;
     solves: boolean | null;
@@ -100,14 +112,26 @@ type EventFields = {
     seconds: number;
   };
   notice: {
-    kind: "info" | "retry" | "correction" | "new_conversation" | "error";
+    kind: "info" | "retry" | "correction" | "cut_off" | "new_conversation" | "adoption" | "error";
     text: string;
     releases: number | null;
+    price?: Price;
   };
-  run_finished: { outcome: Outcome; reason: string; moves: number };
+  run_finished: { outcome: Outcome; reason: string; moves: number; fault?: string; retry_after?: number };
 };
 type EventOf<T extends keyof EventFields> = { type: T; seq: number; at: string; branch: string } & EventFields[T];
 type RunEvent = { [T in keyof EventFields]: EventOf<T> }[keyof EventFields];
+/** The whole state of one model call in flight (arcade/journal/progress.py). */
+type Progress = {
+  branch: string;
+  call: number;
+  phase: "waiting" | "thinking" | "writing" | "calling";
+  seconds: number;
+  characters: number;
+  text: string;
+  tool: string | null;
+  code: string;
+};
 
 type Family = {
   name: string;
@@ -139,10 +163,17 @@ type Upload = { id: string; family: string; levels: (Level & { number: number })
 type UploadOptions = { family?: string; size: number; reference: boolean };
 type KeptUpload = { file: File; options: UploadOptions; upload: Upload };
 type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
-type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price | null };
-type Catalog = { default: string | null; models: Model[] };
+type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price };
+type Catalog = {
+  default: string | null;
+  effort: string | null;
+  checked: boolean;
+  note: string | null;
+  models: Model[];
+};
 /** A key, bound to the provider and address that it was entered for. */
-type Account = { provider: Provider; baseUrl: string; key: string; catalog: Catalog };
+type Access = { provider: Provider; baseUrl: string; key: string; workspaceId?: string };
+type Account = Access & { catalog: Catalog };
 type RunRequest = {
   level: string;
   agent: string;
@@ -173,6 +204,7 @@ type RunSummary = {
   outcome: Outcome | null;
   moves: number;
   cost_usd: number | null;
+  cost_at_most: boolean;
   estimated_usd: number | null;
   tokens: number;
   started_at: string;

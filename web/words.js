@@ -119,10 +119,29 @@ export function dollars(amount) {
   return `$${amount.toFixed(amount < 1 ? 4 : 2).replace(/(\.\d\d)00$/, "$1")}`;
 }
 
+/** A cost that rests on an assumed price is an upper bound. @param {number | null} amount @param {boolean} [atMost] */
+export const costName = (amount, atMost) => `${atMost && amount ? "at most " : ""}${dollars(amount)}`;
+
+/** @param {Pick<Price, "input" | "output"> & Partial<Price>} price */
+export const priceName = ({ input, output, source }) =>
+  `${source === "assumed" ? "at most " : ""}${dollars(input)} in and ${dollars(output)} out per million tokens`;
+
+/** A cap or a wait, with no unit that is zero: "3 h", "1 min 30 s". @param {number} seconds */
+export function timeSpan(seconds) {
+  const whole = Math.ceil(seconds);
+  const parts = Object.entries({ h: Math.floor(whole / 3600), min: Math.floor(whole / 60) % 60, s: whole % 60 });
+  return parts.flatMap(([unit, amount]) => (amount ? `${amount} ${unit}` : [])).join(" ") || "0 s";
+}
+
+/** As a stopwatch shows it. @param {number} seconds */
+export const stopwatch = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds) % 60).padStart(2, "0")}`;
+
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  if (seconds >= 3600) return timeSpan(seconds - (seconds % 60));
   return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
 

@@ -22,8 +22,9 @@ export function whoIs({ start: { agent } }, branch) {
 }
 
 /** What the rules found when they replayed an explorer's moves. @param {EventOf<"branch_reported">} report */
-export function finding({ solves, replay }) {
+export function finding({ status, solves, replay }) {
   if (replay.solved) return `✓ Solved in ${count(replay.moves.length, "move")}`;
+  if (status === "called_off") return "Called off";
   return solves ? "✗ Its claim was false" : "No solution";
 }
 
@@ -39,7 +40,8 @@ function deed(event) {
     case "prompted":
       return "is thinking about what to do next.";
     case "replied":
-      return "has decided what to do.";
+      if (event.stop === "cut_off") return "ran out of room before it had finished its answer.";
+      return event.stop === "refusal" ? "declines to answer." : "has decided what to do.";
     case "checkpoint":
       return "says what it plans to do.";
     case "moved":
@@ -56,8 +58,11 @@ function deed(event) {
     case "branch_started":
       return "gets a question, and its own copy of the board.";
     case "branch_reported":
+      if (event.status === "called_off") return "is called off: another explorer has solved it.";
       return "reports back. The rules check its moves.";
     case "notice":
+      if (event.kind === "cut_off") return "was cut off, and tries again.";
+      if (event.kind === "adoption") return "has reached a limit, so the arcade plays a solution that was checked.";
       return event.kind === "retry" ? "waits, and will try again." : "gets a note from the arcade.";
     default:
       return "looks at the board.";

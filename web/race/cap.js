@@ -2,16 +2,22 @@
 
 import { count, dollars } from "../words.js";
 
-/** @param {{priced: boolean, limits: Limits}[]} models the entrants that are not the planner */
+/**
+ * Only a format 1 run can be `unpriced`.
+ * @param {{free: boolean, unpriced?: boolean, limits: Caps}[]} models the entrants that are not the planner
+ */
 export function totalCap(models) {
   if (!models.length) return "No models, nothing to pay.";
-  /** @param {typeof models} some @param {keyof Limits} cap */
+  const paid = models.filter(({ free }) => !free);
+  if (!paid.length) return "A local server with no key is free.";
+  /** @param {typeof models} some @param {keyof Caps} cap */
   const sum = (some, cap) => some.reduce((total, { limits }) => total + (limits[cap] || 0), 0);
-  const [priced, unpriced] = [models.filter((model) => model.priced), models.filter((model) => !model.priced)];
+  const [priced, unpriced] = [paid.filter((model) => !model.unpriced), paid.filter((model) => model.unpriced)];
   const parts = [
     priced.length && `${dollars(sum(priced, "max_cost"))} for ${count(priced.length, "model")}`,
     unpriced.length &&
       `${count(sum(unpriced, "max_tokens"), "token")} for ${count(unpriced.length, "model")} of unknown price`,
+    paid.length < models.length && `nothing for ${count(models.length - paid.length, "local model")}`,
   ];
   return `Total cap: ${parts.filter(Boolean).join(", and ")}.`;
 }

@@ -27,7 +27,7 @@ export function drawEntrantFields(families, firstMode, leave) {
     const account = accounts().find(({ provider }) => provider === agent.value);
     // What was chosen for a model stays when another key is added.
     if (JSON.stringify(account) === JSON.stringify(model?.account)) return;
-    model = account && { account, fields: drawModelFields(account) };
+    model = account && { account, fields: drawModelFields(account, "read") };
     fill(details, model?.fields.element);
   };
   /** Lists the keys that the tab has now. */
@@ -41,7 +41,7 @@ export function drawEntrantFields(families, firstMode, leave) {
   agent.onchange = choose;
   offer();
 
-  /** @param {number} number @param {boolean} removable @param {Limits} limits @param {boolean} needsVision @param {string} family */
+  /** @param {number} number @param {boolean} removable @param {Caps} limits @param {boolean} needsVision @param {string} family */
   const show = (number, removable, limits, needsVision, family) => {
     lessons.show(family, !!model);
     element.ariaLabel = entrantName(number);
@@ -50,7 +50,7 @@ export function drawEntrantFields(families, firstMode, leave) {
     fill(bib, drawBib(number));
     model?.fields.show(limits, needsVision);
   };
-  /** @param {Limits} limits @returns {Entrant & {priced: boolean}} */
+  /** @param {Caps} limits @returns {Entrant & {free: boolean}} */
   const read = (limits) => ({
     setup: {
       agent: "planner",
@@ -59,7 +59,7 @@ export function drawEntrantFields(families, firstMode, leave) {
       ...(model && { ...model.fields.read(), limits }),
     },
     account: model?.account,
-    priced: !!model?.fields.priced(),
+    free: !!model?.fields.free(),
   });
   return { element, offer, show, read };
 }

@@ -44,20 +44,22 @@ function drawScout(timeline, branch, pictureUrl) {
     shown = `${pose.index} ${pose.progress}`;
     const report = reportAt(branch, cursor);
     const adopted = branch.adoptedAt !== undefined && branch.adoptedAt <= cursor;
-    const working = timeline.finishAt(cursor) ? "Cut off" : pose.index ? movesAt(branch.frames[pose.index]) : "…";
-    const found = report?.replay.solved ? `✓ ${report.replay.moves.length}` : "✗ None";
+    const working = timeline.finishAt(cursor) ? "Ended" : pose.index ? movesAt(branch.frames[pose.index]) : "…";
+    const nothing = report?.status === "called_off" ? "Called off" : "✗ None";
+    const found = report?.replay.solved ? `✓ ${report.replay.moves.length}` : nothing;
     write(state, adopted ? "Adopted" : report ? found : String(working));
     element.classList.toggle("adopted", adopted);
   };
   return { element, show };
 }
 
-/** @param {import("./course.js").Lane} lane @param {import("./course.js").Lane[]} lanes */
-export function drawLane(lane, lanes) {
+/** @param {import("./course.js").Lane} lane @param {import("./course.js").Lane[]} lanes @param {HTMLElement} [liveCalls] */
+export function drawLane(lane, lanes, liveCalls) {
   const { timeline, number } = lane;
   const { run, agent, mode } = timeline.start;
   const pictureUrl = picturesOf(run);
   const [stage, meter] = [drawStage(timeline, pictureUrl, () => {}), drawMeter(timeline)];
+  if (liveCalls) stage.element.append(liveCalls);
   const [place, doing, clock, list] = [h("span", "place"), h("p", "doing"), h("b"), h("ul")];
   const vacant = h(
     "p",

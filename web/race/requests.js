@@ -1,6 +1,6 @@
 /** What the page asks about races. */
 
-import { own, request } from "../api.js";
+import { accessFields, own, request } from "../api.js";
 
 /**
  * An entrant's key and address come from one account, and the key has a header of its own.
@@ -12,7 +12,7 @@ export async function startRace({ level, observation }, entrants) {
   const headers = new Headers({ "Content-Type": "application/json" });
   const setups = entrants.map(({ setup, account }, index) => {
     if (account?.key) headers.set(`X-Provider-Key-${index + 1}`, account.key);
-    return { ...setup, observation, base_url: account?.baseUrl || undefined };
+    return { ...setup, observation, ...accessFields(account) };
   });
   const race = await request("/races", { method: "POST", headers, body: JSON.stringify({ level, entrants: setups }) });
   for (const ticket of race.entrants) own(ticket);

@@ -3,7 +3,7 @@
 import { fill, h, onChange, table } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
 import { movesAt } from "../run/timeline.js";
-import { dollars, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
+import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
 import { drawBib, entrantName, MIXED_MODES } from "./bib.js";
 
 /** @typedef {import("./course.js").Lane} Lane */
@@ -35,8 +35,9 @@ export function placeOf(lane, lanes) {
 /** @param {import("../run/timeline.js").Timeline} timeline */
 function spendCells({ start, ledger, finish }) {
   if (!isModel(start.agent)) return ["No model", "–"];
-  const { cost, openCost, tokens } = ledger.sum();
-  return [dollars(cost) + (finish && openCost ? ` + ${dollars(openCost)} estimated` : ""), figure(tokens)];
+  const { cost, atMost, openCost, openAtMost, tokens } = ledger.sum();
+  const estimate = finish && openCost ? ` + ${costName(openCost, openAtMost)} estimated` : "";
+  return [ledger.free ? "Free" : costName(cost, atMost) + estimate, figure(tokens)];
 }
 
 /** @param {Lane} lane @param {Lane[]} lanes */

@@ -3,7 +3,7 @@
 import { fold, h, table } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { toneOf } from "../run/telling.js";
-import { branchName, count, dollars, duration, figure, measure, OUTCOMES } from "../words.js";
+import { branchName, costName, count, duration, figure, measure, OUTCOMES } from "../words.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */
 const COLUMNS = [
@@ -13,6 +13,8 @@ const COLUMNS = [
   ["Needless steps", ({ needless_steps }) => figure(needless_steps)],
   ["Tool calls", ({ tool_calls }) => figure(tool_calls)],
   ["Model calls", ({ model_calls }) => figure(model_calls)],
+  ["Cut-offs", ({ cut_offs }) => (cut_offs == null ? "–" : figure(cut_offs))],
+  ["Bad calls", ({ bad_calls }) => (bad_calls == null ? "–" : figure(bad_calls))],
   ["Tokens", ({ tokens }) => figure(tokens)],
   ["From cache", ({ cache_share }) => (cache_share === null ? "–" : `${Math.round(100 * cache_share)}%`)],
   ["Time", ({ seconds }) => duration(seconds)],
@@ -62,14 +64,16 @@ function drawDiscovered({ kind, found, missed }) {
   );
 }
 
-/** @param {Review} review @param {boolean} byModel @param {(branch: string) => Child} findingOn */
-export function drawCard({ card, metric, explorers, complete }, byModel, findingOn) {
+/** @param {Review} review @param {boolean} byModel @param {boolean} free @param {(branch: string) => Child} findingOn */
+export function drawCard({ card, metric, explorers, complete }, byModel, free, findingOn) {
   const { outcome, moves, par, length, par_length, cost_usd, estimated_usd, seconds, branches } = card;
-  const { discoveries, wrong_attempts } = card;
+  const { discoveries, wrong_attempts, cost_at_most } = card;
   const searching = discoveries.length > 0;
   const against = (/** @type {number | null} */ best) => (best === null ? "par unknown" : `par ${figure(best)}`);
-  const calls = branches.reduce((sum, { model_calls }) => sum + model_calls, 0);
-  const estimate = estimated_usd ? `and ${dollars(estimated_usd)} estimated` : count(calls, "call");
+  const total = (/** @type {"model_calls" | "cut_offs" | "bad_calls"} */ name) =>
+    branches.reduce((sum, one) => sum + (one[name] ?? 0), 0);
+  const [calls, cutOffs, badCalls] = [total("model_calls"), total("cut_offs"), total("bad_calls")];
+  const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const rows = () =>
     branches.map((one) =>
       h(
@@ -91,7 +95,12 @@ export function drawCard({ card, metric, explorers, complete }, byModel, finding
       drawFigure("Length", count(moves, searching ? "action" : "move"), against(par)),
       searching && drawFigure("Wrong attempts", figure(wrong_attempts), "refused by the rules"),
       metric !== "moves" && drawFigure("Graded in", measure(length, metric), against(par_length)),
-      byModel && drawFigure("Cost", dollars(cost_usd), estimate),
+      byModel &&
+        (free
+          ? drawFigure("Cost", "Free", "on a local server")
+          : drawFigure("Cost", costName(cost_usd, cost_at_most), estimate)),
+      cutOffs > 0 && drawFigure("Cut-offs", figure(cutOffs), "at the reply limit"),
+      badCalls > 0 && drawFigure("Bad calls", figure(badCalls), "that were corrected"),
     ),
     searching && h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
     searching && h("ul", "discoveries", ...discoveries.map(drawDiscovered)),

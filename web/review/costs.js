@@ -5,7 +5,7 @@ import { badge, tint } from "../marks.js";
 import { linkTo } from "../run/address.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { begun } from "../run/timeline.js";
-import { branchName, count, dollars, LEAD } from "../words.js";
+import { branchName, costName, count, LEAD } from "../words.js";
 
 /** @typedef {import("../run/ledger.js").Call} Call */
 
@@ -20,12 +20,15 @@ export function drawCosts(timeline) {
     const { cost, tokens } = ledger.sum(calls);
     return cost ?? tokens;
   };
-  const worded = (/** @type {number} */ spent) => (ledger.priced ? dollars(spent) : count(spent, "token"));
+  const worded = (/** @type {Call[]} */ calls) => {
+    const { cost, atMost, tokens } = ledger.sum(calls);
+    return cost === null ? count(tokens, "token") : costName(cost, atMost);
+  };
   const branchesOf = (/** @type {Call[]} */ calls) =>
-    [...new Set(calls.map(({ prompt }) => prompt.branch))].map((branch) => ({
-      branch,
-      spent: amount(calls.filter(({ prompt }) => prompt.branch === branch)),
-    }));
+    [...new Set(calls.map(({ prompt }) => prompt.branch))].map((branch) => {
+      const own = calls.filter(({ prompt }) => prompt.branch === branch);
+      return { branch, own, spent: amount(own) };
+    });
 
   const turns = all.findLast(({ prompt }) => prompt.branch === LEAD)?.prompt.turn ?? 1;
   const span = Math.ceil(turns / MOST_BARS);
@@ -40,12 +43,12 @@ export function drawCosts(timeline) {
 
   /** @param {Child} name @param {Call[]} calls @param {number} most */
   const drawRow = (name, calls, most) => {
-    const parts = branchesOf(calls).map(({ branch, spent }) => {
-      const part = h("i", { class: tint(branch), title: `${branchName(branch)}: ${worded(spent)}` });
+    const parts = branchesOf(calls).map(({ branch, own, spent }) => {
+      const part = h("i", { class: tint(branch), title: `${branchName(branch)}: ${worded(own)}` });
       part.style.width = `${(100 * spent) / (most || 1)}%`;
       return part;
     });
-    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, worded(amount(calls)))];
+    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, worded(calls))];
     return linkTo(calls[0].prompt.seq, { class: "cost-row" }, ...cells);
   };
   const dearest = Math.max(...groups.map(({ calls }) => amount(calls)));
@@ -55,10 +58,9 @@ export function drawCosts(timeline) {
   });
   const spenders = branchesOf(all);
   const most = Math.max(...spenders.map(({ spent }) => spent));
-  const byBranch = spenders.map(({ branch }) => {
-    const calls = all.filter(({ prompt }) => prompt.branch === branch);
-    return drawRow(h("span", "who", badge(branch), branchName(branch)), calls, most);
-  });
+  const byBranch = spenders.map(({ branch, own }) =>
+    drawRow(h("span", "who", badge(branch), branchName(branch)), own, most),
+  );
   const unit = ledger.priced ? "Cost" : "Tokens";
   const element = h(
     "section",

@@ -30,6 +30,9 @@ type BranchCard = {
   dead_moves: number;
   tool_calls: number;
   model_calls: number;
+  /** Both are absent from older reviews. */
+  cut_offs?: number | null;
+  bad_calls?: number | null;
   tokens: number;
   cache_share: number | null;
   cost_usd: number | null;
@@ -56,6 +59,7 @@ type Review = {
     length: number;
     par_length: number | null;
     cost_usd: number | null;
+    cost_at_most?: boolean;
     estimated_usd: number | null;
     seconds: number;
     branches: BranchCard[];

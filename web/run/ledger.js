@@ -2,35 +2,64 @@
 
 /**
  * `asked` and `settled` are times in the playback. A call that is settled with no reply was released unbilled.
- * @typedef {{prompt: EventOf<"prompted">, asked: number, reply?: EventOf<"replied">, settled?: number}} Call
+ * @typedef {object} Call
+ * @property {EventOf<"prompted">} prompt
+ * @property {number} asked
+ * @property {Price | null} price the run's, when the call was made
+ * @property {EventOf<"replied">} [reply]
+ * @property {number} [settled]
+ * @property {number[]} corrected the times at which the arcade answered a bad call in it
  */
 /** @typedef {ReturnType<Ledger["sum"]>} Spend */
 
 /** @param {Usage} usage */
 const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usage.cache_write;
 
+/** Whether a reply's cost rests on an assumed price. @param {EventOf<"replied">} reply */
+export const costsAtMost = ({ price, cost_reported }) => price?.source === "assumed" && !cost_reported;
+
 export class Ledger {
   /** @type {Map<number, Call>} */
   calls = new Map();
+  /** By branch. @type {Map<string, Call>} */
+  latest = new Map();
   /** Goes up with every change, so that a view knows when to redraw. */
   revision = 0;
 
   /** @param {EventOf<"run_started">} start */
   constructor(start) {
-    this.priced = start.price !== null;
+    /** The latest. It is null only in format 1, for an unknown model. */
+    this.price = start.price;
+  }
+
+  get free() {
+    return this.price?.source === "free";
+  }
+
+  /** Whether dollars measure the run. Otherwise tokens do. */
+  get priced() {
+    return this.price !== null && !this.free;
   }
 
   /** @param {RunEvent} event @param {number} time */
   add(event, time) {
-    if (event.type === "prompted") this.calls.set(event.call, { prompt: event, asked: time });
-    else if (event.type === "replied") Object.assign(this.calls.get(event.call) ?? {}, { reply: event, settled: time });
-    else if (event.type === "notice") Object.assign(this.calls.get(event.releases ?? 0) ?? {}, { settled: time });
-    else if (event.type !== "run_finished") return;
+    if (event.type === "prompted") {
+      const call = { prompt: event, asked: time, price: this.price, corrected: [] };
+      this.calls.set(event.call, call);
+      this.latest.set(event.branch, call);
+    } else if (event.type === "replied")
+      Object.assign(this.calls.get(event.call) ?? {}, { reply: event, settled: time });
+    else if (event.type === "notice") {
+      Object.assign(this.calls.get(event.releases ?? 0) ?? {}, { settled: time });
+      if (event.kind === "correction") this.latest.get(event.branch)?.corrected.push(time);
+      this.price = event.price ?? this.price;
+    } else if (event.type !== "run_finished") return;
     this.revision++;
   }
 
   /**
-   * Dollars are null when the price is unknown. `open` is what calls that have not settled hold.
+   * Dollars are null unless the run is `priced`. `open` is what calls that have not settled hold.
+   * `atMost` and `openAtMost` say which of the two rests on an assumed price.
    * @param {Call[]} all
    * @param {number} cursor the sums are as they stood then
    */
@@ -38,19 +67,28 @@ export class Ledger {
     const calls = all.filter(({ asked }) => asked <= cursor);
     const usage = { input: 0, output: 0, cache_read: 0, cache_write: 0 };
     let [cost, openCost, openTokens] = [0, 0, 0];
-    for (const { prompt, reply, settled } of calls) {
+    let [cutOffs, badCalls, atMost, openAtMost] = [0, 0, false, false];
+    for (const { prompt, price, reply, settled, corrected } of calls) {
       const done = settled !== undefined && settled <= cursor;
+      if (done && reply?.stop === "cut_off") cutOffs++;
+      for (const time of corrected) if (time <= cursor) badCalls++;
       if (done && reply?.usage) {
         for (const part of /** @type {(keyof Usage)[]} */ (Object.keys(usage))) usage[part] += reply.usage[part];
         cost += reply.cost_usd ?? 0;
+        atMost ||= costsAtMost(reply);
       } else if (!done || reply) {
         openCost += prompt.reservation.cost_usd ?? 0;
         openTokens += prompt.reservation.tokens;
+        openAtMost ||= price?.source === "assumed";
       }
     }
     const [priced, tokens] = [this.priced, tokensOf(usage)];
     return {
       calls: calls.length,
+      cutOffs,
+      badCalls,
+      atMost,
+      openAtMost,
       usage,
       tokens,
       openTokens,

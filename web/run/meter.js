@@ -2,14 +2,23 @@
 
 import { fill, h, onChange, table, write } from "../dom.js";
 import { badge } from "../marks.js";
-import { branchName, count, dollars, figure, isExternal, isModel } from "../words.js";
+import { branchName, costName, count, dollars, figure, isExternal, isModel, priceName, timeSpan } from "../words.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
 const END = Number.POSITIVE_INFINITY;
 
 /** @param {import("./ledger.js").Spend} spend */
-const held = ({ openCost, openTokens }) => (openCost === null ? count(openTokens, "token") : dollars(openCost));
+const held = ({ openCost, openTokens, openAtMost }) =>
+  openCost === null ? count(openTokens, "token") : costName(openCost, openAtMost);
+
+/** @param {Price | null} price */
+function priceNote(price) {
+  if (!price) return "The model’s price is unknown.";
+  if (price.source === "free") return "A local server with no key is free.";
+  if (price.source === "assumed") return `The model has no listed price, and is assumed to cost ${priceName(price)}.`;
+  return `The price${price.source === "user" ? ", as its user gave it," : ""} is ${priceName(price)}.`;
+}
 
 /**
  * @param {Timeline} timeline
@@ -18,18 +27,22 @@ const held = ({ openCost, openTokens }) => (openCost === null ? count(openTokens
  * @param {[Child[], import("./ledger.js").Call[]][]} groups
  */
 function costTable(timeline, caption, heading, groups, cursor = END) {
+  const { cutOffs, badCalls } = timeline.ledger.sum();
+  const mishaps = cutOffs + badCalls > 0;
   const rows = groups.map(([label, calls]) => {
     const spend = timeline.ledger.sum(calls, cursor);
     const { input, cache_read, cache_write, output } = spend.usage;
     const cells = [
       ...[input, cache_read, cache_write, output].map(figure),
-      dollars(spend.cost),
+      timeline.ledger.free ? "free" : costName(spend.cost, spend.atMost),
       spend.openTokens ? held(spend) : "–",
+      ...(mishaps ? [spend.cutOffs, spend.badCalls].map(figure) : []),
     ];
     return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
   });
   const last = timeline.finishAt(cursor) ? "Estimated" : "Reserved";
-  return table(caption, [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last], rows);
+  const columns = [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last];
+  return table(caption, mishaps ? [...columns, "Cut-offs", "Bad calls"] : columns, rows);
 }
 
 /** @param {Timeline} timeline */
@@ -83,26 +96,34 @@ export function drawMeter(timeline) {
   );
   button.popoverTargetElement = breakdown;
   const { ledger } = timeline;
-  const cap = ledger.priced ? limits.max_cost : limits.max_tokens;
-  const share = (/** @type {number} */ amount) => `${(100 * amount) / cap}%`;
+  const cap = () => (ledger.priced ? limits.max_cost : limits.max_tokens);
+  const share = (/** @type {number} */ amount) => `${(100 * amount) / cap()}%`;
   let [whole, at] = [ledger.sum(), END];
 
   const showWhole = onChange(() => {
     whole = ledger.sum();
-    const { cost, openCost, tokens, openTokens, calls } = whole;
-    if (cost === null) fill(reading, h("b", {}, figure(tokens)), ` of ${count(cap, "token")}`);
-    else fill(reading, h("b", {}, dollars(cost)), ` of ${dollars(cap)}`);
+    const { cost, atMost, openCost, tokens, openTokens, calls, cutOffs, badCalls } = whole;
+    if (ledger.free) fill(reading, h("b", {}, "Free"), " on a local server");
+    else if (cost === null) fill(reading, h("b", {}, figure(tokens)), ` of ${count(cap(), "token")}`);
+    else fill(reading, atMost && "at most ", h("b", {}, dollars(cost)), ` of ${dollars(cap())}`);
     reserved.style.width = share(openCost ?? openTokens);
-    const open = openTokens ? `${held(whole)} ${timeline.finish ? "estimated" : "reserved"}` : count(calls, "call");
-    fill(note, `${cost === null ? "Cost unknown" : count(tokens, "token")} · ${open}`);
+    const facts = [
+      ledger.price ? count(tokens, "token") : "Cost unknown",
+      openTokens && !ledger.free
+        ? `${held(whole)} ${timeline.finish ? "estimated" : "reserved"}`
+        : count(calls, "call"),
+      cutOffs && count(cutOffs, "cut-off"),
+      badCalls && count(badCalls, "bad call"),
+    ];
+    fill(note, facts.filter(Boolean).join(" · "));
   });
   const explanation =
     `The run stops at ${count(limits.max_tokens, "token")}, ${count(limits.max_turns, "turn")} of the lead ` +
-    `or ${count(limits.max_seconds, "second")}. A call reserves the most that it can use. ` +
+    `or ${timeSpan(limits.max_seconds)}. A call reserves the most that it can use. ` +
     "One that never settles counts in full against the cap, as an estimate.";
   const drawBreakdown = () => {
     const title = h("h2", {}, `Tokens and cost${then.textContent && ", up to this point"}`);
-    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", explanation));
+    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", `${priceNote(ledger.price)} ${explanation}`));
   };
   breakdown.addEventListener("beforetoggle", drawBreakdown);
   const refreshBreakdown = onChange(() => breakdown.matches(":popover-open") && drawBreakdown());
@@ -110,8 +131,11 @@ export function drawMeter(timeline) {
   const show = (cursor = END) => {
     at = cursor;
     showWhole(ledger.revision);
-    const { cost, tokens, calls } = ledger.sum(undefined, cursor);
-    write(then, tokens === whole.tokens ? "" : `${cost === null ? figure(tokens) : dollars(cost)} at this point`);
+    const { cost, atMost, tokens, calls } = ledger.sum(undefined, cursor);
+    write(
+      then,
+      tokens === whole.tokens ? "" : `${cost === null ? figure(tokens) : costName(cost, atMost)} at this point`,
+    );
     spent.style.width = share(cost ?? tokens);
     later.style.width = share((whole.cost ?? whole.tokens) - (cost ?? tokens));
     refreshBreakdown(`${ledger.revision} ${calls} ${tokens} ${!timeline.finishAt(cursor)}`);

@@ -23,8 +23,8 @@ export class Playback {
   #resting = 0;
   /** How many events there were when the viewer last kept up with the run. */
   #seen;
-  /** Whether to keep up with a live model. Going back in time ends it, and reaching the end resumes it. */
-  #following;
+  /** Whether the viewer keeps up with the run. Going back in time ends it, and reaching the end resumes it. */
+  #following = true;
   #chases;
   #frame = 0;
   #visit = visitSignal();
@@ -37,12 +37,16 @@ export class Playback {
   constructor(timeline, chases) {
     this.timeline = timeline;
     this.#chases = chases;
-    this.#following = chases;
     this.#seen = timeline.beats.length;
   }
 
+  /** Whether the cursor is at the newest event, or on its way there without having been moved back. */
+  get keepingUp() {
+    return this.atEnd || (this.#following && this.playing);
+  }
+
   get #away() {
-    return this.#chases && !this.atEnd && !(this.#following && this.playing);
+    return this.#chases && !this.keepingUp;
   }
 
   /** The events that have come since the viewer left a live run's present. Undefined for a viewer who has not. */
@@ -92,7 +96,7 @@ export class Playback {
     this.#resting = 0;
     this.cursor = Math.max(0, Math.min(time, duration));
     this.playing = playing;
-    this.#following = this.#chases && this.atEnd;
+    this.#following = this.atEnd;
     this.wake();
   }
 
@@ -132,9 +136,9 @@ export class Playback {
     this.#frame = 0;
     if (this.playing) {
       const { duration } = this.timeline;
-      const hurry = this.#following ? Math.max(1, (duration - this.cursor) / SLACK) : 1;
+      const hurry = this.#chases && this.#following ? Math.max(1, (duration - this.cursor) / SLACK) : 1;
       this.cursor = Math.min(duration, this.cursor + (now - (this.#then ?? now)) * this.speed * hurry);
-      if (this.atEnd) this.#following = this.#chases;
+      if (this.atEnd) this.#following = true;
     }
     if (!this.#away) this.#seen = this.timeline.beats.length;
     if (this.timeline.branch(this.focus).frames[0].time > this.cursor) this.focus = LEAD;

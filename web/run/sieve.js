@@ -2,19 +2,21 @@
 
 import { h, write } from "../dom.js";
 import { branchName, figure } from "../words.js";
-import { wordsOf } from "./telling.js";
+import { endedWell, wordsOf } from "./telling.js";
 
-/** @type {Record<string, (type: string) => boolean>} */
+/** @type {Record<string, (event: RunEvent) => boolean>} */
 const KINDS = {
   "All events": () => true,
-  "All but moves": (type) => type !== "moved",
-  Moves: (type) => ["moved", "rejected", "rewound"].includes(type),
-  Plans: (type) => type === "checkpoint",
-  "Model calls": (type) => type === "prompted" || type === "replied",
-  Observations: (type) => type === "observed",
-  Helpers: (type) => type.startsWith("helper_"),
-  "Tasks, reports": (type) => type.startsWith("branch_"),
-  Notices: (type) => type === "notice" || type.startsWith("run_"),
+  "All but moves": ({ type }) => type !== "moved",
+  Moves: ({ type }) => ["moved", "rejected", "rewound"].includes(type),
+  Plans: ({ type }) => type === "checkpoint",
+  "Model calls": ({ type }) => type === "prompted" || type === "replied",
+  "Cut-offs": (event) => event.type === "replied" && event.stop === "cut_off",
+  "Bad calls": (event) => event.type === "notice" && event.kind === "correction",
+  Observations: ({ type }) => type === "observed",
+  Helpers: ({ type }) => type.startsWith("helper_"),
+  "Tasks, reports": ({ type }) => type.startsWith("branch_"),
+  Notices: ({ type }) => type === "notice" || type.startsWith("run_"),
 };
 
 /** @param {RunEvent} event */
@@ -25,9 +27,9 @@ function wentWrong(event) {
     case "helper_finished":
       return event.status !== "ok";
     case "branch_reported":
-      return event.status !== "reported" || !!event.replay.error || (!!event.solves && !event.replay.solved);
+      return !endedWell(event) || !!event.replay.error || (!!event.solves && !event.replay.solved);
     case "notice":
-      return event.kind !== "info";
+      return event.kind !== "info" && event.kind !== "adoption";
     case "run_finished":
       return event.outcome !== "solved";
     default:
@@ -67,7 +69,7 @@ export function drawSieve(timeline, { change, step, isMistake }, links = []) {
     /** @param {RunEvent} event */
     passes: (event) =>
       (!chosen.branch || event.branch === chosen.branch) &&
-      chosen.kind(event.type) &&
+      chosen.kind(event) &&
       (!chosen.problems || wentWrong(event) || (event.type === "moved" && isMistake(event.seq))) &&
       (!sieve.pattern || wordsOf(event, timeline).search(sieve.pattern) >= 0),
     clear() {

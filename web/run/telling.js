@@ -4,8 +4,8 @@ import { h } from "../dom.js";
 import {
   agentName,
   branchName,
+  costName,
   count,
-  dollars,
   dragName,
   duration,
   figure,
@@ -18,6 +18,7 @@ import {
   toldText,
 } from "../words.js";
 import { searchableFold, textIn } from "./finding.js";
+import { costsAtMost } from "./ledger.js";
 import { drawPython } from "./python.js";
 
 /** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
@@ -32,6 +33,7 @@ export const HELPER_ENDS = {
 };
 const REPORTS = {
   reported: "Reported back",
+  called_off: "Called off",
   out_of_turns: "Ran out of turns",
   out_of_budget: "Ran out of budget",
   failed: "Failed",
@@ -39,10 +41,14 @@ const REPORTS = {
 const NOTICES = {
   info: "Note",
   retry: "Retrying",
-  correction: "Correction",
+  correction: "Bad call",
+  cut_off: "Cut off at the reply limit",
+  adoption: "Playing a verified solution",
   new_conversation: "New conversation",
   error: "Error",
 };
+/** @type {Record<string, Telling["tone"]>} */
+const NOTICE_TONES = { info: undefined, adoption: "good", error: "bad" };
 const STOPS = {
   done: "",
   cut_off: ", cut off",
@@ -55,7 +61,7 @@ const EXCERPT = { lines: 4, characters: 200 };
 /** @param {string} text */
 const prose = (text) => text.trim() !== "" && h("p", {}, text);
 
-/** @param {string} name @param {string | false | undefined} text */
+/** @param {string} name @param {string | false | null | undefined} text */
 const labelled = (name, text) => !!text && h("p", {}, h("b", {}, `${name}: `), text);
 
 /** @param {Told} told */
@@ -95,7 +101,7 @@ function gallery(pictures, pictureUrl) {
  * What an explorer claimed, beside what the engine found when it replayed the moves.
  * @param {EventOf<"branch_reported">} report
  */
-export function verdict({ solves, replay }) {
+export function verdict({ status, solves, replay }) {
   const moves = count(replay.moves.length, "move");
   let found = replay.moves.length ? `${moves}, not solved` : "no moves";
   if (replay.solved) found = `solved in ${moves}`;
@@ -105,11 +111,24 @@ export function verdict({ solves, replay }) {
     "dl",
     "verdict",
     h("dt", {}, "Claim"),
-    h("dd", {}, solves === null ? "none" : solves ? "solves it" : "does not solve it"),
+    h(
+      "dd",
+      {},
+      solves === null
+        ? status === "called_off"
+          ? "none, called off"
+          : "none"
+        : solves
+          ? "solves it"
+          : "does not solve it",
+    ),
     h("dt", {}, "Replay"),
     h("dd", tone, `${{ good: "✓ ", bad: "✗ ", "": "" }[tone]}${found}`),
   );
 }
+
+/** @param {EventOf<"branch_reported">} report */
+export const endedWell = ({ status }) => status === "reported" || status === "called_off";
 
 /** An exported file has no other run to link to. @param {Fork} fork */
 export function drawParent({ run, seq }) {
@@ -120,6 +139,13 @@ export function drawParent({ run, seq }) {
 
 /** @param {{name: string, arguments: string}} call */
 const spell = (call) => `${call.name} ${call.arguments}`;
+
+/** @param {EventOf<"replied">} reply */
+function replyCost(reply) {
+  if (reply.price?.source === "free") return "free";
+  if (reply.cost_usd !== null) return costName(reply.cost_usd, costsAtMost(reply));
+  return reply.price ? "cost estimated" : "cost unknown";
+}
 
 /** @param {Fork} fork @returns {Child[]} */
 function inheritance(fork) {
@@ -165,10 +191,12 @@ export function tell(event, pictureUrl, external) {
         : "The server reported no usage.";
       return {
         title: `Model replied${STOPS[event.stop]}`,
-        aside: `${event.cost_usd === null ? "cost unknown" : dollars(event.cost_usd)} · ${duration(event.seconds)}`,
+        aside: `${replyCost(event)} · ${duration(event.seconds)}`,
         tone: event.stop === "done" ? undefined : "warn",
         body: [
           prose(event.text),
+          labelled("Category", event.refusal?.category),
+          labelled("Explanation", event.refusal?.explanation),
           calls.length > 0 && fold(`Called ${calls.map((call) => call.name).join(", ")}`, calls.map(spell)),
           h("p", "hint", tokens),
         ],
@@ -213,7 +241,8 @@ export function tell(event, pictureUrl, external) {
       const { status, summary, replay, moves } = event;
       return {
         title: REPORTS[status],
-        tone: status === "reported" ? undefined : "warn",
+        aside: status === "called_off" ? "another explorer solved it" : undefined,
+        tone: endedWell(event) ? undefined : "warn",
         body: [prose(summary), verdict(event), prose(replay.error ?? ""), moves !== "" && fold("Moves", [moves])],
       };
     }
@@ -227,7 +256,7 @@ export function tell(event, pictureUrl, external) {
       return { title: HELPER_ENDS[event.status], aside: duration(event.seconds), tone, body: excerpt(event.output) };
     }
     case "notice": {
-      const tone = event.kind === "error" ? "bad" : event.kind === "info" ? undefined : "warn";
+      const tone = event.kind in NOTICE_TONES ? NOTICE_TONES[event.kind] : "warn";
       return { title: NOTICES[event.kind], tone, body: [prose(event.text)] };
     }
     case "run_finished":
@@ -307,7 +336,8 @@ export function activity(event) {
     case "rewound":
       return event.to ? "Going back" : "Starting over";
     case "notice":
-      return event.kind === "retry" ? "Waiting to retry" : "Reading a notice";
+      if (event.kind === "retry") return "Waiting to retry";
+      return event.kind === "cut_off" || event.kind === "adoption" ? NOTICES[event.kind] : "Reading a notice";
     case "branch_reported":
       return REPORTS[event.status];
     case "run_finished":

@@ -3,11 +3,9 @@
 import { drawSpeed, drawToggle, obey } from "../deck.js";
 import { h, set, write } from "../dom.js";
 import { icon } from "../marks.js";
+import { stopwatch } from "../words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
-
-/** @param {number} time */
-const clock = (time) => `${Math.floor(time / 60_000)}:${String(Math.floor(time / 1000) % 60).padStart(2, "0")}`;
 
 /** @param {import("./playback.js").Playback} playback */
 export function drawTransport(playback) {
@@ -25,7 +23,7 @@ export function drawTransport(playback) {
 
   playback.watch(() => {
     toggle.show(playback.over ? "replay" : playback.playing ? "pause" : "play");
-    const position = `${clock(playback.cursor)} / ${clock(timeline.duration)}`;
+    const position = `${stopwatch(playback.cursor / 1000)} / ${stopwatch(timeline.duration / 1000)}`;
     set(scrubber, { max: Math.ceil(timeline.duration), "aria-valuetext": position });
     scrubber.valueAsNumber = playback.cursor;
     scrubber.style.setProperty("--played", `${(100 * playback.cursor) / timeline.duration}%`);

@@ -24,6 +24,7 @@ import { drawVitals } from "./vitals.js";
  * @property {boolean} [imported]
  * @property {Child[]} [origins] links to what the run is part of
  * @property {HTMLElement} [epilogue] goes under the review's summary
+ * @property {HTMLElement} [liveCalls] goes under the board
  * @property {() => Promise<unknown>} [stop] for the run's owner
  * @property {(position: import("./position.js").Position) => Promise<unknown>} [retry]
  * @property {(position: import("./position.js").Position) => string} [takeOver] the address at which to play on
@@ -79,6 +80,7 @@ export function drawRun(playback, host, focus = playback.focus) {
   const vitals = drawVitals(playback, host.stop);
   const position = drawPosition(playback, host, vitals.complain);
   stage.element.append(position.behind);
+  if (host.liveCalls) stage.element.append(host.liveCalls);
 
   const element = h(
     "div",

@@ -6,6 +6,7 @@ import { h, onChange, write } from "../dom.js";
 import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
 import { onLeaving } from "../visit.js";
+import { isModel } from "../words.js";
 
 const NEWS = {
   streaming: "",
@@ -34,9 +35,10 @@ export function connectionToast() {
 
 /**
  * Resolves with the events so far, so that a screen draws them in one go.
- * @param {string} id @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
+ * @param {string} id @param {import("../run/progress.js").ProgressStore} [progress] is given what a model sends
+ * @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
  */
-export async function connect(id) {
+export async function connect(id, progress) {
   const [start, ...rest] = /** @type {[EventOf<"run_started">, ...RunEvent[]]} */ (await getJournal(id));
   await loadFamily(start.scene);
   const timeline = new Timeline(start);
@@ -44,7 +46,8 @@ export async function connect(id) {
   let grew = () => {};
   /** @type {import("../follow.js").Feed<RunEvent>} */
   const feed = {
-    stream: () => `/api/runs/${id}/events?after=${timeline.beats.length}`,
+    stream: () =>
+      `/api/runs/${id}/events?after=${timeline.beats.length}${progress && isModel(start.agent) ? "&progress=true" : ""}`,
     poll: () => getJournal(id, timeline.beats.length),
     take(event) {
       if (event.seq <= timeline.beats.length) return;
@@ -52,6 +55,7 @@ export async function connect(id) {
       grew();
     },
     ended: () => timeline.finish !== undefined,
+    progress,
   };
   follow(feed, connectionToast());
   /** @param {() => void} listener */

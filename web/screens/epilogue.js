@@ -1,15 +1,13 @@
-/** The ways to play on from a finished run: in one step with the same agent, or from anywhere with any. */
+/** The ways to retry a finished run: from before its fatal move with the same agent, or from anywhere with any. */
 
 import { forkRun, getStatus } from "../api.js";
-import { h, onChange, write } from "../dom.js";
+import { fill, h, write } from "../dom.js";
 import { accountFor } from "../keys.js";
-import { branchName, count, dollars, figure, isModel, LEAD, playerName, sentence } from "../words.js";
-
-/** @type {(Outcome | undefined)[]} */
-const CUT_SHORT = ["interrupted", "stopped"];
+import { startOnce } from "../visit.js";
+import { branchName, dollars, figure, isModel, LEAD, playerName, sentence } from "../words.js";
 
 /**
- * Who would play a fork, and under what cap. A fork gets the service's default caps, and none of its parent's.
+ * Who would play a retry, and under what cap. It gets the service's default caps, and none of its parent's.
  * @param {EventOf<"run_started">} start
  * @param {Account | undefined} account
  */
@@ -19,10 +17,8 @@ async function terms(start, account) {
     return `The planner plays on: no model, nothing to pay.${why}`;
   }
   const { limits } = await getStatus();
-  const priced = account.catalog.models.some(({ id, price }) => price && start.agent === `${account.provider}:${id}`);
-  const [cost, tokens] = [dollars(limits.max_cost), count(limits.max_tokens, "token")];
-  const cap = priced ? `${cost} and ${tokens}` : `${tokens}, and of ${cost} only if its price is known`;
-  return `${playerName(start)} plays on with this tab’s key, under a new cap of ${cap}.`;
+  const key = account.key ? " with this tab’s key" : "";
+  return `${playerName(start)} plays on${key}, under a new cap of ${dollars(limits.max_cost)}.`;
 }
 
 /** @param {EventOf<"run_started">} start @param {import("../run/position.js").Position} position */
@@ -37,46 +33,30 @@ export async function retryFrom(start, position) {
   });
 }
 
-/** @param {import("../run/playback.js").Playback} playback */
-export function drawEpilogue(playback) {
-  const { timeline } = playback;
-  const { start } = timeline;
+/** @param {EventOf<"run_started">} start */
+export function drawEpilogue(start) {
   const [actions, small] = [h("div", "actions"), h("p", "hint terms")];
   const problem = h("p", { class: "alert bad", role: "alert" });
-  const account = accountFor(start);
-
-  /** One click may spend money, so a button comes only with its terms. @param {string} label @param {ForkRequest} fork */
-  const offer = async (label, fork) => {
-    write(small, await terms(start, account));
-    const button = h("button", fork.at ? "primary" : {}, label);
-    button.onclick = async () => {
-      const buttons = actions.querySelectorAll("button");
-      for (const one of buttons) one.disabled = true;
-      write(problem, "");
-      try {
-        location.assign(`/runs/${await forkRun(start.run, account ? fork : { ...fork, agent: "planner" }, account)}`);
-        // They stay off while the page leaves, so that a second click starts no second run.
-        await new Promise((back) => addEventListener("pageshow", back, { once: true }));
-      } catch (error) {
-        complain(error);
-      }
-      for (const one of buttons) one.disabled = false;
-    };
-    actions.append(button);
-  };
   /** @param {unknown} error */
   const complain = (error) => write(problem, sentence(error));
 
-  const offerToContinue = onChange((/** @type {Outcome | undefined} */ outcome) => {
-    if (CUT_SHORT.includes(outcome)) offer("Continue", {}).catch(complain);
-  });
-  playback.watch(() => offerToContinue(timeline.finish?.event.outcome));
+  /** One click may spend money, so the button comes only with its terms. */
+  const offer = async () => {
+    const account = accountFor(start);
+    write(small, await terms(start, account));
+    const button = h("button", "primary", "Retry from before the fatal move");
+    button.onclick = () => {
+      write(problem, "");
+      const retry = () => forkRun(start.run, { at: "fatal", agent: account ? undefined : "planner" }, account);
+      startOnce([button], async () => `/runs/${await retry()}`).catch(complain);
+    };
+    fill(actions, button);
+  };
 
   /** A fatal move that was taken back leaves nothing to retry. @param {Review} review */
   const learn = ({ fatal, moves, card }) => {
     const lost = fatal && card.outcome !== "solved" && !moves.at(-1)?.solvable;
-    if (lost && !actions.querySelector(".primary"))
-      offer("Retry from before the fatal move", { at: "fatal" }).catch(complain);
+    if (lost) offer().catch(complain);
   };
   return { element: h("div", "offers", actions, small, problem), learn };
 }

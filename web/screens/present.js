@@ -7,15 +7,17 @@ import { questionTimes, sceneEnds } from "../present/moments.js";
 import { drawScore } from "../present/rulings.js";
 import { drawScouts } from "../present/scouts.js";
 import { attend } from "../run/address.js";
+import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
+import { ProgressStore } from "../run/progress.js";
 import { drawStage } from "../run/stage.js";
 import { latest } from "../run/timeline.js";
 import { drawTransport } from "../run/transport.js";
 import { onWindow } from "../visit.js";
-import { count, LEAD, playerName, sentence } from "../words.js";
+import { count, isModel, LEAD, playerName, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
-export const STYLES = ["run", "controls", "setup", "present"];
+export const STYLES = ["run", "controls", "setup", "present", "live-calls"];
 
 const KEYS = [
   ["Space", "Play or pause"],
@@ -48,7 +50,8 @@ function toggleFullScreen() {
 export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Presenting ${run.title} · Agent Arcade`;
-  const { timeline, onGrowth } = await connect(id);
+  const progress = new ProgressStore();
+  const { timeline, onGrowth } = await connect(id, progress);
   const playback = new Show(timeline, !run.outcome);
   onGrowth(() => playback.wake());
   if (run.outcome) playback.seek(0, false);
@@ -59,6 +62,7 @@ export async function show(main, id) {
     playback.focus = branch;
     playback.wake();
   });
+  if (isModel(run.agent) && !timeline.finish) stage.element.append(drawLiveCalls(playback, progress));
   const scouts = drawScouts(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });

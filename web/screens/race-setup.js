@@ -45,7 +45,7 @@ export async function show(main) {
     const models = entrants().filter(({ account }) => account);
     caps.element.hidden = caps.element.disabled = !models.length;
     more.disabled = rows.length === MOST;
-    write(total, totalCap(models.map(({ priced }) => ({ priced, limits }))));
+    write(total, totalCap(models.map(({ free }) => ({ free, limits }))));
     write(mixed, new Set(entrants().map(({ setup }) => setup.mode)).size > 1 ? MIXED_MODES : "");
   };
   const add = () => {

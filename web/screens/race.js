@@ -10,14 +10,16 @@ import { Course } from "../race/course.js";
 import { drawLane } from "../race/lane.js";
 import { getRaceJournal } from "../race/requests.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
+import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
+import { ProgressStore } from "../run/progress.js";
 import { drawStop } from "../run/stop.js";
 import { drawTransport, steer } from "../run/transport.js";
 import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
 import { connectionToast } from "./connection.js";
 
-export const STYLES = ["run", "race"];
+export const STYLES = ["run", "race", "live-calls"];
 
 /** Milliseconds between ticks of a waiting lane's clock. */
 const TICK = 500;
@@ -45,12 +47,21 @@ export async function show(main, id) {
   // It never hurries to catch up: one lane's long plan would make every other lane rush too.
   const playback = new Playback(course, false);
   const models = starts.filter(({ agent }) => isModel(agent));
-  if (models.length && !course.finish) playback.seek(course.now);
+  const live = models.length > 0 && !course.finish;
+  // Not a seek, which would count as going back in time.
+  if (live) playback.cursor = Math.min(course.now, course.duration);
   onWindow("keydown", (event) => steer(playback, event));
 
   const { level } = course.start;
   document.title = `Race on ${level.title} · Agent Arcade`;
-  const [lanes, standings] = [course.lanes.map((lane) => drawLane(lane, course.lanes)), drawStandings(course)];
+  const stores = course.lanes.map(() => new ProgressStore());
+  const lanes = course.lanes.map((lane, index) => {
+    const calls = live
+      ? drawLiveCalls(playback, stores[index], lane.timeline, (time) => lane.cursorAt(time))
+      : undefined;
+    return drawLane(lane, course.lanes, calls);
+  });
+  const standings = drawStandings(course);
   const [lamp, announcement] = [h("span", "lamp"), h("span", { class: "unseen", role: "status" })];
   const problem = h("p", { class: "alert bad", role: "alert" });
   playback.watch(() => {
@@ -61,7 +72,7 @@ export async function show(main, id) {
     write(announcement, playback.over ? "The race has ended. The results are below the boards." : "");
   });
   const facts = [
-    totalCap(models.map(({ price, limits }) => ({ priced: !!price, limits }))),
+    totalCap(models.map(({ price, limits }) => ({ free: price?.source === "free", unpriced: !price, limits }))),
     "Fewest moves wins, then least real time.",
     hasMixedModes(course.lanes) && "Modes differ, so this does not compare models.",
   ];
@@ -86,13 +97,19 @@ export async function show(main, id) {
 
   /** @type {import("../follow.js").Feed<RaceItem>} */
   const feed = {
-    stream: () => `/api/races/${id}/events?after=${course.place}`,
+    stream: () => `/api/races/${id}/events?after=${course.place}&progress=true`,
     poll: () => getRaceJournal(id, course.place).then(interleave),
     take(item) {
       course.take(item, playback.cursor);
       playback.wake();
     },
     ended: () => course.finish !== undefined,
+    progress: {
+      take: ({ run, progress }) => stores[runs.indexOf(run)]?.take(progress),
+      clear() {
+        for (const store of stores) store.clear();
+      },
+    },
   };
   const ticking = setInterval(() => playback.wake(), TICK);
   follow(feed, connectionToast()).then(() => clearInterval(ticking));

@@ -1,19 +1,24 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
 import { exportUrl, getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
-import { fill, h } from "../dom.js";
+import { fill, h, onChange } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { attend } from "../run/address.js";
 import { sweepLinks } from "../run/heading.js";
+import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
+import { ProgressStore } from "../run/progress.js";
 import { drawRun } from "../run/view.js";
 import { onWindow } from "../visit.js";
+import { isModel } from "../words.js";
 import { connect } from "./connection.js";
 import { drawEpilogue, retryFrom } from "./epilogue.js";
 
-export const STYLES = ["run", "journal", "review", "setup", "owning"];
+export const STYLES = ["run", "journal", "review", "setup", "owning", "live-calls"];
 
 const PLACE = "arcade.place";
+/** @type {Outcome[]} */
+const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
 
 /**
  * Where this tab left off, when it comes back by a reload or the back button.
@@ -61,7 +66,8 @@ function drawSharing(id, playback) {
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
-  const [run, { timeline, onGrowth }] = await Promise.all([getRun(id), connect(id)]);
+  const progress = new ProgressStore();
+  const [run, { timeline, onGrowth }] = await Promise.all([getRun(id), connect(id, progress)]);
   document.title = `${run.title} · Agent Arcade`;
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent !== "planner" && !run.outcome;
@@ -79,7 +85,7 @@ export async function show(main, id) {
     sessionStorage.setItem(PLACE, JSON.stringify({ address: location.href, cursor, playing, focus }));
   });
 
-  const epilogue = drawEpilogue(playback);
+  const epilogue = drawEpilogue(timeline.start);
   const view = drawRun(playback, {
     pictureUrl: picturesOf(id),
     async review() {
@@ -92,6 +98,7 @@ export async function show(main, id) {
     imported: run.imported,
     origins: sweepLinks(run),
     epilogue: epilogue.element,
+    liveCalls: isModel(run.agent) && !timeline.finish ? drawLiveCalls(playback, progress) : undefined,
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
     retry: (position) => retryFrom(timeline.start, position),
     takeOver: ({ at, branch }) => `/play?${new URLSearchParams({ from: id, at: String(at), branch })}`,
@@ -100,6 +107,13 @@ export async function show(main, id) {
   });
   fill(main, view);
   // The run is there to watch whether or not these load.
+  const offerToContinue = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
+    if (finish && CUT_SHORT.includes(finish.outcome))
+      import("../run/continue.js")
+        .then(async ({ drawContinue }) => view.append(await drawContinue(run, timeline, finish)))
+        .catch(() => {});
+  });
+  playback.watch(() => offerToContinue(timeline.finish?.event));
   if (ownerToken(id))
     import("../owning/run.js").then((owning) => owning.addOwnerControls(run, playback, view)).catch(() => {});
 }

@@ -8,18 +8,19 @@ import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
 import { drawImported, sweepLinks } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
 import { choices } from "../setup/form.js";
-import { count, dollars, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
+import { costName, count, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
 
 export const STYLES = ["home", "setup", "owning"];
 
 const PAGE = 30;
 
 /** @param {RunSummary} run */
-function spend({ agent, cost_usd, estimated_usd, tokens }) {
+function spend({ agent, cost_usd, cost_at_most, estimated_usd, tokens }) {
   if (isExternal(agent)) return ["Cost unknown", "not metered here"];
   if (!isModel(agent)) return ["No model", "nothing to pay"];
-  const note = estimated_usd ? `+ ${dollars(estimated_usd)} estimated` : count(tokens, "token");
-  return [cost_usd === null ? "Cost unknown" : dollars(cost_usd), note];
+  const note = estimated_usd ? `+ ${costName(estimated_usd, cost_at_most)} estimated` : count(tokens, "token");
+  if (cost_usd === 0 && !estimated_usd && tokens) return ["Free", note];
+  return [cost_usd === null ? "Cost unknown" : costName(cost_usd, cost_at_most), note];
 }
 
 /** @param {RunSummary} run @param {boolean} shared whether strangers use this service too */

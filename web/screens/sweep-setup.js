@@ -22,17 +22,12 @@ async function draftOf(suite) {
   return { name: played.name, version: played.version, levels, modes: [mode], observations, limits };
 }
 
-/** @param {{priced?: boolean}[]} models @param {number} runs of each @param {Limits} limits @param {number} cap */
-function mostCost(models, runs, limits, cap) {
+/** @param {{free?: boolean}[]} models @param {number} runs of each @param {Caps} caps @param {number} cap */
+function mostCost(models, runs, caps, cap) {
   if (!models.length) return "No models, nothing to pay.";
-  const unpriced = models.filter(({ priced }) => !priced).length;
-  const most = Math.min(cap || 0, (models.length - unpriced) * runs * (limits.max_cost || 0));
-  const tokens = count(unpriced * runs * (limits.max_tokens || 0), "token");
-  const parts = [
-    models.length > unpriced && dollars(most),
-    unpriced && `${tokens} for ${count(unpriced, "model")} of unknown price`,
-  ];
-  return `At most ${parts.filter(Boolean).join(", and ")}.`;
+  const paid = models.filter(({ free }) => !free).length;
+  if (!paid) return "A local server with no key is free.";
+  return `At most ${dollars(Math.min(cap || 0, paid * runs * (caps.max_cost || 0)))}.`;
 }
 
 /** @param {HTMLElement} main */

@@ -57,7 +57,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, first
     const forget = h("button", { type: "button", class: "quiet" }, "Forget this key");
     const choose = () => {
       const account = known.find(({ provider }) => provider === agent.value);
-      model = account && { account, fields: drawModelFields(account) };
+      model = account && { account, fields: drawModelFields(account, "share") };
       forget.hidden = !account;
       fill(details, model?.fields.element ?? h("p", "alert", PLANNER));
       refresh();

@@ -1,25 +1,37 @@
-/** The four caps of a run. */
+/** The caps of a run, as fields. */
 
 import { h } from "../dom.js";
 import { field } from "./form.js";
 
-/** @type {[keyof Limits, string][]} */
+const REPLY = { min: 256, step: 1 };
+/** A field's `unit` is how many of the cap's own units it counts in. @type {{name: keyof Caps, label: string, min: number, step: number | "any", unit?: number}[]} */
 const CAPS = [
-  ["max_cost", "Dollars"],
-  ["max_tokens", "Tokens"],
-  ["max_turns", "Lead’s turns"],
-  ["max_seconds", "Seconds"],
+  { name: "max_cost", label: "Dollars", min: 0.0001, step: "any" },
+  { name: "max_tokens", label: "Tokens", min: 1, step: 1 },
+  { name: "max_turns", label: "Lead’s turns", min: 1, step: 1 },
+  { name: "max_seconds", label: "Minutes", min: 0.01, step: "any", unit: 60 },
+  { name: "max_reply_tokens", label: "Lead’s reply, in tokens", ...REPLY },
+  { name: "max_explorer_reply_tokens", label: "Explorer’s reply, in tokens", ...REPLY },
 ];
 
-/** @param {string} legend @param {Limits} defaults */
+/** @param {string} legend @param {Caps} defaults */
 export function drawCapFields(legend, defaults) {
-  const caps = CAPS.map(([name, label]) => {
-    const range = name === "max_cost" ? { min: 0.0001, step: "any" } : { min: 1, step: 1 };
-    return { name, label, input: h("input", { type: "number", required: true, value: defaults[name], ...range }) };
+  const caps = CAPS.map(({ name, label, unit = 1, ...range }) => {
+    const value = Number((defaults[name] / unit).toPrecision(unit > 1 ? 4 : 15));
+    const input = h("input", { type: "number", required: true, value, ...range });
+    // What is shown may be rounded, so a cap that was left alone keeps its exact value.
+    const read = () => (input.valueAsNumber === value ? defaults[name] : input.valueAsNumber * unit);
+    return { name, element: field(label, input), read };
   });
-  const fields = h("div", "fields", ...caps.map(({ label, input }) => field(label, input)));
+  const row = (/** @type {typeof caps} */ some) => h("div", "fields", ...some.map(({ element }) => element));
+  const hint = h("p", "hint", "A reply’s limit includes its thinking. A cut-off raises it, and does not stop the run.");
   return {
-    element: h("fieldset", {}, h("legend", {}, legend), fields),
-    read: () => /** @type {Limits} */ (Object.fromEntries(caps.map(({ name, input }) => [name, input.valueAsNumber]))),
+    element: h(
+      "fieldset",
+      {},
+      h("legend", {}, legend),
+      h("div", "caps", row(caps.slice(0, 4)), row(caps.slice(4)), hint),
+    ),
+    read: () => /** @type {Caps} */ (Object.fromEntries(caps.map(({ name, read }) => [name, read()]))),
   };
 }

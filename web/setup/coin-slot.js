@@ -1,17 +1,19 @@
-/** The short way from a key to a run: paste it, read the model and the cap, click once. */
+/** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
 import { startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts, forgetAccount, keepAccount } from "../keys.js";
 import { icon } from "../marks.js";
-import { onWindow, visitSignal } from "../visit.js";
+import { onWindow, startOnce, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
+import { spendingBound } from "./bound.js";
 import { askForKey } from "./key-dialog.js";
-import { boundOf } from "./model-fields.js";
-import { accountName, checkKey, guessProvider } from "./providers.js";
+import { drawModelChoice } from "./model-choice.js";
+import { accountName, checkKey, guessProvider, needsWorkspace } from "./providers.js";
 
 /** One long word. No level file is, and a key must not be uploaded as one. */
 const KEY_LIKE = /^(sk-\S+|[\w.-]{24,})$/;
+const DOUBT = "This key does not say whose it is, and has not been sent anywhere. Check its provider.";
 const TERMS =
   "Anthropic, OpenAI or OpenRouter. The arcade passes it only to its provider and never stores it. " +
   "You see the cap before anything is spent.";
@@ -29,50 +31,55 @@ export function drawCoinSlot(limits, level, openPicker) {
     h("label", { for: "coin" }, "Have a key? Paste it here"),
     h("div", "pair", input, h("button", {}, "Use it")),
   );
-  const ticket = h("div", "ticket");
+  const ticket = h("form", "ticket");
   const element = h("div", "coin-slot panel", slot, ticket, progress, problem);
   let attempt = 0;
 
-  /** @param {Account} account @param {Model} model */
-  const drawStart = (account, model) => {
-    const start = h("button", "primary", icon("play"), `Run ${model.name || model.id}`);
-    start.onclick = async () => {
-      start.disabled = true;
-      write(problem, "");
-      try {
-        const run = { level: level.id, agent: `${account.provider}:${model.id}`, limits };
-        location.assign(`/runs/${await startRun(run, account)}`);
-        // It stays off while the page leaves, so that a second click starts no second run.
-        await new Promise((back) => addEventListener("pageshow", back, { once: true }));
-      } catch (error) {
-        write(problem, sentence(error));
-      }
-      start.disabled = false;
+  /** @param {Account} account */
+  const showTicket = (account) => {
+    const choice = drawModelChoice(account, "share");
+    const [name, terms] = [h("span"), h("p", "hint")];
+    const start = h("button", "primary", icon("play"), name);
+    const describe = () => {
+      write(name, `Run ${choice.model()?.name || choice.id() || "it"}`);
+      write(terms, `Plays ${level.title} in team mode. ${spendingBound(choice.price(), limits)}`);
     };
-    return start;
-  };
-  const show = () => {
-    const [account] = accounts();
-    [slot.hidden, ticket.hidden] = [!!account, !account];
-    if (!account) return write(progress, TERMS);
-    const model = account.catalog.models.find(({ id }) => id === account.catalog.default);
+    ticket.oninput = describe;
+    ticket.onsubmit = async (event) => {
+      event.preventDefault();
+      write(problem, "");
+      await startOnce(
+        [start],
+        async () => `/runs/${await startRun({ level: level.id, ...choice.read(), limits }, account)}`,
+      ).catch((error) => write(problem, sentence(error)));
+    };
     const forget = () => {
       forgetAccount(account.provider);
       show();
       (slot.hidden ? ticket.querySelector("button") : input)?.focus();
     };
+    const { checked, note } = account.catalog;
     fill(
       ticket,
-      h("b", {}, `Your key is ready: ${accountName(account)}`),
+      h("b", {}, checked ? `Your key is ready: ${accountName(account)}` : accountName(account)),
+      !!note && h("p", "alert warn", note),
+      choice.element,
+      terms,
       h(
         "div",
         "actions",
-        model && drawStart(account, model),
-        h("button", { onclick: openPicker }, model ? "Change…" : "Choose a model"),
-        h("button", { class: "quiet", onclick: forget }, "Forget it"),
+        start,
+        h("button", { type: "button", onclick: openPicker }, "More options…"),
+        h("button", { type: "button", class: "quiet", onclick: forget }, "Forget it"),
       ),
     );
-    write(progress, model ? `Plays ${level.title} in team mode. ${boundOf(model.price, limits)}` : "");
+    describe();
+  };
+  const show = () => {
+    const [account] = accounts();
+    [slot.hidden, ticket.hidden] = [!!account, !account];
+    write(progress, account ? "" : TERMS);
+    if (account) showTicket(account);
   };
 
   /** A key is sent unasked only where its prefix leaves no doubt. @param {string} key */
@@ -85,9 +92,12 @@ export function drawCoinSlot(limits, level, openPicker) {
         write(progress, `Checking the key with ${accountName(guess)}…`);
         const account = await checkKey({ ...guess, key });
         if (mine === attempt) keepAccount(account);
-      } else await askForKey(key);
+      } else await askForKey({ known: { key }, reason: DOUBT });
     } catch (error) {
-      if (mine === attempt) write(problem, sentence(error));
+      if (mine !== attempt) return;
+      if (needsWorkspace(error))
+        await askForKey({ known: { ...guess, key }, reason: sentence(error), workspace: true });
+      else write(problem, sentence(error));
     }
     if (mine !== attempt) return;
     input.value = "";

@@ -1,25 +1,41 @@
-/** Takes a key, checks it with its provider and keeps it for this tab. */
+/** Takes a key, with its workspace if it needs one, checks it with its provider and keeps it for this tab. */
 
 import { h, write } from "../dom.js";
 import { keepAccount } from "../keys.js";
 import { PROVIDERS } from "../words.js";
 import { choices, field, openForm } from "./form.js";
-import { checkKey, guessProvider } from "./providers.js";
+import { checkKey, guessProvider, needsWorkspace } from "./providers.js";
 
 const DETAILS = { anthropic: "Claude", openai: "GPT", compatible: "Ollama, vLLM, OpenRouter" };
 
-/** @param {string} pasted a key whose provider is in doubt @returns {Promise<boolean>} whether one was added */
-export function askForKey(pasted = "") {
-  const key = h("input", { type: "password", autocomplete: "off", autofocus: true, placeholder: "Paste it here" });
-  const address = h("input", { type: "url", spellcheck: "false" });
-  const options = Object.entries(PROVIDERS).map(([value, title]) => ({
-    value,
-    title,
-    detail: DETAILS[/** @type {Provider} */ (value)],
-  }));
+/**
+ * @param {object} [options]
+ * @param {Partial<Access>} [options.known] what to start with. A provider that is given cannot be changed.
+ * @param {string} [options.reason] why the dialog has opened
+ * @param {boolean} [options.workspace] whether to ask for a workspace id from the start
+ * @param {string} [options.action] names the button
+ * @returns {Promise<Account | undefined>} the account, if one was added
+ */
+export function askForKey({ known = {}, reason, workspace = false, action = "Check the key" } = {}) {
+  const key = h("input", { type: "password", autocomplete: "off", autofocus: !(workspace && known.key) });
+  const address = h("input", { type: "url", spellcheck: "false", value: known.baseUrl });
+  const workspaceId = h("input", {
+    spellcheck: "false",
+    autocomplete: "off",
+    placeholder: "wrkspc_…",
+    autofocus: !key.autofocus,
+    value: known.workspaceId,
+  });
+  const workspaceField = field("Workspace id", workspaceId);
+  const options = Object.entries(PROVIDERS)
+    .filter(([value]) => value === (known.provider ?? value))
+    .map(([value, title]) => ({ value, title, detail: DETAILS[/** @type {Provider} */ (value)] }));
   const provider = choices("Provider", "provider", options);
   const destination = h("p", "hint");
-  let chosenByHand = false;
+  let chosenByHand = !!known.provider;
+  /** The key that is known to need a workspace. Another key may not. */
+  let unscoped = workspace ? known.key : undefined;
+  let asksWorkspace = workspace || !!known.workspaceId;
 
   const show = () => {
     const compatible = provider.value === "compatible";
@@ -27,6 +43,8 @@ export function askForKey(pasted = "") {
     key.placeholder = compatible ? "Leave empty if the server needs none" : "Paste it here";
     address.required = compatible;
     address.placeholder = compatible ? "http://localhost:11434/v1" : "Optional: only for a proxy";
+    workspaceField.hidden = workspaceId.disabled = !asksWorkspace || provider.value !== "anthropic";
+    workspaceId.required = key.value.trim() === unscoped;
     const receiver =
       address.value || (compatible ? "the address above" : PROVIDERS[/** @type {Provider} */ (provider.value)]);
     write(
@@ -51,34 +69,51 @@ export function askForKey(pasted = "") {
     chosenByHand = true;
     show();
   };
-  key.value = pasted;
+  key.value = known.key ?? "";
   guessFromKey();
 
+  const check = async () => {
+    const access = {
+      provider: /** @type {Provider} */ (provider.value),
+      baseUrl: address.value.trim(),
+      key: key.value.trim(),
+      workspaceId: workspaceId.disabled ? undefined : workspaceId.value.trim(),
+    };
+    try {
+      return await checkKey(access);
+    } catch (error) {
+      if (needsWorkspace(error)) {
+        [asksWorkspace, unscoped] = [true, access.key];
+        show();
+        workspaceId.focus();
+      }
+      throw error;
+    }
+  };
+  const content = [
+    !!reason && h("p", "alert warn", reason),
+    field("API key", key),
+    workspaceField,
+    provider.element,
+    field("Base URL", address),
+    destination,
+  ];
   return new Promise((resolve) => {
-    const doubt = pasted && "This key does not say whose it is, and has not been sent anywhere. Check its provider.";
-    const content = [
-      !!doubt && h("p", "alert warn", doubt),
-      field("API key", key),
-      provider.element,
-      field("Base URL", address),
-      destination,
-    ];
+    /** @type {Account | undefined} */
+    let added;
     const dialog = openForm(
       "Use your own model",
       "key-dialog",
       content,
-      h("button", "primary large", "Check the key"),
+      h("button", "primary large", action),
       async () => {
-        const account = await checkKey({
-          provider: /** @type {Provider} */ (provider.value),
-          baseUrl: address.value.trim(),
-          key: key.value.trim(),
-        });
+        const account = await check();
         if (!dialog.open) return;
+        added = account;
         keepAccount(account);
-        dialog.close("added");
+        dialog.close();
       },
     );
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "added"));
+    dialog.addEventListener("close", () => resolve(added));
   });
 }

@@ -1,6 +1,6 @@
 /** Whose a key is, and whether it works. */
 
-import { getCatalog } from "../api.js";
+import { ApiError, getCatalog } from "../api.js";
 import { PROVIDERS } from "../words.js";
 
 /**
@@ -22,8 +22,12 @@ export const guessProvider = (key) => PREFIXES.find(({ prefix }) => key.startsWi
 export const accountName = ({ provider, baseUrl }) =>
   baseUrl ? `${PROVIDERS[provider]} at ${new URL(baseUrl).host}` : PROVIDERS[provider];
 
-/** Sends the key to its provider, for the list of models. @param {Omit<Account, "catalog">} account */
-export async function checkKey({ provider, baseUrl, key }) {
+/** Sends the key to its provider, for the list of models. @param {Access} access @returns {Promise<Account>} */
+export async function checkKey({ provider, baseUrl, key, workspaceId }) {
   if (/[^!-~]/.test(key)) throw new Error("That key has a space or an unusual character in it. Copy it again.");
-  return { provider, baseUrl, key, catalog: await getCatalog({ provider, baseUrl, key }) };
+  const access = { provider, baseUrl, key, workspaceId };
+  return { ...access, catalog: await getCatalog(access) };
 }
+
+/** @param {unknown} error */
+export const needsWorkspace = (error) => error instanceof ApiError && error.fault === "needs_workspace";

@@ -4,7 +4,7 @@ type AgentSetup = {
   mode: Mode;
   lessons?: boolean;
   effort?: string;
-  limits?: Limits;
+  limits?: Caps;
   price?: Partial<Usage>;
 };
 /** A setup with the account that pays for it. The planner has none. */

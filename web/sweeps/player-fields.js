@@ -16,7 +16,7 @@ export function drawPlayerFields(changed) {
 
   /** @param {Account} account */
   const add = (account) => {
-    const model = { account, fields: drawModelFields(account) };
+    const model = { account, fields: drawModelFields(account, "ignore") };
     const name = accountName(account);
     const remove = h(
       "button",
@@ -57,13 +57,13 @@ export function drawPlayerFields(changed) {
   const baseline = h("div", "switch", h("label", {}, planner, "The planner, as a baseline: no model, no key"));
   return {
     element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, list, actions),
-    /** @param {Limits} limits @param {boolean} needsVision */
+    /** @param {Caps} limits @param {boolean} needsVision */
     show(limits, needsVision) {
       for (const { fields } of models) fields.show(limits, needsVision);
     },
-    /** @returns {(SweepAgent & {priced?: boolean})[]} */
+    /** @returns {(SweepAgent & {free?: boolean})[]} */
     read: () => [
-      ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, priced: fields.priced() })),
+      ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, free: fields.free() })),
       ...(planner.checked ? [{ agent: "planner" }] : []),
     ],
   };

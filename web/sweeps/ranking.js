@@ -1,7 +1,7 @@
 /** A table for each group of entries that played on equal terms. */
 
 import { h, svg, table } from "../dom.js";
-import { count, dollars, duration, figure, MODES, OBSERVATIONS, percent } from "../words.js";
+import { count, dollars, duration, figure, MODES, OBSERVATIONS, percent, timeSpan } from "../words.js";
 import { drawName, interval } from "./contenders.js";
 
 const COLUMNS = [
@@ -77,7 +77,7 @@ function termsOf({ observation, limits, endpoint }) {
     dollars(limits.max_cost),
     count(limits.max_tokens, "token"),
     count(limits.max_turns, "turn"),
-    `${figure(limits.max_seconds)} s`,
+    timeSpan(limits.max_seconds),
   ];
   const terms = [
     observation && OBSERVATIONS[observation].fact,

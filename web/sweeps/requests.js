@@ -1,6 +1,6 @@
 /** What the page asks about sweeps. */
 
-import { own, request } from "../api.js";
+import { accessFields, own, request } from "../api.js";
 import { asOwner } from "../owning/api.js";
 
 /** The levels of the built-in suite of this name, so that the page's results pool with the command's. */
@@ -30,7 +30,7 @@ const keysOf = (accounts) =>
  */
 function startSweep(suite, players) {
   const models = players.flatMap(({ agent, effort, price, account }) =>
-    account ? [[agent, { effort, price, base_url: account.baseUrl || undefined }]] : [],
+    account ? [[agent, { effort, price, ...accessFields(account) }]] : [],
   );
   return request("/sweeps", {
     method: "POST",

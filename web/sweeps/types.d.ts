@@ -126,7 +126,7 @@ type SuiteDraft = {
   observations?: Observation[];
   repeats?: number;
   max_cost?: number;
-  limits?: Limits;
+  limits?: Caps;
 };
 /** An agent of a sweep, with the account that pays for it. The planner has none. */
 type SweepAgent = Pick<AgentSetup, "agent" | "effort" | "price"> & { account?: Account };

@@ -1,0 +1,121 @@
+/**
+ * The panel under a live board, with a tile for each branch at work: what its model is doing, for how long, and what has
+ * arrived. It is no live region, since it changes several times a second. A screen that shows it lists `live-calls` in
+ * its `STYLES`.
+ */
+
+import { fill, h, onChange, write } from "../dom.js";
+import { badge, tint } from "../marks.js";
+import { onLeaving } from "../visit.js";
+import { branchName, count, figure, LEAD, stopwatch, timeSpan } from "../words.js";
+import { drawPython } from "./python.js";
+import { activity } from "./telling.js";
+import { latest } from "./timeline.js";
+
+/** @typedef {import("./timeline.js").Timeline} Timeline */
+/** @typedef {import("./progress.js").CallInFlight} CallInFlight */
+
+/** Milliseconds between redraws. */
+const TICK = 200;
+const MOST_TILES = 8;
+/** More than the tallest tile has room for. */
+const CODE_LINES = 12;
+
+/** @type {Record<string, string>} */
+const TOOLS = {
+  act: "Writing moves",
+  run_helper: "Writing a helper",
+  publish: "Writing a plan",
+  explore: "Briefing explorers",
+  report: "Writing its report",
+};
+
+/** @param {Progress | undefined} progress */
+function phaseName(progress) {
+  if (!progress) return "Waiting for the model";
+  const { phase, tool } = progress;
+  if (phase === "calling") return tool && Object.hasOwn(TOOLS, tool) ? TOOLS[tool] : "Calling a tool";
+  return { waiting: "Waiting for the provider", thinking: "Thinking", writing: "Writing" }[phase];
+}
+
+/** What there is to say while no public text has come. @param {CallInFlight} call @param {Branch} branch */
+function factsOf({ prompt, progress }, { beats }) {
+  const last = beats.findLast(({ event }) => event.type === "replied")?.event;
+  const facts = [
+    `Turn ${prompt.turn}, with room for ${count(prompt.reservation.reply_tokens, "token")}.`,
+    last?.type === "replied" && `The last reply took ${timeSpan(last.seconds)}.`,
+    progress?.phase === "thinking" && "Its reasoning stays private.",
+  ];
+  return progress?.characters ? [`${count(progress.characters, "character")} so far.`, ...facts] : facts;
+}
+
+/** @param {Branch} branch */
+function drawTile(branch) {
+  const [phase, timer, amount] = [h("b", "phase"), h("span", { role: "timer" }), h("small", "amount")];
+  const [facts, text, code] = [h("p", "facts"), h("p", "text"), h("div", "code")];
+  const tile = h(
+    "div",
+    {},
+    h("p", "status", badge(branch.id), phase, timer, amount),
+    h("div", "arriving", facts, text, code),
+  );
+  const element = h("li", { class: tint(branch.id), "aria-label": branchName(branch.id) }, tile);
+  const showCode = onChange((/** @type {string} */ source) =>
+    fill(code, !!source && drawPython(source.trimEnd().split("\n").slice(-CODE_LINES).join("\n"))),
+  );
+  /** @param {CallInFlight | undefined} call @param {number} cursor */
+  const show = (call, cursor) => {
+    const { progress } = call ?? {};
+    const arriving = !!progress && !!(progress.text.trim() || progress.code);
+    element.classList.toggle("in-flight", !!call);
+    write(phase, call ? phaseName(progress) : activity((latest(branch.beats, cursor) ?? branch.beats[0]).event));
+    write(timer, call ? stopwatch(call.seconds) : "");
+    write(amount, arriving ? `${figure(progress.characters)} characters` : "");
+    write(facts, call && !arriving ? factsOf(call, branch).filter(Boolean).join(" ") : "");
+    write(text, progress?.text.trim() ?? "");
+    showCode(progress?.code ?? "");
+  };
+  return { element, show };
+}
+
+/**
+ * The explorers that the lead is waiting for, or else the lead. One that has reported keeps its tile, so that the others
+ * stay where they are, unless that leaves no room for one at work.
+ * @param {Timeline} timeline @param {number} cursor
+ */
+function atWork({ lead, explorers }, cursor) {
+  const sent = explorers.filter(({ frames }) => frames[0].time <= cursor);
+  const party = sent.filter((branch) => branch.party === sent.at(-1)?.party);
+  const busy = party.filter(({ report }) => !report || report.time > cursor);
+  if (!busy.length) return [lead];
+  return party.length > MOST_TILES ? busy.slice(0, MOST_TILES) : party;
+}
+
+/**
+ * It goes last in a stage, which keeps its room whether or not it has anything to show.
+ * @param {import("./playback.js").Playback} playback
+ * @param {import("./progress.js").ProgressStore} store
+ * @param {Timeline} timeline a lane's, in a race
+ * @param {(cursor: number) => number} cursorAt from the playback's clock to the timeline's
+ */
+export function drawLiveCalls(playback, store, timeline = playback.timeline, cursorAt = (cursor) => cursor) {
+  const element = h("ul", { class: "live-calls", "aria-label": "At work now" });
+  /** @type {Map<Branch, ReturnType<typeof drawTile>>} */
+  let tiles = new Map();
+  const showTiles = onChange((/** @type {string} */ ids) => {
+    const branches = ids ? ids.split(" ").map((id) => timeline.branch(id)) : [];
+    tiles = new Map(branches.map((branch) => [branch, drawTile(branch)]));
+    fill(element, ...[...tiles.values()].map((tile) => tile.element));
+  });
+  const show = () => {
+    const [cursor, { focus }] = [cursorAt(playback.cursor), playback];
+    const branches = focus === LEAD ? atWork(timeline, cursor) : [timeline.branch(focus)];
+    showTiles(playback.keepingUp && !timeline.finish ? branches.map(({ id }) => id).join(" ") : "");
+    for (const [branch, tile] of tiles) tile.show(store.callOf(branch, cursor), cursor);
+    if (timeline.finish) clearInterval(ticking);
+  };
+  const ticking = setInterval(show, TICK);
+  onLeaving(() => clearInterval(ticking));
+  playback.watch(show);
+  return element;
+}
