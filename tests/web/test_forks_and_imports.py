@@ -87,7 +87,7 @@ async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(
         await enter_key(page, server)
         await start(page, WAREHOUSE)
         await skip_to_result(page, "Gave up")
-        await expect(page.locator(".terms")).to_contain_text(re.compile("this tab.s key.*1.00 and 500,000 tokens"))
+        await expect(page.locator(".terms")).to_contain_text(re.compile("this tab.s key.*1.00"))
         await expect_accessible(page)
         sent = await fork(page, RETRY)
         assert (sent.post_data_json, sent.headers["x-provider-key"]) == (

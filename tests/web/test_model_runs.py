@@ -1,12 +1,13 @@
 """The page as someone with a key meets it. The model is a script on loopback."""
 
+import re
 import threading
 
 import pytest
 from playwright.async_api import expect
 
 from arcade.journal.events import Usage
-from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
+from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, Call, FakeProvider, call, in_order
 from tests.web.visitor import (
     button,
     enter_key,
@@ -16,6 +17,7 @@ from tests.web.visitor import (
     menu,
     skip_to_result,
     start,
+    start_model_run,
 )
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -37,7 +39,7 @@ async def test_a_key_starts_a_run_whose_cost_counts_up_and_survives_a_reload(pag
     with FakeProvider(in_order(act("l"), act("r", until=go_on))) as server:
         await enter_key(page, server)
         await expect(page.locator(".bound")).to_contain_text("Spends at most $1.00")
-        await menu(page, "Effort").select_option("low")
+        await menu(page, "Effort").select_option("medium")
         await page.get_by_label("Dollars", exact=True).fill("0.75")
         await expect_accessible(page)
         run = await start(page, LEVEL)
@@ -54,7 +56,7 @@ async def test_a_key_starts_a_run_whose_cost_counts_up_and_survives_a_reload(pag
         go_on.set()
         await skip_to_result(page, "Solved")
 
-    assert [request.effort for request in server.requests] == ["low", "low"]
+    assert [request.effort for request in server.requests] == ["medium", "medium"]
     seqs = await journal_seqs(page)
     assert seqs == sorted(set(seqs))
     cost = service.events(run)[-1]["cost_usd"]
@@ -75,17 +77,62 @@ async def test_a_key_starts_a_run_whose_cost_counts_up_and_survives_a_reload(pag
     await expect(page.get_by_role("row", name="Call 2")).to_contain_text(f"${cost / 2:.4f}")
 
 
-async def test_an_unknown_price_is_said_before_the_start_and_never_shown_as_free(page):
+async def test_an_assumed_price_is_said_before_the_start_and_its_costs_are_upper_bounds(page, service):
     with FakeProvider(in_order(act("r"))) as server:
         await enter_key(page, server)
-        await menu(page, "Model").select_option("claude-sonnet-5-6")
-        await page.get_by_label("Tokens", exact=True).fill("200000")
-        await expect(page.locator(".bound")).to_contain_text("no known price")
-        await expect(page.locator(".bound")).to_contain_text("200,000 tokens")
+        await menu(page, "Model").select_option(UNKNOWN_MODEL)
+        await expect(page.locator(".bound")).to_contain_text(re.compile(r"at most \$1.00.*assumed to cost at most \$"))
+        await expect(page.get_by_label("Minutes")).to_have_value("180")
+        await page.get_by_label("Minutes").fill("90")
+        await page.get_by_label("Lead\u2019s reply").fill("9000")
+        await page.get_by_label("Explorer\u2019s reply").fill("5000")
+        run = await start(page, LEVEL)
+        await skip_to_result(page, "Solved")
+    started, *_, finished = service.events(run)
+    assert (server.requests[0].max_tokens, started["limits"]["max_explorer_reply_tokens"]) == (9000, 5000)
+    cost = f"at most ${finished['cost_usd']:.4f}".removesuffix("00")
+    await expect(page.locator(".reading")).to_have_text(f"{cost} of $1.00")
+    await expect(page.locator(".journal")).to_contain_text(cost)
+    await page.get_by_role("tab", name="Review").click()
+    for part in (".figures", ".cost-row"):
+        await expect(page.locator(part)).to_contain_text(cost)
+    await page.locator(".meter").click()
+    await expect(page.locator(".breakdown")).to_contain_text("or 1 h 30 min.")
+    await page.goto("/runs")
+    await expect(page.locator(".history li").first).to_contain_text(cost)
+
+
+async def test_a_local_server_with_no_key_says_that_it_is_free(page):
+    with FakeProvider(in_order(act("r")), key=None) as server:
+        await enter_key(page, server, "compatible", key="")
+        await expect(page.get_by_role("dialog").locator(".bound")).to_have_text("A local server with no key is free.")
         await start(page, LEVEL)
         await skip_to_result(page, "Solved")
-    await expect(page.locator(".reading")).to_have_text("4,600 of 200,000 tokens")
-    await expect(page.locator("main")).not_to_contain_text("$")
+    assert server.requests[0].effort is None
+    await expect(page.locator(".reading")).to_have_text("Free on a local server")
+    await expect(page.locator("main")).not_to_contain_text(re.compile(r"\$|cost unknown", re.IGNORECASE))
+
+
+async def test_cut_offs_are_counted_apart_from_bad_calls_and_a_refusal_gives_its_reason(page, service):
+    def explain(body):
+        body["stop_details"] = {"type": "refusal", "category": "cyber", "explanation": MARKUP}
+
+    script = in_order(Answer(thinking=10**6), call("jump"), call("jump"), Answer(stop="refusal", reshape=explain))
+    with FakeProvider(script) as server:
+        run = start_model_run(service, server, LEVEL, limits={"max_reply_tokens": 1000})["id"]
+        service.events(run)
+    await page.goto(f"/runs/{run}")
+    await button(page, "Skip to the end").click()
+    await expect(page.locator(".meter")).to_contain_text("1 cut-off · 2 bad calls")
+    await expect(page.locator(".entry.notice b")).to_contain_text(
+        ["Cut off at the reply limit", "Bad call", "Bad call"]
+    )
+    await expect(page.locator(".journal")).to_contain_text(f"Category: cyberExplanation: {MARKUP}")
+    for kind, matches in {"Cut-offs": 1, "Bad calls": 2}.items():
+        await menu(page, "Kind of event").select_option(kind)
+        await expect(page.locator(".entry")).to_have_count(matches)
+    await page.get_by_role("tab", name="Review").click()
+    await expect(page.locator(".figures")).to_contain_text(re.compile("Cut-offs1.*Bad calls2"))
 
 
 async def test_a_typed_model_runs_at_the_visitors_own_price_with_no_key(page):

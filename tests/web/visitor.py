@@ -6,9 +6,11 @@ from functools import cache
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.support.provider import CANARY_KEY
+from tests.support.provider import CANARY_KEY, MODEL_IDS
 
 PROVIDER_TITLES = {"anthropic": "Anthropic", "openai": "OpenAI", "compatible": "Compatible"}
+LAPTOP = {"width": 1360, "height": 860}
+PHONE = {"width": 360, "height": 740}
 
 
 def button(page, name):
@@ -34,8 +36,29 @@ async def add_key(page, server, provider, key):
     await expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+async def start_as_owner(page, service, server, level, provider="anthropic", **setup):
+    """Open a model's run as the tab that started it: with its key and its owner's token. Return its id."""
+    await enter_key(page, server, provider)
+    await expect(button(page, "Start the run")).to_be_visible()
+    run = start_model_run(service, server, level, provider, **setup)
+    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", run)
+    await page.goto(f"/runs/{run['id']}")
+    return run["id"]
+
+
+def start_model_run(service, server, level, provider="anthropic", **setup):
+    setup = {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)} | setup
+    return service.start_run(level, server.key, **setup)
+
+
+def run_shown(page):
+    return page.url.rpartition("/")[2].partition("#")[0]
+
+
 def menu(page, name):
-    return page.get_by_role("combobox", name=name, exact=True)
+    """Of two that have the name, the one in the open dialog."""
+    reachable = page.locator("dialog[open] select, body:not(:has(dialog[open])) select")
+    return page.get_by_role("combobox", name=name, exact=True).and_(reachable)
 
 
 async def start(page, level=None):
@@ -44,7 +67,7 @@ async def start(page, level=None):
         await menu(page, "Level").select_option(level)
     await button(page, "Start the run").click()
     await page.wait_for_url("**/runs/*")
-    return page.url.rpartition("/")[2]
+    return run_shown(page)
 
 
 @cache

@@ -7,7 +7,7 @@ import { icon } from "../marks.js";
 import { spendingBound } from "../setup/bound.js";
 import { agreeToLimits, askForAccess, lacksAccess } from "../setup/continue-dialogs.js";
 import { onLeaving, startOnce, wear } from "../visit.js";
-import { count, isModel, playerName, sentence, stopwatch, timeSpan } from "../words.js";
+import { count, isModel, sentence, stopwatch, timeSpan } from "../words.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
 const USUAL_WAIT = 60;
@@ -99,7 +99,7 @@ export async function drawContinue(run, timeline, finish) {
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
   const facts = [
-    `${playerName(start)} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
+    `${start.agent.replace(/^\w+:/, "")} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
     needsConsent
       ? "Someone else chose this run’s caps and price, so you see them first."
       : spendingBound(ledger.price, start.limits),

@@ -51,7 +51,9 @@ export class Ledger {
       Object.assign(this.calls.get(event.call) ?? {}, { reply: event, settled: time });
     else if (event.type === "notice") {
       Object.assign(this.calls.get(event.releases ?? 0) ?? {}, { settled: time });
-      if (event.kind === "correction") this.latest.get(event.branch)?.corrected.push(time);
+      const last = this.latest.get(event.branch);
+      // Format 1 answered a cut-off with a correction too.
+      if (event.kind === "correction" && last?.reply?.stop !== "cut_off") last?.corrected.push(time);
       this.price = event.price ?? this.price;
     } else if (event.type !== "run_finished") return;
     this.revision++;

@@ -60,6 +60,11 @@ function drawTile(branch) {
     h("div", "arriving", facts, text, code),
   );
   const element = h("li", { class: tint(branch.id), "aria-label": branchName(branch.id) }, tile);
+  // A narrow tile has room for only the first word of a phase.
+  const showPhase = onChange((/** @type {string} */ name) => {
+    const [first] = name.split(" ");
+    fill(phase, first, h("span", {}, name.slice(first.length)));
+  });
   const showCode = onChange((/** @type {string} */ source) =>
     fill(code, !!source && drawPython(source.trimEnd().split("\n").slice(-CODE_LINES).join("\n"))),
   );
@@ -68,7 +73,7 @@ function drawTile(branch) {
     const { progress } = call ?? {};
     const arriving = !!progress && !!(progress.text.trim() || progress.code);
     element.classList.toggle("in-flight", !!call);
-    write(phase, call ? phaseName(progress) : activity((latest(branch.beats, cursor) ?? branch.beats[0]).event));
+    showPhase(call ? phaseName(progress) : activity((latest(branch.beats, cursor) ?? branch.beats[0]).event));
     write(timer, call ? stopwatch(call.seconds) : "");
     write(amount, arriving ? `${figure(progress.characters)} characters` : "");
     write(facts, call && !arriving ? factsOf(call, branch).filter(Boolean).join(" ") : "");
@@ -92,7 +97,7 @@ function atWork({ lead, explorers }, cursor) {
 }
 
 /**
- * It goes last in a stage, which keeps its room whether or not it has anything to show.
+ * It goes last in a stage, which keeps its room until the end, whether or not it has anything to show.
  * @param {import("./playback.js").Playback} playback
  * @param {import("./progress.js").ProgressStore} store
  * @param {Timeline} timeline a lane's, in a race
@@ -113,6 +118,7 @@ export function drawLiveCalls(playback, store, timeline = playback.timeline, cur
     showTiles(playback.keepingUp && !timeline.finish ? branches.map(({ id }) => id).join(" ") : "");
     for (const [branch, tile] of tiles) tile.show(store.callOf(branch, cursor), cursor);
     if (timeline.finish) clearInterval(ticking);
+    if (playback.over) element.remove();
   };
   const ticking = setInterval(show, TICK);
   onLeaving(() => clearInterval(ticking));

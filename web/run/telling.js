@@ -160,10 +160,10 @@ function inheritance(fork) {
 /**
  * @param {RunEvent} event
  * @param {PictureUrl} pictureUrl
- * @param {boolean} external whether the run is played from outside
+ * @param {import("./timeline.js").Timeline} timeline
  * @returns {Telling}
  */
-export function tell(event, pictureUrl, external) {
+function tell(event, pictureUrl, { external, start }) {
   switch (event.type) {
     case "run_started": {
       const effort = event.effort ? `, ${event.effort} effort` : "";
@@ -257,7 +257,9 @@ export function tell(event, pictureUrl, external) {
     }
     case "notice": {
       const tone = event.kind in NOTICE_TONES ? NOTICE_TONES[event.kind] : "warn";
-      return { title: NOTICES[event.kind], tone, body: [prose(event.text)] };
+      // In format 1, a correction may answer a cut-off.
+      const title = event.kind === "correction" && start.format === 1 ? "Correction" : NOTICES[event.kind];
+      return { title, tone, body: [prose(event.text)] };
     }
     case "run_finished":
       return {
@@ -290,7 +292,7 @@ const CLOSEUPS = { prompted: "What the model saw", observed: "Full size", helper
  * @param {RunEvent} event @param {import("./timeline.js").Timeline} timeline @param {PictureUrl} pictureUrl
  */
 export function drawEvent(event, timeline, pictureUrl) {
-  const telling = tell(event, pictureUrl, timeline.external);
+  const telling = tell(event, pictureUrl, timeline);
   const name = CLOSEUPS[event.type];
   const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
   const told = timeline.told(event);
@@ -307,7 +309,7 @@ const words = new WeakMap();
 export function wordsOf(event, timeline) {
   let text = words.get(event);
   if (text === undefined) {
-    const { title, aside, body = [] } = tell(event, () => "data:,", timeline.external);
+    const { title, aside, body = [] } = tell(event, () => "data:,", timeline);
     const told = timeline.told(event);
     text = [title, aside, told && toldText(told), ...body.map(textIn)].join("\n");
     words.set(event, text);

@@ -10,8 +10,8 @@ const CAPS = [
   { name: "max_tokens", label: "Tokens", min: 1, step: 1 },
   { name: "max_turns", label: "Lead’s turns", min: 1, step: 1 },
   { name: "max_seconds", label: "Minutes", min: 0.01, step: "any", unit: 60 },
-  { name: "max_reply_tokens", label: "Lead’s reply, in tokens", ...REPLY },
-  { name: "max_explorer_reply_tokens", label: "Explorer’s reply, in tokens", ...REPLY },
+  { name: "max_reply_tokens", label: "Lead’s reply", ...REPLY },
+  { name: "max_explorer_reply_tokens", label: "Explorer’s reply", ...REPLY },
 ];
 
 /** @param {string} legend @param {Caps} defaults */
@@ -23,15 +23,14 @@ export function drawCapFields(legend, defaults) {
     const read = () => (input.valueAsNumber === value ? defaults[name] : input.valueAsNumber * unit);
     return { name, element: field(label, input), read };
   });
-  const row = (/** @type {typeof caps} */ some) => h("div", "fields", ...some.map(({ element }) => element));
-  const hint = h("p", "hint", "A reply’s limit includes its thinking. A cut-off raises it, and does not stop the run.");
+  const fields = h("div", "caps", ...caps.map(({ element }) => element));
+  const hint = h(
+    "p",
+    "hint",
+    "Reply limits are in tokens, thinking included. A cut-off raises them, and the run goes on.",
+  );
   return {
-    element: h(
-      "fieldset",
-      {},
-      h("legend", {}, legend),
-      h("div", "caps", row(caps.slice(0, 4)), row(caps.slice(4)), hint),
-    ),
+    element: h("fieldset", {}, h("legend", {}, legend), fields, hint),
     read: () => /** @type {Caps} */ (Object.fromEntries(caps.map(({ name, read }) => [name, read()]))),
   };
 }
