@@ -42,7 +42,9 @@ def needed_by(*entries: str, on_demand: bool = False) -> list[str]:
 
 def styles_of(screen: str) -> list[str]:
     """Beyond those that every screen has."""
-    return [f"styles/{name}.css" for listed in _STYLES.findall(source(screen)) for name in re.findall(r"\w+", listed)]
+    return [
+        f"styles/{name}.css" for listed in _STYLES.findall(source(screen)) for name in re.findall(r"[\w-]+", listed)
+    ]
 
 
 def sheets_beside(modules: Iterable[str]) -> list[str]:

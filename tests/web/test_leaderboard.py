@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
-from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, call, in_order
+from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.service import Service
 from tests.support.sweeps import MODEL
 from tests.web.visitor import add_key, button, expect_accessible, expect_result, menu
@@ -18,7 +18,6 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = '<img src="x" class="injected">'
 NARROW = {"width": 360, "height": 740}
-UNPRICED = "claude-sonnet-5-6"
 
 
 async def expect_state(page, state):
@@ -88,8 +87,8 @@ async def test_a_visitors_model_is_stopped_resumed_ranked_with_its_price_marked_
     with FakeProvider(script) as server:
         await set_up(page, MARKUP, CORRIDOR, WAREHOUSE)
         await add_key(page, server, "anthropic", CANARY_KEY)
-        await menu(page, "Model").select_option(UNPRICED)
-        await expect(page.locator(".total")).to_contain_text("1 model of unknown price")
+        await menu(page, "Model").select_option(UNKNOWN_MODEL)
+        await expect(page.locator(".bound")).to_contain_text("assumed to cost at most")
         await page.get_by_label("Input").fill("1")
         await page.get_by_label("Output").fill("2")
         await expect(page.locator(".total")).to_have_text("4 runs. At most $2.00.")
