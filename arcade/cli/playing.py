@@ -46,6 +46,8 @@ MaxMoves = Annotated[int, _cap("Moves of all branches together.")]
 MaxExplorers = Annotated[int, _cap("Explorers in the whole run.")]
 MaxParallel = Annotated[int, _cap("Explorers at work at once.")]
 MaxExplorerTurns = Annotated[int, _cap("Turns of each explorer.")]
+MaxReplyTokens = Annotated[int, _cap("Tokens in one reply of the lead, thinking included. A cut-off raises it.")]
+MaxExplorerReplyTokens = Annotated[int, _cap("The same for each explorer.")]
 
 
 def setup_fields(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -33,6 +33,8 @@ def run(
     max_explorers: shared.MaxExplorers = DEFAULTS.max_explorers,
     max_parallel: shared.MaxParallel = DEFAULTS.max_parallel,
     max_explorer_turns: shared.MaxExplorerTurns = DEFAULTS.max_explorer_turns,
+    max_reply_tokens: shared.MaxReplyTokens = DEFAULTS.max_reply_tokens,
+    max_explorer_reply_tokens: shared.MaxExplorerReplyTokens = DEFAULTS.max_explorer_reply_tokens,
     family: FamilyOption = None,
     size: SizeOption = None,
     reference: ReferenceOption = True,
@@ -77,6 +79,8 @@ def fork(
     max_explorers: shared.MaxExplorers = DEFAULTS.max_explorers,
     max_parallel: shared.MaxParallel = DEFAULTS.max_parallel,
     max_explorer_turns: shared.MaxExplorerTurns = DEFAULTS.max_explorer_turns,
+    max_reply_tokens: shared.MaxReplyTokens = DEFAULTS.max_reply_tokens,
+    max_explorer_reply_tokens: shared.MaxExplorerReplyTokens = DEFAULTS.max_explorer_reply_tokens,
     as_json: AsJson = False,
 ) -> None:
     """Start a new run from any event of a finished one, with its board and its public notes."""
