@@ -27,14 +27,15 @@ def system_prompt(stage: Stage, branch: Branch) -> str:
     """The same for every explorer of a run, so that they share a cached prefix."""
     limits, view = stage.limits, stage.view
     act = mover(view).name
-    batch = "one turn, with a call for each" if view.by_cursor else "one `act`"
+    batch = "batch of `drag` calls" if view.by_cursor else "`act`"
     if branch.is_lead:
-        parts = [_template("lead").substitute(turns=limits.max_turns, act=act, batch=batch)]
+        parts = [_template("lead").substitute(act=act, batch=batch)]
     else:
         parts = [_template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
     parts.append(f"# {view.family.title}\n{view.rules.strip()}")
     if branch.is_lead and has_explorers(stage.mode):
-        parts.append(_template("explorers").substitute(total=limits.max_explorers, parallel=limits.max_parallel))
+        caps = {"total": limits.max_explorers, "parallel": limits.max_parallel, "turns": limits.max_explorer_turns}
+        parts.append(_template("explorers").substitute(caps))
     if has_helpers(stage.mode):
         parts.append(_helper_guide(stage))
     return "\n\n".join(parts)

@@ -113,5 +113,5 @@ def retell(report: BranchReported) -> str:
         return f"{said}\nIt has no moves to adopt."
     verdict = "the puzzle is solved" if checked.solved else "the puzzle is not solved"
     refusal = f" The next was refused: {checked.error}" if checked.error else ""
-    held = count(len(checked.moves), "move")
-    return f"{said}\nIts moves: {report.moves}\nReplayed by the engine: {held} held, and {verdict}.{refusal}"
+    played = count(len(checked.moves), "move")
+    return f"{said}\nIts moves: {report.moves}\nThe engine's replay played {played}, and {verdict}.{refusal}"

@@ -37,7 +37,7 @@ async def test_explorers_try_reset_run_helpers_and_are_adopted(tmp_path, provide
     assert game.of("helper_finished", "explorer-2")[0].output == "[[2, 2]]\n"
     claims = {event.branch: (event.solves, event.replay.solved) for event in game.of("branch_reported")}
     assert claims == {"explorer-1": (True, False), "explorer-2": (True, True)}
-    assert "2 moves held, and the puzzle is not solved" in game.requests()[1].last_text
+    assert "played 2 moves, and the puzzle is not solved" in game.requests()[1].last_text
 
 
 async def test_the_default_cap_lets_all_explorers_call_at_once(tmp_path):

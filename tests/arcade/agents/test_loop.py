@@ -61,7 +61,7 @@ async def test_a_mode_offers_and_explains_only_its_own_tools(tmp_path, mode, ext
     (request,) = (await play(tmp_path, CORRIDOR, in_order(call("act", moves="rr")), mode=mode)).requests()
 
     assert set(request.tools) == {"act", "observe", "publish", "give_up"} | extra
-    assert ("real choice of route" in request.system) == ("explore" in extra)
+    assert ("Each explorer costs" in request.system) == ("explore" in extra)
     assert ("run_helper" in request.system) == ("run_helper" in extra)
 
 
