@@ -13,6 +13,7 @@ from arcade.cli.terminal import plain
 from puzzles.pictures import Picture
 from puzzles.world import World
 
+SMALLEST_ROWS = 5
 STYLES = {"#": "blue", r"[@+]": "bold yellow", r"\$": "bold red", r"\*": "bold green"}
 
 
@@ -27,7 +28,7 @@ class Easel:
         self._focus = (0, 0)
 
     def draw(self, state: Hashable, *, rows: int, columns: int) -> Text:
-        rows = max(rows, 5)
+        rows = max(rows, SMALLEST_ROWS)
         if self._as_picture:
             return _mosaic(self._world.observe(state).pictures[0], rows, columns)
         lines = self._world.sketch(state)

@@ -1,83 +1,69 @@
-"""What `arcade run` and `arcade fork` share: their options, and playing a run out in the terminal."""
+"""What `arcade run` and `arcade fork` share: playing a run out in the terminal."""
 
 import asyncio
+import sys
 import threading
-from collections.abc import Awaitable, Callable, Mapping
-from queue import SimpleQueue
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING
 
 import typer
 from pydantic import SecretStr
 
-from arcade.cli.terminal import on_signals, out, print_json
-from arcade.errors import BadInput
-from arcade.journal.events import EVENT, EXTERNAL, Effort, Limits, RunFinished
-from arcade.providers.access import Access, make_access, take_host_keys
+from arcade.cli.continuing import Ended
+from arcade.cli.options import access_of
+from arcade.cli.terminal import on_signals, out, plain, print_json, restoring_signals
+from arcade.journal.events import EVENT, EXTERNAL, BranchStarted, Event, RunFinished
+from arcade.journal.progress import INTERVAL, Progress
+from arcade.providers.access import take_host_keys
 from arcade.providers.contract import ProviderName
-from puzzles.world import ObservationKind
 
 if TYPE_CHECKING:
     from arcade.runs.house import House
     from arcade.runs.opening import Deal, Opened
     from arcade.runs.request import Setup
 
-AGENTS = "planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."
-MODES = "What the lead may use: team is helpers and explorers."
-DEFAULTS = Limits()
+Plan = Callable[["House"], Awaitable[tuple["Deal", "Setup"]]]
 
 
-def _cap(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Caps")
+def play(plan: Plan, *, as_json: bool) -> None:
+    keys = take_host_keys()  # Before any child process could inherit them.
+    workspace_id = None
+    while True:
+        with restoring_signals():
+            ended = asyncio.run(_play(plan, keys, workspace_id, as_json))
+        if ended is None:
+            return
+        if as_json or not (workspace_id := _ask_for_workspace(ended)):
+            break
+    for words, command in () if as_json else ended.offers():
+        out.print(plain(f"\n{words}\n") + plain(f"  {command}", "bold"), soft_wrap=True)
+    raise typer.Exit(1 if ended.end.outcome in ("failed", "interrupted") else 0)
 
 
-ObservationOption = Annotated[ObservationKind | None, typer.Option(help="How the players see the board.")]
-LESSONS = "Remind players in an escape room of their refused and repeated actions."
-EffortOption = Annotated[Effort | None, typer.Option(help="How hard the model thinks.")]
-BaseUrl = Annotated[str | None, typer.Option(help="The provider's address, if it is not the usual one.")]
-PriceOption = Annotated[
-    str | None,
-    typer.Option(metavar="IN,OUT[,READ,WRITE]", help="Dollars for a million tokens: input, output and cache."),
-]
-MaxCost = Annotated[float, _cap("Dollars, for the whole run.")]
-MaxTokens = Annotated[int, _cap("Tokens, for the whole run.")]
-MaxTurns = Annotated[int, _cap("Turns of the lead.")]
-MaxSeconds = Annotated[float, _cap("Seconds, for the whole run.")]
-MaxMoves = Annotated[int, _cap("Moves of all branches together.")]
-MaxExplorers = Annotated[int, _cap("Explorers in the whole run.")]
-MaxParallel = Annotated[int, _cap("Explorers at work at once.")]
-MaxExplorerTurns = Annotated[int, _cap("Turns of each explorer.")]
-MaxReplyTokens = Annotated[int, _cap("Tokens in one reply of the lead, thinking included. A cut-off raises it.")]
-MaxExplorerReplyTokens = Annotated[int, _cap("The same for each explorer.")]
-
-
-def setup_fields(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A request's fields, from the command's options of the same names."""
-    fields = {name: options[name] for name in ("agent", "mode", "observation", "lessons", "effort", "base_url")}
-    price = options["price"]
-    return fields | {"limits": {name: options[name] for name in Limits.model_fields}, "price": price and _rates(price)}
-
-
-def _rates(text: str) -> dict[str, str]:
-    rates = [rate.strip().removeprefix("$") for rate in text.split(",")]
-    if len(rates) not in (2, 4):
-        raise BadInput("--price takes INPUT,OUTPUT or INPUT,OUTPUT,CACHE_READ,CACHE_WRITE, such as 3,15.")
-    return dict(zip(("input", "output", "cache_read", "cache_write"), rates, strict=False))
-
-
-def play(plan: "Callable[[House], Awaitable[tuple[Deal, Setup]]]", *, as_json: bool) -> None:
-    # Taken before any child process could inherit them.
-    raise typer.Exit(asyncio.run(_play(plan, take_host_keys(), as_json)))
+def _ask_for_workspace(ended: Ended) -> str | None:
+    """Only when nothing was played, since the answer starts the run again."""
+    interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    is_anthropic = ended.setup.provider == "anthropic"
+    if interactive and is_anthropic and ended.end.fault == "needs_workspace" and not ended.end.usage.total:
+        with suppress(EOFError):
+            return input("\nWorkspace id (wrkspc_...) to start again with, or Enter to leave: ").strip()
+    return None
 
 
 async def _play(
-    plan: "Callable[[House], Awaitable[tuple[Deal, Setup]]]", keys: Mapping[ProviderName, SecretStr], as_json: bool
-) -> int:
+    plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
+) -> Ended | None:
+    """None for a run that is left for an outside agent to play."""
     from arcade.runs.house import open_house
     from arcade.settings import Settings
 
     async with open_house(Settings()) as house:
         deal, setup = await plan(house)
-        run = await house.start(deal, setup, _access(setup, keys))
+        setup = setup.model_copy(update={"workspace_id": workspace_id or setup.workspace_id})
+        access = access_of(setup, keys)
+        run = await house.start(deal, setup, access)
         named = {"id": run.id, "level": deal.level.id, "agent": setup.agent, "mode": setup.mode}
         named |= {"parent": deal.fork.run} if deal.fork else {}
         if setup.agent == EXTERNAL:
@@ -87,22 +73,19 @@ async def _play(
                 out.print(f"Run {run.id} is yours to play, through `arcade serve`:", soft_wrap=True)
                 out.print(f"POST /api/runs/{run.id}/tools/observe", soft_wrap=True)
                 out.print(f"Authorization: Bearer {run.owner_token}", soft_wrap=True)
-            return 0
-        end = await _follow(house, run, quiet=as_json)
+            return None
+        ended = Ended(run.id, setup, access, *await _follow(house, run, quiet=as_json))
     if as_json:
-        print_json(named | end.model_dump(mode="json", exclude={"seq", "at", "branch", "type", "secret_seed"}))
-    return 1 if end.outcome in ("failed", "interrupted") else 0
+        sums = ended.end.model_dump(mode="json", exclude={"seq", "at", "branch", "type", "secret_seed"})
+        print_json(named | sums | ({"continue_command": command} if (command := ended.command()) else {}))
+    return ended
 
 
-def _access(setup: "Setup", keys: Mapping[ProviderName, SecretStr]) -> Access | None:
-    if setup.provider is None:
-        return None
-    key = keys.get(setup.provider)
-    return make_access(setup.provider, key.get_secret_value() if key else None, setup.base_url)
-
-
-async def _follow(house: "House", run: "Opened", *, quiet: bool) -> RunFinished:
+async def _follow(house: "House", run: "Opened", *, quiet: bool) -> tuple[RunFinished, int]:
+    """Show a run until it ends. Gives its last event, and the number of its explorers."""
+    from arcade.cli.activity import Activities
     from arcade.cli.screen import watch
+    from arcade.runs.feed import follow_all
     from puzzles.cursor import ordinary
     from puzzles.workspace import Workspace
 
@@ -115,16 +98,44 @@ async def _follow(house: "House", run: "Opened", *, quiet: bool) -> RunFinished:
     on_signals(stop)
 
     # A terminal can block for as long as it likes, so the screen has a thread, and the loop keeps the lease.
-    lines: SimpleQueue[str | None] = SimpleQueue()
-    events = map(EVENT.validate_json, iter(lines.get, None))
+    queue: SimpleQueue[list[Event] | None] = SimpleQueue()
+    progress: dict[str, Progress] = {}
+    activities = Activities(progress)
     board = Workspace(ordinary(run.board.workspace.world), run.board.workspace.history[0].state)
-    shown = asyncio.create_task(asyncio.to_thread(lambda: None if quiet else watch(board, hurry, events)))
+
+    def show() -> None:
+        if not quiet:
+            watch(board, activities, hurry, _batches(queue))
+            return
+        for batch in _batches(queue):
+            for event in batch:
+                activities.take(event)
+            activities.tell_long_waits()
+
+    shown = asyncio.create_task(asyncio.to_thread(show))
     shown.add_done_callback(lambda done: house.halt(run.id) if done.exception() else None)
+    explorers = 0
     try:
-        async for batch in house.follow(run.id):
-            for line in batch:
-                lines.put(line)
+        async for update in follow_all(house, {run.id: 0}, progress=True):
+            progress.update((call.branch, call) for call in update.progress)
+            if update.lines:
+                queue.put(events := [EVENT.validate_json(line) for line in update.lines])
+                explorers += sum(isinstance(event, BranchStarted) for event in events)
     finally:
-        lines.put(None)
+        queue.put(None)
         await shown
-    return RunFinished.model_validate_json(line)
+    end = events[-1]
+    assert isinstance(end, RunFinished)
+    return end, explorers
+
+
+def _batches(queue: SimpleQueue[list[Event] | None]) -> Iterator[list[Event]]:
+    """Until None comes. While nothing does, empty ones keep the screen's clocks going."""
+    while True:
+        try:
+            batch = queue.get(timeout=INTERVAL)
+        except Empty:
+            batch = []
+        if batch is None:
+            return
+        yield batch

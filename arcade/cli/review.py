@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arcade.cli.narration import describe_misses
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, dollars, out, plain, print_json, print_table
+from arcade.cli.terminal import AsJson, out, plain, print_json, print_table, run_cost
 from arcade.cli.traces import RunOrFile, is_file, trace_file
 
 if TYPE_CHECKING:
@@ -57,7 +58,10 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print(plain(f"{instead}To retry from there{how}"), soft_wrap=True)
     out.print()
     headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
-    print_table(headers, map(_branch_row, card.branches))
+    print_table(headers, (_branch_row(one, at_most=card.cost_at_most) for one in card.branches))
+    for played in card.branches:
+        if misses := describe_misses(played.cut_offs or 0, played.bad_calls or 0):
+            out.print(plain(f"{played.branch} had {misses}."))
     if found.explorers:
         out.print()
         print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
@@ -76,9 +80,9 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print(f"And {len(notable) - NOTABLE:,} more. --all lists every move.")
 
 
-def _branch_row(card: "BranchCard") -> list[str]:
+def _branch_row(card: "BranchCard", *, at_most: bool) -> list[str]:
     counts = (card.moves, card.refused, card.repeated_positions, card.tool_calls, card.tokens)
-    cost = dollars(card.cost_usd) + (f" + {dollars(card.estimated_usd)} estimated" if card.estimated_usd else "")
+    cost = run_cost(card.cost_usd, card.estimated_usd, at_most=at_most, called=card.model_calls > 0)
     cached = "" if card.cache_share is None else f"{card.cache_share:.0%}"
     return [card.branch, *(f"{number:,}" for number in counts), cached, cost, f"{card.seconds:.1f} s"]
 

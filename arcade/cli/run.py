@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcade.cli import playing as shared
-from arcade.cli.playing import AGENTS, DEFAULTS, LESSONS, MODES, play, setup_fields
+from arcade.cli import options as shared
+from arcade.cli.options import AGENTS, DEFAULTS, LESSONS, MODES, setup_fields
+from arcade.cli.playing import play
 from arcade.cli.sources import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.terminal import AsJson
 from arcade.cli.traces import RunArgument
@@ -24,6 +25,7 @@ def run(
     lessons: Annotated[bool, typer.Option(help=LESSONS)] = True,
     effort: shared.EffortOption = None,
     base_url: shared.BaseUrl = None,
+    workspace_id: shared.WorkspaceOption = None,
     price: shared.PriceOption = None,
     max_cost: shared.MaxCost = DEFAULTS.max_cost,
     max_tokens: shared.MaxTokens = DEFAULTS.max_tokens,
@@ -48,10 +50,10 @@ def run(
     from arcade.runs.request import Setup
 
     setup = Setup.model_validate(setup_fields(context.params))
-    deal = Deal(Source(level, family, size, reference).one())
+    chosen = Source(level, family, size, reference).one()
 
     async def plan(_house: "House") -> tuple[Deal, Setup]:
-        return deal, setup
+        return Deal(chosen), setup
 
     play(plan, as_json=as_json)
 
@@ -70,6 +72,7 @@ def fork(
     lessons: Annotated[bool | None, typer.Option(help=f"{LESSONS} Else as the parent.")] = None,
     effort: shared.EffortOption = None,
     base_url: shared.BaseUrl = None,
+    workspace_id: shared.WorkspaceOption = None,
     price: shared.PriceOption = None,
     max_cost: shared.MaxCost = DEFAULTS.max_cost,
     max_tokens: shared.MaxTokens = DEFAULTS.max_tokens,

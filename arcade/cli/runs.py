@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, agent_label, dollars, out, print_json, print_table
+from arcade.cli.terminal import AsJson, agent_label, out, print_json, print_table, run_cost
 from arcade.errors import NotFound
 from arcade.journal.events import Mode, Outcome
 from arcade.text import csv_text
@@ -78,7 +78,8 @@ def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a s
 
 
 def _row(run: "RunSummary") -> list[str]:
-    cost = dollars(run.cost_usd) + (f" + {dollars(run.estimated_usd)} estimated" if run.estimated_usd else "")
+    called = bool(run.tokens or run.estimated_tokens)
+    cost = run_cost(run.cost_usd, run.estimated_usd, at_most=run.cost_at_most, called=called)
     marks = ", ".join(
         mark
         for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))

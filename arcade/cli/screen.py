@@ -1,4 +1,4 @@
-"""A run in a terminal: the journal scrolls by above a live board."""
+"""A run in a terminal: the journal scrolls by above the calls in flight and a live board."""
 
 import threading
 from collections.abc import Iterable
@@ -9,9 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from arcade.agents.endings import count
-from arcade.cli.easel import Easel
-from arcade.cli.narration import branch_name, describe_moves, describe_usage, narrate
-from arcade.cli.terminal import dollars, out, plain
+from arcade.cli.activity import Activities
+from arcade.cli.easel import SMALLEST_ROWS, Easel
+from arcade.cli.narration import branch_name, describe_misses, describe_moves, describe_usage, narrate
+from arcade.cli.terminal import cost, dollars, out, plain
 from arcade.journal import events as ev
 from arcade.journal.tally import Tally
 from puzzles.workspace import Workspace
@@ -22,16 +23,19 @@ ANIMATION_SECONDS = 4.0
 METER_ROWS = 6
 
 
-def watch(board: Workspace, hurry: threading.Event, events: Iterable[ev.Event]) -> None:
-    """Show each event as it comes. Once `hurry` is set, moves are no longer animated."""
-    screen = Screen(board)
-    with Live(console=out, auto_refresh=False, transient=True) as live:
-        for event in events:
-            if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
-                screen.play_batch(live, hurry)
-            screen.take(event)
-            if out.is_terminal and not isinstance(event, ev.Moved):
-                live.update(screen.render(), refresh=True)
+def watch(board: Workspace, activities: Activities, hurry: threading.Event, batches: Iterable[list[ev.Event]]) -> None:
+    """Show events as they come. An empty batch means that time has passed. `hurry` ends the animation of moves."""
+    screen = Screen(board, activities)
+    with Live(console=out, auto_refresh=False, transient=True, vertical_overflow="crop") as live:
+        for events in batches:
+            for event in events:
+                if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
+                    screen.play_batch(live, hurry)
+                screen.take(event)
+            if _redraws():
+                screen.refresh(live)
+            else:
+                activities.tell_long_waits()
     out.print(screen.render())
     out.print(f"Run {screen.started.run}. To grade it: arcade review {screen.started.run}", soft_wrap=True)
 
@@ -39,18 +43,25 @@ def watch(board: Workspace, hurry: threading.Event, events: Iterable[ev.Event]) 
 class Screen:
     started: ev.RunStarted
 
-    def __init__(self, board: Workspace) -> None:
+    def __init__(self, board: Workspace, activities: Activities) -> None:
         self.batch: list[ev.Moved] = []
         """Moves not shown yet. An event of another kind always follows them at once."""
         self._board = board
+        self._activities = activities
         self._easel = Easel(board.world, colour=out.color_system is not None, crop=out.is_terminal)
-        self._drawing = self._draw()
+        self._drawing = Text()
+        self._drawn_for: tuple[int, int, int] | None = None
+        """The revision, rows and columns of `_drawing`. A picture is slow to draw."""
+        self._shown: list[Text] = []
         self._run = Tally()
-        self._branches: dict[str, Tally] = {ev.LEAD: Tally()}
+        self._branches: dict[str, Tally] = {}
+        self._bad_calls = 0
 
     def take(self, event: ev.Event) -> None:
         self._run.add(event)
         self._branches.setdefault(event.branch, Tally()).add(event)
+        self._activities.take(event)
+        self._bad_calls += isinstance(event, ev.Notice) and event.kind == "correction"
         if isinstance(event, ev.RunStarted):
             self.started = event
         if isinstance(event, ev.Moved):
@@ -67,32 +78,51 @@ class Screen:
         stride = 1 + int(len(moves) * FRAME_SECONDS / ANIMATION_SECONDS)
         for number, move in enumerate(moves):
             self._board.play(move)
-            if number % stride == 0 and out.is_terminal and not hurry.is_set():
-                self._drawing = self._draw()
-                live.update(self.render(), refresh=True)
+            if number % stride == 0 and _redraws() and not hurry.is_set():
+                self.refresh(live)
                 hurry.wait(FRAME_SECONDS)
-        self._drawing = self._draw()
+
+    def refresh(self, live: Live) -> None:
+        if self._branches and (parts := self._parts()) != self._shown:
+            self._shown = parts
+            live.update(Group(*parts), refresh=True)
 
     def render(self) -> RenderableType:
-        return Group(Text(), *self._meter(), Text(), self._drawing)
+        return Group(*self._parts())
 
-    def _draw(self) -> Text:
-        return self._easel.draw(self._board.state, rows=out.height - METER_ROWS, columns=out.width)
+    def _parts(self) -> list[Text]:
+        """The board gives up the rows that the branches need, and they get any that it does not use."""
+        rows = out.height - METER_ROWS
+        drawing = self._draw(max(SMALLEST_ROWS, rows - self._activities.rows_needed))
+        doing = self._activities.lines(rows - drawing.plain.count("\n") - 1, out.width)
+        return [Text(), *doing, *self._meter(), Text(), drawing]
+
+    def _draw(self, rows: int) -> Text:
+        if self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
+            self._drawn_for, self._drawing = wanted, self._easel.draw(self._board.state, rows=rows, columns=out.width)
+        return self._drawing
 
     def _meter(self) -> list[Text]:
-        tally, limits = self._run, self.started.limits
-        moves = count(self._board.revision, "move")
+        tally, moves = self._run, count(self._board.revision, "move")
         if self.started.agent == ev.PLANNER:
             return [plain(f"{moves}. No model, so no cost.", "bold")]
-        cost = "unknown" if tally.cost_usd is None else f"{dollars(tally.cost_usd)} of ${limits.max_cost:g}"
-        lines = [plain(f"{moves}. Cost {cost}. Tokens {tally.usage.total:,} of {limits.max_tokens:,}.", "bold")]
-        if tally.open:
+        free = tally.price is not None and tally.price.source == "free"
+        spent = cost(tally.cost_usd, at_most=tally.cost_at_most, free=free)
+        cap = "" if spent == "free" else f" of ${self.started.limits.max_cost:g}"
+        misses = describe_misses(tally.cut_offs, self._bad_calls)
+        sums = [moves, f"Cost: {spent}{cap}", count(tally.usage.total, "token"), misses]
+        lines = [plain(" ".join(f"{part}." for part in sums if part), "bold")]
+        if tally.open and not free:
             kind = "Estimated, for calls that never settled" if tally.outcome else "Reserved for calls in flight"
-            lines.append(plain(f"{kind}: {tally.reserved_tokens:,} tokens, cost {dollars(tally.reserved_usd)}."))
-        for branch, spent in self._branches.items() if tally.outcome else ():
-            share = dollars(None if tally.cost_usd is None else spent.cost_usd)
-            lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(spent.usage)})", "dim"))
+            lines.append(plain(f"{kind}: {dollars(tally.reserved_usd)}, {tally.reserved_tokens:,} tokens.", "dim"))
+        for branch, own in self._branches.items() if tally.outcome else ():
+            share = cost(own.cost_usd, at_most=own.cost_at_most, free=free)
+            lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(own.usage)})", "dim"))
         return lines
+
+
+def _redraws() -> bool:
+    return out.is_terminal and not out.is_dumb_terminal
 
 
 def _write(branch: str, words: Text) -> None:

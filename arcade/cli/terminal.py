@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import math
 import signal
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +16,8 @@ from rich.text import Text
 from arcade.text import escaped
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 out = Console(highlight=False, markup=False, emoji=False)
 err = Console(highlight=False, markup=False, emoji=False, stderr=True)
@@ -41,10 +45,21 @@ def on_signals(act: Callable[[signal.Signals], object]) -> None:
     loop = asyncio.get_running_loop()
     for number in signal.Signals:
         spared = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN  # As by nohup.
-        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and not spared:
+        if number.name in _ENDING_SIGNALS and not spared:
             signal.signal(
                 number, lambda got, _: loop.is_closed() or loop.call_soon_threadsafe(act, signal.Signals(got))
             )
+
+
+@contextmanager
+def restoring_signals() -> Iterator[None]:
+    """Undo `on_signals` afterwards, so that Ctrl-C ends the process again."""
+    before = {number: signal.getsignal(number) for number in signal.Signals if number.name in _ENDING_SIGNALS}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def print_json(value: dict[str, Any]) -> None:
@@ -66,6 +81,21 @@ def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
     return "under $0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}"
+
+
+def cost(amount: float | None, *, at_most: bool = False, free: bool = False) -> str:
+    """What model calls cost. A bound is rounded up, so that it stays one."""
+    if free and not amount:
+        return "free"
+    if at_most and amount:
+        return f"at most {dollars(math.ceil(round(amount * 10_000, 6)) / 10_000)}"
+    return dollars(amount)
+
+
+def run_cost(settled: float | None, estimated: float | None, *, at_most: bool, called: bool) -> str:
+    """Of a stored run or branch. `called` says that it called a model, which is then free if nothing is owed."""
+    shown = cost(settled, at_most=at_most, free=called and settled == 0 and not estimated)
+    return f"{shown} + {dollars(estimated)} estimated" if estimated else shown
 
 
 def agent_label(agent: str, name: str | None = None) -> str:

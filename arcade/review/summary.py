@@ -35,7 +35,8 @@ def summarise(
 def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
     if fatal:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
-        spent = f" and ${fatal.cost_after_usd:.4f}" if fatal.cost_after_usd else ""
+        bound = "at most " if card.cost_at_most else ""
+        spent = f" and {bound}${fatal.cost_after_usd:.4f}" if fatal.cost_after_usd else ""
         after = (
             f"; {count(fatal.moves_after, 'move')}{spent} then went on a dead board"
             if fatal.moves_after or spent

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from arcade.journal.events import FORMAT
 from puzzles.registry import FAMILIES
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
@@ -28,7 +29,7 @@ def test_a_run_is_printed_listed_and_exported(tmp_path):
 
     assert arcade(tmp_path, "export", run["id"], "-o", tmp_path / "run.jsonl").stdout == ""
     events = json_lines((tmp_path / "run.jsonl").read_text())
-    assert (events[0]["format"], events[-1]["type"]) == (1, "run_finished")
+    assert (events[0]["format"], events[-1]["type"]) == (FORMAT, "run_finished")
 
 
 def test_a_run_shows_its_journal_and_its_final_board(tmp_path):
@@ -63,7 +64,7 @@ async def test_ctrl_c_stops_the_run(tmp_path):
         process.send_signal(signal.SIGINT)
         output, _ = await process.communicate()
     (run,) = json_lines(output.decode())
-    assert (process.returncode, run["outcome"], run["cost_usd"]) == (0, "stopped", None)
+    assert (process.returncode, run["outcome"], run["cost_usd"]) == (0, "stopped", 0)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,92 @@
+"""The command that continues a run which was cut short: a fork from its end, on the same terms."""
+
+import math
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from arcade.agents.endings import count, duration
+from arcade.cli.options import DEFAULTS
+from arcade.journal.events import RunFinished
+from arcade.providers.access import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Access
+
+if TYPE_CHECKING:
+    from arcade.runs.request import Setup
+
+CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
+USUAL_WAIT = 60
+"""Seconds to wait after a rate limit, when the provider named none."""
+
+
+@dataclass(frozen=True)
+class Ended:
+    run: str
+    setup: "Setup"
+    access: Access | None
+    end: RunFinished
+    explorers: int
+    """How many it sent."""
+
+    def command(self, **limits: float) -> str | None:
+        """A fork inherits no address, price or cap, and no effort when it names its agent, so each is spelled out."""
+        if self.end.outcome not in CUT_SHORT:
+            return None
+        words = ["arcade", "fork", self.run]
+        for name, value in self._options(limits).items():
+            words += [f"--{name.replace('_', '-')}", value] if value else []
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def offers(self) -> Iterator[tuple[str, str]]:
+        """Each way to continue, as words and a command."""
+        command, end = self.command(), self.end
+        if command is None:
+            return
+        yield self._introduction(), command
+        if end.fault != "rate_limited":
+            return
+        wait = USUAL_WAIT if end.retry_after is None else math.ceil(end.retry_after)
+        asked = "did not say how long to wait" if end.retry_after is None else f"asked for a wait of {duration(wait)}"
+        sleep = "timeout" if os.name == "nt" else "sleep"
+        yield f"The provider {asked}. To wait {wait:,} s, and then continue:", f"{sleep} {wait} && {command}"
+        at_once = self.setup.limits.max_parallel
+        fewer = min(at_once, self.explorers if self.explorers > 1 else at_once) // 2
+        if fewer and self.setup.mode in ("explorers", "team") and (slower := self.command(max_parallel=fewer)):
+            yield f"To continue with {count(fewer, 'explorer')} at a time:", slower
+
+    def _introduction(self) -> str:
+        access = self.access
+        if access and self.end.fault == "needs_workspace":
+            return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
+        if access and self.end.fault == "bad_key":
+            return f"To continue, with a working key in {KEY_VARIABLES[access.provider]}:"
+        if access is None or (access.is_free and not self.setup.price):
+            return "To continue from this board:"
+        return f"To continue from this board, for up to ${self.setup.limits.max_cost:g} more:"
+
+    def _options(self, changes: dict[str, float]) -> dict[str, str | None]:
+        setup, access = self.setup, self.access
+        limits = setup.limits.model_dump() | changes
+        caps = {name: _number(value) for name, value in limits.items() if value != getattr(DEFAULTS, name)}
+        if access is None:
+            return {**caps}
+        rates = None
+        if price := setup.price:
+            given = price.complete().model_dump(exclude={"source"}).values()
+            rates = ",".join(map(_number, list(given)[: 2 if price.cache_read is price.cache_write is None else 4]))
+        return {
+            "agent": setup.agent,
+            "effort": setup.effort,
+            "base_url": None if access.base_url == ADDRESSES.get(access.provider) else access.base_url,
+            "workspace_id": None if self.end.fault == "needs_workspace" else access.workspace_id,
+            "price": rates,
+            "max_cost": _number(setup.limits.max_cost),
+            **caps,
+        }
+
+
+def _number(value: float) -> str:
+    """With every digit, so that it reads back as the same number."""
+    return repr(value).removesuffix(".0")
