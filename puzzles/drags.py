@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from puzzles.notation import FILLER, MAX_MOVES, check_length, quoted, too_many
+from puzzles.markup import read_marked_up
+from puzzles.notation import ARROW, MAX_MOVES, next_move, quoted, too_many
 from puzzles.pixels import Point
 from puzzles.world import IllegalMove, Move
 
@@ -13,10 +14,9 @@ HINT = "Write a drag as FROM_X,FROM_Y>TO_X,TO_Y in whole pixels"
 FAR = 999_999
 """Stands for any greater coordinate: it is off the screen all the same."""
 
-_NUMBER = r"(-?[0-9]+)"
-_POINT = rf"{_NUMBER} ?, ?{_NUMBER}"
-_DRAG = re.compile(rf"(?:drag ?)?\(?{_POINT}\)? ?(?:-?>|→|,|to) ?\(?{_POINT}(?![0-9]|\.[0-9])\)?")
-_FILLER = re.compile(rf"[{FILLER}]*")
+_POINT = r"[(\[]?(-?[0-9]++) ?, ?(-?[0-9]++)(?!\.[0-9])[)\]]?"
+_DRAG = re.compile(rf"(?:drag:? ?)?(?:from )?{_POINT} ?(?:{ARROW}|,|to) ?{_POINT}", re.IGNORECASE)
+_ARROW = re.compile(ARROW)
 
 
 class Drag(NamedTuple):
@@ -45,18 +45,23 @@ def read_drag(text: str) -> Drag | None:
 
 
 def parse_drags(text: str) -> list[Move]:
-    check_length(text)
+    return read_marked_up(text, _read_drags)
+
+
+def _read_drags(text: str) -> list[Move]:
     moves: list[Move] = []
-    at = 0
-    while (filler := _FILLER.match(text, at)) and (at := filler.end()) < len(text):
+    end = 0
+    while (at := next_move(text, end)) < len(text):
         written = _DRAG.match(text, at)
         if written is None:
             raise not_a_drag(text[at:].split()[0])
+        if moves and text[end:at].strip() in _ARROW.findall(written[0]):
+            raise IllegalMove(f"points joined by one kind of arrow could be one path or several drags. {HINT}")
         if len(moves) == MAX_MOVES:
             raise too_many("drags")
         drag = Drag(*map(_coordinate, written.groups()))
         moves.append(write_drag(drag.press, drag.release))
-        at = written.end()
+        end = written.end()
     return moves
 
 

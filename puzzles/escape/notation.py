@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
+from puzzles.markup import read_marked_up
 from puzzles.notation import MAX_MOVES, check_length, quoted, too_many
 from puzzles.world import IllegalMove, Move
 
@@ -64,7 +65,10 @@ def readings(code: str) -> set[str]:
 
 
 def read_actions(text: str) -> list[Action]:
-    check_length(text)
+    return read_marked_up(text, _read_actions)
+
+
+def _read_actions(text: str) -> list[Action]:
     sentences: list[list[str]] = []
     ended = True
     for word in _WORD.findall(re.sub(r" ?= ?", "=", text.lower())):
@@ -91,7 +95,8 @@ def read_actions(text: str) -> list[Action]:
 
 
 def read_action(move: Move) -> Action:
-    actions = read_actions(move)
+    check_length(move)
+    actions = _read_actions(move)
     if len(actions) != 1:
         raise IllegalMove(f"{quoted(move)} is not one action")
     return actions[0]

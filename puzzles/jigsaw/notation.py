@@ -3,22 +3,30 @@
 import re
 
 from puzzles.grid import Cell, name
-from puzzles.notation import FILLER, MAX_MOVES, check_length, quoted, too_many
+from puzzles.markup import read_marked_up
+from puzzles.notation import ARROW, MAX_MOVES, next_move, quoted, too_many
 from puzzles.world import IllegalMove, Move
 
 HINT = "Write TILE:row,col to place a tile or TILE:tray to take it back, with a tile's two-letter id for TILE"
 
-_FILLER = re.compile(rf"[{FILLER}]*")
 _MOVE = re.compile(
-    r"([a-z]{1,8})['\"]? ?: ?['\"]?(?:tray|(\()?\[?([0-9]{1,4}) ?, ?([0-9]{1,4})(?(2)\)))(?!\w)",
-    re.IGNORECASE | re.ASCII,
+    rf"""
+    (?:(?:place|put|move)[ ])? (?:tile[ ]['"]?)?
+    ([a-z]{{1,8}}(?=['"]?[ ]?:) | [a-z]{{2}}\b) ['"]?
+    (?:[ ]?(?::|{ARROW}|=|@)[ ]? | [ ](?:(?:at|to|on|in)[ ](?:the[ ])?)?) ['"]?
+    (?:tray | (\()?\[?([0-9]{{1,4}})[ ]?,[ ]?([0-9]{{1,4}})(?(2)\))) (?!\w)
+    """,
+    re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
 
 
 def parse(text: str) -> list[Move]:
-    check_length(text)
+    return read_marked_up(text, _read_moves)
+
+
+def _read_moves(text: str) -> list[Move]:
     moves: list[Move] = []
-    at = _skip_filler(text, 0)
+    at = next_move(text, 0)
     while at < len(text):
         written = _MOVE.match(text, at)
         if written is None:
@@ -27,7 +35,7 @@ def parse(text: str) -> list[Move]:
             raise too_many("moves")
         tile, cell = _meaning(written)
         moves.append(f"{tile}:{name(cell) if cell else 'tray'}")
-        at = _skip_filler(text, written.end())
+        at = next_move(text, written.end())
     return moves
 
 
@@ -42,8 +50,3 @@ def read(move: Move) -> tuple[str, Cell | None]:
 def _meaning(written: re.Match[str]) -> tuple[str, Cell | None]:
     tile, _, row, col = written.groups()
     return tile.upper(), (int(row), int(col)) if row else None
-
-
-def _skip_filler(text: str, at: int) -> int:
-    filler = _FILLER.match(text, at)
-    return filler.end() if filler else at

@@ -50,9 +50,9 @@ def test_case_matters_when_both_letters_are_pieces():
         ("A:dd", "A cannot slide down on step 2 of its path: it would hit D at 3,0"),
         ("B:du", "B would end where it began, which is not a move"),
         ("Z:d", "there is no piece Z. The pieces are A B C D E"),
-        ("A down", f"'A down' is not a move. {HINT}"),
+        ("down", f"'down' is not a move. {HINT}"),
         ("A: B:d", f"A has no path. {HINT}"),
-        ("A:south", f"'south' is not a direction. {HINT}"),
+        ("A:sideways", f"'sideways' is not a direction. {HINT}"),
         ("A:6000d B:6000d", "too many steps: the limit is 10,000 at a time"),
     ],
 )

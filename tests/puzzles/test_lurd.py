@@ -14,7 +14,7 @@ from puzzles.world import IllegalMove
         ("Up, LEFT;\ndown right.", "uldr"),
         ("['up', \"d\"]", "ud"),
         ("2 right, 3down", "rrddd"),
-        ("→2↓", "rdd"),
+        ("2→3↓", "rrddd"),
     ],
 )
 def test_clear_spellings_are_read(text, steps):
@@ -24,10 +24,10 @@ def test_clear_spellings_are_read(text, steps):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("push right", "'push' is not a direction"),
+        ("jump right", "'jump' is not a direction"),
         ("r lower", "'lower' is not a direction"),
         ("r3", "the count '3' has no direction right after it"),
-        ("up 3 right", "the count '3' has no direction right after it"),
+        ("up 3 right", "the count '3' could belong to the direction before it or the one after it"),
         ("1,2", "the count '1' has no direction right after it"),
         ("0r", "a count must be 1 or more"),
         ("2(rd", "a '(' is never closed"),
