@@ -7,12 +7,16 @@ import typer
 
 from arcade.cli.results import Form
 from arcade.cli.terminal import AsJson, on_signals, tell
-from arcade.providers.access import take_host_keys
+from arcade.providers.access import WORKSPACE_VARIABLE, take_host_keys
 from arcade.providers.contract import ProviderName
 
 BaseUrls = Annotated[
     list[str] | None,
     typer.Option("--base-url", metavar="[PROVIDER=]URL", help="An address that may be sent this machine's key."),
+]
+WorkspaceId = Annotated[
+    str | None,
+    typer.Option(envvar=WORKSPACE_VARIABLE, help="For an Anthropic key that is not scoped to one workspace."),
 ]
 
 
@@ -34,6 +38,7 @@ def bench(
     ] = True,
     publish: Annotated[bool, typer.Option("--publish", help="Show it on a public service's leaderboard.")] = False,
     base_urls: BaseUrls = None,
+    workspace_id: WorkspaceId = None,
     agents: Annotated[list[str] | None, _override("--agent", about="Give it once for each.")] = None,
     modes: Annotated[list[str] | None, _override("--mode", about="Give it once for each.")] = None,
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
@@ -63,15 +68,16 @@ def bench(
         concurrency=concurrency,
         base_urls=base_urls or (),
     )
+    providers = {entry.setup.provider for entry in plan.entries if entry.setup.provider}
+    ring = keyring(base_urls or (), providers, Settings(), keys, workspace_id)
+    plan = plan.with_each_entry(ring.priced)
     if dry_run:
         print_dry_run(plan, form == "json")
         return
-    providers = {entry.setup.provider for entry in plan.entries if entry.setup.provider}
-    ring = keyring(base_urls or (), providers, Settings(), keys)
     raise typer.Exit(asyncio.run(sweep(plan, ring, Orders(fresh, retry_failed, publish, work, form))))
 
 
-def worker(base_urls: BaseUrls = None) -> None:
+def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceId = None) -> None:
     """Play the runs of sweeps that `arcade bench` has started in the same database, with this machine's keys."""
     keys = take_host_keys()
 
@@ -88,5 +94,5 @@ def worker(base_urls: BaseUrls = None) -> None:
             await hand.work_on_any()
 
     settings = Settings()
-    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys)
+    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys, workspace_id)
     asyncio.run(serve())

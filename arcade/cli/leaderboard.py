@@ -72,16 +72,16 @@ def _terms(group: Group) -> Iterator[str]:
 
 def _rows(entry: EntryResult) -> list[Sequence[str]]:
     parts = {"all": entry.overall, **entry.families} if len(entry.families) > 1 else entry.families
-    return [(name, *_cells(figures)) for name, figures in parts.items()]
+    return [(name, *_cells(figures, free=entry.free)) for name, figures in parts.items()]
 
 
-def _cells(figures: Figures) -> Sequence[str]:
-    rate, seconds, each = figures.solve_rate, figures.median_seconds, figures.cost_per_solve_usd
+def _cells(figures: Figures, *, free: bool) -> Sequence[str]:
+    rate, seconds = figures.solve_rate, figures.median_seconds
     return (
         f"{figures.solved}/{figures.done}",
         f"{_percent(rate.value)} {f'({rate.low * 100:.0f}-{rate.high * 100:.0f})':>8}" if rate else NONE,
         NONE if figures.moves_over_par is None else f"{figures.moves_over_par:.2f}x",
-        "unknown" if figures.spent_usd is None else NONE if each is None else _price(each),
+        "free" if free else _cost_of_a_solve(figures),
         NONE if seconds is None else _time(seconds),
         _percent(figures.fatal_rate),
         _percent(figures.true_claim_rate),
@@ -92,8 +92,10 @@ def _time(seconds: float) -> str:
     return f"{seconds:.{int(seconds < 100)}f}s"
 
 
-def _price(amount: float) -> str:
-    return "<0.0001" if 0 < amount < 0.0001 else f"{amount:.4f}"
+def _cost_of_a_solve(figures: Figures) -> str:
+    if (each := figures.cost_per_solve_usd) is None:
+        return "unknown" if figures.spent_usd is None else NONE
+    return "<0.0001" if 0 < each < 0.0001 else f"{'<=' if figures.cost_at_most else ''}{each:.4f}"
 
 
 def _percent(share: float | None) -> str:
@@ -114,17 +116,26 @@ def _notes(entry: EntryResult) -> Iterator[str]:
     if mean := entry.economy:
         took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {_time(mean.seconds)}"
         yield f"On average an escape took {took}."
-    if figures.spent_usd is None:
-        yield "Its price is unknown."
-    elif not entry.baseline:
-        wasted = f", {dollars(figures.lost_usd)} of it on attempts that do not rank" if figures.lost_usd else ""
-        yield f"Spent {dollars(figures.spent_usd)}{wasted}.{' A user supplied its price.' if entry.user_price else ''}"
+    if not entry.baseline:
+        yield _spending(entry)
     if figures.failed:
         yield f"The service failed {count(figures.failed, 'run')}, left out above:"
         for failure in entry.failures[:MAX_MESSAGES]:
             yield f"{failure.runs:,} x {failure.message[:300]}"
         if others := figures.failed - sum(failure.runs for failure in entry.failures[:MAX_MESSAGES]):
             yield f"{others:,} with other messages"
+
+
+def _spending(entry: EntryResult) -> str:
+    figures = entry.overall
+    if entry.free:
+        return "It is free: a local server with no key."
+    if figures.spent_usd is None:
+        return "Its price is unknown."
+    bound = "at most " if figures.cost_at_most else ""
+    wasted = f", {bound}{dollars(figures.lost_usd)} of it on attempts that do not rank" if figures.lost_usd else ""
+    source = " Its price is assumed." if bound else " A user supplied its price." if entry.user_price else ""
+    return f"Spent {bound}{dollars(figures.spent_usd)}{wasted}.{source}"
 
 
 def _say(text: str, style: str = "", indent: int = 0) -> None:

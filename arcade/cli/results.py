@@ -96,7 +96,11 @@ def _print_sweeps(found: "Sequence[SweepSummary]", form: Form) -> None:
 
 
 def _row(sweep: "SweepSummary") -> list[str]:
-    spent = dollars(sweep.spent_usd)
+    return [sweep.id, sweep.name, sweep.state, f"{sweep.done:,}/{sweep.runs:,}", spending(sweep)]
+
+
+def spending(sweep: "SweepSummary") -> str:
+    spent = f"{'at most ' if sweep.cost_at_most else ''}{dollars(sweep.spent_usd)}"
     if sweep.unpriced:
-        spent = f"{spent} + unknown" if sweep.spent_usd else "unknown"
-    return [sweep.id, sweep.name, sweep.state, f"{sweep.done:,}/{sweep.runs:,}", spent]
+        return f"{spent} + unknown" if sweep.spent_usd else "unknown"
+    return spent

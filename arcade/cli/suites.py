@@ -23,6 +23,7 @@ from arcade.sweeps.spelling import choices, nearest
 from arcade.sweeps.suite import PROVIDERS, Suite, make_plan, read_suite
 from arcade.sweeps.syntax import MAX_SUITE_BYTES
 
+PRICE_MARKS = {"user": " (your price)", "assumed": " (assumed price)", "free": " (free)"}
 BUILT_IN = Path(sweeps.__file__).with_name("suites")
 
 
@@ -64,6 +65,7 @@ def keyring(
     providers: Collection[ProviderName],
     settings: Settings,
     keys: Mapping[ProviderName, SecretStr],
+    workspace_id: str | None = None,
 ) -> Keyring:
     """A flag is trusted for the provider that it names, or for each of `providers` if it names none."""
     given = _addresses(base_urls, providers)
@@ -74,21 +76,20 @@ def keyring(
         }
     except BadAccess as error:
         raise BadAccess(f"ARCADE_PROVIDER_URLS: {error}") from None
-    return Keyring(keys, trusted)
+    return Keyring(keys, trusted, workspace_id)
 
 
 def describe(plan: Plan) -> dict[str, Any]:
-    """The runs, and the most that they can cost. An unknown price makes that null, and leaves `max_tokens`."""
+    """The runs, and the most that they can cost."""
     entries = [_describe_entry(plan, entry) for entry in plan.entries]
-    costs = [entry["max_cost_usd"] for entry in entries]
-    priced = round(min(plan.max_cost, sum(cost or 0 for cost in costs)), 6)
+    most = round(min(plan.max_cost, sum(entry["max_cost_usd"] for entry in entries)), 6)
     return {
         **{key: getattr(plan, key) for key in ("suite", "name", "version", "seed_offset", "repeats", "concurrency")},
         "levels": len(plan.levels),
         "runs": sum(entry["runs"] for entry in entries),
         "cap_usd": plan.max_cost,
-        "max_cost_usd": None if None in costs else priced,
-        "max_priced_cost_usd": priced,
+        "max_cost_usd": most,
+        "max_priced_cost_usd": most,
         "max_tokens": sum(entry["max_tokens"] for entry in entries),
         "entries": entries,
     }
@@ -106,7 +107,24 @@ def print_dry_run(plan: Plan, as_json: bool) -> None:
     for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
         if address:
             out.print(plain(f"{agent} is called at {address}"), soft_wrap=True)
+    for note in price_notes(plan):
+        out.print(plain(note), soft_wrap=True)
     out.print(plain(_total(described)), soft_wrap=True)
+
+
+def price_notes(plan: Plan) -> list[str]:
+    """A sentence for each model that is free, or is held at an assumed price."""
+    notes = []
+    for agent, price in {entry.setup.agent: entry.price for entry in plan.entries if entry.price}.items():
+        if price.source == "free":
+            notes.append(f"{agent} is on a local server with no key, so it is free.")
+        elif price.source == "assumed":
+            notes.append(
+                f"No price is known for {agent}. Unless its provider lists one, the caps hold it at ${price.input:g} "
+                f"for a million tokens in and ${price.output:g} out, and its costs are shown as at most. "
+                f'Give its real price under [models."{agent}"] to go further.'
+            )
+    return notes
 
 
 def _locate(text: str) -> Path:
@@ -176,36 +194,21 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
         **setup.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
         "runs": runs,
-        "max_cost_usd": None if setup.provider and price is None else most,
+        "max_cost_usd": most,
         "max_tokens": runs * setup.limits.max_tokens if setup.provider else 0,
     }
 
 
 def _row(entry: Mapping[str, Any]) -> list[str]:
-    if entry["max_cost_usd"] is None:
-        most = f"unknown ({entry['max_tokens']:,} tokens)"
-    else:
-        own = entry["price"] and entry["price"]["source"] == "user"
-        most = _dollars(entry["max_cost_usd"]) + (" (your price)" if own else "")
+    most = _dollars(entry["max_cost_usd"]) + PRICE_MARKS.get(entry["price"] and entry["price"]["source"], "")
     mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
     return [agent_label(entry["agent"]), mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
 
 
 def _total(described: Mapping[str, Any]) -> str:
-    runs, priced = count(described["runs"], "run"), described["max_priced_cost_usd"]
-    unpriced = [entry for entry in described["entries"] if entry["max_cost_usd"] is None]
-    if unpriced:
-        agents = ", ".join(dict.fromkeys(entry["agent"] for entry in unpriced))
-        tokens = sum(entry["max_tokens"] for entry in unpriced)
-        others = f" The other models can cost at most {_dollars(priced)}." if priced else ""
-        return (
-            f"{runs}, at an unknown cost. No price is known for {agents}, so max_cost cannot hold there: the only "
-            f'bound is {tokens:,} tokens. Give a price under [models."{unpriced[0]["agent"]}"].{others}'
-        )
-    capped = (
-        ", which is the sweep's cap. It stops there even if runs are left" if priced == described["cap_usd"] else ""
-    )
-    return f"{runs}, which can cost at most {_dollars(priced)}{capped if priced else ''}."
+    runs, most = count(described["runs"], "run"), described["max_cost_usd"]
+    capped = ", which is the sweep's cap. It stops there even if runs are left" if most == described["cap_usd"] else ""
+    return f"{runs}, which can cost at most {_dollars(most)}{capped if most else ''}."
 
 
 def _dollars(amount: float) -> str:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from rich.progress import BarColumn, Progress, TextColumn
 
 from arcade.agents.endings import count
-from arcade.cli.results import Form, print_results
+from arcade.cli.results import Form, print_results, spending
+from arcade.cli.suites import price_notes
 from arcade.cli.terminal import err, on_signals, tell
 from arcade.errors import StorageError
 from arcade.journal.store import Store
@@ -45,6 +46,10 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
             store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed, publish=orders.publish
         )
         _introduce(summary := await records.summary(store, name))
+        if (await records.entries(store, name)).keys() != {entry.id for entry in plan.entries}:
+            tell("It keeps the default limits that it began with. With --fresh, a new sweep gets the present ones.")
+        for note in price_notes(plan):
+            tell(note)
         works = orders.work and summary.state == "running"
         signalled: asyncio.Future[signal.Signals] = asyncio.Future()
         on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
@@ -74,13 +79,9 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
 
 def _introduce(now: SweepSummary) -> None:
     if now.attempts:
-        tell(
-            f"Going on with sweep {now.id}: {now.done:,} of {count(now.runs, 'run')} done, ${now.spent_usd:.4f} spent."
-        )
+        tell(f"Going on with sweep {now.id}: {now.done:,} of {count(now.runs, 'run')} done, {spending(now)} spent.")
     else:
         tell(f"Sweep {now.id}: {count(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
-    if now.unpriced:
-        tell("A model's price is unknown, so the cap cannot count it. Only limits.max_tokens bounds its runs.")
 
 
 def _conclude(end: SweepSummary) -> None:
@@ -114,8 +115,7 @@ async def _show_progress(store: Store, name: str) -> None:
 
 def _progress(now: SweepSummary) -> str:
     failed = f" · {now.failed:,} failed" if now.failed else ""
-    spent = f"${now.spent_usd:.4f}{' + unknown' if now.unpriced else ''} of ${now.max_cost:g}"
-    return f"{now.done:,}/{now.runs:,} runs · {now.solved:,} solved{failed} · {spent}"
+    return f"{now.done:,}/{now.runs:,} runs · {now.solved:,} solved{failed} · {spending(now)} of ${now.max_cost:g}"
 
 
 def _time_left(now: SweepSummary, ended: int, seconds: float) -> str:

@@ -1,14 +1,14 @@
 """Routes that start, show and end visitors' sweeps, and the leaderboard."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from litestar import MediaType, Request, Response, delete, get, patch, post
 from litestar.params import Parameter
 from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
-from arcade.errors import Conflict
+from arcade.errors import BadInput, Conflict
 from arcade.http.runs import RunChanges
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, bearer
 from arcade.journal import keeping
@@ -16,6 +16,7 @@ from arcade.journal.events import Dollars, Record
 from arcade.journal.tables import sweeps
 from arcade.providers.access import Access
 from arcade.runs.house import House
+from arcade.runs.request import WorkspaceId
 from arcade.sweeps import ranking, records
 from arcade.sweeps.plan import Entry
 from arcade.sweeps.results import Results, SuiteSummary
@@ -30,7 +31,12 @@ LISTED = "A public service takes in only the published sweeps."
 Format = Annotated[Literal["json", "csv"], Parameter(description="CSV has a row for each entry and family.")]
 
 
-class SweepRequest(Suite):
+class Workspaces(Record):
+    workspace_ids: dict[Annotated[str, Field(max_length=200)], WorkspaceId] = Field(default={}, max_length=100)
+    """By agent, for an Anthropic key that is not scoped to one workspace. Like the key, it is not stored."""
+
+
+class SweepRequest(Workspaces, Suite):
     unattended: bool = False
     """On a public service, a sweep stops when nobody is watching, unless this is set."""
 
@@ -44,7 +50,7 @@ class SweepRequest(Suite):
         return suite
 
 
-class Resumption(Record):
+class Resumption(Workspaces):
     max_cost: Number[Annotated[Dollars, Field(gt=0, le=1_000_000)] | None] = None
     """A new cap for the whole sweep. What it has spent still counts."""
 
@@ -55,10 +61,15 @@ class SweepTicket(Record):
     """Needed to stop, resume, publish or delete the sweep, and given only here."""
 
 
-def _accesses(entries: Iterable[Entry], request: Request[Any, Any, Any], endpoints: Endpoints) -> dict[str, Access]:
+def _accesses(
+    entries: Iterable[Entry], workspace_ids: Mapping[str, str], request: Request[Any, Any, Any], endpoints: Endpoints
+) -> dict[str, Access]:
     """By entry id. Entries come agent by agent, and all of one agent's share its address."""
     entries = list(entries)
     setups = {entry.setup.agent: entry.setup for entry in entries}
+    if workspace_ids.keys() - setups.keys():
+        raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
+    setups |= {agent: setups[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
     by_agent = dict(zip(setups, endpoints.accesses(list(setups.values()), request.headers, "Agent"), strict=True))
     return {entry.id: access for entry in entries if (access := by_agent[entry.setup.agent])}
 
@@ -75,7 +86,7 @@ async def start_sweep(
     data: SweepRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, visitors: VisitorSweeps
 ) -> SweepTicket:
     await visitors.admit(data)
-    accesses = _accesses(await asyncio.to_thread(data.entries), request, endpoints)
+    accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
     levels = [await house.library.find(name) for name in data.level_names()]
     plan = await asyncio.to_thread(make_plan, data, levels)
     sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
@@ -126,8 +137,8 @@ async def resume_sweep(
     authorization: Authorization = "",
 ) -> SweepSummary:
     await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
-    accesses = _accesses((await records.entries(house.store, sweep_id)).values(), request, endpoints)
-    await visitors.resume(sweep_id, accesses, data.max_cost if data else None)
+    data, entries = data or Resumption(), await records.entries(house.store, sweep_id)
+    await visitors.resume(sweep_id, _accesses(entries.values(), data.workspace_ids, request, endpoints), data.max_cost)
     return await records.summary(house.store, sweep_id)
 
 

@@ -11,7 +11,7 @@ from arcade.errors import NotFound
 from arcade.journal.store import transaction
 from arcade.journal.tables import attempts, runs, sweep_entries, sweep_levels, sweeps, trials
 from arcade.sweeps.plan import Entry
-from arcade.sweeps.records import summary_of
+from arcade.sweeps.records import UNPRICED, summary_of
 from arcade.sweeps.results import SuiteSummary
 from arcade.sweeps.standing import Score, SweepSummary, TrialState
 
@@ -24,7 +24,8 @@ class Played:
     run: str | None
     failure: str | None
     score: Score | None
-    priced: bool
+    priced: bool = True
+    cost_at_most: bool = False
     lost_usd: float = 0
     in_play_usd: float = 0
 
@@ -115,20 +116,16 @@ def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | N
     query = query.join_from(trials, sweeps).where(chosen).order_by(sweeps.c.started_at, trials.c.number)
     rows = db.execute(query).all()
 
-    entries, priced = {}, set()
     listed = select(sweep_entries).join(sweeps).where(chosen).order_by(sweeps.c.started_at, sweep_entries.c.number)
-    for row in db.execute(listed):
-        entries[row.id] = entry = Entry.model_validate_json(row.json)
-        if entry.price or not entry.setup.provider:
-            priced.add((row.sweep, row.id))
+    entries = {row.id: Entry.stored(row.json) for row in db.execute(listed)}
 
     by_number: dict[tuple[str, int], Played] = {}
     by_entry: dict[str, dict[str, list[Played]]] = defaultdict(dict)
     for name, number, entrant, board, state, run, failure, score in rows:
-        played = Played(state, run, failure, score and Score.model_validate(score), (name, entrant) in priced)
+        played = Played(state, run, failure, score and Score.model_validate(score))
         by_number[name, number] = played
         by_entry[entrant].setdefault(board, []).append(played)
-    _add_unranked_costs(db, chosen, by_number)
+    _add_attempts(db, chosen, by_number)
 
     first = select(sweeps.c.id).where(chosen).order_by(sweeps.c.started_at).limit(1).scalar_subquery()
     levels = select(*sweep_levels.c["board", "id", "family", "title", "par"]).where(sweep_levels.c.sweep == first)
@@ -139,13 +136,21 @@ def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | N
     return Evidence(summaries[0], sweep, boards, entries, {name: by_entry[name] for name in entries})
 
 
-def _add_unranked_costs(db: Connection, chosen: ColumnElement[bool], played: Mapping[tuple[str, int], Played]) -> None:
-    so_far = select(runs.c.cost_usd + runs.c.estimated_usd).where(runs.c.id == attempts.c.run).scalar_subquery()
-    cost = case((attempts.c.settled, attempts.c.held_usd), else_=func.coalesce(so_far, 0))
-    query = select(attempts.c.sweep, attempts.c.trial, attempts.c.run, attempts.c.settled, cost)
-    for sweep, number, run, settled, dollars in db.execute(query.join_from(attempts, sweeps).where(chosen)):
-        trial = played.get((sweep, number))
-        if trial is None or (run == trial.run and trial.score):
+def _add_attempts(db: Connection, chosen: ColumnElement[bool], played: Mapping[tuple[str, int], Played]) -> None:
+    """How each was priced, and the cost of those that do not rank."""
+    cost = case(
+        (attempts.c.settled, attempts.c.held_usd), else_=func.coalesce(runs.c.cost_usd + runs.c.estimated_usd, 0)
+    )
+    query = select(
+        attempts.c.sweep, attempts.c.trial, runs.c.id, attempts.c.settled, cost, runs.c.cost_at_most, UNPRICED
+    )
+    query = query.select_from(attempts.join(sweeps).join(runs, runs.c.id == attempts.c.run)).where(chosen)
+    for sweep, number, run, settled, dollars, at_most, unpriced in db.execute(query):
+        if (trial := played.get((sweep, number))) is None:
+            continue
+        trial.priced &= not unpriced
+        trial.cost_at_most |= at_most
+        if run == trial.run and trial.score:
             continue
         if settled and not (run == trial.run and trial.state == "playing"):
             trial.lost_usd += dollars

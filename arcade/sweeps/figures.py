@@ -52,6 +52,7 @@ def figures_of(trials: Trials) -> Figures:
         lost_usd=None if spent is None else _total(one.lost_usd for one in played),
         cost_per_run_usd=_over(spent, len(scores)),
         cost_per_solve_usd=_over(spent, len(solved)),
+        cost_at_most=any(one.cost_at_most for one in played),
         median_seconds=round(median(score.seconds for score in scores), 3) if scores else None,
         fatal_rate=_over(sum(fatal), len(fatal)),
         fatal_known=len(fatal),

@@ -48,7 +48,8 @@ def compare(
             first, second = second, first
         solving = rate_difference(column(shares, first), column(shares, second))
         priced = all(board in costs[first.id] and board in costs[second.id] for board in boards)
-        cost = cost_difference(column(costs, first), column(costs, second)) if priced else None
+        known = priced and not _assumed(first, second)
+        cost = cost_difference(column(costs, first), column(costs, second)) if known else None
         words = _on_solving(first, second, len(boards), solving), _on_cost(first, second, cost, priced=priced)
         return Comparison(
             first=first.id,
@@ -65,6 +66,11 @@ def compare(
     return [weigh(*pair) for pair in chosen], len(pairs) - len(chosen)
 
 
+def _assumed(*entries: EntryResult) -> bool:
+    """The gap between upper bounds says nothing of the gap between costs."""
+    return any(entry.overall.cost_at_most for entry in entries)
+
+
 def _on_solving(first: EntryResult, second: EntryResult, levels: int, gap: Difference) -> str:
     numbers = f"{gap.value * 100:+.1f} points (95%: {gap.low * 100:+.1f} to {gap.high * 100:+.1f})"
     if gap.verdict == "higher":
@@ -76,6 +82,8 @@ def _on_solving(first: EntryResult, second: EntryResult, levels: int, gap: Diffe
 
 
 def _on_cost(first: EntryResult, second: EntryResult, gap: Difference | None, *, priced: bool) -> str:
+    if _assumed(first, second):
+        return "A price is assumed, so costs are not compared."
     if gap is None:
         return "Neither spent anything." if priced else "A price is unknown, so costs are not compared."
     digits = 4 if gap.high - gap.low >= 0.001 else 6

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,9 +11,10 @@ from pydantic import Field
 
 from arcade.errors import BadInput
 from arcade.journal.events import EXTERNAL, LevelRecord, Price, Record
-from arcade.providers.access import provider_address
-from arcade.providers.prices import catalog_price
+from arcade.providers.access import Access, provider_address
+from arcade.providers.prices import FREE, assumed_price, catalog_price
 from arcade.runs.request import Setup
+from arcade.sweeps.first_limits import identifying, with_first_defaults
 from puzzles.registry import FAMILIES
 from puzzles.world import Level
 
@@ -25,7 +26,10 @@ class Entry(Record):
 
     setup: Setup
     price: Price | None
-    """As it stood when the sweep was planned. Null for the planner, and for a model with no known price."""
+    """As it stood when the sweep was planned. Null for the planner, and where the first release knew no price.
+
+    It is only a forecast: each run is priced as it starts, and the sweep's cap holds it at that price.
+    """
     requests_per_minute: float | None = Field(default=None, gt=0)
 
     @classmethod
@@ -37,18 +41,34 @@ class Entry(Record):
         if setup.provider:
             address = provider_address(setup.provider, setup.base_url)
             price = setup.price.complete() if setup.price else catalog_price(setup.provider, setup.model, address)
+            price = price or assumed_price(setup.model)
         # Its sweep, and not each run, is what a visitor watches.
         setup = setup.model_copy(update={"base_url": address, "unattended": True})
         return cls(setup=setup, price=price, requests_per_minute=requests_per_minute)
 
+    @classmethod
+    def stored(cls, text: str) -> Self:
+        """The first release did not store its reply limits, which were fixed."""
+        return cls.model_validate_json(text).with_first_defaults()
+
+    def with_first_defaults(self) -> Self:
+        setup = self.setup.model_copy(update={"limits": with_first_defaults(self.setup.limits)})
+        return self.model_copy(update={"setup": setup})
+
+    def called_with(self, access: Access | None) -> Self:
+        """Only the key tells whether a local server is free."""
+        return self.model_copy(update={"price": FREE}) if access and access.is_free and not self.setup.price else self
+
     @property
     def id(self) -> str:
-        """The same in every sweep, for the same way of playing. What is left at its default does not count."""
-        return _digest(self.setup.model_dump(mode="json", exclude_defaults=True, exclude={"unattended"}))
+        """The same in every sweep and release, for the same way of playing."""
+        way = self.setup.model_dump(mode="json", exclude_defaults=True, exclude={"unattended", "limits"})
+        limits = identifying(self.setup.limits)
+        return _digest(way | ({"limits": limits} if limits else {}))
 
     @property
     def draws_on_cap(self) -> bool:
-        """False for the planner, a free model, and one whose price is unknown."""
+        """False for the planner and for a free model."""
         return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
 
     def plays(self, level: Level) -> bool:
@@ -74,6 +94,9 @@ class Plan:
     def suite(self) -> str:
         """The same for all sweeps of one name and version over the very same boards. Only those rank together."""
         return _digest([self.name, self.version, sorted(map(board_of, self.levels))])
+
+    def with_each_entry(self, change: Callable[[Entry], Entry]) -> Self:
+        return replace(self, entries=[change(entry) for entry in self.entries])
 
     def runs_of(self, entry: Entry) -> int:
         return self.repeats * sum(map(entry.plays, self.levels))

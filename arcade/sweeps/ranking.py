@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import inf
 
+from pydantic_core import to_json
+
 from arcade.journal.events import Limits
 from arcade.journal.store import Store
 from arcade.providers.access import ADDRESSES
@@ -14,6 +16,7 @@ from arcade.sweeps import evidence
 from arcade.sweeps.difficulty import curves, difficulty_of
 from arcade.sweeps.evidence import Board, Evidence, Played
 from arcade.sweeps.figures import economy_of, failures_of, figures_of
+from arcade.sweeps.first_limits import identifying
 from arcade.sweeps.pairs import compare
 from arcade.sweeps.results import OFFICIAL, EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
 from puzzles.registry import FAMILIES
@@ -55,7 +58,8 @@ def results_of(found: Evidence) -> Results:
 
 
 def _entry(name: str, found: Evidence) -> EntryResult:
-    setup, trials = found.entries[name].setup, found.trials[name]
+    setup, price, trials = found.entries[name].setup, found.entries[name].price, found.trials[name]
+    overall = figures_of(trials)
     families: dict[str, dict[str, Sequence[Played]]] = defaultdict(dict)
     for board in found.boards:
         if board.id in trials:
@@ -76,10 +80,11 @@ def _entry(name: str, found: Evidence) -> EntryResult:
         endpoint=_endpoint(setup),
         baseline=not setup.provider,
         user_price=setup.price is not None,
+        free=price is not None and price.source == "free" and overall.spent_usd == 0,
         group=_group_id(setup, _endpoint(setup)) if setup.provider else None,
         rank=None,
         economy=economy_of(searched),
-        overall=figures_of(trials),
+        overall=overall,
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
     )
@@ -90,7 +95,7 @@ def _endpoint(setup: Setup) -> str | None:
 
 
 def _group_id(terms: Setup | EntryResult, endpoint: str | None) -> str:
-    limits = terms.limits.model_dump_json(exclude_defaults=True)
+    limits = to_json(identifying(terms.limits)).decode()
     return hashlib.sha256(f"{terms.mode} {terms.observation} {limits} {endpoint}".encode()).hexdigest()[:20]
 
 

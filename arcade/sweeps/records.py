@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, delete, exists, func, insert, select, up
 
 from arcade.errors import Conflict, NotFound
 from arcade.journal.database import insert_new
+from arcade.journal.events import PLANNER
 from arcade.journal.owners import digest
 from arcade.journal.store import keep_blobs, transaction
 from arcade.journal.tables import (
@@ -30,6 +31,8 @@ from puzzles.documents import read_blob
 from puzzles.world import Level
 
 PLAN_LOCK = int.from_bytes(b"sweeps")
+UNPRICED = runs.c.cost_usd.is_(None) & (runs.c.agent != PLANNER)
+"""A model's run that the first release had no price for."""
 
 
 def lock(db: Connection, sweep: str) -> Row[Any]:
@@ -47,7 +50,7 @@ def enter_own(db: Connection, plan: Plan, *, fresh: bool, retry_failed: bool, pu
     if db.dialect.name == "postgresql":
         db.execute(select(func.pg_advisory_xact_lock(PLAN_LOCK)))
     db.execute(update(sweeps).where(sweeps.c.id == "").values(id=""))
-    sweep = (None if fresh else _earlier(db, plan)) or _create(db, plan, "", unattended=True)
+    sweep, plan = (None if fresh else _earlier(db, plan)) or (_create(db, plan, "", unattended=True), plan)
     lock(db, sweep)
     changes = {"max_cost": plan.max_cost, "concurrency": plan.concurrency} | ({"published": True} if publish else {})
     db.execute(update(sweeps).where(sweeps.c.id == sweep).values(changes))
@@ -76,13 +79,19 @@ def resume(db: Connection, sweep: str, max_cost: float | None) -> None:
     _set_running(db, sweep, retry_failed=True)
 
 
-def _earlier(db: Connection, plan: Plan) -> str | None:
-    """The latest of the same suite that the plan holds whole. So entries and repeats can be added."""
+def _earlier(db: Connection, plan: Plan) -> tuple[str, Plan] | None:
+    """The latest of the same suite that the plan holds whole. So entries and repeats can be added.
+
+    A sweep that the first release began keeps that release's default limits, so the plan comes back with them.
+    """
+    readings = plan, plan.with_each_entry(Entry.with_first_defaults)
     own = select(sweeps.c.id).where(sweeps.c.suite == plan.suite, sweeps.c.owner_hash == "")
     for sweep in db.scalars(own.order_by(sweeps.c.started_at.desc())).all():
         repeats = db.scalar(select(func.max(trials.c.repeat)).where(trials.c.sweep == sweep)) or 0
-        if repeats <= plan.repeats and _entries(db, sweep).keys() <= {entry.id for entry in plan.entries}:
-            return str(sweep)
+        begun = _entries(db, sweep).keys()
+        for reading in readings:
+            if repeats <= plan.repeats and begun <= {entry.id for entry in reading.entries}:
+                return str(sweep), reading
     return None
 
 
@@ -159,6 +168,7 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     solved = trials.c.score["outcome"].as_string() == "solved"
     so_far = func.coalesce(func.sum(runs.c.cost_usd + runs.c.estimated_usd), 0)
     unsettled = select(so_far).select_from(attempts.join(runs)).where(attempts.c.sweep == sweep, ~attempts.c.settled)
+    played = exists().where(runs.c.sweep == sweep)
     return SweepSummary(
         **{name: value for name, value in row._asdict().items() if name in SweepSummary.model_fields}
         | {"spent_usd": round(row.spent_usd + db.execute(unsettled).scalar_one(), 12)},
@@ -169,7 +179,8 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
         failed=states["failed"],
         playing=states["playing"] if row.state == "running" else 0,
         attempts=db.execute(select(func.count()).where(attempts.c.sweep == sweep)).scalar_one(),
-        unpriced=any(entry.setup.provider and entry.price is None for entry in _entries(db, sweep).values()),
+        cost_at_most=db.execute(select(played.where(runs.c.cost_at_most))).scalar_one(),
+        unpriced=db.execute(select(played.where(UNPRICED))).scalar_one(),
         workers=_count_workers(db, sweep),
     )
 
@@ -181,7 +192,7 @@ def _count_workers(db: Connection, sweep: str) -> int:
 
 def _entries(db: Connection, sweep: str) -> dict[str, Entry]:
     rows = db.execute(select(sweep_entries).filter_by(sweep=sweep).order_by(sweep_entries.c.number))
-    return {row.id: Entry.model_validate_json(row.json) for row in rows}
+    return {row.id: Entry.stored(row.json) for row in rows}
 
 
 summary = transaction(summary_of)

@@ -64,6 +64,8 @@ class Figures(Record):
     """`spent_usd` over `done`."""
     cost_per_solve_usd: float | None
     """`spent_usd` over `solved`."""
+    cost_at_most: bool
+    """Whether those four rest on an assumed price, and so are upper bounds."""
     median_seconds: float | None
     fatal_rate: float | None
     """The share of `fatal_known` that lost the board."""
@@ -92,6 +94,8 @@ class EntryResult(Record):
     """Whether it is the planner, which is no model."""
     user_price: bool
     """Whether its costs rest on a price that a user supplied."""
+    free: bool
+    """Whether it is a model on a local server that takes no key."""
     group: str | None
     """Where it ranks. Null for the baseline, which can stand beside several groups."""
     rank: int | None
@@ -133,7 +137,7 @@ class Comparison(Record):
     same_group: bool
     solve_rate: Difference
     cost_usd: Difference | None
-    """For each run, by the attempt that ranks. Null when a price is unknown, or neither spent anything."""
+    """For each run, by the attempt that ranks. Null when a price is unknown or assumed, or neither spent anything."""
     sentence: str
 
 

@@ -39,14 +39,14 @@ def judge(trace: Trace, seed: str, waited: float) -> Score | str:
 def service_failure(trace: Trace) -> str | None:
     """Why a run says nothing about its agent. A solve is no exception: keeping only those would raise its rate."""
     end = trace.finished
-    if end.outcome == "failed" and not _blundered(trace.events[-2]):
+    if end.fault or (end.outcome == "failed" and not _blundered(trace.events[-2])):
         return end.reason
     unanswered: set[str] = set()
     for event in trace.events:
         match event:
             case ev.Notice(kind="retry"):
                 unanswered.add(event.branch)
-            case ev.Replied():
+            case ev.Replied() | ev.BranchReported(status="called_off"):
                 unanswered.discard(event.branch)
             case ev.Notice(kind="error"):
                 return event.text

@@ -7,7 +7,10 @@ from arcade.sweeps.results import Economy, EntryResult, Figures, Results
 from arcade.text import csv_text
 
 ALL = "all"
-_ENTRY = ("label", "agent", "mode", "observation", "lessons", "effort", "endpoint", "baseline", "user_price", "group")
+_ENTRY = (
+    *("label", "agent", "mode", "observation", "lessons", "effort", "endpoint"),
+    *("baseline", "user_price", "free", "group"),
+)
 _ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_failed": "failed"}
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))
 COLUMNS = (

@@ -133,7 +133,7 @@ class Shift:
             pass
         purse, result = self._purses.get(run), None
         if purse and purse.withdrawn:
-            await trials.run_dry(self.store, self.sweep)
+            await trials.run_dry(self.store, self.sweep, trial.entry)
         if (await self.store.summary(run)).outcome not in ("stopped", "interrupted"):
             trace, seed = await load_trace(self.store, run, sealed=True), await self.store.seed(run)
             result = await self._judges.run(judge, trace, seed, purse.waited if purse else 0)

@@ -22,7 +22,7 @@ class Score(Record):
     difficulty: int | None
     """The shortest solution in the family's own metric, such as pushes, if that was proved."""
     cost_usd: float | None
-    """Of this attempt alone, estimates included. Null when the price is unknown."""
+    """Of this attempt alone, estimates included. Null for a run of trace format 1 with no known price."""
     seconds: float
     """Without the waits for the sweep's cap and rate limit."""
     fatal: bool | None
@@ -55,7 +55,10 @@ class SweepSummary(Record):
     playing: int
     attempts: int
     spent_usd: float
-    """By every attempt, with estimates. A model with no known price adds nothing: see `unpriced`."""
+    """By every attempt, with estimates."""
+    cost_at_most: bool
+    """Whether `spent_usd` rests on an assumed price, and so is an upper bound."""
     unpriced: bool
+    """Whether `spent_usd` leaves out runs of trace format 1 whose price was unknown."""
     max_cost: float
     workers: int

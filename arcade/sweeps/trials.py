@@ -81,9 +81,10 @@ under_way = transaction(_under_way)
 
 
 @transaction
-def run_dry(db: Connection, sweep: str) -> None:
-    """From now on only the entries that cost nothing start."""
+def run_dry(db: Connection, sweep: str, entry: str) -> None:
+    """From now on only the entries that cost nothing start. This one was refused money, whatever its plan said."""
     lock(db, sweep)
+    db.execute(update(sweep_entries).filter_by(sweep=sweep, id=entry).values(priced=True))
     db.execute(update(sweeps).filter_by(id=sweep).values(out_of_money=True))
     db.execute(update(trials).filter_by(sweep=sweep, state="queued").where(_costs_money(sweep)).values(state="waiting"))
 

@@ -54,6 +54,7 @@ class VisitorSweeps:
     async def start(self, plan: Plan, accesses: Mapping[str, Access], *, unattended: bool) -> tuple[str, str]:
         """The plan is of a suite that was admitted. Gives the new sweep's id and owner token."""
         await check_models((entry, accesses.get(entry.id)) for entry in plan.entries)
+        plan = plan.with_each_entry(lambda entry: entry.called_with(accesses.get(entry.id)))
         token = new_token()
         sweep = await records.enter_visitors(self._house.store, plan, token, unattended=unattended)
         await self._begin(sweep, accesses)

@@ -109,7 +109,7 @@ def test_the_cap_holds_across_workers(tmp_path, cluster):
 
     url, both_at_work = cluster.new_database(), threading.Event()
     suite = write_suite(tmp_path, repeats=8, concurrency=2, max_cost=1)
-    suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nprice = {{ input = 0, output = 10 }}\n')
+    suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nprice = {{ input = 0, output = 5 }}\n')
     with FakeProvider(greedy) as server:
         address = "--base-url", server.base_url("anthropic")
         with (
@@ -120,7 +120,7 @@ def test_the_cap_holds_across_workers(tmp_path, cluster):
             both_at_work.set()
             _, said = desk.communicate(timeout=PATIENCE)
     assert (desk.returncode, "Raise max_cost" in said) == (0, True), said
-    assert 0.99 < sum(request.max_tokens for request in server.requests) * 10 / 1e6 <= 1
+    assert 0.99 < sum(request.max_tokens for request in server.requests) * 5 / 1e6 <= 1
 
 
 def test_a_suite_cannot_send_the_hosts_key_to_an_address_of_its_own(tmp_path):

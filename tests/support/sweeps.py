@@ -31,12 +31,17 @@ def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
 
 
 async def play_sweep(house, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
+    sweep = await records.enter_own(house.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
+    return await work_through(house, sweep, server, shifts=shifts)
+
+
+async def work_through(house, sweep, server=None, *, shifts=1):
     """Every trial at once, dealt out among so many shifts, which share only the database."""
     store = house.store
-    sweep = await records.enter_own(store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
-    keyed = {one.id: (one, server.access("anthropic") if one.setup.provider else None) for one in plan.entries}
+    entries, concurrency = await records.entries(store, sweep), await records.concurrency(store, sweep)
+    keyed = {name: (one, server.access("anthropic") if one.setup.provider else None) for name, one in entries.items()}
     crew = [Shift(house, sweep, keyed, Workers(1), own=True) for _ in range(shifts)]
-    while numbers := await trials.call_up(store, sweep, plan.concurrency):
+    while numbers := await trials.call_up(store, sweep, concurrency):
         await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
     return await records.summary(store, sweep)
 

@@ -1,7 +1,7 @@
 /** Solve rate against cost, and against difficulty. */
 
 import { h, svg } from "../dom.js";
-import { count, dollars, figure, percent } from "../words.js";
+import { costName, count, figure, percent } from "../words.js";
 import { drawPoint, interval } from "./contenders.js";
 
 const [WIDTH, HEIGHT] = [380, 250];
@@ -94,12 +94,14 @@ export function drawCostPlot(contenders) {
     const { place, ticks } = logScale(costs, from, to);
     behind.push(...ticks);
     for (const { one, rate, cost } of paid) {
-      const where = `${dollars(cost)} a run${one.user_price ? ", at a price that a user supplied" : ""}`;
+      const where = `${costName(cost, one.figures.cost_at_most)} a run${one.user_price ? ", at a price that a user supplied" : ""}`;
       marks.push(drawEstimate(one, place(cost), rate, where));
     }
   } else behind.push(svg("text", { x: (from + to) / 2, y: heightOf(0.625) }, "No priced model yet"));
   const told = marks.map((mark) => mark.querySelector("title")?.textContent).join(". ");
-  return drawPlot(`Solve rate against cost. ${told}`, "Cost of a run (log scale)", behind, marks);
+  const bounded = paid.flatMap(({ one }) => (one.figures.cost_at_most ? one.letter : []));
+  const axis = `Cost of a run (log scale)${bounded.length ? `, at most for ${bounded.join(", ")}` : ""}`;
+  return drawPlot(`Solve rate against cost. ${told}`, axis, behind, marks);
 }
 
 /** @param {Band} band */

@@ -1,7 +1,7 @@
 /** How a sweep stands: its runs, solves, spend and time left. */
 
 import { fill, h, set, write } from "../dom.js";
-import { dollars, figure } from "../words.js";
+import { costName, dollars, figure } from "../words.js";
 
 /** @type {Record<SweepState, string>} */
 const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };
@@ -55,9 +55,9 @@ export function drawProgress() {
       const others = [playing && `${figure(playing)} in play`, failed && `${figure(failed)} failed in the service`];
       runs.show(`${figure(done)} of ${figure(sweep.runs)}`, others.filter(Boolean).join(" · "), done, sweep.runs);
       solves.show(figure(sweep.solved), `${figure(done - sweep.solved)} not solved`);
-      const spent = `${dollars(spent_usd)} of ${dollars(max_cost)}`;
-      if (!sweep.unpriced) spend.show(spent, "The cap is for all runs together", spent_usd, max_cost);
-      else spend.show("Unknown", `A model has no known price. Priced ones: ${spent}`, spent_usd, max_cost);
+      const spent = `${costName(spent_usd, sweep.cost_at_most)} of ${dollars(max_cost)}`;
+      const note = sweep.unpriced ? "Without earlier runs whose price was unknown" : "The cap is for all runs together";
+      spend.show(spent, note, spent_usd, max_cost);
       time.show(timeLeft(sweep));
     },
   };

@@ -1,7 +1,7 @@
 /** A table for each group of entries that played on equal terms. */
 
 import { h, svg, table } from "../dom.js";
-import { count, dollars, duration, figure, MODES, OBSERVATIONS, percent, timeSpan } from "../words.js";
+import { costName, count, dollars, duration, figure, MODES, OBSERVATIONS, percent, timeSpan } from "../words.js";
 import { drawName, interval } from "./contenders.js";
 
 const COLUMNS = [
@@ -31,9 +31,9 @@ function drawRate(rate, tint) {
 }
 
 /** @param {Contender} one */
-function costOfASolve({ baseline, figures: { spent_usd, cost_per_solve_usd, solved } }) {
-  if (baseline) return "free";
-  return solved || spent_usd === null ? dollars(cost_per_solve_usd) : NONE;
+function costOfASolve({ baseline, free, figures: { spent_usd, cost_per_solve_usd, cost_at_most, solved } }) {
+  if (baseline || free) return "free";
+  return solved || spent_usd === null ? costName(cost_per_solve_usd, cost_at_most) : NONE;
 }
 
 /** @param {Contender} one */
@@ -50,6 +50,8 @@ function drawRow(one, columns) {
   const marks = [
     one.baseline && "Baseline: no model",
     one.user_price && "Price supplied by a user",
+    counts.cost_at_most && "Assumed price",
+    one.free && "Local server, no key",
     counts.partial && `Partial: ${figure(counts.levels_done)} of ${count(counts.levels, "level")}`,
   ].flatMap((text) => (text ? h("span", "chip", text) : []));
   const rank = h("b", "rank", one.rank ? String(one.rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));

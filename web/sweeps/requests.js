@@ -1,6 +1,6 @@
 /** What the page asks about sweeps. */
 
-import { accessFields, own, request } from "../api.js";
+import { own, request } from "../api.js";
 import { asOwner } from "../owning/api.js";
 
 /** The levels of the built-in suite of this name, so that the page's results pool with the command's. */
@@ -19,9 +19,17 @@ export const QUICK = {
   modes: /** @type {Mode[]} */ (["solo", "team"]),
 };
 
-/** @param {(Account | undefined)[]} accounts agent by agent */
-const keysOf = (accounts) =>
-  Object.fromEntries(accounts.flatMap((one, index) => (one?.key ? [[`X-Provider-Key-${index + 1}`, one.key]] : [])));
+/** @param {SweepAgent[]} players */
+const keysOf = (players) =>
+  Object.fromEntries(
+    players.flatMap(({ account }, index) => (account?.key ? [[`X-Provider-Key-${index + 1}`, account.key]] : [])),
+  );
+
+/** @param {SweepAgent[]} players */
+const workspacesOf = (players) =>
+  Object.fromEntries(
+    players.flatMap(({ agent, account }) => (account?.workspaceId ? [[agent, account.workspaceId]] : [])),
+  );
 
 /**
  * An agent's key and address come from one account.
@@ -30,24 +38,29 @@ const keysOf = (accounts) =>
  */
 function startSweep(suite, players) {
   const models = players.flatMap(({ agent, effort, price, account }) =>
-    account ? [[agent, { effort, price, ...accessFields(account) }]] : [],
+    account ? [[agent, { effort, price, base_url: account.baseUrl || undefined }]] : [],
   );
   return request("/sweeps", {
     method: "POST",
-    headers: { "Content-Type": "application/json", ...keysOf(players.map(({ account }) => account)) },
-    body: JSON.stringify({ ...suite, agents: players.map(({ agent }) => agent), models: Object.fromEntries(models) }),
+    headers: { "Content-Type": "application/json", ...keysOf(players) },
+    body: JSON.stringify({
+      ...suite,
+      agents: players.map(({ agent }) => agent),
+      models: Object.fromEntries(models),
+      workspace_ids: workspacesOf(players),
+    }),
   }).then(own);
 }
 
 /** @param {string} id @returns {Promise<SweepSummary>} */
 export const stopSweep = (id) => request(`/sweeps/${id}/stop`, { method: "POST", headers: asOwner(id) });
 
-/** @param {string} id @param {(Account | undefined)[]} accounts agent by agent @param {number} [max_cost] */
-export const resumeSweep = (id, accounts, max_cost) =>
+/** @param {string} id @param {SweepAgent[]} players @param {number} [max_cost] */
+export const resumeSweep = (id, players, max_cost) =>
   request(`/sweeps/${id}/resume`, {
     method: "POST",
-    headers: { ...asOwner(id), ...keysOf(accounts) },
-    body: JSON.stringify({ max_cost }),
+    headers: { ...asOwner(id), ...keysOf(players) },
+    body: JSON.stringify({ max_cost, workspace_ids: workspacesOf(players) }),
   });
 
 /**

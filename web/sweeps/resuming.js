@@ -5,7 +5,7 @@ import { accountFor } from "../keys.js";
 import { icon } from "../marks.js";
 import { field, openForm } from "../setup/form.js";
 import { askForKey } from "../setup/key-dialog.js";
-import { count, dollars, isModel, playerName } from "../words.js";
+import { costName, count, isModel, playerName } from "../words.js";
 import { resumeSweep } from "./requests.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
@@ -24,14 +24,16 @@ export function openResumption(sweep, entries, resumed) {
   showKeys();
 
   const failed = sweep.failed ? `, with the ${count(sweep.failed, "run")} that the service failed` : "";
+  const spent = costName(sweep.spent_usd, sweep.cost_at_most);
   const content = [
     h("p", "intro", `${count(sweep.runs - sweep.done, "run")} to play${failed}. No finished run is repeated.`),
     keys,
-    !!models.length && field(`Cap for the whole sweep, in dollars (${dollars(sweep.spent_usd)} is spent)`, cap),
+    !!models.length && field(`Cap for the whole sweep, in dollars (${spent} is spent)`, cap),
   ];
   const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Play on"), async () => {
     if (lacking().length) throw new Error("Add the missing keys first.");
-    await resumeSweep(sweep.id, agents.map(accountFor), models.length ? cap.valueAsNumber : undefined);
+    const players = agents.map((one) => ({ agent: one.agent, account: accountFor(one) }));
+    await resumeSweep(sweep.id, players, models.length ? cap.valueAsNumber : undefined);
     dialog.close();
     resumed();
   });

@@ -17,6 +17,7 @@ type SweepSummary = {
   failed: number;
   playing: number;
   spent_usd: number;
+  cost_at_most: boolean;
   unpriced: boolean;
   max_cost: number;
   workers: number;
@@ -45,6 +46,7 @@ type Figures = {
   spent_usd: number | null;
   cost_per_run_usd: number | null;
   cost_per_solve_usd: number | null;
+  cost_at_most: boolean;
   median_seconds: number | null;
   fatal_rate: number | null;
   claims: number;
@@ -58,6 +60,7 @@ type EntryResult = {
   endpoint: string | null;
   baseline: boolean;
   user_price: boolean;
+  free: boolean;
   rank: number | null;
   economy: { actions: number; wrong_attempts: number; seconds: number } | null;
   overall: Figures;

@@ -171,6 +171,19 @@ def test_four_play_at_once_outside_the_queue_and_only_the_owner_stops_resumes_or
     assert sweep["spent_usd"] > stopped["spent_usd"] > 0
 
 
+def test_a_workspace_id_comes_with_the_key_each_time_and_is_not_stored(service):
+    with FakeProvider(in_order(HttpFault(402, message="No credit."), WIN)) as server:
+        assert ask(service, "workspace", KEY, **model_at(server), workspace_ids={"x": "wrkspc_01"}).status_code == 400
+        ticket = start(service, "workspace", KEY, **model_at(server), workspace_ids={MODEL: "wrkspc_01"})
+        ended(service, ticket)
+        as_owner(
+            service, "POST", ticket, "/resume", KEY, json={"workspace_ids": {MODEL: "wrkspc_02"}}
+        ).raise_for_status()
+        assert ended(service, ticket)["solved"] == 1
+    assert [request.headers["anthropic-workspace-id"] for request in server.requests] == ["wrkspc_01", "wrkspc_02"]
+    assert not any(b"wrkspc_0" in file.read_bytes() for file in service.data.glob("arcade.db*"))
+
+
 def test_a_failure_of_the_service_counts_neither_way_and_resuming_plays_only_that_again(service):
     with FakeProvider(in_order(WIN, HttpFault(402, message="No credit."), WIN)) as server:
         ticket = start(service, "failing", KEY, **model_at(server), repeats=2, concurrency=1)

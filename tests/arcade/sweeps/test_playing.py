@@ -1,6 +1,8 @@
 import asyncio
+import threading
 import time
 from itertools import pairwise
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -9,15 +11,17 @@ from arcade.journal.events import Usage
 from arcade.journal.keeping import delete_expired, delete_run, delete_sweep
 from arcade.journal.listing import RunFilter, list_runs
 from arcade.levels.workers import Workers
+from arcade.providers.access import BadAccess, make_access
 from arcade.runs.request import Setup
 from arcade.sweeps import records, trials
+from arcade.sweeps.keys import check_models
 from arcade.sweeps.plan import Entry
 from arcade.sweeps.ranking import sweep_results
 from arcade.sweeps.shift import Shift
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
-from tests.support.provider import Answer, Call, HttpFault, call, in_order
+from tests.support.provider import Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.sweeps import entry, plan_of, play_sweep, rows
 
 SOLVE = call("act", moves="rr")
@@ -107,6 +111,7 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
         (Answer("I would rather chat."), "done"),
         (Answer(stop="refusal"), "done"),
         (call("observe"), "done"),
+        (Answer('{"name": "act", "arguments": {"moves": "rr"}}'), "failed"),
         (HttpFault(402, message="Your credit balance is too low."), "failed"),
         (HttpFault(503, headers={"Retry-After": "999"}), "failed"),
     ],
@@ -134,6 +139,34 @@ async def test_time_that_runs_out_in_an_outage_is_not_the_agents_loss(tmp_path):
         end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 2})), server)
         assert (await runs_of(house))[-1].outcome == "out_of_budget"
     assert (end.done, end.failed) == (0, 1)
+
+
+async def test_a_provider_that_never_answers_is_not_the_agents_loss(tmp_path):
+    async with table(tmp_path, in_order(SOLVE, Answer(until=threading.Event()))) as (house, server):
+        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
+        end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 4})), server)
+    assert (end.done, end.failed) == (0, 1)
+
+
+async def test_a_solve_counts_though_an_explorer_was_called_off_between_tries(tmp_path):
+    solution = Answer(calls=[Call("report", {"summary": "Yes.", "moves": "rr", "solves": True})], delay=0.5)
+    script = cast(
+        lead=[call("explore", questions=["Right?", "Left?"]), call("adopt", branch="explorer-1")],
+        explorer_1=[solution],
+        explorer_2=[HttpFault(500, headers={"Retry-After": "2"})],
+    )
+    async with table(tmp_path, script) as (house, server):
+        end = await play_sweep(house, plan_of(entry(server, mode="explorers")), server)
+    assert (end.solved, end.failed) == (1, 0)
+
+
+async def test_a_client_that_cannot_be_made_is_refused_before_any_run(monkeypatch):
+    with FakeProvider() as server:
+        monkeypatch.setenv("ALL_PROXY", f"socks4://{urlsplit(server.base_url('anthropic')).netloc}")
+        # Written as one number, the loopback address is not exempt from the proxy.
+        model = entry(server, base_url=server.base_url("anthropic").replace("127.0.0.1", "2130706433"))
+        with pytest.raises(BadAccess, match=r"(?i)cannot play.*ALL_PROXY"):
+            await check_models([(model, make_access("anthropic", server.key, model.setup.base_url))])
 
 
 async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):

@@ -99,6 +99,7 @@ async def test_an_entry_is_summed_up_overall_and_by_family(store):
         "lost_usd": 0,
         "cost_per_run_usd": 0.022,
         "cost_per_solve_usd": pytest.approx(0.11 / 3),
+        "cost_at_most": False,
         "median_seconds": 4,
         "fatal_rate": 0.25,
         "fatal_known": 4,
@@ -179,12 +180,11 @@ async def test_repeats_of_one_level_name_no_winner(store):
 
 async def test_an_unknown_price_is_never_zero_and_a_users_price_is_marked(store):
     own = player(**LOCAL, price={"input": 1, "output": 2})
-    unplayed = player(**LOCAL, mode="team"), lambda *_: "Unreachable."
-    results = await results_of(store, (player(**LOCAL), solves(5, cost_usd=None)), (own, solves(5)), unplayed)
+    results = await results_of(store, (player(**LOCAL), solves(5, cost_usd=None)), (own, solves(5)))
     money = [(one.overall.spent_usd, one.overall.lost_usd, one.overall.cost_per_solve_usd) for one in results.entries]
-    assert money == [(None, None, None), (0.1, 0, 0.02), (None, None, None)]
-    assert [one.user_price for one in results.entries] == [False, True, False]
-    assert [one.label for one in results.entries[:2]] == ["compatible:local (solo)", "compatible:local (solo, $1/$2)"]
+    assert money == [(None, None, None), (0.1, 0, 0.02)]
+    assert [one.user_price for one in results.entries] == [False, True]
+    assert [one.label for one in results.entries] == ["compatible:local (solo)", "compatible:local (solo, $1/$2)"]
     assert results.comparisons[0].cost_usd is None
 
 
@@ -265,7 +265,7 @@ async def test_csv_has_a_row_for_each_entry_and_family_and_no_formula(store):
         *[("all", "1", "0.5", "1", "0.02"), ("maze", "", "1.0", "0", "0.01"), ("sokoban", "", "0.0", "1", "0.01")],
         *[("all", "1", "1.0", "0", ""), ("maze", "", "1.0", "0", ""), ("sokoban", "", "1.0", "0", "")],
     ]
-    assert {(row["name"], row["max_turns"]) for row in rows} == {("'=1+1", "40")}
+    assert {(row["name"], row["max_turns"]) for row in rows} == {("'=1+1", "100")}
 
 
 async def test_the_command_shows_a_sweep_in_80_columns(store, tmp_path):

@@ -8,6 +8,7 @@ from pydantic import SecretStr
 from arcade.cli import suite_levels
 from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
 from arcade.errors import BadInput
+from arcade.journal.events import Limits
 from arcade.providers.access import ADDRESSES, BadAccess
 from arcade.settings import Settings
 from arcade.sweeps.suite import read_suite
@@ -161,13 +162,22 @@ def test_the_most_a_sweep_can_cost_is_the_lesser_of_its_cap_and_its_runs_caps(wr
     assert f"8 runs, which can cost at most ${total:.2f}" in capsys.readouterr().out
 
 
-def test_an_unknown_price_is_never_shown_as_nothing(write, capsys):
-    plan = load_plan(write("[limits]\nmax_tokens = 3000", agents=[UNPRICED]))
-    assert (describe(plan)["max_cost_usd"], describe(plan)["max_tokens"]) == (None, 6000)
+def test_a_model_with_no_known_price_is_bounded_by_the_caps(write, capsys):
+    plan = load_plan(write("[limits]\nmax_cost = 0.25", agents=[UNPRICED]))
+    assert describe(plan)["max_cost_usd"] == 0.5
     print_dry_run(plan, as_json=False)
-    shown = capsys.readouterr().out
-    assert "unknown (6,000 tokens)" in shown
-    assert "$" not in shown
+    assert "$0.50 (assumed price)" in capsys.readouterr().out
+
+
+def test_a_suite_sets_the_reply_limits(write):
+    plan = load_plan(write("[limits]\nmax_reply_tokens = 64_000\nmax_explorer_reply_tokens = 4_000"))
+    limits = plan.entries[0].setup.limits
+    assert (limits.max_reply_tokens, limits.max_explorer_reply_tokens) == (64_000, 4_000)
+
+
+@pytest.mark.parametrize("name", ["quick", "standard"])
+def test_the_built_in_suites_have_the_default_limits_which_suit_a_thinking_model(name):
+    assert dict(read_suite((BUILT_IN / f"{name}.toml").read_bytes()).limits) == dict(Limits())
 
 
 def test_a_model_said_to_be_free_costs_nothing_and_the_price_is_marked(write, capsys):
@@ -184,7 +194,7 @@ def test_the_quick_suite_needs_no_key_even_beside_a_folder_of_its_name(tmp_path,
     assert [(one.setup.agent, one.setup.mode) for one in plan.entries] == [("planner", "solo"), ("planner", "team")]
 
 
-def test_the_standard_suite_cannot_change_without_its_version():
+def test_the_standard_suites_levels_cannot_change_without_its_version():
     """Add a row for a new version, and leave the old rows alone."""
     seeds = {
         1: {
@@ -200,9 +210,7 @@ def test_the_standard_suite_cannot_change_without_its_version():
         }
     }
     rooms = {1: "the-spare-key sticky-fingers the-clockwork-mouse counting-birds five-small-moons the-lantern-house"}
-    limits = {1: [1.0, 500_000, 40, 900, 100_000, 12, 4, 8]}
     suite = read_suite((BUILT_IN / "standard.toml").read_bytes())
     assert suite.level_names() == [
         f"{preset}@{seed}" for preset, (first, last) in seeds[suite.version].items() for seed in range(first, last + 1)
     ] + [f"escape/{name}" for name in rooms[suite.version].split()]
-    assert list(suite.limits.model_dump().values()) == limits[suite.version]
