@@ -7,7 +7,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.briefing import opening
 from arcade.agents.endings import Ending
 from arcade.agents.patience import Patience
-from arcade.agents.stage import Decision
+from arcade.agents.stage import Decision, Stage
 from arcade.agents.talk import Answered, ContextFull, ModelLink, Talk, UnreadableCall
 from arcade.journal.events import LEAD, Notice, Refusal
 from arcade.journal.writer import Journal
@@ -19,15 +19,17 @@ MAX_CUT_OFFS = 3
 """In a row, at a limit that cannot be raised."""
 
 
-async def meet(provider: Provider, model_id: str, journal: Journal) -> Model:
+async def meet(provider: Provider, model_id: str, stage: Stage, journal: Journal) -> Model:
     """Ask the provider about the model. This checks the key and costs nothing."""
     busy, absent = Patience(), Patience(FIRST_CONTACT_SECONDS)
     while True:
         try:
-            return await provider.model(model_id)
+            model, stage.outage = await provider.model(model_id), None
+            return model
         except ProviderError as error:
             patience = busy if error.fault in ("rate_limited", "busy") else absent
             journal.add(patience.judge(error, LEAD))
+            stage.outage = error
         await patience.wait()
 
 

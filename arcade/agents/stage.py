@@ -8,7 +8,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
 from arcade.agents.exploration import Exploration
 from arcade.journal.events import BranchReported, Limits, Mode, StopReason, ToolCall
-from arcade.providers.contract import Message
+from arcade.providers.contract import Message, ProviderError
 from puzzles.views import View
 from sandbox.contract import Sandbox
 
@@ -20,6 +20,8 @@ class Stage:
     limits: Limits
     sandbox: Sandbox
     clock: Clock = field(default_factory=Clock)
+    outage: ProviderError | None = None
+    """The provider's latest failure, until it next answers."""
     exploration: Exploration | None = None
     """Set while explorers are out. The lead waits meanwhile."""
     reports: dict[str, BranchReported] = field(default_factory=dict)

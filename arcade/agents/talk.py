@@ -142,7 +142,9 @@ class Talk:
                 if (adjusted := self._adjust(error, call, asked, most)) is not None:
                     return adjusted
                 branch.journal.add(patience.judge(error, branch.name, call))
+                link.stage.outage = error if error.passing else None
             else:
+                link.stage.outage = None
                 self._settle(call, reply, grant.reservation, time.monotonic() - began)
                 link.pace.give_back(max(0, paced - reply.usage.total) if reply.usage else 0)
                 if reply.usage and reply.usage.output > asked + _ROUNDING:

@@ -110,6 +110,7 @@ class MessageReader:
     """The SDK's accumulator takes all but tool arguments, which it would complete when cut off and fail on when bad."""
 
     pings = True
+    ended = False
 
     def __init__(self, partial: PartialReply) -> None:
         self.hidden_bytes = 0
@@ -145,6 +146,7 @@ class MessageReader:
             case {"type": "content_block_delta"}:
                 self.hidden_bytes += len(str(event))
             case _:
+                self.ended |= event.get("type") == "message_stop"
                 return
         self._message = accumulate_event(event=event, current_snapshot=self._message, json_bufs={})
 

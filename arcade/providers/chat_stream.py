@@ -21,6 +21,7 @@ class ChunkReader:
     """
 
     pings = False
+    ended = False  # The SDK ends the stream at `[DONE]`.
 
     def __init__(self, partial: PartialReply) -> None:
         self.hidden_bytes = 0

@@ -1,5 +1,6 @@
 """Turns whatever went wrong into a `ProviderError`: the server's scrubbed words, and what to do next."""
 
+import json
 import math
 import re
 import ssl
@@ -45,7 +46,7 @@ _UNKNOWN_MODEL = re.compile(
 _BAD_CALL = re.compile(
     r"tool_use_failed|output_parse_failed|failed to call a function|tool call validation failed|malformed.function.call"
     r"|(error|failed|unable|could not).{0,12}pars\w+.{0,20}(tool|function).?call|invalid (tool|function) call"
-    r"|failed to parse input at pos"
+    r"|failed to parse input at pos|xml syntax error"
 )
 _NO_TOOL_PARSER = re.compile(r"enable.auto.tool.choice|tool.call.parser|--jinja")
 _NEEDS_RESPONSES = re.compile(r"/responses|responses api")
@@ -124,7 +125,8 @@ def refused(
     error = _error_in(body)
     complaint = _complaint(error)[:4000]
     codes = [string(dig(error, *path)) for path in (["code"], ["type"], ["details", "error_code"], ["param"])]
-    words = " ".join([*codes, complaint, string(dig(error, "metadata", "raw"))])[:8000].lower()
+    sentences = string(dig(error, "message") or error) or complaint, string(dig(error, "metadata", "raw"))
+    words = " ".join([*codes, *sentences])[:8000].lower()
     shown = f"HTTP {status}" if status >= 300 else "in its stream" if streamed else f"an error with HTTP {status}"
     if (answered := status) < 300:
         status = _status_of(error, codes) or (500 if streamed else 400)
@@ -210,7 +212,17 @@ def _complaint(error: object) -> str:
     if isinstance(faults, list):
         places = ([*(place if isinstance(place := dig(one, "loc"), list) else ()), dig(one, "msg")] for one in faults)
         return "; ".join(" ".join(filter(None, map(string, place))) for place in places).strip("; ")
-    return string(faults)
+    return _unwrapped(": ".join(filter(None, (string(faults), string(dig(error, "metadata", "raw")))))[:8000])
+
+
+def _unwrapped(complaint: str) -> str:
+    """A gateway passes its upstream's error on as JSON inside its own sentence."""
+    before, brace, rest = complaint.partition("{")
+    with suppress(ValueError, RecursionError):
+        inner = json.JSONDecoder().raw_decode(brace + rest)[0]
+        if (dig(inner, "error") or dig(inner, "message")) and (explained := _complaint(_error_in(inner))):
+            return before + explained
+    return complaint
 
 
 def _status_of(error: object, codes: list[str]) -> int | None:

@@ -120,6 +120,7 @@ class ResponseReader:
     """
 
     pings = False
+    ended = False
 
     def __init__(self, partial: PartialReply) -> None:
         self.hidden_bytes = 0
@@ -150,6 +151,7 @@ class ResponseReader:
                 self._items.append(item)
             case {"type": "response.completed" | "response.incomplete", "response": dict(response)}:
                 self._response = response | {"output": response.get("output") or self._items}
+                self.ended = True
             case {"type": "response.failed"}:
                 raise FailedReply(dig(event, "response", "error"))
             case {"type": "error"}:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
@@ -23,6 +24,8 @@ T = TypeVar("T")
 LOOKUP_SECONDS = 20.0
 SILENT_REASONING_FACTOR = 5
 """How many times longer silence may last while a model reasons, in a protocol that sends nothing meanwhile."""
+CLOSING_SECONDS = 1.0
+"""How long a stream may stay open after its last event. One that closes leaves its connection fit to use again."""
 TURNED_AWAY_SECONDS = 10.0
 """A server that fails later than this may have done the work, even if it sent none of it."""
 CHARACTERS_PER_TOKEN = 6
@@ -44,6 +47,8 @@ class StreamReader(Protocol):
 
     pings: bool
     """Whether the protocol sends anything while the model reasons."""
+    ended: bool
+    """Whether the protocol's last event has come."""
     hidden_bytes: int
     """What it holds beyond the characters that it has told its `PartialReply`."""
 
@@ -129,7 +134,11 @@ class Wire:
             async with asyncio.timeout(exchange.silence) as stall:
 
                 def heard() -> None:
-                    if not stall.expired():
+                    if stall.expired():
+                        return
+                    if reader.ended:
+                        stall.reschedule(min(loop.time() + CLOSING_SECONDS, stall.when() or math.inf))
+                    else:
                         stall.reschedule(loop.time() + _allowed_silence(exchange))
 
                 async with await self._client.post(
@@ -140,8 +149,9 @@ class Wire:
                     on_bytes(stream.response, heard)
                     # Some servers ignore `stream`, and some send an error or a web page with a 200.
                     if any(kind in stream.response.headers.get("content-type", "") for kind in ("/json", "html")):
-                        await stream.response.aread()
-                        return self._decode(stream.response) if stream.response.content.strip() else {}
+                        content = (await stream.response.aread()).strip()
+                        if not content.startswith((b"data:", b"event:")):
+                            return self._decode(stream.response) if content else {}
                     await _read_events(stream, exchange, heard)
         except Exception:
             if reader.body() is None or _passed(exchange):  # Otherwise only the stream's last words were lost.
@@ -195,7 +205,7 @@ async def _read_events(stream: AsyncIterator[object], exchange: Exchange, heard:
             raise TooLarge
         if _passed(exchange):
             raise PassedLimit
-        if partial.phase != phase:
+        if partial.phase != phase or reader.ended:
             heard()
 
 

@@ -87,13 +87,15 @@ class Run:
         return self._halted.result() if self._halted.done() else None
 
     def _out_of_time(self) -> Ending:
-        """The ending if the clock is what stopped play. Time spent on a provider that never answered is its fault."""
+        """The ending if the clock is what stopped play. If the provider was silent or failing, that is its fault."""
         cap = self._setup.limits.max_seconds
         reason = f"The time cap of {cap:g} s was reached."
-        waited = max((call.seconds for call in self.journal.progress.now() if call.phase == "waiting"), default=0)
+        calls, error = self.journal.progress.now(), self._stage.outage
+        waited = max((call.seconds for call in calls if call.phase == "waiting"), default=0)
         if self._access and waited >= max(SHORTEST_SILENCE, min(cap / 2, self._silence_seconds / 2)):
             error = silent(self._access, round(waited))
-            return Ending("failed", f"{error.what} {reason} {error.advice}", error.fault)
+        if error and all(call.phase == "waiting" for call in calls):
+            return Ending("failed", f"{error.what} {reason} {error.advice}", error.fault, error.retry_after)
         return Ending("out_of_budget", reason)
 
     async def _play(self, connections: AsyncExitStack) -> NoReturn:
@@ -114,7 +116,7 @@ class Run:
         except ProviderError as error:
             raise Ending("failed", str(error), error.fault) from None
         connections.push_async_callback(provider.close)
-        model = await meet(provider, setup.model, self.journal)
+        model = await meet(provider, setup.model, stage, self.journal)
         if stage.view.needs_vision and model.vision is False:
             otherwise = "another kind of puzzle" if stage.view.family.needs_vision else "the text observation"
             raise Ending(

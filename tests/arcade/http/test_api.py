@@ -100,7 +100,7 @@ def test_the_model_list_checks_the_key_and_defaults_to_a_known_price(service):
 
     prices = {model["id"]: model["price"] for model in listed["models"]}
     assert (listed["default"], prices["claude-sonnet-5-5"]["output"]) == ("claude-sonnet-5-5", 10)
-    assert prices["claude-sonnet-5-6"] is None
+    assert prices["claude-sonnet-5-6"]["source"] == "catalog"
     assert refused.status_code == 400
     assert "key" in refused.json()["detail"]
 

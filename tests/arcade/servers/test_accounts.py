@@ -200,7 +200,8 @@ async def test_a_refusal_keeps_its_category_and_explanation(play, category, expl
     )
 
     (reply,) = game.of("replied")
-    assert (reply.stop, reply.refusal.category, reply.refusal.explanation) == ("refusal", category, explanation)
+    assert (reply.stop, reply.refusal.category) == ("refusal", category)
+    assert reply.refusal.explanation == (explanation and explanation.rstrip("."))
     assert [part for part in (category, explanation) if part and part.rstrip(".") not in game.end.reason] == []
 
 

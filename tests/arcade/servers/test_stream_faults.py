@@ -41,7 +41,8 @@ async def test_a_server_that_never_answers_is_tried_twice_and_named(play, provid
     assert "127.0.0.1" in game.end.reason
 
 
-async def test_a_model_list_that_never_answers_does_not_hold_the_run(play):
+async def test_a_model_list_that_never_answers_does_not_hold_the_run(play, monkeypatch):
+    monkeypatch.setattr("arcade.providers.wire.LOOKUP_SECONDS", 0.2)
     serving = {"gate": lambda *_: HttpFault(until=threading.Event())}
     game = await play(None, "anthropic", serving=serving, silence=0.2)
 
@@ -49,7 +50,7 @@ async def test_a_model_list_that_never_answers_does_not_hold_the_run(play):
 
 
 async def test_a_time_cap_that_is_reached_in_silence_is_the_providers_failure(play):
-    game = await play(in_order(Answer(until=threading.Event())), limits={"max_seconds": 0.7})
+    game = await play(in_order(Answer(until=threading.Event())), limits={"max_seconds": 3.5})
 
     assert (game.end.outcome, game.end.fault) == ("failed", "silent")
 

@@ -167,7 +167,7 @@ async def test_openrouters_reasoning_details_go_back_whole(play):
         "index": 1,
     }
 
-    def thought(text, **fields):
+    def thought(text, /, **fields):
         return {"role": "assistant", "content": "", "reasoning": text, "reasoning_details": [block | fields]}
 
     answer = written(
