@@ -59,7 +59,7 @@ async def test_pictures_and_malformed_calls_survive(tmp_path):
     assert lead.has_multimodal_content()
     assert lead.steps[2].tool_calls[0].extra == {"raw_arguments": '{"moves": '}
     assert lead.final_metrics.total_cost_usd > 0
-    assert lead.extra["finished"]["cost_at_most"]
+    assert lead.extra["end"]["cost_at_most"]
 
 
 async def test_the_planner_has_tool_calls_and_no_model(tmp_path):
