@@ -66,7 +66,7 @@ class Budget:
     def keep_for_lead(self, input_tokens: int, reply_tokens: int) -> None:
         """Put the lead's share out of the explorers' reach, and no less than a next call of this size needs."""
         left, input_tokens = self._left(), input_tokens + REPORT_TOKENS
-        call = Amount(input_tokens + reply_tokens, _worst_cost(self.pricing(input_tokens), input_tokens, reply_tokens))
+        call = Amount(input_tokens + reply_tokens, worst_cost(self.pricing(input_tokens), input_tokens, reply_tokens))
         self._kept = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
 
     @asynccontextmanager
@@ -93,7 +93,7 @@ class Budget:
             if_cut_off = self.sponsor.withdraw
         elif room < min(wanted, afforded + 1) and not self._in_flight:
             if_cut_off = lambda: Ending("out_of_budget", self._shortfall(request))  # noqa: E731
-        cost = _worst_cost(price, input_tokens, reply_tokens)
+        cost = worst_cost(price, input_tokens, reply_tokens)
         reservation = Reservation(tokens=input_tokens + reply_tokens, reply_tokens=reply_tokens, cost_usd=cost)
         dollars_left = self._left(request).dollars + sum(call.cost_usd or 0 for call in self._in_flight)
         self._in_flight.append(reservation)
@@ -106,13 +106,13 @@ class Budget:
 
     async def _sponsored(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
         """The longest reply that the sponsor will pay for."""
-        least, most = (_worst_cost(price, input_tokens, min(n, reply_tokens)) for n in (SHORTEST_REPLY, reply_tokens))
+        least, most = (worst_cost(price, input_tokens, min(n, reply_tokens)) for n in (SHORTEST_REPLY, reply_tokens))
         granted = None
         while granted is None:
             granted = await self.sponsor.grant(self._held, least, most, calling=bool(self._in_flight))
         if granted >= most:
             return reply_tokens
-        return int((granted - _worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
+        return int((granted - worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
     @property
     def _held(self) -> float:
@@ -127,7 +127,7 @@ class Budget:
         """The longest reply that one part of the tokens left allows, and the longest that one of the dollars does."""
         left = self._left(request)
         by_tokens = left.tokens / parts - request.input_tokens
-        dollars = left.dollars / parts - _worst_cost(price, request.input_tokens, 0)
+        dollars = left.dollars / parts - worst_cost(price, request.input_tokens, 0)
         if price.output == 0:
             return by_tokens, float("inf") if dollars >= 0 or not price.input else 0
         return by_tokens, dollars * 1e6 / price.output
@@ -145,7 +145,7 @@ class Budget:
         return f"The cap of {cap} leaves too little for another reply. Raise it to go further{assumed}."
 
 
-def _worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:
+def worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:
     dearest = max(("input", "cache_read", "cache_write"), key=lambda part: getattr(price, part))
     return price.of(Usage(output=reply_tokens, **{dearest: input_tokens}))
 

@@ -59,7 +59,7 @@ class ModelPlayer:
             return Decision((), "malformed")
         reply = answered.reply
         if reply.refusal:
-            raise Ending("failed", _refused(reply.refusal))
+            raise Ending("failed", describe_refusal(reply.refusal))
         if reply.stop == "cut_off":
             return Decision(reply.tool_calls, reply.stop, self._after_cut_off(talk, answered))
         self._cut_offs = 0
@@ -109,7 +109,7 @@ class ModelPlayer:
         return f"{said} The limit cannot be raised, so think less, and call a tool sooner."
 
 
-def _refused(refusal: Refusal) -> str:
+def describe_refusal(refusal: Refusal) -> str:
     category = f" ({refusal.category})" if refusal.category else ""
     explanation = f": {refusal.explanation}" if refusal.explanation else ""
     return f"The model refused to go on{category}{explanation}. Start again, or choose another model or level."

@@ -27,7 +27,7 @@ from arcade.providers.prices import assumed_price
 
 MAX_PICTURES = 90
 """In one conversation. Anthropic takes 100 in a request."""
-_ROUNDING = 16
+ROUNDING = 16
 """Tokens that a server may add to a reply to close it."""
 
 
@@ -147,7 +147,7 @@ class Talk:
                 link.stage.outage = None
                 self._settle(call, reply, grant.reservation, time.monotonic() - began)
                 link.pace.give_back(max(0, paced - reply.usage.total) if reply.usage else 0)
-                if reply.usage and reply.usage.output > asked + _ROUNDING:
+                if reply.usage and reply.usage.output > asked + ROUNDING:
                     branch.journal.add(patience.judge(too_long(link.access, asked, reply.usage.output), branch.name))
                     raise patience.ending()
                 return Answered(reply, grant)
@@ -233,7 +233,7 @@ class Talk:
         # What the provider counted replaces the guess, so the bound never drifts far above the truth.
         if usage and price and priced is not None:
             self._uncounted = 0
-            self._counted = usage.total if reply.history_bytes else usage.total - usage.output + _ROUNDING
+            self._counted = usage.total if reply.history_bytes else usage.total - usage.output + ROUNDING
             self._watch_input(usage)
             if reported and reported > priced * 1.01:
                 self._reprice(price, priced, reported)

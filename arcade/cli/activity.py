@@ -26,6 +26,8 @@ class Activity:
     words: str
     began: float
     call: int | None = None
+    tries: int = 0
+    """Of one request that have failed. Their time counts too."""
 
 
 class Activities:
@@ -49,9 +51,10 @@ class Activities:
             case ev.RunStarted():
                 self._begin(ev.LEAD, "starting")
             case ev.Prompted():
-                self._begin(event.branch, "waiting for the provider", event.call)
+                self._call(event.branch, event.call)
             case ev.Notice(kind="retry"):
-                self._begin(event.branch, "waiting to try again")
+                failed = self._doing[event.branch]
+                self._doing[event.branch] = Activity("waiting to try again", failed.began, tries=failed.tries + 1)
             case ev.HelperStarted():
                 self._begin(event.branch, f"running helper {event.helper}")
             case ev.Replied() | ev.HelperFinished() | ev.Notice(releases=int()):
@@ -66,6 +69,10 @@ class Activities:
                     self._begin(ev.LEAD, BETWEEN_CALLS)
             case ev.RunFinished():
                 self._doing.clear()
+
+    def waited(self, branch: str) -> float:
+        """Seconds, over all tries of its request."""
+        return self._clock() - self._doing[branch].began
 
     @property
     def rows_needed(self) -> int:
@@ -88,14 +95,20 @@ class Activities:
     def tell_long_waits(self) -> None:
         """Now and then, on standard error. It gives counts and no text, since the events that follow have that."""
         now = self._clock()
-        waiting = [branch for branch in self._branches() if now - self._doing[branch].began >= LONG_WAIT_SECONDS]
+        waiting = [branch for branch in self._branches() if self.waited(branch) >= LONG_WAIT_SECONDS]
         if waiting and now - self._told_at >= REMINDER_SECONDS:
             self._told_at = now
             for branch in waiting:
                 tell(f"{branch_name(branch).plain}{self._status(branch)}")
 
-    def _begin(self, branch: str, words: str, call: int | None = None) -> None:
-        self._doing[branch] = Activity(words, self._clock(), call)
+    def _begin(self, branch: str, words: str) -> None:
+        self._doing[branch] = Activity(words, self._clock())
+
+    def _call(self, branch: str, call: int) -> None:
+        before = self._doing.get(branch)
+        # The model is looked up before the first call, and that request's tries are its own.
+        began, tries = (before.began, before.tries) if before and call > 1 and before.tries else (self._clock(), 0)
+        self._doing[branch] = Activity("waiting for the provider", began, call, tries)
 
     def _branches(self) -> list[str]:
         return sorted(self._doing, key=lambda name: (len(name), name))
@@ -114,9 +127,10 @@ class Activities:
             words = progress.phase
         elif branch == ev.LEAD and self._explorers:
             words = f"waiting for {count(len(self._explorers), 'explorer')}"
-        minutes, seconds = divmod(int(self._clock() - activity.began), 60)
+        minutes, seconds = divmod(int(self.waited(branch)), 60)
         counted = f", {count(progress.characters, 'character')}" if progress and progress.characters else ""
-        return f"{words}, {minutes}:{seconds:02}{counted}"
+        again = f" (try {activity.tries + 1})" if activity.tries else ""
+        return f"{words}{again}, {minutes}:{seconds:02}{counted}"
 
 
 def _excerpt(progress: Progress, rows: int, columns: int) -> Iterable[Text]:

@@ -3,9 +3,12 @@
 import math
 import os
 import shlex
+import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arcade.agents.endings import count, duration
@@ -34,7 +37,7 @@ class Ended:
         """A fork inherits no address, price or cap, and no effort when it names its agent, so each is spelled out."""
         if self.end.outcome not in CUT_SHORT:
             return None
-        words = ["arcade", "fork", self.run]
+        words = [*_program(), "fork", self.run]
         for name, value in self._options(limits).items():
             words += [f"--{name.replace('_', '-')}", value] if value else []
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
@@ -85,6 +88,13 @@ class Ended:
             "max_cost": _number(setup.limits.max_cost),
             **caps,
         }
+
+
+def _program() -> list[str]:
+    """As it was started, if its environment is not active."""
+    if shutil.which("arcade"):
+        return ["arcade"]
+    return [sys.argv[0]] if Path(sys.argv[0]).stem == "arcade" else [sys.executable, "-m", "arcade"]
 
 
 def _number(value: float) -> str:

@@ -1,17 +1,42 @@
 """`arcade doctor`."""
 
 import asyncio
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
+from arcade.cli import options as shared
 from arcade.cli.terminal import AsJson, err, out, plain, print_json
+from arcade.errors import BadInput
 
 SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
 
 
-def doctor(as_json: AsJson = False) -> None:
-    """Prepare the sandbox, try a helper in it, and say which one is in use and why."""
+def doctor(
+    context: typer.Context,
+    agent: Annotated[str | None, typer.Option(help="anthropic:MODEL, openai:MODEL or compatible:MODEL.")] = None,
+    effort: shared.EffortOption = None,
+    base_url: shared.BaseUrl = None,
+    workspace_id: shared.WorkspaceOption = None,
+    price: shared.PriceOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Prepare the sandbox, try a helper in it, and say which one is in use and why.
+
+    With --agent, try that model instead, for $0.05 at most: key, price, streaming, a tool call, a picture, the cache.
+    """
+    if agent is not None:
+        from arcade.cli.checkup import check_provider
+        from arcade.runs.request import Setup
+
+        check_provider(Setup.model_validate(shared.model_fields(context.params)), as_json=as_json)
+    elif effort or base_url or price:
+        raise BadInput("--effort, --base-url and --price are for trying a model. Name one with --agent.")
+    else:
+        _check_sandbox(as_json=as_json)
+
+
+def _check_sandbox(*, as_json: bool) -> None:
     found = asyncio.run(_examine())
     if as_json:
         print_json(found)

@@ -1,6 +1,8 @@
 """The options that say who plays and under what caps, as `run`, `fork` and `doctor` take them."""
 
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -69,6 +71,14 @@ def _rates(text: str) -> dict[str, str]:
     if len(rates) not in (2, 4):
         raise BadInput("--price takes INPUT,OUTPUT or INPUT,OUTPUT,CACHE_READ,CACHE_WRITE, such as 3,15.")
     return dict(zip(("input", "output", "cache_read", "cache_write"), rates, strict=False))
+
+
+def ask_for_workspace() -> str | None:
+    """None where nobody is there to answer."""
+    if sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
+        with suppress(EOFError):
+            return input("\nWorkspace id (wrkspc_...) to start again with, or Enter to leave: ").strip()
+    return None
 
 
 def access_of(setup: "Setup", keys: Mapping[ProviderName, SecretStr]) -> Access | None:

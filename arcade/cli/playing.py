@@ -1,10 +1,8 @@
 """What `arcade run` and `arcade fork` share: playing a run out in the terminal."""
 
 import asyncio
-import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -12,7 +10,7 @@ import typer
 from pydantic import SecretStr
 
 from arcade.cli.continuing import Ended
-from arcade.cli.options import access_of
+from arcade.cli.options import access_of, ask_for_workspace
 from arcade.cli.terminal import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, EXTERNAL, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
@@ -35,21 +33,13 @@ def play(plan: Plan, *, as_json: bool) -> None:
             ended = asyncio.run(_play(plan, keys, workspace_id, as_json))
         if ended is None:
             return
-        if as_json or not (workspace_id := _ask_for_workspace(ended)):
+        # An answer starts the run again, so it is asked for only when nothing was played.
+        may_ask = ended.end.fault == "needs_workspace" and ended.setup.provider == "anthropic"
+        if as_json or not may_ask or ended.end.usage.total or not (workspace_id := ask_for_workspace()):
             break
     for words, command in () if as_json else ended.offers():
         out.print(plain(f"\n{words}\n") + plain(f"  {command}", "bold"), soft_wrap=True)
     raise typer.Exit(1 if ended.end.outcome in ("failed", "interrupted") else 0)
-
-
-def _ask_for_workspace(ended: Ended) -> str | None:
-    """Only when nothing was played, since the answer starts the run again."""
-    interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-    is_anthropic = ended.setup.provider == "anthropic"
-    if interactive and is_anthropic and ended.end.fault == "needs_workspace" and not ended.end.usage.total:
-        with suppress(EOFError):
-            return input("\nWorkspace id (wrkspc_...) to start again with, or Enter to leave: ").strip()
-    return None
 
 
 async def _play(

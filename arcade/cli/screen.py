@@ -8,7 +8,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from arcade.agents.endings import count
+from arcade.agents.endings import count, duration
 from arcade.cli.activity import Activities
 from arcade.cli.easel import SMALLEST_ROWS, Easel
 from arcade.cli.narration import branch_name, describe_misses, describe_moves, describe_usage, narrate
@@ -67,6 +67,8 @@ class Screen:
         if isinstance(event, ev.Moved):
             self.batch.append(event)
         elif words := narrate(event):
+            if isinstance(event, ev.Notice) and event.kind == "retry":
+                words += plain(f" Waited so far: {duration(self._activities.waited(event.branch))}.", "yellow")
             _write(event.branch, words)
 
     def play_batch(self, live: Live, hurry: threading.Event) -> None:

@@ -83,9 +83,7 @@ def _check_not_numbering(tokens: Sequence[Token]) -> None:
     """`1 down`, and then `2 right`."""
     first = next((token for token in tokens if token.moves or token.kind == "count"), _EDGE)
     numbers = [
-        token.count
-        for token, after in pairwise(tokens)
-        if token.text.isdigit() and after.moves and not after.touches
+        token.count for token, after in pairwise(tokens) if token.text.isdigit() and after.moves and not after.touches
     ]
     if first.text == "1" and len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)):
         raise Unreadable("the numbers 1, 2 could number a list or count steps")

@@ -1,0 +1,180 @@
+"""The doctor's model calls. Each is reserved under the cap and settled as a run's is, and none is stored."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from arcade.agents.budget import SHORTEST_REPLY, Budget, NoRoom, Request, worst_cost
+from arcade.agents.calls import Offered, tidy_call
+from arcade.agents.patience import Patience
+from arcade.agents.reply_limits import ReplyLimits
+from arcade.agents.sizing import BYTES_PER_TOKEN, messages_bound, prefix_bound
+from arcade.agents.sponsor import Sponsor
+from arcade.agents.talk import ROUNDING
+from arcade.agents.tools import spec_of
+from arcade.doctor.questions import SYSTEM
+from arcade.journal.events import LEAD, Effort, Limits, Notice, Prompted, Replied
+from arcade.journal.tally import Tally
+from arcade.providers.contract import Message, Model, Provider, ProviderError, Reply
+from arcade.providers.faults import too_long
+from arcade.providers.partial import PartialReply
+from arcade.providers.prices import Pricing
+
+CAP = 0.05
+"""Dollars, for all calls together."""
+PAID_REPLY, FREE_REPLY = 2_000, 8_000
+"""Tokens, thinking included."""
+RETRY_SECONDS = 2.0
+
+
+class Unaffordable(Exception):
+    """The call was not made. The message says why, and what to do."""
+
+
+class Pieces:
+    """Counts the parts in which one reply's characters arrive."""
+
+    def __init__(self) -> None:
+        self.partial = PartialReply(self._changed)
+        self.number = 0
+        self.seconds = 0.0
+        """From the first to the last."""
+        self._characters = 0
+        self._began = 0.0
+
+    def _changed(self) -> None:
+        if self.partial.characters > self._characters:
+            self._began = self._began or time.monotonic()
+            self.number += 1
+            self._characters, self.seconds = self.partial.characters, time.monotonic() - self._began
+
+
+@dataclass(frozen=True)
+class Answered:
+    reply: Reply
+    reply_limit: int
+    pieces: Pieces
+
+
+class Caller:
+    """What all of the doctor's conversations share."""
+
+    def __init__(self, provider: Provider, model: Model, effort: Effort | None, pricing: Pricing, silence: float):
+        self.provider = provider
+        self.model = model
+        self.effort = effort
+        self.pricing = pricing
+        self.silence = silence
+        self.tally = Tally()
+        self.tally.price = price = pricing()
+        limits = Limits(max_cost=CAP, max_reply_tokens=FREE_REPLY if price.source == "free" else PAID_REPLY)
+        self.budget = Budget(limits, self.tally, pricing, Sponsor())
+        self.reply_limits = ReplyLimits(limits, model)
+        self.call_numbers = count(1)
+        self.answers: list[Answered] = []
+        self.notes: list[str] = []
+        """On each request that was sent again."""
+        self.overrun: str | None = None
+        """Set when a call cost more than its price or limit allows. No cap can hold then, so no call follows."""
+
+    def affords_twice(self, messages: Sequence[Message]) -> bool:
+        """Whether two calls that each hold these messages, with the shortest replies, are sure to fit."""
+        tokens = prefix_bound(SYSTEM, ()) + messages_bound(messages, self.model.id)
+        held = (self.tally.cost_usd or 0) + (self.tally.reserved_usd or 0)
+        return held + 2 * worst_cost(self.pricing(tokens), tokens, SHORTEST_REPLY) <= CAP
+
+    def unaffordable(self) -> Unaffordable:
+        if self.overrun:
+            return Unaffordable("Not tried, since the cap would not hold.")
+        if self.tally.open:
+            advice = "Calls with no reported usage count in full."
+        elif self.pricing().source == "assumed":
+            advice = "Give the model's real price with --price."
+        else:
+            advice = "Try a cheaper model of this provider."
+        return Unaffordable(f"Not tried, since it could pass the cap of ${CAP:g}. {advice}")
+
+
+class Chat:
+    """One conversation. After an error it is not used again."""
+
+    def __init__(self, caller: Caller, offered: Offered = ()) -> None:
+        tools = [spec_of(tool) for tool in offered]
+        self._caller = caller
+        self._conversation = caller.provider.converse(
+            caller.model, SYSTEM, tools, caller.effort, lambda call: tidy_call(call, offered)
+        )
+        self._counted, self._uncounted = 0, prefix_bound(SYSTEM, tools)
+        self.last_pieces = Pieces()
+
+    async def ask(self, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:
+        """Raises `Unaffordable`, or the `ProviderError` that a run would not get past."""
+        caller, limits = self._caller, self._caller.reply_limits
+        if caller.overrun:
+            raise caller.unaffordable()
+        self._conversation.add(messages)
+        self._uncounted += messages_bound(messages, caller.model.id)
+        estimate, patience = self._counted + self._uncounted // BYTES_PER_TOKEN, Patience(RETRY_SECONDS)
+        wanted = min(reply_tokens or limits.lead.wanted, limits.most(estimate))
+        while True:
+            request = Request(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
+            try:
+                async with caller.budget.reserve(request) as grant:
+                    call, asked = next(caller.call_numbers), grant.reservation.reply_tokens
+                    caller.tally.add(
+                        Prompted(call=call, turn=1, system=None, tools=None, messages=(), reservation=grant.reservation)
+                    )
+                    self.last_pieces = pieces = Pieces()
+                    reply = await self._conversation.reply(asked, pieces.partial, caller.silence)
+                    return self._settle(call, Answered(reply, asked, pieces))
+            except NoRoom:
+                raise caller.unaffordable() from None
+            except ProviderError as error:
+                if error.fault == "too_long":
+                    caller.overrun = str(error)
+                if error.may_be_billed:
+                    raise
+                caller.tally.add(Notice(kind="info", text=error.what, releases=call))
+                if error.quirk:
+                    caller.notes.append(f"{error.what} It was sent again in another form, as a run would send it.")
+                elif error.oversize and (less := limits.lower(error.oversize, asked, estimate, can_restart=False)):
+                    caller.notes.append(f"{error.what} It was sent again, with a reply limit of {less:,} tokens.")
+                    wanted = less
+                else:
+                    retry = patience.judge(error, LEAD)
+                    if patience.pause is None:
+                        raise
+                    caller.notes.append(retry.text)
+                    await patience.wait()
+
+    def _settle(self, call: int, answered: Answered) -> Answered:
+        caller, reply, usage = self._caller, answered.reply, answered.reply.usage
+        caller.answers.append(answered)
+        if usage is None:
+            self._uncounted += min(answered.reply_limit, reply.history_bytes)
+            return answered
+        self._counted, self._uncounted = usage.total + ROUNDING, 0
+        price = caller.pricing(usage.total - usage.output)
+        priced, reported = price.of(usage), reply.cost_usd
+        caller.tally.add(
+            Replied(
+                call=call,
+                text="",
+                tool_calls=(),
+                stop=reply.stop,
+                usage=usage,
+                price=price,
+                cost_usd=priced if reported is None else reported,
+                cost_reported=reported is not None,
+                seconds=0,
+            )
+        )
+        if usage.output > answered.reply_limit + ROUNDING:
+            caller.overrun = str(too_long(caller.pricing.access, answered.reply_limit, usage.output))
+        elif reported and reported > priced * 1.01:
+            caller.overrun = (
+                f"The provider charged ${reported:.6f} for a call that its price puts at ${priced:.6f}. "
+                "Give the real price with --price."
+            )
+        return answered
