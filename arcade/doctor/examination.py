@@ -24,7 +24,7 @@ from puzzles.pictures import Picture
 
 ALWAYS_CACHED = 4_096
 """The longest of the shortest inputs that Anthropic's and OpenAI's models cache."""
-TABLE_SIZES = (4_400, 2_200, 1_200)
+TABLE_SIZES, SHORTEST_TABLE = (4_400, 2_200), 1_200
 """Tokens. Other models cache from 2,048 or 1,024."""
 CACHE_PAUSE = 1.0
 LONG_TEXT = 100
@@ -177,7 +177,9 @@ class Examination:
     async def _cache(self, chat: Chat) -> Finding:
         assert self.caller
         caller, context = self.caller, self.caller.model.context_tokens
-        tables = ([Message(questions.table(size))] for size in TABLE_SIZES if not context or size < 0.8 * context)
+        # A local server caches any length, and may take minutes to read a long one.
+        sizes = () if self._access.is_free else (size for size in TABLE_SIZES if not context or size < 0.8 * context)
+        tables = ([Message(questions.table(size))] for size in (*sizes, SHORTEST_TABLE))
         table = next(filter(caller.affords_twice, tables), None)
         if table is None:
             raise caller.unaffordable()

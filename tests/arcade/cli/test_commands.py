@@ -75,6 +75,8 @@ async def test_ctrl_c_stops_the_run(tmp_path):
         (["run", CORRIDOR, "--agent", "openai:gpt-6-luna", "--base-url", "http://127.0.0.1:1"], "OPENAI_API_KEY"),
         (["run", CORRIDOR, "--max-cost", "nan"], "max_cost"),
         (["run", CORRIDOR, "--price", "3"], "INPUT,OUTPUT"),
+        (["doctor", "--agent", "planner"], "calls no model"),
+        (["doctor", "--price", "1,2"], "--agent"),
         (["levels", "chess"], "sokoban"),
         (["export", "nothing"], "no run"),
         (["export", "\udcff"], "no run"),

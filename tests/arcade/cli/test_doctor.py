@@ -72,7 +72,7 @@ def first(request):
     return request.tools and request.turn == 1
 
 
-def tokenless_cache(request):
+def uncached(request):
     """It counts a token for each digit and comma, as real tokenizers do, and caches nothing."""
     return replace(obliging(request), usage=Usage(input=len(request.text), output=30))
 
@@ -123,7 +123,7 @@ async def test_a_sound_provider_passes_every_check(provider):
         (when(pictured, Answer("I see no picture.")), "picture", "I see no picture"),
         (when(pictured, Answer("red, green, blue, yellow, black, white")), "picture", "The picture showed"),
         (when(pictured, HttpFault(400, message="Image input is not supported")), "picture", "cannot see pictures"),
-        (tokenless_cache, "cache", "read 0 of"),
+        (uncached, "cache", "read 0 of"),
     ],
 )
 async def test_a_fault_fails_its_own_check_and_no_other(provider, script, check, words):
@@ -176,7 +176,7 @@ async def test_an_unknown_model_gets_the_checks_that_fit_and_the_rest_say_how_to
 
 
 async def test_a_dear_model_gets_a_shorter_cache_check_whose_miss_proves_nothing():
-    done, _ = await examine(tokenless_cache, price={"input": 5, "output": 20})
+    done, _ = await examine(uncached, price={"input": 5, "output": 20})
 
     assert "too few" in having("unknown", done)["cache"]
 
@@ -190,7 +190,7 @@ async def test_calls_stop_when_the_provider_charges_more_than_its_price():
 
 async def test_what_a_check_could_not_reach_is_neither_passed_nor_failed():
     thinker, _ = await examine(always(thinking=30_000))
-    local, _ = await examine(tokenless_cache, "compatible", key=None)
+    local, _ = await examine(uncached, "compatible", key=None)
     text_only, server = await examine(obliging, model="text-only", price=PRICE)
 
     assert "cut off" in having("unknown", thinker)["tool_call"]

@@ -32,6 +32,7 @@ def test_a_model_of_unknown_price_wins_and_its_cost_is_shown_as_a_bound(tmp_path
     shown = run(tmp_path, in_order(Answer(calls=[Call("act", {"moves": "rr"})], thinking=5_000)), UNKNOWN_MODEL)
 
     assert "at most $" in shown.partition("Solved in 2 moves")[2].lower()
+    assert "at most $" in arcade(tmp_path, "runs").stdout
 
 
 def test_the_realistic_profile_can_be_run_by_hand(tmp_path):
