@@ -121,7 +121,7 @@ async def test_a_run_continues_by_itself_once_the_wait_is_over(page, service):
         await button(page, "Wait, then continue").click()
         await expect(bar(page).get_by_role("timer")).to_be_visible()
         assert len(server.requests) == 1
-        await page.evaluate("() => { const now = Date.now; Date.now = () => now() + 600_000; }")
+        await page.evaluate("() => { let now = Date.now(); Date.now = () => (now += 600_000); }")
         child = await child_events(page, service, run)
     assert child[-1]["outcome"] == "solved"
 

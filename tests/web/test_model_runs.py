@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from arcade.journal.events import Usage
-from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, Call, FakeProvider, call, in_order
+from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.web.visitor import (
     button,
     enter_key,
@@ -108,14 +108,22 @@ async def test_a_local_server_with_no_key_says_that_it_is_free(page):
         await expect(page.get_by_role("dialog").locator(".bound")).to_have_text("A local server with no key is free.")
         await start(page, LEVEL)
         await skip_to_result(page, "Solved")
-    assert server.requests[0].effort is None
     await expect(page.locator(".reading")).to_have_text("Free on a local server")
     await expect(page.locator("main")).not_to_contain_text(re.compile(r"\$|cost unknown", re.IGNORECASE))
 
 
+async def test_a_compatible_model_that_lists_no_efforts_is_sent_none(page):
+    bare_list = HttpFault(200, {"data": [{"id": "local"}]})
+    with FakeProvider(in_order(act("r")), key=None, lookups=lambda _: bare_list) as server:
+        await enter_key(page, server, "compatible", key="")
+        await start(page, LEVEL)
+        await skip_to_result(page, "Solved")
+    assert server.requests[0].effort is None
+
+
 async def test_cut_offs_are_counted_apart_from_bad_calls_and_a_refusal_gives_its_reason(page, service):
     def explain(body):
-        body["stop_details"] = {"type": "refusal", "category": "cyber", "explanation": MARKUP}
+        body["stop_details"] = {"type": "refusal", "category": "cyber", "explanation": "It could do harm."}
 
     script = in_order(Answer(thinking=10**6), call("jump"), call("jump"), Answer(stop="refusal", reshape=explain))
     with FakeProvider(script) as server:
@@ -127,7 +135,7 @@ async def test_cut_offs_are_counted_apart_from_bad_calls_and_a_refusal_gives_its
     await expect(page.locator(".entry.notice b")).to_contain_text(
         ["Cut off at the reply limit", "Bad call", "Bad call"]
     )
-    await expect(page.locator(".journal")).to_contain_text(f"Category: cyberExplanation: {MARKUP}")
+    await expect(page.locator(".journal")).to_contain_text("Category: cyberExplanation: It could do harm")
     for kind, matches in {"Cut-offs": 1, "Bad calls": 2}.items():
         await menu(page, "Kind of event").select_option(kind)
         await expect(page.locator(".entry")).to_have_count(matches)
@@ -139,7 +147,7 @@ async def test_a_typed_model_runs_at_the_visitors_own_price_with_no_key(page):
     with FakeProvider(in_order(act("r")), key=None) as server:
         await enter_key(page, server, "compatible", key="")
         await menu(page, "Model").select_option(label="Another model id…")
-        await page.get_by_label("Model id", exact=True).fill("local")
+        await page.get_by_role("dialog").get_by_label("Model id", exact=True).fill("local")
         for part, dollars in {"Input": "10", "Output": "50", "Cache read": "10"}.items():
             await page.get_by_label(part, exact=True).fill(dollars)
         await expect(page.locator(".bound")).to_contain_text("Spends at most $1.00")

@@ -77,7 +77,9 @@ async def test_every_family_is_won_in_every_mode(house, folder, number, family, 
     game = await play_realistic(house, script, provider, level, mode=mode, observation=observation)
 
     assert_solved_under_the_cap(game)
-    assert (game.notices("correction"), game.of("rejected"), game.end.cut_offs) == ([], [], 0)
+    assert (game.notices("correction"), game.of("rejected")) == ([], [])
+    # The lost stream may have been billed, which can leave an explorer too little for its last reply.
+    assert {event.stop for event in game.of("replied", "lead")} == {"done"}
     assert len(game.notices("retry")) == 1
     assert game.of("replied")[0].usage.output > LEAD_THINKING
     assert {event.adopted for event in game.of("moved", "lead")} == {
