@@ -6,9 +6,11 @@ import re
 import select
 import struct
 import subprocess
+import sys
 import termios
 import threading
 from contextlib import contextmanager, suppress
+from subprocess import PIPE
 
 import pytest
 
@@ -17,7 +19,7 @@ from arcade.journal import events as ev
 from arcade.journal.progress import Progress
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, Answer, Call, FakeProvider, Hold, HttpFault, call
-from tests.support.service import ARCADE, PATIENCE, environment
+from tests.support.service import ARCADE, PATIENCE, environment, json_lines
 
 RESERVATION = ev.Reservation(tokens=1, reply_tokens=1, cost_usd=0)
 EXPLORERS = [f"explorer-{number}" for number in (1, 2, 3, 4)]
@@ -103,6 +105,23 @@ def test_a_terminal_asks_for_the_workspace_id_and_plays_with_it(tmp_path):
         terminal.wait_for("--workspace-id", "ANTHROPIC_WORKSPACE_ID", r"Workspace id \(wrkspc_")
         os.write(terminal.descriptor, b"wrkspc_1\n")
         terminal.wait_for("Solved in 2 moves")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_pipe_hears_of_a_long_call_on_standard_error_only(tmp_path, flags):
+    go_on = threading.Event()
+    eager = "from arcade.cli import activity, main; activity.LONG_WAIT_SECONDS = activity.REMINDER_SECONDS = 0; main()"
+    answer = Answer(calls=[Call("act", {"moves": "rr"})], hold=Hold("thinking", go_on, seconds=30))
+    with FakeProvider(lambda _: answer, key=None) as server:
+        asked = ["--agent", "compatible:local", "--base-url", server.base_url("compatible"), *flags]
+        command, pipes = [sys.executable, "-c", eager, "run", CORRIDOR, *asked], {"stdout": PIPE, "stderr": PIPE}
+        with subprocess.Popen(command, env=environment(tmp_path, "off"), text=True, **pipes) as process:
+            assert any(re.match(r"lead +thinking, 0:\d\d", line) for line in process.stderr)
+            go_on.set()
+            output, _ = process.communicate()
+
+    assert "Solved in 2 moves" in (json_lines(output)[0]["reason"] if flags else output)
+    assert not re.search("thinking,|\x1b", output)
 
 
 class Watched:
