@@ -12,7 +12,7 @@ from arcade.doctor import questions
 from arcade.doctor.calls import Answered, Caller, Chat, Unaffordable
 from arcade.doctor.findings import Check, Finding, failed, unknown, worked
 from arcade.journal.events import Price, Usage
-from arcade.providers.access import Access
+from arcade.providers.access import KEY_VARIABLES, Access
 from arcade.providers.choosing import DEFAULT_EFFORT
 from arcade.providers.connect import connect
 from arcade.providers.contract import Message, Provider, ProviderError
@@ -118,7 +118,8 @@ class Examination:
     def _fail(self, check: Check, error: ProviderError) -> None:
         self.needs_workspace = error.fault == "needs_workspace"
         about_key = error.fault in ("bad_key", "needs_workspace", "no_credit")
-        self._found["key" if about_key else check] = failed(str(error))
+        where = f" The key is read from {KEY_VARIABLES[self._access.provider]}." if error.fault == "bad_key" else ""
+        self._found["key" if about_key else check] = failed(f"{error}{where}")
 
     async def _ask(self, chat: Chat, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:
         answered = await chat.ask(messages, reply_tokens)

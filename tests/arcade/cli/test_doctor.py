@@ -14,7 +14,7 @@ from arcade.agents.budget import worst_cost
 from arcade.doctor import calls, examination
 from arcade.doctor.examination import Examination
 from arcade.journal.events import Usage
-from arcade.providers.access import make_access
+from arcade.providers.access import KEY_VARIABLES, make_access
 from arcade.runs.request import Setup
 from tests.support.provider import (
     CANARY_KEY,
@@ -147,6 +147,7 @@ async def test_a_wrong_key_model_or_address_is_named_and_costs_nothing(provider)
     assert [list(having("failed", done)) for done in (wrong_key, wrong_model, nobody)] == [["key"], *[["model"]] * 2]
     assert having("worked", wrong_key) == having("worked", nobody) == {}
     assert "sk-another" not in str(wrong_key.findings)
+    assert KEY_VARIABLES[provider] in wrong_key.findings["key"].detail
     assert wrong_model.caller.tally.cost_usd == wrong_model.caller.tally.reserved_usd == 0
 
 
