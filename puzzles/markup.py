@@ -34,7 +34,7 @@ _EMPHASIS = re.compile(
     r"(?<![\w*)\]])(?:(\*{1,3}+)(?=\S)(?P<starred>[^*\n]++)(?<=\S)\1|(_{1,2}+)(?P<lined>[^_\n]++)\3)(?![\w*])"
 )
 _BULLET = re.compile(
-    r"(?:^|(?<=;))[ \t]*+(?:[-*+]|#{1,6})[ \t]|^[ \t]*+(?:>[ \t]|(?:move|action|step):)|[•◦▪‣·]",
+    r"(?:^|(?<=;))[ \t]*+(?:[-*+]|#{1,6})[ \t]|^[ \t]*+(?:>[ \t]|(?:move|action|step):)|[•◦▪‣]",
     re.IGNORECASE | re.MULTILINE,
 )
 _NUMBER = re.compile(
@@ -108,8 +108,10 @@ def _without_numbers(text: str) -> str:
         return text
     marks = [mark for mark in _NUMBER.finditer(text, first.start()) if mark["number"] and _style(mark) == _style(first)]
     numbers = [int(mark["number"]) for mark in marks]
-    if set(numbers) != {1} and numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        raise IllegalMove("the list's numbers are not in order, so some could be counts. Leave out the numbering")
+    in_order = set(numbers) == {1} or numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    next_touches_words = re.search(rf"[a-zA-Z]{numbers[-1] + 1}\.[a-zA-Z]", text)
+    if next_touches_words or not in_order:
+        raise IllegalMove("some of the list's numbers could be counts. Leave out the numbering")
     starts, ends = [0, *(mark.end() for mark in marks)], [*(mark.start() for mark in marks), len(text)]
     return "\n".join(text[start:end] for start, end in zip(starts, ends, strict=True))
 

@@ -6,7 +6,7 @@ from puzzles.world import IllegalMove
 
 MAX_MOVES = 10_000
 CHARACTERS_PER_MOVE = 10
-FILLER = r"""\s,;.!|'"`\[\]"""
+FILLER = r"""\s,;.·!|'"`\[\]"""
 """For a regular expression's character class: what players put around moves, and means nothing."""
 RIGHT_ARROWS = "→⇒⟶⟹⇨➔➜➝➞➡⮕▶►👉"
 TYPED_ARROW = r"(?:-{0,3}|={1,2})>"

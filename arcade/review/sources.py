@@ -15,6 +15,9 @@ SHORTEST_MATCH = 3
 LABEL_WORDS = 8
 """How many words of a line of output may stand before a plan, and how many after."""
 
+_NO_PLAN = re.compile(r"\d+\s|[nse]\b(?!:\w)")
+"""In output, a number on its own is a length or a step's number, and a lone n, s or e is a variable or a unit."""
+
 Origin = dict[str, Any]
 
 
@@ -76,8 +79,7 @@ def _moves_in(line: str, world: World[Any]) -> list[Move]:
     ends = [*(gap.start() for gap in gaps[-LABEL_WORDS:]), len(line)]
     longest: list[Move] = []
     for start, end in product(starts, ends):
-        # A number on its own is a length or a step's number, and no run length.
-        if start < end and not re.match(r"\d+\s", line[start:]):
+        if start < end and not _NO_PLAN.match(line, start):
             with suppress(IllegalMove):
                 longest = max(longest, world.parse(line[start:end]), key=len)
     return longest

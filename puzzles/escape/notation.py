@@ -38,6 +38,9 @@ MAX_ACTION = MAX_NAME * (len(QUESTIONS) + MAX_CITED + 2)
 """No action that can be read is spelled longer."""
 
 _WORD = re.compile(r"[^\W_]+(?:[-_=][^\W_]+)*|[;\n]")
+_VERB_IN_NOTE = re.compile(
+    rf"(?<=\w)[ \t,.]*+((?:\(|#|//)[^()#/;\n]*?(?<![\w-])(?:{'|'.join([*FORMS, *ALIASES])}))(?![\w-])", re.IGNORECASE
+)
 
 
 class Action(NamedTuple):
@@ -69,6 +72,8 @@ def read_actions(text: str) -> list[Action]:
 
 
 def _read_actions(text: str) -> list[Action]:
+    if note := _VERB_IN_NOTE.search(text):
+        raise IllegalMove(f"{quoted(note[1])} could be a note or another action. Send only the actions")
     sentences: list[list[str]] = []
     ended = True
     for word in _WORD.findall(re.sub(r" ?= ?", "=", text.lower())):

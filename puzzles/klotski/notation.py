@@ -15,7 +15,9 @@ GOAL_EXAMPLE = "'goal: A 3 1': a piece, then the row and column for its top left
 
 _NAME = r"""(?<![^\W_])(?:(?:move|slide|push|shift) )?(?:(?:the )?(?:piece|block) )?['"]?([a-z])['"]?"""
 _PIECE = re.compile(rf"{_NAME} ?:", re.IGNORECASE | re.ASCII)
-_BARE_PIECE = re.compile(rf"{_NAME}(?: ?{TYPED_ARROW}| )(?= ?\S)", re.IGNORECASE | re.ASCII)
+_BARE_PIECE = re.compile(
+    rf"{_NAME}(?: ?{TYPED_ARROW}| ?[{RIGHT_ARROWS}](?= ?{WORD})| )(?= ?\S)", re.IGNORECASE | re.ASCII
+)
 _STARTS_WITH_WORD = re.compile(rf" ?(?:[0-9]+ )?{WORD}", re.IGNORECASE)
 _LONE_LETTER = re.compile(r"(?<![^\W_])[A-Za-z](?![^\W_])")
 _STEP = re.compile(rf"[^\W\d_]|[{''.join(ARROWS)}]")

@@ -1,5 +1,6 @@
 """Gives each count to its direction, where only one direction can take it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ _EDGE = Token("separator", "")
 def bind_counts(tokens: Sequence[Token]) -> list[Token]:
     """The tokens without their counts, which are set on the steps and groups that they repeat."""
     _check_not_numbering(tokens)
+    _check_not_totals(tokens)
     row = [_EDGE, *tokens, _EDGE]
     loose = []
     for at, token in enumerate(row):
@@ -87,3 +89,17 @@ def _check_not_numbering(tokens: Sequence[Token]) -> None:
     ]
     if first.text == "1" and len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)):
         raise Unreadable("the numbers 1, 2 could number a list or count steps")
+
+
+def _check_not_totals(tokens: Sequence[Token]) -> None:
+    """`down, down, right (3 steps)`."""
+    row = [token for token in tokens if token.moves or token.kind == "count_after"]
+    moves = 0
+    for token in row:
+        if token.moves:
+            moves += 1
+            continue
+        ends_text = token is row[-1] and moves == len(row) - 1 and not re.search("[x*]|time", token.text.lower())
+        if token.text[0] in "(:" and moves > 1 and (ends_text or token.count <= moves):
+            raise Unreadable(f"{quoted(token.text)} could repeat the last step, or be about all those before it")
+        moves = 0

@@ -10,6 +10,7 @@ from puzzles.notation import quoted, too_many
 
 _EDGE = Token("separator", ",")
 """Stands for the start and the end of the text."""
+_RESTATED = "the same moves are written in two ways, and could be meant once or twice"
 
 
 def read(text: str, limit: int) -> str:
@@ -25,9 +26,12 @@ def _expand(tokens: list[Token], limit: int) -> str:
     said: list[tuple[Token, str]] = []
     size = since_note = since_separator = 0
     between: list[Token] = []
+    links = []
     for token in tokens:
         if not token.moves:
             between.append(token)
+            if token.kind == "link":
+                links.append(len(said))
             continue
         if token.kind == "group":
             token.steps = _expand(token.inner, limit)
@@ -47,6 +51,8 @@ def _expand(tokens: list[Token], limit: int) -> str:
             raise too_many("steps", limit)
         said.append((token, repeated * (token.count - 1) + token.steps))
     _check_not_restated(said)
+    if len(links) == 1:
+        _check_not_spelled_out(said[: links[0]], said[links[0] :])
     return "".join(steps for _, steps in said)
 
 
@@ -64,11 +70,11 @@ def _sets_apart(token: Token) -> bool:
 
 
 def _check_compass(tokens: Sequence[Token]) -> None:
-    """On a keyboard, W is up and D is right."""
+    """On a keyboard, W is up and D is right. In a maze, S and E are the start and the exit."""
     steps = [token for token in tokens if token.kind == "steps"]
     compass = "".join(token.text for token in steps if token.spelling == "compass")
-    if compass and any(token.spelling == "letter" for token in steps):
-        raise Unreadable("the letters n, s, e, w are mixed with l, u, r, d, so they could be keys or words")
+    if compass and any(not token.spelling.startswith("compass") for token in steps):
+        raise Unreadable("the letters n, s, e, w are mixed with other directions, so they could be keys or names")
     if "w" in compass and not {"n", "e"} & set(compass.lower()):
         raise Unreadable("'w' could be west or the key for up")
 
@@ -82,13 +88,20 @@ def _find_linking_arrows(tokens: list[Token]) -> None:
     other_arrows = any(token.spelling == "arrow" and token.steps != "r" for token in tokens)
     links, stepping = [], []
     for before, token, after in zip(row, tokens, row[2:], strict=False):
-        if (token.spelling, token.steps) != ("arrow", "r"):
+        if token.spelling != "arrow" or token.steps not in "rd":
             continue
-        explained = after.kind == "group" and [one.steps for one in after.inner] == ["r"]
-        alone = all(one.kind == "separator" and re.search("[,;a-zA-Z]", one.text) for one in (before, after))
-        if explained or (alone and "," in before.text and "," in after.text) or (alone and _EDGE in (before, after)):
-            stepping.append(token)
-        elif other_arrows or before is _EDGE or after is _EDGE or "arrow" in (before.spelling, after.spelling):
+        explained = after.kind == "group" and [one.steps for one in after.inner] == [token.steps]
+        commas = [one.kind == "separator" and bool(re.search("[,;]", one.text)) for one in (before, after)]
+        alone = before.kind == after.kind == "separator"
+        counted = before.kind == "count" and token.touches and not after.touches
+        beside_arrow = "arrow" in (before.spelling, after.spelling)
+        if explained or all(commas):
+            if token.steps == "r":
+                stepping.append(token)
+        elif token.steps == "d":
+            if "\n" in before.text and "\n" in after.text:  # As in a flow chart.
+                raise _step_or_link(token)
+        elif other_arrows or alone or counted or beside_arrow or any(commas) or _is_connective(before):
             raise _step_or_link(token)
         else:
             links.append(token)
@@ -98,8 +111,12 @@ def _find_linking_arrows(tokens: list[Token]) -> None:
         token.kind, token.spelling = "link", ""
 
 
+def _is_connective(token: Token) -> bool:
+    return token.kind == "separator" and token.text[0].isalpha()
+
+
 def _step_or_link(arrow: Token) -> Unreadable:
-    return Unreadable(f"{quoted(arrow.text)} could be a step right, or only join the moves around it")
+    return Unreadable(f"{quoted(arrow.text)} could be a step, or only join the moves around it")
 
 
 def _check_links_and_verbs(tokens: Sequence[Token]) -> None:
@@ -126,7 +143,7 @@ def _is_note(group: Token, said: Sequence[tuple[Token, str]], starts: Sequence[i
     repeats = group.steps == last.steps or any(group.steps == "".join(steps for _, steps in span) for span in spans)
     if repeats and not same_spelling:
         return True
-    if not repeats and same_spelling and group.spelling == "letter":
+    if not repeats and same_spelling and group.spelling == "letter" and group.steps != "lurd":
         return False
     raise Unreadable(f"the bracket after {quoted(last.text)} could be more moves or a note on those before it")
 
@@ -140,4 +157,11 @@ def _check_not_restated(said: Sequence[tuple[Token, str]]) -> None:
     """As in `dr`, with `down, right` on the next line."""
     runs = ("".join(steps for _, steps in run) for _, run in groupby(said, key=lambda one: one[0].spelling))
     if any(first == second and len(first) > 1 for first, second in pairwise(runs)):
-        raise Unreadable("the same moves are written in two ways, and could be meant once or twice")
+        raise Unreadable(_RESTATED)
+
+
+def _check_not_spelled_out(*sides: Sequence[tuple[Token, str]]) -> None:
+    """As in `3r -> rrr`."""
+    first, second = ("".join(steps for _, steps in side) for side in sides)
+    if first == second and len({any(token.count > 1 for token, _ in side) for side in sides}) > 1:
+        raise Unreadable(_RESTATED)

@@ -26,7 +26,7 @@ _ORDINARY_WORD = re.compile(
     r"dull|dud|lull|url|urdu|upright|downright|new(?:s|ness)?|see[ns]?|sew[ns]?|we(?:e|en|n)?s?|ewes?|senses?"
     r"|e[ns]s?|ew+|nee|ness"
 )
-_DIAGONAL = re.compile(r"(?:up|down|north|south)-(?:left|right|east|west)|(?:north|south)(?:east|west)|[ns][ew]")
+_DIAGONAL = re.compile(r"(?:up|down|north|south)[-_](?:left|right|east|west)|(?:north|south)(?:east|west)|[ns][ew]")
 
 _END = r"(?![^\W\d_])"
 _VERB = r"(?:move|go|walk|push|slide|head|press|step(?![ ]?[0-9]))"
@@ -35,11 +35,11 @@ _AMOUNT = rf"(?:[0-9]++|(?:{'|'.join(_NUMBER_WORDS)})(?![a-z]))"
 _UNIT = rf"(?:[ ]?(?:times?|steps?|cells?|squares?|spaces?|tiles?){_END}|[ ]?[x*](?![ ]?[0-9]))"
 _TOKEN = re.compile(
     rf"""[ \t_]*+(?:
-      (?P<direction>(?:{WORD}(?:wards?)?)++|[lurd]++|[nsew]++)(?:{_END}|(?=x[ ]?[0-9]))
+      (?P<direction>(?:(?:arrow)?{WORD}(?:wards?)?)++|[lurd]++|[nsew]++)(?:{_END}|(?=x[ ]?[0-9]))
     | (?P<arrow>[{"".join(ARROWS)}])
     | (?P<count_after>(?:[x*:]|by|for)[ ]?{_AMOUNT}{_UNIT}?|\((?:[x*][ ]?)?{_AMOUNT}{_UNIT}?\))
     | (?P<count>{_AMOUNT}{_UNIT}?)(?!\.[0-9]|,[0-9]{{3}})
-    | (?P<note>\({_VERB}{_OBJECT}\)|to[ ]the(?=[ ]{WORD})|$)
+    | (?P<note>\({_VERB}{_OBJECT}\)|to[ ]the(?=[ ]{WORD})|\Z)
     | (?P<verb>{_VERB}{_OBJECT}){_END}
     | (?P<link>{TYPED_ARROW}|-(?![0-9])|(?<=[a-z])-)
     | (?P<separator>(?:(?!\.\.)[{FILLER}])++|{CONNECTIVE})
@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTED_WORD = re.compile(rf"""(?<!\w)(["'`])([a-z]++|[{"".join(ARROWS)}])\1(?!\w)""", re.IGNORECASE)
-_HYPHENATED = re.compile(r"(?<![\w-])[a-z]++-[a-z]++(?![\w-])", re.IGNORECASE)
+_HYPHENATED = re.compile(r"(?<![\w-])[a-z]++[-_][a-z]++(?![\w-])", re.IGNORECASE)
 
 Kind = Literal["steps", "group", "count", "count_after", "verb", "link", "separator"]
 
@@ -65,7 +65,7 @@ class Token:
     """Whether it follows the token before with no space between."""
     steps: str = ""
     spelling: str = ""
-    """Of steps: `word`, `letter`, `compass` or `arrow`."""
+    """Of steps: `word`, `letter`, `compass word`, `compass` or `arrow`."""
     count: int = 0
     """A count's value, or the count given to steps or a group. 0 if they have none."""
     inner: list["Token"] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Token:
 
 def tokenize(text: str, limit: int) -> list[Token]:
     """What stands in brackets is one token, with the rest inside it."""
-    text = _QUOTED_WORD.sub(r" \2 ", text)
+    text = _QUOTED_WORD.sub(lambda found: f",{found[2]}," if found[2] in ARROWS else f" {found[2]} ", text)
     for pair in _HYPHENATED.findall(text):
         _check_not_diagonal(pair)
     levels: list[list[Token]] = [[]]
@@ -144,7 +144,8 @@ def _direction(written: str) -> tuple[str, str]:
         raise Unreadable(f"{quoted(written)} could be a word or steps")
     _check_not_diagonal(written)
     if words := re.findall(WORD, word):
-        return "".join(map(_WORDS.__getitem__, words)), "word"
+        spelling = "word" if words[0][0] in "lurd" else "compass word"
+        return "".join(map(_WORDS.__getitem__, words)), spelling
     return (word, "letter") if word[0] in "lurd" else (word.translate(_COMPASS), "compass")
 
 
