@@ -94,7 +94,7 @@ _ADVICE: Mapping[Fault, str] = {
     "unknown_model": "Put that right with the provider, or choose another model from its list.",
     "no_vision": "Choose one that can, or a level without pictures.",
     "no_tool_parser": TOOL_PARSER_ADVICE,
-    "rate_limited": "Wait and then continue, or go on with fewer explorers at once (max_parallel).",
+    "rate_limited": "Wait and then continue, or go on with fewer explorers at once.",
     "busy": "Continue when it has recovered.",
     "bad_request": "Put that right if you can, or choose another model or server.",
 }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from genai_prices import types as catalog
 
 _SNAPSHOT_SUFFIX = re.compile(r"[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$")
-# Dollars for input and output: the most that the catalog has for a model of such a name. The first match counts.
+# Dollars for input and output: the most that a current model of such a name costs. The first match counts.
 _ASSUMED = (
     (r"(^|/)(gpt-|o\d).*-(pro|cyber)\b", 40, 200),
     (r"\b(sonnet|haiku|sol|terra|luna|mini|nano|flash)\b", 5, 30),
