@@ -28,7 +28,7 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ENCLOSED = re.compile(rf"<({_LABELS})>(?P<tagged>.*)</\1>|(?:\\boxed)?\{{(?P<braced>.*)\}}", re.IGNORECASE | re.DOTALL)
-_FENCE = re.compile(r"`{3,}+|~{3,}+")
+_FENCE = re.compile(r"`{3,}+|~{3,}+|^[`']{1,3}+(?=lurd\n)", re.IGNORECASE)
 _TAG = re.compile(r" ?(?:([a-z]{1,20}|python3) *+\n|(lurd) )", re.IGNORECASE)
 _EMPHASIS = re.compile(
     r"(?<![\w*)\]])(?:(\*{1,3}+)(?=\S)(?P<starred>[^*\n]++)(?<=\S)\1|(_{1,2}+)(?P<lined>[^_\n]++)\3)(?![\w*])"

@@ -69,17 +69,21 @@ def _split_without_colons(text: str, pieces: Collection[str]) -> list[str]:
 
 def _without_joining_arrows(paths: list[str]) -> list[str]:
     """In `A:rr → B:r` the arrow joins two moves, and in `A:→→ B:↓` it is a step."""
-    bare, joined = [], False
+    bare, joined, like_a_step = [], False, False
     for path in paths[:-1]:
         text = _CONNECTIVE.sub(";", path)
         arrow = _LAST_ARROW.match(text[::-1])
         rest = text[: -arrow.end()] if arrow else ""
         if arrow and (arrow["typed"] or (_STEP.search(rest) and (arrow["spaced"] or not _ARROW_STEP.search(rest)))):
-            joined |= not arrow["typed"]
+            if not arrow["typed"]:
+                joined = True
+                # In `A:r, → B:d` and `A:r 2→ B:d`, the arrow is written as a step would be.
+                like_a_step |= rest.rstrip().endswith((",", ";")) or rest[-1].isdigit()
             path = rest
         bare.append(path)
     bare += paths[-1:]
-    if joined and any(_ARROW_STEP.search(path) and not re.search("[A-Za-z]{2}", path) for path in bare):
+    has_arrow_steps = (_ARROW_STEP.search(path) and not re.search("[A-Za-z]{2}", path) for path in bare)
+    if like_a_step or (joined and any(has_arrow_steps)):
         raise IllegalMove(f"an arrow before a piece could be a step right, or only lead to the next move. {HINT}")
     return bare
 
