@@ -78,7 +78,7 @@ def _without_joining_arrows(paths: list[str]) -> list[str]:
             if not arrow["typed"]:
                 joined = True
                 # In `A:r, → B:d` and `A:r 2→ B:d`, the arrow is written as a step would be.
-                like_a_step |= rest.rstrip().endswith((",", ";")) or rest[-1].isdigit()
+                like_a_step |= rest.rstrip().endswith((",", ";")) or (rest[-1].isdigit() and not arrow["spaced"])
             path = rest
         bare.append(path)
     bare += paths[-1:]

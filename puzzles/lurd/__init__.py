@@ -1,5 +1,6 @@
 """LURD, the notation for steps on a grid: `rrd`, `3r2(dl)`, or in words, `up twice, then left`."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -11,9 +12,14 @@ from puzzles.world import IllegalMove, Move
 
 HINT = "Write l, u, r, d for left, up, right, down; a count goes in front, as in 3r or 2(dl)"
 
+_BARE = re.compile("[lurdLURD ,;]*+|[←↑→↓ ,;]*+")
+_BARE_STEPS = str.maketrans("LURD←↑→↓", "lurdlurd", " ,;")
+
 
 def parse(text: str, limit: int = MAX_MOVES) -> list[Move]:
     """Expand text into at most `limit` single steps."""
+    if len(text) <= limit and _BARE.fullmatch(text):  # The usual case, which needs none of the rules.
+        return list(text.translate(_BARE_STEPS))
     return list(read_marked_up(text, lambda bare: read_steps(bare, limit, HINT), limit))
 
 

@@ -92,7 +92,7 @@ def _find_linking_arrows(tokens: list[Token]) -> None:
             continue
         explained = after.kind == "group" and [one.steps for one in after.inner] == [token.steps]
         commas = [one.kind == "separator" and bool(re.search("[,;]", one.text)) for one in (before, after)]
-        alone = before.kind == after.kind == "separator"
+        alone = all(one.kind == "separator" and one.text.strip("'\"` ") for one in (before, after))
         counted = before.kind == "count" and token.touches and not after.touches
         beside_arrow = "arrow" in (before.spelling, after.spelling)
         if explained or all(commas):
