@@ -1,4 +1,4 @@
-"""A file in a request."""
+"""Request bodies that are not strict JSON: a file, or a model's tool arguments."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,10 +9,22 @@ from litestar import Request
 from litestar.datastructures import UploadFile
 from litestar.exceptions import HTTPException
 
+from arcade.agents.loose_json import BadJson, read_json
 from arcade.errors import BadInput
 from arcade.quotas import MEGABYTE, VISITOR
 
 UPLOAD_SECONDS = 300
+
+
+class ToolRequest(Request[Any, Any, Any]):
+    """A harness may post a tool's arguments just as its model wrote them."""
+
+    async def json(self) -> Any:
+        try:
+            value = read_json((await self.body()).decode())
+            return read_json(value) if isinstance(value, str) else value
+        except (BadJson, UnicodeDecodeError) as fault:
+            raise BadInput(f"The call was not run ({fault}). The body is a JSON object of arguments.") from None
 
 
 @asynccontextmanager

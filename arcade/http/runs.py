@@ -9,6 +9,7 @@ from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
+from arcade.http.bodies import ToolRequest
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
 from arcade.http.streams import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal import keeping
@@ -180,6 +181,7 @@ async def stop_run(run_id: str, house: House, authorization: Authorization = "")
     description="The body is the tool's arguments, with `branch`, `revision` and `by` if you like.",
     status_code=200,
     security=OWNER,
+    request_class=ToolRequest,
 )
 async def call_tool(
     run_id: str, tool: str, house: House, data: dict[str, Any] | None = None, authorization: Authorization = ""

@@ -133,7 +133,7 @@ async def test_mistakes_are_results_that_say_what_to_do(service):
             (await agent.ask("act", moves="r"), "start_run gives a run and its token"),
             (await agent("act", moves="r", owner_token="guess"), "not this run's owner_token"),
             (await agent("act", moves="r", run="r\0"), "no run with that id"),
-            (await agent("act", moves=["r"]), "moves: Input should be a valid string"),
+            (await agent("act", moves=[1]), "moves: Input should be a valid string"),
             (await agent("act", moves="r", revision="new"), "revision: Input should be a valid integer"),
             (await agent("rewind", revision=0, from_revision="new"), "(from_revision: Input should be"),
             (await agent("act", moves="r", branch="explorer-9"), "The branches of this run are lead"),

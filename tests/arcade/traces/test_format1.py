@@ -57,6 +57,14 @@ def test_what_can_be_known_is_still_checked(seq, field, value):
     assert judge(events).seq == seq
 
 
+@pytest.mark.parametrize("text", ["d down", "d (d)", "d1d"])
+def test_text_that_was_played_then_and_is_refused_now_is_verified_and_reviewed(text):
+    written = (FOLDER / "loose" / "loose-moves.jsonl").read_text()
+    assert "d (down)" in written
+    trace = read_verified(written.replace("d (down)", text).encode())
+    assert len(review(trace).moves) == trace.finished.moves
+
+
 def test_plain_text_must_be_followed_by_its_own_moves():
     events = events_of("loose/loose-moves")
     reply = next(event for event in reversed(events[:32]) if event["type"] == "replied")
