@@ -50,6 +50,7 @@ async def test_a_lost_run_is_explained(tmp_path):
         ("'Found 3 moves: d r r'", ["helper"] * 3),
         ("'path =', ['down', 'right', 'right']", ["helper"] * 3),
         ("'1. down\\n2. right\\n3. right'", ["helper"] * 3),
+        ("'Took 0.1 s\\ndown\\nright\\nright'", ["helper"] * 3),
         ("'Solution: drr (3 moves)'", ["helper"] * 3),
         ("dict(moves='drr', length=3)", ["helper"] * 3),
         ("'no path found going d'", ["own"] * 3),
