@@ -216,7 +216,7 @@ def _no_answer(answered: Answered) -> Finding | None:
 
 def _cache_reads(first: Usage, again: Usage, price: Price) -> Finding:
     stored = first.total - first.output
-    seen = f"A later call read {again.cache_read:,} of the first's {stored:,} tokens from the cache."
+    seen = f"The first call sent {stored:,} tokens, and a later one read {again.cache_read:,} from the cache."
     # What the first call read too is the system prompt, and says nothing of the history.
     if again.cache_read - first.cache_read >= stored / 4:
         return worked(seen)

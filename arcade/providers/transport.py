@@ -72,17 +72,23 @@ def client_options(access: Access) -> dict[str, Any]:
 
 
 def _http_client(access: Access, timeout: httpx2.Timeout) -> httpx2.AsyncClient:
+    async def stop_reusing(response: httpx2.Response) -> None:
+        """llama.cpp closes a connection after each stream without saying so, which could lose the next request."""
+        if "llama.cpp" in response.headers.get("server", ""):
+            client.headers["connection"] = "close"
+
     certificates = _certificates()
     with suppress(ImportError, ValueError, httpx2.InvalidURL):  # Their words can hold the proxy's password.
-        return httpx2.AsyncClient(
+        client = httpx2.AsyncClient(
             verify=certificates,
             timeout=timeout,
             follow_redirects=False,
             headers={"accept-encoding": "identity"},  # So that the bounds count what will be held.
             limits=httpx2.Limits(keepalive_expiry=_IDLE_SECONDS),
-            event_hooks={"response": [_watch]},
+            event_hooks={"response": [_watch, stop_reusing]},
             trust_env=not access.is_loopback,  # A proxy would look for the server on its own machine.
         )
+        return client
     proxies = [name for name in os.environ if name.lower() in ("all_proxy", "https_proxy", "http_proxy")]
     named = " and ".join([name for name in proxies if not os.environ[name].startswith("http")] or proxies)
     advice = "unset it, or set it to an http:// proxy"

@@ -88,6 +88,8 @@ class Wire:
         self._stream_class = stream_class
         self._no_key = no_key
         self._key = access.key.get_secret_value()
+        self._queued: set[Callable[[], None]] = set()
+        """Restarts the silence of each call that has had no output. A local server may take its calls one at a time."""
 
     async def stream(self, exchange: Exchange, read: Callable[[Json], T]) -> T:
         """Send the request, and give the whole reply to `read`, which may raise the errors in `shapes`."""
@@ -130,17 +132,26 @@ class Wire:
 
     async def _receive(self, exchange: Exchange) -> object:
         reader, partial, loop = exchange.reader, exchange.partial, asyncio.get_running_loop()
+
+        def restart() -> None:
+            if stall.expired():
+                return
+            if reader.ended:
+                stall.reschedule(min(loop.time() + CLOSING_SECONDS, stall.when() or math.inf))
+            else:
+                stall.reschedule(loop.time() + _allowed_silence(exchange))
+
+        def heard() -> None:
+            restart()
+            if partial.has_output:
+                self._queued.discard(restart)
+                for other in self._queued:
+                    other()
+
         try:
             async with asyncio.timeout(exchange.silence) as stall:
-
-                def heard() -> None:
-                    if stall.expired():
-                        return
-                    if reader.ended:
-                        stall.reschedule(min(loop.time() + CLOSING_SECONDS, stall.when() or math.inf))
-                    else:
-                        stall.reschedule(loop.time() + _allowed_silence(exchange))
-
+                if self.access.is_local:
+                    self._queued.add(restart)
                 async with await self._client.post(
                     exchange.path, cast_to=object, body=exchange.body, stream=True, stream_cls=self._stream_class
                 ) as stream:
@@ -156,6 +167,8 @@ class Wire:
         except Exception:
             if reader.body() is None or _passed(exchange):  # Otherwise only the stream's last words were lost.
                 raise
+        finally:
+            self._queued.discard(restart)
         if (body := reader.body()) is None and partial.has_output:
             raise ConnectionError
         return body or {}

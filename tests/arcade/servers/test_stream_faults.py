@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from tests.support.games import cast
 from tests.support.provider import PROVIDERS, Answer, Break, Call, Hold, HttpFault, call, in_order
 
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
@@ -39,6 +40,25 @@ async def test_a_server_that_never_answers_is_tried_twice_and_named(play, provid
 
     assert (game.end.outcome, game.end.fault, len(game.of("prompted"))) == ("failed", "silent", 2)
     assert "127.0.0.1" in game.end.reason
+
+
+async def test_explorers_that_queue_at_a_local_server_are_not_taken_for_stalled(play):
+    found = [Call("report", {"summary": "Right twice.", "moves": "rr", "solves": True})]
+    script = cast(
+        lead=[call("explore", questions=["Right?", "Left?"]), SOLVE],
+        explorer_1=[Answer(calls=found, hold=Hold("arguments", seconds=2, pings=0.05))],
+        explorer_2=[Answer(calls=found, delay=2)],
+    )
+    game = await play(script, mode="explorers", silence=1)
+
+    assert ([event.status for event in game.of("branch_reported")], game.notices("retry")) == (["reported"] * 2, [])
+
+
+async def test_a_connection_to_llama_cpp_is_not_used_again(play):
+    listing = HttpFault(200, {"data": [{"id": "local"}]}, {"server": "llama.cpp"})
+    game = await play(in_order(call("act", moves="r")), serving={"lookups": lambda _: listing})
+
+    assert [request.headers["connection"] for request in game.requests()] == ["close", "close"]
 
 
 async def test_a_model_list_that_never_answers_does_not_hold_the_run(play, monkeypatch):
