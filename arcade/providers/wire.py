@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 import httpx2
+from pydantic_core import to_json
 
 from arcade.providers.access import Access
 from arcade.providers.contract import ProviderError
@@ -37,7 +38,7 @@ class Client(Protocol):
 
     async def get(self, path: str, *, cast_to: type[httpx2.Response], options: Any) -> httpx2.Response: ...
 
-    async def post(self, path: str, *, cast_to: type[object], body: Any, stream: Any, stream_cls: Any) -> Any: ...
+    async def post(self, path: str, *, cast_to: type[object], content: Any, stream: Any, stream_cls: Any) -> Any: ...
 
     async def close(self) -> None: ...
 
@@ -132,6 +133,7 @@ class Wire:
 
     async def _receive(self, exchange: Exchange) -> object:
         reader, partial, loop = exchange.reader, exchange.partial, asyncio.get_running_loop()
+        request = to_json(exchange.body)  # Several times faster than the SDKs' encoder, on a long history.
 
         def restart() -> None:
             if stall.expired():
@@ -153,7 +155,7 @@ class Wire:
                 if self.access.is_local:
                     self._queued.add(restart)
                 async with await self._client.post(
-                    exchange.path, cast_to=object, body=exchange.body, stream=True, stream_cls=self._stream_class
+                    exchange.path, cast_to=object, content=request, stream=True, stream_cls=self._stream_class
                 ) as stream:
                     partial.begin()
                     heard()
