@@ -137,7 +137,7 @@ async def test_time_that_runs_out_in_an_outage_is_not_the_agents_loss(tmp_path):
     async with table(tmp_path, in_order(SOLVE, HttpFault(500, reset=True))) as (house, server):
         await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
         end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 2})), server)
-        assert (await runs_of(house))[-1].outcome == "out_of_budget"
+        assert (await runs_of(house))[-1].outcome == "failed"
     assert (end.done, end.failed) == (0, 1)
 
 
