@@ -58,6 +58,8 @@ def read_marked_up(text: str, read: Callable[[str], Moves], max_moves: int = MAX
     if "*" in text or "_" in text:
         text = _EMPHASIS.sub(_without_emphasis, text).replace("**", " ")
     text = _without_label(_without_fence(_without_label(text), read))
+    if "~~" in text:
+        raise IllegalMove("text between ~~ is struck out, so it may not be meant. Send only the moves to play")
     return read(_without_numbers(_BULLET.sub("\n", text)))
 
 

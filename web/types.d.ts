@@ -112,7 +112,7 @@ type EventFields = {
     seconds: number;
   };
   notice: {
-    kind: "info" | "retry" | "correction" | "cut_off" | "new_conversation" | "adoption" | "error";
+    kind: "info" | "retry" | "wait" | "correction" | "cut_off" | "new_conversation" | "adoption" | "error";
     text: string;
     releases: number | null;
     price?: Price;

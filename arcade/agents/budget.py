@@ -36,8 +36,9 @@ class Request:
     reply_tokens: int
     least_reply_tokens: int
     """It would rather wait for calls in flight than take less than this."""
-    sharers: Callable[[], int] | None = None
+    explorers_at_work: Callable[[], int] | None = None
     """How many explorers are at work. None for the lead."""
+    on_wait: Callable[[], None] = lambda: None
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Grant:
     reservation: Reservation
     dollars_left: float
     """For this branch and those it shares with, before the calls in flight."""
-    if_cut_off: Callable[[], Ending] | None
+    ending_if_cut_off: Callable[[], Ending] | None
     """Set when the reply was shortened to all that is left, so that a cut-off is the branch's end."""
 
 
@@ -79,30 +80,41 @@ class Budget:
         input_tokens, wanted = request.input_tokens, request.reply_tokens
         price, least = self.pricing(input_tokens), min(request.least_reply_tokens, wanted)
         await self.sponsor.wait_for_turn()
+        if self._in_flight and min(self._room(request, price)) < least:
+            request.on_wait()
         async with self._asking:
             while (room := min(self._room(request, price))) < least and self._in_flight:
                 await self._landed.wait()
             if room < min(SHORTEST_REPLY, wanted):
                 raise NoRoom("out_of_budget", self._shortfall(request))
-            waiting = request.sharers() - len(self._in_flight) if request.sharers else 1
+            waiting = request.explorers_at_work() - len(self._in_flight) if request.explorers_at_work else 1
             share = min(self._room(request, price, max(waiting, 1)))
+            room -= self._kept_for_retry(request, price)
             afforded = int(min(wanted, room, max(share, least)))
             reply_tokens = await self._sponsored(price, input_tokens, afforded)
-        if_cut_off: Callable[[], Ending] | None = None
+        ending_if_cut_off: Callable[[], Ending] | None = None
         if reply_tokens < afforded:
-            if_cut_off = self.sponsor.withdraw
+            ending_if_cut_off = self.sponsor.withdraw
         elif room < min(wanted, afforded + 1) and not self._in_flight:
-            if_cut_off = lambda: Ending("out_of_budget", self._shortfall(request))  # noqa: E731
+            ending_if_cut_off = lambda: Ending("out_of_budget", self._shortfall(request))  # noqa: E731
         cost = worst_cost(price, input_tokens, reply_tokens)
         reservation = Reservation(tokens=input_tokens + reply_tokens, reply_tokens=reply_tokens, cost_usd=cost)
         dollars_left = self._left(request).dollars + sum(call.cost_usd or 0 for call in self._in_flight)
         self._in_flight.append(reservation)
         try:
-            yield Grant(reservation, dollars_left, if_cut_off)
+            yield Grant(reservation, dollars_left, ending_if_cut_off)
         finally:
             self._in_flight.remove(reservation)
             self._landed.set()
             self._landed = asyncio.Event()
+
+    def _kept_for_retry(self, request: Request, price: Price) -> float:
+        """Reply tokens. At an assumed price one call can reserve the whole cap, and losing it would end the run."""
+        retry = worst_cost(price, request.input_tokens, 2 * SHORTEST_REPLY)
+        by_tokens, by_dollars = self._room(request, price)
+        if price.source != "assumed" or request.explorers_at_work or by_tokens < by_dollars:
+            return 0
+        return retry * 1e6 / price.output if retry <= self._left().dollars / 4 and price.output else 0
 
     async def _sponsored(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
         """The longest reply that the sponsor will pay for."""
@@ -119,7 +131,7 @@ class Budget:
         return (self._tally.cost_usd or 0) + (self._tally.reserved_usd or 0)
 
     def _left(self, request: Request | None = None) -> Amount:
-        tally, kept = self._tally, self._kept if request and request.sharers else Amount()
+        tally, kept = self._tally, self._kept if request and request.explorers_at_work else Amount()
         tokens = self._limits.max_tokens - tally.usage.total - tally.reserved_tokens
         return Amount(tokens - kept.tokens, self._limits.max_cost - self._held - kept.dollars)
 
@@ -139,7 +151,7 @@ class Budget:
         cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(limits.max_cost)
         if self._held > limits.max_cost + 1e-9:
             return f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
-        if request.sharers:
+        if request.explorers_at_work:
             return f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."
         assumed = ", or give the model's real price" if price.source == "assumed" and by_dollars < by_tokens else ""
         return f"The cap of {cap} leaves too little for another reply. Raise it to go further{assumed}."

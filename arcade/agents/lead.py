@@ -24,14 +24,14 @@ async def lead(stage: Stage, agent: Agent, branch: Branch) -> NoReturn:
     await play(branch, agent.player(branch, None), LeadToolbox(stage, branch, agent), stage.limits.max_turns)
 
 
-async def adopt_at_limit(stage: Stage, branch: Branch, limit: Ending) -> Ending:
+async def adopt_for_lead(stage: Stage, branch: Branch, ending: Ending) -> Ending:
     """Play the shortest verified solution that still solves the real board, if the lead left one unplayed."""
     verified = [report for report in stage.reports.values() if report.replay.solved]
     solving = [report for report in verified if replay(branch.workspace.fork(), report.moves).solved]
     if not solving or stage.exploration or branch.journal.tally.moves_everywhere >= stage.limits.max_moves:
-        return limit
+        return ending
     best = min(solving, key=lambda report: len(report.replay.moves))
-    text = f"The lead has reached a limit, so the arcade plays the verified solution of {best.branch}."
+    text = f"The lead cannot go on, so the arcade plays the verified solution of {best.branch}. {ending.reason}"
     branch.journal.add(Notice(kind="adoption", text=text))
     await branch.play(best.moves, best.branch)
     return Ending("solved", f"Solved in {count(len(branch.workspace.line), 'move')}.")
@@ -67,7 +67,6 @@ class LeadToolbox(Toolbox):
         clock = stage.clock.keeping_back(LEAD_SHARE)
         stage.exploration = Exploration(clock, len(sent), stage.limits.max_parallel, call.wait_for_all)
         await self._send_all(stage.exploration, explorers)
-        stage.exploration = None
         told = [retell(reports[branch.name]) for branch, _ in explorers]
         self.branch.notes += told
         unsent = f" So only your first {len(sent)} went." if len(sent) < len(call.questions) else ""
@@ -75,7 +74,7 @@ class LeadToolbox(Toolbox):
         return ToolResult("\n\n".join([*told, closing]))
 
     async def _send_all(self, exploration: Exploration, explorers: Sequence[tuple[Branch, str]]) -> None:
-        """Until each has reported. Those still at work when their time is up report what stands on their boards."""
+        """Until each has reported. Those at work when their time is up, or the run ends, report their boards."""
         tasks = [asyncio.create_task(self._send(exploration, *explorer)) for explorer in explorers]
         try:
             await exploration.clock.wait([everyone := asyncio.gather(*tasks)])
@@ -83,13 +82,19 @@ class LeadToolbox(Toolbox):
             for task in tasks:
                 task.cancel()
             await asyncio.gather(everyone, *tasks, return_exceptions=True)
-        for task in tasks:
-            if not task.cancelled():
-                task.result()
-        for branch, _ in explorers:
-            if branch.name not in self.stage.reports:
+        failure = next(filter(None, (task.exception() for task in tasks if not task.cancelled())), None)
+        if failure is not None and not isinstance(failure, Ending):
+            raise failure
+        for branch in [branch for branch, _ in explorers if branch.name not in self.stage.reports]:
+            if failure:
+                report = unclaimed_report(branch, "failed", failure.reason)
+            else:
                 why = "The explorers' part of the time cap is used up. The rest is kept for the lead."
-                self._file(exploration, branch, unclaimed_report(branch, "out_of_budget", why))
+                report = unclaimed_report(branch, "out_of_budget", why)
+            self._file(exploration, branch, report)
+        self.stage.exploration = None
+        if failure:
+            raise failure
 
     async def _send(self, exploration: Exploration, branch: Branch, question: str) -> None:
         async with self._seats:

@@ -15,7 +15,7 @@ from arcade.providers.contract import Message, Model, Provider, ProviderError
 
 FIRST_CONTACT_SECONDS = 5.0
 """How long to retry an address that has never answered: it is more likely mistyped than down."""
-MAX_CUT_OFFS = 3
+MAX_CUT_OFFS = 5
 """In a row, at a limit that cannot be raised."""
 
 
@@ -90,12 +90,16 @@ class ModelPlayer:
 
     def _after_cut_off(self, talk: Talk, answered: Answered) -> str:
         """Make more room for the next reply, or end the branch. The words are for the model and the journal."""
-        limits, cut_at = self._link.reply_limits, answered.grant.reservation.reply_tokens
-        if answered.grant.if_cut_off:
-            raise answered.grant.if_cut_off()
+        limits, grant, usage = self._link.reply_limits, answered.grant, answered.reply.usage
+        asked = grant.reservation.reply_tokens
+        # Some servers apply a lower limit of their own, or run out of context, and do not say so.
+        by_server = usage is not None and usage.output < asked * 0.9
+        cut_at = usage.output if usage and by_server else asked
+        if grant.ending_if_cut_off and not by_server:
+            raise grant.ending_if_cut_off()
         said = f"Your reply was cut off at its limit of {cut_at:,} tokens, thinking included, so none of it was run."
         limits.raise_after_cut_off(limits.lead if self._branch.is_lead else limits.explorer, cut_at)
-        if limits.most(talk.input_estimate) > cut_at:
+        if limits.most(talk.input_estimate) > cut_at and not by_server:
             return f"{said} The next may be longer, as far as the cap allows. Reach a tool call within it."
         self._cut_offs += 1
         if self._cut_offs == MAX_CUT_OFFS:
@@ -104,8 +108,8 @@ class ModelPlayer:
                 f"The model was cut off {MAX_CUT_OFFS} times in a row at {cut_at:,} tokens, the most that it or its "
                 "server allows. Choose a lower effort, or a model or server that allows longer replies.",
             )
-        if limits.most(talk.input_estimate) < limits.ceiling:
-            self._restart = "The context leaves too little room for a reply."
+        if limits.most(talk.input_estimate) < limits.ceiling or (by_server and self._cut_offs == 2):
+            self._restart = "The context may leave too little room for a reply."
         return f"{said} The limit cannot be raised, so think less, and call a tool sooner."
 
 

@@ -39,7 +39,7 @@ class ReplyLimits:
     def most(self, input_tokens: int) -> int:
         """The longest reply that the server should take after about this much input."""
         bounds = filter(None, (self.window, self.per_minute))
-        return min([self.ceiling, *(max(bound - input_tokens - MARGIN, _useful(bound)) for bound in bounds)])
+        return min([self.ceiling, *(max(bound - input_tokens - MARGIN, _shortest_useful(bound)) for bound in bounds)])
 
     def raise_after_cut_off(self, role: RoleLimit, cut_at: int) -> None:
         """A reply that is cut off is paid for and useless, so the next gets all that it can."""
@@ -66,7 +66,7 @@ class ReplyLimits:
             if can_restart and not oversize.names_reply:
                 return None
             bound = input_tokens + retry + MARGIN
-        elif can_restart and retry < _useful(bound):
+        elif can_restart and retry < _shortest_useful(bound):
             retry = 0
         if oversize.most or retry >= SHORTEST_RETRY:
             if oversize.bound == "minute":
@@ -76,5 +76,5 @@ class ReplyLimits:
         return retry if retry >= SHORTEST_RETRY else None
 
 
-def _useful(bound: int) -> int:
+def _shortest_useful(bound: int) -> int:
     return max(min(USEFUL_REPLY, bound // 4), 256)

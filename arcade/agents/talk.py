@@ -29,6 +29,7 @@ MAX_PICTURES = 90
 """In one conversation. Anthropic takes 100 in a request."""
 ROUNDING = 16
 """Tokens that a server may add to a reply to close it."""
+NO_ROOM = "Waiting for another call to end, since the cap has no room for more at once."
 
 
 class ContextFull(Exception):
@@ -124,8 +125,8 @@ class Talk:
         """Make one call. After a failure that may pass, give the reply limit for the next."""
         link, branch, exploration = self._link, self._branch, self._link.stage.exploration
         role = link.reply_limits.lead if branch.is_lead else link.reply_limits.explorer
-        sharers = exploration.at_work if exploration else None
-        request = Request(self.input_bound, min(role.wanted, most), role.least, sharers)
+        at_work = exploration.at_work if exploration else None
+        request = Request(self.input_bound, min(role.wanted, most), role.least, at_work, lambda: self._wait(NO_ROOM))
         paced = await self._keep_pace(self.input_estimate + request.reply_tokens)
         async with link.budget.reserve(request) as grant:
             if exploration:
@@ -163,7 +164,7 @@ class Talk:
             return 0
 
         def tell(seconds: float) -> None:
-            self._say(f"Waiting up to {seconds:.0f} s, to stay within the allowance of {allowance:,} tokens a minute.")
+            self._wait(f"Waiting up to {seconds:.0f} s, to stay within the allowance of {allowance:,} tokens a minute.")
 
         await self._link.pace.take(tokens, allowance, tell)
         return min(tokens, allowance)
@@ -263,3 +264,6 @@ class Talk:
 
     def _say(self, text: str, releases: int | None = None) -> None:
         self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text, releases=releases))
+
+    def _wait(self, text: str) -> None:
+        self._branch.journal.add(Notice(branch=self._branch.name, kind="wait", text=text))

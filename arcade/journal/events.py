@@ -398,9 +398,9 @@ class Notice(BaseEvent):
     """The arcade's own word on something that happened."""
 
     type: Literal["notice"] = "notice"
-    kind: Literal["info", "retry", "correction", "cut_off", "new_conversation", "adoption", "error"]
+    kind: Literal["info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "error"]
     """A `correction` answers a bad call. An `adoption` comes before the moves of a verified solution that the arcade
-    plays because the lead has reached a limit."""
+    plays because a limit or a failure has stopped the lead. A `wait` is for room under a cap or an allowance."""
     text: str
     releases: int | None = None
     """A call that the provider turned away unbilled, so that its reservation no longer counts."""

@@ -30,7 +30,7 @@ _STOPS: Mapping[str, StopReason] = {
 def open_provider(access: Access) -> Provider:
     workspace = {"anthropic-workspace-id": access.workspace_id} if access.workspace_id else {}
     client = AsyncAnthropic(**client_options(access), default_headers=workspace, open_telemetry=False)
-    return Anthropic(Wire(access, client, AsyncStream[object], {"X-Api-Key": omit}), Messages())
+    return Anthropic(Wire(access, client, AsyncStream[object], {"X-Api-Key": omit, "Authorization": omit}), Messages())
 
 
 class Anthropic(Service):

@@ -1,5 +1,6 @@
 """Chat Completions, as Ollama, llama.cpp, vLLM, OpenRouter and their like speak it."""
 
+import re
 from collections.abc import Mapping, Sequence, Set
 from typing import ClassVar
 
@@ -17,10 +18,14 @@ from arcade.providers.shapes import EmptyReply, FailedReply, Json, WrongShape, c
 
 _STOPS: Mapping[str, StopReason] = {
     "length": "cut_off",
+    "max_tokens": "cut_off",
+    "max_output_tokens": "cut_off",
     "model_length": "context_full",
     "content_filter": "refusal",
     "malformed_function_call": "malformed",
 }
+_FAILED = re.compile(r"error|abort|cancel|timeout|resource|overload")
+"""Ways to finish that are the server's failure."""
 _BRIDGE: Item = {"role": "assistant", "content": "I have the results."}
 
 
@@ -79,8 +84,8 @@ class ChatCompletions:
     def read(self, body: Json, calls: Calls) -> Turn:
         choice = next(iter(objects(body.get("choices"))), {})
         message, finish = choice.get("message"), string(choice.get("finish_reason")).lower()
-        if finish == "error" or choice.get("error"):
-            raise FailedReply(choice.get("error"))
+        if _FAILED.search(finish) or choice.get("error"):
+            raise FailedReply(choice.get("error") or {"message": f"the reply ended with {finish}"})
         if not isinstance(message, dict):
             raise WrongShape
         content = message.get("content") or ""
@@ -101,7 +106,7 @@ class ChatCompletions:
             text=text,
             stop="refusal" if message.get("refusal") else stop,
             usage=usage,
-            reasoned_apart=any(reasoning.values()),
+            reasoned_apart=any(one.strip() if isinstance(one, str) else one for one in reasoning.values()),
             refusal_category=finish if stop == "refusal" else "",
             refusal_explanation=string(message.get("refusal")),
         )

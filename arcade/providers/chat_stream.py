@@ -38,15 +38,17 @@ class ChunkReader:
         if event.get("object") == "error":
             raise FailedReply(event)
         choices = objects(event.get("choices") or [])
-        if usage := event.get("usage") or dig(event, "x_groq", "usage"):
-            self._usage = usage
-            if self._partial.has_output and not choices:  # It comes last.
-                self._finish = self._finish or "stop"
+        characters = self._partial.characters
+        usage = event.get("usage") or dig(event, "x_groq", "usage")
+        if usage and self._partial.has_output and not choices:  # It comes last.
+            self._finish = self._finish or "stop"
         for choice in choices[:1]:
             if choice.get("error"):
                 raise FailedReply(choice["error"])
             self._take_delta(choice.get("delta") or choice.get("message") or {})
             self._finish = string(choice.get("finish_reason")) or self._finish
+        if usage or self._partial.characters > characters:  # A count from before the last output is too low.
+            self._usage = usage
 
     def body(self) -> Json | None:
         choice = {"message": self.so_far(), "finish_reason": self._finish}
@@ -92,6 +94,8 @@ class ChunkReader:
             place = self._places[piece.get("index")] = len(calls)
             self.hidden_bytes += 100 + len(call_id)
         known = calls[place] if place < len(calls) else {}
+        if arguments.startswith("{") and dig(known, "function", "arguments") in ("{}", arguments):
+            known["function"]["arguments"] = ""  # Some servers send an empty object first, or the whole again last.
         new_name = "" if name == dig(known, "function", "name") else name
         fields = {"id": "" if known.get("id") else call_id, "function": {"name": new_name, "arguments": arguments}}
         accumulate_delta(self._message, {"tool_calls": [{"index": place, **fields}]})

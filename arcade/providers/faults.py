@@ -27,9 +27,13 @@ TOOL_PARSER_ADVICE = (
 _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|credits?|balance|funds)|credit balance|billing_(error|hard_limit|not_active)"
     r"|specified (workspace )?api usage limit|spend(ing)?[_ ](limit|cap)|out of credits?|budget has been exceeded"
+    r"|budget (limit )?(exceeded|reached|exhausted)|over budget|exceeded.?budget|usage cap"
+    r"|\A(?!(?s:.*)(retry|resource.exhausted|rate.limit|minute))(?s:.*)exceeded your current quota"
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect)[_ ](x-)?api[_ -]key|api key (is )?not valid|valid api key")
-_WORKSPACE = re.compile(r"workspace[-_ ]id|not scoped to a workspace")
+_WORKSPACE = re.compile(
+    r"workspace[-_ ](id|header)|(not|n't) \w+ (to|with) (a|any|one)( \w+)? workspace|specify a workspace"
+)
 _TOO_MANY_PICTURES = re.compile(
     r"too many (images|pictures)|too much media|(at most|up to|only|maximum of) ([1-9]\d*|one) image"
     r"|limit.mm.per.prompt"
@@ -52,7 +56,9 @@ _NO_TOOL_PARSER = re.compile(r"enable.auto.tool.choice|tool.call.parser|--jinja"
 _NEEDS_RESPONSES = re.compile(r"/responses|responses api")
 _NO_ROUTE = re.compile(r"unexpected endpoint|unknown (endpoint|route|path|url)|invalid url|cannot (post|get) /")
 _UNSUPPORTED = re.compile(r"unsupported|not (supported|allowed|permitted)|unknown|unrecognized|deprecated|instead")
-_SIZE_WORDS = re.compile(r"too (large|high|big)|exceed|at most|less than|range|\d{4}")
+_SIZE_WORDS = re.compile(
+    r"too (large|high|big)|exceed|at most|(less|greater|more) than|range|\b(over|above|maximum)\b|<="
+)
 _USER_AFTER_TOOL = re.compile(
     r"\buser\b.{0,60}(after|follow).{0,30}\btool\b|\btool\b.{0,40}followed by.{0,20}\b(user|assistant)\b"
     r"|after.{0,20}\btool\b.{0,60}\b(user|assistant)\b|roles must alternate|invalid_request_message_order"
@@ -64,7 +70,8 @@ _OPTIONAL_FIELDS: Mapping[Quirk, str] = {
     "include": r"encrypted.content.{0,20}not supported|['`\"]include['`\"\[]",
 }
 # A server that fails on its model's output prints that output, reasoning and all, after a colon or in quotes.
-_PRINTED_OUTPUT = re.compile(r":|(?<!\w)['\"`]")
+_ABOUT_OUTPUT = re.compile(r"pars|decod|token|output|generat|json|xml|unexpected|invalid|raw\b|format")
+_PRINTED_OUTPUT = re.compile(r"[:\n]|(?<!\w)['\"`]")
 _STATUS_OF_CODE = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -131,11 +138,12 @@ def refused(
     if (answered := status) < 300:
         status = _status_of(error, codes) or (500 if streamed else 400)
     quirk = _quirk(words) if status in (400, 403, 422) or "roles must" in words else None
-    oversize = read_oversize(status, words, asked) if not quirk and status not in (401, 403, 404) else None
+    retry_after, may_be_size = _retry_after(headers), not quirk and status not in (401, 403, 404)
+    oversize = read_oversize(status, words, asked, names_wait=retry_after is not None) if may_be_size else None
     fault = _fault(status, words, oversize)
     if fault == "bad_key" and not access.key.get_secret_value():
         return ProviderError(fault, f"{access.host} needs a key.", "Give one, and start again.", answered)
-    if fault in ("busy", "bad_call"):
+    if fault == "bad_call" or (fault == "busy" and _ABOUT_OUTPUT.search(complaint.lower())):
         complaint = _PRINTED_OUTPUT.split(complaint, maxsplit=1)[0]
     quote = quotation(complaint, access.key.get_secret_value(), secrets)
     what = f"{access.host} {_TROUBLE.get(fault, 'refused the request')} ({shown}){f': {quote}' if quote else ''}."
@@ -145,7 +153,7 @@ def refused(
         what,
         _advice(access, fault, status, words, oversize),
         status=answered,
-        retry_after=_retry_after(headers),
+        retry_after=retry_after,
         oversize=oversize if fault in ("context_full", "no_credit") else None,
         quirk=quirk,
         may_be_full=too_many_pictures,

@@ -20,17 +20,20 @@ _WITH_INPUT = re.compile(r"\b(inputs?|prompt|messages|context|total|window)\b")
 _PER_MINUTE = re.compile(r"tokens? (per|a|/) ?min|\b[io]?tpm\b")
 _TOO_LARGE = re.compile(r"too (large|big|many tokens)|must be reduced|reduce your message")
 
-_NUMBER = r"(?<![\w.-])(\d{1,3}(?:,\d{3})+|\d{3,9})(?![\w-]|\.\d)"
+_NUMBER = r"(?<![\w.$-])(\d{1,3}(?:,\d{3})+|\d{3,9})(?![\w-]|\.\d)"
 _SUM = re.compile(rf"{_NUMBER} ?\+ ?{_NUMBER} ?>=? ?{_NUMBER}")
 _WINDOW = re.compile(
     rf"(?:context[ _](?:length|window|size|limit)|n_ctx|model[ _]len(?:gth)?|\blimit|<=|at most)\D{{0,20}}{_NUMBER}"
 )
+_OUTPUT_A_MINUTE = re.compile(rf"{_NUMBER} output tokens (?:per|a) min")
 _TOTAL = re.compile(rf"(?:requested|total of|resulted in)\D{{0,20}}{_NUMBER}")
 
 
-def read_oversize(status: int, words: str, asked: int) -> Oversize | None:
+def read_oversize(status: int, words: str, asked: int, *, names_wait: bool) -> Oversize | None:
     """None when the complaint is about something else. `words` are in lower case, and `asked` was the reply limit."""
     numbers = {_int(found) for found in re.findall(_NUMBER, words)} - {status}
+    if (output := _first(_OUTPUT_A_MINUTE, words)) and output < asked and not names_wait:
+        return Oversize("reply", output)
     if _PER_MINUTE.search(words):
         most, total = _first(_WINDOW, words), _first(_TOTAL, words)
         # A request that fits in the allowance has only to wait.

@@ -34,7 +34,7 @@ class PartialReply:
         self._on_change()
 
     def add_reasoning(self, text: str = "") -> None:
-        self.reasons_apart = True
+        self.reasons_apart |= not text.isspace()
         self._add("thinking", text)
 
     def add_text(self, text: str) -> None:

@@ -20,6 +20,7 @@ _SNAPSHOT_SUFFIX = re.compile(r"[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$")
 _ASSUMED = (
     (r"(^|/)(gpt-|o\d).*-(pro|cyber)\b", 40, 200),
     (r"\b(sonnet|haiku|sol|terra|luna|mini|nano|flash)\b", 5, 30),
+    (r"\bopus\b", 8, 40),
     (r"", 15, 75),
 )
 FREE = Price(input=0, output=0, cache_read=0, cache_write=0, source="free")

@@ -14,9 +14,17 @@ _ECHO_LENGTH = 16
 
 _PLAIN_FIELDS = frozenset({"type", "role", "id", "call_id", "name", "status", "phase", "format", "model"})
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_THINK_TAG = re.compile(r"<(/?)(?:\w+:)?(?:think|thinking|thought|reasoning)\s*>|\[(/?)THINK\]", re.IGNORECASE)
+_OPENS = r"<(?:\w+:)?NAME\s*>|\[THINK\]|◁think▷|<\|(?:START_NAME|begin_of_NAME)\|>|<\|channel\|?>(?:analysis|thought)"
+_CLOSES = (
+    r"</(?:\w+:)?NAME\s*>|\[/THINK\]|◁/think▷|<\|(?:END_NAME|end_of_NAME)\|>|<channel\|>"
+    r"|<\|channel\|>(?:final|commentary)<\|message\|>"
+)
+_THINK_TAG = re.compile(f"{_OPENS}|({_CLOSES})".replace("NAME", "(?:think|thinking|thought|reasoning)"), re.IGNORECASE)
 # Where a complaint stops and its copy of the request or of the model's output starts.
-_PAYLOAD = re.compile(r"[{\n]|<(?![=\s\d])|\[['\"{]|input_value|(?<=thinking):|(?<=reasoning):|(?<=reasoning_content):")
+_PAYLOAD = re.compile(
+    r"\{|\n\s*(?:Traceback|File |at )|<(?![=\s\d])|\[['\"{]|input_value"
+    r"|(?<=thinking):|(?<=reasoning):|(?<=reasoning_content):"
+)
 
 
 def storable(text: str) -> str:
@@ -67,7 +75,7 @@ def without_thoughts(text: str) -> str:
     for tag in _THINK_TAG.finditer(text):
         if depth == 0:
             public.append(text[position : tag.start()])
-        if not (tag[1] or tag[2]):
+        if not tag[1]:
             depth += 1
         elif depth:
             depth -= 1
@@ -88,7 +96,7 @@ def quotation(complaint: str, key: str, secrets: Iterable[str]) -> str:
     text = without_key(without_thoughts(complaint), key)
     if key and key in text:
         text = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[key]", text)
-    text = _PAYLOAD.split(text, maxsplit=1)[0][:LONGEST_QUOTE]
+    text = " ".join(_PAYLOAD.split(text, maxsplit=1)[0].split())[:LONGEST_QUOTE]
     text = "".join(character if character.isprintable() else " " for character in text.replace("\ufffd", " ")).strip(
         " .:,["
     )

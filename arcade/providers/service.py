@@ -5,11 +5,11 @@ from typing import ClassVar
 from urllib.parse import quote
 
 from arcade.journal.events import Effort
+from arcade.providers.access import ADDRESSES
 from arcade.providers.contract import Conversation, Listing, Model, ProviderError, Quirk, Tidy, ToolSpec
 from arcade.providers.conversation import Brief, Dialect, StreamedConversation
 from arcade.providers.faults import base_url_advice
 from arcade.providers.listing import EFFORTS, answers_to, can_play, describe, entries
-from arcade.providers.shapes import Json
 from arcade.providers.wire import Wire
 
 _UNCHECKED = "The key could not be checked"
@@ -42,7 +42,7 @@ class Service:
             return Listing([], f"{_UNCHECKED}. {error.what} {base_url_advice(access)}")
         if not listed:
             return Listing([], f"{_UNCHECKED}: {access.host} lists no models. {base_url_advice(access)}")
-        return Listing([describe(one, one["id"]) for one in listed if can_play(one)], await self._unchecked(listed))
+        return Listing([describe(one, one["id"]) for one in listed if can_play(one)], await self._unchecked())
 
     async def model(self, model_id: str) -> Model:
         # A model that is not found may still be an alias. If it is not, the first call says so, and is not billed.
@@ -78,12 +78,12 @@ class Service:
                 return None
             raise
 
-    async def _unchecked(self, listed: Sequence[Json]) -> str | None:
+    async def _unchecked(self) -> str | None:
         """A list proves a key only if it is refused without one."""
         access = self._wire.access
         if not access.key.get_secret_value():
             return f"{access.host} lists its models with no key, so none was checked."
-        if access.provider != "compatible" and any(one["id"].startswith(("claude-", "gpt-")) for one in listed):
+        if access.base_url in ADDRESSES.values():
             return None  # The makers' own lists always need one.
         if access.host == "openrouter.ai":
             await self._wire.look_up("/key", {})

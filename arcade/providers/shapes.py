@@ -72,7 +72,7 @@ def reported_cost(usage: object) -> float | None:
     if cost is not None and dig(usage, "is_byok"):  # OpenRouter's figure is then only its own fee.
         upstream = amount(dig(usage, "cost_details", "upstream_inference_cost"))
         return None if upstream is None else cost + upstream
-    return cost
+    return cost or None  # A gateway that does not know a model's price reports 0.
 
 
 def split_usage(all_input: object, output: object, cache_read: object, cache_write: object) -> Usage | None:

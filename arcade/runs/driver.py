@@ -8,7 +8,7 @@ from typing import NoReturn
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
 from arcade.agents.endings import Ending
-from arcade.agents.lead import adopt_at_limit, lead
+from arcade.agents.lead import adopt_for_lead, lead
 from arcade.agents.model import ModelAgent, meet
 from arcade.agents.planner import Planner
 from arcade.agents.reply_limits import ReplyLimits
@@ -61,9 +61,10 @@ class Run:
             out_of_time = self._out_of_time()
             playing.cancel()
             await asyncio.wait({playing})
-            ending = self._ending(None if playing.cancelled() else playing.exception()) or out_of_time
-            if ending.outcome == "out_of_budget" or ending is out_of_time:
-                ending = await adopt_at_limit(self._stage, self._board, ending)
+            raised = None if playing.cancelled() else playing.exception()
+            ending = self._ending(raised) or out_of_time
+            if ending in (raised, out_of_time) and ending.outcome in ("out_of_budget", "failed"):
+                ending = await adopt_for_lead(self._stage, self._board, ending)
             tally = self.journal.tally
             self.journal.add(tally.finish(ending.outcome, ending.reason, self._seed, ending.fault, ending.retry_after))
             try:

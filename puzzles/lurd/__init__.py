@@ -12,7 +12,8 @@ from puzzles.world import IllegalMove, Move
 
 HINT = "Write l, u, r, d for left, up, right, down; a count goes in front, as in 3r or 2(dl)"
 
-_BARE = re.compile("[lurdLURD ,;]*+|[←↑→↓ ,;]*+")
+_BARE = re.compile("(?!(?i:lurd) )[lurdLURD ,;]*+|[←↑→↓ ,;]*+")
+_NAMED = re.compile(r"\s*(?:lurd|LURD)\s+\S")
 _BARE_STEPS = str.maketrans("LURD←↑→↓", "lurdlurd", " ,;")
 
 
@@ -26,6 +27,8 @@ def parse(text: str, limit: int = MAX_MOVES) -> list[Move]:
 def read_steps(text: str, limit: int, hint: str) -> str:
     """The steps of text without markup, a letter each. `hint` ends each error, to teach the notation."""
     try:
+        if _NAMED.match(text):
+            raise Unreadable("'lurd' could be four steps or the notation's name")
         plain = run_length.as_plain(text)
         return phrases.read(text, limit) if plain is None else run_length.expand(plain, limit)
     except Unreadable as why:

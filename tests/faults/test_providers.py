@@ -1,6 +1,5 @@
 """A provider that misbehaves, on each protocol, under a real service."""
 
-import sys
 from contextlib import ExitStack
 
 import pytest
@@ -9,22 +8,16 @@ from tests.faults.scenes import HANG, eventually, read_up_to, start_model
 from tests.support.provider import CANARY_KEY, PROVIDERS, FakeProvider, HttpFault, call, in_order
 from tests.support.service import Service
 
-REPLY_SECONDS = 6
-HURRIED = (
-    sys.executable,
-    "-c",
-    f"from arcade.providers import wire; wire.REPLY_SECONDS = {REPLY_SECONDS}; from arcade.cli import main; main()",
-)
 FAULTS = {
-    "hang": (HANG, "did not answer in time", True),
-    "hang midway": (HttpFault(200, midway=True, until=HANG.until), "did not answer in time", True),
+    "hang": (HANG, "sent nothing for", True),
+    "hang midway": (HttpFault(200, midway=True, until=HANG.until), "sent nothing for", True),
     "reset": (HttpFault(reset=True), "dropped the connection", True),
     "reset midway": (HttpFault(200, midway=True, reset=True, delay=0.1), "dropped the connection", True),
     "hang up midway": (HttpFault(200, midway=True), "dropped the connection", True),
     "429": (HttpFault(429, headers={"retry-after": "1"}), "limiting the rate", False),
     "529": (HttpFault(529), "overloaded", False),
     "HTML": (HttpFault(200, "<html>Sign in</html>"), "not an answer of this API", True),
-    "HTML from a gateway": (HttpFault(502, "<html>Bad gateway</html>"), "HTTP 502", True),
+    "HTML from a gateway": (HttpFault(502, "<html>Bad gateway</html>"), "HTTP 502", False),
     "broken JSON": (HttpFault(200, '{"content": [{"type": "te'), "not an answer of this API", True),
     "broken gzip": (HttpFault(200, "{}", {"content-encoding": "gzip"}), "not an answer of this API", True),
 }
@@ -33,7 +26,7 @@ FAULTS = {
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("data"), "off", command=HURRIED) as service:
+    with Service(tmp_path_factory.mktemp("data"), "off", ARCADE_SILENCE_SECONDS="6") as service:
         # Each SDK loads on its first call, which on a busy machine could pass for a hang.
         with FakeProvider(in_order(call("act", moves="rr"))) as server:
             for provider in PROVIDERS:

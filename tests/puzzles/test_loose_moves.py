@@ -60,6 +60,8 @@ REFUSED_STEPS = {
     "written twice": ["d - down", "up north", "⬆️ up"],
     "written in two ways": ["3r -> rrr", "dr\ndown, right"],
     "more moves or a note": ["r (left)", "d (d)", "dr (LURD)"],
+    "the notation's name": ["LURD dd", "lurd\nd"],
+    "struck out": ["~~up~~ down"],
     "diagonal": ["up-left", "UP_LEFT", "northeast", "NE"],
     "could be keys or names": ["s s d", "S, down, right, E"],
     "west or the key for up": ["w w"],

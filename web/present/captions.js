@@ -62,7 +62,7 @@ function deed(event) {
       return "reports back. The rules check its moves.";
     case "notice":
       if (event.kind === "cut_off") return "was cut off, and tries again.";
-      if (event.kind === "adoption") return "has reached a limit, so the arcade plays a solution that was checked.";
+      if (event.kind === "adoption") return "cannot go on, so the arcade plays a solution that was checked.";
       return event.kind === "retry" ? "waits, and will try again." : "gets a note from the arcade.";
     default:
       return "looks at the board.";

@@ -29,7 +29,7 @@ function wentWrong(event) {
     case "branch_reported":
       return !endedWell(event) || !!event.replay.error || (!!event.solves && !event.replay.solved);
     case "notice":
-      return event.kind !== "info" && event.kind !== "adoption";
+      return !["info", "wait", "adoption"].includes(event.kind);
     case "run_finished":
       return event.outcome !== "solved";
     default:

@@ -41,6 +41,7 @@ const REPORTS = {
 const NOTICES = {
   info: "Note",
   retry: "Retrying",
+  wait: "Waiting",
   correction: "Bad call",
   cut_off: "Cut off at the reply limit",
   adoption: "Playing a verified solution",
@@ -48,7 +49,7 @@ const NOTICES = {
   error: "Error",
 };
 /** @type {Record<string, Telling["tone"]>} */
-const NOTICE_TONES = { info: undefined, adoption: "good", error: "bad" };
+const NOTICE_TONES = { info: undefined, wait: undefined, adoption: "good", error: "bad" };
 const STOPS = {
   done: "",
   cut_off: ", cut off",
@@ -339,6 +340,7 @@ export function activity(event) {
       return event.to ? "Going back" : "Starting over";
     case "notice":
       if (event.kind === "retry") return "Waiting to retry";
+      if (event.kind === "wait") return "Waiting for its turn";
       return event.kind === "cut_off" || event.kind === "adoption" ? NOTICES[event.kind] : "Reading a notice";
     case "branch_reported":
       return REPORTS[event.status];

@@ -3,8 +3,11 @@
 import re
 import threading
 
+import pytest
+
+from arcade.journal.events import Usage
 from tests.support.games import CORRIDOR, cast, play
-from tests.support.provider import Answer, Call, Hold, call, in_order
+from tests.support.provider import Answer, Call, Hold, HttpFault, call, in_order
 
 SOLVE = call("act", moves="rr")
 FOUND = call("report", summary="Right twice.", moves="rr", solves=True)
@@ -45,7 +48,7 @@ async def test_a_cut_off_raises_the_limit_of_explorers_and_leaves_the_leads(tmp_
 async def test_a_model_that_never_fits_its_longest_reply_ends_by_a_limit(tmp_path):
     game = await play(tmp_path, CORRIDOR, in_order(thinks(10**6)), limits={"max_cost": 100})
 
-    assert (game.end.outcome, game.end.cut_offs, game.notices("correction")) == ("out_of_budget", 4, [])
+    assert (game.end.outcome, game.end.cut_offs, game.notices("correction")) == ("out_of_budget", 6, [])
     assert "lower effort" in game.end.reason
 
 
@@ -116,3 +119,34 @@ async def test_a_solution_that_an_explorer_played_and_never_reported_is_kept(tmp
     game = await play(tmp_path, CORRIDOR, script, limits={"max_turns": 1, "max_explorer_turns": 1})
 
     assert (statuses(game), game.end.outcome) == ({"explorer-1": "out_of_turns"}, "solved")
+
+
+@pytest.mark.parametrize(
+    "last", [HttpFault(402, message="Insufficient credits"), call("jump")], ids=["402", "bad calls"]
+)
+async def test_a_solution_outlasts_the_leads_failure(tmp_path, last):
+    game = await play(tmp_path, CORRIDOR, cast(lead=[explore(1), last], explorers=[FOUND]))
+
+    assert (game.end.outcome, game.end.fault, len(game.notices("adoption"))) == ("solved", None, 1)
+
+
+async def test_a_solution_outlasts_an_explorer_that_ends_the_run(tmp_path):
+    overlong = Answer(calls=WANDER.calls, usage=Usage(input=900, output=20_000), delay=0.4)
+    game = await play(tmp_path, CORRIDOR, cast(lead=[explore(2)], explorer_1=[FOUND], explorers=[overlong]))
+
+    assert (statuses(game), game.end.outcome) == ({"explorer-1": "reported", "explorer-2": "failed"}, "solved")
+
+
+async def test_a_servers_own_lower_limit_is_named_and_not_taken_for_the_cap(tmp_path):
+    game = await play(tmp_path, CORRIDOR, in_order(Answer(stop="cut_off", usage=Usage(input=900, output=4_096))))
+
+    assert "cut off 5 times in a row at 4,096 tokens" in game.end.reason
+    assert len(game.notices("new_conversation")) == 1
+
+
+async def test_an_explorer_that_waits_for_money_says_so(tmp_path):
+    script = cast(lead=[explore(2, wait_for_all=True), ADOPT], explorers=[Answer(calls=FOUND.calls, delay=0.2)])
+    game = await play(tmp_path, CORRIDOR, script, price={"input": 5, "output": 30})
+
+    assert [event.branch for event in game.of("notice") if event.kind == "wait"] == ["explorer-2"]
+    assert set(statuses(game).values()) == {"reported"}

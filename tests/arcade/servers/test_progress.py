@@ -48,7 +48,13 @@ def test_text_and_code_are_shown_as_they_arrive_and_nothing_of_it_is_stored(serv
 
 @pytest.mark.parametrize("opening", ["<think>", ""], ids=["tagged", "opened by the template"])
 def test_text_that_may_hold_reasoning_is_only_counted(service, opening):
-    mixed = Answer(f"{opening}{CANARY_REASONING * 20}</think>{TEXT}", CALLS[1:], reasoning=False)
+    def with_blank_reasoning(chunk):
+        for choice in chunk["choices"]:
+            choice["delta"] = {"reasoning_content": "\n"} | choice["delta"]
+        return [chunk]
+
+    text = f"{opening}{CANARY_REASONING * 20}</think>{TEXT}"
+    mixed = Answer(text, CALLS[1:], reasoning=False, rechunk=with_blank_reasoning)
     _, seen, streamed = watch(service, "compatible", mixed, ("writing",))
 
     assert (seen["writing"]["text"], seen["writing"]["characters"] > 0) == ("", True)

@@ -230,3 +230,63 @@ async def test_a_stream_under_another_content_type_is_understood(play, content_t
     game = await play(in_order(answer), limits={"max_seconds": 3})
 
     assert (game.end.outcome, len(game.requests())) == ("solved", 1)
+
+
+def arguments(*pieces):
+    first = {"index": 0, "id": "call_0", "type": "function", "function": {"name": "act", "arguments": pieces[0]}}
+    rest = ({"index": 0, "function": {"arguments": piece}} for piece in pieces[1:])
+    return [{"tool_calls": [one]} for one in (first, *rest)]
+
+
+@pytest.mark.parametrize("pieces", [("{}", '{"moves"', ':"rr"}'), ('{"moves":', '"rr"}', '{"moves":"rr"}')])
+async def test_arguments_that_start_empty_or_come_again_whole_are_read_once(play, pieces):
+    game = await play(in_order(written(*arguments(*pieces))))
+
+    assert (game.end.outcome, len(game.requests())) == ("solved", 1)
+
+
+@pytest.mark.parametrize(
+    ("finish", "kind"),
+    [
+        ("insufficient_system_resource", "retry"),
+        ("abort", "retry"),
+        ("network_error", "retry"),
+        ("max_tokens", "cut_off"),
+    ],
+)
+async def test_other_ways_to_finish_are_not_the_models_bad_calls(play, finish, kind):
+    game = await play(in_order(written({"content": "Hm."}, finish=finish), call("act", moves="rr")))
+
+    assert (game.end.outcome, [event.kind for event in game.of("notice")]) == ("solved", [kind])
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+        ("◁think▷", "◁/think▷"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ],
+)
+async def test_reasoning_under_other_marks_stays_private(play, opening, closing):
+    content = {"content": f"{opening}{CANARY_REASONING}{closing}{TEXT}"}
+    game = await play(in_order(written(content, *arguments('{"moves": "rr"}'))))
+
+    assert game.of("replied")[0].text == TEXT
+
+
+async def test_a_count_from_before_the_output_does_not_settle_the_call(play):
+    def rechunk(chunk):
+        is_first = chunk["choices"] and "role" in chunk["choices"][0]["delta"]
+        return [chunk | {"usage": USAGE if is_first else None}] if chunk["choices"] else []
+
+    game = await play(in_order(Answer(calls=[Call("act", {"moves": "rr"})], rechunk=rechunk)))
+
+    assert (game.end.outcome, game.end.estimated_usd) == ("solved", game.of("prompted")[0].reservation.cost_usd)
+
+
+async def test_a_reported_cost_of_nothing_does_not_replace_the_price(play):
+    free = Answer(calls=[Call("act", {"moves": "rr"})], reshape=lambda body: body["usage"].update(cost=0))
+
+    assert (await play(in_order(free))).end.cost_usd > 0

@@ -96,6 +96,8 @@ class FakeProvider:
 
     def _route(self, service, method, route, headers, content):
         given = headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key is not None and not given and method == "GET":  # A client may ask whether the list is public.
+            return HttpFault(401, message="An API key is required.")
         if self.key is not None and given != self.key:
             raise Rejection(f"Incorrect API key provided: {given}", 401, "invalid_api_key")
         if method == "GET" and route == "/v1/models":
