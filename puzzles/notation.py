@@ -12,7 +12,8 @@ RIGHT_ARROWS = "→⇒⟶⟹⇨➔➜➝➞➡⮕▶►👉"
 TYPED_ARROW = r"(?:-{0,3}|={1,2})>"
 ARROW = rf"(?:{TYPED_ARROW}|[{RIGHT_ARROWS}])"
 CONNECTIVE = r"(?:and|then|next|first|finally|after that|followed by)(?![a-z])"
-_BETWEEN_MOVES = re.compile(rf"(?:[{FILLER}]++|{ARROW}|-++(?![0-9])|{CONNECTIVE})*+", re.IGNORECASE)
+# Groups are atomic, never possessive: Python before 3.11.5 matches `(...)*+` wrongly, and Debian 12 has 3.11.2.
+_BETWEEN_MOVES = re.compile(rf"(?>(?:[{FILLER}]++|{ARROW}|-++(?![0-9])|{CONNECTIVE})*)", re.IGNORECASE)
 
 
 def check_length(text: str, max_moves: int = MAX_MOVES) -> None:

@@ -13,8 +13,8 @@ CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 
 _TOKEN = re.compile(
     r"""
-    "(?:[^"\\]|\\.)*+"?
-    | '(?P<single>(?:[^'\\]|\\.)*+)(?P<closed>')?
+    "(?>(?:[^"\\]++|\\.)*)"?
+    | '(?P<single>(?>(?:[^'\\]++|\\.)*))(?P<closed>')?
     | (?P<word>[A-Za-z_]\w*+)(?P<colon>\s*+:)?
     | (?P<comma>,)(?=\s*+[}\]])
     """,

@@ -12,7 +12,7 @@ from puzzles.world import IllegalMove, World
 
 SEPARATORS = " \t\r\n,;"
 
-_STEPS = re.compile(r"(?:[\s,;)]|[a-z]:|[0-9]++\(|[0-9]*+(?:left|up|right|down|[lurd]))*+", re.IGNORECASE | re.ASCII)
+_STEPS = re.compile(r"(?>(?:[\s,;)]|[a-z]:|[0-9]++\(|[0-9]*+(?:left|up|right|down|[lurd]))*)", re.IGNORECASE | re.ASCII)
 
 
 def reading_is_known(started: RunStarted, world: World[Any], text: str) -> bool:

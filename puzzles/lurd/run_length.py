@@ -6,7 +6,7 @@ from puzzles.lurd.tokens import NEVER_CLOSED, NEVER_OPENED, Unreadable, check_ne
 from puzzles.notation import too_many
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_PLAIN = re.compile(r"""(?:[lurd\s,;'"`\[\])]++|[0-9]++[lurd(]|(?<![^lurd()])\(|\.(?![.0-9]))*+""", _FLAGS)
+_PLAIN = re.compile(r"""(?>(?:[lurd\s,;'"`\[\])]++|[0-9]++[lurd(]|(?<![^lurd()])\(|\.(?![.0-9]))*)""", _FLAGS)
 _WRAPPED_COUNT = re.compile(r"([0-9])(?<=[lurd0-9()]{10}) *+\n *+(?=[lurd0-9(])", _FLAGS)
 _COUNT_AFTER_STEP = re.compile(r"[0-9](?<=[lurd)][0-9])", _FLAGS)
 _COUNT_IN_FRONT = re.compile(r"[0-9](?:(?<![lurd0-9)][0-9])|\()", _FLAGS)

@@ -35,14 +35,14 @@ _AMOUNT = rf"(?:[0-9]++|(?:{'|'.join(_NUMBER_WORDS)})(?![a-z]))"
 _UNIT = rf"(?:[ ]?(?:times?|steps?|cells?|squares?|spaces?|tiles?){_END}|[ ]?[x*](?![ ]?[0-9]))"
 _TOKEN = re.compile(
     rf"""[ \t_]*+(?:
-      (?P<direction>(?:(?:arrow)?{WORD}(?:wards?)?)++|[lurd]++|[nsew]++)(?:{_END}|(?=x[ ]?[0-9]))
+      (?P<direction>(?>(?:(?:arrow)?{WORD}(?:wards?)?)+)|[lurd]++|[nsew]++)(?:{_END}|(?=x[ ]?[0-9]))
     | (?P<arrow>[{"".join(ARROWS)}])
     | (?P<count_after>(?:[x*:]|by|for)[ ]?{_AMOUNT}{_UNIT}?|\((?:[x*][ ]?)?{_AMOUNT}{_UNIT}?\))
     | (?P<count>{_AMOUNT}{_UNIT}?)(?!\.[0-9]|,[0-9]{{3}})
     | (?P<note>\({_VERB}{_OBJECT}\)|to[ ]the(?=[ ]{WORD})|\Z)
     | (?P<verb>{_VERB}{_OBJECT}){_END}
     | (?P<link>{TYPED_ARROW}|-(?![0-9])|(?<=[a-z])-)
-    | (?P<separator>(?:(?!\.\.)[{FILLER}])++|{CONNECTIVE})
+    | (?P<separator>(?>(?:(?!\.\.)[{FILLER}])+)|{CONNECTIVE})
     | (?P<open>\() | (?P<close>\))
     )""",
     re.IGNORECASE | re.VERBOSE,
