@@ -51,7 +51,10 @@ async def test_neither_words_nor_helpers_nor_explorers_move_the_real_board(tmp_p
 async def test_an_explorer_is_alone_cannot_spawn_and_its_plan_is_validated_again(tmp_path):
     script = cast(
         lead=[
-            Answer("LEAD-WORDS", [Call("explore", {"questions": ["FIRST-QUESTION", "SECOND-QUESTION"]})]),
+            Answer(
+                "LEAD-WORDS",
+                [Call("explore", {"questions": ["FIRST-QUESTION", "SECOND-QUESTION"], "wait_for_all": True})],
+            ),
             call("act", moves="rr"),
             call("adopt", branch="explorer-1"),
             GIVE_UP,
@@ -107,7 +110,7 @@ def leaky_script(request):
             else report("r")
         )
     if request.turn == 1:
-        return call("explore", questions=["One?", "Two?"])
+        return call("explore", questions=["One?", "Two?"], wait_for_all=True)
     return call("observe") if request.turn == 2 else HttpFault(401, message=f"Incorrect key: {CANARY_KEY}")
 
 

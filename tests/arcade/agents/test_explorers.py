@@ -7,7 +7,7 @@ from tests.support.provider import PROVIDERS, Answer, Call, HttpFault, call
 
 
 def explore(number):
-    return call("explore", questions=[f"Route {index}?" for index in range(1, number + 1)])
+    return call("explore", questions=[f"Route {index}?" for index in range(1, number + 1)], wait_for_all=True)
 
 
 def report(moves, solves=True):

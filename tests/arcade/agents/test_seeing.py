@@ -72,7 +72,10 @@ async def test_a_drag_that_cannot_be_read_stops_the_later_drags_and_no_other_cal
 async def test_explorers_report_drags_the_lead_adopts_them_and_no_text_names_a_cell_or_piece(tmp_path, provider):
     plan = "500,500>630,500 370,250>370,380"
     script = cast(
-        lead=[call("explore", questions=["Aside?", "Down?", "Typed?"]), call("adopt", branch="explorer-1")],
+        lead=[
+            call("explore", questions=["Aside?", "Down?", "Typed?"], wait_for_all=True),
+            call("adopt", branch="explorer-1"),
+        ],
         explorer_1=[drags(ASIDE, DOWN), call("report", summary="Done.", moves=plan, solves=True)],
         explorer_2=[drags(ASIDE, MISS)],
         explorer_3=[call("report", summary="Done.", moves="370,250>370,380", solves=True)],

@@ -256,7 +256,7 @@ async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
 
 async def test_a_score_holds_the_reviews_findings(tmp_path):
     script = cast(
-        lead=[call("explore", questions=["Down?", "Right?"]), call("act", moves="rd"), GIVE_UP],
+        lead=[call("explore", questions=["Down?", "Right?"], wait_for_all=True), call("act", moves="rd"), GIVE_UP],
         explorer_1=[call("report", summary="Yes.", moves="drr", solves=True)],
         explorer_2=[call("report", summary="Yes.", moves="r", solves=True)],
     )
