@@ -25,7 +25,7 @@ BLUNDER = cast(
     lead=[
         turn(
             ("publish", {"observation": "One crate.", "plan": "Ask first."}),
-            ("explore", {"questions": ["Over?", "Under?"]}),
+            ("explore", {"questions": ["Over?", "Under?"], "wait_for_all": True}),
         ),
         turn(act("u"), act("rl"), act("rd")),
         turn(act("ld")),

@@ -77,7 +77,8 @@ export async function drawContinue(run, timeline, finish) {
 
   /** @param {{changes?: Partial<Limits>, review?: boolean, wait?: boolean}} options */
   const byModel = async ({ changes, review = needsConsent, wait = false } = {}) => {
-    const same = { limits: { ...start.limits, ...changes }, price: ownPrice };
+    // A format 1 run recorded no reply limits.
+    const same = { limits: { ...defaults, ...start.limits, ...changes }, price: ownPrice };
     const terms = review ? await agreeToLimits(start, same, mine) : same;
     const account = terms && (lacksAccess(start, finish) ? await askForAccess(start, finish, mine) : accountFor(start));
     if (!terms || !account || (wait && !(await waitOut()))) return undefined;

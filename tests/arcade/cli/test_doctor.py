@@ -123,7 +123,7 @@ async def test_a_sound_provider_passes_every_check(provider):
         (when(pictured, Answer("I see no picture.")), "picture", "I see no picture"),
         (when(pictured, Answer("red, green, blue, yellow, black, white")), "picture", "The picture showed"),
         (when(pictured, HttpFault(400, message="Image input is not supported")), "picture", "cannot see pictures"),
-        (uncached, "cache", "read 0 of"),
+        (uncached, "cache", "read 0 from"),
     ],
 )
 async def test_a_fault_fails_its_own_check_and_no_other(provider, script, check, words):

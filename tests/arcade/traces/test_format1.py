@@ -33,6 +33,14 @@ async def test_a_trace_with_loose_text_is_imported_and_reviewed(tmp_path, name):
     assert len(review(trace).moves) == trace.finished.moves
 
 
+@pytest.mark.parametrize("name", ["blunder", "cursor-fork", "jigsaw"])
+async def test_an_imported_trace_is_exported_as_it_came(tmp_path, name):
+    trace = read_verified(file := (FOLDER / f"{name}.jsonl").read_bytes())
+    async with house_at(tmp_path) as house:
+        await import_trace(house.store, trace)
+        assert (await load_trace(house.store, trace.started.run)).as_file() == file
+
+
 @pytest.mark.parametrize("name", LOOSE[::2])
 def test_the_same_events_are_not_valid_in_format_2(name):
     events = events_of(f"loose/{name}")
