@@ -120,7 +120,7 @@ def checkpoint_note(checkpoint: Checkpoint) -> str:
 
 
 def describe(played: Played, solved: bool, *, by_cursor: bool) -> str:
-    """Say how many moves were played, and why the next did not."""
+    """Say how many moves were played, and why the next was not."""
     held, refusal = len(played.moves), played.refusal
     state = f"The board is {'solved' if solved else 'not solved yet'}."
     if by_cursor and played.asked == 1:

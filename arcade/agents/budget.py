@@ -110,30 +110,26 @@ class Budget:
 
     def _kept_for_retry(self, request: Request, price: Price) -> float:
         """Reply tokens. At an assumed price one call can reserve the whole cap, and losing it would end the run."""
+        if price.source != "assumed" or request.explorers_at_work or not price.output:
+            return 0
         retry = worst_cost(price, request.input_tokens, 2 * SHORTEST_REPLY)
         by_tokens, by_dollars = self._room(request, price)
-        if price.source != "assumed" or request.explorers_at_work or by_tokens < by_dollars:
-            return 0
-        return retry * 1e6 / price.output if retry <= self._left().dollars / 4 and price.output else 0
+        return retry * 1e6 / price.output if by_dollars <= by_tokens and retry <= self._left().dollars / 4 else 0
 
     async def _sponsored(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
         """The longest reply that the sponsor will pay for."""
         least, most = (worst_cost(price, input_tokens, min(n, reply_tokens)) for n in (SHORTEST_REPLY, reply_tokens))
         granted = None
         while granted is None:
-            granted = await self.sponsor.grant(self._held, least, most, calling=bool(self._in_flight))
+            granted = await self.sponsor.grant(self._tally.held_usd, least, most, calling=bool(self._in_flight))
         if granted >= most:
             return reply_tokens
         return int((granted - worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
-    @property
-    def _held(self) -> float:
-        return (self._tally.cost_usd or 0) + (self._tally.reserved_usd or 0)
-
     def _left(self, request: Request | None = None) -> Amount:
         tally, kept = self._tally, self._kept if request and request.explorers_at_work else Amount()
         tokens = self._limits.max_tokens - tally.usage.total - tally.reserved_tokens
-        return Amount(tokens - kept.tokens, self._limits.max_cost - self._held - kept.dollars)
+        return Amount(tokens - kept.tokens, self._limits.max_cost - tally.held_usd - kept.dollars)
 
     def _room(self, request: Request, price: Price, parts: int = 1) -> tuple[float, float]:
         """The longest reply that one part of the tokens left allows, and the longest that one of the dollars does."""
@@ -149,7 +145,7 @@ class Budget:
         price, limits = self.pricing(request.input_tokens), self._limits
         by_tokens, by_dollars = self._room(request, price)
         cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(limits.max_cost)
-        if self._held > limits.max_cost + 1e-9:
+        if self._tally.held_usd > limits.max_cost + 1e-9:
             return f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
         if request.explorers_at_work:
             return f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."

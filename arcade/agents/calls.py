@@ -23,7 +23,8 @@ ADDRESS_FIELDS = ("branch", "revision", "from_revision", "observe", "owner_token
 """Those that an outside agent adds to a tool's own."""
 BOARD_FIELD = re.compile(r"(?<![a-z])(?:branch|snapshot|revision|rev)(?![a-z])")
 MOVE_FIELD = re.compile(
-    r"moves?|directions?|(?:num_|n_)?(?:steps|times)|(?:(?:move|step|repeat)_)?count|n|repeats?|repetitions?|distance|dry_?run|simulate|preview|undo"
+    r"moves?|directions?|(?:num_|n_)?(?:steps|times)|(?:(?:move|step|repeat)_)?count|n|repeats?|repetitions?"
+    r"|distance|dry_?run|simulate|preview|undo"
 )
 """Fields that would change what is played, so that ignoring one would misread the call."""
 

@@ -5,18 +5,15 @@ from typing import Annotated, Any, get_args
 
 import typer
 
+from arcade.cli.options import WorkspaceOption
 from arcade.cli.results import Form
 from arcade.cli.terminal import AsJson, on_signals, tell
-from arcade.providers.access import WORKSPACE_VARIABLE, take_host_keys
+from arcade.providers.access import take_host_keys
 from arcade.providers.contract import ProviderName
 
 BaseUrls = Annotated[
     list[str] | None,
     typer.Option("--base-url", metavar="[PROVIDER=]URL", help="An address that may be sent this machine's key."),
-]
-WorkspaceId = Annotated[
-    str | None,
-    typer.Option(envvar=WORKSPACE_VARIABLE, help="For an Anthropic key that is not scoped to one workspace."),
 ]
 
 
@@ -38,7 +35,7 @@ def bench(
     ] = True,
     publish: Annotated[bool, typer.Option("--publish", help="Show it on a public service's leaderboard.")] = False,
     base_urls: BaseUrls = None,
-    workspace_id: WorkspaceId = None,
+    workspace_id: WorkspaceOption = None,
     agents: Annotated[list[str] | None, _override("--agent", about="Give it once for each.")] = None,
     modes: Annotated[list[str] | None, _override("--mode", about="Give it once for each.")] = None,
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
@@ -77,7 +74,7 @@ def bench(
     raise typer.Exit(asyncio.run(sweep(plan, ring, Orders(fresh, retry_failed, publish, work, form))))
 
 
-def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceId = None) -> None:
+def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> None:
     """Play the runs of sweeps that `arcade bench` has started in the same database, with this machine's keys."""
     keys = take_host_keys()
 

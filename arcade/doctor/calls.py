@@ -81,8 +81,7 @@ class Caller:
     def affords_twice(self, messages: Sequence[Message]) -> bool:
         """Whether two calls that each hold these messages, with the shortest replies, are sure to fit."""
         tokens = prefix_bound(SYSTEM, ()) + messages_bound(messages, self.model.id)
-        held = (self.tally.cost_usd or 0) + (self.tally.reserved_usd or 0)
-        return held + 2 * worst_cost(self.pricing(tokens), tokens, SHORTEST_REPLY) <= CAP
+        return self.tally.held_usd + 2 * worst_cost(self.pricing(tokens), tokens, SHORTEST_REPLY) <= CAP
 
     def unaffordable(self) -> Unaffordable:
         if self.overrun:

@@ -20,7 +20,7 @@ from pydantic import (
 from puzzles.world import Level, ObservationKind
 
 FORMAT = 2
-_FORMAT_1_LIMITS = {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000}
+FORMAT_1_REPLY_LIMITS = {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000}
 LEAD = "lead"
 PLANNER = "planner"
 EXTERNAL = "external"
@@ -262,13 +262,13 @@ class RunStarted(BaseEvent):
     def _with_format_1_limits(cls, data: Any) -> Any:
         """Format 1 did not record its reply limits, which were fixed."""
         if isinstance(data, dict) and data.get("format") == 1 and isinstance(limits := data.get("limits"), dict):
-            return data | {"limits": _FORMAT_1_LIMITS | limits}
+            return data | {"limits": FORMAT_1_REPLY_LIMITS | limits}
         return data
 
     @field_serializer("limits", mode="wrap")
     def _as_recorded(self, limits: Limits, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         """A format 1 trace is written as it was read. A return type would replace the field's schema."""
-        unrecorded = _FORMAT_1_LIMITS if self.format == 1 else ()
+        unrecorded = FORMAT_1_REPLY_LIMITS if self.format == 1 else ()
         return {name: value for name, value in serialize(limits).items() if name not in unrecorded}
 
     @property

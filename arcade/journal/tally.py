@@ -100,6 +100,11 @@ class Tally:
         return round(sum((call.cost_usd or 0 for call in self.open.values()), 0.0), 12) if self._priced else None
 
     @property
+    def held_usd(self) -> float:
+        """What counts against the cap: spent and reserved together."""
+        return (self.cost_usd or 0) + (self.reserved_usd or 0)
+
+    @property
     def reserved_tokens(self) -> int:
         return sum(call.tokens for call in self.open.values())
 

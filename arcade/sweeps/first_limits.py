@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arcade.journal.events import Limits
+from arcade.journal.events import FORMAT_1_REPLY_LIMITS, Limits
 
 FIRST_LIMITS = Limits(
     max_cost=1,
@@ -13,8 +13,7 @@ FIRST_LIMITS = Limits(
     max_explorers=12,
     max_parallel=4,
     max_explorer_turns=8,
-    max_reply_tokens=16_000,
-    max_explorer_reply_tokens=8_000,
+    **FORMAT_1_REPLY_LIMITS,
 )
 
 

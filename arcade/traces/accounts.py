@@ -38,9 +38,7 @@ class Accounts:
         turns = limits.max_turns if event.branch == ev.LEAD else limits.max_explorer_turns
         require(event.turn <= turns, "it is past the cap on turns")
         require(tally.usage.total + tally.reserved_tokens <= limits.max_tokens, "it is past the cap on tokens")
-        require(
-            (tally.cost_usd or 0) + (tally.reserved_usd or 0) <= limits.max_cost + 1e-9, "it is past the cap on dollars"
-        )
+        require(tally.held_usd <= limits.max_cost + 1e-9, "it is past the cap on dollars")
 
     def _check_cost(self, event: ev.Replied) -> None:
         listed, price = self._tally.price, event.price
