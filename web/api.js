@@ -1,13 +1,14 @@
 /** The requests that several screens make. */
 
+import { lost } from "./connection.js";
 import { keepOwnerToken, ownerToken } from "./keys.js";
-import { unanswered } from "./words.js";
 
-/** The service's refusal. Its `cause` is the status, and its `fault` names what went wrong at a provider. */
+/** The service's refusal. Its `fault` names what went wrong at a provider. */
 export class ApiError extends Error {
-  /** @param {number} status @param {{detail?: string, status_code?: number, fault?: string} | null} body */
+  /** @param {number} status @param {{detail?: string, fault?: string} | null} body */
   constructor(status, body) {
-    super(body?.detail ?? `The arcade answered with status ${status}.`, { cause: body?.status_code });
+    super(body?.detail ?? `The arcade answered with status ${status}.`);
+    this.status = status;
     this.fault = body?.fault;
   }
 }
@@ -22,10 +23,13 @@ export const secondsSince = ({ at }) => Math.max(0, Date.now() + skew - Date.par
 
 /** @param {string} address @param {RequestInit} [options] @returns {Promise<any>} */
 export async function fetchJson(address, options) {
-  const response = await fetch(address, options).catch(unanswered);
+  const response = await fetch(address, options).catch(lost);
   const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   skew = Math.abs(ahead) > LEAST_SKEW ? ahead : 0;
-  const body = await response.json().catch(() => null);
+  const text = await response.text().catch(lost);
+  const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
+  // A proxy answers in words of its own for a service that is down.
+  if (response.status > 501 && !body?.detail) lost();
   if (!response.ok) throw new ApiError(response.status, body);
   return body;
 }

@@ -1,5 +1,7 @@
 /** Dresses the masthead and loads the screen that the address names. Each screen is a page load of its own. */
 
+import { ignoreSecondPresses } from "./actions.js";
+import { connection, showConnection } from "./connection.js";
 import { fill, h, placard } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
 import { wear } from "./visit.js";
@@ -24,6 +26,8 @@ const SCREENS = [
 ];
 
 dressMasthead();
+showConnection();
+ignoreSecondPresses();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
 const found = SCREENS.find(([pattern]) => pattern.test(location.pathname));
@@ -37,5 +41,7 @@ try {
 } catch (error) {
   const retry = h("button", { onclick: () => location.reload() }, "Try again");
   fill(main, placard("That did not load", sentence(error), h("div", "actions", home, retry)));
+  // Only after an outage: a file that always fails to load would reload the page for ever.
+  connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
 }
 if (document.modelContext) await (await import("./webmcp/tools.js")).offerTools(document.modelContext);

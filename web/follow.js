@@ -1,10 +1,15 @@
 /** Keeps up with a journal: by a stream where the network lets one through, and by polling where it does not. */
 
+import { ApiError } from "./api.js";
+import { reportPolling, reportTrouble, sleep } from "./connection.js";
+import { pause } from "./poll.js";
+import { claimSlot } from "./stream-slots.js";
 import { visitSignal } from "./visit.js";
 
 /** How long a stream may be silent before a poll checks that nothing is stuck in it. */
 const [FIRST_CHECK, LAST_CHECK] = [2500, 20_000];
 const POLL = 1000;
+const MOST_BREAKS = 3;
 
 /**
  * @template T
@@ -16,21 +21,19 @@ const POLL = 1000;
  * @property {{take: (message: any) => void, clear: () => void}} [progress] cleared when its stream closes
  */
 
-/** @param {number} milliseconds */
-const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-
 /**
- * Listens to one stream until it ends, breaks, or proves to be held by a proxy.
+ * Listens to one stream until it ends, breaks, proves to be held by a proxy, or must make room for another tab's.
  * @template T
  * @param {Feed<T>} feed
- * @param {(connection: Connection) => void} report
+ * @param {ReturnType<typeof claimSlot>} slot
+ * @param {(trouble: string) => void} onTrouble
  * @param {AbortSignal} visit
- * @returns {Promise<"ended" | "broken" | "held">}
+ * @returns {Promise<"closed" | "broken" | "held">}
  */
-async function listen(feed, report, visit) {
-  const source = new EventSource(feed.stream());
+async function listen(feed, slot, onTrouble, visit) {
+  const [source, listening] = [new EventSource(feed.stream()), new AbortController()];
   let [heard, patience, timer] = [0, FIRST_CHECK, 0];
-  /** @type {Promise<"ended" | "broken" | "held">} */
+  /** @type {Promise<"closed" | "broken" | "held">} */
   const outcome = new Promise((settle) => {
     const check = async () => {
       const before = heard;
@@ -46,22 +49,23 @@ async function listen(feed, report, visit) {
       clearTimeout(timer);
       timer = setTimeout(check, patience);
     };
-    source.onopen = () => report("streaming");
     source.onmessage = ({ data }) => {
       heard++;
       feed.take(JSON.parse(data));
-      if (feed.ended()) settle("ended");
+      if (feed.ended()) settle("closed");
       else wait();
     };
     source.addEventListener("progress", ({ data }) => feed.progress?.take(JSON.parse(data)));
-    source.addEventListener("trouble", ({ data }) => report({ trouble: JSON.parse(data).detail }));
+    source.addEventListener("trouble", ({ data }) => onTrouble(JSON.parse(data).detail));
     // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
     source.onerror = () => settle("broken");
-    visit.addEventListener("abort", () => settle("ended"));
+    visit.addEventListener("abort", () => settle("closed"), listening);
+    slot.addEventListener("change", () => slot.held() || settle("closed"), listening);
     wait();
   });
   return outcome.finally(() => {
     source.close();
+    listening.abort();
     feed.progress?.clear();
     clearTimeout(timer);
   });
@@ -71,42 +75,39 @@ async function listen(feed, report, visit) {
  * Feeds every item once, in order, across any number of lost connections. A feed that has ended opens none.
  * @template T
  * @param {Feed<T>} feed
- * @param {(connection: Connection) => void} tell
  */
-export async function follow(feed, tell) {
+export async function follow(feed) {
+  if (feed.ended()) return;
+  const [visit, following] = [visitSignal(), new AbortController()];
+  const slot = claimSlot(following.signal);
   /** A run whose end could not be saved is silent from then on, so a working connection must not hide that. */
-  let stuck = false;
-  /** @param {Connection} connection */
-  const report = (connection) => {
-    stuck ||= typeof connection !== "string";
-    if (!stuck || typeof connection !== "string" || connection === "ended") tell(connection);
-  };
+  let stuck = "";
   /** Streams that broke in a row, while polls got through. */
   let [streaming, broken] = [true, 0];
-  let failures = 0;
-  const visit = visitSignal();
   while (!feed.ended() && !visit.aborted) {
-    if (streaming) {
+    if (streaming && slot.held()) {
       const began = Date.now();
-      const outcome = await listen(feed, report, visit);
-      if (outcome === "ended") break;
-      broken = Date.now() - began < LAST_CHECK ? broken + 1 : 0;
-      streaming = outcome === "broken";
+      const onTrouble = (/** @type {string} */ trouble) => {
+        stuck = trouble;
+        reportTrouble(stuck);
+      };
+      const outcome = await listen(feed, slot, onTrouble, visit);
+      if (outcome === "closed") continue;
+      broken = outcome === "held" ? MOST_BREAKS : Date.now() - began < LAST_CHECK ? broken + 1 : 0;
     }
     try {
       const news = await feed.poll();
       for (const item of news) feed.take(item);
-      failures = 0;
-      stuck &&= !news.length;
-      streaming &&= broken < 3;
-      report(streaming ? "streaming" : "polling");
+      if (news.length) stuck = "";
+      reportTrouble(stuck);
+      if (streaming && broken >= MOST_BREAKS) reportPolling();
+      streaming &&= broken < MOST_BREAKS;
     } catch (error) {
-      [failures, broken] = [failures + 1, 0];
-      // The service's own refusal, such as a limit, says more than "lost".
-      if (error instanceof Error && error.cause) tell({ trouble: error.message });
-      else report("lost");
+      broken = 0;
+      if (error instanceof ApiError) reportTrouble(error.message);
     }
-    if (!feed.ended()) await sleep(Math.min(POLL * 1.5 ** failures, 5000));
+    if (!feed.ended()) await pause(POLL);
   }
-  report("ended");
+  following.abort();
+  reportTrouble("");
 }

@@ -15,7 +15,6 @@ type Caps = Omit<Limits, "max_moves" | "max_explorers" | "max_parallel" | "max_e
 type PictureRef = import("./events").PictureRef;
 type PictureUrl = (hash: string) => string;
 
-type Connection = "streaming" | "polling" | "lost" | "ended" | { trouble: string };
 type Observation = EventOf<"run_started">["observation"];
 type Mover = EventOf<"moved">["by"];
 type Metric = "moves" | "pushes";

@@ -26,22 +26,6 @@ export function leave() {
   visit = new AbortController();
 }
 
-/**
- * Starts something and goes to its page. The buttons stay off while the page leaves, so that a second click starts no second.
- * @param {Iterable<HTMLButtonElement>} buttons @param {() => Promise<string | undefined>} start gives the address, or none to stay
- */
-export async function startOnce(buttons, start) {
-  for (const button of buttons) button.disabled = true;
-  try {
-    const address = await start();
-    if (!address) return;
-    location.assign(address);
-    await new Promise((back) => addEventListener("pageshow", back, { once: true }));
-  } finally {
-    for (const button of buttons) button.disabled = false;
-  }
-}
-
 /** @param {string} path within `web/` @param {(link: HTMLElement) => void} place */
 export const loadSheet = (path, place) =>
   new Promise((onload, onerror) =>

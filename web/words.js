@@ -155,7 +155,9 @@ export const moment = (timestamp) => WHEN.format(new Date(timestamp));
 /** @param {unknown} error */
 export const sentence = (error) => (error instanceof Error ? error.message : String(error));
 
+export const UNANSWERED = "The arcade is not answering. Check that it is running, then try again.";
+
 /** @returns {never} */
 export function unanswered() {
-  throw new Error("The arcade is not answering. Check that it is running, then try again.");
+  throw new Error(UNANSWERED);
 }

@@ -28,7 +28,7 @@ async def test_a_finished_run_opens_no_stream(page, service):
     kinds = []
     page.on("request", listen := lambda request: kinds.append(request.resource_type))
     await page.goto(f"/runs/{run}")
-    await expect(page.locator(".toast")).to_have_attribute("data-connection", "ended")
+    await expect(page.locator(".stage .board")).to_be_visible()
     page.remove_listener("request", listen)
     assert "fetch" in kinds
     assert "eventsource" not in kinds
@@ -41,8 +41,6 @@ async def test_the_page_polls_when_a_proxy_holds_the_stream(page, service):
         await page.goto(f"/runs/{run['id']}")
     step(service, run)
     await expect(page.locator(".toast")).to_contain_text("asks for news every second")
-    await page.locator(".toast").evaluate("toast => toast.getAnimations().forEach(wait => wait.finish())")
-    await expect(page.locator(".toast")).to_be_hidden()
     await expect(page.locator(".stage .tally")).to_have_text("1 move")
     step(service, run)
     await expect_whole(page, service, run)
@@ -52,6 +50,7 @@ async def test_a_lost_connection_is_shown_and_resumed_with_nothing_lost_or_repea
     run = service.start_run(LEVEL, agent="external")
     await page.route("**/events?*", lambda route: route.abort())
     await page.route("**/journal?after=1", lambda route: route.abort())
+    await page.route("**/healthz", lambda route: route.abort())
     await page.goto(f"/runs/{run['id']}")
     await expect(page.locator(".toast")).to_contain_text("Reconnecting")
     await expect_accessible(page)

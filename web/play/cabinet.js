@@ -1,5 +1,6 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
+import { taskButton } from "../actions.js";
 import { forkRun, stopRun } from "../api.js";
 import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
@@ -10,7 +11,6 @@ import { count, figure, LEAD, OUTCOMES, toldText } from "../words.js";
 import { forTheBoard, takeControls } from "./controls.js";
 import { Game } from "./game.js";
 import { glide } from "./glide.js";
-import { taskButton } from "./openings.js";
 import { drawPartner } from "./partner.js";
 
 /** What a move did, for a screen reader. @param {Scene} before @param {Scene} after */
@@ -61,12 +61,12 @@ export function drawCabinet(opening, goal) {
   };
 
   const [tally, voice] = [h("b", "tally"), h("p", { class: "unseen", role: "status" })];
-  const [caption, toast] = [h("div", { class: "caption", role: "alert" }), h("p", { class: "toast", role: "status" })];
+  const caption = h("div", { class: "caption", role: "alert" });
   const problem = h("p", { class: "alert bad", role: "alert" });
   const undo = h("button", { onclick: () => order("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
   const restart = h("button", { onclick: () => order("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => order("give_up") }, "Give up and compare");
-  const hand = taskButton("", "Hand to an agent", problem, () => order("look").then(() => handOver(game)));
+  const hand = taskButton("", problem, () => order("look").then(() => handOver(game)), "Hand to an agent");
   const par = level.par?.moves;
   const header = h(
     "header",
@@ -134,7 +134,6 @@ export function drawCabinet(opening, goal) {
       fill(caption, h("p", "bad", explainRefusal(game.scene, move, reason)));
     },
     failed: (message) => void fill(caption, h("p", "bad", message)),
-    connected: (well) => write(toast, well ? "" : "Connection lost. Your game is saved; reconnecting."),
   };
   onWindow("keydown", (event) => {
     const asked = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
@@ -144,5 +143,5 @@ export function drawCabinet(opening, goal) {
   });
   refresh();
   game.watch();
-  return h("div", "cabinet", heading, stage, side, voice, toast);
+  return h("div", "cabinet", heading, stage, side, voice);
 }

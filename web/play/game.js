@@ -46,7 +46,6 @@ export class Game {
     async rested() {},
     refused() {},
     failed() {},
-    connected() {},
     dragFor: undefined,
   };
 
@@ -225,7 +224,6 @@ export class Game {
       if (this.id && !this.finish) await this.#catchUp(this.id, false, this.#revision);
       return true;
     } catch {
-      this.listener.connected(false);
       return false;
     }
   }
@@ -235,7 +233,6 @@ export class Game {
     const [events, before] = [await getJournal(id, this.timeline?.beats.length), this.#revision];
     for (const event of events) this.#take(event);
     if (this.#revision > expected) this.#surprises++;
-    this.listener.connected(true);
     if (events.length) this.listener.heard();
     if (this.#revision > before || this.finish || events[0]?.seq === 1) this.listener.changed(carried);
   }

@@ -1,16 +1,17 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
+import { startOnce, taskButton } from "../actions.js";
 import { forkRun, getJournal, getPreview, getReview, getRun, picturesOf, startRun, stopRun } from "../api.js";
 import { dealOf, drawPreview, loadFamily } from "../boards/board.js";
-import { h, write } from "../dom.js";
+import { h } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { poll } from "../poll.js";
 import { movesAt, Timeline } from "../run/timeline.js";
-import { visitSignal } from "../visit.js";
-import { isExternal, LEAD, sentence } from "../words.js";
+import { isExternal, LEAD } from "../words.js";
 
 const PERSON = { agent: "external" };
 /** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
-const POLL = 2000;
+const POLL = 1000;
 
 /** @param {string} level */
 export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;
@@ -18,22 +19,6 @@ export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;
 /** @param {string} href @param {string} label */
 export const linkButton = (href, label, primary = false) =>
   h("a", { class: primary ? "button primary" : "button", href }, label);
-
-/**
- * A button that takes no second click while it works, and says in `problem` why it failed.
- * @param {string} name the class @param {string} label @param {HTMLElement} problem @param {() => Promise<unknown>} act
- */
-export function taskButton(name, label, problem, act) {
-  const button = h("button", name, label);
-  button.onclick = async () => {
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    write(problem, "");
-    await act().catch((error) => write(problem, sentence(error)));
-    button.ariaBusy = null;
-  };
-  return button;
-}
 
 /** @param {Child} picture @param {string} title @param {string} text @param {(problem: HTMLElement) => Child[]} actions */
 function drawGate(picture, title, text, actions) {
@@ -52,7 +37,7 @@ export async function openLevel(id) {
   if (!deal) return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
   // Each run has its own secret seed, so the preview is not the board to play on.
   return drawGate(await drawPreview(preview), preview.title, deal.note, (problem) => [
-    taskButton("primary large", deal.action, problem, async () => location.replace(`/play/${await begin()}`)),
+    taskButton("primary large", problem, () => startOnce(async () => `/play/${await begin()}`, "replace"), deal.action),
   ]);
 }
 
@@ -79,14 +64,7 @@ export async function openOwn(run) {
 
 /** A run in play has no forks, since one could find the answer for it. @param {RunSummary} run */
 function drawWait(run) {
-  const visit = visitSignal();
-  const look = async () => {
-    const { outcome } = await getRun(run.id).catch(() => run);
-    if (visit.aborted) return;
-    if (outcome) location.reload();
-    else setTimeout(look, POLL);
-  };
-  look();
+  poll(async () => (await getRun(run.id)).outcome, POLL).then((ended) => ended && location.reload());
   const watch = linkButton(`/runs/${run.id}`, "Keep watching");
   const why = "A run can be taken over only once it has ended, so that nobody can find the answer for it.";
   if (!ownerToken(run.id)) {
@@ -98,7 +76,7 @@ function drawWait(run) {
   }
   const text = `Your run of ${run.title} is still in play. ${why} Its journal is kept.`;
   return drawGate(null, "Stop this run and take over?", text, (problem) => [
-    taskButton("danger", "Stop it and take over", problem, () => stopRun(run.id)),
+    taskButton("danger", problem, () => stopRun(run.id), "Stop it and take over"),
     watch,
   ]);
 }

@@ -1,12 +1,14 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
+import { taskButton } from "../actions.js";
 import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
 import { hidesThings } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { familyOf, freshId, presetOf } from "../levels/ids.js";
 import { listVisible } from "../owning/api.js";
+import { poll } from "../poll.js";
 import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
-import { linkButton, playUrl, taskButton } from "./openings.js";
+import { linkButton, playUrl } from "./openings.js";
 
 const MOST_RIVALS = 3;
 const POLL = 500;
@@ -136,12 +138,13 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     });
     draw();
   };
-  const invite = taskButton("", "Let the planner try", problem, async () => {
+  const playPlanner = async () => {
     const rival = await startRun({ level: level.id, agent: "planner" });
     write(waiting, "The planner is playing…");
-    while (!(await getRun(rival)).outcome) await new Promise((wake) => setTimeout(wake, POLL));
+    await poll(async () => (await getRun(rival)).outcome, POLL);
     await learn("rivals", findRivals(start));
-  });
+  };
+  const invite = taskButton("", problem, playPlanner, "Let the planner try");
 
   const again = fork
     ? `/play?${new URLSearchParams({ from: fork.run, at: String(fork.seq), branch: fork.branch })}`

@@ -64,7 +64,6 @@ type GameListener = {
   rested(): Promise<void>;
   refused(move: string, reason: string): void;
   failed(message: string): void;
-  connected(well: boolean): void;
   dragFor: Drawing["dragFor"];
 };
 /** A line of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */

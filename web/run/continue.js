@@ -1,13 +1,14 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
+import { attempt, startOnce } from "../actions.js";
 import { forkRun, getStatus, secondsSince } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accountFor, ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { spendingBound } from "../setup/bound.js";
 import { agreeToLimits, askForAccess, lacksAccess } from "../setup/continue-dialogs.js";
-import { onLeaving, startOnce, wear } from "../visit.js";
-import { count, isModel, sentence, stopwatch, timeSpan } from "../words.js";
+import { onLeaving, wear } from "../visit.js";
+import { count, isModel, stopwatch, timeSpan } from "../words.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
 const USUAL_WAIT = 60;
@@ -42,7 +43,7 @@ export async function drawContinue(run, timeline, finish) {
     const onclick = async () => {
       write(problem, "");
       const go = () => fork().then((id) => id && `/runs/${id}`);
-      await startOnce([...actions.querySelectorAll("button")], go).catch((error) => write(problem, sentence(error)));
+      await attempt(pressed, problem, () => startOnce(go));
       pressed.focus();
     };
     const pressed = h("button", { class: style, onclick }, style === "primary" && icon("play"), label);

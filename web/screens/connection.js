@@ -1,37 +1,9 @@
-/** Feeds a run's journal into a timeline, and says so when the connection is lost or slow. */
+/** Feeds a run's journal into a timeline. */
 
 import { getJournal } from "../api.js";
 import { loadFamily } from "../boards/board.js";
-import { h, onChange, write } from "../dom.js";
-import { follow } from "../follow.js";
 import { Timeline } from "../run/timeline.js";
-import { onLeaving } from "../visit.js";
-import { isModel } from "../words.js";
-
-const NEWS = {
-  streaming: "",
-  ended: "",
-  lost: "Connection lost. Reconnecting; nothing will be missed.",
-  polling: "This network holds live streams back, so the page asks for news every second.",
-};
-
-/** Milliseconds in which to read a toast. */
-const READING = 5000;
-
-/** Puts a toast on the page, and gives the function that tells it how the connection stands. */
-export function connectionToast() {
-  const toast = h("p", { class: "toast", role: "status" });
-  document.body.append(toast);
-  onLeaving(() => toast.remove());
-  return onChange((/** @type {Connection} */ connection) => {
-    const troubled = typeof connection !== "string";
-    toast.dataset.connection = troubled ? "trouble" : connection;
-    write(toast, troubled ? `${connection.trouble} This page keeps trying.` : NEWS[connection]);
-    for (const leaving of toast.getAnimations()) leaving.cancel();
-    // Polling works and may last the whole run, so it is said once.
-    if (connection === "polling") toast.animate({ visibility: "hidden" }, { delay: READING, fill: "forwards" });
-  });
-}
+import { isModel, unanswered } from "../words.js";
 
 /**
  * Resolves with the events so far, so that a screen draws them in one go.
@@ -57,7 +29,7 @@ export async function connect(id, progress) {
     ended: () => timeline.finish !== undefined,
     progress,
   };
-  follow(feed, connectionToast());
+  if (!timeline.finish) (await import("../follow.js").catch(unanswered)).follow(feed);
   /** @param {() => void} listener */
   const onGrowth = (listener) => {
     grew = listener;

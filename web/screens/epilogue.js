@@ -1,9 +1,9 @@
 /** The ways to retry a finished run: from before its fatal move with the same agent, or from anywhere with any. */
 
+import { attempt, startOnce } from "../actions.js";
 import { forkRun, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accountFor } from "../keys.js";
-import { startOnce } from "../visit.js";
 import { branchName, dollars, figure, isModel, LEAD, playerName, sentence } from "../words.js";
 
 /**
@@ -48,7 +48,7 @@ export function drawEpilogue(start) {
     button.onclick = () => {
       write(problem, "");
       const retry = () => forkRun(start.run, { at: "fatal", agent: account ? undefined : "planner" }, account);
-      startOnce([button], async () => `/runs/${await retry()}`).catch(complain);
+      attempt(button, problem, () => startOnce(async () => `/runs/${await retry()}`));
     };
     fill(actions, button);
   };

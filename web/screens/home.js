@@ -1,11 +1,13 @@
 /** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
+import { startOnce, taskButton } from "../actions.js";
 import { getLevels, getStatus, startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
 import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
 import { badge, icon, pixels } from "../marks.js";
+import { poll } from "../poll.js";
 import { drawCoinSlot } from "../setup/coin-slot.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { findLevel } from "../setup/level-fields.js";
@@ -20,8 +22,7 @@ const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 function drawSandbox(sandbox) {
   const element = h("p", { role: "status" });
   /** @param {SandboxStatus} current */
-  const show = (current) => {
-    const { name, state, detail } = current;
+  const show = ({ name, state, detail }) => {
     const texts = {
       ready: `Helpers run in a ${SANDBOXES[name]} sandbox.`,
       preparing: `Preparing the sandbox; a run started now will wait for it. ${detail}`,
@@ -29,14 +30,9 @@ function drawSandbox(sandbox) {
     };
     element.className = `sandbox ${state}`;
     write(element, texts[state]);
-    const poll = () =>
-      getStatus().then(
-        (status) => show(status.sandbox),
-        () => show(current),
-      );
-    if (state === "preparing") setTimeout(poll, 1000);
+    return state !== "preparing";
   };
-  show(sandbox);
+  if (!show(sandbox)) poll(async () => show((await getStatus()).sandbox), 1000);
   return element;
 }
 
@@ -71,17 +67,8 @@ export async function show(main) {
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const featured = levels.find((level) => level.id === status.featured) ?? levels[0];
   const problem = h("p", { class: "alert bad", role: "alert" });
-  const watch = h("button", "primary large", icon("play"), "Watch a run");
-  watch.onclick = async () => {
-    watch.disabled = true;
-    write(problem, "");
-    try {
-      location.assign(`/runs/${await startRun({ level: status.featured, agent: "planner" })}`);
-    } catch (error) {
-      write(problem, sentence(error));
-    }
-    watch.disabled = false;
-  };
+  const startPlanner = async () => `/runs/${await startRun({ level: status.featured, agent: "planner" })}`;
+  const watch = taskButton("primary large", problem, () => startOnce(startPlanner), icon("play"), "Watch a run");
   const bring = h("button", "large", icon("key"), "Use your own model");
   bring.onclick = async () => {
     if (accounts().length || (await askForKey())) openPicker(status, levels, featured);

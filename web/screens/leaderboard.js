@@ -1,7 +1,8 @@
 /** The pooled results of one suite, which `?suite=ID` chooses, and apart from them the outside agents. */
 
+import { drawProblem, taskButton } from "../actions.js";
 import { getStatus, request } from "../api.js";
-import { fill, h, placard, write } from "../dom.js";
+import { fill, h, placard } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { listVisible } from "../owning/api.js";
@@ -10,7 +11,7 @@ import { drawOutsiders } from "../sweeps/outsiders.js";
 import { drawState } from "../sweeps/progress.js";
 import { launch, QUICK } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
-import { count, figure, moment, sentence } from "../words.js";
+import { count, figure, moment } from "../words.js";
 
 export const STYLES = ["setup", "sweeps"];
 
@@ -19,12 +20,9 @@ const INVITATION =
   "that is the baseline for every model. It needs no key and costs nothing.";
 
 function drawInvitation() {
-  const start = h("button", "primary large", icon("play"), "Run a free sweep");
-  const problem = h("p", { class: "alert bad", role: "alert" });
-  start.onclick = () => {
-    write(problem, "");
-    launch(start, QUICK, [{ agent: "planner" }]).catch((error) => write(problem, sentence(error)));
-  };
+  const problem = drawProblem();
+  const sweep = () => launch(QUICK, [{ agent: "planner" }]);
+  const start = taskButton("primary large", problem, sweep, icon("play"), "Run a free sweep");
   const own = h("a", { class: "button large", href: "/sweep" }, icon("key"), "Use your own model");
   const invitation = placard("The leaderboard is wide open", INVITATION, h("div", "actions", start, own));
   invitation.append(problem);

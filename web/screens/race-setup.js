@@ -1,5 +1,6 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
+import { attempt, startOnce } from "../actions.js";
 import { getLevels, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
@@ -86,19 +87,9 @@ export async function show(main) {
     h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
     h("footer", "panel", problem, total, start),
   );
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    if (start.ariaBusy) return;
-    start.ariaBusy = "true";
-    write(problem, "");
-    try {
-      location.assign(`/races/${await startRace(level.read(), entrants())}`);
-      // It stays off while the page leaves, so that a second click starts no second race.
-      await new Promise((back) => addEventListener("pageshow", back, { once: true }));
-    } catch (error) {
-      write(problem, sentence(error));
-    }
-    start.ariaBusy = null;
+    attempt(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));
   };
   fill(main, form);
 }

@@ -17,7 +17,6 @@ import { drawStop } from "../run/stop.js";
 import { drawTransport, steer } from "../run/transport.js";
 import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
-import { connectionToast } from "./connection.js";
 
 export const STYLES = ["run", "race", "live-calls"];
 
@@ -115,5 +114,5 @@ export async function show(main, id) {
     },
   };
   const ticking = setInterval(() => playback.wake(), TICK);
-  follow(feed, connectionToast()).then(() => clearInterval(ticking));
+  follow(feed).then(() => clearInterval(ticking));
 }

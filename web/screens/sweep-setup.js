@@ -1,5 +1,6 @@
 /** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
 
+import { attempt } from "../actions.js";
 import { getLevels, getStatus, request } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { icon } from "../marks.js";
@@ -10,7 +11,7 @@ import { drawGroupChoice } from "../sweeps/group-choice.js";
 import { drawLevelList } from "../sweeps/level-list.js";
 import { drawPlayerFields } from "../sweeps/player-fields.js";
 import { launch, QUICK } from "../sweeps/requests.js";
-import { count, dollars, MODES, OBSERVATIONS, sentence } from "../words.js";
+import { count, dollars, MODES, OBSERVATIONS } from "../words.js";
 
 export const STYLES = ["setup", "owning", "sweeps"];
 
@@ -140,7 +141,7 @@ export async function show(main) {
   form.onsubmit = (event) => {
     event.preventDefault();
     write(problem, "");
-    launch(start, draft(), players.read()).catch((error) => write(problem, sentence(error)));
+    attempt(start, problem, () => launch(draft(), players.read()));
   };
   takeTerms();
   refresh();

@@ -72,7 +72,7 @@ export async function show(main, id) {
       write(trouble, "");
     } catch (error) {
       write(trouble, sentence(error));
-      if (/** @type {Error} */ (error).cause === 404) return;
+      if (/** @type {import("../api.js").ApiError} */ (error).status === 404) return;
     }
     const complete = !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
     if (mine === turn && !complete) timer = setTimeout(look, inPlay(sweep) ? LOOK_MS : RESTING_MS);

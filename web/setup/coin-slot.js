@@ -1,10 +1,11 @@
 /** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
+import { attempt, startOnce } from "../actions.js";
 import { startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts, forgetAccount, keepAccount } from "../keys.js";
 import { icon } from "../marks.js";
-import { onWindow, startOnce, visitSignal } from "../visit.js";
+import { onWindow, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
 import { spendingBound } from "./bound.js";
 import { askForKey } from "./key-dialog.js";
@@ -33,7 +34,7 @@ export function drawCoinSlot(limits, level, openPicker) {
   );
   const ticket = h("form", "ticket");
   const element = h("div", "coin-slot panel", slot, ticket, progress, problem);
-  let attempt = 0;
+  let latest = 0;
 
   /** @param {Account} account */
   const showTicket = (account) => {
@@ -45,13 +46,10 @@ export function drawCoinSlot(limits, level, openPicker) {
       write(terms, `Plays ${level.title} in team mode. ${spendingBound(choice.price(), limits)}`);
     };
     ticket.oninput = describe;
-    ticket.onsubmit = async (event) => {
+    ticket.onsubmit = (event) => {
       event.preventDefault();
-      write(problem, "");
-      await startOnce(
-        [start],
-        async () => `/runs/${await startRun({ level: level.id, ...choice.read(), limits }, account)}`,
-      ).catch((error) => write(problem, sentence(error)));
+      const run = { level: level.id, ...choice.read(), limits };
+      attempt(start, problem, () => startOnce(async () => `/runs/${await startRun(run, account)}`));
     };
     const forget = () => {
       forgetAccount(account.provider);
@@ -84,22 +82,22 @@ export function drawCoinSlot(limits, level, openPicker) {
 
   /** A key is sent unasked only where its prefix leaves no doubt. @param {string} key */
   const take = async (key) => {
-    const [guess, mine] = [guessProvider(key), ++attempt];
+    const [guess, mine] = [guessProvider(key), ++latest];
     [slot.hidden, ticket.hidden] = [false, true];
     write(problem, "");
     try {
       if (guess?.sure) {
         write(progress, `Checking the key with ${accountName(guess)}…`);
         const account = await checkKey({ ...guess, key });
-        if (mine === attempt) keepAccount(account);
+        if (mine === latest) keepAccount(account);
       } else await askForKey({ known: { key }, reason: DOUBT });
     } catch (error) {
-      if (mine !== attempt) return;
+      if (mine !== latest) return;
       if (needsWorkspace(error))
         await askForKey({ known: { ...guess, key }, reason: sentence(error), workspace: true });
       else write(problem, sentence(error));
     }
-    if (mine !== attempt) return;
+    if (mine !== latest) return;
     input.value = "";
     show();
     element.scrollIntoView({ block: "nearest" });

@@ -1,5 +1,6 @@
 /** Chooses who plays on from a position, and goes to that run. A screen that opens it lists `setup` in its `STYLES`. */
 
+import { startOnce } from "../actions.js";
 import { getStatus } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../marks.js";
@@ -31,7 +32,7 @@ export async function openForkDialog({ title, intro, like, start }) {
   const button = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm(title, "fork-dialog", [content], button, async () => {
     const { setup, account } = agent.read();
-    location.assign(`/runs/${await start(setup, account)}`);
+    await startOnce(async () => `/runs/${await start(setup, account)}`);
     dialog.close();
   });
 }

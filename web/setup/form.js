@@ -1,8 +1,8 @@
 /** The parts that both dialogs are made of. */
 
-import { h, write } from "../dom.js";
+import { attempt, drawProblem } from "../actions.js";
+import { h } from "../dom.js";
 import { icon } from "../marks.js";
-import { sentence } from "../words.js";
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => h("label", "field", h("span", {}, label), control);
@@ -35,17 +35,13 @@ export function choices(legend, name, options) {
  * @param {HTMLButtonElement} button @param {() => Promise<void>} submit
  */
 export function openForm(title, name, content, button, submit) {
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const close = h("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
   const form = h("form", {}, ...content, h("footer", {}, problem, button));
   const dialog = h("dialog", { class: name, "aria-label": title }, h("header", {}, h("h2", {}, title), close), form);
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    write(problem, "");
-    await submit().catch((error) => write(problem, sentence(error)));
-    button.ariaBusy = null;
+    attempt(button, problem, submit);
   };
   // The browser cannot point at a wrong value inside a closed fold.
   form.addEventListener(
@@ -54,6 +50,8 @@ export function openForm(title, name, content, button, submit) {
     true,
   );
   dialog.addEventListener("close", () => dialog.remove());
+  // A press that had to wait for a request may have been repeated meanwhile.
+  for (const open of document.querySelectorAll("dialog")) if (open.ariaLabel === title) open.close();
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -1,5 +1,6 @@
 /** Chooses the level and who plays it, and starts the run. */
 
+import { startOnce } from "../actions.js";
 import { startRun } from "../api.js";
 import { h } from "../dom.js";
 import { familyOf } from "../levels/ids.js";
@@ -26,7 +27,7 @@ export function openPicker(status, levels, first, byCursor = false) {
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
     const { setup, account } = agent.read();
-    location.assign(`/runs/${await startRun({ ...level.read(), ...setup }, account)}`);
+    await startOnce(async () => `/runs/${await startRun({ ...level.read(), ...setup }, account)}`);
     dialog.close();
   });
   start.before(level.ways);

@@ -1,5 +1,6 @@
 /** What the page asks about sweeps. */
 
+import { startOnce } from "../actions.js";
 import { own, request } from "../api.js";
 import { asOwner } from "../owning/api.js";
 
@@ -67,17 +68,5 @@ export const resumeSweep = (id, players, max_cost) =>
     body: JSON.stringify({ max_cost, workspace_ids: workspacesOf(players) }),
   });
 
-/**
- * Starts a sweep and goes to it. The button stays off while the page leaves, so that a second click starts no second.
- * @param {HTMLElement} button @param {SuiteDraft} suite @param {SweepAgent[]} players
- */
-export async function launch(button, suite, players) {
-  if (button.ariaBusy) return;
-  button.ariaBusy = "true";
-  try {
-    location.assign(`/sweeps/${await startSweep(suite, players)}`);
-    await new Promise((back) => addEventListener("pageshow", back, { once: true }));
-  } finally {
-    button.ariaBusy = null;
-  }
-}
+/** Starts a sweep and goes to it. @param {SuiteDraft} suite @param {SweepAgent[]} players */
+export const launch = (suite, players) => startOnce(async () => `/sweeps/${await startSweep(suite, players)}`);

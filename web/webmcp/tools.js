@@ -1,6 +1,6 @@
 /** Offers the service's MCP tools to the browser's own agent. Those that play act on the board in view. */
 
-import { own } from "../api.js";
+import { ApiError, own } from "../api.js";
 import { ownerToken } from "../keys.js";
 import { Game } from "../play/game.js";
 import { sentence } from "../words.js";
@@ -28,8 +28,8 @@ async function play(name, input) {
   if (!Game.inView) return refusal(NO_BOARD);
   const { answer, shown } = await Game.inView.lend((run) =>
     callTool(name, { ...input, run, owner_token: ownerToken(run) }).catch((error) =>
-      // The service's own refusal, such as a limit, has a cause, and leaves no doubt.
-      refusal(error.cause ? sentence(error) : `${sentence(error)} ${IN_DOUBT}`),
+      // The service's own refusal, such as a limit, leaves no doubt.
+      refusal(error instanceof ApiError ? sentence(error) : `${sentence(error)} ${IN_DOUBT}`),
     ),
   );
   if (answer.facts.ok && !shown) answer.content.push(say("The page has lost its connection, so it is behind."));
