@@ -82,7 +82,7 @@ type ServiceStatus = {
 };
 type Level = { id: string; family: string; title: string; blurb: string; par: Par; warnings?: string[] };
 type Problem = { number: number; line: number | null; title: string; cause: string };
-type Upload = { id: string; family: string; levels: (Level & { number: number })[]; problems: Problem[] };
+type Upload = { id: string; name: string; family: string; levels: (Level & { number: number })[]; problems: Problem[] };
 type UploadOptions = { family?: string; size: number; reference: boolean };
 type KeptUpload = { file: File; options: UploadOptions; upload: Upload };
 type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
