@@ -11,6 +11,7 @@ Link = tuple[Any, Any] | None
 """How a state was reached: its parent and the action, or None for the start."""
 
 WATCHABLE = 300
+EXHAUSTED = "No plan: no position within reach solves it."
 
 
 def best_first(
@@ -52,7 +53,7 @@ def first_plan(
         if searched == budget:
             print(f"No plan: stopped at the budget of {budget:,} positions.")
             return None
-    print("No plan: no position within reach solves it.")
+    print(EXHAUSTED)
     return None
 
 

@@ -19,6 +19,7 @@ export type TraceEvent =
   | BranchReported
   | HelperStarted
   | HelperFinished
+  | Hint
   | Notice
   | RunFinished;
 
@@ -791,6 +792,34 @@ export interface HelperFinished {
   status: "ok" | "error" | "timeout" | "memory" | "output_limit" | "unavailable";
   output: string;
   seconds: number;
+}
+/**
+ * The run's owner wrote to the lead, which gets it with its next turn. From here on the run does not rank.
+ */
+export interface Hint {
+  /**
+   * The place in the run, from 1, with no gaps. The journal sets it.
+   */
+  seq: number;
+  at: string;
+  branch: string;
+  /**
+   * The run's totals so far, on the first event after they have grown.
+   */
+  lost?: Lost | null;
+  /**
+   * A hash of this event and the digest before it. Format 1 had none.
+   */
+  digest?: string | null;
+  /**
+   * Only in a file: the pictures and sealed documents that this event is the first to name, as data URLs by hash.
+   */
+  blobs?: {
+    [k: string]: string;
+  };
+  type: "hint";
+  by: "person";
+  text: string;
 }
 /**
  * The arcade's own word on something that happened.

@@ -128,6 +128,7 @@ type RunSummary = {
   outcome: Outcome | null;
   cause: Cause | null;
   moves: number;
+  hinted: boolean;
   cost_usd: number | null;
   cost_at_most: boolean;
   estimated_usd: number | null;

@@ -39,6 +39,8 @@ class Branch:
         self.by: Literal["agent", "person"] = "agent"
         self.notes: list[str] = []
         """What this branch has published or been told by explorers: all that outlives a conversation."""
+        self.hints: list[str] = []
+        """What a person has written to its player."""
         self.shown: int | None = None
         """The revision that its player was last shown."""
         self.tool_call: int | None = None

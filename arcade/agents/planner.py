@@ -15,9 +15,11 @@ from arcade.agents.worker import search_in_worker
 from arcade.journal.events import Notice
 from arcade.journal.values import ToolCall, has_explorers, has_helpers
 from arcade.providers.contract import Message
+from puzzles.cursor import ordinary
 from puzzles.drags import read_drag
 from puzzles.family import Strategy
 from puzzles.plans import LOOK_AGAIN
+from puzzles.search import EXHAUSTED
 
 Turns = AsyncGenerator[list[Tool], str]
 """Yields the calls of each turn, and is sent the answer to the last of them."""
@@ -53,7 +55,9 @@ class PlannerPlayer:
         )
 
     async def _lead(self) -> Turns:
-        strategies = list(self._strategies.values())
+        view, strategies = self._stage.view, list(self._strategies.values())
+        if deadlock := view.family.judge(ordinary(view.world)).deadlock(self._branch.workspace.state):
+            yield [tools.GiveUp(reason=f"This board cannot be solved: {deadlock}.")]
         # Where the board is in plain sight, so is the goal.
         goal = "Find the way out, by trying everything in turn." if strategies[0].tentative else None
         if has_explorers(self._stage.mode):
@@ -83,7 +87,7 @@ class PlannerPlayer:
                     observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got.", goal=goal
                 )
                 yield [note, tools.Adopt(branch=furthest.branch)]
-        words = ""
+        words, exhausted = "", False
         for strategy in strategies:
             calls: list[Tool] = [
                 tools.Publish(
@@ -98,12 +102,15 @@ class PlannerPlayer:
                         yield calls
                     output = await self._search(strategy)
                 words, moves = _read(output)
+                exhausted |= EXHAUSTED in output
                 calls = self._play(moves, strategy)
                 if LOOK_AGAIN not in output:
                     break
             if calls:
                 yield calls
         plain = "None of the planner's searches found a plan within its limits of size and length."
+        if exhausted:
+            plain = "This board cannot be solved: a search tried every position within reach."
         yield [tools.GiveUp(reason=words if strategies[-1].tentative else plain)]
 
     async def _explore(self, strategy: Strategy) -> Turns:

@@ -10,6 +10,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.briefing import system_prompt
 from arcade.agents.budget import Budget, Grant, NoRoom, Request
 from arcade.agents.calls import tidy_call
+from arcade.agents.hints import with_hints
 from arcade.agents.pace import Pace
 from arcade.agents.patience import Patience
 from arcade.agents.reply_limits import ReplyLimits
@@ -91,6 +92,7 @@ class Talk:
         self._uncounted = prefix_bound(system, tools)
         """An upper bound on the rest."""
         self._unsent: Sequence[Message] = ()
+        self._hints_told = 0
         self._pictures = 0
         self._truncation = TruncationWatch()
         self._truncation.sent(self._uncounted)
@@ -135,7 +137,8 @@ class Talk:
         self._truncation.sent(added)
 
     async def ask(self, turn: int, messages: Sequence[Message]) -> Answered:
-        link = self._link
+        link, hints = self._link, self._branch.hints
+        messages, self._hints_told = with_hints(messages, hints[self._hints_told :], link.access.provider), len(hints)
         self._count(messages)
         if self._full:
             raise ContextFull(self._full)

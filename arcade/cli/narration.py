@@ -51,6 +51,8 @@ def narrate(event: ev.Event) -> Text | None:
         case ev.HelperFinished():
             told = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
             return plain(told, "dim" if event.status == "ok" else "red")
+        case ev.Hint():
+            return plain(f"gets a hint from a person: {_short(event.text)}", "yellow")
         case ev.Notice():
             return _notice(event)
         case ev.RunFinished():

@@ -19,10 +19,11 @@ from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.store import RunSummary
 from arcade.journal.tables import runs
 from arcade.journal.values import Mode, Outcome, Record, optional
+from arcade.review.outlook import BoardOutlook
 from arcade.runs.feed import follow_all
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
-from arcade.runs.request import ForkRequest, RunRequest, Setup
+from arcade.runs.request import ForkRequest, HintRequest, RunRequest, Setup
 
 LAST_SEQ = 2**31 - 1
 
@@ -71,6 +72,16 @@ async def fork_run(
     run_id: str, data: ForkRequest, house: House, endpoints: Endpoints, key: ProviderKey = None
 ) -> RunTicket:
     return await _start(house, endpoints, *await house.plan_fork(run_id, data), key)
+
+
+@get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before playing on from it")
+async def get_outlook(
+    run_id: str,
+    house: House,
+    at: Annotated[int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's seq. The last by default.")] = None,
+    branch: Annotated[str | None, Parameter(max_length=100, description="That event's by default.")] = None,
+) -> BoardOutlook:
+    return await house.desk.outlook(run_id, at, branch)
 
 
 @get("/api/runs", summary="List runs, newest first", description="A public service lists only the published ones.")
@@ -185,6 +196,17 @@ async def stop_run(run_id: str, house: House, authorization: Authorization = "")
 
 
 @post(
+    "/api/runs/{run_id:str}/hints",
+    summary="Send the lead a hint",
+    description="It is journalled as the person's, the lead gets it on its next turn, and the run no longer ranks.",
+    status_code=202,
+    security=OWNER,
+)
+async def post_hint(run_id: str, data: HintRequest, house: House, authorization: Authorization = "") -> dict[str, int]:
+    return {"hints": await house.hint(run_id, bearer(authorization), data.text)}
+
+
+@post(
     "/api/runs/{run_id:str}/tools/{tool:str}",
     summary="Call a tool of an external run",
     description="The body is the tool's arguments, with `branch`, `revision` and `by` if you like.",
@@ -211,6 +233,7 @@ async def call_tool(
 ROUTES = [
     start_run,
     fork_run,
+    get_outlook,
     get_runs,
     get_run,
     change_run,
@@ -219,5 +242,6 @@ ROUTES = [
     get_journal,
     get_picture,
     stop_run,
+    post_hint,
     call_tool,
 ]

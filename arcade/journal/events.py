@@ -49,6 +49,8 @@ from arcade.journal.values import (
 from puzzles.world import ObservationKind
 
 FORMAT = 2
+MAX_HINT = 1_000
+"""Characters."""
 
 
 class BaseEvent(Record):
@@ -292,6 +294,14 @@ class HelperFinished(Effect):
     seconds: float
 
 
+class Hint(BaseEvent):
+    """The run's owner wrote to the lead, which gets it with its next turn. From here on the run does not rank."""
+
+    type: Literal["hint"] = "hint"
+    by: Literal["person"] = "person"
+    text: str = Field(min_length=1, max_length=MAX_HINT)
+
+
 class Notice(BaseEvent):
     """The arcade's own word on something that happened."""
 
@@ -358,6 +368,7 @@ Event = Annotated[
     | BranchReported
     | HelperStarted
     | HelperFinished
+    | Hint
     | Notice
     | RunFinished,
     Field(discriminator="type"),

@@ -130,7 +130,8 @@ def _expired(
 
 def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
     shown = set(db.scalars(select(run_pictures.c.hash).where(run_pictures.c.run.in_(doomed))))
-    result = [case((runs.c.race.is_not(None), part)) for part in (runs.c.outcome, runs.c.moves, AGENT_SECONDS)]
+    parts = runs.c.outcome, runs.c.moves, AGENT_SECONDS, runs.c.hinted
+    result = [case((runs.c.race.is_not(None), part)) for part in parts]
     kept = select(runs.c.id, runs.c.standing, runs.c.race, runs.c.lane, *result).where(runs.c.id.in_(doomed))
     db.execute(insert_new(db, deleted_runs).from_select(deleted_runs.c.keys(), kept))
     seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(doomed)).returning(runs.c.shared_seed))) - {None}

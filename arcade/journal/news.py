@@ -10,7 +10,7 @@ from arcade.errors import StorageError
 from arcade.journal.database import cause_of
 
 EVENTS, STOPS = "arcade_events", "arcade_stops"
-"""PostgreSQL's channels. Replicas of different releases must agree on them."""
+"""PostgreSQL's channels. The second tells of hints too. Replicas of different releases must agree on them."""
 _NOTIFY = text("SELECT pg_notify(:channel, :run)")
 
 Hearer = Callable[[str | None], None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, literal, null, select, update
+from sqlalchemy import Connection, false, func, literal, null, select, update
 
 from arcade.errors import NotFound
 from arcade.journal.seeds import close_seed
@@ -24,6 +24,8 @@ class Lane(Record):
     moves: int | None = None
     seconds: float | None = None
     """On the agent's clock, once it has ended."""
+    hinted: bool = False
+    """Whether a person sent it a hint, so that it gets no place."""
 
 
 class Race(Record):
@@ -64,6 +66,7 @@ def _lanes(db: Connection, race: str) -> list[Lane]:
             table.c.outcome,
             table.c.moves,
             (AGENT_SECONDS if table is runs else table.c.seconds).label("seconds"),
+            func.coalesce(table.c.hinted, false()).label("hinted"),
         ).where(table.c.race == race)
         for table in (runs, deleted_runs)
     )

@@ -72,6 +72,8 @@ class RunSummary(Record):
     cause: Cause | None
     """Null while it is in play, and for a run of trace format 1, as `cut_offs` and `faults` are."""
     moves: int
+    hinted: bool
+    """Whether a person sent it a hint, so that it does not rank."""
     cut_offs: int | None
     faults: int | None
     """Requests to the provider that failed."""
@@ -102,6 +104,7 @@ class Batch:
         sums: dict[str, Any] = {
             "last_seq": after + len(lines),
             "moves": tally.moves,
+            "hinted": tally.hints > 0,
             "tokens": tally.usage.total,
             "cost_usd": tally.cost_usd,
             "carried_usd": tally.carried_usd,

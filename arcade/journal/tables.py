@@ -32,6 +32,7 @@ runs = Table(
     Column("shared_seed", Text),
     Column("lease_until", Double),
     Column("stop_requested", Boolean, nullable=False),
+    Column("sent_hints", JSON),
     Column("imported", Boolean, nullable=False, server_default=false()),
     Column("published", Boolean, nullable=False, server_default=false()),
     Column("unattended", Boolean, nullable=False, server_default=false()),
@@ -63,6 +64,7 @@ runs = Table(
     Column("outcome", Text),
     Column("last_seq", Integer, nullable=False),
     Column("moves", Integer, nullable=False),
+    Column("hinted", Boolean, nullable=False, server_default=false()),
     # These seven are known once the run has ended.
     Column("cause", Text),
     Column("seconds", Double),
@@ -106,6 +108,7 @@ deleted_runs = Table(
     Column("outcome", Text),
     Column("moves", Integer),
     Column("seconds", Double),
+    Column("hinted", Boolean),
     Index("deleted_runs_by_standing", "standing"),
     Index("deleted_runs_by_race", "race"),
 )

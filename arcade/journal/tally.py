@@ -33,6 +33,7 @@ class Tally:
         self._unadopted = Counter[str]()
         self.assisted = False
         """Whether a person moved, or the real board was rewound."""
+        self.hints = 0
         self.cut_offs = 0
         self.faults = 0
         self.lost = Lost()
@@ -93,6 +94,8 @@ class Tally:
                 self._moves_by_revision.append(self._moves_by_revision[event.to])
             case ev.HelperStarted():
                 self.helpers = event.helper
+            case ev.Hint():
+                self.hints += 1
             case ev.RunFinished():
                 self.end = event
 

@@ -4,12 +4,14 @@ import asyncio
 
 from sqlalchemy import Connection, delete, select
 
+from arcade.errors import Conflict
 from arcade.journal.database import insert_new
 from arcade.journal.store import Store, transaction
 from arcade.journal.tables import reviews
 from arcade.levels.memo import Memo
 from arcade.levels.workers import Workers
 from arcade.review.guessing import GradedGuess, Guess, Question, grade_guess, pose
+from arcade.review.outlook import BoardOutlook, line_to, outlook_of
 from arcade.review.report import Review
 from arcade.review.reviewer import review
 from arcade.traces.trace import load_trace
@@ -26,6 +28,7 @@ class Desk:
         # Their own workers, so that a class never waits for someone's long review.
         self._guess_workers = Workers(2)
         self._questions: Memo[Question] = Memo(16)
+        self._outlooks: Memo[BoardOutlook] = Memo(1_000)
 
     async def review(self, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
@@ -40,9 +43,24 @@ class Desk:
         question = await self._questions.get(place, lambda: self._pose(*place))
         return await self._guess_workers.run(grade_guess, question, guess.moves)
 
+    async def outlook(self, run: str, at: int | None, branch: str | None) -> BoardOutlook:
+        """A search would help whoever still plays this deal, so until they have all ended there is none."""
+        try:
+            summary, may_search = await self._store.finished(run), True
+        except Conflict:
+            summary, may_search = await self._store.summary(run), False
+        asked = run, at or summary.last_seq, branch, may_search
+        return await self._outlooks.get(asked, lambda: self._look(*asked))
+
     async def close(self) -> None:
         await self._underway.close()
         await self._questions.close()
+        await self._outlooks.close()
+
+    async def _look(self, run: str, at: int, branch: str | None, may_search: bool) -> BoardOutlook:
+        trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
+        line = await asyncio.to_thread(line_to, trace, seed, at, branch)
+        return await self._guess_workers.run(outlook_of, line, may_search=may_search)
 
     async def _pose(self, run: str, at: int, branch: str | None) -> Question:
         return await asyncio.to_thread(pose, await load_trace(self._store, run), at, branch)

@@ -11,7 +11,7 @@ from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import Record
-from arcade.traces.boards import Boards
+from arcade.traces.boards import boards_at
 from arcade.traces.trace import Trace
 from puzzles.cursor import ordinary
 from puzzles.grading import Grade, Grader
@@ -85,18 +85,13 @@ class Question:
 
 
 def pose(trace: Trace, at: int, branch: str | None) -> Question:
-    if at > len(trace.events):
-        raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
-    branch, seed = branch or trace.events[at - 1].branch, trace.seed
-    boards = Boards(trace, seed).follow(trace.events[:at])
-    if branch not in boards.workspaces:
-        raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")
+    boards, branch = boards_at(trace, at, branch)
     if boards.workspaces[branch].solved:
         raise BadInput(f"At event {at:,} this board is solved, so it has no next move.")
     later = (event for event in trace.events[at:] if event.branch == branch)
     line = takewhile(lambda event: not isinstance(event, ev.Rewound), later)
     after = tuple(event.move for event in line if isinstance(event, ev.Moved))
-    return Question(trace.level, seed, boards.moves_from_the_start(branch), after)
+    return Question(trace.level, trace.seed, boards.moves_from_the_start(branch), after)
 
 
 def grade_guess(question: Question, text: str, seconds: float = SECONDS) -> GradedGuess:

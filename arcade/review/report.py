@@ -110,6 +110,8 @@ class Card(Record):
     estimated_usd: float | None
     seconds: float
     branches: list[BranchCard]
+    hints: int = 0
+    """From a person. A run that had one does not rank."""
     wrong_attempts: int = 0
     """Refused moves on every board, snapshots included."""
     discoveries: tuple[Discovered, ...] = ()

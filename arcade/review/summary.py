@@ -29,7 +29,8 @@ def summarise(
         par = f"with {card.length:,} {metric} against a par of {card.par_length:,}"
     opening = f"{ENDINGS[card.outcome]} {count(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
     play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
-    return " ".join(filter(None, (opening, exoneration(card.cause), play, _help(moves, explorers))))
+    hinted = f"A person sent {count(card.hints, 'hint')}, so the run does not rank." if card.hints else None
+    return " ".join(filter(None, (opening, exoneration(card.cause), hinted, play, _help(moves, explorers))))
 
 
 def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import NoReturn
 
@@ -15,12 +16,13 @@ from arcade.agents.reply_limits import ReplyLimits
 from arcade.agents.stage import Agent, Stage
 from arcade.agents.talk import ModelLink
 from arcade.errors import StorageError
-from arcade.journal.events import Notice
+from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
 from arcade.journal.store import Overtaken
 from arcade.journal.values import AGENTS_OWN, Price, has_helpers
 from arcade.providers.connect import connect
 from arcade.providers.contract import ProviderError
+from arcade.providers.redaction import without_key
 from arcade.runs.opening import Draft, Opened, pricing_of
 from arcade.runs.waiting import wait_for_sandbox
 from sandbox.contract import Sandbox
@@ -48,6 +50,7 @@ class Run:
         self._agent: Agent | None = None
         self._board = opened.board
         self._seed = opened.seed
+        self._in_play = True
         self._halted: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
 
     @property
@@ -58,12 +61,23 @@ class Run:
         if not self._halted.done():
             self._halted.set_result(ending)
 
+    def holds_key(self, text: str) -> bool:
+        return self._access is not None and without_key(text, self._access.key.get_secret_value()) != text
+
+    def take_hints(self, sent: Sequence[str]) -> None:
+        """Journal those that are new. One that comes as the run ends can reach nobody, and is dropped."""
+        board = self._board
+        if self._in_play and not board.workspace.solved:
+            for text in sent[len(board.hints) :]:
+                self.journal.add(Hint(text=text))
+                board.hints.append(text)
+
     async def drive(self) -> None:
         """Play until the agent, a cap, `halt` or the database ends it, and then write the one `run_finished`."""
         async with AsyncExitStack() as connections:
             playing = asyncio.create_task(self._play(connections))
             await self._clock.wait({playing, self._halted, self.journal.failure})
-            out_of_time = self._out_of_time()
+            self._in_play, out_of_time = False, self._out_of_time()
             playing.cancel()
             await asyncio.wait({playing})
             raised = None if playing.cancelled() else playing.exception()

@@ -4,6 +4,7 @@ import asyncio
 
 from arcade.agents.branch import checkpoint_note
 from arcade.agents.explorer import retell
+from arcade.agents.hints import hint_note
 from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.store import Store
@@ -12,7 +13,7 @@ from arcade.providers.access import ADDRESSES
 from arcade.review.desk import Desk
 from arcade.runs.opening import Deal
 from arcade.runs.request import ForkRequest, Setup
-from arcade.traces.boards import Boards
+from arcade.traces.boards import boards_at
 from arcade.traces.trace import Trace, load_trace
 
 MAX_NOTES = 50
@@ -22,6 +23,7 @@ MAX_NOTES = 50
 async def plan_fork(store: Store, desk: Desk, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
     parent = await store.finished(run)
     trace = await load_trace(store, run)
+    branch: str | None
     if request.at == "fatal":
         if request.branch not in (None, LEAD):
             raise BadInput("The fatal move is the lead's. Leave out the branch, or give an event's number.")
@@ -30,24 +32,21 @@ async def plan_fork(store: Store, desk: Desk, run: str, request: ForkRequest) ->
             raise BadInput("This run has no fatal move. Give an event's number, or leave it out to go on from the end.")
         seq, branch = fatal.seq - 1, LEAD
     else:
-        seq = request.at or parent.last_seq
-        if seq > parent.last_seq:
-            raise BadInput(f"This run has events 1 to {parent.last_seq:,}, and no event {seq:,}.")
-        branch = request.branch or trace.events[seq - 1].branch
+        seq, branch = request.at or parent.last_seq, request.branch
     return await asyncio.to_thread(_deal, trace, seq, branch), _setup(request, trace.started)
 
 
-def _deal(trace: Trace, seq: int, branch: str) -> Deal:
+def _deal(trace: Trace, seq: int, asked: str | None) -> Deal:
     events, seed = trace.events[:seq], trace.seed
-    boards = Boards(trace, seed).follow(events)
-    if branch not in boards.workspaces:
-        raise BadInput(f"At event {seq:,} the branches are {', '.join(boards.workspaces)}.")
+    boards, branch = boards_at(trace, seq, asked)
     notes = list(trace.started.fork.notes if trace.started.fork else ())
     for event in events:
         if isinstance(event, ev.Checkpoint) and event.branch in (LEAD, branch):
             notes.append(checkpoint_note(event))
         elif isinstance(event, ev.BranchReported):
             notes.append(retell(event))
+        elif isinstance(event, ev.Hint):
+            notes.append(hint_note(event.text))
     moves = boards.moves_from_the_start(branch)
     return Deal(
         trace.level, seed, Fork(run=trace.started.run, seq=seq, branch=branch, moves=moves, notes=notes[-MAX_NOTES:])

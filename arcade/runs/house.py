@@ -13,6 +13,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from arcade.agents.endings import Ending
+from arcade.errors import BadInput
+from arcade.journal.hints import send_hint, sent_hints
 from arcade.journal.news import STOPS
 from arcade.journal.progress import CallsInFlight
 from arcade.journal.store import LEASE_SECONDS, STOPPED, Store, open_store
@@ -36,7 +38,7 @@ from arcade.settings import Settings
 from sandbox import ChosenSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
-"""How soon a process learns of another's Stop or events, where no news travels between them."""
+"""How soon a process learns of another's Stop, hints or events, where no news travels between them."""
 SAFETY_POLL_SECONDS = 2.0
 """The same, where news does travel but has gone astray."""
 RELISTEN_SECONDS = 0.5
@@ -65,8 +67,8 @@ class House:
         self._paid: set[str] = set()
         self._runs: dict[str, Run] = {}
         self._drivers: set[asyncio.Task[None]] = set()
-        self._stop_heard = asyncio.Event()
-        store.news.subscribe(STOPS, self._hear_of_stop)
+        self._request_heard = asyncio.Event()
+        store.news.subscribe(STOPS, self._hear_of_request)
 
     async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
         """Start a run, and return once its first event is saved."""
@@ -103,6 +105,13 @@ class House:
             self.halt(run)
         else:
             await self.store.request_stop(run)
+
+    async def hint(self, run: str, owner_token: str, text: str) -> int:
+        """Send a run's lead a hint, whichever process drives it, and give the hint's number."""
+        await self.require_owner(run, owner_token)
+        if run in self._runs and self._runs[run].holds_key(text):
+            raise BadInput("That hint holds the run's key, and a hint is public. Nothing was sent.")
+        return await send_hint(self.store, run, text)
 
     def halt(self, run: str, reason: str = STOPPED, outcome: Outcome = "stopped", cause: Cause = "person") -> None:
         """End a run if this process is driving it."""
@@ -144,8 +153,8 @@ class House:
         try:
             async with repeating(
                 *([(news.listen, RELISTEN_SECONDS)] if news.travels else []),
-                (self._obey_next_stop, 0),
-                (self._obey_stops, poll_seconds),
+                (self._obey_next_request, 0),
+                (self._obey_owners, poll_seconds),
                 (self._lookout.look, poll_seconds),
                 (self._keep_leases, LEASE_SECONDS / 5),
             ):
@@ -175,19 +184,23 @@ class House:
             self.outcomes[tally.outcome] += 1
             log.info("Run ended", extra={"outcome": tally.outcome, "moves": tally.moves, "cost_usd": tally.cost_usd})
 
-    def _hear_of_stop(self, run: str | None) -> None:
+    def _hear_of_request(self, run: str | None) -> None:
         if run is None or run in self._runs:
-            self._stop_heard.set()
+            self._request_heard.set()
 
-    async def _obey_next_stop(self) -> None:
-        await self._stop_heard.wait()
-        self._stop_heard.clear()
-        await self._obey_stops()
+    async def _obey_next_request(self) -> None:
+        await self._request_heard.wait()
+        self._request_heard.clear()
+        await self._obey_owners()
 
-    async def _obey_stops(self) -> None:
+    async def _obey_owners(self) -> None:
         if self._runs:
             for run in await self.store.stops_requested(list(self._runs)):
                 self.halt(run)
+        if self._paid:
+            for run, hints in (await sent_hints(self.store, list(self._paid))).items():
+                if driven := self._runs.get(run):
+                    driven.take_hints(hints)
 
     async def _keep_leases(self) -> None:
         if self._runs:

@@ -3,9 +3,10 @@
 import re
 from typing import Annotated, Literal, Self, cast, get_args
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from arcade.journal.agent_tokens import AgentToken
+from arcade.journal.events import MAX_HINT
 from arcade.journal.values import (
     EXTERNAL,
     PLANNER,
@@ -106,6 +107,10 @@ class RunRequest(Setup):
 class RaceRequest(Record):
     level: str = Field(max_length=1_000, examples=["sokoban/loading-dock"])
     entrants: list[Setup] = Field(min_length=2, max_length=4)
+
+
+class HintRequest(Record):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_HINT)]
 
 
 class ForkRequest(Record):

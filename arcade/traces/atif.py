@@ -65,7 +65,13 @@ class _Writer:
             "agent": agent,
             "steps": [{"step_id": number, **step} for number, step in enumerate(steps, 1)],
             "final_metrics": {**totals, "total_steps": len(steps)},
-            "extra": {"level": started.level.id, "mode": started.mode, "observation": started.observation, "end": end},
+            "extra": {
+                "level": started.level.id,
+                "mode": started.mode,
+                "observation": started.observation,
+                "hints": [event.text for event in own if isinstance(event, ev.Hint)],
+                "end": end,
+            },
         }
 
     def _steps(self, branch: str) -> list[Json]:

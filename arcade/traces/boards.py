@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 from arcade.agents.branch import Branch
+from arcade.errors import BadInput
 from arcade.journal.events import BranchStarted, Event, Moved, Observed, Rejected, Rewound
 from arcade.journal.values import LEAD
 from arcade.journal.writer import Journal
@@ -65,6 +66,16 @@ class Boards:
             move, position = position.move, history[position.previous]
             moves.append(self.view.ordinary_move(position.state, move))
         return (*self._prologues[branch], *reversed(moves))
+
+
+def boards_at(trace: Trace, at: int, branch: str | None, seed: str | None = None) -> tuple[Boards, str]:
+    """The boards just after an event that a person named, and the branch that they meant: by default that event's."""
+    if at > len(trace.events):
+        raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
+    boards, branch = Boards(trace, seed).follow(trace.events[:at]), branch or trace.events[at - 1].branch
+    if branch not in boards.workspaces:
+        raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")
+    return boards, branch
 
 
 def opening_workspace(view: View, prologue: Iterable[Move]) -> Workspace:

@@ -62,6 +62,8 @@ class Referee:
         )
         self._external = trace.started.agent_kind == "external"
         self._digest: str | None = None
+        self._previous: ev.Event = trace.started
+        """The last event but a hint, which can come at any time."""
         self._at_work = {LEAD}
         self._helpers: dict[str, int] = {}
         """The helper that each branch is waiting for."""
@@ -100,9 +102,12 @@ class Referee:
                 self._helpers[event.branch] = event.helper
             case ev.HelperFinished():
                 require(self._helpers.pop(event.branch, None) == event.helper, "that helper was not running")
+            case ev.Hint():
+                require(self._started.agent_kind == "model" and event.branch == LEAD, "only a model's lead gets hints")
             case ev.RunFinished():
                 self._check_outcome(event)
         self._accounts.check(event)
+        self._previous = self._previous if isinstance(event, ev.Hint) else event
         if not self._started.upgraded_from:
             self._digest = event.digest_after(self._digest)
             require(
@@ -128,7 +133,7 @@ class Referee:
         require(event.branch in self._at_work, f"{event.branch} has not started, or has already reported")
         if _winds_up(event):
             self._helpers.pop(event.branch, None)
-        elif not self._external and event.type not in ("notice", "resumed"):
+        elif not self._external and event.type not in ("notice", "resumed", "hint"):
             require(event.branch != LEAD or len(self._at_work) == 1, "the lead went on before its explorers reported")
             waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
             require(not waiting, "the branch went on before its helper finished")
@@ -142,7 +147,7 @@ class Referee:
     def _check_after_adoption(self, event: ev.Event) -> None:
         if isinstance(event, ev.Notice):
             return
-        previous = self._trace.events[event.seq - 2]
+        previous = self._previous
         solvers = {previous.adopted} if isinstance(previous, ev.Moved) else self._solvers
         require(
             isinstance(event, ev.Moved) and event.adopted in solvers,
@@ -209,7 +214,7 @@ class Referee:
             return
         require(event.branch == LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt")
         plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].line)
-        previous = self._trace.events[event.seq - 2]
+        previous = self._previous
         goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
         self._adopted = self._adopted + 1 if goes_on else 0
         expected = plan[self._adopted] if self._adopted < len(plan) else None

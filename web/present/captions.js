@@ -42,6 +42,8 @@ function deed(event) {
     case "replied":
       if (event.stop === "cut_off") return "ran out of room before it had finished its answer.";
       return event.stop === "refusal" ? "declines to answer." : "has decided what to do.";
+    case "hint":
+      return "gets a hint from a person.";
     case "checkpoint":
       return "says what it plans to do.";
     case "moved":

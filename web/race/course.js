@@ -27,11 +27,11 @@ export class Lane {
 
   /** @returns {LaneResult} */
   get result() {
-    const { start, finish } = this.timeline;
+    const { start, finish, hints } = this.timeline;
     const { outcome = null, moves = null } = finish?.event ?? {};
     // Trace format 1 recorded only real time.
     const seconds = finish ? (finish.event.seconds ?? this.secondsAt(this.timeline.duration)) : null;
-    return { number: this.number, deleted: false, run: start.run, outcome, moves, seconds };
+    return { number: this.number, deleted: false, run: start.run, outcome, moves, seconds, hinted: hints.length > 0 };
   }
 
   /** @param {RunEvent} event @param {number} present @returns {Beat} on the race's clock */

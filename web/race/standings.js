@@ -17,13 +17,13 @@ const RULE =
 const UNKNOWN = "A deleted entrant’s result was not kept, so no places can be given.";
 
 /** @param {LaneResult} result */
-const score = ({ outcome, moves, seconds }) =>
-  outcome === "solved" ? { moves: Number(moves), seconds: Number(seconds) } : undefined;
+const score = ({ outcome, moves, seconds, hinted }) =>
+  outcome === "solved" && !hinted ? { moves: Number(moves), seconds: Number(seconds) } : undefined;
 
 /** @param {LaneResult[]} results */
 const incomplete = (results) => results.some(({ deleted, outcome }) => deleted && !outcome);
 
-/** From 0. Only a lane that has solved the level has one. @param {LaneResult} result @param {LaneResult[]} results */
+/** From 0. Only a lane that has solved the level with no hint has one. @param {LaneResult} result @param {LaneResult[]} results */
 function rank(result, results) {
   const own = incomplete(results) ? undefined : score(result);
   return (
@@ -35,7 +35,7 @@ function rank(result, results) {
 /** @param {LaneResult} result @param {LaneResult[]} results */
 export function placeOf(result, results) {
   const place = rank(result, results);
-  if (place === undefined) return "";
+  if (place === undefined) return result.hinted ? "Hinted: no place" : "";
   return `${PLACES[place]}${results.every(({ outcome }) => outcome) ? "" : " so far"}`;
 }
 

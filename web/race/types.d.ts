@@ -6,6 +6,7 @@ type LaneResult = {
   number: number;
   deleted: boolean;
   run: string | null;
+  hinted: boolean;
   outcome: Outcome | null;
   moves: number | null;
   seconds: number | null;

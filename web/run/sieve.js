@@ -11,6 +11,7 @@ const KINDS = {
   "All but moves": ({ type }) => type !== "moved",
   Moves: ({ type }) => ["moved", "rejected", "rewound"].includes(type),
   Plans: ({ type }) => type === "checkpoint",
+  Hints: ({ type }) => type === "hint",
   "Model calls": ({ type }) => type === "prompted" || type === "replied",
   "Cut-offs": (event) => event.type === "replied" && event.stop === "cut_off",
   [TOOL_CALLS]: ({ type }) => type.startsWith("tool_"),

@@ -256,6 +256,8 @@ function tell(event, pictureUrl, { external }) {
         title: "Saw the board",
         body: [fold("Observation", [event.text]), gallery(event.pictures, pictureUrl)],
       };
+    case "hint":
+      return { title: "Hint from a person", aside: "the run no longer ranks", tone: "warn", body: [prose(event.text)] };
     case "checkpoint":
       return {
         title: "Plan",

@@ -26,6 +26,7 @@ const DWELL = {
   branch_reported: 700,
   helper_started: 700,
   helper_finished: 350,
+  hint: 900,
   notice: 500,
   run_finished: 0,
 };
@@ -110,6 +111,8 @@ export class Timeline {
   explorers = [];
   /** In order of time. @type {Entry[]} */
   entries = [];
+  /** A person's hints come at any time, so they are no part of what the lead is doing. @type {Beat[]} */
+  hints = [];
   /** @type {Map<string, Branch>} */
   branches = new Map();
   /** @type {Beat<EventOf<"run_finished">> | undefined} */
@@ -161,7 +164,7 @@ export class Timeline {
     const entry = this.#entryFor(event, time);
     const length = this.#length(event, entry.beats.length);
     const beat = { event, time, length };
-    for (const list of [this.beats, branch.beats, entry.beats]) list.push(beat);
+    for (const list of [this.beats, event.type === "hint" ? this.hints : branch.beats, entry.beats]) list.push(beat);
     this.moments.splice(begun(this.moments, time), 0, beat);
     this.#clocks.set(branch.id, time + length);
     this.duration = Math.max(this.duration, time + length);
@@ -239,7 +242,7 @@ export class Timeline {
     /** @type {Entry} */
     const entry = { time, branch, beats: [] };
     this.entries.splice(begun(this.entries, time), 0, entry);
-    this.#latest.set(branch, entry);
+    if (event.type !== "hint") this.#latest.set(branch, entry);
     return entry;
   }
 

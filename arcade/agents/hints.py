@@ -1,0 +1,24 @@
+"""Passes a person's hints to the lead."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arcade.providers.contract import Message, ProviderName
+
+
+def hint_note(text: str) -> str:
+    return f"The person who started the run sends you a hint. It may be wrong. Their words: {text}"
+
+
+def with_hints(messages: Sequence[Message], hints: Sequence[str], provider: ProviderName) -> Sequence[Message]:
+    """As the user's own message, since models distrust instructions inside a tool's result.
+
+    Some compatible servers take no such message after a tool's result, so there the hints end the last one.
+    """
+    if not hints:
+        return messages
+    text = "\n\n".join(map(hint_note, hints))
+    if provider != "compatible" or not messages:
+        return [*messages, Message(text)]
+    *earlier, latest = messages
+    return [*earlier, replace(latest, text=f"{latest.text}\n\n{text}")]
