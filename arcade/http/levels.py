@@ -8,6 +8,7 @@ from litestar import get
 from litestar.params import Parameter
 
 from arcade.journal.values import Record
+from arcade.levels.pars import Proved
 from arcade.runs.house import House
 from puzzles.registry import FAMILIES
 from puzzles.solving import Metric
@@ -25,7 +26,12 @@ class LevelCard(Record):
     """The shortest solutions that are known already, by metric."""
 
 
-class Preview(LevelCard):
+class SearchedCard(LevelCard):
+    unsolvable: bool
+    """Whether a search has proved that there is no solution."""
+
+
+class Preview(SearchedCard):
     rules: str
     scene: dict[str, Any]
     pictures: dict[str, str]
@@ -43,6 +49,11 @@ def card_of(level: Level) -> dict[str, Any]:
     return {name: getattr(level, name) for name in LevelCard.model_fields}
 
 
+def searched_card_of(level: Level, proved: Proved) -> dict[str, Any]:
+    found = {metric: length for metric, length in proved.items() if length is not None}
+    return card_of(level) | {"par": found | dict(level.par), "unsolvable": None in proved.values()}
+
+
 @get("/api/levels", summary="List the built-in levels, easiest first within a family", sync_to_thread=True)
 def list_levels() -> list[LevelCard]:
     return [LevelCard(**card_of(level)) for family in FAMILIES.values() for level in family.levels()]
@@ -50,15 +61,18 @@ def list_levels() -> list[LevelCard]:
 
 @get("/api/preview", summary="Get a level's rules and opening scene")
 async def preview(level: LevelId, house: House) -> Preview:
-    return await asyncio.to_thread(_preview, await house.library.find(level))
+    found = await house.library.find(level)
+    return await asyncio.to_thread(_preview, found, await house.library.proved(found))
 
 
-def _preview(level: Level) -> Preview:
+def _preview(level: Level, proved: Proved) -> Preview:
     family = FAMILIES[level.family]
     # A seed that anyone knew would let them undo the shuffle, and see a picture that the level withholds.
     world = family.build(level, secrets.token_hex(16))
     pictures = {one.hash: one.data_url for one in world.scene_pictures}
-    return Preview(**card_of(level), rules=family.rules, scene=world.scene(world.start), pictures=pictures)
+    return Preview(
+        **searched_card_of(level, proved), rules=family.rules, scene=world.scene(world.start), pictures=pictures
+    )
 
 
 @get("/api/par", summary="Work out the length of a level's shortest solution")

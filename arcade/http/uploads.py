@@ -5,15 +5,16 @@ from typing import Annotated, Any
 
 from litestar import Request, delete, get, patch, post
 from litestar.params import Parameter
+from pydantic import Field
 
 from arcade.errors import BadInput
 from arcade.http.bodies import uploaded_file
-from arcade.http.levels import LevelCard, card_of
+from arcade.http.levels import SearchedCard, searched_card_of
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, bearer
 from arcade.journal import keeping, tables
 from arcade.journal.values import Record
-from arcade.levels import uploads
-from arcade.levels.uploads import UploadSummary
+from arcade.levels import pars, uploads
+from arcade.levels.uploads import Cut, Problem, UploadSummary
 from arcade.runs.house import House
 from puzzles.files import MAX_FILE_BYTES
 
@@ -21,20 +22,13 @@ FORM_BYTES = 10_000
 """What a multipart form may add to its file."""
 
 
-class NumberedLevel(LevelCard):
+class NumberedLevel(SearchedCard):
     number: int
+    warnings: tuple[str, ...]
 
 
 class UploadedLevel(NumberedLevel):
     line: int
-    warnings: tuple[str, ...]
-
-
-class Problem(Record):
-    number: int
-    line: int
-    title: str
-    cause: str
 
 
 class Upload(Record):
@@ -49,10 +43,22 @@ class Upload(Record):
 
 class KeptUpload(UploadSummary):
     levels: list[NumberedLevel]
+    problems: list[Problem]
+    cut: Cut | None
+    """Of a photograph."""
 
 
 class UploadChanges(Record):
     published: bool | None = None
+    size: int | None = Field(default=None, ge=2, le=6)
+    """Tiles along each side of a photograph."""
+    reference: bool | None = None
+    """Whether players see the finished photograph."""
+
+
+def _salt(endpoints: Endpoints) -> str:
+    """Among strangers, having the same file must not be enough to find someone's level, or what they called it."""
+    return secrets.token_hex(16) if endpoints.public else ""
 
 
 @post(
@@ -70,25 +76,26 @@ async def upload(
     size: Annotated[int, Parameter(ge=2, le=6, description="Tiles along each side of a photograph.")] = 3,
     reference: Annotated[bool, Parameter(description="Whether players see the finished photograph.")] = True,
 ) -> Upload:
-    # Among strangers, having the same file must not be enough to find someone's level, or what they called it.
-    salt = secrets.token_hex(16) if endpoints.public else ""
+    salt = _salt(endpoints)
     async with uploaded_file(request) as (data, file_name):
         name = name or file_name[:300]
         collection = await house.library.read(data, name, salt, family=family or None, size=size, reference=reference)
-    levels = [
-        UploadedLevel(**card_of(one.level), number=one.number, line=one.line, warnings=one.warnings)
-        for one in collection.entries
-        if one.level
-    ]
-    problems = [
-        Problem(number=one.number, line=one.line, title=one.title, cause=one.problem)
-        for one in collection.entries
-        if one.problem
-    ]
-    if not levels:
+    if not collection.levels:
         causes = " ".join(one.complaint for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
     kept, owner_token = await house.library.keep(collection, name)
+    proved = await pars.of_upload(house.store, kept)
+    levels = [
+        UploadedLevel(
+            **searched_card_of(one.level, proved.get(one.level.id, {})),
+            number=one.number,
+            line=one.line,
+            warnings=one.warnings,
+        )
+        for one in collection.entries
+        if one.level
+    ]
+    problems = [Problem.of(one) for one in collection.entries if one.problem]
     ids = [level.id for level in levels]
     return Upload(id=kept, owner_token=owner_token, family=collection.family, ids=ids, levels=levels, problems=problems)
 
@@ -97,24 +104,37 @@ async def upload(
     "/api/uploads", summary="List uploads, newest first", description="A public service lists only the published ones."
 )
 async def get_uploads(
-    house: House, endpoints: Endpoints, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=500)] = 50
+    house: House,
+    endpoints: Endpoints,
+    ids: Ids = None,
+    limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
+    level: Annotated[str | None, Parameter(max_length=200, description="Only those that hold this level.")] = None,
 ) -> list[UploadSummary]:
-    return await uploads.list_uploads(house.store, limit, ids, True if endpoints.public and ids is None else None)
+    published = True if endpoints.public and ids is None else None
+    return await uploads.list_uploads(house.store, limit, ids, published, level)
 
 
-@get("/api/uploads/{upload_id:str}", summary="Get an upload and its levels")
+@get("/api/uploads/{upload_id:str}", summary="Get an upload, with its levels and its problems")
 async def get_upload(upload_id: str, house: House) -> KeptUpload:
-    summary, found = await uploads.summary_of(house.store, upload_id), await uploads.levels_of(house.store, upload_id)
-    levels = [NumberedLevel(**card_of(level), number=number) for number, level in found.items()]
-    return KeptUpload(**dict(summary), levels=levels)
+    summary, found = await uploads.summary_of(house.store, upload_id), await uploads.contents_of(house.store, upload_id)
+    proved = await pars.of_upload(house.store, upload_id)
+    levels = [
+        NumberedLevel(**searched_card_of(level, proved.get(level.id, {})), number=number, warnings=warnings)
+        for number, level, warnings in found.levels
+    ]
+    return KeptUpload(**dict(summary), levels=levels, problems=found.problems, cut=found.cut)
 
 
-@patch("/api/uploads/{upload_id:str}", summary="Publish an upload", security=OWNER)
+@patch("/api/uploads/{upload_id:str}", summary="Publish an upload, or cut its photograph again", security=OWNER)
 async def change_upload(
-    upload_id: str, data: UploadChanges, house: House, authorization: Authorization = ""
+    upload_id: str, data: UploadChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
 ) -> UploadSummary:
     await house.store.require_owner(tables.uploads, upload_id, bearer(authorization))
-    await keeping.amend(house.store, tables.uploads, upload_id, data.model_dump(exclude_none=True))
+    if data.size is not None or data.reference is not None:
+        await house.library.cut_again(upload_id, _salt(endpoints), data.size, data.reference)
+    await keeping.amend(
+        house.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
+    )
     return await uploads.summary_of(house.store, upload_id)
 
 

@@ -14,6 +14,7 @@ from arcade.journal.tables import (
     level_pictures,
     levels,
     paces,
+    pars,
     pictures,
     run_pictures,
     runs,
@@ -146,8 +147,9 @@ def _delete_upload(db: Connection, upload: str) -> int:
     shown = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
     deleted = db.execute(delete(uploads).where(uploads.c.id == upload)).rowcount
     for start in range(0, len(names), 1_000):
-        unlinked = ~exists().where(upload_levels.c.level == levels.c.id)
-        db.execute(delete(levels).where(levels.c.id.in_(names[start : start + 1_000]), unlinked))
+        for table, level in ((levels, levels.c.id), (pars, pars.c.level)):
+            unlinked = ~exists().where(upload_levels.c.level == level)
+            db.execute(delete(table).where(level.in_(names[start : start + 1_000]), unlinked))
     _delete_unused(db, shown)
     return deleted
 

@@ -179,6 +179,10 @@ uploads = Table(
     Column("published", Boolean, nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("added_at", Double, nullable=False),
+    # The boards of its file that cannot be played.
+    Column("problems", JSON(none_as_null=True)),
+    # A photograph that was cut again has a level for each cut, so that their ids last. This numbers the present one.
+    Column("cut", Integer),
     Index("uploads_published", "published", "added_at"),
 )
 
@@ -188,7 +192,19 @@ upload_levels = Table(
     Column("upload", Text, ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("level", Text, ForeignKey("levels.id"), nullable=False),
+    Column("warnings", JSON(none_as_null=True)),
     Index("upload_levels_by_level", "level"),
+)
+
+pars = Table(
+    "pars",
+    metadata,
+    Column("level", Text, primary_key=True),
+    Column("metric", Text, primary_key=True),
+    # A digest, since another release may give a built-in or fresh level's id to another board.
+    Column("board", Text, primary_key=True),
+    # Null where there is no solution.
+    Column("length", Integer),
 )
 
 reviews = Table(
@@ -220,6 +236,8 @@ sweeps = Table(
     Column("unattended", Boolean, nullable=False),
     Column("watched_at", Double, nullable=False),
     Column("started_at", Double, nullable=False),
+    # The id that its suite had before names were normalized, which old links still use.
+    Column("former_suite", Text),
     Index("sweeps_by_suite", "suite"),
     Index("sweeps_by_state", "state"),
 )

@@ -4,10 +4,12 @@ import asyncio
 import secrets
 from dataclasses import replace
 
+from arcade.errors import BadInput
 from arcade.journal.owners import new_token
 from arcade.journal.store import Store
-from arcade.levels import uploads
+from arcade.levels import pars, uploads
 from arcade.levels.memo import Memo
+from arcade.levels.uploads import Cut
 from arcade.levels.workers import Workers
 from arcade.quotas import MEGABYTE, VISITOR
 from puzzles.examining import base_level, solve
@@ -45,19 +47,39 @@ class Library:
     async def keep(self, collection: Collection, name: str) -> tuple[str, str]:
         """The new upload's id and owner token."""
         # Kept once, as ordinary levels, which a cursor family can play too.
-        numbered = {one.number: base_level(one.level) for one in collection.entries if one.level}
-        size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, numbered.values())))
+        entries = [replace(one, level=one.level and base_level(one.level)) for one in collection.entries]
+        size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, entries)))
         VISITOR.get().take("storage_mb", size / MEGABYTE)
         upload, owner_token = f"u{secrets.token_hex(10)}", new_token()
-        await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, numbered)
+        await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, entries)
         return upload, owner_token
+
+    async def cut_again(self, upload: str, salt: str, size: int | None, reference: bool | None) -> None:
+        """Change how an uploaded photograph is cut. The ids of its earlier cuts still name their levels."""
+        summary = await uploads.summary_of(self._store, upload)
+        (shown, *_), _, before = await uploads.contents_of(self._store, upload)
+        if before is None:
+            raise BadInput("Only a photograph has tiles to change.")
+        cut = Cut(size=size or before.size, reference=before.reference if reference is None else reference)
+        number = (await uploads.cut_numbers(self._store, upload)).get(cut, cut.number)
+        level, warnings = await asyncio.to_thread(_cut_again, await self.find(shown.level.id), cut)
+        await uploads.save_cut(self._store, upload, number, uploads.with_upload_id(level, summary.name, salt), warnings)
 
     async def par(self, level: Level, metric: Metric) -> Answer:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
             return Answer("solved", optimal=True, length=level.par[metric])
         level = base_level(level)
-        return await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
+        if metric in (proved := await self.proved(level)):
+            return Answer("unsolvable") if proved[metric] is None else Answer("solved", True, proved[metric])
+        answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
+        if answer.status == "unsolvable" or answer.optimal:
+            await pars.save(self._store, level, metric, answer.length)
+        return answer
+
+    async def proved(self, level: Level) -> pars.Proved:
+        """What earlier calls of `par` have proved."""
+        return await pars.of_level(self._store, base_level(level))
 
     async def close(self) -> None:
         await self._fresh.close()
@@ -84,6 +106,15 @@ def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: in
         for one in collection.entries
     )
     return replace(collection, entries=entries)
+
+
+def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
+    from puzzles.jigsaw.files import cut_again  # Only a photograph pays for loading Pillow.
+
+    draft = cut_again(level, cut.size, cut.reference)
+    level = replace(level, description=draft.description, par=draft.par)
+    FAMILIES[level.family].build(level, "")
+    return level, draft.warnings
 
 
 def _measure(level: Level, metric: Metric) -> Answer:

@@ -92,7 +92,9 @@ def of_sweep(db: Connection, sweep: str) -> Evidence:
 
 @transaction
 def of_suite(db: Connection, suite: str, *, published_only: bool) -> Evidence:
-    return _gather(db, (sweeps.c.suite == (suite if suite.isprintable() else "")) & _listed(published_only), None)
+    asked = suite if suite.isprintable() else ""
+    present = db.scalar(select(sweeps.c.suite).filter_by(former_suite=asked).limit(1)) or asked
+    return _gather(db, (sweeps.c.suite == present) & _listed(published_only), None)
 
 
 @transaction

@@ -1,5 +1,6 @@
 """A suite says what a sweep is to play. It is a file or a visitor's request, so nothing here opens a file."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar, get_args
@@ -155,7 +156,7 @@ class Suite(Record):
     def _one_line(cls, name: str) -> str:
         if not name.strip() or not name.isprintable():
             raise ValueError('it must be one line of text, such as "explorers-or-not".')
-        return name.strip()
+        return unicodedata.normalize("NFC", name.strip())
 
     @field_validator("seed_offset")
     @classmethod

@@ -1,6 +1,7 @@
 """Which line of text names each board."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
@@ -22,7 +23,7 @@ _NUMBERED = re.compile(r"(?:(?:level|maze|puzzle) ?)?#?\d+\b", re.IGNORECASE)
 def tidy(title: str) -> str:
     """One short line of printable text."""
     words = "".join(letter if letter.isprintable() else " " for letter in title[: 10 * MAX_TITLE]).split()
-    line = " ".join(words)
+    line = unicodedata.normalize("NFC", " ".join(words))
     return line if len(line) <= MAX_TITLE else line[: MAX_TITLE - 1] + "…"
 
 

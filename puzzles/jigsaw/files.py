@@ -6,11 +6,12 @@ from itertools import combinations, product
 
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageFile, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
+from puzzles.documents import Blob
 from puzzles.files.collection import Draft
 from puzzles.files.limits import MAX_PHOTO_PIXELS
 from puzzles.jigsaw.photo import ALIKE_RMS, BOARD_PIXELS, SIDES
 from puzzles.pictures import Picture
-from puzzles.world import BadLevel
+from puzzles.world import BadLevel, Level
 
 KEPT_PIXELS = 768
 """The side of the square that is kept: more than a board shows, and small enough to travel in a trace."""
@@ -37,8 +38,6 @@ _UPRIGHT = {
 
 
 def read(data: bytes, kind: str, size: int, reference: bool) -> Draft:
-    if size not in SIDES:
-        raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} tiles a side.")
     try:
         square = _square(data, kind)
     except BadLevel:
@@ -49,6 +48,19 @@ def read(data: bytes, kind: str, size: int, reference: bool) -> Draft:
     # Only the pixels are copied, so no metadata can follow them.
     Image.frombytes("RGB", square.size, square.tobytes()).save(encoded, "WEBP", quality=90)
     photo = Picture("Photo", "image/webp", square.width, square.height, encoded.getvalue())
+    return _cut(photo, square, size, reference)
+
+
+def cut_again(level: Level, size: int, reference: bool) -> Draft:
+    """The photograph of a level that `read` made, in another cut."""
+    (photo,) = level.sealed
+    with Image.open(BytesIO(photo.data), formats=("WEBP",)) as square:
+        return _cut(photo, square.convert("RGB"), size, reference)
+
+
+def _cut(photo: Blob, square: Image.Image, size: int, reference: bool) -> Draft:
+    if size not in SIDES:
+        raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} tiles a side.")
     description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference}
     return Draft(1, "", description, warnings=_warnings(square, size), sealed=(photo,), par={"moves": size * size})
 

@@ -87,3 +87,32 @@ def test_an_id_is_never_a_path_or_anothers_guess(service, tmp_path):
     (tmp_path / "mine.xsb").write_text(COLLECTION)
     for level in (f"{tmp_path}/mine.xsb#1", "sokoban/own-0123", "chess/own-0123", "maze/14x14@1"):
         assert service.http.get("/api/preview", params={"level": level}).status_code == 400
+
+
+def test_a_photograph_that_is_cut_again_stays_one_upload_and_every_cut_keeps_its_id(service):
+    done = upload(service, photo(), name="cut.png")
+    address, owner = f"/api/uploads/{done['id']}", {"Authorization": f"Bearer {done['owner_token']}"}
+
+    def cut(**changes):
+        assert service.http.patch(address, json=changes, headers=owner).json()["count"] == 1
+        kept = service.http.get(address).json()
+        (level,) = kept["levels"]
+        assert (level["number"], level["par"]) == (1, {"moves": kept["cut"]["size"] ** 2})
+        return level["id"], kept["cut"]
+
+    five, blind = cut(size=5), cut(reference=False)
+    assert (five[1], blind[1]) == ({"size": 5, "reference": True}, {"size": 5, "reference": False})
+    assert cut(size=3, reference=True)[0] == done["ids"][0]
+    assert [one["id"] for one in service.http.get("/api/uploads", params={"level": five[0]}).json()] == [done["id"]]
+    assert service.http.get("/api/preview", params={"level": five[0]}).json()["scene"]["rows"] == 5
+    assert upload(service, photo(), size=5, reference=False)["ids"] == [blind[0]]
+    assert service.http.patch(address, json={"size": 2}).status_code == 401
+    service.http.delete(address, headers=owner)
+    assert service.http.get("/api/preview", params={"level": five[0]}).status_code == 400
+
+
+def test_only_a_photograph_can_be_cut_again(service):
+    done = upload(service, COLLECTION.encode())
+    owner = {"Authorization": f"Bearer {done['owner_token']}"}
+    answer = service.http.patch(f"/api/uploads/{done['id']}", json={"size": 2}, headers=owner)
+    assert (answer.status_code, answer.json()["detail"]) == (400, "Only a photograph has tiles to change.")

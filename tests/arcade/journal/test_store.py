@@ -24,6 +24,7 @@ from arcade.levels import uploads
 from arcade.runs.lookout import Lookout
 from arcade.runs.opening import Deal, draft_run, open_runs
 from arcade.runs.request import Setup
+from puzzles.files import Entry
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.service import PATIENCE
@@ -66,7 +67,8 @@ async def listed(store, *paging, ids=None, **only):
 
 async def upload(store, name, level=JIGSAW):
     own = uploads.with_upload_id(find_level(level), "file", "")
-    await uploads.save(store, name, "its token", "Café.xsb", uploads.size_of(own), {1: own})
+    entry = Entry(1, 1, own.title, own)
+    await uploads.save(store, name, "its token", "Café.xsb", uploads.size_of(entry), [entry])
     return own
 
 

@@ -1,0 +1,37 @@
+"""What searches have proved about levels, kept so that no restart loses it."""
+
+import hashlib
+import json
+
+from sqlalchemy import Connection, select
+
+from arcade.journal.database import insert_new
+from arcade.journal.store import transaction
+from arcade.journal.tables import pars, upload_levels
+from puzzles.world import Level
+
+Proved = dict[str, int | None]
+"""By metric, the length of a shortest solution, or None where there is no solution."""
+
+
+@transaction
+def save(db: Connection, level: Level, metric: str, length: int | None) -> None:
+    db.execute(insert_new(db, pars), {"level": level.id, "metric": metric, "board": _board(level), "length": length})
+
+
+@transaction
+def of_level(db: Connection, level: Level) -> Proved:
+    return {row.metric: row.length for row in db.execute(select(pars).filter_by(level=level.id, board=_board(level)))}
+
+
+@transaction
+def of_upload(db: Connection, upload: str) -> dict[str, Proved]:
+    """By level id. An uploaded level's id is made from its board, so it needs no check of that."""
+    found: dict[str, Proved] = {}
+    for row in db.execute(select(pars).where(pars.c.level.in_(select(upload_levels.c.level).filter_by(upload=upload)))):
+        found.setdefault(row.level, {})[row.metric] = row.length
+    return found
+
+
+def _board(level: Level) -> str:
+    return hashlib.sha256(json.dumps(level.description, sort_keys=True).encode()).hexdigest()[:20]

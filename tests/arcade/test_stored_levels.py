@@ -1,0 +1,53 @@
+"""What is known about a level outlasts the process that found it out."""
+
+from dataclasses import replace
+
+from arcade.journal import keeping
+from arcade.journal.store import open_store
+from arcade.levels import pars, uploads
+from arcade.levels.library import Library
+from puzzles.files import read_collection
+from puzzles.lookup import find_level
+from tests.support.samples import COLLECTION
+
+
+class InProcess:
+    async def run(self, job, *args):
+        return job(*args)
+
+
+def library_of(store, searchers):
+    library = Library(store, InProcess())
+    library._searchers = searchers
+    return library
+
+
+async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_deleted(tmp_path):
+    data = f"{COLLECTION}\n|####\n#@$.#\n#####\n".encode()
+    async with open_store(tmp_path, None) as store:
+        library = library_of(store, InProcess())
+        collection = await library.read(data, "set.xsb", "", family=None, size=3, reference=True)
+        upload, _ = await library.keep(collection, "set.xsb")
+        solvable, stuck, _ = collection.levels
+        await library.par(solvable, "moves"), await library.par(stuck, "moves")
+
+    async with open_store(tmp_path, None) as store:
+        levels, problems, _ = await uploads.contents_of(store, upload)
+        read = read_collection(data, "set.xsb").entries
+        assert [(one.number, one.line, one.cause) for one in problems] == [(2, 7, read[1].problem)]
+        assert [one.warnings for one in levels] == [(), (), read[3].warnings]
+        assert "read as a wall" in levels[2].warnings[0]
+        assert await pars.of_upload(store, upload) == {solvable.id: {"moves": 2}, stuck.id: {"moves": None}}
+        library = library_of(store, searchers=None)
+        assert (await library.par(solvable, "moves")).length == 2
+        assert (await library.par(stuck, "moves")).status == "unsolvable"
+        await keeping.delete_upload(store, upload)
+        assert await library.proved(solvable) == {}
+
+
+async def test_a_stored_par_is_not_given_to_another_board_with_the_same_id(tmp_path):
+    level, other = (replace(find_level(f"maze/9x9@{seed}"), par={}) for seed in (1, 2))
+    async with open_store(tmp_path, None) as store:
+        answer = await library_of(store, InProcess()).par(level, "moves")
+        assert await pars.of_level(store, level) == {"moves": answer.length}
+        assert await pars.of_level(store, replace(other, id=level.id)) == {}
