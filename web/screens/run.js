@@ -1,6 +1,6 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
-import { exportUrl, getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
+import { getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
 import { fill, h, onChange } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { attend } from "../run/address.js";
@@ -8,6 +8,7 @@ import { sweepLinks } from "../run/heading.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
+import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
 import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
@@ -40,30 +41,6 @@ function findPar({ level }) {
   return getPar(level.id, "moves").catch(() => undefined);
 }
 
-/** @param {string} id @param {Playback} playback */
-function drawSharing(id, playback) {
-  /** @param {"html" | "jsonl" | "atif"} format @param {string} name @param {string} detail */
-  const file = (format, name, detail) =>
-    h("a", { href: exportUrl(id, format), download: true }, h("b", {}, name), h("small", {}, detail));
-  const finished = [
-    file("html", "Replay (HTML)", "One file that replays offline, with its review"),
-    file("atif", "ATIF", "For other trace viewers"),
-  ];
-  const menu = h(
-    "div",
-    { class: "files", popover: true },
-    finished[0],
-    file("jsonl", "JSON Lines", "Every event, to verify or import"),
-    finished[1],
-  );
-  const button = h("button", "quiet", "Share");
-  button.popoverTargetElement = menu;
-  playback.watch(() => {
-    for (const link of finished) link.hidden = !playback.timeline.finish;
-  });
-  return [h("a", { class: "button quiet", href: `/runs/${id}/present` }, "Present"), button, menu];
-}
-
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const progress = new ProgressStore();
@@ -94,7 +71,7 @@ export async function show(main, id) {
       return review;
     },
     links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
-    actions: drawSharing(id, playback),
+    actions: drawSharing(run, playback),
     imported: run.imported,
     origins: sweepLinks(run),
     epilogue: epilogue.element,
