@@ -3,6 +3,7 @@
 import { attempt, startOnce } from "../actions.js";
 import { getLevels, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
+import { openDraft } from "../drafts.js";
 import { accounts } from "../keys.js";
 import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
@@ -26,7 +27,8 @@ export async function show(main) {
   document.title = "Race · Agent Arcade";
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const problem = h("p", { class: "alert bad", role: "alert" });
-  const linked = new URLSearchParams(location.search).get("level");
+  const draft = openDraft();
+  const linked = draft.layout?.level ?? new URLSearchParams(location.search).get("level");
   const first = await findLevel(status.families, linked || status.featured).catch((error) => {
     write(problem, sentence(error));
     return findLevel(status.families, status.featured);
@@ -71,7 +73,7 @@ export async function show(main) {
     for (const row of rows) row.offer(row === idle ? accounts()[0].provider : undefined);
     refresh();
   };
-  while (rows.length < 3) add();
+  while (rows.length < (draft.layout?.entrants ?? 3)) add();
 
   const start = h("button", "primary large", icon("play"), "Start the race");
   const form = h(
@@ -91,5 +93,6 @@ export async function show(main) {
     event.preventDefault();
     attempt(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));
   };
+  draft.attach(form, () => ({ level: level.read().level, entrants: rows.length }));
   fill(main, form);
 }

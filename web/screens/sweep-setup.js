@@ -3,6 +3,7 @@
 import { attempt } from "../actions.js";
 import { getLevels, getStatus, request } from "../api.js";
 import { fill, h, write } from "../dom.js";
+import { openDraft } from "../drafts.js";
 import { icon } from "../marks.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { field } from "../setup/form.js";
@@ -58,7 +59,8 @@ export async function show(main) {
     return { box, label: h("label", {}, box, h("b", {}, title), h("small", {}, detail)) };
   });
   const modes = () => boxes.filter(({ box }) => box.checked).map(({ box }) => /** @type {Mode} */ (box.value));
-  const players = drawPlayerFields(() => refresh());
+  const kept = openDraft();
+  const players = drawPlayerFields(() => refresh(), kept.layout);
   let caps = drawCapFields(CAPS, status.limits);
   const cap = h("input", { type: "number", required: true, min: 0.0001, step: "any", value: 2 });
   const money = h("fieldset", "stack", field("Cap for the whole sweep, in dollars", cap), caps.element);
@@ -145,5 +147,6 @@ export async function show(main) {
   };
   takeTerms();
   refresh();
+  kept.attach(form, players.providers);
   fill(main, form);
 }

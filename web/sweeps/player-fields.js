@@ -7,15 +7,15 @@ import { askForKey } from "../setup/key-dialog.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 
-/** @param {() => void} changed */
-export function drawPlayerFields(changed) {
+/** @param {() => void} changed @param {Provider[]} first the provider of each model that is there from the start */
+export function drawPlayerFields(changed, first = []) {
   const planner = h("input", { type: "checkbox", checked: true });
   const [list, actions] = [h("div", "stack"), h("div", "actions")];
   /** @type {Set<{account: Account, fields: ReturnType<typeof drawModelFields>}>} */
   const models = new Set();
 
   /** @param {Account} account */
-  const add = (account) => {
+  const addRow = (account) => {
     const model = { account, fields: drawModelFields(account, "ignore") };
     const name = accountName(account);
     const remove = h(
@@ -36,7 +36,11 @@ export function drawPlayerFields(changed) {
       addKey.focus();
     };
     models.add(model);
-    list.append(row);
+    return list.appendChild(row);
+  };
+  /** @param {Account} account */
+  const add = (account) => {
+    const row = addRow(account);
     changed();
     row.querySelector("select")?.focus();
   };
@@ -53,6 +57,10 @@ export function drawPlayerFields(changed) {
     add(accounts()[0]);
   };
   offer();
+  for (const provider of first) {
+    const account = accounts().find((one) => one.provider === provider);
+    if (account) addRow(account);
+  }
 
   const baseline = h("div", "switch", h("label", {}, planner, "The planner, as a baseline: no model, no key"));
   return {
@@ -61,6 +69,7 @@ export function drawPlayerFields(changed) {
     show(limits, needsVision) {
       for (const { fields } of models) fields.show(limits, needsVision);
     },
+    providers: () => [...models].map(({ account }) => account.provider),
     /** @returns {(SweepAgent & {free?: boolean})[]} */
     read: () => [
       ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, free: fields.free() })),
