@@ -72,11 +72,15 @@ class Source:
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:
             raise BadLevel(entries[0].complaint)
+        warned: dict[str, list[int]] = {}
         for entry in entries:
             if entry.problem:
                 warn(entry.complaint)
             for warning in entry.warnings:
-                warn(f"Level {entry.number}: {warning}")
+                warned.setdefault(warning, []).append(entry.number)
+        for warning, numbers in warned.items():
+            more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+            warn(f"Level{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}: {warning}")
         levels = [entry.level for entry in entries if entry.level]
         if not levels:
             raise BadLevel(f"No level in {self.text} can be played.")

@@ -15,6 +15,7 @@ from puzzles.solving import Allowance
 from puzzles.world import BadLevel, Level
 
 PROOF = Allowance(nodes=20_000, seconds=5, memory_mb=300)
+NOTATIONS = ()
 
 
 def evidence(lines: Sequence[text.Line]) -> int:
@@ -23,7 +24,7 @@ def evidence(lines: Sequence[text.Line]) -> int:
     return 100 * MAX_LINES if opens and any("rooms" in line.text and ":" in line.text for line in lines) else 0
 
 
-def read(content: str) -> Iterator[Draft]:
+def read(content: str, name: str) -> Iterator[Draft]:
     from puzzles.escape.loading import read_scenario, require_small
 
     require_small(len(content))

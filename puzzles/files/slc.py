@@ -7,14 +7,17 @@ from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Qu
 from puzzles.files.text import Line
 from puzzles.world import BadLevel
 
+_NOTES = ("id", "title", "description", "game", "variant", "type")
+
 
 def is_xml(text: str) -> bool:
     return text.lstrip().startswith(("<?xml", "<!")) or "<SokobanLevels" in text
 
 
-def read_slc(text: str) -> list[tuple[Drawing, str]]:
-    """Each level's rows, as written, with its title."""
-    return _Reader().read(text)
+def read_slc(text: str) -> tuple[list[Line], list[tuple[Drawing, str]]]:
+    """The file's notes, and each level's rows, as written, with its title. A level's notes are `below` it."""
+    reader = _Reader()
+    return reader.header, reader.read(text)
 
 
 class _Reader:
@@ -27,6 +30,7 @@ class _Reader:
         parser.EndElementHandler = self._close
         parser.CharacterDataHandler = self._text
         parser.EntityDeclHandler = parser.SkippedEntityHandler = parser.AttlistDeclHandler = self._refuse
+        self.header: list[Line] = []
         self._levels: list[tuple[Drawing, str]] = []
         self._path: list[str] = []
         self._row: list[str] = []
@@ -63,10 +67,19 @@ class _Reader:
             self._levels.append((Drawing([], [Line(self._line, title)]), title))
         elif self._path[-1] == "l":
             self._row, self._row_line = [], self._line
+        for key, value in attributes.items():
+            if key.lower() in _NOTES:
+                self._note(key, value)
+
+    def _note(self, key: str, value: str) -> None:
+        notes = self._levels[-1][0].below if "level" in self._path else self.header
+        notes.append(Line(self._line, f"{'title' if key.lower() == 'id' else key}: {value.strip()}"))
 
     def _text(self, text: str) -> None:
         if "l" in self._path:
             self._row.append(text)
+        elif self._path and self._path[-1] in _NOTES:
+            self._note(self._path[-1], text)
 
     def _close(self, tag: str) -> None:
         if self._path[-2:] == ["level", "l"]:

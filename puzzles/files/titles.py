@@ -12,7 +12,7 @@ from puzzles.files.text import Line
 _TITLE = re.compile(r"[;\s]*title ?[:=](.*)", re.IGNORECASE)
 _FIELD = re.compile(
     r"\s*::|[;\s]*(?:authors?|collection|comments?|copyright|date[a-z ]*|difficulty|e-?mail|goal|moves|notes?|pushes"
-    r"|set|source|url|web ?site) ?[:=]",
+    r"|set|source|url|web ?site) ?[:=]|[;\s]*game ?[:=] *\w+ban\b",
     re.IGNORECASE,
 )
 _PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IGNORECASE)
@@ -38,6 +38,12 @@ def titled(drawings: Sequence[Drawing]) -> Iterator[tuple[Drawing, str]]:
         above = drawing.above if drawing is drawings[0] else drawing.above[len(_attached(drawing.above)) :]
         title = _title_field(own) or _heading(above, fields=not named_below) or _heading(_attached(drawing.below))
         yield drawing, title
+
+
+def names_a_solution(text: str) -> bool:
+    """Whether a line is only a heading such as `Solution 2` or `Saved game:`."""
+    found = _PLAY.match(text)
+    return found is not None and not any(map(str.isalpha, text[found.end() :]))
 
 
 def _attached(gap: Sequence[Line]) -> Sequence[Line]:

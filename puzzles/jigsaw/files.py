@@ -1,5 +1,6 @@
 """A person's photograph, made fit to be a jigsaw: upright, sRGB, square, small, and with no metadata."""
 
+import re
 from contextlib import suppress
 from io import BytesIO
 from itertools import combinations, product
@@ -20,6 +21,11 @@ FAIR_RMS = 2 * ALIKE_RMS
 GLANCE_PIXELS = 24
 """Tiles are compared at this size, where grain has averaged out and only what a player can use is left."""
 
+_BOARD_NAME = re.compile(r"(?<![a-z])(?:mazes?|labyrinth|sokoban|klotski)(?![a-z])", re.IGNORECASE)
+_JPEG_MARKER = re.compile(rb"\xff([^\x00\xd0-\xd7\xff])")
+_BETWEEN_SCANS = b"\xc4\xda\xdb\xdd"
+"""The markers of a table, a restart interval and the next scan."""
+
 # Not `Image.open`, whose own guard on pixels is a process-wide setting, and warns below our limit.
 _OPENERS: dict[str, type[ImageFile.ImageFile]] = {
     "JPEG": JpegImagePlugin.JpegImageFile,
@@ -37,9 +43,9 @@ _UPRIGHT = {
 }
 
 
-def read(data: bytes, kind: str, size: int, reference: bool) -> Draft:
+def read(data: bytes, kind: str, title: str, size: int, reference: bool) -> Draft:
     try:
-        square = _square(data, kind)
+        square = _whole_square(data, kind)
     except BadLevel:
         raise
     except Exception:  # Pillow's decoders raise many types on damaged data.
@@ -48,21 +54,50 @@ def read(data: bytes, kind: str, size: int, reference: bool) -> Draft:
     # Only the pixels are copied, so no metadata can follow them.
     Image.frombytes("RGB", square.size, square.tobytes()).save(encoded, "WEBP", quality=90)
     photo = Picture("Photo", "image/webp", square.width, square.height, encoded.getvalue())
-    return _cut(photo, square, size, reference)
+    return _cut(photo, square, title, size, reference)
 
 
 def cut_again(level: Level, size: int, reference: bool) -> Draft:
     """The photograph of a level that `read` made, in another cut."""
     (photo,) = level.sealed
     with Image.open(BytesIO(photo.data), formats=("WEBP",)) as square:
-        return _cut(photo, square.convert("RGB"), size, reference)
+        return _cut(photo, square.convert("RGB"), level.title, size, reference)
 
 
-def _cut(photo: Blob, square: Image.Image, size: int, reference: bool) -> Draft:
+def _cut(photo: Blob, square: Image.Image, title: str, size: int, reference: bool) -> Draft:
     if size not in SIDES:
         raise BadLevel(f"A jigsaw has {SIDES[0]} to {SIDES[-1]} tiles a side.")
     description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference}
-    return Draft(1, "", description, warnings=_warnings(square, size), sealed=(photo,), par={"moves": size * size})
+    return Draft(
+        1, "", description, warnings=_warnings(square, title, size), sealed=(photo,), par={"moves": size * size}
+    )
+
+
+def _whole_square(data: bytes, kind: str) -> Image.Image:
+    try:
+        return _square(data, kind)
+    except OSError:
+        if kind != "JPEG":
+            raise
+        # Some phones put data of their own in place of the end marker. A picture that is whole reads no further, so
+        # it is the same whatever follows it, and one that was cut short is not.
+        picture = data[: _end_of_scans(data)]
+        one, other = (_square(picture + filler + b"\xff\xd9", kind) for filler in (b"", b"\xa5\x5a\xc3" * 200))
+        if one != other:
+            raise
+        return one
+
+
+def _end_of_scans(jpeg: bytes) -> int:
+    """Where the first marker lies that cannot belong to the picture."""
+    at, scanning, progressive = 2, False, False
+    while found := _JPEG_MARKER.search(jpeg, at):
+        if scanning and not (progressive and found[1] in _BETWEEN_SCANS):
+            return found.start()
+        scanning |= found[1] == b"\xda"
+        progressive |= found[1] == b"\xc2"
+        at = found.end() + int.from_bytes(jpeg[found.end() : found.end() + 2])
+    return len(jpeg)
 
 
 def _square(data: bytes, kind: str) -> Image.Image:
@@ -115,8 +150,13 @@ def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return flat
 
 
-def _warnings(square: Image.Image, size: int) -> tuple[str, ...]:
+def _warnings(square: Image.Image, title: str, size: int) -> tuple[str, ...]:
     warnings = []
+    if _BOARD_NAME.search(title) or _is_two_tone(square):
+        warnings.append(
+            "A picture always becomes a jigsaw: it cannot be a maze or another board. To play a maze, give it as text, "
+            "with # for wall, S for the start and E for the exit."
+        )
     if square.width < size * MIN_TILE_PIXELS:
         warnings.append(
             f"The photograph is tiny: {square.width} pixels on its short side, so the tiles will be blurred. "
@@ -127,6 +167,13 @@ def _warnings(square: Image.Image, size: int) -> tuple[str, ...]:
             f"{alike} of the {size * size} tiles are too alike to be fair. Use fewer tiles, or a busier photograph."
         )
     return tuple(warnings)
+
+
+def _is_two_tone(square: Image.Image) -> bool:
+    """Whether nearly all of it is very dark or very light, with some of each, as a drawn maze is."""
+    counts = square.convert("L").histogram()
+    dark, light = sum(counts[:64]) / sum(counts), sum(counts[192:]) / sum(counts)
+    return min(dark, light) > 0.04 and dark + light > 0.9
 
 
 def _count_alike(square: Image.Image, size: int) -> int:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise
-from string import ascii_letters
+from string import ascii_letters, ascii_uppercase
 from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
+from puzzles.files.notations import Notation, cells_of, transcribe
 from puzzles.files.rows import aligned, check_rectangle, check_symbols, is_heading
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
+from puzzles.grid import find, region
+from puzzles.klotski import rush_hour
 from puzzles.klotski.notation import GOAL_EXAMPLE, read_goal
 from puzzles.notation import quoted
 from puzzles.world import BadLevel
@@ -21,6 +24,28 @@ LEGEND = "a letter for each piece, . for an empty cell and # for wall"
 GOAL_WEIGHT = 10
 """A goal line outweighs the rows of its grid, some of which could be another family's."""
 
+_NUMBERS = {str(number): letter for number, letter in enumerate(ascii_uppercase[:25], 1)}
+_DIGITS = "0123456789"
+NOTATIONS = (
+    Notation("Klotski in numbers", _NUMBERS | {"0": ".", "#": "#"}, _DIGITS, ("0", _DIGITS[1:])),
+    Notation(
+        "Klotski in numbers", _NUMBERS | {"0": "Z", ".": ".", "_": ".", "#": "#"}, _DIGITS + "._", ("._", _DIGITS)
+    ),
+    Notation(
+        "Klotski in capitals",
+        {symbol: symbol for symbol in ascii_uppercase + ".#"} | dict.fromkeys("0_-", "."),
+        ascii_uppercase + ".0_",
+        (ascii_uppercase, ".0_-"),
+        distinctive=False,
+    ),
+)
+
+_STEPS = "lurdLURD"
+_ANY_GOAL = re.compile(
+    r"^ *(?:goal|target)[ :=]+(?:piece )?['\"]?(?:[a-z]|\d\d?)\b[^\d\n]{1,12}\d+[^\d\n]{1,12}\d",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FIRST_NUMBER = re.compile(r"\d+")
 _CLEAN = re.compile(r"[A-Za-z.#]+")
 _SPACED_OUT = re.compile(r"\S(?:[ \t]\S)+")
 _GOAL_LINE = re.compile(r"\s*(?:goal|target)(?: *[:=]|\s+[A-Za-z]\b|\s+\d+\D+\d)", re.IGNORECASE)
@@ -36,13 +61,13 @@ _DOUBLE = re.compile(r"([A-Za-z])\1")
 def evidence(lines: Sequence[Line]) -> int:
     """How much of the text could only be Klotski."""
     goals = sum(1 for line in lines if _GOAL_LINE.match(line.text) and read_goal(line.text))
-    rows = (row if _CLEAN.fullmatch(row := line.text.strip()) else "" for line in lines)
+    rows = (row if _CLEAN.fullmatch(row := line.text.strip()) and row.strip(_STEPS) else "" for line in lines)
     return GOAL_WEIGHT * goals + sum(
         1 for a, b in pairwise(rows) if len(a) == len(b) and _DOUBLE.search(a + " " + b) and not _NAME.search(a)
     )
 
 
-def read(content: str) -> Iterator[Draft]:
+def read(content: str, name: str) -> Iterator[Draft]:
     lines = split(content)
     grid = _grid_lines(lines)
     filled = (line for line in lines if line.text)
@@ -58,10 +83,44 @@ def read(content: str) -> Iterator[Draft]:
         yield draft(drawing.rows[0].number, title, partial(_describe, drawing, goal))
 
 
+def has_goal_line(content: str) -> bool:
+    return _ANY_GOAL.search(content) is not None
+
+
+def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
+    for (drawing, title), goals in zip(titled(drawings), _goal_lines(drawings), strict=True):
+        yield draft(drawing.rows[0].number, title, partial(_describe_notated, drawing, notation, goals))
+
+
+def _describe_notated(drawing: Drawing, notation: Notation, goals: Rows, warnings: list[str]) -> dict[str, Any]:
+    written = cells_of(drawing, notation)
+    rows = transcribe(written, notation)
+    numbers = sorted({cell for _, cells in written for cell in cells if cell.isdecimal()}, key=int)
+    if pieces := {number: letter for number in numbers if (letter := notation.symbols[number]) != "."}:
+        for number, letter in pieces.items():
+            cells = find([row.text for row in rows], letter)
+            if len(region(cells[0], set(cells).__contains__)) < len(cells):
+                raise BadLevel(
+                    f"The cells of {number} are not joined, so the numbers may stand for kinds of piece. "
+                    "Give each piece a number or a letter of its own."
+                )
+        empty = "0 was read as empty, and cells" if "0" in numbers and "0" not in pieces else "Cells"
+        first, letter = next(iter(pieces.items()))
+        warnings.append(
+            f"{empty} with the same number as one piece. Pieces go by letters here: {first} is {letter}, and so on."
+        )
+        goals = [
+            Line(at, _FIRST_NUMBER.sub(lambda found: pieces.get(found[0], found[0]), text, 1)) for at, text in goals
+        ]
+    below = [line for line in drawing.below if not line.text.startswith("::")]
+    return _describe(Drawing(rows, drawing.above, below), goals, warnings)
+
+
 def _describe(drawing: Drawing, goals: Rows, warnings: list[str]) -> dict[str, Any]:
     rows = aligned(drawing.whole_rows())
     check_symbols(rows, SYMBOLS, LEGEND)
     check_rectangle(rows)
+    rush_hour.check([row.text for row in rows], bool(goals), warnings)
     if not goals:
         raise BadLevel(f"The goal line is missing after line {rows[-1].number}. Add one such as {GOAL_EXAMPLE}.")
     if len(goals) > 1:

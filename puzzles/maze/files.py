@@ -8,6 +8,7 @@ from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
+from puzzles.files.notations import Notation, cells_of, transcribe
 from puzzles.files.rows import (
     aligned,
     check_rectangle,
@@ -20,12 +21,18 @@ from puzzles.files.rows import (
 )
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
+from puzzles.grid import Cell
+from puzzles.maze.ends import from_digits, given_ends, with_ends
+from puzzles.maze.line_art import from_lines, from_underscores
+from puzzles.maze.notations import BLOCKS, DIGITS, LINES, UNDERSCORES
+from puzzles.maze.notations import NOTATIONS as NOTATIONS
 
 SYMBOLS = "# .SEG"
 LEGEND = "# for wall, a space or . for floor, S for the start and E or G for the exit"
 OPEN_BORDER = "Write . for floor on an open border."
 
 _CANONICAL = str.maketrans(".G", " E")
+_WALLS_ONLY = str.maketrans("SE", "  ")
 _CLEAN = re.compile(r"\s*[#.SEG][# .SEG]*")
 _MARKED = re.compile(r"[# .SEGxXoO*+]+")
 _MARK = re.compile(r"[xXoO*+]")
@@ -41,11 +48,44 @@ def evidence(lines: Sequence[Line]) -> int:
     return clean + sum(len(run) for run in runs if _shows_a_path(run))
 
 
-def read(content: str) -> Iterator[Draft]:
+def read(content: str, name: str) -> Iterator[Draft]:
     written = content.removesuffix("\n").split("\n")
     lines = split(content, verbatim=set(_ending_in_floor(written)))
     for drawing, title in titled(find_drawings(lines, _is_row, _has_start, _continues, _is_board)):
         yield draft(drawing.rows[0].number, title, partial(_describe, drawing, written))
+
+
+def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
+    ends_follow = bool(drawings and given_ends(drawings[-1].below))
+    for drawing, title in titled(drawings):
+        given = given_ends(drawing.below if ends_follow else drawing.above)
+        yield draft(drawing.rows[0].number, title, partial(_describe_notated, drawing, notation, given))
+
+
+def _describe_notated(
+    drawing: Drawing, notation: Notation, given: tuple[Cell, Cell] | None, warnings: list[str]
+) -> dict[str, Any]:
+    if notation in (LINES, UNDERSCORES):
+        drawn = [row.text for row in transcribe(cells_of(drawing, notation), notation)]
+        grid = (from_lines if notation is LINES else from_underscores)(drawn)
+        warnings.append("Each wall between two cells has a square of its own, so going to the next cell takes 2 moves.")
+        return {"rows": with_ends(grid, None, True, warnings)}
+    rows = transcribe(cells_of(drawing, notation), notation)
+    if any(symbol != " " == notation.symbols.get(symbol) for row in drawing.rows for symbol in set(row.text)):
+        check_rectangle(rows)  # Only spaces are lost from the end of a row.
+    if notation is DIGITS:
+        return {"rows": from_digits([row.text for row in rows], given, warnings)}
+    width = _width(rows, warnings)
+    grid = _narrowed([row.text.ljust(width) for row in rows])
+    return {"rows": with_ends(grid, given, notation is BLOCKS, warnings)}
+
+
+def _narrowed(grid: list[str]) -> list[str]:
+    """Some programs draw each cell two characters wide, so that it looks square."""
+    walls = [row.translate(_WALLS_ONLY) for row in grid]
+    if any(row[::2] != row[1::2] for row in walls):
+        return grid
+    return ["".join(map(max, row[::2], row[1::2])) for row in grid]
 
 
 def _ending_in_floor(written: Sequence[str]) -> Iterator[int]:
@@ -74,13 +114,7 @@ def _describe(drawing: Drawing, written: Sequence[str], warnings: list[str]) -> 
     """The one spelling of a maze: a full rectangle, with spaces for floor and `E` for the exit."""
     rows = aligned(drawing.whole_rows("Mend or remove it. Write a row of floor with . for each cell."))
     check_symbols(rows, SYMBOLS, LEGEND)
-    # Editors trim the floor from the end of a row. Where the maze has a right wall, an odd row is damage instead.
-    if is_solid(rows[0]) or is_solid(rows[-1]) or any("." in row.text for row in rows):
-        width = usual_width(rows)
-        check_rectangle([row for row in rows if len(row.text) >= width or row.text.endswith(("#", "."))])
-    width = max(len(row.text) for row in rows)
-    if short := [number for number, text in rows if len(text) < width]:
-        warnings.append(f"Line {short[0]} is shorter than the maze is wide, and was filled up with floor.")
+    width = _width(rows, warnings)
     for number, text in drawing.above[-1:]:
         if text.strip()[1:] == "#" * (width - 1) and width > 1:
             warnings.append(f"Line {number} was read as a comment and not as a row.")
@@ -88,6 +122,17 @@ def _describe(drawing: Drawing, written: Sequence[str], warnings: list[str]) -> 
     if not any("." in row.text for row in rows) and _may_have_lost_floor(grid, drawing.rows, written):
         warnings.append(f"Spaces and blank lines around the maze or between its cells were left out. {OPEN_BORDER}")
     return {"rows": grid}
+
+
+def _width(rows: Rows, warnings: list[str]) -> int:
+    """Editors trim the floor from the end of a row. Where the maze has a right wall, an odd row is damage instead."""
+    if is_solid(rows[0]) or is_solid(rows[-1]) or any("." in row.text for row in rows):
+        width = usual_width(rows)
+        check_rectangle([row for row in rows if len(row.text) >= width or row.text.endswith(("#", "."))])
+    width = max(len(row.text) for row in rows)
+    if short := [number for number, text in rows if len(text) < width]:
+        warnings.append(f"Line {short[0]} is shorter than the maze is wide, and was filled up with floor.")
+    return width
 
 
 def _may_have_lost_floor(grid: Sequence[str], rows: Rows, written: Sequence[str]) -> bool:
@@ -133,7 +178,13 @@ def _has_start(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    return any(_END_IN_ROW.match(row.text) for row in rows) or is_unfurnished(rows) or _shows_a_path(rows)
+    return any(_END_IN_ROW.match(row.text) for row in rows) or _shows_a_path(rows) or _is_unmarked(rows)
+
+
+def _is_unmarked(rows: Rows) -> bool:
+    """Whether rows with no start or exit are a maze all the same. A picture has no wall along its top."""
+    top = rows[0].text.strip()
+    return is_unfurnished(rows) and ("." in top or 3 * top.count("#") > 2 * max(len(row.text.strip()) for row in rows))
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:

@@ -1,7 +1,7 @@
 """Sokoban collections: XSB and plain text, Boxoban, `.sok` and `.slc`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -9,11 +9,15 @@ from typing import Any
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
 from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, OverLimit, Quota
+from puzzles.files.notations import Notation, cells_of, transcribe
 from puzzles.files.rows import aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
 from puzzles.files.slc import read_slc
 from puzzles.files.text import Line, split
-from puzzles.files.titles import titled
+from puzzles.files.titles import names_a_solution, titled
 from puzzles.grid import MAX_SIDE, TOO_LARGE
+from puzzles.sokoban.notations import NOTATIONS as NOTATIONS
+from puzzles.sokoban.notations import legend
+from puzzles.sokoban.variants import Notes, check_shape, claim_for_file, judged, split_notes
 from puzzles.sokoban.world import Sokoban
 from puzzles.world import BadLevel, Level
 
@@ -28,6 +32,7 @@ _SURELY_PACKED = re.compile(r"[0-9]+#|(?=.*[-_])\S+")
 _TOKEN = re.compile(r"([0-9]+)(.?)|[()]|[^0-9()]+")
 _ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
 _PLAYER = re.compile(r"[@+pP]")
+_LOOSE_CRATE = re.compile(r"[$b]")
 _PIECE = re.compile(r"[@+$*pPbB]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _PIECE_IN_ROW = re.compile(r"[\W\d_]*?(?:[@+$*]|[pPbB](?![^\W\d_pPbB]))")
@@ -38,20 +43,42 @@ def evidence(lines: Sequence[Line]) -> int:
     return sum(1 for _, text in lines if "#" in text and _PIECE.search(text) and _is_clean(text.strip()))
 
 
-def read(content: str) -> Iterator[Draft]:
+def read(content: str, name: str) -> Iterator[Draft]:
     lines = split(content)
     rows = set(_row_numbers(lines))
     unpacked = Quota(MAX_CELLS, "cells in all")
     continues = partial(_continues, Quota(MAX_CELLS, "cells"))
     drawings = find_drawings(lines, lambda line: line.number in rows, _has_player, continues, _is_board)
-    for drawing, title in titled(drawings):
-        yield draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked))
+    return _drafts(drawings, name, lambda drawing, warnings: _describe_drawn(drawing, unpacked, warnings))
 
 
-def read_xml(text: str) -> Iterator[Draft]:
+def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
+    def describe(drawing: Drawing, warnings: list[str]) -> dict[str, Any]:
+        rows = cells_of(drawing, notation)
+        warnings += legend(notation, (cell for _, cells in rows for cell in cells))
+        return _describe(Drawing(transcribe(rows, notation), []), Quota(MAX_CELLS, "cells"), warnings)
+
+    return _drafts(drawings, name, describe)
+
+
+def read_xml(text: str, name: str) -> Iterator[Draft]:
     unpacked = Quota(MAX_CELLS, "cells in all")
-    for drawing, title in read_slc(text):
-        yield draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
+    header, levels = read_slc(text)
+    for_file = claim_for_file(name, header)
+    for drawing, title in levels:
+        board = draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
+        yield judged(board, Notes(drawing.below), for_file)
+
+
+def _drafts(
+    drawings: Sequence[Drawing], name: str, describe: Callable[[Drawing, list[str]], dict[str, Any]]
+) -> Iterator[Draft]:
+    if not drawings:
+        return
+    header, notes = split_notes(drawings)
+    for_file = claim_for_file(name, header)
+    for (drawing, title), own in zip(titled(drawings), notes, strict=True):
+        yield judged(draft(drawing.rows[0].number, title, partial(describe, drawing)), own, for_file)
 
 
 def _row_numbers(lines: Sequence[Line]) -> Iterator[int]:
@@ -74,6 +101,11 @@ def _describe_drawn(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> d
     filled = [row.number for row in drawing.rows if row.text.strip(" \t-_")]
     if ornaments := [row.number for row in drawing.rows if _is_ornament(row) and filled[0] <= row.number <= filled[-1]]:
         warnings.append(f"Line {ornaments[0]} has no wall, but was read as a row. If it is an ornament, remove it.")
+    for number, text in drawing.above[-1:]:
+        if names_a_solution(text):
+            warnings.append(
+                f"Line {number} names a solution or saved game, but the board below it was read as a level."
+            )
     return description
 
 
@@ -87,7 +119,8 @@ def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[st
         raise BadLevel("The level has no rows.")
     rows = aligned(rows[filled[0] : filled[-1] + 1])
     check_symbols(rows, SYMBOLS, LEGEND)
-    return {"rows": [row.text for row in rows]}
+    check_shape(board := [row.text for row in rows])
+    return {"rows": board}
 
 
 def _is_packed(rows: Rows) -> bool:
@@ -171,7 +204,19 @@ def _has_player(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    return any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows) or is_unfurnished(rows)
+    furnished = any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows)
+    return (furnished or is_unfurnished(rows)) and not _is_picture(rows)
+
+
+def _is_picture(rows: Rows) -> bool:
+    """Whether rows are a drawing in a board's symbols: no room with walls all round, and not what a level holds."""
+    drawn = "".join(row.text for row in rows)
+    players = len(_PLAYER.findall(drawn))
+    if players == 1 or (_LOOSE_CRATE.search(drawn) and "." in drawn) or (players and "*" in drawn):
+        return False
+    top, *sides = (row.text.strip(" \t-_") for row in rows)
+    has_ends = players or not (top + "".join(sides[-1:])).strip("#")
+    return not (has_ends and all(row[:1] == row[-1:] == "#" for row in sides))
 
 
 def _continues(tried: Quota, upper: Rows, gap: Rows, lower: Rows) -> bool:

@@ -131,3 +131,19 @@ def test_a_damaged_photo_only_ever_raises_bad_level(kind):
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_a_photo_whose_exif_cannot_be_read_is_taken_as_upright(kind, exif):
     assert corners(kept(saved(quarters(), kind, exif=exif))) == pytest.approx(corners(quarters()), abs=12)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("trailer", [b"", b"SEFH\0\0\0\x01SEFT", random.Random(1).randbytes(4000)], ids=range(3))
+def test_a_jpeg_with_a_trailer_for_its_end_marker_is_whole_unless_it_was_also_cut_short(progressive, trailer):
+    whole = saved(Image.effect_noise((96, 96), 60), "JPEG", progressive=progressive)
+    assert read(whole[:-2] + trailer).levels[0].description == read(whole).levels[0].description
+    with pytest.raises(BadLevel, match="cut short"):
+        read(whole[: len(whole) // 2] + trailer[:12])
+
+
+def test_a_drawing_is_told_that_it_cannot_be_a_maze_and_a_photograph_is_not():
+    drawing = Image.new("L", (128, 128), "white")
+    drawing.paste(0, (0, 60, 128, 70))
+    warnings = [" ".join(read(saved(image)).entries[0].warnings) for image in (drawing, quarters())]
+    assert ["cannot be a maze" in said for said in warnings] == [True, False]

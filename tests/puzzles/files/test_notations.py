@@ -1,0 +1,194 @@
+"""Boards in other symbols than their family's own, and as programs, spreadsheets and forums write them."""
+
+import json
+from contextlib import suppress
+
+import pytest
+
+from puzzles.world import BadLevel
+from tests.puzzles.files.samples import DESCRIPTIONS, DONKEY, RAGGED, TEXTS, WALLED, described, drawn, read, titles
+
+ROOM = ["#######", "#+$ * #", "# $ . #", "#######"]
+LAYOUTS = {
+    "plain": drawn,
+    "spaced": lambda rows: drawn(map(" ".join, rows)),
+    "commas": lambda rows: drawn(map(",".join, rows)),
+    "commas and spaces": lambda rows: drawn(", ".join(row) + "," for row in rows),
+    "semicolons": lambda rows: drawn(map(";".join, rows)),
+    "tabs": lambda rows: drawn(map("\t".join, rows)),
+    "one line of lists": lambda rows: json.dumps([list(row) for row in rows]) + "\n",
+    "a line for each cell": lambda rows: json.dumps({"grid": [list(row) for row in rows]}, indent=2) + "\n",
+    "strings": lambda rows: json.dumps(rows, indent=2) + "\n",
+    "python": lambda rows: drawn("board = [", [f"    {list(row)},  # a row" for row in rows], "]"),
+    "quoted": lambda rows: drawn("On Monday, Ann wrote:", [f"> > {row}" for row in rows]),
+    "fenced": lambda rows: drawn("```", rows, "```"),
+}
+layouts = pytest.mark.parametrize("layout", LAYOUTS)
+
+
+def spelled(rows, own, other):
+    return [row.translate(str.maketrans(own, other)) for row in rows]
+
+
+def only(text, **options):
+    (entry,) = read(text, **options).entries
+    assert entry.level, entry.problem
+    return entry.level.description["rows"], " ".join(entry.warnings)
+
+
+@layouts
+@pytest.mark.parametrize(
+    ("symbols", "said"),
+    [
+        (
+            "#_PSX√O",
+            "TextArena and RAGEN: S as the player on a goal, X as a crate, √ as a crate on a goal, O as a goal",
+        ),
+        ("+-*%@$X", "reasoning-gym"),
+        ("0156432", "gym-sokoban"),
+        ("#-@+$*?", "? as a goal"),
+        ("#-@+o*.", "o as a crate"),
+        ("#.P+B*T", "B as a crate"),
+        ("#-@+$*.", ""),
+    ],
+)
+def test_a_sokoban_notation_gives_the_same_board_and_says_how_it_was_read(layout, symbols, said):
+    rows, warnings = only(LAYOUTS[layout](spelled(ROOM, "# @+$*.", symbols)))
+    assert rows == ROOM
+    assert said in warnings if said else not warnings
+
+
+@layouts
+@pytest.mark.parametrize("symbols", ["10SE", "01SE", "1023", "#.AB", "█░SG", "X.se", "*.SF", "#.SE"])
+def test_a_maze_notation_gives_the_same_board(layout, symbols):
+    rows, warnings = only(LAYOUTS[layout](spelled(WALLED, "# SE", symbols)))
+    assert rows == WALLED
+    assert (f"{symbols[0]} was read as wall" in warnings) == symbols[0].isdigit()
+
+
+@layouts
+@pytest.mark.parametrize(("symbols", "piece"), [("0123456789", "1"), ("0ABCDEFGHI", "A"), (".ABCDEFGHI", "A")])
+def test_a_klotski_notation_gives_the_same_board(layout, symbols, piece):
+    board = ["BAAC", "BAAC", "DEEF", "DGHF", "I..."]
+    text = LAYOUTS[layout](spelled(board, ".ABCDEFGHI", symbols)) + f"goal: {piece} 3 1\n"
+    assert described(read(text)) == [{"rows": board, "goal": {"piece": "A", "at": [3, 1]}}]
+
+
+def test_klotski_pieces_may_have_numbers_past_nine():
+    assert only("2  1  1 10\n2  1  1 10\n0 11 12  0\ngoal: 10 1 3\n")[0] == ["BAAJ", "BAAJ", ".KL."]
+
+
+def test_numbers_that_stand_for_kinds_of_piece_are_refused():
+    assert "kinds of piece" in read("2112\n2112\n3003\ngoal: 1 1 1\n").entries[0].problem
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "said"),
+    [
+        ("10111\n10001\n11101\n", ["#S###", "#   #", "###E#"], "two gaps"),
+        ("01000\n01110\n00010\n", ["#S###", "#   #", "###E#"], "0 was read as wall"),
+        ("#.###\n#...#\n###.#\n", ["#S###", "#   #", "###E#"], "two gaps"),
+        ("3 4\n0 1 0 0\n0 0 0 1\n1 1 0 0\n", ["S#  ", "   #", "## E"], "corners"),
+        ("int m[3][3] = {{1,0,0},\n {1,1,0},\n {0,1,1}};\n", ["S##", "  #", "# E"], "0 was read as wall"),
+        ("[[1. 1. 1. 1.]\n [1. 0. 0. 1.]\n [1. 1. 1. 1.]]\n", ["####", "#SE#", "####"], "corners"),
+        (
+            '{"maze": [[0,0,0],[0,1,0],[0,0,0]], "start": [0, 2], "end": [2, 1]}',
+            ["  S", " # ", " E "],
+            "row and column",
+        ),
+        ("start = (1, 0)\ngoal = (0, 2)\n\n010\n000\n", [" #E", "S  "], "row and column"),
+        ("██  ██████\n██      ██\n██████  ██\n", ["#S###", "#   #", "###E#"], "two gaps"),
+    ],
+)
+def test_ends_that_are_not_marked_are_found_and_never_in_silence(text, rows, said):
+    found, warnings = only(text)
+    assert found == rows
+    assert said in warnings
+    assert "No start or exit is marked" in warnings
+
+
+def test_digits_with_no_route_between_any_likely_ends_ask_for_marks():
+    assert "Write S in the cell" in read("010\n101\n010\n").entries[0].problem
+
+
+@pytest.mark.parametrize(
+    "art",
+    [
+        "+--+--+\n|S    |\n+--+  +\n|E    |\n+--+--+",
+        "+---+---+\n| S     |\n+---+   +\n| E     |\n+---+---+",
+        "+-+-+\n|S  |\n+-+ +\n|E  |\n+-+-+",
+        "Title\n-----\n +---+---+\n | A     |\n |       |\n +---+   +\n | B     |\n |       |\n +---+---+",
+        "┌───────┐\n│ S     │\n├───╴   │\n│ E     │\n└───────┘",
+        "╔═══╦═══╗\n║ S     ║\n╠═══╝   ║\n║ G     ║\n╚═══════╝",
+    ],
+)
+def test_walls_drawn_as_lines_become_squares(art):
+    rows, warnings = only(art)
+    assert rows == ["#####", "#S  #", "### #", "#E  #", "#####"]
+    assert "2 moves" in warnings
+
+
+@pytest.mark.parametrize(
+    "art",
+    [
+        "+  +--+\n|     |\n+--+  +\n|     |\n+  +--+",
+        "╷ ╶─┐\n├─╴ │\n╵ ╶─┘",
+        "   _\n|_  |\n|  _|",
+    ],
+)
+def test_the_gaps_of_a_maze_of_lines_are_its_ends(art):
+    assert only(art)[0] == ["#S###", "#   #", "### #", "#   #", "#E###"]
+
+
+def test_a_collection_in_another_notation_keeps_its_titles_and_numbers_past_a_damaged_board():
+    good = spelled(WALLED, "# ", "10")
+    damaged, parted = [*good[:2], "1010701", *good[3:]], [*good[:2], "", *good[2:]]
+    collection = read(drawn("One", good, "", "Two", damaged, "", "Three", parted, "", "4", good))
+    assert titles(collection) == ["One", "Two", "Three", "4"]
+    first, second, third, fourth = described(collection)
+    assert first == fourth == {"rows": WALLED}
+    assert (second[:17], third[:16]) == ("Line 11 holds '7'", "Line 18 is blank")
+
+
+def test_a_benchmarks_prompt_gives_its_board_and_not_its_legend():
+    prompt = "Solve this.\n\n* - The player\n+ - A wall\n- - An empty position\n\nHere it is:\n"
+    assert only(prompt + "+ + + + +  \n+ * @ X +  \n+ + + + +  \n")[0] == ["#####", "#@$.#", "#####"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#####\n#S E#\n\n# # #\n#####\n",
+        "######\n#@$.?#\n######\n",
+        "#A.B#\n#...#\ngoal: A 9 9\n",
+        "#####\n#A B#\n\n# # #\n#####\n",
+    ],
+)
+def test_another_notation_never_makes_a_level_of_a_damaged_board(text):
+    with suppress(BadLevel):
+        assert not read(text).levels
+
+
+@pytest.mark.parametrize("family", TEXTS)
+@pytest.mark.parametrize("mark", ["> ", ">", ">> ", "> > ", "  > "])
+def test_a_quoted_collection_is_the_same_collection(family, mark):
+    collection = read("On Monday, Ann wrote:\n" + drawn((mark + line).rstrip() for line in TEXTS[family].splitlines()))
+    assert (described(collection), titles(collection)) == (DESCRIPTIONS[family], ["Café", "Second"])
+
+
+@pytest.mark.parametrize("tags", [("[code]", "[/code]"), ("[CODE]\n", "\n[/CODE]"), ("<pre>", "</pre>")])
+def test_a_forums_tags_are_no_part_of_a_board_or_its_title(tags):
+    collection = read("Mine\n" + "\n".join(RAGGED).join(tags))
+    assert (described(collection), titles(collection)) == ([{"rows": RAGGED}], ["Mine"])
+
+
+def test_a_title_is_the_same_in_either_normal_form():
+    assert titles(read(drawn("Cafe\u0301", DONKEY, "goal: A 3 1"))) == ["Caf\xe9"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name,age\nAnn,10\nBob,11\n", "+----+----+\n| id | to |\n+----+----+\n", "Notes\n=====\n* one\n* two\n"]
+)
+def test_text_that_is_no_puzzle_gives_no_level(text):
+    with pytest.raises(BadLevel, match="cannot be told"):
+        read(text)
