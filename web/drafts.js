@@ -14,7 +14,7 @@ function fieldsOf(form) {
   /** @type {Map<string, Field>} */
   const fields = new Map();
   for (const field of /** @type {NodeListOf<Field>} */ (form.querySelectorAll(FIELDS))) {
-    const label = field.labels?.[0]?.querySelector("span, b") ?? field.labels?.[0];
+    const label = field.closest("label")?.querySelector("span, b") ?? field.closest("label");
     let name = `${field.closest("fieldset[aria-label]")?.ariaLabel ?? ""}/${field.ariaLabel ?? label?.textContent}`;
     while (fields.has(name)) name += "+";
     fields.set(name, field);

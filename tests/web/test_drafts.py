@@ -1,5 +1,7 @@
 """The race and sweep forms keep what was entered, and never a key."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -57,7 +59,7 @@ async def test_the_sweep_form_is_kept_on_going_back_from_its_sweep(page):
     await page.goto("/sweep")
     await page.get_by_label("Name", exact=True).fill("kept")
     await page.get_by_role("textbox", name="Levels").fill("maze/9x9@1")
-    await page.get_by_role("checkbox", name="Explorers").first.uncheck()
+    await page.get_by_role("checkbox", name=re.compile("^Explorers")).uncheck()
     before = await entered(page)
     await button(page, "Start the sweep").click()
     await page.wait_for_url("**/sweeps/*")
