@@ -4,10 +4,9 @@ import { ignoreSecondPresses } from "./actions.js";
 import { connection, showConnection } from "./connection.js";
 import { fill, h, placard } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
-import { wear } from "./visit.js";
 import { sentence } from "./words.js";
 
-/** @typedef {{STYLES: string[], show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
+/** @typedef {{show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
 
 /** @type {[RegExp, () => Promise<Screen>][]} */
 const SCREENS = [
@@ -35,7 +34,6 @@ try {
   if (found) {
     const [pattern, load] = found;
     const screen = await load();
-    await Promise.all(screen.STYLES.map(wear));
     await screen.show(main, pattern.exec(location.pathname)?.[1] ?? "");
   } else fill(main, placard("Nothing is here", "The link may be cut short or mistyped.", home));
 } catch (error) {

@@ -3,8 +3,7 @@
  * page load. So whatever a screen does outside `main` must end with its visit.
  */
 
-import { h } from "./dom.js";
-import { unanswered } from "./words.js";
+import { unloadSheets } from "./sheets.js";
 
 let visit = new AbortController();
 
@@ -23,18 +22,6 @@ export const onLeaving = (tidy) => visit.signal.addEventListener("abort", tidy);
 
 export function leave() {
   visit.abort();
+  unloadSheets();
   visit = new AbortController();
 }
-
-/** @param {string} path within `web/` @param {(link: HTMLElement) => void} place */
-export const loadSheet = (path, place) =>
-  new Promise((onload, onerror) =>
-    place(h("link", { rel: "stylesheet", href: `/static/${path}`, onload, onerror })),
-  ).catch(unanswered);
-
-/** Loads a style sheet for this visit. @param {string} name of a file in `styles/` */
-export const wear = (name) =>
-  loadSheet(`styles/${name}.css`, (link) => {
-    document.head.append(link);
-    onLeaving(() => link.remove());
-  });

@@ -16,7 +16,7 @@ from litestar.response.base import ASGIResponse
 from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp, ControllerRouterHandler
 
-from arcade.page import WEB, needed_by, source, styles_of
+from arcade.page import WEB, page_html
 
 REVALIDATE = CacheControlHeader(no_cache=True)
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -53,19 +53,10 @@ class LocalSwagger(OpenAPIRenderPlugin):
         return DOCS_PAGE
 
 
-@cache
-def _page(screen: str) -> str:
-    """It names all that the screen will load, which a browser would otherwise learn one round trip at a time."""
-    module = f"screens/{screen}.js"
-    links = [f'<link rel="modulepreload" href="/static/{name}">' for name in needed_by("app.js", module)]
-    links += [f'<link rel="preload" as="style" href="/static/{name}">' for name in styles_of(module)]
-    return source("index.html").replace("</head>", f"{''.join(links)}</head>")
-
-
 def _screen_route(path: str, screen: str) -> HTTPRouteHandler:
     @get(path, include_in_schema=False, cache_control=REVALIDATE, media_type=MediaType.HTML)
     async def page() -> str:
-        return _page(screen)
+        return page_html(screen)
 
     return page
 

@@ -9,7 +9,7 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from pydantic import ValidationError
 
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError, explain
-from arcade.page import source
+from arcade.page import page_html
 from arcade.providers.access import BadAccess
 from arcade.providers.contract import ProviderError
 from puzzles.world import BadLevel
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, NotFoundException) and request.headers.get("accept", "").startswith("text/html"):
-        return Response(source("index.html"), status_code=404, media_type=MediaType.HTML)  # The page says so itself.
+        return Response(page_html(), status_code=404, media_type=MediaType.HTML)  # The page says so itself.
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)
     detail = str(error)
     headers: dict[str, str] | None = None

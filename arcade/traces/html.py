@@ -8,12 +8,10 @@ from string import Template
 
 from pydantic import BaseModel
 
-from arcade.page import needed_by, relinked, sheets_beside, source
+from arcade.page import needed_by, relinked, sheets_of, source
 from arcade.traces.trace import Trace
 
 ENTRY = "offline.js"
-SHARED_STYLES = ("styles/base.css", "styles/boards.css")
-SCREEN_STYLES = ("styles/run.css", "styles/journal.css", "styles/review.css")
 
 
 def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
@@ -25,13 +23,12 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
     }
     icon = _data_url("image/svg+xml", source("icon.svg"))
     modules = _modules()
-    sheets = (*SHARED_STYLES, *sheets_beside(modules), *SCREEN_STYLES)
     page = Template(source("offline.html")).substitute(
         # Modules inherit it from the script that imports them. Whoever wrote the trace cannot have known it.
         nonce=secrets.token_urlsafe(16),
         title=escape(trace.started.level.title),
         icon=icon,
-        styles="".join(map(source, sheets)).replace("../icon.svg", icon),
+        styles="".join(map(source, sheets_of(modules))).replace("icon.svg", icon),
         modules=_as_script({"imports": modules}),
         entry=ENTRY,
         run=_as_script(run),

@@ -8,6 +8,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from arcade.page import needed_by, sheets_of
 from puzzles.drags import read_drag
 from puzzles.pictures import Picture
 from puzzles.registry import FAMILIES
@@ -153,8 +154,7 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     await expect(page.locator(".tally")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
     sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
-    worn = [sheet.removeprefix("styles/") for sheet in sheets if not sheet.startswith("boards/")]
-    assert worn == ["base.css", "boards.css", "controls.css", "play.css", "setup.css"]
+    assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban.js"))
     await expect(page.locator("html.lecture")).to_have_count(0)
 
 

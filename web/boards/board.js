@@ -1,8 +1,7 @@
 /** The registry of drawing modules: one for each family, with its style sheet beside it. Each loads on demand. */
 
 import { set } from "../dom.js";
-import { loadSheet } from "../visit.js";
-import { unanswered } from "../words.js";
+import { withSheets } from "../sheets.js";
 import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
 
@@ -17,23 +16,10 @@ const FAMILIES = {
 
 /** @type {Record<string, Artist>} */
 const artists = {};
-/** @type {Record<string, Promise<unknown>>} */
-const sheets = {};
-
-/** A screen's own sheets stay after it, so that they can overrule it. @param {string} family */
-const sheetOf = (family) =>
-  loadSheet(`boards/${family}.css`, (link) => document.querySelector("link[href$='/boards.css']")?.after(link)).catch(
-    (error) => {
-      delete sheets[family];
-      throw error;
-    },
-  );
 
 /** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
 export async function loadFamily({ family }) {
-  // An exported replay carries its styles.
-  if (!document.documentElement.dataset.offline) sheets[family] ??= sheetOf(family);
-  const [{ ARTIST }] = await Promise.all([FAMILIES[family]().catch(unanswered), sheets[family]]);
+  const { ARTIST } = await withSheets(`boards/${family}.js`, FAMILIES[family]());
   artists[family] = ARTIST;
 }
 

@@ -6,6 +6,7 @@ import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
 import { fill, h, write } from "../dom.js";
 import { icon, pixels } from "../marks.js";
+import { withSheets } from "../sheets.js";
 import { onWindow } from "../visit.js";
 import { count, figure, LEAD, OUTCOMES, toldText } from "../words.js";
 import { forTheBoard, takeControls } from "./controls.js";
@@ -29,7 +30,7 @@ function changes(before, after) {
 async function handOver(game) {
   const like = game.timeline?.start;
   if (!like) return;
-  const { openForkDialog } = await import("../setup/fork-dialog.js");
+  const { openForkDialog } = await withSheets("setup/fork-dialog.js", import("../setup/fork-dialog.js"));
   await openForkDialog({
     title: "Hand your position to an agent",
     intro: `Your game ends here, after ${count(game.line.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
@@ -97,7 +98,7 @@ export function drawCabinet(opening, goal) {
     controls.release();
     stage.classList.toggle("solved", finish.outcome === "solved");
     fill(caption, h("p", "outcome", pixels(OUTCOMES[finish.outcome]), h("span", "unseen", OUTCOMES[finish.outcome])));
-    const { drawStandings } = await import("./standings.js");
+    const { drawStandings } = await withSheets("play/standings.js", import("./standings.js"));
     const { title, element } = drawStandings(timeline.start, finish, game, hand);
     fill(side, element, partner.element, problem);
     if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });

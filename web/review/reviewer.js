@@ -1,6 +1,7 @@
 /** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
 
 import { fill, h, onChange } from "../dom.js";
+import { withSheets } from "../sheets.js";
 import { sentence } from "../words.js";
 
 /** @typedef {ReturnType<typeof import("./analysis.js").drawAnalysis>} Analysis */
@@ -24,7 +25,10 @@ export function drawReviewer(playback, ask, epilogue, deliver) {
   const load = async () => {
     fill(words, h("span", "hint grading", "Grading the moves. This can take some seconds."));
     try {
-      const [review, { drawAnalysis }] = await Promise.all([ask(), import("./analysis.js")]);
+      const [review, { drawAnalysis }] = await Promise.all([
+        ask(),
+        withSheets("review/analysis.js", import("./analysis.js")),
+      ]);
       analysis = drawAnalysis(playback, review);
       fill(words, ...analysis.summary);
       fill(graph, analysis.graph);

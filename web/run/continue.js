@@ -7,7 +7,7 @@ import { accountFor, ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { spendingBound } from "../setup/bound.js";
 import { agreeToLimits, askForAccess, lacksAccess } from "../setup/continue-dialogs.js";
-import { onLeaving, wear } from "../visit.js";
+import { onLeaving } from "../visit.js";
 import { count, isModel, stopwatch, timeSpan } from "../words.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
@@ -28,7 +28,7 @@ function fewerExplorers({ start: { mode, limits }, explorers }) {
  */
 export async function drawContinue(run, timeline, finish) {
   const { start, ledger } = timeline;
-  const [{ limits: defaults }] = await Promise.all([getStatus(), wear("continue")]);
+  const { limits: defaults } = await getStatus();
   // Whoever imports a file owns the run, but chose nothing in it.
   const mine = !!ownerToken(run.id) && !run.imported;
   const ownPrice = start.price?.source === "user" ? start.price : undefined;

@@ -1,7 +1,6 @@
 /**
  * The panel under a live board, with a tile for each branch at work: what its model is doing, for how long, and what has
- * arrived. It is no live region, since it changes several times a second. A screen that shows it lists `live-calls` in
- * its `STYLES`.
+ * arrived. It is no live region, since it changes several times a second.
  */
 
 import { fill, h, onChange, write } from "../dom.js";

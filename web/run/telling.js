@@ -1,6 +1,7 @@
 /** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
 
 import { h } from "../dom.js";
+import { withSheets } from "../sheets.js";
 import {
   agentName,
   branchName,
@@ -103,7 +104,7 @@ const listing = (text) => h("pre", {}, text);
 const fold = (summary, texts, content = () => texts.map(listing)) =>
   searchableFold(summary, () => texts.join("\n"), content);
 
-const closeup = () => import("./closeup.js");
+const closeup = () => withSheets("run/closeup.js", import("./closeup.js"));
 
 /** @param {string} output @returns {Child[]} */
 function excerpt(output) {

@@ -4,6 +4,7 @@ import { attempt, startOnce } from "../actions.js";
 import { forkRun, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accountFor } from "../keys.js";
+import { withSheets } from "../sheets.js";
 import { branchName, dollars, figure, isModel, LEAD, playerName, sentence } from "../words.js";
 
 /**
@@ -23,7 +24,7 @@ async function terms(start, account) {
 
 /** @param {EventOf<"run_started">} start @param {import("../run/position.js").Position} position */
 export async function retryFrom(start, position) {
-  const { openForkDialog } = await import("../setup/fork-dialog.js");
+  const { openForkDialog } = await withSheets("setup/fork-dialog.js", import("../setup/fork-dialog.js"));
   const board = position.branch === LEAD ? "the real board" : `${branchName(position.branch)}’s board`;
   await openForkDialog({
     title: "Retry from here",

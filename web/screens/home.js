@@ -14,8 +14,6 @@ import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
 import { sentence } from "../words.js";
 
-export const STYLES = ["home", "levels", "setup", "owning"];
-
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 
 /** Says which sandbox runs helpers, and keeps asking while it is being built. @param {SandboxStatus} sandbox */

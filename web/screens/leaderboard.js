@@ -13,8 +13,6 @@ import { launch, QUICK } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
 import { count, figure, moment } from "../words.js";
 
-export const STYLES = ["setup", "sweeps"];
-
 const INVITATION =
   "A sweep has agents play the same levels, and says who is really better. Start with the planner, a search program " +
   "that is the baseline for every model. It needs no key and costs nothing.";

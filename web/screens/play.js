@@ -5,8 +5,6 @@ import { fill } from "../dom.js";
 import { drawCabinet } from "../play/cabinet.js";
 import { openFork, openLevel, openOwn } from "../play/openings.js";
 
-export const STYLES = ["controls", "play", "setup"];
-
 /** @param {string | undefined} id @param {Promise<ServiceStatus>} status */
 async function open(id, status) {
   if (id) return openOwn(id);

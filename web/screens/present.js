@@ -13,11 +13,10 @@ import { ProgressStore } from "../run/progress.js";
 import { drawStage } from "../run/stage.js";
 import { latest } from "../run/timeline.js";
 import { drawTransport } from "../run/transport.js";
+import { withSheets } from "../sheets.js";
 import { onWindow } from "../visit.js";
 import { count, isModel, LEAD, playerName, sentence } from "../words.js";
 import { connect } from "./connection.js";
-
-export const STYLES = ["run", "controls", "setup", "present", "live-calls"];
 
 const KEYS = [
   ["Space", "Play or pause"],
@@ -82,7 +81,9 @@ export async function show(main, id) {
   const ask = async () => {
     if (!timeline.finish || frame().solved) return;
     playback.seek(playback.cursor, false);
-    const loaded = await import("../present/question.js").catch(() => write(news, "The arcade is not answering."));
+    const loaded = await withSheets("present/question.js", import("../present/question.js")).catch(() =>
+      write(news, "The arcade is not answering."),
+    );
     if (!loaded || question) return;
     const { cursor: time, focus: branch } = playback;
     const [board, at] = [frame(), latest(timeline.branch(branch).beats, time)?.event.seq ?? 1];

@@ -16,8 +16,6 @@ import { askForKey } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
 import { sentence } from "../words.js";
 
-export const STYLES = ["home", "levels", "setup", "race"];
-
 const [FEWEST, MOST] = [2, 4];
 /** The first three race unless the visitor says otherwise. @type {Mode[]} */
 const MODES = ["team", "helpers", "solo", "explorers"];

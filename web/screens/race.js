@@ -18,8 +18,6 @@ import { drawTransport, steer } from "../run/transport.js";
 import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
 
-export const STYLES = ["run", "race", "live-calls"];
-
 /** Milliseconds between ticks of a waiting lane's clock. */
 const TICK = 500;
 

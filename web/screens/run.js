@@ -10,12 +10,11 @@ import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
+import { withSheets } from "../sheets.js";
 import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
 import { connect } from "./connection.js";
 import { drawEpilogue, retryFrom } from "./epilogue.js";
-
-export const STYLES = ["run", "journal", "review", "setup", "owning", "live-calls"];
 
 const PLACE = "arcade.place";
 /** @type {Outcome[]} */
@@ -86,11 +85,13 @@ export async function show(main, id) {
   // The run is there to watch whether or not these load.
   const offerToContinue = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
     if (finish && CUT_SHORT.includes(finish.outcome))
-      import("../run/continue.js")
+      withSheets("run/continue.js", import("../run/continue.js"))
         .then(async ({ drawContinue }) => view.append(await drawContinue(run, timeline, finish)))
         .catch(() => {});
   });
   playback.watch(() => offerToContinue(timeline.finish?.event));
   if (ownerToken(id))
-    import("../owning/run.js").then((owning) => owning.addOwnerControls(run, playback, view)).catch(() => {});
+    withSheets("owning/run.js", import("../owning/run.js"))
+      .then((owning) => owning.addOwnerControls(run, playback, view))
+      .catch(() => {});
 }

@@ -10,8 +10,6 @@ import { drawOutcome } from "../run/telling.js";
 import { choices } from "../setup/form.js";
 import { costName, count, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
 
-export const STYLES = ["home", "setup", "owning"];
-
 const PAGE = 30;
 
 /** @param {RunSummary} run */

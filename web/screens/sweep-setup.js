@@ -14,8 +14,6 @@ import { drawPlayerFields } from "../sweeps/player-fields.js";
 import { launch, QUICK } from "../sweeps/requests.js";
 import { count, dollars, MODES, OBSERVATIONS } from "../words.js";
 
-export const STYLES = ["setup", "owning", "sweeps"];
-
 const CAPS = "Caps for each run: it stops at the first it reaches";
 
 /** @param {Results} results @returns {SuiteDraft} */

@@ -12,8 +12,6 @@ import { openResumption } from "../sweeps/resuming.js";
 import { onLeaving } from "../visit.js";
 import { count, sentence } from "../words.js";
 
-export const STYLES = ["setup", "owning", "sweeps"];
-
 const LOOK_MS = 1000;
 const RESTING_MS = 10_000;
 /** Results take work, so they are asked for again only after so many times as long as they took. */

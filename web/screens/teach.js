@@ -13,8 +13,6 @@ import { drawStage } from "../teach/stage.js";
 import { onLeaving, onWindow, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
 
-export const STYLES = ["teach"];
-
 /** Large type and, where the browser allows it, the whole screen. */
 function drawPresenter() {
   const root = document.documentElement;

@@ -12,8 +12,6 @@ import { onWindow } from "../visit.js";
 import { count, isModel, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
-export const STYLES = ["run", "journal"];
-
 /** Rows drawn at a time, as they come near the screen. */
 const BLOCK = 80;
 const NEAR = "600px";

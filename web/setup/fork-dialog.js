@@ -1,4 +1,4 @@
-/** Chooses who plays on from a position, and goes to that run. A screen that opens it lists `setup` in its `STYLES`. */
+/** Chooses who plays on from a position, and goes to that run. */
 
 import { startOnce } from "../actions.js";
 import { getStatus } from "../api.js";

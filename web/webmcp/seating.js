@@ -2,7 +2,8 @@
 
 import { fill, h, placard } from "../dom.js";
 import { markCurrentPage } from "../masthead.js";
-import { leave, wear } from "../visit.js";
+import { withSheets } from "../sheets.js";
+import { leave } from "../visit.js";
 import { sentence } from "../words.js";
 
 /** Back and Forward then load the screen that the address names, as they would after any link. */
@@ -15,7 +16,6 @@ export function followHistory() {
 
 /** @param {string} run */
 export async function seat(run) {
-  const screen = await import("../screens/play.js");
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   leave();
@@ -24,7 +24,7 @@ export async function seat(run) {
   markCurrentPage();
   scrollTo(0, 0);
   try {
-    await Promise.all(screen.STYLES.map(wear));
+    const screen = await withSheets("screens/play.js", import("../screens/play.js"));
     await screen.show(main, run);
   } catch (error) {
     const retry = h("button", { onclick: () => location.reload() }, "Try again");
