@@ -1,4 +1,4 @@
-/** What a run's playback and the searches' clock have in common: a play button, a speed, and a claim on some keys. */
+/** What a run's playback and the searches' clock have in common: a play button, a speed and the full screen. */
 
 import { fill, h, onChange, set } from "./dom.js";
 import { icon } from "./marks.js";
@@ -24,17 +24,7 @@ export function drawSpeed(player, speeds) {
   return select;
 }
 
-/**
- * Does what a key stands for, unless the focused control has a use for that key.
- * @param {KeyboardEvent} event
- * @param {Record<string, (() => void) | false>} acts by key
- */
-export function obey(event, acts) {
-  const act = acts[event.key];
-  const users =
-    event.key === " " ? "button, summary, input:not([type=range])" : "input:not([type=range], [type=checkbox])";
-  const taken = /** @type {Element} */ (event.target).closest(`dialog, select, textarea, .table, ${users}`);
-  if (!act || taken || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  act();
-}
+/** A browser may refuse. */
+export const enterFullScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
+
+export const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : enterFullScreen());

@@ -7,6 +7,7 @@ import { UNANSWERED } from "./words.js";
 
 /** A hidden tab still asks, since asking is what tells a public service that a run is being watched. */
 const WHILE_HIDDEN = 10_000;
+const RETRY = 2000;
 
 /** Ends early when the tab comes into view, or the service comes back. @param {number} milliseconds */
 export function pause(milliseconds) {
@@ -48,5 +49,23 @@ export async function poll(look, every) {
       troubled ||= error instanceof ApiError;
       if (error instanceof ApiError) reportTrouble(error.message);
     }
+  }
+}
+
+/**
+ * Makes a request that is safe to repeat, and again after each failure that may pass.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @param {() => boolean} [wanted] whether the answer is still of use. If it is not, the first failure is thrown.
+ * @returns {Promise<T>}
+ */
+export async function retried(ask, wanted = () => true) {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!mayPass(error)) throw error;
+    const found = await poll(async () => (wanted() ? [await ask()] : []), RETRY);
+    if (found?.length) return found[0];
+    throw error;
   }
 }

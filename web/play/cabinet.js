@@ -5,11 +5,11 @@ import { forkRun, stopRun } from "../api.js";
 import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
 import { fill, h, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { icon, pixels } from "../marks.js";
 import { withSheets } from "../sheets.js";
-import { onWindow } from "../visit.js";
 import { count, figure, LEAD, OUTCOMES, toldText } from "../words.js";
-import { forTheBoard, takeControls } from "./controls.js";
+import { takeControls } from "./controls.js";
 import { Game } from "./game.js";
 import { glide } from "./glide.js";
 import { drawPartner } from "./partner.js";
@@ -136,12 +136,7 @@ export function drawCabinet(opening, goal) {
     },
     failed: (message) => void fill(caption, h("p", "bad", message)),
   };
-  onWindow("keydown", (event) => {
-    const asked = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
-    if (!asked || !forTheBoard(event)) return;
-    event.preventDefault();
-    order("undo");
-  });
+  bindKeys({ Backspace: () => order("undo"), "Control+z": () => order("undo") });
   refresh();
   game.watch();
   return h("div", "cabinet", heading, stage, side, voice);

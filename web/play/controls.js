@@ -1,22 +1,16 @@
 /** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
 
 import { h, set, svg, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { onLeaving } from "../visit.js";
 import { placing } from "./placing.js";
 import { sliding } from "./sliding.js";
-import { DIRECTIONS, walking } from "./walking.js";
+import { DIRECTIONS, stepKeys, walking } from "./walking.js";
 
 /** @type {Record<string, string>} */
 const ARROWS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };
 /** In pixels. A press that travels less than a third of it is a tap. */
 const FINGERTIP = 30;
-
-/** Whether a key is for the board, and not for a field, a dialog or the button that has the focus. @param {KeyboardEvent} event */
-export function forTheBoard({ target, key }) {
-  const own = ["Enter", " "].includes(key) ? "button, a, summary, " : "";
-  const taken = target instanceof Element && target.closest(`${own}input, select, textarea`);
-  return !taken && !document.querySelector("dialog:modal");
-}
 
 /** @param {(step: string) => void} go @param {Child} [centre] */
 function drawPad(go, centre) {
@@ -82,17 +76,9 @@ export function takeControls({ element: board, grip }, player) {
   set(board, { role: "application", tabindex: 0 });
   watchPointer(board, hand, held.signal);
 
-  /** @param {KeyboardEvent} event */
-  const onKey = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !forTheBoard(event)) return;
-    if (event.key in ARROWS) hand.step(ARROWS[event.key]);
-    else if (!hand.key(event.key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    board.focus({ preventScroll: true });
-  };
-  // It listens first, so that the keys of a replay rest while a person plays.
-  window.addEventListener("keydown", onKey, { capture: true, signal: held.signal });
+  // A key that plays takes the focus to the board, so that Enter is then the board's too.
+  const focus = () => board.focus({ preventScroll: true });
+  for (const keys of [stepKeys(ARROWS, hand.step), hand.keys]) bindKeys(keys, held.signal, focus);
 
   const hints = hand.hints.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]);
   const panel = hand.panel((centre) => drawPad(hand.step, centre));

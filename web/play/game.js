@@ -6,9 +6,10 @@
 import { getJournal, request } from "../api.js";
 import { firstFrame } from "../boards/board.js";
 import { ownerToken } from "../keys.js";
+import { poll } from "../poll.js";
 import { Timeline } from "../run/timeline.js";
 import { onLeaving, visitSignal } from "../visit.js";
-import { joinMoves, LEAD, sentence } from "../words.js";
+import { joinMoves, LEAD, sentence, UNANSWERED } from "../words.js";
 
 /** How often a waiting game asks for other clients' moves, in milliseconds. */
 const POLL = 1500;
@@ -106,10 +107,10 @@ export class Game {
     onLeaving(() => {
       Game.inView = undefined;
     });
-    while (!this.finish && !this.#visit.aborted) {
-      await new Promise((wake) => setTimeout(wake, POLL));
+    await poll(async () => {
       if (this.id && !document.hidden && !this.#busy) await this.order({ kind: "look" });
-    }
+      return this.finish;
+    }, POLL);
   }
 
   async #work() {
@@ -132,8 +133,11 @@ export class Game {
         }
       } catch (error) {
         // The call may have got through all the same. What was queued behind it was meant for a board now in doubt.
+        const message = sentence(error);
+        // Said first, so that a move which was saved, or the service's return, takes it away.
+        if (message === UNANSWERED) this.listener.failed(message);
         await this.#look();
-        if (!this.finish) this.listener.failed(sentence(error));
+        if (!this.finish && message !== UNANSWERED) this.listener.failed(message);
         for (const order of this.#queue.splice(0)) {
           if (order.turn) this.#queue.push(order);
           else order.done();
@@ -250,13 +254,16 @@ export class Game {
       const frame = { ...firstFrame(scene, 0), move, by, line: this.line.length, solved };
       this.#positions.push({ frame, revision: event.revision, previous: this.#positions[this.#revision] });
       this.line.push(frame);
+      this.#abandoned = undefined;
     } else if (event.type === "rewound") {
-      this.#positions.push(this.#positions[event.to]);
+      const [left, reached] = [this.#positions[this.#revision], this.#positions[event.to]];
+      // One move back to the start is an undo, as far as the journal can tell.
+      this.#abandoned = !reached.previous && left.previous?.previous ? this.#revision : undefined;
+      this.#positions.push(reached);
       this.rewinds++;
       this.line = [];
       for (let at = this.#positions.at(-1); at; at = at.previous) this.line.push(at.frame);
       this.line.reverse();
-    } else return;
-    this.#abandoned = undefined;
+    }
   }
 }

@@ -2,7 +2,7 @@
 
 import { box, clamp, put, STEPS } from "../boards/geometry.js";
 import { fill, h, set, svg } from "../dom.js";
-import { cellAt, WASD } from "./walking.js";
+import { cellAt, stepKeys, WASD } from "./walking.js";
 
 /** @param {Bench} bench @param {PlaceGrip} grip @returns {Hand} */
 export function placing({ scene, play, layer, say }, { draw, boxOf }) {
@@ -99,6 +99,11 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
     spot ??= [0, 0];
     take(loose.at((Math.max(loose.indexOf(held), by < 0 ? 0 : -1) + by) % loose.length) ?? "");
   };
+  const takeOrPlace = () => {
+    if (!spot) point([0, 0]);
+    else if (held) place(meant(spot), spot[1] < cols);
+    else take(tileOn(spot) ?? "");
+  };
 
   refresh();
   return {
@@ -111,19 +116,19 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
     ],
     panel: () => h("div", { class: "rack", role: "group", "aria-label": "Tray" }, ...buttons, back),
     step,
-    key(key) {
-      const [name, under] = [key.toLowerCase(), spot && tileOn(spot)];
-      if (name in WASD) step(WASD[name]);
-      else if (name === "n" || name === "p") browse(name === "n" ? 1 : -1);
-      else if (name === "escape" && held) take("");
-      else if (name === "t") {
-        held ||= under ?? "";
+    keys: {
+      ...stepKeys(WASD, step),
+      n: () => browse(1),
+      p: () => browse(-1),
+      t() {
+        held ||= (spot && tileOn(spot)) ?? "";
         if (held) place("tray");
-      } else if (name !== "enter" && name !== " ") return false;
-      else if (!spot) point([0, 0]);
-      else if (held) place(meant(spot), spot[1] < cols);
-      else take(under ?? "");
-      return true;
+      },
+      Enter: takeOrPlace,
+      " ": takeOrPlace,
+      get Escape() {
+        return !!held && (() => take(""));
+      },
     },
     press({ from }) {
       const id = tileAt(from);

@@ -79,16 +79,20 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     const earlier = route().findIndex((cell) => String(cell) === String(end(path + step)));
     path = earlier < 0 ? path + step : path.slice(0, earlier);
   };
-  /** A pointer cuts corners. It is taken to have meant the side where nothing else is drawn. */
-  const roundCorner = () => {
-    const crowded = (/** @type {string} */ steps) =>
-      cellsOf(chosen, end(steps)).some(
-        ([row, col]) => (blockAt([row, col]) ?? chosen) !== chosen || board().grid[row]?.[col] === "#",
-      );
-    for (let i = path.length - 1; i > 0; i--) {
-      const other = path.slice(0, i - 1) + path[i];
-      if (crowded(path.slice(0, i)) && !crowded(other)) path = other + path[i - 1] + path.slice(i + 1);
+  /** The shortest path to each place where the block can slide, by that place. The service still judges the move. */
+  const reachable = () => {
+    const { grid, shapes } = board();
+    const others = new Set(Object.keys(shapes).flatMap((id) => (id === chosen ? [] : cellsOf(id).map(String))));
+    const fits = (/** @type {Cell} */ corner) =>
+      cellsOf(chosen, corner).every(([row, col]) => grid[row]?.[col] === "." && !others.has(`${row},${col}`));
+    const paths = new Map([[String(end("")), ""]]);
+    for (const steps of paths.values()) {
+      for (const step of Object.keys(DIRECTIONS)) {
+        const next = end(steps + step);
+        if (!paths.has(String(next)) && fits(next)) paths.set(String(next), steps + step);
+      }
     }
+    return paths;
   };
   /** The nearest place where the whole block is still in view. @param {number[]} place */
   const framed = (place) => {
@@ -97,13 +101,21 @@ export function sliding({ scene, play, layer, say }, { draw }) {
       clamp(place[axis], 0, size - 1 - Math.max(...shapes[chosen].map((cell) => cell[axis]))),
     );
   };
-  /** @param {number[]} place */
+  /** A pointer cuts corners, so a path through something gives way to one round it. @param {number[]} place */
   const pull = ([row, col]) => {
-    const lead = () => [row - end()[0], col - end()[1]];
-    while (lead().some((far) => Math.abs(far) > PULL)) {
-      extend(toward(lead()[0], lead()[1]));
-      roundCorner();
-    }
+    const [before, lead] = [path, () => [row - end()[0], col - end()[1]]];
+    while (lead().some((far) => Math.abs(far) > PULL)) extend(toward(lead()[0], lead()[1]));
+    if (path === before) return;
+    const paths = reachable();
+    if (route().some((cell) => !paths.has(String(cell)))) path = paths.get(String(end())) ?? path;
+  };
+  /** Of the block's parts that can reach a cell, the nearest goes there. @param {Cell} cell */
+  const sendTo = ([row, col]) => {
+    const far = (/** @type {number[]} */ [r, c]) => Math.hypot(r - end()[0], c - end()[1]);
+    const corners = board().shapes[chosen].map(([r, c]) => [row - r, col - c]);
+    corners.sort((a, b) => far(a) - far(b));
+    const paths = reachable();
+    pull(corners.find((corner) => paths.has(String(corner))) ?? framed(corners[0]));
   };
   /** The next block in a direction. @param {string} step */
   const neighbour = (step) => {
@@ -135,13 +147,13 @@ export function sliding({ scene, play, layer, say }, { draw }) {
       say(`${chosen}${way && ` ${way}`}, at ${end()}.`);
       refresh();
     },
-    key(key) {
-      const id = [key, key.toUpperCase(), key.toLowerCase()].find((name) => Object.hasOwn(board().shapes, name));
-      if (id) take(id);
-      else if (key === "Enter" || key === " ") toggle();
-      else if (key === "Escape" && held) drop();
-      else return false;
-      return true;
+    keys: {
+      ...Object.fromEntries(Object.keys(board().shapes).map((id) => [id, () => take(id)])),
+      Enter: toggle,
+      " ": toggle,
+      get Escape() {
+        return held && drop;
+      },
     },
     press({ from }) {
       const id = blockAt(cellAt(from));
@@ -157,13 +169,7 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     },
     lift({ to, dragged }) {
       if (!held || (gripped && !dragged && !again)) return;
-      if (!gripped) {
-        // The part of the block that is nearest to the tap goes there.
-        const [row, col] = cellAt(to);
-        const gaps = cellsOf(chosen, end()).map(([r, c]) => [row - r, col - c]);
-        const [[down, across]] = gaps.sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
-        pull(framed([end()[0] + down, end()[1] + across]));
-      }
+      if (!gripped) sendTo(cellAt(to));
       shown = false;
       finish();
     },

@@ -21,8 +21,8 @@ type Hand = {
   /** On-screen controls. `pad` holds the four arrows. */
   panel(pad: (centre?: Child) => HTMLElement): Child;
   step(step: string): void;
-  /** Says whether the key meant anything. */
-  key(key: string): boolean;
+  /** Besides the arrow keys, which `step`. */
+  keys: import("../keyboard.js").Keys;
   press?(gesture: Gesture): void;
   drag(gesture: Gesture): void;
   lift(gesture: Gesture): void;

@@ -5,6 +5,10 @@ export const DIRECTIONS = { u: "up", l: "left", r: "right", d: "down" };
 /** @type {Record<string, string>} */
 export const WASD = { w: "u", a: "l", s: "d", d: "r" };
 
+/** @param {Record<string, string>} steps by key @param {(step: string) => unknown} go */
+export const stepKeys = (steps, go) =>
+  Object.fromEntries(Object.entries(steps).map(([key, step]) => [key, () => go(step)]));
+
 /** The step that goes most nearly this way. @param {number} down @param {number} across */
 export function toward(down, across) {
   if (Math.abs(across) >= Math.abs(down)) return across < 0 ? "l" : "r";
@@ -26,11 +30,7 @@ export function walking({ scene, play }) {
     ],
     panel: (pad) => pad(),
     step: (step) => void play([step]),
-    key(key) {
-      const step = WASD[key.toLowerCase()];
-      if (step) play([step]);
-      return !!step;
-    },
+    keys: stepKeys(WASD, (step) => play([step])),
     press() {
       mark = undefined;
     },

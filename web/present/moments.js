@@ -1,7 +1,7 @@
 /** Where a presentation stops: between its scenes for the clicker, and at the moves that are worth a question. */
 
 import { shifted } from "../boards/geometry.js";
-import { latest } from "../run/timeline.js";
+import { begun, latest } from "../run/timeline.js";
 import { LEAD } from "../words.js";
 
 /** @typedef {import("../run/timeline.js").Timeline} Timeline */
@@ -36,6 +36,18 @@ function atFork(
 ) {
   const beside = [grid[row - 1]?.[col], grid[row + 1]?.[col], grid[row][col - 1], grid[row][col + 1]];
   return beside.filter((cell) => cell && cell !== "#").length > (first ? 1 : 2);
+}
+
+/**
+ * Names the question that a board poses. Where only pushes count, it is the same all along a walk.
+ * @param {Branch} branch @param {number} time @param {Metric} metric
+ */
+export function questionKey({ id, frames }, time, metric) {
+  let index = begun(frames, time) - 1;
+  const walked = () => shifted(frames[index - 1].scene, frames[index].scene).every(([piece]) => piece === "player");
+  while (metric === "pushes" && index > 0 && walked()) index--;
+  const { scene } = frames[index];
+  return "pieces" in scene ? JSON.stringify(scene.pieces) : `${id} ${index}`;
 }
 
 /** @template T @param {T[]} items @param {number} most */

@@ -3,10 +3,13 @@
 import { picturesOf, post } from "../api.js";
 import { drawBoard } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { tint } from "../marks.js";
 import { takeControls } from "../play/controls.js";
+import { retried } from "../poll.js";
 import { Playback } from "../run/playback.js";
 import { poseAt, Timeline } from "../run/timeline.js";
+import { onLeaving } from "../visit.js";
 import { count, joinMoves, LEAD, sentence } from "../words.js";
 import { drawRulings } from "./rulings.js";
 
@@ -18,17 +21,23 @@ import { drawRulings } from "./rulings.js";
  * @param {Scene} question.scene
  * @param {string} question.who played this board
  * @param {(answer: GradedGuess) => boolean} score says whether the answer counts
- * @param {() => void} resume
+ * @param {(playing: boolean) => void} resume
  */
 export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
   const pictureUrl = picturesOf(start.run);
+  const open = new AbortController();
   /** @param {string} moves @returns {Promise<GradedGuess>} */
-  const send = (moves) => post(`/runs/${start.run}/guess`, { at, branch, moves });
+  const send = (moves) =>
+    retried(
+      () => post(`/runs/${start.run}/guess`, { at, branch, moves }),
+      () => !open.signal.aborted,
+    );
   const holder = h("div", `screen ${tint(branch)}`);
   const [title, body] = [h("h2", {}, "What would you play next?"), h("div", "answer")];
   const [note, problem] = [h("p", { class: "note", role: "status" }), h("p", { class: "alert bad", role: "alert" })];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
-  const onward = h("button", { class: "primary", onclick: resume }, "Play on");
+  const [playOn, leave] = [true, false].map((playing) => () => resume(playing));
+  const onward = h("button", { class: "primary", title: "Play on (space)", onclick: playOn }, "Play on");
   const panel = h(
     "section",
     { class: "side", "aria-label": "Question" },
@@ -40,6 +49,11 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
   );
   let release = () => {};
   let brief = "";
+  /** @type {Attempt} */
+  let current = { moves: [] };
+  // The replay's keys rest, and the board's own come before these.
+  const resting = ["ArrowLeft", "ArrowRight", "Home", "End", "a", "b", "."].map((key) => [key, () => {}]);
+  bindKeys({ ...Object.fromEntries(resting), PageDown: playOn, PageUp: leave, Escape: leave }, open.signal);
   // No move at all is refused, but it wakes the grader and says what it counts.
   const ready = send("").then(
     ({ metric }) => {
@@ -50,8 +64,11 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     (error) => write(problem, sentence(error)),
   );
 
-  function begin() {
+  /** @param {Attempt} [earlier] one to take up again */
+  function begin(earlier) {
     release();
+    const mine = { ...earlier, moves: earlier?.moves ?? [] };
+    current = mine;
     /** The class's moves are a little run of their own, so they glide as the agent's do. */
     const trial = new Timeline({ ...start, scene });
     const playback = new Playback(trial, false);
@@ -67,7 +84,8 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       const unplayed = answer.unplayed
         ? `One move is graded, so ${count(answer.unplayed, "more step")} went unplayed. `
         : "";
-      write(note, `${unplayed}${score(answer) ? "" : "Only the first answer counts for the score."}`);
+      mine.counted ??= score(answer);
+      write(note, `${unplayed}${mine.counted ? "" : "Only the first answer counts for the score."}`);
       const rulings = drawRulings(answer, { scene, pictureUrl, who }, (moves, tone) => {
         playback.seek(moves ? 0 : trial.lead.frames[1].time, !moves);
         board.suggest(scene, moves ?? [], tone);
@@ -98,6 +116,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
           revision: seq - 1,
         });
       }
+      mine.moves = walked;
       playback.seek(carried ? trial.duration : end, true);
       write(problem, answer.refused ? `Not allowed: ${answer.refused}` : "");
       write(again, "Start over");
@@ -115,6 +134,8 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       return turn;
     };
     const controls = takeControls(board, { scene: () => trial.lead.frames.at(-1)?.scene ?? scene, play });
+    // A board would take Space for Enter.
+    bindKeys({ " ": playOn }, open.signal);
     release = () => {
       if (!over) controls.release();
       over = true;
@@ -138,7 +159,13 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     write(problem, "");
     again.hidden = true;
     board.element.focus({ preventScroll: true });
+    if (mine.moves.length) play(mine.moves, true);
   }
 
-  return { element: h("div", "question scene", holder, panel), begin, close: () => release() };
+  const close = () => {
+    release();
+    open.abort();
+  };
+  onLeaving(close);
+  return { element: h("div", "question scene", holder, panel), begin, close, attempt: () => current };
 }

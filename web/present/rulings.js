@@ -1,7 +1,7 @@
-/** The class's move beside the one that was played and a better one, and the score. */
+/** The class's move beside the one that was played and a better one. */
 
 import { drawBoard } from "../boards/board.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { measure } from "../words.js";
 
 /** @type {Record<string, string>} */
@@ -72,35 +72,4 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
     played ? card(who, played.moves, verdict(played, metric)) : h("li", "hint", `${who} went no further from here.`),
     another && card("A better move", guess.better, ["good", "", "The solver’s choice."]),
   );
-}
-
-/** Only the first answer to each question counts, and only a grade that was proved. @param {string} rival */
-export function drawScore(rival) {
-  const element = h("p", { class: "score", hidden: true, title: "Best or exploring moves, of those graded" });
-  /** @type {Map<unknown, GradedGuess>} */
-  const answers = new Map();
-  /** @param {string} name @param {(Ruling | null)[]} rulings */
-  const tally = (name, rulings) => {
-    const graded = rulings.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
-    const good = graded.filter((one) => one?.grade === "best" || one?.grade === "exploring");
-    return h("span", {}, `${name} `, h("b", {}, `${good.length}/${graded.length}`));
-  };
-  /** @param {unknown} question @param {GradedGuess} answer @returns {boolean} whether it was the first */
-  const add = (question, answer) => {
-    if (answers.has(question)) return false;
-    const all = [...answers.set(question, answer).values()];
-    fill(
-      element,
-      tally(
-        "Class",
-        all.map((one) => one.guess),
-      ),
-      tally(
-        rival,
-        all.map((one) => one.played),
-      ),
-    ).hidden = false;
-    return true;
-  };
-  return { element, add };
 }

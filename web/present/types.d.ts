@@ -17,3 +17,6 @@ type GradedGuess = {
   guess: Ruling | null;
   played: Ruling | null;
 };
+
+/** The class's answer so far. `counted` says whether it scored, once it has been graded. */
+type Attempt = { moves: string[]; counted?: boolean };

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { onWindow } from "../visit.js";
-import { steer } from "./transport.js";
+import { bindPlaybackKeys } from "./transport.js";
 
 /** @typedef {import("./playback.js").Playback} Playback */
 
@@ -31,6 +31,6 @@ export function attend(playback) {
   onWindow("click", ({ target, defaultPrevented }) => {
     if (!defaultPrevented && /** @type {Element} */ (target).closest("a")?.href === location.href) go();
   });
-  onWindow("keydown", (event) => steer(playback, event));
+  bindPlaybackKeys(playback);
   return go();
 }

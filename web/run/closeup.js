@@ -18,8 +18,6 @@ function open(title, ...body) {
     ...body,
   );
   dialog.onclick = ({ target }) => target === dialog && dialog.close();
-  // Space and the arrows scroll here, and must not steer the playback behind.
-  dialog.onkeydown = (event) => event.stopPropagation();
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -1,7 +1,8 @@
 /** Play, pause, step, scrub, speed and skip. */
 
-import { drawSpeed, drawToggle, obey } from "../deck.js";
+import { drawSpeed, drawToggle } from "../deck.js";
 import { h, set, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { icon } from "../marks.js";
 import { stopwatch } from "../words.js";
 
@@ -33,13 +34,9 @@ export function drawTransport(playback) {
   return h("div", group, toggle.element, back, forward, scrubber, time, drawSpeed(playback, SPEEDS), skip);
 }
 
-/**
- * Space, the arrow keys, Home and End, wherever the focused control has no use for them.
- * @param {import("./playback.js").Playback} playback
- * @param {KeyboardEvent} event
- */
-export function steer(playback, event) {
-  obey(event, {
+/** @param {import("./playback.js").Playback} playback */
+export function bindPlaybackKeys(playback) {
+  bindKeys({
     " ": () => playback.toggle(),
     ArrowRight: () => playback.step(1),
     ArrowLeft: () => playback.step(-1),

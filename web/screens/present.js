@@ -1,10 +1,15 @@
 /** A run for a projector: large type, plain captions, a clicker's keys, and questions to the class. */
 
 import { getReview, getRun, picturesOf } from "../api.js";
+import { connection, lost } from "../connection.js";
+import { toggleFullScreen } from "../deck.js";
 import { fill, h, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
+import { cameBack, keepState, savedState } from "../page-state.js";
+import { retried } from "../poll.js";
 import { caption, whoIs } from "../present/captions.js";
-import { questionTimes, sceneEnds } from "../present/moments.js";
-import { drawScore } from "../present/rulings.js";
+import { questionKey, questionTimes, sceneEnds } from "../present/moments.js";
+import { drawScore } from "../present/score.js";
 import { drawScouts } from "../present/scouts.js";
 import { attend } from "../run/address.js";
 import { drawLiveCalls } from "../run/live-calls.js";
@@ -14,7 +19,6 @@ import { drawStage } from "../run/stage.js";
 import { latest } from "../run/timeline.js";
 import { drawTransport } from "../run/transport.js";
 import { withSheets } from "../sheets.js";
-import { onWindow } from "../visit.js";
 import { count, isModel, LEAD, playerName, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
@@ -32,18 +36,23 @@ class Show extends Playback {
   since = 0;
   /** Where the clicker's scene ends. @type {number | undefined} */
   until;
+  /** The time of the question that was last closed, until the viewer goes back. @type {number | undefined} */
+  passed;
 
   /** @override @param {number} time */
   seek(time, playing = this.playing) {
+    if (time < this.cursor) this.passed = undefined;
     super.seek(time, playing);
     [this.since, this.until] = [this.cursor, undefined];
   }
 }
 
-function toggleFullScreen() {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen?.().catch(() => {});
-}
+/** A browser does not ask twice for a module. So the page is loaded again, as it stands, when the service is back. */
+const loadQuestion = () =>
+  withSheets("present/question.js", import("../present/question.js")).catch(() => {
+    connection.addEventListener("back", () => location.reload());
+    return lost();
+  });
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
@@ -56,6 +65,12 @@ export async function show(main, id) {
   if (run.outcome) playback.seek(0, false);
   else playback.skipToEnd();
   attend(playback);
+  /** @type {{cursor: number, focus: string, playing: boolean, speed: number, asking: boolean, attempt?: Attempt} | false} */
+  const left = cameBack() && savedState("present");
+  if (left) {
+    [playback.focus, playback.speed] = [timeline.branch(left.focus).id, left.speed];
+    if (run.outcome || !left.playing) playback.seek(left.cursor, left.playing);
+  }
 
   const stage = drawStage(timeline, picturesOf(id), (branch) => {
     playback.focus = branch;
@@ -72,56 +87,74 @@ export async function show(main, id) {
     { class: "primary", title: "Ask the class (A)", onclick: () => ask() },
     "Ask the class",
   );
-  /** @type {{element: HTMLElement, close: () => void, time: number} | undefined} */
+  /** @type {(ReturnType<typeof import("../present/question.js").drawQuestion> & {time: number}) | undefined} */
   let question;
-  /** @type {number[]} */
-  let stops = [];
+  /** The key moments, or null while they are looked for. @type {{times: number[], metric: Metric} | null | undefined} */
+  let stops;
 
   const frame = () => /** @type {Frame} */ (latest(timeline.branch(playback.focus).frames, playback.cursor));
-  const ask = async () => {
+  /** @param {Attempt} [attempt] */
+  const ask = async (attempt) => {
     if (!timeline.finish || frame().solved) return;
     playback.seek(playback.cursor, false);
-    const loaded = await withSheets("present/question.js", import("../present/question.js")).catch(() =>
-      write(news, "The arcade is not answering."),
-    );
+    const loaded = await loadQuestion().catch(() => {});
     if (!loaded || question) return;
     const { cursor: time, focus: branch } = playback;
-    const [board, at] = [frame(), latest(timeline.branch(branch).beats, time)?.event.seq ?? 1];
-    const posed = { start: timeline.start, at, branch, scene: board.scene, who: whoIs(timeline, branch) };
-    const drawn = loaded.drawQuestion(posed, (answer) => score.add(board, answer), resume);
-    question = { ...drawn, time };
+    const at = latest(timeline.branch(branch).beats, time)?.event.seq ?? 1;
+    const posed = { start: timeline.start, at, branch, scene: frame().scene, who: whoIs(timeline, branch) };
+    const add = (/** @type {GradedGuess} */ answer) =>
+      score.add(questionKey(timeline.branch(branch), time, answer.metric), answer);
+    question = { ...loaded.drawQuestion(posed, add, resume), time };
     replay.hidden = true;
-    replay.after(drawn.element);
-    drawn.begin();
+    replay.after(question.element);
+    question.begin(attempt);
     playback.wake();
   };
-  const resume = (/** @type {unknown} */ playing = true) => {
+  /** @param {boolean} playing */
+  const resume = (playing) => {
     if (!question) return;
     question.close();
     question.element.remove();
-    playback.seek(question.time, !!playing);
+    playback.seek(question.time, playing);
+    playback.passed = playback.focus === LEAD ? question.time : undefined;
     [question, replay.hidden] = [undefined, false];
     replay.focus({ preventScroll: true });
   };
-  asking.onchange = async () => {
-    stops = [];
+  const findStops = async () => {
+    stops = asking.checked ? null : undefined;
     write(news, asking.checked ? "Looking for them…" : "");
     if (!asking.checked) return;
     try {
-      const review = await getReview(id);
+      const review = await retried(
+        () => getReview(id),
+        () => asking.checked,
+      );
       if (!asking.checked) return;
-      stops = questionTimes(timeline, review);
-      write(news, stops.length ? count(stops.length, "question") : "None in this run");
+      stops = { times: questionTimes(timeline, review), metric: review.metric };
+      write(news, stops.times.length ? count(stops.times.length, "question") : "None in this run");
     } catch (error) {
-      asking.checked = false;
-      write(news, sentence(error));
+      write(news, asking.checked ? sentence(error) : "");
+      [stops, asking.checked] = [undefined, false];
     }
+  };
+  asking.onchange = findStops;
+  /** The first key moment in a stretch of play that the class has not answered, or just passed over. @param {number} from @param {number} to */
+  const stopBetween = (from, to) => {
+    if (!stops) return undefined;
+    const { times, metric } = stops;
+    const key = (/** @type {number} */ time) => questionKey(timeline.lead, time, metric);
+    const { passed } = playback;
+    const isNew = (/** @type {number} */ time) =>
+      !score.has(key(time)) && (passed === undefined || key(passed) !== key(time));
+    return times.find((time) => from < time && time <= to && isNew(time));
   };
 
   // It watches first, so that the move which the class is to guess is never drawn.
   playback.watch(() => {
+    // It waits for the key moments, so as not to play past one.
+    if (stops === null) playback.cursor = playback.since;
     const { since, cursor, until } = playback;
-    const stop = stops.find((time) => since < time && time <= Math.min(cursor, until ?? cursor));
+    const stop = stopBetween(since, Math.min(cursor, until ?? cursor));
     playback.since = cursor;
     if (question && (playback.playing || cursor !== question.time)) playback.seek(question.time, false);
     else if (stop !== undefined) {
@@ -152,17 +185,13 @@ export async function show(main, id) {
     playback.until = end;
   };
   const back = () => playback.seek(sceneEnds(timeline).findLast((time) => time < playback.cursor) ?? 0, false);
-  /** @type {Record<string, () => unknown>} */
-  const replayKeys = { pagedown: forward, pageup: back, a: ask, f: toggleFullScreen, b: () => playback.toggle() };
-  replayKeys["."] = replayKeys.b;
-  /** @type {Record<string, () => unknown>} */
-  const questionKeys = { pagedown: () => resume(), pageup: () => resume(false), escape: () => resume(false) };
-  onWindow("keydown", (event) => {
-    // A clicker's start button sends F5, which would otherwise reload the page and lose the score.
-    const act = event.key === "F5" ? toggleFullScreen : (question ? questionKeys : replayKeys)[event.key.toLowerCase()];
-    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    act();
+  const toggle = () => playback.toggle();
+  // A clicker also sends F5 to start a show, and B or a full stop to blank it.
+  const clicker = { PageDown: forward, PageUp: back, F5: toggleFullScreen, b: toggle, ".": toggle };
+  bindKeys({ ...clicker, a: () => ask(), f: toggleFullScreen });
+  keepState("present", () => {
+    const { cursor, focus, playing, speed } = playback;
+    return { cursor, focus, playing, speed, asking: asking.checked, attempt: question?.attempt() };
   });
 
   const replay = h(
@@ -176,10 +205,15 @@ export async function show(main, id) {
     {},
     h("div", "billing", h("h1", {}, run.title), h("p", {}, playerName(run))),
     score.element,
+    score.reset,
     h("p", "auto", h("label", {}, asking, "Ask at key moments"), news),
     askButton,
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
     h("a", { class: "button", href: `/runs/${id}` }, "Leave"),
   );
   fill(main, h("div", "present", header, replay));
+  if (!left) return;
+  asking.checked = left.asking;
+  if (left.asking) findStops();
+  if (left.attempt) await ask(left.attempt);
 }

@@ -14,8 +14,7 @@ import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
 import { drawStop } from "../run/stop.js";
-import { drawTransport, steer } from "../run/transport.js";
-import { onWindow } from "../visit.js";
+import { bindPlaybackKeys, drawTransport } from "../run/transport.js";
 import { isModel } from "../words.js";
 
 /** Milliseconds between ticks of a waiting lane's clock. */
@@ -47,7 +46,7 @@ export async function show(main, id) {
   const live = models.length > 0 && !course.finish;
   // Not a seek, which would count as going back in time.
   if (live) playback.cursor = Math.min(course.now, course.duration);
-  onWindow("keydown", (event) => steer(playback, event));
+  bindPlaybackKeys(playback);
 
   const { level } = course.start;
   document.title = `Race on ${level.title} · Agent Arcade`;

@@ -2,11 +2,14 @@
 
 import { getLevels, getStatus } from "../api.js";
 import { loadFamily } from "../boards/board.js";
+import { enterFullScreen, toggleFullScreen } from "../deck.js";
 import { fill, h, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { lastUpload } from "../levels/keeping.js";
+import { cameBack, savedState } from "../page-state.js";
+import { retried } from "../poll.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
 import { drawChooser } from "../teach/chooser.js";
-import { steer } from "../teach/controls.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
 import { drawStage } from "../teach/stage.js";
@@ -25,11 +28,17 @@ function drawPresenter() {
     writeAddress({ present });
     show();
     // A browser that refuses still gets the large type.
-    if (present) root.requestFullscreen?.().catch(() => {});
+    if (present) enterFullScreen();
     else if (document.fullscreenElement) document.exitFullscreen();
   };
   button.onclick = () => turn(!readAddress().present);
-  onWindow("keydown", (event) => event.key === "Escape" && turn(false));
+  bindKeys({
+    Escape: () => turn(false),
+    // A clicker's start button.
+    get F5() {
+      return readAddress().present && toggleFullScreen;
+    },
+  });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || turn(false), {
     signal: visitSignal(),
   });
@@ -45,6 +54,7 @@ export async function show(main) {
   /** @param {string} level */
   const choose = (level) => {
     writeAddress({ level, step: null, prune: true }, "pushState");
+    from = { speed: from.speed };
     load();
   };
   const chooser = drawChooser(status.families, [...levels, ...(kept?.upload.levels ?? [])], choose);
@@ -52,22 +62,28 @@ export async function show(main) {
   /** @type {ReturnType<typeof drawStage> | null} */
   let stage = null;
   let loads = 0;
+  /** @type {ClockState} */
+  let from = (cameBack() && savedState("clock")) || {};
 
   async function load() {
     const turn = ++loads;
     const { level, prune } = readAddress();
     const focused = document.activeElement?.id;
+    if (stage) from = { speed: stage.clock.speed };
     stage?.close();
     stage = null;
     chooser.show(level);
     fill(scene, h("p", { class: "placard loading", role: "status" }, "Running the four searches"));
     fill(aside);
     try {
-      const comparison = await getSearches(level, prune);
+      const comparison = await retried(
+        () => getSearches(level, prune),
+        () => turn === loads,
+      );
       await loadFamily(comparison.scene);
       if (turn !== loads) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
-      stage = drawStage(comparison, load);
+      stage = drawStage(comparison, load, from);
       fill(scene, ...stage.parts);
       fill(aside, comparison.dead && drawSavings(comparison, prune));
       if (focused) document.getElementById(focused)?.focus();
@@ -82,7 +98,6 @@ export async function show(main) {
 
   const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
   fill(main, h("div", "teach", h("div", "blackboard", header, scene), aside));
-  onWindow("keydown", (event) => stage && steer(stage.clock, event, readAddress().present));
   onWindow("popstate", load);
   onLeaving(() => {
     loads++;

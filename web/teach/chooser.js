@@ -44,6 +44,8 @@ export function drawChooser(families, levels, choose) {
   const form = h("form", {}, menu, typed, h("button", {}, "Show"));
   form.onsubmit = (event) => {
     event.preventDefault();
+    // The field is done with, and Space is now for the searches.
+    typed.blur();
     choose(typed.value.trim());
   };
   return {

@@ -1,7 +1,8 @@
 /** Play, step, scrub and speed, for the searches' clock. */
 
-import { drawSpeed, drawToggle, obey } from "../deck.js";
+import { drawSpeed, drawToggle } from "../deck.js";
 import { h, write } from "../dom.js";
+import { bindKeys } from "../keyboard.js";
 import { icon } from "../marks.js";
 import { figure } from "../words.js";
 
@@ -9,9 +10,9 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
 /** @param {import("./clock.js").Clock} clock */
 export function drawControls(clock) {
-  /** @param {string} label @param {Child} face @param {() => number} step */
-  const jump = (label, face, step) =>
-    h("button", { "aria-label": label, title: label, onclick: () => clock.seek(step()) }, face);
+  /** @param {string} label @param {string} key @param {Child} face @param {() => number} step */
+  const jump = (label, key, face, step) =>
+    h("button", { "aria-label": label, title: `${label} (${key})`, onclick: () => clock.seek(step()) }, face);
   const toggle = drawToggle(() => clock.toggle());
   const scrubber = h("input", { type: "range", min: 0, max: clock.last, "aria-label": "Step" });
   scrubber.oninput = () => clock.seek(scrubber.valueAsNumber);
@@ -25,28 +26,20 @@ export function drawControls(clock) {
     "div",
     { class: "search-controls panel", role: "group", "aria-label": "Playback" },
     toggle.element,
-    jump("Step back", "−1", () => clock.step - 1),
-    jump("Step forward", "+1", () => clock.step + 1),
-    jump("Skip to the end", icon("end"), () => clock.last),
+    jump("Step back", "←", "−1", () => clock.step - 1),
+    jump("Step forward", "→", "+1", () => clock.step + 1),
+    jump("Skip to the end", "End", icon("end"), () => clock.last),
     scrubber,
     place,
     drawSpeed(clock, SPEEDS),
   );
 }
 
-/**
- * Space and the arrow keys. A presenter's remote sends the page keys.
- * @param {import("./clock.js").Clock} clock
- * @param {KeyboardEvent} event
- * @param {boolean} presenting
- */
-export function steer(clock, event, presenting) {
+/** A clicker sends the page keys, and B or a full stop. @param {import("./clock.js").Clock} clock @param {AbortSignal} signal */
+export function bindClockKeys(clock, signal) {
   const [on, back] = [1, -1].map((by) => () => clock.seek(clock.step + by));
-  obey(event, {
-    " ": () => clock.toggle(),
-    ArrowRight: on,
-    ArrowLeft: back,
-    PageDown: presenting && on,
-    PageUp: presenting && back,
-  });
+  const [Home, End] = [0, clock.last].map((step) => () => clock.seek(step));
+  const toggle = () => clock.toggle();
+  const clicker = { PageDown: on, PageUp: back, b: toggle, ".": toggle };
+  bindKeys({ " ": toggle, ArrowRight: on, ArrowLeft: back, Home, End, ...clicker }, signal);
 }

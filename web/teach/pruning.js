@@ -1,6 +1,7 @@
 /** What dead squares are, and what knowing them saves each search. */
 
 import { fill, h, table } from "../dom.js";
+import { retried } from "../poll.js";
 import { count, figure, sentence } from "../words.js";
 import { getSearches } from "./search.js";
 
@@ -10,7 +11,10 @@ const work = ({ visits, status }) => `${figure(visits.length)}${status === "out_
 /** @param {SearchComparison} shown @param {boolean} prune whether `shown` keeps off them */
 export function drawSavings(shown, prune) {
   const savings = h("div", {}, h("p", "hint", "Counting what that saves…"));
-  getSearches(shown.level, !prune).then(
+  retried(
+    () => getSearches(shown.level, !prune),
+    () => savings.isConnected,
+  ).then(
     (other) => {
       const [careful, careless] = prune ? [shown, other] : [other, shown];
       /** @param {string} name @param {SearchComparison} comparison */

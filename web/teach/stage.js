@@ -1,10 +1,11 @@
 /** The four searches of one level, on one clock. */
 
 import { h, prefersStillness } from "../dom.js";
+import { keepState } from "../page-state.js";
 import { readAddress, writeAddress } from "./address.js";
 import { drawCard } from "./card.js";
 import { Clock } from "./clock.js";
-import { drawControls } from "./controls.js";
+import { bindClockKeys, drawControls } from "./controls.js";
 import { drawHandover } from "./handover.js";
 import { timed } from "./search.js";
 import { sharedScale } from "./tree.js";
@@ -33,13 +34,21 @@ function drawLegend({ on_board, dead, guess }, prune, reload) {
   );
 }
 
-/** @param {SearchComparison} comparison @param {() => void} reload */
-export function drawStage(comparison, reload) {
+/**
+ * @param {SearchComparison} comparison
+ * @param {() => void} reload
+ * @param {ClockState} from where the clock stands, if not where the address says
+ */
+export function drawStage(comparison, reload, from) {
   const address = readAddress();
   const searches = comparison.searches.map(timed);
   const clock = new Clock(Math.max(...searches.map((search) => search.visits.length)));
-  clock.seek(address.step ?? 0);
-  if (address.step === null && !prefersStillness()) clock.toggle();
+  clock.speed = from.speed ?? 1;
+  clock.seek(from.step ?? address.step ?? 0);
+  if (from.playing ?? (address.step === null && !prefersStillness())) clock.toggle();
+  const shown = new AbortController();
+  bindClockKeys(clock, shown.signal);
+  keepState("clock", () => ({ step: clock.step, playing: clock.playing, speed: clock.speed }), shown.signal);
 
   const scale = sharedScale(searches);
   const cards = searches.map((search) => {
@@ -65,6 +74,7 @@ export function drawStage(comparison, reload) {
     parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock), drawHandover(comparison.level)],
     clock,
     close() {
+      shown.abort();
       clearTimeout(noting);
       clock.halt();
       for (const card of cards) card.halt();

@@ -52,3 +52,4 @@ type TeachAddress = {
   prune: boolean;
   present: boolean;
 };
+type ClockState = { step?: number; playing?: boolean; speed?: number };

@@ -1,6 +1,8 @@
 /** Playing by hand: choose a thing in the room or the inventory, and then what to do with it. */
 
 import { fill, h, prefersStillness, set } from "../../dom.js";
+import { bindKeys } from "../../keyboard.js";
+import { keepState, savedState, saveState } from "../../page-state.js";
 import { onLeaving } from "../../visit.js";
 import { drawActions, row, thingButton } from "./actions.js";
 import { drawNotebook } from "./notebook.js";
@@ -18,7 +20,8 @@ export function takeRoom(board, surround, redraws, player) {
   const scene = () => /** @type {EscapeScene} */ (player.scene());
   const card = h("section", { class: "at-hand", "aria-label": "Actions", tabindex: -1 });
   const notebook = drawNotebook();
-  const draft = { answers: {}, cited: new Set() };
+  const saved = savedState("room");
+  const draft = { answers: saved?.answers ?? {}, cited: new Set(saved?.cited) };
   const held = new AbortController();
   /** @type {string | undefined} */
   let chosen;
@@ -84,11 +87,11 @@ export function takeRoom(board, surround, redraws, player) {
     card.focus({ preventScroll: true });
     reveal(card);
   };
-  const accuse = h("button", {}, "Put forward a theory");
-  accuse.onclick = () => {
+  const openForm = () => {
     const { theory } = scene();
     form = theory && openTheory(scene(), theory, draft, play);
   };
+  const accuse = h("button", { onclick: openForm }, "Put forward a theory");
   const refresh = () => {
     const now = scene();
     if (now === shown || held.signal.aborted) return;
@@ -117,15 +120,24 @@ export function takeRoom(board, surround, redraws, player) {
     },
     { signal },
   );
-  card.onkeydown = (event) => {
-    if (event.key !== "Escape" || !chosen) return;
-    event.stopPropagation();
-    choose(undefined);
-  };
+  bindKeys(
+    {
+      get Escape() {
+        return !!chosen && (() => choose(undefined));
+      },
+    },
+    signal,
+  );
+  const state = () => ({ answers: draft.answers, cited: [...draft.cited], open: form?.open });
+  keepState("room", state, signal);
   redraws.addEventListener("redrawn", dress, { signal });
-  onLeaving(() => form?.close());
+  onLeaving(() => {
+    held.abort();
+    form?.close();
+  });
   set(board, { role: "group" });
   refresh();
+  if (saved?.open && !accuse.hidden) openForm();
 
   const element = h("div", "investigation", card, accuse, notebook.element);
   return {
@@ -137,6 +149,7 @@ export function takeRoom(board, surround, redraws, player) {
       chosen = undefined;
       dress();
       form?.close();
+      saveState("room", state());
       element.remove();
       set(board, { role: "img" });
     },

@@ -1,0 +1,25 @@
+/** What a screen holds that neither its address nor the service does. It is kept for as long as the tab lasts. */
+
+import { visitSignal } from "./visit.js";
+
+/** @param {string} name */
+const item = (name) => `arcade.state.${name}.${location.pathname}${location.search}`;
+
+/** What was last saved under this name, at this address. @param {string} name */
+export const savedState = (name) => JSON.parse(sessionStorage.getItem(item(name)) ?? "null") ?? undefined;
+
+/** @param {string} name @param {unknown} state */
+export const saveState = (name, state) => sessionStorage.setItem(item(name), JSON.stringify(state));
+
+/** Saves whenever the page is hidden or left. @param {string} name @param {() => unknown} state */
+export function keepState(name, state, signal = visitSignal()) {
+  const save = () => saveState(name, state());
+  addEventListener("pagehide", save, { signal });
+  document.addEventListener("visibilitychange", save, { signal });
+}
+
+/** Whether the page was opened by a reload or the back button, and not by a link. */
+export function cameBack() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return navigation?.type !== "navigate";
+}
