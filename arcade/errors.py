@@ -1,7 +1,5 @@
 """The failures that reach a person. Each message is a sentence that they can act on."""
 
-from pydantic import ValidationError
-
 
 class BadInput(ValueError):
     """The request cannot be carried out as it was given."""
@@ -40,13 +38,3 @@ class OverLimit(Exception):
 
 class StorageError(Exception):
     """The database cannot be opened, read or written."""
-
-
-def explain(error: ValidationError) -> str:
-    """Name each bad field and its fault, and never echo its value."""
-    faults = []
-    for fault in error.errors(include_input=False)[:5]:
-        place = ".".join(map(str, fault["loc"]))[:80]
-        message = fault["msg"].removeprefix("Value error, ")
-        faults.append(f"{place}: {message}" if place else message)
-    return "; ".join(faults)

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from arcade.agents.loose_json import BadJson, read_json
 from arcade.agents.tools import BadCall, Report, Tool
-from arcade.errors import explain
 from arcade.journal.values import ToolCall
+from arcade.validation import explain
 
 Offered = Sequence[type[Tool]]
 

@@ -8,6 +8,8 @@ import json
 import re
 from typing import Any
 
+from puzzles.validation import json_problem
+
 MAX_DEPTH = 20
 CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 
@@ -33,8 +35,7 @@ def read_json(text: str) -> Any:
     except BadJson:
         raise
     except json.JSONDecodeError as error:
-        why = "more follows the first value" if error.msg == "Extra data" else error.msg.removesuffix(" starting at")
-        raise BadJson(f"Invalid JSON: {why}") from None
+        raise BadJson(f"Invalid JSON: {json_problem(error)}") from None
     except (ValueError, RecursionError):
         raise BadJson("Invalid JSON: a number is too long, or it is nested too deeply") from None
     _check_depth(value, MAX_DEPTH)

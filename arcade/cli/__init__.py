@@ -11,12 +11,13 @@ from pydantic import ValidationError
 
 from arcade.cli import bench, doctor, levels, results, review, run, runs, serve, solve, traces
 from arcade.cli.terminal import complain
-from arcade.errors import BadInput, BadTrace, StorageError, explain
+from arcade.cli.validation import Commands, explain_options
+from arcade.errors import BadInput, BadTrace, StorageError
 from arcade.providers.access import BadAccess
 from puzzles.world import BadLevel
 
 # Typer's own tracebacks can show local variables, and a key may be one.
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     serve.serve,
     serve.mcp,
@@ -70,6 +71,5 @@ def main() -> None:
         complain(str(error))
         sys.exit(2)
     except ValidationError as error:
-        variable = f"ARCADE_{error.errors()[0]['loc'][0]}".upper() if error.title == "Settings" else None
-        complain(f"{variable} is wrong. {explain(error)}" if variable else explain(error))
+        complain(explain_options(error))
         sys.exit(2)

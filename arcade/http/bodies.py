@@ -7,7 +7,8 @@ from typing import Any
 
 from litestar import Request
 from litestar.datastructures import UploadFile
-from litestar.exceptions import HTTPException
+from litestar.exceptions import ClientException, HTTPException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from arcade.agents.loose_json import BadJson, read_json
 from arcade.errors import BadInput
@@ -48,7 +49,12 @@ async def uploaded_file(request: Request[Any, Any, Any]) -> AsyncIterator[tuple[
 async def _read(request: Request[Any, Any, Any]) -> tuple[bytes, str]:
     if request.content_type[0] != "multipart/form-data":
         return await request.body(), ""
-    parts = [part for _, part in (await request.form()).multi_items()]
+    try:
+        parts = [part for _, part in (await request.form()).multi_items()]
+    except RequestEntityTooLarge:
+        raise
+    except ClientException:
+        raise BadInput("The form is cut off or badly encoded. Send it again, or send the file as the body.") from None
     if len(parts) != 1 or not isinstance(parts[0], UploadFile):
         raise BadInput("The form must hold one file and nothing else. Options go in the query.")
     return await parts[0].read(), parts[0].filename

@@ -4,11 +4,12 @@ import logging
 from typing import Any
 
 from litestar import MediaType, Request, Response
-from litestar.exceptions import HTTPException, NotFoundException
+from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFoundException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from pydantic import ValidationError
 
-from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError, explain
+from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError
+from arcade.http.validation import FieldProblem, refusal_of
 from arcade.page import page_html
 from arcade.providers.access import BadAccess
 from arcade.providers.contract import ProviderError
@@ -33,6 +34,7 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)
     detail = str(error)
     headers: dict[str, str] | None = None
+    fields: list[FieldProblem] = []
     if isinstance(error, ProviderError):
         status = 502 if error.passing else 400
     elif isinstance(error, OverLimit):
@@ -43,24 +45,22 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
         limit = request.route_handler.resolve_request_max_body_size() or 0
         size = f"{limit >> 20} MB" if limit >> 20 else f"{limit:,} bytes"
         status, detail = 413, f"The body is too large: the limit is {size}."
+    elif _is_invalid(error) and (refusal := refusal_of(request, error)):
+        status, (detail, fields) = 400, refusal
+    elif isinstance(error, MethodNotAllowedException):
+        status, detail, headers = 405, f"This address takes no {request.method} request.", error.headers
     elif isinstance(error, HTTPException):
-        status, detail, headers = error.status_code, _field_faults(error) or error.detail, error.headers
-    elif isinstance(error, ValidationError) and error.title == "Setup":  # A fork's is checked once its parent is known.
-        status, detail = 400, explain(error)
+        status, detail, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RecursionError):
         status, detail = 400, "The body is nested too deeply."
     elif status is None:
         log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
         status, detail = 500, "The arcade hit an error of its own. The log has the details."
-    fault = {"fault": error.fault} if isinstance(error, ProviderError) else {}
-    return Response({"status_code": status, "detail": detail, **fault}, status_code=status, headers=headers)
+    more = {"fault": error.fault} if isinstance(error, ProviderError) else {"fields": fields} if fields else {}
+    return Response({"status_code": status, "detail": detail, **more}, status_code=status, headers=headers)
 
 
-def _field_faults(error: HTTPException) -> str:
-    faults = error.extra if isinstance(error.extra, list) else []
-    if any(fault.get("key", "data") == "data" and "Value error" not in fault["message"] for fault in faults):
-        return "The body must be a JSON object."
-    return "; ".join(
-        f"{str(fault.get('key', 'request'))[:80]}: {fault['message'].removeprefix('Value error, ')}"
-        for fault in faults[:5]
-    )
+def _is_invalid(error: Exception) -> bool:
+    if isinstance(error, ValidationError):
+        return error.title == "Setup"  # A fork's is checked once its parent is known.
+    return isinstance(error, HTTPException) and error.status_code == 400

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from arcade.agents.calls import read_call, tool_name
 from arcade.agents.tools import PLAYING, BadCall, ReadRules
-from arcade.errors import BadInput, NotOwner, OverLimit, StorageError, explain
+from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
 from arcade.journal import keeping
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.tables import runs
@@ -19,6 +19,7 @@ from arcade.outside.menu import ListLevels, StartRun, Ticket
 from arcade.runs.house import House
 from arcade.runs.opening import Deal
 from arcade.runs.request import Setup
+from arcade.validation import explain
 from puzzles.family import Family
 from puzzles.lookup import family_named
 from puzzles.pictures import Picture

@@ -18,13 +18,14 @@ from arcade.agents.endings import Ending
 from arcade.agents.outsider import OutsiderToolbox
 from arcade.agents.stage import Stage
 from arcade.agents.tools import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
-from arcade.errors import Conflict, explain
+from arcade.errors import Conflict
 from arcade.journal.store import Overtaken, Store
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.journal.writer import Journal
 from arcade.quotas import VISITOR
 from arcade.traces.boards import Boards
 from arcade.traces.trace import load_trace
+from arcade.validation import explain
 from puzzles.pictures import Picture
 from sandbox import Sandbox
 

@@ -11,8 +11,8 @@ from arcade.errors import BadInput
 from arcade.providers.access import KEY_VARIABLES
 from arcade.sweeps.spelling import choices, nearest
 from puzzles.notation import quoted
+from puzzles.validation import Place, problem_of
 
-Place = tuple[int | str, ...]
 Tables = Mapping[tuple[str, ...], type[BaseModel]]
 """What each table of the file holds, by its place. `*` stands for any agent."""
 
@@ -121,10 +121,6 @@ def _fix(fault: ErrorDetails, tables: Tables) -> str:
             return f"it must be a list, as in {_example(place, tables)}"
         case "too_short" | "string_too_short":
             return f"it is empty. Fill it, as in {_example(place, tables)}"
-        case "too_long":
-            return f"it may have at most {bounds['max_length']:,} items."
-        case "string_too_long":
-            return f"it may have at most {bounds['max_length']:,} characters."
         case "string_type":
             return "it must be text, in quotes."
         case "dict_type" if isinstance(value, list | str):
@@ -139,11 +135,8 @@ def _fix(fault: ErrorDetails, tables: Tables) -> str:
             dollars = isinstance(value, str) and not whole and re.fullmatch(r"\$ ?(\d{1,7}(\.\d{1,6})?)", value)
             fix = f"Write {key} = {dollars[1]}" if dollars else "Write it with no quotes, commas or unit."
             return f"it must be a {'whole ' if whole else ''}number. {fix}"
-        case "greater_than" | "greater_than_equal" | "less_than_equal":
-            [(relation, bound)] = bounds.items()
-            words = {"gt": "more than", "ge": "at least", "le": "at most"}[relation]
-            return f"it must be {words} {f'{bound:,}'.removesuffix('.0')}."
-    return fault["msg"].removeprefix("Value error, ")
+    rule = problem_of(fault).rule
+    return rule if rule.endswith((".", "?")) or fault["type"] == "value_error" else f"{rule}."
 
 
 def _example(place: Place, tables: Tables) -> str:

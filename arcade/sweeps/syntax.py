@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from itertools import chain
 from typing import Any
 
 from arcade.errors import BadInput
@@ -30,6 +31,14 @@ _SLIPS = (
     (r"^[^\"]*(\"\"[^\"]*)*\"[^\"]*$", "Close the quotes."),
     (r"(=|=\s*\[|,)\s*[A-Za-z][^=]*$", 'Put text in quotes: "like this".'),
 )
+# By some words of the parser's own message.
+_USUAL_FIXES = {
+    "Unclosed array": "A comma or a ] is missing, here or on the line before.",
+    "Unclosed inline table": "A comma or a } is missing. What stands in braces goes on one line.",
+    "declaration": "A table's line is its name in square brackets, as in [limits].",
+    "Unterminated string": "Close the quotes, here or on a line before.",
+    "character '": "Remove the control character, or close the quotes.",
+}
 
 
 def read_toml(data: bytes) -> dict[str, Any]:
@@ -58,7 +67,7 @@ def _explain(error: str, lines: list[str]) -> str:
     key = _ASSIGNMENT.match(line)
     if key and names_a_key(key[1]):
         return f"line {number}: {NO_KEYS}"
-    return f"line {number}{f' ({key[1]})' if key else ''} is not valid TOML: {why}. {_fix(why, line)}".rstrip()
+    return f"line {number}{f' ({key[1]})' if key else ''} is not valid TOML. {_fix(why, line)}"
 
 
 def _fix(why: str, line: str) -> str:
@@ -68,6 +77,5 @@ def _fix(why: str, line: str) -> str:
         return "Write a path with / in place of \\, on Windows too."
     bare = _STRING_OR_COMMENT.sub(lambda found: "" if found[0].startswith("#") else '""', line)
     fixes = (fix for slip, fix in _SLIPS if re.search(slip, bare))
-    if why == "Unclosed array":
-        return next(fixes, "A comma or a ] is missing, here or on the line before.")
-    return next(fixes, "")
+    usual = (fix for words, fix in _USUAL_FIXES.items() if words in why)
+    return next(chain(fixes, usual), 'Write each setting on a line of its own, as key = "text" or key = 5.')

@@ -10,15 +10,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from arcade.errors import BadTrace, explain
+from arcade.errors import BadTrace
 from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunFinished, RunStarted
 from arcade.journal.format1 import upgrade
 from arcade.journal.store import Store
+from arcade.validation import explain
 from puzzles.documents import Blob, read_blob
 from puzzles.world import Level
 
 MAX_TRACE_BYTES = 256 * 2**20
 MAX_EVENTS = 1_500_000
+USE_JSON_LINES = "Use the run's JSON Lines file (.jsonl), which its Share menu and arcade export give."
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Trace:
     def finished(self) -> RunFinished:
         last = self.events[-1]
         if not isinstance(last, RunFinished):
-            raise BadTrace("the trace ends here, with no run_finished. It is cut off, or its run is in play.", last.seq)
+            why = "the trace stops here, before its run has ended. It is cut off, or was saved too early."
+            raise BadTrace(why, last.seq)
         return last
 
     @property
@@ -100,10 +103,13 @@ def read_trace(data: bytes) -> Trace:
     """Read a file. This checks its form only: see `verify` for the rest."""
     if len(data) > MAX_TRACE_BYTES:
         raise BadTrace(f"The trace is too large: the limit is {MAX_TRACE_BYTES >> 20} MB.")
+    if data.startswith(b"PK\x03\x04"):
+        raise BadTrace(f"This is a ZIP archive, such as an ATIF export, and cannot be imported. {USE_JSON_LINES}")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeError:
         raise BadTrace("The file is not Unicode text, so it is no trace.") from None
+    _refuse_other_exports(text)
     lines = [line for line in re.split(r"[\r\n]+", text, maxsplit=MAX_EVENTS + 1) if line.strip()]
     if len(lines) > MAX_EVENTS:
         raise BadTrace(f"The trace is too large: the limit is {MAX_EVENTS:,} events.")
@@ -117,10 +123,18 @@ def read_trace(data: bytes) -> Trace:
         if event.seq != number:
             raise BadTrace(f"it is missing or out of order: event {event.seq} stands in its place.", number)
         if isinstance(event, RunStarted) != (number == 1):
-            raise BadTrace("a trace has one run_started, and it comes first.", number)
+            raise BadTrace("a trace has one event that starts its run, and it comes first.", number)
         pictures |= {name: _read_picture(name, url, number) for name, url in event.blobs.items()}
         events.append(event.model_copy(update={"blobs": {}}) if event.blobs else event)
     return Trace(events, pictures)
+
+
+def _refuse_other_exports(text: str) -> None:
+    if re.match(r"\s*<(!doctype html|html|!--)", text, re.IGNORECASE):
+        raise BadTrace(f"This is a web page, such as an HTML replay: open it in a browser. {USE_JSON_LINES}")
+    # In a trace, such words could stand only inside a text, where their quotes are escaped.
+    if re.search(r'"schema_version"\s*:\s*"ATIF', text):
+        raise BadTrace(f"This is an ATIF file, which is for other trace viewers. {USE_JSON_LINES}")
 
 
 def _format_of(first_line: str) -> int:
@@ -137,7 +151,7 @@ def _read_event(line: str, number: int, recorded: int) -> Event:
         return upgrade(line) if recorded == 1 else EVENT.validate_json(line)
     except ValueError as error:
         if isinstance(error, ValidationError) and error.errors()[0]["type"] != "json_invalid":
-            raise BadTrace(f"it is not a valid event ({explain(error)}).", number) from None
+            raise BadTrace(f"it is not a valid event ({explain(error, skip=1)}).", number) from None
         why = "its line is not one whole JSON object. The file is cut off, reformatted or no trace."
         raise BadTrace(why, number) from None
 

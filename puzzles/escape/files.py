@@ -12,6 +12,7 @@ from puzzles.files.collection import Draft
 from puzzles.files.limits import MAX_LINES
 from puzzles.notation import quoted
 from puzzles.solving import Allowance
+from puzzles.validation import JSON_RULES, json_problem
 from puzzles.world import BadLevel, Level
 
 PROOF = Allowance(nodes=20_000, seconds=5, memory_mb=300)
@@ -25,10 +26,11 @@ def evidence(lines: Sequence[text.Line]) -> int:
 
 
 def read(content: str, name: str) -> Iterator[Draft]:
-    from puzzles.escape.loading import read_scenario, require_small
+    from puzzles.escape.loading import read_scenario, require_scenario, require_small
 
     require_small(len(content))
-    document = Document.of(_parse(content))
+    require_scenario(value := _parse(content))
+    document = Document.of(value)
     scenario, description = read_scenario(document.data), {"scenario": document.hash}
     par, warnings = prove(Level("", "escape", "", "", description, (document,)))
     yield Draft(1, scenario.title, description, None, warnings, (document,), par, scenario.blurb or "")
@@ -64,8 +66,7 @@ def _parse(content: str) -> Any:
     except json.JSONDecodeError as error:
         raise BadLevel(
             f"The scenario is not valid JSON at line {error.lineno}, column {error.colno}: "
-            f"{error.msg.removesuffix(' at')}. JSON takes straight double quotes, each text on one line, no comments, "
-            "and no comma before a closing bracket."
+            f"{json_problem(error)}. {JSON_RULES}"
         ) from None
     except BadLevel:
         raise

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from puzzles.escape import scenario as parts
 from puzzles.escape.checks import faults_of
 from puzzles.escape.scenario import Scenario
+from puzzles.validation import UNKNOWN, Problem, problems_of
 from puzzles.world import BadLevel, Level
 
 MAX_SCENARIO_BYTES = 256_000
@@ -37,14 +37,20 @@ def read_scenario(data: bytes) -> Scenario:
     try:
         scenario = Scenario.model_validate_json(data)
     except ValidationError as error:
-        errors = error.errors(include_input=False, include_url=False)
-        # A list is counted without its faulty entries, so it can seem too short as well.
-        around = {one["loc"][:depth] for one in errors for depth in range(len(one["loc"]))}
-        told = (_fault(one) for one in errors if one["type"] != "too_short" or one["loc"] not in around)
-        raise refusal(list(dict.fromkeys(told))) from None
+        raise refusal(list(dict.fromkeys(map(_fault, problems_of(error.errors()))))) from None
     if faults := faults_of(scenario):
         raise refusal(faults)
     return scenario
+
+
+def require_scenario(value: Any) -> None:
+    """Other JSON is refused as a whole, and not key by key."""
+    needed = [name for name, field in Scenario.model_fields.items() if field.is_required()]
+    if not isinstance(value, dict) or ("rooms" not in value and 2 * len(value.keys() & needed) < len(needed)):
+        raise BadLevel(
+            f"This JSON file is not an escape room. A scenario is one object with {', '.join(needed[:-1])} "
+            f"and {needed[-1]}."
+        )
 
 
 def require_small(size: int) -> None:
@@ -62,17 +68,17 @@ def scenario_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Scenario.model_json_schema()}
 
 
-def _fault(error: ErrorDetails) -> str:
-    steps = [str(step + 1) if isinstance(step, int) else step for step in error["loc"] if "[" not in str(step)]
+def _fault(problem: Problem) -> str:
+    steps = [str(step + 1) if isinstance(step, int) else step for step in problem.place]
     place = ".".join(json.dumps(step[:40])[1:-1] for step in steps) or "the scenario"
-    if error["type"] == "extra_forbidden":
+    if problem.verdict == UNKNOWN:
         close = get_close_matches(steps[-1][:40], _KEYS - {steps[-1]}, n=1)
-        return f"{place}: no such key belongs here.{f' Did you mean {close[0]}?' if close else ''}"
-    if error["type"] == "string_pattern_mismatch":
+        return f"{place}: {problem.rule}.{f' Did you mean {close[0]}?' if close else ''}"
+    if problem.kind == "string_pattern_mismatch":
         joint = "underscores" if steps[0] == "secrets" else "hyphens"
         return f"{place}: an id has only small letters and digits, with {joint} between its words"
-    if steps[:1] == ["secrets"] and steps[3:] and error["type"] in ("string_type", "dict_type"):
+    if steps[:1] == ["secrets"] and steps[3:] and problem.kind in ("string_type", "dict_type"):
         return f"{'.'.join(place.split('.')[:4])}: an entry is a text in quotes, or an object of such texts"
     if steps == ["format"]:
         return "format: it must be the number 1. Upgrade to open a newer format"
-    return f"{place}: {error['msg'].removeprefix('Value error, ').replace('Tuple', 'List')}"
+    return f"{place}: {problem.rule}"

@@ -167,7 +167,7 @@ async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_o
 
     stale = await use(page, "act", moves="l", revision=1)
     assert (stale.ok, stale.facts["revision"], stale.text[:16]) == (False, 2, "Nothing was done")
-    for arguments, advice in [({"moves": 3}, "moves: Input should be a valid string"), ({}, "Field required")]:
+    for arguments, advice in [({"moves": 3}, "moves: it must be text"), ({}, "moves: it is missing")]:
         bad = await use(page, "act", **arguments)
         assert (bad.ok, advice in bad.text) == (False, True)
 

@@ -82,7 +82,7 @@ MISSES = {
     "empty": (Answer(), "no tool call"),
     "broken JSON": (Answer(calls=[Call("act", '{"moves": "r')]), "was not run"),
     "two objects": (Answer(calls=[Call("act", '{"moves": "r"}{"moves": "l"}')]), "was not run"),
-    "wrong type": (call("act", moves=5), "moves: Input should be a valid string"),
+    "wrong type": (call("act", moves=5), "moves: it must be text"),
     "misspelt field": (call("act", moves="r", move="l"), "did you mean moves?"),
     "unknown tool": (call("teleport"), "no tool named 'teleport'"),
     "another mode's tool": (call("run_helper", code="1"), "no tool named 'run_helper'"),

@@ -73,7 +73,7 @@ async def test_ctrl_c_stops_the_run(tmp_path):
         (["run", "maze/front-dor"], "maze/front-door"),
         (["run", CORRIDOR, "--agent", "gpt"], "openai:MODEL"),
         (["run", CORRIDOR, "--agent", "openai:gpt-6-luna", "--base-url", "http://127.0.0.1:1"], "OPENAI_API_KEY"),
-        (["run", CORRIDOR, "--max-cost", "nan"], "max_cost"),
+        (["run", CORRIDOR, "--max-cost", "nan"], "--max-cost is not valid"),
         (["run", CORRIDOR, "--price", "3"], "INPUT,OUTPUT"),
         (["doctor", "--agent", "planner"], "calls no model"),
         (["doctor", "--price", "1,2"], "--agent"),
@@ -93,7 +93,7 @@ def test_bad_input_exits_2_and_names_its_cause(tmp_path, arguments, cause):
 def test_a_busy_port_and_a_wrong_setting_are_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in arcade(tmp_path, "serve", "--port", taken.getsockname()[1]).stderr
-    assert "'wasm'" in arcade(tmp_path, "doctor", sandbox="podman").stderr
+    assert "ARCADE_SANDBOX is not valid: it must be auto, docker, wasm or off" in arcade(tmp_path, "doctor", sandbox="podman").stderr
 
 
 def test_the_doctor_says_which_sandbox_is_in_use_and_why(tmp_path):

@@ -75,7 +75,7 @@ def test_fenced_code_is_run_over_http(service):
 @pytest.mark.parametrize(
     ("body", "status", "reason"),
     [
-        ('{"moves": "r', 400, "Unterminated string"),
+        ('{"moves": "r', 400, "no closing quote"),
         ('{"moves": "x", "moves": "r"}', 400, "given twice"),
         ('{"moves": "r", "revison": 5}', 200, "did you mean revision?"),
         (json.dumps('{"moves": "r", "revision": 5}'), 200, "Nothing was done"),

@@ -82,10 +82,12 @@ def test_a_fault_is_named_with_its_place(changes, fault):
     ("text", "fault"),
     [
         (TEXT.replace('"Get out."', '"Get out.",'), "not valid JSON at line 3"),
-        (TEXT.replace("Get out.", "Get\nout."), r"Invalid control character\. .* each text on one line"),
+        (TEXT.replace("Get out.", "Get\nout."), r"a text holds a line end or a tab\. .* each text on one line"),
         (TEXT.replace('"vase"', '"rug"'), "The key 'rug' comes twice"),
         ('{"rooms":' + "[" * 100_000, "nested too deeply"),
-        ('{"rooms": 1}', "title: Field required"),
+        ('{"rooms": 1}', "title: it is missing"),
+        ('{"name": "a-package", "version": "1.0"}', "not an escape room. A scenario is one object with title"),
+        ("[1, 2]", "not an escape room"),
     ],
 )
 def test_bad_json_says_where(text, fault):
