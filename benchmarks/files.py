@@ -36,6 +36,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "Sokoban .slc": slc,
     "Mazes": lambda count: f"{MAZE}\n" * count,
     "Klotski": lambda count: "Donkey\nHAAI\nHAAI\nJBBK\nJNOK\nP..Q\ngoal: A 3 1\n\n" * count,
+    "TextArena's letters": lambda count: f"{BOARD}\n".translate(str.maketrans("@$. ", "PXO_")) * count,
+    "Mazes of 0 and 1": lambda count: f"{MAZE}\n".translate(str.maketrans("# ", "10")) * count,
     "One huge row": lambda count: BOARD + "\n" + "#@$ " * 100 * count + "#",
     "One huge title": lambda count: "word " * 100 * count + "\n" + BOARD,
     "Blank lines": lambda count: "\n" * 90 * count + BOARD,

@@ -25,7 +25,9 @@ def names(cells: Iterable[Cell]) -> str:
 
 def find(rows: Sequence[str], symbols: str) -> list[Cell]:
     """The cells that hold any of the symbols, in reading order."""
-    return [(r, c) for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol in symbols]
+    wanted = set(symbols)
+    holding = ((r, row) for r, row in enumerate(rows) if not wanted.isdisjoint(row))
+    return [(r, c) for r, row in holding for c, symbol in enumerate(row) if symbol in wanted]
 
 
 def find_one(rows: Sequence[str], symbols: str, what: str) -> Cell:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from puzzles.files.limits import MAX_LINES, Quota
-from puzzles.files.text import Line, split
+from puzzles.files.text import UNREADABLE, Line, split
 
 _INNERMOST = re.compile(r"[\[{(]([^\[\]{}()]{5,})[\]})]")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _BETWEEN_ROWS = re.compile(r"[\s,;]*(?:(?:#|//)[^\n]*\s*)?")
 _ESCAPE = re.compile(r"\\u(2[2-9a-fA-F][0-9a-fA-F]{2}|00[bB]7)")
 """How JSON spells a block or a tick."""
-_CODE = re.compile(r"[=\[\]{}]")
+_CODE = re.compile(r"[\[\]{}]|= ?\(?$|^\W{0,9}(?:start|end|exit|available moves) ?[:=]", re.IGNORECASE)
 _DELIMITER = re.compile(r"[,;\t]")
-_WHOLE_FLOAT = re.compile(r"(?<=\d)\.0*(?=[\s,;]|$)")
+_WHOLE_FLOAT = re.compile(r"(?<=\d)\.0*(?:[eE][+-]?0+)?(?=[\s,;]|$)|(?<=\d)[eE][+-]?0+\b")
+_FLOATS = re.compile(r" *\d\.[\d.eE+ ]{6,}")
 
 
 def grid_lines(content: str) -> list[Line]:
@@ -56,6 +57,8 @@ def _text_lines(text: str, first: int) -> Iterator[Line]:
 
 
 def _delimited_row(line: str) -> str:
+    if _FLOATS.fullmatch(line):
+        return _WHOLE_FLOAT.sub("", line)
     if not _DELIMITER.search(line):
         return line.strip('"') if line.startswith('"') else line
     cells = _DELIMITER.split(_WHOLE_FLOAT.sub("", line.strip()))
@@ -68,9 +71,11 @@ def _delimited_row(line: str) -> str:
 
 
 def _joined(cells: list[str]) -> str | None:
-    """None unless there are three cells or more, and each is a symbol, a number up to 99 or empty."""
+    """None unless three cells or more, and most, are a symbol, a number up to 99 or empty. Any other is damage."""
     cells = [cell.strip().strip("\"'") or " " for cell in cells]
     long = {cell for cell in cells if len(cell) > 1}
-    if len(cells) < 3 or not all(len(cell) == 2 and cell.isdecimal() for cell in long):
+    damaged = {cell for cell in long if not (len(cell) == 2 and cell.isdecimal())}
+    sound = sum(cell not in damaged for cell in cells) if damaged else len(cells)
+    if sound < 3 or 3 * sound < 2 * len(cells) or (damaged and damaged >= set(cells) - {" "}):
         return None
-    return (" " if long else "").join(cells).rstrip()
+    return (" " if long - damaged else "").join(UNREADABLE if cell in damaged else cell for cell in cells).rstrip()

@@ -28,7 +28,7 @@ _FORMATS = (
         "as Klotski, write a letter for each piece and . for an empty cell, above a line such as 'goal: A 3 1'.",
         (
             r"#[a-zA-Z #.]{0,60}\*[a-zA-Z #.*-]{0,60}#",
-            r"#-+#|#-+ *\.|^\W*-[a-z *]+#|#[a-z *]+-",
+            r"#-+#|#-+ *\.|^[ \"]{0,20}-[a-z *]+#|#[a-z *]+-|^[ \"]{0,20}\.\.",
             r"#[ *b]{0,60}[ac-nq-z][a-z *.-]{0,60}#",
         ),
     ),
@@ -40,7 +40,7 @@ _FORMATS = (
     ),
     (RUSH_HOUR, (r"(?<![\w.])(?=[a-z.]{0,34}(?:aa|xx))(?=[a-z]{0,35}\.)[a-z.]{36}(?![\w.])",)),
     (RUSH_HOUR, (r"(?:^ {0,20}(?:[A-Zox] ?){6}\n){6}", r"o ?o", r"A ?A|X ?X")),
-    (RUSH_HOUR, (r"(?i)^\W*car\W+orientation\W",)),
+    (RUSH_HOUR, (r"(?i)^[ \"]{0,20}car\W+orientation\W",)),
     (
         "a FrozenLake map, which is not played here: its ice is slippery and its holes end the game. To make a maze "
         "of it, write . for F and # for H.",

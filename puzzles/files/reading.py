@@ -107,7 +107,7 @@ class _TextFile:
             if families is ranks[0] and len(found) == 1:
                 first = found[0]
         refuse_other_formats(self.content)
-        if found_otherwise := self._read_other_notation():
+        if found_otherwise := self._read_other_notation(explained=ranks[:1] not in ([], [["klotski"]])):
             return found_otherwise
         if first is None:
             raise BadLevel(
@@ -155,6 +155,14 @@ class _TextFile:
 
         return has_goal_line(self.content)
 
+    def _score(self, boards: Sequence[Drawing], family: str, notation: Notation) -> tuple[int, bool, bool]:
+        """Its playable levels. Failing those, a distinctive notation is still the one that can say what is wrong."""
+        clean = [one for one in boards if notation.fits(one.rows)]
+        if not clean or self._was_judged(clean, family):
+            return 0, False, notation.distinctive and bool(boards)
+        found = self._collect(_format(family).read_boards(clean, notation, self.name), family)
+        return len(found.levels), notation.distinctive, notation.distinctive
+
     def _was_judged(self, boards: Sequence[Drawing], family: str) -> bool:
         """Whether boards are written in their family's own way, so that what is wrong with them is damage."""
         rows = [row for board in boards for row in board.rows]
@@ -163,17 +171,17 @@ class _TextFile:
         ) <= set(self._lines[:SAMPLE_LINES])
         return as_written and _format(family).evidence(self._lines[:SAMPLE_LINES]) > 0
 
-    def _read_other_notation(self) -> Collection | None:
-        """In the notation that gives the most playable levels at the start of the file."""
+    def _read_other_notation(self, explained: bool) -> Collection | None:
+        """In the notation that gives the most playable levels at the start of the file.
+
+        A file that a family's own symbols have `explained` is not left to a notation in which every board is damaged.
+        """
         lines = grid_lines(self.content)
-        sample, best, chosen = lines[:SAMPLE_LINES], (0, False), None
+        sample, best, chosen = lines[:SAMPLE_LINES], (0, False, explained), None
         for family in [self.drawn_as] if self.drawn_as else ["klotski"] if self._has_goal_line else _text_families():
             for notation in _format(family).NOTATIONS:
-                boards = [one for one in find_boards(sample, notation)[:SAMPLE_BOARDS] if notation.fits(one.rows)]
-                if boards and not self._was_judged(boards, family):
-                    found = self._collect(_format(family).read_boards(boards, notation, self.name), family)
-                    if (score := (len(found.levels), notation.distinctive)) > best:
-                        best, chosen = score, (family, notation)
+                if (score := self._score(find_boards(sample, notation)[:SAMPLE_BOARDS], family, notation)) > best:
+                    best, chosen = score, (family, notation)
         if chosen is None:
             return None
         family, notation = chosen

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from puzzles.files.text import Line
+from puzzles.files.text import UNREADABLE, Line
 from puzzles.grid import MAX_SIDE, TOO_LARGE
 from puzzles.notation import quoted
 from puzzles.world import BadLevel
@@ -56,6 +56,8 @@ def check_symbols(rows: Sequence[Line], symbols: str, legend: str) -> None:
         if rest := text.lstrip(symbols):
             if rest[0] == "\t":
                 raise BadLevel(f"Line {number} holds a tab, which has no fixed width. Use one character for each cell.")
+            if rest[0] == UNREADABLE:
+                raise BadLevel(f"Line {number} holds a cell that cannot be read. Use {legend}.")
             raise BadLevel(f"Line {number} holds {quoted(rest[0])}, which is not a symbol of the board. Use {legend}.")
         if len(text) > MAX_SIDE:
             raise BadLevel(TOO_LARGE)

@@ -13,6 +13,7 @@ NOT_TEXT = (
     "The file is neither plain text nor a JPEG, PNG or WebP photograph, or it is UTF-16 or UTF-32 with no BOM. "
     "Unpack it if it is an archive, or save it as plain text in UTF-8."
 )
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 _WIDE_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a\f]")

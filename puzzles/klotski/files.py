@@ -97,6 +97,11 @@ def _describe_notated(drawing: Drawing, notation: Notation, goals: Rows, warning
     rows = transcribe(written, notation)
     numbers = sorted({cell for _, cells in written for cell in cells if cell.isdecimal()}, key=int)
     if pieces := {number: letter for number in numbers if (letter := notation.symbols[number]) != "."}:
+        if not goals:
+            raise BadLevel(
+                "A grid of numbers is a maze if its walls and floor are 0 and 1, and Klotski if a line such as "
+                "'goal: 1 3 1' follows it: a piece, then the row and column for its top left. This one is neither."
+            )
         for number, letter in pieces.items():
             cells = find([row.text for row in rows], letter)
             if len(region(cells[0], set(cells).__contains__)) < len(cells):

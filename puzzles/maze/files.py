@@ -67,8 +67,7 @@ def _describe_notated(
 ) -> dict[str, Any]:
     if notation in (LINES, UNDERSCORES):
         drawn = [row.text for row in transcribe(cells_of(drawing, notation), notation)]
-        grid = (from_lines if notation is LINES else from_underscores)(drawn)
-        warnings.append("Each wall between two cells has a square of its own, so going to the next cell takes 2 moves.")
+        grid = (from_lines if notation is LINES else from_underscores)(drawn, warnings)
         return {"rows": with_ends(grid, None, True, warnings)}
     rows = transcribe(cells_of(drawing, notation), notation)
     if any(symbol != " " == notation.symbols.get(symbol) for row in drawing.rows for symbol in set(row.text)):

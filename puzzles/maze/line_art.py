@@ -7,6 +7,7 @@ from math import gcd
 
 from puzzles.world import BadLevel
 
+TWO_MOVES = "Each wall between two cells has a square of its own, so going to the next cell takes 2 moves."
 BOX_DRAWING = "".join(chr(code) for code in range(0x2500, 0x2580) if "DIAGONAL" not in unicodedata.name(chr(code)))
 
 
@@ -21,7 +22,7 @@ _CORNERS = _UPRIGHT | _with_arm("LEFT", "RIGHT")
 _STROKES = _UPRIGHT | _ACROSS
 
 
-def from_lines(rows: Sequence[str]) -> list[str]:
+def from_lines(rows: Sequence[str], warnings: list[str]) -> list[str]:
     """`+--+` art of any cell size, or box drawing."""
     width = max(map(len, rows))
     rows = [row.ljust(width) for row in rows]
@@ -30,17 +31,24 @@ def from_lines(rows: Sequence[str]) -> list[str]:
     if len(columns) < 2 or len(lines) < 2 or (lines[0], lines[-1]) != (0, len(rows) - 1):
         raise BadLevel("The maze's lines do not make a frame. Draw all four sides.")
     across, down = _spans(columns, width), _spans(lines, len(rows))
-    if len(down) == len(rows) and gcd(*lines) == 1:
-        if _STROKES.union(" ").issuperset("".join(rows)) and _DOWN.intersection(rows[0]):
-            rows = _with_cell_rows(rows)
-            down = [slice(r, r + 1) for r in range(len(rows))]
-        else:
-            across = [slice(c, c + 1) for c in range(width)]
-    grid = [[_square("".join(row[span] for row in rows[band])) for span in across] for band in down]
-    return ["".join(row) for row in grid]
+    if len(down) == len(rows) and _STROKES.union(" ").issuperset("".join(rows)) and _DOWN.intersection(rows[0]):
+        rows = _with_cell_rows(rows)
+        down = [slice(r, r + 1) for r in range(len(rows))]
+    elif len(down) == len(rows) or not _is_regular(rows, across[1:-1], down):
+        warnings.append("The maze's lines make no even cells, so each character was read as a square.")
+        return ["".join(map(_square, row)) for row in rows]
+    warnings.append(TWO_MOVES)
+    return ["".join(_square("".join(row[span] for row in rows[band])) for span in across) for band in down]
 
 
-def from_underscores(rows: Sequence[str]) -> list[str]:
+def _is_regular(rows: Sequence[str], across: Sequence[slice], down: Sequence[slice]) -> bool:
+    """Whether each wall runs the whole length of its cell, so that one square can stand for it."""
+    walls = ["".join("#" if symbol in _STROKES else " " for symbol in row) for row in rows]
+    whole_height = all(len(set(walls[band])) == 1 for band in down)
+    return whole_height and all(row[span] == row[span][::-1] for row in walls for span in across)
+
+
+def from_underscores(rows: Sequence[str], warnings: list[str]) -> list[str]:
     """Each line holds a row of cells: `|` is the wall beside a cell, and `_` the wall below it."""
     width = max(map(len, rows)) | 1
     if "|" in rows[0] or any("|" in row[1::2] for row in rows):
@@ -49,6 +57,7 @@ def from_underscores(rows: Sequence[str]) -> list[str]:
     for row in (row.ljust(width) for row in rows):
         grid.append("".join("#" if symbol == "|" else " " for symbol in row))
         grid.append("".join("#" if c % 2 == 0 or symbol == "_" else " " for c, symbol in enumerate(row)))
+    warnings.append(TWO_MOVES)
     return grid[1:]
 
 

@@ -3,12 +3,14 @@
 from puzzles.files.notations import Notation, table
 from puzzles.maze.line_art import BOX_DRAWING
 
-STARTS, EXITS = "SsA", "EeGgBFT"
+STARTS, EXITS = "SsAP@", "EeGgBFTX"
 _ENDS = table(start=(STARTS, "S"), exit=(EXITS, "E"))
 _FLOOR = table(floor=(" ._·", " "))
 _BLOCKS = "█▓■⬛"
 
-DIGITS = Notation("a maze of 0 and 1", _ENDS | {"0": " ", "1": "#", "2": "S", "3": "E", "9": "E"}, "01", ("0", "1"))
+DIGITS = Notation(
+    "a maze of 0 and 1", _ENDS | {"0": " ", "1": "#", "2": "S", "3": "E", "9": "E"}, "01", ("0", "1" + STARTS)
+)
 """Either digit may be the wall."""
 BLOCKS = Notation(
     "a maze of blocks", _ENDS | _FLOOR | table(wall=(_BLOCKS, "#"), floor=("░□⬜", " ")), _BLOCKS + "░□⬜"
@@ -18,7 +20,6 @@ LINES = Notation(
     _ENDS | {symbol: symbol for symbol in " +-|" + BOX_DRAWING},
     "+|" + BOX_DRAWING,
     ("-" + BOX_DRAWING, "|" + BOX_DRAWING),
-    distinctive=False,
 )
 UNDERSCORES = Notation("a maze of | and _", {symbol: symbol for symbol in " _|"}, "_|", ("_", "|"), distinctive=False)
 

@@ -20,7 +20,7 @@ NOTATIONS = (
         "TextArena and RAGEN",
         {"#": "#", "_": " ", " ": " ", "P": "@", "S": "+", "X": "$", "√": "*", "✓": "*", "O": "."},
         "#",
-        ("PS", "X√✓", "OS√✓"),
+        ("PS", "X√✓", "OS√✓", "PO√✓_"),
     ),
     Notation(
         "reasoning-gym",
@@ -32,7 +32,7 @@ NOTATIONS = (
     Notation("XSB with ? for a goal", _XSB | {"?": "."}, "#", ("@+", "$", "?"), distinctive=False),
     Notation("XSB with o for a crate", _XSB | {".": ".", "o": "$"}, "#", ("@+", "o"), distinctive=False),
     Notation(
-        "initials",
+        "Sokoban in initials",
         table(
             wall=("#W", "#"),
             floor=(" -_.", " "),

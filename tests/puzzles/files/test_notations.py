@@ -192,3 +192,24 @@ def test_a_title_is_the_same_in_either_normal_form():
 def test_text_that_is_no_puzzle_gives_no_level(text):
     with pytest.raises(BadLevel, match="cannot be told"):
         read(text)
+
+
+@pytest.mark.parametrize("cell", ["NaN", "n/a", "#REF!", "?"])
+@pytest.mark.parametrize("layout", ["{},1,1,1,1\n1,S,0,0,1\n1,1,1,E,1\n", "[[{},1,1,1,1],\n[1,2,0,0,1],\n[1,1,1,3,1]]"])
+def test_a_bad_cell_in_a_table_is_named_and_does_not_cost_its_row_in_silence(cell, layout):
+    assert read(layout.format(cell)).entries[0].problem.startswith("Line 1 holds")
+
+
+def test_a_maze_that_numpy_saved_as_floats_is_read():
+    text = drawn(" ".join(f"{int(cell):.18e}" for cell in row) for row in ("11111", "12031", "11111"))
+    assert only(text)[0] == ["#####", "#S E#", "#####"]
+
+
+def test_a_wall_that_ends_part_way_along_a_cell_keeps_its_opening():
+    rows, warnings = only("+-----+\n|S |  |\n|  |  |\n|    E|\n+-----+\n")
+    assert rows == ["#######", "#S #  #", "#  #  #", "#    E#", "#######"]
+    assert "each character" in warnings
+
+
+def test_a_maze_from_s_to_x_is_not_taken_for_a_player_on_a_goal_and_a_crate():
+    assert described(read("######\n#S  X#\n######\n")) == [{"rows": ["######", "#S  E#", "######"]}]
