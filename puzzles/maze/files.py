@@ -24,8 +24,9 @@ from puzzles.files.titles import titled
 from puzzles.grid import Cell
 from puzzles.maze.ends import from_digits, given_ends, with_ends
 from puzzles.maze.line_art import from_lines, from_underscores
-from puzzles.maze.notations import BLOCKS, DIGITS, LINES, UNDERSCORES
+from puzzles.maze.notations import BLOCKS, DIGITS, EXITS, EXITS_AFTER, LINES, STARTS, UNDERSCORES
 from puzzles.maze.notations import NOTATIONS as NOTATIONS
+from puzzles.world import BadLevel
 
 SYMBOLS = "# .SEG"
 LEGEND = "# for wall, a space or . for floor, S for the start and E or G for the exit"
@@ -65,12 +66,17 @@ def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> I
 def _describe_notated(
     drawing: Drawing, notation: Notation, given: tuple[Cell, Cell] | None, warnings: list[str]
 ) -> dict[str, Any]:
+    written = {symbol: notation.symbols.get(symbol) for row in drawing.rows for symbol in set(row.text)}
+    start = next((one for one in STARTS if written.get(one) == "S"), "")
+    end = next((one for one in EXITS if written.get(one) == "E"), "")
+    if start and end and end not in EXITS_AFTER[start]:
+        raise BadLevel(f"{start} and {end} are no usual pair of ends. Write S for the start and E for the exit.")
     if notation in (LINES, UNDERSCORES):
         drawn = [row.text for row in transcribe(cells_of(drawing, notation), notation)]
         grid = (from_lines if notation is LINES else from_underscores)(drawn, warnings)
         return {"rows": with_ends(grid, None, True, warnings)}
     rows = transcribe(cells_of(drawing, notation), notation)
-    if any(symbol != " " == notation.symbols.get(symbol) for row in drawing.rows for symbol in set(row.text)):
+    if any(symbol != " " == own for symbol, own in written.items()):
         check_rectangle(rows)  # Only spaces are lost from the end of a row.
     if notation is DIGITS:
         return {"rows": from_digits([row.text for row in rows], given, warnings)}

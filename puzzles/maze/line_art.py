@@ -31,10 +31,11 @@ def from_lines(rows: Sequence[str], warnings: list[str]) -> list[str]:
     if len(columns) < 2 or len(lines) < 2 or (lines[0], lines[-1]) != (0, len(rows) - 1):
         raise BadLevel("The maze's lines do not make a frame. Draw all four sides.")
     across, down = _spans(columns, width), _spans(lines, len(rows))
-    if len(down) == len(rows) and _STROKES.union(" ").issuperset("".join(rows)) and _DOWN.intersection(rows[0]):
+    is_compact = gcd(*lines) == 1
+    if is_compact and _STROKES.union(" ").issuperset("".join(rows)) and _DOWN.intersection(rows[0]):
         rows = _with_cell_rows(rows)
         down = [slice(r, r + 1) for r in range(len(rows))]
-    elif len(down) == len(rows) or not _is_regular(rows, across[1:-1], down):
+    elif is_compact or not _is_regular(rows, across[1:-1], down):
         warnings.append("The maze's lines make no even cells, so each character was read as a square.")
         return ["".join(map(_square, row)) for row in rows]
     warnings.append(TWO_MOVES)

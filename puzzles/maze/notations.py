@@ -4,6 +4,8 @@ from puzzles.files.notations import Notation, table
 from puzzles.maze.line_art import BOX_DRAWING
 
 STARTS, EXITS = "SsAP@", "EeGgBFTX"
+EXITS_AFTER = {"S": "EGFTX", "s": "eg", "A": "B", "P": "EG", "@": "EG"}
+"""The exits that go with each start. Another pair, such as P and B, is more likely a player and a crate."""
 _ENDS = table(start=(STARTS, "S"), exit=(EXITS, "E"))
 _FLOOR = table(floor=(" ._·", " "))
 _BLOCKS = "█▓■⬛"

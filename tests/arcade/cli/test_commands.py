@@ -93,7 +93,10 @@ def test_bad_input_exits_2_and_names_its_cause(tmp_path, arguments, cause):
 def test_a_busy_port_and_a_wrong_setting_are_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in arcade(tmp_path, "serve", "--port", taken.getsockname()[1]).stderr
-    assert "ARCADE_SANDBOX is not valid: it must be auto, docker, wasm or off" in arcade(tmp_path, "doctor", sandbox="podman").stderr
+    assert (
+        "ARCADE_SANDBOX is not valid: it must be auto, docker, wasm or off"
+        in arcade(tmp_path, "doctor", sandbox="podman").stderr
+    )
 
 
 def test_the_doctor_says_which_sandbox_is_in_use_and_why(tmp_path):

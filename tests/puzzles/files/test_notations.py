@@ -160,6 +160,8 @@ def test_a_benchmarks_prompt_gives_its_board_and_not_its_legend():
     [
         "#####\n#S E#\n\n# # #\n#####\n",
         "######\n#@$.?#\n######\n",
+        "#####\n#@X.#\n#####\n",
+        "#####\n#PB.#\n#####\n",
         "#A.B#\n#...#\ngoal: A 9 9\n",
         "#####\n#A B#\n\n# # #\n#####\n",
     ],
