@@ -117,6 +117,13 @@ export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, acc
 /** It may search for several seconds. @param {string} id @returns {Promise<Review>} */
 export const getReview = (id) => request(`/runs/${id}/review`);
 
+/** @param {Partial<Place>} place */
+export const placeQuery = (place) =>
+  new URLSearchParams(Object.entries(place).map(([name, value]) => [name, `${value}`]));
+
+/** It may search for a second or two. @param {string} id @param {Partial<Place>} place @returns {Promise<Outlook>} */
+export const getOutlook = (id, place) => request(`/runs/${id}/outlook?${placeQuery(place)}`);
+
 /** @param {File} file */
 export const importRun = (file) =>
   request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file }).then(

@@ -42,6 +42,29 @@ export function write(element, text) {
 }
 
 /**
+ * Makes an element look like a newly drawn one, and keeps each node that it can. A node that was replaced would lose
+ * the focus, or a press that is half done. Children with a `data-key` are matched by it, and others by their place.
+ * @param {Element} shown @param {Element} fresh
+ */
+export function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  const keyOf = (/** @type {Node} */ node, /** @type {number} */ place) =>
+    (node instanceof HTMLElement && node.dataset.key) || place;
+  const before = new Map([...shown.childNodes].map((node, place) => [keyOf(node, place), node]));
+  const after = [...fresh.childNodes].map((node, place) => {
+    const old = before.get(keyOf(node, place));
+    if (!old?.cloneNode().isEqualNode(node.cloneNode())) return node;
+    if (old instanceof Element) update(old, /** @type {Element} */ (node));
+    return old;
+  });
+  const kept = new Set(after);
+  for (const node of before.values()) if (!kept.has(node)) node.remove();
+  after.forEach((node, place) => {
+    if (shown.childNodes[place] !== node) shown.insertBefore(node, shown.childNodes[place] ?? null);
+  });
+}
+
+/**
  * Wraps `draw` so that it runs only when its key differs from the last.
  * @template T
  * @param {(key: T) => void} draw

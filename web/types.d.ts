@@ -136,6 +136,9 @@ type RunSummary = {
   started_at: string;
   last_seq: number;
 };
+/** A branch's board just after one of its events. */
+type Place = { at: number; branch: string };
+type Outlook = { lost: boolean; cause: string | null; before: Place | null; moves_back: number | null };
 type ForkRequest = Partial<Omit<RunRequest, "level">> & { at?: number | "fatal"; branch?: string };
 
 /** An event with its place in the playback, in milliseconds. */

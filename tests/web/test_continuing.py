@@ -1,19 +1,24 @@
-"""Continue, after a limit or a provider has ended a run. The model is a script on loopback."""
+"""Continue, Retry, Take over and Hand over. The model is a script on loopback."""
 
 import re
+import threading
 
 import pytest
 from playwright.async_api import expect
 
-from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, FakeProvider, HttpFault, call, in_order
+from tests.support.games import WAREHOUSE
+from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, FakeProvider, HttpFault, call, in_order
 from tests.web.visitor import (
     PHONE,
     button,
     enter_key,
     expect_accessible,
+    menu,
     run_shown,
+    start,
     start_as_owner,
     start_model_run,
+    use_tools,
 )
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -27,6 +32,7 @@ TERMS = {
     "price": {"input": 0.5, "output": 2},
     "limits": {"max_turns": 1, "max_cost": 7, "max_parallel": 2, "max_seconds": 100, "max_reply_tokens": 40_000},
 }
+DEAD_CRATE = "This board cannot be solved: the crate at 3,2 is on a wall with no goal along it."
 RATE_LIMITED = HttpFault(429, headers={"Retry-After": "600"}, message="Too many requests.")
 NO_WORKSPACE = HttpFault(400, message="This key is not scoped to a workspace: send the anthropic-workspace-id header.")
 
@@ -63,24 +69,121 @@ async def test_one_press_on_a_phone_continues_with_the_same_model_price_and_caps
     assert terms_of(child[0]) == terms_of(parent[0])
 
 
-async def test_someone_elses_caps_and_price_are_used_only_as_the_viewer_agrees(page, service):
+async def test_someone_elses_run_raises_no_dollar_cap_and_gives_no_price(page, service):
     with FakeProvider(in_order(STEP)) as server:
         run = start_model_run(service, server, LEVEL, **TERMS)["id"]
         await enter_key(page, server)
         await expect(button(page, "Start the run")).to_be_visible()
         await page.goto(f"/runs/{run}")
         await button(page, "Continue").click()
-        await expect(page.get_by_label("Dollars", exact=True)).to_have_value("7")
-        await expect(page.get_by_role("checkbox", name="price of $0.50 in")).not_to_be_checked()
+        await expect(page.get_by_label("Dollars", exact=True)).to_have_value("1")
+        await expect(page.get_by_role("dialog")).to_contain_text("Their dollar cap was $7.00. Their price of $0.50 in")
         await expect_accessible(page)
         await page.keyboard.press("Escape")
         await button(page, "Continue").click()
         assert len(server.requests) == 1
         await page.get_by_label("Dollars", exact=True).fill("3")
-        await button(page, "Continue with these caps").click()
+        await button(page, "Start the run").click()
         child = await child_events(page, service, run)
     assert child[0]["limits"] == service.events(run)[0]["limits"] | {"max_cost": 3}
-    assert child[0]["price"]["source"] == "assumed"
+    assert (child[0]["agent"], child[0]["price"]["source"]) == (TERMS["agent"], "assumed")
+
+
+async def test_retry_and_a_hand_over_after_taking_over_keep_the_model_price_and_caps(page, service):
+    with FakeProvider(in_order(STEP)) as server:
+        run = await start_as_owner(page, service, server, LEVEL, mode="solo", **TERMS)
+        await expect(bar(page)).to_be_visible()
+        await button(page, "Retry from here").click()
+        await expect(menu(page, "Model")).to_have_value(UNKNOWN_MODEL)
+        await button(page, "Start the run").click()
+        retried = await child_events(page, service, run)
+
+        await page.goto(f"/runs/{run}")
+        await button(page, "Options…").click()
+        await page.get_by_role("link", name="Play it yourself").click()
+        await expect(page.locator(".tally")).to_have_text("0 moves")
+        await page.keyboard.press("ArrowLeft")
+        await expect(page.locator(".tally")).to_have_text("1 move")
+        game = run_shown(page)
+        await button(page, "Hand to an agent").click()
+        await button(page, "Start the run").click()
+        handed = await child_events(page, service, game)
+    assert terms_of(retried[0]) == terms_of(handed[0]) == terms_of(service.events(run)[0])
+
+
+async def test_a_typed_price_and_cap_last_through_a_reload_stop_continue_and_the_first_screen(page, service):
+    with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
+        await enter_key(page, server)
+        await menu(page, "Level").select_option(LEVEL)
+        await menu(page, "Model").select_option(UNKNOWN_MODEL)
+        await page.get_by_role("radio", name="Solo").check()
+        for label, value in {"Input": "2", "Output": "8", "Dollars": "0.5"}.items():
+            await page.get_by_role("spinbutton", name=label, exact=True).fill(value)
+        await page.reload()
+        run = await start(page)
+        await button(page, "Stop").click()
+        await button(page, "Continue").click()
+        await page.wait_for_url(lambda url: run not in url)
+        await button(page, "Stop").click()
+        parent, child = service.events(run)[0], service.events(run_shown(page))[0]
+        await page.goto("/")
+        await expect(page.locator(".ticket")).to_contain_text(
+            "at most $0.50, at a user\u2019s price of $2.00 in and $8"
+        )
+    assert terms_of(child) == terms_of(parent)
+    assert (parent["level"]["id"], parent["mode"], parent["limits"]["max_cost"]) == (LEVEL, "solo", 0.5)
+    assert (parent["agent"], parent["price"]["output"]) == (TERMS["agent"], 8)
+
+
+async def test_no_money_goes_on_a_lost_board_before_a_warning_that_names_the_crate(page, service):
+    await page.set_viewport_size(PHONE)
+    with FakeProvider(in_order(call("act", moves="rd"), call("act", moves="ldrr"))) as server:
+        run = await start_as_owner(page, service, server, WAREHOUSE, mode="solo", limits={"max_turns": 1})
+        await expect(bar(page).get_by_text(DEAD_CRATE)).to_be_in_viewport(ratio=1)
+        await button(page, "Continue").click()
+        await expect(page.get_by_role("dialog").get_by_text(DEAD_CRATE)).to_be_in_viewport()
+        await expect_accessible(page)
+        await page.get_by_role("radio", name="This board").check()
+        await expect(button(page, "Start all the same")).to_be_visible()
+        await page.get_by_role("radio", name="Before the fatal move").check()
+        assert len(server.requests) == 1
+        await button(page, "Start the run").click()
+        child = await child_events(page, service, run)
+    assert (child[0]["fork"]["moves"], child[-1]["outcome"]) == (["r"], "solved")
+
+
+async def test_a_press_that_comes_before_the_warning_starts_nothing(page, service):
+    run = service.start_run(WAREHOUSE, agent="external")
+    use_tools(service, run, ("act", {"moves": "rd"}))
+    service.stop(run)
+    held = []
+    await page.route("**/outlook?*", lambda route: held.append(route), times=1)
+    await page.goto(f"/runs/{run['id']}#e{len(service.events(run['id']))}")
+    await button(page, "Retry from here").click()
+    await button(page, "Start the run").click()
+    await expect(page.get_by_role("dialog")).to_contain_text(DEAD_CRATE)
+    await expect(page.locator("dialog [aria-busy]")).to_have_count(0)
+    await held[0].continue_()
+    assert service.http.get("/api/runs", params={"parent": run["id"]}).json() == []
+
+
+async def test_a_lost_board_is_named_to_a_person_who_hands_it_over_or_takes_it_over(page, service):
+    await page.goto(f"/play?level={WAREHOUSE}")
+    await expect(page.locator(".tally")).to_have_text("0 moves")
+    for key in ("ArrowRight", "ArrowDown"):
+        await page.keyboard.press(key)
+    await expect(page.locator(".tally")).to_have_text("2 moves")
+    game = run_shown(page)
+    await button(page, "Hand to an agent").click()
+    await expect(page.get_by_role("dialog")).to_contain_text(DEAD_CRATE)
+    assert service.http.get(f"/api/runs/{game}").json()["outcome"] is None
+    await button(page, "Start the run").click()
+    assert (await child_events(page, service, game))[-1]["outcome"] == "solved"
+
+    await page.goto(f"/play?from={game}")
+    await expect(page.get_by_text(DEAD_CRATE)).to_be_visible()
+    await page.get_by_role("link", name="Start before the fatal move").click()
+    await expect(page.get_by_text("after 1 inherited")).to_be_visible()
 
 
 async def test_a_key_never_goes_to_the_address_of_someone_elses_run(page, service):
@@ -97,6 +200,7 @@ async def test_a_key_never_goes_to_the_address_of_someone_elses_run(page, servic
         await page.get_by_label("API key").fill(CANARY_KEY)
         await page.get_by_label("Base URL").fill(mine.base_url("anthropic"))
         await button(page, "Check and continue").click()
+        await button(page, "Start the run").click()
         child = await child_events(page, service, run)
     assert (child[-1]["outcome"], len(theirs.requests)) == ("solved", 1)
 

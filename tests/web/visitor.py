@@ -27,13 +27,13 @@ async def enter_key(page, server, provider="anthropic", key=CANARY_KEY, home="/"
     await button(page, "Check the key").click()
 
 
-async def add_key(page, server, provider, key):
+async def add_key(page, server, provider, key, dialogs=0):
     await button(page, "Add a key").click()
     await page.get_by_label("API key").fill(key)
     await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
     await page.get_by_label("Base URL").fill(server.base_url(provider))
     await button(page, "Check the key").click()
-    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await expect(page.locator("dialog")).to_have_count(dialogs)
 
 
 async def start_as_owner(page, service, server, level, provider="anthropic", **setup):
@@ -49,6 +49,12 @@ async def start_as_owner(page, service, server, level, provider="anthropic", **s
 def start_model_run(service, server, level, provider="anthropic", **setup):
     setup = {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)} | setup
     return service.start_run(level, server.key, **setup)
+
+
+def use_tools(service, run, *calls):
+    owner = {"Authorization": f"Bearer {run['owner_token']}"}
+    for tool, arguments in calls:
+        assert service.http.post(f"/api/runs/{run['id']}/tools/{tool}", json=arguments, headers=owner).json()["ok"]
 
 
 def run_shown(page):

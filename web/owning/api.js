@@ -22,8 +22,7 @@ export async function remove(kind, id) {
  * Those that this browser owns and the service still has, newest first. A public service lists them for nobody else.
  * @param {Owned} kind @param {Record<string, string>} [filter] @returns {Promise<any[]>}
  */
-export async function listOwn(kind, filter = {}) {
-  const ids = ownedIds();
+export async function listOwn(kind, filter = {}, ids = ownedIds()) {
   const found = [];
   for (let start = 0; start < ids.length; start += IDS_AT_A_TIME) {
     const query = new URLSearchParams({ ...filter, limit: String(IDS_AT_A_TIME) });

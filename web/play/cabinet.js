@@ -1,9 +1,10 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
 import { taskButton } from "../actions.js";
-import { forkRun, stopRun } from "../api.js";
+import { stopRun } from "../api.js";
 import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
+import { loadDialog } from "../continuing/loading.js";
 import { fill, h, write } from "../dom.js";
 import { bindKeys } from "../keyboard.js";
 import { icon, pixels } from "../marks.js";
@@ -28,18 +29,18 @@ function changes(before, after) {
  * @param {Game} game
  */
 async function handOver(game) {
-  const like = game.timeline?.start;
-  if (!like) return;
-  const { openForkDialog } = await withSheets("setup/fork-dialog.js", import("../setup/fork-dialog.js"));
-  await openForkDialog({
+  const start = game.timeline?.start;
+  if (!start) return;
+  const { openDialog } = await loadDialog();
+  await openDialog({
     title: "Hand your position to an agent",
     intro: `Your game ends here, after ${count(game.line.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
-    like,
-    async start(setup, account) {
-      if (!game.finish) await stopRun(like.run);
+    start,
+    place: { branch: LEAD },
+    byHand: false,
+    async prepare() {
+      if (!game.finish) await stopRun(start.run);
       await game.order({ kind: "look" });
-      const fork = { ...setup, branch: LEAD };
-      return forkRun(like.run, fork, account);
     },
   });
 }
@@ -81,6 +82,7 @@ export function drawCabinet(opening, goal) {
   const side = h(
     "div",
     "side panel",
+    opening.warning,
     h("div", "actions steps", undo, restart),
     controls.element,
     partner.element,

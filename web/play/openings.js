@@ -1,9 +1,20 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
 import { startOnce, taskButton } from "../actions.js";
-import { forkRun, getJournal, getPreview, getReview, getRun, picturesOf, startRun, stopRun } from "../api.js";
+import {
+  forkRun,
+  getJournal,
+  getOutlook,
+  getPreview,
+  getReview,
+  getRun,
+  picturesOf,
+  startRun,
+  stopRun,
+} from "../api.js";
 import { dealOf, drawPreview, loadFamily } from "../boards/board.js";
-import { h } from "../dom.js";
+import { lostText, takeOverUrl } from "../continuing/lost-board.js";
+import { fill, h } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { poll } from "../poll.js";
 import { movesAt, Timeline } from "../run/timeline.js";
@@ -81,6 +92,19 @@ function drawWait(run) {
   ]);
 }
 
+/** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
+function drawWarning(run, place) {
+  const warning = h("p", { class: "alert warn", role: "status" });
+  getOutlook(run, place).then(
+    (outlook) => {
+      const back = outlook.before && h("a", { href: takeOverUrl(run, outlook.before) }, "Start before the fatal move");
+      if (outlook.lost) fill(warning, `${lostText(outlook)} `, back);
+    },
+    () => {},
+  );
+  return warning;
+}
+
 /**
  * @param {string} parent
  * @param {string | null} asked an event's number, or `fatal`
@@ -125,7 +149,8 @@ export async function openFork(parent, asked, named) {
   const inherited = (fork?.moves.length ?? 0) + movesAt(timeline.lead.revisions[revision]) + movesAt(frame);
   const request = { at, branch, ...PERSON };
   const begin = () => forkRun(run.id, request);
-  return { level, scene: frame.scene, pictureUrl: picturesOf(run.id), parent: run.id, inherited, begin };
+  const warning = drawWarning(run.id, { at, branch });
+  return { level, scene: frame.scene, pictureUrl: picturesOf(run.id), parent: run.id, inherited, begin, warning };
 }
 
 /** @param {RunEvent} event */

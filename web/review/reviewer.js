@@ -25,10 +25,9 @@ export function drawReviewer(playback, ask, epilogue, deliver) {
   const load = async () => {
     fill(words, h("span", "hint grading", "Grading the moves. This can take some seconds."));
     try {
-      const [review, { drawAnalysis }] = await Promise.all([
-        ask(),
-        withSheets("review/analysis.js", import("./analysis.js")),
-      ]);
+      const review = await ask();
+      // Only now, since a browser never tries an import again that failed in an outage.
+      const { drawAnalysis } = await withSheets("review/analysis.js", import("./analysis.js"));
       analysis = drawAnalysis(playback, review);
       fill(words, ...analysis.summary);
       fill(graph, analysis.graph);

@@ -1,19 +1,18 @@
 /** Where the cursor is, and what can be done from there: link to it, play on from it, or return to the live run. */
 
+import { attempt } from "../actions.js";
 import { h, onChange, set, write } from "../dom.js";
 import { icon } from "../marks.js";
 import { count, figure } from "../words.js";
 import { hashOf } from "./address.js";
 import { latest } from "./timeline.js";
 
-/** A branch's board just after one of its events. @typedef {{at: number, branch: string}} Position */
-
 /**
  * @param {import("./playback.js").Playback} playback
  * @param {Pick<import("./view.js").Host, "retry" | "takeOver">} host
- * @param {(error: unknown) => void} complain
+ * @param {HTMLElement} problem says why a retry failed
  */
-export function drawPosition(playback, { retry, takeOver }, complain) {
+export function drawPosition(playback, { retry, takeOver }, problem) {
   const { timeline } = playback;
   const [number, total, copied] = [h("span"), h("span", "total"), h("span", { class: "copied", role: "status" })];
   const link = h(
@@ -38,7 +37,7 @@ export function drawPosition(playback, { retry, takeOver }, complain) {
     write(copied, "");
   });
 
-  /** @returns {Position} */
+  /** @returns {Place} */
   const here = () => {
     const { id, beats } = timeline.branch(playback.focus);
     return { at: (latest(beats, playback.cursor) ?? beats[0]).event.seq, branch: id };
@@ -46,7 +45,7 @@ export function drawPosition(playback, { retry, takeOver }, complain) {
   const again = h("button", {}, "Retry from here");
   again.onclick = () => {
     playback.seek(playback.cursor, false);
-    retry?.(here()).catch(complain);
+    attempt(again, problem, async () => retry?.(here()));
   };
   const take = h("a", { class: "button", "aria-label": "Take over from here" }, "Take over");
   const news = h("span");

@@ -26,8 +26,8 @@ import { drawVitals } from "./vitals.js";
  * @property {HTMLElement} [epilogue] goes under the review's summary
  * @property {HTMLElement} [liveCalls] goes under the board
  * @property {() => Promise<unknown>} [stop] for the run's owner
- * @property {(position: import("./position.js").Position) => Promise<unknown>} [retry]
- * @property {(position: import("./position.js").Position) => string} [takeOver] the address at which to play on
+ * @property {(position: Place) => Promise<unknown>} [retry]
+ * @property {(position: Place) => string} [takeOver] the address at which to play on
  * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
  */
 
@@ -78,14 +78,18 @@ export function drawRun(playback, host, focus = playback.focus) {
     () => playback.wake(),
   );
   const vitals = drawVitals(playback, host.stop);
-  const position = drawPosition(playback, host, vitals.complain);
+  const position = drawPosition(playback, host, vitals.problem);
   stage.element.append(position.behind);
   if (host.liveCalls) stage.element.append(host.liveCalls);
+
+  const hinted = h("span", { class: "chip warn", hidden: true }, "Hinted: does not rank");
+  const heading = drawHeading(timeline.start, imported, host.origins);
+  heading.lastElementChild?.append(hinted);
 
   const element = h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,
-    drawHeading(timeline.start, imported, host.origins),
+    heading,
     vitals.element,
     h(
       "section",
@@ -110,6 +114,7 @@ export function drawRun(playback, host, focus = playback.focus) {
 
   playback.watch(() => {
     const { cursor, focus, gliding } = playback;
+    hinted.hidden = !timeline.hints.length;
     placeSummary(panels.showing("Review"));
     const better = reviewer?.show(panels.showing("Review"), journal.wantsGrades());
     stage.show(cursor, gliding, focus, better);

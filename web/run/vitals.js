@@ -1,7 +1,7 @@
 /** What is always in view: what the agent is doing, the spend against the cap, and Stop. */
 
 import { h, write } from "../dom.js";
-import { count, sentence } from "../words.js";
+import { count } from "../words.js";
 import { drawMeter } from "./meter.js";
 import { drawStop } from "./stop.js";
 import { activity } from "./telling.js";
@@ -26,7 +26,6 @@ export function drawVitals(playback, stop) {
   const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
   const announcement = h("span", { class: "unseen", role: "status" });
   const problem = h("p", { class: "alert bad", role: "alert" });
-  const complain = (/** @type {unknown} */ error) => write(problem, sentence(error));
   const stopper = drawStop(playback, "Stop", stop, problem);
 
   playback.watch(() => {
@@ -40,5 +39,5 @@ export function drawVitals(playback, stop) {
     lamp.classList.toggle("live", !timeline.finish);
   });
   const element = h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopper.element, problem);
-  return { element, complain };
+  return { element, problem };
 }

@@ -12,6 +12,7 @@ import { drawCoinSlot } from "../setup/coin-slot.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
+import { withSheets } from "../sheets.js";
 import { sentence } from "../words.js";
 
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
@@ -133,7 +134,11 @@ export async function show(main) {
   };
   const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
   const ownAgent = drawOwnAgent();
-  fill(main, h("div", "page home", h("div", "hero", pitch, attract), doors, cast, ownAgent, gallery));
+  const inPlay = h("section", { class: "in-play panel", "aria-label": "Still in play", hidden: true });
+  withSheets("owning/in-play.js", import("../owning/in-play.js"))
+    .then(({ showInPlay }) => showInPlay(inPlay))
+    .catch(() => {});
+  fill(main, h("div", "page home", inPlay, h("div", "hero", pitch, attract), doors, cast, ownAgent, gallery));
   // It did not exist when the browser looked for the anchor.
   if (location.hash === `#${ownAgent.id}`) ownAgent.scrollIntoView();
   const linked = new URLSearchParams(location.search).get("level");

@@ -2,10 +2,11 @@
 
 import { drawProblem, taskButton } from "../actions.js";
 import { getStatus, request } from "../api.js";
-import { fill, h, placard } from "../dom.js";
+import { fill, h, onChange, placard, update } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { listVisible } from "../owning/api.js";
+import { poll } from "../poll.js";
 import { field } from "../setup/form.js";
 import { drawOutsiders } from "../sweeps/outsiders.js";
 import { drawState } from "../sweeps/progress.js";
@@ -13,6 +14,9 @@ import { launch, QUICK } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
 import { count, figure, moment } from "../words.js";
 
+const POLL = 3000;
+/** Results take work, so they are asked for again only after so many times as long as they took. */
+const RESPITE = 20;
 const INVITATION =
   "A sweep has agents play the same levels, and says who is really better. Start with the planner, a search program " +
   "that is the baseline for every model. It needs no key and costs nothing.";
@@ -32,7 +36,7 @@ function drawSweeps(sweeps, shared) {
   const rows = sweeps.map((sweep) =>
     h(
       "li",
-      {},
+      { "data-key": sweep.id },
       h("a", { href: `/sweeps/${sweep.id}` }, sweep.name),
       drawState(sweep),
       shared &&
@@ -41,7 +45,7 @@ function drawSweeps(sweeps, shared) {
       h("small", {}, `${figure(sweep.done)} of ${count(sweep.runs, "run")} · ${moment(sweep.started_at)}`),
     ),
   );
-  return !!rows.length && h("section", "part", h("h2", {}, "Recent sweeps"), h("ol", "sweep-list panel", ...rows));
+  return h("section", "part", h("h2", {}, "Recent sweeps"), h("ol", "sweep-list panel", ...rows));
 }
 
 /** @param {SuiteSummary[]} suites @param {string} chosen */
@@ -55,38 +59,66 @@ function drawChooser(suites, chosen) {
   return field("Suite", menu);
 }
 
-/** @param {HTMLElement} main */
-export async function show(main) {
-  document.title = "Leaderboard · Agent Arcade";
-  /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[], Contest[]]} */
-  const [status, suites, sweeps, contests] = await Promise.all([
-    getStatus(),
-    request("/leaderboard"),
-    listVisible("sweeps", { limit: "10" }),
-    request("/outside-leaderboard"),
-  ]);
-  const recent = drawSweeps(sweeps, status.public);
-  const outsiders = drawOutsiders(contests, status.public);
-  const chosen =
-    new URLSearchParams(location.search).get("suite") || (suites.find(({ done }) => done) ?? suites[0])?.id;
-  if (!chosen) return void fill(main, h("div", "page leaderboard", drawInvitation(), outsiders, recent));
-
-  const path = `/leaderboard/${encodeURIComponent(chosen)}`;
-  /** @type {Results} */
-  const results = await request(path);
-  const view = drawResults(status, `/api${path}`);
-  view.show(results);
-  const { id, done, levels, sweeps: pooled } = results.suite;
-  const facts = `${count(done, "verified run")} from ${count(pooled, "sweep")}. Imports and forks never rank.`;
+/** @param {SuiteSummary[]} suites @param {Results} results @param {ServiceStatus} status */
+function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
+  const facts = `${count(done, "verified run")} from ${count(sweeps, "sweep")}. Imports and forks never rank.`;
   const start =
     levels <= status.max_sweep_runs
       ? h("a", { class: "button primary", href: `/sweep?suite=${id}` }, "Add your model")
       : h("a", { class: "button primary", href: "/sweep" }, "Start a sweep");
-  const header = h(
+  return h(
     "header",
     {},
     h("div", {}, h("h1", {}, "Leaderboard"), h("p", {}, facts)),
-    h("div", "actions", drawChooser(suites, chosen), start),
+    h("div", "actions", drawChooser(suites, id), start),
   );
-  fill(main, h("div", "page leaderboard", header, view.element, outsiders, recent));
+}
+
+/** @param {HTMLElement} main */
+export async function show(main) {
+  document.title = "Leaderboard · Agent Arcade";
+  const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
+  const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation()];
+  let outsiders = h("section");
+  /** It stays once chosen, whichever suite is played next. @type {{path: string, view: ReturnType<typeof drawResults>} | undefined} */
+  let suite;
+  let [stamp, took] = ["", 0];
+  const page = h("div", "page leaderboard", invitation, outsiders, recent);
+  const showOutsiders = onChange((/** @type {string} */ json) => {
+    const [contests, shared] = JSON.parse(json);
+    const drawn = drawOutsiders(contests, shared);
+    outsiders.replaceWith(drawn);
+    outsiders = drawn;
+  });
+
+  const look = async () => {
+    const began = performance.now();
+    /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[], Contest[]]} */
+    const [service, suites, sweeps, contests] = await Promise.all([
+      status,
+      request("/leaderboard"),
+      listVisible("sweeps", { limit: "10" }),
+      request("/outside-leaderboard"),
+    ]);
+    const chosen = asked || (suites.find(({ done }) => done) ?? suites[0])?.id;
+    const latest = JSON.stringify([suites, sweeps.map(({ state, failed }) => [state, failed])]);
+    if (chosen && latest !== stamp) {
+      const path = suite?.path ?? `/leaderboard/${encodeURIComponent(chosen)}`;
+      /** @type {Results} */
+      const results = await request(path);
+      suite ??= { path, view: drawResults(service, `/api${path}`) };
+      suite.view.show(results);
+      update(header, drawHeader(suites, results, service));
+      invitation.replaceWith(header, suite.view.element);
+      stamp = latest;
+    }
+    update(recent, drawSweeps(sweeps, service.public));
+    recent.hidden = !sweeps.length;
+    if (!outsiders.matches(":focus-within")) showOutsiders(JSON.stringify([contests, service.public]));
+    took = performance.now() - began;
+  };
+  await look();
+  fill(main, page);
+  // A suite that has been deleted meanwhile stays as it was last seen.
+  poll(look, () => Math.max(POLL, RESPITE * took)).catch(() => {});
 }

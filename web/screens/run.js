@@ -1,8 +1,12 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
 import { getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
+import { loadDialog } from "../continuing/loading.js";
+import { takeOverUrl } from "../continuing/lost-board.js";
 import { fill, h, onChange } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { cameBack, keepState, savedState } from "../page-state.js";
+import { retried } from "../poll.js";
 import { attend } from "../run/address.js";
 import { sweepLinks } from "../run/heading.js";
 import { drawLiveCalls } from "../run/live-calls.js";
@@ -11,25 +15,11 @@ import { ProgressStore } from "../run/progress.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
 import { withSheets } from "../sheets.js";
-import { onWindow } from "../visit.js";
 import { isModel } from "../words.js";
 import { connect } from "./connection.js";
-import { drawEpilogue, retryFrom } from "./epilogue.js";
 
-const PLACE = "arcade.place";
 /** @type {Outcome[]} */
 const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
-
-/**
- * Where this tab left off, when it comes back by a reload or the back button.
- * @param {string} address
- * @returns {{cursor: number, playing: boolean, focus: string} | undefined}
- */
-function placeLeft(address) {
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
-  return navigation?.type !== "navigate" && place?.address === address ? place : undefined;
-}
 
 /**
  * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.
@@ -37,7 +27,7 @@ function placeLeft(address) {
  */
 function findPar({ level }) {
   if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
-  return getPar(level.id, "moves").catch(() => undefined);
+  return retried(() => getPar(level.id, "moves")).catch(() => undefined);
 }
 
 /** @param {HTMLElement} main @param {string} id */
@@ -51,45 +41,58 @@ export async function show(main, id) {
   onGrowth(() => playback.wake());
 
   const linked = attend(playback);
-  const left = placeLeft(location.href);
+  /** Where this tab left off. @type {{hash: string, cursor: number, playing: boolean, focus: string, speed: number} | undefined} */
+  const saved = cameBack() ? savedState("place") : undefined;
+  const left = saved?.hash === location.hash ? saved : undefined;
+  if (saved) playback.speed = saved.speed;
   if (left && !(live && left.playing)) {
     playback.focus = left.focus;
     playback.seek(left.cursor, left.playing);
   } else if (live && (left || !linked)) playback.skipToEnd();
-  onWindow("pagehide", () => {
-    const { cursor, playing, focus } = playback;
-    sessionStorage.setItem(PLACE, JSON.stringify({ address: location.href, cursor, playing, focus }));
+  keepState("place", () => {
+    const { cursor, playing, focus, speed } = playback;
+    return { hash: location.hash, cursor, playing, focus, speed };
   });
 
-  const epilogue = drawEpilogue(timeline.start);
+  const epilogue = h("div", "offers");
   const view = drawRun(playback, {
     pictureUrl: picturesOf(id),
     async review() {
-      const review = await getReview(id);
-      epilogue.learn(review);
+      const review = await retried(() => getReview(id));
+      // A fatal move that was taken back leaves nothing to retry.
+      if (review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
+        const { drawRetry } = await import("../continuing/retry.js");
+        fill(epilogue, ...drawRetry(run, timeline.start, review.fatal.seq));
+      }
       return review;
     },
     links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
     actions: drawSharing(run, playback),
     imported: run.imported,
     origins: sweepLinks(run),
-    epilogue: epilogue.element,
+    epilogue,
     liveCalls: isModel(run) && !timeline.finish ? drawLiveCalls(playback, progress) : undefined,
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
-    retry: (position) => retryFrom(timeline.start, position),
-    takeOver: ({ at, branch }) => `/play?${new URLSearchParams({ from: id, at: String(at), branch })}`,
+    retry: async (place) => (await loadDialog()).retryFrom(timeline.start, place),
+    takeOver: (place) => takeOverUrl(id, place),
     // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
   fill(main, view);
-  // The run is there to watch whether or not these load.
-  const offerToContinue = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
-    if (finish && CUT_SHORT.includes(finish.outcome))
-      withSheets("run/continue.js", import("../run/continue.js"))
-        .then(async ({ drawContinue }) => view.append(await drawContinue(run, timeline, finish)))
-        .catch(() => {});
-  });
-  playback.watch(() => offerToContinue(timeline.finish?.event));
+  // The run is there to watch whether or not these load. The bar comes now, since the service may be gone when it is due.
+  if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
+    withSheets("continuing/bar.js", import("../continuing/bar.js"))
+      .then(({ drawContinue }) => {
+        const offer = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
+          if (finish && CUT_SHORT.includes(finish.outcome)) view.append(drawContinue(run, timeline, finish));
+        });
+        playback.watch(() => offer(timeline.finish?.event));
+      })
+      .catch(() => {});
+  if (ownerToken(id) && isModel(run) && !timeline.finish)
+    withSheets("owning/hint.js", import("../owning/hint.js"))
+      .then(({ addHintBox }) => addHintBox(playback, view))
+      .catch(() => {});
   if (ownerToken(id))
     withSheets("owning/run.js", import("../owning/run.js"))
       .then((owning) => owning.addOwnerControls(run, playback, view))

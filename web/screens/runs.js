@@ -1,16 +1,27 @@
 /** Past runs, newest first. */
 
+import { attempt } from "../actions.js";
 import { getRuns, getStatus, importRun } from "../api.js";
-import { fill, h, placard, write } from "../dom.js";
+import { fill, h, onChange, placard, update, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { listOwn } from "../owning/api.js";
 import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
+import { poll } from "../poll.js";
 import { drawImported, sweepLinks } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
 import { choices } from "../setup/form.js";
 import { costName, count, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
 
-const PAGE = 30;
+const [PAGE, MOST_AT_ONCE, POLL] = [30, 500, 2000];
+
+/** @param {number} wanted */
+async function newestRuns(wanted) {
+  /** @type {RunSummary[]} */
+  const runs = [];
+  for (let asked = 0; asked < wanted && runs.length === asked; asked += MOST_AT_ONCE)
+    runs.push(...(await getRuns(Math.min(MOST_AT_ONCE, wanted - asked), runs.at(-1)?.id)));
+  return runs;
+}
 
 /** @param {RunSummary} run */
 function spend(run) {
@@ -37,11 +48,12 @@ function drawRow(run, shared) {
     ...sweepLinks(run).map((link) => h("span", "chip origin", link)),
     !!run.parent && chip(`/runs/${run.parent}`, "Fork of another run"),
     run.imported && drawImported(),
+    run.hinted && h("span", "chip", "Hinted: does not rank"),
   ];
   if (chips.some(Boolean)) name.append(h("p", "origins", ...chips));
   const row = h(
     "li",
-    {},
+    { "data-key": run.id },
     name,
     cell([drawOutcome(run), count(run.moves, "move")]),
     cell([
@@ -100,41 +112,42 @@ export async function show(main) {
   ]);
   const own = () => status.public && whose.value === "own";
   const none = h("p", "alert");
-  /** @type {RunSummary[]} */
-  let shown = [];
+  let [length, latest] = [PAGE, 0];
 
-  /** @param {RunSummary[]} before */
-  const load = async (before) => {
-    const asked = whose.value;
-    const runs = own()
-      ? (await listOwn("runs")).slice(before.length, before.length + PAGE)
-      : await getRuns(PAGE, before.at(-1)?.id);
-    if (asked !== whose.value) return;
-    shown = [...before, ...runs];
-    fill(list, ...shown.map((run) => drawRow(run, status.public))).hidden = !shown.length;
+  /** A newer look, as after a press, overrules one that is under way. */
+  const look = async () => {
+    const mine = ++latest;
+    const runs = own() ? await listOwn("runs") : await newestRuns(length + 1);
+    if (mine !== latest) return;
+    const shown = runs.slice(0, length);
+    update(list, h("ol", {}, ...shown.map((run) => drawRow(run, status.public))));
+    list.hidden = !shown.length;
     write(none, shown.length ? "" : own() ? "This browser has started no runs here." : "Nobody has listed a run yet.");
-    more.hidden = runs.length < PAGE;
+    more.hidden = runs.length <= length;
+    showPage(shown.length > 0 || status.public);
   };
-  /** @param {RunSummary[]} before */
-  const turn = async (before) => {
-    more.disabled = true;
-    write(problem, "");
-    await load(before).catch((error) => write(problem, sentence(error)));
-    more.disabled = false;
+  /** @param {number} rows */
+  const turn = (rows) => {
+    length = rows;
+    return look();
   };
-  more.onclick = () => turn(shown.filter((run) => !own() || ownerToken(run.id)));
-  whose.element.onchange = () => turn([]);
-  await load([]);
+  more.onclick = () => attempt(more, problem, () => turn(length + PAGE));
+  whose.element.onchange = () => turn(PAGE).catch((error) => write(problem, sentence(error)));
 
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
   const { controls, refusal } = drawImport();
   const actions = h("div", "actions", ...controls, start);
-  if (shown.length || status.public) {
-    const [header, terms] = [h("header", {}, h("h1", {}, "Runs"), actions), h("p", "hint", retention(status))];
-    fill(main, h("div", "page", header, refusal, status.public && whose.element, list, none, problem, more, terms));
-  } else {
-    const empty = placard("No runs yet", "Every run is kept here, to replay, read and export.", actions);
-    empty.append(refusal);
-    fill(main, empty);
-  }
+  const showPage = onChange((/** @type {boolean} */ hasList) => {
+    if (hasList) {
+      const [header, terms] = [h("header", {}, h("h1", {}, "Runs"), actions), h("p", "hint", retention(status))];
+      fill(main, h("div", "page", header, refusal, status.public && whose.element, list, none, problem, more, terms));
+    } else {
+      const empty = placard("No runs yet", "Every run is kept here, to replay, read and export.", actions);
+      empty.append(refusal);
+      fill(main, empty);
+    }
+  });
+  await look();
+  // A long list is asked for less often.
+  poll(look, () => POLL * Math.ceil(length / 100));
 }

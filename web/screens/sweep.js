@@ -1,19 +1,19 @@
 /** One sweep, live while it plays. Each look at it tells the service that someone is watching. */
 
+import { attempt, drawProblem } from "../actions.js";
 import { getStatus, request } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owning/controls.js";
+import { poll } from "../poll.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
 import { stopSweep } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
 import { openResumption } from "../sweeps/resuming.js";
-import { onLeaving } from "../visit.js";
 import { count, sentence } from "../words.js";
 
-const LOOK_MS = 1000;
-const RESTING_MS = 10_000;
+const [LOOK_MS, RESTING_MS] = [1000, 3000];
 /** Results take work, so they are asked for again only after so many times as long as they took. */
 const RESPITE = 8;
 
@@ -32,14 +32,14 @@ export async function show(main, id) {
   document.title = `Sweep: ${sweep.name} · Agent Arcade`;
   const [progress, view] = [drawProgress(), drawResults(status, `/api${path}/results`)];
   const [state, reason] = [h("span", { role: "status" }), h("p", "alert")];
-  const [problem, trouble] = ["bad", "warn"].map((tone) => h("p", { class: `alert ${tone}`, role: "alert" }));
+  const problem = drawProblem();
   const board = h("a", { class: "button", href: `/leaderboard?suite=${sweep.suite}` }, "Leaderboard");
   const stop = h("button", "danger", icon("stop"), "Stop");
-  const resume = h("button", { class: "primary", onclick: () => openResumption(sweep, results.entries, look) });
+  const resume = h("button", { class: "primary", onclick: () => openResumption(sweep, results.entries, lookNow) });
   const remove = deleteButton("sweeps", id, sweep.name, () => location.replace("/leaderboard"));
   const goOn = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
-  const publish = status.public && publishSwitch("sweeps", sweep, () => look());
-  let [stamp, due, timer, turn] = [stampOf(sweep), 0, 0, 0];
+  const publish = status.public && publishSwitch("sweeps", sweep, () => lookNow());
+  let [stamp, due, turn] = [stampOf(sweep), 0, 0];
 
   const draw = () => {
     if (state.textContent !== drawState(sweep).textContent) fill(state, drawState(sweep));
@@ -51,38 +51,22 @@ export async function show(main, id) {
     if (goOn) goOn.hidden = !inPlay(sweep);
     progress.show(sweep);
   };
-  /** A newer look, as after a click, overrules one that is under way. */
+  /** A newer look, as after a press, overrules one that is under way. */
   const look = async () => {
     const mine = ++turn;
-    clearTimeout(timer);
-    try {
-      const latest = await request(path);
-      if (mine !== turn) return;
-      sweep = latest;
-      draw();
-      if (stampOf(sweep) !== stamp && (performance.now() > due || !inPlay(sweep))) {
-        const asked = performance.now();
-        const fresh = await request(`${path}/results`);
-        if (mine !== turn) return;
-        [results, stamp, due] = [fresh, stampOf(latest), asked + RESPITE * (performance.now() - asked)];
-        view.show(results);
-      }
-      write(trouble, "");
-    } catch (error) {
-      write(trouble, sentence(error));
-      if (/** @type {import("../api.js").ApiError} */ (error).status === 404) return;
-    }
-    const complete = !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
-    if (mine === turn && !complete) timer = setTimeout(look, inPlay(sweep) ? LOOK_MS : RESTING_MS);
+    const latest = await request(path);
+    if (mine !== turn) return;
+    sweep = latest;
+    draw();
+    if (stampOf(sweep) === stamp || (performance.now() < due && inPlay(sweep))) return;
+    const asked = performance.now();
+    const fresh = await request(`${path}/results`);
+    if (mine !== turn) return;
+    [results, stamp, due] = [fresh, stampOf(latest), asked + RESPITE * (performance.now() - asked)];
+    view.show(results);
   };
-  onLeaving(() => {
-    turn++;
-    clearTimeout(timer);
-  });
-  stop.onclick = () => {
-    write(problem, "");
-    stopSweep(id).then(look, (error) => write(problem, sentence(error)));
-  };
+  const lookNow = () => look().catch((error) => write(problem, sentence(error)));
+  stop.onclick = () => attempt(stop, problem, () => stopSweep(id).then(look));
 
   const mine = !!ownerToken(id);
   const terms = `${status.public ? "Anyone with the link can watch. It ranks once it is listed." : ""} ${retention(status)}`;
@@ -99,7 +83,6 @@ export async function show(main, id) {
         h("div", "actions", mine && remove, board, mine && resume, mine && stop),
       ),
       problem,
-      trouble,
       reason,
       progress.element,
       mine && !!terms.trim() && h("div", "terms-of-keeping", publish, goOn, h("small", {}, terms)),
@@ -108,5 +91,10 @@ export async function show(main, id) {
   );
   draw();
   view.show(results);
-  look();
+  lookNow();
+  const isComplete = () => !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
+  poll(
+    () => look().then(isComplete),
+    () => (inPlay(sweep) ? LOOK_MS : RESTING_MS),
+  ).catch((error) => write(problem, sentence(error)));
 }

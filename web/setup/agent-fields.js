@@ -18,9 +18,10 @@ const PLANNER =
  * @param {ServiceStatus} status
  * @param {() => boolean} needsVision
  * @param {() => string} family
- * @param {{mode?: Mode, lessons?: boolean}} [first]
+ * @param {import("./model-choice.js").Memory} memory
+ * @param {Partial<AgentSetup>} first what to start with
  */
-export function drawAgentFields({ limits, families }, needsVision, family, first = {}) {
+export function drawAgentFields({ limits, families }, needsVision, family, memory, first) {
   const mode = choices(
     "Mode",
     "mode",
@@ -28,7 +29,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, first
   );
   mode.value = first.mode ?? "team";
   const lessons = drawLessonsField(families, first.lessons);
-  const caps = drawCapFields("Caps: the run stops at the first it reaches", limits);
+  const caps = drawCapFields("Caps: the run stops at the first it reaches", first.limits ?? limits);
   const [agents, details] = [h("div", "stack"), h("div", "stack")];
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;
@@ -38,7 +39,8 @@ export function drawAgentFields({ limits, families }, needsVision, family, first
     lessons.show(family(), !!model);
     caps.element.hidden = caps.element.disabled = !model;
   };
-  const showAgents = () => {
+  /** @param {string} [chosen] a provider, or the planner. The newest key by default. */
+  const showAgents = (chosen) => {
     const known = accounts();
     const agent = choices("Agent", "agent", [
       ...known.map(({ provider, baseUrl }) => ({
@@ -48,30 +50,35 @@ export function drawAgentFields({ limits, families }, needsVision, family, first
       })),
       { value: "planner", title: "Planner", detail: "No model, no key" },
     ]);
+    if (chosen) agent.value = known.some(({ provider }) => provider === chosen) ? chosen : "planner";
+    // The button that was pressed is drawn anew, so the focus would fall out of the dialog.
+    const redraw = () => {
+      showAgents();
+      /** @type {HTMLElement} */ (agents.querySelector("input:checked")).focus();
+    };
     const add = h(
       "button",
-      { type: "button", onclick: async () => (await askForKey()) && showAgents() },
+      { type: "button", onclick: async () => (await askForKey()) && redraw() },
       icon("key"),
       "Add a key",
     );
     const forget = h("button", { type: "button", class: "quiet" }, "Forget this key");
     const choose = () => {
       const account = known.find(({ provider }) => provider === agent.value);
-      model = account && { account, fields: drawModelFields(account, "share") };
+      model = account && { account, fields: drawModelFields(account, memory, first) };
       forget.hidden = !account;
       fill(details, model?.fields.element ?? h("p", "alert", PLANNER));
       refresh();
     };
     forget.onclick = () => {
       if (model) forgetAccount(model.account.provider);
-      showAgents();
-      agents.querySelector("input")?.focus();
+      redraw();
     };
     agent.element.onchange = choose;
     fill(agents, agent.element, h("div", "actions", add, forget));
     choose();
   };
-  showAgents();
+  showAgents(first.agent?.split(":")[0]);
 
   /** @returns {Entrant} */
   const read = () => ({
@@ -79,7 +86,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, first
       agent: "planner",
       mode: /** @type {Mode} */ (mode.value),
       ...lessons.read(),
-      ...(model && { ...model.fields.read(), limits: caps.read() }),
+      ...(model && { ...model.fields.read(), limits: { ...first.limits, ...caps.read() } }),
     },
     account: model?.account,
   });

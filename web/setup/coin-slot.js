@@ -11,6 +11,7 @@ import { spendingBound } from "./bound.js";
 import { askForKey } from "./key-dialog.js";
 import { drawModelChoice } from "./model-choice.js";
 import { accountName, checkKey, guessProvider, needsWorkspace } from "./providers.js";
+import { recallSetup } from "./remembered.js";
 
 /** One long word. No level file is, and a key must not be uploaded as one. */
 const KEY_LIKE = /^(sk-\S+|[\w.-]{24,})$/;
@@ -19,8 +20,8 @@ const TERMS =
   "Anthropic, OpenAI or OpenRouter. The arcade passes it only to its provider and never stores it. " +
   "You see the cap before anything is spent.";
 
-/** @param {Limits} limits @param {Level} level @param {() => void} openPicker */
-export function drawCoinSlot(limits, level, openPicker) {
+/** @param {Limits} defaults @param {Level} level @param {() => void} openPicker */
+export function drawCoinSlot(defaults, level, openPicker) {
   const input = h("input", { type: "password", id: "coin", autocomplete: "off", placeholder: "sk-…", required: true });
   const [progress, problem] = [
     h("p", { class: "hint", role: "status" }),
@@ -38,7 +39,7 @@ export function drawCoinSlot(limits, level, openPicker) {
 
   /** @param {Account} account */
   const showTicket = (account) => {
-    const choice = drawModelChoice(account, "share");
+    const [choice, { limits }] = [drawModelChoice(account, "share"), recallSetup(defaults)];
     const [name, terms] = [h("span"), h("p", "hint")];
     const start = h("button", "primary", icon("play"), name);
     const describe = () => {

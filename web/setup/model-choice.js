@@ -2,36 +2,31 @@
 
 import { fill, h } from "../dom.js";
 import { field } from "./form.js";
+import { keepChoice, recallChoice } from "./remembered.js";
 
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
-
-/**
- * `effort` is there once the user has picked one, and is empty for the provider's default.
- * @typedef {{model?: string, typed?: boolean, effort?: string}} Choice
- */
 
 /**
  * What a form does with the remembered choice. `ignore` also leaves the effort to the provider, as the command does.
  * @typedef {"share" | "read" | "ignore"} Memory
  */
 
-/** @param {Account} account */
-const storageName = ({ provider, baseUrl }) => `arcade.model.${provider}.${baseUrl}`;
-
-/** @param {Account} account @returns {Choice} */
-function recall(account) {
-  try {
-    return JSON.parse(localStorage.getItem(storageName(account)) ?? "{}") ?? {};
-  } catch {
-    return {};
-  }
+/**
+ * @param {Account} account @param {Memory} memory @param {Partial<AgentSetup>} [first] comes before what is remembered
+ * @returns {import("./remembered.js").Choice}
+ */
+function firstChoice(account, memory, first = {}) {
+  const model = first.agent?.startsWith(`${account.provider}:`) && first.agent.replace(/^\w+:/, "");
+  if (!model) return memory === "ignore" ? { effort: "" } : recallChoice(account);
+  const typed = !account.catalog.models.some(({ id }) => id === model);
+  return { model, typed, effort: first.effort ?? "", price: first.price };
 }
 
-/** @param {Account} account @param {Memory} memory */
-export function drawModelChoice(account, memory) {
+/** @param {Account} account @param {Memory} memory @param {Partial<AgentSetup>} [first] */
+export function drawModelChoice(account, memory, first) {
   const { provider, catalog } = account;
   const { models } = catalog;
-  const choice = memory === "ignore" ? { effort: "" } : recall(account);
+  const choice = firstChoice(account, memory, first);
   const options = models.map(({ id, name }) => h("option", { value: id }, name || id));
   const list = h("select", {}, ...options, h("option", { value: "" }, "Another model id…"));
   const typed = h("input", { spellcheck: "false", autocomplete: "off", required: true });
@@ -53,12 +48,17 @@ export function drawModelChoice(account, memory) {
     typedField.hidden = typed.disabled = list.value !== "";
     effortField.hidden = !efforts.length;
   };
+  /** A model that is not listed has none, unless its server is free. */
+  const listedPrice = () => (model() ?? models.find(({ price }) => price.source === "free"))?.price;
+  /** A user's price is for one model. */
+  const ownPrice = () => (id() === choice.model ? choice.price : undefined);
+  const remember = () =>
+    memory === "share" && keepChoice(account, { ...choice, model: id(), typed: !list.value, price: ownPrice() });
   /** @param {Event} event */
   const changed = ({ target }) => {
     if (target === effort) choice.effort = effort.value;
     else showModel();
-    if (memory === "share")
-      localStorage.setItem(storageName(account), JSON.stringify({ ...choice, model: id(), typed: !list.value }));
+    remember();
   };
   showModel();
   return {
@@ -71,8 +71,18 @@ export function drawModelChoice(account, memory) {
     ),
     id,
     model,
-    /** A model that is not listed has none, unless its server is free. */
-    price: () => (model() ?? models.find(({ price }) => price.source === "free"))?.price,
-    read: () => ({ agent: `${provider}:${id()}`, effort: effort.value || undefined }),
+    listedPrice,
+    /** What a run would be counted at. */
+    price() {
+      const { input, output } = ownPrice() ?? {};
+      const given = input !== undefined && output !== undefined;
+      return given ? { input, output, source: /** @type {const} */ ("user") } : listedPrice();
+    },
+    read: () => ({ agent: `${provider}:${id()}`, effort: effort.value || undefined, price: ownPrice() }),
+    /** @param {Partial<Usage> | undefined} price */
+    setPrice(price) {
+      [choice.model, choice.price] = [id(), price];
+      remember();
+    },
   };
 }

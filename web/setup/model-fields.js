@@ -8,11 +8,11 @@ import { drawModelChoice } from "./model-choice.js";
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
 const BLIND = "This model reads only text, and this run shows it pictures. Choose a model that can see.";
 
-/** @param {Account} account @param {import("./model-choice.js").Memory} memory */
-export function drawModelFields(account, memory) {
-  const choice = drawModelChoice(account, memory);
+/** @param {Account} account @param {import("./model-choice.js").Memory} memory @param {Partial<AgentSetup>} [first] */
+export function drawModelFields(account, memory, first) {
+  const choice = drawModelChoice(account, memory, first);
   const prices = Object.entries(PRICES).map(([part, label]) => ({
-    part,
+    part: /** @type {keyof Usage} */ (part),
     label,
     input: h("input", { type: "number", min: 0, step: "any" }),
   }));
@@ -24,30 +24,23 @@ export function drawModelFields(account, memory) {
     h("div", "fields", ...prices.map(({ label, input }) => field(label, input))),
   );
 
-  const listed = () => ["catalog", "provider"].includes(choice.price()?.source ?? "");
-  /** @returns {Partial<Usage> | undefined} */
-  const ownPrice = () => {
+  priceFields.addEventListener("input", () => {
     const given = prices.filter(({ input }) => input.value !== "");
-    return listed() || !given.length
-      ? undefined
-      : Object.fromEntries(given.map(({ part, input }) => [part, input.valueAsNumber]));
-  };
-  const price = () => {
-    const { input, output } = ownPrice() ?? {};
-    return input === undefined || output === undefined
-      ? choice.price()
-      : { input, output, source: /** @type {const} */ ("user") };
-  };
-  const clearPrices = onChange((/** @type {string} */ _model) => {
-    for (const { input } of prices) input.value = "";
+    choice.setPrice(
+      given.length ? Object.fromEntries(given.map((one) => [one.part, one.input.valueAsNumber])) : undefined,
+    );
+  });
+  const showPrices = onChange((/** @type {string} */ _model) => {
+    const { price } = choice.read();
+    for (const { part, input } of prices) input.value = String(price?.[part] ?? "");
+    priceFields.hidden = !price && ["catalog", "provider"].includes(choice.listedPrice()?.source ?? "");
   });
 
   /** @param {Caps} caps @param {boolean} needsVision */
   const show = (caps, needsVision) => {
-    clearPrices(choice.id());
-    priceFields.hidden = listed();
-    for (const { input } of prices.slice(0, 2)) input.required = !!ownPrice();
-    write(bound, spendingBound(price(), caps));
+    showPrices(choice.id());
+    for (const { input } of prices.slice(0, 2)) input.required = !!choice.read().price;
+    write(bound, spendingBound(choice.price(), caps));
     write(blind, needsVision && choice.model()?.vision === false ? BLIND : "");
   };
   const { note } = account.catalog;
@@ -55,7 +48,7 @@ export function drawModelFields(account, memory) {
   return {
     element,
     show,
-    read: () => ({ ...choice.read(), price: ownPrice() }),
-    free: () => price()?.source === "free",
+    read: choice.read,
+    free: () => choice.price()?.source === "free",
   };
 }

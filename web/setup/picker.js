@@ -5,9 +5,11 @@ import { startRun } from "../api.js";
 import { h } from "../dom.js";
 import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
+import { visitSignal } from "../visit.js";
 import { drawAgentFields } from "./agent-fields.js";
 import { openForm } from "./form.js";
 import { drawLevelFields } from "./level-fields.js";
+import { keepSetup, recallSetup } from "./remembered.js";
 
 /** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
 export function openPicker(status, levels, first, byCursor = false) {
@@ -16,10 +18,19 @@ export function openPicker(status, levels, first, byCursor = false) {
     status,
     () => level.read().observation !== "text",
     () => familyOf(level.read().level),
+    "share",
+    recallSetup(status.limits),
   );
+  // The address names the level, so that a reload opens the picker as it was.
+  const showAddress = () => history.replaceState(null, "", `/?${new URLSearchParams({ level: level.read().level })}`);
+  const changed = () => {
+    agent.refresh();
+    if (agent.caps.matches(":valid")) keepSetup(agent.read().setup, status.limits);
+    showAddress();
+  };
   const content = h(
     "div",
-    { class: "columns", oninput: agent.refresh, onchange: agent.refresh },
+    { class: "columns", oninput: changed, onchange: changed },
     level.element,
     h("div", "stack", agent.element, level.play),
     agent.caps,
@@ -27,8 +38,15 @@ export function openPicker(status, levels, first, byCursor = false) {
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
     const { setup, account } = agent.read();
-    await startOnce(async () => `/runs/${await startRun({ ...level.read(), ...setup }, account)}`);
+    await startOnce(async () => {
+      const id = await startRun({ ...level.read(), ...setup }, account);
+      history.replaceState(null, "", "/");
+      return `/runs/${id}`;
+    });
     dialog.close();
   });
   start.before(level.ways);
+  showAddress();
+  const closed = () => document.querySelector(".picker[open]") || history.replaceState(null, "", "/");
+  dialog.addEventListener("close", closed, { signal: visitSignal() });
 }

@@ -1,20 +1,24 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
-import { attempt, startOnce } from "../actions.js";
-import { forkRun, getStatus, secondsSince } from "../api.js";
+import { attempt, drawProblem, startOnce } from "../actions.js";
+import { forkRun, getOutlook, secondsSince } from "../api.js";
 import { fill, h, write } from "../dom.js";
-import { accountFor, ownerToken } from "../keys.js";
+import { accountFor } from "../keys.js";
 import { icon } from "../marks.js";
+import { retried } from "../poll.js";
 import { spendingBound } from "../setup/bound.js";
-import { agreeToLimits, askForAccess, lacksAccess } from "../setup/continue-dialogs.js";
 import { onLeaving } from "../visit.js";
-import { count, isModel, stopwatch, timeSpan } from "../words.js";
+import { count, isModel, LEAD, stopwatch, timeSpan } from "../words.js";
+import { askForAccess, lacksAccess } from "./access.js";
+import { openDialog } from "./dialog.js";
+import { lostText } from "./lost-board.js";
+import { isMine, sameSetup } from "./terms.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
 const USUAL_WAIT = 60;
 const TICK = 250;
 
-/** Half as many as can have worked at once. @param {import("./timeline.js").Timeline} timeline */
+/** Half as many as can have worked at once. @param {import("../run/timeline.js").Timeline} timeline */
 function fewerExplorers({ start: { mode, limits }, explorers }) {
   if (mode !== "team" && mode !== "explorers") return 0;
   const party = explorers.filter((one) => one.party === explorers.at(-1)?.party).length;
@@ -23,36 +27,49 @@ function fewerExplorers({ start: { mode, limits }, explorers }) {
 
 /**
  * @param {RunSummary} run
- * @param {import("./timeline.js").Timeline} timeline
+ * @param {import("../run/timeline.js").Timeline} timeline
  * @param {EventOf<"run_finished">} finish
  */
-export async function drawContinue(run, timeline, finish) {
-  const { start, ledger } = timeline;
-  const { limits: defaults } = await getStatus();
-  // Whoever imports a file owns the run, but chose nothing in it.
-  const mine = !!ownerToken(run.id) && !run.imported;
-  const ownPrice = start.price?.source === "user" ? start.price : undefined;
-  const names = /** @type {(keyof Limits)[]} */ (Object.keys(defaults));
-  const needsConsent = !mine && (!!ownPrice || names.some((name) => start.limits[name] !== defaults[name]));
-  const [words, actions] = [h("p"), h("div", "actions")];
-  const problem = h("p", { class: "alert bad", role: "alert" });
-  const element = h("section", { class: "continue panel", "aria-label": "Continue this run" }, words, actions, problem);
+export function drawContinue(run, timeline, finish) {
+  const [{ start, ledger }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];
+  const [words, actions, warning, problem] = [h("p"), h("div", "actions"), h("p", "alert warn"), drawProblem()];
+  const region = { class: "continue foot-bar panel", "aria-label": "Continue this run" };
+  const element = h("section", region, warning, words, actions, problem);
+  // Anyone else goes through the dialog, which checks for itself.
+  const look = () => getOutlook(run.id, place);
+  if (mine)
+    retried(look)
+      .then((outlook) => write(warning, lostText(outlook)))
+      .catch(() => {});
 
-  /** @param {string} label @param {() => Promise<string | undefined>} fork gives the new run's id, or none to stay */
-  const button = (label, fork, style = "") => {
-    const onclick = async () => {
-      write(problem, "");
-      const go = () => fork().then((id) => id && `/runs/${id}`);
-      await attempt(pressed, problem, () => startOnce(go));
-      pressed.focus();
-    };
+  /** @param {Partial<Limits>} [changes] @param {Account} [account] */
+  const ask = (changes, account) =>
+    openDialog({
+      title: "Continue this run",
+      intro: "A new run plays on from the last board.",
+      start,
+      place,
+      changes,
+      account,
+    });
+  /** @param {string} label @param {() => Promise<unknown>} work */
+  const button = (label, work, style = "") => {
+    const onclick = () => attempt(pressed, problem, work);
     const pressed = h("button", { class: style, onclick }, style === "primary" && icon("play"), label);
     return pressed;
   };
-  const byPlanner = () => forkRun(run.id, { agent: "planner" });
+  /** One press starts it, unless its board is lost. @param {AgentSetup} setup @param {Account} [account] @param {Partial<Limits>} [changes] */
+  const fork = (setup, account, changes) =>
+    startOnce(async () => {
+      if ((await look()).lost) return void (await ask(changes, account));
+      const limits = setup.limits && { ...setup.limits, ...changes };
+      return `/runs/${await forkRun(run.id, { ...setup, limits }, account)}`;
+    });
+  const byPlanner = () => fork({ agent: "planner", mode: start.mode });
+  const options = button("Options…", () => ask(), "quiet");
   if (!isModel(start)) {
     write(words, "The planner plays on from the last board: no model, nothing to pay.");
-    fill(actions, button("Continue", byPlanner, "primary"));
+    fill(actions, button("Continue", byPlanner, "primary"), options);
     return element;
   }
 
@@ -66,6 +83,7 @@ export async function drawContinue(run, timeline, finish) {
       const end = (/** @type {boolean} */ waited) => {
         clearInterval(ticking);
         countdown.replaceWith(actions);
+        actions.querySelector("button")?.focus();
         resolve(waited);
       };
       const tick = () => (secondsLeft() > 0 ? write(timer, stopwatch(Math.ceil(secondsLeft()))) : end(true));
@@ -76,20 +94,11 @@ export async function drawContinue(run, timeline, finish) {
       tick();
     });
 
-  /** @param {{changes?: Partial<Limits>, review?: boolean, wait?: boolean}} options */
-  const byModel = async ({ changes, review = needsConsent, wait = false } = {}) => {
-    const same = { limits: { ...start.limits, ...changes }, price: ownPrice };
-    const terms = review ? await agreeToLimits(start, same, mine) : same;
-    const account = terms && (lacksAccess(start, finish) ? await askForAccess(start, finish, mine) : accountFor(start));
-    if (!terms || !account || (wait && !(await waitOut()))) return undefined;
-    const { source: _, ...rates } = terms.price ?? {};
-    const fork = {
-      agent: start.agent,
-      effort: start.effort ?? undefined,
-      limits: terms.limits,
-      price: terms.price && rates,
-    };
-    return forkRun(run.id, fork, account);
+  /** @param {{changes?: Partial<Limits>, wait?: boolean}} options */
+  const byModel = async ({ changes, wait = false } = {}) => {
+    const account = lacksAccess(start, finish) ? await askForAccess(start, finish, mine) : accountFor(start);
+    if (!account || (wait && !(await waitOut()))) return;
+    await (mine ? fork(sameSetup(start), account, changes) : ask(changes, account));
   };
 
   const limited = finish.fault === "rate_limited";
@@ -101,9 +110,7 @@ export async function drawContinue(run, timeline, finish) {
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
   const facts = [
     `${start.agent.replace(/^\w+:/, "")} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
-    needsConsent
-      ? "Someone else chose this run’s caps and price, so you see them first."
-      : spendingBound(ledger.price, start.limits),
+    mine ? spendingBound(ledger.price, start.limits) : "Someone else chose this run’s caps, so you see them first.",
     lacksAccess(start, finish) && `You are asked for ${missing}.`,
   ];
   fill(words, limited && h("b", {}, `${asked} `), facts.filter(Boolean).join(" "));
@@ -120,7 +127,7 @@ export async function drawContinue(run, timeline, finish) {
         byModel({ changes: { max_parallel: fewer } }),
       ),
     !accountFor(start) && button("Let the planner play on", byPlanner),
-    !needsConsent && button("Change caps…", () => byModel({ review: true }), "quiet"),
+    mine && options,
   );
   return element;
 }

@@ -1,0 +1,55 @@
+/** Lets the owner of a model's run in play write to its lead. */
+
+import { attempt, drawProblem } from "../actions.js";
+import { request } from "../api.js";
+import { h, write } from "../dom.js";
+import { accounts } from "../keys.js";
+import { savedState, saveState } from "../page-state.js";
+import { asOwner } from "./api.js";
+
+const LONGEST = 1000;
+/** A shorter key is a local server's placeholder, and may well be an ordinary word. */
+const SHORTEST_KEY = 12;
+const TERMS = "The lead reads it on its next turn. It goes in the public journal, and the run will no longer rank.";
+
+/** @param {import("../run/playback.js").Playback} playback @param {HTMLElement} view */
+export function addHintBox(playback, view) {
+  const { timeline } = playback;
+  const input = h("input", { "aria-label": "Your hint", required: true, maxlength: LONGEST, autocomplete: "off" });
+  const [send, problem, note] = [h("button", "primary", "Send"), drawProblem(), h("p", { role: "status" }, TERMS)];
+  const toggle = h("button", { class: "hint-toggle", onclick: () => show(!!form.hidden) }, "Send a hint");
+  const close = h("button", { type: "button", class: "quiet", onclick: () => show(false) }, "Close");
+  const controls = h("div", "actions", input, send, close);
+  const form = h("form", { class: "hint-box foot-bar panel", "aria-label": "Hint" }, controls, note, problem);
+  /** @param {boolean} open */
+  const show = (open) => {
+    [form.hidden, toggle.ariaExpanded] = [!open, String(open)];
+    (open ? input : toggle).focus();
+  };
+  input.value = savedState("hint") ?? "";
+  [form.hidden, toggle.ariaExpanded] = [!input.value, String(!!input.value)];
+  input.oninput = () => saveState("hint", input.value);
+  form.onkeydown = ({ key }) => void (key === "Escape" && show(false));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(send, problem, async () => {
+      const [text, { run }] = [input.value.trim(), timeline.start];
+      if (!text) return;
+      if (accounts().some(({ key }) => key.length >= SHORTEST_KEY && text.includes(key)))
+        throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
+      await request(`/runs/${run}/hints`, { method: "POST", headers: asOwner(run), body: JSON.stringify({ text }) });
+      input.value = "";
+      saveState("hint", "");
+    });
+  };
+
+  view.querySelector(".position > button")?.before(toggle);
+  view.append(form);
+  playback.watch(() => {
+    const sent = timeline.hints.at(-1)?.event.seq;
+    const turn = timeline.lead.beats.findLast(({ event }) => event.type === "prompted" && event.messages.length)?.event;
+    if (sent)
+      write(note, turn && turn.seq > sent ? "The lead has your hint." : "Sent. The lead reads it on its next turn.");
+    if (timeline.finish) for (const part of [toggle, form]) part.remove();
+  });
+}

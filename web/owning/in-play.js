@@ -1,0 +1,52 @@
+/** The visitor's runs and sweeps that are still in play, and may be spending, whichever tab started them. */
+
+import { drawProblem, taskButton } from "../actions.js";
+import { stopRun } from "../api.js";
+import { h, update } from "../dom.js";
+import { icon } from "../marks.js";
+import { poll } from "../poll.js";
+import { stopSweep } from "../sweeps/requests.js";
+import { onWindow } from "../visit.js";
+import { costName, isExternal, isModel, playerName } from "../words.js";
+import { listOwn } from "./api.js";
+
+const POLL = 2000;
+
+/** @param {HTMLElement} element is filled, and hidden while there is nothing to show */
+export function showInPlay(element) {
+  const [list, problem] = [h("ul"), drawProblem()];
+  element.append(list, problem);
+  /** @param {string} href @param {string} title @param {string} facts @param {() => Promise<unknown>} stop */
+  const drawRow = (href, title, facts, stop) => {
+    const button = taskButton("danger", problem, () => stop().then(look), icon("stop"), "Stop");
+    button.ariaLabel = `Stop ${title}`;
+    const link = h("a", { href }, h("span", "lamp live", "Live"), h("b", {}, title), h("span", {}, facts));
+    return h("li", { "data-key": href }, link, button);
+  };
+  /** Only what was in play is asked for again, until another tab starts something. @type {string[] | undefined} */
+  let ids;
+  const look = async () => {
+    /** @type {[RunSummary[], SweepSummary[]]} */
+    const [allRuns, allSweeps] = await Promise.all([listOwn("runs", {}, ids), listOwn("sweeps", {}, ids)]);
+    const runs = allRuns.filter((run) => !run.outcome && !isExternal(run));
+    const sweeps = allSweeps.filter(({ state }) => state === "running");
+    ids = [...runs, ...sweeps].map(({ id }) => id);
+    const rows = [
+      ...runs.map((run) => {
+        const spent = isModel(run) ? ` · ${costName(run.cost_usd, run.cost_at_most)} so far` : "";
+        return drawRow(`/runs/${run.id}`, run.title, playerName(run) + spent, () => stopRun(run.id));
+      }),
+      ...sweeps.map(({ id, name, spent_usd }) =>
+        drawRow(`/sweeps/${id}`, `Sweep: ${name}`, `${costName(spent_usd)} so far`, () => stopSweep(id)),
+      ),
+    ];
+    update(list, h("ul", {}, ...rows));
+    element.hidden = !rows.length;
+  };
+  for (const change of /** @type {const} */ (["storage", "pageshow"]))
+    onWindow(change, () => {
+      ids = undefined;
+    });
+  look().catch(() => {});
+  poll(look, POLL);
+}
