@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from puzzles.grid import Cell
 from puzzles.search import Order, Space, deepest, lowest_estimate, lowest_total, shallowest
 from puzzles.solving import Metric
-from puzzles.world import BadLevel, Move
+from puzzles.world import Move
 
 
 class Algorithm(NamedTuple):
@@ -54,10 +54,3 @@ class Exhibit:
     """Whether a state is only the cell of the scene's one piece, so that a whole search fits on one board."""
     algorithms: tuple[Algorithm, ...] = (BREADTH_FIRST, DEPTH_FIRST, GREEDY, A_STAR)
     pruning: Pruning | None = None
-
-
-def require_small(rows: int, cols: int, side: int) -> None:
-    if max(rows, cols) > side:
-        raise BadLevel(
-            f"This board is too large to watch a search on: it is {cols} by {rows}, and the limit is {side} a side."
-        )

@@ -91,6 +91,8 @@ class Family:
     """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
     exhibit: Callable[[Any], Exhibit] | str = "This family has no search to watch."
     """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
+    exhibit_side: int | None = None
+    """The most `rows`, and the longest, that a level may have for that."""
     extensions: tuple[str, ...] = ()
     """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
     guide: Callable[[Any], Guide] | None = None
@@ -103,6 +105,21 @@ class Family:
     @property
     def needs_vision(self) -> bool:
         return "text" not in self.observations
+
+    def why_no_exhibit(self, level: Level) -> str | None:
+        """Why a class cannot watch searches of a level, if it cannot."""
+        if isinstance(self.exhibit, str):
+            return self.exhibit
+        if self.exhibit_side is None:
+            return None
+        rows = level.description["rows"]
+        width, height = max(map(len, rows)), len(rows)
+        if max(width, height) <= self.exhibit_side:
+            return None
+        return (
+            f"This board is too large to watch a search on: it is {width} by {height}, "
+            f"and the limit is {self.exhibit_side} a side."
+        )
 
     def own(self, level: Level) -> Level:
         """A level of the base family, as one of this family."""

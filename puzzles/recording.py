@@ -72,8 +72,9 @@ class Comparison:
 def compare(level: Level, prune: bool = True) -> Comparison:
     level = base_level(level)
     family = FAMILIES[level.family]
-    if isinstance(family.exhibit, str):
-        raise BadLevel(family.exhibit)
+    refusal = family.why_no_exhibit(level)
+    if refusal or isinstance(family.exhibit, str):
+        raise BadLevel(refusal)
     world = family.build(level, OPEN_SEED)
     exhibit = family.exhibit(world)
     if exhibit.pruning and not prune:

@@ -5,9 +5,10 @@ import json
 import re
 import time
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
@@ -195,6 +196,15 @@ def contents_of(db: Connection, upload: str) -> Contents:
         for one in db.execute(query)
     ]
     return Contents(found, [Problem(**one) for one in row.problems or ()], cut)
+
+
+@transaction
+def levels_where(db: Connection, upload: str, wanted: Callable[[Level], bool], limit: int) -> list[StoredLevel]:
+    """The first of an upload's levels that are `wanted`, which sees their descriptions."""
+    columns = (upload_levels.c.number, levels.c.id, levels.c.family, levels.c.title, levels.c.description)
+    with db.execute(select(*columns).join(levels).where(upload_levels.c.upload == upload).order_by("number")) as rows:
+        found = (StoredLevel(row.number, Level(row.id, row.family, row.title, "", row.description), ()) for row in rows)
+        return list(islice((one for one in found if wanted(one.level)), limit))
 
 
 @transaction

@@ -1,6 +1,6 @@
 """Klotski's searches, for a class to watch."""
 
-from puzzles.exhibit import A_STAR, BREADTH_FIRST, DEPTH_FIRST, GREEDY, Exhibit, require_small
+from puzzles.exhibit import A_STAR, BREADTH_FIRST, DEPTH_FIRST, GREEDY, Exhibit
 from puzzles.klotski.box import Box, Slide
 from puzzles.klotski.searches import lowest_weighted_total, slide_space
 from puzzles.klotski.world import Klotski, Position
@@ -14,7 +14,6 @@ WEIGHTED_A_STAR = A_STAR._replace(
 
 
 def exhibit(world: Klotski) -> Exhibit:
-    require_small(world.rows, world.cols, side=10)
     box = Box(world.board(world.start))
 
     def moves(position: Position, slide: Slide) -> list[Move]:

@@ -45,6 +45,7 @@ KLOTSKI = Family(
     strategies=strategies,
     solver=lazily("puzzles.klotski.solver:open_solver"),
     exhibit=lazily("puzzles.klotski.exhibit:exhibit"),
+    exhibit_side=10,
     extensions=("klotski",),
     presets=lazily("puzzles.klotski.generator:presets"),
 )

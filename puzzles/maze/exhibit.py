@@ -1,12 +1,11 @@
 """A maze's searches, for a class to watch."""
 
-from puzzles.exhibit import Exhibit, require_small
+from puzzles.exhibit import Exhibit
 from puzzles.maze.searches import maze_space
 from puzzles.maze.world import Maze
 
 
 def exhibit(world: Maze) -> Exhibit:
-    require_small(world.rows, world.cols, side=75)
     return Exhibit(
         maze_space(world.board(world.start)),
         moves=lambda cell, step: [step],

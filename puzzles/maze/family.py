@@ -44,6 +44,7 @@ MAZE = Family(
     strategies=strategies,
     solver=lazily("puzzles.maze.solver:open_solver"),
     exhibit=lazily("puzzles.maze.exhibit:exhibit"),
+    exhibit_side=75,
     extensions=("maze",),
     presets=lazily("puzzles.maze.generator:presets"),
     preset_named=lazily("puzzles.maze.generator:preset_named"),

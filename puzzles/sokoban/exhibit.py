@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from puzzles.exhibit import Exhibit, Pruning, require_small
+from puzzles.exhibit import Exhibit, Pruning
 from puzzles.grid import Cell
 from puzzles.sokoban.pushes import Push, Pusher
 from puzzles.sokoban.searches import push_space
@@ -24,7 +24,6 @@ class CarelessPusher(Pusher):
 
 
 def exhibit(world: Sokoban) -> Exhibit:
-    require_small(len(world.grid), len(world.grid[0]), side=20)
     board = world.board(world.start)
     house, careless = Pusher(board), CarelessPusher(board)
 

@@ -45,6 +45,7 @@ SOKOBAN = Family(
     solver=lazily("puzzles.sokoban.solver:open_solver"),
     judge=lazily("puzzles.sokoban.judge:SokobanJudge"),
     exhibit=lazily("puzzles.sokoban.exhibit:exhibit"),
+    exhibit_side=20,
     extensions=("sok", "xsb", "slc"),
     presets=lazily("puzzles.sokoban.generator:presets"),
     metrics=("moves", "pushes"),

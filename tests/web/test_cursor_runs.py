@@ -9,11 +9,10 @@ from tests.web.visitor import button, enter_key, expect_result, menu, open_finis
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TIP = "pointer => { const { e, f } = pointer.transform.baseVal[0].matrix; return [e, f]; }"
-WATCH_PRESS = """() => new Promise(resolve => {
+WATCH_PRESS = """() => {
     const pointer = document.querySelector(".stage .pointer");
-    new MutationObserver(() => pointer.matches(".pressed") && resolve(true)).observe(pointer, { attributes: true });
-    document.querySelector(".transport .primary").click();
-})"""
+    new MutationObserver(() => (window.pressed ||= pointer.matches(".pressed"))).observe(pointer, { attributes: true });
+}"""
 
 
 def on_board(screen, x, y):
@@ -37,7 +36,9 @@ async def test_each_board_has_a_cursor_that_ends_where_its_last_drag_did(page, s
     await page.emulate_media(reduced_motion="no-preference")
     await page.goto(f"/runs/{run}?again#e{last['seq']}")
     await page.wait_for_selector(".stage .pointer:not(.pressed)")
-    assert await page.evaluate(WATCH_PRESS)
+    await page.evaluate(WATCH_PRESS)
+    await button(page, "Play").click()
+    await page.wait_for_function("() => window.pressed")
 
 
 async def test_the_picker_offers_the_cursor_and_a_miss_is_marked_where_it_fell(page, service):

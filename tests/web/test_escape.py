@@ -125,7 +125,9 @@ async def test_a_person_solves_the_mystery_by_clicking(page, service):
     await submit_theory(page, (innocent, *truth.answers[1:]), truth.cited)
     await expect(page.locator(".caption")).to_contain_text("That theory does not hold")
     await button(page, "Put forward a theory").click()
+    await page.reload()
     await expect(page.locator(".citing :checked")).to_have_count(len(truth.cited))
+    await expect(page.locator(f'dialog [name="{QUESTIONS[0]}"][value="{innocent}"]')).to_be_checked()
     await expect_accessible(page)
     await button(page, "Close").last.click()
 

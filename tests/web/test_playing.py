@@ -1,11 +1,13 @@
 """A person plays by hand."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
+from tests.support.service import Service
 from tests.web.visitor import button, expect_accessible, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -34,6 +36,17 @@ async def drag(page, *cells):
         if index == 0:
             await page.mouse.down()
     await page.mouse.up()
+
+
+async def touch(page, *cells):
+    """As `drag`, with a finger."""
+    session = await page.context.new_cdp_session(page)
+    for index, (row, col) in enumerate(cells):
+        x, y = await page.get_by_role("application").evaluate(ON_SCREEN, [col * 100 + 50, row * 100 + 50])
+        kind = "touchMove" if index else "touchStart"
+        await session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    await session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    await session.detach()
 
 
 async def expect_moves(page, moves):
@@ -69,7 +82,10 @@ async def test_a_game_by_keyboard_survives_refusals_undo_restart_a_reload_and_a_
     assert runs(service, agent="external") == before
 
     # These all wait for the run to start, so they go as one batch, and the refusals must not swallow the rest.
-    await page.evaluate("[...'wwwdd'].forEach(key => dispatchEvent(new KeyboardEvent('keydown', {key})))")
+    held = asyncio.get_running_loop().create_future()
+    await page.route("**/api/runs", held.set_result, times=1)
+    await press(page, "w w w d d")
+    await (await held).continue_()
     await expect_moves(page, 2)
     assert (moves(service, page), len(journal(service, page, "rejected"))) == (["r", "r"], 1)
     await expect(page.get_by_text("You to 1,3. 2 moves.")).to_be_attached()
@@ -78,6 +94,8 @@ async def test_a_game_by_keyboard_survives_refusals_undo_restart_a_reload_and_a_
 
     await button(page, "Restart").click()
     await expect_moves(page, 0)
+    await page.reload()
+    await expect(page.locator("div.caption")).to_have_text("Restarted. Undo brings your game back.")
     await button(page, "Undo").click()
     await expect_moves(page, 2)
     await page.reload()
@@ -132,6 +150,43 @@ async def test_a_slide_round_a_corner_is_one_move_by_keys_or_by_a_drag_that_cuts
     await drag(page, (3, 1))
     await expect(page.locator(".verdict")).to_contain_text("Right on par.")
     assert moves(service, page) == ["B:lu", "C:ru", "A:dd"]
+
+
+@pytest.mark.parametrize(("family", "pointer"), [("klotski", drag), ("klotski", touch), ("klotski-cursor", touch)])
+async def test_a_block_that_is_tapped_or_dragged_goes_round_what_is_in_its_way(page, service, family, pointer):
+    await sit_down(page, f"/play?level={family}/pillar")
+    await press(page, "E ArrowLeft ArrowLeft ArrowUp Enter")
+    await expect_moves(page, 1)
+    await pointer(page, (2, 1))
+    await pointer(page, (2, 3))
+    await expect_moves(page, 2)
+    await pointer(page, (2, 3), (2, 2), (2, 1))
+    await expect_moves(page, 3)
+    assert moves(service, page) == ["E:llu", "E:drru", "E:dllu"]
+    await pointer(page, (0, 0))
+    await pointer(page, (3, 3))
+    await expect(page.locator("div.caption")).to_contain_text("Refused")
+
+
+async def test_a_game_goes_on_after_a_restart_of_the_service_that_lost_a_saved_moves_answer(page, tmp_path, complaints):
+    unanswered = asyncio.get_running_loop().create_future()
+    with Service(tmp_path, sandbox="off") as first:
+        await sit_down(page, f"{first.url}/play?level={WAREHOUSE}")
+        await press(page, "ArrowRight")
+        await expect_moves(page, 1)
+        await page.route("**/tools/act", unanswered.set_result, times=1)
+        await press(page, "ArrowRight")
+        await (await unanswered).fetch()
+    await (await unanswered).abort()
+    await expect(page.locator("div.caption")).to_contain_text("not answering")
+    with Service(tmp_path, sandbox="off", port=first.port):
+        await expect_moves(page, 2)
+        await expect(page.locator(".connection")).to_be_empty()
+        await expect(page.locator("div.caption")).to_have_text("")
+        await press(page, "ArrowLeft")
+        await expect_moves(page, 3)
+        await page.goto("/static/icon.svg")
+    complaints[:] = [complaint for complaint in complaints if "net::ERR_" not in complaint]
 
 
 @pytest.mark.parametrize("family", ["jigsaw", "jigsaw-cursor"])

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
-from tests.web.visitor import button, expect_accessible, finished_run
+from tests.web.visitor import button, expect_accessible, finished_run, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -96,3 +96,55 @@ async def test_the_lessons_obvious_push_is_fatal_and_the_better_one_is_shown_onc
     await button(page, "Ask the class").click()
     await type_move(page, "ll")
     await expect(page.locator(".ruling h3")).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+
+
+async def expect_score(page, text):
+    await expect(page.locator(".score")).to_have_text(text)
+
+
+async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothing(page, service):
+    run, _ = finished_run(service, "sokoban/after-you", "solo")
+    asked, rulings = page.get_by_role("heading", name="Which push comes next?"), page.locator(".ruling h3")
+    await page.goto(f"/runs/{run}/present")
+    await menu(page, "Speed").select_option("2")
+    await button(page, "Ask the class").click()
+    await expect(asked).to_be_visible()
+    async with page.expect_response("**/guess"):
+        await page.keyboard.press("ArrowLeft")
+    await expect(button(page, "Start over")).to_be_visible()
+    await page.reload()
+    await expect(button(page, "Start over")).to_be_visible()
+    await page.get_by_label("Ask at key moments").check()
+    await page.keyboard.press("ArrowLeft")
+    await expect(rulings).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+
+    await page.reload()
+    await expect(rulings).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+    await expect_score(page, "Class 0/1Planner 1/1")
+    await expect(page.locator(".question .note")).to_be_empty()
+    await expect(page.get_by_label("Ask at key moments")).to_be_checked()
+    await button(page, "Play on").click()
+    await expect(page.locator(".stage .tally")).not_to_have_text("0 moves")
+    await expect(asked).to_be_visible()
+    await page.keyboard.press("Escape")
+    await expect(menu(page, "Speed")).to_have_value("2")
+    await button(page, "Reset score").click()
+    await expect(page.locator(".score")).to_be_hidden()
+
+
+async def test_a_push_counts_once_from_anywhere_on_the_walk_to_it(page, service):
+    run = service.start_run(WAREHOUSE, agent="external")
+    play_by_hand(service, run, "dr")
+    service.stop(run)
+    step = next(event["seq"] for event in service.events(run["id"]) if event["type"] == "moved")
+    await page.goto(f"/runs/{run['id']}/present")
+    await button(page, "Ask the class").click()
+    await type_move(page, "dr")
+    await expect_score(page, "Class 1/1Player 1/1")
+    await page.keyboard.press("Escape")
+    await page.goto(f"/runs/{run['id']}/present#e{step}")
+    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await button(page, "Ask the class").click()
+    await type_move(page, "r")
+    await expect(page.locator(".question .note")).to_have_text("Only the first answer counts for the score.")
+    await expect_score(page, "Class 1/1Player 1/1")

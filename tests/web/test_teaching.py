@@ -81,7 +81,8 @@ async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, s
     await expect(flood.locator(".hero-block")).to_have_attribute("transform", re.compile(r"translate\(100 200\)"))
     await expect_accessible(page)
 
-    await menu(page, "Level").select_option("jigsaw/coffee-break")
+    await page.get_by_label("Level id").fill("jigsaw/coffee-break")
+    await page.keyboard.press("Enter")
     await expect(page.get_by_role("alert")).to_contain_text("A jigsaw has no route to search for")
     assert "400" in complaints.pop()
 
@@ -94,3 +95,34 @@ async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, s
     await page.go_back()
     await expect(page.get_by_role("alert")).to_contain_text("A jigsaw has no route")
     assert "400" in complaints.pop()
+
+
+async def test_the_menu_has_what_can_be_shown_from_every_upload(page, service):
+    first, second = (
+        service.http.post("/api/levels", params={"name": name}, content=text).json()["ids"][0]
+        for name, text in [("one.xsb", "######\n#@$ .#\n######\n"), ("two.txt", "#####\n#S E#\n#####\n")]
+    )
+    await page.goto("/teach")
+    await menu(page, "Level").select_option(first)
+    await expect(page).to_have_url(re.compile(first))
+    await menu(page, "Level").select_option(second)
+    await expect(page.get_by_text("Step 0 of 3")).to_be_visible()
+    offered = await menu(page, "Level").evaluate("menu => [...menu.options].map(({value}) => value.split('/')[0])")
+    assert set(offered) == {"sokoban", "maze", "klotski"}
+
+
+async def test_a_reload_in_mid_play_keeps_the_step_and_the_speed_and_a_link_does_not(page):
+    address = "/teach?level=sokoban/the-long-way-round&step=0&prune=false"
+    slider = page.get_by_role("slider", name="Step")
+    await page.goto(address)
+    await menu(page, "Speed").select_option("0.25")
+    await slider.fill("300")
+    await page.keyboard.press("Space")
+    await page.reload()
+    await expect(button(page, "Pause")).to_be_visible()
+    assert int(await slider.input_value()) >= 300
+    await button(page, "Maze").click()
+    await expect(page.get_by_text("of 206")).to_be_visible()
+    await expect(menu(page, "Speed")).to_have_value("0.25")
+    await page.goto(address)
+    await expect(page.get_by_text("Step 0 of 1,239")).to_be_visible()

@@ -19,6 +19,10 @@ from tests.web.visitor import button, expect_accessible, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+NOTE_FREE_KEYS = """() => {
+    window.free = [];
+    addEventListener("keydown", event => event.defaultPrevented || free.push(event.key));
+}"""
 MARKUP = '<img src="x" class="injected">'
 OFFERED = """async count => {
     while ((await document.modelContext.getTools()).length < count) await new Promise(wake => setTimeout(wake, 20));
@@ -148,8 +152,10 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     await visit(page, address.format(run=finished_run(service, WAREHOUSE)[0]))
     await start(page, WAREHOUSE)
     run, runs = page.url, service.http.get("/api/runs").json()[0]["id"]
-    taken = "key => !document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true, cancelable: true}))"
-    assert not any([await page.evaluate(taken, key) for key in (" ", "Escape", "PageDown", "End")])
+    await page.evaluate(NOTE_FREE_KEYS)
+    for key in ("Space", "Escape", "PageDown", "End"):
+        await page.keyboard.press(key)
+    assert await page.evaluate("free") == [" ", "Escape", "PageDown", "End"]
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".tally")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)

@@ -1,11 +1,9 @@
 /** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
 
-import { getLevels, getStatus } from "../api.js";
 import { loadFamily } from "../boards/board.js";
 import { enterFullScreen, toggleFullScreen } from "../deck.js";
 import { fill, h, write } from "../dom.js";
 import { bindKeys } from "../keyboard.js";
-import { lastUpload } from "../levels/keeping.js";
 import { cameBack, savedState } from "../page-state.js";
 import { retried } from "../poll.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
@@ -50,14 +48,13 @@ function drawPresenter() {
 
 /** @param {HTMLElement} main */
 export async function show(main) {
-  const [status, levels, kept] = await Promise.all([getStatus(), getLevels(), lastUpload()]);
   /** @param {string} level */
   const choose = (level) => {
     writeAddress({ level, step: null, prune: true }, "pushState");
     from = { speed: from.speed };
     load();
   };
-  const chooser = drawChooser(status.families, [...levels, ...(kept?.upload.levels ?? [])], choose);
+  const chooser = await drawChooser(choose);
   const [scene, aside] = [h("div", "search-stage"), h("div")];
   /** @type {ReturnType<typeof drawStage> | null} */
   let stage = null;

@@ -1,32 +1,50 @@
-/** Chooses the level: a lesson's, any built-in or uploaded one, a fresh one, or one by its id. */
+/** Chooses the level: a lesson's, any built-in or uploaded one that can be shown, a fresh one, or one by its id. */
 
+import { request } from "../api.js";
 import { fill, h, set } from "../dom.js";
 import { familyOf, freshId } from "../levels/ids.js";
+import { listVisible } from "../owning/api.js";
+import { retried } from "../poll.js";
 import { LESSONS } from "./address.js";
 
-/**
- * @param {Family[]} families
- * @param {Level[]} levels
- * @param {(level: string) => void} choose
- */
-export function drawChooser(families, levels, choose) {
+/** @param {string} [upload] @returns {Promise<SearchableGroup[]>} */
+const getGroups = (upload) => retried(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));
+
+/** An upload that was deleted meanwhile is left out. */
+async function uploadedGroups() {
+  const uploads = await retried(() => listVisible("uploads", {}));
+  return (await Promise.all(uploads.map(({ id }) => getGroups(id).catch(() => [])))).flat();
+}
+
+/** @param {SearchableGroup} group */
+function drawGroup({ title, levels, presets }) {
+  const fresh = presets.map((value) => {
+    const [, name] = value.split("/");
+    return h("option", { value, "data-fresh": name }, `Fresh: ${name}`);
+  });
+  return h("optgroup", { label: title }, ...levels.map((one) => h("option", { value: one.id }, one.title)), ...fresh);
+}
+
+/** The uploads join the menu when they come. @param {(level: string) => void} choose */
+export async function drawChooser(choose) {
   const tabs = Object.entries(LESSONS).map(([name, level]) => ({
     family: familyOf(level),
     element: h("button", { onclick: () => choose(level) }, name),
   }));
-  const groups = families
-    .filter((family) => !family.base)
-    .map(({ name, title, presets }) =>
-      h(
-        "optgroup",
-        { label: title },
-        ...levels.filter((one) => one.family === name).map((one) => h("option", { value: one.id }, one.title)),
-        ...presets.map((one) =>
-          h("option", { value: `${name}/${one.name}`, "data-fresh": one.name }, `Fresh: ${one.name}`),
-        ),
-      ),
-    );
-  const menu = h("select", { "aria-label": "Level" });
+  const other = h("option");
+  const menu = h("select", { "aria-label": "Level" }, ...(await getGroups()).map(drawGroup));
+  let shown = "";
+  const select = () => {
+    other.remove();
+    menu.value = shown;
+    if (menu.selectedIndex >= 0) return;
+    menu.prepend(fill(set(other, { value: shown }), shown));
+    menu.value = shown;
+  };
+  uploadedGroups().then((groups) => {
+    menu.append(...groups.map(drawGroup));
+    select();
+  });
   menu.onchange = () => {
     const { fresh } = menu.selectedOptions[0].dataset;
     choose(fresh ? freshId(familyOf(menu.value), fresh) : menu.value);
@@ -54,8 +72,8 @@ export function drawChooser(families, levels, choose) {
     /** @param {string} level */
     show(level) {
       for (const tab of tabs) set(tab.element, { "aria-pressed": String(tab.family === familyOf(level)) });
-      fill(menu, !levels.some((one) => one.id === level) && h("option", { value: level }, level), ...groups);
-      menu.value = typed.value = level;
+      shown = typed.value = level;
+      select();
     },
   };
 }

@@ -53,3 +53,5 @@ type TeachAddress = {
   present: boolean;
 };
 type ClockState = { step?: number; playing?: boolean; speed?: number };
+/** What GET /api/searches/levels lists: a family, or an upload. */
+type SearchableGroup = { title: string; levels: { id: string; title: string }[]; presets: string[] };

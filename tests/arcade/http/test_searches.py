@@ -32,4 +32,14 @@ def test_any_small_level_can_be_searched_and_the_rest_are_told_why_not(tmp_path)
             refusal = searches(level)
             assert refusal.status_code == 400
             assert why in refusal.json()["detail"]
+
+        groups = service.http.get("/api/searches/levels").json()
+        assert [group["title"] for group in groups] == ["Sokoban", "Maze", "Klotski"]
+        assert searches(f"{groups[1]['presets'][-1]}@1").status_code == 200
+        wide = f"{'#' * 21}\n#@$.{' ' * 16}#\n{'#' * 21}"
+        mixed = service.http.post("/api/levels?name=mixed.xsb", content=f"{wide}\n\n#####\n#@$.#\n#####\n").json()
+        [group] = service.http.get("/api/searches/levels", params={"upload": mixed["id"]}).json()
+        assert (group["title"], [level["id"] for level in group["levels"]]) == ("mixed.xsb", mixed["ids"][1:])
+        assert [searches(level).status_code for level in mixed["ids"]] == [400, 200]
+        assert service.http.get("/api/searches/levels", params={"upload": "gone"}).status_code == 404
     assert service.log_file.read_text() == ""
