@@ -11,6 +11,7 @@ from arcade.agents.endings import Ending
 from arcade.agents.sponsor import Sponsor
 from arcade.journal.tally import Tally
 from arcade.journal.values import Limits, Price, Reservation, Usage
+from arcade.money import exact_dollars
 
 SHORTEST_REPLY = 256
 """Below this, a reply would not hold a tool call."""
@@ -145,7 +146,7 @@ class Budget:
         """Names the tighter cap, and whose doing it is. Without `needed`, any more room would have helped."""
         price, limits, tally = self.pricing(request.input_tokens), self._limits, self._tally
         by_tokens, by_dollars = self._room(request, price)
-        cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else _dollars(limits.max_cost)
+        cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else exact_dollars(limits.max_cost)
         if tally.held_usd > limits.max_cost + 1e-9:
             why = f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
             return NoRoom("out_of_budget", "provider", why)
@@ -171,7 +172,3 @@ class Budget:
 def worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:
     dearest = max(("input", "cache_read", "cache_write"), key=lambda part: getattr(price, part))
     return price.of(Usage(output=reply_tokens, **{dearest: input_tokens}))
-
-
-def _dollars(amount: float) -> str:
-    return f"${amount:.2f}" if round(amount, 2) == amount else f"${amount:f}".rstrip("0")

@@ -11,11 +11,12 @@ from rich.table import Table
 
 from arcade.agents.endings import count
 from arcade.cli.options import access_of, ask_for_workspace
-from arcade.cli.terminal import cost, dollars, out, plain, print_json, tell
+from arcade.cli.terminal import out, plain, print_json, tell
 from arcade.doctor.calls import CAP
 from arcade.doctor.examination import Examination
 from arcade.errors import BadInput
 from arcade.journal.tally import Tally
+from arcade.money import cost, dollars
 from arcade.providers.access import Access, take_host_keys
 from arcade.runs.request import Setup
 from arcade.settings import Settings

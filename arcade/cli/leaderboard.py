@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.padding import Padding
 
 from arcade.agents.endings import count
-from arcade.cli.terminal import dollars, out, plain
+from arcade.cli.terminal import out, plain
 from arcade.journal.values import Limits, has_helpers
+from arcade.money import dollars
 from arcade.sweeps.results import EntryResult, Figures, Group, Results
 from arcade.sweeps.traits import MODEL_LIMITS, OFFICIAL
 

@@ -3,9 +3,10 @@
 from rich.text import Text
 
 from arcade.agents.endings import count, duration, exoneration
-from arcade.cli.terminal import agent_label, cost, plain
+from arcade.cli.terminal import agent_label, plain
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Lost, ReportStatus, Usage
+from arcade.money import cost
 
 BRANCH_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "bright_red")
 BRANCH_WIDTH = 12
@@ -27,7 +28,7 @@ def narrate(event: ev.Event) -> Text | None:
     """None for what the board shows better. `arcade export` has every event whole."""
     match event:
         case ev.RunStarted():
-            agent = agent_label(event.agent, event.agent_name)
+            agent = agent_label(event.agent, event.agent_kind, event.agent_name)
             named = f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode"
             return plain(f"{named}\n{_terms(event)}" if event.agent_kind == "model" else named)
         case ev.Prompted(turn=1, system=str()):

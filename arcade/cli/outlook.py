@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from arcade.agents.endings import count
 from arcade.cli.results import spending
 from arcade.journal.store import Store
+from arcade.money import rough_dollars
 from arcade.sweeps import records
-from arcade.sweeps.forecast import Forecast, dollars, forecast, recent_costs
+from arcade.sweeps.forecast import Forecast, forecast, recent_costs
 from arcade.sweeps.plan import Plan
 
 
@@ -23,7 +24,7 @@ class Outlook:
         ahead = self.forecast
         runs = count(ahead.runs, "run") + (" left" if self.goes_on_with else "")
         cover = f" {ahead.sentence}" if ahead.likely_cost_usd else ""
-        money = f"{runs}, which can cost at most {dollars(ahead.max_cost_usd)}.{cover}"
+        money = f"{runs}, which can cost at most {rough_dollars(ahead.max_cost_usd)}.{cover}"
         return [*filter(None, [self.why_new]), money if ahead.runs else "Nothing is left to play."]
 
 
@@ -38,7 +39,7 @@ async def outlook(store: Store, plan: Plan, *, fresh: bool, retry_failed: bool) 
         if anew.max_cost_usd:
             why += (
                 f" That one spent {spending(before)}, and this one has a cap of its own: "
-                f"it may spend up to {dollars(anew.max_cost_usd)} more."
+                f"it may spend up to {rough_dollars(anew.max_cost_usd)} more."
             )
         return Outlook(anew, why_new=why)
     available = plan.max_cost - before.spent_usd - before.reserved_usd

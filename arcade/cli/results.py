@@ -8,8 +8,9 @@ import typer
 
 from arcade.cli.contests import print_contests
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, dollars, out, print_json, print_table
+from arcade.cli.terminal import AsJson, out, print_json, print_table
 from arcade.errors import BadInput, NotFound
+from arcade.money import dollars
 from arcade.text import csv_text
 
 if TYPE_CHECKING:

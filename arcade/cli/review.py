@@ -12,7 +12,7 @@ from arcade.cli.traces import RunOrFile, is_file, trace_file
 
 if TYPE_CHECKING:
     from arcade.journal.store import Store
-    from arcade.review.report import BranchCard, ExplorerReview, GradedMove, Review
+    from arcade.review.report import BranchCard, Card, ExplorerReview, GradedMove, Review
 
 NOTABLE = 20
 """How many moves are listed without --all."""
@@ -58,7 +58,7 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print(plain(f"{instead}To retry from there{how}"), soft_wrap=True)
     out.print()
     headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
-    print_table(headers, (_branch_row(one, at_most=card.cost_at_most) for one in card.branches))
+    print_table(headers, (_branch_row(one, card) for one in card.branches))
     for played in card.branches:
         if misses := describe_misses(played.cut_offs, played.bad_calls):
             out.print(plain(f"{played.branch} had {misses}."))
@@ -78,12 +78,12 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print(f"And {len(notable) - NOTABLE:,} more. --all lists every move.")
 
 
-def _branch_row(card: "BranchCard", *, at_most: bool) -> list[str]:
+def _branch_row(card: "BranchCard", run: "Card") -> list[str]:
     counts = (card.moves, card.refused, card.repeated_positions, card.tool_calls, card.tokens)
-    cost = run_cost(card.cost_usd, card.estimated_usd, at_most=at_most, called=card.model_calls > 0)
+    cost = run_cost(card.cost_usd, card.estimated_usd, at_most=run.cost_at_most, called=card.model_calls > 0)
     cached = "" if card.cache_share is None else f"{card.cache_share:.0%}"
     figures = ("unknown" if number is None else f"{number:,}" for number in counts)
-    return [card.branch, *figures, cached, cost, f"{card.seconds:.1f} s"]
+    return [card.branch, *figures, cached, "none" if run.played_by == "person" else cost, f"{card.seconds:.1f} s"]
 
 
 def _explorer_row(one: "ExplorerReview") -> list[str]:

@@ -85,9 +85,10 @@ def _row(run: "RunSummary") -> list[str]:
         for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))
         if holds
     )
-    agent = agent_label(run.agent, run.agent_name)
+    agent = agent_label(run.agent, run.agent_kind, run.agent_name, run.played_by)
+    mode, cost = ("", "none") if run.played_by == "person" else (run.mode, cost)
     outcome = f"{run.outcome} ({run.cause})" if run.cause in ("provider", "service") else run.outcome or "in play"
-    return [run.id, run.level, agent, run.mode, outcome, str(run.moves), cost, marks]
+    return [run.id, run.level, agent, mode, outcome.replace("_", " "), str(run.moves), cost, marks]
 
 
 def _print_csv(found: "Sequence[RunSummary]") -> None:

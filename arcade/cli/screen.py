@@ -12,10 +12,11 @@ from arcade.agents.endings import count, duration
 from arcade.cli.activity import Activities
 from arcade.cli.easel import SMALLEST_ROWS, Easel
 from arcade.cli.narration import branch_name, describe_misses, describe_moves, describe_usage, narrate
-from arcade.cli.terminal import cost, dollars, out, plain
+from arcade.cli.terminal import out, plain
 from arcade.journal import events as ev
 from arcade.journal.tally import Tally
 from arcade.journal.values import LEAD
+from arcade.money import cost, dollars
 from puzzles.workspace import Workspace
 
 FRAME_SECONDS = 0.08

@@ -15,12 +15,13 @@ from arcade.cli.stored import ask_store
 from arcade.cli.suite_levels import find_levels, warn_of_twins
 from arcade.cli.terminal import agent_label, out, plain, print_json, print_table, warn
 from arcade.errors import BadInput, StorageError
-from arcade.journal.values import has_helpers
+from arcade.journal.values import has_helpers, kind_of
+from arcade.money import rough_dollars
 from arcade.providers.access import BadAccess, provider_address
 from arcade.providers.contract import ProviderName
 from arcade.runs.request import Setup
 from arcade.settings import Settings
-from arcade.sweeps.forecast import dollars, forecast
+from arcade.sweeps.forecast import forecast
 from arcade.sweeps.keys import Keyring
 from arcade.sweeps.plan import Entry, Plan
 from arcade.sweeps.spelling import choices, nearest
@@ -210,6 +211,7 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
 
 
 def _row(entry: Mapping[str, Any]) -> list[str]:
-    most = dollars(entry["max_cost_usd"]) + PRICE_MARKS.get(entry["price"] and entry["price"]["source"], "")
+    most = rough_dollars(entry["max_cost_usd"]) + PRICE_MARKS.get(entry["price"] and entry["price"]["source"], "")
     mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
-    return [agent_label(entry["agent"]), mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
+    agent = agent_label(entry["agent"], kind_of(entry["agent"]))
+    return [agent, mode, entry["observation"] or "default", f"{entry['runs']:,}", most]

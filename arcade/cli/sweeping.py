@@ -13,9 +13,10 @@ from arcade.agents.endings import count
 from arcade.cli.outlook import outlook
 from arcade.cli.results import Form, print_results, spending
 from arcade.cli.suites import price_notes
-from arcade.cli.terminal import dollars, err, on_signals, tell
+from arcade.cli.terminal import err, on_signals, tell
 from arcade.errors import StorageError
 from arcade.journal.store import Store
+from arcade.money import dollars
 from arcade.runs.house import open_house
 from arcade.settings import Settings
 from arcade.sweeps import records

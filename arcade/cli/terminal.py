@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import math
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arcade.journal.values import BY_HAND, AgentKind, PlayedBy
+from arcade.money import cost, dollars
 from arcade.text import escaped
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -77,28 +78,15 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     (out if out.is_terminal else Console(width=1_000)).print(table)
 
 
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return "under $0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}"
-
-
-def cost(amount: float | None, *, at_most: bool = False, free: bool = False) -> str:
-    """What model calls cost. A bound is rounded up, so that it stays one."""
-    if free and not amount:
-        return "free"
-    if at_most and amount:
-        return f"at most {dollars(math.ceil(round(amount * 10_000, 6)) / 10_000)}"
-    return dollars(amount)
-
-
 def run_cost(settled: float | None, estimated: float | None, *, at_most: bool, called: bool) -> str:
     """Of a stored run or branch. `called` says that it called a model, which is then free if nothing is owed."""
     shown = cost(settled, at_most=at_most, free=called and settled == 0 and not estimated)
     return f"{shown} + {dollars(estimated)} estimated" if estimated else shown
 
 
-def agent_label(agent: str, name: str | None = None) -> str:
+def agent_label(agent: str, kind: AgentKind, name: str | None = None, played_by: PlayedBy | None = None) -> str:
     if name:
-        return f"{name} (self-declared)"
-    return "planner (no model)" if agent == "planner" else agent
+        return f"{name} (self-declared){', with a person' * (played_by == 'both')}"
+    if kind == "external":
+        return BY_HAND.get(played_by or "", "Played from outside")
+    return "planner (no model)" if kind == "planner" else agent

@@ -9,7 +9,7 @@ import typer
 from arcade.agents.endings import count
 from arcade.cli.sources import exists, read_file
 from arcade.cli.stored import ask_store
-from arcade.cli.terminal import AsJson, err, out, plain, print_json
+from arcade.cli.terminal import AsJson, err, out, plain, print_json, warn
 from arcade.errors import BadInput
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def export(
     from arcade.traces.atif import atif_files
 
     if form == "jsonl" and output is None:
-        sys.stdout.buffer.write(stored_trace(run).as_file())
+        sys.stdout.buffer.write(_json_lines(run))
         return
     if output is None or output.is_dir() or (form == "atif" and not output.suffix):
         output = (output or Path()) / f"{run}.{'json' if form == 'atif' else form}"
@@ -42,7 +42,7 @@ def export(
     elif form == "html":
         files = {output.name: ask_store(lambda store: shareable(store, Desk(store), run))}
     else:
-        files = {output.name: stored_trace(run).as_file()}
+        files = {output.name: _json_lines(run)}
     try:
         for name, content in files.items():
             (output.parent / name).parent.mkdir(parents=True, exist_ok=True)
@@ -53,6 +53,15 @@ def export(
         err.print(plain(f"Wrote {output}, and {count(len(files) - 1, 'file')} that it links to."), soft_wrap=True)
     elif form == "html":
         err.print(plain(f"Wrote {output}. Open it in a browser: it needs no network."), soft_wrap=True)
+
+
+def _json_lines(run: str) -> bytes:
+    trace = stored_trace(run)
+    last = trace.events[-1]
+    if last.type != "run_finished" or last.secret_seed is None:
+        waited_for = "the runs that share its board have" if last.type == "run_finished" else "the run has"
+        warn(f"This trace cannot be verified or imported. Export it again once {waited_for} ended.")
+    return trace.as_file()
 
 
 def verify(source: RunOrFile, as_json: AsJson = False) -> None:

@@ -41,8 +41,11 @@ def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> 
 @transaction
 def require_publishable(db: Connection, level_ids: Collection[str], parent: str | None = None) -> None:
     """Anyone with a link can fork a run or play its level, and must not thereby list what its owner has not."""
-    if db.scalar(select(exists().where(runs.c.id == parent, ~runs.c.published))):
-        raise Conflict("This would show the way to the unlisted run that it was forked from. Publish that first.")
+    in_listed_sweep = exists().where(sweeps.c.id == runs.c.sweep, sweeps.c.published)
+    unlisted = select(runs.c.sweep).where(runs.c.id == parent, ~runs.c.published, ~in_listed_sweep)
+    if hidden := db.execute(unlisted).first():
+        first = "that run's sweep" if hidden.sweep else "that"
+        raise Conflict(f"This would show the way to the unlisted run that it was forked from. Publish {first} first.")
     listed = select(upload_levels.c.level).join(uploads).where(uploads.c.published)
     for level in filter(is_upload, level_ids):
         # A cursor family plays an upload under its own name.

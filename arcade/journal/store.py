@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, Engine, Select, bindparam, insert, or_, select, update
+from sqlalchemy import Connection, Engine, Select, bindparam, exists, insert, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from arcade.errors import BadInput, Conflict, NotFound, StorageError
@@ -26,7 +26,7 @@ from arcade.journal.owners import digest, require_owner
 from arcade.journal.seeds import PUBLISHED, published_seed, share_seed
 from arcade.journal.tables import events, run_pictures, runs
 from arcade.journal.tally import Tally
-from arcade.journal.values import AgentKind, Cause, Mode, Outcome, Record
+from arcade.journal.values import AgentKind, Cause, Mode, Outcome, PlayedBy, Record
 from puzzles.documents import Blob
 from puzzles.world import ObservationKind
 
@@ -88,6 +88,10 @@ class RunSummary(Record):
     started_at: datetime
     finished_at: datetime | None
     last_seq: int
+    played_by: PlayedBy | None
+    """Null unless it is an external run."""
+    parent_stored: bool
+    """False if it has no parent, or its parent was deleted or never imported."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,7 @@ class Batch:
         sums: dict[str, Any] = {
             "last_seq": after + len(lines),
             "moves": tally.moves,
+            "played_by": tally.played_by,
             "hinted": tally.hints > 0,
             "tokens": tally.usage.total,
             "cost_usd": tally.cost_usd,
@@ -175,7 +180,8 @@ def transaction(
     return method
 
 
-SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields))
+_PARENT_STORED = exists().where(runs.alias("parents").c.id == runs.c.parent).label("parent_stored")
+SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields if name != "parent_stored"), _PARENT_STORED)
 # The statements of every turn and every viewer are built once: building one costs more than running it.
 _SUMMARY = SUMMARIES.where(runs.c.id == bindparam("run"))
 _WITHHOLDS_SEED = runs.c.shared_seed.is_not(None) & runs.c.outcome.is_not(None)

@@ -55,6 +55,7 @@ runs = Table(
     Column("agent", Text, nullable=False),
     Column("agent_kind", Text, nullable=False, server_default="model"),
     Column("agent_name", Text),
+    Column("played_by", Text),
     Column("mode", Text, nullable=False),
     Column("observation", Text, nullable=False),
     Column("base_url", Text),

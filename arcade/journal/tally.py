@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, Cause, Fault, Lost, Outcome, Price, Reservation, Usage
+from arcade.journal.values import LEAD, Cause, Fault, Lost, Outcome, PlayedBy, Price, Reservation, Usage
 
 
 class Tally:
@@ -41,6 +41,8 @@ class Tally:
         self.price: Price | None = None
         """The run's, as last told."""
         self.began = self.latest = datetime.now(UTC)
+        self._external = False
+        self._callers: set[str] = set()
         self._assumed = False
         self._cost = 0.0
         self._priced = True
@@ -67,6 +69,7 @@ class Tally:
             case ev.Moved():
                 self.moves_everywhere += 1
                 self.assisted |= event.by == "person"
+                self._callers.add(event.by)
                 if event.branch == LEAD:
                     self._moves_by_revision.append(self.moves + 1)
                 else:
@@ -75,9 +78,12 @@ class Tally:
                     self._unadopted[event.adopted] -= 1
             case ev.ToolCalled():
                 self.tool_calls = event.tool_call
+                self._callers.add(event.by)
             case ev.RunStarted():
                 self.began, self.price = event.at, event.price
                 self._priced = event.price is not None or event.agent_kind == "planner"
+                self._external = event.agent_kind == "external"
+                self._callers = {"agent"} if event.agent_name else set()
             case ev.Resumed():
                 self._carry()
                 self.price = event.price
@@ -128,6 +134,12 @@ class Tally:
     @property
     def outcome(self) -> Outcome | None:
         return self.end.outcome if self.end else None
+
+    @property
+    def played_by(self) -> PlayedBy | None:
+        if not self._external:
+            return None
+        return "person" if "agent" not in self._callers else "both" if "person" in self._callers else "agent"
 
     @property
     def moves(self) -> int:

@@ -27,6 +27,9 @@ AGENTS_OWN: tuple[Cause, ...] = ("agent", "limit")
 """The causes of the endings that count for or against an agent."""
 CallStatus = Literal["ok", "error", "final", "invalid", "not_run", "unfinished"]
 """An `error` ran and was refused or failed. A `final` call ended its branch, and an `unfinished` one was cut short."""
+PlayedBy = Literal["person", "agent", "both"]
+"""Who has called the tools of an external run. An agent that gave its name counts from the start."""
+BY_HAND = {"person": "Played by hand", "both": "Played by hand, with an agent"}
 Mode = Literal["solo", "helpers", "explorers", "team"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "interrupted"]

@@ -16,7 +16,7 @@ from arcade.review.report import Review
 from arcade.review.reviewer import review
 from arcade.traces.trace import load_trace
 
-METHOD = 2
+METHOD = 3
 """Raise this when a review would come out differently, and the kept ones are made again."""
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from arcade.journal.values import Cause, Outcome, Record, Usage
+from arcade.journal.values import Cause, Outcome, PlayedBy, Record, Usage
 from puzzles.grading import Grade
 from puzzles.solving import Metric
 
@@ -110,6 +110,8 @@ class Card(Record):
     estimated_usd: float | None
     seconds: float
     branches: list[BranchCard]
+    played_by: PlayedBy | None = None
+    """Null unless it is an external run."""
     hints: int = 0
     """From a person. A run that had one does not rank."""
     wrong_attempts: int = 0

@@ -65,6 +65,7 @@ class Reviewer:
             estimated_usd=end.estimated_usd,
             seconds=cards[LEAD].seconds,
             branches=list(cards.values()),
+            played_by=Tally(self._trace.events).played_by,
             hints=sum(isinstance(event, ev.Hint) for event in self._events[LEAD]),
             wrong_attempts=sum(one.refused for one in cards.values()),
             discoveries=tuple(Discovered(**one._asdict()) for one in judge.discoveries(visited)),

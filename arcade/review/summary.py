@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from arcade.agents.endings import count, exoneration
+from arcade.journal.values import BY_HAND
+from arcade.money import cost
 from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
 from puzzles.solving import Metric
 
@@ -30,14 +32,14 @@ def summarise(
     opening = f"{ENDINGS[card.outcome]} {count(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
     play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
     hinted = f"A person sent {count(card.hints, 'hint')}, so the run does not rank." if card.hints else None
-    return " ".join(filter(None, (opening, exoneration(card.cause), hinted, play, _help(moves, explorers))))
+    hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
+    return " ".join(filter(None, (opening, hand, exoneration(card.cause), hinted, play, _help(moves, explorers))))
 
 
 def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
     if fatal:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
-        bound = "at most " if card.cost_at_most else ""
-        spent = f" and {bound}${fatal.cost_after_usd:.4f}" if fatal.cost_after_usd else ""
+        spent = f" and {cost(fatal.cost_after_usd, at_most=card.cost_at_most)}" if fatal.cost_after_usd else ""
         after = (
             f"; {count(fatal.moves_after, 'move')}{spent} then went on a dead board"
             if fatal.moves_after or spent
@@ -76,7 +78,7 @@ def _search(card: Card) -> str:
     elsewhere = card.wrong_attempts - lead.refused
     wrong = count(card.wrong_attempts, "wrong attempt") + (f" ({elsewhere:,} on snapshots)" if elsewhere else "")
     wasted = f" and {count(lead.grades['wasted'], 'wasted move')}" if lead.grades["wasted"] else ""
-    return f"It found {found}, with {wrong}{wasted}."
+    return f"{'The player' if card.played_by else 'It'} found {found}, with {wrong}{wasted}."
 
 
 def _help(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:

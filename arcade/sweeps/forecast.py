@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select, true
 from arcade.journal.store import transaction
 from arcade.journal.tables import sweeps, trials
 from arcade.journal.values import Record, Usage, has_explorers
+from arcade.money import rough_dollars
 from arcade.sweeps.entries import read_entries
 from arcade.sweeps.plan import Entry
 
@@ -84,11 +85,6 @@ def guessed_cost(entry: Entry) -> float:
     return calls * entry.price.of(GUESSED_CALL) if entry.price else 0
 
 
-def dollars(amount: float) -> str:
-    """Cents, and more digits only for less than ten of them."""
-    return f"${amount:,.2f}" if amount >= 0.1 or round(amount, 2) == amount else f"${amount:f}".rstrip("0")
-
-
 def _player(entry: Entry) -> Player:
     """A change of prompts or limits leaves earlier runs a better guide than a guess."""
     setup = entry.setup
@@ -103,7 +99,7 @@ def _sentence(found: Forecast) -> str:
     if found.covered == "certainly":
         return "The cap covers every run."
     basis = "Going by earlier runs" if found.measured else "At a guess"
-    need = f"{basis}, finishing takes about {dollars(float(f'{found.likely_cost_usd:.2g}'))}"
+    need = f"{basis}, finishing takes about {rough_dollars(float(f'{found.likely_cost_usd:.2g}'))}"
     if found.covered == "likely":
         return f"{need}, so the cap is likely to cover it."
     return f"{need}, so the cap is unlikely to cover it. It will finish the runs that it can pay for."

@@ -53,7 +53,7 @@ class EscapeJudge(Judge):
 
 
 def _shown_by(state: State) -> frozenset[str]:
-    """Its facts, and the action that led to it, unless that never shows anything new."""
-    if state.last is None or state.last.move.partition(" ")[0] in ("look", "close"):
+    """Its facts, and the action that led to it, unless that never shows anything new. Each room is worth one look."""
+    if state.last is None or state.last.move.startswith("close "):
         return state.facts
-    return state.facts | {f"did {state.last.move}"}
+    return state.facts | {f"did look {state.room}" if state.last.move == "look" else f"did {state.last.move}"}

@@ -166,13 +166,14 @@ def test_an_action_in_an_escape_room_is_wasted_only_if_it_shows_nothing_new(leve
     while len(states) < 40:
         with suppress(IllegalMove):
             states.append(world.apply(states[-1], chance.choice(actions)))
-    verdicts, done = Grader(FAMILIES["escape"], world).grade(states), {"look"}
+    verdicts, done = Grader(FAMILIES["escape"], world).grade(states), set()
     for (before, after), verdict in zip(pairwise(states), verdicts, strict=True):
-        if after.last.move not in done:
+        deed = after.room if after.last.move == "look" else None, after.last.move
+        if deed not in done:
             assert verdict.grade in ("best", "exploring")
         elif (before.room, before.facts) == (after.room, after.facts):
             assert (verdict.grade, verdict.wasted_by) == ("wasted", 1)
-        done.add(after.last.move)
+        done.add(deed)
     assert {"exploring", "wasted"} <= {verdict.grade for verdict in verdicts}
 
 

@@ -224,6 +224,21 @@ def test_a_link_is_not_enough_to_list_someones_run_or_upload(service):
         assert publish(kind, ticket).status_code == 200
 
 
+def test_a_fork_of_a_sweeps_run_can_be_listed_once_the_sweep_is(service):
+    def publish(kind, ticket):
+        return service.http.patch(f"/api/{kind}/{ticket['id']}", json={"published": True}, headers=as_owner(ticket))
+
+    suite = {"name": "forked", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
+    sweep = service.http.post("/api/sweeps", json=suite).json()
+    while service.http.get(f"/api/sweeps/{sweep['id']}").json()["state"] == "running":
+        time.sleep(0.05)
+    [[parent]] = service.http.get(f"/api/sweeps/{sweep['id']}/results").json()["grid"][0]["cells"].values()
+    fork = service.http.post(f"/api/runs/{parent['id']}/fork", json={"agent": "external", "at": 1}).json()
+    assert publish("runs", fork).json()["detail"].endswith("Publish that run's sweep first.")
+    assert [publish(*one).status_code for one in (("sweeps", sweep), ("runs", fork))] == [200, 200]
+    assert fork["id"] in ids(service, "/api/runs")
+
+
 def test_the_operator_can_stop_and_delete_anyones_run(service):
     run = service.start_run(CORRIDOR, agent="external")["id"]
     assert [arcade(service.data, verb, run).returncode for verb in ("delete", "stop", "delete", "stop")] == [2, 0, 0, 2]
@@ -231,7 +246,10 @@ def test_the_operator_can_stop_and_delete_anyones_run(service):
 
 def test_a_mistyped_setting_is_named(tmp_path):
     refused = arcade(tmp_path, "serve", ARCADE_ALLOWED_HOSTS="https://arcade.example")
-    assert (refused.returncode, "ARCADE_ALLOWED_HOSTS is wrong" in refused.stderr) == (2, True)
+    assert (refused.returncode, "ARCADE_ALLOWED_HOSTS is not valid: give bare host names" in refused.stderr) == (
+        2,
+        True,
+    )
     with Service(tmp_path, "off", ARCADE_RETENTION_DAY="1") as service:
         assert "Did you mean ARCADE_RETENTION_DAYS?" in service.log_file.read_text()
 

@@ -192,6 +192,7 @@ async def test_a_look_that_is_repeated_is_wasted_in_the_review_and_the_quiz_and_
     assert found.summary.endswith("with 0 wrong attempts and 2 wasted moves.")
     guesses = [grade_guess(pose(trace, at, None), idle) for at in (1, found.moves[0].seq)]
     assert [(one.guess.grade, one.played.grade) for one in guesses] == [("exploring",) * 2, ("wasted",) * 2]
+    assert grade_guess(pose(trace, 1, None), "look around").guess.grade == "exploring"
 
 
 async def test_a_review_that_an_earlier_method_made_is_made_again(tmp_path):
