@@ -100,10 +100,16 @@ export function placard(title, text, action) {
   return h("div", "placard", h("h1", {}, title), h("p", {}, text), action);
 }
 
+/** A table with more columns than this is stacked where it is narrow, with a name over each figure. */
+const MOST_NARROW_COLUMNS = 4;
+
 /** @param {string} caption @param {string[]} columns @param {HTMLElement[]} rows */
 export function table(caption, columns, rows) {
+  for (const row of rows)
+    for (const [index, cell] of [...row.children].entries()) set(cell, { "data-name": columns[index] });
+  const stacks = columns.length > MOST_NARROW_COLUMNS;
   const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
-  const region = { class: "table", role: "region", tabindex: 0, "aria-label": caption };
+  const region = { class: stacks ? "table stacks" : "table", role: "region", tabindex: 0, "aria-label": caption };
   return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
 }
 

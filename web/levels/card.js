@@ -28,7 +28,14 @@ export function drawCard(level, number, pick, ...notes) {
     "h3",
     {},
     h("small", {}, String(number).padStart(2, "0")),
-    h("button", { onclick: () => pick(level) }, level.title),
+    h("button", { class: "stretched", onclick: () => pick(level) }, level.title),
   );
-  return h("li", "level", drawThumbnail(level), title, level.blurb !== "" && h("p", "blurb", level.blurb), ...notes);
+  return h(
+    "li",
+    "level pressable",
+    drawThumbnail(level),
+    title,
+    level.blurb !== "" && h("p", "blurb", level.blurb),
+    ...notes,
+  );
 }

@@ -38,7 +38,7 @@ export function drawGallery(status, levels, pick, open) {
     const cards = levels
       .filter((level) => level.family === family.name)
       .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics)));
-    fill(body, family.presets.length > 0 && drawFresh(family, open), h("ul", "levels", ...cards));
+    fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawFresh(family, open));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;
   const linked = new URLSearchParams(location.search).get("upload");

@@ -52,14 +52,14 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
     };
     const button = h(
       "button",
-      { title: "Show on the big board", "aria-pressed": String(!buttons.length), onclick },
+      { class: "stretched", title: "Show on the big board", "aria-pressed": String(!buttons.length), onclick },
       name,
     );
     buttons.push(button);
     const head = h("h3", {}, button, h("b", tone, title));
     return h(
       "li",
-      "ruling",
+      "ruling pressable",
       h("div", "screen", board.element),
       h("div", {}, head, h("p", "way", spell(moves, metric)), h("p", {}, why)),
     );

@@ -30,12 +30,8 @@ function drawScout(timeline, branch, pictureUrl) {
     badge(branch.id),
     state,
   );
-  const element = h(
-    "li",
-    { class: tint(branch.id), title: branch.question },
-    h("div", "screen", board.element),
-    figures,
-  );
+  const link = { href: `/runs/${timeline.start.run}#e${branch.beats[0].event.seq}`, title: branch.question };
+  const element = h("li", tint(branch.id), h("a", link, h("div", "screen", board.element), figures));
   let shown = "";
   /** @param {number} cursor @param {boolean} gliding */
   const show = (cursor, gliding) => {
@@ -89,10 +85,14 @@ export function drawLane(lane, course, liveCalls) {
     [`${MODES[mode].title} mode`, lessonsName(timeline.start)].filter(Boolean).join(" · "),
   ];
   const [title, subtitle] = isModel(timeline.start) ? names : names.toReversed();
-  const name = h("h2", {}, h("a", { href: `/runs/${run}`, title }, title));
+  const name = h(
+    "h2",
+    {},
+    h("a", { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title}` }, title),
+  );
   const element = h(
     "section",
-    { class: `lane lane-${number}`, "aria-label": entrantName(number) },
+    { class: `lane lane-${number} pressable`, "aria-label": entrantName(number) },
     h("header", {}, drawBib(number), h("div", {}, name, h("small", {}, subtitle)), place),
     stage.element,
     h("div", "scouts", list, vacant),

@@ -57,12 +57,16 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     board.show(pose);
     holder.append(board.element);
   };
-  const button = h("button", { title: "Show on the big board", onclick: () => choose(branch.id) }, name);
+  const button = h(
+    "button",
+    { class: "stretched", title: "Show on the big board", onclick: () => choose(branch.id) },
+    name,
+  );
   const [tag, answer, state, doing] = [h("span", "fate"), h("p", "answer"), h("div", "state"), h("p", "doing")];
   const finding = h("p", "finding");
   const card = h(
     "div",
-    `explorer ${tint(branch.id)}`,
+    `explorer pressable ${tint(branch.id)}`,
     h("div", "screen", holder, tag),
     h(
       "div",
@@ -118,7 +122,7 @@ export function drawExplorers(playback, pictureUrl, choose) {
   /** @type {(branch: string) => Child} */
   let findingOn = () => undefined;
   const [list, hint, tally] = [h("ul", "cards"), h("p"), h("small")];
-  const lead = h("button", { title: "Show on the big board", onclick: () => choose(LEAD) }, "Lead");
+  const lead = h("button", { class: "stretched", title: "Show on the big board", onclick: () => choose(LEAD) }, "Lead");
   const lanes = drawLanes(playback);
   const empty = h(
     "div",
@@ -131,7 +135,7 @@ export function drawExplorers(playback, pictureUrl, choose) {
     "section",
     { class: "explorers", "aria-label": "Branches" },
     h("h2", "unseen", "Branches"),
-    h("div", "trunk panel who-0", h("h3", {}, badge(LEAD), lead, tally), lanes.element),
+    h("div", "trunk panel pressable who-0", h("h3", {}, badge(LEAD), lead, tally), lanes.element),
     scroller,
   );
   const sighting = new IntersectionObserver((entries) => {
@@ -175,10 +179,6 @@ export function drawExplorers(playback, pictureUrl, choose) {
   /** Puts what a review found on each card. @param {typeof findingOn} findings */
   const grade = (findings) => {
     findingOn = findings;
-    element.classList.toggle(
-      "graded",
-      timeline.explorers.some(({ id }) => findings(id)),
-    );
     for (const [index, card] of cards.entries()) fill(card.finding, findingOn(timeline.explorers[index].id));
   };
   return { element, show, grade };

@@ -113,10 +113,10 @@ export function drawJournal(playback, pictureUrl, links) {
   let chosen;
   const linked = () => (chosen?.time === playback.cursor ? chosen : playback.beat);
   /** It shows the event's own board, and leaves the list as it is. @param {Beat} beat */
-  const go = (beat) => {
+  const go = (beat, reveal = true) => {
     horizon = Math.max(horizon, playback.cursor, beat.time + 0.5);
     chosen = beat;
-    playback.visit(beat);
+    playback.visit(beat, beat.event.branch, reveal);
   };
   list.onclick = (click) => {
     const target = /** @type {Element} */ (click.target);
@@ -143,7 +143,8 @@ export function drawJournal(playback, pictureUrl, links) {
     const onIt = at >= 0 && hits.get(listed[at]) === linked();
     const entry = listed.at((direction < 0 && !onIt && at >= 0 ? at : Math.max(-1, at + direction)) % listed.length);
     const hit = entry && hits.get(entry);
-    if (hit) go(hit);
+    // Someone who is searching reads the journal, so it stays in view.
+    if (hit) go(hit, false);
     unfolding = entry;
   };
   /** The match to open once it is drawn. @type {Entry | undefined} */

@@ -15,11 +15,7 @@ export function drawPanels(contents, changed) {
     const id = name.toLowerCase();
     const tab = h("button", { role: "tab", id: `${id}-tab`, "aria-controls": `${id}-panel` }, name);
     const element = h("div", { class: `pane ${id}-pane`, id: `${id}-panel`, tabindex: -1 }, contents[name]);
-    tab.onclick = ({ detail }) => {
-      choose(name);
-      // After a click, the arrow keys are for the playback and not for the tabs.
-      if (detail) element.focus({ preventScroll: true });
-    };
+    tab.onclick = () => choose(name);
     return { name, tab, element };
   });
   const docked = (/** @type {PanelName} */ name) => name === "Branches" && !NARROW.matches;

@@ -19,6 +19,8 @@ export class Playback {
   focus = LEAD;
   /** Whether the scrubber is being swept too fast for anyone to read. Heavy panels may wait until it is not. */
   rushing = false;
+  /** Brings the board into view when the viewer has gone to an event. */
+  onVisit = () => {};
   #leapt = false;
   #resting = 0;
   /** How many events there were when the viewer last kept up with the run. */
@@ -106,9 +108,10 @@ export class Playback {
   }
 
   /** Pauses on an event, with its branch's board unless another is named. @param {Beat} beat */
-  visit({ event, time }, branch = event.branch) {
+  visit({ event, time }, branch = event.branch, reveal = true) {
     this.focus = this.timeline.branch(branch).id;
     this.seek(time, false);
+    if (reveal) this.onVisit();
   }
 
   toggle() {

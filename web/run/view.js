@@ -52,9 +52,10 @@ export function drawRun(playback, host, focus = playback.focus) {
     showBoard();
   };
   const stage = drawStage(timeline, pictureUrl, choose);
-  // On a phone, what was chosen in a panel happens on a board that may be out of sight.
+  // In one column, what was chosen in a panel happens on a board that may be out of sight.
   const showBoard = () =>
     stage.element.scrollIntoView({ block: "nearest", behavior: prefersStillness() ? "auto" : "smooth" });
+  playback.onVisit = showBoard;
   host.par?.then((answer) => {
     if (answer) stage.learnPar(answer);
     playback.wake();
@@ -103,9 +104,6 @@ export function drawRun(playback, host, focus = playback.focus) {
     h("div", "tabs", panels.tabs, ...actions),
     ...panels.elements,
   );
-  element.addEventListener("click", ({ target }) => {
-    if (/** @type {Element} */ (target).closest(".pane .to-move")) showBoard();
-  });
   /** The summary heads the review, and otherwise follows the end of the playback. */
   const placeSummary = onChange((/** @type {boolean} */ reviewing) => {
     if (reviewer && reviewing) reviewer.panel.prepend(reviewer.summary);

@@ -85,21 +85,16 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h(
-      "p",
-      "hint",
-      "No key needed: the first button runs the planner, a search program with no model that uses the same tools.",
-    ),
-    drawCoinSlot(status.limits, featured, () => openPicker(status, levels, featured)),
-    drawSandbox(status.sandbox),
+    h("p", "hint", "No key needed: Watch a run plays the planner, a search program with no model."),
   );
-  // For the mouse only: the button beside it does the same for the keyboard.
+  const keyBox = drawCoinSlot(status.limits, featured, () => openPicker(status, levels, featured));
+  const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
   const attract = h(
     "div",
-    { class: "attract", onclick: () => watch.click() },
-    h("div", "marquee", pixels("Up next"), h("span", {}, featured.title)),
+    "attract pressable",
+    h("div", "marquee", pixels("Up next"), h("button", start, featured.title)),
     drawThumbnail(featured),
-    h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2"), h("i", "who-3")),
+    h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2")),
   );
   const room = levels.find(({ family }) => family === "escape");
   const doors = h(
@@ -138,7 +133,8 @@ export async function show(main) {
   withSheets("owning/in-play.js", import("../owning/in-play.js"))
     .then(({ showInPlay }) => showInPlay(inPlay))
     .catch(() => {});
-  fill(main, h("div", "page home", inPlay, h("div", "hero", pitch, attract), doors, cast, ownAgent, gallery));
+  const hero = h("div", "hero", pitch, keyBox, attract);
+  fill(main, h("div", "page home", inPlay, hero, gallery, doors, cast, ownAgent, drawSandbox(status.sandbox)));
   // It did not exist when the browser looked for the anchor.
   if (location.hash === `#${ownAgent.id}`) ownAgent.scrollIntoView();
   const linked = new URLSearchParams(location.search).get("level");

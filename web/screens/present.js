@@ -11,6 +11,7 @@ import { caption, whoIs } from "../present/captions.js";
 import { questionKey, questionTimes, sceneEnds } from "../present/moments.js";
 import { drawScore } from "../present/score.js";
 import { drawScouts } from "../present/scouts.js";
+import { drawSpending } from "../present/spending.js";
 import { attend } from "../run/address.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
@@ -77,6 +78,7 @@ export async function show(main, id) {
     playback.wake();
   });
   if (isModel(run) && !timeline.finish) stage.element.append(drawLiveCalls(playback, progress));
+  const spending = isModel(run) && drawSpending(playback, id);
   const scouts = drawScouts(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
@@ -198,7 +200,7 @@ export async function show(main, id) {
     "div",
     { class: "scene", tabindex: -1 },
     h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
-    h("section", { class: "side", "aria-label": "What is going on" }, words, cue, scouts.element),
+    h("section", { class: "side", "aria-label": "What is going on" }, spending, words, cue, scouts.element),
   );
   const header = h(
     "header",

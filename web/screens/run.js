@@ -30,6 +30,20 @@ function findPar({ level }) {
   return retried(() => getPar(level.id, "moves")).catch(() => undefined);
 }
 
+/**
+ * Keeps `--bar` at the height of the bars at the foot of the window, so that they cover no control.
+ * @param {HTMLElement} view
+ */
+function leaveRoomForBars(view) {
+  const bars = /** @type {HTMLCollectionOf<HTMLElement>} */ (view.getElementsByClassName("foot-bar"));
+  const measure = () =>
+    view.style.setProperty("--bar", `${Math.max(0, ...[...bars].map((bar) => bar.offsetHeight))}px`);
+  const sizes = new ResizeObserver(measure);
+  new MutationObserver(() => {
+    for (const bar of bars) sizes.observe(bar);
+  }).observe(view, { childList: true });
+}
+
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const progress = new ProgressStore();
@@ -79,6 +93,7 @@ export async function show(main, id) {
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
   fill(main, view);
+  leaveRoomForBars(view);
   // The run is there to watch whether or not these load. The bar comes now, since the service may be gone when it is due.
   if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
     withSheets("continuing/bar.js", import("../continuing/bar.js"))

@@ -40,7 +40,7 @@ function drawRow(run, shared) {
   /** @param {string} href @param {string} text */
   const chip = (href, text) => h("span", "chip origin", h("a", { href }, text));
   const yours = isExternal(run) && !run.outcome && !!ownerToken(run.id);
-  const title = h("a", { class: "title", href: `/${yours ? "play" : "runs"}/${run.id}` }, run.title);
+  const title = h("a", { class: "title stretched", href: `/${yours ? "play" : "runs"}/${run.id}` }, run.title);
   const name = cell([title, run.level]);
   const chips = [
     yours && chip(`/play/${run.id}`, "Your game: play on"),
@@ -53,7 +53,7 @@ function drawRow(run, shared) {
   if (chips.some(Boolean)) name.append(h("p", "origins", ...chips));
   const row = h(
     "li",
-    { "data-key": run.id },
+    { class: "pressable", "data-key": run.id },
     name,
     cell([drawOutcome(run), count(run.moves, "move")]),
     cell([

@@ -108,7 +108,7 @@ function drawRow(one, columns) {
     "tr",
     {},
     h("th", { scope: "row" }, h("div", "entry-name", rank, h("div", {}, drawName(one), ...marks))),
-    ...columns.map((name, index) => h("td", { "data-name": name }, cells[index])),
+    ...columns.map((_, index) => h("td", {}, cells[index])),
   );
 }
 
