@@ -76,16 +76,6 @@ export async function getPreview(level) {
 /** It may search for several seconds. @param {string} level @param {Metric} metric @returns {Promise<ParAnswer>} */
 export const getPar = (level, metric) => request(`/par?${new URLSearchParams({ level, metric })}`);
 
-/** @param {File} file @param {UploadOptions} options @returns {Promise<Upload>} */
-export async function uploadLevels(file, { family, size, reference }) {
-  const query = new URLSearchParams({ name: file.name, size: String(size), reference: String(reference) });
-  if (family) query.set("family", family);
-  const headers = { "Content-Type": "application/octet-stream" };
-  const upload = await request(`/levels?${query}`, { method: "POST", headers, body: file });
-  own(upload);
-  return upload;
-}
-
 /**
  * This is also the check of a key.
  * @param {Access} account

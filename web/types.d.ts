@@ -80,11 +80,18 @@ type ServiceStatus = {
   published_retention_days: number | null;
   unwatched_seconds: number | null;
 };
-type Level = { id: string; family: string; title: string; blurb: string; par: Par; warnings?: string[] };
-type Problem = { number: number; line: number | null; title: string; cause: string };
-type Upload = { id: string; name: string; family: string; levels: (Level & { number: number })[]; problems: Problem[] };
-type UploadOptions = { family?: string; size: number; reference: boolean };
-type KeptUpload = { file: File; options: UploadOptions; upload: Upload };
+type Level = {
+  id: string;
+  family: string;
+  title: string;
+  blurb: string;
+  par: Par;
+  warnings?: string[];
+  unsolvable?: boolean;
+};
+type Problem = { number: number; line: number; title: string; cause: string };
+type Cut = { size: number; reference: boolean };
+type Upload = UploadSummary & { levels: (Level & { number: number })[]; problems: Problem[]; cut: Cut | null };
 type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
 type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price };
 type Catalog = {

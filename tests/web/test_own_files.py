@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from tests.puzzles.escape.manor import changed
+from tests.support.service import Service
 from tests.web.visitor import button, expect_accessible, menu, skip_to_result, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -110,6 +111,61 @@ async def test_a_photo_is_cut_again_as_asked_and_warns_of_alike_tiles(page):
     await expect(page.locator(".level .cuts")).to_have_attribute("d", "M0 100h200M100 0v200")
     await page.get_by_label("Show the finished picture").uncheck()
     await expect(page.locator(".level image")).to_have_count(1)
+    await menu(page, "Tiles").select_option("4")
+    await expect(page.locator(".level .par")).to_have_text("Par 16 moves")
+    await page.reload()
+    await expect(menu(page, "Tiles")).to_have_value("4")
+    await expect(page.get_by_label("Show the finished picture")).not_to_be_checked()
+    await expect(page.locator(".uploads a", has_text="wall.png")).to_have_count(1)
+
+
+async def test_a_file_that_is_given_twice_is_uploaded_once(page, service):
+    await open_home(page)
+    await page.evaluate(f"drop => [0, 1].forEach(() => ({DISPATCH})(drop))", ["drop", "twice.xsb", ONE_PUSH])
+    await expect(page.locator(".collection h3").first).to_have_text("twice.xsb")
+    await button(page, "Close").click()
+    await page.reload()
+    await page.wait_for_selector(".gallery")
+    await page.evaluate(DISPATCH, ["drop", "twice.xsb", ONE_PUSH])
+    await expect(page.locator(".level .board.sokoban")).to_have_count(1)
+    assert [one["name"] for one in service.http.get("/api/uploads").json()].count("twice.xsb") == 1
+    await page.evaluate(DISPATCH, ["drop", "twice.xsb", ONE_PUSH.replace("@$.", ".$@")])
+    await expect(page.locator(".uploads a", has_text="twice.xsb")).to_have_count(2)
+
+
+async def test_a_collection_is_played_through_and_a_restart_loses_nothing(page, tmp_path):
+    async def solve(title, *keys):
+        await expect(page.locator(".cabinet h1")).to_have_text(title)
+        for key in keys:
+            await page.keyboard.press(key)
+        await expect(page.locator(".standings .you")).to_contain_text(f"{len(keys)} move")
+
+    two_pushes, barred = "######\n#@$ .#\n######\n", "|####\n#.$@#\n#####\n"
+    text = f"; 1\n{ONE_PUSH}\n; 2\n{NO_PLAYER}\n; Longer\n{two_pushes}\n; 4\n{barred}"
+    with Service(tmp_path, "off", flags=["--public"]) as service:
+        upload = service.http.post("/api/levels?name=Starter.txt", content=text).json()["id"]
+        await page.goto(f"{service.url}/?upload={upload}")
+        await page.get_by_role("link", name="Play from level 1").click()
+        await solve("Starter, level 1", "ArrowRight")
+        await expect(page).to_have_title("Play Starter, level 1 · Agent Arcade")
+        await page.get_by_role("link", name="Next level").click()
+        await solve("Starter: Longer", "ArrowRight", "ArrowLeft", "ArrowRight", "ArrowRight")
+        await expect(page.locator(".standings .par")).to_contain_text("2 moves")
+        await page.goto("/static/icon.svg")
+
+    with Service(tmp_path, "off", port=service.port, flags=["--public"]) as service:
+        await page.goto(f"{service.url}/")
+        await expect(page.locator(".collection-progress")).to_contain_text("2 of 3 solved")
+        await expect(page.locator(".level .best")).to_have_text(["✓ Solved in 1 move", "✓ Solved in 4 moves"])
+        await expect(page.locator(".level .known").last).to_have_text("Par 2 moves")
+        await expect(page.locator(".problems li")).to_contain_text("#2, line 7")
+        await expect(page.locator(".level .warn")).to_contain_text("read as a wall")
+        await expect_accessible(page)
+        await page.get_by_role("link", name="Go on with level 4").click()
+        await solve("Starter, level 4", "ArrowLeft")
+        await page.get_by_role("link", name="Back to the collection").click()
+        await expect(page.locator(".collection-progress")).to_have_text("3 of 3 solved")
+        await page.goto("/static/icon.svg")
 
 
 async def test_a_family_is_offered_when_the_file_does_not_show_one(page, complaints):

@@ -1,13 +1,18 @@
-/** What one file held: its levels, and those that cannot be played. */
+/** What one file held: its levels, how far the visitor has come, and those that cannot be played. */
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { count, figure } from "../words.js";
 import { drawCard } from "./card.js";
 import { paginate } from "./pager.js";
 import { drawPar } from "./par.js";
+import { bestOf, followProgress } from "./progress.js";
+import { fullTitle, playOrder } from "./stored.js";
 
 const LEVELS_A_PAGE = 12;
 const PROBLEMS_A_PAGE = 5;
+
+/** @param {string} warning */
+const drawWarning = (warning) => h("p", "alert warn", warning);
 
 /** @param {Problem[]} problems */
 function drawProblems(problems) {
@@ -16,7 +21,7 @@ function drawProblems(problems) {
     h(
       "li",
       {},
-      h("code", {}, line === null ? `#${number}` : `#${number}, line ${figure(line)}`),
+      h("code", {}, `#${number}, line ${figure(line)}`),
       h("span", {}, title !== "" && h("b", {}, `${title}: `), cause),
     ),
   );
@@ -24,23 +29,60 @@ function drawProblems(problems) {
   return h("div", "problems", h("header", {}, title, pager), list);
 }
 
-/** @param {string} name @param {Upload} upload @param {Family} family @param {(level: Level) => void} pick @param {Child[]} controls */
-export function drawCollection(name, { levels, problems }, family, pick, ...controls) {
-  const list = h("ul", "levels");
-  const pager = paginate("levels", list, levels, LEVELS_A_PAGE, (level) =>
+/** @param {Upload} upload */
+const firstUnsolved = (upload) => playOrder(upload).find((id) => bestOf(id) === null);
+
+/** How many levels are solved, and the way to the first that is not. @param {Upload} upload */
+function drawProgress(upload) {
+  const element = h("div", "collection-progress");
+  const show = () => {
+    const { levels } = upload;
+    const solved = levels.filter(({ id }) => bestOf(id) !== null).length;
+    const id = firstUnsolved(upload);
+    const next = levels.find((level) => level.id === id);
+    const href = `/play?${new URLSearchParams({ level: id ?? "" })}`;
+    fill(
+      element,
+      next && h("a", { class: "button primary", href }, `${solved ? "Go on with" : "Play from"} level ${next.number}`),
+      h("progress", { max: levels.length, value: solved, "aria-label": "Levels solved" }),
+      h("span", {}, `${figure(solved)} of ${figure(levels.length)} solved`),
+    );
+  };
+  followProgress(element, show);
+  show();
+  return element;
+}
+
+/** @param {Upload} upload @param {Family} family @param {(level: Level) => void} pick @param {Child[]} controls */
+export function drawCollection(upload, family, pick, ...controls) {
+  const { name, levels, problems } = upload;
+  const shared =
+    levels.length > 1
+      ? (levels[0].warnings ?? []).filter((one) => levels.every(({ warnings }) => warnings?.includes(one)))
+      : [];
+  /** @param {Upload["levels"][number]} level */
+  const drawLevel = (level) =>
     drawCard(
       level,
       level.number,
-      pick,
-      ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
+      () => pick({ ...level, title: fullTitle(level.title, upload) }),
+      ...(level.warnings ?? []).filter((one) => !shared.includes(one)).map(drawWarning),
       drawPar(level, family.metrics),
-    ),
+    );
+  const [list, next] = [h("ul", "levels"), firstUnsolved(upload)];
+  const first = Math.max(
+    0,
+    levels.findIndex(({ id }) => id === next),
   );
-  const title = h("div", "about", h("h3", {}, name), h("p", {}, count(levels.length, `${family.title} level`)));
+  const pager = paginate("levels", list, levels, LEVELS_A_PAGE, drawLevel, first);
+  const size = count(levels.length, `${family.title} level`);
+  const title = h("div", "about", h("h3", {}, name || "Untitled"), h("p", {}, size));
   return h(
     "div",
     "collection",
     h("header", {}, title, pager, ...controls),
+    levels.length > 1 && drawProgress(upload),
+    ...shared.map(drawWarning),
     problems.length > 0 && drawProblems(problems),
     list,
   );

@@ -17,3 +17,9 @@ export function typedId(text, family, preset) {
   if (text.includes("/")) return text;
   return /^\d+$/.test(text) ? `${family}/${preset}@${text}` : `${family}/${text}`;
 }
+
+/** The id of a level as it is played without a cursor. @param {string} id */
+export const baseId = (id) => id.replace("-cursor/", "/");
+
+/** @param {string} id */
+export const isUpload = (id) => id.includes("/own-");

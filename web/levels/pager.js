@@ -10,9 +10,10 @@ import { figure } from "../words.js";
  * @param {T[]} items
  * @param {number} size of a page
  * @param {(item: T) => HTMLElement} draw
+ * @param {number} [first] the index of an item on the page to show first
  * @returns {Child} the controls, when there is more than one page
  */
-export function paginate(label, list, items, size, draw) {
+export function paginate(label, list, items, size, draw, first = 0) {
   const pages = Math.ceil(items.length / size);
   let page = 1;
   const range = h("span", { role: "status" });
@@ -30,7 +31,7 @@ export function paginate(label, list, items, size, draw) {
     next.disabled = page === pages;
   };
   number.onchange = () => turn(number.valueAsNumber);
-  turn(1);
+  turn(Math.floor(first / size) + 1);
   return (
     pages > 1 &&
     h("div", { class: "pager", role: "group", "aria-label": `Pages of ${label}` }, range, back, number, next)

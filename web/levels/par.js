@@ -1,8 +1,9 @@
-/** A level's par: what came with it, and what the solver has worked out since. */
+/** A level's par: what came with it, and what the solver has worked out since. The visitor's best stands beside it. */
 
 import { getPar } from "../api.js";
 import { fill, h } from "../dom.js";
 import { measure, sentence } from "../words.js";
+import { bestOf, followProgress } from "./progress.js";
 
 /** By level and metric. @type {Map<string, ParAnswer>} */
 const answers = new Map();
@@ -25,7 +26,8 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
 export function drawPar(level, metrics, eager = false) {
   const element = h("p", { class: "par", role: eager && "status" });
   let [searching, failure] = [false, ""];
-  const hopeless = () => metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");
+  const hopeless = () =>
+    level.unsolvable || metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");
   const open = () =>
     hopeless() ? [] : metrics.filter((one) => lengthOf(level, one) === null && !answerFor(level, one));
 
@@ -42,8 +44,10 @@ export function drawPar(level, metrics, eager = false) {
         ? ["known", `Par ${known.join(" · ")}`]
         : ["", searching ? "" : solvable ? "Solvable, par unknown" : "Par unknown"];
     const idle = !searching && open().length > 0;
+    const best = bestOf(level.id);
     fill(
       element,
+      best !== null && h("span", "best", `✓ Solved in ${measure(best, "moves")}`),
       text !== "" && h("span", tone, text),
       searching && h("span", "searching", "Working out par"),
       idle && h("button", { type: "button", onclick: work }, "Find par"),
@@ -71,6 +75,7 @@ export function drawPar(level, metrics, eager = false) {
   };
   const hear = () => (element.isConnected ? show() : news.removeEventListener(level.id, hear));
   news.addEventListener(level.id, hear);
+  followProgress(element, () => bestOf(level.id) !== null && show());
   if (eager && open().length) work();
   else show();
   return element;

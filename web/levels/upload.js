@@ -1,16 +1,20 @@
 /** Sends the visitor's own file to the service, and shows what came of it. */
 
-import { uploadLevels } from "../api.js";
+import { drawProblem } from "../actions.js";
 import { fill, h, write } from "../dom.js";
+import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
+import { change } from "../owning/api.js";
 import { drawUploads } from "../owning/uploads.js";
 import { field } from "../setup/form.js";
 import { megabytes, sentence } from "../words.js";
 import { drawCollection } from "./collection.js";
 import { textFile } from "./intake.js";
-import { forgetUpload, keepUpload, lastUpload } from "./keeping.js";
+import { sendFile } from "./sending.js";
+import { findUpload, getUpload, noteOpened } from "./stored.js";
 
 const PHOTO_FAMILY = "jigsaw";
+const SHOWN = "arcade.uploads.shown";
 const SIZES = [2, 3, 4, 5, 6];
 const EXAMPLE = "#######\n#@ $ .#\n#######";
 
@@ -33,7 +37,7 @@ function drawSlot(limit, take) {
     type.ariaExpanded = String(!form.hidden);
     text.focus();
   };
-  const kinds = `Sokoban (XSB, .sok, .slc, Boxoban), maze and Klotski grids, an escape room’s scenario (.json), or a JPEG, PNG or WebP. Up to ${megabytes(limit)}.`;
+  const kinds = `Sokoban levels (.txt, .xsb, .sok, .slc), mazes or Klotski boards as text, an escape room (.json), or a photo (JPEG, PNG, WebP). Up to ${megabytes(limit)}.`;
   return h(
     "div",
     "slot",
@@ -49,84 +53,117 @@ function drawSlot(limit, take) {
   );
 }
 
-/** @param {UploadOptions} options @param {(options: UploadOptions) => void} cut */
-function drawCutting(options, cut) {
-  const sizes = SIZES.map((value) => h("option", { value, selected: value === options.size }, `${value} × ${value}`));
+/** @param {Cut} cut @param {(cut: Cut) => void} cutAgain */
+function drawCutting(cut, cutAgain) {
+  const sizes = SIZES.map((value) => h("option", { value, selected: value === cut.size }, `${value} × ${value}`));
   const size = h("select", { id: "cut-size" }, ...sizes);
-  const reference = h("input", { id: "cut-reference", type: "checkbox", checked: options.reference });
+  const reference = h("input", { id: "cut-reference", type: "checkbox", checked: cut.reference });
   return h(
     "div",
-    { class: "cutting", onchange: () => cut({ ...options, size: Number(size.value), reference: reference.checked }) },
+    { class: "cutting", onchange: () => cutAgain({ size: Number(size.value), reference: reference.checked }) },
     h("label", {}, "Tiles", size),
     h("label", {}, reference, "Show the finished picture"),
   );
 }
 
+/** The service words its advice for the command line. @param {string} cause */
+const forThePage = (cause) =>
+  cause
+    .replace(/give (the family|that) with --family/, "choose its kind below")
+    .replace("of another family", "another kind of puzzle")
+    .replace(" Leave out --family.", "");
+
 /** @param {ServiceStatus} status @param {(level: Level) => void} pick */
 export function drawUpload(status, pick) {
-  const { families, max_file_bytes: limit } = status;
+  const { families } = status;
   const progress = h("p", { class: "alert searching", role: "status" });
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const [retries, result] = [h("div", "actions retries"), h("div")];
-  /** Counts uploads, so that a slow answer cannot replace a later one. */
+  /** Counts requests, so that a slow answer cannot replace a later one. */
   let latest = 0;
+  /** Changes of a cut go one at a time, so that the last one stands. @type {Promise<unknown>} */
+  let cutting = Promise.resolve();
 
-  let shown = "";
-  const clear = () => forgetUpload().then(() => fill(result));
-
-  /** @param {string} name @param {Upload} upload @param {Child} [cutting] */
-  const show = (name, upload, cutting) => {
-    const family = families.find((one) => one.name === upload.family);
+  /** @param {Upload} [upload] none, to show none */
+  const show = (upload) => {
+    const family = families.find((one) => one.name === upload?.family);
+    const address = new URL(location.href);
+    if (address.searchParams.has("upload") && address.searchParams.get("upload") !== upload?.id) {
+      address.searchParams.delete("upload");
+      history.replaceState(history.state, "", address);
+    }
+    if (!upload || !family) {
+      localStorage.removeItem(SHOWN);
+      fill(result);
+      return;
+    }
+    localStorage.setItem(SHOWN, upload.id);
+    noteOpened(upload.id);
     const focused = result.querySelector(":focus")?.id;
-    const close = h("button", { class: "quiet", onclick: clear }, "Close");
-    shown = upload.id;
-    fill(result, family && drawCollection(name, upload, family, pick, cutting, close));
+    const cut = upload.cut && !!ownerToken(upload.id) && drawCutting(upload.cut, (other) => cutAgain(upload, other));
+    const close = h("button", { class: "quiet", onclick: () => show() }, "Close");
+    fill(result, drawCollection(upload, family, pick, cut, close));
     if (focused) document.getElementById(focused)?.focus();
   };
-  /** Only with the file at hand can a photo be cut again. @param {KeptUpload} kept */
-  const showKept = ({ file, options, upload }) =>
-    show(file.name, upload, upload.family === PHOTO_FAMILY && drawCutting(options, (other) => take(file, other)));
-  const uploads = drawUploads(
-    status,
-    (name, upload) => {
-      show(name, upload);
-      result.scrollIntoView({ block: "start" });
-    },
-    async (id) => {
-      if (id === shown) fill(result);
-      if (id === (await lastUpload())?.upload.id) await forgetUpload();
-    },
-  );
-
-  /** @param {File} file @param {UploadOptions} options */
-  const take = async (file, options = { size: 3, reference: true }) => {
+  /** @param {string} doing @param {() => Promise<Upload>} work @param {(cause: string) => void} failed */
+  const load = async (doing, work, failed) => {
     const ticket = ++latest;
-    write(progress, `Reading ${file.name}`);
+    write(progress, doing);
     fill(problem);
     fill(retries);
     try {
-      if (file.size > limit) throw new Error(`It is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`);
-      const kept = { file, options, upload: await uploadLevels(file, options) };
-      if (ticket === latest) await keepUpload(kept);
-      if (ticket !== latest) return;
-      showKept(kept);
-      uploads.refresh();
+      const upload = await work();
+      if (ticket === latest) show(upload);
     } catch (error) {
-      if (ticket !== latest) return;
-      // The service words its advice for the command line.
-      const cause = sentence(error).replace("with --family", "with a button below");
-      fill(problem, h("b", {}, `${file.name} did not load.`), cause.includes("\n") ? "\n" : " ", cause);
-      if (/\bfamily\b/.test(cause)) {
-        const others = families.filter(({ name, base }) => !base && name !== PHOTO_FAMILY && name !== options.family);
-        const retry = (/** @type {Family} */ { name, title }) =>
-          h("button", { onclick: () => take(file, { ...options, family: name }) }, `Read it as ${title}`);
-        fill(retries, ...others.map(retry));
-      }
+      if (ticket === latest) failed(sentence(error));
     }
-    write(progress, "");
+    if (ticket === latest) write(progress, "");
+    uploads.refresh();
   };
+  /** @param {Upload} upload @param {Cut} cut */
+  const cutAgain = (upload, cut) => {
+    const changed = cutting.then(() => change("uploads", upload.id, cut)).then(() => getUpload(upload.id));
+    cutting = changed.catch(() => {});
+    load(
+      "",
+      () => changed,
+      (cause) => {
+        show(upload);
+        write(problem, `The tiles were not changed. ${cause}`);
+      },
+    );
+  };
+  /** @param {File} file @param {string} family */
+  const take = (file, family = "") =>
+    load(
+      `Reading ${file.name}`,
+      () => sendFile(status, file, family),
+      (cause) => {
+        fill(problem, h("b", {}, `${file.name} did not load.`), cause.includes("\n") ? "\n" : " ", forThePage(cause));
+        if (!cause.includes("--family")) return;
+        const others = families.filter(({ name, base }) => !base && name !== PHOTO_FAMILY && name !== family);
+        fill(
+          retries,
+          ...others.map(({ name, title }) => h("button", { onclick: () => take(file, name) }, `Read it as ${title}`)),
+        );
+      },
+    );
+  /** @param {string} id */
+  const open = async (id) => {
+    await load(
+      "",
+      () => getUpload(id),
+      (cause) => write(problem, cause),
+    );
+    (result.hasChildNodes() ? result : problem).scrollIntoView({ block: "start" });
+  };
+  const uploads = drawUploads(status, open, (id) => id === localStorage.getItem(SHOWN) && show());
 
-  lastUpload().then((kept) => kept && !result.hasChildNodes() && showKept(kept));
-  const element = h("div", "shelf upload", drawSlot(limit, take), progress, problem, retries, result, uploads.element);
-  return { element, take, refresh: uploads.refresh, open: uploads.show };
+  findUpload(localStorage.getItem(SHOWN)).then(
+    (upload) => upload && !latest && show(upload),
+    (error) => write(problem, sentence(error)),
+  );
+  const slot = drawSlot(status.max_file_bytes, take);
+  const element = h("div", "shelf upload", slot, progress, problem, retries, result, uploads.element);
+  return { element, take, refresh: uploads.refresh, open };
 }

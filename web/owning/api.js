@@ -8,7 +8,7 @@ const IDS_AT_A_TIME = 100;
 /** @param {string} id */
 export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
 
-/** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean}} changes */
+/** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean} | Cut} changes */
 export const change = (kind, id, changes) =>
   request(`/${kind}/${id}`, { method: "PATCH", headers: asOwner(id), body: JSON.stringify(changes) });
 

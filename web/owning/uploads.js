@@ -1,15 +1,16 @@
 /** The files that this browser has uploaded, and those that are listed for everyone. */
 
-import { request } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { count, sentence } from "../words.js";
 import { listVisible } from "./api.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
 
+const ADDED = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 /**
  * @param {ServiceStatus} status
- * @param {(name: string, upload: Upload) => void} open
+ * @param {(id: string) => void} open
  * @param {(id: string) => void} deleted
  */
 export function drawUploads(status, open, deleted) {
@@ -21,13 +22,6 @@ export function drawUploads(status, open, deleted) {
   /** @param {unknown} error */
   const complain = (error) => write(problem, sentence(error));
 
-  /** @param {string} id */
-  const show = (id) =>
-    request(`/uploads/${encodeURIComponent(id)}`).then((upload) => {
-      write(problem, "");
-      open(upload.name || "Untitled", { ...upload, problems: [] });
-    }, complain);
-
   /** @param {UploadSummary} upload */
   const drawRow = (upload) => {
     const { id, family } = upload;
@@ -35,7 +29,7 @@ export function drawUploads(status, open, deleted) {
     const link = h("a", { href: `/?upload=${id}` }, name);
     link.onclick = (event) => {
       event.preventDefault();
-      show(id);
+      open(id);
     };
     const title = status.families.find((one) => one.name === family)?.title ?? family;
     const gone = () => {
@@ -46,7 +40,7 @@ export function drawUploads(status, open, deleted) {
       "li",
       {},
       link,
-      h("small", {}, count(upload.count, `${title} level`)),
+      h("small", {}, `${count(upload.count, `${title} level`)} · ${ADDED.format(new Date(upload.added_at))}`),
       mine && status.public && publishSwitch("uploads", upload),
       mine && deleteButton("uploads", id, name, gone),
     );
@@ -56,5 +50,5 @@ export function drawUploads(status, open, deleted) {
       fill(list, ...uploads.map(drawRow));
       kept.hidden = !uploads.length;
     }, complain);
-  return { element: h("div", {}, problem, kept), refresh, show };
+  return { element: h("div", {}, problem, kept), refresh };
 }

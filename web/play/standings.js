@@ -4,9 +4,11 @@ import { taskButton } from "../actions.js";
 import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
 import { hidesThings } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
-import { familyOf, freshId, presetOf } from "../levels/ids.js";
+import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
+import { recordSolved } from "../levels/progress.js";
+import { getUpload, playOrder, uploadOf } from "../levels/stored.js";
 import { listVisible } from "../owning/api.js";
-import { poll } from "../poll.js";
+import { poll, retried } from "../poll.js";
 import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
 import { linkButton, playUrl } from "./openings.js";
 
@@ -103,12 +105,21 @@ function verdict(you, others) {
   return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
 }
 
-/** The built-in level after this one, or another fresh one of the same kind. @param {string} id */
-async function nextLevel(id) {
+/**
+ * The level after this one, in its collection or among the built-in ones, or another fresh one of the same kind.
+ * @param {string} id @returns {Promise<{next?: string, collection?: string}>}
+ */
+async function findNext(id) {
   const [family, preset] = [familyOf(id), presetOf(id)];
-  if (preset) return freshId(family, preset);
-  const ids = (await getLevels()).filter((level) => level.family === family).map((level) => level.id);
-  return ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined;
+  if (preset) return { next: freshId(family, preset) };
+  const upload = await uploadOf(id);
+  const ids = upload
+    ? playOrder(await getUpload(upload.id), baseId(id)).map((one) => inFamily(one, family))
+    : (await getLevels()).filter((level) => level.family === family).map((level) => level.id);
+  return {
+    next: ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined,
+    collection: upload && upload.count > 1 ? upload.id : undefined,
+  };
 }
 
 /** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {import("./game.js").Game} game @param {Child} handOver */
@@ -157,13 +168,17 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     linkButton(again, "Play again"),
     !solved && handOver,
   );
-  nextLevel(level.id)
-    .catch(() => undefined)
-    .then((id) =>
-      actions[solved ? "prepend" : "append"](
-        id ? linkButton(playUrl(id), "Next level", solved) : linkButton("/", "More levels", solved),
-      ),
-    );
+  if (solved && line.some(({ by }) => by === "person")) recordSolved(level.id, you.moves);
+  retried(() => findNext(level.id)).then(
+    ({ next, collection }) => {
+      const more = collection
+        ? linkButton(`/?upload=${collection}`, "Back to the collection", solved && !next)
+        : linkButton("/", "More levels", solved);
+      actions[solved ? "prepend" : "append"](next ? linkButton(playUrl(next), "Next level", solved) : more);
+      if (next && collection) actions.append(more);
+    },
+    (error) => write(problem, sentence(error)),
+  );
   draw();
   learn("rivals", findRivals(start));
   learn("pars", findPars(start));

@@ -2,6 +2,7 @@
 
 import { getStatus } from "../api.js";
 import { fill } from "../dom.js";
+import { isUpload } from "../levels/ids.js";
 import { drawCabinet } from "../play/cabinet.js";
 import { openFork, openLevel, openOwn } from "../play/openings.js";
 
@@ -21,6 +22,10 @@ export async function show(main, id) {
   if (!opening) location.replace(`/runs/${id}`);
   else if (opening instanceof HTMLElement) fill(main, opening);
   else {
+    if (isUpload(opening.level.id)) {
+      const { fullTitle, uploadOf } = await import("../levels/stored.js");
+      opening.level = { ...opening.level, title: fullTitle(opening.level.title, await uploadOf(opening.level.id)) };
+    }
     document.title = `Play ${opening.level.title} · Agent Arcade`;
     fill(main, drawCabinet(opening, families.find(({ name }) => name === opening.scene.family)?.tagline ?? ""));
   }

@@ -1,0 +1,21 @@
+/** The levels that were solved in this browser, each with its fewest moves. */
+
+import { onWindow } from "../visit.js";
+import { baseId } from "./ids.js";
+
+/** @param {string} id */
+const item = (id) => `arcade.solved.${baseId(id)}`;
+
+/** @param {string} id @returns {number | null} null for a level that was never solved */
+export const bestOf = (id) => JSON.parse(localStorage.getItem(item(id)) ?? "null");
+
+/** @param {string} id @param {number} moves */
+export const recordSolved = (id, moves) => localStorage.setItem(item(id), String(Math.min(moves, bestOf(id) ?? moves)));
+
+/** Draws again after a game in another tab, or one that the back button leaves. @param {Element} element @param {() => void} draw */
+export function followProgress(element, draw) {
+  for (const type of /** @type {const} */ (["storage", "pageshow"])) {
+    const hear = () => (element.isConnected ? draw() : removeEventListener(type, hear));
+    onWindow(type, hear);
+  }
+}
