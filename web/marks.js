@@ -56,6 +56,10 @@ export function tint(branch) {
   return `who-${number && ((number - 1) % EXPLORER_COLOURS) + 1}`;
 }
 
+/** Of whoever an event is by. @param {RunEvent} event */
+export const authorBadge = ({ type, branch }) =>
+  type === "hint" ? h("span", { class: "badge person", role: "img", "aria-label": "A person" }, "P") : badge(branch);
+
 /** @param {string} branch */
 export function badge(branch) {
   const attributes = { class: `badge ${tint(branch)}`, role: "img", "aria-label": branchName(branch) };

@@ -113,6 +113,19 @@ def test_a_run_is_stopped_through_the_other_replica(replicas, server):
     eventually(lambda: server.abandoned > abandoned)
 
 
+def test_a_hint_is_sent_through_the_other_replica(replicas, server):
+    driver, other = replicas
+    server.script = in_order(HANG)
+    run = start_model(driver, server)
+    read_up_to(stream := other.stream(run["id"]), type="prompted")
+    owner, text = {"Authorization": f"Bearer {run['owner_token']}"}, "Right \u2192 \0"
+    assert other.http.post(f"/api/runs/{run['id']}/hints", json={"text": text}, headers=owner).json() == {"hints": 1}
+    assert next(stream)["text"] == text
+    other.stop(run).raise_for_status()
+    assert [event.get("outcome") for event in stream] == ["stopped"]
+    assert other.http.get(f"/api/runs/{run['id']}").json()["hinted"]
+
+
 def test_a_photo_uploaded_to_one_replica_is_played_on_the_other_and_both_serve_its_pictures(replicas):
     one, other = replicas
     upload = one.http.post("/api/levels", params={"size": 2}, content=photo()).json()

@@ -46,7 +46,7 @@ export function drawContinue(run, timeline, finish) {
   const ask = (changes, account) =>
     openDialog({
       title: "Continue this run",
-      intro: "A new run plays on from the last board.",
+      intro: "A new run plays on, with the public notes so far. Its caps count from zero.",
       start,
       place,
       changes,

@@ -16,6 +16,7 @@ const TERMS = "The lead reads it on its next turn. It goes in the public journal
 export function addHintBox(playback, view) {
   const { timeline } = playback;
   const input = h("input", { "aria-label": "Your hint", required: true, maxlength: LONGEST, autocomplete: "off" });
+  input.placeholder = "Your hint to the lead";
   const [send, problem, note] = [h("button", "primary", "Send"), drawProblem(), h("p", { role: "status" }, TERMS)];
   const toggle = h("button", { class: "hint-toggle", onclick: () => show(!!form.hidden) }, "Send a hint");
   const close = h("button", { type: "button", class: "quiet", onclick: () => show(false) }, "Close");

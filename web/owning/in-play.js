@@ -7,7 +7,7 @@ import { icon } from "../marks.js";
 import { poll } from "../poll.js";
 import { stopSweep } from "../sweeps/requests.js";
 import { onWindow } from "../visit.js";
-import { costName, isExternal, isModel, playerName } from "../words.js";
+import { agentName, costName, isExternal, isModel } from "../words.js";
 import { listOwn } from "./api.js";
 
 const POLL = 2000;
@@ -33,8 +33,8 @@ export function showInPlay(element) {
     ids = [...runs, ...sweeps].map(({ id }) => id);
     const rows = [
       ...runs.map((run) => {
-        const spent = isModel(run) ? ` · ${costName(run.cost_usd, run.cost_at_most)} so far` : "";
-        return drawRow(`/runs/${run.id}`, run.title, playerName(run) + spent, () => stopRun(run.id));
+        const spent = isModel(run) ? `${costName(run.cost_usd, run.cost_at_most)} so far · ` : "";
+        return drawRow(`/runs/${run.id}`, run.title, spent + agentName(run), () => stopRun(run.id));
       }),
       ...sweeps.map(({ id, name, spent_usd }) =>
         drawRow(`/sweeps/${id}`, `Sweep: ${name}`, `${costName(spent_usd)} so far`, () => stopSweep(id)),

@@ -3,7 +3,7 @@
 import { taskButton } from "../actions.js";
 import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
 import { hidesThings } from "../boards/board.js";
-import { fill, h, write } from "../dom.js";
+import { h, update, write } from "../dom.js";
 import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { recordSolved } from "../levels/progress.js";
 import { getUpload, playOrder, uploadOf } from "../levels/stored.js";
@@ -13,7 +13,7 @@ import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from
 import { linkButton, playUrl } from "./openings.js";
 
 const MOST_RIVALS = 3;
-const POLL = 500;
+const [POLL, RIVAL_POLL] = [500, 2000];
 
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
 const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
@@ -26,7 +26,16 @@ async function standingOf(run, role) {
     .filter(Boolean)
     .join(" · ");
   const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
-  return { kind: "agent", name: playerName(run), note, moves, inherited, solved, href: `/runs/${run.id}` };
+  return {
+    kind: "agent",
+    name: playerName(run),
+    note,
+    moves,
+    inherited,
+    solved,
+    href: `/runs/${run.id}`,
+    inPlay: !run.outcome,
+  };
 }
 
 /**
@@ -136,7 +145,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
   const draw = () => {
     const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
     const longest = Math.max(1, ...all.map((one) => one.moves));
-    fill(list, ...all.map((one) => drawStanding(one, longest)));
+    update(list, h("ol", {}, ...all.map((one) => drawStanding(one, longest))));
     write(summary, verdict(you, all).trim());
     write(waiting, found.pars ? (found.pars.length ? "" : "No par is known for this level.") : "Looking for the par…");
     invite.hidden = found.rivals?.length !== 0;
@@ -180,7 +189,15 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     (error) => write(problem, sentence(error)),
   );
   draw();
-  learn("rivals", findRivals(start));
+  const settled = () => !found.rivals?.some(({ inPlay }) => inPlay);
+  const lookAgain = async () => {
+    found.rivals = await findRivals(start);
+    draw();
+    return settled();
+  };
+  learn("rivals", findRivals(start))
+    .then(() => settled() || poll(lookAgain, RIVAL_POLL))
+    .catch((error) => write(problem, sentence(error)));
   learn("pars", findPars(start));
   const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
   return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };

@@ -77,4 +77,5 @@ type Standing = {
   kind: "you" | "agent" | "par";
   solved: boolean;
   href?: string;
+  inPlay?: boolean;
 };

@@ -1,7 +1,7 @@
 /** One entry of the journal: a batch of moves, a call and its reply, a helper and its output, or a lone event. */
 
 import { fill, h, onChange } from "../dom.js";
-import { badge, tint } from "../marks.js";
+import { authorBadge, tint } from "../marks.js";
 import { branchName, count, dragName, figure, moveName, moverName } from "../words.js";
 import { drawEvent, drawOutcomeOf, drawTelling, wordsOf } from "./telling.js";
 
@@ -74,7 +74,7 @@ export function drawEntry({ branch, beats }, timeline, pictureUrl, badgeFor) {
     `#${seq}`,
   );
   const classes = `entry ${type} ${tint(branch)}`;
-  const element = h("li", { class: classes, "data-seq": seq }, badge(branch), content, link);
+  const element = h("li", { class: classes, "data-seq": seq }, authorBadge(beats[0].event), content, link);
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =
     type === "moved"

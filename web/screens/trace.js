@@ -2,7 +2,7 @@
 
 import { exportUrl, getReview, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
-import { badge, tint } from "../marks.js";
+import { authorBadge, tint } from "../marks.js";
 import { firstMatch, mark, reveal } from "../run/finding.js";
 import { drawHeading } from "../run/heading.js";
 import { costByBranch, costByCall } from "../run/meter.js";
@@ -33,7 +33,7 @@ function drawRow(event, timeline, mistake) {
     { id: `e${seq}`, class: `row ${type} ${tint(branch)}`, "data-branch": branch },
     h("a", { class: "seq", href: `#e${seq}` }, `#${seq}`),
     h("small", "when", `${seconds.toFixed(2)} s`),
-    badge(branch),
+    authorBadge(event),
     telling,
     json,
   );
