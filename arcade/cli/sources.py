@@ -1,7 +1,7 @@
 """What a LEVEL on the command line names: an id, a file, or one level of a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -72,15 +72,7 @@ class Source:
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:
             raise BadLevel(entries[0].complaint)
-        warned: dict[str, list[int]] = {}
-        for entry in entries:
-            if entry.problem:
-                warn(entry.complaint)
-            for warning in entry.warnings:
-                warned.setdefault(warning, []).append(entry.number)
-        for warning, numbers in warned.items():
-            more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
-            warn(f"Level{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}: {warning}")
+        warn_of(entries)
         levels = [entry.level for entry in entries if entry.level]
         if not levels:
             raise BadLevel(f"No level in {self.text} can be played.")
@@ -93,6 +85,19 @@ class Source:
         if wanted.base != level.family:
             raise BadInput(f"{self.text} is a {level.family} level, so it cannot be played as {wanted.name}.")
         return wanted.own(level)
+
+
+def warn_of(entries: Iterable[Entry], prefix: str = "") -> None:
+    """Each problem, and each warning once with the levels that have it."""
+    warned: dict[str, list[int]] = {}
+    for entry in entries:
+        if entry.problem:
+            warn(prefix + entry.complaint)
+        for warning in entry.warnings:
+            warned.setdefault(warning, []).append(entry.number)
+    for warning, numbers in warned.items():
+        more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+        warn(f"{prefix}Level{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}: {warning}")
 
 
 def read_file(name: str, limit: int) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.progress import track
 
-from arcade.cli.sources import Source, exists, read_file
+from arcade.cli.sources import Source, exists, read_file, warn_of
 from arcade.cli.terminal import err, warn
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
@@ -114,8 +114,5 @@ def _pick(span: Span, entries: Sequence[Entry]) -> list[Level]:
     for entry in entries:
         if entry.problem and (span.first is not None or not levels):
             raise BadLevel(f"{span.file}: {entry.complaint}")
-        if entry.problem:
-            warn(f"{span.file}: {entry.complaint}")
-        for warning in entry.warnings:
-            warn(f"{span.file}: Level {entry.number}: {warning}")
+    warn_of(entries, f"{span.file}: ")
     return levels

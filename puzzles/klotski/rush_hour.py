@@ -18,7 +18,7 @@ def check(rows: Sequence[str], has_goal: bool, warnings: list[str]) -> None:
     pieces = set(cells) - set(".#")
     cars = pieces - set("ox")
     in_capitals = "".join(cars).isupper()
-    if in_capitals and "." not in cells and cells.count("o") > 2:
+    if (in_capitals or has_goal) and "." not in cells and cells.count("o") > 2:
         raise BadLevel(f"The board is {RUSH_HOUR}")
     if min(len(rows), len(rows[0])) < 4 or not cars or not all(_is_car(rows, cells, piece) for piece in cars):
         return

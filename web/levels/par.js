@@ -50,7 +50,7 @@ export function drawPar(level, metrics, eager = false) {
       best !== null && h("span", "best", `✓ Solved in ${measure(best, "moves")}`),
       text !== "" && h("span", tone, text),
       searching && h("span", "searching", "Working out par"),
-      idle && h("button", { type: "button", onclick: work }, "Find par"),
+      idle && h("button", { type: "button", onclick: work }, known.length ? `Find par in ${open()[0]}` : "Find par"),
       eager && !searching && !tone && tried.length > 0 && h("small", {}, "The search reached its limit."),
       failure !== "" && h("small", "bad", failure),
     );

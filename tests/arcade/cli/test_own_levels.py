@@ -80,3 +80,11 @@ def test_a_level_that_cannot_be_had_exits_2_with_the_cause(tmp_path, file, argum
     done = arcade(tmp_path, *(word.format(file) for word in arguments))
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_a_warning_that_many_levels_share_is_given_once(tmp_path):
+    (tmp_path / "arena.txt").write_text("#####\n#PXO#\n#####\n\n" * 7)
+    (warning,) = arcade(tmp_path, "levels", tmp_path / "arena.txt").stderr.splitlines()
+    assert warning.startswith(
+        "Warning: Levels 1, 2, 3, 4, 5 and 2 more: The board was read in the symbols of TextArena"
+    )

@@ -78,6 +78,7 @@ def test_an_xml_collection_names_its_game_in_its_title():
         (CARS.replace("o", ".").replace("x", ".").lower(), "Rush Hour"),
         (f"60 {CARS} 2332\n58 {CARS} 9192\n", "Rush Hour"),
         (drawn(CAR_ROWS), "Rush Hour"),
+        ("oooooo\noooboo\naaoboo\noooooo\noooooo\noooooo\ngoal: a 2 4", "Rush Hour"),
         (drawn(map(" ".join, CAR_ROWS), "goal: A 2 4"), "Rush Hour"),
         (drawn(CAR_ROWS, "goal: A 2 4").replace("o", ".").replace("g.al", "goal"), "Rush Hour"),
         (drawn(CAR_ROWS).replace("o", ".").replace("x", "."), "Rush Hour"),
