@@ -49,7 +49,7 @@ def test_the_first_screen_starts_a_run_that_ends_with_a_review(firefox, service)
     firefox.press("button", "Skip to the end")
     firefox.see(".result h2", "Solved")
     firefox.press("[role=tab]", "Review")
-    firefox.see(".review svg")
+    firefox.see(".review dd")
 
 
 def test_a_live_run_follows_its_moves(firefox, service):

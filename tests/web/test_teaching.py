@@ -126,3 +126,12 @@ async def test_a_reload_in_mid_play_keeps_the_step_and_the_speed_and_a_link_does
     await expect(menu(page, "Speed")).to_have_value("0.25")
     await page.goto(address)
     await expect(page.get_by_text("Step 0 of 1,239")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
+async def test_on_a_projector_the_lessons_controls_are_in_view_and_clear_of_each_other(page, width, height):
+    await page.set_viewport_size({"width": width, "height": height})
+    await page.goto("/teach?level=sokoban/the-long-way-round&step=end&prune=false&present=true")
+    await expect(button(page, "Ask the class")).to_be_in_viewport(ratio=1)
+    skip = await page.get_by_label("Skip dead squares").bounding_box()
+    assert skip["y"] + skip["height"] <= (await page.get_by_role("group", name="Playback").bounding_box())["y"]
