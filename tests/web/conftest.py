@@ -29,11 +29,7 @@ FEW_FRAMES = """{
     window.requestAnimationFrame = draw => setTimeout(() => draw(clock += 200), 60);
 }"""
 """Playback in steps of a fifth of a second, however busy the machine is."""
-FORGET = """() => new Promise(resolve => {
-    localStorage.clear();
-    sessionStorage.clear();
-    indexedDB.deleteDatabase("arcade").onsuccess = () => resolve();
-})"""
+FORGET = "() => { localStorage.clear(); sessionStorage.clear(); }"
 
 
 @pytest.fixture(scope="session")

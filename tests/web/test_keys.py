@@ -161,3 +161,24 @@ async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(pa
     await expect(tally).to_have_text("2 moves")
     await page.keyboard.press("Control+Z")
     await expect(tally).to_have_text("1 move")
+
+
+async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
+    tally, said = page.locator(".tally"), page.locator(".controls [role=status]")
+    await page.goto("/play?level=klotski/pillar")
+    await button(page, "OK: take or let go").click()
+    for key in ("Escape", "e", "ArrowLeft", "Escape", "Enter", "ArrowUp"):
+        await page.keyboard.press(key)
+    await expect(said).to_have_text("E up, at 2,3.")
+    await button(page, "Move up").click()
+    await page.keyboard.press("Enter")
+    await expect(tally).to_have_text("1 move")
+
+    await page.goto("/play?level=jigsaw/suit-up")
+    await button(page, "Shuffle and play").click()
+    tiles = page.locator(".rack [aria-pressed]")
+    await tiles.first.click()
+    await page.keyboard.press("P")
+    await expect(tiles.last).to_have_attribute("aria-pressed", "true")
+    await page.keyboard.press("Enter")
+    await expect(tally).to_have_text("1 move")

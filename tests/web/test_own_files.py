@@ -17,16 +17,19 @@ MARKUP = '<img src="x" class="injected">'
 ONE_PUSH = "#####\n#@$.#\n#####\n"
 NO_PLAYER = "#####\n# $.#\n#####\n"
 CORNERED = "#####\n#$ .#\n# @ #\n#####\n"
-DISPATCH = """([type, name, text]) => {
-    const data = new DataTransfer();
-    data.items.add(new File([text], name));
-    document.querySelector("h1").dispatchEvent(new DragEvent(type, {dataTransfer: data, bubbles: true}));
-}"""
 
 
 async def open_home(page):
     await page.goto("/")
     await page.wait_for_selector(".gallery")
+
+
+async def drag_file(page, file, *stages):
+    """As the system tells the browser of a file that is dragged in from outside."""
+    session = await page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(file)], "dragOperationsMask": 1}
+    for stage in stages or ("dragEnter", "dragOver", "drop"):
+        await session.send("Input.dispatchDragEvent", {"type": stage, "x": 200, "y": 200, "data": data})
 
 
 async def choose(page, name, data, media_type="text/plain"):
@@ -37,12 +40,13 @@ async def choose(page, name, data, media_type="text/plain"):
     await (await chooser.value).set_files({"name": name, "mimeType": media_type, "buffer": data})
 
 
-async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_a_reload(page):
+async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_a_reload(page, tmp_path):
     text = f"{ONE_PUSH}Title: {MARKUP}\n\n{NO_PLAYER}Title: {MARKUP}\n\n{CORNERED}Title: Cornered\n"
     await open_home(page)
-    await page.evaluate(DISPATCH, ["dragover", "", ""])
+    (file := tmp_path / f"{MARKUP}.sok").write_text(text)
+    await drag_file(page, file, "dragEnter", "dragOver")
     await expect(page.locator(".veil")).to_be_visible()
-    await page.evaluate(DISPATCH, ["drop", f"{MARKUP}.sok", text])
+    await drag_file(page, file)
     await expect(page.locator(".veil")).to_be_hidden()
     await expect(page.locator(".level .board.sokoban")).to_have_count(2)
 
@@ -119,17 +123,19 @@ async def test_a_photo_is_cut_again_as_asked_and_warns_of_alike_tiles(page):
     await expect(page.locator(".uploads a", has_text="wall.png")).to_have_count(1)
 
 
-async def test_a_file_that_is_given_twice_is_uploaded_once(page, service):
+async def test_a_file_that_is_given_twice_is_uploaded_once(page, service, tmp_path):
     await open_home(page)
-    await page.evaluate(f"drop => [0, 1].forEach(() => ({DISPATCH})(drop))", ["drop", "twice.xsb", ONE_PUSH])
+    (file := tmp_path / "twice.xsb").write_text(ONE_PUSH)
+    await drag_file(page, file, *["dragEnter", "dragOver", "drop"] * 2)
     await expect(page.locator(".collection h3").first).to_have_text("twice.xsb")
     await button(page, "Close").click()
     await page.reload()
     await page.wait_for_selector(".gallery")
-    await page.evaluate(DISPATCH, ["drop", "twice.xsb", ONE_PUSH])
+    await drag_file(page, file)
     await expect(page.locator(".level .board.sokoban")).to_have_count(1)
     assert [one["name"] for one in service.http.get("/api/uploads").json()].count("twice.xsb") == 1
-    await page.evaluate(DISPATCH, ["drop", "twice.xsb", ONE_PUSH.replace("@$.", ".$@")])
+    file.write_text(ONE_PUSH.replace("@$.", ".$@"))
+    await drag_file(page, file)
     await expect(page.locator(".uploads a", has_text="twice.xsb")).to_have_count(2)
 
 

@@ -128,6 +128,7 @@ async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothin
     await expect(asked).to_be_visible()
     await page.keyboard.press("Escape")
     await expect(menu(page, "Speed")).to_have_value("2")
+    await page.keyboard.press("Home")
     await button(page, "Reset score").click()
     await expect(page.locator(".score")).to_be_hidden()
 
@@ -148,3 +149,13 @@ async def test_a_push_counts_once_from_anywhere_on_the_walk_to_it(page, service)
     await type_move(page, "r")
     await expect(page.locator(".question .note")).to_have_text("Only the first answer counts for the score.")
     await expect_score(page, "Class 1/1Player 1/1")
+
+
+async def test_a_move_of_the_class_that_got_no_answer_is_graded_when_the_service_is_back(page, service, complaints):
+    await page.goto(f"/runs/{finished_run(service, 'sokoban/after-you', 'solo')[0]}/present")
+    await button(page, "Ask the class").click()
+    await expect(page.get_by_role("heading", name="Which push comes next?")).to_be_visible()
+    await page.route("**/guess", lambda route: route.abort(), times=1)
+    await type_move(page, "ll")
+    await expect_score(page, "Class 0/1Planner 1/1")
+    assert "ERR_FAILED" in complaints.pop()

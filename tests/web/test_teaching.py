@@ -135,3 +135,11 @@ async def test_on_a_projector_the_lessons_controls_are_in_view_and_clear_of_each
     await expect(button(page, "Ask the class")).to_be_in_viewport(ratio=1)
     skip = await page.get_by_label("Skip dead squares").bounding_box()
     assert skip["y"] + skip["height"] <= (await page.get_by_role("group", name="Playback").bounding_box())["y"]
+
+
+async def test_searches_that_got_no_answer_come_when_the_service_is_back(page, complaints):
+    await page.route("**/api/searches?*", lambda route: route.abort(), times=1)
+    await page.goto("/teach?step=5")
+    await expect_counts(page, 1, "5 5 5 5")
+    await expect(page.locator(".connection")).to_be_empty()
+    assert "ERR_FAILED" in complaints.pop()

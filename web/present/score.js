@@ -15,7 +15,7 @@ export function drawScore(rival) {
   /** By question. @type {Map<string, Pick<GradedGuess, "guess" | "played">>} */
   const answers = new Map(savedState("score"));
   const element = h("p", { class: "score", title: "Best or exploring moves, of those graded" });
-  const reset = h("button", "quiet", "Reset score");
+  const reset = h("button", {}, "Reset score");
   const update = () => {
     const all = [...answers.values()];
     const [guesses, played] = [all.map((one) => one.guess), all.map((one) => one.played)];

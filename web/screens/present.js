@@ -83,6 +83,7 @@ export async function show(main, id) {
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
   const cue = h("dl", "cue", ...KEYS.flatMap(([key, does]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, does)]));
+  const restart = h("div", {}, score.reset);
   const [news, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
   const askButton = h(
     "button",
@@ -170,7 +171,7 @@ export async function show(main, id) {
     stage.show(cursor, gliding, focus);
     scouts.show(gliding);
     write(words, caption(timeline, cursor, focus));
-    cue.hidden = cursor > 0;
+    cue.hidden = restart.hidden = cursor > 0;
     askButton.disabled = !timeline.finish || frame().solved || !!question;
     asking.disabled = !timeline.finish;
     if (run.outcome === null) {
@@ -200,14 +201,13 @@ export async function show(main, id) {
     "div",
     { class: "scene", tabindex: -1 },
     h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
-    h("section", { class: "side", "aria-label": "What is going on" }, spending, words, cue, scouts.element),
+    h("section", { class: "side", "aria-label": "What is going on" }, spending, words, cue, restart, scouts.element),
   );
   const header = h(
     "header",
     {},
     h("div", "billing", h("h1", {}, run.title), h("p", {}, playerName(run))),
     score.element,
-    score.reset,
     h("p", "auto", h("label", {}, asking, "Ask at key moments"), news),
     askButton,
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
