@@ -1,0 +1,48 @@
+"""Presses and taps at coordinates, as a hand makes them. `click()` would aim at the middle, and never wait."""
+
+from contextlib import asynccontextmanager
+
+NEXT_FRAME = "new Promise(requestAnimationFrame)"
+OUTLINE = """element => {
+    element.scrollIntoView({block: "center", behavior: "instant"});
+    const {left, top, right, bottom} = element.getBoundingClientRect();
+    const round = 1 + 0.3 * parseFloat(getComputedStyle(element).borderTopLeftRadius);
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    return {
+        "middle": [x, y], "top edge": [x, top + 0.6], "bottom edge": [x, bottom - 0.6],
+        "top left": [left + round, top + round], "bottom right": [right - round, bottom - round],
+    };
+}"""
+
+
+async def point_on(locator, where="middle"):
+    """Scroll to it, and give the middle, "top edge", "bottom edge", "top left" or "bottom right" of its face."""
+    return (await locator.evaluate(OUTLINE))[where]
+
+
+async def press(locator, where="middle"):
+    """The page is drawn while the button is down, so whatever a press moves has moved before the release."""
+    page = locator.page
+    await page.mouse.move(*await point_on(locator, where))
+    await page.mouse.down()
+    await page.evaluate(NEXT_FRAME)
+    await page.mouse.up()
+
+
+@asynccontextmanager
+async def touch_screen(page):
+    """Give the tab a touch screen, and yield a function that taps as `press` presses."""
+    session = await page.context.new_cdp_session(page)
+
+    async def tap(locator, where="middle"):
+        x, y = await point_on(locator, where)
+        await session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        await page.evaluate(NEXT_FRAME)
+        await session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    await session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    try:
+        yield tap
+    finally:
+        await session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+        await session.detach()
