@@ -18,6 +18,7 @@ SCREENS = {
     "first screen": ("/", "", ".level .board"),
     "picker": (f"/?level={WAREHOUSE}", "", "dialog .board"),
     "run": ("sokoban", "", END, "#review-tab", ".report-card"),
+    "journal": ("escape", "", END, ".result"),
     "live run": ("four explorers", "", ".hint-toggle", ".hint-box"),
     "continue": ("cut short", "", END, ".epilogue .to-move"),
     "trace": ("cut short", "/trace", ".row"),
@@ -28,6 +29,7 @@ SCREENS = {
     "runs": ("/runs", "", ".history"),
     "leaderboard": ("/leaderboard", "", "h1"),
     "play": (f"/play?level={WAREHOUSE}", "", ".pad"),
+    "escape room": ("/play?level=escape/the-spare-key", "", ".gate .primary", ".at-hand"),
     "teach": ("/teach?level=maze/the-bend", "", ".search-card"),
 }
 """A scene, what follows its address, the controls to press, and last what to wait for."""
