@@ -41,8 +41,8 @@ def region(start: Cell, is_open: Callable[[Cell], bool]) -> set[Cell]:
     """The cells joined to `start` through open cells."""
     seen, frontier = {start}, [start]
     for r, c in frontier:
-        for dr, dc in STEPS.values():
-            if (cell := (r + dr, c + dc)) not in seen and is_open(cell):
+        for cell in ((r, c - 1), (r - 1, c), (r, c + 1), (r + 1, c)):
+            if cell not in seen and is_open(cell):
                 seen.add(cell)
                 frontier.append(cell)
     return seen
@@ -76,8 +76,9 @@ class Diagram:
     def __init__(self, rows: Sequence[str]) -> None:
         height, width = len(rows), len(rows[0])
         margin, pitch = len(str(height - 1)), len(str(width - 1)) + 1
+        gap = " " * (pitch - 1)
         lines = [" " * margin + "".join(f"{c:>{pitch}}" for c in range(width))]
-        lines += [f"{r:>{margin}}" + "".join(symbol.rjust(pitch) for symbol in row) for r, row in enumerate(rows)]
+        lines += [gap.join((str(r).rjust(margin), *row)) for r, row in enumerate(rows)]
         self._backdrop = "\n".join(lines).encode("ascii")
         self._pitch = pitch
         self._line = len(lines[0]) + 1

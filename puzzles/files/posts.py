@@ -9,7 +9,7 @@ _TAG = re.compile(r"\[/?(?:code|pre|quote|tt)(?:=[^\]\n]{0,80})?\]|</?(?:code|pr
 
 
 def unquoted(content: str) -> str:
-    content = _TAG.sub("", content)
+    content = _TAG.sub("", content) if "[" in content or "<" in content else content
     return _QUOTED_RUN.sub(_unquote, content) if ">" in content else content
 
 

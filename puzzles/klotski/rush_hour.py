@@ -20,14 +20,14 @@ def check(rows: Sequence[str], has_goal: bool, warnings: list[str]) -> None:
     in_capitals = "".join(cars).isupper()
     if (in_capitals or has_goal) and "." not in cells and cells.count("o") > 2:
         raise BadLevel(f"The board is {RUSH_HOUR}")
-    if min(len(rows), len(rows[0])) < 4 or not cars or not all(_is_car(rows, cells, piece) for piece in cars):
+    if min(len(rows), len(rows[0])) < 4 or not cars or not all(2 <= cells.count(piece) <= 4 for piece in cars):
+        return
+    if not all(_is_straight(rows, piece) for piece in cars):
         return
     if (len(rows), len(rows[0])) == (6, 6) and (not has_goal or (in_capitals and "x" in pieces)):
         raise BadLevel(f"The board is {RUSH_HOUR}")
     warnings.append(WARNING)
 
 
-def _is_car(rows: Sequence[str], cells: str, piece: str) -> bool:
-    if not 2 <= cells.count(piece) <= 4:
-        return False
+def _is_straight(rows: Sequence[str], piece: str) -> bool:
     return any(len(set(along)) == 1 for along in zip(*find(rows, piece), strict=True))

@@ -138,7 +138,7 @@ class Klotski:
 def _outline(rows: Sequence[str], piece: str) -> tuple[Cell, tuple[Cell, ...]]:
     """The top left of a piece's bounding box, and its cells as offsets from there."""
     cells = find(rows, piece)
-    if len(region(cells[0], set(cells).__contains__)) != len(cells):
+    if len(cells) > 1 and len(region(cells[0], set(cells).__contains__)) != len(cells):
         raise BadLevel(f"The cells of {piece} are not joined. Give each piece a letter of its own.")
     top, left = min(r for r, _ in cells), min(c for _, c in cells)
     return (top, left), tuple((r - top, c - left) for r, c in cells)

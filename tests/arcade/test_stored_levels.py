@@ -1,8 +1,13 @@
 """What is known about a level outlasts the process that found it out."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
+from alembic import command
+
 from arcade.journal import keeping
+from arcade.journal.database import open_database
 from arcade.journal.store import open_store
 from arcade.levels import pars, uploads
 from arcade.levels.library import Library
@@ -51,3 +56,19 @@ async def test_a_stored_par_is_not_given_to_another_board_with_the_same_id(tmp_p
         answer = await library_of(store, InProcess()).par(level, "moves")
         assert await pars.of_level(store, level) == {"moves": answer.length}
         assert await pars.of_level(store, replace(other, id=level.id)) == {}
+
+
+async def test_an_upload_from_before_problems_and_cuts_were_kept_opens_whole(tmp_path, monkeypatch):
+    upgrade = command.upgrade
+    with monkeypatch.context() as older:
+        older.setattr(command, "upgrade", lambda config, _: upgrade(config, "14"))
+        open_database(tmp_path).dispose()
+    with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:
+        db.execute("INSERT INTO uploads VALUES ('u1', '', 'cat.png', 'jigsaw', 1, 0, 9, 0)")
+        cut = '{"rows": 4, "cols": 4, "reference": false}'
+        db.execute("INSERT INTO levels VALUES ('jigsaw/own-1', 'jigsaw', 'cat', '', ?, '{}', 0)", (cut,))
+        db.execute("INSERT INTO upload_levels VALUES ('u1', 1, 'jigsaw/own-1')")
+    async with open_store(tmp_path, None) as store:
+        ((number, level, warnings),), problems, cut = await uploads.contents_of(store, "u1")
+    assert (number, level.id, warnings, problems) == (1, "jigsaw/own-1", (), [])
+    assert cut == uploads.Cut(size=4, reference=False)
