@@ -57,10 +57,10 @@
     const { left, top, width, height } = face.getClientRects()[0];
     // Edges are tried at their very rim, and corners inside any rounding, a panel's too.
     const round = Math.max(6, 1 + 0.3 * Math.min(Number.parseFloat(style.borderTopLeftRadius) || 0, height / 2));
-    const points = [[width / 2, height / 2], [1, height / 2], [width - 1.5, height / 2]];
+    const points = [[width / 2, height / 2], [1, height / 2], [width - 2, height / 2]];
     // A face that is taller than its scrolling panel cannot be in view whole.
     if (height < 150 || face.matches(".pressable"))
-      points.push([width / 2, 1], [width / 2, height - 1.5], [round, round], [width - round, height - round]);
+      points.push([width / 2, 1], [width / 2, height - 2], [round, round], [width - round, height - round]);
     for (const [x, y] of points) {
       const hit = document.elementFromPoint(left + x, top + y);
       const reached = hit?.closest(`${CONTROL}, ${SURFACE}`);

@@ -20,7 +20,7 @@ OUT_OF_VIEW = """selectors => selectors.flatMap(selector => {
         const {left, top, right, bottom, width, height} = element.getBoundingClientRect();
         const least = element.matches(".board") ? 80 : 8;
         if (Math.min(width, height) < least) return `is ${width} by ${height} px`;
-        if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) return `is at ${top}-${bottom}`;
+        if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) return `ends at ${bottom}`;
         const bars = ".foot-bar, .vitals, .transport, .race > header > .actions";
         const over = [top + 2, bottom - 2].map(y => document.elementFromPoint(left + width / 2, y)?.closest(bars));
         return over.some(bar => bar && !bar.contains(element)) && "is under a bar";
