@@ -104,6 +104,35 @@ async def test_a_control_reached_with_tab_keeps_its_keys_and_a_field_keeps_all(p
     await expect_playing(page, False)
 
 
+async def test_a_menu_that_was_opened_by_a_press_takes_its_choice_and_then_gives_up_the_keys(page, service):
+    await open_paused(page, service, "present")
+    await menu(page, "Speed").click()
+    for key in ("ArrowDown", "Enter"):
+        await page.keyboard.press(key)
+    await expect(menu(page, "Speed")).to_have_value("2")
+    await page.keyboard.press("Space")
+    await expect_playing(page)
+
+
+async def test_the_journals_search_keeps_its_keys(page, service):
+    await open_paused(page, service, "run")
+    await page.keyboard.press("End")
+    await page.get_by_placeholder("Search all text").click()
+    await page.keyboard.type("a c")
+    await page.keyboard.press("Home")
+    await expect(page.get_by_placeholder("Search all text")).to_have_value("a c")
+    await expect(button(page, "Watch again")).to_be_visible()
+
+    await page.get_by_role("searchbox").fill("explorer")
+    await page.keyboard.press("Enter")
+    await expect(button(page, "Play")).to_be_visible()
+    first = await page.get_by_role("slider").input_value()
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("slider")).not_to_have_value(first)
+    await page.keyboard.press("Shift+Enter")
+    await expect(page.get_by_role("slider")).to_have_value(first)
+
+
 async def test_space_after_present_stays_there_and_a_clicker_runs_the_lesson(page, service):
     await open_paused(page, service, "teach")
     await button(page, "Present").click()
@@ -160,6 +189,11 @@ async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(pa
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await expect(tally).to_have_text("2 moves")
     await page.keyboard.press("Control+Z")
+    await expect(tally).to_have_text("1 move")
+    await button(page, "Restart").click()
+    await expect(tally).to_have_text("0 moves")
+    await page.reload()
+    await button(page, "Undo").click()
     await expect(tally).to_have_text("1 move")
 
 

@@ -6,6 +6,7 @@
 import { getJournal, request } from "../api.js";
 import { firstFrame } from "../boards/board.js";
 import { ownerToken } from "../keys.js";
+import { savedState, saveState } from "../page-state.js";
 import { poll } from "../poll.js";
 import { Timeline } from "../run/timeline.js";
 import { onLeaving, visitSignal } from "../visit.js";
@@ -158,9 +159,8 @@ export class Game {
     if (kind === "look") await this.#look();
     else if (kind === "give_up") await this.#call("give_up", { reason: "The player gave up." });
     else if (kind === "restart" && previous) {
+      saveState("restart", from);
       await this.#rewind(0);
-      this.#abandoned = from;
-      this.listener.changed(false);
     } else if (kind === "undo" && this.canUndo) {
       await this.#rewind(previous?.revision ?? this.#abandoned);
     }
@@ -257,8 +257,9 @@ export class Game {
       this.#abandoned = undefined;
     } else if (event.type === "rewound") {
       const [left, reached] = [this.#positions[this.#revision], this.#positions[event.to]];
-      // One move back to the start is an undo, as far as the journal can tell.
-      this.#abandoned = !reached.previous && left.previous?.previous ? this.#revision : undefined;
+      // After only one move, the journal cannot tell a restart from an undo.
+      const restarted = !reached.previous && (left.previous?.previous || savedState("restart") === this.#revision);
+      this.#abandoned = restarted ? this.#revision : undefined;
       this.#positions.push(reached);
       this.rewinds++;
       this.line = [];
