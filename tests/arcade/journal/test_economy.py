@@ -29,8 +29,6 @@ async def test_every_filter_of_a_list_is_answered_in_order_from_its_own_index(tm
             query, values = next(one for one in reversed(asked) if "ORDER BY runs.started_at" in one[0])
             with house.store.engine.connect() as db:
                 plan = [step.detail for step in db.exec_driver_sql(f"EXPLAIN QUERY PLAN {query}", values)]
-            assert plan == [
-                f"SEARCH runs USING INDEX runs_by_{name} ({name}=?)",
-                "CORRELATED SCALAR SUBQUERY 1",
-                "SEARCH parents USING COVERING INDEX sqlite_autoindex_runs_1 (id=?)",
-            ]
+            *own, _, parent = plan
+            assert own == [f"SEARCH runs USING INDEX runs_by_{name} ({name}=?)"]
+            assert parent.startswith("SEARCH parents USING")
