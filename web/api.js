@@ -5,9 +5,13 @@ import { keepOwnerToken, ownerToken } from "./keys.js";
 
 /** The service's refusal. Its `fault` names what went wrong at a provider. */
 export class ApiError extends Error {
-  /** @param {number} status @param {{detail?: string, fault?: string} | null} body */
+  /** @param {number} status @param {{detail?: string, fault?: string, fields?: {message: string}[]} | null} body */
   constructor(status, body) {
-    super(body?.detail ?? `The arcade answered with status ${status}.`);
+    super(
+      body?.fields?.map(({ message }) => message).join(" ") ??
+        body?.detail ??
+        `The arcade answered with status ${status}.`,
+    );
     this.status = status;
     this.fault = body?.fault;
   }

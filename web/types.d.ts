@@ -114,7 +114,11 @@ type RunRequest = {
   limits?: Partial<Limits>;
   price?: Partial<Usage>;
 };
+type PlayedBy = "person" | "agent" | "both";
+
 type RunSummary = {
+  played_by: PlayedBy | null;
+  parent_stored: boolean;
   id: string;
   level: string;
   family: string;

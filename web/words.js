@@ -44,12 +44,20 @@ export const isModel = ({ agent_kind }) => agent_kind === "model";
 /** Whether a person, or an agent that the arcade does not drive, calls the tools. @param {{agent_kind: AgentKind}} run */
 export const isExternal = ({ agent_kind }) => agent_kind === "external";
 
-/** @typedef {{agent: string, agent_kind?: AgentKind, agent_name?: string | null}} Player a model unless it says */
+/** @typedef {{agent: string, agent_kind?: AgentKind, agent_name?: string | null, played_by?: PlayedBy | null}} Player a model unless it says */
+
+/** Whether it is a person's game, with no agent in it. @param {Player} run */
+export const isByHand = ({ played_by }) => played_by === "person";
+
+/** A mode says what an agent may use, so a person's own game has none. @param {Player & {mode: Mode}} run */
+export const modeName = (run) => !isByHand(run) && `${MODES[run.mode].title} mode`;
+
+const OUTSIDERS = { person: "Played by hand", both: "Played by hand, with an agent", agent: "Played from outside" };
 
 /** @param {Player} run */
-export function agentName({ agent, agent_kind, agent_name }) {
-  if (agent_name) return `${agent_name} · self-declared`;
-  if (agent_kind === "external") return "Played from outside";
+export function agentName({ agent, agent_kind, agent_name, played_by }) {
+  if (agent_name) return `${agent_name} · self-declared${played_by === "both" ? ", with a person" : ""}`;
+  if (agent_kind === "external") return OUTSIDERS[played_by ?? "agent"];
   if (agent_kind === "planner") return "Planner · no model";
   const colon = agent.indexOf(":");
   const provider = PROVIDERS[/** @type {Provider} */ (agent.slice(0, colon))];
@@ -73,6 +81,9 @@ export const branchNumber = (branch) => Number(/\d+$/.exec(branch)?.[0] ?? 0);
 
 /** @param {string} branch */
 export const branchName = (branch) => (branch === LEAD ? "Lead" : `Explorer ${branchNumber(branch)}`);
+
+/** An id that people can type is shown as it is. An upload's is only a hash. @param {string} id */
+export const levelLabel = (id) => (/^[^/]+\/own-/.test(id) ? "Uploaded level" : id);
 
 const NUMBER = new Intl.NumberFormat("en-US");
 

@@ -41,8 +41,8 @@ async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, serv
 
     await page.goto(f"/runs/{run['id']}")
     await skip_to_result(page, "Stopped")
-    await expect(page.locator(".heading")).to_contain_text("Played from outside")
-    await expect(page.locator(".meter")).to_contain_text("Cost unknown")
+    await expect(page.locator(".heading")).to_contain_text("Played by hand")
+    await expect(page.locator(".meter")).to_contain_text("Nothing to pay")
     await expect(page.locator(".gauge, .injected")).to_have_count(0)
     await expect(page.locator(".stage .tally")).to_have_text("1 move")
     await expect(page.locator(".journal")).to_contain_text("2 moves · by a person")

@@ -4,6 +4,7 @@ import csv
 import threading
 import tomllib
 from importlib.resources import files
+from itertools import combinations
 
 import pytest
 from playwright.async_api import expect
@@ -225,3 +226,30 @@ async def test_add_your_model_keeps_the_kind_of_observation(page, service, level
     assert (await sent.value).post_data_json["observations"] == observations
     await expect_state(page, "Finished")
     await expect(page.locator(".level-grid tbody .cell[href]")).to_have_count(runs)
+
+
+async def test_entries_with_equal_figures_are_all_seen_and_a_blank_form_is_a_link_away(page, service):
+    suite = {"name": "equal", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
+    sweep = service.http.post("/api/sweeps", json=suite).json()["id"]
+    await page.goto(f"/sweeps/{sweep}")
+    await expect_state(page, "Finished")
+    results = service.http.get(f"/api/sweeps/{sweep}/results").json()
+    (entry,) = results["entries"]
+    figures = entry["overall"] | {"cost_per_run_usd": 0.02}
+    results["entries"] += [
+        entry | {"id": f"e{n}", "label": f"openai:m{n} (solo, max_turns 5)", "baseline": False, "overall": figures}
+        for n in range(7)
+    ]
+    await page.route("**/results", lambda route: route.fulfill(json=results))
+    await page.reload()
+    points = page.get_by_role("img", name="Solve rate against cost").locator(".point rect")
+    await expect(points).to_have_count(8)
+    await expect(points.last.locator("..")).to_contain_text("m6 · OpenAI (solo, max turns 5)")
+    boxes = [await point.bounding_box() for point in await points.all()]
+    for one, other in combinations(boxes, 2):
+        assert max(abs(one[axis] - other[axis]) for axis in "xy") >= one["width"] * 0.9
+
+    for address, link in ((page.url, "New sweep"), ("/leaderboard", "Start a sweep")):
+        await page.goto(address)
+        await page.get_by_role("link", name=link).click()
+        await expect(page.get_by_label("Name", exact=True)).to_have_value("quick")

@@ -1,9 +1,11 @@
 """A run as one file."""
 
+import threading
+
 import pytest
 from playwright.async_api import expect
 
-from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, in_order
+from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, FakeProvider, in_order
 from tests.support.service import arcade
 from tests.support.stories import act, turn
 from tests.web.visitor import button, expect_accessible, expect_result, finished_run
@@ -74,3 +76,36 @@ async def test_markup_stays_text_in_the_file_and_its_policy_runs_no_other_script
 async def test_a_run_in_play_has_no_such_file(service):
     run = service.start_run("maze/front-door", agent="external")["id"]
     assert service.http.get(f"/api/runs/{run}/export?format=html").status_code == 409
+
+
+async def test_an_entrants_files_wait_for_its_race_and_a_refused_download_says_why(page, service, complaints):
+    with FakeProvider(lambda _: Answer(until=threading.Event())) as server:
+        slow = {"agent": f"anthropic:{MODEL_IDS['anthropic']}", "base_url": server.base_url("anthropic")}
+        race = {"level": "maze/front-door", "entrants": [{"mode": "solo"}, slow]}
+        race = service.http.post("/api/races", json=race, headers={"X-Provider-Key-2": CANARY_KEY}).json()
+        done, playing = race["entrants"]
+        service.events(done["id"])
+        await page.goto(f"/runs/{playing['id']}/trace")
+        await expect(page.locator("main")).to_contain_text("Wait for the run to end")
+        await expect(page.get_by_role("link", name="Export JSON Lines")).to_be_disabled()
+
+        await page.goto(f"/runs/{done['id']}")
+        await expect(page.get_by_role("link", name="In a race")).to_have_attribute("href", f"/races/{race['id']}")
+        await button(page, "Share").click()
+        await expect(page.locator(".files")).to_contain_text("Wait for the race to end")
+        await expect(page.locator(".files a[aria-disabled] b")).to_have_text(["Replay (HTML)", "JSON Lines"])
+        await expect_accessible(page)
+        assert "cannot be verified or imported" in arcade(service.data, "export", done["id"]).stderr
+        service.stop(playing)
+
+    link = page.get_by_role("link", name="JSON Lines")
+    async with page.expect_download() as download:
+        await link.click()
+    saved = await download.value
+    assert saved.suggested_filename == f"{done['id']}.jsonl"
+    assert service.http.post("/api/runs/import", content=(await saved.path()).read_bytes()).status_code == 200
+
+    service.http.delete(f"/api/runs/{done['id']}", headers={"Authorization": f"Bearer {done['owner_token']}"})
+    await link.click()
+    await expect(page.locator(".files [role=alert]")).to_have_text("There is no run with that id.")
+    complaints.clear()

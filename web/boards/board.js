@@ -2,6 +2,7 @@
 
 import { set } from "../dom.js";
 import { withSheets } from "../sheets.js";
+import { moveName } from "../words.js";
 import { withArrows } from "./arrows.js";
 import { withCursor } from "./cursor.js";
 
@@ -37,6 +38,15 @@ export const drawNotes = (family) => artists[family].notes?.();
 
 /** The move that led to a scene, where the family has words for it. @param {Scene} scene */
 export const tellMove = (scene) => artists[scene.family].tell?.(scene);
+
+/** Whether its moves are written with ids, which a person knows by their names. @param {Scene} scene */
+export const hasMoveNames = (scene) => !!artists[scene.family].name;
+
+/** @param {Scene} scene on which it would be played @param {string} move */
+export const nameMove = (scene, move) => artists[scene.family].name?.(scene, move) ?? moveName(move);
+
+/** @param {Scene} scene @param {string} text */
+export const withThingNames = (scene, text) => artists[scene.family].withNames?.(scene, text) ?? text;
 
 /** @param {Scene} scene @param {string} move @param {string} reason */
 export const explainRefusal = (scene, move, reason) =>

@@ -10,7 +10,7 @@ import { HEIGHT, WIDTH } from "./escape/paint.js";
 import { drawRoom } from "./escape/room.js";
 import { DONE, STATURE, spotOf, stance } from "./escape/sleuth.js";
 import { drawSurround } from "./escape/surround.js";
-import { explain, tellLast } from "./escape/telling.js";
+import { explain, nameAction, tellLast, withNames } from "./escape/telling.js";
 import { box, canvas, clamp, put } from "./geometry.js";
 import { drawRobot } from "./walker.js";
 
@@ -83,6 +83,8 @@ export const ARTIST = {
   pace: 2200,
   deal: { note: "Any codes and secrets are dealt anew for each game.", action: "Step inside" },
   tell: tellLast,
+  name: nameAction,
+  withNames,
   explain,
   notes: drawNotebook,
 };

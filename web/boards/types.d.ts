@@ -29,6 +29,10 @@ type Artist = {
   deal?: { note: string; action: string };
   /** The move that led to a scene. */
   tell?(scene: Scene): Told | undefined;
+  /** A move that has yet to be played on a scene. */
+  name?(scene: Scene, move: string): string;
+  /** Someone's text, with names for the ids that cannot be mistaken for words. */
+  withNames?(scene: Scene, text: string): string;
   /** The engine's reason for refusing a move, in words for a person who plays by clicking. */
   explain?(scene: Scene, move: string, reason: string): string;
   /** What a player has found out, in a world that hides things. */

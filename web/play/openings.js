@@ -65,7 +65,7 @@ export async function openOwn(run) {
     level,
     scene,
     pictureUrl: picturesOf(run),
-    parent: fork?.run,
+    parent: fork && (await getRun(run)).parent_stored ? fork.run : undefined,
     inherited,
     run,
     events,

@@ -1,5 +1,6 @@
 /** The agent that shares a board: who made each move, its latest plan and its snapshots. */
 
+import { tellMove } from "../boards/board.js";
 import { fill, h } from "../dom.js";
 import { badge } from "../marks.js";
 import { movesAt } from "../run/timeline.js";
@@ -22,7 +23,7 @@ function turnsOf(line) {
 /** @param {Frame[]} turn */
 function drawTurn(turn) {
   const [{ by, line }, last] = [turn[0], turn[turn.length - 1].line];
-  const moves = turn.slice(-MOVES).map(({ move }) => moveName(move ?? ""));
+  const moves = turn.slice(-MOVES).map(({ move, scene }) => tellMove(scene)?.deed ?? moveName(move ?? ""));
   return h(
     "li",
     `by-${by}`,
@@ -54,7 +55,7 @@ export function drawPartner(game) {
     if (!timeline || !game.shared) return;
     const { start, explorers, beats } = timeline;
     const note = beats.findLast(({ event }) => event.type === "checkpoint")?.event;
-    const plan = note?.type === "checkpoint" && (note.plan || note.observation);
+    const plan = note?.type === "checkpoint" && timeline.withNames(note, note.plan || note.observation);
     const turns = turnsOf(line).slice(-TURNS).map(drawTurn);
     element.hidden = false;
     link.href = `/runs/${start.run}`;

@@ -81,7 +81,8 @@ export function caption(timeline, cursor, focus) {
   }
   const { event, time } = beats[begun(beats, cursor) - 1];
   const sent = focus === LEAD ? party(timeline, cursor).filter(({ frames: [first] }) => time <= first.time) : [];
-  if (!sent.length) return `${who} ${deed(event)}`;
+  const told = timeline.told(event);
+  if (!sent.length) return told ? `${who}: ${told.deed}` : `${who} ${deed(event)}`;
   if (timeline.external) return `${who} tries ideas on a copy of the board.`;
   if (sent.every(({ report }) => report && report.time <= cursor))
     return "Every report is in, and checked by the rules.";

@@ -1,7 +1,7 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
 import { picturesOf, post } from "../api.js";
-import { drawBoard } from "../boards/board.js";
+import { drawBoard, explainRefusal, hasMoveNames } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
 import { bindKeys } from "../keyboard.js";
 import { tint } from "../marks.js";
@@ -118,7 +118,9 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       }
       mine.moves = walked;
       playback.seek(carried ? trial.duration : end, true);
-      write(problem, answer.refused ? `Not allowed: ${answer.refused}` : "");
+      const why =
+        answer.refused && hasMoveNames(scene) ? explainRefusal(scene, moves[0], answer.refused) : answer.refused;
+      write(problem, why ? `Not allowed: ${why}` : "");
       write(again, "Start over");
       again.hidden = !walked.length;
       if (!answer.refused) typed.value = "";

@@ -1,6 +1,6 @@
 /** The class's move beside the one that was played and a better one. */
 
-import { drawBoard } from "../boards/board.js";
+import { drawBoard, hasMoveNames, nameMove } from "../boards/board.js";
 import { h } from "../dom.js";
 import { measure } from "../words.js";
 
@@ -44,7 +44,8 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
   const buttons = [];
   /** @param {string} name @param {string[]} moves @param {string[]} said */
   const card = (name, moves, [tone, title, why]) => {
-    const board = drawBoard(scene, pictureUrl, `${name}: ${spell(moves, metric)}`);
+    const way = hasMoveNames(scene) ? nameMove(scene, moves[0]) : spell(moves, metric);
+    const board = drawBoard(scene, pictureUrl, `${name}: ${way}`);
     board.suggest(scene, moves, tone);
     const onclick = () => {
       for (const other of buttons) other.ariaPressed = String(other === button);
@@ -61,7 +62,7 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
       "li",
       "ruling pressable",
       h("div", "screen", board.element),
-      h("div", {}, head, h("p", "way", spell(moves, metric)), h("p", {}, why)),
+      h("div", {}, head, h("p", "way", way), h("p", {}, why)),
     );
   };
   const another = guess.better.length > 0 && String(guess.better) !== String(played?.moves);

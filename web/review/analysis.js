@@ -1,5 +1,6 @@
 /** A review, laid over the playback: it follows the cursor and the branch in focus. */
 
+import { nameMove } from "../boards/board.js";
 import { linkTo } from "../run/address.js";
 import { begun } from "../run/timeline.js";
 import { figure, isModel, LEAD } from "../words.js";
@@ -19,7 +20,12 @@ export function drawAnalysis(playback, review) {
   const lines = [lead, ...review.explorers].map(({ branch, start_distance, moves }) => ({
     branch,
     start: start_distance,
-    moves: moves.map((move) => ({ ...move, searching, time: timeline.beats[move.seq - 1].time })),
+    moves: moves.map((move) => {
+      const { event, time } = timeline.beats[move.seq - 1];
+      const scene = timeline.sceneAt(event);
+      const name = timeline.told(event)?.deed ?? nameMove(scene, move.move);
+      return { ...move, searching, time, name, betterNames: move.better.map((one) => nameMove(scene, one)) };
+    }),
   }));
   const lineOf = (/** @type {string} */ branch) => lines.find((line) => line.branch === branch) ?? lines[0];
   const bySeq = new Map(lines.flatMap(({ moves }) => moves).map((move) => [move.seq, move]));

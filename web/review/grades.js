@@ -6,12 +6,7 @@ import { branchName, figure, joinMoves, measure } from "../words.js";
 
 /** @typedef {Grade | "dead" | "detour"} Standing */
 
-/** @type {Record<string, string>} */
-const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 const BETTER_SHOWN = 12;
-
-/** @param {string} move */
-export const spell = (move) => ARROWS[move.toLowerCase()] ?? move;
 
 /** A wasted move that costs nothing in the metric is told apart. @param {GradedMove} move @returns {Standing} */
 export const standing = ({ grade, on_dead_board, needless_steps }) =>
@@ -47,15 +42,15 @@ function origin({ source, explorer, helper, matched }) {
   return source === "helper" && `It matches the output of helper ${helper}.`;
 }
 
-/** All that the review knows of one move. @param {GradedMove} move @param {Metric} metric @returns {Child[]} */
+/** All that the review knows of one move. @param {GradedLine["moves"][number]} move @param {Metric} metric @returns {Child[]} */
 export function drawComment(move, metric) {
-  const { number, grade, cause, better } = move;
+  const { number, grade, cause, betterNames: better } = move;
   const why = grade === "fatal" ? `: ${cause ?? "a search proves that the board is lost"}` : "";
-  const instead = `${joinMoves(better.slice(0, BETTER_SHOWN).map(spell))}${better.length > BETTER_SHOWN ? " …" : ""}`;
+  const instead = `${joinMoves(better.slice(0, BETTER_SHOWN))}${better.length > BETTER_SHOWN ? " …" : ""}`;
   const label = move.searching ? "Shortest" : move.needless_steps ? "Way on" : "Better";
   return [
     drawGrade(move, metric),
-    h("b", {}, ` Move ${figure(number)} ${spell(move.move)}`),
+    h("b", {}, ` Move ${figure(number)}${move.searching ? ":" : ""} ${move.name}`),
     ` · ${judgement(move, metric)[1]}${why}. `,
     h("span", "hint", origin(move)),
     better.length > 0 && h("span", "better", ` ${label}: ${instead}`),

@@ -3,17 +3,17 @@
 import { fill, h, onChange } from "../dom.js";
 import { linkTo } from "../run/address.js";
 import { branchName, figure, LEAD } from "../words.js";
-import { drawGrade, isMistake, judgement, spell, standing } from "./grades.js";
+import { drawGrade, isMistake, judgement, standing } from "./grades.js";
 
 const PAGE = 60;
 
-/** @param {GradedMove} move @param {Metric} metric */
+/** @param {GradedLine["moves"][number]} move @param {Metric} metric */
 function drawMove(move, metric) {
   const kind = standing(move);
-  const title = `Move ${figure(move.number)}, ${move.move}: ${judgement(move, metric)[1]}`;
+  const title = `Move ${figure(move.number)}, ${move.searching ? move.name : move.move}: ${judgement(move, metric)[1]}`;
   // The arrow keys reach every move, so Tab stops only at the mistakes.
   const attributes = { class: `to-move is-${kind}`, title, "aria-label": title, tabindex: !isMistake(move) && -1 };
-  return linkTo(move.seq, attributes, spell(move.move), kind !== "best" && drawGrade(move, metric));
+  return linkTo(move.seq, attributes, move.name, kind !== "best" && drawGrade(move, metric));
 }
 
 /** @param {Metric} metric */

@@ -1,6 +1,7 @@
 /** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
 
 import { fill, h, onChange } from "../dom.js";
+import { linksToMove } from "../run/address.js";
 import { withSheets } from "../sheets.js";
 import { sentence } from "../words.js";
 
@@ -50,6 +51,7 @@ export function drawReviewer(playback, ask, epilogue, deliver) {
    * @returns {string[] | undefined} a better move, to be drawn
    */
   const show = (open, needed) => {
+    if (linksToMove(playback.timeline)) loadOnce(undefined);
     summary.hidden = !open && !playback.over && !(needed && !analysis);
     if (!summary.hidden && playback.timeline.finish) loadOnce(undefined);
     return analysis?.show(open);

@@ -9,6 +9,12 @@ import { bindPlaybackKeys } from "./transport.js";
 /** @param {number} seq @param {import("../dom.js").Attributes} attributes @param {Child[]} children */
 export const linkTo = (seq, attributes, ...children) => h("a", { href: `#e${seq}`, ...attributes }, ...children);
 
+/** Whether the address names a move that can be graded. @param {import("./timeline.js").Timeline} timeline */
+export function linksToMove({ beats, finish }) {
+  const seq = Number(/^#e(\d+)/.exec(location.hash)?.[1]);
+  return beats[seq - 1]?.event.type === "moved" && typeof finish?.event.secret_seed === "string";
+}
+
 /** The link that opens the run as it is now seen. @param {Playback} playback */
 export function hashOf({ beat: { event }, focus }) {
   return `#e${event.seq}${event.branch === focus ? "" : `@${focus}`}`;

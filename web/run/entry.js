@@ -46,9 +46,7 @@ function drawMoves(beats, content, badgeFor, timeline) {
       const { move, drag, seq } = beats[to].event;
       const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
       const told = timeline.told(beats[to].event);
-      moves.append(
-        linkTo(seq, told ? h("b", { title: move }, told.deed) : name, badgeFor(seq), told && drawOutcomeOf(told)),
-      );
+      moves.append(linkTo(seq, told ? h("b", {}, told.deed) : name, badgeFor(seq), told && drawOutcomeOf(told)));
     }
     fill(before, from > 0 && linkTo(beats[from - 1].event.seq, `${figure(from)} earlier…`));
     fill(after, to < shown && linkTo(beats[to].event.seq, `…${figure(shown - to)} more`));

@@ -97,7 +97,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     const moves = movesAt(frame);
     const { event } = branch.beats[passed - 1];
     showState(report);
-    write(answer, report?.event.summary ?? "");
+    write(answer, report ? timeline.withNames(report.event, report.event.summary) : "");
     if (timeline.external) write(doing, `Snapshot · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
     else write(doing, event.type === "moved" ? `Trying moves: ${figure(moves)}` : activity(event));

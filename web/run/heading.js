@@ -1,8 +1,7 @@
 /** Which level a run is on, who plays it, and where it came from. */
 
 import { h } from "../dom.js";
-import { lessonsName, MODES, playerName, sightName } from "../words.js";
-import { drawParent } from "./telling.js";
+import { figure, isByHand, lessonsName, modeName, playerName, sightName } from "../words.js";
 
 export const drawImported = () =>
   h(
@@ -11,32 +10,41 @@ export const drawImported = () =>
     "Imported",
   );
 
-/** To its sweep, and to the attempt before it. @param {RunSummary} run */
-export const sweepLinks = ({ sweep, retry_of }) => [
-  ...(sweep ? [h("a", { href: `/sweeps/${sweep}` }, "In a sweep")] : []),
-  ...(retry_of ? [h("a", { href: `/runs/${retry_of}` }, "Follows an earlier attempt")] : []),
-];
-
-/** @param {EventOf<"run_started">} start @param {boolean} imported @param {Child[]} [origins] more of them */
-export function drawHeading(start, imported, origins = []) {
-  const { level, mode, observation, fork } = start;
-  const facts = [
-    playerName(start),
-    `${MODES[mode].title} mode`,
-    sightName(level.family, observation),
-    lessonsName(start),
+/** The runs, race and sweep that it belongs to. Only what is here gets a link. @param {RunSummary} run @param {Fork | null} [fork] */
+export function originsOf({ race, sweep, retry_of, parent, parent_stored }, fork) {
+  const forked = fork ? forkName(fork) : "Fork of another run";
+  const origins = [
+    !!race && h("a", { href: `/races/${race}` }, "In a race"),
+    !!sweep && h("a", { href: `/sweeps/${sweep}` }, "In a sweep"),
+    !!retry_of && h("a", { href: `/runs/${retry_of}` }, "Follows an earlier attempt"),
+    parent_stored
+      ? h("a", { href: `/runs/${parent}${fork ? `#e${fork.seq}` : ""}` }, forked)
+      : !!parent && "Forked from a run that is not here",
   ];
-  return h(
-    "div",
-    "heading",
-    h("h1", {}, level.title),
-    h(
-      "p",
-      {},
-      ...facts.map((fact) => !!fact && h("span", "chip", fact)),
-      fork && h("span", "chip origin", drawParent(fork)),
-      ...origins.map((origin) => h("span", "chip origin", origin)),
-      imported && drawImported(),
-    ),
-  );
+  return origins.filter(Boolean);
+}
+
+/** @param {Fork} fork */
+const forkName = ({ seq }) => `Forked from event ${figure(seq)}`;
+
+/**
+ * @param {import("./timeline.js").Timeline} timeline @param {boolean} imported
+ * @param {Child[]} [origins] an exported file has no other run to link to
+ */
+export function drawHeading(timeline, imported, origins) {
+  const { level, observation, fork } = timeline.start;
+  const places = (origins ?? (fork ? [forkName(fork)] : [])).map((origin) => h("span", "chip origin", origin));
+  const chips = h("p", {}, ...places, imported && drawImported());
+  /** @type {HTMLElement[]} */
+  let facts = [];
+  timeline.watchPlayer(() => {
+    const { player } = timeline;
+    const sight = !isByHand(player) && sightName(level.family, observation);
+    for (const fact of facts) fact.remove();
+    facts = [playerName(player), modeName(player), sight, lessonsName(player)].flatMap((fact) =>
+      fact ? h("span", "chip", fact) : [],
+    );
+    chips.prepend(...facts);
+  });
+  return h("div", "heading", h("h1", {}, level.title), chips);
 }

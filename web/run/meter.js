@@ -2,7 +2,18 @@
 
 import { fill, h, onChange, table, write } from "../dom.js";
 import { badge } from "../marks.js";
-import { branchName, costName, count, dollars, figure, isExternal, isModel, priceName, timeSpan } from "../words.js";
+import {
+  branchName,
+  costName,
+  count,
+  dollars,
+  figure,
+  isByHand,
+  isExternal,
+  isModel,
+  priceName,
+  timeSpan,
+} from "../words.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -71,8 +82,14 @@ export function costByCall(timeline) {
 export function drawMeter(timeline) {
   const { limits } = timeline.start;
   if (isExternal(timeline.start)) {
-    const reading = h("span", "reading", h("b", {}, "Cost unknown"));
-    return { element: h("div", "meter", reading, h("small", {}, "The arcade calls no model here")), show() {} };
+    const element = h("div", "meter");
+    timeline.watchPlayer(() => {
+      const [cost, note] = isByHand(timeline.player)
+        ? ["No model", "Nothing to pay"]
+        : ["Cost unknown", "The arcade calls no model here"];
+      fill(element, h("span", "reading", h("b", {}, cost)), h("small", {}, note));
+    });
+    return { element, show() {} };
   }
   if (!isModel(timeline.start)) {
     const element = h(

@@ -1,5 +1,6 @@
 /** What a branch says that it is after and believes, and the lessons that it was last reminded of. */
 
+import { explainRefusal, nameMove } from "../boards/board.js";
 import { fill, h, onChange } from "../dom.js";
 import { badge } from "../marks.js";
 import { branchName, percent } from "../words.js";
@@ -26,6 +27,14 @@ function recall(beats) {
   return mind;
 }
 
+/** A lesson quotes its move as the agent would write it. @param {Scene} scene @param {string} lesson */
+function tellLesson(scene, lesson) {
+  const [, , move, what, reason] =
+    /^(['"])(.*?)\1 was (refused(?: \d+ times)?|done .*)(?:: (.*))?$/s.exec(lesson) ?? [];
+  if (!what) return lesson;
+  return `${nameMove(scene, move)}: ${what}.${reason ? ` ${explainRefusal(scene, move, reason)}` : ""}`;
+}
+
 /** @param {number} confidence */
 function drawConfidence(confidence) {
   const bar = h("i", "spent");
@@ -45,13 +54,19 @@ export function drawMind(timeline) {
   let read = 0;
   const draw = onChange((/** @type {string} */ key) => {
     const [focus, passed] = key.split(" ");
-    const { goal, hypothesis, confidence, lessons } = recall(timeline.branch(focus).beats.slice(0, Number(passed)));
+    const beats = timeline.branch(focus).beats.slice(0, Number(passed));
+    const { goal, hypothesis, confidence, lessons } = recall(beats);
+    const now = beats.at(-1)?.event ?? timeline.start;
     /** @type {[string, Child][]} */
     const facts = [
-      ["Goal", goal],
-      ["Hypothesis", hypothesis],
+      ["Goal", goal && timeline.withNames(now, goal)],
+      ["Hypothesis", hypothesis && timeline.withNames(now, hypothesis)],
       ["Confidence", confidence !== undefined && drawConfidence(confidence)],
-      ["Lessons", lessons && h("ul", {}, ...lessons.toReversed().map((lesson) => h("li", {}, lesson)))],
+      [
+        "Lessons",
+        lessons &&
+          h("ul", {}, ...lessons.toReversed().map((lesson) => h("li", {}, tellLesson(timeline.sceneAt(now), lesson)))),
+      ],
     ];
     const rows = facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
     fill(

@@ -1,6 +1,6 @@
 /** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
-import { drawBoard, hidesThings } from "../boards/board.js";
+import { drawBoard, explainRefusal, hidesThings } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
 import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
@@ -60,12 +60,18 @@ function againstPar(moves, par, searching) {
 }
 
 /** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
-function drawResult({ start }, { outcome, cause, moves, reason, seconds, at }, par) {
+function drawResult(timeline, finish, par) {
+  const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
   const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene.family))}`;
   const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
   const fault = faultName(cause) && `This is ${faultName(cause)}, and is not the agent’s loss. `;
-  return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, outcome === "solved" ? figures : fault + reason));
+  return h(
+    "div",
+    `result ${toneOf(outcome)}`,
+    title,
+    h("p", {}, outcome === "solved" ? figures : fault + timeline.withNames(finish, reason)),
+  );
 }
 
 /** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
@@ -94,10 +100,11 @@ export function drawStage(timeline, pictureUrl, choose) {
   });
   const showCaption = onChange((/** @type {RunEvent | undefined} */ event) => {
     if (event?.type === "run_finished") fill(caption, drawResult(timeline, event, par));
-    else if (event?.type === "rejected") fill(caption, h("p", "bad", `Refused: ${event.reason}`));
-    else if (event?.type === "checkpoint") fill(caption, h("p", {}, event.plan));
-    else if (event?.type === "branch_reported") fill(caption, h("p", {}, event.summary));
-    else fill(caption, event?.type === "branch_started" && h("p", {}, event.question));
+    else if (event?.type === "rejected")
+      fill(caption, h("p", "bad", explainRefusal(timeline.sceneAt(event), event.move, event.reason)));
+    else if (event?.type === "checkpoint") fill(caption, h("p", {}, timeline.withNames(event, event.plan)));
+    else if (event?.type === "branch_reported") fill(caption, h("p", {}, timeline.withNames(event, event.summary)));
+    else fill(caption, event?.type === "branch_started" && h("p", {}, timeline.withNames(event, event.question)));
   });
 
   /** @type {{plans: Branch[], better?: string[]}} */

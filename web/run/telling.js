@@ -1,5 +1,6 @@
 /** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
 
+import { explainRefusal, hasMoveNames, nameMove } from "../boards/board.js";
 import { h } from "../dom.js";
 import { withSheets } from "../sheets.js";
 import {
@@ -12,7 +13,7 @@ import {
   figure,
   LEAD,
   lessonsName,
-  MODES,
+  modeName,
   moverName,
   OUTCOMES,
   percent,
@@ -74,6 +75,8 @@ const STOPS = {
   malformed: ", malformed",
   refusal: ", refusing",
 };
+/** @type {Record<string, string | undefined>} */
+const SANDBOXES = { wasm: "WebAssembly", docker: "Docker", none: "no" };
 const EXCERPT = { lines: 4, characters: 200 };
 
 /** @param {string} text */
@@ -159,12 +162,8 @@ export function verdict({ status, solves, replay }) {
 /** @param {EventOf<"branch_reported">} report */
 export const endedWell = ({ status }) => status === "reported" || status === "called_off";
 
-/** An exported file has no other run to link to. @param {Fork} fork */
-export function drawParent({ run, seq }) {
-  const text = `Forked from event ${figure(seq)}`;
-  const offline = location.protocol === "file:" || "offline" in document.documentElement.dataset;
-  return offline ? h("span", {}, text) : h("a", { href: `/runs/${run}#e${seq}` }, text);
-}
+/** @param {string} name */
+const toolName = (name) => name.replaceAll("_", " ");
 
 /** @param {{name: string, arguments: string}} call */
 const spell = (call) => `${call.name} ${call.arguments}`;
@@ -177,11 +176,12 @@ function replyCost(reply) {
 }
 
 /** @param {Fork} fork @returns {Child[]} */
-function inheritance(fork) {
-  const { branch, moves, notes } = fork;
+function inheritance({ seq, branch, moves, notes }) {
   const board = branch === LEAD ? "the real board" : `${branchName(branch)}’s board`;
   return [
-    h("p", {}, drawParent(fork), ` of another run, on ${board}, ${count(moves.length, "move")} into the level.`),
+    prose(
+      `Forked from event ${figure(seq)} of another run, on ${board}, ${count(moves.length, "move")} into the level.`,
+    ),
     notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, notes),
   ];
 }
@@ -192,15 +192,15 @@ function inheritance(fork) {
  * @param {import("./timeline.js").Timeline} timeline
  * @returns {Telling}
  */
-function tell(event, pictureUrl, { external }) {
+function tell(event, pictureUrl, timeline) {
+  const { external } = timeline;
+  const named = (/** @type {string | null | undefined} */ text) => timeline.withNames(event, text ?? "");
   switch (event.type) {
     case "run_started": {
       const effort = event.effort ? `, ${event.effort} effort` : "";
-      const body = [
-        prose(
-          `${agentName(event)}. ${MODES[event.mode].title} mode${effort}${lessonsName(event) ? ", no lessons" : ""}.`,
-        ),
-      ];
+      const mode = modeName(timeline.player);
+      const terms = mode ? ` ${mode}${effort}${lessonsName(event) ? ", no lessons" : ""}.` : "";
+      const body = [prose(`${agentName(timeline.player)}.${terms}`)];
       const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
       if (event.agent_kind === "model") body.push(h("p", "hint", made));
       return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
@@ -230,9 +230,9 @@ function tell(event, pictureUrl, { external }) {
         tone: event.stop === "done" ? undefined : "warn",
         body: [
           prose(event.text),
-          labelled("Category", event.refusal?.category),
+          labelled("Category", event.refusal?.category?.replaceAll("_", " ")),
           labelled("Explanation", event.refusal?.explanation),
-          calls.length > 0 && fold(`Called ${calls.map((call) => call.name).join(", ")}`, calls.map(spell)),
+          calls.length > 0 && fold(`Called ${calls.map((call) => toolName(call.name)).join(", ")}`, calls.map(spell)),
           h("p", "hint", [tokens, ...details].filter(Boolean).join(" · ")),
         ],
       };
@@ -244,7 +244,7 @@ function tell(event, pictureUrl, { external }) {
       };
     case "tool_called":
       return {
-        title: `Called ${event.name}`,
+        title: `Called ${toolName(event.name)}`,
         aside: `tool call ${event.tool_call}`,
         body: [event.arguments !== "{}" && fold("Arguments", [event.arguments])],
       };
@@ -263,10 +263,10 @@ function tell(event, pictureUrl, { external }) {
       return {
         title: "Plan",
         body: [
-          event.observation !== "" && h("p", "seen", event.observation),
-          prose(event.plan),
-          labelled("Goal", event.goal),
-          labelled("Hypothesis", event.hypothesis),
+          event.observation !== "" && h("p", "seen", named(event.observation)),
+          prose(named(event.plan)),
+          labelled("Goal", named(event.goal)),
+          labelled("Hypothesis", named(event.hypothesis)),
           labelled("Confidence", event.confidence != null && percent(event.confidence)),
         ],
       };
@@ -281,13 +281,20 @@ function tell(event, pictureUrl, { external }) {
     }
     case "rejected": {
       const [title, attempt] = event.drag ? ["Drag missed", dragName(event.drag)] : ["Move refused", event.move];
-      return { title, tone: "bad", body: [h("p", {}, h("code", {}, attempt), ` ${event.reason}`)] };
+      const scene = timeline.sceneAt(event);
+      const words = hasMoveNames(scene)
+        ? [h("b", {}, `${nameMove(scene, event.move)}. `), explainRefusal(scene, event.move, event.reason)]
+        : [h("code", {}, attempt), ` ${event.reason}`];
+      return { title, tone: "bad", body: [h("p", {}, ...words)] };
     }
     case "rewound":
       return { title: event.to ? `Went back to revision ${event.to}` : "Went back to the start" };
     case "branch_started": {
       const name = branchName(event.branch);
-      return { title: external ? `Opened a snapshot as ${name}` : `${name} set out`, body: [prose(event.question)] };
+      return {
+        title: external ? `Opened a snapshot as ${name}` : `${name} set out`,
+        body: [prose(named(event.question))],
+      };
     }
     case "branch_reported": {
       const { status, summary, replay, moves } = event;
@@ -296,10 +303,10 @@ function tell(event, pictureUrl, { external }) {
         aside: status === "called_off" ? "another explorer solved it" : undefined,
         tone: endedWell(event) ? undefined : "warn",
         body: [
-          prose(summary),
+          prose(named(summary)),
           !endedWell(event) && causeOf(event),
           verdict(event),
-          prose(replay.error ?? ""),
+          prose(named(replay.error)),
           moves !== "" && fold("Moves", [moves]),
         ],
       };
@@ -307,7 +314,11 @@ function tell(event, pictureUrl, { external }) {
     case "helper_started": {
       const lines = count(event.code.trimEnd().split("\n").length, "line");
       const code = fold(`Python, ${lines}`, [event.code], () => [drawPython(event.code)]);
-      return { title: `Ran helper ${event.helper}`, aside: `${event.sandbox} sandbox`, body: [code] };
+      return {
+        title: `Ran helper ${event.helper}`,
+        aside: `${SANDBOXES[event.sandbox] ?? event.sandbox} sandbox`,
+        body: [code],
+      };
     }
     case "helper_finished": {
       const tone = event.status === "ok" ? undefined : "bad";
@@ -315,14 +326,14 @@ function tell(event, pictureUrl, { external }) {
     }
     case "notice": {
       const tone = event.kind in NOTICE_TONES ? NOTICE_TONES[event.kind] : "warn";
-      return { title: NOTICES[event.kind], tone, body: [prose(event.text)] };
+      return { title: NOTICES[event.kind], tone, body: [prose(named(event.text))] };
     }
     case "run_finished":
       return {
         title: OUTCOMES[event.outcome],
         aside: count(event.moves, "move"),
         tone: toneOf(event.outcome),
-        body: [prose(event.reason), event.outcome !== "solved" && causeOf(event), timeTaken(event)],
+        body: [prose(named(event.reason)), event.outcome !== "solved" && causeOf(event), timeTaken(event)],
       };
   }
 }

@@ -6,7 +6,7 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { firstFrame, paceOf, tellMove } from "../boards/board.js";
+import { firstFrame, paceOf, tellMove, withThingNames } from "../boards/board.js";
 import { isExternal, LEAD } from "../words.js";
 import { Ledger } from "./ledger.js";
 
@@ -125,13 +125,43 @@ export class Timeline {
   /** @type {Map<string, Entry>} */
   #latest = new Map();
 
+  /** Who has called a tool, or given a name. @type {Set<Mover>} */
+  #callers = new Set();
+  /** @type {(() => void)[]} */
+  #playerWatchers = [];
+
   /** @param {EventOf<"run_started">} start */
   constructor(start) {
     this.start = start;
+    if (start.agent_name) this.#callers.add("agent");
     this.external = isExternal(start);
     this.ledger = new Ledger(start);
     this.lead = this.#open(LEAD, start.scene, 0, "", 0);
     this.add(start);
+  }
+
+  /** The start, with who has played so far, as a run's summary has it. */
+  get player() {
+    /** @type {PlayedBy} */
+    const by = !this.#callers.has("agent") ? "person" : this.#callers.has("person") ? "both" : "agent";
+    return { ...this.start, played_by: this.external ? by : null };
+  }
+
+  /** Calls now, and whenever someone joins the game. @param {() => void} watcher */
+  watchPlayer(watcher) {
+    this.#playerWatchers.push(watcher);
+    watcher();
+  }
+
+  /** The board on which an event's branch stood at that event. @param {RunEvent} event */
+  sceneAt({ branch, seq }) {
+    const { frames } = this.branch(branch);
+    return (latest(frames, this.beats[seq - 1].time) ?? frames[0]).scene;
+  }
+
+  /** A text of an event, with the page's names for the explorers and things that it calls by id. @param {RunEvent} event @param {string} text */
+  withNames(event, text) {
+    return withThingNames(this.sceneAt(event), text.replace(/\bexplorer-(\d+)\b/g, "Explorer $1"));
   }
 
   /** @param {string} id */
@@ -153,6 +183,10 @@ export class Timeline {
   add(event) {
     const waited = Date.parse(event.at) - Date.parse(this.beats.at(-1)?.event.at ?? event.at);
     this.#present = Math.min(this.duration, this.#present + Math.max(0, waited));
+    if ("by" in event && !this.#callers.has(event.by)) {
+      this.#callers.add(event.by);
+      for (const watcher of this.#playerWatchers) watcher();
+    }
     if (event.type === "branch_started") this.#fork(event);
     const branch = this.branch(event.branch);
     // One outside player takes turns on all of its boards, so nothing of theirs happens side by side.
@@ -226,8 +260,9 @@ export class Timeline {
   }
 
   /** @param {EventOf<"branch_started">} event */
-  #fork({ branch, parent, question }) {
+  #fork({ branch, parent, question: asked }) {
     const { frames, beats } = this.branch(parent);
+    const question = withThingNames(frames[frames.length - 1].scene, asked);
     const time = this.external ? this.duration : this.#clock(parent);
     this.explorers.push(this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length));
     this.#clocks.set(parent, time + STAGGER);

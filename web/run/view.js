@@ -84,7 +84,7 @@ export function drawRun(playback, host, focus = playback.focus) {
   if (host.liveCalls) stage.element.append(host.liveCalls);
 
   const hinted = h("span", { class: "chip warn", hidden: true }, "Hinted: does not rank");
-  const heading = drawHeading(timeline.start, imported, host.origins);
+  const heading = drawHeading(timeline, imported, host.origins);
   heading.lastElementChild?.append(hinted);
 
   const element = h(

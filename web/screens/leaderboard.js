@@ -62,15 +62,14 @@ function drawChooser(suites, chosen) {
 /** @param {SuiteSummary[]} suites @param {Results} results @param {ServiceStatus} status */
 function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
   const facts = `${count(done, "verified run")} from ${count(sweeps, "sweep")}. Imports and forks never rank.`;
-  const start =
-    levels <= status.max_sweep_runs
-      ? h("a", { class: "button primary", href: `/sweep?suite=${id}` }, "Add your model")
-      : h("a", { class: "button primary", href: "/sweep" }, "Start a sweep");
+  const joinable = levels <= status.max_sweep_runs;
+  const blank = h("a", { class: joinable ? "button" : "button primary", href: "/sweep" }, "Start a sweep");
+  const join = joinable && h("a", { class: "button primary", href: `/sweep?suite=${id}` }, "Add your model");
   return h(
     "header",
     {},
     h("div", {}, h("h1", {}, "Leaderboard"), h("p", {}, facts)),
-    h("div", "actions", drawChooser(suites, id), start),
+    h("div", "actions", drawChooser(suites, id), blank, join),
   );
 }
 

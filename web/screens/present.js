@@ -203,10 +203,12 @@ export async function show(main, id) {
     h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
     h("section", { class: "side", "aria-label": "What is going on" }, spending, words, cue, restart, scouts.element),
   );
+  const player = h("p");
+  timeline.watchPlayer(() => write(player, playerName(timeline.player)));
   const header = h(
     "header",
     {},
-    h("div", "billing", h("h1", {}, run.title), h("p", {}, playerName(run))),
+    h("div", "billing", h("h1", {}, run.title), player),
     score.element,
     h("p", "auto", h("label", {}, asking, "Ask at key moments"), news),
     askButton,

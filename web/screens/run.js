@@ -8,7 +8,7 @@ import { ownerToken } from "../keys.js";
 import { cameBack, keepState, savedState } from "../page-state.js";
 import { retried } from "../poll.js";
 import { attend } from "../run/address.js";
-import { sweepLinks } from "../run/heading.js";
+import { originsOf } from "../run/heading.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
@@ -83,7 +83,7 @@ export async function show(main, id) {
     links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
     actions: drawSharing(run, playback),
     imported: run.imported,
-    origins: sweepLinks(run),
+    origins: originsOf(run, timeline.start.fork),
     epilogue,
     liveCalls: isModel(run) && !timeline.finish ? drawLiveCalls(playback, progress) : undefined,
     stop: ownerToken(id) ? () => stopRun(id) : undefined,

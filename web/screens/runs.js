@@ -7,10 +7,22 @@ import { ownerToken } from "../keys.js";
 import { listOwn } from "../owning/api.js";
 import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
 import { poll } from "../poll.js";
-import { drawImported, sweepLinks } from "../run/heading.js";
+import { drawImported, originsOf } from "../run/heading.js";
 import { drawOutcome } from "../run/telling.js";
 import { choices } from "../setup/form.js";
-import { costName, count, isExternal, isModel, MODES, moment, playerName, sentence, sightName } from "../words.js";
+import {
+  costName,
+  count,
+  isByHand,
+  isExternal,
+  isModel,
+  levelLabel,
+  modeName,
+  moment,
+  playerName,
+  sentence,
+  sightName,
+} from "../words.js";
 
 const [PAGE, MOST_AT_ONCE, POLL] = [30, 500, 2000];
 
@@ -26,7 +38,7 @@ async function newestRuns(wanted) {
 /** @param {RunSummary} run */
 function spend(run) {
   const { cost_usd, cost_at_most, estimated_usd, tokens } = run;
-  if (isExternal(run)) return ["Cost unknown", "not metered here"];
+  if (isExternal(run) && !isByHand(run)) return ["Cost unknown", "not metered here"];
   if (!isModel(run)) return ["No model", "nothing to pay"];
   const note = estimated_usd ? `+ ${costName(estimated_usd, cost_at_most)} estimated` : count(tokens, "token");
   if (cost_usd === 0 && !estimated_usd && tokens) return ["Free", note];
@@ -41,12 +53,10 @@ function drawRow(run, shared) {
   const chip = (href, text) => h("span", "chip origin", h("a", { href }, text));
   const yours = isExternal(run) && !run.outcome && !!ownerToken(run.id);
   const title = h("a", { class: "title stretched", href: `/${yours ? "play" : "runs"}/${run.id}` }, run.title);
-  const name = cell([title, run.level]);
+  const name = cell([title, levelLabel(run.level)]);
   const chips = [
     yours && chip(`/play/${run.id}`, "Your game: play on"),
-    !!run.race && chip(`/races/${run.race}`, "In a race"),
-    ...sweepLinks(run).map((link) => h("span", "chip origin", link)),
-    !!run.parent && chip(`/runs/${run.parent}`, "Fork of another run"),
+    ...originsOf(run).map((origin) => h("span", "chip origin", origin)),
     run.imported && drawImported(),
     run.hinted && h("span", "chip", "Hinted: does not rank"),
   ];
@@ -58,7 +68,7 @@ function drawRow(run, shared) {
     cell([drawOutcome(run), count(run.moves, "move")]),
     cell([
       playerName(run),
-      [`${MODES[run.mode].title} mode`, sightName(run.family, run.observation)].filter(Boolean).join(" · "),
+      [modeName(run), !isByHand(run) && sightName(run.family, run.observation)].filter(Boolean).join(" · "),
     ]),
     cell(spend(run)),
     cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), moment(run.started_at)]),

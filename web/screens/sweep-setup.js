@@ -7,6 +7,8 @@ import { openDraft } from "../drafts.js";
 import { icon } from "../marks.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { field } from "../setup/form.js";
+import { numberInput } from "../setup/number-input.js";
+import { sweepCapInput } from "../sweeps/cap-input.js";
 import { drawForecast } from "../sweeps/forecast.js";
 import { drawGroupChoice } from "../sweeps/group-choice.js";
 import { drawLevelList } from "../sweeps/level-list.js";
@@ -51,7 +53,13 @@ export async function show(main) {
   const name = h("input", { required: true, maxlength: 100, value: first.name });
   const levels = drawLevelList(status.families, builtIn, first.levels, wantedKinds);
   const sight = h("p", "hint");
-  const repeats = h("input", { type: "number", required: true, min: 1, step: 1, value: 1 });
+  const repeats = numberInput("The number of repeats", {
+    required: true,
+    min: 1,
+    max: status.max_sweep_runs,
+    step: 1,
+    value: 1,
+  });
   const boxes = Object.entries(MODES).map(([value, { title, detail }]) => {
     const box = h("input", { type: "checkbox", value, checked: first.modes.some((mode) => mode === value) });
     return { box, label: h("label", {}, box, h("b", {}, title), h("small", {}, detail)) };
@@ -60,7 +68,7 @@ export async function show(main) {
   const kept = openDraft();
   const players = drawPlayerFields(() => refresh(), kept.layout);
   let caps = drawCapFields(CAPS, status.limits);
-  const cap = h("input", { type: "number", required: true, min: 0.0001, step: "any", value: 2 });
+  const cap = sweepCapInput(2);
   const money = h("fieldset", "stack", field("Cap for the whole sweep, in dollars", cap), caps.element);
   const [total, obstacle] = [
     h("p", { class: "total", role: "status" }),
@@ -105,7 +113,7 @@ export async function show(main) {
     write(obstacle, runs > status.max_sweep_runs ? limit : runs ? "" : "Choose a level, an agent and a mode.");
     start.disabled = !!obstacle.textContent;
     choice?.show(modes(), caps.read(), models);
-    const ready = !start.disabled && form.checkValidity() && models.some(({ free }) => !free);
+    const ready = !start.disabled && form.matches(":valid") && models.some(({ free }) => !free);
     forecast.show(ready ? draft() : null, agents);
   };
 

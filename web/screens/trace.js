@@ -1,15 +1,17 @@
 /** Every event of a run in the journal's own order, each at an anchor. */
 
-import { exportUrl, getReview, getRun, picturesOf } from "../api.js";
+import { getReview, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
 import { authorBadge, tint } from "../marks.js";
+import { linksToMove } from "../run/address.js";
+import { drawExports } from "../run/exports.js";
 import { firstMatch, mark, reveal } from "../run/finding.js";
-import { drawHeading } from "../run/heading.js";
+import { drawHeading, originsOf } from "../run/heading.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { drawSieve } from "../run/sieve.js";
 import { drawEvent, drawOutcome } from "../run/telling.js";
 import { onWindow } from "../visit.js";
-import { count, isModel, sentence } from "../words.js";
+import { count, isByHand, isModel, sentence } from "../words.js";
 import { connect } from "./connection.js";
 
 /** Rows drawn at a time, as they come near the screen. */
@@ -109,6 +111,7 @@ export async function show(main, id) {
       if (grade === "fatal" || grade === "wasted") mistakes.set(seq, grade);
     }
     change();
+    land();
   };
   /** @param {unknown} error */
   const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${sentence(error)}`);
@@ -124,15 +127,21 @@ export async function show(main, id) {
     if (calls.open) calls.lastChild?.replaceWith(costByCall(timeline));
   });
 
+  const files = drawExports(run, timeline, [
+    { format: "jsonl", class: "button", label: ["Export JSON Lines"] },
+    { format: "atif", class: "button", label: ["Export ATIF"] },
+  ]);
+
   const draw = () => {
+    files.show();
     const last = Math.floor(listed.length / BLOCK);
     for (const { event } of timeline.beats.slice(sifted)) if (sieve.passes(event)) listed.push(event);
     sifted = timeline.beats.length;
     while (list.children.length * BLOCK < listed.length) watcher.observe(list.appendChild(h("ol")));
     if (last === 0 || list.children[last]?.children.length) drawBlock(last);
     sieve.show(listed.length, target() + 1);
-    // The review may take seconds, so it is asked for only when problems are.
-    if (sieve.wantsGrades() && timeline.finish && !reviewed) {
+    // The review may take seconds, so it is asked for only when problems are, or a link names a move.
+    if ((sieve.wantsGrades() || linksToMove(timeline)) && timeline.finish && !reviewed) {
       reviewed = true;
       getReview(id).then(learn, unreviewed);
     }
@@ -140,7 +149,7 @@ export async function show(main, id) {
       tally,
       drawOutcome(timeline.finish?.event),
       ` ${count(sifted, "event")}`,
-      timeline.external && " · cost unknown",
+      timeline.external && !isByHand(timeline.player) && " · cost unknown",
     );
     showCosts(timeline.ledger.revision);
   };
@@ -148,14 +157,14 @@ export async function show(main, id) {
   onGrowth(draw);
 
   const watch = h("a", { class: "button primary", href: `/runs/${id}` }, "Watch this run");
-  const download = h("a", { class: "button", href: exportUrl(id), download: true }, "Export JSON Lines");
-  const atif = h("a", { class: "button", href: exportUrl(id, "atif"), download: true }, "Export ATIF");
+  const heading = drawHeading(timeline, run.imported, originsOf(run, timeline.start.fork));
   fill(
     main,
     h(
       "div",
       "page trace",
-      h("header", {}, drawHeading(timeline.start, run.imported), h("div", "actions", download, atif, watch)),
+      h("header", {}, heading, h("div", "actions", ...files.links, watch)),
+      ...files.notes,
       isModel(run) && h("section", { class: "panel ledger", "aria-label": "Cost" }, costs, calls),
       tally,
       sieve.element,

@@ -4,6 +4,7 @@ import { h, onChange, write } from "../dom.js";
 import { spendingBound } from "./bound.js";
 import { field } from "./form.js";
 import { drawModelChoice } from "./model-choice.js";
+import { numberInput } from "./number-input.js";
 
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
 const BLIND = "This model reads only text, and this run shows it pictures. Choose a model that can see.";
@@ -14,7 +15,7 @@ export function drawModelFields(account, memory, first) {
   const prices = Object.entries(PRICES).map(([part, label]) => ({
     part: /** @type {keyof Usage} */ (part),
     label,
-    input: h("input", { type: "number", min: 0, step: "any" }),
+    input: numberInput(`The ${label.toLowerCase()} price`, { min: 0, max: 100_000, step: "any" }),
   }));
   const [bound, blind] = [h("p", "bound alert"), h("p", "alert warn")];
   const priceFields = h(

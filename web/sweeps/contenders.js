@@ -1,13 +1,22 @@
 /** What tells entries apart, in tables and plots alike: a letter, a colour, and a square for the baseline. */
 
 import { h, svg } from "../dom.js";
-import { percent } from "../words.js";
+import { agentName, percent } from "../words.js";
 
 const COLOURS = 6;
 
 /** A to Z, and then AA. @param {number} index @returns {string} */
 const letterOf = (index) =>
   (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+
+/** The service's label is an agent as a suite writes it, and then notes in brackets. @param {{label: string}} entry */
+export function entryName({ label }) {
+  const [agent, ...notes] = label.split(" (");
+  return [
+    agentName({ agent }),
+    ...notes.map((note) => note.replace(/\bmax_\w+/g, (cap) => cap.replaceAll("_", " "))),
+  ].join(" (");
+}
 
 /**
  * Those that play the family, or all without one.
@@ -21,7 +30,13 @@ export function contendersOf(entries, family, seen) {
     .map((entry) => {
       const index = seen.indexOf(entry.id);
       const tint = entry.baseline ? "who-6 baseline" : `who-${index % COLOURS}`;
-      return { ...entry, letter: letterOf(index), tint, figures: family ? entry.families[family] : entry.overall };
+      return {
+        ...entry,
+        label: entryName(entry),
+        letter: letterOf(index),
+        tint,
+        figures: family ? entry.families[family] : entry.overall,
+      };
     })
     .filter(({ figures }) => figures)
     .sort((a, b) => seen.indexOf(a.id) - seen.indexOf(b.id));

@@ -2,10 +2,15 @@
 
 import { h } from "../dom.js";
 import { count, figure, OUTCOMES } from "../words.js";
-import { drawLetter, drawName } from "./contenders.js";
+import { drawLetter, drawName, entryName } from "./contenders.js";
 
-/** @param {Comparison[]} comparisons @param {Contender[]} everyone */
-export function drawComparisons(comparisons, everyone) {
+/** @param {Results} results @param {Comparison[]} comparisons @param {Contender[]} everyone */
+export function drawComparisons({ entries }, comparisons, everyone) {
+  /** @param {string} text @param {string[]} ids */
+  const named = (text, ids) =>
+    entries
+      .filter(({ id }) => ids.includes(id))
+      .reduce((all, entry) => all.split(entry.label).join(entryName(entry)), text);
   return comparisons.map(({ first, second, solve_rate: { verdict }, sentence }) => {
     const [a, b] = [first, second].map((id) => everyone.filter((one) => one.id === id).map(drawLetter));
     const sign = { higher: ">", lower: "<", not_distinguishable: "?" }[verdict];
@@ -13,7 +18,7 @@ export function drawComparisons(comparisons, everyone) {
       "li",
       verdict,
       h("span", { class: "pair", "aria-hidden": "true" }, ...a, sign, ...b),
-      h("p", {}, sentence),
+      h("p", {}, named(sentence, [first, second])),
     );
   });
 }

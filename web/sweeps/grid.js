@@ -2,7 +2,7 @@
 
 import { h, write } from "../dom.js";
 import { field } from "../setup/form.js";
-import { count, figure, OUTCOMES } from "../words.js";
+import { count, figure, levelLabel, OUTCOMES } from "../words.js";
 import { drawName } from "./contenders.js";
 import { refill } from "./refill.js";
 
@@ -56,7 +56,7 @@ export function drawGrid() {
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, title, h("small", {}, level)),
+      h("th", { scope: "row" }, title, h("small", {}, levelLabel(level))),
       ...data.contenders.map(({ id, label }) =>
         h("td", {}, h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`)))),
       ),

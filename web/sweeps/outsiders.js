@@ -1,7 +1,7 @@
 /** The leaderboard of agents that people bring. They rank apart, level by level. */
 
 import { h, table } from "../dom.js";
-import { count, duration, figure, lessonsName, MODES, sightName } from "../words.js";
+import { count, duration, figure, lessonsName, levelLabel, MODES, sightName } from "../words.js";
 
 const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
 const NONE = "–";
@@ -57,7 +57,7 @@ function drawMore(items, step, list, draw, label) {
 /** @param {Contest} contest */
 function drawContest(contest) {
   const { level, family, title, mode, observation, ranked_by, standings } = contest;
-  const terms = [level, `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
+  const terms = [levelLabel(level), `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
     .filter(Boolean)
     .join(" · ");
   const rows = table(`Outside agents on ${terms}`, COLUMNS, []);

@@ -7,7 +7,9 @@ import { drawPoint, interval } from "./contenders.js";
 const [WIDTH, HEIGHT] = [380, 250];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];
 /** Between points that stand side by side. */
-const STEP = 18;
+const STEP = 20;
+/** The width of a point. */
+const POINT = 16;
 /** The least room for a price on the axis. */
 const TICK_WIDTH = 72;
 
@@ -36,16 +38,38 @@ function drawPlot(description, axis, behind, marks) {
   );
 }
 
-/** @param {Contender} one @param {number} x @param {Estimate} rate @param {string} where */
-function drawEstimate(one, x, rate, where) {
-  const [low, high] = [heightOf(rate.low), heightOf(rate.high)];
-  const title = `${one.label}: ${percent(rate.value)} (${interval(rate)}), ${where}`;
-  return svg(
-    "g",
-    { class: one.tint },
-    svg("path", { class: "whisker", d: `M${x - 3} ${low}h6m-3 0V${high}m-3 0h6` }),
-    drawPoint(one, x, heightOf(rate.value), title),
-  );
+/** @typedef {{one: Contender, x: number, rate: Estimate, where: string}} Mark */
+
+/** The free place that is nearest to a point, beside it rather than above. @param {number[]} point @param {number[][]} taken */
+function freePlace([x, y], taken) {
+  const reach = Math.ceil(Math.sqrt(taken.length)) + 1;
+  const steps = Array.from({ length: 2 * reach + 1 }, (_, index) => (reach - index) * STEP);
+  const free = steps
+    .flatMap((right) => steps.map((up) => [x + right, y - up]))
+    .filter(([a, b]) => a >= LEFT && a <= RIGHT && b >= TOP && b <= BOTTOM)
+    .filter(([a, b]) => taken.every(([c, d]) => Math.max(Math.abs(a - c), Math.abs(b - d)) >= POINT));
+  const distance = (/** @type {number[]} */ [a, b]) => Math.hypot(a - x, 1.5 * (b - y));
+  return free.sort((one, other) => distance(one) - distance(other))[0] ?? [x, y];
+}
+
+/** A letter that would cover another stands aside, and a line leads from it to its true place. @param {Mark[]} marks */
+function drawMarks(marks) {
+  /** @type {number[][]} */
+  const taken = [];
+  const drawn = marks.map(({ one, x, rate, where }) => {
+    const [y, low, high] = [rate.value, rate.low, rate.high].map(heightOf);
+    const [atX, atY] = freePlace([x, y], taken);
+    taken.push([atX, atY]);
+    const d = `M${x - 3} ${low}h6m-3 0V${high}m-3 0h6M${x} ${y}L${atX} ${atY}`;
+    const title = `${one.label}: ${percent(rate.value)} (${interval(rate)}), ${where}`;
+    return {
+      title,
+      whisker: svg("path", { class: `whisker ${one.tint}`, d }),
+      point: svg("g", { class: one.tint }, drawPoint(one, atX, atY, title)),
+    };
+  });
+  const elements = [...drawn.map(({ whisker }) => whisker), ...drawn.map(({ point }) => point)];
+  return { elements, told: drawn.map(({ title }) => title).join(". ") };
 }
 
 /** Whole powers of ten around the costs. @param {number[]} costs @param {number} from @param {number} to */
@@ -79,9 +103,9 @@ export function drawCostPlot(contenders) {
     const shade = svg("rect", { class: "lane", x, y: TOP - 12, width, height: BOTTOM - TOP + 24, rx: 6 });
     return {
       behind: width ? [shade, tick(x + width / 2, name)] : [],
-      marks: some.map(({ one, rate }, n) =>
-        drawEstimate(one, beside(x + width / 2, width - 8, n, some.length), rate, `cost ${name.toLowerCase()}`),
-      ),
+      marks: some.map(({ one, rate }, n) => {
+        return { one, x: beside(x + width / 2, width - 8, n, some.length), rate, where: `cost ${name.toLowerCase()}` };
+      }),
     };
   };
   const lanes = [lane(free, LEFT, "Free"), lane(unknown, RIGHT - widthOf(unknown), "Unknown")];
@@ -95,13 +119,13 @@ export function drawCostPlot(contenders) {
     behind.push(...ticks);
     for (const { one, rate, cost } of paid) {
       const where = `${costName(cost, one.figures.cost_at_most)} a run${one.user_price ? ", at a price that a user supplied" : ""}`;
-      marks.push(drawEstimate(one, place(cost), rate, where));
+      marks.push({ one, x: place(cost), rate, where });
     }
   } else behind.push(svg("text", { x: (from + to) / 2, y: heightOf(0.625) }, "No priced model yet"));
-  const told = marks.map((mark) => mark.querySelector("title")?.textContent).join(". ");
+  const { elements, told } = drawMarks(marks);
   const bounded = paid.flatMap(({ one }) => (one.figures.cost_at_most ? one.letter : []));
   const axis = `Cost of a run (log scale)${bounded.length ? `, at most for ${bounded.join(", ")}` : ""}`;
-  return drawPlot(`Solve rate against cost. ${told}`, axis, behind, marks);
+  return drawPlot(`Solve rate against cost. ${told}`, axis, behind, elements);
 }
 
 /** @param {Band} band */
@@ -119,16 +143,16 @@ export function drawDifficultyPlot({ metric, bands, unknown_levels }, contenders
     const through = points.map(({ x, rate }) => `${x},${heightOf(rate.value)}`).join(" ");
     return {
       line: svg("polyline", { class: `trend ${one.tint}`, points: through }),
-      marks: points.map(({ x, rate, where }) => drawEstimate(one, x, rate, where)),
+      marks: points.map((point) => ({ one, ...point })),
     };
   });
   const marks = series.flatMap((one) => one.marks);
-  const told = marks.map((mark) => mark.querySelector("title")?.textContent).join(". ");
+  const { elements, told } = drawMarks(marks);
   const plot = drawPlot(
     `Solve rate against difficulty in ${title}. ${told}`,
     `Shortest solution, in ${metric}`,
     bands.map((band, index) => tick(LEFT + (index + 0.5) * span, rangeOf(band))),
-    [...series.map(({ line }) => line), ...marks],
+    [...series.map(({ line }) => line), ...elements],
   );
   const leftOut = !!unknown_levels && `Without ${count(unknown_levels, "level")} of unknown difficulty.`;
   return h(

@@ -1,6 +1,8 @@
 /** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
 
+import { drawProblem } from "../actions.js";
 import { fill, fold, h, onChange, write } from "../dom.js";
+import { downloadLink } from "../download.js";
 import { field } from "../setup/form.js";
 import { count } from "../words.js";
 import { contendersOf, drawName } from "./contenders.js";
@@ -61,7 +63,7 @@ export function drawResults({ families, limits }, url) {
   const compare = (everyone) => {
     const { comparisons, pairs_left_out } = results;
     const all = more.ariaExpanded === "true";
-    fill(pairs, ...drawComparisons(all ? comparisons : comparisons.slice(0, FIRST_COMPARISONS), everyone));
+    fill(pairs, ...drawComparisons(results, all ? comparisons : comparisons.slice(0, FIRST_COMPARISONS), everyone));
     const leftOut = pairs_left_out ? ` It leaves out ${count(pairs_left_out, "more pair")}.` : "";
     write(scope, `Each pair is compared on the levels that both finished, in all families.${leftOut}`);
     write(more, all ? "Show fewer" : `Show all ${count(comparisons.length, "comparison")}`);
@@ -93,8 +95,9 @@ export function drawResults({ families, limits }, url) {
   };
 
   const filter = field("Family", family);
+  const problem = drawProblem();
   const files = ["csv", "json"].map((format) =>
-    h("a", { href: `${url}?format=${format}`, download: true }, `Download ${format.toUpperCase()}`),
+    downloadLink({ href: `${url}?format=${format}` }, problem, `Download ${format.toUpperCase()}`),
   );
   const terms = fold("How to read this", () => [
     h("dl", "terms", ...Object.entries(TERMS).flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])),
@@ -103,7 +106,7 @@ export function drawResults({ families, limits }, url) {
     element: h(
       "div",
       "results",
-      part("Ranking", filter, ranking, h("footer", {}, terms, h("div", "downloads", ...files))),
+      part("Ranking", filter, ranking, h("footer", {}, terms, h("div", "downloads", ...files)), problem),
       compared,
       plotted,
       lost,

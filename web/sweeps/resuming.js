@@ -6,6 +6,7 @@ import { icon } from "../marks.js";
 import { field, openForm } from "../setup/form.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { costName, count, dollars, playerName } from "../words.js";
+import { sweepCapInput } from "./cap-input.js";
 import { resumeSweep } from "./requests.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
@@ -14,7 +15,7 @@ export function openResumption(sweep, entries, resumed) {
   const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
   const models = agents.filter(({ agent }) => entries.some((one) => one.agent === agent && !one.baseline));
   const lacking = () => models.filter((model) => !accountFor(model));
-  const cap = h("input", { type: "number", required: true, min: 0.0001, step: "any", value: sweep.max_cost });
+  const cap = sweepCapInput(sweep.max_cost);
   const keys = h("div", "stack");
   const showKeys = () => {
     const add = h("button", { type: "button", onclick: () => askForKey().then(showKeys) }, icon("key"), "Add a key");

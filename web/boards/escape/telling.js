@@ -27,16 +27,26 @@ export const thingsAt = ({ things }, where) => Object.entries(things).filter(([,
 /** @param {string} word */
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** @param {EscapeScene} scene after it @param {string} move */
-function deedOf(scene, move) {
+/** Only ids with a hyphen, since any other may be meant as a word. @param {EscapeScene} scene @param {string} text */
+export const withNames = (scene, text) => text.replace(/[a-z0-9]+(-[a-z0-9]+)+/g, (id) => mention(scene, id));
+
+/** @param {EscapeScene} scene before or after it @param {string} move */
+export function nameAction(scene, move) {
   const [verb, first, link, second] = move.split(" ");
   if (verb === "theory") return "Put forward a theory";
-  if (verb === "go" && !scene.escaped) return `Go to ${mention(scene, scene.room)}`;
+  if (move === "look") return "Look around";
+  // A refused move is as its player wrote it, which may be anything.
+  if (!/^[a-z]+( [\w-]+( (on|with|about) [\w-]+| [\w-]+)?)?$/.test(move)) return withNames(scene, move);
+  if (verb === "go" && first) return `Go ${entry(scene.things, first) ? "through" : "to"} ${mention(scene, first)}`;
   if (verb === "talk") {
     const line = entry(entry(scene.things, first)?.lines ?? {}, second);
     return line ? `To ${mention(scene, first)}: “${line.say}”` : `Talk to ${mention(scene, first)}`;
   }
-  const words = [verb === "enter" ? first : first && mention(scene, first), link, second && mention(scene, second)];
+  const words = [
+    verb === "enter" ? first : first && mention(scene, first),
+    second ? link : link && mention(scene, link),
+    second && mention(scene, second),
+  ];
   return [capital(verb), ...words].filter(Boolean).join(" ");
 }
 
@@ -51,7 +61,7 @@ export function tellLast(scene) {
   const things = looking ? [] : found.filter((id) => entry(scene.things, id));
   const clues = found.filter((id) => entry(scene.clues, id));
   return {
-    deed: deedOf(scene, move),
+    deed: verb === "go" && !scene.escaped ? `Go to ${mention(scene, scene.room)}` : nameAction(scene, move),
     outcome: text || plain,
     finds: [...things.map((id) => `Found: ${nameOf(scene, id)}`), ...clues.map((id) => `Clue: ${nameOf(scene, id)}`)],
   };
@@ -62,7 +72,11 @@ export function explain(scene, move, reason) {
   const [verb, first, , second] = move.split(" ");
   const ids = verb === "theory" ? [] : verb === "enter" ? [second] : [first, second];
   const [kind, ...why] = reason.split(". Write: ")[0].split(": ");
-  const named = why.join(": ").replace(/[\w-]+/g, (word) => (ids.includes(word) ? mention(scene, word) : word));
+  // In one pass, since a name may hold a word that is an id.
+  const named = why.join(": ").replace(/[\w-]+/g, (word, at, all) => {
+    const isRoom = all.slice(0, at).endsWith(" is in ");
+    return ids.includes(word) || isRoom || word.includes("-") ? mention(scene, word) : word;
+  });
   return `${capital(kind === "nothing to do" ? named : [kind, named].filter(Boolean).join(": "))}.`;
 }
 

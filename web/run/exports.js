@@ -1,0 +1,38 @@
+/** A run's files. Each is offered once it would be whole, and until then the page says what it waits for. */
+
+import { drawProblem } from "../actions.js";
+import { exportUrl, getJournal } from "../api.js";
+import { h, onChange, set, write } from "../dom.js";
+import { downloadLink } from "../download.js";
+import { poll } from "../poll.js";
+
+const POLL = 2000;
+
+/** @typedef {{format: "html" | "jsonl" | "atif", label: Child[], class?: string}} File */
+
+/** `show` is to be called when the timeline has grown. @param {RunSummary} run @param {import("./timeline.js").Timeline} timeline @param {File[]} files */
+export function drawExports({ id, race }, timeline, files) {
+  const [wait, problem] = [h("p", { class: "alert", role: "status" }), drawProblem()];
+  const links = files.map((file) => downloadLink({ class: file.class, role: "link" }, problem, ...file.label));
+  /** @param {string} why empty when nothing is awaited @param {string[]} ready */
+  const offer = (why, ready = []) => {
+    write(wait, why);
+    for (const [index, { format }] of files.entries()) {
+      const waits = !!why && !ready.includes(format);
+      set(links[index], { href: !waits && exportUrl(id, format), "aria-disabled": waits && "true" });
+    }
+  };
+  /** @param {RunEvent | undefined} end */
+  const hasSeed = (end) => end?.type === "run_finished" && end.secret_seed !== null;
+  const showEnd = onChange((/** @type {EventOf<"run_finished"> | undefined} */ end) => {
+    if (!end) return offer("Wait for the run to end: until then, its files could not be replayed or imported.");
+    if (hasSeed(end)) return offer("");
+    const others = race ? "the race" : "the sweep’s other runs of this board";
+    offer(`Wait for ${others} to end: until then, a replay or a JSON Lines file could give the answer away.`, ["atif"]);
+    // If the run has gone meanwhile, a press says so.
+    poll(async () => hasSeed((await getJournal(id, end.seq - 1))[0]), POLL)
+      .catch(() => {})
+      .then(() => offer(""));
+  });
+  return { links, notes: [wait, problem], show: () => showEnd(timeline.finish?.event) };
+}
