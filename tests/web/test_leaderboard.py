@@ -112,7 +112,9 @@ async def test_a_second_model_is_offered_the_first_ones_table_and_joins_it_besid
         await expect_state(page, "Finished")
     await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
     solo = page.locator(".group", has_text="Solo mode")
-    await expect(solo.locator(".contender")).to_contain_text([MODEL, "claude-sonnet-5-5", "planner (solo)"])
+    await expect(solo.locator(".contender")).to_contain_text(
+        ["claude-haiku-5-5 · Anthropic", "claude-sonnet-5-5", "planner (solo)"]
+    )
     await expect(solo.locator('td[data-name="Solved"]')).to_have_text(["1 of 1", "1 of 1", "3 of 3"])
     await expect(solo.locator(".counts").first).to_contain_text("1 attempt · 0 cut-offs · 0 faults · 0 explorers sent")
     await expect(page.locator(".group", has_text="Explorers mode")).to_contain_text("sent, 1 adopted")
@@ -244,7 +246,7 @@ async def test_entries_with_equal_figures_are_all_seen_and_a_blank_form_is_a_lin
     await page.reload()
     points = page.get_by_role("img", name="Solve rate against cost").locator(".point rect")
     await expect(points).to_have_count(8)
-    await expect(points.last.locator("..")).to_contain_text("m6 · OpenAI (solo, max turns 5)")
+    await expect(points.last.locator("..")).to_contain_text("m6 · OpenAI (solo, turn cap 5)")
     boxes = [await point.bounding_box() for point in await points.all()]
     for one, other in combinations(boxes, 2):
         assert max(abs(one[axis] - other[axis]) for axis in "xy") >= one["width"] * 0.9

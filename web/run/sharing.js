@@ -1,21 +1,33 @@
 /** The Present link and the Share menu of a run. */
 
+import { attempt, drawProblem } from "../actions.js";
 import { h } from "../dom.js";
-import { drawExports } from "./exports.js";
+import { withSheets } from "../sheets.js";
 
-/** @param {"html" | "jsonl" | "atif"} format @param {string} name @param {string} detail */
-const file = (format, name, detail) => ({ format, label: [h("b", {}, name), h("small", {}, detail)] });
+/** @param {string} name @param {string} detail */
+const label = (name, detail) => [h("b", {}, name), h("small", {}, detail)];
+/** @type {import("./exports.js").File[]} */
+const FILES = [
+  { format: "html", label: label("Replay (HTML)", "One file that replays offline, with its review") },
+  { format: "jsonl", label: label("JSON Lines", "Every event, to verify or import") },
+  { format: "atif", label: label("ATIF", "For other trace viewers") },
+];
 
 /** @param {RunSummary} run @param {import("./playback.js").Playback} playback */
 export function drawSharing(run, playback) {
-  const { links, notes, show } = drawExports(run, playback.timeline, [
-    file("html", "Replay (HTML)", "One file that replays offline, with its review"),
-    file("jsonl", "JSON Lines", "Every event, to verify or import"),
-    file("atif", "ATIF", "For other trace viewers"),
-  ]);
-  const menu = h("div", { class: "files", popover: true }, ...notes, ...links);
+  const [menu, problem] = [h("div", { class: "files", popover: true }), drawProblem()];
   const button = h("button", "quiet", "Share");
   button.popoverTargetElement = menu;
-  playback.watch(show);
+  menu.append(problem);
+  // The files take the problem line's place when the menu is first opened.
+  button.onclick = () =>
+    problem.isConnected &&
+    attempt(button, problem, async () => {
+      const { drawExports } = await withSheets("run/exports.js", import("./exports.js"));
+      const { links, notes, show } = drawExports(run, playback.timeline, FILES);
+      show();
+      playback.watch(show);
+      problem.replaceWith(...notes, ...links);
+    });
   return [h("a", { class: "button quiet", href: `/runs/${run.id}/present` }, "Present"), button, menu];
 }

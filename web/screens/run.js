@@ -9,7 +9,6 @@ import { cameBack, keepState, savedState } from "../page-state.js";
 import { retried } from "../poll.js";
 import { attend } from "../run/address.js";
 import { originsOf } from "../run/heading.js";
-import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
 import { drawSharing } from "../run/sharing.js";
@@ -51,6 +50,10 @@ export async function show(main, id) {
   document.title = `${run.title} · Agent Arcade`;
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent_kind !== "planner" && !run.outcome;
+  const calls =
+    isModel(run) && !timeline.finish
+      ? await withSheets("run/live-calls.js", import("../run/live-calls.js"))
+      : undefined;
   const playback = new Playback(timeline, live);
   onGrowth(() => playback.wake());
 
@@ -85,7 +88,7 @@ export async function show(main, id) {
     imported: run.imported,
     origins: originsOf(run, timeline.start.fork),
     epilogue,
-    liveCalls: isModel(run) && !timeline.finish ? drawLiveCalls(playback, progress) : undefined,
+    liveCalls: calls?.drawLiveCalls(playback, progress),
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
     retry: async (place) => (await loadDialog()).retryFrom(timeline.start, place),
     takeOver: (place) => takeOverUrl(id, place),

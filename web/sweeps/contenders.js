@@ -2,6 +2,7 @@
 
 import { h, svg } from "../dom.js";
 import { agentName, percent } from "../words.js";
+import { withCapNames } from "./terms.js";
 
 const COLOURS = 6;
 
@@ -12,10 +13,7 @@ const letterOf = (index) =>
 /** The service's label is an agent as a suite writes it, and then notes in brackets. @param {{label: string}} entry */
 export function entryName({ label }) {
   const [agent, ...notes] = label.split(" (");
-  return [
-    agentName({ agent }),
-    ...notes.map((note) => note.replace(/\bmax_\w+/g, (cap) => cap.replaceAll("_", " "))),
-  ].join(" (");
+  return [agentName({ agent }), ...notes.map(withCapNames)].join(" (");
 }
 
 /**

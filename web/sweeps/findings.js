@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { count, figure, OUTCOMES } from "../words.js";
 import { drawLetter, drawName, entryName } from "./contenders.js";
+import { withCapNames } from "./terms.js";
 
 /** @param {Results} results @param {Comparison[]} comparisons @param {Contender[]} everyone */
 export function drawComparisons({ entries }, comparisons, everyone) {
@@ -18,7 +19,7 @@ export function drawComparisons({ entries }, comparisons, everyone) {
       "li",
       verdict,
       h("span", { class: "pair", "aria-hidden": "true" }, ...a, sign, ...b),
-      h("p", {}, named(sentence, [first, second])),
+      h("p", {}, withCapNames(named(sentence, [first, second]))),
     );
   });
 }

@@ -1,8 +1,26 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, OBSERVATIONS, timeSpan } from "../words.js";
+import { count, dollars, figure, OBSERVATIONS, timeSpan } from "../words.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
+
+/** @type {Record<keyof Limits, string>} */
+const CAPS = {
+  max_cost: "dollar cap",
+  max_tokens: "token cap",
+  max_turns: "turn cap",
+  max_seconds: "cap in seconds",
+  max_moves: "move cap",
+  max_explorers: "explorer cap",
+  max_parallel: "explorers at once",
+  max_explorer_turns: "explorer’s turn cap",
+  max_reply_tokens: "lead’s reply limit",
+  max_explorer_reply_tokens: "explorer’s reply limit",
+};
+
+/** The service calls a cap by its key in a suite. @param {string} text */
+export const withCapNames = (text) =>
+  text.replace(/\bmax_[a-z_]+/g, (key) => CAPS[/** @type {keyof Limits} */ (key)] ?? key);
 
 /** @param {Group} group */
 const hasHelpers = ({ mode }) => mode === "helpers" || mode === "team";
@@ -14,7 +32,7 @@ function capsOf({ limits, endpoint }, defaults) {
   const others = Object.entries(rest)
     .filter(([name, value]) => value !== defaults[/** @type {keyof Limits} */ (name)])
     .filter(([name]) => endpoint || !name.endsWith("reply_tokens"))
-    .map(([name, value]) => `${name} ${value}`);
+    .map(([name, value]) => `${withCapNames(name)} ${figure(value)}`);
   return [...spending, count(max_turns, "turn"), timeSpan(max_seconds), ...others];
 }
 
