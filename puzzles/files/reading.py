@@ -131,9 +131,9 @@ class _TextFile:
         """
         if self.drawn_as:
             return [[self.drawn_as]]
-        extension = self.name.rpartition(".")[2].lower()
+        lines, extension = text.split(self.content), self.name.rpartition(".")[2].lower()
         scores = {
-            one: (_format(one).evidence(self._lines), extension in FAMILIES[one].extensions) for one in _text_families()
+            one: (_format(one).evidence(lines), extension in FAMILIES[one].extensions) for one in _text_families()
         }
         ranks = [
             [one for one in scores if scores[one] == score]
@@ -146,8 +146,8 @@ class _TextFile:
         return ranks[:1] + [families for families in ranks[1:] if scores[families[0]][0]]
 
     @cached_property
-    def _lines(self) -> list[text.Line]:
-        return text.split(self.content)
+    def _first_lines(self) -> list[text.Line]:
+        return text.split(self.content)[:SAMPLE_LINES]
 
     @cached_property
     def _has_goal_line(self) -> bool:
@@ -168,8 +168,8 @@ class _TextFile:
         rows = [row for board in boards for row in board.rows]
         as_written = not any(row.text.strip().strip(_format(family).SYMBOLS + " ") for row in rows) and set(
             rows
-        ) <= set(self._lines[:SAMPLE_LINES])
-        return as_written and _format(family).evidence(self._lines[:SAMPLE_LINES]) > 0
+        ) <= set(self._first_lines)
+        return as_written and _format(family).evidence(self._first_lines) > 0
 
     def _read_other_notation(self, explained: bool) -> Collection | None:
         """In the notation that gives the most playable levels at the start of the file.
