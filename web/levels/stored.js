@@ -26,7 +26,7 @@ export async function findUpload(id) {
  * Those that were opened here, the latest first, and then the visitor's other ones and the listed ones.
  * @param {Record<string, string>} filter @returns {Promise<UploadSummary[]>}
  */
-export async function listUploads(filter = {}) {
+async function listUploads(filter) {
   const ids = openedIds();
   const query = new URLSearchParams([...Object.entries(filter), ...ids.map((id) => ["id", id])]);
   /** @type {[UploadSummary[], UploadSummary[]]} */
@@ -36,12 +36,6 @@ export async function listUploads(filter = {}) {
   ]);
   opened.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   return [...new Map([...opened, ...visible].map((one) => [one.id, one])).values()];
-}
-
-/** Each with its levels. @returns {Promise<Upload[]>} */
-export async function allUploads() {
-  const found = await Promise.allSettled((await listUploads()).map(({ id }) => getUpload(id)));
-  return found.flatMap((one) => (one.status === "fulfilled" ? one.value : []));
 }
 
 /** The upload that a level is played in. @param {string} id @returns {Promise<UploadSummary | undefined>} */
