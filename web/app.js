@@ -4,6 +4,7 @@ import { ignoreSecondPresses } from "./actions.js";
 import { connection, showConnection } from "./connection.js";
 import { fill, h, placard } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
+import { recordAddressOnLeaving } from "./page-state.js";
 import { sentence } from "./words.js";
 
 /** @typedef {{show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
@@ -27,6 +28,7 @@ const SCREENS = [
 dressMasthead();
 showConnection();
 ignoreSecondPresses();
+recordAddressOnLeaving();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
 const found = SCREENS.find(([pattern]) => pattern.test(location.pathname));

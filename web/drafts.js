@@ -1,5 +1,6 @@
 /** Keeps what was entered in a form for as long as the tab lasts. Password fields, which hold keys, are never kept. */
 
+import { cameBack } from "./page-state.js";
 import { onWindow } from "./visit.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
@@ -34,20 +35,15 @@ function enter(field, value) {
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
-/** Names this entry of the tab's history: a reload or the back button finds its draft, and a link opens a blank form. */
-function historyEntry() {
-  if (!history.state?.draft) history.replaceState({ ...history.state, draft: String(Math.random()) }, "");
-  return history.state.draft;
-}
-
 /**
  * `layout` is what the fields do not say, such as how many rows there are. Build the form by it, and then `attach`.
- * @param {string} [name] for a form that shows its draft wherever it is opened in this tab
+ * @param {string} [name] for a form that shows its draft wherever it is opened in this tab. Without one, the draft
+ * belongs to the address: a reload or the back button finds it, and a link opens a blank form.
  */
-export function openDraft(name = historyEntry()) {
-  const item = `arcade.draft.${name}`;
+export function openDraft(name) {
+  const item = `arcade.draft.${name ?? location.pathname + location.search}`;
   /** @type {{layout: any, values: [string, string | boolean][]} | null} */
-  const saved = JSON.parse(sessionStorage.getItem(item) ?? "null");
+  const saved = name || cameBack() ? JSON.parse(sessionStorage.getItem(item) ?? "null") : null;
   return {
     layout: saved?.layout,
     /** Fills the form in from the draft, and keeps each later change. @param {HTMLElement} form @param {() => unknown} [layout] */

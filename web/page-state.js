@@ -18,8 +18,14 @@ export function keepState(name, state, signal = visitSignal()) {
   document.addEventListener("visibilitychange", save, { signal });
 }
 
+const LAST_ADDRESS = "arcade.last-address";
+
+export const recordAddressOnLeaving = () =>
+  addEventListener("pagehide", () => sessionStorage.setItem(LAST_ADDRESS, location.href));
+
 /** Whether the page was opened by a reload or the back button, and not by a link. */
 export function cameBack() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return navigation?.type !== "navigate";
+  // A reload from the browser's error page, as after a restart of the service, counts as a new navigation.
+  return navigation?.type !== "navigate" || sessionStorage.getItem(LAST_ADDRESS) === location.href;
 }

@@ -109,7 +109,7 @@ def read_trace(data: bytes) -> Trace:
         text = data.decode(json.detect_encoding(data))
     except UnicodeError:
         raise BadTrace("The file is not Unicode text, so it is no trace.") from None
-    _refuse_other_exports(text)
+    _refuse_other_files(text)
     lines = [line for line in re.split(r"[\r\n]+", text, maxsplit=MAX_EVENTS + 1) if line.strip()]
     if len(lines) > MAX_EVENTS:
         raise BadTrace(f"The trace is too large: the limit is {MAX_EVENTS:,} events.")
@@ -129,12 +129,14 @@ def read_trace(data: bytes) -> Trace:
     return Trace(events, pictures)
 
 
-def _refuse_other_exports(text: str) -> None:
+def _refuse_other_files(text: str) -> None:
     if re.match(r"\s*<(!doctype html|html|!--)", text, re.IGNORECASE):
         raise BadTrace(f"This is a web page, such as an HTML replay: open it in a browser. {USE_JSON_LINES}")
     # In a trace, such words could stand only inside a text, where their quotes are escaped.
     if re.search(r'"schema_version"\s*:\s*"ATIF', text):
         raise BadTrace(f"This is an ATIF file, which is for other trace viewers. {USE_JSON_LINES}")
+    if text.strip() and '"seq"' not in text:
+        raise BadTrace(f"This file is not a trace. {USE_JSON_LINES}")
 
 
 def _format_of(first_line: str) -> int:

@@ -45,9 +45,9 @@ def verify(trace: Trace) -> None:
         for event in trace.events:
             referee.check(event)
     except ValidationError:
-        raise BadTrace(f"{event.type} fails: the sums are too large to be true.", event.seq) from None
+        raise BadTrace("the sums are too large to be true.", event.seq) from None
     except (Foul, BadLevel, IllegalMove) as fault:
-        raise BadTrace(f"{event.type} fails: {str(fault).rstrip('.')}.", event.seq) from None
+        raise BadTrace(f"it does not hold: {str(fault).rstrip('.')}.", event.seq) from None
 
 
 class Referee:

@@ -64,6 +64,10 @@ def _parse(content: str) -> Any:
     try:
         return json.loads("\n".join(numbered.get(n, "") for n in range(1, max(numbered) + 1)), object_pairs_hook=_once)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and error.doc.startswith("\n{", error.pos - 1):
+            raise BadLevel(
+                "This file holds one JSON object after another, as a run's trace does. A scenario is one object."
+            ) from None
         raise BadLevel(
             f"The scenario is not valid JSON at line {error.lineno}, column {error.colno}: "
             f"{json_problem(error)}. {JSON_RULES}"

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from playwright.async_api import expect
+from playwright.async_api import Error, expect
 
 from tests.support.provider import CANARY_KEY, FakeProvider, call, in_order
 from tests.web.visitor import add_key, button, menu
@@ -55,7 +55,7 @@ async def test_the_race_form_survives_a_reload_and_the_back_button(page):
     await expect(page.get_by_label("Level id")).to_have_value("maze/9x9@1")
 
 
-async def test_the_sweep_form_is_kept_on_going_back_from_its_sweep(page):
+async def test_the_sweep_form_is_kept_on_going_back_from_its_sweep_and_over_an_outage(page):
     await page.goto("/sweep")
     await page.get_by_label("Name", exact=True).fill("kept")
     await page.get_by_role("textbox", name="Levels").fill("maze/9x9@1")
@@ -70,6 +70,10 @@ async def test_the_sweep_form_is_kept_on_going_back_from_its_sweep(page):
         await add_key(page, server, "anthropic", CANARY_KEY)
     await name_own_model(page)
     before = await entered(page)
+    await page.route("**/sweep", lambda route: route.abort("connectionrefused"), times=1)
+    with pytest.raises(Error, match="CONNECTION_REFUSED"):
+        await page.reload()
+    await expect(page.locator("main")).to_have_count(0)
     await page.reload()
     assert await entered(page) == before
     assert await items_with_the_key(page) == ["arcade.accounts"]

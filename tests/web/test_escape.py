@@ -246,7 +246,8 @@ async def test_the_goal_and_lessons_follow_the_cursor(page, service):
 
     taught = next(event for event in service.events(run) if event.get("lessons"))
     await page.goto(f"/runs/{run}#e{taught['seq']}")
-    await expect(mind.locator("dd")).to_contain_text(["Find the key", MARKUP, "40%", taught["lessons"][0]])
+    await expect(mind.locator("dd")).to_contain_text(["Find the key", MARKUP, "40%", "Escape: refused."])
+    await expect(mind.locator("li")).to_have_text("Escape: refused. Needs an item: Garden door is locked.")
     await page.get_by_role("slider").press("Home")
     await expect(mind.locator("dd")).to_have_count(0)
 

@@ -87,6 +87,7 @@ def test_a_fault_is_named_with_its_place(changes, fault):
         ('{"rooms":' + "[" * 100_000, "nested too deeply"),
         ('{"rooms": 1}', "title: it is missing"),
         ('{"name": "a-package", "version": "1.0"}', "not an escape room. A scenario is one object with title"),
+        ('{"seq": 1}\n{"seq": 2}', "as a run's trace does"),
         ("[1, 2]", "not an escape room"),
     ],
 )

@@ -74,8 +74,9 @@ export function explain(scene, move, reason) {
   const [kind, ...why] = reason.split(". Write: ")[0].split(": ");
   // In one pass, since a name may hold a word that is an id.
   const named = why.join(": ").replace(/[\w-]+/g, (word, at, all) => {
+    const isSubject = at === 0 && all.startsWith(`${word} is `);
     const isRoom = all.slice(0, at).endsWith(" is in ");
-    return ids.includes(word) || isRoom || word.includes("-") ? mention(scene, word) : word;
+    return ids.includes(word) || isSubject || isRoom || word.includes("-") ? mention(scene, word) : word;
   });
   return `${capital(kind === "nothing to do" ? named : [kind, named].filter(Boolean).join(": "))}.`;
 }
