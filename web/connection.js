@@ -4,7 +4,7 @@ import { h, write } from "./dom.js";
 import { onLeaving } from "./visit.js";
 import { UNANSWERED } from "./words.js";
 
-const LOST = "Connection lost. Reconnecting; nothing will be missed.";
+const LOST = "Connection lost. Reconnecting; all that was saved is safe.";
 const POLLING = "This network holds live streams back, so the page asks for news every second.";
 /** Milliseconds: the time to read a notice, and the first and longest waits between tries. */
 const [READING, FIRST_RETRY, LAST_RETRY] = [5000, 500, 3000];

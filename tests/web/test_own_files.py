@@ -24,10 +24,10 @@ async def open_home(page):
     await page.wait_for_selector(".gallery")
 
 
-async def drag_file(page, file, *stages):
+async def drag_file(page, file, *stages, others=()):
     """As the system tells the browser of a file that is dragged in from outside."""
     session = await page.context.new_cdp_session(page)
-    data = {"items": [], "files": [str(file)], "dragOperationsMask": 1}
+    data = {"items": [], "files": [*map(str, (file, *others))], "dragOperationsMask": 1}
     for stage in stages or ("dragEnter", "dragOver", "drop"):
         await session.send("Input.dispatchDragEvent", {"type": stage, "x": 200, "y": 200, "data": data})
 
@@ -169,9 +169,21 @@ async def test_a_collection_is_played_through_and_a_restart_loses_nothing(page, 
         await expect_accessible(page)
         await page.get_by_role("link", name="Go on with level 4").click()
         await solve("Starter, level 4", "ArrowLeft")
+        await page.get_by_role("link", name="Review my game").click()
+        await expect(page.locator(".heading h1")).to_have_text("Starter, level 4")
+        await page.go_back()
         await page.get_by_role("link", name="Back to the collection").click()
         await expect(page.locator(".collection-progress")).to_have_text("3 of 3 solved")
         await page.goto("/static/icon.svg")
+
+
+async def test_several_files_at_once_are_refused_in_words(page, tmp_path):
+    files = [tmp_path / "one.sok", tmp_path / "two.sok"]
+    for file in files:
+        file.write_text(ONE_PUSH)
+    await open_home(page)
+    await drag_file(page, files[0], others=files[1:])
+    await expect(page.get_by_text("Bring one file at a time. None of these 2 was read.")).to_be_visible()
 
 
 async def test_a_family_is_offered_when_the_file_does_not_show_one(page, complaints):

@@ -144,3 +144,20 @@ async def test_a_providers_failure_does_not_cost_an_entrant_its_place(page, serv
     await page.goto(f"/races/{race['id']}")
     first = "AB"[ends[1]["seconds"] < ends[0]["seconds"]]
     await expect(page.locator(".standings tbody tr").first).to_contain_text(re.compile(f"^{first}.*1stSolved"))
+
+
+async def test_a_reload_keeps_the_place_and_the_speed(page, service):
+    body = {"level": "sokoban/round-the-back", "entrants": [{"mode": "solo"}] * 2}
+    race = service.http.post("/api/races", json=body).json()["id"]
+    await page.goto(f"/races/{race}")
+    await expect(page.locator(".standings h2")).to_have_text("Results")
+    await menu(page, "Speed").select_option("2")
+    await button(page, "Skip to the end").click()
+    await expect(button(page, "Watch again")).to_be_visible()
+    await button(page, "Previous event").click()
+    await expect(button(page, "Play")).to_be_visible()
+    place = await page.get_by_role("slider").input_value()
+    await page.reload()
+    await expect(button(page, "Play")).to_be_visible()
+    await expect(page.get_by_role("slider")).to_have_value(place)
+    await expect(menu(page, "Speed")).to_have_value("2")

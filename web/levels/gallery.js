@@ -50,10 +50,10 @@ export function drawGallery(status, levels, pick, open) {
   show();
 
   const header = h("header", {}, h("div", {}, h("h2", {}, "Pick a level"), tagline), tabs.element);
-  const veil = catchFiles((file) => {
+  const veil = catchFiles((files) => {
     tabs.value = OWN;
     show();
-    upload.take(file).then(() => header.scrollIntoView());
+    upload.take(files).then(() => header.scrollIntoView());
     header.scrollIntoView();
   });
   return h("section", "gallery", header, body, veil);

@@ -8,12 +8,12 @@ import { onWindow } from "../visit.js";
 export const textFile = (text) => new File([text], "Pasted text");
 
 /** @param {DataTransfer | null} data */
-function fileIn(data) {
+function filesIn(data) {
   const text = data?.getData("text/plain");
-  return data?.files[0] ?? (text?.trim() ? textFile(text) : undefined);
+  return data?.files.length ? [...data.files] : text?.trim() ? [textFile(text)] : [];
 }
 
-/** @param {(file: File) => void} take @returns {HTMLElement} a veil that shows while a file hovers */
+/** @param {(files: File[]) => void} take @returns {HTMLElement} a veil that shows while a file hovers */
 export function catchFiles(take) {
   const veil = h("div", { class: "veil", hidden: true }, pixels("Drop it"), h("p", {}, "A level file or a photo"));
   const busy = () => document.querySelector("dialog[open]") !== null;
@@ -32,15 +32,15 @@ export function catchFiles(take) {
     veil.hidden = true;
     if (!holdsFile(event)) return;
     event.preventDefault();
-    const file = fileIn(event.dataTransfer);
-    if (file && !busy()) take(file);
+    const files = filesIn(event.dataTransfer);
+    if (files.length && !busy()) take(files);
   });
   onWindow("paste", (event) => {
     const typing = /** @type {Element} */ (event.target).matches("input:not([type=radio], [type=checkbox]), textarea");
-    const file = fileIn(event.clipboardData);
-    if (!file || busy() || (typing && !event.clipboardData?.files.length)) return;
+    const files = filesIn(event.clipboardData);
+    if (!files.length || busy() || (typing && !event.clipboardData?.files.length)) return;
     event.preventDefault();
-    take(file);
+    take(files);
   });
   return veil;
 }

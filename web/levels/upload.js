@@ -165,5 +165,10 @@ export function drawUpload(status, pick) {
   );
   const slot = drawSlot(status.max_file_bytes, take);
   const element = h("div", "shelf upload", slot, progress, problem, retries, result, uploads.element);
-  return { element, take, refresh: uploads.refresh, open };
+  /** @param {File[]} files */
+  const takeOne = async (files) =>
+    files.length > 1
+      ? write(problem, `Bring one file at a time. None of these ${files.length} was read.`)
+      : take(files[0]);
+  return { element, take: takeOne, refresh: uploads.refresh, open };
 }

@@ -13,6 +13,7 @@ import { drawScore } from "../present/score.js";
 import { drawScouts } from "../present/scouts.js";
 import { drawSpending } from "../present/spending.js";
 import { attend } from "../run/address.js";
+import { connect } from "../run/connect.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
@@ -21,7 +22,6 @@ import { latest } from "../run/timeline.js";
 import { drawTransport } from "../run/transport.js";
 import { withSheets } from "../sheets.js";
 import { count, isModel, LEAD, playerName, sentence } from "../words.js";
-import { connect } from "./connection.js";
 
 const KEYS = [
   ["Space", "Play or pause"],

@@ -11,6 +11,7 @@ import { drawDeletedLane, drawLane } from "../race/lane.js";
 import { getRaceJournal } from "../race/requests.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
 import { drawLiveCalls } from "../run/live-calls.js";
+import { keepPlace } from "../run/place.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
 import { drawStop } from "../run/stop.js";
@@ -45,7 +46,7 @@ export async function show(main, id) {
   const models = starts.filter(isModel);
   const live = models.length > 0 && !course.finish;
   // Not a seek, which would count as going back in time.
-  if (live) playback.cursor = Math.min(course.now, course.duration);
+  if (keepPlace(playback, live) !== "restored" && live) playback.cursor = Math.min(course.now, course.duration);
   bindPlaybackKeys(playback);
 
   const { level } = course.start;

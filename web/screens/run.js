@@ -5,17 +5,18 @@ import { loadDialog } from "../continuing/loading.js";
 import { takeOverUrl } from "../continuing/lost-board.js";
 import { fill, h, onChange } from "../dom.js";
 import { ownerToken } from "../keys.js";
-import { cameBack, keepState, savedState } from "../page-state.js";
+import { isUpload } from "../levels/ids.js";
 import { retried } from "../poll.js";
 import { attend } from "../run/address.js";
+import { connect } from "../run/connect.js";
 import { originsOf } from "../run/heading.js";
+import { keepPlace } from "../run/place.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
 import { withSheets } from "../sheets.js";
 import { isModel } from "../words.js";
-import { connect } from "./connection.js";
 
 /** @type {Outcome[]} */
 const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
@@ -43,6 +44,14 @@ function leaveRoomForBars(view) {
   }).observe(view, { childList: true });
 }
 
+/** A collection's levels may be called "1" and "2". Its name is the visitor's, and in no journal. @param {RunSummary} run @param {HTMLElement} view */
+async function nameCollection({ level, title }, view) {
+  const { fullTitle, uploadOf } = await import("../levels/stored.js");
+  const name = fullTitle(title, await uploadOf(level));
+  view.querySelector("h1")?.replaceChildren(name);
+  document.title = `${name} · Agent Arcade`;
+}
+
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const progress = new ProgressStore();
@@ -58,18 +67,8 @@ export async function show(main, id) {
   onGrowth(() => playback.wake());
 
   const linked = attend(playback);
-  /** Where this tab left off. @type {{hash: string, cursor: number, playing: boolean, focus: string, speed: number} | undefined} */
-  const saved = cameBack() ? savedState("place") : undefined;
-  const left = saved?.hash === location.hash ? saved : undefined;
-  if (saved) playback.speed = saved.speed;
-  if (left && !(live && left.playing)) {
-    playback.focus = left.focus;
-    playback.seek(left.cursor, left.playing);
-  } else if (live && (left || !linked)) playback.skipToEnd();
-  keepState("place", () => {
-    const { cursor, playing, focus, speed } = playback;
-    return { hash: location.hash, cursor, playing, focus, speed };
-  });
+  const left = keepPlace(playback, live);
+  if (left === "following" || (live && !left && !linked)) playback.skipToEnd();
 
   const epilogue = h("div", "offers");
   const view = drawRun(playback, {
@@ -96,6 +95,7 @@ export async function show(main, id) {
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
   fill(main, view);
+  if (isUpload(run.level)) nameCollection(run, view).catch(() => {});
   leaveRoomForBars(view);
   // The run is there to watch whether or not these load. The bar comes now, since the service may be gone when it is due.
   if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))

@@ -4,6 +4,7 @@ import { getReview, getRun, picturesOf } from "../api.js";
 import { fill, fold, h, onChange } from "../dom.js";
 import { authorBadge, tint } from "../marks.js";
 import { linksToMove } from "../run/address.js";
+import { connect } from "../run/connect.js";
 import { drawExports } from "../run/exports.js";
 import { firstMatch, mark, reveal } from "../run/finding.js";
 import { drawHeading, originsOf } from "../run/heading.js";
@@ -12,7 +13,6 @@ import { drawSieve } from "../run/sieve.js";
 import { drawEvent, drawOutcome } from "../run/telling.js";
 import { onWindow } from "../visit.js";
 import { count, isByHand, isModel, sentence } from "../words.js";
-import { connect } from "./connection.js";
 
 /** Rows drawn at a time, as they come near the screen. */
 const BLOCK = 80;

@@ -2,12 +2,12 @@
 
 import { getJournal } from "../api.js";
 import { loadFamily } from "../boards/board.js";
-import { Timeline } from "../run/timeline.js";
 import { isModel, unanswered } from "../words.js";
+import { Timeline } from "./timeline.js";
 
 /**
  * Resolves with the events so far, so that a screen draws them in one go.
- * @param {string} id @param {import("../run/progress.js").ProgressStore} [progress] is given what a model sends
+ * @param {string} id @param {import("./progress.js").ProgressStore} [progress] is given what a model sends
  * @returns {Promise<{timeline: Timeline, onGrowth: (listener: () => void) => void}>}
  */
 export async function connect(id, progress) {
