@@ -17,6 +17,9 @@ OUTLINE = """element => {
 
 async def point_on(locator, where="middle"):
     """Scroll to it, and give the middle, "top edge", "bottom edge", "top left" or "bottom right" of its face."""
+    await locator.wait_for()
+    # What has just appeared may be moved by the rest of the same update, which the next frame draws.
+    await locator.page.evaluate(NEXT_FRAME)
     return (await locator.evaluate(OUTLINE))[where]
 
 

@@ -63,11 +63,18 @@ def staged(service):
             scenes.owned += race["entrants"]
         scenes.add("cut short", start_model_run(service, blunders, WAREHOUSE, mode="solo", limits={"max_turns": 1}))
         service.events(scenes.owned[-1]["id"])
+        suite = {"name": "scenes", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
+        sweep = service.http.post("/api/sweeps", json=suite).json()
+        scenes.addresses["sweep"] = f"/sweeps/{sweep['id']}"
         for family, level in PLANNED.items():
             scenes.addresses[family] = f"/runs/{finished_run(service, level, 'explorers')[0]}"
+        while service.http.get(f"/api/sweeps/{sweep['id']}").json()["state"] == "running":
+            over.wait(0.1)
         try:
             yield scenes
         finally:
             for run in scenes.owned:
                 service.stop(run)
             over.set()
+            owner = {"Authorization": f"Bearer {sweep['owner_token']}"}
+            service.http.delete(f"/api/sweeps/{sweep['id']}", headers=owner).raise_for_status()

@@ -3,7 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.games import CORRIDOR
 from tests.web.pressing import NEXT_FRAME, press, touch_screen
 from tests.web.scenes import PLANNED, QUESTIONS, staged
 from tests.web.test_escape import MYSTERY, solution
@@ -133,7 +132,7 @@ async def test_a_search_of_the_journal_on_a_phone_stays_in_the_journal(page, sce
     await expect(search).to_be_in_viewport()
 
 
-async def test_every_cost_in_a_table_is_in_view_on_a_phone(page, service, scenes):
+async def test_every_cost_in_a_table_is_in_view_on_a_phone(page, scenes):
     async def expect_costs_in_view(cells):
         await expect(cells.first).to_be_visible()
         rights = await cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().right)")
@@ -141,6 +140,9 @@ async def test_every_cost_in_a_table_is_in_view_on_a_phone(page, service, scenes
 
     await page.set_viewport_size(PHONE)
     await scenes.open(page, "cut short")
+    await expect(page.locator(".continue .alert.warn")).to_be_visible()
+    await press(button(page, "Skip to the end"))
+    await expect(page.locator(".graph")).to_be_visible()
     await press(page.locator(".meter"))
     await expect_costs_in_view(page.locator(".breakdown [data-name=Cost]"))
     await page.keyboard.press("Escape")
@@ -153,11 +155,8 @@ async def test_every_cost_in_a_table_is_in_view_on_a_phone(page, service, scenes
     await expect_costs_in_view(page.locator(".standings [data-name=Cost]"))
     await page.goto("/runs")
     await expect_costs_in_view(page.locator(".history").get_by_text("$"))
-    suite = {"name": "narrow", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
-    sweep = service.http.post("/api/sweeps", json=suite).json()
-    await page.goto(f"/sweeps/{sweep['id']}")
+    await scenes.open(page, "sweep")
     await expect_costs_in_view(page.locator(".group [data-name^=Cost]"))
-    service.http.delete(f"/api/sweeps/{sweep['id']}", headers={"Authorization": f"Bearer {sweep['owner_token']}"})
 
 
 async def test_four_explorers_show_their_whole_questions_on_a_laptop(page, scenes):
@@ -189,7 +188,7 @@ async def test_the_mysterys_solution_is_whole_on_a_small_projector(page, service
 async def test_a_lessons_captions_are_large_on_a_projector(page):
     await page.set_viewport_size(PROJECTOR)
     await page.goto("/teach?level=sokoban/the-long-way-round&step=40&present=true")
-    words = page.locator(".search-caption, .search-card dt, .search-card .idea")
+    words = page.locator(".search-caption, .search-card dt, .search-card .idea").locator("visible=true")
     await expect(words.first).to_be_visible()
     assert min(await words.evaluate_all("all => all.map(one => parseFloat(getComputedStyle(one).fontSize))")) >= 14
     assert await out_of_view(page, ".search-card", ".search-controls") == []
