@@ -4,7 +4,6 @@ import { set } from "../dom.js";
 import { withSheets } from "../sheets.js";
 import { moveName } from "../words.js";
 import { withArrows } from "./arrows.js";
-import { withCursor } from "./cursor.js";
 
 /** @type {Record<string, () => Promise<{ARTIST: Artist}>>} */
 const FAMILIES = {
@@ -17,11 +16,17 @@ const FAMILIES = {
 
 /** @type {Record<string, Artist>} */
 const artists = {};
+/** @type {typeof import("./cursor.js")} */
+let cursor;
 
 /** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
-export async function loadFamily({ family }) {
-  const { ARTIST } = await withSheets(`boards/${family}.js`, FAMILIES[family]());
+export async function loadFamily({ family, screen }) {
+  const [{ ARTIST }, drags] = await Promise.all([
+    withSheets(`boards/${family}.js`, FAMILIES[family]()),
+    screen && withSheets("boards/cursor.js", import("./cursor.js")),
+  ]);
   artists[family] = ARTIST;
+  if (drags) cursor = drags;
 }
 
 /** @param {string} family */
@@ -68,7 +73,9 @@ const dress = (element, { family }, label) =>
  */
 export function drawBoard(scene, pictureUrl, label) {
   const plain = artists[scene.family].draw(scene, pictureUrl);
-  const drawing = withArrows(scene.screen ? withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain);
+  const drawing = withArrows(
+    scene.screen ? cursor.withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain,
+  );
   dress(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
   return drawing;
