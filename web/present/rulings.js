@@ -60,7 +60,7 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
     const head = h("h3", {}, button, h("b", tone, title));
     return h(
       "li",
-      "ruling pressable",
+      "ruling side-card pressable",
       h("div", "screen", board.element),
       h("div", {}, head, h("p", "way", way), h("p", {}, why)),
     );

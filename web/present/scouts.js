@@ -18,7 +18,7 @@ function drawScout(playback, branch, pictureUrl) {
   };
   const [button, state] = [h("button", { class: "stretched", title: "Show on the big board", onclick }, name), h("p")];
   const about = [h("h3", {}, badge(branch.id), button), state];
-  const element = h("li", `scout pressable ${tint(branch.id)}`, h("div", "screen", board.element), ...about);
+  const element = h("li", `scout side-card pressable ${tint(branch.id)}`, h("div", "screen", board.element), ...about);
   /** @param {boolean} gliding */
   const show = (gliding) => {
     const { cursor, focus } = playback;

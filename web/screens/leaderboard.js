@@ -45,7 +45,7 @@ function drawSweeps(sweeps, shared) {
       h("small", {}, `${figure(sweep.done)} of ${count(sweep.runs, "run")} · ${moment(sweep.started_at)}`),
     ),
   );
-  return h("section", "part", h("h2", {}, "Recent sweeps"), h("ol", "sweep-list panel", ...rows));
+  return h("section", "part", h("h2", {}, "Recent sweeps"), h("ol", "sweep-list row-list panel", ...rows));
 }
 
 /** @param {SuiteSummary[]} suites @param {string} chosen */

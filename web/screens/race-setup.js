@@ -85,7 +85,7 @@ export async function show(main) {
     ),
     h("div", "panel stack", level.element, level.play),
     h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
-    h("footer", "panel", problem, total, start),
+    h("footer", "start-bar panel", problem, total, start),
   );
   form.onsubmit = (event) => {
     event.preventDefault();

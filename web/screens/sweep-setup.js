@@ -144,7 +144,7 @@ export async function show(main) {
       sight,
       money,
     ),
-    h("footer", "panel", problem, obstacle, forecast.element, total, start),
+    h("footer", "start-bar panel", problem, obstacle, forecast.element, total, start),
   );
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -38,7 +38,7 @@ const TERMS = {
 export function drawResults({ families, limits }, url) {
   const family = h("select");
   const [ranking, plots, losses] = [h("div", "groups"), h("div", "plots"), h("div", "halves")];
-  const [legend, pairs, scope] = [h("ul", "key"), h("ul", "comparisons panel"), h("small")];
+  const [legend, pairs, scope] = [h("ul", "key"), h("ul", "comparisons row-list panel"), h("small")];
   const more = h("button", { "aria-expanded": "false" });
   const grid = drawGrid();
   /** @param {string} title @param {Child} aside @param {Child[]} content */
