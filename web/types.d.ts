@@ -92,7 +92,7 @@ type Level = {
 type Problem = { number: number; line: number; title: string; cause: string };
 type Cut = { size: number; reference: boolean };
 type Upload = UploadSummary & { levels: (Level & { number: number })[]; problems: Problem[]; cut: Cut | null };
-type Preview = Level & { rules: string; scene: Scene; pictures: Record<string, string> };
+type Preview = Level & { rules: string; scene: Scene; starts_solved: boolean; pictures: Record<string, string> };
 type Model = { id: string; name: string; vision: boolean | null; efforts: string[] | null; price: Price };
 type Catalog = {
   default: string | null;

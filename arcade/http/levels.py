@@ -34,6 +34,7 @@ class SearchedCard(LevelCard):
 class Preview(SearchedCard):
     rules: str
     scene: dict[str, Any]
+    starts_solved: bool
     pictures: dict[str, str]
     """Data URLs, by the hashes that the scene names."""
 
@@ -71,7 +72,11 @@ def _preview(level: Level, proved: Proved) -> Preview:
     world = family.build(level, secrets.token_hex(16))
     pictures = {one.hash: one.data_url for one in world.scene_pictures}
     return Preview(
-        **searched_card_of(level, proved), rules=family.rules, scene=world.scene(world.start), pictures=pictures
+        **searched_card_of(level, proved),
+        rules=family.rules,
+        scene=world.scene(world.start),
+        starts_solved=world.solved(world.start),
+        pictures=pictures,
     )
 
 

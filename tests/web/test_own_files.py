@@ -177,6 +177,24 @@ async def test_a_collection_is_played_through_and_a_restart_loses_nothing(page, 
         await page.goto("/static/icon.svg")
 
 
+async def test_a_level_that_cannot_be_won_or_starts_solved_does_not_hold_up_its_collection(page, service):
+    text = f"Dead\n{CORNERED}\nDone\n#####\n#@ *#\n#####\n\nLast\n{ONE_PUSH}"
+    upload = service.http.post("/api/levels?name=Odd.txt", content=text).json()["id"]
+    await page.goto(f"/?upload={upload}")
+    await page.get_by_role("link", name="Play from level 1").click()
+    await page.get_by_role("link", name="Skip this level").click()
+    await expect(page.locator(".caption")).to_contain_text("starts solved")
+    await expect(page.get_by_role("link", name="Next level")).to_be_visible()
+    await expect_accessible(page)
+    await page.get_by_role("link", name="Back to the collection").click()
+    await expect(page.locator(".collection-progress")).to_contain_text("1 of 3 solved")
+    await page.get_by_role("link", name="Go on with level 3").click()
+    await expect(page.locator(".cabinet h1")).to_have_text("Odd: Last")
+    await page.keyboard.press("ArrowRight")
+    await page.locator(".standings").get_by_role("link", name="Back to the collection").click()
+    await expect(page.get_by_role("link", name="Go on with level 1")).to_be_visible()
+
+
 async def test_several_files_at_once_are_refused_in_words(page, tmp_path):
     files = [tmp_path / "one.sok", tmp_path / "two.sok"]
     for file in files:

@@ -5,7 +5,7 @@ import { count, figure } from "../words.js";
 import { drawCard } from "./card.js";
 import { paginate } from "./pager.js";
 import { drawPar } from "./par.js";
-import { bestOf, followProgress } from "./progress.js";
+import { bestOf, followProgress, wasSkipped } from "./progress.js";
 import { fullTitle, playOrder } from "./stored.js";
 
 const LEVELS_A_PAGE = 12;
@@ -29,8 +29,11 @@ function drawProblems(problems) {
   return h("div", "problems", h("header", {}, title, pager), list);
 }
 
-/** @param {Upload} upload */
-const firstUnsolved = (upload) => playOrder(upload).find((id) => bestOf(id) === null);
+/** Those that were skipped come after all the others. @param {Upload} upload */
+function firstUnsolved(upload) {
+  const unsolved = playOrder(upload).filter((id) => bestOf(id) === null);
+  return unsolved.find((id) => !wasSkipped(id)) ?? unsolved[0];
+}
 
 /** How many levels are solved, and the way to the first that is not. @param {Upload} upload */
 function drawProgress(upload) {

@@ -1,4 +1,4 @@
-/** The levels that were solved in this browser, each with its fewest moves. */
+/** The levels that were solved in this browser, each with its fewest moves, and those that were skipped. */
 
 import { onWindow } from "../visit.js";
 import { baseId } from "./ids.js";
@@ -11,6 +11,15 @@ export const bestOf = (id) => JSON.parse(localStorage.getItem(item(id)) ?? "null
 
 /** @param {string} id @param {number} moves */
 export const recordSolved = (id, moves) => localStorage.setItem(item(id), String(Math.min(moves, bestOf(id) ?? moves)));
+
+/** @param {string} id */
+const skipItem = (id) => `arcade.skipped.${baseId(id)}`;
+
+/** @param {string} id */
+export const wasSkipped = (id) => localStorage.getItem(skipItem(id)) !== null;
+
+/** @param {string} id */
+export const recordSkipped = (id) => localStorage.setItem(skipItem(id), "true");
 
 /** Draws again after a game in another tab, or one that the back button leaves. @param {Element} element @param {() => void} draw */
 export function followProgress(element, draw) {

@@ -45,8 +45,8 @@ async function handOver(game) {
   });
 }
 
-/** @param {Opening} opening @param {string} goal what the level asks for, in a line */
-export function drawCabinet(opening, goal) {
+/** @param {Opening} opening @param {string} goal what the level asks for, in a line @param {Child} links to its collection */
+export function drawCabinet(opening, goal, links) {
   const { level, parent, inherited } = opening;
   const game = new Game(opening);
   const drawing = drawBoard(opening.scene, opening.pictureUrl, `${level.title}: your board`);
@@ -87,6 +87,7 @@ export function drawCabinet(opening, goal) {
     controls.element,
     partner.element,
     h("div", "actions ways", hand, giveUp),
+    links,
     problem,
   );
   const origin = parent
@@ -107,6 +108,7 @@ export function drawCabinet(opening, goal) {
   };
   const remark = () => {
     if (game.line.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
+    if (opening.startsSolved) return "This level starts solved, so it needs no move.";
     const full =
       drawing.grip.kind === "place" && !Object.values(/** @type {PieceScene} */ (game.scene).pieces).includes("tray");
     return full ? "The frame is full, but the picture is not right." : "";

@@ -45,7 +45,15 @@ export async function openLevel(id) {
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
   const deal = dealOf(preview.scene.family);
-  if (!deal) return { level: preview, scene: preview.scene, pictureUrl, inherited: 0, begin };
+  if (!deal)
+    return {
+      level: preview,
+      scene: preview.scene,
+      pictureUrl,
+      inherited: 0,
+      startsSolved: preview.starts_solved,
+      begin,
+    };
   // Each run has its own secret seed, so the preview is not the board to play on.
   return drawGate(await drawPreview(preview), preview.title, deal.note, (problem) => [
     taskButton("primary large", problem, () => startOnce(async () => `/play/${await begin()}`, "replace"), deal.action),

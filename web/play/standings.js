@@ -1,15 +1,14 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
 import { taskButton } from "../actions.js";
-import { getJournal, getLevels, getPar, getReview, getRun, startRun } from "../api.js";
+import { getJournal, getPar, getReview, getRun, startRun } from "../api.js";
 import { hidesThings } from "../boards/board.js";
 import { h, update, write } from "../dom.js";
-import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
-import { recordSolved } from "../levels/progress.js";
-import { getUpload, playOrder, uploadOf } from "../levels/stored.js";
+import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { listVisible } from "../owning/api.js";
 import { poll, retried } from "../poll.js";
 import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
+import { findNext } from "./next-level.js";
 import { linkButton, playUrl } from "./openings.js";
 
 const MOST_RIVALS = 3;
@@ -114,23 +113,6 @@ function verdict(you, others) {
   return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
 }
 
-/**
- * The level after this one, in its collection or among the built-in ones, or another fresh one of the same kind.
- * @param {string} id @returns {Promise<{next?: string, collection?: string}>}
- */
-async function findNext(id) {
-  const [family, preset] = [familyOf(id), presetOf(id)];
-  if (preset) return { next: freshId(family, preset) };
-  const upload = await uploadOf(id);
-  const ids = upload
-    ? playOrder(await getUpload(upload.id), baseId(id)).map((one) => inFamily(one, family))
-    : (await getLevels()).filter((level) => level.family === family).map((level) => level.id);
-  return {
-    next: ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined,
-    collection: upload && upload.count > 1 ? upload.id : undefined,
-  };
-}
-
 /** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {import("./game.js").Game} game @param {Child} handOver */
 export function drawStandings(start, { outcome, moves }, { rewinds, line }, handOver) {
   const { run, level, fork } = start;
@@ -183,7 +165,9 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
       const more = collection
         ? linkButton(`/?upload=${collection}`, "Back to the collection", solved && !next)
         : linkButton("/", "More levels", solved);
-      actions[solved ? "prepend" : "append"](next ? linkButton(playUrl(next), "Next level", solved) : more);
+      const onward = next ? linkButton(playUrl(next), "Next level", solved) : more;
+      if (next && collection && !solved) onward.addEventListener("click", () => recordSkipped(level.id));
+      actions[solved ? "prepend" : "append"](onward);
       if (next && collection) actions.append(more);
     },
     (error) => write(problem, sentence(error)),

@@ -41,6 +41,7 @@ type Opening = {
   /** The run that it takes over, and the moves that lead here from the level's start. */
   parent?: string;
   inherited: number;
+  startsSolved?: boolean;
   /** Says so if the board that was taken over is lost. */
   warning?: HTMLElement;
   run?: string;

@@ -15,6 +15,20 @@ async function open(id, status) {
   return openLevel(query.get("level") ?? (await status).featured);
 }
 
+/** Names the level by its collection, and gives the links to the rest of that. @param {Opening} opening */
+async function placeInUpload(opening) {
+  const [{ fullTitle, uploadOf }, { recordSolved }, { drawCollectionLinks }] = await Promise.all([
+    import("../levels/stored.js"),
+    import("../levels/progress.js"),
+    import("../play/next-level.js"),
+  ]);
+  const { level, startsSolved = false } = opening;
+  const upload = await uploadOf(level.id);
+  opening.level = { ...level, title: fullTitle(level.title, upload) };
+  if (startsSolved) recordSolved(level.id, 0);
+  return upload && upload.count > 1 && drawCollectionLinks(level.id, upload.id, startsSolved);
+}
+
 /** @param {HTMLElement} main @param {string | undefined} id */
 export async function show(main, id) {
   const status = getStatus();
@@ -22,11 +36,8 @@ export async function show(main, id) {
   if (!opening) location.replace(`/runs/${id}`);
   else if (opening instanceof HTMLElement) fill(main, opening);
   else {
-    if (isUpload(opening.level.id)) {
-      const { fullTitle, uploadOf } = await import("../levels/stored.js");
-      opening.level = { ...opening.level, title: fullTitle(opening.level.title, await uploadOf(opening.level.id)) };
-    }
+    const links = isUpload(opening.level.id) && (await placeInUpload(opening));
     document.title = `Play ${opening.level.title} · Agent Arcade`;
-    fill(main, drawCabinet(opening, families.find(({ name }) => name === opening.scene.family)?.tagline ?? ""));
+    fill(main, drawCabinet(opening, families.find(({ name }) => name === opening.scene.family)?.tagline ?? "", links));
   }
 }

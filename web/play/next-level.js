@@ -1,0 +1,46 @@
+/** The way from one level to the next. */
+
+import { getLevels } from "../api.js";
+import { fill, h } from "../dom.js";
+import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
+import { recordSkipped } from "../levels/progress.js";
+import { getUpload, playOrder, uploadOf } from "../levels/stored.js";
+import { retried } from "../poll.js";
+import { linkButton, playUrl } from "./openings.js";
+
+/**
+ * The level after this one, in its collection or among the built-in ones, or another fresh one of the same kind.
+ * @param {string} id @returns {Promise<{next?: string, collection?: string}>}
+ */
+export async function findNext(id) {
+  const [family, preset] = [familyOf(id), presetOf(id)];
+  if (preset) return { next: freshId(family, preset) };
+  const upload = await uploadOf(id);
+  const ids = upload
+    ? playOrder(await getUpload(upload.id), baseId(id)).map((one) => inFamily(one, family))
+    : (await getLevels()).filter((level) => level.family === family).map((level) => level.id);
+  return {
+    next: ids.includes(id) ? ids[ids.indexOf(id) + 1] : undefined,
+    collection: upload && upload.count > 1 ? upload.id : undefined,
+  };
+}
+
+/**
+ * The ways out of a collection's level that need no move. Skip comes once the next level is known.
+ * @param {string} id @param {string} collection @param {boolean} startsSolved
+ */
+export function drawCollectionLinks(id, collection, startsSolved) {
+  const back = h("a", { class: "button quiet", href: `/?upload=${collection}` }, "Back to the collection");
+  const element = h("div", "actions", back);
+  retried(() => findNext(id)).then(
+    ({ next }) => {
+      if (!next) return;
+      const onward = linkButton(playUrl(next), startsSolved ? "Next level" : "Skip this level", startsSolved);
+      onward.addEventListener("click", () => recordSkipped(id));
+      fill(element, onward, back);
+    },
+    // The collection's own page says what is wrong.
+    () => {},
+  );
+  return element;
+}
