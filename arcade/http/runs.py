@@ -78,7 +78,9 @@ async def fork_run(
 async def get_outlook(
     run_id: str,
     house: House,
-    at: Annotated[int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's seq. The last by default.")] = None,
+    at: Annotated[
+        int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's number. The last by default.")
+    ] = None,
     branch: Annotated[str | None, Parameter(max_length=100, description="That event's by default.")] = None,
 ) -> BoardOutlook:
     return await house.desk.outlook(run_id, at, branch)

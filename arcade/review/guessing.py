@@ -36,7 +36,7 @@ class Guess(Record):
     @classmethod
     def _an_event(cls, at: object) -> object:
         if isinstance(at, bool):
-            raise ValueError("it must be an event's seq, from 1")
+            raise ValueError("it must be the number of an event, from 1")
         return at
 
 

@@ -136,5 +136,5 @@ class ForkRequest(Record):
     @classmethod
     def _an_event(cls, at: object) -> object:
         if at is not None and not re.fullmatch(r"fatal|[1-9][0-9]{0,9}", str(at)):
-            raise ValueError("it must be an event's seq, from 1, or fatal")
+            raise ValueError("it must be the number of an event, from 1, or fatal")
         return at
