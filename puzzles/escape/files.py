@@ -9,6 +9,8 @@ from puzzles.documents import Document
 from puzzles.escape.steps import ESCAPED
 from puzzles.files import text
 from puzzles.files.collection import Draft
+from puzzles.files.drawings import Drawing
+from puzzles.files.formats import TextFormat
 from puzzles.files.limits import MAX_LINES
 from puzzles.notation import quoted
 from puzzles.solving import Allowance
@@ -16,7 +18,6 @@ from puzzles.validation import JSON_RULES, json_problem
 from puzzles.world import BadLevel, Level
 
 PROOF = Allowance(nodes=20_000, seconds=5, memory_mb=300)
-NOTATIONS = ()
 
 
 def evidence(lines: Sequence[text.Line]) -> int:
@@ -25,7 +26,12 @@ def evidence(lines: Sequence[text.Line]) -> int:
     return 100 * MAX_LINES if opens and any("rooms" in line.text and ":" in line.text for line in lines) else 0
 
 
-def read(content: str, name: str) -> Iterator[Draft]:
+def find(content: str) -> list[Drawing]:
+    """The whole file is one scenario."""
+    return [Drawing([text.Line(1, content)], [])]
+
+
+def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
     from puzzles.escape.loading import read_scenario, require_scenario, require_small
 
     require_small(len(content))
@@ -83,3 +89,6 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if times > 1:
             raise BadLevel(f"The key {quoted(key, 40)} comes twice in one object. Rename one, or join them.")
     return dict(pairs)
+
+
+FORMAT = TextFormat(evidence, find, read)

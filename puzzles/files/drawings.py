@@ -1,13 +1,20 @@
 """Finding the boards that are drawn in a text, among titles, comments and solutions."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from puzzles.files.limits import MAX_LEVELS, Quota
 from puzzles.files.text import Line
 from puzzles.world import BadLevel
+
+if TYPE_CHECKING:
+    from puzzles.files.notations import Notation
+
+COMMENT = ":: "
+"""Put before text that is neither a row nor a title."""
 
 _COMMENT_START = re.compile(r"\s*comments?:", re.IGNORECASE)
 _COMMENT_END = re.compile(r"\s*comments?[-_ ]end:?", re.IGNORECASE)
@@ -22,6 +29,8 @@ class Drawing:
     below: list[Line] = field(default_factory=list)
     cut: Line | None = None
     """The first line that interrupts the rows."""
+    notation: "Notation | None" = None
+    """None for a family's own symbols."""
 
     def whole_rows(self, advice: str = "Mend or remove it.") -> list[Line]:
         if self.cut is None:
@@ -46,12 +55,16 @@ def find_drawings(
     to the one before when it `continues` that one across the gap, unless each `has_start` or a paragraph of text
     parts them. What is then no board, such as a banner, is passed over.
     """
+
+    def is_drawn(line: Line) -> bool:
+        return bool(line.text) and not line.text.startswith(COMMENT) and is_row(line)
+
     drawings: list[Drawing] = []
     quota = Quota(MAX_LEVELS, "levels")
     gap: list[Line] = []
     previous: Rows = ()
     started = False
-    for drawn, group in groupby(_outside_comments(lines), lambda line: bool(line.text) and is_row(line)):
+    for drawn, group in groupby(with_comments_marked(lines), is_drawn):
         run = list(group)
         if not drawn:
             gap = run
@@ -88,14 +101,14 @@ def _boards(drawings: Iterable[Drawing], last_gap: list[Line], is_board: Callabl
     return boards
 
 
-def _outside_comments(lines: Sequence[Line]) -> Iterator[Line]:
-    """The lines, less what lies between `Comment:` and `Comment-End:`, where a board is only an illustration."""
-    kept = 0
+def with_comments_marked(lines: Rows) -> list[Line]:
+    """What lies between `Comment:` and `Comment-End:` gets `COMMENT` before it: a board there is an illustration."""
+    marked = list(lines)
     opened = None
     for at, line in enumerate(lines):
         if _COMMENT_START.match(line.text):
             opened = at
         elif opened is not None and _COMMENT_END.match(line.text):
-            yield from lines[kept : opened + 1]
-            kept, opened = at + 1, None
-    yield from lines[kept:]
+            marked[opened + 1 : at + 1] = [Line(number, COMMENT + text) for number, text in lines[opened + 1 : at + 1]]
+            opened = None
+    return marked

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from puzzles.files.drawings import COMMENT
 from puzzles.files.limits import MAX_LINES, Quota
 from puzzles.files.text import UNREADABLE, Line, split
 
@@ -14,6 +15,8 @@ _ESCAPE = re.compile(r"\\u(2[2-9a-fA-F][0-9a-fA-F]{2}|00[bB]7)")
 _CODE = re.compile(r"[\[\]{}]|= ?\(?$|^\W{0,9}(?:start|end|exit|available moves) ?[:=]", re.IGNORECASE)
 _DELIMITER = re.compile(r"[,;\t]")
 _WHOLE_FLOAT = re.compile(r"(?<=\d)\.0*(?:[eE][+-]?0+)?(?=[\s,;]|$)|(?<=\d)[eE][+-]?0+\b")
+_TWO_NUMBERS = re.compile(r"\d+,\d+,")
+_NEGATIVE = re.compile(r"-\d\d?")
 _FLOATS = re.compile(r" *\d\.[\d.eE+ ]{6,}")
 
 
@@ -52,14 +55,14 @@ def _text_lines(text: str, first: int) -> Iterator[Line]:
     yield Line(first, "")
     for number, line in split(text):
         row = _delimited_row(line)
-        yield Line(first + number - 1, f":: {row}" if _CODE.search(row) else row)
+        yield Line(first + number - 1, COMMENT + row if _CODE.search(row) else row)
     yield Line(first + text.count("\n"), "")
 
 
 def _delimited_row(line: str) -> str:
     if _FLOATS.fullmatch(line):
         return _WHOLE_FLOAT.sub("", line)
-    if not _DELIMITER.search(line):
+    if not _DELIMITER.search(line) or _TWO_NUMBERS.fullmatch(line):
         return line.strip('"') if line.startswith('"') else line
     cells = _DELIMITER.split(_WHOLE_FLOAT.sub("", line.strip()))
     row = _joined(cells)
@@ -75,7 +78,8 @@ def _joined(cells: list[str]) -> str | None:
     cells = [cell.strip().strip("\"'") or " " for cell in cells]
     long = {cell for cell in cells if len(cell) > 1}
     damaged = {cell for cell in long if not (len(cell) == 2 and cell.isdecimal())}
-    sound = sum(cell not in damaged for cell in cells) if damaged else len(cells)
-    if sound < 3 or 3 * sound < 2 * len(cells) or (damaged and damaged >= set(cells) - {" "}):
+    words = {cell for cell in damaged if not _NEGATIVE.fullmatch(cell)}
+    sound = sum(cell not in words for cell in cells) if words else len(cells)
+    if sound < 3 or 3 * sound < 2 * len(cells) or (words and words >= set(cells) - {" "}):
         return None
     return (" " if long - damaged else "").join(UNREADABLE if cell in damaged else cell for cell in cells).rstrip()

@@ -9,7 +9,9 @@ from puzzles.grid import MAX_SIDE, TOO_LARGE
 from puzzles.notation import quoted
 from puzzles.world import BadLevel
 
-_WORD = re.compile(r"[^\W\d_]{3}")
+WORD = re.compile(r"[^\W\d_]{3}")
+LOWER_WORD = re.compile(r"[a-z]{3}")
+
 _HEADING = re.compile(r"(?:#{1,6} +|#)[^#]*[^\W_][^#]*|#+ [^#]*[^\W\d_]{3}[^#]* #+|#{1,6} +[^\W\d_]{3}.*[^#]")
 _SPACED_OUT = re.compile(r".(?: .)*")
 
@@ -25,7 +27,7 @@ def is_damaged_row(text: str, symbols: str) -> bool:
         return False
     if text.startswith("#"):
         return True
-    return not _WORD.search(text) and 2 * sum(map(text.count, symbols)) > len(text) and text.count("#") > 1
+    return not WORD.search(text) and 2 * sum(map(text.count, symbols)) > len(text) and text.count("#") > 1
 
 
 def is_solid(row: Line) -> bool:
@@ -35,7 +37,7 @@ def is_solid(row: Line) -> bool:
 def is_unfurnished(rows: Sequence[Line]) -> bool:
     """Whether rows with no piece are a board all the same. A banner has words in or between its rows."""
     unbroken = rows[-1].number - rows[0].number == len(rows) - 1
-    return len(rows) > 2 and unbroken and not any(_WORD.search(row.text) for row in rows)
+    return len(rows) > 2 and unbroken and not any(WORD.search(row.text) for row in rows)
 
 
 def aligned(rows: Sequence[Line]) -> list[Line]:
@@ -57,7 +59,7 @@ def check_symbols(rows: Sequence[Line], symbols: str, legend: str) -> None:
             if rest[0] == "\t":
                 raise BadLevel(f"Line {number} holds a tab, which has no fixed width. Use one character for each cell.")
             if rest[0] == UNREADABLE:
-                raise BadLevel(f"Line {number} holds a cell that cannot be read. Use {legend}.")
+                raise BadLevel(f"Line {number} holds a cell that cannot be read, such as -1 or a word. Use {legend}.")
             raise BadLevel(f"Line {number} holds {quoted(rest[0])}, which is not a symbol of the board. Use {legend}.")
         if len(text) > MAX_SIDE:
             raise BadLevel(TOO_LARGE)

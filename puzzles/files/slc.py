@@ -8,6 +8,20 @@ from puzzles.files.text import Line
 from puzzles.world import BadLevel
 
 _NOTES = ("id", "title", "description", "game", "variant", "type")
+_CUT_SHORT = "the file ends before its tags are closed"
+_FAULTS = {
+    expat.errors.XML_ERROR_TAG_MISMATCH: "a tag is closed there that is not the last one opened",
+    expat.errors.XML_ERROR_INVALID_TOKEN: (
+        "a character is out of place. In text, write &amp; for & and &lt; for <, and put a tag's values in quotes"
+    ),
+    expat.errors.XML_ERROR_NO_ELEMENTS: _CUT_SHORT,
+    expat.errors.XML_ERROR_UNCLOSED_TOKEN: _CUT_SHORT,
+    expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION: _CUT_SHORT,
+    expat.errors.XML_ERROR_DUPLICATE_ATTRIBUTE: "a tag gives the same name twice",
+    expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "more follows the end of the collection",
+    expat.errors.XML_ERROR_UNDEFINED_ENTITY: "a name after & stands for no character. Write the character itself",
+    expat.errors.XML_ERROR_MISPLACED_XML_PI: "<?xml may stand only at the start of the file",
+}
 
 
 def is_xml(text: str) -> bool:
@@ -47,7 +61,8 @@ class _Reader:
             self._parser.Parse(text[start:end], True)
         except expat.ExpatError as error:
             raise BadLevel(
-                f"The XML is broken at line {error.lineno + self._skipped}: {expat.ErrorString(error.code)}. "
+                f"The XML is broken at line {error.lineno + self._skipped}: "
+                f"{_FAULTS.get(expat.errors.messages[error.code], 'a tag there cannot be read')}. "
                 "Mend that line, or get the file again."
             ) from None
         return self._levels

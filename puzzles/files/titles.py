@@ -16,6 +16,11 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IGNORECASE)
+_PLAY_HEADING = re.compile(
+    r"[;#/\s]*(?:(?:best )?(?:solution|saved ?game|snapshot)(?: path| route|/moves|/pushes)?"
+    r"|solved (?:position|state|board|maze)|solved(?=:))[\W\d]*",
+    re.IGNORECASE,
+)
 _MOVES = re.compile(r"[\s\d]*[lurd(][lurd\d()\[\]* ]{7,}", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:(?:level|maze|puzzle) ?)?#?\d+\b", re.IGNORECASE)
 
@@ -34,19 +39,19 @@ def titled(drawings: Sequence[Drawing]) -> Iterator[tuple[Drawing, str]]:
     # Text between two boards could name either. What follows the last board shows the file's habit.
     named_below = bool(_title_field(drawings[-1].below))
     for drawing in drawings:
-        own = drawing.below if named_below else _attached(drawing.below)
-        above = drawing.above if drawing is drawings[0] else drawing.above[len(_attached(drawing.above)) :]
-        title = _title_field(own) or _heading(above, fields=not named_below) or _heading(_attached(drawing.below))
+        own = drawing.below if named_below else attached(drawing.below)
+        above = drawing.above if drawing is drawings[0] else drawing.above[len(attached(drawing.above)) :]
+        title = _title_field(own) or _heading(above, fields=not named_below) or _heading(attached(drawing.below))
         yield drawing, title
 
 
-def names_a_solution(text: str) -> bool:
-    """Whether a line is only a heading such as `Solution 2` or `Saved game:`."""
-    found = _PLAY.match(text)
-    return found is not None and not any(map(str.isalpha, text[found.end() :]))
+def follows_a_solutions_heading(drawing: Drawing) -> Line | None:
+    """The last text above a board, if that is only a heading such as `Solution 2` or `Saved game:`."""
+    last = next((line for line in reversed(drawing.above) if line.text), None)
+    return last if last and _PLAY_HEADING.fullmatch(last.text[:200]) else None
 
 
-def _attached(gap: Sequence[Line]) -> Sequence[Line]:
+def attached(gap: Sequence[Line]) -> Sequence[Line]:
     """The lines that hang under a board, unless they touch the next one too."""
     lines = list(takewhile(lambda line: line.text, gap))
     return lines if len(lines) < len(gap) else ()

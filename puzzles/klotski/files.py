@@ -3,42 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby, pairwise
-from string import ascii_letters, ascii_uppercase
+from itertools import groupby, pairwise, takewhile
+from string import ascii_letters
 from typing import Any
 
+from puzzles import grid
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
+from puzzles.files.formats import TextFormat
 from puzzles.files.notations import Notation, cells_of, transcribe
-from puzzles.files.rows import aligned, check_rectangle, check_symbols, is_heading
+from puzzles.files.rows import LOWER_WORD, aligned, check_rectangle, check_symbols, is_heading
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
-from puzzles.grid import find, region
 from puzzles.klotski import rush_hour
 from puzzles.klotski.notation import GOAL_EXAMPLE, read_goal
+from puzzles.klotski.notations import LEGEND, NOTATIONS, SYMBOLS
 from puzzles.notation import quoted
 from puzzles.world import BadLevel
 
-SYMBOLS = ascii_letters + ".#"
-LEGEND = "a letter for each piece, . for an empty cell and # for wall"
 GOAL_WEIGHT = 10
 """A goal line outweighs the rows of its grid, some of which could be another family's."""
-
-_NUMBERS = {str(number): letter for number, letter in enumerate(ascii_uppercase[:25], 1)}
-_DIGITS = "0123456789"
-NOTATIONS = (
-    Notation("Klotski in numbers", _NUMBERS | {"0": ".", "#": "#"}, _DIGITS, ("0", _DIGITS[1:])),
-    Notation(
-        "Klotski in numbers", _NUMBERS | {"0": "Z", ".": ".", "_": ".", "#": "#"}, _DIGITS + "._", ("._", _DIGITS)
-    ),
-    Notation(
-        "Klotski in capitals",
-        {symbol: symbol for symbol in ascii_uppercase + ".#"} | dict.fromkeys("0_-", "."),
-        ascii_uppercase + ".0_",
-        (ascii_uppercase, ".0_-"),
-        distinctive=False,
-    ),
-)
 
 _STEPS = "lurdLURD"
 _ANY_GOAL = re.compile(
@@ -50,7 +34,6 @@ _CLEAN = re.compile(r"[A-Za-z.#]+")
 _SPACED_OUT = re.compile(r"\S(?:[ \t]\S)+")
 _GOAL_LINE = re.compile(r"\s*(?:goal|target)(?: *[:=]|\s+[A-Za-z]\b|\s+\d+\D+\d)", re.IGNORECASE)
 _NOTE = re.compile(r";|//|::|[A-Za-z -]{3,20}:|[-=*_]{3,}$")
-_LOWER_WORD = re.compile(r"[a-z]{3}")
 _NAME = re.compile(r"\b[A-Z][a-z]{2}|^\W*\d+\W*$|[A-Za-z]{3} ?\d|[^\W\d_]{3} [^\W\d_]{3}")
 _ONE_ROW = re.compile(r"(?=.*[A-Z])(?=.*\.)[A-Z.#]+")
 _LETTER = re.compile(r"[A-Za-z]")
@@ -67,32 +50,36 @@ def evidence(lines: Sequence[Line]) -> int:
     )
 
 
-def read(content: str, name: str) -> Iterator[Draft]:
+def find(content: str) -> list[Drawing]:
     lines = split(content)
-    grid = _grid_lines(lines)
+    drawn = _grid_lines(lines)
     filled = (line for line in lines if line.text)
     before_goal = {line.number for line, following in pairwise(filled) if _GOAL_LINE.match(following.text)}
-    drawings = find_drawings(
+    return find_drawings(
         lines,
-        is_row=lambda line: line.number in grid,
+        is_row=lambda line: line.number in drawn,
         has_start=lambda rows: False,
         continues=_continues,
         is_board=lambda rows: rows[-1].number in before_goal or _is_grid(rows),
     )
-    for (drawing, title), goal in zip(titled(drawings), _goal_lines(drawings), strict=True):
-        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, goal))
+
+
+def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
+    # What stands above the first of several boards with its title is meant for that board alone.
+    above = [line.text for drawing in drawings[:1] for line in drawing.above]
+    header = " ".join([name, *takewhile(lambda text: text, above)] if "" in above else [name])
+    for (drawing, title), goals in zip(titled(drawings), _goal_lines(drawings), strict=True):
+        notes = " ".join([header[:1000], title, *(line.text for line in drawing.above[-3:])])
+        is_rush_hour = rush_hour.NAME.search(notes) is not None
+        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, goals, is_rush_hour))
 
 
 def has_goal_line(content: str) -> bool:
     return _ANY_GOAL.search(content) is not None
 
 
-def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
-    for (drawing, title), goals in zip(titled(drawings), _goal_lines(drawings), strict=True):
-        yield draft(drawing.rows[0].number, title, partial(_describe_notated, drawing, notation, goals))
-
-
-def _describe_notated(drawing: Drawing, notation: Notation, goals: Rows, warnings: list[str]) -> dict[str, Any]:
+def _in_letters(drawing: Drawing, notation: Notation, goals: Rows, warnings: list[str]) -> tuple[Drawing, Rows]:
+    """The board and its goal lines in Klotski's own symbols."""
     written = cells_of(drawing, notation)
     rows = transcribe(written, notation)
     numbers = sorted({cell for _, cells in written for cell in cells if cell.isdecimal()}, key=int)
@@ -102,14 +89,18 @@ def _describe_notated(drawing: Drawing, notation: Notation, goals: Rows, warning
                 "A grid of numbers is a maze if its walls and floor are 0 and 1, and Klotski if a line such as "
                 "'goal: 1 3 1' follows it: a piece, then the row and column for its top left. This one is neither."
             )
+        empty = "0 was read as empty, and cells" if "0" in numbers and "0" not in pieces else "Cells"
+        if len(pieces) > 1 and (frame := written[0][1][0]) in pieces and _is_frame(pieces[frame], rows):
+            wall = pieces.pop(frame)
+            rows = [Line(at, text.replace(wall, "#")) for at, text in rows]
+            warnings.append(f"{frame} runs round the board, and was read as wall.")
         for number, letter in pieces.items():
-            cells = find([row.text for row in rows], letter)
-            if len(region(cells[0], set(cells).__contains__)) < len(cells):
+            cells = grid.find([row.text for row in rows], letter)
+            if len(grid.region(cells[0], set(cells).__contains__)) < len(cells):
                 raise BadLevel(
                     f"The cells of {number} are not joined, so the numbers may stand for kinds of piece. "
                     "Give each piece a number or a letter of its own."
                 )
-        empty = "0 was read as empty, and cells" if "0" in numbers and "0" not in pieces else "Cells"
         first, letter = next(iter(pieces.items()))
         warnings.append(
             f"{empty} with the same number as one piece. Pieces go by letters here: {first} is {letter}, and so on."
@@ -118,14 +109,24 @@ def _describe_notated(drawing: Drawing, notation: Notation, goals: Rows, warning
             Line(at, _FIRST_NUMBER.sub(lambda found: pieces.get(found[0], found[0]), text, 1)) for at, text in goals
         ]
     below = [line for line in drawing.below if not line.text.startswith("::")]
-    return _describe(Drawing(rows, drawing.above, below), goals, warnings)
+    return Drawing(rows, drawing.above, below), goals
 
 
-def _describe(drawing: Drawing, goals: Rows, warnings: list[str]) -> dict[str, Any]:
+def _is_frame(piece: str, rows: Rows) -> bool:
+    """Whether a piece has all four corners and the whole edge, but for a way out."""
+    top, bottom = rows[0].text, rows[-1].text
+    edge = top + bottom + "".join(row.text[0] + row.text[-1] for row in rows[1:-1])
+    has_corners = {top[0], top[-1], bottom[0], bottom[-1]} == {piece}
+    return has_corners and set(edge) <= {piece, "."} and 3 * edge.count(piece) > 2 * len(edge)
+
+
+def _describe(drawing: Drawing, goals: Rows, is_rush_hour: bool, warnings: list[str]) -> dict[str, Any]:
+    if drawing.notation:
+        drawing, goals = _in_letters(drawing, drawing.notation, goals, warnings)
     rows = aligned(drawing.whole_rows())
     check_symbols(rows, SYMBOLS, LEGEND)
     check_rectangle(rows)
-    rush_hour.check([row.text for row in rows], bool(goals), warnings)
+    rush_hour.check([row.text for row in rows], bool(goals), is_rush_hour, warnings)
     if not goals:
         raise BadLevel(f"The goal line is missing after line {rows[-1].number}. Add one such as {GOAL_EXAMPLE}.")
     if len(goals) > 1:
@@ -136,7 +137,17 @@ def _describe(drawing: Drawing, goals: Rows, warnings: list[str]) -> dict[str, A
     for number, text in drawing.below[:1]:
         if text and number < goals[0].number and not _NOTE.match(text.strip()):
             raise BadLevel(f"Line {number} is not a row, but lies between the board and its goal. Mend or remove it.")
-    return {"rows": [row.text for row in rows], "goal": goal}
+    return {"rows": _with_empty_cells([row.text for row in rows], warnings), "goal": goal}
+
+
+def _with_empty_cells(rows: list[str], warnings: list[str]) -> list[str]:
+    cells = "".join(rows)
+    if "." in cells:
+        return rows
+    if "o" not in cells or not cells.replace("o", "").isupper():
+        raise BadLevel("The board has no empty cell, so no piece can move. Write . for each empty cell.")
+    warnings.append("o was read as an empty cell. The board is played as Klotski: pieces slide in all four directions.")
+    return [row.replace("o", ".") for row in rows]
 
 
 def _doubts(above: Rows, rows: Sequence[str], first_line: int) -> Iterator[str]:
@@ -194,7 +205,7 @@ def _is_first_row(text: str, below: str, width: int, lower_case: bool) -> bool:
         return True
     if _NAME.search(text):
         return fits and lower_case and joins > 0
-    if _LOWER_WORD.search(text) and not lower_case:
+    if LOWER_WORD.search(text) and not lower_case:
         return fits and bool(joins or _DOUBLE.search(text))
     return fits or (abs(len(text) - width) <= 2 and (joins > 0 or "." in text))
 
@@ -226,3 +237,8 @@ def _goal_lines(drawings: Sequence[Drawing]) -> list[list[Line]]:
     above = [[line for line in drawing.above if _GOAL_LINE.match(line.text)] for drawing in drawings]
     below = [[line for line in drawing.below if _GOAL_LINE.match(line.text)] for drawing in drawings]
     return above if drawings and above[0] and not below[-1] else below
+
+
+FORMAT = TextFormat(
+    evidence, find, read, {one: one for one in SYMBOLS}, NOTATIONS, is_declared=has_goal_line, takes_any_letters=True
+)

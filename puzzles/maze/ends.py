@@ -1,87 +1,107 @@
-"""Finds a maze's start and exit where its drawing does not mark them, and which of two digits is its wall."""
+"""Finds a maze's start and exit where its drawing does not mark them."""
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from puzzles.files.text import Line
 from puzzles.grid import Cell, find, marked, names, region
+from puzzles.maze.stated_ends import Stated
+from puzzles.notation import quoted
 from puzzles.world import BadLevel
 
 UNMARKED = "The maze has no start or exit. Write S in the cell where it starts, and E in the cell where it ends."
 
-_PLACE = r"\b(?:{})\w{{0,10}}\W{{1,8}}?(\d{{1,4}})[ ,]+(\d{{1,4}})\b"
-_START = re.compile(_PLACE.format("start|source|entrance|entry"), re.IGNORECASE)
-_EXIT = re.compile(_PLACE.format("end|exit|goal|finish|target|dest"), re.IGNORECASE)
-_SWAP = str.maketrans("# ", " #")
+_NAMES = {"S": "start", "E": "exit"}
 
 Grid = Sequence[str]
 
 
-def given_ends(notes: Sequence[Line]) -> tuple[Cell, Cell] | None:
-    """From text such as `start = (0, 1)` and `end = (4, 3)`."""
-    text = " ".join(line.text[:300] for line in notes[:200])
-    start, end = _START.search(text), _EXIT.search(text)
-    return ((int(start[1]), int(start[2])), (int(end[1]), int(end[2]))) if start and end else None
+class Ends(NamedTuple):
+    """What may stand for marks."""
+
+    stated: Mapping[str, Stated]
+    corners: bool
+    """Without it, only two gaps in the outer wall may stand for ends that are not stated."""
+    wall_squares: bool = False
+    """Whether each wall between two cells has a square of its own, which a stated place does not count."""
 
 
-def with_ends(grid: Grid, given: tuple[Cell, Cell] | None, corners: bool, warnings: list[str]) -> list[str]:
-    """The grid with `S` and `E`. Without `corners`, only two gaps in its outer wall may stand for them."""
-    if any("S" in row or "E" in row for row in grid):
+def with_ends(grid: Grid, ends: Ends, warnings: list[str]) -> list[str]:
+    """The grid with `S` and `E`."""
+    unmarked = [mark for mark in _NAMES if not any(mark in row for row in grid)]
+    for mark, stated in ends.stated.items():
+        if mark not in unmarked and _cell(grid, stated, ends) not in find(grid, mark):
+            warnings.append(f"The {_NAMES[mark]} is where the maze marks it. {quoted(stated.words, 40)} was left out.")
+    if any(mark in ends.stated for mark in unmarked):
+        return _with_stated_ends(grid, unmarked, ends, warnings)
+    if len(unmarked) < 2:
         return list(grid)
-    gaps = _gaps(grid)
-    if given:
-        ends, source = given, "from the text beside the maze, as row and column from 0"
-    elif len(gaps) == 2 and _is_walled(grid):
-        ends, source = (gaps[0], gaps[1]), "to be the two gaps in the outer wall"
-    elif corners and len(grid) > 2 and not (gaps and _is_walled(grid)):
-        inset = 0 if gaps else 1
-        ends = (inset, inset), (len(grid) - 1 - inset, len(grid[0]) - 1 - inset)
-        source = "to be the top left and bottom right corners"
+    openings = gaps(grid)
+    if len(openings) == 2 and is_walled(grid):
+        cells, source = openings, "the two gaps in the outer wall"
+    elif ends.corners and len(grid) > 2 and not (openings and is_walled(grid)):
+        cells, source = [_corner(grid, (0, 0)), _corner(grid, (1, 1))], "the top left and bottom right corners"
     else:
         raise BadLevel(UNMARKED)
-    if ends[0] == ends[1] or not all(r < len(grid) and grid[r][c : c + 1] == " " for r, c in ends):
-        raise BadLevel(
-            f"The start and exit, {names(ends)}, must be two cells of floor, as row,column from 0."
-            if given
-            else UNMARKED
-        )
-    grid = marked(grid, zip(ends, "SE", strict=True))
-    if not given and not _has_route(grid):
+    if not _are_floor(grid, cells) or not has_route(chosen := marked(grid, zip(cells, "SE", strict=True))):
         raise BadLevel(UNMARKED)
-    warnings.append(f"No start or exit is marked. They were taken {source}. Write S and E to choose others.")
-    return grid
+    warnings.append(f"No start or exit is marked. They were taken to be {source}. Write S and E to choose others.")
+    return chosen
 
 
-def from_digits(ones_as_wall: Grid, given: tuple[Cell, Cell] | None, warnings: list[str]) -> list[str]:
-    """1 is the wall, unless only 0 gives a route, or 0 both gives one and makes an outer wall."""
-    zeros_as_wall = [row.translate(_SWAP) for row in ones_as_wall]
-    readings = [("1", "0", ones_as_wall), ("0", "1", zeros_as_wall)]
-    if _is_walled(zeros_as_wall):
-        readings.reverse()
-    for wall, floor, grid in readings:
-        said = [f"{wall} was read as wall and {floor} as floor. If it is the other way round, write # for wall."]
-        with suppress(BadLevel):
-            if _has_route(grid := with_ends(grid, given, True, said)):
-                warnings += said
-                return grid
-    grid = with_ends(ones_as_wall, given, True, warnings)
-    warnings.append("1 was read as wall and 0 as floor. Neither that nor the other way round gives a route.")
-    return grid
+def _with_stated_ends(grid: Grid, marks: Sequence[str], ends: Ends, warnings: list[str]) -> list[str]:
+    cells = []
+    for mark in marks:
+        advice = f"Write {mark} in its cell, or a line such as '{_NAMES[mark]} = (0, 1)', as row and column from 0."
+        if not (stated := ends.stated.get(mark)):
+            raise BadLevel(f"The text beside the maze gives one end, but not the {_NAMES[mark]}. {advice}")
+        if (cell := _cell(grid, stated, ends)) is None:
+            raise BadLevel(f"The {_NAMES[mark]} cannot be read from {quoted(stated.words, 40)}. {advice}")
+        cells.append(cell)
+    what, places = " and ".join(_NAMES[mark] for mark in marks), names(cells)
+    if ends.wall_squares:
+        places = names([(r // 2, c // 2) for r, c in cells])
+    if not _are_floor(grid, cells):
+        floor = "two cells" if len(marks) > 1 else "a cell"
+        raise BadLevel(f"The {what}, {places}, must be {floor} of floor, as row,column from 0.")
+    lead = "No start or exit is marked. They were" if len(marks) > 1 else f"No {what} is marked. It was"
+    warnings.append(
+        f"{lead} taken from the text beside the maze: {places}, as row and column from 0. "
+        "Write S and E to choose others."
+    )
+    return marked(grid, zip(cells, marks, strict=True))
 
 
-def _gaps(grid: Grid) -> list[Cell]:
+def _cell(grid: Grid, stated: Stated, ends: Ends) -> Cell | None:
+    if stated.cell is None:
+        return None
+    if stated.is_corner:
+        return _corner(grid, stated.cell)
+    r, c = stated.cell
+    return (2 * r + 1, 2 * c + 1) if ends.wall_squares else (r, c)
+
+
+def _corner(grid: Grid, corner: Cell) -> Cell:
+    """Inside the outer wall, if there is one."""
+    inset = int(is_walled(grid))
+    return (inset, len(grid) - 1 - inset)[corner[0]], (inset, len(grid[0]) - 1 - inset)[corner[1]]
+
+
+def _are_floor(grid: Grid, cells: Sequence[Cell]) -> bool:
+    return len(set(cells)) == len(cells) and all(r < len(grid) and grid[r][c : c + 1] == " " for r, c in cells)
+
+
+def gaps(grid: Grid) -> list[Cell]:
     """The cells of the edge that are no wall, in reading order."""
     last = len(grid[0]) - 1
     edge = ((r, c) for r in range(len(grid)) for c in (range(last + 1) if r in (0, len(grid) - 1) else {0, last}))
     return sorted((r, c) for r, c in edge if grid[r][c] != "#")
 
 
-def _is_walled(grid: Grid) -> bool:
+def is_walled(grid: Grid) -> bool:
     """Whether the edge is wall, but for a few gaps that are not at its corners."""
-    return len(_gaps(grid)) <= 4 and {grid[r][c] for r in (0, -1) for c in (0, -1)} == {"#"}
+    return {grid[r][c] for r in (0, -1) for c in (0, -1)} == {"#"} and len(gaps(grid)) <= 4
 
 
-def _has_route(grid: Grid) -> bool:
+def has_route(grid: Grid) -> bool:
     starts, exits = find(grid, "S"), find(grid, "E")
     return bool(starts and exits) and exits[0] in region(starts[0], set(find(grid, " E")).__contains__)

@@ -1,15 +1,18 @@
 """Mazes drawn as text: `#` wall, space or `.` floor, `S` start, `E` or `G` exit."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.notations import Notation, cells_of, transcribe
+from puzzles.files.formats import TextFormat
+from puzzles.files.notations import cells_of, transcribe
 from puzzles.files.rows import (
+    WORD,
     aligned,
     check_rectangle,
     check_symbols,
@@ -21,25 +24,25 @@ from puzzles.files.rows import (
 )
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
-from puzzles.grid import Cell
-from puzzles.maze.ends import from_digits, given_ends, with_ends
-from puzzles.maze.line_art import from_lines, from_underscores
-from puzzles.maze.notations import BLOCKS, DIGITS, EXITS, EXITS_AFTER, LINES, STARTS, UNDERSCORES
-from puzzles.maze.notations import NOTATIONS as NOTATIONS
+from puzzles.maze.digits import WallDigit, from_digits, legend_in, likeliest_wall
+from puzzles.maze.ends import Ends, with_ends
+from puzzles.maze.line_art import TWO_MOVES
+from puzzles.maze.notations import EXITS, EXITS_AFTER, LEGEND, NOTATIONS, STARTS, SYMBOLS, MazeNotation
+from puzzles.maze.stated_ends import Stated, stated_ends
 from puzzles.world import BadLevel
 
-SYMBOLS = "# .SEG"
-LEGEND = "# for wall, a space or . for floor, S for the start and E or G for the exit"
 OPEN_BORDER = "Write . for floor on an open border."
+SAMPLE_MAZES = 50
+"""How many mazes decide which digit is a file's wall."""
 
-_CANONICAL = str.maketrans(".G", " E")
+_OWN = "".join(SYMBOLS)
+_CANONICAL = str.maketrans(SYMBOLS)
 _WALLS_ONLY = str.maketrans("SE", "  ")
 _CLEAN = re.compile(r"\s*[#.SEG][# .SEG]*")
 _MARKED = re.compile(r"[# .SEGxXoO*+]+")
 _MARK = re.compile(r"[xXoO*+]")
 _END = re.compile(r"[SEG]")
 _END_IN_ROW = re.compile(r"[\W\d_]*[SEG]{1,2}(?![^\W\d_])")
-_WORD = re.compile(r"[^\W\d_]{3}")
 
 
 def evidence(lines: Sequence[Line]) -> int:
@@ -49,40 +52,78 @@ def evidence(lines: Sequence[Line]) -> int:
     return clean + sum(len(run) for run in runs if _shows_a_path(run))
 
 
-def read(content: str, name: str) -> Iterator[Draft]:
-    written = content.removesuffix("\n").split("\n")
-    lines = split(content, verbatim=set(_ending_in_floor(written)))
-    for drawing, title in titled(find_drawings(lines, _is_row, _has_start, _continues, _is_board)):
-        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, written))
+def find(content: str) -> list[Drawing]:
+    lines = split(content, verbatim=set(_ending_in_floor(_as_written(content))))
+    return find_drawings(lines, _is_row, _has_start, _continues, _is_board)
 
 
-def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
-    ends_follow = bool(drawings and given_ends(drawings[-1].below))
-    for drawing, title in titled(drawings):
-        given = given_ends(drawing.below if ends_follow else drawing.above)
-        yield draft(drawing.rows[0].number, title, partial(_describe_notated, drawing, notation, given))
+def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
+    notated = sum(drawing.notation is not None for drawing in drawings)
+    written = _as_written(content) if notated < len(drawings) else []
+    stated = stated_ends(drawings) if notated else [{}] * len(drawings)
+    wall = _wall_digit(drawings, stated)
+    for (drawing, title), ends in zip(titled(drawings), stated, strict=True):
+        if isinstance(notation := drawing.notation, MazeNotation):
+            wall = (notation.either_wall and legend_in(drawing.above[:200])) or wall
+            describe = partial(_describe_notated, drawing, notation, ends, wall)
+        else:
+            describe = partial(_describe, drawing, written)
+        yield draft(drawing.rows[0].number, title, describe)
+
+
+def _as_written(content: str) -> list[str]:
+    return content.removesuffix("\n").split("\n")
+
+
+def _wall_digit(drawings: Sequence[Drawing], stated: Sequence[Mapping[str, Stated]]) -> WallDigit:
+    """By the file's first legend, or else by its first mazes. Only another legend changes it."""
+    mazes = [
+        (drawing, notation, ends)
+        for drawing, ends in zip(drawings, stated, strict=True)
+        if isinstance(notation := drawing.notation, MazeNotation) and notation.either_wall
+    ][:SAMPLE_MAZES]
+    gaps = [drawings[0].above, *(drawing.above for drawing, _, _ in mazes), drawings[-1].below] if mazes else []
+    if legend := legend_in(line for gap in gaps for line in gap[:200]):
+        return legend
+    grids = []
+    for drawing, notation, ends in mazes:
+        with suppress(BadLevel):
+            grids.append((_squares(drawing, notation, []), Ends(ends, notation.corners)))
+    return likeliest_wall(grids)
 
 
 def _describe_notated(
-    drawing: Drawing, notation: Notation, given: tuple[Cell, Cell] | None, warnings: list[str]
+    drawing: Drawing, notation: MazeNotation, stated: Mapping[str, Stated], wall: WallDigit, warnings: list[str]
 ) -> dict[str, Any]:
-    written = {symbol: notation.symbols.get(symbol) for row in drawing.rows for symbol in set(row.text)}
+    grid = _squares(drawing, notation, warnings)
+    ends = Ends(stated, notation.corners, TWO_MOVES in warnings)
+    if notation.warning:
+        warnings.append(notation.warning)
+    return {
+        "rows": from_digits(grid, wall, ends, warnings) if notation.either_wall else with_ends(grid, ends, warnings)
+    }
+
+
+def _squares(drawing: Drawing, notation: MazeNotation, warnings: list[str]) -> list[str]:
+    """A full rectangle in a maze's own symbols."""
+    written = {symbol: notation.symbols.get(symbol) for symbol in set("".join(row.text for row in drawing.rows))}
     start = next((one for one in STARTS if written.get(one) == "S"), "")
     end = next((one for one in EXITS if written.get(one) == "E"), "")
     if start and end and end not in EXITS_AFTER[start]:
         raise BadLevel(f"{start} and {end} are no usual pair of ends. Write S for the start and E for the exit.")
-    if notation in (LINES, UNDERSCORES):
-        drawn = [row.text for row in transcribe(cells_of(drawing, notation), notation)]
-        grid = (from_lines if notation is LINES else from_underscores)(drawn, warnings)
-        return {"rows": with_ends(grid, None, True, warnings)}
     rows = transcribe(cells_of(drawing, notation), notation)
-    if any(symbol != " " == own for symbol, own in written.items()):
+    texts = [row.text for row in rows]
+    if notation.to_squares:
+        return notation.to_squares(texts, warnings)
+    if notation.either_wall or any(symbol != " " == own for symbol, own in written.items()):
         check_rectangle(rows)  # Only spaces are lost from the end of a row.
-    if notation is DIGITS:
-        return {"rows": from_digits([row.text for row in rows], given, warnings)}
-    width = _width(rows, warnings)
-    grid = _narrowed([row.text.ljust(width) for row in rows])
-    return {"rows": with_ends(grid, given, notation is BLOCKS, warnings)}
+    if notation.either_wall:
+        return texts
+    width = max(map(len, texts))
+    # With no ends marked, the one short row is the way out on the right.
+    if start or end or sum(len(text) < width for text in texts) != 1 or not len(texts[0]) == len(texts[-1]) == width:
+        width = _width(rows, warnings)
+    return _narrowed([text.ljust(width) for text in texts])
 
 
 def _narrowed(grid: list[str]) -> list[str]:
@@ -97,7 +138,7 @@ def _ending_in_floor(written: Sequence[str]) -> Iterator[int]:
     """The numbers of the lines whose last spaces, or only spaces, are floor: they fill out a rectangle exactly."""
 
     def width_of(line: tuple[int, str]) -> int:
-        return 0 if line[1].strip(SYMBOLS) else len(line[1])
+        return 0 if line[1].strip(_OWN) else len(line[1])
 
     for width, group in groupby(enumerate(written, 1), width_of):
         block = dict(group) if width else {}
@@ -118,7 +159,7 @@ def _ending_in_floor(written: Sequence[str]) -> Iterator[int]:
 def _describe(drawing: Drawing, written: Sequence[str], warnings: list[str]) -> dict[str, Any]:
     """The one spelling of a maze: a full rectangle, with spaces for floor and `E` for the exit."""
     rows = aligned(drawing.whole_rows("Mend or remove it. Write a row of floor with . for each cell."))
-    check_symbols(rows, SYMBOLS, LEGEND)
+    check_symbols(rows, _OWN, LEGEND)
     width = _width(rows, warnings)
     for number, text in drawing.above[-1:]:
         if text.strip()[1:] == "#" * (width - 1) and width > 1:
@@ -175,7 +216,7 @@ def _is_row(line: Line) -> bool:
     text = line.text.strip()
     if not text or _CLEAN.fullmatch(text) or ("#" in text and _MARKED.fullmatch(text) and not is_heading(text)):
         return True
-    return is_damaged_row(text, SYMBOLS) or (".." in text and " " not in text and not _WORD.search(text))
+    return is_damaged_row(text, _OWN) or (".." in text and " " not in text and not WORD.search(text))
 
 
 def _has_start(rows: Rows) -> bool:
@@ -197,3 +238,6 @@ def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
         return False
     ends = ["".join(_END.findall("".join(row.text for row in half).translate(_CANONICAL))) for half in (upper, lower)]
     return len(upper[-1].text) == len(lower[0].text) or sorted(ends) == ["E", "S"]
+
+
+FORMAT = TextFormat(evidence, find, read, SYMBOLS, NOTATIONS)

@@ -19,6 +19,7 @@ _UP, _DOWN = _with_arm("UP", "VERTICAL"), _with_arm("DOWN", "VERTICAL")
 _UPRIGHT = _UP | _DOWN | set("+|")
 _ACROSS = _with_arm("LEFT", "RIGHT", "HORIZONTAL") | set("+-")
 _CORNERS = _UPRIGHT | _with_arm("LEFT", "RIGHT")
+_IN_A_ROW_OF_CORNERS = _ACROSS | (_UP ^ _DOWN)
 _STROKES = _UPRIGHT | _ACROSS
 
 
@@ -27,7 +28,7 @@ def from_lines(rows: Sequence[str], warnings: list[str]) -> list[str]:
     width = max(map(len, rows))
     rows = [row.ljust(width) for row in rows]
     columns = sorted({c for row in rows for c, symbol in enumerate(row) if symbol in _CORNERS})
-    lines = [r for r, row in enumerate(rows) if _ACROSS.intersection(row)]
+    lines = [r for r, row in enumerate(rows) if not _IN_A_ROW_OF_CORNERS.isdisjoint(row)]
     if len(columns) < 2 or len(lines) < 2 or (lines[0], lines[-1]) != (0, len(rows) - 1):
         raise BadLevel("The maze's lines do not make a frame. Draw all four sides.")
     across, down = _spans(columns, width), _spans(lines, len(rows))

@@ -1,40 +1,37 @@
 """Sokoban collections: XSB and plain text, Boxoban, `.sok` and `.slc`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
+from puzzles.files.formats import TextFormat
 from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, OverLimit, Quota
-from puzzles.files.notations import Notation, cells_of, transcribe
-from puzzles.files.rows import aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
+from puzzles.files.notations import cells_of, transcribe
+from puzzles.files.rows import WORD, aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
 from puzzles.files.slc import read_slc
 from puzzles.files.text import Line, split
-from puzzles.files.titles import names_a_solution, titled
+from puzzles.files.titles import follows_a_solutions_heading, titled
 from puzzles.grid import MAX_SIDE, TOO_LARGE
-from puzzles.sokoban.notations import NOTATIONS as NOTATIONS
-from puzzles.sokoban.notations import legend
+from puzzles.sokoban.notations import LEGEND, NOTATIONS, SYMBOLS, legend, written_as
 from puzzles.sokoban.variants import Notes, check_shape, claim_for_file, judged, split_notes
 from puzzles.sokoban.world import Sokoban
 from puzzles.world import BadLevel, Level
 
-SYMBOLS = "#@+$*. -_pPbB"
-LEGEND = "# for wall, @ or + for the player, $ or * for a crate, . for a goal and a space for floor"
-
-_XSB = str.maketrans("-_pPbB", "  @+$*")
-_PLAIN = re.compile(r"[#@+$*. \-_pPbB]+")
-_PACKED = re.compile(r"[#@+$*. \-_pPbB0-9()|]*[#*)|]")
+_OWN = "".join(SYMBOLS)
+_XSB = str.maketrans(SYMBOLS)
+_PLAIN = re.compile(f"[{re.escape(_OWN)}]+")
+_PACKED = re.compile(f"[{re.escape(_OWN)}0-9()|]*[#*)|]")
 _PACKING = re.compile(r"[0-9()|]")
 _SURELY_PACKED = re.compile(r"[0-9]+#|(?=.*[-_])\S+")
 _TOKEN = re.compile(r"([0-9]+)(.?)|[()]|[^0-9()]+")
 _ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
-_PLAYER = re.compile(r"[@+pP]")
-_LOOSE_CRATE = re.compile(r"[$b]")
-_PIECE = re.compile(r"[@+$*pPbB]")
-_WORD = re.compile(r"[^\W\d_]{3}")
+_PLAYER = re.compile(f"[{written_as('@+')}]")
+_LOOSE_CRATE = re.compile(f"[{written_as('$')}]")
+_PIECE = re.compile(f"[{written_as('@+$*')}]")
 _PIECE_IN_ROW = re.compile(r"[\W\d_]*?(?:[@+$*]|[pPbB](?![^\W\d_pPbB]))")
 
 
@@ -43,22 +40,21 @@ def evidence(lines: Sequence[Line]) -> int:
     return sum(1 for _, text in lines if "#" in text and _PIECE.search(text) and _is_clean(text.strip()))
 
 
-def read(content: str, name: str) -> Iterator[Draft]:
+def find(content: str) -> list[Drawing]:
     lines = split(content)
     rows = set(_row_numbers(lines))
-    unpacked = Quota(MAX_CELLS, "cells in all")
     continues = partial(_continues, Quota(MAX_CELLS, "cells"))
-    drawings = find_drawings(lines, lambda line: line.number in rows, _has_player, continues, _is_board)
-    return _drafts(drawings, name, lambda drawing, warnings: _describe_drawn(drawing, unpacked, warnings))
+    return find_drawings(lines, lambda line: line.number in rows, _has_player, continues, _is_board)
 
 
-def read_boards(drawings: Sequence[Drawing], notation: Notation, name: str) -> Iterator[Draft]:
-    def describe(drawing: Drawing, warnings: list[str]) -> dict[str, Any]:
-        rows = cells_of(drawing, notation)
-        warnings += legend(notation, (cell for _, cells in rows for cell in cells))
-        return _describe(Drawing(transcribe(rows, notation), []), Quota(MAX_CELLS, "cells"), warnings)
-
-    return _drafts(drawings, name, describe)
+def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
+    if not drawings:
+        return
+    unpacked = Quota(MAX_CELLS, "cells in all")
+    header, notes = split_notes(drawings)
+    for_file = claim_for_file(name, header)
+    for (drawing, title), own in zip(titled(drawings), notes, strict=True):
+        yield judged(draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked)), own, for_file)
 
 
 def read_xml(text: str, name: str) -> Iterator[Draft]:
@@ -68,17 +64,6 @@ def read_xml(text: str, name: str) -> Iterator[Draft]:
     for drawing, title in levels:
         board = draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
         yield judged(board, Notes(drawing.below), for_file)
-
-
-def _drafts(
-    drawings: Sequence[Drawing], name: str, describe: Callable[[Drawing, list[str]], dict[str, Any]]
-) -> Iterator[Draft]:
-    if not drawings:
-        return
-    header, notes = split_notes(drawings)
-    for_file = claim_for_file(name, header)
-    for (drawing, title), own in zip(titled(drawings), notes, strict=True):
-        yield judged(draft(drawing.rows[0].number, title, partial(describe, drawing)), own, for_file)
 
 
 def _row_numbers(lines: Sequence[Line]) -> Iterator[int]:
@@ -97,16 +82,28 @@ def _is_ornament(row: Line) -> bool:
 
 
 def _describe_drawn(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
+    if notation := drawing.notation:
+        rows = cells_of(drawing, notation)
+        warnings += legend(notation, (cell for _, cells in rows for cell in cells))
+        return _describe(Drawing(transcribe(rows, notation), []), unpacked, warnings)
     description = _describe(drawing, unpacked, warnings)
+    _check_capitals(drawing.rows, "".join(description["rows"]))
     filled = [row.number for row in drawing.rows if row.text.strip(" \t-_")]
     if ornaments := [row.number for row in drawing.rows if _is_ornament(row) and filled[0] <= row.number <= filled[-1]]:
         warnings.append(f"Line {ornaments[0]} has no wall, but was read as a row. If it is an ornament, remove it.")
-    for number, text in drawing.above[-1:]:
-        if names_a_solution(text):
-            warnings.append(
-                f"Line {number} names a solution or saved game, but the board below it was read as a level."
-            )
+    if heading := follows_a_solutions_heading(drawing):
+        warnings.append(
+            f"Line {heading.number} names a solution or saved game, but the board below it was read as a level."
+        )
     return description
+
+
+def _check_capitals(rows: Rows, board: str) -> None:
+    if board.count("$") != board.count(".") + board.count("+") and any(set(row.text) & {"P", "B"} for row in rows):
+        raise BadLevel(
+            "The board needs as many crates as goals. Here P is the player on a goal and B a crate on a goal. "
+            f"Use {LEGEND}."
+        )
 
 
 def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
@@ -118,7 +115,7 @@ def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[st
     if not filled:
         raise BadLevel("The level has no rows.")
     rows = aligned(rows[filled[0] : filled[-1] + 1])
-    check_symbols(rows, SYMBOLS, LEGEND)
+    check_symbols(rows, _OWN, LEGEND)
     check_shape(board := [row.text for row in rows])
     return {"rows": board}
 
@@ -191,12 +188,12 @@ def _is_row(line: Line) -> bool:
     text = line.text.strip()
     if "#" not in text:
         return _ORNAMENT.fullmatch(text[:MAX_SIDE]) is not None
-    return _is_clean(text) or is_damaged_row(text, SYMBOLS) or _is_furnished(text)
+    return _is_clean(text) or is_damaged_row(text, _OWN) or _is_furnished(text)
 
 
 def _is_furnished(text: str) -> bool:
     """Whether a line has a player and crates, and no word: a row, even when damage has taken one of its walls."""
-    return "$" in text and ("@" in text or "+" in text) and not _WORD.search(text) and not text.startswith((";", "::"))
+    return "$" in text and ("@" in text or "+" in text) and not WORD.search(text) and not text.startswith((";", "::"))
 
 
 def _has_player(rows: Rows) -> bool:
@@ -209,10 +206,16 @@ def _is_board(rows: Rows) -> bool:
 
 
 def _is_picture(rows: Rows) -> bool:
-    """Whether rows are a drawing in a board's symbols: no room with walls all round, and not what a level holds."""
+    """Whether rows are a drawing in a board's symbols: no room with walls all round, and not what a level holds.
+
+    With no player and far more goals than crates, rows are more than one slip away from a level.
+    """
     drawn = "".join(row.text for row in rows)
     players = len(_PLAYER.findall(drawn))
-    if players == 1 or (_LOOSE_CRATE.search(drawn) and "." in drawn) or (players and "*" in drawn):
+    crates, goals = len(_LOOSE_CRATE.findall(drawn)), drawn.count(".")
+    if not players and crates and goals > 2 * crates:
+        return True
+    if players == 1 or (crates and goals) or (players and "*" in drawn):
         return False
     top, *sides = (row.text.strip(" \t-_") for row in rows)
     has_ends = players or not (top + "".join(sides[-1:])).strip("#")
@@ -237,3 +240,10 @@ def _is_playable(rows: Rows, tried: Quota) -> bool:
     except BadLevel:
         return False
     return True
+
+
+def _is_plain_picture(rows: Rows) -> bool:
+    return all(_PLAIN.fullmatch(row.text) for row in rows) and _is_picture(rows)
+
+
+FORMAT = TextFormat(evidence, find, read, SYMBOLS, NOTATIONS, is_picture=_is_plain_picture)

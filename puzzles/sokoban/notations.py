@@ -1,5 +1,6 @@
-"""The other symbols in which Sokoban boards are published."""
+"""Sokoban's symbols, and the others in which its boards are published."""
 
+import re
 from collections.abc import Iterable
 
 from puzzles.files.notations import Notation, table
@@ -12,7 +13,18 @@ _MEANINGS = {
     "*": "a crate on a goal",
     ".": "a goal",
 }
-_XSB = table(wall=("#", "#"), floor=(" -_", " "), player=("@", "@"), both=("+", "+"), crate=("$", "$"), done=("*", "*"))
+_FLOOR = table(floor=(" -_", " "))
+_XSB = _FLOOR | {symbol: symbol for symbol in _MEANINGS if symbol != "."}
+_GOALS = "?XxGgOoT"
+
+SYMBOLS = _XSB | {".": "."} | dict(zip("pPbB", "@+$*", strict=True))
+LEGEND = "# for wall, @ or + for the player, $ or * for a crate, . for a goal and a space for floor"
+
+
+def written_as(meanings: str) -> str:
+    """Sokoban's own symbols for these XSB symbols, ready for a pattern's brackets."""
+    return re.escape("".join(symbol for symbol, own in SYMBOLS.items() if own in meanings))
+
 
 NOTATIONS = (
     Notation("XSB", _XSB | {".": "."}, "#", ("@+", "$*"), distinctive=False),
@@ -29,8 +41,11 @@ NOTATIONS = (
         ("*%", "@$"),
     ),
     Notation("gym-sokoban", dict(zip("0123456", "# .*$@+", strict=True)), "0", ("56", "34", "236"), distinctive=False),
-    Notation("XSB with ? for a goal", _XSB | {"?": "."}, "#", ("@+", "$", "?"), distinctive=False),
+    Notation("XSB with another goal", _XSB | table(goal=(_GOALS, ".")), "#", ("@+", "$", _GOALS), distinctive=False),
     Notation("XSB with o for a crate", _XSB | {".": ".", "o": "$"}, "#", ("@+", "o"), distinctive=False),
+    Notation(
+        "XSB with initials", _FLOOR | {"#": "#", "P": "@", "B": "$", ".": "."}, "#", ("P", "B", "."), distinctive=False
+    ),
     Notation(
         "Sokoban in initials",
         table(

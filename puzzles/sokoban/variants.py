@@ -32,11 +32,11 @@ _TOLD_BY_SHAPE = ("Hexoban", "Multiban")
 _NAME = rf"(?<![a-z])({'|'.join(VARIANTS)})(?![a-z])"
 _MENTION = re.compile(_NAME, re.IGNORECASE)
 _LABEL = re.compile(
-    rf"\W*(?:(?:title|collection|set|description)\W+)?{_NAME}[\W\d_]*"
+    rf"\W*(?:(?:title|collection|set|description|comments?)\W+)?{_NAME}[\W\d_]*"
     r"(?:(?:levels?|puzzles?|set|collection|pack)[\W\d_]*)*(?:by .*)?",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"[;\s]*(game(?:[ _-]?type)?|variant|type|rules|mode) *[:=] *(\w.{0,40})", re.IGNORECASE)
+_FIELD = re.compile(r"[;:/#\s]*(game(?:[ _-]?type)?|variant|type|rules|mode) *[:=] *(\w.{0,40})", re.IGNORECASE)
 _SOKOBAN = re.compile(r"(?:(?:classic|standard|normal|original)\b ?)?(?:sokoban\b.*)?", re.IGNORECASE)
 _OTHER_NAME = re.compile(
     r"\b(?!sokoban|boxoban|microban)\w+oban\b|\b(?:hexagonal|triangular|reverse|pull)\b", re.IGNORECASE
@@ -157,7 +157,7 @@ def _strongest(claims: Sequence[Claim]) -> Claim | None:
 def _claims(lines: Rows) -> Iterator[Claim]:
     for (number, text), (_, following) in pairwise([*lines, Line(0, "")]):
         text = text[:300]
-        if text.startswith("::") or not _CLUE.search(text.lower()):
+        if not _CLUE.search(text.lower()) or (text.startswith("::") and not _MENTION.search(text)):
             continue
         if claim := _claim_in(text, f"Line {number}"):
             yield claim

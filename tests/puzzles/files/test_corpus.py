@@ -35,6 +35,7 @@ def test_outside_mazes_load(corpus):
     mazes = json.loads((corpus / "maze/maze-dataset.json").read_text())
     text = "\n".join(drawn(maze["rows"]) for maze in mazes)
     assert described(read(text)) == [{"rows": maze["rows"]} for maze in mazes]
+    assert described(read(json.dumps(mazes, indent=1), "mazes.json")) == described(read(text))
 
 
 def test_traditional_klotski_layouts_load_with_their_names(corpus):

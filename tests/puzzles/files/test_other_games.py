@@ -27,6 +27,9 @@ def refusal(text, name=""):
     ("header", "name", "game"),
     [
         ("Game: Trioban\n", "", "Trioban"),
+        (":: Game: Trioban\n", "", "Trioban"),
+        ("// Game: Trioban\n", "", "Trioban"),
+        ("Comment:\nTrioban\nComment-End:\n", "", "Trioban"),
         ("game=octoban", "", "Octoban"),
         ("; Variant: Pukoban\n", "", "Pukoban"),
         ("Game: Pentoban\n", "", "Pentoban"),
@@ -84,6 +87,14 @@ def test_an_xml_collection_names_its_game_in_its_title():
         (drawn(CAR_ROWS).replace("o", ".").replace("x", "."), "Rush Hour"),
         ("Booooo\nBooooo\nAAoCoo\noooCoo\noooooo\noooooo\ngoal: A 2 4", "Rush Hour"),
         ("type octile\nheight 3\nwidth 4\nmap\n@@@@\n.S.G\n..T.\n", "Moving AI"),
+        ("type octile\nheight 2\nwidth 5\nmap\n.....\n.S.G.\n", "Moving AI"),
+        (drawn("COLLISIONLAYERS\nPlayer\n\nLEVELS\n", SMALL), "PuzzleScript"),
+        ('{"seq": 1, "type": "run_started", "rows": ["#####", "#@$.#", "#####"]}\n', "a run's trace"),
+        ("BBCCDD\nEEFFGG\nAAHIoJ\nKKHIoJ\nLLMMNN\nOOPPQQ\ngoal: A 2 4", "Rush Hour"),
+        ("OOOOOO\nOOOBOO\nAAOBOO\nOOOOOO\nOOOOOO\nOOOOOO\ngoal: A 2 4", "Rush Hour"),
+        (drawn("+------+", [f"|{row}|" for row in CAR_ROWS], "+------+").replace("o", "."), "Rush Hour"),
+        (drawn("#" * 8, [f"#{row}#" for row in CAR_ROWS], "#" * 8).replace("o", "."), "Rush Hour"),
+        ("HAAI\nHAAI\nPxxQ\ngoal: A 1 1", "no empty cell"),
         ("version 1\n0\tarena.map\t49\t49\t1\t11\t1\t12\t1\n", "Moving AI"),
         ('"######" +\n"#a**b#" +\n"#m**n#" +\n"#c  f#" +\n"##--##" +\n"    .." +\n', "GNOME Klotski"),
         ("#######\n#** ab#\n#** cd-  ..\n#######  ..\n", "GNOME Klotski"),
@@ -98,6 +109,13 @@ def test_a_rush_hour_board_among_klotski_boards_costs_only_itself():
     assert verdicts(drawn("AAB\n..B\ngoal: A 1 0\n", CAR_ROWS, "goal: A 2 4")) == ["loads", "refused"]
 
 
+@pytest.mark.parametrize(
+    ("title", "name"), [("Rush Hour", ""), ("Rush Hour cards\n\nOne", ""), ("One", "rush-hour.txt")]
+)
+def test_a_board_that_is_called_rush_hour_says_that_it_is_played_as_klotski(title, name):
+    assert "all four directions" in read(drawn(title, "AAB\n..C\ngoal: A 1 0"), name).entries[0].warnings[0]
+
+
 def test_a_diamond_of_walls_is_not_taken_for_hexagons():
     assert verdicts("   #\n  # #\n # @ #\n# $ . #\n #   #\n  # #\n   #\n") == ["loads"]
 
@@ -109,8 +127,23 @@ def test_lines_of_moves_or_letters_never_outweigh_a_board(heading, line, board):
     assert described(read(drawn("One", board, "", heading, [line] * 30))) == [{"rows": board}]
 
 
-def test_a_board_under_a_solutions_heading_is_not_a_level_in_silence():
-    assert verdicts(drawn(SMALL, "\nSolution:\n#####\n# @*#\n#####")) == ["loads", "warned"]
+@pytest.mark.parametrize("heading", ["Snapshot", "Snapshot 7/0\n", "Solution:", "; Saved game\n", "Solved position:"])
+@pytest.mark.parametrize(
+    ("board", "copy"),
+    [
+        (SMALL, ["#####", "# @*#", "#####"]),
+        (WALLED, [row.replace(" ", ".") for row in WALLED]),
+        (WALLED, [row.replace(" ", "*") for row in WALLED]),
+        (["11111", "1S0E1", "11111"], ["11111", "1S*E1", "11111"]),
+    ],
+)
+def test_a_copy_of_a_board_under_a_solutions_heading_is_skipped(heading, board, copy):
+    collection = read(drawn("One\n", board, "", heading, copy, "\nTwo\n", board))
+    assert [level.title for level in collection.levels] == titles(collection) == ["One", "Two"]
+
+
+def test_another_board_under_a_solutions_heading_is_not_a_level_in_silence():
+    assert verdicts(drawn(SMALL, "\nSolution:\n", RAGGED)) == ["loads", "warned"]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +152,7 @@ def test_a_board_under_a_solutions_heading_is_not_a_level_in_silence():
         ["#   # ###", "#####  #", "#   # ###"],
         ["  *  #  *", " ### # ###", "  *  #  *"],
         [" @@#@@", "@@ # @@", " @@#@@ "],
+        ["  ###", " #...#", "#.$$$.#", " #...#", "  ###"],
         ["  $#$", " $$#$$", "   #"],
     ],
 )

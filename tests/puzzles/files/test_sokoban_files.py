@@ -97,7 +97,9 @@ def test_slc_names_lines_even_when_pasted_in_a_fence():
     [
         (slc(("&a;", SMALL), prolog='<!DOCTYPE x [<!ENTITY a "b">]>'), "entity"),
         (slc(("1", ["#&a;#"]), prolog='<!DOCTYPE x SYSTEM "x.dtd">'), "entity"),
-        (slc(("1", SMALL)).replace("</Level>", ""), "broken at line 7"),
+        (slc(("1", SMALL)).replace("</Level>", ""), "broken at line 7: a tag is closed there"),
+        (slc(("A & B", SMALL)), "write &amp; for &"),
+        (slc(("1", SMALL)).partition("</Level>")[0], "ends before its tags are closed"),
         ("<SokobanLevels>" + "<a>" * 100, "nested too deeply"),
         (slc(), "holds no level"),
     ],
