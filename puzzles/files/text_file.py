@@ -45,9 +45,11 @@ class TextFile:
             raise
         except BadLevel:
             # Only its extension made the file a scenario, and JSON may as well hold a grid.
-            if format_of(ranks[0][0]).evidence(self._lines) or not (grids := self._read_other_notation(True)):
-                raise
-            return grids
+            if not format_of(ranks[0][0]).evidence(self._lines):
+                refuse_by_shape(self.content, bool(self._declared))
+                if grids := self._read_other_notation(explained=True):
+                    return grids
+            raise
         if own and own.levels:
             return own
         refuse_by_shape(self.content, bool(self._declared))

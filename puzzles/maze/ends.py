@@ -29,7 +29,7 @@ def with_ends(grid: Grid, ends: Ends, warnings: list[str]) -> list[str]:
     """The grid with `S` and `E`."""
     unmarked = [mark for mark in _NAMES if not any(mark in row for row in grid)]
     for mark, stated in ends.stated.items():
-        if mark not in unmarked and _cell(grid, stated, ends) not in find(grid, mark):
+        if mark not in unmarked and stated.cell and _cell(grid, stated, ends) not in find(grid, mark):
             warnings.append(f"The {_NAMES[mark]} is where the maze marks it. {quoted(stated.words, 40)} was left out.")
     if any(mark in ends.stated for mark in unmarked):
         return _with_stated_ends(grid, unmarked, ends, warnings)
@@ -50,7 +50,8 @@ def with_ends(grid: Grid, ends: Ends, warnings: list[str]) -> list[str]:
 
 def _with_stated_ends(grid: Grid, marks: Sequence[str], ends: Ends, warnings: list[str]) -> list[str]:
     cells = []
-    for mark in marks:
+    # Words that cannot be read are the likelier cause of an end that seems to be missing.
+    for mark in sorted(marks, key=lambda mark: mark not in ends.stated):
         advice = f"Write {mark} in its cell, or a line such as '{_NAMES[mark]} = (0, 1)', as row and column from 0."
         if not (stated := ends.stated.get(mark)):
             raise BadLevel(f"The text beside the maze gives one end, but not the {_NAMES[mark]}. {advice}")

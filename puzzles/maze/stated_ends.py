@@ -16,7 +16,8 @@ _AXIS = r"(?:(row|col|column|[rcxy])\W{0,4}?)?"
 _NUMBER = r"(?<!-)(\d{1,4})\b"
 _PLACE = rf"{_AXIS}{_NUMBER}[ ,;]+(?:and )?[\"']?{_AXIS}{_NUMBER}|(top|upper|bottom|lower)[ -]?(left|right)"
 _OTHER_PLACE = (
-    r"[\"' ]{0,2}[:=]\W{0,4}(?:[a-z]?\d|(?:top|bottom|left|right|north|south|east|west|cent(?:re|er)|middle)\b)"
+    r"[\"' ]{0,2}[:=]\W{0,4}(?:[a-z]?\d+\b(?! moves| steps)"
+    r"|(?:top|bottom|left|right|north|south|east|west|cent(?:re|er)|middle)\b)"
     r"|[^.\d]{0,24}(?:[(\[{][^.\d]{0,8}\d+[ ,;]|\b(?:row|col|column) \d)"
 )
 _READABLE = {

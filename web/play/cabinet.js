@@ -87,13 +87,13 @@ export function drawCabinet(opening, goal, links) {
     controls.element,
     partner.element,
     h("div", "actions ways", hand, giveUp),
-    links,
     problem,
   );
   const origin = parent
     ? h("a", { href: `/runs/${parent}` }, "See the run that you took over")
     : h("a", { href: `/?${new URLSearchParams({ level: level.id })}` }, "Choose another level");
-  const heading = h("header", {}, h("h1", {}, level.title), h("p", {}, goal, " ", origin));
+  const about = h("p", {}, goal, " ", (!parent && links) || origin);
+  const heading = h("header", {}, h("h1", {}, level.title), about);
 
   const end = async () => {
     const { timeline, finish } = game;
@@ -103,6 +103,7 @@ export function drawCabinet(opening, goal, links) {
     fill(caption, h("p", "outcome", pixels(OUTCOMES[finish.outcome]), h("span", "unseen", OUTCOMES[finish.outcome])));
     const { drawStandings } = await withSheets("play/standings.js", import("./standings.js"));
     const { title, element } = drawStandings(timeline.start, finish, game, hand);
+    fill(about, goal, " ", origin);
     fill(side, element, partner.element, problem);
     if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });
   };

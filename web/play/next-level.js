@@ -1,12 +1,12 @@
 /** The way from one level to the next. */
 
 import { getLevels } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { recordSkipped } from "../levels/progress.js";
 import { getUpload, playOrder, uploadOf } from "../levels/stored.js";
 import { retried } from "../poll.js";
-import { linkButton, playUrl } from "./openings.js";
+import { playUrl } from "./openings.js";
 
 /**
  * The level after this one, in its collection or among the built-in ones, or another fresh one of the same kind.
@@ -30,14 +30,13 @@ export async function findNext(id) {
  * @param {string} id @param {string} collection @param {boolean} startsSolved
  */
 export function drawCollectionLinks(id, collection, startsSolved) {
-  const back = h("a", { class: "button quiet", href: `/?upload=${collection}` }, "Back to the collection");
-  const element = h("div", "actions", back);
+  const back = h("a", { href: `/?upload=${collection}` }, "Back to the collection");
+  const element = h("span", {}, back);
   retried(() => findNext(id)).then(
     ({ next }) => {
       if (!next) return;
-      const onward = linkButton(playUrl(next), startsSolved ? "Next level" : "Skip this level", startsSolved);
-      onward.addEventListener("click", () => recordSkipped(id));
-      fill(element, onward, back);
+      const label = startsSolved ? "Next level" : "Skip this level";
+      element.append(" · ", h("a", { href: playUrl(next), onclick: () => recordSkipped(id) }, label));
     },
     // The collection's own page says what is wrong.
     () => {},

@@ -318,6 +318,10 @@ def test_stated_ends_that_cannot_be_read_are_refused(notes):
     assert "as row and column from 0" in read(lines(f"{notes}/000/010/000")).entries[0].problem
 
 
+def test_prose_about_a_goal_states_no_end():
+    assert only(lines("Source: Book 2, page 14/Goal: 4 moves/000/010/000"))[0] == ["S  ", " # ", "  E"]
+
+
 @pytest.mark.parametrize("size", ["11 10", "10 11", "11,10", "11x10", "11"])
 @pytest.mark.parametrize("between", ["", " "])
 def test_a_size_above_a_grid_is_no_row(size, between):

@@ -105,6 +105,10 @@ def test_another_game_is_told_by_its_shape(text, name):
     assert name in refusal(text)
 
 
+def test_another_game_in_a_json_file_is_refused_by_its_name():
+    assert "FrozenLake" in refusal('["SFFF", "FHFH", "FFFH", "HFFG"]', "lake.json")
+
+
 def test_a_rush_hour_board_among_klotski_boards_costs_only_itself():
     assert verdicts(drawn("AAB\n..B\ngoal: A 1 0\n", CAR_ROWS, "goal: A 2 4")) == ["loads", "refused"]
 
