@@ -5,6 +5,7 @@ import { sentence } from "./words.js";
 
 /** Milliseconds after which a page that is still here was kept from leaving. */
 const LEAVING = 15_000;
+const DOUBLE_PRESS = 400;
 let starting = false;
 
 /** The line in which a failure is shown. It takes no room while it is empty. */
@@ -51,20 +52,27 @@ export async function startOnce(start, how = "assign") {
 }
 
 /**
- * The first half of a double press may open a dialog or a page, or close one. The second half was not meant for
- * what is then under the pointer, such as a button that spends money. Nor was the repeat of a held Enter.
+ * The first half of a double press may open a dialog or a page, or put another button in its place. The second half
+ * was not meant for that, which may spend money. Nor was a quick second Enter, or the repeat of a held one.
  */
 export function ignoreSecondPresses() {
-  /** The dialog of the latest first press, or null for the page. @type {Element | null | undefined} */
-  let layer;
+  /** What the latest first press met: its button or link, or else its dialog. @type {Element | null | undefined} */
+  let first;
+  let lastEnter = Number.NEGATIVE_INFINITY;
   /** @param {Event} event @param {boolean} repeated */
   const check = (event, repeated) => {
-    const now = /** @type {Element} */ (event.target).closest("dialog");
-    if (!repeated) layer = now;
-    if (now === layer) return;
+    const met = /** @type {Element} */ (event.target).closest("button, a, dialog");
+    if (!repeated) first = met;
+    if (met === first || (!met && first !== undefined && !first?.closest("dialog"))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
+  /** @param {KeyboardEvent} event */
+  const checkKey = (event) => {
+    const isEnter = event.key === "Enter";
+    if (isEnter) check(event, event.repeat || event.timeStamp - lastEnter < DOUBLE_PRESS);
+    lastEnter = isEnter ? event.timeStamp : Number.NEGATIVE_INFINITY;
+  };
   addEventListener("click", (event) => event.detail && check(event, event.detail > 1), true);
-  addEventListener("keydown", (event) => event.key === "Enter" && check(event, event.repeat), true);
+  addEventListener("keydown", checkKey, true);
 }

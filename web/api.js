@@ -38,8 +38,22 @@ export async function fetchJson(address, options) {
   return body;
 }
 
-/** @param {string} path @param {RequestInit} [options] */
-export const request = (path, options) => fetchJson(`/api${path}`, options);
+/** The keys of the requests that have not succeeded. If only the answer was lost, the service has taken them. @type {Map<string, string>} */
+const unansweredKeys = new Map();
+
+/** A POST that is sent again after it got no answer starts no second thing. @param {string} path @param {RequestInit} [options] */
+export async function request(path, options) {
+  if (options?.method !== "POST" || typeof options.body !== "string") return fetchJson(`/api${path}`, options);
+  const asked = path + options.body;
+  const key = unansweredKeys.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unansweredKeys.set(asked, key);
+  const answer = await fetchJson(`/api${path}`, {
+    ...options,
+    headers: { ...options.headers, "Idempotency-Key": key },
+  });
+  unansweredKeys.delete(asked);
+  return answer;
+}
 
 /** The fields that go with a key, wherever it is used. @param {Access} [access] */
 export const accessFields = (access) => ({
@@ -117,6 +131,12 @@ export const placeQuery = (place) =>
 
 /** It may search for a second or two. @param {string} id @param {Partial<Place>} place @returns {Promise<Outlook>} */
 export const getOutlook = (id, place) => request(`/runs/${id}/outlook?${placeQuery(place)}`);
+
+/** Whether a run that has ended has published its seed, which it may share. @param {string} id @param {number} last its last seq */
+export const isForkable = async (id, last) => (await getJournal(id, last - 1)).some(publishesSeed);
+
+/** @param {RunEvent} event */
+export const publishesSeed = (event) => event.type === "run_finished" && event.secret_seed != null;
 
 /** @param {File} file */
 export const importRun = (file) =>

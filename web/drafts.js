@@ -44,7 +44,12 @@ export function openDraft(name) {
   const item = `arcade.draft.${name ?? location.pathname + location.search}`;
   /** @type {{layout: any, values: [string, string | boolean][]} | null} */
   const saved = name || cameBack() ? JSON.parse(sessionStorage.getItem(item) ?? "null") : null;
+  let discarded = false;
   return {
+    discard() {
+      discarded = true;
+      sessionStorage.removeItem(item);
+    },
     layout: saved?.layout,
     /** Fills the form in from the draft, and keeps each later change. @param {HTMLElement} form @param {() => unknown} [layout] */
     attach(form, layout) {
@@ -55,6 +60,7 @@ export function openDraft(name) {
       }
       let touched = false;
       const save = () => {
+        if (discarded) return;
         touched = true;
         const values = [...fieldsOf(form)].map(([name, field]) => [name, read(field)]);
         sessionStorage.setItem(item, JSON.stringify({ layout: layout?.(), values }));

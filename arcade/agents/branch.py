@@ -41,6 +41,7 @@ class Branch:
         """What this branch has published or been told by explorers: all that outlives a conversation."""
         self.hints: list[str] = []
         """What a person has written to its player."""
+        self.hints_read = 0
         self.shown: int | None = None
         """The revision that its player was last shown."""
         self.tool_call: int | None = None

@@ -245,6 +245,7 @@ class Talk:
         free = link.budget.pricing(0).source == "free"
         messages, self._unsent = with_status(self._unsent, link.stage, branch, turn, grant, free=free), ()
         self._conversation.add(messages)
+        branch.hints_read = self._hints_told
         said = tuple(
             Said(text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error)
             for one in messages

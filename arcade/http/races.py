@@ -11,6 +11,7 @@ from litestar.types import ASGIApp
 from sse_starlette import ServerSentEvent
 
 from arcade.errors import BadInput
+from arcade.http.idempotency import once
 from arcade.http.runs import RunTicket
 from arcade.http.state import Endpoints
 from arcade.http.streams import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
@@ -38,8 +39,13 @@ async def post_race(
     data: RaceRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints
 ) -> RaceTicket:
     entrants = list(zip(data.entrants, endpoints.accesses(data.entrants, request.headers, "Entrant"), strict=True))
-    race, runs = await start_race(house, await house.library.find(data.level), entrants)
-    return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
+    level = await house.library.find(data.level)
+
+    async def start() -> RaceTicket:
+        race, runs = await start_race(house, level, entrants)
+        return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
+
+    return await once(request, start)
 
 
 @get("/api/races/{race_id:str}", summary="Get a race's runs at a glance")

@@ -4,13 +4,14 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Annotated, Any
 
-from litestar import Response, delete, get, patch, post
+from litestar import Request, Response, delete, get, patch, post
 from litestar.params import HeaderParameter, Parameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
 from arcade.errors import BadInput
 from arcade.http.bodies import ToolRequest
+from arcade.http.idempotency import once
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
 from arcade.http.streams import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal import keeping
@@ -61,17 +62,26 @@ async def _start(house: House, endpoints: Endpoints, deal: Deal, setup: Setup, k
 
 
 @post("/api/runs", summary="Start a run")
-async def start_run(data: RunRequest, house: House, endpoints: Endpoints, key: ProviderKey = None) -> RunTicket:
+async def start_run(
+    data: RunRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, key: ProviderKey = None
+) -> RunTicket:
     if data.agent_name and not data.agent_token:
         data = data.model_copy(update={"agent_token": new_agent_token()})
-    return await _start(house, endpoints, Deal(await house.library.find(data.level)), data, key)
+    deal = Deal(await house.library.find(data.level))
+    return await once(request, lambda: _start(house, endpoints, deal, data, key))
 
 
 @post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
 async def fork_run(
-    run_id: str, data: ForkRequest, house: House, endpoints: Endpoints, key: ProviderKey = None
+    run_id: str,
+    data: ForkRequest,
+    request: Request[Any, Any, Any],
+    house: House,
+    endpoints: Endpoints,
+    key: ProviderKey = None,
 ) -> RunTicket:
-    return await _start(house, endpoints, *await house.plan_fork(run_id, data), key)
+    deal, setup = await house.plan_fork(run_id, data)
+    return await once(request, lambda: _start(house, endpoints, deal, setup, key))
 
 
 @get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before playing on from it")
@@ -204,8 +214,10 @@ async def stop_run(run_id: str, house: House, authorization: Authorization = "")
     status_code=202,
     security=OWNER,
 )
-async def post_hint(run_id: str, data: HintRequest, house: House, authorization: Authorization = "") -> dict[str, int]:
-    return {"hints": await house.hint(run_id, bearer(authorization), data.text)}
+async def post_hint(
+    run_id: str, data: HintRequest, request: Request[Any, Any, Any], house: House, authorization: Authorization = ""
+) -> dict[str, int]:
+    return {"hints": await once(request, lambda: house.hint(run_id, bearer(authorization), data.text))}
 
 
 @post(

@@ -9,6 +9,7 @@ from litestar.params import Parameter
 from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from arcade.errors import BadInput, Conflict
+from arcade.http.idempotency import once
 from arcade.http.runs import RunChanges
 from arcade.http.state import OWNER, Authorization, Endpoints, Ids, bearer
 from arcade.journal import keeping
@@ -85,12 +86,15 @@ async def _answer(results: Results, name: str, format: Format) -> Response[Resul
 async def start_sweep(
     data: SweepRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, visitors: VisitorSweeps
 ) -> SweepTicket:
-    await visitors.admit(data)
-    accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
-    levels = [await house.library.find(name) for name in data.level_names()]
-    plan = await asyncio.to_thread(make_plan, data, levels)
-    sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
-    return SweepTicket(id=sweep, owner_token=owner_token)
+    async def start() -> SweepTicket:
+        await visitors.admit(data)
+        accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
+        levels = [await house.library.find(name) for name in data.level_names()]
+        plan = await asyncio.to_thread(make_plan, data, levels)
+        sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
+        return SweepTicket(id=sweep, owner_token=owner_token)
+
+    return await once(request, start)
 
 
 @post(

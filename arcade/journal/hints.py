@@ -14,8 +14,8 @@ MAX_HINTS = 20
 
 
 @transaction
-def send_hint(db: Connection, run: str, text: str) -> int:
-    """Give the hint's number, from 1."""
+def send_hint(db: Connection, run: str, text: str) -> list[str]:
+    """Give all that the run has been sent."""
     this = update(runs).where(runs.c.id == run)
     # A write that changes nothing locks the row on both databases, so two hints cannot take one place.
     locking = this.values(sent_hints=runs.c.sent_hints)
@@ -29,7 +29,7 @@ def send_hint(db: Connection, run: str, text: str) -> int:
         raise Conflict(f"This run has had all of its {MAX_HINTS} hints.")
     db.execute(this.values(sent_hints=hints))
     announce(db, STOPS, run)
-    return len(hints)
+    return hints
 
 
 @transaction

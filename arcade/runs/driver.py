@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
-from arcade.agents.endings import OWN_ERROR, Ending
+from arcade.agents.endings import OWN_ERROR, Ending, count
 from arcade.agents.lead import adopt_for_lead, lead
 from arcade.agents.model import ModelAgent, meet
 from arcade.agents.planner import Planner
@@ -22,7 +22,7 @@ from arcade.journal.store import Overtaken
 from arcade.journal.values import AGENTS_OWN, Price, has_helpers
 from arcade.providers.connect import connect
 from arcade.providers.contract import ProviderError
-from arcade.providers.redaction import without_key
+from arcade.providers.redaction import SHORTEST_SECRET
 from arcade.runs.opening import Draft, Opened, pricing_of
 from arcade.runs.waiting import wait_for_sandbox
 from sandbox.contract import Sandbox
@@ -62,7 +62,9 @@ class Run:
             self._halted.set_result(ending)
 
     def holds_key(self, text: str) -> bool:
-        return self._access is not None and without_key(text, self._access.key.get_secret_value()) != text
+        """Or any long part of it."""
+        key = self._access.key.get_secret_value() if self._access else ""
+        return any(key[start : start + SHORTEST_SECRET] in text for start in range(len(key) - SHORTEST_SECRET + 1))
 
     def take_hints(self, sent: Sequence[str]) -> None:
         """Journal those that are new. One that comes as the run ends can reach nobody, and is dropped."""
@@ -84,6 +86,9 @@ class Run:
             ending = self._ending(raised) or out_of_time
             if ending in (raised, out_of_time):
                 ending = await self._last_word(ending)
+            if unread := len(self._board.hints) - self._board.hints_read:
+                missed = f"The run ended before the lead's next turn, so it never got {count(unread, 'hint')}."
+                self._say(f"{missed} A fork from here gets every hint.")
             self._board.end_run(ending, self._seed)
             try:
                 await self.journal.flush()

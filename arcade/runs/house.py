@@ -111,7 +111,10 @@ class House:
         await self.require_owner(run, owner_token)
         if run in self._runs and self._runs[run].holds_key(text):
             raise BadInput("That hint holds the run's key, and a hint is public. Nothing was sent.")
-        return await send_hint(self.store, run, text)
+        hints = await send_hint(self.store, run, text)
+        if driven := self._runs.get(run):
+            driven.take_hints(hints)
+        return len(hints)
 
     def halt(self, run: str, reason: str = STOPPED, outcome: Outcome = "stopped", cause: Cause = "person") -> None:
         """End a run if this process is driving it."""
@@ -194,13 +197,14 @@ class House:
         await self._obey_owners()
 
     async def _obey_owners(self) -> None:
-        if self._runs:
-            for run in await self.store.stops_requested(list(self._runs)):
-                self.halt(run)
+        """Stops are read first and obeyed last, so that a hint that came before one is journalled."""
+        stopped = await self.store.stops_requested(list(self._runs)) if self._runs else []
         if self._paid:
             for run, hints in (await sent_hints(self.store, list(self._paid))).items():
                 if driven := self._runs.get(run):
                     driven.take_hints(hints)
+        for run in stopped:
+            self.halt(run)
 
     async def _keep_leases(self) -> None:
         if self._runs:

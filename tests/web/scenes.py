@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR, WAREHOUSE
-from tests.support.provider import MODEL_IDS, Answer, FakeProvider, Hold, call
+from tests.support.provider import MODEL_IDS, Answer, FakeProvider, Hold, HttpFault, call
 from tests.web.visitor import finished_run, start_model_run
 
 QUESTIONS = [
@@ -15,6 +15,7 @@ QUESTIONS = [
     "Is the corner goal reachable at all?",
     "Work backwards from the goals: which crate must be placed last, and from which side must it be pushed?",
 ]
+RATE_LIMITED = HttpFault(429, headers={"Retry-After": "600"}, message="Too many requests.")
 MODEL = f"anthropic:{MODEL_IDS['anthropic']}"
 PLANNED = {
     "sokoban": WAREHOUSE,
@@ -63,6 +64,9 @@ def staged(service):
             scenes.owned += race["entrants"]
         scenes.add("cut short", start_model_run(service, blunders, WAREHOUSE, mode="solo", limits={"max_turns": 1}))
         service.events(scenes.owned[-1]["id"])
+        with FakeProvider(lambda _: RATE_LIMITED) as limited:
+            scenes.add("rate limited", start_model_run(service, limited, PLANNED["escape"], mode="explorers"))
+            service.events(scenes.owned[-1]["id"])
         suite = {"name": "scenes", "levels": [CORRIDOR], "agents": ["planner"], "modes": ["solo"]}
         sweep = service.http.post("/api/sweeps", json=suite).json()
         scenes.addresses["sweep"] = f"/sweeps/{sweep['id']}"

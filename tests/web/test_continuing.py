@@ -8,11 +8,14 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, FakeProvider, HttpFault, call, in_order
+from tests.web.scenes import RATE_LIMITED
 from tests.web.visitor import (
     PHONE,
+    add_key,
     button,
     enter_key,
     expect_accessible,
+    finished_run,
     menu,
     run_shown,
     start,
@@ -33,7 +36,6 @@ TERMS = {
     "limits": {"max_turns": 1, "max_cost": 7, "max_parallel": 2, "max_seconds": 100, "max_reply_tokens": 40_000},
 }
 DEAD_CRATE = "This board cannot be solved: the crate at 3,2 is on a wall with no goal along it."
-RATE_LIMITED = HttpFault(429, headers={"Retry-After": "600"}, message="Too many requests.")
 NO_WORKSPACE = HttpFault(400, message="This key is not scoped to a workspace: send the anthropic-workspace-id header.")
 
 
@@ -99,6 +101,7 @@ async def test_retry_and_a_hand_over_after_taking_over_keep_the_model_price_and_
         retried = await child_events(page, service, run)
 
         await page.goto(f"/runs/{run}")
+        await expect(bar(page)).to_contain_text("You have played on from this run.")
         await button(page, "Options…").click()
         await page.get_by_role("link", name="Play it yourself").click()
         await expect(page.locator(".tally")).to_have_text("0 moves")
@@ -119,7 +122,10 @@ async def test_a_typed_price_and_cap_last_through_a_reload_stop_continue_and_the
         await page.get_by_role("radio", name="Solo").check()
         for label, value in {"Input": "2", "Output": "8", "Dollars": "0.5"}.items():
             await page.get_by_role("spinbutton", name=label, exact=True).fill(value)
+        await page.get_by_role("radio", name="Planner").check()
         await page.reload()
+        await expect(page.get_by_role("radio", name="Planner")).to_be_checked()
+        await page.get_by_role("radio", name="Anthropic").check()
         run = await start(page)
         await button(page, "Stop").click()
         await button(page, "Continue").click()
@@ -214,7 +220,7 @@ async def test_a_rate_limit_names_its_wait_and_offers_fewer_explorers(page, serv
         await button(page, "Wait, then continue").click()
         await expect(bar(page).get_by_role("timer")).to_have_text(re.compile(r"^[89]:\d\d$"))
         await button(page, "Cancel").click()
-        await button(page, "Continue with 2 explorers at a time").click()
+        await button(page, "2 explorers at a time").click()
         child = await child_events(page, service, run)
     assert child[0]["limits"] == service.events(run)[0]["limits"] | {"max_parallel": 2}
 
@@ -256,3 +262,101 @@ async def test_a_key_that_was_revoked_is_replaced_and_the_run_continues(page, se
         await button(page, "Check and continue").click()
         child = await child_events(page, service, run)
     assert (service.events(run)[-1]["fault"], child[-1]["outcome"]) == ("bad_key", "solved")
+
+
+async def test_a_key_that_is_added_in_the_dialog_gets_the_runs_model_and_price(page, service):
+    with FakeProvider(in_order(STEP)) as server:
+        run = await start_as_owner(page, service, server, LEVEL, mode="solo", **TERMS)
+        await page.evaluate("sessionStorage.clear()")
+        await page.reload()
+        await button(page, "Options…").click()
+        await expect(page.get_by_text("This tab holds no key")).to_be_visible()
+        await add_key(page, server, "anthropic", CANARY_KEY, dialogs=1)
+        await expect(page.get_by_text("This tab holds no key")).to_be_hidden()
+        await page.get_by_label("Dollars", exact=True).fill("40")
+        await button(page, "Close").click()
+        await expect(bar(page)).not_to_contain_text("You are asked for a key")
+        await button(page, "Options…").click()
+        await button(page, "Start the run").click()
+        child = await child_events(page, service, run)
+    assert terms_of(child[0]) == terms_of(service.events(run)[0])
+
+
+async def test_closing_the_dialog_while_it_checks_the_board_starts_nothing(page, service):
+    run, _ = finished_run(service, WAREHOUSE, "helpers")
+    held = []
+    await page.route("**/outlook?*", lambda route: held.append(route))
+    await page.goto(f"/runs/{run}#e1")
+    await button(page, "Retry from here").click()
+    async with page.expect_request("**/outlook?*"):
+        await button(page, "Start the run").click()
+    await button(page, "Close").click()
+    for route in held:
+        await route.continue_()
+    await page.unroute_all()
+    await button(page, "Retry from here").click()
+    await button(page, "Start the run").click()
+    await child_events(page, service, run)
+    assert len(service.http.get("/api/runs", params={"parent": run}).json()) == 1
+
+
+async def test_a_lost_answer_or_a_second_continue_pays_for_no_second_run(page, service, complaints):
+    async def lose_the_answer(route):
+        await route.fetch()
+        await route.abort()
+
+    with FakeProvider(in_order(STEP, Answer(until=threading.Event()))) as server:
+        run = await start_as_owner(page, service, server, LEVEL, mode="solo", limits={"max_turns": 1})
+        await page.route("**/fork", lose_the_answer, times=1)
+        async with page.expect_response("**/healthz"):
+            await button(page, "Continue").click()
+        assert "ERR_FAILED" in complaints.pop()
+        await button(page, "Continue").click()
+        await page.wait_for_url(lambda url: run not in url)
+        await expect(button(page, "Stop")).to_be_enabled()
+        await page.go_back()
+        await button(page, "Continue").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("A model is already playing on from this run.")
+        await page.get_by_role("link", name="Watch it").click()
+        await button(page, "Stop").click()
+        await expect(bar(page)).to_be_visible()
+    assert len(service.http.get("/api/runs", params={"parent": run}).json()) == 1
+
+
+async def test_the_wait_is_neither_skipped_by_a_held_enter_nor_ended_behind_a_dialog(page, service):
+    with FakeProvider(in_order(RATE_LIMITED, STEP)) as server:
+        await start_as_owner(page, service, server, LEVEL)
+        await button(page, "Wait, then continue").focus()
+        await page.keyboard.down("Enter")
+        await expect(button(page, "Cancel")).to_be_focused()
+        for _ in range(3):
+            await page.keyboard.down("Enter")
+        await page.keyboard.up("Enter")
+        await expect(bar(page).get_by_role("timer")).to_be_visible()
+        await button(page, "Retry from here").click()
+        await expect(page.locator("[role=timer]")).to_have_count(0)
+        assert len(server.requests) == 1
+
+
+async def test_a_cap_that_paid_for_no_reply_is_shown_before_it_is_used_again(page, service):
+    with FakeProvider(in_order(STEP)) as server:
+        await start_as_owner(page, service, server, LEVEL, limits={"max_cost": 0.001})
+        await button(page, "Continue").click()
+        await expect(page.get_by_label("Dollars", exact=True)).to_have_value("0.001")
+
+
+async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, service):
+    with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
+        model = {"agent": TERMS["agent"], "base_url": server.base_url("anthropic"), "mode": "solo"}
+        keys = {"X-Provider-Key-1": server.key, "X-Provider-Key-2": server.key}
+        race = service.http.post("/api/races", json={"level": LEVEL, "entrants": [model] * 2}, headers=keys).json()
+        first, second = race["entrants"]
+        service.stop(first)
+        service.events(first["id"])
+        await page.goto(f"/play?from={first['id']}")
+        await expect(page.get_by_text("Its race is still in play")).to_be_visible()
+        await page.get_by_role("link", name="Back to the run").click()
+        await expect(bar(page)).to_contain_text("It can be continued once its race has ended.")
+        await expect(button(page, "Continue")).to_have_count(0)
+        service.stop(second)
+        await expect(button(page, "Continue")).to_be_visible()

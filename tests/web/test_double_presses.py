@@ -1,21 +1,24 @@
 """A double press starts one thing. The presses are real, at coordinates, and the page does not leave meanwhile."""
 
+import threading
+
 import pytest
 from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR
-from tests.support.provider import CANARY_KEY, FakeProvider
-from tests.web.visitor import add_key, button, finished_run
+from tests.support.provider import CANARY_KEY, Answer, FakeProvider, in_order
+from tests.web.pressing import point_on, press
+from tests.web.visitor import add_key, button, finished_run, start_model_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-async def press(page, control, count=1):
-    await control.scroll_into_view_if_needed()
-    box = await control.bounding_box()
-    await page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    await page.mouse.down(click_count=count)
-    await page.mouse.up(click_count=count)
+async def press_again(page, locator=None):
+    """The second half of a double press, where the pointer is or on whatever has come under it."""
+    if locator:
+        await page.mouse.move(*await point_on(locator))
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +54,8 @@ async def test_the_second_half_of_a_double_press_or_a_held_enter_does_not_reach_
     await page.goto("/")
     card = page.get_by_role("button", name="Front door")
     await page.get_by_role("radio", name="Maze").check()
-    await press(page, card)
-    await press(page, button(page, "Start the run"), count=2)
+    await press(card)
+    await press_again(page, button(page, "Start the run"))
     await page.keyboard.press("Escape")
     await card.focus()
     await page.keyboard.down("Enter")
@@ -61,7 +64,7 @@ async def test_the_second_half_of_a_double_press_or_a_held_enter_does_not_reach_
     await page.keyboard.up("Enter")
     await expect(page.locator("dialog [aria-busy]")).to_have_count(0)
     assert await page.evaluate("Object.keys(localStorage).filter(name => name.includes('owner'))") == []
-    await page.keyboard.press("Enter")
+    await page.keyboard.press("Space")
     await page.wait_for_url("**/runs/*")
 
 
@@ -70,3 +73,19 @@ async def test_the_focus_stays_in_the_picker_when_a_key_is_added(page):
         await page.goto(f"/?level={CORRIDOR}")
         await add_key(page, server, "anthropic", CANARY_KEY, dialogs=1)
         await expect(page.get_by_role("radio", name="Anthropic")).to_be_focused()
+
+
+async def test_a_double_press_on_stop_spares_the_run_whose_row_moves_under_it(page, service):
+    with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
+        runs = [start_model_run(service, server, CORRIDOR, mode="solo") for _ in range(2)]
+        keep = "runs => runs.forEach(run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token))"
+        await page.evaluate(keep, runs)
+        await page.goto("/")
+        stops = page.locator(".in-play button")
+        await press(stops.first)
+        await expect(stops).to_have_count(1)
+        await press_again(page)
+        await page.evaluate("fetch('/api/status').then(() => {})")
+        assert service.http.get(f"/api/runs/{runs[0]['id']}").json()["outcome"] is None
+        await press(stops.first)
+        await expect(stops).to_have_count(0)

@@ -27,7 +27,7 @@ async def test_the_owner_sends_a_hint_from_a_phone_and_sees_the_lead_get_it(page
         await button(page, "Send a hint").click()
         await expect(box).to_be_in_viewport(ratio=1)
         await expect(box).to_contain_text("the run will no longer rank")
-        await page.keyboard.type(f"Use {CANARY_KEY}\n")
+        await page.keyboard.type(f"Use {CANARY_KEY[:-3]}\n")
         await expect(box).to_contain_text("That hint holds your key")
         await page.get_by_label("Your hint").clear()
         await page.keyboard.type(HINT)

@@ -71,12 +71,12 @@ async def test_a_live_run_shows_board_activity_cost_and_controls_with_or_without
     await expect_in_first_view(page, *RUN, ".hint-box")
 
 
-@pytest.mark.parametrize("scene", [*PLANNED, "cut short"])
+@pytest.mark.parametrize("scene", [*PLANNED, "cut short", "rate limited"])
 async def test_an_ended_run_shows_board_result_cost_and_controls(page, scenes, scene):
     await scenes.open(page, scene)
     await press(button(page, "Skip to the end"))
     await expect(page.locator(".graph")).to_be_attached()
-    await expect_in_first_view(page, *RUN, ".result", *([".continue button"] if scene == "cut short" else []))
+    await expect_in_first_view(page, *RUN, ".result", *([".continue button"] if scene not in PLANNED else []))
 
 
 @pytest.mark.parametrize("scene", ["race of 2", "race of 4"])

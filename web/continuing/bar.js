@@ -1,22 +1,23 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
-import { attempt, drawProblem, startOnce } from "../actions.js";
-import { forkRun, getOutlook, secondsSince } from "../api.js";
+import { drawProblem, taskButton } from "../actions.js";
+import { getOutlook, isForkable, secondsSince } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accountFor } from "../keys.js";
 import { icon } from "../marks.js";
-import { retried } from "../poll.js";
+import { poll, retried } from "../poll.js";
 import { spendingBound } from "../setup/bound.js";
-import { onLeaving } from "../visit.js";
+import { onLeaving, onWindow, visitSignal } from "../visit.js";
 import { count, isModel, LEAD, stopwatch, timeSpan } from "../words.js";
 import { askForAccess, lacksAccess } from "./access.js";
 import { openDialog } from "./dialog.js";
+import { forkOrAsk, ownForks } from "./fork.js";
 import { lostText } from "./lost-board.js";
-import { isMine, sameSetup } from "./terms.js";
+import { isMine, plannerSetup, sameSetup } from "./terms.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
 const USUAL_WAIT = 60;
-const TICK = 250;
+const [TICK, WAIT_POLL] = [250, 2000];
 
 /** Half as many as can have worked at once. @param {import("../run/timeline.js").Timeline} timeline */
 function fewerExplorers({ start: { mode, limits }, explorers }) {
@@ -35,38 +36,34 @@ export function drawContinue(run, timeline, finish) {
   const [words, actions, warning, problem] = [h("p"), h("div", "actions"), h("p", "alert warn"), drawProblem()];
   const region = { class: "continue foot-bar panel", "aria-label": "Continue this run" };
   const element = h("section", region, warning, words, actions, problem);
-  // Anyone else goes through the dialog, which checks for itself.
-  const look = () => getOutlook(run.id, place);
-  if (mine)
-    retried(look)
-      .then((outlook) => write(warning, lostText(outlook)))
-      .catch(() => {});
-
-  /** @param {Partial<Limits>} [changes] @param {Account} [account] */
-  const ask = (changes, account) =>
-    openDialog({
-      title: "Continue this run",
-      intro: "A new run plays on, with the public notes so far. Its caps count from zero.",
-      start,
-      place,
-      changes,
-      account,
-    });
-  /** @param {string} label @param {() => Promise<unknown>} work */
-  const button = (label, work, style = "") => {
-    const onclick = () => attempt(pressed, problem, work);
-    const pressed = h("button", { class: style, onclick }, style === "primary" && icon("play"), label);
-    return pressed;
+  const earlier = h("p", "alert");
+  element.prepend(earlier);
+  const showEarlier = async () => {
+    const [fork] = await ownForks(run.id);
+    if (fork)
+      fill(earlier, "You have played on from this run. ", h("a", { href: `/runs/${fork.id}` }, "Open the new run"));
   };
-  /** One press starts it, unless its board is lost. @param {AgentSetup} setup @param {Account} [account] @param {Partial<Limits>} [changes] */
-  const fork = (setup, account, changes) =>
-    startOnce(async () => {
-      if ((await look()).lost) return void (await ask(changes, account));
-      const limits = setup.limits && { ...setup.limits, ...changes };
-      return `/runs/${await forkRun(run.id, { ...setup, limits }, account)}`;
-    });
-  const byPlanner = () => fork({ agent: "planner", mode: start.mode });
-  const options = button("Options…", () => ask(), "quiet");
+  /** A run that shares its seed with others has no fork until they have ended. */
+  const open = async () => {
+    if (finish.secret_seed == null) {
+      write(warning, `It can be continued once its ${run.race ? "race" : "sweep"} has ended.`);
+      words.hidden = actions.hidden = true;
+      await poll(() => isForkable(run.id, finish.seq), WAIT_POLL);
+      words.hidden = actions.hidden = false;
+    }
+    // Anyone else goes through the dialog, which checks for itself.
+    write(warning, mine ? lostText(await retried(() => getOutlook(run.id, place))) : "");
+  };
+  for (const load of [open, showEarlier]) load().catch(() => {});
+  onWindow("pageshow", () => showEarlier().catch(() => {}));
+
+  const intro = "A new run plays on, with the public notes so far. Its caps count from zero.";
+  const offer = { title: "Continue this run", intro, start, place };
+  /** @param {string} label @param {() => Promise<unknown>} work */
+  const button = (label, work, style = "") =>
+    taskButton(style, problem, work, style === "primary" && icon("play"), label);
+  const byPlanner = () => forkOrAsk(offer, plannerSetup(start));
+  const options = button("Options…", () => openDialog(offer), "quiet");
   if (!isModel(start)) {
     write(words, "The planner plays on from the last board: no model, nothing to pay.");
     fill(actions, button("Continue", byPlanner, "primary"), options);
@@ -86,7 +83,12 @@ export function drawContinue(run, timeline, finish) {
         actions.querySelector("button")?.focus();
         resolve(waited);
       };
-      const tick = () => (secondsLeft() > 0 ? write(timer, stopwatch(Math.ceil(secondsLeft()))) : end(true));
+      const tick = () => {
+        // Whoever has opened a dialog is choosing something else.
+        if (document.querySelector("dialog[open]")) end(false);
+        else if (secondsLeft() > 0) write(timer, stopwatch(Math.ceil(secondsLeft())));
+        else end(true);
+      };
       const ticking = setInterval(tick, TICK);
       onLeaving(() => end(false));
       actions.replaceWith(countdown);
@@ -94,11 +96,14 @@ export function drawContinue(run, timeline, finish) {
       tick();
     });
 
+  /** The same caps would end the next run before its first reply too. */
+  const starved = finish.outcome === "out_of_budget" && !timeline.beats.some(({ event }) => event.type === "replied");
   /** @param {{changes?: Partial<Limits>, wait?: boolean}} options */
   const byModel = async ({ changes, wait = false } = {}) => {
     const account = lacksAccess(start, finish) ? await askForAccess(start, finish, mine) : accountFor(start);
     if (!account || (wait && !(await waitOut()))) return;
-    await (mine ? fork(sameSetup(start), account, changes) : ask(changes, account));
+    const asked = { ...offer, changes, account };
+    await (mine && !starved ? forkOrAsk(asked, sameSetup(start)) : openDialog(asked));
   };
 
   const limited = finish.fault === "rate_limited";
@@ -108,12 +113,15 @@ export function drawContinue(run, timeline, finish) {
       ? "The server did not say how long to wait."
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
-  const facts = [
+  const facts = () => [
     `${start.agent.replace(/^\w+:/, "")} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
-    mine ? spendingBound(ledger.price, start.limits) : "Someone else chose this run’s caps, so you see them first.",
+    mine && !starved ? spendingBound(ledger.price, start.limits) : "You see its caps first.",
     lacksAccess(start, finish) && `You are asked for ${missing}.`,
   ];
-  fill(words, limited && h("b", {}, `${asked} `), facts.filter(Boolean).join(" "));
+  const describe = () => fill(words, limited && h("b", {}, `${asked} `), facts().filter(Boolean).join(" "));
+  describe();
+  // A dialog can add a key or forget one.
+  document.addEventListener("close", describe, { capture: true, signal: visitSignal() });
   fill(
     actions,
     button("Continue", () => byModel(), "primary"),
@@ -122,10 +130,7 @@ export function drawContinue(run, timeline, finish) {
       button(finish.retry_after == null ? "Wait a minute, then continue" : "Wait, then continue", () =>
         byModel({ wait: true }),
       ),
-    fewer > 0 &&
-      button(`Continue with ${count(fewer, "explorer")} at a time`, () =>
-        byModel({ changes: { max_parallel: fewer } }),
-      ),
+    fewer > 0 && button(`${count(fewer, "explorer")} at a time`, () => byModel({ changes: { max_parallel: fewer } })),
     !accountFor(start) && button("Let the planner play on", byPlanner),
     mine && options,
   );

@@ -12,9 +12,10 @@ import { icon } from "../marks.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
 import { choices, openForm } from "../setup/form.js";
 import { recallSetup } from "../setup/remembered.js";
-import { branchName, count, dollars, figure, isModel, LEAD, playerName, priceName } from "../words.js";
+import { count, dollars, isModel, playerName, priceName } from "../words.js";
+import { isSpending, ownForks } from "./fork.js";
 import { lostText, takeOverUrl } from "./lost-board.js";
-import { lastAgent, ownPrice, sameSetup } from "./terms.js";
+import { lastAgent, ownPrice, retryOffer, sameSetup } from "./terms.js";
 
 /**
  * @typedef {object} Offer
@@ -32,27 +33,24 @@ import { lastAgent, ownPrice, sameSetup } from "./terms.js";
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
  * one that is too low would let the real bill pass the cap.
  * @param {Offer} offer @param {Limits} defaults
- * @returns {Promise<{first: Partial<AgentSetup>, note?: string}>}
+ * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: EventOf<"run_started">}>}
  */
 async function firstTerms({ start, changes, account }, defaults) {
   const [last, usual, { mode, lessons }] = [await lastAgent(start), recallSetup(defaults).limits, start];
   if (!last) return { first: { mode, lessons, limits: usual } };
-  const same = sameSetup(last.start);
-  if (!isModel(last.start)) return { first: { ...same, limits: usual } };
-  const limits = { ...last.start.limits, ...changes };
-  const agent = account || accountFor(last.start) ? same.agent : undefined;
-  const keyless = agent ? "" : `This tab holds no key for ${playerName(last.start)}.`;
-  const chosen = { ...same, limits, agent: agent ?? "planner" };
-  if (last.mine) return { first: chosen, note: keyless };
-  const [max_cost, price] = [Math.min(limits.max_cost, usual.max_cost), ownPrice(last.start)];
+  const [model, same] = [last.start, sameSetup(last.start)];
+  if (!isModel(model)) return { first: { ...same, limits: usual, chosen: "planner" } };
+  const limits = { ...model.limits, ...changes };
+  const first = { ...same, limits, chosen: (account ?? accountFor(model))?.provider ?? "planner" };
+  if (last.mine) return { first, model };
+  const [max_cost, price] = [Math.min(limits.max_cost, usual.max_cost), ownPrice(model)];
   const notes = [
-    keyless,
     "Someone else chose this run’s caps, and a model’s run is paid for with your key.",
     max_cost < limits.max_cost && `Their dollar cap was ${dollars(limits.max_cost)}.`,
     price && `Their price of ${priceName(price)} is not used.`,
   ];
-  const first = { ...chosen, price: undefined, limits: { ...limits, max_cost, max_moves: defaults.max_moves } };
-  return { first, note: notes.filter(Boolean).join(" ") };
+  const safe = { ...first, price: undefined, limits: { ...limits, max_cost, max_moves: defaults.max_moves } };
+  return { first: safe, note: notes.filter(Boolean).join(" "), model };
 }
 
 /** Warns of a lost board, and then lets the viewer choose where to start. @param {string} run @param {Partial<Place>} asked */
@@ -89,13 +87,18 @@ function drawStart(run, asked) {
 export async function openDialog(offer) {
   const { title, intro, start, byHand = true, prepare } = offer;
   const status = await getStatus();
-  const { first, note } = await firstTerms(offer, status.limits);
+  const [{ first, note, model }, forks] = await Promise.all([firstTerms(offer, status.limits), ownForks(start.run)]);
+  const [spending, keyless] = [
+    forks.find(isSpending),
+    h("p", "hint", model && `This tab holds no key for ${playerName(model)}.`),
+  ];
   const needsVision = () => (start.observation ?? "text") !== "text";
   const agent = drawAgentFields(status, needsVision, () => start.level.family, "read", first);
   const board = drawStart(start.run, offer.place);
   const [label, take] = [h("span"), h("a", "button", "Play it yourself")];
   const refresh = () => {
     agent.refresh();
+    keyless.hidden = !model || !!offer.account || !!accountFor(model);
     write(label, board.warned() && board.place() === offer.place ? "Start all the same" : "Start the run");
     take.href = takeOverUrl(start.run, board.place());
   };
@@ -103,7 +106,15 @@ export async function openDialog(offer) {
     "div",
     { class: "stack", oninput: refresh, onchange: refresh },
     h("p", "intro", intro),
+    spending &&
+      h(
+        "p",
+        "alert warn",
+        "A model is already playing on from this run. ",
+        h("a", { href: `/runs/${spending.id}` }, "Watch it"),
+      ),
     ...board.elements,
+    keyless,
     !!note && h("p", "hint", note),
     agent.element,
     agent.caps,
@@ -111,18 +122,19 @@ export async function openDialog(offer) {
   const button = h("button", { class: "primary large", autofocus: true }, icon("play"), label);
   const dialog = openForm(title, "play-on", [content], button, () =>
     startOnce(async () => {
-      const warned = board.warned();
+      const [warned, { setup, account }, place] = [board.warned(), agent.read(), board.place()];
       await prepare?.();
       // A game in play is not searched, so this check can find what the first could not.
       await board.check();
-      if (board.warned() && !warned) return undefined;
-      const { setup, account } = agent.read();
-      const id = await forkRun(start.run, { ...setup, ...board.place() }, account);
+      if (!dialog.open || (board.warned() && !warned)) return undefined;
+      const id = await forkRun(start.run, { ...setup, ...place }, account);
       dialog.close();
       return `/runs/${id}`;
     }),
   );
-  openDraft(`play-on.${start.run}`).attach(content);
+  const draft = openDraft(`${title} ${start.run} ${offer.place.at}`);
+  draft.attach(content);
+  dialog.addEventListener("close", draft.discard);
   if (byHand) button.before(h("div", "ways", take));
   refresh();
   // If this fails, the check at the press says why.
@@ -130,8 +142,4 @@ export async function openDialog(offer) {
 }
 
 /** @param {EventOf<"run_started">} start @param {Place} place */
-export function retryFrom(start, place) {
-  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
-  const intro = `A new run starts from ${board} after event ${figure(place.at)}, with the public notes so far and no grades.`;
-  return openDialog({ title: "Retry from here", intro, start, place });
-}
+export const retryFrom = (start, place) => openDialog(retryOffer(start, place));

@@ -2,7 +2,7 @@
 
 import { getJournal, getRun } from "../api.js";
 import { ownerToken } from "../keys.js";
-import { isExternal, isModel } from "../words.js";
+import { branchName, figure, isExternal, isModel, LEAD } from "../words.js";
 
 /** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
 export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
@@ -12,6 +12,16 @@ export function ownPrice({ price }) {
   if (price?.source !== "user") return undefined;
   const { source: _, ...rates } = price;
   return rates;
+}
+
+/** @param {EventOf<"run_started">} start @returns {AgentSetup} */
+export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
+
+/** @param {EventOf<"run_started">} start @param {Place} place @returns {import("./dialog.js").Offer} */
+export function retryOffer(start, place) {
+  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
+  const intro = `A new run starts from ${board} after event ${figure(place.at)}, with the public notes so far and no grades.`;
+  return { title: "Retry from here", intro, start, place };
 }
 
 /** @param {EventOf<"run_started">} start @returns {AgentSetup} */

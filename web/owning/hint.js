@@ -4,18 +4,23 @@ import { attempt, drawProblem } from "../actions.js";
 import { request } from "../api.js";
 import { h, write } from "../dom.js";
 import { accounts } from "../keys.js";
-import { savedState, saveState } from "../page-state.js";
 import { asOwner } from "./api.js";
 
-const LONGEST = 1000;
-/** A shorter key is a local server's placeholder, and may well be an ordinary word. */
-const SHORTEST_KEY = 12;
+/** So much of a key is a secret. A shorter key is a local server's placeholder, and may well be an ordinary word. */
+const SECRET = 12;
 const TERMS = "The lead reads it on its next turn. It goes in the public journal, and the run will no longer rank.";
+
+/** What was being typed when a run ended is there again when it is continued. @param {string} [run] */
+const draftOf = (run) => `arcade.hint.${run}`;
+
+/** @param {string} text @param {string} key */
+const holdsPart = (text, key) => [...key.slice(SECRET - 1)].some((_, at) => text.includes(key.slice(at, at + SECRET)));
 
 /** @param {import("../run/playback.js").Playback} playback @param {HTMLElement} view */
 export function addHintBox(playback, view) {
   const { timeline } = playback;
-  const input = h("input", { "aria-label": "Your hint", required: true, maxlength: LONGEST, autocomplete: "off" });
+  const { run, fork } = timeline.start;
+  const input = h("input", { "aria-label": "Your hint", required: true, autocomplete: "off" });
   input.placeholder = "Your hint to the lead";
   const [send, problem, note] = [h("button", "primary", "Send"), drawProblem(), h("p", { role: "status" }, TERMS)];
   const toggle = h("button", { class: "hint-toggle", onclick: () => show(!!form.hidden) }, "Send a hint");
@@ -27,20 +32,20 @@ export function addHintBox(playback, view) {
     [form.hidden, toggle.ariaExpanded] = [!open, String(open)];
     (open ? input : toggle).focus();
   };
-  input.value = savedState("hint") ?? "";
+  input.value = sessionStorage.getItem(draftOf(run)) ?? sessionStorage.getItem(draftOf(fork?.run)) ?? "";
   [form.hidden, toggle.ariaExpanded] = [!input.value, String(!!input.value)];
-  input.oninput = () => saveState("hint", input.value);
+  input.oninput = () => sessionStorage.setItem(draftOf(run), input.value);
   form.onkeydown = ({ key }) => void (key === "Escape" && show(false));
   form.onsubmit = (event) => {
     event.preventDefault();
     attempt(send, problem, async () => {
-      const [text, { run }] = [input.value.trim(), timeline.start];
+      const text = input.value.trim();
       if (!text) return;
-      if (accounts().some(({ key }) => key.length >= SHORTEST_KEY && text.includes(key)))
+      if (accounts().some(({ key }) => holdsPart(text, key)))
         throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
       await request(`/runs/${run}/hints`, { method: "POST", headers: asOwner(run), body: JSON.stringify({ text }) });
       input.value = "";
-      saveState("hint", "");
+      sessionStorage.setItem(draftOf(run), "");
     });
   };
 

@@ -1,5 +1,6 @@
 /** The files that this browser has uploaded, and those that are listed for everyone. */
 
+import { drawProblem } from "../actions.js";
 import { fill, h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { count, sentence } from "../words.js";
@@ -15,7 +16,7 @@ const ADDED = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
  */
 export function drawUploads(status, open, deleted) {
   const list = h("ul", "uploads panel");
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const terms = `${status.public ? "Yours are unlisted, and open by their links." : ""} ${retention(status)}`;
   const about = h("div", "about", h("h3", {}, "Uploaded files"), h("p", {}, terms));
   const kept = h("div", { class: "collection", hidden: true }, about, list);

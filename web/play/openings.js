@@ -1,6 +1,6 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
-import { startOnce, taskButton } from "../actions.js";
+import { drawProblem, startOnce, taskButton } from "../actions.js";
 import {
   forkRun,
   getJournal,
@@ -8,7 +8,9 @@ import {
   getPreview,
   getReview,
   getRun,
+  isForkable,
   picturesOf,
+  publishesSeed,
   startRun,
   stopRun,
 } from "../api.js";
@@ -33,7 +35,7 @@ export const linkButton = (href, label, primary = false) =>
 
 /** @param {Child} picture @param {string} title @param {string} text @param {(problem: HTMLElement) => Child[]} actions */
 function drawGate(picture, title, text, actions) {
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const words = [h("h1", {}, title), h("p", {}, text), h("div", "actions", ...actions(problem)), problem];
   return h("div", picture ? "gate" : "placard gate", picture && h("div", "screen", picture), ...words);
 }
@@ -77,6 +79,7 @@ export async function openOwn(run) {
     inherited,
     run,
     events,
+    warning: fork ? drawWarning(fork.run, { at: fork.seq, branch: fork.branch }) : undefined,
     begin: async () => run,
   };
 }
@@ -98,6 +101,15 @@ function drawWait(run) {
     taskButton("danger", problem, () => stopRun(run.id), "Stop it and take over"),
     watch,
   ]);
+}
+
+/** @param {RunSummary} run one that has ended, and shares its seed with others that have not */
+function drawSharedWait(run) {
+  poll(() => isForkable(run.id, run.last_seq), POLL).then((ended) => ended && location.reload());
+  const title = `Its ${run.race ? "race" : "sweep"} is still in play`;
+  const text =
+    "The others play the same deal, so this board can be taken over only once they have ended. It then opens.";
+  return drawGate(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
 }
 
 /** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
@@ -123,6 +135,7 @@ export async function openFork(parent, asked, named) {
   const run = await getRun(encodeURIComponent(parent));
   if (!run.outcome) return drawWait(run);
   const events = await getJournal(run.id);
+  if (!publishesSeed(events[events.length - 1])) return drawSharedWait(run);
   const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
   if (asked === "fatal" && at < 0) {
     return drawGate(null, "No fatal move", "The review found no move that lost this run’s board.", () => [

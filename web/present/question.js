@@ -1,5 +1,6 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
+import { drawProblem } from "../actions.js";
 import { picturesOf, post } from "../api.js";
 import { drawBoard, explainRefusal, hasMoveNames } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
@@ -34,7 +35,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     );
   const holder = h("div", `screen ${tint(branch)}`);
   const [title, body] = [h("h2", {}, "What would you play next?"), h("div", "answer")];
-  const [note, problem] = [h("p", { class: "note", role: "status" }), h("p", { class: "alert bad", role: "alert" })];
+  const [note, problem] = [h("p", { class: "note", role: "status" }), drawProblem()];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
   const [playOn, leave] = [true, false].map((playing) => () => resume(playing));
   const onward = h("button", { class: "primary", title: "Play on (space)", onclick: playOn }, "Play on");

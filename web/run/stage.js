@@ -65,12 +65,12 @@ function drawResult(timeline, finish, par) {
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
   const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene.family))}`;
   const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
-  const fault = faultName(cause) && `This is ${faultName(cause)}, and is not the agent’s loss. `;
+  const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
   return h(
     "div",
     `result ${toneOf(outcome)}`,
     title,
-    h("p", {}, outcome === "solved" ? figures : fault + timeline.withNames(finish, reason)),
+    h("p", {}, outcome === "solved" ? figures : timeline.withNames(finish, reason) + fault),
   );
 }
 

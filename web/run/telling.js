@@ -22,6 +22,7 @@ import {
 import { searchableFold, textIn } from "./finding.js";
 import { costsAtMost } from "./ledger.js";
 import { drawPython } from "./python.js";
+import { movesAt } from "./timeline.js";
 
 /** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
 
@@ -287,8 +288,10 @@ function tell(event, pictureUrl, timeline) {
         : [h("code", {}, attempt), ` ${event.reason}`];
       return { title, tone: "bad", body: [h("p", {}, ...words)] };
     }
-    case "rewound":
-      return { title: event.to ? `Went back to revision ${event.to}` : "Went back to the start" };
+    case "rewound": {
+      const moves = movesAt(timeline.branch(event.branch).revisions[event.to]);
+      return { title: moves ? `Went back to move ${moves}` : "Went back to the start" };
+    }
     case "branch_started": {
       const name = branchName(event.branch);
       return {

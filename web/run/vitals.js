@@ -1,5 +1,6 @@
 /** What is always in view: what the agent is doing, the spend against the cap, and Stop. */
 
+import { drawProblem } from "../actions.js";
 import { h, write } from "../dom.js";
 import { count } from "../words.js";
 import { drawMeter } from "./meter.js";
@@ -25,7 +26,7 @@ export function drawVitals(playback, stop) {
   const meter = drawMeter(timeline);
   const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
   const announcement = h("span", { class: "unseen", role: "status" });
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const stopper = drawStop(playback, "Stop", stop, problem);
 
   playback.watch(() => {

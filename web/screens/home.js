@@ -1,6 +1,6 @@
 /** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
-import { startOnce, taskButton } from "../actions.js";
+import { drawProblem, startOnce, taskButton } from "../actions.js";
 import { getLevels, getStatus, startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts } from "../keys.js";
@@ -65,7 +65,7 @@ function drawOwnAgent() {
 export async function show(main) {
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const featured = levels.find((level) => level.id === status.featured) ?? levels[0];
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const startPlanner = async () => `/runs/${await startRun({ level: status.featured, agent: "planner" })}`;
   const watch = taskButton("primary large", problem, () => startOnce(startPlanner), icon("play"), "Watch a run");
   const bring = h("button", "large", icon("key"), "Use your own model");

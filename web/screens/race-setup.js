@@ -1,6 +1,6 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
-import { attempt, startOnce } from "../actions.js";
+import { attempt, drawProblem, startOnce } from "../actions.js";
 import { getLevels, getStatus } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { openDraft } from "../drafts.js";
@@ -14,6 +14,7 @@ import { startRace } from "../race/requests.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
+import { recallSetup } from "../setup/remembered.js";
 import { sentence } from "../words.js";
 
 const [FEWEST, MOST] = [2, 4];
@@ -24,7 +25,7 @@ const MODES = ["team", "helpers", "solo", "explorers"];
 export async function show(main) {
   document.title = "Race · Agent Arcade";
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const draft = openDraft();
   const linked = draft.layout?.level ?? new URLSearchParams(location.search).get("level");
   const first = await findLevel(status.families, linked || status.featured).catch((error) => {
@@ -32,7 +33,10 @@ export async function show(main) {
     return findLevel(status.families, status.featured);
   });
   const level = drawLevelFields(status.families, levels, first.level, first.byCursor);
-  const caps = drawCapFields("Caps for each model: it stops at the first it reaches", status.limits);
+  const caps = drawCapFields(
+    "Caps for each model: it stops at the first it reaches",
+    recallSetup(status.limits).limits,
+  );
   const [list, total, mixed] = [h("div", "entrants"), h("p", { class: "total", role: "status" }), h("p", "hint")];
   /** @type {ReturnType<typeof drawEntrantFields>[]} */
   const rows = [];

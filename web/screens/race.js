@@ -1,5 +1,6 @@
 /** A race, live or replayed: every entrant side by side, on one clock and one connection. */
 
+import { drawProblem } from "../actions.js";
 import { stopRun } from "../api.js";
 import { loadFamily } from "../boards/board.js";
 import { fill, h, write } from "../dom.js";
@@ -63,7 +64,7 @@ export async function show(main, id) {
   });
   const standings = drawStandings(course);
   const [lamp, announcement] = [h("span", "lamp"), h("span", { class: "unseen", role: "status" })];
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   playback.watch(() => {
     for (const lane of lanes) lane.show(playback.cursor, playback.gliding);
     standings.show();

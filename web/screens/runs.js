@@ -1,6 +1,6 @@
 /** Past runs, newest first. */
 
-import { attempt } from "../actions.js";
+import { attempt, drawProblem } from "../actions.js";
 import { getRuns, getStatus, importRun } from "../api.js";
 import { fill, h, onChange, placard, update, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
@@ -84,7 +84,7 @@ function drawRow(run, shared) {
 function drawImport() {
   const input = h("input", { type: "file", hidden: true });
   const button = h("button", { onclick: () => button.ariaBusy || input.click() }, "Import a trace");
-  const refusal = h("p", { class: "alert bad", role: "alert" });
+  const refusal = drawProblem();
   input.onchange = async () => {
     const file = input.files?.[0];
     if (!file) return;
@@ -114,7 +114,7 @@ export async function show(main) {
   document.title = "Runs · Agent Arcade";
   const status = await getStatus();
   const list = h("ol", "history panel");
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const more = h("button", {}, "Show older runs");
   const whose = choices("Whose runs", "whose", [
     { value: "own", title: "Yours", detail: "Unlisted unless you say" },

@@ -1,6 +1,6 @@
 /** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
 
-import { attempt } from "../actions.js";
+import { attempt, drawProblem } from "../actions.js";
 import { getLevels, getStatus, request } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { openDraft } from "../drafts.js";
@@ -74,7 +74,7 @@ export async function show(main) {
     h("p", { class: "total", role: "status" }),
     h("p", { class: "alert warn", role: "status" }),
   ];
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const start = h("button", "primary large", icon("play"), "Start the sweep");
 
   const forecast = drawForecast();

@@ -19,7 +19,7 @@ const PLANNER =
  * @param {() => boolean} needsVision
  * @param {() => string} family
  * @param {import("./model-choice.js").Memory} memory
- * @param {Partial<AgentSetup>} first what to start with
+ * @param {Partial<AgentSetup> & {chosen?: string}} first what to start with. `chosen` is a provider, or the planner.
  */
 export function drawAgentFields({ limits, families }, needsVision, family, memory, first) {
   const mode = choices(
@@ -54,6 +54,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, memor
     // The button that was pressed is drawn anew, so the focus would fall out of the dialog.
     const redraw = () => {
       showAgents();
+      agents.dispatchEvent(new Event("change", { bubbles: true }));
       /** @type {HTMLElement} */ (agents.querySelector("input:checked")).focus();
     };
     const add = h(
@@ -78,7 +79,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, memor
     fill(agents, agent.element, h("div", "actions", add, forget));
     choose();
   };
-  showAgents(first.agent?.split(":")[0]);
+  showAgents(first.chosen);
 
   /** @returns {Entrant} */
   const read = () => ({

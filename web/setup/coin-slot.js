@@ -1,6 +1,6 @@
 /** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
-import { attempt, startOnce } from "../actions.js";
+import { attempt, drawProblem, startOnce } from "../actions.js";
 import { startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts, forgetAccount, keepAccount } from "../keys.js";
@@ -23,10 +23,7 @@ const TERMS =
 /** @param {Limits} defaults @param {Level} level @param {() => void} openPicker */
 export function drawCoinSlot(defaults, level, openPicker) {
   const input = h("input", { type: "password", id: "coin", autocomplete: "off", placeholder: "sk-…", required: true });
-  const [progress, problem] = [
-    h("p", { class: "hint", role: "status" }),
-    h("p", { class: "alert bad", role: "alert" }),
-  ];
+  const [progress, problem] = [h("p", { class: "hint", role: "status" }), drawProblem()];
   const slot = h(
     "form",
     {},
@@ -39,7 +36,9 @@ export function drawCoinSlot(defaults, level, openPicker) {
 
   /** @param {Account} account */
   const showTicket = (account) => {
-    const [choice, { limits }] = [drawModelChoice(account, "share"), recallSetup(defaults)];
+    // Of the remembered caps it takes only the one that it shows.
+    const limits = { ...defaults, max_cost: recallSetup(defaults).limits.max_cost };
+    const choice = drawModelChoice(account, "share");
     const [name, terms] = [h("span"), h("p", "hint")];
     const start = h("button", "primary", icon("play"), name);
     const describe = () => {

@@ -1,5 +1,6 @@
 /** The part of the picker that shows the level: its preview, id and par, and the ways in which it can be played. */
 
+import { drawProblem } from "../actions.js";
 import { getPreview } from "../api.js";
 import { fill, fold, h, write } from "../dom.js";
 import { drawThumbnail } from "../levels/card.js";
@@ -70,7 +71,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
   let guest = levels.some(({ id }) => id === first.id) ? undefined : first;
   const list = h("select");
   const reroll = h("button", { type: "button" }, icon("dice"), "New level");
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const [preview, naming, sight] = [h("div", "stack"), h("div", "stack"), h("div", "sight")];
   const [toPlay, toRace] = [h("a", "button", "Play it yourself"), h("a", "button", "Race on this level")];
   const controls = choices("The agent plays by", "controls", CONTROLS);

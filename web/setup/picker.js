@@ -3,6 +3,7 @@
 import { startOnce } from "../actions.js";
 import { startRun } from "../api.js";
 import { h } from "../dom.js";
+import { openDraft } from "../drafts.js";
 import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
 import { visitSignal } from "../visit.js";
@@ -22,7 +23,8 @@ export function openPicker(status, levels, first, byCursor = false) {
     recallSetup(status.limits),
   );
   // The address names the level, so that a reload opens the picker as it was.
-  const showAddress = () => history.replaceState(null, "", `/?${new URLSearchParams({ level: level.read().level })}`);
+  const showAddress = () =>
+    history.replaceState(history.state, "", `/?${new URLSearchParams({ level: level.read().level })}`);
   const changed = () => {
     agent.refresh();
     if (agent.caps.matches(":valid")) keepSetup(agent.read().setup, status.limits);
@@ -35,18 +37,22 @@ export function openPicker(status, levels, first, byCursor = false) {
     h("div", "stack", agent.element, level.play),
     agent.caps,
   );
+  const draft = openDraft();
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
     const { setup, account } = agent.read();
     await startOnce(async () => {
       const id = await startRun({ ...level.read(), ...setup }, account);
-      history.replaceState(null, "", "/");
+      draft.discard();
+      history.replaceState(history.state, "", "/");
       return `/runs/${id}`;
     });
     dialog.close();
   });
   start.before(level.ways);
+  draft.attach(content);
+  dialog.addEventListener("close", draft.discard);
   showAddress();
-  const closed = () => document.querySelector(".picker[open]") || history.replaceState(null, "", "/");
+  const closed = () => document.querySelector(".picker[open]") || history.replaceState(history.state, "", "/");
   dialog.addEventListener("close", closed, { signal: visitSignal() });
 }

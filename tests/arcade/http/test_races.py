@@ -169,3 +169,18 @@ def test_an_entrant_that_the_first_release_deleted_is_a_deleted_lane_with_no_res
         db.execute("DELETE FROM runs WHERE race = ? AND lane = ?", [race["id"], lane])
     lanes = service.http.get(f"/api/races/{race['id']}").json()["lanes"]
     assert [(one["number"], one["outcome"]) for one in lanes if one["deleted"]] == [(lane, None)]
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/api/runs", {"level": CORRIDOR, **PLANNER}),
+        ("/api/races", {"level": CORRIDOR, "entrants": [PLANNER] * 2}),
+    ],
+)
+def test_a_request_that_is_sent_again_with_its_idempotency_key_starts_nothing_more(service, path, body):
+    keys = ["a-random-key-of-one-client", "a-random-key-of-one-client", "a-random-key-of-another", "short"]
+    first, again, other, short = (service.http.post(path, json=body, headers={"Idempotency-Key": key}) for key in keys)
+    assert (again.status_code, again.json()) == (201, first.json())
+    assert other.json()["id"] != first.json()["id"]
+    assert short.status_code == 400

@@ -55,6 +55,7 @@ async def test_a_hint_is_journalled_at_once_and_reaches_the_lead_once_on_its_nex
     assert (hint.by, hint.text, game.end.outcome) == ("person", HINT, "solved")
     assert game.of("prompted")[0].seq < hint.seq < game.of("replied")[0].seq
     assert [told(request) for request in server.requests] == [0, 1, 1]
+    assert not any("never got" in text for text in game.notices("info"))
     carrier = game.of("prompted")[1].messages[-1]
     assert (HINT in carrier.text, carrier.answers is None) == (True, provider != "compatible")
 
@@ -130,7 +131,7 @@ async def test_only_the_owner_of_a_model_in_play_can_send_a_hint_and_only_so_man
         with pytest.raises(Conflict, match="Only a model"):
             await house.hint(planner.id, planner.owner_token, HINT)
         with pytest.raises(BadInput, match="holds the run's key"):
-            await house.hint(run.id, run.owner_token, f"Try {CANARY_KEY}.")
+            await house.hint(run.id, run.owner_token, f"Try {CANARY_KEY[3:-4]}.")
         assert not (await house.store.summary(run.id)).hinted
 
         numbers = await asyncio.gather(*(house.hint(run.id, run.owner_token, f"No. {n}") for n in range(MAX_HINTS)))
@@ -138,7 +139,9 @@ async def test_only_the_owner_of_a_model_in_play_can_send_a_hint_and_only_so_man
         with pytest.raises(Conflict, match="all of its 20 hints"):
             await house.hint(run.id, run.owner_token, HINT)
         await house.stop(run.id, run.owner_token)
-        await finish(house, run)
+        stopped = await finish(house, run)
+        assert len(stopped.of("hint")) == MAX_HINTS
+        assert "so it never got 20 hints" in stopped.notices("info")[-1]
         go_on.set()
         with pytest.raises(Conflict, match="has ended"):
             await house.hint(run.id, run.owner_token, HINT)

@@ -1,0 +1,32 @@
+"""Lets a client repeat a request whose answer was lost, without starting a second paid run."""
+
+import hashlib
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from litestar import Request
+
+from arcade.errors import BadInput
+from arcade.levels.memo import Memo
+
+T = TypeVar("T")
+
+REMEMBERED = 1_000
+SHORTEST_KEY = 16
+"""The answer holds an owner token, so nobody else may guess the key."""
+
+
+async def once(request: Request[Any, Any, Any], start: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    """Give the first answer again for the same `Idempotency-Key`, address and body. Only this process remembers it."""
+    key = request.headers.get("idempotency-key")
+    if key is None:
+        return await start()
+    if len(key) < SHORTEST_KEY:
+        raise BadInput(f"An Idempotency-Key must be random, and have at least {SHORTEST_KEY} characters.")
+    answers: Memo[T] = request.app.state.setdefault("answers", Memo(REMEMBERED))
+    name = hashlib.sha256(repr((key, request.url.path, await request.body())).encode()).digest()
+    try:
+        return await answers.get(name, start)
+    except Exception:
+        answers.forget(name)  # Its traceback holds the provider's key.
+        raise
