@@ -345,7 +345,7 @@ async def test_a_cap_that_paid_for_no_reply_is_shown_before_it_is_used_again(pag
         await expect(page.get_by_label("Dollars", exact=True)).to_have_value("0.001")
 
 
-async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, service):
+async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, service, complaints):
     with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
         model = {"agent": TERMS["agent"], "base_url": server.base_url("anthropic"), "mode": "solo"}
         keys = {"X-Provider-Key-1": server.key, "X-Provider-Key-2": server.key}
@@ -358,5 +358,7 @@ async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, s
         await page.get_by_role("link", name="Back to the run").click()
         await expect(bar(page)).to_contain_text("It can be continued once its race has ended.")
         await expect(button(page, "Continue")).to_have_count(0)
+        await expect(page.locator(".epilogue")).to_contain_text("There is no review.")
+        assert "409" in complaints.pop()
         service.stop(second)
         await expect(button(page, "Continue")).to_be_visible()

@@ -106,7 +106,7 @@ async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(
     await expect(page.get_by_role("link", name="See move")).to_have_attribute("href", f"#e{review['fatal']['seq']}")
     await expect(page.locator(".terms")).to_contain_text("no model")
     sent = await fork(page, RETRY)
-    before = {"at": review["fatal"]["seq"] - 1, "branch": "lead"}
+    before = {"mode": "team", "at": review["fatal"]["seq"] - 1, "branch": "lead"}
     assert (sent.post_data_json, sent.headers.get("x-provider-key")) == ({"agent": "planner", **before}, None)
 
 

@@ -195,6 +195,15 @@ async def test_a_level_that_cannot_be_won_or_starts_solved_does_not_hold_up_its_
     await expect(page.get_by_role("link", name="Go on with level 1")).to_be_visible()
 
 
+async def test_a_level_that_is_being_typed_survives_a_reload(page):
+    await open_home(page)
+    await page.get_by_role("radio", name="Your own").check()
+    await button(page, "Type a level").click()
+    await page.keyboard.type("#@$")
+    await page.reload()
+    await expect(page.get_by_role("textbox", name="Level text")).to_have_value("#@$")
+
+
 async def test_several_files_at_once_are_refused_in_words(page, tmp_path):
     files = [tmp_path / "one.sok", tmp_path / "two.sok"]
     for file in files:

@@ -1,5 +1,6 @@
 /** Makes a family's fresh levels, by chance or from a seed. */
 
+import { drawProblem } from "../actions.js";
 import { h, write } from "../dom.js";
 import { icon } from "../marks.js";
 import { field } from "../setup/form.js";
@@ -11,7 +12,7 @@ export function drawFresh({ name, presets }, open) {
   const preset = h("select", {}, ...presets.map((one) => h("option", {}, one.name)));
   const blurb = h("p");
   const typed = h("input", { required: true, maxlength: 200, spellcheck: "false", autocapitalize: "off" });
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const roll = h("button", { type: "button", class: "primary" }, icon("dice"), "New level");
   const submit = h("button", {}, "Open");
   /** @param {HTMLElement} button @param {string} id */

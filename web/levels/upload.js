@@ -2,6 +2,7 @@
 
 import { drawProblem } from "../actions.js";
 import { fill, h, write } from "../dom.js";
+import { openDraft } from "../drafts.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { change } from "../owning/api.js";
@@ -31,7 +32,9 @@ function drawSlot(limit, take) {
     event.preventDefault();
     take(textFile(text.value));
   };
-  const type = h("button", { "aria-expanded": "false" }, "Type a level");
+  openDraft("typed level").attach(form);
+  form.hidden = !text.value;
+  const type = h("button", { "aria-expanded": String(!form.hidden) }, "Type a level");
   type.onclick = () => {
     form.hidden = !form.hidden;
     type.ariaExpanded = String(!form.hidden);

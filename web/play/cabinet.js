@@ -1,6 +1,6 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
-import { taskButton } from "../actions.js";
+import { drawProblem, taskButton } from "../actions.js";
 import { stopRun } from "../api.js";
 import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
 import { shifted } from "../boards/geometry.js";
@@ -64,7 +64,7 @@ export function drawCabinet(opening, goal, links) {
 
   const [tally, voice] = [h("b", "tally"), h("p", { class: "unseen", role: "status" })];
   const caption = h("div", { class: "caption", role: "alert" });
-  const problem = h("p", { class: "alert bad", role: "alert" });
+  const problem = drawProblem();
   const undo = h("button", { onclick: () => order("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
   const restart = h("button", { onclick: () => order("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => order("give_up") }, "Give up and compare");

@@ -1,6 +1,6 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
-import { taskButton } from "../actions.js";
+import { drawProblem, taskButton } from "../actions.js";
 import { getJournal, getPar, getReview, getRun, startRun } from "../api.js";
 import { hidesThings } from "../boards/board.js";
 import { h, update, write } from "../dom.js";
@@ -121,7 +121,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
   /** @type {Standing} */
   const you = { kind: "you", name: playersOf(start, line), note, moves: inherited + moves, inherited, solved };
   const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
-  const [waiting, problem] = [h("p", "hint"), h("p", { class: "alert bad", role: "alert" })];
+  const [waiting, problem] = [h("p", "hint"), drawProblem()];
   /** @type {{rivals?: Standing[], pars?: Standing[]}} */
   const found = {};
   const draw = () => {

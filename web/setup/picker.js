@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { openDraft } from "../drafts.js";
 import { familyOf } from "../levels/ids.js";
 import { icon } from "../marks.js";
+import { cameBack } from "../page-state.js";
 import { visitSignal } from "../visit.js";
 import { drawAgentFields } from "./agent-fields.js";
 import { openForm } from "./form.js";
@@ -37,7 +38,9 @@ export function openPicker(status, levels, first, byCursor = false) {
     h("div", "stack", agent.element, level.play),
     agent.caps,
   );
-  const draft = openDraft();
+  const left = openDraft("picker");
+  if (!cameBack() || left.layout !== level.read().level) left.discard();
+  const draft = openDraft("picker");
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
     const { setup, account } = agent.read();
@@ -50,7 +53,7 @@ export function openPicker(status, levels, first, byCursor = false) {
     dialog.close();
   });
   start.before(level.ways);
-  draft.attach(content);
+  draft.attach(content, () => level.read().level);
   dialog.addEventListener("close", draft.discard);
   showAddress();
   const closed = () => document.querySelector(".picker[open]") || history.replaceState(history.state, "", "/");
