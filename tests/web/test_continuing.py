@@ -220,7 +220,7 @@ async def test_a_rate_limit_names_its_wait_and_offers_fewer_explorers(page, serv
         await button(page, "Wait, then continue").click()
         await expect(bar(page).get_by_role("timer")).to_have_text(re.compile(r"^[89]:\d\d$"))
         await button(page, "Cancel").click()
-        await button(page, "2 explorers at a time").click()
+        await button(page, "Continue with 2 explorers").click()
         child = await child_events(page, service, run)
     assert child[0]["limits"] == service.events(run)[0]["limits"] | {"max_parallel": 2}
 

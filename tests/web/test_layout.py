@@ -66,7 +66,7 @@ async def expect_in_first_view(page, *selectors):
 @pytest.mark.parametrize("scene", ["four explorers", "live escape"])
 async def test_a_live_run_shows_board_activity_cost_and_controls_with_or_without_the_hint_box(page, scenes, scene):
     await scenes.open(page, scene)
-    await expect_in_first_view(page, *RUN, ".live-calls > li")
+    await expect_in_first_view(page, *RUN, ".live-calls > li", ".hint-toggle")
     await press(button(page, "Send a hint"))
     await expect_in_first_view(page, *RUN, ".hint-box")
 

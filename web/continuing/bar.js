@@ -130,9 +130,9 @@ export function drawContinue(run, timeline, finish) {
       button(finish.retry_after == null ? "Wait a minute, then continue" : "Wait, then continue", () =>
         byModel({ wait: true }),
       ),
-    fewer > 0 && button(`${count(fewer, "explorer")} at a time`, () => byModel({ changes: { max_parallel: fewer } })),
-    !accountFor(start) && button("Let the planner play on", byPlanner),
-    mine && options,
+    fewer > 0 &&
+      button(`Continue with ${count(fewer, "explorer")}`, () => byModel({ changes: { max_parallel: fewer } })),
+    mine || accountFor(start) ? options : button("Let the planner play on", byPlanner),
   );
   return element;
 }
