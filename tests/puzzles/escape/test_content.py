@@ -256,7 +256,7 @@ def example():
 
 
 def test_the_guides_example_has_the_par_that_the_guide_gives():
-    (draft,) = files.read(example(), "guide.json")
+    (draft,) = files.read((), example(), "guide.json")
     assert (draft.par, draft.warnings) == ({"moves": int(only(re.findall(r"Its par is (\d+)", GUIDE)))}, ())
 
 
@@ -264,5 +264,5 @@ def test_the_guides_fault_is_worded_as_the_loader_words_it():
     scenario = json.loads(example())
     scenario["locks"]["tin-lock"]["key"] = "kee"
     with pytest.raises(BadLevel) as refused:
-        list(files.read(json.dumps(scenario), "guide.json"))
+        list(files.read((), json.dumps(scenario), "guide.json"))
     assert f"```text\n{refused.value}\n```" in GUIDE
