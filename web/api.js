@@ -47,10 +47,9 @@ export async function request(path, options) {
   const asked = path + options.body;
   const key = unansweredKeys.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   unansweredKeys.set(asked, key);
-  const answer = await fetchJson(`/api${path}`, {
-    ...options,
-    headers: { ...options.headers, "Idempotency-Key": key },
-  });
+  const headers = new Headers(options.headers);
+  headers.set("Idempotency-Key", key);
+  const answer = await fetchJson(`/api${path}`, { ...options, headers });
   unansweredKeys.delete(asked);
   return answer;
 }

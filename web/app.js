@@ -1,7 +1,7 @@
 /** Dresses the masthead and loads the screen that the address names. Each screen is a page load of its own. */
 
 import { ignoreSecondPresses } from "./actions.js";
-import { connection, showConnection } from "./connection.js";
+import { reloadAfterOutage, showConnection } from "./connection.js";
 import { fill, h, placard } from "./dom.js";
 import { dressMasthead } from "./masthead.js";
 import { recordAddressOnLeaving } from "./page-state.js";
@@ -41,7 +41,6 @@ try {
 } catch (error) {
   const retry = h("button", { onclick: () => location.reload() }, "Try again");
   fill(main, placard("That did not load", sentence(error), h("div", "actions", home, retry)));
-  // Only after an outage: a file that always fails to load would reload the page for ever.
-  connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
+  reloadAfterOutage();
 }
 if (document.modelContext) await (await import("./webmcp/tools.js")).offerTools(document.modelContext);

@@ -45,6 +45,10 @@ async function reconnect() {
   connection.dispatchEvent(new CustomEvent("back", { detail: tries > 1 }));
 }
 
+/** For a part of the page that did not load. Only after an outage, or a file that always fails would reload it for ever. */
+export const reloadAfterOutage = () =>
+  connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
+
 /** The service's own sentence, such as a limit or a full disk, while it keeps a screen from following. @param {string} text */
 export function reportTrouble(text) {
   if (text && !reports.trouble) onLeaving(() => report("trouble", ""));

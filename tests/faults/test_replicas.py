@@ -122,7 +122,8 @@ def test_a_hint_is_sent_through_the_other_replica(replicas, server):
     assert other.http.post(f"/api/runs/{run['id']}/hints", json={"text": text}, headers=owner).json() == {"hints": 1}
     assert next(stream)["text"] == text
     other.stop(run).raise_for_status()
-    assert [event.get("outcome") for event in stream] == ["stopped"]
+    unread, end = stream
+    assert ("never got 1 hint" in unread["text"], end["outcome"]) == (True, "stopped")
     assert other.http.get(f"/api/runs/{run['id']}").json()["hinted"]
 
 

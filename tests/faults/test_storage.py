@@ -100,7 +100,9 @@ def test_runs_that_cannot_be_recorded_stop_spending_and_say_why_and_the_service_
 
         assert move().json()["revision"] == 1
         assert service.events(service.start_run(CORRIDOR, mode="solo")["id"])[-1]["outcome"] == "solved"
-        for run in runs:
-            assert service.events(run)[-1]["outcome"] == "interrupted"
+        # A run that was slower than the first may have saved its own end once the database was back.
+        first, *others = (service.events(run)[-1] for run in runs)
+        assert first["outcome"] == "interrupted"
+        assert all(end["outcome"] == "interrupted" or "could not be recorded" in end["reason"] for end in others)
         assert service.http.get(f"/api/runs/{runs[0]}/verify").json()["valid"]
     assert len(server.requests) == CROWD + 1

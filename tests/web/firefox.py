@@ -74,7 +74,17 @@ class Firefox:
 
     def see(self, selector, text=""):
         """Wait for a visible element with that text or label."""
-        return until(lambda: self.run(FIND, selector, text), f"{selector} with {text!r}")
+
+        def find():
+            try:
+                return self.run(FIND, selector, text)
+            except Refused as refusal:
+                # The page can draw it anew before the answer is sent.
+                if "stale element" not in str(refusal):
+                    raise
+                return None
+
+        return until(find, f"{selector} with {text!r}")
 
     def press(self, selector, text="", drag=0):
         """With the mouse, at the element's middle. It is let go `drag` pixels to the right."""

@@ -12,6 +12,10 @@ from tests.web.visitor import button, enter_key, expect_accessible, expect_resul
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+LOAD_BAR = """async () => {
+    const { withSheets } = await import("/static/sheets.js");
+    await withSheets("continuing/bar.js", import("/static/continuing/bar.js"));
+}"""
 STEP = call("act", moves="r")
 
 
@@ -47,6 +51,9 @@ async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tm
             await enter_key(page, server, home=before.url)
             run = await start(page, CORRIDOR)
             await expect(page.locator(".now")).to_contain_text("turn 2")
+            # Once the stream is open and the bar's files are here, the page hears of the end before the service goes.
+            await expect(page.locator(".live-calls")).to_contain_text("Waiting for the provider")
+            await page.evaluate(LOAD_BAR)
         await button(page, "Continue").click()
         await expect(page.get_by_text("The arcade is not answering")).to_be_visible()
         await expect(page.locator(".toast")).to_contain_text("Connection lost")

@@ -79,7 +79,7 @@ export async function openOwn(run) {
     inherited,
     run,
     events,
-    warning: fork ? drawWarning(fork.run, { at: fork.seq, branch: fork.branch }) : undefined,
+    warning: fork ? drawWarning(run, { at: 1, branch: LEAD }) : undefined,
     begin: async () => run,
   };
 }

@@ -1,6 +1,7 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
 import { getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
+import { reloadAfterOutage } from "../connection.js";
 import { loadDialog } from "../continuing/loading.js";
 import { takeOverUrl } from "../continuing/lost-board.js";
 import { fill, h, onChange } from "../dom.js";
@@ -106,7 +107,7 @@ export async function show(main, id) {
         });
         playback.watch(() => offer(timeline.finish?.event));
       })
-      .catch(() => {});
+      .catch(reloadAfterOutage);
   if (ownerToken(id) && isModel(run) && !timeline.finish)
     withSheets("owning/hint.js", import("../owning/hint.js"))
       .then(({ addHintBox }) => addHintBox(playback, view))
