@@ -1,8 +1,8 @@
 """Passes a person's hints to the lead."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from arcade.agents.status import append_to_last
 from arcade.providers.contract import Message, ProviderName
 
 
@@ -20,5 +20,4 @@ def with_hints(messages: Sequence[Message], hints: Sequence[str], provider: Prov
     text = "\n\n".join(map(hint_note, hints))
     if provider != "compatible" or not messages:
         return [*messages, Message(text)]
-    *earlier, latest = messages
-    return [*earlier, replace(latest, text=f"{latest.text}\n\n{text}")]
+    return append_to_last(messages, text)

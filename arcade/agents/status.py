@@ -29,5 +29,9 @@ def with_status(
     status = f"Left: {left}. This reply may use {grant.reservation.reply_tokens:,} tokens, thinking included."
     if not turns:
         status += " This is your last turn." if branch.is_lead else " This is your last turn. Call report now."
+    return append_to_last(messages, f"[{status}]")
+
+
+def append_to_last(messages: Sequence[Message], text: str) -> Sequence[Message]:
     *earlier, latest = messages
-    return [*earlier, replace(latest, text=f"{latest.text}\n\n[{status}]")]
+    return [*earlier, replace(latest, text=f"{latest.text}\n\n{text}")]

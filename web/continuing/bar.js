@@ -1,7 +1,7 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
 import { drawProblem, taskButton } from "../actions.js";
-import { getOutlook, isForkable, secondsSince } from "../api.js";
+import { getOutlook, isForkable, publishesSeed, secondsSince } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accountFor } from "../keys.js";
 import { icon } from "../marks.js";
@@ -35,9 +35,8 @@ export function drawContinue(run, timeline, finish) {
   const [{ start, ledger }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];
   const [words, actions, warning, problem] = [h("p"), h("div", "actions"), h("p", "alert warn"), drawProblem()];
   const region = { class: "continue foot-bar panel", "aria-label": "Continue this run" };
-  const element = h("section", region, warning, words, actions, problem);
   const earlier = h("p", "alert");
-  element.prepend(earlier);
+  const element = h("section", region, earlier, warning, words, actions, problem);
   const showEarlier = async () => {
     const [fork] = await ownForks(run.id);
     if (fork)
@@ -45,7 +44,7 @@ export function drawContinue(run, timeline, finish) {
   };
   /** A run that shares its seed with others has no fork until they have ended. */
   const open = async () => {
-    if (finish.secret_seed == null) {
+    if (!publishesSeed(finish)) {
       write(warning, `It can be continued once its ${run.race ? "race" : "sweep"} has ended.`);
       words.hidden = actions.hidden = true;
       await poll(() => isForkable(run.id, finish.seq), WAIT_POLL);
