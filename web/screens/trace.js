@@ -18,8 +18,8 @@ import { count, isByHand, isModel, sentence } from "../words.js";
 const BLOCK = 80;
 const NEAR = "600px";
 
-/** @param {RunEvent} event @param {import("../run/timeline.js").Timeline} timeline @param {string} [mistake] */
-function drawRow(event, timeline, mistake) {
+/** @param {RunEvent} event @param {import("../run/timeline.js").Timeline} timeline */
+function drawRow(event, timeline) {
   const { start } = timeline;
   const { seq, branch, type } = event;
   const seconds = (Date.parse(event.at) - Date.parse(start.at)) / 1000;
@@ -28,15 +28,13 @@ function drawRow(event, timeline, mistake) {
     h("a", { href: `/runs/${start.run}#e${seq}` }, "See the board at this event"),
   ]);
   json.classList.add("raw");
-  const telling = drawEvent(event, timeline, picturesOf(start.run));
-  if (mistake) telling.querySelector("b")?.after(h("small", mistake === "fatal" ? "bad" : "warn", mistake));
   return h(
     "li",
     { id: `e${seq}`, class: `row ${type} ${tint(branch)}`, "data-branch": branch },
     h("a", { class: "seq", href: `#e${seq}` }, `#${seq}`),
     h("small", "when", `${seconds.toFixed(2)} s`),
     authorBadge(event),
-    telling,
+    drawEvent(event, timeline, picturesOf(start.run)),
     json,
   );
 }
@@ -58,13 +56,19 @@ export async function show(main, id) {
   const target = () => listed.findIndex(({ seq }) => location.hash === `#e${seq}`);
   const remark = () => mark([...list.querySelectorAll(".row:target"), list], sieve.pattern);
   list.addEventListener("toggle", () => sieve.pattern && requestAnimationFrame(remark), true);
+  /** @param {number} seq of a row that may not be drawn */
+  const showGrade = (seq) => {
+    const grade = mistakes.get(seq);
+    if (grade) list.querySelector(`#e${seq} .telling b`)?.after(h("small", grade === "fatal" ? "bad" : "warn", grade));
+  };
   /** @param {number} number */
   const drawBlock = (number) => {
     const block = list.children[number];
     if (!block) return;
     watcher.unobserve(block);
     for (const event of listed.slice(number * BLOCK + block.children.length, (number + 1) * BLOCK)) {
-      reveal(block.appendChild(drawRow(event, timeline, mistakes.get(event.seq))), sieve.pattern, false);
+      reveal(block.appendChild(drawRow(event, timeline)), sieve.pattern, false);
+      showGrade(event.seq);
     }
   };
   const watcher = new IntersectionObserver(
@@ -103,15 +107,15 @@ export async function show(main, id) {
     draw();
     remark();
   };
-  /** @param {Review} review */
+  /** The review comes in its own time, so it leaves the reader's filter, folds and place alone. @param {Review} review */
   const learn = ({ moves, explorers }) => {
     for (const { seq, grade, on_dead_board, needless_steps } of [...moves, ...explorers.flatMap((one) => one.moves)]) {
       // These two come in long runs, which would bury the rest.
       if (on_dead_board || needless_steps) continue;
       if (grade === "fatal" || grade === "wasted") mistakes.set(seq, grade);
     }
-    change();
-    land();
+    if (sieve.wantsGrades()) change();
+    else for (const { id } of list.querySelectorAll(".row.moved")) showGrade(Number(id.slice(1)));
   };
   /** @param {unknown} error */
   const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${sentence(error)}`);
