@@ -41,27 +41,37 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Whether a node can stand for a newly drawn one. A link can while it leads to the same place. @param {Node} old @param {Node} fresh */
+const canStay = (old, fresh) =>
+  old instanceof HTMLAnchorElement && fresh instanceof HTMLAnchorElement
+    ? old.href === fresh.href
+    : old.cloneNode().isEqualNode(fresh.cloneNode());
+
 /**
- * Makes an element look like a newly drawn one, and keeps each node that it can. A node that was replaced would lose
- * the focus, or a press that is half done. Children with a `data-key` are matched by it, and others by their place.
- * @param {Element} shown @param {Element} fresh
+ * Like `fill`, but keeps each node that it can. A node that was replaced would lose the focus, its scroll position, or
+ * a press that is half done. Children with a `data-key` are matched by it, and others by their place.
+ * @template {Element} E @param {E} element @param {Child[]} children
  */
-export function update(shown, fresh) {
-  if (shown.isEqualNode(fresh)) return;
+export function update(element, ...children) {
   const keyOf = (/** @type {Node} */ node, /** @type {number} */ place) =>
     (node instanceof HTMLElement && node.dataset.key) || place;
-  const before = new Map([...shown.childNodes].map((node, place) => [keyOf(node, place), node]));
-  const after = [...fresh.childNodes].map((node, place) => {
+  const before = new Map([...element.childNodes].map((node, place) => [keyOf(node, place), node]));
+  const after = [...h("div", {}, ...children).childNodes].map((node, place) => {
     const old = before.get(keyOf(node, place));
-    if (!old?.cloneNode().isEqualNode(node.cloneNode())) return node;
-    if (old instanceof Element) update(old, /** @type {Element} */ (node));
-    return old;
+    before.delete(keyOf(node, place));
+    if (old?.isEqualNode(node)) return old;
+    if (!(old instanceof Element && node instanceof Element && canStay(old, node))) return node;
+    for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
+      if (old.getAttribute(name) !== node.getAttribute(name)) set(old, { [name]: node.getAttribute(name) });
+    }
+    return update(old, ...node.childNodes);
   });
   const kept = new Set(after);
-  for (const node of before.values()) if (!kept.has(node)) node.remove();
+  for (const node of [...element.childNodes]) if (!kept.has(node)) node.remove();
   after.forEach((node, place) => {
-    if (shown.childNodes[place] !== node) shown.insertBefore(node, shown.childNodes[place] ?? null);
+    if (element.childNodes[place] !== node) element.insertBefore(node, element.childNodes[place] ?? null);
   });
+  return element;
 }
 
 /**

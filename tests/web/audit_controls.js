@@ -1,5 +1,5 @@
 /** Lists what looks pressable on the page and is not: in part, by keyboard or, on a touch screen, for its size. */
-() => {
+async () => {
   const CONTROL = "a[href], button, summary, label, input, select, [role=button], .playable, .search-tree";
   // These take a press themselves, and the arrow keys go to the same events.
   const SURFACE = ".entry, .lanes, .plot, .search-board";
@@ -37,6 +37,22 @@
 
   const controlOf = (element) =>
     element?.matches(".pressable") ? element.querySelector(".stretched") : element?.closest(`${CONTROL}, ${SURFACE}`);
+  /** Scrolls to a face, and gives what lies at each of its points that does not lead to its control. */
+  function coversOf(face, control) {
+    face.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    const { left, top, width, height } = face.getClientRects()[0];
+    // Edges are tried at their very rim, and corners inside any rounding, a panel's too.
+    const radius = Number.parseFloat(getComputedStyle(face).borderTopLeftRadius) || 0;
+    const round = Math.max(6, 1 + 0.3 * Math.min(radius, height / 2));
+    const points = [[width / 2, height / 2], [1, height / 2], [width - 2, height / 2]];
+    // A face that is taller than its scrolling panel cannot be in view whole.
+    if (height < 150 || face.matches(".pressable"))
+      points.push([width / 2, 1], [width / 2, height - 2], [round, round], [width - round, height - round]);
+    return points.map(([x, y]) => document.elementFromPoint(left + x, top + y)).filter((hit) => {
+      const reached = hit?.closest(`${CONTROL}, ${SURFACE}`);
+      return !reached || !(control.contains(reached) || face.contains(reached));
+    });
+  }
   const counts = new Map();
   for (const face of faces) {
     // The shapes within a drawing are not boxes.
@@ -52,25 +68,16 @@
     const field = control.control ?? control;
     if (field.tabIndex < 0 && !field.matches(BY_ARROW_KEYS)) faults.add(`${name(face)} is out of the keyboard's reach`);
 
-    face.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    const style = getComputedStyle(face);
-    const { left, top, width, height } = face.getClientRects()[0];
-    // Edges are tried at their very rim, and corners inside any rounding, a panel's too.
-    const round = Math.max(6, 1 + 0.3 * Math.min(Number.parseFloat(style.borderTopLeftRadius) || 0, height / 2));
-    const points = [[width / 2, height / 2], [1, height / 2], [width - 2, height / 2]];
-    // A face that is taller than its scrolling panel cannot be in view whole.
-    if (height < 150 || face.matches(".pressable"))
-      points.push([width / 2, 1], [width / 2, height - 2], [round, round], [width - round, height - round]);
-    for (const [x, y] of points) {
-      const hit = document.elementFromPoint(left + x, top + y);
-      const reached = hit?.closest(`${CONTROL}, ${SURFACE}`);
-      if (!reached || !(control.contains(reached) || face.contains(reached)))
-        faults.add(`${name(face)} is covered by ${hit ? name(hit) : "nothing in view"}`);
+    if (coversOf(face, control).length) {
+      // The page hears of the scroll in its next frame, and may then take a floating button away.
+      await new Promise((drawn) => new IntersectionObserver(drawn).observe(face));
+      if (!face.isConnected) continue;
+      for (const hit of coversOf(face, control)) faults.add(`${name(face)} is covered by ${hit ? name(hit) : "nothing in view"}`);
     }
 
     const target = (field.labels?.[0] && field.matches("[type=checkbox]") ? field.labels[0] : face).getBoundingClientRect();
     const least = face.matches("button, .button, select") ? 36 : 24;
-    if (matchMedia("(pointer: coarse)").matches && style.display !== "inline" && Math.min(target.width, target.height) < least - 0.5)
+    if (matchMedia("(pointer: coarse)").matches && getComputedStyle(face).display !== "inline" && Math.min(target.width, target.height) < least - 0.5)
       faults.add(`${name(face)} is ${Math.round(target.width)} by ${Math.round(target.height)} px`);
   }
   return faces.size ? [...faults] : ["Nothing here looks pressable"];

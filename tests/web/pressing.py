@@ -23,13 +23,22 @@ async def point_on(locator, where="middle"):
     return (await locator.evaluate(OUTLINE))[where]
 
 
-async def press(locator, where="middle"):
-    """The page is drawn while the button is down, so whatever a press moves has moved before the release."""
+@asynccontextmanager
+async def pressed(locator, where="middle"):
+    """The mouse button is down until the block ends."""
     page = locator.page
     await page.mouse.move(*await point_on(locator, where))
     await page.mouse.down()
-    await page.evaluate(NEXT_FRAME)
-    await page.mouse.up()
+    try:
+        yield
+    finally:
+        await page.mouse.up()
+
+
+async def press(locator, where="middle"):
+    """The page is drawn while the button is down, so whatever a press moves has moved before the release."""
+    async with pressed(locator, where):
+        await locator.page.evaluate(NEXT_FRAME)
 
 
 @asynccontextmanager

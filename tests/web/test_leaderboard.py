@@ -247,7 +247,8 @@ async def test_entries_with_equal_figures_are_all_seen_and_a_blank_form_is_a_lin
     points = page.get_by_role("img", name="Solve rate against cost").locator(".point rect")
     await expect(points).to_have_count(8)
     await expect(points.last.locator("..")).to_contain_text("m6 · OpenAI (solo, turn cap 5)")
-    boxes = [await point.bounding_box() for point in await points.all()]
+    boxes = await points.evaluate_all("points => points.map(point => point.getBoundingClientRect().toJSON())")
+    assert all(box["width"] > 0 for box in boxes)
     for one, other in combinations(boxes, 2):
         assert max(abs(one[axis] - other[axis]) for axis in "xy") >= one["width"] * 0.9
 

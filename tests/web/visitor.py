@@ -110,5 +110,6 @@ async def journal_seqs(page):
 async def expect_accessible(page):
     found = (await Axe().run(page, options={"resultTypes": ["violations"]})).response["violations"]
     grave = [violation for violation in found if violation["impact"] in ("serious", "critical")]
-    assert [(violation["id"], node["html"]) for violation in grave for node in violation["nodes"]] == []
+    faults = [f"{node['html']}: {node['failureSummary']}" for violation in grave for node in violation["nodes"]]
+    assert not faults, "\n".join(faults)
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."

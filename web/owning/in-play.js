@@ -40,7 +40,7 @@ export function showInPlay(element) {
         drawRow(`/sweeps/${id}`, `Sweep: ${name}`, `${costName(spent_usd)} so far`, () => stopSweep(id)),
       ),
     ];
-    update(list, h("ul", {}, ...rows));
+    update(list, ...rows);
     element.hidden = !rows.length;
   };
   for (const change of /** @type {const} */ (["storage", "pageshow"]))

@@ -127,7 +127,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
   const draw = () => {
     const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
     const longest = Math.max(1, ...all.map((one) => one.moves));
-    update(list, h("ol", {}, ...all.map((one) => drawStanding(one, longest))));
+    update(list, ...all.map((one) => drawStanding(one, longest)));
     write(summary, verdict(you, all).trim());
     write(waiting, found.pars ? (found.pars.length ? "" : "No par is known for this level.") : "Looking for the par…");
     invite.hidden = found.rivals?.length !== 0;

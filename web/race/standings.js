@@ -1,6 +1,6 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
-import { fill, h, onChange, table } from "../dom.js";
+import { h, onChange, table, update, write } from "../dom.js";
 import { drawOutcome } from "../run/telling.js";
 import { movesAt } from "../run/timeline.js";
 import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
@@ -51,7 +51,7 @@ function spendCells({ start, ledger, finish }) {
 const drawCells = (number, name, cells) =>
   h(
     "tr",
-    {},
+    { "data-key": number },
     h("th", { scope: "row" }, h("div", {}, drawBib(number), name)),
     ...cells.map((cell) => h("td", {}, cell)),
   );
@@ -120,10 +120,8 @@ export function drawStandings(course) {
       const lane = lanes.find(({ number }) => number === result.number);
       return lane ? drawRow(lane, results) : drawDeletedRow(result, results);
     });
-    fill(title, course.finish ? "Results" : "Standings so far");
-    fill(holder, table("Each entrant’s figures", COLUMNS, rows));
+    write(title, course.finish ? "Results" : "Standings so far");
+    update(holder, table("Each entrant’s figures", COLUMNS, rows));
   });
-  // New rows would take the focus, and a sideways scroll, from someone who is reading the old ones.
-  const show = () => (course.finish || !holder.matches(":focus-within")) && redraw(course.beats.length);
-  return { element, show };
+  return { element, show: () => redraw(course.beats.length) };
 }

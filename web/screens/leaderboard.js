@@ -2,7 +2,7 @@
 
 import { drawProblem, taskButton } from "../actions.js";
 import { getStatus, request } from "../api.js";
-import { fill, h, onChange, placard, update } from "../dom.js";
+import { fill, h, placard, update } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
 import { listVisible } from "../owning/api.js";
@@ -45,7 +45,7 @@ function drawSweeps(sweeps, shared) {
       h("small", {}, `${figure(sweep.done)} of ${count(sweep.runs, "run")} · ${moment(sweep.started_at)}`),
     ),
   );
-  return h("section", "part", h("h2", {}, "Recent sweeps"), h("ol", "sweep-list row-list panel", ...rows));
+  return [h("h2", {}, "Recent sweeps"), h("ol", "sweep-list row-list panel", ...rows)];
 }
 
 /** @param {SuiteSummary[]} suites @param {string} chosen */
@@ -65,12 +65,10 @@ function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
   const joinable = levels <= status.max_sweep_runs;
   const blank = h("a", { class: joinable ? "button" : "button primary", href: "/sweep" }, "Start a sweep");
   const join = joinable && h("a", { class: "button primary", href: `/sweep?suite=${id}` }, "Add your model");
-  return h(
-    "header",
-    {},
+  return [
     h("div", {}, h("h1", {}, "Leaderboard"), h("p", {}, facts)),
     h("div", "actions", drawChooser(suites, id), blank, join),
-  );
+  ];
 }
 
 /** @param {HTMLElement} main */
@@ -78,17 +76,11 @@ export async function show(main) {
   document.title = "Leaderboard · Agent Arcade";
   const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
   const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation()];
-  let outsiders = h("section");
+  const outsiders = drawOutsiders();
   /** It stays once chosen, whichever suite is played next. @type {{path: string, view: ReturnType<typeof drawResults>} | undefined} */
   let suite;
   let [stamp, took] = ["", 0];
-  const page = h("div", "page leaderboard", invitation, outsiders, recent);
-  const showOutsiders = onChange((/** @type {string} */ json) => {
-    const [contests, shared] = JSON.parse(json);
-    const drawn = drawOutsiders(contests, shared);
-    outsiders.replaceWith(drawn);
-    outsiders = drawn;
-  });
+  const page = h("div", "page leaderboard", invitation, outsiders.element, recent);
 
   const look = async () => {
     const began = performance.now();
@@ -107,13 +99,13 @@ export async function show(main) {
       const results = await request(path);
       suite ??= { path, view: drawResults(service, `/api${path}`) };
       suite.view.show(results);
-      update(header, drawHeader(suites, results, service));
+      update(header, ...drawHeader(suites, results, service));
       invitation.replaceWith(header, suite.view.element);
       stamp = latest;
     }
-    update(recent, drawSweeps(sweeps, service.public));
+    update(recent, ...drawSweeps(sweeps, service.public));
     recent.hidden = !sweeps.length;
-    if (!outsiders.matches(":focus-within")) showOutsiders(JSON.stringify([contests, service.public]));
+    outsiders.show(contests, service.public);
     took = performance.now() - began;
   };
   await look();

@@ -130,7 +130,7 @@ export async function show(main) {
     const runs = own() ? await listOwn("runs") : await newestRuns(length + 1);
     if (mine !== latest) return;
     const shown = runs.slice(0, length);
-    update(list, h("ol", {}, ...shown.map((run) => drawRow(run, status.public))));
+    update(list, ...shown.map((run) => drawRow(run, status.public)));
     list.hidden = !shown.length;
     write(none, shown.length ? "" : own() ? "This browser has started no runs here." : "Nobody has listed a run yet.");
     more.hidden = runs.length <= length;

@@ -1,10 +1,9 @@
 /** Levels by agents. Each mark opens its run. It shows a page of levels at a time, however many there are. */
 
-import { h, write } from "../dom.js";
+import { h, update, write } from "../dom.js";
 import { field } from "../setup/form.js";
 import { count, figure, levelLabel, OUTCOMES } from "../words.js";
 import { drawName } from "./contenders.js";
-import { refill } from "./refill.js";
 
 const PAGE = 25;
 const KINDS = {
@@ -55,7 +54,7 @@ export function drawGrid() {
   const drawRow = ({ level, title, cells }) =>
     h(
       "tr",
-      {},
+      { "data-key": level },
       h("th", { scope: "row" }, title, h("small", {}, levelLabel(level))),
       ...data.contenders.map(({ id, label }) =>
         h("td", {}, h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`)))),
@@ -71,7 +70,7 @@ export function drawGrid() {
     first = from < rows.length ? from : 0;
     const shown = rows.slice(first, first + PAGE);
     const names = ["Level", ...data.contenders.map(drawName)].map((name) => h("th", { scope: "col" }, name));
-    refill(body, h("table", {}, h("thead", {}, h("tr", {}, ...names)), h("tbody", {}, ...shown.map(drawRow))));
+    update(body, h("table", {}, h("thead", {}, h("tr", {}, ...names)), h("tbody", {}, ...shown.map(drawRow))));
     const span = rows.length > PAGE ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
     write(place, rows.length ? span + count(rows.length, "level") : "No level matches.");
     back.hidden = on.hidden = rows.length <= PAGE;

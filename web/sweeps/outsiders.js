@@ -1,6 +1,6 @@
 /** The leaderboard of agents that people bring. They rank apart, level by level. */
 
-import { h, table } from "../dom.js";
+import { h, table, update } from "../dom.js";
 import { count, duration, figure, lessonsName, levelLabel, MODES, sightName } from "../words.js";
 
 const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
@@ -35,53 +35,61 @@ function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, so
   ];
   return h(
     "tr",
-    {},
+    { "data-key": `${agent_id} ${agent_name}` },
     h("th", { scope: "row" }, h("div", "entry-name", place, h("div", {}, h("span", "contender", agent_name), owner))),
-    ...cells.map((cell, index) => h("td", { "data-name": COLUMNS[index + 1] }, cell)),
+    ...cells.map((cell) => h("td", {}, cell)),
   );
 }
 
-/** A button that adds the next few of a list. @template T @param {T[]} items @param {number} step
- * @param {Element} list @param {(item: T) => HTMLElement} draw @param {string} label */
-function drawMore(items, step, list, draw, label) {
-  const more = h("button", {}, label);
-  const extend = () => {
-    list.append(...items.slice(list.children.length, list.children.length + step).map(draw));
-    more.hidden = list.children.length === items.length;
+export function drawOutsiders() {
+  const element = h("section", "part outsiders");
+  /** @type {{contests: Contest[], shared: boolean}} */
+  let data;
+  /** How many items each list shows, where more were asked for. @type {Map<string, number>} */
+  const lengths = new Map();
+
+  /**
+   * The first few of a list, and a button that adds as many again.
+   * @template T @param {string} key @param {T[]} items @param {number} step @param {string} label
+   */
+  const firstOf = (key, items, step, label) => {
+    // The button outlasts this drawing, so it reads the length when it is pressed.
+    const length = () => lengths.get(key) ?? step;
+    const onclick = () => {
+      lengths.set(key, length() + step);
+      draw();
+    };
+    return { shown: items.slice(0, length()), more: items.length > length() && h("button", { onclick }, label) };
   };
-  more.onclick = extend;
-  extend();
-  return more;
-}
-
-/** @param {Contest} contest */
-function drawContest(contest) {
-  const { level, family, title, mode, observation, ranked_by, standings } = contest;
-  const terms = [levelLabel(level), `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
-    .filter(Boolean)
-    .join(" · ");
-  const rows = table(`Outside agents on ${terms}`, COLUMNS, []);
-  return h(
-    "section",
-    "group panel",
-    h("header", {}, h("h3", {}, title), h("small", {}, `${terms} · ${RULES[ranked_by]}`)),
-    rows,
-    drawMore(standings, ROWS, /** @type {Element} */ (rows.querySelector("tbody")), drawRow, "Show more agents"),
-  );
-}
-
-/** @param {Contest[]} contests the most lately played first @param {boolean} shared whether strangers use this service too */
-export function drawOutsiders(contests, shared) {
-  const list = h("div", "groups");
-  const more = drawMore(contests, PAGE, list, drawContest, "Show more levels");
-  const bring = h("a", { href: "/#own-agent" }, "Bring your own agent");
-  const none = h("p", "alert", `No outside agent has ${shared ? "published a run" : "played"} here yet. `, bring, ".");
-  return h(
-    "section",
-    "part outsiders",
-    h("h2", {}, "Outside agents"),
-    h("p", "hint", NOTE),
-    contests.length ? list : none,
-    more,
-  );
+  /** @param {Contest} contest */
+  const drawContest = (contest) => {
+    const { level, family, title, mode, observation, ranked_by, standings } = contest;
+    const terms = [levelLabel(level), `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
+      .filter(Boolean)
+      .join(" · ");
+    const key = `${level} ${terms}`;
+    const { shown, more } = firstOf(key, standings, ROWS, "Show more agents");
+    return h(
+      "section",
+      { class: "group panel", "data-key": key },
+      h("header", {}, h("h3", {}, title), h("small", {}, `${terms} · ${RULES[ranked_by]}`)),
+      table(`Outside agents on ${terms}`, COLUMNS, shown.map(drawRow)),
+      more,
+    );
+  };
+  const draw = () => {
+    const { shown, more } = firstOf("levels", data.contests, PAGE, "Show more levels");
+    const bring = h("a", { href: "/#own-agent" }, "Bring your own agent");
+    const none = `No outside agent has ${data.shared ? "published a run" : "played"} here yet. `;
+    const list = shown.length ? h("div", "groups", ...shown.map(drawContest)) : h("p", "alert", none, bring, ".");
+    update(element, h("h2", {}, "Outside agents"), h("p", "hint", NOTE), list, more);
+  };
+  return {
+    element,
+    /** @param {Contest[]} contests the most lately played first @param {boolean} shared whether strangers use this service too */
+    show(contests, shared) {
+      data = { contests, shared };
+      draw();
+    },
+  };
 }

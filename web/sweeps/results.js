@@ -1,7 +1,7 @@
 /** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
 
 import { drawProblem } from "../actions.js";
-import { fill, fold, h, onChange, write } from "../dom.js";
+import { fold, h, onChange, update, write } from "../dom.js";
 import { downloadLink } from "../download.js";
 import { field } from "../setup/form.js";
 import { count } from "../words.js";
@@ -10,7 +10,6 @@ import { drawComparisons, drawLosses } from "./findings.js";
 import { drawGrid } from "./grid.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
 import { drawRanking } from "./ranking.js";
-import { refill } from "./refill.js";
 
 const FIRST_COMPARISONS = 4;
 const TERMS = {
@@ -55,15 +54,15 @@ export function drawResults({ families, limits }, url) {
   /** @param {string} name */
   const titleOf = (name) => families.find((one) => one.name === name)?.title ?? name;
   const offer = onChange(() => {
-    const options = results.families.map((value) => h("option", { value }, titleOf(value)));
-    fill(family, h("option", { value: "" }, "All families"), ...options);
+    const options = results.families.map((value) => h("option", { value, "data-key": value }, titleOf(value)));
+    update(family, h("option", { value: "" }, "All families"), ...options);
     filter.hidden = options.length < 2;
   });
   /** @param {Contender[]} everyone */
   const compare = (everyone) => {
     const { comparisons, pairs_left_out } = results;
     const all = more.ariaExpanded === "true";
-    fill(pairs, ...drawComparisons(results, all ? comparisons : comparisons.slice(0, FIRST_COMPARISONS), everyone));
+    update(pairs, ...drawComparisons(results, all ? comparisons : comparisons.slice(0, FIRST_COMPARISONS), everyone));
     const leftOut = pairs_left_out ? ` It leaves out ${count(pairs_left_out, "more pair")}.` : "";
     write(scope, `Each pair is compared on the levels that both finished, in all families.${leftOut}`);
     write(more, all ? "Show fewer" : `Show all ${count(comparisons.length, "comparison")}`);
@@ -74,10 +73,10 @@ export function drawResults({ families, limits }, url) {
     const [everyone, shown] = ["", family.value].map((name) => contendersOf(results.entries, name, seen));
     /** @param {{family: string}} one */
     const chosen = (one) => !family.value || one.family === family.value;
-    refill(ranking, ...drawRanking(results.groups, shown, !!family.value, limits));
+    update(ranking, ...drawRanking(results.groups, shown, !!family.value, limits));
     compare(everyone);
-    fill(legend, ...shown.map((one) => h("li", {}, drawName(one))));
-    fill(
+    update(legend, ...shown.map((one) => h("li", {}, drawName(one))));
+    update(
       plots,
       h("figure", "panel", h("figcaption", {}, h("h3", {}, "By cost")), drawCostPlot(shown)),
       ...results.difficulty
@@ -85,7 +84,7 @@ export function drawResults({ families, limits }, url) {
         .map((curve) => drawDifficultyPlot(curve, shown, titleOf(curve.family))),
     );
     plotted.hidden = !shown.some(({ figures }) => figures.done);
-    lost.hidden = !fill(losses, ...drawLosses(everyone)).children.length;
+    lost.hidden = !update(losses, ...drawLosses(everyone)).children.length;
     grid.show(results.grid.filter(chosen), shown);
   };
   family.onchange = draw;

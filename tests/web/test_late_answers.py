@@ -1,0 +1,104 @@
+"""An answer that arrives late leaves alone what the reader has done meanwhile."""
+
+import asyncio
+import threading
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.games import CORRIDOR, WAREHOUSE
+from tests.support.provider import Answer, Call, FakeProvider
+from tests.support.service import Service
+from tests.support.sweeps import MODEL
+from tests.web.pressing import pressed
+from tests.web.visitor import button, use_tools
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def hold(page, pattern):
+    """Hold these requests until the returned event is set."""
+    released = asyncio.Event()
+
+    async def wait(route):
+        await released.wait()
+        await route.continue_()
+
+    await page.route(pattern, wait)
+    return released
+
+
+@pytest.fixture(scope="module")
+def lost_run(service):
+    """The address of its trace, and the events of its first move and of its fatal one."""
+    run = service.start_run(WAREHOUSE, agent="external")
+    use_tools(service, run, ("act", {"moves": "durd"}))
+    service.stop(run)
+    moves = [event["seq"] for event in service.events(run["id"]) if event["type"] == "moved"]
+    return f"/runs/{run['id']}/trace", moves[0], moves[-1]
+
+
+async def test_a_late_review_leaves_the_traces_filter_on(page, lost_run):
+    trace, first, _ = lost_run
+    review = await hold(page, "**/review")
+    await page.goto(f"{trace}#e{first}")
+    await page.get_by_label("Problems only").check()
+    await expect(page.locator(".row .head")).to_contain_text(["Stopped"])
+    review.set()
+    await expect(page.locator(".row .head")).to_contain_text(["Moved dfatal", "Stopped"])
+    await expect(page.get_by_label("Problems only")).to_be_checked()
+
+
+async def test_a_late_review_grades_the_traces_rows_and_leaves_a_fold_open(page, lost_run):
+    trace, first, fatal = lost_run
+    review = await hold(page, "**/review")
+    await page.goto(f"{trace}#e{first}")
+    await page.locator(f"#e{fatal} .raw summary").click()
+    review.set()
+    await expect(page.locator(f"#e{fatal} .head")).to_contain_text("Moved dfatal")
+    await expect(page.locator(f"#e{fatal} .raw pre")).to_be_visible()
+
+
+async def test_a_press_on_a_sweeps_run_opens_it_though_results_come_before_the_release(page, service):
+    # The first result brings the plots and the last takes away "Partial", and each of those moves the grid.
+    second, third = threading.Event(), threading.Event()
+    answers = iter([Answer(calls=[Call("act", {"moves": "rr"})], until=due) for due in (None, second, third)])
+    with FakeProvider(lambda _: next(answers)) as server:
+        models = {MODEL: {"base_url": server.base_url("anthropic")}}
+        suite = {"name": "pressed", "levels": [CORRIDOR], "agents": [MODEL], "modes": ["solo"], "repeats": 3}
+        body = suite | {"models": models, "max_cost": 5}
+        sweep = service.http.post("/api/sweeps", json=body, headers={"X-Provider-Key-1": server.key})
+        await page.goto(f"/sweeps/{sweep.raise_for_status().json()['id']}")
+        solved, playing = page.locator("a.cell.solved"), page.locator("a.cell.playing")
+        await expect(solved).to_have_count(1)
+        run = await playing.first.get_attribute("href")
+        async with pressed(page.locator(f"a.cell[href='{run}']")):
+            second.set()
+            await expect(solved).to_have_count(2)
+        await page.wait_for_url(f"**{run}")
+        third.set()
+        await page.go_back()
+        await expect(solved).to_have_count(3)
+
+
+async def test_outside_rankings_follow_new_runs_and_stay_as_long_as_the_reader_made_them(page, tmp_path):
+    with Service(tmp_path, "off") as service:
+
+        def solve(name, moves):
+            use_tools(
+                service, service.start_run(CORRIDOR, agent="external", agent_name=name), ("act", {"moves": moves})
+            )
+
+        for number in range(41):
+            solve(f"Agent {number}", "rlrr")
+        await page.goto(f"{service.url}/leaderboard")
+        rows = page.locator(".outsiders tbody tr")
+        await button(page, "Show more agents").click()
+        await expect(rows).to_have_count(40)
+        solve("Newcomer", "rr")
+        await expect(rows.first).to_contain_text("Newcomer")
+        await expect(rows).to_have_count(40)
+        await expect(button(page, "Show more agents")).to_be_focused()
+        await page.keyboard.press("Enter")
+        await expect(rows).to_have_count(42)
+        await page.goto("/static/icon.svg")
