@@ -11,7 +11,7 @@ WEB = Path(__file__).parents[1] / "web"
 _IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()"(?P<path>\.\.?/[^"]+)"')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _CASCADE = ("styles", "", "boards", "setup", "run", "*", "screens")
-"""A later folder's sheets overrule an earlier one's. "*" is any other folder. Within a folder, sheets go by name."""
+"""A later folder's sheets overrule an earlier one's. "*" is any other folder. Within a folder, sheets go by path."""
 
 
 def source(name: str) -> str:
@@ -59,7 +59,8 @@ def sheets_of(modules: Iterable[str]) -> list[str]:
 
 
 def _cascade_order(sheet: str) -> tuple[int, str]:
-    return _CASCADE.index(folder if (folder := sheet.rpartition("/")[0]) in _CASCADE else "*"), sheet
+    folder = posixpath.dirname(sheet).partition("/")[0]
+    return _CASCADE.index(folder if folder in _CASCADE else "*"), sheet
 
 
 @cache
