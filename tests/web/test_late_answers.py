@@ -7,11 +7,11 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR, WAREHOUSE
-from tests.support.provider import Answer, Call, FakeProvider
+from tests.support.provider import Answer, Call, FakeProvider, in_order
 from tests.support.service import Service
 from tests.support.sweeps import MODEL
 from tests.web.pressing import pressed
-from tests.web.visitor import button, use_tools
+from tests.web.visitor import button, expect_accessible, menu, start_as_owner, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -28,6 +28,11 @@ async def hold(page, pattern):
     return released
 
 
+async def poll_now(page):
+    """A tab that comes into view does not wait for its next poll."""
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 @pytest.fixture(scope="module")
 def lost_run(service):
     """The address of its trace, and the events of its first move and of its fatal one."""
@@ -38,15 +43,16 @@ def lost_run(service):
     return f"/runs/{run['id']}/trace", moves[0], moves[-1]
 
 
-async def test_a_late_review_leaves_the_traces_filter_on(page, lost_run):
+async def test_a_late_review_leaves_the_traces_filter_on_and_its_fold_open(page, lost_run):
     trace, first, _ = lost_run
     review = await hold(page, "**/review")
     await page.goto(f"{trace}#e{first}")
     await page.get_by_label("Problems only").check()
-    await expect(page.locator(".row .head")).to_contain_text(["Stopped"])
+    await page.locator(".run_finished .raw summary").click()
     review.set()
     await expect(page.locator(".row .head")).to_contain_text(["Moved dfatal", "Stopped"])
     await expect(page.get_by_label("Problems only")).to_be_checked()
+    await expect(page.locator(".run_finished .raw[open] summary")).to_be_focused()
 
 
 async def test_a_late_review_grades_the_traces_rows_and_leaves_a_fold_open(page, lost_run):
@@ -81,24 +87,56 @@ async def test_a_press_on_a_sweeps_run_opens_it_though_results_come_before_the_r
         await expect(solved).to_have_count(3)
 
 
-async def test_outside_rankings_follow_new_runs_and_stay_as_long_as_the_reader_made_them(page, tmp_path):
+async def test_outside_rankings_follow_new_runs_and_keep_their_length_and_the_focus(page, tmp_path):
     with Service(tmp_path, "off") as service:
 
-        def solve(name, moves):
-            use_tools(
-                service, service.start_run(CORRIDOR, agent="external", agent_name=name), ("act", {"moves": moves})
-            )
+        def play(level, name, moves):
+            use_tools(service, service.start_run(level, agent="external", agent_name=name), ("act", {"moves": moves}))
 
         for number in range(41):
-            solve(f"Agent {number}", "rlrr")
+            play(CORRIDOR, f"Agent {number}", "rlrr")
+        play(WAREHOUSE, "Other", "drr")
         await page.goto(f"{service.url}/leaderboard")
-        rows = page.locator(".outsiders tbody tr")
+        groups = page.locator(".outsiders .group")
         await button(page, "Show more agents").click()
-        await expect(rows).to_have_count(40)
-        solve("Newcomer", "rr")
+        await expect(groups.last.locator("tbody tr")).to_have_count(40)
+        play(CORRIDOR, "Newcomer", "rr")
+        await poll_now(page)
+        rows = groups.first.locator("tbody tr")
         await expect(rows.first).to_contain_text("Newcomer")
         await expect(rows).to_have_count(40)
         await expect(button(page, "Show more agents")).to_be_focused()
         await page.keyboard.press("Enter")
         await expect(rows).to_have_count(42)
         await page.goto("/static/icon.svg")
+
+
+async def test_a_level_that_is_chosen_while_a_fresh_one_is_made_stands(page):
+    await page.goto("/?level=maze/15x15@42")
+    reroll = page.locator("dialog").get_by_role("button", name="New level", include_hidden=True)
+    await expect(reroll).to_be_visible()
+    preview = await hold(page, "**/api/preview*")
+    await reroll.click()
+    await expect(reroll).to_have_attribute("aria-busy", "true")
+    await menu(page, "Level").select_option(WAREHOUSE)
+    preview.set()
+    await expect(reroll).not_to_have_attribute("aria-busy", "true")
+    await expect(menu(page, "Level")).to_have_value(WAREHOUSE)
+
+
+async def test_a_stop_button_stays_busy_and_focused_as_its_row_follows_the_run(page, service):
+    first, never = threading.Event(), threading.Event()
+    steps = [Answer(calls=[Call("act", {"moves": "r"})], until=due) for due in (first, never)]
+    with FakeProvider(in_order(*steps)) as server:
+        await start_as_owner(page, service, server, CORRIDOR, mode="solo")
+        await page.goto("/")
+        in_play = page.get_by_role("region", name="Still in play")
+        before = await in_play.get_by_role("link").text_content()
+        stop = await hold(page, "**/stop")
+        await in_play.get_by_role("button").press("Enter")
+        first.set()
+        await expect(in_play.get_by_role("link")).not_to_have_text(before)
+        await expect(in_play.locator("button[aria-busy]")).to_be_focused()
+        await expect_accessible(page)
+        stop.set()
+        await expect(in_play).to_be_hidden()

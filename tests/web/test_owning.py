@@ -1,5 +1,7 @@
 """An owner and a stranger on a public service. The model is a script on loopback."""
 
+import asyncio
+import re
 import threading
 
 import pytest
@@ -9,7 +11,7 @@ from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, FakeProvider, in_order
 from tests.support.samples import COLLECTION
 from tests.support.service import Service
-from tests.web.visitor import button, enter_key, expect_accessible, start
+from tests.web.visitor import button, enter_key, expect_accessible, start, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -76,3 +78,42 @@ async def test_an_upload_opens_by_its_link_and_its_owner_lists_and_deletes_it(pa
     await button(page, "Delete for good").click()
     await expect(page.locator(".level")).to_have_count(0)
     assert public.http.get("/api/uploads").json() == []
+
+
+async def test_a_switch_in_the_list_of_runs_keeps_the_focus_and_a_refusal_as_the_list_follows(page, public, complaints):
+    run = public.start_run(CORRIDOR, agent="external")
+    await page.goto(f"{public.url}/runs")
+    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", run)
+    switch = page.get_by_label("List it for everyone")
+    async with page.expect_response(lambda answer: answer.request.method == "PATCH"):
+        await switch.press("Space")
+    await expect(page.locator(".switch:not([aria-busy]) input")).to_be_checked()
+    await page.route(f"**/api/runs/{run['id']}", lambda route: route.fulfill(status=409, json={"detail": "Not now."}))
+    await switch.press("Space")
+    await expect(page.locator(".switch")).to_contain_text("Not now.")
+    use_tools(public, run, ("act", {"moves": "r"}))
+    await expect(page.locator(".history")).to_contain_text("1 move")
+    await expect(page.locator(".switch")).to_contain_text("Not now.")
+    await expect(switch).to_be_checked()
+    await expect(switch).to_be_focused()
+    assert "409" in complaints.pop()
+    public.http.delete(f"/api/runs/{run['id']}", headers={"Authorization": f"Bearer {run['owner_token']}"})
+
+
+async def test_a_slow_list_of_uploads_does_not_replace_a_later_one(page, public):
+    held = asyncio.Queue()
+
+    async def hold(route):
+        held.put_nowait((route, await route.fetch()))
+
+    await page.goto(public.url)
+    await page.route(re.compile(r"/api/uploads\??$"), hold, times=1)
+    await page.get_by_role("radio", name="Your own").check()
+    route, answer = await held.get()
+    file = {"name": "later.xsb", "mimeType": "text/plain", "buffer": COLLECTION.encode()}
+    await page.locator("input[type=file]").set_input_files(file)
+    await expect(page.locator(".uploads a")).to_have_text("later.xsb")
+    async with page.expect_request_finished(lambda request: request == route.request):
+        await route.fulfill(response=answer)
+    await page.evaluate("fetch('/healthz').then(() => {})")
+    await expect(page.locator(".uploads a")).to_have_text("later.xsb")

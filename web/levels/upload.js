@@ -5,6 +5,7 @@ import { fill, h, write } from "../dom.js";
 import { openDraft } from "../drafts.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
+import { trackNewest } from "../newest.js";
 import { change } from "../owning/api.js";
 import { drawUploads } from "../owning/uploads.js";
 import { field } from "../setup/form.js";
@@ -82,8 +83,7 @@ export function drawUpload(status, pick) {
   const progress = h("p", { class: "alert searching", role: "status" });
   const problem = drawProblem();
   const [retries, result] = [h("div", "actions retries"), h("div")];
-  /** Counts requests, so that a slow answer cannot replace a later one. */
-  let latest = 0;
+  const startLoad = trackNewest();
   /** Changes of a cut go one at a time, so that the last one stands. @type {Promise<unknown>} */
   let cutting = Promise.resolve();
 
@@ -110,17 +110,17 @@ export function drawUpload(status, pick) {
   };
   /** @param {string} doing @param {() => Promise<Upload>} work @param {(cause: string) => void} failed */
   const load = async (doing, work, failed) => {
-    const ticket = ++latest;
+    const isNewest = startLoad();
     write(progress, doing);
     fill(problem);
     fill(retries);
     try {
       const upload = await work();
-      if (ticket === latest) show(upload);
+      if (isNewest()) show(upload);
     } catch (error) {
-      if (ticket === latest) failed(sentence(error));
+      if (isNewest()) failed(sentence(error));
     }
-    if (ticket === latest) write(progress, "");
+    if (isNewest()) write(progress, "");
     uploads.refresh();
   };
   /** @param {Upload} upload @param {Cut} cut */
@@ -162,8 +162,9 @@ export function drawUpload(status, pick) {
   };
   const uploads = drawUploads(status, open, (id) => id === localStorage.getItem(SHOWN) && show());
 
+  const isUntouched = startLoad();
   findUpload(localStorage.getItem(SHOWN)).then(
-    (upload) => upload && !latest && show(upload),
+    (upload) => upload && isUntouched() && show(upload),
     (error) => write(problem, sentence(error)),
   );
   const slot = drawSlot(status.max_file_bytes, take);

@@ -28,8 +28,10 @@ export function retention({ retention_days: unlisted, published_retention_days: 
 function drawSwitch(kind, item, name, label, changed) {
   const box = h("input", { type: "checkbox", checked: item[name] });
   const problem = h("small", { class: "bad", role: "alert" });
+  const element = h("div", { class: "switch", "data-keep": String(!!item[name]) }, h("label", {}, box, label), problem);
   box.onchange = async () => {
     write(problem, "");
+    element.ariaBusy = "true";
     try {
       item[name] = (await change(kind, item.id, { [name]: box.checked }))[name];
       changed?.();
@@ -37,8 +39,9 @@ function drawSwitch(kind, item, name, label, changed) {
       write(problem, sentence(error));
     }
     box.checked = !!item[name];
+    [element.dataset.keep, element.ariaBusy] = [String(box.checked), null];
   };
-  return h("div", "switch", h("label", {}, box, label), problem);
+  return element;
 }
 
 /** @param {Owned} kind @param {{id: string, published: boolean}} item @param {() => void} [changed] */

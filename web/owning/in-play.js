@@ -4,6 +4,7 @@ import { drawProblem, taskButton } from "../actions.js";
 import { stopRun } from "../api.js";
 import { h, update } from "../dom.js";
 import { icon } from "../marks.js";
+import { trackNewest } from "../newest.js";
 import { poll } from "../poll.js";
 import { stopSweep } from "../sweeps/requests.js";
 import { onWindow } from "../visit.js";
@@ -25,9 +26,12 @@ export function showInPlay(element) {
   };
   /** Only what was in play is asked for again, until another tab starts something. @type {string[] | undefined} */
   let ids;
+  const startLook = trackNewest();
   const look = async () => {
+    const isNewest = startLook();
     /** @type {[RunSummary[], SweepSummary[]]} */
     const [allRuns, allSweeps] = await Promise.all([listOwn("runs", {}, ids), listOwn("sweeps", {}, ids)]);
+    if (!isNewest()) return;
     const runs = allRuns.filter((run) => !run.outcome && !isExternal(run));
     const sweeps = allSweeps.filter(({ state }) => state === "running");
     ids = [...runs, ...sweeps].map(({ id }) => id);

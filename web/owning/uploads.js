@@ -1,8 +1,9 @@
 /** The files that this browser has uploaded, and those that are listed for everyone. */
 
 import { drawProblem } from "../actions.js";
-import { fill, h, write } from "../dom.js";
+import { h, update, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { trackNewest } from "../newest.js";
 import { count, sentence } from "../words.js";
 import { listVisible } from "./api.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
@@ -39,17 +40,19 @@ export function drawUploads(status, open, deleted) {
     };
     return h(
       "li",
-      {},
+      { "data-key": id },
       link,
       h("small", {}, `${count(upload.count, `${title} level`)} · ${ADDED.format(new Date(upload.added_at))}`),
-      mine && status.public && publishSwitch("uploads", upload),
+      mine && status.public && publishSwitch("uploads", upload, refresh),
       mine && deleteButton("uploads", id, name, gone),
     );
   };
-  const refresh = () =>
+  const startLook = trackNewest();
+  const refresh = () => {
+    const isNewest = startLook();
     listVisible("uploads", {}).then((uploads) => {
-      fill(list, ...uploads.map(drawRow));
-      kept.hidden = !uploads.length;
+      if (isNewest()) kept.hidden = !update(list, ...uploads.map(drawRow)).children.length;
     }, complain);
+  };
   return { element: h("div", {}, problem, kept), refresh };
 }

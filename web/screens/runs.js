@@ -4,6 +4,7 @@ import { attempt, drawProblem } from "../actions.js";
 import { getRuns, getStatus, importRun } from "../api.js";
 import { fill, h, onChange, placard, update, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
+import { trackNewest } from "../newest.js";
 import { listOwn } from "../owning/api.js";
 import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
 import { poll } from "../poll.js";
@@ -45,8 +46,8 @@ function spend(run) {
   return [cost_usd === null ? "Cost unknown" : costName(cost_usd, cost_at_most), note];
 }
 
-/** @param {RunSummary} run @param {boolean} shared whether strangers use this service too */
-function drawRow(run, shared) {
+/** @param {RunSummary} run @param {boolean} shared whether strangers use this service too @param {() => void} changed by its owner */
+function drawRow(run, shared, changed) {
   /** @param {Child[]} lines */
   const cell = ([first, second]) => h("div", {}, first, h("small", {}, second));
   /** @param {string} href @param {string} text */
@@ -74,8 +75,8 @@ function drawRow(run, shared) {
     cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), moment(run.started_at)]),
   );
   if (shared && ownerToken(run.id)) {
-    const remove = !!run.outcome && deleteButton("runs", run.id, run.title, () => row.remove());
-    row.append(h("div", "owner", publishSwitch("runs", run), remove));
+    const remove = !!run.outcome && deleteButton("runs", run.id, run.title, changed);
+    row.append(h("div", "owner", publishSwitch("runs", run, changed), remove));
   }
   return row;
 }
@@ -122,27 +123,31 @@ export async function show(main) {
   ]);
   const own = () => status.public && whose.value === "own";
   const none = h("p", "alert");
-  let [length, latest] = [PAGE, 0];
+  const startLook = trackNewest();
+  let length = PAGE;
 
   /** A newer look, as after a press, overrules one that is under way. */
   const look = async () => {
-    const mine = ++latest;
+    const isNewest = startLook();
     const runs = own() ? await listOwn("runs") : await newestRuns(length + 1);
-    if (mine !== latest) return;
+    if (!isNewest()) return;
     const shown = runs.slice(0, length);
-    update(list, ...shown.map((run) => drawRow(run, status.public)));
+    update(list, ...shown.map((run) => drawRow(run, status.public, lookNow)));
     list.hidden = !shown.length;
     write(none, shown.length ? "" : own() ? "This browser has started no runs here." : "Nobody has listed a run yet.");
     more.hidden = runs.length <= length;
     showPage(shown.length > 0 || status.public);
   };
+  /** @param {unknown} error */
+  const complain = (error) => write(problem, sentence(error));
+  const lookNow = () => look().catch(complain);
   /** @param {number} rows */
   const turn = (rows) => {
     length = rows;
     return look();
   };
   more.onclick = () => attempt(more, problem, () => turn(length + PAGE));
-  whose.element.onchange = () => turn(PAGE).catch((error) => write(problem, sentence(error)));
+  whose.element.onchange = () => turn(PAGE).catch(complain);
 
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
   const { controls, refusal } = drawImport();

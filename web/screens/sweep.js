@@ -5,6 +5,7 @@ import { getStatus, request } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { ownerToken } from "../keys.js";
 import { icon } from "../marks.js";
+import { trackNewest } from "../newest.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owning/controls.js";
 import { poll } from "../poll.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
@@ -39,7 +40,8 @@ export async function show(main, id) {
   const remove = deleteButton("sweeps", id, sweep.name, () => location.replace("/leaderboard"));
   const goOn = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
   const publish = status.public && publishSwitch("sweeps", sweep, () => lookNow());
-  let [stamp, due, turn] = [stampOf(sweep), 0, 0];
+  const startLook = trackNewest();
+  let [stamp, due] = [stampOf(sweep), 0];
 
   const draw = () => {
     if (state.textContent !== drawState(sweep).textContent) fill(state, drawState(sweep));
@@ -53,15 +55,15 @@ export async function show(main, id) {
   };
   /** A newer look, as after a press, overrules one that is under way. */
   const look = async () => {
-    const mine = ++turn;
+    const isNewest = startLook();
     const latest = await request(path);
-    if (mine !== turn) return;
+    if (!isNewest()) return;
     sweep = latest;
     draw();
     if (stampOf(sweep) === stamp || (performance.now() < due && inPlay(sweep))) return;
     const asked = performance.now();
     const fresh = await request(`${path}/results`);
-    if (mine !== turn) return;
+    if (!isNewest()) return;
     [results, stamp, due] = [fresh, stampOf(latest), asked + RESPITE * (performance.now() - asked)];
     view.show(results);
   };

@@ -4,6 +4,7 @@ import { loadFamily } from "../boards/board.js";
 import { enterFullScreen, toggleFullScreen } from "../deck.js";
 import { fill, h, write } from "../dom.js";
 import { bindKeys } from "../keyboard.js";
+import { trackNewest } from "../newest.js";
 import { cameBack, savedState } from "../page-state.js";
 import { retried } from "../poll.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
@@ -58,12 +59,12 @@ export async function show(main) {
   const [scene, aside] = [h("div", "search-stage"), h("div")];
   /** @type {ReturnType<typeof drawStage> | null} */
   let stage = null;
-  let loads = 0;
+  const startLoad = trackNewest();
   /** @type {ClockState} */
   let from = (cameBack() && savedState("clock")) || {};
 
   async function load() {
-    const turn = ++loads;
+    const isNewest = startLoad();
     const { level, prune } = readAddress();
     const focused = document.activeElement?.id;
     if (stage) from = { speed: stage.clock.speed };
@@ -73,19 +74,16 @@ export async function show(main) {
     fill(scene, h("p", { class: "placard loading", role: "status" }, "Running the four searches"));
     fill(aside);
     try {
-      const comparison = await retried(
-        () => getSearches(level, prune),
-        () => turn === loads,
-      );
+      const comparison = await retried(() => getSearches(level, prune), isNewest);
       await loadFamily(comparison.scene);
-      if (turn !== loads) return;
+      if (!isNewest()) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
       stage = drawStage(comparison, load, from);
       fill(scene, ...stage.parts);
       fill(aside, comparison.dead && drawSavings(comparison, prune));
       if (focused) document.getElementById(focused)?.focus();
     } catch (error) {
-      if (turn !== loads) return;
+      if (!isNewest()) return;
       const back = h("button", { class: "primary", onclick: () => choose(LESSONS.Maze) }, "Show the maze");
       const actions = h("div", "actions", back, h("button", { onclick: load }, "Try again"));
       const why = h("p", { role: "alert" }, sentence(error));
@@ -97,7 +95,7 @@ export async function show(main) {
   fill(main, h("div", "teach", h("div", "blackboard", header, scene), aside));
   onWindow("popstate", load);
   onLeaving(() => {
-    loads++;
+    startLoad(); // Drops the answer that is on its way.
     stage?.close();
   });
   await load();

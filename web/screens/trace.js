@@ -107,6 +107,20 @@ export async function show(main, id) {
     draw();
     remark();
   };
+  /** Lists the events again, and keeps the rows that are drawn, with their open folds and the focus. */
+  const relist = () => {
+    const drawn = new Map([...list.querySelectorAll(".row")].map((row) => [row.id, row]));
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    change();
+    for (const [index, { seq }] of listed.entries()) {
+      const row = drawn.get(`e${seq}`);
+      if (!row) continue;
+      drawBlock(Math.floor(index / BLOCK));
+      list.querySelector(`#e${seq}`)?.replaceWith(row);
+    }
+    focused.focus({ preventScroll: true });
+    remark();
+  };
   /** The review comes in its own time, so it leaves the reader's filter, folds and place alone. @param {Review} review */
   const learn = ({ moves, explorers }) => {
     for (const { seq, grade, on_dead_board, needless_steps } of [...moves, ...explorers.flatMap((one) => one.moves)]) {
@@ -114,7 +128,7 @@ export async function show(main, id) {
       if (on_dead_board || needless_steps) continue;
       if (grade === "fatal" || grade === "wasted") mistakes.set(seq, grade);
     }
-    if (sieve.wantsGrades()) change();
+    if (sieve.wantsGrades()) relist();
     else for (const { id } of list.querySelectorAll(".row.moved")) showGrade(Number(id.slice(1)));
   };
   /** @param {unknown} error */

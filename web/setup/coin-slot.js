@@ -5,6 +5,7 @@ import { startRun } from "../api.js";
 import { fill, h, write } from "../dom.js";
 import { accounts, forgetAccount, keepAccount } from "../keys.js";
 import { icon } from "../marks.js";
+import { trackNewest } from "../newest.js";
 import { onWindow, visitSignal } from "../visit.js";
 import { sentence } from "../words.js";
 import { spendingBound } from "./bound.js";
@@ -32,7 +33,7 @@ export function drawCoinSlot(defaults, level, openPicker) {
   );
   const ticket = h("form", "ticket");
   const element = h("div", "coin-slot panel", slot, ticket, progress, problem);
-  let latest = 0;
+  const startCheck = trackNewest();
 
   /** @param {Account} account */
   const showTicket = (account) => {
@@ -82,22 +83,22 @@ export function drawCoinSlot(defaults, level, openPicker) {
 
   /** A key is sent unasked only where its prefix leaves no doubt. @param {string} key */
   const take = async (key) => {
-    const [guess, mine] = [guessProvider(key), ++latest];
+    const [guess, isNewest] = [guessProvider(key), startCheck()];
     [slot.hidden, ticket.hidden] = [false, true];
     write(problem, "");
     try {
       if (guess?.sure) {
         write(progress, `Checking the key with ${accountName(guess)}…`);
         const account = await checkKey({ ...guess, key });
-        if (mine === latest) keepAccount(account);
+        if (isNewest()) keepAccount(account);
       } else await askForKey({ known: { key }, reason: DOUBT });
     } catch (error) {
-      if (mine !== latest) return;
+      if (!isNewest()) return;
       if (needsWorkspace(error))
         await askForKey({ known: { ...guess, key }, reason: sentence(error), workspace: true });
       else write(problem, sentence(error));
     }
-    if (mine !== latest) return;
+    if (!isNewest()) return;
     input.value = "";
     show();
     element.scrollIntoView({ block: "nearest" });

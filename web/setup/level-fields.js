@@ -1,13 +1,13 @@
 /** The part of the picker that shows the level: its preview, id and par, and the ways in which it can be played. */
 
-import { drawProblem } from "../actions.js";
+import { attempt, drawProblem } from "../actions.js";
 import { getPreview } from "../api.js";
 import { fill, fold, h, write } from "../dom.js";
 import { drawThumbnail } from "../levels/card.js";
 import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
 import { icon } from "../marks.js";
-import { OBSERVATIONS, sentence } from "../words.js";
+import { OBSERVATIONS } from "../words.js";
 import { choices, field } from "./form.js";
 
 const CONTROLS = [
@@ -117,17 +117,15 @@ export function drawLevelFields(families, levels, first, byCursor) {
     level = levels.find((one) => one.id === list.value) ?? guest ?? first;
     show();
   };
-  reroll.onclick = async () => {
-    if (reroll.ariaBusy) return;
-    reroll.ariaBusy = "true";
-    try {
-      level = guest = await getPreview(freshId(level.family, presetOf(level.id) ?? ""));
+  reroll.onclick = () =>
+    attempt(reroll, problem, async () => {
+      const replaced = level;
+      const fresh = await getPreview(freshId(level.family, presetOf(level.id) ?? ""));
+      // A level that was chosen from the list meanwhile stands.
+      if (level !== replaced) return;
+      level = guest = fresh;
       show();
-    } catch (error) {
-      write(problem, sentence(error));
-    }
-    reroll.ariaBusy = null;
-  };
+    });
   controls.element.onchange = showPlay;
   show();
   return {

@@ -122,7 +122,7 @@ export function drawRanking(groups, contenders, filtered, defaults) {
     const first = filtered ? "Rank over all families, and agent" : "Rank and agent";
     return h(
       "section",
-      "group panel",
+      { class: "group panel", "data-key": group.id },
       h(
         "header",
         {},
