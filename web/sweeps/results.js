@@ -1,7 +1,7 @@
 /** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
 
 import { drawProblem } from "../actions.js";
-import { fold, h, onChange, update, write } from "../dom.js";
+import { fold, h, update, write } from "../dom.js";
 import { downloadLink } from "../download.js";
 import { field } from "../setup/form.js";
 import { count } from "../words.js";
@@ -53,11 +53,11 @@ export function drawResults({ families, limits }, url) {
 
   /** @param {string} name */
   const titleOf = (name) => families.find((one) => one.name === name)?.title ?? name;
-  const offer = onChange(() => {
+  const offer = () => {
     const options = results.families.map((value) => h("option", { value, "data-key": value }, titleOf(value)));
     update(family, h("option", { value: "" }, "All families"), ...options);
     filter.hidden = options.length < 2;
-  });
+  };
   /** @param {Contender[]} everyone */
   const compare = (everyone) => {
     const { comparisons, pairs_left_out } = results;
@@ -69,7 +69,7 @@ export function drawResults({ families, limits }, url) {
     [compared.hidden, more.hidden] = [!comparisons.length, comparisons.length <= FIRST_COMPARISONS];
   };
   const draw = () => {
-    offer(results.families.join());
+    offer();
     const [everyone, shown] = ["", family.value].map((name) => contendersOf(results.entries, name, seen));
     /** @param {{family: string}} one */
     const chosen = (one) => !family.value || one.family === family.value;
