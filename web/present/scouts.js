@@ -3,7 +3,7 @@
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { activity } from "../run/telling.js";
+import { activity } from "../run/status-line.js";
 import { begun, poseAt } from "../run/timeline.js";
 import { branchName, LEAD } from "../words.js";
 import { finding, party } from "./captions.js";

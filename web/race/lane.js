@@ -6,7 +6,7 @@ import { h, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { drawMeter } from "../run/meter.js";
 import { drawStage } from "../run/stage.js";
-import { activity } from "../run/telling.js";
+import { activity } from "../run/status-line.js";
 import { latest, movesAt, poseAt } from "../run/timeline.js";
 import { branchName, count, duration, isModel, LEAD, lessonsName, MODES, playerName } from "../words.js";
 import { drawBib, entrantName } from "./bib.js";

@@ -1,7 +1,7 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
 import { h, onChange, table, update, write } from "../dom.js";
-import { drawOutcome } from "../run/telling.js";
+import { drawOutcome } from "../run/status-line.js";
 import { movesAt } from "../run/timeline.js";
 import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
 import { drawBib, entrantName, MIXED_MODES } from "./bib.js";

@@ -2,7 +2,7 @@
 
 import { fold, h, table } from "../dom.js";
 import { badge, tint } from "../marks.js";
-import { drawOutcome } from "../run/telling.js";
+import { drawOutcome } from "../run/status-line.js";
 import { branchName, costName, count, duration, figure, measure } from "../words.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */

@@ -5,7 +5,8 @@ import { fill, h, onChange, write } from "../dom.js";
 import { badge, tint } from "../marks.js";
 import { branchName, count, figure, LEAD } from "../words.js";
 import { drawLanes } from "./lanes.js";
-import { activity, verdict } from "./telling.js";
+import { activity } from "./status-line.js";
+import { verdict } from "./telling.js";
 import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */

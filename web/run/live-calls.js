@@ -8,7 +8,7 @@ import { badge, tint } from "../marks.js";
 import { onLeaving } from "../visit.js";
 import { branchName, count, figure, LEAD, stopwatch, timeSpan } from "../words.js";
 import { drawPython } from "./python.js";
-import { activity } from "./telling.js";
+import { activity } from "./status-line.js";
 import { latest } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */

@@ -4,7 +4,7 @@ import { drawBoard, explainRefusal, hidesThings } from "../boards/board.js";
 import { fill, h, onChange, write } from "../dom.js";
 import { badge, pixels, tint } from "../marks.js";
 import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../words.js";
-import { faultName, toneOf } from "./telling.js";
+import { faultName, toneOf } from "./status-line.js";
 import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */

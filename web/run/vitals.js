@@ -4,8 +4,8 @@ import { drawProblem } from "../actions.js";
 import { h, write } from "../dom.js";
 import { count } from "../words.js";
 import { drawMeter } from "./meter.js";
+import { activity } from "./status-line.js";
 import { drawStop } from "./stop.js";
-import { activity } from "./telling.js";
 import { begun } from "./timeline.js";
 
 /** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */

@@ -9,7 +9,7 @@ import { listOwn } from "../owning/api.js";
 import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
 import { poll } from "../poll.js";
 import { drawImported, originsOf } from "../run/heading.js";
-import { drawOutcome } from "../run/telling.js";
+import { drawOutcome } from "../run/status-line.js";
 import { choices } from "../setup/form.js";
 import {
   costName,

@@ -10,7 +10,8 @@ import { firstMatch, mark, reveal } from "../run/finding.js";
 import { drawHeading, originsOf } from "../run/heading.js";
 import { costByBranch, costByCall } from "../run/meter.js";
 import { drawSieve } from "../run/sieve.js";
-import { drawEvent, drawOutcome } from "../run/telling.js";
+import { drawOutcome } from "../run/status-line.js";
+import { drawEvent } from "../run/telling.js";
 import { onWindow } from "../visit.js";
 import { count, isByHand, isModel, sentence } from "../words.js";
 
