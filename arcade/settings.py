@@ -9,7 +9,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, NonNegativeInt, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from sandbox.contract import Choice
+from sandbox.protocol import Choice
 
 
 def _split(value: Any) -> Any:

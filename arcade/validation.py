@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from puzzles.validation import MISSING, UNKNOWN, Place, Problem, problems_of
+from puzzles.core.validation import MISSING, UNKNOWN, Place, Problem, problems_of
 
 MOST_TOLD = 5
 

@@ -12,8 +12,8 @@ from io import BytesIO
 
 from PIL import Image
 
+from puzzles.core.world import BadLevel
 from puzzles.files import MAX_FILE_BYTES, limits, read_collection
-from puzzles.world import BadLevel
 
 SMALL, LARGE = 1_000, 10_000
 MAX_RATIO = 20

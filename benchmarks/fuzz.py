@@ -18,15 +18,15 @@ from PIL import ExifTags, Image
 atheris = import_module("atheris")
 with atheris.instrument_imports(include=["puzzles", "arcade"]):
     from arcade.errors import BadTrace
-    from arcade.journal.tally import Tally
-    from arcade.traces.exporting import atif_archive
+    from arcade.journal.totals import Tally
+    from arcade.traces.export import atif_archive
     from arcade.traces.trace import read_trace
     from arcade.traces.verify import verify
-    from puzzles.catalog import read_catalog
+    from puzzles.core.resources import read_catalog
+    from puzzles.core.workspace import Workspace
+    from puzzles.core.world import BadLevel
     from puzzles.files import read_collection
     from puzzles.registry import FAMILIES
-    from puzzles.workspace import Workspace
-    from puzzles.world import BadLevel
 
     # These load on first use, which would be too late to be instrumented.
     for name in ("sokoban", "maze", "klotski", "jigsaw", "escape"):

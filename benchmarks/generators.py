@@ -11,9 +11,9 @@ import time
 from contextlib import redirect_stdout
 from importlib import import_module
 
-from puzzles.generating import Preset
+from puzzles.core.world import Level
+from puzzles.generation.presets import Preset
 from puzzles.registry import FAMILIES
-from puzzles.world import Level
 
 TARGET_SECONDS = 1
 GENERATED = ("sokoban", "maze", "klotski", "jigsaw")

@@ -7,10 +7,10 @@ import time
 from itertools import cycle
 from pathlib import Path
 
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
 from arcade.runs.external import Outsiders
-from arcade.runs.house import House, open_house
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
+from arcade.runs.runtime import House, open_house
 from arcade.settings import Settings
 
 LEVEL = "sokoban/loading-dock"

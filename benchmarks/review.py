@@ -6,12 +6,12 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
-from puzzles.family import Family
-from puzzles.grading import Grader
+from puzzles.core.family import Family
+from puzzles.core.world import IllegalMove, World
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
-from puzzles.world import IllegalMove, World
+from puzzles.solving.grading import Grader
+from puzzles.solving.protocol import Allowance
 
 MOVES = 200
 LEVELS = ("sokoban/stockroom", "sokoban/gridlock", "sokoban/hard@1", "klotski/red-donkey", "maze/labyrinth")

@@ -13,12 +13,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from puzzles.families.sokoban.solver import open_solver
+from puzzles.families.sokoban.solver.bitboard import Floor, each
+from puzzles.families.sokoban.solver.deadlocks import Deadlocks
+from puzzles.families.sokoban.world import Sokoban
 from puzzles.files import read_collection
-from puzzles.sokoban.solver import open_solver
-from puzzles.sokoban.solver.deadlocks import Deadlocks
-from puzzles.sokoban.solver.floor import Floor, each
-from puzzles.sokoban.world import Sokoban
-from puzzles.solving import Allowance, Answer, Metric
+from puzzles.solving.protocol import Allowance, Answer, Metric
 
 MEMORY_MB = 1_000
 

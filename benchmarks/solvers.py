@@ -17,16 +17,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from puzzles.chance import Dice
-from puzzles.grid import STEPS, WORDS, find, find_one
-from puzzles.klotski import solver as klotski
-from puzzles.klotski.world import Klotski
-from puzzles.maze import generator
-from puzzles.maze import solver as maze
-from puzzles.maze.world import Maze
-from puzzles.sokoban.world import Sokoban
-from puzzles.solving import Allowance, Answer
-from puzzles.world import IllegalMove, Level
+from puzzles.core.world import IllegalMove, Level
+from puzzles.families.klotski import solver as klotski
+from puzzles.families.klotski.world import Klotski
+from puzzles.families.maze import generator
+from puzzles.families.maze import solver as maze
+from puzzles.families.maze.world import Maze
+from puzzles.families.sokoban.world import Sokoban
+from puzzles.generation.seeded_random import Dice
+from puzzles.grid.cells import STEPS, WORDS, find, find_one
+from puzzles.solving.protocol import Allowance, Answer
 
 HENG_DAO_LI_MA = ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"]
 # One crate starts in a corner, so that no game ends before the walk does.

@@ -3,11 +3,11 @@
 import re
 from difflib import get_close_matches
 
-from puzzles.family import Family
-from puzzles.generating import MAX_SEED
-from puzzles.notation import quoted
+from puzzles.core.family import Family
+from puzzles.core.notation import quoted
+from puzzles.core.world import BadLevel, Level
+from puzzles.generation.presets import MAX_SEED
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel, Level
 
 UPLOAD_PREFIX = "own-"
 

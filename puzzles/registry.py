@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from puzzles.escape.family import ESCAPE
-from puzzles.family import Family
-from puzzles.jigsaw.family import JIGSAW
-from puzzles.jigsaw_cursor.family import JIGSAW_CURSOR
-from puzzles.klotski.family import KLOTSKI
-from puzzles.klotski_cursor.family import KLOTSKI_CURSOR
-from puzzles.maze.family import MAZE
-from puzzles.sokoban.family import SOKOBAN
+from puzzles.core.family import Family
+from puzzles.families.escape.family import ESCAPE
+from puzzles.families.jigsaw.cursor.family import JIGSAW_CURSOR
+from puzzles.families.jigsaw.family import JIGSAW
+from puzzles.families.klotski.cursor.family import KLOTSKI_CURSOR
+from puzzles.families.klotski.family import KLOTSKI
+from puzzles.families.maze.family import MAZE
+from puzzles.families.sokoban.family import SOKOBAN
 
 FAMILIES: Mapping[str, Family] = {
     "sokoban": SOKOBAN,

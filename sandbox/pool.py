@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-from sandbox.contract import Limits, OnStart, Result
+from sandbox.protocol import Limits, OnStart, Result
 from sandbox.runner import Link, Runner, Unavailable
 from sandbox.threads import in_thread
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
-from sandbox.contract import Limits, Result, Status
 from sandbox.guest import wire
+from sandbox.protocol import Limits, Result, Status
 from sandbox.threads import in_thread
 
 ANSWER_SECONDS = 30

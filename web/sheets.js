@@ -1,5 +1,5 @@
 /**
- * Style sheets of modules that load on demand. The page holds a link for every sheet, in cascade order (`arcade/page.py`).
+ * Style sheets of modules that load on demand. The page holds a link for every sheet, in cascade order (`arcade/web_assets.py`).
  * A link lists the modules that need it in `data-for`, and has no `href` until one of them is loaded.
  */
 

@@ -19,10 +19,10 @@ from arcade.journal.events import (
 )
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import LEAD, CallStatus, ToolCall
-from arcade.journal.writer import Journal
-from puzzles.views import View
-from puzzles.workspace import Played, Workspace
-from puzzles.world import Board, Observation
+from arcade.storage.writer import Journal
+from puzzles.core.views import View
+from puzzles.core.workspace import Played, Workspace
+from puzzles.core.world import Board, Observation
 
 MOVES_AT_A_TIME, SECONDS_AT_A_TIME = 200, 0.05
 """A long batch makes way this often, for Stop and for other runs. A large scene takes milliseconds to build."""

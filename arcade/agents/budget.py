@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from arcade.agents.endings import Ending
-from arcade.agents.sponsor import Sponsor
-from arcade.journal.tally import Tally
+from arcade.agents.shared_budget import Sponsor
+from arcade.journal.totals import Tally
 from arcade.journal.values import Limits, Price, Reservation, Usage
 from arcade.money import exact_dollars
 

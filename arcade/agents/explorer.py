@@ -4,25 +4,25 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arcade.agents import tools
 from arcade.agents.branch import Branch
 from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding, count
 from arcade.agents.exploration import Exploration
 from arcade.agents.loop import play
-from arcade.agents.stage import Agent, Decision, Player, Stage
-from arcade.agents.toolbox import Toolbox
-from arcade.agents.tools import Tool, ToolResult
+from arcade.agents.protocol import Agent, Decision, Player, Stage
+from arcade.agents.tools import schemas
+from arcade.agents.tools.executor import Toolbox
+from arcade.agents.tools.schemas import Tool, ToolResult
 from arcade.errors import StorageError
 from arcade.journal.events import BranchReported
 from arcade.journal.values import AGENTS_OWN, Replay, ReportStatus
-from arcade.providers.contract import Message
-from puzzles.workspace import Workspace
+from arcade.providers.protocol import Message
+from puzzles.core.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 
 class Reported(Ending):
-    def __init__(self, report: tools.Report) -> None:
+    def __init__(self, report: schemas.Report) -> None:
         super().__init__("stopped", "agent", "The report went to the lead.")
         self.report = report
 
@@ -32,10 +32,10 @@ class ExplorerToolbox(Toolbox):
 
     async def use(self, tool: Tool) -> ToolResult:
         match tool:
-            case tools.Reset():
+            case schemas.Reset():
                 self.branch.rewind(0)
                 return await self.show("Your board is back at the snapshot.")
-            case tools.Report():
+            case schemas.Report():
                 raise Reported(tool)
         return await super().use(tool)
 

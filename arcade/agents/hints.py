@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arcade.agents.status import append_to_last
-from arcade.providers.contract import Message, ProviderName
+from arcade.providers.protocol import Message, ProviderName
 
 
 def hint_note(text: str) -> str:

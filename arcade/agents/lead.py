@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import Sequence
 from typing import NoReturn
 
-from arcade.agents import tools
 from arcade.agents.branch import Branch
 from arcade.agents.budget import LEAD_SHARE
 from arcade.agents.endings import Ending, Solved, count
 from arcade.agents.exploration import Exploration
 from arcade.agents.explorer import explore, replay, retell, unclaimed_report
 from arcade.agents.loop import play
-from arcade.agents.stage import Agent, Stage
-from arcade.agents.toolbox import Toolbox
-from arcade.agents.tools import BadCall, Tool, ToolResult
+from arcade.agents.protocol import Agent, Stage
+from arcade.agents.tools import schemas
+from arcade.agents.tools.executor import Toolbox
+from arcade.agents.tools.schemas import BadCall, Tool, ToolResult
 from arcade.journal.events import BranchReported, Notice
 from arcade.journal.values import AGENTS_OWN, LEAD
 
@@ -48,15 +48,15 @@ class LeadToolbox(Toolbox):
 
     async def use(self, tool: Tool) -> ToolResult:
         match tool:
-            case tools.Explore():
+            case schemas.Explore():
                 return await self._explore(tool)
-            case tools.Adopt():
+            case schemas.Adopt():
                 return await self._adopt(tool.branch)
-            case tools.GiveUp():
+            case schemas.GiveUp():
                 raise Ending("gave_up", "agent", tool.reason)
         return await super().use(tool)
 
-    async def _explore(self, call: tools.Explore) -> ToolResult:
+    async def _explore(self, call: schemas.Explore) -> ToolResult:
         stage, reports, cap = self.stage, self.stage.reports, self.stage.limits.max_explorers
         past = stage.past.get(LEAD)
         if past and past.exploring == self.branch.tool_call:

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import NoReturn
 
 from arcade.agents.branch import Branch
-from arcade.agents.calls import read_call, tool_name, written_call
 from arcade.agents.endings import Ending, OutOfTurns
-from arcade.agents.resuming import Past
-from arcade.agents.stage import Decision, Player
-from arcade.agents.toolbox import Toolbox
-from arcade.agents.tools import Drag, ToolResult
+from arcade.agents.protocol import Decision, Player
+from arcade.agents.resume import Past
+from arcade.agents.tools.executor import Toolbox
+from arcade.agents.tools.parsing import read_call, tool_name, written_call
+from arcade.agents.tools.schemas import Drag, ToolResult
 from arcade.journal.events import Notice
 from arcade.journal.values import ToolCall
-from arcade.providers.contract import Message
-from arcade.providers.faults import TOOL_PARSER_ADVICE
-from puzzles.search import WATCHABLE
+from arcade.providers.errors import TOOL_PARSER_ADVICE
+from arcade.providers.protocol import Message
+from puzzles.planner.search import WATCHABLE
 
 MAX_MISSES = 4
 """Turns in a row without one usable call."""

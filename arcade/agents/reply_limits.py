@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from arcade.journal.values import Limits
-from arcade.providers.contract import Model, Oversize
+from arcade.providers.protocol import Model, Oversize
 
 LONGEST_REPLY = 128_000
 """What a cut-off raises the limit to, where the provider does not say what the model allows."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Grant
 from arcade.agents.endings import count, duration
-from arcade.agents.stage import Stage
-from arcade.providers.contract import Message
+from arcade.agents.protocol import Stage
+from arcade.providers.protocol import Message
 
 STATUS_TOKENS = 250
 """More than the bytes of any status."""

@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli import bench, doctor, levels, results, review, run, runs, serve, solve, traces
-from arcade.cli.terminal import complain
+from arcade.cli.commands import bench, doctor, levels, results, review, run, runs, serve, solve, traces
+from arcade.cli.render.console import complain
 from arcade.cli.validation import Commands, explain_options
 from arcade.errors import BadInput, BadTrace, StorageError
-from arcade.providers.access import BadAccess
-from puzzles.world import BadLevel
+from arcade.providers.credentials import BadAccess
+from puzzles.core.world import BadLevel
 
 # Typer's own tracebacks can show local variables, and a key may be one.
 app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from arcade.agents.endings import count, duration
 from arcade.cli.options import DEFAULTS
 from arcade.journal.events import RunFinished
-from arcade.providers.access import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Access
+from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Access
 
 if TYPE_CHECKING:
-    from arcade.runs.request import Setup
+    from arcade.runs.config import Setup
 
 CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
 USUAL_WAIT = 60

@@ -10,12 +10,12 @@ from pydantic import SecretStr
 
 from arcade.errors import BadInput
 from arcade.journal.values import Effort, Limits
-from arcade.providers.access import WORKSPACE_VARIABLE, Access, make_access
-from arcade.providers.contract import ProviderName
-from puzzles.world import ObservationKind
+from arcade.providers.credentials import WORKSPACE_VARIABLE, Access, make_access
+from arcade.providers.protocol import ProviderName
+from puzzles.core.world import ObservationKind
 
 if TYPE_CHECKING:
-    from arcade.runs.request import Setup
+    from arcade.runs.config import Setup
 
 AGENTS = "planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."
 MODES = "What the lead may use: team is helpers and explorers."

@@ -11,16 +11,16 @@ from pydantic import SecretStr
 
 from arcade.cli.continuing import Ended
 from arcade.cli.options import access_of, ask_for_workspace
-from arcade.cli.terminal import on_signals, out, plain, print_json, restoring_signals
+from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
-from arcade.providers.access import take_host_keys
-from arcade.providers.contract import ProviderName
+from arcade.providers.credentials import take_host_keys
+from arcade.providers.protocol import ProviderName
 
 if TYPE_CHECKING:
-    from arcade.runs.house import House
-    from arcade.runs.opening import Deal, Opened
-    from arcade.runs.request import Setup
+    from arcade.runs.config import Setup
+    from arcade.runs.create import Deal, Opened
+    from arcade.runs.runtime import House
 
 Plan = Callable[["House"], Awaitable[tuple["Deal", "Setup"]]]
 
@@ -46,7 +46,7 @@ async def _play(
     plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
 ) -> Ended | None:
     """None for a run that is left for an outside agent to play."""
-    from arcade.runs.house import open_house
+    from arcade.runs.runtime import open_house
     from arcade.settings import Settings
 
     async with open_house(Settings()) as house:
@@ -75,11 +75,11 @@ async def _play(
 
 async def _follow(house: "House", run: "Opened", *, quiet: bool) -> tuple[RunFinished, int]:
     """Show a run until it ends. Gives its last event, and the number of its explorers."""
-    from arcade.cli.activity import Activities
-    from arcade.cli.screen import watch
+    from arcade.cli.render.activity import Activities
+    from arcade.cli.render.live_run import watch
     from arcade.runs.feed import follow_all
-    from puzzles.cursor import ordinary
-    from puzzles.workspace import Workspace
+    from puzzles.core.workspace import Workspace
+    from puzzles.cursor.world import ordinary
 
     hurry = threading.Event()
 

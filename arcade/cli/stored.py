@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from arcade.journal.store import Store
+    from arcade.storage.store import Store
 
 T = TypeVar("T")
 
 
 def ask_store(query: Callable[["Store"], Awaitable[T]]) -> T:
-    from arcade.journal.store import open_store
     from arcade.settings import Settings
+    from arcade.storage.store import open_store
 
     async def ask() -> T:
         settings = Settings()

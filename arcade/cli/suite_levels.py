@@ -7,19 +7,19 @@ from pathlib import Path
 
 from rich.progress import track
 
-from arcade.cli.sources import Source, exists, read_file, warn_of
-from arcade.cli.terminal import err, warn
+from arcade.cli.level_argument import Source, exists, read_file, warn_of
+from arcade.cli.render.console import err, warn
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
-from arcade.sweeps.mistakes import refusal
-from arcade.sweeps.plan import board_of
-from arcade.sweeps.spans import Span
-from arcade.sweeps.spelling import nearest
-from arcade.sweeps.suite import Suite
+from arcade.sweeps.suite.errors import refusal
+from arcade.sweeps.suite.level_range import Span
+from arcade.sweeps.suite.plan import board_of
+from arcade.sweeps.suite.schema import Suite
+from arcade.sweeps.suite.spelling import nearest
+from puzzles.core.world import BadLevel, Level
 from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
 from puzzles.lookup import find_level, is_upload
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel, Level
 
 TWINS_SHOWN = 3
 

@@ -9,24 +9,24 @@ from pydantic import SecretStr
 
 from arcade import sweeps
 from arcade.agents.endings import count
-from arcade.cli.outlook import Outlook, outlook
-from arcade.cli.sources import exists, read_file
+from arcade.cli.level_argument import exists, read_file
+from arcade.cli.render.console import agent_label, out, plain, print_json, print_table, warn
+from arcade.cli.render.forecast import Outlook, outlook
 from arcade.cli.stored import ask_store
 from arcade.cli.suite_levels import find_levels, warn_of_twins
-from arcade.cli.terminal import agent_label, out, plain, print_json, print_table, warn
 from arcade.errors import BadInput, StorageError
 from arcade.journal.values import has_helpers, kind_of
 from arcade.money import rough_dollars
-from arcade.providers.access import BadAccess, provider_address
-from arcade.providers.contract import ProviderName
-from arcade.runs.request import Setup
+from arcade.providers.credentials import BadAccess, provider_address
+from arcade.providers.protocol import ProviderName
+from arcade.runs.config import Setup
 from arcade.settings import Settings
-from arcade.sweeps.forecast import forecast
-from arcade.sweeps.keys import Keyring
-from arcade.sweeps.plan import Entry, Plan
-from arcade.sweeps.spelling import choices, nearest
-from arcade.sweeps.suite import PROVIDERS, Suite, make_plan, read_suite
-from arcade.sweeps.syntax import MAX_SUITE_BYTES
+from arcade.sweeps.execution.forecast import forecast
+from arcade.sweeps.suite.keys import Keyring
+from arcade.sweeps.suite.parse import MAX_SUITE_BYTES
+from arcade.sweeps.suite.plan import Entry, Plan
+from arcade.sweeps.suite.schema import PROVIDERS, Suite, make_plan, read_suite
+from arcade.sweeps.suite.spelling import choices, nearest
 
 PRICE_MARKS = {"user": " (your price)", "assumed": " (assumed price)", "free": " (free)"}
 BUILT_IN = Path(sweeps.__file__).with_name("suites")

@@ -10,21 +10,21 @@ from typing import Any, NamedTuple
 from rich.progress import BarColumn, Progress, TextColumn
 
 from arcade.agents.endings import count
-from arcade.cli.outlook import outlook
-from arcade.cli.results import Form, print_results, spending
+from arcade.cli.commands.results import Form, print_results, spending
+from arcade.cli.render.console import err, on_signals, tell
+from arcade.cli.render.forecast import outlook
 from arcade.cli.suites import price_notes
-from arcade.cli.terminal import err, on_signals, tell
 from arcade.errors import StorageError
-from arcade.journal.store import Store
 from arcade.money import dollars
-from arcade.runs.house import open_house
+from arcade.runs.runtime import open_house
 from arcade.settings import Settings
-from arcade.sweeps import records
-from arcade.sweeps.keys import Keyring
-from arcade.sweeps.plan import Plan
-from arcade.sweeps.ranking import sweep_results
-from arcade.sweeps.standing import SweepSummary
-from arcade.sweeps.working import Worker
+from arcade.storage.store import Store
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution.status import SweepSummary
+from arcade.sweeps.execution.worker import Worker
+from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.keys import Keyring
+from arcade.sweeps.suite.plan import Plan
 
 REDRAW_SECONDS = 0.5
 LINE_SECONDS = 10
@@ -46,10 +46,10 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
         if orders.work:
             plan = replace(plan, entries=await worker.prepare(plan.entries))
         ahead = await outlook(store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed)
-        name = await records.enter_own(
+        name = await sweep_store.enter_own(
             store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed, publish=orders.publish
         )
-        _introduce(summary := await records.summary(store, name))
+        _introduce(summary := await sweep_store.summary(store, name))
         for note in (*price_notes(plan), *ahead.sentences):
             tell(note)
         works = orders.work and summary.state == "running"
@@ -62,9 +62,9 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
         if signalled.done():
             tell("Stopping. Finished runs are kept.")
             # A terminal that closes must not stop the other machines. Ctrl-C does.
-            alone = works and (await records.summary(store, name)).workers <= 1
+            alone = works and (await sweep_store.summary(store, name)).workers <= 1
             if alone or signalled.result() == signal.SIGINT:
-                await records.stop(store, name, "It was stopped from the command line.")
+                await sweep_store.stop(store, name, "It was stopped from the command line.")
             else:
                 worker.leave()
         try:
@@ -73,7 +73,7 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
         finally:
             watching.cancel()
             await asyncio.wait({watching})
-        summary = await records.summary(store, name)
+        summary = await sweep_store.summary(store, name)
         print_results(await sweep_results(store, name), orders.form)
     _conclude(summary)
     return int(summary.failed > 0 or summary.state in ("running", "stopped"))
@@ -99,7 +99,7 @@ def _conclude(end: SweepSummary) -> None:
 
 async def _show_progress(store: Store, name: str) -> None:
     """Until the sweep ends."""
-    first = now = await records.summary(store, name)
+    first = now = await sweep_store.summary(store, name)
     began = told = time.monotonic()
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
@@ -113,7 +113,7 @@ async def _show_progress(store: Store, name: str) -> None:
                 tell(words)
             await asyncio.sleep(REDRAW_SECONDS)
             with suppress(StorageError):
-                now = await records.summary(store, name)
+                now = await sweep_store.summary(store, name)
 
 
 def _progress(now: SweepSummary) -> str:

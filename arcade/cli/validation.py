@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from arcade.errors import BadInput
 from arcade.validation import MOST_TOLD, name_of, sentence
-from puzzles.validation import Place, either, problems_of
+from puzzles.core.validation import Place, either, problems_of
 
 
 class Commands(TyperGroup):

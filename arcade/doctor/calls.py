@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from itertools import count
 
 from arcade.agents.budget import SHORTEST_REPLY, Budget, NoRoom, Request, worst_cost
-from arcade.agents.calls import Offered, tidy_call
-from arcade.agents.patience import Patience
+from arcade.agents.conversation import ROUNDING
 from arcade.agents.reply_limits import ReplyLimits
-from arcade.agents.sizing import BYTES_PER_TOKEN, messages_bound, prefix_bound
-from arcade.agents.sponsor import Sponsor
-from arcade.agents.talk import ROUNDING
-from arcade.agents.tools import spec_of
+from arcade.agents.retry import Patience
+from arcade.agents.shared_budget import Sponsor
+from arcade.agents.token_bounds import BYTES_PER_TOKEN, messages_bound, prefix_bound
+from arcade.agents.tools.parsing import Offered, tidy_call
+from arcade.agents.tools.schemas import spec_of
 from arcade.doctor.questions import SYSTEM
 from arcade.journal.events import Notice, Prompted, Replied
-from arcade.journal.tally import Tally
+from arcade.journal.totals import Tally
 from arcade.journal.values import LEAD, Effort, Limits
-from arcade.providers.contract import Message, Model, Provider, ProviderError, Reply
-from arcade.providers.faults import too_long
+from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.prices import Pricing
+from arcade.providers.protocol import Message, Model, Provider, ProviderError, Reply
 
 CAP = 0.05
 """Dollars, for all calls together."""

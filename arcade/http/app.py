@@ -6,12 +6,15 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http import (
+from arcade.http.dependencies import MAX_BODY_BYTES, Endpoints
+from arcade.http.errors import problem
+from arcade.http.middleware.requests import Door
+from arcade.http.middleware.security import Guard
+from arcade.http.routes import (
     catalog,
     guesses,
     levels,
     metrics,
-    outside,
     pages,
     races,
     runs,
@@ -20,17 +23,13 @@ from arcade.http import (
     traces,
     uploads,
 )
-from arcade.http.door import Door
-from arcade.http.guard import Guard
-from arcade.http.problems import problem
-from arcade.http.state import MAX_BODY_BYTES, Endpoints
 from arcade.quotas import Quotas
-from arcade.runs.house import House
+from arcade.runs.runtime import House
 from arcade.settings import Settings
-from arcade.sweeps.visitors import VisitorSweeps
+from arcade.sweeps.execution.in_process import VisitorSweeps
 from arcade.version import VERSION
 
-PARTS = (catalog, levels, uploads, runs, races, sweeps, outside, traces, guesses, teaching, metrics, pages)
+PARTS = (catalog, levels, uploads, runs, races, sweeps, external, traces, guesses, teaching, metrics, pages)
 
 
 def create_app(

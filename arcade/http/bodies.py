@@ -10,7 +10,7 @@ from litestar.datastructures import UploadFile
 from litestar.exceptions import ClientException, HTTPException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
-from arcade.agents.loose_json import BadJson, read_json
+from arcade.agents.tools.loose_json import BadJson, read_json
 from arcade.errors import BadInput
 from arcade.quotas import MEGABYTE, VISITOR
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from litestar import Request
 
+from arcade.async_cache import Memo
 from arcade.errors import BadInput
-from arcade.levels.memo import Memo
 
 T = TypeVar("T")
 

@@ -13,14 +13,14 @@ import uvicorn
 
 from arcade.errors import BadInput
 from arcade.http.app import create_app
-from arcade.http.connection import Connection
+from arcade.http.dependencies import Endpoints
 from arcade.http.logs import log_as_json
-from arcade.http.state import Endpoints
+from arcade.http.middleware.stall_timeout import Connection
 from arcade.quotas import Quotas
-from arcade.runs.house import House, open_house
-from arcade.runs.upkeep import upkeep
+from arcade.runs.maintenance import upkeep
+from arcade.runs.runtime import House, open_house
 from arcade.settings import Settings, stray_variables
-from arcade.sweeps.visitors import VisitorSweeps
+from arcade.sweeps.execution.in_process import VisitorSweeps
 
 
 class CannotListen(BadInput):

@@ -9,7 +9,7 @@ from litestar.typing import FieldDefinition
 from pydantic import ValidationError
 
 from arcade.validation import MOST_TOLD, name_of, sentence, unknown_field
-from puzzles.validation import INVALID, JSON_RULES, MISSING, UNKNOWN, Problem, either, number, problems_of
+from puzzles.core.validation import INVALID, JSON_RULES, MISSING, UNKNOWN, Problem, either, number, problems_of
 
 NO_OBJECT = "The body must be a JSON object."
 

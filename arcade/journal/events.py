@@ -46,7 +46,7 @@ from arcade.journal.values import (
     flag,
     optional,
 )
-from puzzles.world import ObservationKind
+from puzzles.core.world import ObservationKind
 
 FORMAT = 2
 MAX_HINT = 1_000

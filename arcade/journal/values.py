@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from arcade.journal.paths import level_name
-from puzzles.world import Level
+from puzzles.core.world import Level
 
 FORMAT_1_REPLY_LIMITS = {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000}
 LEAD = "lead"

@@ -2,8 +2,8 @@
 
 import json
 
-from puzzles.recording import compare
-from puzzles.world import Level
+from puzzles.core.world import Level
+from puzzles.teaching.recording import compare
 
 
 def comparison_json(level: Level, prune: bool) -> bytes:

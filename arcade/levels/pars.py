@@ -5,10 +5,10 @@ import json
 
 from sqlalchemy import Connection, select
 
-from arcade.journal.database import insert_new
-from arcade.journal.store import transaction
-from arcade.journal.tables import pars, upload_levels
-from puzzles.world import Level
+from arcade.storage.database import insert_new
+from arcade.storage.store import transaction
+from arcade.storage.tables import pars, upload_levels
+from puzzles.core.world import Level
 
 Proved = dict[str, int | None]
 """By metric, the length of a shortest solution, or None where there is no solution."""

@@ -15,15 +15,15 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy import Connection, exists, insert, select, update
 
 from arcade.errors import NotFound
-from arcade.journal.database import insert_new
-from arcade.journal.owners import digest
-from arcade.journal.store import keep_blobs, transaction
-from arcade.journal.tables import level_pictures, levels, pictures, upload_levels, uploads
 from arcade.journal.values import Record
-from puzzles.documents import read_blob
+from arcade.storage.database import insert_new
+from arcade.storage.owners import digest
+from arcade.storage.store import keep_blobs, transaction
+from arcade.storage.tables import level_pictures, levels, pictures, upload_levels, uploads
+from puzzles.core.documents import read_blob
+from puzzles.core.world import Level
 from puzzles.files import Entry
 from puzzles.lookup import UPLOAD_PREFIX
-from puzzles.world import Level
 
 ROW_BYTES = 300
 """What a level's rows and index entries take beside its text."""

@@ -9,14 +9,14 @@ from anthropic.lib.streaming._messages import accumulate_event
 from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResultBlockParam
 
 from arcade.journal.values import StopReason, ToolCall, Usage
-from arcade.providers.access import Access
-from arcade.providers.contract import Message, Model, Provider, Quirk
+from arcade.providers.base import Service
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, base64_of, parts_of
+from arcade.providers.credentials import Access
+from arcade.providers.parsing import FailedReply, Json, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.service import Service
-from arcade.providers.shapes import FailedReply, Json, count, dig, objects, split_usage, string
+from arcade.providers.protocol import Message, Model, Provider, Quirk
+from arcade.providers.sdk_requests import Wire
 from arcade.providers.transport import client_options
-from arcade.providers.wire import Wire
 
 _THINKING = ("thinking", "redacted_thinking")
 _STOPS: Mapping[str, StopReason] = {

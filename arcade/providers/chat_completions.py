@@ -7,14 +7,14 @@ from typing import ClassVar
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunctionToolParam
 
 from arcade.journal.values import StopReason, ToolCall, Usage
-from arcade.providers.access import Access
+from arcade.providers.base import Service
 from arcade.providers.chat_stream import REASONING_FIELDS, ChunkReader
-from arcade.providers.contract import Message, Model, Provider, Quirk
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
+from arcade.providers.credentials import Access
 from arcade.providers.openai_responses import openai_wire
+from arcade.providers.parsing import EmptyReply, FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.service import Service
-from arcade.providers.shapes import EmptyReply, FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
+from arcade.providers.protocol import Message, Model, Provider, Quirk
 
 _STOPS: Mapping[str, StopReason] = {
     "length": "cut_off",

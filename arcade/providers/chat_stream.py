@@ -5,8 +5,8 @@ from typing import Any
 
 from openai.lib.streaming._deltas import accumulate_delta
 
+from arcade.providers.parsing import FailedReply, Json, dig, objects, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.shapes import FailedReply, Json, dig, objects, string
 
 _REASONING_TEXTS = ("reasoning_content", "reasoning")
 _REASONING_LISTS = ("reasoning_details", "thinking_blocks")

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from arcade.journal.values import Effort, Refusal, StopReason, ToolCall, Usage
-from arcade.providers.contract import SILENCE_SECONDS, Message, Model, ProviderError, Quirk, Reply, Tidy, ToolSpec
+from arcade.providers.parsing import Json, json_object, reported_cost, string
 from arcade.providers.partial import PartialReply
+from arcade.providers.protocol import SILENCE_SECONDS, Message, Model, ProviderError, Quirk, Reply, Tidy, ToolSpec
 from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
-from arcade.providers.shapes import Json, json_object, reported_cost, string
-from arcade.providers.wire import Exchange, StreamReader, Wire
-from puzzles.pictures import Picture
+from arcade.providers.sdk_requests import Exchange, StreamReader, Wire
+from puzzles.core.pictures import Picture
 
 Item = Mapping[str, object]
 """One entry of a history, as its protocol spells it."""

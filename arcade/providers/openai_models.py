@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from arcade.journal.values import Effort
-from arcade.providers.contract import Model
-from arcade.providers.listing import BASIC_EFFORTS
+from arcade.providers.capabilities import BASIC_EFFORTS
+from arcade.providers.protocol import Model
 
 _OTHER_JOBS = re.compile(
     r"audio|realtime|transcribe|translate|image|dall-e|sora|search|computer-use|babbage|davinci|decisions|\blive\b"

@@ -9,15 +9,15 @@ from openai import AsyncOpenAI, AsyncStream, omit
 from openai.types.responses import FunctionToolParam
 
 from arcade.journal.values import StopReason, ToolCall
-from arcade.providers.access import Access
-from arcade.providers.contract import Listing, Message, Model, Provider, Quirk
+from arcade.providers.base import Service
 from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
+from arcade.providers.credentials import Access
 from arcade.providers.openai_models import plays, with_known_traits
+from arcade.providers.parsing import FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.service import Service
-from arcade.providers.shapes import FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
+from arcade.providers.protocol import Listing, Message, Model, Provider, Quirk
+from arcade.providers.sdk_requests import Wire
 from arcade.providers.transport import client_options
-from arcade.providers.wire import Wire
 
 
 def open_provider(access: Access) -> Provider:

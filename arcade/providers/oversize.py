@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from arcade.providers.contract import Oversize
+from arcade.providers.protocol import Oversize
 
 CONTEXT_FULL = re.compile(
     r"(prompt|input|request|conversation) is too long|context_length_exceeded|exceed_context_size|n_keep\b.{0,20}>="

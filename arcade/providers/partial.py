@@ -7,8 +7,8 @@ from contextlib import suppress
 from pydantic_core import from_json
 
 from arcade.journal.progress import Phase
+from arcade.providers.parsing import dig, string
 from arcade.providers.redaction import storable, without_key, without_thoughts
-from arcade.providers.shapes import dig, string
 
 
 class PartialReply:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from arcade.journal.values import Price
-from arcade.providers.access import Access
-from arcade.providers.contract import ProviderName
+from arcade.providers.credentials import Access
+from arcade.providers.protocol import ProviderName
 
 if TYPE_CHECKING:
     from genai_prices import types as catalog

@@ -11,8 +11,8 @@ from typing import Any
 
 import httpx2
 
-from arcade.providers.access import Access
-from arcade.providers.contract import ProviderError
+from arcade.providers.credentials import Access
+from arcade.providers.protocol import ProviderError
 
 CONNECT_SECONDS = 10.0
 MAX_REPLY_BYTES = 2 * 2**20

@@ -7,16 +7,16 @@ from itertools import groupby
 from typing import get_args
 
 from arcade.journal import events as ev
-from arcade.journal.tally import Tally
+from arcade.journal.totals import Tally
 from arcade.journal.values import LEAD, Lost
+from arcade.review.attribution import origins
 from arcade.review.report import BranchCard, Card, Discovered, ExplorerReview, Fatal, GradedMove, Review
-from arcade.review.sources import origins
 from arcade.review.summary import summarise
-from arcade.traces.boards import Boards
+from arcade.traces.replay import Boards
 from arcade.traces.trace import Trace
-from puzzles.cursor import ordinary
-from puzzles.grading import SECONDS, Grade, Grader
-from puzzles.solving import Allowance
+from puzzles.cursor.world import ordinary
+from puzzles.solving.grading import SECONDS, Grade, Grader
+from puzzles.solving.protocol import Allowance
 
 PAR_ALLOWANCE = Allowance(seconds=2, memory_mb=500)
 """For the fewest moves, where the grades are in another metric."""

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from arcade.journal.store import Store
-from arcade.review.desk import Desk
-from arcade.traces.html import html_file
+from arcade.review.service import Desk
+from arcade.storage.store import Store
+from arcade.traces.export.html import html_file
 from arcade.traces.trace import load_trace
 
 

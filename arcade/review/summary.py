@@ -6,7 +6,7 @@ from arcade.agents.endings import count, exoneration
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
 from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
-from puzzles.solving import Metric
+from puzzles.solving.protocol import Metric
 
 ENDINGS = {
     "solved": "Solved in",

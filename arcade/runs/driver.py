@@ -8,24 +8,24 @@ from typing import NoReturn
 
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
+from arcade.agents.conversation import ModelLink
 from arcade.agents.endings import OWN_ERROR, Ending, count
 from arcade.agents.lead import adopt_for_lead, lead
-from arcade.agents.model import ModelAgent, meet
-from arcade.agents.planner import Planner
+from arcade.agents.llm import ModelAgent, meet
+from arcade.agents.planner.agent import Planner
+from arcade.agents.protocol import Agent, Stage
 from arcade.agents.reply_limits import ReplyLimits
-from arcade.agents.stage import Agent, Stage
-from arcade.agents.talk import ModelLink
 from arcade.errors import StorageError
 from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
-from arcade.journal.store import Overtaken
 from arcade.journal.values import AGENTS_OWN, Price, has_helpers
-from arcade.providers.connect import connect
-from arcade.providers.contract import ProviderError
+from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import SHORTEST_SECRET
-from arcade.runs.opening import Draft, Opened, pricing_of
-from arcade.runs.waiting import wait_for_sandbox
-from sandbox.contract import Sandbox
+from arcade.providers.registry import connect
+from arcade.runs.create import Draft, Opened, pricing_of
+from arcade.runs.sandbox_wait import wait_for_sandbox
+from arcade.storage.store import Overtaken
+from sandbox.protocol import Sandbox
 
 log = logging.getLogger(__name__)
 

@@ -13,20 +13,20 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
-from arcade.agents.calls import tool_name
 from arcade.agents.endings import Ending
-from arcade.agents.outsider import OutsiderToolbox
-from arcade.agents.stage import Stage
-from arcade.agents.tools import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
+from arcade.agents.protocol import Stage
+from arcade.agents.tools.external import OutsiderToolbox
+from arcade.agents.tools.parsing import tool_name
+from arcade.agents.tools.schemas import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
 from arcade.errors import Conflict
-from arcade.journal.store import Overtaken, Store
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
-from arcade.journal.writer import Journal
 from arcade.quotas import VISITOR
-from arcade.traces.boards import Boards
+from arcade.storage.store import Overtaken, Store
+from arcade.storage.writer import Journal
+from arcade.traces.replay import Boards
 from arcade.traces.trace import load_trace
 from arcade.validation import explain
-from puzzles.pictures import Picture
+from puzzles.core.pictures import Picture
 from sandbox import Sandbox
 
 RUNS_KEPT = 16

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arcade.journal.progress import Progress
-from arcade.runs.house import House
+from arcade.runs.runtime import House
 
 
 class Update(NamedTuple):

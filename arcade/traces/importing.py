@@ -9,17 +9,17 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, select
 
 from arcade.errors import Conflict, NotFound, StorageError
-from arcade.journal.store import Batch, NewRun, Store, create_runs, transaction
-from arcade.journal.tables import deleted_runs, sweeps, uploads
-from arcade.journal.tally import Tally
+from arcade.journal.totals import Tally
 from arcade.journal.values import Fork
-from arcade.levels.library import find_upload
+from arcade.levels.service import find_upload
 from arcade.quotas import MEGABYTE, VISITOR
-from arcade.traces.boards import Boards
+from arcade.storage.store import Batch, NewRun, Store, create_runs, transaction
+from arcade.storage.tables import deleted_runs, sweeps, uploads
+from arcade.traces.replay import Boards
 from arcade.traces.trace import Trace, load_trace, read_trace
 from arcade.traces.verify import verify
+from puzzles.core.world import BadLevel
 from puzzles.lookup import is_upload
-from puzzles.world import BadLevel
 
 
 class ImportResult(NamedTuple):

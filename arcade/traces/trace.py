@@ -13,10 +13,10 @@ from pydantic import ValidationError
 from arcade.errors import BadTrace
 from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunFinished, RunStarted
 from arcade.journal.format1 import upgrade
-from arcade.journal.store import Store
+from arcade.storage.store import Store
 from arcade.validation import explain
-from puzzles.documents import Blob, read_blob
-from puzzles.world import Level
+from puzzles.core.documents import Blob, read_blob
+from puzzles.core.world import Level
 
 MAX_TRACE_BYTES = 256 * 2**20
 MAX_EVENTS = 1_500_000

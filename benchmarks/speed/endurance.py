@@ -11,8 +11,8 @@ from docker.errors import DockerException
 from benchmarks.speed.model import GIVE_UP, HELPER, PACE, PUBLISH, REPORT, Call, Request, explore, serve_model
 from benchmarks.speed.product import Service, arcade_serve, scratch
 from benchmarks.speed.table import Row
-from sandbox.contract import Choice
 from sandbox.docker.ownership import INSTALLATION_LABEL
+from sandbox.protocol import Choice
 
 WARM, RUNS = 200, 1_000
 HELPER_EVERY = 5

@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import count, pairwise
 from typing import Any
 
-from arcade.providers.contract import ProviderName
+from arcade.providers.protocol import ProviderName
 
 Json = dict[str, Any]
 Call = tuple[str, Json]

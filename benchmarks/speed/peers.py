@@ -13,9 +13,9 @@ from typing import Any
 
 from arcade.agents.branch import describe
 from benchmarks.speed.model import KEY, LEVEL, MODELS, Json
+from puzzles.core.workspace import Workspace
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.workspace import Workspace
 
 
 class Game:

@@ -13,10 +13,10 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from arcade.providers.access import KEY_VARIABLES
-from arcade.providers.contract import ProviderName
+from arcade.providers.credentials import KEY_VARIABLES
+from arcade.providers.protocol import ProviderName
 from benchmarks.speed.model import KEY, LEVEL, MODELS, Json, Model
-from sandbox.contract import Choice
+from sandbox.protocol import Choice
 
 LIMITS = {"max_cost": 10_000, "max_tokens": 10**9, "max_turns": 1_000}
 SCRATCH = Path(__file__).parents[2] / "build"

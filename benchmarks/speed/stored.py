@@ -7,8 +7,8 @@ from statistics import median
 
 from sqlalchemy import insert, select, true
 
-from arcade.journal.database import open_database
-from arcade.journal.tables import events, runs
+from arcade.storage.database import open_database
+from arcade.storage.tables import events, runs
 from benchmarks.speed.model import GIVE_UP, PACE, PUBLISH, Json, serve_model
 from benchmarks.speed.product import Service, arcade_serve, scratch
 from benchmarks.speed.table import Row, ms

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from puzzles.documents import Blob
+from puzzles.core.documents import Blob
+from puzzles.core.world import BadLevel, Level
 from puzzles.files.limits import OverLimit
-from puzzles.world import BadLevel, Level
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from puzzles.core.world import BadLevel
 from puzzles.files.limits import MAX_LEVELS, Quota
 from puzzles.files.text import Line
-from puzzles.world import BadLevel
 
 if TYPE_CHECKING:
     from puzzles.files.notations import Notation

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from puzzles.core.world import BadLevel, Level
 from puzzles.files.collection import Collection, Draft, Entry
 from puzzles.files.limits import MAX_CELLS, Quota
 from puzzles.files.titles import tidy
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel, Level
 
 
 def collect(drafts: Iterable[Draft], family: str, name: str) -> Collection:

@@ -46,4 +46,4 @@ def text_families() -> list[str]:
 
 def format_of(family: str) -> TextFormat:
     # Loaded by name, because each format imports this package.
-    return cast(TextFormat, import_module(f"puzzles.{family}.files").FORMAT)
+    return cast(TextFormat, import_module(f"puzzles.families.{family}.parser").FORMAT)

@@ -2,7 +2,7 @@
 
 import re
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 
 _PHOTOS = {"JPEG": rb"\xff\xd8\xff", "PNG": rb"\x89PNG", "WebP": rb"RIFF....WEBP"}
 _OTHERS = {

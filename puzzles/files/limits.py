@@ -1,6 +1,6 @@
 """How much one file may hold."""
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 64 * MEGABYTE

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from puzzles.klotski import rush_hour
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
+from puzzles.families.klotski import rush_hour
 
 SAMPLE = 100_000
 """Characters in which a format shows itself."""

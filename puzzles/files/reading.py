@@ -1,5 +1,7 @@
 """From a file's bytes to its levels."""
 
+from puzzles.core.notation import quoted
+from puzzles.core.world import BadLevel
 from puzzles.files import text
 from puzzles.files.collection import Collection
 from puzzles.files.entries import collect, stem_of
@@ -9,9 +11,7 @@ from puzzles.files.limits import MAX_FILE_BYTES, MEGABYTE
 from puzzles.files.posts import unquoted
 from puzzles.files.slc import is_xml
 from puzzles.files.text_file import TextFile
-from puzzles.notation import quoted
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 
 
 def read_collection(
@@ -29,7 +29,7 @@ def read_collection(
     if kind := photo_kind(data):
         if drawn_as not in (None, "jigsaw"):
             raise BadLevel(f"The file is a photograph, which makes a jigsaw and not a {family}. Leave out --family.")
-        from puzzles.jigsaw.files import read  # Only a photograph pays for loading Pillow.
+        from puzzles.families.jigsaw.parser import read  # Only a photograph pays for loading Pillow.
 
         return collect([read(data, kind, stem_of(name), size, reference)], family or "jigsaw", name)
     if drawn_as == "jigsaw":
@@ -43,7 +43,7 @@ def read_collection(
 
 
 def _read_xml(content: str, name: str, family: str | None, drawn_as: str | None) -> Collection:
-    from puzzles.sokoban.files import read_xml
+    from puzzles.families.sokoban.parser import read_xml
 
     if drawn_as not in (None, "sokoban"):
         raise BadLevel(f"The file is XML, which holds Sokoban and not {drawn_as} levels. Leave out --family.")

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from puzzles.core.notation import quoted
+from puzzles.core.world import BadLevel
 from puzzles.files.text import UNREADABLE, Line
-from puzzles.grid import MAX_SIDE, TOO_LARGE
-from puzzles.notation import quoted
-from puzzles.world import BadLevel
+from puzzles.grid.cells import MAX_SIDE, TOO_LARGE
 
 WORD = re.compile(r"[^\W\d_]{3}")
 LOWER_WORD = re.compile(r"[a-z]{3}")

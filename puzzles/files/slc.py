@@ -2,10 +2,10 @@
 
 from xml.parsers import expat
 
+from puzzles.core.world import BadLevel
 from puzzles.files.drawings import Drawing
 from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Quota
 from puzzles.files.text import Line
-from puzzles.world import BadLevel
 
 _NOTES = ("id", "title", "description", "game", "variant", "type")
 _CUT_SHORT = "the file ends before its tags are closed"

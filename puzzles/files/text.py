@@ -4,8 +4,8 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
+from puzzles.core.world import BadLevel
 from puzzles.files.limits import MAX_LINES, MAX_TEXT_BYTES, MEGABYTE, OverLimit
-from puzzles.world import BadLevel
 
 # A board is nearly all punctuation, which is too little to tell one legacy code page from another.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from puzzles.core.world import BadLevel
 from puzzles.files import text
 from puzzles.files.collection import Collection
 from puzzles.files.copies import without_copies
@@ -18,7 +19,6 @@ from puzzles.files.notations import Notation, find_boards
 from puzzles.files.other_formats import refuse_by_header, refuse_by_shape
 from puzzles.files.rows import WORD
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 
 SAMPLE_LINES = 3_000
 SAMPLE_BOARDS = 10

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sandbox.contract import Limits
 from sandbox.pool import Pool, Supply
+from sandbox.protocol import Limits
 from sandbox.threads import in_thread
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from docker import APIClient
 from docker.errors import DockerException
 from docker.types import LogConfig, Ulimit
 
-from sandbox.contract import Limits
+from sandbox.protocol import Limits
 
 NOBODY = "65534:65534"
 MOST_PROCESSES = 32

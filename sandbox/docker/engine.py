@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 import docker
 from docker.errors import APIError, DockerException, ImageNotFound
 
-from sandbox.contract import Limits
 from sandbox.docker import image as packaged
 from sandbox.docker.container import ENGINE_GONE, Container
 from sandbox.docker.ownership import Owner
+from sandbox.protocol import Limits
 from sandbox.runner import Unavailable
 
 GREETING_SECONDS = 5

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from sandbox.contract import Limits
 from sandbox.pool import Pool, Supply
+from sandbox.protocol import Limits
 from sandbox.runner import Unavailable
 from sandbox.threads import in_thread
 from sandbox.wasm.location import cached_path

@@ -9,19 +9,19 @@ from types import SimpleNamespace
 import pytest
 
 from arcade.agents.branch import Branch
-from arcade.cli.leaderboard import print_leaderboard
+from arcade.cli.render.leaderboard import print_leaderboard
 from arcade.errors import NotFound
 from arcade.review.reviewer import review
-from arcade.runs.opening import Deal
-from arcade.runs.request import ForkRequest, Setup
-from arcade.sweeps.ranking import sweep_results
+from arcade.runs.config import ForkRequest, Setup
+from arcade.runs.create import Deal
+from arcade.sweeps.results.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
-from puzzles.examining import OPEN_SEED, solve
+from puzzles.core.views import view_of
+from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
-from puzzles.views import view_of
-from puzzles.workspace import Workspace
+from puzzles.solving.check import OPEN_SEED, solve
+from puzzles.solving.protocol import Allowance
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
 from tests.support.games import cast, finish, house_at, play, start, table
 from tests.support.provider import Answer, call, in_order

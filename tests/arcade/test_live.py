@@ -8,9 +8,9 @@ import os
 
 import pytest
 
-from arcade.providers.access import make_access
-from arcade.runs.opening import Deal
-from arcade.runs.request import RunRequest
+from arcade.providers.credentials import make_access
+from arcade.runs.config import RunRequest
+from arcade.runs.create import Deal
 from puzzles.lookup import find_level
 from tests.support.games import finish, house_at
 

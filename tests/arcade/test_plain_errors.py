@@ -14,13 +14,13 @@ from arcade.cli import app as commands
 from arcade.cli.validation import explain_options
 from arcade.errors import BadInput, BadTrace
 from arcade.http.app import PARTS
-from arcade.http.problems import problem
-from arcade.runs.request import Setup
+from arcade.http.errors import problem
+from arcade.runs.config import Setup
 from arcade.settings import Settings
-from arcade.sweeps.suite import read_suite
+from arcade.sweeps.suite.schema import read_suite
 from arcade.traces.trace import read_trace
-from puzzles.escape.loading import read_scenario
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
+from puzzles.families.escape.loading import read_scenario
 from tests.puzzles.escape.manor import MANOR
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

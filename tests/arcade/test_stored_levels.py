@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from alembic import command
 
-from arcade.journal import keeping
-from arcade.journal.database import open_database
-from arcade.journal.store import open_store
 from arcade.levels import pars, uploads
-from arcade.levels.library import Library
+from arcade.levels.service import Library
+from arcade.storage import retention
+from arcade.storage.database import open_database
+from arcade.storage.store import open_store
 from puzzles.files import read_collection
 from puzzles.lookup import find_level
 from tests.support.samples import COLLECTION
@@ -46,7 +46,7 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
         library = library_of(store, searchers=None)
         assert (await library.par(solvable, "moves")).length == 2
         assert (await library.par(stuck, "moves")).status == "unsolvable"
-        await keeping.delete_upload(store, upload)
+        await retention.delete_upload(store, upload)
         assert await library.proved(solvable) == {}
 
 

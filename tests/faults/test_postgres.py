@@ -10,9 +10,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from arcade.journal.database import MIGRATION_LOCK, open_database
-from arcade.journal.store import open_store
-from arcade.journal.tables import metadata
+from arcade.storage.database import MIGRATION_LOCK, open_database
+from arcade.storage.store import open_store
+from arcade.storage.tables import metadata
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import read_trace
 from tests.arcade.journal import test_store

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 
-from arcade.journal.news import News
-from arcade.runs import house as houses
+from arcade.runs import runtime as houses
 from arcade.settings import Settings
+from arcade.storage.notify import News
 from tests.faults.scenes import HANG, eventually, on_cue, read_up_to, start_model
 from tests.support.games import CORRIDOR, WAREHOUSE, start
 from tests.support.postgres import PASSWORD
@@ -22,7 +22,7 @@ from tests.support.service import PATIENCE, Service
 
 WITHOUT_POLL = """
 from arcade.cli import main
-from arcade.runs import house
+from arcade.runs import runtime as house
 
 assert house.SAFETY_POLL_SECONDS
 house.SAFETY_POLL_SECONDS = 1e9

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 
 import psutil
 
-from arcade.journal.owners import digest
-from arcade.journal.store import LEASE_SECONDS
+from arcade.storage.owners import digest
+from arcade.storage.store import LEASE_SECONDS
 from tests.faults.scenes import HANG, command_playing, eventually, model_at, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, FakeProvider, call

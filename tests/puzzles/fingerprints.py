@@ -7,7 +7,7 @@ from importlib import import_module
 
 
 def presets(family):
-    return import_module(f"puzzles.{family}.generator").presets()
+    return import_module(f"puzzles.families.{family}.generator").presets()
 
 
 def make(level_id):

@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
+from puzzles.core.world import IllegalMove, Level
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
-from puzzles.world import IllegalMove, Level
+from puzzles.solving.protocol import Allowance
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
 IN_PLAIN_SIGHT = {name: family for name, family in FAMILIES.items() if not family.guide}

@@ -11,14 +11,14 @@ from random import Random
 import pytest
 from PIL import Image
 
-from puzzles.jigsaw import solver as jigsaw
-from puzzles.klotski import solver as klotski
-from puzzles.klotski.notation import describe
-from puzzles.klotski.solver import slides
-from puzzles.maze import solver as maze
-from puzzles.pictures import Picture
-from puzzles.solving import Allowance
-from puzzles.world import IllegalMove
+from puzzles.core.pictures import Picture
+from puzzles.core.world import IllegalMove
+from puzzles.families.jigsaw import solver as jigsaw
+from puzzles.families.klotski import solver as klotski
+from puzzles.families.klotski.notation import describe
+from puzzles.families.klotski.solver import slides
+from puzzles.families.maze import solver as maze
+from puzzles.solving.protocol import Allowance
 from tests.puzzles.playing import custom, deal, play
 
 AMPLE = Allowance()

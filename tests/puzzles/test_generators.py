@@ -10,17 +10,17 @@ from pathlib import Path
 import pytest
 from PIL import ImageOps
 
-from puzzles.attempts import first_success
-from puzzles.chance import Dice
-from puzzles.grid import find, region
-from puzzles.jigsaw.photo import Cut, read_cut
-from puzzles.klotski import generator as klotski
-from puzzles.maze.generator import preset_named
-from puzzles.maze.solver import open_solver
+from puzzles.core.world import BadLevel
+from puzzles.families.jigsaw.photo import Cut, read_cut
+from puzzles.families.klotski import generator as klotski
+from puzzles.families.maze.generator import preset_named
+from puzzles.families.maze.solver import open_solver
+from puzzles.families.sokoban import generator as sokoban
+from puzzles.generation.attempts import first_success
+from puzzles.generation.seeded_random import Dice
+from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
-from puzzles.sokoban import generator as sokoban
-from puzzles.solving import Allowance
-from puzzles.world import BadLevel
+from puzzles.solving.protocol import Allowance
 from tests.puzzles import fingerprints
 from tests.puzzles.playing import custom, plan, play
 from tests.puzzles.test_exact_solvers import steps
@@ -105,7 +105,7 @@ def test_levels_do_not_depend_on_the_hash_seed(hash_seed):
 
 
 def test_listing_jigsaw_presets_does_not_load_pillow():
-    code = "import sys, puzzles.jigsaw.generator as g; g.presets(); print('PIL' in sys.modules)"
+    code = "import sys, puzzles.families.jigsaw.generator as g; g.presets(); print('PIL' in sys.modules)"
     assert python("-c", code).strip() == "False"
 
 

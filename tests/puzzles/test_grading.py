@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import pytest
 
-from puzzles.examining import check, solve
+from puzzles.core.world import IllegalMove
 from puzzles.files import read_collection
-from puzzles.grading import Grader
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
-from puzzles.world import IllegalMove
+from puzzles.solving.check import check, solve
+from puzzles.solving.grading import Grader
+from puzzles.solving.protocol import Allowance
 
 
 def grade(level, moves, **options):

@@ -4,11 +4,11 @@ from itertools import combinations
 import pytest
 from PIL import Image
 
-from puzzles.jigsaw import photo
-from puzzles.jigsaw.notation import HINT
-from puzzles.pictures import Picture
+from puzzles.core.pictures import Picture
+from puzzles.core.world import BadLevel
+from puzzles.families.jigsaw import photo
+from puzzles.families.jigsaw.notation import HINT
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 from tests.puzzles.playing import custom, deal, play, refusal
 
 RED, BLUE, GREEN = (200, 0, 0), (0, 0, 200), (0, 200, 0)

@@ -9,9 +9,9 @@ from itertools import permutations
 import pytest
 from PIL import Image
 
-from puzzles.jigsaw.photo import cut
+from puzzles.core.pictures import Picture
+from puzzles.families.jigsaw.photo import cut
 from puzzles.lookup import find_level
-from puzzles.pictures import Picture
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import custom, deal, play, refusal
 

@@ -1,7 +1,7 @@
 import pytest
 
-from puzzles.klotski.notation import HINT, describe
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
+from puzzles.families.klotski.notation import HINT, describe
 from tests.puzzles.playing import custom, deal, play, refusal, solution
 
 

@@ -6,12 +6,12 @@ from itertools import groupby
 
 import pytest
 
-from puzzles import lurd
-from puzzles.drags import parse_drags
-from puzzles.escape.notation import read_actions
-from puzzles.jigsaw import notation as jigsaw
-from puzzles.klotski import notation as klotski
-from puzzles.world import IllegalMove
+from puzzles.core.world import IllegalMove
+from puzzles.cursor.drags import parse_drags
+from puzzles.families.escape.notation import read_actions
+from puzzles.families.jigsaw import notation as jigsaw
+from puzzles.families.klotski import notation as klotski
+from puzzles.grid import lurd
 
 READ = {
     "steps": lurd.parse,

@@ -1,7 +1,7 @@
 import pytest
 
-from puzzles import lurd
-from puzzles.world import IllegalMove
+from puzzles.core.world import IllegalMove
+from puzzles.grid import lurd
 
 
 @pytest.mark.parametrize(

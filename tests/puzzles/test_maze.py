@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.grid import find, region
+from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import custom, deal, play, refusal
 

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from puzzles import recording
+from puzzles.core.world import Level
+from puzzles.families.sokoban.solver.bitboard import Floor
+from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.lookup import find_level
-from puzzles.recording import compare
 from puzzles.registry import FAMILIES
-from puzzles.sokoban.solver.deadlocks import Deadlocks
-from puzzles.sokoban.solver.floor import Floor
-from puzzles.world import Level
+from puzzles.teaching import recording
+from puzzles.teaching.recording import compare
 from tests.puzzles.playing import deal, output, play
 
 LESSON = Path(__file__).parents[2] / "docs" / "teaching.md"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from puzzles.core.world import BadLevel
 from puzzles.lookup import find_level
-from puzzles.world import BadLevel
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 from tests.puzzles.playing import custom, deal, play, refusal
 
 

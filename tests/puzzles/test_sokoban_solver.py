@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from puzzles.core.world import IllegalMove, Level
+from puzzles.families.sokoban.solver import bitboard, matching, open_solver, search
+from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.files import read_collection
-from puzzles.sokoban.solver import floor, matching, open_solver, search
-from puzzles.sokoban.world import Position, Sokoban
-from puzzles.solving import Allowance
-from puzzles.world import IllegalMove, Level
+from puzzles.solving.protocol import Allowance
 
 METRICS = ["pushes", "moves"]
 AMPLE = Allowance(nodes=1_000_000)
@@ -114,7 +114,7 @@ def tuning(request, monkeypatch):
     if request.param == "groups at once":
         monkeypatch.setattr(search, "GROUP_PATIENCE", 0.01)
     if request.param == "as on large boards":
-        monkeypatch.setattr(floor, "LARGE", 0)
+        monkeypatch.setattr(bitboard, "LARGE", 0)
         monkeypatch.setattr(matching, "MOST_CRATES_MATCHED_AT_ONCE", 0)
         monkeypatch.setattr(matching, "MOST_CRATES_AS_WALLS", 0)
     return request.param

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from puzzles.klotski.notation import describe
-from puzzles.plans import offer
+from puzzles.families.klotski.notation import describe
+from puzzles.planner.plan import offer
+from puzzles.planner.search import best_first, first_plan
 from puzzles.registry import FAMILIES
-from puzzles.search import best_first, first_plan
 from tests.puzzles.playing import IN_PLAIN_SIGHT, custom, deal, output, plan, play, solution
 
 every_family = pytest.mark.parametrize("family", IN_PLAIN_SIGHT.values(), ids=IN_PLAIN_SIGHT)

@@ -4,9 +4,9 @@ import re
 from contextlib import asynccontextmanager
 
 from arcade.journal.events import EVENT
-from arcade.runs.house import open_house
-from arcade.runs.opening import Deal
-from arcade.runs.request import RunRequest
+from arcade.runs.config import RunRequest
+from arcade.runs.create import Deal
+from arcade.runs.runtime import open_house
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify

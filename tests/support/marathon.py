@@ -6,9 +6,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from puzzles.core.world import IllegalMove
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.world import IllegalMove
 from tests.support.games import cast, play
 from tests.support.stories import act, report, turn
 

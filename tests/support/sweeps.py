@@ -9,14 +9,15 @@ from dataclasses import replace
 
 from sqlalchemy import create_engine, text
 
-from arcade.levels.workers import Workers
-from arcade.runs.request import Setup
-from arcade.sweeps import records, trials
-from arcade.sweeps.machine import played_here
-from arcade.sweeps.plan import Entry, Plan
-from arcade.sweeps.ranking import sweep_results
-from arcade.sweeps.shift import Shift
-from arcade.sweeps.visitors import VisitorSweeps
+from arcade.process_pool import Workers
+from arcade.runs.config import Setup
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution import trials
+from arcade.sweeps.execution.in_process import VisitorSweeps
+from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.machine import played_here
+from arcade.sweeps.suite.plan import Entry, Plan
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY
@@ -40,20 +41,20 @@ def keyed(entries, server):
 
 async def play_sweep(house, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
     plan = replace(plan, entries=await played_here(keyed(plan.entries, server), house.sandbox))
-    sweep = await records.enter_own(house.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
+    sweep = await sweep_store.enter_own(house.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
     return await work_through(house, sweep, server, shifts=shifts)
 
 
 async def work_through(house, sweep, server=None, *, shifts=1):
     """Every trial at once, dealt out among so many shifts, which share only the database."""
     store = house.store
-    local = await played_here(keyed((await records.entries(store, sweep)).values(), server), house.sandbox)
-    entries, concurrency = await records.claim(store, sweep, local), await records.concurrency(store, sweep)
+    local = await played_here(keyed((await sweep_store.entries(store, sweep)).values(), server), house.sandbox)
+    entries, concurrency = await sweep_store.claim(store, sweep, local), await sweep_store.concurrency(store, sweep)
     playable = dict(zip(entries, keyed(entries.values(), server), strict=True))
     crew = [Shift(house, sweep, playable, Workers(1), own=True) for _ in range(shifts)]
     while numbers := await trials.call_up(store, sweep, concurrency):
         await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
-    return await records.summary(store, sweep)
+    return await sweep_store.summary(store, sweep)
 
 
 class Owner:
@@ -70,14 +71,14 @@ class Owner:
         await self._visitors.resume(self.sweep, self._accesses, max_cost)
 
     async def stop(self):
-        await records.stop(self.store, self.sweep, "Its owner stopped it.")
+        await sweep_store.stop(self.store, self.sweep, "Its owner stopped it.")
         return await self.end()
 
     async def end(self, unless=lambda: False):
         """Its summary, once it has ended and no run is in play."""
         async with asyncio.timeout(PATIENCE):
             while True:
-                now = await records.summary(self.store, self.sweep)
+                now = await sweep_store.summary(self.store, self.sweep)
                 if unless() or not (now.state == "running" or now.workers):
                     return now
                 await asyncio.sleep(0.02)

@@ -9,10 +9,10 @@ from typing import get_args
 import pytest
 from playwright.async_api import expect
 
-from puzzles.escape.files import PROOF
-from puzzles.escape.notation import QUESTIONS, read_action
-from puzzles.escape.scenario import Art, RoomArt
-from puzzles.escape.solver import EscapeSolver
+from puzzles.families.escape.notation import QUESTIONS, read_action
+from puzzles.families.escape.parser import PROOF
+from puzzles.families.escape.scenario import Art, RoomArt
+from puzzles.families.escape.solver import EscapeSolver
 from puzzles.registry import FAMILIES
 from tests.support.provider import Answer, Call, FakeProvider, in_order
 from tests.web.visitor import (

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from arcade.page import WEB
+from arcade.web_assets import WEB
 from puzzles.registry import FAMILIES
 from tests.support.games import WAREHOUSE
 from tests.web.visitor import button, finished_run

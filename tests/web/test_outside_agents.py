@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.external import over_http
 from tests.support.games import WAREHOUSE
-from tests.support.outsiders import over_http
 from tests.web.visitor import button, expect_accessible, expect_result
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -8,13 +8,13 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from arcade.page import needed_by, sheets_of
-from puzzles.drags import read_drag
-from puzzles.pictures import Picture
+from arcade.web_assets import needed_by, sheets_of
+from puzzles.core.pictures import Picture
+from puzzles.core.views import view_of
+from puzzles.cursor.drags import read_drag
 from puzzles.registry import FAMILIES
-from puzzles.views import view_of
+from tests.support.external import over_http
 from tests.support.games import CORRIDOR, WAREHOUSE
-from tests.support.outsiders import over_http
 from tests.web.visitor import button, expect_accessible, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -1,4 +1,4 @@
-// The shapes that arcade/http/races.py sends.
+// The shapes that arcade/http/routes/races.py sends.
 
 type RaceItem = { run: string; event: RunEvent; lanes?: LaneResult[] };
 /** An entrant's result. All but `number` and `deleted` are null if it is not known. */

@@ -1,4 +1,4 @@
-// The shapes of arcade/sweeps/standing.py, results.py and forecast.py.
+// The shapes of arcade/sweeps/execution/status.py, results.py and forecast.py.
 
 type SweepState = "running" | "finished" | "out_of_budget" | "stopped";
 type SweepSummary = {
@@ -120,7 +120,7 @@ type Results = {
 
 /** An entry as the page shows it: with its letter, and its figures in the chosen family. */
 type Contender = EntryResult & { letter: string; tint: string; figures: Figures };
-/** As in arcade/outside/ranking.py. */
+/** As in arcade/external/leaderboard.py. */
 type Contest = {
   level: string;
   family: string;

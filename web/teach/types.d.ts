@@ -1,4 +1,4 @@
-// What GET /api/searches sends (puzzles/recording.py), and what the teaching screen's modules share.
+// What GET /api/searches sends (puzzles/teaching/recording.py), and what the teaching screen's modules share.
 
 type MovedPieces = Record<string, Cell>;
 type RecordedNode = {

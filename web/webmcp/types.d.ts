@@ -1,4 +1,4 @@
-// MCP's shapes, as arcade/outside/protocol.py fills them, and the part of WebMCP that the page uses.
+// MCP's shapes, as arcade/external/mcp_server.py fills them, and the part of WebMCP that the page uses.
 
 type McpTool = {
   name: string;

@@ -3,14 +3,14 @@ import random
 
 import pytest
 
-from arcade.agents import tools
-from arcade.agents.calls import read_call, written_call
-from arcade.agents.tools import Act, BadCall, Explore, Observe, Publish, Report, RunHelper
+from arcade.agents.tools import schemas
+from arcade.agents.tools.parsing import read_call, written_call
+from arcade.agents.tools.schemas import Act, BadCall, Explore, Observe, Publish, Report, RunHelper
 from arcade.journal.values import ToolCall
 from tests.support.games import CORRIDOR, cast, play
 from tests.support.provider import Answer, Call, call
 
-OFFERED = (Act, Observe, Publish, RunHelper, Explore, Report, tools.Adopt, tools.Drag)
+OFFERED = (Act, Observe, Publish, RunHelper, Explore, Report, schemas.Adopt, schemas.Drag)
 RR = Act(moves="rr")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from arcade.agents.worker import search_in_worker
+from arcade.agents.planner.process import search_in_worker
 from arcade.journal.delays import Waits
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import IN_PLAIN_SIGHT

@@ -1,8 +1,8 @@
 import pytest
 
-from arcade.providers.access import make_access
-from arcade.runs.opening import Deal
-from arcade.runs.request import RunRequest
+from arcade.providers.credentials import make_access
+from arcade.runs.config import RunRequest
+from arcade.runs.create import Deal
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, finish, house_at, play
 from tests.support.provider import MODEL_IDS, PROVIDERS, Answer, FakeProvider, HttpFault, call, in_order

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from arcade.agents import briefing, explorer, patience
+from arcade.agents import explorer, prompts, retry
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from arcade.version import VERSION
@@ -28,7 +28,7 @@ EXPLORE = call("explore", questions=["Right?"])
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(patience, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(retry, "FIRST_PAUSE", 0.01)
 
 
 @pytest.mark.parametrize(
@@ -152,11 +152,11 @@ async def test_a_run_says_who_played_and_a_call_how_long_it_reasoned(tmp_path, p
 
 async def test_the_hash_of_prompts_changes_with_those_that_the_mode_uses(tmp_path, monkeypatch):
     ways = [("model", "solo"), ("model", "team"), ("planner", "team"), ("external", "team")]
-    before = [briefing.prompts_hash(*way) for way in ways]
+    before = [prompts.prompts_hash(*way) for way in ways]
     async with house_at(tmp_path) as house:
         assert (await finish(house, await start(house, JIGSAW))).events[0].prompts_hash == before[2]
-    monkeypatch.setattr(briefing._template("explorer"), "template", "Be quick.")
-    after = [briefing.prompts_hash.__wrapped__(*way) for way in ways]
+    monkeypatch.setattr(prompts._template("explorer"), "template", "Be quick.")
+    after = [prompts.prompts_hash.__wrapped__(*way) for way in ways]
     assert len(set(before)) == len(ways)
     assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True, True]
 

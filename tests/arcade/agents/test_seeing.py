@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from puzzles.core.world import BadLevel
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
 from tests.support.provider import PROVIDERS, Answer, Call, call, in_order
 

@@ -5,9 +5,9 @@ import threading
 import pytest
 
 from arcade.agents.budget import Budget, NoRoom, Request
-from arcade.agents.sponsor import Sponsor
+from arcade.agents.shared_budget import Sponsor
 from arcade.journal.events import Prompted, Replied
-from arcade.journal.tally import Tally
+from arcade.journal.totals import Tally
 from arcade.journal.values import Limits, Price, Usage
 from tests.support.games import CORRIDOR, JIGSAW, play
 from tests.support.provider import PROVIDERS, UNKNOWN_MODEL, Answer, Call, call, in_order

@@ -11,11 +11,11 @@ import pytest
 from PIL import Image
 
 from arcade.agents.budget import worst_cost
-from arcade.doctor import calls, examination
-from arcade.doctor.examination import Examination
+from arcade.doctor import calls, checks
+from arcade.doctor.checks import Examination
 from arcade.journal.values import Usage
-from arcade.providers.access import KEY_VARIABLES, make_access
-from arcade.runs.request import Setup
+from arcade.providers.credentials import KEY_VARIABLES, make_access
+from arcade.runs.config import Setup
 from tests.support.provider import (
     CANARY_KEY,
     CANARY_REASONING,
@@ -39,7 +39,7 @@ WORKSPACE = HttpFault(400, message="The anthropic-workspace-id header is require
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(examination, "CACHE_PAUSE", 0)
+    monkeypatch.setattr(checks, "CACHE_PAUSE", 0)
     monkeypatch.setattr(calls, "RETRY_SECONDS", 0)
 
 

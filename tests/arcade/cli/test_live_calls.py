@@ -14,7 +14,7 @@ from subprocess import PIPE
 
 import pytest
 
-from arcade.cli.activity import Activities
+from arcade.cli.render.activity import Activities
 from arcade.journal import events as ev
 from arcade.journal.progress import Progress
 from arcade.journal.values import LEAD, Reservation

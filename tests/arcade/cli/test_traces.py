@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from arcade.journal.events import FORMAT
-from arcade.journal.listing import RunFilter, list_runs
-from arcade.journal.store import open_store
+from arcade.storage.listing import RunFilter, list_runs
+from arcade.storage.store import open_store
 from arcade.traces.importing import read_verified
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.examining import check
 from puzzles.files import read_collection
+from puzzles.solving.check import check
 from tests.arcade.http.test_levels import service as service
 
 FILES = Path(__file__).parents[2] / "fixtures" / "files"

@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
-from arcade.journal.store import open_store
-from arcade.sweeps.records import wanting_workers
+from arcade.storage.store import open_store
+from arcade.sweeps.execution.store import wanting_workers
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.samples import COLLECTION

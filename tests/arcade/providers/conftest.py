@@ -1,7 +1,7 @@
 import pytest
 
-from arcade.providers.connect import connect
-from arcade.providers.contract import Message, ToolSpec
+from arcade.providers.protocol import Message, ToolSpec
+from arcade.providers.registry import connect
 from tests.support.provider import MODEL_IDS, PROVIDERS, FakeProvider
 
 ACT = ToolSpec("act", "Play moves.", {"type": "object", "properties": {"moves": {"type": "string"}}})

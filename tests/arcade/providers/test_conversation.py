@@ -9,9 +9,9 @@ from PIL import Image
 
 from arcade.journal.values import Usage
 from arcade.providers.chat_completions import ChatCompletions
-from arcade.providers.contract import Message, Model, ProviderError
 from arcade.providers.conversation import Brief
-from puzzles.pictures import Picture
+from arcade.providers.protocol import Message, Model, ProviderError
+from puzzles.core.pictures import Picture
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, MODEL_IDS, Answer, Call, HttpFault, call, in_order
 
 

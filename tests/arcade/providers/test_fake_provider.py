@@ -12,7 +12,7 @@ import openai
 import pytest
 from pydantic import TypeAdapter
 
-from arcade.providers.contract import Message
+from arcade.providers.protocol import Message
 from tests.support.provider import (
     CANARY_KEY,
     CANARY_REASONING,

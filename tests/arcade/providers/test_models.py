@@ -1,7 +1,7 @@
 import pytest
 
-from arcade.providers.contract import Model, ProviderError
 from arcade.providers.openai_models import with_known_traits
+from arcade.providers.protocol import Model, ProviderError
 from tests.support.provider import MODEL_IDS, MODELS, HttpFault
 
 BASIC = ("low", "medium", "high")

@@ -2,7 +2,7 @@ import pytest
 from genai_prices import extract_usage
 
 from arcade.journal.values import Usage
-from arcade.providers.access import DEFAULT_MODELS
+from arcade.providers.credentials import DEFAULT_MODELS
 from arcade.providers.prices import assumed_price, catalog_price
 from tests.support.provider import Answer, FakeModel, FakeProvider, in_order
 

@@ -5,16 +5,16 @@ import pytest
 from sqlalchemy import select
 
 from arcade.errors import Conflict
-from arcade.journal.tables import reviews
-from arcade.review import desk
-from arcade.review.guessing import grade_guess, pose
+from arcade.review import service as desk
+from arcade.review.quiz import grade_guess, pose
 from arcade.review.reviewer import review
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
-from puzzles.examining import solve
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
+from arcade.storage.tables import reviews
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
+from puzzles.solving.check import solve
+from puzzles.solving.protocol import Allowance
 from tests.puzzles.playing import IN_PLAIN_SIGHT
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
 from tests.support.provider import Answer, call, in_order

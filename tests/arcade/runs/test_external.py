@@ -2,10 +2,10 @@ import pytest
 
 from arcade.errors import Conflict, StorageError
 from arcade.runs import external
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
 from arcade.runs.external import Outsiders
-from arcade.runs.house import open_house
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
+from arcade.runs.runtime import open_house
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verdict_on

@@ -2,7 +2,7 @@ import pytest
 
 from arcade.errors import BadInput, Conflict
 from arcade.review.reviewer import review
-from arcade.runs.request import ForkRequest
+from arcade.runs.config import ForkRequest
 from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.stories import BLUNDER

@@ -7,12 +7,12 @@ import pytest
 
 from arcade.errors import BadInput, BadTrace, Conflict, NotOwner
 from arcade.journal import events as ev
-from arcade.journal.hints import MAX_HINTS
-from arcade.journal.keeping import delete_run
-from arcade.journal.listing import RunFilter, list_runs
-from arcade.journal.races import find_race
-from arcade.runs.racing import start_race
-from arcade.runs.request import ForkRequest, Setup
+from arcade.runs.config import ForkRequest, Setup
+from arcade.runs.race import start_race
+from arcade.storage.hints import MAX_HINTS
+from arcade.storage.listing import RunFilter, list_runs
+from arcade.storage.races import find_race
+from arcade.storage.retention import delete_run
 from arcade.traces.trace import Trace
 from arcade.traces.verify import verify
 from puzzles.lookup import find_level

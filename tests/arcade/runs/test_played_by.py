@@ -3,10 +3,10 @@
 import sqlite3
 from contextlib import closing
 
-from arcade.cli.runs import _row
+from arcade.cli.commands.runs import _row
 from arcade.review.reviewer import review
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, finish, house_at
 

@@ -3,10 +3,10 @@
 import pytest
 
 from arcade.errors import BadInput, Conflict, NotFound
-from arcade.journal.seeds import close_seed, share_seed
-from arcade.journal.store import open_store, transaction
-from arcade.runs.opening import Deal
-from arcade.runs.request import Setup
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
+from arcade.storage.seeds import close_seed, share_seed
+from arcade.storage.store import open_store, transaction
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from puzzles.lookup import find_level

@@ -2,10 +2,10 @@
 
 import pytest
 
-from arcade.providers.access import make_access
-from arcade.runs.house import open_house
-from arcade.runs.opening import Deal
-from arcade.runs.request import RunRequest
+from arcade.providers.credentials import make_access
+from arcade.runs.config import RunRequest
+from arcade.runs.create import Deal
+from arcade.runs.runtime import open_house
 from arcade.settings import Settings
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, finish

@@ -139,7 +139,7 @@ async def test_a_long_wait_is_passed_on_and_no_wait_is_claimed(play, provider, h
 
 
 async def test_a_rate_limit_that_outlasts_the_run_is_the_providers_failure(play, monkeypatch):
-    monkeypatch.setattr("arcade.agents.patience.RETRY_SECONDS", 3)
+    monkeypatch.setattr("arcade.agents.retry.RETRY_SECONDS", 3)
     game = await play(in_order(HttpFault(429, message="Too many requests")), limits={"max_seconds": 0.5})
 
     assert (game.end.outcome, game.end.cause, game.end.fault) == ("failed", "provider", "rate_limited")

@@ -62,7 +62,7 @@ async def test_a_connection_to_llama_cpp_is_not_used_again(play):
 
 
 async def test_a_model_list_that_never_answers_does_not_hold_the_run(play, monkeypatch):
-    monkeypatch.setattr("arcade.providers.wire.LOOKUP_SECONDS", 0.2)
+    monkeypatch.setattr("arcade.providers.sdk_requests.LOOKUP_SECONDS", 0.2)
     serving = {"gate": lambda *_: HttpFault(until=threading.Event())}
     game = await play(None, "anthropic", serving=serving, silence=0.2)
 

@@ -1,8 +1,8 @@
 """Like is compared with like, and nothing is credited that was not used."""
 
-from arcade.runs.request import Setup
-from arcade.sweeps.plan import Entry
-from arcade.sweeps.ranking import sweep_results
+from arcade.runs.config import Setup
+from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.plan import Entry
 from tests.support.games import WAREHOUSE, cast, house_at, table
 from tests.support.provider import call
 from tests.support.sweeps import entry, plan_of, play_sweep

@@ -9,9 +9,9 @@ from itertools import count
 import pytest
 
 from arcade.agents.explorer import ExplorerToolbox
-from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.values import Usage
-from arcade.sweeps.ranking import suite_results, sweep_results
+from arcade.storage.listing import RunFilter, list_runs
+from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.traces.trace import load_trace
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
 from tests.support.provider import Answer, Break, Call, FakeProvider, HttpFault, call, in_order

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.values import Usage
+from arcade.storage.listing import RunFilter, list_runs
 from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, house_at
 from tests.support.provider import Answer, Break, Call, FakeProvider, HttpFault
 from tests.support.sweeps import entry, owner_at, plan_of

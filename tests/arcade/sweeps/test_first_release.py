@@ -7,11 +7,11 @@ import pytest
 from sqlalchemy import update
 
 from arcade.errors import Conflict
-from arcade.journal import tables
-from arcade.runs.request import Setup
-from arcade.sweeps import records
-from arcade.sweeps.plan import Entry
-from arcade.sweeps.ranking import suite_results, sweep_results
+from arcade.runs.config import Setup
+from arcade.storage import tables
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.results.ranking import suite_results, sweep_results
+from arcade.sweeps.suite.plan import Entry
 from tests.support.games import house_at
 from tests.support.service import arcade
 from tests.support.sweeps import plan_of, play_sweep
@@ -54,7 +54,7 @@ async def test_its_estimates_are_taken_out_of_what_it_spent(house):
 
 
 async def test_the_same_setup_today_is_another_entry_in_another_sweep(house):
-    stored = await records.entries(house.store, SWEEP)
+    stored = await sweep_store.entries(house.store, SWEEP)
     today = await play_sweep(house, plan_of(Entry.of(stored[IDS[0]].setup), repeats=2))
     pooled = await suite_results(house.store, today.suite, published_only=False)
     planners = [one for one in pooled.entries if one.baseline]
@@ -68,9 +68,9 @@ async def test_the_same_setup_today_is_another_entry_in_another_sweep(house):
 
 
 async def test_it_is_not_played_on_with_todays_prompts(house):
-    local = [one.played_here("none", None) for one in (await records.entries(house.store, SWEEP)).values()]
+    local = [one.played_here("none", None) for one in (await sweep_store.entries(house.store, SWEEP)).values()]
     with pytest.raises(Conflict, match=r"differs in version.*Start a new sweep"):
-        await records.claim(house.store, SWEEP, local)
+        await sweep_store.claim(house.store, SWEEP, local)
 
 
 async def test_runs_that_had_no_price_are_not_shown_as_free(house):

@@ -4,12 +4,13 @@ import pytest
 
 from arcade.errors import Conflict
 from arcade.journal.values import Limits
-from arcade.levels.workers import Workers
-from arcade.providers.access import make_access
-from arcade.runs.request import Setup
-from arcade.sweeps import records, trials
-from arcade.sweeps.plan import Entry
-from arcade.sweeps.shift import Shift
+from arcade.process_pool import Workers
+from arcade.providers.credentials import make_access
+from arcade.runs.config import Setup
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution import trials
+from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.suite.plan import Entry
 from tests.support.games import house_at
 from tests.support.provider import CANARY_KEY
 from tests.support.sweeps import MODEL, plan_of
@@ -82,22 +83,22 @@ async def test_a_queued_entry_takes_the_sandbox_of_its_first_worker_and_no_other
     queued = plan_of(Entry.of(Setup(mode="team")))
     async with house_at(tmp_path) as house:
         store = house.store
-        sweep = await records.enter_own(store, queued, fresh=False, retry_failed=False, publish=False)
-        assert list(await records.claim(store, sweep, [made("planner", sandbox="docker")])) == [
+        sweep = await sweep_store.enter_own(store, queued, fresh=False, retry_failed=False, publish=False)
+        assert list(await sweep_store.claim(store, sweep, [made("planner", sandbox="docker")])) == [
             made("planner", sandbox="docker").id
         ]
         with pytest.raises(Conflict, match="differs in sandbox"):
-            await records.claim(store, sweep, [made("planner", sandbox="wasm")])
-        assert await records.enter_own(store, queued, fresh=False, retry_failed=False, publish=False) == sweep
-        assert [one.sandbox for one in (await records.entries(store, sweep)).values()] == ["docker"]
-        assert (await records.summary(store, sweep)).runs == 1
+            await sweep_store.claim(store, sweep, [made("planner", sandbox="wasm")])
+        assert await sweep_store.enter_own(store, queued, fresh=False, retry_failed=False, publish=False) == sweep
+        assert [one.sandbox for one in (await sweep_store.entries(store, sweep)).values()] == ["docker"]
+        assert (await sweep_store.summary(store, sweep)).runs == 1
 
 
 async def test_an_entry_is_not_played_once_the_sandbox_has_changed_under_its_worker(tmp_path):
     boxed = made("planner", sandbox="docker")
     async with house_at(tmp_path) as house:
-        sweep = await records.enter_own(house.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False)
+        sweep = await sweep_store.enter_own(house.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False)
         await trials.call_up(house.store, sweep, 1)
         await Shift(house, sweep, {boxed.id: (boxed, None)}, Workers(1), own=True).play(1)
-        end = await records.summary(house.store, sweep)
+        end = await sweep_store.summary(house.store, sweep)
     assert (end.failed, end.attempts) == (1, 0)

@@ -6,8 +6,9 @@ import threading
 import pytest
 
 from arcade.journal.values import Usage
-from arcade.sweeps import records, trials
-from arcade.sweeps.ranking import sweep_results
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution import trials
+from arcade.sweeps.results.ranking import sweep_results
 from tests.support.games import table
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, in_order
 from tests.support.sandboxes import eventually
@@ -95,18 +96,18 @@ async def test_as_many_start_as_the_cap_can_finish_and_more_once_runs_prove_chea
         model, store = entry(server, price=PRICE), house.store
         await play_sweep(house, plan_of(model, max_cost=2), server)
         asked = {"retry_failed": False, "publish": False}
-        known = await records.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=False, **asked)
-        unknown = await records.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=True, **asked)
+        known = await sweep_store.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=False, **asked)
+        unknown = await sweep_store.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=True, **asked)
         assert [len(await trials.call_up(store, sweep, 8)) for sweep in (unknown, unknown, known)] == [3, 0, 8]
 
 
 async def test_a_trial_that_was_begun_is_taken_before_an_earlier_one_that_was_not(tmp_path):
     async with table(tmp_path, in_order(HttpFault(402))) as (house, server):
         store, plan = house.store, plan_of(entry(server), repeats=2, concurrency=1)
-        sweep = await records.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
+        sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
         await trials.call_up(store, sweep, 1)
         await trials.settle(store, await trials.load(store, sweep, 1), "It could not start.")
         await play_sweep(house, plan, server)
-        await records.enter_own(store, plan, fresh=False, retry_failed=True, publish=False)
+        await sweep_store.enter_own(store, plan, fresh=False, retry_failed=True, publish=False)
         assert rows(store.engine.url, "SELECT run IS NULL FROM trials ORDER BY number") == [(True,), (False,)]
         assert await trials.call_up(store, sweep, 1) == [2]

@@ -7,17 +7,18 @@ from urllib.parse import urlsplit
 import pytest
 
 from arcade.errors import Conflict, NotFound
-from arcade.journal.keeping import delete_expired, delete_run, delete_sweep
-from arcade.journal.listing import RunFilter, list_runs
 from arcade.journal.values import Usage
-from arcade.levels.workers import Workers
-from arcade.providers.access import BadAccess, make_access
-from arcade.runs.request import Setup
-from arcade.sweeps import records, trials
-from arcade.sweeps.keys import check_models
-from arcade.sweeps.plan import Entry
-from arcade.sweeps.ranking import sweep_results
-from arcade.sweeps.shift import Shift
+from arcade.process_pool import Workers
+from arcade.providers.credentials import BadAccess, make_access
+from arcade.runs.config import Setup
+from arcade.storage.listing import RunFilter, list_runs
+from arcade.storage.retention import delete_expired, delete_run, delete_sweep
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution import trials
+from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.keys import check_models
+from arcade.sweeps.suite.plan import Entry
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
@@ -91,7 +92,7 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
 
     async with table(tmp_path, script) as (house, server):
         model = entry(server)
-        sweep = await records.enter_own(
+        sweep = await sweep_store.enter_own(
             house.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
         )
         shift = Shift(house, sweep, {model.id: (model, server.access("anthropic"))}, Workers(1), own=True)
@@ -217,7 +218,7 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
     async with table(tmp_path, in_order(GIVE_UP)) as (house, server):
         store, models = house.store, [entry(server), entry(server, mode="explorers")]
         plan = plan_of(*models, levels=[JIGSAW], repeats=2)
-        sweep = await records.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
+        sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
         keyed = {model.id: (model, server.access("anthropic")) for model in models}
         shift = Shift(house, sweep, keyed, Workers(1), own=True)
         await trials.call_up(store, sweep, 4)
@@ -227,7 +228,7 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
             await store.finished(first.id)
         for number in (2, 3):
             await shift.play(number)
-        await records.stop(store, sweep, "Enough.")
+        await sweep_store.stop(store, sweep, "Enough.")
         seeds = [(await load_trace(store, run.id)).seed for run in await runs_of(house)]
         await play_sweep(house, plan, server)
         late = await load_trace(store, (await runs_of(house))[-1].id)
@@ -238,11 +239,11 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
 async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
     async with table(tmp_path, in_order(SOLVE)) as (house, server):
         model = entry(server)
-        sweep = await records.enter_own(house.store, plan_of(model), fresh=False, retry_failed=False, publish=False)
+        sweep = await sweep_store.enter_own(house.store, plan_of(model), fresh=False, retry_failed=False, publish=False)
         keyed = {model.id: (model, server.access("anthropic"))}
         await trials.call_up(house.store, sweep, 1)
         await asyncio.gather(*(Shift(house, sweep, keyed, Workers(1), own=True).play(1) for _ in range(3)))
-        end, (run,) = await records.summary(house.store, sweep), await runs_of(house)
+        end, (run,) = await sweep_store.summary(house.store, sweep), await runs_of(house)
     assert (end.done, end.attempts, end.spent_usd) == (1, 1, run.cost_usd)
 
 
@@ -268,6 +269,6 @@ async def test_a_sweeps_runs_go_only_with_it(tmp_path):
         assert await delete_expired(house.store, 1e-9, 1e-9) == 0
         assert await delete_sweep(house.store, end.id)
         with pytest.raises(NotFound):
-            await records.summary(house.store, end.id)
+            await sweep_store.summary(house.store, end.id)
         for name in ("runs", "pictures", "trials", "attempts", "shared_seeds", "sweep_levels"):
             assert stored(house, f"SELECT * FROM {name}") == []

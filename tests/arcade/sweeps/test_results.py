@@ -6,14 +6,16 @@ import pytest
 from sqlalchemy import select, update
 
 from arcade.errors import NotFound
-from arcade.journal import tables
-from arcade.journal.store import open_store
-from arcade.runs.request import Setup
-from arcade.sweeps import pairs, records, trials
-from arcade.sweeps.plan import Entry, Plan, board_of
-from arcade.sweeps.ranking import list_suites, suite_results, sweep_results
-from arcade.sweeps.sheet import results_csv
-from arcade.sweeps.standing import Score
+from arcade.runs.config import Setup
+from arcade.storage import tables
+from arcade.storage.store import open_store
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution import trials
+from arcade.sweeps.execution.status import Score
+from arcade.sweeps.results import compare as pairs
+from arcade.sweeps.results.csv_export import results_csv
+from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
+from arcade.sweeps.suite.plan import Entry, Plan, board_of
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, table
 from tests.support.postgres import Postgres, postgres_programs
@@ -61,7 +63,7 @@ def solves(levels, **fields):
 async def scored(store, *players, levels=MAZES, repeats=1, name="trial", publish=False):
     """A new sweep. Each entry comes with what it gets on a level (from 0) and repeat (from 1)."""
     plan = Plan(name, 1, 0, levels, [one for one, _ in players], repeats, 10_000, 4)
-    sweep = await records.enter_own(store, plan, fresh=True, retry_failed=False, publish=publish)
+    sweep = await sweep_store.enter_own(store, plan, fresh=True, retry_failed=False, publish=publish)
     boards, scripts = list(map(board_of, levels)), {one.id: script for one, script in players}
     for number in await trials.call_up(store, sweep, plan.runs):
         trial = await trials.load(store, sweep, number)

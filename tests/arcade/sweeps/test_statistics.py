@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from arcade.sweeps.statistics import cost_difference, rate, rate_difference
+from arcade.sweeps.results.intervals import cost_difference, rate, rate_difference
 
 SWEEPS = 400
 

@@ -4,9 +4,9 @@ import pytest
 from pydantic import ValidationError
 
 from arcade.errors import BadInput
-from arcade.sweeps.suite import Suite, make_plan, read_suite
+from arcade.sweeps.suite.schema import Suite, make_plan, read_suite
 from arcade.validation import explain
-from puzzles.generating import MAX_SEED
+from puzzles.generation.presets import MAX_SEED
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 

@@ -5,10 +5,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from arcade.journal.store import open_store
-from arcade.sweeps.plan import digest_of
-from arcade.sweeps.ranking import list_suites, suite_results
-from arcade.sweeps.suite import make_plan, read_suite
+from arcade.storage.store import open_store
+from arcade.sweeps.results.ranking import list_suites, suite_results
+from arcade.sweeps.suite.plan import digest_of
+from arcade.sweeps.suite.schema import make_plan, read_suite
 from puzzles.lookup import find_level
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

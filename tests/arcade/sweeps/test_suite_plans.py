@@ -9,9 +9,9 @@ from arcade.cli import suite_levels
 from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
 from arcade.errors import BadInput
 from arcade.journal.values import Limits
-from arcade.providers.access import ADDRESSES, BadAccess
+from arcade.providers.credentials import ADDRESSES, BadAccess
 from arcade.settings import Settings
-from arcade.sweeps.suite import read_suite
+from arcade.sweeps.suite.schema import read_suite
 from puzzles.registry import FAMILIES
 
 HAIKU = "anthropic:claude-haiku-5-5"

@@ -8,14 +8,14 @@ import pytest
 
 from arcade.agents.branch import Branch
 from arcade.journal import events as ev
-from arcade.journal.tally import Tally
+from arcade.journal.totals import Tally
 from arcade.journal.values import Replay
-from arcade.traces.boards import Boards
+from arcade.traces.replay import Boards
 from arcade.traces.verify import verdict_on
+from puzzles.core.views import view_of
+from puzzles.core.workspace import Workspace
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.views import view_of
-from puzzles.workspace import Workspace
 from tests.support.games import CORRIDOR, cast, play, renumbered
 from tests.support.stories import act, report, turn
 

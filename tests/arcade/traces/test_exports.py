@@ -5,8 +5,8 @@ import jsonschema
 import pytest
 from atif import Trajectory
 
-from arcade.traces.atif import atif_files
-from arcade.traces.exporting import trace_schema
+from arcade.traces.export import trace_schema
+from arcade.traces.export.atif import atif_files
 from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, play, start
 from tests.support.provider import Answer, Call, call, in_order
 from tests.support.service import json_lines

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from arcade.journal.listing import RunFilter, list_runs
 from arcade.review.reviewer import review
+from arcade.storage.listing import RunFilter, list_runs
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verdict_on

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arcade.errors import Conflict, NotFound
-from arcade.journal.keeping import delete_expired, delete_run
-from arcade.runs.opening import Deal
-from arcade.runs.request import ForkRequest, Setup
+from arcade.runs.config import ForkRequest, Setup
+from arcade.runs.create import Deal
+from arcade.storage.retention import delete_expired, delete_run
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify

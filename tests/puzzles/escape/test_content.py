@@ -11,13 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.escape import files, searches
-from puzzles.escape.dealing import deal
-from puzzles.escape.family import ESCAPE
-from puzzles.escape.loading import scenario_of
-from puzzles.views import view_of
-from puzzles.workspace import Workspace
-from puzzles.world import BadLevel
+from puzzles.core.views import view_of
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import BadLevel
+from puzzles.families.escape import parser as files
+from puzzles.families.escape import strategies as searches
+from puzzles.families.escape.family import ESCAPE
+from puzzles.families.escape.loading import scenario_of
+from puzzles.families.escape.secrets import deal
 
 LEVELS = {level.id.removeprefix("escape/"): level for level in ESCAPE.levels()}
 PLAIN, INFERRED, MYSTERY = list(LEVELS)[:3], list(LEVELS)[3:], "the-lantern-house"

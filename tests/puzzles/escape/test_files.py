@@ -4,10 +4,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from puzzles.escape.loading import scenario_schema
+from puzzles.core.world import BadLevel
+from puzzles.families.escape.loading import scenario_schema
 from puzzles.files import read_collection
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 from tests.puzzles.escape.manor import MANOR, changed, level_of, thing
 
 TEXT = json.dumps(changed(title="Café"), indent=2, ensure_ascii=False)

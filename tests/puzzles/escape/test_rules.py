@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
-from puzzles.escape import searches
+from puzzles.core.views import view_of
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import IllegalMove
+from puzzles.families.escape import strategies as searches
 from puzzles.registry import FAMILIES
-from puzzles.solving import Allowance
-from puzzles.views import view_of
-from puzzles.workspace import Workspace
-from puzzles.world import IllegalMove
+from puzzles.solving.protocol import Allowance
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
 from tests.puzzles.playing import deal, play, refusal
 

@@ -1,8 +1,8 @@
 import pytest
 
+from puzzles.core.world import BadLevel
 from puzzles.files import MAX_FILE_BYTES
 from puzzles.files.limits import MAX_LEVELS, MAX_LINES, MAX_TEXT_BYTES
-from puzzles.world import BadLevel
 from tests.puzzles.files.samples import SMALL, drawn, read
 
 

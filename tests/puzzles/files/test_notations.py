@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 from tests.puzzles.files.samples import DESCRIPTIONS, DONKEY, RAGGED, TEXTS, WALLED, described, drawn, read, titles
 
 ROOM = ["#######", "#+$ * #", "# $ . #", "#######"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 from tests.puzzles.files.samples import RAGGED, SMALL, WALLED, described, drawn, read, slc, titles
 
 CARS = "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM"

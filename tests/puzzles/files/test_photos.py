@@ -6,8 +6,8 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
+from puzzles.core.world import BadLevel
 from puzzles.registry import FAMILIES
-from puzzles.world import BadLevel
 from tests.puzzles.files.samples import read
 
 COLOURS = [(200, 30, 30), (30, 200, 30), (30, 30, 200), (220, 220, 40)]

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 from tests.puzzles.files.samples import RAGGED, SMALL, described, drawn, read, slc, titles
 
 BOTH = [{"rows": SMALL}, {"rows": RAGGED}]

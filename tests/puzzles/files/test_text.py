@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from puzzles.world import BadLevel
+from puzzles.core.world import BadLevel
 from tests.puzzles.files.samples import DESCRIPTIONS, RAGGED, SMALL, TEXTS, described, drawn, read, slc, titles
 
 SAVED = {
@@ -154,7 +154,7 @@ def test_junk_only_ever_raises_bad_level():
 
 
 def test_importing_loads_no_heavy_library():
-    code = "import sys, puzzles.sokoban.files, puzzles.files; print({'PIL', 'chardet'} & set(sys.modules))"
+    code = "import sys, puzzles.families.sokoban.parser, puzzles.files; print({'PIL', 'chardet'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 

@@ -12,12 +12,12 @@ from functools import partial
 
 from sqlalchemy import select
 
-from arcade.journal.store import open_store
-from arcade.journal.tables import runs
-from arcade.traces.boards import Boards
+from arcade.storage.store import open_store
+from arcade.storage.tables import runs
+from arcade.traces.replay import Boards
 from arcade.traces.trace import load_trace
-from puzzles.solving import Allowance
-from puzzles.world import World
+from puzzles.core.world import World
+from puzzles.solving.protocol import Allowance
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import re
 from dataclasses import replace
 from itertools import count
 
-from puzzles.drags import read_drag
+from puzzles.cursor.drags import read_drag
 from tests.support.provider.loose import loose_forms
 from tests.support.provider.plans import Plans
 from tests.support.provider.script import Answer, Break, Call, Hold, call

@@ -12,7 +12,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-from arcade.providers.access import make_access
+from arcade.providers.credentials import make_access
 from tests.support.provider.script import CANARY_KEY, MODELS, Answer, HttpFault
 from tests.support.provider.service import Service, Stream
 from tests.support.provider.streams import Mark, encode, http_chunk

@@ -1,0 +1,1 @@
+"""The built-in agent that searches, and calls no model."""

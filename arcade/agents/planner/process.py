@@ -1,0 +1,61 @@
+"""Runs one of the planner's own searches in a process that can be killed. Never for a model's code."""
+
+import asyncio
+import pickle
+import sys
+from contextlib import suppress
+from functools import lru_cache
+
+from arcade.agents.endings import Ending
+from arcade.errors import OverLimit
+from arcade.journal.delays import Waits
+from arcade.quotas import Gate
+from puzzles.core.world import Board
+
+SECONDS = 30
+AT_ONCE = 4
+MEMORY_BYTES = 2**30
+_MAIN = f"""
+import pickle, sys
+if sys.platform == "linux":
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_BYTES}, {MEMORY_BYTES}))
+    resource.setrlimit(resource.RLIMIT_CPU, ({2 * SECONDS}, {2 * SECONDS}))
+script, board = pickle.load(sys.stdin.buffer)
+try:
+    exec(script, dict(__name__="__main__", board=board))
+except MemoryError:
+    print("No plan: the search ran out of memory.")
+"""
+
+
+@lru_cache(1)
+def _gate(_loop: asyncio.AbstractEventLoop) -> Gate:
+    return Gate("helpers", AT_ONCE)
+
+
+async def search_in_worker(script: str, board: Board, waits: Waits, seconds: float = SECONDS) -> str:
+    """What the script printed. Its own limits end it even if this process dies first."""
+    try:
+        with waits.during("queues") as stop_waiting:
+            async with _gate(asyncio.get_running_loop()).turn():
+                stop_waiting()
+                return await _search(script, board, seconds)
+    except OverLimit as refusal:
+        raise Ending("failed", "service", f"The planner could not search. {refusal}") from None
+
+
+async def _search(script: str, board: Board, seconds: float) -> str:
+    pipe = asyncio.subprocess.PIPE
+    worker = await asyncio.create_subprocess_exec(
+        sys.executable, "-I", "-S", "-X", "utf8", "-c", _MAIN, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
+    )
+    try:
+        output, _ = await asyncio.wait_for(worker.communicate(pickle.dumps((script, board))), seconds)
+        return output.decode()
+    except TimeoutError:
+        return "No plan: the search ran out of time."
+    finally:
+        with suppress(ProcessLookupError):
+            worker.kill()
+        await worker.wait()

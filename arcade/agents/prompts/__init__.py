@@ -1,0 +1,128 @@
+"""Puts together what a model is told, from the texts in `prompts/`."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from arcade.agents.branch import Branch
+from arcade.agents.protocol import Stage
+from arcade.agents.tools.schemas import Role, mover, spec_of, tools_for
+from arcade.journal.events import Prompted, Replied
+from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
+from arcade.providers.protocol import Message
+from puzzles.registry import FAMILIES
+
+RECAP_CHARACTERS = 4_000
+"""How much of the moves, the notes and the last results a new conversation starts with. The newest are kept."""
+SANDBOX_PATIENCE = 15
+"""Seconds. An outside agent's client may give up on a call after 30."""
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((files(__package__) / f"{name}.md").read_text(encoding="utf-8").strip())
+
+
+@cache
+def prompts_hash(kind: AgentKind, mode: Mode) -> str:
+    """Changes with any prompt, rules or tool that such an agent can get in this mode. The planner reads no text."""
+    roles: list[Role] = (
+        ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
+    )
+    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
+    prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
+    prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
+    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
+    given: list[object] = [spec.name for spec in specs]
+    if kind != "planner":
+        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in sorted(FAMILIES.items())]
+        given += [[_template(name).template for name in prompts], rules, [vars(spec) for spec in specs]]
+    return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def system_prompt(stage: Stage, branch: Branch) -> str:
+    """The same for every explorer of a run, so that they share a cached prefix."""
+    limits, view = stage.limits, stage.view
+    act = mover(view).name
+    batch = "batch of `drag` calls" if view.by_cursor else "`act`"
+    if branch.is_lead:
+        parts = [_template("lead").substitute(act=act, batch=batch)]
+    else:
+        parts = [_template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
+    parts.append(f"# {view.family.title}\n{view.rules.strip()}")
+    if branch.is_lead and has_explorers(stage.mode):
+        caps = {"total": limits.max_explorers, "parallel": limits.max_parallel, "turns": limits.max_explorer_turns}
+        parts.append(_template("explorers").substitute(caps))
+    if has_helpers(stage.mode):
+        parts.append(_helper_guide(stage))
+    return "\n\n".join(parts)
+
+
+async def outsider_briefing(stage: Stage) -> str:
+    view = stage.view
+    parts = [_template("external").substitute(act=mover(view).name), f"# {view.family.title}\n{view.rules.strip()}"]
+    if has_explorers(stage.mode):
+        parts.append(_template("snapshots").substitute(total=stage.limits.max_explorers))
+    if has_helpers(stage.mode):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stage.sandbox.ready(), SANDBOX_PATIENCE)
+        parts.append(_helper_guide(stage))
+    return "\n\n".join(parts)
+
+
+def _helper_guide(stage: Stage) -> str:
+    report, limits = stage.sandbox.report(), stage.sandbox.limits
+    if report.state == "unavailable":
+        return _template("no_sandbox").substitute()
+    return _template("helpers").substitute(
+        seconds=f"{limits.seconds:g}",
+        memory=limits.memory_mb,
+        output=f"{limits.output_bytes:,}",
+        modules=", ".join(report.modules) or "most of the standard library",
+        board=stage.view.board_guide.strip(),
+        act=mover(stage.view).name,
+    )
+
+
+async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequence[Message]) -> Message:
+    """The first message of a conversation: the task, the public notes if it is not the first, and the board."""
+    parts = ["Solve this puzzle." if question is None else f"You are {branch.name}. The lead asks: {question}"]
+    if turn > 1:
+        workspace = branch.workspace
+        parts.append(
+            _template("recap").substitute(
+                turn=turn,
+                moves=_tail(workspace.world.spell(workspace.line)),
+                results=_tail("\n\n".join(message.text for message in unheard)),
+                notes=_tail("\n\n".join(branch.notes)),
+            )
+        )
+    elif branch.notes:
+        parts.append(_template("fork").substitute(notes=_tail("\n\n".join(branch.notes))))
+    seen = await branch.observe()
+    return Message("\n\n".join([*parts, seen.text]), seen.pictures)
+
+
+async def transcript(branch: Branch, calls: Sequence[Prompted | Replied], unheard: Sequence[Message]) -> Message:
+    """The first message of a conversation that stands in for the last one of an earlier attempt."""
+    parts: list[str] = []
+    for call in calls:
+        if isinstance(call, Replied):
+            said = [call.text, *(f"Call: {one.name} {one.arguments}" for one in call.tool_calls)]
+            parts.append("\n".join(["You replied:", *filter(None, said)]))
+        else:
+            parts = [*(parts if call.system is None else ()), *(said.text for said in call.messages)]
+    first, *rest = [*parts, *(message.text for message in unheard)]
+    seen = await branch.observe()
+    return Message(
+        "\n\n".join([first, _template("resumed").substitute(transcript="\n\n".join(rest)), seen.text]), seen.pictures
+    )
+
+
+def _tail(text: str) -> str:
+    return f"...{text[-RECAP_CHARACTERS:]}" if len(text) > RECAP_CHARACTERS else text or "none"

@@ -1,0 +1,173 @@
+"""Reads a raw tool call. A loose call with one meaning is run; one with two, or an unfinished one, is refused."""
+
+import json
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from textwrap import dedent
+from typing import Any
+
+from pydantic import ValidationError
+
+from arcade.agents.tools.loose_json import BadJson, read_json
+from arcade.agents.tools.schemas import BadCall, Report, Tool
+from arcade.journal.values import ToolCall
+from arcade.validation import explain
+
+Offered = Sequence[type[Tool]]
+
+NAME_NOISE = re.compile(r"functions?|tools?|default_api|assistant|to|commentary|analysis|final|json|[0-9]*")
+"""What chat templates leave around a tool's name."""
+WRAPPERS = {"arguments", "args", "parameters", "params", "input"}
+ADDRESS_FIELDS = ("branch", "revision", "from_revision", "observe", "owner_token")
+"""Those that an outside agent adds to a tool's own."""
+BOARD_FIELD = re.compile(r"(?<![a-z])(?:branch|snapshot|revision|rev)(?![a-z])")
+MOVE_FIELD = re.compile(
+    r"moves?|directions?|(?:num_|n_)?(?:steps|times)|(?:(?:move|step|repeat)_)?count|n|repeats?|repetitions?"
+    r"|distance|dry_?run|simulate|preview|undo"
+)
+"""Fields that would change what is played, so that ignoring one would misread the call."""
+
+_FENCE = re.compile(r"\s*(`{3,}+|~{3,}+)[\w+ -]*\r?\n(.*)\1\s*", re.DOTALL)
+_CALL_MARKUP = re.compile(
+    r"<\s?(?:\w+:)?(?:tool_calls?|tool_use|tool_code|function_calls?|toolcall)\b[^<>]{0,200}>\s*[^\s.,]"
+    r"|\[TOOL_(?:CALLS?|REQUEST)\]|<function[= ]|<(?:\w+:)?invoke name=|```tool_(?:code|calls?)|\bto=functions\."
+    r"|<[|\uff5c](?:tool[_\u2581]call|python_tag|python_start|action_start|start_action)",
+    re.IGNORECASE,
+)
+
+
+def read_call(call: ToolCall, offered: Offered) -> Tool:
+    """Check a raw call against the tools on offer."""
+    tool = _find(tool_name(call.name, offered), offered)
+    try:
+        arguments = _unwrap(read_json(_unfenced(call.arguments)), tool)
+        return _validate(tool, json.dumps(_own_fields(arguments, tool)))
+    except BadJson as fault:
+        raise _not_run(tool, str(fault)) from None
+
+
+def tidy_call(call: ToolCall, offered: Offered) -> ToolCall:
+    """As it is read, so that a model does not see an empty call succeed. One that cannot be read stays as it is."""
+    try:
+        return as_read(call, read_call(call, offered))
+    except BadCall:
+        return call
+
+
+def as_read(call: ToolCall, tool: Tool) -> ToolCall:
+    return ToolCall(id=call.id, name=tool.name, arguments=tool.model_dump_json(exclude_unset=True))
+
+
+def tool_name(written: str, offered: Offered) -> str:
+    """The offered tool that a name such as `functions.act<|channel|>commentary` means, or else the name as it is."""
+    parts = re.split(r"<\|\w*\|>|[^\w-]|__", written[:200].lower())
+    words = {
+        re.sub(r"[_-]|(?:commentary|analysis|json)$", "", part) for part in parts if not NAME_NOISE.fullmatch(part)
+    }
+    return next((tool.name for tool in offered if words == {tool.name.replace("_", "")}), written)
+
+
+def written_call(text: str, offered: Offered) -> bool:
+    """Whether a reply's text holds a tool call written out, as it does when the server's tool parser has missed it."""
+    return bool(_CALL_MARKUP.search(text)) or any(re.search(_written(tool), text, re.MULTILINE) for tool in offered)
+
+
+def _written(tool: type[Tool]) -> str:
+    """A pattern for this tool's calls as JSON, Python, XML or a ReAct step, and not for prose that names it."""
+    name, quote, fields = rf"(?:functions\.)?{tool.name}", r"""\\?["']""", "|".join(tool.model_fields) or "(?!)"
+    forms = [
+        rf"[{{,]\s*{quote}?(?:name|tool|tool_name|function|action|recipient_name){quote}?\s*:\s*{quote}{name}{quote}",
+        rf"\{{\s*{quote}{name}{quote}\s*:\s*\{{",
+        rf"\b{name}(?:\s*+\(|\[ARGS\]|:)?\s*+\{{\s*(?:\}}|{quote}?(?:{fields}){quote}?\s*:)",
+        rf"\b{name}\(\s*(?:(?:{fields})\s*[=:]|{quote}|[0-9])|^[ \[]*{name}\(\)[ \]]*$",
+        rf"<{name}(?:>|\s*/>|\s+(?:{fields})=)",
+        rf"^Action: *{name}\s+Action Input:",
+    ]
+    if required := [key for key, field in tool.model_fields.items() if field.is_required()]:
+        forms.append(rf"\{{\s*{quote}{required[0]}{quote}\s*:")
+    return "|".join(forms)
+
+
+def _find(name: str, offered: Offered) -> type[Tool]:
+    tool = next((tool for tool in offered if tool.name == name), None)
+    if tool is None:
+        names = ", ".join(tool.name for tool in offered)
+        raise BadCall(f"You have no tool named {name[:60]!r}. Your tools are: {names}.")
+    return tool
+
+
+def _validate(tool: type[Tool], arguments: str) -> Tool:
+    try:
+        return tool.model_validate_json(arguments)
+    except ValidationError as error:
+        raise _not_run(tool, explain(error)) from None
+
+
+def _not_run(tool: type[Tool], why: str) -> BadCall:
+    fields = ", ".join(tool.model_fields) or "no fields"
+    return BadCall(f"The call to {tool.name} was not run ({why}). It takes a JSON object with {fields}.")
+
+
+def _unwrap(value: Any, tool: type[Tool]) -> dict[str, Any]:
+    """The arguments themselves, when they were encoded again or sent inside a list or a whole call."""
+    match value:
+        case None:
+            return {}
+        case str():
+            return _unwrap(read_json(value), tool)
+        case [dict() as only]:
+            return _unwrap(only, tool)
+        case dict():
+            wrappers = [key for key in value.keys() & WRAPPERS if value[key]]
+            if not wrappers:
+                return value
+            if len(wrappers) > 1 or value.keys() - WRAPPERS - {"name", "type", "id"}:
+                raise _not_run(tool, f"{min(wrappers)}: it has arguments both inside this field and beside it")
+            if tool_name(str(value.get("name", tool.name)), [tool]) != tool.name:
+                raise _not_run(tool, "its arguments name another tool")
+            return _unwrap(value[wrappers[0]], tool)
+    raise _not_run(tool, "its arguments are not one JSON object")
+
+
+def _own_fields(arguments: dict[str, Any], tool: type[Tool]) -> dict[str, Any]:
+    own = {}
+    for key, value in arguments.items():
+        field, empty = tool.model_fields.get(key), value is None or value == ""
+        if field is None:
+            if not empty:
+                _check_ignorable(key, tool)
+        elif field.is_required() or not empty:
+            own[key] = _coerce(key, value, tool)
+    return own
+
+
+def _check_ignorable(key: str, tool: type[Tool]) -> None:
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", key[:60]).lower()
+    for real in (*tool.model_fields, *ADDRESS_FIELDS):
+        if real != key and abs(len(real) - len(plain)) <= 2 and SequenceMatcher(None, real, plain).ratio() >= 0.8:
+            raise _not_run(tool, f"{key[:60]!r} is not a field: did you mean {real}?")
+    if BOARD_FIELD.search(plain) or (MOVE_FIELD.fullmatch(plain) and tool is not Report):
+        raise _not_run(tool, f"{key[:60]!r} is not a field, and ignoring it could change what you meant")
+
+
+def _coerce(key: str, value: Any, tool: type[Tool]) -> Any:
+    match key, value:
+        case "moves", list() if all(isinstance(move, str) for move in value):
+            return "; ".join(value)
+        case "moves", None if tool is Report:
+            return ""
+        case "questions", str() if value.lstrip().startswith("["):
+            return _coerce(key, read_json(value), tool)
+        case "questions", str() if value.strip():
+            return [value]
+        case "questions", list():
+            return [one["question"] if isinstance(one, dict) and list(one) == ["question"] else one for one in value]
+        case "code", str():
+            return _unfenced(value)
+    return value
+
+
+def _unfenced(text: str) -> str:
+    fence = _FENCE.fullmatch(text)
+    return dedent(fence[2]) if fence else text

@@ -1,0 +1,95 @@
+"""`arcade bench` and `arcade worker`."""
+
+import asyncio
+from typing import Annotated, Any, get_args
+
+import typer
+
+from arcade.cli.commands.results import Form
+from arcade.cli.options import WorkspaceOption
+from arcade.cli.render.console import AsJson, on_signals, tell
+from arcade.providers.credentials import take_host_keys
+from arcade.providers.protocol import ProviderName
+
+BaseUrls = Annotated[
+    list[str] | None,
+    typer.Option("--base-url", metavar="[PROVIDER=]URL", help="An address that may be sent this machine's key."),
+]
+
+
+def _override(*names: str, about: str) -> Any:
+    return typer.Option(*names, help=about, rich_help_panel="In place of the suite's")
+
+
+def bench(
+    suite: Annotated[str, typer.Argument(help="A TOML file, or the built-in quick or standard.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only count the runs, and say what they may cost.")
+    ] = False,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Try again where the service or the network failed.")
+    ] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start a new sweep, and leave the earlier one be.")] = False,
+    work: Annotated[
+        bool, typer.Option(help="With --no-work, only `arcade worker` plays, and no key is needed.")
+    ] = True,
+    publish: Annotated[bool, typer.Option("--publish", help="Show it on a public service's leaderboard.")] = False,
+    base_urls: BaseUrls = None,
+    workspace_id: WorkspaceOption = None,
+    agents: Annotated[list[str] | None, _override("--agent", about="Give it once for each.")] = None,
+    modes: Annotated[list[str] | None, _override("--mode", about="Give it once for each.")] = None,
+    max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
+    seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,
+    concurrency: Annotated[int | None, _override(about="Runs at once, in each process.")] = None,
+    form: Annotated[Form, typer.Option("--format")] = "table",
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+) -> None:
+    """Play every combination in a suite, and compare. After Ctrl-C or a crash, the same command goes on.
+
+    Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
+    """
+    keys = take_host_keys()
+
+    from arcade.cli.suites import keyring, load_plan, print_dry_run
+    from arcade.cli.sweeping import Orders, sweep
+    from arcade.settings import Settings
+
+    form = "json" if as_json else "csv" if as_csv else form
+    plan = load_plan(
+        suite,
+        agents=agents or (),
+        modes=modes or (),
+        max_cost=max_cost,
+        seed_offset=seed_offset,
+        concurrency=concurrency,
+        base_urls=base_urls or (),
+    )
+    providers = {entry.setup.provider for entry in plan.entries if entry.setup.provider}
+    ring = keyring(base_urls or (), providers, Settings(), keys, workspace_id)
+    plan = plan.with_each_entry(ring.priced)
+    if dry_run:
+        print_dry_run(plan, form == "json", fresh=fresh, retry_failed=retry_failed)
+        return
+    raise typer.Exit(asyncio.run(sweep(plan, ring, Orders(fresh, retry_failed, publish, work, form))))
+
+
+def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> None:
+    """Play the runs of sweeps that `arcade bench` has started in the same database, with this machine's keys."""
+    keys = take_host_keys()
+
+    from arcade.cli.suites import keyring
+    from arcade.runs.runtime import open_house
+    from arcade.settings import Settings
+    from arcade.sweeps.execution.worker import Worker
+
+    async def serve() -> None:
+        async with open_house(settings) as house:
+            hand = Worker(house, ring, tell)
+            on_signals(lambda _: hand.leave())
+            tell("Waiting for sweeps.")
+            await hand.work_on_any()
+
+    settings = Settings()
+    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys, workspace_id)
+    asyncio.run(serve())

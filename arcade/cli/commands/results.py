@@ -1,0 +1,117 @@
+"""`arcade results`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from arcade.cli.render.console import AsJson, out, print_json, print_table
+from arcade.cli.render.external_leaderboard import print_contests
+from arcade.cli.stored import ask_store
+from arcade.errors import BadInput, NotFound
+from arcade.money import dollars
+from arcade.text import csv_text
+
+if TYPE_CHECKING:
+    from arcade.storage.store import Store
+    from arcade.sweeps.execution.status import SweepSummary
+    from arcade.sweeps.results.schema import Results
+
+Form = Literal["table", "json", "csv"]
+EVERY_SWEEP = 10**9
+
+
+def results(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[SWEEP or SUITE]", help="A sweep's id, or a suite's id or name.")
+    ] = None,
+    outside: Annotated[bool, typer.Option("--outside", help="Show outside agents' best runs instead.")] = False,
+    form: Annotated[Form, typer.Option("--format")] = "table",
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+) -> None:
+    """Show a sweep's results, or those of all a suite's sweeps together. With neither, list the sweeps."""
+    from arcade.sweeps.execution.store import list_sweeps
+
+    form = "json" if as_json else "csv" if as_csv else form
+    if outside:
+        if name:
+            raise BadInput("Outside agents play in no sweep. Give either a sweep or --outside.")
+        print_contests(form)
+    elif name is None:
+        _print_sweeps(ask_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
+    else:
+        print_results(ask_store(lambda store: _find(store, name)), form)
+
+
+def print_results(results: "Results", form: Form) -> None:
+    from arcade.cli.render.leaderboard import print_leaderboard
+    from arcade.sweeps.results.csv_export import results_csv
+
+    if form == "json":
+        for line in _json_lines(results):
+            print_json(line)
+    elif form == "csv":
+        sys.stdout.buffer.write(results_csv(results).encode())
+    else:
+        print_leaderboard(results)
+
+
+async def _find(store: "Store", name: str) -> "Results":
+    from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
+
+    try:
+        return await sweep_results(store, name)
+    except NotFound:
+        found = [suite for suite in await list_suites(store, published_only=False) if name in (suite.id, suite.name)]
+    if not found:
+        raise NotFound("There is no sweep or suite with that id or name. List them with: arcade results")
+    found = [suite for suite in found if suite.version == max(one.version for one in found)]
+    if len(found) > 1:
+        choices = "; ".join(f"{one.id} (version {one.version}, seed offset {one.seed_offset})" for one in found[:10])
+        raise BadInput(
+            f"{len(found)} suites have that name and version, and differ in their levels. Give an id: {choices}."
+        )
+    return await suite_results(store, found[0].id, published_only=False)
+
+
+def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
+    lists = {"group": "groups", "entry": "entries", "comparison": "comparisons", "curve": "difficulty", "level": "grid"}
+    yield {"type": "results", **results.model_dump(mode="json", exclude=set(lists.values()))}
+    for kind, field in lists.items():
+        for item in getattr(results, field):
+            yield {"type": kind, **item.model_dump(mode="json")}
+
+
+def _print_sweeps(found: "Sequence[SweepSummary]", form: Form) -> None:
+    from arcade.sweeps.execution.status import SweepSummary
+
+    if form == "json":
+        for sweep in found:
+            print_json({"type": "sweep", **sweep.model_dump(mode="json")})
+    elif form == "csv":
+        rows = (sweep.model_dump(mode="json").values() for sweep in found)
+        sys.stdout.buffer.write(csv_text(SweepSummary.model_fields, rows).encode())
+    elif found:
+        print_table(["Sweep", "Suite", "State", "Done", "Spent", "Reserved"], map(_row, found))
+    else:
+        out.print("No sweeps yet. Start one with: arcade bench SUITE.toml")
+
+
+def _row(sweep: "SweepSummary") -> list[str]:
+    return [
+        sweep.id,
+        sweep.name,
+        sweep.state,
+        f"{sweep.done:,}/{sweep.runs:,}",
+        spending(sweep),
+        dollars(sweep.reserved_usd),
+    ]
+
+
+def spending(sweep: "SweepSummary") -> str:
+    spent = f"{'at most ' if sweep.cost_at_most else ''}{dollars(sweep.spent_usd)}"
+    if sweep.unpriced:
+        return f"{spent} + unknown" if sweep.spent_usd else "unknown"
+    return spent

@@ -1,0 +1,125 @@
+"""`arcade review`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcade.cli.commands.traces import RunOrFile, is_file, trace_file
+from arcade.cli.render.console import AsJson, out, plain, print_json, print_table, run_cost
+from arcade.cli.render.events import describe_misses
+from arcade.cli.stored import ask_store
+
+if TYPE_CHECKING:
+    from arcade.review.report import BranchCard, Card, ExplorerReview, GradedMove, Review
+    from arcade.storage.store import Store
+
+NOTABLE = 20
+"""How many moves are listed without --all."""
+
+
+def review(
+    source: RunOrFile,
+    every_move: Annotated[bool, typer.Option("--all", help="List every move of every branch.")] = False,
+    seconds: Annotated[int | None, typer.Option(min=1, max=86_400, help="Review afresh, searching this long.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Grade every move of a finished run, check its explorers' claims, and sum it up."""
+    from arcade.review import reviewer
+    from arcade.review.service import Desk
+    from arcade.traces.importing import read_verified
+
+    async def kept(store: "Store") -> "Review":
+        return await Desk(store).review(source, seconds)
+
+    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else ask_store(kept)
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+    else:
+        _print(found, every_move, from_file=is_file(source))
+
+
+def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
+    card = found.card
+    out.print(plain(f"{found.level}, run {found.run}", "bold"))
+    out.print(plain(found.summary), soft_wrap=True)
+    if found.metric != "moves" and card.par_length is not None:
+        out.print(plain(f"In {found.metric}: {card.length:,}, against a par of {card.par_length:,}."))
+    for one in card.discoveries:
+        missed = f" Missed: {', '.join(one.missed)}." if one.missed else ""
+        out.print(plain(f"{one.kind.capitalize()} found: {', '.join(one.found) or 'none'}.{missed}"), soft_wrap=True)
+    if not found.complete:
+        out.print("Some grades are unknown. A longer search, with --seconds, may prove them.")
+    if found.fatal:
+        instead = (
+            f"In its place, {' '.join(found.fatal.better)} would have kept it solvable. " if found.fatal.better else ""
+        )
+        how = f"{', import it, then' if from_file else ''}: arcade fork {found.run} --at fatal"
+        out.print(plain(f"{instead}To retry from there{how}"), soft_wrap=True)
+    out.print()
+    headers = ["Branch", "Moves", "Refused", "Repeats", "Tools", "Tokens", "Cached", "Cost", "Time"]
+    print_table(headers, (_branch_row(one, card) for one in card.branches))
+    for played in card.branches:
+        if misses := describe_misses(played.cut_offs, played.bad_calls):
+            out.print(plain(f"{played.branch} had {misses}."))
+    if found.explorers:
+        out.print()
+        print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
+    notable = [move for move in found.moves if move.grade not in ("best", "exploring") and not move.on_dead_board]
+    lines = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
+    for branch, moves in lines.items() if every_move else [("lead", notable[:NOTABLE])]:
+        if moves:
+            out.print()
+            print_table(
+                [f"Move of {branch}", "", "Grade", f"{found.metric.capitalize()} left", "Source", "Note"],
+                map(_move_row, moves),
+            )
+    if not every_move and len(notable) > NOTABLE:
+        out.print(f"And {len(notable) - NOTABLE:,} more. --all lists every move.")
+
+
+def _branch_row(card: "BranchCard", run: "Card") -> list[str]:
+    counts = (card.moves, card.refused, card.repeated_positions, card.tool_calls, card.tokens)
+    cost = run_cost(card.cost_usd, card.estimated_usd, at_most=run.cost_at_most, called=card.model_calls > 0)
+    cached = "" if card.cache_share is None else f"{card.cache_share:.0%}"
+    figures = ("unknown" if number is None else f"{number:,}" for number in counts)
+    return [card.branch, *figures, cached, "none" if run.played_by == "person" else cost, f"{card.seconds:.1f} s"]
+
+
+def _explorer_row(one: "ExplorerReview") -> list[str]:
+    claimed = {True: "solves", False: "no solution", None: f"nothing ({one.status.replace('_', ' ')})"}
+    replay = {True: "solves", False: "does not solve", None: ""}[one.replay_solved]
+    refused = f": {one.replay_error}" if one.replay_error else ""
+    return [
+        one.branch,
+        claimed[one.claimed_solved],
+        replay + refused,
+        str(one.fatal_move or ""),
+        "yes" if one.adopted else "no",
+    ]
+
+
+def _move_row(move: "GradedMove") -> list[str]:
+    grade = f"wasted {move.wasted_by}" if move.wasted_by else move.grade
+    left = "lost" if move.solvable is False else "unknown" if move.distance is None else str(move.distance)
+    source = move.explorer or (f"helper {move.helper}" if move.helper else move.source)
+    return [
+        str(move.number),
+        move.move,
+        grade,
+        left,
+        f"matches {source}" if move.matched else source,
+        "; ".join(_notes(move)),
+    ]
+
+
+def _notes(move: "GradedMove") -> Iterator[str]:
+    if move.needless_steps:
+        yield "a needless step"
+    if move.cause:
+        yield move.cause
+    if move.better:
+        yield f"{'way on' if move.needless_steps else 'better'}: {' '.join(move.better)}"
+    if move.on_dead_board:
+        yield "on a dead board"
+    yield from (f"{name.replace('_', ' ')} {number}" for name, number in move.progress.items())

@@ -1,0 +1,98 @@
+"""`arcade runs`, `arcade stop` and `arcade delete`."""
+
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from arcade.cli.render.console import AsJson, agent_label, out, print_json, print_table, run_cost
+from arcade.cli.stored import ask_store
+from arcade.errors import NotFound
+from arcade.journal.values import Mode, Outcome
+from arcade.text import csv_text
+
+if TYPE_CHECKING:
+    from arcade.storage.store import RunSummary, Store
+
+
+def runs(
+    level: Annotated[str | None, typer.Option(help="Only this level's.")] = None,
+    family: Annotated[str | None, typer.Option(help="Only this family's.")] = None,
+    agent: Annotated[str | None, typer.Option(help="Only this agent's, such as planner.")] = None,
+    mode: Mode | None = None,
+    outcome: Outcome | None = None,
+    parent: Annotated[str | None, typer.Option(metavar="RUN", help="Only the forks of this run.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="Only the newest.")] = None,
+    form: Annotated[Literal["table", "json", "csv"], typer.Option("--format")] = "table",
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+) -> None:
+    """List the stored runs, newest first."""
+    from arcade.storage.listing import RunFilter, list_runs
+
+    only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
+    found = ask_store(lambda store: list_runs(store, only, limit))
+    if as_json or form == "json":
+        for run in found:
+            print_json(run.model_dump(mode="json"))
+    elif as_csv or form == "csv":
+        _print_csv(found)
+    elif found:
+        print_table(["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""], map(_row, found))
+    else:
+        out.print("No runs yet. Start one with: arcade run LEVEL" if only == RunFilter() else "No run matches.")
+
+
+def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")]) -> None:
+    """Stop a run or a sweep, whoever owns it and whichever process drives it."""
+    from arcade.sweeps.execution import store as sweep_store
+
+    async def whichever(store: "Store") -> None:
+        try:
+            await sweep_store.stop(store, (await sweep_store.summary(store, name)).id, "The operator stopped it.")
+        except NotFound:
+            await store.request_stop((await store.summary(name)).id)
+
+    _with_id(whichever, "run or sweep")
+    out.print(f"Stopped {name}")
+
+
+def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:
+    try:
+        ask_store(act)
+    except NotFound:
+        raise NotFound(f"There is no {kinds} with that id.") from None
+
+
+def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a sweep or an upload.")]) -> None:
+    """Delete a run or a sweep that has ended, or an upload, whoever owns it."""
+    from arcade.storage.retention import delete_run, delete_sweep, delete_upload
+
+    async def whichever(store: "Store") -> None:
+        if not (name.isprintable() and (await delete_upload(store, name) or await delete_sweep(store, name))):
+            await delete_run(store, name)
+
+    _with_id(whichever, "run, sweep or upload")
+    out.print(f"Deleted {name}")
+
+
+def _row(run: "RunSummary") -> list[str]:
+    called = bool(run.tokens or run.estimated_tokens)
+    cost = run_cost(run.cost_usd, run.estimated_usd, at_most=run.cost_at_most, called=called)
+    marks = ", ".join(
+        mark
+        for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))
+        if holds
+    )
+    agent = agent_label(run.agent, run.agent_kind, run.agent_name, run.played_by)
+    mode, cost = ("", "none") if run.played_by == "person" else (run.mode, cost)
+    outcome = f"{run.outcome} ({run.cause})" if run.cause in ("provider", "service") else run.outcome or "in play"
+    return [run.id, run.level, agent, mode, outcome.replace("_", " "), str(run.moves), cost, marks]
+
+
+def _print_csv(found: "Sequence[RunSummary]") -> None:
+    from arcade.storage.store import RunSummary
+
+    rows = (run.model_dump(mode="json").values() for run in found)
+    sys.stdout.buffer.write(csv_text(RunSummary.model_fields, rows).encode())

@@ -1,0 +1,142 @@
+"""What each branch of a model's run is doing between events, and for how long."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from time import monotonic
+
+from rich.text import Text
+
+from arcade.agents.endings import count
+from arcade.cli.render.console import out, plain, tell
+from arcade.cli.render.events import BRANCH_WIDTH, branch_name
+from arcade.journal import events as ev
+from arcade.journal.progress import Progress
+from arcade.journal.values import LEAD
+
+LONG_WAIT_SECONDS = 10
+REMINDER_SECONDS = 30
+"""Between reports of a long wait, where nothing can be redrawn."""
+LONGEST_EXCERPT = 8
+"""Rows of one branch's text or code."""
+BETWEEN_CALLS = "waiting to call the model"
+
+
+@dataclass(frozen=True)
+class Activity:
+    words: str
+    began: float
+    call: int | None = None
+    tries: int = 0
+    """Of one request that have failed. Their time counts too."""
+
+
+class Activities:
+    """`progress` holds each branch's latest, and another thread keeps it up to date."""
+
+    def __init__(self, progress: Mapping[str, Progress], clock: Callable[[], float] = monotonic) -> None:
+        self._progress = progress
+        self._clock = clock
+        self._by_model = False
+        self._doing: dict[str, Activity] = {}
+        self._explorers: set[str] = set()
+        """Those that have not reported, queued ones included."""
+        self._told_at = -math.inf
+
+    def take(self, event: ev.Event) -> None:
+        if isinstance(event, ev.RunStarted):
+            self._by_model = event.agent_kind == "model"
+        if not self._by_model:
+            return
+        match event:
+            case ev.RunStarted():
+                self._begin(LEAD, "starting")
+            case ev.Prompted():
+                self._call(event.branch, event.call)
+            case ev.Notice(kind="retry"):
+                failed = self._doing[event.branch]
+                self._doing[event.branch] = Activity("waiting to try again", failed.began, tries=failed.tries + 1)
+            case ev.HelperStarted():
+                self._begin(event.branch, f"running helper {event.helper}")
+            case ev.Replied() | ev.HelperFinished() | ev.Notice(releases=int()):
+                self._begin(event.branch, BETWEEN_CALLS)
+            case ev.BranchStarted():
+                self._explorers.add(event.branch)
+                self._begin(LEAD, "waiting for explorers")
+            case ev.BranchReported():
+                self._explorers.discard(event.branch)
+                self._doing.pop(event.branch, None)
+                if not self._explorers:
+                    self._begin(LEAD, BETWEEN_CALLS)
+            case ev.RunFinished():
+                self._doing.clear()
+
+    def waited(self, branch: str) -> float:
+        """Seconds, over all tries of its request."""
+        return self._clock() - self._doing[branch].began
+
+    @property
+    def rows_needed(self) -> int:
+        """For each branch's status and a row of its text. It does not follow the text, so the board keeps its size."""
+        return max(4, 2 * len(self._doing) - 1) if self._doing else 0
+
+    def lines(self, rows: int, columns: int) -> list[Text]:
+        """A status for each branch, and under it as much of the end of its text or code as these rows allow."""
+        calling = sum(activity.call is not None for activity in self._doing.values())
+        each = min(LONGEST_EXCERPT, (rows - len(self._doing)) // max(calling, 1))
+        lines = []
+        for branch in self._branches():
+            lines.append(branch_name(branch) + plain(self._status(branch)))
+            if each > 0 and (progress := self._arriving(branch)):
+                lines += (Text(" " * BRANCH_WIDTH) + row for row in _excerpt(progress, each, columns - BRANCH_WIDTH))
+        for line in lines:
+            line.truncate(columns, overflow="ellipsis")
+        return lines
+
+    def tell_long_waits(self) -> None:
+        """Now and then, on standard error. It gives counts and no text, since the events that follow have that."""
+        now = self._clock()
+        waiting = [branch for branch in self._branches() if self.waited(branch) >= LONG_WAIT_SECONDS]
+        if waiting and now - self._told_at >= REMINDER_SECONDS:
+            self._told_at = now
+            for branch in waiting:
+                tell(f"{branch_name(branch).plain}{self._status(branch)}")
+
+    def _begin(self, branch: str, words: str) -> None:
+        self._doing[branch] = Activity(words, self._clock())
+
+    def _call(self, branch: str, call: int) -> None:
+        before = self._doing.get(branch)
+        # The model is looked up before the first call, and that request's tries are its own.
+        began, tries = (before.began, before.tries) if before and call > 1 and before.tries else (self._clock(), 0)
+        self._doing[branch] = Activity("waiting for the provider", began, call, tries)
+
+    def _branches(self) -> list[str]:
+        return sorted(self._doing, key=lambda name: (len(name), name))
+
+    def _arriving(self, branch: str) -> Progress | None:
+        """Progress and events come by different routes, so progress counts only while its own call is open."""
+        progress = self._progress.get(branch)
+        return progress if progress and progress.call == self._doing[branch].call else None
+
+    def _status(self, branch: str) -> str:
+        activity, progress = self._doing[branch], self._arriving(branch)
+        words = activity.words
+        if progress and progress.phase == "calling":
+            words = f"calling {' '.join((progress.tool or 'a tool').split())}"
+        elif progress and progress.phase != "waiting":
+            words = progress.phase
+        elif branch == LEAD and self._explorers:
+            words = f"waiting for {count(len(self._explorers), 'explorer')}"
+        minutes, seconds = divmod(int(self.waited(branch)), 60)
+        counted = f", {count(progress.characters, 'character')}" if progress and progress.characters else ""
+        again = f" (try {activity.tries + 1})" if activity.tries else ""
+        return f"{words}{again}, {minutes}:{seconds:02}{counted}"
+
+
+def _excerpt(progress: Progress, rows: int, columns: int) -> Iterable[Text]:
+    if progress.code.strip():
+        code = progress.code.rstrip().expandtabs(4).splitlines()
+        return [plain(line, "green") for line in code[-rows:]]
+    text = " ".join(progress.text.split())
+    return list(plain(text, "italic").wrap(out, max(columns, 1)))[-rows:] if text else []

@@ -1,0 +1,137 @@
+"""The journal in words, for a terminal."""
+
+from rich.text import Text
+
+from arcade.agents.endings import count, duration, exoneration
+from arcade.cli.render.console import agent_label, plain
+from arcade.journal import events as ev
+from arcade.journal.values import LEAD, Lost, ReportStatus, Usage
+from arcade.money import cost
+
+BRANCH_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "bright_red")
+BRANCH_WIDTH = 12
+NOTABLE_SECONDS = 5
+UNREPORTED: dict[ReportStatus, str] = {
+    "out_of_turns": "ran out of turns",
+    "out_of_budget": "ran out of budget",
+    "failed": "failed",
+}
+
+
+def branch_name(branch: str) -> Text:
+    number = branch.rpartition("-")[2]
+    colour = BRANCH_COLOURS[(int(number) - 1) % len(BRANCH_COLOURS)] if number.isdigit() else "bold"
+    return plain(f"{branch:<{BRANCH_WIDTH}}", colour)
+
+
+def narrate(event: ev.Event) -> Text | None:
+    """None for what the board shows better. `arcade export` has every event whole."""
+    match event:
+        case ev.RunStarted():
+            agent = agent_label(event.agent, event.agent_kind, event.agent_name)
+            named = f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode"
+            return plain(f"{named}\n{_terms(event)}" if event.agent_kind == "model" else named)
+        case ev.Prompted(turn=1, system=str()):
+            return plain("asks the model", "dim")
+        case ev.Replied():
+            return _reply(event)
+        case ev.Checkpoint():
+            said = event.model_dump(include={"plan", "goal", "hypothesis", "confidence"}).items()
+            parts = (f"{name.title()}: {_short(str(value))}" for name, value in said)
+            return plain(" ".join([_short(event.observation), *parts]))
+        case ev.Rejected():
+            return plain(f"refused {_short(event.move, 40)}: {_short(event.reason)}", "red")
+        case ev.Rewound():
+            return plain(f"goes back to revision {event.to}")
+        case ev.BranchStarted():
+            return plain(f"branches off: {_short(event.question)}")
+        case ev.BranchReported():
+            return _report(event)
+        case ev.HelperStarted():
+            return plain(f"runs helper {event.helper} ({count(len(event.code.splitlines()), 'line')}, {event.sandbox})")
+        case ev.HelperFinished():
+            told = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
+            return plain(told, "dim" if event.status == "ok" else "red")
+        case ev.Hint():
+            return plain(f"gets a hint from a person: {_short(event.text)}", "yellow")
+        case ev.Notice():
+            return _notice(event)
+        case ev.RunFinished():
+            style = "bold green" if event.outcome == "solved" else "bold red"
+            outcome = "" if event.outcome == "solved" else f"{event.outcome.replace('_', ' ')}: "
+            return plain(f"{outcome}{_short(event.reason, 1_000)}", style) + plain(_excuses(event), "dim")
+    return None
+
+
+def describe_moves(spelled: str, number: int, adopted: str | None) -> Text:
+    return plain(f"plays {count(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(spelled)}")
+
+
+def describe_usage(usage: Usage | None) -> str:
+    if usage is None:
+        return "no usage reported"
+    return f"{usage.input:,} in, {usage.output:,} out, {usage.cache_read:,} cache read, {usage.cache_write:,} written"
+
+
+def describe_misses(cut_offs: int, bad_calls: int) -> str:
+    """Apart, since a cut-off is the limit's doing and a bad call is the model's. Empty when there were none."""
+    counted = ((cut_offs, "cut-off"), (bad_calls, "bad call"))
+    return " and ".join(count(number, noun) for number, noun in counted if number)
+
+
+def _excuses(end: ev.RunFinished) -> str:
+    """What does not count against the agent."""
+    lost = end.lost or Lost()
+    waits = ((lost.retries, "to the provider's failures"), (lost.queues, "in queues"))
+    times = " and ".join(f"{duration(seconds)} {why}" for seconds, why in waits if seconds >= NOTABLE_SECONDS)
+    lines = [exoneration(end.cause), times and f"Left off the agent's clock: {times}."]
+    return "".join(f"\n{line}" for line in lines if line)
+
+
+def _terms(started: ev.RunStarted) -> str:
+    effort, price = f"Effort: {started.effort or 'default'}.", started.price
+    if price and price.source == "free":
+        return f"{effort} Price: free."
+    bound = "at most " if price and price.source == "assumed" else ""
+    rates = f"{bound}${price.input:g} in, ${price.output:g} out, a million tokens" if price else "unknown"
+    return f"{effort} Cap: ${started.limits.max_cost:g}. Price: {rates}."
+
+
+def _reply(event: ev.Replied) -> Text:
+    source = event.price.source if event.price else None
+    paid = cost(event.cost_usd, at_most=source == "assumed" and not event.cost_reported, free=source == "free")
+    called = _short(", ".join(call.name for call in event.tool_calls), 120) or "no tool"
+    did = {"cut_off": "unfinished", "context_full": "the context is full"}.get(event.stop, f"calls {called}")
+    billed = f"; {paid}" if event.usage else ""
+    words = plain(f"{_short(event.text)} " if event.text.strip() else "")
+    if refusal := event.refusal:
+        category = f" ({refusal.category})" if refusal.category else ""
+        words += plain(f"refuses{category}{f': {refusal.explanation}' if refusal.explanation else ''} ", "red")
+    return words + plain(f"({did}; {describe_usage(event.usage)}{billed})", "dim")
+
+
+def _report(event: ev.BranchReported) -> Text:
+    replay = event.replay
+    truth = f"{count(len(replay.moves), 'move')}, {'solved' if replay.solved else 'not solved'}"
+    if event.status == "called_off":
+        return plain(f"{_short(event.summary)} Its own board: {truth}.", "dim")
+    unclaimed = f"{UNREPORTED.get(event.status, 'ended')}, with no report"
+    claim = {True: "claims a solution", False: "claims no solution", None: unclaimed}[event.solves]
+    return plain(f"{claim}; replay: {truth}. {_short(event.summary)}")
+
+
+def _notice(event: ev.Notice) -> Text | None:
+    match event.kind:
+        case "error" if event.branch == LEAD:
+            return None  # The run's ending follows, in the same words.
+        case "error":
+            return plain(event.text, "red")
+        case "cut_off" | "correction":  # Their words are addressed to the model.
+            what = "cut off" if event.kind == "cut_off" else "bad call"
+            return plain(f"{what}. ", "yellow") + plain(f'The model is told: "{_short(event.text, 400)}"', "dim")
+    return plain(event.text, "yellow")
+
+
+def _short(text: str, limit: int = 240) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[:limit]}..."

@@ -1,0 +1,137 @@
+"""A run in a terminal: the journal scrolls by above the calls in flight and a live board."""
+
+import threading
+from collections.abc import Iterable
+
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from arcade.agents.endings import count, duration
+from arcade.cli.render.activity import Activities
+from arcade.cli.render.board import SMALLEST_ROWS, Easel
+from arcade.cli.render.console import out, plain
+from arcade.cli.render.events import branch_name, describe_misses, describe_moves, describe_usage, narrate
+from arcade.journal import events as ev
+from arcade.journal.totals import Tally
+from arcade.journal.values import LEAD
+from arcade.money import cost, dollars
+from puzzles.core.workspace import Workspace
+
+FRAME_SECONDS = 0.08
+ANIMATION_SECONDS = 4.0
+"""The most that one batch of moves takes to show."""
+METER_ROWS = 6
+
+
+def watch(board: Workspace, activities: Activities, hurry: threading.Event, batches: Iterable[list[ev.Event]]) -> None:
+    """Show events as they come. An empty batch means that time has passed. `hurry` ends the animation of moves."""
+    screen = Screen(board, activities)
+    with Live(console=out, auto_refresh=False, transient=True, vertical_overflow="crop") as live:
+        for events in batches:
+            for event in events:
+                if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
+                    screen.play_batch(live, hurry)
+                screen.take(event)
+            if _redraws():
+                screen.refresh(live)
+            else:
+                activities.tell_long_waits()
+    out.print(screen.render())
+    out.print(f"Run {screen.started.run}. To grade it: arcade review {screen.started.run}", soft_wrap=True)
+
+
+class Screen:
+    started: ev.RunStarted
+
+    def __init__(self, board: Workspace, activities: Activities) -> None:
+        self.batch: list[ev.Moved] = []
+        """Moves not shown yet. An event of another kind always follows them at once."""
+        self._board = board
+        self._activities = activities
+        self._easel = Easel(board.world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._drawing = Text()
+        self._drawn_for: tuple[int, int, int] | None = None
+        """The revision, rows and columns of `_drawing`. A picture is slow to draw."""
+        self._shown: list[Text] = []
+        self._run = Tally()
+        self._branches: dict[str, Tally] = {}
+        self._bad_calls = 0
+
+    def take(self, event: ev.Event) -> None:
+        self._run.add(event)
+        self._branches.setdefault(event.branch, Tally()).add(event)
+        self._activities.take(event)
+        self._bad_calls += isinstance(event, ev.Notice) and event.kind == "correction"
+        if isinstance(event, ev.RunStarted):
+            self.started = event
+        if isinstance(event, ev.Moved):
+            self.batch.append(event)
+        elif words := narrate(event):
+            if isinstance(event, ev.Notice) and event.kind == "retry":
+                words += plain(f" Waited so far: {duration(self._activities.waited(event.branch))}.", "yellow")
+            _write(event.branch, words)
+
+    def play_batch(self, live: Live, hurry: threading.Event) -> None:
+        first, moves = self.batch[0], [event.move for event in self.batch]
+        self.batch = []
+        _write(first.branch, describe_moves(self._board.world.spell(moves), len(moves), first.adopted))
+        if first.branch != LEAD:
+            return
+        stride = 1 + int(len(moves) * FRAME_SECONDS / ANIMATION_SECONDS)
+        for number, move in enumerate(moves):
+            self._board.play(move)
+            if number % stride == 0 and _redraws() and not hurry.is_set():
+                self.refresh(live)
+                hurry.wait(FRAME_SECONDS)
+
+    def refresh(self, live: Live) -> None:
+        if self._branches and (parts := self._parts()) != self._shown:
+            self._shown = parts
+            live.update(Group(*parts), refresh=True)
+
+    def render(self) -> RenderableType:
+        return Group(*self._parts())
+
+    def _parts(self) -> list[Text]:
+        """The board gives up the rows that the branches need, and they get any that it does not use."""
+        rows = out.height - METER_ROWS
+        drawing = self._draw(max(SMALLEST_ROWS, rows - self._activities.rows_needed))
+        doing = self._activities.lines(rows - drawing.plain.count("\n") - 1, out.width)
+        return [Text(), *doing, *self._meter(), Text(), drawing]
+
+    def _draw(self, rows: int) -> Text:
+        if self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
+            self._drawn_for, self._drawing = wanted, self._easel.draw(self._board.state, rows=rows, columns=out.width)
+        return self._drawing
+
+    def _meter(self) -> list[Text]:
+        tally, moves = self._run, count(self._board.revision, "move")
+        if self.started.agent_kind == "planner":
+            return [plain(f"{moves}. No model, so no cost.", "bold")]
+        free = tally.price is not None and tally.price.source == "free"
+        spent = cost(tally.cost_usd, at_most=tally.cost_at_most, free=free)
+        cap = "" if spent == "free" else f" of ${self.started.limits.max_cost:g}"
+        misses = describe_misses(tally.cut_offs, self._bad_calls)
+        sums = [moves, f"Cost: {spent}{cap}", count(tally.usage.total, "token"), misses]
+        lines = [plain(" ".join(f"{part}." for part in sums if part), "bold")]
+        if tally.open and not free:
+            kind = "Estimated, for calls that never settled" if tally.outcome else "Reserved for calls in flight"
+            lines.append(plain(f"{kind}: {dollars(tally.reserved_usd)}, {tally.reserved_tokens:,} tokens.", "dim"))
+        for branch, own in self._branches.items() if tally.outcome else ():
+            share = cost(own.cost_usd, at_most=own.cost_at_most, free=free)
+            lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(own.usage)})", "dim"))
+        return lines
+
+
+def _redraws() -> bool:
+    return out.is_terminal and not out.is_dumb_terminal
+
+
+def _write(branch: str, words: Text) -> None:
+    row = Table.grid()
+    row.add_column(no_wrap=True)
+    row.add_column(overflow="fold")
+    row.add_row(branch_name(branch), words)
+    out.print(row)

@@ -1,0 +1,109 @@
+"""Carries out an outside agent's calls. Whatever goes wrong is a reply that a model can act on."""
+
+import asyncio
+import json
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from arcade.agents.tools.parsing import read_call, tool_name
+from arcade.agents.tools.schemas import PLAYING, BadCall, ReadRules
+from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
+from arcade.external.tools import ListLevels, StartRun, Ticket
+from arcade.journal.agent_tokens import new_agent_token
+from arcade.journal.values import EXTERNAL, ToolCall
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal
+from arcade.runs.runtime import House
+from arcade.storage import retention
+from arcade.storage.tables import runs
+from arcade.validation import explain
+from puzzles.core.family import Family
+from puzzles.core.pictures import Picture
+from puzzles.core.world import BadLevel
+from puzzles.lookup import family_named
+from puzzles.registry import FAMILIES
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reply:
+    ok: bool
+    text: str
+    pictures: tuple[Picture, ...] = ()
+    facts: dict[str, Any] = field(default_factory=dict, repr=False)
+    """For a program to read, and a model too."""
+
+
+@dataclass(frozen=True)
+class Counter:
+    house: House
+    address: str
+    """Of the page, for links."""
+    public: bool = False
+    agent_token: str | None = field(default=None, repr=False)
+    """For runs that bring none, where every caller is the same person."""
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> Reply:
+        name = tool_name(name, PLAYING)
+        try:
+            if any(tool.name == name for tool in PLAYING):
+                return await self._play(name, arguments)
+            call = ToolCall(id="", name=name, arguments=json.dumps(arguments))
+            tool = read_call(call, (ListLevels, StartRun, *PLAYING))
+            if isinstance(tool, ListLevels):
+                return await asyncio.to_thread(_list_levels, tool.family)
+            assert isinstance(tool, StartRun)
+            return await self._start(tool)
+        except NotOwner:
+            return Reply(False, "That is not this run's owner_token. Send the one that start_run gave.")
+        except (BadCall, BadInput, BadLevel, OverLimit, StorageError) as error:
+            return Reply(False, str(error))
+        except Exception:
+            log.exception("An outside agent's call failed")
+            return Reply(False, "The arcade hit an error of its own. Observe the board before you go on.")
+
+    async def _start(self, asked: StartRun) -> Reply:
+        house, level = self.house, await self.house.library.find(asked.level)
+        if asked.published and self.public:
+            await retention.require_publishable(house.store, [level.id])
+        token = {"agent_token": asked.agent_token or self.agent_token or new_agent_token()}
+        setup = Setup(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}) | token)
+        run = await house.start(Deal(level), setup, None)
+        if asked.published:
+            await retention.amend(house.store, runs, run.id, {"published": True})
+        link, ticket = f"{self.address}/runs/{run.id}", {"run": run.id, "owner_token": run.owner_token}
+        # Through `call`, so that no failure now can cost the agent its ticket.
+        first = await self.call(ReadRules.name, ticket)
+        text = f"The run has started. Watch it at {link}\n\n{first.text}"
+        return Reply(first.ok, text, first.pictures, {**ticket, **token, "url": link, **first.facts})
+
+    async def _play(self, name: str, arguments: dict[str, Any]) -> Reply:
+        try:
+            ticket = Ticket.model_validate(arguments)
+        except ValidationError as error:
+            raise BadCall(f"The call was not run ({explain(error)}). start_run gives a run and its token.") from None
+        await self.house.require_owner(ticket.run, ticket.owner_token)
+        own = {key: value for key, value in arguments.items() if key not in Ticket.model_fields}
+        answer = await self.house.outsiders.call(
+            ticket.run, name, own | {"by": "agent", "observe": True}, ticket.owner_token
+        )
+        facts = {name: getattr(answer, name) for name in ("branch", "revision", "solved", "outcome")}
+        return Reply(answer.ok, answer.text, answer.pictures, {"run": ticket.run, **facts})
+
+
+def _list_levels(only: str) -> Reply:
+    families = [family_named(only)] if only else FAMILIES.values()
+    ids = [level.id for family in families for level in family.levels()]
+    return Reply(True, "\n\n".join(map(_describe, families)), facts={"levels": ids})
+
+
+def _describe(family: Family) -> str:
+    lines = [f"# {family.name}: {family.tagline}{' You must be able to see pictures.' if family.needs_vision else ''}"]
+    lines += [f"- {level.id}: {level.blurb}" for level in family.levels()]
+    if fresh := ", ".join(f"{family.name}/{preset.name}@SEED" for preset in family.presets()):
+        lines.append(f"Fresh levels, with any whole number as SEED: {fresh}")
+    return "\n".join(lines)

@@ -1,0 +1,79 @@
+"""What the routes are given."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, get_args
+
+from litestar.exceptions import NotAuthorizedException
+from litestar.params import HeaderParameter, QueryParameter
+
+from arcade.errors import BadInput
+from arcade.providers.credentials import ADDRESSES, Access, BadAccess, make_access, provider_address
+from arcade.providers.protocol import ProviderName
+from arcade.runs.config import Setup
+
+KEY_HEADER = "x-provider-key"
+MAX_BODY_BYTES = 64_000
+
+ProviderKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="X-Provider-Key", required=False, description="Your key. It is kept only in memory, for the run."
+    ),
+]
+Authorization = Annotated[str, HeaderParameter(name="Authorization", required=False, include_in_schema=False)]
+Ids = Annotated[list[str] | None, QueryParameter(name="id", max_items=100, description="Just these, listed or not.")]
+OWNER: list[dict[str, list[str]]] = [{"owner": []}]
+
+
+def bearer(authorization: str, what: str = "the owner token") -> str:
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise NotAuthorizedException(
+            f"Send {what} as Authorization: Bearer TOKEN.", headers={"WWW-Authenticate": "Bearer"}
+        )
+    return token.strip()
+
+
+@dataclass(frozen=True)
+class Endpoints:
+    """Where visitors may send the service. `listed` is None on loopback, where the visitor is the operator."""
+
+    listed: Mapping[ProviderName, Collection[str | None]] | None
+
+    @classmethod
+    def of(cls, urls: Collection[str]) -> "Endpoints":
+        try:
+            return cls(
+                {
+                    name: {ADDRESSES.get(name), *(provider_address(name, url) for url in urls)}
+                    for name in get_args(ProviderName)
+                }
+            )
+        except BadAccess as error:
+            raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
+
+    @property
+    def public(self) -> bool:
+        return self.listed is not None
+
+    def access(self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None) -> Access:
+        access = make_access(provider, key, base_url, workspace_id)
+        if self.listed is not None and access.base_url not in self.listed[provider]:
+            raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
+        return access
+
+    def accesses(self, setups: Sequence[Setup], headers: Mapping[str, str], player: str) -> list[Access | None]:
+        """The Nth setup's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
+        expected = {f"{KEY_HEADER}-{number}" for number, setup in enumerate(setups, 1) if setup.provider}
+        if any(name.startswith(KEY_HEADER) and name not in expected for name in headers):
+            # The caller has miscounted, so the other keys may be against the wrong addresses too.
+            raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
+        found = []
+        for number, setup in enumerate(setups, 1):
+            key = headers.get(f"{KEY_HEADER}-{number}")
+            try:
+                found.append(setup.provider and self.access(setup.provider, key, setup.base_url, setup.workspace_id))
+            except (BadInput, BadAccess) as fault:
+                raise BadInput(f"{player} {number}: {fault}") from None
+        return found

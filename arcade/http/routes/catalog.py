@@ -1,0 +1,150 @@
+"""Routes that tell what this service offers, and what a key can use."""
+
+import asyncio
+
+from litestar import get, post
+from pydantic import Field
+
+from arcade.http.dependencies import Endpoints, ProviderKey
+from arcade.journal.values import Effort, Limits, Price, Record
+from arcade.providers.credentials import DEFAULT_MODELS
+from arcade.providers.defaults import DEFAULT_EFFORT, default_model
+from arcade.providers.prices import Pricing
+from arcade.providers.protocol import Model, ProviderName
+from arcade.providers.registry import connect
+from arcade.runs.config import WorkspaceId
+from arcade.runs.runtime import House
+from arcade.settings import Settings
+from arcade.sweeps.execution.in_process import MAX_VISITOR_RUNS
+from arcade.version import VERSION
+from puzzles.core.world import ObservationKind
+from puzzles.files import MAX_FILE_BYTES
+from puzzles.registry import FAMILIES
+from puzzles.solving.protocol import Metric
+from sandbox import Report
+
+FEATURED = "sokoban/loading-dock"
+
+
+class PresetCard(Record):
+    name: str
+    blurb: str
+
+
+class FamilyCard(Record):
+    name: str
+    title: str
+    tagline: str
+    base: str | None
+    """The family whose levels it plays, if not its own."""
+    observations: tuple[ObservationKind, ...]
+    """The default first."""
+    metrics: tuple[Metric, ...]
+    lessons: bool
+    """Whether a model is reminded of its refused and repeated actions, unless its run turns that off."""
+    presets: list[PresetCard]
+
+
+class Status(Record):
+    version: str
+    sandbox: Report
+    limits: Limits
+    """The defaults."""
+    families: list[FamilyCard]
+    max_file_bytes: int
+    max_sweep_runs: int
+    """Of a sweep that is started here."""
+    featured: str
+    """A good level to start with."""
+    public: bool
+    """Whether strangers share this service, so that runs and uploads are unlisted until they are published."""
+    retention_days: float | None
+    published_retention_days: float | None
+    unwatched_seconds: float | None
+    """After which a model's run that nobody watches stops."""
+
+
+class ModelQuery(Record):
+    provider: ProviderName
+    base_url: str | None = Field(default=None, max_length=2_000)
+    workspace_id: WorkspaceId | None = None
+
+
+class ModelCard(Record):
+    """Null means that the provider does not say."""
+
+    id: str
+    name: str
+    vision: bool | None
+    efforts: tuple[Effort, ...] | None
+    price: Price
+
+
+class ModelList(Record):
+    default: str | None
+    """A mid-priced model."""
+    effort: Effort
+    """To start with, where the model takes one."""
+    checked: bool
+    """Whether the server checked the key. If not, `note` says why."""
+    note: str | None
+    models: list[ModelCard]
+
+
+@get("/healthz", summary="Check that the service answers")
+async def healthz() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+@get("/api/status", summary="Get the sandbox's state, the default limits and the families")
+async def status(house: House, settings: Settings, endpoints: Endpoints) -> Status:
+    return Status(
+        version=VERSION,
+        sandbox=house.sandbox.report(),
+        limits=Limits(),
+        families=await asyncio.to_thread(_family_cards),
+        max_file_bytes=MAX_FILE_BYTES,
+        max_sweep_runs=MAX_VISITOR_RUNS,
+        featured=FEATURED,
+        public=endpoints.public,
+        retention_days=settings.retention_days,
+        published_retention_days=settings.published_retention_days,
+        unwatched_seconds=settings.unwatched_seconds if endpoints.public else None,
+    )
+
+
+def _family_cards() -> list[FamilyCard]:
+    return [
+        FamilyCard(
+            **{name: getattr(family, name) for name in FamilyCard.model_fields if name not in ("lessons", "presets")},
+            lessons=family.guide is not None,
+            presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
+        )
+        for family in FAMILIES.values()
+    ]
+
+
+@post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
+async def models(data: ModelQuery, endpoints: Endpoints, key: ProviderKey = None) -> ModelList:
+    access = endpoints.access(data.provider, key, data.base_url, data.workspace_id)
+    provider = await connect(access)
+    try:
+        listing = await provider.models()
+    finally:
+        await provider.close()
+    usual = DEFAULT_MODELS.get(data.provider)
+    offered = listing.models or ([Model(usual, usual)] if usual and listing.unchecked else [])
+    prices = await asyncio.to_thread(lambda: {one.id: Pricing(access, one.id, one.price)() for one in offered})
+    return ModelList(
+        default=default_model(prices),
+        effort=DEFAULT_EFFORT,
+        checked=listing.unchecked is None,
+        note=listing.unchecked,
+        models=[
+            ModelCard(id=one.id, name=one.name, vision=one.vision, efforts=one.efforts, price=prices[one.id])
+            for one in offered
+        ],
+    )
+
+
+ROUTES = [healthz, status, models]

@@ -1,0 +1,96 @@
+"""Routes that list, preview and measure levels."""
+
+import asyncio
+import secrets
+from typing import Annotated, Any, Literal
+
+from litestar import get
+from litestar.params import Parameter
+
+from arcade.journal.values import Record
+from arcade.levels.pars import Proved
+from arcade.runs.runtime import House
+from puzzles.core.world import Level
+from puzzles.registry import FAMILIES
+from puzzles.solving.protocol import Metric
+
+LevelId = Annotated[str, Parameter(max_length=200, description="`family/NAME` or `family/PRESET@SEED`.")]
+
+
+class LevelCard(Record):
+    id: str
+    family: str
+    title: str
+    blurb: str
+    par: dict[str, int]
+    """The shortest solutions that are known already, by metric."""
+
+
+class SearchedCard(LevelCard):
+    unsolvable: bool
+    """Whether a search has proved that there is no solution."""
+
+
+class Preview(SearchedCard):
+    rules: str
+    scene: dict[str, Any]
+    starts_solved: bool
+    pictures: dict[str, str]
+    """Data URLs, by the hashes that the scene names."""
+
+
+class Par(Record):
+    metric: Metric
+    status: Literal["solved", "unsolvable", "unknown"]
+    par: int | None
+    """Null unless a shortest solution was proved."""
+
+
+def card_of(level: Level) -> dict[str, Any]:
+    return {name: getattr(level, name) for name in LevelCard.model_fields}
+
+
+def searched_card_of(level: Level, proved: Proved) -> dict[str, Any]:
+    found = {metric: length for metric, length in proved.items() if length is not None}
+    return card_of(level) | {"par": found | dict(level.par), "unsolvable": None in proved.values()}
+
+
+@get("/api/levels", summary="List the built-in levels, easiest first within a family", sync_to_thread=True)
+def list_levels() -> list[LevelCard]:
+    return [LevelCard(**card_of(level)) for family in FAMILIES.values() for level in family.levels()]
+
+
+@get("/api/preview", summary="Get a level's rules and opening scene")
+async def preview(level: LevelId, house: House) -> Preview:
+    found = await house.library.find(level)
+    return await asyncio.to_thread(_preview, found, await house.library.proved(found))
+
+
+def _preview(level: Level, proved: Proved) -> Preview:
+    family = FAMILIES[level.family]
+    # A seed that anyone knew would let them undo the shuffle, and see a picture that the level withholds.
+    world = family.build(level, secrets.token_hex(16))
+    pictures = {one.hash: one.data_url for one in world.scene_pictures}
+    return Preview(
+        **searched_card_of(level, proved),
+        rules=family.rules,
+        scene=world.scene(world.start),
+        starts_solved=world.solved(world.start),
+        pictures=pictures,
+    )
+
+
+@get("/api/par", summary="Work out the length of a level's shortest solution")
+async def par(level: LevelId, house: House, metric: Metric = "moves") -> Par:
+    answer = await house.library.par(await house.library.find(level), metric)
+    return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)
+
+
+@get("/api/scenario.schema.json", summary="Get the JSON Schema of an escape room's file", sync_to_thread=True)
+def get_scenario_schema() -> dict[str, Any]:
+    from puzzles.families.escape.loading import scenario_schema
+
+    return scenario_schema()
+
+
+ROUTES = [list_levels, preview, par, get_scenario_schema]

@@ -1,0 +1,132 @@
+"""Routes that start and show races. Each entrant is an ordinary run, and is stopped as one."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated, Any
+
+from litestar import Request, get, post
+from litestar.params import HeaderParameter, Parameter
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp
+from sse_starlette import ServerSentEvent
+
+from arcade.errors import BadInput
+from arcade.http.dependencies import Endpoints
+from arcade.http.idempotency import once
+from arcade.http.routes.runs import RunTicket
+from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
+from arcade.journal.values import Record
+from arcade.runs.config import RaceRequest
+from arcade.runs.feed import follow_all
+from arcade.runs.race import start_race
+from arcade.runs.runtime import House
+from arcade.storage.races import Race, find_race
+
+After = Annotated[str, Parameter(description="The last `seq` that you have of each entrant, as in `12,0,7`.")]
+
+
+class RaceTicket(Record):
+    id: str
+    entrants: list[RunTicket]
+
+
+@post(
+    "/api/races",
+    summary="Start a race",
+    description="The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on.",
+)
+async def post_race(
+    data: RaceRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints
+) -> RaceTicket:
+    entrants = list(zip(data.entrants, endpoints.accesses(data.entrants, request.headers, "Entrant"), strict=True))
+    level = await house.library.find(data.level)
+
+    async def start() -> RaceTicket:
+        race, runs = await start_race(house, level, entrants)
+        return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
+
+    return await once(request, start)
+
+
+@get("/api/races/{race_id:str}", summary="Get a race's runs at a glance")
+async def get_race(race_id: str, house: House) -> Race:
+    return await find_race(house.store, race_id)
+
+
+@get(
+    "/api/races/{race_id:str}/events",
+    summary="Stream the events of all entrants",
+    description="Server-sent events of `{run, event}`, whose id is a value for `after`. It ends with the last run.",
+    media_type="text/event-stream",
+)
+async def stream_race(
+    race_id: str,
+    house: House,
+    after: After = "",
+    last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID", required=False)] = "",
+    progress: WithProgress = False,
+) -> ASGIApp:
+    race = await find_race(house.store, race_id)
+    seqs = _read_place(race, last_event_id or after)
+    if race.finished and all(seqs[run.id] >= run.last_seq for run in race.entrants):
+        return ASGIResponse(status_code=NOTHING_MORE)
+
+    def message(run: str, line: str) -> bytes:
+        seqs[run] += 1
+        place = ",".join(str(seqs[lane.run] if lane.run else 0) for lane in race.lanes)
+        return ServerSentEvent(_event(race, run, seqs[run], line), id=place).encode()
+
+    async def chunks() -> AsyncGenerator[bytes]:
+        async with aclosing(follow_all(house, dict(seqs), progress=progress)) as updates:
+            async for run, lines, calls in updates:
+                for chunk in in_chunks(lines):
+                    yield b"".join(message(run, line) for line in chunk)
+                for call in calls:
+                    yield progress_message(_item(run, progress=call.model_dump_json(ensure_ascii=True)))
+
+    return event_stream(chunks(), house.audience, list(seqs))
+
+
+@get(
+    "/api/races/{race_id:str}/journal",
+    summary="Get the events of all entrants so far",
+    description="A JSON array of what the stream would give, at once, entrant by entrant.",
+    media_type="application/json",
+)
+async def get_race_journal(race_id: str, house: House, after: After = "") -> ASGIApp:
+    race = await find_race(house.store, race_id)
+    seqs, items = _read_place(race, after), []
+    for run in race.entrants:
+        house.audience.glance(run)
+        if run.last_seq > seqs[run.id]:
+            lines = await house.store.lines(run.id, seqs[run.id])
+            items += [_event(race, run.id, seq, line) for seq, line in enumerate(lines, seqs[run.id] + 1)]
+    return json_array(items)
+
+
+def _item(run: str, **parts: str) -> str:
+    """The parts are JSON already."""
+    fields = "".join(f',"{name}":{value}' for name, value in parts.items())
+    return f'{{"run":"{run}"{fields}}}'
+
+
+def _event(race: Race, run: str, seq: int, line: str) -> str:
+    """Once a run has been deleted, the events alone no longer tell the places, so each first one brings the lanes."""
+    if seq == 1 and any(lane.deleted for lane in race.lanes):
+        return _item(run, event=line, lanes=f"[{','.join(lane.model_dump_json() for lane in race.lanes)}]")
+    return _item(run, event=line)
+
+
+def _read_place(race: Race, text: str) -> dict[str, int]:
+    """Deleted lanes may be given or left out."""
+    count = len(race.entrants)
+    parts = text.split(",") if text else ["0"] * count
+    numbers = all(part.isascii() and part.isdigit() and len(part) < 10 for part in parts)
+    if len(parts) == len(race.lanes):
+        parts = [part for part, lane in zip(parts, race.lanes, strict=True) if not lane.deleted]
+    if len(parts) != count or not numbers:
+        raise BadInput(f"Give the last seq that you have of each of the {count} entrants, with commas between.")
+    return {run.id: int(part) for run, part in zip(race.entrants, parts, strict=True)}
+
+
+ROUTES = [post_race, get_race, stream_race, get_race_journal]

@@ -1,0 +1,208 @@
+"""Routes that start, show and end visitors' sweeps, and the leaderboard."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self
+
+from litestar import MediaType, Request, Response, delete, get, patch, post
+from litestar.params import Parameter
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
+
+from arcade.errors import BadInput, Conflict
+from arcade.http.dependencies import OWNER, Authorization, Endpoints, Ids, bearer
+from arcade.http.idempotency import once
+from arcade.http.routes.runs import RunChanges
+from arcade.journal.values import Dollars, Record
+from arcade.providers.credentials import Access
+from arcade.runs.config import WorkspaceId
+from arcade.runs.runtime import House
+from arcade.storage import retention
+from arcade.storage.tables import sweeps
+from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution.forecast import Forecast, forecast, recent_costs
+from arcade.sweeps.execution.in_process import VisitorSweeps, check_size, level_ids
+from arcade.sweeps.execution.status import SweepSummary
+from arcade.sweeps.results import ranking
+from arcade.sweeps.results.csv_export import results_csv
+from arcade.sweeps.results.schema import Results, SuiteSummary
+from arcade.sweeps.suite.plan import Entry
+from arcade.sweeps.suite.schema import Number, Suite, make_plan
+
+KEYS = "The first agent's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on."
+LISTED = "A public service takes in only the published sweeps."
+
+Format = Annotated[Literal["json", "csv"], Parameter(description="CSV has a row for each entry and family.")]
+
+
+class Workspaces(Record):
+    workspace_ids: dict[Annotated[str, Field(max_length=200)], WorkspaceId] = Field(default={}, max_length=100)
+    """By agent, for an Anthropic key that is not scoped to one workspace. Like the key, it is not stored."""
+
+
+class SweepRequest(Workspaces, Suite):
+    unattended: bool = False
+    """On a public service, a sweep stops when nobody is watching, unless this is set."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _each_agent_once(cls, body: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """A suite drops a repeated agent, which would put the next one's address against the wrong key."""
+        suite = validate(body)
+        if isinstance(body, dict) and len(body["agents"]) > len(suite.agents):
+            raise ValueError("an agent is named twice. Name each once: it plays in every mode.")
+        return suite
+
+
+class Resumption(Workspaces):
+    max_cost: Number[Annotated[Dollars, Field(gt=0, le=1_000_000)] | None] = None
+    """A new cap for the whole sweep. What it has spent and holds in reserve still counts."""
+
+
+class SweepTicket(Record):
+    id: str
+    owner_token: str
+    """Needed to stop, resume, publish or delete the sweep, and given only here."""
+
+
+def _accesses(
+    entries: Iterable[Entry], workspace_ids: Mapping[str, str], request: Request[Any, Any, Any], endpoints: Endpoints
+) -> dict[str, Access]:
+    """By agent. Entries come agent by agent, and all of one agent's share its address."""
+    setups = {entry.setup.agent: entry.setup for entry in entries}
+    if workspace_ids.keys() - setups.keys():
+        raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
+    setups |= {agent: setups[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
+    found = endpoints.accesses(list(setups.values()), request.headers, "Agent")
+    return {agent: access for agent, access in zip(setups, found, strict=True) if access}
+
+
+async def _answer(results: Results, name: str, format: Format) -> Response[Results]:
+    write, media_type = (results_csv, "text/csv") if format == "csv" else (Results.model_dump_json, MediaType.JSON)
+    body: Any = (await asyncio.to_thread(write, results)).encode()
+    saved_as = f'{"attachment" if format == "csv" else "inline"}; filename="{name}.{format}"'
+    return Response(body, media_type=media_type, headers={"Content-Disposition": saved_as})
+
+
+@post("/api/sweeps", summary="Start a small sweep", description=KEYS)
+async def start_sweep(
+    data: SweepRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, visitors: VisitorSweeps
+) -> SweepTicket:
+    async def start() -> SweepTicket:
+        await visitors.admit(data)
+        accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
+        levels = [await house.library.find(name) for name in data.level_names()]
+        plan = await asyncio.to_thread(make_plan, data, levels)
+        sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
+        return SweepTicket(id=sweep, owner_token=owner_token)
+
+    return await once(request, start)
+
+
+@post(
+    "/api/sweeps/forecast",
+    summary="Ask what a sweep may spend, and whether its cap is likely to cover it",
+    description="It starts nothing and takes no key, so give a free local model a price of 0.",
+    status_code=200,
+)
+async def forecast_sweep(data: SweepRequest, house: House, endpoints: Endpoints) -> Forecast:
+    await check_size(data)
+    workload = await asyncio.to_thread(data.workload)
+    return forecast(
+        workload, data.max_cost, await recent_costs(house.store, data.name, published_only=endpoints.public)
+    )
+
+
+@get("/api/sweeps", summary="List sweeps, newest first", description=LISTED)
+async def get_sweeps(
+    house: House, endpoints: Endpoints, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
+) -> list[SweepSummary]:
+    return await sweep_store.list_sweeps(house.store, limit, published_only=endpoints.public, ids=ids)
+
+
+@get("/api/sweeps/{sweep_id:str}", summary="Get one sweep at a glance", description="This counts as watching it.")
+async def get_sweep(sweep_id: str, house: House, visitors: VisitorSweeps) -> SweepSummary:
+    sweep = await sweep_store.summary(house.store, sweep_id)
+    await visitors.glance(sweep)
+    return sweep
+
+
+@get("/api/sweeps/{sweep_id:str}/results", summary="Get a sweep's results so far")
+async def get_results(sweep_id: str, house: House, format: Format = "json") -> Response[Results]:
+    async with house.exports.turn():
+        return await _answer(await ranking.sweep_results(house.store, sweep_id), sweep_id, format)
+
+
+@post("/api/sweeps/{sweep_id:str}/stop", summary="Stop a sweep and its runs", status_code=200, security=OWNER)
+async def stop_sweep(sweep_id: str, house: House, authorization: Authorization = "") -> SweepSummary:
+    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await sweep_store.stop(house.store, sweep_id, "Its owner stopped it.")
+    return await sweep_store.summary(house.store, sweep_id)
+
+
+@post(
+    "/api/sweeps/{sweep_id:str}/resume",
+    summary="Play what is left of a sweep, and try again what the service failed",
+    description=KEYS,
+    status_code=200,
+    security=OWNER,
+)
+async def resume_sweep(
+    sweep_id: str,
+    request: Request[Any, Any, Any],
+    house: House,
+    endpoints: Endpoints,
+    visitors: VisitorSweeps,
+    data: Resumption | None = None,
+    authorization: Authorization = "",
+) -> SweepSummary:
+    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    data, entries = data or Resumption(), await sweep_store.entries(house.store, sweep_id)
+    await visitors.resume(sweep_id, _accesses(entries.values(), data.workspace_ids, request, endpoints), data.max_cost)
+    return await sweep_store.summary(house.store, sweep_id)
+
+
+@patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it play on with nobody watching", security=OWNER)
+async def change_sweep(
+    sweep_id: str, data: RunChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+) -> SweepSummary:
+    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    if data.published and endpoints.public:
+        await retention.require_publishable(house.store, await level_ids(house.store, sweep_id))
+    await retention.amend(house.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
+    return await sweep_store.summary(house.store, sweep_id)
+
+
+@delete("/api/sweeps/{sweep_id:str}", summary="Delete a sweep that has ended, with its runs", security=OWNER)
+async def delete_sweep(sweep_id: str, house: House, authorization: Authorization = "") -> None:
+    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    if (await sweep_store.summary(house.store, sweep_id)).state == "running":
+        raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
+    await retention.delete_sweep(house.store, sweep_id)
+
+
+@get("/api/leaderboard", summary="List the suites that have results, the latest first", description=LISTED)
+async def get_suites(house: House, endpoints: Endpoints) -> list[SuiteSummary]:
+    async with house.exports.turn():
+        return await ranking.list_suites(house.store, published_only=endpoints.public)
+
+
+@get("/api/leaderboard/{suite:str}", summary="Get the pooled results of a suite's sweeps", description=LISTED)
+async def get_leaderboard(suite: str, house: House, endpoints: Endpoints, format: Format = "json") -> Response[Results]:
+    async with house.exports.turn():
+        results = await ranking.suite_results(house.store, suite, published_only=endpoints.public)
+        return await _answer(results, suite, format)
+
+
+ROUTES = [
+    start_sweep,
+    forecast_sweep,
+    get_sweeps,
+    get_sweep,
+    get_results,
+    stop_sweep,
+    resume_sweep,
+    change_sweep,
+    delete_sweep,
+    get_suites,
+    get_leaderboard,
+]

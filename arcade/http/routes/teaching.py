@@ -1,0 +1,81 @@
+"""The routes that let a class watch searches."""
+
+import asyncio
+from typing import Annotated, Any, cast
+
+from litestar import Request, Response, get
+from litestar.params import Parameter
+
+from arcade.async_cache import Memo
+from arcade.http.routes.levels import LevelId
+from arcade.journal.values import Record
+from arcade.levels import uploads
+from arcade.levels.comparisons import comparison_json
+from arcade.runs.runtime import House
+from puzzles.core.world import Level
+from puzzles.registry import FAMILIES
+from puzzles.teaching.recording import Comparison
+
+REMEMBERED = 12
+"""Enough for a lesson that a whole class follows. An answer can be two megabytes."""
+LISTED = 1_000
+"""Levels of one upload. No menu is of use with more."""
+
+
+class SearchableLevel(Record):
+    id: str
+    title: str
+
+
+class SearchableGroup(Record):
+    title: str
+    """A family's, or an upload's name."""
+    levels: list[SearchableLevel]
+    presets: list[str]
+    """As `family/PRESET`."""
+
+
+@get("/api/searches", summary="Get every step of four searches of a small level")
+async def searches(
+    request: Request[Any, Any, Any],
+    level: LevelId,
+    house: House,
+    prune: Annotated[bool, Parameter(description="Whether the searches keep off dead squares.")] = True,
+) -> Response[Comparison]:
+    found = await house.library.find(level)
+    memo: Memo[bytes] = request.app.state.setdefault("comparisons", Memo(REMEMBERED))
+    encoded = await memo.get((level, prune), lambda: house.workers.run(comparison_json, found, prune))
+    # Bytes are sent as they are, so the event loop never walks the nodes.
+    return Response(cast("Comparison", encoded))
+
+
+@get("/api/searches/levels", summary="List the levels whose searches can be shown")
+async def searchable_levels(
+    house: House,
+    upload: Annotated[str | None, Parameter(description="An upload's levels, in place of the built-in ones.")] = None,
+) -> list[SearchableGroup]:
+    if upload is None:
+        return await asyncio.to_thread(_built_in)
+    summary = await uploads.summary_of(house.store, upload)
+    found = await uploads.levels_where(house.store, upload, _can_show, LISTED)
+    levels = [SearchableLevel(id=one.level.id, title=one.level.title) for one in found]
+    return [SearchableGroup(title=summary.name or "Uploaded", levels=levels, presets=[])] if levels else []
+
+
+def _can_show(level: Level) -> bool:
+    return level.family in FAMILIES and FAMILIES[level.family].why_no_exhibit(level) is None
+
+
+def _built_in() -> list[SearchableGroup]:
+    return [
+        SearchableGroup(
+            title=family.title,
+            levels=[SearchableLevel(id=one.id, title=one.title) for one in filter(_can_show, family.levels())],
+            presets=[f"{family.name}/{one.name}" for one in family.presets()],
+        )
+        for family in FAMILIES.values()
+        if not family.base and callable(family.exhibit)
+    ]
+
+
+ROUTES = [searches, searchable_levels]

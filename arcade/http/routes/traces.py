@@ -1,0 +1,83 @@
+"""Routes that review, verify, export and import finished runs."""
+
+import asyncio
+from typing import Any, Literal
+
+from litestar import Request, Response, get, post
+
+from arcade.http.bodies import uploaded_file
+from arcade.review.report import Review
+from arcade.review.sharing import shareable
+from arcade.runs.runtime import House
+from arcade.storage.owners import new_token
+from arcade.storage.store import RunSummary
+from arcade.traces.export import atif_archive, trace_schema
+from arcade.traces.importing import import_trace, read_verified
+from arcade.traces.trace import MAX_TRACE_BYTES, Trace, load_trace
+from arcade.traces.verify import Verdict, verdict_on
+
+FILE_TYPES = {
+    "jsonl": ("application/x-ndjson", "jsonl"),
+    "atif": ("application/zip", "zip"),
+    "html": ("text/html", "html"),
+}
+
+
+class Imported(RunSummary):
+    owner_token: str | None
+    """For whoever brought it first."""
+    renamed_from: str | None
+    """The trace's own id, if it got a new one because that id had been used here, as by a run that was deleted."""
+
+
+@get("/api/runs/{run_id:str}/review", summary="Grade a finished run")
+async def review_run(run_id: str, house: House) -> Review:
+    return await house.desk.review(run_id)
+
+
+@get("/api/runs/{run_id:str}/verify", summary="Replay a finished run, and check every event")
+async def verify_run(run_id: str, house: House) -> Verdict:
+    await house.store.finished(run_id)
+    return await house.workers.run(verdict_on, await load_trace(house.store, run_id))
+
+
+@get(
+    "/api/runs/{run_id:str}/export",
+    summary="Download a run",
+    description="As JSON Lines, as a ZIP archive of ATIF files, or, once it has ended, as a page that replays offline.",
+)
+async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif", "html"] = "jsonl") -> Response[bytes]:
+    if format == "html":
+        await house.desk.review(run_id)  # First, so that no export waits at the gate for this one's search.
+        async with house.exports.turn():
+            data = await shareable(house.store, house.desk, run_id)
+    else:
+        write = atif_archive if format == "atif" else Trace.as_file
+        async with house.exports.turn():
+            data = await asyncio.to_thread(write, await load_trace(house.store, run_id))
+    media_type, suffix = FILE_TYPES[format]
+    saved_as = f'attachment; filename="{run_id}.{suffix}"'
+    return Response(data, media_type=media_type, headers={"Content-Disposition": saved_as})
+
+
+@post(
+    "/api/runs/import",
+    summary="Verify someone's trace, and keep it",
+    description="The body is the file, or a multipart form that holds it. 200 means that it was here already.",
+    request_max_body_size=MAX_TRACE_BYTES,
+)
+async def import_run(request: Request[Any, Any, Any], house: House) -> Response[Imported]:
+    async with uploaded_file(request) as (data, _):
+        trace, owner_token = await house.workers.run(read_verified, data), new_token()
+        run, new, renamed_from = await import_trace(house.store, trace, owner_token)
+    summary = await house.store.summary(run)
+    answer = Imported(**dict(summary), owner_token=owner_token if new else None, renamed_from=renamed_from)
+    return Response(answer, status_code=201 if new else 200)
+
+
+@get("/api/trace.schema.json", summary="Get the JSON Schema of one line of a trace", sync_to_thread=True)
+def schema() -> dict[str, Any]:
+    return trace_schema()
+
+
+ROUTES = [review_run, verify_run, export_run, import_run, schema]

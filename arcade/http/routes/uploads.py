@@ -1,0 +1,152 @@
+"""Routes that take in, list, publish and delete people's own files."""
+
+import secrets
+from typing import Annotated, Any
+
+from litestar import Request, delete, get, patch, post
+from litestar.params import Parameter
+from pydantic import Field
+
+from arcade.errors import BadInput
+from arcade.http.bodies import uploaded_file
+from arcade.http.dependencies import OWNER, Authorization, Endpoints, Ids, bearer
+from arcade.http.routes.levels import SearchedCard, searched_card_of
+from arcade.journal.values import Record
+from arcade.levels import pars, uploads
+from arcade.levels.uploads import Cut, Problem, UploadSummary
+from arcade.runs.runtime import House
+from arcade.storage import retention, tables
+from puzzles.files import MAX_FILE_BYTES
+
+FORM_BYTES = 10_000
+"""What a multipart form may add to its file."""
+
+
+class NumberedLevel(SearchedCard):
+    number: int
+    warnings: tuple[str, ...]
+
+
+class UploadedLevel(NumberedLevel):
+    line: int
+
+
+class Upload(Record):
+    id: str
+    owner_token: str
+    """Needed to publish or delete the upload, and given only here."""
+    family: str
+    ids: list[str]
+    levels: list[UploadedLevel]
+    problems: list[Problem]
+
+
+class KeptUpload(UploadSummary):
+    levels: list[NumberedLevel]
+    problems: list[Problem]
+    cut: Cut | None
+    """Of a photograph."""
+
+
+class UploadChanges(Record):
+    published: bool | None = None
+    size: int | None = Field(default=None, ge=2, le=6)
+    """Tiles along each side of a photograph."""
+    reference: bool | None = None
+    """Whether players see the finished photograph."""
+
+
+def _salt(endpoints: Endpoints) -> str:
+    """Among strangers, having the same file must not be enough to find someone's level, or what they called it."""
+    return secrets.token_hex(16) if endpoints.public else ""
+
+
+@post(
+    "/api/levels",
+    summary="Upload a level file or a photograph",
+    description="The body is the file itself, or a multipart form that holds one file.",
+    request_max_body_size=MAX_FILE_BYTES + FORM_BYTES,
+)
+async def upload(
+    request: Request[Any, Any, Any],
+    house: House,
+    endpoints: Endpoints,
+    name: Annotated[str, Parameter(max_length=300, description="The file's name.")] = "",
+    family: Annotated[str | None, Parameter(description="Needed only when the file does not show it.")] = None,
+    size: Annotated[int, Parameter(ge=2, le=6, description="Tiles along each side of a photograph.")] = 3,
+    reference: Annotated[bool, Parameter(description="Whether players see the finished photograph.")] = True,
+) -> Upload:
+    salt = _salt(endpoints)
+    async with uploaded_file(request) as (data, file_name):
+        name = name or file_name[:300]
+        collection = await house.library.read(data, name, salt, family=family or None, size=size, reference=reference)
+    if not collection.levels:
+        causes = " ".join(one.complaint for one in collection.entries[:5])
+        raise BadInput(f"No level in the file can be played. {causes}")
+    kept, owner_token = await house.library.keep(collection, name)
+    proved = await pars.of_upload(house.store, kept)
+    levels = [
+        UploadedLevel(
+            **searched_card_of(one.level, proved.get(one.level.id, {})),
+            number=one.number,
+            line=one.line,
+            warnings=one.warnings,
+        )
+        for one in collection.entries
+        if one.level
+    ]
+    problems = [Problem.of(one) for one in collection.entries if one.problem]
+    ids = [level.id for level in levels]
+    return Upload(id=kept, owner_token=owner_token, family=collection.family, ids=ids, levels=levels, problems=problems)
+
+
+@get(
+    "/api/uploads", summary="List uploads, newest first", description="A public service lists only the published ones."
+)
+async def get_uploads(
+    house: House,
+    endpoints: Endpoints,
+    ids: Ids = None,
+    limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
+    level: Annotated[str | None, Parameter(max_length=200, description="Only those that hold this level.")] = None,
+) -> list[UploadSummary]:
+    published = True if endpoints.public and ids is None else None
+    return await uploads.list_uploads(house.store, limit, ids, published, level)
+
+
+@get("/api/uploads/{upload_id:str}", summary="Get an upload, with its levels and its problems")
+async def get_upload(upload_id: str, house: House) -> KeptUpload:
+    summary, found = await uploads.summary_of(house.store, upload_id), await uploads.contents_of(house.store, upload_id)
+    proved = await pars.of_upload(house.store, upload_id)
+    levels = [
+        NumberedLevel(**searched_card_of(level, proved.get(level.id, {})), number=number, warnings=warnings)
+        for number, level, warnings in found.levels
+    ]
+    return KeptUpload(**dict(summary), levels=levels, problems=found.problems, cut=found.cut)
+
+
+@patch("/api/uploads/{upload_id:str}", summary="Publish an upload, or cut its photograph again", security=OWNER)
+async def change_upload(
+    upload_id: str, data: UploadChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+) -> UploadSummary:
+    await house.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    if data.size is not None or data.reference is not None:
+        await house.library.cut_again(upload_id, _salt(endpoints), data.size, data.reference)
+    await retention.amend(
+        house.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
+    )
+    return await uploads.summary_of(house.store, upload_id)
+
+
+@delete(
+    "/api/uploads/{upload_id:str}",
+    summary="Delete an upload",
+    description="Runs on its levels keep their own copies.",
+    security=OWNER,
+)
+async def delete_upload(upload_id: str, house: House, authorization: Authorization = "") -> None:
+    await house.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    await retention.delete_upload(house.store, upload_id)
+
+
+ROUTES = [upload, get_uploads, get_upload, change_upload, delete_upload]

@@ -1,0 +1,121 @@
+"""Every level that an id can name, and its par."""
+
+import asyncio
+import secrets
+from dataclasses import replace
+
+from arcade.async_cache import Memo
+from arcade.errors import BadInput
+from arcade.levels import pars, uploads
+from arcade.levels.uploads import Cut
+from arcade.process_pool import Workers
+from arcade.quotas import MEGABYTE, VISITOR
+from arcade.storage.owners import new_token
+from arcade.storage.store import Store
+from puzzles.core.notation import quoted
+from puzzles.core.world import BadLevel, Level
+from puzzles.files import Collection, read_collection
+from puzzles.lookup import family_named, find_level, is_fresh, is_upload
+from puzzles.registry import FAMILIES
+from puzzles.solving.check import base_level, solve
+from puzzles.solving.protocol import Allowance, Answer, Metric
+
+PAR_ALLOWANCE = Allowance(seconds=10, memory_mb=500)
+
+
+class Library:
+    def __init__(self, store: Store, quick: Workers) -> None:
+        self._store = store
+        self._quick, self._searchers = quick, Workers(1)
+        self._fresh: Memo[Level] = Memo(64)
+        self._pars: Memo[Answer] = Memo(2_000)
+
+    async def find(self, level_id: str) -> Level:
+        """A built-in, fresh or uploaded level. Never a file of this machine."""
+        if is_upload(level_id):
+            return await find_upload(self._store, level_id)
+        if is_fresh(level_id):
+            return await self._fresh.get(level_id, lambda: self._quick.run(find_level, level_id))
+        return await asyncio.to_thread(find_level, level_id)
+
+    async def read(
+        self, data: bytes, name: str, salt: str, *, family: str | None, size: int, reference: bool
+    ) -> Collection:
+        """A file's levels, with the ids that `keep` will store them under."""
+        return await self._quick.run(_read_upload, data, name, salt, family, size, reference)
+
+    async def keep(self, collection: Collection, name: str) -> tuple[str, str]:
+        """The new upload's id and owner token."""
+        # Kept once, as ordinary levels, which a cursor family can play too.
+        entries = [replace(one, level=one.level and base_level(one.level)) for one in collection.entries]
+        size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, entries)))
+        VISITOR.get().take("storage_mb", size / MEGABYTE)
+        upload, owner_token = f"u{secrets.token_hex(10)}", new_token()
+        await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, entries)
+        return upload, owner_token
+
+    async def cut_again(self, upload: str, salt: str, size: int | None, reference: bool | None) -> None:
+        """Change how an uploaded photograph is cut. The ids of its earlier cuts still name their levels."""
+        summary = await uploads.summary_of(self._store, upload)
+        (shown, *_), _, before = await uploads.contents_of(self._store, upload)
+        if before is None:
+            raise BadInput("Only a photograph has tiles to change.")
+        cut = Cut(size=size or before.size, reference=before.reference if reference is None else reference)
+        number = (await uploads.cut_numbers(self._store, upload)).get(cut, cut.number)
+        level, warnings = await asyncio.to_thread(_cut_again, await self.find(shown.level.id), cut)
+        await uploads.save_cut(self._store, upload, number, uploads.with_upload_id(level, summary.name, salt), warnings)
+
+    async def par(self, level: Level, metric: Metric) -> Answer:
+        """The shortest solution's length, if a search can prove it. Never the solution."""
+        if metric in level.par:
+            return Answer("solved", optimal=True, length=level.par[metric])
+        level = base_level(level)
+        if metric in (proved := await self.proved(level)):
+            return Answer("unsolvable") if proved[metric] is None else Answer("solved", True, proved[metric])
+        answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
+        if answer.status == "unsolvable" or answer.optimal:
+            await pars.save(self._store, level, metric, answer.length)
+        return answer
+
+    async def proved(self, level: Level) -> pars.Proved:
+        """What earlier calls of `par` have proved."""
+        return await pars.of_level(self._store, base_level(level))
+
+    async def close(self) -> None:
+        await self._fresh.close()
+        await self._pars.close()
+
+
+async def find_upload(store: Store, level_id: str) -> Level:
+    family_name, _, name = level_id.partition("/")
+    family = FAMILIES.get(family_name)
+    level = family and await uploads.load(store, f"{family.base or family.name}/{name}")
+    if not family or not level:
+        raise BadLevel(f"There is no uploaded level {quoted(level_id, 60)}. Upload its file again.")
+    return family.own(level)
+
+
+def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: int, reference: bool) -> Collection:
+    collection = read_collection(data, name, family=family, size=size, reference=reference)
+    entries = tuple(
+        replace(
+            one,
+            level=one.level
+            and family_named(collection.family).own(uploads.with_upload_id(base_level(one.level), name, salt)),
+        )
+        for one in collection.entries
+    )
+    return replace(collection, entries=entries)
+
+
+def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
+    from puzzles.families.jigsaw.parser import cut_again  # Only a photograph pays for loading Pillow.
+
+    draft = cut_again(level, cut.size, cut.reference)
+    level = replace(level, description=draft.description, par=draft.par)
+    FAMILIES[level.family].build(level, "")
+    return level, draft.warnings
+
+
+def _measure(level: Level, metric: Metric) -> Answer:
+    return replace(solve(level, metric, PAR_ALLOWANCE).answer, moves=())

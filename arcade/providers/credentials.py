@@ -1,0 +1,135 @@
+"""One key at one address, checked before anything is sent."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from pydantic import SecretStr
+
+from arcade.providers.protocol import ProviderName
+from arcade.providers.redaction import SHORTEST_SECRET
+
+DEFAULT_MODELS: Mapping[ProviderName, str] = {"anthropic": "claude-sonnet-5-5", "openai": "gpt-6.2-sol"}
+ADDRESSES: Mapping[ProviderName, str] = {
+    "anthropic": "https://api.anthropic.com",
+    "openai": "https://api.openai.com/v1",
+}
+KEY_VARIABLES: Mapping[ProviderName, str] = {
+    "anthropic": "ANTHROPIC_API_KEY",
+    "openai": "OPENAI_API_KEY",
+    "compatible": "ARCADE_COMPATIBLE_KEY",
+}
+WORKSPACE_VARIABLE = "ANTHROPIC_WORKSPACE_ID"
+
+_LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
+_EXAMPLE = "http://localhost:11434/v1"
+_VISIBLE_ASCII = re.compile(r"[!-~]{0,4096}")
+_HOST_AND_PORT = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d+)?")
+# What people paste along with the address, and the SDK adds again.
+_SLIPS: Mapping[ProviderName, str] = {
+    "anthropic": r"/v1(/messages)?$",
+    "openai": r"/responses$",
+    "compatible": r"/chat/completions$",
+}
+
+
+class BadAccess(ValueError):
+    """The key or address cannot be used. The message says what to do, and repeats neither."""
+
+
+@dataclass(frozen=True)
+class Access:
+    provider: ProviderName
+    key: SecretStr
+    base_url: str
+    workspace_id: str | None = None
+    """For an Anthropic key that is not scoped to one workspace."""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def is_loopback(self) -> bool:
+        return self.host in ("localhost", "::1") or self.host.startswith("127.")
+
+    @property
+    def is_local(self) -> bool:
+        """On this machine or its own network."""
+        try:
+            return not ipaddress.ip_address(self.host).is_global
+        except ValueError:
+            return _LOCAL_NAME.fullmatch(self.host) is not None
+
+    @property
+    def is_free(self) -> bool:
+        """A local server that is given no key has no account to bill."""
+        return self.is_local and not self.key.get_secret_value()
+
+
+def make_access(
+    provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None = None
+) -> Access:
+    key = _checked_key(provider, key)
+    address = provider_address(provider, base_url)
+    if len(key) >= SHORTEST_SECRET and key.lower() in unquote(address).lower():
+        raise BadAccess("The base URL holds the key, and it is saved with the run. Take the key out of it.")
+    workspace_id = (workspace_id or "").strip() if provider == "anthropic" else ""
+    if not re.fullmatch(r"[\w-]{0,100}", workspace_id, re.ASCII) or workspace_id.startswith("sk-"):
+        raise BadAccess("That is no workspace id. Copy it from the Claude Console: it starts with wrkspc_.")
+    return Access(provider, SecretStr(key), address, workspace_id or None)
+
+
+def provider_address(provider: ProviderName, base_url: str | None) -> str:
+    """The checked base URL in its usual form, or the provider's own when none is given."""
+    url = (base_url or "").strip() or ADDRESSES.get(provider)
+    if url is None:
+        raise BadAccess(f"A compatible server needs a base URL, such as {_EXAMPLE}.")
+    if "@" in url:
+        raise BadAccess("The base URL must hold no user name or password. Give the key by itself.")
+    if "?" in url or "#" in url:
+        raise BadAccess("The base URL must hold no query or fragment. Remove the ? or # and all that follows.")
+    if not _is_web_address(url):
+        raise BadAccess(f"The base URL must be an http:// or https:// address in plain ASCII, such as {_EXAMPLE}.")
+    parts = urlsplit(url)
+    path = re.sub(_SLIPS[provider], "", parts.path.rstrip("/"))
+    address = f"{parts.scheme}://{parts.netloc.lower()}{path}"
+    return ADDRESSES["openai"] if f"{address}/v1" == ADDRESSES["openai"] else address
+
+
+def take_host_keys() -> Mapping[ProviderName, SecretStr]:
+    """Move the providers' variables out of the environment, and return the keys among them.
+
+    The SDKs read these even when they are given a key, and every child process would inherit them.
+    """
+    names = [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]
+    taken = {name: os.environ.pop(name, "").strip() for name in (*names, KEY_VARIABLES["compatible"])}
+    return {provider: SecretStr(taken[name]) for provider, name in KEY_VARIABLES.items() if taken.get(name)}
+
+
+def _checked_key(provider: ProviderName, key: str | None) -> str:
+    key = (key or "").strip()
+    if not key and provider != "compatible":
+        raise BadAccess(
+            f"An API key for {provider} is needed. Paste one into the page, "
+            f"or set {KEY_VARIABLES[provider]} for the command line."
+        )
+    if not _VISIBLE_ASCII.fullmatch(key):
+        raise BadAccess("The key is too long, or holds a space or a character that no key has. Copy it again.")
+    return key
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(
+            _VISIBLE_ASCII.fullmatch(url)
+            and parts.scheme in ("http", "https")
+            and _HOST_AND_PORT.fullmatch(parts.netloc.lower())
+            and parts.port != 0
+        )
+    except ValueError:
+        return False

@@ -1,0 +1,145 @@
+"""What every model provider offers: a conversation in, a reply with tool calls and usage out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from arcade.journal.values import Effort, Fault, Price, Refusal, StopReason, ToolCall, Usage
+from arcade.providers.partial import PartialReply
+from puzzles.core.pictures import Picture
+
+ProviderName = Literal["anthropic", "openai", "compatible"]
+Quirk = Literal["limit_name", "service_tier", "stream_options", "prompt_cache_key", "include", "user_after_tool"]
+"""Something in a request that some servers refuse, and that can be sent another way or left out."""
+Tidy = Callable[[ToolCall], ToolCall]
+"""Gives the strict form of a loose call, for the history: a provider takes no other back."""
+
+SILENCE_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Oversize:
+    """What a server said of a request that was too large. None means that it gave no such number."""
+
+    bound: Literal["reply", "window", "minute"]
+    """The reply limit alone, input and reply limit together, or both against an allowance for a minute."""
+    most: int | None = None
+    input_tokens: int | None = None
+    names_reply: bool = False
+    """Whether it said that the reply limit counts."""
+
+
+@dataclass(eq=False)
+class ProviderError(Exception):
+    """A failed request. It holds no key, reasoning or SDK object."""
+
+    fault: Fault
+    what: str
+    """What happened, with the server's scrubbed words."""
+    advice: str = ""
+    """What a person can do about it."""
+    status: int | None = None
+    retry_after: float | None = None
+    may_be_billed: bool = False
+    """False when the provider never got the request, or turned it away before any output."""
+    oversize: Oversize | None = None
+    quirk: Quirk | None = None
+    """From `Conversation.reply`, this means that the next request will do without it."""
+    may_be_full: bool = False
+    """Whether a shorter conversation may succeed, though the fault is another than `context_full`."""
+
+    def __str__(self) -> str:
+        return f"{self.what} {self.advice}".strip()
+
+    @property
+    def passing(self) -> bool:
+        """Whether waiting can cure it."""
+        return self.fault in ("rate_limited", "busy", "unreachable", "silent", "garbled")
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a provider says about a model. None means that it did not say."""
+
+    id: str
+    name: str
+    vision: bool | None = None
+    thinking: bool | None = None
+    efforts: tuple[Effort, ...] | None = None
+    context_tokens: int | None = None
+    reply_tokens: int | None = None
+    price: Price | None = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    models: list[Model]
+    """Those that can play, newest first."""
+    unchecked: str | None
+    """Why the list says nothing of the key, as a sentence. None when the server checked it."""
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something said to a model: the result of the tool call that it `answers`, or else the user's words."""
+
+    text: str
+    pictures: tuple[Picture, ...] = ()
+    answers: str | None = None
+    is_error: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The public part of a model's turn. `usage` and `cost_usd` are None when the server reported none."""
+
+    text: str
+    tool_calls: tuple[ToolCall, ...]
+    stop: StopReason
+    usage: Usage | None
+    cost_usd: float | None
+    refusal: Refusal | None
+    history_bytes: int
+    """What it adds to the history. Reasoning that led to nothing is not taken back by every provider."""
+    reasoning_tokens: int | None = None
+
+
+class Conversation(Protocol):
+    """A history that only grows. It keeps the model's private reasoning, and gives it to the provider alone."""
+
+    def add(self, messages: Sequence[Message]) -> None:
+        """Append messages: an answer to every tool call of the last reply, cut off or not, and then any others."""
+
+    def recall(self, text: str, calls: Sequence[ToolCall]) -> int:
+        """Append the public part of a reply that was given in another process, and give its `history_bytes`."""
+
+    async def reply(
+        self, max_tokens: int, partial: PartialReply | None = None, silence: float = SILENCE_SECONDS
+    ) -> Reply:
+        """Make exactly one request, with no retry, and append its reply. After an error the history is unchanged.
+
+        `partial` follows the reply as it arrives. A server that sends nothing for `silence` seconds is dropped.
+        """
+
+
+class Provider(Protocol):
+    """One key at one address."""
+
+    async def models(self) -> Listing:
+        """Raises `ProviderError` when the key is not ready."""
+
+    async def model(self, model_id: str) -> Model:
+        """Describe one model, at no cost. A server that describes none gives a bare `Model`."""
+
+    def converse(
+        self, model: Model, system: str, tools: Sequence[ToolSpec], effort: Effort | None, tidy: Tidy = ...
+    ) -> Conversation: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,85 @@
+"""Grades stored runs, in worker processes. A review is made once, and then kept."""
+
+import asyncio
+
+from sqlalchemy import Connection, delete, select
+
+from arcade.async_cache import Memo
+from arcade.errors import Conflict
+from arcade.process_pool import Workers
+from arcade.review.quiz import GradedGuess, Guess, Question, grade_guess, pose
+from arcade.review.report import Review
+from arcade.review.reviewer import review
+from arcade.review.solvability import BoardOutlook, line_to, outlook_of
+from arcade.storage.database import insert_new
+from arcade.storage.store import Store, transaction
+from arcade.storage.tables import reviews
+from arcade.traces.trace import load_trace
+
+METHOD = 3
+"""Raise this when a review would come out differently, and the kept ones are made again."""
+
+
+class Desk:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._workers = Workers(1)
+        self._underway: Memo[Review] = Memo(1_000)
+        # Their own workers, so that a class never waits for someone's long review.
+        self._guess_workers = Workers(2)
+        self._questions: Memo[Question] = Memo(16)
+        self._outlooks: Memo[BoardOutlook] = Memo(1_000)
+
+    async def review(self, run: str, seconds: float | None = None) -> Review:
+        """With `seconds` to search, the review is made afresh and replaces the kept one."""
+        await self._store.finished(run)
+        found = await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
+        self._underway.forget((run, seconds))  # From here on the database has it.
+        return found
+
+    async def guess(self, run: str, guess: Guess) -> GradedGuess:
+        await self._store.finished(run)
+        place = run, guess.at, guess.branch
+        question = await self._questions.get(place, lambda: self._pose(*place))
+        return await self._guess_workers.run(grade_guess, question, guess.moves)
+
+    async def outlook(self, run: str, at: int | None, branch: str | None) -> BoardOutlook:
+        """A search would help whoever still plays this deal, so until they have all ended there is none."""
+        try:
+            summary, may_search = await self._store.finished(run), True
+        except Conflict:
+            summary, may_search = await self._store.summary(run), False
+        asked = run, at or summary.last_seq, branch, may_search
+        return await self._outlooks.get(asked, lambda: self._look(*asked))
+
+    async def close(self) -> None:
+        await self._underway.close()
+        await self._questions.close()
+        await self._outlooks.close()
+
+    async def _look(self, run: str, at: int, branch: str | None, may_search: bool) -> BoardOutlook:
+        trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
+        line = await asyncio.to_thread(line_to, trace, seed, at, branch)
+        return await self._guess_workers.run(outlook_of, line, may_search=may_search)
+
+    async def _pose(self, run: str, at: int, branch: str | None) -> Question:
+        return await asyncio.to_thread(pose, await load_trace(self._store, run), at, branch)
+
+    async def _fetch(self, run: str, seconds: float | None) -> Review:
+        if not seconds and (kept := await _load(self._store, run)):
+            return Review.model_validate_json(kept)
+        made = await self._workers.run(review, await load_trace(self._store, run), seconds)
+        await _keep(self._store, run, made)
+        return made
+
+
+@transaction
+def _load(db: Connection, run: str) -> str | None:
+    kept: str | None = db.scalar(select(reviews.c.json).where(reviews.c.run == run, reviews.c.method == METHOD))
+    return kept
+
+
+@transaction
+def _keep(db: Connection, run: str, made: Review) -> None:
+    db.execute(delete(reviews).where(reviews.c.run == run))
+    db.execute(insert_new(db, reviews), {"run": run, "method": METHOD, "json": made.model_dump_json(ensure_ascii=True)})

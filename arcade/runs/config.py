@@ -1,0 +1,140 @@
+"""What a person asks for when they start a run."""
+
+import re
+from typing import Annotated, Literal, Self, cast, get_args
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from arcade.journal.agent_tokens import AgentToken
+from arcade.journal.events import MAX_HINT
+from arcade.journal.values import (
+    EXTERNAL,
+    PLANNER,
+    AgentKind,
+    AgentName,
+    Dollars,
+    Effort,
+    Limits,
+    Mode,
+    Price,
+    Record,
+    kind_of,
+    optional,
+)
+from arcade.providers.protocol import ProviderName
+from puzzles.core.world import ObservationKind
+
+WorkspaceId = Annotated[str, Field(max_length=200)]
+
+
+class OwnPrice(Record):
+    """Dollars for a million tokens. Cache reads and writes cost as much as input unless they are given."""
+
+    input: Dollars = Field(le=100_000)
+    output: Dollars = Field(le=100_000)
+    cache_read: Dollars | None = Field(default=None, le=100_000)
+    cache_write: Dollars | None = Field(default=None, le=100_000)
+
+    def complete(self) -> Price:
+        rates = {part: self.input if rate is None else rate for part, rate in self}
+        return Price(**rates, source="user")
+
+
+class Setup(Record):
+    """Who plays, and how."""
+
+    agent: str = Field(default=PLANNER, max_length=200)
+    """`planner`, `anthropic:MODEL`, `openai:MODEL`, `compatible:MODEL` or `external`."""
+    agent_name: AgentName | None = optional()
+    """What an `external` agent calls itself. A person's game has none."""
+    agent_token: AgentToken | None = Field(default=None, exclude=True, repr=False)
+    """From an earlier run with an `agent_name`, to put this one in the same leaderboard row. It is not journalled."""
+    mode: Mode = "team"
+    observation: ObservationKind | None = None
+    """How the players see the board. The family's default when left out."""
+    lessons: bool = Field(default=True, exclude_if=bool)
+    """Whether players are reminded of their refused and repeated actions."""
+    effort: Effort | None = None
+    """How hard the model thinks. The provider's default when left out."""
+    base_url: str | None = Field(default=None, max_length=2_000)
+    workspace_id: WorkspaceId | None = optional()
+    """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
+    limits: Limits = Limits()
+    price: OwnPrice | None = None
+    """In place of the catalog's price."""
+    unattended: bool = False
+    """On a public service, a model's run stops when nobody is watching, unless this is set."""
+
+    @field_validator("agent")
+    @classmethod
+    def _known_agent(cls, agent: str) -> str:
+        agent = agent.strip()
+        providers = get_args(ProviderName)
+        if agent not in (PLANNER, EXTERNAL) and not re.fullmatch(rf"({'|'.join(providers)}):[!-~][ -~]*", agent):
+            raise ValueError(
+                f"it must be {PLANNER}, {EXTERNAL}, or one of {', '.join(f'{name}:MODEL' for name in providers)}"
+            )
+        return agent
+
+    @model_validator(mode="after")
+    def _fits_its_agent(self) -> Self:
+        if self.agent_kind != "model" and (self.effort or self.price):
+            raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no effort or price")
+        if self.agent_name and self.agent_kind != "external":
+            raise ValueError(f"only the agent {EXTERNAL} takes an agent_name")
+        if self.agent_token and not self.agent_name:
+            raise ValueError("an agent_token needs an agent_name")
+        return self
+
+    @property
+    def agent_kind(self) -> AgentKind:
+        return kind_of(self.agent)
+
+    @property
+    def provider(self) -> ProviderName | None:
+        name, colon, _ = self.agent.partition(":")
+        return cast("ProviderName", name) if colon else None
+
+    @property
+    def model(self) -> str:
+        return self.agent.partition(":")[2]
+
+
+class RunRequest(Setup):
+    level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
+
+
+class RaceRequest(Record):
+    level: str = Field(max_length=1_000, examples=["sokoban/loading-dock"])
+    entrants: list[Setup] = Field(min_length=2, max_length=4)
+
+
+class HintRequest(Record):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_HINT)]
+
+
+class ForkRequest(Record):
+    """The agent with its effort, the mode, the observation and the lessons are the parent's unless they are given."""
+
+    at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None
+    """Just after the event with this `seq`, or just before the fatal move. The run's end when left out."""
+    branch: str | None = Field(default=None, max_length=100)
+    """Whose board to take. That event's when left out."""
+    agent: str | None = None
+    agent_name: AgentName | None = None
+    mode: Mode | None = None
+    observation: ObservationKind | None = None
+    lessons: bool | None = None
+    effort: Effort | None = None
+    base_url: str | None = None
+    workspace_id: WorkspaceId | None = None
+    limits: Limits = Limits()
+    price: OwnPrice | None = None
+    unattended: bool = False
+
+    @field_validator("at", mode="before")
+    @classmethod
+    def _an_event(cls, at: object) -> object:
+        if at is not None and not re.fullmatch(r"fatal|[1-9][0-9]{0,9}", str(at)):
+            raise ValueError("it must be the number of an event, from 1, or fatal")
+        return at

@@ -1,0 +1,106 @@
+"""Opens the database, and brings it up to date."""
+
+import sqlite3
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+
+from arcade.errors import StorageError
+from arcade.storage.outages import ride_out_outages
+
+POSTGRES_DEFAULTS = {
+    "client_encoding": "utf8",
+    # Left alone, a server that vanishes holds each of the store's threads for many minutes.
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "tcp_user_timeout": "15000",
+}
+MIGRATION_LOCK = int.from_bytes(b"arcade")
+ADVICE = {
+    sqlite3.SQLITE_BUSY: "Close the program that is writing to it",
+    sqlite3.SQLITE_FULL: "Make room on its disk",
+    sqlite3.SQLITE_IOERR: "Check that its disk works and has room",
+}
+
+
+def open_database(folder: Path, url: str | None = None) -> Engine:
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        engine = _engine(_read_url(url) if url else URL.create("sqlite", database=str(folder / "arcade.db")))
+        with FileLock(folder / "migration.lock"):
+            _migrate(engine)
+    except CommandError as error:
+        raise StorageError(f"A newer Agent Arcade wrote this database. Upgrade to open it. ({error})") from None
+    except (OSError, SQLAlchemyError, ValueError) as error:
+        place = "ARCADE_DATABASE_URL names" if url else f"is in {folder}"
+        raise StorageError(f"Cannot open the database that {place}: {cause_of(error)}.") from None
+    return engine
+
+
+def cause_of(error: Exception) -> str:
+    """The database's own words, without the statement, and what to do about them."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    # PostgreSQL's further lines can quote a row, secret seed and all.
+    words = str(cause).partition("\n")[0].rstrip(".")
+    advice = ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+    return f"{words}. {advice}" if advice else words
+
+
+def insert_new(db: Connection, table: Table) -> Insert:
+    """An insert that passes over rows that are already there."""
+    return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
+
+
+def _read_url(text: str) -> URL:
+    """Any part of a mistyped URL may be its password, so no complaint quotes it."""
+    form = "it must read sqlite:///FILE or postgresql://USER:PASSWORD@HOST:PORT/NAME, with any other @ written as %40"
+    try:
+        url = make_url(text.strip())
+    except (ArgumentError, ValueError):
+        raise ValueError(form) from None
+    if url.drivername in ("sqlite", "sqlite+pysqlite") and not (url.host or url.username):
+        if url.database in (None, "", ":memory:"):
+            raise ValueError("a journal needs a file, not memory")
+        return url
+    if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg") or text.count("@") > 1:
+        raise ValueError(form)
+    return url.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **url.query})
+
+
+def _engine(url: URL) -> Engine:
+    local = url.get_backend_name() == "sqlite"
+    try:
+        # Parameters hold secret seeds, so they stay out of error messages.
+        engine = create_engine(url, hide_parameters=True, pool_pre_ping=not local)
+    except ImportError:
+        raise ValueError("its driver is missing. In the arcade's environment: pip install 'psycopg[binary]'") from None
+    if local:
+        event.listen(engine, "connect", _prepare_sqlite)
+    ride_out_outages(engine)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # FULL, because an event that a viewer saw must survive a power cut too.
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+
+def _migrate(engine: Engine) -> None:
+    with engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
+            # The driver starts no transaction for DDL, and half a migration could never be resumed.
+            connection.exec_driver_sql("BEGIN")
+        else:
+            # Another machine may be starting too, and shares no folder. Its migration may take a while.
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", "arcade.storage:migrations")
+        command.upgrade(config, "head")

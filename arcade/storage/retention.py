@@ -1,0 +1,165 @@
+"""Publishes, deletes and expires runs, uploads and sweeps."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, Table, case, delete, exists, false, func, or_, select, update
+
+from arcade.errors import Conflict
+from arcade.storage.database import insert_new
+from arcade.storage.store import Store, finished_run, transaction
+from arcade.storage.tables import (
+    AGENT_SECONDS,
+    deleted_runs,
+    level_pictures,
+    levels,
+    paces,
+    pars,
+    pictures,
+    run_pictures,
+    runs,
+    shared_seeds,
+    sweep_pictures,
+    sweeps,
+    upload_levels,
+    uploads,
+    workers,
+)
+from puzzles.lookup import is_upload
+
+AT_A_TIME = 50
+"""Expired rows in one transaction, which runs in play must wait for."""
+DAY = 86_400
+
+
+@transaction
+def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> None:
+    if changes:
+        db.execute(update(table).where(table.c.id == name).values(changes))
+
+
+@transaction
+def require_publishable(db: Connection, level_ids: Collection[str], parent: str | None = None) -> None:
+    """Anyone with a link can fork a run or play its level, and must not thereby list what its owner has not."""
+    in_listed_sweep = exists().where(sweeps.c.id == runs.c.sweep, sweeps.c.published)
+    unlisted = select(runs.c.sweep).where(runs.c.id == parent, ~runs.c.published, ~in_listed_sweep)
+    if hidden := db.execute(unlisted).first():
+        first = "that run's sweep" if hidden.sweep else "that"
+        raise Conflict(f"This would show the way to the unlisted run that it was forked from. Publish {first} first.")
+    listed = select(upload_levels.c.level).join(uploads).where(uploads.c.published)
+    for level in filter(is_upload, level_ids):
+        # A cursor family plays an upload under its own name.
+        same = upload_levels.c.level.endswith(f"/{level.partition('/')[2]}", autoescape=True)
+        if not db.scalar(select(listed.where(same).exists())):
+            raise Conflict("This would show a level from an upload that is not published. Publish the upload first.")
+
+
+@transaction
+def delete_run(db: Connection, run: str) -> None:
+    if sweep := finished_run(db, run).sweep:
+        raise Conflict(f"This run counts in the results of sweep {sweep}, and can only be deleted with it.")
+    _delete_runs(db, [run])
+
+
+async def delete_sweep(store: Store, sweep: str) -> bool:
+    """With its runs. False if there is no such sweep."""
+    found = await _disband(store, sweep)
+    while await _delete_some_of(store, sweep):
+        pass
+    return found
+
+
+@transaction
+def _disband(db: Connection, sweep: str) -> bool:
+    shown = set(db.scalars(select(sweep_pictures.c.hash).where(sweep_pictures.c.sweep == sweep)))
+    working = exists().where(workers.c.sweep == sweep, workers.c.lease_until > time.time())
+    if db.scalar(select(working)):
+        raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
+    found = db.execute(delete(sweeps).where(sweeps.c.id == sweep)).rowcount
+    if found:
+        db.execute(delete(shared_seeds).where(shared_seeds.c.name.startswith(f"{sweep}-")))
+        db.execute(delete(paces).where(paces.c.name.startswith(f"{sweep} ")))
+    _delete_unused(db, shown)
+    return bool(found)
+
+
+@transaction
+def _delete_some_of(db: Connection, sweep: str) -> int:
+    doomed = db.scalars(select(runs.c.id).where(runs.c.sweep == sweep).limit(AT_A_TIME)).all()
+    _delete_runs(db, doomed)
+    return len(doomed)
+
+
+@transaction
+def expired_sweeps(db: Connection, days: float | None, published_days: float | None) -> list[str]:
+    """Visitors' only. The operator's stay until they are deleted."""
+    old = _expired(sweeps, sweeps.c.started_at, days, published_days)
+    idle = ~exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > time.time())
+    return list(db.scalars(select(sweeps.c.id).where(old, idle, sweeps.c.owner_hash != "")))
+
+
+@transaction
+def delete_upload(db: Connection, upload: str) -> bool:
+    return bool(_delete_upload(db, upload))
+
+
+@transaction
+def delete_expired(db: Connection, days: float | None, published_days: float | None) -> int:
+    """Some of what has outlived its time, and how many that was. A run that a process drives is never among them."""
+
+    def expired(table: Table, born: ColumnElement[float]) -> list[str]:
+        old = _expired(table, born, days, published_days)
+        idle = [runs.c.lease_until.is_(None), ~exists().where(sweeps.c.id == runs.c.sweep)] if table is runs else []
+        return list(db.scalars(select(table.c.id).where(old, *idle).limit(AT_A_TIME)))
+
+    old_runs = expired(runs, func.coalesce(runs.c.imported_at, runs.c.started_at))
+    old_uploads = expired(uploads, uploads.c.added_at)
+    if old_runs:
+        _delete_runs(db, old_runs)
+    return len(old_runs) + sum(_delete_upload(db, upload) for upload in old_uploads)
+
+
+@transaction
+def stored_bytes(db: Connection) -> int:
+    """Of journals, levels and pictures. A picture that several share counts for each."""
+    return sum(int(db.scalar(select(func.sum(table.c.size))) or 0) for table in (runs, uploads))
+
+
+def _expired(
+    table: Table, born: ColumnElement[float], days: float | None, published_days: float | None
+) -> ColumnElement[bool]:
+    terms = [(~table.c.published, days), (table.c.published, published_days)]
+    return or_(false(), *(kind & (born < time.time() - term * DAY) for kind, term in terms if term))
+
+
+def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
+    shown = set(db.scalars(select(run_pictures.c.hash).where(run_pictures.c.run.in_(doomed))))
+    parts = runs.c.outcome, runs.c.moves, AGENT_SECONDS, runs.c.hinted
+    result = [case((runs.c.race.is_not(None), part)) for part in parts]
+    kept = select(runs.c.id, runs.c.standing, runs.c.race, runs.c.lane, *result).where(runs.c.id.in_(doomed))
+    db.execute(insert_new(db, deleted_runs).from_select(deleted_runs.c.keys(), kept))
+    seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(doomed)).returning(runs.c.shared_seed))) - {None}
+    unshared = ~exists().where(runs.c.shared_seed == shared_seeds.c.name)
+    db.execute(delete(shared_seeds).where(shared_seeds.c.name.in_(seeds), ~shared_seeds.c.open, unshared))
+    _delete_unused(db, shown)
+
+
+def _delete_upload(db: Connection, upload: str) -> int:
+    own = select(upload_levels.c.level).where(upload_levels.c.upload == upload)
+    names = list(db.scalars(own))
+    shown = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
+    deleted = db.execute(delete(uploads).where(uploads.c.id == upload)).rowcount
+    for start in range(0, len(names), 1_000):
+        for table, level in ((levels, levels.c.id), (pars, pars.c.level)):
+            unlinked = ~exists().where(upload_levels.c.level == level)
+            db.execute(delete(table).where(level.in_(names[start : start + 1_000]), unlinked))
+    _delete_unused(db, shown)
+    return deleted
+
+
+def _delete_unused(db: Connection, hashes: Collection[str]) -> None:
+    unused = [
+        ~exists().where(table.c.hash == pictures.c.hash) for table in (run_pictures, level_pictures, sweep_pictures)
+    ]
+    for name in hashes:
+        db.execute(delete(pictures).where(pictures.c.hash == name, *unused))

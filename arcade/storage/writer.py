@@ -1,0 +1,138 @@
+"""The writing end of one run's journal."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+from arcade.errors import StorageError
+from arcade.journal.delays import Delays
+from arcade.journal.events import Event
+from arcade.journal.progress import CallsInFlight
+from arcade.journal.totals import Tally
+from arcade.journal.values import PictureRef
+from arcade.quotas import MEGABYTE, VISITOR
+from arcade.storage.store import Batch, Store
+from puzzles.core.documents import Blob
+from puzzles.core.pictures import Picture
+
+NOTABLE_DELAY = 0.05
+"""Seconds. Less lost time than this waits to be journalled with more, or with the last event."""
+
+
+class Journal:
+    """Numbers events at once and saves them in the background, many to a transaction.
+
+    Adding never waits, so no cancellation can come between a change and its record. Viewers get only `saved` events.
+    """
+
+    def __init__(self, store: Store, run: str) -> None:
+        self.run = run
+        self.tally = Tally()
+        self.delays = Delays()
+        self.progress = CallsInFlight()
+        self.saved: list[str] = []
+        self.failure: asyncio.Future[StorageError] = asyncio.get_running_loop().create_future()
+        """Done once a write has failed."""
+        self._store = store
+        self._stored = 0
+        self._lines: list[str] = []
+        self._digest: str | None = None
+        self._pictures: list[Blob] = []
+        self._hashes: set[str] = set()
+        self._writer: asyncio.Task[StorageError | None] | None = None
+        self._news = asyncio.Event()
+
+    @classmethod
+    def begin(cls, store: Store, run: str, events: Sequence[Event], shown: Iterable[Blob]) -> tuple["Journal", Batch]:
+        """The caller must store the batch, as a new run, before it uses the journal."""
+        journal = cls(store, run)
+        for picture in shown:
+            journal._keep(picture)
+        for event in events:
+            journal._number(event)
+        journal.delays = Delays(journal.tally.lost)
+        batch = journal._batch()
+        journal._mark_saved(batch)
+        return journal, batch
+
+    @classmethod
+    def resume(cls, store: Store, run: str, events: Sequence[Event]) -> "Journal":
+        """To add to a stored run that has no viewers in this process's memory."""
+        journal = cls(store, run)
+        journal.tally = Tally(events)
+        journal.delays = Delays(journal.tally.lost)
+        journal._stored, journal._digest = len(events), events[-1].digest
+        return journal
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the last event is saved."""
+        return self.tally.end is not None and not self._lines
+
+    def add(self, event: Event) -> None:
+        if self.delays.seconds > self.tally.lost.total + NOTABLE_DELAY:
+            event = event.model_copy(update={"lost": self.delays.lost})
+        self._number(event)
+        self._start_writer()
+
+    def keep(self, pictures: Sequence[Picture]) -> tuple[PictureRef, ...]:
+        """Save pictures with the next event, and give the names that it knows them by."""
+        for picture in pictures:
+            self._keep(picture)
+        return tuple(PictureRef(hash=picture.hash, label=picture.label) for picture in pictures)
+
+    def _keep(self, picture: Blob) -> None:
+        if picture.hash not in self._hashes:
+            self._hashes.add(picture.hash)
+            self._pictures.append(picture)
+
+    async def flush(self) -> None:
+        """Return once everything added so far is on disk, or raise `StorageError`."""
+        goal = self._stored + len(self._lines)
+        while self._stored < goal:
+            if error := await asyncio.shield(self._start_writer()):
+                raise error
+
+    async def wait_for_news(self) -> None:
+        await self._news.wait()
+
+    def wake_viewers(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def _number(self, event: Event) -> None:
+        if self.tally.outcome:
+            raise RuntimeError("Nothing can follow run_finished.")
+        event = event.placed(self._stored + len(self._lines) + 1, self._digest)
+        self._digest = event.digest
+        self._lines.append(event.line())
+        self.tally.add(event)
+
+    def _start_writer(self) -> "asyncio.Task[StorageError | None]":
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write())
+        return self._writer
+
+    async def _write(self) -> StorageError | None:
+        batch = self._batch()
+        try:
+            await self._store.append(self.run, batch)
+        except StorageError as error:
+            if not self.failure.done():
+                self.failure.set_result(error)
+            return error
+        finally:
+            self._writer = None
+        VISITOR.get().spend("storage_mb", batch.size / MEGABYTE)
+        self._mark_saved(batch)
+        if self._lines:
+            self._start_writer()
+        return None
+
+    def _batch(self) -> Batch:
+        return Batch.of(self._stored, tuple(self._lines), tuple(self._pictures), self.tally)
+
+    def _mark_saved(self, batch: Batch) -> None:
+        self.saved += batch.lines
+        self._stored += len(batch.lines)
+        del self._lines[: len(batch.lines)], self._pictures[: len(batch.pictures)]
+        self.wake_viewers()

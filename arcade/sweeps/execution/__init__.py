@@ -1,0 +1,1 @@
+"""Plays a sweep's trials under its shared cap and rate limits."""

@@ -1,0 +1,1 @@
+"""Metrics, intervals, comparisons and rankings of finished trials."""

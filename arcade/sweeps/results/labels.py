@@ -1,0 +1,49 @@
+"""Names an entry by whatever tells it from the others in a table."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from arcade.journal.paths import model_name
+from arcade.sweeps.suite.plan import Entry
+
+ALWAYS_NAMED = frozenset({"agent", "explorers", "helpers", "observation", "effort", "lessons"})
+HASH_SHOWN = 8
+
+
+def labels(entries: Mapping[str, Entry]) -> dict[str, str]:
+    """By id. Two local models can be files of one name in different folders, and then the id tells them apart."""
+    found = {name: _label(entry, entries.values()) for name, entry in entries.items()}
+    uses = Counter(found.values())
+    return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in found.items()}
+
+
+def _label(entry: Entry, everyone: Collection[Entry]) -> str:
+    setup = entry.setup
+    notes = [setup.mode, setup.observation and f"sees {setup.observation}", setup.effort and f"{setup.effort} effort"]
+    notes.append(None if setup.lessons else "no lessons")
+    telling = set()
+    for other in everyone:
+        differing = set(entry.differences(other))
+        if "version" in differing:
+            telling.add("version")
+        else:
+            # Other agents' terms head their own tables, but prompts are not among those.
+            telling |= differing & {"prompts"} if "agent" in differing else differing
+    notes += [_note(entry, trait) for trait in entry.traits if trait in telling - ALWAYS_NAMED]
+    return f"{model_name(setup.agent)} ({', '.join(filter(None, notes))})"
+
+
+def _note(entry: Entry, trait: str) -> str | None:
+    match trait, entry.traits[trait]:
+        case "price", _:
+            return "/".join(f"${dollars:.12g}" for _, dollars in entry.setup.price or () if dollars is not None)
+        case "pricing", source:
+            return f"{source} price"
+        case "endpoint", address:
+            return str(address)
+        case "prompts", str(hashed):
+            return f"prompts {hashed[:HASH_SHOWN]}"
+        case _, float(limit):
+            return f"{trait} {limit:.12g}"
+        case _, value:
+            return f"{trait} {value or 'unknown'}"

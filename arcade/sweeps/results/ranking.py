@@ -1,0 +1,152 @@
+"""The results of a sweep, and the leaderboard of a suite."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import inf
+
+from arcade.journal.paths import model_name
+from arcade.journal.values import has_helpers
+from arcade.storage.store import Store
+from arcade.sweeps.results import load as evidence
+from arcade.sweeps.results.compare import compare
+from arcade.sweeps.results.difficulty import curves, difficulty_of
+from arcade.sweeps.results.labels import labels
+from arcade.sweeps.results.load import Board, Evidence, Played
+from arcade.sweeps.results.metrics import economy_of, failures_of, figures_of
+from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
+from arcade.sweeps.suite.plan import Entry, digest_of
+from arcade.sweeps.suite.traits import endpoint_of
+from puzzles.registry import FAMILIES
+
+
+async def sweep_results(store: Store, sweep: str) -> Results:
+    """Raises `NotFound`."""
+    return await asyncio.to_thread(results_of, await evidence.of_sweep(store, sweep))
+
+
+async def suite_results(store: Store, suite: str, *, published_only: bool) -> Results:
+    """All its sweeps, pooled by entry and board. Raises `NotFound` if it has none to show."""
+    return await asyncio.to_thread(results_of, await evidence.of_suite(store, suite, published_only=published_only))
+
+
+async def list_suites(store: Store, *, published_only: bool) -> list[SuiteSummary]:
+    """The most lately played first."""
+    return await evidence.suites(store, published_only=published_only)
+
+
+def results_of(found: Evidence) -> Results:
+    entries = _ranked([_entry(name, label, found) for name, label in labels(found.entries).items()])
+    groups = _groups(entries, found.entries)
+    comparisons, left_out = compare(entries, groups, found)
+    difficulties = {board.id: difficulty_of(board, found) for board in found.boards}
+    return Results(
+        suite=found.suite,
+        sweep=found.sweep,
+        families=list(dict.fromkeys(board.family for board in found.boards)),
+        entries=entries,
+        groups=groups,
+        comparisons=comparisons,
+        pairs_left_out=left_out,
+        difficulty=curves(found, difficulties),
+        grid=[_row(board, difficulties[board.id], found) for board in found.boards],
+    )
+
+
+def _entry(name: str, label: str, found: Evidence) -> EntryResult:
+    entry, trials = found.entries[name], found.trials[name]
+    setup, price = entry.setup, entry.price
+    overall = figures_of(trials)
+    families: dict[str, dict[str, Sequence[Played]]] = defaultdict(dict)
+    for board in found.boards:
+        if board.id in trials:
+            families[board.family][board.id] = trials[board.id]
+    # Where a world hides things, most agents get out in the end, and how they go about it tells them apart.
+    searched = {
+        board: own for family, some in families.items() if FAMILIES[family].guide for board, own in some.items()
+    }
+    return EntryResult(
+        id=name,
+        label=label,
+        agent=model_name(setup.agent),
+        mode=setup.mode,
+        observation=setup.observation,
+        lessons=setup.lessons,
+        effort=setup.effort,
+        limits=setup.limits,
+        endpoint=endpoint_of(setup),
+        arcade_version=entry.version,
+        prompts_hash=entry.prompts.get(setup.mode),
+        sandbox=entry.sandbox if has_helpers(setup.mode) else None,
+        baseline=not setup.provider,
+        user_price=setup.price is not None,
+        free=price is not None and price.source == "free" and overall.spent_usd == 0,
+        group=digest_of(entry.terms) if setup.provider else None,
+        rank=None,
+        economy=economy_of(searched),
+        overall=overall,
+        families={family: figures_of(own) for family, own in families.items()},
+        failures=failures_of(trials),
+    )
+
+
+def _ranked(entries: Sequence[EntryResult]) -> list[EntryResult]:
+    """A group's entries all play the same levels, so those that finished every one can be set in order."""
+    groups: dict[str, list[EntryResult]] = defaultdict(list)
+    for entry in entries:
+        if entry.group and entry.overall.levels_done == entry.overall.levels:
+            groups[entry.group].append(entry)
+    ranks: dict[str, int] = {}
+    for members in groups.values():
+        orders = {entry.id: _order(entry) for entry in members if _has_its_place(entry, members)}
+        ranks |= {name: 1 + sum(other < order for other in orders.values()) for name, order in orders.items()}
+    return [entry.model_copy(update={"rank": ranks.get(entry.id)}) for entry in entries]
+
+
+def _has_its_place(entry: EntryResult, members: Sequence[EntryResult]) -> bool:
+    """With runs unfinished, only if it has rivals and no ending of those runs could take it past one, either way."""
+    own, rivals = entry.overall, [other.overall for other in members if other is not entry]
+    apart = (own.solve_rate_least > one.solve_rate_most or own.solve_rate_most < one.solve_rate_least for one in rivals)
+    return not own.partial or (bool(rivals) and all(apart))
+
+
+def _order(entry: EntryResult) -> tuple[float, ...]:
+    return -entry.overall.solve_rate_least, *(dict(entry.economy).values() if entry.economy else [inf])
+
+
+def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> list[Group]:
+    """The planner stands beside each group whose terms include all of its own, or else alone."""
+    terms = {name: entry.terms.items() for name, entry in entries.items()}
+    planners = [one.id for one in results if one.baseline]
+    baselines = {one.id: next((name for name in planners if terms[name] <= terms[one.id]), None) for one in results}
+    beside_models = {baselines[one.id] for one in results if not one.baseline}
+    members: dict[str, list[EntryResult]] = defaultdict(list)
+    for one in results:
+        if one.id not in beside_models:
+            members[digest_of(entries[one.id].terms)].append(one)
+    return [
+        Group(
+            id=name,
+            mode=own[0].mode,
+            observation=own[0].observation,
+            limits=own[0].limits,
+            endpoint=own[0].endpoint,
+            arcade_version=own[0].arcade_version,
+            sandbox=own[0].sandbox,
+            entries=[one.id for one in sorted(own, key=lambda one: (one.rank is None, one.rank)) if one.group],
+            baseline=baselines[own[0].id],
+        )
+        for name, own in members.items()
+    ]
+
+
+def _row(board: Board, difficulty: int | None, found: Evidence) -> GridRow:
+    cells = {name: list(map(_run, trials[board.id])) for name, trials in found.trials.items() if board.id in trials}
+    return GridRow(
+        board=board.id, level=board.level, family=board.family, title=board.title, difficulty=difficulty, cells=cells
+    )
+
+
+def _run(trial: Played) -> GridRun:
+    outcome, moves = (trial.score.outcome, trial.score.moves) if trial.score else (None, None)
+    return GridRun(id=trial.run, state=trial.state, outcome=outcome, moves=moves)

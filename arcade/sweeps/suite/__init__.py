@@ -1,0 +1,1 @@
+"""Suite files, and the plans made from them."""

@@ -1,0 +1,145 @@
+"""What is wrong with a suite: each mistake's key, and its likely fix."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from arcade.errors import BadInput
+from arcade.providers.credentials import KEY_VARIABLES
+from arcade.sweeps.suite.spelling import choices, nearest
+from puzzles.core.notation import quoted
+from puzzles.core.validation import Place, problem_of
+
+Tables = Mapping[tuple[str, ...], type[BaseModel]]
+"""What each table of the file holds, by its place. `*` stands for any agent."""
+
+MOST_SHOWN = 20
+NO_KEYS = (
+    "a suite never holds a key, because suites are shared. Remove it. "
+    f"Keys come from the environment: {', '.join(KEY_VARIABLES.values())}."
+)
+
+_KEY_NAME = re.compile(r"(.*[_ -]|api)?(keys?|token|secret|password)|auth(orization)?|credentials?", re.IGNORECASE)
+_OTHER_WORDS = {
+    "budget": "max_cost",
+    "endpoint": "base_url",
+    "epochs": "repeats",
+    "model": "agents",
+    "parallel": "concurrency",
+    "rate_limit": "requests_per_minute",
+    "rpm": "requests_per_minute",
+    "seed": "seed_offset",
+    "timeout": "max_seconds",
+    "title": "name",
+    "url": "base_url",
+    "workers": "concurrency",
+}
+_HOMES = {
+    (): "at the top of the file, above the first [table] line",
+    ("limits",): "under a [limits] line",
+    ("models", "*"): 'under a [models."PROVIDER:MODEL"] line',
+    ("models", "*", "price"): "in a model's price = { input = 1.00, output = 5.00 }",
+}
+
+
+def refusal(mistakes: Sequence[str]) -> BadInput:
+    if len(mistakes) == 1:
+        return BadInput(mistakes[0])
+    rest = [f"and {len(mistakes) - MOST_SHOWN:,} more."] if len(mistakes) > MOST_SHOWN else []
+    return BadInput("\n  ".join([f"There are {len(mistakes):,} mistakes.", *mistakes[:MOST_SHOWN], *rest]))
+
+
+def names_a_key(name: str) -> bool:
+    return bool(_KEY_NAME.fullmatch(name[:200])) and not name.lower().startswith("max")
+
+
+def list_mistakes(error: ValidationError, tables: Tables, flags: Mapping[str, str]) -> list[str]:
+    """`flags` are the names to give those keys whose values came from the command line."""
+    faults = error.errors()
+    meant = {_meant(fault["loc"], tables) for fault in faults if fault["type"] == "extra_forbidden"}
+    mistakes = (
+        f"{flags.get(str(fault['loc'][0])) or _written(fault['loc'])}: {_fix(fault, tables)}"
+        for fault in faults
+        # A key that is misspelt or misplaced is not also missing.
+        if not (fault["type"] == "missing" and fault["loc"][-1] in meant)
+    )
+    return list(dict.fromkeys(mistakes))
+
+
+def _written(place: Place) -> str:
+    keys = [part[:80] for part in place if isinstance(part, str) and part != "[key]"]
+    dotted = ".".join(key if re.fullmatch(r"[\w-]+", key) else json.dumps(key) for key in keys)
+    return dotted + "".join(f", item {part + 1}" for part in place if isinstance(part, int))
+
+
+def _table(place: Place) -> tuple[str, ...]:
+    return tuple("*" if depth == 1 and place[0] == "models" else str(part) for depth, part in enumerate(place))
+
+
+def _meant(place: Place, tables: Tables) -> str | None:
+    """The key that an unknown one stands for, in this table or another."""
+    key = str(place[-1]).lower().replace("-", "_")
+    anywhere = [name for model in tables.values() for name in model.model_fields]
+    exact = (name for name in (key, f"max_{key}", _OTHER_WORDS.get(key)) if name in anywhere)
+    return next(exact, None) or nearest(key, tables[_table(place[:-1])].model_fields) or nearest(key, anywhere, 0.8)
+
+
+def _unknown_key(place: Place, value: object, tables: Tables) -> str:
+    key, here = str(place[-1]), tables[_table(place[:-1])].model_fields
+    if names_a_key(key):
+        return NO_KEYS
+    if isinstance(value, dict) and (key == "model" or ":" in key):
+        return 'there is no such table. Write [models."PROVIDER:MODEL"].'
+    meant = _meant(place, tables)
+    if meant is None and isinstance(value, dict) and value.keys() & here:
+        return "there is no such table. Remove its line, and keep the keys under it."
+    if meant is None:
+        return f"there is no such key. The keys here are {', '.join(here)}."
+    if meant in here:
+        return f"there is no such key. Did you mean {meant}?"
+    home = next(_HOMES[table] for table, model in tables.items() if meant in model.model_fields)
+    return f"it belongs {home}." if meant == key else f"there is no such key. Did you mean {meant}? That goes {home}."
+
+
+def _fix(fault: ErrorDetails, tables: Tables) -> str:
+    place, value, bounds = fault["loc"], fault["input"], fault.get("ctx", {})
+    key = str(place[-1])
+    match fault["type"]:
+        case "extra_forbidden":
+            return _unknown_key(place, value, tables)
+        case _ if place[0] == "models" and len(place) > 1 and place[1] in tables["models", "*"].model_fields:
+            return f"it belongs {_HOMES['models', '*']}."
+        case "missing":
+            return f"it is missing. Add it, as in {_example(place, tables)}"
+        case "list_type" if isinstance(value, str):
+            items = [item.strip() for item in value[:200].split(",")]
+            return f"it must be a list. Write {key} = {json.dumps(items, ensure_ascii=False)}"
+        case "list_type":
+            return f"it must be a list, as in {_example(place, tables)}"
+        case "too_short" | "string_too_short":
+            return f"it is empty. Fill it, as in {_example(place, tables)}"
+        case "string_type":
+            return "it must be text, in quotes."
+        case "dict_type" if isinstance(value, list | str):
+            return 'it holds tables of settings, such as [models."PROVIDER:MODEL"]. List who plays in agents.'
+        case "dict_type" | "model_type":
+            return f"it must be a table. Its keys go {_HOMES.get(_table(place), _HOMES['models', '*'])}."
+        case "literal_error":
+            known = re.findall(r"'(\w+)'", bounds["expected"])
+            return f"{quoted(str(value))} is not known. {choices(str(value), known)}"
+        case "int_type" | "int_parsing" | "int_from_float" | "float_type" | "float_parsing" | "finite_number":
+            whole = fault["type"].startswith("int")
+            dollars = isinstance(value, str) and not whole and re.fullmatch(r"\$ ?(\d{1,7}(\.\d{1,6})?)", value)
+            fix = f"Write {key} = {dollars[1]}" if dollars else "Write it with no quotes, commas or unit."
+            return f"it must be a {'whole ' if whole else ''}number. {fix}"
+    rule = problem_of(fault).rule
+    return rule if rule.endswith((".", "?")) or fault["type"] == "value_error" else f"{rule}."
+
+
+def _example(place: Place, tables: Tables) -> str:
+    key = str(place[-1])
+    examples = tables[_table(place[:-1])].model_fields[key].examples or [1.0]
+    return f"{key} = {json.dumps(examples[0])}"

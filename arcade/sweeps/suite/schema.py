@@ -1,0 +1,296 @@
+"""A suite says what a sweep is to play. It is a file or a visitor's request, so nothing here opens a file."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Annotated, Any, Self, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+
+from arcade.errors import BadInput
+from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Record
+from arcade.providers.credentials import provider_address
+from arcade.providers.protocol import ProviderName
+from arcade.runs.config import OwnPrice, Setup
+from arcade.sweeps.suite.errors import list_mistakes, refusal
+from arcade.sweeps.suite.level_range import Span
+from arcade.sweeps.suite.parse import read_toml
+from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_of
+from arcade.sweeps.suite.spelling import nearest
+from puzzles.core.notation import quoted
+from puzzles.core.world import Level, ObservationKind
+from puzzles.generation.presets import MAX_SEED
+from puzzles.registry import FAMILIES
+
+MAX_CONCURRENCY = 256
+PROVIDERS: tuple[ProviderName, ...] = get_args(ProviderName)
+FLAGS = {
+    "agents": "--agent",
+    "modes": "--mode",
+    "max_cost": "--max-cost",
+    "seed_offset": "--seed-offset",
+    "concurrency": "--concurrency",
+}
+"""The keys that the command line can override."""
+
+T = TypeVar("T")
+
+
+def _no_boolean(value: object) -> object:
+    if any(isinstance(part, bool) for part in (value.values() if isinstance(value, dict) else [value])):
+        raise ValueError("it takes a number, and not true or false.")
+    return value
+
+
+def _once_each(values: list[T]) -> list[T]:
+    return list(dict.fromkeys(values))
+
+
+def _level(text: str) -> str:
+    Span.of(text.strip())
+    return text.strip()
+
+
+def _agent(text: str) -> str:
+    """Spaces beside the colon are dropped, since they would make another model of the same one."""
+    provider, colon, model = (part.strip() for part in text.partition(":"))
+    if provider == EXTERNAL:
+        raise ValueError("a sweep drives its own runs, so it cannot have an external agent.")
+    try:
+        return Setup(agent=provider + colon + model).agent
+    except ValidationError:
+        raise ValueError(f"{quoted(text, 60)} is not an agent. {_agent_fix(provider, model)}") from None
+
+
+def _agent_fix(provider: str, model: str) -> str:
+    if provider in PROVIDERS:
+        return f"Write {provider}:MODEL, with the model's id in plain ASCII."
+    if nearest(provider, [PLANNER]):
+        return f"Did you mean {PLANNER}?"
+    if not model:
+        provider, _, model = provider.partition("/") if "/" in provider else ("", "", provider)
+    likely = nearest(provider, PROVIDERS) or {"claude": "anthropic", "gpt": "openai"}.get(model.partition("-")[0])
+    if likely and model:
+        return f"Did you mean {quoted(f'{likely}:{model}', 80)}?"
+    return f"Write {PLANNER}, or name the provider: {', '.join(f'{name}:MODEL' for name in PROVIDERS)}."
+
+
+def _listed_model(text: str, info: ValidationInfo) -> str:
+    agent = _agent(text)
+    if agent == PLANNER:
+        raise ValueError("the planner calls no model. Remove this table.")
+    # There is no list when it has a mistake of its own.
+    if agent not in (listed := info.data.get("agents", [agent])):
+        close = nearest(agent, listed, 0.8)
+        fix = f'Did you mean "{close}"?' if close else "Add it there, or remove this table."
+        raise ValueError(f"it is not among the agents. {fix}")
+    return agent
+
+
+Number = Annotated[T, BeforeValidator(_no_boolean)]
+
+
+class Model(Record):
+    """How one model is called."""
+
+    base_url: str | None = Field(default=None, min_length=1, max_length=2_000, examples=["http://localhost:11434/v1"])
+    effort: Effort | None = None
+    price: Number[OwnPrice | None] = None
+    """In place of the catalog's price."""
+    requests_per_minute: Number[Annotated[float, Field(ge=0.01, le=1_000_000)] | None] = None
+    """For all runs and workers together."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _an_address(cls, url: str | None) -> str | None:
+        if url:
+            provider_address("compatible", url)
+        return url
+
+
+class Suite(Record):
+    """Every agent plays every level, in every mode and with every kind of observation."""
+
+    name: str = Field(max_length=100, examples=["explorers-or-not"])
+    version: Number[Annotated[int, Field(ge=1, le=1_000_000_000)]] = 1
+    levels: list[Annotated[str, Field(max_length=1_000), AfterValidator(_level)]] = Field(
+        min_length=1, max_length=10_000, examples=[["maze/15x15@1..20"]]
+    )
+    """Ids, ranges of seeds, and families for their built-in levels."""
+    agents: Annotated[
+        list[Annotated[str, Field(max_length=200), AfterValidator(_agent)]], AfterValidator(_once_each)
+    ] = Field(min_length=1, max_length=100, examples=[[PLANNER]])
+    modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
+        default=["team"], examples=[["solo", "team"]]
+    )
+    observations: (
+        Annotated[list[ObservationKind], Field(min_length=1, max_length=100), AfterValidator(_once_each)] | None
+    ) = Field(default=None, examples=[["text", "picture"]])
+    """Each family's own when left out. A kind skips the families that lack it."""
+    lessons: Annotated[list[StrictBool], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
+        default=[True], examples=[[True, False]]
+    )
+    """Give both to play each model with lessons and without."""
+    repeats: Number[Annotated[int, Field(ge=1, le=MAX_RUNS)]] = 1
+    seed_offset: Number[Annotated[int, Field(ge=0, le=MAX_SEED)]] = 0
+    """Added to every seed in `levels`."""
+    max_cost: Number[Annotated[Dollars, Field(le=1_000_000)]] = 5
+    """Dollars, for the whole sweep."""
+    concurrency: Number[Annotated[int, Field(ge=1, le=MAX_CONCURRENCY)]] = 4
+    limits: Limits = Limits()
+    """Of each run."""
+    models: dict[Annotated[str, AfterValidator(_listed_model)], Model] = Field(default={}, max_length=100)
+    """By agent."""
+
+    @field_validator("name")
+    @classmethod
+    def _one_line(cls, name: str) -> str:
+        if not name.strip() or not name.isprintable():
+            raise ValueError('it must be one line of text, such as "explorers-or-not".')
+        return unicodedata.normalize("NFC", name.strip())
+
+    @field_validator("seed_offset")
+    @classmethod
+    def _seeds_fit(cls, offset: int, info: ValidationInfo) -> int:
+        spans = map(Span.of, info.data.get("levels", ()) if offset else ())
+        if any(span.is_fresh and span.last + offset > MAX_SEED for span in spans):
+            raise ValueError(f"it takes a seed past the largest, {MAX_SEED}. Choose a smaller one.")
+        return offset
+
+    @property
+    def most_runs(self) -> int:
+        """From the names alone, so a whole file counts as one level."""
+        sightings = sum(span.count * max(1, len(self._kinds(span.family))) for span in map(Span.of, self.levels))
+        return sightings * len(self._players()) * len(self.modes) * self.repeats
+
+    def spans(self) -> list[Span]:
+        """One for each item of `levels`, with the seed offset applied."""
+        _check_size(self.most_runs)
+        return [Span.of(text).shifted(self.seed_offset) for text in self.levels]
+
+    def level_names(self) -> list[str]:
+        return [name for span in self.spans() for name in span.names()]
+
+    def entries(self) -> list[Entry]:
+        """This loads the catalog of prices, so keep it off the event loop."""
+        for agent in self.agents:
+            if agent.startswith("compatible:") and not self._model(agent).base_url:
+                raise BadInput(
+                    f'models."{agent}".base_url: a compatible server needs an address, such as '
+                    '"http://localhost:11434/v1". On the command line, --base-url compatible=URL gives it too.'
+                )
+        ways = product(self._players(), self.modes, self._kinds(None))
+        return [self._entry(*player, mode, kind) for player, mode, kind in ways]
+
+    def workload(self) -> list[tuple[Entry, int]]:
+        """Each entry with its runs, from the names alone. Keep it off the event loop."""
+
+        def levels(kind: ObservationKind | None) -> int:
+            return sum(span.count for span in spans if kind in self._kinds(span.family))
+
+        spans = self.spans()
+        return [(entry, self.repeats * levels(entry.setup.observation)) for entry in self.entries()]
+
+    def with_address(self, agent: str, base_url: str) -> Self:
+        model = self._model(agent).model_copy(update={"base_url": base_url})
+        return self.model_copy(update={"models": self.models | {agent: model}})
+
+    def check_observations(self, families: Sequence[str]) -> None:
+        """Refuse kinds that leave one of these families unplayed, or that none of them offers."""
+        offers = {family: FAMILIES[family].observations for family in families}
+        mistakes = [
+            f'observations: {family} levels would have no run. Add "{kinds[0]}", or take them out of levels.'
+            for family, kinds in offers.items()
+            if not self._kinds(family)
+        ] + [
+            f'observations: none of the levels can be seen as "{kind}". Remove it.'
+            for kind in self.observations or ()
+            if not any(kind in kinds for kinds in offers.values())
+        ]
+        if mistakes:
+            raise refusal(mistakes)
+
+    def _players(self) -> list[tuple[str, bool]]:
+        """The planner reads no lessons, so it plays once."""
+        return [(agent, taught) for agent in self.agents for taught in ([True] if agent == PLANNER else self.lessons)]
+
+    def _kinds(self, family: str | None) -> Sequence[ObservationKind | None]:
+        if self.observations is None:
+            return [None]
+        return [kind for kind in self.observations if family is None or kind in FAMILIES[family].observations]
+
+    def _model(self, agent: str) -> Model:
+        return self.models.get(agent) or Model()
+
+    def _entry(self, agent: str, lessons: bool, mode: Mode, observation: ObservationKind | None) -> Entry:
+        model = self._model(agent)
+        called = {"base_url": model.base_url, "effort": model.effort, "price": model.price}
+        setup = Setup.model_validate(
+            {
+                "agent": agent,
+                "mode": mode,
+                "observation": observation,
+                "lessons": lessons,
+                "limits": self.limits,
+                **called,
+            }
+        )
+        return Entry.of(setup, model.requests_per_minute)
+
+
+def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite:
+    """A suite file, with the command line's `overrides`. Raises `BadInput` with all of its mistakes."""
+    table, overrides = read_toml(data), overrides or {}
+    listed, models = table.get("agents"), table.get("models")
+    if "agents" in overrides and isinstance(listed, list) and isinstance(models, dict):
+        # The table of an agent that was replaced is no mistake.
+        table["models"] = {
+            name: one for name, one in models.items() if name in overrides["agents"] or name not in listed
+        }
+    try:
+        return Suite.model_validate({**table, **overrides})
+    except ValidationError as error:
+        tables: dict[tuple[str, ...], type[BaseModel]] = {
+            (): Suite,
+            ("limits",): Limits,
+            ("models", "*"): Model,
+            ("models", "*", "price"): OwnPrice,
+        }
+        raise refusal(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
+
+
+def make_plan(suite: Suite, levels: Sequence[Level]) -> Plan:
+    """`levels` are those that the suite names. Of two that are the same board, the first is kept."""
+    boards: dict[str, Level] = {}
+    for level in levels:
+        boards.setdefault(board_of(level), level)
+    suite.check_observations([level.family for level in boards.values()])
+    plan = Plan(
+        name=suite.name,
+        version=suite.version,
+        seed_offset=suite.seed_offset,
+        levels=list(boards.values()),
+        entries=suite.entries(),
+        repeats=suite.repeats,
+        max_cost=suite.max_cost,
+        concurrency=suite.concurrency,
+    )
+    _check_size(plan.runs)
+    return plan
+
+
+def _check_size(runs: int) -> None:
+    if runs > MAX_RUNS:
+        raise BadInput(
+            f"The suite asks for {runs:,} runs, and a sweep may have {MAX_RUNS:,}. "
+            "Shorten the ranges in levels, or lower repeats."
+        )

@@ -1,0 +1,53 @@
+"""A run as one HTML file that replays offline. It carries the page's own modules, and links them by an import map."""
+
+import base64
+import json
+import secrets
+from html import escape
+from string import Template
+
+from pydantic import BaseModel
+
+from arcade.traces.trace import Trace
+from arcade.web_assets import needed_by, relinked, sheets_of, source
+
+ENTRY = "offline.js"
+
+
+def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
+    run = {
+        "events": [event.model_dump(mode="json") for event in trace.events],
+        "pictures": {name: picture.data_url for name, picture in trace.pictures.items()},
+        "review": review.model_dump(mode="json"),
+        "imported": imported,
+    }
+    icon = _data_url("image/svg+xml", source("icon.svg"))
+    modules = _modules()
+    page = Template(source("offline.html")).substitute(
+        # Modules inherit it from the script that imports them. Whoever wrote the trace cannot have known it.
+        nonce=secrets.token_urlsafe(16),
+        title=escape(trace.started.level.title),
+        icon=icon,
+        styles="".join(map(source, sheets_of(modules))).replace("icon.svg", icon),
+        modules=_as_script({"imports": modules}),
+        entry=ENTRY,
+        run=_as_script(run),
+    )
+    return page.encode(errors="replace")
+
+
+def _modules() -> dict[str, str]:
+    """A data URL has no folder, so each import is rewritten to a bare name."""
+    return {
+        name: _data_url("text/javascript", relinked(name, lambda target, _later: target))
+        for name in needed_by(ENTRY, on_demand=True)
+    }
+
+
+def _data_url(media_type: str, text: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(text.encode()).decode()}"
+
+
+def _as_script(value: object) -> str:
+    """JSON that cannot end the element that holds it."""
+    return json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")

@@ -1,0 +1,283 @@
+"""Checks that a trace could have happened: it replays every branch, with no network, key or database."""
+
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from arcade.agents.explorer import replay
+from arcade.errors import BadTrace
+from arcade.journal import events as ev
+from arcade.journal.patches import merge_patch
+from arcade.journal.values import LEAD, Record, Replay, has_explorers, has_helpers, kind_of
+from arcade.traces.replay import Boards, as_played
+from arcade.traces.trace import Trace, is_hash, read_trace
+from arcade.traces.verify.costs import Accounts
+from arcade.traces.verify.errors import Foul, require
+from arcade.traces.verify.format1 import Replies, reading_is_known
+from arcade.traces.verify.tool_calls import ToolCalls
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import BadLevel, IllegalMove, Move
+from puzzles.lookup import find_level
+
+
+class Verdict(Record):
+    valid: bool
+    error: str | None = None
+    seq: int | None = None
+    """The first event that fails."""
+
+
+def verdict_on(trace: Trace | bytes) -> Verdict:
+    try:
+        verify(read_trace(trace) if isinstance(trace, bytes) else trace)
+    except BadTrace as fault:
+        return Verdict(valid=False, error=str(fault), seq=fault.seq)
+    return Verdict(valid=True)
+
+
+def verify(trace: Trace) -> None:
+    """Raise `BadTrace` for the first event that fails."""
+    seed = trace.seed
+    event: ev.Event = trace.started
+    try:
+        referee = Referee(trace, Boards(trace, seed))
+        for event in trace.events:
+            referee.check(event)
+    except ValidationError:
+        raise BadTrace("the sums are too large to be true.", event.seq) from None
+    except (Foul, BadLevel, IllegalMove) as fault:
+        raise BadTrace(f"it does not hold: {str(fault).rstrip('.')}.", event.seq) from None
+
+
+class Referee:
+    def __init__(self, trace: Trace, boards: Boards) -> None:
+        self._trace = trace
+        self._started = trace.started
+        self._boards = boards
+        self._world = boards.view.world
+        self._accounts = Accounts(trace)
+        self._tool_calls = (
+            Replies(trace.started, self._world) if trace.started.upgraded_from else ToolCalls(trace.started, boards)
+        )
+        self._external = trace.started.agent_kind == "external"
+        self._digest: str | None = None
+        self._previous: ev.Event = trace.started
+        """The last event but a hint, which can come at any time."""
+        self._at_work = {LEAD}
+        self._helpers: dict[str, int] = {}
+        """The helper that each branch is waiting for."""
+        self._helper_numbers: set[int] = set()
+        self._reports: dict[str, tuple[Move, ...]] = {}
+        self._adopted = 0
+        """How far into an explorer's plan the lead's last move was."""
+        self._unread: set[str] = set()
+        """The explorers whose plans are known only as far as their replays went: see `format1`."""
+        self._solvers: set[str] = set()
+        """The explorers whose replays solved the board."""
+        self._adopting = False
+        """Whether the arcade has begun to play a solution for the lead."""
+
+    def check(self, event: ev.Event) -> None:
+        self._check_order(event)
+        require(set(self._trace.pictures_named_by(event)) <= self._trace.pictures.keys(), "a picture of it is missing")
+        self._tool_calls.check(event)
+        match event:
+            case ev.Moved() | ev.Rewound():
+                self._check_change(event)
+            case ev.RunStarted():
+                self._check_level(event)
+            case ev.BranchStarted():
+                self._check_snapshot(event)
+            case ev.Rejected():
+                self._check_refusal(event)
+            case ev.Observed():
+                self._check_revision(event, event.revision)
+            case ev.BranchReported():
+                self._check_claim(event)
+            case ev.HelperStarted():
+                require(has_helpers(self._started.mode), "this mode has no helpers")
+                require(event.helper not in self._helper_numbers, "its number was used before")
+                self._helper_numbers.add(event.helper)
+                self._helpers[event.branch] = event.helper
+            case ev.HelperFinished():
+                require(self._helpers.pop(event.branch, None) == event.helper, "that helper was not running")
+            case ev.Hint():
+                require(self._started.agent_kind == "model" and event.branch == LEAD, "only a model's lead gets hints")
+            case ev.RunFinished():
+                self._check_outcome(event)
+        self._accounts.check(event)
+        self._previous = self._previous if isinstance(event, ev.Hint) else event
+        if not self._started.upgraded_from:
+            self._digest = event.digest_after(self._digest)
+            require(
+                event.digest == self._digest,
+                "its digest does not fit: it was changed or moved, or the event before it is missing",
+            )
+
+    def _check_order(self, event: ev.Event) -> None:
+        if isinstance(event, ev.RunFinished):
+            require(event is self._trace.events[-1] and event.branch == LEAD, "it must be the lead's, and last")
+            return
+        solved = self._boards.workspaces[LEAD].solved
+        require(
+            not solved or isinstance(event, ev.RunStarted | ev.Notice) or _winds_up(event),
+            "the board was already solved",
+        )
+        if self._adopting:
+            self._check_after_adoption(event)
+        elif isinstance(event, ev.Notice) and event.kind == "adoption":
+            self._begin_adoption(event)
+        if isinstance(event, ev.BranchStarted):
+            return
+        require(event.branch in self._at_work, f"{event.branch} has not started, or has already reported")
+        if _winds_up(event):
+            self._helpers.pop(event.branch, None)
+        elif not self._external and event.type not in ("notice", "resumed", "hint"):
+            require(event.branch != LEAD or len(self._at_work) == 1, "the lead went on before its explorers reported")
+            waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
+            require(not waiting, "the branch went on before its helper finished")
+
+    def _begin_adoption(self, event: ev.Notice) -> None:
+        require(event.branch == LEAD, "the arcade adopts only for a lead")
+        require(self._solvers, "no explorer's replay has solved the board")
+        self._helpers.pop(LEAD, None)
+        self._adopting = True
+
+    def _check_after_adoption(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Notice):
+            return
+        previous = self._previous
+        solvers = {previous.adopted} if isinstance(previous, ev.Moved) else self._solvers
+        require(
+            isinstance(event, ev.Moved) and event.adopted in solvers,
+            "only the moves of one verified solution can follow an adoption",
+        )
+
+    def _check_level(self, event: ev.RunStarted) -> None:
+        # These are stored beside the journal, and PostgreSQL has no text with a NUL.
+        stored = f"{event.level.id}{event.level.title}{event.base_url}{self._trace.seed}"
+        require("\0" not in stored, "its level's name, its address or its seed holds a NUL")
+        newer = event.digest or event.version or event.prompts_hash
+        require(not (event.upgraded_from and newer), "it says that it is from format 1, and has what that lacked")
+        require(event.agent_kind == kind_of(event.agent), "its agent is of another kind")
+        require(self._external or not event.agent_name, "only an outside agent names itself")
+        scene = self._world.scene(self._boards.workspaces[LEAD].state)
+        require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
+        with suppress(BadLevel):  # A file's level, or one that a later release added, has only the trace's word.
+            known = find_level(event.level.id)
+            same = (known.family, known.description) == (event.level.family, event.level.description)
+            require(same, f"its level is not the {known.id} that this release knows")
+            require(event.level.par.items() <= known.par.items(), "its par is not that level's")
+
+    def _check_snapshot(self, event: ev.BranchStarted) -> None:
+        require(has_explorers(self._started.mode), "this mode has no explorers")
+        require(event.parent == LEAD, "only the lead can send explorers")
+        require(event.branch == f"explorer-{len(self._boards.workspaces)}", "explorers are numbered in order")
+        require(event.parent_revision == self._boards.workspaces[LEAD].revision, "its snapshot is not the lead's board")
+        self._boards.take(event)
+        self._at_work.add(event.branch)
+
+    def _check_revision(self, event: ev.Event, revision: int) -> None:
+        actual = self._boards.workspaces[event.branch].revision
+        require(revision == actual, f"it names revision {revision}, and the board is at {actual}")
+
+    def _check_refusal(self, event: ev.Rejected) -> None:
+        self._check_revision(event, event.revision)
+        if event.drag or reading_is_known(self._started, self._world, event.move):
+            tried = self._boards.workspaces[event.branch].fork().play(event.move)
+            require(tried.refusal and not tried.moves, "the rules allow that move")
+            require(event.drag == self._boards.view.drag(event.move), "its drag is not the one that was refused")
+
+    def _check_change(self, event: ev.Moved | ev.Rewound) -> None:
+        workspace = self._boards.workspaces[event.branch]
+        before, was_solved = workspace.state, workspace.solved
+        if isinstance(event, ev.Rewound):
+            resets = event.branch != LEAD and event.to == 0
+            require(resets or self._external, "only an external player can rewind")
+            require(0 <= event.to <= workspace.revision, "there is no such revision")
+        self._boards.take(event)
+        self._check_revision(event, event.revision)
+        if isinstance(event, ev.Moved):
+            require(not was_solved, "the board was already solved")
+            require(
+                event.move == self._boards.view.ordinary_move(before, as_played(event)), "its drag makes another move"
+            )
+            require(event.solved == workspace.solved, "it is wrong about whether the board is solved")
+            require(event.by == "agent" or self._external, "no person played in this run")
+            self._check_adoption(event)
+        patch = merge_patch(self._world.scene(before), self._world.scene(workspace.state))
+        require(event.patch == patch, "the board that it shows is not the one that the move leads to")
+
+    def _check_adoption(self, event: ev.Moved) -> None:
+        if event.adopted is None:
+            return
+        require(event.branch == LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt")
+        plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].line)
+        previous = self._previous
+        goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
+        self._adopted = self._adopted + 1 if goes_on else 0
+        expected = plan[self._adopted] if self._adopted < len(plan) else None
+        if as_played(event) != expected and (expected or event.adopted not in self._unread):
+            # In one turn, a plan can be adopted twice.
+            require(plan and as_played(event) == plan[0], f"{event.adopted} did not report that move")
+            self._adopted = 0
+
+    def _check_claim(self, event: ev.BranchReported) -> None:
+        require(event.cause or self._started.upgraded_from, "it has no cause")
+        require(event.branch != LEAD, "the lead makes no report")
+        workspace, told = self._boards.workspaces[event.branch], event.replay
+        require(
+            (event.status == "reported") == (event.solves is not None), "only a report makes a claim, and each does"
+        )
+        plan = told.moves
+        if event.solves is None:
+            actual = self._replay_without_claim(workspace, told)
+            require(event.moves == self._world.spell(actual.moves), "its moves are not those that it played")
+        elif reading_is_known(self._started, self._world, event.moves):
+            actual = replay(workspace.fork(0), event.moves)
+            with suppress(IllegalMove):
+                plan = tuple(self._world.parse(event.moves))
+        else:
+            snapshot = workspace.fork(0)
+            for move in told.moves:
+                require(not snapshot.solved, "its replay goes on after the board is solved")
+                snapshot.step(move)
+            actual = told.model_copy(update={"solved": snapshot.solved})
+            self._unread.add(event.branch)
+        # The wording of a refusal may differ between releases.
+        same = (told.moves, told.solved, told.error is None) == (actual.moves, actual.solved, actual.error is None)
+        require(same, "its replay is not what its moves really do")
+        self._at_work.remove(event.branch)
+        self._reports[event.branch] = plan
+        if told.solved:
+            self._solvers.add(event.branch)
+
+    def _replay_without_claim(self, workspace: Workspace, told: Replay) -> Replay:
+        """The line on an explorer's board, or an earlier one that solved it."""
+        if not workspace.solved and list(told.moves) in workspace.solutions:
+            return Replay(moves=told.moves, solved=True, error=None)
+        return Replay(moves=tuple(workspace.line), solved=workspace.solved, error=None)
+
+    def _check_outcome(self, event: ev.RunFinished) -> None:
+        require(event.cause or self._started.upgraded_from, "it has no cause")
+        # A long adoption makes way for Stop, and a process can die during one.
+        cut_short = event.outcome in ("stopped", "interrupted")
+        require(event.outcome == "solved" or cut_short or not self._adopting, "an adoption must solve the board")
+        if event.outcome == "solved":
+            require(event.cause in (None, "agent"), "a solve is the agent's")
+            require(self._boards.workspaces[LEAD].solved, "it says solved, and the board is not")
+        elif event.outcome != "interrupted":  # A process can die between the last move and this event.
+            require(not self._boards.workspaces[LEAD].solved, f"it says {event.outcome}, and the board is solved")
+
+
+def _winds_up(event: ev.Event) -> bool:
+    """It can come as a branch ends: the result of the call that was in hand, or a call that is not run."""
+    return isinstance(event, ev.ToolCalled) or (
+        isinstance(event, ev.ToolReturned) and event.status in ("final", "unfinished", "not_run")
+    )
+
+
+def _without_pictures(scene: dict[str, Any]) -> dict[str, Any]:
+    """Pictures are drawn again on each machine, and need not come out the same."""
+    return {key: None if is_hash(value) else value for key, value in scene.items()}

@@ -1,0 +1,1 @@
+"""Worlds, levels, families, workspaces and views."""

@@ -1,0 +1,150 @@
+"""How the players of one run see its board: as text, as a picture, as both, or as a screen."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from puzzles.core.family import Family, Portrayal, Strategy
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import BadLevel, Board, Move, Observation, ObservationKind, World
+from puzzles.cursor.drags import Drag, read_drag
+from puzzles.cursor.world import REST, CursorWorld
+from puzzles.grid.canvas import png, raw
+from puzzles.grid.pixels import Point
+from puzzles.planner.bundle import through
+
+MAX_NARRATED = 100
+PIXELS = "three bytes a pixel, row by row: the pixel at x, y starts at index 3 * (y * width + x)"
+
+
+class View:
+    """What a world shows by itself."""
+
+    by_cursor = False
+    teaches = True
+    """Whether its players get lessons."""
+
+    def __init__(self, family: Family, world: World[Any], kind: ObservationKind) -> None:
+        self.family = family
+        self.world = world
+        self.kind = kind
+        self.rules = family.rules
+        self.board_guide = family.board_guide
+        self._guide = family.guide and family.guide(world)
+
+    @property
+    def needs_vision(self) -> bool:
+        return self.kind != "text"
+
+    def strategies(self) -> Sequence[Strategy]:
+        """The planner's searches, written for this view's `board`."""
+        return self.family.strategies()
+
+    def observe(self, workspace: Workspace) -> Observation:
+        return self.world.observe(workspace.state)
+
+    def update(self, workspace: Workspace, shown: int) -> Observation:
+        """For a player who has seen the board at revision `shown`. Without a guide, it is the whole board again."""
+        if not self._guide:
+            return self.observe(workspace)
+        return Observation(self._guide.update(workspace.history[shown].state, workspace.state))
+
+    def board(self, workspace: Workspace) -> Board:
+        return self.world.board(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
+
+    def narrate(self, workspace: Workspace, moves: int) -> list[str]:
+        """What came of each of the last so many moves, where the board does not show it."""
+        if not (self._guide and moves):
+            return []
+        return [self._guide.narrate(position.state) for position in workspace.history[-min(moves, MAX_NARRATED) :]]
+
+    def lessons(self, workspace: Workspace) -> list[str]:
+        return self._guide.lessons(workspace) if self._guide and self.teaches else []
+
+    def ordinary_move(self, state: Hashable, move: Move) -> Move:
+        """A legal move as the journal records it."""
+        return move
+
+    def drag(self, move: Move) -> Drag | None:
+        return None
+
+
+class IllustratedView(View):
+    """A logic puzzle's text, and its picture too."""
+
+    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, portrayal: Portrayal) -> None:
+        super().__init__(family, world, kind)
+        self.portrayal = portrayal
+        self.rules += (
+            f"\n\nThe picture of the board has column numbers on top and row numbers on the left. {portrayal.legend}"
+        )
+        self.board_guide += f'\n- "picture": {{"width": int, "height": int, "rgb": bytes}}, {PIXELS}'
+        # A board that is too large is refused now, before there is a run.
+        portrayal.draw(world.scene(world.start))
+
+    def observe(self, workspace: Workspace) -> Observation:
+        image = self.portrayal.draw(self.world.scene(workspace.state))
+        return Observation(self.caption(workspace), (png("Board", image),))
+
+    def caption(self, workspace: Workspace) -> str:
+        return self.world.observe(workspace.state).text
+
+    def board(self, workspace: Workspace) -> Board:
+        return {**super().board(workspace), "picture": self.pixels(workspace)}
+
+    def pixels(self, workspace: Workspace) -> Board:
+        return raw(self.portrayal.draw(self.world.scene(workspace.state)))
+
+
+class PictureView(IllustratedView):
+    """A logic puzzle's picture alone, for players and helpers alike."""
+
+    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, portrayal: Portrayal) -> None:
+        super().__init__(family, world, kind, portrayal)
+        self.board_guide = (
+            f'It is the picture and nothing else: "width", "height", and "rgb", which is bytes, {PIXELS}.'
+        )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return [through(self.portrayal.lens, strategy) for strategy in super().strategies()]
+
+    def caption(self, workspace: Workspace) -> str:
+        return "The picture shows the board."
+
+    def board(self, workspace: Workspace) -> Board:
+        return self.pixels(workspace)
+
+
+class ScreenView(View):
+    """Screenshots, each with the cursor where its own branch last let go."""
+
+    by_cursor = True
+    world: CursorWorld[Any]
+
+    def observe(self, workspace: Workspace) -> Observation:
+        return self.world.observe(workspace.state, self._cursor(workspace))
+
+    def board(self, workspace: Workspace) -> Board:
+        return self.world.board(workspace.state, self._cursor(workspace))
+
+    def ordinary_move(self, state: Hashable, move: Move) -> Move:
+        return self.world.inner_move(state, move)
+
+    def drag(self, move: Move) -> Drag | None:
+        return read_drag(move)
+
+    def _cursor(self, workspace: Workspace) -> Point:
+        drag = read_drag(workspace.last_tried or "")
+        return drag.release if drag else REST
+
+
+def view_of(family: Family, world: World[Any], kind: ObservationKind | None = None) -> View:
+    """The view of that kind, or the family's default. Raises `BadLevel` when the level cannot be shown that way."""
+    kind = kind or family.observations[0]
+    if kind not in family.observations:
+        offered = " or ".join(map(repr, family.observations))
+        raise BadLevel(f"A {family.name} level cannot be observed as {kind!r}, only as {offered}.")
+    if isinstance(world, CursorWorld):
+        return ScreenView(family, world, kind)
+    if family.portrayal is None or kind == "text":
+        return View(family, world, kind)
+    return (PictureView if kind == "picture" else IllustratedView)(family, world, kind, family.portrayal())

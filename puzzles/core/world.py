@@ -1,0 +1,81 @@
+"""What every puzzle family provides: pure rules over frozen states, and the views of a state."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeVar
+
+from puzzles.core.documents import Blob
+from puzzles.core.pictures import Picture
+
+Move = str
+Scene = dict[str, Any]
+"""What the page draws. JSON without nulls, so that a merge patch can carry any change."""
+Board = dict[str, Any]
+"""The observation as a helper gets it: JSON values, and `bytes` for raw RGB."""
+ObservationKind = Literal["text", "picture", "both"]
+
+State = TypeVar("State", bound=Hashable)
+
+
+class IllegalMove(Exception):
+    """A move that the rules refuse, or text that is no move. The message says why, to the player."""
+
+
+class BadLevel(ValueError):
+    """A level that does not exist or cannot be played. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that a player may know about a state."""
+
+    text: str
+    pictures: tuple[Picture, ...] = ()
+
+
+@dataclass(frozen=True)
+class Level:
+    """One puzzle. `description` is JSON that, with the blobs it names by hash, is enough to rebuild it.
+
+    The description is public from a run's start. What is `sealed` can be the answer, and stays hidden until its end.
+    """
+
+    id: str
+    family: str
+    title: str
+    blurb: str
+    description: dict[str, Any]
+    sealed: tuple[Blob, ...] = ()
+    par: Mapping[str, int] = field(default_factory=dict)
+    """The proven shortest solutions that are known without a search, by metric."""
+
+
+class World(Protocol[State]):
+    """The rules of one level, dealt with one secret seed."""
+
+    @property
+    def start(self) -> State: ...
+
+    @property
+    def scene_pictures(self) -> tuple[Picture, ...]:
+        """The pictures that scenes name by hash."""
+
+    def parse(self, moves: str) -> list[Move]:
+        """Split a player's text into single moves in their one spelling, or raise `IllegalMove`."""
+
+    def spell(self, moves: Sequence[Move]) -> str:
+        """Write moves as text that `parse` reads back."""
+
+    def apply(self, state: State, move: Move) -> State:
+        """The state after one move, or raise `IllegalMove`."""
+
+    def solved(self, state: State) -> bool: ...
+
+    def observe(self, state: State) -> Observation: ...
+
+    def board(self, state: State) -> Board: ...
+
+    def scene(self, state: State) -> Scene: ...
+
+    def sketch(self, state: State) -> list[str]:
+        """The board for a terminal: lines of text, with `#` for wall."""

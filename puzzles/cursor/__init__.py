@@ -1,0 +1,1 @@
+"""Playing a puzzle with a screen and a mouse."""

@@ -1,0 +1,32 @@
+"""Makes a cursor family out of the family whose levels it plays."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from puzzles.core.family import Family
+from puzzles.core.resources import read_text
+from puzzles.core.world import Level, World
+from puzzles.planner.bundle import through
+from puzzles.planner.plan import Lens
+
+
+def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], World[Any]], lens: Lens) -> Family:
+    folder = f"{base.name}/cursor"
+    family: Family = Family(
+        name=f"{base.name}-cursor",
+        title=f"{base.title} by cursor",
+        tagline=tagline,
+        rules=read_text(folder, "rules.txt"),
+        board_guide=read_text(folder, "board.txt"),
+        levels=cache(lambda: tuple(map(family.own, base.levels()))),
+        build=build,
+        strategies=cache(lambda: tuple(through(lens, strategy) for strategy in base.strategies())),
+        solver=base.solver,
+        judge=base.judge,
+        presets=base.presets,
+        observations=("picture",),
+        hides_answer=base.hides_answer,
+        base=base.name,
+    )
+    return family

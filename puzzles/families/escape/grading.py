@@ -1,0 +1,59 @@
+"""Tells exploring from repeats in an escape room, and lists what was found."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from puzzles.families.escape.state import State
+from puzzles.families.escape.world import Escape
+from puzzles.solving.grading_rules import Discoveries, Judge
+
+
+class EscapeJudge(Judge):
+    world: Escape
+
+    def position(self, state: State) -> Hashable:
+        return state.room, state.facts
+
+    def exploring(self, states: Sequence[State], known: set[Hashable]) -> list[bool]:
+        """An action that is new to the player, and each `go` of a way to one that passes through no room twice."""
+        known |= states[0].facts
+        marks = [False] * (len(states) - 1)
+        way = {states[0].room: -1}
+        """The rooms since the last new action, without loops, each with the move that entered it."""
+        for number, state in enumerate(states[1:]):
+            if not (shown := _shown_by(state)) <= known:
+                known |= shown
+                for move in (*list(way.values())[1:], number):
+                    marks[move] = True
+                way = {state.room: number}
+            way.setdefault(state.room, number)
+            while next(reversed(way)) != state.room:
+                way.popitem()
+        return marks
+
+    def progress(self, state: State) -> dict[str, int]:
+        return {one.kind: len(one.found) for one in self.discoveries([state])[:2]}
+
+    def discoveries(self, states: Iterable[State]) -> list[Discoveries]:
+        facts = frozenset[str]().union(*{state.facts for state in states})
+        scenario = self.world.plot.scenario
+        kinds = {
+            "rooms": {key: room.name for key, room in scenario.rooms.items()},
+            "clues": {key: clue.name for key, clue in scenario.clues.items() if not clue.red_herring},
+            "red herrings": {key: clue.name for key, clue in scenario.clues.items() if clue.red_herring},
+        }
+        return [
+            Discoveries(
+                kind,
+                found=[name for key, name in names.items() if f"seen {key}" in facts],
+                missed=[name for key, name in names.items() if f"seen {key}" not in facts],
+            )
+            for kind, names in kinds.items()
+            if names
+        ]
+
+
+def _shown_by(state: State) -> frozenset[str]:
+    """Its facts, and the action that led to it, unless that never shows anything new. Each room is worth one look."""
+    if state.last is None or state.last.move.startswith("close "):
+        return state.facts
+    return state.facts | {f"did look {state.room}" if state.last.move == "look" else f"did {state.last.move}"}

@@ -1,0 +1,84 @@
+"""From a scenario's JSON to its model, with each fault named by its place."""
+
+import json
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from puzzles.core.validation import UNKNOWN, Problem, problems_of
+from puzzles.core.world import BadLevel, Level
+from puzzles.families.escape import scenario as parts
+from puzzles.families.escape.scenario import Scenario
+from puzzles.families.escape.validation import faults_of
+
+MAX_SCENARIO_BYTES = 256_000
+MAX_FAULTS = 10
+
+_KEYS = {
+    field.alias or name
+    for part in vars(parts).values()
+    if isinstance(part, type) and issubclass(part, parts.Part)
+    for name, field in part.model_fields.items()
+}
+
+
+def scenario_of(level: Level) -> Scenario:
+    for document in level.sealed:
+        if document.hash == level.description.get("scenario"):
+            return read_scenario(document.data)
+    raise BadLevel("The level's scenario is missing.")
+
+
+@lru_cache(16)
+def read_scenario(data: bytes) -> Scenario:
+    require_small(len(data))
+    try:
+        scenario = Scenario.model_validate_json(data)
+    except ValidationError as error:
+        raise refusal(list(dict.fromkeys(map(_fault, problems_of(error.errors()))))) from None
+    if faults := faults_of(scenario):
+        raise refusal(faults)
+    return scenario
+
+
+def require_scenario(value: Any) -> None:
+    """Other JSON is refused as a whole, and not key by key."""
+    needed = [name for name, field in Scenario.model_fields.items() if field.is_required()]
+    if not isinstance(value, dict) or ("rooms" not in value and 2 * len(value.keys() & needed) < len(needed)):
+        raise BadLevel(
+            f"This JSON file is not an escape room. A scenario is one object with {', '.join(needed[:-1])} "
+            f"and {needed[-1]}."
+        )
+
+
+def require_small(size: int) -> None:
+    if size > MAX_SCENARIO_BYTES:
+        raise BadLevel(f"The scenario is too large: the limit is {MAX_SCENARIO_BYTES:,} bytes.")
+
+
+def refusal(faults: list[str]) -> BadLevel:
+    """A line for each fault."""
+    more = f"\nAnd {len(faults) - MAX_FAULTS:,} more." if len(faults) > MAX_FAULTS else ""
+    return BadLevel("\n".join(one if one.endswith((".", "?")) else f"{one}." for one in faults[:MAX_FAULTS]) + more)
+
+
+def scenario_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Scenario.model_json_schema()}
+
+
+def _fault(problem: Problem) -> str:
+    steps = [str(step + 1) if isinstance(step, int) else step for step in problem.place]
+    place = ".".join(json.dumps(step[:40])[1:-1] for step in steps) or "the scenario"
+    if problem.verdict == UNKNOWN:
+        close = get_close_matches(steps[-1][:40], _KEYS - {steps[-1]}, n=1)
+        return f"{place}: {problem.rule}.{f' Did you mean {close[0]}?' if close else ''}"
+    if problem.kind == "string_pattern_mismatch":
+        joint = "underscores" if steps[0] == "secrets" else "hyphens"
+        return f"{place}: an id has only small letters and digits, with {joint} between its words"
+    if steps[:1] == ["secrets"] and steps[3:] and problem.kind in ("string_type", "dict_type"):
+        return f"{'.'.join(place.split('.')[:4])}: an entry is a text in quotes, or an object of such texts"
+    if steps == ["format"]:
+        return "format: it must be the number 1. Upgrade to open a newer format"
+    return f"{place}: {problem.rule}"

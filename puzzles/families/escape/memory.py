@@ -1,0 +1,81 @@
+"""What a player has learnt beyond what the room shows."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+from puzzles.core.notation import quoted
+from puzzles.core.workspace import Refusal, Workspace
+from puzzles.core.world import Board, IllegalMove
+from puzzles.families.escape import strategies as searches
+from puzzles.families.escape.describe import describe_changes, narrate
+from puzzles.families.escape.notation import MAX_ACTION
+from puzzles.families.escape.rules import WRONG_CODE, Refused
+from puzzles.families.escape.scene import notebook
+from puzzles.families.escape.state import State
+from puzzles.families.escape.world import Escape
+
+MAX_LESSONS = 8
+"""Of each sort. The newest are kept."""
+RECALLED = 1_000
+"""How many refusals and moves are looked back over."""
+
+
+class EscapeGuide:
+    def __init__(self, world: Escape) -> None:
+        self._world = world
+
+    def narrate(self, state: State) -> str:
+        return narrate(self._world.plot.scenario, state)
+
+    def update(self, shown: State, state: State) -> str:
+        looked = state is not shown and state.last is not None and state.last.move == "look"
+        return describe_changes(self._world.scene(shown), self._world.scene(state), looked=looked)
+
+    def lessons(self, workspace: Workspace) -> list[str]:
+        refused = Counter(
+            refusal
+            for revision, refusal in reversed(workspace.refusals[-RECALLED:])
+            if self._stands(refusal, _state(workspace, revision), _state(workspace, -1))
+        )
+        standing = [
+            f"{quoted(refusal.move, 160)} was refused{f' {times} times' * (times > 1)}: {refusal.reason}"
+            for refusal, times in refused.items()
+        ]
+        moves = reversed(workspace.line[-RECALLED:])
+        done = Counter(move for move in moves if move.startswith(("inspect", "search", "read", "talk", "use")))
+        repeats = [
+            f"{move!r} was done {times} times, and finds nothing new" for move, times in done.items() if times > 1
+        ]
+        return standing[:MAX_LESSONS][::-1] + repeats[:MAX_LESSONS][::-1]
+
+    def memory(self, workspace: Workspace) -> Board:
+        def progress(revision: int) -> int:
+            return searches.progress(notebook(self._world.plot, _state(workspace, revision)))
+
+        refusals, at = workspace.refusals[-RECALLED:], cache(progress)
+        return {
+            "refused": {refusal.move: at(revision) for revision, refusal in refusals},
+            "wrong_codes": sorted({refusal.move for _, refusal in refusals if WRONG_CODE in refusal.reason}),
+            "used": sorted({move for move in workspace.line if move.startswith(("use", "combine"))}),
+        }
+
+    def _stands(self, refusal: Refusal, then: State, now: State) -> bool:
+        """Judged only by what the player knows, so that a lesson's going is no hint."""
+        if len(refusal.move) > MAX_ACTION:
+            return True
+        try:
+            self._world.apply(replace(now, room=then.room), refusal.move)
+        except Refused as refused:
+            if refused.lasting and str(refused) == refusal.reason:
+                return True
+        except IllegalMove:  # It cannot be read.
+            return True
+        # Whatever the player has found since, or a walk to another room, may have mended the rest.
+        return then.room == now.room and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
+
+
+def _state(workspace: Workspace, revision: int) -> State:
+    state = workspace.history[revision].state
+    assert isinstance(state, State)
+    return state

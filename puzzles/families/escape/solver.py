@@ -1,0 +1,96 @@
+"""The fewest actions to escape, for a player who knew every secret. It must still find each clue that it needs."""
+
+import heapq
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING
+
+from puzzles.families.escape.notation import Action
+from puzzles.families.escape.state import State
+from puzzles.families.escape.steps import ESCAPED, Facts, Plot, Step
+from puzzles.solving.budget import Meter, Spent
+from puzzles.solving.protocol import Allowance, Answer, Metric
+
+if TYPE_CHECKING:
+    from puzzles.families.escape.world import Escape
+
+BYTES_A_NODE = 10_000
+
+Node = tuple[str, Facts]
+
+
+def reachable(steps: Sequence[Step], facts: Facts) -> set[str]:
+    """Every fact that can be had. Exits work both ways, so a room that was seen can always be reached again."""
+    had, left = set(facts), list(steps)
+    while True:
+        waiting = []
+        for step in left:
+            if step.needs <= had and (step.room is None or f"seen {step.room}" in had):
+                had |= step.adds
+            else:
+                waiting.append(step)
+        if len(waiting) == len(left):
+            return had
+        left = waiting
+
+
+class EscapeSolver:
+    """Dijkstra's search, in which a step that every solution needs is taken as soon as it can be.
+
+    That loses nothing, since no step takes a fact away. What is left to search is mostly the route among the rooms.
+    """
+
+    def __init__(self, plot: Plot) -> None:
+        useful, size = {ESCAPED, *(f"seen {room}" for room in plot.scenario.rooms)}, 0
+        while size < (size := len(useful)):
+            useful = useful.union(*(step.needs for step in plot.steps if step.adds & useful))
+        self._useful = frozenset(useful)
+        self._steps = [step for step in plot.steps if step.adds & useful]
+
+    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
+        assert isinstance(state, State)
+        meter, start = Meter(allowance), (state.room, state.facts & self._useful)
+        steps = [step for step in self._steps if step.to or not step.adds & self._useful <= state.facts]
+        if ESCAPED not in reachable(steps, state.facts):
+            return Answer("unsolvable")
+        actions = {step.action for step in steps if not step.to}
+        try:
+            needed = set()
+            for action in actions:
+                meter.check()
+                if ESCAPED not in reachable([step for step in steps if step.action != action], state.facts):
+                    needed.add(action)
+            moves, optimal = self._search(start, steps, needed, meter), True
+        except Spent:
+            moves, optimal = self._search(start, steps, actions, None), False
+        return Answer("solved", optimal, len(moves), moves, meter.nodes)
+
+    def _search(self, start: Node, steps: Sequence[Step], needed: set[Action], meter: Meter | None) -> tuple[str, ...]:
+        """With no meter it goes for the most facts first, which is quick and proves nothing."""
+        ties, done = count(), set[Node]()
+        queue = [(0, 0, 0, start, tuple[Action, ...]())]
+        while True:
+            _, _, cost, node, line = heapq.heappop(queue)
+            if ESCAPED in node[1]:
+                return tuple(map(str, line))
+            if node not in done:
+                done.add(node)
+                if meter:
+                    meter.expand((len(done) + len(queue)) * BYTES_A_NODE)
+                ways = list(self._ways(node, steps))
+                for step, after in [way for way in ways if way[0].action in needed][:1] or ways:
+                    paid = cost + (step.action not in needed)
+                    priority = paid if meter else -len(after[1])
+                    heapq.heappush(queue, (priority, next(ties), paid, after, (*line, step.action)))
+
+    def _ways(self, node: Node, steps: Sequence[Step]) -> Iterator[tuple[Step, Node]]:
+        room, facts = node
+        for step in steps:
+            if step.room in (None, room) and step.needs <= facts:
+                after = step.to or room, facts | (step.adds & self._useful)
+                if after != node:
+                    yield step, after
+
+
+def open_solver(world: "Escape", _metric: Metric) -> EscapeSolver:
+    return EscapeSolver(world.plot)

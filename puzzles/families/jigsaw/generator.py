@@ -1,0 +1,70 @@
+"""Fresh jigsaws: a square of a built-in photograph, perhaps mirrored.
+
+The level holds the photograph as shipped and the crop in whole pixels, because encoding or resizing it would give
+other bytes under another Pillow. Any change to the choices made here changes what the ids mean.
+"""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import combinations, product
+
+from puzzles.core.pictures import Picture
+from puzzles.core.resources import folder, read_catalog
+from puzzles.core.world import Level
+from puzzles.generation.attempts import first_success
+from puzzles.generation.presets import Preset
+from puzzles.generation.seeded_random import Dice
+
+PHOTOS = ("astronaut", "cat", "coffee", "dandelions", "reef", "skyline")
+"""Not read from the catalog: a photograph added there must not change the levels that exist."""
+GRADES = ((2, True), (3, True), (3, False), (4, True), (5, True), (4, False), (6, True), (5, False), (6, False))
+"""Tiles a side, and whether the reference is shown."""
+TRIES = 100
+SMALLEST_CROP = 240
+FAIR_MARGIN = 2
+"""No two tiles are alike even at this many times the limits of the rules."""
+
+
+def presets() -> Sequence[Preset]:
+    return [
+        Preset(_name(size, reference), _blurb(size, reference), partial(_make, size, reference))
+        for size, reference in GRADES
+    ]
+
+
+def _name(size: int, reference: bool) -> str:
+    return f"{size}x{size}{'' if reference else '-blind'}"
+
+
+def _blurb(size: int, reference: bool) -> str:
+    return f"{size * size} tiles, {'with the picture to copy' if reference else 'and no picture to copy'}."
+
+
+@cache
+def _photo(name: str) -> Picture:
+    width, height = read_catalog("jigsaw")["photos"][name]
+    return Picture("Photo", "image/webp", width, height, (folder("jigsaw") / "photos" / f"{name}.webp").read_bytes())
+
+
+def _make(size: int, reference: bool, seed: int) -> Level:
+    return first_success(f"jigsaw/{_name(size, reference)}@{seed}", TRIES, partial(_attempt, size, reference, seed))
+
+
+def _attempt(size: int, reference: bool, seed: int, level_id: str, dice: Dice) -> Level | None:
+    # Imported here so that listing the presets does not load Pillow.
+    from puzzles.families.jigsaw.photo import Crop, Cut
+
+    photo = _photo(dice.pick(PHOTOS))
+    shorter = min(photo.width, photo.height)
+    side = dice.pick(range(max(SMALLEST_CROP, shorter // 2), shorter + 1)) // size * size
+    left, top = dice.below(photo.width - side + 1), dice.below(photo.height - side + 1)
+    crop = Crop(left, top, side, side, mirror=dice.pick((False, True)))
+    tiles, cells = Cut(photo, size, size, crop), list(product(range(size), range(size)))
+    if any(tiles.alike(one, other, FAIR_MARGIN) for one, other in combinations(cells, 2)):
+        return None
+    if not reference and not tiles.seams_decide():
+        return None
+    description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference, "crop": crop._asdict()}
+    title = f"{'Jigsaw' if reference else 'Blind Jigsaw'} {size}x{size} #{seed}"
+    # Each tile must leave the tray, and one move can put it in its place.
+    return Level(level_id, "jigsaw", title, _blurb(size, reference), description, (photo,), {"moves": len(cells)})

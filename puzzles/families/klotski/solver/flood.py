@@ -1,0 +1,40 @@
+"""Breadth-first search over layouts that can stop and go on later."""
+
+from collections.abc import Iterable
+
+from puzzles.families.klotski.bitboard import Layout
+from puzzles.families.klotski.solver.slides import Slides
+from puzzles.solving.budget import Meter, Spent
+
+
+class Flood:
+    def __init__(self, slides: Slides, sources: Iterable[Layout]) -> None:
+        self._slides = slides
+        self.queue = list(sources)
+        """Every layout reached, nearest first."""
+        self.came_from: dict[Layout, Layout | None] = dict.fromkeys(self.queue)
+        self.expanded = 0
+
+    def spread(self, meter: Meter, capacity: int, until: Layout = 0) -> Layout | None:
+        """Go on to the next layout with a bit of `until`, or to the end. It holds at most `capacity` layouts."""
+        queue, came_from, flips = self.queue, self.came_from, self._slides.flips
+        while self.expanded < len(queue):
+            meter.expand()
+            layout = queue[self.expanded]
+            for flip in flips(layout, meter):
+                if (child := layout ^ flip) not in came_from:
+                    if len(queue) >= capacity:
+                        raise Spent
+                    came_from[child] = layout
+                    queue.append(child)
+                    if child & until:
+                        return child
+            self.expanded += 1
+        return None
+
+    def back_from(self, layout: Layout) -> list[Layout]:
+        """A shortest line from a layout to a source. Every slide can be undone, so it can be played either way."""
+        line = [layout]
+        while (before := self.came_from[line[-1]]) is not None:
+            line.append(before)
+        return line

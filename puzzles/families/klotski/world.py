@@ -1,0 +1,144 @@
+"""The rules of Klotski, for pieces of any shape on a board that may have walls."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_letters
+
+from puzzles.core.notation import quoted
+from puzzles.core.pictures import Picture
+from puzzles.core.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.families.klotski import notation
+from puzzles.grid.cells import STEPS, WORDS, Cell, Diagram, find, name, names, read_rows, region
+
+Position = tuple[Cell, ...]
+"""The top left of each piece's bounding box, in the order of `Klotski.shapes`."""
+
+_MOVE = re.compile(r"([A-Za-z]):([lurd]+)")
+
+
+class Klotski:
+    """One level, described by its `rows` of letters and its `goal`."""
+
+    scene_pictures: tuple[Picture, ...] = ()
+
+    def __init__(self, level: Level) -> None:
+        rows = read_rows(level, ascii_letters + ".#", padding="#")
+        self.rows, self.cols = len(rows), len(rows[0])
+        self.grid = [re.sub("[A-Za-z]", ".", row) for row in rows]
+        self.floor = frozenset(find(self.grid, "."))
+        pieces = {piece: _outline(rows, piece) for piece in sorted(set("".join(rows)) - set(".#"))}
+        self.start: Position = tuple(corner for corner, _ in pieces.values())
+        self.shapes = {piece: shape for piece, (_, shape) in pieces.items()}
+        self._index = {piece: index for index, piece in enumerate(pieces)}
+        self.goal_piece, self.goal_corner = self._read_goal(level)
+        self._diagram = Diagram(self.grid)
+
+    def parse(self, moves: str) -> list[Move]:
+        return notation.parse(moves, self.shapes)
+
+    def spell(self, moves: Sequence[Move]) -> str:
+        return " ".join(moves)
+
+    def apply(self, state: Position, move: Move) -> Position:
+        written = _MOVE.fullmatch(move)
+        if written is None:
+            raise IllegalMove(f"{quoted(move)} is not one move. {notation.HINT}")
+        piece, path = written.groups()
+        if piece not in self.shapes:
+            raise IllegalMove(f"there is no piece {piece}. The pieces are {' '.join(self.shapes)}")
+        index, owners = self._index[piece], self.owners(state)
+        corner = state[index]
+        for number, step in enumerate(path, 1):
+            corner = (corner[0] + STEPS[step][0], corner[1] + STEPS[step][1])
+            if obstacle := self._obstacle(piece, corner, owners):
+                when = f" on step {number} of its path" if len(path) > 1 else ""
+                raise IllegalMove(f"{piece} cannot slide {WORDS[step]}{when}: it would {obstacle}")
+        if corner == state[index]:
+            raise IllegalMove(f"{piece} would end where it began, which is not a move")
+        return (*state[:index], corner, *state[index + 1 :])
+
+    def solved(self, state: Position) -> bool:
+        return state[self._index[self.goal_piece]] == self.goal_corner
+
+    def observe(self, state: Position) -> Observation:
+        owners = self.owners(state)
+        lines = [
+            self._diagram.draw(owners.items()),
+            "Legend: cells with the same letter are one piece, . empty, # wall",
+            "Cells are row,col. Up is row - 1, down is row + 1, left is col - 1, right is col + 1.",
+            *(f"{piece} covers {names(cells)}" for piece, cells in self._pieces(state).items()),
+            f"Empty: {names(sorted(self.floor.difference(owners))) or 'nothing'}",
+            f"Goal: {self.goal_piece} must cover {names(self._cells(self.goal_piece, self.goal_corner))}",
+        ]
+        return Observation("\n".join(lines))
+
+    def board(self, state: Position) -> Board:
+        owners = self.owners(state)
+        return {
+            "family": "klotski",
+            "rows": self.rows,
+            "cols": self.cols,
+            "grid": [
+                "".join(owners.get((r, c), symbol) for c, symbol in enumerate(row)) for r, row in enumerate(self.grid)
+            ],
+            "pieces": {piece: [list(cell) for cell in cells] for piece, cells in self._pieces(state).items()},
+            "goal": {
+                "piece": self.goal_piece,
+                "at": list(self.goal_corner),
+                "cells": [list(cell) for cell in self._cells(self.goal_piece, self.goal_corner)],
+            },
+        }
+
+    def sketch(self, state: Position) -> list[str]:
+        return [" ".join(row) for row in self.board(state)["grid"]]
+
+    def scene(self, state: Position) -> Scene:
+        return {
+            "family": "klotski",
+            "rows": self.rows,
+            "cols": self.cols,
+            "grid": list(self.grid),
+            "shapes": {piece: [list(offset) for offset in shape] for piece, shape in self.shapes.items()},
+            "goal": {"piece": self.goal_piece, "at": list(self.goal_corner)},
+            "pieces": {piece: list(corner) for piece, corner in zip(self.shapes, state, strict=True)},
+        }
+
+    def owners(self, state: Position) -> dict[Cell, str]:
+        """The piece on each covered cell."""
+        return {cell: piece for piece, cells in self._pieces(state).items() for cell in cells}
+
+    def _cells(self, piece: str, corner: Cell) -> list[Cell]:
+        return [(corner[0] + dr, corner[1] + dc) for dr, dc in self.shapes[piece]]
+
+    def _pieces(self, state: Position) -> dict[str, list[Cell]]:
+        return {piece: self._cells(piece, corner) for piece, corner in zip(self.shapes, state, strict=True)}
+
+    def _obstacle(self, piece: str, corner: Cell, owners: dict[Cell, str]) -> str | None:
+        """What would happen to the piece at `corner`, if it does not fit there."""
+        for cell in self._cells(piece, corner):
+            if not (0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols):
+                return "leave the board"
+            if cell not in self.floor:
+                return f"hit the wall at {name(cell)}"
+            if owners.get(cell, piece) != piece:
+                return f"hit {owners[cell]} at {name(cell)}"
+        return None
+
+    def _read_goal(self, level: Level) -> tuple[str, Cell]:
+        match level.description.get("goal"):
+            case {"piece": str(piece), "at": [int(r), int(c)]}:
+                if piece not in self.shapes:
+                    raise BadLevel(f"The goal names {quoted(piece)}, which is not a piece.")
+                if obstacle := self._obstacle(piece, (r, c), {}):
+                    raise BadLevel(f"At its goal, {piece} would {obstacle}.")
+                return piece, (r, c)
+        raise BadLevel("The level has no goal: a piece, and the row and column for its top left.")
+
+
+def _outline(rows: Sequence[str], piece: str) -> tuple[Cell, tuple[Cell, ...]]:
+    """The top left of a piece's bounding box, and its cells as offsets from there."""
+    cells = find(rows, piece)
+    if len(cells) > 1 and len(region(cells[0], set(cells).__contains__)) != len(cells):
+        raise BadLevel(f"The cells of {piece} are not joined. Give each piece a letter of its own.")
+    top, left = min(r for r, _ in cells), min(c for _, c in cells)
+    return (top, left), tuple((r - top, c - left) for r, c in cells)

@@ -1,0 +1,14 @@
+"""A maze's searches, for a class to watch."""
+
+from puzzles.families.maze.strategies import maze_space
+from puzzles.families.maze.world import Maze
+from puzzles.teaching.demo import Exhibit
+
+
+def exhibit(world: Maze) -> Exhibit:
+    return Exhibit(
+        maze_space(world.board(world.start)),
+        moves=lambda cell, step: [step],
+        guess="the steps to the exit if there were no walls",
+        on_board=True,
+    )

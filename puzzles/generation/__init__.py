@@ -1,0 +1,1 @@
+"""What seeded level generators share."""

@@ -1,0 +1,1 @@
+"""What grid puzzles share: cells, step notation and drawing."""

@@ -1,0 +1,1 @@
+"""The planner's searches, and how they become sandbox scripts."""

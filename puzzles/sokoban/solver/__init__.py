@@ -1,5 +1,0 @@
-"""The exact Sokoban solver: A* forward from the question, toward a table that grows backward from the goal."""
-
-from puzzles.sokoban.solver.solver import open_solver
-
-__all__ = ["open_solver"]

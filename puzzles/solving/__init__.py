@@ -1,0 +1,1 @@
+"""Exact solving, and the grading that rests on it."""

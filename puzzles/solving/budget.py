@@ -1,0 +1,38 @@
+"""Holds one search to its allowance."""
+
+from math import inf
+from time import monotonic
+
+from puzzles.solving.protocol import Allowance
+
+
+class Spent(Exception):
+    """A search has used all the time, nodes or memory that it may."""
+
+
+class Meter:
+    """Counts from the moment it is made. A search in stages gives each a part with `allow`."""
+
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._began = monotonic()
+        self.nodes = 0
+        self.memory = allowance.memory_mb * 1_000_000
+        self.allow(100)
+
+    def allow(self, percent: int, nodes: float = inf) -> None:
+        """Let the search go on until this much of the whole allowance is used, and for at most `nodes` more."""
+        seconds, limit = self._allowance.seconds, self._allowance.nodes
+        self._deadline = inf if seconds is None else self._began + seconds * percent / 100
+        self._limit = min(self.nodes + nodes, inf if limit is None else limit * percent // 100)
+
+    def check(self, held: int = 0) -> None:
+        """Raise `Spent` if time is up, or the `held` bytes are too many."""
+        if held > self.memory or monotonic() >= self._deadline:
+            raise Spent
+
+    def expand(self, held: int = 0) -> None:
+        """Count one node, or raise `Spent`."""
+        if self.nodes >= self._limit or held > self.memory or monotonic() >= self._deadline:
+            raise Spent
+        self.nodes += 1

@@ -1,0 +1,140 @@
+"""Grades moves by the true distance to the goal before and after them. What cannot be proved is `unknown`."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, compress, pairwise
+from typing import Any, Literal, NamedTuple
+
+from puzzles.core.family import Family
+from puzzles.core.world import Move, World
+from puzzles.solving.protocol import Allowance, Answer
+
+Grade = Literal["best", "exploring", "wasted", "fatal", "unknown"]
+
+SECONDS = 20.0
+GLANCE = Allowance(nodes=100, seconds=0.05, memory_mb=500)
+"""Once the time is used up: enough to read off what earlier searches proved."""
+
+
+class Outlook(NamedTuple):
+    """What is proved about a position. None means that the search ran out."""
+
+    solvable: bool | None
+    distance: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    grade: Grade
+    distance: int | None
+    """After the move. None when there is no solution, or no shortest one was proved."""
+    solvable: bool | None
+    wasted_by: int | None = None
+    on_dead_board: bool = False
+    better: tuple[Move, ...] = ()
+    """In place of a wasted or fatal move: a way on, up to its first move that counts in the metric."""
+    cause: str | None = None
+    needless_steps: int = 0
+    """1 for a step that is free in the metric and gains nothing."""
+    progress: dict[str, int] = field(default_factory=dict)
+
+
+class Grader:
+    """Grades any number of lines of one ordinary world, with one solver, which remembers what it has proved."""
+
+    def __init__(self, family: Family, world: World[Any], seconds: float = SECONDS) -> None:
+        self.judge = family.judge(world)
+        self._world = world
+        self._solver = family.solver(world, self.judge.metric)
+        self._deadline = time.monotonic() + seconds
+        self._outlooks: dict[Hashable, Outlook] = {}
+        self._ways_on: dict[Hashable, tuple[Move, ...]] = {}
+
+    def outlook(self, state: Hashable) -> Outlook:
+        position = self.judge.position(state)
+        if position not in self._outlooks:
+            answer = Answer("unsolvable") if self.judge.deadlock(state) else self._search(state)
+            solvable = {"solved": True, "unsolvable": False, "unknown": None}[answer.status]
+            self._outlooks[position] = Outlook(solvable, answer.length if answer.optimal else None)
+        return self._outlooks[position]
+
+    def grade(self, states: Sequence[Hashable], exploring: Sequence[bool] | None = None) -> list[Verdict]:
+        """A verdict for each move of an unbroken line of states.
+
+        Give the judge's `exploring` marks where the player did more than this line, before it or after.
+        """
+        steps = zip(
+            pairwise(states),
+            pairwise(self._survey(states)),
+            self.judge.needless(states, self._may_be_best),
+            exploring or self.judge.exploring(states, set()),
+            strict=True,
+        )
+        return [self._verdict(*boards, *outlooks, *kinds) for boards, outlooks, *kinds in steps]
+
+    def _may_be_best(self, start: Hashable, end: Hashable) -> bool:
+        """True unless a loss is proved."""
+        before = self.outlook(start)
+        if before.distance is None:
+            return True
+        after = self.outlook(end)
+        return after.solvable is not False and after.distance in (None, before.distance - self.judge.cost(start, end))
+
+    def _survey(self, states: Sequence[Hashable]) -> list[Outlook]:
+        # Only a move that costs something makes a new question.
+        costly = [True, *(bool(self.judge.cost(*step)) for step in pairwise(states))]
+        asked = list(compress(states, costly))
+        # Where the board was lost matters most, so it gets the time first. Nothing after it needs a search.
+        lost = next((index for index, state in enumerate(asked) if self.judge.deadlock(state)), len(asked))
+        if lost and self.outlook(asked[lost - 1]).solvable is False:
+            lost = bisect_left(asked, True, hi=lost - 1, key=lambda state: self.outlook(state).solvable is False)
+        # From the end, since those positions are nearer the goal, and their answers shorten the other searches.
+        found = [self.outlook(state) for state in reversed(asked[:lost])][::-1]
+        lost = next((index for index, outlook in enumerate(found) if outlook.solvable is False), lost)
+        outlooks = [found[number - 1] if number <= lost else Outlook(False) for number in accumulate(map(int, costly))]
+        # Whatever leads to a solvable board is solvable too.
+        for index in reversed(range(len(outlooks) - 1)):
+            if outlooks[index + 1].solvable and outlooks[index].solvable is None:
+                outlooks[index] = Outlook(True)
+        return outlooks
+
+    def _verdict(
+        self, start: Hashable, end: Hashable, before: Outlook, after: Outlook, needless: bool, explores: bool
+    ) -> Verdict:
+        facts: dict[str, Any] = {**after._asdict(), "progress": self.judge.progress(end)}
+        if before.solvable is False:
+            return Verdict("wasted", on_dead_board=True, **facts)
+        if before.solvable and after.solvable is False:
+            return Verdict("fatal", better=self._way_on(start), cause=self.judge.deadlock(end), **facts)
+        if needless:
+            better = self._way_on(start) if before.distance is not None else ()
+            return Verdict("wasted", wasted_by=0, needless_steps=1, better=better, **facts)
+        if before.distance is None or after.distance is None:
+            return Verdict("unknown", **facts)
+        if not (wasted := self.judge.cost(start, end) + after.distance - before.distance):
+            return Verdict("best", wasted_by=0, **facts)
+        if explores:
+            return Verdict("exploring", wasted_by=0, **facts)
+        return Verdict("wasted", wasted_by=wasted, better=self._way_on(start), **facts)
+
+    def _way_on(self, state: Hashable) -> tuple[Move, ...]:
+        if (position := self.judge.position(state)) not in self._ways_on:
+            self._ways_on[position] = self._find_way_on(state)
+        return self._ways_on[position]
+
+    def _find_way_on(self, state: Hashable) -> tuple[Move, ...]:
+        moves = self._search(state).moves
+        for number, move in enumerate(moves, 1):
+            state, before = self._world.apply(state, move), state
+            if self.judge.cost(before, state):
+                return moves[:number]
+        return moves
+
+    def _search(self, state: Hashable) -> Answer:
+        # No position may use up the time of all the others.
+        share = (self._deadline - time.monotonic()) * 0.4
+        if share < -2:
+            return Answer("unknown")
+        return self._solver.solve(state, Allowance(seconds=share, memory_mb=500) if share > 0.05 else GLANCE)

@@ -1,0 +1,58 @@
+"""What a family adds to the grading of its moves."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from puzzles.solving.protocol import Metric
+
+
+class Discoveries(NamedTuple):
+    """Of one kind of thing that a world hides, by name."""
+
+    kind: str
+    found: list[str]
+    missed: list[str]
+
+
+class Judge:
+    """The plain case: every move costs one, and only a search can show that a board is lost."""
+
+    metric: Metric = "moves"
+
+    def __init__(self, world: Any) -> None:
+        self.world = world
+
+    def cost(self, before: Any, after: Any) -> int:
+        """In the metric. A move that costs nothing can be taken back for nothing, so it changes no distance."""
+        return 1
+
+    def position(self, state: Any) -> Hashable:
+        """Equal for states that look the same."""
+        position: Hashable = state
+        return position
+
+    def deadlock(self, state: Any) -> str | None:
+        """A proof in plain words that the board cannot be solved, when a short one exists."""
+        return None
+
+    def needless(self, states: Sequence[Any], is_best: Callable[[Any, Any], bool]) -> list[bool]:
+        """For each move between these states, whether it is a free step that gains nothing.
+
+        `is_best` tells whether the move from one state to another loses nothing in the metric. It may search.
+        """
+        return [False] * (len(states) - 1)
+
+    def exploring(self, states: Sequence[Any], known: set[Hashable]) -> list[bool]:
+        """For each move between these states, whether it serves to find out what the world hides.
+
+        `known` is what the player had found out before these moves, and gains what they show.
+        """
+        return [False] * (len(states) - 1)
+
+    def progress(self, state: Any) -> dict[str, int]:
+        """Other measures of how far along the board is."""
+        return {}
+
+    def discoveries(self, states: Iterable[Any]) -> list[Discoveries]:
+        """What was found in any of these states."""
+        return []

@@ -1,0 +1,37 @@
+"""What every exact solver provides. An answer is never wrong: when a search runs out, it is `unknown`."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from puzzles.core.world import Move
+
+Metric = Literal["moves", "pushes"]
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one search may use. With `nodes` alone, the answer is the same on every machine."""
+
+    seconds: float | None = None
+    nodes: int | None = None
+    memory_mb: int = 1_000
+    """For the solver and all that it remembers."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Literal["solved", "unsolvable", "unknown"]
+    optimal: bool = False
+    """Whether it is proved that no solution is shorter in the metric."""
+    length: int | None = None
+    """Of the solution, in the metric."""
+    moves: tuple[Move, ...] = ()
+    nodes: int = 0
+    """Positions expanded by this search."""
+
+
+class Solver(Protocol):
+    """Solves positions of one world in one metric, and uses what it has proved to answer later questions sooner."""
+
+    def solve(self, state: Hashable, allowance: Allowance) -> Answer: ...

@@ -1,0 +1,1 @@
+"""Step-by-step recordings of searches, for a class to watch."""

@@ -1,0 +1,313 @@
+"""What the store does on any database. `tests/faults/test_postgres.py` runs the same suite on PostgreSQL."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+import pytest
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import event, func, select, update
+
+from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
+from arcade.journal.events import EVENT, Notice
+from arcade.journal.totals import Tally
+from arcade.levels import uploads
+from arcade.runs.config import Setup
+from arcade.runs.create import Deal, draft_run, open_runs
+from arcade.runs.stored_feed import Lookout
+from arcade.storage import retention, tables
+from arcade.storage.database import open_database
+from arcade.storage.listing import RunFilter, list_runs
+from arcade.storage.notify import EVENTS, STOPS, announce
+from arcade.storage.races import create_race, find_race
+from arcade.storage.seeds import close_seed, share_seed
+from arcade.storage.store import Batch, Overtaken, open_store, transaction
+from puzzles.files import Entry
+from puzzles.lookup import find_level
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
+from tests.support.service import PATIENCE
+
+execute = transaction(lambda db, statement: db.execute(statement).rowcount)
+count = transaction(lambda db, table: db.scalar(select(func.count()).select_from(table)))
+
+
+async def begin(store, level=CORRIDOR, *, deal=None, **setup):
+    """A saved run that nothing drives."""
+    draft = await draft_run(deal or Deal(find_level(level)), Setup(**setup), None)
+    (run,) = await open_runs(store, [draft], store.create)
+    return run
+
+
+async def say(run, text="Hello."):
+    run.board.journal.add(Notice(kind="info", text=text))
+    await run.board.journal.flush()
+
+
+async def end(run, outcome="gave_up"):
+    journal = run.board.journal
+    journal.add(journal.tally.finish(outcome, "person", "Enough.", run.seed))
+    await journal.flush()
+    return run
+
+
+def batch_after(seq, text="Hello."):
+    notice = Notice(kind="info", text=text)
+    return Batch.of(seq, [notice.placed(seq + 1, None).line()], (), Tally())
+
+
+async def events_of(store, run):
+    return [EVENT.validate_json(line) for line in await store.lines(run.id)]
+
+
+async def listed(store, *paging, ids=None, **only):
+    return [run.id for run in await list_runs(store, RunFilter(**only), *paging, ids=ids)]
+
+
+async def upload(store, name, level=JIGSAW):
+    own = uploads.with_upload_id(find_level(level), "file", "")
+    entry = Entry(1, 1, own.title, own)
+    await uploads.save(store, name, "its token", "Café.xsb", uploads.size_of(entry), [entry])
+    return own
+
+
+class TestStore:
+    @pytest.fixture
+    def url(self):
+        return None
+
+    @pytest.fixture
+    async def store(self, tmp_path, url):
+        async with open_store(tmp_path, url) as store:
+            assert store.engine.dialect.name == ("postgresql" if url else "sqlite")
+            yield store
+
+    @pytest.fixture
+    async def other(self, store, tmp_path, url):
+        """As a second process has it."""
+        async with open_store(tmp_path, url) as other:
+            yield other
+
+    @pytest.mark.parametrize("revision", ["1", "6", "head"])
+    def test_migrations_from_any_revision_make_the_tables_that_the_code_expects(
+        self, tmp_path, url, monkeypatch, revision
+    ):
+        folder, upgrade = tmp_path / "100% new, with spaces?", command.upgrade
+        with monkeypatch.context() as older:
+            older.setattr(command, "upgrade", lambda config, _: upgrade(config, revision))
+            open_database(folder, url).dispose()
+        engine = open_database(folder, url)
+        with engine.connect() as db:
+            assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+        engine.dispose()
+
+    async def test_a_newer_database_is_refused(self, store, tmp_path, url):
+        await transaction(lambda db: db.exec_driver_sql("UPDATE alembic_version SET version_num = '999'"))(store)
+        with pytest.raises(StorageError, match="newer Agent Arcade"):
+            open_database(tmp_path, url)
+
+    async def test_events_come_back_as_written_and_in_order_from_any_point(self, store, other):
+        run = await begin(store)
+        for text in ("a\0b", "é🙂", *"0123456789"):
+            await say(run, text)
+        written = run.board.journal.saved
+        assert (await other.lines(run.id), await other.lines(run.id, 9)) == (written, written[9:])
+        assert (await other.summary(run.id)).last_seq == len(written) == 13
+
+    async def test_of_writers_that_continue_the_same_event_only_one_holds(self, store, other):
+        run = await begin(store)
+        writes = [one.append(run.id, batch_after(1, str(n))) for n, one in enumerate([store, other] * 3)]
+        results = await asyncio.gather(*writes, return_exceptions=True)
+        assert sum(isinstance(result, Overtaken) for result in results) == 5
+        assert [event.text for event in (await events_of(store, run))[1:]] == [str(results.index(None))]
+
+    async def test_nothing_is_written_past_a_gap_or_a_runs_end(self, store):
+        run = await end(await begin(store))
+        for journal, after in ((run.id, 2), ((await begin(store)).id, 2), ("nobody", 0)):
+            with pytest.raises(Overtaken):
+                await store.append(journal, batch_after(after))
+        assert await count(store, tables.events) == 3
+
+    async def test_a_race_is_kept_whole_or_not_at_all(self, store):
+        level = find_level(CORRIDOR)
+
+        async def race(name, *levels):
+            drafts = [await draft_run(Deal(one, "seed", shared_as=name), Setup(), None) for one in levels]
+            return await open_runs(store, drafts, lambda entrants: create_race(store, name, entrants))
+
+        with pytest.raises(BadInput, match="more than 2,000 bytes"):
+            await race("spoilt", level, replace(level, id="é" * 1_001))
+        assert (await listed(store), await count(store, tables.shared_seeds)) == ([], 0)
+        entrants = await race("whole", level, level, level)
+        assert [run.id for run in (await find_race(store, "whole")).entrants] == [run.id for run in entrants]
+
+    async def test_only_a_run_whose_lease_ran_out_is_interrupted_and_only_once(self, store, other):
+        dead, renewed, held = [await begin(store) for _ in range(3)]
+        await execute(store, update(tables.runs).values(lease_until=0))
+        fresh, external = await begin(store), await begin(store, agent="external")
+        await store.renew_leases([renewed.id])
+        await asyncio.gather(*(one.end_expired([held.id]) for one in [store, other] * 2))
+        outcomes = [(await store.summary(run.id)).outcome for run in (dead, renewed, held, fresh, external)]
+        assert outcomes == ["interrupted", None, None, None, None]
+        assert [event.type for event in await events_of(store, dead)] == ["run_started", "run_finished"]
+        with pytest.raises(Overtaken):
+            await say(dead)
+
+    async def test_a_stop_waits_for_its_driver_or_ends_an_external_run_once(self, store, other):
+        driven, spared, ended = await begin(store), await begin(store), await end(await begin(store))
+        external = await begin(store, agent="external")
+        await asyncio.gather(*(one.request_stop(run.id) for run in (driven, ended, external) for one in (store, other)))
+        assert await store.stops_requested([driven.id, spared.id, ended.id]) == [driven.id]
+        assert [(await store.summary(run.id)).outcome for run in (driven, ended)] == [None, "gave_up"]
+        assert [event.outcome for event in (await events_of(store, external))[1:]] == ["stopped"]
+
+    async def test_only_its_token_owns_a_run_and_no_id_is_a_database_error(self, store):
+        run = await begin(store)
+        await store.require_owner(tables.runs, run.id, run.owner_token)
+        with pytest.raises(NotOwner):
+            await store.require_owner(tables.runs, run.id, "a\0b")
+        for name in ("nobody", "a\0b", "\ud800"):
+            for asking in (store.summary(name), store.require_owner(tables.runs, name, run.owner_token)):
+                with pytest.raises(NotFound):
+                    await asking
+
+    async def test_a_shared_seed_is_published_once_it_is_closed_and_its_last_run_ends(self, store, other):
+        proposals = [transaction(share_seed)(one, "deal", f"seed {n}") for n, one in enumerate([store, other] * 2)]
+        (seed,) = set(await asyncio.gather(*proposals))
+        deal = Deal(find_level(CORRIDOR), seed, shared_as="deal")
+        first = await end(await begin(store, deal=deal))
+        with pytest.raises(Conflict, match="shares its secret seed"):
+            await store.finished(first.id)
+        with pytest.raises(Conflict, match="Another seed"):
+            await begin(other, deal=replace(deal, seed="its own"))
+        last = await begin(other, deal=deal)
+        await transaction(close_seed)(store, "deal")
+        with pytest.raises(Conflict, match="No more runs"):
+            await begin(other, deal=deal)
+        assert (await events_of(store, first))[-1].secret_seed is None
+        await end(last)
+        assert [(await events_of(store, run))[-1].secret_seed for run in (first, last)] == [seed] * 2
+        for run, left in ((first, 1), (last, 0)):
+            await retention.delete_run(store, run.id)
+            assert await count(store, tables.shared_seeds) == left
+
+    async def test_lists_are_newest_first_filtered_and_paged_through_equal_times(self, store):
+        maze = (await end(await begin(store, mode="solo"))).id
+        crates = [(await begin(store, WAREHOUSE)).id for _ in range(3)]
+        await retention.amend(store, tables.runs, crates[0], {"published": True})
+        assert await listed(store) == [*reversed(crates), maze]
+        for only in ({"family": "maze"}, {"level": CORRIDOR}, {"mode": "solo"}, {"outcome": "gave_up"}):
+            assert await listed(store, **only) == [maze]
+        assert await listed(store, published=True, agent="planner") == crates[:1]
+        assert (await listed(store, ids=[maze, "a\0b"]), await listed(store, level="a\0b")) == ([maze], [])
+        await execute(store, update(tables.runs).values(started_at=1))
+        page = await listed(store, 2)
+        assert page + await listed(store, 5, page[-1]) == sorted([maze, *crates], reverse=True)
+
+    async def test_a_picture_is_sealed_until_the_end_and_kept_while_any_run_has_it(self, store, other):
+        (photo,), maze = find_level(JIGSAW).sealed, await begin(store)
+        first, second = await asyncio.gather(begin(store, JIGSAW), begin(other, JIGSAW))
+        shown = await other.pictures(first.id, sealed=False)
+        assert await other.pictures(first.id, sealed=True) == {**shown, photo.hash: photo.data} != shown
+        await end(second)
+        for run in (first, maze):
+            with pytest.raises(NotFound):
+                await other.picture(run.id, photo.hash)
+        await retention.delete_run(store, second.id)
+        await end(first)
+        assert await other.picture(first.id, photo.hash) == (photo.media_type, photo.data)
+        await retention.delete_run(store, first.id)
+        assert await count(store, tables.pictures) == 0
+
+    async def test_a_run_is_deleted_with_its_events_but_not_while_in_play(self, store):
+        run = await begin(store)
+        with pytest.raises(Conflict, match="still in play"):
+            await retention.delete_run(store, run.id)
+        await end(run)
+        assert await retention.stored_bytes(store) == sum(map(len, await store.lines(run.id)))
+        await retention.delete_run(store, run.id)
+        assert (await listed(store), await count(store, tables.events), await retention.stored_bytes(store)) == (
+            [],
+            0,
+            0,
+        )
+
+    async def test_what_outlives_its_term_is_deleted_unless_a_process_drives_it(self, store):
+        _old, published = [await end(await begin(store)) for _ in range(2)]
+        driven, _abandoned = await begin(store), await begin(store, agent="external")
+        await upload(store, "old")
+        await retention.amend(store, tables.runs, published.id, {"published": True})
+        for table, born in ((tables.runs, "started_at"), (tables.uploads, "added_at")):
+            await execute(store, update(table).values({born: table.c[born] - 3 * retention.DAY}))
+        young = await end(await begin(store))
+        assert [await retention.delete_expired(store, *terms) for terms in ((None, None), (2, 4), (2, None))] == [
+            0,
+            3,
+            0,
+        ]
+        assert set(await listed(store)) == {published.id, driven.id, young.id}
+        assert (await retention.delete_expired(store, None, 2), await count(store, tables.pictures)) == (1, 0)
+        assert set(await listed(store)) == {driven.id, young.id}
+
+    async def test_an_uploaded_level_comes_back_whole_and_is_kept_while_any_upload_has_it(self, store, other):
+        level, _ = await upload(store, "first"), await upload(other, "second")
+        await retention.amend(store, tables.uploads, "first", {"published": True})
+        assert [one.id for one in await uploads.list_uploads(other, 5, None, None)] == ["second", "first"]
+        assert [(one.id, one.name) for one in await uploads.list_uploads(other, 5, None, True)] == [
+            ("first", "Café.xsb")
+        ]
+        assert [await retention.delete_upload(store, "first") for _ in range(2)] == [True, False]
+        loaded = await uploads.load(other, level.id)
+        assert loaded.description == json.loads(json.dumps(level.description))
+        assert [one.data for one in loaded.sealed] == [level.sealed[0].data]
+        await retention.delete_upload(store, "second")
+        assert (await uploads.load(other, level.id), await count(store, tables.pictures)) == (None, 0)
+
+    async def test_this_process_hears_of_what_was_committed_and_of_nothing_else(self, store):
+        heard = []
+        for channel in (EVENTS, STOPS):
+            store.news.subscribe(channel, lambda run, channel=channel: heard.append((channel, run)))
+
+        @transaction
+        def think_better(db):
+            announce(db, EVENTS, "undone")
+            raise Conflict("No.")
+
+        with pytest.raises(Conflict):
+            await think_better(store)
+        run = await begin(store)
+        await say(run)
+        await store.request_stop(run.id)
+        assert heard == [(EVENTS, run.id), (STOPS, run.id)]
+
+    async def test_viewers_wake_with_no_poll_share_one_read_and_lose_nothing_when_one_leaves(self, store):
+        run, lookout, asked = await begin(store, agent="external"), Lookout(store), []
+        viewers = [lookout.follow(run.id, 0) for _ in range(50)]
+        await asyncio.gather(*map(anext, viewers))
+        event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
+        async with asyncio.timeout(PATIENCE):
+            await say(run)
+            leaver, *staying = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
+            await asyncio.sleep(0)
+            leaver.cancel()
+            assert await asyncio.gather(*staying) == [run.board.journal.saved[1:]] * 49
+            assert sum("FROM events" in query for query in asked) == 1
+            await store.request_stop(run.id)
+            assert [len(lines) for viewer in viewers[1:] async for lines in viewer] == [1] * 49
+
+    async def test_one_query_finds_what_another_process_wrote_and_wakes_only_its_viewers(self, store, other):
+        quiet, busy = [await begin(other, agent="external") for _ in range(2)]
+        lookout, asked = Lookout(store), []
+        viewers = [lookout.follow(run.id, 0) for run in [quiet, busy] * 50]
+        await asyncio.gather(*map(anext, viewers))
+        waiting = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
+        await say(busy)
+        event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
+        async with asyncio.timeout(PATIENCE):
+            await lookout.look()
+            assert await asyncio.gather(*waiting[1::2]) == [busy.board.journal.saved[1:]] * 50
+            assert len(asked) == 3  # The look, and one read of the summary and the events.
+            await other.request_stop(quiet.id)
+            await lookout.look()
+            assert all('"outcome":"stopped"' in line for (line,) in await asyncio.gather(*waiting[::2]))

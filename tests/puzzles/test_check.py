@@ -1,0 +1,45 @@
+import pytest
+
+from puzzles.core.world import BadLevel
+from puzzles.lookup import find_level
+from puzzles.registry import FAMILIES
+from puzzles.solving.check import check, solve
+from puzzles.solving.protocol import Allowance
+
+ORDINARY = [family for family in FAMILIES.values() if not family.base]
+
+
+@pytest.mark.parametrize("level", [level for family in ORDINARY for level in family.levels()], ids=lambda one: one.id)
+def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
+    assert set(level.par) == set(FAMILIES[level.family].metrics)
+    for metric, par in level.par.items():
+        found = solve(level, metric, Allowance())
+        assert (found.answer.optimal, found.answer.length) == (True, par)
+        assert check(level, found.spelled)[0].solved
+
+
+@pytest.mark.parametrize("family", [one for one in FAMILIES.values() if one.presets()], ids=lambda one: one.name)
+def test_fresh_levels_have_a_true_par(family):
+    level_id = f"{family.name}/{family.presets()[0].name}@7"
+    level = find_level(level_id)
+    assert (level.id, level.family) == (level_id, family.name)
+    assert level.par
+    assert level.par == {metric: solve(level, metric, Allowance()).answer.length for metric in level.par}
+
+
+@pytest.mark.parametrize(
+    ("level_id", "advice"),
+    [
+        ("maze/15x15", "maze/15x15@1"),
+        ("escape/the-spare-key@1", "no fresh levels"),
+        ("maze/14x14@1", "odd"),
+        ("sokoban/brutal@1", "easy, medium"),
+        ("maze/15x15@007", "leading zero"),
+        ("maze/15x15@-1", "whole number"),
+        ("maze/15x15@\u0663", "whole number"),
+        (f"maze/15x15@{2**63}", "whole number"),
+    ],
+)
+def test_a_bad_fresh_id_says_how_to_mend_it(level_id, advice):
+    with pytest.raises(BadLevel, match=advice):
+        find_level(level_id)
