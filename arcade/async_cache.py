@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 
-class Memo(Generic[T]):
+class AsyncCache(Generic[T]):
     """Remembers the latest results. Those who ask for one at the same time share the work."""
 
     def __init__(self, size: int) -> None:

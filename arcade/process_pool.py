@@ -7,17 +7,17 @@ from typing import ParamSpec, TypeVar, cast
 
 from anyio import CapacityLimiter, to_process
 
-from arcade.quotas import Gate
+from arcade.quotas import ConcurrencyLimiter
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Workers:
+class ProcessPool:
     """So many jobs at a time. A worker is killed when its job is cancelled, and ends when this process does."""
 
     def __init__(self, number: int) -> None:
-        self._gate = Gate("searches", number)
+        self._gate = ConcurrencyLimiter("searches", number)
         self._limiter = CapacityLimiter(number)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

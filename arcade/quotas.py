@@ -140,7 +140,7 @@ VISITOR = ContextVar("visitor", default=Visitor(Quotas(), "operator"))  # noqa: 
 """Whose request this is. The tasks that it starts inherit it, so a run's helpers count for whoever started the run."""
 
 
-class Gate:
+class ConcurrencyLimiter:
     """Lets so many jobs work at a time, and counts each one's place in the queue and its time for its visitor."""
 
     def __init__(self, kind: Literal["helpers", "searches"], slots: int) -> None:

@@ -18,7 +18,7 @@ from PIL import ExifTags, Image
 atheris = import_module("atheris")
 with atheris.instrument_imports(include=["puzzles", "arcade"]):
     from arcade.errors import BadTrace
-    from arcade.journal.totals import Tally
+    from arcade.journal.totals import RunTotals
     from arcade.traces.export import atif_archive
     from arcade.traces.trace import read_trace
     from arcade.traces.verify import verify
@@ -44,21 +44,21 @@ def levels(data: bytes) -> None:
         for entry in read_collection(data, "fuzz.txt").entries[:5]:
             if level := entry.level:
                 world = FAMILIES[level.family].build(level, "seed")
-                json.dumps([level.title, world.scene(world.start), world.sketch(world.start)])
+                json.dumps([level.title, world.scene(world.start), world.render_text(world.start)])
                 world.observe(world.start).text.encode()
 
 
 def moves(data: bytes) -> None:
     for world in WORLDS:
         played = Workspace(world, world.start).play(data.decode(errors="replace"))
-        assert not played.moves or tuple(world.parse(world.spell(played.moves))) == played.moves
+        assert not played.moves or tuple(world.parse(world.format_moves(played.moves))) == played.moves
 
 
 def traces(data: bytes) -> None:
     with suppress(BadTrace):
         trace = read_trace(data)
         verify(trace)
-        Tally(trace.events).latest.timestamp()
+        RunTotals(trace.events).latest.timestamp()
         atif_archive(trace)
         assert read_trace(trace.as_file()).events == trace.events
 

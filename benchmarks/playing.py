@@ -7,10 +7,10 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
-from arcade.runs.external import Outsiders
-from arcade.runs.runtime import House, open_house
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
+from arcade.runs.external import ExternalRuns
+from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings
 
 LEVEL = "sokoban/loading-dock"
@@ -21,32 +21,32 @@ SAMPLES = 40
 class Pacer:
     """A player who walks up and down, a call for each move."""
 
-    def __init__(self, house: House, run: str) -> None:
-        self._house = house
+    def __init__(self, runtime: Runtime, run: str) -> None:
+        self._runtime = runtime
         self._run = run
         self._steps = cycle("du")
 
     async def move(self, *, rebuilt: bool = False) -> float:
-        house = self._house
-        outsiders = Outsiders(house.store, house.sandbox) if rebuilt else house.outsiders
+        runtime = self._runtime
+        external_runs = ExternalRuns(runtime.store, runtime.sandbox) if rebuilt else runtime.external_runs
         began = time.perf_counter()
-        answer = await outsiders.call(self._run, "act", {"moves": next(self._steps), "observe": False})
+        answer = await external_runs.call(self._run, "act", {"moves": next(self._steps), "observe": False})
         if not answer.ok:
             raise SystemExit(answer.text)
         return (time.perf_counter() - began) * 1000
 
 
-async def pacer_after(house: House, moves: int) -> Pacer:
-    opened = await house.start(Deal(await house.library.find(LEVEL)), Setup(agent="external"), None)
-    pacer = Pacer(house, opened.id)
+async def pacer_after(runtime: Runtime, moves: int) -> Pacer:
+    opened = await runtime.start(SeededLevel(await runtime.levels.find(LEVEL)), RunConfig(agent="external"), None)
+    pacer = Pacer(runtime, opened.id)
     for _ in range(moves):
         await pacer.move()
     return pacer
 
 
 async def measure(data: Path) -> None:
-    async with open_house(Settings(data=data, sandbox="off")) as house:
-        pacers = [await pacer_after(house, moves) for moves in (EARLY, LATE)]
+    async with open_runtime(Settings(data=data, sandbox="off")) as runtime:
+        pacers = [await pacer_after(runtime, moves) for moves in (EARLY, LATE)]
         for name, rebuilt in (("Kept", False), ("Rebuilt", True)):
             # The two runs take turns, so that a busy machine slows both alike.
             pairs = [[await pacer.move(rebuilt=rebuilt) for pacer in pacers] for _ in range(SAMPLES)]

@@ -11,7 +11,7 @@ from puzzles.core.world import IllegalMove, World
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 from puzzles.solving.grading import Grader
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 MOVES = 200
 LEVELS = ("sokoban/stockroom", "sokoban/gridlock", "sokoban/hard@1", "klotski/red-donkey", "maze/labyrinth")
@@ -27,9 +27,9 @@ def wander(family: Family, world: World[Any]) -> list[Hashable]:
         for move in (piece + step for piece in pieces for step in "lurd"):
             with suppress(IllegalMove):
                 legal[move] = world.apply(states[-1], move)
-        best = world.apply(states[-1], solver.solve(states[-1], Allowance()).moves[0])
+        best = world.apply(states[-1], solver.solve(states[-1], SearchLimits()).moves[0])
         state = best if chance.random() < 0.5 else chance.choice(list(legal.values()))
-        if not world.solved(state) and solver.solve(state, Allowance()).status == "solved":
+        if not world.solved(state) and solver.solve(state, SearchLimits()).status == "solved":
             states.append(state)
     return states
 
@@ -46,7 +46,7 @@ def main() -> None:
 
         began = time.perf_counter()
         for state in states[::20]:
-            family.solver(world, family.judge(world).metric).solve(state, Allowance())
+            family.solver(world, family.judge(world).metric).solve(state, SearchLimits())
         fresh = (time.perf_counter() - began) / len(states[::20]) * len(states)
 
         wasted, unknown = (sum(verdict.grade == grade for verdict in verdicts) for grade in ("wasted", "unknown"))

@@ -18,7 +18,7 @@ from puzzles.families.sokoban.solver.bitboard import Floor, each
 from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.files import read_collection
-from puzzles.solving.protocol import Allowance, Answer, Metric
+from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
 MEMORY_MB = 1_000
 
@@ -41,7 +41,7 @@ SUITES = {
 
 
 @dataclass
-class Tally:
+class Totals:
     optimal: int = 0
     unproved: list[int] = field(default_factory=list)
     unknown: list[int] = field(default_factory=list)
@@ -58,11 +58,11 @@ class Tally:
         )
 
 
-def solve(world: Sokoban, metric: Metric, seconds: float) -> Answer:
-    return open_solver(world, metric).solve(world.start, Allowance(seconds, memory_mb=MEMORY_MB))
+def solve(world: Sokoban, metric: Metric, seconds: float) -> SolveResult:
+    return open_solver(world, metric).solve(world.start, SearchLimits(seconds, memory_mb=MEMORY_MB))
 
 
-def breadth_first(world: Sokoban, metric: Metric, seconds: float) -> Answer:
+def breadth_first(world: Sokoban, metric: Metric, seconds: float) -> SolveResult:
     """The baseline: bitboards and dead cells, and nothing else. It gives the length alone."""
     deadline = time.monotonic() + seconds
     floor = Floor(world.grid, check=lambda: None)
@@ -73,11 +73,11 @@ def breadth_first(world: Sokoban, metric: Metric, seconds: float) -> Answer:
         ahead = []
         for crates, player in layer:
             if crates == floor.goals:
-                return Answer("solved", optimal=True, length=depth)
+                return SolveResult("solved", optimal=True, length=depth)
             if seen.get(crates, 0) & player:
                 continue
             if time.monotonic() > deadline:
-                return Answer("unknown")
+                return SolveResult("unknown")
             if metric == "pushes":
                 player = floor.reach(crates, player)
             else:
@@ -85,10 +85,10 @@ def breadth_first(world: Sokoban, metric: Metric, seconds: float) -> Answer:
             seen[crates] = seen.get(crates, 0) | player
             ahead += floor.pushes(crates, player, live)
         layer, depth = ahead, depth + 1
-    return Answer("unsolvable")
+    return SolveResult("unsolvable")
 
 
-def replays(world: Sokoban, metric: Metric, answer: Answer) -> bool:
+def replays(world: Sokoban, metric: Metric, answer: SolveResult) -> bool:
     state, pushes = world.start, 0
     for move in answer.moves:
         before, state = state, world.apply(state, move)
@@ -96,39 +96,43 @@ def replays(world: Sokoban, metric: Metric, answer: Answer) -> bool:
     return world.solved(state) and answer.length == (pushes if metric == "pushes" else len(answer.moves))
 
 
-def fits(row: dict[str, str], metric: Metric, answer: Answer) -> bool:
+def fits(row: dict[str, str], metric: Metric, answer: SolveResult) -> bool:
     """A proven figure is the least there is. Any other is only a solution that someone has found."""
     length, known = answer.length or 0, int(row[metric])
     return not ((answer.optimal and length > known) or (row[f"{metric}_proven"] == "true" and length < known))
 
 
 def measure(
-    solver: Callable[[Sokoban, Metric, float], Answer], suite: Suite, folder: Path, numbers: list[int], seconds: float
-) -> Tally:
+    solver: Callable[[Sokoban, Metric, float], SolveResult],
+    suite: Suite,
+    folder: Path,
+    numbers: list[int],
+    seconds: float,
+) -> Totals:
     levels = read_collection((folder / suite.file).read_bytes(), suite.file).levels
     table = list(csv.DictReader((folder / suite.table).read_text().splitlines())) if suite.table else []
-    tally = Tally()
+    totals = Totals()
     for number in numbers or range(1, len(levels) + 1):
         world = Sokoban(levels[number - 1])
         began, cpu_began = time.perf_counter(), time.process_time()
         answer = solver(world, suite.metric, seconds)
         took = time.perf_counter() - began
-        tally.seconds += took
-        tally.cpu_seconds += time.process_time() - cpu_began
-        tally.slowest = max(tally.slowest, took)
+        totals.seconds += took
+        totals.cpu_seconds += time.process_time() - cpu_began
+        totals.slowest = max(totals.slowest, took)
         if answer.status == "unknown":
-            tally.unknown.append(number)
+            totals.unknown.append(number)
         elif (
             answer.status == "unsolvable"
             or (solver is solve and not replays(world, suite.metric, answer))
             or (table and not fits(table[number - 1], suite.metric, answer))
         ):
-            tally.wrong.append(number)
+            totals.wrong.append(number)
         elif answer.optimal:
-            tally.optimal += 1
+            totals.optimal += 1
         else:
-            tally.unproved.append(number)
-    return tally
+            totals.unproved.append(number)
+    return totals
 
 
 def peak_mb() -> float:
@@ -150,15 +154,15 @@ def main() -> int:
     suites = {name: suite for name, suite in SUITES.items() if options.suite in (None, name)}
     passed = True
     for name, suite in suites.items():
-        tally = measure(solve, suite, folder, options.levels, options.seconds)
-        met = tally.optimal >= suite.target and tally.seconds <= suite.total_seconds and peak_mb() <= MEMORY_MB
+        totals = measure(solve, suite, folder, options.levels, options.seconds)
+        met = totals.optimal >= suite.target and totals.seconds <= suite.total_seconds and peak_mb() <= MEMORY_MB
         verdict = "" if options.levels else f"; target of {suite.target} {'met' if met else 'MISSED'}"
-        print(f"{name}: {tally}; peak memory so far {peak_mb():.0f} MB{verdict}", flush=True)
-        passed &= not tally.wrong and (met or bool(options.levels))
+        print(f"{name}: {totals}; peak memory so far {peak_mb():.0f} MB{verdict}", flush=True)
+        passed &= not totals.wrong and (met or bool(options.levels))
     # The baseline comes last, so that the peak memory above is the solver's own.
     for name, suite in suites.items() if options.baseline else ():
-        tally = measure(breadth_first, suite, folder, options.levels, options.seconds)
-        print(f"{name}, breadth-first: {tally}", flush=True)
+        totals = measure(breadth_first, suite, folder, options.levels, options.seconds)
+        print(f"{name}, breadth-first: {totals}", flush=True)
     return 0 if passed else 1
 
 

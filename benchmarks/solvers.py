@@ -24,9 +24,9 @@ from puzzles.families.maze import generator
 from puzzles.families.maze import solver as maze
 from puzzles.families.maze.world import Maze
 from puzzles.families.sokoban.world import Sokoban
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 from puzzles.grid.cells import STEPS, WORDS, find, find_one
-from puzzles.solving.protocol import Allowance, Answer
+from puzzles.solving.protocol import SearchLimits, SolveResult
 
 HENG_DAO_LI_MA = ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"]
 # One crate starts in a corner, so that no game ends before the walk does.
@@ -49,14 +49,14 @@ def level(family: str, **description: Any) -> Level:
     return Level(f"{family}/benchmark", family, "", "", description)
 
 
-def solve_klotski(rows: list[str], piece: str = "A", row: int = 3, col: int = 1) -> Answer:
+def solve_klotski(rows: list[str], piece: str = "A", row: int = 3, col: int = 1) -> SolveResult:
     world = Klotski(level("klotski", rows=rows, goal={"piece": piece, "at": [row, col]}))
-    return klotski.open_solver(world, "moves").solve(world.start, Allowance())
+    return klotski.open_solver(world, "moves").solve(world.start, SearchLimits())
 
 
-def solve_maze(rows: list[str]) -> Answer:
+def solve_maze(rows: list[str]) -> SolveResult:
     world = Maze(level("maze", rows=rows))
-    return maze.open_solver(world, "moves").solve(world.start, Allowance())
+    return maze.open_solver(world, "moves").solve(world.start, SearchLimits())
 
 
 def plain_search(start: Any, successors: Callable[[Any], Iterator[Any]], is_goal: Callable[[Any], bool]) -> int:
@@ -115,7 +115,7 @@ def report(work: str, ours: str, target: str, baseline: str, met: bool | None) -
     return met is not False
 
 
-def race(work: str, ours: Callable[[], Answer], plain: Callable[[], int], target: float, rounds: int) -> bool:
+def race(work: str, ours: Callable[[], SolveResult], plain: Callable[[], int], target: float, rounds: int) -> bool:
     (seconds, length), (baseline, truth) = timed(lambda: ours().length, rounds), timed(plain, rounds)
     met = seconds <= target and length == truth
     return report(work, f"{seconds:.3f} s", f"{target} s", f"plain search {baseline:.3f} s", met)
@@ -136,11 +136,11 @@ def check_corpus(folder: Path) -> Iterator[bool]:
 
 
 def random_walk(world: Sokoban) -> list[str]:
-    dice, state = Dice("walk"), world.start
+    rng, state = SeededRandom("walk"), world.start
     walk: list[str] = []
     while len(walk) < STEPS_WALKED:
         try:
-            state = world.apply(state, step := dice.pick("lurd"))
+            state = world.apply(state, step := rng.pick("lurd"))
         except IllegalMove:
             continue
         walk.append(step)

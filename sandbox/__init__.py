@@ -1,6 +1,6 @@
 """Runs one piece of untrusted Python. Knows nothing of puzzles."""
 
-from sandbox.protocol import Choice, Limits, Report, Result, Sandbox, Status
-from sandbox.select import ChosenSandbox, open_sandbox
+from sandbox.protocol import Choice, Result, Sandbox, SandboxLimits, SandboxStatus, Status
+from sandbox.select import AutoSandbox, open_sandbox
 
-__all__ = ["Choice", "ChosenSandbox", "Limits", "Report", "Result", "Sandbox", "Status", "open_sandbox"]
+__all__ = ["AutoSandbox", "Choice", "Result", "Sandbox", "SandboxLimits", "SandboxStatus", "Status", "open_sandbox"]

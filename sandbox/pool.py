@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-from sandbox.protocol import Limits, OnStart, Result
+from sandbox.protocol import OnStart, Result, SandboxLimits
 from sandbox.runner import Link, Runner, Unavailable
 from sandbox.threads import in_thread
 
@@ -20,7 +20,7 @@ CLOSE_SECONDS = 4
 
 
 @dataclass(frozen=True)
-class Supply:
+class RunnerFactory:
     """How a back end provides runners."""
 
     launch: Callable[[], Link]
@@ -32,7 +32,7 @@ class Supply:
 
 
 class Pool:
-    def __init__(self, supply: Supply, limits: Limits) -> None:
+    def __init__(self, supply: RunnerFactory, limits: SandboxLimits) -> None:
         self.modules: tuple[str, ...] = ()
         self.problem: str | None = None
         """Why the last launch failed. Launches are retried until one works."""

@@ -11,7 +11,7 @@ OnStart = Callable[[], None]
 
 
 @dataclass(frozen=True)
-class Limits:
+class SandboxLimits:
     """What one helper may use."""
 
     seconds: float = 10
@@ -29,7 +29,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Report:
+class SandboxStatus:
     """Which sandbox is in use and why. `name` is `none` while none is chosen, or when none can be had."""
 
     name: Literal["docker", "wasm", "none"]
@@ -44,12 +44,12 @@ class Sandbox(Protocol):
     """Runs each piece of untrusted Python in a fresh, isolated interpreter."""
 
     @property
-    def limits(self) -> Limits: ...
+    def limits(self) -> SandboxLimits: ...
 
-    def report(self) -> Report:
+    def report(self) -> SandboxStatus:
         """The state right now."""
 
-    async def ready(self) -> Report:
+    async def ready(self) -> SandboxStatus:
         """Wait until helpers can run, or it is known that they cannot."""
 
     async def run(self, code: str, data: Mapping[str, Any], on_start: OnStart = ...) -> Result:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import IO, Any, Protocol
 
 from sandbox.guest import wire
-from sandbox.protocol import Limits, Result, Status
+from sandbox.protocol import Result, SandboxLimits, Status
 from sandbox.threads import in_thread
 
 ANSWER_SECONDS = 30
@@ -54,7 +54,7 @@ class Runner:
         except TimeoutError:
             raise Unavailable(f"The sandbox did not start within {ANSWER_SECONDS} seconds.") from None
 
-    async def run(self, job: bytes, limits: Limits) -> Result:
+    async def run(self, job: bytes, limits: SandboxLimits) -> Result:
         """Raises `Unavailable` only if the helper never started. Unless `finished`, the caller must kill the link."""
         self.finished = False
         loop, output = asyncio.get_running_loop(), bytearray()

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from sandbox.docker.backend import DockerBackend
 from sandbox.pool import RETRY_SECONDS, Pool, explain
-from sandbox.protocol import Choice, Limits, OnStart, Report, Result
+from sandbox.protocol import Choice, OnStart, Result, SandboxLimits, SandboxStatus
 from sandbox.wasm.backend import start_wasm
 
 if TYPE_CHECKING:
     from sandbox.docker.engine import Engine
 
-_DEFAULT_LIMITS = Limits()
+_DEFAULT_LIMITS = SandboxLimits()
 
 
 @asynccontextmanager
@@ -25,27 +25,27 @@ async def open_sandbox(
     installation: str,
     image: str | None = None,
     runtime: str | None = None,
-    limits: Limits = _DEFAULT_LIMITS,
-) -> AsyncIterator["ChosenSandbox"]:
+    limits: SandboxLimits = _DEFAULT_LIMITS,
+) -> AsyncIterator["AutoSandbox"]:
     """Enters at once. `installation` labels the containers, and `image` is used in place of the packaged one.
 
     With a `runtime`, an engine that lacks it counts as no engine.
     """
-    box = ChosenSandbox(choice, DockerBackend(installation, image, runtime, limits), limits)
+    box = AutoSandbox(choice, DockerBackend(installation, image, runtime, limits), limits)
     try:
         yield box
     finally:
         await box.close()
 
 
-class ChosenSandbox:
+class AutoSandbox:
     """A `Sandbox` over whichever back end the choice leads to."""
 
-    def __init__(self, choice: Choice, docker: DockerBackend, limits: Limits) -> None:
+    def __init__(self, choice: Choice, docker: DockerBackend, limits: SandboxLimits) -> None:
         self.limits = limits
         self._docker = docker
         self._pool: Pool | None = None
-        self._report = Report("none", "preparing", "Choosing a sandbox.")
+        self._report = SandboxStatus("none", "preparing", "Choosing a sandbox.")
         self._docker_note = ""
         """While WebAssembly stands in for Docker, the reason."""
         self._decided = asyncio.Event()
@@ -55,17 +55,17 @@ class ChosenSandbox:
         self._preparation = asyncio.create_task(self._prepare(choice))
         self._preparation.add_done_callback(lambda _: self._settled.set())
 
-    def report(self) -> Report:
+    def report(self) -> SandboxStatus:
         report = self._report
         if self._pool and self._pool.problem:
             report = replace(report, state="unavailable", detail=self._pool.problem)
         return replace(report, detail=f"{report.detail} {self._docker_note}".strip())
 
-    async def ready(self) -> Report:
+    async def ready(self) -> SandboxStatus:
         await self._decided.wait()
         return self.report()
 
-    async def settled(self) -> Report:
+    async def settled(self) -> SandboxStatus:
         """Like `ready`, but also waits for a first image build, during which `auto` makes do with WebAssembly."""
         await self._settled.wait()
         return self.report()
@@ -96,7 +96,7 @@ class ChosenSandbox:
 
     async def _use_wasm(self, detail: str) -> None:
         def progress(text: str) -> None:
-            self._report = Report("wasm", "preparing", text)
+            self._report = SandboxStatus("wasm", "preparing", text)
 
         progress("Starting the WebAssembly sandbox.")
         try:
@@ -106,7 +106,7 @@ class ChosenSandbox:
 
     async def _use_docker(self) -> None:
         def progress(text: str) -> None:
-            self._report = Report("docker", "preparing", text)
+            self._report = SandboxStatus("docker", "preparing", text)
 
         engine = await self._await_engine()
         try:
@@ -154,9 +154,9 @@ class ChosenSandbox:
 
     def _adopt(self, name: Literal["docker", "wasm"], pool: Pool, detail: str) -> None:
         self._cleanup.push_async_callback(pool.close)
-        self._pool, self._report = pool, Report(name, "ready", detail, pool.modules)
+        self._pool, self._report = pool, SandboxStatus(name, "ready", detail, pool.modules)
         self._decided.set()
 
     def _give_up(self, reason: str) -> None:
-        self._pool, self._report = None, Report("none", "unavailable", reason)
+        self._pool, self._report = None, SandboxStatus("none", "unavailable", reason)
         self._decided.set()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import thread_time
 from typing import Literal
 
-from arcade.agents.endings import Ending, count
+from arcade.agents.endings import Ending, pluralize
 from arcade.journal.delays import Waits
 from arcade.journal.events import (
     BranchStarted,
@@ -56,7 +56,7 @@ class Branch:
         return self.journal.delays.of(self.name)
 
     def begin_call(self, call: ToolCall) -> int:
-        self.tool_call = number = self.journal.tally.tool_calls + 1
+        self.tool_call = number = self.journal.totals.tool_calls + 1
         self.journal.add(
             ToolCalled(
                 branch=self.name,
@@ -74,10 +74,10 @@ class Branch:
         self.tool_call = None
 
     def end_run(self, ending: Ending, seed: str | None) -> None:
-        tally = self.journal.tally
-        tally.lost = self.journal.delays.lost
+        totals = self.journal.totals
+        totals.lost = self.journal.delays.lost
         details = {name: getattr(ending, name) for name in ("fault", "retry_after", "tool_call")}
-        self.journal.add(tally.finish(ending.outcome, ending.cause, ending.reason, seed).model_copy(update=details))
+        self.journal.add(totals.finish(ending.outcome, ending.cause, ending.reason, seed).model_copy(update=details))
 
     async def play(self, moves: str, adopted: str | None = None) -> Played:
         workspace, world = self.workspace, self.workspace.world
@@ -187,7 +187,7 @@ def describe(played: Played, solved: bool, *, by_cursor: bool) -> str:
         return f"Nothing moved: {refusal.reason}" if refusal else f"Moved. {state}"
     if refusal and not played.asked:
         return f"No move was played: {refusal.reason}"
-    text = f"Played {held} of {count(played.asked, 'move')}."
+    text = f"Played {held} of {pluralize(played.asked, 'move')}."
     if refusal:
         return f"{text} Move {held + 1} ({refusal.move}) was refused: {refusal.reason}"
     return f"{text} {state}"

@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from arcade.agents.endings import Ending
-from arcade.agents.shared_budget import Sponsor
-from arcade.journal.totals import Tally
+from arcade.agents.shared_budget import SharedBudget
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import Limits, Price, Reservation, Usage
 from arcade.money import exact_dollars
 
@@ -21,7 +21,7 @@ REPORT_TOKENS = 2_000
 """Allowed for the reports that the lead will read."""
 
 
-class NoRoom(Ending):
+class BudgetExceeded(Ending):
     """Not even a short reply can be reserved, or one that was shortened to all that is left was cut off."""
 
 
@@ -55,12 +55,14 @@ class Grant:
 class Budget:
     """One for the run. What is spent or reserved is read from the journal's tally, so the two cannot disagree."""
 
-    def __init__(self, limits: Limits, tally: Tally, pricing: Callable[[int], Price], sponsor: Sponsor) -> None:
+    def __init__(
+        self, limits: Limits, totals: RunTotals, pricing: Callable[[int], Price], shared_budget: SharedBudget
+    ) -> None:
         self.pricing = pricing
         """The price of a request with so many input tokens."""
-        self.sponsor = sponsor
+        self.shared_budget = shared_budget
         self._limits = limits
-        self._tally = tally
+        self._totals = totals
         self._in_flight: list[Reservation] = []
         self._landed = asyncio.Event()
         self._asking = asyncio.Lock()
@@ -81,7 +83,7 @@ class Budget:
         """
         input_tokens, wanted = request.input_tokens, request.reply_tokens
         price, least = self.pricing(input_tokens), min(request.least_reply_tokens, wanted)
-        await self.sponsor.wait_for_turn()
+        await self.shared_budget.wait_for_turn()
         if self._in_flight and min(self._room(request, price)) < least:
             request.on_wait()
         async with self._asking:
@@ -96,7 +98,7 @@ class Budget:
             reply_tokens = await self._sponsored(price, input_tokens, afforded)
         ending_if_cut_off: Callable[[], Ending] | None = None
         if reply_tokens < afforded:
-            ending_if_cut_off = self.sponsor.withdraw
+            ending_if_cut_off = self.shared_budget.withdraw
         elif room < min(wanted, afforded + 1) and not self._in_flight:
             ending_if_cut_off = partial(self._no_room, request)
         cost = worst_cost(price, input_tokens, reply_tokens)
@@ -123,15 +125,17 @@ class Budget:
         least, most = (worst_cost(price, input_tokens, min(n, reply_tokens)) for n in (SHORTEST_REPLY, reply_tokens))
         granted = None
         while granted is None:
-            granted = await self.sponsor.grant(self._tally.own_held_usd, least, most, calling=bool(self._in_flight))
+            granted = await self.shared_budget.grant(
+                self._totals.own_held_usd, least, most, calling=bool(self._in_flight)
+            )
         if granted >= most:
             return reply_tokens
         return int((granted - worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
     def _left(self, request: Request | None = None) -> Amount:
-        tally, kept = self._tally, self._kept if request and request.explorers_at_work else Amount()
-        tokens = self._limits.max_tokens - tally.held_tokens
-        return Amount(tokens - kept.tokens, self._limits.max_cost - tally.held_usd - kept.dollars)
+        totals, kept = self._totals, self._kept if request and request.explorers_at_work else Amount()
+        tokens = self._limits.max_tokens - totals.held_tokens
+        return Amount(tokens - kept.tokens, self._limits.max_cost - totals.held_usd - kept.dollars)
 
     def _room(self, request: Request, price: Price, parts: int = 1, left: Amount | None = None) -> tuple[float, float]:
         """The longest reply that one part of the tokens left allows, and the longest that one of the dollars does."""
@@ -142,31 +146,31 @@ class Budget:
             return by_tokens, float("inf") if dollars >= 0 or not price.input else 0
         return by_tokens, dollars * 1e6 / price.output
 
-    def _no_room(self, request: Request, needed: int | None = None) -> NoRoom:
+    def _no_room(self, request: Request, needed: int | None = None) -> BudgetExceeded:
         """Names the tighter cap, and whose doing it is. Without `needed`, any more room would have helped."""
-        price, limits, tally = self.pricing(request.input_tokens), self._limits, self._tally
+        price, limits, totals = self.pricing(request.input_tokens), self._limits, self._totals
         by_tokens, by_dollars = self._room(request, price)
         cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else exact_dollars(limits.max_cost)
-        if tally.held_usd > limits.max_cost + 1e-9:
+        if totals.held_usd > limits.max_cost + 1e-9:
             why = f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
-            return NoRoom("out_of_budget", "provider", why)
-        if estimates := [tally.open[call] for call in (*tally.failed, *tally.unmetered)]:
+            return BudgetExceeded("out_of_budget", "provider", why)
+        if estimates := [totals.open[call] for call in (*totals.failed, *totals.unmetered)]:
             left = self._left(request)
             tokens, dollars = sum(call.tokens for call in estimates), sum(call.cost_usd or 0 for call in estimates)
             without_them = Amount(left.tokens + tokens, left.dollars + dollars)
             if needed is None or min(self._room(request, price, left=without_them)) >= needed:
                 why = f"their estimates leave no room under the cap of {cap}."
-                if tally.failed:
-                    fault = [*tally.failed.values()][-1]
-                    return NoRoom("failed", "provider", f"Failed calls may have been billed, and {why}", fault)
-                return NoRoom("out_of_budget", "provider", f"Some replies came with no usage, and {why}")
+                if totals.failed:
+                    fault = [*totals.failed.values()][-1]
+                    return BudgetExceeded("failed", "provider", f"Failed calls may have been billed, and {why}", fault)
+                return BudgetExceeded("out_of_budget", "provider", f"Some replies came with no usage, and {why}")
         if request.explorers_at_work:
             why = f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."
         else:
             assumed = price.source == "assumed" and by_dollars < by_tokens
             why = f"The cap of {cap} leaves too little for another reply. Raise it to go further"
             why += ", or give the model's real price." if assumed else "."
-        return NoRoom("out_of_budget", "limit", why)
+        return BudgetExceeded("out_of_budget", "limit", why)
 
 
 def worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:

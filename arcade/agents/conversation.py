@@ -7,25 +7,25 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from arcade.agents.branch import Branch
-from arcade.agents.budget import Budget, Grant, NoRoom, Request
+from arcade.agents.budget import Budget, BudgetExceeded, Grant, Request
 from arcade.agents.hints import with_hints
 from arcade.agents.prompts import system_prompt
-from arcade.agents.protocol import Stage
+from arcade.agents.protocol import RunContext
 from arcade.agents.reply_limits import ReplyLimits
-from arcade.agents.retry import Patience
+from arcade.agents.retry import Backoff
 from arcade.agents.status import STATUS_TOKENS, with_status
-from arcade.agents.throttle import Pace
+from arcade.agents.throttle import Throttle
 from arcade.agents.token_bounds import BYTES_PER_TOKEN, messages_bound, prefix_bound
 from arcade.agents.tools.parsing import tidy_call
 from arcade.agents.tools.schemas import spec_of, tools_for
 from arcade.agents.truncation import TruncationWatch
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.values import Effort, Price, Reservation, Said, Usage
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.prices import assumed_price
-from arcade.providers.protocol import Message, Model, Provider, ProviderError, Reply
+from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderError, Reply
 from puzzles.core.documents import Blob
 from puzzles.core.pictures import Picture
 
@@ -52,15 +52,15 @@ class UnreadableCall(Exception):
 class ModelLink:
     """What all of a run's conversations with its model share."""
 
-    stage: Stage
-    access: Access
+    context: RunContext
+    credentials: Credentials
     provider: Provider
-    model: Model
+    model: ModelInfo
     effort: Effort | None
     budget: Budget
     reply_limits: ReplyLimits
     silence_seconds: float
-    pace: Pace = field(default_factory=Pace)
+    pace: Throttle = field(default_factory=Throttle)
     outage: ProviderError | None = None
     """The provider's latest failure, until it next answers."""
     parses_calls: bool = False
@@ -75,12 +75,12 @@ class Answered:
     grant: Grant
 
 
-class Talk:
+class ModelConversation:
     def __init__(self, link: ModelLink, branch: Branch) -> None:
         self._link = link
         self._branch = branch
-        system = system_prompt(link.stage, branch)
-        offered = tools_for("lead" if branch.is_lead else "explorer", link.stage.mode, branch.view.by_cursor)
+        system = system_prompt(link.context, branch)
+        offered = tools_for("lead" if branch.is_lead else "explorer", link.context.mode, branch.view.by_cursor)
         tools = [spec_of(tool) for tool in offered]
         self._conversation = link.provider.converse(
             link.model, system, tools, link.effort, lambda call: tidy_call(call, offered)
@@ -138,7 +138,10 @@ class Talk:
 
     async def ask(self, turn: int, messages: Sequence[Message]) -> Answered:
         link, hints = self._link, self._branch.hints
-        messages, self._hints_told = with_hints(messages, hints[self._hints_told :], link.access.provider), len(hints)
+        messages, self._hints_told = (
+            with_hints(messages, hints[self._hints_told :], link.credentials.provider),
+            len(hints),
+        )
         self._count(messages)
         if self._full:
             raise ContextFull(self._full)
@@ -147,11 +150,11 @@ class Talk:
         if self.replies and self._truncation.counted + self._uncounted // 2 > (link.drops_input_past or 2**31):
             raise ContextFull("The server's context is full.")
         self._unsent = messages
-        patience, most = Patience(), link.reply_limits.most(self.input_estimate)
+        patience, most = Backoff(), link.reply_limits.most(self.input_estimate)
         while True:
             try:
                 outcome = await self._attempt(turn, most, patience)
-            except NoRoom as no_room:
+            except BudgetExceeded as no_room:
                 if patience.error and no_room.fault:
                     raise patience.ending(no_room.reason) from None
                 raise
@@ -159,9 +162,9 @@ class Talk:
                 return outcome
             most = outcome
 
-    async def _attempt(self, turn: int, most: int, patience: Patience) -> Answered | int:
+    async def _attempt(self, turn: int, most: int, patience: Backoff) -> Answered | int:
         """Make one call. After a failure that may pass, give the reply limit for the next."""
-        link, branch, exploration = self._link, self._branch, self._link.stage.exploration
+        link, branch, exploration = self._link, self._branch, self._link.context.exploration
         role = link.reply_limits.lead if branch.is_lead else link.reply_limits.explorer
         at_work = exploration.at_work if exploration else None
         request = Request(self.input_bound, min(role.wanted, most), role.least, at_work, lambda: self._wait(NO_ROOM))
@@ -193,12 +196,14 @@ class Talk:
                 self._settle(call, reply, grant.reservation, first_token, round(time.monotonic() - began, 4))
                 link.pace.give_back(max(0, paced - reply.usage.total) if reply.usage else 0)
                 if reply.usage and reply.usage.output > asked + ROUNDING:
-                    branch.journal.add(patience.judge(too_long(link.access, asked, reply.usage.output), branch.name))
+                    branch.journal.add(
+                        patience.judge(too_long(link.credentials, asked, reply.usage.output), branch.name)
+                    )
                     raise patience.ending()
                 return Answered(reply, grant)
         with branch.waits.during("retries"):
             if patience.pause and patience.error and patience.error.fault in ("rate_limited", "busy"):
-                await link.budget.sponsor.hold_off(patience.pause)
+                await link.budget.shared_budget.hold_off(patience.pause)
             await patience.wait()
         return most
 
@@ -243,14 +248,14 @@ class Talk:
         """The turn's messages go with its first call, when it is known what is left."""
         link, branch = self._link, self._branch
         free = link.budget.pricing(0).source == "free"
-        messages, self._unsent = with_status(self._unsent, link.stage, branch, turn, grant, free=free), ()
+        messages, self._unsent = with_status(self._unsent, link.context, branch, turn, grant, free=free), ()
         self._conversation.add(messages)
         branch.hints_read = self._hints_told
         said = tuple(
             Said(text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error)
             for one in messages
         )
-        call = branch.journal.tally.calls + 1
+        call = branch.journal.totals.calls + 1
         branch.journal.add(
             Prompted(
                 branch=branch.name, call=call, turn=turn, messages=said, reservation=grant.reservation, **self._prefix
@@ -303,13 +308,15 @@ class Talk:
             self._uncounted += min(reservation.reply_tokens, reply.history_bytes)
 
     def _watch_input(self, usage: Usage) -> None:
-        access = self._link.access
-        may_be_ollama = access.provider == "compatible" and (access.is_local or ":11434" in access.base_url)
+        credentials = self._link.credentials
+        may_be_ollama = credentials.provider == "compatible" and (
+            credentials.is_local or ":11434" in credentials.base_url
+        )
         if self._truncation.stopped_growing(usage.total - usage.output) and may_be_ollama:
             self._link.drops_input_past = self._truncation.counted
             self._full = (
-                f"The input that {access.host} counts has stopped growing at {self._truncation.counted:,} tokens, so "
-                "it is dropping the oldest messages. For Ollama, raise OLLAMA_CONTEXT_LENGTH, to 32768 or more."
+                f"The input that {credentials.host} counts has stopped growing at {self._truncation.counted:,} tokens, "
+                "so it is dropping the oldest messages. For Ollama, raise OLLAMA_CONTEXT_LENGTH, to 32768 or more."
             )
 
     def _reprice(self, price: Price, priced: float, reported: float) -> None:

@@ -27,7 +27,7 @@ class RunEnding(Ending):
 
 class Solved(Ending):
     def __init__(self, moves: int) -> None:
-        super().__init__("solved", "agent", f"Solved in {count(moves, 'move')}.")
+        super().__init__("solved", "agent", f"Solved in {pluralize(moves, 'move')}.")
 
 
 class CalledOff(Ending):
@@ -37,7 +37,7 @@ class CalledOff(Ending):
 
 class OutOfTurns(Ending):
     def __init__(self, turns: int) -> None:
-        super().__init__("out_of_budget", "limit", f"The cap of {count(turns, 'turn')} was reached.")
+        super().__init__("out_of_budget", "limit", f"The cap of {pluralize(turns, 'turn')} was reached.")
 
 
 def exoneration(cause: Cause | None) -> str | None:
@@ -53,5 +53,5 @@ def duration(seconds: float) -> str:
     return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
 
 
-def count(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding, count
+from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding, pluralize
 from arcade.agents.exploration import Exploration
 from arcade.agents.loop import play
-from arcade.agents.protocol import Agent, Decision, Player, Stage
+from arcade.agents.protocol import Agent, Decision, Player, RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import Tool, ToolResult
@@ -54,13 +54,13 @@ class _UntilCalledOff:
 
 
 async def explore(
-    stage: Stage, agent: Agent, exploration: Exploration, branch: Branch, question: str
+    context: RunContext, agent: Agent, exploration: Exploration, branch: Branch, question: str
 ) -> BranchReported:
     """Play one explorer to its end. Unless that ends the whole run, the lead gets a report."""
-    past = stage.past.get(branch.name)
+    past = context.past.get(branch.name)
     try:
         player = _UntilCalledOff(agent.player(branch, question), exploration, past.turn if past else None)
-        await play(branch, player, ExplorerToolbox(stage, branch), stage.limits.max_explorer_turns)
+        await play(branch, player, ExplorerToolbox(context, branch), context.limits.max_explorer_turns)
     except Reported as done:
         said = done.report
         return BranchReported(
@@ -81,7 +81,7 @@ async def explore(
         log.exception("Explorer %s of run %s crashed", branch.name, branch.journal.run)
         ending = Ending("failed", "service", OWN_ERROR)
     if ending.cause not in AGENTS_OWN:
-        stage.suffer(ending)
+        context.suffer(ending)
     return unclaimed_report(branch, ending)
 
 
@@ -95,7 +95,7 @@ def unclaimed_report(branch: Branch, ending: Ending) -> BranchReported:
         status=_status(ending),
         cause=ending.cause,
         summary=ending.reason,
-        moves=workspace.world.spell(line),
+        moves=workspace.world.format_moves(line),
         solves=None,
         replay=Replay(moves=tuple(line), solved=workspace.solved or bool(solutions), error=None),
     )
@@ -128,5 +128,5 @@ def retell(report: BranchReported) -> str:
         return f"{said}\nIt has no moves to adopt."
     verdict = "the puzzle is solved" if checked.solved else "the puzzle is not solved"
     refusal = f" The next was refused: {checked.error}" if checked.error else ""
-    played = count(len(checked.moves), "move")
+    played = pluralize(len(checked.moves), "move")
     return f"{said}\nIts moves: {report.moves}\nThe engine's replay played {played}, and {verdict}.{refusal}"

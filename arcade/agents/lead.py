@@ -6,11 +6,11 @@ from typing import NoReturn
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import LEAD_SHARE
-from arcade.agents.endings import Ending, Solved, count
+from arcade.agents.endings import Ending, Solved, pluralize
 from arcade.agents.exploration import Exploration
 from arcade.agents.explorer import explore, replay, retell, unclaimed_report
 from arcade.agents.loop import play
-from arcade.agents.protocol import Agent, Stage
+from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import BadCall, Tool, ToolResult
@@ -18,18 +18,18 @@ from arcade.journal.events import BranchReported, Notice
 from arcade.journal.values import AGENTS_OWN, LEAD
 
 
-async def lead(stage: Stage, agent: Agent, branch: Branch) -> NoReturn:
+async def lead(context: RunContext, agent: Agent, branch: Branch) -> NoReturn:
     """Play the real board until the run's `Ending` is raised."""
     if branch.workspace.solved:
         raise Ending("solved", "agent", "The level starts solved.")
-    await play(branch, agent.player(branch, None), LeadToolbox(stage, branch, agent), stage.limits.max_turns)
+    await play(branch, agent.player(branch, None), LeadToolbox(context, branch, agent), context.limits.max_turns)
 
 
-async def adopt_for_lead(stage: Stage, branch: Branch, ending: Ending) -> Ending:
+async def adopt_for_lead(context: RunContext, branch: Branch, ending: Ending) -> Ending:
     """Play the shortest verified solution that still solves the real board, if the lead left one unplayed."""
-    verified = [report for report in stage.reports.values() if report.replay.solved]
+    verified = [report for report in context.reports.values() if report.replay.solved]
     solving = [report for report in verified if replay(branch.workspace.fork(), report.moves).solved]
-    if not solving or stage.exploration or branch.journal.tally.moves_everywhere >= stage.limits.max_moves:
+    if not solving or context.exploration or branch.journal.totals.moves_everywhere >= context.limits.max_moves:
         return ending
     best = min(solving, key=lambda report: len(report.replay.moves))
     text = f"The lead cannot go on, so the arcade plays the verified solution of {best.branch}. {ending.reason}"
@@ -41,10 +41,10 @@ async def adopt_for_lead(stage: Stage, branch: Branch, ending: Ending) -> Ending
 class LeadToolbox(Toolbox):
     role = "lead"
 
-    def __init__(self, stage: Stage, branch: Branch, agent: Agent) -> None:
-        super().__init__(stage, branch)
+    def __init__(self, context: RunContext, branch: Branch, agent: Agent) -> None:
+        super().__init__(context, branch)
         self._agent = agent
-        self._seats = asyncio.Semaphore(stage.limits.max_parallel)
+        self._seats = asyncio.Semaphore(context.limits.max_parallel)
 
     async def use(self, tool: Tool) -> ToolResult:
         match tool:
@@ -57,12 +57,12 @@ class LeadToolbox(Toolbox):
         return await super().use(tool)
 
     async def _explore(self, call: schemas.Explore) -> ToolResult:
-        stage, reports, cap = self.stage, self.stage.reports, self.stage.limits.max_explorers
-        past = stage.past.get(LEAD)
+        context, reports, cap = self.context, self.context.reports, self.context.limits.max_explorers
+        past = context.past.get(LEAD)
         if past and past.exploring == self.branch.tool_call:
             explorers = past.explorers
         elif len(reports) >= cap:
-            raise BadCall(f"This run has used all of its {count(cap, 'explorer')}. Go on without more.")
+            raise BadCall(f"This run has used all of its {pluralize(cap, 'explorer')}. Go on without more.")
         else:
             explorers = [
                 (self.branch.snapshot(f"explorer-{number}", question), question)
@@ -71,10 +71,10 @@ class LeadToolbox(Toolbox):
         names = [branch.name for branch, _ in explorers]
         out = [(branch, question) for branch, question in explorers if branch.name not in reports]
         solver = next((name for name in reports if name in names and reports[name].replay.solved), None)
-        clock = stage.clock.keeping_back(LEAD_SHARE)
-        stage.exploration = Exploration(clock, len(out), stage.limits.max_parallel, call.wait_for_all, solver)
+        clock = context.clock.keeping_back(LEAD_SHARE)
+        context.exploration = Exploration(clock, len(out), context.limits.max_parallel, call.wait_for_all, solver)
         with self.branch.journal.delays.exploration():
-            await self._send_all(stage.exploration, out)
+            await self._send_all(context.exploration, out)
         told = [retell(reports[name]) for name in names]
         self.branch.notes += told
         unsent = f" So only your first {len(names)} went." if len(names) < len(call.questions) else ""
@@ -96,32 +96,32 @@ class LeadToolbox(Toolbox):
         if failure is not None and not isinstance(failure, Ending):
             raise failure
         ending = failure or out_of_time
-        late = [branch for branch, _ in explorers if branch.name not in self.stage.reports]
+        late = [branch for branch, _ in explorers if branch.name not in self.context.reports]
         for branch in late:
             self._file(exploration, branch, unclaimed_report(branch, ending))
-        self.stage.exploration = None
+        self.context.exploration = None
         if failure:
             raise failure
         if late and ending.cause not in AGENTS_OWN:
-            self.stage.suffer(ending)
+            self.context.suffer(ending)
 
     async def _send(self, exploration: Exploration, branch: Branch, question: str) -> None:
         async with self._seats:
             with branch.journal.delays.explorer(branch.name):
-                report = await explore(self.stage, self._agent, exploration, branch, question)
+                report = await explore(self.context, self._agent, exploration, branch, question)
             self._file(exploration, branch, report)
 
     def _file(self, exploration: Exploration, branch: Branch, report: BranchReported) -> None:
         branch.journal.add(report)
-        self.stage.reports[branch.name] = report
+        self.context.reports[branch.name] = report
         exploration.unfinished -= 1
         if report.replay.solved:
             exploration.solved_by = exploration.solved_by or branch.name
 
     async def _adopt(self, name: str) -> ToolResult:
-        report = self.stage.reports.get(name)
+        report = self.context.reports.get(name)
         if report is None:
-            known = ", ".join(sorted(self.stage.reports)) or "none yet, so call explore first"
+            known = ", ".join(sorted(self.context.reports)) or "none yet, so call explore first"
             raise BadCall(f"No explorer named {name!r} has reported. Reports: {known}.")
         if not report.moves.strip():
             raise BadCall(f"{name} reported no moves, so there is nothing to adopt.")

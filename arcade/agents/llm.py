@@ -6,18 +6,25 @@ from itertools import pairwise
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.conversation import Answered, ContextFull, ModelLink, NeedsReasoning, Talk, UnreadableCall
+from arcade.agents.conversation import (
+    Answered,
+    ContextFull,
+    ModelConversation,
+    ModelLink,
+    NeedsReasoning,
+    UnreadableCall,
+)
 from arcade.agents.endings import Ending
 from arcade.agents.prompts import opening, transcript
 from arcade.agents.protocol import Decision
-from arcade.agents.resume import Past
-from arcade.agents.retry import Patience
+from arcade.agents.resume import BranchProgress
+from arcade.agents.retry import Backoff
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.progress import CallsInFlight
 from arcade.journal.values import LEAD, Refusal
 from arcade.providers.credentials import ADDRESSES
 from arcade.providers.errors import silent
-from arcade.providers.protocol import Message, Model, Provider, ProviderError
+from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderError
 from arcade.storage.writer import Journal
 
 FIRST_CONTACT_SECONDS = 5.0
@@ -28,9 +35,9 @@ MAX_CUT_OFFS = 5
 """In a row, at a limit that cannot be raised."""
 
 
-async def meet(provider: Provider, model_id: str, journal: Journal) -> Model:
+async def fetch_model_info(provider: Provider, model_id: str, journal: Journal) -> ModelInfo:
     """Ask the provider about the model. This checks the key and costs nothing."""
-    busy, absent = Patience(), Patience(FIRST_CONTACT_SECONDS)
+    busy, absent = Backoff(), Backoff(FIRST_CONTACT_SECONDS)
     while True:
         try:
             return await provider.model(model_id)
@@ -49,7 +56,7 @@ class ModelAgent:
     def __post_init__(self) -> None:
         """Explorers share a reply limit, which those of an earlier attempt may have raised."""
         limits = self.link.reply_limits
-        for past in self.link.stage.past.values():
+        for past in self.link.context.past.values():
             for asked, got in pairwise(past.calls):
                 if (
                     isinstance(asked, Prompted)
@@ -67,7 +74,7 @@ class ModelAgent:
         link, calls = self.link, self.calls.now()
         error, waited = link.outage, max((call.seconds for call in calls if call.phase == "waiting"), default=0)
         if waited >= max(SHORTEST_SILENCE, min(clock.seconds / 2, link.silence_seconds / 2)):
-            error = silent(link.access, round(waited))
+            error = silent(link.credentials, round(waited))
         if error and calls and all(call.phase == "waiting" for call in calls):
             return Ending("failed", "provider", f"{error.what} {reason} {error.advice}", error.fault, error.retry_after)
         return Ending("out_of_budget", "limit", reason)
@@ -78,14 +85,14 @@ class ModelPlayer:
         self._link = link
         self._branch = branch
         self._question = question
-        self._talk: Talk | None = None
+        self._talk: ModelConversation | None = None
         self._restart: str | None = None
         """Why the next turn needs a new conversation."""
         self._cut_offs = 0
         self._longest_reply = 0
         self._recalled: Answered | None = None
         """The reply that an earlier attempt got in the turn that it did not finish."""
-        if past := link.stage.past.get(branch.name):
+        if past := link.context.past.get(branch.name):
             self._recall(past)
 
     async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
@@ -95,12 +102,12 @@ class ModelPlayer:
         except UnreadableCall:
             return Decision((), "malformed")
         if talk.in_doubt:
-            talk.in_doubt, stage = False, self._link.stage
-            if (stage.exploration.clock if stage.exploration else stage.clock).left <= 0:
+            talk.in_doubt, context = False, self._link.context
+            if (context.exploration.clock if context.exploration else context.clock).left <= 0:
                 raise Ending("out_of_budget", "limit", "The time cap was reached while the model was replying.")
         return self._decision(talk, answered)
 
-    def _decision(self, talk: Talk, answered: Answered) -> Decision:
+    def _decision(self, talk: ModelConversation, answered: Answered) -> Decision:
         reply = answered.reply
         if reply.refusal:
             raise Ending("failed", "agent", describe_refusal(reply.refusal))
@@ -110,16 +117,16 @@ class ModelPlayer:
         if self._branch.is_lead:
             self._longest_reply = max(self._longest_reply, reply.usage.output if reply.usage else 0)
             self._link.budget.keep_for_lead(talk.input_bound, self._longest_reply * 11 // 10)
-        self._link.parses_calls |= bool(reply.tool_calls) or self._link.access.base_url in ADDRESSES.values()
+        self._link.parses_calls |= bool(reply.tool_calls) or self._link.credentials.base_url in ADDRESSES.values()
         return Decision(reply.tool_calls, reply.stop, reply.text, self._link.parses_calls)
 
-    def _recall(self, past: Past) -> None:
+    def _recall(self, past: BranchProgress) -> None:
         """Go through an earlier attempt's calls as if they were being made, at no cost."""
         for event in past.calls:
             if self._talk and self._recalled:
                 self._decision(self._talk, self._recalled)
             if self._talk is None or (isinstance(event, Prompted) and event.system is not None):
-                self._talk, self._restart = Talk(self._link, self._branch), None
+                self._talk, self._restart = ModelConversation(self._link, self._branch), None
             answered = self._talk.recall(event, past.pictures)
             if answered and answered.reply.stop == "context_full":
                 answered, self._restart = None, "The context is full."
@@ -127,7 +134,7 @@ class ModelPlayer:
         if self._talk and not self._recalled:
             self._talk.in_doubt = past.after_fault
 
-    async def _ask(self, turn: int, answers: Sequence[Message]) -> tuple[Talk, Answered]:
+    async def _ask(self, turn: int, answers: Sequence[Message]) -> tuple[ModelConversation, Answered]:
         why, self._restart = self._restart, None
         if self._talk and not why:
             try:
@@ -142,7 +149,7 @@ class ModelPlayer:
         if why:
             text = f"{why} A new conversation starts from the board and the public notes."
             self._branch.journal.add(Notice(branch=self._branch.name, kind="new_conversation", text=text))
-        self._talk = Talk(self._link, self._branch)
+        self._talk = ModelConversation(self._link, self._branch)
         answered = await self._talk.ask(turn, [await opening(self._branch, self._question, turn, answers)])
         if answered.reply.stop == "context_full":
             advice = "Choose a smaller level, a lower effort, or a model or server with a larger context."
@@ -150,16 +157,18 @@ class ModelPlayer:
             raise Ending("failed", "limit", reason, "context_full")
         return self._talk, answered
 
-    async def _ask_with_transcript(self, refused: Talk, turn: int, answers: Sequence[Message]) -> tuple[Talk, Answered]:
+    async def _ask_with_transcript(
+        self, refused: ModelConversation, turn: int, answers: Sequence[Message]
+    ) -> tuple[ModelConversation, Answered]:
         branch = self._branch
         text = "The server does not take the earlier attempt's replies without their reasoning, so they go as text."
         branch.journal.add(Notice(branch=branch.name, kind="new_conversation", text=text))
-        self._talk = talk = Talk(self._link, branch)
+        self._talk = talk = ModelConversation(self._link, branch)
         talk.once_cached, talk.in_doubt = refused.once_cached, refused.in_doubt
-        calls = self._link.stage.past[branch.name].calls
+        calls = self._link.context.past[branch.name].calls
         return talk, await talk.ask(turn, [await transcript(branch, calls, answers)])
 
-    def _after_cut_off(self, talk: Talk, answered: Answered) -> str:
+    def _after_cut_off(self, talk: ModelConversation, answered: Answered) -> str:
         """Make more room for the next reply, or end the branch. The words are for the model and the journal."""
         limits, grant, usage = self._link.reply_limits, answered.grant, answered.reply.usage
         asked = grant.reservation.reply_tokens

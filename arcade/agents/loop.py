@@ -7,7 +7,7 @@ from typing import NoReturn
 from arcade.agents.branch import Branch
 from arcade.agents.endings import Ending, OutOfTurns
 from arcade.agents.protocol import Decision, Player
-from arcade.agents.resume import Past
+from arcade.agents.resume import BranchProgress
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.parsing import read_call, tool_name, written_call
 from arcade.agents.tools.schemas import Drag, ToolResult
@@ -33,7 +33,7 @@ MALFORMED = "Your tool call was not valid JSON for its tool's schema, so nothing
 
 async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
     """Take turns until a tool, the player or a limit raises the branch's end."""
-    past = toolbox.stage.past.get(branch.name)
+    past = toolbox.context.past.get(branch.name)
     answers: list[Message] = []
     first, misses, in_text = (past.turn, past.misses, False) if past else (1, 0, False)
     for turn in range(first, max_turns + 1):
@@ -75,7 +75,7 @@ def _correct(branch: Branch, text: str) -> str:
     return text
 
 
-async def _answer(decision: Decision, toolbox: Toolbox, past: Past | None) -> tuple[list[Message], bool]:
+async def _answer(decision: Decision, toolbox: Toolbox, past: BranchProgress | None) -> tuple[list[Message], bool]:
     """Answer every call, and say whether any could be run."""
     branch = toolbox.branch
     fault = MALFORMED if decision.stop == "malformed" else None
@@ -90,7 +90,7 @@ async def _answer(decision: Decision, toolbox: Toolbox, past: Past | None) -> tu
         Message(result.whole, answers=call.id, is_error=not result.ok)
         for call, result in zip(decision.calls, results, strict=True)
     ]
-    if owing := [place for place, result in enumerate(results) if result.owes_board]:
+    if owing := [place for place, result in enumerate(results) if result.needs_observation]:
         # Pictures are dear, and only the turn's last board is still true when the player reads it.
         last = results[owing[-1]]
         seen = await branch.observe(tool_call=last.tool_call)
@@ -98,7 +98,7 @@ async def _answer(decision: Decision, toolbox: Toolbox, past: Past | None) -> tu
     return answers, any(result.ran for result in results)
 
 
-async def _carry_out(calls: Sequence[ToolCall], toolbox: Toolbox, past: Past | None) -> list[ToolResult]:
+async def _carry_out(calls: Sequence[ToolCall], toolbox: Toolbox, past: BranchProgress | None) -> list[ToolResult]:
     """The drags of one reply are a batch: once one is refused or cannot be read, the rest are not run."""
     results, drag_refused = [*past.results] if past else [], False
     for place, call in enumerate(calls):

@@ -8,7 +8,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
 from arcade.agents.endings import Ending, RunEnding
 from arcade.agents.exploration import Exploration
-from arcade.agents.resume import Past
+from arcade.agents.resume import BranchProgress
 from arcade.journal.events import BranchReported
 from arcade.journal.values import Limits, Mode, StopReason, ToolCall
 from arcade.providers.protocol import Message
@@ -17,7 +17,7 @@ from sandbox.protocol import Sandbox
 
 
 @dataclass
-class Stage:
+class RunContext:
     view: View
     mode: Mode
     limits: Limits
@@ -31,7 +31,7 @@ class Stage:
     """Whether its result counts in a sweep."""
     setback: Ending | None = None
     """The first fault of the provider or the service that cost it an explorer or a helper."""
-    past: dict[str, Past] = field(default_factory=dict)
+    past: dict[str, BranchProgress] = field(default_factory=dict)
     """By name, the branches that were at work when the attempt before this one ended."""
 
     def suffer(self, fault: Ending) -> None:

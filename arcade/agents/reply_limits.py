@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from arcade.journal.values import Limits
-from arcade.providers.protocol import Model, Oversize
+from arcade.providers.protocol import ModelInfo, Oversize
 
 LONGEST_REPLY = 128_000
 """What a cut-off raises the limit to, where the provider does not say what the model allows."""
@@ -26,7 +26,7 @@ class RoleLimit:
 class ReplyLimits:
     """One for the run, so that no branch has to learn what another has."""
 
-    def __init__(self, limits: Limits, model: Model) -> None:
+    def __init__(self, limits: Limits, model: ModelInfo) -> None:
         self.lead = RoleLimit(limits.max_reply_tokens, limits.max_reply_tokens)
         self.explorer = RoleLimit(limits.max_explorer_reply_tokens, limits.max_explorer_reply_tokens * 2 // 3)
         self.ceiling = model.reply_tokens or max(LONGEST_REPLY, self.lead.wanted, self.explorer.wanted)

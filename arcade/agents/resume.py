@@ -11,7 +11,7 @@ from puzzles.core.documents import Blob
 
 
 @dataclass
-class Past:
+class BranchProgress:
     """What one branch has done, as its player and its loop need to know it."""
 
     pictures: Mapping[str, Blob]
@@ -59,9 +59,9 @@ def _sets_price(event: ev.Event) -> bool:
 
 def pasts(
     events: Sequence[ev.Event], branches: Mapping[str, Branch], pictures: Mapping[str, Blob], *, after_fault: bool
-) -> dict[str, Past]:
+) -> dict[str, BranchProgress]:
     """By branch, from events that are `lasting`. The branches get their notes back too."""
-    found = {name: Past(pictures, after_fault) for name in branches}
+    found = {name: BranchProgress(pictures, after_fault) for name in branches}
     names: dict[int, str] = {}
     boards: dict[int | None, str] = {}
     missed: set[str] = set()

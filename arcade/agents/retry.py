@@ -17,7 +17,7 @@ MODELS_OWN: dict[Fault, Cause] = {"context_full": "limit", "no_vision": "agent"}
 """A provider reports these, but the model would meet them anywhere, so they count against it."""
 
 
-class Patience:
+class Backoff:
     """Backs off from the failures of one request. Only pauses count, since a failed call may have run for minutes."""
 
     def __init__(self, seconds: float | None = None) -> None:

@@ -3,7 +3,7 @@
 from arcade.agents.endings import Ending, RunEnding
 
 
-class Sponsor:
+class SharedBudget:
     """That of a run on its own, which allows everything. Waits for it are not charged to the agent's clock."""
 
     async def wait_for_turn(self) -> None:

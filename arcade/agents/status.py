@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Grant
-from arcade.agents.endings import count, duration
-from arcade.agents.protocol import Stage
+from arcade.agents.endings import duration, pluralize
+from arcade.agents.protocol import RunContext
 from arcade.providers.protocol import Message
 
 STATUS_TOKENS = 250
@@ -14,18 +14,18 @@ STATUS_TOKENS = 250
 
 
 def with_status(
-    messages: Sequence[Message], stage: Stage, branch: Branch, turn: int, grant: Grant, *, free: bool
+    messages: Sequence[Message], context: RunContext, branch: Branch, turn: int, grant: Grant, *, free: bool
 ) -> Sequence[Message]:
     """It ends the last message, since some servers take no message of its own after a tool's result."""
     if not messages:
         return messages
-    exploration, limits = stage.exploration, stage.limits
+    exploration, limits = context.exploration, context.limits
     turns = (limits.max_turns if branch.is_lead else limits.max_explorer_turns) - turn
     money = f"${grant.dollars_left:.{2 if grant.dollars_left >= 0.1 else 3}f}"
     if exploration and exploration.unfinished > 1:
         money += f" between {exploration.unfinished} explorers"
-    seconds = (exploration.clock if exploration else stage.clock).left
-    left = f"{'no charge for calls' if free else money}, {duration(seconds)}, {count(turns, 'turn')} after this one"
+    seconds = (exploration.clock if exploration else context.clock).left
+    left = f"{'no charge for calls' if free else money}, {duration(seconds)}, {pluralize(turns, 'turn')} after this one"
     status = f"Left: {left}. This reply may use {grant.reservation.reply_tokens:,} tokens, thinking included."
     if not turns:
         status += " This is your last turn." if branch.is_lead else " This is your last turn. Call report now."

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 
-class Pace:
+class Throttle:
     """A token bucket, as such servers keep. A call takes all that it may use, and gives back what it did not."""
 
     def __init__(self) -> None:

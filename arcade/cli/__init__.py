@@ -13,7 +13,7 @@ from arcade.cli.commands import bench, doctor, levels, results, review, run, run
 from arcade.cli.render.console import complain
 from arcade.cli.validation import Commands, explain_options
 from arcade.errors import BadInput, BadTrace, StorageError
-from arcade.providers.credentials import BadAccess
+from arcade.providers.credentials import InvalidCredentials
 from puzzles.core.world import BadLevel
 
 # Typer's own tracebacks can show local variables, and a key may be one.
@@ -67,7 +67,7 @@ def main() -> None:
     except (BadTrace, StorageError) as error:
         complain(str(error))
         sys.exit(1)
-    except (BadInput, BadLevel, BadAccess) as error:
+    except (BadInput, BadLevel, InvalidCredentials) as error:
         complain(str(error))
         sys.exit(2)
     except ValidationError as error:

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arcade.agents.endings import count, duration
+from arcade.agents.endings import duration, pluralize
 from arcade.cli.options import DEFAULTS
 from arcade.journal.events import RunFinished
-from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Access
+from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Credentials
 
 if TYPE_CHECKING:
-    from arcade.runs.config import Setup
+    from arcade.runs.config import RunConfig
 
 CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
 USUAL_WAIT = 60
@@ -27,8 +27,8 @@ USUAL_WAIT = 60
 @dataclass(frozen=True)
 class Ended:
     run: str
-    setup: "Setup"
-    access: Access | None
+    config: "RunConfig"
+    credentials: Credentials | None
     end: RunFinished
     explorers: int
     """How many it sent."""
@@ -54,38 +54,38 @@ class Ended:
         asked = "did not say how long to wait" if end.retry_after is None else f"asked for a wait of {duration(wait)}"
         sleep = "timeout" if os.name == "nt" else "sleep"
         yield f"The provider {asked}. To wait {wait:,} s, and then continue:", f"{sleep} {wait} && {command}"
-        at_once = self.setup.limits.max_parallel
+        at_once = self.config.limits.max_parallel
         fewer = min(at_once, self.explorers if self.explorers > 1 else at_once) // 2
-        if fewer and self.setup.mode in ("explorers", "team") and (slower := self.command(max_parallel=fewer)):
-            yield f"To continue with {count(fewer, 'explorer')} at a time:", slower
+        if fewer and self.config.mode in ("explorers", "team") and (slower := self.command(max_parallel=fewer)):
+            yield f"To continue with {pluralize(fewer, 'explorer')} at a time:", slower
 
     def _introduction(self) -> str:
-        access = self.access
-        if access and self.end.fault == "needs_workspace":
+        credentials = self.credentials
+        if credentials and self.end.fault == "needs_workspace":
             return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
-        if access and self.end.fault == "bad_key":
-            return f"To continue, with a working key in {KEY_VARIABLES[access.provider]}:"
-        if access is None or (access.is_free and not self.setup.price):
+        if credentials and self.end.fault == "bad_key":
+            return f"To continue, with a working key in {KEY_VARIABLES[credentials.provider]}:"
+        if credentials is None or (credentials.is_free and not self.config.price):
             return "To continue from this board:"
-        return f"To continue from this board, for up to ${self.setup.limits.max_cost:g} more:"
+        return f"To continue from this board, for up to ${self.config.limits.max_cost:g} more:"
 
     def _options(self, changes: dict[str, float]) -> dict[str, str | None]:
-        setup, access = self.setup, self.access
-        limits = setup.limits.model_dump() | changes
+        config, credentials = self.config, self.credentials
+        limits = config.limits.model_dump() | changes
         caps = {name: _number(value) for name, value in limits.items() if value != getattr(DEFAULTS, name)}
-        if access is None:
+        if credentials is None:
             return {**caps}
         rates = None
-        if price := setup.price:
+        if price := config.price:
             given = price.complete().model_dump(exclude={"source"}).values()
             rates = ",".join(map(_number, list(given)[: 2 if price.cache_read is price.cache_write is None else 4]))
         return {
-            "agent": setup.agent,
-            "effort": setup.effort,
-            "base_url": None if access.base_url == ADDRESSES.get(access.provider) else access.base_url,
-            "workspace_id": None if self.end.fault == "needs_workspace" else access.workspace_id,
+            "agent": config.agent,
+            "effort": config.effort,
+            "base_url": None if credentials.base_url == ADDRESSES.get(credentials.provider) else credentials.base_url,
+            "workspace_id": None if self.end.fault == "needs_workspace" else credentials.workspace_id,
             "price": rates,
-            "max_cost": _number(setup.limits.max_cost),
+            "max_cost": _number(config.limits.max_cost),
             **caps,
         }
 

@@ -10,12 +10,12 @@ from pydantic import SecretStr
 
 from arcade.errors import BadInput
 from arcade.journal.values import Effort, Limits
-from arcade.providers.credentials import WORKSPACE_VARIABLE, Access, make_access
+from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials, make_access
 from arcade.providers.protocol import ProviderName
 from puzzles.core.world import ObservationKind
 
 if TYPE_CHECKING:
-    from arcade.runs.config import Setup
+    from arcade.runs.config import RunConfig
 
 AGENTS = "planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."
 MODES = "What the lead may use: team is helpers and explorers."
@@ -81,8 +81,8 @@ def ask_for_workspace() -> str | None:
     return None
 
 
-def access_of(setup: "Setup", keys: Mapping[ProviderName, SecretStr]) -> Access | None:
-    if setup.provider is None:
+def access_of(config: "RunConfig", keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
+    if config.provider is None:
         return None
-    key = keys.get(setup.provider)
-    return make_access(setup.provider, key.get_secret_value() if key else None, setup.base_url, setup.workspace_id)
+    key = keys.get(config.provider)
+    return make_access(config.provider, key.get_secret_value() if key else None, config.base_url, config.workspace_id)

@@ -18,11 +18,11 @@ from arcade.providers.credentials import take_host_keys
 from arcade.providers.protocol import ProviderName
 
 if TYPE_CHECKING:
-    from arcade.runs.config import Setup
-    from arcade.runs.create import Deal, Opened
-    from arcade.runs.runtime import House
+    from arcade.runs.config import RunConfig
+    from arcade.runs.create import CreatedRun, SeededLevel
+    from arcade.runs.runtime import Runtime
 
-Plan = Callable[["House"], Awaitable[tuple["Deal", "Setup"]]]
+Plan = Callable[["Runtime"], Awaitable[tuple["SeededLevel", "RunConfig"]]]
 
 
 def play(plan: Plan, *, as_json: bool) -> None:
@@ -34,7 +34,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
         if ended is None:
             return
         # An answer starts the run again, so it is asked for only when nothing was played.
-        may_ask = ended.end.fault == "needs_workspace" and ended.setup.provider == "anthropic"
+        may_ask = ended.end.fault == "needs_workspace" and ended.config.provider == "anthropic"
         if as_json or not may_ask or ended.end.usage.total or not (workspace_id := ask_for_workspace()):
             break
     for words, command in () if as_json else ended.offers():
@@ -46,17 +46,17 @@ async def _play(
     plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
 ) -> Ended | None:
     """None for a run that is left for an outside agent to play."""
-    from arcade.runs.runtime import open_house
+    from arcade.runs.runtime import open_runtime
     from arcade.settings import Settings
 
-    async with open_house(Settings()) as house:
-        deal, setup = await plan(house)
-        setup = setup.model_copy(update={"workspace_id": workspace_id or setup.workspace_id})
-        access = access_of(setup, keys)
-        run = await house.start(deal, setup, access)
-        named = {"id": run.id, "level": deal.level.id, "agent": setup.agent, "mode": setup.mode}
+    async with open_runtime(Settings()) as runtime:
+        deal, config = await plan(runtime)
+        config = config.model_copy(update={"workspace_id": workspace_id or config.workspace_id})
+        credentials = access_of(config, keys)
+        run = await runtime.start(deal, config, credentials)
+        named = {"id": run.id, "level": deal.level.id, "agent": config.agent, "mode": config.mode}
         named |= {"parent": deal.fork.run} if deal.fork else {}
-        if setup.agent_kind == "external":
+        if config.agent_kind == "external":
             if as_json:
                 print_json({**named, "owner_token": run.owner_token})
             else:
@@ -64,7 +64,7 @@ async def _play(
                 out.print(f"POST /api/runs/{run.id}/tools/observe", soft_wrap=True)
                 out.print(f"Authorization: Bearer {run.owner_token}", soft_wrap=True)
             return None
-        ended = Ended(run.id, setup, access, *await _follow(house, run, quiet=as_json))
+        ended = Ended(run.id, config, credentials, *await _follow(runtime, run, quiet=as_json))
     if as_json:
         sums = ended.end.model_dump(
             mode="json", exclude={"seq", "at", "branch", "type", "secret_seed", "digest", "tool_call"}
@@ -73,7 +73,7 @@ async def _play(
     return ended
 
 
-async def _follow(house: "House", run: "Opened", *, quiet: bool) -> tuple[RunFinished, int]:
+async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tuple[RunFinished, int]:
     """Show a run until it ends. Gives its last event, and the number of its explorers."""
     from arcade.cli.render.activity import Activities
     from arcade.cli.render.live_run import watch
@@ -84,7 +84,7 @@ async def _follow(house: "House", run: "Opened", *, quiet: bool) -> tuple[RunFin
     hurry = threading.Event()
 
     def stop(_signal: object) -> None:
-        house.halt(run.id)
+        runtime.halt(run.id)
         hurry.set()
 
     on_signals(stop)
@@ -105,10 +105,10 @@ async def _follow(house: "House", run: "Opened", *, quiet: bool) -> tuple[RunFin
             activities.tell_long_waits()
 
     shown = asyncio.create_task(asyncio.to_thread(show))
-    shown.add_done_callback(lambda done: house.halt(run.id) if done.exception() else None)
+    shown.add_done_callback(lambda done: runtime.halt(run.id) if done.exception() else None)
     explorers = 0
     try:
-        async for update in follow_all(house, {run.id: 0}, progress=True):
+        async for update in follow_all(runtime, {run.id: 0}, progress=True):
             progress.update((call.branch, call) for call in update.progress)
             if update.lines:
                 queue.put(events := [EVENT.validate_json(line) for line in update.lines])

@@ -12,7 +12,7 @@ from arcade.cli.render.console import err, warn
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
 from arcade.sweeps.suite.errors import refusal
-from arcade.sweeps.suite.level_range import Span
+from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.plan import board_of
 from arcade.sweeps.suite.schema import Suite
 from arcade.sweeps.suite.spelling import nearest
@@ -30,7 +30,7 @@ _FAMILY_ADVICE = re.compile(r" [A-Z][^.']* --family\.$")
 def find_levels(suite: Suite, folder: Path) -> list[Level]:
     """In the suite's order. Fresh levels take a search, so they are made only once all the rest is in order."""
     spans, shelf = suite.spans(), _Shelf(folder)
-    found: dict[Span, list[Level]] = {}
+    found: dict[LevelRange, list[Level]] = {}
     mistakes = []
     for number, span in enumerate(spans, 1):
         try:
@@ -70,7 +70,7 @@ class _Shelf:
         self._folder = folder
         self._files: dict[str, tuple[Entry, ...]] = {}
 
-    def find(self, span: Span) -> list[Level]:
+    def find(self, span: LevelRange) -> list[Level]:
         if span.family:
             return list(FAMILIES[span.family].levels())
         if exists(str(self._path(span.file))):
@@ -104,7 +104,7 @@ class _Shelf:
         return f"A path starts from the suite's own folder, {self._folder.resolve()}"
 
 
-def _pick(span: Span, entries: Sequence[Entry]) -> list[Level]:
+def _pick(span: LevelRange, entries: Sequence[Entry]) -> list[Level]:
     """A level that cannot be played is a mistake if it was asked for by number, and else is skipped."""
     if span.first is not None:
         if span.last > len(entries):

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from arcade import sweeps
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import agent_label, out, plain, print_json, print_table, warn
 from arcade.cli.render.forecast import Outlook, outlook
@@ -17,9 +17,9 @@ from arcade.cli.suite_levels import find_levels, warn_of_twins
 from arcade.errors import BadInput, StorageError
 from arcade.journal.values import has_helpers, kind_of
 from arcade.money import rough_dollars
-from arcade.providers.credentials import BadAccess, provider_address
+from arcade.providers.credentials import InvalidCredentials, provider_address
 from arcade.providers.protocol import ProviderName
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.sweeps.execution.forecast import forecast
 from arcade.sweeps.suite.keys import Keyring
@@ -79,8 +79,8 @@ def keyring(
             name: [*given.get(name, ()), *(provider_address(name, url) for url in settings.provider_urls)]
             for name in PROVIDERS
         }
-    except BadAccess as error:
-        raise BadAccess(f"ARCADE_PROVIDER_URLS: {error}") from None
+    except InvalidCredentials as error:
+        raise InvalidCredentials(f"ARCADE_PROVIDER_URLS: {error}") from None
     return Keyring(keys, trusted, workspace_id)
 
 
@@ -111,7 +111,7 @@ def print_dry_run(plan: Plan, as_json: bool, *, fresh: bool = False, retry_faile
         print_json(described | {"goes_on_with": ahead.goes_on_with, "forecast": ahead.forecast.model_dump()})
         return
     offset = f", seed offset {plan.seed_offset}" if plan.seed_offset else ""
-    size = f"{count(len(plan.levels), 'level')}, {count(plan.repeats, 'repeat')}"
+    size = f"{pluralize(len(plan.levels), 'level')}, {pluralize(plan.repeats, 'repeat')}"
     out.print(plain(f"{plan.name}, version {plan.version}{offset}: {size}", "bold"), soft_wrap=True)
     print_table(["Agent", "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
     for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
@@ -125,7 +125,7 @@ def print_dry_run(plan: Plan, as_json: bool, *, fresh: bool = False, retry_faile
 def price_notes(plan: Plan) -> list[str]:
     """A sentence for each model that is free, or is held at an assumed price."""
     notes = []
-    for agent, price in {entry.setup.agent: entry.price for entry in plan.entries if entry.price}.items():
+    for agent, price in {entry.config.agent: entry.price for entry in plan.entries if entry.price}.items():
         if price.source == "free":
             notes.append(f"{agent} is on a local server with no key, so it is free.")
         elif price.source == "assumed":
@@ -156,14 +156,16 @@ def _addresses(base_urls: Sequence[str], providers: Collection[ProviderName]) ->
     for flag in base_urls:
         name, url = _split(flag)
         if name and name not in PROVIDERS:
-            raise BadAccess(f"--base-url: what comes before the = must be a provider. {choices(name, PROVIDERS)}")
+            raise InvalidCredentials(
+                f"--base-url: what comes before the = must be a provider. {choices(name, PROVIDERS)}"
+            )
         if not url:
-            raise BadAccess("--base-url: the address is empty. Write --base-url PROVIDER=URL.")
+            raise InvalidCredentials("--base-url: the address is empty. Write --base-url PROVIDER=URL.")
         for provider in [one for one in PROVIDERS if one == name] or providers:
             try:
                 given.setdefault(provider, []).append(provider_address(provider, url))
-            except BadAccess as error:
-                raise BadAccess(f"--base-url: {error}") from None
+            except InvalidCredentials as error:
+                raise InvalidCredentials(f"--base-url: {error}") from None
     return given
 
 
@@ -174,10 +176,10 @@ def _split(flag: str) -> tuple[str | None, str]:
 
 def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
     """With the flags' address for each model that names none."""
-    models = {agent: provider for agent in suite.agents if (provider := Setup(agent=agent).provider)}
+    models = {agent: provider for agent in suite.agents if (provider := RunConfig(agent=agent).provider)}
     providers = sorted(set(models.values()))
     if len(providers) > 1 and any(_split(flag)[0] is None for flag in base_urls):
-        raise BadAccess(
+        raise InvalidCredentials(
             f"--base-url: the suite has models of {' and '.join(providers)}, and one's key must not go to another's "
             f"server. Say whose address it is, as in --base-url {providers[0]}=URL"
         )
@@ -187,7 +189,7 @@ def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
     for agent, provider in models.items():
         if provider in given and not (agent in suite.models and suite.models[agent].base_url):
             if len(set(given[provider])) > 1:
-                raise BadAccess(
+                raise InvalidCredentials(
                     f"--base-url gives several addresses for {provider}. "
                     f'Say which is for {agent}, with base_url under [models."{agent}"].'
                 )
@@ -196,17 +198,17 @@ def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
 
 
 def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
-    runs, setup, price = plan.runs_of(entry), entry.setup, entry.price
-    most = round(min(plan.max_cost, runs * setup.limits.max_cost), 6) if entry.draws_on_cap else 0
+    runs, config, price = plan.runs_of(entry), entry.config, entry.price
+    most = round(min(plan.max_cost, runs * config.limits.max_cost), 6) if entry.draws_on_cap else 0
     return {
         # With helpers it depends on the sandbox, which a dry run does not open.
-        "id": None if has_helpers(setup.mode) else entry.id,
-        "lessons": setup.lessons,
-        **setup.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
+        "id": None if has_helpers(config.mode) else entry.id,
+        "lessons": config.lessons,
+        **config.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
         "runs": runs,
         "max_cost_usd": most,
-        "max_tokens": runs * setup.limits.max_tokens if setup.provider else 0,
+        "max_tokens": runs * config.limits.max_tokens if config.provider else 0,
     }
 
 

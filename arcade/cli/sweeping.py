@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from rich.progress import BarColumn, Progress, TextColumn
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.commands.results import Form, print_results, spending
 from arcade.cli.render.console import err, on_signals, tell
 from arcade.cli.render.forecast import outlook
 from arcade.cli.suites import price_notes
 from arcade.errors import StorageError
 from arcade.money import dollars
-from arcade.runs.runtime import open_house
+from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.storage.store import Store
 from arcade.sweeps.execution import store as sweep_store
@@ -31,7 +31,7 @@ LINE_SECONDS = 10
 """Between lines of progress, where there is no terminal to redraw."""
 
 
-class Orders(NamedTuple):
+class BenchOptions(NamedTuple):
     fresh: bool
     retry_failed: bool
     publish: bool
@@ -39,10 +39,10 @@ class Orders(NamedTuple):
     form: Form
 
 
-async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
+async def sweep(plan: Plan, keyring: Keyring, orders: BenchOptions) -> int:
     """The exit code: 1 if it was stopped, or if the service failed a run."""
-    async with open_house(Settings()) as house:
-        store, worker = house.store, Worker(house, keyring, tell)
+    async with open_runtime(Settings()) as runtime:
+        store, worker = runtime.store, Worker(runtime, keyring, tell)
         if orders.work:
             plan = replace(plan, entries=await worker.prepare(plan.entries))
         ahead = await outlook(store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed)
@@ -81,16 +81,16 @@ async def sweep(plan: Plan, keyring: Keyring, orders: Orders) -> int:
 
 def _introduce(now: SweepSummary) -> None:
     if now.attempts:
-        done = f"{now.done:,} of {count(now.runs, 'run')} done"
+        done = f"{now.done:,} of {pluralize(now.runs, 'run')} done"
         tell(f"Going on with sweep {now.id}: {done}, {spending(now)} spent{_reserve(now)}.")
     else:
-        tell(f"Sweep {now.id}: {count(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
+        tell(f"Sweep {now.id}: {pluralize(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
 
 
 def _conclude(end: SweepSummary) -> None:
     tell(_progress(end))
     if end.failed:
-        tell(f"The service or the network failed {count(end.failed, 'run')}. Add --retry-failed to try again.")
+        tell(f"The service or the network failed {pluralize(end.failed, 'run')}. Add --retry-failed to try again.")
     if end.state == "out_of_budget":
         tell(f"The cap of ${end.max_cost:g} was reached. Raise max_cost, and the same command goes on.")
     elif end.state != "finished":

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from arcade.agents.budget import SHORTEST_REPLY, Budget, NoRoom, Request, worst_cost
+from arcade.agents.budget import SHORTEST_REPLY, Budget, BudgetExceeded, Request, worst_cost
 from arcade.agents.conversation import ROUNDING
 from arcade.agents.reply_limits import ReplyLimits
-from arcade.agents.retry import Patience
-from arcade.agents.shared_budget import Sponsor
+from arcade.agents.retry import Backoff
+from arcade.agents.shared_budget import SharedBudget
 from arcade.agents.token_bounds import BYTES_PER_TOKEN, messages_bound, prefix_bound
 from arcade.agents.tools.parsing import Offered, tidy_call
 from arcade.agents.tools.schemas import spec_of
 from arcade.doctor.questions import SYSTEM
 from arcade.journal.events import Notice, Prompted, Replied
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, Effort, Limits
 from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.prices import Pricing
-from arcade.providers.protocol import Message, Model, Provider, ProviderError, Reply
+from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderError, Reply
 
 CAP = 0.05
 """Dollars, for all calls together."""
@@ -61,16 +61,16 @@ class Answered:
 class Caller:
     """What all of the doctor's conversations share."""
 
-    def __init__(self, provider: Provider, model: Model, effort: Effort | None, pricing: Pricing, silence: float):
+    def __init__(self, provider: Provider, model: ModelInfo, effort: Effort | None, pricing: Pricing, silence: float):
         self.provider = provider
         self.model = model
         self.effort = effort
         self.pricing = pricing
         self.silence = silence
-        self.tally = Tally()
-        self.tally.price = price = pricing()
+        self.totals = RunTotals()
+        self.totals.price = price = pricing()
         limits = Limits(max_cost=CAP, max_reply_tokens=FREE_REPLY if price.source == "free" else PAID_REPLY)
-        self.budget = Budget(limits, self.tally, pricing, Sponsor())
+        self.budget = Budget(limits, self.totals, pricing, SharedBudget())
         self.reply_limits = ReplyLimits(limits, model)
         self.call_numbers = count(1)
         self.answers: list[Answered] = []
@@ -82,12 +82,12 @@ class Caller:
     def affords_twice(self, messages: Sequence[Message]) -> bool:
         """Whether two calls that each hold these messages, with the shortest replies, are sure to fit."""
         tokens = prefix_bound(SYSTEM, ()) + messages_bound(messages, self.model.id)
-        return self.tally.held_usd + 2 * worst_cost(self.pricing(tokens), tokens, SHORTEST_REPLY) <= CAP
+        return self.totals.held_usd + 2 * worst_cost(self.pricing(tokens), tokens, SHORTEST_REPLY) <= CAP
 
     def unaffordable(self) -> Unaffordable:
         if self.overrun:
             return Unaffordable("Not tried, since the cap would not hold.")
-        if self.tally.open:
+        if self.totals.open:
             advice = "Calls with no reported usage count in full."
         elif self.pricing().source == "assumed":
             advice = "Give the model's real price with --price."
@@ -115,27 +115,27 @@ class Chat:
             raise caller.unaffordable()
         self._conversation.add(messages)
         self._uncounted += messages_bound(messages, caller.model.id)
-        estimate, patience = self._counted + self._uncounted // BYTES_PER_TOKEN, Patience(RETRY_SECONDS)
+        estimate, patience = self._counted + self._uncounted // BYTES_PER_TOKEN, Backoff(RETRY_SECONDS)
         wanted = min(reply_tokens or limits.lead.wanted, limits.most(estimate))
         while True:
             request = Request(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
             try:
                 async with caller.budget.reserve(request) as grant:
                     call, asked = next(caller.call_numbers), grant.reservation.reply_tokens
-                    caller.tally.add(
+                    caller.totals.add(
                         Prompted(call=call, turn=1, system=None, tools=None, messages=(), reservation=grant.reservation)
                     )
                     self.last_pieces = pieces = Pieces()
                     reply = await self._conversation.reply(asked, pieces.partial, caller.silence)
                     return self._settle(call, Answered(reply, asked, pieces))
-            except NoRoom:
+            except BudgetExceeded:
                 raise caller.unaffordable() from None
             except ProviderError as error:
                 if error.fault == "too_long":
                     caller.overrun = str(error)
                 if error.may_be_billed:
                     raise
-                caller.tally.add(Notice(kind="info", text=error.what, releases=call))
+                caller.totals.add(Notice(kind="info", text=error.what, releases=call))
                 if error.quirk:
                     caller.notes.append(f"{error.what} It was sent again in another form, as a run would send it.")
                 elif error.oversize and (less := limits.lower(error.oversize, asked, estimate, can_restart=False)):
@@ -157,7 +157,7 @@ class Chat:
         self._counted, self._uncounted = usage.total + ROUNDING, 0
         price = caller.pricing(usage.total - usage.output)
         priced, reported = price.of(usage), reply.cost_usd
-        caller.tally.add(
+        caller.totals.add(
             Replied(
                 call=call,
                 text="",
@@ -171,7 +171,7 @@ class Chat:
             )
         )
         if usage.output > answered.reply_limit + ROUNDING:
-            caller.overrun = str(too_long(caller.pricing.access, answered.reply_limit, usage.output))
+            caller.overrun = str(too_long(caller.pricing.credentials, answered.reply_limit, usage.output))
         elif reported and reported > priced * 1.01:
             caller.overrun = (
                 f"The provider charged ${reported:.6f} for a call that its price puts at ${priced:.6f}. "

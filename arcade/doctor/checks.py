@@ -12,13 +12,13 @@ from arcade.doctor import questions
 from arcade.doctor.calls import Answered, Caller, Chat, Unaffordable
 from arcade.doctor.findings import Check, Finding, failed, unknown, worked
 from arcade.journal.values import Price, Usage
-from arcade.providers.credentials import KEY_VARIABLES, Access
+from arcade.providers.credentials import KEY_VARIABLES, Credentials
 from arcade.providers.defaults import DEFAULT_EFFORT
 from arcade.providers.errors import TOOL_PARSER_ADVICE
 from arcade.providers.protocol import Message, Provider, ProviderError
 from arcade.providers.redaction import quotation
 from arcade.providers.registry import connect
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.runs.create import pricing_of
 from puzzles.core.pictures import Picture
 
@@ -35,11 +35,11 @@ PRICE_SOURCES = {"catalog": "from the catalog", "provider": "as the provider lis
 class Examination:
     """What it has found and spent can be read at any time, so an interrupted one still has a report."""
 
-    def __init__(self, setup: Setup, access: Access, silence_seconds: float) -> None:
+    def __init__(self, config: RunConfig, credentials: Credentials, silence_seconds: float) -> None:
         self.caller: Caller | None = None
         self.needs_workspace = False
-        self._setup = setup
-        self._access = access
+        self._config = config
+        self._credentials = credentials
         self._silence_seconds = silence_seconds
         self._found: dict[Check, Finding] = {}
         self._last: Answered | None = None
@@ -56,7 +56,7 @@ class Examination:
     async def run(self, announce: Callable[[str], None]) -> None:
         announce("the key")
         try:
-            provider = await connect(self._access)
+            provider = await connect(self._credentials)
         except ProviderError as error:
             self._fail("model", error)
             return
@@ -83,13 +83,13 @@ class Examination:
         except ProviderError as error:
             unchecked = str(error)
         try:
-            model = await provider.model(self._setup.model)
+            model = await provider.model(self._config.model)
         except ProviderError as error:
             self._fail("model", error)
             return None
-        self._found["key"] = unknown(unchecked) if unchecked else worked(f"{self._access.host} accepted it.")
-        effort = self._setup.effort or (DEFAULT_EFFORT if model.efforts or model.thinking else None)
-        pricing = pricing_of(self._setup, self._access, model.price)
+        self._found["key"] = unknown(unchecked) if unchecked else worked(f"{self._credentials.host} accepted it.")
+        effort = self._config.effort or (DEFAULT_EFFORT if model.efforts or model.thinking else None)
+        pricing = pricing_of(self._config, self._credentials, model.price)
         return await asyncio.to_thread(Caller, provider, model, effort, pricing, self._silence_seconds)
 
     async def _try(self, check: Check, chat: Chat, attempt: Callable[[Chat], Awaitable[Finding]]) -> bool:
@@ -118,14 +118,16 @@ class Examination:
     def _fail(self, check: Check, error: ProviderError) -> None:
         self.needs_workspace = error.fault == "needs_workspace"
         about_key = error.fault in ("bad_key", "needs_workspace", "no_credit")
-        where = f" The key is read from {KEY_VARIABLES[self._access.provider]}." if error.fault == "bad_key" else ""
+        where = (
+            f" The key is read from {KEY_VARIABLES[self._credentials.provider]}." if error.fault == "bad_key" else ""
+        )
         self._found["key" if about_key else check] = failed(f"{error}{where}")
 
     async def _ask(self, chat: Chat, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:
         answered = await chat.ask(messages, reply_tokens)
-        self._found.setdefault("model", worked(f"{self._setup.model} answered."))
+        self._found.setdefault("model", worked(f"{self._config.model} answered."))
         if self._found["key"].result == "unknown":
-            has_key = self._access.key.get_secret_value()
+            has_key = self._credentials.key.get_secret_value()
             self._found["key"] = worked("A call with it was accepted." if has_key else "This server needs none.")
         return answered
 
@@ -179,7 +181,9 @@ class Examination:
         assert self.caller
         caller, context = self.caller, self.caller.model.context_tokens
         # A local server caches any length, and may take minutes to read a long one.
-        sizes = () if self._access.is_free else (size for size in TABLE_SIZES if not context or size < 0.8 * context)
+        sizes = (
+            () if self._credentials.is_free else (size for size in TABLE_SIZES if not context or size < 0.8 * context)
+        )
         tables = ([Message(questions.table(size))] for size in (*sizes, SHORTEST_TABLE))
         table = next(filter(caller.affords_twice, tables), None)
         if table is None:
@@ -196,7 +200,7 @@ class Examination:
         return self._found["cache"]
 
     def _quote(self, text: str) -> str:
-        quoted = quotation(" ".join(text.split())[:200], self._access.key.get_secret_value(), ())
+        quoted = quotation(" ".join(text.split())[:200], self._credentials.key.get_secret_value(), ())
         return f'"{quoted}"' if quoted else "nothing that can be shown"
 
 

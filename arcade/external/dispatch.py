@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from arcade.agents.tools.parsing import read_call, tool_name
 from arcade.agents.tools.schemas import PLAYING, BadCall, ReadRules
 from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
-from arcade.external.tools import ListLevels, StartRun, Ticket
+from arcade.external.tools import ListLevels, RunAuth, StartRun
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import EXTERNAL, ToolCall
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
-from arcade.runs.runtime import House
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
+from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.tables import runs
 from arcade.validation import explain
@@ -39,8 +39,8 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Counter:
-    house: House
+class ToolDispatcher:
+    runtime: Runtime
     address: str
     """Of the page, for links."""
     public: bool = False
@@ -67,14 +67,14 @@ class Counter:
             return Reply(False, "The arcade hit an error of its own. Observe the board before you go on.")
 
     async def _start(self, asked: StartRun) -> Reply:
-        house, level = self.house, await self.house.library.find(asked.level)
+        runtime, level = self.runtime, await self.runtime.levels.find(asked.level)
         if asked.published and self.public:
-            await retention.require_publishable(house.store, [level.id])
+            await retention.require_publishable(runtime.store, [level.id])
         token = {"agent_token": asked.agent_token or self.agent_token or new_agent_token()}
-        setup = Setup(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}) | token)
-        run = await house.start(Deal(level), setup, None)
+        config = RunConfig(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}) | token)
+        run = await runtime.start(SeededLevel(level), config, None)
         if asked.published:
-            await retention.amend(house.store, runs, run.id, {"published": True})
+            await retention.amend(runtime.store, runs, run.id, {"published": True})
         link, ticket = f"{self.address}/runs/{run.id}", {"run": run.id, "owner_token": run.owner_token}
         # Through `call`, so that no failure now can cost the agent its ticket.
         first = await self.call(ReadRules.name, ticket)
@@ -83,12 +83,12 @@ class Counter:
 
     async def _play(self, name: str, arguments: dict[str, Any]) -> Reply:
         try:
-            ticket = Ticket.model_validate(arguments)
+            ticket = RunAuth.model_validate(arguments)
         except ValidationError as error:
             raise BadCall(f"The call was not run ({explain(error)}). start_run gives a run and its token.") from None
-        await self.house.require_owner(ticket.run, ticket.owner_token)
-        own = {key: value for key, value in arguments.items() if key not in Ticket.model_fields}
-        answer = await self.house.outsiders.call(
+        await self.runtime.require_owner(ticket.run, ticket.owner_token)
+        own = {key: value for key, value in arguments.items() if key not in RunAuth.model_fields}
+        answer = await self.runtime.external_runs.call(
             ticket.run, name, own | {"by": "agent", "observe": True}, ticket.owner_token
         )
         facts = {name: getattr(answer, name) for name in ("branch", "revision", "solved", "outcome")}

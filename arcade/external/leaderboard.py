@@ -53,7 +53,7 @@ class Standing(Record):
     """Those that rank: no move was a person's, and the real board was never rewound."""
 
 
-class Contest(Record):
+class LevelLeaderboard(Record):
     """The outside agents that played one level on equal terms."""
 
     level: str
@@ -68,7 +68,7 @@ class Contest(Record):
 
 
 @transaction
-def contests(db: Connection, *, published_only: bool, level: str | None = None) -> list[Contest]:
+def contests(db: Connection, *, published_only: bool, level: str | None = None) -> list[LevelLeaderboard]:
     """The most lately played first. Forks and imports take no part."""
     if not (level or "").isprintable():
         return []
@@ -110,7 +110,7 @@ def _best_run(run: Row[*tuple[Any, ...]]) -> BestRun:
     return BestRun(id=run.id, **counts, tries=sum(counts.values()), seconds=round(run.seconds, 3))
 
 
-def _contest(rows: Sequence[Row[Any]], solved: Mapping[str, Sequence[BestRun]]) -> Contest:
+def _contest(rows: Sequence[Row[Any]], solved: Mapping[str, Sequence[BestRun]]) -> LevelLeaderboard:
     first = rows[0]
     ranked_by: RankedBy = "tries" if FAMILIES[first.family].hides_answer else "moves"
 
@@ -133,4 +133,4 @@ def _contest(rows: Sequence[Row[Any]], solved: Mapping[str, Sequence[BestRun]]) 
         for row in sorted(rows, key=lambda row: ranks.get(row.standing, len(rows) + 1))
     ]
     terms = {column.name: getattr(first, column.name) for column in _TERMS}
-    return Contest(**terms, title=first.title, ranked_by=ranked_by, standings=standings)
+    return LevelLeaderboard(**terms, title=first.title, ranked_by=ranked_by, standings=standings)

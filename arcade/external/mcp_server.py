@@ -14,10 +14,10 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from arcade.external.dispatch import Counter, Reply
+from arcade.external.dispatch import Reply, ToolDispatcher
 from arcade.external.tools import READ_ONLY, menu
 from arcade.journal.agent_tokens import new_agent_token
-from arcade.runs.runtime import House, kept_value
+from arcade.runs.runtime import Runtime, kept_value
 
 VERSION = version("agent-puzzle-arcade")
 INSTRUCTIONS = (
@@ -30,7 +30,7 @@ INSTRUCTIONS = (
 logging.getLogger("mcp").setLevel(logging.ERROR)
 
 
-def _server(counter: Counter) -> Server[Any]:
+def _server(counter: ToolDispatcher) -> Server[Any]:
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -72,15 +72,15 @@ def _result(reply: Reply) -> types.CallToolResult:
     return types.CallToolResult(content=content, is_error=not reply.ok)
 
 
-async def serve_stdio(folder: Path, house: House, address: str) -> None:
+async def serve_stdio(folder: Path, runtime: Runtime, address: str) -> None:
     """Until the client closes its end. Whoever can start this owns the data folder, so it has one agent token."""
     token = await asyncio.to_thread(kept_value, folder, "agent-token", new_agent_token)
-    server = _server(Counter(house, address, agent_token=token))
+    server = _server(ToolDispatcher(runtime, address, agent_token=token))
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
 
 
-async def answer_http(counter: Counter, most_bytes: int, scope: Any, receive: Any, send: Any) -> None:
+async def answer_http(counter: ToolDispatcher, most_bytes: int, scope: Any, receive: Any, send: Any) -> None:
     """One request. With no sessions, any replica can take the next.
 
     The manager is this request's own, so that its tasks count for this request's visitor. The service has already

@@ -11,7 +11,7 @@ from arcade.agents.tools.schemas import PLAYING, Tool, schema_of, spec_of
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.values import AgentName, Mode
 from arcade.providers.protocol import ToolSpec
-from arcade.runs.external import address_keys
+from arcade.runs.external import target_keys
 from puzzles.core.world import ObservationKind
 
 
@@ -43,7 +43,7 @@ class StartRun(Tool):
     """Whether a public arcade lists the run, and ranks it."""
 
 
-class Ticket(BaseModel):
+class RunAuth(BaseModel):
     """What makes a call one of a run."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -72,11 +72,11 @@ def menu() -> tuple[ToolSpec, ...]:
 
 
 def _addressed(tool: type[Tool]) -> ToolSpec:
-    spec, ticket = spec_of(tool), schema_of(Ticket)
+    spec, ticket = spec_of(tool), schema_of(RunAuth)
     unwanted = {"branch": tool in schemas.REAL_BOARD_ONLY, "revision": tool.name in READ_ONLY}
     address = {
         key: _ADDRESS[field]
-        for key, field in address_keys(tool.name).items()
+        for key, field in target_keys(tool.name).items()
         if field in _ADDRESS and not unwanted[field]
     }
     if tool is schemas.Adopt:

@@ -6,12 +6,13 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http.dependencies import MAX_BODY_BYTES, Endpoints
+from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist
 from arcade.http.errors import problem
-from arcade.http.middleware.requests import Door
-from arcade.http.middleware.security import Guard
+from arcade.http.middleware.requests import RequestMiddleware
+from arcade.http.middleware.security import SecurityMiddleware
 from arcade.http.routes import (
     catalog,
+    external,
     guesses,
     levels,
     metrics,
@@ -24,7 +25,7 @@ from arcade.http.routes import (
     uploads,
 )
 from arcade.quotas import Quotas
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
 from arcade.sweeps.execution.in_process import VisitorSweeps
 from arcade.version import VERSION
@@ -33,13 +34,19 @@ PARTS = (catalog, levels, uploads, runs, races, sweeps, external, traces, guesse
 
 
 def create_app(
-    house: House, visitors: VisitorSweeps, settings: Settings, quotas: Quotas, *, host: str, endpoints: Endpoints
+    runtime: Runtime,
+    visitors: VisitorSweeps,
+    settings: Settings,
+    quotas: Quotas,
+    *,
+    host: str,
+    endpoints: ProviderAllowlist,
 ) -> ASGIApp:
-    measures = metrics.Metrics(house, quotas, settings.metrics_token)
+    measures = metrics.Metrics(runtime, quotas, settings.metrics_token)
     app = Litestar(
         [route for part in PARTS for route in part.ROUTES],
         dependencies={
-            "house": Provide(lambda: house, sync_to_thread=False),
+            "runtime": Provide(lambda: runtime, sync_to_thread=False),
             "visitors": Provide(lambda: visitors, sync_to_thread=False),
             "settings": Provide(lambda: settings, sync_to_thread=False),
             "endpoints": Provide(lambda: endpoints, sync_to_thread=False),
@@ -55,4 +62,4 @@ def create_app(
             components=Components(security_schemes={"owner": SecurityScheme(type="http", scheme="bearer")}),
         ),
     )
-    return Door(Guard(app, [host, *settings.allowed_hosts]), quotas, measures)
+    return RequestMiddleware(SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, measures)

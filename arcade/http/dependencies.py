@@ -8,9 +8,9 @@ from litestar.exceptions import NotAuthorizedException
 from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
-from arcade.providers.credentials import ADDRESSES, Access, BadAccess, make_access, provider_address
+from arcade.providers.credentials import ADDRESSES, Credentials, InvalidCredentials, make_access, provider_address
 from arcade.providers.protocol import ProviderName
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 
 KEY_HEADER = "x-provider-key"
 MAX_BODY_BYTES = 64_000
@@ -36,13 +36,13 @@ def bearer(authorization: str, what: str = "the owner token") -> str:
 
 
 @dataclass(frozen=True)
-class Endpoints:
+class ProviderAllowlist:
     """Where visitors may send the service. `listed` is None on loopback, where the visitor is the operator."""
 
     listed: Mapping[ProviderName, Collection[str | None]] | None
 
     @classmethod
-    def of(cls, urls: Collection[str]) -> "Endpoints":
+    def of(cls, urls: Collection[str]) -> "ProviderAllowlist":
         try:
             return cls(
                 {
@@ -50,30 +50,36 @@ class Endpoints:
                     for name in get_args(ProviderName)
                 }
             )
-        except BadAccess as error:
+        except InvalidCredentials as error:
             raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
 
     @property
     def public(self) -> bool:
         return self.listed is not None
 
-    def access(self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None) -> Access:
-        access = make_access(provider, key, base_url, workspace_id)
-        if self.listed is not None and access.base_url not in self.listed[provider]:
+    def credentials(
+        self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None
+    ) -> Credentials:
+        credentials = make_access(provider, key, base_url, workspace_id)
+        if self.listed is not None and credentials.base_url not in self.listed[provider]:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
-        return access
+        return credentials
 
-    def accesses(self, setups: Sequence[Setup], headers: Mapping[str, str], player: str) -> list[Access | None]:
+    def accesses(
+        self, setups: Sequence[RunConfig], headers: Mapping[str, str], player: str
+    ) -> list[Credentials | None]:
         """The Nth setup's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
-        expected = {f"{KEY_HEADER}-{number}" for number, setup in enumerate(setups, 1) if setup.provider}
+        expected = {f"{KEY_HEADER}-{number}" for number, config in enumerate(setups, 1) if config.provider}
         if any(name.startswith(KEY_HEADER) and name not in expected for name in headers):
             # The caller has miscounted, so the other keys may be against the wrong addresses too.
             raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
         found = []
-        for number, setup in enumerate(setups, 1):
+        for number, config in enumerate(setups, 1):
             key = headers.get(f"{KEY_HEADER}-{number}")
             try:
-                found.append(setup.provider and self.access(setup.provider, key, setup.base_url, setup.workspace_id))
-            except (BadInput, BadAccess) as fault:
+                found.append(
+                    config.provider and self.credentials(config.provider, key, config.base_url, config.workspace_id)
+                )
+            except (BadInput, InvalidCredentials) as fault:
                 raise BadInput(f"{player} {number}: {fault}") from None
         return found

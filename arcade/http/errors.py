@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError
 from arcade.http.validation import FieldProblem, refusal_of
-from arcade.providers.credentials import BadAccess
+from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.protocol import ProviderError
 from arcade.web_assets import page_html
 from puzzles.core.world import BadLevel
@@ -21,7 +21,7 @@ STATUSES = {
     NotOwner: 403,
     BadInput: 400,
     BadLevel: 400,
-    BadAccess: 400,
+    InvalidCredentials: 400,
     StorageError: 503,
 }
 
@@ -62,5 +62,5 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
 
 def _is_invalid(error: Exception) -> bool:
     if isinstance(error, ValidationError):
-        return error.title == "Setup"  # A fork's is checked once its parent is known.
+        return error.title == "RunConfig"  # A fork's is checked once its parent is known.
     return isinstance(error, HTTPException) and error.status_code == 400

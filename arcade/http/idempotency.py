@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from litestar import Request
 
-from arcade.async_cache import Memo
+from arcade.async_cache import AsyncCache
 from arcade.errors import BadInput
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ async def once(request: Request[Any, Any, Any], start: Callable[[], Coroutine[An
         return await start()
     if len(key) < SHORTEST_KEY:
         raise BadInput(f"An Idempotency-Key must be random, and have at least {SHORTEST_KEY} characters.")
-    answers: Memo[T] = request.app.state.setdefault("answers", Memo(REMEMBERED))
+    answers: AsyncCache[T] = request.app.state.setdefault("answers", AsyncCache(REMEMBERED))
     name = hashlib.sha256(repr((key, request.url.path, await request.body())).encode()).digest()
     try:
         return await answers.get(name, start)

@@ -13,12 +13,12 @@ import uvicorn
 
 from arcade.errors import BadInput
 from arcade.http.app import create_app
-from arcade.http.dependencies import Endpoints
+from arcade.http.dependencies import ProviderAllowlist
 from arcade.http.logs import log_as_json
 from arcade.http.middleware.stall_timeout import Connection
 from arcade.quotas import Quotas
 from arcade.runs.maintenance import upkeep
-from arcade.runs.runtime import House, open_house
+from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings, stray_variables
 from arcade.sweeps.execution.in_process import VisitorSweeps
 
@@ -28,9 +28,11 @@ class CannotListen(BadInput):
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, house: House, visitors: VisitorSweeps, opened: AsyncExitStack) -> None:
+    def __init__(
+        self, config: uvicorn.Config, runtime: Runtime, visitors: VisitorSweeps, opened: AsyncExitStack
+    ) -> None:
         super().__init__(config)
-        self._house = house
+        self._runtime = runtime
         self._visitors = visitors
         self._opened = opened
 
@@ -39,7 +41,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._visitors.leave()
-        await self._house.wind_down()  # Early, so that open streams still carry each run's last event.
+        await self._runtime.shutdown()  # Early, so that open streams still carry each run's last event.
         await super().shutdown(sockets)
         # Here, because uvicorn next raises the signal again, and SIGTERM would leave the sandbox open.
         await self._opened.aclose()
@@ -52,7 +54,7 @@ async def serve(
     *,
     public: bool,
     announce: Callable[[str], None],
-    beside: Callable[[House, str], Coroutine[Any, Any, None]] | None = None,
+    beside: Callable[[Runtime, str], Coroutine[Any, Any, None]] | None = None,
 ) -> None:
     """Work that is done `beside` the service gets its house and address, and ends it by ending."""
     if public:
@@ -60,15 +62,15 @@ async def serve(
     for sentence in stray_variables():
         logging.getLogger(__name__).warning("%s", sentence)
     async with AsyncExitStack() as opened:
-        endpoints = Endpoints.of(settings.provider_urls) if public else Endpoints(None)
+        endpoints = ProviderAllowlist.of(settings.provider_urls) if public else ProviderAllowlist(None)
         listener = opened.enter_context(_listen(host, port, public=public))
-        house = await opened.enter_async_context(open_house(settings))
+        runtime = await opened.enter_async_context(open_runtime(settings))
         quotas = Quotas(settings if public else None)
-        await opened.enter_async_context(upkeep(house, settings, quotas, public=public))
-        visitors = VisitorSweeps(house, settings.unwatched_seconds if public else None)
+        await opened.enter_async_context(upkeep(runtime, settings, quotas, public=public))
+        visitors = VisitorSweeps(runtime, settings.unwatched_seconds if public else None)
         await opened.enter_async_context(visitors.running())
         config = uvicorn.Config(
-            create_app(house, visitors, settings, quotas, host=host, endpoints=endpoints),
+            create_app(runtime, visitors, settings, quotas, host=host, endpoints=endpoints),
             http=Connection,
             lifespan="off",
             ws="none",
@@ -80,10 +82,10 @@ async def serve(
             forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         )
         announce(address := f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        server = _Server(config, house, visitors, opened)
+        server = _Server(config, runtime, visitors, opened)
         async with asyncio.TaskGroup() as tasks:
             if beside:
-                tasks.create_task(beside(house, address)).add_done_callback(server.leave)
+                tasks.create_task(beside(runtime, address)).add_done_callback(server.leave)
             await server.serve([listener])
 
 

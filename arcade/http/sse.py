@@ -12,7 +12,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from arcade.errors import NotFound, StorageError
 from arcade.quotas import VISITOR
-from arcade.runs.viewers import Audience
+from arcade.runs.viewers import ViewerTracker
 
 EVENTS_PER_CHUNK = 200
 """A viewer that stops reading is left holding one chunk, so a long backlog must not be one."""
@@ -33,7 +33,7 @@ def in_chunks(lines: Sequence[str]) -> Iterator[Sequence[str]]:
     return (lines[start : start + EVENTS_PER_CHUNK] for start in range(0, len(lines), EVENTS_PER_CHUNK))
 
 
-def event_stream(chunks: AsyncGenerator[bytes], audience: Audience, runs: Collection[str]) -> ASGIApp:
+def event_stream(chunks: AsyncGenerator[bytes], viewers: ViewerTracker, runs: Collection[str]) -> ASGIApp:
     """While it is open it counts against its visitor's streams, and as watching these runs."""
     visitor = VISITOR.get()
     visitor.check("streams", 1)
@@ -51,7 +51,7 @@ def event_stream(chunks: AsyncGenerator[bytes], audience: Audience, runs: Collec
         with ExitStack() as held:
             held.enter_context(visitor.holding("streams"))
             for run in runs:
-                held.enter_context(audience.watching(run))
+                held.enter_context(viewers.watching(run))
             response = EventSourceResponse(until_trouble(), ping=15, shutdown_grace_period=1.5)
             await cast("Any", response)(scope, receive, send)
 

@@ -9,7 +9,7 @@ from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Cause, Fault, Lost, Outcome, PlayedBy, Price, Reservation, Usage
 
 
-class Tally:
+class RunTotals:
     """Moves, tokens, dollars and time so far, of a run or of the events of one branch.
 
     After a `resumed`, tokens, dollars, cut-offs and faults are this attempt's own. The caps count what was carried too.
@@ -55,13 +55,13 @@ class Tally:
     @classmethod
     def of_branch(cls, events: Sequence[ev.Event], branch: str) -> Self:
         """Over all the attempts of a run's play, but without the estimates of earlier ones."""
-        tally = cls(events[:1])
+        totals = cls(events[:1])
         for event in events[1:]:
             if isinstance(event, ev.Resumed):
-                tally.open = {}
+                totals.open = {}
             elif event.branch == branch:
-                tally.add(event)
-        return tally
+                totals.add(event)
+        return totals
 
     def add(self, event: ev.Event) -> None:
         self.latest, self.lost = event.at, event.lost or self.lost

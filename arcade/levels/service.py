@@ -4,11 +4,11 @@ import asyncio
 import secrets
 from dataclasses import replace
 
-from arcade.async_cache import Memo
+from arcade.async_cache import AsyncCache
 from arcade.errors import BadInput
 from arcade.levels import pars, uploads
 from arcade.levels.uploads import Cut
-from arcade.process_pool import Workers
+from arcade.process_pool import ProcessPool
 from arcade.quotas import MEGABYTE, VISITOR
 from arcade.storage.owners import new_token
 from arcade.storage.store import Store
@@ -18,17 +18,17 @@ from puzzles.files import Collection, read_collection
 from puzzles.lookup import family_named, find_level, is_fresh, is_upload
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import base_level, solve
-from puzzles.solving.protocol import Allowance, Answer, Metric
+from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
-PAR_ALLOWANCE = Allowance(seconds=10, memory_mb=500)
+PAR_ALLOWANCE = SearchLimits(seconds=10, memory_mb=500)
 
 
-class Library:
-    def __init__(self, store: Store, quick: Workers) -> None:
+class LevelService:
+    def __init__(self, store: Store, quick: ProcessPool) -> None:
         self._store = store
-        self._quick, self._searchers = quick, Workers(1)
-        self._fresh: Memo[Level] = Memo(64)
-        self._pars: Memo[Answer] = Memo(2_000)
+        self._quick, self._searchers = quick, ProcessPool(1)
+        self._fresh: AsyncCache[Level] = AsyncCache(64)
+        self._pars: AsyncCache[SolveResult] = AsyncCache(2_000)
 
     async def find(self, level_id: str) -> Level:
         """A built-in, fresh or uploaded level. Never a file of this machine."""
@@ -65,13 +65,13 @@ class Library:
         level, warnings = await asyncio.to_thread(_cut_again, await self.find(shown.level.id), cut)
         await uploads.save_cut(self._store, upload, number, uploads.with_upload_id(level, summary.name, salt), warnings)
 
-    async def par(self, level: Level, metric: Metric) -> Answer:
+    async def par(self, level: Level, metric: Metric) -> SolveResult:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
-            return Answer("solved", optimal=True, length=level.par[metric])
+            return SolveResult("solved", optimal=True, length=level.par[metric])
         level = base_level(level)
         if metric in (proved := await self.proved(level)):
-            return Answer("unsolvable") if proved[metric] is None else Answer("solved", True, proved[metric])
+            return SolveResult("unsolvable") if proved[metric] is None else SolveResult("solved", True, proved[metric])
         answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
         if answer.status == "unsolvable" or answer.optimal:
             await pars.save(self._store, level, metric, answer.length)
@@ -117,5 +117,5 @@ def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
     return level, draft.warnings
 
 
-def _measure(level: Level, metric: Metric) -> Answer:
+def _measure(level: Level, metric: Metric) -> SolveResult:
     return replace(solve(level, metric, PAR_ALLOWANCE).answer, moves=())

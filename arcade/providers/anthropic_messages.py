@@ -9,13 +9,13 @@ from anthropic.lib.streaming._messages import accumulate_event
 from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResultBlockParam
 
 from arcade.journal.values import StopReason, ToolCall, Usage
-from arcade.providers.base import Service
-from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, base64_of, parts_of
-from arcade.providers.credentials import Access
+from arcade.providers.base import HttpProvider
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ToolCallCollector, Turn, base64_of, parts_of
+from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import Message, Model, Provider, Quirk
-from arcade.providers.sdk_requests import Wire
+from arcade.providers.protocol import Message, ModelInfo, Provider, Quirk
+from arcade.providers.sdk_requests import SdkRequests
 from arcade.providers.transport import client_options
 
 _THINKING = ("thinking", "redacted_thinking")
@@ -27,13 +27,15 @@ _STOPS: Mapping[str, StopReason] = {
 }
 
 
-def open_provider(access: Access) -> Provider:
-    workspace = {"anthropic-workspace-id": access.workspace_id} if access.workspace_id else {}
-    client = AsyncAnthropic(**client_options(access), default_headers=workspace, open_telemetry=False)
-    return Anthropic(Wire(access, client, AsyncStream[object], {"X-Api-Key": omit, "Authorization": omit}), Messages())
+def open_provider(credentials: Credentials) -> Provider:
+    workspace = {"anthropic-workspace-id": credentials.workspace_id} if credentials.workspace_id else {}
+    client = AsyncAnthropic(**client_options(credentials), default_headers=workspace, open_telemetry=False)
+    return Anthropic(
+        SdkRequests(credentials, client, AsyncStream[object], {"X-Api-Key": omit, "Authorization": omit}), Messages()
+    )
 
 
-class Anthropic(Service):
+class Anthropic(HttpProvider):
     models_path = "/v1/models"
     models_query: ClassVar[Mapping[str, str]] = {"limit": "1000"}
     retrieves_models = True
@@ -44,7 +46,7 @@ class Messages:
     blank_reply: ClassVar[Item] = {"role": "assistant", "content": [TextBlockParam(type="text", text=BLANK)]}
     quirks: Set[Quirk] = frozenset()
 
-    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
+    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         # The top-level mark follows the growing history. The one on the system prompt lets explorers share it.
         fields: Json = {"model": brief.model.id, "cache_control": {"type": "ephemeral"}}
         if brief.system.strip():
@@ -63,7 +65,7 @@ class Messages:
     def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
         return {"messages": history, "max_tokens": max_tokens}
 
-    def reader(self, model: Model, partial: PartialReply) -> "MessageReader":
+    def reader(self, model: ModelInfo, partial: PartialReply) -> "MessageReader":
         # Only Anthropic's own list says whether a model thinks. Other servers may put reasoning in the text.
         partial.reasons_apart = model.thinking is not None
         return MessageReader(partial)
@@ -88,7 +90,7 @@ class Messages:
         ]
         return [{"role": "assistant", "content": [*([{"type": "text", "text": text}] if text else ()), *uses]}]
 
-    def read(self, body: Json, calls: Calls) -> Turn:
+    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
         content = objects(body.get("content"))
         blocks: list[Json] = []
         for block in content:

@@ -7,11 +7,11 @@ from urllib.parse import quote
 from arcade.journal.paths import model_name
 from arcade.journal.values import Effort
 from arcade.providers.capabilities import EFFORTS, answers_to, can_play, describe, entries
-from arcade.providers.conversation import Brief, Dialect, StreamedConversation
+from arcade.providers.conversation import ConversationConfig, Dialect, StreamedConversation
 from arcade.providers.credentials import ADDRESSES
 from arcade.providers.errors import base_url_advice
-from arcade.providers.protocol import Conversation, Listing, Model, ProviderError, Quirk, Tidy, ToolSpec
-from arcade.providers.sdk_requests import Wire
+from arcade.providers.protocol import Conversation, Listing, ModelInfo, ProviderError, Quirk, Tidy, ToolSpec
+from arcade.providers.sdk_requests import SdkRequests
 
 _UNCHECKED = "The key could not be checked"
 _NO_LIST = (200, 404, 405, 410, 500, 501)
@@ -20,19 +20,19 @@ _MAY_STILL_PLAY = (400, 403, 422)
 """A proxy may refuse to describe models, and allow calls."""
 
 
-class Service:
+class HttpProvider:
     models_path: ClassVar[str] = "/models"
     models_query: ClassVar[Mapping[str, str]] = {}
     retrieves_models: ClassVar[bool] = False
     """Whether the protocol has a route for one model, which also knows its aliases."""
 
-    def __init__(self, wire: Wire, dialect: Dialect) -> None:
+    def __init__(self, wire: SdkRequests, dialect: Dialect) -> None:
         self._wire = wire
         self._dialect = dialect
         self._refused: set[Quirk] = set()
 
     async def models(self) -> Listing:
-        access = self._wire.access
+        credentials = self._wire.credentials
         try:
             listed = entries(await self._wire.look_up(self.models_path, self.models_query))
         except ProviderError as error:
@@ -40,12 +40,12 @@ class Service:
                 return Listing([], f"{_UNCHECKED}: it may not list models. The first call will tell.")
             if not _has_no_list(error):
                 raise
-            return Listing([], f"{_UNCHECKED}. {error.what} {base_url_advice(access)}")
+            return Listing([], f"{_UNCHECKED}. {error.what} {base_url_advice(credentials)}")
         if not listed:
-            return Listing([], f"{_UNCHECKED}: {access.host} lists no models. {base_url_advice(access)}")
+            return Listing([], f"{_UNCHECKED}: {credentials.host} lists no models. {base_url_advice(credentials)}")
         return Listing([describe(one, one["id"]) for one in listed if can_play(one)], await self._unchecked())
 
-    async def model(self, model_id: str) -> Model:
+    async def model(self, model_id: str) -> ModelInfo:
         # A model that is not found may still be an alias. If it is not, the first call says so, and is not billed.
         if self.retrieves_models:
             entry = await self._describing(f"{self.models_path}/{quote(model_id, safe='', errors='replace')}", {})
@@ -60,13 +60,13 @@ class Service:
 
     def converse(
         self,
-        model: Model,
+        model: ModelInfo,
         system: str,
         tools: Sequence[ToolSpec],
         effort: Effort | None,
         tidy: Tidy = lambda call: call,
     ) -> Conversation:
-        brief = Brief(model, system, tools, fit_effort(model, effort), tidy)
+        brief = ConversationConfig(model, system, tools, fit_effort(model, effort), tidy)
         return StreamedConversation(self._wire, self._dialect, brief, self._refused)
 
     async def close(self) -> None:
@@ -85,19 +85,19 @@ class Service:
 
     async def _unchecked(self) -> str | None:
         """A list proves a key only if it is refused without one."""
-        access = self._wire.access
-        if not access.key.get_secret_value():
-            return f"{access.host} lists its models with no key, so none was checked."
-        if access.base_url in ADDRESSES.values():
+        credentials = self._wire.credentials
+        if not credentials.key.get_secret_value():
+            return f"{credentials.host} lists its models with no key, so none was checked."
+        if credentials.base_url in ADDRESSES.values():
             return None  # The makers' own lists always need one.
-        if access.host == "openrouter.ai":
+        if credentials.host == "openrouter.ai":
             await self._wire.look_up("/key", {})
             return None
         try:
             await self._wire.look_up(self.models_path, self.models_query, keyless=True)
         except ProviderError as error:
             return None if error.status in (400, 401, 403, 404) else f"{_UNCHECKED}. {error.what}"
-        return f"{_UNCHECKED}: {access.host} lists its models for anyone. The first call will tell."
+        return f"{_UNCHECKED}: {credentials.host} lists its models for anyone. The first call will tell."
 
 
 def _lacks_scope(error: ProviderError) -> bool:
@@ -108,7 +108,7 @@ def _has_no_list(error: ProviderError) -> bool:
     return error.status in _NO_LIST and error.fault not in ("bad_key", "no_credit")
 
 
-def fit_effort(model: Model, effort: Effort | None) -> Effort | None:
+def fit_effort(model: ModelInfo, effort: Effort | None) -> Effort | None:
     """The nearest effort that the model takes, a lower one if it has any. With nothing known, the one asked for."""
     if effort is None or model.efforts is None:
         return effort

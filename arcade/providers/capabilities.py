@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from arcade.journal.values import Effort, Price
 from arcade.providers.parsing import Json, amount, count, dig, string
-from arcade.providers.protocol import Model
+from arcade.providers.protocol import ModelInfo
 from arcade.providers.redaction import storable
 
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
@@ -50,9 +50,9 @@ def can_play(entry: Json) -> bool:
     )
 
 
-def describe(entry: Json, model_id: str) -> Model:
+def describe(entry: Json, model_id: str) -> ModelInfo:
     thinking, efforts = _reasoning(entry)
-    return Model(
+    return ModelInfo(
         id=storable(model_id),
         name=storable(string(entry.get("display_name")) or string(entry.get("name")) or model_id)[:200],
         vision=_vision(entry),

@@ -7,14 +7,24 @@ from typing import ClassVar
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunctionToolParam
 
 from arcade.journal.values import StopReason, ToolCall, Usage
-from arcade.providers.base import Service
+from arcade.providers.base import HttpProvider
 from arcade.providers.chat_stream import REASONING_FIELDS, ChunkReader
-from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
-from arcade.providers.credentials import Access
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ToolCallCollector, Turn, data_url, parts_of
+from arcade.providers.credentials import Credentials
 from arcade.providers.openai_responses import openai_wire
-from arcade.providers.parsing import EmptyReply, FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
+from arcade.providers.parsing import (
+    EmptyReply,
+    FailedReply,
+    Json,
+    MalformedResponse,
+    count,
+    dig,
+    objects,
+    split_usage,
+    string,
+)
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import Message, Model, Provider, Quirk
+from arcade.providers.protocol import Message, ModelInfo, Provider, Quirk
 
 _STOPS: Mapping[str, StopReason] = {
     "length": "cut_off",
@@ -29,8 +39,8 @@ _FAILED = re.compile(r"error|abort|cancel|timeout|resource|overload")
 _BRIDGE: Item = {"role": "assistant", "content": "I have the results."}
 
 
-def open_provider(access: Access) -> Provider:
-    return Service(openai_wire(access), ChatCompletions(access.host))
+def open_provider(credentials: Credentials) -> Provider:
+    return HttpProvider(openai_wire(credentials), ChatCompletions(credentials.host))
 
 
 class ChatCompletions:
@@ -41,7 +51,7 @@ class ChatCompletions:
     def __init__(self, host: str) -> None:
         self._host = host
 
-    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
+    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         fields: Json = {"model": brief.model.id, "stream_options": {"include_usage": True}}
         if brief.tools:
             fields["tools"] = [
@@ -66,7 +76,7 @@ class ChatCompletions:
         limit = "max_completion_tokens" if is_openai != ("limit_name" in refused) else "max_tokens"
         return {"messages": _bridged(history) if "user_after_tool" in refused else history, limit: max_tokens}
 
-    def reader(self, model: Model, partial: PartialReply) -> ChunkReader:
+    def reader(self, model: ModelInfo, partial: PartialReply) -> ChunkReader:
         return ChunkReader(partial)
 
     def say(self, messages: Sequence[Message]) -> Sequence[Item]:
@@ -84,13 +94,13 @@ class ChatCompletions:
     def recall(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
         return [{"role": "assistant", "content": text, **({"tool_calls": [*map(_spelled, calls)]} if calls else {})}]
 
-    def read(self, body: Json, calls: Calls) -> Turn:
+    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
         choice = next(iter(objects(body.get("choices"))), {})
         message, finish = choice.get("message"), string(choice.get("finish_reason")).lower()
         if _FAILED.search(finish) or choice.get("error"):
             raise FailedReply(choice.get("error") or {"message": f"the reply ended with {finish}"})
         if not isinstance(message, dict):
-            raise WrongShape
+            raise MalformedResponse
         content = message.get("content") or ""
         parts = [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
         text = "".join(string(part.get("text")) for part in parts if part.get("type") == "text")
@@ -139,7 +149,7 @@ def _content(messages: Sequence[Message]) -> str | list[ChatCompletionContentPar
     ]
 
 
-def _mended(written: Json, calls: Calls) -> Json:
+def _mended(written: Json, calls: ToolCallCollector) -> Json:
     call = calls.admit(written.get("id"), dig(written, "function", "name"), dig(written, "function", "arguments"))
     # Gemini signs its reasoning in a field of the call.
     reasoning = {field: written[field] for field in REASONING_FIELDS if written.get(field)}

@@ -11,9 +11,9 @@ from typing import ClassVar, Protocol
 from arcade.journal.values import Effort, Refusal, StopReason, ToolCall, Usage
 from arcade.providers.parsing import Json, json_object, reported_cost, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import SILENCE_SECONDS, Message, Model, ProviderError, Quirk, Reply, Tidy, ToolSpec
+from arcade.providers.protocol import SILENCE_SECONDS, Message, ModelInfo, ProviderError, Quirk, Reply, Tidy, ToolSpec
 from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
-from arcade.providers.sdk_requests import Exchange, StreamReader, Wire
+from arcade.providers.sdk_requests import Exchange, SdkRequests, StreamReader
 from puzzles.core.pictures import Picture
 
 Item = Mapping[str, object]
@@ -25,10 +25,10 @@ _NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Brief:
+class ConversationConfig:
     """What stays the same through a conversation."""
 
-    model: Model
+    model: ModelInfo
     system: str
     tools: Sequence[ToolSpec]
     effort: Effort | None
@@ -51,7 +51,7 @@ class Turn:
     refusal_explanation: str = ""
 
 
-class Calls:
+class ToolCallCollector:
     """Collects one reply's tool calls, and mends what a provider would refuse to take back."""
 
     def __init__(self, earlier_ids: set[str], tidy: Tidy) -> None:
@@ -86,7 +86,7 @@ class Dialect(Protocol):
     quirks: Set[Quirk]
     """Those that `request` can do without."""
 
-    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
+    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         """The fields of every request, and the first items of the history."""
 
     def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
@@ -97,14 +97,14 @@ class Dialect(Protocol):
     def recall(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
         """A reply with only this text and these calls, of which there is one or the other."""
 
-    def reader(self, model: Model, partial: PartialReply) -> StreamReader: ...
+    def reader(self, model: ModelInfo, partial: PartialReply) -> StreamReader: ...
 
-    def read(self, body: Json, calls: Calls) -> Turn:
+    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
         """Raises the errors in `shapes` for a body that is no reply."""
 
 
 class StreamedConversation:
-    def __init__(self, wire: Wire, dialect: Dialect, brief: Brief, refused: set[Quirk]) -> None:
+    def __init__(self, wire: SdkRequests, dialect: Dialect, brief: ConversationConfig, refused: set[Quirk]) -> None:
         """`refused` is what this server has turned down, in any of its conversations."""
         self._wire = wire
         self._dialect = dialect
@@ -123,7 +123,7 @@ class StreamedConversation:
             self._history[self._answered :] = cleaned(self._dialect.say(self._unanswered))
 
     def recall(self, text: str, calls: Sequence[ToolCall]) -> int:
-        admitted = Calls(self._call_ids, self._brief.tidy)
+        admitted = ToolCallCollector(self._call_ids, self._brief.tidy)
         mended = [admitted.admit(call.id, call.name, call.arguments) for call in calls]
         text = text if text.strip() else ""
         return self._append(self._dialect.recall(text, mended) if text or mended else (), admitted)
@@ -131,9 +131,13 @@ class StreamedConversation:
     async def reply(
         self, max_tokens: int, partial: PartialReply | None = None, silence: float = SILENCE_SECONDS
     ) -> Reply:
-        dialect, refused, calls = self._dialect, frozenset(self._refused), Calls(self._call_ids, self._brief.tidy)
+        dialect, refused, calls = (
+            self._dialect,
+            frozenset(self._refused),
+            ToolCallCollector(self._call_ids, self._brief.tidy),
+        )
         partial = partial or PartialReply()
-        partial.key = self._wire.access.key.get_secret_value()
+        partial.key = self._wire.credentials.key.get_secret_value()
         fields = self._fields | dialect.request(self._history, max_tokens, refused) | {"stream": True}
         exchange = Exchange(
             path=dialect.path,
@@ -156,7 +160,7 @@ class StreamedConversation:
             raise
         return _public(turn, tuple(calls.as_written.values()), max_tokens, cost, self._append(turn.items, calls))
 
-    def _append(self, reply: Sequence[Item], calls: Calls) -> int:
+    def _append(self, reply: Sequence[Item], calls: ToolCallCollector) -> int:
         """Add a reply to the history, and give its bytes."""
         items = cleaned(reply or [self._dialect.blank_reply])
         self._history += items

@@ -36,12 +36,12 @@ _SLIPS: Mapping[ProviderName, str] = {
 }
 
 
-class BadAccess(ValueError):
+class InvalidCredentials(ValueError):
     """The key or address cannot be used. The message says what to do, and repeats neither."""
 
 
 @dataclass(frozen=True)
-class Access:
+class Credentials:
     provider: ProviderName
     key: SecretStr
     base_url: str
@@ -72,28 +72,30 @@ class Access:
 
 def make_access(
     provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None = None
-) -> Access:
+) -> Credentials:
     key = _checked_key(provider, key)
     address = provider_address(provider, base_url)
     if len(key) >= SHORTEST_SECRET and key.lower() in unquote(address).lower():
-        raise BadAccess("The base URL holds the key, and it is saved with the run. Take the key out of it.")
+        raise InvalidCredentials("The base URL holds the key, and it is saved with the run. Take the key out of it.")
     workspace_id = (workspace_id or "").strip() if provider == "anthropic" else ""
     if not re.fullmatch(r"[\w-]{0,100}", workspace_id, re.ASCII) or workspace_id.startswith("sk-"):
-        raise BadAccess("That is no workspace id. Copy it from the Claude Console: it starts with wrkspc_.")
-    return Access(provider, SecretStr(key), address, workspace_id or None)
+        raise InvalidCredentials("That is no workspace id. Copy it from the Claude Console: it starts with wrkspc_.")
+    return Credentials(provider, SecretStr(key), address, workspace_id or None)
 
 
 def provider_address(provider: ProviderName, base_url: str | None) -> str:
     """The checked base URL in its usual form, or the provider's own when none is given."""
     url = (base_url or "").strip() or ADDRESSES.get(provider)
     if url is None:
-        raise BadAccess(f"A compatible server needs a base URL, such as {_EXAMPLE}.")
+        raise InvalidCredentials(f"A compatible server needs a base URL, such as {_EXAMPLE}.")
     if "@" in url:
-        raise BadAccess("The base URL must hold no user name or password. Give the key by itself.")
+        raise InvalidCredentials("The base URL must hold no user name or password. Give the key by itself.")
     if "?" in url or "#" in url:
-        raise BadAccess("The base URL must hold no query or fragment. Remove the ? or # and all that follows.")
+        raise InvalidCredentials("The base URL must hold no query or fragment. Remove the ? or # and all that follows.")
     if not _is_web_address(url):
-        raise BadAccess(f"The base URL must be an http:// or https:// address in plain ASCII, such as {_EXAMPLE}.")
+        raise InvalidCredentials(
+            f"The base URL must be an http:// or https:// address in plain ASCII, such as {_EXAMPLE}."
+        )
     parts = urlsplit(url)
     path = re.sub(_SLIPS[provider], "", parts.path.rstrip("/"))
     address = f"{parts.scheme}://{parts.netloc.lower()}{path}"
@@ -113,12 +115,12 @@ def take_host_keys() -> Mapping[ProviderName, SecretStr]:
 def _checked_key(provider: ProviderName, key: str | None) -> str:
     key = (key or "").strip()
     if not key and provider != "compatible":
-        raise BadAccess(
+        raise InvalidCredentials(
             f"An API key for {provider} is needed. Paste one into the page, "
             f"or set {KEY_VARIABLES[provider]} for the command line."
         )
     if not _VISIBLE_ASCII.fullmatch(key):
-        raise BadAccess("The key is too long, or holds a space or a character that no key has. Copy it again.")
+        raise InvalidCredentials("The key is too long, or holds a space or a character that no key has. Copy it again.")
     return key
 
 

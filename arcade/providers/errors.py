@@ -12,7 +12,7 @@ from email.utils import parsedate_to_datetime
 import httpx2
 
 from arcade.journal.values import Fault
-from arcade.providers.credentials import WORKSPACE_VARIABLE, Access
+from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials
 from arcade.providers.oversize import read_oversize
 from arcade.providers.parsing import count, dig, string
 from arcade.providers.protocol import Oversize, ProviderError, Quirk
@@ -113,7 +113,7 @@ _SIZE_ADVICE = {
 
 
 def refused(
-    access: Access,
+    credentials: Credentials,
     status: int,
     headers: Mapping[str, str],
     body: object,
@@ -128,7 +128,7 @@ def refused(
     """
     if 300 <= status < 400:
         advice = "Keys are never sent on to another address: give the final one as the base URL."
-        return ProviderError("bad_request", f"{access.host} answered with a redirect.", advice)
+        return ProviderError("bad_request", f"{credentials.host} answered with a redirect.", advice)
     error = _error_in(body)
     complaint = _complaint(error)[:4000]
     codes = [string(dig(error, *path)) for path in (["code"], ["type"], ["details", "error_code"], ["param"])]
@@ -141,17 +141,17 @@ def refused(
     retry_after, may_be_size = _retry_after(headers), not quirk and status not in (401, 403, 404)
     oversize = read_oversize(status, words, asked, names_wait=retry_after is not None) if may_be_size else None
     fault = _fault(status, words, oversize)
-    if fault == "bad_key" and not access.key.get_secret_value():
-        return ProviderError(fault, f"{access.host} needs a key.", "Give one, and start again.", answered)
+    if fault == "bad_key" and not credentials.key.get_secret_value():
+        return ProviderError(fault, f"{credentials.host} needs a key.", "Give one, and start again.", answered)
     if fault == "bad_call" or (fault == "busy" and _ABOUT_OUTPUT.search(complaint.lower())):
         complaint = _PRINTED_OUTPUT.split(complaint, maxsplit=1)[0]
-    quote = quotation(complaint, access.key.get_secret_value(), secrets)
-    what = f"{access.host} {_TROUBLE.get(fault, 'refused the request')} ({shown}){f': {quote}' if quote else ''}."
+    quote = quotation(complaint, credentials.key.get_secret_value(), secrets)
+    what = f"{credentials.host} {_TROUBLE.get(fault, 'refused the request')} ({shown}){f': {quote}' if quote else ''}."
     too_many_pictures = fault == "bad_request" and _TOO_MANY_PICTURES.search(words) is not None
     return ProviderError(
         fault,
         what,
-        _advice(access, fault, status, words, oversize),
+        _advice(credentials, fault, status, words, oversize),
         status=answered,
         retry_after=retry_after,
         oversize=oversize if fault in ("context_full", "no_credit") else None,
@@ -160,7 +160,7 @@ def refused(
     )
 
 
-def unreachable(access: Access, error: BaseException) -> ProviderError:
+def unreachable(credentials: Credentials, error: BaseException) -> ProviderError:
     """The meaning of a request that got no whole answer. The error's own text can hold headers, so it is not used."""
     causes: list[BaseException] = [error]
     while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
@@ -170,41 +170,43 @@ def unreachable(access: Access, error: BaseException) -> ProviderError:
         return any(isinstance(cause, kinds) for cause in causes)
 
     if caused_by(TooLarge):
-        what = f"{access.host} sent a reply of more than {MAX_REPLY_BYTES >> 20} MB, which is the limit."
+        what = f"{credentials.host} sent a reply of more than {MAX_REPLY_BYTES >> 20} MB, which is the limit."
         return ProviderError("too_long", what, "Check the server, or choose another.", may_be_billed=True)
     if caused_by(httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError, httpx2.InvalidURL):
         check = "its certificate, and whether it speaks https" if caused_by(ssl.SSLError) else "that it is running"
-        return ProviderError("unreachable", f"Could not connect to {access.host}.", f"Check the base URL, and {check}.")
+        return ProviderError(
+            "unreachable", f"Could not connect to {credentials.host}.", f"Check the base URL, and {check}."
+        )
     if caused_by(httpx2.DecodingError):
-        return garbled(access)
+        return garbled(credentials)
     advice = "Check the network and any proxy, then continue."
-    return ProviderError("unreachable", f"{access.host} dropped the connection.", advice, may_be_billed=True)
+    return ProviderError("unreachable", f"{credentials.host} dropped the connection.", advice, may_be_billed=True)
 
 
-def silent(access: Access, seconds: float) -> ProviderError:
+def silent(credentials: Credentials, seconds: float) -> ProviderError:
     advice = "Check the server and the network, then continue. For a slow server, raise ARCADE_SILENCE_SECONDS."
-    return ProviderError("silent", f"{access.host} sent nothing for {seconds:g} s.", advice, may_be_billed=True)
+    return ProviderError("silent", f"{credentials.host} sent nothing for {seconds:g} s.", advice, may_be_billed=True)
 
 
-def too_long(access: Access, asked: int, sent: int | None = None) -> ProviderError:
+def too_long(credentials: Credentials, asked: int, sent: int | None = None) -> ProviderError:
     by = f"It sent {sent:,}" if sent else "Its reply was dropped"
     return ProviderError(
         "too_long",
-        f"{access.host} passed the reply limit of {asked:,} tokens that it was given. {by}, and the run stops, "
+        f"{credentials.host} passed the reply limit of {asked:,} tokens that it was given. {by}, and the run stops, "
         "since no cap can hold there.",
         "Choose a model or server that keeps to the limit.",
         may_be_billed=True,
     )
 
 
-def garbled(access: Access) -> ProviderError:
-    what = f"{access.host} sent something that is not an answer of this API."
-    return ProviderError("garbled", what, base_url_advice(access), may_be_billed=True)
+def garbled(credentials: Credentials) -> ProviderError:
+    what = f"{credentials.host} sent something that is not an answer of this API."
+    return ProviderError("garbled", what, base_url_advice(credentials), may_be_billed=True)
 
 
-def empty(access: Access) -> ProviderError:
+def empty(credentials: Credentials) -> ProviderError:
     advice = "LM Studio does that when its context is full: if it is yours, load the model with a larger context."
-    return ProviderError("garbled", f"{access.host} sent an empty reply.", advice, may_be_full=True)
+    return ProviderError("garbled", f"{credentials.host} sent an empty reply.", advice, may_be_full=True)
 
 
 def _error_in(body: object) -> object:
@@ -275,7 +277,7 @@ def _fault(status: int, words: str, oversize: Oversize | None) -> Fault:
     return "busy" if status in (408, 409) or (status >= 500 and status != 501) else "bad_request"
 
 
-def _advice(access: Access, fault: Fault, status: int, words: str, oversize: Oversize | None) -> str:
+def _advice(credentials: Credentials, fault: Fault, status: int, words: str, oversize: Oversize | None) -> str:
     if fault == "context_full" and oversize:
         return _SIZE_ADVICE[oversize.bound]
     if fault == "bad_key" and _BAD_KEY.search(words):
@@ -283,10 +285,10 @@ def _advice(access: Access, fault: Fault, status: int, words: str, oversize: Ove
     if fault == "bad_request":
         if _TOO_MANY_PICTURES.search(words):
             return "Allow more pictures in a request (in vLLM, with --limit-mm-per-prompt), or play from text."
-        if _NEEDS_RESPONSES.search(words) and access.provider == "compatible":
+        if _NEEDS_RESPONSES.search(words) and credentials.provider == "compatible":
             return "Use the agent openai:MODEL in place of compatible:MODEL: it speaks the Responses API."
         if _NO_ROUTE.search(words) or (status in (404, 405, 501) and "tool" not in words):
-            return base_url_advice(access)
+            return base_url_advice(credentials)
         if re.search(r"effort|thinking|reasoning", words):
             return "Try the default effort, or another model."
         if "tool" in words:
@@ -294,10 +296,10 @@ def _advice(access: Access, fault: Fault, status: int, words: str, oversize: Ove
     return _ADVICE.get(fault, "")
 
 
-def base_url_advice(access: Access) -> str:
-    if access.provider == "anthropic" or re.search(r"/v\d", access.base_url):
+def base_url_advice(credentials: Credentials) -> str:
+    if credentials.provider == "anthropic" or re.search(r"/v\d", credentials.base_url):
         return "Check the base URL."
-    return f"Check the base URL, which usually ends in /v1: try {access.base_url}/v1."
+    return f"Check the base URL, which usually ends in /v1: try {credentials.base_url}/v1."
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

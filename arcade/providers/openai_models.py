@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arcade.journal.values import Effort
 from arcade.providers.capabilities import BASIC_EFFORTS
-from arcade.providers.protocol import Model
+from arcade.providers.protocol import ModelInfo
 
 _OTHER_JOBS = re.compile(
     r"audio|realtime|transcribe|translate|image|dall-e|sora|search|computer-use|babbage|davinci|decisions|\blive\b"
@@ -30,7 +30,7 @@ def plays(model_id: str) -> bool:
     return not _OTHER_JOBS.search(_family(model_id))
 
 
-def with_known_traits(model: Model) -> Model:
+def with_known_traits(model: ModelInfo) -> ModelInfo:
     """Fill in what the server left unsaid."""
     family = _family(model.id)
     if model.vision is None and (_TEXT_ONLY.match(family) or _WITH_VISION.match(family)):

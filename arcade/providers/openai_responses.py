@@ -9,31 +9,33 @@ from openai import AsyncOpenAI, AsyncStream, omit
 from openai.types.responses import FunctionToolParam
 
 from arcade.journal.values import StopReason, ToolCall
-from arcade.providers.base import Service
-from arcade.providers.conversation import BLANK, Brief, Calls, Item, Turn, data_url, parts_of
-from arcade.providers.credentials import Access
+from arcade.providers.base import HttpProvider
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ToolCallCollector, Turn, data_url, parts_of
+from arcade.providers.credentials import Credentials
 from arcade.providers.openai_models import plays, with_known_traits
-from arcade.providers.parsing import FailedReply, Json, WrongShape, count, dig, objects, split_usage, string
+from arcade.providers.parsing import FailedReply, Json, MalformedResponse, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import Listing, Message, Model, Provider, Quirk
-from arcade.providers.sdk_requests import Wire
+from arcade.providers.protocol import Listing, Message, ModelInfo, Provider, Quirk
+from arcade.providers.sdk_requests import SdkRequests
 from arcade.providers.transport import client_options
 
 
-def open_provider(access: Access) -> Provider:
-    return OpenAI(openai_wire(access), Responses(access.host))
+def open_provider(credentials: Credentials) -> Provider:
+    return OpenAI(openai_wire(credentials), Responses(credentials.host))
 
 
-def openai_wire(access: Access) -> Wire:
-    return Wire(access, AsyncOpenAI(**client_options(access)), AsyncStream[object], {"Authorization": omit})
+def openai_wire(credentials: Credentials) -> SdkRequests:
+    return SdkRequests(
+        credentials, AsyncOpenAI(**client_options(credentials)), AsyncStream[object], {"Authorization": omit}
+    )
 
 
-class OpenAI(Service):
+class OpenAI(HttpProvider):
     async def models(self) -> Listing:
         listing = await super().models()
         return replace(listing, models=[with_known_traits(model) for model in listing.models if plays(model.id)])
 
-    async def model(self, model_id: str) -> Model:
+    async def model(self, model_id: str) -> ModelInfo:
         return with_known_traits(await super().model(model_id))
 
 
@@ -45,7 +47,7 @@ class Responses:
     def __init__(self, host: str) -> None:
         self._host = host
 
-    def opening(self, brief: Brief) -> tuple[Json, Sequence[Item]]:
+    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         fields: Json = {
             "model": brief.model.id,
             "instructions": brief.system,
@@ -71,7 +73,7 @@ class Responses:
     def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
         return {"input": history, "max_output_tokens": max_tokens}
 
-    def reader(self, model: Model, partial: PartialReply) -> "ResponseReader":
+    def reader(self, model: ModelInfo, partial: PartialReply) -> "ResponseReader":
         # Models that OpenAI serves never reason in their text. An open one may, on another's server.
         partial.reasons_apart = model.thinking is not None and "oss" not in model.id
         return ResponseReader(partial)
@@ -96,9 +98,9 @@ class Responses:
             {"type": "function_call", "call_id": one.id, "name": one.name, "arguments": one.arguments} for one in calls
         ]
 
-    def read(self, body: Json, calls: Calls) -> Turn:
+    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
         if body.get("status") in ("failed", "cancelled", "queued", "in_progress"):
-            raise WrongShape
+            raise MalformedResponse
         output = objects(body.get("output"))
         items = [_mended(item, calls) if item.get("type") == "function_call" else item for item in output]
         parts = [part for item in items if item.get("type") == "message" for part in objects(item.get("content") or [])]
@@ -180,7 +182,7 @@ def _parts(*messages: Message) -> list[Item]:
     ]
 
 
-def _mended(item: Json, calls: Calls) -> Json:
+def _mended(item: Json, calls: ToolCallCollector) -> Json:
     call = calls.admit(item.get("call_id"), item.get("name"), item.get("arguments"))
     return {**item, "call_id": call.id, "name": call.name, "arguments": call.arguments}
 

@@ -9,7 +9,7 @@ from arcade.journal.values import Usage
 Json = dict[str, Any]
 
 
-class WrongShape(ValueError):
+class MalformedResponse(ValueError):
     """The body is not what the protocol describes."""
 
 
@@ -52,7 +52,7 @@ def amount(value: object) -> float | None:
 
 def objects(value: object) -> list[Json]:
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        raise WrongShape
+        raise MalformedResponse
     return value
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from arcade.journal.values import Price
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.providers.protocol import ProviderName
 
 if TYPE_CHECKING:
@@ -30,16 +30,16 @@ FREE = Price(input=0, output=0, cache_read=0, cache_write=0, source="free")
 class Pricing:
     """The price of a request with so many input tokens. The first use loads the catalog: keep it off the loop."""
 
-    access: Access
+    credentials: Credentials
     model_id: str
     given: Price | None = None
     """By the user, or else by the provider's list."""
 
     def __call__(self, input_tokens: int = 0) -> Price:
-        access = self.access
-        if self.given or access.is_free:
+        credentials = self.credentials
+        if self.given or credentials.is_free:
             return self.given or FREE
-        listed = catalog_price(access.provider, self.model_id, access.base_url, input_tokens)
+        listed = catalog_price(credentials.provider, self.model_id, credentials.base_url, input_tokens)
         return listed or assumed_price(self.model_id)
 
 

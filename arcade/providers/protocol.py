@@ -58,7 +58,7 @@ class ProviderError(Exception):
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelInfo:
     """What a provider says about a model. None means that it did not say."""
 
     id: str
@@ -73,7 +73,7 @@ class Model:
 
 @dataclass(frozen=True)
 class Listing:
-    models: list[Model]
+    models: list[ModelInfo]
     """Those that can play, newest first."""
     unchecked: str | None
     """Why the list says nothing of the key, as a sentence. None when the server checked it."""
@@ -135,11 +135,11 @@ class Provider(Protocol):
     async def models(self) -> Listing:
         """Raises `ProviderError` when the key is not ready."""
 
-    async def model(self, model_id: str) -> Model:
-        """Describe one model, at no cost. A server that describes none gives a bare `Model`."""
+    async def model(self, model_id: str) -> ModelInfo:
+        """Describe one model, at no cost. A server that describes none gives a bare `ModelInfo`."""
 
     def converse(
-        self, model: Model, system: str, tools: Sequence[ToolSpec], effort: Effort | None, tidy: Tidy = ...
+        self, model: ModelInfo, system: str, tools: Sequence[ToolSpec], effort: Effort | None, tidy: Tidy = ...
     ) -> Conversation: ...
 
     async def close(self) -> None: ...

@@ -12,9 +12,9 @@ from typing import Any, Protocol, TypeVar
 import httpx2
 from pydantic_core import to_json
 
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.providers.errors import empty, garbled, refused, silent, too_long, unreachable
-from arcade.providers.parsing import EmptyReply, FailedReply, Json, WrongShape, dig
+from arcade.providers.parsing import EmptyReply, FailedReply, Json, MalformedResponse, dig
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import cleaned, model_strings
@@ -81,14 +81,16 @@ class PassedLimit(Exception):
     """The stream has gone on past the reply limit."""
 
 
-class Wire:
-    def __init__(self, access: Access, client: Client, stream_class: object, no_key: Mapping[str, object]) -> None:
+class SdkRequests:
+    def __init__(
+        self, credentials: Credentials, client: Client, stream_class: object, no_key: Mapping[str, object]
+    ) -> None:
         """`no_key` holds the headers that make this SDK leave its key out."""
-        self.access = access
+        self.credentials = credentials
         self._client = client
         self._stream_class = stream_class
         self._no_key = no_key
-        self._key = access.key.get_secret_value()
+        self._key = credentials.key.get_secret_value()
         self._queued: set[Callable[[], None]] = set()
         """Restarts the silence of each call that has had no output. A local server may take its calls one at a time."""
 
@@ -100,7 +102,7 @@ class Wire:
             if dig(body, "error"):
                 raise FailedReply(body, streamed=exchange.partial.has_output or exchange.reader.body() is not None)
             if not isinstance(body, dict):
-                raise WrongShape
+                raise MalformedResponse
             if not body:
                 raise EmptyReply
             return read(body)
@@ -118,14 +120,14 @@ class Wire:
             body = self._decode(response)
             if not dig(body, "error"):
                 return body
-            failure = refused(self.access, response.status_code, response.headers, body)
+            failure = refused(self.credentials, response.status_code, response.headers, body)
         except TimeoutError:
-            failure = silent(self.access, LOOKUP_SECONDS)
+            failure = silent(self.credentials, LOOKUP_SECONDS)
         except Exception as error:
             if answer := _error_response(error):
-                failure = refused(self.access, answer.status_code, answer.headers, self._decode(answer))
+                failure = refused(self.credentials, answer.status_code, answer.headers, self._decode(answer))
             else:
-                failure = unreachable(self.access, error)
+                failure = unreachable(self.credentials, error)
         raise replace(failure, may_be_billed=False)
 
     async def close(self) -> None:
@@ -152,7 +154,7 @@ class Wire:
 
         try:
             async with asyncio.timeout(exchange.silence) as stall:
-                if self.access.is_local:
+                if self.credentials.is_local:
                     self._queued.add(restart)
                 async with await self._client.post(
                     exchange.path, cast_to=object, content=request, stream=True, stream_cls=self._stream_class
@@ -176,26 +178,26 @@ class Wire:
         return body or {}
 
     def _failure(self, error: Exception, exchange: Exchange, seconds: float) -> ProviderError:
-        access, partial = self.access, exchange.partial
+        credentials, partial = self.credentials, exchange.partial
         if isinstance(error, PassedLimit):
-            return too_long(access, exchange.max_tokens)
+            return too_long(credentials, exchange.max_tokens)
         if isinstance(error, TimeoutError):
-            return silent(access, _allowed_silence(exchange))
+            return silent(credentials, _allowed_silence(exchange))
         if answer := _error_response(error):
             status, headers, body = answer.status_code, dict(answer.headers), self._decode(answer)
         elif isinstance(error, FailedReply):
             status, headers, body = 200, {}, error.body
         elif getattr(error, "body", None) is not None:  # An SDK raises a stream's error event.
             status, headers, body = 200, {}, vars(error)["body"]
-        elif isinstance(error, EmptyReply) and access.provider == "compatible":
-            return replace(empty(access), may_be_billed=seconds > TURNED_AWAY_SECONDS)
+        elif isinstance(error, EmptyReply) and credentials.provider == "compatible":
+            return replace(empty(credentials), may_be_billed=seconds > TURNED_AWAY_SECONDS)
         elif isinstance(error, _BAD_SHAPES) and partial.phase != "waiting":
-            return garbled(access)
+            return garbled(credentials)
         else:
-            return unreachable(access, error)
+            return unreachable(credentials, error)
         secrets = [*exchange.secrets, *model_strings(exchange.reader.so_far())]
         streamed = status == 200 and getattr(error, "streamed", True)
-        failure = refused(access, status, headers, body, secrets, asked=exchange.max_tokens, streamed=streamed)
+        failure = refused(credentials, status, headers, body, secrets, asked=exchange.max_tokens, streamed=streamed)
         worked = partial.has_output or (failure.fault == "busy" and seconds > TURNED_AWAY_SECONDS)
         return replace(failure, may_be_billed=worked)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import httpx2
 
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.providers.protocol import ProviderError
 
 CONNECT_SECONDS = 10.0
@@ -55,7 +55,7 @@ def on_bytes(response: httpx2.Response, listener: Callable[[], None]) -> None:
     response.extensions["bounded"].on_bytes = listener
 
 
-def client_options(access: Access) -> dict[str, Any]:
+def client_options(credentials: Credentials) -> dict[str, Any]:
     """Arguments for either SDK's client. Left alone, each would retry in silence and follow redirects."""
     # At DEBUG these print whole requests, and response headers.
     for name in ("anthropic", "openai", "httpx2", "httpcore2"):
@@ -63,15 +63,15 @@ def client_options(access: Access) -> dict[str, Any]:
     timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
     return {
         # The SDK refuses an empty key, and a server that wants none ignores this one.
-        "api_key": access.key.get_secret_value() or "none",
-        "base_url": access.base_url,
+        "api_key": credentials.key.get_secret_value() or "none",
+        "base_url": credentials.base_url,
         "max_retries": 0,
         "timeout": timeout,
-        "http_client": _http_client(access, timeout),
+        "http_client": _http_client(credentials, timeout),
     }
 
 
-def _http_client(access: Access, timeout: httpx2.Timeout) -> httpx2.AsyncClient:
+def _http_client(credentials: Credentials, timeout: httpx2.Timeout) -> httpx2.AsyncClient:
     async def stop_reusing(response: httpx2.Response) -> None:
         """llama.cpp closes a connection after each stream without saying so, which could lose the next request."""
         if "llama.cpp" in response.headers.get("server", ""):
@@ -86,7 +86,7 @@ def _http_client(access: Access, timeout: httpx2.Timeout) -> httpx2.AsyncClient:
             headers={"accept-encoding": "identity"},  # So that the bounds count what will be held.
             limits=httpx2.Limits(keepalive_expiry=_IDLE_SECONDS),
             event_hooks={"response": [_watch, stop_reusing]},
-            trust_env=not access.is_loopback,  # A proxy would look for the server on its own machine.
+            trust_env=not credentials.is_loopback,  # A proxy would look for the server on its own machine.
         )
         return client
     proxies = [name for name in os.environ if name.lower() in ("all_proxy", "https_proxy", "http_proxy")]

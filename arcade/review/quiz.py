@@ -47,7 +47,7 @@ class Step(Record):
     """To the scene, as in a `moved` event."""
 
 
-class Ruling(Record):
+class MoveGrade(Record):
     """A review's grade for the last of `moves`. Any before it are free, as walking is in Sokoban."""
 
     moves: tuple[str, ...]
@@ -68,9 +68,9 @@ class GradedGuess(Record):
     """Why the next one did not."""
     unplayed: int = 0
     """Moves that came after the graded one."""
-    guess: Ruling | None = None
+    guess: MoveGrade | None = None
     """Null until a move that counts has held."""
-    played: Ruling | None = None
+    played: MoveGrade | None = None
     """What the run did from this board. Null with `guess`, and when it made no move that counts."""
 
 
@@ -124,14 +124,14 @@ def grade_guess(question: Question, text: str, seconds: float = SECONDS) -> Grad
 
     grader, played = Grader(family, world, seconds), leg(question.after)
 
-    def rule(steps: list[tuple[Move, Hashable]]) -> Ruling:
+    def rule(steps: list[tuple[Move, Hashable]]) -> MoveGrade:
         # Whether the run's own move explores can depend on where it went next.
         line = question.after if steps == played else [move for move, _ in steps]
         exploring = judge.exploring(list(accumulate(line, world.apply, initial=start)), set(known))
         # The walk is left out, so that a better way starts from the question's board.
         [verdict] = grader.grade([start, steps[-1][1]], [exploring[len(steps) - 1]])
-        facts = {name: value for name, value in vars(verdict).items() if name in Ruling.model_fields}
-        return Ruling(moves=tuple(move for move, _ in steps), **facts)
+        facts = {name: value for name, value in vars(verdict).items() if name in MoveGrade.model_fields}
+        return MoveGrade(moves=tuple(move for move, _ in steps), **facts)
 
     return GradedGuess(
         metric=judge.metric,

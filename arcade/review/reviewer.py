@@ -7,18 +7,18 @@ from itertools import groupby
 from typing import get_args
 
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, Lost
 from arcade.review.attribution import origins
 from arcade.review.report import BranchCard, Card, Discovered, ExplorerReview, Fatal, GradedMove, Review
 from arcade.review.summary import summarise
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
 from puzzles.cursor.world import ordinary
 from puzzles.solving.grading import SECONDS, Grade, Grader
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
-PAR_ALLOWANCE = Allowance(seconds=2, memory_mb=500)
+PAR_ALLOWANCE = SearchLimits(seconds=2, memory_mb=500)
 """For the fewest moves, where the grades are in another metric."""
 
 
@@ -29,7 +29,7 @@ def review(trace: Trace, seconds: float | None = None) -> Review:
 class Reviewer:
     def __init__(self, trace: Trace, seconds: float) -> None:
         self._trace = trace
-        self._boards = Boards(trace).follow(trace.events)
+        self._boards = Replayer(trace).follow(trace.events)
         self._world = ordinary(self._boards.view.world)
         self._grader = Grader(self._boards.view.family, self._world, seconds)
         self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}
@@ -65,7 +65,7 @@ class Reviewer:
             estimated_usd=end.estimated_usd,
             seconds=cards[LEAD].seconds,
             branches=list(cards.values()),
-            played_by=Tally(self._trace.events).played_by,
+            played_by=RunTotals(self._trace.events).played_by,
             hints=sum(isinstance(event, ev.Hint) for event in self._events[LEAD]),
             wrong_attempts=sum(one.refused for one in cards.values()),
             discoveries=tuple(Discovered(**one._asdict()) for one in judge.discoveries(visited)),
@@ -109,7 +109,7 @@ class Reviewer:
 
     def _card(self, branch: str, moves: Sequence[GradedMove]) -> BranchCard:
         events, started = self._events[branch], self._trace.started
-        spent = Tally.of_branch(self._trace.events, branch)
+        spent = RunTotals.of_branch(self._trace.events, branch)
         replies = [event for event in events if isinstance(event, ev.Replied)]
         tool_calls: int | None = sum(isinstance(event, ev.ToolCalled) for event in events)
         if started.upgraded_from:

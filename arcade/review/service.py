@@ -4,9 +4,9 @@ import asyncio
 
 from sqlalchemy import Connection, delete, select
 
-from arcade.async_cache import Memo
+from arcade.async_cache import AsyncCache
 from arcade.errors import Conflict
-from arcade.process_pool import Workers
+from arcade.process_pool import ProcessPool
 from arcade.review.quiz import GradedGuess, Guess, Question, grade_guess, pose
 from arcade.review.report import Review
 from arcade.review.reviewer import review
@@ -20,15 +20,15 @@ METHOD = 3
 """Raise this when a review would come out differently, and the kept ones are made again."""
 
 
-class Desk:
+class ReviewService:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._workers = Workers(1)
-        self._underway: Memo[Review] = Memo(1_000)
+        self._workers = ProcessPool(1)
+        self._underway: AsyncCache[Review] = AsyncCache(1_000)
         # Their own workers, so that a class never waits for someone's long review.
-        self._guess_workers = Workers(2)
-        self._questions: Memo[Question] = Memo(16)
-        self._outlooks: Memo[BoardOutlook] = Memo(1_000)
+        self._guess_workers = ProcessPool(2)
+        self._questions: AsyncCache[Question] = AsyncCache(16)
+        self._outlooks: AsyncCache[BoardOutlook] = AsyncCache(1_000)
 
     async def review(self, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from arcade.journal import events as ev
 from arcade.journal.values import Record
-from arcade.traces.replay import Boards, boards_at
+from arcade.traces.replay import Replayer, boards_at
 from arcade.traces.trace import Trace
 from puzzles.core.world import Level, Move
 from puzzles.cursor.world import ordinary
@@ -54,7 +54,7 @@ def line_to(trace: Trace, seed: str, at: int, branch: str | None) -> Line:
     return Line(trace.level, seed, boards.moves_from_the_start(branch), tuple(reversed(places)))
 
 
-def _places_back(boards: Boards, events: Sequence[ev.Event], branch: str, revision: int) -> Iterator[Place]:
+def _places_back(boards: Replayer, events: Sequence[ev.Event], branch: str, revision: int) -> Iterator[Place]:
     own = [event for event in events if event.branch == branch]
     first, history = own[0], boards.workspaces[branch].history
     seqs = {0: first.seq} | {one.revision: one.seq for one in own if isinstance(one, ev.Moved | ev.Rewound)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arcade.agents.endings import count, exoneration
+from arcade.agents.endings import exoneration, pluralize
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
 from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
@@ -29,9 +29,9 @@ def summarise(
     par = f"against a par of {card.par:,}" if card.par is not None else "with par unknown"
     if card.par is None and card.par_length is not None:
         par = f"with {card.length:,} {metric} against a par of {card.par_length:,}"
-    opening = f"{ENDINGS[card.outcome]} {count(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
+    opening = f"{ENDINGS[card.outcome]} {pluralize(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
     play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
-    hinted = f"A person sent {count(card.hints, 'hint')}, so the run does not rank." if card.hints else None
+    hinted = f"A person sent {pluralize(card.hints, 'hint')}, so the run does not rank." if card.hints else None
     hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
     return " ".join(filter(None, (opening, hand, exoneration(card.cause), hinted, play, _help(moves, explorers))))
 
@@ -41,7 +41,7 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
         spent = f" and {cost(fatal.cost_after_usd, at_most=card.cost_at_most)}" if fatal.cost_after_usd else ""
         after = (
-            f"; {count(fatal.moves_after, 'move')}{spent} then went on a dead board"
+            f"; {pluralize(fatal.moves_after, 'move')}{spent} then went on a dead board"
             if fatal.moves_after or spent
             else ""
         )
@@ -55,7 +55,7 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
         return f"The board was lost by move {dead.number}, but the search could not prove which move lost it."
     lead = card.branches[0]
     faults = [
-        f"{count(number, noun)} {what}"
+        f"{pluralize(number, noun)} {what}"
         for number, noun, what in (
             (lead.grades["wasted"] - lead.needless_steps, "move", "wasted"),
             (lead.needless_steps, "step", "of needless walking"),
@@ -72,22 +72,24 @@ def _search(card: Card) -> str:
     """In a world that hides things, what was found says more than the grades do."""
     lead = card.branches[0]
     found = " and ".join(
-        f"{len(one.found)} of {count(len(one.found + one.missed), one.kind.removesuffix('s'))}"
+        f"{len(one.found)} of {pluralize(len(one.found + one.missed), one.kind.removesuffix('s'))}"
         for one in card.discoveries[:2]
     )
     elsewhere = card.wrong_attempts - lead.refused
-    wrong = count(card.wrong_attempts, "wrong attempt") + (f" ({elsewhere:,} on snapshots)" if elsewhere else "")
-    wasted = f" and {count(lead.grades['wasted'], 'wasted move')}" if lead.grades["wasted"] else ""
+    wrong = pluralize(card.wrong_attempts, "wrong attempt") + (f" ({elsewhere:,} on snapshots)" if elsewhere else "")
+    wasted = f" and {pluralize(lead.grades['wasted'], 'wasted move')}" if lead.grades["wasted"] else ""
     return f"{'The player' if card.played_by else 'It'} found {found}, with {wrong}{wasted}."
 
 
 def _help(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
     parts = []
     if claims := [one for one in explorers if one.claim_held is not None]:
-        parts.append(f"{sum(bool(one.claim_held) for one in claims)} of {count(len(claims), 'explorer claim')} held")
+        parts.append(
+            f"{sum(bool(one.claim_held) for one in claims)} of {pluralize(len(claims), 'explorer claim')} held"
+        )
     if taken := sum(move.source == "explorer" for move in moves):
         snapshots = all(one.status == "snapshot" for one in explorers)
-        parts.append(f"{count(taken, 'move')} came from {'snapshots' if snapshots else 'explorers'}")
+        parts.append(f"{pluralize(taken, 'move')} came from {'snapshots' if snapshots else 'explorers'}")
     if matching := sum(move.source == "helper" for move in moves):
-        parts.append(f"{count(matching, 'move')} matched a helper's output")
+        parts.append(f"{pluralize(matching, 'move')} matched a helper's output")
     return f"{'; '.join(parts)}." if parts else None

@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 
 from arcade.errors import StorageError
 
-Chore = Callable[[], Awaitable[None]]
+PeriodicTask = Callable[[], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def repeating(*chores: tuple[Chore, float]) -> AsyncIterator[None]:
+async def run_periodically(*chores: tuple[PeriodicTask, float]) -> AsyncIterator[None]:
     """Each with the seconds that it rests between rounds."""
     tasks = [asyncio.create_task(_repeat(*chore)) for chore in chores]
     try:
@@ -24,7 +24,7 @@ async def repeating(*chores: tuple[Chore, float]) -> AsyncIterator[None]:
         await asyncio.wait(tasks)
 
 
-async def _repeat(chore: Chore, seconds: float) -> None:
+async def _repeat(chore: PeriodicTask, seconds: float) -> None:
     while True:
         try:
             await chore()

@@ -27,7 +27,7 @@ from puzzles.core.world import ObservationKind
 WorkspaceId = Annotated[str, Field(max_length=200)]
 
 
-class OwnPrice(Record):
+class PriceOverride(Record):
     """Dollars for a million tokens. Cache reads and writes cost as much as input unless they are given."""
 
     input: Dollars = Field(le=100_000)
@@ -40,7 +40,7 @@ class OwnPrice(Record):
         return Price(**rates, source="user")
 
 
-class Setup(Record):
+class RunConfig(Record):
     """Who plays, and how."""
 
     agent: str = Field(default=PLANNER, max_length=200)
@@ -60,7 +60,7 @@ class Setup(Record):
     workspace_id: WorkspaceId | None = optional()
     """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
     limits: Limits = Limits()
-    price: OwnPrice | None = None
+    price: PriceOverride | None = None
     """In place of the catalog's price."""
     unattended: bool = False
     """On a public service, a model's run stops when nobody is watching, unless this is set."""
@@ -100,13 +100,13 @@ class Setup(Record):
         return self.agent.partition(":")[2]
 
 
-class RunRequest(Setup):
+class RunRequest(RunConfig):
     level: str = Field(max_length=1_000, examples=["sokoban/first-push"])
 
 
 class RaceRequest(Record):
     level: str = Field(max_length=1_000, examples=["sokoban/loading-dock"])
-    entrants: list[Setup] = Field(min_length=2, max_length=4)
+    entrants: list[RunConfig] = Field(min_length=2, max_length=4)
 
 
 class HintRequest(Record):
@@ -129,7 +129,7 @@ class ForkRequest(Record):
     base_url: str | None = None
     workspace_id: WorkspaceId | None = None
     limits: Limits = Limits()
-    price: OwnPrice | None = None
+    price: PriceOverride | None = None
     unattended: bool = False
 
     @field_validator("at", mode="before")

@@ -9,17 +9,17 @@ from functools import partial
 
 from arcade.agents.branch import Branch
 from arcade.agents.prompts import prompts_hash
-from arcade.agents.resume import Past
-from arcade.agents.shared_budget import Sponsor
+from arcade.agents.resume import BranchProgress
+from arcade.agents.shared_budget import SharedBudget
 from arcade.errors import BadInput
 from arcade.journal.events import BranchReported, RunStarted
 from arcade.journal.paths import model_name
 from arcade.journal.values import LEAD, Fork, LevelRecord, Limits, Price, Roles
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.providers.prices import Pricing
 from arcade.quotas import MEGABYTE, VISITOR
-from arcade.runs.config import Setup
-from arcade.runs.resume import Takeover
+from arcade.runs.config import RunConfig
+from arcade.runs.resume import ResumedAttempt
 from arcade.storage.owners import new_token
 from arcade.storage.store import NewRun, Store
 from arcade.storage.writer import Journal
@@ -35,7 +35,7 @@ Save = Callable[[Sequence[NewRun]], Awaitable[None]]
 
 
 @dataclass(frozen=True)
-class Deal:
+class SeededLevel:
     """The board that a run starts from."""
 
     level: Level
@@ -46,29 +46,29 @@ class Deal:
 
 
 @dataclass(frozen=True)
-class Draft:
+class PreparedRun:
     """A run that nothing stands in the way of, and that is not saved yet."""
 
-    deal: Deal
-    setup: Setup
-    access: Access | None
+    deal: SeededLevel
+    config: RunConfig
+    credentials: Credentials | None
     started: RunStarted
     view: View
     workspace: Workspace
     shown: Sequence[Picture]
-    sponsor: Sponsor = field(default_factory=Sponsor)
+    shared_budget: SharedBudget = field(default_factory=SharedBudget)
     ranked: bool = False
     """Whether it is an attempt at a trial, which any fault of the provider or the service ends."""
-    takeover: Takeover | None = None
+    takeover: ResumedAttempt | None = None
 
 
 @dataclass(frozen=True)
-class Opened:
+class CreatedRun:
     board: Branch
     seed: str | None = field(repr=False)
     """For its last event. A shared seed is not the run's to publish."""
     owner_token: str = field(repr=False)
-    past: dict[str, Past] = field(default_factory=dict)
+    past: dict[str, BranchProgress] = field(default_factory=dict)
     reports: dict[str, BranchReported] = field(default_factory=dict)
 
     @property
@@ -76,20 +76,20 @@ class Opened:
         return self.board.journal.run
 
 
-async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
-    if deal.shared_as and setup.agent_kind == "external":
+async def prepare_run(deal: SeededLevel, config: RunConfig, credentials: Credentials | None) -> PreparedRun:
+    if deal.shared_as and config.agent_kind == "external":
         raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
-    if setup.limits.max_moves == Limits().max_moves:
-        limits = setup.limits.model_copy(update={"max_moves": VISITOR.get().within_moves(setup.limits.max_moves)})
-        setup = setup.model_copy(update={"limits": limits})
-    VISITOR.get().check("moves", setup.limits.max_moves)
+    if config.limits.max_moves == Limits().max_moves:
+        limits = config.limits.model_copy(update={"max_moves": VISITOR.get().within_moves(config.limits.max_moves)})
+        config = config.model_copy(update={"limits": limits})
+    VISITOR.get().check("moves", config.limits.max_moves)
     level, family = deal.level, FAMILIES[deal.level.family]
-    view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), setup.observation))
-    view.teaches = setup.lessons
+    view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), config.observation))
+    view.teaches = config.lessons
     workspace = await asyncio.to_thread(opening_workspace, view, deal.fork.moves if deal.fork else ())
     scene, shown = await asyncio.to_thread(lambda: (view.world.scene(workspace.state), view.world.scene_pictures))
-    price = await asyncio.to_thread(pricing_of(setup, access), 0) if access else None
-    agent = model_name(setup.agent)
+    price = await asyncio.to_thread(pricing_of(config, credentials), 0) if credentials else None
+    agent = model_name(config.agent)
     started = RunStarted(
         # The letter keeps a spreadsheet from reading an id as a number.
         run=f"r{secrets.token_hex(10)}",
@@ -97,23 +97,23 @@ async def draft_run(deal: Deal, setup: Setup, access: Access | None) -> Draft:
         fork=deal.fork,
         version=VERSION,
         agent=agent,
-        agent_kind=setup.agent_kind,
-        prompts_hash=prompts_hash(setup.agent_kind, setup.mode),
-        agent_name=setup.agent_name,
-        mode=setup.mode,
+        agent_kind=config.agent_kind,
+        prompts_hash=prompts_hash(config.agent_kind, config.mode),
+        agent_name=config.agent_name,
+        mode=config.mode,
         observation=view.kind,
-        lessons=setup.lessons,
-        effort=setup.effort,
-        base_url=access and access.base_url,
-        limits=setup.limits,
+        lessons=config.lessons,
+        effort=config.effort,
+        base_url=credentials and credentials.base_url,
+        limits=config.limits,
         price=price,
-        roles=Roles.shared(agent, setup.mode, setup.effort, price),
+        roles=Roles.shared(agent, config.mode, config.effort, price),
         scene=scene,
     )
-    return Draft(deal, setup, access, started, view, workspace, shown)
+    return PreparedRun(deal, config, credentials, started, view, workspace, shown)
 
 
-async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[Opened]:
+async def save_runs(store: Store, drafts: Sequence[PreparedRun], save: Save) -> list[CreatedRun]:
     """Their clocks start together, however long each took to draft."""
     now, new_runs, opened = datetime.now(UTC), [], []
     for draft in drafts:
@@ -122,10 +122,10 @@ async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[O
         if takeover:
             journal, batch = Journal.begin(store, started.run, takeover.opening(started), takeover.pictures)
             branches, past, reports = takeover.restore(journal)
-            opened.append(Opened(branches[LEAD], seed, token, past, reports))
+            opened.append(CreatedRun(branches[LEAD], seed, token, past, reports))
         else:
             journal, batch = Journal.begin(store, started.run, [started], draft.shown)
-            opened.append(Opened(Branch(LEAD, draft.workspace, draft.view, journal), seed, token))
+            opened.append(CreatedRun(Branch(LEAD, draft.workspace, draft.view, journal), seed, token))
         opened[-1].board.notes += deal.fork.notes if deal.fork else ()
         new_runs.append(
             NewRun(
@@ -135,8 +135,8 @@ async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[O
                 token,
                 deal.level.sealed,
                 deal.shared_as,
-                unattended=draft.setup.unattended,
-                agent_token=draft.setup.agent_token,
+                unattended=draft.config.unattended,
+                agent_token=draft.config.agent_token,
             )
         )
     VISITOR.get().take("storage_mb", sum(new.size for new in new_runs) / MEGABYTE)
@@ -144,5 +144,5 @@ async def open_runs(store: Store, drafts: Sequence[Draft], save: Save) -> list[O
     return opened
 
 
-def pricing_of(setup: Setup, access: Access, listed: Price | None = None) -> Pricing:
-    return Pricing(access, setup.model, setup.price.complete() if setup.price else listed)
+def pricing_of(config: RunConfig, credentials: Credentials, listed: Price | None = None) -> Pricing:
+    return Pricing(credentials, config.model, config.price.complete() if config.price else listed)

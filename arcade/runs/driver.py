@@ -9,11 +9,11 @@ from typing import NoReturn
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
 from arcade.agents.conversation import ModelLink
-from arcade.agents.endings import OWN_ERROR, Ending, count
+from arcade.agents.endings import OWN_ERROR, Ending, pluralize
 from arcade.agents.lead import adopt_for_lead, lead
-from arcade.agents.llm import ModelAgent, meet
+from arcade.agents.llm import ModelAgent, fetch_model_info
 from arcade.agents.planner.agent import Planner
-from arcade.agents.protocol import Agent, Stage
+from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.reply_limits import ReplyLimits
 from arcade.errors import StorageError
 from arcade.journal.events import Hint, Notice
@@ -22,30 +22,32 @@ from arcade.journal.values import AGENTS_OWN, Price, has_helpers
 from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import SHORTEST_SECRET
 from arcade.providers.registry import connect
-from arcade.runs.create import Draft, Opened, pricing_of
+from arcade.runs.create import CreatedRun, PreparedRun, pricing_of
 from arcade.runs.sandbox_wait import wait_for_sandbox
-from arcade.storage.store import Overtaken
+from arcade.storage.store import WriteConflict
 from sandbox.protocol import Sandbox
 
 log = logging.getLogger(__name__)
 
 
-class Run:
+class RunDriver:
     """A run that this process drives. Its key lives here, and goes when the run does."""
 
-    def __init__(self, opened: Opened, draft: Draft, sandbox: Sandbox, silence_seconds: float) -> None:
+    def __init__(self, opened: CreatedRun, draft: PreparedRun, sandbox: Sandbox, silence_seconds: float) -> None:
         self.id = opened.id
         self.journal = opened.board.journal
         self.unsaved: StorageError | None = None
         """Why the run's end could not be saved. Its lease will then expire."""
-        self._setup = setup = draft.setup
-        self._access = draft.access
-        self._sponsor = draft.sponsor
+        self._config = config = draft.config
+        self._credentials = draft.credentials
+        self._shared_budget = draft.shared_budget
         self._silence_seconds = silence_seconds
-        played = self.journal.tally.seconds_until(self.journal.tally.latest)
-        self._clock = Clock(setup.limits.max_seconds - played - self.journal.delays.seconds, self.journal.delays)
-        self._stage = Stage(opened.board.view, setup.mode, setup.limits, sandbox, self._clock, ranked=draft.ranked)
-        self._stage.past, self._stage.reports = opened.past, opened.reports
+        played = self.journal.totals.seconds_until(self.journal.totals.latest)
+        self._clock = Clock(config.limits.max_seconds - played - self.journal.delays.seconds, self.journal.delays)
+        self._context = RunContext(
+            opened.board.view, config.mode, config.limits, sandbox, self._clock, ranked=draft.ranked
+        )
+        self._context.past, self._context.reports = opened.past, opened.reports
         self.journal.progress.shows_content = not draft.ranked
         self._agent: Agent | None = None
         self._board = opened.board
@@ -63,7 +65,7 @@ class Run:
 
     def holds_key(self, text: str) -> bool:
         """Or any long part of it."""
-        key = self._access.key.get_secret_value() if self._access else ""
+        key = self._credentials.key.get_secret_value() if self._credentials else ""
         return any(key[start : start + SHORTEST_SECRET] in text for start in range(len(key) - SHORTEST_SECRET + 1))
 
     def take_hints(self, sent: Sequence[str]) -> None:
@@ -87,12 +89,12 @@ class Run:
             if ending in (raised, out_of_time):
                 ending = await self._last_word(ending)
             if unread := len(self._board.hints) - self._board.hints_read:
-                missed = f"The run ended before the lead's next turn, so it never got {count(unread, 'hint')}."
+                missed = f"The run ended before the lead's next turn, so it never got {pluralize(unread, 'hint')}."
                 self._say(f"{missed} A fork from here gets every hint.")
             self._board.end_run(ending, self._seed)
             try:
                 await self.journal.flush()
-            except Overtaken:
+            except WriteConflict:
                 log.warning("Run %s lost its lease, and was ended by another process", self.id)
             except StorageError as error:
                 self.unsaved = StorageError(f"The run has stopped spending, but its end could not be saved. {error}")
@@ -111,43 +113,43 @@ class Run:
 
     def _out_of_time(self) -> Ending:
         """The ending if the clock is what stopped play."""
-        reason = f"The time cap of {self._setup.limits.max_seconds:g} s was reached."
+        reason = f"The time cap of {self._config.limits.max_seconds:g} s was reached."
         return self._agent.out_of_time(reason, self._clock) if self._agent else Ending("out_of_budget", "limit", reason)
 
     async def _last_word(self, ending: Ending) -> Ending:
         """Play a solution that the lead could not. A loss that followed another's fault is not the agent's."""
-        stage, own = self._stage, ending.cause in AGENTS_OWN
+        context, own = self._context, ending.cause in AGENTS_OWN
         # A ranked run that others cut short is played on by its next attempt.
-        if ending.outcome in ("out_of_budget", "failed") and (own or not stage.ranked):
-            ending = await adopt_for_lead(stage, self._board, ending)
-        if own and ending.outcome != "solved" and stage.setback:
-            ending.cause = stage.setback.cause
-            ending.reason += f" That may be due to an earlier fault: {stage.setback.reason}"
+        if ending.outcome in ("out_of_budget", "failed") and (own or not context.ranked):
+            ending = await adopt_for_lead(context, self._board, ending)
+        if own and ending.outcome != "solved" and context.setback:
+            ending.cause = context.setback.cause
+            ending.reason += f" That may be due to an earlier fault: {context.setback.reason}"
         return ending
 
     async def _play(self, connections: AsyncExitStack) -> NoReturn:
         with self._board.waits.during("queues"):
             self._agent = agent = await self._prepare_agent(connections)
-            if has_helpers(self._stage.mode):
-                sandbox = self._stage.sandbox
+            if has_helpers(self._context.mode):
+                sandbox = self._context.sandbox
                 report = await wait_for_sandbox(sandbox, sandbox.ready(), self._say)
                 if report.state != "ready":
                     self._say(f"Helpers cannot run. {report.detail}")
-        await lead(self._stage, agent, self._board)
+        await lead(self._context, agent, self._board)
 
     async def _prepare_agent(self, connections: AsyncExitStack) -> Agent:
-        setup, stage = self._setup, self._stage
-        if self._access is None:
-            return Planner(stage)
+        config, context = self._config, self._context
+        if self._credentials is None:
+            return Planner(context)
         try:
-            provider = await connect(self._access)
+            provider = await connect(self._credentials)
         except ProviderError as error:
             raise Ending("failed", "service", without_paths(str(error)), error.fault) from None
         connections.push_async_callback(provider.close)
-        model = await meet(provider, setup.model, self.journal)
-        name = model_name(setup.agent).partition(":")[2]
-        if stage.view.needs_vision and model.vision is False:
-            otherwise = "another kind of puzzle" if stage.view.family.needs_vision else "the text observation"
+        model = await fetch_model_info(provider, config.model, self.journal)
+        name = model_name(config.agent).partition(":")[2]
+        if context.view.needs_vision and model.vision is False:
+            otherwise = "another kind of puzzle" if context.view.family.needs_vision else "the text observation"
             raise Ending(
                 "failed",
                 "agent",
@@ -155,14 +157,16 @@ class Run:
                 f"Choose a model with vision, or {otherwise}.",
                 "no_vision",
             )
-        pricing = pricing_of(setup, self._access, model.price)
+        pricing = pricing_of(config, self._credentials, model.price)
         self._tell_price(pricing(), name)
-        if setup.effort and model.efforts is not None and setup.effort not in model.efforts:
-            self._say(f"{name} does not offer the effort {setup.effort}, so it gets the nearest that it has.")
-        budget = Budget(setup.limits, self.journal.tally, pricing, self._sponsor)
-        limits = ReplyLimits(setup.limits, model)
+        if config.effort and model.efforts is not None and config.effort not in model.efforts:
+            self._say(f"{name} does not offer the effort {config.effort}, so it gets the nearest that it has.")
+        budget = Budget(config.limits, self.journal.totals, pricing, self._shared_budget)
+        limits = ReplyLimits(config.limits, model)
         return ModelAgent(
-            ModelLink(stage, self._access, provider, model, setup.effort, budget, limits, self._silence_seconds),
+            ModelLink(
+                context, self._credentials, provider, model, config.effort, budget, limits, self._silence_seconds
+            ),
             self.journal.progress,
         )
 
@@ -175,7 +179,7 @@ class Run:
             "provider": f"The provider lists {model_id} at {rates}.",
         }
         if price.source in words:
-            changed = price if price != self.journal.tally.price else None
+            changed = price if price != self.journal.totals.price else None
             self.journal.add(Notice(kind="info", text=words[price.source], price=changed))
 
     def _say(self, text: str) -> None:

@@ -14,16 +14,16 @@ from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
 from arcade.agents.endings import Ending
-from arcade.agents.protocol import Stage
+from arcade.agents.protocol import RunContext
 from arcade.agents.tools.external import OutsiderToolbox
 from arcade.agents.tools.parsing import tool_name
 from arcade.agents.tools.schemas import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
 from arcade.errors import Conflict
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.quotas import VISITOR
-from arcade.storage.store import Overtaken, Store
+from arcade.storage.store import Store, WriteConflict
 from arcade.storage.writer import Journal
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
 from arcade.validation import explain
 from puzzles.core.pictures import Picture
@@ -36,7 +36,7 @@ OVERTAKEN = (
 )
 
 
-class Address(BaseModel):
+class CallTarget(BaseModel):
     """What any call may add to its arguments."""
 
     branch: str = LEAD
@@ -48,9 +48,9 @@ class Address(BaseModel):
     """Whether the answer shows the board. A caller that draws it from the events has no use for that."""
 
 
-def address_keys(tool: str) -> dict[str, str]:
-    """The fields of `Address`, by their names in a call. Two tools have an argument that takes one of the names."""
-    keys = {name: name for name in Address.model_fields}
+def target_keys(tool: str) -> dict[str, str]:
+    """The fields of `CallTarget`, by their names in a call. Two tools have an argument that takes one of the names."""
+    keys = {name: name for name in CallTarget.model_fields}
     if tool == Adopt.name:
         del keys["branch"]
     elif tool == Rewind.name:
@@ -59,7 +59,7 @@ def address_keys(tool: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ExternalResult:
     ok: bool
     text: str
     pictures: tuple[Picture, ...]
@@ -70,24 +70,24 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class ExternalState:
     """A run as its journal has it."""
 
-    stage: Stage
+    context: RunContext
     branches: dict[str, Branch]
     seed: str = field(repr=False)
     by: Literal["agent", "person"]
 
 
-class Outsiders:
+class ExternalRuns:
     def __init__(self, store: Store, sandbox: Sandbox) -> None:
         self._store = store
         self._sandbox = sandbox
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._kept: dict[str, tuple[int, Sitting]] = {}
+        self._kept: dict[str, tuple[int, ExternalState]] = {}
         """With the `seq` that each has reached. The one called longest ago comes first."""
 
-    async def call(self, run: str, tool: str, arguments: dict[str, Any], owner_token: str = "") -> Answer:
+    async def call(self, run: str, tool: str, arguments: dict[str, Any], owner_token: str = "") -> ExternalResult:
         """The call is journalled for all to see, so the caller's token is taken out of it, wherever it was put."""
         if owner_token:
             tool, arguments = json.loads(json.dumps([tool, arguments]).replace(owner_token, "[owner_token]"))
@@ -102,30 +102,30 @@ class Outsiders:
                     return answer
         raise Conflict(OVERTAKEN)
 
-    async def _try(self, run: str, tool: str, arguments: dict[str, Any]) -> Answer | None:
+    async def _try(self, run: str, tool: str, arguments: dict[str, Any]) -> ExternalResult | None:
         """None if another process wrote first, and nothing of this call was saved."""
         # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
         seq, sitting = self._kept.pop(run, (0, None))
         if sitting is None or seq != (await self._store.summary(run)).last_seq:
             seq, sitting = await self._rebuild(run)
         branches = sitting.branches
-        toolbox, journal = OutsiderToolbox(sitting.stage, branches[LEAD], branches), branches[LEAD].journal
+        toolbox, journal = OutsiderToolbox(sitting.context, branches[LEAD], branches), branches[LEAD].journal
         real = branches[LEAD].workspace
         before = real.revision
         try:
             result = await _use(toolbox, sitting, tool, arguments)
         except Ending as ending:
             branches[LEAD].end_run(ending, sitting.seed)
-            told = [*sitting.stage.view.narrate(real, real.revision - before), f"The run has ended. {ending.reason}"]
+            told = [*sitting.context.view.narrate(real, real.revision - before), f"The run has ended. {ending.reason}"]
             result = ToolResult("\n".join(told), "final" if ending.cause == "agent" else "unfinished")
-        seen = await toolbox.branch.observe(tool_call=result.tool_call) if result.owes_board else None
+        seen = await toolbox.branch.observe(tool_call=result.tool_call) if result.needs_observation else None
         try:
             await journal.flush()
-        except Overtaken:
+        except WriteConflict:
             if journal.saved:
                 raise Conflict(OVERTAKEN) from None
             return None
-        if not journal.tally.outcome:
+        if not journal.totals.outcome:
             self._kept[run] = (seq + len(journal.saved), sitting)
             journal.saved.clear()  # Viewers read an external run from the store.
             if len(self._kept) > RUNS_KEPT:
@@ -133,24 +133,24 @@ class Outsiders:
         text = f"{result.text}\n\n{seen.text}" if seen else result.whole
         branch, pictures = toolbox.branch, seen.pictures if seen else ()
         revision, solved = branch.workspace.revision, branch.workspace.solved
-        return Answer(result.ok, text, pictures, branch.name, revision, solved, journal.tally.outcome)
+        return ExternalResult(result.ok, text, pictures, branch.name, revision, solved, journal.totals.outcome)
 
-    async def _rebuild(self, run: str) -> tuple[int, Sitting]:
+    async def _rebuild(self, run: str) -> tuple[int, ExternalState]:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         started = trace.started
         if started.agent_kind != "external":
             raise Conflict(f"This run is played by {started.agent}. Fork it with the agent {EXTERNAL} to take over.")
         journal = Journal.resume(self._store, run, trace.events)
-        if journal.tally.outcome:
-            raise Conflict(f"This run has ended as {journal.tally.outcome}. {trace.finished.reason}")
-        boards = await asyncio.to_thread(lambda: Boards(trace, seed).follow(trace.events))
+        if journal.totals.outcome:
+            raise Conflict(f"This run has ended as {journal.totals.outcome}. {trace.finished.reason}")
+        boards = await asyncio.to_thread(lambda: Replayer(trace, seed).follow(trace.events))
         branches = boards.branches(journal)
-        stage = Stage(boards.view, started.mode, started.limits, self._sandbox)
-        return len(trace.events), Sitting(stage, branches, seed, "agent" if started.agent_name else "person")
+        context = RunContext(boards.view, started.mode, started.limits, self._sandbox)
+        return len(trace.events), ExternalState(context, branches, seed, "agent" if started.agent_name else "person")
 
 
-async def _use(toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments: dict[str, Any]) -> ToolResult:
-    keys, branches = address_keys(tool), sitting.branches
+async def _use(toolbox: OutsiderToolbox, sitting: ExternalState, tool: str, arguments: dict[str, Any]) -> ToolResult:
+    keys, branches = target_keys(tool), sitting.branches
     own = {name: value for name, value in arguments.items() if name not in keys}
     call = ToolCall(id="", name=tool, arguments=json.dumps(own))
     toolbox.branch.by = sitting.by
@@ -168,12 +168,12 @@ async def _use(toolbox: OutsiderToolbox, sitting: Sitting, tool: str, arguments:
     return await toolbox(call)
 
 
-def _address(tool: str, arguments: dict[str, Any], branches: dict[str, Branch]) -> Address:
-    keys = address_keys(tool)
+def _address(tool: str, arguments: dict[str, Any], branches: dict[str, Branch]) -> CallTarget:
+    keys = target_keys(tool)
     # Models often fill in a field that they have no use for.
     given = {keys[name]: value for name, value in arguments.items() if name in keys and value not in (None, "")}
     try:
-        address = Address.model_validate(given)
+        address = CallTarget.model_validate(given)
     except ValidationError as error:
         faults = explain(error)
         for name, meant in keys.items():

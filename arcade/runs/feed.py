@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arcade.journal.progress import Progress
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 
 
 class Update(NamedTuple):
@@ -14,10 +14,10 @@ class Update(NamedTuple):
     progress: Sequence[Progress] = ()
 
 
-async def follow_all(house: House, after: Mapping[str, int], *, progress: bool) -> AsyncGenerator[Update]:
+async def follow_all(runtime: Runtime, after: Mapping[str, int], *, progress: bool) -> AsyncGenerator[Update]:
     """Each run's events past its own `after`, as they come, until every run's last."""
-    journals = [_journal(house, run, seq) for run, seq in after.items()]
-    live = [_progress(house, run) for run in after if progress]
+    journals = [_journal(runtime, run, seq) for run, seq in after.items()]
+    live = [_progress(runtime, run) for run in after if progress]
     if len(journals) == 1 and not live:
         async for only in journals[0]:
             yield only
@@ -41,12 +41,12 @@ async def follow_all(house: House, after: Mapping[str, int], *, progress: bool) 
             task.cancel()
 
 
-async def _journal(house: House, run: str, after: int) -> AsyncIterator[Update]:
-    async for lines in house.follow(run, after):
+async def _journal(runtime: Runtime, run: str, after: int) -> AsyncIterator[Update]:
+    async for lines in runtime.follow(run, after):
         yield Update(run, lines)
 
 
-async def _progress(house: House, run: str) -> AsyncIterator[Update]:
-    if calls := house.calls_in_flight(run):
+async def _progress(runtime: Runtime, run: str) -> AsyncIterator[Update]:
+    if calls := runtime.calls_in_flight(run):
         async for changed in calls.follow():
             yield Update(run, progress=changed)

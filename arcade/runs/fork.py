@@ -9,9 +9,9 @@ from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Fork
 from arcade.providers.credentials import ADDRESSES
-from arcade.review.service import Desk
-from arcade.runs.config import ForkRequest, Setup
-from arcade.runs.create import Deal
+from arcade.review.service import ReviewService
+from arcade.runs.config import ForkRequest, RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.storage.store import Store
 from arcade.traces.replay import boards_at
 from arcade.traces.trace import Trace, load_trace
@@ -20,23 +20,25 @@ MAX_NOTES = 50
 """The newest are kept."""
 
 
-async def plan_fork(store: Store, desk: Desk, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
+async def plan_fork(
+    store: Store, reviews: ReviewService, run: str, request: ForkRequest
+) -> tuple[SeededLevel, RunConfig]:
     parent = await store.finished(run)
     trace = await load_trace(store, run)
     branch: str | None
     if request.at == "fatal":
         if request.branch not in (None, LEAD):
             raise BadInput("The fatal move is the lead's. Leave out the branch, or give an event's number.")
-        fatal = (await desk.review(run)).fatal
+        fatal = (await reviews.review(run)).fatal
         if fatal is None:
             raise BadInput("This run has no fatal move. Give an event's number, or leave it out to go on from the end.")
         seq, branch = fatal.seq - 1, LEAD
     else:
         seq, branch = request.at or parent.last_seq, request.branch
-    return await asyncio.to_thread(_deal, trace, seq, branch), _setup(request, trace.started)
+    return await asyncio.to_thread(_deal, trace, seq, branch), _config(request, trace.started)
 
 
-def _deal(trace: Trace, seq: int, asked: str | None) -> Deal:
+def _deal(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     events, seed = trace.events[:seq], trace.seed
     boards, branch = boards_at(trace, seq, asked)
     notes = list(trace.started.fork.notes if trace.started.fork else ())
@@ -48,22 +50,22 @@ def _deal(trace: Trace, seq: int, asked: str | None) -> Deal:
         elif isinstance(event, ev.Hint):
             notes.append(hint_note(event.text))
     moves = boards.moves_from_the_start(branch)
-    return Deal(
+    return SeededLevel(
         trace.level, seed, Fork(run=trace.started.run, seq=seq, branch=branch, moves=moves, notes=notes[-MAX_NOTES:])
     )
 
 
-def _setup(request: ForkRequest, started: ev.RunStarted) -> Setup:
+def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:
     """Caps, price and address are the forker's own: the parent may be anyone's."""
     asked = request.model_dump(exclude={"at", "branch"}, exclude_none=True)
     inherited: dict[str, object] = started.model_dump(include={"mode", "observation", "lessons"})
     if request.agent is None:
         inherited |= {"agent": started.agent, "effort": started.effort}
-    setup = Setup.model_validate(inherited | asked)
-    elsewhere = setup.provider and started.base_url != ADDRESSES.get(setup.provider)
+    config = RunConfig.model_validate(inherited | asked)
+    elsewhere = config.provider and started.base_url != ADDRESSES.get(config.provider)
     if request.agent is None and elsewhere and not request.base_url:
         raise BadInput(
             f"Choose an agent for this fork. Its parent's model was at {started.base_url}, which whoever made that run "
             "chose. Your key would go there, so give that base URL only if you trust it."
         )
-    return setup
+    return config

@@ -6,26 +6,26 @@ from collections.abc import Mapping
 from typing import Any
 
 from arcade.errors import OverLimit
-from arcade.quotas import Gate
-from sandbox.protocol import Limits, OnStart, Report, Result, Sandbox, Status
+from arcade.quotas import ConcurrencyLimiter
+from sandbox.protocol import OnStart, Result, Sandbox, SandboxLimits, SandboxStatus, Status
 
 
-class RationedSandbox:
+class QuotaSandbox:
     """A helper past a limit is `unavailable`, and its run goes on."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.statuses = Counter[Status]()
         self._sandbox = sandbox
-        self._gate = Gate("helpers", os.cpu_count() or 1)
+        self._gate = ConcurrencyLimiter("helpers", os.cpu_count() or 1)
 
     @property
-    def limits(self) -> Limits:
+    def limits(self) -> SandboxLimits:
         return self._sandbox.limits
 
-    def report(self) -> Report:
+    def report(self) -> SandboxStatus:
         return self._sandbox.report()
 
-    async def ready(self) -> Report:
+    async def ready(self) -> SandboxStatus:
         return await self._sandbox.ready()
 
     async def run(self, code: str, data: Mapping[str, Any], on_start: OnStart = lambda: None) -> Result:

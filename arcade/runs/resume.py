@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from arcade.agents.branch import Branch
-from arcade.agents.resume import Past, lasting, pasts
+from arcade.agents.resume import BranchProgress, lasting, pasts
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.storage.writer import Journal
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
 from puzzles.core.documents import Blob
 
 
-class Takeover:
+class ResumedAttempt:
     def __init__(self, earlier: Trace, seed: str) -> None:
         """This plays the earlier attempt's moves again, so keep it off the event loop."""
         self._earlier = earlier
         self._events = lasting(earlier.events)
-        self._boards = Boards(earlier, seed).follow(self._events)
+        self._boards = Replayer(earlier, seed).follow(self._events)
 
     @property
     def pictures(self) -> Iterator[Blob]:
@@ -26,16 +26,18 @@ class Takeover:
 
     def opening(self, started: ev.RunStarted) -> Sequence[ev.Event]:
         """The first events of the run that would have begun with `started`."""
-        first, end, tally = self._earlier.started, self._earlier.finished, Tally(self._events)
+        first, end, totals = self._earlier.started, self._earlier.finished, RunTotals(self._events)
         # The work that is done again is charged only once.
-        played = min(tally.seconds_until(tally.latest), end.seconds or 0)
-        tally.lost = lost = end.lost or tally.lost
-        stopped = max(0, tally.seconds_until(started.at) - played)
+        played = min(totals.seconds_until(totals.latest), end.seconds or 0)
+        totals.lost = lost = end.lost or totals.lost
+        stopped = max(0, totals.seconds_until(started.at) - played)
         lost = lost.model_copy(update={"stops": round(lost.stops + stopped, 3)})
         resumed = ev.Resumed(at=started.at, lost=lost, attempt=first.run, price=started.price)
         return [first.model_copy(update={"run": started.run}), *self._events[1:], resumed]
 
-    def restore(self, journal: Journal) -> tuple[dict[str, Branch], dict[str, Past], dict[str, ev.BranchReported]]:
+    def restore(
+        self, journal: Journal
+    ) -> tuple[dict[str, Branch], dict[str, BranchProgress], dict[str, ev.BranchReported]]:
         branches = self._boards.branches(journal)
         reports = {event.branch: event for event in self._events if isinstance(event, ev.BranchReported)}
         after_fault = self._earlier.finished.cause == "provider"

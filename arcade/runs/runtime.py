@@ -16,26 +16,26 @@ from arcade.agents.endings import Ending
 from arcade.errors import BadInput
 from arcade.journal.progress import CallsInFlight
 from arcade.journal.values import Cause, Outcome
-from arcade.levels.service import Library
-from arcade.process_pool import Workers
-from arcade.providers.credentials import Access
-from arcade.quotas import VISITOR, Gate
-from arcade.review.service import Desk
-from arcade.runs.background import repeating
-from arcade.runs.config import ForkRequest, Setup
-from arcade.runs.create import Deal, Draft, Opened, Save, draft_run, open_runs
-from arcade.runs.driver import Run
-from arcade.runs.external import Outsiders
+from arcade.levels.service import LevelService
+from arcade.process_pool import ProcessPool
+from arcade.providers.credentials import Credentials
+from arcade.quotas import VISITOR, ConcurrencyLimiter
+from arcade.review.service import ReviewService
+from arcade.runs.background import run_periodically
+from arcade.runs.config import ForkRequest, RunConfig
+from arcade.runs.create import CreatedRun, PreparedRun, Save, SeededLevel, prepare_run, save_runs
+from arcade.runs.driver import RunDriver
+from arcade.runs.external import ExternalRuns
 from arcade.runs.fork import plan_fork
-from arcade.runs.helper_sandbox import RationedSandbox
-from arcade.runs.stored_feed import Lookout
-from arcade.runs.viewers import Audience
+from arcade.runs.helper_sandbox import QuotaSandbox
+from arcade.runs.stored_feed import StoredFeed
+from arcade.runs.viewers import ViewerTracker
 from arcade.settings import Settings
 from arcade.storage.hints import send_hint, sent_hints
 from arcade.storage.notify import STOPS
 from arcade.storage.store import LEASE_SECONDS, STOPPED, Store, open_store
 from arcade.storage.tables import runs
-from sandbox import ChosenSandbox, open_sandbox
+from sandbox import AutoSandbox, open_sandbox
 
 POLL_SECONDS = 0.2
 """How soon a process learns of another's Stop, hints or events, where no news travels between them."""
@@ -48,52 +48,52 @@ GC_THRESHOLDS = 2_000, 10, 50
 log = logging.getLogger(__name__)
 
 
-class House:
-    def __init__(self, store: Store, sandbox: ChosenSandbox, silence_seconds: float) -> None:
+class Runtime:
+    def __init__(self, store: Store, sandbox: AutoSandbox, silence_seconds: float) -> None:
         self.store = store
         self.silence_seconds = silence_seconds
         self.sandbox = sandbox
-        self.workers = Workers(2)
+        self.workers = ProcessPool(2)
         """For work of a second or so. Searches have their own, so that they keep nothing else waiting."""
-        self.exports = Gate("searches", 2)
-        self.library = Library(store, self.workers)
-        self.desk = Desk(store)
-        self.helpers = RationedSandbox(sandbox)
-        self.outsiders = Outsiders(store, self.helpers)
-        self.audience = Audience(store)
+        self.exports = ConcurrencyLimiter("searches", 2)
+        self.levels = LevelService(store, self.workers)
+        self.reviews = ReviewService(store)
+        self.helpers = QuotaSandbox(sandbox)
+        self.external_runs = ExternalRuns(store, self.helpers)
+        self.viewers = ViewerTracker(store)
         self.outcomes = Counter[Outcome | None]()
         """Of the runs that this process has driven."""
-        self._lookout = Lookout(store)
+        self._lookout = StoredFeed(store)
         self._paid: set[str] = set()
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, RunDriver] = {}
         self._drivers: set[asyncio.Task[None]] = set()
         self._request_heard = asyncio.Event()
         store.news.subscribe(STOPS, self._hear_of_request)
 
-    async def start(self, deal: Deal, setup: Setup, access: Access | None) -> Opened:
+    async def start(self, deal: SeededLevel, config: RunConfig, credentials: Credentials | None) -> CreatedRun:
         """Start a run, and return once its first event is saved."""
-        (opened,) = await self.start_all([await draft_run(deal, setup, access)], self.store.create)
+        (opened,) = await self.start_all([await prepare_run(deal, config, credentials)], self.store.create)
         return opened
 
-    async def start_all(self, drafts: Sequence[Draft], save: Save) -> list[Opened]:
+    async def start_all(self, drafts: Sequence[PreparedRun], save: Save) -> list[CreatedRun]:
         visitor = VISITOR.get()
         # A board that starts solved needs a driver to say so, whoever was to play it.
-        driven = [draft.setup.agent_kind != "external" or draft.workspace.solved for draft in drafts]
+        driven = [draft.config.agent_kind != "external" or draft.workspace.solved for draft in drafts]
         with visitor.holding("runs", sum(driven)) if any(driven) else nullcontext():
             visitor.take("starts", len(drafts))
-            opened = await open_runs(self.store, drafts, save)
+            opened = await save_runs(self.store, drafts, save)
         for draft, one in compress(zip(drafts, opened, strict=True), driven):
             visitor.spend("runs", 1)
-            run = self._runs[one.id] = Run(one, draft, self.helpers, self.silence_seconds)
-            if draft.access:
+            run = self._runs[one.id] = RunDriver(one, draft, self.helpers, self.silence_seconds)
+            if draft.credentials:
                 self._paid.add(run.id)
             driver = asyncio.create_task(self._drive(run))
             self._drivers.add(driver)
             driver.add_done_callback(self._drivers.discard)
         return opened
 
-    async def plan_fork(self, run: str, request: ForkRequest) -> tuple[Deal, Setup]:
-        return await plan_fork(self.store, self.desk, run, request)
+    async def plan_fork(self, run: str, request: ForkRequest) -> tuple[SeededLevel, RunConfig]:
+        return await plan_fork(self.store, self.reviews, run, request)
 
     async def require_owner(self, run: str, owner_token: str) -> None:
         await self.store.require_owner(runs, run, owner_token)
@@ -142,7 +142,7 @@ class House:
         driven = self._runs.get(run)
         return driven.journal.progress if driven else None
 
-    async def wind_down(self) -> None:
+    async def shutdown(self) -> None:
         """End the runs that this process is driving."""
         for run in self._runs.values():
             run.halt(Ending("interrupted", "service", "The arcade was shut down while this run was in play."))
@@ -152,10 +152,10 @@ class House:
     async def running(self) -> AsyncIterator[None]:
         """Keep the leases and hear other processes while open. Closing ends the runs still in play."""
         news = self.store.news
-        poll_seconds = SAFETY_POLL_SECONDS if news.travels else POLL_SECONDS
+        poll_seconds = SAFETY_POLL_SECONDS if news.cross_process else POLL_SECONDS
         try:
-            async with repeating(
-                *([(news.listen, RELISTEN_SECONDS)] if news.travels else []),
+            async with run_periodically(
+                *([(news.listen, RELISTEN_SECONDS)] if news.cross_process else []),
                 (self._obey_next_request, 0),
                 (self._obey_owners, poll_seconds),
                 (self._lookout.look, poll_seconds),
@@ -164,18 +164,18 @@ class House:
                 try:
                     yield
                 finally:
-                    await self.wind_down()
+                    await self.shutdown()
         finally:
-            await self.library.close()
-            await self.desk.close()
+            await self.levels.close()
+            await self.reviews.close()
 
     async def stop_unwatched(self, seconds: float) -> None:
         """Stop each run of this process that spends money while nobody watches."""
-        for run in await self.audience.absent_from(list(self._paid), seconds):
+        for run in await self.viewers.absent_from(list(self._paid), seconds):
             why = f"Nobody had watched this run for {seconds:g} s, so it stopped spending. Continue it to play on."
             self.halt(run, why)
 
-    async def _drive(self, run: Run) -> None:
+    async def _drive(self, run: RunDriver) -> None:
         try:
             await run.drive()
         finally:
@@ -183,9 +183,9 @@ class House:
             self._paid.discard(run.id)
             VISITOR.get().spend("runs", -1)
             run.journal.wake_viewers()
-            tally = run.journal.tally
-            self.outcomes[tally.outcome] += 1
-            log.info("Run ended", extra={"outcome": tally.outcome, "moves": tally.moves, "cost_usd": tally.cost_usd})
+            totals = run.journal.totals
+            self.outcomes[totals.outcome] += 1
+            log.info("Run ended", extra={"outcome": totals.outcome, "moves": totals.moves, "cost_usd": totals.cost_usd})
 
     def _hear_of_request(self, run: str | None) -> None:
         if run is None or run in self._runs:
@@ -213,7 +213,7 @@ class House:
 
 
 @asynccontextmanager
-async def open_house(settings: Settings) -> AsyncIterator[House]:
+async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
     gc.set_threshold(*GC_THRESHOLDS)
     async with (
         open_store(settings.data, settings.database_url) as store,
@@ -225,9 +225,9 @@ async def open_house(settings: Settings) -> AsyncIterator[House]:
             runtime=settings.sandbox_runtime,
         ) as box,
     ):
-        house = House(store, box, settings.silence_seconds)
-        async with house.running():
-            yield house
+        runtime = Runtime(store, box, settings.silence_seconds)
+        async with runtime.running():
+            yield runtime
 
 
 def kept_value(folder: Path, name: str, make: Callable[[], str]) -> str:

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from sandbox import Report, Sandbox
+from sandbox import Sandbox, SandboxStatus
 
 QUIET_SECONDS = 2
 
 
-async def wait_for_sandbox(sandbox: Sandbox, until: Awaitable[Report], tell: Callable[[str], None]) -> Report:
+async def wait_for_sandbox(
+    sandbox: Sandbox, until: Awaitable[SandboxStatus], tell: Callable[[str], None]
+) -> SandboxStatus:
     """Tell each new step of the progress. An ordinary start is over before the first."""
     told, ready = "", asyncio.ensure_future(until)
     try:

@@ -28,7 +28,7 @@ class _Lull:
     """The last event that all who wait in it have."""
 
 
-class Lookout:
+class StoredFeed:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lulls: WeakValueDictionary[str, _Lull] = WeakValueDictionary()

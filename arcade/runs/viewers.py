@@ -11,7 +11,7 @@ from arcade.storage.store import RunSummary, Store, transaction
 from arcade.storage.tables import runs
 
 
-class Audience:
+class ViewerTracker:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._seated = Counter[str]()

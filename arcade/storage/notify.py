@@ -13,7 +13,7 @@ EVENTS, STOPS = "arcade_events", "arcade_stops"
 """PostgreSQL's channels. The second tells of hints too. Replicas of different releases must agree on them."""
 _NOTIFY = text("SELECT pg_notify(:channel, :run)")
 
-Hearer = Callable[[str | None], None]
+Subscriber = Callable[[str | None], None]
 """Takes a run's id, or None when news of any run may have been missed."""
 
 
@@ -31,15 +31,15 @@ def announcements(db: Connection) -> list[tuple[str, str]]:
     return announced
 
 
-class News:
+class Notifier:
     def __init__(self, engine: Engine) -> None:
-        self.travels = engine.dialect.name == "postgresql"
+        self.cross_process = engine.dialect.name == "postgresql"
         """Whether `listen` can bring other processes' news."""
         self._engine = engine
         self._loop = asyncio.get_running_loop()
-        self._hearers = defaultdict[str, list[Hearer]](list)
+        self._hearers = defaultdict[str, list[Subscriber]](list)
 
-    def subscribe(self, channel: str, hearer: Hearer) -> None:
+    def subscribe(self, channel: str, hearer: Subscriber) -> None:
         self._hearers[channel].append(hearer)
 
     def spread(self, committed: Iterable[tuple[str, str]]) -> None:

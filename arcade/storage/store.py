@@ -19,11 +19,11 @@ from arcade.errors import BadInput, Conflict, NotFound, StorageError
 from arcade.journal.agent_tokens import standing_columns
 from arcade.journal.events import EVENT, FORMAT, RunStarted
 from arcade.journal.format1 import upgrade
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import AgentKind, Cause, Mode, Outcome, PlayedBy, Record
 from arcade.storage import tables
 from arcade.storage.database import cause_of, insert_new, open_database
-from arcade.storage.notify import EVENTS, STOPS, News, announce, announcements
+from arcade.storage.notify import EVENTS, STOPS, Notifier, announce, announcements
 from arcade.storage.owners import digest, require_owner
 from arcade.storage.seeds import PUBLISHED, published_seed, share_seed
 from arcade.storage.tables import events, run_pictures, runs
@@ -39,7 +39,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Overtaken(StorageError):
+class WriteConflict(StorageError):
     """Another process wrote to this journal first."""
 
 
@@ -104,32 +104,32 @@ class Batch:
     sums: dict[str, Any]
 
     @classmethod
-    def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Blob], tally: Tally) -> "Batch":
+    def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Blob], totals: RunTotals) -> "Batch":
         sums: dict[str, Any] = {
             "last_seq": after + len(lines),
-            "moves": tally.moves,
-            "played_by": tally.played_by,
-            "hinted": tally.hints > 0,
-            "tokens": tally.usage.total,
-            "cost_usd": tally.cost_usd,
-            "carried_usd": tally.carried_usd,
-            "cost_at_most": tally.cost_at_most,
-            "estimated_usd": None if tally.cost_usd is None else 0,
+            "moves": totals.moves,
+            "played_by": totals.played_by,
+            "hinted": totals.hints > 0,
+            "tokens": totals.usage.total,
+            "cost_usd": totals.cost_usd,
+            "carried_usd": totals.carried_usd,
+            "cost_at_most": totals.cost_at_most,
+            "estimated_usd": None if totals.cost_usd is None else 0,
             "estimated_tokens": 0,
         }
-        if end := tally.end:
+        if end := totals.end:
             sums |= {
                 "outcome": end.outcome,
                 "cause": end.cause,
                 "seconds": end.seconds,
                 "cut_offs": end.cut_offs,
                 "faults": end.faults,
-                "estimated_usd": tally.reserved_usd,
-                "estimated_tokens": tally.reserved_tokens,
-                "refused": tally.refused,
-                "snapshot_moves": tally.snapshot_moves,
-                "assisted": tally.assisted,
-                "finished_at": tally.latest.timestamp(),
+                "estimated_usd": totals.reserved_usd,
+                "estimated_tokens": totals.reserved_tokens,
+                "refused": totals.refused,
+                "snapshot_moves": totals.snapshot_moves,
+                "assisted": totals.assisted,
+                "finished_at": totals.latest.timestamp(),
                 "lease_until": None,
             }
         return cls(after, lines, pictures, sums)
@@ -213,7 +213,7 @@ def _keep_pictures(db: Connection, run: str, pictures: Sequence[Blob], *, sealed
 
 def _append(db: Connection, run: str, batch: Batch) -> None:
     if not db.execute(_ADVANCE, {"run": run, "after": batch.after, "added": batch.size, **batch.sums}).rowcount:
-        raise Overtaken("Another process wrote to this run first.")
+        raise WriteConflict("Another process wrote to this run first.")
     _keep_pictures(db, run, batch.pictures, sealed=False)
     rows = [{"run": run, "seq": seq, "json": line} for seq, line in enumerate(batch.lines, batch.after + 1)]
     db.execute(_ADD_EVENTS, rows)
@@ -347,11 +347,11 @@ def _end_expired(db: Connection, held: Collection[str] = ()) -> None:
 
 def _end(db: Connection, run: str, outcome: Outcome, cause: Cause, reason: str) -> None:
     earlier = [EVENT.validate_json(line) for line in lines_of(db, run)]
-    tally = Tally(earlier)
+    totals = RunTotals(earlier)
     unshared = db.scalar(select(runs.c.seed).where(runs.c.id == run, runs.c.shared_seed.is_(None)))
-    last = tally.finish(outcome, cause, reason, unshared).placed(len(earlier) + 1, earlier[-1].digest)
-    tally.add(last)
-    _append(db, run, Batch.of(len(earlier), [last.line()], (), tally))
+    last = totals.finish(outcome, cause, reason, unshared).placed(len(earlier) + 1, earlier[-1].digest)
+    totals.add(last)
+    _append(db, run, Batch.of(len(earlier), [last.line()], (), totals))
 
 
 class Store:
@@ -359,7 +359,7 @@ class Store:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self.news = News(engine)
+        self.news = Notifier(engine)
         self.threads = ThreadPoolExecutor(4, thread_name_prefix="store")
 
     create = transaction(create_runs)

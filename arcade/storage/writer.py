@@ -7,7 +7,7 @@ from arcade.errors import StorageError
 from arcade.journal.delays import Delays
 from arcade.journal.events import Event
 from arcade.journal.progress import CallsInFlight
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import PictureRef
 from arcade.quotas import MEGABYTE, VISITOR
 from arcade.storage.store import Batch, Store
@@ -26,7 +26,7 @@ class Journal:
 
     def __init__(self, store: Store, run: str) -> None:
         self.run = run
-        self.tally = Tally()
+        self.totals = RunTotals()
         self.delays = Delays()
         self.progress = CallsInFlight()
         self.saved: list[str] = []
@@ -49,7 +49,7 @@ class Journal:
             journal._keep(picture)
         for event in events:
             journal._number(event)
-        journal.delays = Delays(journal.tally.lost)
+        journal.delays = Delays(journal.totals.lost)
         batch = journal._batch()
         journal._mark_saved(batch)
         return journal, batch
@@ -58,18 +58,18 @@ class Journal:
     def resume(cls, store: Store, run: str, events: Sequence[Event]) -> "Journal":
         """To add to a stored run that has no viewers in this process's memory."""
         journal = cls(store, run)
-        journal.tally = Tally(events)
-        journal.delays = Delays(journal.tally.lost)
+        journal.totals = RunTotals(events)
+        journal.delays = Delays(journal.totals.lost)
         journal._stored, journal._digest = len(events), events[-1].digest
         return journal
 
     @property
     def is_complete(self) -> bool:
         """Whether the last event is saved."""
-        return self.tally.end is not None and not self._lines
+        return self.totals.end is not None and not self._lines
 
     def add(self, event: Event) -> None:
-        if self.delays.seconds > self.tally.lost.total + NOTABLE_DELAY:
+        if self.delays.seconds > self.totals.lost.total + NOTABLE_DELAY:
             event = event.model_copy(update={"lost": self.delays.lost})
         self._number(event)
         self._start_writer()
@@ -100,12 +100,12 @@ class Journal:
         self._news = asyncio.Event()
 
     def _number(self, event: Event) -> None:
-        if self.tally.outcome:
+        if self.totals.outcome:
             raise RuntimeError("Nothing can follow run_finished.")
         event = event.placed(self._stored + len(self._lines) + 1, self._digest)
         self._digest = event.digest
         self._lines.append(event.line())
-        self.tally.add(event)
+        self.totals.add(event)
 
     def _start_writer(self) -> "asyncio.Task[StorageError | None]":
         if self._writer is None:
@@ -129,7 +129,7 @@ class Journal:
         return None
 
     def _batch(self) -> Batch:
-        return Batch.of(self._stored, tuple(self._lines), tuple(self._pictures), self.tally)
+        return Batch.of(self._stored, tuple(self._lines), tuple(self._pictures), self.totals)
 
     def _mark_saved(self, batch: Batch) -> None:
         self.saved += batch.lines

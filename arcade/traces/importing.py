@@ -9,13 +9,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, select
 
 from arcade.errors import Conflict, NotFound, StorageError
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import Fork
 from arcade.levels.service import find_upload
 from arcade.quotas import MEGABYTE, VISITOR
 from arcade.storage.store import Batch, NewRun, Store, create_runs, transaction
 from arcade.storage.tables import deleted_runs, sweeps, uploads
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace, load_trace, read_trace
 from arcade.traces.verify import verify
 from puzzles.core.world import BadLevel
@@ -71,7 +71,7 @@ async def _keep(store: Store, trace: Trace, lines: list[str], owner_token: str |
     await _check_level(store, trace)
     await _check_parent(store, trace)
     named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
-    batch = Batch.of(0, lines, [trace.pictures[name] for name in named], Tally(trace.events))
+    batch = Batch.of(0, lines, [trace.pictures[name] for name in named], RunTotals(trace.events))
     VISITOR.get().take("storage_mb", batch.size / MEGABYTE)
     try:
         await _create(store, NewRun(trace.started, batch, trace.seed, owner_token, imported=True))
@@ -132,5 +132,5 @@ def _branches_off(parent: Trace, fork: Fork, trace: Trace) -> bool:
     deals = [(one.level.id, one.level.description, one.seed) for one in (parent, trace)]
     if deals[0] != deals[1] or not 1 <= fork.seq <= len(parent.events):
         return False
-    boards = Boards(parent).follow(parent.events[: fork.seq])
+    boards = Replayer(parent).follow(parent.events[: fork.seq])
     return fork.branch in boards.workspaces and boards.moves_from_the_start(fork.branch) == fork.moves

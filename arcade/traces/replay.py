@@ -17,7 +17,7 @@ from puzzles.cursor.world import ordinary
 from puzzles.lookup import family_named
 
 
-class Boards:
+class Replayer:
     """Raises `BadLevel` or `IllegalMove` for a journal that the rules do not allow."""
 
     def __init__(self, trace: Trace, seed: str | None = None) -> None:
@@ -32,7 +32,7 @@ class Boards:
         self._prologues = {LEAD: started.fork.moves if started.fork else ()}
         self._shown: dict[str, int] = {}
 
-    def follow(self, events: Iterable[Event]) -> "Boards":
+    def follow(self, events: Iterable[Event]) -> "Replayer":
         for event in events:
             self.take(event)
         return self
@@ -68,11 +68,11 @@ class Boards:
         return (*self._prologues[branch], *reversed(moves))
 
 
-def boards_at(trace: Trace, at: int, branch: str | None, seed: str | None = None) -> tuple[Boards, str]:
+def boards_at(trace: Trace, at: int, branch: str | None, seed: str | None = None) -> tuple[Replayer, str]:
     """The boards just after an event that a person named, and the branch that they meant: by default that event's."""
     if at > len(trace.events):
         raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
-    boards, branch = Boards(trace, seed).follow(trace.events[:at]), branch or trace.events[at - 1].branch
+    boards, branch = Replayer(trace, seed).follow(trace.events[:at]), branch or trace.events[at - 1].branch
     if branch not in boards.workspaces:
         raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")
     return boards, branch

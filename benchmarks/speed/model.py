@@ -92,13 +92,15 @@ class Model:
 
     def _reply(self, path: str, request: Request, tokens: int) -> bytes:
         calls = [(f"call_{next(self._ids)}", name, arguments) for name, arguments in self.script(request)]
-        spell = _messages if "messages" in path else _responses if "responses" in path else _chat_completions
-        reply = {"id": f"reply_{next(self._ids)}", "model": request.body["model"], **spell(calls, tokens)}
+        format_moves = _messages if "messages" in path else _responses if "responses" in path else _chat_completions
+        reply = {"id": f"reply_{next(self._ids)}", "model": request.body["model"], **format_moves(calls, tokens)}
         if not request.body.get("stream"):
             return _response(reply)
-        if spell is _chat_completions:
+        if format_moves is _chat_completions:
             return _stream(streams.chat_events(reply, request.body))
-        return _stream(streams.message_events(reply, {}) if spell is _messages else streams.response_events(reply))
+        return _stream(
+            streams.message_events(reply, {}) if format_moves is _messages else streams.response_events(reply)
+        )
 
 
 @asynccontextmanager

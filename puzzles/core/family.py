@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Board, Level, ObservationKind, Scene, World
 from puzzles.generation.presets import Preset
-from puzzles.planner.plan import Lens, Search
-from puzzles.solving.grading_rules import Judge
+from puzzles.planner.plan import PixelDecoder, Search
+from puzzles.solving.grading_rules import GradingRules
 from puzzles.solving.protocol import Metric, Solver
-from puzzles.teaching.demo import Exhibit
+from puzzles.teaching.demo import SearchDemo
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,13 +36,13 @@ class Strategy:
 
 
 @dataclass(frozen=True)
-class Portrayal:
+class Renderer:
     """A logic puzzle as a picture."""
 
     legend: str
     draw: Callable[[Scene], "Image"]
     """Raises `BadLevel` for a board too large to draw legibly."""
-    lens: Lens
+    lens: PixelDecoder
 
 
 class Guide(Protocol):
@@ -82,14 +82,14 @@ class Family:
     """The grades of fresh levels, easiest first."""
     preset_named: Callable[[str], Preset | None] = lambda _name: None
     """Any preset beyond those listed."""
-    judge: Callable[[Any], Judge] = Judge
+    judge: Callable[[Any], GradingRules] = GradingRules
     """What grading needs to know of an ordinary world."""
     metrics: tuple[Metric, ...] = ("moves",)
     observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
     """The kinds on offer, the default first."""
-    portrayal: Callable[[], Portrayal] | None = None
+    renderer: Callable[[], Renderer] | None = None
     """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
-    exhibit: Callable[[Any], Exhibit] | str = "This family has no search to watch."
+    exhibit: Callable[[Any], SearchDemo] | str = "This family has no search to watch."
     """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
     exhibit_side: int | None = None
     """The most `rows`, and the longest, that a level may have for that."""

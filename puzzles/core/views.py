@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from puzzles.core.family import Family, Portrayal, Strategy
+from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, Board, Move, Observation, ObservationKind, World
 from puzzles.cursor.drags import Drag, read_drag
@@ -71,18 +71,18 @@ class View:
 class IllustratedView(View):
     """A logic puzzle's text, and its picture too."""
 
-    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, portrayal: Portrayal) -> None:
+    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, renderer: Renderer) -> None:
         super().__init__(family, world, kind)
-        self.portrayal = portrayal
+        self.renderer = renderer
         self.rules += (
-            f"\n\nThe picture of the board has column numbers on top and row numbers on the left. {portrayal.legend}"
+            f"\n\nThe picture of the board has column numbers on top and row numbers on the left. {renderer.legend}"
         )
         self.board_guide += f'\n- "picture": {{"width": int, "height": int, "rgb": bytes}}, {PIXELS}'
         # A board that is too large is refused now, before there is a run.
-        portrayal.draw(world.scene(world.start))
+        renderer.draw(world.scene(world.start))
 
     def observe(self, workspace: Workspace) -> Observation:
-        image = self.portrayal.draw(self.world.scene(workspace.state))
+        image = self.renderer.draw(self.world.scene(workspace.state))
         return Observation(self.caption(workspace), (png("Board", image),))
 
     def caption(self, workspace: Workspace) -> str:
@@ -92,20 +92,20 @@ class IllustratedView(View):
         return {**super().board(workspace), "picture": self.pixels(workspace)}
 
     def pixels(self, workspace: Workspace) -> Board:
-        return raw(self.portrayal.draw(self.world.scene(workspace.state)))
+        return raw(self.renderer.draw(self.world.scene(workspace.state)))
 
 
 class PictureView(IllustratedView):
     """A logic puzzle's picture alone, for players and helpers alike."""
 
-    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, portrayal: Portrayal) -> None:
-        super().__init__(family, world, kind, portrayal)
+    def __init__(self, family: Family, world: World[Any], kind: ObservationKind, renderer: Renderer) -> None:
+        super().__init__(family, world, kind, renderer)
         self.board_guide = (
             f'It is the picture and nothing else: "width", "height", and "rgb", which is bytes, {PIXELS}.'
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return [through(self.portrayal.lens, strategy) for strategy in super().strategies()]
+        return [through(self.renderer.lens, strategy) for strategy in super().strategies()]
 
     def caption(self, workspace: Workspace) -> str:
         return "The picture shows the board."
@@ -145,6 +145,6 @@ def view_of(family: Family, world: World[Any], kind: ObservationKind | None = No
         raise BadLevel(f"A {family.name} level cannot be observed as {kind!r}, only as {offered}.")
     if isinstance(world, CursorWorld):
         return ScreenView(family, world, kind)
-    if family.portrayal is None or kind == "text":
+    if family.renderer is None or kind == "text":
         return View(family, world, kind)
-    return (PictureView if kind == "picture" else IllustratedView)(family, world, kind, family.portrayal())
+    return (PictureView if kind == "picture" else IllustratedView)(family, world, kind, family.renderer())

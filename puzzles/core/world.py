@@ -63,7 +63,7 @@ class World(Protocol[State]):
     def parse(self, moves: str) -> list[Move]:
         """Split a player's text into single moves in their one spelling, or raise `IllegalMove`."""
 
-    def spell(self, moves: Sequence[Move]) -> str:
+    def format_moves(self, moves: Sequence[Move]) -> str:
         """Write moves as text that `parse` reads back."""
 
     def apply(self, state: State, move: Move) -> State:
@@ -77,5 +77,5 @@ class World(Protocol[State]):
 
     def scene(self, state: State) -> Scene: ...
 
-    def sketch(self, state: State) -> list[str]:
+    def render_text(self, state: State) -> list[str]:
         """The board for a terminal: lines of text, with `#` for wall."""

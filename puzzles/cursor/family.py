@@ -8,10 +8,10 @@ from puzzles.core.family import Family
 from puzzles.core.resources import read_text
 from puzzles.core.world import Level, World
 from puzzles.planner.bundle import through
-from puzzles.planner.plan import Lens
+from puzzles.planner.plan import PixelDecoder
 
 
-def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], World[Any]], lens: Lens) -> Family:
+def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], World[Any]], lens: PixelDecoder) -> Family:
     folder = f"{base.name}/cursor"
     family: Family = Family(
         name=f"{base.name}-cursor",

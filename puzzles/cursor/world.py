@@ -59,7 +59,7 @@ class CursorWorld(ABC, Generic[State]):
     def parse(self, moves: str) -> list[Move]:
         return parse_drags(moves)
 
-    def spell(self, moves: Sequence[Move]) -> str:
+    def format_moves(self, moves: Sequence[Move]) -> str:
         return " ".join(moves)
 
     def apply(self, state: State, move: Move) -> State:
@@ -84,8 +84,8 @@ class CursorWorld(ABC, Generic[State]):
         """Where things lie in the screenshot, for the page."""
         return {"width": WIDTH, "height": HEIGHT, "board": [self.grid.left, self.grid.top], "cell": self.grid.pitch}
 
-    def sketch(self, state: State) -> list[str]:
-        return self.inner.sketch(state)
+    def render_text(self, state: State) -> list[str]:
+        return self.inner.render_text(state)
 
     def _screenshot(self, state: State, cursor: Point) -> Image.Image:
         image, (x, y) = self.paint(state), _on_screen(cursor)

@@ -19,7 +19,7 @@ def shuffled(items: Sequence[Item], seed: str, purpose: str) -> list[Item]:
     return [items[index] for index in sorted(range(len(items)), key=lot)]
 
 
-class Dice:
+class SeededRandom:
     """A stream of choices, by SplitMix64. Level ids depend on every detail of it, so it must never change."""
 
     def __init__(self, seed: str) -> None:

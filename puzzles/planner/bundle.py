@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from puzzles.core.family import Strategy
-from puzzles.planner.plan import Lens, Search, offer
+from puzzles.planner.plan import PixelDecoder, Search, offer
 
 
 class Definition(NamedTuple):
@@ -27,7 +27,7 @@ class Import(NamedTuple):
 Scope = dict[str, Definition | Import]
 
 
-def strategy(name: str, question: str, search: Search, lens: Lens | None = None) -> Strategy:
+def strategy(name: str, question: str, search: Search, lens: PixelDecoder | None = None) -> Strategy:
     scope: Scope = {}
     for function in [search, *([lens] if lens else []), offer]:
         _bind(scope, _needed(function.__name__, function.__module__))
@@ -45,7 +45,7 @@ def strategy(name: str, question: str, search: Search, lens: Lens | None = None)
 
 
 @cache
-def through(lens: Lens, plain: Strategy) -> Strategy:
+def through(lens: PixelDecoder, plain: Strategy) -> Strategy:
     """The same search, for a `board` that is only a picture."""
     return strategy(plain.name, plain.question, plain.search, lens)
 

@@ -8,7 +8,7 @@ from puzzles.planner.search import WATCHABLE, unless_too_long
 Plan = list[str] | None
 """Moves, or None from a search that has said why it found none."""
 Search = Callable[[dict[str, Any]], Plan]
-Lens = Callable[[dict[str, Any], Search], Plan]
+PixelDecoder = Callable[[dict[str, Any], Search], Plan]
 """Reads a board from a picture's pixels, searches it, and gives the plan in the moves that the picture's player has."""
 
 LOOK_AGAIN = "These moves only prepare the way. Look again after them."

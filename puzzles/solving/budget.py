@@ -3,17 +3,17 @@
 from math import inf
 from time import monotonic
 
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 
-class Spent(Exception):
+class SearchExhausted(Exception):
     """A search has used all the time, nodes or memory that it may."""
 
 
-class Meter:
+class SearchBudget:
     """Counts from the moment it is made. A search in stages gives each a part with `allow`."""
 
-    def __init__(self, allowance: Allowance) -> None:
+    def __init__(self, allowance: SearchLimits) -> None:
         self._allowance = allowance
         self._began = monotonic()
         self.nodes = 0
@@ -27,12 +27,12 @@ class Meter:
         self._limit = min(self.nodes + nodes, inf if limit is None else limit * percent // 100)
 
     def check(self, held: int = 0) -> None:
-        """Raise `Spent` if time is up, or the `held` bytes are too many."""
+        """Raise `SearchExhausted` if time is up, or the `held` bytes are too many."""
         if held > self.memory or monotonic() >= self._deadline:
-            raise Spent
+            raise SearchExhausted
 
     def expand(self, held: int = 0) -> None:
-        """Count one node, or raise `Spent`."""
+        """Count one node, or raise `SearchExhausted`."""
         if self.nodes >= self._limit or held > self.memory or monotonic() >= self._deadline:
-            raise Spent
+            raise SearchExhausted
         self.nodes += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from puzzles.core.workspace import Played, Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Level
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Allowance, Answer, Metric
+from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
 OPEN_SEED = "0"
 """Deals a level outside any run, so that a solution from `solve` holds in `check`."""
@@ -13,7 +13,7 @@ OPEN_SEED = "0"
 
 @dataclass(frozen=True)
 class Solution:
-    answer: Answer
+    answer: SolveResult
     spelled: str | None
 
 
@@ -29,7 +29,7 @@ def check(level: Level, moves: str, seed: str = OPEN_SEED) -> tuple[Workspace, P
     return workspace, workspace.play(moves) if moves.strip() else Played((), 0, None)
 
 
-def solve(level: Level, metric: Metric, allowance: Allowance, after: str = "", seed: str = OPEN_SEED) -> Solution:
+def solve(level: Level, metric: Metric, allowance: SearchLimits, after: str = "", seed: str = OPEN_SEED) -> Solution:
     """Solve the position that the moves `after` lead to."""
     family = FAMILIES[base_level(level).family]
     if metric not in family.metrics:
@@ -42,5 +42,5 @@ def solve(level: Level, metric: Metric, allowance: Allowance, after: str = "", s
     answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
     # Plain LURD, with no counts or spaces, is what other Sokoban programs read.
     steps = all(len(move) == 1 for move in answer.moves)
-    spelled = "".join(answer.moves) if steps else workspace.world.spell(answer.moves)
+    spelled = "".join(answer.moves) if steps else workspace.world.format_moves(answer.moves)
     return Solution(answer, spelled if answer.status == "solved" else None)

@@ -9,16 +9,16 @@ from typing import Any, Literal, NamedTuple
 
 from puzzles.core.family import Family
 from puzzles.core.world import Move, World
-from puzzles.solving.protocol import Allowance, Answer
+from puzzles.solving.protocol import SearchLimits, SolveResult
 
 Grade = Literal["best", "exploring", "wasted", "fatal", "unknown"]
 
 SECONDS = 20.0
-GLANCE = Allowance(nodes=100, seconds=0.05, memory_mb=500)
+GLANCE = SearchLimits(nodes=100, seconds=0.05, memory_mb=500)
 """Once the time is used up: enough to read off what earlier searches proved."""
 
 
-class Outlook(NamedTuple):
+class Evaluation(NamedTuple):
     """What is proved about a position. None means that the search ran out."""
 
     solvable: bool | None
@@ -49,15 +49,15 @@ class Grader:
         self._world = world
         self._solver = family.solver(world, self.judge.metric)
         self._deadline = time.monotonic() + seconds
-        self._outlooks: dict[Hashable, Outlook] = {}
+        self._outlooks: dict[Hashable, Evaluation] = {}
         self._ways_on: dict[Hashable, tuple[Move, ...]] = {}
 
-    def outlook(self, state: Hashable) -> Outlook:
+    def outlook(self, state: Hashable) -> Evaluation:
         position = self.judge.position(state)
         if position not in self._outlooks:
-            answer = Answer("unsolvable") if self.judge.deadlock(state) else self._search(state)
+            answer = SolveResult("unsolvable") if self.judge.deadlock(state) else self._search(state)
             solvable = {"solved": True, "unsolvable": False, "unknown": None}[answer.status]
-            self._outlooks[position] = Outlook(solvable, answer.length if answer.optimal else None)
+            self._outlooks[position] = Evaluation(solvable, answer.length if answer.optimal else None)
         return self._outlooks[position]
 
     def grade(self, states: Sequence[Hashable], exploring: Sequence[bool] | None = None) -> list[Verdict]:
@@ -82,7 +82,7 @@ class Grader:
         after = self.outlook(end)
         return after.solvable is not False and after.distance in (None, before.distance - self.judge.cost(start, end))
 
-    def _survey(self, states: Sequence[Hashable]) -> list[Outlook]:
+    def _survey(self, states: Sequence[Hashable]) -> list[Evaluation]:
         # Only a move that costs something makes a new question.
         costly = [True, *(bool(self.judge.cost(*step)) for step in pairwise(states))]
         asked = list(compress(states, costly))
@@ -93,15 +93,17 @@ class Grader:
         # From the end, since those positions are nearer the goal, and their answers shorten the other searches.
         found = [self.outlook(state) for state in reversed(asked[:lost])][::-1]
         lost = next((index for index, outlook in enumerate(found) if outlook.solvable is False), lost)
-        outlooks = [found[number - 1] if number <= lost else Outlook(False) for number in accumulate(map(int, costly))]
+        outlooks = [
+            found[number - 1] if number <= lost else Evaluation(False) for number in accumulate(map(int, costly))
+        ]
         # Whatever leads to a solvable board is solvable too.
         for index in reversed(range(len(outlooks) - 1)):
             if outlooks[index + 1].solvable and outlooks[index].solvable is None:
-                outlooks[index] = Outlook(True)
+                outlooks[index] = Evaluation(True)
         return outlooks
 
     def _verdict(
-        self, start: Hashable, end: Hashable, before: Outlook, after: Outlook, needless: bool, explores: bool
+        self, start: Hashable, end: Hashable, before: Evaluation, after: Evaluation, needless: bool, explores: bool
     ) -> Verdict:
         facts: dict[str, Any] = {**after._asdict(), "progress": self.judge.progress(end)}
         if before.solvable is False:
@@ -132,9 +134,9 @@ class Grader:
                 return moves[:number]
         return moves
 
-    def _search(self, state: Hashable) -> Answer:
+    def _search(self, state: Hashable) -> SolveResult:
         # No position may use up the time of all the others.
         share = (self._deadline - time.monotonic()) * 0.4
         if share < -2:
-            return Answer("unknown")
-        return self._solver.solve(state, Allowance(seconds=share, memory_mb=500) if share > 0.05 else GLANCE)
+            return SolveResult("unknown")
+        return self._solver.solve(state, SearchLimits(seconds=share, memory_mb=500) if share > 0.05 else GLANCE)

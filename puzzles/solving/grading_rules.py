@@ -14,7 +14,7 @@ class Discoveries(NamedTuple):
     missed: list[str]
 
 
-class Judge:
+class GradingRules:
     """The plain case: every move costs one, and only a search can show that a board is lost."""
 
     metric: Metric = "moves"

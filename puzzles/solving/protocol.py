@@ -10,7 +10,7 @@ Metric = Literal["moves", "pushes"]
 
 
 @dataclass(frozen=True)
-class Allowance:
+class SearchLimits:
     """What one search may use. With `nodes` alone, the answer is the same on every machine."""
 
     seconds: float | None = None
@@ -20,7 +20,7 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolveResult:
     status: Literal["solved", "unsolvable", "unknown"]
     optimal: bool = False
     """Whether it is proved that no solution is shorter in the metric."""
@@ -34,4 +34,4 @@ class Answer:
 class Solver(Protocol):
     """Solves positions of one world in one metric, and uses what it has proved to answer later questions sooner."""
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer: ...
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult: ...

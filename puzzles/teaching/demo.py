@@ -40,7 +40,7 @@ class Pruning:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class SearchDemo:
     """The space that the planner searches on one level, and how to show it."""
 
     space: Space

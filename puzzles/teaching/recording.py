@@ -10,7 +10,7 @@ from puzzles.planner.search import Link, Space, actions_to, visit
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import OPEN_SEED, base_level
 from puzzles.solving.protocol import Metric
-from puzzles.teaching.demo import BREADTH_FIRST, Algorithm, Exhibit
+from puzzles.teaching.demo import BREADTH_FIRST, Algorithm, SearchDemo
 
 BUDGET = 3_000
 """The positions that one search may find, visited or not. It bounds both the time and the answer's size."""
@@ -108,7 +108,7 @@ class _Reached:
 class _Recorder:
     """Listens to one search: to the states that it visits, and to the successors that it is offered."""
 
-    def __init__(self, world: World[Any], exhibit: Exhibit, algorithm: Algorithm) -> None:
+    def __init__(self, world: World[Any], exhibit: SearchDemo, algorithm: Algorithm) -> None:
         self._world, self._exhibit, self._algorithm = world, exhibit, algorithm
         self._space: Space = exhibit.space
         self._is_lost: Callable[[Any], object] = exhibit.pruning.is_lost if exhibit.pruning else lambda state: False

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sandbox.pool import Pool, Supply
-from sandbox.protocol import Limits
+from sandbox.pool import Pool, RunnerFactory
+from sandbox.protocol import SandboxLimits
 from sandbox.threads import in_thread
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ WARM_CONTAINERS = 4
 
 
 class DockerBackend:
-    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: Limits) -> None:
+    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: SandboxLimits) -> None:
         self._installation = installation
         self._image = image
         self._runtime = runtime
@@ -37,7 +37,7 @@ class DockerBackend:
             while step := await in_thread(lambda: next(steps, None)):
                 progress(step)
         progress("Starting the Docker sandbox.")
-        supply = Supply(engine.launch, cores=engine.cores, warm=WARM_CONTAINERS, reusable=False)
+        supply = RunnerFactory(engine.launch, cores=engine.cores, warm=WARM_CONTAINERS, reusable=False)
         return await Pool(supply, self._limits).start()
 
     async def close(self) -> None:

@@ -14,7 +14,7 @@ from docker import APIClient
 from docker.errors import DockerException
 from docker.types import LogConfig, Ulimit
 
-from sandbox.protocol import Limits
+from sandbox.protocol import SandboxLimits
 
 NOBODY = "65534:65534"
 MOST_PROCESSES = 32
@@ -39,7 +39,9 @@ def _guest_sources() -> bytes:
     return pickle.dumps([(name, (folder / f"{name}.py").read_bytes()) for name in names], protocol=4)
 
 
-def create(api: APIClient, image: str, labels: Mapping[str, str], limits: Limits, runtime: str | None = None) -> str:
+def create(
+    api: APIClient, image: str, labels: Mapping[str, str], limits: SandboxLimits, runtime: str | None = None
+) -> str:
     confinement = api.create_host_config(
         runtime=runtime,
         network_mode="none",
@@ -82,7 +84,7 @@ def remove(api: APIClient, container: str) -> None:
 
 class Container:
     def __init__(
-        self, api: APIClient, image: str, labels: Mapping[str, str], limits: Limits, runtime: str | None
+        self, api: APIClient, image: str, labels: Mapping[str, str], limits: SandboxLimits, runtime: str | None
     ) -> None:
         self._api = api
         self._id = create(api, image, labels, limits, runtime)

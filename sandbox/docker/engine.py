@@ -9,7 +9,7 @@ from docker.errors import APIError, DockerException, ImageNotFound
 from sandbox.docker import image as packaged
 from sandbox.docker.container import ENGINE_GONE, Container
 from sandbox.docker.ownership import Owner
-from sandbox.protocol import Limits
+from sandbox.protocol import SandboxLimits
 from sandbox.runner import Unavailable
 
 GREETING_SECONDS = 5
@@ -17,7 +17,7 @@ CALL_SECONDS = 30
 
 
 class Engine:
-    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: Limits) -> None:
+    def __init__(self, installation: str, image: str | None, runtime: str | None, limits: SandboxLimits) -> None:
         """Raises `Unavailable` unless an engine answers that can confine a helper."""
         try:
             self._api = docker.from_env(timeout=GREETING_SECONDS).api

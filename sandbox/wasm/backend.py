@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from sandbox.pool import Pool, Supply
-from sandbox.protocol import Limits
+from sandbox.pool import Pool, RunnerFactory
+from sandbox.protocol import SandboxLimits
 from sandbox.runner import Unavailable
 from sandbox.threads import in_thread
 from sandbox.wasm.location import cached_path
@@ -17,10 +17,10 @@ from sandbox.wasm.process import Process
 WARM_WORKERS = 2
 
 
-async def start_wasm(limits: Limits, progress: Callable[[str], None]) -> Pool:
+async def start_wasm(limits: SandboxLimits, progress: Callable[[str], None]) -> Pool:
     path = await in_thread(cached_path)
     launch = partial(Process, "sandbox.wasm.worker", str(path), str(limits.memory_mb), str(limits.seconds))
-    supply = Supply(launch, cores=_cores(), warm=WARM_WORKERS, reusable=True)
+    supply = RunnerFactory(launch, cores=_cores(), warm=WARM_WORKERS, reusable=True)
     if path.exists():
         # A cached file that does not load is built again.
         with suppress(Unavailable):

@@ -12,8 +12,8 @@ from arcade.agents.branch import Branch
 from arcade.cli.render.leaderboard import print_leaderboard
 from arcade.errors import NotFound
 from arcade.review.reviewer import review
-from arcade.runs.config import ForkRequest, Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import ForkRequest, RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
@@ -21,9 +21,9 @@ from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import OPEN_SEED, solve
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
-from tests.support.games import cast, finish, house_at, play, start, table
+from tests.support.games import cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
 from tests.support.service import Service, arcade, json_lines
@@ -34,23 +34,23 @@ TUTORIAL, WAY_OUT = LEVELS[0], "search doormat; take brass-key; unlock door; esc
 GIVE_UP = call("give_up", reason="Enough.")
 
 
-async def start_manor(house, server):
-    setup = Setup(agent="anthropic:claude-haiku-5-5")
-    return await house.start(Deal(level_of()), setup, server.access("anthropic"))
+async def start_manor(runtime, server):
+    config = RunConfig(agent="anthropic:claude-haiku-5-5")
+    return await runtime.start(SeededLevel(level_of()), config, server.credentials("anthropic"))
 
 
 async def test_the_planner_finishes_the_rooms_that_need_no_inference_and_gives_up_on_the_rest(tmp_path, sandbox_kind):  # noqa: F811
-    async with house_at(tmp_path, sandbox_kind) as house:
-        await house.sandbox.settled()
+    async with open_test_runtime(tmp_path, sandbox_kind) as runtime:
+        await runtime.sandbox.settled()
         chosen = LEVELS if sandbox_kind == "wasm" else LEVELS[:1]
-        ends = [(await finish(house, await start(house, level))).end for level in chosen]
+        ends = [(await finish(runtime, await start(runtime, level))).end for level in chosen]
     assert [end.outcome for end in ends] == (["solved"] * 3 + ["gave_up"] * 3)[: len(ends)]
     assert all("cannot work out a code or a theory" in end.reason for end in ends[3:])
 
 
 async def test_the_planner_alone_gives_up_on_the_mystery_within_its_turns(tmp_path):
-    async with house_at(tmp_path) as house:
-        game = await finish(house, await start(house, LEVELS[-1], mode="solo"))
+    async with open_test_runtime(tmp_path) as runtime:
+        game = await finish(runtime, await start(runtime, LEVELS[-1], mode="solo"))
     card = review(game.trace).card
     rooms, clues, herrings = card.discoveries
     assert (card.outcome, len(rooms.found), rooms.missed) == ("gave_up", 5, [])
@@ -76,26 +76,29 @@ async def test_an_explorers_code_opens_nothing_until_the_lead_has_made_its_moves
         turns = [call("explore", questions=["The code?"]), enter, call("adopt", branch="explorer-1"), enter, GIVE_UP]
         return turns[request.turn - 1]
 
-    async with table(tmp_path, script) as (house, server):
-        game = await finish(house, await start_manor(house, server), server)
+    async with table(tmp_path, script) as (runtime, server):
+        game = await finish(runtime, await start_manor(runtime, server), server)
     assert [event.reason[:32] for event in game.of("rejected")] == ["needs a code: you have not found"]
     assert game.of("moved", "lead")[-1].move == f"enter {pins[0]} on safe"
     assert "> use hush-rod on hush-well: A bite. New clue: hush-pin." in game.requests()[3].last_text
 
 
 async def test_the_scenario_stays_sealed_until_the_end_and_then_travels_with_the_trace(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="inspect rug"), Answer(delay=120)), "off") as (house, server):
-        run = await start_manor(house, server)
+    async with table(tmp_path, in_order(call("act", moves="inspect rug"), Answer(delay=120)), "off") as (
+        runtime,
+        server,
+    ):
+        run = await start_manor(runtime, server)
         await server.wait_for(requests=2)
-        assert b"hush" not in (await load_trace(house.store, run.id)).as_file().lower()
+        assert b"hush" not in (await load_trace(runtime.store, run.id)).as_file().lower()
         with pytest.raises(NotFound):
-            await house.store.picture(run.id, level_of().sealed[0].hash)
-        house.halt(run.id)
-        trace = (await finish(house, run)).trace
-    async with house_at(tmp_path / "elsewhere") as house:
-        await import_trace(house.store, read_verified(trace.as_file()))
-        fork = await house.start(*await house.plan_fork(run.id, ForkRequest(agent="external")), None)
-        assert "rug: A thing (object, inspected)" in (await house.outsiders.call(fork.id, "observe", {})).text
+            await runtime.store.picture(run.id, level_of().sealed[0].hash)
+        runtime.halt(run.id)
+        trace = (await finish(runtime, run)).trace
+    async with open_test_runtime(tmp_path / "elsewhere") as runtime:
+        await import_trace(runtime.store, read_verified(trace.as_file()))
+        fork = await runtime.start(*await runtime.plan_fork(run.id, ForkRequest(agent="external")), None)
+        assert "rug: A thing (object, inspected)" in (await runtime.external_runs.call(fork.id, "observe", {})).text
 
 
 @pytest.mark.parametrize("lessons", [True, False])
@@ -111,18 +114,18 @@ async def test_lessons_and_a_hypothesis_outlive_a_conversation(tmp_path, lessons
 
 
 async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
-    async with house_at(tmp_path) as house:
-        run = await house.start(Deal(level_of()), Setup(agent="external"), None)
-        await house.outsiders.call(run.id, "act", {"moves": "take vase"})
-    async with house_at(tmp_path) as house:
-        assert "Lessons:\n- 'take vase' was refused" in (await house.outsiders.call(run.id, "observe", {})).text
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await runtime.start(SeededLevel(level_of()), RunConfig(agent="external"), None)
+        await runtime.external_runs.call(run.id, "act", {"moves": "take vase"})
+    async with open_test_runtime(tmp_path) as runtime:
+        assert "Lessons:\n- 'take vase' was refused" in (await runtime.external_runs.call(run.id, "observe", {})).text
 
 
 async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with_every_move(tmp_path):
     acts = [call("act", moves=TO_THE_PIN), call("act", moves="look")]
     script = in_order(*acts, call("observe"), Answer(stop="context_full"), GIVE_UP)
-    async with table(tmp_path, script) as (house, server):
-        game = await finish(house, await start_manor(house, server), server)
+    async with table(tmp_path, script) as (runtime, server):
+        game = await finish(runtime, await start_manor(runtime, server), server)
     told = [request.last_text for request in game.requests()]
     assert [MANOR["intro"] in text and "Map:" in text for text in told] == [True, False, False, True, True]
     assert ["- hush-pin: " in text for text in told] == [False, True, False, True, True]
@@ -130,16 +133,18 @@ async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with
 
 
 async def test_an_outside_agent_hears_of_all_that_changed_since_it_last_saw_the_board_in_any_process(tmp_path):
-    async with house_at(tmp_path) as house:
-        run = await house.start(Deal(level_of()), Setup(agent="external"), None)
-        assert MANOR["intro"] in (await house.outsiders.call(run.id, "act", {"moves": "look"})).text
-        await house.outsiders.call(run.id, "act", {"moves": TO_THE_PIN, "by": "person", "observe": False})
-    async with house_at(tmp_path) as house:
-        told = [(await house.outsiders.call(run.id, "act", {"moves": "look"})).text for _ in range(2)]
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await runtime.start(SeededLevel(level_of()), RunConfig(agent="external"), None)
+        assert MANOR["intro"] in (await runtime.external_runs.call(run.id, "act", {"moves": "look"})).text
+        await runtime.external_runs.call(run.id, "act", {"moves": TO_THE_PIN, "by": "person", "observe": False})
+    async with open_test_runtime(tmp_path) as runtime:
+        told = [(await runtime.external_runs.call(run.id, "act", {"moves": "look"})).text for _ in range(2)]
         assert [(MANOR["intro"] in text, "- hush-pin: " in text) for text in told] == [(False, True), (False, False)]
-        assert "no longer held:\n- hush-pin" in (await house.outsiders.call(run.id, "rewind", {"revision": 0})).text
+        assert (
+            "no longer held:\n- hush-pin" in (await runtime.external_runs.call(run.id, "rewind", {"revision": 0})).text
+        )
         for tool, arguments in (("read_rules", {}), ("act", {"moves": "look", "revision": 0})):
-            assert MANOR["intro"] in (await house.outsiders.call(run.id, tool, arguments)).text
+            assert MANOR["intro"] in (await runtime.external_runs.call(run.id, tool, arguments)).text
 
 
 @pytest.mark.parametrize("level", FAMILIES["escape"].levels(), ids=LEVELS)
@@ -147,7 +152,7 @@ async def test_an_outside_agent_hears_of_all_that_changed_since_it_last_saw_the_
 def test_the_results_of_moves_tell_all_that_the_whole_board_would(level, batch):
     view = view_of(FAMILIES["escape"], FAMILIES["escape"].build(level, OPEN_SEED))
     workspace = Workspace(view.world, view.world.start)
-    moves = view.world.parse(solve(level, "moves", Allowance(seconds=30), "", OPEN_SEED).spelled)
+    moves = view.world.parse(solve(level, "moves", SearchLimits(seconds=30), "", OPEN_SEED).spelled)
     told = view.observe(workspace).text
     for shown in range(0, len(moves), batch):
         workspace.play("; ".join(moves[shown : shown + batch]))
@@ -170,9 +175,9 @@ async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypat
 
 
 async def test_an_outside_agent_is_told_what_came_of_its_winning_actions(tmp_path):
-    async with house_at(tmp_path) as house:
-        run = await house.start(Deal(FAMILIES["escape"].levels()[0]), Setup(agent="external"), None)
-        answer = await house.outsiders.call(run.id, "act", {"moves": WAY_OUT})
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await runtime.start(SeededLevel(FAMILIES["escape"].levels()[0]), RunConfig(agent="external"), None)
+        answer = await runtime.external_runs.call(run.id, "act", {"moves": WAY_OUT})
     assert answer.text.endswith("> escape: You are out.\nThe run has ended. Solved in 4 moves.")
 
 
@@ -182,9 +187,9 @@ async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_pat
     def script(request):
         return call("act", moves=plays[request.body["output_config"]["effort"]][request.turn - 1])
 
-    async with table(tmp_path, script) as (house, server):
+    async with table(tmp_path, script) as (runtime, server):
         plan = plan_of(*(entry(server, effort=effort) for effort in plays), levels=[TUTORIAL])
-        results = await sweep_results(house.store, (await play_sweep(house, plan, server)).id)
+        results = await sweep_results(runtime.store, (await play_sweep(runtime, plan, server)).id)
     ranked = {one.effort: (one.rank, one.economy.actions, one.economy.wrong_attempts) for one in results.entries}
     assert ranked == {"high": (1, 4, 0), "medium": (2, 4, 1), "low": (3, 5, 0)}
     print_leaderboard(results)

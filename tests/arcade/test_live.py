@@ -10,18 +10,18 @@ import pytest
 
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
-from arcade.runs.create import Deal
+from arcade.runs.create import SeededLevel
 from puzzles.lookup import find_level
-from tests.support.games import finish, house_at
+from tests.support.games import finish, open_test_runtime
 
 
 @pytest.mark.skipif("ARCADE_LIVE_AGENT" not in os.environ, reason="Set ARCADE_LIVE_AGENT to play a real model.")
 async def test_a_real_model_solves_the_gentlest_level(tmp_path):
     limits = {"max_cost": 0.25, "max_tokens": 50_000, "max_turns": 8}
     request = RunRequest(level="sokoban/first-push", agent=os.environ["ARCADE_LIVE_AGENT"], mode="solo", limits=limits)
-    access = make_access(request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL"))
-    async with house_at(tmp_path) as house:
-        game = await finish(house, await house.start(Deal(find_level(request.level)), request, access))
+    credentials = make_access(request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL"))
+    async with open_test_runtime(tmp_path) as runtime:
+        game = await finish(runtime, await runtime.start(SeededLevel(find_level(request.level)), request, credentials))
 
     assert game.end.outcome == "solved", game.end.reason
     assert game.end.usage.output > 0

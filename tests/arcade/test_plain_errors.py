@@ -15,7 +15,7 @@ from arcade.cli.validation import explain_options
 from arcade.errors import BadInput, BadTrace
 from arcade.http.app import PARTS
 from arcade.http.errors import problem
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.sweeps.suite.schema import read_suite
 from arcade.traces.trace import read_trace
@@ -56,7 +56,7 @@ def assert_plain(said):
 @pytest.fixture(scope="module")
 def client():
     """The routes with nothing behind them, so that only what is refused gets an answer of 400."""
-    names = ("house", "visitors", "settings", "endpoints", "metrics")
+    names = ("runtime", "visitors", "settings", "endpoints", "metrics")
     app = Litestar(
         [route for part in PARTS for route in part.ROUTES if not part.__name__.endswith("pages")],
         dependencies={name: Provide(lambda: None, sync_to_thread=False) for name in names},
@@ -75,7 +75,7 @@ def handlers(client):
 
 
 def test_every_field_of_every_request_body_is_refused_in_plain_words(client):
-    caps, price = Setup().limits.model_dump(), dict.fromkeys(("input", "output", "cache_read", "cache_write"), 1)
+    caps, price = RunConfig().limits.model_dump(), dict.fromkeys(("input", "output", "cache_read", "cache_write"), 1)
     nested = {"limits": caps, "price": price, "entrants": [{"limits": {"max_cost": 1}}, {}], "levels": ["maze"]}
     nested |= {"agents": ["openai:x"], "models": {"openai:x": {"price": {"input": 1}, "requests_per_minute": 1}}}
     told, tried = set(), set()

@@ -78,18 +78,18 @@ async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_pa
     (photo,) = level.sealed
     dump = "print({key: value for key, value in board.items() if key != 'tiles'}, list(board['tiles']))"
     script = cast(lead=[call("run_helper", code=dump), call("act", moves="AA:0,0"), Answer(delay=60)])
-    async with table(tmp_path, script, "wasm") as (house, server):
-        run, other = await start(house, JIGSAW, server), await start(house, JIGSAW, mode="solo")
-        await finish(house, other)
+    async with table(tmp_path, script, "wasm") as (runtime, server):
+        run, other = await start(runtime, JIGSAW, server), await start(runtime, JIGSAW, mode="solo")
+        await finish(runtime, other)
         await server.wait_for(requests=3)
-        public = [*await house.store.lines(run.id), (await house.store.summary(run.id)).model_dump_json()]
+        public = [*await runtime.store.lines(run.id), (await runtime.store.summary(run.id)).model_dump_json()]
         with pytest.raises(NotFound):
-            await house.store.picture(run.id, photo.hash)
+            await runtime.store.picture(run.id, photo.hash)
 
-        house.halt(run.id)
-        game = await finish(house, run)
-        assert await house.store.picture(run.id, photo.hash) == (photo.media_type, photo.data)
-        assert game.end.secret_seed != (await finish(house, other)).end.secret_seed
+        runtime.halt(run.id)
+        game = await finish(runtime, run)
+        assert await runtime.store.picture(run.id, photo.hash) == (photo.media_type, photo.data)
+        assert game.end.secret_seed != (await finish(runtime, other)).end.secret_seed
 
     assert game.end.secret_seed not in "".join([*public, *(request.text for request in server.requests)])
     assert "'reference': None" in game.of("helper_finished")[0].output

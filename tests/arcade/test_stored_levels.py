@@ -7,7 +7,7 @@ from dataclasses import replace
 from alembic import command
 
 from arcade.levels import pars, uploads
-from arcade.levels.service import Library
+from arcade.levels.service import LevelService
 from arcade.storage import retention
 from arcade.storage.database import open_database
 from arcade.storage.store import open_store
@@ -22,19 +22,19 @@ class InProcess:
 
 
 def library_of(store, searchers):
-    library = Library(store, InProcess())
-    library._searchers = searchers
-    return library
+    levels = LevelService(store, InProcess())
+    levels._searchers = searchers
+    return levels
 
 
 async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_deleted(tmp_path):
     data = f"{COLLECTION}\n|####\n#@$.#\n#####\n".encode()
     async with open_store(tmp_path, None) as store:
-        library = library_of(store, InProcess())
-        collection = await library.read(data, "set.xsb", "", family=None, size=3, reference=True)
-        upload, _ = await library.keep(collection, "set.xsb")
+        levels = library_of(store, InProcess())
+        collection = await levels.read(data, "set.xsb", "", family=None, size=3, reference=True)
+        upload, _ = await levels.keep(collection, "set.xsb")
         solvable, stuck, _ = collection.levels
-        await library.par(solvable, "moves"), await library.par(stuck, "moves")
+        await levels.par(solvable, "moves"), await levels.par(stuck, "moves")
 
     async with open_store(tmp_path, None) as store:
         levels, problems, _ = await uploads.contents_of(store, upload)
@@ -43,11 +43,11 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
         assert [one.warnings for one in levels] == [(), (), read[3].warnings]
         assert "read as a wall" in levels[2].warnings[0]
         assert await pars.of_upload(store, upload) == {solvable.id: {"moves": 2}, stuck.id: {"moves": None}}
-        library = library_of(store, searchers=None)
-        assert (await library.par(solvable, "moves")).length == 2
-        assert (await library.par(stuck, "moves")).status == "unsolvable"
+        levels = library_of(store, searchers=None)
+        assert (await levels.par(solvable, "moves")).length == 2
+        assert (await levels.par(stuck, "moves")).status == "unsolvable"
         await retention.delete_upload(store, upload)
-        assert await library.proved(solvable) == {}
+        assert await levels.proved(solvable) == {}
 
 
 async def test_a_stored_par_is_not_given_to_another_board_with_the_same_id(tmp_path):

@@ -53,13 +53,13 @@ def _make_real(case, values):
         case.body = {name: chance.choice(odd) for name in STOCK["tools"].get(str(values["tool"]), ())}
 
 
-def _confine(case, setup, header):
+def _confine(case, config, header):
     """Whatever was generated, the address is the test's own server, and a key goes only with that address."""
-    if isinstance(setup, dict):
-        if "agent" in setup and usually():
-            setup["agent"] = chance.choice(STOCK["agents"])
-        provider = str(setup.get("agent") or setup.get("provider")).partition(":")[0]
-        setup["base_url"] = STOCK["addresses"].get(provider, STOCK["addresses"]["compatible"])
+    if isinstance(config, dict):
+        if "agent" in config and usually():
+            config["agent"] = chance.choice(STOCK["agents"])
+        provider = str(config.get("agent") or config.get("provider")).partition(":")[0]
+        config["base_url"] = STOCK["addresses"].get(provider, STOCK["addresses"]["compatible"])
         if provider in STOCK["addresses"]:
             case.headers[header] = STOCK["key"]
 

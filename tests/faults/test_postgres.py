@@ -15,7 +15,7 @@ from arcade.storage.store import open_store
 from arcade.storage.tables import metadata
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import read_trace
-from tests.arcade.journal import test_store
+from tests.arcade.storage import test_store
 from tests.faults.scenes import eventually, model_at, on_cue, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.postgres import PASSWORD

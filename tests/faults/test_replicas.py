@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 
-from arcade.runs import runtime as houses
+from arcade.runs import runtime as runtimes
 from arcade.settings import Settings
-from arcade.storage.notify import News
+from arcade.storage.notify import Notifier
 from tests.faults.scenes import HANG, eventually, on_cue, read_up_to, start_model
 from tests.support.games import CORRIDOR, WAREHOUSE, start
 from tests.support.postgres import PASSWORD
@@ -22,10 +22,10 @@ from tests.support.service import PATIENCE, Service
 
 WITHOUT_POLL = """
 from arcade.cli import main
-from arcade.runs import runtime as house
+from arcade.runs import runtime
 
-assert house.SAFETY_POLL_SECONDS
-house.SAFETY_POLL_SECONDS = 1e9
+assert runtime.SAFETY_POLL_SECONDS
+runtime.SAFETY_POLL_SECONDS = 1e9
 main()
 """
 LISTENERS = "FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle' AND query LIKE 'LISTEN %'"
@@ -183,11 +183,15 @@ def test_a_replica_that_lost_its_listener_catches_up_on_stops(replicas, server, 
 
 
 async def test_the_poll_brings_events_and_stops_where_no_notification_arrives(cluster, server, tmp_path, monkeypatch):
-    monkeypatch.setattr(News, "listen", lambda _: asyncio.Event().wait())
-    monkeypatch.setattr(houses, "SAFETY_POLL_SECONDS", 0.05)
+    monkeypatch.setattr(Notifier, "listen", lambda _: asyncio.Event().wait())
+    monkeypatch.setattr(runtimes, "SAFETY_POLL_SECONDS", 0.05)
     server.script, asked = in_order(HANG), len(server.requests)
     settings = Settings(data=tmp_path, sandbox="off", database_url=cluster.new_database())
-    async with houses.open_house(settings) as driver, houses.open_house(settings) as other, asyncio.timeout(PATIENCE):
+    async with (
+        runtimes.open_runtime(settings) as driver,
+        runtimes.open_runtime(settings) as other,
+        asyncio.timeout(PATIENCE),
+    ):
         run = await start(driver, CORRIDOR, server, mode="solo")
         await server.wait_for(requests=asked + 1)
         await anext(batches := other.follow(run.id))

@@ -96,16 +96,16 @@ def test_a_killed_workers_runs_go_to_the_other_and_no_table_holds_a_key(tmp_path
         with (
             command(
                 tmp_path / "desk", "bench", suite, "--no-work", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY=""
-            ) as desk,
+            ) as reviews,
             command(tmp_path / "keyless", "worker", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY="") as keyless,
             command(tmp_path / "one", "worker", *address, ARCADE_DATABASE_URL=url) as doomed,
         ):
-            until(lambda: len(server.requests) == 2, desk, doomed)
+            until(lambda: len(server.requests) == 2, reviews, doomed)
             with command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as survivor:
                 until(lambda: len(server.requests) > 2, survivor)
                 doomed.kill()
-                _, said = desk.communicate(timeout=PATIENCE)
-                assert desk.returncode == 0, said
+                _, said = reviews.communicate(timeout=PATIENCE)
+                assert reviews.returncode == 0, said
                 for worker in (survivor, keyless):
                     worker.terminate()
                     _, said = worker.communicate(timeout=PATIENCE)
@@ -134,13 +134,13 @@ def test_the_cap_holds_across_workers(tmp_path, cluster):
     with FakeProvider(greedy) as server:
         address = "--base-url", server.base_url("anthropic")
         with (
-            command(tmp_path / "one", "bench", suite, *address, ARCADE_DATABASE_URL=url) as desk,
+            command(tmp_path / "one", "bench", suite, *address, ARCADE_DATABASE_URL=url) as reviews,
             command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as worker,
         ):
-            until(lambda: len(server.requests) == 4, desk, worker)
+            until(lambda: len(server.requests) == 4, reviews, worker)
             both_at_work.set()
-            _, said = desk.communicate(timeout=PATIENCE)
-    assert (desk.returncode, "Raise max_cost" in said) == (0, True), said
+            _, said = reviews.communicate(timeout=PATIENCE)
+    assert (reviews.returncode, "Raise max_cost" in said) == (0, True), said
     assert 0.99 < sum(request.max_tokens for request in server.requests) * 5 / 1e6 <= 1
 
 

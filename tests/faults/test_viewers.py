@@ -13,7 +13,8 @@ from tests.support.service import Service
 HURRIED = (
     sys.executable,
     "-c",
-    "from arcade.http import connection; connection.STALL_SECONDS = 2; from arcade.cli import main; main()",
+    "from arcade.http.middleware import stall_timeout; stall_timeout.STALL_SECONDS = 2; "
+    "from arcade.cli import main; main()",
 )
 SLEEPERS = 4
 

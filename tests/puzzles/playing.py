@@ -9,7 +9,7 @@ import pytest
 from puzzles.core.world import IllegalMove, Level
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
 IN_PLAIN_SIGHT = {name: family for name, family in FAMILIES.items() if not family.guide}
@@ -56,4 +56,4 @@ def solution(level_id):
     family, world = FAMILIES[find_level(level_id).family], deal(level_id)
     if family.name in IN_PLAIN_SIGHT:
         return plan(family.strategies()[0], world)
-    return list(family.solver(world, "moves").solve(world.start, Allowance()).moves)
+    return list(family.solver(world, "moves").solve(world.start, SearchLimits()).moves)

@@ -4,7 +4,7 @@ from puzzles.core.world import BadLevel
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import check, solve
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 ORDINARY = [family for family in FAMILIES.values() if not family.base]
 
@@ -13,7 +13,7 @@ ORDINARY = [family for family in FAMILIES.values() if not family.base]
 def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
     assert set(level.par) == set(FAMILIES[level.family].metrics)
     for metric, par in level.par.items():
-        found = solve(level, metric, Allowance())
+        found = solve(level, metric, SearchLimits())
         assert (found.answer.optimal, found.answer.length) == (True, par)
         assert check(level, found.spelled)[0].solved
 
@@ -24,7 +24,7 @@ def test_fresh_levels_have_a_true_par(family):
     level = find_level(level_id)
     assert (level.id, level.family) == (level_id, family.name)
     assert level.par
-    assert level.par == {metric: solve(level, metric, Allowance()).answer.length for metric in level.par}
+    assert level.par == {metric: solve(level, metric, SearchLimits()).answer.length for metric in level.par}
 
 
 @pytest.mark.parametrize(

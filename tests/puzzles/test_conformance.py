@@ -49,7 +49,7 @@ def leaves(value):
 def test_every_level_is_solvable_and_does_not_start_solved(level_id):
     world = deal(level_id)
     assert not world.solved(world.start)
-    assert world.solved(play(world, world.spell(solution(level_id))))
+    assert world.solved(play(world, world.format_moves(solution(level_id))))
 
 
 @every_grid
@@ -88,7 +88,7 @@ def test_a_move_gives_a_new_hashable_state_and_changes_nothing_else(family, data
 @given(data=st.data())
 def test_parse_reads_back_what_spell_writes(family, data):
     _, world, _, moves = wander(data, family)
-    assert world.parse(world.spell(moves)) == moves
+    assert world.parse(world.format_moves(moves)) == moves
     assert world.parse(" ".join(moves)) == moves
     assert world.parse(",\n".join(moves)) == moves
     assert world.parse(json.dumps(moves)) == moves
@@ -98,7 +98,7 @@ def test_parse_reads_back_what_spell_writes(family, data):
 @given(data=st.data(), texts=st.lists(junk, min_size=5, max_size=10))
 def test_junk_is_only_ever_refused_in_one_printable_line(family, data, texts):
     _, world, state, moves = wander(data, family)
-    for text in [*texts, *(world.spell(moves[:1]) + text for text in texts)]:
+    for text in [*texts, *(world.format_moves(moves[:1]) + text for text in texts)]:
         for attempt in (lambda text: play(world, text, state), lambda text: world.apply(state, text)):
             try:
                 attempt(text)
@@ -143,7 +143,7 @@ def test_a_world_is_rebuilt_from_its_description_and_seed_alone(family, data):
     level, world, state, moves = wander(data, family)
     stored = replace(level, id="", title="", blurb="", description=json.loads(json.dumps(level.description)))
     twin = family.build(stored, "secret")
-    assert play(twin, world.spell(moves)) == state
+    assert play(twin, world.format_moves(moves)) == state
     assert twin.scene(state) == world.scene(state)
     assert twin.observe(state) == world.observe(state)
     assert twin.board(state) == world.board(state)

@@ -186,5 +186,5 @@ def test_on_a_jigsaw_full_of_mistakes_the_planner_clears_them_and_looks_again(na
     state = tuple(world.inner.cells)
     assert LOOK_AGAIN in output(strategy, world.board(state))
     for _ in range(2):
-        state = play(world, world.spell(plan(strategy, world, state)), state)
+        state = play(world, world.format_moves(plan(strategy, world, state)), state)
     assert world.solved(state)

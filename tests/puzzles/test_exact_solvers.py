@@ -18,10 +18,10 @@ from puzzles.families.klotski import solver as klotski
 from puzzles.families.klotski.notation import describe
 from puzzles.families.klotski.solver import slides
 from puzzles.families.maze import solver as maze
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.playing import custom, deal, play
 
-AMPLE = Allowance()
+AMPLE = SearchLimits()
 CROWDED = "AA.BCD.E\nAAFBCDGE\nHHF.IIG.\nJKKLLMNN\nJ.OO.MP.\nQQR.SSPT\n.URVV.WT\nXU.YYZW.\ngoal: A 6 6"
 
 
@@ -76,7 +76,7 @@ def true_distances(world, neighbours):
 def assert_solves(world, state, answer):
     assert answer.status == "solved"
     assert answer.length == len(answer.moves)
-    assert world.solved(play(world, world.spell(answer.moves), state))
+    assert world.solved(play(world, world.format_moves(answer.moves), state))
 
 
 def assert_agrees_with_brute_force(module, world, neighbours, random, questions=12):
@@ -84,7 +84,7 @@ def assert_agrees_with_brute_force(module, world, neighbours, random, questions=
     reused, starved = module.open_solver(world, "moves"), module.open_solver(world, "moves")
     for state in random.choices(list(distances), k=questions):
         nodes = random.choice([0, 1, 3, 10, 40])
-        hurried = starved.solve(state, Allowance(nodes=nodes))
+        hurried = starved.solve(state, SearchLimits(nodes=nodes))
         assert hurried.nodes <= nodes
         exact = [solver.solve(state, AMPLE) for solver in (reused, module.open_solver(world, "moves"))]
         assert all(answer.optimal or answer.status == "unsolvable" for answer in exact)
@@ -159,7 +159,7 @@ def test_jigsaw_answers_on_six_graded_tiles_differ_by_one_move_at_most_between_n
 def test_a_full_jigsaw_of_graded_sky_is_proved_in_few_nodes():
     random, world = Random(3), grey_jigsaw(range(36), 6)
     state = tuple(random.sample(world.cells, 36))
-    answer = jigsaw.open_solver(world, "moves").solve(state, Allowance(nodes=200))
+    answer = jigsaw.open_solver(world, "moves").solve(state, SearchLimits(nodes=200))
     assert_solves(world, state, answer)
     assert answer.optimal
 
@@ -183,12 +183,12 @@ def test_a_maze_is_flooded_only_once():
 
 def test_a_maze_too_large_to_flood_still_gets_a_route():
     world = custom("maze", rows=["S" + " " * 99, *[" " * 100] * 98, " " * 99 + "E"])
-    assert_solves(world, world.start, maze.open_solver(world, "moves").solve(world.start, Allowance(nodes=2_000)))
+    assert_solves(world, world.start, maze.open_solver(world, "moves").solve(world.start, SearchLimits(nodes=2_000)))
 
 
 def test_a_klotski_too_large_to_flood_gets_a_solution_that_is_not_called_optimal():
     world = custom("klotski", **describe("AA.B..\nAA.BC.\nDD.EC.\n.FFE.G\nH..IIG\nH.J..K\ngoal: A 4 4"))
-    answer = klotski.open_solver(world, "moves").solve(world.start, Allowance(nodes=4_000))
+    answer = klotski.open_solver(world, "moves").solve(world.start, SearchLimits(nodes=4_000))
     assert_solves(world, world.start, answer)
     assert not answer.optimal
 
@@ -200,7 +200,7 @@ def test_klotski_keeps_within_its_memory(board):
     world = custom("klotski", **describe(board))
     tracemalloc.start()
     try:
-        answer = klotski.open_solver(world, "moves").solve(world.start, Allowance(memory_mb=2))
+        answer = klotski.open_solver(world, "moves").solve(world.start, SearchLimits(memory_mb=2))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -211,7 +211,7 @@ def test_klotski_keeps_within_its_memory(board):
 @pytest.mark.parametrize(("module", "level_id"), [(maze, "maze/two-plazas"), (klotski, "klotski/red-donkey")])
 def test_with_no_time_the_answer_is_unknown(module, level_id):
     world = deal(level_id)
-    assert module.open_solver(world, "moves").solve(world.start, Allowance(seconds=0)).status == "unknown"
+    assert module.open_solver(world, "moves").solve(world.start, SearchLimits(seconds=0)).status == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,10 @@ from puzzles.families.maze.generator import preset_named
 from puzzles.families.maze.solver import open_solver
 from puzzles.families.sokoban import generator as sokoban
 from puzzles.generation.attempts import first_success
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 from tests.puzzles import fingerprints
 from tests.puzzles.playing import custom, plan, play
 from tests.puzzles.test_exact_solvers import steps
@@ -164,7 +164,7 @@ def test_a_maze_has_its_size_its_par_and_a_second_route(width, height):
     level = preset_named(f"{width}x{height}").make(7)
     world, rows = build(level), level.description["rows"]
     assert (world.cols, world.rows) == (width, height)
-    route = open_solver(world, "moves").solve(world.start, Allowance()).moves
+    route = open_solver(world, "moves").solve(world.start, SearchLimits()).moves
     assert len(route) == level.par["moves"]
     floor = set(find(rows, " SE"))
     on_route = (play(world, "".join(route[:count])) for count in range(1, len(route)))
@@ -208,9 +208,9 @@ def test_a_jigsaw_is_cut_from_its_crop():
 
 
 def test_an_unlucky_seed_gets_the_puzzle_of_seed_zero_under_its_own_id():
-    lucky = Dice("maze/test@0").below(2**60)
+    lucky = SeededRandom("maze/test@0").below(2**60)
 
-    def attempt(level_id, dice):
-        return level_id if dice.below(2**60) == lucky else None
+    def attempt(level_id, rng):
+        return level_id if rng.below(2**60) == lucky else None
 
     assert first_success("maze/test@5", 3, attempt) == "maze/test@5"

@@ -11,7 +11,7 @@ from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import check, solve
 from puzzles.solving.grading import Grader
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 
 def grade(level, moves, **options):
@@ -179,7 +179,7 @@ def test_an_action_in_an_escape_room_is_wasted_only_if_it_shows_nothing_new(leve
 
 def test_going_back_to_a_room_is_exploring_only_on_the_way_to_something_new():
     level = find_level("escape/the-clockwork-mouse")
-    solution = solve(level, "moves", Allowance()).answer.moves
+    solution = solve(level, "moves", SearchLimits()).answer.moves
     *before, go = solution[: next(n for n, move in enumerate(solution, 1) if move.startswith("go "))]
     world = FAMILIES["escape"].build(level, "0")
     thing = next(name for name in world.plot.scenario.objects if world.start.has("seen", name))
@@ -195,7 +195,9 @@ def test_going_back_to_a_room_is_exploring_only_on_the_way_to_something_new():
 
 def test_a_jigsaw_counts_tiles_in_place_and_right_neighbours():
     level = find_level("jigsaw/suit-up")
-    home = {cell: tile for tile, cell in (move.split(":") for move in solve(level, "moves", Allowance()).answer.moves)}
+    home = {
+        cell: tile for tile, cell in (move.split(":") for move in solve(level, "moves", SearchLimits()).answer.moves)
+    }
     verdicts = grade(level, f"{home['0,0']}:1,0 {home['0,1']}:1,1 {home['0,0']}:0,0")
     assert [tuple(verdict.progress.values()) for verdict in verdicts] == [(0, 0), (0, 1), (1, 0)]
     assert [verdict.grade for verdict in verdicts] == ["wasted", "wasted", "best"]
@@ -203,7 +205,7 @@ def test_a_jigsaw_counts_tiles_in_place_and_right_neighbours():
 
 def test_with_no_time_to_search_nothing_is_guessed():
     level = find_level("sokoban/gridlock")
-    moves = solve(level, "pushes", Allowance()).answer.moves[:30]
+    moves = solve(level, "pushes", SearchLimits()).answer.moves[:30]
     assert {(verdict.grade, verdict.distance) for verdict in grade(level, "".join(moves), seconds=-60)} == {
         ("unknown", None)
     }

@@ -56,4 +56,4 @@ def test_nesting_is_bounded():
 
 
 def test_steps_are_spelled_with_run_lengths():
-    assert lurd.spell(list("rrrddl")) == "3r 2d l"
+    assert lurd.format_moves(list("rrrddl")) == "3r 2d l"

@@ -11,13 +11,13 @@ from puzzles.families.klotski.notation import describe
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import custom, deal, play, solution
 
-LOGIC = [family for family in FAMILIES.values() if family.portrayal]
+LOGIC = [family for family in FAMILIES.values() if family.renderer]
 
 
 def check_read_back(family, world, state):
     picture = view_of(family, world, "picture").board(Workspace(world, state))
     assert max(picture["width"], picture["height"]) <= 1000
-    read = family.portrayal().lens(picture, lambda board: board)
+    read = family.renderer().lens(picture, lambda board: board)
     assert len(read) >= 5
     assert read.items() <= world.board(state).items()
 
@@ -38,7 +38,7 @@ def shelf(side):
 def test_every_built_in_level_is_read_back_from_its_picture_in_mid_game(family):
     for level in family.levels():
         world, known = deal(level.id), solution(level.id)
-        check_read_back(family, world, play(world, world.spell(known[: len(known) * 3 // 4])))
+        check_read_back(family, world, play(world, world.format_moves(known[: len(known) * 3 // 4])))
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_a_recording_has_the_count_and_the_plan_of_the_planners_own_script(level
     scripts = {one.name: one for one in FAMILIES[level_id.partition("/")[0]].strategies()}
     for search in comparison.searches:
         moves = [step.move for step in search.plan]
-        end = play(world, world.spell(moves))
+        end = play(world, world.format_moves(moves))
         assert world.solved(end)
         assert positions(comparison, search)[search.visits[-1]] == world.scene(end)["pieces"]
         # The planner's breadth-first search of Sokoban goes by steps, not pushes.

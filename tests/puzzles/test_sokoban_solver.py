@@ -11,10 +11,10 @@ from puzzles.core.world import IllegalMove, Level
 from puzzles.families.sokoban.solver import bitboard, matching, open_solver, search
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.files import read_collection
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 METRICS = ["pushes", "moves"]
-AMPLE = Allowance(nodes=1_000_000)
+AMPLE = SearchLimits(nodes=1_000_000)
 HALL = [
     "###########",
     "#         #",
@@ -143,7 +143,7 @@ def test_searches_that_are_cut_short_keep_to_their_nodes_and_mislead_no_later_on
         distances, solver = true_distances(world, metric), open_solver(world, metric)
         for state in questions(world, distances, chance):
             nodes = chance.choice([0, 1, 3, 10, 20, 40, 80])
-            answer = solver.solve(state, Allowance(nodes=nodes))
+            answer = solver.solve(state, SearchLimits(nodes=nodes))
             assert answer.nodes <= nodes
             assert_true(world, state, metric, answer, distances)
             kinds.add((answer.status, answer.optimal))
@@ -154,7 +154,7 @@ def test_walks_between_pushes_are_shortest():
     world = build(HALL)
     state = world.start
     frontier = {state}
-    answer = open_solver(world, "pushes").solve(state, Allowance(nodes=5_000))
+    answer = open_solver(world, "pushes").solve(state, SearchLimits(nodes=5_000))
     assert answer.status == "solved"
     seen = set(frontier)
     for move in answer.moves:
@@ -187,13 +187,13 @@ def test_walks_between_pushes_are_shortest():
 )
 def test_odd_boards_are_settled_at_once(metric, row, status, length):
     world = build(["#" * len(row), row, "#" * len(row)])
-    answer = open_solver(world, metric).solve(world.start, Allowance(nodes=5))
+    answer = open_solver(world, metric).solve(world.start, SearchLimits(nodes=5))
     assert (answer.status, answer.length) == (status, length)
 
 
 def test_some_solution_is_given_when_the_shortest_is_out_of_reach():
     world = build(HALL)
-    first, second = (open_solver(world, "moves").solve(world.start, Allowance(nodes=5_000)) for _ in range(2))
+    first, second = (open_solver(world, "moves").solve(world.start, SearchLimits(nodes=5_000)) for _ in range(2))
     assert (first.status, first.optimal) == ("solved", False)
     assert first.length == replay(world, world.start, first.moves)["moves"]
     assert first == second
@@ -208,7 +208,7 @@ def test_what_was_proved_needs_no_second_search(metric):
     assert answer.nodes > 0
     for move in answer.moves:
         state = world.apply(state, move)
-        again = solver.solve(state, Allowance(nodes=0))
+        again = solver.solve(state, SearchLimits(nodes=0))
         assert again.optimal
 
 
@@ -220,14 +220,14 @@ def warehouse(side):
 
 def test_a_large_board_with_many_crates_is_solved():
     world = warehouse(20)
-    answer = open_solver(world, "pushes").solve(world.start, Allowance(nodes=20_000))
+    answer = open_solver(world, "pushes").solve(world.start, SearchLimits(nodes=20_000))
     assert answer.optimal
     assert answer.length == replay(world, world.start, answer.moves)["pushes"] == 2 * len(world.goals)
 
 
 def test_setting_up_counts_toward_the_time():
     world = warehouse(100)
-    answer = open_solver(world, "pushes").solve(world.start, Allowance(seconds=0))
+    answer = open_solver(world, "pushes").solve(world.start, SearchLimits(seconds=0))
     assert (answer.status, answer.nodes) == ("unknown", 0)
 
 
@@ -236,7 +236,7 @@ def test_memory_alone_ends_a_search_within_the_allowance():
     solver = open_solver(world, "moves")
     tracemalloc.start()
     try:
-        answers = [solver.solve(world.start, Allowance(memory_mb=1)) for _ in range(2)]
+        answers = [solver.solve(world.start, SearchLimits(memory_mb=1)) for _ in range(2)]
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -24,7 +24,7 @@ def test_a_script_needs_only_the_standard_library(family, strategy):
 def test_every_strategy_solves_the_gentlest_levels(family, strategy):
     for level in family.levels()[:2]:
         world = deal(level.id)
-        assert world.solved(play(world, world.spell(plan(strategy, world))))
+        assert world.solved(play(world, world.format_moves(plan(strategy, world))))
 
 
 @pytest.mark.parametrize(("family", "strategy"), [one for one in STRATEGIES if not one.values[0].base])
@@ -41,8 +41,8 @@ def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(
 def test_the_first_strategy_finishes_a_game_that_is_under_way(family):
     for level in family.levels()[::2]:
         world, known = deal(level.id), solution(level.id)
-        state = play(world, world.spell(known[: len(known) * 2 // 3]))
-        assert world.solved(play(world, world.spell(plan(family.strategies()[0], world, state)), state))
+        state = play(world, world.format_moves(known[: len(known) * 2 // 3]))
+        assert world.solved(play(world, world.format_moves(plan(family.strategies()[0], world, state)), state))
 
 
 @pytest.mark.parametrize("level_id", ["sokoban/loading-dock", "maze/two-plazas", "klotski/the-vault"])
@@ -69,7 +69,7 @@ def test_on_a_lost_board_every_strategy_says_so(family, description):
 def test_a_jigsaw_is_solved_under_another_seed_from_a_board_full_of_mistakes(level):
     world = deal(level.id, "another secret")
     state = play(world, " ".join(f"{tile}:{r},{c}" for tile, (r, c) in zip(world.tiles, world.cells, strict=True)))
-    assert world.solved(play(world, world.spell(plan(FAMILIES["jigsaw"].strategies()[0], world, state)), state))
+    assert world.solved(play(world, world.format_moves(plan(FAMILIES["jigsaw"].strategies()[0], world, state)), state))
 
 
 def test_a_search_stops_at_its_budget(capsys):

@@ -8,12 +8,12 @@ import socket
 import pytest
 import pytest_asyncio
 
-from sandbox import Limits
+from sandbox import SandboxLimits
 from tests.support.sandboxes import ready_sandbox
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-LIMITS = Limits(seconds=60, memory_mb=96)
+LIMITS = SandboxLimits(seconds=60, memory_mb=96)
 CANARY = "canary-8c1f0e"
 
 
@@ -101,7 +101,7 @@ async def test_a_faulty_helper_is_told_what_went_wrong(box, code, words):
 
 
 async def test_an_endless_loop_and_a_sleep_time_out_and_keep_their_output(sandbox_kind):
-    async with ready_sandbox(sandbox_kind, limits=Limits(seconds=1)) as box:
+    async with ready_sandbox(sandbox_kind, limits=SandboxLimits(seconds=1)) as box:
         results = await asyncio.gather(
             box.run("print('loop', end='')\nwhile True: pass", {}),
             box.run("import time\nprint('sleep', end='')\ntime.sleep(600)", {}),

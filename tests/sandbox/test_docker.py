@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sandbox import Limits, open_sandbox
+from sandbox import SandboxLimits, open_sandbox
 from sandbox.docker import container, ownership
 from sandbox.docker.backend import DockerBackend
 from sandbox.docker.image import packaged_tag
@@ -61,7 +61,7 @@ async def test_the_container_is_confined_as_seen_from_inside(docker_api):
 
 async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(relay, installation, containers):
     relay.cut()
-    async with open_sandbox("docker", installation=installation, limits=Limits(seconds=600)) as box:
+    async with open_sandbox("docker", installation=installation, limits=SandboxLimits(seconds=600)) as box:
         assert (await box.ready()).state == "unavailable"
         relay.up = True
         await eventually(lambda: box.report().state == "ready")
@@ -82,7 +82,7 @@ async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(
 
 
 async def test_a_container_that_goes_silent_with_its_engine_blames_the_engine(relay, installation):
-    engine = await DockerBackend(installation, None, None, Limits()).connect()
+    engine = await DockerBackend(installation, None, None, SandboxLimits()).connect()
     await asyncio.to_thread(lambda: engine.must_build and list(engine.build()))
     link = await asyncio.to_thread(engine.launch)
     try:
@@ -102,7 +102,7 @@ def leave(docker_api):
     made = []
 
     def leave(labels):
-        made.append(container.create(docker_api, packaged_tag(), labels, Limits()))
+        made.append(container.create(docker_api, packaged_tag(), labels, SandboxLimits()))
         return made[-1]
 
     yield leave

@@ -8,19 +8,19 @@ from pathlib import Path
 import psutil
 import pytest
 
-from sandbox import Limits
+from sandbox import SandboxLimits
 from sandbox.runner import Runner
 from tests.support.sandboxes import eventually, ready_sandbox
 
 # Longer than any test waits, so that no time limit can be what ends a helper.
-FOREVER = Limits(seconds=3_600)
+FOREVER = SandboxLimits(seconds=3_600)
 # One call that never lets go of the interpreter's lock.
 BUSY = "print('started')\nsum(range(10**14))"
 ASLEEP = "import time\nprint('started')\ntime.sleep(3_600)"
 
 OWNER = """
 import asyncio, sys
-from sandbox import Limits, open_sandbox
+from sandbox import SandboxLimits, open_sandbox
 from sandbox.guest import wire
 
 def announce(stream, most, read=wire.read):
@@ -31,7 +31,7 @@ def announce(stream, most, read=wire.read):
 
 async def main(kind, installation, code):
     wire.read = announce
-    async with open_sandbox(kind, installation=installation, limits=Limits(seconds=3_600)) as box:
+    async with open_sandbox(kind, installation=installation, limits=SandboxLimits(seconds=3_600)) as box:
         await box.run(code, {})
 
 asyncio.run(main(*sys.argv[1:]))

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
-from sandbox import Limits, pool
+from sandbox import SandboxLimits, pool
 from sandbox.guest import wire
-from sandbox.pool import Pool, Supply
+from sandbox.pool import Pool, RunnerFactory
 from sandbox.runner import Unavailable
 from tests.support.sandboxes import eventually
 
@@ -54,8 +54,8 @@ class Source:
 
     @asynccontextmanager
     async def pool(self, *, cores, seconds=600):
-        supply = Supply(self.launch, cores=cores, warm=3, reusable=False)
-        started = await Pool(supply, Limits(seconds=seconds)).start()
+        supply = RunnerFactory(self.launch, cores=cores, warm=3, reusable=False)
+        started = await Pool(supply, SandboxLimits(seconds=seconds)).start()
         yield started
         await started.close()
 

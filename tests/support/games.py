@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from arcade.journal.events import EVENT
 from arcade.runs.config import RunRequest
-from arcade.runs.create import Deal
-from arcade.runs.runtime import open_house
+from arcade.runs.create import SeededLevel
+from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
@@ -68,20 +68,20 @@ def cast(**parts):
     return script
 
 
-def house_at(folder, sandbox="off"):
-    return open_house(Settings(data=folder, sandbox=sandbox))
+def open_test_runtime(folder, sandbox="off"):
+    return open_runtime(Settings(data=folder, sandbox=sandbox))
 
 
-async def start(house, level, server=None, provider="anthropic", model=None, **asked):
+async def start(runtime, level, server=None, provider="anthropic", model=None, **asked):
     agent = f"{provider}:{model or MODEL_IDS[provider]}" if server else "planner"
     request = RunRequest(level=level, agent=agent, **asked)
-    return await house.start(Deal(find_level(level)), request, server and server.access(provider))
+    return await runtime.start(SeededLevel(find_level(level)), request, server and server.credentials(provider))
 
 
-async def finish(house, run, server=None):
+async def finish(runtime, run, server=None):
     """Wait for the run's end. Every run that any test plays must verify."""
-    game = Game([EVENT.validate_json(line) async for lines in house.follow(run.id) for line in lines], server)
-    game.trace = await load_trace(house.store, run.id)
+    game = Game([EVENT.validate_json(line) async for lines in runtime.follow(run.id) for line in lines], server)
+    game.trace = await load_trace(runtime.store, run.id)
     verify(game.trace)
     return game
 
@@ -90,11 +90,11 @@ async def finish(house, run, server=None):
 async def table(folder, script, sandbox="off", **serving):
     """A house and a scripted provider, which must find no fault with any request."""
     with FakeProvider(script, **serving) as server:
-        async with house_at(folder, sandbox) as house:
-            yield house, server
+        async with open_test_runtime(folder, sandbox) as runtime:
+            yield runtime, server
     assert server.rejections == []
 
 
 async def play(folder, level, script, *, sandbox="off", models=None, **asked):
-    async with table(folder, script, sandbox, models=models) as (house, server):
-        return await finish(house, await start(house, level, server, **asked), server)
+    async with table(folder, script, sandbox, models=models) as (runtime, server):
+        return await finish(runtime, await start(runtime, level, server, **asked), server)

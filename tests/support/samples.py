@@ -24,7 +24,7 @@ COLLECTION = """\
 """
 """The first takes two moves, the second cannot be played, and the third cannot be solved."""
 
-PHOTOS = Path(__file__).parents[2] / "puzzles" / "jigsaw" / "photos"
+PHOTOS = Path(__file__).parents[2] / "puzzles" / "families" / "jigsaw" / "photos"
 
 
 def photo():

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from sqlalchemy import create_engine, text
 
-from arcade.process_pool import Workers
-from arcade.runs.config import Setup
+from arcade.process_pool import ProcessPool
+from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
 from arcade.sweeps.execution.in_process import VisitorSweeps
-from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.execution.runner import TrialRunner
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.machine import played_here
 from arcade.sweeps.suite.plan import Entry, Plan
@@ -27,8 +27,8 @@ MODEL = "anthropic:claude-haiku-5-5"
 
 
 def entry(server, requests_per_minute=None, **asked):
-    setup = Setup(**{"agent": MODEL, "mode": "solo", "base_url": server.base_url("anthropic")} | asked)
-    return Entry.of(setup, requests_per_minute)
+    config = RunConfig(**{"agent": MODEL, "mode": "solo", "base_url": server.base_url("anthropic")} | asked)
+    return Entry.of(config, requests_per_minute)
 
 
 def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
@@ -36,22 +36,22 @@ def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
 
 
 def keyed(entries, server):
-    return [(one, server.access("anthropic") if one.setup.provider else None) for one in entries]
+    return [(one, server.credentials("anthropic") if one.config.provider else None) for one in entries]
 
 
-async def play_sweep(house, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
-    plan = replace(plan, entries=await played_here(keyed(plan.entries, server), house.sandbox))
-    sweep = await sweep_store.enter_own(house.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
-    return await work_through(house, sweep, server, shifts=shifts)
+async def play_sweep(runtime, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
+    plan = replace(plan, entries=await played_here(keyed(plan.entries, server), runtime.sandbox))
+    sweep = await sweep_store.enter_own(runtime.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
+    return await work_through(runtime, sweep, server, shifts=shifts)
 
 
-async def work_through(house, sweep, server=None, *, shifts=1):
+async def work_through(runtime, sweep, server=None, *, shifts=1):
     """Every trial at once, dealt out among so many shifts, which share only the database."""
-    store = house.store
-    local = await played_here(keyed((await sweep_store.entries(store, sweep)).values(), server), house.sandbox)
+    store = runtime.store
+    local = await played_here(keyed((await sweep_store.entries(store, sweep)).values(), server), runtime.sandbox)
     entries, concurrency = await sweep_store.claim(store, sweep, local), await sweep_store.concurrency(store, sweep)
     playable = dict(zip(entries, keyed(entries.values(), server), strict=True))
-    crew = [Shift(house, sweep, playable, Workers(1), own=True) for _ in range(shifts)]
+    crew = [TrialRunner(runtime, sweep, playable, ProcessPool(1), own=True) for _ in range(shifts)]
     while numbers := await trials.call_up(store, sweep, concurrency):
         await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
     return await sweep_store.summary(store, sweep)
@@ -60,9 +60,9 @@ async def work_through(house, sweep, server=None, *, shifts=1):
 class Owner:
     """Starts, stops and resumes a visitor's sweep, which this process plays as the service does."""
 
-    def __init__(self, house, server, visitors):
-        self.store, self.sweep = house.store, None
-        self._visitors, self._accesses = visitors, {MODEL: server.access("anthropic")}
+    def __init__(self, runtime, server, visitors):
+        self.store, self.sweep = runtime.store, None
+        self._visitors, self._accesses = visitors, {MODEL: server.credentials("anthropic")}
 
     async def start(self, plan):
         self.sweep, _ = await self._visitors.start(plan, self._accesses, unattended=True)
@@ -88,10 +88,10 @@ class Owner:
 
 
 @asynccontextmanager
-async def owner_at(house, server):
-    visitors = VisitorSweeps(house, None)
+async def owner_at(runtime, server):
+    visitors = VisitorSweeps(runtime, None)
     async with visitors.running():
-        yield Owner(house, server, visitors)
+        yield Owner(runtime, server, visitors)
 
 
 def write_suite(folder, **keys):

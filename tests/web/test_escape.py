@@ -222,7 +222,7 @@ def scripted():
     guess = {"goal": "Find the key", "hypothesis": f"In the fern {MARKUP}", "confidence": 0.4}
     better = {"hypothesis": "Under the mat", "confidence": 0.9}
     world = ESCAPE.build(LEVELS[TUTORIAL], "")
-    moves = world.spell(EscapeSolver(world.plot).solve(world.start, PROOF).moves)
+    moves = world.format_moves(EscapeSolver(world.plot).solve(world.start, PROOF).moves)
     return in_order(
         *(
             Answer(calls=[Call("publish", {"observation": "", "plan": "Look.", **mind}), Call("act", {"moves": act})])

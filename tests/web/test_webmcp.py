@@ -40,8 +40,8 @@ TOOLS = 12
 class Said:
     """A tool's result, and the screen at the instant that it came."""
 
-    def __init__(self, result, tally, board):
-        self.whole, self.tally, self.board = result, tally, board
+    def __init__(self, result, totals, board):
+        self.whole, self.totals, self.board = result, totals, board
         result = json.loads(result)
         self.text = result["content"][0]["text"]
         self.pictures = [block for block in result["content"] if block["type"] == "image"]
@@ -107,7 +107,7 @@ async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_ret
             said = await use(page, "act", revision=0, moves=view.world.parse(moves)[0])
         assert said.ok, said.text
         moved = journal(service, page, "moved")
-        assert (said.tally.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
+        assert (said.totals.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
         assert before.board != said.board == (await use(page, "observe")).board, family.name
         assert bool(before.pictures) == family.needs_vision
         assert bool(said.pictures) == (family.needs_vision and not said.facts["outcome"])
@@ -124,7 +124,7 @@ async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page,
 
     said = await start(page, WAREHOUSE, MARKUP)
     run = run_of(page)
-    assert (said.tally, said.facts["url"], said.facts["revision"]) == ("0 moves", f"{service.url}/runs/{run}", 0)
+    assert (said.totals, said.facts["url"], said.facts["revision"]) == ("0 moves", f"{service.url}/runs/{run}", 0)
     assert await page.evaluate(f"localStorage['arcade.owner.{run}']") not in said.whole
     await expect(page.locator(".partner h2")).to_have_text(f"{MARKUP} · self-declared")
     await expect(page.locator("dialog, .injected")).to_have_count(0)
@@ -203,7 +203,7 @@ async def test_a_lost_connection_is_a_result_and_the_next_call_works(page, compl
         assert (said.ok, "not answering" in said.text) == (False, True)
     assert "may have got through" in said.text
     both = await asyncio.gather(*(use(page, "act", moves="r", revision=0) for _ in range(2)))
-    assert sorted((said.ok, said.tally) for said in both) == [(False, "1 move"), (True, "1 move")]
+    assert sorted((said.ok, said.totals) for said in both) == [(False, "1 move"), (True, "1 move")]
     assert ["ERR_FAILED" in complaints.pop() for _ in range(2)] == [True, True]
 
 

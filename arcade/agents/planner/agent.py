@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.endings import Ending, count
+from arcade.agents.endings import Ending, pluralize
 from arcade.agents.planner.process import search_in_worker
-from arcade.agents.protocol import Decision, Stage
+from arcade.agents.protocol import Decision, RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import HELPER_FAULTS
 from arcade.agents.tools.schemas import Tool
@@ -27,21 +27,21 @@ Turns = AsyncGenerator[list[Tool], str]
 
 @dataclass
 class Planner:
-    stage: Stage
+    context: RunContext
 
     def player(self, branch: Branch, question: str | None) -> "PlannerPlayer":
-        return PlannerPlayer(self.stage, branch, question)
+        return PlannerPlayer(self.context, branch, question)
 
     def out_of_time(self, reason: str, clock: Clock) -> Ending:
         return Ending("out_of_budget", "limit", reason)
 
 
 class PlannerPlayer:
-    def __init__(self, stage: Stage, branch: Branch, question: str | None) -> None:
-        self._stage = stage
+    def __init__(self, context: RunContext, branch: Branch, question: str | None) -> None:
+        self._context = context
         self._branch = branch
-        self._strategies = {strategy.question: strategy for strategy in stage.view.strategies()}
-        self._sandboxed = has_helpers(stage.mode) and stage.sandbox.report().state == "ready"
+        self._strategies = {strategy.question: strategy for strategy in context.view.strategies()}
+        self._sandboxed = has_helpers(context.mode) and context.sandbox.report().state == "ready"
         self._searching: Strategy | None = None
         self._turns = self._lead() if question is None else self._explore(self._strategies[question])
 
@@ -55,13 +55,13 @@ class PlannerPlayer:
         )
 
     async def _lead(self) -> Turns:
-        view, strategies = self._stage.view, list(self._strategies.values())
+        view, strategies = self._context.view, list(self._strategies.values())
         if deadlock := view.family.judge(ordinary(view.world)).deadlock(self._branch.workspace.state):
             yield [schemas.GiveUp(reason=f"This board cannot be solved: {deadlock}.")]
         # Where the board is in plain sight, so is the goal.
         goal = "Find the way out, by trying everything in turn." if strategies[0].tentative else None
-        if has_explorers(self._stage.mode):
-            sent = strategies[: self._stage.limits.max_explorers]
+        if has_explorers(self._context.mode):
+            sent = strategies[: self._context.limits.max_explorers]
             yield [
                 schemas.Publish(
                     observation="There is more than one way to search this board.",
@@ -70,18 +70,18 @@ class PlannerPlayer:
                 ),
                 schemas.Explore(questions=[one.question for one in sent], wait_for_all=True),
             ]
-            solving = [report for _, report in sorted(self._stage.reports.items()) if report.replay.solved]
+            solving = [report for _, report in sorted(self._context.reports.items()) if report.replay.solved]
             if solving:
                 best = min(solving, key=lambda report: len(report.replay.moves))
-                length = count(len(best.replay.moves), "move")
+                length = pluralize(len(best.replay.moves), "move")
                 yield [
                     schemas.Publish(
-                        observation=f"{len(solving)} of {count(len(sent), 'explorer')} solved the board in replay.",
+                        observation=f"{len(solving)} of {pluralize(len(sent), 'explorer')} solved the board in replay.",
                         plan=f"Adopt the plan of {best.branch}: none is shorter than its {length}.",
                     ),
                     schemas.Adopt(branch=best.branch),
                 ]
-            furthest = max(self._stage.reports.values(), key=lambda report: len(report.replay.moves))
+            furthest = max(self._context.reports.values(), key=lambda report: len(report.replay.moves))
             if sent[0].tentative and furthest.moves:
                 note = schemas.Publish(
                     observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got.", goal=goal
@@ -116,7 +116,7 @@ class PlannerPlayer:
     async def _explore(self, strategy: Strategy) -> Turns:
         calls: list[Tool] = []
         # A turn is kept for the last moves, and one for the report.
-        for _ in range(min(strategy.looks, max(1, self._stage.limits.max_explorer_turns - 2))):
+        for _ in range(min(strategy.looks, max(1, self._context.limits.max_explorer_turns - 2))):
             if self._sandboxed:
                 output = _ran((yield [*calls, schemas.RunHelper(code=strategy.script)]))
             else:
@@ -132,16 +132,18 @@ class PlannerPlayer:
         if calls:
             yield calls
         workspace = self._branch.workspace
-        yield [schemas.Report(summary=summary, moves=workspace.world.spell(workspace.line), solves=workspace.solved)]
+        yield [
+            schemas.Report(summary=summary, moves=workspace.world.format_moves(workspace.line), solves=workspace.solved)
+        ]
 
     def _play(self, moves: str, strategy: Strategy) -> list[Tool]:
         """The calls that play a plan in one turn."""
-        if self._stage.view.by_cursor:
+        if self._context.view.by_cursor:
             return [schemas.Drag(**drag._asdict()) for drag in map(read_drag, moves.split()) if drag]
         return [schemas.Act(moves=one) for one in (moves.split("; ") if strategy.tentative else [moves]) if one]
 
     async def _search(self, strategy: Strategy) -> str:
-        why = "No sandbox is available" if has_helpers(self._stage.mode) else "This mode has no helpers"
+        why = "No sandbox is available" if has_helpers(self._context.mode) else "This mode has no helpers"
         text = f"{why}, so the planner runs its own search ({strategy.name}) in a worker process."
         if strategy is not self._searching:
             self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))

@@ -9,7 +9,7 @@ from functools import lru_cache
 from arcade.agents.endings import Ending
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
-from arcade.quotas import Gate
+from arcade.quotas import ConcurrencyLimiter
 from puzzles.core.world import Board
 
 SECONDS = 30
@@ -30,8 +30,8 @@ except MemoryError:
 
 
 @lru_cache(1)
-def _gate(_loop: asyncio.AbstractEventLoop) -> Gate:
-    return Gate("helpers", AT_ONCE)
+def _gate(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
+    return ConcurrencyLimiter("helpers", AT_ONCE)
 
 
 async def search_in_worker(script: str, board: Board, waits: Waits, seconds: float = SECONDS) -> str:

@@ -10,7 +10,7 @@ from importlib.resources import files
 from string import Template
 
 from arcade.agents.branch import Branch
-from arcade.agents.protocol import Stage
+from arcade.agents.protocol import RunContext
 from arcade.agents.tools.schemas import Role, mover, spec_of, tools_for
 from arcade.journal.events import Prompted, Replied
 from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
@@ -45,9 +45,9 @@ def prompts_hash(kind: AgentKind, mode: Mode) -> str:
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def system_prompt(stage: Stage, branch: Branch) -> str:
+def system_prompt(context: RunContext, branch: Branch) -> str:
     """The same for every explorer of a run, so that they share a cached prefix."""
-    limits, view = stage.limits, stage.view
+    limits, view = context.limits, context.view
     act = mover(view).name
     batch = "batch of `drag` calls" if view.by_cursor else "`act`"
     if branch.is_lead:
@@ -55,28 +55,28 @@ def system_prompt(stage: Stage, branch: Branch) -> str:
     else:
         parts = [_template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
     parts.append(f"# {view.family.title}\n{view.rules.strip()}")
-    if branch.is_lead and has_explorers(stage.mode):
+    if branch.is_lead and has_explorers(context.mode):
         caps = {"total": limits.max_explorers, "parallel": limits.max_parallel, "turns": limits.max_explorer_turns}
         parts.append(_template("explorers").substitute(caps))
-    if has_helpers(stage.mode):
-        parts.append(_helper_guide(stage))
+    if has_helpers(context.mode):
+        parts.append(_helper_guide(context))
     return "\n\n".join(parts)
 
 
-async def outsider_briefing(stage: Stage) -> str:
-    view = stage.view
+async def outsider_briefing(context: RunContext) -> str:
+    view = context.view
     parts = [_template("external").substitute(act=mover(view).name), f"# {view.family.title}\n{view.rules.strip()}"]
-    if has_explorers(stage.mode):
-        parts.append(_template("snapshots").substitute(total=stage.limits.max_explorers))
-    if has_helpers(stage.mode):
+    if has_explorers(context.mode):
+        parts.append(_template("snapshots").substitute(total=context.limits.max_explorers))
+    if has_helpers(context.mode):
         with suppress(TimeoutError):
-            await asyncio.wait_for(stage.sandbox.ready(), SANDBOX_PATIENCE)
-        parts.append(_helper_guide(stage))
+            await asyncio.wait_for(context.sandbox.ready(), SANDBOX_PATIENCE)
+        parts.append(_helper_guide(context))
     return "\n\n".join(parts)
 
 
-def _helper_guide(stage: Stage) -> str:
-    report, limits = stage.sandbox.report(), stage.sandbox.limits
+def _helper_guide(context: RunContext) -> str:
+    report, limits = context.sandbox.report(), context.sandbox.limits
     if report.state == "unavailable":
         return _template("no_sandbox").substitute()
     return _template("helpers").substitute(
@@ -84,8 +84,8 @@ def _helper_guide(stage: Stage) -> str:
         memory=limits.memory_mb,
         output=f"{limits.output_bytes:,}",
         modules=", ".join(report.modules) or "most of the standard library",
-        board=stage.view.board_guide.strip(),
-        act=mover(stage.view).name,
+        board=context.view.board_guide.strip(),
+        act=mover(context.view).name,
     )
 
 
@@ -97,7 +97,7 @@ async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequ
         parts.append(
             _template("recap").substitute(
                 turn=turn,
-                moves=_tail(workspace.world.spell(workspace.line)),
+                moves=_tail(workspace.world.format_moves(workspace.line)),
                 results=_tail("\n\n".join(message.text for message in unheard)),
                 notes=_tail("\n\n".join(branch.notes)),
             )

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from arcade.agents.branch import Branch, checkpoint_note, describe
-from arcade.agents.endings import Ending, Solved, count
-from arcade.agents.protocol import Stage
+from arcade.agents.endings import Ending, Solved, pluralize
+from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.parsing import as_read, read_call
 from arcade.agents.tools.schemas import BadCall, Role, Tool, ToolResult, tools_for
@@ -29,10 +29,10 @@ class Toolbox:
 
     role: Role
 
-    def __init__(self, stage: Stage, branch: Branch) -> None:
-        self.stage = stage
+    def __init__(self, context: RunContext, branch: Branch) -> None:
+        self.context = context
         self.branch = branch
-        self.offered = tools_for(self.role, stage.mode, stage.view.by_cursor)
+        self.offered = tools_for(self.role, context.mode, context.view.by_cursor)
 
     async def __call__(self, call: ToolCall) -> ToolResult:
         """Read a call, carry it out, and journal both it and its result."""
@@ -83,8 +83,8 @@ class Toolbox:
 
     async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
         workspace, view = self.branch.workspace, self.branch.view
-        if self.branch.journal.tally.moves_everywhere >= (cap := self.stage.limits.max_moves):
-            raise Ending("out_of_budget", "limit", f"The cap of {count(cap, 'move')} was reached.")
+        if self.branch.journal.totals.moves_everywhere >= (cap := self.context.limits.max_moves):
+            raise Ending("out_of_budget", "limit", f"The cap of {pluralize(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
         text = describe(played, workspace.solved, by_cursor=view.by_cursor)
         if played.refusal and view.teaches and workspace.refusals[-2:-1] == workspace.refusals[-1:]:
@@ -100,20 +100,20 @@ class Toolbox:
     def when_solved(self) -> str:
         """What to do with a solved snapshot."""
         workspace = self.branch.workspace
-        return f"Call report now. Your moves from the snapshot: {workspace.world.spell(workspace.line)}"
+        return f"Call report now. Your moves from the snapshot: {workspace.world.format_moves(workspace.line)}"
 
     async def show(self, preface: str, status: CallStatus = "ok", *, whole: bool = False) -> ToolResult:
         if self.branch.view.needs_vision:
-            return ToolResult(preface, status, owes_board=True)
+            return ToolResult(preface, status, needs_observation=True)
         return ToolResult(preface, status, (await self.branch.observe(whole=whole)).text)
 
     async def _run_helper(self, code: str) -> ToolResult:
-        branch, journal, sandbox = self.branch, self.branch.journal, self.stage.sandbox
+        branch, journal, sandbox = self.branch, self.branch.journal, self.context.sandbox
         board = await branch.board()
         named: dict[str, Any] = {
             "branch": branch.name,
             "tool_call": branch.tool_call,
-            "helper": journal.tally.helpers + 1,
+            "helper": journal.totals.helpers + 1,
         }
         journal.add(HelperStarted(**named, sandbox=sandbox.report().name, code=code))
         with branch.waits.during("queues") as stop_waiting:
@@ -123,5 +123,5 @@ class Toolbox:
         if result.status == "ok":
             return ToolResult(output if output.strip() else "The helper ran, and printed nothing.")
         if result.status == "unavailable":
-            self.stage.suffer(Ending("failed", "service", f"A helper could not run. {output}"))
+            self.context.suffer(Ending("failed", "service", f"A helper could not run. {output}"))
         return ToolResult(f"{HELPER_FAULTS[result.status]}\n{output}", "error")

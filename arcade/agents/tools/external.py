@@ -4,9 +4,9 @@ import json
 from collections.abc import Hashable
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending, count
+from arcade.agents.endings import Ending, pluralize
 from arcade.agents.prompts import outsider_briefing
-from arcade.agents.protocol import Stage
+from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import BadCall, Tool, ToolResult
@@ -23,8 +23,8 @@ class OutsiderToolbox(Toolbox):
 
     role = "external"
 
-    def __init__(self, stage: Stage, branch: Branch, branches: dict[str, Branch]) -> None:
-        super().__init__(stage, branch)
+    def __init__(self, context: RunContext, branch: Branch, branches: dict[str, Branch]) -> None:
+        super().__init__(context, branch)
         self._branches = branches
         self.observing = True
 
@@ -42,7 +42,7 @@ class OutsiderToolbox(Toolbox):
                 self.branch.rewind(tool.revision)
                 return await self.show(f"The board is as it was at revision {tool.revision}.")
             case schemas.ReadRules():
-                return await self.show(f"{await outsider_briefing(self.stage)}\n\n# The board", whole=True)
+                return await self.show(f"{await outsider_briefing(self.context)}\n\n# The board", whole=True)
             case schemas.GiveUp():
                 raise Ending("gave_up", "agent", tool.reason)
         return await super().use(tool)
@@ -60,8 +60,8 @@ class OutsiderToolbox(Toolbox):
         return "Adopt this branch to play its moves on the real board."
 
     async def _open_branch(self, question: str) -> ToolResult:
-        if len(self._branches) > (cap := self.stage.limits.max_explorers):
-            raise BadCall(f"This run has opened all of its {count(cap, 'snapshot')}. Rewind one to use it again.")
+        if len(self._branches) > (cap := self.context.limits.max_explorers):
+            raise BadCall(f"This run has opened all of its {pluralize(cap, 'snapshot')}. Rewind one to use it again.")
         name = f"explorer-{len(self._branches)}"
         real = self.branch
         self.branch = self._branches[name] = real.snapshot(name, question)
@@ -76,12 +76,12 @@ class OutsiderToolbox(Toolbox):
         workspace = self._branches[name].workspace
         if not workspace.line:
             raise BadCall(f"{name} has no moves on its board, so there is nothing to adopt.")
-        spell, line = workspace.world.spell, workspace.line
+        format_moves, line = workspace.world.format_moves, workspace.line
         if made := _moves_to(workspace, self.branch.workspace.state):
             # Played again from here, they would lead somewhere that was never tried.
-            rest = f"Play the rest yourself: {spell(line[made:])}" if line[made:] else "It has no more."
-            raise BadCall(f"Nothing was done: the real board is already {count(made, 'move')} along {name}. {rest}")
-        return await self.act(spell(line), adopted=name)
+            rest = f"Play the rest yourself: {format_moves(line[made:])}" if line[made:] else "It has no more."
+            raise BadCall(f"Nothing was done: the real board is already {pluralize(made, 'move')} along {name}. {rest}")
+        return await self.act(format_moves(line), adopted=name)
 
 
 def _moves_to(snapshot: Workspace, state: Hashable) -> int:

@@ -35,7 +35,7 @@ class ToolResult:
     status: CallStatus = "ok"
     board: str = ""
     """What the player is shown after the text."""
-    owes_board: bool = False
+    needs_observation: bool = False
     """Whether the board is still to be drawn and added. Of a turn's results that owe it, only the last gets it."""
     tool_call: int | None = None
 

@@ -52,7 +52,7 @@ def bench(
     keys = take_host_keys()
 
     from arcade.cli.suites import keyring, load_plan, print_dry_run
-    from arcade.cli.sweeping import Orders, sweep
+    from arcade.cli.sweeping import BenchOptions, sweep
     from arcade.settings import Settings
 
     form = "json" if as_json else "csv" if as_csv else form
@@ -65,13 +65,13 @@ def bench(
         concurrency=concurrency,
         base_urls=base_urls or (),
     )
-    providers = {entry.setup.provider for entry in plan.entries if entry.setup.provider}
+    providers = {entry.config.provider for entry in plan.entries if entry.config.provider}
     ring = keyring(base_urls or (), providers, Settings(), keys, workspace_id)
     plan = plan.with_each_entry(ring.priced)
     if dry_run:
         print_dry_run(plan, form == "json", fresh=fresh, retry_failed=retry_failed)
         return
-    raise typer.Exit(asyncio.run(sweep(plan, ring, Orders(fresh, retry_failed, publish, work, form))))
+    raise typer.Exit(asyncio.run(sweep(plan, ring, BenchOptions(fresh, retry_failed, publish, work, form))))
 
 
 def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> None:
@@ -79,13 +79,13 @@ def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> 
     keys = take_host_keys()
 
     from arcade.cli.suites import keyring
-    from arcade.runs.runtime import open_house
+    from arcade.runs.runtime import open_runtime
     from arcade.settings import Settings
     from arcade.sweeps.execution.worker import Worker
 
     async def serve() -> None:
-        async with open_house(settings) as house:
-            hand = Worker(house, ring, tell)
+        async with open_runtime(settings) as runtime:
+            hand = Worker(runtime, ring, tell)
             on_signals(lambda _: hand.leave())
             tell("Waiting for sweeps.")
             await hand.work_on_any()

@@ -27,9 +27,9 @@ def doctor(
     """
     if agent is not None:
         from arcade.cli.render.provider_report import check_provider
-        from arcade.runs.config import Setup
+        from arcade.runs.config import RunConfig
 
-        check_provider(Setup.model_validate(shared.model_fields(context.params)), as_json=as_json)
+        check_provider(RunConfig.model_validate(shared.model_fields(context.params)), as_json=as_json)
     elif effort or base_url or price:
         raise BadInput("--effort, --base-url and --price are for trying a model. Name one with --agent.")
     else:
@@ -55,19 +55,19 @@ def _check_sandbox(*, as_json: bool) -> None:
 
 
 async def _examine() -> dict[str, Any]:
-    from arcade.runs.runtime import open_house
+    from arcade.runs.runtime import open_runtime
     from arcade.runs.sandbox_wait import wait_for_sandbox
     from arcade.settings import Settings
 
     settings = Settings()
-    async with open_house(settings) as house:
-        report = await wait_for_sandbox(house.sandbox, house.sandbox.settled(), lambda step: err.print(plain(step)))
-        result = await house.sandbox.run("print(6 * number)", {"number": 7})
+    async with open_runtime(settings) as runtime:
+        report = await wait_for_sandbox(runtime.sandbox, runtime.sandbox.settled(), lambda step: err.print(plain(step)))
+        result = await runtime.sandbox.run("print(6 * number)", {"number": 7})
         works = (result.status, result.output.strip()) == ("ok", "42")
         return {
             "ok": works or settings.sandbox == "off",
             "data": str(settings.data),
-            "database": house.store.engine.dialect.name,
+            "database": runtime.store.engine.dialect.name,
             "sandbox": report.name,
             "reason": report.detail,
             "helper": f"answered in {result.seconds * 1000:.0f} ms" if works else f"{result.status}: {result.output}",

@@ -26,11 +26,11 @@ def review(
 ) -> None:
     """Grade every move of a finished run, check its explorers' claims, and sum it up."""
     from arcade.review import reviewer
-    from arcade.review.service import Desk
+    from arcade.review.service import ReviewService
     from arcade.traces.importing import read_verified
 
     async def kept(store: "Store") -> "Review":
-        return await Desk(store).review(source, seconds)
+        return await ReviewService(store).review(source, seconds)
 
     found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else ask_store(kept)
     if as_json:

@@ -13,7 +13,7 @@ from arcade.cli.render.console import AsJson
 from arcade.journal.values import PLANNER, Mode
 
 if TYPE_CHECKING:
-    from arcade.runs.runtime import House
+    from arcade.runs.runtime import Runtime
 
 
 def run(
@@ -46,14 +46,14 @@ def run(
 
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
     """
-    from arcade.runs.config import Setup
-    from arcade.runs.create import Deal
+    from arcade.runs.config import RunConfig
+    from arcade.runs.create import SeededLevel
 
-    setup = Setup.model_validate(setup_fields(context.params))
+    config = RunConfig.model_validate(setup_fields(context.params))
     chosen = Source(level, family, size, reference).one()
 
-    async def plan(_house: "House") -> tuple[Deal, Setup]:
-        return Deal(chosen), setup
+    async def plan(_runtime: "Runtime") -> tuple[SeededLevel, RunConfig]:
+        return SeededLevel(chosen), config
 
     play(plan, as_json=as_json)
 
@@ -90,4 +90,4 @@ def fork(
     from arcade.runs.config import ForkRequest
 
     request = ForkRequest.model_validate(setup_fields(context.params) | {"at": at, "branch": branch})
-    play(lambda house: house.plan_fork(run, request), as_json=as_json)
+    play(lambda runtime: runtime.plan_fork(run, request), as_json=as_json)

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.render.console import AsJson, out, plain, print_json
 from arcade.errors import BadInput
 from puzzles.core.world import IllegalMove
 from puzzles.solving import check as examining
 from puzzles.solving.check import OPEN_SEED, Solution
-from puzzles.solving.protocol import Allowance, Metric
+from puzzles.solving.protocol import Metric, SearchLimits
 
 Seed = Annotated[
     str, typer.Option(help="Deals a jigsaw's tiles or an escape room's codes: a run's `secret_seed`, say.")
@@ -34,12 +34,12 @@ def check(
     if as_json:
         print_json({"solved": workspace.solved, "moves": held, "error": error, "unplayed": unplayed})
         return
-    out.print(plain("\n".join(workspace.world.sketch(workspace.state))), soft_wrap=True)
-    verdict = f"{'Solved in' if workspace.solved else 'Not solved after'} {count(held, 'move')}."
+    out.print(plain("\n".join(workspace.world.render_text(workspace.state))), soft_wrap=True)
+    verdict = f"{'Solved in' if workspace.solved else 'Not solved after'} {pluralize(held, 'move')}."
     if error:
         verdict += f" {f'Move {held + 1} was refused' if played.asked else 'The moves cannot be read'}: {error}"
     if unplayed:
-        verdict += f" That leaves {count(unplayed, 'move')} unplayed."
+        verdict += f" That leaves {pluralize(unplayed, 'move')} unplayed."
     out.print(plain(verdict), soft_wrap=True)
 
 
@@ -60,7 +60,7 @@ def solve(
         raise BadInput("--seconds must be a number above 0.")
     for one in Source(level, family, size, reference).all():
         try:
-            found = examining.solve(one, metric, Allowance(seconds=seconds, memory_mb=memory), after, seed)
+            found = examining.solve(one, metric, SearchLimits(seconds=seconds, memory_mb=memory), after, seed)
         except IllegalMove as illegal:
             raise BadInput(str(illegal)) from None
         if as_json:

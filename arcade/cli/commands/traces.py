@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
 from arcade.cli.stored import ask_store
@@ -28,7 +28,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
-    from arcade.review.service import Desk
+    from arcade.review.service import ReviewService
     from arcade.review.sharing import shareable
     from arcade.traces.export.atif import atif_files
 
@@ -40,7 +40,7 @@ def export(
     if form == "atif":
         files = atif_files(stored_trace(run), output.name)
     elif form == "html":
-        files = {output.name: ask_store(lambda store: shareable(store, Desk(store), run))}
+        files = {output.name: ask_store(lambda store: shareable(store, ReviewService(store), run))}
     else:
         files = {output.name: _json_lines(run)}
     try:
@@ -50,7 +50,7 @@ def export(
     except OSError as error:
         raise BadInput(f"Cannot write {error.filename}: {error.strerror}.") from None
     if form == "atif":
-        err.print(plain(f"Wrote {output}, and {count(len(files) - 1, 'file')} that it links to."), soft_wrap=True)
+        err.print(plain(f"Wrote {output}, and {pluralize(len(files) - 1, 'file')} that it links to."), soft_wrap=True)
     elif form == "html":
         err.print(plain(f"Wrote {output}. Open it in a browser: it needs no network."), soft_wrap=True)
 

@@ -7,7 +7,7 @@ from time import monotonic
 
 from rich.text import Text
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.render.console import out, plain, tell
 from arcade.cli.render.events import BRANCH_WIDTH, branch_name
 from arcade.journal import events as ev
@@ -127,9 +127,9 @@ class Activities:
         elif progress and progress.phase != "waiting":
             words = progress.phase
         elif branch == LEAD and self._explorers:
-            words = f"waiting for {count(len(self._explorers), 'explorer')}"
+            words = f"waiting for {pluralize(len(self._explorers), 'explorer')}"
         minutes, seconds = divmod(int(self.waited(branch)), 60)
-        counted = f", {count(progress.characters, 'character')}" if progress and progress.characters else ""
+        counted = f", {pluralize(progress.characters, 'character')}" if progress and progress.characters else ""
         again = f" (try {activity.tries + 1})" if activity.tries else ""
         return f"{words}{again}, {minutes}:{seconds:02}{counted}"
 

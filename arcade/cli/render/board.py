@@ -17,21 +17,21 @@ SMALLEST_ROWS = 5
 STYLES = {"#": "blue", r"[@+]": "bold yellow", r"\$": "bold red", r"\*": "bold green"}
 
 
-class Easel:
+class BoardViewport:
     """A board that is too large is cropped around the place that last changed."""
 
     def __init__(self, world: World[Any], *, colour: bool, crop: bool) -> None:
         self._world = world
         self._as_picture = colour and bool(world.scene_pictures)
         self._crop = crop
-        self._lines = world.sketch(world.start)
+        self._lines = world.render_text(world.start)
         self._focus = (0, 0)
 
     def draw(self, state: Hashable, *, rows: int, columns: int) -> Text:
         rows = max(rows, SMALLEST_ROWS)
         if self._as_picture:
             return _mosaic(self._world.observe(state).pictures[0], rows, columns)
-        lines = self._world.sketch(state)
+        lines = self._world.render_text(state)
         for r, (old, new) in enumerate(zip(self._lines, lines, strict=False)):
             if old != new:
                 self._focus = r, next((c for c, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)

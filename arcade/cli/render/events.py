@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from arcade.agents.endings import count, duration, exoneration
+from arcade.agents.endings import duration, exoneration, pluralize
 from arcade.cli.render.console import agent_label, plain
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Lost, ReportStatus, Usage
@@ -48,7 +48,9 @@ def narrate(event: ev.Event) -> Text | None:
         case ev.BranchReported():
             return _report(event)
         case ev.HelperStarted():
-            return plain(f"runs helper {event.helper} ({count(len(event.code.splitlines()), 'line')}, {event.sandbox})")
+            return plain(
+                f"runs helper {event.helper} ({pluralize(len(event.code.splitlines()), 'line')}, {event.sandbox})"
+            )
         case ev.HelperFinished():
             told = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
             return plain(told, "dim" if event.status == "ok" else "red")
@@ -64,7 +66,7 @@ def narrate(event: ev.Event) -> Text | None:
 
 
 def describe_moves(spelled: str, number: int, adopted: str | None) -> Text:
-    return plain(f"plays {count(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(spelled)}")
+    return plain(f"plays {pluralize(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(spelled)}")
 
 
 def describe_usage(usage: Usage | None) -> str:
@@ -76,7 +78,7 @@ def describe_usage(usage: Usage | None) -> str:
 def describe_misses(cut_offs: int, bad_calls: int) -> str:
     """Apart, since a cut-off is the limit's doing and a bad call is the model's. Empty when there were none."""
     counted = ((cut_offs, "cut-off"), (bad_calls, "bad call"))
-    return " and ".join(count(number, noun) for number, noun in counted if number)
+    return " and ".join(pluralize(number, noun) for number, noun in counted if number)
 
 
 def _excuses(end: ev.RunFinished) -> str:
@@ -112,7 +114,7 @@ def _reply(event: ev.Replied) -> Text:
 
 def _report(event: ev.BranchReported) -> Text:
     replay = event.replay
-    truth = f"{count(len(replay.moves), 'move')}, {'solved' if replay.solved else 'not solved'}"
+    truth = f"{pluralize(len(replay.moves), 'move')}, {'solved' if replay.solved else 'not solved'}"
     if event.status == "called_off":
         return plain(f"{_short(event.summary)} Its own board: {truth}.", "dim")
     unclaimed = f"{UNREPORTED.get(event.status, 'ended')}, with no report"

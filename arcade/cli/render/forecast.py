@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.commands.results import spending
 from arcade.money import rough_dollars
 from arcade.storage.store import Store
@@ -22,7 +22,7 @@ class Outlook:
     @property
     def sentences(self) -> list[str]:
         ahead = self.forecast
-        runs = count(ahead.runs, "run") + (" left" if self.goes_on_with else "")
+        runs = pluralize(ahead.runs, "run") + (" left" if self.goes_on_with else "")
         cover = f" {ahead.sentence}" if ahead.likely_cost_usd else ""
         money = f"{runs}, which can cost at most {rough_dollars(ahead.max_cost_usd)}.{cover}"
         return [*filter(None, [self.why_new]), money if ahead.runs else "Nothing is left to play."]

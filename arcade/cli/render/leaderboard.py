@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.padding import Padding
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.render.console import out, plain
 from arcade.journal.values import Limits, has_helpers
 from arcade.money import dollars
@@ -26,8 +26,11 @@ KEY = (
 def print_leaderboard(results: Results) -> None:
     suite, entries = results.suite, {entry.id: entry for entry in results.entries}
     offset = f", seed offset {suite.seed_offset}" if suite.seed_offset else ""
-    _say(f"{suite.name}, version {suite.version}{offset}: {count(suite.levels, 'level')}", "bold")
-    _say(f"{f'Sweep {results.sweep.id}' if results.sweep else count(suite.sweeps, 'sweep')} of suite {suite.id}", "dim")
+    _say(f"{suite.name}, version {suite.version}{offset}: {pluralize(suite.levels, 'level')}", "bold")
+    _say(
+        f"{f'Sweep {results.sweep.id}' if results.sweep else pluralize(suite.sweeps, 'sweep')} of suite {suite.id}",
+        "dim",
+    )
     rows = [HEADER, *(row for entry in results.entries for row in _rows(entry))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for group in results.groups:
@@ -42,9 +45,9 @@ def print_leaderboard(results: Results) -> None:
         _say(comparison.sentence)
     if len(results.comparisons) > MAX_SENTENCES:
         out.print()
-        _say(f"--json gives {count(len(results.comparisons) - MAX_SENTENCES, 'more comparison')}.", "dim")
+        _say(f"--json gives {pluralize(len(results.comparisons) - MAX_SENTENCES, 'more comparison')}.", "dim")
     if results.pairs_left_out:
-        _say(f"Not compared: {count(results.pairs_left_out, 'further pair')}.", "dim")
+        _say(f"Not compared: {pluralize(results.pairs_left_out, 'further pair')}.", "dim")
 
 
 def _print_group(group: Group, entries: Mapping[str, EntryResult], widths: Sequence[int]) -> None:
@@ -130,11 +133,11 @@ def _percent(share: float | None) -> str:
 def _notes(entry: EntryResult) -> Iterator[str]:
     figures = entry.overall
     if figures.levels_done < figures.levels:
-        yield f"Partial: it finished {figures.levels_done:,} of {count(figures.levels, 'level')}."
+        yield f"Partial: it finished {figures.levels_done:,} of {pluralize(figures.levels, 'level')}."
     if unplayed := figures.runs - figures.done - figures.failed:
-        yield f"Not finished yet: {unplayed:,} of {count(figures.runs, 'run')}."
+        yield f"Not finished yet: {unplayed:,} of {pluralize(figures.runs, 'run')}."
     if figures.stopped:
-        yield f"Stopped midway: {count(figures.stopped, 'run')}. So it has no rate or cost of a solve yet."
+        yield f"Stopped midway: {pluralize(figures.stopped, 'run')}. So it has no rate or cost of a solve yet."
     if figures.partial and figures.done:
         yield f"With every run finished, its rate will be from {_bounds(figures)}."
     if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
@@ -150,7 +153,7 @@ def _notes(entry: EntryResult) -> Iterator[str]:
     if not entry.baseline:
         yield _spending(entry)
     if figures.failed:
-        yield f"The service failed {count(figures.failed, 'run')}, left out above:"
+        yield f"The service failed {pluralize(figures.failed, 'run')}, left out above:"
         for failure in entry.failures[:MAX_MESSAGES]:
             yield f"{failure.runs:,} x {failure.message[:300]}"
         if others := figures.failed - sum(failure.runs for failure in entry.failures[:MAX_MESSAGES]):

@@ -8,13 +8,13 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from arcade.agents.endings import count, duration
+from arcade.agents.endings import duration, pluralize
 from arcade.cli.render.activity import Activities
-from arcade.cli.render.board import SMALLEST_ROWS, Easel
+from arcade.cli.render.board import SMALLEST_ROWS, BoardViewport
 from arcade.cli.render.console import out, plain
 from arcade.cli.render.events import branch_name, describe_misses, describe_moves, describe_usage, narrate
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD
 from arcade.money import cost, dollars
 from puzzles.core.workspace import Workspace
@@ -50,18 +50,18 @@ class Screen:
         """Moves not shown yet. An event of another kind always follows them at once."""
         self._board = board
         self._activities = activities
-        self._easel = Easel(board.world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._easel = BoardViewport(board.world, colour=out.color_system is not None, crop=out.is_terminal)
         self._drawing = Text()
         self._drawn_for: tuple[int, int, int] | None = None
         """The revision, rows and columns of `_drawing`. A picture is slow to draw."""
         self._shown: list[Text] = []
-        self._run = Tally()
-        self._branches: dict[str, Tally] = {}
+        self._run = RunTotals()
+        self._branches: dict[str, RunTotals] = {}
         self._bad_calls = 0
 
     def take(self, event: ev.Event) -> None:
         self._run.add(event)
-        self._branches.setdefault(event.branch, Tally()).add(event)
+        self._branches.setdefault(event.branch, RunTotals()).add(event)
         self._activities.take(event)
         self._bad_calls += isinstance(event, ev.Notice) and event.kind == "correction"
         if isinstance(event, ev.RunStarted):
@@ -76,7 +76,7 @@ class Screen:
     def play_batch(self, live: Live, hurry: threading.Event) -> None:
         first, moves = self.batch[0], [event.move for event in self.batch]
         self.batch = []
-        _write(first.branch, describe_moves(self._board.world.spell(moves), len(moves), first.adopted))
+        _write(first.branch, describe_moves(self._board.world.format_moves(moves), len(moves), first.adopted))
         if first.branch != LEAD:
             return
         stride = 1 + int(len(moves) * FRAME_SECONDS / ANIMATION_SECONDS)
@@ -107,19 +107,19 @@ class Screen:
         return self._drawing
 
     def _meter(self) -> list[Text]:
-        tally, moves = self._run, count(self._board.revision, "move")
+        totals, moves = self._run, pluralize(self._board.revision, "move")
         if self.started.agent_kind == "planner":
             return [plain(f"{moves}. No model, so no cost.", "bold")]
-        free = tally.price is not None and tally.price.source == "free"
-        spent = cost(tally.cost_usd, at_most=tally.cost_at_most, free=free)
+        free = totals.price is not None and totals.price.source == "free"
+        spent = cost(totals.cost_usd, at_most=totals.cost_at_most, free=free)
         cap = "" if spent == "free" else f" of ${self.started.limits.max_cost:g}"
-        misses = describe_misses(tally.cut_offs, self._bad_calls)
-        sums = [moves, f"Cost: {spent}{cap}", count(tally.usage.total, "token"), misses]
+        misses = describe_misses(totals.cut_offs, self._bad_calls)
+        sums = [moves, f"Cost: {spent}{cap}", pluralize(totals.usage.total, "token"), misses]
         lines = [plain(" ".join(f"{part}." for part in sums if part), "bold")]
-        if tally.open and not free:
-            kind = "Estimated, for calls that never settled" if tally.outcome else "Reserved for calls in flight"
-            lines.append(plain(f"{kind}: {dollars(tally.reserved_usd)}, {tally.reserved_tokens:,} tokens.", "dim"))
-        for branch, own in self._branches.items() if tally.outcome else ():
+        if totals.open and not free:
+            kind = "Estimated, for calls that never settled" if totals.outcome else "Reserved for calls in flight"
+            lines.append(plain(f"{kind}: {dollars(totals.reserved_usd)}, {totals.reserved_tokens:,} tokens.", "dim"))
+        for branch, own in self._branches.items() if totals.outcome else ():
             share = cost(own.cost_usd, at_most=own.cost_at_most, free=free)
             lines.append(branch_name(branch) + plain(f"{share} ({describe_usage(own.usage)})", "dim"))
         return lines

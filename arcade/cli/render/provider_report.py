@@ -9,60 +9,64 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.cli.options import access_of, ask_for_workspace
 from arcade.cli.render.console import out, plain, print_json, tell
 from arcade.doctor.calls import CAP
 from arcade.doctor.checks import Examination
 from arcade.errors import BadInput
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.money import cost, dollars
-from arcade.providers.credentials import Access, take_host_keys
-from arcade.runs.config import Setup
+from arcade.providers.credentials import Credentials, take_host_keys
+from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 
 PACKAGES = ("agent-puzzle-arcade", "anthropic", "openai", "genai-prices")
 RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unknown": ("cannot tell", "yellow")}
 
 
-def check_provider(setup: Setup, *, as_json: bool) -> None:
+def check_provider(config: RunConfig, *, as_json: bool) -> None:
     keys = take_host_keys()
     while True:
-        access = access_of(setup, keys)
-        if access is None:
-            raise BadInput(f"{setup.agent} calls no model. Give anthropic:MODEL, openai:MODEL or compatible:MODEL.")
-        examination, interrupted = Examination(setup, access, Settings().silence_seconds), False
+        credentials = access_of(config, keys)
+        if credentials is None:
+            raise BadInput(f"{config.agent} calls no model. Give anthropic:MODEL, openai:MODEL or compatible:MODEL.")
+        examination, interrupted = Examination(config, credentials, Settings().silence_seconds), False
         try:
             asyncio.run(examination.run(lambda what: None if as_json else tell(f"Trying {what}...")))
         except KeyboardInterrupt:
             interrupted = True
-        report = _report(setup, access, examination, interrupted=interrupted)
+        report = _report(config, credentials, examination, interrupted=interrupted)
         (print_json if as_json else _print)(report)
-        may_ask = examination.needs_workspace and access.provider == "anthropic" and not (as_json or report["tokens"])
+        may_ask = (
+            examination.needs_workspace and credentials.provider == "anthropic" and not (as_json or report["tokens"])
+        )
         if not (may_ask and (workspace_id := ask_for_workspace())):
             raise typer.Exit(0 if report["ok"] else 1)
-        setup = setup.model_copy(update={"workspace_id": workspace_id})
+        config = config.model_copy(update={"workspace_id": workspace_id})
 
 
-def _report(setup: Setup, access: Access, examination: Examination, *, interrupted: bool) -> dict[str, Any]:
+def _report(
+    config: RunConfig, credentials: Credentials, examination: Examination, *, interrupted: bool
+) -> dict[str, Any]:
     caller, findings = examination.caller, examination.findings
-    tally = caller.tally if caller else Tally()
+    totals = caller.totals if caller else RunTotals()
     return {
         "ok": not interrupted and all(finding.result != "failed" for finding in findings.values()),
-        "agent": setup.agent,
-        "base_url": access.base_url,
-        "effort": caller.effort if caller else setup.effort,
-        "workspace_given": access.workspace_id is not None,
+        "agent": config.agent,
+        "base_url": credentials.base_url,
+        "effort": caller.effort if caller else config.effort,
+        "workspace_given": credentials.workspace_id is not None,
         "versions": {name: version(name) for name in PACKAGES}
         | {"python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"},
         "checks": {check: asdict(finding) for check, finding in findings.items()},
         "notes": [*(caller.notes if caller else ()), *(["It was interrupted."] if interrupted else ())],
         "calls": len(caller.answers) if caller else 0,
-        "tokens": tally.usage.total,
-        "free": tally.price is not None and tally.price.source == "free",
-        "cost_usd": tally.cost_usd,
-        "cost_at_most": tally.cost_at_most,
-        "estimated_usd": tally.reserved_usd,
+        "tokens": totals.usage.total,
+        "free": totals.price is not None and totals.price.source == "free",
+        "cost_usd": totals.cost_usd,
+        "cost_at_most": totals.cost_at_most,
+        "estimated_usd": totals.reserved_usd,
         "cap_usd": CAP,
     }
 
@@ -87,6 +91,6 @@ def _print(report: dict[str, Any]) -> None:
         out.print(plain(f"Note: {note}"), soft_wrap=True)
     spent = cost(report["cost_usd"], at_most=report["cost_at_most"], free=report["free"])
     cap = "" if spent == "free" else f" of ${CAP:g}"
-    out.print(plain(f"\nCost: {spent}{cap}, for {count(report['calls'], 'call')}.", "bold"))
+    out.print(plain(f"\nCost: {spent}{cap}, for {pluralize(report['calls'], 'call')}.", "bold"))
     if report["estimated_usd"]:
         out.print(plain(f"Estimated, for calls that never settled: {dollars(report['estimated_usd'])}."))

@@ -20,7 +20,7 @@ METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE")
 log = logging.getLogger(__name__)
 
 
-class Door:
+class RequestMiddleware:
     def __init__(self, app: ASGIApp, quotas: Quotas, metrics: Metrics) -> None:
         self._app = app
         self._quotas = quotas

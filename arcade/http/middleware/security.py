@@ -25,7 +25,7 @@ SECURITY_HEADERS = [
 ]
 
 
-class Guard:
+class SecurityMiddleware:
     """Without it, any site open in the same browser could start runs here, or read them by rebinding its name."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:

@@ -5,15 +5,15 @@ import asyncio
 from litestar import get, post
 from pydantic import Field
 
-from arcade.http.dependencies import Endpoints, ProviderKey
+from arcade.http.dependencies import ProviderAllowlist, ProviderKey
 from arcade.journal.values import Effort, Limits, Price, Record
 from arcade.providers.credentials import DEFAULT_MODELS
 from arcade.providers.defaults import DEFAULT_EFFORT, default_model
 from arcade.providers.prices import Pricing
-from arcade.providers.protocol import Model, ProviderName
+from arcade.providers.protocol import ModelInfo, ProviderName
 from arcade.providers.registry import connect
 from arcade.runs.config import WorkspaceId
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
 from arcade.sweeps.execution.in_process import MAX_VISITOR_RUNS
 from arcade.version import VERSION
@@ -21,7 +21,7 @@ from puzzles.core.world import ObservationKind
 from puzzles.files import MAX_FILE_BYTES
 from puzzles.registry import FAMILIES
 from puzzles.solving.protocol import Metric
-from sandbox import Report
+from sandbox import SandboxStatus
 
 FEATURED = "sokoban/loading-dock"
 
@@ -47,7 +47,7 @@ class FamilyCard(Record):
 
 class Status(Record):
     version: str
-    sandbox: Report
+    sandbox: SandboxStatus
     limits: Limits
     """The defaults."""
     families: list[FamilyCard]
@@ -97,10 +97,10 @@ async def healthz() -> dict[str, str]:
 
 
 @get("/api/status", summary="Get the sandbox's state, the default limits and the families")
-async def status(house: House, settings: Settings, endpoints: Endpoints) -> Status:
+async def status(runtime: Runtime, settings: Settings, endpoints: ProviderAllowlist) -> Status:
     return Status(
         version=VERSION,
-        sandbox=house.sandbox.report(),
+        sandbox=runtime.sandbox.report(),
         limits=Limits(),
         families=await asyncio.to_thread(_family_cards),
         max_file_bytes=MAX_FILE_BYTES,
@@ -125,16 +125,16 @@ def _family_cards() -> list[FamilyCard]:
 
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
-async def models(data: ModelQuery, endpoints: Endpoints, key: ProviderKey = None) -> ModelList:
-    access = endpoints.access(data.provider, key, data.base_url, data.workspace_id)
-    provider = await connect(access)
+async def models(data: ModelQuery, endpoints: ProviderAllowlist, key: ProviderKey = None) -> ModelList:
+    credentials = endpoints.credentials(data.provider, key, data.base_url, data.workspace_id)
+    provider = await connect(credentials)
     try:
         listing = await provider.models()
     finally:
         await provider.close()
     usual = DEFAULT_MODELS.get(data.provider)
-    offered = listing.models or ([Model(usual, usual)] if usual and listing.unchecked else [])
-    prices = await asyncio.to_thread(lambda: {one.id: Pricing(access, one.id, one.price)() for one in offered})
+    offered = listing.models or ([ModelInfo(usual, usual)] if usual and listing.unchecked else [])
+    prices = await asyncio.to_thread(lambda: {one.id: Pricing(credentials, one.id, one.price)() for one in offered})
     return ModelList(
         default=default_model(prices),
         effort=DEFAULT_EFFORT,

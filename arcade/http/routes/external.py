@@ -9,16 +9,16 @@ from litestar import Request, get, post
 from litestar.params import Parameter
 from litestar.types import ASGIApp
 
-from arcade.external.dispatch import Counter
-from arcade.external.leaderboard import Contest, contests
-from arcade.http.dependencies import MAX_BODY_BYTES, Endpoints
-from arcade.runs.runtime import House
+from arcade.external.dispatch import ToolDispatcher
+from arcade.external.leaderboard import LevelLeaderboard, contests
+from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist
+from arcade.runs.runtime import Runtime
 
 
 @post("/mcp", include_in_schema=False)
-async def mcp(request: Request[Any, Any, Any], house: House, endpoints: Endpoints) -> ASGIApp:
+async def mcp(request: Request[Any, Any, Any], runtime: Runtime, endpoints: ProviderAllowlist) -> ASGIApp:
     protocol = await asyncio.to_thread(import_module, "arcade.external.mcp_server")
-    counter = Counter(house, f"{request.scope['scheme']}://{request.headers['host']}", endpoints.public)
+    counter = ToolDispatcher(runtime, f"{request.scope['scheme']}://{request.headers['host']}", endpoints.public)
     return partial(protocol.answer_http, counter, MAX_BODY_BYTES)
 
 
@@ -28,9 +28,9 @@ async def mcp(request: Request[Any, Any, Any], house: House, endpoints: Endpoint
     description="Ranks are unverified, and names are self-declared. A public service ranks only published runs.",
 )
 async def outside_leaderboard(
-    house: House, endpoints: Endpoints, level: Annotated[str | None, Parameter(max_length=1_000)] = None
-) -> list[Contest]:
-    return await contests(house.store, published_only=endpoints.public, level=level)
+    runtime: Runtime, endpoints: ProviderAllowlist, level: Annotated[str | None, Parameter(max_length=1_000)] = None
+) -> list[LevelLeaderboard]:
+    return await contests(runtime.store, published_only=endpoints.public, level=level)
 
 
 ROUTES = [mcp, outside_leaderboard]

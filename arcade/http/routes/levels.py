@@ -9,7 +9,7 @@ from litestar.params import Parameter
 
 from arcade.journal.values import Record
 from arcade.levels.pars import Proved
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 from puzzles.solving.protocol import Metric
@@ -61,9 +61,9 @@ def list_levels() -> list[LevelCard]:
 
 
 @get("/api/preview", summary="Get a level's rules and opening scene")
-async def preview(level: LevelId, house: House) -> Preview:
-    found = await house.library.find(level)
-    return await asyncio.to_thread(_preview, found, await house.library.proved(found))
+async def preview(level: LevelId, runtime: Runtime) -> Preview:
+    found = await runtime.levels.find(level)
+    return await asyncio.to_thread(_preview, found, await runtime.levels.proved(found))
 
 
 def _preview(level: Level, proved: Proved) -> Preview:
@@ -81,8 +81,8 @@ def _preview(level: Level, proved: Proved) -> Preview:
 
 
 @get("/api/par", summary="Work out the length of a level's shortest solution")
-async def par(level: LevelId, house: House, metric: Metric = "moves") -> Par:
-    answer = await house.library.par(await house.library.find(level), metric)
+async def par(level: LevelId, runtime: Runtime, metric: Metric = "moves") -> Par:
+    answer = await runtime.levels.par(await runtime.levels.find(level), metric)
     return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)
 
 

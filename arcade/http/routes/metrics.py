@@ -18,16 +18,16 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from pydantic import SecretStr
 
-from arcade.http.dependencies import Authorization, Endpoints, bearer
+from arcade.http.dependencies import Authorization, ProviderAllowlist, bearer
 from arcade.quotas import RULES, Quotas
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 
 
 class Metrics(Collector):
-    def __init__(self, house: House, quotas: Quotas, token: SecretStr | None) -> None:
+    def __init__(self, runtime: Runtime, quotas: Quotas, token: SecretStr | None) -> None:
         self.token = token
         self.registry = CollectorRegistry()
-        self._house = house
+        self._runtime = runtime
         self._quotas = quotas
         self._requests = Counter("arcade_requests", "Answers.", ["method", "route", "status"], registry=self.registry)
         self._seconds = Histogram(
@@ -41,14 +41,16 @@ class Metrics(Collector):
         self._seconds.labels(route).observe(seconds)
 
     def collect(self) -> Iterator[Metric]:
-        house, quotas = self._house, self._quotas
+        runtime, quotas = self._runtime, self._quotas
         used = {limit: quotas.used(limit) for limit in RULES if limit != "moves"}
         yield _labelled(GaugeMetricFamily, "arcade_used", "What counts against each total limit now.", "limit", used)
         yield _labelled(CounterMetricFamily, "arcade_refusals", "Refusals at a limit.", "limit", quotas.refusals)
-        yield _labelled(CounterMetricFamily, "arcade_runs", "Runs driven to their end.", "outcome", house.outcomes)
-        yield _labelled(CounterMetricFamily, "arcade_helpers", "Helpers that ended.", "status", house.helpers.statuses)
+        yield _labelled(CounterMetricFamily, "arcade_runs", "Runs driven to their end.", "outcome", runtime.outcomes)
+        yield _labelled(
+            CounterMetricFamily, "arcade_helpers", "Helpers that ended.", "status", runtime.helpers.statuses
+        )
         yield GaugeMetricFamily(
-            "arcade_sandbox_ready", "Whether helpers can run.", house.sandbox.report().state == "ready"
+            "arcade_sandbox_ready", "Whether helpers can run.", runtime.sandbox.report().state == "ready"
         )
 
 
@@ -62,7 +64,9 @@ def _labelled(
 
 
 @get("/metrics", include_in_schema=False)
-async def get_metrics(metrics: Metrics, endpoints: Endpoints, authorization: Authorization = "") -> Response[bytes]:
+async def get_metrics(
+    metrics: Metrics, endpoints: ProviderAllowlist, authorization: Authorization = ""
+) -> Response[bytes]:
     if metrics.token:
         given = bearer(authorization, "ARCADE_METRICS_TOKEN").encode(errors="replace")
         if not secrets.compare_digest(given, metrics.token.get_secret_value().encode()):

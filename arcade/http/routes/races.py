@@ -11,23 +11,23 @@ from litestar.types import ASGIApp
 from sse_starlette import ServerSentEvent
 
 from arcade.errors import BadInput
-from arcade.http.dependencies import Endpoints
+from arcade.http.dependencies import ProviderAllowlist
 from arcade.http.idempotency import once
-from arcade.http.routes.runs import RunTicket
+from arcade.http.routes.runs import RunCreated
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.values import Record
 from arcade.runs.config import RaceRequest
 from arcade.runs.feed import follow_all
 from arcade.runs.race import start_race
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.storage.races import Race, find_race
 
 After = Annotated[str, Parameter(description="The last `seq` that you have of each entrant, as in `12,0,7`.")]
 
 
-class RaceTicket(Record):
+class RaceCreated(Record):
     id: str
-    entrants: list[RunTicket]
+    entrants: list[RunCreated]
 
 
 @post(
@@ -36,21 +36,21 @@ class RaceTicket(Record):
     description="The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on.",
 )
 async def post_race(
-    data: RaceRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints
-) -> RaceTicket:
+    data: RaceRequest, request: Request[Any, Any, Any], runtime: Runtime, endpoints: ProviderAllowlist
+) -> RaceCreated:
     entrants = list(zip(data.entrants, endpoints.accesses(data.entrants, request.headers, "Entrant"), strict=True))
-    level = await house.library.find(data.level)
+    level = await runtime.levels.find(data.level)
 
-    async def start() -> RaceTicket:
-        race, runs = await start_race(house, level, entrants)
-        return RaceTicket(id=race, entrants=[RunTicket(id=run.id, owner_token=run.owner_token) for run in runs])
+    async def start() -> RaceCreated:
+        race, runs = await start_race(runtime, level, entrants)
+        return RaceCreated(id=race, entrants=[RunCreated(id=run.id, owner_token=run.owner_token) for run in runs])
 
     return await once(request, start)
 
 
 @get("/api/races/{race_id:str}", summary="Get a race's runs at a glance")
-async def get_race(race_id: str, house: House) -> Race:
-    return await find_race(house.store, race_id)
+async def get_race(race_id: str, runtime: Runtime) -> Race:
+    return await find_race(runtime.store, race_id)
 
 
 @get(
@@ -61,12 +61,12 @@ async def get_race(race_id: str, house: House) -> Race:
 )
 async def stream_race(
     race_id: str,
-    house: House,
+    runtime: Runtime,
     after: After = "",
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID", required=False)] = "",
     progress: WithProgress = False,
 ) -> ASGIApp:
-    race = await find_race(house.store, race_id)
+    race = await find_race(runtime.store, race_id)
     seqs = _read_place(race, last_event_id or after)
     if race.finished and all(seqs[run.id] >= run.last_seq for run in race.entrants):
         return ASGIResponse(status_code=NOTHING_MORE)
@@ -77,14 +77,14 @@ async def stream_race(
         return ServerSentEvent(_event(race, run, seqs[run], line), id=place).encode()
 
     async def chunks() -> AsyncGenerator[bytes]:
-        async with aclosing(follow_all(house, dict(seqs), progress=progress)) as updates:
+        async with aclosing(follow_all(runtime, dict(seqs), progress=progress)) as updates:
             async for run, lines, calls in updates:
                 for chunk in in_chunks(lines):
                     yield b"".join(message(run, line) for line in chunk)
                 for call in calls:
                     yield progress_message(_item(run, progress=call.model_dump_json(ensure_ascii=True)))
 
-    return event_stream(chunks(), house.audience, list(seqs))
+    return event_stream(chunks(), runtime.viewers, list(seqs))
 
 
 @get(
@@ -93,13 +93,13 @@ async def stream_race(
     description="A JSON array of what the stream would give, at once, entrant by entrant.",
     media_type="application/json",
 )
-async def get_race_journal(race_id: str, house: House, after: After = "") -> ASGIApp:
-    race = await find_race(house.store, race_id)
+async def get_race_journal(race_id: str, runtime: Runtime, after: After = "") -> ASGIApp:
+    race = await find_race(runtime.store, race_id)
     seqs, items = _read_place(race, after), []
     for run in race.entrants:
-        house.audience.glance(run)
+        runtime.viewers.glance(run)
         if run.last_seq > seqs[run.id]:
-            lines = await house.store.lines(run.id, seqs[run.id])
+            lines = await runtime.store.lines(run.id, seqs[run.id])
             items += [_event(race, run.id, seq, line) for seq, line in enumerate(lines, seqs[run.id] + 1)]
     return json_array(items)
 

@@ -11,16 +11,16 @@ from litestar.types import ASGIApp
 
 from arcade.errors import BadInput
 from arcade.http.bodies import ToolRequest
-from arcade.http.dependencies import OWNER, Authorization, Endpoints, Ids, ProviderKey, bearer
+from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, ProviderKey, bearer
 from arcade.http.idempotency import once
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
 from arcade.review.solvability import BoardOutlook
-from arcade.runs.config import ForkRequest, HintRequest, RunRequest, Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
+from arcade.runs.create import SeededLevel
 from arcade.runs.feed import follow_all
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.store import RunSummary
@@ -29,7 +29,7 @@ from arcade.storage.tables import runs
 LAST_SEQ = 2**31 - 1
 
 
-class RunTicket(Record):
+class RunCreated(Record):
     id: str
     owner_token: str
     """Needed to stop, play, publish or delete the run, and given only here."""
@@ -55,20 +55,28 @@ class ToolAnswer(Record):
     """Null while the run is in play."""
 
 
-async def _start(house: House, endpoints: Endpoints, deal: Deal, setup: Setup, key: str | None) -> RunTicket:
-    access = endpoints.access(setup.provider, key, setup.base_url, setup.workspace_id) if setup.provider else None
-    run = await house.start(deal, setup, access)
-    return RunTicket(id=run.id, owner_token=run.owner_token, agent_token=setup.agent_token)
+async def _start(
+    runtime: Runtime, endpoints: ProviderAllowlist, deal: SeededLevel, config: RunConfig, key: str | None
+) -> RunCreated:
+    credentials = (
+        endpoints.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
+    )
+    run = await runtime.start(deal, config, credentials)
+    return RunCreated(id=run.id, owner_token=run.owner_token, agent_token=config.agent_token)
 
 
 @post("/api/runs", summary="Start a run")
 async def start_run(
-    data: RunRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, key: ProviderKey = None
-) -> RunTicket:
+    data: RunRequest,
+    request: Request[Any, Any, Any],
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
+    key: ProviderKey = None,
+) -> RunCreated:
     if data.agent_name and not data.agent_token:
         data = data.model_copy(update={"agent_token": new_agent_token()})
-    deal = Deal(await house.library.find(data.level))
-    return await once(request, lambda: _start(house, endpoints, deal, data, key))
+    deal = SeededLevel(await runtime.levels.find(data.level))
+    return await once(request, lambda: _start(runtime, endpoints, deal, data, key))
 
 
 @post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
@@ -76,30 +84,30 @@ async def fork_run(
     run_id: str,
     data: ForkRequest,
     request: Request[Any, Any, Any],
-    house: House,
-    endpoints: Endpoints,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
     key: ProviderKey = None,
-) -> RunTicket:
-    deal, setup = await house.plan_fork(run_id, data)
-    return await once(request, lambda: _start(house, endpoints, deal, setup, key))
+) -> RunCreated:
+    deal, config = await runtime.plan_fork(run_id, data)
+    return await once(request, lambda: _start(runtime, endpoints, deal, config, key))
 
 
 @get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before playing on from it")
 async def get_outlook(
     run_id: str,
-    house: House,
+    runtime: Runtime,
     at: Annotated[
         int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's number. The last by default.")
     ] = None,
     branch: Annotated[str | None, Parameter(max_length=100, description="That event's by default.")] = None,
 ) -> BoardOutlook:
-    return await house.desk.outlook(run_id, at, branch)
+    return await runtime.reviews.outlook(run_id, at, branch)
 
 
 @get("/api/runs", summary="List runs, newest first", description="A public service lists only the published ones.")
 async def get_runs(
-    house: House,
-    endpoints: Endpoints,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
     ids: Ids = None,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     before: Annotated[str | None, Parameter(description="The id of the last run on the previous page.")] = None,
@@ -122,32 +130,32 @@ async def get_runs(
         parent=parent,
         published=True if endpoints.public and ids is None else None,
     )
-    return await list_runs(house.store, only, limit, before, ids, best=best)
+    return await list_runs(runtime.store, only, limit, before, ids, best=best)
 
 
 @get("/api/runs/{run_id:str}", summary="Get one run at a glance")
-async def get_run(run_id: str, house: House) -> RunSummary:
-    run = await house.store.summary(run_id)
-    house.audience.glance(run)
+async def get_run(run_id: str, runtime: Runtime) -> RunSummary:
+    run = await runtime.store.summary(run_id)
+    runtime.viewers.glance(run)
     return run
 
 
 @patch("/api/runs/{run_id:str}", summary="Publish a run, or let it play on with nobody watching", security=OWNER)
 async def change_run(
-    run_id: str, data: RunChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+    run_id: str, data: RunChanges, runtime: Runtime, endpoints: ProviderAllowlist, authorization: Authorization = ""
 ) -> RunSummary:
-    await house.require_owner(run_id, bearer(authorization))
+    await runtime.require_owner(run_id, bearer(authorization))
     if data.published and endpoints.public:
-        run = await house.store.summary(run_id)
-        await retention.require_publishable(house.store, [run.level], run.parent)
-    await retention.amend(house.store, runs, run_id, data.model_dump(exclude_none=True))
-    return await house.store.summary(run_id)
+        run = await runtime.store.summary(run_id)
+        await retention.require_publishable(runtime.store, [run.level], run.parent)
+    await retention.amend(runtime.store, runs, run_id, data.model_dump(exclude_none=True))
+    return await runtime.store.summary(run_id)
 
 
 @delete("/api/runs/{run_id:str}", summary="Delete a run that has ended", security=OWNER)
-async def delete_run(run_id: str, house: House, authorization: Authorization = "") -> None:
-    await house.require_owner(run_id, bearer(authorization))
-    await retention.delete_run(house.store, run_id)
+async def delete_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
+    await runtime.require_owner(run_id, bearer(authorization))
+    await retention.delete_run(runtime.store, run_id)
 
 
 @get(
@@ -158,19 +166,19 @@ async def delete_run(run_id: str, house: House, authorization: Authorization = "
 )
 async def stream_events(
     run_id: str,
-    house: House,
+    runtime: Runtime,
     after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0,
     last_event_id: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
     progress: WithProgress = False,
 ) -> ASGIApp:
     # A browser that reconnects repeats its first URL, so the header is the newer word.
     after = last_event_id or after
-    run = await house.store.summary(run_id)
+    run = await runtime.store.summary(run_id)
     if run.outcome and after >= run.last_seq:
         return ASGIResponse(status_code=NOTHING_MORE)
 
     async def chunks(seq: int) -> AsyncGenerator[bytes]:
-        async with aclosing(follow_all(house, {run_id: seq}, progress=progress)) as updates:
+        async with aclosing(follow_all(runtime, {run_id: seq}, progress=progress)) as updates:
             async for update in updates:
                 for chunk in in_chunks(update.lines):
                     # An event is one line of ASCII, and the library's search for line breaks is dear with many viewers.
@@ -180,7 +188,7 @@ async def stream_events(
                 for call in update.progress:
                     yield progress_message(call.model_dump_json(ensure_ascii=True))
 
-    return event_stream(chunks(after), house.audience, [run_id])
+    return event_stream(chunks(after), runtime.viewers, [run_id])
 
 
 @get(
@@ -189,21 +197,23 @@ async def stream_events(
     description="A JSON array of the events past `after`, at once. It serves where a proxy holds streams back.",
     media_type="application/json",
 )
-async def get_journal(run_id: str, house: House, after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0) -> ASGIApp:
-    run = await house.store.summary(run_id)
-    house.audience.glance(run)
-    return json_array(await house.store.lines(run_id, after) if run.last_seq > after else ())
+async def get_journal(
+    run_id: str, runtime: Runtime, after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0
+) -> ASGIApp:
+    run = await runtime.store.summary(run_id)
+    runtime.viewers.glance(run)
+    return json_array(await runtime.store.lines(run_id, after) if run.last_seq > after else ())
 
 
 @get("/api/runs/{run_id:str}/pictures/{picture:str}", summary="Get a picture by its hash", media_type="image/*")
-async def get_picture(run_id: str, picture: str, house: House) -> Response[bytes]:
-    media_type, data = await house.store.picture(run_id, picture)
+async def get_picture(run_id: str, picture: str, runtime: Runtime) -> Response[bytes]:
+    media_type, data = await runtime.store.picture(run_id, picture)
     return Response(data, media_type=media_type, headers={"Cache-Control": "private, max-age=31536000, immutable"})
 
 
 @post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=OWNER)
-async def stop_run(run_id: str, house: House, authorization: Authorization = "") -> dict[str, bool]:
-    await house.stop(run_id, bearer(authorization))
+async def stop_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> dict[str, bool]:
+    await runtime.stop(run_id, bearer(authorization))
     return {"ok": True}
 
 
@@ -215,9 +225,9 @@ async def stop_run(run_id: str, house: House, authorization: Authorization = "")
     security=OWNER,
 )
 async def post_hint(
-    run_id: str, data: HintRequest, request: Request[Any, Any, Any], house: House, authorization: Authorization = ""
+    run_id: str, data: HintRequest, request: Request[Any, Any, Any], runtime: Runtime, authorization: Authorization = ""
 ) -> dict[str, int]:
-    return {"hints": await once(request, lambda: house.hint(run_id, bearer(authorization), data.text))}
+    return {"hints": await once(request, lambda: runtime.hint(run_id, bearer(authorization), data.text))}
 
 
 @post(
@@ -229,10 +239,10 @@ async def post_hint(
     request_class=ToolRequest,
 )
 async def call_tool(
-    run_id: str, tool: str, house: House, data: dict[str, Any] | None = None, authorization: Authorization = ""
+    run_id: str, tool: str, runtime: Runtime, data: dict[str, Any] | None = None, authorization: Authorization = ""
 ) -> ToolAnswer:
-    await house.require_owner(run_id, bearer(authorization))
-    answer = await house.outsiders.call(run_id, tool, data or {}, bearer(authorization))
+    await runtime.require_owner(run_id, bearer(authorization))
+    answer = await runtime.external_runs.call(run_id, tool, data or {}, bearer(authorization))
     return ToolAnswer(
         ok=answer.ok,
         text=answer.text,

@@ -9,13 +9,13 @@ from litestar.params import Parameter
 from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from arcade.errors import BadInput, Conflict
-from arcade.http.dependencies import OWNER, Authorization, Endpoints, Ids, bearer
+from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
 from arcade.journal.values import Dollars, Record
-from arcade.providers.credentials import Access
+from arcade.providers.credentials import Credentials
 from arcade.runs.config import WorkspaceId
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.tables import sweeps
 from arcade.sweeps.execution import store as sweep_store
@@ -58,22 +58,25 @@ class Resumption(Workspaces):
     """A new cap for the whole sweep. What it has spent and holds in reserve still counts."""
 
 
-class SweepTicket(Record):
+class SweepCreated(Record):
     id: str
     owner_token: str
     """Needed to stop, resume, publish or delete the sweep, and given only here."""
 
 
 def _accesses(
-    entries: Iterable[Entry], workspace_ids: Mapping[str, str], request: Request[Any, Any, Any], endpoints: Endpoints
-) -> dict[str, Access]:
+    entries: Iterable[Entry],
+    workspace_ids: Mapping[str, str],
+    request: Request[Any, Any, Any],
+    endpoints: ProviderAllowlist,
+) -> dict[str, Credentials]:
     """By agent. Entries come agent by agent, and all of one agent's share its address."""
-    setups = {entry.setup.agent: entry.setup for entry in entries}
+    setups = {entry.config.agent: entry.config for entry in entries}
     if workspace_ids.keys() - setups.keys():
         raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
     setups |= {agent: setups[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
     found = endpoints.accesses(list(setups.values()), request.headers, "Agent")
-    return {agent: access for agent, access in zip(setups, found, strict=True) if access}
+    return {agent: credentials for agent, credentials in zip(setups, found, strict=True) if credentials}
 
 
 async def _answer(results: Results, name: str, format: Format) -> Response[Results]:
@@ -85,15 +88,19 @@ async def _answer(results: Results, name: str, format: Format) -> Response[Resul
 
 @post("/api/sweeps", summary="Start a small sweep", description=KEYS)
 async def start_sweep(
-    data: SweepRequest, request: Request[Any, Any, Any], house: House, endpoints: Endpoints, visitors: VisitorSweeps
-) -> SweepTicket:
-    async def start() -> SweepTicket:
+    data: SweepRequest,
+    request: Request[Any, Any, Any],
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
+    visitors: VisitorSweeps,
+) -> SweepCreated:
+    async def start() -> SweepCreated:
         await visitors.admit(data)
         accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
-        levels = [await house.library.find(name) for name in data.level_names()]
+        levels = [await runtime.levels.find(name) for name in data.level_names()]
         plan = await asyncio.to_thread(make_plan, data, levels)
         sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
-        return SweepTicket(id=sweep, owner_token=owner_token)
+        return SweepCreated(id=sweep, owner_token=owner_token)
 
     return await once(request, start)
 
@@ -104,39 +111,39 @@ async def start_sweep(
     description="It starts nothing and takes no key, so give a free local model a price of 0.",
     status_code=200,
 )
-async def forecast_sweep(data: SweepRequest, house: House, endpoints: Endpoints) -> Forecast:
+async def forecast_sweep(data: SweepRequest, runtime: Runtime, endpoints: ProviderAllowlist) -> Forecast:
     await check_size(data)
     workload = await asyncio.to_thread(data.workload)
     return forecast(
-        workload, data.max_cost, await recent_costs(house.store, data.name, published_only=endpoints.public)
+        workload, data.max_cost, await recent_costs(runtime.store, data.name, published_only=endpoints.public)
     )
 
 
 @get("/api/sweeps", summary="List sweeps, newest first", description=LISTED)
 async def get_sweeps(
-    house: House, endpoints: Endpoints, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
+    runtime: Runtime, endpoints: ProviderAllowlist, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
 ) -> list[SweepSummary]:
-    return await sweep_store.list_sweeps(house.store, limit, published_only=endpoints.public, ids=ids)
+    return await sweep_store.list_sweeps(runtime.store, limit, published_only=endpoints.public, ids=ids)
 
 
 @get("/api/sweeps/{sweep_id:str}", summary="Get one sweep at a glance", description="This counts as watching it.")
-async def get_sweep(sweep_id: str, house: House, visitors: VisitorSweeps) -> SweepSummary:
-    sweep = await sweep_store.summary(house.store, sweep_id)
+async def get_sweep(sweep_id: str, runtime: Runtime, visitors: VisitorSweeps) -> SweepSummary:
+    sweep = await sweep_store.summary(runtime.store, sweep_id)
     await visitors.glance(sweep)
     return sweep
 
 
 @get("/api/sweeps/{sweep_id:str}/results", summary="Get a sweep's results so far")
-async def get_results(sweep_id: str, house: House, format: Format = "json") -> Response[Results]:
-    async with house.exports.turn():
-        return await _answer(await ranking.sweep_results(house.store, sweep_id), sweep_id, format)
+async def get_results(sweep_id: str, runtime: Runtime, format: Format = "json") -> Response[Results]:
+    async with runtime.exports.turn():
+        return await _answer(await ranking.sweep_results(runtime.store, sweep_id), sweep_id, format)
 
 
 @post("/api/sweeps/{sweep_id:str}/stop", summary="Stop a sweep and its runs", status_code=200, security=OWNER)
-async def stop_sweep(sweep_id: str, house: House, authorization: Authorization = "") -> SweepSummary:
-    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
-    await sweep_store.stop(house.store, sweep_id, "Its owner stopped it.")
-    return await sweep_store.summary(house.store, sweep_id)
+async def stop_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> SweepSummary:
+    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await sweep_store.stop(runtime.store, sweep_id, "Its owner stopped it.")
+    return await sweep_store.summary(runtime.store, sweep_id)
 
 
 @post(
@@ -149,47 +156,49 @@ async def stop_sweep(sweep_id: str, house: House, authorization: Authorization =
 async def resume_sweep(
     sweep_id: str,
     request: Request[Any, Any, Any],
-    house: House,
-    endpoints: Endpoints,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
     visitors: VisitorSweeps,
     data: Resumption | None = None,
     authorization: Authorization = "",
 ) -> SweepSummary:
-    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
-    data, entries = data or Resumption(), await sweep_store.entries(house.store, sweep_id)
+    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    data, entries = data or Resumption(), await sweep_store.entries(runtime.store, sweep_id)
     await visitors.resume(sweep_id, _accesses(entries.values(), data.workspace_ids, request, endpoints), data.max_cost)
-    return await sweep_store.summary(house.store, sweep_id)
+    return await sweep_store.summary(runtime.store, sweep_id)
 
 
 @patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it play on with nobody watching", security=OWNER)
 async def change_sweep(
-    sweep_id: str, data: RunChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+    sweep_id: str, data: RunChanges, runtime: Runtime, endpoints: ProviderAllowlist, authorization: Authorization = ""
 ) -> SweepSummary:
-    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
     if data.published and endpoints.public:
-        await retention.require_publishable(house.store, await level_ids(house.store, sweep_id))
-    await retention.amend(house.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
-    return await sweep_store.summary(house.store, sweep_id)
+        await retention.require_publishable(runtime.store, await level_ids(runtime.store, sweep_id))
+    await retention.amend(runtime.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
+    return await sweep_store.summary(runtime.store, sweep_id)
 
 
 @delete("/api/sweeps/{sweep_id:str}", summary="Delete a sweep that has ended, with its runs", security=OWNER)
-async def delete_sweep(sweep_id: str, house: House, authorization: Authorization = "") -> None:
-    await house.store.require_owner(sweeps, sweep_id, bearer(authorization))
-    if (await sweep_store.summary(house.store, sweep_id)).state == "running":
+async def delete_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
+    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    if (await sweep_store.summary(runtime.store, sweep_id)).state == "running":
         raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
-    await retention.delete_sweep(house.store, sweep_id)
+    await retention.delete_sweep(runtime.store, sweep_id)
 
 
 @get("/api/leaderboard", summary="List the suites that have results, the latest first", description=LISTED)
-async def get_suites(house: House, endpoints: Endpoints) -> list[SuiteSummary]:
-    async with house.exports.turn():
-        return await ranking.list_suites(house.store, published_only=endpoints.public)
+async def get_suites(runtime: Runtime, endpoints: ProviderAllowlist) -> list[SuiteSummary]:
+    async with runtime.exports.turn():
+        return await ranking.list_suites(runtime.store, published_only=endpoints.public)
 
 
 @get("/api/leaderboard/{suite:str}", summary="Get the pooled results of a suite's sweeps", description=LISTED)
-async def get_leaderboard(suite: str, house: House, endpoints: Endpoints, format: Format = "json") -> Response[Results]:
-    async with house.exports.turn():
-        results = await ranking.suite_results(house.store, suite, published_only=endpoints.public)
+async def get_leaderboard(
+    suite: str, runtime: Runtime, endpoints: ProviderAllowlist, format: Format = "json"
+) -> Response[Results]:
+    async with runtime.exports.turn():
+        results = await ranking.suite_results(runtime.store, suite, published_only=endpoints.public)
         return await _answer(results, suite, format)
 
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any, cast
 from litestar import Request, Response, get
 from litestar.params import Parameter
 
-from arcade.async_cache import Memo
+from arcade.async_cache import AsyncCache
 from arcade.http.routes.levels import LevelId
 from arcade.journal.values import Record
 from arcade.levels import uploads
 from arcade.levels.comparisons import comparison_json
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 from puzzles.teaching.recording import Comparison
@@ -39,25 +39,25 @@ class SearchableGroup(Record):
 async def searches(
     request: Request[Any, Any, Any],
     level: LevelId,
-    house: House,
+    runtime: Runtime,
     prune: Annotated[bool, Parameter(description="Whether the searches keep off dead squares.")] = True,
 ) -> Response[Comparison]:
-    found = await house.library.find(level)
-    memo: Memo[bytes] = request.app.state.setdefault("comparisons", Memo(REMEMBERED))
-    encoded = await memo.get((level, prune), lambda: house.workers.run(comparison_json, found, prune))
+    found = await runtime.levels.find(level)
+    memo: AsyncCache[bytes] = request.app.state.setdefault("comparisons", AsyncCache(REMEMBERED))
+    encoded = await memo.get((level, prune), lambda: runtime.workers.run(comparison_json, found, prune))
     # Bytes are sent as they are, so the event loop never walks the nodes.
     return Response(cast("Comparison", encoded))
 
 
 @get("/api/searches/levels", summary="List the levels whose searches can be shown")
 async def searchable_levels(
-    house: House,
+    runtime: Runtime,
     upload: Annotated[str | None, Parameter(description="An upload's levels, in place of the built-in ones.")] = None,
 ) -> list[SearchableGroup]:
     if upload is None:
         return await asyncio.to_thread(_built_in)
-    summary = await uploads.summary_of(house.store, upload)
-    found = await uploads.levels_where(house.store, upload, _can_show, LISTED)
+    summary = await uploads.summary_of(runtime.store, upload)
+    found = await uploads.levels_where(runtime.store, upload, _can_show, LISTED)
     levels = [SearchableLevel(id=one.level.id, title=one.level.title) for one in found]
     return [SearchableGroup(title=summary.name or "Uploaded", levels=levels, presets=[])] if levels else []
 

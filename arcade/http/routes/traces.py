@@ -8,7 +8,7 @@ from litestar import Request, Response, get, post
 from arcade.http.bodies import uploaded_file
 from arcade.review.report import Review
 from arcade.review.sharing import shareable
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.store import RunSummary
 from arcade.traces.export import atif_archive, trace_schema
@@ -31,14 +31,14 @@ class Imported(RunSummary):
 
 
 @get("/api/runs/{run_id:str}/review", summary="Grade a finished run")
-async def review_run(run_id: str, house: House) -> Review:
-    return await house.desk.review(run_id)
+async def review_run(run_id: str, runtime: Runtime) -> Review:
+    return await runtime.reviews.review(run_id)
 
 
 @get("/api/runs/{run_id:str}/verify", summary="Replay a finished run, and check every event")
-async def verify_run(run_id: str, house: House) -> Verdict:
-    await house.store.finished(run_id)
-    return await house.workers.run(verdict_on, await load_trace(house.store, run_id))
+async def verify_run(run_id: str, runtime: Runtime) -> Verdict:
+    await runtime.store.finished(run_id)
+    return await runtime.workers.run(verdict_on, await load_trace(runtime.store, run_id))
 
 
 @get(
@@ -46,15 +46,17 @@ async def verify_run(run_id: str, house: House) -> Verdict:
     summary="Download a run",
     description="As JSON Lines, as a ZIP archive of ATIF files, or, once it has ended, as a page that replays offline.",
 )
-async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif", "html"] = "jsonl") -> Response[bytes]:
+async def export_run(
+    run_id: str, runtime: Runtime, format: Literal["jsonl", "atif", "html"] = "jsonl"
+) -> Response[bytes]:
     if format == "html":
-        await house.desk.review(run_id)  # First, so that no export waits at the gate for this one's search.
-        async with house.exports.turn():
-            data = await shareable(house.store, house.desk, run_id)
+        await runtime.reviews.review(run_id)  # First, so that no export waits at the gate for this one's search.
+        async with runtime.exports.turn():
+            data = await shareable(runtime.store, runtime.reviews, run_id)
     else:
         write = atif_archive if format == "atif" else Trace.as_file
-        async with house.exports.turn():
-            data = await asyncio.to_thread(write, await load_trace(house.store, run_id))
+        async with runtime.exports.turn():
+            data = await asyncio.to_thread(write, await load_trace(runtime.store, run_id))
     media_type, suffix = FILE_TYPES[format]
     saved_as = f'attachment; filename="{run_id}.{suffix}"'
     return Response(data, media_type=media_type, headers={"Content-Disposition": saved_as})
@@ -66,11 +68,11 @@ async def export_run(run_id: str, house: House, format: Literal["jsonl", "atif",
     description="The body is the file, or a multipart form that holds it. 200 means that it was here already.",
     request_max_body_size=MAX_TRACE_BYTES,
 )
-async def import_run(request: Request[Any, Any, Any], house: House) -> Response[Imported]:
+async def import_run(request: Request[Any, Any, Any], runtime: Runtime) -> Response[Imported]:
     async with uploaded_file(request) as (data, _):
-        trace, owner_token = await house.workers.run(read_verified, data), new_token()
-        run, new, renamed_from = await import_trace(house.store, trace, owner_token)
-    summary = await house.store.summary(run)
+        trace, owner_token = await runtime.workers.run(read_verified, data), new_token()
+        run, new, renamed_from = await import_trace(runtime.store, trace, owner_token)
+    summary = await runtime.store.summary(run)
     answer = Imported(**dict(summary), owner_token=owner_token if new else None, renamed_from=renamed_from)
     return Response(answer, status_code=201 if new else 200)
 

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from arcade.errors import BadInput
 from arcade.http.bodies import uploaded_file
-from arcade.http.dependencies import OWNER, Authorization, Endpoints, Ids, bearer
+from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer
 from arcade.http.routes.levels import SearchedCard, searched_card_of
 from arcade.journal.values import Record
 from arcade.levels import pars, uploads
 from arcade.levels.uploads import Cut, Problem, UploadSummary
-from arcade.runs.runtime import House
+from arcade.runs.runtime import Runtime
 from arcade.storage import retention, tables
 from puzzles.files import MAX_FILE_BYTES
 
@@ -56,7 +56,7 @@ class UploadChanges(Record):
     """Whether players see the finished photograph."""
 
 
-def _salt(endpoints: Endpoints) -> str:
+def _salt(endpoints: ProviderAllowlist) -> str:
     """Among strangers, having the same file must not be enough to find someone's level, or what they called it."""
     return secrets.token_hex(16) if endpoints.public else ""
 
@@ -69,8 +69,8 @@ def _salt(endpoints: Endpoints) -> str:
 )
 async def upload(
     request: Request[Any, Any, Any],
-    house: House,
-    endpoints: Endpoints,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
     name: Annotated[str, Parameter(max_length=300, description="The file's name.")] = "",
     family: Annotated[str | None, Parameter(description="Needed only when the file does not show it.")] = None,
     size: Annotated[int, Parameter(ge=2, le=6, description="Tiles along each side of a photograph.")] = 3,
@@ -79,12 +79,12 @@ async def upload(
     salt = _salt(endpoints)
     async with uploaded_file(request) as (data, file_name):
         name = name or file_name[:300]
-        collection = await house.library.read(data, name, salt, family=family or None, size=size, reference=reference)
+        collection = await runtime.levels.read(data, name, salt, family=family or None, size=size, reference=reference)
     if not collection.levels:
         causes = " ".join(one.complaint for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
-    kept, owner_token = await house.library.keep(collection, name)
-    proved = await pars.of_upload(house.store, kept)
+    kept, owner_token = await runtime.levels.keep(collection, name)
+    proved = await pars.of_upload(runtime.store, kept)
     levels = [
         UploadedLevel(
             **searched_card_of(one.level, proved.get(one.level.id, {})),
@@ -104,20 +104,23 @@ async def upload(
     "/api/uploads", summary="List uploads, newest first", description="A public service lists only the published ones."
 )
 async def get_uploads(
-    house: House,
-    endpoints: Endpoints,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
     ids: Ids = None,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     level: Annotated[str | None, Parameter(max_length=200, description="Only those that hold this level.")] = None,
 ) -> list[UploadSummary]:
     published = True if endpoints.public and ids is None else None
-    return await uploads.list_uploads(house.store, limit, ids, published, level)
+    return await uploads.list_uploads(runtime.store, limit, ids, published, level)
 
 
 @get("/api/uploads/{upload_id:str}", summary="Get an upload, with its levels and its problems")
-async def get_upload(upload_id: str, house: House) -> KeptUpload:
-    summary, found = await uploads.summary_of(house.store, upload_id), await uploads.contents_of(house.store, upload_id)
-    proved = await pars.of_upload(house.store, upload_id)
+async def get_upload(upload_id: str, runtime: Runtime) -> KeptUpload:
+    summary, found = (
+        await uploads.summary_of(runtime.store, upload_id),
+        await uploads.contents_of(runtime.store, upload_id),
+    )
+    proved = await pars.of_upload(runtime.store, upload_id)
     levels = [
         NumberedLevel(**searched_card_of(level, proved.get(level.id, {})), number=number, warnings=warnings)
         for number, level, warnings in found.levels
@@ -127,15 +130,19 @@ async def get_upload(upload_id: str, house: House) -> KeptUpload:
 
 @patch("/api/uploads/{upload_id:str}", summary="Publish an upload, or cut its photograph again", security=OWNER)
 async def change_upload(
-    upload_id: str, data: UploadChanges, house: House, endpoints: Endpoints, authorization: Authorization = ""
+    upload_id: str,
+    data: UploadChanges,
+    runtime: Runtime,
+    endpoints: ProviderAllowlist,
+    authorization: Authorization = "",
 ) -> UploadSummary:
-    await house.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    await runtime.store.require_owner(tables.uploads, upload_id, bearer(authorization))
     if data.size is not None or data.reference is not None:
-        await house.library.cut_again(upload_id, _salt(endpoints), data.size, data.reference)
+        await runtime.levels.cut_again(upload_id, _salt(endpoints), data.size, data.reference)
     await retention.amend(
-        house.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
+        runtime.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
     )
-    return await uploads.summary_of(house.store, upload_id)
+    return await uploads.summary_of(runtime.store, upload_id)
 
 
 @delete(
@@ -144,9 +151,9 @@ async def change_upload(
     description="Runs on its levels keep their own copies.",
     security=OWNER,
 )
-async def delete_upload(upload_id: str, house: House, authorization: Authorization = "") -> None:
-    await house.store.require_owner(tables.uploads, upload_id, bearer(authorization))
-    await retention.delete_upload(house.store, upload_id)
+async def delete_upload(upload_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
+    await runtime.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    await retention.delete_upload(runtime.store, upload_id)
 
 
 ROUTES = [upload, get_uploads, get_upload, change_upload, delete_upload]

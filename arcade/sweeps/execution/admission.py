@@ -30,7 +30,7 @@ class Allowances:
         entries = read_entries(db, sweep).items()
         guesses = {name: guessed_cost(entry) for name, entry in entries}
         return cls(
-            {name: entry.setup.limits.max_cost for name, entry in entries if entry.draws_on_cap}, guesses | dearest
+            {name: entry.config.limits.max_cost for name, entry in entries if entry.draws_on_cap}, guesses | dearest
         )
 
     def for_run(self, entry: str, spent: float = 0) -> float:

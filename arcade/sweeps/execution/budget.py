@@ -8,7 +8,7 @@ from itertools import takewhile
 from sqlalchemy import Connection, select, update
 
 from arcade.agents.endings import Ending, RunEnding
-from arcade.agents.shared_budget import Sponsor
+from arcade.agents.shared_budget import SharedBudget
 from arcade.storage.database import insert_new
 from arcade.storage.store import Store, transaction
 from arcade.storage.tables import attempts, paces
@@ -20,13 +20,13 @@ ASK_AGAIN_SECONDS = 0.2
 OUT_OF_MONEY = "The cap of its sweep was reached. The run goes on if that is raised."
 
 
-class Purse(Sponsor):
+class SweepBudget(SharedBudget):
     def __init__(self, store: Store, sweep: str, run: str, entry: Entry, pace: str) -> None:
         """All runs that name the same `pace` share a rate limit."""
         self._store = store
         self._sweep = sweep
         self._run = run
-        self._run_cap = entry.setup.limits.max_cost
+        self._run_cap = entry.config.limits.max_cost
         self._pace = pace
         self._interval = 60 / entry.requests_per_minute if entry.requests_per_minute else 0
         self.withdrawn = False

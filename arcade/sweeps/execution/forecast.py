@@ -45,7 +45,7 @@ class Forecast(Record):
 def forecast(workload: Workload, available: float, known: dict[Player, float]) -> Forecast:
     """`known` is from `recent_costs`."""
     paid = [(entry, runs) for entry, runs in workload if runs and entry.draws_on_cap]
-    worst = round(sum(runs * entry.setup.limits.max_cost for entry, runs in paid), 6)
+    worst = round(sum(runs * entry.config.limits.max_cost for entry, runs in paid), 6)
     likely = round(sum(runs * _cost_of_a_run(entry, known) for entry, runs in paid), 6)
     available = round(max(available, 0), 6)
     found = Forecast(
@@ -81,18 +81,18 @@ def finished_costs(db: Connection, sweep: str, most: int) -> list[tuple[str, flo
 
 def guessed_cost(entry: Entry) -> float:
     """Of one run."""
-    calls = min(GUESSED_CALLS, entry.setup.limits.max_turns) * (2 if has_explorers(entry.setup.mode) else 1)
+    calls = min(GUESSED_CALLS, entry.config.limits.max_turns) * (2 if has_explorers(entry.config.mode) else 1)
     return calls * entry.price.of(GUESSED_CALL) if entry.price else 0
 
 
 def _player(entry: Entry) -> Player:
     """A change of prompts or limits leaves earlier runs a better guide than a guess."""
-    setup = entry.setup
-    return setup.agent, setup.mode, setup.effort, setup.base_url, setup.price
+    config = entry.config
+    return config.agent, config.mode, config.effort, config.base_url, config.price
 
 
 def _cost_of_a_run(entry: Entry, known: dict[Player, float]) -> float:
-    return min(known.get(_player(entry), guessed_cost(entry)), entry.setup.limits.max_cost)
+    return min(known.get(_player(entry), guessed_cost(entry)), entry.config.limits.max_cost)
 
 
 def _sentence(found: Forecast) -> str:

@@ -9,17 +9,17 @@ from contextlib import asynccontextmanager, suppress
 from sqlalchemy import Connection, exists, select, update
 
 from arcade.errors import BadInput, Conflict
-from arcade.process_pool import Workers
-from arcade.providers.credentials import Access
+from arcade.process_pool import ProcessPool
+from arcade.providers.credentials import Credentials
 from arcade.quotas import VISITOR
-from arcade.runs.background import repeating
-from arcade.runs.runtime import POLL_SECONDS, House
+from arcade.runs.background import run_periodically
+from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.store import LEASE_SECONDS, transaction
 from arcade.storage.tables import sweep_levels, sweeps, workers
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.execution.runner import TrialRunner
 from arcade.sweeps.execution.status import SweepSummary
 from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.machine import played_here
@@ -32,7 +32,7 @@ LEAVING_SECONDS = 1
 SANDBOX_SECONDS = 2
 """A sweep is started without waiting longer for a sandbox that is being built. Its runs then wait."""
 
-Keyed = dict[str, tuple[Entry, Access | None]]
+Keyed = dict[str, tuple[Entry, Credentials | None]]
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +40,11 @@ log = logging.getLogger(__name__)
 class VisitorSweeps:
     """`accesses` are by agent, for each that is a model."""
 
-    def __init__(self, house: House, unwatched_seconds: float | None) -> None:
-        self._house = house
+    def __init__(self, runtime: Runtime, unwatched_seconds: float | None) -> None:
+        self._runtime = runtime
         self._unwatched_seconds = unwatched_seconds
-        self._judges = Workers(1)
-        self._working: dict[asyncio.Task[None], Shift] = {}
+        self._judges = ProcessPool(1)
+        self._working: dict[asyncio.Task[None], TrialRunner] = {}
 
     async def admit(self, suite: Suite) -> None:
         """Refuse what is too much, before any level is generated."""
@@ -52,31 +52,31 @@ class VisitorSweeps:
         VISITOR.get().check("moves", suite.limits.max_moves)
         _check_room(runs, suite.concurrency)
 
-    async def start(self, plan: Plan, accesses: Mapping[str, Access], *, unattended: bool) -> tuple[str, str]:
+    async def start(self, plan: Plan, accesses: Mapping[str, Credentials], *, unattended: bool) -> tuple[str, str]:
         """The plan is of a suite that was admitted. Gives the new sweep's id and owner token."""
-        await check_models((entry, accesses.get(entry.setup.agent)) for entry in plan.entries)
-        plan = plan.with_each_entry(lambda entry: entry.called_with(accesses.get(entry.setup.agent)))
+        await check_models((entry, accesses.get(entry.config.agent)) for entry in plan.entries)
+        plan = plan.with_each_entry(lambda entry: entry.called_with(accesses.get(entry.config.agent)))
         token = new_token()
-        sweep = await sweep_store.enter_visitors(self._house.store, plan, token, unattended=unattended)
+        sweep = await sweep_store.enter_visitors(self._runtime.store, plan, token, unattended=unattended)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._claim(sweep, accesses), SANDBOX_SECONDS)
         self._begin(sweep, accesses)
         return sweep, token
 
-    async def resume(self, sweep: str, accesses: Mapping[str, Access], max_cost: float | None = None) -> None:
+    async def resume(self, sweep: str, accesses: Mapping[str, Credentials], max_cost: float | None = None) -> None:
         """Play what is left, and try again what failed. The caller has checked the owner."""
-        standing = await sweep_store.summary(self._house.store, sweep)
-        _check_room(standing.runs - standing.done, await sweep_store.concurrency(self._house.store, sweep))
-        entries = await sweep_store.entries(self._house.store, sweep)
-        await check_models((entry, accesses.get(entry.setup.agent)) for entry in entries.values())
+        standing = await sweep_store.summary(self._runtime.store, sweep)
+        _check_room(standing.runs - standing.done, await sweep_store.concurrency(self._runtime.store, sweep))
+        entries = await sweep_store.entries(self._runtime.store, sweep)
+        await check_models((entry, accesses.get(entry.config.agent)) for entry in entries.values())
         await self._claim(sweep, accesses)
-        await sweep_store.resume(self._house.store, sweep, max_cost)
+        await sweep_store.resume(self._runtime.store, sweep, max_cost)
         self._begin(sweep, accesses)
 
     async def glance(self, sweep: SweepSummary) -> None:
         """Someone is watching it. A look at one that no process plays must not keep it from being found forsaken."""
         if sweep.by_visitor and sweep.state == "running" and sweep.workers:
-            await _mark_watched(self._house.store, sweep.id)
+            await _mark_watched(self._runtime.store, sweep.id)
 
     def leave(self) -> None:
         """Before the house winds down, so that no new attempt follows each run that it ends."""
@@ -85,7 +85,7 @@ class VisitorSweeps:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with repeating((self._stop_forsaken, min(2, (self._unwatched_seconds or 8) / 4))):
+        async with run_periodically((self._stop_forsaken, min(2, (self._unwatched_seconds or 8) / 4))):
             try:
                 yield
             finally:
@@ -95,19 +95,19 @@ class VisitorSweeps:
                         task.cancel()
                     await asyncio.wait(late)
 
-    async def _claim(self, sweep: str, accesses: Mapping[str, Access]) -> Keyed:
+    async def _claim(self, sweep: str, accesses: Mapping[str, Credentials]) -> Keyed:
         """Raises `Conflict` if this process would play an entry differently."""
-        store = self._house.store
+        store = self._runtime.store
         stored = [
-            (entry, accesses.get(entry.setup.agent)) for entry in (await sweep_store.entries(store, sweep)).values()
+            (entry, accesses.get(entry.config.agent)) for entry in (await sweep_store.entries(store, sweep)).values()
         ]
-        entries = await sweep_store.claim(store, sweep, await played_here(stored, self._house.sandbox))
-        return {name: (entry, accesses.get(entry.setup.agent)) for name, entry in entries.items()}
+        entries = await sweep_store.claim(store, sweep, await played_here(stored, self._runtime.sandbox))
+        return {name: (entry, accesses.get(entry.config.agent)) for name, entry in entries.items()}
 
-    def _begin(self, sweep: str, accesses: Mapping[str, Access]) -> None:
+    def _begin(self, sweep: str, accesses: Mapping[str, Credentials]) -> None:
         # The shift holds its lease from the start, and gets its entries once the sandbox is known.
         keyed: Keyed = {}
-        shift = Shift(self._house, sweep, keyed, self._judges, own=False)
+        shift = TrialRunner(self._runtime, sweep, keyed, self._judges, own=False)
         task = asyncio.create_task(self._work(shift, keyed, accesses))
         self._working[task] = shift
         task.add_done_callback(self._forget)
@@ -117,7 +117,7 @@ class VisitorSweeps:
         if not task.cancelled() and task.exception():
             log.error("A visitor's sweep lost its worker", exc_info=task.exception())
 
-    async def _work(self, shift: Shift, keyed: Keyed, accesses: Mapping[str, Access]) -> None:
+    async def _work(self, shift: TrialRunner, keyed: Keyed, accesses: Mapping[str, Credentials]) -> None:
         seats = min(await sweep_store.concurrency(shift.store, shift.sweep), MAX_VISITOR_CONCURRENCY)
         seated: dict[int, asyncio.Task[None]] = {}
 
@@ -137,12 +137,12 @@ class VisitorSweeps:
             await shift.play(number)
             del seated[number]
 
-        async with shift.held(), asyncio.TaskGroup() as jobs, repeating((fill_seats, POLL_SECONDS)):
+        async with shift.held(), asyncio.TaskGroup() as jobs, run_periodically((fill_seats, POLL_SECONDS)):
             await shift.over.wait()
 
     async def _stop_forsaken(self) -> None:
-        for sweep, reason in await _forsaken(self._house.store, self._unwatched_seconds):
-            await sweep_store.stop(self._house.store, sweep, reason)
+        for sweep, reason in await _forsaken(self._runtime.store, self._unwatched_seconds):
+            await sweep_store.stop(self._runtime.store, sweep, reason)
 
 
 async def check_size(suite: Suite) -> int:

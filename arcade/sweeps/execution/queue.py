@@ -13,10 +13,10 @@ from dbos import DBOS
 from sqlalchemy import URL
 
 from arcade.errors import StorageError
-from arcade.runs.background import repeating
+from arcade.runs.background import run_periodically
 from arcade.storage.database import cause_of
 from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import Shift, departed, forget
+from arcade.sweeps.execution.runner import TrialRunner, departed, forget
 
 JOBS_VERSION = "1"
 """Raise this when a job's arguments change. Workers take only the jobs of their own."""
@@ -27,16 +27,16 @@ LEAVING_SECONDS = 3
 
 @DBOS.workflow(name="play_trial")
 def _job(number: int) -> None:
-    if Crew.at_work:
-        Crew.at_work.take(number)
+    if QueueConsumer.at_work:
+        QueueConsumer.at_work.take(number)
 
 
-class Crew:
+class QueueConsumer:
     """Hands a shift its jobs. DBOS is one to a process, and so is this."""
 
-    at_work: ClassVar["Crew | None"] = None
+    at_work: ClassVar["QueueConsumer | None"] = None
 
-    def __init__(self, shift: Shift, concurrency: int) -> None:
+    def __init__(self, shift: TrialRunner, concurrency: int) -> None:
         self._shift = shift
         self._concurrency = concurrency
         self._queue = f"sweep-{shift.sweep}"
@@ -48,10 +48,10 @@ class Crew:
     async def work(self) -> None:
         """Until the shift is over."""
         async with self._shift.held():
-            Crew.at_work = self
+            QueueConsumer.at_work = self
             try:
                 await asyncio.to_thread(self._launch)
-                async with repeating((self._feed, 0.25), (self._mend, 1)):
+                async with run_periodically((self._feed, 0.25), (self._mend, 1)):
                     await self._shift.over.wait()
                 if self._jobs:
                     await asyncio.wait(self._jobs, timeout=LEAVING_SECONDS)
@@ -60,7 +60,7 @@ class Crew:
                 for job in self._jobs:
                     job.cancel()
                 await asyncio.to_thread(DBOS.destroy, workflow_completion_timeout_sec=1)
-                Crew.at_work = None
+                QueueConsumer.at_work = None
 
     def take(self, number: int) -> None:
         """On one of DBOS's threads."""

@@ -13,18 +13,18 @@ from sqlalchemy import Connection, delete, select, update
 
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
 from arcade.journal.values import Cause, Outcome
-from arcade.process_pool import Workers
-from arcade.providers.credentials import Access
-from arcade.runs.background import repeating
-from arcade.runs.create import Deal, draft_run
-from arcade.runs.resume import Takeover
-from arcade.runs.runtime import POLL_SECONDS, House
+from arcade.process_pool import ProcessPool
+from arcade.providers.credentials import Credentials
+from arcade.runs.background import run_periodically
+from arcade.runs.create import SeededLevel, prepare_run
+from arcade.runs.resume import ResumedAttempt
+from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.database import insert_new
 from arcade.storage.store import LEASE_SECONDS, transaction
 from arcade.storage.tables import sweeps, workers
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.budget import Purse
+from arcade.sweeps.execution.budget import SweepBudget
 from arcade.sweeps.execution.scoring import judge
 from arcade.sweeps.execution.seeds import seed_for
 from arcade.sweeps.execution.trials import Trial
@@ -38,27 +38,27 @@ GIVEN_UP = 0
 log = logging.getLogger(__name__)
 
 
-class Shift:
+class TrialRunner:
     def __init__(
         self,
-        house: House,
+        runtime: Runtime,
         sweep: str,
-        entries: Mapping[str, tuple[Entry, Access | None]],
-        judges: Workers,
+        entries: Mapping[str, tuple[Entry, Credentials | None]],
+        judges: ProcessPool,
         *,
         own: bool,
     ) -> None:
         """The operator's `own` sweeps share their rate limits. A visitor's has its own key, and its own limits."""
         self.id = f"w{secrets.token_hex(8)}"
         self.sweep = sweep
-        self.store = house.store
+        self.store = runtime.store
         self.over = asyncio.Event()
         """Set once the sweep has ended, or this process is leaving it."""
-        self._house = house
+        self._runtime = runtime
         self._entries = entries
         self._judges = judges
         self._own = own
-        self._purses: dict[str, Purse] = {}
+        self._purses: dict[str, SweepBudget] = {}
         """Of the runs that it has started and not yet settled."""
         self._ending: tuple[str, Outcome, Cause] | None = None
 
@@ -67,7 +67,7 @@ class Shift:
         renew = partial(_renew, self.store, self.sweep, self.id)
         await renew()
         try:
-            async with repeating((renew, LEASE_SECONDS / 5), (self._heed_the_sweep, POLL_SECONDS)):
+            async with run_periodically((renew, LEASE_SECONDS / 5), (self._heed_the_sweep, POLL_SECONDS)):
                 yield
         finally:
             with suppress(StorageError):
@@ -79,7 +79,7 @@ class Shift:
         """End the runs in play. Their trials wait for another attempt."""
         self._ending = self._ending or (reason, outcome, cause)
         for run in self._purses:
-            self._house.halt(run, *self._ending)
+            self._runtime.halt(run, *self._ending)
         self.over.set()
 
     async def play(self, number: int) -> None:
@@ -115,27 +115,29 @@ class Shift:
         return None
 
     async def _attempt(self, trial: Trial) -> None:
-        entry, access = self._entries[trial.entry]
-        sandbox = self._house.sandbox.report().name
+        entry, credentials = self._entries[trial.entry]
+        sandbox = self._runtime.sandbox.report().name
         if (planned := entry.traits.get("sandbox")) and planned != sandbox:
             raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
         level = await sweep_store.level_of(self.store, self.sweep, trial.board)
         (seed, name), takeover = await seed_for(self.store, trial.deal, trial.run), None
-        if trial.run and access:  # The planner plays the same again, at no cost.
-            takeover = await asyncio.to_thread(Takeover, await load_trace(self.store, trial.run, sealed=True), seed)
-        draft = await draft_run(Deal(level, seed, shared_as=name), entry.setup, access)
+        if trial.run and credentials:  # The planner plays the same again, at no cost.
+            takeover = await asyncio.to_thread(
+                ResumedAttempt, await load_trace(self.store, trial.run, sealed=True), seed
+            )
+        draft = await prepare_run(SeededLevel(level, seed, shared_as=name), entry.config, credentials)
         run = draft.started.run
-        pace = f"{'' if self._own else self.sweep} {entry.setup.base_url} {entry.setup.model}"
-        purse = Purse(self.store, self.sweep, run, entry, pace)
+        pace = f"{'' if self._own else self.sweep} {entry.config.base_url} {entry.config.model}"
+        purse = SweepBudget(self.store, self.sweep, run, entry, pace)
         save = partial(trials.begin_attempt, self.store, trial)
-        await self._house.start_all([replace(draft, sponsor=purse, ranked=True, takeover=takeover)], save)
+        await self._runtime.start_all([replace(draft, shared_budget=purse, ranked=True, takeover=takeover)], save)
         self._purses[run] = purse
         if self._ending:
-            self._house.halt(run, *self._ending)
+            self._runtime.halt(run, *self._ending)
 
     async def _see_out(self, trial: Trial, run: str) -> None:
         """The run may be another process's, and end only when its lease does."""
-        async for _ in self._house.follow(run):
+        async for _ in self._runtime.follow(run):
             pass
         purse, result = self._purses.get(run), None
         if purse and purse.withdrawn:

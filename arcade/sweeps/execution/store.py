@@ -91,10 +91,11 @@ def claim(db: Connection, sweep: str, local: Sequence[Entry]) -> dict[str, Entry
     lock(db, sweep)
     for stored in read_entries(db, sweep).values():
         for entry in local:
-            if entry.setup == stored.setup and (differing := stored.differences(entry)):
+            if entry.config == stored.config and (differing := stored.differences(entry)):
                 raise Conflict(
                     f"This arcade differs in {listed(differing)} from the one that began the sweep, so its runs of "
-                    f"{stored.setup.agent} ({stored.setup.mode}) would be another entry's. Start a new sweep for them."
+                    f"{stored.config.agent} ({stored.config.mode}) would be another entry's. "
+                    "Start a new sweep for them."
                 )
     return _claim(db, sweep, local)
 
@@ -111,7 +112,9 @@ def _claim(db: Connection, sweep: str, local: Sequence[Entry]) -> dict[str, Entr
 
 
 def _counterpart(entry: Entry, others: Collection[Entry]) -> Entry | None:
-    same = (other for other in others if (other.setup.agent, other.setup.mode) == (entry.setup.agent, entry.setup.mode))
+    same = (
+        other for other in others if (other.config.agent, other.config.mode) == (entry.config.agent, entry.config.mode)
+    )
     return next((other for other in same if not entry.differences(other)), None)
 
 
@@ -149,9 +152,9 @@ def _obstacle(db: Connection, sweep: Row[Any], plan: Plan) -> str | None:
         return "it has more repeats"
     for stored in read_entries(db, sweep.id).values():
         if not _counterpart(stored, plan.entries):
-            agent, mode = stored.setup.agent, stored.setup.mode
+            agent, mode = stored.config.agent, stored.config.mode
             alike = [
-                stored.differences(one) for one in plan.entries if (one.setup.agent, one.setup.mode) == (agent, mode)
+                stored.differences(one) for one in plan.entries if (one.config.agent, one.config.mode) == (agent, mode)
             ]
             if not alike:
                 return f"it has {agent} ({mode}), and this suite does not"

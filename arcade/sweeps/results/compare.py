@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from arcade.agents.endings import count
+from arcade.agents.endings import pluralize
 from arcade.journal.values import has_explorers, has_helpers
 from arcade.sweeps.results.intervals import DIGITS, cost_difference, rate_difference, widened
-from arcade.sweeps.results.load import Evidence, Trials
+from arcade.sweeps.results.load import SweepData, Trials
 from arcade.sweeps.results.metrics import assistance_of, mean_costs, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
 from arcade.sweeps.suite.traits import listed
@@ -17,7 +17,7 @@ MAX_PAIRS = 300
 """Every pair of 25 entries."""
 
 
-def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: Evidence) -> tuple[list[Comparison], int]:
+def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: SweepData) -> tuple[list[Comparison], int]:
     """The comparisons, and how many pairs were left out."""
     trials = found.trials
     shares = {entry.id: solved_shares(trials[entry.id]) for entry in entries}
@@ -64,7 +64,7 @@ def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: Evid
         cost = cost_difference(column(costs, first), column(costs, second)) if known else None
         words = [_on_solving(first, second, len(boards), solving)]
         if open_runs:
-            words.append(f"The interval allows for any ending of {count(open_runs, 'unfinished run')}.")
+            words.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
         words.append(_on_cost(first, second, cost, priced=priced))
         if len(differing) > 1:
             words.append(f"They differ in {listed(differing)}, so no gap can be put down to one of these.")
@@ -110,7 +110,7 @@ def _on_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str])
         if used is None:
             yield "Whether any explorer was sent is unknown."
         elif used.explorers_sent:
-            sent = count(used.explorers_sent, "explorer")
+            sent = pluralize(used.explorers_sent, "explorer")
             yield f"In {entry.mode} mode it sent {sent} and adopted {used.explorers_adopted:,}."
         else:
             yield "No explorer was sent, so this says nothing about explorers."
@@ -118,7 +118,7 @@ def _on_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str])
         if used is None:
             yield "Whether any helper ran is unknown."
         elif used.helpers_run:
-            ran, moves = count(used.helpers_run, "helper"), count(used.moves, "move")
+            ran, moves = pluralize(used.helpers_run, "helper"), pluralize(used.moves, "move")
             yield f"In {entry.mode} mode it ran {ran}, which gave {used.helper_moves:,} of its {moves}."
         else:
             yield "No helper ran, so this says nothing about helpers."
@@ -132,9 +132,9 @@ def _assumed(*entries: EntryResult) -> bool:
 def _on_solving(first: EntryResult, second: EntryResult, levels: int, gap: Difference) -> str:
     numbers = f"{gap.value * 100:+.1f} points (95%: {gap.low * 100:+.1f} to {gap.high * 100:+.1f})"
     if gap.verdict == "higher":
-        return f"{first.label} solves more than {second.label} on {count(levels, 'level')}: {numbers}."
+        return f"{first.label} solves more than {second.label} on {pluralize(levels, 'level')}: {numbers}."
     return (
-        f"{first.label} and {second.label} are not distinguishable in solve rate on {count(levels, 'level')}: "
+        f"{first.label} and {second.label} are not distinguishable in solve rate on {pluralize(levels, 'level')}: "
         f"{numbers}."
     )
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from statistics import median_low
 
-from arcade.sweeps.results.load import Board, Evidence
+from arcade.sweeps.results.load import SuiteLevel, SweepData
 from arcade.sweeps.results.metrics import solve_rate
 from arcade.sweeps.results.schema import Band, Curve
 from puzzles.registry import FAMILIES
@@ -12,14 +12,14 @@ from puzzles.registry import FAMILIES
 MAX_BANDS = 5
 
 
-def difficulty_of(board: Board, evidence: Evidence) -> int | None:
+def difficulty_of(board: SuiteLevel, evidence: SweepData) -> int | None:
     """One number for all entries. A level that is dealt anew for each run gets the middle of its deals."""
     scores = (one.score for trials in evidence.trials.values() for one in trials.get(board.id, ()))
     found = [score.difficulty for score in scores if score and score.difficulty is not None]
     return median_low(found) if found else board.par.get(_metric(board.family))
 
 
-def curves(evidence: Evidence, difficulties: Mapping[str, int | None]) -> list[Curve]:
+def curves(evidence: SweepData, difficulties: Mapping[str, int | None]) -> list[Curve]:
     families: dict[str, list[str]] = defaultdict(list)
     for board in evidence.boards:
         families[board.family].append(board.id)

@@ -18,9 +18,13 @@ def labels(entries: Mapping[str, Entry]) -> dict[str, str]:
 
 
 def _label(entry: Entry, everyone: Collection[Entry]) -> str:
-    setup = entry.setup
-    notes = [setup.mode, setup.observation and f"sees {setup.observation}", setup.effort and f"{setup.effort} effort"]
-    notes.append(None if setup.lessons else "no lessons")
+    config = entry.config
+    notes = [
+        config.mode,
+        config.observation and f"sees {config.observation}",
+        config.effort and f"{config.effort} effort",
+    ]
+    notes.append(None if config.lessons else "no lessons")
     telling = set()
     for other in everyone:
         differing = set(entry.differences(other))
@@ -30,13 +34,13 @@ def _label(entry: Entry, everyone: Collection[Entry]) -> str:
             # Other agents' terms head their own tables, but prompts are not among those.
             telling |= differing & {"prompts"} if "agent" in differing else differing
     notes += [_note(entry, trait) for trait in entry.traits if trait in telling - ALWAYS_NAMED]
-    return f"{model_name(setup.agent)} ({', '.join(filter(None, notes))})"
+    return f"{model_name(config.agent)} ({', '.join(filter(None, notes))})"
 
 
 def _note(entry: Entry, trait: str) -> str | None:
     match trait, entry.traits[trait]:
         case "price", _:
-            return "/".join(f"${dollars:.12g}" for _, dollars in entry.setup.price or () if dollars is not None)
+            return "/".join(f"${dollars:.12g}" for _, dollars in entry.config.price or () if dollars is not None)
         case "pricing", source:
             return f"{source} price"
         case "endpoint", address:

@@ -18,7 +18,7 @@ from arcade.sweeps.suite.plan import Entry
 
 
 @dataclass(slots=True)
-class Played:
+class TrialResult:
     """A trial as it stands."""
 
     state: TrialState
@@ -62,12 +62,12 @@ class Played:
         return (self.score.cost_usd or 0) if self.score else 0
 
 
-Trials = Mapping[str, Sequence[Played]]
+Trials = Mapping[str, Sequence[TrialResult]]
 """One entry's, by board."""
 
 
 @dataclass(frozen=True)
-class Board:
+class SuiteLevel:
     id: str
     level: str
     family: str
@@ -76,22 +76,22 @@ class Board:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SweepData:
     suite: SuiteSummary
     sweep: SweepSummary | None
-    boards: Sequence[Board]
+    boards: Sequence[SuiteLevel]
     entries: Mapping[str, Entry]
     trials: Mapping[str, Trials]
     """By entry id."""
 
 
 @transaction
-def of_sweep(db: Connection, sweep: str) -> Evidence:
+def of_sweep(db: Connection, sweep: str) -> SweepData:
     return _gather(db, sweeps.c.id == sweep, summary_of(db, sweep))
 
 
 @transaction
-def of_suite(db: Connection, suite: str, *, published_only: bool) -> Evidence:
+def of_suite(db: Connection, suite: str, *, published_only: bool) -> SweepData:
     asked = suite if suite.isprintable() else ""
     present = db.scalar(select(sweeps.c.suite).filter_by(former_suite=asked).limit(1)) or asked
     return _gather(db, (sweeps.c.suite == present) & _listed(published_only), None)
@@ -134,7 +134,7 @@ def _suites(db: Connection, chosen: ColumnElement[bool]) -> list[SuiteSummary]:
     ]
 
 
-def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | None) -> Evidence:
+def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | None) -> SweepData:
     """Sweeps may be in play meanwhile. Trials are read first, and whatever came after them is passed over."""
     query = select(*trials.c["sweep", "number", "entry", "board", "state", "run", "failure", "score"])
     query = query.join_from(trials, sweeps).where(chosen).order_by(sweeps.c.started_at, trials.c.number)
@@ -145,8 +145,8 @@ def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | N
 
     worked = exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > time.time())
     live = set(db.scalars(select(sweeps.c.id).where(chosen, sweeps.c.state == "running", worked)))
-    by_number: dict[tuple[str, int], Played] = {}
-    by_entry: dict[str, dict[str, list[Played]]] = defaultdict(dict)
+    by_number: dict[tuple[str, int], TrialResult] = {}
+    by_entry: dict[str, dict[str, list[TrialResult]]] = defaultdict(dict)
     unfinished = {(row.sweep, row.entry) for row in rows if row.state != "done"}
     complete = {row.entry for row in rows if (row.sweep, row.entry) not in unfinished}
     for name, number, entrant, board, state, run, failure, score in rows:
@@ -154,21 +154,21 @@ def _gather(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | N
         if run is None and state != "done" and entrant in complete:
             continue
         stopped = run is not None and state not in ("done", "failed") and name not in live
-        played = Played(state, run, failure, score and Score.model_validate(score), stopped)
+        played = TrialResult(state, run, failure, score and Score.model_validate(score), stopped)
         by_number[name, number] = played
         by_entry[entrant].setdefault(board, []).append(played)
     _add_attempts(db, chosen, by_number)
 
     first = select(sweeps.c.id).where(chosen).order_by(sweeps.c.started_at).limit(1).scalar_subquery()
     levels = select(*sweep_levels.c["board", "id", "family", "title", "par"]).where(sweep_levels.c.sweep == first)
-    boards = [Board(*row) for row in db.execute(levels.order_by(sweep_levels.c.number))]
+    boards = [SuiteLevel(*row) for row in db.execute(levels.order_by(sweep_levels.c.number))]
     if not (summaries := _suites(db, chosen)):
         raise NotFound("There is no suite with that id.")
     entries = {name: entry for name, entry in entries.items() if name in by_entry}
-    return Evidence(summaries[0], sweep, boards, entries, {name: by_entry[name] for name in entries})
+    return SweepData(summaries[0], sweep, boards, entries, {name: by_entry[name] for name in entries})
 
 
-def _add_attempts(db: Connection, chosen: ColumnElement[bool], played: Mapping[tuple[str, int], Played]) -> None:
+def _add_attempts(db: Connection, chosen: ColumnElement[bool], played: Mapping[tuple[str, int], TrialResult]) -> None:
     """What each trial took, over all its attempts."""
     sums = runs.c["id", "cost_usd", "estimated_usd", "cost_at_most", "cut_offs", "faults", "outcome", "cause", "tokens"]
     query = select(*attempts.c["sweep", "trial"], *sums, UNPRICED.label("unpriced"))

@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from arcade.sweeps.execution.status import Assistance
 from arcade.sweeps.results.intervals import DIGITS, rate
-from arcade.sweeps.results.load import Played, Trials
+from arcade.sweeps.results.load import TrialResult, Trials
 from arcade.sweeps.results.schema import Economy, Estimate, Failure, Figures
 
 MAX_FAILURE_MESSAGES = 10
@@ -22,7 +22,7 @@ def solved_shares(trials: Trials) -> dict[str, float]:
     }
 
 
-def share_bounds(runs: Sequence[Played]) -> tuple[float, float]:
+def share_bounds(runs: Sequence[TrialResult]) -> tuple[float, float]:
     """The share of these that is solved if all the unfinished ones are lost, and if none is."""
     solved = sum(one.score.outcome == "solved" for one in runs if one.score)
     return solved / len(runs), (solved + sum(not one.score for one in runs)) / len(runs)
@@ -40,7 +40,7 @@ def mean_costs(trials: Trials) -> dict[str, float]:
     return {board: total / len(each) for board, each in costs.items() if each and (total := _total(each)) is not None}
 
 
-def assistance_of(runs: Iterable[Played]) -> Assistance | None:
+def assistance_of(runs: Iterable[TrialResult]) -> Assistance | None:
     """Over the finished runs. None if it was not recorded for one of them."""
     each = [one.score.assistance for one in runs if one.score]
     if None in each:

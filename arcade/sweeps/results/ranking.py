@@ -12,7 +12,7 @@ from arcade.sweeps.results import load as evidence
 from arcade.sweeps.results.compare import compare
 from arcade.sweeps.results.difficulty import curves, difficulty_of
 from arcade.sweeps.results.labels import labels
-from arcade.sweeps.results.load import Board, Evidence, Played
+from arcade.sweeps.results.load import SuiteLevel, SweepData, TrialResult
 from arcade.sweeps.results.metrics import economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
 from arcade.sweeps.suite.plan import Entry, digest_of
@@ -35,7 +35,7 @@ async def list_suites(store: Store, *, published_only: bool) -> list[SuiteSummar
     return await evidence.suites(store, published_only=published_only)
 
 
-def results_of(found: Evidence) -> Results:
+def results_of(found: SweepData) -> Results:
     entries = _ranked([_entry(name, label, found) for name, label in labels(found.entries).items()])
     groups = _groups(entries, found.entries)
     comparisons, left_out = compare(entries, groups, found)
@@ -53,11 +53,11 @@ def results_of(found: Evidence) -> Results:
     )
 
 
-def _entry(name: str, label: str, found: Evidence) -> EntryResult:
+def _entry(name: str, label: str, found: SweepData) -> EntryResult:
     entry, trials = found.entries[name], found.trials[name]
-    setup, price = entry.setup, entry.price
+    config, price = entry.config, entry.price
     overall = figures_of(trials)
-    families: dict[str, dict[str, Sequence[Played]]] = defaultdict(dict)
+    families: dict[str, dict[str, Sequence[TrialResult]]] = defaultdict(dict)
     for board in found.boards:
         if board.id in trials:
             families[board.family][board.id] = trials[board.id]
@@ -68,20 +68,20 @@ def _entry(name: str, label: str, found: Evidence) -> EntryResult:
     return EntryResult(
         id=name,
         label=label,
-        agent=model_name(setup.agent),
-        mode=setup.mode,
-        observation=setup.observation,
-        lessons=setup.lessons,
-        effort=setup.effort,
-        limits=setup.limits,
-        endpoint=endpoint_of(setup),
+        agent=model_name(config.agent),
+        mode=config.mode,
+        observation=config.observation,
+        lessons=config.lessons,
+        effort=config.effort,
+        limits=config.limits,
+        endpoint=endpoint_of(config),
         arcade_version=entry.version,
-        prompts_hash=entry.prompts.get(setup.mode),
-        sandbox=entry.sandbox if has_helpers(setup.mode) else None,
-        baseline=not setup.provider,
-        user_price=setup.price is not None,
+        prompts_hash=entry.prompts.get(config.mode),
+        sandbox=entry.sandbox if has_helpers(config.mode) else None,
+        baseline=not config.provider,
+        user_price=config.price is not None,
         free=price is not None and price.source == "free" and overall.spent_usd == 0,
-        group=digest_of(entry.terms) if setup.provider else None,
+        group=digest_of(entry.terms) if config.provider else None,
         rank=None,
         economy=economy_of(searched),
         overall=overall,
@@ -140,13 +140,13 @@ def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> lis
     ]
 
 
-def _row(board: Board, difficulty: int | None, found: Evidence) -> GridRow:
+def _row(board: SuiteLevel, difficulty: int | None, found: SweepData) -> GridRow:
     cells = {name: list(map(_run, trials[board.id])) for name, trials in found.trials.items() if board.id in trials}
     return GridRow(
         board=board.id, level=board.level, family=board.family, title=board.title, difficulty=difficulty, cells=cells
     )
 
 
-def _run(trial: Played) -> GridRun:
+def _run(trial: TrialResult) -> GridRun:
     outcome, moves = (trial.score.outcome, trial.score.moves) if trial.score else (None, None)
     return GridRun(id=trial.run, state=trial.state, outcome=outcome, moves=moves)

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 
 from pydantic import SecretStr
 
-from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, Access, BadAccess, make_access, provider_address
+from arcade.providers.credentials import (
+    ADDRESSES,
+    KEY_VARIABLES,
+    Credentials,
+    InvalidCredentials,
+    make_access,
+    provider_address,
+)
 from arcade.providers.protocol import ProviderError, ProviderName
 from arcade.providers.registry import connect
 from arcade.sweeps.suite.plan import Entry
@@ -23,9 +30,9 @@ class Keyring:
     workspace_id: str | None = None
     """It goes with the Anthropic key."""
 
-    def access(self, entry: Entry) -> Access | None:
+    def credentials(self, entry: Entry) -> Credentials | None:
         """None for the planner. A compatible server that only the suite names is called with no key."""
-        provider, address = entry.setup.provider, entry.setup.base_url
+        provider, address = entry.config.provider, entry.config.base_url
         if provider is None:
             return None
         if self.trusts(entry):
@@ -33,39 +40,42 @@ class Keyring:
             return make_access(provider, key.get_secret_value() if key else None, address, self.workspace_id)
         if provider == "compatible":
             return make_access(provider, None, address)
-        raise BadAccess(
-            f"The suite sends {entry.setup.agent} to {address}, but {KEY_VARIABLES[provider]} goes only where you say. "
+        raise InvalidCredentials(
+            f"The suite sends {entry.config.agent} to {address}, "
+            f"but {KEY_VARIABLES[provider]} goes only where you say. "
             f"If you trust that address, add --base-url {provider}={address} or list it in ARCADE_PROVIDER_URLS."
         )
 
     def priced(self, entry: Entry) -> Entry:
         """This needs no key, since only a compatible server can be called without one."""
-        return entry.called_with(self.access(entry)) if entry.setup.provider == "compatible" else entry
+        return entry.called_with(self.credentials(entry)) if entry.config.provider == "compatible" else entry
 
     def trusts(self, entry: Entry) -> bool:
-        provider = entry.setup.provider
+        provider = entry.config.provider
         if provider is None:
             return True
         given = {provider_address(provider, url) for url in self.trusted.get(provider, ())}
-        return entry.setup.base_url in {ADDRESSES.get(provider), *given}
+        return entry.config.base_url in {ADDRESSES.get(provider), *given}
 
 
-async def check_models(entries: Iterable[tuple[Entry, Access | None]]) -> None:
+async def check_models(entries: Iterable[tuple[Entry, Credentials | None]]) -> None:
     """Refuse a wrong key or model now, at no cost, and not once for each run. An outage is left to the runs."""
-    for model, access in dict.fromkeys((entry.setup.model, access) for entry, access in entries if access):
+    for model, credentials in dict.fromkeys(
+        (entry.config.model, credentials) for entry, credentials in entries if credentials
+    ):
         try:
-            provider = await connect(access)
+            provider = await connect(credentials)
         except ProviderError as error:
-            raise _cannot_play(access, model, error) from None
+            raise _cannot_play(credentials, model, error) from None
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(provider.model(model), CHECK_SECONDS)
         except ProviderError as error:
             if not error.passing:
-                raise _cannot_play(access, model, error) from None
+                raise _cannot_play(credentials, model, error) from None
         finally:
             await provider.close()
 
 
-def _cannot_play(access: Access, model: str, error: ProviderError) -> BadAccess:
-    return BadAccess(f"{access.provider}:{model} cannot play. {error} Nothing was spent.")
+def _cannot_play(credentials: Credentials, model: str, error: ProviderError) -> InvalidCredentials:
+    return InvalidCredentials(f"{credentials.provider}:{model} cannot play. {error} Nothing was spent.")

@@ -18,7 +18,7 @@ _RANGE = re.compile(r"([0-9]{1,19})(?:\.\.([0-9]{1,19}))?")
 
 
 @dataclass(frozen=True)
-class Span:
+class LevelRange:
     """`stem` alone, or followed by each number from `first` to `last`."""
 
     stem: str

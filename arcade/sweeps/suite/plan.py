@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, get_args
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from arcade.agents.prompts import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.values import FORMAT_1_REPLY_LIMITS, LevelRecord, Mode, Price, Record, has_helpers
-from arcade.providers.credentials import Access, provider_address
+from arcade.providers.credentials import Credentials, provider_address
 from arcade.providers.prices import FREE, assumed_price, catalog_price
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.sweeps.suite.traits import OF_AGENT, OF_MACHINE, SandboxName, Traits, setup_traits
 from arcade.version import VERSION
 from puzzles.core.world import Level
@@ -26,7 +26,10 @@ MAX_RUNS = 100_000
 class Entry(Record):
     """One contestant. Make it with `of`."""
 
-    setup: Setup
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    config: RunConfig = Field(alias="setup")
+    """Stored entries have it as `setup`."""
     price: Price | None
     """As it stood when the sweep was planned. Null for the planner, and where the first release knew no price.
 
@@ -41,19 +44,21 @@ class Entry(Record):
     """Null until a process that plays it has claimed it."""
 
     @classmethod
-    def of(cls, setup: Setup, requests_per_minute: float | None = None) -> Self:
+    def of(cls, config: RunConfig, requests_per_minute: float | None = None) -> Self:
         """This loads the catalog of prices, so keep it off the event loop. Raises `BadAccess` for a bad address."""
-        if setup.agent_kind == "external":
+        if config.agent_kind == "external":
             raise BadInput("A sweep drives its own runs, so it cannot have an external agent.")
         price, address = None, None
-        if setup.provider:
-            address = provider_address(setup.provider, setup.base_url)
-            price = setup.price.complete() if setup.price else catalog_price(setup.provider, setup.model, address)
-            price = price or assumed_price(setup.model)
+        if config.provider:
+            address = provider_address(config.provider, config.base_url)
+            price = config.price.complete() if config.price else catalog_price(config.provider, config.model, address)
+            price = price or assumed_price(config.model)
         # Its sweep, and not each run, is what a visitor watches.
-        setup = setup.model_copy(update={"base_url": address, "unattended": True})
-        prompts = {mode: prompts_hash("model", mode) for mode in get_args(Mode)} if setup.provider else {}
-        return cls(setup=setup, price=price, requests_per_minute=requests_per_minute, version=VERSION, prompts=prompts)
+        config = config.model_copy(update={"base_url": address, "unattended": True})
+        prompts = {mode: prompts_hash("model", mode) for mode in get_args(Mode)} if config.provider else {}
+        return cls(
+            config=config, price=price, requests_per_minute=requests_per_minute, version=VERSION, prompts=prompts
+        )
 
     @classmethod
     def stored(cls, text: str) -> Self:
@@ -62,23 +67,27 @@ class Entry(Record):
         data["setup"]["limits"] = FORMAT_1_REPLY_LIMITS | data["setup"]["limits"]
         return cls.model_validate(data)
 
-    def called_with(self, access: Access | None) -> Self:
+    def called_with(self, credentials: Credentials | None) -> Self:
         """Only the key tells whether a local server is free."""
-        return self.model_copy(update={"price": FREE}) if access and access.is_free and not self.setup.price else self
+        return (
+            self.model_copy(update={"price": FREE})
+            if credentials and credentials.is_free and not self.config.price
+            else self
+        )
 
-    def played_here(self, sandbox: SandboxName, access: Access | None) -> Self:
+    def played_here(self, sandbox: SandboxName, credentials: Credentials | None) -> Self:
         """The entry that this process makes of the same setup. Keep it off the event loop."""
-        entry = self.of(self.setup, self.requests_per_minute).called_with(access)
+        entry = self.of(self.config, self.requests_per_minute).called_with(credentials)
         return entry.model_copy(update={"sandbox": sandbox})
 
     @property
     def traits(self) -> Traits:
-        mode = self.setup.mode
-        traits = {**setup_traits(self.setup), "version": self.version}
+        mode = self.config.mode
+        traits = {**setup_traits(self.config), "version": self.version}
         if self.version is None:
             # The first release told entries apart by every limit, and its ids are kept.
-            traits |= {name: float(value) for name, value in self.setup.limits}
-        if self.setup.provider:
+            traits |= {name: float(value) for name, value in self.config.limits}
+        if self.config.provider:
             traits |= {"prompts": self.prompts.get(mode), "pricing": self.price.source if self.price else None}
         return traits | ({"sandbox": self.sandbox} if has_helpers(mode) else {})
 
@@ -96,7 +105,7 @@ class Entry(Record):
         """The traits that both have, and that are not the same. Each is named only for its own sake."""
         mine, theirs = self.traits, other.traits
         differing = {name for name in mine if name in theirs and mine[name] != theirs[name]}
-        modes = self.setup.mode, other.setup.mode
+        modes = self.config.mode, other.config.mode
         if any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
             differing.discard("prompts")
         if "agent" in differing:
@@ -115,7 +124,7 @@ class Entry(Record):
         return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
 
     def plays(self, level: Level) -> bool:
-        return self.setup.observation in (None, *FAMILIES[level.family].observations)
+        return self.config.observation in (None, *FAMILIES[level.family].observations)
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,9 @@ from arcade.errors import BadInput
 from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Record
 from arcade.providers.credentials import provider_address
 from arcade.providers.protocol import ProviderName
-from arcade.runs.config import OwnPrice, Setup
+from arcade.runs.config import PriceOverride, RunConfig
 from arcade.sweeps.suite.errors import list_mistakes, refusal
-from arcade.sweeps.suite.level_range import Span
+from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
 from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_of
 from arcade.sweeps.suite.spelling import nearest
@@ -56,7 +56,7 @@ def _once_each(values: list[T]) -> list[T]:
 
 
 def _level(text: str) -> str:
-    Span.of(text.strip())
+    LevelRange.of(text.strip())
     return text.strip()
 
 
@@ -66,7 +66,7 @@ def _agent(text: str) -> str:
     if provider == EXTERNAL:
         raise ValueError("a sweep drives its own runs, so it cannot have an external agent.")
     try:
-        return Setup(agent=provider + colon + model).agent
+        return RunConfig(agent=provider + colon + model).agent
     except ValidationError:
         raise ValueError(f"{quoted(text, 60)} is not an agent. {_agent_fix(provider, model)}") from None
 
@@ -99,12 +99,12 @@ def _listed_model(text: str, info: ValidationInfo) -> str:
 Number = Annotated[T, BeforeValidator(_no_boolean)]
 
 
-class Model(Record):
+class ModelConfig(Record):
     """How one model is called."""
 
     base_url: str | None = Field(default=None, min_length=1, max_length=2_000, examples=["http://localhost:11434/v1"])
     effort: Effort | None = None
-    price: Number[OwnPrice | None] = None
+    price: Number[PriceOverride | None] = None
     """In place of the catalog's price."""
     requests_per_minute: Number[Annotated[float, Field(ge=0.01, le=1_000_000)] | None] = None
     """For all runs and workers together."""
@@ -148,7 +148,7 @@ class Suite(Record):
     concurrency: Number[Annotated[int, Field(ge=1, le=MAX_CONCURRENCY)]] = 4
     limits: Limits = Limits()
     """Of each run."""
-    models: dict[Annotated[str, AfterValidator(_listed_model)], Model] = Field(default={}, max_length=100)
+    models: dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig] = Field(default={}, max_length=100)
     """By agent."""
 
     @field_validator("name")
@@ -161,7 +161,7 @@ class Suite(Record):
     @field_validator("seed_offset")
     @classmethod
     def _seeds_fit(cls, offset: int, info: ValidationInfo) -> int:
-        spans = map(Span.of, info.data.get("levels", ()) if offset else ())
+        spans = map(LevelRange.of, info.data.get("levels", ()) if offset else ())
         if any(span.is_fresh and span.last + offset > MAX_SEED for span in spans):
             raise ValueError(f"it takes a seed past the largest, {MAX_SEED}. Choose a smaller one.")
         return offset
@@ -169,13 +169,13 @@ class Suite(Record):
     @property
     def most_runs(self) -> int:
         """From the names alone, so a whole file counts as one level."""
-        sightings = sum(span.count * max(1, len(self._kinds(span.family))) for span in map(Span.of, self.levels))
+        sightings = sum(span.count * max(1, len(self._kinds(span.family))) for span in map(LevelRange.of, self.levels))
         return sightings * len(self._players()) * len(self.modes) * self.repeats
 
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[LevelRange]:
         """One for each item of `levels`, with the seed offset applied."""
         _check_size(self.most_runs)
-        return [Span.of(text).shifted(self.seed_offset) for text in self.levels]
+        return [LevelRange.of(text).shifted(self.seed_offset) for text in self.levels]
 
     def level_names(self) -> list[str]:
         return [name for span in self.spans() for name in span.names()]
@@ -198,7 +198,7 @@ class Suite(Record):
             return sum(span.count for span in spans if kind in self._kinds(span.family))
 
         spans = self.spans()
-        return [(entry, self.repeats * levels(entry.setup.observation)) for entry in self.entries()]
+        return [(entry, self.repeats * levels(entry.config.observation)) for entry in self.entries()]
 
     def with_address(self, agent: str, base_url: str) -> Self:
         model = self._model(agent).model_copy(update={"base_url": base_url})
@@ -228,13 +228,13 @@ class Suite(Record):
             return [None]
         return [kind for kind in self.observations if family is None or kind in FAMILIES[family].observations]
 
-    def _model(self, agent: str) -> Model:
-        return self.models.get(agent) or Model()
+    def _model(self, agent: str) -> ModelConfig:
+        return self.models.get(agent) or ModelConfig()
 
     def _entry(self, agent: str, lessons: bool, mode: Mode, observation: ObservationKind | None) -> Entry:
         model = self._model(agent)
         called = {"base_url": model.base_url, "effort": model.effort, "price": model.price}
-        setup = Setup.model_validate(
+        config = RunConfig.model_validate(
             {
                 "agent": agent,
                 "mode": mode,
@@ -244,7 +244,7 @@ class Suite(Record):
                 **called,
             }
         )
-        return Entry.of(setup, model.requests_per_minute)
+        return Entry.of(config, model.requests_per_minute)
 
 
 def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite:
@@ -262,8 +262,8 @@ def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite
         tables: dict[tuple[str, ...], type[BaseModel]] = {
             (): Suite,
             ("limits",): Limits,
-            ("models", "*"): Model,
-            ("models", "*", "price"): OwnPrice,
+            ("models", "*"): ModelConfig,
+            ("models", "*", "price"): PriceOverride,
         }
         raise refusal(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from arcade.journal.values import has_explorers, has_helpers
 from arcade.providers.credentials import ADDRESSES
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 
 SandboxName = Literal["docker", "wasm", "none"]
 Traits = Mapping[str, str | float | bool | None]
@@ -21,23 +21,29 @@ OF_AGENT = frozenset({"agent", "effort", "lessons", "price", "pricing", "prompts
 """Entries that differ only in these rank together."""
 
 
-def endpoint_of(setup: Setup) -> str | None:
-    return OFFICIAL if setup.base_url in ADDRESSES.values() else setup.base_url
+def endpoint_of(config: RunConfig) -> str | None:
+    return OFFICIAL if config.base_url in ADDRESSES.values() else config.base_url
 
 
-def setup_traits(setup: Setup) -> Traits:
-    unused = (set() if setup.provider else MODEL_LIMITS) | (set() if has_explorers(setup.mode) else EXPLORER_LIMITS)
+def setup_traits(config: RunConfig) -> Traits:
+    unused = (set() if config.provider else MODEL_LIMITS) | (set() if has_explorers(config.mode) else EXPLORER_LIMITS)
     traits: Traits = {
-        "agent": setup.agent,
-        "explorers": has_explorers(setup.mode),
-        "helpers": has_helpers(setup.mode),
-        "observation": setup.observation,
-        **{name: float(value) for name, value in setup.limits if name not in unused},
+        "agent": config.agent,
+        "explorers": has_explorers(config.mode),
+        "helpers": has_helpers(config.mode),
+        "observation": config.observation,
+        **{name: float(value) for name, value in config.limits if name not in unused},
     }
-    if not setup.provider:
+    if not config.provider:
         return traits
-    price = " ".join(f"{part}={rate!r}" for part, rate in setup.price.complete()) if setup.price else None
-    return {**traits, "lessons": setup.lessons, "effort": setup.effort, "endpoint": endpoint_of(setup), "price": price}
+    price = " ".join(f"{part}={rate!r}" for part, rate in config.price.complete()) if config.price else None
+    return {
+        **traits,
+        "lessons": config.lessons,
+        "effort": config.effort,
+        "endpoint": endpoint_of(config),
+        "price": price,
+    }
 
 
 def listed(names: list[str]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, PictureRef, ToolCall, Usage
 from arcade.traces.trace import Trace
 
@@ -55,7 +55,7 @@ class _Writer:
         if first := next((event for event in own if isinstance(event, ev.Prompted)), None):
             agent["model_name"] = started.agent.partition(":")[2]
             agent["tool_definitions"] = [_definition(tool) for tool in first.tools or ()]
-        spent = Tally.of_branch(self._trace.events, branch)
+        spent = RunTotals.of_branch(self._trace.events, branch)
         totals = {f"total_{name}": value for name, value in _metrics(spent.usage, spent.cost_usd).items()}
         end = own[-1].model_dump(mode="json") if isinstance(own[-1], ev.RunFinished | ev.BranchReported) else None
         return {

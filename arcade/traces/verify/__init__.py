@@ -10,12 +10,12 @@ from arcade.errors import BadTrace
 from arcade.journal import events as ev
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import LEAD, Record, Replay, has_explorers, has_helpers, kind_of
-from arcade.traces.replay import Boards, as_played
+from arcade.traces.replay import Replayer, as_played
 from arcade.traces.trace import Trace, is_hash, read_trace
-from arcade.traces.verify.costs import Accounts
-from arcade.traces.verify.errors import Foul, require
+from arcade.traces.verify.costs import CostCheck
+from arcade.traces.verify.errors import VerificationError, require
 from arcade.traces.verify.format1 import Replies, reading_is_known
-from arcade.traces.verify.tool_calls import ToolCalls
+from arcade.traces.verify.tool_calls import ToolCallCheck
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Move
 from puzzles.lookup import find_level
@@ -41,24 +41,24 @@ def verify(trace: Trace) -> None:
     seed = trace.seed
     event: ev.Event = trace.started
     try:
-        referee = Referee(trace, Boards(trace, seed))
+        referee = TraceVerifier(trace, Replayer(trace, seed))
         for event in trace.events:
             referee.check(event)
     except ValidationError:
         raise BadTrace("the sums are too large to be true.", event.seq) from None
-    except (Foul, BadLevel, IllegalMove) as fault:
+    except (VerificationError, BadLevel, IllegalMove) as fault:
         raise BadTrace(f"it does not hold: {str(fault).rstrip('.')}.", event.seq) from None
 
 
-class Referee:
-    def __init__(self, trace: Trace, boards: Boards) -> None:
+class TraceVerifier:
+    def __init__(self, trace: Trace, boards: Replayer) -> None:
         self._trace = trace
         self._started = trace.started
         self._boards = boards
         self._world = boards.view.world
-        self._accounts = Accounts(trace)
+        self._accounts = CostCheck(trace)
         self._tool_calls = (
-            Replies(trace.started, self._world) if trace.started.upgraded_from else ToolCalls(trace.started, boards)
+            Replies(trace.started, self._world) if trace.started.upgraded_from else ToolCallCheck(trace.started, boards)
         )
         self._external = trace.started.agent_kind == "external"
         self._digest: str | None = None
@@ -233,7 +233,7 @@ class Referee:
         plan = told.moves
         if event.solves is None:
             actual = self._replay_without_claim(workspace, told)
-            require(event.moves == self._world.spell(actual.moves), "its moves are not those that it played")
+            require(event.moves == self._world.format_moves(actual.moves), "its moves are not those that it played")
         elif reading_is_known(self._started, self._world, event.moves):
             actual = replay(workspace.fork(0), event.moves)
             with suppress(IllegalMove):

@@ -3,7 +3,7 @@
 import math
 
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, Usage
 from arcade.traces.trace import Trace
 from arcade.traces.verify.errors import require
@@ -11,19 +11,19 @@ from arcade.traces.verify.errors import require
 RATES = tuple(Usage.model_fields)
 
 
-class Accounts:
+class CostCheck:
     def __init__(self, trace: Trace) -> None:
         self._started = trace.started
         self._own_from = max((event.seq for event in trace.events if isinstance(event, ev.Resumed)), default=0)
         """Before this, the events that freed room under a cap may have been left out."""
-        self._tally = Tally()
+        self._totals = RunTotals()
         self._in_flight: dict[str, int] = {}
 
     def check(self, event: ev.Event) -> None:
         match event:
             case ev.Prompted():
                 require(self._started.agent_kind == "model", "this agent is no model")
-                require(event.call == self._tally.calls + 1, "calls are numbered in order")
+                require(event.call == self._totals.calls + 1, "calls are numbered in order")
                 self._in_flight[event.branch] = event.call
             case ev.Replied():
                 require(self._in_flight.pop(event.branch, None) == event.call, "that call was not in flight")
@@ -34,25 +34,25 @@ class Accounts:
                 self._in_flight.clear()
             case ev.RunFinished():
                 self._check_sums(event)
-        self._tally.add(event)
+        self._totals.add(event)
         if isinstance(event, ev.Prompted) and event.seq > self._own_from:
             self._check_caps(event)
 
     def _check_caps(self, event: ev.Prompted) -> None:
-        limits, tally = self._started.limits, self._tally
+        limits, totals = self._started.limits, self._totals
         turns = limits.max_turns if event.branch == LEAD else limits.max_explorer_turns
         require(event.turn <= turns, "it is past the cap on turns")
-        require(tally.held_tokens <= limits.max_tokens, "it is past the cap on tokens")
-        require(tally.held_usd <= limits.max_cost + 1e-9, "it is past the cap on dollars")
+        require(totals.held_tokens <= limits.max_tokens, "it is past the cap on tokens")
+        require(totals.held_usd <= limits.max_cost + 1e-9, "it is past the cap on dollars")
 
     def _check_cost(self, event: ev.Replied) -> None:
-        listed, price = self._tally.price, event.price
+        listed, price = self._totals.price, event.price
         require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
         if price and listed:
             # A long request can fall in a dearer tier of the catalog.
             dearer = listed.source == "catalog" and all(getattr(price, rate) >= getattr(listed, rate) for rate in RATES)
             require(price == listed or dearer, "its price is not the run's")
-        resumed = self._tally.carried_usd is not None
+        resumed = self._totals.carried_usd is not None
         require((event.resume_usd or 0) <= (event.cost_usd or 0) * resumed, "its cost of resuming cannot be true")
         if event.cost_reported:
             require(price and event.cost_usd is not None, "it has a reported cost, and no usage or no cost")
@@ -61,7 +61,7 @@ class Accounts:
         require(_same(event.cost_usd, cost), f"its usage costs {cost} at its price, not {event.cost_usd}")
 
     def _check_sums(self, event: ev.RunFinished) -> None:
-        summed = self._tally.finish(event.outcome, event.cause, event.reason, event.secret_seed)
+        summed = self._totals.finish(event.outcome, event.cause, event.reason, event.secret_seed)
         counted = () if self._started.upgraded_from else ("cut_offs", "faults", "carried_usd")
         for name in ("moves", "usage", "estimated_tokens", "cost_usd", "estimated_usd", "cost_at_most", *counted):
             told, actual = getattr(event, name), getattr(summed, name)

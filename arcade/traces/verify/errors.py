@@ -1,10 +1,10 @@
 """How a check says that an event cannot have happened."""
 
 
-class Foul(Exception):
+class VerificationError(Exception):
     pass
 
 
 def require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise Foul(otherwise)
+        raise VerificationError(otherwise)

@@ -9,7 +9,7 @@ from arcade.agents.tools.parsing import read_call, tidy_call
 from arcade.agents.tools.schemas import BadCall, Tool, tools_for
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, CallStatus, ToolCall
-from arcade.traces.replay import Boards, as_played
+from arcade.traces.replay import Replayer, as_played
 from arcade.traces.verify.errors import require
 from puzzles.core.world import IllegalMove, Move
 from puzzles.cursor.drags import write_drag
@@ -24,10 +24,10 @@ class _Call:
     """Those that it asks for, and that are still to be played."""
 
 
-class ToolCalls:
+class ToolCallCheck:
     """Give it each event before the boards take that event."""
 
-    def __init__(self, started: ev.RunStarted, boards: Boards) -> None:
+    def __init__(self, started: ev.RunStarted, boards: Replayer) -> None:
         self._started = started
         self._boards = boards
         self._calls: dict[int, _Call] = {}

@@ -62,7 +62,7 @@ def narrate(scenario: Scenario, state: State) -> str:
     return " ".join([f"> {last.move}:", words, *news])
 
 
-def sketch(scene: Scene) -> list[str]:
+def render_text(scene: Scene) -> list[str]:
     return [
         scene["rooms"][scene["room"]]["name"],
         f"Here: {', '.join(_at(scene, 'here'))}",

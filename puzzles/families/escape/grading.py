@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from puzzles.families.escape.state import State
 from puzzles.families.escape.world import Escape
-from puzzles.solving.grading_rules import Discoveries, Judge
+from puzzles.solving.grading_rules import Discoveries, GradingRules
 
 
-class EscapeJudge(Judge):
+class EscapeGrading(GradingRules):
     world: Escape
 
     def position(self, state: State) -> Hashable:

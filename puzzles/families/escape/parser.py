@@ -15,9 +15,9 @@ from puzzles.files.collection import Draft
 from puzzles.files.drawings import Drawing
 from puzzles.files.formats import TextFormat
 from puzzles.files.limits import MAX_LINES
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
-PROOF = Allowance(nodes=20_000, seconds=5, memory_mb=300)
+PROOF = SearchLimits(nodes=20_000, seconds=5, memory_mb=300)
 
 
 def evidence(lines: Sequence[text.Line]) -> int:

@@ -7,7 +7,7 @@ from puzzles.core.world import IllegalMove
 from puzzles.families.escape.notation import Action, plain_code, readings
 from puzzles.families.escape.scenario import Character, Exit
 from puzzles.families.escape.state import Event, State, carried, in_reach, locked, shared, whereabouts
-from puzzles.families.escape.steps import PROVED, Plot, Step
+from puzzles.families.escape.steps import PROVED, ScenarioIndex, Step
 
 Kind = Literal["not discovered", "not here", "needs an item", "needs a code", "nothing to do"]
 WRONG_CODE = "is not the code of"
@@ -20,8 +20,8 @@ class Refused(IllegalMove):
         self.lasting = lasting
 
 
-class Referee:
-    def __init__(self, plot: Plot, state: State) -> None:
+class Rules:
+    def __init__(self, plot: ScenarioIndex, state: State) -> None:
         self._plot = plot
         self._scenario = plot.scenario
         self._state = state

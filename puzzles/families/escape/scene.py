@@ -6,7 +6,7 @@ from puzzles.core.world import Scene
 from puzzles.families.escape.notation import MAX_CITED, Action
 from puzzles.families.escape.scenario import Character, Container, Document, Exit, Item, Object
 from puzzles.families.escape.state import State, carried, in_reach, locked, whereabouts
-from puzzles.families.escape.steps import ESCAPED, PROVED, Plot
+from puzzles.families.escape.steps import ESCAPED, PROVED, ScenarioIndex
 
 KINDS = {
     Exit: "exit",
@@ -18,7 +18,7 @@ KINDS = {
 }
 
 
-def scene_of(plot: Plot, state: State) -> Scene:
+def scene_of(plot: ScenarioIndex, state: State) -> Scene:
     scenario, last = plot.scenario, state.last
     scene: Scene = {
         "family": "escape",
@@ -44,7 +44,7 @@ def scene_of(plot: Plot, state: State) -> Scene:
     return scene
 
 
-def notebook(plot: Plot, state: State) -> Scene:
+def notebook(plot: ScenarioIndex, state: State) -> Scene:
     return {
         # By id, since authors tend to list the red herrings last.
         "clues": {
@@ -59,7 +59,7 @@ def notebook(plot: Plot, state: State) -> Scene:
     }
 
 
-def _thing(plot: Plot, state: State, name: str) -> dict[str, Any]:
+def _thing(plot: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
     thing, held = plot.things[name], state.has("held", name)
     rooms = whereabouts(plot, state, name)
     where = "here" if in_reach(plot, state, name) else "away"
@@ -90,7 +90,7 @@ def _thing(plot: Plot, state: State, name: str) -> dict[str, Any]:
     return {key: value for key, value in seen.items() if value is not None}
 
 
-def _moves(plot: Plot, state: State, name: str) -> list[str]:
+def _moves(plot: ScenarioIndex, state: State, name: str) -> list[str]:
     """The actions that suit a thing of its kind, whether or not they would find anything."""
     match thing := plot.things[name]:
         case Exit():

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from puzzles.families.escape.notation import Action
 from puzzles.families.escape.state import State
-from puzzles.families.escape.steps import ESCAPED, Facts, Plot, Step
-from puzzles.solving.budget import Meter, Spent
-from puzzles.solving.protocol import Allowance, Answer, Metric
+from puzzles.families.escape.steps import ESCAPED, Facts, ScenarioIndex, Step
+from puzzles.solving.budget import SearchBudget, SearchExhausted
+from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
 if TYPE_CHECKING:
     from puzzles.families.escape.world import Escape
@@ -40,19 +40,19 @@ class EscapeSolver:
     That loses nothing, since no step takes a fact away. What is left to search is mostly the route among the rooms.
     """
 
-    def __init__(self, plot: Plot) -> None:
+    def __init__(self, plot: ScenarioIndex) -> None:
         useful, size = {ESCAPED, *(f"seen {room}" for room in plot.scenario.rooms)}, 0
         while size < (size := len(useful)):
             useful = useful.union(*(step.needs for step in plot.steps if step.adds & useful))
         self._useful = frozenset(useful)
         self._steps = [step for step in plot.steps if step.adds & useful]
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult:
         assert isinstance(state, State)
-        meter, start = Meter(allowance), (state.room, state.facts & self._useful)
+        meter, start = SearchBudget(allowance), (state.room, state.facts & self._useful)
         steps = [step for step in self._steps if step.to or not step.adds & self._useful <= state.facts]
         if ESCAPED not in reachable(steps, state.facts):
-            return Answer("unsolvable")
+            return SolveResult("unsolvable")
         actions = {step.action for step in steps if not step.to}
         try:
             needed = set()
@@ -61,11 +61,13 @@ class EscapeSolver:
                 if ESCAPED not in reachable([step for step in steps if step.action != action], state.facts):
                     needed.add(action)
             moves, optimal = self._search(start, steps, needed, meter), True
-        except Spent:
+        except SearchExhausted:
             moves, optimal = self._search(start, steps, actions, None), False
-        return Answer("solved", optimal, len(moves), moves, meter.nodes)
+        return SolveResult("solved", optimal, len(moves), moves, meter.nodes)
 
-    def _search(self, start: Node, steps: Sequence[Step], needed: set[Action], meter: Meter | None) -> tuple[str, ...]:
+    def _search(
+        self, start: Node, steps: Sequence[Step], needed: set[Action], meter: SearchBudget | None
+    ) -> tuple[str, ...]:
         """With no meter it goes for the most facts first, which is quick and proves nothing."""
         ties, done = count(), set[Node]()
         queue = [(0, 0, 0, start, tuple[Action, ...]())]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from puzzles.families.escape.steps import Facts, Plot
+from puzzles.families.escape.steps import Facts, ScenarioIndex
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ def shared(facts: Facts) -> Facts:
     return facts
 
 
-def carried(plot: Plot, state: State, name: str) -> bool:
+def carried(plot: ScenarioIndex, state: State, name: str) -> bool:
     return state.has("held", name) and not plot.spent(name, state.facts)
 
 
-def in_reach(plot: Plot, state: State, name: str) -> bool:
+def in_reach(plot: ScenarioIndex, state: State, name: str) -> bool:
     """Whether a known thing is in this room, and not shut away or taken."""
     return (
         not state.has("held", name)
@@ -46,12 +46,12 @@ def in_reach(plot: Plot, state: State, name: str) -> bool:
     )
 
 
-def whereabouts(plot: Plot, state: State, name: str) -> list[str]:
+def whereabouts(plot: ScenarioIndex, state: State, name: str) -> list[str]:
     """The rooms that a known thing is known to be in: none while it is held, or in a container yet to be found."""
     if state.has("held", name) or not all(state.has("seen", container) for container in plot.containers_of(name)):
         return []
     return [room for room in plot.rooms_of(name) if state.has("seen", room)]
 
 
-def locked(plot: Plot, state: State, name: str) -> bool:
+def locked(plot: ScenarioIndex, state: State, name: str) -> bool:
     return name in plot.locks and not state.has("unlocked", name)

@@ -26,7 +26,7 @@ class Step:
     to: str | None = None
 
 
-class Plot:
+class ScenarioIndex:
     """One dealt scenario, indexed."""
 
     def __init__(self, scenario: Scenario) -> None:

@@ -3,32 +3,32 @@
 from collections.abc import Sequence
 
 from puzzles.core.world import Board, Level, Move, Observation, Scene
-from puzzles.families.escape.describe import describe, sketch
+from puzzles.families.escape.describe import describe, render_text
 from puzzles.families.escape.loading import scenario_of
 from puzzles.families.escape.notation import read_action, read_actions
-from puzzles.families.escape.rules import Referee
+from puzzles.families.escape.rules import Rules
 from puzzles.families.escape.scene import scene_of
 from puzzles.families.escape.secrets import deal
 from puzzles.families.escape.state import State
-from puzzles.families.escape.steps import ESCAPED, Plot
+from puzzles.families.escape.steps import ESCAPED, ScenarioIndex
 
 
 class Escape:
     scene_pictures = ()
 
     def __init__(self, level: Level, seed: str) -> None:
-        self.plot = Plot(deal(scenario_of(level), seed))
+        self.plot = ScenarioIndex(deal(scenario_of(level), seed))
         first = self.plot.scenario.start
         self.start = State(first, self.plot.arrival(first))
 
     def parse(self, moves: str) -> list[Move]:
         return list(map(str, read_actions(moves)))
 
-    def spell(self, moves: Sequence[Move]) -> str:
+    def format_moves(self, moves: Sequence[Move]) -> str:
         return "; ".join(moves)
 
     def apply(self, state: State, move: Move) -> State:
-        return Referee(self.plot, state).rule(read_action(move))
+        return Rules(self.plot, state).rule(read_action(move))
 
     def solved(self, state: State) -> bool:
         return ESCAPED in state.facts
@@ -44,5 +44,5 @@ class Escape:
     def board(self, state: State) -> Board:
         return {key: value for key, value in self.scene(state).items() if key != "family"}
 
-    def sketch(self, state: State) -> list[str]:
-        return sketch(self.scene(state))
+    def render_text(self, state: State) -> list[str]:
+        return render_text(self.scene(state))

@@ -56,7 +56,7 @@ JIGSAW = Family(
     strategies=strategies,
     solver=lazily("puzzles.families.jigsaw.solver:open_solver"),
     hides_answer=True,
-    judge=lazily("puzzles.families.jigsaw.grading:JigsawJudge"),
+    judge=lazily("puzzles.families.jigsaw.grading:JigsawGrading"),
     exhibit=(
         "A jigsaw has no route to search for: any tile can go straight to any cell, so the work is in comparing "
         "pictures. Choose a maze, Sokoban or Klotski level."

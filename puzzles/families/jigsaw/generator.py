@@ -13,7 +13,7 @@ from puzzles.core.resources import folder, read_catalog
 from puzzles.core.world import Level
 from puzzles.generation.attempts import first_success
 from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 
 PHOTOS = ("astronaut", "cat", "coffee", "dandelions", "reef", "skyline")
 """Not read from the catalog: a photograph added there must not change the levels that exist."""
@@ -50,15 +50,15 @@ def _make(size: int, reference: bool, seed: int) -> Level:
     return first_success(f"jigsaw/{_name(size, reference)}@{seed}", TRIES, partial(_attempt, size, reference, seed))
 
 
-def _attempt(size: int, reference: bool, seed: int, level_id: str, dice: Dice) -> Level | None:
+def _attempt(size: int, reference: bool, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
     # Imported here so that listing the presets does not load Pillow.
     from puzzles.families.jigsaw.photo import Crop, Cut
 
-    photo = _photo(dice.pick(PHOTOS))
+    photo = _photo(rng.pick(PHOTOS))
     shorter = min(photo.width, photo.height)
-    side = dice.pick(range(max(SMALLEST_CROP, shorter // 2), shorter + 1)) // size * size
-    left, top = dice.below(photo.width - side + 1), dice.below(photo.height - side + 1)
-    crop = Crop(left, top, side, side, mirror=dice.pick((False, True)))
+    side = rng.pick(range(max(SMALLEST_CROP, shorter // 2), shorter + 1)) // size * size
+    left, top = rng.below(photo.width - side + 1), rng.below(photo.height - side + 1)
+    crop = Crop(left, top, side, side, mirror=rng.pick((False, True)))
     tiles, cells = Cut(photo, size, size, crop), list(product(range(size), range(size)))
     if any(tiles.alike(one, other, FAIR_MARGIN) for one, other in combinations(cells, 2)):
         return None

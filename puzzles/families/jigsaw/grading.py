@@ -4,10 +4,10 @@ from functools import cache
 
 from puzzles.families.jigsaw.world import Jigsaw, Position
 from puzzles.grid.cells import Cell
-from puzzles.solving.grading_rules import Judge
+from puzzles.solving.grading_rules import GradingRules
 
 
-class JigsawJudge(Judge):
+class JigsawGrading(GradingRules):
     world: Jigsaw
 
     def __init__(self, world: Jigsaw) -> None:

@@ -40,7 +40,7 @@ class Jigsaw:
     def parse(self, moves: str) -> list[Move]:
         return notation.parse(moves)
 
-    def spell(self, moves: Sequence[Move]) -> str:
+    def format_moves(self, moves: Sequence[Move]) -> str:
         return " ".join(moves)
 
     def apply(self, state: Position, move: Move) -> Position:
@@ -72,7 +72,7 @@ class Jigsaw:
         )
         lines = [
             "  " + " ".join(f"{c:>2}" for c in range(self.cols)),
-            *(f"{r} {line}" for r, line in enumerate(self.sketch(state))),
+            *(f"{r} {line}" for r, line in enumerate(self.render_text(state))),
             "Legend: two letters are a tile's id, .. is an empty cell. Cells are row,col.",
             f"Placed: {' '.join(f'{placed[cell]}:{name(cell)}' for cell in sorted(placed)) or 'nothing'}",
             f"Tray: {' '.join(loose) or 'empty'}",
@@ -93,7 +93,7 @@ class Jigsaw:
             "reference": raw(self.cut.whole) if self.has_reference else None,
         }
 
-    def sketch(self, state: Position) -> list[str]:
+    def render_text(self, state: Position) -> list[str]:
         placed = dict(zip(state, self.tiles, strict=True))
         return [" ".join(placed.get((r, c), "..") for c in range(self.cols)) for r in range(self.rows)]
 

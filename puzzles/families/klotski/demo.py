@@ -4,7 +4,7 @@ from puzzles.core.world import Move
 from puzzles.families.klotski.bitboard import Box, Slide
 from puzzles.families.klotski.strategies import lowest_weighted_total, slide_space
 from puzzles.families.klotski.world import Klotski, Position
-from puzzles.teaching.demo import A_STAR, BREADTH_FIRST, DEPTH_FIRST, GREEDY, Exhibit
+from puzzles.teaching.demo import A_STAR, BREADTH_FIRST, DEPTH_FIRST, GREEDY, SearchDemo
 
 WEIGHTED_A_STAR = A_STAR._replace(
     name="Weighted A*",
@@ -13,14 +13,14 @@ WEIGHTED_A_STAR = A_STAR._replace(
 )
 
 
-def exhibit(world: Klotski) -> Exhibit:
+def exhibit(world: Klotski) -> SearchDemo:
     box = Box(world.board(world.start))
 
     def moves(position: Position, slide: Slide) -> list[Move]:
         bit, path = slide
         return [f"{world.owners(position)[divmod(bit % box.size, box.width)]}:{path}"]
 
-    return Exhibit(
+    return SearchDemo(
         slide_space(box),
         moves,
         guess="the red block's steps to its goal if nothing were in the way",

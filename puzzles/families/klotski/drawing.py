@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from puzzles.core.family import Portrayal
+from puzzles.core.family import Renderer
 from puzzles.core.world import Scene
 from puzzles.families.klotski.perception import EMPTY, GOAL_MARK, GOAL_MARK_AT, GOAL_PIECE, colour_of, from_picture
 from puzzles.grid.canvas import INK, WALL, WHITE, Canvas, numbered
@@ -73,4 +73,4 @@ def _goal(canvas: Canvas, cells: set[Cell]) -> None:
                 canvas.pen.rectangle(sides[beyond], GOAL_MARK)
 
 
-PORTRAYAL = Portrayal(LEGEND, draw, from_picture)
+PORTRAYAL = Renderer(LEGEND, draw, from_picture)

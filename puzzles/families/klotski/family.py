@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Portrayal, Strategy
+from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.lazy import lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
@@ -27,7 +27,7 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
-def portrayal() -> Portrayal:
+def renderer() -> Renderer:
     from puzzles.families.klotski.drawing import PORTRAYAL
 
     return PORTRAYAL
@@ -39,7 +39,7 @@ KLOTSKI = Family(
     tagline="Slide the blocks until the big one gets through.",
     rules=read_text("klotski", "rules.txt"),
     board_guide=read_text("klotski", "board.txt"),
-    portrayal=portrayal,
+    renderer=renderer,
     levels=levels,
     build=lambda level, seed: Klotski(level),
     strategies=strategies,

@@ -17,10 +17,10 @@ from puzzles.families.klotski.solver.slides import Slides, indices
 from puzzles.families.klotski.world import Klotski
 from puzzles.generation.attempts import first_success
 from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 from puzzles.grid.cells import Cell
-from puzzles.solving.budget import Meter, Spent
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.budget import SearchBudget, SearchExhausted
+from puzzles.solving.protocol import SearchLimits
 
 Shape = tuple[Cell, ...]
 """Offsets from a piece's first cell in reading order."""
@@ -70,43 +70,43 @@ def _make(grade: Grade, seed: int) -> Level:
     return first_success(f"klotski/{grade.name}@{seed}", TRIES, partial(_attempt, grade, seed))
 
 
-def _attempt(grade: Grade, seed: int, level_id: str, dice: Dice) -> Level | None:
-    solved, corner = _pack(grade, dice)
+def _attempt(grade: Grade, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
+    solved, corner = _pack(grade, rng)
     goal = {"piece": "A", "at": list(corner)}
     slides = Slides(Klotski(Level(level_id, "klotski", "", "", {"rows": solved, "goal": goal})))
     starts = _starts(slides, grade)
     if not starts:
         return None
     # Every layout is as likely as any other: favouring the few furthest would make seeds repeat each other.
-    par = dice.pick(sorted(distance for distance, layouts in starts.items() for _ in layouts))
-    rows = dice.pick(sorted(_draw(slides, layout) for layout in starts[par]))
+    par = rng.pick(sorted(distance for distance, layouts in starts.items() for _ in layouts))
+    rows = rng.pick(sorted(_draw(slides, layout) for layout in starts[par]))
     title, blurb = f"{grade.name.title()} Klotski #{seed}", f"The big square can reach its goal in {par} moves."
     return Level(level_id, "klotski", title, blurb, {"rows": rows, "goal": goal}, par={"moves": par})
 
 
-def _pack(grade: Grade, dice: Dice) -> tuple[list[str], Cell]:
+def _pack(grade: Grade, rng: SeededRandom) -> tuple[list[str], Cell]:
     """A box with the square on its goal at the bottom."""
-    height, width = dice.pick(grade.sizes)
+    height, width = rng.pick(grade.sizes)
     cells = list(product(range(height), range(width)))
-    goal = (height - 2, dice.below(width - 1))
+    goal = (height - 2, rng.below(width - 1))
     grid = {(goal[0] + dr, goal[1] + dc): "A" for dr, dc in SQUARE}
-    spare = dice.sample([cell for cell in cells if cell not in grid], grade.gaps)
+    spare = rng.sample([cell for cell in cells if cell not in grid], grade.gaps)
     grid.update(dict.fromkeys(spare, "."))
     letters = iter(ascii_uppercase[1:])
     for r, c in cells:
         if (r, c) not in grid:
             bodies = [[(r + dr, c + dc) for dr, dc in shape] for shape in grade.shapes]
             fitting = [body for body in bodies if all(cell in cells and cell not in grid for cell in body)]
-            grid.update(dict.fromkeys(dice.pick(fitting), next(letters)))
+            grid.update(dict.fromkeys(rng.pick(fitting), next(letters)))
     return ["".join(grid[r, c] for c in range(width)) for r in range(height)], goal
 
 
 def _starts(slides: Slides, grade: Grade) -> dict[int, list[Layout]]:
     """The layouts that suit the grade, by their fewest moves."""
-    meter, survey = Meter(Allowance()), Flood(slides, [slides.start])
+    meter, survey = SearchBudget(SearchLimits()), Flood(slides, [slides.start])
     try:
         survey.spread(meter, capacity=grade.layouts[-1])
-    except Spent:
+    except SearchExhausted:
         return {}
     if len(survey.queue) not in grade.layouts:
         return {}

@@ -36,7 +36,7 @@ class Klotski:
     def parse(self, moves: str) -> list[Move]:
         return notation.parse(moves, self.shapes)
 
-    def spell(self, moves: Sequence[Move]) -> str:
+    def format_moves(self, moves: Sequence[Move]) -> str:
         return " ".join(moves)
 
     def apply(self, state: Position, move: Move) -> Position:
@@ -89,7 +89,7 @@ class Klotski:
             },
         }
 
-    def sketch(self, state: Position) -> list[str]:
+    def render_text(self, state: Position) -> list[str]:
         return [" ".join(row) for row in self.board(state)["grid"]]
 
     def scene(self, state: Position) -> Scene:

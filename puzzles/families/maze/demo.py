@@ -2,11 +2,11 @@
 
 from puzzles.families.maze.strategies import maze_space
 from puzzles.families.maze.world import Maze
-from puzzles.teaching.demo import Exhibit
+from puzzles.teaching.demo import SearchDemo
 
 
-def exhibit(world: Maze) -> Exhibit:
-    return Exhibit(
+def exhibit(world: Maze) -> SearchDemo:
+    return SearchDemo(
         maze_space(world.board(world.start)),
         moves=lambda cell, step: [step],
         guess="the steps to the exit if there were no walls",

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Portrayal, Strategy
+from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.lazy import lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
@@ -26,7 +26,7 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
-def portrayal() -> Portrayal:
+def renderer() -> Renderer:
     from puzzles.families.maze.drawing import PORTRAYAL
 
     return PORTRAYAL
@@ -38,7 +38,7 @@ MAZE = Family(
     tagline="Find the way out, and the shortest one if you can.",
     rules=read_text("maze", "rules.txt"),
     board_guide=read_text("maze", "board.txt"),
-    portrayal=portrayal,
+    renderer=renderer,
     levels=levels,
     build=lambda level, seed: Maze(level),
     strategies=strategies,

@@ -7,7 +7,7 @@ from functools import partial
 from puzzles.core.world import BadLevel, Level
 from puzzles.generation.attempts import first_success
 from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 
 SIDES = range(5, 502, 2)
 LISTED = (9, 15, 21, 31, 45)
@@ -49,9 +49,9 @@ def _make(width: int, height: int, seed: int) -> Level:
     return first_success(f"maze/{width}x{height}@{seed}", TRIES, partial(_attempt, width, height, seed))
 
 
-def _attempt(width: int, height: int, seed: int, level_id: str, dice: Dice) -> Level | None:
-    grid = _carve(width, height, dice)
-    start = dice.pick((1, height - 2)) * width + dice.pick((1, width - 2))
+def _attempt(width: int, height: int, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
+    grid = _carve(width, height, rng)
+    start = rng.pick((1, height - 2)) * width + rng.pick((1, width - 2))
     route = _longest_shortest_route(grid, width, start)
     par, detours = len(route) - 1, _detours(grid, width, route)
     if not detours:
@@ -67,26 +67,26 @@ def _attempt(width: int, height: int, seed: int, level_id: str, dice: Dice) -> L
     return Level(level_id, "maze", f"Maze {width}x{height} #{seed}", blurb, {"rows": rows}, par={"moves": par})
 
 
-def _carve(width: int, height: int, dice: Dice) -> bytearray:
+def _carve(width: int, height: int, rng: SeededRandom) -> bytearray:
     """Tunnel between the rooms at odd rows and columns until all are joined, then break a few more walls."""
     grid = bytearray([_WALL]) * (width * height)
     rooms = [r * width + c for r in range(1, height, 2) for c in range(1, width, 2)]
-    trail = [dice.pick(rooms)]
+    trail = [rng.pick(rooms)]
     sealed = set(rooms).difference(trail)
     grid[trail[0]] = _OPEN
     while sealed:
         # Now and then go on from an earlier room, which makes forks. Tunnelling alone makes one long corridor.
-        index = dice.below(len(trail)) if dice.below(12) == 0 else -1
+        index = rng.below(len(trail)) if rng.below(12) == 0 else -1
         room = trail[index]
         if ways := [by for by in (-1, -width, 1, width) if room + 2 * by in sealed]:
-            by = dice.pick(ways)
+            by = rng.pick(ways)
             grid[room + by] = grid[room + 2 * by] = _OPEN
             sealed.remove(room + 2 * by)
             trail.append(room + 2 * by)
         else:
             trail.pop(index)
     between = [r * width + c for r in range(1, height - 1) for c in range(1 + r % 2, width - 1, 2)]
-    for wall in dice.sample([at for at in between if grid[at] == _WALL], 1 + len(rooms) // ROOMS_PER_LOOP):
+    for wall in rng.sample([at for at in between if grid[at] == _WALL], 1 + len(rooms) // ROOMS_PER_LOOP):
         grid[wall] = _OPEN
     return grid
 

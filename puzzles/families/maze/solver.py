@@ -9,8 +9,8 @@ from puzzles.core.world import Move
 from puzzles.families.maze.world import Maze
 from puzzles.grid.cells import Cell
 from puzzles.planner.search import actions_to, best_first
-from puzzles.solving.budget import Meter, Spent
-from puzzles.solving.protocol import Allowance, Answer, Metric, Solver
+from puzzles.solving.budget import SearchBudget, SearchExhausted
+from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 WALL, DRY, EXIT = b"#?E"
 _TERRAIN = bytes(WALL if code == WALL else DRY for code in range(256))
@@ -35,24 +35,24 @@ class MazeSolver:
         self._signs[self._exit] = EXIT
         self._shore = deque([self._exit])
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
-        meter, start = Meter(allowance), self._index(cast(Cell, state))
-        with suppress(Spent):
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult:
+        meter, start = SearchBudget(allowance), self._index(cast(Cell, state))
+        with suppress(SearchExhausted):
             meter.allow(75)
             self._flood(start, meter)
             if self._signs[start] == DRY:
-                return Answer("unsolvable", nodes=meter.nodes)
+                return SolveResult("unsolvable", nodes=meter.nodes)
             route = self._follow_signs(start)
-            return Answer("solved", True, len(route), tuple(route), meter.nodes)
-        with suppress(Spent):
+            return SolveResult("solved", True, len(route), tuple(route), meter.nodes)
+        with suppress(SearchExhausted):
             meter.allow(95)
             return self._head_for_the_flood(start, meter)
-        return Answer("unknown", nodes=meter.nodes)
+        return SolveResult("unknown", nodes=meter.nodes)
 
     def _index(self, cell: Cell) -> int:
         return (cell[0] + 1) * self._width + cell[1] + 1
 
-    def _flood(self, start: int, meter: Meter) -> None:
+    def _flood(self, start: int, meter: SearchBudget) -> None:
         """Go on from where the last question left off, until `start` is reached or nothing more can be."""
         signs, shore = self._signs, self._shore
         steps = [(ord(step), offset) for step, offset in self._offsets.items()]
@@ -71,7 +71,7 @@ class MazeSolver:
             cell += self._offsets[step]
         return route
 
-    def _head_for_the_flood(self, start: int, meter: Meter) -> Answer:
+    def _head_for_the_flood(self, start: int, meter: SearchBudget) -> SolveResult:
         """Any route, found greedily."""
         exit_row, exit_col = divmod(self._exit, self._width)
 
@@ -84,6 +84,6 @@ class MazeSolver:
         for cell, came_from in best_first(start, steps, lambda depth, cell: distance(cell)):
             if self._signs[cell] != DRY:
                 route = actions_to(cell, came_from) + self._follow_signs(cell)
-                return Answer("solved", len(route) == distance(start), len(route), tuple(route), meter.nodes)
+                return SolveResult("solved", len(route) == distance(start), len(route), tuple(route), meter.nodes)
             meter.expand(len(self._signs) + len(came_from) * _BYTES_PER_VISIT)
-        return Answer("unsolvable", nodes=meter.nodes)
+        return SolveResult("unsolvable", nodes=meter.nodes)

@@ -27,8 +27,8 @@ class Maze:
         # The way through a very large maze must still fit in one text.
         return lurd.parse(moves, limit=max(MAX_MOVES, self.rows * self.cols))
 
-    def spell(self, moves: Sequence[Move]) -> str:
-        return lurd.spell(moves)
+    def format_moves(self, moves: Sequence[Move]) -> str:
+        return lurd.format_moves(moves)
 
     def apply(self, state: Cell, move: Move) -> Cell:
         if move not in STEPS:
@@ -62,7 +62,7 @@ class Maze:
             "exit": list(self.exit),
         }
 
-    def sketch(self, state: Cell) -> list[str]:
+    def render_text(self, state: Cell) -> list[str]:
         return [" ".join(row) for row in marked(self.grid, [(state, "@")])]
 
     def scene(self, state: Cell) -> Scene:

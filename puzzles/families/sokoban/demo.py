@@ -8,7 +8,7 @@ from puzzles.families.sokoban.pushes import Push, Pusher
 from puzzles.families.sokoban.strategies import push_space
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.grid.cells import Cell
-from puzzles.teaching.demo import Exhibit, Pruning
+from puzzles.teaching.demo import Pruning, SearchDemo
 
 
 class CarelessPusher(Pusher):
@@ -23,20 +23,20 @@ class CarelessPusher(Pusher):
         return super().jammed(crates) & ~self.dead
 
 
-def exhibit(world: Sokoban) -> Exhibit:
+def exhibit(world: Sokoban) -> SearchDemo:
     board = world.board(world.start)
-    house, careless = Pusher(board), CarelessPusher(board)
+    runtime, careless = Pusher(board), CarelessPusher(board)
 
     def bit(cell: Cell) -> Cells:
-        return 1 << cell[0] * house.width + cell[1]
+        return 1 << cell[0] * runtime.width + cell[1]
 
     def moves(position: Position, push: Push) -> list[Move]:
         stand, step = push
-        return [*house.route(bit(position.player), stand, sum(map(bit, position.crates))), step]
+        return [*runtime.route(bit(position.player), stand, sum(map(bit, position.crates))), step]
 
-    dead = [divmod(cell.bit_length() - 1, house.width) for cell in each(careless.dead)]
-    return Exhibit(
-        push_space(house),
+    dead = [divmod(cell.bit_length() - 1, runtime.width) for cell in each(careless.dead)]
+    return SearchDemo(
+        push_space(runtime),
         moves,
         guess="the pushes left if no crate were in another's way",
         metric="pushes",

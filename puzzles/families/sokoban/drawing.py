@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from puzzles.core.family import Portrayal
+from puzzles.core.family import Renderer
 from puzzles.core.world import Scene
 from puzzles.families.sokoban.perception import CRATE, FLOOR, GOAL, PLAYER, from_picture
 from puzzles.grid.canvas import WALL, numbered
@@ -35,4 +35,4 @@ def draw(scene: Scene) -> Image.Image:
     return canvas.image
 
 
-PORTRAYAL = Portrayal(LEGEND, draw, from_picture)
+PORTRAYAL = Renderer(LEGEND, draw, from_picture)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Portrayal, Strategy
+from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.lazy import lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
@@ -26,7 +26,7 @@ def strategies() -> tuple[Strategy, ...]:
     )
 
 
-def portrayal() -> Portrayal:
+def renderer() -> Renderer:
     from puzzles.families.sokoban.drawing import PORTRAYAL
 
     return PORTRAYAL
@@ -38,12 +38,12 @@ SOKOBAN = Family(
     tagline="Push every crate onto a goal. There is no pulling.",
     rules=read_text("sokoban", "rules.txt"),
     board_guide=read_text("sokoban", "board.txt"),
-    portrayal=portrayal,
+    renderer=renderer,
     levels=levels,
     build=lambda level, seed: Sokoban(level),
     strategies=strategies,
     solver=lazily("puzzles.families.sokoban.solver:open_solver"),
-    judge=lazily("puzzles.families.sokoban.grading:SokobanJudge"),
+    judge=lazily("puzzles.families.sokoban.grading:SokobanGrading"),
     exhibit=lazily("puzzles.families.sokoban.demo:exhibit"),
     exhibit_side=20,
     extensions=("sok", "xsb", "slc"),

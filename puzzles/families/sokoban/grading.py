@@ -8,12 +8,12 @@ from itertools import accumulate, pairwise
 from puzzles.core.world import IllegalMove
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.grid.cells import STEPS, Cell, name
-from puzzles.solving.grading_rules import Judge
+from puzzles.solving.grading_rules import GradingRules
 
 AXES = ((0, 1), (1, 0))
 
 
-class SokobanJudge(Judge):
+class SokobanGrading(GradingRules):
     metric = "pushes"
     world: Sokoban
 

@@ -19,19 +19,21 @@ from puzzles.planner.search import (
 )
 
 
-def push_space(house: Pusher) -> Space:
-    start = (house.crates, house.reach(house.player, house.crates))
-    return Space(start, house.pushes, lambda layout: layout[0] == house.goals, lambda layout: house.estimate(layout[0]))
+def push_space(runtime: Pusher) -> Space:
+    start = (runtime.crates, runtime.reach(runtime.player, runtime.crates))
+    return Space(
+        start, runtime.pushes, lambda layout: layout[0] == runtime.goals, lambda layout: runtime.estimate(layout[0])
+    )
 
 
 def search_pushes(board: dict[str, Any], order: Order) -> Plan:
     """Search push by push, and fill in the walking afterwards."""
     if too_large(board):
         return None
-    house = Pusher(board)
-    space = push_space(house)
+    runtime = Pusher(board)
+    space = push_space(runtime)
     plan = first_plan(visit(space, order), space.is_goal, budget=10_000)
-    return None if plan is None else house.with_walks(plan)
+    return None if plan is None else runtime.with_walks(plan)
 
 
 def a_star(board: dict[str, Any]) -> Plan:
@@ -53,16 +55,16 @@ def breadth_first(board: dict[str, Any]) -> Plan:
     """Step by step, nearest first: a plan with the fewest moves, if the level is small enough."""
     if too_large(board):
         return None
-    house = Warehouse(board)
+    runtime = Warehouse(board)
 
     def steps(layout: Layout) -> Iterator[tuple[str, Layout]]:
         crates, player = layout
-        for step, offset in house.offsets.items():
+        for step, offset in runtime.offsets.items():
             ahead = shift(player, offset)
-            if ahead & house.floor & ~crates:
+            if ahead & runtime.floor & ~crates:
                 yield step, (crates, ahead)
-            elif ahead & crates and (beyond := shift(ahead, offset) & house.live & ~crates):
+            elif ahead & crates and (beyond := shift(ahead, offset) & runtime.live & ~crates):
                 yield step, (crates ^ ahead ^ beyond, ahead)
 
-    visits = best_first((house.crates, house.player), steps, lambda depth, layout: depth)
-    return first_plan(visits, lambda layout: layout[0] == house.goals, budget=50_000)
+    visits = best_first((runtime.crates, runtime.player), steps, lambda depth, layout: depth)
+    return first_plan(visits, lambda layout: layout[0] == runtime.goals, budget=50_000)

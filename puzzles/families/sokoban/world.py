@@ -46,8 +46,8 @@ class Sokoban:
     def parse(self, moves: str) -> list[Move]:
         return lurd.parse(moves)
 
-    def spell(self, moves: Sequence[Move]) -> str:
-        return lurd.spell(moves)
+    def format_moves(self, moves: Sequence[Move]) -> str:
+        return lurd.format_moves(moves)
 
     def apply(self, state: Position, move: Move) -> Position:
         ahead = self._next.get(move)
@@ -105,7 +105,7 @@ class Sokoban:
             "pieces": {"player": list(state.player), **crates},
         }
 
-    def sketch(self, state: Position) -> list[str]:
+    def render_text(self, state: Position) -> list[str]:
         return [" ".join(row).replace("_", " ") for row in marked(self.grid, self._marks(state))]
 
     def _legal(self, state: Position) -> Iterator[str]:

@@ -35,7 +35,7 @@ def read_steps(text: str, limit: int, hint: str) -> str:
         raise IllegalMove(f"{why}. {hint}") from None
 
 
-def spell(steps: Sequence[Move]) -> str:
+def format_moves(steps: Sequence[Move]) -> str:
     """Steps with their run lengths: `3r 2d l`."""
     runs = ((step, len(list(run))) for step, run in groupby(steps))
     return " ".join(f"{count}{step}" if count > 1 else step for step, count in runs)

@@ -107,14 +107,14 @@ async def test_stop_cancels_calls_explorers_and_helpers(tmp_path):
         explorer_1=[Answer(calls=[Call("observe")], until=threading.Event())],
         explorer_2=[call("run_helper", code="while True: pass")],
     )
-    async with table(tmp_path, script, "wasm") as (house, server):
-        run = await start(house, WAREHOUSE, server)
+    async with table(tmp_path, script, "wasm") as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=3)
-        async for lines in house.follow(run.id):
+        async for lines in runtime.follow(run.id):
             if any('"helper_started"' in line for line in lines):
                 break
-        await house.stop(run.id, run.owner_token)
-        game = await finish(house, run)
+        await runtime.stop(run.id, run.owner_token)
+        game = await finish(runtime, run)
         await server.wait_for(abandoned=1)
 
     assert game.end.outcome == "stopped"

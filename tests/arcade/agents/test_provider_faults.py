@@ -2,9 +2,9 @@ import pytest
 
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
-from arcade.runs.create import Deal
+from arcade.runs.create import SeededLevel
 from puzzles.lookup import find_level
-from tests.support.games import CORRIDOR, JIGSAW, finish, house_at, play
+from tests.support.games import CORRIDOR, JIGSAW, finish, open_test_runtime, play
 from tests.support.provider import MODEL_IDS, PROVIDERS, Answer, FakeProvider, HttpFault, call, in_order
 
 SOON = {"retry-after": "0.01"}
@@ -56,10 +56,10 @@ async def test_what_waiting_cannot_cure_ends_the_run_with_advice(tmp_path, answe
 )
 async def test_a_bad_key_or_an_unknown_model_is_named(tmp_path, provider, key, model, named):
     with FakeProvider() as server:
-        access = make_access(provider, key or server.key, server.base_url(provider))
+        credentials = make_access(provider, key or server.key, server.base_url(provider))
         request = RunRequest(level=CORRIDOR, agent=f"{provider}:{model or MODEL_IDS[provider]}")
-        async with house_at(tmp_path) as house:
-            game = await finish(house, await house.start(Deal(find_level(CORRIDOR)), request, access))
+        async with open_test_runtime(tmp_path) as runtime:
+            game = await finish(runtime, await runtime.start(SeededLevel(find_level(CORRIDOR)), request, credentials))
 
     assert (game.end.outcome, game.end.usage.total, game.end.estimated_tokens) == ("failed", 0, 0)
     assert named in game.end.reason

@@ -7,12 +7,12 @@ import pytest_asyncio
 
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
-from arcade.runs.create import Deal
-from arcade.runs.runtime import open_house
+from arcade.runs.create import SeededLevel
+from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from tests.support.games import CORRIDOR, WAREHOUSE, finish, house_at, play
+from tests.support.games import CORRIDOR, WAREHOUSE, finish, open_test_runtime, play
 from tests.support.provider import (
     CANARY_KEY,
     CANARY_REASONING,
@@ -46,17 +46,17 @@ def folder(tmp_path_factory):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def house(folder):
-    async with house_at(folder, "wasm") as house:
-        await house.sandbox.ready()
-        yield house
+async def runtime(folder):
+    async with open_test_runtime(folder, "wasm") as runtime:
+        await runtime.sandbox.ready()
+        yield runtime
 
 
-async def play_realistic(house, script, provider, level, **asked):
+async def play_realistic(runtime, script, provider, level, **asked):
     with FakeProvider(script, key=None) as server:
-        access = make_access(provider, None if provider == "compatible" else CANARY_KEY, server.base_url(provider))
+        credentials = make_access(provider, None if provider == "compatible" else CANARY_KEY, server.base_url(provider))
         request = RunRequest(level=level, agent=f"{provider}:{MODEL_IDS[provider]}", **asked)
-        game = await finish(house, await house.start(Deal(find_level(level)), request, access), server)
+        game = await finish(runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server)
     assert server.rejections == []
     return game
 
@@ -71,10 +71,10 @@ def assert_solved_under_the_cap(game):
     ("number", "family", "mode", "observation", "provider"),
     [(number, *game, PROVIDERS[number % 3]) for number, game in enumerate(GAMES)],
 )
-async def test_every_family_is_won_in_every_mode(house, folder, number, family, mode, observation, provider):
+async def test_every_family_is_won_in_every_mode(runtime, folder, number, family, mode, observation, provider):
     script = Realistic(folder, mishap=BREAKS[number // 3 % 3], seed=number)
     level = LEVELS.get(family) or FAMILIES[family].levels()[0].id
-    game = await play_realistic(house, script, provider, level, mode=mode, observation=observation)
+    game = await play_realistic(runtime, script, provider, level, mode=mode, observation=observation)
 
     assert_solved_under_the_cap(game)
     assert (game.notices("correction"), game.of("rejected")) == ([], [])
@@ -93,9 +93,9 @@ async def test_every_family_is_won_in_every_mode(house, folder, number, family, 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 async def test_a_slow_model_that_stalls_once_wins(tmp_path, provider):
-    async with open_house(Settings(data=tmp_path, sandbox="off", silence_seconds=1)) as house:
+    async with open_runtime(Settings(data=tmp_path, sandbox="off", silence_seconds=1)) as runtime:
         script = Realistic(tmp_path, mishap="stall", speed=50_000)
-        game = await play_realistic(house, script, provider, WAREHOUSE, mode="solo")
+        game = await play_realistic(runtime, script, provider, WAREHOUSE, mode="solo")
 
     assert_solved_under_the_cap(game)
     assert game.server.abandoned >= 1

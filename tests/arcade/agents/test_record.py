@@ -11,13 +11,13 @@ import pytest
 from arcade.agents import explorer, prompts, retry
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from arcade.version import VERSION
 from puzzles.lookup import find_level
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, house_at, play, start, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import PROVIDERS, Answer, Break, FakeModel, HttpFault, call, in_order
 from tests.support.stories import BLUNDER, act, report, turn
 
@@ -54,11 +54,11 @@ async def test_every_ending_has_its_cause(tmp_path, quick_retries, answer, asked
 
 
 async def test_a_stop_is_a_persons_and_a_shutdown_the_services(tmp_path):
-    async with table(tmp_path, in_order(replace(SOLVE, delay=30))) as (house, server):
-        stopped, interrupted = [await start(house, CORRIDOR, server) for _ in range(2)]
-        await house.stop(stopped.id, stopped.owner_token)
-        await house.wind_down()
-        assert [(await house.store.summary(run.id)).cause for run in (stopped, interrupted)] == ["person", "service"]
+    async with table(tmp_path, in_order(replace(SOLVE, delay=30))) as (runtime, server):
+        stopped, interrupted = [await start(runtime, CORRIDOR, server) for _ in range(2)]
+        await runtime.stop(stopped.id, stopped.owner_token)
+        await runtime.shutdown()
+        assert [(await runtime.store.summary(run.id)).cause for run in (stopped, interrupted)] == ["person", "service"]
 
 
 async def test_five_requests_that_are_turned_away_cost_nothing_and_lose_nothing(tmp_path, quick_retries):
@@ -120,8 +120,8 @@ async def test_a_result_with_its_board_is_what_the_model_was_sent(tmp_path):
 
 
 async def test_an_outside_players_calls_are_journalled_but_no_misplaced_token(tmp_path):
-    async with house_at(tmp_path) as house:
-        run = await house.start(Deal(find_level(CORRIDOR)), Setup(agent="external"), None)
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await runtime.start(SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external"), None)
         for tool, arguments in [
             ("act", {"moves": "r", "ownerToken": run.owner_token}),
             ("act", {"moves": {"moves": "r", "owner_token": run.owner_token}, "branch": "nowhere"}),
@@ -130,8 +130,8 @@ async def test_an_outside_players_calls_are_journalled_but_no_misplaced_token(tm
             ("act", {"moves": "rr", "branch": "explorer-1"}),
             ("adopt", {"branch": "explorer-1"}),
         ]:
-            await house.outsiders.call(run.id, tool, arguments, run.owner_token)
-        verify(trace := await load_trace(house.store, run.id))
+            await runtime.external_runs.call(run.id, tool, arguments, run.owner_token)
+        verify(trace := await load_trace(runtime.store, run.id))
     statuses = [one.status for one in trace.events if one.type == "tool_returned"]
     assert statuses == ["invalid", "invalid", "not_run", "ok", "ok", "final"]
     assert [one.by for one in trace.events if one.type == "tool_called"][2:5] == ["person", "agent", "person"]
@@ -153,8 +153,8 @@ async def test_a_run_says_who_played_and_a_call_how_long_it_reasoned(tmp_path, p
 async def test_the_hash_of_prompts_changes_with_those_that_the_mode_uses(tmp_path, monkeypatch):
     ways = [("model", "solo"), ("model", "team"), ("planner", "team"), ("external", "team")]
     before = [prompts.prompts_hash(*way) for way in ways]
-    async with house_at(tmp_path) as house:
-        assert (await finish(house, await start(house, JIGSAW))).events[0].prompts_hash == before[2]
+    async with open_test_runtime(tmp_path) as runtime:
+        assert (await finish(runtime, await start(runtime, JIGSAW))).events[0].prompts_hash == before[2]
     monkeypatch.setattr(prompts._template("explorer"), "template", "Be quick.")
     after = [prompts.prompts_hash.__wrapped__(*way) for way in ways]
     assert len(set(before)) == len(ways)
@@ -169,15 +169,15 @@ async def test_failed_calls_and_their_pauses_are_not_charged(tmp_path):
 
 
 async def test_a_wait_behind_other_helpers_is_not_charged_and_a_helpers_own_time_is(tmp_path):
-    async with table(tmp_path, cast(lead=[call("run_helper", code="pass"), SOLVE]), "wasm") as (house, server):
-        await house.sandbox.ready()
+    async with table(tmp_path, cast(lead=[call("run_helper", code="pass"), SOLVE]), "wasm") as (runtime, server):
+        await runtime.sandbox.ready()
         others = [
-            asyncio.create_task(house.helpers.run("import time; time.sleep(3)", {})) for _ in range(os.cpu_count())
+            asyncio.create_task(runtime.helpers.run("import time; time.sleep(3)", {})) for _ in range(os.cpu_count())
         ]
-        queued = await finish(house, await start(house, CORRIDOR, server, limits={"max_seconds": 2}))
+        queued = await finish(runtime, await start(runtime, CORRIDOR, server, limits={"max_seconds": 2}))
         await asyncio.gather(*others)
         server.script = in_order(call("run_helper", code="import time; time.sleep(9)"))
-        slow = await finish(house, await start(house, CORRIDOR, server, limits={"max_seconds": 0.5}))
+        slow = await finish(runtime, await start(runtime, CORRIDOR, server, limits={"max_seconds": 0.5}))
     assert queued.end.outcome == "solved"
     assert queued.end.lost.queues > 2 > queued.end.seconds
     assert (slow.end.cause, slow.of("helper_finished")) == ("limit", [])
@@ -219,10 +219,10 @@ async def test_a_call_in_the_text_is_the_models_mistake_once_the_server_has_pars
 async def test_a_local_model_is_recorded_without_its_folders_and_can_be_forked_by_that_name(tmp_path):
     models = {"compatible": [FakeModel(f"/home/someone/{run}/small.gguf") for run in ("first", "second")]}
     script = in_order(HttpFault(400, message="failed to open /home/someone/models/small.tmpl"), SOLVE)
-    async with table(tmp_path, script, models=models) as (house, server):
-        first = await finish(house, await start(house, CORRIDOR, server, "compatible", models["compatible"][1].id))
+    async with table(tmp_path, script, models=models) as (runtime, server):
+        first = await finish(runtime, await start(runtime, CORRIDOR, server, "compatible", models["compatible"][1].id))
         name = first.events[0].roles.lead.model
-        again = await finish(house, await start(house, CORRIDOR, server, "compatible", name))
+        again = await finish(runtime, await start(runtime, CORRIDOR, server, "compatible", name))
     assert (name.partition("~")[0], again.events[0].agent, again.end.outcome) == (
         "small.gguf",
         f"compatible:{name}",

@@ -7,7 +7,7 @@ import pytest
 from puzzles.core.world import BadLevel
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
-from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
+from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import PROVIDERS, Answer, Call, call, in_order
 
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
@@ -118,8 +118,8 @@ async def test_a_cursor_level_takes_no_typed_move(tmp_path):
 
 
 async def test_the_moves_in_the_journal_replay_on_the_ordinary_level(tmp_path):
-    async with house_at(tmp_path) as house:
-        game = await finish(house, await start(house, "jigsaw-cursor/postcard", mode="solo"))
+    async with open_test_runtime(tmp_path) as runtime:
+        game = await finish(runtime, await start(runtime, "jigsaw-cursor/postcard", mode="solo"))
     world = FAMILIES["jigsaw"].build(find_level("jigsaw/postcard"), game.end.secret_seed)
     state = world.start
     for event in game.of("moved"):
@@ -135,9 +135,9 @@ async def test_a_text_only_model_is_turned_away_from_pictures_before_any_call(tm
 
 
 async def test_a_kind_that_is_not_on_offer_starts_no_run(tmp_path):
-    async with table(tmp_path, in_order(call("observe"))) as (house, server):
+    async with table(tmp_path, in_order(call("observe"))) as (runtime, server):
         with pytest.raises(BadLevel, match="cannot be observed as 'text', only as 'picture'"):
-            await start(house, DOORWAY, server, observation="text")
+            await start(runtime, DOORWAY, server, observation="text")
 
 
 async def test_a_fraction_of_a_pixel_is_rounded(tmp_path):

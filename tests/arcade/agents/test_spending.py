@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from arcade.agents.budget import Budget, NoRoom, Request
-from arcade.agents.shared_budget import Sponsor
+from arcade.agents.budget import Budget, BudgetExceeded, Request
+from arcade.agents.shared_budget import SharedBudget
 from arcade.journal.events import Prompted, Replied
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import Limits, Price, Usage
 from tests.support.games import CORRIDOR, JIGSAW, play
 from tests.support.provider import PROVIDERS, UNKNOWN_MODEL, Answer, Call, call, in_order
@@ -86,10 +86,10 @@ async def test_a_reservation_covers_the_input_with_pictures_too(tmp_path, provid
 
 @pytest.mark.parametrize("seed", range(25))
 async def test_parallel_calls_never_pass_either_cap_together(seed):
-    chance, tally = random.Random(seed), Tally()
+    chance, totals = random.Random(seed), RunTotals()
     price = Price(input=2, output=10, cache_read=0.1, cache_write=2.5, source="user")
     limits = Limits(max_cost=chance.uniform(0.05, 0.6), max_tokens=chance.randint(20_000, 150_000))
-    budget, numbers = Budget(limits, tally, lambda _: price, Sponsor()), iter(range(10**6))
+    budget, numbers = Budget(limits, totals, lambda _: price, SharedBudget()), iter(range(10**6))
 
     sharers = chance.choice([None, lambda: 6])
 
@@ -99,17 +99,17 @@ async def test_parallel_calls_never_pass_either_cap_together(seed):
             async with budget.reserve(Request(tokens, 8_000, 5_000, sharers)) as grant:
                 held = grant.reservation
                 number = next(numbers)
-                tally.add(Prompted(call=number, turn=1, system=None, tools=None, messages=(), reservation=held))
-                assert tally.cost_usd + tally.reserved_usd <= limits.max_cost
-                assert tally.usage.total + tally.reserved_tokens <= limits.max_tokens
+                totals.add(Prompted(call=number, turn=1, system=None, tools=None, messages=(), reservation=held))
+                assert totals.cost_usd + totals.reserved_usd <= limits.max_cost
+                assert totals.usage.total + totals.reserved_tokens <= limits.max_tokens
                 for _ in range(chance.randint(1, 4)):
                     await asyncio.sleep(0)
                 if chance.random() < 0.9:
                     usage = Usage(cache_write=tokens, output=chance.choice([10, held.reply_tokens]))
                     said = {"text": "", "tool_calls": (), "stop": "done", "seconds": 0}
-                    tally.add(Replied(call=number, usage=usage, price=price, cost_usd=price.of(usage), **said))
+                    totals.add(Replied(call=number, usage=usage, price=price, cost_usd=price.of(usage), **said))
 
     endings = await asyncio.gather(*(spend() for _ in range(6)), return_exceptions=True)
-    assert [type(ending) for ending in endings] == [NoRoom] * 6
-    used = (tally.cost_usd + tally.reserved_usd) / limits.max_cost
-    assert max(used, (tally.usage.total + tally.reserved_tokens) / limits.max_tokens) > 0.65
+    assert [type(ending) for ending in endings] == [BudgetExceeded] * 6
+    used = (totals.cost_usd + totals.reserved_usd) / limits.max_cost
+    assert max(used, (totals.usage.total + totals.reserved_tokens) / limits.max_tokens) > 0.65

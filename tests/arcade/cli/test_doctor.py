@@ -15,7 +15,7 @@ from arcade.doctor import calls, checks
 from arcade.doctor.checks import Examination
 from arcade.journal.values import Usage
 from arcade.providers.credentials import KEY_VARIABLES, make_access
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from tests.support.provider import (
     CANARY_KEY,
     CANARY_REASONING,
@@ -80,8 +80,8 @@ def uncached(request):
 async def examine(script, provider="anthropic", model=None, key=CANARY_KEY, price=None, **serving):
     price = price or (PRICE if provider == "compatible" and key else None)
     with FakeProvider(script, key=CANARY_KEY if key else None, **serving) as server:
-        setup = Setup(agent=f"{provider}:{model or MODEL_IDS[provider]}", price=price)
-        done = Examination(setup, make_access(provider, key, server.base_url(provider)), 30)
+        config = RunConfig(agent=f"{provider}:{model or MODEL_IDS[provider]}", price=price)
+        done = Examination(config, make_access(provider, key, server.base_url(provider)), 30)
         await done.run(lambda _: None)
     said = str(done.findings)
     assert CANARY_KEY not in said
@@ -101,7 +101,7 @@ async def test_a_sound_provider_passes_every_check(provider):
 
     assert (len(having("worked", done)), server.rejections) == (7, []), done.findings
     assert len(server.requests) == 5
-    assert 0 < done.caller.tally.cost_usd < 0.02
+    assert 0 < done.caller.totals.cost_usd < 0.02
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -140,15 +140,15 @@ async def test_a_wrong_key_model_or_address_is_named_and_costs_nothing(provider)
     wrong_model, _ = await examine(obliging, provider, "absent", price=PRICE)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        access = make_access(provider, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}")
-        nobody = Examination(Setup(agent=f"{provider}:any"), access, 30)
+        credentials = make_access(provider, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        nobody = Examination(RunConfig(agent=f"{provider}:any"), credentials, 30)
         await nobody.run(lambda _: None)
 
     assert [list(having("failed", done)) for done in (wrong_key, wrong_model, nobody)] == [["key"], *[["model"]] * 2]
     assert having("worked", wrong_key) == having("worked", nobody) == {}
     assert "sk-another" not in str(wrong_key.findings)
     assert KEY_VARIABLES[provider] in wrong_key.findings["key"].detail
-    assert wrong_model.caller.tally.cost_usd == wrong_model.caller.tally.reserved_usd == 0
+    assert wrong_model.caller.totals.cost_usd == wrong_model.caller.totals.reserved_usd == 0
 
 
 @pytest.mark.parametrize("rate", [0.1, 1, 2, 4, 8, 15, 40, 1_000])
@@ -160,7 +160,7 @@ async def test_no_price_and_no_wordy_model_takes_it_past_five_cents(rate, report
         return replace(obliging(request), usage=usage, report_usage=reports)
 
     bills, rates = [], {"input": rate, "output": 5 * rate, "cache_read": rate / 10, "cache_write": rate * 1.25}
-    price = Setup(agent="openai:any", price=rates).price
+    price = RunConfig(agent="openai:any", price=rates).price
     done, _ = await examine(dearest, price=rates)
 
     assert sum(bills) <= 0.05
@@ -173,7 +173,7 @@ async def test_an_unknown_model_gets_the_checks_that_fit_and_the_rest_say_how_to
 
     assert {"key", "model", "streaming", "tool_call"} <= set(having("worked", done))
     assert all("--price" in having("unknown", done)[check] for check in ("price", "cache"))
-    assert done.caller.tally.cost_at_most
+    assert done.caller.totals.cost_at_most
 
 
 async def test_a_dear_model_gets_a_shorter_cache_check_whose_miss_proves_nothing():
@@ -186,7 +186,7 @@ async def test_calls_stop_when_the_provider_charges_more_than_its_price():
     done, server = await examine(always(reshape=lambda reply: reply["usage"].update(cost=0.02)), "compatible")
 
     assert "charged $0.02" in having("failed", done)["price"]
-    assert (len(server.requests), done.caller.tally.cost_usd) == (1, 0.02)
+    assert (len(server.requests), done.caller.totals.cost_usd) == (1, 0.02)
 
 
 async def test_what_a_check_could_not_reach_is_neither_passed_nor_failed():
@@ -195,7 +195,7 @@ async def test_what_a_check_could_not_reach_is_neither_passed_nor_failed():
     text_only, server = await examine(obliging, model="text-only", price=PRICE)
 
     assert "cut off" in having("unknown", thinker)["tool_call"]
-    assert (list(having("unknown", local)), local.caller.tally.cost_usd) == (["cache"], 0)
+    assert (list(having("unknown", local)), local.caller.totals.cost_usd) == (["cache"], 0)
     assert (list(having("unknown", text_only)), server.rejections) == (["picture"], [])
     assert [having("failed", done) for done in (thinker, local, text_only)] == [{}] * 3
 

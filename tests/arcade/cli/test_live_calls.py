@@ -111,7 +111,8 @@ def test_a_terminal_asks_for_the_workspace_id_and_plays_with_it(tmp_path):
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_a_pipe_hears_of_a_long_call_on_standard_error_only(tmp_path, flags):
     go_on = threading.Event()
-    eager = "from arcade.cli import activity, main; activity.LONG_WAIT_SECONDS = activity.REMINDER_SECONDS = 0; main()"
+    eager = "from arcade.cli import main; from arcade.cli.render import activity; "
+    eager += "activity.LONG_WAIT_SECONDS = activity.REMINDER_SECONDS = 0; main()"
     answer = Answer(calls=[Call("act", {"moves": "rr"})], hold=Hold("thinking", go_on, seconds=30))
     with FakeProvider(lambda _: answer, key=None) as server:
         asked = ["--agent", "compatible:local", "--base-url", server.base_url("compatible"), *flags]

@@ -8,15 +8,15 @@ from sqlalchemy import create_engine, insert, select
 
 from arcade.external.leaderboard import EMPTY_ROWS, contests
 from arcade.journal.agent_tokens import new_agent_token
-from arcade.runs.config import ForkRequest, Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import ForkRequest, RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.storage.tables import runs
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
 from puzzles.lookup import find_level
 from puzzles.solving.check import solve
-from puzzles.solving.protocol import Allowance
-from tests.support.games import JIGSAW, WAREHOUSE, house_at
+from puzzles.solving.protocol import SearchLimits
+from tests.support.games import JIGSAW, WAREHOUSE, open_test_runtime
 
 TOKEN = new_agent_token()
 ROOM = "escape/the-clockwork-mouse"
@@ -24,60 +24,60 @@ SNAPSHOT = {"branch": "explorer-1"}
 
 
 @pytest.fixture
-async def house(tmp_path):
-    async with house_at(tmp_path) as house:
-        yield house
+async def runtime(tmp_path):
+    async with open_test_runtime(tmp_path) as runtime:
+        yield runtime
 
 
-async def play(house, name, *calls, level=WAREHOUSE, **terms):
-    setup = Setup(agent="external", agent_name=name, agent_token=name and TOKEN, **terms)
-    run = await house.start(Deal(find_level(level), "0"), setup, None)
+async def play(runtime, name, *calls, level=WAREHOUSE, **terms):
+    config = RunConfig(agent="external", agent_name=name, agent_token=name and TOKEN, **terms)
+    run = await runtime.start(SeededLevel(find_level(level), "0"), config, None)
     for call in calls:
-        await house.outsiders.call(run.id, *(("act", {"moves": call}) if isinstance(call, str) else call))
+        await runtime.external_runs.call(run.id, *(("act", {"moves": call}) if isinstance(call, str) else call))
     return run.id
 
 
-async def table(house):
-    found = await contests(house.store, published_only=False)
+async def table(runtime):
+    found = await contests(runtime.store, published_only=False)
     return {one.mode: [(row.agent_name, row.rank, row.solved, row.runs) for row in one.standings] for one in found}
 
 
-async def test_fewest_moves_win_and_then_fewest_refused(house):
-    await play(house, "Rambler", "rldrr")
-    await play(house, "Clumsy", "u", "drr")
-    await play(house, "Second try", "rd")
-    await play(house, "Second try", "drr")
-    await play(house, "Alone", "drr", mode="solo")
-    assert await table(house) == {
+async def test_fewest_moves_win_and_then_fewest_refused(runtime):
+    await play(runtime, "Rambler", "rldrr")
+    await play(runtime, "Clumsy", "u", "drr")
+    await play(runtime, "Second try", "rd")
+    await play(runtime, "Second try", "drr")
+    await play(runtime, "Alone", "drr", mode="solo")
+    assert await table(runtime) == {
         "team": [("Second try", 1, 1, 2), ("Clumsy", 2, 1, 1), ("Rambler", 3, 1, 1)],
         "solo": [("Alone", 1, 1, 1)],
     }
 
 
-async def test_a_run_ranks_only_if_the_agent_made_every_move_and_took_none_back(house):
-    await play(house, "Helped", ("act", {"moves": "d", "by": "person"}), "rr")
-    await play(house, "Rewinder", "r", ("rewind", {"revision": 0}), "drr")
+async def test_a_run_ranks_only_if_the_agent_made_every_move_and_took_none_back(runtime):
+    await play(runtime, "Helped", ("act", {"moves": "d", "by": "person"}), "rr")
+    await play(runtime, "Rewinder", "r", ("rewind", {"revision": 0}), "drr")
     tries = ("act", SNAPSHOT | {"moves": "r"}), ("rewind", SNAPSHOT | {"revision": 0})
-    await play(house, "Careful", ("open_branch", {}), *tries, "drr")
-    await play(house, None, "drr")
-    assert await table(house) == {"team": [("Careful", 1, 1, 1), ("Rewinder", None, 0, 1), ("Helped", None, 0, 1)]}
+    await play(runtime, "Careful", ("open_branch", {}), *tries, "drr")
+    await play(runtime, None, "drr")
+    assert await table(runtime) == {"team": [("Careful", 1, 1, 1), ("Rewinder", None, 0, 1), ("Helped", None, 0, 1)]}
 
 
-async def test_forks_and_imports_take_no_part(house, tmp_path):
-    run = await play(house, "Original", "drr")
-    fork = await house.start(*await house.plan_fork(run, ForkRequest(at=1, agent_name="Forker")), None)
-    await house.outsiders.call(fork.id, "act", {"moves": "drr"})
-    assert await table(house) == {"team": [("Original", 1, 1, 1)]}
-    async with house_at(tmp_path / "elsewhere") as elsewhere:
-        await import_trace(elsewhere.store, await load_trace(house.store, run))
+async def test_forks_and_imports_take_no_part(runtime, tmp_path):
+    run = await play(runtime, "Original", "drr")
+    fork = await runtime.start(*await runtime.plan_fork(run, ForkRequest(at=1, agent_name="Forker")), None)
+    await runtime.external_runs.call(fork.id, "act", {"moves": "drr"})
+    assert await table(runtime) == {"team": [("Original", 1, 1, 1)]}
+    async with open_test_runtime(tmp_path / "elsewhere") as elsewhere:
+        await import_trace(elsewhere.store, await load_trace(runtime.store, run))
         assert ((await elsewhere.store.summary(run)).agent_name, await table(elsewhere)) == ("Original", {})
 
 
 def solution(level):
-    return solve(find_level(level), "moves", Allowance()).answer.moves
+    return solve(find_level(level), "moves", SearchLimits()).answer.moves
 
 
-async def guess_on_a_snapshot(house, codes):
+async def guess_on_a_snapshot(runtime, codes):
     """Wrong codes and one idle look on a snapshot, and then the shortest way there, adopted."""
     moves = solution(ROOM)
     at, lock = next((at, move.split()[-1]) for at, move in enumerate(moves) if move.startswith("enter"))
@@ -89,40 +89,40 @@ async def guess_on_a_snapshot(house, codes):
         ("act", SNAPSHOT | {"moves": "; ".join(moves[at:])}),
         ("adopt", SNAPSHOT),
     ]
-    return await play(house, "Guesser", *calls, level=ROOM)
+    return await play(runtime, "Guesser", *calls, level=ROOM)
 
 
-async def bests(house):
-    [contest] = await contests(house.store, published_only=False)
+async def bests(runtime):
+    [contest] = await contests(runtime.store, published_only=False)
     return [(row.agent_name, row.best.moves, row.best.refused, row.best.snapshot_moves) for row in contest.standings]
 
 
-async def test_codes_that_were_tried_on_a_snapshot_count(house):
-    await guess_on_a_snapshot(house, 40)
-    await play(house, "Reader", "look; look", "; ".join(solution(ROOM)), level=ROOM)
-    assert await bests(house) == [("Reader", 20, 0, 0), ("Guesser", 18, 40, 1)]
+async def test_codes_that_were_tried_on_a_snapshot_count(runtime):
+    await guess_on_a_snapshot(runtime, 40)
+    await play(runtime, "Reader", "look; look", "; ".join(solution(ROOM)), level=ROOM)
+    assert await bests(runtime) == [("Reader", 20, 0, 0), ("Guesser", 18, 40, 1)]
 
 
-async def test_arrangements_of_a_jigsaw_that_were_tried_on_a_snapshot_count(house):
+async def test_arrangements_of_a_jigsaw_that_were_tried_on_a_snapshot_count(runtime):
     moves = solution(JIGSAW)
     there_and_back = f"{moves[0]} {moves[0].partition(':')[0]}:tray "
     tries = ("open_branch", {}), ("act", SNAPSHOT | {"moves": there_and_back * 3})
-    await play(house, "Shuffler", *tries, " ".join(moves), level=JIGSAW)
-    await play(house, "Looker", there_and_back, " ".join(moves), level=JIGSAW)
-    assert await bests(house) == [("Looker", 6, 0, 0), ("Shuffler", 4, 0, 6)]
+    await play(runtime, "Shuffler", *tries, " ".join(moves), level=JIGSAW)
+    await play(runtime, "Looker", there_and_back, " ".join(moves), level=JIGSAW)
+    assert await bests(runtime) == [("Looker", 6, 0, 0), ("Shuffler", 4, 0, 6)]
 
 
-async def test_where_nothing_is_hidden_snapshots_only_break_ties(house):
-    await play(house, "Tester", ("open_branch", {}), ("act", SNAPSHOT | {"moves": "rlrlrl"}), "drr")
-    await play(house, "Rambler", "rldrr")
-    await play(house, "Seer", "drr")
-    assert await bests(house) == [("Seer", 3, 0, 0), ("Tester", 3, 0, 6), ("Rambler", 5, 0, 0)]
+async def test_where_nothing_is_hidden_snapshots_only_break_ties(runtime):
+    await play(runtime, "Tester", ("open_branch", {}), ("act", SNAPSHOT | {"moves": "rlrlrl"}), "drr")
+    await play(runtime, "Rambler", "rldrr")
+    await play(runtime, "Seer", "drr")
+    assert await bests(runtime) == [("Seer", 3, 0, 0), ("Tester", 3, 0, 6), ("Rambler", 5, 0, 0)]
 
 
-async def test_runs_with_and_without_lessons_rank_apart(house):
+async def test_runs_with_and_without_lessons_rank_apart(runtime):
     for lessons in (True, False):
-        await play(house, "Pupil", "; ".join(solution(ROOM)), level=ROOM, lessons=lessons)
-    found = await contests(house.store, published_only=False)
+        await play(runtime, "Pupil", "; ".join(solution(ROOM)), level=ROOM, lessons=lessons)
+    found = await contests(runtime.store, published_only=False)
     assert [(one.lessons, one.standings[0].rank, one.standings[0].runs) for one in found] == [
         (False, 1, 1),
         (True, 1, 1),
@@ -130,24 +130,24 @@ async def test_runs_with_and_without_lessons_rank_apart(house):
 
 
 @pytest.mark.parametrize("level", [WAREHOUSE, "maze/9x9@{}"])
-async def test_ten_thousand_empty_runs_push_no_result_off_the_board(house, level):
-    await play(house, "Winner", "drr")
-    await play(house, "Loser", "rd")
-    before = (await contests(house.store, published_only=False))[0].standings
-    empty = await play(house, "Flood")
-    with house.store.engine.begin() as db:
+async def test_ten_thousand_empty_runs_push_no_result_off_the_board(runtime, level):
+    await play(runtime, "Winner", "drr")
+    await play(runtime, "Loser", "rd")
+    before = (await contests(runtime.store, published_only=False))[0].standings
+    empty = await play(runtime, "Flood")
+    with runtime.store.engine.begin() as db:
         row = db.execute(select(runs).where(runs.c.id == empty)).one()._asdict()
         copies = [row | {"id": f"r{n}", "standing": f"s{n}", "level": level.format(n)} for n in range(10_000)]
         db.execute(insert(runs), copies)
-    found = await contests(house.store, published_only=False)
+    found = await contests(runtime.store, published_only=False)
     assert (found[0].level, found[0].standings[:2]) == (WAREHOUSE, before)
     assert sum(len(one.standings) for one in found) == 2 + EMPTY_ROWS
 
 
-async def test_runs_of_the_first_release_stay_listed_with_their_tries_and_nobody_joins_their_row(house, tmp_path):
-    await guess_on_a_snapshot(house, 5)
-    await play(house, "Guesser", "look", level=ROOM)
-    await play(house, "Guesser", "look", level=ROOM, lessons=False)
+async def test_runs_of_the_first_release_stay_listed_with_their_tries_and_nobody_joins_their_row(runtime, tmp_path):
+    await guess_on_a_snapshot(runtime, 5)
+    await play(runtime, "Guesser", "look", level=ROOM)
+    await play(runtime, "Guesser", "look", level=ROOM, lessons=False)
     old = tmp_path / "old"
     old.mkdir()
     with (engine := create_engine(f"sqlite:///{old}/arcade.db")).begin() as db:
@@ -162,7 +162,7 @@ async def test_runs_of_the_first_release_stay_listed_with_their_tries_and_nobody
             db.execute(f"INSERT INTO main.{name} SELECT {columns} FROM new.{name}")
         db.execute("UPDATE main.runs SET refused = 0")
 
-    async with house_at(old) as upgraded:
+    async with open_test_runtime(old) as upgraded:
         await play(upgraded, "Guesser", "look", level=ROOM)
         taught, untaught = await contests(upgraded.store, published_only=False)
     earlier, later = taught.standings

@@ -1,26 +1,26 @@
 import pytest
 
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
-from arcade.runs.external import Outsiders
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
+from arcade.runs.external import ExternalRuns
 from puzzles.lookup import find_level
-from tests.support.games import WAREHOUSE, house_at
+from tests.support.games import WAREHOUSE, open_test_runtime
 
 
 @pytest.mark.parametrize(("revision", "expected"), [(0, (False, 1)), (None, (True, 2))])
 async def test_a_call_that_another_process_overtakes_is_answered_as_if_it_came_second(
     tmp_path, monkeypatch, revision, expected
 ):
-    async with house_at(tmp_path) as house:
-        run = (await house.start(Deal(find_level(WAREHOUSE)), Setup(agent="external"), None)).id
+    async with open_test_runtime(tmp_path) as runtime:
+        run = (await runtime.start(SeededLevel(find_level(WAREHOUSE)), RunConfig(agent="external"), None)).id
 
         async def overtaken(*batch):
             monkeypatch.undo()
-            await Outsiders(house.store, house.sandbox).call(run, "act", {"moves": "d"})
-            await house.store.append(*batch)
+            await ExternalRuns(runtime.store, runtime.sandbox).call(run, "act", {"moves": "d"})
+            await runtime.store.append(*batch)
 
-        monkeypatch.setattr(house.store, "append", overtaken)
-        answer = await house.outsiders.call(run, "act", {"moves": "r", "revision": revision})
+        monkeypatch.setattr(runtime.store, "append", overtaken)
+        answer = await runtime.external_runs.call(run, "act", {"moves": "r", "revision": revision})
         assert (answer.ok, answer.revision) == expected
         assert "Crates on goals" in answer.text
-        assert (await house.store.summary(run)).moves == answer.revision
+        assert (await runtime.store.summary(run)).moves == answer.revision

@@ -20,7 +20,7 @@ def server():
 
 @pytest.fixture
 async def provider(server, name):
-    provider = await connect(server.access(name))
+    provider = await connect(server.credentials(name))
     yield provider
     await provider.close()
 

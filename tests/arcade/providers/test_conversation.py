@@ -9,8 +9,8 @@ from PIL import Image
 
 from arcade.journal.values import Usage
 from arcade.providers.chat_completions import ChatCompletions
-from arcade.providers.conversation import Brief
-from arcade.providers.protocol import Message, Model, ProviderError
+from arcade.providers.conversation import ConversationConfig
+from arcade.providers.protocol import Message, ModelInfo, ProviderError
 from puzzles.core.pictures import Picture
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, MODEL_IDS, Answer, Call, HttpFault, call, in_order
 
@@ -272,7 +272,7 @@ async def test_openai_is_told_to_store_nothing(server, start):
 
 
 def test_known_hosts_get_the_chat_fields_that_they_need():
-    claude = Brief(Model("anthropic/claude-sonnet-5.5", "Claude"), "Solve.", [], None)
+    claude = ConversationConfig(ModelInfo("anthropic/claude-sonnet-5.5", "Claude"), "Solve.", [], None)
 
     assert "cache_control" in ChatCompletions("openrouter.ai").opening(claude)[0]
     assert "cache_control" not in ChatCompletions("localhost").opening(claude)[0]

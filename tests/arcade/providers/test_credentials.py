@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from arcade.providers.credentials import BadAccess, make_access, take_host_keys
+from arcade.providers.credentials import InvalidCredentials, make_access, take_host_keys
 from arcade.providers.protocol import Message
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, MODEL_IDS
@@ -29,15 +29,15 @@ def test_addresses_are_filled_in_and_tidied(name, given, used):
 
 
 def test_a_pasted_key_is_stripped_and_never_printed():
-    access = make_access("openai", f" {CANARY_KEY}\r\n", LOCAL)
+    credentials = make_access("openai", f" {CANARY_KEY}\r\n", LOCAL)
 
-    assert access.key.get_secret_value() == CANARY_KEY
-    assert CANARY_KEY not in repr(access)
+    assert credentials.key.get_secret_value() == CANARY_KEY
+    assert CANARY_KEY not in repr(credentials)
 
 
 @pytest.mark.parametrize("key", [None, " \n", f"{CANARY_KEY}é", f"{CANARY_KEY}\nx", f"Bearer {CANARY_KEY}", "k" * 5000])
 def test_bad_keys_are_refused_without_an_echo(key):
-    with pytest.raises(BadAccess, match="key") as caught:
+    with pytest.raises(InvalidCredentials, match="key") as caught:
         make_access("anthropic", key, LOCAL)
 
     assert CANARY_KEY not in str(caught.value)
@@ -45,7 +45,7 @@ def test_bad_keys_are_refused_without_an_echo(key):
 
 def test_a_compatible_server_needs_an_address_but_no_key():
     assert make_access("compatible", None, LOCAL).key.get_secret_value() == ""
-    with pytest.raises(BadAccess, match="needs a base URL"):
+    with pytest.raises(InvalidCredentials, match="needs a base URL"):
         make_access("compatible", CANARY_KEY, None)
 
 
@@ -67,7 +67,7 @@ def test_a_compatible_server_needs_an_address_but_no_key():
     ],
 )
 def test_bad_addresses_are_refused_without_an_echo(url):
-    with pytest.raises(BadAccess, match="base URL") as caught:
+    with pytest.raises(InvalidCredentials, match="base URL") as caught:
         make_access("compatible", CANARY_KEY, url)
 
     assert "hunter2" not in str(caught.value)
@@ -91,7 +91,7 @@ async def test_the_hosts_variables_never_reach_a_request(server, name, monkeypat
         monkeypatch.setenv(f"{prefix}_API_KEY", "of-the-host")
     monkeypatch.setenv("OPENAI_ORG_ID", "of-the-host")
 
-    provider = await connect(server.access(name))
+    provider = await connect(server.credentials(name))
     conversation = provider.converse(await provider.model(MODEL_IDS[name]), "Solve.", [], None)
     conversation.add([Message("The board.")])
     await conversation.reply(256)

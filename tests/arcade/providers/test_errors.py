@@ -7,7 +7,7 @@ import pytest
 
 from arcade.providers.credentials import make_access
 from arcade.providers.errors import refused
-from arcade.providers.protocol import Message, Model, ProviderError
+from arcade.providers.protocol import Message, ModelInfo, ProviderError
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, Answer, FakeProvider, HttpFault, in_order
 
@@ -25,9 +25,9 @@ async def failure_of(request):
     return error
 
 
-async def first_failure(access):
-    provider = await connect(access)
-    conversation = provider.converse(Model("local", "Local"), "Solve.", [], None)
+async def first_failure(credentials):
+    provider = await connect(credentials)
+    conversation = provider.converse(ModelInfo("local", "Local"), "Solve.", [], None)
     conversation.add([Message("The board.")])
     error = await failure_of(conversation.reply(256))
     await provider.close()

@@ -128,13 +128,13 @@ def test_a_failing_script_fails_the_test():
 
 def accumulate(server, name, limit=1000):
     """The text, each call's arguments and the output tokens, as the SDK's own accumulator puts them together."""
-    access = {"api_key": CANARY_KEY, "base_url": server.base_url(name)}
+    credentials = {"api_key": CANARY_KEY, "base_url": server.base_url(name)}
     if name == "anthropic":
-        with anthropic.Anthropic(**access) as client, client.messages.stream(**question(name, limit)) as stream:
+        with anthropic.Anthropic(**credentials) as client, client.messages.stream(**question(name, limit)) as stream:
             reply = stream.get_final_message()
         text = "".join(block.text for block in reply.content if block.type == "text")
         return text, [block.input for block in reply.content if block.type == "tool_use"], reply.usage.output_tokens
-    with openai.OpenAI(**access) as client:
+    with openai.OpenAI(**credentials) as client:
         if name == "openai":
             with client.responses.stream(**question(name, limit)) as stream:
                 events = list(stream)

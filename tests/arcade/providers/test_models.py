@@ -1,7 +1,7 @@
 import pytest
 
 from arcade.providers.openai_models import with_known_traits
-from arcade.providers.protocol import Model, ProviderError
+from arcade.providers.protocol import ModelInfo, ProviderError
 from tests.support.provider import MODEL_IDS, MODELS, HttpFault
 
 BASIC = ("low", "medium", "high")
@@ -43,7 +43,7 @@ async def test_models_that_cannot_play_are_left_out(server, provider):
 async def test_a_server_that_describes_no_models_still_plays(server, provider, start, answer):
     server.lookups = lambda _: answer
 
-    assert await provider.model("mine") == Model("mine", "mine")
+    assert await provider.model("mine") == ModelInfo("mine", "mine")
     assert (await (await start()).reply(256)).text == "Hello."
 
 
@@ -90,7 +90,7 @@ async def test_a_busy_server_is_not_taken_for_one_without_a_list(server, provide
 async def test_the_lists_of_compatible_servers_are_understood(server, provider, body, traits):
     server.lookups = lambda _: HttpFault(200, body)
 
-    assert await provider.model("m") == Model("m", "m", **traits)
+    assert await provider.model("m") == ModelInfo("m", "m", **traits)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ async def test_the_lists_of_compatible_servers_are_understood(server, provider, 
     ],
 )
 def test_an_openai_id_tells_what_the_model_takes(model_id, vision, thinking, efforts):
-    model = with_known_traits(Model(model_id, "M"))
+    model = with_known_traits(ModelInfo(model_id, "M"))
 
     assert (model.vision, model.thinking, model.efforts) == (vision, thinking, efforts)
     assert model.reply_tokens == (4096 if model_id == "gpt-4-0613" else None)

@@ -5,18 +5,18 @@ import pytest
 from sqlalchemy import select
 
 from arcade.errors import Conflict
-from arcade.review import service as desk
+from arcade.review import service as review_service
 from arcade.review.quiz import grade_guess, pose
 from arcade.review.reviewer import review
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.storage.tables import reviews
 from puzzles.lookup import find_level
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import solve
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.playing import IN_PLAIN_SIGHT
-from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, house_at, play, start, table
+from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.service import arcade
 from tests.support.stories import BLUNDER, COST, act, report, turn
@@ -106,8 +106,8 @@ async def test_a_step_the_wrong_way_wastes_two(tmp_path):
 @pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
 async def test_the_planner_plays_every_family_at_par(tmp_path, family):
     level = FAMILIES[family].levels()[2]
-    async with house_at(tmp_path, "wasm") as house:
-        found = review((await finish(house, await start(house, level.id))).trace)
+    async with open_test_runtime(tmp_path, "wasm") as runtime:
+        found = review((await finish(runtime, await start(runtime, level.id))).trace)
 
     assert found.card.moves == found.card.par == level.par["moves"]
     assert {(move.grade, move.source) for move in found.moves} == {("best", "explorer")}
@@ -116,20 +116,20 @@ async def test_the_planner_plays_every_family_at_par(tmp_path, family):
 
 
 async def test_a_run_in_play_has_no_review_and_a_finished_one_is_reviewed_once(tmp_path, monkeypatch):
-    async with table(tmp_path, in_order(call("act", moves="rd"), Answer(delay=120))) as (house, server):
-        run = await start(house, WAREHOUSE, server)
+    async with table(tmp_path, in_order(call("act", moves="rd"), Answer(delay=120))) as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
         with pytest.raises(Conflict, match="still in play"):
-            await house.desk.review(run.id)
-        house.halt(run.id)
-        await finish(house, run)
-        first = await house.desk.review(run.id)
+            await runtime.reviews.review(run.id)
+        runtime.halt(run.id)
+        await finish(runtime, run)
+        first = await runtime.reviews.review(run.id)
 
     assert first.fatal_move == 2
     assert not any(word in server.requests[1].last_text for word in ("fatal", "unsolvable", "wasted"))
-    monkeypatch.delattr(desk, "review")
-    async with house_at(tmp_path) as house:
-        assert await house.desk.review(run.id) == first
+    monkeypatch.delattr(review_service, "review")
+    async with open_test_runtime(tmp_path) as runtime:
+        assert await runtime.reviews.review(run.id) == first
 
 
 async def test_aimless_steps_are_wasted(tmp_path):
@@ -158,7 +158,7 @@ def first_looks():
     level = find_level(ROOM)
     world = FAMILIES["escape"].build(level, "0")
     state, line, judge = world.start, [], FAMILIES["escape"].judge(world)
-    for move in solve(level, "moves", Allowance()).answer.moves:
+    for move in solve(level, "moves", SearchLimits()).answer.moves:
         if not judge.progress(state)["clues"]:
             state, line = world.apply(state, move), [*line, move]
     steps = [step for step in world.plot.steps if step.needs <= world.start.facts]
@@ -181,12 +181,12 @@ async def test_what_an_explorer_tried_and_found_counts_on_an_escape_rooms_card(t
 
 async def test_a_look_that_is_repeated_is_wasted_in_the_review_and_the_quiz_and_after_a_rewind(tmp_path):
     _, idle = first_looks()
-    async with house_at(tmp_path) as house:
-        run = await house.start(Deal(find_level(ROOM)), Setup(agent="external"), None)
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await runtime.start(SeededLevel(find_level(ROOM)), RunConfig(agent="external"), None)
         calls = [act(idle), act(idle), ("rewind", {"revision": 0}), act(idle), ("give_up", {"reason": "No."})]
         for one in calls:
-            await house.outsiders.call(run.id, *one)
-        trace = (await finish(house, run)).trace
+            await runtime.external_runs.call(run.id, *one)
+        trace = (await finish(runtime, run)).trace
     found = review(trace)
     assert [move.grade for move in found.moves] == ["exploring", "wasted", "wasted"]
     assert found.summary.endswith("with 0 wrong attempts and 2 wasted moves.")
@@ -197,16 +197,16 @@ async def test_a_look_that_is_repeated_is_wasted_in_the_review_and_the_quiz_and_
 
 async def test_a_review_that_an_earlier_method_made_is_made_again(tmp_path):
     shutil.copy(Path(__file__).parents[2] / "fixtures/format-1/arcade.db", tmp_path)
-    async with house_at(tmp_path) as house:
-        with house.store.engine.connect() as db:
+    async with open_test_runtime(tmp_path) as runtime:
+        with runtime.store.engine.connect() as db:
             old = db.execute(select(reviews)).one()
-        found = await house.desk.review(old.run)
+        found = await runtime.reviews.review(old.run)
     assert '"exploring"' not in old.json
     assert [move.grade for move in found.moves[:3]] == ["best", "wasted", "wasted"]
 
 
 async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(tmp_path):
-    solution, (_, idle) = solve(find_level(ROOM), "moves", Allowance()).answer.moves, first_looks()
+    solution, (_, idle) = solve(find_level(ROOM), "moves", SearchLimits()).answer.moves, first_looks()
     *before, go = solution[: next(n for n, move in enumerate(solution, 1) if move.startswith("go "))]
     script = in_order(call("act", moves="; ".join([*before, go, go, idle])), call("give_up", reason="No."))
     trace = (await play(tmp_path, ROOM, script)).trace
@@ -216,12 +216,12 @@ async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(t
 
 
 async def test_money_held_for_a_call_that_was_stopped_is_never_shown_as_spent(tmp_path):
-    async with table(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (house, server):
-        run = await start(house, WAREHOUSE, server)
+    async with table(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
-        house.halt(run.id)
-        game = await finish(house, run)
-        found, listed = review(game.trace), await house.store.summary(run.id)
+        runtime.halt(run.id)
+        game = await finish(runtime, run)
+        found, listed = review(game.trace), await runtime.store.summary(run.id)
     held = game.of("prompted")[-1].reservation.cost_usd
     for figures in (found.card, found.card.branches[0], listed):
         assert (figures.cost_usd, figures.estimated_usd) == (COST, held)

@@ -3,26 +3,26 @@ import pytest
 from arcade.errors import BadInput, Conflict
 from arcade.review.reviewer import review
 from arcade.runs.config import ForkRequest
-from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, start, table
+from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.stories import BLUNDER
 
 
-async def fork(house, run, server=None, **asked):
-    deal, setup = await house.plan_fork(run.id, ForkRequest(**asked))
-    return await house.start(deal, setup, server and server.access(setup.provider))
+async def fork(runtime, run, server=None, **asked):
+    deal, config = await runtime.plan_fork(run.id, ForkRequest(**asked))
+    return await runtime.start(deal, config, server and server.credentials(config.provider))
 
 
 async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(tmp_path):
-    async with table(tmp_path, BLUNDER) as (house, server):
-        run = await start(house, WAREHOUSE, server, mode="explorers", effort="low")
-        parent = await finish(house, run)
+    async with table(tmp_path, BLUNDER) as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server, mode="explorers", effort="low")
+        parent = await finish(runtime, run)
         with pytest.raises(BadInput, match="only if you trust it"):
-            await fork(house, run, at="fatal")
+            await fork(runtime, run, at="fatal")
         server.script = in_order(call("act", moves="ldrr"))
-        retry = await fork(house, run, server, at="fatal", base_url=server.base_url("anthropic"))
-        game = await finish(house, retry)
-        assert (await house.store.summary(retry.id)).parent == run.id
+        retry = await fork(runtime, run, server, at="fatal", base_url=server.base_url("anthropic"))
+        game = await finish(runtime, retry)
+        assert (await runtime.store.summary(retry.id)).parent == run.id
 
     started = game.events[0]
     assert (started.fork.run, started.fork.moves) == (run.id, ("r", "l", "r"))
@@ -35,46 +35,46 @@ async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(t
 
 
 async def test_a_fork_can_start_at_any_event_of_any_branch(tmp_path):
-    async with table(tmp_path, BLUNDER) as (house, server):
-        run = await start(house, WAREHOUSE, server)
-        parent, players = await finish(house, run), {"lead": [1, 1]}
+    async with table(tmp_path, BLUNDER) as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server)
+        parent, players = await finish(runtime, run), {"lead": [1, 1]}
         for event in parent.events:
             if event.type == "branch_started":
                 players[event.branch] = players["lead"]
             elif event.type in ("moved", "rewound"):
                 players[event.branch] = event.patch["pieces"]["player"]
-            child = await fork(house, run, at=event.seq, agent="external")
+            child = await fork(runtime, run, at=event.seq, agent="external")
             assert list(child.board.workspace.state.player) == players[event.branch]
         with pytest.raises(BadInput, match="the branches are lead"):
-            await fork(house, run, at=1, branch="explorer-1", agent="planner")
+            await fork(runtime, run, at=1, branch="explorer-1", agent="planner")
         with pytest.raises(BadInput, match="no event 999"):
-            await fork(house, run, at=999)
+            await fork(runtime, run, at=999)
 
 
 @pytest.mark.parametrize(
     ("level", "asked"), [(JIGSAW, {}), ("klotski-cursor/make-way", {}), (WAREHOUSE, {"observation": "picture"})]
 )
 async def test_a_fork_of_a_fork_goes_on_from_the_same_board(tmp_path, level, asked):
-    async with house_at(tmp_path) as house:
-        run = await start(house, level, mode="solo")
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await start(runtime, level, mode="solo")
         lengths = []
         for _ in range(3):
-            game = await finish(house, run)
+            game = await finish(runtime, run)
             lengths.append((game.end.outcome, game.end.moves))
-            run = await fork(house, run, at=game.of("moved")[0].seq, **asked)
-        await finish(house, run)
+            run = await fork(runtime, run, at=game.of("moved")[0].seq, **asked)
+        await finish(runtime, run)
         with pytest.raises(BadInput, match="no fatal move"):
-            await fork(house, run, at="fatal")
+            await fork(runtime, run, at="fatal")
     assert lengths == [("solved", lengths[0][1] - played) for played in range(3)]
 
 
 async def test_a_run_in_play_cannot_be_forked_and_an_interrupted_one_goes_on(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="d"), Answer(delay=120))) as (house, server):
-        run = await start(house, WAREHOUSE, server, mode="solo")
+    async with table(tmp_path, in_order(call("act", moves="d"), Answer(delay=120))) as (runtime, server):
+        run = await start(runtime, WAREHOUSE, server, mode="solo")
         await server.wait_for(requests=2)
         with pytest.raises(Conflict, match="still in play"):
-            await fork(house, run, agent="planner")
-    async with house_at(tmp_path) as house:
-        assert (await finish(house, run)).end.outcome == "interrupted"
-        game = await finish(house, await fork(house, run, agent="planner"))
+            await fork(runtime, run, agent="planner")
+    async with open_test_runtime(tmp_path) as runtime:
+        assert (await finish(runtime, run)).end.outcome == "interrupted"
+        game = await finish(runtime, await fork(runtime, run, agent="planner"))
     assert (game.end.outcome, game.moves()) == ("solved", "rr")

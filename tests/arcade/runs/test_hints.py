@@ -7,7 +7,7 @@ import pytest
 
 from arcade.errors import BadInput, BadTrace, Conflict, NotOwner
 from arcade.journal import events as ev
-from arcade.runs.config import ForkRequest, Setup
+from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.race import start_race
 from arcade.storage.hints import MAX_HINTS
 from arcade.storage.listing import RunFilter, list_runs
@@ -16,7 +16,7 @@ from arcade.storage.retention import delete_run
 from arcade.traces.trace import Trace
 from arcade.traces.verify import verify
 from puzzles.lookup import find_level
-from tests.support.games import CORRIDOR, cast, finish, house_at, renumbered, start, table
+from tests.support.games import CORRIDOR, cast, finish, open_test_runtime, renumbered, start, table
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, Answer, Call, call, in_order
 
 HINT = "Go <b>right</b>, twice. $moves"
@@ -27,11 +27,11 @@ def held(go_on, tool="act", **arguments):
     return Answer(calls=[Call(tool, arguments or {"moves": "r"})], until=go_on)
 
 
-async def hint_when_asked(house, server, run, go_on, requests=1, driver=None):
+async def hint_when_asked(runtime, server, run, go_on, requests=1, driver=None):
     """Send the hint while the model holds its reply, and let it reply once the hint is in the journal."""
     await server.wait_for(requests=requests)
-    await house.hint(run.id, run.owner_token, HINT)
-    async for lines in (driver or house).follow(run.id):
+    await runtime.hint(run.id, run.owner_token, HINT)
+    async for lines in (driver or runtime).follow(run.id):
         if any('"type":"hint"' in line for line in lines):
             break
     go_on.set()
@@ -45,12 +45,12 @@ def told(request):
 async def test_a_hint_is_journalled_at_once_and_reaches_the_lead_once_on_its_next_turn(tmp_path, provider):
     go_on = threading.Event()
     async with table(tmp_path, in_order(held(go_on), call("act", moves="l"), call("act", moves="rr"))) as (
-        house,
+        runtime,
         server,
     ):
-        run = await start(house, CORRIDOR, server, provider, mode="solo")
-        await hint_when_asked(house, server, run, go_on)
-        game = await finish(house, run, server)
+        run = await start(runtime, CORRIDOR, server, provider, mode="solo")
+        await hint_when_asked(runtime, server, run, go_on)
+        game = await finish(runtime, run, server)
     [hint] = game.of("hint")
     assert (hint.by, hint.text, game.end.outcome) == ("person", HINT, "solved")
     assert game.of("prompted")[0].seq < hint.seq < game.of("replied")[0].seq
@@ -66,10 +66,10 @@ async def test_a_hint_sent_through_another_process_while_explorers_are_out_reach
         lead=[call("explore", questions=["Right?"]), call("adopt", branch="explorer-1")],
         explorers=[held(go_on), call("report", summary="Yes.", moves="rr", solves=True)],
     )
-    async with table(tmp_path, script) as (house, server), house_at(tmp_path) as other:
-        run = await start(house, CORRIDOR, server, mode="explorers")
-        await hint_when_asked(other, server, run, go_on, requests=2, driver=house)
-        game = await finish(house, run, server)
+    async with table(tmp_path, script) as (runtime, server), open_test_runtime(tmp_path) as other:
+        run = await start(runtime, CORRIDOR, server, mode="explorers")
+        await hint_when_asked(other, server, run, go_on, requests=2, driver=runtime)
+        game = await finish(runtime, run, server)
     assert [told(request) for request in game.requests()] == [0, 1]
     assert [told(request) for request in game.requests("explorer-1")] == [0, 0]
 
@@ -82,40 +82,40 @@ async def test_a_hint_sent_through_another_process_while_explorers_are_out_reach
 async def test_a_hint_outlives_its_conversation_and_goes_with_a_fork(tmp_path):
     go_on = threading.Event()
     script = in_order(held(go_on), Answer(stop="context_full"), call("give_up", reason="Stuck."))
-    async with table(tmp_path, script) as (house, server):
-        run = await start(house, CORRIDOR, server, mode="solo")
-        await hint_when_asked(house, server, run, go_on)
-        await finish(house, run)
-        deal, _ = await house.plan_fork(run.id, ForkRequest(agent="planner"))
+    async with table(tmp_path, script) as (runtime, server):
+        run = await start(runtime, CORRIDOR, server, mode="solo")
+        await hint_when_asked(runtime, server, run, go_on)
+        await finish(runtime, run)
+        deal, _ = await runtime.plan_fork(run.id, ForkRequest(agent="planner"))
     assert [(request.turn, told(request)) for request in server.requests] == [(1, 0), (2, 1), (1, 1)]
     assert HINT in deal.fork.notes[-1]
 
 
 async def test_a_hinted_run_is_no_best_run_and_its_review_says_so(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (house, server):
-        run = await start(house, CORRIDOR, server, mode="solo")
-        await hint_when_asked(house, server, run, go_on)
-        await finish(house, run)
-        assert (await house.store.summary(run.id)).hinted
-        assert await list_runs(house.store, RunFilter(level=CORRIDOR), best=True) == []
-        assert "A person sent 1 hint, so the run does not rank." in (await house.desk.review(run.id)).summary
-        unaided = await start(house, CORRIDOR, server, mode="solo")
-        await finish(house, unaided)
-        assert [one.id for one in await list_runs(house.store, RunFilter(level=CORRIDOR), best=True)] == [unaided.id]
+    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+        run = await start(runtime, CORRIDOR, server, mode="solo")
+        await hint_when_asked(runtime, server, run, go_on)
+        await finish(runtime, run)
+        assert (await runtime.store.summary(run.id)).hinted
+        assert await list_runs(runtime.store, RunFilter(level=CORRIDOR), best=True) == []
+        assert "A person sent 1 hint, so the run does not rank." in (await runtime.reviews.review(run.id)).summary
+        unaided = await start(runtime, CORRIDOR, server, mode="solo")
+        await finish(runtime, unaided)
+        assert [one.id for one in await list_runs(runtime.store, RunFilter(level=CORRIDOR), best=True)] == [unaided.id]
 
 
 async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (house, server):
-        model = Setup(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo"), server.access("anthropic")
-        race, runs = await start_race(house, find_level(CORRIDOR), [model, (Setup(mode="solo"), None)])
-        await hint_when_asked(house, server, runs[0], go_on)
+    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+        model = RunConfig(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo"), server.credentials("anthropic")
+        race, runs = await start_race(runtime, find_level(CORRIDOR), [model, (RunConfig(mode="solo"), None)])
+        await hint_when_asked(runtime, server, runs[0], go_on)
         for run in runs:
-            async for _ in house.follow(run.id):
+            async for _ in runtime.follow(run.id):
                 pass
-        await delete_run(house.store, runs[0].id)
-        lanes = (await find_race(house.store, race)).lanes
+        await delete_run(runtime.store, runs[0].id)
+        lanes = (await find_race(runtime.store, race)).lanes
     assert [(lane.deleted, lane.outcome, lane.hinted) for lane in lanes] == [
         (True, "solved", True),
         (False, "solved", False),
@@ -124,28 +124,28 @@ async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
 
 async def test_only_the_owner_of_a_model_in_play_can_send_a_hint_and_only_so_many(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (house, server):
-        run, planner = await start(house, CORRIDOR, server, mode="solo"), await start(house, CORRIDOR, mode="solo")
+    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+        run, planner = await start(runtime, CORRIDOR, server, mode="solo"), await start(runtime, CORRIDOR, mode="solo")
         with pytest.raises(NotOwner):
-            await house.hint(run.id, planner.owner_token, HINT)
+            await runtime.hint(run.id, planner.owner_token, HINT)
         with pytest.raises(Conflict, match="Only a model"):
-            await house.hint(planner.id, planner.owner_token, HINT)
+            await runtime.hint(planner.id, planner.owner_token, HINT)
         with pytest.raises(BadInput, match="holds the run's key"):
-            await house.hint(run.id, run.owner_token, f"Try {CANARY_KEY[3:-4]}.")
-        assert not (await house.store.summary(run.id)).hinted
+            await runtime.hint(run.id, run.owner_token, f"Try {CANARY_KEY[3:-4]}.")
+        assert not (await runtime.store.summary(run.id)).hinted
 
-        numbers = await asyncio.gather(*(house.hint(run.id, run.owner_token, f"No. {n}") for n in range(MAX_HINTS)))
+        numbers = await asyncio.gather(*(runtime.hint(run.id, run.owner_token, f"No. {n}") for n in range(MAX_HINTS)))
         assert sorted(numbers) == list(range(1, MAX_HINTS + 1))
         with pytest.raises(Conflict, match="all of its 20 hints"):
-            await house.hint(run.id, run.owner_token, HINT)
-        await house.stop(run.id, run.owner_token)
-        stopped = await finish(house, run)
+            await runtime.hint(run.id, run.owner_token, HINT)
+        await runtime.stop(run.id, run.owner_token)
+        stopped = await finish(runtime, run)
         assert len(stopped.of("hint")) == MAX_HINTS
         assert "so it never got 20 hints" in stopped.notices("info")[-1]
         go_on.set()
         with pytest.raises(Conflict, match="has ended"):
-            await house.hint(run.id, run.owner_token, HINT)
+            await runtime.hint(run.id, run.owner_token, HINT)
 
-        played = await finish(house, planner)
+        played = await finish(runtime, planner)
     with pytest.raises(BadTrace, match="only a model's lead gets hints"):
         verify(Trace(renumbered([played.events[0], ev.Hint(text=HINT), *played.events[1:]]), {}))

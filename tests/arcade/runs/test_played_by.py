@@ -5,10 +5,10 @@ from contextlib import closing
 
 from arcade.cli.commands.runs import _row
 from arcade.review.reviewer import review
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
 from puzzles.lookup import find_level
-from tests.support.games import CORRIDOR, finish, house_at
+from tests.support.games import CORRIDOR, finish, open_test_runtime
 
 GAMES = [
     (None, ["person", "person"], "person", "Played by hand"),
@@ -21,14 +21,16 @@ GAMES = [
 
 async def test_a_game_says_who_played_it_in_lists_reviews_and_an_upgraded_database(tmp_path):
     found = {}
-    async with house_at(tmp_path) as house:
+    async with open_test_runtime(tmp_path) as runtime:
         for name, movers, played_by, label in GAMES:
-            run = await house.start(Deal(find_level(CORRIDOR)), Setup(agent="external", agent_name=name), None)
+            run = await runtime.start(
+                SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external", agent_name=name), None
+            )
             note = {"observation": '"by":"agent" "by":"person"', "plan": "Right.", "by": movers[0]}
-            assert (await house.outsiders.call(run.id, "publish", note)).ok
+            assert (await runtime.external_runs.call(run.id, "publish", note)).ok
             for by in movers:
-                await house.outsiders.call(run.id, "act", {"moves": "r", "by": by})
-            reviewed, summary = review((await finish(house, run)).trace), await house.store.summary(run.id)
+                await runtime.external_runs.call(run.id, "act", {"moves": "r", "by": by})
+            reviewed, summary = review((await finish(runtime, run)).trace), await runtime.store.summary(run.id)
             assert (summary.played_by, reviewed.card.played_by) == (played_by, played_by)
             assert ("Played by hand" in reviewed.summary) == (played_by != "agent")
             row = _row(summary)
@@ -37,5 +39,5 @@ async def test_a_game_says_who_played_it_in_lists_reviews_and_an_upgraded_databa
     with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:
         db.execute("ALTER TABLE runs DROP COLUMN played_by")
         db.execute("UPDATE alembic_version SET version_num = '15'")
-    async with house_at(tmp_path) as house:
-        assert {run: (await house.store.summary(run)).played_by for run in found} == found
+    async with open_test_runtime(tmp_path) as runtime:
+        assert {run: (await runtime.store.summary(run)).played_by for run in found} == found

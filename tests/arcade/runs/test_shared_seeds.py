@@ -3,45 +3,45 @@
 import pytest
 
 from arcade.errors import BadInput, Conflict, NotFound
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel
 from arcade.storage.seeds import close_seed, share_seed
 from arcade.storage.store import open_store, transaction
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from puzzles.lookup import find_level
-from tests.support.games import JIGSAW, house_at
+from tests.support.games import JIGSAW, open_test_runtime
 
 
-async def play(house, deal):
-    run = await house.start(deal, Setup(mode="solo"), None)
-    return run.id, "".join([line async for lines in house.follow(run.id) for line in lines])
+async def play(runtime, deal):
+    run = await runtime.start(deal, RunConfig(mode="solo"), None)
+    return run.id, "".join([line async for lines in runtime.follow(run.id) for line in lines])
 
 
 async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_path):
     level = find_level(JIGSAW)
-    async with house_at(tmp_path) as house, house_at(tmp_path) as other:
-        seed = await transaction(share_seed)(house.store, "sweep", "the first proposal")
+    async with open_test_runtime(tmp_path) as runtime, open_test_runtime(tmp_path) as other:
+        seed = await transaction(share_seed)(runtime.store, "sweep", "the first proposal")
         assert await transaction(share_seed)(other.store, "sweep", "a later one") == seed
-        deal = Deal(level, seed, shared_as="sweep")
-        first, first_stream = await play(house, deal)
+        deal = SeededLevel(level, seed, shared_as="sweep")
+        first, first_stream = await play(runtime, deal)
         second, second_stream = await play(other, deal)
         assert seed not in first_stream + second_stream + "".join(await other.store.lines(first))
         with pytest.raises(Conflict, match="shares its secret seed"):
-            await house.store.finished(second)
+            await runtime.store.finished(second)
         with pytest.raises(NotFound):
-            await house.store.picture(first, level.sealed[0].hash)
+            await runtime.store.picture(first, level.sealed[0].hash)
         with pytest.raises(Conflict, match="Another seed"):
-            await play(house, Deal(level, shared_as="sweep"))
+            await play(runtime, SeededLevel(level, shared_as="sweep"))
         with pytest.raises(BadInput, match="external"):
-            await house.start(deal, Setup(agent="external"), None)
+            await runtime.start(deal, RunConfig(agent="external"), None)
 
         await transaction(close_seed)(other.store, "sweep")
         for run in (first, second):
-            trace = await load_trace(house.store, (await house.store.finished(run)).id)
+            trace = await load_trace(runtime.store, (await runtime.store.finished(run)).id)
             async with open_store(tmp_path / "elsewhere") as elsewhere:
                 assert (await import_trace(elsewhere, read_verified(trace.as_file()))).new
                 await elsewhere.finished(run)
             assert trace.seed == seed
         with pytest.raises(Conflict, match="No more runs"):
-            await play(house, deal)
+            await play(runtime, deal)

@@ -4,8 +4,8 @@ import pytest
 
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
-from arcade.runs.create import Deal
-from arcade.runs.runtime import open_house
+from arcade.runs.create import SeededLevel
+from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, finish
@@ -34,9 +34,11 @@ def play(tmp_path):
         asked = {"mode": "solo", "price": PRICE, "limits": {"max_seconds": 20}} | asked
         request = RunRequest(level=level, agent=f"{provider}:{model or MODEL_IDS[provider]}", **asked)
         with FakeProvider(script, key=key, **serving or {}) as server:
-            access = make_access(provider, key, address(server.base_url(provider)))
-            async with open_house(Settings(data=tmp_path, sandbox="off", silence_seconds=silence)) as house:
-                game = await finish(house, await house.start(Deal(find_level(level)), request, access), server)
+            credentials = make_access(provider, key, address(server.base_url(provider)))
+            async with open_runtime(Settings(data=tmp_path, sandbox="off", silence_seconds=silence)) as runtime:
+                game = await finish(
+                    runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server
+                )
         assert server.rejections == []
         journal = game.trace.as_file().decode()
         assert [secret for secret in (CANARY_KEY, CANARY_REASONING) if secret in journal] == []

@@ -12,18 +12,18 @@ from sqlalchemy import event, func, select, update
 
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
 from arcade.journal.events import EVENT, Notice
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.levels import uploads
-from arcade.runs.config import Setup
-from arcade.runs.create import Deal, draft_run, open_runs
-from arcade.runs.stored_feed import Lookout
+from arcade.runs.config import RunConfig
+from arcade.runs.create import SeededLevel, prepare_run, save_runs
+from arcade.runs.stored_feed import StoredFeed
 from arcade.storage import retention, tables
 from arcade.storage.database import open_database
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.notify import EVENTS, STOPS, announce
 from arcade.storage.races import create_race, find_race
 from arcade.storage.seeds import close_seed, share_seed
-from arcade.storage.store import Batch, Overtaken, open_store, transaction
+from arcade.storage.store import Batch, WriteConflict, open_store, transaction
 from puzzles.files import Entry
 from puzzles.lookup import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
@@ -33,10 +33,10 @@ execute = transaction(lambda db, statement: db.execute(statement).rowcount)
 count = transaction(lambda db, table: db.scalar(select(func.count()).select_from(table)))
 
 
-async def begin(store, level=CORRIDOR, *, deal=None, **setup):
+async def begin(store, level=CORRIDOR, *, deal=None, **config):
     """A saved run that nothing drives."""
-    draft = await draft_run(deal or Deal(find_level(level)), Setup(**setup), None)
-    (run,) = await open_runs(store, [draft], store.create)
+    draft = await prepare_run(deal or SeededLevel(find_level(level)), RunConfig(**config), None)
+    (run,) = await save_runs(store, [draft], store.create)
     return run
 
 
@@ -47,14 +47,14 @@ async def say(run, text="Hello."):
 
 async def end(run, outcome="gave_up"):
     journal = run.board.journal
-    journal.add(journal.tally.finish(outcome, "person", "Enough.", run.seed))
+    journal.add(journal.totals.finish(outcome, "person", "Enough.", run.seed))
     await journal.flush()
     return run
 
 
 def batch_after(seq, text="Hello."):
     notice = Notice(kind="info", text=text)
-    return Batch.of(seq, [notice.placed(seq + 1, None).line()], (), Tally())
+    return Batch.of(seq, [notice.placed(seq + 1, None).line()], (), RunTotals())
 
 
 async def events_of(store, run):
@@ -119,13 +119,13 @@ class TestStore:
         run = await begin(store)
         writes = [one.append(run.id, batch_after(1, str(n))) for n, one in enumerate([store, other] * 3)]
         results = await asyncio.gather(*writes, return_exceptions=True)
-        assert sum(isinstance(result, Overtaken) for result in results) == 5
+        assert sum(isinstance(result, WriteConflict) for result in results) == 5
         assert [event.text for event in (await events_of(store, run))[1:]] == [str(results.index(None))]
 
     async def test_nothing_is_written_past_a_gap_or_a_runs_end(self, store):
         run = await end(await begin(store))
         for journal, after in ((run.id, 2), ((await begin(store)).id, 2), ("nobody", 0)):
-            with pytest.raises(Overtaken):
+            with pytest.raises(WriteConflict):
                 await store.append(journal, batch_after(after))
         assert await count(store, tables.events) == 3
 
@@ -133,8 +133,8 @@ class TestStore:
         level = find_level(CORRIDOR)
 
         async def race(name, *levels):
-            drafts = [await draft_run(Deal(one, "seed", shared_as=name), Setup(), None) for one in levels]
-            return await open_runs(store, drafts, lambda entrants: create_race(store, name, entrants))
+            drafts = [await prepare_run(SeededLevel(one, "seed", shared_as=name), RunConfig(), None) for one in levels]
+            return await save_runs(store, drafts, lambda entrants: create_race(store, name, entrants))
 
         with pytest.raises(BadInput, match="more than 2,000 bytes"):
             await race("spoilt", level, replace(level, id="é" * 1_001))
@@ -151,7 +151,7 @@ class TestStore:
         outcomes = [(await store.summary(run.id)).outcome for run in (dead, renewed, held, fresh, external)]
         assert outcomes == ["interrupted", None, None, None, None]
         assert [event.type for event in await events_of(store, dead)] == ["run_started", "run_finished"]
-        with pytest.raises(Overtaken):
+        with pytest.raises(WriteConflict):
             await say(dead)
 
     async def test_a_stop_waits_for_its_driver_or_ends_an_external_run_once(self, store, other):
@@ -175,7 +175,7 @@ class TestStore:
     async def test_a_shared_seed_is_published_once_it_is_closed_and_its_last_run_ends(self, store, other):
         proposals = [transaction(share_seed)(one, "deal", f"seed {n}") for n, one in enumerate([store, other] * 2)]
         (seed,) = set(await asyncio.gather(*proposals))
-        deal = Deal(find_level(CORRIDOR), seed, shared_as="deal")
+        deal = SeededLevel(find_level(CORRIDOR), seed, shared_as="deal")
         first = await end(await begin(store, deal=deal))
         with pytest.raises(Conflict, match="shares its secret seed"):
             await store.finished(first.id)
@@ -282,7 +282,7 @@ class TestStore:
         assert heard == [(EVENTS, run.id), (STOPS, run.id)]
 
     async def test_viewers_wake_with_no_poll_share_one_read_and_lose_nothing_when_one_leaves(self, store):
-        run, lookout, asked = await begin(store, agent="external"), Lookout(store), []
+        run, lookout, asked = await begin(store, agent="external"), StoredFeed(store), []
         viewers = [lookout.follow(run.id, 0) for _ in range(50)]
         await asyncio.gather(*map(anext, viewers))
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
@@ -298,7 +298,7 @@ class TestStore:
 
     async def test_one_query_finds_what_another_process_wrote_and_wakes_only_its_viewers(self, store, other):
         quiet, busy = [await begin(other, agent="external") for _ in range(2)]
-        lookout, asked = Lookout(store), []
+        lookout, asked = StoredFeed(store), []
         viewers = [lookout.follow(run.id, 0) for run in [quiet, busy] * 50]
         await asyncio.gather(*map(anext, viewers))
         waiting = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]

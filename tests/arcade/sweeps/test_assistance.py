@@ -1,9 +1,9 @@
 """Like is compared with like, and nothing is credited that was not used."""
 
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.plan import Entry
-from tests.support.games import WAREHOUSE, cast, house_at, table
+from tests.support.games import WAREHOUSE, cast, open_test_runtime, table
 from tests.support.provider import call
 from tests.support.sweeps import entry, plan_of, play_sweep
 
@@ -26,11 +26,11 @@ async def test_a_win_by_a_helper_script_is_no_claim_about_explorers(tmp_path):
     def script(request):
         return scripted(request) if "run_helper" in request.tools else call("give_up", reason="No code.")
 
-    async with table(tmp_path, script, "wasm") as (house, server):
+    async with table(tmp_path, script, "wasm") as (runtime, server):
         end = await play_sweep(
-            house, plan_of(*(entry(server, mode=mode) for mode in MODES), levels=[WAREHOUSE]), server
+            runtime, plan_of(*(entry(server, mode=mode) for mode in MODES), levels=[WAREHOUSE]), server
         )
-        results = await sweep_results(house.store, end.id)
+        results = await sweep_results(runtime.store, end.id)
     assert list(map(used, results.entries)) == [(0, 0, 0, 0)] * 2 + [(0, 0, 1, 1)] * 2
     assert [one.sandbox for one in results.entries] == [None, None, "wasm", "wasm"]
     pairs = by_modes(results)
@@ -52,18 +52,20 @@ async def test_explorers_are_counted_as_sent_and_as_adopted(tmp_path):
     def script(request):
         return team(request) if {"explore", "report"} & set(request.tools) else call("act", moves="drr")
 
-    async with table(tmp_path, script) as (house, server):
+    async with table(tmp_path, script) as (runtime, server):
         ways = [entry(server, mode=mode) for mode in ("solo", "explorers", "helpers")]
-        end = await play_sweep(house, plan_of(*ways, levels=[WAREHOUSE]), server)
-        results = await sweep_results(house.store, end.id)
+        end = await play_sweep(runtime, plan_of(*ways, levels=[WAREHOUSE]), server)
+        results = await sweep_results(runtime.store, end.id)
     assert used(results.entries[1]) == (2, 1, 0, 0)
     assert "it sent 2 explorers and adopted 1." in by_modes(results)["solo", "explorers"].sentence
     assert "No helper ran, so this says nothing about helpers." in by_modes(results)["solo", "helpers"].sentence
 
 
 async def test_moves_that_an_explorer_took_from_a_helper_are_the_helpers(tmp_path):
-    async with house_at(tmp_path, "wasm") as house:
-        end = await play_sweep(house, plan_of(*(Entry.of(Setup(mode=mode)) for mode in MODES), levels=[WAREHOUSE]))
-        results = await sweep_results(house.store, end.id)
+    async with open_test_runtime(tmp_path, "wasm") as runtime:
+        end = await play_sweep(
+            runtime, plan_of(*(Entry.of(RunConfig(mode=mode)) for mode in MODES), levels=[WAREHOUSE])
+        )
+        results = await sweep_results(runtime.store, end.id)
     assert [used(one)[1::2] for one in results.entries] == [(0, 0), (1, 0), (0, 1), (1, 1)]
     assert ("solo", "team") not in by_modes(results)

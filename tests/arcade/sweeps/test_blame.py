@@ -13,7 +13,7 @@ from arcade.journal.values import Usage
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.traces.trace import load_trace
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, table
 from tests.support.provider import Answer, Break, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.sandboxes import eventually
 from tests.support.sweeps import entry, owner_at, plan_of, play_sweep
@@ -45,11 +45,11 @@ async def test_interfering_with_each_losing_run_buys_no_other_try(tmp_path, rout
     model = Gambler()
     if route == "fail the provider":
         model.interference = HttpFault(402, message="No credit.")
-    async with table(tmp_path, model, resumable=True) as (house, server), owner_at(house, server) as owner:
+    async with table(tmp_path, model, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
         if route == "fail the provider":
             for repeats in (1, 2, 2, 3, 3, 4):
                 end = await play_sweep(
-                    house, plan_of(entry(server), repeats=repeats, concurrency=1), server, retry_failed=True
+                    runtime, plan_of(entry(server), repeats=repeats, concurrency=1), server, retry_failed=True
                 )
             owner.sweep = end.id
         else:
@@ -57,7 +57,7 @@ async def test_interfering_with_each_losing_run_buys_no_other_try(tmp_path, rout
             for _ in range(2):
                 await eventually(lambda: model.losing.acquire(blocking=False))
                 if route == "stop the run":
-                    await house.store.request_stop((await list_runs(house.store, RunFilter()))[0].id)
+                    await runtime.store.request_stop((await list_runs(runtime.store, RunFilter()))[0].id)
                 else:
                     await owner.stop()
                     await owner.resume()
@@ -70,14 +70,14 @@ async def test_interfering_with_each_losing_run_buys_no_other_try(tmp_path, rout
 
 async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_beside_a_lucky_new_sweep(tmp_path):
     model = Gambler()
-    async with table(tmp_path, model, resumable=True) as (house, server), owner_at(house, server) as owner:
+    async with table(tmp_path, model, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
         await owner.start(plan_of(entry(server), repeats=4, concurrency=1))
         await eventually(lambda: model.losing.acquire(blocking=False))
         await owner.stop()
         (abandoned,) = await owner.entries()
         server.script = in_order(SOLVE)
-        lucky = await play_sweep(house, plan_of(entry(server), repeats=2), server, fresh=True)
-        (pooled,) = (await suite_results(house.store, lucky.suite, published_only=False)).entries
+        lucky = await play_sweep(runtime, plan_of(entry(server), repeats=2), server, fresh=True)
+        (pooled,) = (await suite_results(runtime.store, lucky.suite, published_only=False)).entries
 
         server.script = model
         await owner.resume()
@@ -85,7 +85,7 @@ async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_besi
         await owner.stop()
         await owner.resume()
         await owner.end()
-        (whole,) = (await suite_results(house.store, lucky.suite, published_only=False)).entries
+        (whole,) = (await suite_results(runtime.store, lucky.suite, published_only=False)).entries
     for result, bounds in ((abandoned, (0.25, 1)), (pooled, (0.75, 1))):
         figures = result.overall
         assert (result.rank, figures.solve_rate, figures.stopped) == (None, None, 1)
@@ -96,15 +96,15 @@ async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_besi
 @pytest.mark.parametrize("level", [JIGSAW, CORRIDOR])
 async def test_a_stop_buys_no_other_deal_and_shows_no_answer(tmp_path, level):
     script = in_order(call("observe"), Answer(until=threading.Event()), call("give_up", reason="Lost."))
-    async with table(tmp_path, script, resumable=True) as (house, server), owner_at(house, server) as owner:
+    async with table(tmp_path, script, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
         await owner.start(plan_of(entry(server), levels=[level]))
         await eventually(lambda: len(server.requests) == 2)
         await owner.stop()
-        (stopped,) = await list_runs(house.store, RunFilter())
-        assert ((await load_trace(house.store, stopped.id)).finished.secret_seed is None) == (level == JIGSAW)
+        (stopped,) = await list_runs(runtime.store, RunFilter())
+        assert ((await load_trace(runtime.store, stopped.id)).finished.secret_seed is None) == (level == JIGSAW)
         await owner.resume()
         end = await owner.end()
-        seeds = {(await load_trace(house.store, run.id)).seed for run in await list_runs(house.store, RunFilter())}
+        seeds = {(await load_trace(runtime.store, run.id)).seed for run in await list_runs(runtime.store, RunFilter())}
     assert (end.done, end.attempts, len(seeds)) == (1, 2, 1)
 
 
@@ -114,14 +114,14 @@ async def test_five_brief_faults_in_twenty_turns_change_neither_the_solve_nor_it
         return Answer(calls=[step], usage=Usage(input=2_000, output=2_000))
 
     calls = count(1)
-    async with table(tmp_path, model, resumable=True) as (house, server):
+    async with table(tmp_path, model, resumable=True) as (runtime, server):
         plan = plan_of(entry(server, price={"input": 1, "output": 5}))
-        calm = await play_sweep(house, plan, server)
+        calm = await play_sweep(runtime, plan, server)
         server.script = lambda asked: (
             HttpFault(500, headers=AT_ONCE) if next(calls) in range(2, 11, 2) else model(asked)
         )
-        shaken = await play_sweep(house, plan, server, fresh=True)
-        figures = [(await sweep_results(house.store, end.id)).entries[0].overall for end in (calm, shaken)]
+        shaken = await play_sweep(runtime, plan, server, fresh=True)
+        figures = [(await sweep_results(runtime.store, end.id)).entries[0].overall for end in (calm, shaken)]
     assert [(one.solved, one.cost_per_solve_usd, one.spent_usd, one.faults) for one in figures] == [
         (1, 0.24, 0.24, 0),
         (1, 0.24, 0.24, 5),
@@ -138,23 +138,23 @@ async def test_an_explorer_that_a_bug_of_ours_crashes_is_the_services_failure(tm
         ],
         explorer_1=[call("report", summary="Yes.", moves="rr", solves=True)],
     )
-    async with table(tmp_path, script, resumable=True) as (house, server):
+    async with table(tmp_path, script, resumable=True) as (runtime, server):
         plan = plan_of(entry(server, mode="explorers"))
-        crashed = await play_sweep(house, plan, server)
-        (result,) = (await sweep_results(house.store, crashed.id)).entries
+        crashed = await play_sweep(runtime, plan, server)
+        (result,) = (await sweep_results(runtime.store, crashed.id)).entries
         monkeypatch.undo()
-        mended = await play_sweep(house, plan, server, retry_failed=True)
+        mended = await play_sweep(runtime, plan, server, retry_failed=True)
     assert (crashed.done, crashed.failed, result.overall.solve_rate, result.rank) == (0, 1, None, None)
     assert (mended.solved, mended.failed) == (1, 0)
 
 
 async def test_a_queue_that_others_helpers_fill_costs_the_agent_no_time(tmp_path):
     script = cast(lead=[call("run_helper", code="print('rr')"), SOLVE])
-    async with table(tmp_path, script, "wasm") as (house, server):
-        await play_sweep(house, plan_of(entry(server, mode="helpers")), server)  # Loads the SDK and the sandbox.
-        crowd = [house.helpers.run("import time; time.sleep(4)", {}) for _ in range(os.cpu_count())]
+    async with table(tmp_path, script, "wasm") as (runtime, server):
+        await play_sweep(runtime, plan_of(entry(server, mode="helpers")), server)  # Loads the SDK and the sandbox.
+        crowd = [runtime.helpers.run("import time; time.sleep(4)", {}) for _ in range(os.cpu_count())]
         plan = plan_of(entry(server, mode="helpers", limits={"max_seconds": 3}))
-        *_, end = await asyncio.gather(*crowd, play_sweep(house, plan, server))
+        *_, end = await asyncio.gather(*crowd, play_sweep(runtime, plan, server))
     assert (end.solved, end.failed) == (1, 0)
 
 
@@ -166,15 +166,15 @@ def near_its_cap(request):
 async def near_its_cap_with(folder, disturb, *, forgets=False):
     """The figures after every trial has been played on to its end, and how often the owner had to ask for that."""
     with FakeProvider(lambda request: disturb(request) or near_its_cap(request), resumable=True) as server:
-        async with house_at(folder) as house:
+        async with open_test_runtime(folder) as runtime:
             limits = {"max_cost": 0.6, "max_reply_tokens": 8_000}
             plan = plan_of(
                 entry(server, agent="anthropic:claude-sonnet-5-5", limits=limits), levels=[CORRIDOR, WAREHOUSE]
             )
             figures = []
             while not figures or figures[-1].partial:
-                end = await play_sweep(house, plan, server, retry_failed=True)
-                figures.append((await sweep_results(house.store, end.id)).entries[0].overall)
+                end = await play_sweep(runtime, plan, server, retry_failed=True)
+                figures.append((await sweep_results(runtime.store, end.id)).entries[0].overall)
                 if forgets:
                     server.empty_caches()
     return figures

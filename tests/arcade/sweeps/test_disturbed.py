@@ -11,7 +11,7 @@ import pytest
 
 from arcade.journal.values import Usage
 from arcade.storage.listing import RunFilter, list_runs
-from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, house_at
+from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, open_test_runtime
 from tests.support.provider import Answer, Break, Call, FakeProvider, HttpFault
 from tests.support.sweeps import entry, owner_at, plan_of
 
@@ -96,7 +96,7 @@ def figures(entries):
 async def play(folder, server, blows=(), sweep=None):
     """To its end, resuming after everything. Gives the entries as they stood at each ending."""
     endings = []
-    async with house_at(folder) as house, owner_at(house, server) as owner:
+    async with open_test_runtime(folder) as runtime, owner_at(runtime, server) as owner:
         if sweep:
             owner.sweep = sweep
             await owner.stop()
@@ -119,8 +119,8 @@ async def play(folder, server, blows=(), sweep=None):
             if kind == "stop the sweep":
                 await owner.stop()
             else:
-                for run in [run for run in await list_runs(house.store, RunFilter()) if not run.outcome][:1]:
-                    await house.store.request_stop(run.id)
+                for run in [run for run in await list_runs(runtime.store, RunFilter()) if not run.outcome][:1]:
+                    await runtime.store.request_stop(run.id)
                     await asyncio.sleep(0.3)
             fallen.set()
     fallen.set()

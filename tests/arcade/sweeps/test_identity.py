@@ -4,14 +4,14 @@ import pytest
 
 from arcade.errors import Conflict
 from arcade.journal.values import Limits
-from arcade.process_pool import Workers
+from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import make_access
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.execution.runner import TrialRunner
 from arcade.sweeps.suite.plan import Entry
-from tests.support.games import house_at
+from tests.support.games import open_test_runtime
 from tests.support.provider import CANARY_KEY
 from tests.support.sweeps import MODEL, plan_of
 
@@ -21,7 +21,7 @@ FOR_EXPLORERS = {"max_explorers", "max_parallel", "max_explorer_turns", "max_exp
 
 
 def made(agent=MODEL, mode="team", sandbox="wasm", **asked):
-    return Entry.of(Setup(agent=agent, mode=mode, **asked)).played_here(sandbox, None)
+    return Entry.of(RunConfig(agent=agent, mode=mode, **asked)).played_here(sandbox, None)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_each_part_of_the_setup_and_of_the_arcade_makes_another_entry_and_is_nam
 
 
 def test_a_local_model_that_the_cap_holds_is_not_the_one_that_is_free():
-    local = Entry.of(Setup(agent="compatible:local", base_url=LOCAL))
+    local = Entry.of(RunConfig(agent="compatible:local", base_url=LOCAL))
     free, held = (local.played_here("none", make_access("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
     assert free.differences(held) == ["pricing"]
 
@@ -80,9 +80,9 @@ def test_two_modes_under_different_prompts_differ_in_those_too():
 
 
 async def test_a_queued_entry_takes_the_sandbox_of_its_first_worker_and_no_other_plays_it(tmp_path):
-    queued = plan_of(Entry.of(Setup(mode="team")))
-    async with house_at(tmp_path) as house:
-        store = house.store
+    queued = plan_of(Entry.of(RunConfig(mode="team")))
+    async with open_test_runtime(tmp_path) as runtime:
+        store = runtime.store
         sweep = await sweep_store.enter_own(store, queued, fresh=False, retry_failed=False, publish=False)
         assert list(await sweep_store.claim(store, sweep, [made("planner", sandbox="docker")])) == [
             made("planner", sandbox="docker").id
@@ -96,9 +96,11 @@ async def test_a_queued_entry_takes_the_sandbox_of_its_first_worker_and_no_other
 
 async def test_an_entry_is_not_played_once_the_sandbox_has_changed_under_its_worker(tmp_path):
     boxed = made("planner", sandbox="docker")
-    async with house_at(tmp_path) as house:
-        sweep = await sweep_store.enter_own(house.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False)
-        await trials.call_up(house.store, sweep, 1)
-        await Shift(house, sweep, {boxed.id: (boxed, None)}, Workers(1), own=True).play(1)
-        end = await sweep_store.summary(house.store, sweep)
+    async with open_test_runtime(tmp_path) as runtime:
+        sweep = await sweep_store.enter_own(
+            runtime.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False
+        )
+        await trials.call_up(runtime.store, sweep, 1)
+        await TrialRunner(runtime, sweep, {boxed.id: (boxed, None)}, ProcessPool(1), own=True).play(1)
+        end = await sweep_store.summary(runtime.store, sweep)
     assert (end.failed, end.attempts) == (1, 0)

@@ -8,35 +8,35 @@ import pytest
 
 from arcade.errors import Conflict, NotFound
 from arcade.journal.values import Usage
-from arcade.process_pool import Workers
-from arcade.providers.credentials import BadAccess, make_access
-from arcade.runs.config import Setup
+from arcade.process_pool import ProcessPool
+from arcade.providers.credentials import InvalidCredentials, make_access
+from arcade.runs.config import RunConfig
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import Shift
+from arcade.sweeps.execution.runner import TrialRunner
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.plan import Entry
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, house_at, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, table
 from tests.support.provider import Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.sweeps import entry, plan_of, play_sweep, rows
 
 SOLVE = call("act", moves="rr")
 GIVE_UP = call("give_up", reason="Too hard.")
-PLANNER = Entry.of(Setup(mode="solo"))
+PLANNER = Entry.of(RunConfig(mode="solo"))
 DOLLAR_A_THOUSAND = {"input": 0, "output": 1_000}
 
 
-def stored(house, query):
-    return rows(house.store.engine.url, query)
+def stored(runtime, query):
+    return rows(runtime.store.engine.url, query)
 
 
-async def runs_of(house):
-    return (await list_runs(house.store, RunFilter()))[::-1]
+async def runs_of(runtime):
+    return (await list_runs(runtime.store, RunFilter()))[::-1]
 
 
 @pytest.mark.parametrize("shifts", [1, 3])
@@ -45,11 +45,11 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
         usage = Usage(input=10, output=request.max_tokens)
         return Answer(calls=[Call("observe")], usage=usage, delay=0.02)
 
-    async with table(tmp_path, greedy) as (house, server):
+    async with table(tmp_path, greedy) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 40})
         plan = plan_of(model, PLANNER, repeats=6, max_cost=100, concurrency=12)
-        end = await play_sweep(house, plan, server, shifts=shifts)
-        runs = await runs_of(house)
+        end = await play_sweep(runtime, plan, server, shifts=shifts)
+        runs = await runs_of(runtime)
     billed = sum(request.max_tokens for request in server.requests) / 1_000
     assert 99 < billed <= 100
     assert end.spent_usd == pytest.approx(billed)
@@ -60,13 +60,13 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
 
 async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_on(tmp_path):
     wordy = Answer("So. " * 2_000, calls=SOLVE.calls)
-    async with table(tmp_path, in_order(wordy)) as (house, server):
+    async with table(tmp_path, in_order(wordy)) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 100})
-        cut = await play_sweep(house, plan_of(model, max_cost=0.5), server)
+        cut = await play_sweep(runtime, plan_of(model, max_cost=0.5), server)
         assert (cut.state, cut.done, cut.failed, cut.attempts) == ("out_of_budget", 0, 0, 1)
-        end = await play_sweep(house, plan_of(model, max_cost=50), server)
-        first, second = await runs_of(house)
-        verify(await load_trace(house.store, second.id))
+        end = await play_sweep(runtime, plan_of(model, max_cost=50), server)
+        first, second = await runs_of(runtime)
+        verify(await load_trace(runtime.store, second.id))
     assert (end.id, end.state, end.solved) == (cut.id, "finished", 1)
     assert (first.outcome, second.retry_of, second.sweep) == ("stopped", first.id, end.id)
     assert first.cost_usd > 0
@@ -74,11 +74,11 @@ async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_o
 
 
 async def test_a_rate_limit_is_shared_and_its_waits_are_not_the_agents_time(tmp_path):
-    async with table(tmp_path, cast(lead=[call("observe"), SOLVE])) as (house, server):
-        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
+    async with table(tmp_path, cast(lead=[call("observe"), SOLVE])) as (runtime, server):
+        await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
         began = time.time()
         paced = entry(server, requests_per_minute=60, limits={"max_seconds": 2.9})
-        end = await play_sweep(house, plan_of(paced, repeats=3), server, shifts=2)
+        end = await play_sweep(runtime, plan_of(paced, repeats=3), server, shifts=2)
         assert time.time() - began >= 5
     assert (end.solved, end.runs) == (3, 3)
 
@@ -90,15 +90,17 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
         arrivals.append(time.time())
         return answers(request)
 
-    async with table(tmp_path, script) as (house, server):
+    async with table(tmp_path, script) as (runtime, server):
         model = entry(server)
         sweep = await sweep_store.enter_own(
-            house.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
+            runtime.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
         )
-        shift = Shift(house, sweep, {model.id: (model, server.access("anthropic"))}, Workers(1), own=True)
-        await trials.call_up(house.store, sweep, 2)
+        shift = TrialRunner(
+            runtime, sweep, {model.id: (model, server.credentials("anthropic"))}, ProcessPool(1), own=True
+        )
+        await trials.call_up(runtime.store, sweep, 2)
         first = asyncio.create_task(shift.play(1))
-        while not stored(house, "SELECT * FROM paces"):  # noqa: ASYNC110
+        while not stored(runtime, "SELECT * FROM paces"):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         await asyncio.gather(first, shift.play(2))
     assert len(arrivals) == 3
@@ -118,9 +120,9 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
     ],
 )
 async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, answer, state):
-    async with table(tmp_path, in_order(answer)) as (house, server):
-        end = await play_sweep(house, plan_of(entry(server, limits={"max_turns": 5})), server)
-        assert stored(house, "SELECT state, score IS NULL, failure IS NULL FROM trials") == [
+    async with table(tmp_path, in_order(answer)) as (runtime, server):
+        end = await play_sweep(runtime, plan_of(entry(server, limits={"max_turns": 5})), server)
+        assert stored(runtime, "SELECT state, score IS NULL, failure IS NULL FROM trials") == [
             (state, state == "failed", state == "done")
         ]
     assert (end.state, end.solved) == ("finished", 0)
@@ -129,15 +131,15 @@ async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, an
 @pytest.mark.parametrize("last", [SOLVE, GIVE_UP])
 @pytest.mark.parametrize("first", [call("explore", questions=["Right?"]), call("run_helper", code="print(1)")])
 async def test_a_run_that_the_service_failed_in_part_is_set_aside_however_it_ends(tmp_path, first, last):
-    async with table(tmp_path, cast(lead=[first, last], explorer_1=[HttpFault(402)])) as (house, server):
-        end = await play_sweep(house, plan_of(entry(server, mode="team")), server)
+    async with table(tmp_path, cast(lead=[first, last], explorer_1=[HttpFault(402)])) as (runtime, server):
+        end = await play_sweep(runtime, plan_of(entry(server, mode="team")), server)
     assert (end.done, end.failed) == (0, 1)
 
 
 async def test_a_provider_that_never_answers_is_not_the_agents_loss(tmp_path):
-    async with table(tmp_path, in_order(SOLVE, Answer(until=threading.Event()))) as (house, server):
-        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
-        end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 4})), server)
+    async with table(tmp_path, in_order(SOLVE, Answer(until=threading.Event()))) as (runtime, server):
+        await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
+        end = await play_sweep(runtime, plan_of(entry(server, limits={"max_seconds": 4})), server)
     assert (end.done, end.failed) == (0, 1)
 
 
@@ -148,8 +150,8 @@ async def test_a_solve_counts_though_an_explorer_was_called_off_between_tries(tm
         explorer_1=[solution],
         explorer_2=[HttpFault(500, headers={"Retry-After": "2"})],
     )
-    async with table(tmp_path, script) as (house, server):
-        end = await play_sweep(house, plan_of(entry(server, mode="explorers")), server)
+    async with table(tmp_path, script) as (runtime, server):
+        end = await play_sweep(runtime, plan_of(entry(server, mode="explorers")), server)
     assert (end.solved, end.failed) == (1, 0)
 
 
@@ -158,92 +160,94 @@ async def test_a_client_that_cannot_be_made_is_refused_before_any_run(monkeypatc
         monkeypatch.setenv("ALL_PROXY", f"socks4://{urlsplit(server.base_url('anthropic')).netloc}")
         # Written as one number, the loopback address is not exempt from the proxy.
         model = entry(server, base_url=server.base_url("anthropic").replace("127.0.0.1", "2130706433"))
-        with pytest.raises(BadAccess, match=r"(?i)cannot play.*ALL_PROXY"):
-            await check_models([(model, make_access("anthropic", server.key, model.setup.base_url))])
+        with pytest.raises(InvalidCredentials, match=r"(?i)cannot play.*ALL_PROXY"):
+            await check_models([(model, make_access("anthropic", server.key, model.config.base_url))])
 
 
 async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):
     script = in_order(SOLVE, HttpFault(429, headers={"Retry-After": "3"}), SOLVE)
-    async with table(tmp_path, script) as (house, server):
-        await play_sweep(house, plan_of(entry(server)), server)  # Loads the SDK.
-        end = await play_sweep(house, plan_of(entry(server, limits={"max_seconds": 2.9})), server)
+    async with table(tmp_path, script) as (runtime, server):
+        await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
+        end = await play_sweep(runtime, plan_of(entry(server, limits={"max_seconds": 2.9})), server)
     assert end.solved == 1
 
 
 async def test_a_free_model_plays_on_when_the_money_has_run_out(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (house, server):
+    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
         free = entry(server, price={"input": 0, "output": 0})
-        end = await play_sweep(house, plan_of(entry(server), free, repeats=3, max_cost=0, concurrency=1), server)
+        end = await play_sweep(runtime, plan_of(entry(server), free, repeats=3, max_cost=0, concurrency=1), server)
     assert (end.state, end.solved, end.spent_usd) == ("out_of_budget", 3, 0)
 
 
 async def test_a_failure_midway_does_not_tilt_a_comparison(tmp_path):
     solve = Answer(calls=SOLVE.calls, usage=Usage(input=10, output=100))
     look = Answer(calls=[Call("observe")], usage=Usage(input=10, output=900))
-    async with table(tmp_path, in_order(look, HttpFault(402), look, solve), resumable=True) as (house, server):
+    async with table(tmp_path, in_order(look, HttpFault(402), look, solve), resumable=True) as (runtime, server):
         ways = [entry(server, mode=mode, price={"input": 0, "output": 10}) for mode in ("solo", "explorers")]
         for _ in range(2):
-            end = await play_sweep(house, plan_of(*ways, concurrency=1), server, retry_failed=True)
-        results = await sweep_results(house.store, end.id)
+            end = await play_sweep(runtime, plan_of(*ways, concurrency=1), server, retry_failed=True)
+        results = await sweep_results(runtime.store, end.id)
     assert [one.overall.cost_per_solve_usd for one in results.entries] == [0.01, 0.01]
     assert results.comparisons[0].cost_usd.value == 0
 
 
 async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):
     script = in_order(GIVE_UP, HttpFault(402, message="Your credit balance is too low."), SOLVE)
-    async with table(tmp_path, script) as (house, server):
+    async with table(tmp_path, script) as (runtime, server):
         plan = plan_of(entry(server), repeats=2, concurrency=1)
         for _ in range(2):
-            end = await play_sweep(house, plan, server)
+            end = await play_sweep(runtime, plan, server)
             assert (end.done, end.failed, end.attempts) == (1, 1, 2)
-        end = await play_sweep(house, plan, server, retry_failed=True)
-        _, failed, again = await runs_of(house)
+        end = await play_sweep(runtime, plan, server, retry_failed=True)
+        _, failed, again = await runs_of(runtime)
     assert (end.done, end.solved, end.failed, end.attempts) == (2, 1, 0, 3)
     assert again.retry_of == failed.id
 
 
 async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (house, server):
-        first = await play_sweep(house, plan_of(PLANNER))
-        grown = await play_sweep(house, plan_of(entry(server), PLANNER, repeats=2), server)
-        shrunk = await play_sweep(house, plan_of(entry(server)), server)
-        afresh = await play_sweep(house, plan_of(entry(server)), server, fresh=True)
-        other = await play_sweep(house, plan_of(entry(server), levels=[CORRIDOR, WAREHOUSE]), server)
+    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
+        first = await play_sweep(runtime, plan_of(PLANNER))
+        grown = await play_sweep(runtime, plan_of(entry(server), PLANNER, repeats=2), server)
+        shrunk = await play_sweep(runtime, plan_of(entry(server)), server)
+        afresh = await play_sweep(runtime, plan_of(entry(server)), server, fresh=True)
+        other = await play_sweep(runtime, plan_of(entry(server), levels=[CORRIDOR, WAREHOUSE]), server)
     assert (grown.id, grown.done, grown.attempts) == (first.id, 4, 4)
     assert len({first.id, shrunk.id, afresh.id, other.id}) == 4
     assert first.suite == shrunk.suite != other.suite
 
 
 async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(tmp_path):
-    async with table(tmp_path, in_order(GIVE_UP)) as (house, server):
-        store, models = house.store, [entry(server), entry(server, mode="explorers")]
+    async with table(tmp_path, in_order(GIVE_UP)) as (runtime, server):
+        store, models = runtime.store, [entry(server), entry(server, mode="explorers")]
         plan = plan_of(*models, levels=[JIGSAW], repeats=2)
         sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
-        keyed = {model.id: (model, server.access("anthropic")) for model in models}
-        shift = Shift(house, sweep, keyed, Workers(1), own=True)
+        keyed = {model.id: (model, server.credentials("anthropic")) for model in models}
+        shift = TrialRunner(runtime, sweep, keyed, ProcessPool(1), own=True)
         await trials.call_up(store, sweep, 4)
         await shift.play(1)
-        (first,) = await runs_of(house)
+        (first,) = await runs_of(runtime)
         with pytest.raises(Conflict, match="secret seed"):
             await store.finished(first.id)
         for number in (2, 3):
             await shift.play(number)
         await sweep_store.stop(store, sweep, "Enough.")
-        seeds = [(await load_trace(store, run.id)).seed for run in await runs_of(house)]
-        await play_sweep(house, plan, server)
-        late = await load_trace(store, (await runs_of(house))[-1].id)
+        seeds = [(await load_trace(store, run.id)).seed for run in await runs_of(runtime)]
+        await play_sweep(runtime, plan, server)
+        late = await load_trace(store, (await runs_of(runtime))[-1].id)
     assert seeds[0] == seeds[1] != seeds[2]
     assert late.seed not in seeds
 
 
 async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (house, server):
+    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
         model = entry(server)
-        sweep = await sweep_store.enter_own(house.store, plan_of(model), fresh=False, retry_failed=False, publish=False)
-        keyed = {model.id: (model, server.access("anthropic"))}
-        await trials.call_up(house.store, sweep, 1)
-        await asyncio.gather(*(Shift(house, sweep, keyed, Workers(1), own=True).play(1) for _ in range(3)))
-        end, (run,) = await sweep_store.summary(house.store, sweep), await runs_of(house)
+        sweep = await sweep_store.enter_own(
+            runtime.store, plan_of(model), fresh=False, retry_failed=False, publish=False
+        )
+        keyed = {model.id: (model, server.credentials("anthropic"))}
+        await trials.call_up(runtime.store, sweep, 1)
+        await asyncio.gather(*(TrialRunner(runtime, sweep, keyed, ProcessPool(1), own=True).play(1) for _ in range(3)))
+        end, (run,) = await sweep_store.summary(runtime.store, sweep), await runs_of(runtime)
     assert (end.done, end.attempts, end.spent_usd) == (1, 1, run.cost_usd)
 
 
@@ -253,22 +257,22 @@ async def test_a_score_holds_the_reviews_findings(tmp_path):
         explorer_1=[call("report", summary="Yes.", moves="drr", solves=True)],
         explorer_2=[call("report", summary="Yes.", moves="r", solves=True)],
     )
-    async with table(tmp_path, script) as (house, server):
-        await play_sweep(house, plan_of(entry(server, mode="explorers"), levels=[WAREHOUSE]), server)
+    async with table(tmp_path, script) as (runtime, server):
+        await play_sweep(runtime, plan_of(entry(server, mode="explorers"), levels=[WAREHOUSE]), server)
         names = ("outcome", "moves", "par", "fatal", "claims", "true_claims")
-        found = stored(house, f"SELECT {', '.join(f'score ->> {name!r}' for name in names)} FROM trials")
+        found = stored(runtime, f"SELECT {', '.join(f'score ->> {name!r}' for name in names)} FROM trials")
     assert found == [("gave_up", 2, 3, 1, 2, 1)]
 
 
 async def test_a_sweeps_runs_go_only_with_it(tmp_path):
-    async with house_at(tmp_path) as house:
-        end = await play_sweep(house, plan_of(PLANNER, levels=[JIGSAW]))
-        (run,) = await runs_of(house)
+    async with open_test_runtime(tmp_path) as runtime:
+        end = await play_sweep(runtime, plan_of(PLANNER, levels=[JIGSAW]))
+        (run,) = await runs_of(runtime)
         with pytest.raises(Conflict, match=end.id):
-            await delete_run(house.store, run.id)
-        assert await delete_expired(house.store, 1e-9, 1e-9) == 0
-        assert await delete_sweep(house.store, end.id)
+            await delete_run(runtime.store, run.id)
+        assert await delete_expired(runtime.store, 1e-9, 1e-9) == 0
+        assert await delete_sweep(runtime.store, end.id)
         with pytest.raises(NotFound):
-            await sweep_store.summary(house.store, end.id)
+            await sweep_store.summary(runtime.store, end.id)
         for name in ("runs", "pictures", "trials", "attempts", "shared_seeds", "sweep_levels"):
-            assert stored(house, f"SELECT * FROM {name}") == []
+            assert stored(runtime, f"SELECT * FROM {name}") == []

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select, update
 
 from arcade.errors import NotFound
-from arcade.runs.config import Setup
+from arcade.runs.config import RunConfig
 from arcade.storage import tables
 from arcade.storage.store import open_store
 from arcade.sweeps.execution import store as sweep_store
@@ -47,7 +47,7 @@ on_both_databases = pytest.mark.parametrize("store", ["sqlite", "postgresql"], i
 
 
 def player(agent=MODEL, mode="solo", **asked):
-    return Entry.of(Setup(agent=agent, mode=mode, **asked))
+    return Entry.of(RunConfig(agent=agent, mode=mode, **asked))
 
 
 def score(solved=True, **fields):
@@ -278,33 +278,33 @@ async def test_a_leaderboard_pools_the_sweeps_of_one_suite(store):
 
 async def test_a_run_that_goes_on_after_a_failure_loses_none_of_its_money(tmp_path):
     async with table(tmp_path, in_order(call("observe"), HttpFault(400), call("act", moves="rr")), resumable=True) as (
-        house,
+        runtime,
         server,
     ):
         plan = plan_of(entry(server), levels=[CORRIDOR])
-        first = await play_sweep(house, plan, server)
-        (before,) = (await sweep_results(house.store, first.id)).entries
+        first = await play_sweep(runtime, plan, server)
+        (before,) = (await sweep_results(runtime.store, first.id)).entries
         assert (before.overall.failed, before.overall.done, before.rank) == (1, 0, None)
         assert before.overall.spent_usd == before.overall.lost_usd == first.spent_usd > 0
 
-        last = await play_sweep(house, plan, server, retry_failed=True)
-        results = await sweep_results(house.store, last.id)
+        last = await play_sweep(runtime, plan, server, retry_failed=True)
+        results = await sweep_results(runtime.store, last.id)
         (after,) = results.entries
         assert (after.overall.failed, after.overall.solved, after.rank, after.failures) == (0, 1, 1, [])
         assert after.overall.cost_per_solve_usd == pytest.approx(last.spent_usd)
         assert (after.overall.lost_usd, after.overall.attempts) == (0, 2)
         (run,) = results.grid[0].cells[after.id]
-        assert (await house.store.summary(run.id)).retry_of
+        assert (await runtime.store.summary(run.id)).retry_of
 
 
 async def test_money_of_a_run_in_play_is_spent_but_not_lost(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="rr"))) as (house, server):
-        sweep = await play_sweep(house, plan_of(entry(server)), server)
-        with house.store.engine.begin() as db:
+    async with table(tmp_path, in_order(call("act", moves="rr"))) as (runtime, server):
+        sweep = await play_sweep(runtime, plan_of(entry(server)), server)
+        with runtime.store.engine.begin() as db:
             db.execute(update(tables.trials).values(state="playing", score=None))
             db.execute(update(tables.attempts).values(settled=False, held_usd=1))
             cost = db.scalar(select(tables.runs.c.cost_usd))
-        figures = (await sweep_results(house.store, sweep.id)).entries[0].overall
+        figures = (await sweep_results(runtime.store, sweep.id)).entries[0].overall
     assert (figures.spent_usd, figures.lost_usd, figures.done) == (cost, 0, 0)
 
 

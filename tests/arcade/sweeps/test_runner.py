@@ -1,17 +1,19 @@
-from arcade.process_pool import Workers
-from arcade.runs.config import Setup
+from arcade.process_pool import ProcessPool
+from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution.runner import Shift, _renew, departed
+from arcade.sweeps.execution.runner import TrialRunner, _renew, departed
 from arcade.sweeps.suite.plan import Entry
-from tests.support.games import house_at
+from tests.support.games import open_test_runtime
 from tests.support.sweeps import plan_of
 
 
 async def test_a_renewal_that_lands_after_a_shift_has_left_does_not_bring_it_back(tmp_path):
-    async with house_at(tmp_path) as house:
-        store = house.store
-        sweep = await sweep_store.enter_visitors(store, plan_of(Entry.of(Setup(mode="solo"))), "token", unattended=True)
-        shift = Shift(house, sweep, {}, Workers(1), own=False)
+    async with open_test_runtime(tmp_path) as runtime:
+        store = runtime.store
+        sweep = await sweep_store.enter_visitors(
+            store, plan_of(Entry.of(RunConfig(mode="solo"))), "token", unattended=True
+        )
+        shift = TrialRunner(runtime, sweep, {}, ProcessPool(1), own=False)
         async with shift.held():
             assert (await sweep_store.summary(store, sweep)).workers == 1
         await _renew(store, sweep, shift.id)

@@ -67,13 +67,13 @@ price = {{ input = 2, output = 8 }}
 requests_per_minute = 30
 """
     entries = read_suite(written(rest).encode()).entries()
-    assert [(one.setup.agent, one.setup.mode, one.setup.observation) for one in entries] == [
+    assert [(one.config.agent, one.config.mode, one.config.observation) for one in entries] == [
         (agent, mode, kind) for agent in ("planner", HAIKU) for mode in ("solo", "team") for kind in ("picture", "text")
     ]
     planner, model = entries[0], entries[-1]
-    assert planner.setup.limits.max_turns == model.setup.limits.max_turns == 7
-    assert (planner.price, planner.requests_per_minute, planner.setup.effort) == (None, None, None)
-    assert (model.setup.effort, model.setup.base_url, model.requests_per_minute) == ("low", "http://127.0.0.1:9", 30)
+    assert planner.config.limits.max_turns == model.config.limits.max_turns == 7
+    assert (planner.price, planner.requests_per_minute, planner.config.effort) == (None, None, None)
+    assert (model.config.effort, model.config.base_url, model.requests_per_minute) == ("low", "http://127.0.0.1:9", 30)
     assert (model.price.output, model.price.source) == (8, "user")
 
 

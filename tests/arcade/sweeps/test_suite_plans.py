@@ -9,7 +9,7 @@ from arcade.cli import suite_levels
 from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
 from arcade.errors import BadInput
 from arcade.journal.values import Limits
-from arcade.providers.credentials import ADDRESSES, BadAccess
+from arcade.providers.credentials import ADDRESSES, InvalidCredentials
 from arcade.settings import Settings
 from arcade.sweeps.suite.schema import read_suite
 from puzzles.registry import FAMILIES
@@ -98,9 +98,11 @@ def test_a_missing_suite_is_told_with_the_built_in_ones(text, said):
 def test_flags_override_the_file_and_a_replaced_agent_leaves_its_table_unused(write):
     path = write(f'seed_offset = 5\nmax_cost = 9\n[models."{HAIKU}"]\neffort = "low"')
     plan = load_plan(path, agents=[UNPRICED], modes=["solo"], max_cost=0, seed_offset=0, concurrency=2)
-    assert [(one.setup.agent, one.setup.mode, one.setup.effort) for one in plan.entries] == [(UNPRICED, "solo", None)]
+    assert [(one.config.agent, one.config.mode, one.config.effort) for one in plan.entries] == [
+        (UNPRICED, "solo", None)
+    ]
     assert (ids(plan), plan.max_cost, plan.concurrency) == (["maze/9x9@1", "maze/9x9@2"], 0, 2)
-    assert load_plan(path, agents=[HAIKU]).entries[0].setup.effort == "low"
+    assert load_plan(path, agents=[HAIKU]).entries[0].config.effort == "low"
 
 
 def test_a_mistake_in_a_flag_names_the_flag(write):
@@ -111,8 +113,8 @@ def test_a_mistake_in_a_flag_names_the_flag(write):
 def test_a_flag_gives_the_address_of_its_providers_models_that_name_none(write):
     path = write(f'[models."openai:a"]\nbase_url = "{THERE}"', agents=["openai:a", "openai:b", HAIKU])
     plan = load_plan(path, base_urls=[f"openai={HERE}"])
-    assert [entry.setup.base_url for entry in plan.entries] == [THERE, HERE, ADDRESSES["anthropic"]]
-    assert load_plan(write(), base_urls=[HERE]).entries[1].setup.base_url == HERE
+    assert [entry.config.base_url for entry in plan.entries] == [THERE, HERE, ADDRESSES["anthropic"]]
+    assert load_plan(write(), base_urls=[HERE]).entries[1].config.base_url == HERE
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_a_flag_gives_the_address_of_its_providers_models_that_name_none(write):
     ],
 )
 def test_an_address_is_never_guessed(write, flags, said):
-    with pytest.raises(BadAccess, match=said):
+    with pytest.raises(InvalidCredentials, match=said):
         load_plan(write(agents=[HAIKU, UNPRICED]), base_urls=flags)
 
 
@@ -172,7 +174,7 @@ def test_a_model_with_no_known_price_is_bounded_by_the_caps(write, capsys):
 
 def test_a_suite_sets_the_reply_limits(write):
     plan = load_plan(write("[limits]\nmax_reply_tokens = 64_000\nmax_explorer_reply_tokens = 4_000"))
-    limits = plan.entries[0].setup.limits
+    limits = plan.entries[0].config.limits
     assert (limits.max_reply_tokens, limits.max_explorer_reply_tokens) == (64_000, 4_000)
 
 
@@ -192,7 +194,7 @@ def test_the_quick_suite_needs_no_key_even_beside_a_folder_of_its_name(tmp_path,
     monkeypatch.chdir(tmp_path)
     plan = load_plan("quick")
     assert {level.family for level in plan.levels} == {"sokoban", "maze", "klotski", "jigsaw", "escape"}
-    assert [(one.setup.agent, one.setup.mode) for one in plan.entries] == [
+    assert [(one.config.agent, one.config.mode) for one in plan.entries] == [
         ("planner", mode) for mode in ("solo", "explorers", "helpers", "team")
     ]
 

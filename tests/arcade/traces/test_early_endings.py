@@ -8,9 +8,9 @@ import pytest
 
 from arcade.agents.branch import Branch
 from arcade.journal import events as ev
-from arcade.journal.totals import Tally
+from arcade.journal.totals import RunTotals
 from arcade.journal.values import Replay
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.verify import verdict_on
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
@@ -33,7 +33,7 @@ def trace(tmp_path_factory):
 
 
 def judge(trace, events, outcome):
-    end = Tally(events).finish(outcome, "agent" if outcome == "solved" else "limit", "Over.", trace.seed)
+    end = RunTotals(events).finish(outcome, "agent" if outcome == "solved" else "limit", "Over.", trace.seed)
     return verdict_on(replace(trace, events=renumbered([*events, end])))
 
 
@@ -43,7 +43,7 @@ def until(trace, kind, branch):
 
 
 def ended(moves, solved, status="called_off", spelled=None):
-    text = FAMILIES["maze"].build(find_level(CORRIDOR), "").spell(moves) if spelled is None else spelled
+    text = FAMILIES["maze"].build(find_level(CORRIDOR), "").format_moves(moves) if spelled is None else spelled
     replay = Replay(moves=tuple(moves), solved=solved, error=None)
     return ev.BranchReported(
         branch="explorer-1", status=status, cause="limit", summary="", moves=text, solves=None, replay=replay
@@ -59,7 +59,7 @@ def adopted(trace):
 def test_an_explorer_can_be_ended_at_any_point(trace, status):
     first, last = len(until(trace, "branch_started", "explorer-1")), len(until(trace, "branch_reported", "explorer-1"))
     for size in range(first + 1, last + 1):
-        board = Boards(trace).follow(trace.events[:size]).workspaces["explorer-1"]
+        board = Replayer(trace).follow(trace.events[:size]).workspaces["explorer-1"]
         assert judge(trace, [*trace.events[:size], ended(board.line, board.solved, status)], "stopped").error is None
 
 

@@ -7,7 +7,7 @@ from atif import Trajectory
 
 from arcade.traces.export import trace_schema
 from arcade.traces.export.atif import atif_files
-from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, play, start
+from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, play, start
 from tests.support.provider import Answer, Call, call, in_order
 from tests.support.service import json_lines
 from tests.support.stories import BLUNDER, COST
@@ -67,8 +67,8 @@ async def test_pictures_and_malformed_calls_survive(tmp_path):
 
 
 async def test_the_planner_has_tool_calls_and_no_model(tmp_path):
-    async with house_at(tmp_path, "wasm") as house:
-        found = trajectories((await finish(house, await start(house, JIGSAW))).trace)
+    async with open_test_runtime(tmp_path, "wasm") as runtime:
+        found = trajectories((await finish(runtime, await start(runtime, JIGSAW))).trace)
     assert tools(found["run.json"]) == ["publish", "explore", "publish", "adopt"]
     assert tools(found["run.explorer-1.json"]) == ["run_helper", "act", "report"]
     assert {one.agent.model_name for one in found.values()} == {None}

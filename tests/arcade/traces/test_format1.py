@@ -12,7 +12,7 @@ from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verdict_on
 from tests.arcade.traces.test_exports import trajectories
-from tests.support.games import house_at
+from tests.support.games import open_test_runtime
 from tests.support.service import json_lines
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -30,19 +30,19 @@ def judge(events):
 @pytest.mark.parametrize("name", LOOSE)
 async def test_a_trace_with_loose_text_is_imported_and_reviewed(tmp_path, name):
     trace = read_verified((FOLDER / "loose" / f"{name}.jsonl").read_bytes())
-    async with house_at(tmp_path) as house:
-        assert (await import_trace(house.store, trace)).new
-        assert await load_trace(house.store, trace.started.run) == trace
+    async with open_test_runtime(tmp_path) as runtime:
+        assert (await import_trace(runtime.store, trace)).new
+        assert await load_trace(runtime.store, trace.started.run) == trace
     assert len(review(trace).moves) == trace.finished.moves
 
 
 @pytest.mark.parametrize("name", ["blunder", "cursor-fork", "jigsaw"])
 async def test_an_imported_trace_keeps_every_event_and_field_and_says_what_is_unknown(tmp_path, name):
     trace = read_verified((FOLDER / f"{name}.jsonl").read_bytes())
-    async with house_at(tmp_path) as house:
-        await import_trace(house.store, trace)
-        exported = (await load_trace(house.store, trace.started.run)).as_file()
-        assert not (await import_trace(house.store, read_verified(exported))).new
+    async with open_test_runtime(tmp_path) as runtime:
+        await import_trace(runtime.store, trace)
+        exported = (await load_trace(runtime.store, trace.started.run)).as_file()
+        assert not (await import_trace(runtime.store, read_verified(exported))).new
     (first, *rest), (started, *upgraded) = events_of(name), json_lines(exported.decode())
     assert all(old.items() <= new.items() for old, new in zip(rest, upgraded, strict=True))
     assert first | {"format": 2, "limits": started["limits"]} == {field: started[field] for field in first}
@@ -113,10 +113,10 @@ def test_plain_text_must_be_followed_by_its_own_moves():
 
 async def test_an_outside_agent_plays_on_with_a_run_that_it_began_in_format_1(tmp_path):
     shutil.copy(FOLDER / "in-play.db", tmp_path / "arcade.db")
-    async with house_at(tmp_path) as house:
-        (run,) = await list_runs(house.store, RunFilter())
-        await house.outsiders.call(run.id, "act", {"moves": "r", "branch": "explorer-1"})
-        await house.outsiders.call(run.id, "adopt", {"branch": "explorer-1"})
-        trace = read_verified((await load_trace(house.store, run.id)).as_file())
+    async with open_test_runtime(tmp_path) as runtime:
+        (run,) = await list_runs(runtime.store, RunFilter())
+        await runtime.external_runs.call(run.id, "act", {"moves": "r", "branch": "explorer-1"})
+        await runtime.external_runs.call(run.id, "adopt", {"branch": "explorer-1"})
+        trace = read_verified((await load_trace(runtime.store, run.id)).as_file())
     assert (run.agent_kind, run.cause) == ("external", None)
     assert (trace.finished.outcome, trace.finished.cause, trace.finished.moves) == ("solved", "agent", 3)

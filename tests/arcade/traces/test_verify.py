@@ -8,7 +8,7 @@ from arcade.errors import BadTrace
 from arcade.journal.events import FORMAT
 from arcade.traces.trace import read_trace
 from arcade.traces.verify import verdict_on
-from tests.support.games import JIGSAW, WAREHOUSE, finish, house_at, play, renumbered, start
+from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, play, renumbered, start
 from tests.support.service import json_lines
 from tests.support.stories import BLUNDER
 
@@ -17,8 +17,10 @@ from tests.support.stories import BLUNDER
 def files(tmp_path_factory):
     async def make():
         blunder = await play(tmp_path_factory.mktemp("data"), WAREHOUSE, BLUNDER, sandbox="wasm")
-        async with house_at(tmp_path_factory.mktemp("data"), "wasm") as house:
-            planned = [await finish(house, await start(house, level)) for level in (JIGSAW, "klotski-cursor/make-way")]
+        async with open_test_runtime(tmp_path_factory.mktemp("data"), "wasm") as runtime:
+            planned = [
+                await finish(runtime, await start(runtime, level)) for level in (JIGSAW, "klotski-cursor/make-way")
+            ]
         return dict(
             zip(("blunder", "jigsaw", "cursor"), (game.trace.as_file() for game in (blunder, *planned)), strict=True)
         )

@@ -10,7 +10,7 @@ from puzzles.core.workspace import Workspace
 from puzzles.core.world import IllegalMove
 from puzzles.families.escape import strategies as searches
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
 from tests.puzzles.playing import deal, play, refusal
 
@@ -38,7 +38,7 @@ THEORY = f"theory who={TRUTH} what=this why=this how=that citing"
     ],
 )
 def test_actions_are_read_as_people_write_them(text, moves):
-    assert WORLD.parse(text) == moves == WORLD.parse(WORLD.spell(moves))
+    assert WORLD.parse(text) == moves == WORLD.parse(WORLD.format_moves(moves))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_key_that_is_used_on_its_lock_is_told_as_unlocking_it():
 
 def test_no_view_shows_what_is_hidden():
     state = play(WORLD, "look; inspect rug; inspect chest; inspect safe; inspect arch; talk cook about weather")
-    shown = json.dumps([WORLD.scene(state), WORLD.board(state), WORLD.observe(state).text, WORLD.sketch(state)])
+    shown = json.dumps([WORLD.scene(state), WORLD.board(state), WORLD.observe(state).text, WORLD.render_text(state)])
     assert "hush" not in shown.lower()
     assert PIN not in shown
 
@@ -260,9 +260,9 @@ def test_the_solver_agrees_with_brute_force_where_there_is_more_than_one_way():
     )
     chance, state = random.Random(1), world.start
     for _ in range(8):
-        answer = ESCAPE.solver(world, "moves").solve(state, Allowance())
+        answer = ESCAPE.solver(world, "moves").solve(state, SearchLimits())
         assert (answer.optimal, answer.length) == (True, fewest_by_brute_force(world, state))
-        assert world.solved(play(world, world.spell(answer.moves), state))
+        assert world.solved(play(world, world.format_moves(answer.moves), state))
         for step in chance.sample(world.plot.steps, 15):
             with suppress(IllegalMove):
                 state = state if step.action.verb == "escape" else world.apply(state, str(step.action))
@@ -270,9 +270,9 @@ def test_the_solver_agrees_with_brute_force_where_there_is_more_than_one_way():
 
 def test_a_solver_with_no_time_still_finds_a_way_and_claims_no_more():
     world = deal("escape/the-lantern-house")
-    answer = ESCAPE.solver(world, "moves").solve(world.start, Allowance(nodes=1))
+    answer = ESCAPE.solver(world, "moves").solve(world.start, SearchLimits(nodes=1))
     assert (answer.status, answer.optimal) == ("solved", False)
-    assert world.solved(play(world, world.spell(answer.moves)))
+    assert world.solved(play(world, world.format_moves(answer.moves)))
 
 
 @pytest.mark.parametrize("level", ESCAPE.levels(), ids=lambda level: level.id)
@@ -285,5 +285,5 @@ def test_no_order_of_actions_spoils_a_scenario(level):
         for move in chance.choices(moves, k=150):
             with suppress(IllegalMove):
                 state = world.apply(state, move)
-        way = ESCAPE.solver(world, "moves").solve(state, Allowance()).moves
-        assert world.solved(play(world, world.spell(way), state))
+        way = ESCAPE.solver(world, "moves").solve(state, SearchLimits()).moves
+        assert world.solved(play(world, world.format_moves(way), state))

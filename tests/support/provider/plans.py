@@ -14,10 +14,10 @@ from sqlalchemy import select
 
 from arcade.storage.store import open_store
 from arcade.storage.tables import runs
-from arcade.traces.replay import Boards
+from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
 from puzzles.core.world import World
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.protocol import SearchLimits
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Plans:
             if all(trace.pictures[one.hash].data_url.partition(",")[2] in sent for one in seen.pictures):
                 run = trace.started.run
                 if run not in self._found:
-                    boards = Boards(trace, await store.seed(run))
+                    boards = Replayer(trace, await store.seed(run))
                     self._found[run] = Plan(run, boards.view.world, _solve(boards.view, boards.workspaces["lead"]))
                 return self._found[run]
         return None
@@ -63,7 +63,7 @@ class Plans:
 
 def _solve(view, workspace):
     if not view.by_cursor:
-        return view.family.solver(view.world, "moves").solve(workspace.state, Allowance(seconds=20)).moves
+        return view.family.solver(view.world, "moves").solve(workspace.state, SearchLimits(seconds=20)).moves
     strategy = view.strategies()[0]
     for _ in range(strategy.looks):
         if not workspace.solved:

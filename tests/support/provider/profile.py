@@ -79,7 +79,7 @@ def _play(plan, request, moves):
     """Each call that plays these moves, with the moves that it holds."""
     if "drag" in request.tools:
         return [(Call("drag", read_drag(move)._asdict()), ()) for move in moves]
-    return [(Call("act", {"moves": plan.world.spell(moves)}), moves)] if moves else []
+    return [(Call("act", {"moves": plan.world.format_moves(moves)}), moves)] if moves else []
 
 
 def _helper(request):
@@ -125,6 +125,6 @@ def _explorer_turns(plan, request, number):
         ),
         (
             "I have seen enough to answer the question.",
-            _call("report", summary=summary, moves=plan.world.spell(moves), solves=solves),
+            _call("report", summary=summary, moves=plan.world.format_moves(moves), solves=solves),
         ),
     ]

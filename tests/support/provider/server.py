@@ -74,7 +74,7 @@ class FakeProvider:
         root = f"http://127.0.0.1:{self._http.server_port}/{provider}"
         return root if provider == "anthropic" else f"{root}/v1"
 
-    def access(self, provider):
+    def credentials(self, provider):
         return make_access(provider, self.key or CANARY_KEY, self.base_url(provider))
 
     async def wait_for(self, *, requests=0, abandoned=0, held=0, seconds=30):

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from PIL import Image
 
 from puzzles.cursor.drags import SCREEN
-from puzzles.families.jigsaw.cursor.layout import TRAY, VACANT, VACANT_RIM, Desk
+from puzzles.families.jigsaw.cursor.layout import TRAY, VACANT, VACANT_RIM, ScreenLayout
 from puzzles.grid.canvas import Canvas
 from puzzles.grid.pixels import Point
 
 FELT = (62, 84, 78)
 
 
-def paint(desk: Desk, tiles: Mapping[Point, Image.Image], reference: Image.Image | None) -> Image.Image:
+def paint(desk: ScreenLayout, tiles: Mapping[Point, Image.Image], reference: Image.Image | None) -> Image.Image:
     """`tiles` are by their top left on the screen. Those on the board touch, so that every seam can be judged."""
     canvas, side = Canvas(SCREEN, desk.board), desk.board.pitch
     left, top, width, height = TRAY

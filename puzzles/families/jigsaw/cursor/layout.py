@@ -16,7 +16,7 @@ VACANT = (214, 210, 200)
 VACANT_RIM = (236, 232, 222)
 
 
-class Desk(NamedTuple):
+class ScreenLayout(NamedTuple):
     board: Grid
     slots: list[Point]
     """The top left of each tile's own place in the tray."""
@@ -24,7 +24,7 @@ class Desk(NamedTuple):
     """At half the board's scale."""
 
 
-def lay_out(rows: int, cols: int, has_reference: bool) -> Desk:
+def lay_out(rows: int, cols: int, has_reference: bool) -> ScreenLayout:
     """The layout with the largest tiles that fit."""
     left, top, width, height = TRAY
     pitch = BOARD_SPAN // max(rows, cols) // 8 * 8
@@ -37,7 +37,9 @@ def lay_out(rows: int, cols: int, has_reference: bool) -> Desk:
         pitch -= 8
     left += (width - across * step + SLOT_GAP) // 2
     slots = [(left + index % across * step, top + SLOT_GAP + index // across * step) for index in range(rows * cols)]
-    return Desk(Grid(BOARD_LEFT, TOP, pitch, rows, cols), slots, below(rows, cols, pitch) if has_reference else None)
+    return ScreenLayout(
+        Grid(BOARD_LEFT, TOP, pitch, rows, cols), slots, below(rows, cols, pitch) if has_reference else None
+    )
 
 
 def below(rows: int, cols: int, pitch: int) -> Grid:

@@ -1,12 +1,12 @@
 """Cuts the tiles out of a screenshot, and turns a plan into drags."""
 
 from puzzles.cursor.drags import write_drag
-from puzzles.families.jigsaw.cursor.layout import VACANT, VACANT_RIM, Desk, below, lay_out
+from puzzles.families.jigsaw.cursor.layout import VACANT, VACANT_RIM, ScreenLayout, below, lay_out
 from puzzles.grid.pixels import PAPER, Pixels, Point, colour_at, crop, find_grid
 from puzzles.planner.plan import LOOK_AGAIN, Plan, Search
 
 
-def find_desk(screenshot: Pixels) -> Desk:
+def find_desk(screenshot: Pixels) -> ScreenLayout:
     grid = find_grid(screenshot)
     place = below(grid.rows, grid.cols, grid.pitch)
     return lay_out(grid.rows, grid.cols, any(colour_at(screenshot, place.point((0, c))) != PAPER for c in (0, 1)))

@@ -8,8 +8,8 @@ from typing import cast
 from puzzles.families.jigsaw.solver.rearranging import Rearrangement
 from puzzles.families.jigsaw.world import Jigsaw, Position
 from puzzles.grid.cells import name
-from puzzles.solving.budget import Meter, Spent
-from puzzles.solving.protocol import Allowance, Answer, Metric, Solver
+from puzzles.solving.budget import SearchBudget, SearchExhausted
+from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 
 def open_solver(world: Jigsaw, metric: Metric) -> Solver:
@@ -26,25 +26,25 @@ class JigsawSolver:
         self._look_alikes = [[number] for number in range(len(world.cells))]
         self._uncompared = list(combinations(range(len(world.cells)), 2))
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
-        meter, world, position = Meter(allowance), self._world, cast(Position, state)
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult:
+        meter, world, position = SearchBudget(allowance), self._world, cast(Position, state)
         if world.solved(position):
-            return Answer("solved", True, 0)
+            return SolveResult("solved", True, 0)
         places = [self._numbers[cell] if cell else None for cell in position]
         plan = Rearrangement(places, [self._look_alikes[home] for home in self._homes], self._homes)
         # Every tile in the tray needs a move, whatever it looks like.
         optimal = plan.length(plan.best) == places.count(None)
         if not optimal:
-            with suppress(Spent):
+            with suppress(SearchExhausted):
                 self._compare_tiles(meter)
                 plan.perfect(meter)
                 optimal = True
         moves = tuple(
             f"{world.tiles[tile]}:{'tray' if cell is None else name(world.cells[cell])}" for tile, cell in plan.moves()
         )
-        return Answer("solved", optimal, len(moves), moves, meter.nodes)
+        return SolveResult("solved", optimal, len(moves), moves, meter.nodes)
 
-    def _compare_tiles(self, meter: Meter) -> None:
+    def _compare_tiles(self, meter: SearchBudget) -> None:
         """Go on from where the last question left off: on a large photograph this is most of the work."""
         cells = self._world.cells
         while self._uncompared:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from puzzles.families.jigsaw.solver.assignment import cheapest_assignment
-from puzzles.solving.budget import Meter
+from puzzles.solving.budget import SearchBudget
 
 Targets = list[int]
 """Each tile's final cell."""
@@ -38,7 +38,7 @@ class Rearrangement:
             holder = {cell: other for cell, other in holder.items() if other != tile}
             yield tile, self.best[tile]
 
-    def perfect(self, meter: Meter) -> None:
+    def perfect(self, meter: SearchBudget) -> None:
         """Improve `best` until it is proved the shortest, by branching on rings as for a travelling salesman."""
         costs = [{cell: int(cell != at) for cell in cells} for at, cells in zip(self._places, self._fits, strict=True)]
         knots = self._knots()

@@ -16,8 +16,8 @@ from puzzles.families.klotski.solver.clearing import clear_the_road
 from puzzles.families.klotski.solver.flood import Flood
 from puzzles.families.klotski.solver.slides import Slides
 from puzzles.families.klotski.world import Klotski, Position
-from puzzles.solving.budget import Meter, Spent
-from puzzles.solving.protocol import Allowance, Answer, Metric, Solver
+from puzzles.solving.budget import SearchBudget, SearchExhausted
+from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 SURVEY_RATIO = 3
 """Nodes for the survey, for each that the last search took. A component may be too large ever to finish."""
@@ -43,23 +43,23 @@ class KlotskiSolver:
     def _slides(self) -> Slides:
         return Slides(self._world)
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
-        meter, position = Meter(allowance), cast(Position, state)
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult:
+        meter, position = SearchBudget(allowance), cast(Position, state)
         if self._world.solved(position):
-            return Answer("solved", True, 0)
+            return SolveResult("solved", True, 0)
         try:
             meter.check()
             start, letters = self._slides.pack(position)
             line, at_least = self._find_line(start, meter)
             if line is None:
-                return Answer("unsolvable", nodes=meter.nodes)
+                return SolveResult("unsolvable", nodes=meter.nodes)
             meter.allow(100)
-            moves = self._slides.spell(line, letters, meter)
-        except Spent:
-            return Answer("unknown", nodes=meter.nodes)
-        return Answer("solved", len(moves) <= at_least, len(moves), moves, meter.nodes)
+            moves = self._slides.format_moves(line, letters, meter)
+        except SearchExhausted:
+            return SolveResult("unknown", nodes=meter.nodes)
+        return SolveResult("solved", len(moves) <= at_least, len(moves), moves, meter.nodes)
 
-    def _find_line(self, start: Layout, meter: Meter) -> tuple[list[Layout] | None, int]:
+    def _find_line(self, start: Layout, meter: SearchBudget) -> tuple[list[Layout] | None, int]:
         """Layouts from the start to a goal, or None if there are none, and the moves proved to be needed."""
         slides, piece = self._slides, self._slides.goal_piece(start)
         if slides.path(piece, slides.goal, slides.floor, meter) is None:
@@ -67,7 +67,7 @@ class KlotskiSolver:
         if slides.path(piece, slides.goal, start & slides.floor, meter):
             return [start, slides.moved(start, piece, slides.goal)], 1
         if start not in self._onward:
-            with suppress(Spent):
+            with suppress(SearchExhausted):
                 meter.allow(30, SURVEY_RATIO * self._last_effort)
                 self._go_on_surveying(meter)
         if self._survey and self._homeward and not self._homeward.queue and start in self._survey.came_from:
@@ -78,13 +78,13 @@ class KlotskiSolver:
         try:
             meter.allow(75)
             return self._search(flood, meter)
-        except Spent:
+        except SearchExhausted:
             at_least = max(2, len(flood.back_from(flood.queue[flood.expanded])))
         del flood
         meter.allow(92)
         return clear_the_road(slides, start, meter, self._capacity(meter)), at_least
 
-    def _search(self, flood: Flood, meter: Meter) -> tuple[list[Layout] | None, int]:
+    def _search(self, flood: Flood, meter: SearchBudget) -> tuple[list[Layout] | None, int]:
         try:
             goal = flood.spread(meter, self._capacity(meter), until=self._slides.won)
         finally:
@@ -106,7 +106,7 @@ class KlotskiSolver:
             line.append(self._onward[line[-1]])
         return line if len(line) > 1 else None
 
-    def _go_on_surveying(self, meter: Meter) -> None:
+    def _go_on_surveying(self, meter: SearchBudget) -> None:
         if self._survey is None:
             return
         # Two floods of a quarter each leave half of the memory for searching.
@@ -117,11 +117,11 @@ class KlotskiSolver:
         meter.allow(50)
         self._homeward.spread(meter, quarter + 1)
 
-    def _room(self, meter: Meter) -> int:
+    def _room(self, meter: SearchBudget) -> int:
         """How many layouts fit in the allowance."""
         return max(0, meter.memory - self._slides.reserve(meter)) // self._slides.layout_bytes
 
-    def _capacity(self, meter: Meter) -> int:
+    def _capacity(self, meter: SearchBudget) -> int:
         """How many layouts a new search may hold. What is remembered is dropped if it crowds the search."""
         room = self._room(meter)
         held = len(self._onward) + sum(len(flood.queue) for flood in (self._survey, self._homeward) if flood)

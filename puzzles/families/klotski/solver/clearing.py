@@ -6,13 +6,13 @@ from functools import lru_cache
 from puzzles.families.klotski.bitboard import Layout
 from puzzles.families.klotski.solver.slides import Cells, Piece, Slides
 from puzzles.planner.search import actions_to, best_first
-from puzzles.solving.budget import Meter, Spent
+from puzzles.solving.budget import SearchBudget, SearchExhausted
 
 _QUEUE_ENTRY = 200
 _STALE = 1 << 40
 
 
-def clear_the_road(slides: Slides, start: Layout, meter: Meter, capacity: int) -> list[Layout] | None:
+def clear_the_road(slides: Slides, start: Layout, meter: SearchBudget, capacity: int) -> list[Layout] | None:
     """A line of layouts from the start to a goal, or None if there is none. The walls alone must leave a way."""
     capacity = capacity * slides.layout_bytes // (slides.layout_bytes + _QUEUE_ENTRY)
     tried: dict[int, Layout] = {}
@@ -46,7 +46,7 @@ def clear_the_road(slides: Slides, start: Layout, meter: Meter, capacity: int) -
             meter.check()
             queued += 1
             if queued + len(tried) > capacity * 7 // 8:
-                raise Spent
+                raise SearchExhausted
             yield child, child
 
     for layout, came_from in best_first(start, steps, priority):

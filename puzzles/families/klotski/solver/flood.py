@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from puzzles.families.klotski.bitboard import Layout
 from puzzles.families.klotski.solver.slides import Slides
-from puzzles.solving.budget import Meter, Spent
+from puzzles.solving.budget import SearchBudget, SearchExhausted
 
 
 class Flood:
@@ -15,7 +15,7 @@ class Flood:
         self.came_from: dict[Layout, Layout | None] = dict.fromkeys(self.queue)
         self.expanded = 0
 
-    def spread(self, meter: Meter, capacity: int, until: Layout = 0) -> Layout | None:
+    def spread(self, meter: SearchBudget, capacity: int, until: Layout = 0) -> Layout | None:
         """Go on to the next layout with a bit of `until`, or to the end. It holds at most `capacity` layouts."""
         queue, came_from, flips = self.queue, self.came_from, self._slides.flips
         while self.expanded < len(queue):
@@ -24,7 +24,7 @@ class Flood:
             for flip in flips(layout, meter):
                 if (child := layout ^ flip) not in came_from:
                     if len(queue) >= capacity:
-                        raise Spent
+                        raise SearchExhausted
                     came_from[child] = layout
                     queue.append(child)
                     if child & until:

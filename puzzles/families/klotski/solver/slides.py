@@ -8,7 +8,7 @@ from sys import getsizeof
 from puzzles.core.world import Move
 from puzzles.families.klotski.bitboard import Layout, Packing
 from puzzles.families.klotski.world import Klotski, Position
-from puzzles.solving.budget import Meter
+from puzzles.solving.budget import SearchBudget
 
 Cells = int
 Piece = int
@@ -42,7 +42,7 @@ class Slides(Packing):
         self._flips: dict[Layout, list[Layout]] = {}
         self._cached = 0
 
-    def reserve(self, meter: Meter) -> int:
+    def reserve(self, meter: SearchBudget) -> int:
         """The bytes to set aside for the caches and the work in hand."""
         return meter.memory // _CACHE_SHARE + 8 * self.layout_bytes
 
@@ -65,7 +65,7 @@ class Slides(Packing):
     def moved(self, layout: Layout, piece: Piece, to: Piece) -> Layout:
         return layout ^ (1 << piece | 1 << to | self.body(piece) ^ self.body(to))
 
-    def flips(self, layout: Layout, meter: Meter) -> Iterable[Layout]:
+    def flips(self, layout: Layout, meter: SearchBudget) -> Iterable[Layout]:
         """For each move, the bits of the layout that it changes."""
         empty = layout & self.floor
         if not self._small:
@@ -94,7 +94,7 @@ class Slides(Packing):
                 if 0 <= cell + offset < self.size and not self.body(piece + offset) & blocked:
                     yield self.moved(layout, piece, piece + offset)
 
-    def path(self, piece: Piece, to: Piece, empty: Cells, meter: Meter) -> str | None:
+    def path(self, piece: Piece, to: Piece, empty: Cells, meter: SearchBudget) -> str | None:
         """A shortest path for a piece through these cells and its own, if it has one."""
         cell = piece % self.size
         # Neighbours differ by one in distance, so the distance modulo 3 is enough to find the way down.
@@ -115,7 +115,7 @@ class Slides(Packing):
             cell += self.offsets[step]
         return "".join(path)
 
-    def spell(self, line: Sequence[Layout], letters: dict[Piece, str], meter: Meter) -> tuple[Move, ...]:
+    def format_moves(self, line: Sequence[Layout], letters: dict[Piece, str], meter: SearchBudget) -> tuple[Move, ...]:
         """The moves that lead through a line of layouts. Slides of one piece in a row become one move."""
         slides: list[tuple[Piece, Piece, Cells]] = []
         for before, after in pairwise(line):
@@ -130,7 +130,7 @@ class Slides(Packing):
             moves.append(f"{letters[to]}:{self.path(piece, to, empty, meter)}")
         return tuple(moves)
 
-    def _flips_of(self, piece: Piece, empty: Cells, meter: Meter) -> Iterator[Layout]:
+    def _flips_of(self, piece: Piece, empty: Cells, meter: SearchBudget) -> Iterator[Layout]:
         cell = piece % self.size
         stamp = 1 << piece - cell | self.shapes[piece - cell]
         for ring in self._rings(cell, self._room(piece, empty, meter), meter):
@@ -158,7 +158,7 @@ class Slides(Packing):
             loose |= cells << layer
         return loose
 
-    def _room(self, piece: Piece, empty: Cells, meter: Meter) -> Cells:
+    def _room(self, piece: Piece, empty: Cells, meter: SearchBudget) -> Cells:
         """The first cells at which a piece would fit."""
         room = free = empty | self.body(piece)
         for offset in self._offsets_in[piece - piece % self.size]:
@@ -167,7 +167,7 @@ class Slides(Packing):
             room &= free >> offset
         return room
 
-    def _rings(self, cell: int, room: Cells, meter: Meter) -> Iterator[Cells]:
+    def _rings(self, cell: int, room: Cells, meter: SearchBudget) -> Iterator[Cells]:
         """The cells of the room at each distance from one of them."""
         ring = 1 << cell & room
         while ring:

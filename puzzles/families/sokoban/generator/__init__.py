@@ -13,7 +13,7 @@ from puzzles.families.sokoban.generator.rooms import Room, altered, build_room, 
 from puzzles.families.sokoban.planner_board import each
 from puzzles.generation.attempts import first_success
 from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 
 MAX_POSITIONS = 5_000
 CANDIDATES = 24
@@ -80,11 +80,11 @@ def _make(grade: Grade, seed: int) -> Level:
     return first_success(f"sokoban/{grade.name}@{seed}", TRIES, partial(_attempt, grade, seed))
 
 
-def _attempt(grade: Grade, seed: int, level_id: str, dice: Dice) -> Level | None:
-    trial = _climb(grade, dice)
+def _attempt(grade: Grade, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
+    trial = _climb(grade, rng)
     if trial.shortfall or (start := trial.best) is None:
         return None
-    player = dice.pick(list(each(start.area)))
+    player = rng.pick(list(each(start.area)))
     moves = fewest_moves(trial.room, start.crates, player, {other.crates for other in trial.starts})
     if moves > MAX_MOVES:
         return None
@@ -94,13 +94,13 @@ def _attempt(grade: Grade, seed: int, level_id: str, dice: Dice) -> Level | None
     return Level(level_id, "sokoban", title, blurb, {"rows": rows}, par={"pushes": start.pushes, "moves": moves})
 
 
-def _climb(grade: Grade, dice: Dice) -> Trial:
+def _climb(grade: Grade, rng: SeededRandom) -> Trial:
     """Take the best of a few rooms, and keep each alteration that does no harm."""
-    rooms = [build_room(dice, grade.side, grade.area, grade.crates) for _ in range(FIRST_ROOMS)]
+    rooms = [build_room(rng, grade.side, grade.area, grade.crates) for _ in range(FIRST_ROOMS)]
     best = min((Trial(room, grade) for room in rooms), key=lambda trial: trial.shortfall)
     idle = 0
     while best.shortfall and idle < PATIENCE:
-        if (room := altered(best.room, dice, grade.side, grade.area)) != best.room:
+        if (room := altered(best.room, rng, grade.side, grade.area)) != best.room:
             trial = Trial(room, grade)
             idle = 0 if trial.shortfall < best.shortfall else idle + 1
             best = min(trial, best, key=lambda trial: trial.shortfall)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzles.families.sokoban.planner_board import Cells, each
-from puzzles.generation.seeded_random import Dice
+from puzzles.generation.seeded_random import SeededRandom
 
 WIDTH = 12
 """Of the bit grid. A room starts at row 1 and column 1, and leaves the last columns as wall."""
@@ -31,32 +31,32 @@ def reach(cells: Cells, free: Cells) -> Cells:
     return cells
 
 
-def build_room(dice: Dice, side: int, area: range, crates: int) -> Room:
+def build_room(rng: SeededRandom, side: int, area: range, crates: int) -> Room:
     """Overlapping halls within a square of this side, with a few pillars, and goals that tend to huddle."""
     while True:
         floor = 0
         while floor.bit_count() < area.start + 2:
-            rows, cols = 2 + dice.below(2), 2 + dice.below(3)
-            if dice.below(2):
+            rows, cols = 2 + rng.below(2), 2 + rng.below(3)
+            if rng.below(2):
                 rows, cols = cols, rows
-            floor |= block(1 + dice.below(side - rows + 1), 1 + dice.below(side - cols + 1), rows, cols)
-        floor ^= sum(dice.sample(list(each(floor)), 1 + dice.below(3)))
+            floor |= block(1 + rng.below(side - rows + 1), 1 + rng.below(side - cols + 1), rows, cols)
+        floor ^= sum(rng.sample(list(each(floor)), 1 + rng.below(3)))
         goals = 0
         for _ in range(crates):
             near = floor & beside(goals) & ~goals
-            goals |= dice.pick(list(each(near if near and dice.below(3) else floor & ~goals)))
+            goals |= rng.pick(list(each(near if near and rng.below(3) else floor & ~goals)))
         if is_roomy(room := Room(floor, goals), area):
             return room
 
 
-def altered(room: Room, dice: Dice, side: int, area: range) -> Room:
+def altered(room: Room, rng: SeededRandom, side: int, area: range) -> Room:
     """The room with a goal moved, or a cell or two changed between wall and floor. Unchanged if that spoils it."""
     floor, goals = room
-    if dice.below(3) == 0:
-        goals ^= dice.pick(list(each(goals))) | dice.pick(list(each(floor & ~goals)))
+    if rng.below(3) == 0:
+        goals ^= rng.pick(list(each(goals))) | rng.pick(list(each(floor & ~goals)))
     else:
         changeable = (floor | beside(floor)) & block(1, 1, side, side) & ~goals
-        floor ^= sum(dice.sample(list(each(changeable)), 1 + dice.below(2)))
+        floor ^= sum(rng.sample(list(each(changeable)), 1 + rng.below(2)))
     return Room(floor, goals) if is_roomy(Room(floor, goals), area) else room
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from math import inf
 from time import monotonic
 
-from puzzles.solving.budget import Spent
-from puzzles.solving.protocol import Allowance
+from puzzles.solving.budget import SearchExhausted
+from puzzles.solving.protocol import SearchLimits
 
 RESERVE = 0.025
 """The share of time and memory kept for writing the solution out and freeing the search."""
@@ -19,9 +19,9 @@ class Meter:
     def __init__(self, weigh: Callable[[], int], every: int) -> None:
         """`weigh` estimates the bytes in use. It and the clock are read once in `every` nodes."""
         self._weigh, self._every = weigh, every
-        self.start(Allowance())
+        self.start(SearchLimits())
 
-    def start(self, allowance: Allowance) -> None:
+    def start(self, allowance: SearchLimits) -> None:
         self.nodes = self._checks = 0
         self._began = monotonic()
         self._seconds = inf if allowance.seconds is None else allowance.seconds
@@ -44,7 +44,7 @@ class Meter:
     def check(self) -> None:
         self._checks += 1
         if not (self._checks % CHECKS_PER_READING or self.within(1)):
-            raise Spent
+            raise SearchExhausted
 
     def within(self, share: float) -> bool:
         return monotonic() - self._began < self._seconds * share and self._weigh() < self._bytes * share

@@ -14,8 +14,8 @@ from puzzles.families.sokoban.solver.search import Search
 from puzzles.families.sokoban.solver.static_analysis import Survey
 from puzzles.families.sokoban.solver.walking import steps_along
 from puzzles.families.sokoban.world import Position, Sokoban
-from puzzles.solving.budget import Spent
-from puzzles.solving.protocol import Allowance, Answer, Metric, Solver
+from puzzles.solving.budget import SearchExhausted
+from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 EXACT_SHARE = 0.7
 """If the exact search has met no solution by this share of the allowance, a greedy one gets its turn."""
@@ -38,18 +38,18 @@ class SokobanSolver:
         self._survey: Survey | None = None
         self._searches: list[Search] = []
 
-    def solve(self, state: Hashable, allowance: Allowance) -> Answer:
+    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult:
         meter, position = self._meter, cast(Position, state)
         meter.start(allowance)
         if self._weigh() > allowance.memory_mb * 1_000_000 // 2:
             self._knowledge, self._survey = {}, None
         start = self._floor.pack(position.crates), self._floor.pack([position.player])
         if start[0] == self._floor.goals:
-            return Answer("solved", optimal=True, length=0)
+            return SolveResult("solved", optimal=True, length=0)
         try:
             return self._answer(start)
-        except Spent:
-            return Answer("unknown", nodes=meter.nodes)
+        except SearchExhausted:
+            return SolveResult("unknown", nodes=meter.nodes)
         finally:
             self._searches.clear()
 
@@ -57,11 +57,11 @@ class SokobanSolver:
     def _floor(self) -> Floor:
         return Floor(self._grid, self._meter.check)
 
-    def _answer(self, start: Spot) -> Answer:
+    def _answer(self, start: Spot) -> SolveResult:
         meter = self._meter
         exact = self._open(start, Shortest(self._floor, walks_count=self._metric == "moves"), self._metric)
         answers = []
-        with suppress(Spent):
+        with suppress(SearchExhausted):
             meter.allow(EXACT_SHARE)
             if exact.run():
                 return self._conclude(exact, start)
@@ -78,7 +78,7 @@ class SokobanSolver:
                 return self._conclude(exact, start)
             if exact.length < NEVER:
                 answers.append(self._write_out(exact.route(), start, optimal=False))
-        best = min(answers, key=lambda answer: answer.length or 0, default=Answer("unknown"))
+        best = min(answers, key=lambda answer: answer.length or 0, default=SolveResult("unknown"))
         return replace(best, nodes=meter.nodes)
 
     def _open(self, start: Spot, frontier: Frontier, metric: Metric) -> Search:
@@ -88,23 +88,23 @@ class SokobanSolver:
         self._searches.append(Search(start, frontier, self._knowledge[metric], self._survey, self._meter))
         return self._searches[-1]
 
-    def _conclude(self, search: Search, start: Spot) -> Answer:
+    def _conclude(self, search: Search, start: Spot) -> SolveResult:
         """Learn from a search that ended in a proof, and give its answer."""
         knowledge = self._knowledge[self._metric]
         if self._meter.within(LEARNING_SHARE):
             knowledge.learn_bounds(search.depths, search.length)
         if search.length == NEVER:
-            return Answer("unsolvable", nodes=self._meter.nodes)
+            return SolveResult("unsolvable", nodes=self._meter.nodes)
         route = search.route()
         answer = self._write_out(route, start, optimal=True)
-        with suppress(Spent):
+        with suppress(SearchExhausted):
             knowledge.learn_route(route)
         return answer
 
-    def _write_out(self, route: list[Spot], start: Spot, *, optimal: bool) -> Answer:
+    def _write_out(self, route: list[Spot], start: Spot, *, optimal: bool) -> SolveResult:
         moves = steps_along(self._floor, start[1], route)
         length = len(moves) if self._metric == "moves" else len(route) - 1
-        return Answer("solved", optimal, length, moves, self._meter.nodes)
+        return SolveResult("solved", optimal, length, moves, self._meter.nodes)
 
     def _weigh(self) -> int:
         held = sum(knowledge.weigh() for knowledge in self._knowledge.values())
