@@ -11,8 +11,8 @@ import time
 from contextlib import redirect_stdout
 from importlib import import_module
 
+from puzzles.core.family import Preset
 from puzzles.core.world import Level
-from puzzles.generation.presets import Preset
 from puzzles.registry import FAMILIES
 
 TARGET_SECONDS = 1
@@ -23,7 +23,7 @@ def planner_solves(level: Level) -> bool:
     family = FAMILIES[level.family]
     world = family.build(level, "benchmark")
     with redirect_stdout(io.StringIO()) as printed:
-        exec(family.strategies()[0].script, {"board": world.board(world.start)})
+        exec(family.strategies()[0].script, {"board": world.helper_input(world.start)})
     _, found, plan = printed.getvalue().rpartition("moves:")
     state = world.start
     for move in world.parse(plan) if found else []:

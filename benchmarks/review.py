@@ -7,11 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from puzzles.core.family import Family
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, World
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from puzzles.solving.grading import Grader
-from puzzles.solving.protocol import SearchLimits
 
 MOVES = 200
 LEVELS = ("sokoban/stockroom", "sokoban/gridlock", "sokoban/hard@1", "klotski/red-donkey", "maze/labyrinth")
@@ -20,7 +19,7 @@ LEVELS = ("sokoban/stockroom", "sokoban/gridlock", "sokoban/hard@1", "klotski/re
 def wander(family: Family, world: World[Any]) -> list[Hashable]:
     """The hard case: a player who strays half of the time and never loses the board, so the search never ends."""
     chance, states = random.Random(1), [world.start]
-    solver = family.solver(world, family.judge(world).metric)
+    solver = family.solver(world, family.grading(world).metric)
     pieces = [f"{piece}:" for piece in getattr(world, "shapes", ())] or [""]
     while len(states) <= MOVES:
         legal = {}
@@ -46,7 +45,7 @@ def main() -> None:
 
         began = time.perf_counter()
         for state in states[::20]:
-            family.solver(world, family.judge(world).metric).solve(state, SearchLimits())
+            family.solver(world, family.grading(world).metric).solve(state, SearchLimits())
         fresh = (time.perf_counter() - began) / len(states[::20]) * len(states)
 
         wasted, unknown = (sum(verdict.grade == grade for verdict in verdicts) for grade in ("wasted", "unknown"))

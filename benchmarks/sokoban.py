@@ -13,12 +13,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.families.sokoban.solver import open_solver
 from puzzles.families.sokoban.solver.bitboard import Floor, each
 from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.files import read_collection
-from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
 MEMORY_MB = 1_000
 

@@ -17,6 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from puzzles.core.solver import SearchLimits, SolveResult
 from puzzles.core.world import IllegalMove, Level
 from puzzles.families.klotski import solver as klotski
 from puzzles.families.klotski.world import Klotski
@@ -24,9 +25,8 @@ from puzzles.families.maze import generator
 from puzzles.families.maze import solver as maze
 from puzzles.families.maze.world import Maze
 from puzzles.families.sokoban.world import Sokoban
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom
 from puzzles.grid.cells import STEPS, WORDS, find, find_one
-from puzzles.solving.protocol import SearchLimits, SolveResult
 
 HENG_DAO_LI_MA = ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"]
 # One crate starts in a corner, so that no game ends before the walk does.

@@ -22,7 +22,7 @@ from arcade.journal.values import LEAD, CallStatus, ToolCall
 from arcade.storage.writer import Journal
 from puzzles.core.views import View
 from puzzles.core.workspace import Played, Workspace
-from puzzles.core.world import Board, Observation
+from puzzles.core.world import HelperInput, Observation
 
 MOVES_AT_A_TIME, SECONDS_AT_A_TIME = 200, 0.05
 """A long batch makes way this often, for Stop and for other runs. A large scene takes milliseconds to build."""
@@ -169,8 +169,8 @@ class Branch:
         )
         return seen
 
-    async def board(self) -> Board:
-        return await asyncio.to_thread(self.view.board, self.workspace)
+    async def board(self) -> HelperInput:
+        return await asyncio.to_thread(self.view.helper_input, self.workspace)
 
 
 def checkpoint_note(checkpoint: Checkpoint) -> str:
@@ -183,11 +183,11 @@ def describe(played: Played, solved: bool, *, by_cursor: bool) -> str:
     """Say how many moves were played, and why the next was not."""
     held, refusal = len(played.moves), played.refusal
     state = f"The board is {'solved' if solved else 'not solved yet'}."
-    if by_cursor and played.asked == 1:
+    if by_cursor and played.requested == 1:
         return f"Nothing moved: {refusal.reason}" if refusal else f"Moved. {state}"
-    if refusal and not played.asked:
+    if refusal and not played.requested:
         return f"No move was played: {refusal.reason}"
-    text = f"Played {held} of {pluralize(played.asked, 'move')}."
+    text = f"Played {held} of {pluralize(played.requested, 'move')}."
     if refusal:
         return f"{text} Move {held + 1} ({refusal.move}) was refused: {refusal.reason}"
     return f"{text} {state}"

@@ -26,8 +26,7 @@ from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.prices import assumed_price
 from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderError, Reply
-from puzzles.core.documents import Blob
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Blob, Picture
 
 MAX_PICTURES = 90
 """In one conversation. Anthropic takes 100 in a request."""

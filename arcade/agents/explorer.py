@@ -89,7 +89,7 @@ def unclaimed_report(branch: Branch, ending: Ending) -> BranchReported:
     """For an explorer that made none: the moves on its board, or the shortest solution that it has played."""
     workspace = branch.workspace
     solutions = [] if workspace.solved else workspace.solutions
-    line = min(solutions, key=len, default=workspace.line)
+    line = min(solutions, key=len, default=workspace.moves)
     return BranchReported(
         branch=branch.name,
         status=_status(ending),

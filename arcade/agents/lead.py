@@ -35,7 +35,7 @@ async def adopt_for_lead(context: RunContext, branch: Branch, ending: Ending) ->
     text = f"The lead cannot go on, so the arcade plays the verified solution of {best.branch}. {ending.reason}"
     branch.journal.add(Notice(kind="adoption", text=text))
     await branch.play(best.moves, best.branch)
-    return Solved(len(branch.workspace.line))
+    return Solved(len(branch.workspace.moves))
 
 
 class LeadToolbox(Toolbox):

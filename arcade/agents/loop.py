@@ -15,13 +15,13 @@ from arcade.journal.events import Notice
 from arcade.journal.values import ToolCall
 from arcade.providers.errors import TOOL_PARSER_ADVICE
 from arcade.providers.protocol import Message
-from puzzles.planner.search import WATCHABLE
+from puzzles.planner.search import MAX_PLAN_MOVES
 
 MAX_MISSES = 4
 """Turns in a row without one usable call."""
 MAX_CALLS = 40
 """Calls in one turn: enough to place the largest jigsaw's tiles one at a time. A reply with more is not run."""
-MAX_CURSOR_CALLS = MAX_CALLS + WATCHABLE
+MAX_CURSOR_CALLS = MAX_CALLS + MAX_PLAN_MOVES
 """A drag is one move, so a turn has room for a whole plan of them, as one `act` has."""
 
 NO_CALL = "Your reply held no tool call, so nothing happened. Only a tool call changes the board: call one now."

@@ -7,7 +7,7 @@ from arcade.agents.branch import Branch, checkpoint_note
 from arcade.agents.tools.schemas import SHOWING_BOARD, Explore, ToolResult
 from arcade.journal import events as ev
 from arcade.journal.values import AGENTS_OWN
-from puzzles.core.documents import Blob
+from puzzles.core.blobs import Blob
 
 
 @dataclass

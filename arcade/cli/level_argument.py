@@ -12,8 +12,7 @@ from arcade.cli.render.console import warn
 from arcade.errors import BadInput
 from puzzles.core.world import BadLevel, Level
 from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
-from puzzles.lookup import family_named, find_level, is_upload
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, family_named, find_level, is_upload
 
 LevelArgument = Annotated[
     str, typer.Argument(help="family/NAME, family/PRESET@SEED, FILE or FILE#N. See `arcade levels`.")
@@ -71,7 +70,7 @@ class Source:
 
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:
-            raise BadLevel(entries[0].complaint)
+            raise BadLevel(entries[0].error_message)
         warn_of(entries)
         levels = [entry.level for entry in entries if entry.level]
         if not levels:
@@ -84,7 +83,7 @@ class Source:
         wanted = family_named(self.family or "")
         if wanted.base != level.family:
             raise BadInput(f"{self.text} is a {level.family} level, so it cannot be played as {wanted.name}.")
-        return wanted.own(level)
+        return wanted.convert(level)
 
 
 def warn_of(entries: Iterable[Entry], prefix: str = "") -> None:
@@ -92,7 +91,7 @@ def warn_of(entries: Iterable[Entry], prefix: str = "") -> None:
     warned: dict[str, list[int]] = {}
     for entry in entries:
         if entry.problem:
-            warn(prefix + entry.complaint)
+            warn(prefix + entry.error_message)
         for warning in entry.warnings:
             warned.setdefault(warning, []).append(entry.number)
     for warning, numbers in warned.items():

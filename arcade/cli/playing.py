@@ -79,7 +79,7 @@ async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tupl
     from arcade.cli.render.live_run import watch
     from arcade.runs.feed import follow_all
     from puzzles.core.workspace import Workspace
-    from puzzles.cursor.world import ordinary
+    from puzzles.cursor.world import base_world
 
     hurry = threading.Event()
 
@@ -93,7 +93,7 @@ async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tupl
     queue: SimpleQueue[list[Event] | None] = SimpleQueue()
     progress: dict[str, Progress] = {}
     activities = Activities(progress)
-    board = Workspace(ordinary(run.board.workspace.world), run.board.workspace.history[0].state)
+    board = Workspace(base_world(run.board.workspace.world), run.board.workspace.history[0].state)
 
     def show() -> None:
         if not quiet:

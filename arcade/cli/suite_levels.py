@@ -18,8 +18,7 @@ from arcade.sweeps.suite.schema import Suite
 from arcade.sweeps.suite.spelling import nearest
 from puzzles.core.world import BadLevel, Level
 from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
-from puzzles.lookup import find_level, is_upload
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level, is_upload
 
 TWINS_SHOWN = 3
 
@@ -113,6 +112,6 @@ def _pick(span: LevelRange, entries: Sequence[Entry]) -> list[Level]:
     levels = [entry.level for entry in entries if entry.level]
     for entry in entries:
         if entry.problem and (span.first is not None or not levels):
-            raise BadLevel(f"{span.file}: {entry.complaint}")
+            raise BadLevel(f"{span.file}: {entry.error_message}")
     warn_of(entries, f"{span.file}: ")
     return levels

@@ -20,7 +20,7 @@ from arcade.providers.redaction import quotation
 from arcade.providers.registry import connect
 from arcade.runs.config import RunConfig
 from arcade.runs.create import pricing_of
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 
 ALWAYS_CACHED = 4_096
 """The longest of the shortest inputs that Anthropic's and OpenAI's models cache."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 
 SYSTEM = "Be brief."
 COUNT = "Count from one to thirty in words, then call act again with the same moves."

@@ -20,11 +20,10 @@ from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.tables import runs
 from arcade.validation import explain
+from puzzles.core.blobs import Picture
 from puzzles.core.family import Family
-from puzzles.core.pictures import Picture
 from puzzles.core.world import BadLevel
-from puzzles.lookup import family_named
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, family_named
 
 log = logging.getLogger(__name__)
 

@@ -13,12 +13,11 @@ from arcade.quotas import MEGABYTE, VISITOR
 from arcade.storage.owners import new_token
 from arcade.storage.store import Store
 from puzzles.core.notation import quoted
+from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.world import BadLevel, Level
 from puzzles.files import Collection, read_collection
-from puzzles.lookup import family_named, find_level, is_fresh, is_upload
-from puzzles.registry import FAMILIES
-from puzzles.solving.check import base_level, solve
-from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
+from puzzles.registry import FAMILIES, family_named, find_level, is_fresh, is_upload
+from puzzles.solving.check import base_level, solve_level
 
 PAR_ALLOWANCE = SearchLimits(seconds=10, memory_mb=500)
 
@@ -92,7 +91,7 @@ async def find_upload(store: Store, level_id: str) -> Level:
     level = family and await uploads.load(store, f"{family.base or family.name}/{name}")
     if not family or not level:
         raise BadLevel(f"There is no uploaded level {quoted(level_id, 60)}. Upload its file again.")
-    return family.own(level)
+    return family.convert(level)
 
 
 def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: int, reference: bool) -> Collection:
@@ -101,7 +100,7 @@ def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: in
         replace(
             one,
             level=one.level
-            and family_named(collection.family).own(uploads.with_upload_id(base_level(one.level), name, salt)),
+            and family_named(collection.family).convert(uploads.with_upload_id(base_level(one.level), name, salt)),
         )
         for one in collection.entries
     )
@@ -118,4 +117,4 @@ def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
 
 
 def _measure(level: Level, metric: Metric) -> SolveResult:
-    return replace(solve(level, metric, PAR_ALLOWANCE).answer, moves=())
+    return replace(solve_level(level, metric, PAR_ALLOWANCE).result, moves=())

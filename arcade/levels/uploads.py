@@ -20,10 +20,10 @@ from arcade.storage.database import insert_new
 from arcade.storage.owners import digest
 from arcade.storage.store import keep_blobs, transaction
 from arcade.storage.tables import level_pictures, levels, pictures, upload_levels, uploads
-from puzzles.core.documents import read_blob
+from puzzles.core.blobs import read_blob
 from puzzles.core.world import Level
 from puzzles.files import Entry
-from puzzles.lookup import UPLOAD_PREFIX
+from puzzles.registry import UPLOAD_PREFIX
 
 ROW_BYTES = 300
 """What a level's rows and index entries take beside its text."""

@@ -14,7 +14,7 @@ from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import SILENCE_SECONDS, Message, ModelInfo, ProviderError, Quirk, Reply, Tidy, ToolSpec
 from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
 from arcade.providers.sdk_requests import Exchange, SdkRequests, StreamReader
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 
 Item = Mapping[str, object]
 """One entry of a history, as its protocol spells it."""

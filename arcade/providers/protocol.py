@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 
 from arcade.journal.values import Effort, Fault, Price, Refusal, StopReason, ToolCall, Usage
 from arcade.providers.partial import PartialReply
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 
 ProviderName = Literal["anthropic", "openai", "compatible"]
 Quirk = Literal["limit_name", "service_tier", "stream_options", "prompt_cache_key", "include", "user_after_tool"]

@@ -13,12 +13,12 @@ from arcade.journal.patches import merge_patch
 from arcade.journal.values import Record
 from arcade.traces.replay import boards_at
 from arcade.traces.trace import Trace
+from puzzles.core.solver import Metric
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Level, Move
-from puzzles.cursor.world import ordinary
-from puzzles.lookup import family_named
+from puzzles.cursor.world import base_world
+from puzzles.registry import family_named
 from puzzles.solving.grading import Grade, Grader
-from puzzles.solving.protocol import Metric
 
 SECONDS = 4.0
 """A class is waiting."""
@@ -97,9 +97,9 @@ def pose(trace: Trace, at: int, branch: str | None) -> Question:
 def grade_guess(question: Question, text: str, seconds: float = SECONDS) -> GradedGuess:
     """This searches, so keep it off the event loop."""
     family = family_named(question.level.family)
-    world = ordinary(family.build(question.level, question.seed))
+    world = base_world(family.build(question.level, question.seed))
     earlier = list(accumulate(question.before, world.apply, initial=world.start))
-    judge, start, known = family.judge(world), earlier[-1], set[Hashable]()
+    judge, start, known = family.grading(world), earlier[-1], set[Hashable]()
     judge.exploring(earlier, known)
 
     def leg(moves: Iterable[Move]) -> list[tuple[Move, Hashable]]:
@@ -136,7 +136,7 @@ def grade_guess(question: Question, text: str, seconds: float = SECONDS) -> Grad
     return GradedGuess(
         metric=judge.metric,
         steps=steps,
-        unplayed=tried.asked - len(steps),
+        unplayed=tried.requested - len(steps),
         guess=rule(guessed),
         played=rule(played) if counts(played) else None,
     )

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from arcade.journal.values import Cause, Outcome, PlayedBy, Record, Usage
+from puzzles.core.solver import Metric
 from puzzles.solving.grading import Grade
-from puzzles.solving.protocol import Metric
 
 Source = Literal["own", "explorer", "helper", "person"]
 

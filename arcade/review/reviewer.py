@@ -14,23 +14,23 @@ from arcade.review.report import BranchCard, Card, Discovered, ExplorerReview, F
 from arcade.review.summary import summarise
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
-from puzzles.cursor.world import ordinary
-from puzzles.solving.grading import SECONDS, Grade, Grader
-from puzzles.solving.protocol import SearchLimits
+from puzzles.core.solver import SearchLimits
+from puzzles.cursor.world import base_world
+from puzzles.solving.grading import GRADING_SECONDS, Grade, Grader
 
 PAR_ALLOWANCE = SearchLimits(seconds=2, memory_mb=500)
 """For the fewest moves, where the grades are in another metric."""
 
 
 def review(trace: Trace, seconds: float | None = None) -> Review:
-    return Reviewer(trace, seconds or SECONDS).review()
+    return Reviewer(trace, seconds or GRADING_SECONDS).review()
 
 
 class Reviewer:
     def __init__(self, trace: Trace, seconds: float) -> None:
         self._trace = trace
         self._boards = Replayer(trace).follow(trace.events)
-        self._world = ordinary(self._boards.view.world)
+        self._world = base_world(self._boards.view.world)
         self._grader = Grader(self._boards.view.family, self._world, seconds)
         self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}
         self._clock: dict[int, float] = {}
@@ -42,10 +42,10 @@ class Reviewer:
             self._clock[event.seq] = (event.at - trace.started.at).total_seconds() - lost.total
 
     def review(self) -> Review:
-        started, end, judge = self._trace.started, self._trace.finished, self._grader.judge
+        started, end, judge = self._trace.started, self._trace.finished, self._grader.rules
         history = self._boards.workspaces[LEAD].history
         graded = {branch: self._grade(branch) for branch in self._events}
-        start = self._grader.outlook(history[0].state)
+        start = self._grader.evaluate(history[0].state)
         cards = {branch: self._card(branch, moves) for branch, moves in graded.items()}
         explorers = [self._explorer(cards[branch], moves) for branch, moves in graded.items() if branch != LEAD]
         length, position = 0, history[-1]
@@ -101,7 +101,7 @@ class Reviewer:
         for _, run in groupby(changes, key=type):
             if moves := [event for event in run if isinstance(event, ev.Moved)]:
                 states = [position.state for position in history[moves[0].revision - 1 : moves[-1].revision + 1]]
-                verdicts = self._grader.grade(states, self._grader.judge.exploring(states, known))
+                verdicts = self._grader.grade(states, self._grader.rules.exploring(states, known))
                 for event, verdict in zip(moves, verdicts, strict=True):
                     named = {"number": len(graded) + 1, "seq": event.seq, "move": event.move}
                     graded.append(GradedMove(**named, **asdict(verdict), **found[event.seq]))
@@ -126,7 +126,7 @@ class Reviewer:
             moves=len(moves),
             refused=_refusals(events),
             repeated_positions=len(revisions)
-            - len({self._grader.judge.position(history[at].state) for at in revisions}),
+            - len({self._grader.rules.position(history[at].state) for at in revisions}),
             needless_steps=sum(move.needless_steps for move in moves),
             grades={grade: grades[grade] for grade in get_args(Grade)},
             dead_moves=sum(move.on_dead_board for move in moves),
@@ -162,7 +162,7 @@ class Reviewer:
             claim_held=report.replay.solved and not report.replay.error if report and claimed else None,
             adopted=any(isinstance(event, ev.Moved) and event.adopted == card.branch for event in self._events[LEAD]),
             cost_usd=card.cost_usd,
-            start_distance=self._grader.outlook(self._boards.workspaces[card.branch].history[0].state).distance,
+            start_distance=self._grader.evaluate(self._boards.workspaces[card.branch].history[0].state).distance,
             fatal_move=next((move.number for move in moves if move.grade == "fatal"), None),
             moves=moves,
         )

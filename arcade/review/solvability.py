@@ -10,8 +10,8 @@ from arcade.journal.values import Record
 from arcade.traces.replay import Replayer, boards_at
 from arcade.traces.trace import Trace
 from puzzles.core.world import Level, Move
-from puzzles.cursor.world import ordinary
-from puzzles.lookup import family_named
+from puzzles.cursor.world import base_world
+from puzzles.registry import family_named
 from puzzles.solving.grading import Grader
 
 SECONDS = 3.0
@@ -67,16 +67,16 @@ def _places_back(boards: Replayer, events: Sequence[ev.Event], branch: str, revi
 def outlook_of(line: Line, *, may_search: bool) -> BoardOutlook:
     """Keep it off the event loop. Without a search it tells only what anyone can see on the board."""
     family = family_named(line.level.family)
-    world = ordinary(family.build(line.level, line.seed))
+    world = base_world(family.build(line.level, line.seed))
     grader = Grader(family, world, SECONDS)
 
     def is_lost(state: Hashable) -> bool:
-        return grader.outlook(state).solvable is False if may_search else bool(grader.judge.deadlock(state))
+        return grader.evaluate(state).solvable is False if may_search else bool(grader.rules.deadlock(state))
 
     states = list(accumulate(line.moves, world.apply, initial=world.start))[-len(line.places) - 1 :]
     if not is_lost(states[-1]):
         return BoardOutlook(lost=False)
-    cause, first = grader.judge.deadlock(states[-1]), bisect_left(states, True, key=is_lost)
+    cause, first = grader.rules.deadlock(states[-1]), bisect_left(states, True, key=is_lost)
     if not first:
         return BoardOutlook(lost=True, cause=cause)
     return BoardOutlook(lost=True, cause=cause, before=line.places[first - 1], moves_back=len(states) - first)

@@ -6,7 +6,7 @@ from arcade.agents.endings import exoneration, pluralize
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
 from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
-from puzzles.solving.protocol import Metric
+from puzzles.core.solver import Metric
 
 ENDINGS = {
     "solved": "Solved in",

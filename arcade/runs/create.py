@@ -25,7 +25,7 @@ from arcade.storage.store import NewRun, Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import opening_workspace
 from arcade.version import VERSION
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.views import View, view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Level

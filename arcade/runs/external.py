@@ -26,7 +26,7 @@ from arcade.storage.writer import Journal
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
 from arcade.validation import explain
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from sandbox import Sandbox
 
 RUNS_KEPT = 16

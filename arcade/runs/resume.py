@@ -9,7 +9,7 @@ from arcade.journal.totals import RunTotals
 from arcade.storage.writer import Journal
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
-from puzzles.core.documents import Blob
+from puzzles.core.blobs import Blob
 
 
 class ResumedAttempt:

@@ -25,7 +25,7 @@ from arcade.storage.tables import (
     uploads,
     workers,
 )
-from puzzles.lookup import is_upload
+from puzzles.registry import is_upload
 
 AT_A_TIME = 50
 """Expired rows in one transaction, which runs in play must wait for."""

@@ -27,7 +27,7 @@ from arcade.storage.notify import EVENTS, STOPS, Notifier, announce, announcemen
 from arcade.storage.owners import digest, require_owner
 from arcade.storage.seeds import PUBLISHED, published_seed, share_seed
 from arcade.storage.tables import events, run_pictures, runs
-from puzzles.core.documents import Blob
+from puzzles.core.blobs import Blob
 from puzzles.core.world import ObservationKind
 
 LEASE_SECONDS = 10.0

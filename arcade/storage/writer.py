@@ -11,8 +11,7 @@ from arcade.journal.totals import RunTotals
 from arcade.journal.values import PictureRef
 from arcade.quotas import MEGABYTE, VISITOR
 from arcade.storage.store import Batch, Store
-from puzzles.core.documents import Blob
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Blob, Picture
 
 NOTABLE_DELAY = 0.05
 """Seconds. Less lost time than this waits to be journalled with more, or with the last event."""

@@ -19,7 +19,7 @@ from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace, load_trace, read_trace
 from arcade.traces.verify import verify
 from puzzles.core.world import BadLevel
-from puzzles.lookup import is_upload
+from puzzles.registry import is_upload
 
 
 class ImportResult(NamedTuple):

@@ -13,8 +13,8 @@ from puzzles.core.views import View, view_of
 from puzzles.core.workspace import Refusal, Workspace
 from puzzles.core.world import Move
 from puzzles.cursor.drags import write_drag
-from puzzles.cursor.world import ordinary
-from puzzles.lookup import family_named
+from puzzles.cursor.world import base_world
+from puzzles.registry import family_named
 
 
 class Replayer:
@@ -80,7 +80,7 @@ def boards_at(trace: Trace, at: int, branch: str | None, seed: str | None = None
 
 def opening_workspace(view: View, prologue: Iterable[Move]) -> Workspace:
     """The lead's workspace, on the board that a fork's ordinary moves lead to."""
-    world = ordinary(view.world)
+    world = base_world(view.world)
     return Workspace(view.world, reduce(world.apply, prologue, world.start))
 
 

@@ -15,7 +15,7 @@ from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunF
 from arcade.journal.format1 import upgrade
 from arcade.storage.store import Store
 from arcade.validation import explain
-from puzzles.core.documents import Blob, read_blob
+from puzzles.core.blobs import Blob, read_blob
 from puzzles.core.world import Level
 
 MAX_TRACE_BYTES = 256 * 2**20

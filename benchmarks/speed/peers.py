@@ -14,8 +14,7 @@ from typing import Any
 from arcade.agents.branch import describe
 from benchmarks.speed.model import KEY, LEVEL, MODELS, Json
 from puzzles.core.workspace import Workspace
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 
 
 class Game:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Protocol
 
+from puzzles.core.grading import GradingRules
+from puzzles.core.solver import Metric, Solver
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import Board, Level, ObservationKind, Scene, World
-from puzzles.generation.presets import Preset
+from puzzles.core.world import HelperInput, Level, ObservationKind, Scene, World
 from puzzles.planner.plan import PixelDecoder, Search
-from puzzles.solving.grading_rules import GradingRules
-from puzzles.solving.protocol import Metric, Solver
 from puzzles.teaching.demo import SearchDemo
 
 if TYPE_CHECKING:
@@ -29,10 +29,20 @@ class Strategy:
     script: str
     search: Search
     """The function that the script is made from."""
-    looks: int = 2
+    max_looks: int = 2
     """How often it may ask to look again, with the first look."""
     tentative: bool = False
     """Whether its moves are tries, apart by semicolons, so that one refusal should not stop the rest."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A grade of fresh levels, whose ids are `family/NAME@SEED`."""
+
+    name: str
+    blurb: str
+    make: Callable[[int], Level]
+    """The same solvable level for a seed, on every machine and in every release, with its measured `par`."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Renderer:
     legend: str
     draw: Callable[[Scene], "Image"]
     """Raises `BadLevel` for a board too large to draw legibly."""
-    lens: PixelDecoder
+    decoder: PixelDecoder
 
 
 class Guide(Protocol):
@@ -55,7 +65,7 @@ class Guide(Protocol):
     def lessons(self, workspace: Workspace) -> list[str]:
         """From its refused and repeated moves, by rule."""
 
-    def memory(self, workspace: Workspace) -> Board:
+    def memory(self, workspace: Workspace) -> HelperInput:
         """What a helper's `board` gains from the moves so far."""
 
 
@@ -82,16 +92,16 @@ class Family:
     """The grades of fresh levels, easiest first."""
     preset_named: Callable[[str], Preset | None] = lambda _name: None
     """Any preset beyond those listed."""
-    judge: Callable[[Any], GradingRules] = GradingRules
+    grading: Callable[[Any], GradingRules] = GradingRules
     """What grading needs to know of an ordinary world."""
     metrics: tuple[Metric, ...] = ("moves",)
     observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
     """The kinds on offer, the default first."""
     renderer: Callable[[], Renderer] | None = None
     """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
-    exhibit: Callable[[Any], SearchDemo] | str = "This family has no search to watch."
+    demo: Callable[[Any], SearchDemo] | str = "This family has no search to watch."
     """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
-    exhibit_side: int | None = None
+    demo_side: int | None = None
     """The most `rows`, and the longest, that a level may have for that."""
     extensions: tuple[str, ...] = ()
     """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
@@ -106,23 +116,28 @@ class Family:
     def needs_vision(self) -> bool:
         return "text" not in self.observations
 
-    def why_no_exhibit(self, level: Level) -> str | None:
+    def why_no_demo(self, level: Level) -> str | None:
         """Why a class cannot watch searches of a level, if it cannot."""
-        if isinstance(self.exhibit, str):
-            return self.exhibit
-        if self.exhibit_side is None:
+        if isinstance(self.demo, str):
+            return self.demo
+        if self.demo_side is None:
             return None
         rows = level.description["rows"]
         width, height = max(map(len, rows)), len(rows)
-        if max(width, height) <= self.exhibit_side:
+        if max(width, height) <= self.demo_side:
             return None
         return (
             f"This board is too large to watch a search on: it is {width} by {height}, "
-            f"and the limit is {self.exhibit_side} a side."
+            f"and the limit is {self.demo_side} a side."
         )
 
-    def own(self, level: Level) -> Level:
+    def convert(self, level: Level) -> Level:
         """A level of the base family, as one of this family."""
         prefix = f"{level.family}/"
         renamed = f"{self.name}/{level.id.removeprefix(prefix)}" if level.id.startswith(prefix) else level.id
         return replace(level, id=renamed, family=self.name)
+
+
+def lazily(name: str) -> Callable[..., Any]:
+    """The function `module:name`."""
+    return lambda *arguments: resolve_name(name)(*arguments)

@@ -5,12 +5,12 @@ from typing import Any
 
 from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import BadLevel, Board, Move, Observation, ObservationKind, World
+from puzzles.core.world import BadLevel, HelperInput, Move, Observation, ObservationKind, World
 from puzzles.cursor.drags import Drag, read_drag
 from puzzles.cursor.world import REST, CursorWorld
 from puzzles.grid.canvas import png, raw
 from puzzles.grid.pixels import Point
-from puzzles.planner.bundle import through
+from puzzles.planner.bundle import with_decoder
 
 MAX_NARRATED = 100
 PIXELS = "three bytes a pixel, row by row: the pixel at x, y starts at index 3 * (y * width + x)"
@@ -48,8 +48,8 @@ class View:
             return self.observe(workspace)
         return Observation(self._guide.update(workspace.history[shown].state, workspace.state))
 
-    def board(self, workspace: Workspace) -> Board:
-        return self.world.board(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
+    def helper_input(self, workspace: Workspace) -> HelperInput:
+        return self.world.helper_input(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
 
     def narrate(self, workspace: Workspace, moves: int) -> list[str]:
         """What came of each of the last so many moves, where the board does not show it."""
@@ -88,10 +88,10 @@ class IllustratedView(View):
     def caption(self, workspace: Workspace) -> str:
         return self.world.observe(workspace.state).text
 
-    def board(self, workspace: Workspace) -> Board:
-        return {**super().board(workspace), "picture": self.pixels(workspace)}
+    def helper_input(self, workspace: Workspace) -> HelperInput:
+        return {**super().helper_input(workspace), "picture": self.pixels(workspace)}
 
-    def pixels(self, workspace: Workspace) -> Board:
+    def pixels(self, workspace: Workspace) -> HelperInput:
         return raw(self.renderer.draw(self.world.scene(workspace.state)))
 
 
@@ -105,12 +105,12 @@ class PictureView(IllustratedView):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return [through(self.renderer.lens, strategy) for strategy in super().strategies()]
+        return [with_decoder(self.renderer.decoder, strategy) for strategy in super().strategies()]
 
     def caption(self, workspace: Workspace) -> str:
         return "The picture shows the board."
 
-    def board(self, workspace: Workspace) -> Board:
+    def helper_input(self, workspace: Workspace) -> HelperInput:
         return self.pixels(workspace)
 
 
@@ -123,8 +123,8 @@ class ScreenView(View):
     def observe(self, workspace: Workspace) -> Observation:
         return self.world.observe(workspace.state, self._cursor(workspace))
 
-    def board(self, workspace: Workspace) -> Board:
-        return self.world.board(workspace.state, self._cursor(workspace))
+    def helper_input(self, workspace: Workspace) -> HelperInput:
+        return self.world.helper_input(workspace.state, self._cursor(workspace))
 
     def ordinary_move(self, state: Hashable, move: Move) -> Move:
         return self.world.inner_move(state, move)

@@ -27,7 +27,7 @@ class Played:
 
     moves: tuple[Move, ...]
     """Those that held."""
-    asked: int
+    requested: int
     refusal: Refusal | None
 
 
@@ -55,16 +55,16 @@ class Workspace:
         return self.world.solved(self.state)
 
     @property
-    def line(self) -> list[Move]:
+    def moves(self) -> list[Move]:
         """The moves from the start to the present board, without those that were rewound."""
-        return self.line_to(self.revision)
+        return self.moves_to(self.revision)
 
     @property
     def solutions(self) -> list[list[Move]]:
         """Each line of its history that solved the board, earliest first, even if it was rewound."""
-        return [self.line_to(at) for at, position in enumerate(self.history) if self.world.solved(position.state)]
+        return [self.moves_to(at) for at, position in enumerate(self.history) if self.world.solved(position.state)]
 
-    def line_to(self, revision: int) -> list[Move]:
+    def moves_to(self, revision: int) -> list[Move]:
         moves, position = [], self.history[revision]
         while position.move is not None and position.previous is not None:
             moves.append(position.move)

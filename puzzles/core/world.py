@@ -4,13 +4,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeVar
 
-from puzzles.core.documents import Blob
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Blob, Picture
 
 Move = str
 Scene = dict[str, Any]
 """What the page draws. JSON without nulls, so that a merge patch can carry any change."""
-Board = dict[str, Any]
+HelperInput = dict[str, Any]
 """The observation as a helper gets it: JSON values, and `bytes` for raw RGB."""
 ObservationKind = Literal["text", "picture", "both"]
 
@@ -73,7 +72,7 @@ class World(Protocol[State]):
 
     def observe(self, state: State) -> Observation: ...
 
-    def board(self, state: State) -> Board: ...
+    def helper_input(self, state: State) -> HelperInput: ...
 
     def scene(self, state: State) -> Scene: ...
 

@@ -7,11 +7,13 @@ from typing import Any
 from puzzles.core.family import Family
 from puzzles.core.resources import read_text
 from puzzles.core.world import Level, World
-from puzzles.planner.bundle import through
+from puzzles.planner.bundle import with_decoder
 from puzzles.planner.plan import PixelDecoder
 
 
-def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], World[Any]], lens: PixelDecoder) -> Family:
+def cursor_family(
+    base: Family, tagline: str, build: Callable[[Level, str], World[Any]], decoder: PixelDecoder
+) -> Family:
     folder = f"{base.name}/cursor"
     family: Family = Family(
         name=f"{base.name}-cursor",
@@ -19,11 +21,11 @@ def cursor_family(base: Family, tagline: str, build: Callable[[Level, str], Worl
         tagline=tagline,
         rules=read_text(folder, "rules.txt"),
         board_guide=read_text(folder, "board.txt"),
-        levels=cache(lambda: tuple(map(family.own, base.levels()))),
+        levels=cache(lambda: tuple(map(family.convert, base.levels()))),
         build=build,
-        strategies=cache(lambda: tuple(through(lens, strategy) for strategy in base.strategies())),
+        strategies=cache(lambda: tuple(with_decoder(decoder, strategy) for strategy in base.strategies())),
         solver=base.solver,
-        judge=base.judge,
+        grading=base.grading,
         presets=base.presets,
         observations=("picture",),
         hides_answer=base.hides_answer,

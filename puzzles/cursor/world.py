@@ -6,8 +6,8 @@ from typing import Any, Generic
 
 from PIL import Image, ImageDraw
 
-from puzzles.core.pictures import Picture
-from puzzles.core.world import Board, IllegalMove, Move, Observation, Scene, State, World
+from puzzles.core.blobs import Picture
+from puzzles.core.world import HelperInput, IllegalMove, Move, Observation, Scene, State, World
 from puzzles.cursor.drags import SCREEN, Drag, not_a_drag, parse_drags, read_drag
 from puzzles.grid.canvas import INK, WHITE, raw
 from puzzles.grid.pixels import Grid, Point
@@ -74,7 +74,7 @@ class CursorWorld(ABC, Generic[State]):
     def caption(self, state: State) -> str:
         return f"The screenshot is {WIDTH} by {HEIGHT} pixels."
 
-    def board(self, state: State, cursor: Point = REST) -> Board:
+    def helper_input(self, state: State, cursor: Point = REST) -> HelperInput:
         return raw(self._screenshot(state, cursor))
 
     def scene(self, state: State) -> Scene:
@@ -93,7 +93,7 @@ class CursorWorld(ABC, Generic[State]):
         return image
 
 
-def ordinary(world: World[Any]) -> World[Hashable]:
+def base_world(world: World[Any]) -> World[Hashable]:
     """The world that plays a journal's `moved.move`. It shares its states with the one given."""
     return world.inner if isinstance(world, CursorWorld) else world
 

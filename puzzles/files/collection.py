@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from puzzles.core.documents import Blob
+from puzzles.core.blobs import Blob
 from puzzles.core.world import BadLevel, Level
 from puzzles.files.limits import OverLimit
 
@@ -22,7 +22,7 @@ class Entry:
     warnings: tuple[str, ...] = ()
 
     @property
-    def complaint(self) -> str:
+    def error_message(self) -> str:
         """The problem, with which level it is and where."""
         return f"Level {self.number} ({self.title}), at line {self.line}, cannot be played: {self.problem}"
 

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.world import BadLevel
 from puzzles.grid.cells import Cell
 from puzzles.grid.pixels import PAPER, RULER, RULER_WIDTH, Colour, Grid, Pixels, Point

@@ -27,9 +27,9 @@ class Import(NamedTuple):
 Scope = dict[str, Definition | Import]
 
 
-def strategy(name: str, question: str, search: Search, lens: PixelDecoder | None = None) -> Strategy:
+def bundle(name: str, question: str, search: Search, decoder: PixelDecoder | None = None) -> Strategy:
     scope: Scope = {}
-    for function in [search, *([lens] if lens else []), offer]:
+    for function in [search, *([decoder] if decoder else []), offer]:
         _bind(scope, _needed(function.__name__, function.__module__))
     imports: dict[str, list[str]] = defaultdict(list)
     definitions = []
@@ -39,15 +39,15 @@ def strategy(name: str, question: str, search: Search, lens: PixelDecoder | None
         else:
             definitions.append(f"\n{value.source}\n" if "\n" in value.source else value.source)
     header = [f"from {module} import {', '.join(sorted(keys))}" for module, keys in sorted(imports.items())]
-    plan = f"{lens.__name__}(board, {search.__name__})" if lens else f"{search.__name__}(board)"
+    plan = f"{decoder.__name__}(board, {search.__name__})" if decoder else f"{search.__name__}(board)"
     lines = [f"# {name}: {question}", *header, "", *definitions, f"offer({plan})\n"]
     return Strategy(name, question, "\n".join(lines).replace("\n\n\n", "\n\n"), search)
 
 
 @cache
-def through(lens: PixelDecoder, plain: Strategy) -> Strategy:
+def with_decoder(decoder: PixelDecoder, plain: Strategy) -> Strategy:
     """The same search, for a `board` that is only a picture."""
-    return strategy(plain.name, plain.question, plain.search, lens)
+    return bundle(plain.name, plain.question, plain.search, decoder)
 
 
 def _bind(scope: Scope, more: Scope) -> None:

@@ -10,7 +10,7 @@ Action = TypeVar("Action")
 Link = tuple[Any, Any] | None
 """How a state was reached: its parent and the action, or None for the start."""
 
-WATCHABLE = 300
+MAX_PLAN_MOVES = 300
 EXHAUSTED = "No plan: no position within reach solves it."
 
 
@@ -91,7 +91,7 @@ def visit(space: Space, order: Order) -> Iterator[tuple[Any, dict[Any, Link]]]:
     return best_first(space.start, space.successors, lambda depth, state: order(space, depth, state))
 
 
-def unless_too_long(moves: list[str] | None, limit: int = WATCHABLE) -> list[str] | None:
+def unless_too_long(moves: list[str] | None, limit: int = MAX_PLAN_MOVES) -> list[str] | None:
     if moves and len(moves) > limit:
         print(f"No plan worth playing: the one found takes {len(moves):,} moves.")
         return None

@@ -3,7 +3,7 @@
 from math import inf
 from time import monotonic
 
-from puzzles.solving.protocol import SearchLimits
+from puzzles.core.solver import SearchLimits
 
 
 class SearchExhausted(Exception):

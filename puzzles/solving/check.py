@@ -2,42 +2,44 @@
 
 from dataclasses import dataclass
 
+from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.workspace import Played, Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Level
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
-OPEN_SEED = "0"
+PUBLIC_SEED = "0"
 """Deals a level outside any run, so that a solution from `solve` holds in `check`."""
 
 
 @dataclass(frozen=True)
 class Solution:
-    answer: SolveResult
-    spelled: str | None
+    result: SolveResult
+    text: str | None
 
 
 def base_level(level: Level) -> Level:
     base = FAMILIES[level.family].base
-    return FAMILIES[base].own(level) if base else level
+    return FAMILIES[base].convert(level) if base else level
 
 
-def check(level: Level, moves: str, seed: str = OPEN_SEED) -> tuple[Workspace, Played]:
+def check_moves(level: Level, moves: str, seed: str = PUBLIC_SEED) -> tuple[Workspace, Played]:
     level = base_level(level)
     world = FAMILIES[level.family].build(level, seed)
     workspace = Workspace(world, world.start)
     return workspace, workspace.play(moves) if moves.strip() else Played((), 0, None)
 
 
-def solve(level: Level, metric: Metric, allowance: SearchLimits, after: str = "", seed: str = OPEN_SEED) -> Solution:
+def solve_level(
+    level: Level, metric: Metric, allowance: SearchLimits, after: str = "", seed: str = PUBLIC_SEED
+) -> Solution:
     """Solve the position that the moves `after` lead to."""
     family = FAMILIES[base_level(level).family]
     if metric not in family.metrics:
         raise BadLevel(f"A {family.name} level has no {metric}. Its metric is {' or '.join(family.metrics)}.")
-    workspace, played = check(level, after, seed)
+    workspace, played = check_moves(level, after, seed)
     if played.refusal:
         raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
-    if len(played.moves) < played.asked:
+    if len(played.moves) < played.requested:
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
     answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
     # Plain LURD, with no counts or spaces, is what other Sokoban programs read.

@@ -8,12 +8,12 @@ from itertools import accumulate, compress, pairwise
 from typing import Any, Literal, NamedTuple
 
 from puzzles.core.family import Family
+from puzzles.core.solver import SearchLimits, SolveResult
 from puzzles.core.world import Move, World
-from puzzles.solving.protocol import SearchLimits, SolveResult
 
 Grade = Literal["best", "exploring", "wasted", "fatal", "unknown"]
 
-SECONDS = 20.0
+GRADING_SECONDS = 20.0
 GLANCE = SearchLimits(nodes=100, seconds=0.05, memory_mb=500)
 """Once the time is used up: enough to read off what earlier searches proved."""
 
@@ -44,18 +44,18 @@ class Verdict:
 class Grader:
     """Grades any number of lines of one ordinary world, with one solver, which remembers what it has proved."""
 
-    def __init__(self, family: Family, world: World[Any], seconds: float = SECONDS) -> None:
-        self.judge = family.judge(world)
+    def __init__(self, family: Family, world: World[Any], seconds: float = GRADING_SECONDS) -> None:
+        self.rules = family.grading(world)
         self._world = world
-        self._solver = family.solver(world, self.judge.metric)
+        self._solver = family.solver(world, self.rules.metric)
         self._deadline = time.monotonic() + seconds
         self._outlooks: dict[Hashable, Evaluation] = {}
         self._ways_on: dict[Hashable, tuple[Move, ...]] = {}
 
-    def outlook(self, state: Hashable) -> Evaluation:
-        position = self.judge.position(state)
+    def evaluate(self, state: Hashable) -> Evaluation:
+        position = self.rules.position(state)
         if position not in self._outlooks:
-            answer = SolveResult("unsolvable") if self.judge.deadlock(state) else self._search(state)
+            answer = SolveResult("unsolvable") if self.rules.deadlock(state) else self._search(state)
             solvable = {"solved": True, "unsolvable": False, "unknown": None}[answer.status]
             self._outlooks[position] = Evaluation(solvable, answer.length if answer.optimal else None)
         return self._outlooks[position]
@@ -68,30 +68,30 @@ class Grader:
         steps = zip(
             pairwise(states),
             pairwise(self._survey(states)),
-            self.judge.needless(states, self._may_be_best),
-            exploring or self.judge.exploring(states, set()),
+            self.rules.needless(states, self._may_be_best),
+            exploring or self.rules.exploring(states, set()),
             strict=True,
         )
         return [self._verdict(*boards, *outlooks, *kinds) for boards, outlooks, *kinds in steps]
 
     def _may_be_best(self, start: Hashable, end: Hashable) -> bool:
         """True unless a loss is proved."""
-        before = self.outlook(start)
+        before = self.evaluate(start)
         if before.distance is None:
             return True
-        after = self.outlook(end)
-        return after.solvable is not False and after.distance in (None, before.distance - self.judge.cost(start, end))
+        after = self.evaluate(end)
+        return after.solvable is not False and after.distance in (None, before.distance - self.rules.cost(start, end))
 
     def _survey(self, states: Sequence[Hashable]) -> list[Evaluation]:
         # Only a move that costs something makes a new question.
-        costly = [True, *(bool(self.judge.cost(*step)) for step in pairwise(states))]
+        costly = [True, *(bool(self.rules.cost(*step)) for step in pairwise(states))]
         asked = list(compress(states, costly))
         # Where the board was lost matters most, so it gets the time first. Nothing after it needs a search.
-        lost = next((index for index, state in enumerate(asked) if self.judge.deadlock(state)), len(asked))
-        if lost and self.outlook(asked[lost - 1]).solvable is False:
-            lost = bisect_left(asked, True, hi=lost - 1, key=lambda state: self.outlook(state).solvable is False)
+        lost = next((index for index, state in enumerate(asked) if self.rules.deadlock(state)), len(asked))
+        if lost and self.evaluate(asked[lost - 1]).solvable is False:
+            lost = bisect_left(asked, True, hi=lost - 1, key=lambda state: self.evaluate(state).solvable is False)
         # From the end, since those positions are nearer the goal, and their answers shorten the other searches.
-        found = [self.outlook(state) for state in reversed(asked[:lost])][::-1]
+        found = [self.evaluate(state) for state in reversed(asked[:lost])][::-1]
         lost = next((index for index, outlook in enumerate(found) if outlook.solvable is False), lost)
         outlooks = [
             found[number - 1] if number <= lost else Evaluation(False) for number in accumulate(map(int, costly))
@@ -105,24 +105,24 @@ class Grader:
     def _verdict(
         self, start: Hashable, end: Hashable, before: Evaluation, after: Evaluation, needless: bool, explores: bool
     ) -> Verdict:
-        facts: dict[str, Any] = {**after._asdict(), "progress": self.judge.progress(end)}
+        facts: dict[str, Any] = {**after._asdict(), "progress": self.rules.progress(end)}
         if before.solvable is False:
             return Verdict("wasted", on_dead_board=True, **facts)
         if before.solvable and after.solvable is False:
-            return Verdict("fatal", better=self._way_on(start), cause=self.judge.deadlock(end), **facts)
+            return Verdict("fatal", better=self._way_on(start), cause=self.rules.deadlock(end), **facts)
         if needless:
             better = self._way_on(start) if before.distance is not None else ()
             return Verdict("wasted", wasted_by=0, needless_steps=1, better=better, **facts)
         if before.distance is None or after.distance is None:
             return Verdict("unknown", **facts)
-        if not (wasted := self.judge.cost(start, end) + after.distance - before.distance):
+        if not (wasted := self.rules.cost(start, end) + after.distance - before.distance):
             return Verdict("best", wasted_by=0, **facts)
         if explores:
             return Verdict("exploring", wasted_by=0, **facts)
         return Verdict("wasted", wasted_by=wasted, better=self._way_on(start), **facts)
 
     def _way_on(self, state: Hashable) -> tuple[Move, ...]:
-        if (position := self.judge.position(state)) not in self._ways_on:
+        if (position := self.rules.position(state)) not in self._ways_on:
             self._ways_on[position] = self._find_way_on(state)
         return self._ways_on[position]
 
@@ -130,7 +130,7 @@ class Grader:
         moves = self._search(state).moves
         for number, move in enumerate(moves, 1):
             state, before = self._world.apply(state, move), state
-            if self.judge.cost(before, state):
+            if self.rules.cost(before, state):
                 return moves[:number]
         return moves
 

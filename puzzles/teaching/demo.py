@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from puzzles.core.solver import Metric
 from puzzles.core.world import Move
 from puzzles.grid.cells import Cell
 from puzzles.planner.search import Order, Space, deepest, lowest_estimate, lowest_total, shallowest
-from puzzles.solving.protocol import Metric
 
 
 class Algorithm(NamedTuple):

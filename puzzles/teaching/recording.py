@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
 
+from puzzles.core.solver import Metric
 from puzzles.core.world import BadLevel, Level, Move, Scene, World
 from puzzles.planner.search import Link, Space, actions_to, visit
 from puzzles.registry import FAMILIES
-from puzzles.solving.check import OPEN_SEED, base_level
-from puzzles.solving.protocol import Metric
+from puzzles.solving.check import PUBLIC_SEED, base_level
 from puzzles.teaching.demo import BREADTH_FIRST, Algorithm, SearchDemo
 
 BUDGET = 3_000
@@ -72,26 +72,26 @@ class Comparison:
 def compare(level: Level, prune: bool = True) -> Comparison:
     level = base_level(level)
     family = FAMILIES[level.family]
-    refusal = family.why_no_exhibit(level)
-    if refusal or isinstance(family.exhibit, str):
+    refusal = family.why_no_demo(level)
+    if refusal or isinstance(family.demo, str):
         raise BadLevel(refusal)
-    world = family.build(level, OPEN_SEED)
-    exhibit = family.exhibit(world)
-    if exhibit.pruning and not prune:
-        exhibit = replace(exhibit, space=exhibit.pruning.without)
-    searches = [_Recorder(world, exhibit, algorithm).run() for algorithm in exhibit.algorithms]
+    world = family.build(level, PUBLIC_SEED)
+    demo = family.demo(world)
+    if demo.pruning and not prune:
+        demo = replace(demo, space=demo.pruning.without)
+    searches = [_Recorder(world, demo, algorithm).run() for algorithm in demo.algorithms]
     # Only breadth-first proves a length: A* would need a guess that falls by no more than one with each action.
     proven = next((one.length for one in searches if one.key == BREADTH_FIRST.key), None)
     return Comparison(
         level=level.id,
         title=level.title,
         scene=world.scene(world.start),
-        metric=exhibit.metric,
-        guess=exhibit.guess,
-        on_board=exhibit.on_board,
-        dead=[list(cell) for cell in exhibit.pruning.dead] if exhibit.pruning else None,
+        metric=demo.metric,
+        guess=demo.guess,
+        on_board=demo.on_board,
+        dead=[list(cell) for cell in demo.pruning.dead] if demo.pruning else None,
         budget=BUDGET,
-        par=level.par.get(exhibit.metric, proven),
+        par=level.par.get(demo.metric, proven),
         searches=searches,
     )
 
@@ -108,10 +108,10 @@ class _Reached:
 class _Recorder:
     """Listens to one search: to the states that it visits, and to the successors that it is offered."""
 
-    def __init__(self, world: World[Any], exhibit: SearchDemo, algorithm: Algorithm) -> None:
-        self._world, self._exhibit, self._algorithm = world, exhibit, algorithm
-        self._space: Space = exhibit.space
-        self._is_lost: Callable[[Any], object] = exhibit.pruning.is_lost if exhibit.pruning else lambda state: False
+    def __init__(self, world: World[Any], demo: SearchDemo, algorithm: Algorithm) -> None:
+        self._world, self._demo, self._algorithm = world, demo, algorithm
+        self._space: Space = demo.space
+        self._is_lost: Callable[[Any], object] = demo.pruning.is_lost if demo.pruning else lambda state: False
         self._nodes: list[Node] = []
         self._reached: dict[Any, _Reached] = {}
         self._spent = False
@@ -149,7 +149,7 @@ class _Recorder:
     def _add(self, state: Any, link: Link) -> None:
         parent, earlier = self._reached[link[0]] if link else None, self._reached.get(state)
         position = parent.position if parent else self._world.start
-        for move in self._exhibit.moves(position, link[1]) if link else ():
+        for move in self._demo.moves(position, link[1]) if link else ():
             position = self._world.apply(position, move)
         pieces = self._world.scene(position)["pieces"]
         self._reached[state] = _Reached(len(self._nodes), link, position, pieces)
@@ -167,7 +167,7 @@ class _Recorder:
         position = self._world.start
         pieces = self._world.scene(position)["pieces"]
         for action in actions:
-            for move in self._exhibit.moves(position, action):
+            for move in self._demo.moves(position, action):
                 position = self._world.apply(position, move)
                 before, pieces = pieces, self._world.scene(position)["pieces"]
                 yield Step(move, _moved(before, pieces))

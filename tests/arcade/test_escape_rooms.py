@@ -17,11 +17,11 @@ from arcade.runs.create import SeededLevel
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
+from puzzles.core.solver import SearchLimits
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
-from puzzles.solving.check import OPEN_SEED, solve
-from puzzles.solving.protocol import SearchLimits
+from puzzles.solving.check import PUBLIC_SEED, solve_level
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
 from tests.support.games import cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import Answer, call, in_order
@@ -150,9 +150,9 @@ async def test_an_outside_agent_hears_of_all_that_changed_since_it_last_saw_the_
 @pytest.mark.parametrize("level", FAMILIES["escape"].levels(), ids=LEVELS)
 @pytest.mark.parametrize("batch", [1, 4])
 def test_the_results_of_moves_tell_all_that_the_whole_board_would(level, batch):
-    view = view_of(FAMILIES["escape"], FAMILIES["escape"].build(level, OPEN_SEED))
+    view = view_of(FAMILIES["escape"], FAMILIES["escape"].build(level, PUBLIC_SEED))
     workspace = Workspace(view.world, view.world.start)
-    moves = view.world.parse(solve(level, "moves", SearchLimits(seconds=30), "", OPEN_SEED).spelled)
+    moves = view.world.parse(solve_level(level, "moves", SearchLimits(seconds=30), "", PUBLIC_SEED).text)
     told = view.observe(workspace).text
     for shown in range(0, len(moves), batch):
         workspace.play("; ".join(moves[shown : shown + batch]))

@@ -11,7 +11,7 @@ import pytest
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import finish, open_test_runtime
 
 

@@ -6,8 +6,7 @@ import logging
 import pytest
 
 from arcade.errors import NotFound
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, branch_of, cast, finish, play, start, table
 from tests.support.provider import (
     CANARY_KEY,

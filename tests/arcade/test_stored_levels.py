@@ -12,7 +12,7 @@ from arcade.storage import retention
 from arcade.storage.database import open_database
 from arcade.storage.store import open_store
 from puzzles.files import read_collection
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.samples import COLLECTION
 
 

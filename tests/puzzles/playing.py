@@ -6,10 +6,9 @@ from functools import cache
 
 import pytest
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, Level
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import SearchLimits
+from puzzles.registry import FAMILIES, find_level
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
 IN_PLAIN_SIGHT = {name: family for name, family in FAMILIES.items() if not family.guide}
@@ -46,7 +45,7 @@ def output(strategy, board):
 
 def plan(strategy, world, state=None):
     """The moves that a strategy proposes, or None."""
-    last = output(strategy, world.board(world.start if state is None else state)).splitlines()[-1]
+    last = output(strategy, world.helper_input(world.start if state is None else state)).splitlines()[-1]
     return world.parse(last.removeprefix("moves:")) if last.startswith("moves:") else None
 
 

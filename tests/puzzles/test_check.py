@@ -1,10 +1,9 @@
 import pytest
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import BadLevel
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
-from puzzles.solving.check import check, solve
-from puzzles.solving.protocol import SearchLimits
+from puzzles.registry import FAMILIES, find_level
+from puzzles.solving.check import check_moves, solve_level
 
 ORDINARY = [family for family in FAMILIES.values() if not family.base]
 
@@ -13,9 +12,9 @@ ORDINARY = [family for family in FAMILIES.values() if not family.base]
 def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
     assert set(level.par) == set(FAMILIES[level.family].metrics)
     for metric, par in level.par.items():
-        found = solve(level, metric, SearchLimits())
-        assert (found.answer.optimal, found.answer.length) == (True, par)
-        assert check(level, found.spelled)[0].solved
+        found = solve_level(level, metric, SearchLimits())
+        assert (found.result.optimal, found.result.length) == (True, par)
+        assert check_moves(level, found.text)[0].solved
 
 
 @pytest.mark.parametrize("family", [one for one in FAMILIES.values() if one.presets()], ids=lambda one: one.name)
@@ -24,7 +23,7 @@ def test_fresh_levels_have_a_true_par(family):
     level = find_level(level_id)
     assert (level.id, level.family) == (level_id, family.name)
     assert level.par
-    assert level.par == {metric: solve(level, metric, SearchLimits()).answer.length for metric in level.par}
+    assert level.par == {metric: solve_level(level, metric, SearchLimits()).result.length for metric in level.par}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove
@@ -146,7 +146,7 @@ def test_a_world_is_rebuilt_from_its_description_and_seed_alone(family, data):
     assert play(twin, world.format_moves(moves)) == state
     assert twin.scene(state) == world.scene(state)
     assert twin.observe(state) == world.observe(state)
-    assert twin.board(state) == world.board(state)
+    assert twin.helper_input(state) == world.helper_input(state)
 
 
 @every_family
@@ -165,7 +165,7 @@ def test_a_helpers_board_is_plain_data_that_the_guide_describes(family):
     world = deal(family.levels()[0].id)
     for kind in family.observations:
         view = view_of(family, world, kind)
-        board = view.board(Workspace(world, world.start))
+        board = view.helper_input(Workspace(world, world.start))
         assert all(isinstance(leaf, str | int | bytes | None) for leaf in leaves(board))
         assert all(f'"{key}"' in view.board_guide for key in board)
 
@@ -182,7 +182,7 @@ def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
         seen = view.observe(workspace)
         assert bool(seen.pictures) == view.needs_vision == (kind != "text")
         assert bool(re.search(r"\d,\d|row,col", seen.text)) == (kind != "picture" and not family.guide)
-        assert (set(view.board(workspace)) == {"width", "height", "rgb"}) == (kind == "picture")
+        assert (set(view.helper_input(workspace)) == {"width", "height", "rgb"}) == (kind == "picture")
     assert view_of(family, world).kind == family.observations[0]
 
 

@@ -131,7 +131,7 @@ def test_a_level_of_the_base_family_is_played_as_it_is(family):
         world, plain = deal(twin.id), deal(level.id)
         scene = world.scene(world.start)
         assert (scene.pop("screen")["width"], scene) == (1000, plain.scene(plain.start))
-    assert family.own(Level("mine.txt#2", base.name, "", "", {})).id == "mine.txt#2"
+    assert family.convert(Level("mine.txt#2", base.name, "", "", {})).id == "mine.txt#2"
 
 
 def test_a_klotski_too_large_for_the_screen_is_refused_and_the_largest_is_solved():
@@ -161,11 +161,11 @@ def test_every_size_of_jigsaw_fits_the_screen_without_overlap():
 def test_each_branch_sees_its_own_cursor_where_it_last_let_go_even_after_a_miss(family):
     world = deal(family.levels()[0].id)
     view, lead = view_of(family, world), Workspace(world, world.start)
-    explorer, before = lead.fork(), view.board(lead)
+    explorer, before = lead.fork(), view.helper_input(lead)
     assert explorer.play("3,3>5,700").refusal
-    assert view.board(lead) == before
-    assert colour_at(view.board(explorer), (5, 700)) != colour_at(before, (5, 700))
-    assert crop(view.board(explorer), (0, 0), 1000, 690) == crop(before, (0, 0), 1000, 690)
+    assert view.helper_input(lead) == before
+    assert colour_at(view.helper_input(explorer), (5, 700)) != colour_at(before, (5, 700))
+    assert crop(view.helper_input(explorer), (0, 0), 1000, 690) == crop(before, (0, 0), 1000, 690)
 
 
 def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
@@ -174,9 +174,9 @@ def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
     other.inner.homes.reverse()
     state = one.start
     for move in solution("jigsaw-cursor/suit-up"):
-        assert (one.observe(state), one.board(state)) == (other.observe(state), other.board(state))
+        assert (one.observe(state), one.helper_input(state)) == (other.observe(state), other.helper_input(state))
         state = one.apply(state, move)
-    assert one.board(state) == other.board(state)
+    assert one.helper_input(state) == other.helper_input(state)
     assert ("not right" in one.observe(state).text, "not right" in other.observe(state).text) == (False, True)
 
 
@@ -184,7 +184,7 @@ def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
 def test_on_a_jigsaw_full_of_mistakes_the_planner_clears_them_and_looks_again(name):
     world, strategy = deal(f"jigsaw-cursor/{name}", "another secret"), FAMILIES["jigsaw-cursor"].strategies()[0]
     state = tuple(world.inner.cells)
-    assert LOOK_AGAIN in output(strategy, world.board(state))
+    assert LOOK_AGAIN in output(strategy, world.helper_input(state))
     for _ in range(2):
         state = play(world, world.format_moves(plan(strategy, world, state)), state)
     assert world.solved(state)

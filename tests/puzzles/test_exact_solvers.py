@@ -11,14 +11,14 @@ from random import Random
 import pytest
 from PIL import Image
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove
 from puzzles.families.jigsaw import solver as jigsaw
 from puzzles.families.klotski import solver as klotski
 from puzzles.families.klotski.notation import describe
 from puzzles.families.klotski.solver import slides
 from puzzles.families.maze import solver as maze
-from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.playing import custom, deal, play
 
 AMPLE = SearchLimits()

@@ -10,17 +10,16 @@ from pathlib import Path
 import pytest
 from PIL import ImageOps
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import BadLevel
 from puzzles.families.jigsaw.photo import Cut, read_cut
 from puzzles.families.klotski import generator as klotski
 from puzzles.families.maze.generator import preset_named
 from puzzles.families.maze.solver import open_solver
 from puzzles.families.sokoban import generator as sokoban
-from puzzles.generation.attempts import first_success
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom, first_success
 from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import SearchLimits
 from tests.puzzles import fingerprints
 from tests.puzzles.playing import custom, plan, play
 from tests.puzzles.test_exact_solvers import steps

@@ -5,17 +5,16 @@ from itertools import pairwise
 
 import pytest
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove
 from puzzles.files import read_collection
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
-from puzzles.solving.check import check, solve
+from puzzles.registry import FAMILIES, find_level
+from puzzles.solving.check import check_moves, solve_level
 from puzzles.solving.grading import Grader
-from puzzles.solving.protocol import SearchLimits
 
 
 def grade(level, moves, **options):
-    workspace, played = check(level, moves)
+    workspace, played = check_moves(level, moves)
     assert played.refusal is None
     grader = Grader(FAMILIES[level.family], workspace.world, **options)
     return grader.grade([position.state for position in workspace.history])
@@ -81,7 +80,7 @@ def test_grades_agree_with_brute_force(level_id):
     family = FAMILIES[level.family]
     world = family.build(level, "0")
     truth, grader = brute_force(world, level.family), Grader(family, world)
-    assert not any(grader.judge.deadlock(state) for state in truth)
+    assert not any(grader.rules.deadlock(state) for state in truth)
 
     for _ in range(6):
         states = [chance.choice(list(truth))]
@@ -179,7 +178,7 @@ def test_an_action_in_an_escape_room_is_wasted_only_if_it_shows_nothing_new(leve
 
 def test_going_back_to_a_room_is_exploring_only_on_the_way_to_something_new():
     level = find_level("escape/the-clockwork-mouse")
-    solution = solve(level, "moves", SearchLimits()).answer.moves
+    solution = solve_level(level, "moves", SearchLimits()).result.moves
     *before, go = solution[: next(n for n, move in enumerate(solution, 1) if move.startswith("go "))]
     world = FAMILIES["escape"].build(level, "0")
     thing = next(name for name in world.plot.scenario.objects if world.start.has("seen", name))
@@ -196,7 +195,8 @@ def test_going_back_to_a_room_is_exploring_only_on_the_way_to_something_new():
 def test_a_jigsaw_counts_tiles_in_place_and_right_neighbours():
     level = find_level("jigsaw/suit-up")
     home = {
-        cell: tile for tile, cell in (move.split(":") for move in solve(level, "moves", SearchLimits()).answer.moves)
+        cell: tile
+        for tile, cell in (move.split(":") for move in solve_level(level, "moves", SearchLimits()).result.moves)
     }
     verdicts = grade(level, f"{home['0,0']}:1,0 {home['0,1']}:1,1 {home['0,0']}:0,0")
     assert [tuple(verdict.progress.values()) for verdict in verdicts] == [(0, 0), (0, 1), (1, 0)]
@@ -205,7 +205,7 @@ def test_a_jigsaw_counts_tiles_in_place_and_right_neighbours():
 
 def test_with_no_time_to_search_nothing_is_guessed():
     level = find_level("sokoban/gridlock")
-    moves = solve(level, "pushes", SearchLimits()).answer.moves[:30]
+    moves = solve_level(level, "pushes", SearchLimits()).result.moves[:30]
     assert {(verdict.grade, verdict.distance) for verdict in grade(level, "".join(moves), seconds=-60)} == {
         ("unknown", None)
     }

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from PIL import Image
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.world import BadLevel
 from puzzles.families.jigsaw import photo
 from puzzles.families.jigsaw.notation import HINT
@@ -25,7 +25,9 @@ def quarters(*colours, speck=False):
     picture = Picture("Photo", "image/png", 128, 128, data.getvalue())
     world = custom("jigsaw", (picture,), photo=picture.hash, rows=2, cols=2, reference=False)
     middle = 3 * (128 * 256 + 128)
-    tiles = {tuple(raw["rgb"][middle : middle + 3]): tile for tile, raw in world.board(world.start)["tiles"].items()}
+    tiles = {
+        tuple(raw["rgb"][middle : middle + 3]): tile for tile, raw in world.helper_input(world.start)["tiles"].items()
+    }
     return world, [tiles[colour] for colour in colours]
 
 

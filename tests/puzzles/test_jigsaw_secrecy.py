@@ -9,10 +9,9 @@ from itertools import permutations
 import pytest
 from PIL import Image
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.families.jigsaw.photo import cut
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.puzzles.playing import custom, deal, play, refusal
 
 JIGSAW = FAMILIES["jigsaw"]
@@ -28,7 +27,7 @@ def lay(world, order):
 
 
 def everything_shown(world, state):
-    return world.observe(state), world.scene(state), world.board(state), world.scene_pictures
+    return world.observe(state), world.scene(state), world.helper_input(state), world.scene_pictures
 
 
 def test_two_jigsaws_with_the_same_tiles_and_different_answers_look_the_same_to_the_byte():

@@ -15,11 +15,11 @@ LOGIC = [family for family in FAMILIES.values() if family.renderer]
 
 
 def check_read_back(family, world, state):
-    picture = view_of(family, world, "picture").board(Workspace(world, state))
+    picture = view_of(family, world, "picture").helper_input(Workspace(world, state))
     assert max(picture["width"], picture["height"]) <= 1000
-    read = family.renderer().lens(picture, lambda board: board)
+    read = family.renderer().decoder(picture, lambda board: board)
     assert len(read) >= 5
-    assert read.items() <= world.board(state).items()
+    assert read.items() <= world.helper_input(state).items()
 
 
 def warehouse(side):

@@ -6,8 +6,7 @@ import pytest
 from puzzles.core.world import Level
 from puzzles.families.sokoban.solver.bitboard import Floor
 from puzzles.families.sokoban.solver.deadlocks import Deadlocks
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from puzzles.teaching import recording
 from puzzles.teaching.recording import compare
 from tests.puzzles.playing import deal, output, play
@@ -38,7 +37,7 @@ def test_a_recording_has_the_count_and_the_plan_of_the_planners_own_script(level
         assert positions(comparison, search)[search.visits[-1]] == world.scene(end)["pieces"]
         # The planner's breadth-first search of Sokoban goes by steps, not pushes.
         if (comparison.metric, search.key) != ("pushes", "breadth-first"):
-            searched, *_, offered = output(scripts[search.name], world.board(world.start)).splitlines()
+            searched, *_, offered = output(scripts[search.name], world.helper_input(world.start)).splitlines()
             assert searched == f"Searched {len(search.visits):,} positions."
             assert world.parse(offered.removeprefix("moves:")) == moves
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from puzzles.core.world import BadLevel
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, Level
 from puzzles.families.sokoban.solver import bitboard, matching, open_solver, search
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.files import read_collection
-from puzzles.solving.protocol import SearchLimits
 
 METRICS = ["pushes", "moves"]
 AMPLE = SearchLimits(nodes=1_000_000)

@@ -30,7 +30,7 @@ def test_every_strategy_solves_the_gentlest_levels(family, strategy):
 @pytest.mark.parametrize(("family", "strategy"), [one for one in STRATEGIES if not one.values[0].base])
 def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(family, strategy):
     world = deal(family.levels()[-1].id)
-    printed = output(strategy, world.board(world.start))
+    printed = output(strategy, world.helper_input(world.start))
     *notes, last = printed.splitlines()
     assert len(notes) <= 2
     assert len(printed) < 4000
@@ -62,7 +62,7 @@ def test_strategies_really_differ(level_id):
 def test_on_a_lost_board_every_strategy_says_so(family, description):
     world = custom(family, **description)
     for strategy in FAMILIES[family].strategies():
-        assert output(strategy, world.board(world.start)) == "No plan: no position within reach solves it.\n"
+        assert output(strategy, world.helper_input(world.start)) == "No plan: no position within reach solves it.\n"
 
 
 @pytest.mark.parametrize("level", FAMILIES["jigsaw"].levels(), ids=lambda level: level.id)
@@ -92,4 +92,4 @@ def test_a_sokoban_script_gives_up_at_once_where_its_tables_would_be_too_large()
     rows = ["@", "", " $" * 50, "", " ." * 50, *[""] * 113]
     world = custom("sokoban", rows=["#" * 120, *(f"#{row:118}#" for row in rows), "#" * 120])
     for strategy in FAMILIES["sokoban"].strategies():
-        assert output(strategy, world.board(world.start)).startswith("No plan: the board has too much floor")
+        assert output(strategy, world.helper_input(world.start)).startswith("No plan: the board has too much floor")

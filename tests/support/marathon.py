@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from puzzles.core.world import IllegalMove
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.support.games import cast, play
 from tests.support.stories import act, report, turn
 

@@ -18,7 +18,7 @@ from arcade.sweeps.execution.runner import TrialRunner
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.machine import played_here
 from arcade.sweeps.suite.plan import Entry, Plan
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY
 from tests.support.service import ARCADE, PATIENCE, environment

@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from arcade.journal.values import Limits
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, FakeProvider
 from tests.web.visitor import add_key, button, finished_run, use_tools

@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from arcade.web_assets import needed_by, sheets_of
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.views import view_of
 from puzzles.cursor.drags import read_drag
 from puzzles.registry import FAMILIES

@@ -17,7 +17,7 @@ from arcade.journal.values import ToolCall, has_explorers, has_helpers
 from arcade.providers.protocol import Message
 from puzzles.core.family import Strategy
 from puzzles.cursor.drags import read_drag
-from puzzles.cursor.world import ordinary
+from puzzles.cursor.world import base_world
 from puzzles.planner.plan import LOOK_AGAIN
 from puzzles.planner.search import EXHAUSTED
 
@@ -56,7 +56,7 @@ class PlannerPlayer:
 
     async def _lead(self) -> Turns:
         view, strategies = self._context.view, list(self._strategies.values())
-        if deadlock := view.family.judge(ordinary(view.world)).deadlock(self._branch.workspace.state):
+        if deadlock := view.family.grading(base_world(view.world)).deadlock(self._branch.workspace.state):
             yield [schemas.GiveUp(reason=f"This board cannot be solved: {deadlock}.")]
         # Where the board is in plain sight, so is the goal.
         goal = "Find the way out, by trying everything in turn." if strategies[0].tentative else None
@@ -94,7 +94,7 @@ class PlannerPlayer:
                     observation="The board is not solved.", plan=f"Search it with {strategy.name}.", goal=goal
                 )
             ]
-            for _ in range(strategy.looks):
+            for _ in range(strategy.max_looks):
                 if self._sandboxed:
                     output = _ran((yield [*calls, schemas.RunHelper(code=strategy.script)]))
                 else:
@@ -116,7 +116,7 @@ class PlannerPlayer:
     async def _explore(self, strategy: Strategy) -> Turns:
         calls: list[Tool] = []
         # A turn is kept for the last moves, and one for the report.
-        for _ in range(min(strategy.looks, max(1, self._context.limits.max_explorer_turns - 2))):
+        for _ in range(min(strategy.max_looks, max(1, self._context.limits.max_explorer_turns - 2))):
             if self._sandboxed:
                 output = _ran((yield [*calls, schemas.RunHelper(code=strategy.script)]))
             else:
@@ -133,7 +133,9 @@ class PlannerPlayer:
             yield calls
         workspace = self._branch.workspace
         yield [
-            schemas.Report(summary=summary, moves=workspace.world.format_moves(workspace.line), solves=workspace.solved)
+            schemas.Report(
+                summary=summary, moves=workspace.world.format_moves(workspace.moves), solves=workspace.solved
+            )
         ]
 
     def _play(self, moves: str, strategy: Strategy) -> list[Tool]:

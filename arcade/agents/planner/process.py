@@ -10,7 +10,7 @@ from arcade.agents.endings import Ending
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
 from arcade.quotas import ConcurrencyLimiter
-from puzzles.core.world import Board
+from puzzles.core.world import HelperInput
 
 SECONDS = 30
 AT_ONCE = 4
@@ -34,7 +34,7 @@ def _gate(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
     return ConcurrencyLimiter("helpers", AT_ONCE)
 
 
-async def search_in_worker(script: str, board: Board, waits: Waits, seconds: float = SECONDS) -> str:
+async def search_in_worker(script: str, board: HelperInput, waits: Waits, seconds: float = SECONDS) -> str:
     """What the script printed. Its own limits end it even if this process dies first."""
     try:
         with waits.during("queues") as stop_waiting:
@@ -45,7 +45,7 @@ async def search_in_worker(script: str, board: Board, waits: Waits, seconds: flo
         raise Ending("failed", "service", f"The planner could not search. {refusal}") from None
 
 
-async def _search(script: str, board: Board, seconds: float) -> str:
+async def _search(script: str, board: HelperInput, seconds: float) -> str:
     pipe = asyncio.subprocess.PIPE
     worker = await asyncio.create_subprocess_exec(
         sys.executable, "-I", "-S", "-X", "utf8", "-c", _MAIN, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT

@@ -97,7 +97,7 @@ async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequ
         parts.append(
             _template("recap").substitute(
                 turn=turn,
-                moves=_tail(workspace.world.format_moves(workspace.line)),
+                moves=_tail(workspace.world.format_moves(workspace.moves)),
                 results=_tail("\n\n".join(message.text for message in unheard)),
                 notes=_tail("\n\n".join(branch.notes)),
             )

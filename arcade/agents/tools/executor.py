@@ -92,7 +92,7 @@ class Toolbox:
             text += ". That was refused here last time too. Choose a different first move."
         if workspace.solved:
             if self.branch.is_lead:
-                raise Solved(len(workspace.line))
+                raise Solved(len(workspace.moves))
             text += f" {self.when_solved()}"
         told = view.narrate(workspace, len(played.moves))
         return await self.show("\n".join([*told, text]), "error" if played.refusal else "ok")
@@ -100,7 +100,7 @@ class Toolbox:
     def when_solved(self) -> str:
         """What to do with a solved snapshot."""
         workspace = self.branch.workspace
-        return f"Call report now. Your moves from the snapshot: {workspace.world.format_moves(workspace.line)}"
+        return f"Call report now. Your moves from the snapshot: {workspace.world.format_moves(workspace.moves)}"
 
     async def show(self, preface: str, status: CallStatus = "ok", *, whole: bool = False) -> ToolResult:
         if self.branch.view.needs_vision:

@@ -74,9 +74,9 @@ class OutsiderToolbox(Toolbox):
             advice = f"Yours are {opened}." if opened else "Call open_branch first."
             raise BadCall(f"There is no snapshot named {name!r}. {advice}")
         workspace = self._branches[name].workspace
-        if not workspace.line:
+        if not workspace.moves:
             raise BadCall(f"{name} has no moves on its board, so there is nothing to adopt.")
-        format_moves, line = workspace.world.format_moves, workspace.line
+        format_moves, line = workspace.world.format_moves, workspace.moves
         if made := _moves_to(workspace, self.branch.workspace.state):
             # Played again from here, they would lead somewhere that was never tried.
             rest = f"Play the rest yourself: {format_moves(line[made:])}" if line[made:] else "It has no more."
@@ -88,7 +88,7 @@ def _moves_to(snapshot: Workspace, state: Hashable) -> int:
     """How far along the snapshot's line this state last comes. It is 0 at the start, and off the line."""
     position = snapshot.history[-1]
     if state != snapshot.history[0].state:
-        for made in range(len(snapshot.line), 0, -1):
+        for made in range(len(snapshot.moves), 0, -1):
             if position.state == state:
                 return made
             position = snapshot.history[position.previous or 0]

@@ -8,10 +8,9 @@ from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.render.console import AsJson, out, plain, print_json
 from arcade.errors import BadInput
+from puzzles.core.solver import Metric, SearchLimits
 from puzzles.core.world import IllegalMove
-from puzzles.solving import check as examining
-from puzzles.solving.check import OPEN_SEED, Solution
-from puzzles.solving.protocol import Metric, SearchLimits
+from puzzles.solving.check import PUBLIC_SEED, Solution, check_moves, solve_level
 
 Seed = Annotated[
     str, typer.Option(help="Deals a jigsaw's tiles or an escape room's codes: a run's `secret_seed`, say.")
@@ -21,23 +20,23 @@ Seed = Annotated[
 def check(
     level: LevelArgument,
     moves: Annotated[str, typer.Argument(help="In the family's notation.")],
-    seed: Seed = OPEN_SEED,
+    seed: Seed = PUBLIC_SEED,
     family: FamilyOption = None,
     size: SizeOption = None,
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
     """Play moves from a level's start, and say whether they solve it."""
-    workspace, played = examining.check(Source(level, family, size, reference).one(), moves, seed)
+    workspace, played = check_moves(Source(level, family, size, reference).one(), moves, seed)
     held, error = len(played.moves), played.refusal and played.refusal.reason
-    unplayed = 0 if error else played.asked - held
+    unplayed = 0 if error else played.requested - held
     if as_json:
         print_json({"solved": workspace.solved, "moves": held, "error": error, "unplayed": unplayed})
         return
     out.print(plain("\n".join(workspace.world.render_text(workspace.state))), soft_wrap=True)
     verdict = f"{'Solved in' if workspace.solved else 'Not solved after'} {pluralize(held, 'move')}."
     if error:
-        verdict += f" {f'Move {held + 1} was refused' if played.asked else 'The moves cannot be read'}: {error}"
+        verdict += f" {f'Move {held + 1} was refused' if played.requested else 'The moves cannot be read'}: {error}"
     if unplayed:
         verdict += f" That leaves {pluralize(unplayed, 'move')} unplayed."
     out.print(plain(verdict), soft_wrap=True)
@@ -49,7 +48,7 @@ def solve(
     seconds: Annotated[float, typer.Option(help="For each level.")] = 10,
     memory: Annotated[int, typer.Option(min=50, help="Megabytes, for each level.")] = 1_000,
     after: Annotated[str, typer.Option(metavar="MOVES", help="Solve the position that these moves lead to.")] = "",
-    seed: Seed = OPEN_SEED,
+    seed: Seed = PUBLIC_SEED,
     family: FamilyOption = None,
     size: SizeOption = None,
     reference: ReferenceOption = True,
@@ -60,23 +59,23 @@ def solve(
         raise BadInput("--seconds must be a number above 0.")
     for one in Source(level, family, size, reference).all():
         try:
-            found = examining.solve(one, metric, SearchLimits(seconds=seconds, memory_mb=memory), after, seed)
+            found = solve_level(one, metric, SearchLimits(seconds=seconds, memory_mb=memory), after, seed)
         except IllegalMove as illegal:
             raise BadInput(str(illegal)) from None
         if as_json:
-            answer = found.answer
+            answer = found.result
             facts = {"status": answer.status, "optimal": answer.optimal, "length": answer.length}
-            print_json({"id": one.id, "title": one.title, "metric": metric, **facts, "solution": found.spelled})
+            print_json({"id": one.id, "title": one.title, "metric": metric, **facts, "solution": found.text})
         else:
             out.print(plain(f"{one.id}: ", "bold") + plain(_verdict(found, metric)), soft_wrap=True)
 
 
 def _verdict(found: Solution, metric: Metric) -> str:
-    answer = found.answer
+    answer = found.result
     if answer.status == "unsolvable":
         return "unsolvable (proved)."
     if answer.status == "unknown":
         return "unknown. The search ran out of time or memory: raise --seconds or --memory."
     proof = "optimal" if answer.optimal else "not proved optimal"
     unit = metric if answer.length != 1 else {"moves": "move", "pushes": "push"}[metric]
-    return f"solved in {answer.length:,} {unit} ({proof}). {found.spelled}"
+    return f"solved in {answer.length:,} {unit} ({proof}). {found.text}"

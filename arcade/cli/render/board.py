@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from arcade.cli.render.console import plain
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.world import World
 
 SMALLEST_ROWS = 5

@@ -17,10 +17,10 @@ from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
 from arcade.sweeps.execution.in_process import MAX_VISITOR_RUNS
 from arcade.version import VERSION
+from puzzles.core.solver import Metric
 from puzzles.core.world import ObservationKind
 from puzzles.files import MAX_FILE_BYTES
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Metric
 from sandbox import SandboxStatus
 
 FEATURED = "sokoban/loading-dock"

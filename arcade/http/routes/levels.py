@@ -10,9 +10,9 @@ from litestar.params import Parameter
 from arcade.journal.values import Record
 from arcade.levels.pars import Proved
 from arcade.runs.runtime import Runtime
+from puzzles.core.solver import Metric
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import Metric
 
 LevelId = Annotated[str, Parameter(max_length=200, description="`family/NAME` or `family/PRESET@SEED`.")]
 

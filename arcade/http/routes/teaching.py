@@ -63,7 +63,7 @@ async def searchable_levels(
 
 
 def _can_show(level: Level) -> bool:
-    return level.family in FAMILIES and FAMILIES[level.family].why_no_exhibit(level) is None
+    return level.family in FAMILIES and FAMILIES[level.family].why_no_demo(level) is None
 
 
 def _built_in() -> list[SearchableGroup]:
@@ -74,7 +74,7 @@ def _built_in() -> list[SearchableGroup]:
             presets=[f"{family.name}/{one.name}" for one in family.presets()],
         )
         for family in FAMILIES.values()
-        if not family.base and callable(family.exhibit)
+        if not family.base and callable(family.demo)
     ]
 
 

@@ -81,7 +81,7 @@ async def upload(
         name = name or file_name[:300]
         collection = await runtime.levels.read(data, name, salt, family=family or None, size=size, reference=reference)
     if not collection.levels:
-        causes = " ".join(one.complaint for one in collection.entries[:5])
+        causes = " ".join(one.error_message for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
     kept, owner_token = await runtime.levels.keep(collection, name)
     proved = await pars.of_upload(runtime.store, kept)

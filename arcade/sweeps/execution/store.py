@@ -27,7 +27,7 @@ from arcade.sweeps.execution.seeds import publish_seeds
 from arcade.sweeps.execution.status import SweepState, SweepSummary
 from arcade.sweeps.suite.plan import Entry, Plan, board_of
 from arcade.sweeps.suite.traits import listed
-from puzzles.core.documents import read_blob
+from puzzles.core.blobs import read_blob
 from puzzles.core.world import Level
 
 PLAN_LOCK = int.from_bytes(b"sweeps")

@@ -7,9 +7,8 @@ from typing import Self
 
 from arcade.sweeps.suite.spelling import choices, nearest
 from puzzles.core.notation import quoted
-from puzzles.generation.presets import MAX_SEED
-from puzzles.lookup import family_named
-from puzzles.registry import FAMILIES
+from puzzles.generation import MAX_SEED
+from puzzles.registry import FAMILIES, family_named
 
 _SEEDED = re.compile(r"([^/@.]*)(?:/([^/@]*))?@([^/]*)")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w*(#.*)?$")

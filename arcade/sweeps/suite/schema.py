@@ -28,7 +28,7 @@ from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_of
 from arcade.sweeps.suite.spelling import nearest
 from puzzles.core.notation import quoted
 from puzzles.core.world import Level, ObservationKind
-from puzzles.generation.presets import MAX_SEED
+from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES
 
 MAX_CONCURRENCY = 256

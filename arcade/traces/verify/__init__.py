@@ -18,7 +18,7 @@ from arcade.traces.verify.format1 import Replies, reading_is_known
 from arcade.traces.verify.tool_calls import ToolCallCheck
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Move
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 
 
 class Verdict(Record):
@@ -213,7 +213,7 @@ class TraceVerifier:
         if event.adopted is None:
             return
         require(event.branch == LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt")
-        plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].line)
+        plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].moves)
         previous = self._previous
         goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
         self._adopted = self._adopted + 1 if goes_on else 0
@@ -257,7 +257,7 @@ class TraceVerifier:
         """The line on an explorer's board, or an earlier one that solved it."""
         if not workspace.solved and list(told.moves) in workspace.solutions:
             return Replay(moves=told.moves, solved=True, error=None)
-        return Replay(moves=tuple(workspace.line), solved=workspace.solved, error=None)
+        return Replay(moves=tuple(workspace.moves), solved=workspace.solved, error=None)
 
     def _check_outcome(self, event: ev.RunFinished) -> None:
         require(event.cause or self._started.upgraded_from, "it has no cause")

@@ -84,7 +84,7 @@ class ToolCallCheck:
             case schemas.Adopt() if tool.branch in self._reports:
                 return world.parse(self._reports[tool.branch])
             case schemas.Adopt() if tool.branch in workspaces:
-                return workspaces[tool.branch].line
+                return workspaces[tool.branch].moves
         return []
 
     def _end(self, event: ev.ToolReturned) -> None:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from puzzles.core.documents import Document
-from puzzles.core.family import Family, Strategy
-from puzzles.core.lazy import lazily
+from puzzles.core.blobs import Document
+from puzzles.core.family import Family, Strategy, lazily
 from puzzles.core.resources import read_catalog, read_text
 from puzzles.core.world import Level
 from puzzles.families.escape import strategies as searches
-from puzzles.planner.bundle import strategy
+from puzzles.planner.bundle import bundle
 
 LOOKS = 200
 """More than a run has turns, as a rule: each look turns up only the next layer of what is hidden."""
@@ -31,10 +30,10 @@ def _level(name: str, entry: dict[str, Any]) -> Level:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     plain = (
-        strategy("Onward first", "What if we take each new exit as soon as it opens?", searches.onward_first),
-        strategy("Room by room", "What if we turn each room over before we leave it?", searches.room_by_room),
+        bundle("Onward first", "What if we take each new exit as soon as it opens?", searches.onward_first),
+        bundle("Room by room", "What if we turn each room over before we leave it?", searches.room_by_room),
     )
-    return tuple(replace(one, looks=LOOKS, tentative=True) for one in plain)
+    return tuple(replace(one, max_looks=LOOKS, tentative=True) for one in plain)
 
 
 ESCAPE = Family(
@@ -48,10 +47,10 @@ ESCAPE = Family(
     build=lazily("puzzles.families.escape.world:Escape"),
     strategies=strategies,
     solver=lazily("puzzles.families.escape.solver:open_solver"),
-    judge=lazily("puzzles.families.escape.grading:EscapeGrading"),
+    grading=lazily("puzzles.families.escape.grading:EscapeGrading"),
     hides_answer=True,
     guide=lazily("puzzles.families.escape.memory:EscapeGuide"),
-    exhibit=(
+    demo=(
         "An escape room hides most of itself, so there is no map for a search to spread over. "
         "Choose a maze, Sokoban or Klotski level."
     ),

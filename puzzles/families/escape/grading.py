@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
+from puzzles.core.grading import Discoveries, GradingRules
 from puzzles.families.escape.state import State
 from puzzles.families.escape.world import Escape
-from puzzles.solving.grading_rules import Discoveries, GradingRules
 
 
 class EscapeGrading(GradingRules):

@@ -6,7 +6,7 @@ from functools import cache
 
 from puzzles.core.notation import quoted
 from puzzles.core.workspace import Refusal, Workspace
-from puzzles.core.world import Board, IllegalMove
+from puzzles.core.world import HelperInput, IllegalMove
 from puzzles.families.escape import strategies as searches
 from puzzles.families.escape.describe import describe_changes, narrate
 from puzzles.families.escape.notation import MAX_ACTION
@@ -42,14 +42,14 @@ class EscapeGuide:
             f"{quoted(refusal.move, 160)} was refused{f' {times} times' * (times > 1)}: {refusal.reason}"
             for refusal, times in refused.items()
         ]
-        moves = reversed(workspace.line[-RECALLED:])
+        moves = reversed(workspace.moves[-RECALLED:])
         done = Counter(move for move in moves if move.startswith(("inspect", "search", "read", "talk", "use")))
         repeats = [
             f"{move!r} was done {times} times, and finds nothing new" for move, times in done.items() if times > 1
         ]
         return standing[:MAX_LESSONS][::-1] + repeats[:MAX_LESSONS][::-1]
 
-    def memory(self, workspace: Workspace) -> Board:
+    def memory(self, workspace: Workspace) -> HelperInput:
         def progress(revision: int) -> int:
             return searches.progress(notebook(self._world.plot, _state(workspace, revision)))
 
@@ -57,7 +57,7 @@ class EscapeGuide:
         return {
             "refused": {refusal.move: at(revision) for revision, refusal in refusals},
             "wrong_codes": sorted({refusal.move for _, refusal in refusals if WRONG_CODE in refusal.reason}),
-            "used": sorted({move for move in workspace.line if move.startswith(("use", "combine"))}),
+            "used": sorted({move for move in workspace.moves if move.startswith(("use", "combine"))}),
         }
 
     def _stands(self, refusal: Refusal, then: State, now: State) -> bool:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from puzzles.core.documents import Document
+from puzzles.core.blobs import Document
 from puzzles.core.notation import quoted
+from puzzles.core.solver import SearchLimits
 from puzzles.core.validation import JSON_RULES, json_problem
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.escape.steps import ESCAPED
@@ -15,7 +16,6 @@ from puzzles.files.collection import Draft
 from puzzles.files.drawings import Drawing
 from puzzles.files.formats import TextFormat
 from puzzles.files.limits import MAX_LINES
-from puzzles.solving.protocol import SearchLimits
 
 PROOF = SearchLimits(nodes=20_000, seconds=5, memory_mb=300)
 

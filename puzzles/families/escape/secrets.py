@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from puzzles.families.escape.scenario import Scenario, Secret, walk
-from puzzles.generation.seeded_random import shuffled
+from puzzles.generation import shuffled
 
 PLACEHOLDER = re.compile(r"\{([^{}\s]{1,100})\}")
 

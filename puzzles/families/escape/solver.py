@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
+from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.families.escape.notation import Action
 from puzzles.families.escape.state import State
 from puzzles.families.escape.steps import ESCAPED, Facts, ScenarioIndex, Step
 from puzzles.solving.budget import SearchBudget, SearchExhausted
-from puzzles.solving.protocol import Metric, SearchLimits, SolveResult
 
 if TYPE_CHECKING:
     from puzzles.families.escape.world import Escape

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from puzzles.core.world import Board, Level, Move, Observation, Scene
+from puzzles.core.world import HelperInput, Level, Move, Observation, Scene
 from puzzles.families.escape.describe import describe, render_text
 from puzzles.families.escape.loading import scenario_of
 from puzzles.families.escape.notation import read_action, read_actions
@@ -41,7 +41,7 @@ class Escape:
     def observe(self, state: State) -> Observation:
         return Observation(describe(self.scene(state)))
 
-    def board(self, state: State) -> Board:
+    def helper_input(self, state: State) -> HelperInput:
         return {key: value for key, value in self.scene(state).items() if key != "family"}
 
     def render_text(self, state: State) -> list[str]:

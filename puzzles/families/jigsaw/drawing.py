@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PIL import Image, ImageDraw
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.grid.canvas import INK, font, jpeg
 from puzzles.grid.cells import Cell, name
 from puzzles.grid.pixels import PAPER

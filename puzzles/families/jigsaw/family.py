@@ -3,13 +3,12 @@
 from functools import cache
 from typing import Any
 
-from puzzles.core.family import Family, Strategy
-from puzzles.core.lazy import lazily
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
+from puzzles.core.family import Family, Strategy, lazily
 from puzzles.core.resources import folder, read_catalog, read_text
 from puzzles.core.world import Level, World
 from puzzles.families.jigsaw import strategies as searches
-from puzzles.planner.bundle import strategy
+from puzzles.planner.bundle import bundle
 
 
 @cache
@@ -38,9 +37,9 @@ def build(level: Level, seed: str) -> World[Any]:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     return (
-        strategy("Surest first", "What if the clearest matches go down first?", searches.surest_first),
-        strategy("Row by row", "Can plain colours fill it in reading order?", searches.row_by_row),
-        strategy("Middle out", "Does building outwards from the middle work?", searches.middle_out),
+        bundle("Surest first", "What if the clearest matches go down first?", searches.surest_first),
+        bundle("Row by row", "Can plain colours fill it in reading order?", searches.row_by_row),
+        bundle("Middle out", "Does building outwards from the middle work?", searches.middle_out),
     )
 
 
@@ -56,8 +55,8 @@ JIGSAW = Family(
     strategies=strategies,
     solver=lazily("puzzles.families.jigsaw.solver:open_solver"),
     hides_answer=True,
-    judge=lazily("puzzles.families.jigsaw.grading:JigsawGrading"),
-    exhibit=(
+    grading=lazily("puzzles.families.jigsaw.grading:JigsawGrading"),
+    demo=(
         "A jigsaw has no route to search for: any tile can go straight to any cell, so the work is in comparing "
         "pictures. Choose a maze, Sokoban or Klotski level."
     ),

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import combinations, product
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
+from puzzles.core.family import Preset
 from puzzles.core.resources import folder, read_catalog
 from puzzles.core.world import Level
-from puzzles.generation.attempts import first_success
-from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom, first_success
 
 PHOTOS = ("astronaut", "cat", "coffee", "dandelions", "reef", "skyline")
 """Not read from the catalog: a photograph added there must not change the levels that exist."""

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from puzzles.core.grading import GradingRules
 from puzzles.families.jigsaw.world import Jigsaw, Position
 from puzzles.grid.cells import Cell
-from puzzles.solving.grading_rules import GradingRules
 
 
 class JigsawGrading(GradingRules):

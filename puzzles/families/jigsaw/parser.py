@@ -7,8 +7,7 @@ from itertools import combinations, product
 
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageFile, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
-from puzzles.core.documents import Blob
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Blob, Picture
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.jigsaw.photo import ALIKE_RMS, BOARD_PIXELS, SIDES
 from puzzles.files.collection import Draft

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.world import BadLevel, Level
 from puzzles.grid.cells import Cell
 

@@ -6,11 +6,11 @@ from itertools import permutations, product
 
 from PIL import Image
 
-from puzzles.core.pictures import Picture
-from puzzles.core.world import Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.core.blobs import Picture
+from puzzles.core.world import HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.families.jigsaw import drawing, notation
 from puzzles.families.jigsaw.photo import read_cut
-from puzzles.generation.seeded_random import shuffled
+from puzzles.generation import shuffled
 from puzzles.grid.canvas import raw
 from puzzles.grid.cells import Cell, name
 
@@ -82,7 +82,7 @@ class Jigsaw:
             lines.append(NOT_RIGHT)
         return Observation("\n".join(lines), pictures)
 
-    def board(self, state: Position) -> Board:
+    def helper_input(self, state: Position) -> HelperInput:
         return {
             "family": "jigsaw",
             "rows": self.rows,

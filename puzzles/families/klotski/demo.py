@@ -13,8 +13,8 @@ WEIGHTED_A_STAR = A_STAR._replace(
 )
 
 
-def exhibit(world: Klotski) -> SearchDemo:
-    box = Box(world.board(world.start))
+def demo(world: Klotski) -> SearchDemo:
+    box = Box(world.helper_input(world.start))
 
     def moves(position: Position, slide: Slide) -> list[Move]:
         bit, path = slide

@@ -2,14 +2,13 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Renderer, Strategy
-from puzzles.core.lazy import lazily
+from puzzles.core.family import Family, Renderer, Strategy, lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
 from puzzles.families.klotski import strategies as searches
 from puzzles.families.klotski.notation import describe
 from puzzles.families.klotski.world import Klotski
-from puzzles.planner.bundle import strategy
+from puzzles.planner.bundle import bundle
 
 
 @cache
@@ -20,10 +19,10 @@ def levels() -> tuple[Level, ...]:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     return (
-        strategy("Breadth-first", "Which plan needs the fewest moves?", searches.breadth_first),
-        strategy("Weighted A*", "Does leaning towards the goal save searching?", searches.weighted_a_star),
-        strategy("Greedy", "What if only the goal piece's progress counts?", searches.greedy),
-        strategy("Depth-first", "What if we keep sliding until we are stuck?", searches.depth_first),
+        bundle("Breadth-first", "Which plan needs the fewest moves?", searches.breadth_first),
+        bundle("Weighted A*", "Does leaning towards the goal save searching?", searches.weighted_a_star),
+        bundle("Greedy", "What if only the goal piece's progress counts?", searches.greedy),
+        bundle("Depth-first", "What if we keep sliding until we are stuck?", searches.depth_first),
     )
 
 
@@ -44,8 +43,8 @@ KLOTSKI = Family(
     build=lambda level, seed: Klotski(level),
     strategies=strategies,
     solver=lazily("puzzles.families.klotski.solver:open_solver"),
-    exhibit=lazily("puzzles.families.klotski.demo:exhibit"),
-    exhibit_side=10,
+    demo=lazily("puzzles.families.klotski.demo:demo"),
+    demo_side=10,
     extensions=("klotski",),
     presets=lazily("puzzles.families.klotski.generator:presets"),
 )

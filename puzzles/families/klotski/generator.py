@@ -10,17 +10,16 @@ from functools import partial
 from itertools import product
 from string import ascii_uppercase
 
+from puzzles.core.family import Preset
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import Level
 from puzzles.families.klotski.bitboard import Layout
 from puzzles.families.klotski.solver.flood import Flood
 from puzzles.families.klotski.solver.slides import Slides, indices
 from puzzles.families.klotski.world import Klotski
-from puzzles.generation.attempts import first_success
-from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom, first_success
 from puzzles.grid.cells import Cell
 from puzzles.solving.budget import SearchBudget, SearchExhausted
-from puzzles.solving.protocol import SearchLimits
 
 Shape = tuple[Cell, ...]
 """Offsets from a piece's first cell in reading order."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from string import ascii_letters
 
+from puzzles.core.blobs import Picture
 from puzzles.core.notation import quoted
-from puzzles.core.pictures import Picture
-from puzzles.core.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.core.world import BadLevel, HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.families.klotski import notation
 from puzzles.grid.cells import STEPS, WORDS, Cell, Diagram, find, name, names, read_rows, region
 
@@ -72,7 +72,7 @@ class Klotski:
         ]
         return Observation("\n".join(lines))
 
-    def board(self, state: Position) -> Board:
+    def helper_input(self, state: Position) -> HelperInput:
         owners = self.owners(state)
         return {
             "family": "klotski",
@@ -90,7 +90,7 @@ class Klotski:
         }
 
     def render_text(self, state: Position) -> list[str]:
-        return [" ".join(row) for row in self.board(state)["grid"]]
+        return [" ".join(row) for row in self.helper_input(state)["grid"]]
 
     def scene(self, state: Position) -> Scene:
         return {

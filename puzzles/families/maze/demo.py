@@ -5,9 +5,9 @@ from puzzles.families.maze.world import Maze
 from puzzles.teaching.demo import SearchDemo
 
 
-def exhibit(world: Maze) -> SearchDemo:
+def demo(world: Maze) -> SearchDemo:
     return SearchDemo(
-        maze_space(world.board(world.start)),
+        maze_space(world.helper_input(world.start)),
         moves=lambda cell, step: [step],
         guess="the steps to the exit if there were no walls",
         on_board=True,

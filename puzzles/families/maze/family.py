@@ -2,13 +2,12 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Renderer, Strategy
-from puzzles.core.lazy import lazily
+from puzzles.core.family import Family, Renderer, Strategy, lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
 from puzzles.families.maze import strategies as searches
 from puzzles.families.maze.world import Maze
-from puzzles.planner.bundle import strategy
+from puzzles.planner.bundle import bundle
 
 
 @cache
@@ -19,10 +18,10 @@ def levels() -> tuple[Level, ...]:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     return (
-        strategy("A*", "Which route is shortest, aiming for the exit?", searches.a_star),
-        strategy("Greedy", "What if we always head towards the exit?", searches.greedy),
-        strategy("Depth-first", "What if we follow each corridor to its end?", searches.depth_first),
-        strategy("Breadth-first", "What does flooding the maze evenly find?", searches.breadth_first),
+        bundle("A*", "Which route is shortest, aiming for the exit?", searches.a_star),
+        bundle("Greedy", "What if we always head towards the exit?", searches.greedy),
+        bundle("Depth-first", "What if we follow each corridor to its end?", searches.depth_first),
+        bundle("Breadth-first", "What does flooding the maze evenly find?", searches.breadth_first),
     )
 
 
@@ -43,8 +42,8 @@ MAZE = Family(
     build=lambda level, seed: Maze(level),
     strategies=strategies,
     solver=lazily("puzzles.families.maze.solver:open_solver"),
-    exhibit=lazily("puzzles.families.maze.demo:exhibit"),
-    exhibit_side=75,
+    demo=lazily("puzzles.families.maze.demo:demo"),
+    demo_side=75,
     extensions=("maze",),
     presets=lazily("puzzles.families.maze.generator:presets"),
     preset_named=lazily("puzzles.families.maze.generator:preset_named"),

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from puzzles.core.family import Preset
 from puzzles.core.world import BadLevel, Level
-from puzzles.generation.attempts import first_success
-from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom, first_success
 
 SIDES = range(5, 502, 2)
 LISTED = (9, 15, 21, 31, 45)

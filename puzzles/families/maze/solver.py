@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import cast
 
+from puzzles.core.solver import Metric, SearchLimits, Solver, SolveResult
 from puzzles.core.world import Move
 from puzzles.families.maze.world import Maze
 from puzzles.grid.cells import Cell
 from puzzles.planner.search import actions_to, best_first
 from puzzles.solving.budget import SearchBudget, SearchExhausted
-from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 WALL, DRY, EXIT = b"#?E"
 _TERRAIN = bytes(WALL if code == WALL else DRY for code in range(256))

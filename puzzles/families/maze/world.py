@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from puzzles.core.blobs import Picture
 from puzzles.core.notation import MAX_MOVES
-from puzzles.core.pictures import Picture
-from puzzles.core.world import Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.core.world import HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.grid import lurd
 from puzzles.grid.cells import MAX_SIDE, STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
 
@@ -52,7 +52,7 @@ class Maze:
             f"Open from here: {', '.join(ways) or 'nothing'}"
         )
 
-    def board(self, state: Cell) -> Board:
+    def helper_input(self, state: Cell) -> HelperInput:
         return {
             "family": "maze",
             "rows": self.rows,

@@ -23,8 +23,8 @@ class CarelessPusher(Pusher):
         return super().jammed(crates) & ~self.dead
 
 
-def exhibit(world: Sokoban) -> SearchDemo:
-    board = world.board(world.start)
+def demo(world: Sokoban) -> SearchDemo:
+    board = world.helper_input(world.start)
     runtime, careless = Pusher(board), CarelessPusher(board)
 
     def bit(cell: Cell) -> Cells:

@@ -2,13 +2,12 @@
 
 from functools import cache
 
-from puzzles.core.family import Family, Renderer, Strategy
-from puzzles.core.lazy import lazily
+from puzzles.core.family import Family, Renderer, Strategy, lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.core.world import Level
 from puzzles.families.sokoban import strategies as searches
 from puzzles.families.sokoban.world import Sokoban
-from puzzles.planner.bundle import strategy
+from puzzles.planner.bundle import bundle
 
 
 @cache
@@ -19,10 +18,10 @@ def levels() -> tuple[Level, ...]:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     return (
-        strategy("A*", "Which plan needs the fewest pushes?", searches.a_star),
-        strategy("Breadth-first", "Can trying every step find the fewest moves?", searches.breadth_first),
-        strategy("Greedy", "What if each push heads straight for a goal?", searches.greedy),
-        strategy("Depth-first", "What if we keep pushing until we are stuck?", searches.depth_first),
+        bundle("A*", "Which plan needs the fewest pushes?", searches.a_star),
+        bundle("Breadth-first", "Can trying every step find the fewest moves?", searches.breadth_first),
+        bundle("Greedy", "What if each push heads straight for a goal?", searches.greedy),
+        bundle("Depth-first", "What if we keep pushing until we are stuck?", searches.depth_first),
     )
 
 
@@ -43,9 +42,9 @@ SOKOBAN = Family(
     build=lambda level, seed: Sokoban(level),
     strategies=strategies,
     solver=lazily("puzzles.families.sokoban.solver:open_solver"),
-    judge=lazily("puzzles.families.sokoban.grading:SokobanGrading"),
-    exhibit=lazily("puzzles.families.sokoban.demo:exhibit"),
-    exhibit_side=20,
+    grading=lazily("puzzles.families.sokoban.grading:SokobanGrading"),
+    demo=lazily("puzzles.families.sokoban.demo:demo"),
+    demo_side=20,
     extensions=("sok", "xsb", "slc"),
     presets=lazily("puzzles.families.sokoban.generator:presets"),
     metrics=("moves", "pushes"),

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from puzzles.core.grading import GradingRules
 from puzzles.core.world import IllegalMove
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.grid.cells import STEPS, Cell, name
-from puzzles.solving.grading_rules import GradingRules
 
 AXES = ((0, 1), (1, 0))
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from puzzles.core.pictures import Picture
-from puzzles.core.world import BadLevel, Board, IllegalMove, Level, Move, Observation, Scene
+from puzzles.core.blobs import Picture
+from puzzles.core.world import BadLevel, HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.grid import lurd
 from puzzles.grid.cells import STEPS, WORDS, Cell, Diagram, find, find_one, marked, name, names, read_rows, region
 
@@ -82,7 +82,7 @@ class Sokoban:
             f"Legal from here: {', '.join(self._legal(state)) or 'nothing'}"
         )
 
-    def board(self, state: Position) -> Board:
+    def helper_input(self, state: Position) -> HelperInput:
         grid = marked([row.replace("_", "#") for row in self.grid], self._marks(state))
         return {
             "family": "sokoban",

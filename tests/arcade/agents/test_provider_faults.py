@@ -3,7 +3,7 @@ import pytest
 from arcade.providers.credentials import make_access
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, finish, open_test_runtime, play
 from tests.support.provider import MODEL_IDS, PROVIDERS, Answer, FakeProvider, HttpFault, call, in_order
 

@@ -10,8 +10,7 @@ from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, WAREHOUSE, finish, open_test_runtime, play
 from tests.support.provider import (
     CANARY_KEY,

@@ -16,7 +16,7 @@ from arcade.runs.create import SeededLevel
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from arcade.version import VERSION
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import PROVIDERS, Answer, Break, FakeModel, HttpFault, call, in_order
 from tests.support.stories import BLUNDER, act, report, turn

@@ -5,8 +5,7 @@ import re
 import pytest
 
 from puzzles.core.world import BadLevel
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import PROVIDERS, Answer, Call, call, in_order
 

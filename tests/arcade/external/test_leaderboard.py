@@ -13,9 +13,9 @@ from arcade.runs.create import SeededLevel
 from arcade.storage.tables import runs
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
-from puzzles.lookup import find_level
-from puzzles.solving.check import solve
-from puzzles.solving.protocol import SearchLimits
+from puzzles.core.solver import SearchLimits
+from puzzles.registry import find_level
+from puzzles.solving.check import solve_level
 from tests.support.games import JIGSAW, WAREHOUSE, open_test_runtime
 
 TOKEN = new_agent_token()
@@ -74,7 +74,7 @@ async def test_forks_and_imports_take_no_part(runtime, tmp_path):
 
 
 def solution(level):
-    return solve(find_level(level), "moves", SearchLimits()).answer.moves
+    return solve_level(find_level(level), "moves", SearchLimits()).result.moves
 
 
 async def guess_on_a_snapshot(runtime, codes):

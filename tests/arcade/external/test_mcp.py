@@ -13,7 +13,7 @@ import pytest
 from arcade.agents.tools.schemas import spec_of, tools_for
 from arcade.traces.trace import read_trace
 from arcade.traces.verify import verify
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from puzzles.core.views import view_of
 from puzzles.cursor.drags import read_drag
 from puzzles.registry import FAMILIES

@@ -3,7 +3,7 @@ import pytest
 from arcade.runs.config import RunConfig
 from arcade.runs.create import SeededLevel
 from arcade.runs.external import ExternalRuns
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import WAREHOUSE, open_test_runtime
 
 

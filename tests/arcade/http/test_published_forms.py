@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from puzzles.files import read_collection
-from puzzles.solving.check import check
+from puzzles.solving.check import check_moves
 from tests.arcade.http.test_levels import service as service
 
 FILES = Path(__file__).parents[2] / "fixtures" / "files"
@@ -42,7 +42,7 @@ def test_a_file_gives_its_levels(service, name, family, titles, solution, warnin
     said = " ".join(upload["levels"][0]["warnings"])
     assert warning in said if warning else not said
     if solution:
-        workspace, _ = check(read_collection((FILES / name).read_bytes(), name).levels[0], solution)
+        workspace, _ = check_moves(read_collection((FILES / name).read_bytes(), name).levels[0], solution)
         assert workspace.world.solved(workspace.state)
 
 

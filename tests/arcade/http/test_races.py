@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW
 from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, Call, FakeProvider, call, in_order
 from tests.support.service import Service, json_lines

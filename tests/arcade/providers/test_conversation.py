@@ -11,7 +11,7 @@ from arcade.journal.values import Usage
 from arcade.providers.chat_completions import ChatCompletions
 from arcade.providers.conversation import ConversationConfig
 from arcade.providers.protocol import Message, ModelInfo, ProviderError
-from puzzles.core.pictures import Picture
+from puzzles.core.blobs import Picture
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, MODEL_IDS, Answer, Call, HttpFault, call, in_order
 
 

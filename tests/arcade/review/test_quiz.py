@@ -2,7 +2,7 @@ import pytest
 
 from arcade.errors import BadInput
 from arcade.review.quiz import Question, grade_guess, pose
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import WAREHOUSE, play
 from tests.support.stories import BLUNDER
 

@@ -11,10 +11,9 @@ from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import SeededLevel
 from arcade.storage.tables import reviews
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
-from puzzles.solving.check import solve
-from puzzles.solving.protocol import SearchLimits
+from puzzles.core.solver import SearchLimits
+from puzzles.registry import FAMILIES, find_level
+from puzzles.solving.check import solve_level
 from tests.puzzles.playing import IN_PLAIN_SIGHT
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
 from tests.support.provider import Answer, call, in_order
@@ -157,8 +156,8 @@ def first_looks():
     """From the start of ROOM: actions that turn up a clue, and one that turns up nothing."""
     level = find_level(ROOM)
     world = FAMILIES["escape"].build(level, "0")
-    state, line, judge = world.start, [], FAMILIES["escape"].judge(world)
-    for move in solve(level, "moves", SearchLimits()).answer.moves:
+    state, line, judge = world.start, [], FAMILIES["escape"].grading(world)
+    for move in solve_level(level, "moves", SearchLimits()).result.moves:
         if not judge.progress(state)["clues"]:
             state, line = world.apply(state, move), [*line, move]
     steps = [step for step in world.plot.steps if step.needs <= world.start.facts]
@@ -206,7 +205,7 @@ async def test_a_review_that_an_earlier_method_made_is_made_again(tmp_path):
 
 
 async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(tmp_path):
-    solution, (_, idle) = solve(find_level(ROOM), "moves", SearchLimits()).answer.moves, first_looks()
+    solution, (_, idle) = solve_level(find_level(ROOM), "moves", SearchLimits()).result.moves, first_looks()
     *before, go = solution[: next(n for n, move in enumerate(solution, 1) if move.startswith("go "))]
     script = in_order(call("act", moves="; ".join([*before, go, go, idle])), call("give_up", reason="No."))
     trace = (await play(tmp_path, ROOM, script)).trace

@@ -7,7 +7,7 @@ from arcade.review.solvability import BoardOutlook
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import SeededLevel
 from puzzles.files.reading import read_collection
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime
 
 ALIVE = BoardOutlook(lost=False)

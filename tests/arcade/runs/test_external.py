@@ -9,7 +9,7 @@ from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verdict_on
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import JIGSAW, WAREHOUSE
 
 

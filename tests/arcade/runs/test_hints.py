@@ -15,7 +15,7 @@ from arcade.storage.races import find_race
 from arcade.storage.retention import delete_run
 from arcade.traces.trace import Trace
 from arcade.traces.verify import verify
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, cast, finish, open_test_runtime, renumbered, start, table
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, Answer, Call, call, in_order
 

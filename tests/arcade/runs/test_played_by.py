@@ -7,7 +7,7 @@ from arcade.cli.commands.runs import _row
 from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import SeededLevel
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, finish, open_test_runtime
 
 GAMES = [

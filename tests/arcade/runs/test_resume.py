@@ -10,7 +10,7 @@ from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import SeededLevel, prepare_run
 from arcade.runs.resume import ResumedAttempt
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support import games
 from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, cast, finish, renumbered
 from tests.support.provider import MODEL_IDS, Answer, Break, Call, FakeProvider, Hold, HttpFault, in_order

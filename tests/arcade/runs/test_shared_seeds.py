@@ -9,7 +9,7 @@ from arcade.storage.seeds import close_seed, share_seed
 from arcade.storage.store import open_store, transaction
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import JIGSAW, open_test_runtime
 
 

@@ -7,7 +7,7 @@ from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, finish
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, MODEL_IDS, FakeProvider
 from tests.support.service import Service

@@ -25,7 +25,7 @@ from arcade.storage.races import create_race, find_race
 from arcade.storage.seeds import close_seed, share_seed
 from arcade.storage.store import Batch, WriteConflict, open_store, transaction
 from puzzles.files import Entry
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.service import PATIENCE
 

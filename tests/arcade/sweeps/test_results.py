@@ -16,7 +16,7 @@ from arcade.sweeps.results import compare as pairs
 from arcade.sweeps.results.csv_export import results_csv
 from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
 from arcade.sweeps.suite.plan import Entry, Plan, board_of
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, table
 from tests.support.postgres import Postgres, postgres_programs
 from tests.support.provider import HttpFault, call, in_order

@@ -6,9 +6,8 @@ from pydantic import ValidationError
 from arcade.errors import BadInput
 from arcade.sweeps.suite.schema import Suite, make_plan, read_suite
 from arcade.validation import explain
-from puzzles.generation.presets import MAX_SEED
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.generation import MAX_SEED
+from puzzles.registry import FAMILIES, find_level
 
 HAIKU = "anthropic:claude-haiku-5-5"
 TABLE = f'[models."{HAIKU}"]\n'

@@ -9,7 +9,7 @@ from arcade.storage.store import open_store
 from arcade.sweeps.results.ranking import list_suites, suite_results
 from arcade.sweeps.suite.plan import digest_of
 from arcade.sweeps.suite.schema import make_plan, read_suite
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 

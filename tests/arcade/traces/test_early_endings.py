@@ -14,8 +14,7 @@ from arcade.traces.replay import Replayer
 from arcade.traces.verify import verdict_on
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
-from puzzles.lookup import find_level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, cast, play, renumbered
 from tests.support.stories import act, report, turn
 
@@ -60,7 +59,7 @@ def test_an_explorer_can_be_ended_at_any_point(trace, status):
     first, last = len(until(trace, "branch_started", "explorer-1")), len(until(trace, "branch_reported", "explorer-1"))
     for size in range(first + 1, last + 1):
         board = Replayer(trace).follow(trace.events[:size]).workspaces["explorer-1"]
-        assert judge(trace, [*trace.events[:size], ended(board.line, board.solved, status)], "stopped").error is None
+        assert judge(trace, [*trace.events[:size], ended(board.moves, board.solved, status)], "stopped").error is None
 
 
 def test_it_reports_its_board_or_an_earlier_solution_and_nothing_else(trace):
@@ -103,4 +102,4 @@ async def test_a_batch_that_is_cancelled_leaves_the_board_where_the_journal_has_
     with pytest.raises(asyncio.CancelledError):
         await playing
     assert 0 < len(events) < 600
-    assert (workspace.line, workspace.refusals) == ([event.move for event in events], [])
+    assert (workspace.moves, workspace.refusals) == ([event.move for event in events], [])

@@ -10,7 +10,7 @@ from arcade.storage.retention import delete_expired, delete_run
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
-from puzzles.lookup import find_level
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, WAREHOUSE, open_test_runtime, play
 from tests.support.provider import call, in_order
 

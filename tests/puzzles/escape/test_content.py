@@ -126,7 +126,7 @@ class Player:
 
     @property
     def board(self):
-        return self.view.board(self.workspace)
+        return self.view.helper_input(self.workspace)
 
     def search(self, search):
         """Until it is out or has nothing left to try. Gives the number of looks."""

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
+from puzzles.core.solver import SearchLimits
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import IllegalMove
 from puzzles.families.escape import strategies as searches
 from puzzles.registry import FAMILIES
-from puzzles.solving.protocol import SearchLimits
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
 from tests.puzzles.playing import deal, play, refusal
 
@@ -94,7 +94,9 @@ def test_a_key_that_is_used_on_its_lock_is_told_as_unlocking_it():
 
 def test_no_view_shows_what_is_hidden():
     state = play(WORLD, "look; inspect rug; inspect chest; inspect safe; inspect arch; talk cook about weather")
-    shown = json.dumps([WORLD.scene(state), WORLD.board(state), WORLD.observe(state).text, WORLD.render_text(state)])
+    shown = json.dumps(
+        [WORLD.scene(state), WORLD.helper_input(state), WORLD.observe(state).text, WORLD.render_text(state)]
+    )
     assert "hush" not in shown.lower()
     assert PIN not in shown
 
@@ -222,10 +224,10 @@ def test_the_planner_leaves_alone_what_it_has_heard_of_and_cannot_reach():
     world = world_of(changed(items__ring=thing("safe", hidden=True), objects__vase__reveals=["ring"]))
     view, workspace = view_of(ESCAPE, world), Workspace(world, world.start)
     for _ in range(30):
-        for move in searches.room_by_room(view.board(workspace)) or ():
+        for move in searches.room_by_room(view.helper_input(workspace)) or ():
             workspace.play(move)
     assert workspace.state.has("held", "ring")
-    assert searches.room_by_room(view.board(workspace)) is None
+    assert searches.room_by_room(view.helper_input(workspace)) is None
 
 
 def test_a_long_game_keeps_one_copy_of_what_is_known():

@@ -16,8 +16,8 @@ from arcade.storage.store import open_store
 from arcade.storage.tables import runs
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
+from puzzles.core.solver import SearchLimits
 from puzzles.core.world import World
-from puzzles.solving.protocol import SearchLimits
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,14 @@ def _solve(view, workspace):
     if not view.by_cursor:
         return view.family.solver(view.world, "moves").solve(workspace.state, SearchLimits(seconds=20)).moves
     strategy = view.strategies()[0]
-    for _ in range(strategy.looks):
+    for _ in range(strategy.max_looks):
         if not workspace.solved:
             printed = io.StringIO()
-            names = {"__name__": "__main__", "board": view.board(workspace), "print": partial(print, file=printed)}
+            names = {
+                "__name__": "__main__",
+                "board": view.helper_input(workspace),
+                "print": partial(print, file=printed),
+            }
             exec(strategy.script, names)  # The planner's own search, which reads the screenshot.
             workspace.play(printed.getvalue().partition("moves:")[2])
-    return tuple(workspace.line) if workspace.solved else ()
+    return tuple(workspace.moves) if workspace.solved else ()

@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import combinations
 from typing import cast
 
+from puzzles.core.solver import Metric, SearchLimits, Solver, SolveResult
 from puzzles.families.jigsaw.solver.rearranging import Rearrangement
 from puzzles.families.jigsaw.world import Jigsaw, Position
 from puzzles.grid.cells import name
 from puzzles.solving.budget import SearchBudget, SearchExhausted
-from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 
 def open_solver(world: Jigsaw, metric: Metric) -> Solver:

@@ -11,13 +11,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import cast
 
+from puzzles.core.solver import Metric, SearchLimits, Solver, SolveResult
 from puzzles.families.klotski.bitboard import Layout
 from puzzles.families.klotski.solver.clearing import clear_the_road
 from puzzles.families.klotski.solver.flood import Flood
 from puzzles.families.klotski.solver.slides import Slides
 from puzzles.families.klotski.world import Klotski, Position
 from puzzles.solving.budget import SearchBudget, SearchExhausted
-from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 SURVEY_RATIO = 3
 """Nodes for the survey, for each that the last search took. A component may be too large ever to finish."""

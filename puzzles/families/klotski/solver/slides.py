@@ -29,7 +29,7 @@ def indices(bits: int) -> Iterator[int]:
 
 class Slides(Packing):
     def __init__(self, world: Klotski) -> None:
-        super().__init__(world.board(world.start))
+        super().__init__(world.helper_input(world.start))
         self._world = world
         self._layers = {letter: piece - piece % self.size for piece, letter in self.letters.items()}
         self._offsets_in = {layer: _set_bits(shape) for layer, shape in self.shapes.items()}

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from puzzles.core.family import Preset
 from puzzles.core.world import Level
 from puzzles.families.sokoban.generator.measuring import LonePushes, Start, fewest_moves, solvable_starts
 from puzzles.families.sokoban.generator.rooms import Room, altered, build_room, draw
 from puzzles.families.sokoban.planner_board import each
-from puzzles.generation.attempts import first_success
-from puzzles.generation.presets import Preset
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom, first_success
 
 MAX_POSITIONS = 5_000
 CANDIDATES = 24

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzles.families.sokoban.planner_board import Cells, each
-from puzzles.generation.seeded_random import SeededRandom
+from puzzles.generation import SeededRandom
 
 WIDTH = 12
 """Of the bit grid. A room starts at row 1 and column 1, and leaves the last columns as wall."""

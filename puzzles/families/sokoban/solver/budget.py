@@ -4,8 +4,8 @@ from collections.abc import Callable
 from math import inf
 from time import monotonic
 
+from puzzles.core.solver import SearchLimits
 from puzzles.solving.budget import SearchExhausted
-from puzzles.solving.protocol import SearchLimits
 
 RESERVE = 0.025
 """The share of time and memory kept for writing the solution out and freeing the search."""

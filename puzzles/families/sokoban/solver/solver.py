@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
+from puzzles.core.solver import Metric, SearchLimits, Solver, SolveResult
 from puzzles.families.sokoban.solver.bitboard import LARGE, NEVER, Floor, Spot
 from puzzles.families.sokoban.solver.budget import Meter
 from puzzles.families.sokoban.solver.frontiers import Frontier, Greedy, Shortest
@@ -15,7 +16,6 @@ from puzzles.families.sokoban.solver.static_analysis import Survey
 from puzzles.families.sokoban.solver.walking import steps_along
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.solving.budget import SearchExhausted
-from puzzles.solving.protocol import Metric, SearchLimits, Solver, SolveResult
 
 EXACT_SHARE = 0.7
 """If the exact search has met no solution by this share of the allowance, a greedy one gets its turn."""

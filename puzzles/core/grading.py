@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from puzzles.solving.protocol import Metric
+from puzzles.core.solver import Metric
 
 
 class Discoveries(NamedTuple):

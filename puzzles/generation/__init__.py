@@ -1,1 +1,0 @@
-"""What seeded level generators share."""
