@@ -152,7 +152,7 @@ def test_a_world_is_rebuilt_from_its_description_and_seed_alone(family, data):
 @every_family
 def test_spoiling_a_view_does_not_spoil_the_world(family):
     world = deal(family.levels()[0].id)
-    for view in (world.scene, world.board):
+    for view in (world.scene, world.helper_input):
         expected = deepcopy(view(world.start))
         for value in view(world.start).values():
             if isinstance(value, dict | list):
