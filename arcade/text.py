@@ -1,4 +1,4 @@
-"""Keeps anyone's text mere text, in a terminal or a spreadsheet."""
+"""Plurals, and escaping of untrusted text for a terminal or a spreadsheet."""
 
 import csv
 import io
@@ -6,6 +6,10 @@ import re
 from collections.abc import Iterable
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def pluralize(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def escaped(text: str) -> str:

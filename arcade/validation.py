@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from puzzles.core.validation import MISSING, UNKNOWN, Place, Problem, problems_of
 
-MOST_TOLD = 5
+MAX_PROBLEMS = 5
 
 # Any other field is named by its own words.
 _NAMES = {
@@ -45,7 +45,7 @@ _NAMES = {
 def explain(error: ValidationError, skip: int = 0) -> str:
     """Clauses for whoever wrote the JSON: each field by its path, without the first `skip` steps of it."""
     problems = [Problem(one.place[skip:], one.verdict, one.rule) for one in problems_of(error.errors())]
-    return "; ".join(f"{one.path}: {one.rule}" if one.place else one.rule for one in problems[:MOST_TOLD])
+    return "; ".join(f"{one.path}: {one.rule}" if one.place else one.rule for one in problems[:MAX_PROBLEMS])
 
 
 def sentence(problem: Problem, subject: str) -> str:

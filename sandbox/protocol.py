@@ -46,7 +46,7 @@ class Sandbox(Protocol):
     @property
     def limits(self) -> SandboxLimits: ...
 
-    def report(self) -> SandboxStatus:
+    def status(self) -> SandboxStatus:
         """The state right now."""
 
     async def ready(self) -> SandboxStatus:

@@ -55,7 +55,7 @@ class AutoSandbox:
         self._preparation = asyncio.create_task(self._prepare(choice))
         self._preparation.add_done_callback(lambda _: self._settled.set())
 
-    def report(self) -> SandboxStatus:
+    def status(self) -> SandboxStatus:
         report = self._report
         if self._pool and self._pool.problem:
             report = replace(report, state="unavailable", detail=self._pool.problem)
@@ -63,17 +63,17 @@ class AutoSandbox:
 
     async def ready(self) -> SandboxStatus:
         await self._decided.wait()
-        return self.report()
+        return self.status()
 
     async def settled(self) -> SandboxStatus:
         """Like `ready`, but also waits for a first image build, during which `auto` makes do with WebAssembly."""
         await self._settled.wait()
-        return self.report()
+        return self.status()
 
     async def run(self, code: str, data: Mapping[str, Any], on_start: OnStart = lambda: None) -> Result:
         await self._decided.wait()
         if self._pool is None:
-            return Result("unavailable", self.report().detail, 0)
+            return Result("unavailable", self.status().detail, 0)
         return await self._pool.run(pickle.dumps((code, dict(data)), protocol=4), on_start)
 
     async def close(self) -> None:

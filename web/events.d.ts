@@ -33,7 +33,7 @@ export interface RunStarted {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -78,7 +78,7 @@ export interface RunStarted {
   prompts_hash: string | null;
   effort: ("low" | "medium" | "high" | "xhigh" | "max") | null;
   base_url: string | null;
-  limits: Limits;
+  limits: RunLimits;
   /**
    * As known before the provider is asked. None for an agent that is no model, and in format 1 when unknown.
    */
@@ -91,7 +91,7 @@ export interface RunStarted {
 /**
  * Seconds that are not charged to the agent's clock.
  */
-export interface Lost {
+export interface LostTime {
   /**
    * Failed calls to the provider, the pauses after them, and waits for its allowance.
    */
@@ -142,7 +142,7 @@ export interface Fork {
 /**
  * The caps of one run.
  */
-export interface Limits {
+export interface RunLimits {
   /**
    * Dollars, for the lead and all explorers together.
    */
@@ -217,7 +217,7 @@ export interface Resumed {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -251,7 +251,7 @@ export interface Prompted {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -277,13 +277,13 @@ export interface Prompted {
         [k: string]: unknown;
       }[]
     | null;
-  messages: Said[];
+  messages: PromptMessage[];
   reservation: Reservation;
 }
 /**
  * One message to a model: the result of the tool call that it `answers`, or else the user's words.
  */
-export interface Said {
+export interface PromptMessage {
   text: string;
   pictures: PictureRef[];
   answers: string | null;
@@ -314,7 +314,7 @@ export interface Replied {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -389,7 +389,7 @@ export interface ToolCalled {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -426,7 +426,7 @@ export interface ToolReturned {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -455,7 +455,7 @@ export interface Observed {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -489,7 +489,7 @@ export interface Checkpoint {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -527,7 +527,7 @@ export interface Moved {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -581,7 +581,7 @@ export interface Rejected {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -618,7 +618,7 @@ export interface Rewound {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -653,7 +653,7 @@ export interface BranchStarted {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -686,7 +686,7 @@ export interface BranchReported {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -739,7 +739,7 @@ export interface HelperStarted {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -772,7 +772,7 @@ export interface HelperFinished {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -806,7 +806,7 @@ export interface Hint {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -834,7 +834,7 @@ export interface Notice {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */
@@ -897,7 +897,7 @@ export interface RunFinished {
   /**
    * The run's totals so far, on the first event after they have grown.
    */
-  lost?: Lost | null;
+  lost?: LostTime | null;
   /**
    * A hash of this event and the digest before it. Format 1 had none.
    */

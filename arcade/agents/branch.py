@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import thread_time
 from typing import Literal
 
-from arcade.agents.endings import Ending, pluralize
+from arcade.agents.endings import Ending
 from arcade.journal.delays import Waits
 from arcade.journal.events import (
     BranchStarted,
@@ -20,6 +20,7 @@ from arcade.journal.events import (
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import LEAD, CallStatus, ToolCall
 from arcade.storage.writer import Journal
+from arcade.text import pluralize
 from puzzles.core.views import View
 from puzzles.core.workspace import Played, Workspace
 from puzzles.core.world import HelperInput, Observation

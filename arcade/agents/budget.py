@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arcade.agents.endings import Ending
 from arcade.agents.shared_budget import SharedBudget
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import Limits, Price, Reservation, Usage
+from arcade.journal.values import Price, Reservation, RunLimits, Usage
 from arcade.money import exact_dollars
 
 SHORTEST_REPLY = 256
@@ -56,7 +56,7 @@ class Budget:
     """One for the run. What is spent or reserved is read from the journal's tally, so the two cannot disagree."""
 
     def __init__(
-        self, limits: Limits, totals: RunTotals, pricing: Callable[[int], Price], shared_budget: SharedBudget
+        self, limits: RunLimits, totals: RunTotals, pricing: Callable[[int], Price], shared_budget: SharedBudget
     ) -> None:
         self.pricing = pricing
         """The price of a request with so many input tokens."""

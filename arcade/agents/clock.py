@@ -30,7 +30,7 @@ class Clock:
 
     async def wait(self, futures: Collection["asyncio.Future[Any]"]) -> None:
         """Until one of them is done, or the time has run out."""
-        while (left := self.left) > 0 or self.delays.in_doubt:
+        while (left := self.left) > 0 or self.delays.pending_calls:
             timeout = min(max(left, SHORTEST_WAIT), 86_400)
             if (await asyncio.wait(futures, timeout=timeout, return_when=asyncio.FIRST_COMPLETED))[0]:
                 return

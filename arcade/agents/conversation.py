@@ -20,7 +20,7 @@ from arcade.agents.tools.parsing import tidy_call
 from arcade.agents.tools.schemas import spec_of, tools_for
 from arcade.agents.truncation import TruncationWatch
 from arcade.journal.events import Notice, Prompted, Replied
-from arcade.journal.values import Effort, Price, Reservation, Said, Usage
+from arcade.journal.values import Effort, Price, PromptMessage, Reservation, Usage
 from arcade.providers.credentials import Credentials
 from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
@@ -81,7 +81,7 @@ class ModelConversation:
         system = system_prompt(link.context, branch)
         offered = tools_for("lead" if branch.is_lead else "explorer", link.context.mode, branch.view.by_cursor)
         tools = [spec_of(tool) for tool in offered]
-        self._conversation = link.provider.converse(
+        self._conversation = link.provider.start_conversation(
             link.model, system, tools, link.effort, lambda call: tidy_call(call, offered)
         )
         self._prefix: dict[str, Any] = {"system": system, "tools": tuple(map(asdict, tools))}
@@ -101,7 +101,7 @@ class ModelConversation:
         """Whether it holds recalled replies, and the server has not yet taken them."""
         self.once_cached = 0
         """The input tokens that its next call would read from the cache, had an earlier attempt made it."""
-        self.in_doubt = False
+        self.pending_calls = False
         """Whether its next reply is awaited past the time cap, to tell a slow model from a silent provider."""
         self.replies = 0
 
@@ -122,7 +122,7 @@ class ModelConversation:
             self._prefix, self._reservation = dict.fromkeys(self._prefix), event.reservation
             return None
         assert self._reservation is not None
-        size = self._conversation.recall(event.text, event.tool_calls)
+        size = self._conversation.restore_reply(event.text, event.tool_calls)
         reply = Reply(event.text, event.tool_calls, event.stop, event.usage, None, event.refusal, size)
         self._lacks_reasoning = True
         if event.usage and (event.usage.cache_read or event.usage.cache_write):
@@ -175,12 +175,12 @@ class ModelConversation:
                     exploration.require_open()
                 call, asked = self._journal_prompt(turn, grant), grant.reservation.reply_tokens
                 await branch.journal.flush()
-            if self.in_doubt:
-                held.enter_context(branch.journal.delays.doubting())
+            if self.pending_calls:
+                held.enter_context(branch.journal.delays.pending_call())
             began, partial = time.monotonic(), PartialReply(branch.journal.progress.changed)
             silence = link.silence_seconds * 2 ** patience.failures["silent"]
             try:
-                with branch.journal.progress.showing(branch.name, call, partial):
+                with branch.journal.progress.track(branch.name, call, partial):
                     reply = await self._conversation.reply(asked, partial, silence)
             except ProviderError as error:
                 branch.waits.add("retries", time.monotonic() - began)
@@ -188,7 +188,7 @@ class ModelConversation:
                 if (adjusted := self._adjust(error, call, asked, most)) is not None:
                     return adjusted
                 branch.journal.add(patience.judge(error, branch.name, call))
-                link.outage = error if error.passing else None
+                link.outage = error if error.retryable else None
             else:
                 link.outage, self._lacks_reasoning = None, False
                 first_token = partial.first_output_at and round(partial.first_output_at - began, 4)
@@ -223,23 +223,23 @@ class ModelConversation:
         """Where another request would suit the server, say so and give its reply limit, or raise what follows."""
         releases = None if error.may_be_billed else call
         if error.quirk:
-            self._say(f"{error.what} The request is sent again, in a form that it may take.", releases)
+            self._say(f"{error.message} The request is sent again, in a form that it may take.", releases)
             return most
         if error.fault == "bad_call":
-            self._say(error.what, releases)
+            self._say(error.message, releases)
             raise UnreadableCall
         limits, can_restart = self._link.reply_limits, self.replies > 0
         if error.oversize and (
             less := limits.lower(error.oversize, asked, self.input_estimate, can_restart=can_restart)
         ):
-            self._say(f"{error.what} The request is sent again, with a reply limit of {less:,} tokens.", releases)
+            self._say(f"{error.message} The request is sent again, with a reply limit of {less:,} tokens.", releases)
             return less
         too_much_input = error.fault == "context_full" and error.oversize and error.oversize.bound != "reply"
         if can_restart and (too_much_input or error.may_be_full):
-            self._say(str(error) if error.may_be_full else error.what, releases)
+            self._say(str(error) if error.may_be_full else error.message, releases)
             raise ContextFull("The server takes no more in this conversation.")
         if self._lacks_reasoning and error.fault == "bad_request":
-            self._say(error.what, releases)
+            self._say(error.message, releases)
             raise NeedsReasoning
         return None
 
@@ -251,7 +251,9 @@ class ModelConversation:
         self._conversation.add(messages)
         branch.hints_read = self._hints_told
         said = tuple(
-            Said(text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error)
+            PromptMessage(
+                text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error
+            )
             for one in messages
         )
         call = branch.journal.totals.calls + 1
@@ -336,7 +338,7 @@ class ModelConversation:
         self._branch.journal.add(Notice(branch=self._branch.name, kind="wait", text=text))
 
 
-def _as_sent(said: Said, pictures: Mapping[str, Blob]) -> Message:
+def _as_sent(said: PromptMessage, pictures: Mapping[str, Blob]) -> Message:
     shown = [(pictures[named.hash], named.label) for named in said.pictures]
     labelled = tuple(replace(picture, label=label) for picture, label in shown if isinstance(picture, Picture))
     return Message(said.text, labelled, said.answers, said.is_error)

@@ -1,6 +1,7 @@
 """How a branch ends."""
 
 from arcade.journal.values import Cause, Fault, Outcome
+from arcade.text import pluralize
 
 OWN_ERROR = "The arcade hit an error of its own. The log has the details."
 
@@ -51,7 +52,3 @@ def duration(seconds: float) -> str:
         return f"{whole} s"
     hours, minutes = divmod(whole // 60, 60)
     return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
-
-
-def pluralize(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

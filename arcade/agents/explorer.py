@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding, pluralize
+from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding
 from arcade.agents.exploration import Exploration
 from arcade.agents.loop import play
 from arcade.agents.protocol import Agent, Decision, Player, RunContext
@@ -14,8 +14,9 @@ from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import Tool, ToolResult
 from arcade.errors import StorageError
 from arcade.journal.events import BranchReported
-from arcade.journal.values import AGENTS_OWN, Replay, ReportStatus
+from arcade.journal.values import AGENT_CAUSES, Replay, ReportStatus
 from arcade.providers.protocol import Message
+from arcade.text import pluralize
 from puzzles.core.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -80,7 +81,7 @@ async def explore(
     except Exception:
         log.exception("Explorer %s of run %s crashed", branch.name, branch.journal.run)
         ending = Ending("failed", "service", OWN_ERROR)
-    if ending.cause not in AGENTS_OWN:
+    if ending.cause not in AGENT_CAUSES:
         context.suffer(ending)
     return unclaimed_report(branch, ending)
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import LEAD_SHARE
-from arcade.agents.endings import Ending, Solved, pluralize
+from arcade.agents.endings import Ending, Solved
 from arcade.agents.exploration import Exploration
 from arcade.agents.explorer import explore, replay, retell, unclaimed_report
 from arcade.agents.loop import play
@@ -15,7 +15,8 @@ from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import BadCall, Tool, ToolResult
 from arcade.journal.events import BranchReported, Notice
-from arcade.journal.values import AGENTS_OWN, LEAD
+from arcade.journal.values import AGENT_CAUSES, LEAD
+from arcade.text import pluralize
 
 
 async def lead(context: RunContext, agent: Agent, branch: Branch) -> NoReturn:
@@ -29,7 +30,7 @@ async def adopt_for_lead(context: RunContext, branch: Branch, ending: Ending) ->
     """Play the shortest verified solution that still solves the real board, if the lead left one unplayed."""
     verified = [report for report in context.reports.values() if report.replay.solved]
     solving = [report for report in verified if replay(branch.workspace.fork(), report.moves).solved]
-    if not solving or context.exploration or branch.journal.totals.moves_everywhere >= context.limits.max_moves:
+    if not solving or context.exploration or branch.journal.totals.moves_in_all_branches >= context.limits.max_moves:
         return ending
     best = min(solving, key=lambda report: len(report.replay.moves))
     text = f"The lead cannot go on, so the arcade plays the verified solution of {best.branch}. {ending.reason}"
@@ -102,7 +103,7 @@ class LeadToolbox(Toolbox):
         self.context.exploration = None
         if failure:
             raise failure
-        if late and ending.cause not in AGENTS_OWN:
+        if late and ending.cause not in AGENT_CAUSES:
             self.context.suffer(ending)
 
     async def _send(self, exploration: Exploration, branch: Branch, question: str) -> None:

@@ -71,12 +71,14 @@ class ModelAgent:
 
     def out_of_time(self, reason: str, clock: Clock) -> Ending:
         """If the provider is silent or failing, that is its fault. A failed call's time is known only once it fails."""
-        link, calls = self.link, self.calls.now()
+        link, calls = self.link, self.calls.snapshot()
         error, waited = link.outage, max((call.seconds for call in calls if call.phase == "waiting"), default=0)
         if waited >= max(SHORTEST_SILENCE, min(clock.seconds / 2, link.silence_seconds / 2)):
             error = silent(link.credentials, round(waited))
         if error and calls and all(call.phase == "waiting" for call in calls):
-            return Ending("failed", "provider", f"{error.what} {reason} {error.advice}", error.fault, error.retry_after)
+            return Ending(
+                "failed", "provider", f"{error.message} {reason} {error.advice}", error.fault, error.retry_after
+            )
         return Ending("out_of_budget", "limit", reason)
 
 
@@ -101,8 +103,8 @@ class ModelPlayer:
             talk, answered = (self._talk, recalled) if self._talk and recalled else await self._ask(turn, answers)
         except UnreadableCall:
             return Decision((), "malformed")
-        if talk.in_doubt:
-            talk.in_doubt, context = False, self._link.context
+        if talk.pending_calls:
+            talk.pending_calls, context = False, self._link.context
             if (context.exploration.clock if context.exploration else context.clock).left <= 0:
                 raise Ending("out_of_budget", "limit", "The time cap was reached while the model was replying.")
         return self._decision(talk, answered)
@@ -132,7 +134,7 @@ class ModelPlayer:
                 answered, self._restart = None, "The context is full."
             self._recalled = answered
         if self._talk and not self._recalled:
-            self._talk.in_doubt = past.after_fault
+            self._talk.pending_calls = past.after_fault
 
     async def _ask(self, turn: int, answers: Sequence[Message]) -> tuple[ModelConversation, Answered]:
         why, self._restart = self._restart, None
@@ -164,7 +166,7 @@ class ModelPlayer:
         text = "The server does not take the earlier attempt's replies without their reasoning, so they go as text."
         branch.journal.add(Notice(branch=branch.name, kind="new_conversation", text=text))
         self._talk = talk = ModelConversation(self._link, branch)
-        talk.once_cached, talk.in_doubt = refused.once_cached, refused.in_doubt
+        talk.once_cached, talk.pending_calls = refused.once_cached, refused.pending_calls
         calls = self._link.context.past[branch.name].calls
         return talk, await talk.ask(turn, [await transcript(branch, calls, answers)])
 

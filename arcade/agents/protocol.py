@@ -10,7 +10,7 @@ from arcade.agents.endings import Ending, RunEnding
 from arcade.agents.exploration import Exploration
 from arcade.agents.resume import BranchProgress
 from arcade.journal.events import BranchReported
-from arcade.journal.values import Limits, Mode, StopReason, ToolCall
+from arcade.journal.values import Mode, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
 from puzzles.core.views import View
 from sandbox.protocol import Sandbox
@@ -20,7 +20,7 @@ from sandbox.protocol import Sandbox
 class RunContext:
     view: View
     mode: Mode
-    limits: Limits
+    limits: RunLimits
     sandbox: Sandbox
     clock: Clock = field(default_factory=Clock)
     exploration: Exploration | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arcade.journal.values import Limits
+from arcade.journal.values import RunLimits
 from arcade.providers.protocol import ModelInfo, Oversize
 
 LONGEST_REPLY = 128_000
@@ -26,7 +26,7 @@ class RoleLimit:
 class ReplyLimits:
     """One for the run, so that no branch has to learn what another has."""
 
-    def __init__(self, limits: Limits, model: ModelInfo) -> None:
+    def __init__(self, limits: RunLimits, model: ModelInfo) -> None:
         self.lead = RoleLimit(limits.max_reply_tokens, limits.max_reply_tokens)
         self.explorer = RoleLimit(limits.max_explorer_reply_tokens, limits.max_explorer_reply_tokens * 2 // 3)
         self.ceiling = model.reply_tokens or max(LONGEST_REPLY, self.lead.wanted, self.explorer.wanted)
@@ -53,12 +53,12 @@ class ReplyLimits:
         """
         step_down = 1 << ((asked - 1).bit_length() - 1)
         if oversize.bound == "reply":
-            retry = oversize.most or step_down
+            retry = oversize.limit or step_down
             if retry < SHORTEST_RETRY:
                 return None
             self.ceiling = min(self.ceiling, retry)
             return retry
-        bound = oversize.most
+        bound = oversize.limit
         retry = bound - (oversize.input_tokens or input_tokens) - MARGIN if bound else step_down
         if retry >= asked or (retry < SHORTEST_RETRY and not oversize.input_tokens):
             retry = step_down  # The input was misjudged.
@@ -68,7 +68,7 @@ class ReplyLimits:
             bound = input_tokens + retry + MARGIN
         elif can_restart and retry < _shortest_useful(bound):
             retry = 0
-        if oversize.most or retry >= SHORTEST_RETRY:
+        if oversize.limit or retry >= SHORTEST_RETRY:
             if oversize.bound == "minute":
                 self.per_minute = bound
             else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from arcade.agents.branch import Branch, checkpoint_note
 from arcade.agents.tools.schemas import SHOWING_BOARD, Explore, ToolResult
 from arcade.journal import events as ev
-from arcade.journal.values import AGENTS_OWN
+from arcade.journal.values import AGENT_CAUSES
 from puzzles.core.blobs import Blob
 
 
@@ -48,7 +48,7 @@ def lasting(events: Sequence[ev.Event]) -> list[ev.Event]:
                 last[event.branch] = event.seq
             case ev.BranchStarted():
                 last[event.branch] = last[event.parent] = event.seq
-            case ev.BranchReported() if event.cause in AGENTS_OWN:
+            case ev.BranchReported() if event.cause in AGENT_CAUSES:
                 last[event.branch] = event.seq
     return [event for event in events if event.seq <= last[event.branch] or _sets_price(event)]
 

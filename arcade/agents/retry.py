@@ -37,8 +37,8 @@ class Backoff:
         pause = max(error.retry_after or 0, backoff)
         self.failures[error.fault] += 1
         self.error = error
-        if error.passing and pause <= left and self.failures[error.fault] != MOST_TRIES.get(error.fault):
-            self.pause, text = pause, f"{error.what} Trying again in {pause:.1f} s."
+        if error.retryable and pause <= left and self.failures[error.fault] != MOST_TRIES.get(error.fault):
+            self.pause, text = pause, f"{error.message} Trying again in {pause:.1f} s."
         else:
             self.pause, text = None, self.ending().reason
         return Notice(
@@ -61,10 +61,10 @@ class Backoff:
         """The latest failure as the branch's end. `why` is any other reason that there is no further try."""
         assert self.error is not None
         error, tries = self.error, self.failures.total()
-        parts = [error.what]
-        if error.passing and error.retry_after and error.retry_after >= 1:
+        parts = [error.message]
+        if error.retryable and error.retry_after and error.retry_after >= 1:
             parts.append(f"It asked for a wait of {error.retry_after:.0f} s.")
-        if tries > 1 and error.passing:
+        if tries > 1 and error.retryable:
             parts.append(f"It was tried {tries} times, with {duration(self._paused)} of pauses.")
         kind = RunEnding if error.fault == "too_long" else Ending
         reason = " ".join(filter(None, [*parts, why, error.advice]))

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Grant
-from arcade.agents.endings import duration, pluralize
+from arcade.agents.endings import duration
 from arcade.agents.protocol import RunContext
 from arcade.providers.protocol import Message
+from arcade.text import pluralize
 
 STATUS_TOKENS = 250
 """More than the bytes of any status."""

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arcade.agents.endings import duration, pluralize
+from arcade.agents.endings import duration
 from arcade.cli.options import DEFAULTS
 from arcade.journal.events import RunFinished
 from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Credentials
+from arcade.text import pluralize
 
 if TYPE_CHECKING:
     from arcade.runs.config import RunConfig

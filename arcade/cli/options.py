@@ -9,8 +9,8 @@ import typer
 from pydantic import SecretStr
 
 from arcade.errors import BadInput
-from arcade.journal.values import Effort, Limits
-from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials, make_access
+from arcade.journal.values import Effort, RunLimits
+from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials, make_credentials
 from arcade.providers.protocol import ProviderName
 from puzzles.core.world import ObservationKind
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 AGENTS = "planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."
 MODES = "What the lead may use: team is helpers and explorers."
-DEFAULTS = Limits()
+DEFAULTS = RunLimits()
 
 
 def _cap(about: str) -> Any:
@@ -63,7 +63,7 @@ def model_fields(options: Mapping[str, Any]) -> dict[str, Any]:
 def setup_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     """Those, and the fields that say how it plays."""
     fields = {name: options[name] for name in ("mode", "observation", "lessons")}
-    return model_fields(options) | fields | {"limits": {name: options[name] for name in Limits.model_fields}}
+    return model_fields(options) | fields | {"limits": {name: options[name] for name in RunLimits.model_fields}}
 
 
 def _rates(text: str) -> dict[str, str]:
@@ -85,4 +85,6 @@ def access_of(config: "RunConfig", keys: Mapping[ProviderName, SecretStr]) -> Cr
     if config.provider is None:
         return None
     key = keys.get(config.provider)
-    return make_access(config.provider, key.get_secret_value() if key else None, config.base_url, config.workspace_id)
+    return make_credentials(
+        config.provider, key.get_secret_value() if key else None, config.base_url, config.workspace_id
+    )

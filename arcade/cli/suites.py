@@ -8,7 +8,6 @@ from typing import Any
 from pydantic import SecretStr
 
 from arcade import sweeps
-from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import agent_label, out, plain, print_json, print_table, warn
 from arcade.cli.render.forecast import Outlook, outlook
@@ -27,6 +26,7 @@ from arcade.sweeps.suite.parse import MAX_SUITE_BYTES
 from arcade.sweeps.suite.plan import Entry, Plan
 from arcade.sweeps.suite.schema import PROVIDERS, Suite, make_plan, read_suite
 from arcade.sweeps.suite.spelling import choices, nearest
+from arcade.text import pluralize
 
 PRICE_MARKS = {"user": " (your price)", "assumed": " (assumed price)", "free": " (free)"}
 BUILT_IN = Path(sweeps.__file__).with_name("suites")

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from rich.progress import BarColumn, Progress, TextColumn
 
-from arcade.agents.endings import pluralize
 from arcade.cli.commands.results import Form, print_results, spending
 from arcade.cli.render.console import err, on_signals, tell
 from arcade.cli.render.forecast import outlook
@@ -25,6 +24,7 @@ from arcade.sweeps.execution.worker import Worker
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.keys import Keyring
 from arcade.sweeps.suite.plan import Plan
+from arcade.text import pluralize
 
 REDRAW_SECONDS = 0.5
 LINE_SECONDS = 10

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from typer.core import TyperGroup
 
 from arcade.errors import BadInput
-from arcade.validation import MOST_TOLD, name_of, sentence
+from arcade.validation import MAX_PROBLEMS, name_of, sentence
 from puzzles.core.validation import Place, either, problems_of
 
 
@@ -33,7 +33,7 @@ class Commands(TyperGroup):
 
 def explain_options(error: ValidationError) -> str:
     name = _variable if error.title == "Settings" else _option
-    problems = problems_of(error.errors())[:MOST_TOLD]
+    problems = problems_of(error.errors())[:MAX_PROBLEMS]
     return " ".join(sentence(problem, name(problem.place) if problem.place else "") for problem in problems)
 
 

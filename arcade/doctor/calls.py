@@ -16,7 +16,7 @@ from arcade.agents.tools.schemas import spec_of
 from arcade.doctor.questions import SYSTEM
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD, Effort, Limits
+from arcade.journal.values import LEAD, Effort, RunLimits
 from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.prices import Pricing
@@ -69,7 +69,7 @@ class Caller:
         self.silence = silence
         self.totals = RunTotals()
         self.totals.price = price = pricing()
-        limits = Limits(max_cost=CAP, max_reply_tokens=FREE_REPLY if price.source == "free" else PAID_REPLY)
+        limits = RunLimits(max_cost=CAP, max_reply_tokens=FREE_REPLY if price.source == "free" else PAID_REPLY)
         self.budget = Budget(limits, self.totals, pricing, SharedBudget())
         self.reply_limits = ReplyLimits(limits, model)
         self.call_numbers = count(1)
@@ -102,7 +102,7 @@ class Chat:
     def __init__(self, caller: Caller, offered: Offered = ()) -> None:
         tools = [spec_of(tool) for tool in offered]
         self._caller = caller
-        self._conversation = caller.provider.converse(
+        self._conversation = caller.provider.start_conversation(
             caller.model, SYSTEM, tools, caller.effort, lambda call: tidy_call(call, offered)
         )
         self._counted, self._uncounted = 0, prefix_bound(SYSTEM, tools)
@@ -135,11 +135,11 @@ class Chat:
                     caller.overrun = str(error)
                 if error.may_be_billed:
                     raise
-                caller.totals.add(Notice(kind="info", text=error.what, releases=call))
+                caller.totals.add(Notice(kind="info", text=error.message, releases=call))
                 if error.quirk:
-                    caller.notes.append(f"{error.what} It was sent again in another form, as a run would send it.")
+                    caller.notes.append(f"{error.message} It was sent again in another form, as a run would send it.")
                 elif error.oversize and (less := limits.lower(error.oversize, asked, estimate, can_restart=False)):
-                    caller.notes.append(f"{error.what} It was sent again, with a reply limit of {less:,} tokens.")
+                    caller.notes.append(f"{error.message} It was sent again, with a reply limit of {less:,} tokens.")
                     wanted = less
                 else:
                     retry = patience.judge(error, LEAD)

@@ -32,7 +32,7 @@ LONG_TEXT = 100
 PRICE_SOURCES = {"catalog": "from the catalog", "provider": "as the provider lists it", "user": "as you gave it"}
 
 
-class Examination:
+class ProviderDiagnosis:
     """What it has found and spent can be read at any time, so an interrupted one still has a report."""
 
     def __init__(self, config: RunConfig, credentials: Credentials, silence_seconds: float) -> None:
@@ -112,7 +112,7 @@ class Examination:
             return "price"
         if error.fault in ("unreachable", "silent", "garbled", "busy") and chat.last_pieces.partial.has_output:
             return "streaming"
-        about_tools = error.fault in ("bad_call", "no_tool_parser") or "tool" in error.what.lower()
+        about_tools = error.fault in ("bad_call", "no_tool_parser") or "tool" in error.message.lower()
         return check if about_tools or "model" in self._found else "model"
 
     def _fail(self, check: Check, error: ProviderError) -> None:

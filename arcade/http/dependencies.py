@@ -8,7 +8,7 @@ from litestar.exceptions import NotAuthorizedException
 from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
-from arcade.providers.credentials import ADDRESSES, Credentials, InvalidCredentials, make_access, provider_address
+from arcade.providers.credentials import ADDRESSES, Credentials, InvalidCredentials, make_credentials, provider_address
 from arcade.providers.protocol import ProviderName
 from arcade.runs.config import RunConfig
 
@@ -60,7 +60,7 @@ class ProviderAllowlist:
     def credentials(
         self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None
     ) -> Credentials:
-        credentials = make_access(provider, key, base_url, workspace_id)
+        credentials = make_credentials(provider, key, base_url, workspace_id)
         if self.listed is not None and credentials.base_url not in self.listed[provider]:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return credentials

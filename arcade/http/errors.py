@@ -36,7 +36,7 @@ def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     headers: dict[str, str] | None = None
     fields: list[FieldProblem] = []
     if isinstance(error, ProviderError):
-        status = 502 if error.passing else 400
+        status = 502 if error.retryable else 400
     elif isinstance(error, OverLimit):
         status, headers = (413, None) if error.wait is None else (429, {"Retry-After": str(error.wait)})
     elif isinstance(error, NotFoundException):

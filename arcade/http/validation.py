@@ -8,7 +8,7 @@ from litestar.exceptions import HTTPException, SerializationException
 from litestar.typing import FieldDefinition
 from pydantic import ValidationError
 
-from arcade.validation import MOST_TOLD, name_of, sentence, unknown_field
+from arcade.validation import MAX_PROBLEMS, name_of, sentence, unknown_field
 from puzzles.core.validation import INVALID, JSON_RULES, MISSING, UNKNOWN, Problem, either, number, problems_of
 
 NO_OBJECT = "The body must be a JSON object."
@@ -42,7 +42,7 @@ def _of_body(request: Request[Any, Any, Any], error: ValidationError) -> Refusal
         return NO_OBJECT, []
     body = request.route_handler.parsed_data_field
     told, fields = [], []
-    for problem in problems_of(error.errors())[:MOST_TOLD]:
+    for problem in problems_of(error.errors())[:MAX_PROBLEMS]:
         name = name_of(problem.place)
         if problem.verdict == UNKNOWN and body:
             detail = message = unknown_field(problem, body.annotation)

@@ -19,7 +19,7 @@ def new_agent_token() -> str:
     return _with_checksum(secrets.token_hex(RANDOM_DIGITS // 2))
 
 
-def standing_columns(started: RunStarted, agent_token: str | None) -> dict[str, Any]:
+def leaderboard_columns(started: RunStarted, agent_token: str | None) -> dict[str, Any]:
     """What puts a run in its row. With no token it has a row of its own."""
     agent_id = _hash(agent_token or new_agent_token())[:ID_DIGITS]
     terms = [agent_id, started.agent_name, started.level.id, started.mode, started.observation, started.lessons]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arcade.journal.values import Lost
+from arcade.journal.values import LostTime
 
 Reason = Literal["retries", "queues"]
 
@@ -14,8 +14,8 @@ Reason = Literal["retries", "queues"]
 class Waits:
     """Those of one branch."""
 
-    def __init__(self, earlier: Lost | None = None) -> None:
-        self._ended: dict[str, float] = dict(earlier or Lost())
+    def __init__(self, earlier: LostTime | None = None) -> None:
+        self._ended: dict[str, float] = dict(earlier or LostTime())
         self._reason: Reason | None = None
         self._since = 0.0
 
@@ -60,8 +60,8 @@ class _Explorer:
 class Delays:
     """Those of a run. While explorers are out, it is charged for the one that has worked longest."""
 
-    def __init__(self, earlier: Lost | None = None) -> None:
-        self.in_doubt = 0
+    def __init__(self, earlier: LostTime | None = None) -> None:
+        self.pending_calls = 0
         """The calls that may turn out to be lost time. No clock runs out until they have ended."""
         self._lead = Waits(earlier)
         self._explorers: dict[str, _Explorer] = {}
@@ -74,9 +74,9 @@ class Delays:
         return sum(self._lead.by_reason.values()) + self._lost_exploring()
 
     @property
-    def lost(self) -> Lost:
+    def lost(self) -> LostTime:
         shares = self._shares()
-        return Lost(**{why: round(own + shares.get(why, 0), 3) for why, own in self._lead.by_reason.items()})
+        return LostTime(**{why: round(own + shares.get(why, 0), 3) for why, own in self._lead.by_reason.items()})
 
     @contextmanager
     def exploration(self) -> Iterator[None]:
@@ -96,12 +96,12 @@ class Delays:
             explorer.ended_at = time.monotonic()
 
     @contextmanager
-    def doubting(self) -> Iterator[None]:
-        self.in_doubt += 1
+    def pending_call(self) -> Iterator[None]:
+        self.pending_calls += 1
         try:
             yield
         finally:
-            self.in_doubt -= 1
+            self.pending_calls -= 1
 
     def _lost_exploring(self) -> float:
         return min((explorer.uncharged for explorer in self._explorers.values()), default=0)
@@ -110,4 +110,4 @@ class Delays:
         """What the exploration has lost, divided among the reasons as its explorers' waits are."""
         waits = [explorer.waits.by_reason for explorer in self._explorers.values()]
         total, lost = sum(sum(one.values()) for one in waits), self._lost_exploring()
-        return {why: lost * sum(one[why] for one in waits) / total for why in Lost.model_fields} if total else {}
+        return {why: lost * sum(one[why] for one in waits) / total for why in LostTime.model_fields} if total else {}

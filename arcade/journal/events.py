@@ -19,18 +19,18 @@ from arcade.journal.values import (
     Cause,
     Count,
     Dollars,
-    Dragged,
+    DragPixels,
     Effort,
     Fault,
     Fork,
     HelperStatus,
     LevelRecord,
-    Limits,
-    Lost,
+    LostTime,
     Mode,
     Outcome,
     PictureRef,
     Price,
+    PromptMessage,
     Record,
     Refusal,
     Replay,
@@ -38,7 +38,7 @@ from arcade.journal.values import (
     Reservation,
     Roles,
     RunId,
-    Said,
+    RunLimits,
     Seconds,
     StopReason,
     ToolCall,
@@ -58,7 +58,7 @@ class BaseEvent(Record):
     """The place in the run, from 1, with no gaps. The journal sets it."""
     at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     branch: str = Field(default=LEAD, pattern=r"^(lead|explorer-[1-9][0-9]{0,3})$")
-    lost: Lost | None = optional()
+    lost: LostTime | None = optional()
     """The run's totals so far, on the first event after they have grown."""
     digest: Annotated[str, Field(max_length=16)] | None = optional()
     """A hash of this event and the digest before it. Format 1 had none."""
@@ -77,7 +77,7 @@ class BaseEvent(Record):
         """Those of its objects that no replay checks, in a fixed order."""
         return b""
 
-    def placed(self, seq: int, previous: str | None) -> Self:
+    def chained(self, seq: int, previous: str | None) -> Self:
         """As the journal's next event, after the one with that digest."""
         return self.model_copy(update={"seq": seq, "digest": self.digest_after(previous)})
 
@@ -116,7 +116,7 @@ class RunStarted(BaseEvent):
     """Of the prompts, rules and tools that this kind of agent gets in this mode, on any level."""
     effort: Effort | None
     base_url: str | None
-    limits: Limits
+    limits: RunLimits
     price: Price | None
     """As known before the provider is asked. None for an agent that is no model, and in format 1 when unknown."""
     roles: Roles
@@ -143,7 +143,7 @@ class Prompted(BaseEvent):
     system: str | None
     """Set, with `tools`, when this call opens a conversation."""
     tools: tuple[dict[str, Any], ...] | None
-    messages: tuple[Said, ...]
+    messages: tuple[PromptMessage, ...]
     reservation: Reservation
 
     def _unordered(self) -> bytes:
@@ -223,7 +223,7 @@ class Moved(Effect):
     type: Literal["moved"] = "moved"
     move: str
     """The ordinary move, on a cursor level too."""
-    drag: Dragged | None = None
+    drag: DragPixels | None = None
     """The drag that made it, on a cursor level."""
     by: Literal["agent", "person"]
     adopted: str | None
@@ -241,7 +241,7 @@ class Rejected(Effect):
     type: Literal["rejected"] = "rejected"
     move: str
     """On a cursor level, a drag as text."""
-    drag: Dragged | None = None
+    drag: DragPixels | None = None
     reason: str
     revision: int
 

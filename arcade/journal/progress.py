@@ -89,7 +89,7 @@ class CallsInFlight:
         self._awaited = False
 
     @contextmanager
-    def showing(self, branch: str, call: int, reply: Arriving) -> Iterator[None]:
+    def track(self, branch: str, call: int, reply: Arriving) -> Iterator[None]:
         self._calls[branch] = _Call(call, reply if self.shows_content else _PhaseOnly(reply))
         self.changed()
         try:
@@ -102,7 +102,7 @@ class CallsInFlight:
             self._news.set()
             self._news, self._awaited = asyncio.Event(), False
 
-    def now(self) -> list[Progress]:
+    def snapshot(self) -> list[Progress]:
         return [_progress(branch, call) for branch, call in self._calls.items()]
 
     async def follow(self) -> AsyncIterator[list[Progress]]:
@@ -111,7 +111,7 @@ class CallsInFlight:
         while True:
             await asyncio.sleep(INTERVAL)
             news, self._awaited = self._news, True
-            latest = self.now()
+            latest = self.snapshot()
             changed = [one for one in latest if seen.get(one.branch) != _state(one)]
             seen = {one.branch: _state(one) for one in latest}
             if changed:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, Cause, Fault, Lost, Outcome, PlayedBy, Price, Reservation, Usage
+from arcade.journal.values import LEAD, Cause, Fault, LostTime, Outcome, PlayedBy, Price, Reservation, Usage
 
 
 class RunTotals:
@@ -24,7 +24,7 @@ class RunTotals:
         self.unmetered: set[int] = set()
         """Those that were answered with no usage."""
         self.end: ev.RunFinished | None = None
-        self.moves_everywhere = 0
+        self.moves_in_all_branches = 0
         self.calls = 0
         self.tool_calls = 0
         self.helpers = 0
@@ -36,7 +36,7 @@ class RunTotals:
         self.hints = 0
         self.cut_offs = 0
         self.faults = 0
-        self.lost = Lost()
+        self.lost = LostTime()
         self.carried_usd: float | None = None
         self.price: Price | None = None
         """The run's, as last told."""
@@ -67,7 +67,7 @@ class RunTotals:
         self.latest, self.lost = event.at, event.lost or self.lost
         match event:
             case ev.Moved():
-                self.moves_everywhere += 1
+                self.moves_in_all_branches += 1
                 self.assisted |= event.by == "person"
                 self._callers.add(event.by)
                 if event.branch == LEAD:

@@ -23,7 +23,7 @@ EXTERNAL = "external"
 AgentKind = Literal["model", "planner", "external"]
 Cause = Literal["agent", "limit", "provider", "service", "person"]
 """Who or what ended a run or an explorer. `limit` is a cap of the run, or the model's own context or reply size."""
-AGENTS_OWN: tuple[Cause, ...] = ("agent", "limit")
+AGENT_CAUSES: tuple[Cause, ...] = ("agent", "limit")
 """The causes of the endings that count for or against an agent."""
 CallStatus = Literal["ok", "error", "final", "invalid", "not_run", "unfinished"]
 """An `error` ran and was refused or failed. A `final` call ended its branch, and an `unfinished` one was cut short."""
@@ -58,7 +58,7 @@ Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
 Seconds = Annotated[float, Field(ge=0, le=10**12)]
 RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{8,64}$")]
-Dragged = Annotated[
+DragPixels = Annotated[
     tuple[int, int, int, int],
     WithJsonSchema({"type": "array", "items": {"type": "integer"}, "minItems": 4, "maxItems": 4}),
 ]
@@ -108,7 +108,7 @@ class Record(BaseModel):
     )
 
 
-class Limits(Record):
+class RunLimits(Record):
     """The caps of one run."""
 
     max_cost: float = Field(default=1.0, gt=0, le=10_000)
@@ -189,7 +189,7 @@ class Roles(Record):
         return cls(lead=role, explorer=role if has_explorers(mode) else None)
 
 
-class Lost(Record):
+class LostTime(Record):
     """Seconds that are not charged to the agent's clock."""
 
     retries: Seconds = 0
@@ -231,7 +231,7 @@ class PictureRef(Record):
     label: str
 
 
-class Said(Record):
+class PromptMessage(Record):
     """One message to a model: the result of the tool call that it `answers`, or else the user's words."""
 
     text: str

@@ -10,7 +10,15 @@ from arcade.providers.capabilities import EFFORTS, answers_to, can_play, describ
 from arcade.providers.conversation import ConversationConfig, Dialect, StreamedConversation
 from arcade.providers.credentials import ADDRESSES
 from arcade.providers.errors import base_url_advice
-from arcade.providers.protocol import Conversation, Listing, ModelInfo, ProviderError, Quirk, Tidy, ToolSpec
+from arcade.providers.protocol import (
+    CallNormalizer,
+    Conversation,
+    ModelInfo,
+    ModelListing,
+    ProviderError,
+    Quirk,
+    ToolSpec,
+)
 from arcade.providers.sdk_requests import SdkRequests
 
 _UNCHECKED = "The key could not be checked"
@@ -31,19 +39,19 @@ class HttpProvider:
         self._dialect = dialect
         self._refused: set[Quirk] = set()
 
-    async def models(self) -> Listing:
+    async def models(self) -> ModelListing:
         credentials = self._wire.credentials
         try:
             listed = entries(await self._wire.look_up(self.models_path, self.models_query))
         except ProviderError as error:
             if _lacks_scope(error):
-                return Listing([], f"{_UNCHECKED}: it may not list models. The first call will tell.")
+                return ModelListing([], f"{_UNCHECKED}: it may not list models. The first call will tell.")
             if not _has_no_list(error):
                 raise
-            return Listing([], f"{_UNCHECKED}. {error.what} {base_url_advice(credentials)}")
+            return ModelListing([], f"{_UNCHECKED}. {error.message} {base_url_advice(credentials)}")
         if not listed:
-            return Listing([], f"{_UNCHECKED}: {credentials.host} lists no models. {base_url_advice(credentials)}")
-        return Listing([describe(one, one["id"]) for one in listed if can_play(one)], await self._unchecked())
+            return ModelListing([], f"{_UNCHECKED}: {credentials.host} lists no models. {base_url_advice(credentials)}")
+        return ModelListing([describe(one, one["id"]) for one in listed if can_play(one)], await self._unchecked())
 
     async def model(self, model_id: str) -> ModelInfo:
         # A model that is not found may still be an alias. If it is not, the first call says so, and is not billed.
@@ -58,13 +66,13 @@ class HttpProvider:
         entry = next((entry for entry in listed if model_name(f":{entry['id']}") == f":{model_id}"), {"id": model_id})
         return describe(entry, entry["id"])
 
-    def converse(
+    def start_conversation(
         self,
         model: ModelInfo,
         system: str,
         tools: Sequence[ToolSpec],
         effort: Effort | None,
-        tidy: Tidy = lambda call: call,
+        tidy: CallNormalizer = lambda call: call,
     ) -> Conversation:
         brief = ConversationConfig(model, system, tools, fit_effort(model, effort), tidy)
         return StreamedConversation(self._wire, self._dialect, brief, self._refused)
@@ -96,12 +104,12 @@ class HttpProvider:
         try:
             await self._wire.look_up(self.models_path, self.models_query, keyless=True)
         except ProviderError as error:
-            return None if error.status in (400, 401, 403, 404) else f"{_UNCHECKED}. {error.what}"
+            return None if error.status in (400, 401, 403, 404) else f"{_UNCHECKED}. {error.message}"
         return f"{_UNCHECKED}: {credentials.host} lists its models for anyone. The first call will tell."
 
 
 def _lacks_scope(error: ProviderError) -> bool:
-    return "api.model.read" in error.what
+    return "api.model.read" in error.message
 
 
 def _has_no_list(error: ProviderError) -> bool:

@@ -11,7 +11,16 @@ from typing import ClassVar, Protocol
 from arcade.journal.values import Effort, Refusal, StopReason, ToolCall, Usage
 from arcade.providers.parsing import Json, json_object, reported_cost, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import SILENCE_SECONDS, Message, ModelInfo, ProviderError, Quirk, Reply, Tidy, ToolSpec
+from arcade.providers.protocol import (
+    SILENCE_SECONDS,
+    CallNormalizer,
+    Message,
+    ModelInfo,
+    ProviderError,
+    Quirk,
+    Reply,
+    ToolSpec,
+)
 from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
 from arcade.providers.sdk_requests import Exchange, SdkRequests, StreamReader
 from puzzles.core.blobs import Picture
@@ -32,7 +41,7 @@ class ConversationConfig:
     system: str
     tools: Sequence[ToolSpec]
     effort: Effort | None
-    tidy: Tidy = lambda call: call
+    tidy: CallNormalizer = lambda call: call
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,7 @@ class Turn:
 class ToolCallCollector:
     """Collects one reply's tool calls, and mends what a provider would refuse to take back."""
 
-    def __init__(self, earlier_ids: set[str], tidy: Tidy) -> None:
+    def __init__(self, earlier_ids: set[str], tidy: CallNormalizer) -> None:
         self._tidy = tidy
         self._earlier_ids = earlier_ids
         self.as_written: dict[str, ToolCall] = {}
@@ -122,7 +131,7 @@ class StreamedConversation:
             self._unanswered += messages
             self._history[self._answered :] = cleaned(self._dialect.say(self._unanswered))
 
-    def recall(self, text: str, calls: Sequence[ToolCall]) -> int:
+    def restore_reply(self, text: str, calls: Sequence[ToolCall]) -> int:
         admitted = ToolCallCollector(self._call_ids, self._brief.tidy)
         mended = [admitted.admit(call.id, call.name, call.arguments) for call in calls]
         text = text if text.strip() else ""

@@ -70,7 +70,7 @@ class Credentials:
         return self.is_local and not self.key.get_secret_value()
 
 
-def make_access(
+def make_credentials(
     provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None = None
 ) -> Credentials:
     key = _checked_key(provider, key)

@@ -15,7 +15,7 @@ from arcade.providers.credentials import Credentials
 from arcade.providers.openai_models import plays, with_known_traits
 from arcade.providers.parsing import FailedReply, Json, MalformedResponse, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
-from arcade.providers.protocol import Listing, Message, ModelInfo, Provider, Quirk
+from arcade.providers.protocol import Message, ModelInfo, ModelListing, Provider, Quirk
 from arcade.providers.sdk_requests import SdkRequests
 from arcade.providers.transport import client_options
 
@@ -31,7 +31,7 @@ def openai_wire(credentials: Credentials) -> SdkRequests:
 
 
 class OpenAI(HttpProvider):
-    async def models(self) -> Listing:
+    async def models(self) -> ModelListing:
         listing = await super().models()
         return replace(listing, models=[with_known_traits(model) for model in listing.models if plays(model.id)])
 

@@ -11,7 +11,7 @@ from puzzles.core.blobs import Picture
 ProviderName = Literal["anthropic", "openai", "compatible"]
 Quirk = Literal["limit_name", "service_tier", "stream_options", "prompt_cache_key", "include", "user_after_tool"]
 """Something in a request that some servers refuse, and that can be sent another way or left out."""
-Tidy = Callable[[ToolCall], ToolCall]
+CallNormalizer = Callable[[ToolCall], ToolCall]
 """Gives the strict form of a loose call, for the history: a provider takes no other back."""
 
 SILENCE_SECONDS = 120.0
@@ -23,7 +23,7 @@ class Oversize:
 
     bound: Literal["reply", "window", "minute"]
     """The reply limit alone, input and reply limit together, or both against an allowance for a minute."""
-    most: int | None = None
+    limit: int | None = None
     input_tokens: int | None = None
     names_reply: bool = False
     """Whether it said that the reply limit counts."""
@@ -34,7 +34,7 @@ class ProviderError(Exception):
     """A failed request. It holds no key, reasoning or SDK object."""
 
     fault: Fault
-    what: str
+    message: str
     """What happened, with the server's scrubbed words."""
     advice: str = ""
     """What a person can do about it."""
@@ -49,10 +49,10 @@ class ProviderError(Exception):
     """Whether a shorter conversation may succeed, though the fault is another than `context_full`."""
 
     def __str__(self) -> str:
-        return f"{self.what} {self.advice}".strip()
+        return f"{self.message} {self.advice}".strip()
 
     @property
-    def passing(self) -> bool:
+    def retryable(self) -> bool:
         """Whether waiting can cure it."""
         return self.fault in ("rate_limited", "busy", "unreachable", "silent", "garbled")
 
@@ -72,7 +72,7 @@ class ModelInfo:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ModelListing:
     models: list[ModelInfo]
     """Those that can play, newest first."""
     unchecked: str | None
@@ -117,7 +117,7 @@ class Conversation(Protocol):
     def add(self, messages: Sequence[Message]) -> None:
         """Append messages: an answer to every tool call of the last reply, cut off or not, and then any others."""
 
-    def recall(self, text: str, calls: Sequence[ToolCall]) -> int:
+    def restore_reply(self, text: str, calls: Sequence[ToolCall]) -> int:
         """Append the public part of a reply that was given in another process, and give its `history_bytes`."""
 
     async def reply(
@@ -132,14 +132,19 @@ class Conversation(Protocol):
 class Provider(Protocol):
     """One key at one address."""
 
-    async def models(self) -> Listing:
+    async def models(self) -> ModelListing:
         """Raises `ProviderError` when the key is not ready."""
 
     async def model(self, model_id: str) -> ModelInfo:
         """Describe one model, at no cost. A server that describes none gives a bare `ModelInfo`."""
 
-    def converse(
-        self, model: ModelInfo, system: str, tools: Sequence[ToolSpec], effort: Effort | None, tidy: Tidy = ...
+    def start_conversation(
+        self,
+        model: ModelInfo,
+        system: str,
+        tools: Sequence[ToolSpec],
+        effort: Effort | None,
+        tidy: CallNormalizer = ...,
     ) -> Conversation: ...
 
     async def close(self) -> None: ...

@@ -34,7 +34,7 @@ class GradedMove(Record):
     """True when the source is inferred, because the moves match what a helper printed or an explorer reported."""
 
 
-class Fatal(Record):
+class FatalMove(Record):
     number: int
     seq: int
     move: str
@@ -47,7 +47,7 @@ class Fatal(Record):
     """Of the calls, in any branch, that were made while the real board was dead."""
 
 
-class BranchCard(Record):
+class BranchScorecard(Record):
     branch: str
     moves: int
     refused: int
@@ -96,7 +96,7 @@ class Discovered(Record):
     missed: list[str]
 
 
-class Card(Record):
+class Scorecard(Record):
     outcome: Outcome
     cause: Cause | None = None
     moves: int
@@ -109,7 +109,7 @@ class Card(Record):
     cost_at_most: bool = False
     estimated_usd: float | None
     seconds: float
-    branches: list[BranchCard]
+    branches: list[BranchScorecard]
     played_by: PlayedBy | None = None
     """Null unless it is an external run."""
     hints: int = 0
@@ -131,8 +131,8 @@ class Review(Record):
     """False when some grade is unknown, and more time might prove it."""
     summary: str
     fatal_move: int | None
-    fatal: Fatal | None
-    card: Card
+    fatal: FatalMove | None
+    card: Scorecard
     moves: list[GradedMove]
     """The lead's."""
     explorers: list[ExplorerReview]

@@ -8,9 +8,9 @@ from typing import get_args
 
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD, Lost
+from arcade.journal.values import LEAD, LostTime
 from arcade.review.attribution import origins
-from arcade.review.report import BranchCard, Card, Discovered, ExplorerReview, Fatal, GradedMove, Review
+from arcade.review.report import BranchScorecard, Discovered, ExplorerReview, FatalMove, GradedMove, Review, Scorecard
 from arcade.review.summary import summarise
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
@@ -35,7 +35,7 @@ class Reviewer:
         self._events: dict[str, list[ev.Event]] = {branch: [] for branch in self._boards.workspaces}
         self._clock: dict[int, float] = {}
         """The agent's seconds at each event."""
-        lost = Lost()
+        lost = LostTime()
         for event in trace.events:
             self._events[event.branch].append(event)
             lost = event.lost or lost
@@ -53,7 +53,7 @@ class Reviewer:
             position, after = history[position.previous], position
             length += judge.cost(position.state, after.state)
         visited = (one.state for workspace in self._boards.workspaces.values() for one in workspace.history)
-        card = Card(
+        card = Scorecard(
             outcome=end.outcome,
             cause=end.cause,
             moves=end.moves,
@@ -107,7 +107,7 @@ class Reviewer:
                     graded.append(GradedMove(**named, **asdict(verdict), **found[event.seq]))
         return graded
 
-    def _card(self, branch: str, moves: Sequence[GradedMove]) -> BranchCard:
+    def _card(self, branch: str, moves: Sequence[GradedMove]) -> BranchScorecard:
         events, started = self._events[branch], self._trace.started
         spent = RunTotals.of_branch(self._trace.events, branch)
         replies = [event for event in events if isinstance(event, ev.Replied)]
@@ -121,7 +121,7 @@ class Reviewer:
             spent.usage.total - spent.usage.output,
         )
         last = events[-1] if isinstance(events[-1], ev.BranchReported) else self._trace.finished
-        return BranchCard(
+        return BranchScorecard(
             branch=branch,
             moves=len(moves),
             refused=_refusals(events),
@@ -142,7 +142,7 @@ class Reviewer:
             seconds=max(0, round(self._clock[last.seq] - self._clock[events[0].seq], 3)),
         )
 
-    def _explorer(self, card: BranchCard, moves: list[GradedMove]) -> ExplorerReview:
+    def _explorer(self, card: BranchScorecard, moves: list[GradedMove]) -> ExplorerReview:
         first, last = self._events[card.branch][0], self._events[card.branch][-1]
         assert isinstance(first, ev.BranchStarted)
         report = last if isinstance(last, ev.BranchReported) else None
@@ -167,7 +167,7 @@ class Reviewer:
             moves=moves,
         )
 
-    def _fatal(self, moves: Sequence[GradedMove]) -> Fatal | None:
+    def _fatal(self, moves: Sequence[GradedMove]) -> FatalMove | None:
         move = next((move for move in moves if move.grade == "fatal"), None)
         if move is None:
             return None
@@ -176,7 +176,7 @@ class Reviewer:
         cost = sum(
             event.cost_usd or 0 for event in self._trace.events if isinstance(event, ev.Replied) and event.call in late
         )
-        return Fatal(
+        return FatalMove(
             **move.model_dump(include={"number", "seq", "move", "cause", "better"}),
             moves_after=sum(one.on_dead_board for one in moves),
             cost_after_usd=None if self._trace.finished.cost_usd is None else round(cost, 12),

@@ -10,10 +10,11 @@ from arcade.process_pool import ProcessPool
 from arcade.review.quiz import GradedGuess, Guess, Question, grade_guess, pose
 from arcade.review.report import Review
 from arcade.review.reviewer import review
-from arcade.review.solvability import BoardOutlook, line_to, outlook_of
+from arcade.review.solvability import Solvability, line_to, outlook_of
 from arcade.storage.database import insert_new
 from arcade.storage.store import Store, transaction
 from arcade.storage.tables import reviews
+from arcade.traces.export.html import html_file
 from arcade.traces.trace import load_trace
 
 METHOD = 3
@@ -28,7 +29,7 @@ class ReviewService:
         # Their own workers, so that a class never waits for someone's long review.
         self._guess_workers = ProcessPool(2)
         self._questions: AsyncCache[Question] = AsyncCache(16)
-        self._outlooks: AsyncCache[BoardOutlook] = AsyncCache(1_000)
+        self._outlooks: AsyncCache[Solvability] = AsyncCache(1_000)
 
     async def review(self, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
@@ -37,13 +38,18 @@ class ReviewService:
         self._underway.forget((run, seconds))  # From here on the database has it.
         return found
 
+    async def export_html(self, run: str) -> bytes:
+        """A finished run and its review, as one self-contained web page."""
+        summary, review = await self._store.finished(run), await self.review(run)
+        return await asyncio.to_thread(html_file, await load_trace(self._store, run), review, imported=summary.imported)
+
     async def guess(self, run: str, guess: Guess) -> GradedGuess:
         await self._store.finished(run)
         place = run, guess.at, guess.branch
         question = await self._questions.get(place, lambda: self._pose(*place))
         return await self._guess_workers.run(grade_guess, question, guess.moves)
 
-    async def outlook(self, run: str, at: int | None, branch: str | None) -> BoardOutlook:
+    async def solvability(self, run: str, at: int | None, branch: str | None) -> Solvability:
         """A search would help whoever still plays this deal, so until they have all ended there is none."""
         try:
             summary, may_search = await self._store.finished(run), True
@@ -57,7 +63,7 @@ class ReviewService:
         await self._questions.close()
         await self._outlooks.close()
 
-    async def _look(self, run: str, at: int, branch: str | None, may_search: bool) -> BoardOutlook:
+    async def _look(self, run: str, at: int, branch: str | None, may_search: bool) -> Solvability:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         line = await asyncio.to_thread(line_to, trace, seed, at, branch)
         return await self._guess_workers.run(outlook_of, line, may_search=may_search)

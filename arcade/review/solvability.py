@@ -25,7 +25,7 @@ class Place(Record):
     branch: str
 
 
-class BoardOutlook(Record):
+class Solvability(Record):
     lost: bool
     """Whether the board is proved to have no solution. False does not prove that it has one."""
     cause: str | None = None
@@ -64,7 +64,7 @@ def _places_back(boards: Replayer, events: Sequence[ev.Event], branch: str, revi
         yield from _places_back(boards, events, first.parent, first.parent_revision)
 
 
-def outlook_of(line: Line, *, may_search: bool) -> BoardOutlook:
+def outlook_of(line: Line, *, may_search: bool) -> Solvability:
     """Keep it off the event loop. Without a search it tells only what anyone can see on the board."""
     family = family_named(line.level.family)
     world = base_world(family.build(line.level, line.seed))
@@ -75,8 +75,8 @@ def outlook_of(line: Line, *, may_search: bool) -> BoardOutlook:
 
     states = list(accumulate(line.moves, world.apply, initial=world.start))[-len(line.places) - 1 :]
     if not is_lost(states[-1]):
-        return BoardOutlook(lost=False)
+        return Solvability(lost=False)
     cause, first = grader.rules.deadlock(states[-1]), bisect_left(states, True, key=is_lost)
     if not first:
-        return BoardOutlook(lost=True, cause=cause)
-    return BoardOutlook(lost=True, cause=cause, before=line.places[first - 1], moves_back=len(states) - first)
+        return Solvability(lost=True, cause=cause)
+    return Solvability(lost=True, cause=cause, before=line.places[first - 1], moves_back=len(states) - first)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from arcade.agents.endings import exoneration, pluralize
+from arcade.agents.endings import exoneration
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
-from arcade.review.report import Card, ExplorerReview, Fatal, GradedMove
+from arcade.review.report import ExplorerReview, FatalMove, GradedMove, Scorecard
+from arcade.text import pluralize
 from puzzles.core.solver import Metric
 
 ENDINGS = {
@@ -19,9 +20,9 @@ ENDINGS = {
 
 
 def summarise(
-    card: Card,
+    card: Scorecard,
     moves: Sequence[GradedMove],
-    fatal: Fatal | None,
+    fatal: FatalMove | None,
     explorers: Sequence[ExplorerReview],
     solvable: bool | None,
     metric: Metric,
@@ -36,7 +37,7 @@ def summarise(
     return " ".join(filter(None, (opening, hand, exoneration(card.cause), hinted, play, _help(moves, explorers))))
 
 
-def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
+def _play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
     if fatal:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
         spent = f" and {cost(fatal.cost_after_usd, at_most=card.cost_at_most)}" if fatal.cost_after_usd else ""
@@ -68,7 +69,7 @@ def _play(card: Card, moves: Sequence[GradedMove], fatal: Fatal | None) -> str:
     return f"{verdict}{', and the board could still be solved' if alive else ''}."
 
 
-def _search(card: Card) -> str:
+def _search(card: Scorecard) -> str:
     """In a world that hides things, what was found says more than the grades do."""
     lead = card.branches[0]
     found = " and ".join(

@@ -14,10 +14,10 @@ from arcade.journal.values import (
     AgentName,
     Dollars,
     Effort,
-    Limits,
     Mode,
     Price,
     Record,
+    RunLimits,
     kind_of,
     optional,
 )
@@ -59,7 +59,7 @@ class RunConfig(Record):
     base_url: str | None = Field(default=None, max_length=2_000)
     workspace_id: WorkspaceId | None = optional()
     """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
-    limits: Limits = Limits()
+    limits: RunLimits = RunLimits()
     price: PriceOverride | None = None
     """In place of the catalog's price."""
     unattended: bool = False
@@ -128,7 +128,7 @@ class ForkRequest(Record):
     effort: Effort | None = None
     base_url: str | None = None
     workspace_id: WorkspaceId | None = None
-    limits: Limits = Limits()
+    limits: RunLimits = RunLimits()
     price: PriceOverride | None = None
     unattended: bool = False
 

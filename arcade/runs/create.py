@@ -14,7 +14,7 @@ from arcade.agents.shared_budget import SharedBudget
 from arcade.errors import BadInput
 from arcade.journal.events import BranchReported, RunStarted
 from arcade.journal.paths import model_name
-from arcade.journal.values import LEAD, Fork, LevelRecord, Limits, Price, Roles
+from arcade.journal.values import LEAD, Fork, LevelRecord, Price, Roles, RunLimits
 from arcade.providers.credentials import Credentials
 from arcade.providers.prices import Pricing
 from arcade.quotas import MEGABYTE, VISITOR
@@ -79,7 +79,7 @@ class CreatedRun:
 async def prepare_run(deal: SeededLevel, config: RunConfig, credentials: Credentials | None) -> PreparedRun:
     if deal.shared_as and config.agent_kind == "external":
         raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
-    if config.limits.max_moves == Limits().max_moves:
+    if config.limits.max_moves == RunLimits().max_moves:
         limits = config.limits.model_copy(update={"max_moves": VISITOR.get().within_moves(config.limits.max_moves)})
         config = config.model_copy(update={"limits": limits})
     VISITOR.get().check("moves", config.limits.max_moves)

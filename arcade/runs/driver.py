@@ -9,7 +9,7 @@ from typing import NoReturn
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
 from arcade.agents.conversation import ModelLink
-from arcade.agents.endings import OWN_ERROR, Ending, pluralize
+from arcade.agents.endings import OWN_ERROR, Ending
 from arcade.agents.lead import adopt_for_lead, lead
 from arcade.agents.llm import ModelAgent, fetch_model_info
 from arcade.agents.planner.agent import Planner
@@ -18,13 +18,14 @@ from arcade.agents.reply_limits import ReplyLimits
 from arcade.errors import StorageError
 from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
-from arcade.journal.values import AGENTS_OWN, Price, has_helpers
+from arcade.journal.values import AGENT_CAUSES, Price, has_helpers
 from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import SHORTEST_SECRET
 from arcade.providers.registry import connect
 from arcade.runs.create import CreatedRun, PreparedRun, pricing_of
 from arcade.runs.sandbox_wait import wait_for_sandbox
 from arcade.storage.store import WriteConflict
+from arcade.text import pluralize
 from sandbox.protocol import Sandbox
 
 log = logging.getLogger(__name__)
@@ -118,7 +119,7 @@ class RunDriver:
 
     async def _last_word(self, ending: Ending) -> Ending:
         """Play a solution that the lead could not. A loss that followed another's fault is not the agent's."""
-        context, own = self._context, ending.cause in AGENTS_OWN
+        context, own = self._context, ending.cause in AGENT_CAUSES
         # A ranked run that others cut short is played on by its next attempt.
         if ending.outcome in ("out_of_budget", "failed") and (own or not context.ranked):
             ending = await adopt_for_lead(context, self._board, ending)

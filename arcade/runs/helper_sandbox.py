@@ -22,8 +22,8 @@ class QuotaSandbox:
     def limits(self) -> SandboxLimits:
         return self._sandbox.limits
 
-    def report(self) -> SandboxStatus:
-        return self._sandbox.report()
+    def status(self) -> SandboxStatus:
+        return self._sandbox.status()
 
     async def ready(self) -> SandboxStatus:
         return await self._sandbox.ready()

@@ -15,7 +15,7 @@ async def wait_for_sandbox(
     told, ready = "", asyncio.ensure_future(until)
     try:
         while not (await asyncio.wait({ready}, timeout=QUIET_SECONDS))[0]:
-            if (progress := sandbox.report().detail) != told:
+            if (progress := sandbox.status().detail) != told:
                 tell(told := progress)
         return ready.result()
     finally:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select, tuple_
 
 from arcade.journal.paths import level_name, model_name
-from arcade.journal.values import AGENTS_OWN, Mode, Outcome, Record
+from arcade.journal.values import AGENT_CAUSES, Mode, Outcome, Record
 from arcade.storage.store import SUMMARIES, RunSummary, summary_of, transaction
 from arcade.storage.tables import runs
 
@@ -61,7 +61,7 @@ def _best(matching: Sequence[ColumnElement[bool]]) -> Select[str]:
         partition_by=(runs.c.level, runs.c.agent, runs.c.mode), order_by=(fewest_moves, runs.c.started_at.desc())
     )
     before_causes = runs.c.cause.is_(None) & runs.c.outcome.in_(("gave_up", "out_of_budget"))
-    own_end = (runs.c.outcome == "solved") | runs.c.cause.in_(AGENTS_OWN) | before_causes
+    own_end = (runs.c.outcome == "solved") | runs.c.cause.in_(AGENT_CAUSES) | before_causes
     eligible = (
         runs.c.agent_kind != "external",
         runs.c.parent.is_(None),

@@ -16,7 +16,7 @@ from sqlalchemy import Connection, Engine, Select, bindparam, exists, insert, or
 from sqlalchemy.exc import SQLAlchemyError
 
 from arcade.errors import BadInput, Conflict, NotFound, StorageError
-from arcade.journal.agent_tokens import standing_columns
+from arcade.journal.agent_tokens import leaderboard_columns
 from arcade.journal.events import EVENT, FORMAT, RunStarted
 from arcade.journal.format1 import upgrade
 from arcade.journal.totals import RunTotals
@@ -258,7 +258,7 @@ def _create(db: Connection, new: NewRun) -> None:
         "imported_at": time.time() if new.imported else None,
     }
     if started.agent_name and not (started.fork or new.imported):
-        row |= standing_columns(started, new.agent_token)
+        row |= leaderboard_columns(started, new.agent_token)
     db.execute(insert(runs), row | batch.sums | {"last_seq": 0, "outcome": None})
     _append(db, started.run, batch)
     _keep_pictures(db, started.run, new.sealed, sealed=True)
@@ -349,7 +349,7 @@ def _end(db: Connection, run: str, outcome: Outcome, cause: Cause, reason: str) 
     earlier = [EVENT.validate_json(line) for line in lines_of(db, run)]
     totals = RunTotals(earlier)
     unshared = db.scalar(select(runs.c.seed).where(runs.c.id == run, runs.c.shared_seed.is_(None)))
-    last = totals.finish(outcome, cause, reason, unshared).placed(len(earlier) + 1, earlier[-1].digest)
+    last = totals.finish(outcome, cause, reason, unshared).chained(len(earlier) + 1, earlier[-1].digest)
     totals.add(last)
     _append(db, run, Batch.of(len(earlier), [last.line()], (), totals))
 

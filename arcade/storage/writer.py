@@ -101,7 +101,7 @@ class Journal:
     def _number(self, event: Event) -> None:
         if self.totals.outcome:
             raise RuntimeError("Nothing can follow run_finished.")
-        event = event.placed(self._stored + len(self._lines) + 1, self._digest)
+        event = event.chained(self._stored + len(self._lines) + 1, self._digest)
         self._digest = event.digest
         self._lines.append(event.line())
         self.totals.add(event)

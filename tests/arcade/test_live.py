@@ -8,7 +8,7 @@ import os
 
 import pytest
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from puzzles.registry import find_level
@@ -19,7 +19,9 @@ from tests.support.games import finish, open_test_runtime
 async def test_a_real_model_solves_the_gentlest_level(tmp_path):
     limits = {"max_cost": 0.25, "max_tokens": 50_000, "max_turns": 8}
     request = RunRequest(level="sokoban/first-push", agent=os.environ["ARCADE_LIVE_AGENT"], mode="solo", limits=limits)
-    credentials = make_access(request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL"))
+    credentials = make_credentials(
+        request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL")
+    )
     async with open_test_runtime(tmp_path) as runtime:
         game = await finish(runtime, await runtime.start(SeededLevel(find_level(request.level)), request, credentials))
 

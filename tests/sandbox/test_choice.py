@@ -49,10 +49,10 @@ async def test_with_no_sandbox_nothing_runs_on_the_host(no_engine, installation,
 
 async def test_auto_enters_at_once_and_says_why_it_fell_back(no_engine, installation):
     async with open_sandbox("auto", installation=installation) as box:
-        assert box.report().state == "preparing"
+        assert box.status().state == "preparing"
         assert (await box.run("print(1)", {})).output == "1\n"
-        assert box.report().name == "wasm"
-        assert "No Docker engine answers" in box.report().detail
+        assert box.status().name == "wasm"
+        assert "No Docker engine answers" in box.status().detail
 
 
 async def test_auto_makes_do_with_webassembly_until_the_image_is_built(relay, recipe, installation):
@@ -77,16 +77,16 @@ async def test_auto_makes_do_with_webassembly_until_the_image_is_built(relay, re
 async def test_auto_stays_with_webassembly_when_the_image_does_not_build(recipe):
     recipe("COPY absent /")
     async with ready_sandbox("auto") as box:
-        assert box.report().name == "wasm"
-        assert "The Docker image did not build" in box.report().detail
+        assert box.status().name == "wasm"
+        assert "The Docker image did not build" in box.status().detail
 
 
 async def test_a_named_image_is_used_as_it_is_and_its_real_modules_are_reported(docker_api):
     base = image.DOCKERFILE.read_text().split("ARG BASE=")[1].split()[0]
     async with ready_sandbox("auto", image=base) as box:
-        assert box.report().name == "docker"
-        assert "heapq" in box.report().modules
-        assert "numpy" not in box.report().modules
+        assert box.status().name == "docker"
+        assert "heapq" in box.status().modules
+        assert "numpy" not in box.status().modules
         assert "No module named 'numpy'" in (await box.run("import numpy", {})).output
 
 

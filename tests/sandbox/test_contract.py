@@ -53,7 +53,7 @@ async def test_data_arrives_whole_as_globals(box):
 
 
 async def test_every_reported_module_imports_and_works(box):
-    modules = box.report().modules
+    modules = box.status().modules
     code = """
 for name in names:
     __import__(name)
@@ -67,7 +67,7 @@ assert re.match(r"\\N{DIGIT ONE}", "1")
     result = await box.run(code, {"names": list(modules)})
     assert (result.status, result.output) == ("ok", "")
     assert {"collections", "heapq", "itertools", "math"} <= set(modules)
-    assert ({"numpy", "PIL"} <= set(modules)) == (box.report().name == "docker")
+    assert ({"numpy", "PIL"} <= set(modules)) == (box.status().name == "docker")
 
 
 async def test_an_error_shows_the_output_so_far_then_only_the_helpers_lines(box):

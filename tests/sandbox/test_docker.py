@@ -64,7 +64,7 @@ async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(
     async with open_sandbox("docker", installation=installation, limits=SandboxLimits(seconds=600)) as box:
         assert (await box.ready()).state == "unavailable"
         relay.up = True
-        await eventually(lambda: box.report().state == "ready")
+        await eventually(lambda: box.status().state == "ready")
 
         caught = asyncio.create_task(box.run("import time\ntime.sleep(600)", {}))
         await asyncio.sleep(0.2)
@@ -72,10 +72,10 @@ async def test_an_engine_that_comes_late_dies_and_returns_is_taken_up_each_time(
         assert (await caught).status == "unavailable"
         result = await box.run("print(1)", {})
         assert (result.status, result.output) == ("unavailable", "The Docker engine has stopped answering.")
-        assert box.report().state == "unavailable"
+        assert box.status().state == "unavailable"
 
         relay.up = True
-        await eventually(lambda: box.report().state == "ready")
+        await eventually(lambda: box.status().state == "ready")
         assert (await box.run("print(1)", {})).output == "1\n"
     # Those that the cut caught between being made and being started too.
     await eventually(lambda: not containers())

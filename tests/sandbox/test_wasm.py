@@ -32,8 +32,8 @@ async def test_a_damaged_cache_is_built_again_by_one_process_only(built, other_b
     target = location.cached_path()
     target.write_bytes(b"damaged")
     async with open_sandbox("wasm", installation=installation) as box:
-        await eventually(lambda: "Waiting for another process" in box.report().detail)
-        assert box.report().state == "preparing"
+        await eventually(lambda: "Waiting for another process" in box.status().detail)
+        assert box.status().state == "preparing"
         shutil.copy(built, target)
         theirs = target.stat().st_ino
         other_build.release()
@@ -44,7 +44,7 @@ async def test_a_damaged_cache_is_built_again_by_one_process_only(built, other_b
 async def test_closing_ends_a_build(other_build, installation):
     before = set(psutil.Process().children())
     async with open_sandbox("wasm", installation=installation) as box:
-        await eventually(lambda: "Waiting for another process" in box.report().detail)
+        await eventually(lambda: "Waiting for another process" in box.status().detail)
         (builder,) = set(psutil.Process().children()) - before
     assert not builder.is_running()
     assert not location.cached_path().exists()

@@ -49,7 +49,7 @@ def renumbered(events):
     """With the numbers and digests that a journal of these events would have."""
     placed = []
     for seq, event in enumerate(events, 1):
-        placed.append(event.placed(seq, placed[-1].digest if placed else None))
+        placed.append(event.chained(seq, placed[-1].digest if placed else None))
     return placed
 
 

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.async_api import expect
 
-from arcade.journal.values import Limits
+from arcade.journal.values import RunLimits
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, FakeProvider
@@ -88,7 +88,7 @@ async def test_a_cap_that_is_too_high_is_told_in_a_sentence_by_the_form_and_by_t
     await page.goto("/race")
     with FakeProvider() as server:
         await add_key(page, server, "anthropic", CANARY_KEY)
-    bounds = Limits.model_json_schema()["properties"]
+    bounds = RunLimits.model_json_schema()["properties"]
     shown = await page.locator(".caps input").evaluate_all("inputs => inputs.map(input => Number(input.max))")
     names = ("cost", "tokens", "turns", "seconds", "reply_tokens", "explorer_reply_tokens")
     assert shown == [bounds[f"max_{name}"]["maximum"] / (60 if name == "seconds" else 1) for name in names]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.endings import Ending, pluralize
+from arcade.agents.endings import Ending
 from arcade.agents.planner.process import search_in_worker
 from arcade.agents.protocol import Decision, RunContext
 from arcade.agents.tools import schemas
@@ -15,6 +15,7 @@ from arcade.agents.tools.schemas import Tool
 from arcade.journal.events import Notice
 from arcade.journal.values import ToolCall, has_explorers, has_helpers
 from arcade.providers.protocol import Message
+from arcade.text import pluralize
 from puzzles.core.family import Strategy
 from puzzles.cursor.drags import read_drag
 from puzzles.cursor.world import base_world
@@ -41,7 +42,7 @@ class PlannerPlayer:
         self._context = context
         self._branch = branch
         self._strategies = {strategy.question: strategy for strategy in context.view.strategies()}
-        self._sandboxed = has_helpers(context.mode) and context.sandbox.report().state == "ready"
+        self._sandboxed = has_helpers(context.mode) and context.sandbox.status().state == "ready"
         self._searching: Strategy | None = None
         self._turns = self._lead() if question is None else self._explore(self._strategies[question])
 

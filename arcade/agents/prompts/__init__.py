@@ -76,7 +76,7 @@ async def outsider_briefing(context: RunContext) -> str:
 
 
 def _helper_guide(context: RunContext) -> str:
-    report, limits = context.sandbox.report(), context.sandbox.limits
+    report, limits = context.sandbox.status(), context.sandbox.limits
     if report.state == "unavailable":
         return _template("no_sandbox").substitute()
     return _template("helpers").substitute(

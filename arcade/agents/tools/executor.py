@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from arcade.agents.branch import Branch, checkpoint_note, describe
-from arcade.agents.endings import Ending, Solved, pluralize
+from arcade.agents.endings import Ending, Solved
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.parsing import as_read, read_call
@@ -12,6 +12,7 @@ from arcade.agents.tools.schemas import BadCall, Role, Tool, ToolResult, tools_f
 from arcade.journal.events import Checkpoint, HelperFinished, HelperStarted
 from arcade.journal.paths import without_paths
 from arcade.journal.values import CallStatus, ToolCall
+from arcade.text import pluralize
 from puzzles.cursor.drags import write_drag
 
 CUT_SHORT = "The branch ended before this call did."
@@ -83,7 +84,7 @@ class Toolbox:
 
     async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
         workspace, view = self.branch.workspace, self.branch.view
-        if self.branch.journal.totals.moves_everywhere >= (cap := self.context.limits.max_moves):
+        if self.branch.journal.totals.moves_in_all_branches >= (cap := self.context.limits.max_moves):
             raise Ending("out_of_budget", "limit", f"The cap of {pluralize(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
         text = describe(played, workspace.solved, by_cursor=view.by_cursor)
@@ -115,7 +116,7 @@ class Toolbox:
             "tool_call": branch.tool_call,
             "helper": journal.totals.helpers + 1,
         }
-        journal.add(HelperStarted(**named, sandbox=sandbox.report().name, code=code))
+        journal.add(HelperStarted(**named, sandbox=sandbox.status().name, code=code))
         with branch.waits.during("queues") as stop_waiting:
             result = await sandbox.run(code, {"board": board}, stop_waiting)
         output = without_paths(result.output) if result.status == "unavailable" else result.output

@@ -4,13 +4,14 @@ import json
 from collections.abc import Hashable
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending, pluralize
+from arcade.agents.endings import Ending
 from arcade.agents.prompts import outsider_briefing
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.executor import Toolbox
 from arcade.agents.tools.schemas import BadCall, Tool, ToolResult
 from arcade.journal.values import LEAD, CallStatus, ToolCall
+from arcade.text import pluralize
 from puzzles.core.workspace import Workspace
 
 TOOL_FIELDS = {name for tool in schemas.PLAYING for name in tool.model_fields}

@@ -11,7 +11,7 @@ from arcade.cli.render.events import describe_misses
 from arcade.cli.stored import ask_store
 
 if TYPE_CHECKING:
-    from arcade.review.report import BranchCard, Card, ExplorerReview, GradedMove, Review
+    from arcade.review.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
     from arcade.storage.store import Store
 
 NOTABLE = 20
@@ -78,7 +78,7 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print(f"And {len(notable) - NOTABLE:,} more. --all lists every move.")
 
 
-def _branch_row(card: "BranchCard", run: "Card") -> list[str]:
+def _branch_row(card: "BranchScorecard", run: "Scorecard") -> list[str]:
     counts = (card.moves, card.refused, card.repeated_positions, card.tool_calls, card.tokens)
     cost = run_cost(card.cost_usd, card.estimated_usd, at_most=run.cost_at_most, called=card.model_calls > 0)
     cached = "" if card.cache_share is None else f"{card.cache_share:.0%}"

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
 from arcade.cli.render.console import AsJson, out, plain, print_json
 from arcade.errors import BadInput
+from arcade.text import pluralize
 from puzzles.core.solver import Metric, SearchLimits
 from puzzles.core.world import IllegalMove
 from puzzles.solving.check import PUBLIC_SEED, Solution, check_moves, solve_level

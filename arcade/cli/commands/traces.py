@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arcade.agents.endings import pluralize
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
 from arcade.cli.stored import ask_store
 from arcade.errors import BadInput
+from arcade.text import pluralize
 
 if TYPE_CHECKING:
     from arcade.traces.trace import Trace
@@ -29,7 +29,6 @@ def export(
 ) -> None:
     """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
     from arcade.review.service import ReviewService
-    from arcade.review.sharing import shareable
     from arcade.traces.export.atif import atif_files
 
     if form == "jsonl" and output is None:
@@ -40,7 +39,7 @@ def export(
     if form == "atif":
         files = atif_files(stored_trace(run), output.name)
     elif form == "html":
-        files = {output.name: ask_store(lambda store: shareable(store, ReviewService(store), run))}
+        files = {output.name: ask_store(lambda store: ReviewService(store).export_html(run))}
     else:
         files = {output.name: _json_lines(run)}
     try:
@@ -66,9 +65,9 @@ def _json_lines(run: str) -> bytes:
 
 def verify(source: RunOrFile, as_json: AsJson = False) -> None:
     """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database."""
-    from arcade.traces.verify import verdict_on
+    from arcade.traces.verify import check_trace
 
-    verdict = verdict_on(
+    verdict = check_trace(
         trace_file(source) if is_file(source) else stored_trace(ask_store(lambda store: store.finished(source)).id)
     )
     if as_json:

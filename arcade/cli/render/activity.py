@@ -7,12 +7,12 @@ from time import monotonic
 
 from rich.text import Text
 
-from arcade.agents.endings import pluralize
 from arcade.cli.render.console import out, plain, tell
 from arcade.cli.render.events import BRANCH_WIDTH, branch_name
 from arcade.journal import events as ev
 from arcade.journal.progress import Progress
 from arcade.journal.values import LEAD
+from arcade.text import pluralize
 
 LONG_WAIT_SECONDS = 10
 REMINDER_SECONDS = 30

@@ -2,11 +2,12 @@
 
 from rich.text import Text
 
-from arcade.agents.endings import duration, exoneration, pluralize
+from arcade.agents.endings import duration, exoneration
 from arcade.cli.render.console import agent_label, plain
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, Lost, ReportStatus, Usage
+from arcade.journal.values import LEAD, LostTime, ReportStatus, Usage
 from arcade.money import cost
+from arcade.text import pluralize
 
 BRANCH_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "bright_red")
 BRANCH_WIDTH = 12
@@ -83,7 +84,7 @@ def describe_misses(cut_offs: int, bad_calls: int) -> str:
 
 def _excuses(end: ev.RunFinished) -> str:
     """What does not count against the agent."""
-    lost = end.lost or Lost()
+    lost = end.lost or LostTime()
     waits = ((lost.retries, "to the provider's failures"), (lost.queues, "in queues"))
     times = " and ".join(f"{duration(seconds)} {why}" for seconds, why in waits if seconds >= NOTABLE_SECONDS)
     lines = [exoneration(end.cause), times and f"Left off the agent's clock: {times}."]

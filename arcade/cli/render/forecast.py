@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from arcade.agents.endings import pluralize
 from arcade.cli.commands.results import spending
 from arcade.money import rough_dollars
 from arcade.storage.store import Store
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution.forecast import Forecast, forecast, recent_costs
 from arcade.sweeps.suite.plan import Plan
+from arcade.text import pluralize
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.padding import Padding
 
-from arcade.agents.endings import pluralize
 from arcade.cli.render.console import out, plain
-from arcade.journal.values import Limits, has_helpers
+from arcade.journal.values import RunLimits, has_helpers
 from arcade.money import dollars
 from arcade.sweeps.results.schema import EntryResult, Figures, Group, Results
 from arcade.sweeps.suite.traits import MODEL_LIMITS, OFFICIAL
+from arcade.text import pluralize
 
 HEADER = ("", "Solved", "Rate (95%)", "Par", "$/solve", "Time", "Fatal", "Claims")
 MAX_SENTENCES = 15
@@ -72,7 +72,7 @@ def _terms(group: Group) -> Iterator[str]:
     if group.observation:
         yield f"observation {group.observation}"
     limits = ((name, value) for name, value in group.limits if group.entries or name not in MODEL_LIMITS)
-    yield from (f"{name} {value:.12g}" for name, value in limits if value != getattr(Limits(), name))
+    yield from (f"{name} {value:.12g}" for name, value in limits if value != getattr(RunLimits(), name))
     if has_helpers(group.mode):
         yield f"sandbox {group.sandbox or 'unknown'}"
     yield f"arcade version {group.arcade_version or 'unknown'}"

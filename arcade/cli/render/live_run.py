@@ -8,7 +8,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from arcade.agents.endings import duration, pluralize
+from arcade.agents.endings import duration
 from arcade.cli.render.activity import Activities
 from arcade.cli.render.board import SMALLEST_ROWS, BoardViewport
 from arcade.cli.render.console import out, plain
@@ -17,6 +17,7 @@ from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD
 from arcade.money import cost, dollars
+from arcade.text import pluralize
 from puzzles.core.workspace import Workspace
 
 FRAME_SECONDS = 0.08

@@ -9,17 +9,17 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from arcade.agents.endings import pluralize
 from arcade.cli.options import access_of, ask_for_workspace
 from arcade.cli.render.console import out, plain, print_json, tell
 from arcade.doctor.calls import CAP
-from arcade.doctor.checks import Examination
+from arcade.doctor.checks import ProviderDiagnosis
 from arcade.errors import BadInput
 from arcade.journal.totals import RunTotals
 from arcade.money import cost, dollars
 from arcade.providers.credentials import Credentials, take_host_keys
 from arcade.runs.config import RunConfig
 from arcade.settings import Settings
+from arcade.text import pluralize
 
 PACKAGES = ("agent-puzzle-arcade", "anthropic", "openai", "genai-prices")
 RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unknown": ("cannot tell", "yellow")}
@@ -31,7 +31,7 @@ def check_provider(config: RunConfig, *, as_json: bool) -> None:
         credentials = access_of(config, keys)
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give anthropic:MODEL, openai:MODEL or compatible:MODEL.")
-        examination, interrupted = Examination(config, credentials, Settings().silence_seconds), False
+        examination, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
         try:
             asyncio.run(examination.run(lambda what: None if as_json else tell(f"Trying {what}...")))
         except KeyboardInterrupt:
@@ -47,7 +47,7 @@ def check_provider(config: RunConfig, *, as_json: bool) -> None:
 
 
 def _report(
-    config: RunConfig, credentials: Credentials, examination: Examination, *, interrupted: bool
+    config: RunConfig, credentials: Credentials, examination: ProviderDiagnosis, *, interrupted: bool
 ) -> dict[str, Any]:
     caller, findings = examination.caller, examination.findings
     totals = caller.totals if caller else RunTotals()

@@ -6,7 +6,7 @@ from litestar import get, post
 from pydantic import Field
 
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
-from arcade.journal.values import Effort, Limits, Price, Record
+from arcade.journal.values import Effort, Price, Record, RunLimits
 from arcade.providers.credentials import DEFAULT_MODELS
 from arcade.providers.defaults import DEFAULT_EFFORT, default_model
 from arcade.providers.prices import Pricing
@@ -48,7 +48,7 @@ class FamilyCard(Record):
 class Status(Record):
     version: str
     sandbox: SandboxStatus
-    limits: Limits
+    limits: RunLimits
     """The defaults."""
     families: list[FamilyCard]
     max_file_bytes: int
@@ -100,8 +100,8 @@ async def healthz() -> dict[str, str]:
 async def status(runtime: Runtime, settings: Settings, endpoints: ProviderAllowlist) -> Status:
     return Status(
         version=VERSION,
-        sandbox=runtime.sandbox.report(),
-        limits=Limits(),
+        sandbox=runtime.sandbox.status(),
+        limits=RunLimits(),
         families=await asyncio.to_thread(_family_cards),
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,

@@ -50,7 +50,7 @@ class Metrics(Collector):
             CounterMetricFamily, "arcade_helpers", "Helpers that ended.", "status", runtime.helpers.statuses
         )
         yield GaugeMetricFamily(
-            "arcade_sandbox_ready", "Whether helpers can run.", runtime.sandbox.report().state == "ready"
+            "arcade_sandbox_ready", "Whether helpers can run.", runtime.sandbox.status().state == "ready"
         )
 
 

@@ -16,7 +16,7 @@ from arcade.http.idempotency import once
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
-from arcade.review.solvability import BoardOutlook
+from arcade.review.solvability import Solvability
 from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
 from arcade.runs.create import SeededLevel
 from arcade.runs.feed import follow_all
@@ -100,8 +100,8 @@ async def get_outlook(
         int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's number. The last by default.")
     ] = None,
     branch: Annotated[str | None, Parameter(max_length=100, description="That event's by default.")] = None,
-) -> BoardOutlook:
-    return await runtime.reviews.outlook(run_id, at, branch)
+) -> Solvability:
+    return await runtime.reviews.solvability(run_id, at, branch)
 
 
 @get("/api/runs", summary="List runs, newest first", description="A public service lists only the published ones.")

@@ -7,14 +7,13 @@ from litestar import Request, Response, get, post
 
 from arcade.http.bodies import uploaded_file
 from arcade.review.report import Review
-from arcade.review.sharing import shareable
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.store import RunSummary
 from arcade.traces.export import atif_archive, trace_schema
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import MAX_TRACE_BYTES, Trace, load_trace
-from arcade.traces.verify import Verdict, verdict_on
+from arcade.traces.verify import VerificationResult, check_trace
 
 FILE_TYPES = {
     "jsonl": ("application/x-ndjson", "jsonl"),
@@ -36,9 +35,9 @@ async def review_run(run_id: str, runtime: Runtime) -> Review:
 
 
 @get("/api/runs/{run_id:str}/verify", summary="Replay a finished run, and check every event")
-async def verify_run(run_id: str, runtime: Runtime) -> Verdict:
+async def verify_run(run_id: str, runtime: Runtime) -> VerificationResult:
     await runtime.store.finished(run_id)
-    return await runtime.workers.run(verdict_on, await load_trace(runtime.store, run_id))
+    return await runtime.workers.run(check_trace, await load_trace(runtime.store, run_id))
 
 
 @get(
@@ -52,7 +51,7 @@ async def export_run(
     if format == "html":
         await runtime.reviews.review(run_id)  # First, so that no export waits at the gate for this one's search.
         async with runtime.exports.turn():
-            data = await shareable(runtime.store, runtime.reviews, run_id)
+            data = await runtime.reviews.export_html(run_id)
     else:
         write = atif_archive if format == "atif" else Trace.as_file
         async with runtime.exports.turn():

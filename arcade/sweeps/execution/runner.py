@@ -116,7 +116,7 @@ class TrialRunner:
 
     async def _attempt(self, trial: Trial) -> None:
         entry, credentials = self._entries[trial.entry]
-        sandbox = self._runtime.sandbox.report().name
+        sandbox = self._runtime.sandbox.status().name
         if (planned := entry.traits.get("sandbox")) and planned != sandbox:
             raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
         level = await sweep_store.level_of(self.store, self.sweep, trial.board)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from arcade.agents.resume import lasting
 from arcade.journal import events as ev
-from arcade.journal.values import AGENTS_OWN
+from arcade.journal.values import AGENT_CAUSES
 from arcade.review.reviewer import review
 from arcade.sweeps.execution.assistance import assistance_in
 from arcade.sweeps.execution.status import Score
 from arcade.traces.trace import Trace
-from arcade.traces.verify import verdict_on
+from arcade.traces.verify import check_trace
 
 REVIEW_SECONDS = 5.0
 
@@ -18,10 +18,10 @@ def judge(trace: Trace, seed: str) -> Score | str | None:
     """Its score, the failure that keeps it from having one, or None to play on. The seed may still be secret."""
     end = trace.finished.model_copy(update={"secret_seed": seed})
     trace = replace(trace, events=[*trace.events[:-1], end])
-    if end.cause not in AGENTS_OWN:
+    if end.cause not in AGENT_CAUSES:
         # Estimates may have filled its cap, and the next attempt starts without them. Each must get further.
         return None if end.cause == "provider" and end.estimated_usd and _got_further(trace) else end.reason
-    if not (verdict := verdict_on(trace)).valid:
+    if not (verdict := check_trace(trace)).valid:
         return f"The run does not verify. {verdict.error}"
     found = review(trace, REVIEW_SECONDS)
     claims = [one.claim_held for one in found.explorers if one.claim_held is not None]

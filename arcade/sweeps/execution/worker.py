@@ -45,7 +45,7 @@ class Worker:
             for address in {entry.config.base_url for entry in entries if not self._keyring.trusts(entry)}:
                 self._tell(f"{address} gets no key, because only the suite names it. Give it with --base-url too.")
         local = await self._played_here(entries)
-        report = self._runtime.sandbox.report()
+        report = self._runtime.sandbox.status()
         if report.state != "ready" and any(
             entry.config.provider and has_helpers(entry.config.mode) for entry in entries
         ):

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from arcade.agents.endings import pluralize
 from arcade.journal.values import has_explorers, has_helpers
 from arcade.sweeps.results.intervals import DIGITS, cost_difference, rate_difference, widened
 from arcade.sweeps.results.load import SweepData, Trials
 from arcade.sweeps.results.metrics import assistance_of, mean_costs, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
 from arcade.sweeps.suite.traits import listed
+from arcade.text import pluralize
 
 MAX_PAIRS = 300
 """Every pair of 25 entries."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arcade.journal.values import Limits
+from arcade.journal.values import RunLimits
 from arcade.sweeps.results.schema import Economy, EntryResult, Figures, Results
 from arcade.text import csv_text
 
@@ -15,7 +15,7 @@ _ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_faile
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))
 COLUMNS = (
     *("suite", "name", "version", "sweep", "entry", *_ENTRY, "family", "rank"),
-    *("solve_rate", "solve_rate_low", "solve_rate_high", *_PLAIN, *_ENDINGS, *Limits.model_fields),
+    *("solve_rate", "solve_rate_low", "solve_rate_high", *_PLAIN, *_ENDINGS, *RunLimits.model_fields),
     *(f"escape_{name}" for name in Economy.model_fields),
 )
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from arcade.journal.values import Effort, Limits, Mode, Outcome, Record
+from arcade.journal.values import Effort, Mode, Outcome, Record, RunLimits
 from arcade.sweeps.execution.status import SweepSummary, TrialState
 from arcade.sweeps.suite.traits import SandboxName
 from puzzles.core.world import ObservationKind
@@ -109,7 +109,7 @@ class EntryResult(Record):
     """Null is each family's default."""
     lessons: bool
     effort: Effort | None
-    limits: Limits
+    limits: RunLimits
     endpoint: str | None
     """`official`, or any other address. The planner has none."""
     arcade_version: str | None
@@ -144,7 +144,7 @@ class Group(Record):
     id: str
     mode: Mode
     observation: ObservationKind | None
-    limits: Limits
+    limits: RunLimits
     endpoint: str | None
     """Null when the baseline is alone."""
     arcade_version: str | None

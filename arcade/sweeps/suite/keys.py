@@ -12,7 +12,7 @@ from arcade.providers.credentials import (
     KEY_VARIABLES,
     Credentials,
     InvalidCredentials,
-    make_access,
+    make_credentials,
     provider_address,
 )
 from arcade.providers.protocol import ProviderError, ProviderName
@@ -37,9 +37,9 @@ class Keyring:
             return None
         if self.trusts(entry):
             key = self.keys.get(provider)
-            return make_access(provider, key.get_secret_value() if key else None, address, self.workspace_id)
+            return make_credentials(provider, key.get_secret_value() if key else None, address, self.workspace_id)
         if provider == "compatible":
-            return make_access(provider, None, address)
+            return make_credentials(provider, None, address)
         raise InvalidCredentials(
             f"The suite sends {entry.config.agent} to {address}, "
             f"but {KEY_VARIABLES[provider]} goes only where you say. "
@@ -71,7 +71,7 @@ async def check_models(entries: Iterable[tuple[Entry, Credentials | None]]) -> N
             with suppress(TimeoutError):
                 await asyncio.wait_for(provider.model(model), CHECK_SECONDS)
         except ProviderError as error:
-            if not error.passing:
+            if not error.retryable:
                 raise _cannot_play(credentials, model, error) from None
         finally:
             await provider.close()

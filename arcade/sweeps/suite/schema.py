@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from arcade.errors import BadInput
-from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Limits, Mode, Record
+from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Mode, Record, RunLimits
 from arcade.providers.credentials import provider_address
 from arcade.providers.protocol import ProviderName
 from arcade.runs.config import PriceOverride, RunConfig
@@ -146,7 +146,7 @@ class Suite(Record):
     max_cost: Number[Annotated[Dollars, Field(le=1_000_000)]] = 5
     """Dollars, for the whole sweep."""
     concurrency: Number[Annotated[int, Field(ge=1, le=MAX_CONCURRENCY)]] = 4
-    limits: Limits = Limits()
+    limits: RunLimits = RunLimits()
     """Of each run."""
     models: dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig] = Field(default={}, max_length=100)
     """By agent."""
@@ -261,7 +261,7 @@ def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite
     except ValidationError as error:
         tables: dict[tuple[str, ...], type[BaseModel]] = {
             (): Suite,
-            ("limits",): Limits,
+            ("limits",): RunLimits,
             ("models", "*"): ModelConfig,
             ("models", "*", "price"): PriceOverride,
         }

@@ -21,19 +21,19 @@ from puzzles.core.world import BadLevel, IllegalMove, Move
 from puzzles.registry import find_level
 
 
-class Verdict(Record):
+class VerificationResult(Record):
     valid: bool
     error: str | None = None
     seq: int | None = None
     """The first event that fails."""
 
 
-def verdict_on(trace: Trace | bytes) -> Verdict:
+def check_trace(trace: Trace | bytes) -> VerificationResult:
     try:
         verify(read_trace(trace) if isinstance(trace, bytes) else trace)
     except BadTrace as fault:
-        return Verdict(valid=False, error=str(fault), seq=fault.seq)
-    return Verdict(valid=True)
+        return VerificationResult(valid=False, error=str(fault), seq=fault.seq)
+    return VerificationResult(valid=True)
 
 
 def verify(trace: Trace) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from puzzles.registry import find_level
@@ -56,7 +56,7 @@ async def test_what_waiting_cannot_cure_ends_the_run_with_advice(tmp_path, answe
 )
 async def test_a_bad_key_or_an_unknown_model_is_named(tmp_path, provider, key, model, named):
     with FakeProvider() as server:
-        credentials = make_access(provider, key or server.key, server.base_url(provider))
+        credentials = make_credentials(provider, key or server.key, server.base_url(provider))
         request = RunRequest(level=CORRIDOR, agent=f"{provider}:{model or MODEL_IDS[provider]}")
         async with open_test_runtime(tmp_path) as runtime:
             game = await finish(runtime, await runtime.start(SeededLevel(find_level(CORRIDOR)), request, credentials))

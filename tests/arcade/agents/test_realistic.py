@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 import pytest_asyncio
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from arcade.runs.runtime import open_runtime
@@ -53,7 +53,9 @@ async def runtime(folder):
 
 async def play_realistic(runtime, script, provider, level, **asked):
     with FakeProvider(script, key=None) as server:
-        credentials = make_access(provider, None if provider == "compatible" else CANARY_KEY, server.base_url(provider))
+        credentials = make_credentials(
+            provider, None if provider == "compatible" else CANARY_KEY, server.base_url(provider)
+        )
         request = RunRequest(level=level, agent=f"{provider}:{MODEL_IDS[provider]}", **asked)
         game = await finish(runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server)
     assert server.rejections == []

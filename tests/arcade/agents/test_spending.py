@@ -8,7 +8,7 @@ from arcade.agents.budget import Budget, BudgetExceeded, Request
 from arcade.agents.shared_budget import SharedBudget
 from arcade.journal.events import Prompted, Replied
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import Limits, Price, Usage
+from arcade.journal.values import Price, RunLimits, Usage
 from tests.support.games import CORRIDOR, JIGSAW, play
 from tests.support.provider import PROVIDERS, UNKNOWN_MODEL, Answer, Call, call, in_order
 
@@ -88,7 +88,7 @@ async def test_a_reservation_covers_the_input_with_pictures_too(tmp_path, provid
 async def test_parallel_calls_never_pass_either_cap_together(seed):
     chance, totals = random.Random(seed), RunTotals()
     price = Price(input=2, output=10, cache_read=0.1, cache_write=2.5, source="user")
-    limits = Limits(max_cost=chance.uniform(0.05, 0.6), max_tokens=chance.randint(20_000, 150_000))
+    limits = RunLimits(max_cost=chance.uniform(0.05, 0.6), max_tokens=chance.randint(20_000, 150_000))
     budget, numbers = Budget(limits, totals, lambda _: price, SharedBudget()), iter(range(10**6))
 
     sharers = chance.choice([None, lambda: 6])

@@ -12,9 +12,9 @@ from PIL import Image
 
 from arcade.agents.budget import worst_cost
 from arcade.doctor import calls, checks
-from arcade.doctor.checks import Examination
+from arcade.doctor.checks import ProviderDiagnosis
 from arcade.journal.values import Usage
-from arcade.providers.credentials import KEY_VARIABLES, make_access
+from arcade.providers.credentials import KEY_VARIABLES, make_credentials
 from arcade.runs.config import RunConfig
 from tests.support.provider import (
     CANARY_KEY,
@@ -81,7 +81,7 @@ async def examine(script, provider="anthropic", model=None, key=CANARY_KEY, pric
     price = price or (PRICE if provider == "compatible" and key else None)
     with FakeProvider(script, key=CANARY_KEY if key else None, **serving) as server:
         config = RunConfig(agent=f"{provider}:{model or MODEL_IDS[provider]}", price=price)
-        done = Examination(config, make_access(provider, key, server.base_url(provider)), 30)
+        done = ProviderDiagnosis(config, make_credentials(provider, key, server.base_url(provider)), 30)
         await done.run(lambda _: None)
     said = str(done.findings)
     assert CANARY_KEY not in said
@@ -140,8 +140,8 @@ async def test_a_wrong_key_model_or_address_is_named_and_costs_nothing(provider)
     wrong_model, _ = await examine(obliging, provider, "absent", price=PRICE)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        credentials = make_access(provider, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}")
-        nobody = Examination(RunConfig(agent=f"{provider}:any"), credentials, 30)
+        credentials = make_credentials(provider, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        nobody = ProviderDiagnosis(RunConfig(agent=f"{provider}:any"), credentials, 30)
         await nobody.run(lambda _: None)
 
     assert [list(having("failed", done)) for done in (wrong_key, wrong_model, nobody)] == [["key"], *[["model"]] * 2]

@@ -31,7 +31,7 @@ def start(provider, name):
 
     async def start(model_id=None, effort=None, pictures=()):
         model = await provider.model(model_id or MODEL_IDS[name])
-        conversation = provider.converse(model, "Solve the puzzle.", [ACT], effort)
+        conversation = provider.start_conversation(model, "Solve the puzzle.", [ACT], effort)
         conversation.add([Message("The board.", pictures)])
         return conversation
 

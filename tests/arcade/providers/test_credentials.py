@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from arcade.providers.credentials import InvalidCredentials, make_access, take_host_keys
+from arcade.providers.credentials import InvalidCredentials, make_credentials, take_host_keys
 from arcade.providers.protocol import Message
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, MODEL_IDS
@@ -25,11 +25,11 @@ LOCAL = "http://127.0.0.1:1/v1"
     ],
 )
 def test_addresses_are_filled_in_and_tidied(name, given, used):
-    assert make_access(name, CANARY_KEY, given).base_url == used
+    assert make_credentials(name, CANARY_KEY, given).base_url == used
 
 
 def test_a_pasted_key_is_stripped_and_never_printed():
-    credentials = make_access("openai", f" {CANARY_KEY}\r\n", LOCAL)
+    credentials = make_credentials("openai", f" {CANARY_KEY}\r\n", LOCAL)
 
     assert credentials.key.get_secret_value() == CANARY_KEY
     assert CANARY_KEY not in repr(credentials)
@@ -38,15 +38,15 @@ def test_a_pasted_key_is_stripped_and_never_printed():
 @pytest.mark.parametrize("key", [None, " \n", f"{CANARY_KEY}é", f"{CANARY_KEY}\nx", f"Bearer {CANARY_KEY}", "k" * 5000])
 def test_bad_keys_are_refused_without_an_echo(key):
     with pytest.raises(InvalidCredentials, match="key") as caught:
-        make_access("anthropic", key, LOCAL)
+        make_credentials("anthropic", key, LOCAL)
 
     assert CANARY_KEY not in str(caught.value)
 
 
 def test_a_compatible_server_needs_an_address_but_no_key():
-    assert make_access("compatible", None, LOCAL).key.get_secret_value() == ""
+    assert make_credentials("compatible", None, LOCAL).key.get_secret_value() == ""
     with pytest.raises(InvalidCredentials, match="needs a base URL"):
-        make_access("compatible", CANARY_KEY, None)
+        make_credentials("compatible", CANARY_KEY, None)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_compatible_server_needs_an_address_but_no_key():
 )
 def test_bad_addresses_are_refused_without_an_echo(url):
     with pytest.raises(InvalidCredentials, match="base URL") as caught:
-        make_access("compatible", CANARY_KEY, url)
+        make_credentials("compatible", CANARY_KEY, url)
 
     assert "hunter2" not in str(caught.value)
     assert caught.value.__context__ is None
@@ -92,7 +92,7 @@ async def test_the_hosts_variables_never_reach_a_request(server, name, monkeypat
     monkeypatch.setenv("OPENAI_ORG_ID", "of-the-host")
 
     provider = await connect(server.credentials(name))
-    conversation = provider.converse(await provider.model(MODEL_IDS[name]), "Solve.", [], None)
+    conversation = provider.start_conversation(await provider.model(MODEL_IDS[name]), "Solve.", [], None)
     conversation.add([Message("The board.")])
     await conversation.reply(256)
     await provider.close()

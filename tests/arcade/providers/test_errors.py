@@ -5,13 +5,13 @@ from email.utils import formatdate
 
 import pytest
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.providers.errors import refused
 from arcade.providers.protocol import Message, ModelInfo, ProviderError
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, Answer, FakeProvider, HttpFault, in_order
 
-ACCESS = make_access("compatible", CANARY_KEY, "http://127.0.0.1:1/v1")
+ACCESS = make_credentials("compatible", CANARY_KEY, "http://127.0.0.1:1/v1")
 
 
 async def failure_of(request):
@@ -27,7 +27,7 @@ async def failure_of(request):
 
 async def first_failure(credentials):
     provider = await connect(credentials)
-    conversation = provider.converse(ModelInfo("local", "Local"), "Solve.", [], None)
+    conversation = provider.start_conversation(ModelInfo("local", "Local"), "Solve.", [], None)
     conversation.add([Message("The board.")])
     error = await failure_of(conversation.reply(256))
     await provider.close()
@@ -72,7 +72,7 @@ async def test_a_wrong_key_is_found_by_every_request(server, provider, start):
 
 
 async def test_a_server_that_wants_a_key_says_so(server):
-    error = await first_failure(make_access("compatible", None, server.base_url("compatible")))
+    error = await first_failure(make_credentials("compatible", None, server.base_url("compatible")))
 
     assert "needs a key" in str(error)
 
@@ -94,7 +94,7 @@ async def test_a_full_context_is_named_in_each_protocol(start):
 async def test_a_refused_connection_costs_nothing(name):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        error = await first_failure(make_access(name, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}"))
+        error = await first_failure(make_credentials(name, CANARY_KEY, f"http://127.0.0.1:{closed.getsockname()[1]}"))
 
     assert (error.fault, error.may_be_billed) == ("unreachable", False)
 
@@ -113,7 +113,7 @@ async def test_a_redirect_is_not_followed(server, start, name):
         error = await failure_of((await start()).reply(256))
 
     assert "redirect" in str(error)
-    assert not error.passing
+    assert not error.retryable
     assert elsewhere.requests == elsewhere.rejections == []
 
 

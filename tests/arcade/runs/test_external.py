@@ -8,7 +8,7 @@ from arcade.runs.external import ExternalRuns
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
-from arcade.traces.verify import verdict_on
+from arcade.traces.verify import check_trace
 from puzzles.registry import find_level
 from tests.support.games import JIGSAW, WAREHOUSE
 
@@ -40,7 +40,7 @@ async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_cro
     await here.call(other, "observe", {})
     assert "Solved in 5 moves" in (await here.call(run, "act", {"moves": "r"})).text
     assert loaded[3:] == [other, run]
-    assert verdict_on(await load_trace(runtime.store, run)).valid
+    assert check_trace(await load_trace(runtime.store, run)).valid
 
     await runtime.store.request_stop(other)
     with pytest.raises(Conflict, match="has ended"):

@@ -184,6 +184,8 @@ async def test_a_ranked_run_shows_nothing_of_a_reply_that_a_stop_could_still_und
         ranked, plain = (
             runtime.calls_in_flight(run.id) for run in await runtime.start_all(drafts, runtime.store.create)
         )
-        await eventually(lambda: server.held == 2 and plain.now()[0].tool and ranked.now()[0].phase != "waiting")
-        (shown,) = ranked.now()
+        await eventually(
+            lambda: server.held == 2 and plain.snapshot()[0].tool and ranked.snapshot()[0].phase != "waiting"
+        )
+        (shown,) = ranked.snapshot()
     assert (shown.phase, shown.characters, shown.text, shown.tool) == ("thinking", 0, "", None)

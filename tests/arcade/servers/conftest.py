@@ -2,7 +2,7 @@
 
 import pytest
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunRequest
 from arcade.runs.create import SeededLevel
 from arcade.runs.runtime import open_runtime
@@ -34,7 +34,7 @@ def play(tmp_path):
         asked = {"mode": "solo", "price": PRICE, "limits": {"max_seconds": 20}} | asked
         request = RunRequest(level=level, agent=f"{provider}:{model or MODEL_IDS[provider]}", **asked)
         with FakeProvider(script, key=key, **serving or {}) as server:
-            credentials = make_access(provider, key, address(server.base_url(provider)))
+            credentials = make_credentials(provider, key, address(server.base_url(provider)))
             async with open_runtime(Settings(data=tmp_path, sandbox="off", silence_seconds=silence)) as runtime:
                 game = await finish(
                     runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server

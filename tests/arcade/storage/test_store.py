@@ -54,7 +54,7 @@ async def end(run, outcome="gave_up"):
 
 def batch_after(seq, text="Hello."):
     notice = Notice(kind="info", text=text)
-    return Batch.of(seq, [notice.placed(seq + 1, None).line()], (), RunTotals())
+    return Batch.of(seq, [notice.chained(seq + 1, None).line()], (), RunTotals())
 
 
 async def events_of(store, run):

@@ -3,9 +3,9 @@
 import pytest
 
 from arcade.errors import Conflict
-from arcade.journal.values import Limits
+from arcade.journal.values import RunLimits
 from arcade.process_pool import ProcessPool
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
@@ -35,7 +35,7 @@ def made(agent=MODEL, mode="team", sandbox="wasm", **asked):
 )
 def test_a_limit_makes_another_entry_just_when_it_can_bind(agent, mode, unused):
     usual = made(agent, mode)
-    same = {name for name, value in Limits() if made(agent, mode, limits={name: value + 1}).id == usual.id}
+    same = {name for name, value in RunLimits() if made(agent, mode, limits={name: value + 1}).id == usual.id}
     assert same == unused
 
 
@@ -60,7 +60,7 @@ def test_each_part_of_the_setup_and_of_the_arcade_makes_another_entry_and_is_nam
 
 def test_a_local_model_that_the_cap_holds_is_not_the_one_that_is_free():
     local = Entry.of(RunConfig(agent="compatible:local", base_url=LOCAL))
-    free, held = (local.played_here("none", make_access("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
+    free, held = (local.played_here("none", make_credentials("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
     assert free.differences(held) == ["pricing"]
 
 

@@ -9,7 +9,7 @@ import pytest
 from arcade.errors import Conflict, NotFound
 from arcade.journal.values import Usage
 from arcade.process_pool import ProcessPool
-from arcade.providers.credentials import InvalidCredentials, make_access
+from arcade.providers.credentials import InvalidCredentials, make_credentials
 from arcade.runs.config import RunConfig
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
@@ -161,7 +161,7 @@ async def test_a_client_that_cannot_be_made_is_refused_before_any_run(monkeypatc
         # Written as one number, the loopback address is not exempt from the proxy.
         model = entry(server, base_url=server.base_url("anthropic").replace("127.0.0.1", "2130706433"))
         with pytest.raises(InvalidCredentials, match=r"(?i)cannot play.*ALL_PROXY"):
-            await check_models([(model, make_access("anthropic", server.key, model.config.base_url))])
+            await check_models([(model, make_credentials("anthropic", server.key, model.config.base_url))])
 
 
 async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):

@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from arcade.cli import suite_levels
 from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
 from arcade.errors import BadInput
-from arcade.journal.values import Limits
+from arcade.journal.values import RunLimits
 from arcade.providers.credentials import ADDRESSES, InvalidCredentials
 from arcade.settings import Settings
 from arcade.sweeps.suite.schema import read_suite
@@ -180,7 +180,7 @@ def test_a_suite_sets_the_reply_limits(write):
 
 @pytest.mark.parametrize("name", ["quick", "standard"])
 def test_the_built_in_suites_have_the_default_limits_which_suit_a_thinking_model(name):
-    assert dict(read_suite((BUILT_IN / f"{name}.toml").read_bytes()).limits) == dict(Limits())
+    assert dict(read_suite((BUILT_IN / f"{name}.toml").read_bytes()).limits) == dict(RunLimits())
 
 
 def test_a_model_said_to_be_free_costs_nothing_and_the_price_is_marked(write, capsys):

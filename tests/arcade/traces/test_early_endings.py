@@ -11,7 +11,7 @@ from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Replay
 from arcade.traces.replay import Replayer
-from arcade.traces.verify import verdict_on
+from arcade.traces.verify import check_trace
 from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES, find_level
@@ -33,7 +33,7 @@ def trace(tmp_path_factory):
 
 def judge(trace, events, outcome):
     end = RunTotals(events).finish(outcome, "agent" if outcome == "solved" else "limit", "Over.", trace.seed)
-    return verdict_on(replace(trace, events=renumbered([*events, end])))
+    return check_trace(replace(trace, events=renumbered([*events, end])))
 
 
 def until(trace, kind, branch):

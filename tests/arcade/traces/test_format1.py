@@ -10,7 +10,7 @@ from arcade.review.reviewer import review
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
-from arcade.traces.verify import verdict_on
+from arcade.traces.verify import check_trace
 from tests.arcade.traces.test_exports import trajectories
 from tests.support.games import open_test_runtime
 from tests.support.service import json_lines
@@ -24,7 +24,7 @@ def events_of(name):
 
 
 def judge(events):
-    return verdict_on("\n".join(map(json.dumps, events)).encode())
+    return check_trace("\n".join(map(json.dumps, events)).encode())
 
 
 @pytest.mark.parametrize("name", LOOSE)

@@ -7,7 +7,7 @@ import pytest
 from arcade.errors import BadTrace
 from arcade.journal.events import FORMAT
 from arcade.traces.trace import read_trace
-from arcade.traces.verify import verdict_on
+from arcade.traces.verify import check_trace
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, play, renumbered, start
 from tests.support.service import json_lines
 from tests.support.stories import BLUNDER
@@ -29,7 +29,7 @@ def files(tmp_path_factory):
 
 
 def judge(events):
-    return verdict_on("\n".join(map(json.dumps, events)).encode())
+    return check_trace("\n".join(map(json.dumps, events)).encode())
 
 
 def judge_forged(events):
@@ -38,7 +38,7 @@ def judge_forged(events):
         trace = read_trace("\n".join(json.dumps(one | {"seq": seq}) for seq, one in enumerate(events, 1)).encode())
     except BadTrace:
         return judge(events)
-    return verdict_on(replace(trace, events=renumbered(trace.events)))
+    return check_trace(replace(trace, events=renumbered(trace.events)))
 
 
 EDITS = [
@@ -140,7 +140,7 @@ def test_whole_numbers_may_be_written_with_a_point(files):
 
 def test_the_order_of_keys_does_not_matter(files):
     for file in files.values():
-        assert verdict_on(
+        assert check_trace(
             "\n".join(json.dumps(one, sort_keys=True) for one in json_lines(file.decode())).encode()
         ).valid
 
@@ -149,8 +149,8 @@ def test_a_file_cut_off_anywhere_fails(files):
     whole = files["blunder"].rstrip()
     lines = whole.splitlines(keepends=True)
     for cut in [*(whole[:size] for size in range(0, len(whole), 997)), b"".join(lines[:-1])]:
-        assert not verdict_on(cut).valid
-    assert "cut off" in verdict_on(b"".join(lines[:-1])).error
+        assert not check_trace(cut).valid
+    assert "cut off" in check_trace(b"".join(lines[:-1])).error
 
 
 def test_an_easier_board_under_a_known_name_or_another_seed_fails(files):
@@ -171,7 +171,7 @@ def test_a_newer_format_is_refused_as_such(files):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_trace_as_windows_saves_it_is_the_same_trace(files, encoding):
-    assert verdict_on(files["jigsaw"].decode().replace("\n", " \r\n\r\n").encode(encoding)).valid
+    assert check_trace(files["jigsaw"].decode().replace("\n", " \r\n\r\n").encode(encoding)).valid
 
 
 def test_no_value_in_any_field_crashes_the_check(files):

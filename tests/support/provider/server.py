@@ -12,7 +12,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-from arcade.providers.credentials import make_access
+from arcade.providers.credentials import make_credentials
 from tests.support.provider.script import CANARY_KEY, MODELS, Answer, HttpFault
 from tests.support.provider.service import Service, Stream
 from tests.support.provider.streams import Mark, encode, http_chunk
@@ -75,7 +75,7 @@ class FakeProvider:
         return root if provider == "anthropic" else f"{root}/v1"
 
     def credentials(self, provider):
-        return make_access(provider, self.key or CANARY_KEY, self.base_url(provider))
+        return make_credentials(provider, self.key or CANARY_KEY, self.base_url(provider))
 
     async def wait_for(self, *, requests=0, abandoned=0, held=0, seconds=30):
         """Return once the script has seen this many requests, clients have hung up on this many, and so on."""
