@@ -9,7 +9,7 @@ type Cause = NonNullable<EventOf<"run_finished">["cause"]>;
 type Provider = "anthropic" | "openai" | "compatible";
 type Usage = import("./events").Usage;
 type Price = import("./events").Price;
-type Limits = import("./events").Limits;
+type Limits = import("./events").RunLimits;
 /** The limits that a form sets. */
 type Caps = Omit<Limits, "max_moves" | "max_explorers" | "max_parallel" | "max_explorer_turns">;
 type PictureRef = import("./events").PictureRef;
