@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeVar, cast
 
 from anyio import CapacityLimiter, to_process
 
-from arcade.quotas import ConcurrencyLimiter
+from arcade.quotas import ConcurrencyLimiter, Visitor
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,12 +17,12 @@ class ProcessPool:
     """So many jobs at a time. A worker is killed when its job is cancelled, and ends when this process does."""
 
     def __init__(self, number: int) -> None:
-        self._gate = ConcurrencyLimiter("searches", number)
-        self._limiter = CapacityLimiter(number)
+        self._limiter = ConcurrencyLimiter("searches", number)
+        self._processes = CapacityLimiter(number)
 
-    async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        async with self._gate.turn():
-            done = await to_process.run_sync(_work, job, args, kwargs, cancellable=True, limiter=self._limiter)
+    async def run(self, visitor: Visitor, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        async with self._limiter.slot(visitor):
+            done = await to_process.run_sync(_work, job, args, kwargs, cancellable=True, limiter=self._processes)
         return cast("T", done)
 
 

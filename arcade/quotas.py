@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from arcade.errors import OverLimit
@@ -28,7 +28,7 @@ Limit = Literal[
 MEGABYTE = 2**20
 EVERYONE = "*"
 SOON = 5
-"""The seconds after which a full house may have room."""
+"""The seconds to wait when a limit has no period of its own."""
 
 
 class Rule(NamedTuple):
@@ -107,7 +107,10 @@ def _after(seconds: int) -> str:
     return f"in {seconds} s" if seconds < 120 else f"in {math.ceil(seconds / 60)} min"
 
 
-class Visitor(NamedTuple):
+@dataclass(frozen=True)
+class Visitor:
+    """Whom a request, a run or a sweep is counted against."""
+
     quotas: Quotas
     address: str
 
@@ -136,8 +139,8 @@ class Visitor(NamedTuple):
             self.spend(limit, -amount)
 
 
-VISITOR = ContextVar("visitor", default=Visitor(Quotas(), "operator"))  # noqa: B039 (one shared count is the point)
-"""Whose request this is. The tasks that it starts inherit it, so a run's helpers count for whoever started the run."""
+OPERATOR = Visitor(Quotas(), "operator")
+"""The command, a worker or a Python caller. No quota limits it."""
 
 
 class ConcurrencyLimiter:
@@ -149,8 +152,7 @@ class ConcurrencyLimiter:
         self._slots = asyncio.Semaphore(slots)
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        visitor = VISITOR.get()
+    async def slot(self, visitor: Visitor) -> AsyncIterator[None]:
         visitor.check(self._seconds)
         with visitor.holding(self._kind):
             async with self._slots:

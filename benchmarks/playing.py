@@ -7,9 +7,11 @@ import time
 from itertools import cycle
 from pathlib import Path
 
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
 from arcade.runs.external import ExternalRuns
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings
 
@@ -28,16 +30,18 @@ class Pacer:
 
     async def move(self, *, rebuilt: bool = False) -> float:
         runtime = self._runtime
-        external_runs = ExternalRuns(runtime.store, runtime.sandbox) if rebuilt else runtime.external_runs
+        external_runs = ExternalRuns(runtime.store, runtime.helpers) if rebuilt else runtime.external_runs
         began = time.perf_counter()
-        answer = await external_runs.call(self._run, "act", {"moves": next(self._steps), "observe": False})
+        answer = await external_runs.call(OPERATOR, self._run, "act", {"moves": next(self._steps), "observe": False})
         if not answer.ok:
             raise SystemExit(answer.text)
         return (time.perf_counter() - began) * 1000
 
 
 async def pacer_after(runtime: Runtime, moves: int) -> Pacer:
-    opened = await runtime.start(SeededLevel(await runtime.levels.find(LEVEL)), RunConfig(agent="external"), None)
+    opened = await create_run(
+        runtime, OPERATOR, SeededLevel(await runtime.levels.find(OPERATOR, LEVEL)), RunConfig(agent="external")
+    )
     pacer = Pacer(runtime, opened.id)
     for _ in range(moves):
         await pacer.move()

@@ -12,6 +12,7 @@ from arcade.agents.resume import BranchProgress
 from arcade.journal.events import BranchReported
 from arcade.journal.values import Mode, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
+from arcade.quotas import Visitor
 from puzzles.core.views import View
 from sandbox.protocol import Sandbox
 
@@ -22,6 +23,7 @@ class RunContext:
     mode: Mode
     limits: RunLimits
     sandbox: Sandbox
+    visitor: Visitor
     clock: Clock = field(default_factory=Clock)
     exploration: Exploration | None = None
     """Set while explorers are out. The lead waits meanwhile."""

@@ -1,7 +1,5 @@
 """The `arcade` command. Each command imports what it needs when it runs, so that the quick ones stay quick."""
 
-import atexit
-import gc
 import logging
 import sys
 from typing import Annotated
@@ -59,8 +57,6 @@ def arcade(
 
 
 def main() -> None:
-    # Collecting the libraries' classes on the way out would take a quarter of a short command's time.
-    atexit.register(gc.freeze)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     try:
         app()

@@ -9,16 +9,13 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from arcade.agents.endings import duration
-from arcade.cli.options import DEFAULTS
 from arcade.journal.events import RunFinished
+from arcade.journal.values import RunLimits
 from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Credentials
+from arcade.runs.config import RunConfig
 from arcade.text import pluralize
-
-if TYPE_CHECKING:
-    from arcade.runs.config import RunConfig
 
 CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
 USUAL_WAIT = 60
@@ -28,7 +25,7 @@ USUAL_WAIT = 60
 @dataclass(frozen=True)
 class Ended:
     run: str
-    config: "RunConfig"
+    config: RunConfig
     credentials: Credentials | None
     end: RunFinished
     explorers: int
@@ -73,7 +70,7 @@ class Ended:
     def _options(self, changes: dict[str, float]) -> dict[str, str | None]:
         config, credentials = self.config, self.credentials
         limits = config.limits.model_dump() | changes
-        caps = {name: _number(value) for name, value in limits.items() if value != getattr(DEFAULTS, name)}
+        caps = {name: _number(value) for name, value in limits.items() if value != RunLimits.model_fields[name].default}
         if credentials is None:
             return {**caps}
         rates = None

@@ -1,69 +1,62 @@
-"""The options that say who plays and under what caps, as `run`, `fork` and `doctor` take them."""
+"""Turns the fields of a run's request into a command's options, and their values back into fields."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, TypeVar
 
 import typer
-from pydantic import SecretStr
+from pydantic import BaseModel, SecretStr
 
 from arcade.errors import BadInput
-from arcade.journal.values import Effort, RunLimits
+from arcade.journal.values import RunLimits
 from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials, make_credentials
 from arcade.providers.protocol import ProviderName
-from puzzles.core.world import ObservationKind
+from arcade.runs.config import RunConfig
 
-if TYPE_CHECKING:
-    from arcade.runs.config import RunConfig
+Command = TypeVar("Command", bound=Callable[..., None])
 
-AGENTS = "planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."
-MODES = "What the lead may use: team is helpers and explorers."
-DEFAULTS = RunLimits()
-
-
-def _cap(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Caps")
-
-
-ObservationOption = Annotated[ObservationKind | None, typer.Option(help="How the players see the board.")]
-LESSONS = "Remind players in an escape room of their refused and repeated actions."
-EffortOption = Annotated[Effort | None, typer.Option(help="How hard the model thinks.")]
-BaseUrl = Annotated[str | None, typer.Option(help="The provider's address, if it is not the usual one.")]
-# The variable is read with the options, before `take_host_keys` clears it.
-WorkspaceOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ID", envvar=WORKSPACE_VARIABLE, help="For an Anthropic key that is not scoped to a workspace."
-    ),
-]
-PriceOption = Annotated[
-    str | None,
-    typer.Option(metavar="IN,OUT[,READ,WRITE]", help="Dollars for a million tokens: input, output and cache."),
-]
-MaxCost = Annotated[float, _cap("Dollars, for the whole run.")]
-MaxTokens = Annotated[int, _cap("Tokens, for the whole run.")]
-MaxTurns = Annotated[int, _cap("Turns of the lead.")]
-MaxSeconds = Annotated[float, _cap("Seconds, for the whole run.")]
-MaxMoves = Annotated[int, _cap("Moves of all branches together.")]
-MaxExplorers = Annotated[int, _cap("Explorers in the whole run.")]
-MaxParallel = Annotated[int, _cap("Explorers at work at once.")]
-MaxExplorerTurns = Annotated[int, _cap("Turns of each explorer.")]
-MaxReplyTokens = Annotated[int, _cap("Tokens in one reply of the lead, thinking included. A cut-off raises it.")]
-MaxExplorerReplyTokens = Annotated[int, _cap("The same for each explorer.")]
+SERVICE_ONLY = ("agent_name", "agent_token", "unattended")
+_PRESENTATION: dict[str, dict[str, Any]] = {
+    "at": {"metavar": "SEQ|fatal"},
+    "base_url": {"metavar": "URL"},
+    "price": {"metavar": "IN,OUT[,READ,WRITE]"},
+    "workspace_id": {"metavar": "ID", "envvar": WORKSPACE_VARIABLE},
+}
+"""These are typed as text."""
 
 
-def model_fields(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields of a request that choose its model, from the command's options of the same names."""
-    price = options["price"]
-    fields = {name: options[name] for name in ("agent", "effort", "base_url", "workspace_id")}
-    return fields | {"price": price and _rates(price)}
+def options_from(model: type[BaseModel], *only: str) -> Callable[[Command], Command]:
+    """Give a command an option for each field, which it receives in `**options`. Each limit is an option of its own."""
+
+    def add(command: Command) -> Command:
+        own = [one for one in signature(command).parameters.values() if one.kind != Parameter.VAR_KEYWORD]
+        parameters = sorted([*_parameters(model, only), *own], key=lambda one: one.default is not Parameter.empty)
+        command.__signature__ = Signature([one.replace(kind=one.KEYWORD_ONLY) for one in parameters])  # type: ignore[attr-defined]
+        command.__annotations__ = {one.name: one.annotation for one in parameters}
+        return command
+
+    return add
 
 
-def setup_fields(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those, and the fields that say how it plays."""
-    fields = {name: options[name] for name in ("mode", "observation", "lessons")}
-    return model_fields(options) | fields | {"limits": {name: options[name] for name in RunLimits.model_fields}}
+def _parameters(model: type[BaseModel], only: tuple[str, ...] = ()) -> Iterator[Parameter]:
+    for name, field in model.model_fields.items():
+        if name in SERVICE_ONLY or (only and name not in only):
+            continue
+        if name == "limits":
+            yield from _parameters(RunLimits)
+            continue
+        kind: Any = str | None if name in _PRESENTATION else field.annotation
+        panel = "Caps" if model is RunLimits else None
+        option = typer.Option(help=field.description, rich_help_panel=panel, **_PRESENTATION.get(name, {}))
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=field.default, annotation=Annotated[kind, option])
+
+
+def request_fields(options: Mapping[str, Any]) -> dict[str, Any]:
+    fields = {name: value for name, value in options.items() if name not in RunLimits.model_fields}
+    limits = {name: value for name, value in options.items() if name not in fields}
+    return fields | {"limits": limits, "price": options["price"] and _rates(options["price"])}
 
 
 def _rates(text: str) -> dict[str, str]:
@@ -81,7 +74,7 @@ def ask_for_workspace() -> str | None:
     return None
 
 
-def access_of(config: "RunConfig", keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
+def credentials_for(config: RunConfig, keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
     if config.provider is None:
         return None
     key = keys.get(config.provider)

@@ -10,7 +10,7 @@ import typer
 from pydantic import SecretStr
 
 from arcade.cli.continuing import Ended
-from arcade.cli.options import access_of, ask_for_workspace
+from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
@@ -19,7 +19,7 @@ from arcade.providers.protocol import ProviderName
 
 if TYPE_CHECKING:
     from arcade.runs.config import RunConfig
-    from arcade.runs.create import CreatedRun, SeededLevel
+    from arcade.runs.run import Run, SeededLevel
     from arcade.runs.runtime import Runtime
 
 Plan = Callable[["Runtime"], Awaitable[tuple["SeededLevel", "RunConfig"]]]
@@ -46,16 +46,18 @@ async def _play(
     plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
 ) -> Ended | None:
     """None for a run that is left for an outside agent to play."""
+    from arcade.quotas import OPERATOR
+    from arcade.runs.create import create_run
     from arcade.runs.runtime import open_runtime
     from arcade.settings import Settings
 
     async with open_runtime(Settings()) as runtime:
-        deal, config = await plan(runtime)
+        start, config = await plan(runtime)
         config = config.model_copy(update={"workspace_id": workspace_id or config.workspace_id})
-        credentials = access_of(config, keys)
-        run = await runtime.start(deal, config, credentials)
-        named = {"id": run.id, "level": deal.level.id, "agent": config.agent, "mode": config.mode}
-        named |= {"parent": deal.fork.run} if deal.fork else {}
+        credentials = credentials_for(config, keys)
+        run = await create_run(runtime, OPERATOR, start, config, credentials)
+        named = {"id": run.id, "level": start.level.id, "agent": config.agent, "mode": config.mode}
+        named |= {"parent": start.fork.run} if start.fork else {}
         if config.agent_kind == "external":
             if as_json:
                 print_json({**named, "owner_token": run.owner_token})
@@ -73,18 +75,17 @@ async def _play(
     return ended
 
 
-async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tuple[RunFinished, int]:
+async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFinished, int]:
     """Show a run until it ends. Gives its last event, and the number of its explorers."""
     from arcade.cli.render.activity import Activities
     from arcade.cli.render.live_run import watch
-    from arcade.runs.feed import follow_all
     from puzzles.core.workspace import Workspace
     from puzzles.cursor.world import base_world
 
     hurry = threading.Event()
 
     def stop(_signal: object) -> None:
-        runtime.halt(run.id)
+        runtime.supervisor.halt(run.id)
         hurry.set()
 
     on_signals(stop)
@@ -93,7 +94,7 @@ async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tupl
     queue: SimpleQueue[list[Event] | None] = SimpleQueue()
     progress: dict[str, Progress] = {}
     activities = Activities(progress)
-    board = Workspace(base_world(run.board.workspace.world), run.board.workspace.history[0].state)
+    board = Workspace(base_world(run.lead.workspace.world), run.lead.workspace.history[0].state)
 
     def show() -> None:
         if not quiet:
@@ -105,10 +106,10 @@ async def _follow(runtime: "Runtime", run: "CreatedRun", *, quiet: bool) -> tupl
             activities.tell_long_waits()
 
     shown = asyncio.create_task(asyncio.to_thread(show))
-    shown.add_done_callback(lambda done: runtime.halt(run.id) if done.exception() else None)
+    shown.add_done_callback(lambda done: runtime.supervisor.halt(run.id) if done.exception() else None)
     explorers = 0
     try:
-        async for update in follow_all(runtime, {run.id: 0}, progress=True):
+        async for update in runtime.feed.follow_all({run.id: 0}, progress=True):
             progress.update((call.branch, call) for call in update.progress)
             if update.lines:
                 queue.put(events := [EVENT.validate_json(line) for line in update.lines])

@@ -19,7 +19,7 @@ from arcade.providers.protocol import Message, Provider, ProviderError
 from arcade.providers.redaction import quotation
 from arcade.providers.registry import connect
 from arcade.runs.config import RunConfig
-from arcade.runs.create import pricing_of
+from arcade.runs.run import pricing_of
 from puzzles.core.blobs import Picture
 
 ALWAYS_CACHED = 4_096

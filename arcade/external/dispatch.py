@@ -1,4 +1,4 @@
-"""Carries out an outside agent's calls. Whatever goes wrong is a reply that a model can act on."""
+"""Executes an external agent's tool calls. Every error becomes a reply that a model can act on."""
 
 import asyncio
 import json
@@ -14,8 +14,10 @@ from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
 from arcade.external.tools import ListLevels, RunAuth, StartRun
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import EXTERNAL, ToolCall
+from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.tables import runs
@@ -33,13 +35,14 @@ class Reply:
     ok: bool
     text: str
     pictures: tuple[Picture, ...] = ()
-    facts: dict[str, Any] = field(default_factory=dict, repr=False)
-    """For a program to read, and a model too."""
+    fields: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Sent as JSON after the text."""
 
 
 @dataclass(frozen=True)
 class ToolDispatcher:
     runtime: Runtime
+    visitor: Visitor
     address: str
     """Of the page, for links."""
     public: bool = False
@@ -66,38 +69,38 @@ class ToolDispatcher:
             return Reply(False, "The arcade hit an error of its own. Observe the board before you go on.")
 
     async def _start(self, asked: StartRun) -> Reply:
-        runtime, level = self.runtime, await self.runtime.levels.find(asked.level)
+        runtime, level = self.runtime, await self.runtime.levels.find(self.visitor, asked.level)
         if asked.published and self.public:
             await retention.require_publishable(runtime.store, [level.id])
         token = {"agent_token": asked.agent_token or self.agent_token or new_agent_token()}
         config = RunConfig(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}) | token)
-        run = await runtime.start(SeededLevel(level), config, None)
+        run = await create_run(runtime, self.visitor, SeededLevel(level), config)
         if asked.published:
             await retention.amend(runtime.store, runs, run.id, {"published": True})
-        link, ticket = f"{self.address}/runs/{run.id}", {"run": run.id, "owner_token": run.owner_token}
-        # Through `call`, so that no failure now can cost the agent its ticket.
-        first = await self.call(ReadRules.name, ticket)
+        link, auth = f"{self.address}/runs/{run.id}", {"run": run.id, "owner_token": run.owner_token}
+        # Through `call`, so that no failure now can cost the agent its owner token.
+        first = await self.call(ReadRules.name, auth)
         text = f"The run has started. Watch it at {link}\n\n{first.text}"
-        return Reply(first.ok, text, first.pictures, {**ticket, **token, "url": link, **first.facts})
+        return Reply(first.ok, text, first.pictures, {**auth, **token, "url": link, **first.fields})
 
     async def _play(self, name: str, arguments: dict[str, Any]) -> Reply:
         try:
-            ticket = RunAuth.model_validate(arguments)
+            auth = RunAuth.model_validate(arguments)
         except ValidationError as error:
             raise BadCall(f"The call was not run ({explain(error)}). start_run gives a run and its token.") from None
-        await self.runtime.require_owner(ticket.run, ticket.owner_token)
+        await self.runtime.store.require_owner(runs, auth.run, auth.owner_token)
         own = {key: value for key, value in arguments.items() if key not in RunAuth.model_fields}
         answer = await self.runtime.external_runs.call(
-            ticket.run, name, own | {"by": "agent", "observe": True}, ticket.owner_token
+            self.visitor, auth.run, name, own | {"by": "agent", "observe": True}, auth.owner_token
         )
-        facts = {name: getattr(answer, name) for name in ("branch", "revision", "solved", "outcome")}
-        return Reply(answer.ok, answer.text, answer.pictures, {"run": ticket.run, **facts})
+        fields = {name: getattr(answer, name) for name in ("branch", "revision", "solved", "outcome")}
+        return Reply(answer.ok, answer.text, answer.pictures, {"run": auth.run, **fields})
 
 
 def _list_levels(only: str) -> Reply:
     families = [family_named(only)] if only else FAMILIES.values()
     ids = [level.id for family in families for level in family.levels()]
-    return Reply(True, "\n\n".join(map(_describe, families)), facts={"levels": ids})
+    return Reply(True, "\n\n".join(map(_describe, families)), fields={"levels": ids})
 
 
 def _describe(family: Family) -> str:

@@ -1,4 +1,4 @@
-"""The tools as an outside agent is offered them: two to get started, and then those of any player, with an address."""
+"""The MCP tools: two to get started, and the players' tools with arguments that name a run and a branch."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,11 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from arcade.agents.tools import schemas
 from arcade.agents.tools.schemas import PLAYING, Tool, schema_of, spec_of
-from arcade.journal.agent_tokens import AgentToken
-from arcade.journal.values import AgentName, Mode
+from arcade.journal.values import AgentName
 from arcade.providers.protocol import ToolSpec
+from arcade.runs.config import run_options
 from arcade.runs.external import target_keys
-from puzzles.core.world import ObservationKind
 
 
 class ListLevels(Tool):
@@ -23,7 +22,7 @@ class ListLevels(Tool):
     """Only this family's, such as sokoban."""
 
 
-class StartRun(Tool):
+class StartRun(Tool, run_options("agent_token", "mode", "observation", "lessons")):  # type: ignore[misc]
     """Start playing a level. Returns the rules, the board, and a link for your user to watch: give it to them."""
 
     name = "start_run"
@@ -31,20 +30,12 @@ class StartRun(Tool):
     """An id from list_levels, such as sokoban/first-push or maze/15x15@42."""
     agent_name: AgentName
     """What to call you on the page and the leaderboard, such as your model and client."""
-    agent_token: AgentToken | None = None
-    """From your last start_run, to keep your runs in one leaderboard row. Leave it out the first time."""
-    mode: Mode = "team"
-    """`helpers` allows run_helper, `explorers` allows snapshots, `team` both and `solo` neither. Modes rank apart."""
-    observation: ObservationKind | None = None
-    """How you see the board. Leave it out for the family's usual way."""
-    lessons: bool = True
-    """Whether to remind you of your refused and repeated actions."""
     published: bool = False
     """Whether a public arcade lists the run, and ranks it."""
 
 
 class RunAuth(BaseModel):
-    """What makes a call one of a run."""
+    """The arguments that name a call's run, and prove its ownership."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
 
@@ -56,7 +47,7 @@ class RunAuth(BaseModel):
 
 READ_ONLY = (ListLevels.name, schemas.ReadRules.name, schemas.Observe.name)
 
-_ADDRESS = {
+_TARGET = {
     "branch": {"type": "string", "description": "A snapshot from open_branch. Leave it out for the real board."},
     "revision": {
         "type": "integer",
@@ -67,22 +58,20 @@ _ADOPT_REVISION = "The last that you saw of the real board, not the snapshot's. 
 
 
 @cache
-def menu() -> tuple[ToolSpec, ...]:
-    return spec_of(ListLevels), spec_of(StartRun), *map(_addressed, PLAYING)
+def tool_specs() -> tuple[ToolSpec, ...]:
+    return spec_of(ListLevels), spec_of(StartRun), *map(_with_run_fields, PLAYING)
 
 
-def _addressed(tool: type[Tool]) -> ToolSpec:
-    spec, ticket = spec_of(tool), schema_of(RunAuth)
+def _with_run_fields(tool: type[Tool]) -> ToolSpec:
+    spec, auth = spec_of(tool), schema_of(RunAuth)
     unwanted = {"branch": tool in schemas.REAL_BOARD_ONLY, "revision": tool.name in READ_ONLY}
-    address = {
-        key: _ADDRESS[field]
-        for key, field in target_keys(tool.name).items()
-        if field in _ADDRESS and not unwanted[field]
+    target = {
+        key: _TARGET[field] for key, field in target_keys(tool.name).items() if field in _TARGET and not unwanted[field]
     }
     if tool is schemas.Adopt:
-        address["revision"] = _ADDRESS["revision"] | {"description": _ADOPT_REVISION}
+        target["revision"] = _TARGET["revision"] | {"description": _ADOPT_REVISION}
     schema: dict[str, Any] = {
-        "properties": {**ticket["properties"], **spec.schema["properties"], **address},
-        "required": [*ticket["required"], *spec.schema.get("required", ())],
+        "properties": {**auth["properties"], **spec.schema["properties"], **target},
+        "required": [*auth["required"], *spec.schema.get("required", ())],
     }
     return replace(spec, schema=spec.schema | schema)

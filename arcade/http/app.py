@@ -6,14 +6,13 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
-from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist
+from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist, visitor_of
 from arcade.http.errors import problem
 from arcade.http.middleware.requests import RequestMiddleware
 from arcade.http.middleware.security import SecurityMiddleware
 from arcade.http.routes import (
     catalog,
     external,
-    guesses,
     levels,
     metrics,
     pages,
@@ -30,27 +29,32 @@ from arcade.settings import Settings
 from arcade.sweeps.execution.in_process import VisitorSweeps
 from arcade.version import VERSION
 
-PARTS = (catalog, levels, uploads, runs, races, sweeps, external, traces, guesses, teaching, metrics, pages)
+RESOURCES = (catalog, levels, uploads, runs, races, sweeps, external, traces, teaching, metrics, pages)
 
 
 def create_app(
     runtime: Runtime,
-    visitors: VisitorSweeps,
+    visitor_sweeps: VisitorSweeps,
     settings: Settings,
     quotas: Quotas,
     *,
     host: str,
-    endpoints: ProviderAllowlist,
+    allowlist: ProviderAllowlist,
 ) -> ASGIApp:
     measures = metrics.Metrics(runtime, quotas, settings.metrics_token)
+    services = {
+        "runtime": runtime,
+        "visitor_sweeps": visitor_sweeps,
+        "settings": settings,
+        "allowlist": allowlist,
+        "public": allowlist.listed is not None,
+        "metrics": measures,
+    }
     app = Litestar(
-        [route for part in PARTS for route in part.ROUTES],
+        [route for resource in RESOURCES for route in resource.ROUTES],
         dependencies={
-            "runtime": Provide(lambda: runtime, sync_to_thread=False),
-            "visitors": Provide(lambda: visitors, sync_to_thread=False),
-            "settings": Provide(lambda: settings, sync_to_thread=False),
-            "endpoints": Provide(lambda: endpoints, sync_to_thread=False),
-            "metrics": Provide(lambda: measures, sync_to_thread=False),
+            "visitor": Provide(visitor_of, sync_to_thread=False),
+            **{name: _constant(value) for name, value in services.items()},
         },
         exception_handlers={Exception: problem},
         request_max_body_size=MAX_BODY_BYTES,
@@ -63,3 +67,7 @@ def create_app(
         ),
     )
     return RequestMiddleware(SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, measures)
+
+
+def _constant(value: object) -> Provide:
+    return Provide(lambda: value, sync_to_thread=False)

@@ -12,7 +12,7 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from arcade.agents.tools.loose_json import BadJson, read_json
 from arcade.errors import BadInput
-from arcade.quotas import MEGABYTE, VISITOR
+from arcade.quotas import MEGABYTE
 
 UPLOAD_SECONDS = 300
 
@@ -31,7 +31,7 @@ class ToolRequest(Request[Any, Any, Any]):
 @asynccontextmanager
 async def uploaded_file(request: Request[Any, Any, Any]) -> AsyncIterator[tuple[bytes, str]]:
     """The body itself, or the one file of a multipart form, with its name if it has one. It counts while it is held."""
-    visitor, most = VISITOR.get(), request.route_handler.resolve_request_max_body_size() or 0
+    visitor, most = request.state.visitor, request.route_handler.resolve_request_max_body_size() or 0
     visitor.check("storage_mb")
     if request.content_length is None and visitor.quotas.settings:
         raise HTTPException("Send the file with a Content-Length.", status_code=411)

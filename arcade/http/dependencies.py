@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
+from litestar import Request
 from litestar.exceptions import NotAuthorizedException
 from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
 from arcade.providers.credentials import ADDRESSES, Credentials, InvalidCredentials, make_credentials, provider_address
 from arcade.providers.protocol import ProviderName
+from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 
 KEY_HEADER = "x-provider-key"
@@ -26,6 +28,11 @@ Ids = Annotated[list[str] | None, QueryParameter(name="id", max_items=100, descr
 OWNER: list[dict[str, list[str]]] = [{"owner": []}]
 
 
+def visitor_of(request: Request[Any, Any, Any]) -> Visitor:
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
 def bearer(authorization: str, what: str = "the owner token") -> str:
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer":
@@ -37,7 +44,7 @@ def bearer(authorization: str, what: str = "the owner token") -> str:
 
 @dataclass(frozen=True)
 class ProviderAllowlist:
-    """Where visitors may send the service. `listed` is None on loopback, where the visitor is the operator."""
+    """The provider addresses that visitors may use. `listed` is None on loopback, where the visitor is the operator."""
 
     listed: Mapping[ProviderName, Collection[str | None]] | None
 
@@ -53,10 +60,6 @@ class ProviderAllowlist:
         except InvalidCredentials as error:
             raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
 
-    @property
-    def public(self) -> bool:
-        return self.listed is not None
-
     def credentials(
         self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None
     ) -> Credentials:
@@ -65,16 +68,16 @@ class ProviderAllowlist:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return credentials
 
-    def accesses(
-        self, setups: Sequence[RunConfig], headers: Mapping[str, str], player: str
+    def numbered_credentials(
+        self, configs: Sequence[RunConfig], headers: Mapping[str, str], player: str
     ) -> list[Credentials | None]:
-        """The Nth setup's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
-        expected = {f"{KEY_HEADER}-{number}" for number, config in enumerate(setups, 1) if config.provider}
+        """The Nth config's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
+        expected = {f"{KEY_HEADER}-{number}" for number, config in enumerate(configs, 1) if config.provider}
         if any(name.startswith(KEY_HEADER) and name not in expected for name in headers):
             # The caller has miscounted, so the other keys may be against the wrong addresses too.
             raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
         found = []
-        for number, config in enumerate(setups, 1):
+        for number, config in enumerate(configs, 1):
             key = headers.get(f"{KEY_HEADER}-{number}")
             try:
                 found.append(

@@ -1,6 +1,7 @@
 """Listens, and serves until a signal."""
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import os
@@ -10,17 +11,20 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 import uvicorn
+from pythonjsonlogger.json import JsonFormatter
 
 from arcade.errors import BadInput
 from arcade.http.app import create_app
 from arcade.http.dependencies import ProviderAllowlist
-from arcade.http.logs import log_as_json
 from arcade.http.middleware.stall_timeout import Connection
 from arcade.quotas import Quotas
-from arcade.runs.maintenance import upkeep
+from arcade.runs.maintenance import maintenance_tasks
 from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings, stray_variables
 from arcade.sweeps.execution.in_process import VisitorSweeps
+
+GC_THRESHOLDS = 2_000, 10, 50
+"""A full collection stalls every run and stream. By default, a burst of visitors causes one every few seconds."""
 
 
 class CannotListen(BadInput):
@@ -29,19 +33,19 @@ class CannotListen(BadInput):
 
 class _Server(uvicorn.Server):
     def __init__(
-        self, config: uvicorn.Config, runtime: Runtime, visitors: VisitorSweeps, opened: AsyncExitStack
+        self, config: uvicorn.Config, runtime: Runtime, visitor_sweeps: VisitorSweeps, opened: AsyncExitStack
     ) -> None:
         super().__init__(config)
         self._runtime = runtime
-        self._visitors = visitors
+        self._visitors = visitor_sweeps
         self._opened = opened
 
-    def leave(self, _cause: object) -> None:
+    def request_exit(self, _cause: object) -> None:
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._visitors.leave()
-        await self._runtime.shutdown()  # Early, so that open streams still carry each run's last event.
+        await self._runtime.supervisor.shutdown()  # Early, so that open streams still carry each run's last event.
         await super().shutdown(sockets)
         # Here, because uvicorn next raises the signal again, and SIGTERM would leave the sandbox open.
         await self._opened.aclose()
@@ -56,21 +60,23 @@ async def serve(
     announce: Callable[[str], None],
     beside: Callable[[Runtime, str], Coroutine[Any, Any, None]] | None = None,
 ) -> None:
-    """Work that is done `beside` the service gets its house and address, and ends it by ending."""
+    """`beside` runs with the service, which stops when it returns. It gets the runtime and the service's address."""
+    gc.freeze()  # The loaded modules stay, so no collection need walk them.
+    gc.set_threshold(*GC_THRESHOLDS)
     if public:
-        log_as_json()
+        _log_as_json()
     for sentence in stray_variables():
         logging.getLogger(__name__).warning("%s", sentence)
     async with AsyncExitStack() as opened:
-        endpoints = ProviderAllowlist.of(settings.provider_urls) if public else ProviderAllowlist(None)
+        allowlist = ProviderAllowlist.of(settings.provider_urls) if public else ProviderAllowlist(None)
         listener = opened.enter_context(_listen(host, port, public=public))
         runtime = await opened.enter_async_context(open_runtime(settings))
         quotas = Quotas(settings if public else None)
-        await opened.enter_async_context(upkeep(runtime, settings, quotas, public=public))
-        visitors = VisitorSweeps(runtime, settings.unwatched_seconds if public else None)
-        await opened.enter_async_context(visitors.running())
+        await opened.enter_async_context(maintenance_tasks(runtime, settings, quotas, public=public))
+        visitor_sweeps = VisitorSweeps(runtime, settings.unwatched_seconds if public else None)
+        await opened.enter_async_context(visitor_sweeps.running())
         config = uvicorn.Config(
-            create_app(runtime, visitors, settings, quotas, host=host, endpoints=endpoints),
+            create_app(runtime, visitor_sweeps, settings, quotas, host=host, allowlist=allowlist),
             http=Connection,
             lifespan="off",
             ws="none",
@@ -82,10 +88,10 @@ async def serve(
             forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         )
         announce(address := f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        server = _Server(config, runtime, visitors, opened)
+        server = _Server(config, runtime, visitor_sweeps, opened)
         async with asyncio.TaskGroup() as tasks:
             if beside:
-                tasks.create_task(beside(runtime, address)).add_done_callback(server.leave)
+                tasks.create_task(beside(runtime, address)).add_done_callback(server.request_exit)
             await server.serve([listener])
 
 
@@ -105,3 +111,14 @@ def _listen(host: str, port: int, *, public: bool) -> socket.socket:
     # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _log_as_json() -> None:
+    """A JSON object a line, on standard error."""
+    handler = logging.StreamHandler()
+    names = {"levelname": "level", "name": "logger"}
+    handler.setFormatter(JsonFormatter("{levelname}{name}{message}", style="{", rename_fields=names, timestamp="at"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    # Ours alone: at this level, libraries log addresses and statements.
+    logging.getLogger("arcade").setLevel(logging.INFO)

@@ -1,4 +1,4 @@
-"""How journals go out: as a stream, or at once."""
+"""Responses that carry events: a server-sent stream, or a JSON array."""
 
 import json
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from arcade.errors import NotFound, StorageError
-from arcade.quotas import VISITOR
+from arcade.quotas import Visitor
 from arcade.runs.viewers import ViewerTracker
 
 EVENTS_PER_CHUNK = 200
@@ -20,7 +20,7 @@ NOTHING_MORE = 204
 """The one answer that makes an EventSource stop reconnecting."""
 
 WithProgress = Annotated[
-    bool, Parameter(description="Add messages named `progress`, which tell of the model calls in flight.")
+    bool, Parameter(description="Add messages named `progress`, which report the model calls in flight.")
 ]
 
 
@@ -33,12 +33,13 @@ def in_chunks(lines: Sequence[str]) -> Iterator[Sequence[str]]:
     return (lines[start : start + EVENTS_PER_CHUNK] for start in range(0, len(lines), EVENTS_PER_CHUNK))
 
 
-def event_stream(chunks: AsyncGenerator[bytes], viewers: ViewerTracker, runs: Collection[str]) -> ASGIApp:
+def event_stream(
+    visitor: Visitor, chunks: AsyncGenerator[bytes], viewers: ViewerTracker, runs: Collection[str]
+) -> ASGIApp:
     """While it is open it counts against its visitor's streams, and as watching these runs."""
-    visitor = VISITOR.get()
     visitor.check("streams", 1)
 
-    async def until_trouble() -> AsyncIterator[bytes]:
+    async def until_error() -> AsyncIterator[bytes]:
         try:
             async with aclosing(chunks):
                 async for chunk in chunks:
@@ -48,11 +49,11 @@ def event_stream(chunks: AsyncGenerator[bytes], viewers: ViewerTracker, runs: Co
             yield ServerSentEvent(json.dumps({"detail": str(error)}), event="trouble").encode()
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        with ExitStack() as held:
-            held.enter_context(visitor.holding("streams"))
+        with ExitStack() as stack:
+            stack.enter_context(visitor.holding("streams"))
             for run in runs:
-                held.enter_context(viewers.watching(run))
-            response = EventSourceResponse(until_trouble(), ping=15, shutdown_grace_period=1.5)
+                stack.enter_context(viewers.watching(run))
+            response = EventSourceResponse(until_error(), ping=15, shutdown_grace_period=1.5)
             await cast("Any", response)(scope, receive, send)
 
     return respond

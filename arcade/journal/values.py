@@ -118,6 +118,7 @@ class RunLimits(Record):
     max_turns: int = Field(default=100, gt=0, le=10_000)
     """Turns of the lead."""
     max_seconds: float = Field(default=10_800, gt=0, le=86_400)
+    """Seconds, for the whole run."""
     max_moves: int = Field(default=100_000, gt=0, le=1_000_000)
     """Moves of all branches together. It is checked before each batch, and bounds the journal."""
     max_explorers: int = Field(default=12, gt=0, le=100)
@@ -125,6 +126,7 @@ class RunLimits(Record):
     max_parallel: int = Field(default=4, gt=0, le=8)
     """Explorers at work at once."""
     max_explorer_turns: int = Field(default=8, gt=0, le=100)
+    """Turns of each explorer."""
     max_reply_tokens: int = Field(default=32_000, ge=256, le=1_000_000)
     """The lead's reply limit, thinking included, until a cut-off raises it."""
     max_explorer_reply_tokens: int = Field(default=16_000, ge=256, le=1_000_000)

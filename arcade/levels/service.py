@@ -9,7 +9,7 @@ from arcade.errors import BadInput
 from arcade.levels import pars, uploads
 from arcade.levels.uploads import Cut
 from arcade.process_pool import ProcessPool
-from arcade.quotas import MEGABYTE, VISITOR
+from arcade.quotas import MEGABYTE, Visitor
 from arcade.storage.owners import new_token
 from arcade.storage.store import Store
 from puzzles.core.notation import quoted
@@ -29,31 +29,33 @@ class LevelService:
         self._fresh: AsyncCache[Level] = AsyncCache(64)
         self._pars: AsyncCache[SolveResult] = AsyncCache(2_000)
 
-    async def find(self, level_id: str) -> Level:
+    async def find(self, visitor: Visitor, level_id: str) -> Level:
         """A built-in, fresh or uploaded level. Never a file of this machine."""
         if is_upload(level_id):
             return await find_upload(self._store, level_id)
         if is_fresh(level_id):
-            return await self._fresh.get(level_id, lambda: self._quick.run(find_level, level_id))
+            return await self._fresh.get(level_id, lambda: self._quick.run(visitor, find_level, level_id))
         return await asyncio.to_thread(find_level, level_id)
 
     async def read(
-        self, data: bytes, name: str, salt: str, *, family: str | None, size: int, reference: bool
+        self, visitor: Visitor, data: bytes, name: str, salt: str, *, family: str | None, size: int, reference: bool
     ) -> Collection:
         """A file's levels, with the ids that `keep` will store them under."""
-        return await self._quick.run(_read_upload, data, name, salt, family, size, reference)
+        return await self._quick.run(visitor, _read_upload, data, name, salt, family, size, reference)
 
-    async def keep(self, collection: Collection, name: str) -> tuple[str, str]:
+    async def keep(self, visitor: Visitor, collection: Collection, name: str) -> tuple[str, str]:
         """The new upload's id and owner token."""
         # Kept once, as ordinary levels, which a cursor family can play too.
         entries = [replace(one, level=one.level and base_level(one.level)) for one in collection.entries]
         size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, entries)))
-        VISITOR.get().take("storage_mb", size / MEGABYTE)
+        visitor.take("storage_mb", size / MEGABYTE)
         upload, owner_token = f"u{secrets.token_hex(10)}", new_token()
         await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, entries)
         return upload, owner_token
 
-    async def cut_again(self, upload: str, salt: str, size: int | None, reference: bool | None) -> None:
+    async def cut_again(
+        self, visitor: Visitor, upload: str, salt: str, size: int | None, reference: bool | None
+    ) -> None:
         """Change how an uploaded photograph is cut. The ids of its earlier cuts still name their levels."""
         summary = await uploads.summary_of(self._store, upload)
         (shown, *_), _, before = await uploads.contents_of(self._store, upload)
@@ -61,17 +63,17 @@ class LevelService:
             raise BadInput("Only a photograph has tiles to change.")
         cut = Cut(size=size or before.size, reference=before.reference if reference is None else reference)
         number = (await uploads.cut_numbers(self._store, upload)).get(cut, cut.number)
-        level, warnings = await asyncio.to_thread(_cut_again, await self.find(shown.level.id), cut)
+        level, warnings = await asyncio.to_thread(_cut_again, await self.find(visitor, shown.level.id), cut)
         await uploads.save_cut(self._store, upload, number, uploads.with_upload_id(level, summary.name, salt), warnings)
 
-    async def par(self, level: Level, metric: Metric) -> SolveResult:
+    async def par(self, visitor: Visitor, level: Level, metric: Metric) -> SolveResult:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
             return SolveResult("solved", optimal=True, length=level.par[metric])
         level = base_level(level)
         if metric in (proved := await self.proved(level)):
             return SolveResult("unsolvable") if proved[metric] is None else SolveResult("solved", True, proved[metric])
-        answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(_measure, level, metric))
+        answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(visitor, _measure, level, metric))
         if answer.status == "unsolvable" or answer.optimal:
             await pars.save(self._store, level, metric, answer.length)
         return answer
@@ -80,7 +82,7 @@ class LevelService:
         """What earlier calls of `par` have proved."""
         return await pars.of_level(self._store, base_level(level))
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._fresh.close()
         await self._pars.close()
 

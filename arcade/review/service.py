@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, select
 from arcade.async_cache import AsyncCache
 from arcade.errors import Conflict
 from arcade.process_pool import ProcessPool
+from arcade.quotas import Visitor
 from arcade.review.quiz import GradedGuess, Guess, Question, grade_guess, pose
 from arcade.review.report import Review
 from arcade.review.reviewer import review
@@ -31,50 +32,50 @@ class ReviewService:
         self._questions: AsyncCache[Question] = AsyncCache(16)
         self._outlooks: AsyncCache[Solvability] = AsyncCache(1_000)
 
-    async def review(self, run: str, seconds: float | None = None) -> Review:
+    async def review(self, visitor: Visitor, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
         await self._store.finished(run)
-        found = await self._underway.get((run, seconds), lambda: self._fetch(run, seconds))
+        found = await self._underway.get((run, seconds), lambda: self._fetch(visitor, run, seconds))
         self._underway.forget((run, seconds))  # From here on the database has it.
         return found
 
-    async def export_html(self, run: str) -> bytes:
+    async def export_html(self, visitor: Visitor, run: str) -> bytes:
         """A finished run and its review, as one self-contained web page."""
-        summary, review = await self._store.finished(run), await self.review(run)
+        summary, review = await self._store.finished(run), await self.review(visitor, run)
         return await asyncio.to_thread(html_file, await load_trace(self._store, run), review, imported=summary.imported)
 
-    async def guess(self, run: str, guess: Guess) -> GradedGuess:
+    async def guess(self, visitor: Visitor, run: str, guess: Guess) -> GradedGuess:
         await self._store.finished(run)
         place = run, guess.at, guess.branch
         question = await self._questions.get(place, lambda: self._pose(*place))
-        return await self._guess_workers.run(grade_guess, question, guess.moves)
+        return await self._guess_workers.run(visitor, grade_guess, question, guess.moves)
 
-    async def solvability(self, run: str, at: int | None, branch: str | None) -> Solvability:
+    async def solvability(self, visitor: Visitor, run: str, at: int | None, branch: str | None) -> Solvability:
         """A search would help whoever still plays this deal, so until they have all ended there is none."""
         try:
             summary, may_search = await self._store.finished(run), True
         except Conflict:
             summary, may_search = await self._store.summary(run), False
         asked = run, at or summary.last_seq, branch, may_search
-        return await self._outlooks.get(asked, lambda: self._look(*asked))
+        return await self._outlooks.get(asked, lambda: self._look(visitor, *asked))
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._underway.close()
         await self._questions.close()
         await self._outlooks.close()
 
-    async def _look(self, run: str, at: int, branch: str | None, may_search: bool) -> Solvability:
+    async def _look(self, visitor: Visitor, run: str, at: int, branch: str | None, may_search: bool) -> Solvability:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         line = await asyncio.to_thread(line_to, trace, seed, at, branch)
-        return await self._guess_workers.run(outlook_of, line, may_search=may_search)
+        return await self._guess_workers.run(visitor, outlook_of, line, may_search=may_search)
 
     async def _pose(self, run: str, at: int, branch: str | None) -> Question:
         return await asyncio.to_thread(pose, await load_trace(self._store, run), at, branch)
 
-    async def _fetch(self, run: str, seconds: float | None) -> Review:
+    async def _fetch(self, visitor: Visitor, run: str, seconds: float | None) -> Review:
         if not seconds and (kept := await _load(self._store, run)):
             return Review.model_validate_json(kept)
-        made = await self._workers.run(review, await load_trace(self._store, run), seconds)
+        made = await self._workers.run(visitor, review, await load_trace(self._store, run), seconds)
         await _keep(self._store, run, made)
         return made
 

@@ -7,15 +7,15 @@ from contextlib import asynccontextmanager
 
 from arcade.errors import StorageError
 
-PeriodicTask = Callable[[], Awaitable[None]]
+Job = Callable[[], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def run_periodically(*chores: tuple[PeriodicTask, float]) -> AsyncIterator[None]:
-    """Each with the seconds that it rests between rounds."""
-    tasks = [asyncio.create_task(_repeat(*chore)) for chore in chores]
+async def run_periodically(*jobs: tuple[Job, float]) -> AsyncIterator[None]:
+    """Repeat each job while the context is open, with a pause of its seconds after each time."""
+    tasks = [asyncio.create_task(_repeat(*job)) for job in jobs]
     try:
         yield
     finally:
@@ -24,12 +24,12 @@ async def run_periodically(*chores: tuple[PeriodicTask, float]) -> AsyncIterator
         await asyncio.wait(tasks)
 
 
-async def _repeat(chore: PeriodicTask, seconds: float) -> None:
+async def _repeat(job: Job, seconds: float) -> None:
     while True:
         try:
-            await chore()
+            await job()
         except StorageError as error:
             log.warning("%s", error)
         except Exception:
-            log.exception("A chore failed, and will be tried again")
+            log.exception("A background job failed, and will be tried again")
         await asyncio.sleep(seconds)

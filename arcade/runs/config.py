@@ -1,9 +1,9 @@
-"""What a person asks for when they start a run."""
+"""A run's options, declared once. The request bodies, the command's flags and the MCP tool derive from them."""
 
 import re
-from typing import Annotated, Literal, Self, cast, get_args
+from typing import Annotated, Any, Literal, Self, cast, get_args
 
-from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic import Field, StringConstraints, create_model, field_validator, model_validator
 
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.events import MAX_HINT
@@ -44,24 +44,26 @@ class RunConfig(Record):
     """Who plays, and how."""
 
     agent: str = Field(default=PLANNER, max_length=200)
-    """`planner`, `anthropic:MODEL`, `openai:MODEL`, `compatible:MODEL` or `external`."""
+    """planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."""
     agent_name: AgentName | None = optional()
     """What an `external` agent calls itself. A person's game has none."""
     agent_token: AgentToken | None = Field(default=None, exclude=True, repr=False)
-    """From an earlier run with an `agent_name`, to put this one in the same leaderboard row. It is not journalled."""
+    """From your last run with an `agent_name`, to keep your runs in one leaderboard row. Leave it out at first."""
     mode: Mode = "team"
+    """What the lead may use: helpers, explorers, both (team) or neither (solo). Modes rank apart."""
     observation: ObservationKind | None = None
     """How the players see the board. The family's default when left out."""
     lessons: bool = Field(default=True, exclude_if=bool)
-    """Whether players are reminded of their refused and repeated actions."""
+    """Remind players of their refused and repeated actions, in families that keep track of them."""
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
     base_url: str | None = Field(default=None, max_length=2_000)
+    """The provider's address, if it is not the usual one."""
     workspace_id: WorkspaceId | None = optional()
     """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
     limits: RunLimits = RunLimits()
     price: PriceOverride | None = None
-    """In place of the catalog's price."""
+    """Dollars for a million tokens, in place of the catalog's price."""
     unattended: bool = False
     """On a public service, a model's run stops when nobody is watching, unless this is set."""
 
@@ -113,24 +115,27 @@ class HintRequest(Record):
     text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_HINT)]
 
 
-class ForkRequest(Record):
+def run_options(*names: str, nullable: bool = False) -> Any:
+    """A base class with these fields of `RunConfig`. If `nullable`, each is None until it is given."""
+    fields: dict[str, Any] = {}
+    for name in names:
+        field: Any = RunConfig.model_fields[name]
+        kind = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+        default = None if nullable else field.default
+        fields[name] = kind | None if nullable else kind, Field(default, description=field.description)
+    return create_model("RunOptions", __base__=Record, **fields)
+
+
+_FORK_OPTIONS = run_options(*(name for name in RunConfig.model_fields if name != "agent_token"), nullable=True)
+
+
+class ForkRequest(_FORK_OPTIONS):  # type: ignore[misc, valid-type]
     """The agent with its effort, the mode, the observation and the lessons are the parent's unless they are given."""
 
     at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None
     """Just after the event with this `seq`, or just before the fatal move. The run's end when left out."""
     branch: str | None = Field(default=None, max_length=100)
     """Whose board to take. That event's when left out."""
-    agent: str | None = None
-    agent_name: AgentName | None = None
-    mode: Mode | None = None
-    observation: ObservationKind | None = None
-    lessons: bool | None = None
-    effort: Effort | None = None
-    base_url: str | None = None
-    workspace_id: WorkspaceId | None = None
-    limits: RunLimits = RunLimits()
-    price: PriceOverride | None = None
-    unattended: bool = False
 
     @field_validator("at", mode="before")
     @classmethod

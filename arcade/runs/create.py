@@ -1,100 +1,144 @@
-"""Deals a level and saves a run's first event."""
+"""Creates runs. The command, HTTP, MCP, races, sweeps and Python all start theirs here."""
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 
 from arcade.agents.branch import Branch
 from arcade.agents.prompts import prompts_hash
-from arcade.agents.resume import BranchProgress
-from arcade.agents.shared_budget import SharedBudget
 from arcade.errors import BadInput
-from arcade.journal.events import BranchReported, RunStarted
+from arcade.journal.events import RunStarted
 from arcade.journal.paths import model_name
-from arcade.journal.values import LEAD, Fork, LevelRecord, Price, Roles, RunLimits
-from arcade.providers.credentials import Credentials
-from arcade.providers.prices import Pricing
-from arcade.quotas import MEGABYTE, VISITOR
+from arcade.journal.values import LEAD, LevelRecord, Roles, RunLimits
+from arcade.providers.credentials import Credentials, InvalidCredentials
+from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.config import RunConfig
-from arcade.runs.resume import ResumedAttempt
+from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id, pricing_of
+from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
+from arcade.storage.races import create_race
 from arcade.storage.store import NewRun, Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import opening_workspace
 from arcade.version import VERSION
-from puzzles.core.blobs import Picture
 from puzzles.core.views import View, view_of
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import Level
+from puzzles.core.world import BadLevel, Level
 from puzzles.registry import FAMILIES
 
-Save = Callable[[Sequence[NewRun]], Awaitable[None]]
+Entrant = tuple[RunConfig, Credentials | None]
 
 
-@dataclass(frozen=True)
-class SeededLevel:
-    """The board that a run starts from."""
-
-    level: Level
-    seed: str = field(default_factory=partial(secrets.token_hex, 16), repr=False)
-    fork: Fork | None = None
-    shared_as: str | None = None
-    """The name under which several runs share the seed. See `arcade.storage.seeds`."""
-
-
-@dataclass(frozen=True)
-class PreparedRun:
-    """A run that nothing stands in the way of, and that is not saved yet."""
-
-    deal: SeededLevel
-    config: RunConfig
-    credentials: Credentials | None
-    started: RunStarted
-    view: View
-    workspace: Workspace
-    shown: Sequence[Picture]
-    shared_budget: SharedBudget = field(default_factory=SharedBudget)
-    ranked: bool = False
-    """Whether it is an attempt at a trial, which any fault of the provider or the service ends."""
-    takeover: ResumedAttempt | None = None
+async def create_run(
+    runtime: Runtime,
+    visitor: Visitor,
+    start: SeededLevel,
+    config: RunConfig,
+    credentials: Credentials | None = None,
+    attempt: Attempt | None = None,
+) -> Run:
+    """Start a run, and return once its first event is saved."""
+    save = attempt.save if attempt else runtime.store.create
+    (run,) = await save_runs(runtime.store, visitor, start, [(config, credentials)], save, attempt)
+    runtime.supervisor.drive(run)
+    return run
 
 
-@dataclass(frozen=True)
-class CreatedRun:
-    board: Branch
-    seed: str | None = field(repr=False)
-    """For its last event. A shared seed is not the run's to publish."""
-    owner_token: str = field(repr=False)
-    past: dict[str, BranchProgress] = field(default_factory=dict)
-    reports: dict[str, BranchReported] = field(default_factory=dict)
-
-    @property
-    def id(self) -> str:
-        return self.board.journal.run
+async def start_race(
+    runtime: Runtime, visitor: Visitor, level: Level, entrants: Sequence[Entrant]
+) -> tuple[str, list[Run]]:
+    """Start runs that share a secret seed, and return the race's id with them. If one cannot start, none does."""
+    race, store = f"c{secrets.token_hex(10)}", runtime.store
+    start = SeededLevel(level, shared_as=race)
+    runs = await save_runs(store, visitor, start, entrants, partial(create_race, store, race))
+    for run in runs:
+        runtime.supervisor.drive(run)
+    return race, runs
 
 
-async def prepare_run(deal: SeededLevel, config: RunConfig, credentials: Credentials | None) -> PreparedRun:
-    if deal.shared_as and config.agent_kind == "external":
-        raise BadInput("An external player could watch the others' boards, so it cannot share their deal.")
+async def save_runs(
+    store: Store,
+    visitor: Visitor,
+    start: SeededLevel,
+    entrants: Sequence[Entrant],
+    save: Save,
+    attempt: Attempt | None = None,
+) -> list[Run]:
+    """Validate each entrant, charge the visitor's quotas, and save the first events in one transaction."""
+    openings = []
+    for number, (config, credentials) in enumerate(entrants, 1):
+        with _naming_entrant(number) if len(entrants) > 1 else nullcontext():
+            allowed = _within_quota(config, visitor)
+            openings.append((allowed, credentials, *await asyncio.to_thread(_opening, start, allowed, credentials)))
+
+    now, runs, rows = datetime.now(UTC), [], []  # The clocks start together, however long each board took to build.
+    for config, credentials, view, workspace, started in openings:
+        started = started.model_copy(update={"at": now, "run": attempt.run if attempt else started.run})
+        if resumed := attempt and attempt.resumed:
+            journal, batch = Journal.begin(store, visitor, started.run, resumed.opening(started), resumed.pictures)
+            branches, past, reports = resumed.restore(journal)
+        else:
+            journal, batch = Journal.begin(store, visitor, started.run, [started], view.world.scene_pictures)
+            branches, past, reports = {LEAD: Branch(LEAD, workspace, view, journal)}, {}, {}
+        branches[LEAD].notes += start.fork.notes if start.fork else ()
+        run = Run(start, config, credentials, visitor, attempt, branches[LEAD], new_token(), past, reports)
+        runs.append(run)
+        rows.append(
+            NewRun(
+                started,
+                batch,
+                start.seed,
+                run.owner_token,
+                start.level.sealed,
+                start.shared_as,
+                unattended=config.unattended,
+                agent_token=config.agent_token,
+            )
+        )
+
+    driven = sum(run.needs_driver for run in runs)
+    with visitor.holding("runs", driven) if driven else nullcontext():
+        visitor.take("starts", len(runs))
+        visitor.take("storage_mb", sum(row.size for row in rows) / MEGABYTE)
+        await save(rows)
+    return runs
+
+
+@contextmanager
+def _naming_entrant(number: int) -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, InvalidCredentials, BadLevel) as fault:
+        raise BadInput(f"Entrant {number}: {fault}") from None
+
+
+def _within_quota(config: RunConfig, visitor: Visitor) -> RunConfig:
+    """The default cap on moves is lowered to the visitor's quota. Any other cap above it is refused."""
     if config.limits.max_moves == RunLimits().max_moves:
-        limits = config.limits.model_copy(update={"max_moves": VISITOR.get().within_moves(config.limits.max_moves)})
+        limits = config.limits.model_copy(update={"max_moves": visitor.within_moves(config.limits.max_moves)})
         config = config.model_copy(update={"limits": limits})
-    VISITOR.get().check("moves", config.limits.max_moves)
-    level, family = deal.level, FAMILIES[deal.level.family]
-    view = await asyncio.to_thread(lambda: view_of(family, family.build(level, deal.seed), config.observation))
+    visitor.check("moves", config.limits.max_moves)
+    return config
+
+
+def _opening(
+    start: SeededLevel, config: RunConfig, credentials: Credentials | None
+) -> tuple[View, Workspace, RunStarted]:
+    """Build the first board and the first event. This draws pictures and loads prices, so it runs in a thread."""
+    if start.shared_as and config.agent_kind == "external":
+        raise BadInput("An external player could watch the others' boards, so it cannot share their secret seed.")
+    family = FAMILIES[start.level.family]
+    view = view_of(family, family.build(start.level, start.seed), config.observation)
     view.teaches = config.lessons
-    workspace = await asyncio.to_thread(opening_workspace, view, deal.fork.moves if deal.fork else ())
-    scene, shown = await asyncio.to_thread(lambda: (view.world.scene(workspace.state), view.world.scene_pictures))
-    price = await asyncio.to_thread(pricing_of(config, credentials), 0) if credentials else None
-    agent = model_name(config.agent)
+    workspace = opening_workspace(view, start.fork.moves if start.fork else ())
+    price, agent = pricing_of(config, credentials)() if credentials else None, model_name(config.agent)
     started = RunStarted(
-        # The letter keeps a spreadsheet from reading an id as a number.
-        run=f"r{secrets.token_hex(10)}",
-        level=LevelRecord.of(level),
-        fork=deal.fork,
+        run=new_run_id(),
+        level=LevelRecord.of(start.level),
+        fork=start.fork,
         version=VERSION,
         agent=agent,
         agent_kind=config.agent_kind,
@@ -108,41 +152,6 @@ async def prepare_run(deal: SeededLevel, config: RunConfig, credentials: Credent
         limits=config.limits,
         price=price,
         roles=Roles.shared(agent, config.mode, config.effort, price),
-        scene=scene,
+        scene=view.world.scene(workspace.state),
     )
-    return PreparedRun(deal, config, credentials, started, view, workspace, shown)
-
-
-async def save_runs(store: Store, drafts: Sequence[PreparedRun], save: Save) -> list[CreatedRun]:
-    """Their clocks start together, however long each took to draft."""
-    now, new_runs, opened = datetime.now(UTC), [], []
-    for draft in drafts:
-        deal, started, token = draft.deal, draft.started.model_copy(update={"at": now}), new_token()
-        takeover, seed = draft.takeover, None if deal.shared_as else deal.seed
-        if takeover:
-            journal, batch = Journal.begin(store, started.run, takeover.opening(started), takeover.pictures)
-            branches, past, reports = takeover.restore(journal)
-            opened.append(CreatedRun(branches[LEAD], seed, token, past, reports))
-        else:
-            journal, batch = Journal.begin(store, started.run, [started], draft.shown)
-            opened.append(CreatedRun(Branch(LEAD, draft.workspace, draft.view, journal), seed, token))
-        opened[-1].board.notes += deal.fork.notes if deal.fork else ()
-        new_runs.append(
-            NewRun(
-                started,
-                batch,
-                deal.seed,
-                token,
-                deal.level.sealed,
-                deal.shared_as,
-                unattended=draft.config.unattended,
-                agent_token=draft.config.agent_token,
-            )
-        )
-    VISITOR.get().take("storage_mb", sum(new.size for new in new_runs) / MEGABYTE)
-    await save(new_runs)
-    return opened
-
-
-def pricing_of(config: RunConfig, credentials: Credentials, listed: Price | None = None) -> Pricing:
-    return Pricing(credentials, config.model, config.price.complete() if config.price else listed)
+    return view, workspace, started

@@ -15,6 +15,7 @@ from arcade.agents.llm import ModelAgent, fetch_model_info
 from arcade.agents.planner.agent import Planner
 from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.reply_limits import ReplyLimits
+from arcade.agents.shared_budget import SharedBudget
 from arcade.errors import StorageError
 from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
@@ -22,8 +23,8 @@ from arcade.journal.values import AGENT_CAUSES, Price, has_helpers
 from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import SHORTEST_SECRET
 from arcade.providers.registry import connect
-from arcade.runs.create import CreatedRun, PreparedRun, pricing_of
-from arcade.runs.sandbox_wait import wait_for_sandbox
+from arcade.runs.helpers import wait_for_sandbox
+from arcade.runs.run import Run, pricing_of
 from arcade.storage.store import WriteConflict
 from arcade.text import pluralize
 from sandbox.protocol import Sandbox
@@ -34,31 +35,28 @@ log = logging.getLogger(__name__)
 class RunDriver:
     """A run that this process drives. Its key lives here, and goes when the run does."""
 
-    def __init__(self, opened: CreatedRun, draft: PreparedRun, sandbox: Sandbox, silence_seconds: float) -> None:
-        self.id = opened.id
-        self.journal = opened.board.journal
+    def __init__(self, run: Run, sandbox: Sandbox, silence_seconds: float) -> None:
+        self.run = run
+        self.id = run.id
+        self.journal = run.journal
         self.unsaved: StorageError | None = None
         """Why the run's end could not be saved. Its lease will then expire."""
-        self._config = config = draft.config
-        self._credentials = draft.credentials
-        self._shared_budget = draft.shared_budget
+        self._config = config = run.config
+        self._credentials = run.credentials
+        self._shared_budget = run.attempt.shared_budget if run.attempt else SharedBudget()
         self._silence_seconds = silence_seconds
         played = self.journal.totals.seconds_until(self.journal.totals.latest)
         self._clock = Clock(config.limits.max_seconds - played - self.journal.delays.seconds, self.journal.delays)
         self._context = RunContext(
-            opened.board.view, config.mode, config.limits, sandbox, self._clock, ranked=draft.ranked
+            run.lead.view, config.mode, config.limits, sandbox, run.visitor, self._clock, ranked=bool(run.attempt)
         )
-        self._context.past, self._context.reports = opened.past, opened.reports
-        self.journal.progress.shows_content = not draft.ranked
+        self._context.past, self._context.reports = run.past, run.reports
+        self.journal.progress.shows_content = not run.attempt
         self._agent: Agent | None = None
-        self._board = opened.board
-        self._seed = opened.seed
+        self._board = run.lead
+        self._seed = None if run.start.shared_as else run.start.seed  # A shared seed is not this run's to publish.
         self._in_play = True
         self._halted: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
-
-    @property
-    def withholds_seed(self) -> bool:
-        return self._seed is None
 
     def halt(self, ending: Ending) -> None:
         if not self._halted.done():

@@ -20,14 +20,14 @@ from arcade.agents.tools.parsing import tool_name
 from arcade.agents.tools.schemas import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
 from arcade.errors import Conflict
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
-from arcade.quotas import VISITOR
+from arcade.quotas import Visitor
+from arcade.runs.helpers import Helpers
 from arcade.storage.store import Store, WriteConflict
 from arcade.storage.writer import Journal
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
 from arcade.validation import explain
 from puzzles.core.blobs import Picture
-from sandbox import Sandbox
 
 RUNS_KEPT = 16
 TRIES = 3
@@ -80,34 +80,36 @@ class ExternalState:
 
 
 class ExternalRuns:
-    def __init__(self, store: Store, sandbox: Sandbox) -> None:
+    def __init__(self, store: Store, helpers: Helpers) -> None:
         self._store = store
-        self._sandbox = sandbox
+        self._helpers = helpers
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._kept: dict[str, tuple[int, ExternalState]] = {}
         """With the `seq` that each has reached. The one called longest ago comes first."""
 
-    async def call(self, run: str, tool: str, arguments: dict[str, Any], owner_token: str = "") -> ExternalResult:
+    async def call(
+        self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any], owner_token: str = ""
+    ) -> ExternalResult:
         """The call is journalled for all to see, so the caller's token is taken out of it, wherever it was put."""
         if owner_token:
             tool, arguments = json.loads(json.dumps([tool, arguments]).replace(owner_token, "[owner_token]"))
-        tool, visitor = tool_name(tool, PLAYING), VISITOR.get()
+        tool = tool_name(tool, PLAYING)
         visitor.check("storage_mb")
         if tool == RunHelper.name:
             visitor.check("helpers", 1)
             visitor.check("helper_seconds")
         async with self._turns.setdefault(run, asyncio.Lock()):
             for _ in range(TRIES):
-                if answer := await self._try(run, tool, arguments):
+                if answer := await self._try(visitor, run, tool, arguments):
                     return answer
         raise Conflict(OVERTAKEN)
 
-    async def _try(self, run: str, tool: str, arguments: dict[str, Any]) -> ExternalResult | None:
+    async def _try(self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any]) -> ExternalResult | None:
         """None if another process wrote first, and nothing of this call was saved."""
         # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
         seq, sitting = self._kept.pop(run, (0, None))
-        if sitting is None or seq != (await self._store.summary(run)).last_seq:
-            seq, sitting = await self._rebuild(run)
+        if sitting is None or sitting.context.visitor != visitor or seq != (await self._store.summary(run)).last_seq:
+            seq, sitting = await self._rebuild(visitor, run)
         branches = sitting.branches
         toolbox, journal = OutsiderToolbox(sitting.context, branches[LEAD], branches), branches[LEAD].journal
         real = branches[LEAD].workspace
@@ -135,17 +137,17 @@ class ExternalRuns:
         revision, solved = branch.workspace.revision, branch.workspace.solved
         return ExternalResult(result.ok, text, pictures, branch.name, revision, solved, journal.totals.outcome)
 
-    async def _rebuild(self, run: str) -> tuple[int, ExternalState]:
+    async def _rebuild(self, visitor: Visitor, run: str) -> tuple[int, ExternalState]:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         started = trace.started
         if started.agent_kind != "external":
             raise Conflict(f"This run is played by {started.agent}. Fork it with the agent {EXTERNAL} to take over.")
-        journal = Journal.resume(self._store, run, trace.events)
+        journal = Journal.resume(self._store, visitor, run, trace.events)
         if journal.totals.outcome:
             raise Conflict(f"This run has ended as {journal.totals.outcome}. {trace.finished.reason}")
         boards = await asyncio.to_thread(lambda: Replayer(trace, seed).follow(trace.events))
         branches = boards.branches(journal)
-        context = RunContext(boards.view, started.mode, started.limits, self._sandbox)
+        context = RunContext(boards.view, started.mode, started.limits, self._helpers.for_visitor(visitor), visitor)
         return len(trace.events), ExternalState(context, branches, seed, "agent" if started.agent_name else "person")
 
 

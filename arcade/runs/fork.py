@@ -1,4 +1,4 @@
-"""Where a fork begins, and what it takes over from its parent."""
+"""Where a fork begins, and what it inherits from its parent."""
 
 import asyncio
 
@@ -9,10 +9,10 @@ from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Fork
 from arcade.providers.credentials import ADDRESSES
-from arcade.review.service import ReviewService
+from arcade.quotas import Visitor
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.create import SeededLevel
-from arcade.storage.store import Store
+from arcade.runs.run import SeededLevel
+from arcade.runs.runtime import Runtime
 from arcade.traces.replay import boards_at
 from arcade.traces.trace import Trace, load_trace
 
@@ -21,26 +21,26 @@ MAX_NOTES = 50
 
 
 async def plan_fork(
-    store: Store, reviews: ReviewService, run: str, request: ForkRequest
+    runtime: Runtime, visitor: Visitor, run: str, request: ForkRequest
 ) -> tuple[SeededLevel, RunConfig]:
-    parent = await store.finished(run)
-    trace = await load_trace(store, run)
+    parent = await runtime.store.finished(run)
+    trace = await load_trace(runtime.store, run)
     branch: str | None
     if request.at == "fatal":
         if request.branch not in (None, LEAD):
             raise BadInput("The fatal move is the lead's. Leave out the branch, or give an event's number.")
-        fatal = (await reviews.review(run)).fatal
+        fatal = (await runtime.reviews.review(visitor, run)).fatal
         if fatal is None:
             raise BadInput("This run has no fatal move. Give an event's number, or leave it out to go on from the end.")
         seq, branch = fatal.seq - 1, LEAD
     else:
         seq, branch = request.at or parent.last_seq, request.branch
-    return await asyncio.to_thread(_deal, trace, seq, branch), _config(request, trace.started)
+    return await asyncio.to_thread(_start_of, trace, seq, branch), _config(request, trace.started)
 
 
-def _deal(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
+def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     events, seed = trace.events[:seq], trace.seed
-    boards, branch = boards_at(trace, seq, asked)
+    replayer, branch = boards_at(trace, seq, asked)
     notes = list(trace.started.fork.notes if trace.started.fork else ())
     for event in events:
         if isinstance(event, ev.Checkpoint) and event.branch in (LEAD, branch):
@@ -49,7 +49,7 @@ def _deal(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
             notes.append(retell(event))
         elif isinstance(event, ev.Hint):
             notes.append(hint_note(event.text))
-    moves = boards.moves_from_the_start(branch)
+    moves = replayer.moves_from_the_start(branch)
     return SeededLevel(
         trace.level, seed, Fork(run=trace.started.run, seq=seq, branch=branch, moves=moves, notes=notes[-MAX_NOTES:])
     )

@@ -1,4 +1,4 @@
-"""Knows which runs are being watched, through any process, so that a paid run does not play to an empty room."""
+"""Tracks which runs are being watched, through any process, so that an unwatched paid run can be stopped."""
 
 import time
 from collections import Counter
@@ -14,36 +14,36 @@ from arcade.storage.tables import runs
 class ViewerTracker:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._seated = Counter[str]()
-        self._glanced: set[str] = set()
+        self._streams = Counter[str]()
+        self._polled: set[str] = set()
 
-    def glance(self, run: RunSummary) -> None:
+    def mark_viewed(self, run: RunSummary) -> None:
         """A poll counts as watching too."""
         if run.outcome is None and run.base_url:
-            self._glanced.add(run.id)
+            self._polled.add(run.id)
 
     @contextmanager
     def watching(self, run: str) -> Iterator[None]:
-        self._seated[run] += 1
+        self._streams[run] += 1
         try:
             yield
         finally:
-            self._seated[run] -= 1
-            if not self._seated[run]:
-                del self._seated[run]
+            self._streams[run] -= 1
+            if not self._streams[run]:
+                del self._streams[run]
 
     async def record(self) -> None:
-        seen, self._glanced = self._glanced | set(self._seated), set()
+        seen, self._polled = self._polled | set(self._streams), set()
         if seen:
-            await _mark(self._store, seen)
+            await _mark_watched(self._store, seen)
 
-    async def absent_from(self, among: Collection[str], seconds: float) -> list[str]:
-        """Those that nobody has watched for so long, unless their owners asked them to go on."""
+    async def unwatched(self, among: Collection[str], seconds: float) -> list[str]:
+        """The runs that nobody has watched for this long, apart from the `unattended` ones."""
         return await _unwatched(self._store, among, time.time() - seconds) if among else []
 
 
 @transaction
-def _mark(db: Connection, seen: Collection[str]) -> None:
+def _mark_watched(db: Connection, seen: Collection[str]) -> None:
     db.execute(update(runs).where(runs.c.id.in_(seen), runs.c.outcome.is_(None)).values(watched_at=time.time()))
 
 

@@ -9,7 +9,7 @@ from arcade.journal.events import Event
 from arcade.journal.progress import CallsInFlight
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import PictureRef
-from arcade.quotas import MEGABYTE, VISITOR
+from arcade.quotas import MEGABYTE, Visitor
 from arcade.storage.store import Batch, Store
 from puzzles.core.blobs import Blob, Picture
 
@@ -23,7 +23,7 @@ class Journal:
     Adding never waits, so no cancellation can come between a change and its record. Viewers get only `saved` events.
     """
 
-    def __init__(self, store: Store, run: str) -> None:
+    def __init__(self, store: Store, visitor: Visitor, run: str) -> None:
         self.run = run
         self.totals = RunTotals()
         self.delays = Delays()
@@ -32,6 +32,7 @@ class Journal:
         self.failure: asyncio.Future[StorageError] = asyncio.get_running_loop().create_future()
         """Done once a write has failed."""
         self._store = store
+        self._visitor = visitor
         self._stored = 0
         self._lines: list[str] = []
         self._digest: str | None = None
@@ -41,9 +42,11 @@ class Journal:
         self._news = asyncio.Event()
 
     @classmethod
-    def begin(cls, store: Store, run: str, events: Sequence[Event], shown: Iterable[Blob]) -> tuple["Journal", Batch]:
+    def begin(
+        cls, store: Store, visitor: Visitor, run: str, events: Sequence[Event], shown: Iterable[Blob]
+    ) -> tuple["Journal", Batch]:
         """The caller must store the batch, as a new run, before it uses the journal."""
-        journal = cls(store, run)
+        journal = cls(store, visitor, run)
         for picture in shown:
             journal._keep(picture)
         for event in events:
@@ -54,9 +57,9 @@ class Journal:
         return journal, batch
 
     @classmethod
-    def resume(cls, store: Store, run: str, events: Sequence[Event]) -> "Journal":
+    def resume(cls, store: Store, visitor: Visitor, run: str, events: Sequence[Event]) -> "Journal":
         """To add to a stored run that has no viewers in this process's memory."""
-        journal = cls(store, run)
+        journal = cls(store, visitor, run)
         journal.totals = RunTotals(events)
         journal.delays = Delays(journal.totals.lost)
         journal._stored, journal._digest = len(events), events[-1].digest
@@ -121,7 +124,7 @@ class Journal:
             return error
         finally:
             self._writer = None
-        VISITOR.get().spend("storage_mb", batch.size / MEGABYTE)
+        self._visitor.spend("storage_mb", batch.size / MEGABYTE)
         self._mark_saved(batch)
         if self._lines:
             self._start_writer()

@@ -12,7 +12,7 @@ from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Fork
 from arcade.levels.service import find_upload
-from arcade.quotas import MEGABYTE, VISITOR
+from arcade.quotas import MEGABYTE, Visitor
 from arcade.storage.store import Batch, NewRun, Store, create_runs, transaction
 from arcade.storage.tables import deleted_runs, sweeps, uploads
 from arcade.traces.replay import Replayer
@@ -41,7 +41,7 @@ def read_verified(data: bytes) -> Trace:
     return trace
 
 
-async def import_trace(store: Store, trace: Trace, owner_token: str | None = None) -> ImportResult:
+async def import_trace(store: Store, visitor: Visitor, trace: Trace, owner_token: str | None = None) -> ImportResult:
     """Store a verified trace, under its own id if that has never been used here."""
     started = trace.started
     lines = await asyncio.to_thread(lambda: [event.line() for event in trace.events])
@@ -49,7 +49,9 @@ async def import_trace(store: Store, trace: Trace, owner_token: str | None = Non
         renamed_from = None if started is trace.started else trace.started.run
         try:
             if new := not await _is_here(store, started.run, lines):
-                new = await _keep(store, replace(trace, events=[started, *trace.events[1:]]), lines, owner_token)
+                new = await _keep(
+                    store, visitor, replace(trace, events=[started, *trace.events[1:]]), lines, owner_token
+                )
             return ImportResult(started.run, new, renamed_from)
         except _IdTaken as taken:
             if taken.by_run and not renamed_from:
@@ -66,13 +68,13 @@ def _id_from(lines: list[str]) -> str:
     return f"r{content.hexdigest()[:20]}"
 
 
-async def _keep(store: Store, trace: Trace, lines: list[str], owner_token: str | None) -> bool:
+async def _keep(store: Store, visitor: Visitor, trace: Trace, lines: list[str], owner_token: str | None) -> bool:
     """False if someone else brought it at the same moment."""
     await _check_level(store, trace)
     await _check_parent(store, trace)
     named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
     batch = Batch.of(0, lines, [trace.pictures[name] for name in named], RunTotals(trace.events))
-    VISITOR.get().take("storage_mb", batch.size / MEGABYTE)
+    visitor.take("storage_mb", batch.size / MEGABYTE)
     try:
         await _create(store, NewRun(trace.started, batch, trace.seed, owner_token, imported=True))
     except StorageError:

@@ -11,9 +11,12 @@ import pytest
 from arcade.agents.branch import Branch
 from arcade.cli.render.leaderboard import print_leaderboard
 from arcade.errors import NotFound
+from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
+from arcade.runs.run import SeededLevel
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
@@ -36,7 +39,7 @@ GIVE_UP = call("give_up", reason="Enough.")
 
 async def start_manor(runtime, server):
     config = RunConfig(agent="anthropic:claude-haiku-5-5")
-    return await runtime.start(SeededLevel(level_of()), config, server.credentials("anthropic"))
+    return await create_run(runtime, OPERATOR, SeededLevel(level_of()), config, server.credentials("anthropic"))
 
 
 async def test_the_planner_finishes_the_rooms_that_need_no_inference_and_gives_up_on_the_rest(tmp_path, sandbox_kind):  # noqa: F811
@@ -93,12 +96,17 @@ async def test_the_scenario_stays_sealed_until_the_end_and_then_travels_with_the
         assert b"hush" not in (await load_trace(runtime.store, run.id)).as_file().lower()
         with pytest.raises(NotFound):
             await runtime.store.picture(run.id, level_of().sealed[0].hash)
-        runtime.halt(run.id)
+        runtime.supervisor.halt(run.id)
         trace = (await finish(runtime, run)).trace
     async with open_test_runtime(tmp_path / "elsewhere") as runtime:
-        await import_trace(runtime.store, read_verified(trace.as_file()))
-        fork = await runtime.start(*await runtime.plan_fork(run.id, ForkRequest(agent="external")), None)
-        assert "rug: A thing (object, inspected)" in (await runtime.external_runs.call(fork.id, "observe", {})).text
+        await import_trace(runtime.store, OPERATOR, read_verified(trace.as_file()))
+        fork = await create_run(
+            runtime, OPERATOR, *await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="external"))
+        )
+        assert (
+            "rug: A thing (object, inspected)"
+            in (await runtime.external_runs.call(OPERATOR, fork.id, "observe", {})).text
+        )
 
 
 @pytest.mark.parametrize("lessons", [True, False])
@@ -115,10 +123,13 @@ async def test_lessons_and_a_hypothesis_outlive_a_conversation(tmp_path, lessons
 
 async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
-        run = await runtime.start(SeededLevel(level_of()), RunConfig(agent="external"), None)
-        await runtime.external_runs.call(run.id, "act", {"moves": "take vase"})
+        run = await create_run(runtime, OPERATOR, SeededLevel(level_of()), RunConfig(agent="external"))
+        await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": "take vase"})
     async with open_test_runtime(tmp_path) as runtime:
-        assert "Lessons:\n- 'take vase' was refused" in (await runtime.external_runs.call(run.id, "observe", {})).text
+        assert (
+            "Lessons:\n- 'take vase' was refused"
+            in (await runtime.external_runs.call(OPERATOR, run.id, "observe", {})).text
+        )
 
 
 async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with_every_move(tmp_path):
@@ -134,17 +145,20 @@ async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with
 
 async def test_an_outside_agent_hears_of_all_that_changed_since_it_last_saw_the_board_in_any_process(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
-        run = await runtime.start(SeededLevel(level_of()), RunConfig(agent="external"), None)
-        assert MANOR["intro"] in (await runtime.external_runs.call(run.id, "act", {"moves": "look"})).text
-        await runtime.external_runs.call(run.id, "act", {"moves": TO_THE_PIN, "by": "person", "observe": False})
+        run = await create_run(runtime, OPERATOR, SeededLevel(level_of()), RunConfig(agent="external"))
+        assert MANOR["intro"] in (await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": "look"})).text
+        await runtime.external_runs.call(
+            OPERATOR, run.id, "act", {"moves": TO_THE_PIN, "by": "person", "observe": False}
+        )
     async with open_test_runtime(tmp_path) as runtime:
-        told = [(await runtime.external_runs.call(run.id, "act", {"moves": "look"})).text for _ in range(2)]
+        told = [(await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": "look"})).text for _ in range(2)]
         assert [(MANOR["intro"] in text, "- hush-pin: " in text) for text in told] == [(False, True), (False, False)]
         assert (
-            "no longer held:\n- hush-pin" in (await runtime.external_runs.call(run.id, "rewind", {"revision": 0})).text
+            "no longer held:\n- hush-pin"
+            in (await runtime.external_runs.call(OPERATOR, run.id, "rewind", {"revision": 0})).text
         )
         for tool, arguments in (("read_rules", {}), ("act", {"moves": "look", "revision": 0})):
-            assert MANOR["intro"] in (await runtime.external_runs.call(run.id, tool, arguments)).text
+            assert MANOR["intro"] in (await runtime.external_runs.call(OPERATOR, run.id, tool, arguments)).text
 
 
 @pytest.mark.parametrize("level", FAMILIES["escape"].levels(), ids=LEVELS)
@@ -176,8 +190,10 @@ async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypat
 
 async def test_an_outside_agent_is_told_what_came_of_its_winning_actions(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
-        run = await runtime.start(SeededLevel(FAMILIES["escape"].levels()[0]), RunConfig(agent="external"), None)
-        answer = await runtime.external_runs.call(run.id, "act", {"moves": WAY_OUT})
+        run = await create_run(
+            runtime, OPERATOR, SeededLevel(FAMILIES["escape"].levels()[0]), RunConfig(agent="external")
+        )
+        answer = await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": WAY_OUT})
     assert answer.text.endswith("> escape: You are out.\nThe run has ended. Solved in 4 moves.")
 
 

@@ -9,8 +9,10 @@ import os
 import pytest
 
 from arcade.providers.credentials import make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunRequest
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from puzzles.registry import find_level
 from tests.support.games import finish, open_test_runtime
 
@@ -23,7 +25,9 @@ async def test_a_real_model_solves_the_gentlest_level(tmp_path):
         request.provider, os.environ.get("ARCADE_LIVE_KEY"), os.environ.get("ARCADE_LIVE_URL")
     )
     async with open_test_runtime(tmp_path) as runtime:
-        game = await finish(runtime, await runtime.start(SeededLevel(find_level(request.level)), request, credentials))
+        game = await finish(
+            runtime, await create_run(runtime, OPERATOR, SeededLevel(find_level(request.level)), request, credentials)
+        )
 
     assert game.end.outcome == "solved", game.end.reason
     assert game.end.usage.output > 0

@@ -56,7 +56,7 @@ def assert_plain(said):
 @pytest.fixture(scope="module")
 def client():
     """The routes with nothing behind them, so that only what is refused gets an answer of 400."""
-    names = ("runtime", "visitors", "settings", "endpoints", "metrics")
+    names = ("runtime", "visitor", "visitor_sweeps", "settings", "allowlist", "public", "metrics")
     app = Litestar(
         [route for part in PARTS for route in part.ROUTES if not part.__name__.endswith("pages")],
         dependencies={name: Provide(lambda: None, sync_to_thread=False) for name in names},

@@ -85,7 +85,7 @@ async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_pa
         with pytest.raises(NotFound):
             await runtime.store.picture(run.id, photo.hash)
 
-        runtime.halt(run.id)
+        runtime.supervisor.halt(run.id)
         game = await finish(runtime, run)
         assert await runtime.store.picture(run.id, photo.hash) == (photo.media_type, photo.data)
         assert game.end.secret_seed != (await finish(runtime, other)).end.secret_seed

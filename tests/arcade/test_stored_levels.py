@@ -8,6 +8,7 @@ from alembic import command
 
 from arcade.levels import pars, uploads
 from arcade.levels.service import LevelService
+from arcade.quotas import OPERATOR
 from arcade.storage import retention
 from arcade.storage.database import open_database
 from arcade.storage.store import open_store
@@ -17,7 +18,7 @@ from tests.support.samples import COLLECTION
 
 
 class InProcess:
-    async def run(self, job, *args):
+    async def run(self, _visitor, job, *args):
         return job(*args)
 
 
@@ -31,10 +32,10 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
     data = f"{COLLECTION}\n|####\n#@$.#\n#####\n".encode()
     async with open_store(tmp_path, None) as store:
         levels = library_of(store, InProcess())
-        collection = await levels.read(data, "set.xsb", "", family=None, size=3, reference=True)
-        upload, _ = await levels.keep(collection, "set.xsb")
+        collection = await levels.read(OPERATOR, data, "set.xsb", "", family=None, size=3, reference=True)
+        upload, _ = await levels.keep(OPERATOR, collection, "set.xsb")
         solvable, stuck, _ = collection.levels
-        await levels.par(solvable, "moves"), await levels.par(stuck, "moves")
+        await levels.par(OPERATOR, solvable, "moves"), await levels.par(OPERATOR, stuck, "moves")
 
     async with open_store(tmp_path, None) as store:
         levels, problems, _ = await uploads.contents_of(store, upload)
@@ -44,8 +45,8 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
         assert "read as a wall" in levels[2].warnings[0]
         assert await pars.of_upload(store, upload) == {solvable.id: {"moves": 2}, stuck.id: {"moves": None}}
         levels = library_of(store, searchers=None)
-        assert (await levels.par(solvable, "moves")).length == 2
-        assert (await levels.par(stuck, "moves")).status == "unsolvable"
+        assert (await levels.par(OPERATOR, solvable, "moves")).length == 2
+        assert (await levels.par(OPERATOR, stuck, "moves")).status == "unsolvable"
         await retention.delete_upload(store, upload)
         assert await levels.proved(solvable) == {}
 
@@ -53,7 +54,7 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
 async def test_a_stored_par_is_not_given_to_another_board_with_the_same_id(tmp_path):
     level, other = (replace(find_level(f"maze/9x9@{seed}"), par={}) for seed in (1, 2))
     async with open_store(tmp_path, None) as store:
-        answer = await library_of(store, InProcess()).par(level, "moves")
+        answer = await library_of(store, InProcess()).par(OPERATOR, level, "moves")
         assert await pars.of_level(store, level) == {"moves": answer.length}
         assert await pars.of_level(store, replace(other, id=level.id)) == {}
 

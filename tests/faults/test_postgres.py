@@ -10,6 +10,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from arcade.quotas import OPERATOR
 from arcade.storage.database import MIGRATION_LOCK, open_database
 from arcade.storage.store import open_store
 from arcade.storage.tables import metadata
@@ -127,7 +128,9 @@ def test_a_nul_is_dropped_kept_or_refused_and_never_a_server_error(service, serv
 async def test_a_trace_that_several_bring_at_once_is_kept_once(url, tmp_path):
     trace = read_verified((TRACES / "cursor-fork.jsonl").read_bytes())
     async with open_store(tmp_path, url) as store:
-        assert sum(one.new for one in await asyncio.gather(*(import_trace(store, trace) for _ in range(4)))) == 1
+        assert (
+            sum(one.new for one in await asyncio.gather(*(import_trace(store, OPERATOR, trace) for _ in range(4)))) == 1
+        )
 
 
 def test_a_restart_is_ridden_out_and_a_long_absence_stops_the_spending(service, server, cluster):

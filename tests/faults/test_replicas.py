@@ -194,6 +194,6 @@ async def test_the_poll_brings_events_and_stops_where_no_notification_arrives(cl
     ):
         run = await start(driver, CORRIDOR, server, mode="solo")
         await server.wait_for(requests=asked + 1)
-        await anext(batches := other.follow(run.id))
-        await other.stop(run.id, run.owner_token)
+        await anext(batches := other.feed.follow(run.id))
+        await other.supervisor.stop(run.id)
         assert ['"outcome":"stopped"' in line async for lines in batches for line in lines] == [True]

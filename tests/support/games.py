@@ -4,8 +4,10 @@ import re
 from contextlib import asynccontextmanager
 
 from arcade.journal.events import EVENT
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunRequest
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
@@ -75,12 +77,14 @@ def open_test_runtime(folder, sandbox="off"):
 async def start(runtime, level, server=None, provider="anthropic", model=None, **asked):
     agent = f"{provider}:{model or MODEL_IDS[provider]}" if server else "planner"
     request = RunRequest(level=level, agent=agent, **asked)
-    return await runtime.start(SeededLevel(find_level(level)), request, server and server.credentials(provider))
+    return await create_run(
+        runtime, OPERATOR, SeededLevel(find_level(level)), request, server and server.credentials(provider)
+    )
 
 
 async def finish(runtime, run, server=None):
     """Wait for the run's end. Every run that any test plays must verify."""
-    game = Game([EVENT.validate_json(line) async for lines in runtime.follow(run.id) for line in lines], server)
+    game = Game([EVENT.validate_json(line) async for lines in runtime.feed.follow(run.id) for line in lines], server)
     game.trace = await load_trace(runtime.store, run.id)
     verify(game.trace)
     return game

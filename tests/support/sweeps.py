@@ -10,6 +10,7 @@ from dataclasses import replace
 from sqlalchemy import create_engine, text
 
 from arcade.process_pool import ProcessPool
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
@@ -51,7 +52,7 @@ async def work_through(runtime, sweep, server=None, *, shifts=1):
     local = await played_here(keyed((await sweep_store.entries(store, sweep)).values(), server), runtime.sandbox)
     entries, concurrency = await sweep_store.claim(store, sweep, local), await sweep_store.concurrency(store, sweep)
     playable = dict(zip(entries, keyed(entries.values(), server), strict=True))
-    crew = [TrialRunner(runtime, sweep, playable, ProcessPool(1), own=True) for _ in range(shifts)]
+    crew = [TrialRunner(runtime, sweep, playable, ProcessPool(1), OPERATOR) for _ in range(shifts)]
     while numbers := await trials.call_up(store, sweep, concurrency):
         await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
     return await sweep_store.summary(store, sweep)

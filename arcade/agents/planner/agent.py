@@ -151,7 +151,8 @@ class PlannerPlayer:
         if strategy is not self._searching:
             self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
         self._searching = strategy
-        return await search_in_worker(strategy.script, await self._branch.board(), self._branch.waits)
+        board = await self._branch.board()
+        return await search_in_worker(self._context.visitor, strategy.script, board, self._branch.waits)
 
 
 def _ran(answer: str) -> str:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from arcade.agents.endings import Ending
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
-from arcade.quotas import ConcurrencyLimiter
+from arcade.quotas import ConcurrencyLimiter, Visitor
 from puzzles.core.world import HelperInput
 
 SECONDS = 30
@@ -34,11 +34,13 @@ def _gate(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
     return ConcurrencyLimiter("helpers", AT_ONCE)
 
 
-async def search_in_worker(script: str, board: HelperInput, waits: Waits, seconds: float = SECONDS) -> str:
+async def search_in_worker(
+    visitor: Visitor, script: str, board: HelperInput, waits: Waits, seconds: float = SECONDS
+) -> str:
     """What the script printed. Its own limits end it even if this process dies first."""
     try:
         with waits.during("queues") as stop_waiting:
-            async with _gate(asyncio.get_running_loop()).turn():
+            async with _gate(asyncio.get_running_loop()).slot(visitor):
                 stop_waiting()
                 return await _search(script, board, seconds)
     except OverLimit as refusal:

@@ -6,10 +6,11 @@ from typing import Annotated, Any, get_args
 import typer
 
 from arcade.cli.commands.results import Form
-from arcade.cli.options import WorkspaceOption
+from arcade.cli.options import options_from
 from arcade.cli.render.console import AsJson, on_signals, tell
 from arcade.providers.credentials import take_host_keys
 from arcade.providers.protocol import ProviderName
+from arcade.runs.config import RunConfig
 
 BaseUrls = Annotated[
     list[str] | None,
@@ -21,6 +22,7 @@ def _override(*names: str, about: str) -> Any:
     return typer.Option(*names, help=about, rich_help_panel="In place of the suite's")
 
 
+@options_from(RunConfig, "workspace_id")
 def bench(
     suite: Annotated[str, typer.Argument(help="A TOML file, or the built-in quick or standard.")],
     dry_run: Annotated[
@@ -35,7 +37,6 @@ def bench(
     ] = True,
     publish: Annotated[bool, typer.Option("--publish", help="Show it on a public service's leaderboard.")] = False,
     base_urls: BaseUrls = None,
-    workspace_id: WorkspaceOption = None,
     agents: Annotated[list[str] | None, _override("--agent", about="Give it once for each.")] = None,
     modes: Annotated[list[str] | None, _override("--mode", about="Give it once for each.")] = None,
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
@@ -44,6 +45,7 @@ def bench(
     form: Annotated[Form, typer.Option("--format")] = "table",
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+    **options: Any,
 ) -> None:
     """Play every combination in a suite, and compare. After Ctrl-C or a crash, the same command goes on.
 
@@ -66,7 +68,7 @@ def bench(
         base_urls=base_urls or (),
     )
     providers = {entry.config.provider for entry in plan.entries if entry.config.provider}
-    ring = keyring(base_urls or (), providers, Settings(), keys, workspace_id)
+    ring = keyring(base_urls or (), providers, Settings(), keys, options["workspace_id"])
     plan = plan.with_each_entry(ring.priced)
     if dry_run:
         print_dry_run(plan, form == "json", fresh=fresh, retry_failed=retry_failed)
@@ -74,7 +76,8 @@ def bench(
     raise typer.Exit(asyncio.run(sweep(plan, ring, BenchOptions(fresh, retry_failed, publish, work, form))))
 
 
-def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> None:
+@options_from(RunConfig, "workspace_id")
+def worker(base_urls: BaseUrls = None, **options: Any) -> None:
     """Play the runs of sweeps that `arcade bench` has started in the same database, with this machine's keys."""
     keys = take_host_keys()
 
@@ -91,5 +94,5 @@ def worker(base_urls: BaseUrls = None, workspace_id: WorkspaceOption = None) -> 
             await hand.work_on_any()
 
     settings = Settings()
-    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys, workspace_id)
+    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys, options["workspace_id"])
     asyncio.run(serve())

@@ -5,21 +5,19 @@ from typing import Annotated, Any
 
 import typer
 
-from arcade.cli import options as shared
+from arcade.cli.options import options_from, request_fields
 from arcade.cli.render.console import AsJson, err, out, plain, print_json
 from arcade.errors import BadInput
+from arcade.runs.config import RunConfig
 
 SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
 
 
+@options_from(RunConfig, "effort", "base_url", "workspace_id", "price")
 def doctor(
-    context: typer.Context,
-    agent: Annotated[str | None, typer.Option(help="anthropic:MODEL, openai:MODEL or compatible:MODEL.")] = None,
-    effort: shared.EffortOption = None,
-    base_url: shared.BaseUrl = None,
-    workspace_id: shared.WorkspaceOption = None,
-    price: shared.PriceOption = None,
+    agent: Annotated[str | None, typer.Option(help="The model to try, as PROVIDER:MODEL.")] = None,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Prepare the sandbox, try a helper in it, and say which one is in use and why.
 
@@ -27,17 +25,16 @@ def doctor(
     """
     if agent is not None:
         from arcade.cli.render.provider_report import check_provider
-        from arcade.runs.config import RunConfig
 
-        check_provider(RunConfig.model_validate(shared.model_fields(context.params)), as_json=as_json)
-    elif effort or base_url or price:
+        check_provider(RunConfig(agent=agent, **request_fields(options)), as_json=as_json)
+    elif any(options[name] for name in ("effort", "base_url", "price")):
         raise BadInput("--effort, --base-url and --price are for trying a model. Name one with --agent.")
     else:
         _check_sandbox(as_json=as_json)
 
 
 def _check_sandbox(*, as_json: bool) -> None:
-    found = asyncio.run(_examine())
+    found = asyncio.run(_try_helper())
     if as_json:
         print_json(found)
     else:
@@ -54,9 +51,9 @@ def _check_sandbox(*, as_json: bool) -> None:
     raise typer.Exit(0 if found["ok"] else 1)
 
 
-async def _examine() -> dict[str, Any]:
+async def _try_helper() -> dict[str, Any]:
+    from arcade.runs.helpers import wait_for_sandbox
     from arcade.runs.runtime import open_runtime
-    from arcade.runs.sandbox_wait import wait_for_sandbox
     from arcade.settings import Settings
 
     settings = Settings()

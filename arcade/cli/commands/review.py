@@ -25,12 +25,13 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Grade every move of a finished run, check its explorers' claims, and sum it up."""
+    from arcade.quotas import OPERATOR
     from arcade.review import reviewer
     from arcade.review.service import ReviewService
     from arcade.traces.importing import read_verified
 
     async def kept(store: "Store") -> "Review":
-        return await ReviewService(store).review(source, seconds)
+        return await ReviewService(store).review(OPERATOR, source, seconds)
 
     found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else ask_store(kept)
     if as_json:

@@ -1,10 +1,8 @@
 """`arcade serve` and `arcade mcp`."""
 
 import asyncio
-import gc
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -16,15 +14,6 @@ WATCH_PORT = 8421
 """The same each time where it can be, so that a link outlasts a restart."""
 
 
-@contextmanager
-def _loading() -> Iterator[None]:
-    """What loads here stays, so no garbage collection need walk it, now or later."""
-    gc.disable()
-    yield
-    gc.freeze()
-    gc.enable()
-
-
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
@@ -33,10 +22,9 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the page and the HTTP API."""
-    with _loading():
-        from arcade.http import server
-        from arcade.providers.credentials import take_host_keys
-        from arcade.settings import Settings
+    from arcade.http import server
+    from arcade.providers.credentials import take_host_keys
+    from arcade.settings import Settings
 
     def announce(address: str) -> None:
         print(f"Agent Arcade is at {address}", flush=True)
@@ -53,11 +41,10 @@ def mcp(
     ] = None,
 ) -> None:
     """Let an agent of your own play, over MCP on standard input and output. Its client starts this command."""
-    with _loading():
-        from arcade.external.mcp_server import serve_stdio
-        from arcade.http import server
-        from arcade.providers.credentials import take_host_keys
-        from arcade.settings import Settings
+    from arcade.external.mcp_server import serve_stdio
+    from arcade.http import server
+    from arcade.providers.credentials import take_host_keys
+    from arcade.settings import Settings
 
     def announce(address: str) -> None:
         tell(f"Speaking MCP on standard input and output. Watch at {address}")

@@ -28,6 +28,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
+    from arcade.quotas import OPERATOR
     from arcade.review.service import ReviewService
     from arcade.traces.export.atif import atif_files
 
@@ -39,7 +40,7 @@ def export(
     if form == "atif":
         files = atif_files(stored_trace(run), output.name)
     elif form == "html":
-        files = {output.name: ask_store(lambda store: ReviewService(store).export_html(run))}
+        files = {output.name: ask_store(lambda store: ReviewService(store).export_html(OPERATOR, run))}
     else:
         files = {output.name: _json_lines(run)}
     try:
@@ -83,10 +84,11 @@ def import_(
     file: Annotated[str, typer.Argument(help="A trace from `arcade export`.")], as_json: AsJson = False
 ) -> None:
     """Verify someone's trace, and keep it among the runs."""
+    from arcade.quotas import OPERATOR
     from arcade.traces.importing import import_trace, read_verified
 
     trace = read_verified(trace_file(file))
-    run, new, renamed_from = ask_store(lambda store: import_trace(store, trace))
+    run, new, renamed_from = ask_store(lambda store: import_trace(store, OPERATOR, trace))
     if as_json:
         print_json({"id": run, "new": new} | ({"renamed_from": renamed_from} if renamed_from else {}))
     else:

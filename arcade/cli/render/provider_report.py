@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from arcade.cli.options import access_of, ask_for_workspace
+from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import out, plain, print_json, tell
 from arcade.doctor.calls import CAP
 from arcade.doctor.checks import ProviderDiagnosis
@@ -28,7 +28,7 @@ RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unk
 def check_provider(config: RunConfig, *, as_json: bool) -> None:
     keys = take_host_keys()
     while True:
-        credentials = access_of(config, keys)
+        credentials = credentials_for(config, keys)
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give anthropic:MODEL, openai:MODEL or compatible:MODEL.")
         examination, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False

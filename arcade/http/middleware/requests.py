@@ -1,4 +1,4 @@
-"""Tells whose request this is, counts it, and records how it went."""
+"""Identifies each request's visitor, enforces the quota on requests, and records logs and metrics."""
 
 import asyncio
 import ipaddress
@@ -11,10 +11,10 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from arcade.errors import OverLimit
 from arcade.http.middleware.security import refusal
 from arcade.http.routes.metrics import Metrics
-from arcade.quotas import VISITOR, Quotas, Visitor
+from arcade.quotas import Quotas, Visitor
 
 UNCOUNTED = ("/healthz", "/metrics")
-"""The operator must be able to see a full house."""
+"""The operator must be able to monitor a service that is at its limits."""
 METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE")
 
 log = logging.getLogger(__name__)
@@ -30,8 +30,8 @@ class RequestMiddleware:
         if scope["type"] != ScopeType.HTTP:
             return await self._app(scope, receive, send)
         visitor, began = Visitor(self._quotas, visitor_at((scope["client"] or [""])[0])), time.monotonic()
-        VISITOR.set(visitor)
         app, routed = self._app, scope.copy()  # Uvicorn reads the original again.
+        routed["state"] = {"visitor": visitor}
         if scope["method"] == "POST" and scope["path"].endswith("/stop"):
             visitor.spend("requests", 1)  # Never refused: a classmate's requests must not keep a run spending.
         elif scope["path"] not in UNCOUNTED:

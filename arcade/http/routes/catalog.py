@@ -97,7 +97,7 @@ async def healthz() -> dict[str, str]:
 
 
 @get("/api/status", summary="Get the sandbox's state, the default limits and the families")
-async def status(runtime: Runtime, settings: Settings, endpoints: ProviderAllowlist) -> Status:
+async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
     return Status(
         version=VERSION,
         sandbox=runtime.sandbox.status(),
@@ -106,10 +106,10 @@ async def status(runtime: Runtime, settings: Settings, endpoints: ProviderAllowl
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,
         featured=FEATURED,
-        public=endpoints.public,
+        public=public,
         retention_days=settings.retention_days,
         published_retention_days=settings.published_retention_days,
-        unwatched_seconds=settings.unwatched_seconds if endpoints.public else None,
+        unwatched_seconds=settings.unwatched_seconds if public else None,
     )
 
 
@@ -125,8 +125,8 @@ def _family_cards() -> list[FamilyCard]:
 
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
-async def models(data: ModelQuery, endpoints: ProviderAllowlist, key: ProviderKey = None) -> ModelList:
-    credentials = endpoints.credentials(data.provider, key, data.base_url, data.workspace_id)
+async def models(data: ModelQuery, allowlist: ProviderAllowlist, key: ProviderKey = None) -> ModelList:
+    credentials = allowlist.credentials(data.provider, key, data.base_url, data.workspace_id)
     provider = await connect(credentials)
     try:
         listing = await provider.models()

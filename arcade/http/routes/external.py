@@ -11,15 +11,16 @@ from litestar.types import ASGIApp
 
 from arcade.external.dispatch import ToolDispatcher
 from arcade.external.leaderboard import LevelLeaderboard, contests
-from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist
+from arcade.http.dependencies import MAX_BODY_BYTES
+from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
 
 
 @post("/mcp", include_in_schema=False)
-async def mcp(request: Request[Any, Any, Any], runtime: Runtime, endpoints: ProviderAllowlist) -> ASGIApp:
-    protocol = await asyncio.to_thread(import_module, "arcade.external.mcp_server")
-    counter = ToolDispatcher(runtime, f"{request.scope['scheme']}://{request.headers['host']}", endpoints.public)
-    return partial(protocol.answer_http, counter, MAX_BODY_BYTES)
+async def mcp(request: Request[Any, Any, Any], runtime: Runtime, visitor: Visitor, public: bool) -> ASGIApp:
+    mcp_server = await asyncio.to_thread(import_module, "arcade.external.mcp_server")
+    dispatcher = ToolDispatcher(runtime, visitor, f"{request.scope['scheme']}://{request.headers['host']}", public)
+    return partial(mcp_server.answer_http, dispatcher, MAX_BODY_BYTES)
 
 
 @get(
@@ -28,9 +29,9 @@ async def mcp(request: Request[Any, Any, Any], runtime: Runtime, endpoints: Prov
     description="Ranks are unverified, and names are self-declared. A public service ranks only published runs.",
 )
 async def outside_leaderboard(
-    runtime: Runtime, endpoints: ProviderAllowlist, level: Annotated[str | None, Parameter(max_length=1_000)] = None
+    runtime: Runtime, public: bool, level: Annotated[str | None, Parameter(max_length=1_000)] = None
 ) -> list[LevelLeaderboard]:
-    return await contests(runtime.store, published_only=endpoints.public, level=level)
+    return await contests(runtime.store, published_only=public, level=level)
 
 
 ROUTES = [mcp, outside_leaderboard]

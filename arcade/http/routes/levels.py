@@ -9,6 +9,7 @@ from litestar.params import Parameter
 
 from arcade.journal.values import Record
 from arcade.levels.pars import Proved
+from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
 from puzzles.core.solver import Metric
 from puzzles.core.world import Level
@@ -61,8 +62,8 @@ def list_levels() -> list[LevelCard]:
 
 
 @get("/api/preview", summary="Get a level's rules and opening scene")
-async def preview(level: LevelId, runtime: Runtime) -> Preview:
-    found = await runtime.levels.find(level)
+async def preview(level: LevelId, runtime: Runtime, visitor: Visitor) -> Preview:
+    found = await runtime.levels.find(visitor, level)
     return await asyncio.to_thread(_preview, found, await runtime.levels.proved(found))
 
 
@@ -81,8 +82,8 @@ def _preview(level: Level, proved: Proved) -> Preview:
 
 
 @get("/api/par", summary="Work out the length of a level's shortest solution")
-async def par(level: LevelId, runtime: Runtime, metric: Metric = "moves") -> Par:
-    answer = await runtime.levels.par(await runtime.levels.find(level), metric)
+async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: Metric = "moves") -> Par:
+    answer = await runtime.levels.par(visitor, await runtime.levels.find(visitor, level), metric)
     return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)
 
 

@@ -18,7 +18,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from pydantic import SecretStr
 
-from arcade.http.dependencies import Authorization, ProviderAllowlist, bearer
+from arcade.http.dependencies import Authorization, bearer
 from arcade.quotas import RULES, Quotas
 from arcade.runs.runtime import Runtime
 
@@ -45,7 +45,9 @@ class Metrics(Collector):
         used = {limit: quotas.used(limit) for limit in RULES if limit != "moves"}
         yield _labelled(GaugeMetricFamily, "arcade_used", "What counts against each total limit now.", "limit", used)
         yield _labelled(CounterMetricFamily, "arcade_refusals", "Refusals at a limit.", "limit", quotas.refusals)
-        yield _labelled(CounterMetricFamily, "arcade_runs", "Runs driven to their end.", "outcome", runtime.outcomes)
+        yield _labelled(
+            CounterMetricFamily, "arcade_runs", "Runs driven to their end.", "outcome", runtime.supervisor.outcomes
+        )
         yield _labelled(
             CounterMetricFamily, "arcade_helpers", "Helpers that ended.", "status", runtime.helpers.statuses
         )
@@ -64,14 +66,12 @@ def _labelled(
 
 
 @get("/metrics", include_in_schema=False)
-async def get_metrics(
-    metrics: Metrics, endpoints: ProviderAllowlist, authorization: Authorization = ""
-) -> Response[bytes]:
+async def get_metrics(metrics: Metrics, public: bool, authorization: Authorization = "") -> Response[bytes]:
     if metrics.token:
         given = bearer(authorization, "ARCADE_METRICS_TOKEN").encode(errors="replace")
         if not secrets.compare_digest(given, metrics.token.get_secret_value().encode()):
             raise PermissionDeniedException("That is not this service's ARCADE_METRICS_TOKEN.")
-    elif endpoints.public:
+    elif public:
         raise NotFoundException
     return Response(generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 

@@ -16,9 +16,9 @@ from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunCreated
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.values import Record
+from arcade.quotas import Visitor
 from arcade.runs.config import RaceRequest
-from arcade.runs.feed import follow_all
-from arcade.runs.race import start_race
+from arcade.runs.create import start_race
 from arcade.runs.runtime import Runtime
 from arcade.storage.races import Race, find_race
 
@@ -36,13 +36,15 @@ class RaceCreated(Record):
     description="The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on.",
 )
 async def post_race(
-    data: RaceRequest, request: Request[Any, Any, Any], runtime: Runtime, endpoints: ProviderAllowlist
+    data: RaceRequest, request: Request[Any, Any, Any], runtime: Runtime, visitor: Visitor, allowlist: ProviderAllowlist
 ) -> RaceCreated:
-    entrants = list(zip(data.entrants, endpoints.accesses(data.entrants, request.headers, "Entrant"), strict=True))
-    level = await runtime.levels.find(data.level)
+    entrants = list(
+        zip(data.entrants, allowlist.numbered_credentials(data.entrants, request.headers, "Entrant"), strict=True)
+    )
+    level = await runtime.levels.find(visitor, data.level)
 
     async def start() -> RaceCreated:
-        race, runs = await start_race(runtime, level, entrants)
+        race, runs = await start_race(runtime, visitor, level, entrants)
         return RaceCreated(id=race, entrants=[RunCreated(id=run.id, owner_token=run.owner_token) for run in runs])
 
     return await once(request, start)
@@ -62,6 +64,7 @@ async def get_race(race_id: str, runtime: Runtime) -> Race:
 async def stream_race(
     race_id: str,
     runtime: Runtime,
+    visitor: Visitor,
     after: After = "",
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID", required=False)] = "",
     progress: WithProgress = False,
@@ -77,14 +80,14 @@ async def stream_race(
         return ServerSentEvent(_event(race, run, seqs[run], line), id=place).encode()
 
     async def chunks() -> AsyncGenerator[bytes]:
-        async with aclosing(follow_all(runtime, dict(seqs), progress=progress)) as updates:
+        async with aclosing(runtime.feed.follow_all(dict(seqs), progress=progress)) as updates:
             async for run, lines, calls in updates:
                 for chunk in in_chunks(lines):
                     yield b"".join(message(run, line) for line in chunk)
                 for call in calls:
                     yield progress_message(_item(run, progress=call.model_dump_json(ensure_ascii=True)))
 
-    return event_stream(chunks(), runtime.viewers, list(seqs))
+    return event_stream(visitor, chunks(), runtime.viewers, list(seqs))
 
 
 @get(
@@ -97,7 +100,7 @@ async def get_race_journal(race_id: str, runtime: Runtime, after: After = "") ->
     race = await find_race(runtime.store, race_id)
     seqs, items = _read_place(race, after), []
     for run in race.entrants:
-        runtime.viewers.glance(run)
+        runtime.viewers.mark_viewed(run)
         if run.last_seq > seqs[run.id]:
             lines = await runtime.store.lines(run.id, seqs[run.id])
             items += [_event(race, run.id, seq, line) for seq, line in enumerate(lines, seqs[run.id] + 1)]

@@ -16,10 +16,12 @@ from arcade.http.idempotency import once
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
+from arcade.quotas import Visitor
 from arcade.review.solvability import Solvability
 from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
-from arcade.runs.create import SeededLevel
-from arcade.runs.feed import follow_all
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.listing import RunFilter, list_runs
@@ -56,12 +58,17 @@ class ToolAnswer(Record):
 
 
 async def _start(
-    runtime: Runtime, endpoints: ProviderAllowlist, deal: SeededLevel, config: RunConfig, key: str | None
+    runtime: Runtime,
+    visitor: Visitor,
+    allowlist: ProviderAllowlist,
+    start: SeededLevel,
+    config: RunConfig,
+    key: str | None,
 ) -> RunCreated:
     credentials = (
-        endpoints.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
+        allowlist.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
     )
-    run = await runtime.start(deal, config, credentials)
+    run = await create_run(runtime, visitor, start, config, credentials)
     return RunCreated(id=run.id, owner_token=run.owner_token, agent_token=config.agent_token)
 
 
@@ -70,13 +77,14 @@ async def start_run(
     data: RunRequest,
     request: Request[Any, Any, Any],
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    visitor: Visitor,
+    allowlist: ProviderAllowlist,
     key: ProviderKey = None,
 ) -> RunCreated:
     if data.agent_name and not data.agent_token:
         data = data.model_copy(update={"agent_token": new_agent_token()})
-    deal = SeededLevel(await runtime.levels.find(data.level))
-    return await once(request, lambda: _start(runtime, endpoints, deal, data, key))
+    start = SeededLevel(await runtime.levels.find(visitor, data.level))
+    return await once(request, lambda: _start(runtime, visitor, allowlist, start, data, key))
 
 
 @post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
@@ -85,29 +93,31 @@ async def fork_run(
     data: ForkRequest,
     request: Request[Any, Any, Any],
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    visitor: Visitor,
+    allowlist: ProviderAllowlist,
     key: ProviderKey = None,
 ) -> RunCreated:
-    deal, config = await runtime.plan_fork(run_id, data)
-    return await once(request, lambda: _start(runtime, endpoints, deal, config, key))
+    start, config = await plan_fork(runtime, visitor, run_id, data)
+    return await once(request, lambda: _start(runtime, visitor, allowlist, start, config, key))
 
 
 @get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before playing on from it")
 async def get_outlook(
     run_id: str,
     runtime: Runtime,
+    visitor: Visitor,
     at: Annotated[
         int | None, Parameter(ge=1, le=LAST_SEQ, description="An event's number. The last by default.")
     ] = None,
     branch: Annotated[str | None, Parameter(max_length=100, description="That event's by default.")] = None,
 ) -> Solvability:
-    return await runtime.reviews.solvability(run_id, at, branch)
+    return await runtime.reviews.solvability(visitor, run_id, at, branch)
 
 
 @get("/api/runs", summary="List runs, newest first", description="A public service lists only the published ones.")
 async def get_runs(
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    public: bool,
     ids: Ids = None,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     before: Annotated[str | None, Parameter(description="The id of the last run on the previous page.")] = None,
@@ -128,7 +138,7 @@ async def get_runs(
         mode=mode,
         outcome=outcome,
         parent=parent,
-        published=True if endpoints.public and ids is None else None,
+        published=True if public and ids is None else None,
     )
     return await list_runs(runtime.store, only, limit, before, ids, best=best)
 
@@ -136,16 +146,16 @@ async def get_runs(
 @get("/api/runs/{run_id:str}", summary="Get one run at a glance")
 async def get_run(run_id: str, runtime: Runtime) -> RunSummary:
     run = await runtime.store.summary(run_id)
-    runtime.viewers.glance(run)
+    runtime.viewers.mark_viewed(run)
     return run
 
 
 @patch("/api/runs/{run_id:str}", summary="Publish a run, or let it play on with nobody watching", security=OWNER)
 async def change_run(
-    run_id: str, data: RunChanges, runtime: Runtime, endpoints: ProviderAllowlist, authorization: Authorization = ""
+    run_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> RunSummary:
-    await runtime.require_owner(run_id, bearer(authorization))
-    if data.published and endpoints.public:
+    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    if data.published and public:
         run = await runtime.store.summary(run_id)
         await retention.require_publishable(runtime.store, [run.level], run.parent)
     await retention.amend(runtime.store, runs, run_id, data.model_dump(exclude_none=True))
@@ -154,7 +164,7 @@ async def change_run(
 
 @delete("/api/runs/{run_id:str}", summary="Delete a run that has ended", security=OWNER)
 async def delete_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
-    await runtime.require_owner(run_id, bearer(authorization))
+    await runtime.store.require_owner(runs, run_id, bearer(authorization))
     await retention.delete_run(runtime.store, run_id)
 
 
@@ -167,28 +177,29 @@ async def delete_run(run_id: str, runtime: Runtime, authorization: Authorization
 async def stream_events(
     run_id: str,
     runtime: Runtime,
+    visitor: Visitor,
     after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0,
     last_event_id: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQ, required=False)] = 0,
     progress: WithProgress = False,
 ) -> ASGIApp:
-    # A browser that reconnects repeats its first URL, so the header is the newer word.
+    # A browser that reconnects repeats its first URL, so the header is the more recent.
     after = last_event_id or after
     run = await runtime.store.summary(run_id)
     if run.outcome and after >= run.last_seq:
         return ASGIResponse(status_code=NOTHING_MORE)
 
     async def chunks(seq: int) -> AsyncGenerator[bytes]:
-        async with aclosing(follow_all(runtime, {run_id: seq}, progress=progress)) as updates:
+        async with aclosing(runtime.feed.follow_all({run_id: seq}, progress=progress)) as updates:
             async for update in updates:
                 for chunk in in_chunks(update.lines):
-                    # An event is one line of ASCII, and the library's search for line breaks is dear with many viewers.
+                    # An event is one line of ASCII, and the library's search for line breaks is slow with many viewers.
                     numbered = enumerate(chunk, seq + 1)
                     yield "".join(f"id: {id_}\r\ndata: {line}\r\n\r\n" for id_, line in numbered).encode()
                     seq += len(chunk)
                 for call in update.progress:
                     yield progress_message(call.model_dump_json(ensure_ascii=True))
 
-    return event_stream(chunks(after), runtime.viewers, [run_id])
+    return event_stream(visitor, chunks(after), runtime.viewers, [run_id])
 
 
 @get(
@@ -201,7 +212,7 @@ async def get_journal(
     run_id: str, runtime: Runtime, after: Annotated[int, Parameter(ge=0, le=LAST_SEQ)] = 0
 ) -> ASGIApp:
     run = await runtime.store.summary(run_id)
-    runtime.viewers.glance(run)
+    runtime.viewers.mark_viewed(run)
     return json_array(await runtime.store.lines(run_id, after) if run.last_seq > after else ())
 
 
@@ -213,7 +224,8 @@ async def get_picture(run_id: str, picture: str, runtime: Runtime) -> Response[b
 
 @post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=OWNER)
 async def stop_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> dict[str, bool]:
-    await runtime.stop(run_id, bearer(authorization))
+    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.supervisor.stop(run_id)
     return {"ok": True}
 
 
@@ -227,7 +239,8 @@ async def stop_run(run_id: str, runtime: Runtime, authorization: Authorization =
 async def post_hint(
     run_id: str, data: HintRequest, request: Request[Any, Any, Any], runtime: Runtime, authorization: Authorization = ""
 ) -> dict[str, int]:
-    return {"hints": await once(request, lambda: runtime.hint(run_id, bearer(authorization), data.text))}
+    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    return {"hints": await once(request, lambda: runtime.supervisor.hint(run_id, data.text))}
 
 
 @post(
@@ -239,10 +252,15 @@ async def post_hint(
     request_class=ToolRequest,
 )
 async def call_tool(
-    run_id: str, tool: str, runtime: Runtime, data: dict[str, Any] | None = None, authorization: Authorization = ""
+    run_id: str,
+    tool: str,
+    runtime: Runtime,
+    visitor: Visitor,
+    data: dict[str, Any] | None = None,
+    authorization: Authorization = "",
 ) -> ToolAnswer:
-    await runtime.require_owner(run_id, bearer(authorization))
-    answer = await runtime.external_runs.call(run_id, tool, data or {}, bearer(authorization))
+    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    answer = await runtime.external_runs.call(visitor, run_id, tool, data or {}, bearer(authorization))
     return ToolAnswer(
         ok=answer.ok,
         text=answer.text,

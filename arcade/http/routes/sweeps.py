@@ -14,6 +14,7 @@ from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
 from arcade.journal.values import Dollars, Record
 from arcade.providers.credentials import Credentials
+from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
@@ -64,19 +65,19 @@ class SweepCreated(Record):
     """Needed to stop, resume, publish or delete the sweep, and given only here."""
 
 
-def _accesses(
+def _credentials_by_agent(
     entries: Iterable[Entry],
     workspace_ids: Mapping[str, str],
     request: Request[Any, Any, Any],
-    endpoints: ProviderAllowlist,
+    allowlist: ProviderAllowlist,
 ) -> dict[str, Credentials]:
     """By agent. Entries come agent by agent, and all of one agent's share its address."""
-    setups = {entry.config.agent: entry.config for entry in entries}
-    if workspace_ids.keys() - setups.keys():
+    configs = {entry.config.agent: entry.config for entry in entries}
+    if workspace_ids.keys() - configs.keys():
         raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
-    setups |= {agent: setups[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
-    found = endpoints.accesses(list(setups.values()), request.headers, "Agent")
-    return {agent: credentials for agent, credentials in zip(setups, found, strict=True) if credentials}
+    configs |= {agent: configs[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
+    found = allowlist.numbered_credentials(list(configs.values()), request.headers, "Agent")
+    return {agent: credentials for agent, credentials in zip(configs, found, strict=True) if credentials}
 
 
 async def _answer(results: Results, name: str, format: Format) -> Response[Results]:
@@ -91,15 +92,18 @@ async def start_sweep(
     data: SweepRequest,
     request: Request[Any, Any, Any],
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
-    visitors: VisitorSweeps,
+    visitor: Visitor,
+    allowlist: ProviderAllowlist,
+    visitor_sweeps: VisitorSweeps,
 ) -> SweepCreated:
     async def start() -> SweepCreated:
-        await visitors.admit(data)
-        accesses = _accesses(await asyncio.to_thread(data.entries), data.workspace_ids, request, endpoints)
-        levels = [await runtime.levels.find(name) for name in data.level_names()]
+        await visitor_sweeps.admit(visitor, data)
+        credentials = _credentials_by_agent(
+            await asyncio.to_thread(data.entries), data.workspace_ids, request, allowlist
+        )
+        levels = [await runtime.levels.find(visitor, name) for name in data.level_names()]
         plan = await asyncio.to_thread(make_plan, data, levels)
-        sweep, owner_token = await visitors.start(plan, accesses, unattended=data.unattended)
+        sweep, owner_token = await visitor_sweeps.start(visitor, plan, credentials, unattended=data.unattended)
         return SweepCreated(id=sweep, owner_token=owner_token)
 
     return await once(request, start)
@@ -111,31 +115,29 @@ async def start_sweep(
     description="It starts nothing and takes no key, so give a free local model a price of 0.",
     status_code=200,
 )
-async def forecast_sweep(data: SweepRequest, runtime: Runtime, endpoints: ProviderAllowlist) -> Forecast:
+async def forecast_sweep(data: SweepRequest, runtime: Runtime, public: bool) -> Forecast:
     await check_size(data)
     workload = await asyncio.to_thread(data.workload)
-    return forecast(
-        workload, data.max_cost, await recent_costs(runtime.store, data.name, published_only=endpoints.public)
-    )
+    return forecast(workload, data.max_cost, await recent_costs(runtime.store, data.name, published_only=public))
 
 
 @get("/api/sweeps", summary="List sweeps, newest first", description=LISTED)
 async def get_sweeps(
-    runtime: Runtime, endpoints: ProviderAllowlist, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
+    runtime: Runtime, public: bool, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
 ) -> list[SweepSummary]:
-    return await sweep_store.list_sweeps(runtime.store, limit, published_only=endpoints.public, ids=ids)
+    return await sweep_store.list_sweeps(runtime.store, limit, published_only=public, ids=ids)
 
 
 @get("/api/sweeps/{sweep_id:str}", summary="Get one sweep at a glance", description="This counts as watching it.")
-async def get_sweep(sweep_id: str, runtime: Runtime, visitors: VisitorSweeps) -> SweepSummary:
+async def get_sweep(sweep_id: str, runtime: Runtime, visitor_sweeps: VisitorSweeps) -> SweepSummary:
     sweep = await sweep_store.summary(runtime.store, sweep_id)
-    await visitors.glance(sweep)
+    await visitor_sweeps.glance(sweep)
     return sweep
 
 
 @get("/api/sweeps/{sweep_id:str}/results", summary="Get a sweep's results so far")
-async def get_results(sweep_id: str, runtime: Runtime, format: Format = "json") -> Response[Results]:
-    async with runtime.exports.turn():
+async def get_results(sweep_id: str, runtime: Runtime, visitor: Visitor, format: Format = "json") -> Response[Results]:
+    async with runtime.exports.slot(visitor):
         return await _answer(await ranking.sweep_results(runtime.store, sweep_id), sweep_id, format)
 
 
@@ -157,23 +159,29 @@ async def resume_sweep(
     sweep_id: str,
     request: Request[Any, Any, Any],
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
-    visitors: VisitorSweeps,
+    visitor: Visitor,
+    allowlist: ProviderAllowlist,
+    visitor_sweeps: VisitorSweeps,
     data: Resumption | None = None,
     authorization: Authorization = "",
 ) -> SweepSummary:
     await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
     data, entries = data or Resumption(), await sweep_store.entries(runtime.store, sweep_id)
-    await visitors.resume(sweep_id, _accesses(entries.values(), data.workspace_ids, request, endpoints), data.max_cost)
+    await visitor_sweeps.resume(
+        visitor,
+        sweep_id,
+        _credentials_by_agent(entries.values(), data.workspace_ids, request, allowlist),
+        data.max_cost,
+    )
     return await sweep_store.summary(runtime.store, sweep_id)
 
 
 @patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it play on with nobody watching", security=OWNER)
 async def change_sweep(
-    sweep_id: str, data: RunChanges, runtime: Runtime, endpoints: ProviderAllowlist, authorization: Authorization = ""
+    sweep_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> SweepSummary:
     await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
-    if data.published and endpoints.public:
+    if data.published and public:
         await retention.require_publishable(runtime.store, await level_ids(runtime.store, sweep_id))
     await retention.amend(runtime.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
     return await sweep_store.summary(runtime.store, sweep_id)
@@ -188,17 +196,17 @@ async def delete_sweep(sweep_id: str, runtime: Runtime, authorization: Authoriza
 
 
 @get("/api/leaderboard", summary="List the suites that have results, the latest first", description=LISTED)
-async def get_suites(runtime: Runtime, endpoints: ProviderAllowlist) -> list[SuiteSummary]:
-    async with runtime.exports.turn():
-        return await ranking.list_suites(runtime.store, published_only=endpoints.public)
+async def get_suites(runtime: Runtime, visitor: Visitor, public: bool) -> list[SuiteSummary]:
+    async with runtime.exports.slot(visitor):
+        return await ranking.list_suites(runtime.store, published_only=public)
 
 
 @get("/api/leaderboard/{suite:str}", summary="Get the pooled results of a suite's sweeps", description=LISTED)
 async def get_leaderboard(
-    suite: str, runtime: Runtime, endpoints: ProviderAllowlist, format: Format = "json"
+    suite: str, runtime: Runtime, visitor: Visitor, public: bool, format: Format = "json"
 ) -> Response[Results]:
-    async with runtime.exports.turn():
-        results = await ranking.suite_results(runtime.store, suite, published_only=endpoints.public)
+    async with runtime.exports.slot(visitor):
+        results = await ranking.suite_results(runtime.store, suite, published_only=public)
         return await _answer(results, suite, format)
 
 

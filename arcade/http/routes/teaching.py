@@ -1,9 +1,9 @@
-"""The routes that let a class watch searches."""
+"""Routes for a class: searches to watch, and guesses to grade."""
 
 import asyncio
 from typing import Annotated, Any, cast
 
-from litestar import Request, Response, get
+from litestar import Request, Response, get, post
 from litestar.params import Parameter
 
 from arcade.async_cache import AsyncCache
@@ -11,6 +11,8 @@ from arcade.http.routes.levels import LevelId
 from arcade.journal.values import Record
 from arcade.levels import uploads
 from arcade.levels.comparisons import comparison_json
+from arcade.quotas import Visitor
+from arcade.review.quiz import GradedGuess, Guess
 from arcade.runs.runtime import Runtime
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
@@ -40,11 +42,12 @@ async def searches(
     request: Request[Any, Any, Any],
     level: LevelId,
     runtime: Runtime,
+    visitor: Visitor,
     prune: Annotated[bool, Parameter(description="Whether the searches keep off dead squares.")] = True,
 ) -> Response[Comparison]:
-    found = await runtime.levels.find(level)
-    memo: AsyncCache[bytes] = request.app.state.setdefault("comparisons", AsyncCache(REMEMBERED))
-    encoded = await memo.get((level, prune), lambda: runtime.workers.run(comparison_json, found, prune))
+    found = await runtime.levels.find(visitor, level)
+    cache: AsyncCache[bytes] = request.app.state.setdefault("comparisons", AsyncCache(REMEMBERED))
+    encoded = await cache.get((level, prune), lambda: runtime.workers.run(visitor, comparison_json, found, prune))
     # Bytes are sent as they are, so the event loop never walks the nodes.
     return Response(cast("Comparison", encoded))
 
@@ -78,4 +81,9 @@ def _built_in() -> list[SearchableGroup]:
     ]
 
 
-ROUTES = [searches, searchable_levels]
+@post("/api/runs/{run_id:str}/guess", summary="Grade another move from an event of a finished run", status_code=200)
+async def guess_move(run_id: str, data: Guess, runtime: Runtime, visitor: Visitor) -> GradedGuess:
+    return await runtime.reviews.guess(visitor, run_id, data)
+
+
+ROUTES = [searches, searchable_levels, guess_move]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from litestar import Request, Response, get, post
 
 from arcade.http.bodies import uploaded_file
+from arcade.quotas import Visitor
 from arcade.review.report import Review
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
@@ -30,14 +31,14 @@ class Imported(RunSummary):
 
 
 @get("/api/runs/{run_id:str}/review", summary="Grade a finished run")
-async def review_run(run_id: str, runtime: Runtime) -> Review:
-    return await runtime.reviews.review(run_id)
+async def review_run(run_id: str, runtime: Runtime, visitor: Visitor) -> Review:
+    return await runtime.reviews.review(visitor, run_id)
 
 
 @get("/api/runs/{run_id:str}/verify", summary="Replay a finished run, and check every event")
-async def verify_run(run_id: str, runtime: Runtime) -> VerificationResult:
+async def verify_run(run_id: str, runtime: Runtime, visitor: Visitor) -> VerificationResult:
     await runtime.store.finished(run_id)
-    return await runtime.workers.run(check_trace, await load_trace(runtime.store, run_id))
+    return await runtime.workers.run(visitor, check_trace, await load_trace(runtime.store, run_id))
 
 
 @get(
@@ -46,15 +47,15 @@ async def verify_run(run_id: str, runtime: Runtime) -> VerificationResult:
     description="As JSON Lines, as a ZIP archive of ATIF files, or, once it has ended, as a page that replays offline.",
 )
 async def export_run(
-    run_id: str, runtime: Runtime, format: Literal["jsonl", "atif", "html"] = "jsonl"
+    run_id: str, runtime: Runtime, visitor: Visitor, format: Literal["jsonl", "atif", "html"] = "jsonl"
 ) -> Response[bytes]:
     if format == "html":
-        await runtime.reviews.review(run_id)  # First, so that no export waits at the gate for this one's search.
-        async with runtime.exports.turn():
-            data = await runtime.reviews.export_html(run_id)
+        await runtime.reviews.review(visitor, run_id)  # First, so that its search holds no export slot.
+        async with runtime.exports.slot(visitor):
+            data = await runtime.reviews.export_html(visitor, run_id)
     else:
         write = atif_archive if format == "atif" else Trace.as_file
-        async with runtime.exports.turn():
+        async with runtime.exports.slot(visitor):
             data = await asyncio.to_thread(write, await load_trace(runtime.store, run_id))
     media_type, suffix = FILE_TYPES[format]
     saved_as = f'attachment; filename="{run_id}.{suffix}"'
@@ -67,10 +68,10 @@ async def export_run(
     description="The body is the file, or a multipart form that holds it. 200 means that it was here already.",
     request_max_body_size=MAX_TRACE_BYTES,
 )
-async def import_run(request: Request[Any, Any, Any], runtime: Runtime) -> Response[Imported]:
+async def import_run(request: Request[Any, Any, Any], runtime: Runtime, visitor: Visitor) -> Response[Imported]:
     async with uploaded_file(request) as (data, _):
-        trace, owner_token = await runtime.workers.run(read_verified, data), new_token()
-        run, new, renamed_from = await import_trace(runtime.store, trace, owner_token)
+        trace, owner_token = await runtime.workers.run(visitor, read_verified, data), new_token()
+        run, new, renamed_from = await import_trace(runtime.store, visitor, trace, owner_token)
     summary = await runtime.store.summary(run)
     answer = Imported(**dict(summary), owner_token=owner_token if new else None, renamed_from=renamed_from)
     return Response(answer, status_code=201 if new else 200)

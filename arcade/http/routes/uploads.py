@@ -9,11 +9,12 @@ from pydantic import Field
 
 from arcade.errors import BadInput
 from arcade.http.bodies import uploaded_file
-from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer
+from arcade.http.dependencies import OWNER, Authorization, Ids, bearer
 from arcade.http.routes.levels import SearchedCard, searched_card_of
 from arcade.journal.values import Record
 from arcade.levels import pars, uploads
 from arcade.levels.uploads import Cut, Problem, UploadSummary
+from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention, tables
 from puzzles.files import MAX_FILE_BYTES
@@ -56,9 +57,9 @@ class UploadChanges(Record):
     """Whether players see the finished photograph."""
 
 
-def _salt(endpoints: ProviderAllowlist) -> str:
+def _salt(public: bool) -> str:
     """Among strangers, having the same file must not be enough to find someone's level, or what they called it."""
-    return secrets.token_hex(16) if endpoints.public else ""
+    return secrets.token_hex(16) if public else ""
 
 
 @post(
@@ -70,20 +71,23 @@ def _salt(endpoints: ProviderAllowlist) -> str:
 async def upload(
     request: Request[Any, Any, Any],
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    visitor: Visitor,
+    public: bool,
     name: Annotated[str, Parameter(max_length=300, description="The file's name.")] = "",
     family: Annotated[str | None, Parameter(description="Needed only when the file does not show it.")] = None,
     size: Annotated[int, Parameter(ge=2, le=6, description="Tiles along each side of a photograph.")] = 3,
     reference: Annotated[bool, Parameter(description="Whether players see the finished photograph.")] = True,
 ) -> Upload:
-    salt = _salt(endpoints)
+    salt = _salt(public)
     async with uploaded_file(request) as (data, file_name):
         name = name or file_name[:300]
-        collection = await runtime.levels.read(data, name, salt, family=family or None, size=size, reference=reference)
+        collection = await runtime.levels.read(
+            visitor, data, name, salt, family=family or None, size=size, reference=reference
+        )
     if not collection.levels:
         causes = " ".join(one.error_message for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
-    kept, owner_token = await runtime.levels.keep(collection, name)
+    kept, owner_token = await runtime.levels.keep(visitor, collection, name)
     proved = await pars.of_upload(runtime.store, kept)
     levels = [
         UploadedLevel(
@@ -105,12 +109,12 @@ async def upload(
 )
 async def get_uploads(
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    public: bool,
     ids: Ids = None,
     limit: Annotated[int, Parameter(ge=1, le=500)] = 50,
     level: Annotated[str | None, Parameter(max_length=200, description="Only those that hold this level.")] = None,
 ) -> list[UploadSummary]:
-    published = True if endpoints.public and ids is None else None
+    published = True if public and ids is None else None
     return await uploads.list_uploads(runtime.store, limit, ids, published, level)
 
 
@@ -133,12 +137,13 @@ async def change_upload(
     upload_id: str,
     data: UploadChanges,
     runtime: Runtime,
-    endpoints: ProviderAllowlist,
+    visitor: Visitor,
+    public: bool,
     authorization: Authorization = "",
 ) -> UploadSummary:
     await runtime.store.require_owner(tables.uploads, upload_id, bearer(authorization))
     if data.size is not None or data.reference is not None:
-        await runtime.levels.cut_again(upload_id, _salt(endpoints), data.size, data.reference)
+        await runtime.levels.cut_again(visitor, upload_id, _salt(public), data.size, data.reference)
     await retention.amend(
         runtime.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
     )

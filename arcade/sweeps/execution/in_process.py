@@ -11,7 +11,7 @@ from sqlalchemy import Connection, exists, select, update
 from arcade.errors import BadInput, Conflict
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import Credentials
-from arcade.quotas import VISITOR
+from arcade.quotas import Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.owners import new_token
@@ -46,13 +46,15 @@ class VisitorSweeps:
         self._judges = ProcessPool(1)
         self._working: dict[asyncio.Task[None], TrialRunner] = {}
 
-    async def admit(self, suite: Suite) -> None:
+    async def admit(self, visitor: Visitor, suite: Suite) -> None:
         """Refuse what is too much, before any level is generated."""
         runs = await check_size(suite)
-        VISITOR.get().check("moves", suite.limits.max_moves)
-        _check_room(runs, suite.concurrency)
+        visitor.check("moves", suite.limits.max_moves)
+        _check_room(visitor, runs, suite.concurrency)
 
-    async def start(self, plan: Plan, accesses: Mapping[str, Credentials], *, unattended: bool) -> tuple[str, str]:
+    async def start(
+        self, visitor: Visitor, plan: Plan, accesses: Mapping[str, Credentials], *, unattended: bool
+    ) -> tuple[str, str]:
         """The plan is of a suite that was admitted. Gives the new sweep's id and owner token."""
         await check_models((entry, accesses.get(entry.config.agent)) for entry in plan.entries)
         plan = plan.with_each_entry(lambda entry: entry.called_with(accesses.get(entry.config.agent)))
@@ -60,18 +62,20 @@ class VisitorSweeps:
         sweep = await sweep_store.enter_visitors(self._runtime.store, plan, token, unattended=unattended)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._claim(sweep, accesses), SANDBOX_SECONDS)
-        self._begin(sweep, accesses)
+        self._begin(visitor, sweep, accesses)
         return sweep, token
 
-    async def resume(self, sweep: str, accesses: Mapping[str, Credentials], max_cost: float | None = None) -> None:
+    async def resume(
+        self, visitor: Visitor, sweep: str, accesses: Mapping[str, Credentials], max_cost: float | None = None
+    ) -> None:
         """Play what is left, and try again what failed. The caller has checked the owner."""
         standing = await sweep_store.summary(self._runtime.store, sweep)
-        _check_room(standing.runs - standing.done, await sweep_store.concurrency(self._runtime.store, sweep))
+        _check_room(visitor, standing.runs - standing.done, await sweep_store.concurrency(self._runtime.store, sweep))
         entries = await sweep_store.entries(self._runtime.store, sweep)
         await check_models((entry, accesses.get(entry.config.agent)) for entry in entries.values())
         await self._claim(sweep, accesses)
         await sweep_store.resume(self._runtime.store, sweep, max_cost)
-        self._begin(sweep, accesses)
+        self._begin(visitor, sweep, accesses)
 
     async def glance(self, sweep: SweepSummary) -> None:
         """Someone is watching it. A look at one that no process plays must not keep it from being found forsaken."""
@@ -104,10 +108,10 @@ class VisitorSweeps:
         entries = await sweep_store.claim(store, sweep, await played_here(stored, self._runtime.sandbox))
         return {name: (entry, accesses.get(entry.config.agent)) for name, entry in entries.items()}
 
-    def _begin(self, sweep: str, accesses: Mapping[str, Credentials]) -> None:
+    def _begin(self, visitor: Visitor, sweep: str, accesses: Mapping[str, Credentials]) -> None:
         # The shift holds its lease from the start, and gets its entries once the sandbox is known.
         keyed: Keyed = {}
-        shift = TrialRunner(self._runtime, sweep, keyed, self._judges, own=False)
+        shift = TrialRunner(self._runtime, sweep, keyed, self._judges, visitor)
         task = asyncio.create_task(self._work(shift, keyed, accesses))
         self._working[task] = shift
         task.add_done_callback(self._forget)
@@ -156,9 +160,8 @@ async def check_size(suite: Suite) -> int:
     return runs
 
 
-def _check_room(runs: int, concurrency: int) -> None:
+def _check_room(visitor: Visitor, runs: int, concurrency: int) -> None:
     """Each run is counted as it starts. This spares the visitor a sweep that would only fail."""
-    visitor = VISITOR.get()
     visitor.check("starts", runs)
     visitor.check("runs", min(runs, concurrency, MAX_VISITOR_CONCURRENCY))
     visitor.check("storage_mb")

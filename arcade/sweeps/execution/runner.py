@@ -6,7 +6,6 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import Connection, delete, select, update
@@ -15,9 +14,11 @@ from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
 from arcade.journal.values import Cause, Outcome
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import Credentials
+from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
-from arcade.runs.create import SeededLevel, prepare_run
+from arcade.runs.create import create_run
 from arcade.runs.resume import ResumedAttempt
+from arcade.runs.run import Attempt, SeededLevel, new_run_id
 from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.database import insert_new
 from arcade.storage.store import LEASE_SECONDS, transaction
@@ -45,10 +46,9 @@ class TrialRunner:
         sweep: str,
         entries: Mapping[str, tuple[Entry, Credentials | None]],
         judges: ProcessPool,
-        *,
-        own: bool,
+        visitor: Visitor,
     ) -> None:
-        """The operator's `own` sweeps share their rate limits. A visitor's has its own key, and its own limits."""
+        """The operator's sweeps share their rate limits. A visitor's has its own key, and its own limits."""
         self.id = f"w{secrets.token_hex(8)}"
         self.sweep = sweep
         self.store = runtime.store
@@ -57,7 +57,7 @@ class TrialRunner:
         self._runtime = runtime
         self._entries = entries
         self._judges = judges
-        self._own = own
+        self._visitor = visitor
         self._purses: dict[str, SweepBudget] = {}
         """Of the runs that it has started and not yet settled."""
         self._ending: tuple[str, Outcome, Cause] | None = None
@@ -79,7 +79,7 @@ class TrialRunner:
         """End the runs in play. Their trials wait for another attempt."""
         self._ending = self._ending or (reason, outcome, cause)
         for run in self._purses:
-            self._runtime.halt(run, *self._ending)
+            self._runtime.supervisor.halt(run, *self._ending)
         self.over.set()
 
     async def play(self, number: int) -> None:
@@ -125,26 +125,26 @@ class TrialRunner:
             takeover = await asyncio.to_thread(
                 ResumedAttempt, await load_trace(self.store, trial.run, sealed=True), seed
             )
-        draft = await prepare_run(SeededLevel(level, seed, shared_as=name), entry.config, credentials)
-        run = draft.started.run
-        pace = f"{'' if self._own else self.sweep} {entry.config.base_url} {entry.config.model}"
+        run = new_run_id()
+        pace = f"{'' if self._visitor is OPERATOR else self.sweep} {entry.config.base_url} {entry.config.model}"
         purse = SweepBudget(self.store, self.sweep, run, entry, pace)
-        save = partial(trials.begin_attempt, self.store, trial)
-        await self._runtime.start_all([replace(draft, shared_budget=purse, ranked=True, takeover=takeover)], save)
+        attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), purse, takeover)
+        start = SeededLevel(level, seed, shared_as=name)
+        await create_run(self._runtime, self._visitor, start, entry.config, credentials, attempt)
         self._purses[run] = purse
         if self._ending:
-            self._runtime.halt(run, *self._ending)
+            self._runtime.supervisor.halt(run, *self._ending)
 
     async def _see_out(self, trial: Trial, run: str) -> None:
         """The run may be another process's, and end only when its lease does."""
-        async for _ in self._runtime.follow(run):
+        async for _ in self._runtime.feed.follow(run):
             pass
         purse, result = self._purses.get(run), None
         if purse and purse.withdrawn:
             await trials.run_dry(self.store, self.sweep, trial.entry)
         if (await self.store.summary(run)).outcome not in ("stopped", "interrupted"):
             trace, seed = await load_trace(self.store, run, sealed=True), await self.store.seed(run)
-            result = await self._judges.run(judge, trace, seed)
+            result = await self._judges.run(self._visitor, judge, trace, seed)
         await trials.settle(self.store, trial, result)
         self._purses.pop(run, None)
 

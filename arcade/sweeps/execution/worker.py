@@ -12,6 +12,7 @@ from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal.values import has_helpers
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import InvalidCredentials
+from arcade.quotas import OPERATOR
 from arcade.runs.runtime import Runtime
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution.runner import TrialRunner
@@ -66,7 +67,7 @@ class Worker:
         # DBOS takes a second to import, and the event loop has leases to keep.
         queue = await asyncio.to_thread(import_module, "arcade.sweeps.execution.queue")
         if not self._leaving.is_set():
-            self._shift = TrialRunner(self._runtime, sweep, keyed, self._judges, own=True)
+            self._shift = TrialRunner(self._runtime, sweep, keyed, self._judges, OPERATOR)
             await queue.QueueConsumer(self._shift, concurrency).work()
 
     async def work_on_any(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from arcade.journal.values import has_helpers
 from arcade.providers.credentials import Credentials
-from arcade.runs.sandbox_wait import wait_for_sandbox
+from arcade.runs.helpers import wait_for_sandbox
 from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.traits import SandboxName
 from sandbox import AutoSandbox

@@ -110,10 +110,10 @@ async def test_stop_cancels_calls_explorers_and_helpers(tmp_path):
     async with table(tmp_path, script, "wasm") as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=3)
-        async for lines in runtime.follow(run.id):
+        async for lines in runtime.feed.follow(run.id):
             if any('"helper_started"' in line for line in lines):
                 break
-        await runtime.stop(run.id, run.owner_token)
+        await runtime.supervisor.stop(run.id)
         game = await finish(runtime, run)
         await server.wait_for(abandoned=1)
 

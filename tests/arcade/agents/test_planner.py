@@ -2,6 +2,7 @@ import pytest
 
 from arcade.agents.planner.process import search_in_worker
 from arcade.journal.delays import Waits
+from arcade.quotas import OPERATOR
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import IN_PLAIN_SIGHT
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, start
@@ -69,5 +70,5 @@ async def test_the_planner_obeys_the_same_limits(tmp_path):
 
 
 async def test_a_worker_that_runs_away_is_ended():
-    assert "out of time" in await search_in_worker("while True: pass", {}, Waits(), seconds=0.2)
-    assert "out of memory" in await search_in_worker("bytearray(2**31)", {}, Waits())
+    assert "out of time" in await search_in_worker(OPERATOR, "while True: pass", {}, Waits(), seconds=0.2)
+    assert "out of memory" in await search_in_worker(OPERATOR, "bytearray(2**31)", {}, Waits())

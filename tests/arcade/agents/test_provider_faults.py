@@ -1,8 +1,10 @@
 import pytest
 
 from arcade.providers.credentials import make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunRequest
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, finish, open_test_runtime, play
 from tests.support.provider import MODEL_IDS, PROVIDERS, Answer, FakeProvider, HttpFault, call, in_order
@@ -59,7 +61,9 @@ async def test_a_bad_key_or_an_unknown_model_is_named(tmp_path, provider, key, m
         credentials = make_credentials(provider, key or server.key, server.base_url(provider))
         request = RunRequest(level=CORRIDOR, agent=f"{provider}:{model or MODEL_IDS[provider]}")
         async with open_test_runtime(tmp_path) as runtime:
-            game = await finish(runtime, await runtime.start(SeededLevel(find_level(CORRIDOR)), request, credentials))
+            game = await finish(
+                runtime, await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), request, credentials)
+            )
 
     assert (game.end.outcome, game.end.usage.total, game.end.estimated_tokens) == ("failed", 0, 0)
     assert named in game.end.reason

@@ -6,8 +6,10 @@ import pytest
 import pytest_asyncio
 
 from arcade.providers.credentials import make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunRequest
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from puzzles.registry import FAMILIES, find_level
@@ -57,7 +59,9 @@ async def play_realistic(runtime, script, provider, level, **asked):
             provider, None if provider == "compatible" else CANARY_KEY, server.base_url(provider)
         )
         request = RunRequest(level=level, agent=f"{provider}:{MODEL_IDS[provider]}", **asked)
-        game = await finish(runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server)
+        game = await finish(
+            runtime, await create_run(runtime, OPERATOR, SeededLevel(find_level(level)), request, credentials), server
+        )
     assert server.rejections == []
     return game
 

@@ -11,8 +11,10 @@ import pytest
 from arcade.agents import explorer, prompts, retry
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from arcade.version import VERSION
@@ -56,8 +58,8 @@ async def test_every_ending_has_its_cause(tmp_path, quick_retries, answer, asked
 async def test_a_stop_is_a_persons_and_a_shutdown_the_services(tmp_path):
     async with table(tmp_path, in_order(replace(SOLVE, delay=30))) as (runtime, server):
         stopped, interrupted = [await start(runtime, CORRIDOR, server) for _ in range(2)]
-        await runtime.stop(stopped.id, stopped.owner_token)
-        await runtime.shutdown()
+        await runtime.supervisor.stop(stopped.id)
+        await runtime.supervisor.shutdown()
         assert [(await runtime.store.summary(run.id)).cause for run in (stopped, interrupted)] == ["person", "service"]
 
 
@@ -121,7 +123,7 @@ async def test_a_result_with_its_board_is_what_the_model_was_sent(tmp_path):
 
 async def test_an_outside_players_calls_are_journalled_but_no_misplaced_token(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
-        run = await runtime.start(SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external"), None)
+        run = await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external"))
         for tool, arguments in [
             ("act", {"moves": "r", "ownerToken": run.owner_token}),
             ("act", {"moves": {"moves": "r", "owner_token": run.owner_token}, "branch": "nowhere"}),
@@ -130,7 +132,7 @@ async def test_an_outside_players_calls_are_journalled_but_no_misplaced_token(tm
             ("act", {"moves": "rr", "branch": "explorer-1"}),
             ("adopt", {"branch": "explorer-1"}),
         ]:
-            await runtime.external_runs.call(run.id, tool, arguments, run.owner_token)
+            await runtime.external_runs.call(OPERATOR, run.id, tool, arguments, run.owner_token)
         verify(trace := await load_trace(runtime.store, run.id))
     statuses = [one.status for one in trace.events if one.type == "tool_returned"]
     assert statuses == ["invalid", "invalid", "not_run", "ok", "ok", "final"]

@@ -8,8 +8,11 @@ from sqlalchemy import create_engine, insert, select
 
 from arcade.external.leaderboard import EMPTY_ROWS, contests
 from arcade.journal.agent_tokens import new_agent_token
+from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
+from arcade.runs.run import SeededLevel
 from arcade.storage.tables import runs
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
@@ -31,9 +34,11 @@ async def runtime(tmp_path):
 
 async def play(runtime, name, *calls, level=WAREHOUSE, **terms):
     config = RunConfig(agent="external", agent_name=name, agent_token=name and TOKEN, **terms)
-    run = await runtime.start(SeededLevel(find_level(level), "0"), config, None)
+    run = await create_run(runtime, OPERATOR, SeededLevel(find_level(level), "0"), config, None)
     for call in calls:
-        await runtime.external_runs.call(run.id, *(("act", {"moves": call}) if isinstance(call, str) else call))
+        await runtime.external_runs.call(
+            OPERATOR, run.id, *(("act", {"moves": call}) if isinstance(call, str) else call)
+        )
     return run.id
 
 
@@ -65,11 +70,13 @@ async def test_a_run_ranks_only_if_the_agent_made_every_move_and_took_none_back(
 
 async def test_forks_and_imports_take_no_part(runtime, tmp_path):
     run = await play(runtime, "Original", "drr")
-    fork = await runtime.start(*await runtime.plan_fork(run, ForkRequest(at=1, agent_name="Forker")), None)
-    await runtime.external_runs.call(fork.id, "act", {"moves": "drr"})
+    fork = await create_run(
+        runtime, OPERATOR, *await plan_fork(runtime, OPERATOR, run, ForkRequest(at=1, agent_name="Forker"))
+    )
+    await runtime.external_runs.call(OPERATOR, fork.id, "act", {"moves": "drr"})
     assert await table(runtime) == {"team": [("Original", 1, 1, 1)]}
     async with open_test_runtime(tmp_path / "elsewhere") as elsewhere:
-        await import_trace(elsewhere.store, await load_trace(runtime.store, run))
+        await import_trace(elsewhere.store, OPERATOR, await load_trace(runtime.store, run))
         assert ((await elsewhere.store.summary(run)).agent_name, await table(elsewhere)) == ("Original", {})
 
 

@@ -5,11 +5,13 @@ import pytest
 from sqlalchemy import select
 
 from arcade.errors import Conflict
+from arcade.quotas import OPERATOR
 from arcade.review import service as review_service
 from arcade.review.quiz import grade_guess, pose
 from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.storage.tables import reviews
 from puzzles.core.solver import SearchLimits
 from puzzles.registry import FAMILIES, find_level
@@ -119,16 +121,16 @@ async def test_a_run_in_play_has_no_review_and_a_finished_one_is_reviewed_once(t
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
         with pytest.raises(Conflict, match="still in play"):
-            await runtime.reviews.review(run.id)
-        runtime.halt(run.id)
+            await runtime.reviews.review(OPERATOR, run.id)
+        runtime.supervisor.halt(run.id)
         await finish(runtime, run)
-        first = await runtime.reviews.review(run.id)
+        first = await runtime.reviews.review(OPERATOR, run.id)
 
     assert first.fatal_move == 2
     assert not any(word in server.requests[1].last_text for word in ("fatal", "unsolvable", "wasted"))
     monkeypatch.delattr(review_service, "review")
     async with open_test_runtime(tmp_path) as runtime:
-        assert await runtime.reviews.review(run.id) == first
+        assert await runtime.reviews.review(OPERATOR, run.id) == first
 
 
 async def test_aimless_steps_are_wasted(tmp_path):
@@ -181,10 +183,10 @@ async def test_what_an_explorer_tried_and_found_counts_on_an_escape_rooms_card(t
 async def test_a_look_that_is_repeated_is_wasted_in_the_review_and_the_quiz_and_after_a_rewind(tmp_path):
     _, idle = first_looks()
     async with open_test_runtime(tmp_path) as runtime:
-        run = await runtime.start(SeededLevel(find_level(ROOM)), RunConfig(agent="external"), None)
+        run = await create_run(runtime, OPERATOR, SeededLevel(find_level(ROOM)), RunConfig(agent="external"))
         calls = [act(idle), act(idle), ("rewind", {"revision": 0}), act(idle), ("give_up", {"reason": "No."})]
         for one in calls:
-            await runtime.external_runs.call(run.id, *one)
+            await runtime.external_runs.call(OPERATOR, run.id, *one)
         trace = (await finish(runtime, run)).trace
     found = review(trace)
     assert [move.grade for move in found.moves] == ["exploring", "wasted", "wasted"]
@@ -199,7 +201,7 @@ async def test_a_review_that_an_earlier_method_made_is_made_again(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
         with runtime.store.engine.connect() as db:
             old = db.execute(select(reviews)).one()
-        found = await runtime.reviews.review(old.run)
+        found = await runtime.reviews.review(OPERATOR, old.run)
     assert '"exploring"' not in old.json
     assert [move.grade for move in found.moves[:3]] == ["best", "wasted", "wasted"]
 
@@ -218,7 +220,7 @@ async def test_money_held_for_a_call_that_was_stopped_is_never_shown_as_spent(tm
     async with table(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
-        runtime.halt(run.id)
+        runtime.supervisor.halt(run.id)
         game = await finish(runtime, run)
         found, listed = review(game.trace), await runtime.store.summary(run.id)
     held = game.of("prompted")[-1].reservation.cost_usd

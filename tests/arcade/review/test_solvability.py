@@ -3,9 +3,12 @@
 import pytest
 
 from arcade.errors import BadInput
+from arcade.quotas import OPERATOR
 from arcade.review.solvability import Solvability
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
+from arcade.runs.run import SeededLevel
 from puzzles.files.reading import read_collection
 from puzzles.registry import find_level
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime
@@ -16,15 +19,15 @@ BLOCKED = b"########\n#@$ $..#\n########\n"
 
 
 async def played(runtime, level, *calls):
-    run = await runtime.start(SeededLevel(level), RunConfig(agent="external"), None)
+    run = await create_run(runtime, OPERATOR, SeededLevel(level), RunConfig(agent="external"))
     for tool, arguments in calls:
-        assert (await runtime.external_runs.call(run.id, tool, arguments, run.owner_token)).ok
+        assert (await runtime.external_runs.call(OPERATOR, run.id, tool, arguments, run.owner_token)).ok
     return run
 
 
 async def planner_from(runtime, run, **place):
-    deal, config = await runtime.plan_fork(run.id, ForkRequest(agent="planner", mode="solo", **place))
-    fork = await runtime.start(deal, config, None)
+    deal, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner", mode="solo", **place))
+    fork = await create_run(runtime, OPERATOR, deal, config, None)
     return fork, (await finish(runtime, fork)).end
 
 
@@ -39,31 +42,38 @@ async def test_a_lost_board_names_its_dead_crate_and_the_last_board_that_can_be_
             ("open_branch", {"question": "On?"}),
             ("act", {"moves": "l", "branch": "explorer-1"}),
         )
-        in_play = await runtime.reviews.solvability(run.id, None, "lead")
-        await runtime.stop(run.id, run.owner_token)
-        lead, snapshot = [await runtime.reviews.solvability(run.id, None, branch) for branch in ("lead", "explorer-1")]
+        in_play = await runtime.reviews.solvability(OPERATOR, run.id, None, "lead")
+        await runtime.supervisor.stop(run.id)
+        lead, snapshot = [
+            await runtime.reviews.solvability(OPERATOR, run.id, None, branch) for branch in ("lead", "explorer-1")
+        ]
         assert (lead, lead.cause, lead.moves_back) == (
             in_play,
             "the crate at 3,2 is on a wall with no goal along it",
             2,
         )
         assert (snapshot.before, snapshot.moves_back) == (lead.before, 3)
-        assert await runtime.reviews.solvability(run.id, lead.before.at, "lead") == ALIVE
+        assert await runtime.reviews.solvability(OPERATOR, run.id, lead.before.at, "lead") == ALIVE
         assert (await planner_from(runtime, run, **lead.before.model_dump()))[1].outcome == "solved"
 
         fork, end = await planner_from(runtime, run)
         assert (end.outcome, end.reason) == ("gave_up", f"This board cannot be solved: {lead.cause}.")
-        assert await runtime.reviews.solvability(fork.id, None, None) == Solvability(lost=True, cause=lead.cause)
+        assert await runtime.reviews.solvability(OPERATOR, fork.id, None, None) == Solvability(
+            lost=True, cause=lead.cause
+        )
         with pytest.raises(BadInput, match="no event 999"):
-            await runtime.reviews.solvability(run.id, 999, None)
+            await runtime.reviews.solvability(OPERATOR, run.id, 999, None)
 
 
 async def test_only_a_run_that_has_ended_is_searched(tmp_path):
     [level] = read_collection(BLOCKED, "blocked.xsb").levels
     async with open_test_runtime(tmp_path) as runtime:
         run, sealed = await played(runtime, level), await played(runtime, find_level(JIGSAW))
-        assert [await runtime.reviews.solvability(one.id, None, None) for one in (run, sealed)] == [ALIVE, ALIVE]
-        await runtime.stop(run.id, run.owner_token)
-        assert await runtime.reviews.solvability(run.id, None, None) == Solvability(lost=True)
+        assert [await runtime.reviews.solvability(OPERATOR, one.id, None, None) for one in (run, sealed)] == [
+            ALIVE,
+            ALIVE,
+        ]
+        await runtime.supervisor.stop(run.id)
+        assert await runtime.reviews.solvability(OPERATOR, run.id, None, None) == Solvability(lost=True)
         _, end = await planner_from(runtime, run)
     assert end.reason == "This board cannot be solved: a search tried every position within reach."

@@ -1,10 +1,12 @@
 import pytest
 
 from arcade.errors import Conflict, StorageError
+from arcade.quotas import OPERATOR
 from arcade.runs import external
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
 from arcade.runs.external import ExternalRuns
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from arcade.traces.trace import load_trace
@@ -20,7 +22,7 @@ async def runtime(tmp_path):
 
 
 async def sit_down(runtime, level=WAREHOUSE):
-    return (await runtime.start(SeededLevel(find_level(level)), RunConfig(agent="external"), None)).id
+    return (await create_run(runtime, OPERATOR, SeededLevel(find_level(level)), RunConfig(agent="external"))).id
 
 
 async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_crowded_out(runtime, monkeypatch):
@@ -28,43 +30,43 @@ async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_cro
     monkeypatch.setattr(external, "load_trace", lambda *args, **kw: loaded.append(args[1]) or load_trace(*args, **kw))
     monkeypatch.setattr(external, "RUNS_KEPT", 1)
     run, other = await sit_down(runtime), await sit_down(runtime)
-    here, elsewhere = runtime.external_runs, ExternalRuns(runtime.store, runtime.sandbox)
+    here, elsewhere = runtime.external_runs, ExternalRuns(runtime.store, runtime.helpers)
 
-    assert [(await here.call(run, "act", {"moves": move})).revision for move in "rlu"] == [1, 2, 2]
+    assert [(await here.call(OPERATOR, run, "act", {"moves": move})).revision for move in "rlu"] == [1, 2, 2]
     assert loaded == [run]
-    await elsewhere.call(run, "act", {"moves": "d"})
-    assert not (await here.call(run, "act", {"moves": "d", "revision": 2})).ok
-    assert (await here.call(run, "act", {"moves": "r", "revision": 3})).ok
+    await elsewhere.call(OPERATOR, run, "act", {"moves": "d"})
+    assert not (await here.call(OPERATOR, run, "act", {"moves": "d", "revision": 2})).ok
+    assert (await here.call(OPERATOR, run, "act", {"moves": "r", "revision": 3})).ok
     assert loaded == [run] * 3
 
-    await here.call(other, "observe", {})
-    assert "Solved in 5 moves" in (await here.call(run, "act", {"moves": "r"})).text
+    await here.call(OPERATOR, other, "observe", {})
+    assert "Solved in 5 moves" in (await here.call(OPERATOR, run, "act", {"moves": "r"})).text
     assert loaded[3:] == [other, run]
     assert check_trace(await load_trace(runtime.store, run)).valid
 
     await runtime.store.request_stop(other)
     with pytest.raises(Conflict, match="has ended"):
-        await here.call(other, "act", {"moves": "d"})
+        await here.call(OPERATOR, other, "act", {"moves": "d"})
 
 
 async def test_a_move_that_could_not_be_saved_is_not_remembered(runtime, monkeypatch):
     run = await sit_down(runtime)
-    await runtime.external_runs.call(run, "act", {"moves": "d"})
+    await runtime.external_runs.call(OPERATOR, run, "act", {"moves": "d"})
 
     async def full_disk(*_):
         raise StorageError("The disk is full.")
 
     with monkeypatch.context() as patch, pytest.raises(StorageError):  # noqa: PT012
         patch.setattr(runtime.store, "append", full_disk)
-        await runtime.external_runs.call(run, "act", {"moves": "r"})
-    assert (await runtime.external_runs.call(run, "observe", {})).revision == 1
+        await runtime.external_runs.call(OPERATOR, run, "act", {"moves": "r"})
+    assert (await runtime.external_runs.call(OPERATOR, run, "observe", {})).revision == 1
 
 
 async def test_a_caller_can_go_without_the_board(runtime):
     run = await sit_down(runtime, JIGSAW)
     tile = (await load_trace(runtime.store, run)).started.scene["tiles"][0]
-    answer = await runtime.external_runs.call(run, "act", {"moves": f"{tile}:0,0", "observe": False})
+    answer = await runtime.external_runs.call(OPERATOR, run, "act", {"moves": f"{tile}:0,0", "observe": False})
     assert (answer.text, answer.pictures) == ("Played 1 of 1 move. The board is not solved yet.", ())
     events = (await load_trace(runtime.store, run)).events
     assert [event.type for event in events] == ["run_started", "tool_called", "moved", "tool_returned"]
-    assert (await runtime.external_runs.call(run, "observe", {"observe": False})).pictures
+    assert (await runtime.external_runs.call(OPERATOR, run, "observe", {"observe": False})).pictures

@@ -1,16 +1,19 @@
 import pytest
 
 from arcade.errors import BadInput, Conflict
+from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
 from arcade.runs.config import ForkRequest
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, start, table
 from tests.support.provider import Answer, call, in_order
 from tests.support.stories import BLUNDER
 
 
 async def fork(runtime, run, server=None, **asked):
-    deal, config = await runtime.plan_fork(run.id, ForkRequest(**asked))
-    return await runtime.start(deal, config, server and server.credentials(config.provider))
+    deal, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(**asked))
+    return await create_run(runtime, OPERATOR, deal, config, server and server.credentials(config.provider))
 
 
 async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(tmp_path):
@@ -44,7 +47,7 @@ async def test_a_fork_can_start_at_any_event_of_any_branch(tmp_path):
             elif event.type in ("moved", "rewound"):
                 players[event.branch] = event.patch["pieces"]["player"]
             child = await fork(runtime, run, at=event.seq, agent="external")
-            assert list(child.board.workspace.state.player) == players[event.branch]
+            assert list(child.lead.workspace.state.player) == players[event.branch]
         with pytest.raises(BadInput, match="the branches are lead"):
             await fork(runtime, run, at=1, branch="explorer-1", agent="planner")
         with pytest.raises(BadInput, match="no event 999"):

@@ -7,8 +7,10 @@ import pytest
 
 from arcade.errors import BadInput, BadTrace, Conflict, NotOwner
 from arcade.journal import events as ev
+from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.race import start_race
+from arcade.runs.create import start_race
+from arcade.runs.fork import plan_fork
 from arcade.storage.hints import MAX_HINTS
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.races import find_race
@@ -30,7 +32,7 @@ def held(go_on, tool="act", **arguments):
 async def hint_when_asked(runtime, server, run, go_on, requests=1, driver=None):
     """Send the hint while the model holds its reply, and let it reply once the hint is in the journal."""
     await server.wait_for(requests=requests)
-    await runtime.hint(run.id, run.owner_token, HINT)
+    await runtime.supervisor.hint(run.id, HINT)
     async for lines in (driver or runtime).follow(run.id):
         if any('"type":"hint"' in line for line in lines):
             break
@@ -86,7 +88,7 @@ async def test_a_hint_outlives_its_conversation_and_goes_with_a_fork(tmp_path):
         run = await start(runtime, CORRIDOR, server, mode="solo")
         await hint_when_asked(runtime, server, run, go_on)
         await finish(runtime, run)
-        deal, _ = await runtime.plan_fork(run.id, ForkRequest(agent="planner"))
+        deal, _ = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner"))
     assert [(request.turn, told(request)) for request in server.requests] == [(1, 0), (2, 1), (1, 1)]
     assert HINT in deal.fork.notes[-1]
 
@@ -99,7 +101,10 @@ async def test_a_hinted_run_is_no_best_run_and_its_review_says_so(tmp_path):
         await finish(runtime, run)
         assert (await runtime.store.summary(run.id)).hinted
         assert await list_runs(runtime.store, RunFilter(level=CORRIDOR), best=True) == []
-        assert "A person sent 1 hint, so the run does not rank." in (await runtime.reviews.review(run.id)).summary
+        assert (
+            "A person sent 1 hint, so the run does not rank."
+            in (await runtime.reviews.review(OPERATOR, run.id)).summary
+        )
         unaided = await start(runtime, CORRIDOR, server, mode="solo")
         await finish(runtime, unaided)
         assert [one.id for one in await list_runs(runtime.store, RunFilter(level=CORRIDOR), best=True)] == [unaided.id]
@@ -109,10 +114,10 @@ async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
     go_on = threading.Event()
     async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         model = RunConfig(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo"), server.credentials("anthropic")
-        race, runs = await start_race(runtime, find_level(CORRIDOR), [model, (RunConfig(mode="solo"), None)])
+        race, runs = await start_race(runtime, OPERATOR, find_level(CORRIDOR), [model, (RunConfig(mode="solo"), None)])
         await hint_when_asked(runtime, server, runs[0], go_on)
         for run in runs:
-            async for _ in runtime.follow(run.id):
+            async for _ in runtime.feed.follow(run.id):
                 pass
         await delete_run(runtime.store, runs[0].id)
         lanes = (await find_race(runtime.store, race)).lanes
@@ -127,24 +132,24 @@ async def test_only_the_owner_of_a_model_in_play_can_send_a_hint_and_only_so_man
     async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         run, planner = await start(runtime, CORRIDOR, server, mode="solo"), await start(runtime, CORRIDOR, mode="solo")
         with pytest.raises(NotOwner):
-            await runtime.hint(run.id, planner.owner_token, HINT)
+            await runtime.supervisor.hint(run.id, HINT)
         with pytest.raises(Conflict, match="Only a model"):
-            await runtime.hint(planner.id, planner.owner_token, HINT)
+            await runtime.supervisor.hint(planner.id, HINT)
         with pytest.raises(BadInput, match="holds the run's key"):
-            await runtime.hint(run.id, run.owner_token, f"Try {CANARY_KEY[3:-4]}.")
+            await runtime.supervisor.hint(run.id, f"Try {CANARY_KEY[3:-4]}.")
         assert not (await runtime.store.summary(run.id)).hinted
 
-        numbers = await asyncio.gather(*(runtime.hint(run.id, run.owner_token, f"No. {n}") for n in range(MAX_HINTS)))
+        numbers = await asyncio.gather(*(runtime.supervisor.hint(run.id, f"No. {n}") for n in range(MAX_HINTS)))
         assert sorted(numbers) == list(range(1, MAX_HINTS + 1))
         with pytest.raises(Conflict, match="all of its 20 hints"):
-            await runtime.hint(run.id, run.owner_token, HINT)
-        await runtime.stop(run.id, run.owner_token)
+            await runtime.supervisor.hint(run.id, HINT)
+        await runtime.supervisor.stop(run.id)
         stopped = await finish(runtime, run)
         assert len(stopped.of("hint")) == MAX_HINTS
         assert "so it never got 20 hints" in stopped.notices("info")[-1]
         go_on.set()
         with pytest.raises(Conflict, match="has ended"):
-            await runtime.hint(run.id, run.owner_token, HINT)
+            await runtime.supervisor.hint(run.id, HINT)
 
         played = await finish(runtime, planner)
     with pytest.raises(BadTrace, match="only a model's lead gets hints"):

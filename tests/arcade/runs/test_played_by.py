@@ -4,9 +4,11 @@ import sqlite3
 from contextlib import closing
 
 from arcade.cli.commands.runs import _row
+from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, finish, open_test_runtime
 
@@ -23,13 +25,13 @@ async def test_a_game_says_who_played_it_in_lists_reviews_and_an_upgraded_databa
     found = {}
     async with open_test_runtime(tmp_path) as runtime:
         for name, movers, played_by, label in GAMES:
-            run = await runtime.start(
-                SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external", agent_name=name), None
+            run = await create_run(
+                runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external", agent_name=name)
             )
             note = {"observation": '"by":"agent" "by":"person"', "plan": "Right.", "by": movers[0]}
-            assert (await runtime.external_runs.call(run.id, "publish", note)).ok
+            assert (await runtime.external_runs.call(OPERATOR, run.id, "publish", note)).ok
             for by in movers:
-                await runtime.external_runs.call(run.id, "act", {"moves": "r", "by": by})
+                await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": "r", "by": by})
             reviewed, summary = review((await finish(runtime, run)).trace), await runtime.store.summary(run.id)
             assert (summary.played_by, reviewed.card.played_by) == (played_by, played_by)
             assert ("Played by hand" in reviewed.summary) == (played_by != "agent")

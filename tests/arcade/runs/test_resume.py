@@ -6,10 +6,12 @@ from functools import partial
 import pytest
 
 from arcade.journal.totals import RunTotals
+from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel, prepare_run
+from arcade.runs.create import create_run
 from arcade.runs.resume import ResumedAttempt
+from arcade.runs.run import Attempt, SeededLevel, new_run_id
 from puzzles.registry import find_level
 from tests.support import games
 from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, cast, finish, renumbered
@@ -35,9 +37,9 @@ SILENT = cast(lead=[turn(act("d")), Answer("Hmm.", usage=USAGE)])
 
 async def attempt(runtime, server, earlier=None, level=WAREHOUSE, provider="anthropic", **asked):
     config = RunConfig(agent=f"{provider}:{MODEL_IDS[provider]}", **asked)
-    draft = await prepare_run(SeededLevel(find_level(level), SEED), config, server.credentials(provider))
-    takeover = earlier and ResumedAttempt(earlier, SEED)
-    (run,) = await runtime.start_all([replace(draft, ranked=True, takeover=takeover)], runtime.store.create)
+    ranked = Attempt(new_run_id(), runtime.store.create, resumed=earlier and ResumedAttempt(earlier, SEED))
+    start = SeededLevel(find_level(level), SEED)
+    run = await create_run(runtime, OPERATOR, start, config, server.credentials(provider), ranked)
     return await finish(runtime, run, server)
 
 
@@ -175,15 +177,13 @@ async def test_a_model_that_is_only_slow_reaches_its_time_cap_in_the_next_attemp
 async def test_a_ranked_run_shows_nothing_of_a_reply_that_a_stop_could_still_undo(tmp_path):
     giving_up = Answer("Hopeless.", [Call("give_up", {"reason": "No."})], hold=Hold("end"))
     async with table(tmp_path, in_order(giving_up)) as (runtime, server):
-        draft = await prepare_run(
-            SeededLevel(find_level(CORRIDOR)),
-            RunConfig(agent="anthropic:claude-haiku-5-5"),
-            server.credentials("anthropic"),
-        )
-        drafts = [replace(draft, ranked=True), await prepare_run(draft.deal, draft.config, draft.credentials)]
-        ranked, plain = (
-            runtime.calls_in_flight(run.id) for run in await runtime.start_all(drafts, runtime.store.create)
-        )
+        config, credentials = RunConfig(agent="anthropic:claude-haiku-5-5"), server.credentials("anthropic")
+        ranked, plain = [
+            (
+                await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), config, credentials, one)
+            ).journal.progress
+            for one in (Attempt(new_run_id(), runtime.store.create), None)
+        ]
         await eventually(
             lambda: server.held == 2 and plain.snapshot()[0].tool and ranked.snapshot()[0].phase != "waiting"
         )

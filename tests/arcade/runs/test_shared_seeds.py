@@ -3,8 +3,10 @@
 import pytest
 
 from arcade.errors import BadInput, Conflict, NotFound
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.storage.seeds import close_seed, share_seed
 from arcade.storage.store import open_store, transaction
 from arcade.traces.importing import import_trace, read_verified
@@ -14,8 +16,8 @@ from tests.support.games import JIGSAW, open_test_runtime
 
 
 async def play(runtime, deal):
-    run = await runtime.start(deal, RunConfig(mode="solo"), None)
-    return run.id, "".join([line async for lines in runtime.follow(run.id) for line in lines])
+    run = await create_run(runtime, OPERATOR, deal, RunConfig(mode="solo"))
+    return run.id, "".join([line async for lines in runtime.feed.follow(run.id) for line in lines])
 
 
 async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_path):
@@ -34,13 +36,13 @@ async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_p
         with pytest.raises(Conflict, match="Another seed"):
             await play(runtime, SeededLevel(level, shared_as="sweep"))
         with pytest.raises(BadInput, match="external"):
-            await runtime.start(deal, RunConfig(agent="external"), None)
+            await create_run(runtime, OPERATOR, deal, RunConfig(agent="external"))
 
         await transaction(close_seed)(other.store, "sweep")
         for run in (first, second):
             trace = await load_trace(runtime.store, (await runtime.store.finished(run)).id)
             async with open_store(tmp_path / "elsewhere") as elsewhere:
-                assert (await import_trace(elsewhere, read_verified(trace.as_file()))).new
+                assert (await import_trace(elsewhere, OPERATOR, read_verified(trace.as_file()))).new
                 await elsewhere.finished(run)
             assert trace.seed == seed
         with pytest.raises(Conflict, match="No more runs"):

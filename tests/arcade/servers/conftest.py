@@ -3,8 +3,10 @@
 import pytest
 
 from arcade.providers.credentials import make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunRequest
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
 from puzzles.registry import find_level
@@ -37,7 +39,9 @@ def play(tmp_path):
             credentials = make_credentials(provider, key, address(server.base_url(provider)))
             async with open_runtime(Settings(data=tmp_path, sandbox="off", silence_seconds=silence)) as runtime:
                 game = await finish(
-                    runtime, await runtime.start(SeededLevel(find_level(level)), request, credentials), server
+                    runtime,
+                    await create_run(runtime, OPERATOR, SeededLevel(find_level(level)), request, credentials),
+                    server,
                 )
         assert server.rejections == []
         journal = game.trace.as_file().decode()

@@ -8,15 +8,17 @@ import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from arcade.runs.stored_feed import StoredFeed
 from sqlalchemy import event, func, select, update
 
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
 from arcade.journal.events import EVENT, Notice
 from arcade.journal.totals import RunTotals
 from arcade.levels import uploads
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.runs.create import SeededLevel, prepare_run, save_runs
-from arcade.runs.stored_feed import StoredFeed
+from arcade.runs.create import save_runs
+from arcade.runs.run import SeededLevel
 from arcade.storage import retention, tables
 from arcade.storage.database import open_database
 from arcade.storage.listing import RunFilter, list_runs
@@ -35,18 +37,18 @@ count = transaction(lambda db, table: db.scalar(select(func.count()).select_from
 
 async def begin(store, level=CORRIDOR, *, deal=None, **config):
     """A saved run that nothing drives."""
-    draft = await prepare_run(deal or SeededLevel(find_level(level)), RunConfig(**config), None)
-    (run,) = await save_runs(store, [draft], store.create)
+    start = deal or SeededLevel(find_level(level))
+    (run,) = await save_runs(store, OPERATOR, start, [(RunConfig(**config), None)], store.create)
     return run
 
 
 async def say(run, text="Hello."):
-    run.board.journal.add(Notice(kind="info", text=text))
-    await run.board.journal.flush()
+    run.journal.add(Notice(kind="info", text=text))
+    await run.journal.flush()
 
 
 async def end(run, outcome="gave_up"):
-    journal = run.board.journal
+    journal = run.journal
     journal.add(journal.totals.finish(outcome, "person", "Enough.", run.seed))
     await journal.flush()
     return run
@@ -111,7 +113,7 @@ class TestStore:
         run = await begin(store)
         for text in ("a\0b", "é🙂", *"0123456789"):
             await say(run, text)
-        written = run.board.journal.saved
+        written = run.journal.saved
         assert (await other.lines(run.id), await other.lines(run.id, 9)) == (written, written[9:])
         assert (await other.summary(run.id)).last_seq == len(written) == 13
 
@@ -132,14 +134,20 @@ class TestStore:
     async def test_a_race_is_kept_whole_or_not_at_all(self, store):
         level = find_level(CORRIDOR)
 
-        async def race(name, *levels):
-            drafts = [await prepare_run(SeededLevel(one, "seed", shared_as=name), RunConfig(), None) for one in levels]
-            return await save_runs(store, drafts, lambda entrants: create_race(store, name, entrants))
+        async def race(name, last_level):
+            async def save(rows):
+                started = rows[-1].started
+                started = started.model_copy(update={"level": started.level.model_copy(update={"id": last_level})})
+                await create_race(store, name, [*rows[:-1], replace(rows[-1], started=started)])
+
+            return await save_runs(
+                store, OPERATOR, SeededLevel(level, "seed", shared_as=name), [(RunConfig(), None)] * 3, save
+            )
 
         with pytest.raises(BadInput, match="more than 2,000 bytes"):
-            await race("spoilt", level, replace(level, id="é" * 1_001))
+            await race("spoilt", "é" * 1_001)
         assert (await listed(store), await count(store, tables.shared_seeds)) == ([], 0)
-        entrants = await race("whole", level, level, level)
+        entrants = await race("whole", level.id)
         assert [run.id for run in (await find_race(store, "whole")).entrants] == [run.id for run in entrants]
 
     async def test_only_a_run_whose_lease_ran_out_is_interrupted_and_only_once(self, store, other):
@@ -291,7 +299,7 @@ class TestStore:
             leaver, *staying = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
             await asyncio.sleep(0)
             leaver.cancel()
-            assert await asyncio.gather(*staying) == [run.board.journal.saved[1:]] * 49
+            assert await asyncio.gather(*staying) == [run.journal.saved[1:]] * 49
             assert sum("FROM events" in query for query in asked) == 1
             await store.request_stop(run.id)
             assert [len(lines) for viewer in viewers[1:] async for lines in viewer] == [1] * 49
@@ -306,7 +314,7 @@ class TestStore:
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
         async with asyncio.timeout(PATIENCE):
             await lookout.look()
-            assert await asyncio.gather(*waiting[1::2]) == [busy.board.journal.saved[1:]] * 50
+            assert await asyncio.gather(*waiting[1::2]) == [busy.journal.saved[1:]] * 50
             assert len(asked) == 3  # The look, and one read of the summary and the events.
             await other.request_stop(quiet.id)
             await lookout.look()

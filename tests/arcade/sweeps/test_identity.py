@@ -6,6 +6,7 @@ from arcade.errors import Conflict
 from arcade.journal.values import RunLimits
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
@@ -101,6 +102,6 @@ async def test_an_entry_is_not_played_once_the_sandbox_has_changed_under_its_wor
             runtime.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False
         )
         await trials.call_up(runtime.store, sweep, 1)
-        await TrialRunner(runtime, sweep, {boxed.id: (boxed, None)}, ProcessPool(1), own=True).play(1)
+        await TrialRunner(runtime, sweep, {boxed.id: (boxed, None)}, ProcessPool(1), OPERATOR).play(1)
         end = await sweep_store.summary(runtime.store, sweep)
     assert (end.failed, end.attempts) == (1, 0)

@@ -10,6 +10,7 @@ from arcade.errors import Conflict, NotFound
 from arcade.journal.values import Usage
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import InvalidCredentials, make_credentials
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
@@ -96,7 +97,7 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
             runtime.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
         )
         shift = TrialRunner(
-            runtime, sweep, {model.id: (model, server.credentials("anthropic"))}, ProcessPool(1), own=True
+            runtime, sweep, {model.id: (model, server.credentials("anthropic"))}, ProcessPool(1), OPERATOR
         )
         await trials.call_up(runtime.store, sweep, 2)
         first = asyncio.create_task(shift.play(1))
@@ -222,7 +223,7 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
         plan = plan_of(*models, levels=[JIGSAW], repeats=2)
         sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
         keyed = {model.id: (model, server.credentials("anthropic")) for model in models}
-        shift = TrialRunner(runtime, sweep, keyed, ProcessPool(1), own=True)
+        shift = TrialRunner(runtime, sweep, keyed, ProcessPool(1), OPERATOR)
         await trials.call_up(store, sweep, 4)
         await shift.play(1)
         (first,) = await runs_of(runtime)
@@ -246,7 +247,7 @@ async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
         )
         keyed = {model.id: (model, server.credentials("anthropic"))}
         await trials.call_up(runtime.store, sweep, 1)
-        await asyncio.gather(*(TrialRunner(runtime, sweep, keyed, ProcessPool(1), own=True).play(1) for _ in range(3)))
+        await asyncio.gather(*(TrialRunner(runtime, sweep, keyed, ProcessPool(1), OPERATOR).play(1) for _ in range(3)))
         end, (run,) = await sweep_store.summary(runtime.store, sweep), await runs_of(runtime)
     assert (end.done, end.attempts, end.spent_usd) == (1, 1, run.cost_usd)
 

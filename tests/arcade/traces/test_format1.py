@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.traces.importing import import_trace, read_verified
@@ -31,7 +32,7 @@ def judge(events):
 async def test_a_trace_with_loose_text_is_imported_and_reviewed(tmp_path, name):
     trace = read_verified((FOLDER / "loose" / f"{name}.jsonl").read_bytes())
     async with open_test_runtime(tmp_path) as runtime:
-        assert (await import_trace(runtime.store, trace)).new
+        assert (await import_trace(runtime.store, OPERATOR, trace)).new
         assert await load_trace(runtime.store, trace.started.run) == trace
     assert len(review(trace).moves) == trace.finished.moves
 
@@ -40,9 +41,9 @@ async def test_a_trace_with_loose_text_is_imported_and_reviewed(tmp_path, name):
 async def test_an_imported_trace_keeps_every_event_and_field_and_says_what_is_unknown(tmp_path, name):
     trace = read_verified((FOLDER / f"{name}.jsonl").read_bytes())
     async with open_test_runtime(tmp_path) as runtime:
-        await import_trace(runtime.store, trace)
+        await import_trace(runtime.store, OPERATOR, trace)
         exported = (await load_trace(runtime.store, trace.started.run)).as_file()
-        assert not (await import_trace(runtime.store, read_verified(exported))).new
+        assert not (await import_trace(runtime.store, OPERATOR, read_verified(exported))).new
     (first, *rest), (started, *upgraded) = events_of(name), json_lines(exported.decode())
     assert all(old.items() <= new.items() for old, new in zip(rest, upgraded, strict=True))
     assert first | {"format": 2, "limits": started["limits"]} == {field: started[field] for field in first}
@@ -115,8 +116,8 @@ async def test_an_outside_agent_plays_on_with_a_run_that_it_began_in_format_1(tm
     shutil.copy(FOLDER / "in-play.db", tmp_path / "arcade.db")
     async with open_test_runtime(tmp_path) as runtime:
         (run,) = await list_runs(runtime.store, RunFilter())
-        await runtime.external_runs.call(run.id, "act", {"moves": "r", "branch": "explorer-1"})
-        await runtime.external_runs.call(run.id, "adopt", {"branch": "explorer-1"})
+        await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": "r", "branch": "explorer-1"})
+        await runtime.external_runs.call(OPERATOR, run.id, "adopt", {"branch": "explorer-1"})
         trace = read_verified((await load_trace(runtime.store, run.id)).as_file())
     assert (run.agent_kind, run.cause) == ("external", None)
     assert (trace.finished.outcome, trace.finished.cause, trace.finished.moves) == ("solved", "agent", 3)

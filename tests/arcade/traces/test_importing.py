@@ -4,8 +4,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arcade.errors import Conflict, NotFound
+from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
-from arcade.runs.create import SeededLevel
+from arcade.runs.create import create_run
+from arcade.runs.fork import plan_fork
+from arcade.runs.run import SeededLevel
 from arcade.storage.retention import delete_expired, delete_run
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
@@ -20,7 +23,7 @@ async def test_an_import_is_aged_from_its_arrival_whatever_its_own_clock_says(tm
     trace = (await play(tmp_path / "there", CORRIDOR, in_order(call("act", moves="rr")))).trace
     moved = [event.model_copy(update={"at": event.at + timedelta(days)}) for event in trace.events]
     async with open_test_runtime(tmp_path / "here") as runtime:
-        await import_trace(runtime.store, replace(trace, events=moved))
+        await import_trace(runtime.store, OPERATOR, replace(trace, events=moved))
         assert (await runtime.store.summary(trace.started.run)).started_at <= datetime.now(UTC)
         assert await delete_expired(runtime.store, 30, 30) == 0
         assert await delete_expired(runtime.store, 1e-9, 1e-9) == 1
@@ -33,9 +36,9 @@ async def runtime(tmp_path):
 
 
 async def played(runtime, deal, moves):
-    run = await runtime.start(deal, RunConfig(agent="external"), None)
-    await runtime.external_runs.call(run.id, "act", {"moves": moves})
-    await runtime.stop(run.id, run.owner_token)
+    run = await create_run(runtime, OPERATOR, deal, RunConfig(agent="external"))
+    await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": moves})
+    await runtime.supervisor.stop(run.id)
     return await load_trace(runtime.store, run.id)
 
 
@@ -48,16 +51,16 @@ async def test_a_backup_of_a_run_that_is_gone_gets_a_new_id(runtime, expires):
     trace = await played(runtime, SeededLevel(find_level(CORRIDOR)), "rr")
     old = trace.started.run
     await (delete_expired(runtime.store, 1e-9, 1e-9) if expires else delete_run(runtime.store, old))
-    run, new, renamed_from = await import_trace(runtime.store, trace)
+    run, new, renamed_from = await import_trace(runtime.store, OPERATOR, trace)
     assert (new, renamed_from) == (True, old)
     with pytest.raises(NotFound):
         await runtime.store.summary(old)
     verify(kept := await load_trace(runtime.store, run))
     assert kept == starting(trace, run=run)
-    assert await import_trace(runtime.store, trace) == (run, False, old)
+    assert await import_trace(runtime.store, OPERATOR, trace) == (run, False, old)
 
     await delete_run(runtime.store, run)
-    again = await import_trace(runtime.store, trace)
+    again = await import_trace(runtime.store, OPERATOR, trace)
     assert again.new
     assert again.run not in (old, run)
 
@@ -67,23 +70,23 @@ async def test_a_fork_is_imported_only_if_it_starts_from_the_parent_that_it_name
     parent, sibling = await played(runtime, deal, "dr"), await played(runtime, deal, "rr")
     stranger, in_play = (
         await played(runtime, SeededLevel(deal.level), "dr"),
-        await runtime.start(deal, RunConfig(agent="external"), None),
+        await create_run(runtime, OPERATOR, deal, RunConfig(agent="external")),
     )
-    fork = await played(runtime, (await runtime.plan_fork(parent.started.run, ForkRequest()))[0], "r")
+    fork = await played(runtime, (await plan_fork(runtime, OPERATOR, parent.started.run, ForkRequest()))[0], "r")
     for number, other in enumerate((sibling.started.run, stranger.started.run, in_play.id)):
         claim = fork.started.fork.model_copy(update={"run": other})
         with pytest.raises(Conflict, match="does not start from there"):
-            await import_trace(runtime.store, starting(fork, run=f"rfalse000{number}", fork=claim))
-    assert (await import_trace(runtime.store, starting(fork, run="rtrue0000"))).new
+            await import_trace(runtime.store, OPERATOR, starting(fork, run=f"rfalse000{number}", fork=claim))
+    assert (await import_trace(runtime.store, OPERATOR, starting(fork, run="rtrue0000"))).new
 
 
 async def test_a_trace_takes_over_neither_an_uploads_id_nor_its_levels(runtime):
     options = {"family": None, "size": 3, "reference": True}
-    collection = await runtime.levels.read(b"######\n#@$ .#\n######", "mine.xsb", "salt", **options)
-    upload, _ = await runtime.levels.keep(collection, "mine.xsb")
+    collection = await runtime.levels.read(OPERATOR, b"######\n#@$ .#\n######", "mine.xsb", "salt", **options)
+    upload, _ = await runtime.levels.keep(OPERATOR, collection, "mine.xsb")
     level = collection.levels[0]
     forged = await played(runtime, SeededLevel(replace(find_level(WAREHOUSE), id=level.id)), "drr")
     with pytest.raises(Conflict, match="that was uploaded here"):
-        await import_trace(runtime.store, starting(forged, run="rforged00"))
+        await import_trace(runtime.store, OPERATOR, starting(forged, run="rforged00"))
     honest = await played(runtime, SeededLevel(level), "rr")
-    assert (await import_trace(runtime.store, starting(honest, run=upload))).renamed_from == upload
+    assert (await import_trace(runtime.store, OPERATOR, starting(honest, run=upload))).renamed_from == upload

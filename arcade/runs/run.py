@@ -1,0 +1,81 @@
+"""A run that has been created, and what it was created from."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from arcade.agents.branch import Branch
+from arcade.agents.resume import BranchProgress
+from arcade.agents.shared_budget import SharedBudget
+from arcade.journal.events import BranchReported
+from arcade.journal.values import Fork, Price
+from arcade.providers.credentials import Credentials
+from arcade.providers.prices import Pricing
+from arcade.quotas import Visitor
+from arcade.runs.config import RunConfig
+from arcade.runs.resume import ResumedAttempt
+from arcade.storage.store import NewRun
+from arcade.storage.writer import Journal
+from puzzles.core.world import Level
+
+Save = Callable[[Sequence[NewRun]], Awaitable[None]]
+
+
+def new_run_id() -> str:
+    return f"r{secrets.token_hex(10)}"  # The letter keeps a spreadsheet from reading an id as a number.
+
+
+def pricing_of(config: RunConfig, credentials: Credentials, listed: Price | None = None) -> Pricing:
+    """The run's own price comes before the one that its provider has `listed`."""
+    return Pricing(credentials, config.model, config.price.complete() if config.price else listed)
+
+
+@dataclass(frozen=True)
+class SeededLevel:
+    """The board that a run starts from."""
+
+    level: Level
+    seed: str = field(default_factory=partial(secrets.token_hex, 16), repr=False)
+    fork: Fork | None = None
+    shared_as: str | None = None
+    """The name under which several runs share the seed. See `arcade.storage.seeds`."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What a sweep adds to a run. Such a run is ranked, so any fault of the provider or the service ends it."""
+
+    run: str
+    """The id that the run will have."""
+    save: Save
+    shared_budget: SharedBudget = field(default_factory=SharedBudget)
+    resumed: ResumedAttempt | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run whose first event is saved."""
+
+    start: SeededLevel
+    config: RunConfig
+    credentials: Credentials | None
+    visitor: Visitor
+    attempt: Attempt | None
+    lead: Branch
+    owner_token: str = field(repr=False)
+    past: dict[str, BranchProgress]
+    reports: dict[str, BranchReported]
+
+    @property
+    def id(self) -> str:
+        return self.journal.run
+
+    @property
+    def journal(self) -> Journal:
+        return self.lead.journal
+
+    @property
+    def needs_driver(self) -> bool:
+        """An external run is played by its caller, unless its board starts solved and the run must end at once."""
+        return self.config.agent_kind != "external" or self.lead.workspace.solved
