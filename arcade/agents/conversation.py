@@ -310,9 +310,7 @@ class ModelConversation:
 
     def _watch_input(self, usage: Usage) -> None:
         credentials = self._link.credentials
-        may_be_ollama = credentials.provider == "compatible" and (
-            credentials.is_local or ":11434" in credentials.base_url
-        )
+        may_be_ollama = credentials.spec.is_generic and (credentials.is_local or ":11434" in credentials.base_url)
         if self._truncation.stopped_growing(usage.total - usage.output) and may_be_ollama:
             self._link.drops_input_past = self._truncation.counted
             self._full = (

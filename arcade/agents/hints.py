@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from arcade.agents.status import append_to_last
-from arcade.providers.protocol import Message, ProviderName
+from arcade.providers.protocol import Message
+from arcade.providers.registry import PROVIDERS, ProviderName
 
 
 def hint_note(text: str) -> str:
@@ -18,6 +19,6 @@ def with_hints(messages: Sequence[Message], hints: Sequence[str], provider: Prov
     if not hints:
         return messages
     text = "\n\n".join(map(hint_note, hints))
-    if provider != "compatible" or not messages:
+    if not PROVIDERS[provider].is_generic or not messages:
         return [*messages, Message(text)]
     return append_to_last(messages, text)

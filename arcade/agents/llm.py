@@ -22,9 +22,9 @@ from arcade.agents.retry import Backoff
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.progress import CallsInFlight
 from arcade.journal.values import LEAD, Refusal
-from arcade.providers.credentials import ADDRESSES
 from arcade.providers.errors import silent
 from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderError
+from arcade.providers.registry import is_official_address
 from arcade.storage.writer import Journal
 
 FIRST_CONTACT_SECONDS = 5.0
@@ -119,7 +119,7 @@ class ModelPlayer:
         if self._branch.is_lead:
             self._longest_reply = max(self._longest_reply, reply.usage.output if reply.usage else 0)
             self._link.budget.keep_for_lead(talk.input_bound, self._longest_reply * 11 // 10)
-        self._link.parses_calls |= bool(reply.tool_calls) or self._link.credentials.base_url in ADDRESSES.values()
+        self._link.parses_calls |= bool(reply.tool_calls) or is_official_address(self._link.credentials.base_url)
         return Decision(reply.tool_calls, reply.stop, reply.text, self._link.parses_calls)
 
     def _recall(self, past: BranchProgress) -> None:

@@ -8,6 +8,7 @@ import typer
 from pydantic import ValidationError
 
 from arcade.cli.commands import bench, doctor, levels, results, review, run, runs, serve, solve, traces
+from arcade.cli.host_keys import host_keys
 from arcade.cli.render.console import complain
 from arcade.cli.validation import Commands, explain_options
 from arcade.errors import BadInput, BadTrace, StorageError
@@ -58,6 +59,7 @@ def arcade(
 
 def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    host_keys()
     try:
         app()
     except (BadTrace, StorageError) as error:

@@ -13,7 +13,8 @@ from pathlib import Path
 from arcade.agents.endings import duration
 from arcade.journal.events import RunFinished
 from arcade.journal.values import RunLimits
-from arcade.providers.credentials import ADDRESSES, KEY_VARIABLES, WORKSPACE_VARIABLE, Credentials
+from arcade.providers.credentials import Credentials
+from arcade.providers.registry import WORKSPACE_VARIABLE
 from arcade.runs.config import RunConfig
 from arcade.text import pluralize
 
@@ -62,7 +63,7 @@ class Ended:
         if credentials and self.end.fault == "needs_workspace":
             return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
         if credentials and self.end.fault == "bad_key":
-            return f"To continue, with a working key in {KEY_VARIABLES[credentials.provider]}:"
+            return f"To continue, with a working key in {credentials.spec.key_variable}:"
         if credentials is None or (credentials.is_free and not self.config.price):
             return "To continue from this board:"
         return f"To continue from this board, for up to ${self.config.limits.max_cost:g} more:"
@@ -80,7 +81,7 @@ class Ended:
         return {
             "agent": config.agent,
             "effort": config.effort,
-            "base_url": None if credentials.base_url == ADDRESSES.get(credentials.provider) else credentials.base_url,
+            "base_url": None if credentials.base_url == credentials.spec.address else credentials.base_url,
             "workspace_id": None if self.end.fault == "needs_workspace" else credentials.workspace_id,
             "price": rates,
             "max_cost": _number(config.limits.max_cost),

@@ -11,8 +11,8 @@ from pydantic import BaseModel, SecretStr
 
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
-from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials, make_credentials
-from arcade.providers.protocol import ProviderName
+from arcade.providers.credentials import Credentials, make_credentials
+from arcade.providers.registry import WORKSPACE_VARIABLE, ProviderName
 from arcade.runs.config import RunConfig
 
 Command = TypeVar("Command", bound=Callable[..., None])

@@ -10,12 +10,12 @@ import typer
 from pydantic import SecretStr
 
 from arcade.cli.continuing import Ended
+from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
-from arcade.providers.credentials import take_host_keys
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS, ProviderName
 
 if TYPE_CHECKING:
     from arcade.runs.config import RunConfig
@@ -26,7 +26,7 @@ Plan = Callable[["Runtime"], Awaitable[tuple["SeededLevel", "RunConfig"]]]
 
 
 def play(plan: Plan, *, as_json: bool) -> None:
-    keys = take_host_keys()  # Before any child process could inherit them.
+    keys = host_keys()
     workspace_id = None
     while True:
         with restoring_signals():
@@ -34,7 +34,8 @@ def play(plan: Plan, *, as_json: bool) -> None:
         if ended is None:
             return
         # An answer starts the run again, so it is asked for only when nothing was played.
-        may_ask = ended.end.fault == "needs_workspace" and ended.config.provider == "anthropic"
+        provider = ended.config.provider
+        may_ask = provider and ended.end.fault == "needs_workspace" and PROVIDERS[provider].takes_workspace
         if as_json or not may_ask or ended.end.usage.total or not (workspace_id := ask_for_workspace()):
             break
     for words, command in () if as_json else ended.offers():

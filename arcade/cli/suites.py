@@ -17,14 +17,14 @@ from arcade.errors import BadInput, StorageError
 from arcade.journal.values import has_helpers, kind_of
 from arcade.money import rough_dollars
 from arcade.providers.credentials import InvalidCredentials, provider_address
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS, ProviderName
 from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.sweeps.execution.forecast import forecast
 from arcade.sweeps.suite.keys import Keyring
 from arcade.sweeps.suite.parse import MAX_SUITE_BYTES
 from arcade.sweeps.suite.plan import Entry, Plan
-from arcade.sweeps.suite.schema import PROVIDERS, Suite, make_plan, read_suite
+from arcade.sweeps.suite.schema import Suite, make_plan, read_suite
 from arcade.sweeps.suite.spelling import choices, nearest
 from arcade.text import pluralize
 

@@ -12,7 +12,7 @@ from arcade.doctor import questions
 from arcade.doctor.calls import Answered, Caller, Chat, Unaffordable
 from arcade.doctor.findings import Check, Finding, failed, unknown, worked
 from arcade.journal.values import Price, Usage
-from arcade.providers.credentials import KEY_VARIABLES, Credentials
+from arcade.providers.credentials import Credentials
 from arcade.providers.defaults import DEFAULT_EFFORT
 from arcade.providers.errors import TOOL_PARSER_ADVICE
 from arcade.providers.protocol import Message, Provider, ProviderError
@@ -118,9 +118,7 @@ class ProviderDiagnosis:
     def _fail(self, check: Check, error: ProviderError) -> None:
         self.needs_workspace = error.fault == "needs_workspace"
         about_key = error.fault in ("bad_key", "needs_workspace", "no_credit")
-        where = (
-            f" The key is read from {KEY_VARIABLES[self._credentials.provider]}." if error.fault == "bad_key" else ""
-        )
+        where = f" The key is read from {self._credentials.spec.key_variable}." if error.fault == "bad_key" else ""
         self._found["key" if about_key else check] = failed(f"{error}{where}")
 
     async def _ask(self, chat: Chat, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:

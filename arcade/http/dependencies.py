@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from litestar import Request
 from litestar.exceptions import NotAuthorizedException
 from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
-from arcade.providers.credentials import ADDRESSES, Credentials, InvalidCredentials, make_credentials, provider_address
-from arcade.providers.protocol import ProviderName
+from arcade.providers.credentials import Credentials, InvalidCredentials, make_credentials, provider_address
+from arcade.providers.registry import PROVIDERS, ProviderName
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 
@@ -52,10 +52,7 @@ class ProviderAllowlist:
     def of(cls, urls: Collection[str]) -> "ProviderAllowlist":
         try:
             return cls(
-                {
-                    name: {ADDRESSES.get(name), *(provider_address(name, url) for url in urls)}
-                    for name in get_args(ProviderName)
-                }
+                {name: {PROVIDERS[name].address, *(provider_address(name, url) for url in urls)} for name in PROVIDERS}
             )
         except InvalidCredentials as error:
             raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
@@ -81,7 +78,9 @@ class ProviderAllowlist:
             key = headers.get(f"{KEY_HEADER}-{number}")
             try:
                 found.append(
-                    config.provider and self.credentials(config.provider, key, config.base_url, config.workspace_id)
+                    self.credentials(config.provider, key, config.base_url, config.workspace_id)
+                    if config.provider
+                    else None
                 )
             except (BadInput, InvalidCredentials) as fault:
                 raise BadInput(f"{player} {number}: {fault}") from None

@@ -29,7 +29,8 @@ _STOPS: Mapping[str, StopReason] = {
 
 def open_provider(credentials: Credentials) -> Provider:
     workspace = {"anthropic-workspace-id": credentials.workspace_id} if credentials.workspace_id else {}
-    client = AsyncAnthropic(**client_options(credentials), default_headers=workspace, open_telemetry=False)
+    client = AsyncAnthropic(**client_options(credentials), open_telemetry=False)
+    client._custom_headers = workspace  # In place of ANTHROPIC_CUSTOM_HEADERS, which no argument turns off.
     return Anthropic(
         SdkRequests(credentials, client, AsyncStream[object], {"X-Api-Key": omit, "Authorization": omit}), Messages()
     )

@@ -8,7 +8,6 @@ from arcade.journal.paths import model_name
 from arcade.journal.values import Effort
 from arcade.providers.capabilities import EFFORTS, answers_to, can_play, describe, entries
 from arcade.providers.conversation import ConversationConfig, Dialect, StreamedConversation
-from arcade.providers.credentials import ADDRESSES
 from arcade.providers.errors import base_url_advice
 from arcade.providers.protocol import (
     CallNormalizer,
@@ -19,6 +18,7 @@ from arcade.providers.protocol import (
     Quirk,
     ToolSpec,
 )
+from arcade.providers.registry import is_official_address
 from arcade.providers.sdk_requests import SdkRequests
 
 _UNCHECKED = "The key could not be checked"
@@ -96,7 +96,7 @@ class HttpProvider:
         credentials = self._wire.credentials
         if not credentials.key.get_secret_value():
             return f"{credentials.host} lists its models with no key, so none was checked."
-        if credentials.base_url in ADDRESSES.values():
+        if is_official_address(credentials.base_url):
             return None  # The makers' own lists always need one.
         if credentials.host == "openrouter.ai":
             await self._wire.look_up("/key", {})

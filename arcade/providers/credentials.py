@@ -1,4 +1,4 @@
-"""One key at one address, checked before anything is sent."""
+"""An API key and its base URL, validated before anything is sent."""
 
 import ipaddress
 import os
@@ -9,31 +9,13 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import SecretStr
 
-from arcade.providers.protocol import ProviderName
 from arcade.providers.redaction import SHORTEST_SECRET
-
-DEFAULT_MODELS: Mapping[ProviderName, str] = {"anthropic": "claude-sonnet-5-5", "openai": "gpt-6.2-sol"}
-ADDRESSES: Mapping[ProviderName, str] = {
-    "anthropic": "https://api.anthropic.com",
-    "openai": "https://api.openai.com/v1",
-}
-KEY_VARIABLES: Mapping[ProviderName, str] = {
-    "anthropic": "ANTHROPIC_API_KEY",
-    "openai": "OPENAI_API_KEY",
-    "compatible": "ARCADE_COMPATIBLE_KEY",
-}
-WORKSPACE_VARIABLE = "ANTHROPIC_WORKSPACE_ID"
+from arcade.providers.registry import PROVIDERS, ProviderName, ProviderSpec, is_official_address
 
 _LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
 _EXAMPLE = "http://localhost:11434/v1"
 _VISIBLE_ASCII = re.compile(r"[!-~]{0,4096}")
 _HOST_AND_PORT = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d+)?")
-# What people paste along with the address, and the SDK adds again.
-_SLIPS: Mapping[ProviderName, str] = {
-    "anthropic": r"/v1(/messages)?$",
-    "openai": r"/responses$",
-    "compatible": r"/chat/completions$",
-}
 
 
 class InvalidCredentials(ValueError):
@@ -47,6 +29,10 @@ class Credentials:
     base_url: str
     workspace_id: str | None = None
     """For an Anthropic key that is not scoped to one workspace."""
+
+    @property
+    def spec(self) -> ProviderSpec:
+        return PROVIDERS[self.provider]
 
     @property
     def host(self) -> str:
@@ -73,11 +59,12 @@ class Credentials:
 def make_credentials(
     provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None = None
 ) -> Credentials:
-    key = _checked_key(provider, key)
+    spec = PROVIDERS[provider]
+    key = _checked_key(spec, key)
     address = provider_address(provider, base_url)
     if len(key) >= SHORTEST_SECRET and key.lower() in unquote(address).lower():
         raise InvalidCredentials("The base URL holds the key, and it is saved with the run. Take the key out of it.")
-    workspace_id = (workspace_id or "").strip() if provider == "anthropic" else ""
+    workspace_id = (workspace_id or "").strip() if spec.takes_workspace else ""
     if not re.fullmatch(r"[\w-]{0,100}", workspace_id, re.ASCII) or workspace_id.startswith("sk-"):
         raise InvalidCredentials("That is no workspace id. Copy it from the Claude Console: it starts with wrkspc_.")
     return Credentials(provider, SecretStr(key), address, workspace_id or None)
@@ -85,9 +72,10 @@ def make_credentials(
 
 def provider_address(provider: ProviderName, base_url: str | None) -> str:
     """The checked base URL in its usual form, or the provider's own when none is given."""
-    url = (base_url or "").strip() or ADDRESSES.get(provider)
+    spec = PROVIDERS[provider]
+    url = (base_url or "").strip() or spec.address
     if url is None:
-        raise InvalidCredentials(f"A compatible server needs a base URL, such as {_EXAMPLE}.")
+        raise InvalidCredentials(f"A {provider} server needs a base URL, such as {_EXAMPLE}.")
     if "@" in url:
         raise InvalidCredentials("The base URL must hold no user name or password. Give the key by itself.")
     if "?" in url or "#" in url:
@@ -97,27 +85,23 @@ def provider_address(provider: ProviderName, base_url: str | None) -> str:
             f"The base URL must be an http:// or https:// address in plain ASCII, such as {_EXAMPLE}."
         )
     parts = urlsplit(url)
-    path = re.sub(_SLIPS[provider], "", parts.path.rstrip("/"))
+    path = parts.path.rstrip("/")
+    path = path.removesuffix(next(filter(path.endswith, spec.endpoint_suffixes), ""))
     address = f"{parts.scheme}://{parts.netloc.lower()}{path}"
-    return ADDRESSES["openai"] if f"{address}/v1" == ADDRESSES["openai"] else address
+    return f"{address}/v1" if is_official_address(f"{address}/v1") else address
 
 
-def take_host_keys() -> Mapping[ProviderName, SecretStr]:
-    """Move the providers' variables out of the environment, and return the keys among them.
-
-    The SDKs read these even when they are given a key, and every child process would inherit them.
-    """
-    names = [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]
-    taken = {name: os.environ.pop(name, "").strip() for name in (*names, KEY_VARIABLES["compatible"])}
-    return {provider: SecretStr(taken[name]) for provider, name in KEY_VARIABLES.items() if taken.get(name)}
+def keys_from_environment() -> Mapping[ProviderName, SecretStr]:
+    keys = {name: os.environ.get(spec.key_variable, "").strip() for name, spec in PROVIDERS.items()}
+    return {name: SecretStr(key) for name, key in keys.items() if key}
 
 
-def _checked_key(provider: ProviderName, key: str | None) -> str:
+def _checked_key(spec: ProviderSpec, key: str | None) -> str:
     key = (key or "").strip()
-    if not key and provider != "compatible":
+    if not key and spec.requires_key:
         raise InvalidCredentials(
-            f"An API key for {provider} is needed. Paste one into the page, "
-            f"or set {KEY_VARIABLES[provider]} for the command line."
+            f"An API key for {spec.name} is needed. Paste one into the page, "
+            f"or set {spec.key_variable} for the command line."
         )
     if not _VISIBLE_ASCII.fullmatch(key):
         raise InvalidCredentials("The key is too long, or holds a space or a character that no key has. Copy it again.")

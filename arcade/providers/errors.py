@@ -12,11 +12,12 @@ from email.utils import parsedate_to_datetime
 import httpx2
 
 from arcade.journal.values import Fault
-from arcade.providers.credentials import WORKSPACE_VARIABLE, Credentials
+from arcade.providers.credentials import Credentials
 from arcade.providers.oversize import read_oversize
 from arcade.providers.parsing import count, dig, string
 from arcade.providers.protocol import Oversize, ProviderError, Quirk
 from arcade.providers.redaction import quotation
+from arcade.providers.registry import WORKSPACE_VARIABLE
 from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge
 
 TOOL_PARSER_ADVICE = (
@@ -285,7 +286,7 @@ def _advice(credentials: Credentials, fault: Fault, status: int, words: str, ove
     if fault == "bad_request":
         if _TOO_MANY_PICTURES.search(words):
             return "Allow more pictures in a request (in vLLM, with --limit-mm-per-prompt), or play from text."
-        if _NEEDS_RESPONSES.search(words) and credentials.provider == "compatible":
+        if _NEEDS_RESPONSES.search(words) and credentials.spec.is_generic:
             return "Use the agent openai:MODEL in place of compatible:MODEL: it speaks the Responses API."
         if _NO_ROUTE.search(words) or (status in (404, 405, 501) and "tool" not in words):
             return base_url_advice(credentials)
@@ -297,7 +298,7 @@ def _advice(credentials: Credentials, fault: Fault, status: int, words: str, ove
 
 
 def base_url_advice(credentials: Credentials) -> str:
-    if credentials.provider == "anthropic" or re.search(r"/v\d", credentials.base_url):
+    if "/v1" in credentials.spec.endpoint_suffixes or re.search(r"/v\d", credentials.base_url):
         return "Check the base URL."
     return f"Check the base URL, which usually ends in /v1: try {credentials.base_url}/v1."
 

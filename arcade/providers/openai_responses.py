@@ -25,9 +25,11 @@ def open_provider(credentials: Credentials) -> Provider:
 
 
 def openai_wire(credentials: Credentials) -> SdkRequests:
-    return SdkRequests(
-        credentials, AsyncOpenAI(**client_options(credentials)), AsyncStream[object], {"Authorization": omit}
-    )
+    client = AsyncOpenAI(**client_options(credentials))
+    # No argument stops the SDK from reading these: OPENAI_ORG_ID, _PROJECT_ID, _ADMIN_KEY and _CUSTOM_HEADERS.
+    client.organization = client.project = client.admin_api_key = None
+    client._custom_headers = {}
+    return SdkRequests(credentials, client, AsyncStream[object], {"Authorization": omit})
 
 
 class OpenAI(HttpProvider):

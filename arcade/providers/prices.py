@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from arcade.journal.values import Price
 from arcade.providers.credentials import Credentials
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS, ProviderName
 
 if TYPE_CHECKING:
     from genai_prices import types as catalog
@@ -48,15 +48,15 @@ def assumed_price(model_id: str) -> Price:
     output: float
     fresh, output = next(rates for pattern, *rates in _ASSUMED if re.search(pattern, model_id.lower()))
     # A few old models cost more than today's of their name, and a gateway may still offer them.
-    for maker in ("anthropic", "openai"):
-        if listed := catalog_price(maker, model_id.rpartition("/")[2], None):
+    for spec in PROVIDERS.values():
+        if spec.catalog_id and (listed := catalog_price(spec.name, model_id.rpartition("/")[2], None)):
             fresh, output = max(fresh, listed.input), max(output, listed.output)
     return Price(input=fresh, output=output, cache_read=fresh / 4, cache_write=fresh * 1.25, source="assumed")
 
 
 def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, input_tokens: int = 0) -> Price | None:
     """The rates for a request with this many input tokens, cached ones included. None when they are unknown."""
-    model = _find_model(provider, model_id.lower(), base_url or "")
+    model = _find_model(PROVIDERS[provider].catalog_id, model_id.lower(), base_url or "")
     if model is None:
         return None
     rates = model.get_prices(datetime.now(UTC))
@@ -82,14 +82,14 @@ def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, i
 
 
 @lru_cache(maxsize=4096)
-def _find_model(provider: ProviderName, model_id: str, base_url: str) -> "catalog.ModelInfo | None":
+def _find_model(catalog_id: str | None, model_id: str, base_url: str) -> "catalog.ModelInfo | None":
     from genai_prices.data import providers
 
     # Only Google lists its models in this form.
-    maker = "google" if model_id.startswith("models/gemini") else provider
+    catalog_id = "google" if model_id.startswith("models/gemini") else catalog_id
     model_id = model_id.removeprefix("models/")
     for seller in providers:
-        if _serves(seller, base_url) if maker == "compatible" else seller.id == maker:
+        if seller.id == catalog_id if catalog_id else _serves(seller, base_url):
             model = seller.find_model(model_id, all_providers=providers)
             if model is None:
                 return None

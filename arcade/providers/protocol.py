@@ -8,7 +8,6 @@ from arcade.journal.values import Effort, Fault, Price, Refusal, StopReason, Too
 from arcade.providers.partial import PartialReply
 from puzzles.core.blobs import Picture
 
-ProviderName = Literal["anthropic", "openai", "compatible"]
 Quirk = Literal["limit_name", "service_tier", "stream_options", "prompt_cache_key", "include", "user_after_tool"]
 """Something in a request that some servers refuse, and that can be sent another way or left out."""
 CallNormalizer = Callable[[ToolCall], ToolCall]

@@ -18,7 +18,7 @@ from arcade.providers.parsing import EmptyReply, FailedReply, Json, MalformedRes
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import ProviderError
 from arcade.providers.redaction import cleaned, model_strings
-from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge, on_bytes
+from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge, on_bytes, without_sdk_logs
 
 T = TypeVar("T")
 
@@ -98,7 +98,8 @@ class SdkRequests:
         """Send the request, and give the whole reply to `read`, which may raise the errors in `shapes`."""
         began = time.monotonic()
         try:
-            body = cleaned(await self._receive(exchange), self._key)
+            with without_sdk_logs():
+                body = cleaned(await self._receive(exchange), self._key)
             if dig(body, "error"):
                 raise FailedReply(body, streamed=exchange.partial.has_output or exchange.reader.body() is not None)
             if not isinstance(body, dict):
@@ -115,8 +116,9 @@ class SdkRequests:
         """Get JSON, or None for a success that holds none."""
         options = {"params": query, "headers": self._no_key if keyless else {}}
         try:
-            async with asyncio.timeout(LOOKUP_SECONDS):
-                response = await self._client.get(path, cast_to=httpx2.Response, options=options)
+            with without_sdk_logs():
+                async with asyncio.timeout(LOOKUP_SECONDS):
+                    response = await self._client.get(path, cast_to=httpx2.Response, options=options)
             body = self._decode(response)
             if not dig(body, "error"):
                 return body
@@ -131,7 +133,8 @@ class SdkRequests:
         raise replace(failure, may_be_billed=False)
 
     async def close(self) -> None:
-        await self._client.close()
+        with without_sdk_logs():
+            await self._client.close()
 
     async def _receive(self, exchange: Exchange) -> object:
         reader, partial, loop = exchange.reader, exchange.partial, asyncio.get_running_loop()
@@ -189,7 +192,7 @@ class SdkRequests:
             status, headers, body = 200, {}, error.body
         elif getattr(error, "body", None) is not None:  # An SDK raises a stream's error event.
             status, headers, body = 200, {}, vars(error)["body"]
-        elif isinstance(error, EmptyReply) and credentials.provider == "compatible":
+        elif isinstance(error, EmptyReply) and credentials.spec.is_generic:
             return replace(empty(credentials), may_be_billed=seconds > TURNED_AWAY_SECONDS)
         elif isinstance(error, _BAD_SHAPES) and partial.phase != "waiting":
             return garbled(credentials)

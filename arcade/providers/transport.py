@@ -4,8 +4,9 @@ import logging
 import os
 import socket
 import ssl
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,8 @@ KEEPALIVE_SECONDS = 60
 """A NAT drops a connection that is silent for four or five minutes, as one is while some models reason."""
 _IDLE_SECONDS = 4.0
 """Local servers close an idle connection after five, and a request lost to that race would count as billed."""
+_SDK_LOGGERS = ("anthropic", "openai", "httpx2", "httpcore2")
+_in_request = ContextVar("in_provider_request", default=False)
 
 
 class TooLarge(Exception):
@@ -55,19 +58,42 @@ def on_bytes(response: httpx2.Response, listener: Callable[[], None]) -> None:
     response.extensions["bounded"].on_bytes = listener
 
 
+@contextmanager
+def without_sdk_logs() -> Iterator[None]:
+    """Drop the SDKs' log records in this task. At DEBUG they hold whole requests, with private reasoning.
+
+    Log levels stay as they are, so a program that imports the arcade still gets the records of its own requests.
+    """
+    token = _in_request.set(True)
+    try:
+        yield
+    finally:
+        _in_request.reset(token)
+
+
+def _outside_request(_: logging.LogRecord) -> bool:
+    return not _in_request.get()
+
+
+def _filter_sdk_loggers() -> None:
+    """A filter does not apply to a logger's children, so each gets it."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in _SDK_LOGGERS:
+            logging.getLogger(name).addFilter(_outside_request)
+
+
 def client_options(credentials: Credentials) -> dict[str, Any]:
     """Arguments for either SDK's client. Left alone, each would retry in silence and follow redirects."""
-    # At DEBUG these print whole requests, and response headers.
-    for name in ("anthropic", "openai", "httpx2", "httpcore2"):
-        logging.getLogger(name).setLevel(logging.WARNING)
     timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
+    http_client = _http_client(credentials, timeout)
+    _filter_sdk_loggers()  # Last, since httpx2 imports httpcore2 with its first client.
     return {
         # The SDK refuses an empty key, and a server that wants none ignores this one.
         "api_key": credentials.key.get_secret_value() or "none",
         "base_url": credentials.base_url,
         "max_retries": 0,
         "timeout": timeout,
-        "http_client": _http_client(credentials, timeout),
+        "http_client": http_client,
     }
 
 

@@ -1,7 +1,7 @@
 """A run's options, declared once. The request bodies, the command's flags and the MCP tool derive from them."""
 
 import re
-from typing import Annotated, Any, Literal, Self, cast, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, create_model, field_validator, model_validator
 
@@ -21,7 +21,7 @@ from arcade.journal.values import (
     kind_of,
     optional,
 )
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS, ProviderName, model_agent_forms
 from puzzles.core.world import ObservationKind
 
 WorkspaceId = Annotated[str, Field(max_length=200)]
@@ -71,11 +71,8 @@ class RunConfig(Record):
     @classmethod
     def _known_agent(cls, agent: str) -> str:
         agent = agent.strip()
-        providers = get_args(ProviderName)
-        if agent not in (PLANNER, EXTERNAL) and not re.fullmatch(rf"({'|'.join(providers)}):[!-~][ -~]*", agent):
-            raise ValueError(
-                f"it must be {PLANNER}, {EXTERNAL}, or one of {', '.join(f'{name}:MODEL' for name in providers)}"
-            )
+        if agent not in (PLANNER, EXTERNAL) and not re.fullmatch(rf"({'|'.join(PROVIDERS)}):[!-~][ -~]*", agent):
+            raise ValueError(f"it must be {PLANNER}, {EXTERNAL}, or one of {model_agent_forms()}")
         return agent
 
     @model_validator(mode="after")
@@ -95,7 +92,7 @@ class RunConfig(Record):
     @property
     def provider(self) -> ProviderName | None:
         name, colon, _ = self.agent.partition(":")
-        return cast("ProviderName", name) if colon else None
+        return name if colon else None
 
     @property
     def model(self) -> str:

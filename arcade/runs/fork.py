@@ -8,7 +8,7 @@ from arcade.agents.hints import hint_note
 from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Fork
-from arcade.providers.credentials import ADDRESSES
+from arcade.providers.registry import PROVIDERS
 from arcade.quotas import Visitor
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.run import SeededLevel
@@ -62,7 +62,7 @@ def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:
     if request.agent is None:
         inherited |= {"agent": started.agent, "effort": started.effort}
     config = RunConfig.model_validate(inherited | asked)
-    elsewhere = config.provider and started.base_url != ADDRESSES.get(config.provider)
+    elsewhere = config.provider and started.base_url != PROVIDERS[config.provider].address
     if request.agent is None and elsewhere and not request.base_url:
         raise BadInput(
             f"Choose an agent for this fork. Its parent's model was at {started.base_url}, which whoever made that run "

@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import count, pairwise
 from typing import Any
 
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import ProviderName
 
 Json = dict[str, Any]
 Call = tuple[str, Json]

@@ -4,7 +4,7 @@ import json
 from itertools import pairwise
 from os.path import commonprefix
 
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import ProviderName
 from benchmarks.speed.model import GIVE_UP, MODELS, PACE, PUBLISH, Call, Request, serve_model
 from benchmarks.speed.product import arcade_run
 from benchmarks.speed.table import Row

@@ -13,8 +13,7 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from arcade.providers.credentials import KEY_VARIABLES
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS, ProviderName
 from benchmarks.speed.model import KEY, LEVEL, MODELS, Json, Model
 from sandbox.protocol import Choice
 
@@ -38,7 +37,7 @@ def environment(**settings: object) -> dict[str, str]:
         if name == "ARCADE_SANDBOX_IMAGE" or not name.startswith(("ANTHROPIC_", "OPENAI_", "ARCADE_", "INSPECT_"))
     }
     own = {f"ARCADE_{name.upper()}": str(value) for name, value in settings.items()}
-    return kept | dict.fromkeys(KEY_VARIABLES.values(), KEY) | own
+    return kept | {spec.key_variable: KEY for spec in PROVIDERS.values()} | own
 
 
 async def python(*arguments: str, **settings: object) -> bytes:

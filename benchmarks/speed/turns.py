@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from statistics import median
 
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import ProviderName
 from benchmarks.speed.model import GIVE_UP, PACE, Call, Json, Request, serve_model
 from benchmarks.speed.product import arcade_run, python, scratch
 from benchmarks.speed.table import Row, ms

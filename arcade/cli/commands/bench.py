@@ -1,15 +1,15 @@
 """`arcade bench` and `arcade worker`."""
 
 import asyncio
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
 from arcade.cli.commands.results import Form
+from arcade.cli.host_keys import host_keys
 from arcade.cli.options import options_from
 from arcade.cli.render.console import AsJson, on_signals, tell
-from arcade.providers.credentials import take_host_keys
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 
 BaseUrls = Annotated[
@@ -51,7 +51,7 @@ def bench(
 
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
     """
-    keys = take_host_keys()
+    keys = host_keys()
 
     from arcade.cli.suites import keyring, load_plan, print_dry_run
     from arcade.cli.sweeping import BenchOptions, sweep
@@ -79,7 +79,7 @@ def bench(
 @options_from(RunConfig, "workspace_id")
 def worker(base_urls: BaseUrls = None, **options: Any) -> None:
     """Play the runs of sweeps that `arcade bench` has started in the same database, with this machine's keys."""
-    keys = take_host_keys()
+    keys = host_keys()
 
     from arcade.cli.suites import keyring
     from arcade.runs.runtime import open_runtime
@@ -94,5 +94,5 @@ def worker(base_urls: BaseUrls = None, **options: Any) -> None:
             await hand.work_on_any()
 
     settings = Settings()
-    ring = keyring(base_urls or (), get_args(ProviderName), settings, keys, options["workspace_id"])
+    ring = keyring(base_urls or (), PROVIDERS, settings, keys, options["workspace_id"])
     asyncio.run(serve())

@@ -23,13 +23,11 @@ def serve(
 ) -> None:
     """Serve the page and the HTTP API."""
     from arcade.http import server
-    from arcade.providers.credentials import take_host_keys
     from arcade.settings import Settings
 
     def announce(address: str) -> None:
         print(f"Agent Arcade is at {address}", flush=True)
 
-    take_host_keys()  # And drop them: the service never spends its host's keys.
     with suppress(KeyboardInterrupt):
         asyncio.run(server.serve(Settings(), host, port, public=public, announce=announce))
 
@@ -43,7 +41,6 @@ def mcp(
     """Let an agent of your own play, over MCP on standard input and output. Its client starts this command."""
     from arcade.external.mcp_server import serve_stdio
     from arcade.http import server
-    from arcade.providers.credentials import take_host_keys
     from arcade.settings import Settings
 
     def announce(address: str) -> None:
@@ -54,7 +51,6 @@ def mcp(
         beside = partial(serve_stdio, settings.data)
         asyncio.run(server.serve(settings, "127.0.0.1", number, public=False, announce=announce, beside=beside))
 
-    take_host_keys()
     # The service shuts down and raises the signal again. As KeyboardInterrupt, that would wait for a line of input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

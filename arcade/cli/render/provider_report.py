@@ -9,6 +9,7 @@ from typing import Any
 import typer
 from rich.table import Table
 
+from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import out, plain, print_json, tell
 from arcade.doctor.calls import CAP
@@ -16,7 +17,8 @@ from arcade.doctor.checks import ProviderDiagnosis
 from arcade.errors import BadInput
 from arcade.journal.totals import RunTotals
 from arcade.money import cost, dollars
-from arcade.providers.credentials import Credentials, take_host_keys
+from arcade.providers.credentials import Credentials
+from arcade.providers.registry import model_agent_forms
 from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.text import pluralize
@@ -26,11 +28,11 @@ RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unk
 
 
 def check_provider(config: RunConfig, *, as_json: bool) -> None:
-    keys = take_host_keys()
+    keys = host_keys()
     while True:
         credentials = credentials_for(config, keys)
         if credentials is None:
-            raise BadInput(f"{config.agent} calls no model. Give anthropic:MODEL, openai:MODEL or compatible:MODEL.")
+            raise BadInput(f"{config.agent} calls no model. Give one of {model_agent_forms()}.")
         examination, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
         try:
             asyncio.run(examination.run(lambda what: None if as_json else tell(f"Trying {what}...")))
@@ -38,9 +40,7 @@ def check_provider(config: RunConfig, *, as_json: bool) -> None:
             interrupted = True
         report = _report(config, credentials, examination, interrupted=interrupted)
         (print_json if as_json else _print)(report)
-        may_ask = (
-            examination.needs_workspace and credentials.provider == "anthropic" and not (as_json or report["tokens"])
-        )
+        may_ask = examination.needs_workspace and credentials.spec.takes_workspace and not (as_json or report["tokens"])
         if not (may_ask and (workspace_id := ask_for_workspace())):
             raise typer.Exit(0 if report["ok"] else 1)
         config = config.model_copy(update={"workspace_id": workspace_id})

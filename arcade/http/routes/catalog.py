@@ -7,11 +7,10 @@ from pydantic import Field
 
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
 from arcade.journal.values import Effort, Price, Record, RunLimits
-from arcade.providers.credentials import DEFAULT_MODELS
 from arcade.providers.defaults import DEFAULT_EFFORT, default_model
 from arcade.providers.prices import Pricing
-from arcade.providers.protocol import ModelInfo, ProviderName
-from arcade.providers.registry import connect
+from arcade.providers.protocol import ModelInfo
+from arcade.providers.registry import PROVIDERS, KeyPrefix, ProviderName, connect
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
@@ -45,12 +44,27 @@ class FamilyCard(Record):
     presets: list[PresetCard]
 
 
+class ProviderCard(Record):
+    name: str
+    title: str
+    description: str
+    address: str | None
+    """The official base URL. Null when one must be given."""
+    requires_key: bool
+    takes_workspace: bool
+    endpoint_suffixes: tuple[str, ...]
+    """The first that a base URL ends in is dropped before the address is recorded."""
+    key_prefixes: tuple[KeyPrefix, ...]
+    """The longest that a key starts with, among all providers', says whose it is."""
+
+
 class Status(Record):
     version: str
     sandbox: SandboxStatus
     limits: RunLimits
     """The defaults."""
     families: list[FamilyCard]
+    providers: list[ProviderCard]
     max_file_bytes: int
     max_sweep_runs: int
     """Of a sweep that is started here."""
@@ -65,7 +79,7 @@ class Status(Record):
 
 
 class ModelQuery(Record):
-    provider: ProviderName
+    provider: ProviderName = Field(examples=["anthropic"])
     base_url: str | None = Field(default=None, max_length=2_000)
     workspace_id: WorkspaceId | None = None
 
@@ -96,13 +110,14 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@get("/api/status", summary="Get the sandbox's state, the default limits and the families")
+@get("/api/status", summary="Get the sandbox's state, the default limits, the families and the providers")
 async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
     return Status(
         version=VERSION,
         sandbox=runtime.sandbox.status(),
         limits=RunLimits(),
         families=await asyncio.to_thread(_family_cards),
+        providers=[ProviderCard.model_validate(spec, from_attributes=True) for spec in PROVIDERS.values()],
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,
         featured=FEATURED,
@@ -132,7 +147,7 @@ async def models(data: ModelQuery, allowlist: ProviderAllowlist, key: ProviderKe
         listing = await provider.models()
     finally:
         await provider.close()
-    usual = DEFAULT_MODELS.get(data.provider)
+    usual = PROVIDERS[data.provider].default_model
     offered = listing.models or ([ModelInfo(usual, usual)] if usual and listing.unchecked else [])
     prices = await asyncio.to_thread(lambda: {one.id: Pricing(credentials, one.id, one.price)() for one in offered})
     return ModelList(

@@ -12,6 +12,7 @@ from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal.values import has_helpers
 from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import InvalidCredentials
+from arcade.providers.registry import PROVIDERS
 from arcade.quotas import OPERATOR
 from arcade.runs.runtime import Runtime
 from arcade.sweeps.execution import store as sweep_store
@@ -42,7 +43,7 @@ class Worker:
         """As this machine would play them. Raises `InvalidCredentials` unless it has the keys for all."""
         entries = list(entries)
         await check_models([(entry, self._keyring.credentials(entry)) for entry in entries])
-        if "compatible" in self._keyring.keys:
+        if any(not PROVIDERS[name].requires_key for name in self._keyring.keys):
             for address in {entry.config.base_url for entry in entries if not self._keyring.trusts(entry)}:
                 self._tell(f"{address} gets no key, because only the suite names it. Give it with --base-url too.")
         local = await self._played_here(entries)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from arcade.errors import BadInput
-from arcade.providers.credentials import KEY_VARIABLES
+from arcade.providers.registry import PROVIDERS
 from arcade.sweeps.suite.spelling import choices, nearest
 from puzzles.core.notation import quoted
 from puzzles.core.validation import Place, problem_of
@@ -19,7 +19,7 @@ Tables = Mapping[tuple[str, ...], type[BaseModel]]
 MOST_SHOWN = 20
 NO_KEYS = (
     "a suite never holds a key, because suites are shared. Remove it. "
-    f"Keys come from the environment: {', '.join(KEY_VARIABLES.values())}."
+    f"Keys come from the environment: {', '.join(spec.key_variable for spec in PROVIDERS.values())}."
 )
 
 _KEY_NAME = re.compile(r"(.*[_ -]|api)?(keys?|token|secret|password)|auth(orization)?|credentials?", re.IGNORECASE)

@@ -7,16 +7,9 @@ from dataclasses import dataclass
 
 from pydantic import SecretStr
 
-from arcade.providers.credentials import (
-    ADDRESSES,
-    KEY_VARIABLES,
-    Credentials,
-    InvalidCredentials,
-    make_credentials,
-    provider_address,
-)
-from arcade.providers.protocol import ProviderError, ProviderName
-from arcade.providers.registry import connect
+from arcade.providers.credentials import Credentials, InvalidCredentials, make_credentials, provider_address
+from arcade.providers.protocol import ProviderError
+from arcade.providers.registry import PROVIDERS, ProviderName, connect
 from arcade.sweeps.suite.plan import Entry
 
 CHECK_SECONDS = 10
@@ -38,24 +31,27 @@ class Keyring:
         if self.trusts(entry):
             key = self.keys.get(provider)
             return make_credentials(provider, key.get_secret_value() if key else None, address, self.workspace_id)
-        if provider == "compatible":
+        if not PROVIDERS[provider].requires_key:
             return make_credentials(provider, None, address)
         raise InvalidCredentials(
             f"The suite sends {entry.config.agent} to {address}, "
-            f"but {KEY_VARIABLES[provider]} goes only where you say. "
+            f"but {PROVIDERS[provider].key_variable} goes only where you say. "
             f"If you trust that address, add --base-url {provider}={address} or list it in ARCADE_PROVIDER_URLS."
         )
 
     def priced(self, entry: Entry) -> Entry:
         """This needs no key, since only a compatible server can be called without one."""
-        return entry.called_with(self.credentials(entry)) if entry.config.provider == "compatible" else entry
+        provider = entry.config.provider
+        return (
+            entry.called_with(self.credentials(entry)) if provider and not PROVIDERS[provider].requires_key else entry
+        )
 
     def trusts(self, entry: Entry) -> bool:
         provider = entry.config.provider
         if provider is None:
             return True
         given = {provider_address(provider, url) for url in self.trusted.get(provider, ())}
-        return entry.config.base_url in {ADDRESSES.get(provider), *given}
+        return entry.config.base_url in {PROVIDERS[provider].address, *given}
 
 
 async def check_models(entries: Iterable[tuple[Entry, Credentials | None]]) -> None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +19,7 @@ from pydantic import (
 from arcade.errors import BadInput
 from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Mode, Record, RunLimits
 from arcade.providers.credentials import provider_address
-from arcade.providers.protocol import ProviderName
+from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
 from arcade.runs.config import PriceOverride, RunConfig
 from arcade.sweeps.suite.errors import list_mistakes, refusal
 from arcade.sweeps.suite.level_range import LevelRange
@@ -32,7 +32,6 @@ from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES
 
 MAX_CONCURRENCY = 256
-PROVIDERS: tuple[ProviderName, ...] = get_args(ProviderName)
 FLAGS = {
     "agents": "--agent",
     "modes": "--mode",
@@ -78,10 +77,11 @@ def _agent_fix(provider: str, model: str) -> str:
         return f"Did you mean {PLANNER}?"
     if not model:
         provider, _, model = provider.partition("/") if "/" in provider else ("", "", provider)
-    likely = nearest(provider, PROVIDERS) or {"claude": "anthropic", "gpt": "openai"}.get(model.partition("-")[0])
+    makers = {spec.default_model.partition("-")[0]: name for name, spec in PROVIDERS.items() if spec.default_model}
+    likely = nearest(provider, PROVIDERS) or makers.get(model.partition("-")[0])
     if likely and model:
         return f"Did you mean {quoted(f'{likely}:{model}', 80)}?"
-    return f"Write {PLANNER}, or name the provider: {', '.join(f'{name}:MODEL' for name in PROVIDERS)}."
+    return f"Write {PLANNER}, or name the provider: {model_agent_forms()}."
 
 
 def _listed_model(text: str, info: ValidationInfo) -> str:
@@ -113,7 +113,7 @@ class ModelConfig(Record):
     @classmethod
     def _an_address(cls, url: str | None) -> str | None:
         if url:
-            provider_address("compatible", url)
+            provider_address(COMPATIBLE.name, url)
         return url
 
 
@@ -183,10 +183,11 @@ class Suite(Record):
     def entries(self) -> list[Entry]:
         """This loads the catalog of prices, so keep it off the event loop."""
         for agent in self.agents:
-            if agent.startswith("compatible:") and not self._model(agent).base_url:
+            spec = PROVIDERS.get(agent.partition(":")[0])
+            if spec and spec.is_generic and not self._model(agent).base_url:
                 raise BadInput(
-                    f'models."{agent}".base_url: a compatible server needs an address, such as '
-                    '"http://localhost:11434/v1". On the command line, --base-url compatible=URL gives it too.'
+                    f'models."{agent}".base_url: a {spec.name} server needs an address, such as '
+                    f'"http://localhost:11434/v1". On the command line, --base-url {spec.name}=URL gives it too.'
                 )
         ways = product(self._players(), self.modes, self._kinds(None))
         return [self._entry(*player, mode, kind) for player, mode, kind in ways]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from arcade.journal.values import has_explorers, has_helpers
-from arcade.providers.credentials import ADDRESSES
+from arcade.providers.registry import is_official_address
 from arcade.runs.config import RunConfig
 
 SandboxName = Literal["docker", "wasm", "none"]
@@ -22,7 +22,7 @@ OF_AGENT = frozenset({"agent", "effort", "lessons", "price", "pricing", "prompts
 
 
 def endpoint_of(config: RunConfig) -> str | None:
-    return OFFICIAL if config.base_url in ADDRESSES.values() else config.base_url
+    return OFFICIAL if is_official_address(config.base_url) else config.base_url
 
 
 def setup_traits(config: RunConfig) -> Traits:

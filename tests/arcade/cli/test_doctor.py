@@ -14,7 +14,8 @@ from arcade.agents.budget import worst_cost
 from arcade.doctor import calls, checks
 from arcade.doctor.checks import ProviderDiagnosis
 from arcade.journal.values import Usage
-from arcade.providers.credentials import KEY_VARIABLES, make_credentials
+from arcade.providers import registry
+from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunConfig
 from tests.support.provider import (
     CANARY_KEY,
@@ -147,7 +148,7 @@ async def test_a_wrong_key_model_or_address_is_named_and_costs_nothing(provider)
     assert [list(having("failed", done)) for done in (wrong_key, wrong_model, nobody)] == [["key"], *[["model"]] * 2]
     assert having("worked", wrong_key) == having("worked", nobody) == {}
     assert "sk-another" not in str(wrong_key.findings)
-    assert KEY_VARIABLES[provider] in wrong_key.findings["key"].detail
+    assert registry.PROVIDERS[provider].key_variable in wrong_key.findings["key"].detail
     assert wrong_model.caller.totals.cost_usd == wrong_model.caller.totals.reserved_usd == 0
 
 

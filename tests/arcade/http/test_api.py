@@ -31,6 +31,25 @@ def test_the_featured_level_plays_with_explorers_and_helpers(service):
     assert json_lines(arcade(service.data, "export", run["id"]).stdout) == events
 
 
+def test_the_status_describes_each_provider_and_no_other_is_accepted(service):
+    providers = {one["name"]: one for one in service.http.get("/api/status").json()["providers"]}
+
+    assert list(providers) == ["anthropic", "openai", "compatible"]
+    assert providers["compatible"] == {
+        "name": "compatible",
+        "title": "Compatible",
+        "description": "Ollama, vLLM, OpenRouter",
+        "address": None,
+        "requires_key": False,
+        "takes_workspace": False,
+        "endpoint_suffixes": ["/chat/completions"],
+        "key_prefixes": [{"prefix": "sk-or-", "base_url": "https://openrouter.ai/api/v1", "certain": True}],
+    }
+    refused = service.http.post("/api/models", json={"provider": "other"})
+    assert refused.status_code == 400
+    assert "it must be one of anthropic, openai, compatible" in refused.text
+
+
 def test_a_reconnect_in_mid_run_loses_and_repeats_nothing(service):
     gate = threading.Event()
     with FakeProvider(

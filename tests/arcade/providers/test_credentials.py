@@ -1,15 +1,21 @@
+import logging
 import os
 import subprocess
 import sys
 
+import httpx2
 import pytest
 
-from arcade.providers.credentials import InvalidCredentials, make_credentials, take_host_keys
+from arcade.providers.credentials import InvalidCredentials, keys_from_environment, make_credentials
 from arcade.providers.protocol import Message
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, MODEL_IDS
 
 LOCAL = "http://127.0.0.1:1/v1"
+SDK_VARIABLES = {
+    "ANTHROPIC": "API_KEY AUTH_TOKEN PROFILE WORKSPACE_ID ORGANIZATION_ID FEDERATION_RULE_ID IDENTITY_TOKEN",
+    "OPENAI": "API_KEY ADMIN_KEY ORG_ID PROJECT_ID API_TYPE API_VERSION",
+}
 
 
 @pytest.mark.parametrize(
@@ -74,30 +80,58 @@ def test_bad_addresses_are_refused_without_an_echo(url):
     assert caught.value.__context__ is None
 
 
-def test_host_keys_are_moved_out_of_the_environment(monkeypatch):
-    variables = {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": " ", "OPENAI_ORG_ID": "o", "ARCADE_COMPATIBLE_KEY": "c"}
-    for variable, value in variables.items():
+def test_reading_keys_leaves_the_environment_as_it_is(monkeypatch):
+    for variable, value in {"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": " ", "ARCADE_COMPATIBLE_KEY": "c"}.items():
         monkeypatch.setenv(variable, value)
+    before = dict(os.environ)
 
-    keys = take_host_keys()
+    keys = keys_from_environment()
 
     assert {name: key.get_secret_value() for name, key in keys.items()} == {"anthropic": "a", "compatible": "c"}
-    assert not variables.keys() & os.environ.keys()
+    assert os.environ == before
 
 
-async def test_the_hosts_variables_never_reach_a_request(server, name, monkeypatch):
-    for prefix in ("ANTHROPIC", "OPENAI"):
-        monkeypatch.setenv(f"{prefix}_CUSTOM_HEADERS", "Authorization: Bearer of-the-host\nX-Team: of-the-host")
-        monkeypatch.setenv(f"{prefix}_API_KEY", "of-the-host")
-    monkeypatch.setenv("OPENAI_ORG_ID", "of-the-host")
-
+async def requests_of_a_short_session(server, name):
+    """The method, path and headers of a model list, a keyless one, a model's description and a reply."""
+    seen = []
+    server.gate = lambda *request: seen.append(request)
     provider = await connect(server.credentials(name))
+    await provider.models()
     conversation = provider.start_conversation(await provider.model(MODEL_IDS[name]), "Solve.", [], None)
     conversation.add([Message("The board.")])
     await conversation.reply(256)
     await provider.close()
+    return seen
 
-    assert "of-the-host" not in repr(server.requests[0].headers)
+
+async def test_the_sdks_variables_change_no_request_and_stay_set(server, name, monkeypatch, tmp_path):
+    usual = await requests_of_a_short_session(server, name)
+    for prefix, variables in SDK_VARIABLES.items():
+        for variable in variables.split():
+            monkeypatch.setenv(f"{prefix}_{variable}", "of-the-host")
+        monkeypatch.setenv(f"{prefix}_BASE_URL", server.base_url("elsewhere"))
+        headers = ("Authorization", "X-Api-Key", "Content-Type", "anthropic-workspace-id", "X-Team")
+        monkeypatch.setenv(f"{prefix}_CUSTOM_HEADERS", "\n".join(f"{header}: of-the-host" for header in headers))
+    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
+    before = dict(os.environ)
+
+    assert await requests_of_a_short_session(server, name) == usual
+    assert {method for method, _, _ in usual} == {"GET", "POST"}
+    assert os.environ == before
+
+
+async def test_the_sdks_log_the_callers_requests_and_none_of_the_arcades(server, name, caplog):
+    loggers = ("anthropic", "openai", "httpx2", "httpcore2")
+    for logger in loggers:
+        caplog.set_level(logging.DEBUG, logger)
+
+    await requests_of_a_short_session(server, name)
+
+    assert [record for record in caplog.records if record.name.startswith(loggers)] == []
+    assert {logging.getLogger(logger).level for logger in loggers} == {logging.DEBUG}
+    async with httpx2.AsyncClient(trust_env=False) as own:
+        await own.get(f"{server.base_url('openai')}/models")
+    assert {"httpx2", "httpcore2.http11"} <= {record.name for record in caplog.records}
 
 
 def test_no_sdk_or_catalog_loads_before_it_is_needed():

@@ -2,8 +2,8 @@ import pytest
 from genai_prices import extract_usage
 
 from arcade.journal.values import Usage
-from arcade.providers.credentials import DEFAULT_MODELS
 from arcade.providers.prices import assumed_price, catalog_price
+from arcade.providers.registry import ANTHROPIC, OPENAI
 from tests.support.provider import Answer, FakeModel, FakeProvider, in_order
 
 OPENROUTER = "https://openrouter.ai/api/v1"
@@ -51,7 +51,7 @@ def test_a_long_context_raises_every_rate():
     assert all(getattr(long, part) > getattr(short, part) for part in Usage.model_fields)
 
 
-@pytest.mark.parametrize(("name", "model_id"), DEFAULT_MODELS.items())
+@pytest.mark.parametrize(("name", "model_id"), [(spec.name, spec.default_model) for spec in (ANTHROPIC, OPENAI)])
 def test_the_default_models_have_prices_behind_a_proxy_too(name, model_id):
     assert catalog_price(name, model_id, "http://127.0.0.1:4000").output > 0
 

@@ -9,7 +9,8 @@ from arcade.cli import suite_levels
 from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
-from arcade.providers.credentials import ADDRESSES, InvalidCredentials
+from arcade.providers.credentials import InvalidCredentials
+from arcade.providers.registry import ANTHROPIC
 from arcade.settings import Settings
 from arcade.sweeps.suite.schema import read_suite
 from puzzles.registry import FAMILIES
@@ -113,7 +114,7 @@ def test_a_mistake_in_a_flag_names_the_flag(write):
 def test_a_flag_gives_the_address_of_its_providers_models_that_name_none(write):
     path = write(f'[models."openai:a"]\nbase_url = "{THERE}"', agents=["openai:a", "openai:b", HAIKU])
     plan = load_plan(path, base_urls=[f"openai={HERE}"])
-    assert [entry.config.base_url for entry in plan.entries] == [THERE, HERE, ADDRESSES["anthropic"]]
+    assert [entry.config.base_url for entry in plan.entries] == [THERE, HERE, ANTHROPIC.address]
     assert load_plan(write(), base_urls=[HERE]).entries[1].config.base_url == HERE
 
 
