@@ -29,8 +29,7 @@ with atheris.instrument_imports(include=["puzzles", "arcade"]):
     from puzzles.registry import FAMILIES
 
     # These load on first use, which would be too late to be instrumented.
-    for name in ("sokoban", "maze", "klotski", "jigsaw", "escape"):
-        import_module(f"puzzles.{name}.files")
+    FORMATS = [load() for family in FAMILIES.values() for load in (family.text_format, family.photo_format) if load]
     WORLDS = [family.build(family.levels()[1], "seed") for family in FAMILIES.values()]
 
 ROOT = Path(__file__).parents[1]
@@ -95,7 +94,8 @@ def change_a_value(data: bytes, longest: int, seed: int) -> bytes:
 def seeds(target: str) -> Iterator[bytes]:
     if target == "levels":
         for family in ("sokoban", "maze", "klotski"):
-            yield from (f"; {name}\n{one['board']}".encode() for name, one in read_catalog(family)["levels"].items())
+            catalog = read_catalog(f"puzzles.families.{family}")
+            yield from (f"; {name}\n{one['board']}".encode() for name, one in catalog["levels"].items())
         for kind in ("JPEG", "PNG", "WEBP"):
             photo, exif = BytesIO(), Image.Exif()
             exif[ExifTags.Base.Orientation] = 6

@@ -9,14 +9,13 @@ import statistics
 import sys
 import time
 from contextlib import redirect_stdout
-from importlib import import_module
 
 from puzzles.core.family import Preset
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 
 TARGET_SECONDS = 1
-GENERATED = ("sokoban", "maze", "klotski", "jigsaw")
+GENERATED = [name for name, family in FAMILIES.items() if family.presets() and not family.base]
 
 
 def planner_solves(level: Level) -> bool:
@@ -56,13 +55,11 @@ def main() -> int:
     parser.add_argument("families", nargs="*", default=GENERATED, metavar="FAMILY")
     parser.add_argument("--seeds", type=int, default=20)
     options = parser.parse_args()
-    if strangers := set(options.families).difference(GENERATED):
-        parser.error(f"{min(strangers)} has no generator")
+    if unknown := set(options.families).difference(GENERATED):
+        parser.error(f"{min(unknown)} has no generator")
     print(f"{'':18}{'median':>8}{'worst':>8}{'par':>9}{'distinct':>10}{'planner solves':>16}{'worst':>9}")
     met = [
-        measure(family, preset, options.seeds)
-        for family in options.families
-        for preset in import_module(f"puzzles.{family}.generator").presets()
+        measure(family, preset, options.seeds) for family in options.families for preset in FAMILIES[family].presets()
     ]
     print(f"The target of a median under {TARGET_SECONDS} s is {'met' if all(met) else 'missed'}.")
     return 0 if all(met) else 1

@@ -8,25 +8,15 @@ from puzzles.core.family import Family
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.escape.family import ESCAPE
-from puzzles.families.jigsaw.cursor.family import JIGSAW_CURSOR
-from puzzles.families.jigsaw.family import JIGSAW
-from puzzles.families.klotski.cursor.family import KLOTSKI_CURSOR
-from puzzles.families.klotski.family import KLOTSKI
+from puzzles.families.jigsaw.family import JIGSAW, JIGSAW_CURSOR
+from puzzles.families.klotski.family import KLOTSKI, KLOTSKI_CURSOR
 from puzzles.families.maze.family import MAZE
 from puzzles.families.sokoban.family import SOKOBAN
 from puzzles.generation import MAX_SEED
 
 FAMILIES: Mapping[str, Family] = {
-    "sokoban": SOKOBAN,
-    "maze": MAZE,
-    "klotski": KLOTSKI,
-    "jigsaw": JIGSAW,
-    "klotski-cursor": KLOTSKI_CURSOR,
-    "jigsaw-cursor": JIGSAW_CURSOR,
-    "escape": ESCAPE,
+    family.name: family for family in (SOKOBAN, MAZE, KLOTSKI, JIGSAW, KLOTSKI_CURSOR, JIGSAW_CURSOR, ESCAPE)
 }
-
-
 UPLOAD_PREFIX = "own-"
 
 
@@ -40,6 +30,10 @@ def find_level(level_id: str) -> Level:
         if level.id == level_id:
             return level
     raise BadLevel(f"There is no level {quoted(level_id, 60)}. {_suggestion(level_id[:60].lower(), family)}")
+
+
+def featured_level_id() -> str:
+    return next(family.featured for family in FAMILIES.values() if family.featured)
 
 
 def is_upload(level_id: str) -> bool:
@@ -61,7 +55,9 @@ def family_named(name: str) -> Family:
 def _generate(family: Family, name: str, seed: str) -> Level:
     preset = next((one for one in family.presets() if one.name == name), None) or family.preset_named(name)
     if not family.presets():
-        raise BadLevel(f"The {family.name} family has no fresh levels: each run is dealt anew. Leave out the @.")
+        raise BadLevel(
+            f"The {family.name} family has no fresh levels: each run has a secret seed of its own. Leave out the @."
+        )
     if preset is None:
         names = ", ".join(one.name for one in family.presets())
         raise BadLevel(f"The {family.name} family has no preset {quoted(name)}. Its presets are {names}.")

@@ -164,7 +164,7 @@ class ProviderDiagnosis:
 
     async def _picture(self, chat: Chat) -> Finding:
         assert self.caller
-        advice = "Jigsaws and screenshots need a model that sees. Other levels can be played from text."
+        advice = "Photographs and screenshots need a model that sees. Other levels can be played from text."
         if self.caller.model.vision is False:
             return unknown(f"Not tried, since this model is known to be text-only. {advice}")
         shown = questions.some_colours()

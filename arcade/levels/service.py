@@ -110,9 +110,9 @@ def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: in
 
 
 def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
-    from puzzles.families.jigsaw.parser import cut_again  # Only a photograph pays for loading Pillow.
-
-    draft = cut_again(level, cut.size, cut.reference)
+    photo_format = FAMILIES[level.family].photo_format
+    assert photo_format is not None
+    draft = photo_format().cut_again(level, cut.size, cut.reference)
     level = replace(level, description=draft.description, par=draft.par)
     FAMILIES[level.family].build(level, "")
     return level, draft.warnings

@@ -23,11 +23,10 @@ from arcade.storage.tables import level_pictures, levels, pictures, upload_level
 from puzzles.core.blobs import read_blob
 from puzzles.core.world import Level
 from puzzles.files import Entry
-from puzzles.registry import UPLOAD_PREFIX
+from puzzles.registry import FAMILIES, UPLOAD_PREFIX
 
 ROW_BYTES = 300
 """What a level's rows and index entries take beside its text."""
-PHOTO_FAMILY = "jigsaw"
 NO_UPLOAD = "There is no such upload. It may have been deleted."
 
 
@@ -184,7 +183,7 @@ def contents_of(db: Connection, upload: str) -> Contents:
         raise NotFound(NO_UPLOAD)
     query = select(*_CARDS).join(levels).where(upload_levels.c.upload == upload).order_by("number")
     cut = None
-    if row.family == PHOTO_FAMILY:
+    if FAMILIES[row.family].photo_format:
         query = query.where(upload_levels.c.number == (row.cut or 1))
         cut = Cut.of(db.execute(query.with_only_columns(levels.c.description)).scalar_one())
     found = [

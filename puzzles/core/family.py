@@ -1,7 +1,7 @@
-"""What the arcade knows of a kind of puzzle."""
+"""`Family`: everything that shared code may ask of a kind of puzzle."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -9,35 +9,37 @@ from puzzles.core.grading import GradingRules
 from puzzles.core.solver import Metric, Solver
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import HelperInput, Level, ObservationKind, Scene, World
-from puzzles.planner.plan import PixelDecoder, Search
-from puzzles.teaching.demo import SearchDemo
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from puzzles.files.formats import PhotoFormat, TextFormat
+    from puzzles.planner.plan import PixelDecoder, Search
+    from puzzles.teaching.demo import SearchDemo
+
 
 @dataclass(frozen=True)
 class Strategy:
-    """One way for the planner to search.
+    """One of the planner's searches.
 
-    `script` is whole, standard-library Python. It reads the global `board` and prints a few lines for people,
-    then, when it found a plan, a last line `moves: ...`.
+    `script` is self-contained, standard-library Python. It reads the global `board` and prints a few lines for people,
+    then, if it found a plan, a last line `moves: ...`.
     """
 
     name: str
     question: str
     script: str
-    search: Search
+    search: "Search"
     """The function that the script is made from."""
     max_looks: int = 2
-    """How often it may ask to look again, with the first look."""
+    """How many times the script may run, each time on the board that its last plan led to."""
     tentative: bool = False
-    """Whether its moves are tries, apart by semicolons, so that one refusal should not stop the rest."""
+    """Whether its moves are independent tries, separated by semicolons, so that one refusal does not stop the rest."""
 
 
 @dataclass(frozen=True)
 class Preset:
-    """A grade of fresh levels, whose ids are `family/NAME@SEED`."""
+    """A generator of fresh levels of one difficulty, whose ids are `family/NAME@SEED`."""
 
     name: str
     blurb: str
@@ -47,97 +49,98 @@ class Preset:
 
 @dataclass(frozen=True)
 class Renderer:
-    """A logic puzzle as a picture."""
+    """Draws the scenes of a family whose observations are text."""
 
     legend: str
     draw: Callable[[Scene], "Image"]
     """Raises `BadLevel` for a board too large to draw legibly."""
-    decoder: PixelDecoder
+    decoder: "PixelDecoder"
 
 
 class Guide(Protocol):
+    """Reports what a player has learnt, in a world whose board alone does not show it."""
+
     def narrate(self, state: Any) -> str:
-        """What came of the move that led to this state."""
+        """The outcome of the move that led to this state."""
 
     def update(self, shown: Any, state: Any) -> str:
-        """For a player who has seen one state: what has changed in the other, and what it can act on there."""
+        """What has changed since the state `shown`, and what the player can act on now."""
 
     def lessons(self, workspace: Workspace) -> list[str]:
-        """From its refused and repeated moves, by rule."""
+        """Reminders of the player's refused and repeated moves."""
 
     def memory(self, workspace: Workspace) -> HelperInput:
-        """What a helper's `board` gains from the moves so far."""
+        """The keys that a helper's `board` gains from the moves so far."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Family:
-    """A kind of puzzle."""
+    """A kind of puzzle. Its larger parts are functions, so that listing the families loads none of them."""
 
     name: str
     title: str
     tagline: str
     rules: str
     """The goal, the rules and the move notation, for a player."""
-    board_guide: str
-    """The keys of a helper's `board`, for a player."""
-    levels: Callable[[], Sequence[Level]]
-    """The built-in levels, easiest first."""
     build: Callable[[Level, str], World[Any]]
-    """Deal a level with a secret seed."""
-    strategies: Callable[[], Sequence[Strategy]]
-    """Best first: a planner without explorers tries them in this order."""
-    solver: Callable[[Any, Metric], Solver]
-    """Opens an exact solver on an ordinary world."""
-    presets: Callable[[], Sequence[Preset]]
-    """The grades of fresh levels, easiest first."""
-    preset_named: Callable[[str], Preset | None] = lambda _name: None
-    """Any preset beyond those listed."""
-    grading: Callable[[Any], GradingRules] = GradingRules
-    """What grading needs to know of an ordinary world."""
-    metrics: tuple[Metric, ...] = ("moves",)
-    observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
-    """The kinds on offer, the default first."""
-    renderer: Callable[[], Renderer] | None = None
-    """For a family whose worlds are text. A function, so that only drawing pays for loading Pillow."""
-    demo: Callable[[Any], SearchDemo] | str = "This family has no search to watch."
-    """Lays out an ordinary world's search for a class to watch, or is the sentence that says why there is none."""
-    demo_side: int | None = None
-    """The most `rows`, and the longest, that a level may have for that."""
-    extensions: tuple[str, ...] = ()
-    """The usual endings of its text files. A family that has any reads them in its folder's `files.py`."""
-    guide: Callable[[Any], Guide] | None = None
-    """For a family whose worlds hide things, so that a board alone does not say all that a player has learnt."""
+    """Makes a level's world from a secret seed."""
     hides_answer: bool = False
     """Whether the secret seed hides the answer, so that a try on any board can reveal some of it."""
     base: str | None = None
-    """The family whose levels this one plays, if not its own."""
+    """The family whose levels this one plays, if not its own. Its solver and grading take that family's worlds."""
+
+    # Levels
+
+    levels: Callable[[], Sequence[Level]]
+    """The built-in levels, easiest first."""
+    featured: str | None = None
+    """The id of a built-in level that makes a good first run."""
+    presets: Callable[[], Sequence[Preset]] = tuple
+    """Easiest first."""
+    preset_named: Callable[[str], Preset | None] = lambda _name: None
+    """Any preset beyond those listed."""
+    text_format: Callable[[], "TextFormat"] | None = None
+    photo_format: Callable[[], "PhotoFormat"] | None = None
+    json_schemas: Mapping[str, Callable[[], dict[str, Any]]] = field(default_factory=dict)
+    """The schemas of its JSON files, by the name that each is published under."""
+
+    # Observations
+
+    observations: tuple[ObservationKind, ...] = ("text", "picture", "both")
+    """The kinds on offer, the default first."""
+    board_guide: str
+    """The keys of a helper's `board`, for a player."""
+    renderer: Callable[[], Renderer] | None = None
+    guide: Callable[[Any], Guide] | None = None
+
+    # Solving
+
+    metrics: Mapping[Metric, str] = field(default_factory=lambda: {"moves": "move"})
+    """What a solution's length can be counted in, each with its singular. The last measures difficulty."""
+    solver: Callable[[Any, Metric], Solver]
+    """Opens an exact solver on a world."""
+    grading: Callable[[Any], GradingRules] = GradingRules
+    strategies: Callable[[], Sequence[Strategy]]
+    """Best first: a planner without explorers tries them in this order."""
+    demo: Callable[[Any], "SearchDemo"] | None = None
+    """Sets up a world's searches for a class to watch."""
+    demo_refusal: Callable[[Level], str | None] = lambda _level: None
+    """The family's own reason why a level has no demo."""
 
     @property
     def needs_vision(self) -> bool:
         return "text" not in self.observations
 
     def why_no_demo(self, level: Level) -> str | None:
-        """Why a class cannot watch searches of a level, if it cannot."""
-        if isinstance(self.demo, str):
-            return self.demo
-        if self.demo_side is None:
-            return None
-        rows = level.description["rows"]
-        width, height = max(map(len, rows)), len(rows)
-        if max(width, height) <= self.demo_side:
-            return None
-        return (
-            f"This board is too large to watch a search on: it is {width} by {height}, "
-            f"and the limit is {self.demo_side} a side."
-        )
+        return self.demo_refusal(level) or (None if self.demo else "This family has no search to watch.")
 
     def convert(self, level: Level) -> Level:
-        """A level of the base family, as one of this family."""
+        """A level of a family that plays the same boards, as a level of this one."""
         prefix = f"{level.family}/"
         renamed = f"{self.name}/{level.id.removeprefix(prefix)}" if level.id.startswith(prefix) else level.id
         return replace(level, id=renamed, family=self.name)
 
 
 def lazily(name: str) -> Callable[..., Any]:
-    """The function `module:name`."""
+    """The callable `module:name`, whose module is imported on the first call."""
     return lambda *arguments: resolve_name(name)(*arguments)

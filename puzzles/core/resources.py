@@ -1,36 +1,30 @@
-"""The data files in a family's folder: its texts, its photographs and its `levels.toml`."""
+"""The data files in a family's package: its texts, its pictures and its `levels.toml`."""
 
 import tomllib
 from collections.abc import Callable
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any
 
 from puzzles.core.world import Level
 
 
-def folder(family: str) -> Traversable:
-    return files("puzzles.families") / family
+def read_bytes(package: str, name: str) -> bytes:
+    return files(package).joinpath(name).read_bytes()
 
 
-def read_text(family: str, name: str) -> str:
-    return (folder(family) / name).read_text(encoding="utf-8").strip()
+def read_text(package: str, name: str) -> str:
+    return files(package).joinpath(name).read_text(encoding="utf-8").strip()
 
 
-def read_catalog(family: str) -> dict[str, Any]:
-    return tomllib.loads(read_text(family, "levels.toml"))
+def read_catalog(package: str) -> dict[str, Any]:
+    return tomllib.loads(read_text(package, "levels.toml"))
 
 
-def drawn_levels(family: str, describe: Callable[[str], dict[str, Any]]) -> tuple[Level, ...]:
-    """The levels of a family whose boards are drawn as text, which `describe` turns into a description."""
+def drawn_levels(
+    package: str, family: str, describe: Callable[[str], dict[str, Any]] = lambda board: {"rows": board.splitlines()}
+) -> tuple[Level, ...]:
+    """The levels of a catalog whose boards are drawn as text, which `describe` turns into a description."""
     return tuple(
-        Level(
-            f"{family}/{name}",
-            family,
-            entry["title"],
-            entry["blurb"],
-            describe(entry["board"]),
-            par=entry.get("par", {}),
-        )
-        for name, entry in read_catalog(family)["levels"].items()
+        Level(f"{family}/{name}", family, one["title"], one["blurb"], describe(one["board"]), par=one.get("par", {}))
+        for name, one in read_catalog(package)["levels"].items()
     )

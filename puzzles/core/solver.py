@@ -6,7 +6,8 @@ from typing import Literal, Protocol
 
 from puzzles.core.world import Move
 
-Metric = Literal["moves", "pushes"]
+Metric = str
+"""What a solution's length is counted in: one of `Family.metrics`."""
 
 
 @dataclass(frozen=True)

@@ -12,20 +12,21 @@ from puzzles.planner.plan import PixelDecoder
 
 
 def cursor_family(
-    base: Family, tagline: str, build: Callable[[Level, str], World[Any]], decoder: PixelDecoder
+    base: Family, package: str, tagline: str, build: Callable[[Level, str], World[Any]], decoder: PixelDecoder
 ) -> Family:
-    folder = f"{base.name}/cursor"
+    """`package` holds its `rules.txt` and `board.txt`."""
     family: Family = Family(
         name=f"{base.name}-cursor",
         title=f"{base.title} by cursor",
         tagline=tagline,
-        rules=read_text(folder, "rules.txt"),
-        board_guide=read_text(folder, "board.txt"),
+        rules=read_text(package, "rules.txt"),
+        board_guide=read_text(package, "board.txt"),
         levels=cache(lambda: tuple(map(family.convert, base.levels()))),
         build=build,
         strategies=cache(lambda: tuple(with_decoder(decoder, strategy) for strategy in base.strategies())),
         solver=base.solver,
         grading=base.grading,
+        metrics=base.metrics,
         presets=base.presets,
         observations=("picture",),
         hides_answer=base.hides_answer,

@@ -1,4 +1,4 @@
-"""People's own files and photographs, read as levels. Each family's format is in its folder, as `files.py`."""
+"""People's own files and photographs, read as levels. Each family declares its formats: see `formats`."""
 
 from puzzles.files.collection import Collection, Entry
 from puzzles.files.limits import MAX_FILE_BYTES

@@ -1,23 +1,45 @@
-"""What a family whose levels are text tells the reader, as `FORMAT` in its `files` module."""
+"""How a family declares the files that it reads, and which families read which."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import cast
+from functools import cache
+from typing import NamedTuple
 
+from puzzles.core.world import Level
 from puzzles.files.collection import Draft
 from puzzles.files.drawings import Drawing, Rows
 from puzzles.files.notations import Notation
 from puzzles.registry import FAMILIES
 
-SHAPES = (
-    "A Sokoban board has # walls, @ and $; a maze has # walls, S and E; "
-    "Klotski is a grid of letters above a line such as 'goal: A 3 1'; an escape room is a JSON object with rooms."
-)
+
+class ForeignFormat(NamedTuple):
+    """A format that looks like a level file but is not played here, so it is refused by name."""
+
+    description: str
+    """Completes "The file is ..."."""
+    matches: Callable[[str], bool]
+    """Gets the start of the file."""
+    conclusive: bool = False
+    """Whether it is refused even if a board in the file could be played."""
 
 
-@dataclass(frozen=True)
+def all_of(*patterns: str) -> Callable[[str], bool]:
+    """A test that a text matches every pattern, with `^` and `$` at each line."""
+    return lambda text: all(re.search(pattern, text, re.MULTILINE) for pattern in patterns)
+
+
+class XmlFormat(NamedTuple):
+    matches: Callable[[str], bool]
+    read: Callable[[str, str], Iterable[Draft]]
+    """A draft for each board, given the file's content and name."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class TextFormat:
+    summary: str
+    """A clause that says what its boards look like."""
+    extensions: tuple[str, ...]
     evidence: Callable[[Rows], int]
     """How much of a text could only be this family."""
     find: Callable[[str], list[Drawing]]
@@ -28,10 +50,13 @@ class TextFormat:
     """Its own symbols, each with the one that a level's description has for it."""
     notations: Sequence[Notation] = ()
     is_picture: Callable[[Rows], bool] = lambda _rows: False
+    """Whether rows are decoration that only uses a board's symbols."""
     is_declared: Callable[[str], bool] = lambda _content: False
     """Whether a text has a line that only this family has."""
     takes_any_letters: bool = False
     """Whether other text can pass for its boards, so that its evidence alone explains no file."""
+    xml: XmlFormat | None = None
+    foreign: Sequence[ForeignFormat] = ()
 
     def is_own(self, board: Drawing) -> bool:
         """Whether a board's notation gives each symbol in it the meaning that the family itself does."""
@@ -40,10 +65,22 @@ class TextFormat:
         return all(one in self.symbols and self.symbols[one] == meanings.get(one) for one in used)
 
 
-def text_families() -> list[str]:
-    return [name for name, family in FAMILIES.items() if family.extensions]
+class PhotoFormat(NamedTuple):
+    """Cuts a photograph into `size` by `size` tiles. With `reference`, players see the whole picture too."""
+
+    read: Callable[[bytes, str, str, int, bool], Draft]
+    """Gets the bytes, their kind (`JPEG`, `PNG` or `WebP`), a title, the size and `reference`."""
+    cut_again: Callable[[Level, int, bool], Draft]
+    """Gets a level that `read` made, and another size and `reference`."""
 
 
-def format_of(family: str) -> TextFormat:
-    # Loaded by name, because each format imports this package.
-    return cast(TextFormat, import_module(f"puzzles.families.{family}.parser").FORMAT)
+@cache
+def text_formats() -> Mapping[str, TextFormat]:
+    """By family."""
+    return {name: family.text_format() for name, family in FAMILIES.items() if family.text_format}
+
+
+def describe_text_formats() -> str:
+    """One sentence that says what each family's boards look like."""
+    clauses = "; ".join(one.summary for one in text_formats().values())
+    return f"{clauses[:1].upper()}{clauses[1:]}."

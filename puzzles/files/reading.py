@@ -1,52 +1,69 @@
 """From a file's bytes to its levels."""
 
+import re
+
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.files import text
 from puzzles.files.collection import Collection
 from puzzles.files.entries import collect, stem_of
-from puzzles.files.formats import SHAPES, text_families
-from puzzles.files.kinds import photo_kind
+from puzzles.files.formats import describe_text_formats, text_formats
 from puzzles.files.limits import MAX_FILE_BYTES, MEGABYTE
 from puzzles.files.posts import unquoted
-from puzzles.files.slc import is_xml
 from puzzles.files.text_file import TextFile
 from puzzles.registry import FAMILIES
+
+_PHOTO_SIGNATURES = {"JPEG": rb"\xff\xd8\xff", "PNG": rb"\x89PNG", "WebP": rb"RIFF....WEBP"}
+_UNSUPPORTED_SIGNATURES = {
+    "an AVIF picture": rb"....ftypavi[fs]",
+    "a HEIC picture": rb"\0...ftyp(?:hei|hev|mif1|msf1)",
+    "a GIF picture": rb"GIF8[79]a",
+    "a TIFF or camera raw picture": rb"II\*\0|MM\0\*",
+    "a BMP picture": rb"BM....\0\0\0\0",
+    "a JPEG XL picture": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "an SVG drawing": rb"(?:<\?xml.{0,300})?<svg\b",
+    "a PDF document": rb"%PDF-",
+}
 
 
 def read_collection(
     data: bytes, name: str, *, family: str | None = None, size: int = 3, reference: bool = True
 ) -> Collection:
-    """Every board in a file, with ids `NAME#N`. A photograph is one jigsaw of `size` by `size` tiles.
+    """Every board in a file, with ids `NAME#N`. A photograph is one level of `size` by `size` tiles.
 
-    Raises `BadLevel` when the file is over a limit, holds no board, or its family cannot be told.
+    Raises `BadLevel` when the file is over a limit, holds no board, or does not show its family.
     """
     if len(data) > MAX_FILE_BYTES:
         raise BadLevel(f"The file is too large: the limit is {MAX_FILE_BYTES // MEGABYTE} MB.")
-    drawn_as = (FAMILIES[family].base or family) if family and family in FAMILIES else None
-    if family is not None and drawn_as not in (*text_families(), "jigsaw"):
-        raise BadLevel(f"No file holds {quoted(family)} levels. --family is {', '.join(text_families())} or jigsaw.")
-    if kind := photo_kind(data):
-        if drawn_as not in (None, "jigsaw"):
-            raise BadLevel(f"The file is a photograph, which makes a jigsaw and not a {family}. Leave out --family.")
-        from puzzles.families.jigsaw.parser import read  # Only a photograph pays for loading Pillow.
+    readers = [key for key, one in FAMILIES.items() if one.text_format or one.photo_format]
+    reader = (FAMILIES[family].base or family) if family and family in FAMILIES else None
+    if family is not None and reader not in readers:
+        raise BadLevel(f"No file holds {quoted(family)} levels. --family is one of {', '.join(readers)}.")
+    if kind := _photo_kind(data):
+        photo_readers = {key: one.photo_format for key, one in FAMILIES.items() if one.photo_format}
+        if (reader := reader or next(iter(photo_readers))) not in photo_readers:
+            raise BadLevel(f"The file is a photograph, which cannot be a {family} level. Leave out --family.")
+        draft = photo_readers[reader]().read(data, kind, stem_of(name), size, reference)
+        return collect([draft], family or reader, name)
+    if reader and not FAMILIES[reader].text_format:
+        raise BadLevel(f"A {reader} level needs a JPEG, PNG or WebP photograph, and the file is none of those.")
+    return _read_text(text.decode(data), name, family, reader)
 
-        return collect([read(data, kind, stem_of(name), size, reference)], family or "jigsaw", name)
-    if drawn_as == "jigsaw":
-        raise BadLevel("A jigsaw needs a JPEG, PNG or WebP photograph, and the file is none of those.")
-    content = text.decode(data)
+
+def _read_text(content: str, name: str, family: str | None, reader: str | None) -> Collection:
     if not content.strip():
-        raise BadLevel(f"The file is empty. {SHAPES}")
-    if is_xml(content):
-        return _read_xml(content, name, family, drawn_as)
-    return TextFile(unquoted(content), name, family, drawn_as).read()
+        raise BadLevel(f"The file is empty. {describe_text_formats()}")
+    for key, one in text_formats().items():
+        if one.xml and one.xml.matches(content):
+            if reader not in (None, key):
+                raise BadLevel(f"The file is XML, which holds {key} and not {reader} levels. Leave out --family.")
+            return collect(one.xml.read(content, name), family or key, name)
+    return TextFile(unquoted(content), name, family, reader).read()
 
 
-def _read_xml(content: str, name: str, family: str | None, drawn_as: str | None) -> Collection:
-    from puzzles.families.sokoban.parser import read_xml
-
-    if drawn_as not in (None, "sokoban"):
-        raise BadLevel(f"The file is XML, which holds Sokoban and not {drawn_as} levels. Leave out --family.")
-    if (found := collect(read_xml(content, name), family or "sokoban", name)).entries:
-        return found
-    raise BadLevel("The XML holds no level. A .slc file has a <Level> for each, with an <L> for each row.")
+def _photo_kind(data: bytes) -> str | None:
+    """`JPEG`, `PNG` or `WebP`, or None if the file is no picture. Its first bytes decide, never its name."""
+    for what, signature in _UNSUPPORTED_SIGNATURES.items():
+        if re.match(signature, data, re.DOTALL):
+            raise BadLevel(f"The file is {what}, which cannot be read. Export it as JPEG, PNG or WebP.")
+    return next((kind for kind, signature in _PHOTO_SIGNATURES.items() if re.match(signature, data, re.DOTALL)), None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 
 from puzzles.core.world import BadLevel
 from puzzles.files import text
@@ -11,18 +12,33 @@ from puzzles.files.collection import Collection
 from puzzles.files.copies import without_copies
 from puzzles.files.drawings import Drawing
 from puzzles.files.entries import collect
-from puzzles.files.formats import SHAPES, format_of, text_families
+from puzzles.files.formats import ForeignFormat, all_of, describe_text_formats, text_formats
 from puzzles.files.limits import OverLimit
 from puzzles.files.lists import grid_lines
 from puzzles.files.mixed import may_be_mixed, with_other_notations
 from puzzles.files.notations import Notation, find_boards
-from puzzles.files.other_formats import refuse_by_header, refuse_by_shape
 from puzzles.files.rows import WORD
-from puzzles.registry import FAMILIES
 
+SAMPLE_CHARACTERS = 100_000
 SAMPLE_LINES = 3_000
 SAMPLE_BOARDS = 10
 
+_FOREIGN_FORMATS = (
+    ForeignFormat(
+        "a PuzzleScript game, which is not played here: it has rules of its own.",
+        all_of(r"(?i)^collisionlayers$", r"(?i)^(?:objects|legend|rules|levels)$"),
+        conclusive=True,
+    ),
+    ForeignFormat(
+        "a run's trace, and not a file of levels. Open it as a trace.",
+        all_of(r'^\{.{0,400}"type": ?"run_started"'),
+        conclusive=True,
+    ),
+    ForeignFormat(
+        "a PDDL planning problem, which is not read here. Draw the board as a grid.",
+        all_of(r"(?i)\(define\s+\((?:problem|domain)\b"),
+    ),
+)
 _WALLED_ROW = re.compile(r" *#.{1,250}#")
 
 
@@ -37,43 +53,50 @@ class TextFile:
 
     def read(self) -> Collection:
         """A family's own symbols come first. With no playable level in them, the other notations choose the family."""
-        refuse_by_header(self.content)
+        self._refuse_foreign(conclusive=True)
         ranks = self._ranks()
         try:
             own = self._read_own_symbols(ranks)
         except OverLimit:
             raise
         except BadLevel:
-            # Only its extension made the file a scenario, and JSON may as well hold a grid.
-            if not format_of(ranks[0][0]).evidence(self._lines):
-                refuse_by_shape(self.content, bool(self._declared))
+            # The family may have been chosen by the extension alone, and a `.json` file can hold a grid as well.
+            if not text_formats()[ranks[0][0]].evidence(self._lines):
+                self._refuse_foreign(conclusive=False)
                 if grids := self._read_other_notation(explained=True):
                     return grids
             raise
         if own and own.levels:
             return own
-        refuse_by_shape(self.content, bool(self._declared))
-        explained = any(not format_of(one).takes_any_letters for families in ranks[:1] for one in families)
+        self._refuse_foreign(conclusive=False)
+        explained = any(not text_formats()[one].takes_any_letters for families in ranks[:1] for one in families)
         if found_otherwise := self._read_other_notation(explained):
             return found_otherwise
         if own is None:
             raise BadLevel(
-                f"The kind of puzzle cannot be told from the file. {self._unknown_symbols()}{SHAPES} "
+                f"The kind of puzzle cannot be told from the file. {self._unknown_symbols()}{describe_text_formats()} "
                 "Mend it, or give the family with --family."
             )
         if not own.entries:
             raise BadLevel(
-                f"The file holds no {ranks[0][0]} board. {SHAPES} If it is of another family, give that with --family."
+                f"The file holds no {ranks[0][0]} board. {describe_text_formats()} "
+                "If it is of another family, give that with --family."
             )
         if len(own.entries) > 1 and len(causes := {entry.problem for entry in own.entries}) == 1:
             raise BadLevel(f"No level in the file can be played. {causes.pop()}")
         return own
 
+    def _refuse_foreign(self, *, conclusive: bool) -> None:
+        sample = "\n".join(line.rstrip() for line in self.content[:SAMPLE_CHARACTERS].split("\n")) + "\n"
+        for foreign in chain(_FOREIGN_FORMATS, *(one.foreign for one in text_formats().values())):
+            if foreign.conclusive == conclusive and foreign.matches(sample):
+                raise BadLevel(f"The file is {foreign.description}")
+
     def _read_own_symbols(self, ranks: Sequence[Sequence[str]]) -> Collection | None:
         """As the likeliest family that gives a playable level, or else as the likeliest of all if there is one."""
         first = None
         for families in ranks:
-            boards = {one: without_copies(format_of(one).find(self.content)) for one in families}
+            boards = {one: without_copies(text_formats()[one].find(self.content)) for one in families}
             found = {one: self._collect(one, boards[one]) for one in families}
             playable = [one for one in families if found[one].levels]
             if len(playable) > 1:
@@ -92,30 +115,30 @@ class TextFile:
         A file that a family's own symbols have `explained` is not left to a notation in which every board is damaged.
         """
         sample, best, chosen = self._grid_lines[:SAMPLE_LINES], (0, False, explained), None
-        for family in [self.drawn_as] if self.drawn_as else self._declared or text_families():
-            for notation in format_of(family).notations:
+        for family in [self.drawn_as] if self.drawn_as else self._declared or text_formats():
+            for notation in text_formats()[family].notations:
                 boards = [one for one in find_boards(sample, notation) if notation.is_shown_by(one.rows)]
                 if (score := self._score(boards[:SAMPLE_BOARDS], family, notation)) > best:
                     best, chosen = score, (family, notation)
         if chosen is None:
             return None
         family, notation = chosen
-        boards = without_copies(find_boards(self._grid_lines, notation, format_of(family).is_picture))
+        boards = without_copies(find_boards(self._grid_lines, notation, text_formats()[family].is_picture))
         return self._completed(family, boards, self._collect(family, boards))
 
     def _completed(self, family: str, boards: Sequence[Drawing], found: Collection) -> Collection:
         """With the boards that are in other notations than most of the file."""
         playable = [entry.level is not None for entry in found.entries]
-        if not format_of(family).notations or (all(playable) and not may_be_mixed(boards)):
+        if not text_formats()[family].notations or (all(playable) and not may_be_mixed(boards)):
             return found
         is_own = partial(self._is_as_written, family) if boards[0].notation is None else lambda _board: False
         mixed = with_other_notations(
-            self._grid_lines, boards, playable, format_of(family), partial(self._collect, family), is_own
+            self._grid_lines, boards, playable, text_formats()[family], partial(self._collect, family), is_own
         )
         return self._collect(family, without_copies(mixed)) if mixed else found
 
     def _collect(self, family: str, boards: Sequence[Drawing]) -> Collection:
-        return collect(format_of(family).read(boards, self.content, self.name), self.asked or family, self.name)
+        return collect(text_formats()[family].read(boards, self.content, self.name), self.asked or family, self.name)
 
     def _ranks(self) -> list[list[str]]:
         """The families that the text may be, the likeliest first, and together where they are as likely.
@@ -124,16 +147,16 @@ class TextFile:
         """
         if self.drawn_as:
             return [[self.drawn_as]]
-        lines, extension = text.split(self.content), self.name.rpartition(".")[2].lower()
+        extension = self.name.rpartition(".")[2].lower()
         scores = {
-            one: (format_of(one).evidence(lines), extension in FAMILIES[one].extensions) for one in text_families()
+            name: (one.evidence(self._lines), extension in one.extensions) for name, one in text_formats().items()
         }
         ranks = [
             [one for one in scores if scores[one] == score]
             for score in sorted(set(scores.values()), reverse=True)
             if any(score)
         ]
-        if ranks and len(ranks[0]) == 1 and format_of(ranks[0][0]).is_declared(self.content):
+        if ranks and len(ranks[0]) == 1 and text_formats()[ranks[0][0]].is_declared(self.content):
             return ranks[:1]
         # An extension alone only breaks a tie.
         return ranks[:1] + [families for families in ranks[1:] if scores[families[0]][0]]
@@ -142,13 +165,13 @@ class TextFile:
         """Its playable levels. Failing those, a distinctive notation is still the one that can say what is wrong."""
         clean = [one for one in boards if notation.fits(one.rows)]
         was_judged = all(self._is_as_written(family, one) for one in clean)
-        if not clean or (was_judged and format_of(family).evidence(self._lines[:SAMPLE_LINES])):
+        if not clean or (was_judged and text_formats()[family].evidence(self._lines[:SAMPLE_LINES])):
             return 0, False, notation.distinctive and bool(boards)
         return len(self._collect(family, clean).levels), notation.distinctive, notation.distinctive
 
     def _is_as_written(self, family: str, board: Drawing) -> bool:
         """Whether a board is written in its family's own way, so that what is wrong with it is damage."""
-        return format_of(family).is_own(board) and self._line_set.issuperset(board.rows)
+        return text_formats()[family].is_own(board) and self._line_set.issuperset(board.rows)
 
     def _unknown_symbols(self) -> str:
         """A sentence about the first row between walls that has symbols in it."""
@@ -172,4 +195,4 @@ class TextFile:
 
     @cached_property
     def _declared(self) -> list[str]:
-        return [one for one in text_families() if format_of(one).is_declared(self.content)]
+        return [name for name, one in text_formats().items() if one.is_declared(self.content)]

@@ -3,26 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby, takewhile
 
 from puzzles.files.drawings import Drawing
 from puzzles.files.limits import MAX_TITLE
 from puzzles.files.text import Line
+from puzzles.registry import FAMILIES
 
 _TITLE = re.compile(r"[;\s]*title ?[:=](.*)", re.IGNORECASE)
 _FIELD = re.compile(
-    r"\s*::|[;\s]*(?:authors?|collection|comments?|copyright|date[a-z ]*|difficulty|e-?mail|goal|moves|notes?|pushes"
-    r"|set|source|url|web ?site) ?[:=]|[;\s]*game ?[:=] *\w+ban\b",
+    r"\s*::|[;\s]*(?:authors?|collection|comments?|copyright|date[a-z ]*|difficulty|e-?mail|goal|moves|notes?"
+    r"|set|source|url|web ?site) ?[:=]",
     re.IGNORECASE,
 )
 _PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IGNORECASE)
-_PLAY_HEADING = re.compile(
-    r"[;#/\s]*(?:(?:best )?(?:solution|saved ?game|snapshot)(?: path| route|/moves|/pushes)?"
-    r"|solved (?:position|state|board|maze)|solved(?=:))[\W\d]*",
-    re.IGNORECASE,
-)
 _MOVES = re.compile(r"[\s\d]*[lurd(][lurd\d()\[\]* ]{7,}", re.IGNORECASE)
-_NUMBERED = re.compile(r"(?:(?:level|maze|puzzle) ?)?#?\d+\b", re.IGNORECASE)
 
 
 def tidy(title: str) -> str:
@@ -32,8 +28,8 @@ def tidy(title: str) -> str:
     return line if len(line) <= MAX_TITLE else line[: MAX_TITLE - 1] + "…"
 
 
-def titled(drawings: Sequence[Drawing]) -> Iterator[tuple[Drawing, str]]:
-    """Each board with its title, which is empty if it has none."""
+def titled(drawings: Sequence[Drawing], own_field: re.Pattern[str] = _FIELD) -> Iterator[tuple[Drawing, str]]:
+    """Each board with its title, which is empty if it has none. `own_field` matches more lines that are no title."""
     if not drawings:
         return
     # Text between two boards could name either. What follows the last board shows the file's habit.
@@ -41,14 +37,14 @@ def titled(drawings: Sequence[Drawing]) -> Iterator[tuple[Drawing, str]]:
     for drawing in drawings:
         own = drawing.below if named_below else attached(drawing.below)
         above = drawing.above if drawing is drawings[0] else drawing.above[len(attached(drawing.above)) :]
-        title = _title_field(own) or _heading(above, fields=not named_below) or _heading(attached(drawing.below))
-        yield drawing, title
+        title = _title_field(own) or _heading(above, own_field, fields=not named_below)
+        yield drawing, title or _heading(attached(drawing.below), own_field)
 
 
 def follows_a_solutions_heading(drawing: Drawing) -> Line | None:
     """The last text above a board, if that is only a heading such as `Solution 2` or `Saved game:`."""
     last = next((line for line in reversed(drawing.above) if line.text), None)
-    return last if last and _PLAY_HEADING.fullmatch(last.text[:200]) else None
+    return last if last and _solution_heading().fullmatch(last.text[:200]) else None
 
 
 def attached(gap: Sequence[Line]) -> Sequence[Line]:
@@ -57,18 +53,34 @@ def attached(gap: Sequence[Line]) -> Sequence[Line]:
     return lines if len(lines) < len(gap) else ()
 
 
+@cache
+def _solution_heading() -> re.Pattern[str]:
+    return re.compile(
+        r"[;#/\s]*(?:(?:best )?(?:solution|saved ?game|snapshot)(?: path| route|/[a-z]+)?"
+        rf"|solved (?:position|state|board|{'|'.join(map(re.escape, FAMILIES))})|solved(?=:))[\W\d]*",
+        re.IGNORECASE,
+    )
+
+
+@cache
+def _numbered_title() -> re.Pattern[str]:
+    return re.compile(rf"(?:(?:level|puzzle|{'|'.join(map(re.escape, FAMILIES))}) ?)?#?\d+\b", re.IGNORECASE)
+
+
 def _title_field(lines: Sequence[Line]) -> str:
     return next((found[1].strip() for line in lines if (found := _TITLE.match(line.text))), "")
 
 
-def _heading(lines: Sequence[Line], fields: bool = True) -> str:
+def _heading(lines: Sequence[Line], own_field: re.Pattern[str], fields: bool = True) -> str:
     """The title in the last paragraph that has one."""
     paragraphs = [list(group) for filled, group in groupby(lines, lambda line: bool(line.text)) if filled]
     for paragraph in reversed(paragraphs):
         texts = list(takewhile(lambda text: not _PLAY.match(text), (line.text for line in paragraph)))
-        names = [_bare(text) for text in texts if not (_FIELD.match(text) or _TITLE.match(text))]
+        names = [
+            _bare(text) for text in texts if not (_FIELD.match(text) or own_field.match(text) or _TITLE.match(text))
+        ]
         names = [name for name in names if any(map(str.isalnum, name)) and not _MOVES.fullmatch(name[:MAX_TITLE])]
-        numbered = next((name for name in reversed(names) if _NUMBERED.match(name)), "")
+        numbered = next((name for name in reversed(names) if _numbered_title().match(name)), "")
         if title := (fields and _title_field(paragraph[::-1])) or numbered or (names and names[-1]):
             return title
     return ""

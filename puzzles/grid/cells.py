@@ -12,7 +12,7 @@ WORDS = {"l": "left", "u": "up", "r": "right", "d": "down"}
 MAX_SIDE = 1001
 MAX_PIECES_SIDE = 128
 """For boards with pieces to move, whose worlds keep tables of their cells."""
-TOO_LARGE = f"The board is too large: the limit is {MAX_PIECES_SIDE} cells a side, or {MAX_SIDE:,} for a maze."
+TOO_LARGE = f"The board is too large: the limit is {MAX_PIECES_SIDE} cells a side, or {MAX_SIDE:,} with no pieces."
 
 
 def name(cell: Cell) -> str:

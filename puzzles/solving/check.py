@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.workspace import Played, Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Level
@@ -35,14 +36,14 @@ def solve_level(
     """Solve the position that the moves `after` lead to."""
     family = FAMILIES[base_level(level).family]
     if metric not in family.metrics:
-        raise BadLevel(f"A {family.name} level has no {metric}. Its metric is {' or '.join(family.metrics)}.")
+        raise BadLevel(f"A {family.name} level has no metric {quoted(metric)}. Use {' or '.join(family.metrics)}.")
     workspace, played = check_moves(level, after, seed)
     if played.refusal:
         raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
     if len(played.moves) < played.requested:
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
     answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
-    # Plain LURD, with no counts or spaces, is what other Sokoban programs read.
+    # Plain LURD, with no counts or spaces, is what other programs read.
     steps = all(len(move) == 1 for move in answer.moves)
     spelled = "".join(answer.moves) if steps else workspace.world.format_moves(answer.moves)
     return Solution(answer, spelled if answer.status == "solved" else None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from puzzles.core.solver import Metric
-from puzzles.core.world import Move
+from puzzles.core.world import Level, Move
 from puzzles.grid.cells import Cell
 from puzzles.planner.search import Order, Space, deepest, lowest_estimate, lowest_total, shallowest
 
@@ -54,3 +54,18 @@ class SearchDemo:
     """Whether a state is only the cell of the scene's one piece, so that a whole search fits on one board."""
     algorithms: tuple[Algorithm, ...] = (BREADTH_FIRST, DEPTH_FIRST, GREEDY, A_STAR)
     pruning: Pruning | None = None
+
+
+def side_limit(limit: int) -> Callable[[Level], str | None]:
+    """A `Family.demo_refusal` for levels that are described by their `rows` of text."""
+
+    def refusal(level: Level) -> str | None:
+        rows = level.description["rows"]
+        width, height = max(map(len, rows)), len(rows)
+        if max(width, height) <= limit:
+            return None
+        return (
+            f"This board is too large to watch a search on: it is {width} by {height}, and the limit is {limit} a side."
+        )
+
+    return refusal

@@ -73,7 +73,10 @@ def compare(level: Level, prune: bool = True) -> Comparison:
     level = base_level(level)
     family = FAMILIES[level.family]
     refusal = family.why_no_demo(level)
-    if refusal or isinstance(family.demo, str):
+    if family.demo is None:
+        *others, last = (one.title for one in FAMILIES.values() if one.demo)
+        raise BadLevel(f"{refusal} Choose a {', '.join(others)} or {last} level.")
+    if refusal:
         raise BadLevel(refusal)
     world = family.build(level, PUBLIC_SEED)
     demo = family.demo(world)

@@ -10,10 +10,11 @@ from arcade.errors import BadInput
 from arcade.text import pluralize
 from puzzles.core.solver import Metric, SearchLimits
 from puzzles.core.world import IllegalMove
+from puzzles.registry import FAMILIES
 from puzzles.solving.check import PUBLIC_SEED, Solution, check_moves, solve_level
 
 Seed = Annotated[
-    str, typer.Option(help="Deals a jigsaw's tiles or an escape room's codes: a run's `secret_seed`, say.")
+    str, typer.Option(help="Decides what a level hides, such as a jigsaw's shuffle: a run's `secret_seed`.")
 ]
 
 
@@ -44,7 +45,7 @@ def check(
 
 def solve(
     level: LevelArgument,
-    metric: Annotated[Metric, typer.Option(help="What to have the fewest of. Only Sokoban has pushes.")] = "moves",
+    metric: Annotated[Metric, typer.Option(help="What to have the fewest of: moves, or in Sokoban pushes.")] = "moves",
     seconds: Annotated[float, typer.Option(help="For each level.")] = 10,
     memory: Annotated[int, typer.Option(min=50, help="Megabytes, for each level.")] = 1_000,
     after: Annotated[str, typer.Option(metavar="MOVES", help="Solve the position that these moves lead to.")] = "",
@@ -67,15 +68,15 @@ def solve(
             facts = {"status": answer.status, "optimal": answer.optimal, "length": answer.length}
             print_json({"id": one.id, "title": one.title, "metric": metric, **facts, "solution": found.text})
         else:
-            out.print(plain(f"{one.id}: ", "bold") + plain(_verdict(found, metric)), soft_wrap=True)
+            out.print(plain(f"{one.id}: ", "bold") + plain(_verdict(found, one.family, metric)), soft_wrap=True)
 
 
-def _verdict(found: Solution, metric: Metric) -> str:
+def _verdict(found: Solution, family: str, metric: Metric) -> str:
     answer = found.result
     if answer.status == "unsolvable":
         return "unsolvable (proved)."
     if answer.status == "unknown":
         return "unknown. The search ran out of time or memory: raise --seconds or --memory."
     proof = "optimal" if answer.optimal else "not proved optimal"
-    unit = metric if answer.length != 1 else {"moves": "move", "pushes": "push"}[metric]
+    unit = metric if answer.length != 1 else FAMILIES[family].metrics[metric]
     return f"solved in {answer.length:,} {unit} ({proof}). {found.text}"

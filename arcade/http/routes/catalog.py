@@ -19,10 +19,8 @@ from arcade.version import VERSION
 from puzzles.core.solver import Metric
 from puzzles.core.world import ObservationKind
 from puzzles.files import MAX_FILE_BYTES
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, featured_level_id
 from sandbox import SandboxStatus
-
-FEATURED = "sokoban/loading-dock"
 
 
 class PresetCard(Record):
@@ -120,7 +118,7 @@ async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
         providers=[ProviderCard.model_validate(spec, from_attributes=True) for spec in PROVIDERS.values()],
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,
-        featured=FEATURED,
+        featured=featured_level_id(),
         public=public,
         retention_days=settings.retention_days,
         published_retention_days=settings.published_retention_days,
@@ -131,7 +129,8 @@ async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
 def _family_cards() -> list[FamilyCard]:
     return [
         FamilyCard(
-            **{name: getattr(family, name) for name in FamilyCard.model_fields if name not in ("lessons", "presets")},
+            **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations")},
+            metrics=tuple(family.metrics),
             lessons=family.guide is not None,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
         )

@@ -2,9 +2,11 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from litestar import get
+from litestar.handlers import HTTPRouteHandler
 from litestar.params import Parameter
 
 from arcade.journal.values import Record
@@ -16,6 +18,7 @@ from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 
 LevelId = Annotated[str, Parameter(max_length=200, description="`family/NAME` or `family/PRESET@SEED`.")]
+MetricName = Annotated[Metric, Parameter(max_length=40, description="One of the family's `metrics`.")]
 
 
 class LevelCard(Record):
@@ -82,16 +85,18 @@ def _preview(level: Level, proved: Proved) -> Preview:
 
 
 @get("/api/par", summary="Work out the length of a level's shortest solution")
-async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: Metric = "moves") -> Par:
+async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: MetricName = "moves") -> Par:
     answer = await runtime.levels.par(visitor, await runtime.levels.find(visitor, level), metric)
     return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)
 
 
-@get("/api/scenario.schema.json", summary="Get the JSON Schema of an escape room's file", sync_to_thread=True)
-def get_scenario_schema() -> dict[str, Any]:
-    from puzzles.families.escape.loading import scenario_schema
+def _schema_route(name: str, schema: Callable[[], dict[str, Any]]) -> HTTPRouteHandler:
+    @get(f"/api/{name}.schema.json", summary=f"Get the JSON Schema of a {name} file", sync_to_thread=True)
+    def get_schema() -> dict[str, Any]:
+        return schema()
 
-    return scenario_schema()
+    return get_schema
 
 
-ROUTES = [list_levels, preview, par, get_scenario_schema]
+ROUTES = [list_levels, preview, par]
+ROUTES += [_schema_route(*named) for family in FAMILIES.values() for named in family.json_schemas.items()]

@@ -48,4 +48,4 @@ def _banded(lengths: Mapping[str, int]) -> list[dict[str, int]]:
 
 def _metric(family: str) -> str:
     """The one that its runs are graded in."""
-    return FAMILIES[family].metrics[-1]
+    return list(FAMILIES[family].metrics)[-1]

@@ -1,4 +1,4 @@
-"""The escape room as the arcade sees it."""
+"""Declares the escape room family."""
 
 import json
 from dataclasses import replace
@@ -9,20 +9,21 @@ from puzzles.core.blobs import Document
 from puzzles.core.family import Family, Strategy, lazily
 from puzzles.core.resources import read_catalog, read_text
 from puzzles.core.world import Level
-from puzzles.families.escape import strategies as searches
+from puzzles.families.escape.strategies import onward_first, room_by_room
 from puzzles.planner.bundle import bundle
 
-LOOKS = 200
+PACKAGE = "puzzles.families.escape"
+MAX_LOOKS = 200
 """More than a run has turns, as a rule: each look turns up only the next layer of what is hidden."""
 
 
 @cache
 def levels() -> tuple[Level, ...]:
-    return tuple(_level(name, entry) for name, entry in read_catalog("escape")["levels"].items())
+    return tuple(_level(name, entry) for name, entry in read_catalog(PACKAGE)["levels"].items())
 
 
 def _level(name: str, entry: dict[str, Any]) -> Level:
-    scenario = json.loads(read_text("escape", f"scenarios/{name}.json"))
+    scenario = json.loads(read_text(PACKAGE, f"scenarios/{name}.json"))
     sealed, named = Document.of(scenario), (scenario["title"], scenario["blurb"])
     return Level(f"escape/{name}", "escape", *named, {"scenario": sealed.hash}, (sealed,), entry["par"])
 
@@ -30,18 +31,18 @@ def _level(name: str, entry: dict[str, Any]) -> Level:
 @cache
 def strategies() -> tuple[Strategy, ...]:
     plain = (
-        bundle("Onward first", "What if we take each new exit as soon as it opens?", searches.onward_first),
-        bundle("Room by room", "What if we turn each room over before we leave it?", searches.room_by_room),
+        bundle("Onward first", "What if we take each new exit as soon as it opens?", onward_first),
+        bundle("Room by room", "What if we turn each room over before we leave it?", room_by_room),
     )
-    return tuple(replace(one, max_looks=LOOKS, tentative=True) for one in plain)
+    return tuple(replace(one, max_looks=MAX_LOOKS, tentative=True) for one in plain)
 
 
 ESCAPE = Family(
     name="escape",
     title="Escape room",
     tagline="Search, remember and put the clues together, to find the way out.",
-    rules=read_text("escape", "rules.txt"),
-    board_guide=read_text("escape", "board.txt"),
+    rules=read_text(PACKAGE, "rules.txt"),
+    board_guide=read_text(PACKAGE, "board.txt"),
     observations=("text",),
     levels=levels,
     build=lazily("puzzles.families.escape.world:Escape"),
@@ -50,10 +51,7 @@ ESCAPE = Family(
     grading=lazily("puzzles.families.escape.grading:EscapeGrading"),
     hides_answer=True,
     guide=lazily("puzzles.families.escape.memory:EscapeGuide"),
-    demo=(
-        "An escape room hides most of itself, so there is no map for a search to spread over. "
-        "Choose a maze, Sokoban or Klotski level."
-    ),
-    extensions=("json",),
-    presets=tuple,
+    demo_refusal=lambda _level: "An escape room hides most of itself, so there is no map for a search to spread over.",
+    text_format=lazily("puzzles.families.escape.parser:text_format"),
+    json_schemas={"scenario": lazily("puzzles.families.escape.loading:scenario_schema")},
 )

@@ -91,4 +91,11 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-FORMAT = TextFormat(evidence, find, read)
+def text_format() -> TextFormat:
+    return TextFormat(
+        summary="an escape room is a JSON object with rooms",
+        extensions=("json",),
+        evidence=evidence,
+        find=find,
+        read=read,
+    )

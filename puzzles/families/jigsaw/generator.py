@@ -1,19 +1,21 @@
-"""Fresh jigsaws: a square of a built-in photograph, perhaps mirrored.
+"""The built-in jigsaws, and fresh ones: a square of a built-in photograph, perhaps mirrored.
 
-The level holds the photograph as shipped and the crop in whole pixels, because encoding or resizing it would give
-other bytes under another Pillow. Any change to the choices made here changes what the ids mean.
+A fresh level holds the photograph as shipped and the crop in whole pixels, because encoding or resizing it would
+give other bytes under another Pillow. Any change to the choices made here changes what the ids mean.
 """
 
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import combinations, product
+from typing import Any
 
 from puzzles.core.blobs import Picture
 from puzzles.core.family import Preset
-from puzzles.core.resources import folder, read_catalog
+from puzzles.core.resources import read_bytes, read_catalog
 from puzzles.core.world import Level
 from puzzles.generation import SeededRandom, first_success
 
+PACKAGE = "puzzles.families.jigsaw"
 PHOTOS = ("astronaut", "cat", "coffee", "dandelions", "reef", "skyline")
 """Not read from the catalog: a photograph added there must not change the levels that exist."""
 GRADES = ((2, True), (3, True), (3, False), (4, True), (5, True), (4, False), (6, True), (5, False), (6, False))
@@ -22,6 +24,14 @@ TRIES = 100
 SMALLEST_CROP = 240
 FAIR_MARGIN = 2
 """No two tiles are alike even at this many times the limits of the rules."""
+
+
+@cache
+def built_in_levels() -> tuple[Level, ...]:
+    return tuple(
+        _level(f"jigsaw/{name}", one["title"], one["blurb"], _photo(one["photo"]), one["size"], one["reference"])
+        for name, one in read_catalog(PACKAGE)["levels"].items()
+    )
 
 
 def presets() -> Sequence[Preset]:
@@ -41,8 +51,8 @@ def _blurb(size: int, reference: bool) -> str:
 
 @cache
 def _photo(name: str) -> Picture:
-    width, height = read_catalog("jigsaw")["photos"][name]
-    return Picture("Photo", "image/webp", width, height, (folder("jigsaw") / "photos" / f"{name}.webp").read_bytes())
+    width, height = read_catalog(PACKAGE)["photos"][name]
+    return Picture("Photo", "image/webp", width, height, read_bytes(PACKAGE, f"photos/{name}.webp"))
 
 
 def _make(size: int, reference: bool, seed: int) -> Level:
@@ -63,7 +73,11 @@ def _attempt(size: int, reference: bool, seed: int, level_id: str, rng: SeededRa
         return None
     if not reference and not tiles.seams_decide():
         return None
-    description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference, "crop": crop._asdict()}
     title = f"{'Jigsaw' if reference else 'Blind Jigsaw'} {size}x{size} #{seed}"
+    return _level(level_id, title, _blurb(size, reference), photo, size, reference, crop=crop._asdict())
+
+
+def _level(level_id: str, title: str, blurb: str, photo: Picture, size: int, reference: bool, **more: Any) -> Level:
+    description = {"photo": photo.hash, "rows": size, "cols": size, "reference": reference, **more}
     # Each tile must leave the tray, and one move can put it in its place.
-    return Level(level_id, "jigsaw", title, _blurb(size, reference), description, (photo,), {"moves": len(cells)})
+    return Level(level_id, "jigsaw", title, blurb, description, (photo,), {"moves": size * size})

@@ -11,7 +11,9 @@ from puzzles.core.blobs import Blob, Picture
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.jigsaw.photo import ALIKE_RMS, BOARD_PIXELS, SIDES
 from puzzles.files.collection import Draft
+from puzzles.files.formats import PhotoFormat, describe_text_formats
 from puzzles.files.limits import MAX_PHOTO_PIXELS
+from puzzles.registry import FAMILIES
 
 KEPT_PIXELS = 768
 """The side of the square that is kept: more than a board shows, and small enough to travel in a trace."""
@@ -20,7 +22,6 @@ FAIR_RMS = 2 * ALIKE_RMS
 GLANCE_PIXELS = 24
 """Tiles are compared at this size, where grain has averaged out and only what a player can use is left."""
 
-_BOARD_NAME = re.compile(r"(?<![a-z])(?:mazes?|labyrinth|sokoban|klotski)(?![a-z])", re.IGNORECASE)
 _JPEG_MARKER = re.compile(rb"\xff([^\x00\xd0-\xd7\xff])")
 _BETWEEN_SCANS = b"\xc4\xda\xdb\xdd"
 """The markers of a table, a restart interval and the next scan."""
@@ -40,6 +41,10 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+
+
+def photo_format() -> PhotoFormat:
+    return PhotoFormat(read, cut_again)
 
 
 def read(data: bytes, kind: str, title: str, size: int, reference: bool) -> Draft:
@@ -151,10 +156,9 @@ def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 def _warnings(square: Image.Image, title: str, size: int) -> tuple[str, ...]:
     warnings = []
-    if _BOARD_NAME.search(title) or _is_two_tone(square):
+    if _names_a_board(title) or _is_two_tone(square):
         warnings.append(
-            "A picture always becomes a jigsaw: it cannot be a maze or another board. To play a maze, give it as text, "
-            "with # for wall, S for the start and E for the exit."
+            f"A picture always becomes a jigsaw. To play another board, give it as text. {describe_text_formats()}"
         )
     if square.width < size * MIN_TILE_PIXELS:
         warnings.append(
@@ -168,8 +172,14 @@ def _warnings(square: Image.Image, title: str, size: int) -> tuple[str, ...]:
     return tuple(warnings)
 
 
+def _names_a_board(title: str) -> bool:
+    """Whether a title suggests that the picture shows a board of a family that draws its own."""
+    names = ["labyrinth", *(re.escape(name) for name, family in FAMILIES.items() if family.renderer)]
+    return re.search(rf"(?<![a-z])(?:{'|'.join(names)})s?(?![a-z])", title, re.IGNORECASE) is not None
+
+
 def _is_two_tone(square: Image.Image) -> bool:
-    """Whether nearly all of it is very dark or very light, with some of each, as a drawn maze is."""
+    """Whether nearly all of it is very dark or very light, with some of each, as a drawn board is."""
     counts = square.convert("L").histogram()
     dark, light = sum(counts[:64]) / sum(counts), sum(counts[192:]) / sum(counts)
     return min(dark, light) > 0.04 and dark + light > 0.9

@@ -73,4 +73,5 @@ def _goal(canvas: Canvas, cells: set[Cell]) -> None:
                 canvas.pen.rectangle(sides[beyond], GOAL_MARK)
 
 
-PORTRAYAL = Renderer(LEGEND, draw, from_picture)
+def renderer() -> Renderer:
+    return Renderer(LEGEND, draw, from_picture)

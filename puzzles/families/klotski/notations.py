@@ -2,6 +2,7 @@
 
 from string import ascii_letters, ascii_uppercase, digits
 
+from puzzles.files.formats import ForeignFormat, all_of
 from puzzles.files.notations import Notation
 
 SYMBOLS = ascii_letters + ".#"
@@ -17,5 +18,15 @@ NOTATIONS = (
         ascii_uppercase + ".0_",
         (ascii_uppercase, ".0_-"),
         distinctive=False,
+    ),
+)
+
+GNOME_KLOTSKI = ForeignFormat(
+    "in GNOME Klotski's format, which is not played here: only its * block may pass the - door. To play the board "
+    "as Klotski, write a letter for each piece and . for an empty cell, above a line such as 'goal: A 3 1'.",
+    all_of(
+        r"#[a-zA-Z #.]{0,60}\*[a-zA-Z #.*-]{0,60}#",
+        r"#-+#|#-+ *\.|^[ \"]{0,20}-[a-z *]+#|#[a-z *]+-|^[ \"]{0,20}\.\.",
+        r"#[ *b]{0,60}[ac-nq-z][a-z *.-]{0,60}#",
     ),
 )

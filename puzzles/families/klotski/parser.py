@@ -11,15 +11,15 @@ from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.families.klotski import rush_hour
 from puzzles.families.klotski.notation import GOAL_EXAMPLE, read_goal
-from puzzles.families.klotski.notations import LEGEND, NOTATIONS, SYMBOLS
+from puzzles.families.klotski.notations import GNOME_KLOTSKI, LEGEND, NOTATIONS, SYMBOLS
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.formats import TextFormat
+from puzzles.files.formats import ForeignFormat, TextFormat
 from puzzles.files.notations import Notation, cells_of, transcribe
 from puzzles.files.rows import LOWER_WORD, aligned, check_rectangle, check_symbols, is_heading
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
-from puzzles.grid import cells as grid
+from puzzles.grid import cells
 
 GOAL_WEIGHT = 10
 """A goal line outweighs the rows of its grid, some of which could be another family's."""
@@ -82,11 +82,11 @@ def _in_letters(drawing: Drawing, notation: Notation, goals: Rows, warnings: lis
     """The board and its goal lines in Klotski's own symbols."""
     written = cells_of(drawing, notation)
     rows = transcribe(written, notation)
-    numbers = sorted({cell for _, cells in written for cell in cells if cell.isdecimal()}, key=int)
+    numbers = sorted({cell for _, row in written for cell in row if cell.isdecimal()}, key=int)
     if pieces := {number: letter for number in numbers if (letter := notation.symbols[number]) != "."}:
         if not goals:
             raise BadLevel(
-                "A grid of numbers is a maze if its walls and floor are 0 and 1, and Klotski if a line such as "
+                "A grid of numbers is walls and floor if it has only 0 and 1, and Klotski if a line such as "
                 "'goal: 1 3 1' follows it: a piece, then the row and column for its top left. This one is neither."
             )
         empty = "0 was read as empty, and cells" if "0" in numbers and "0" not in pieces else "Cells"
@@ -95,8 +95,8 @@ def _in_letters(drawing: Drawing, notation: Notation, goals: Rows, warnings: lis
             rows = [Line(at, text.replace(wall, "#")) for at, text in rows]
             warnings.append(f"{frame} runs round the board, and was read as wall.")
         for number, letter in pieces.items():
-            cells = grid.find([row.text for row in rows], letter)
-            if len(grid.region(cells[0], set(cells).__contains__)) < len(cells):
+            body = cells.find([row.text for row in rows], letter)
+            if len(cells.region(body[0], set(body).__contains__)) < len(body):
                 raise BadLevel(
                     f"The cells of {number} are not joined, so the numbers may stand for kinds of piece. "
                     "Give each piece a number or a letter of its own."
@@ -141,10 +141,10 @@ def _describe(drawing: Drawing, goals: Rows, is_rush_hour: bool, warnings: list[
 
 
 def _with_empty_cells(rows: list[str], warnings: list[str]) -> list[str]:
-    cells = "".join(rows)
-    if "." in cells:
+    symbols = "".join(rows)
+    if "." in symbols:
         return rows
-    if "o" not in cells or not cells.replace("o", "").isupper():
+    if "o" not in symbols or not symbols.replace("o", "").isupper():
         raise BadLevel("The board has no empty cell, so no piece can move. Write . for each empty cell.")
     warnings.append("o was read as an empty cell. The board is played as Klotski: pieces slide in all four directions.")
     return [row.replace("o", ".") for row in rows]
@@ -239,6 +239,19 @@ def _goal_lines(drawings: Sequence[Drawing]) -> list[list[Line]]:
     return above if drawings and above[0] and not below[-1] else below
 
 
-FORMAT = TextFormat(
-    evidence, find, read, {one: one for one in SYMBOLS}, NOTATIONS, is_declared=has_goal_line, takes_any_letters=True
-)
+def text_format() -> TextFormat:
+    return TextFormat(
+        summary="Klotski is a grid of letters above a line such as 'goal: A 3 1'",
+        extensions=("klotski",),
+        evidence=evidence,
+        find=find,
+        read=read,
+        symbols={one: one for one in SYMBOLS},
+        notations=NOTATIONS,
+        is_declared=has_goal_line,
+        takes_any_letters=True,
+        foreign=(
+            GNOME_KLOTSKI,
+            ForeignFormat(rush_hour.REFUSAL, lambda text: rush_hour.is_in(text, has_goal_line(text))),
+        ),
+    )

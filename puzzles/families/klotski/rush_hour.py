@@ -21,6 +21,7 @@ WARNING = (
 NAME = re.compile(r"rush[ _-]?hour", re.IGNORECASE)
 SIDE = 6
 
+_TABLE_HEADER = re.compile(r'^[ "]{0,20}car\W+orientation\W', re.IGNORECASE | re.MULTILINE)
 _ONE_LINE = re.compile(r"(?<![\w.])(?:[A-Za-z.]{36}|[A-Za-z.]{49}|[A-Za-z.]{64})(?![\w.])")
 _FRAMED_ROW = re.compile(r"[#|│║]?([A-Za-z.]{6})[#|│║.>=-]{0,3}")
 
@@ -37,7 +38,9 @@ def check(rows: Sequence[str], has_goal: bool, is_named: bool, warnings: list[st
 
 
 def is_in(text: str, has_goal: bool) -> bool:
-    """Whether a text has cars in a form that Klotski never takes: on one line, with `o`, or with no goal line."""
+    """Whether a text has cars in a form that Klotski never takes: a table, one line, `o`, or no goal line."""
+    if _TABLE_HEADER.search(text):
+        return True
     lines = map(_squared, _ONE_LINE.findall(text))
     grids = (rows for rows in _grids(text) if not (has_goal and "." in "".join(rows)))
     return any(_cars(rows) and _empty(cells := "".join(rows)) in cells for rows in chain(lines, grids))

@@ -24,4 +24,5 @@ def draw(scene: Scene) -> Image.Image:
     return canvas.image
 
 
-PORTRAYAL = Renderer(LEGEND, draw, from_picture)
+def renderer() -> Renderer:
+    return Renderer(LEGEND, draw, from_picture)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from puzzles.families.maze.line_art import BOX_DRAWING, from_lines, from_underscores
+from puzzles.files.formats import ForeignFormat, all_of
 from puzzles.files.notations import Notation, table
 
 SYMBOLS = table(wall=("#", "#"), floor=(" .", " "), start=("S", "S"), exit=("EG", "E"))
@@ -83,4 +84,22 @@ NOTATIONS = (
         warning="X was read as wall and O as floor.",
     ),
     MazeNotation("a Pac-Man maze", {"%": "#", " ": " ", "P": "S", ".": "E"}, "%", ("P", ".")),
+)
+
+FOREIGN_FORMATS = (
+    ForeignFormat(
+        "a Moving AI pathfinding map, which is not played here: it has no start or exit, and allows diagonal steps. "
+        "To make a maze of it, leave out the header, write # for wall, and add S and E.",
+        all_of(r'^[ "]*type\W+(?:octile|tile)\b', r'^[ "]*height\W+\d'),
+        conclusive=True,
+    ),
+    ForeignFormat(
+        "a Moving AI scenario, which is not played here: it lists routes on a map, and holds no board.",
+        all_of(r"^ *version \d", r"\.map(?:\s+[\d.]+){7}"),
+    ),
+    ForeignFormat(
+        "a FrozenLake map, which is not played here: its ice is slippery and its holes end the game. To make a maze "
+        "of it, write . for F and # for H.",
+        all_of(r"\bS[FH]{2,}\b", r"\b[FH]{2,}G\b"),
+    ),
 )

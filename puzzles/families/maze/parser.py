@@ -11,7 +11,16 @@ from puzzles.core.world import BadLevel
 from puzzles.families.maze.digits import WallDigit, from_digits, legend_in, likeliest_wall
 from puzzles.families.maze.ends import Ends, with_ends
 from puzzles.families.maze.line_art import TWO_MOVES
-from puzzles.families.maze.notations import EXITS, EXITS_AFTER, LEGEND, NOTATIONS, STARTS, SYMBOLS, MazeNotation
+from puzzles.families.maze.notations import (
+    EXITS,
+    EXITS_AFTER,
+    FOREIGN_FORMATS,
+    LEGEND,
+    NOTATIONS,
+    STARTS,
+    SYMBOLS,
+    MazeNotation,
+)
 from puzzles.families.maze.stated_ends import Stated, stated_ends
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
@@ -240,4 +249,14 @@ def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
     return len(upper[-1].text) == len(lower[0].text) or sorted(ends) == ["E", "S"]
 
 
-FORMAT = TextFormat(evidence, find, read, SYMBOLS, NOTATIONS)
+def text_format() -> TextFormat:
+    return TextFormat(
+        summary="a maze has # walls, S and E",
+        extensions=("maze",),
+        evidence=evidence,
+        find=find,
+        read=read,
+        symbols=SYMBOLS,
+        notations=NOTATIONS,
+        foreign=FOREIGN_FORMATS,
+    )

@@ -8,15 +8,15 @@ from typing import Any
 
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.sokoban.notations import LEGEND, NOTATIONS, SYMBOLS, legend, written_as
+from puzzles.families.sokoban.slc import is_xml, read_slc
 from puzzles.families.sokoban.variants import Notes, check_shape, claim_for_file, judged, split_notes
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.files.collection import Draft, draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.formats import TextFormat
+from puzzles.files.formats import TextFormat, XmlFormat
 from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, OverLimit, Quota
 from puzzles.files.notations import cells_of, transcribe
 from puzzles.files.rows import WORD, aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
-from puzzles.files.slc import read_slc
 from puzzles.files.text import Line, split
 from puzzles.files.titles import follows_a_solutions_heading, titled
 from puzzles.grid.cells import MAX_SIDE, TOO_LARGE
@@ -29,6 +29,7 @@ _PACKING = re.compile(r"[0-9()|]")
 _SURELY_PACKED = re.compile(r"[0-9]+#|(?=.*[-_])\S+")
 _TOKEN = re.compile(r"([0-9]+)(.?)|[()]|[^0-9()]+")
 _ORNAMENT = re.compile(r"[ \-_]*\*{1,2}(?:[ \-_]+\*{1,2})*[ \-_]*|-{1,2}")
+_OWN_FIELD = re.compile(r"[;\s]*(?:pushes ?[:=]|game ?[:=] *\w+ban\b)", re.IGNORECASE)
 _PLAYER = re.compile(f"[{written_as('@+')}]")
 _LOOSE_CRATE = re.compile(f"[{written_as('$')}]")
 _PIECE = re.compile(f"[{written_as('@+$*')}]")
@@ -53,13 +54,15 @@ def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft
     unpacked = Quota(MAX_CELLS, "cells in all")
     header, notes = split_notes(drawings)
     for_file = claim_for_file(name, header)
-    for (drawing, title), own in zip(titled(drawings), notes, strict=True):
+    for (drawing, title), own in zip(titled(drawings, _OWN_FIELD), notes, strict=True):
         yield judged(draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked)), own, for_file)
 
 
 def read_xml(text: str, name: str) -> Iterator[Draft]:
     unpacked = Quota(MAX_CELLS, "cells in all")
     header, levels = read_slc(text)
+    if not levels:
+        raise BadLevel("The XML holds no level. A .slc file has a <Level> for each, with an <L> for each row.")
     for_file = claim_for_file(name, header)
     for drawing, title in levels:
         board = draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
@@ -246,4 +249,15 @@ def _is_plain_picture(rows: Rows) -> bool:
     return all(_PLAIN.fullmatch(row.text) for row in rows) and _is_picture(rows)
 
 
-FORMAT = TextFormat(evidence, find, read, SYMBOLS, NOTATIONS, is_picture=_is_plain_picture)
+def text_format() -> TextFormat:
+    return TextFormat(
+        summary="a Sokoban board has # walls, @ and $",
+        extensions=("sok", "xsb", "slc"),
+        evidence=evidence,
+        find=find,
+        read=read,
+        symbols=SYMBOLS,
+        notations=NOTATIONS,
+        is_picture=_is_plain_picture,
+        xml=XmlFormat(is_xml, read_xml),
+    )

@@ -25,8 +25,8 @@ def as_plain(text: str) -> str | None:
 
 def _counts_go_in_front(text: str) -> bool:
     """`D2R` could be D twice and then R. These are the marks of a published solution, whose counts go in front."""
-    marks_pushes = not text.islower() and not text.isupper()
-    if marks_pushes or _COUNT_IN_FRONT.search(text):
+    mixed_case = not text.islower() and not text.isupper()
+    if mixed_case or _COUNT_IN_FRONT.search(text):
         return True
     letters = sum(map(str.isalpha, text))
     return letters >= 20 or (letters >= 8 and bool(re.search("[lurd]{3}", text, _FLAGS)))

@@ -69,7 +69,7 @@ def test_the_planner_plays_a_files_level_and_a_photograph_by_cursor(tmp_path, fi
         (["check", "{}#0", "r"], "levels 1 to 3"),
         (["solve", "{}.missing"], "no level or file"),
         (["solve", "{}", "--family", "klotski"], "klotski"),
-        (["solve", "maze/the-bend", "--metric", "pushes"], "no pushes"),
+        (["solve", "maze/the-bend", "--metric", "pushes"], "no metric 'pushes'"),
         (["solve", "maze/the-bend", "--after", "u"], "cannot be reached"),
         (["solve", "maze/front-door", "--after", "rrl"], "already solved"),
         (["run", "jigsaw/3x3@1", "--no-reference"], "4x4-blind"),

@@ -44,7 +44,7 @@ def test_par_is_worked_out_on_demand_and_gives_no_solution(service):
     assert par(service, solvable, "pushes") == {"metric": "pushes", "status": "solved", "par": 2}
     assert par(service, stuck) == {"metric": "moves", "status": "unsolvable", "par": None}
     assert par(service, "klotski-cursor/red-donkey")["par"] == 81
-    assert "no pushes" in par(service, "maze/the-bend", "pushes")["detail"]
+    assert "no metric 'pushes'" in par(service, "maze/the-bend", "pushes")["detail"]
 
 
 def test_a_photograph_becomes_a_jigsaw_for_either_kind_of_play(service):

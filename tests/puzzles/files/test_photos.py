@@ -146,4 +146,4 @@ def test_a_drawing_is_told_that_it_cannot_be_a_maze_and_a_photograph_is_not():
     drawing = Image.new("L", (128, 128), "white")
     drawing.paste(0, (0, 60, 128, 70))
     warnings = [" ".join(read(saved(image)).entries[0].warnings) for image in (drawing, quarters())]
-    assert ["cannot be a maze" in said for said in warnings] == [True, False]
+    assert ["always becomes a jigsaw" in said and "a maze has # walls" in said for said in warnings] == [True, False]

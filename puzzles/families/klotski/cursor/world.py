@@ -21,7 +21,7 @@ class KlotskiCursor(CursorWorld[Position]):
     inner: Klotski
     encode = staticmethod(png)
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, seed: str) -> None:
         inner = Klotski(level)
         super().__init__(inner, _centred(inner.rows, inner.cols))
 
