@@ -1,34 +1,97 @@
-"""Work that would hold the interpreter for seconds runs in other processes."""
+"""Runs slow, pure functions in worker processes.
 
+`multiprocessing` and anyio would run the caller's `__main__` again in each worker, and `concurrent.futures` cannot
+stop a job that has begun. So a worker here is a plain child process that reads and writes pickles.
+"""
+
+import asyncio
 import os
-import signal
+import pickle
+import sys
+import traceback
+from collections import deque
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from subprocess import PIPE, Popen
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from anyio import CapacityLimiter, to_process
-
-from arcade.quotas import ConcurrencyLimiter, Visitor
+if TYPE_CHECKING:
+    from arcade.quotas import Visitor
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+MAX_IDLE = 8
+# A terminal's Ctrl-C reaches the workers too, and is the parent's to handle.
+_WORKER = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import _serve; _serve()"
+_idle: deque[Popen[bytes]] = deque()
+"""Shared by all pools. An idle worker ends when this process does."""
+
 
 class ProcessPool:
-    """So many jobs at a time. A worker is killed when its job is cancelled, and ends when this process does."""
+    """Runs so many jobs at a time. Cancelling a job kills its worker."""
 
-    def __init__(self, number: int) -> None:
-        self._limiter = ConcurrencyLimiter("searches", number)
-        self._processes = CapacityLimiter(number)
+    def __init__(self, size: int) -> None:
+        from arcade.quotas import ConcurrencyLimiter  # Not at the top, so that a worker need not load the settings.
 
-    async def run(self, visitor: Visitor, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        self._limiter = ConcurrencyLimiter("searches", size)
+        self._threads = ThreadPoolExecutor(size)
+
+    async def run(self, visitor: "Visitor", job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         async with self._limiter.slot(visitor):
-            done = await to_process.run_sync(_work, job, args, kwargs, cancellable=True, limiter=self._processes)
-        return cast("T", done)
+            worker = _take_worker()
+            try:
+                answer = self._threads.submit(_exchange, worker, partial(job, *args, **kwargs))
+                result: T
+                result, error, remote_traceback = await asyncio.wrap_future(answer)
+            except BaseException:
+                worker.kill()
+                self._threads.submit(_close, worker)
+                raise
+        _idle.append(worker)
+        if len(_idle) > MAX_IDLE:
+            self._threads.submit(_close, _idle.popleft())
+        if error:
+            raise error from RuntimeError(remote_traceback)
+        return result
 
 
-def _work(job: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]) -> object:
-    # A terminal's Ctrl-C reaches the workers too, and is the parent's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice") and os.nice(0) < 5:
+def _take_worker() -> Popen[bytes]:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).poll() is not None:
+            _close(worker)
+        return worker
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(entry or os.curdir for entry in sys.path)}
+    return Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, env=environment)
+
+
+def _close(worker: Popen[bytes]) -> None:
+    with suppress(BrokenPipeError), worker:
+        worker.kill()
+
+
+def _exchange(worker: Any, job: Callable[[], object]) -> Any:
+    try:
+        # Pickled twice, so that a job which cannot be loaded is an error of that job, and the stream stays in step.
+        pickle.dump(pickle.dumps(job), worker.stdin)
+        worker.stdin.flush()
+        return pickle.load(worker.stdout)
+    except (EOFError, BrokenPipeError):
+        raise RuntimeError(f"A worker process ended with status {worker.wait()}.") from None
+
+
+def _serve() -> None:
+    if hasattr(os, "nice"):
         os.nice(5)  # Runs in play come first.
-    return job(*args, **kwargs)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What a job prints must not mix with the answers.
+    with suppress(EOFError, BrokenPipeError), answers:
+        while job := pickle.load(sys.stdin.buffer):
+            try:
+                answer = pickle.dumps((pickle.loads(job)(), None, ""))
+            except Exception as error:
+                answer = pickle.dumps((None, error, traceback.format_exc()))
+            answers.write(answer)
+            answers.flush()

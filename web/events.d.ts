@@ -155,6 +155,9 @@ export interface RunLimits {
    * Turns of the lead.
    */
   max_turns: number;
+  /**
+   * Seconds, for the whole run.
+   */
   max_seconds: number;
   /**
    * Moves of all branches together. It is checked before each batch, and bounds the journal.
@@ -168,6 +171,9 @@ export interface RunLimits {
    * Explorers at work at once.
    */
   max_parallel: number;
+  /**
+   * Turns of each explorer.
+   */
   max_explorer_turns: number;
   /**
    * The lead's reply limit, thinking included, until a cut-off raises it.

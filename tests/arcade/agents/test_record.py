@@ -174,7 +174,8 @@ async def test_a_wait_behind_other_helpers_is_not_charged_and_a_helpers_own_time
     async with table(tmp_path, cast(lead=[call("run_helper", code="pass"), SOLVE]), "wasm") as (runtime, server):
         await runtime.sandbox.ready()
         others = [
-            asyncio.create_task(runtime.helpers.run("import time; time.sleep(3)", {})) for _ in range(os.cpu_count())
+            asyncio.create_task(runtime.helpers.for_visitor(OPERATOR).run("import time; time.sleep(3)", {}))
+            for _ in range(os.cpu_count())
         ]
         queued = await finish(runtime, await start(runtime, CORRIDOR, server, limits={"max_seconds": 2}))
         await asyncio.gather(*others)

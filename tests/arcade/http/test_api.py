@@ -206,3 +206,14 @@ def test_an_uptime_check_may_use_head(service):
 def test_a_browser_gets_the_page_at_an_unknown_address(service):
     answer = service.http.get("/nothing", headers={"Accept": "text/html,*/*"})
     assert (answer.status_code, "/static/app.js" in answer.text) == (404, True)
+
+
+def test_only_a_runs_owner_can_send_it_a_hint(service):
+    run = service.start_run("maze/front-door", agent="external")
+
+    def hint(token):
+        headers = {"Authorization": f"Bearer {token}"}
+        return service.http.post(f"/api/runs/{run['id']}/hints", json={"text": "Right."}, headers=headers)
+
+    assert hint("a stranger's").status_code == 403
+    assert "model" in hint(run["owner_token"]).json()["detail"]

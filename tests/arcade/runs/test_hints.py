@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from arcade.errors import BadInput, BadTrace, Conflict, NotOwner
+from arcade.errors import BadInput, BadTrace, Conflict
 from arcade.journal import events as ev
 from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
@@ -33,7 +33,7 @@ async def hint_when_asked(runtime, server, run, go_on, requests=1, driver=None):
     """Send the hint while the model holds its reply, and let it reply once the hint is in the journal."""
     await server.wait_for(requests=requests)
     await runtime.supervisor.hint(run.id, HINT)
-    async for lines in (driver or runtime).follow(run.id):
+    async for lines in (driver or runtime).feed.follow(run.id):
         if any('"type":"hint"' in line for line in lines):
             break
     go_on.set()
@@ -127,12 +127,10 @@ async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
     ]
 
 
-async def test_only_the_owner_of_a_model_in_play_can_send_a_hint_and_only_so_many(tmp_path):
+async def test_only_a_model_in_play_can_be_sent_a_hint_and_only_so_many(tmp_path):
     go_on = threading.Event()
     async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         run, planner = await start(runtime, CORRIDOR, server, mode="solo"), await start(runtime, CORRIDOR, mode="solo")
-        with pytest.raises(NotOwner):
-            await runtime.supervisor.hint(run.id, HINT)
         with pytest.raises(Conflict, match="Only a model"):
             await runtime.supervisor.hint(planner.id, HINT)
         with pytest.raises(BadInput, match="holds the run's key"):

@@ -8,7 +8,6 @@ import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from arcade.runs.stored_feed import StoredFeed
 from sqlalchemy import event, func, select, update
 
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
@@ -18,6 +17,7 @@ from arcade.levels import uploads
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
+from arcade.runs.feed import EventFeed
 from arcade.runs.run import SeededLevel
 from arcade.storage import retention, tables
 from arcade.storage.database import open_database
@@ -290,8 +290,8 @@ class TestStore:
         assert heard == [(EVENTS, run.id), (STOPS, run.id)]
 
     async def test_viewers_wake_with_no_poll_share_one_read_and_lose_nothing_when_one_leaves(self, store):
-        run, lookout, asked = await begin(store, agent="external"), StoredFeed(store), []
-        viewers = [lookout.follow(run.id, 0) for _ in range(50)]
+        run, feed, asked = await begin(store, agent="external"), EventFeed(store, {}), []
+        viewers = [feed.follow(run.id, 0) for _ in range(50)]
         await asyncio.gather(*map(anext, viewers))
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
         async with asyncio.timeout(PATIENCE):
@@ -306,16 +306,16 @@ class TestStore:
 
     async def test_one_query_finds_what_another_process_wrote_and_wakes_only_its_viewers(self, store, other):
         quiet, busy = [await begin(other, agent="external") for _ in range(2)]
-        lookout, asked = StoredFeed(store), []
-        viewers = [lookout.follow(run.id, 0) for run in [quiet, busy] * 50]
+        feed, asked = EventFeed(store, {}), []
+        viewers = [feed.follow(run.id, 0) for run in [quiet, busy] * 50]
         await asyncio.gather(*map(anext, viewers))
         waiting = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
         await say(busy)
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
         async with asyncio.timeout(PATIENCE):
-            await lookout.look()
+            await feed.poll()
             assert await asyncio.gather(*waiting[1::2]) == [busy.journal.saved[1:]] * 50
             assert len(asked) == 3  # The look, and one read of the summary and the events.
             await other.request_stop(quiet.id)
-            await lookout.look()
+            await feed.poll()
             assert all('"outcome":"stopped"' in line for (line,) in await asyncio.gather(*waiting[::2]))
