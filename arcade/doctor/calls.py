@@ -155,7 +155,7 @@ class Chat:
             self._uncounted += min(answered.reply_limit, reply.history_bytes)
             return answered
         self._counted, self._uncounted = usage.total + ROUNDING, 0
-        price = caller.pricing(usage.total - usage.output)
+        price = caller.pricing(usage.all_input)
         priced, reported = price.of(usage), reply.cost_usd
         caller.totals.add(
             Replied(

@@ -12,11 +12,11 @@ from arcade.doctor import questions
 from arcade.doctor.calls import Answered, Caller, Chat, Unaffordable
 from arcade.doctor.findings import Check, Finding, failed, unknown, worked
 from arcade.journal.values import Price, Usage
+from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.credentials import Credentials
-from arcade.providers.defaults import DEFAULT_EFFORT
 from arcade.providers.errors import TOOL_PARSER_ADVICE
 from arcade.providers.protocol import Message, Provider, ProviderError
-from arcade.providers.redaction import quotation
+from arcade.providers.redaction import safe_quote
 from arcade.providers.registry import connect
 from arcade.runs.config import RunConfig
 from arcade.runs.run import pricing_of
@@ -198,7 +198,7 @@ class ProviderDiagnosis:
         return self._found["cache"]
 
     def _quote(self, text: str) -> str:
-        quoted = quotation(" ".join(text.split())[:200], self._credentials.key.get_secret_value(), ())
+        quoted = safe_quote(" ".join(text.split())[:200], self._credentials.key.get_secret_value(), ())
         return f'"{quoted}"' if quoted else "nothing that can be shown"
 
 
@@ -217,7 +217,7 @@ def _no_answer(answered: Answered) -> Finding | None:
 
 
 def _cache_reads(first: Usage, again: Usage, price: Price) -> Finding:
-    stored = first.total - first.output
+    stored = first.all_input
     seen = f"The first call sent {stored:,} tokens, and a later one read {again.cache_read:,} from the cache."
     # What the first call read too is the system prompt, and says nothing of the history.
     if again.cache_read - first.cache_read >= stored / 4:

@@ -152,6 +152,11 @@ class Usage(Record):
     def total(self) -> int:
         return self.input + self.output + self.cache_read + self.cache_write
 
+    @property
+    def all_input(self) -> int:
+        """Cached or not."""
+        return self.total - self.output
+
     def __add__(self, other: Self) -> Self:
         return type(self)(**{part: tokens + getattr(other, part) for part, tokens in self})
 

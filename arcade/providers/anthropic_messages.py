@@ -10,7 +10,15 @@ from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResu
 
 from arcade.journal.values import StopReason, ToolCall, Usage
 from arcade.providers.base import HttpProvider
-from arcade.providers.conversation import BLANK, ConversationConfig, Item, ToolCallCollector, Turn, base64_of, parts_of
+from arcade.providers.conversation import (
+    BLANK,
+    ConversationConfig,
+    Item,
+    ParsedReply,
+    ToolCallCollector,
+    base64_of,
+    parts_of,
+)
 from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
@@ -31,12 +39,12 @@ def open_provider(credentials: Credentials) -> Provider:
     workspace = {"anthropic-workspace-id": credentials.workspace_id} if credentials.workspace_id else {}
     client = AsyncAnthropic(**client_options(credentials), open_telemetry=False)
     client._custom_headers = workspace  # In place of ANTHROPIC_CUSTOM_HEADERS, which no argument turns off.
-    return Anthropic(
+    return AnthropicProvider(
         SdkRequests(credentials, client, AsyncStream[object], {"X-Api-Key": omit, "Authorization": omit}), Messages()
     )
 
 
-class Anthropic(HttpProvider):
+class AnthropicProvider(HttpProvider):
     models_path = "/v1/models"
     models_query: ClassVar[Mapping[str, str]] = {"limit": "1000"}
     retrieves_models = True
@@ -47,56 +55,54 @@ class Messages:
     blank_reply: ClassVar[Item] = {"role": "assistant", "content": [TextBlockParam(type="text", text=BLANK)]}
     quirks: Set[Quirk] = frozenset()
 
-    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
-        # The top-level mark follows the growing history. The one on the system prompt lets explorers share it.
-        fields: Json = {"model": brief.model.id, "cache_control": {"type": "ephemeral"}}
-        if brief.system.strip():
-            fields["system"] = [TextBlockParam(type="text", text=brief.system, cache_control={"type": "ephemeral"})]
-        if brief.tools:
+    def initial_request(self, config: ConversationConfig) -> tuple[Json, Sequence[Item]]:
+        # The top-level breakpoint caches the growing history. The system prompt's own lets explorers share it.
+        fields: Json = {"model": config.model.id, "cache_control": {"type": "ephemeral"}}
+        if config.system.strip():
+            fields["system"] = [TextBlockParam(type="text", text=config.system, cache_control={"type": "ephemeral"})]
+        if config.tools:
             fields["tools"] = [
                 ToolParam(name=tool.name, description=tool.description, input_schema=tool.schema)
-                for tool in brief.tools
+                for tool in config.tools
             ]
-        if brief.model.thinking:
+        if config.model.thinking:
             fields["thinking"] = {"type": "adaptive", "display": "omitted"}
-        if brief.effort:
-            fields["output_config"] = {"effort": brief.effort}
+        if config.effort:
+            fields["output_config"] = {"effort": config.effort}
         return fields, ()
 
-    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+    def request_fields(self, history: list[Item], max_tokens: int, rejected_quirks: Set[Quirk]) -> Json:
         return {"messages": history, "max_tokens": max_tokens}
 
-    def reader(self, model: ModelInfo, partial: PartialReply) -> "MessageReader":
+    def stream_reader(self, model: ModelInfo, partial: PartialReply) -> "MessageReader":
         # Only Anthropic's own list says whether a model thinks. Other servers may put reasoning in the text.
-        partial.reasons_apart = model.thinking is not None
+        partial.has_separate_reasoning = model.thinking is not None
         return MessageReader(partial)
 
-    def say(self, messages: Sequence[Message]) -> Sequence[Item]:
-        results = [
+    def encode_messages(self, results: Sequence[Message], prompts: Sequence[Message]) -> Sequence[Item]:
+        blocks = [
             ToolResultBlockParam(
                 type="tool_result",
-                tool_use_id=message.answers,
+                tool_use_id=message.answers or "",
                 content=_blocks(message),
                 is_error=message.is_error and not message.pictures,  # An error result may hold text only.
             )
-            for message in messages
-            if message.answers is not None
+            for message in results
         ]
-        words = [message for message in messages if message.answers is None]
-        return [{"role": "user", "content": [*results, *(_blocks(*words) if words else ())]}]
+        return [{"role": "user", "content": [*blocks, *(_blocks(*prompts) if prompts else ())]}]
 
-    def recall(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
+    def encode_reply(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
         uses = [
             {"type": "tool_use", "id": one.id, "name": one.name, "input": json.loads(one.arguments)} for one in calls
         ]
         return [{"role": "assistant", "content": [*([{"type": "text", "text": text}] if text else ()), *uses]}]
 
-    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
+    def parse_response(self, body: Json, calls: ToolCallCollector) -> ParsedReply:
         content = objects(body.get("content"))
         blocks: list[Json] = []
         for block in content:
             if block.get("type") == "tool_use":
-                call = calls.admit(block.get("id"), block.get("name"), block.get("input"))
+                call = calls.add(block.get("id"), block.get("name"), block.get("input"))
                 present = {field: value for field, value in block.items() if value is not None}
                 blocks.append({**present, "id": call.id, "name": call.name, "input": json.loads(call.arguments)})
             elif block.get("type") != "text" or string(block.get("text")).strip():
@@ -104,12 +110,12 @@ class Messages:
         # A turn may not end in thinking, and thinking that was cut off has no signature.
         while blocks and blocks[-1].get("type") in _THINKING:
             blocks.pop()
-        return Turn(
+        return ParsedReply(
             items=[{"role": "assistant", "content": blocks}] if blocks else [],
             text="\n".join(string(block.get("text")) for block in blocks if block.get("type") == "text"),
             stop=_STOPS.get(string(body.get("stop_reason")), "done"),
             usage=_usage(body.get("usage")),
-            reasoned_apart=any(block.get("type") in _THINKING for block in content),
+            has_separate_reasoning=any(block.get("type") in _THINKING for block in content),
             reasoning_tokens=count(dig(body, "usage", "output_tokens_details", "thinking_tokens")),
             refusal_category=string(dig(body, "stop_details", "category")),
             refusal_explanation=string(dig(body, "stop_details", "explanation")),
@@ -129,7 +135,7 @@ class MessageReader:
         self._arguments: dict[int, list[str]] = {}
         self._final_usage: Json = {}
 
-    def take(self, event: Any) -> None:
+    def feed(self, event: Any) -> None:
         partial = self._partial
         match event:
             case {"type": "error"}:
@@ -161,9 +167,9 @@ class MessageReader:
         self._message = accumulate_event(event=event, current_snapshot=self._message, json_bufs={})
 
     def body(self) -> Json | None:
-        return self.so_far() if self._message and self._message.stop_reason else None
+        return self.accumulated() if self._message and self._message.stop_reason else None
 
-    def so_far(self) -> Json:
+    def accumulated(self) -> Json:
         body: Json = self._message.to_dict(warnings=False) if self._message else {}
         for index, block in enumerate(body.get("content", ())):
             if written := "".join(self._arguments.get(index, ())):

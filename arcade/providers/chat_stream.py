@@ -1,4 +1,4 @@
-"""Puts Chat Completions' chunks together, in all the shapes that compatible servers send."""
+"""Assembles Chat Completions chunks, in all the shapes that compatible servers send."""
 
 import json
 from typing import Any
@@ -28,13 +28,13 @@ class ChunkReader:
         self._partial = partial
         self._message: dict[Any, Any] = {}
         self._parts: list[Json] = []
-        """Of the content. Mistral sends its reasoning as parts of their own."""
-        self._places: dict[object, int] = {}
-        """Of the latest call that the server gave each index."""
+        """The content's parts. Mistral sends its reasoning as parts of their own."""
+        self._positions: dict[object, int] = {}
+        """By the server's index, the position of the latest call that had it."""
         self._finish: str | None = None
         self._usage: object = None
 
-    def take(self, event: Json) -> None:
+    def feed(self, event: Json) -> None:
         if event.get("object") == "error":
             raise FailedReply(event)
         choices = objects(event.get("choices") or [])
@@ -45,33 +45,33 @@ class ChunkReader:
         for choice in choices[:1]:
             if choice.get("error"):
                 raise FailedReply(choice["error"])
-            self._take_delta(choice.get("delta") or choice.get("message") or {})
+            self._feed_delta(choice.get("delta") or choice.get("message") or {})
             self._finish = string(choice.get("finish_reason")) or self._finish
         if usage or self._partial.characters > characters:  # A count from before the last output is too low.
             self._usage = usage
 
     def body(self) -> Json | None:
-        choice = {"message": self.so_far(), "finish_reason": self._finish}
+        choice = {"message": self.accumulated(), "finish_reason": self._finish}
         return {"choices": [choice], "usage": self._usage} if self._finish else None
 
-    def so_far(self) -> Json:
+    def accumulated(self) -> Json:
         only_text = all(part.get("type") == "text" for part in self._parts)
         text = "".join(string(part.get("text")) for part in self._parts)
         return self._message | {"content": text if only_text else self._parts}
 
-    def _take_delta(self, delta: Json) -> None:
+    def _feed_delta(self, delta: Json) -> None:
         partial, message = self._partial, self._message
         texts = {field: delta[field] for field in (*_REASONING_TEXTS, "refusal") if string(delta.get(field))}
         accumulate_delta(message, dict(texts.items()))
         # Some servers send the same reasoning in two fields.
-        thought = next((texts[field] for field in _REASONING_TEXTS if field in texts), "")
+        reasoning = next((texts[field] for field in _REASONING_TEXTS if field in texts), "")
         self.hidden_bytes += len(texts.get("refusal", ""))
         for field in _REASONING_LISTS:
             for piece in objects(delta.get(field) or []):
                 self._extend(message.setdefault(field, []), piece)
                 partial.add_reasoning()
-        if thought:
-            partial.add_reasoning(thought)
+        if reasoning:
+            partial.add_reasoning(reasoning)
         if delta.get("extra_content"):
             message["extra_content"] = delta["extra_content"]
         content = delta.get("content") or []
@@ -82,24 +82,24 @@ class ChunkReader:
             else:
                 partial.add_reasoning(_text_in(part.get("thinking")))
         for call in objects(delta.get("tool_calls") or []):
-            self._take_call(call)
+            self._feed_call(call)
 
-    def _take_call(self, piece: Json) -> None:
+    def _feed_call(self, piece: Json) -> None:
         calls = self._message.get("tool_calls", [])
         call_id, name = string(piece.get("id")), string(dig(piece, "function", "name"))
         arguments = dig(piece, "function", "arguments") or ""
         arguments = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
-        place = self._places.get(piece.get("index"))
-        if place is None or _starts_another(calls[place], call_id, name, arguments):
-            place = self._places[piece.get("index")] = len(calls)
+        position = self._positions.get(piece.get("index"))
+        if position is None or _starts_another(calls[position], call_id, name, arguments):
+            position = self._positions[piece.get("index")] = len(calls)
             self.hidden_bytes += 100 + len(call_id)
-        known = calls[place] if place < len(calls) else {}
+        known = calls[position] if position < len(calls) else {}
         if arguments.startswith("{") and dig(known, "function", "arguments") in ("{}", arguments):
             known["function"]["arguments"] = ""  # Some servers send an empty object first, or the whole again last.
         new_name = "" if name == dig(known, "function", "name") else name
         fields = {"id": "" if known.get("id") else call_id, "function": {"name": new_name, "arguments": arguments}}
-        accumulate_delta(self._message, {"tool_calls": [{"index": place, **fields}]})
-        call = self._message["tool_calls"][place]
+        accumulate_delta(self._message, {"tool_calls": [{"index": position, **fields}]})
+        call = self._message["tool_calls"][position]
         call |= {field: piece[field] for field in REASONING_FIELDS if piece.get(field)}
         if new_name:
             self.hidden_bytes += len(new_name)
@@ -107,7 +107,7 @@ class ChunkReader:
         self._partial.add_arguments(arguments)
 
     def _extend(self, pieces: list[Json], piece: Json) -> None:
-        """Add a piece to the last, if it is more of the same."""
+        """Add a piece to the last, if it continues that one."""
         last = pieces[-1] if pieces else {}
         same = all(last.get(field) == piece.get(field) for field in ("type", "index"))
         if not (last and same and "data" not in piece):

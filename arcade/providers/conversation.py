@@ -21,12 +21,19 @@ from arcade.providers.protocol import (
     Reply,
     ToolSpec,
 )
-from arcade.providers.redaction import cleaned, marks_thoughts, model_strings, quotation, storable, without_thoughts
-from arcade.providers.sdk_requests import Exchange, SdkRequests, StreamReader
+from arcade.providers.redaction import (
+    has_reasoning_tags,
+    model_strings,
+    safe_quote,
+    sanitize_json,
+    storable,
+    without_reasoning,
+)
+from arcade.providers.sdk_requests import ReplyRequest, SdkRequests, StreamReader
 from puzzles.core.blobs import Picture
 
 Item = Mapping[str, object]
-"""One entry of a history, as its protocol spells it."""
+"""One entry of a history, in its protocol's wire format."""
 
 BLANK = "(nothing)"
 """Stands for an empty message, which providers refuse, and keeps the roles alternating."""
@@ -41,35 +48,35 @@ class ConversationConfig:
     system: str
     tools: Sequence[ToolSpec]
     effort: Effort | None
-    tidy: CallNormalizer = lambda call: call
+    normalize: CallNormalizer = lambda call: call
 
 
 @dataclass(frozen=True)
-class Turn:
-    """A reply as it was read, private parts and all."""
+class ParsedReply:
+    """A reply with its private reasoning, which `Reply` leaves out."""
 
     items: Sequence[Item]
-    """What goes back to the provider. Empty when it takes nothing of this reply back."""
+    """What goes back to the provider. Empty when it accepts no part of this reply in a history."""
     text: str
     stop: StopReason
     usage: Usage | None
-    reasoned_apart: bool
-    """Whether it had reasoning in a place of its own, outside `text`."""
+    has_separate_reasoning: bool
+    """Whether it had reasoning in a field of its own, outside `text`."""
     reasoning_tokens: int | None
     refusal_category: str = ""
     refusal_explanation: str = ""
 
 
 class ToolCallCollector:
-    """Collects one reply's tool calls, and mends what a provider would refuse to take back."""
+    """Collects one reply's tool calls, and repairs those that a provider would refuse in a history."""
 
-    def __init__(self, earlier_ids: set[str], tidy: CallNormalizer) -> None:
-        self._tidy = tidy
+    def __init__(self, earlier_ids: set[str], normalize: CallNormalizer) -> None:
+        self._normalize = normalize
         self._earlier_ids = earlier_ids
         self.as_written: dict[str, ToolCall] = {}
 
-    def admit(self, call_id: object, name: object, arguments: object) -> ToolCall:
-        """Note a call, and return the form of it that belongs in the history."""
+    def add(self, call_id: object, name: object, arguments: object) -> ToolCall:
+        """Record a call, and return the form of it that belongs in the history."""
         own_id = string(call_id)
         if not re.fullmatch(r"[!-~]+", own_id) or own_id in self._earlier_ids or own_id in self.as_written:
             own_id = secrets.token_hex(5)[:9]  # Mistral takes nine letters and digits, and nothing else.
@@ -78,7 +85,7 @@ class ToolCallCollector:
         call = ToolCall(id=own_id, name=storable(string(name)), arguments=storable(string(arguments)))
         self.as_written[own_id] = call
         if not _NAME.fullmatch(call.name) or json_object(call.arguments) is None:
-            call = self._tidy(call)
+            call = self._normalize(call)
         return ToolCall(
             id=own_id,
             name=call.name if _NAME.fullmatch(call.name) else "misnamed",
@@ -93,33 +100,36 @@ class Dialect(Protocol):
     path: str
     blank_reply: ClassVar[Item]
     quirks: Set[Quirk]
-    """Those that `request` can do without."""
+    """Those that `request_fields` can do without."""
 
-    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
+    def initial_request(self, config: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         """The fields of every request, and the first items of the history."""
 
-    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
-        """The fields that change. An optional field that was refused is dropped by the caller."""
+    def request_fields(self, history: list[Item], max_tokens: int, rejected_quirks: Set[Quirk]) -> Json:
+        """The fields that change. An optional field that was rejected is dropped by the caller."""
 
-    def say(self, messages: Sequence[Message]) -> Sequence[Item]: ...
+    def encode_messages(self, results: Sequence[Message], prompts: Sequence[Message]) -> Sequence[Item]:
+        """Tool results, and then the user's messages."""
 
-    def recall(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
-        """A reply with only this text and these calls, of which there is one or the other."""
+    def encode_reply(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
+        """A reply with only this text and these calls, of which at least one is not empty."""
 
-    def reader(self, model: ModelInfo, partial: PartialReply) -> StreamReader: ...
+    def stream_reader(self, model: ModelInfo, partial: PartialReply) -> StreamReader: ...
 
-    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
-        """Raises the errors in `shapes` for a body that is no reply."""
+    def parse_response(self, body: Json, calls: ToolCallCollector) -> ParsedReply:
+        """Raises the errors of `parsing` for a body that is no reply."""
 
 
 class StreamedConversation:
-    def __init__(self, wire: SdkRequests, dialect: Dialect, brief: ConversationConfig, refused: set[Quirk]) -> None:
-        """`refused` is what this server has turned down, in any of its conversations."""
-        self._wire = wire
+    def __init__(
+        self, requests: SdkRequests, dialect: Dialect, config: ConversationConfig, rejected_quirks: set[Quirk]
+    ) -> None:
+        """`rejected_quirks` is shared by all conversations with this server."""
+        self._requests = requests
         self._dialect = dialect
-        self._brief = brief
-        self._refused = refused
-        self._fields, self._history = cleaned(dialect.opening(brief))
+        self._config = config
+        self._rejected_quirks = rejected_quirks
+        self._fields, self._history = sanitize_json(dialect.initial_request(config))
         self._answered = len(self._history)
         self._unanswered: list[Message] = []
         self._replies: list[Item] = []
@@ -127,51 +137,52 @@ class StreamedConversation:
 
     def add(self, messages: Sequence[Message]) -> None:
         if messages:
-            # What follows a failed call joins what that call carried: some servers refuse two user messages in a row.
+            # These are merged with those of a failed call: some servers refuse two user messages in a row.
             self._unanswered += messages
-            self._history[self._answered :] = cleaned(self._dialect.say(self._unanswered))
+            results = [message for message in self._unanswered if message.answers is not None]
+            prompts = [message for message in self._unanswered if message.answers is None]
+            self._history[self._answered :] = sanitize_json(self._dialect.encode_messages(results, prompts))
 
     def restore_reply(self, text: str, calls: Sequence[ToolCall]) -> int:
-        admitted = ToolCallCollector(self._call_ids, self._brief.tidy)
-        mended = [admitted.admit(call.id, call.name, call.arguments) for call in calls]
+        collector = ToolCallCollector(self._call_ids, self._config.normalize)
+        normalized = [collector.add(call.id, call.name, call.arguments) for call in calls]
         text = text if text.strip() else ""
-        return self._append(self._dialect.recall(text, mended) if text or mended else (), admitted)
+        return self._append(self._dialect.encode_reply(text, normalized) if text or normalized else (), collector)
 
     async def reply(
         self, max_tokens: int, partial: PartialReply | None = None, silence: float = SILENCE_SECONDS
     ) -> Reply:
-        dialect, refused, calls = (
-            self._dialect,
-            frozenset(self._refused),
-            ToolCallCollector(self._call_ids, self._brief.tidy),
-        )
+        dialect, rejected_quirks = self._dialect, frozenset(self._rejected_quirks)
+        calls = ToolCallCollector(self._call_ids, self._config.normalize)
         partial = partial or PartialReply()
-        partial.key = self._wire.credentials.key.get_secret_value()
-        fields = self._fields | dialect.request(self._history, max_tokens, refused) | {"stream": True}
-        exchange = Exchange(
+        partial.key = self._requests.credentials.key.get_secret_value()
+        fields = self._fields | dialect.request_fields(self._history, max_tokens, rejected_quirks) | {"stream": True}
+        request = ReplyRequest(
             path=dialect.path,
-            body={name: value for name, value in fields.items() if name not in refused},
+            body={name: value for name, value in fields.items() if name not in rejected_quirks},
             max_tokens=max_tokens,
             silence=silence,
             partial=partial,
-            reader=dialect.reader(self._brief.model, partial),
+            reader=dialect.stream_reader(self._config.model, partial),
             secrets=model_strings(self._replies),
         )
         try:
-            turn, cost = await self._wire.stream(
-                exchange, lambda body: (dialect.read(body, calls), reported_cost(body.get("usage")))
+            parsed, cost = await self._requests.stream(
+                request, lambda body: (dialect.parse_response(body, calls), reported_cost(body.get("usage")))
             )
         except ProviderError as error:
-            if error.quirk and error.quirk in dialect.quirks - refused:
-                self._refused.add(error.quirk)
+            if error.quirk and error.quirk in dialect.quirks - rejected_quirks:
+                self._rejected_quirks.add(error.quirk)
             else:
                 error.quirk = None
             raise
-        return _public(turn, tuple(calls.as_written.values()), max_tokens, cost, self._append(turn.items, calls))
+        return _public_reply(
+            parsed, tuple(calls.as_written.values()), max_tokens, cost, self._append(parsed.items, calls)
+        )
 
     def _append(self, reply: Sequence[Item], calls: ToolCallCollector) -> int:
         """Add a reply to the history, and give its bytes."""
-        items = cleaned(reply or [self._dialect.blank_reply])
+        items = sanitize_json(reply or [self._dialect.blank_reply])
         self._history += items
         self._answered, self._unanswered = len(self._history), []
         self._replies += items
@@ -197,19 +208,19 @@ def parts_of(*messages: Message) -> list[str | Picture]:
     return [part for part in parts if not isinstance(part, str) or part.strip()] or [BLANK]
 
 
-def _public(turn: Turn, calls: tuple[ToolCall, ...], max_tokens: int, cost: float | None, size: int) -> Reply:
-    stop = turn.stop
+def _public_reply(
+    parsed: ParsedReply, calls: tuple[ToolCall, ...], max_tokens: int, cost: float | None, size: int
+) -> Reply:
+    stop = parsed.stop
     whole_calls = bool(calls) and all(json_object(call.arguments) is not None for call in calls)
     # llama.cpp's Responses route calls every reply complete.
-    if stop == "done" and not whole_calls and turn.usage and turn.usage.output == max_tokens:
+    if stop == "done" and not whole_calls and parsed.usage and parsed.usage.output == max_tokens:
         stop = "cut_off"
     # Where the chat template opens `<think>`, reasoning that was cut off has no tag at all.
-    may_be_thought = stop in ("cut_off", "context_full") and not (turn.reasoned_apart or marks_thoughts(turn.text))
-    text = "" if may_be_thought else storable(without_thoughts(turn.text))
-    refusal = _refusal(turn) if stop == "refusal" else None
-    return Reply(text, calls, stop, turn.usage, cost, refusal, size, turn.reasoning_tokens)
-
-
-def _refusal(turn: Turn) -> Refusal:
-    category, explanation = (quotation(words, "", ()) for words in (turn.refusal_category, turn.refusal_explanation))
-    return Refusal(category=category or None, explanation=explanation or None)
+    may_be_reasoning = stop in ("cut_off", "context_full") and not (
+        parsed.has_separate_reasoning or has_reasoning_tags(parsed.text)
+    )
+    text = "" if may_be_reasoning else storable(without_reasoning(parsed.text))
+    category, explanation = (safe_quote(part, "", ()) for part in (parsed.refusal_category, parsed.refusal_explanation))
+    refusal = Refusal(category=category or None, explanation=explanation or None) if stop == "refusal" else None
+    return Reply(text, calls, stop, parsed.usage, cost, refusal, size, parsed.reasoning_tokens)

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import SecretStr
 
-from arcade.providers.redaction import SHORTEST_SECRET
+from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.providers.registry import PROVIDERS, ProviderName, ProviderSpec, is_official_address
 
 _LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
@@ -28,7 +28,7 @@ class Credentials:
     key: SecretStr
     base_url: str
     workspace_id: str | None = None
-    """For an Anthropic key that is not scoped to one workspace."""
+    """For a key that is not scoped to one workspace, where the provider `takes_workspace`."""
 
     @property
     def spec(self) -> ProviderSpec:
@@ -62,7 +62,7 @@ def make_credentials(
     spec = PROVIDERS[provider]
     key = _checked_key(spec, key)
     address = provider_address(provider, base_url)
-    if len(key) >= SHORTEST_SECRET and key.lower() in unquote(address).lower():
+    if len(key) >= MIN_SECRET_LENGTH and key.lower() in unquote(address).lower():
         raise InvalidCredentials("The base URL holds the key, and it is saved with the run. Take the key out of it.")
     workspace_id = (workspace_id or "").strip() if spec.takes_workspace else ""
     if not re.fullmatch(r"[\w-]{0,100}", workspace_id, re.ASCII) or workspace_id.startswith("sk-"):

@@ -1,4 +1,4 @@
-"""Turns whatever went wrong into a `ProviderError`: the server's scrubbed words, and what to do next."""
+"""Turns whatever went wrong into a `ProviderError`: the server's redacted message, and what to do next."""
 
 import json
 import math
@@ -16,9 +16,9 @@ from arcade.providers.credentials import Credentials
 from arcade.providers.oversize import read_oversize
 from arcade.providers.parsing import count, dig, string
 from arcade.providers.protocol import Oversize, ProviderError, Quirk
-from arcade.providers.redaction import quotation
+from arcade.providers.redaction import safe_quote
 from arcade.providers.registry import WORKSPACE_VARIABLE
-from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge
+from arcade.providers.transport import MAX_REPLY_BYTES, ResponseTooLarge
 
 TOOL_PARSER_ADVICE = (
     "Check the server's tool parser: vLLM needs --enable-auto-tool-choice and --tool-call-parser, "
@@ -85,7 +85,7 @@ _STATUS_OF_CODE = {
     "overloaded_error": 529,
 }
 
-_TROUBLE: Mapping[Fault, str] = {
+_FAULT_PHRASES: Mapping[Fault, str] = {
     "bad_key": "did not accept the key",
     "needs_workspace": "needs a workspace id with this key",
     "no_credit": "says that the account has no credit left",
@@ -113,47 +113,48 @@ _SIZE_ADVICE = {
 }
 
 
-def refused(
+def from_response(
     credentials: Credentials,
     status: int,
     headers: Mapping[str, str],
     body: object,
     secrets: Iterable[str] = (),
+    requested: int = 0,
     *,
-    asked: int = 0,
     streamed: bool = False,
 ) -> ProviderError:
-    """The meaning of an error answer, which some servers send with a 200 or in a stream.
+    """Classify an error response, which some servers send with a 200 or in a stream.
 
-    `secrets` must not be quoted back, and `asked` is the request's reply limit.
+    `secrets` must not be quoted back, and `requested` is the request's reply limit.
     """
     if 300 <= status < 400:
         advice = "Keys are never sent on to another address: give the final one as the base URL."
         return ProviderError("bad_request", f"{credentials.host} answered with a redirect.", advice)
     error = _error_in(body)
-    complaint = _complaint(error)[:4000]
+    detail = _message_of(error)[:4000]
     codes = [string(dig(error, *path)) for path in (["code"], ["type"], ["details", "error_code"], ["param"])]
-    sentences = string(dig(error, "message") or error) or complaint, string(dig(error, "metadata", "raw"))
-    words = " ".join([*codes, *sentences])[:8000].lower()
+    sentences = string(dig(error, "message") or error) or detail, string(dig(error, "metadata", "raw"))
+    text = " ".join([*codes, *sentences])[:8000].lower()
     shown = f"HTTP {status}" if status >= 300 else "in its stream" if streamed else f"an error with HTTP {status}"
-    if (answered := status) < 300:
+    if (http_status := status) < 300:
         status = _status_of(error, codes) or (500 if streamed else 400)
-    quirk = _quirk(words) if status in (400, 403, 422) or "roles must" in words else None
+    quirk = _quirk(text) if status in (400, 403, 422) or "roles must" in text else None
     retry_after, may_be_size = _retry_after(headers), not quirk and status not in (401, 403, 404)
-    oversize = read_oversize(status, words, asked, names_wait=retry_after is not None) if may_be_size else None
-    fault = _fault(status, words, oversize)
+    oversize = read_oversize(status, text, requested, names_wait=retry_after is not None) if may_be_size else None
+    fault = _fault(status, text, oversize)
     if fault == "bad_key" and not credentials.key.get_secret_value():
-        return ProviderError(fault, f"{credentials.host} needs a key.", "Give one, and start again.", answered)
-    if fault == "bad_call" or (fault == "busy" and _ABOUT_OUTPUT.search(complaint.lower())):
-        complaint = _PRINTED_OUTPUT.split(complaint, maxsplit=1)[0]
-    quote = quotation(complaint, credentials.key.get_secret_value(), secrets)
-    what = f"{credentials.host} {_TROUBLE.get(fault, 'refused the request')} ({shown}){f': {quote}' if quote else ''}."
-    too_many_pictures = fault == "bad_request" and _TOO_MANY_PICTURES.search(words) is not None
+        return ProviderError(fault, f"{credentials.host} needs a key.", "Give one, and start again.", http_status)
+    if fault == "bad_call" or (fault == "busy" and _ABOUT_OUTPUT.search(detail.lower())):
+        detail = _PRINTED_OUTPUT.split(detail, maxsplit=1)[0]
+    quote = safe_quote(detail, credentials.key.get_secret_value(), secrets)
+    phrase = _FAULT_PHRASES.get(fault, "refused the request")
+    message = f"{credentials.host} {phrase} ({shown}){f': {quote}' if quote else ''}."
+    too_many_pictures = fault == "bad_request" and _TOO_MANY_PICTURES.search(text) is not None
     return ProviderError(
         fault,
-        what,
-        _advice(credentials, fault, status, words, oversize),
-        status=answered,
+        message,
+        _advice(credentials, fault, status, text, oversize),
+        status=http_status,
         retry_after=retry_after,
         oversize=oversize if fault in ("context_full", "no_credit") else None,
         quirk=quirk,
@@ -162,7 +163,7 @@ def refused(
 
 
 def unreachable(credentials: Credentials, error: BaseException) -> ProviderError:
-    """The meaning of a request that got no whole answer. The error's own text can hold headers, so it is not used."""
+    """Classify a request that got no complete response. The error's own text can hold headers, so it is not used."""
     causes: list[BaseException] = [error]
     while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
         causes.append(cause)
@@ -170,9 +171,9 @@ def unreachable(credentials: Credentials, error: BaseException) -> ProviderError
     def caused_by(*kinds: type[BaseException]) -> bool:
         return any(isinstance(cause, kinds) for cause in causes)
 
-    if caused_by(TooLarge):
-        what = f"{credentials.host} sent a reply of more than {MAX_REPLY_BYTES >> 20} MB, which is the limit."
-        return ProviderError("too_long", what, "Check the server, or choose another.", may_be_billed=True)
+    if caused_by(ResponseTooLarge):
+        message = f"{credentials.host} sent a reply of more than {MAX_REPLY_BYTES >> 20} MB, which is the limit."
+        return ProviderError("too_long", message, "Check the server, or choose another.", may_be_billed=True)
     if caused_by(httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError, httpx2.InvalidURL):
         check = "its certificate, and whether it speaks https" if caused_by(ssl.SSLError) else "that it is running"
         return ProviderError(
@@ -189,20 +190,20 @@ def silent(credentials: Credentials, seconds: float) -> ProviderError:
     return ProviderError("silent", f"{credentials.host} sent nothing for {seconds:g} s.", advice, may_be_billed=True)
 
 
-def too_long(credentials: Credentials, asked: int, sent: int | None = None) -> ProviderError:
+def too_long(credentials: Credentials, requested: int, sent: int | None = None) -> ProviderError:
     by = f"It sent {sent:,}" if sent else "Its reply was dropped"
     return ProviderError(
         "too_long",
-        f"{credentials.host} passed the reply limit of {asked:,} tokens that it was given. {by}, and the run stops, "
-        "since no cap can hold there.",
+        f"{credentials.host} passed the reply limit of {requested:,} tokens that it was given. "
+        f"{by}, and the run stops, since no cap can hold there.",
         "Choose a model or server that keeps to the limit.",
         may_be_billed=True,
     )
 
 
 def garbled(credentials: Credentials) -> ProviderError:
-    what = f"{credentials.host} sent something that is not an answer of this API."
-    return ProviderError("garbled", what, base_url_advice(credentials), may_be_billed=True)
+    message = f"{credentials.host} sent something that is not an answer of this API."
+    return ProviderError("garbled", message, base_url_advice(credentials), may_be_billed=True)
 
 
 def empty(credentials: Credentials) -> ProviderError:
@@ -216,24 +217,24 @@ def _error_in(body: object) -> object:
     return dig(body, "error") or dig(body, "detail") or body
 
 
-def _complaint(error: object) -> str:
-    """The server's sentence. FastAPI's, and so Mistral's, is a list of fields and their faults."""
+def _message_of(error: object) -> str:
+    """The server's error message. FastAPI's, and so Mistral's, is a list of fields and their faults."""
     message = dig(error, "message") or error
     faults = dig(message, "detail") or message
     if isinstance(faults, list):
-        places = ([*(place if isinstance(place := dig(one, "loc"), list) else ()), dig(one, "msg")] for one in faults)
-        return "; ".join(" ".join(filter(None, map(string, place))) for place in places).strip("; ")
-    return _unwrapped(": ".join(filter(None, (string(faults), string(dig(error, "metadata", "raw")))))[:8000])
+        rows = ([*(path if isinstance(path := dig(one, "loc"), list) else ()), dig(one, "msg")] for one in faults)
+        return "; ".join(" ".join(filter(None, map(string, row))) for row in rows).strip("; ")
+    return _unwrap_upstream(": ".join(filter(None, (string(faults), string(dig(error, "metadata", "raw")))))[:8000])
 
 
-def _unwrapped(complaint: str) -> str:
-    """A gateway passes its upstream's error on as JSON inside its own sentence."""
-    before, brace, rest = complaint.partition("{")
+def _unwrap_upstream(detail: str) -> str:
+    """A gateway passes its upstream's error on as JSON inside its own message."""
+    before, brace, rest = detail.partition("{")
     with suppress(ValueError, RecursionError):
         inner = json.JSONDecoder().raw_decode(brace + rest)[0]
-        if (dig(inner, "error") or dig(inner, "message")) and (explained := _complaint(_error_in(inner))):
+        if (dig(inner, "error") or dig(inner, "message")) and (explained := _message_of(_error_in(inner))):
             return before + explained
-    return complaint
+    return detail
 
 
 def _status_of(error: object, codes: list[str]) -> int | None:
@@ -242,57 +243,57 @@ def _status_of(error: object, codes: list[str]) -> int | None:
     return next((status for status in (*numbers, *named) if status and 400 <= status < 600), None)
 
 
-def _quirk(words: str) -> Quirk | None:
-    names = set(re.findall(r"max_tokens|max_completion_tokens", words))
-    if names and (len(names) == 2 or _UNSUPPORTED.search(words)) and not _SIZE_WORDS.search(words):
+def _quirk(text: str) -> Quirk | None:
+    names = set(re.findall(r"max_tokens|max_completion_tokens", text))
+    if names and (len(names) == 2 or _UNSUPPORTED.search(text)) and not _SIZE_WORDS.search(text):
         return "limit_name"
-    if _USER_AFTER_TOOL.search(words):
+    if _USER_AFTER_TOOL.search(text):
         return "user_after_tool"
-    return next((field for field, pattern in _OPTIONAL_FIELDS.items() if re.search(pattern, words)), None)
+    return next((field for field, pattern in _OPTIONAL_FIELDS.items() if re.search(pattern, text)), None)
 
 
-def _fault(status: int, words: str, oversize: Oversize | None) -> Fault:
-    """Servers disagree on statuses (llama.cpp refuses a picture with a 500), so their words count for more."""
-    if status < 429 and _WORKSPACE.search(words):
+def _fault(status: int, text: str, oversize: Oversize | None) -> Fault:
+    """Servers disagree on statuses (llama.cpp refuses a picture with a 500), so the message counts for more."""
+    if status < 429 and _WORKSPACE.search(text):
         return "needs_workspace"
     if status == 401:
         return "bad_key"
-    if status == 402 or _NO_CREDIT.search(words):
+    if status == 402 or _NO_CREDIT.search(text):
         return "no_credit"
-    if _BAD_CALL.search(words):
+    if _BAD_CALL.search(text):
         return "bad_call"
-    if _NO_TOOL_PARSER.search(words):
+    if _NO_TOOL_PARSER.search(text):
         return "no_tool_parser"
-    if _NO_VISION.search(words):
+    if _NO_VISION.search(text):
         return "no_vision"
-    if _TOO_MANY_PICTURES.search(words) or _NEEDS_RESPONSES.search(words):
+    if _TOO_MANY_PICTURES.search(text) or _NEEDS_RESPONSES.search(text):
         return "bad_request"
     if oversize:
         return "context_full"
-    if status in (400, 403, 404, 422) and _UNKNOWN_MODEL.search(words):
+    if status in (400, 403, 404, 422) and _UNKNOWN_MODEL.search(text):
         return "unknown_model"
-    if status == 403 or (status == 400 and _BAD_KEY.search(words)):
+    if status == 403 or (status == 400 and _BAD_KEY.search(text)):
         return "bad_key"
     if status == 429:
         return "rate_limited"
     return "busy" if status in (408, 409) or (status >= 500 and status != 501) else "bad_request"
 
 
-def _advice(credentials: Credentials, fault: Fault, status: int, words: str, oversize: Oversize | None) -> str:
+def _advice(credentials: Credentials, fault: Fault, status: int, text: str, oversize: Oversize | None) -> str:
     if fault == "context_full" and oversize:
         return _SIZE_ADVICE[oversize.bound]
-    if fault == "bad_key" and _BAD_KEY.search(words):
+    if fault == "bad_key" and _BAD_KEY.search(text):
         return "Check that the key is complete and active."
     if fault == "bad_request":
-        if _TOO_MANY_PICTURES.search(words):
+        if _TOO_MANY_PICTURES.search(text):
             return "Allow more pictures in a request (in vLLM, with --limit-mm-per-prompt), or play from text."
-        if _NEEDS_RESPONSES.search(words) and credentials.spec.is_generic:
+        if _NEEDS_RESPONSES.search(text) and credentials.spec.is_generic:
             return "Use the agent openai:MODEL in place of compatible:MODEL: it speaks the Responses API."
-        if _NO_ROUTE.search(words) or (status in (404, 405, 501) and "tool" not in words):
+        if _NO_ROUTE.search(text) or (status in (404, 405, 501) and "tool" not in text):
             return base_url_advice(credentials)
-        if re.search(r"effort|thinking|reasoning", words):
+        if re.search(r"effort|thinking|reasoning", text):
             return "Try the default effort, or another model."
-        if "tool" in words:
+        if "tool" in text:
             return "Choose a model that can call tools."
     return _ADVICE.get(fault, "")
 

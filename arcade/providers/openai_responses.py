@@ -10,9 +10,17 @@ from openai.types.responses import FunctionToolParam
 
 from arcade.journal.values import StopReason, ToolCall
 from arcade.providers.base import HttpProvider
-from arcade.providers.conversation import BLANK, ConversationConfig, Item, ToolCallCollector, Turn, data_url, parts_of
+from arcade.providers.capabilities import is_openai_chat_model, with_openai_capabilities
+from arcade.providers.conversation import (
+    BLANK,
+    ConversationConfig,
+    Item,
+    ParsedReply,
+    ToolCallCollector,
+    data_url,
+    parts_of,
+)
 from arcade.providers.credentials import Credentials
-from arcade.providers.openai_models import plays, with_known_traits
 from arcade.providers.parsing import FailedReply, Json, MalformedResponse, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import Message, ModelInfo, ModelListing, Provider, Quirk
@@ -21,10 +29,10 @@ from arcade.providers.transport import client_options
 
 
 def open_provider(credentials: Credentials) -> Provider:
-    return OpenAI(openai_wire(credentials), Responses(credentials.host))
+    return OpenAIProvider(openai_requests(credentials), Responses(credentials.host))
 
 
-def openai_wire(credentials: Credentials) -> SdkRequests:
+def openai_requests(credentials: Credentials) -> SdkRequests:
     client = AsyncOpenAI(**client_options(credentials))
     # No argument stops the SDK from reading these: OPENAI_ORG_ID, _PROJECT_ID, _ADMIN_KEY and _CUSTOM_HEADERS.
     client.organization = client.project = client.admin_api_key = None
@@ -32,13 +40,21 @@ def openai_wire(credentials: Credentials) -> SdkRequests:
     return SdkRequests(credentials, client, AsyncStream[object], {"Authorization": omit})
 
 
-class OpenAI(HttpProvider):
+def priced_tier(host: str) -> Json:
+    """Asks for the service tier that the catalog prices. A project's default may be a more expensive one."""
+    return {"service_tier": "default"} if host == "api.openai.com" else {}
+
+
+class OpenAIProvider(HttpProvider):
     async def models(self) -> ModelListing:
         listing = await super().models()
-        return replace(listing, models=[with_known_traits(model) for model in listing.models if plays(model.id)])
+        return replace(
+            listing,
+            models=[with_openai_capabilities(model) for model in listing.models if is_openai_chat_model(model.id)],
+        )
 
     async def model(self, model_id: str) -> ModelInfo:
-        return with_known_traits(await super().model(model_id))
+        return with_openai_capabilities(await super().model(model_id))
 
 
 class Responses:
@@ -49,65 +65,63 @@ class Responses:
     def __init__(self, host: str) -> None:
         self._host = host
 
-    def opening(self, brief: ConversationConfig) -> tuple[Json, Sequence[Item]]:
+    def initial_request(self, config: ConversationConfig) -> tuple[Json, Sequence[Item]]:
         fields: Json = {
-            "model": brief.model.id,
-            "instructions": brief.system,
+            "model": config.model.id,
+            "instructions": config.system,
             # Strict mode takes only a subset of JSON Schema, and arguments are validated here anyway.
             "tools": [
                 FunctionToolParam(
                     type="function", name=tool.name, description=tool.description, parameters=tool.schema, strict=False
                 )
-                for tool in brief.tools
+                for tool in config.tools
             ],
             "store": False,
-            # Sends conversations that open alike to the same cache.
-            "prompt_cache_key": hashlib.sha256(brief.system.encode(errors="replace")).hexdigest()[:32],
+            # Sends conversations with the same system prompt to the same cache.
+            "prompt_cache_key": hashlib.sha256(config.system.encode(errors="replace")).hexdigest()[:32],
+            **priced_tier(self._host),
         }
-        if self._host == "api.openai.com":
-            fields["service_tier"] = "default"  # The tier that is priced. A project can be set to a dearer one.
-        if brief.model.thinking is not False:
+        if config.model.thinking is not False:
             fields["include"] = ["reasoning.encrypted_content"]
-        if brief.effort:
-            fields["reasoning"] = {"effort": brief.effort}
+        if config.effort:
+            fields["reasoning"] = {"effort": config.effort}
         return fields, ()
 
-    def request(self, history: list[Item], max_tokens: int, refused: Set[Quirk]) -> Json:
+    def request_fields(self, history: list[Item], max_tokens: int, rejected_quirks: Set[Quirk]) -> Json:
         return {"input": history, "max_output_tokens": max_tokens}
 
-    def reader(self, model: ModelInfo, partial: PartialReply) -> "ResponseReader":
+    def stream_reader(self, model: ModelInfo, partial: PartialReply) -> "ResponseReader":
         # Models that OpenAI serves never reason in their text. An open one may, on another's server.
-        partial.reasons_apart = model.thinking is not None and "oss" not in model.id
+        partial.has_separate_reasoning = model.thinking is not None and "oss" not in model.id
         return ResponseReader(partial)
 
-    def say(self, messages: Sequence[Message]) -> Sequence[Item]:
+    def encode_messages(self, results: Sequence[Message], prompts: Sequence[Message]) -> Sequence[Item]:
         items: list[Item] = [
             {
                 "type": "function_call_output",
                 "call_id": message.answers,
                 "output": _parts(message) if message.pictures else message.text or BLANK,
             }
-            for message in messages
-            if message.answers is not None
+            for message in results
         ]
-        if words := [message for message in messages if message.answers is None]:
-            items.append({"type": "message", "role": "user", "content": _parts(*words)})
+        if prompts:
+            items.append({"type": "message", "role": "user", "content": _parts(*prompts)})
         return items
 
-    def recall(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
+    def encode_reply(self, text: str, calls: Sequence[ToolCall]) -> Sequence[Item]:
         items: list[Item] = [{"type": "message", "role": "assistant", "content": text}] if text else []
         return items + [
             {"type": "function_call", "call_id": one.id, "name": one.name, "arguments": one.arguments} for one in calls
         ]
 
-    def read(self, body: Json, calls: ToolCallCollector) -> Turn:
+    def parse_response(self, body: Json, calls: ToolCallCollector) -> ParsedReply:
         if body.get("status") in ("failed", "cancelled", "queued", "in_progress"):
             raise MalformedResponse
         output = objects(body.get("output"))
-        items = [_mended(item, calls) if item.get("type") == "function_call" else item for item in output]
+        items = [_normalized_call(item, calls) if item.get("type") == "function_call" else item for item in output]
         parts = [part for item in items if item.get("type") == "message" for part in objects(item.get("content") or [])]
         usage = body.get("usage")
-        return Turn(
+        return ParsedReply(
             items=_replayable(items),
             text="\n".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
             stop=_stop(body, parts),
@@ -117,7 +131,7 @@ class Responses:
                 dig(usage, "input_tokens_details", "cached_tokens"),
                 dig(usage, "input_tokens_details", "cache_write_tokens"),
             ),
-            reasoned_apart=any(item.get("type") == "reasoning" for item in output),
+            has_separate_reasoning=any(item.get("type") == "reasoning" for item in output),
             reasoning_tokens=count(dig(usage, "output_tokens_details", "reasoning_tokens")),
             refusal_category=string(dig(body, "incomplete_details", "reason")),
             refusal_explanation=" ".join(string(part.get("refusal")) for part in parts),
@@ -140,7 +154,7 @@ class ResponseReader:
         self._items: list[Json] = []
         self._pieces: list[str] = []
 
-    def take(self, event: Any) -> None:
+    def feed(self, event: Any) -> None:
         partial = self._partial
         match event:
             case {"type": str(kind), "delta": str(piece)}:
@@ -171,7 +185,7 @@ class ResponseReader:
     def body(self) -> Json | None:
         return self._response
 
-    def so_far(self) -> object:
+    def accumulated(self) -> object:
         return [self._items, "".join(self._pieces)]
 
 
@@ -184,24 +198,24 @@ def _parts(*messages: Message) -> list[Item]:
     ]
 
 
-def _mended(item: Json, calls: ToolCallCollector) -> Json:
-    call = calls.admit(item.get("call_id"), item.get("name"), item.get("arguments"))
+def _normalized_call(item: Json, calls: ToolCallCollector) -> Json:
+    call = calls.add(item.get("call_id"), item.get("name"), item.get("arguments"))
     return {**item, "call_id": call.id, "name": call.name, "arguments": call.arguments}
 
 
 def _replayable(output: list[Json]) -> list[Json]:
-    """The output items that the API takes back as input."""
+    """The output items that the API accepts as input."""
     items = [item for item in output if item.get("type") != "message" or item.get("content")]
     # A reasoning item is refused without the item that followed it.
     while items and items[-1].get("type") == "reasoning":
         items.pop()
     if any(map(_is_reference, items)):
         # An item that keeps its id is refused without the reasoning that came before it.
-        return [_as_new(item) for item in items if not _is_reference(item)]
+        return [_without_id(item) for item in items if not _is_reference(item)]
     return items
 
 
-def _as_new(item: Json) -> Json:
+def _without_id(item: Json) -> Json:
     if item.get("type") == "message":
         text = "\n".join(string(part.get("text")) for part in item["content"])
         return {"type": "message", "role": "assistant", "content": text or BLANK}

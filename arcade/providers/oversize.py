@@ -1,4 +1,4 @@
-"""Reads the numbers in a server's complaint that a request is too large."""
+"""Reads the numbers in a server's error message that a request is too large."""
 
 import re
 from dataclasses import replace
@@ -29,42 +29,43 @@ _OUTPUT_A_MINUTE = re.compile(rf"{_NUMBER} output tokens (?:per|a) min")
 _TOTAL = re.compile(rf"(?:requested|total of|resulted in)\D{{0,20}}{_NUMBER}")
 
 
-def read_oversize(status: int, words: str, asked: int, *, names_wait: bool) -> Oversize | None:
-    """None when the complaint is about something else. `words` are in lower case, and `asked` was the reply limit."""
-    numbers = {_int(found) for found in re.findall(_NUMBER, words)} - {status}
-    if (output := _first(_OUTPUT_A_MINUTE, words)) and output < asked and not names_wait:
+def read_oversize(status: int, message: str, requested: int, *, names_wait: bool) -> Oversize | None:
+    """None when `message`, in lower case, is about something else. `requested` was the reply limit."""
+    numbers = {_int(found) for found in re.findall(_NUMBER, message)} - {status}
+    if (output := _first(_OUTPUT_A_MINUTE, message)) and output < requested and not names_wait:
         return Oversize("reply", output)
-    if _PER_MINUTE.search(words):
-        most, total = _first(_WINDOW, words), _first(_TOTAL, words)
+    if _PER_MINUTE.search(message):
+        limit, total = _first(_WINDOW, message), _first(_TOTAL, message)
         # A request that fits in the allowance has only to wait.
-        never_fits = total > most if most and total else status == 413 or _TOO_LARGE.search(words)
-        return Oversize("minute", most, total - asked if total and total > asked else None) if never_fits else None
+        never_fits = total > limit if limit and total else status == 413 or _TOO_LARGE.search(message)
+        input_tokens = total - requested if total and total > requested else None
+        return Oversize("minute", limit, input_tokens) if never_fits else None
     if status == 429:
         return None
-    names_limit = REPLY_LIMIT.search(words)
-    if status == 413 or CONTEXT_FULL.search(words) or (names_limit and status < 500 and _WITH_INPUT.search(words)):
-        return replace(_window(words, numbers, asked), names_reply=bool(names_limit) or asked in numbers)
-    if names_limit or (status < 500 and asked in numbers):
-        return Oversize("reply", max((number for number in numbers if number < asked), default=None))
+    names_limit = REPLY_LIMIT.search(message)
+    if status == 413 or CONTEXT_FULL.search(message) or (names_limit and status < 500 and _WITH_INPUT.search(message)):
+        return replace(_window(message, numbers, requested), names_reply=bool(names_limit) or requested in numbers)
+    if names_limit or (status < 500 and requested in numbers):
+        return Oversize("reply", max((number for number in numbers if number < requested), default=None))
     return None
 
 
-def _window(words: str, numbers: set[int], asked: int) -> Oversize:
-    if found := _SUM.search(words):
-        first, second, most = map(_int, found.groups())
-        return Oversize("window", most, second if first == asked else first)
-    others = numbers - {asked}
-    total = next((number for number in others if number - asked in others), None) or _first(_TOTAL, words)
-    counted = total - asked if total and total > asked else None
-    input_alone = total if total and total < asked else None
+def _window(message: str, numbers: set[int], requested: int) -> Oversize:
+    if found := _SUM.search(message):
+        first, second, limit = map(_int, found.groups())
+        return Oversize("window", limit, second if first == requested else first)
+    others = numbers - {requested}
+    total = next((number for number in others if number - requested in others), None) or _first(_TOTAL, message)
+    counted = total - requested if total and total > requested else None
+    input_alone = total if total and total < requested else None
     others -= {total, counted}
     # Where the reply limit is named, the input alone fits. Otherwise the larger number is the input.
-    window = _first(_WINDOW, words) or (max if asked in numbers else min)(others, default=None)
+    window = _first(_WINDOW, message) or (max if requested in numbers else min)(others, default=None)
     return Oversize("window", window, counted or max(others - {window}, default=None) or input_alone)
 
 
-def _first(pattern: re.Pattern[str], words: str) -> int | None:
-    found = pattern.search(words)
+def _first(pattern: re.Pattern[str], message: str) -> int | None:
+    found = pattern.search(message)
     return _int(found[1]) if found else None
 
 

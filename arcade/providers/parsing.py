@@ -1,4 +1,4 @@
-"""Reading JSON from servers that only roughly keep to a protocol."""
+"""Reading JSON from servers that only roughly follow a protocol."""
 
 import json
 from contextlib import suppress
@@ -18,7 +18,7 @@ class EmptyReply(Exception):
 
 
 class FailedReply(Exception):
-    """The server answered with a success that holds an error. `streamed` says that it had taken the request on."""
+    """The server answered with a success that holds an error. `streamed` says that it had begun the work."""
 
     def __init__(self, body: object, *, streamed: bool = True) -> None:
         self.body = body
@@ -57,7 +57,7 @@ def objects(value: object) -> list[Json]:
 
 
 def json_object(text: str) -> Json | None:
-    """The object that the text spells in strict JSON, or None."""
+    """The object that the text encodes in strict JSON, or None."""
     try:
         value = json.loads(text)
         json.dumps(value, allow_nan=False)

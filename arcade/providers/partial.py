@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 from arcade.journal.progress import Phase
 from arcade.providers.parsing import dig, string
-from arcade.providers.redaction import storable, without_key, without_thoughts
+from arcade.providers.redaction import storable, without_key, without_reasoning
 
 
 class PartialReply:
@@ -20,10 +20,10 @@ class PartialReply:
         """Of reasoning, text and arguments."""
         self.first_output_at: float | None = None
         """When the model was first seen to work, by `time.monotonic`, even if nothing of that work was sent."""
-        self.reasons_apart = False
-        """Whether reasoning has a place of its own. Until that is known, the text may be reasoning."""
+        self.has_separate_reasoning = False
+        """Whether reasoning comes in a field of its own. Until that is known, the text may be reasoning."""
         self.key = ""
-        """To be kept out of what is shown."""
+        """The API key, to redact from what is shown."""
         self._on_change = on_change
         self._text: list[str] = []
         self._tool: str | None = None
@@ -35,7 +35,7 @@ class PartialReply:
         self._on_change()
 
     def add_reasoning(self, text: str = "") -> None:
-        self.reasons_apart |= not text.isspace()
+        self.has_separate_reasoning |= not text.isspace()
         self._add("thinking", text)
 
     def add_text(self, text: str) -> None:
@@ -56,7 +56,7 @@ class PartialReply:
 
     @property
     def text(self) -> str:
-        return self._public(without_thoughts("".join(self._text))) if self.reasons_apart else ""
+        return self._public(without_reasoning("".join(self._text))) if self.has_separate_reasoning else ""
 
     @property
     def tool(self) -> str | None:

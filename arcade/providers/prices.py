@@ -1,6 +1,8 @@
 """What a model costs: the catalog that ships inside genai-prices, and a cautious price for what it lacks."""
 
+import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -24,11 +26,13 @@ _ASSUMED = (
     (r"", 15, 75),
 )
 FREE = Price(input=0, output=0, cache_read=0, cache_write=0, source="free")
+MID_PRICE = 12.0
+"""Dollars for a million tokens of input and a million of output, as both default models cost."""
 
 
 @dataclass(frozen=True)
 class Pricing:
-    """The price of a request with so many input tokens. The first use loads the catalog: keep it off the loop."""
+    """Gives a request's price from its input tokens. The first call loads the catalog: keep it off the event loop."""
 
     credentials: Credentials
     model_id: str
@@ -36,11 +40,23 @@ class Pricing:
     """By the user, or else by the provider's list."""
 
     def __call__(self, input_tokens: int = 0) -> Price:
-        credentials = self.credentials
-        if self.given or credentials.is_free:
+        if self.given or self.credentials.is_free:
             return self.given or FREE
-        listed = catalog_price(credentials.provider, self.model_id, credentials.base_url, input_tokens)
+        listed = catalog_price(self.credentials.provider, self.model_id, self.credentials.base_url, input_tokens)
         return listed or assumed_price(self.model_id)
+
+
+def default_model(prices: Mapping[str, Price]) -> str | None:
+    """A provider's default model if one is among these, which come newest first, or else the nearest in price."""
+    defaults = {spec.default_model.replace(".", "-") for spec in PROVIDERS.values() if spec.default_model}
+
+    def distance(model_id: str) -> tuple[bool, bool, float]:
+        price = prices[model_id]
+        # OpenRouter writes claude-sonnet-5-5 as anthropic/claude-sonnet-5.5.
+        is_default = model_id.rpartition("/")[2].replace(".", "-") in defaults
+        return not is_default, price.source == "assumed", abs(math.log((price.input + price.output) / MID_PRICE + 1e-9))
+
+    return min(prices, key=distance, default=None)
 
 
 def assumed_price(model_id: str) -> Price:
@@ -61,7 +77,7 @@ def catalog_price(provider: ProviderName, model_id: str, base_url: str | None, i
         return None
     rates = model.get_prices(datetime.now(UTC))
     if rates.input_mtok is None or rates.output_mtok is None:
-        # The catalog has the same blank for a free model as for one that it cannot price.
+        # The catalog has no rates for a free model, nor for one that it cannot price.
         free = model.id.endswith(":free")
         return Price(input=0, output=0, cache_read=0, cache_write=0, source="catalog") if free else None
     if rates.requests_kcount or rates.output_reasoning_mtok not in (None, rates.output_mtok):
@@ -88,19 +104,21 @@ def _find_model(catalog_id: str | None, model_id: str, base_url: str) -> "catalo
     # Only Google lists its models in this form.
     catalog_id = "google" if model_id.startswith("models/gemini") else catalog_id
     model_id = model_id.removeprefix("models/")
-    for seller in providers:
-        if seller.id == catalog_id if catalog_id else _serves(seller, base_url):
-            model = seller.find_model(model_id, all_providers=providers)
+    for vendor in providers:
+        if vendor.id == catalog_id if catalog_id else _hosted_at(vendor, base_url):
+            model = vendor.find_model(model_id, all_providers=providers)
             if model is None:
                 return None
             names = {model_id, _SNAPSHOT_SUFFIX.sub("", model_id)}
-            return model if model.id.lower() in names or any(_spells(model.match, name) for name in names) else None
+            return (
+                model if model.id.lower() in names or any(_matches_whole(model.match, name) for name in names) else None
+            )
     return None
 
 
-def _serves(seller: "catalog.Provider", base_url: str) -> bool:
-    """The catalog's patterns are open-ended, so they also match a stranger's host that merely starts alike."""
-    match = re.match(seller.api_pattern, base_url)
+def _hosted_at(vendor: "catalog.Provider", base_url: str) -> bool:
+    """The catalog's patterns are open-ended, so they also match an unrelated host with the same prefix."""
+    match = re.match(vendor.api_pattern, base_url)
     if match is None:
         return False
     parts = urlsplit(base_url)
@@ -108,13 +126,13 @@ def _serves(seller: "catalog.Provider", base_url: str) -> bool:
     return not rest_of_host or (match[0].endswith(".") and "." not in rest_of_host)
 
 
-def _spells(clause: "catalog.MatchLogic", name: str) -> bool:
-    """Whether a rule spells out the whole name. As a prefix, it would price `x-pro` as `x`."""
+def _matches_whole(clause: "catalog.MatchLogic", name: str) -> bool:
+    """Whether a rule matches the whole name. As a prefix, it would price `x-pro` as `x`."""
     from genai_prices import types as catalog
 
     match clause:
         case catalog.ClauseOr(clauses):
-            return any(_spells(one, name) for one in clauses)
+            return any(_matches_whole(one, name) for one in clauses)
         case catalog.ClauseEquals(text) | catalog.ClauseStartsWith(text) | catalog.ClauseContains(text):
             return text.lower() == name
         case catalog.ClauseRegex(pattern):

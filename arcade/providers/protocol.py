@@ -11,7 +11,7 @@ from puzzles.core.blobs import Picture
 Quirk = Literal["limit_name", "service_tier", "stream_options", "prompt_cache_key", "include", "user_after_tool"]
 """Something in a request that some servers refuse, and that can be sent another way or left out."""
 CallNormalizer = Callable[[ToolCall], ToolCall]
-"""Gives the strict form of a loose call, for the history: a provider takes no other back."""
+"""Rewrites a loosely written tool call in strict form, the only one that a provider accepts in a history."""
 
 SILENCE_SECONDS = 120.0
 
@@ -25,7 +25,7 @@ class Oversize:
     limit: int | None = None
     input_tokens: int | None = None
     names_reply: bool = False
-    """Whether it said that the reply limit counts."""
+    """Whether the message says that the reply limit counts toward the bound."""
 
 
 @dataclass(eq=False)
@@ -34,25 +34,25 @@ class ProviderError(Exception):
 
     fault: Fault
     message: str
-    """What happened, with the server's scrubbed words."""
+    """What happened, with the server's redacted message."""
     advice: str = ""
     """What a person can do about it."""
     status: int | None = None
     retry_after: float | None = None
     may_be_billed: bool = False
-    """False when the provider never got the request, or turned it away before any output."""
+    """False when the provider never got the request, or rejected it before any output."""
     oversize: Oversize | None = None
     quirk: Quirk | None = None
     """From `Conversation.reply`, this means that the next request will do without it."""
     may_be_full: bool = False
-    """Whether a shorter conversation may succeed, though the fault is another than `context_full`."""
+    """Whether a shorter conversation may succeed, though the fault is not `context_full`."""
 
     def __str__(self) -> str:
         return f"{self.message} {self.advice}".strip()
 
     @property
     def retryable(self) -> bool:
-        """Whether waiting can cure it."""
+        """Whether the same request may succeed after a wait."""
         return self.fault in ("rate_limited", "busy", "unreachable", "silent", "garbled")
 
 
@@ -73,9 +73,9 @@ class ModelInfo:
 @dataclass(frozen=True)
 class ModelListing:
     models: list[ModelInfo]
-    """Those that can play, newest first."""
+    """Those that can call tools, newest first."""
     unchecked: str | None
-    """Why the list says nothing of the key, as a sentence. None when the server checked it."""
+    """Why the key could not be checked, as a sentence. None when the server checked it."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class ToolSpec:
 
 @dataclass(frozen=True)
 class Message:
-    """Something said to a model: the result of the tool call that it `answers`, or else the user's words."""
+    """The result of the tool call that it `answers`, or else a user message."""
 
     text: str
     pictures: tuple[Picture, ...] = ()
@@ -106,12 +106,12 @@ class Reply:
     cost_usd: float | None
     refusal: Refusal | None
     history_bytes: int
-    """What it adds to the history. Reasoning that led to nothing is not taken back by every provider."""
+    """What it adds to the history. Some providers' histories drop reasoning that no output followed."""
     reasoning_tokens: int | None = None
 
 
 class Conversation(Protocol):
-    """A history that only grows. It keeps the model's private reasoning, and gives it to the provider alone."""
+    """A history that only grows. It holds the model's private reasoning, and sends it only to the provider."""
 
     def add(self, messages: Sequence[Message]) -> None:
         """Append messages: an answer to every tool call of the last reply, cut off or not, and then any others."""
@@ -129,10 +129,10 @@ class Conversation(Protocol):
 
 
 class Provider(Protocol):
-    """One key at one address."""
+    """A client for one API key at one base URL."""
 
     async def models(self) -> ModelListing:
-        """Raises `ProviderError` when the key is not ready."""
+        """List the models. Raises `ProviderError` when the key is refused or has no credit."""
 
     async def model(self, model_id: str) -> ModelInfo:
         """Describe one model, at no cost. A server that describes none gives a bare `ModelInfo`."""
@@ -143,7 +143,7 @@ class Provider(Protocol):
         system: str,
         tools: Sequence[ToolSpec],
         effort: Effort | None,
-        tidy: CallNormalizer = ...,
+        normalize: CallNormalizer = ...,
     ) -> Conversation: ...
 
     async def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""What may be shown of a server's words: no key, no private reasoning, nothing that cannot be stored."""
+"""Removes keys, private reasoning and unstorable characters from a server's text."""
 
 import math
 import re
@@ -8,9 +8,9 @@ from typing import Any
 
 from arcade.journal.paths import without_paths
 
-SHORTEST_SECRET = 12
+MIN_SECRET_LENGTH = 12
 """A shorter key is a local server's placeholder, such as `ollama`, and may well occur in ordinary text."""
-LONGEST_QUOTE = 360
+MAX_QUOTE_LENGTH = 360
 _ECHO_LENGTH = 16
 """This many letters and digits in a row, shared with a secret, are an echo of it."""
 
@@ -22,7 +22,7 @@ _CLOSES = (
     r"|<\|channel\|>(?:final|commentary)<\|message\|>"
 )
 _THINK_TAG = re.compile(f"{_OPENS}|({_CLOSES})".replace("NAME", "(?:think|thinking|thought|reasoning)"), re.IGNORECASE)
-# Where a complaint stops and its copy of the request or of the model's output starts.
+# Where an error message stops and its copy of the request or of the model's output starts.
 _PAYLOAD = re.compile(
     r"\{|\n\s*(?:Traceback|File |at )|<(?![=\s\d])|\[['\"{]|input_value"
     r"|(?<=thinking):|(?<=reasoning):|(?<=reasoning_content):"
@@ -36,26 +36,26 @@ def storable(text: str) -> str:
 
 def without_key(text: str, key: str) -> str:
     """The key may be echoed with its punctuation escaped, as JSON and URLs do."""
-    if len(key) < SHORTEST_SECRET or max(re.split(r"[^A-Za-z0-9]", key), key=len) not in text:
+    if len(key) < MIN_SECRET_LENGTH or max(re.split(r"[^A-Za-z0-9]", key), key=len) not in text:
         return text
-    spellings = (
+    encodings = (
         one if one.isalnum() else rf"(?:\\*{re.escape(one)}|(?i:\\+u00{ord(one):x}|%{ord(one):x}))" for one in key
     )
     try:
-        return re.sub("".join(spellings), "[key]", text)
+        return re.sub("".join(encodings), "[key]", text)
     finally:
         re.purge()  # Its cache would keep the key after the run.
 
 
-def cleaned(value: Any, key: str = "") -> Any:
+def sanitize_json(value: Any, key: str = "") -> Any:
     """JSON that can be encoded again, with the key taken out. A stream can split a surrogate pair between chunks."""
     if isinstance(value, str):
         whole = value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return without_key(whole, key)
     if isinstance(value, Mapping):
-        return {cleaned(field): cleaned(inner, key) for field, inner in value.items()}
+        return {sanitize_json(field): sanitize_json(inner, key) for field, inner in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(partial(cleaned, key=key), value))
+        return list(map(partial(sanitize_json, key=key), value))
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -70,7 +70,7 @@ def model_strings(value: object) -> Iterator[str]:
             yield from model_strings(inner)
 
 
-def without_thoughts(text: str) -> str:
+def without_reasoning(text: str) -> str:
     """Drop `<think>` text. It may never close, or may have been opened unseen by the server's chat template."""
     public: list[str] = []
     depth = position = 0
@@ -89,16 +89,16 @@ def without_thoughts(text: str) -> str:
     return "".join(public).strip()
 
 
-def marks_thoughts(text: str) -> bool:
+def has_reasoning_tags(text: str) -> bool:
     return _THINK_TAG.search(text) is not None
 
 
-def quotation(complaint: str, key: str, secrets: Iterable[str]) -> str:
-    """The start of a server's complaint, as one line. Empty if even that echoes a secret."""
-    text = without_key(without_thoughts(complaint), key)
+def safe_quote(message: str, key: str, secrets: Iterable[str]) -> str:
+    """The start of a server's error message, as one line. Empty if even that echoes a secret."""
+    text = without_key(without_reasoning(message), key)
     if key and key in text:
         text = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[key]", text)
-    text = " ".join(_PAYLOAD.split(text, maxsplit=1)[0].split())[:LONGEST_QUOTE]
+    text = " ".join(_PAYLOAD.split(text, maxsplit=1)[0].split())[:MAX_QUOTE_LENGTH]
     text = without_paths(text)
     text = "".join(character if character.isprintable() else " " for character in text.replace("\ufffd", " ")).strip(
         " .:,["

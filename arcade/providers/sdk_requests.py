@@ -1,4 +1,4 @@
-"""Requests through an SDK's client. No SDK error gets past here, because those hold the key."""
+"""Requests through an SDK's client. SDK errors hold the key, so each is replaced here by a `ProviderError`."""
 
 import asyncio
 import json
@@ -13,12 +13,12 @@ import httpx2
 from pydantic_core import to_json
 
 from arcade.providers.credentials import Credentials
-from arcade.providers.errors import empty, garbled, refused, silent, too_long, unreachable
+from arcade.providers.errors import empty, from_response, garbled, silent, too_long, unreachable
 from arcade.providers.parsing import EmptyReply, FailedReply, Json, MalformedResponse, dig
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import ProviderError
-from arcade.providers.redaction import cleaned, model_strings
-from arcade.providers.transport import MAX_REPLY_BYTES, TooLarge, on_bytes, without_sdk_logs
+from arcade.providers.redaction import model_strings, sanitize_json
+from arcade.providers.transport import MAX_REPLY_BYTES, ResponseTooLarge, on_bytes, without_sdk_logs
 
 T = TypeVar("T")
 
@@ -27,10 +27,10 @@ SILENT_REASONING_FACTOR = 5
 """How many times longer silence may last while a model reasons, in a protocol that sends nothing meanwhile."""
 CLOSING_SECONDS = 1.0
 """How long a stream may stay open after its last event. One that closes leaves its connection fit to use again."""
-TURNED_AWAY_SECONDS = 10.0
+REJECTION_SECONDS = 10.0
 """A server that fails later than this may have done the work, even if it sent none of it."""
 CHARACTERS_PER_TOKEN = 6
-"""More than any long reply averages, so a stream with more has passed its reply limit."""
+"""More than any long reply averages, so a stream with more has exceeded its reply limit."""
 
 
 class Client(Protocol):
@@ -51,22 +51,20 @@ class StreamReader(Protocol):
     ended: bool
     """Whether the protocol's last event has come."""
     hidden_bytes: int
-    """What it holds beyond the characters that it has told its `PartialReply`."""
+    """Bytes buffered beyond the characters that it has added to its `PartialReply`."""
 
-    def take(self, event: Json) -> None:
+    def feed(self, event: Json) -> None:
         """Raises `FailedReply` for an error event."""
 
     def body(self) -> Json | None:
         """None until the reply is whole."""
 
-    def so_far(self) -> object:
-        """All that it holds, private parts too."""
+    def accumulated(self) -> object:
+        """Everything received, private reasoning included."""
 
 
 @dataclass(frozen=True)
-class Exchange:
-    """One request for a reply."""
-
+class ReplyRequest:
     path: str
     body: Json
     max_tokens: int
@@ -77,44 +75,44 @@ class Exchange:
     """Read only after a failure, to keep echoes of them out of the error."""
 
 
-class PassedLimit(Exception):
-    """The stream has gone on past the reply limit."""
+class ReplyLimitExceeded(Exception):
+    """The stream is longer than the reply limit allows."""
 
 
 class SdkRequests:
     def __init__(
-        self, credentials: Credentials, client: Client, stream_class: object, no_key: Mapping[str, object]
+        self, credentials: Credentials, client: Client, stream_class: object, keyless_headers: Mapping[str, object]
     ) -> None:
-        """`no_key` holds the headers that make this SDK leave its key out."""
+        """`keyless_headers` make this SDK leave its key out."""
         self.credentials = credentials
         self._client = client
         self._stream_class = stream_class
-        self._no_key = no_key
+        self._keyless_headers = keyless_headers
         self._key = credentials.key.get_secret_value()
         self._queued: set[Callable[[], None]] = set()
-        """Restarts the silence of each call that has had no output. A local server may take its calls one at a time."""
+        """Restarts the idle timeout of each call with no output yet. A local server may serve one call at a time."""
 
-    async def stream(self, exchange: Exchange, read: Callable[[Json], T]) -> T:
-        """Send the request, and give the whole reply to `read`, which may raise the errors in `shapes`."""
+    async def stream(self, request: ReplyRequest, read: Callable[[Json], T]) -> T:
+        """Send the request, and give the whole reply to `read`, which may raise the errors of `parsing`."""
         began = time.monotonic()
         try:
             with without_sdk_logs():
-                body = cleaned(await self._receive(exchange), self._key)
+                body = sanitize_json(await self._receive(request), self._key)
             if dig(body, "error"):
-                raise FailedReply(body, streamed=exchange.partial.has_output or exchange.reader.body() is not None)
+                raise FailedReply(body, streamed=request.partial.has_output or request.reader.body() is not None)
             if not isinstance(body, dict):
                 raise MalformedResponse
             if not body:
                 raise EmptyReply
             return read(body)
         except Exception as error:
-            failure = self._failure(error, exchange, time.monotonic() - began)
+            failure = self._failure(error, request, time.monotonic() - began)
         # Raised out here, since `from None` would still keep the SDK's error as `__context__`.
         raise failure
 
-    async def look_up(self, path: str, query: Mapping[str, str], *, keyless: bool = False) -> object:
+    async def get_json(self, path: str, query: Mapping[str, str], *, keyless: bool = False) -> object:
         """Get JSON, or None for a success that holds none."""
-        options = {"params": query, "headers": self._no_key if keyless else {}}
+        options = {"params": query, "headers": self._keyless_headers if keyless else {}}
         try:
             with without_sdk_logs():
                 async with asyncio.timeout(LOOKUP_SECONDS):
@@ -122,12 +120,12 @@ class SdkRequests:
             body = self._decode(response)
             if not dig(body, "error"):
                 return body
-            failure = refused(self.credentials, response.status_code, response.headers, body)
+            failure = from_response(self.credentials, response.status_code, response.headers, body)
         except TimeoutError:
             failure = silent(self.credentials, LOOKUP_SECONDS)
         except Exception as error:
-            if answer := _error_response(error):
-                failure = refused(self.credentials, answer.status_code, answer.headers, self._decode(answer))
+            if failed := _error_response(error):
+                failure = from_response(self.credentials, failed.status_code, failed.headers, self._decode(failed))
             else:
                 failure = unreachable(self.credentials, error)
         raise replace(failure, may_be_billed=False)
@@ -136,19 +134,19 @@ class SdkRequests:
         with without_sdk_logs():
             await self._client.close()
 
-    async def _receive(self, exchange: Exchange) -> object:
-        reader, partial, loop = exchange.reader, exchange.partial, asyncio.get_running_loop()
-        request = to_json(exchange.body)  # Several times faster than the SDKs' encoder, on a long history.
+    async def _receive(self, request: ReplyRequest) -> object:
+        reader, partial, loop = request.reader, request.partial, asyncio.get_running_loop()
+        encoded = to_json(request.body)  # Several times faster than the SDKs' encoder, on a long history.
 
         def restart() -> None:
-            if stall.expired():
+            if idle_timeout.expired():
                 return
             if reader.ended:
-                stall.reschedule(min(loop.time() + CLOSING_SECONDS, stall.when() or math.inf))
+                idle_timeout.reschedule(min(loop.time() + CLOSING_SECONDS, idle_timeout.when() or math.inf))
             else:
-                stall.reschedule(loop.time() + _allowed_silence(exchange))
+                idle_timeout.reschedule(loop.time() + _allowed_silence(request))
 
-        def heard() -> None:
+        def on_activity() -> None:
             restart()
             if partial.has_output:
                 self._queued.discard(restart)
@@ -156,23 +154,24 @@ class SdkRequests:
                     other()
 
         try:
-            async with asyncio.timeout(exchange.silence) as stall:
+            async with asyncio.timeout(request.silence) as idle_timeout:
                 if self.credentials.is_local:
                     self._queued.add(restart)
                 async with await self._client.post(
-                    exchange.path, cast_to=object, content=request, stream=True, stream_cls=self._stream_class
+                    request.path, cast_to=object, content=encoded, stream=True, stream_cls=self._stream_class
                 ) as stream:
                     partial.begin()
-                    heard()
-                    on_bytes(stream.response, heard)
+                    on_activity()
+                    on_bytes(stream.response, on_activity)
                     # Some servers ignore `stream`, and some send an error or a web page with a 200.
                     if any(kind in stream.response.headers.get("content-type", "") for kind in ("/json", "html")):
                         content = (await stream.response.aread()).strip()
                         if not content.startswith((b"data:", b"event:")):
                             return self._decode(stream.response) if content else {}
-                    await _read_events(stream, exchange, heard)
+                    await _read_events(stream, request, on_activity)
         except Exception:
-            if reader.body() is None or _passed(exchange):  # Otherwise only the stream's last words were lost.
+            # A whole reply stands, even if the stream's closing events were lost.
+            if reader.body() is None or _exceeds_reply_limit(request):
                 raise
         finally:
             self._queued.discard(restart)
@@ -180,63 +179,61 @@ class SdkRequests:
             raise ConnectionError
         return body or {}
 
-    def _failure(self, error: Exception, exchange: Exchange, seconds: float) -> ProviderError:
-        credentials, partial = self.credentials, exchange.partial
-        if isinstance(error, PassedLimit):
-            return too_long(credentials, exchange.max_tokens)
+    def _failure(self, error: Exception, request: ReplyRequest, seconds: float) -> ProviderError:
+        credentials, partial = self.credentials, request.partial
+        if isinstance(error, ReplyLimitExceeded):
+            return too_long(credentials, request.max_tokens)
         if isinstance(error, TimeoutError):
-            return silent(credentials, _allowed_silence(exchange))
-        if answer := _error_response(error):
-            status, headers, body = answer.status_code, dict(answer.headers), self._decode(answer)
-        elif isinstance(error, FailedReply):
-            status, headers, body = 200, {}, error.body
-        elif getattr(error, "body", None) is not None:  # An SDK raises a stream's error event.
+            return silent(credentials, _allowed_silence(request))
+        if response := _error_response(error):
+            status, headers, body = response.status_code, dict(response.headers), self._decode(response)
+        elif isinstance(error, FailedReply) or getattr(error, "body", None) is not None:  # An error event.
             status, headers, body = 200, {}, vars(error)["body"]
         elif isinstance(error, EmptyReply) and credentials.spec.is_generic:
-            return replace(empty(credentials), may_be_billed=seconds > TURNED_AWAY_SECONDS)
-        elif isinstance(error, _BAD_SHAPES) and partial.phase != "waiting":
+            return replace(empty(credentials), may_be_billed=seconds > REJECTION_SECONDS)
+        elif isinstance(error, _PARSE_ERRORS) and partial.phase != "waiting":
             return garbled(credentials)
         else:
             return unreachable(credentials, error)
-        secrets = [*exchange.secrets, *model_strings(exchange.reader.so_far())]
+        secrets = [*request.secrets, *model_strings(request.reader.accumulated())]
         streamed = status == 200 and getattr(error, "streamed", True)
-        failure = refused(credentials, status, headers, body, secrets, asked=exchange.max_tokens, streamed=streamed)
-        worked = partial.has_output or (failure.fault == "busy" and seconds > TURNED_AWAY_SECONDS)
+        failure = from_response(credentials, status, headers, body, secrets, request.max_tokens, streamed=streamed)
+        worked = partial.has_output or (failure.fault == "busy" and seconds > REJECTION_SECONDS)
         return replace(failure, may_be_billed=worked)
 
     def _decode(self, response: httpx2.Response) -> object:
         with suppress(ValueError, RecursionError):
             # llama.cpp can cut a reply in the middle of a character.
-            return cleaned(json.loads(response.content.decode("utf-8-sig", errors="replace")), self._key)
+            return sanitize_json(json.loads(response.content.decode("utf-8-sig", errors="replace")), self._key)
         return None if response.is_success or response.text.lstrip().startswith("<") else response.text
 
 
-_BAD_SHAPES = (ValueError, TypeError, LookupError, AttributeError, RuntimeError)
+_PARSE_ERRORS = (ValueError, TypeError, LookupError, AttributeError, RuntimeError)
 """What the SDKs' accumulators and the readers raise for events that are not the protocol's."""
 
 
-async def _read_events(stream: AsyncIterator[object], exchange: Exchange, heard: Callable[[], None]) -> None:
-    partial, reader = exchange.partial, exchange.reader
+async def _read_events(stream: AsyncIterator[object], request: ReplyRequest, on_activity: Callable[[], None]) -> None:
+    partial, reader = request.partial, request.reader
     async for event in stream:
         phase = partial.phase
         if isinstance(event, dict):
-            reader.take(event)
+            reader.feed(event)
         if partial.characters + reader.hidden_bytes > MAX_REPLY_BYTES:
-            raise TooLarge
-        if _passed(exchange):
-            raise PassedLimit
+            raise ResponseTooLarge
+        if _exceeds_reply_limit(request):
+            raise ReplyLimitExceeded
         if partial.phase != phase or reader.ended:
-            heard()
+            on_activity()
 
 
-def _passed(exchange: Exchange) -> bool:
-    return exchange.partial.characters > CHARACTERS_PER_TOKEN * exchange.max_tokens + 2_000
+def _exceeds_reply_limit(request: ReplyRequest) -> bool:
+    return request.partial.characters > CHARACTERS_PER_TOKEN * request.max_tokens + 2_000
 
 
-def _allowed_silence(exchange: Exchange) -> float:
-    partial = exchange.partial
-    reasons_unheard = partial.phase == "thinking" and not partial.characters and not exchange.reader.pings
-    return exchange.silence * (SILENT_REASONING_FACTOR if reasons_unheard else 1)
+def _allowed_silence(request: ReplyRequest) -> float:
+    partial = request.partial
+    reasons_silently = partial.phase == "thinking" and not partial.characters and not request.reader.pings
+    return request.silence * (SILENT_REASONING_FACTOR if reasons_silently else 1)
 
 
 def _error_response(error: Exception) -> httpx2.Response | None:

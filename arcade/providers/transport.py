@@ -27,25 +27,25 @@ _SDK_LOGGERS = ("anthropic", "openai", "httpx2", "httpcore2")
 _in_request = ContextVar("in_provider_request", default=False)
 
 
-class TooLarge(Exception):
-    """A body, or one event of a stream, has passed its bound."""
+class ResponseTooLarge(Exception):
+    """A body, or one event of a stream, is over its size limit."""
 
 
 class _BoundedStream(httpx2.AsyncByteStream):
-    def __init__(self, inner: httpx2.AsyncByteStream, most: int, *, by_event: bool) -> None:
+    def __init__(self, inner: httpx2.AsyncByteStream, max_bytes: int, *, by_event: bool) -> None:
         self.on_bytes: Callable[[], None] = lambda: None
         self._inner = inner
-        self._most = most
+        self._max_bytes = max_bytes
         self._by_event = by_event
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        held = 0
+        buffered = 0
         async for chunk in self._inner:
-            held += len(chunk)
-            if held > self._most:
-                raise TooLarge
+            buffered += len(chunk)
+            if buffered > self._max_bytes:
+                raise ResponseTooLarge
             if self._by_event and (b"\n\n" in chunk or b"\n\r\n" in chunk):
-                held = 0
+                buffered = 0
             self.on_bytes()
             yield chunk
 
@@ -104,14 +104,14 @@ def _http_client(credentials: Credentials, timeout: httpx2.Timeout) -> httpx2.As
             client.headers["connection"] = "close"
 
     certificates = _certificates()
-    with suppress(ImportError, ValueError, httpx2.InvalidURL):  # Their words can hold the proxy's password.
+    with suppress(ImportError, ValueError, httpx2.InvalidURL):  # Their messages can hold the proxy's password.
         client = httpx2.AsyncClient(
             verify=certificates,
             timeout=timeout,
             follow_redirects=False,
-            headers={"accept-encoding": "identity"},  # So that the bounds count what will be held.
+            headers={"accept-encoding": "identity"},  # So that the bounds count what will be buffered.
             limits=httpx2.Limits(keepalive_expiry=_IDLE_SECONDS),
-            event_hooks={"response": [_watch, stop_reusing]},
+            event_hooks={"response": [_bound_and_keep_alive, stop_reusing]},
             trust_env=not credentials.is_loopback,  # A proxy would look for the server on its own machine.
         )
         return client
@@ -121,11 +121,11 @@ def _http_client(credentials: Credentials, timeout: httpx2.Timeout) -> httpx2.As
     raise ProviderError("bad_request", f"The proxy in {named or 'the system settings'} cannot be used: {advice}.")
 
 
-async def _watch(response: httpx2.Response) -> None:
+async def _bound_and_keep_alive(response: httpx2.Response) -> None:
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    most = MAX_LIST_BYTES if response.request.method == "GET" else MAX_REPLY_BYTES
+    max_bytes = MAX_LIST_BYTES if response.request.method == "GET" else MAX_REPLY_BYTES
     by_event = response.is_success and "event-stream" in response.headers.get("content-type", "")
-    response.stream = response.extensions["bounded"] = _BoundedStream(response.stream, most, by_event=by_event)
+    response.stream = response.extensions["bounded"] = _BoundedStream(response.stream, max_bytes, by_event=by_event)
     connection = response.extensions["network_stream"].get_extra_info("socket")
     with suppress(OSError, AttributeError):  # Not every system has these options.
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)

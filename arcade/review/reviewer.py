@@ -118,7 +118,7 @@ class Reviewer:
         revisions = [0, *(event.revision for event in events if isinstance(event, ev.Moved))]
         grades, read = (
             Counter(move.grade for move in moves if not move.on_dead_board),
-            spent.usage.total - spent.usage.output,
+            spent.usage.all_input,
         )
         last = events[-1] if isinstance(events[-1], ev.BranchReported) else self._trace.finished
         return BranchScorecard(

@@ -21,7 +21,7 @@ from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
 from arcade.journal.values import AGENT_CAUSES, Price, has_helpers
 from arcade.providers.protocol import ProviderError
-from arcade.providers.redaction import SHORTEST_SECRET
+from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.providers.registry import connect
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.run import Run, pricing_of
@@ -65,7 +65,7 @@ class RunDriver:
     def holds_key(self, text: str) -> bool:
         """Or any long part of it."""
         key = self._credentials.key.get_secret_value() if self._credentials else ""
-        return any(key[start : start + SHORTEST_SECRET] in text for start in range(len(key) - SHORTEST_SECRET + 1))
+        return any(key[start : start + MIN_SECRET_LENGTH] in text for start in range(len(key) - MIN_SECRET_LENGTH + 1))
 
     def take_hints(self, sent: Sequence[str]) -> None:
         """Journal those that are new. One that comes as the run ends can reach nobody, and is dropped."""

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
 from arcade.journal.values import Effort, Price, Record, RunLimits
-from arcade.providers.defaults import DEFAULT_EFFORT, default_model
-from arcade.providers.prices import Pricing
+from arcade.providers.capabilities import DEFAULT_EFFORT
+from arcade.providers.prices import Pricing, default_model
 from arcade.providers.protocol import ModelInfo
 from arcade.providers.registry import PROVIDERS, KeyPrefix, ProviderName, connect
 from arcade.runs.config import WorkspaceId

@@ -179,7 +179,7 @@ def _call(call: ToolCall) -> Json:
 def _metrics(usage: Usage, cost: float | None) -> Json:
     """ATIF's prompt tokens include the cached ones."""
     tokens = {
-        "prompt_tokens": usage.total - usage.output,
+        "prompt_tokens": usage.all_input,
         "completion_tokens": usage.output,
         "cached_tokens": usage.cache_read,
     }

@@ -274,8 +274,8 @@ async def test_openai_is_told_to_store_nothing(server, start):
 def test_known_hosts_get_the_chat_fields_that_they_need():
     claude = ConversationConfig(ModelInfo("anthropic/claude-sonnet-5.5", "Claude"), "Solve.", [], None)
 
-    assert "cache_control" in ChatCompletions("openrouter.ai").opening(claude)[0]
-    assert "cache_control" not in ChatCompletions("localhost").opening(claude)[0]
+    assert "cache_control" in ChatCompletions("openrouter.ai").initial_request(claude)[0]
+    assert "cache_control" not in ChatCompletions("localhost").initial_request(claude)[0]
     assert "max_completion_tokens" in ChatCompletions("api.openai.com").request([], 256, set())
 
 

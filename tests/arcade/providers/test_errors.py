@@ -6,7 +6,7 @@ from email.utils import formatdate
 import pytest
 
 from arcade.providers.credentials import make_credentials
-from arcade.providers.errors import refused
+from arcade.providers.errors import from_response
 from arcade.providers.protocol import Message, ModelInfo, ProviderError
 from arcade.providers.registry import connect
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, Answer, FakeProvider, HttpFault, in_order
@@ -131,13 +131,13 @@ async def test_retry_after_is_passed_on(server, start):
     ],
 )
 def test_retry_after_is_a_finite_wait_or_nothing(headers, seconds):
-    assert refused(ACCESS, 429, headers, None).retry_after == seconds
+    assert from_response(ACCESS, 429, headers, None).retry_after == seconds
 
 
 def test_retry_after_may_be_a_date():
     headers = {"retry-after": formatdate(time.time() + 3600, usegmt=True)}
 
-    assert refused(ACCESS, 503, headers, None).retry_after == pytest.approx(3600, abs=600)
+    assert from_response(ACCESS, 503, headers, None).retry_after == pytest.approx(3600, abs=600)
 
 
 @pytest.mark.parametrize(
@@ -190,4 +190,4 @@ async def test_a_complaint_is_quoted_without_secrets(server, start, message, quo
     ],
 )
 def test_each_servers_wording_is_understood(status, code, message, fault):
-    assert refused(ACCESS, status, {}, {"error": {"message": message, "code": code}}).fault == fault
+    assert from_response(ACCESS, status, {}, {"error": {"message": message, "code": code}}).fault == fault

@@ -1,6 +1,6 @@
 import pytest
 
-from arcade.providers.openai_models import with_known_traits
+from arcade.providers.capabilities import with_openai_capabilities
 from arcade.providers.protocol import ModelInfo, ProviderError
 from tests.support.provider import MODEL_IDS, MODELS, HttpFault
 
@@ -106,7 +106,7 @@ async def test_the_lists_of_compatible_servers_are_understood(server, provider, 
     ],
 )
 def test_an_openai_id_tells_what_the_model_takes(model_id, vision, thinking, efforts):
-    model = with_known_traits(ModelInfo(model_id, "M"))
+    model = with_openai_capabilities(ModelInfo(model_id, "M"))
 
     assert (model.vision, model.thinking, model.efforts) == (vision, thinking, efforts)
     assert model.reply_tokens == (4096 if model_id == "gpt-4-0613" else None)

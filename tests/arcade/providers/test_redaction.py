@@ -1,6 +1,6 @@
 import pytest
 
-from arcade.providers.redaction import quotation, without_thoughts
+from arcade.providers.redaction import safe_quote, without_reasoning
 
 
 @pytest.mark.parametrize(
@@ -16,12 +16,12 @@ from arcade.providers.redaction import quotation, without_thoughts
     ],
 )
 def test_thoughts_are_dropped_however_they_are_marked(text, public):
-    assert without_thoughts(text) == public
+    assert without_reasoning(text) == public
 
 
 def test_a_short_key_is_scrubbed_as_a_word():
-    assert quotation("Unexpected key x here", "x", ()) == "Unexpected key [key] here"
+    assert safe_quote("Unexpected key x here", "x", ()) == "Unexpected key [key] here"
 
 
 def test_an_echo_is_seen_through_its_escapes():
-    assert quotation(r"Bad text 'push it\nleft'", "", ["Push it\nleft"]) == ""
+    assert safe_quote(r"Bad text 'push it\nleft'", "", ["Push it\nleft"]) == ""
