@@ -1,4 +1,4 @@
-"""What a review says."""
+"""The fields of a review."""
 
 from typing import Literal
 
@@ -22,7 +22,7 @@ class GradedMove(Record):
     on_dead_board: bool
     """Such a move is `wasted`, by no number."""
     better: tuple[str, ...]
-    """In place of a wasted or fatal move: a way on, up to its first move that counts in the metric."""
+    """In place of a wasted or fatal move: a better continuation, up to its first move that counts in the metric."""
     cause: str | None
     needless_steps: int
     """1 for a step that is free in the metric and gains nothing. It is `wasted`, by 0."""

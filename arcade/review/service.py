@@ -8,10 +8,11 @@ from arcade.async_cache import AsyncCache
 from arcade.errors import Conflict
 from arcade.process_pool import ProcessPool
 from arcade.quotas import Visitor
-from arcade.review.quiz import GradedGuess, Guess, Question, grade_guess, pose
+from arcade.review.position import RunPosition, position_at
+from arcade.review.quiz import GradedGuess, Guess, grade_guess
 from arcade.review.report import Review
 from arcade.review.reviewer import review
-from arcade.review.solvability import Solvability, line_to, outlook_of
+from arcade.review.solvability import Solvability, check_solvability
 from arcade.storage.database import insert_new
 from arcade.storage.store import Store, transaction
 from arcade.storage.tables import reviews
@@ -29,8 +30,8 @@ class ReviewService:
         self._underway: AsyncCache[Review] = AsyncCache(1_000)
         # Their own workers, so that a class never waits for someone's long review.
         self._guess_workers = ProcessPool(2)
-        self._questions: AsyncCache[Question] = AsyncCache(16)
-        self._outlooks: AsyncCache[Solvability] = AsyncCache(1_000)
+        self._positions: AsyncCache[RunPosition] = AsyncCache(16)
+        self._solvabilities: AsyncCache[Solvability] = AsyncCache(1_000)
 
     async def review(self, visitor: Visitor, run: str, seconds: float | None = None) -> Review:
         """With `seconds` to search, the review is made afresh and replaces the kept one."""
@@ -46,31 +47,34 @@ class ReviewService:
 
     async def guess(self, visitor: Visitor, run: str, guess: Guess) -> GradedGuess:
         await self._store.finished(run)
-        place = run, guess.at, guess.branch
-        question = await self._questions.get(place, lambda: self._pose(*place))
-        return await self._guess_workers.run(visitor, grade_guess, question, guess.moves)
+        position = await self._position(run, guess.at, guess.branch)
+        return await self._guess_workers.run(visitor, grade_guess, position, guess.moves)
 
     async def solvability(self, visitor: Visitor, run: str, at: int | None, branch: str | None) -> Solvability:
-        """A search would help whoever still plays this deal, so until they have all ended there is none."""
+        """A search would help whoever still plays with this seed, so there is none until all such runs have ended."""
         try:
             summary, may_search = await self._store.finished(run), True
         except Conflict:
             summary, may_search = await self._store.summary(run), False
-        asked = run, at or summary.last_seq, branch, may_search
-        return await self._outlooks.get(asked, lambda: self._look(visitor, *asked))
+        place = run, at or summary.last_seq, branch
+
+        async def check() -> Solvability:
+            position = await self._position(*place)
+            return await self._guess_workers.run(visitor, check_solvability, position, may_search=may_search)
+
+        return await self._solvabilities.get((*place, may_search), check)
 
     async def aclose(self) -> None:
         await self._underway.close()
-        await self._questions.close()
-        await self._outlooks.close()
+        await self._positions.close()
+        await self._solvabilities.close()
 
-    async def _look(self, visitor: Visitor, run: str, at: int, branch: str | None, may_search: bool) -> Solvability:
-        trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
-        line = await asyncio.to_thread(line_to, trace, seed, at, branch)
-        return await self._guess_workers.run(visitor, outlook_of, line, may_search=may_search)
+    async def _position(self, run: str, at: int, branch: str | None) -> RunPosition:
+        async def load() -> RunPosition:
+            trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
+            return await asyncio.to_thread(position_at, trace, at, branch, seed)
 
-    async def _pose(self, run: str, at: int, branch: str | None) -> Question:
-        return await asyncio.to_thread(pose, await load_trace(self._store, run), at, branch)
+        return await self._positions.get((run, at, branch), load)
 
     async def _fetch(self, visitor: Visitor, run: str, seconds: float | None) -> Review:
         if not seconds and (kept := await _load(self._store, run)):

@@ -1,28 +1,14 @@
-"""Whether a board of a run can still be solved, for someone who is about to pay for playing on from it."""
+"""Whether a board of a run can still be solved, for someone who is about to pay to continue from it."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Hashable
 
-from arcade.journal import events as ev
 from arcade.journal.values import Record
-from arcade.traces.replay import Replayer, boards_at
-from arcade.traces.trace import Trace
-from puzzles.core.world import Level, Move
-from puzzles.cursor.world import base_world
-from puzzles.registry import family_named
+from arcade.review.position import Place, RunPosition
 from puzzles.solving.grading import Grader
 
 SECONDS = 3.0
-"""A person is waiting to press a button."""
-
-
-class Place(Record):
-    """A branch's board just after an event, as a fork takes it."""
-
-    at: int
-    branch: str
+"""For the search. It is short, because a person is waiting."""
 
 
 class Solvability(Record):
@@ -36,47 +22,18 @@ class Solvability(Record):
     """From this board to that one."""
 
 
-@dataclass(frozen=True)
-class Line:
-    """The way to one board of a run, without the journal, which is slow to send to a worker."""
-
-    level: Level
-    seed: str
-    moves: tuple[Move, ...]
-    """From the level's start."""
-    places: tuple[Place, ...]
-    """Before each of those that were played in this run, which come last."""
-
-
-def line_to(trace: Trace, seed: str, at: int, branch: str | None) -> Line:
-    boards, branch = boards_at(trace, at, branch, seed)
-    places = list(_places_back(boards, trace.events[:at], branch, boards.workspaces[branch].revision))
-    return Line(trace.level, seed, boards.moves_from_the_start(branch), tuple(reversed(places)))
-
-
-def _places_back(boards: Replayer, events: Sequence[ev.Event], branch: str, revision: int) -> Iterator[Place]:
-    own = [event for event in events if event.branch == branch]
-    first, history = own[0], boards.workspaces[branch].history
-    seqs = {0: first.seq} | {one.revision: one.seq for one in own if isinstance(one, ev.Moved | ev.Rewound)}
-    while (previous := history[revision].previous) is not None:
-        yield Place(at=seqs[revision := previous], branch=branch)
-    if isinstance(first, ev.BranchStarted):
-        yield from _places_back(boards, events, first.parent, first.parent_revision)
-
-
-def outlook_of(line: Line, *, may_search: bool) -> Solvability:
-    """Keep it off the event loop. Without a search it tells only what anyone can see on the board."""
-    family = family_named(line.level.family)
-    world = base_world(family.build(line.level, line.seed))
+def check_solvability(position: RunPosition, *, may_search: bool) -> Solvability:
+    """Keep it off the event loop. Without a search it finds only the deadlocks that anyone can see on the board."""
+    family, world, states = position.replay()
     grader = Grader(family, world, SECONDS)
 
     def is_lost(state: Hashable) -> bool:
         return grader.evaluate(state).solvable is False if may_search else bool(grader.rules.deadlock(state))
 
-    states = list(accumulate(line.moves, world.apply, initial=world.start))[-len(line.places) - 1 :]
+    states = states[-len(position.places) - 1 :]
     if not is_lost(states[-1]):
         return Solvability(lost=False)
     cause, first = grader.rules.deadlock(states[-1]), bisect_left(states, True, key=is_lost)
     if not first:
         return Solvability(lost=True, cause=cause)
-    return Solvability(lost=True, cause=cause, before=line.places[first - 1], moves_back=len(states) - first)
+    return Solvability(lost=True, cause=cause, before=position.places[first - 1], moves_back=len(states) - first)

@@ -1,4 +1,4 @@
-"""Two or three sentences on a run, made by rule."""
+"""Two or three sentences on a run, made from templates."""
 
 from collections.abc import Sequence
 
@@ -31,13 +31,15 @@ def summarise(
     if card.par is None and card.par_length is not None:
         par = f"with {card.length:,} {metric} against a par of {card.par_length:,}"
     opening = f"{ENDINGS[card.outcome]} {pluralize(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
-    play = "The board could not be solved from the start." if solvable is False else _play(card, moves, fatal)
+    play = "The board could not be solved from the start." if solvable is False else _describe_play(card, moves, fatal)
     hinted = f"A person sent {pluralize(card.hints, 'hint')}, so the run does not rank." if card.hints else None
-    hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
-    return " ".join(filter(None, (opening, hand, exoneration(card.cause), hinted, play, _help(moves, explorers))))
+    by_hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
+    return " ".join(
+        filter(None, (opening, by_hand, exoneration(card.cause), hinted, play, _describe_assistance(moves, explorers)))
+    )
 
 
-def _play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
+def _describe_play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
     if fatal:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
         spent = f" and {cost(fatal.cost_after_usd, at_most=card.cost_at_most)}" if fatal.cost_after_usd else ""
@@ -49,13 +51,13 @@ def _play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None)
         undone = "; it was taken back" if moves[-1].solvable else ""
         return f"Move {fatal.number} ({fatal.move}) was fatal{cause}{after}{undone}."
     if card.discoveries:
-        return _search(card)
+        return _describe_discoveries(card)
     if not moves:
         return "No move was played."
     if dead := next((move for move in moves if move.solvable is False), None):
         return f"The board was lost by move {dead.number}, but the search could not prove which move lost it."
     lead = card.branches[0]
-    faults = [
+    flaws = [
         f"{pluralize(number, noun)} {what}"
         for number, noun, what in (
             (lead.grades["wasted"] - lead.needless_steps, "move", "wasted"),
@@ -64,12 +66,12 @@ def _play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None)
         )
         if number
     ]
-    alive = card.outcome != "solved" and moves[-1].solvable and moves[-1].distance != 0
-    verdict = f"The line has {' and '.join(faults)}" if faults else "Every move was a best one"
-    return f"{verdict}{', and the board could still be solved' if alive else ''}."
+    still_solvable = card.outcome != "solved" and moves[-1].solvable and moves[-1].distance != 0
+    verdict = f"The line has {' and '.join(flaws)}" if flaws else "Every move was a best one"
+    return f"{verdict}{', and the board could still be solved' if still_solvable else ''}."
 
 
-def _search(card: Scorecard) -> str:
+def _describe_discoveries(card: Scorecard) -> str:
     """In a world that hides things, what was found says more than the grades do."""
     lead = card.branches[0]
     found = " and ".join(
@@ -82,7 +84,7 @@ def _search(card: Scorecard) -> str:
     return f"{'The player' if card.played_by else 'It'} found {found}, with {wrong}{wasted}."
 
 
-def _help(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
+def _describe_assistance(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
     parts = []
     if claims := [one for one in explorers if one.claim_held is not None]:
         parts.append(

@@ -1,14 +1,15 @@
 import pytest
 
 from arcade.errors import BadInput
-from arcade.review.quiz import Question, grade_guess, pose
+from arcade.review.position import RunPosition, position_at
+from arcade.review.quiz import grade_guess
 from puzzles.registry import find_level
 from tests.support.games import WAREHOUSE, play
 from tests.support.stories import BLUNDER
 
 
 def opening(level, before=""):
-    return Question(find_level(level), "seed", tuple(before), ())
+    return RunPosition(find_level(level), "seed", tuple(before))
 
 
 def test_a_walk_is_free_and_the_first_push_is_graded():
@@ -31,15 +32,15 @@ def test_a_step_away_is_wasted_and_a_grade_with_no_time_to_prove_it_is_unknown()
     assert grade_guess(opening(WAREHOUSE), "dr", seconds=-10).guess.grade == "unknown"
 
 
-async def test_a_question_is_one_branchs_board_with_what_it_played_next(tmp_path):
+async def test_a_position_is_one_branchs_board_with_what_it_played_next(tmp_path):
     game = await play(tmp_path, WAREHOUSE, BLUNDER)
     last = game.of("moved", "lead")[2].seq
-    assert grade_guess(pose(game.trace, last, None), "ldr").played.grade == "fatal"
+    assert grade_guess(position_at(game.trace, last, None), "ldr").played.grade == "fatal"
 
     # The second explorer walks one step and resets, so what it pushed later was not played from here.
     sent, rewound = game.of("branch_started", "explorer-2")[0].seq, game.of("rewound")[0].seq
-    assert grade_guess(pose(game.trace, sent, None), "dr").played is None
-    assert grade_guess(pose(game.trace, rewound, None), "dr").played.moves == ("d", "r")
+    assert grade_guess(position_at(game.trace, sent, None), "dr").played is None
+    assert grade_guess(position_at(game.trace, rewound, None), "dr").played.moves == ("d", "r")
 
     for at, branch, why in (
         (1, "explorer-1", "branches are lead"),
@@ -47,4 +48,4 @@ async def test_a_question_is_one_branchs_board_with_what_it_played_next(tmp_path
         (game.end.seq, "explorer-2", "solved"),
     ):
         with pytest.raises(BadInput, match=why):
-            pose(game.trace, at, branch)
+            grade_guess(position_at(game.trace, at, branch), "r")

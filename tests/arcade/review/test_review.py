@@ -7,7 +7,8 @@ from sqlalchemy import select
 from arcade.errors import Conflict
 from arcade.quotas import OPERATOR
 from arcade.review import service as review_service
-from arcade.review.quiz import grade_guess, pose
+from arcade.review.position import position_at
+from arcade.review.quiz import grade_guess
 from arcade.review.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
@@ -191,9 +192,9 @@ async def test_a_look_that_is_repeated_is_wasted_in_the_review_and_the_quiz_and_
     found = review(trace)
     assert [move.grade for move in found.moves] == ["exploring", "wasted", "wasted"]
     assert found.summary.endswith("with 0 wrong attempts and 2 wasted moves.")
-    guesses = [grade_guess(pose(trace, at, None), idle) for at in (1, found.moves[0].seq)]
+    guesses = [grade_guess(position_at(trace, at, None), idle) for at in (1, found.moves[0].seq)]
     assert [(one.guess.grade, one.played.grade) for one in guesses] == [("exploring",) * 2, ("wasted",) * 2]
-    assert grade_guess(pose(trace, 1, None), "look around").guess.grade == "exploring"
+    assert grade_guess(position_at(trace, 1, None), "look around").guess.grade == "exploring"
 
 
 async def test_a_review_that_an_earlier_method_made_is_made_again(tmp_path):
@@ -212,7 +213,7 @@ async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(t
     script = in_order(call("act", moves="; ".join([*before, go, go, idle])), call("give_up", reason="No."))
     trace = (await play(tmp_path, ROOM, script)).trace
     back = review(trace).moves[-2]
-    quiz = grade_guess(pose(trace, back.seq - 1, None), go)
+    quiz = grade_guess(position_at(trace, back.seq - 1, None), go)
     assert (back.grade, quiz.played.grade, quiz.guess.grade) == ("exploring",) * 3
 
 
