@@ -24,7 +24,7 @@ from arcade.providers.protocol import Message, ModelInfo, Provider, ProviderErro
 
 CAP = 0.05
 """Dollars, for all calls together."""
-PAID_REPLY, FREE_REPLY = 2_000, 8_000
+PAID_REPLY_TOKENS, FREE_REPLY_TOKENS = 2_000, 8_000
 """Tokens, thinking included."""
 RETRY_SECONDS = 2.0
 
@@ -33,32 +33,32 @@ class Unaffordable(Exception):
     """The call was not made. The message says why, and what to do."""
 
 
-class Pieces:
-    """Counts the parts in which one reply's characters arrive."""
+class ChunkCounter:
+    """Counts the chunks in which one reply's characters arrive."""
 
     def __init__(self) -> None:
         self.partial = PartialReply(self._changed)
-        self.number = 0
+        self.count = 0
         self.seconds = 0.0
-        """From the first to the last."""
+        """From the first chunk to the last."""
         self._characters = 0
         self._began = 0.0
 
     def _changed(self) -> None:
         if self.partial.characters > self._characters:
             self._began = self._began or time.monotonic()
-            self.number += 1
+            self.count += 1
             self._characters, self.seconds = self.partial.characters, time.monotonic() - self._began
 
 
 @dataclass(frozen=True)
-class Answered:
+class CallResult:
     reply: Reply
     reply_limit: int
-    pieces: Pieces
+    chunks: ChunkCounter
 
 
-class Caller:
+class ModelCaller:
     """What all of the doctor's conversations share."""
 
     def __init__(self, provider: Provider, model: ModelInfo, effort: Effort | None, pricing: Pricing, silence: float):
@@ -69,13 +69,15 @@ class Caller:
         self.silence = silence
         self.totals = RunTotals()
         self.totals.price = price = pricing()
-        limits = RunLimits(max_cost=CAP, max_reply_tokens=FREE_REPLY if price.source == "free" else PAID_REPLY)
+        limits = RunLimits(
+            max_cost=CAP, max_reply_tokens=FREE_REPLY_TOKENS if price.source == "free" else PAID_REPLY_TOKENS
+        )
         self.budget = Budget(limits, self.totals, pricing, SharedBudget())
         self.reply_limits = ReplyLimits(limits, model)
         self.call_numbers = count(1)
-        self.answers: list[Answered] = []
+        self.answers: list[CallResult] = []
         self.notes: list[str] = []
-        """On each request that was sent again."""
+        """One for each request that was sent again."""
         self.overrun: str | None = None
         """Set when a call cost more than its price or limit allows. No cap can hold then, so no call follows."""
 
@@ -99,23 +101,23 @@ class Caller:
 class Chat:
     """One conversation. After an error it is not used again."""
 
-    def __init__(self, caller: Caller, offered: Offered = ()) -> None:
+    def __init__(self, caller: ModelCaller, offered: Offered = ()) -> None:
         tools = [spec_of(tool) for tool in offered]
         self._caller = caller
         self._conversation = caller.provider.start_conversation(
             caller.model, SYSTEM, tools, caller.effort, lambda call: tidy_call(call, offered)
         )
         self._counted, self._uncounted = 0, prefix_bound(SYSTEM, tools)
-        self.last_pieces = Pieces()
+        self.last_chunks = ChunkCounter()
 
-    async def ask(self, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:
-        """Raises `Unaffordable`, or the `ProviderError` that a run would not get past."""
+    async def ask(self, messages: Sequence[Message], reply_tokens: int | None = None) -> CallResult:
+        """Raises `Unaffordable`, or the `ProviderError` that would also end a run."""
         caller, limits = self._caller, self._caller.reply_limits
         if caller.overrun:
             raise caller.unaffordable()
         self._conversation.add(messages)
         self._uncounted += messages_bound(messages, caller.model.id)
-        estimate, patience = self._counted + self._uncounted // BYTES_PER_TOKEN, Backoff(RETRY_SECONDS)
+        estimate, backoff = self._counted + self._uncounted // BYTES_PER_TOKEN, Backoff(RETRY_SECONDS)
         wanted = min(reply_tokens or limits.lead.wanted, limits.most(estimate))
         while True:
             request = Request(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
@@ -125,9 +127,9 @@ class Chat:
                     caller.totals.add(
                         Prompted(call=call, turn=1, system=None, tools=None, messages=(), reservation=grant.reservation)
                     )
-                    self.last_pieces = pieces = Pieces()
-                    reply = await self._conversation.reply(asked, pieces.partial, caller.silence)
-                    return self._settle(call, Answered(reply, asked, pieces))
+                    self.last_chunks = chunks = ChunkCounter()
+                    reply = await self._conversation.reply(asked, chunks.partial, caller.silence)
+                    return self._settle(call, CallResult(reply, asked, chunks))
             except BudgetExceeded:
                 raise caller.unaffordable() from None
             except ProviderError as error:
@@ -142,18 +144,18 @@ class Chat:
                     caller.notes.append(f"{error.message} It was sent again, with a reply limit of {less:,} tokens.")
                     wanted = less
                 else:
-                    retry = patience.judge(error, LEAD)
-                    if patience.pause is None:
+                    retry = backoff.judge(error, LEAD)
+                    if backoff.pause is None:
                         raise
                     caller.notes.append(retry.text)
-                    await patience.wait()
+                    await backoff.wait()
 
-    def _settle(self, call: int, answered: Answered) -> Answered:
-        caller, reply, usage = self._caller, answered.reply, answered.reply.usage
-        caller.answers.append(answered)
+    def _settle(self, call: int, result: CallResult) -> CallResult:
+        caller, reply, usage = self._caller, result.reply, result.reply.usage
+        caller.answers.append(result)
         if usage is None:
-            self._uncounted += min(answered.reply_limit, reply.history_bytes)
-            return answered
+            self._uncounted += min(result.reply_limit, reply.history_bytes)
+            return result
         self._counted, self._uncounted = usage.total + ROUNDING, 0
         price = caller.pricing(usage.all_input)
         priced, reported = price.of(usage), reply.cost_usd
@@ -170,11 +172,11 @@ class Chat:
                 seconds=0,
             )
         )
-        if usage.output > answered.reply_limit + ROUNDING:
-            caller.overrun = str(too_long(caller.pricing.credentials, answered.reply_limit, usage.output))
+        if usage.output > result.reply_limit + ROUNDING:
+            caller.overrun = str(too_long(caller.pricing.credentials, result.reply_limit, usage.output))
         elif reported and reported > priced * 1.01:
             caller.overrun = (
                 f"The provider charged ${reported:.6f} for a call that its price puts at ${priced:.6f}. "
                 "Give the real price with --price."
             )
-        return answered
+        return result

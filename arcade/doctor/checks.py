@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import get_args
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, get_args
 
 from arcade.agents.budget import SHORTEST_REPLY
 from arcade.agents.llm import describe_refusal
 from arcade.agents.tools.parsing import read_call, written_call
 from arcade.agents.tools.schemas import Act, BadCall
 from arcade.doctor import questions
-from arcade.doctor.calls import Answered, Caller, Chat, Unaffordable
-from arcade.doctor.findings import Check, Finding, failed, unknown, worked
+from arcade.doctor.calls import CallResult, Chat, ModelCaller, Unaffordable
 from arcade.journal.values import Price, Usage
 from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.credentials import Credentials
@@ -23,7 +24,7 @@ from arcade.runs.run import pricing_of
 from puzzles.core.blobs import Picture
 
 ALWAYS_CACHED = 4_096
-"""The longest of the shortest inputs that Anthropic's and OpenAI's models cache."""
+"""Tokens. Every model of Anthropic and OpenAI caches an input of this length."""
 TABLE_SIZES, SHORTEST_TABLE = (4_400, 2_200), 1_200
 """Tokens. Other models cache from 2,048 or 1,024."""
 CACHE_PAUSE = 1.0
@@ -31,26 +32,38 @@ LONG_TEXT = 100
 """Characters. A server that streams may still send fewer in one piece."""
 PRICE_SOURCES = {"catalog": "from the catalog", "provider": "as the provider lists it", "user": "as you gave it"}
 
+Check = Literal["key", "model", "price", "streaming", "tool_call", "picture", "cache"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    result: Literal["worked", "failed", "unknown"]
+    detail: str
+    """What was seen and, unless it worked, what to do next."""
+
+
+worked, failed, unknown = partial(Finding, "worked"), partial(Finding, "failed"), partial(Finding, "unknown")
+
 
 class ProviderDiagnosis:
-    """What it has found and spent can be read at any time, so an interrupted one still has a report."""
+    """Runs the checks. Its findings and cost can be read at any time, so an interrupted one still has a report."""
 
     def __init__(self, config: RunConfig, credentials: Credentials, silence_seconds: float) -> None:
-        self.caller: Caller | None = None
+        self.caller: ModelCaller | None = None
         self.needs_workspace = False
         self._config = config
         self._credentials = credentials
         self._silence_seconds = silence_seconds
-        self._found: dict[Check, Finding] = {}
-        self._last: Answered | None = None
-        """In the conversation that has a tool."""
+        self._findings: dict[Check, Finding] = {}
+        self._last: CallResult | None = None
+        """The latest reply in the conversation that has a tool."""
 
     @property
     def findings(self) -> dict[Check, Finding]:
         found: dict[Check, Finding] = {}
         if caller := self.caller:
             found = {"price": _price(caller), "streaming": _streaming(caller.answers)}
-        found |= self._found
+        found |= self._findings
         return {check: found.get(check, unknown("Not tried.")) for check in get_args(Check)}
 
     async def run(self, announce: Callable[[str], None]) -> None:
@@ -61,22 +74,22 @@ class ProviderDiagnosis:
             self._fail("model", error)
             return
         try:
-            self.caller = caller = await self._meet(provider)
+            self.caller = caller = await self._look_up_model(provider)
             if caller is None:
                 return
             chat = Chat(caller, [Act])
             announce("a tool call")
-            went_on = await self._try("tool_call", chat, self._tool_call)
-            if not caller.answers and any(finding.result == "failed" for finding in self._found.values()):
+            can_continue = await self._try("tool_call", chat, self._tool_call)
+            if not caller.answers and any(finding.result == "failed" for finding in self._findings.values()):
                 return
             announce("a picture")
-            await self._try("picture", chat if went_on else Chat(caller), self._picture)
+            await self._try("picture", chat if can_continue else Chat(caller), self._picture)
             announce("the cache")
             await self._try("cache", Chat(caller), self._cache)
         finally:
             await provider.close()
 
-    async def _meet(self, provider: Provider) -> Caller | None:
+    async def _look_up_model(self, provider: Provider) -> ModelCaller | None:
         """Look the model up, which costs nothing. A proxy may refuse the list and allow calls, as a run finds."""
         try:
             unchecked = (await provider.models()).unchecked
@@ -87,49 +100,49 @@ class ProviderDiagnosis:
         except ProviderError as error:
             self._fail("model", error)
             return None
-        self._found["key"] = unknown(unchecked) if unchecked else worked(f"{self._credentials.host} accepted it.")
+        self._findings["key"] = unknown(unchecked) if unchecked else worked(f"{self._credentials.host} accepted it.")
         effort = self._config.effort or (DEFAULT_EFFORT if model.efforts or model.thinking else None)
         pricing = pricing_of(self._config, self._credentials, model.price)
-        return await asyncio.to_thread(Caller, provider, model, effort, pricing, self._silence_seconds)
+        return await asyncio.to_thread(ModelCaller, provider, model, effort, pricing, self._silence_seconds)
 
     async def _try(self, check: Check, chat: Chat, attempt: Callable[[Chat], Awaitable[Finding]]) -> bool:
-        """Whether the conversation can go on."""
+        """Make a check, and return whether its conversation can continue."""
         try:
-            self._found[check] = await attempt(chat)
+            self._findings[check] = await attempt(chat)
         except Unaffordable as why:
-            self._found.setdefault(check, unknown(str(why)))
+            self._findings.setdefault(check, unknown(str(why)))
         except ProviderError as error:
-            self._found.pop(check, None)
-            self._fail(self._blamed(check, chat, error), error)
-            self._found.setdefault(check, unknown("Its call failed, for the reason above."))
+            self._findings.pop(check, None)
+            self._fail(self._check_to_blame(check, chat, error), error)
+            self._findings.setdefault(check, unknown("Its call failed, for the reason above."))
         else:
             return True
         self._last = None
         return False
 
-    def _blamed(self, check: Check, chat: Chat, error: ProviderError) -> Check:
+    def _check_to_blame(self, check: Check, chat: Chat, error: ProviderError) -> Check:
         if error.fault == "too_long":
             return "price"
-        if error.fault in ("unreachable", "silent", "garbled", "busy") and chat.last_pieces.partial.has_output:
+        if error.fault in ("unreachable", "silent", "garbled", "busy") and chat.last_chunks.partial.has_output:
             return "streaming"
         about_tools = error.fault in ("bad_call", "no_tool_parser") or "tool" in error.message.lower()
-        return check if about_tools or "model" in self._found else "model"
+        return check if about_tools or "model" in self._findings else "model"
 
     def _fail(self, check: Check, error: ProviderError) -> None:
         self.needs_workspace = error.fault == "needs_workspace"
         about_key = error.fault in ("bad_key", "needs_workspace", "no_credit")
         where = f" The key is read from {self._credentials.spec.key_variable}." if error.fault == "bad_key" else ""
-        self._found["key" if about_key else check] = failed(f"{error}{where}")
+        self._findings["key" if about_key else check] = failed(f"{error}{where}")
 
-    async def _ask(self, chat: Chat, messages: Sequence[Message], reply_tokens: int | None = None) -> Answered:
-        answered = await chat.ask(messages, reply_tokens)
-        self._found.setdefault("model", worked(f"{self._config.model} answered."))
-        if self._found["key"].result == "unknown":
+    async def _ask(self, chat: Chat, messages: Sequence[Message], reply_tokens: int | None = None) -> CallResult:
+        result = await chat.ask(messages, reply_tokens)
+        self._findings.setdefault("model", worked(f"{self._config.model} answered."))
+        if self._findings["key"].result == "unknown":
             has_key = self._credentials.key.get_secret_value()
-            self._found["key"] = worked("A call with it was accepted." if has_key else "This server needs none.")
-        return answered
+            self._findings["key"] = worked("A call with it was accepted." if has_key else "This server needs none.")
+        return result
 
-    async def _go_on(self, chat: Chat, words: str, *pictures: Picture) -> Answered:
+    async def _continue(self, chat: Chat, words: str, *pictures: Picture) -> CallResult:
         """Answer the last reply's tool calls first. A picture goes in a result if there is one, as a board does."""
         calls = self._last.reply.tool_calls if self._last else ()
         results = [Message("Played.", pictures if call is calls[-1] else (), call.id) for call in calls]
@@ -137,18 +150,18 @@ class ProviderDiagnosis:
         return self._last
 
     async def _tool_call(self, chat: Chat) -> Finding:
-        moves = questions.some_moves()
-        first = await self._go_on(chat, questions.ask_for_moves(moves))
-        fault = _no_answer(first) or self._wrong_call(first, moves)
-        if first.reply.stop == "cut_off" and fault:
-            return fault
+        moves = questions.random_moves()
+        first = await self._continue(chat, questions.ask_for_moves(moves))
+        problem = _incomplete_reply(first) or self._wrong_call(first, moves)
+        if first.reply.stop == "cut_off" and problem:
+            return problem
         called = "The model called a tool with the right arguments"
-        self._found["tool_call"] = fault or worked(f"{called}. Its result was not sent back.")
-        await self._go_on(chat, questions.COUNT_ONLY if fault else questions.COUNT)
-        return fault or worked(f"{called}, and the server took its result.")
+        self._findings["tool_call"] = problem or worked(f"{called}. Its result was not sent back.")
+        await self._continue(chat, questions.COUNT_ONLY if problem else questions.COUNT)
+        return problem or worked(f"{called}, and the server took its result.")
 
-    def _wrong_call(self, answered: Answered, moves: str) -> Finding | None:
-        reply, advice = answered.reply, "Choose a model that is better at calling tools."
+    def _wrong_call(self, result: CallResult, moves: str) -> Finding | None:
+        reply, advice = result.reply, "Choose a model that is better at calling tools."
         if not reply.tool_calls:
             if written_call(reply.text, [Act]):
                 return failed(f"The call came as text, so it cannot be run. {TOOL_PARSER_ADVICE}")
@@ -167,13 +180,13 @@ class ProviderDiagnosis:
         advice = "Photographs and screenshots need a model that sees. Other levels can be played from text."
         if self.caller.model.vision is False:
             return unknown(f"Not tried, since this model is known to be text-only. {advice}")
-        shown = questions.some_colours()
-        answered = await self._go_on(chat, questions.NAME_COLOURS, questions.squares(shown))
-        said = answered.reply.text or " ".join(call.arguments.strip("{}") for call in answered.reply.tool_calls)
+        shown = questions.random_colours()
+        result = await self._continue(chat, questions.NAME_COLOURS, questions.squares(shown))
+        said = result.reply.text or " ".join(call.arguments.strip("{}") for call in result.reply.tool_calls)
         if questions.colours_in(said) == shown:
             return worked(f"The model named the colours of {len(shown)} squares, in order.")
         wrong = f"The picture showed {', '.join(shown)}, and the model said: {self._quote(said)}. {advice}"
-        return _no_answer(answered) or failed(wrong)
+        return _incomplete_reply(result) or failed(wrong)
 
     async def _cache(self, chat: Chat) -> Finding:
         assert self.caller
@@ -192,23 +205,23 @@ class ProviderDiagnosis:
         for pause in (0, CACHE_PAUSE):  # A provider may not have stored it yet.
             await asyncio.sleep(pause)
             again = (await self._ask(chat, [Message(questions.TABLE_AGAIN)], SHORTEST_REPLY)).reply.usage or Usage()
-            self._found["cache"] = _cache_reads(first, again, caller.pricing())
-            if self._found["cache"].result == "worked":
+            self._findings["cache"] = _cache_reads(first, again, caller.pricing())
+            if self._findings["cache"].result == "worked":
                 break
-        return self._found["cache"]
+        return self._findings["cache"]
 
     def _quote(self, text: str) -> str:
         quoted = safe_quote(" ".join(text.split())[:200], self._credentials.key.get_secret_value(), ())
         return f'"{quoted}"' if quoted else "nothing that can be shown"
 
 
-def _no_answer(answered: Answered) -> Finding | None:
-    reply = answered.reply
+def _incomplete_reply(result: CallResult) -> Finding | None:
+    reply = result.reply
     if refusal := reply.refusal:
         return failed(describe_refusal(refusal))
     if reply.stop == "cut_off":
         return unknown(
-            f"The reply was cut off at the {answered.reply_limit:,} tokens that this check allows. "
+            f"The reply was cut off at the {result.reply_limit:,} tokens that this check allows. "
             "Runs allow more. Try --effort low, or a cheaper model of this provider."
         )
     if reply.stop == "context_full":
@@ -229,32 +242,32 @@ def _cache_reads(first: Usage, again: Usage, price: Price) -> Finding:
     return failed(f"{seen} Runs work without it, but pay for their whole history each turn. Check any proxy.")
 
 
-def _price(caller: Caller) -> Finding:
+def _price(caller: ModelCaller) -> Finding:
     price = caller.pricing()
     rates = f"${price.input:g} in and ${price.output:g} out, a million tokens"
     if caller.overrun:
         return failed(caller.overrun)
     if price.source == "free":
         return worked("Free: this is a local server with no key.")
-    if any(answered.reply.usage is None for answered in caller.answers):
+    if any(result.reply.usage is None for result in caller.answers):
         return failed(
             "The server reports no usage, so every call counts at its worst case, and runs reach their cap early. "
             "Turn on its usage reports, or choose another server."
         )
     if price.source == "assumed":
-        return unknown(f"It is not known, so it is held to be at most {rates}. Give the real one with --price.")
+        return unknown(f"It is not known, so it is assumed to be at most {rates}. Give the real one with --price.")
     known = f"{rates}, {PRICE_SOURCES[price.source]}."
     return worked(f"{known} Usage was reported.") if caller.answers else unknown(f"{known} No usage was seen.")
 
 
-def _streaming(answers: Sequence[Answered]) -> Finding:
+def _streaming(answers: Sequence[CallResult]) -> Finding:
     if not answers:
         return unknown("Not tried.")
-    most = max((answered.pieces for answered in answers), key=lambda pieces: pieces.number)
-    if most.number > 1:
-        return worked(f"A reply arrived in {most.number:,} pieces, over {most.seconds:.1f} s.")
-    longest = max(len(answered.reply.text) for answered in answers)
-    if longest >= LONG_TEXT or (most.number == 0 and any(one.reply.text or one.reply.tool_calls for one in answers)):
+    most = max((result.chunks for result in answers), key=lambda chunks: chunks.count)
+    if most.count > 1:
+        return worked(f"A reply arrived in {most.count:,} pieces, over {most.seconds:.1f} s.")
+    longest = max(len(result.reply.text) for result in answers)
+    if longest >= LONG_TEXT or (most.count == 0 and any(one.reply.text or one.reply.tool_calls for one in answers)):
         return failed(
             "Every reply arrived in one piece. Runs work, but show nothing while the model thinks, and drop a call "
             "that takes longer than ARCADE_SILENCE_SECONDS. Turn on streaming in the server and any proxy."

@@ -1,4 +1,4 @@
-"""What the doctor asks a model. It is short, so that a dear model can answer under the cap."""
+"""What the doctor asks a model. It is short, so that an expensive model can answer under the cap."""
 
 import io
 import random
@@ -33,11 +33,11 @@ def ask_for_moves(moves: str) -> str:
     return f"Call act with the moves {moves}."
 
 
-def some_moves() -> str:
+def random_moves() -> str:
     return "".join(random.choices("udlr", k=5))
 
 
-def some_colours() -> list[str]:
+def random_colours() -> list[str]:
     """A guess is right once in 360 times."""
     return random.sample(list(COLOURS), SQUARES)
 

@@ -1,5 +1,6 @@
 """Anthropic's Messages API."""
 
+import base64
 import json
 from collections.abc import Mapping, Sequence, Set
 from typing import Any, ClassVar
@@ -10,21 +11,14 @@ from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResu
 
 from arcade.journal.values import StopReason, ToolCall, Usage
 from arcade.providers.base import HttpProvider
-from arcade.providers.conversation import (
-    BLANK,
-    ConversationConfig,
-    Item,
-    ParsedReply,
-    ToolCallCollector,
-    base64_of,
-    parts_of,
-)
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ParsedReply, ToolCallCollector, parts_of
 from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import Message, ModelInfo, Provider, Quirk
 from arcade.providers.sdk_requests import SdkRequests
 from arcade.providers.transport import client_options
+from puzzles.core.blobs import Picture
 
 _THINKING = ("thinking", "redacted_thinking")
 _STOPS: Mapping[str, StopReason] = {
@@ -181,13 +175,14 @@ class MessageReader:
 
 def _blocks(*messages: Message) -> list[TextBlockParam | ImageBlockParam]:
     return [
-        TextBlockParam(type="text", text=part)
-        if isinstance(part, str)
-        else ImageBlockParam(
-            type="image", source={"type": "base64", "media_type": part.media_type, "data": base64_of(part)}
-        )
+        TextBlockParam(type="text", text=part) if isinstance(part, str) else _image(part)
         for part in parts_of(*messages)
     ]
+
+
+def _image(picture: Picture) -> ImageBlockParam:
+    data = base64.b64encode(picture.data).decode()
+    return ImageBlockParam(type="image", source={"type": "base64", "media_type": picture.media_type, "data": data})
 
 
 def _usage(usage: object) -> Usage | None:

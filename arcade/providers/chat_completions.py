@@ -9,15 +9,7 @@ from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunc
 from arcade.journal.values import StopReason, ToolCall, Usage
 from arcade.providers.base import HttpProvider
 from arcade.providers.chat_stream import REASONING_FIELDS, ChunkReader
-from arcade.providers.conversation import (
-    BLANK,
-    ConversationConfig,
-    Item,
-    ParsedReply,
-    ToolCallCollector,
-    data_url,
-    parts_of,
-)
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ParsedReply, ToolCallCollector, parts_of
 from arcade.providers.credentials import Credentials
 from arcade.providers.openai_responses import openai_requests, priced_tier
 from arcade.providers.parsing import (
@@ -150,7 +142,7 @@ def _content(messages: Sequence[Message]) -> str | list[ChatCompletionContentPar
     return [
         {"type": "text", "text": part}
         if isinstance(part, str)
-        else {"type": "image_url", "image_url": {"url": data_url(part)}}
+        else {"type": "image_url", "image_url": {"url": part.data_url}}
         for part in parts
     ]
 

@@ -1,6 +1,5 @@
 """The conversation that all three protocols share. A `Dialect` supplies the wire format."""
 
-import base64
 import json
 import re
 import secrets
@@ -188,14 +187,6 @@ class StreamedConversation:
         self._replies += items
         self._call_ids.update(calls.as_written)
         return sum(len(part.encode(errors="replace")) for part in model_strings(list(reply)))
-
-
-def base64_of(picture: Picture) -> str:
-    return base64.b64encode(picture.data).decode()
-
-
-def data_url(picture: Picture) -> str:
-    return f"data:{picture.media_type};base64,{base64_of(picture)}"
 
 
 def parts_of(*messages: Message) -> list[str | Picture]:

@@ -11,15 +11,7 @@ from openai.types.responses import FunctionToolParam
 from arcade.journal.values import StopReason, ToolCall
 from arcade.providers.base import HttpProvider
 from arcade.providers.capabilities import is_openai_chat_model, with_openai_capabilities
-from arcade.providers.conversation import (
-    BLANK,
-    ConversationConfig,
-    Item,
-    ParsedReply,
-    ToolCallCollector,
-    data_url,
-    parts_of,
-)
+from arcade.providers.conversation import BLANK, ConversationConfig, Item, ParsedReply, ToolCallCollector, parts_of
 from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, MalformedResponse, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
@@ -193,7 +185,7 @@ def _parts(*messages: Message) -> list[Item]:
     return [
         {"type": "input_text", "text": part}
         if isinstance(part, str)
-        else {"type": "input_image", "image_url": data_url(part), "detail": "high"}
+        else {"type": "input_image", "image_url": part.data_url, "detail": "high"}
         for part in parts_of(*messages)
     ]
 

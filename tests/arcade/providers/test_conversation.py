@@ -276,7 +276,7 @@ def test_known_hosts_get_the_chat_fields_that_they_need():
 
     assert "cache_control" in ChatCompletions("openrouter.ai").initial_request(claude)[0]
     assert "cache_control" not in ChatCompletions("localhost").initial_request(claude)[0]
-    assert "max_completion_tokens" in ChatCompletions("api.openai.com").request([], 256, set())
+    assert "max_completion_tokens" in ChatCompletions("api.openai.com").request_fields([], 256, set())
 
 
 @only("compatible")
