@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from arcade.cli.commands import bench, doctor, levels, results, review, run, runs, serve, solve, traces
 from arcade.cli.host_keys import host_keys
-from arcade.cli.render.console import complain
+from arcade.cli.render.console import print_error
 from arcade.cli.validation import Commands, explain_options
 from arcade.errors import BadInput, BadTrace, StorageError
 from arcade.providers.credentials import InvalidCredentials
@@ -63,11 +63,11 @@ def main() -> None:
     try:
         app()
     except (BadTrace, StorageError) as error:
-        complain(str(error))
+        print_error(str(error))
         sys.exit(1)
     except (BadInput, BadLevel, InvalidCredentials) as error:
-        complain(str(error))
+        print_error(str(error))
         sys.exit(2)
     except ValidationError as error:
-        complain(explain_options(error))
+        print_error(explain_options(error))
         sys.exit(2)

@@ -1,4 +1,4 @@
-"""The command that continues a run which was cut short: a fork from its end, on the same terms."""
+"""The command that continues a run which was cut short: a fork from its end, with the same options."""
 
 import math
 import os
@@ -24,7 +24,7 @@ USUAL_WAIT = 60
 
 
 @dataclass(frozen=True)
-class Ended:
+class EndedRun:
     run: str
     config: RunConfig
     credentials: Credentials | None

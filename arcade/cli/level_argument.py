@@ -26,7 +26,7 @@ ReferenceOption = Annotated[bool, typer.Option(help="Show players the finished p
 
 
 @dataclass(frozen=True)
-class Source:
+class LevelSource:
     text: str
     family: str | None = None
     size: int | None = None
@@ -116,7 +116,7 @@ def exists(name: str) -> bool:
 
 
 def _find_upload(level_id: str) -> Level:
-    from arcade.cli.stored import ask_store
+    from arcade.cli.stored import with_store
     from arcade.levels.service import find_upload
 
-    return ask_store(lambda store: find_upload(store, level_id))
+    return with_store(lambda store: find_upload(store, level_id))

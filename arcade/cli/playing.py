@@ -1,4 +1,4 @@
-"""What `arcade run` and `arcade fork` share: playing a run out in the terminal."""
+"""What `arcade run` and `arcade fork` share: starting a run, and showing it in the terminal."""
 
 import asyncio
 import threading
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 from pydantic import SecretStr
 
-from arcade.cli.continuing import Ended
+from arcade.cli.continuing import EndedRun
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
@@ -45,7 +45,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
 
 async def _play(
     plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
-) -> Ended | None:
+) -> EndedRun | None:
     """None for a run that is left for an outside agent to play."""
     from arcade.quotas import OPERATOR
     from arcade.runs.create import create_run
@@ -67,7 +67,7 @@ async def _play(
                 out.print(f"POST /api/runs/{run.id}/tools/observe", soft_wrap=True)
                 out.print(f"Authorization: Bearer {run.owner_token}", soft_wrap=True)
             return None
-        ended = Ended(run.id, config, credentials, *await _follow(runtime, run, quiet=as_json))
+        ended = EndedRun(run.id, config, credentials, *await _follow(runtime, run, quiet=as_json))
     if as_json:
         sums = ended.end.model_dump(
             mode="json", exclude={"seq", "at", "branch", "type", "secret_seed", "digest", "tool_call"}
@@ -83,11 +83,11 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
     from puzzles.core.workspace import Workspace
     from puzzles.cursor.world import base_world
 
-    hurry = threading.Event()
+    skip_animation = threading.Event()
 
     def stop(_signal: object) -> None:
         runtime.supervisor.halt(run.id)
-        hurry.set()
+        skip_animation.set()
 
     on_signals(stop)
 
@@ -99,12 +99,12 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
 
     def show() -> None:
         if not quiet:
-            watch(board, activities, hurry, _batches(queue))
+            watch(board, activities, skip_animation, _batches(queue))
             return
         for batch in _batches(queue):
             for event in batch:
                 activities.take(event)
-            activities.tell_long_waits()
+            activities.report_long_waits()
 
     shown = asyncio.create_task(asyncio.to_thread(show))
     shown.add_done_callback(lambda done: runtime.supervisor.halt(run.id) if done.exception() else None)

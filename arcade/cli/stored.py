@@ -1,4 +1,4 @@
-"""A question to the database, from a command that has no event loop."""
+"""Runs a database query from a command that has no event loop."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def ask_store(query: Callable[["Store"], Awaitable[T]]) -> T:
+def with_store(query: Callable[["Store"], Awaitable[T]]) -> T:
     from arcade.settings import Settings
     from arcade.storage.store import open_store
 
-    async def ask() -> T:
+    async def run() -> T:
         settings = Settings()
         async with open_store(settings.data, settings.database_url) as store:
             return await query(store)
 
-    return asyncio.run(ask())
+    return asyncio.run(run())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.progress import track
 
-from arcade.cli.level_argument import Source, exists, read_file, warn_of
+from arcade.cli.level_argument import LevelSource, exists, read_file, warn_of
 from arcade.cli.render.console import err, warn
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
@@ -75,7 +75,7 @@ class _Shelf:
         if exists(str(self._path(span.file))):
             return _pick(span, self._read(span.file))
         if is_upload(span.stem):
-            return [level for name in span.names() for level in Source(name).all()]
+            return [level for name in span.names() for level in LevelSource(name).all()]
         if span.first is None and not any(mark in span.stem for mark in ".\\~") and not Path(span.stem).is_absolute():
             return [find_level(span.stem)]
         raise BadInput(f"there is no file {span.file}. {self._likely(span.file)}")

@@ -11,7 +11,7 @@ from arcade import sweeps
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import agent_label, out, plain, print_json, print_table, warn
 from arcade.cli.render.forecast import Outlook, outlook
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 from arcade.cli.suite_levels import find_levels, warn_of_twins
 from arcade.errors import BadInput, StorageError
 from arcade.journal.values import has_helpers, kind_of
@@ -103,7 +103,7 @@ def describe(plan: Plan) -> dict[str, Any]:
 def print_dry_run(plan: Plan, as_json: bool, *, fresh: bool = False, retry_failed: bool = False) -> None:
     described = describe(plan)
     try:
-        ahead = ask_store(lambda store: outlook(store, plan, fresh=fresh, retry_failed=retry_failed))
+        ahead = with_store(lambda store: outlook(store, plan, fresh=fresh, retry_failed=retry_failed))
     except StorageError as error:
         warn(f"{error} Earlier sweeps are not taken into account.")
         ahead = Outlook(forecast(plan.workload, plan.max_cost, {}))

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from rich.progress import BarColumn, Progress, TextColumn
 
-from arcade.cli.commands.results import Form, print_results, spending
-from arcade.cli.render.console import err, on_signals, tell
+from arcade.cli.commands.results import OutputFormat, print_results, spending
+from arcade.cli.render.console import err, on_signals, print_status
 from arcade.cli.render.forecast import outlook
 from arcade.cli.suites import price_notes
 from arcade.errors import StorageError
@@ -36,13 +36,13 @@ class BenchOptions(NamedTuple):
     retry_failed: bool
     publish: bool
     work: bool
-    form: Form
+    form: OutputFormat
 
 
 async def sweep(plan: Plan, keyring: Keyring, orders: BenchOptions) -> int:
     """The exit code: 1 if it was stopped, or if the service failed a run."""
     async with open_runtime(Settings()) as runtime:
-        store, worker = runtime.store, Worker(runtime, keyring, tell)
+        store, worker = runtime.store, Worker(runtime, keyring, print_status)
         if orders.work:
             plan = replace(plan, entries=await worker.prepare(plan.entries))
         ahead = await outlook(store, plan, fresh=orders.fresh, retry_failed=orders.retry_failed)
@@ -51,7 +51,7 @@ async def sweep(plan: Plan, keyring: Keyring, orders: BenchOptions) -> int:
         )
         _introduce(summary := await sweep_store.summary(store, name))
         for note in (*price_notes(plan), *ahead.sentences):
-            tell(note)
+            print_status(note)
         works = orders.work and summary.state == "running"
         signalled: asyncio.Future[signal.Signals] = asyncio.Future()
         on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
@@ -60,7 +60,7 @@ async def sweep(plan: Plan, keyring: Keyring, orders: BenchOptions) -> int:
         ends: set[asyncio.Future[Any]] = {working, signalled}
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if signalled.done():
-            tell("Stopping. Finished runs are kept.")
+            print_status("Stopping. Finished runs are kept.")
             # A terminal that closes must not stop the other machines. Ctrl-C does.
             alone = works and (await sweep_store.summary(store, name)).workers <= 1
             if alone or signalled.result() == signal.SIGINT:
@@ -82,19 +82,21 @@ async def sweep(plan: Plan, keyring: Keyring, orders: BenchOptions) -> int:
 def _introduce(now: SweepSummary) -> None:
     if now.attempts:
         done = f"{now.done:,} of {pluralize(now.runs, 'run')} done"
-        tell(f"Going on with sweep {now.id}: {done}, {spending(now)} spent{_reserve(now)}.")
+        print_status(f"Going on with sweep {now.id}: {done}, {spending(now)} spent{_reserve(now)}.")
     else:
-        tell(f"Sweep {now.id}: {pluralize(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
+        print_status(f"Sweep {now.id}: {pluralize(now.runs, 'run')} of {now.name}, under a cap of ${now.max_cost:g}.")
 
 
 def _conclude(end: SweepSummary) -> None:
-    tell(_progress(end))
+    print_status(_progress(end))
     if end.failed:
-        tell(f"The service or the network failed {pluralize(end.failed, 'run')}. Add --retry-failed to try again.")
+        print_status(
+            f"The service or the network failed {pluralize(end.failed, 'run')}. Add --retry-failed to try again."
+        )
     if end.state == "out_of_budget":
-        tell(f"The cap of ${end.max_cost:g} was reached. Raise max_cost, and the same command goes on.")
+        print_status(f"The cap of ${end.max_cost:g} was reached. Raise max_cost, and the same command goes on.")
     elif end.state != "finished":
-        tell("The sweep is not finished. The same command goes on.")
+        print_status("The sweep is not finished. The same command goes on.")
 
 
 async def _show_progress(store: Store, name: str) -> None:
@@ -110,7 +112,7 @@ async def _show_progress(store: Store, name: str) -> None:
             progress.update(bar, completed=ended, total=now.runs, description=words)
             if not err.is_terminal and time.monotonic() - told >= LINE_SECONDS:
                 told = time.monotonic()
-                tell(words)
+                print_status(words)
             await asyncio.sleep(REDRAW_SECONDS)
             with suppress(StorageError):
                 now = await sweep_store.summary(store, name)

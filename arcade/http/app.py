@@ -1,4 +1,4 @@
-"""Puts the routes together."""
+"""Builds the ASGI application."""
 
 from litestar import Litestar
 from litestar.di import Provide
@@ -7,7 +7,7 @@ from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
 
 from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist, visitor_of
-from arcade.http.errors import problem
+from arcade.http.errors import error_response
 from arcade.http.middleware.requests import RequestMiddleware
 from arcade.http.middleware.security import SecurityMiddleware
 from arcade.http.routes import (
@@ -41,14 +41,14 @@ def create_app(
     host: str,
     allowlist: ProviderAllowlist,
 ) -> ASGIApp:
-    measures = metrics.Metrics(runtime, quotas, settings.metrics_token)
+    collector = metrics.Metrics(runtime, quotas, settings.metrics_token)
     services = {
         "runtime": runtime,
         "visitor_sweeps": visitor_sweeps,
         "settings": settings,
         "allowlist": allowlist,
         "public": allowlist.listed is not None,
-        "metrics": measures,
+        "metrics": collector,
     }
     app = Litestar(
         [route for resource in RESOURCES for route in resource.ROUTES],
@@ -56,7 +56,7 @@ def create_app(
             "visitor": Provide(visitor_of, sync_to_thread=False),
             **{name: _constant(value) for name, value in services.items()},
         },
-        exception_handlers={Exception: problem},
+        exception_handlers={Exception: error_response},
         request_max_body_size=MAX_BODY_BYTES,
         logging_config=None,
         openapi_config=OpenAPIConfig(
@@ -66,7 +66,7 @@ def create_app(
             components=Components(security_schemes={"owner": SecurityScheme(type="http", scheme="bearer")}),
         ),
     )
-    return RequestMiddleware(SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, measures)
+    return RequestMiddleware(SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, collector)
 
 
 def _constant(value: object) -> Provide:

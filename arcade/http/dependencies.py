@@ -1,4 +1,4 @@
-"""What the routes are given."""
+"""What routes take as dependencies: keys, owner tokens, the visitor and the provider allowlist."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass

@@ -28,7 +28,7 @@ STATUSES = {
 log = logging.getLogger(__name__)
 
 
-def problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+def error_response(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, NotFoundException) and request.headers.get("accept", "").startswith("text/html"):
         return Response(page_html(), status_code=404, media_type=MediaType.HTML)  # The page says so itself.
     status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), None)

@@ -16,7 +16,7 @@ from pythonjsonlogger.json import JsonFormatter
 from arcade.errors import BadInput
 from arcade.http.app import create_app
 from arcade.http.dependencies import ProviderAllowlist
-from arcade.http.middleware.stall_timeout import Connection
+from arcade.http.middleware.stall_timeout import StallTimeoutProtocol
 from arcade.quotas import Quotas
 from arcade.runs.maintenance import maintenance_tasks
 from arcade.runs.runtime import Runtime, open_runtime
@@ -77,7 +77,7 @@ async def serve(
         await opened.enter_async_context(visitor_sweeps.running())
         config = uvicorn.Config(
             create_app(runtime, visitor_sweeps, settings, quotas, host=host, allowlist=allowlist),
-            http=Connection,
+            http=StallTimeoutProtocol,
             lifespan="off",
             ws="none",
             log_config=None,

@@ -41,7 +41,7 @@ def _of_body(request: Request[Any, Any, Any], error: ValidationError) -> Refusal
     if any(not one["loc"] and one["type"] != "value_error" for one in error.errors()):
         return NO_OBJECT, []
     body = request.route_handler.parsed_data_field
-    told, fields = [], []
+    details, fields = [], []
     for problem in problems_of(error.errors())[:MAX_PROBLEMS]:
         name = name_of(problem.place)
         if problem.verdict == UNKNOWN and body:
@@ -49,9 +49,9 @@ def _of_body(request: Request[Any, Any, Any], error: ValidationError) -> Refusal
         else:
             message = sentence(problem, name)
             detail = message if name == f"The {problem.path}" else sentence(problem, f"{name} ({problem.path})")
-        told.append(detail)
+        details.append(detail)
         fields.append(FieldProblem(field=problem.path, message=message))
-    return " ".join(told), fields
+    return " ".join(details), fields
 
 
 def _of_parameters(request: Request[Any, Any, Any], error: HTTPException) -> Refusal | None:

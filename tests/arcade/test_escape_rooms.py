@@ -26,7 +26,7 @@ from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import PUBLIC_SEED, solve_level
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
-from tests.support.games import cast, finish, open_test_runtime, play, start, table
+from tests.support.games import cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
 from tests.support.service import Service, arcade, json_lines
@@ -79,7 +79,7 @@ async def test_an_explorers_code_opens_nothing_until_the_lead_has_made_its_moves
         turns = [call("explore", questions=["The code?"]), enter, call("adopt", branch="explorer-1"), enter, GIVE_UP]
         return turns[request.turn - 1]
 
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         game = await finish(runtime, await start_manor(runtime, server), server)
     assert [event.reason[:32] for event in game.of("rejected")] == ["needs a code: you have not found"]
     assert game.of("moved", "lead")[-1].move == f"enter {pins[0]} on safe"
@@ -87,7 +87,7 @@ async def test_an_explorers_code_opens_nothing_until_the_lead_has_made_its_moves
 
 
 async def test_the_scenario_stays_sealed_until_the_end_and_then_travels_with_the_trace(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="inspect rug"), Answer(delay=120)), "off") as (
+    async with scripted_runtime(tmp_path, in_order(call("act", moves="inspect rug"), Answer(delay=120)), "off") as (
         runtime,
         server,
     ):
@@ -135,7 +135,7 @@ async def test_an_outside_agents_lessons_are_rebuilt_from_its_journal(tmp_path):
 async def test_the_story_map_and_notebook_come_first_and_on_request_and_not_with_every_move(tmp_path):
     acts = [call("act", moves=TO_THE_PIN), call("act", moves="look")]
     script = in_order(*acts, call("observe"), Answer(stop="context_full"), GIVE_UP)
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         game = await finish(runtime, await start_manor(runtime, server), server)
     told = [request.last_text for request in game.requests()]
     assert [MANOR["intro"] in text and "Map:" in text for text in told] == [True, False, False, True, True]
@@ -203,13 +203,13 @@ async def test_equal_solve_rates_rank_by_actions_and_then_wrong_attempts(tmp_pat
     def script(request):
         return call("act", moves=plays[request.body["output_config"]["effort"]][request.turn - 1])
 
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         plan = plan_of(*(entry(server, effort=effort) for effort in plays), levels=[TUTORIAL])
         results = await sweep_results(runtime.store, (await play_sweep(runtime, plan, server)).id)
     ranked = {one.effort: (one.rank, one.economy.actions, one.economy.wrong_attempts) for one in results.entries}
     assert ranked == {"high": (1, 4, 0), "medium": (2, 4, 1), "low": (3, 5, 0)}
     print_leaderboard(results)
-    assert re.search(r"an escape took 4\.0 actions, 1\.0 wrong attempts and \d+\.\ds\.", capsys.readouterr().out)
+    assert re.search(r"a solve took 4\.0 actions, 1\.0 wrong attempts and \d+\.\ds\.", capsys.readouterr().out)
 
 
 def test_a_scenario_file_works_from_the_command_line_and_as_an_upload(tmp_path):

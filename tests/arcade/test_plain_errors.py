@@ -14,7 +14,7 @@ from arcade.cli import app as commands
 from arcade.cli.validation import explain_options
 from arcade.errors import BadInput, BadTrace
 from arcade.http.app import RESOURCES
-from arcade.http.errors import problem
+from arcade.http.errors import error_response
 from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.sweeps.suite.schema import read_suite
@@ -60,7 +60,7 @@ def client():
     app = Litestar(
         [route for part in RESOURCES for route in part.ROUTES if not part.__name__.endswith("pages")],
         dependencies={name: Provide(lambda: None, sync_to_thread=False) for name in names},
-        exception_handlers={Exception: problem},
+        exception_handlers={Exception: error_response},
         logging_config=None,
         openapi_config=None,
     )

@@ -7,7 +7,7 @@ import pytest
 
 from arcade.errors import NotFound
 from puzzles.registry import FAMILIES, find_level
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, branch_of, cast, finish, play, start, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, branch_of, cast, finish, play, scripted_runtime, start
 from tests.support.provider import (
     CANARY_KEY,
     CANARY_REASONING,
@@ -77,7 +77,7 @@ async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_pa
     (photo,) = level.sealed
     dump = "print({key: value for key, value in board.items() if key != 'tiles'}, list(board['tiles']))"
     script = cast(lead=[call("run_helper", code=dump), call("act", moves="AA:0,0"), Answer(delay=60)])
-    async with table(tmp_path, script, "wasm") as (runtime, server):
+    async with scripted_runtime(tmp_path, script, "wasm") as (runtime, server):
         run, other = await start(runtime, JIGSAW, server), await start(runtime, JIGSAW, mode="solo")
         await finish(runtime, other)
         await server.wait_for(requests=3)

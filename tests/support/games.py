@@ -1,4 +1,4 @@
-"""Whole runs in this process: the real house, database and SDKs, with a scripted model on loopback."""
+"""Whole runs in this process: the real runtime, database and SDKs, with a scripted model on loopback."""
 
 import re
 from contextlib import asynccontextmanager
@@ -91,8 +91,8 @@ async def finish(runtime, run, server=None):
 
 
 @asynccontextmanager
-async def table(folder, script, sandbox="off", **serving):
-    """A house and a scripted provider, which must find no fault with any request."""
+async def scripted_runtime(folder, script, sandbox="off", **serving):
+    """A runtime and a scripted provider, which must find no fault with any request."""
     with FakeProvider(script, **serving) as server:
         async with open_test_runtime(folder, sandbox) as runtime:
             yield runtime, server
@@ -100,5 +100,5 @@ async def table(folder, script, sandbox="off", **serving):
 
 
 async def play(folder, level, script, *, sandbox="off", models=None, **asked):
-    async with table(folder, script, sandbox, models=models) as (runtime, server):
+    async with scripted_runtime(folder, script, sandbox, models=models) as (runtime, server):
         return await finish(runtime, await start(runtime, level, server, **asked), server)

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from arcade.cli.commands.results import Form
+from arcade.cli.commands.results import OutputFormat
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import options_from
-from arcade.cli.render.console import AsJson, on_signals, tell
+from arcade.cli.render.console import AsJson, on_signals, print_status
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 
@@ -42,7 +42,7 @@ def bench(
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
     seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,
     concurrency: Annotated[int | None, _override(about="Runs at once, in each process.")] = None,
-    form: Annotated[Form, typer.Option("--format")] = "table",
+    form: Annotated[OutputFormat, typer.Option("--format")] = "table",
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
     **options: Any,
@@ -88,9 +88,9 @@ def worker(base_urls: BaseUrls = None, **options: Any) -> None:
 
     async def serve() -> None:
         async with open_runtime(settings) as runtime:
-            hand = Worker(runtime, ring, tell)
+            hand = Worker(runtime, ring, print_status)
             on_signals(lambda _: hand.leave())
-            tell("Waiting for sweeps.")
+            print_status("Waiting for sweeps.")
             await hand.work_on_any()
 
     settings = Settings()

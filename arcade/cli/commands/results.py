@@ -8,7 +8,7 @@ import typer
 
 from arcade.cli.render.console import AsJson, out, print_json, print_table
 from arcade.cli.render.external_leaderboard import print_contests
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 from arcade.errors import BadInput, NotFound
 from arcade.money import dollars
 from arcade.text import csv_text
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from arcade.sweeps.execution.status import SweepSummary
     from arcade.sweeps.results.schema import Results
 
-Form = Literal["table", "json", "csv"]
+OutputFormat = Literal["table", "json", "csv"]
 EVERY_SWEEP = 10**9
 
 
@@ -27,7 +27,7 @@ def results(
         str | None, typer.Argument(metavar="[SWEEP or SUITE]", help="A sweep's id, or a suite's id or name.")
     ] = None,
     outside: Annotated[bool, typer.Option("--outside", help="Show outside agents' best runs instead.")] = False,
-    form: Annotated[Form, typer.Option("--format")] = "table",
+    form: Annotated[OutputFormat, typer.Option("--format")] = "table",
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
 ) -> None:
@@ -40,12 +40,12 @@ def results(
             raise BadInput("Outside agents play in no sweep. Give either a sweep or --outside.")
         print_contests(form)
     elif name is None:
-        _print_sweeps(ask_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
+        _print_sweeps(with_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
     else:
-        print_results(ask_store(lambda store: _find(store, name)), form)
+        print_results(with_store(lambda store: _find(store, name)), form)
 
 
-def print_results(results: "Results", form: Form) -> None:
+def print_results(results: "Results", form: OutputFormat) -> None:
     from arcade.cli.render.leaderboard import print_leaderboard
     from arcade.sweeps.results.csv_export import results_csv
 
@@ -84,7 +84,7 @@ def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
             yield {"type": kind, **item.model_dump(mode="json")}
 
 
-def _print_sweeps(found: "Sequence[SweepSummary]", form: Form) -> None:
+def _print_sweeps(found: "Sequence[SweepSummary]", form: OutputFormat) -> None:
     from arcade.sweeps.execution.status import SweepSummary
 
     if form == "json":

@@ -8,7 +8,7 @@ import typer
 from arcade.cli.commands.traces import RunOrFile, is_file, trace_file
 from arcade.cli.render.console import AsJson, out, plain, print_json, print_table, run_cost
 from arcade.cli.render.events import describe_misses
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 
 if TYPE_CHECKING:
     from arcade.review.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
@@ -33,7 +33,7 @@ def review(
     async def kept(store: "Store") -> "Review":
         return await ReviewService(store).review(OPERATOR, source, seconds)
 
-    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else ask_store(kept)
+    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else with_store(kept)
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from arcade.cli.commands.traces import RunArgument
-from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
+from arcade.cli.level_argument import FamilyOption, LevelArgument, LevelSource, ReferenceOption, SizeOption
 from arcade.cli.options import options_from, request_fields
 from arcade.cli.playing import play
 from arcade.cli.render.console import AsJson
@@ -29,7 +29,7 @@ def run(
     from arcade.runs.run import SeededLevel
 
     config = RunConfig.model_validate(request_fields(options))
-    start = SeededLevel(Source(level, family, size, reference).one())
+    start = SeededLevel(LevelSource(level, family, size, reference).one())
 
     async def plan(_runtime: "Runtime") -> tuple[SeededLevel, RunConfig]:
         return start, config

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from arcade.cli.render.console import AsJson, agent_label, out, print_json, print_table, run_cost
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 from arcade.errors import NotFound
 from arcade.journal.values import Mode, Outcome
 from arcade.text import csv_text
@@ -32,7 +32,7 @@ def runs(
     from arcade.storage.listing import RunFilter, list_runs
 
     only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
-    found = ask_store(lambda store: list_runs(store, only, limit))
+    found = with_store(lambda store: list_runs(store, only, limit))
     if as_json or form == "json":
         for run in found:
             print_json(run.model_dump(mode="json"))
@@ -60,7 +60,7 @@ def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a s
 
 def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:
     try:
-        ask_store(act)
+        with_store(act)
     except NotFound:
         raise NotFound(f"There is no {kinds} with that id.") from None
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arcade.cli.render.console import tell
+from arcade.cli.render.console import print_status
 
 WATCH_PORT = 8421
 """The same each time where it can be, so that a link outlasts a restart."""
@@ -44,7 +44,7 @@ def mcp(
     from arcade.settings import Settings
 
     def announce(address: str) -> None:
-        tell(f"Speaking MCP on standard input and output. Watch at {address}")
+        print_status(f"Speaking MCP on standard input and output. Watch at {address}")
 
     def serve_at(number: int) -> None:
         settings = Settings()

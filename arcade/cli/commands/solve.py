@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, Source
+from arcade.cli.level_argument import FamilyOption, LevelArgument, LevelSource, ReferenceOption, SizeOption
 from arcade.cli.render.console import AsJson, out, plain, print_json
 from arcade.errors import BadInput
 from arcade.text import pluralize
@@ -28,16 +28,16 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Play moves from a level's start, and say whether they solve it."""
-    workspace, played = check_moves(Source(level, family, size, reference).one(), moves, seed)
-    held, error = len(played.moves), played.refusal and played.refusal.reason
-    unplayed = 0 if error else played.requested - held
+    workspace, played = check_moves(LevelSource(level, family, size, reference).one(), moves, seed)
+    applied, error = len(played.moves), played.refusal and played.refusal.reason
+    unplayed = 0 if error else played.requested - applied
     if as_json:
-        print_json({"solved": workspace.solved, "moves": held, "error": error, "unplayed": unplayed})
+        print_json({"solved": workspace.solved, "moves": applied, "error": error, "unplayed": unplayed})
         return
     out.print(plain("\n".join(workspace.world.render_text(workspace.state))), soft_wrap=True)
-    verdict = f"{'Solved in' if workspace.solved else 'Not solved after'} {pluralize(held, 'move')}."
+    verdict = f"{'Solved in' if workspace.solved else 'Not solved after'} {pluralize(applied, 'move')}."
     if error:
-        verdict += f" {f'Move {held + 1} was refused' if played.requested else 'The moves cannot be read'}: {error}"
+        verdict += f" {f'Move {applied + 1} was refused' if played.requested else 'The moves cannot be read'}: {error}"
     if unplayed:
         verdict += f" That leaves {pluralize(unplayed, 'move')} unplayed."
     out.print(plain(verdict), soft_wrap=True)
@@ -58,7 +58,7 @@ def solve(
     """Find a shortest solution, or prove that there is none. A bare collection solves each level."""
     if not 0 < seconds < float("inf"):
         raise BadInput("--seconds must be a number above 0.")
-    for one in Source(level, family, size, reference).all():
+    for one in LevelSource(level, family, size, reference).all():
         try:
             found = solve_level(one, metric, SearchLimits(seconds=seconds, memory_mb=memory), after, seed)
         except IllegalMove as illegal:

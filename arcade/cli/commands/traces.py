@@ -8,7 +8,7 @@ import typer
 
 from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 from arcade.errors import BadInput
 from arcade.text import pluralize
 
@@ -40,7 +40,7 @@ def export(
     if form == "atif":
         files = atif_files(stored_trace(run), output.name)
     elif form == "html":
-        files = {output.name: ask_store(lambda store: ReviewService(store).export_html(OPERATOR, run))}
+        files = {output.name: with_store(lambda store: ReviewService(store).export_html(OPERATOR, run))}
     else:
         files = {output.name: _json_lines(run)}
     try:
@@ -69,7 +69,7 @@ def verify(source: RunOrFile, as_json: AsJson = False) -> None:
     from arcade.traces.verify import check_trace
 
     verdict = check_trace(
-        trace_file(source) if is_file(source) else stored_trace(ask_store(lambda store: store.finished(source)).id)
+        trace_file(source) if is_file(source) else stored_trace(with_store(lambda store: store.finished(source)).id)
     )
     if as_json:
         print_json(verdict.model_dump())
@@ -83,12 +83,12 @@ def verify(source: RunOrFile, as_json: AsJson = False) -> None:
 def import_(
     file: Annotated[str, typer.Argument(help="A trace from `arcade export`.")], as_json: AsJson = False
 ) -> None:
-    """Verify someone's trace, and keep it among the runs."""
+    """Verify someone's trace, and store it among the runs."""
     from arcade.quotas import OPERATOR
     from arcade.traces.importing import import_trace, read_verified
 
     trace = read_verified(trace_file(file))
-    run, new, renamed_from = ask_store(lambda store: import_trace(store, OPERATOR, trace))
+    run, new, renamed_from = with_store(lambda store: import_trace(store, OPERATOR, trace))
     if as_json:
         print_json({"id": run, "new": new} | ({"renamed_from": renamed_from} if renamed_from else {}))
     else:
@@ -111,4 +111,4 @@ def trace_file(name: str) -> bytes:
 def stored_trace(run: str) -> "Trace":
     from arcade.traces.trace import load_trace
 
-    return ask_store(lambda store: load_trace(store, run))
+    return with_store(lambda store: load_trace(store, run))

@@ -7,7 +7,7 @@ from time import monotonic
 
 from rich.text import Text
 
-from arcade.cli.render.console import out, plain, tell
+from arcade.cli.render.console import out, plain, print_status
 from arcade.cli.render.events import BRANCH_WIDTH, branch_name
 from arcade.journal import events as ev
 from arcade.journal.progress import Progress
@@ -28,7 +28,7 @@ class Activity:
     began: float
     call: int | None = None
     tries: int = 0
-    """Of one request that have failed. Their time counts too."""
+    """The failed tries of this request. Their time counts too."""
 
 
 class Activities:
@@ -38,10 +38,10 @@ class Activities:
         self._progress = progress
         self._clock = clock
         self._by_model = False
-        self._doing: dict[str, Activity] = {}
+        self._current: dict[str, Activity] = {}
         self._explorers: set[str] = set()
         """Those that have not reported, queued ones included."""
-        self._told_at = -math.inf
+        self._reported_at = -math.inf
 
     def take(self, event: ev.Event) -> None:
         if isinstance(event, ev.RunStarted):
@@ -54,8 +54,8 @@ class Activities:
             case ev.Prompted():
                 self._call(event.branch, event.call)
             case ev.Notice(kind="retry"):
-                failed = self._doing[event.branch]
-                self._doing[event.branch] = Activity("waiting to try again", failed.began, tries=failed.tries + 1)
+                failed = self._current[event.branch]
+                self._current[event.branch] = Activity("waiting to try again", failed.began, tries=failed.tries + 1)
             case ev.HelperStarted():
                 self._begin(event.branch, f"running helper {event.helper}")
             case ev.Replied() | ev.HelperFinished() | ev.Notice(releases=int()):
@@ -65,25 +65,25 @@ class Activities:
                 self._begin(LEAD, "waiting for explorers")
             case ev.BranchReported():
                 self._explorers.discard(event.branch)
-                self._doing.pop(event.branch, None)
+                self._current.pop(event.branch, None)
                 if not self._explorers:
                     self._begin(LEAD, BETWEEN_CALLS)
             case ev.RunFinished():
-                self._doing.clear()
+                self._current.clear()
 
     def waited(self, branch: str) -> float:
         """Seconds, over all tries of its request."""
-        return self._clock() - self._doing[branch].began
+        return self._clock() - self._current[branch].began
 
     @property
     def rows_needed(self) -> int:
         """For each branch's status and a row of its text. It does not follow the text, so the board keeps its size."""
-        return max(4, 2 * len(self._doing) - 1) if self._doing else 0
+        return max(4, 2 * len(self._current) - 1) if self._current else 0
 
     def lines(self, rows: int, columns: int) -> list[Text]:
         """A status for each branch, and under it as much of the end of its text or code as these rows allow."""
-        calling = sum(activity.call is not None for activity in self._doing.values())
-        each = min(LONGEST_EXCERPT, (rows - len(self._doing)) // max(calling, 1))
+        calling = sum(activity.call is not None for activity in self._current.values())
+        each = min(LONGEST_EXCERPT, (rows - len(self._current)) // max(calling, 1))
         lines = []
         for branch in self._branches():
             lines.append(branch_name(branch) + plain(self._status(branch)))
@@ -93,34 +93,34 @@ class Activities:
             line.truncate(columns, overflow="ellipsis")
         return lines
 
-    def tell_long_waits(self) -> None:
-        """Now and then, on standard error. It gives counts and no text, since the events that follow have that."""
+    def report_long_waits(self) -> None:
+        """Print to standard error now and then. It gives counts and no text, which the next events will have."""
         now = self._clock()
         waiting = [branch for branch in self._branches() if self.waited(branch) >= LONG_WAIT_SECONDS]
-        if waiting and now - self._told_at >= REMINDER_SECONDS:
-            self._told_at = now
+        if waiting and now - self._reported_at >= REMINDER_SECONDS:
+            self._reported_at = now
             for branch in waiting:
-                tell(f"{branch_name(branch).plain}{self._status(branch)}")
+                print_status(f"{branch_name(branch).plain}{self._status(branch)}")
 
     def _begin(self, branch: str, words: str) -> None:
-        self._doing[branch] = Activity(words, self._clock())
+        self._current[branch] = Activity(words, self._clock())
 
     def _call(self, branch: str, call: int) -> None:
-        before = self._doing.get(branch)
+        before = self._current.get(branch)
         # The model is looked up before the first call, and that request's tries are its own.
         began, tries = (before.began, before.tries) if before and call > 1 and before.tries else (self._clock(), 0)
-        self._doing[branch] = Activity("waiting for the provider", began, call, tries)
+        self._current[branch] = Activity("waiting for the provider", began, call, tries)
 
     def _branches(self) -> list[str]:
-        return sorted(self._doing, key=lambda name: (len(name), name))
+        return sorted(self._current, key=lambda name: (len(name), name))
 
     def _arriving(self, branch: str) -> Progress | None:
         """Progress and events come by different routes, so progress counts only while its own call is open."""
         progress = self._progress.get(branch)
-        return progress if progress and progress.call == self._doing[branch].call else None
+        return progress if progress and progress.call == self._current[branch].call else None
 
     def _status(self, branch: str) -> str:
-        activity, progress = self._doing[branch], self._arriving(branch)
+        activity, progress = self._current[branch], self._arriving(branch)
         words = activity.words
         if progress and progress.phase == "calling":
             words = f"calling {' '.join((progress.tool or 'a tool').split())}"

@@ -1,4 +1,4 @@
-"""Draws a board in the room that a terminal has."""
+"""Draws a board to fit the terminal."""
 
 import io
 from collections.abc import Hashable

@@ -28,7 +28,7 @@ def plain(text: str, style: str = "") -> Text:
     return Text(escaped(text), style)
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     err.print(Text.assemble(("Error: ", "bold red"), plain(text)), soft_wrap=True)
 
 
@@ -36,7 +36,7 @@ def warn(text: str) -> None:
     err.print(Text.assemble(("Warning: ", "bold yellow"), plain(text)), soft_wrap=True)
 
 
-def tell(text: str) -> None:
+def print_status(text: str) -> None:
     """On standard error, so that the output stays fit for a script."""
     err.print(plain(text), soft_wrap=True)
 

@@ -1,4 +1,4 @@
-"""The journal in words, for a terminal."""
+"""A line of text for each event, for a terminal."""
 
 from rich.text import Text
 
@@ -25,13 +25,13 @@ def branch_name(branch: str) -> Text:
     return plain(f"{branch:<{BRANCH_WIDTH}}", colour)
 
 
-def narrate(event: ev.Event) -> Text | None:
+def describe_event(event: ev.Event) -> Text | None:
     """None for what the board shows better. `arcade export` has every event whole."""
     match event:
         case ev.RunStarted():
             agent = agent_label(event.agent, event.agent_kind, event.agent_name)
             named = f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode"
-            return plain(f"{named}\n{_terms(event)}" if event.agent_kind == "model" else named)
+            return plain(f"{named}\n{_settings(event)}" if event.agent_kind == "model" else named)
         case ev.Prompted(turn=1, system=str()):
             return plain("asks the model", "dim")
         case ev.Replied():
@@ -53,8 +53,8 @@ def narrate(event: ev.Event) -> Text | None:
                 f"runs helper {event.helper} ({pluralize(len(event.code.splitlines()), 'line')}, {event.sandbox})"
             )
         case ev.HelperFinished():
-            told = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
-            return plain(told, "dim" if event.status == "ok" else "red")
+            message = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
+            return plain(message, "dim" if event.status == "ok" else "red")
         case ev.Hint():
             return plain(f"gets a hint from a person: {_short(event.text)}", "yellow")
         case ev.Notice():
@@ -62,12 +62,12 @@ def narrate(event: ev.Event) -> Text | None:
         case ev.RunFinished():
             style = "bold green" if event.outcome == "solved" else "bold red"
             outcome = "" if event.outcome == "solved" else f"{event.outcome.replace('_', ' ')}: "
-            return plain(f"{outcome}{_short(event.reason, 1_000)}", style) + plain(_excuses(event), "dim")
+            return plain(f"{outcome}{_short(event.reason, 1_000)}", style) + plain(_not_charged(event), "dim")
     return None
 
 
-def describe_moves(spelled: str, number: int, adopted: str | None) -> Text:
-    return plain(f"plays {pluralize(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(spelled)}")
+def describe_moves(written: str, number: int, adopted: str | None) -> Text:
+    return plain(f"plays {pluralize(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(written)}")
 
 
 def describe_usage(usage: Usage | None) -> str:
@@ -77,12 +77,12 @@ def describe_usage(usage: Usage | None) -> str:
 
 
 def describe_misses(cut_offs: int, bad_calls: int) -> str:
-    """Apart, since a cut-off is the limit's doing and a bad call is the model's. Empty when there were none."""
+    """Counted apart: the limit causes a cut-off, and the model a bad call. Empty when there were none."""
     counted = ((cut_offs, "cut-off"), (bad_calls, "bad call"))
     return " and ".join(pluralize(number, noun) for number, noun in counted if number)
 
 
-def _excuses(end: ev.RunFinished) -> str:
+def _not_charged(end: ev.RunFinished) -> str:
     """What does not count against the agent."""
     lost = end.lost or LostTime()
     waits = ((lost.retries, "to the provider's failures"), (lost.queues, "in queues"))
@@ -91,7 +91,7 @@ def _excuses(end: ev.RunFinished) -> str:
     return "".join(f"\n{line}" for line in lines if line)
 
 
-def _terms(started: ev.RunStarted) -> str:
+def _settings(started: ev.RunStarted) -> str:
     effort, price = f"Effort: {started.effort or 'default'}.", started.price
     if price and price.source == "free":
         return f"{effort} Price: free."

@@ -3,7 +3,7 @@
 import sys
 
 from arcade.cli.render.console import out, print_json, print_table
-from arcade.cli.stored import ask_store
+from arcade.cli.stored import with_store
 from arcade.text import csv_text
 
 COLUMNS = (
@@ -33,7 +33,7 @@ TITLES = {
 def print_contests(form: str) -> None:
     from arcade.external.leaderboard import contests
 
-    found = ask_store(lambda store: contests(store, published_only=False))
+    found = with_store(lambda store: contests(store, published_only=False))
     named = [dict(contest) | dict(one) | dict(one.best or ()) for contest in found for one in contest.standings]
     if form == "json":
         for contest in found:

@@ -26,8 +26,8 @@ KEY = (
 def print_leaderboard(results: Results) -> None:
     suite, entries = results.suite, {entry.id: entry for entry in results.entries}
     offset = f", seed offset {suite.seed_offset}" if suite.seed_offset else ""
-    _say(f"{suite.name}, version {suite.version}{offset}: {pluralize(suite.levels, 'level')}", "bold")
-    _say(
+    _print_line(f"{suite.name}, version {suite.version}{offset}: {pluralize(suite.levels, 'level')}", "bold")
+    _print_line(
         f"{f'Sweep {results.sweep.id}' if results.sweep else pluralize(suite.sweeps, 'sweep')} of suite {suite.id}",
         "dim",
     )
@@ -36,18 +36,18 @@ def print_leaderboard(results: Results) -> None:
     for group in results.groups:
         _print_group(group, entries, widths)
     out.print()
-    _say(KEY, "dim")
+    _print_line(KEY, "dim")
     if results.comparisons:
         out.print()
-        _say("Compared on the levels that both finished", "bold")
+        _print_line("Compared on the levels that both finished", "bold")
     for comparison in results.comparisons[:MAX_SENTENCES]:
         out.print()
-        _say(comparison.sentence)
+        _print_line(comparison.sentence)
     if len(results.comparisons) > MAX_SENTENCES:
         out.print()
-        _say(f"--json gives {pluralize(len(results.comparisons) - MAX_SENTENCES, 'more comparison')}.", "dim")
+        _print_line(f"--json gives {pluralize(len(results.comparisons) - MAX_SENTENCES, 'more comparison')}.", "dim")
     if results.pairs_left_out:
-        _say(f"Not compared: {pluralize(results.pairs_left_out, 'further pair')}.", "dim")
+        _print_line(f"Not compared: {pluralize(results.pairs_left_out, 'further pair')}.", "dim")
 
 
 def _print_group(group: Group, entries: Mapping[str, EntryResult], widths: Sequence[int]) -> None:
@@ -56,18 +56,18 @@ def _print_group(group: Group, entries: Mapping[str, EntryResult], widths: Seque
         out.print(plain("  " + "  ".join(cells), style), soft_wrap=True)
 
     out.print()
-    _say(", ".join(_terms(group)), "bold underline")
+    _print_line(", ".join(_settings(group)), "bold underline")
     print_row(HEADER, "bold")
     for entry in (entries[name] for name in (*group.entries, group.baseline) if name):
         place = "Baseline, no model:" if entry.baseline else f"{entry.rank}." if entry.rank else "Unranked:"
-        _say(f"{place} {entry.label}", "bold")
+        _print_line(f"{place} {entry.label}", "bold")
         for row in _rows(entry):
             print_row(row)
         for note in _notes(entry):
-            _say(note, "dim", indent=2)
+            _print_line(note, "dim", indent=2)
 
 
-def _terms(group: Group) -> Iterator[str]:
+def _settings(group: Group) -> Iterator[str]:
     yield f"Mode {group.mode}"
     if group.observation:
         yield f"observation {group.observation}"
@@ -144,7 +144,7 @@ def _notes(entry: EntryResult) -> Iterator[str]:
         yield f"Not solved: {', '.join(lost)}."
     if mean := entry.economy:
         took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {_time(mean.seconds)}"
-        yield f"On average an escape took {took}."
+        yield f"On average a solve took {took}."
     yield f"Attempts {figures.attempts:,}, cut-offs {_number(figures.cut_offs)}, faults {_number(figures.faults)}."
     if figures.done:
         helped = "unknown" if figures.helper_move_share is None else _percent(figures.helper_move_share)
@@ -173,11 +173,11 @@ def _spending(entry: EntryResult) -> str:
     bound = "at most " if figures.cost_at_most else ""
     wasted = f", {bound}{dollars(figures.lost_usd)} of it outside its finished runs" if figures.lost_usd else ""
     source = " Its price is assumed." if bound else " A user supplied its price." if entry.user_price else ""
-    held = f" Held in reserve: {dollars(figures.reserved_usd)}." if figures.reserved_usd else ""
-    return f"Spent {bound}{dollars(figures.spent_usd)}{wasted}.{held}{source}"
+    applied = f" Held in reserve: {dollars(figures.reserved_usd)}." if figures.reserved_usd else ""
+    return f"Spent {bound}{dollars(figures.spent_usd)}{wasted}.{applied}{source}"
 
 
-def _say(text: str, style: str = "", indent: int = 0) -> None:
+def _print_line(text: str, style: str = "", indent: int = 0) -> None:
     """In a pipe a line stays whole, for grep."""
     if out.is_terminal:
         out.print(Padding(plain(text, style), (0, 0, 0, indent), expand=False), width=min(out.width, 100))

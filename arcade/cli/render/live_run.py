@@ -12,7 +12,7 @@ from arcade.agents.endings import duration
 from arcade.cli.render.activity import Activities
 from arcade.cli.render.board import SMALLEST_ROWS, BoardViewport
 from arcade.cli.render.console import out, plain
-from arcade.cli.render.events import branch_name, describe_misses, describe_moves, describe_usage, narrate
+from arcade.cli.render.events import branch_name, describe_event, describe_misses, describe_moves, describe_usage
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD
@@ -26,19 +26,21 @@ ANIMATION_SECONDS = 4.0
 METER_ROWS = 6
 
 
-def watch(board: Workspace, activities: Activities, hurry: threading.Event, batches: Iterable[list[ev.Event]]) -> None:
-    """Show events as they come. An empty batch means that time has passed. `hurry` ends the animation of moves."""
+def watch(
+    board: Workspace, activities: Activities, skip_animation: threading.Event, batches: Iterable[list[ev.Event]]
+) -> None:
+    """Show events as they come. An empty batch means that time has passed."""
     screen = Screen(board, activities)
     with Live(console=out, auto_refresh=False, transient=True, vertical_overflow="crop") as live:
         for events in batches:
             for event in events:
                 if screen.batch and not (isinstance(event, ev.Moved) and event.branch == screen.batch[0].branch):
-                    screen.play_batch(live, hurry)
+                    screen.play_batch(live, skip_animation)
                 screen.take(event)
             if _redraws():
                 screen.refresh(live)
             else:
-                activities.tell_long_waits()
+                activities.report_long_waits()
     out.print(screen.render())
     out.print(f"Run {screen.started.run}. To grade it: arcade review {screen.started.run}", soft_wrap=True)
 
@@ -51,7 +53,7 @@ class Screen:
         """Moves not shown yet. An event of another kind always follows them at once."""
         self._board = board
         self._activities = activities
-        self._easel = BoardViewport(board.world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._viewport = BoardViewport(board.world, colour=out.color_system is not None, crop=out.is_terminal)
         self._drawing = Text()
         self._drawn_for: tuple[int, int, int] | None = None
         """The revision, rows and columns of `_drawing`. A picture is slow to draw."""
@@ -69,12 +71,12 @@ class Screen:
             self.started = event
         if isinstance(event, ev.Moved):
             self.batch.append(event)
-        elif words := narrate(event):
+        elif words := describe_event(event):
             if isinstance(event, ev.Notice) and event.kind == "retry":
                 words += plain(f" Waited so far: {duration(self._activities.waited(event.branch))}.", "yellow")
             _write(event.branch, words)
 
-    def play_batch(self, live: Live, hurry: threading.Event) -> None:
+    def play_batch(self, live: Live, skip_animation: threading.Event) -> None:
         first, moves = self.batch[0], [event.move for event in self.batch]
         self.batch = []
         _write(first.branch, describe_moves(self._board.world.format_moves(moves), len(moves), first.adopted))
@@ -83,9 +85,9 @@ class Screen:
         stride = 1 + int(len(moves) * FRAME_SECONDS / ANIMATION_SECONDS)
         for number, move in enumerate(moves):
             self._board.play(move)
-            if number % stride == 0 and _redraws() and not hurry.is_set():
+            if number % stride == 0 and _redraws() and not skip_animation.is_set():
                 self.refresh(live)
-                hurry.wait(FRAME_SECONDS)
+                skip_animation.wait(FRAME_SECONDS)
 
     def refresh(self, live: Live) -> None:
         if self._branches and (parts := self._parts()) != self._shown:
@@ -104,7 +106,10 @@ class Screen:
 
     def _draw(self, rows: int) -> Text:
         if self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
-            self._drawn_for, self._drawing = wanted, self._easel.draw(self._board.state, rows=rows, columns=out.width)
+            self._drawn_for, self._drawing = (
+                wanted,
+                self._viewport.draw(self._board.state, rows=rows, columns=out.width),
+            )
         return self._drawing
 
     def _meter(self) -> list[Text]:

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
-from arcade.cli.render.console import out, plain, print_json, tell
+from arcade.cli.render.console import out, plain, print_json, print_status
 from arcade.doctor.calls import CAP
 from arcade.doctor.checks import ProviderDiagnosis
 from arcade.errors import BadInput
@@ -33,23 +33,23 @@ def check_provider(config: RunConfig, *, as_json: bool) -> None:
         credentials = credentials_for(config, keys)
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give one of {model_agent_forms()}.")
-        examination, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
+        diagnosis, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
         try:
-            asyncio.run(examination.run(lambda what: None if as_json else tell(f"Trying {what}...")))
+            asyncio.run(diagnosis.run(lambda what: None if as_json else print_status(f"Trying {what}...")))
         except KeyboardInterrupt:
             interrupted = True
-        report = _report(config, credentials, examination, interrupted=interrupted)
+        report = _report(config, credentials, diagnosis, interrupted=interrupted)
         (print_json if as_json else _print)(report)
-        may_ask = examination.needs_workspace and credentials.spec.takes_workspace and not (as_json or report["tokens"])
+        may_ask = diagnosis.needs_workspace and credentials.spec.takes_workspace and not (as_json or report["tokens"])
         if not (may_ask and (workspace_id := ask_for_workspace())):
             raise typer.Exit(0 if report["ok"] else 1)
         config = config.model_copy(update={"workspace_id": workspace_id})
 
 
 def _report(
-    config: RunConfig, credentials: Credentials, examination: ProviderDiagnosis, *, interrupted: bool
+    config: RunConfig, credentials: Credentials, diagnosis: ProviderDiagnosis, *, interrupted: bool
 ) -> dict[str, Any]:
-    caller, findings = examination.caller, examination.findings
+    caller, findings = diagnosis.caller, diagnosis.findings
     totals = caller.totals if caller else RunTotals()
     return {
         "ok": not interrupted and all(finding.result != "failed" for finding in findings.values()),

@@ -9,7 +9,7 @@ from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from arcade.errors import OverLimit
-from arcade.http.middleware.security import refusal
+from arcade.http.middleware.security import json_error
 from arcade.http.routes.metrics import Metrics
 from arcade.quotas import Quotas, Visitor
 
@@ -38,7 +38,7 @@ class RequestMiddleware:
             try:
                 visitor.take("requests")
             except OverLimit as over:
-                app = refusal(429, str(over), {"Retry-After": str(over.wait or 60)}, path=scope["path"])
+                app = json_error(429, str(over), {"Retry-After": str(over.wait or 60)}, path=scope["path"])
 
         answered = False
 
@@ -63,7 +63,9 @@ class RequestMiddleware:
         except asyncio.CancelledError:
             # Only a shutdown cancels a request. Left to itself, uvicorn would answer 500 and log a crash.
             if not answered:
-                await refusal(503, "The arcade is shutting down. Try again shortly.")(routed, receive, send_and_record)
+                await json_error(503, "The arcade is shutting down. Try again shortly.")(
+                    routed, receive, send_and_record
+                )
             return None
 
 

@@ -51,12 +51,12 @@ class SecurityMiddleware:
         # A balancer's health check names the machine by whatever address it has, and learns nothing.
         if _hostname(host) not in self._hosts and path != "/healthz":
             why = "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS."
-            return refusal(400, why, path=path)
+            return json_error(400, why, path=path)
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return refusal(403, "Pages from another origin may not use this service.", path=path)
+            return json_error(403, "Pages from another origin may not use this service.", path=path)
         if not path.isprintable() or len(path.encode()) > MAX_PATH_BYTES:
-            return refusal(404, "There is nothing at this address.")
+            return json_error(404, "There is nothing at this address.")
         return None
 
 
@@ -67,8 +67,8 @@ def _hostname(host: str) -> str | None:
         return None
 
 
-def refusal(status: int, detail: str, headers: dict[str, str] | None = None, *, path: str = "") -> ASGIResponse:
+def json_error(status: int, detail: str, headers: dict[str, str] | None = None, *, path: str = "") -> ASGIResponse:
     body: dict[str, object] = {"status_code": status, "detail": detail}
-    if path == "/mcp":  # Its clients pass on the words only of a JSON-RPC error.
+    if path == "/mcp":  # Its clients show a message only if it is in a JSON-RPC error.
         body |= {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": detail}}
     return ASGIResponse(body=json.dumps(body), status_code=status, headers=headers)

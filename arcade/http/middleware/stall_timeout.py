@@ -8,7 +8,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 STALL_SECONDS = 30.0
 
 
-class Connection(H11Protocol):
+class StallTimeoutProtocol(H11Protocol):
     """A timeout on sending is not enough: closing a socket waits, for ever, until its last bytes have been read."""
 
     _stall: asyncio.TimerHandle | None = None

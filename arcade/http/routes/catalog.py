@@ -1,4 +1,4 @@
-"""Routes that tell what this service offers, and what a key can use."""
+"""Routes that describe what this service offers, and what a key can use."""
 
 import asyncio
 

@@ -50,7 +50,7 @@ async def post_race(
     return await once(request, start)
 
 
-@get("/api/races/{race_id:str}", summary="Get a race's runs at a glance")
+@get("/api/races/{race_id:str}", summary="Get the summaries of a race's runs")
 async def get_race(race_id: str, runtime: Runtime) -> Race:
     return await find_race(runtime.store, race_id)
 
@@ -70,7 +70,7 @@ async def stream_race(
     progress: WithProgress = False,
 ) -> ASGIApp:
     race = await find_race(runtime.store, race_id)
-    seqs = _read_place(race, last_event_id or after)
+    seqs = _parse_after(race, last_event_id or after)
     if race.finished and all(seqs[run.id] >= run.last_seq for run in race.entrants):
         return ASGIResponse(status_code=NOTHING_MORE)
 
@@ -98,7 +98,7 @@ async def stream_race(
 )
 async def get_race_journal(race_id: str, runtime: Runtime, after: After = "") -> ASGIApp:
     race = await find_race(runtime.store, race_id)
-    seqs, items = _read_place(race, after), []
+    seqs, items = _parse_after(race, after), []
     for run in race.entrants:
         runtime.viewers.mark_viewed(run)
         if run.last_seq > seqs[run.id]:
@@ -114,13 +114,13 @@ def _item(run: str, **parts: str) -> str:
 
 
 def _event(race: Race, run: str, seq: int, line: str) -> str:
-    """Once a run has been deleted, the events alone no longer tell the places, so each first one brings the lanes."""
+    """Once a run has been deleted, the events do not give the order, so each run's first one carries the lanes."""
     if seq == 1 and any(lane.deleted for lane in race.lanes):
         return _item(run, event=line, lanes=f"[{','.join(lane.model_dump_json() for lane in race.lanes)}]")
     return _item(run, event=line)
 
 
-def _read_place(race: Race, text: str) -> dict[str, int]:
+def _parse_after(race: Race, text: str) -> dict[str, int]:
     """Deleted lanes may be given or left out."""
     count = len(race.entrants)
     parts = text.split(",") if text else ["0"] * count

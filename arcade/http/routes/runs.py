@@ -101,7 +101,7 @@ async def fork_run(
     return await once(request, lambda: _start(runtime, visitor, allowlist, start, config, key))
 
 
-@get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before playing on from it")
+@get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before continuing from it")
 async def get_outlook(
     run_id: str,
     runtime: Runtime,
@@ -143,14 +143,14 @@ async def get_runs(
     return await list_runs(runtime.store, only, limit, before, ids, best=best)
 
 
-@get("/api/runs/{run_id:str}", summary="Get one run at a glance")
+@get("/api/runs/{run_id:str}", summary="Get a run's summary")
 async def get_run(run_id: str, runtime: Runtime) -> RunSummary:
     run = await runtime.store.summary(run_id)
     runtime.viewers.mark_viewed(run)
     return run
 
 
-@patch("/api/runs/{run_id:str}", summary="Publish a run, or let it play on with nobody watching", security=OWNER)
+@patch("/api/runs/{run_id:str}", summary="Publish a run, or let it continue unwatched", security=OWNER)
 async def change_run(
     run_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> RunSummary:

@@ -25,7 +25,7 @@ FILE_TYPES = {
 
 class Imported(RunSummary):
     owner_token: str | None
-    """For whoever brought it first."""
+    """Given only to whoever imported it first."""
     renamed_from: str | None
     """The trace's own id, if it got a new one because that id had been used here, as by a run that was deleted."""
 
@@ -64,7 +64,7 @@ async def export_run(
 
 @post(
     "/api/runs/import",
-    summary="Verify someone's trace, and keep it",
+    summary="Verify someone's trace, and store it",
     description="The body is the file, or a multipart form that holds it. 200 means that it was here already.",
     request_max_body_size=MAX_TRACE_BYTES,
 )

@@ -42,7 +42,7 @@ class Upload(Record):
     problems: list[Problem]
 
 
-class KeptUpload(UploadSummary):
+class StoredUpload(UploadSummary):
     levels: list[NumberedLevel]
     problems: list[Problem]
     cut: Cut | None
@@ -119,7 +119,7 @@ async def get_uploads(
 
 
 @get("/api/uploads/{upload_id:str}", summary="Get an upload, with its levels and its problems")
-async def get_upload(upload_id: str, runtime: Runtime) -> KeptUpload:
+async def get_upload(upload_id: str, runtime: Runtime) -> StoredUpload:
     summary, found = (
         await uploads.summary_of(runtime.store, upload_id),
         await uploads.contents_of(runtime.store, upload_id),
@@ -129,7 +129,7 @@ async def get_upload(upload_id: str, runtime: Runtime) -> KeptUpload:
         NumberedLevel(**searched_card_of(level, proved.get(level.id, {})), number=number, warnings=warnings)
         for number, level, warnings in found.levels
     ]
-    return KeptUpload(**dict(summary), levels=levels, problems=found.problems, cut=found.cut)
+    return StoredUpload(**dict(summary), levels=levels, problems=found.problems, cut=found.cut)
 
 
 @patch("/api/uploads/{upload_id:str}", summary="Publish an upload, or cut its photograph again", security=OWNER)

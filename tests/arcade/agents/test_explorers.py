@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.support.games import WAREHOUSE, branch_of, cast, finish, play, start, table
+from tests.support.games import WAREHOUSE, branch_of, cast, finish, play, scripted_runtime, start
 from tests.support.provider import PROVIDERS, Answer, Call, HttpFault, call
 
 
@@ -107,7 +107,7 @@ async def test_stop_cancels_calls_explorers_and_helpers(tmp_path):
         explorer_1=[Answer(calls=[Call("observe")], until=threading.Event())],
         explorer_2=[call("run_helper", code="while True: pass")],
     )
-    async with table(tmp_path, script, "wasm") as (runtime, server):
+    async with scripted_runtime(tmp_path, script, "wasm") as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=3)
         async for lines in runtime.feed.follow(run.id):

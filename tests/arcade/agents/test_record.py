@@ -19,7 +19,17 @@ from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from arcade.version import VERSION
 from puzzles.registry import find_level
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
+from tests.support.games import (
+    CORRIDOR,
+    JIGSAW,
+    WAREHOUSE,
+    cast,
+    finish,
+    open_test_runtime,
+    play,
+    scripted_runtime,
+    start,
+)
 from tests.support.provider import PROVIDERS, Answer, Break, FakeModel, HttpFault, call, in_order
 from tests.support.stories import BLUNDER, act, report, turn
 
@@ -56,7 +66,7 @@ async def test_every_ending_has_its_cause(tmp_path, quick_retries, answer, asked
 
 
 async def test_a_stop_is_a_persons_and_a_shutdown_the_services(tmp_path):
-    async with table(tmp_path, in_order(replace(SOLVE, delay=30))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(replace(SOLVE, delay=30))) as (runtime, server):
         stopped, interrupted = [await start(runtime, CORRIDOR, server) for _ in range(2)]
         await runtime.supervisor.stop(stopped.id)
         await runtime.supervisor.shutdown()
@@ -171,7 +181,10 @@ async def test_failed_calls_and_their_pauses_are_not_charged(tmp_path):
 
 
 async def test_a_wait_behind_other_helpers_is_not_charged_and_a_helpers_own_time_is(tmp_path):
-    async with table(tmp_path, cast(lead=[call("run_helper", code="pass"), SOLVE]), "wasm") as (runtime, server):
+    async with scripted_runtime(tmp_path, cast(lead=[call("run_helper", code="pass"), SOLVE]), "wasm") as (
+        runtime,
+        server,
+    ):
         await runtime.sandbox.ready()
         others = [
             asyncio.create_task(runtime.helpers.for_visitor(OPERATOR).run("import time; time.sleep(3)", {}))
@@ -222,7 +235,7 @@ async def test_a_call_in_the_text_is_the_models_mistake_once_the_server_has_pars
 async def test_a_local_model_is_recorded_without_its_folders_and_can_be_forked_by_that_name(tmp_path):
     models = {"compatible": [FakeModel(f"/home/someone/{run}/small.gguf") for run in ("first", "second")]}
     script = in_order(HttpFault(400, message="failed to open /home/someone/models/small.tmpl"), SOLVE)
-    async with table(tmp_path, script, models=models) as (runtime, server):
+    async with scripted_runtime(tmp_path, script, models=models) as (runtime, server):
         first = await finish(runtime, await start(runtime, CORRIDOR, server, "compatible", models["compatible"][1].id))
         name = first.events[0].roles.lead.model
         again = await finish(runtime, await start(runtime, CORRIDOR, server, "compatible", name))

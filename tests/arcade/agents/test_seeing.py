@@ -6,7 +6,7 @@ import pytest
 
 from puzzles.core.world import BadLevel
 from puzzles.registry import FAMILIES, find_level
-from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
+from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import PROVIDERS, Answer, Call, call, in_order
 
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
@@ -134,7 +134,7 @@ async def test_a_text_only_model_is_turned_away_from_pictures_before_any_call(tm
 
 
 async def test_a_kind_that_is_not_on_offer_starts_no_run(tmp_path):
-    async with table(tmp_path, in_order(call("observe"))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(call("observe"))) as (runtime, server):
         with pytest.raises(BadLevel, match="cannot be observed as 'text', only as 'picture'"):
             await start(runtime, DOORWAY, server, observation="text")
 

@@ -149,12 +149,12 @@ def test_without_a_terminal_a_long_call_is_told_twice_a_minute_and_a_short_one_n
     watched.call(LEAD, 1, characters=1_200, text="Public words.")
     for tick in range(1_200):
         watched.now = tick / 10
-        watched.activities.tell_long_waits()
+        watched.activities.report_long_waits()
 
-    told = capsys.readouterr()
+    message = capsys.readouterr()
     clocks = ("0:10", "0:40", "1:10", "1:40")
-    assert told.err.splitlines() == [f"lead        thinking, {clock}, 1,200 characters" for clock in clocks]
-    assert told.out == ""
+    assert message.err.splitlines() == [f"lead        thinking, {clock}, 1,200 characters" for clock in clocks]
+    assert message.out == ""
 
 
 def test_the_time_waited_runs_on_through_retries_and_a_lost_reply_goes():

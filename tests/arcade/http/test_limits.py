@@ -126,7 +126,7 @@ def test_helper_time_is_limited_in_a_run_as_in_a_call(service):
     assert helpers == {("unavailable", True)}
 
 
-def test_search_time_is_limited_and_a_kept_answer_costs_none(service):
+def test_search_time_is_limited_and_a_stored_answer_costs_none(service):
     reviewed, waiting = (service.start_run(WAREHOUSE, agent="external") for _ in range(2))
     for run in (reviewed, waiting):
         service.stop(run)

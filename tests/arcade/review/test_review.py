@@ -18,7 +18,7 @@ from puzzles.core.solver import SearchLimits
 from puzzles.registry import FAMILIES, find_level
 from puzzles.solving.check import solve_level
 from tests.puzzles.playing import IN_PLAIN_SIGHT
-from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, start, table
+from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.service import arcade
 from tests.support.stories import BLUNDER, COST, act, report, turn
@@ -118,7 +118,7 @@ async def test_the_planner_plays_every_family_at_par(tmp_path, family):
 
 
 async def test_a_run_in_play_has_no_review_and_a_finished_one_is_reviewed_once(tmp_path, monkeypatch):
-    async with table(tmp_path, in_order(call("act", moves="rd"), Answer(delay=120))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(call("act", moves="rd"), Answer(delay=120))) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
         with pytest.raises(Conflict, match="still in play"):
@@ -218,7 +218,7 @@ async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(t
 
 
 async def test_money_held_for_a_call_that_was_stopped_is_never_shown_as_spent(tmp_path):
-    async with table(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)
         runtime.supervisor.halt(run.id)

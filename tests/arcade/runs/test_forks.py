@@ -6,7 +6,7 @@ from arcade.review.reviewer import review
 from arcade.runs.config import ForkRequest
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork
-from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, start, table
+from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.stories import BLUNDER
 
@@ -17,7 +17,7 @@ async def fork(runtime, run, server=None, **asked):
 
 
 async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(tmp_path):
-    async with table(tmp_path, BLUNDER) as (runtime, server):
+    async with scripted_runtime(tmp_path, BLUNDER) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server, mode="explorers", effort="low")
         parent = await finish(runtime, run)
         with pytest.raises(BadInput, match="only if you trust it"):
@@ -38,7 +38,7 @@ async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(t
 
 
 async def test_a_fork_can_start_at_any_event_of_any_branch(tmp_path):
-    async with table(tmp_path, BLUNDER) as (runtime, server):
+    async with scripted_runtime(tmp_path, BLUNDER) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         parent, players = await finish(runtime, run), {"lead": [1, 1]}
         for event in parent.events:
@@ -72,7 +72,7 @@ async def test_a_fork_of_a_fork_goes_on_from_the_same_board(tmp_path, level, ask
 
 
 async def test_a_run_in_play_cannot_be_forked_and_an_interrupted_one_goes_on(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="d"), Answer(delay=120))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(call("act", moves="d"), Answer(delay=120))) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server, mode="solo")
         await server.wait_for(requests=2)
         with pytest.raises(Conflict, match="still in play"):

@@ -18,7 +18,7 @@ from arcade.storage.retention import delete_run
 from arcade.traces.trace import Trace
 from arcade.traces.verify import verify
 from puzzles.registry import find_level
-from tests.support.games import CORRIDOR, cast, finish, open_test_runtime, renumbered, start, table
+from tests.support.games import CORRIDOR, cast, finish, open_test_runtime, renumbered, scripted_runtime, start
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, Answer, Call, call, in_order
 
 HINT = "Go <b>right</b>, twice. $moves"
@@ -46,7 +46,7 @@ def told(request):
 @pytest.mark.parametrize("provider", PROVIDERS)
 async def test_a_hint_is_journalled_at_once_and_reaches_the_lead_once_on_its_next_turn(tmp_path, provider):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), call("act", moves="l"), call("act", moves="rr"))) as (
+    async with scripted_runtime(tmp_path, in_order(held(go_on), call("act", moves="l"), call("act", moves="rr"))) as (
         runtime,
         server,
     ):
@@ -68,7 +68,7 @@ async def test_a_hint_sent_through_another_process_while_explorers_are_out_reach
         lead=[call("explore", questions=["Right?"]), call("adopt", branch="explorer-1")],
         explorers=[held(go_on), call("report", summary="Yes.", moves="rr", solves=True)],
     )
-    async with table(tmp_path, script) as (runtime, server), open_test_runtime(tmp_path) as other:
+    async with scripted_runtime(tmp_path, script) as (runtime, server), open_test_runtime(tmp_path) as other:
         run = await start(runtime, CORRIDOR, server, mode="explorers")
         await hint_when_asked(other, server, run, go_on, requests=2, driver=runtime)
         game = await finish(runtime, run, server)
@@ -84,7 +84,7 @@ async def test_a_hint_sent_through_another_process_while_explorers_are_out_reach
 async def test_a_hint_outlives_its_conversation_and_goes_with_a_fork(tmp_path):
     go_on = threading.Event()
     script = in_order(held(go_on), Answer(stop="context_full"), call("give_up", reason="Stuck."))
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         run = await start(runtime, CORRIDOR, server, mode="solo")
         await hint_when_asked(runtime, server, run, go_on)
         await finish(runtime, run)
@@ -95,7 +95,7 @@ async def test_a_hint_outlives_its_conversation_and_goes_with_a_fork(tmp_path):
 
 async def test_a_hinted_run_is_no_best_run_and_its_review_says_so(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         run = await start(runtime, CORRIDOR, server, mode="solo")
         await hint_when_asked(runtime, server, run, go_on)
         await finish(runtime, run)
@@ -112,7 +112,7 @@ async def test_a_hinted_run_is_no_best_run_and_its_review_says_so(tmp_path):
 
 async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         model = RunConfig(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo"), server.credentials("anthropic")
         race, runs = await start_race(runtime, OPERATOR, find_level(CORRIDOR), [model, (RunConfig(mode="solo"), None)])
         await hint_when_asked(runtime, server, runs[0], go_on)
@@ -129,7 +129,7 @@ async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
 
 async def test_only_a_model_in_play_can_be_sent_a_hint_and_only_so_many(tmp_path):
     go_on = threading.Event()
-    async with table(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         run, planner = await start(runtime, CORRIDOR, server, mode="solo"), await start(runtime, CORRIDOR, mode="solo")
         with pytest.raises(Conflict, match="Only a model"):
             await runtime.supervisor.hint(planner.id, HINT)

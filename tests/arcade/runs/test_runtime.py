@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support.games import CORRIDOR, finish, open_test_runtime, start, table
+from tests.support.games import CORRIDOR, finish, open_test_runtime, scripted_runtime, start
 from tests.support.provider import Answer, Call, in_order
 
 HANG = Answer(delay=120)
@@ -13,7 +13,7 @@ def sql(folder, statement, *parameters):
 
 
 async def test_a_driver_that_lost_its_lease_writes_and_spends_no_more(tmp_path):
-    async with table(tmp_path, in_order(Answer(calls=[Call("observe")], delay=0.05))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(Answer(calls=[Call("observe")], delay=0.05))) as (runtime, server):
         run = await start(runtime, CORRIDOR, server, limits={"max_turns": 1_000})
         await server.wait_for(requests=1)
         while (await runtime.store.summary(run.id)).outcome is None:
@@ -25,7 +25,7 @@ async def test_a_driver_that_lost_its_lease_writes_and_spends_no_more(tmp_path):
 
 
 async def test_closing_ends_the_runs_in_play(tmp_path):
-    async with table(tmp_path, in_order(HANG)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(HANG)) as (runtime, server):
         run = await start(runtime, CORRIDOR, server)
     async with open_test_runtime(tmp_path) as runtime:
         assert (await finish(runtime, run)).end.outcome == "interrupted"

@@ -3,12 +3,12 @@
 from sqlalchemy import event
 
 from arcade.storage.listing import RunFilter, list_runs
-from tests.support.games import WAREHOUSE, finish, open_test_runtime, start, table
+from tests.support.games import WAREHOUSE, finish, open_test_runtime, scripted_runtime, start
 from tests.support.provider import call, in_order
 
 
 async def test_a_turn_on_a_text_board_is_one_commit_that_ends_with_the_next_reservation(tmp_path):
-    async with table(tmp_path, in_order(*(call("act", moves=move) for move in "drr"))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(*(call("act", moves=move) for move in "drr"))) as (runtime, server):
         ends, append = [], runtime.store.append
 
         async def noting(run, batch):

@@ -49,7 +49,7 @@ async def say(run, text="Hello."):
 
 async def end(run, outcome="gave_up"):
     journal = run.journal
-    journal.add(journal.totals.finish(outcome, "person", "Enough.", run.seed))
+    journal.add(journal.totals.finish(outcome, "person", "Enough.", run.start.seed))
     await journal.flush()
     return run
 

@@ -3,7 +3,7 @@
 from arcade.runs.config import RunConfig
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.plan import Entry
-from tests.support.games import WAREHOUSE, cast, open_test_runtime, table
+from tests.support.games import WAREHOUSE, cast, open_test_runtime, scripted_runtime
 from tests.support.provider import call
 from tests.support.sweeps import entry, plan_of, play_sweep
 
@@ -26,7 +26,7 @@ async def test_a_win_by_a_helper_script_is_no_claim_about_explorers(tmp_path):
     def script(request):
         return scripted(request) if "run_helper" in request.tools else call("give_up", reason="No code.")
 
-    async with table(tmp_path, script, "wasm") as (runtime, server):
+    async with scripted_runtime(tmp_path, script, "wasm") as (runtime, server):
         end = await play_sweep(
             runtime, plan_of(*(entry(server, mode=mode) for mode in MODES), levels=[WAREHOUSE]), server
         )
@@ -52,7 +52,7 @@ async def test_explorers_are_counted_as_sent_and_as_adopted(tmp_path):
     def script(request):
         return team(request) if {"explore", "report"} & set(request.tools) else call("act", moves="drr")
 
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         ways = [entry(server, mode=mode) for mode in ("solo", "explorers", "helpers")]
         end = await play_sweep(runtime, plan_of(*ways, levels=[WAREHOUSE]), server)
         results = await sweep_results(runtime.store, end.id)

@@ -13,7 +13,7 @@ from arcade.journal.values import Usage
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.traces.trace import load_trace
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, scripted_runtime
 from tests.support.provider import Answer, Break, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.sandboxes import eventually
 from tests.support.sweeps import entry, owner_at, plan_of, play_sweep
@@ -45,7 +45,10 @@ async def test_interfering_with_each_losing_run_buys_no_other_try(tmp_path, rout
     model = Gambler()
     if route == "fail the provider":
         model.interference = HttpFault(402, message="No credit.")
-    async with table(tmp_path, model, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
+    async with (
+        scripted_runtime(tmp_path, model, resumable=True) as (runtime, server),
+        owner_at(runtime, server) as owner,
+    ):
         if route == "fail the provider":
             for repeats in (1, 2, 2, 3, 3, 4):
                 end = await play_sweep(
@@ -70,7 +73,10 @@ async def test_interfering_with_each_losing_run_buys_no_other_try(tmp_path, rout
 
 async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_beside_a_lucky_new_sweep(tmp_path):
     model = Gambler()
-    async with table(tmp_path, model, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
+    async with (
+        scripted_runtime(tmp_path, model, resumable=True) as (runtime, server),
+        owner_at(runtime, server) as owner,
+    ):
         await owner.start(plan_of(entry(server), repeats=4, concurrency=1))
         await eventually(lambda: model.losing.acquire(blocking=False))
         await owner.stop()
@@ -96,7 +102,10 @@ async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_besi
 @pytest.mark.parametrize("level", [JIGSAW, CORRIDOR])
 async def test_a_stop_buys_no_other_deal_and_shows_no_answer(tmp_path, level):
     script = in_order(call("observe"), Answer(until=threading.Event()), call("give_up", reason="Lost."))
-    async with table(tmp_path, script, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
+    async with (
+        scripted_runtime(tmp_path, script, resumable=True) as (runtime, server),
+        owner_at(runtime, server) as owner,
+    ):
         await owner.start(plan_of(entry(server), levels=[level]))
         await eventually(lambda: len(server.requests) == 2)
         await owner.stop()
@@ -114,7 +123,7 @@ async def test_five_brief_faults_in_twenty_turns_change_neither_the_solve_nor_it
         return Answer(calls=[step], usage=Usage(input=2_000, output=2_000))
 
     calls = count(1)
-    async with table(tmp_path, model, resumable=True) as (runtime, server):
+    async with scripted_runtime(tmp_path, model, resumable=True) as (runtime, server):
         plan = plan_of(entry(server, price={"input": 1, "output": 5}))
         calm = await play_sweep(runtime, plan, server)
         server.script = lambda asked: (
@@ -138,7 +147,7 @@ async def test_an_explorer_that_a_bug_of_ours_crashes_is_the_services_failure(tm
         ],
         explorer_1=[call("report", summary="Yes.", moves="rr", solves=True)],
     )
-    async with table(tmp_path, script, resumable=True) as (runtime, server):
+    async with scripted_runtime(tmp_path, script, resumable=True) as (runtime, server):
         plan = plan_of(entry(server, mode="explorers"))
         crashed = await play_sweep(runtime, plan, server)
         (result,) = (await sweep_results(runtime.store, crashed.id)).entries
@@ -150,7 +159,7 @@ async def test_an_explorer_that_a_bug_of_ours_crashes_is_the_services_failure(tm
 
 async def test_a_queue_that_others_helpers_fill_costs_the_agent_no_time(tmp_path):
     script = cast(lead=[call("run_helper", code="print('rr')"), SOLVE])
-    async with table(tmp_path, script, "wasm") as (runtime, server):
+    async with scripted_runtime(tmp_path, script, "wasm") as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server, mode="helpers")), server)  # Loads the SDK and the sandbox.
         crowd = [runtime.helpers.run("import time; time.sleep(4)", {}) for _ in range(os.cpu_count())]
         plan = plan_of(entry(server, mode="helpers", limits={"max_seconds": 3}))

@@ -9,7 +9,7 @@ from arcade.journal.values import Usage
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
 from arcade.sweeps.results.ranking import sweep_results
-from tests.support.games import table
+from tests.support.games import scripted_runtime
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, in_order
 from tests.support.sandboxes import eventually
 from tests.support.service import arcade
@@ -35,7 +35,10 @@ async def test_a_stop_with_four_calls_in_flight_leaves_the_cost_of_a_solve_as_it
     def script(request):
         return wins_in(2)(request) if stopped.is_set() or request.turn == 1 else Answer(until=threading.Event())
 
-    async with table(tmp_path, script, resumable=True) as (runtime, server), owner_at(runtime, server) as owner:
+    async with (
+        scripted_runtime(tmp_path, script, resumable=True) as (runtime, server),
+        owner_at(runtime, server) as owner,
+    ):
         await owner.start(plan_of(entry(server, price=PRICE), repeats=4))
         await eventually(lambda: len(server.requests) == 8)
         halfway = await owner.stop()
@@ -71,7 +74,7 @@ async def test_a_reply_with_no_usage_leaves_the_cost_of_a_solve_unknown(tmp_path
 
 
 async def test_a_short_cap_is_spent_on_finishing_runs(tmp_path):
-    async with table(tmp_path, wins_in(9), resumable=True) as (runtime, server):
+    async with scripted_runtime(tmp_path, wins_in(9), resumable=True) as (runtime, server):
         model = entry(server, price=PRICE)
         short = await play_sweep(runtime, plan_of(model, repeats=12, concurrency=6, max_cost=0.5), server)
         (partial,) = (await sweep_results(runtime.store, short.id)).entries
@@ -82,7 +85,7 @@ async def test_a_short_cap_is_spent_on_finishing_runs(tmp_path):
 
 
 async def test_runs_that_prove_far_dearer_than_the_first_take_the_cap_one_after_another(tmp_path):
-    async with table(tmp_path, wins_in(1), resumable=True) as (runtime, server):
+    async with scripted_runtime(tmp_path, wins_in(1), resumable=True) as (runtime, server):
         model = entry(server, price=PRICE, limits={"max_reply_tokens": 1_100})
         await play_sweep(runtime, plan_of(model, max_cost=0.5), server)
         server.script = wins_in(15)
@@ -92,7 +95,7 @@ async def test_runs_that_prove_far_dearer_than_the_first_take_the_cap_one_after_
 
 
 async def test_as_many_start_as_the_cap_can_finish_and_more_once_runs_prove_cheap(tmp_path):
-    async with table(tmp_path, wins_in(1)) as (runtime, server):
+    async with scripted_runtime(tmp_path, wins_in(1)) as (runtime, server):
         model, store = entry(server, price=PRICE), runtime.store
         await play_sweep(runtime, plan_of(model, max_cost=2), server)
         asked = {"retry_failed": False, "publish": False}
@@ -102,7 +105,7 @@ async def test_as_many_start_as_the_cap_can_finish_and_more_once_runs_prove_chea
 
 
 async def test_a_trial_that_was_begun_is_taken_before_an_earlier_one_that_was_not(tmp_path):
-    async with table(tmp_path, in_order(HttpFault(402))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(HttpFault(402))) as (runtime, server):
         store, plan = runtime.store, plan_of(entry(server), repeats=2, concurrency=1)
         sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
         await trials.call_up(store, sweep, 1)

@@ -22,7 +22,7 @@ from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.plan import Entry
 from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, scripted_runtime
 from tests.support.provider import Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.sweeps import entry, plan_of, play_sweep, rows
 
@@ -46,7 +46,7 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
         usage = Usage(input=10, output=request.max_tokens)
         return Answer(calls=[Call("observe")], usage=usage, delay=0.02)
 
-    async with table(tmp_path, greedy) as (runtime, server):
+    async with scripted_runtime(tmp_path, greedy) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 40})
         plan = plan_of(model, PLANNER, repeats=6, max_cost=100, concurrency=12)
         end = await play_sweep(runtime, plan, server, shifts=shifts)
@@ -61,7 +61,7 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
 
 async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_on(tmp_path):
     wordy = Answer("So. " * 2_000, calls=SOLVE.calls)
-    async with table(tmp_path, in_order(wordy)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(wordy)) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 100})
         cut = await play_sweep(runtime, plan_of(model, max_cost=0.5), server)
         assert (cut.state, cut.done, cut.failed, cut.attempts) == ("out_of_budget", 0, 0, 1)
@@ -75,7 +75,7 @@ async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_o
 
 
 async def test_a_rate_limit_is_shared_and_its_waits_are_not_the_agents_time(tmp_path):
-    async with table(tmp_path, cast(lead=[call("observe"), SOLVE])) as (runtime, server):
+    async with scripted_runtime(tmp_path, cast(lead=[call("observe"), SOLVE])) as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
         began = time.time()
         paced = entry(server, requests_per_minute=60, limits={"max_seconds": 2.9})
@@ -91,7 +91,7 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
         arrivals.append(time.time())
         return answers(request)
 
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         model = entry(server)
         sweep = await sweep_store.enter_own(
             runtime.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
@@ -121,7 +121,7 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
     ],
 )
 async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, answer, state):
-    async with table(tmp_path, in_order(answer)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(answer)) as (runtime, server):
         end = await play_sweep(runtime, plan_of(entry(server, limits={"max_turns": 5})), server)
         assert stored(runtime, "SELECT state, score IS NULL, failure IS NULL FROM trials") == [
             (state, state == "failed", state == "done")
@@ -132,13 +132,13 @@ async def test_the_services_failures_are_kept_apart_from_the_agents(tmp_path, an
 @pytest.mark.parametrize("last", [SOLVE, GIVE_UP])
 @pytest.mark.parametrize("first", [call("explore", questions=["Right?"]), call("run_helper", code="print(1)")])
 async def test_a_run_that_the_service_failed_in_part_is_set_aside_however_it_ends(tmp_path, first, last):
-    async with table(tmp_path, cast(lead=[first, last], explorer_1=[HttpFault(402)])) as (runtime, server):
+    async with scripted_runtime(tmp_path, cast(lead=[first, last], explorer_1=[HttpFault(402)])) as (runtime, server):
         end = await play_sweep(runtime, plan_of(entry(server, mode="team")), server)
     assert (end.done, end.failed) == (0, 1)
 
 
 async def test_a_provider_that_never_answers_is_not_the_agents_loss(tmp_path):
-    async with table(tmp_path, in_order(SOLVE, Answer(until=threading.Event()))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(SOLVE, Answer(until=threading.Event()))) as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
         end = await play_sweep(runtime, plan_of(entry(server, limits={"max_seconds": 4})), server)
     assert (end.done, end.failed) == (0, 1)
@@ -151,7 +151,7 @@ async def test_a_solve_counts_though_an_explorer_was_called_off_between_tries(tm
         explorer_1=[solution],
         explorer_2=[HttpFault(500, headers={"Retry-After": "2"})],
     )
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         end = await play_sweep(runtime, plan_of(entry(server, mode="explorers")), server)
     assert (end.solved, end.failed) == (1, 0)
 
@@ -167,14 +167,14 @@ async def test_a_client_that_cannot_be_made_is_refused_before_any_run(monkeypatc
 
 async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):
     script = in_order(SOLVE, HttpFault(429, headers={"Retry-After": "3"}), SOLVE)
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
         end = await play_sweep(runtime, plan_of(entry(server, limits={"max_seconds": 2.9})), server)
     assert end.solved == 1
 
 
 async def test_a_free_model_plays_on_when_the_money_has_run_out(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         free = entry(server, price={"input": 0, "output": 0})
         end = await play_sweep(runtime, plan_of(entry(server), free, repeats=3, max_cost=0, concurrency=1), server)
     assert (end.state, end.solved, end.spent_usd) == ("out_of_budget", 3, 0)
@@ -183,7 +183,10 @@ async def test_a_free_model_plays_on_when_the_money_has_run_out(tmp_path):
 async def test_a_failure_midway_does_not_tilt_a_comparison(tmp_path):
     solve = Answer(calls=SOLVE.calls, usage=Usage(input=10, output=100))
     look = Answer(calls=[Call("observe")], usage=Usage(input=10, output=900))
-    async with table(tmp_path, in_order(look, HttpFault(402), look, solve), resumable=True) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(look, HttpFault(402), look, solve), resumable=True) as (
+        runtime,
+        server,
+    ):
         ways = [entry(server, mode=mode, price={"input": 0, "output": 10}) for mode in ("solo", "explorers")]
         for _ in range(2):
             end = await play_sweep(runtime, plan_of(*ways, concurrency=1), server, retry_failed=True)
@@ -194,7 +197,7 @@ async def test_a_failure_midway_does_not_tilt_a_comparison(tmp_path):
 
 async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):
     script = in_order(GIVE_UP, HttpFault(402, message="Your credit balance is too low."), SOLVE)
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         plan = plan_of(entry(server), repeats=2, concurrency=1)
         for _ in range(2):
             end = await play_sweep(runtime, plan, server)
@@ -206,7 +209,7 @@ async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):
 
 
 async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         first = await play_sweep(runtime, plan_of(PLANNER))
         grown = await play_sweep(runtime, plan_of(entry(server), PLANNER, repeats=2), server)
         shrunk = await play_sweep(runtime, plan_of(entry(server)), server)
@@ -218,7 +221,7 @@ async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
 
 
 async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(tmp_path):
-    async with table(tmp_path, in_order(GIVE_UP)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(GIVE_UP)) as (runtime, server):
         store, models = runtime.store, [entry(server), entry(server, mode="explorers")]
         plan = plan_of(*models, levels=[JIGSAW], repeats=2)
         sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
@@ -240,7 +243,7 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
 
 
 async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
-    async with table(tmp_path, in_order(SOLVE)) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         model = entry(server)
         sweep = await sweep_store.enter_own(
             runtime.store, plan_of(model), fresh=False, retry_failed=False, publish=False
@@ -258,7 +261,7 @@ async def test_a_score_holds_the_reviews_findings(tmp_path):
         explorer_1=[call("report", summary="Yes.", moves="drr", solves=True)],
         explorer_2=[call("report", summary="Yes.", moves="r", solves=True)],
     )
-    async with table(tmp_path, script) as (runtime, server):
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server, mode="explorers"), levels=[WAREHOUSE]), server)
         names = ("outcome", "moves", "par", "fatal", "claims", "true_claims")
         found = stored(runtime, f"SELECT {', '.join(f'score ->> {name!r}' for name in names)} FROM trials")

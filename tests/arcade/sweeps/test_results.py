@@ -17,7 +17,7 @@ from arcade.sweeps.results.csv_export import results_csv
 from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
 from arcade.sweeps.suite.plan import Entry, Plan, board_of
 from puzzles.registry import find_level
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, table
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, scripted_runtime
 from tests.support.postgres import Postgres, postgres_programs
 from tests.support.provider import HttpFault, call, in_order
 from tests.support.service import arcade, json_lines
@@ -277,7 +277,9 @@ async def test_a_leaderboard_pools_the_sweeps_of_one_suite(store):
 
 
 async def test_a_run_that_goes_on_after_a_failure_loses_none_of_its_money(tmp_path):
-    async with table(tmp_path, in_order(call("observe"), HttpFault(400), call("act", moves="rr")), resumable=True) as (
+    async with scripted_runtime(
+        tmp_path, in_order(call("observe"), HttpFault(400), call("act", moves="rr")), resumable=True
+    ) as (
         runtime,
         server,
     ):
@@ -298,7 +300,7 @@ async def test_a_run_that_goes_on_after_a_failure_loses_none_of_its_money(tmp_pa
 
 
 async def test_money_of_a_run_in_play_is_spent_but_not_lost(tmp_path):
-    async with table(tmp_path, in_order(call("act", moves="rr"))) as (runtime, server):
+    async with scripted_runtime(tmp_path, in_order(call("act", moves="rr"))) as (runtime, server):
         sweep = await play_sweep(runtime, plan_of(entry(server)), server)
         with runtime.store.engine.begin() as db:
             db.execute(update(tables.trials).values(state="playing", score=None))
