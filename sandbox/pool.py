@@ -1,4 +1,4 @@
-"""Keeps runners started beforehand, and lets only so many helpers run at once."""
+"""A pool of warm runners, which also limits how many helpers run at once."""
 
 import asyncio
 from collections import deque
@@ -10,9 +10,9 @@ from sandbox.protocol import OnStart, Result, SandboxLimits
 from sandbox.runner import Link, Runner, Unavailable
 from sandbox.threads import in_thread
 
-MOST_AT_ONCE = 8
+MAX_CONCURRENT_HELPERS = 8
 """Bounds the helpers' memory on a machine with many cores."""
-LAUNCHES_AT_ONCE = 2
+MAX_CONCURRENT_LAUNCHES = 2
 REFILL_SECONDS = 0.05
 """Most helpers answer sooner than this, and so never compete with the start of their replacement."""
 RETRY_SECONDS = 1
@@ -32,14 +32,14 @@ class RunnerFactory:
 
 
 class Pool:
-    def __init__(self, supply: RunnerFactory, limits: SandboxLimits) -> None:
+    def __init__(self, factory: RunnerFactory, limits: SandboxLimits) -> None:
         self.modules: tuple[str, ...] = ()
         self.problem: str | None = None
         """Why the last launch failed. Launches are retried until one works."""
-        self._supply = supply
+        self._factory = factory
         self._limits = limits
         # A core for each helper: a time limit means little to a helper that others starve.
-        self._capacity = max(1, min(supply.cores, MOST_AT_ONCE))
+        self._capacity = max(1, min(factory.cores, MAX_CONCURRENT_HELPERS))
         self._slots = asyncio.Semaphore(self._capacity)
         self._runners: set[Runner] = set()
         self._idle: deque[Runner] = deque()
@@ -116,7 +116,7 @@ class Pool:
             raise
         finally:
             self._busy -= 1
-            if self._supply.reusable and runner.finished and not self._closed:
+            if self._factory.reusable and runner.finished and not self._closed:
                 self._idle.append(runner)
             else:
                 self._discard(runner)
@@ -126,10 +126,10 @@ class Pool:
         return result
 
     def _refill(self) -> None:
-        returning = self._busy if self._supply.reusable else 0
-        wanted = max(self._supply.warm - returning, self._waiting) - len(self._idle)
+        returning = self._busy if self._factory.reusable else 0
+        wanted = max(self._factory.warm - returning, self._waiting) - len(self._idle)
         # Only a launch that works clears a problem, so one is tried whether or not it is wanted.
-        at_once = 1 if self.problem else min(wanted, LAUNCHES_AT_ONCE)
+        at_once = 1 if self.problem else min(wanted, MAX_CONCURRENT_LAUNCHES)
         while not self._closed and len(self._launches) < at_once:
             launch = asyncio.create_task(self._launch())
             self._launches.add(launch)
@@ -145,7 +145,7 @@ class Pool:
     async def _launch(self) -> None:
         runner = None
         try:
-            runner = Runner(await in_thread(self._supply.launch))
+            runner = Runner(await in_thread(self._factory.launch))
             self._runners.add(runner)
             if not self._closed:
                 await runner.wait_until_ready()
@@ -154,7 +154,7 @@ class Pool:
                 self._idle.append(runner)
                 runner = None
         except Exception as error:
-            self.problem = explain(error)
+            self.problem = describe_failure(error)
         finally:
             if runner:
                 self._discard(runner)
@@ -174,8 +174,8 @@ class Pool:
             self._discard(self._idle.pop())
 
 
-def explain(error: Exception) -> str:
-    """A sentence for a report. A sandbox that cannot start must say so, whatever the cause, and never hang a run."""
+def describe_failure(error: Exception) -> str:
+    """A sentence for the status. A sandbox that cannot start must say so, whatever the cause, and never hang a run."""
     if isinstance(error, Unavailable):
         return str(error)
     return f"The sandbox could not start ({type(error).__name__}: {error})."

@@ -1,14 +1,15 @@
-"""Chooses a back end, prepares it in the background, and says why."""
+"""Chooses a back end, prepares it in the background, and reports the reason for the choice."""
 
 import asyncio
 import pickle
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from sandbox.docker.backend import DockerBackend
-from sandbox.pool import RETRY_SECONDS, Pool, explain
+from sandbox.pool import RETRY_SECONDS, Pool, describe_failure
 from sandbox.protocol import Choice, OnStart, Result, SandboxLimits, SandboxStatus
 from sandbox.wasm.backend import start_wasm
 
@@ -27,7 +28,7 @@ async def open_sandbox(
     runtime: str | None = None,
     limits: SandboxLimits = _DEFAULT_LIMITS,
 ) -> AsyncIterator["AutoSandbox"]:
-    """Enters at once. `installation` labels the containers, and `image` is used in place of the packaged one.
+    """Does not wait for the back end. `installation` labels the containers, and `image` replaces the packaged one.
 
     With a `runtime`, an engine that lacks it counts as no engine.
     """
@@ -45,9 +46,9 @@ class AutoSandbox:
         self.limits = limits
         self._docker = docker
         self._pool: Pool | None = None
-        self._report = SandboxStatus("none", "preparing", "Choosing a sandbox.")
+        self._status = SandboxStatus("none", "preparing", "Choosing a sandbox.")
         self._docker_note = ""
-        """While WebAssembly stands in for Docker, the reason."""
+        """Why WebAssembly is used in place of Docker, while it is."""
         self._decided = asyncio.Event()
         self._settled = asyncio.Event()
         self._cleanup = AsyncExitStack()
@@ -56,17 +57,17 @@ class AutoSandbox:
         self._preparation.add_done_callback(lambda _: self._settled.set())
 
     def status(self) -> SandboxStatus:
-        report = self._report
+        status = self._status
         if self._pool and self._pool.problem:
-            report = replace(report, state="unavailable", detail=self._pool.problem)
-        return replace(report, detail=f"{report.detail} {self._docker_note}".strip())
+            status = replace(status, state="unavailable", detail=self._pool.problem)
+        return replace(status, detail=f"{status.detail} {self._docker_note}".strip())
 
     async def ready(self) -> SandboxStatus:
         await self._decided.wait()
         return self.status()
 
     async def settled(self) -> SandboxStatus:
-        """Like `ready`, but also waits for a first image build, during which `auto` makes do with WebAssembly."""
+        """Like `ready`, but also waits for a first image build, during which `auto` falls back on WebAssembly."""
         await self._settled.wait()
         return self.status()
 
@@ -80,13 +81,13 @@ class AutoSandbox:
         self._preparation.cancel()
         await asyncio.wait([self._preparation])
         self._docker_note = ""
-        self._give_up("The sandbox has been closed.")
+        self._set_unavailable("The sandbox has been closed.")
         await self._cleanup.aclose()
 
     async def _prepare(self, choice: Choice) -> None:
         match choice:
             case "off":
-                self._give_up("The sandbox is turned off, so no helper runs.")
+                self._set_unavailable("The sandbox is turned off, so no helper runs.")
             case "wasm":
                 await self._use_wasm("Helpers run in WebAssembly, as the settings ask.")
             case "docker":
@@ -95,25 +96,20 @@ class AutoSandbox:
                 await self._use_best()
 
     async def _use_wasm(self, detail: str) -> None:
-        def progress(text: str) -> None:
-            self._report = SandboxStatus("wasm", "preparing", text)
-
+        progress = partial(self._set_preparing, "wasm")
         progress("Starting the WebAssembly sandbox.")
         try:
-            self._adopt("wasm", await start_wasm(self.limits, progress), detail)
+            self._use_pool("wasm", await start_wasm(self.limits, progress), detail)
         except Exception as error:
-            self._give_up(explain(error))
+            self._set_unavailable(describe_failure(error))
 
     async def _use_docker(self) -> None:
-        def progress(text: str) -> None:
-            self._report = SandboxStatus("docker", "preparing", text)
-
         engine = await self._await_engine()
         try:
-            pool = await self._docker.start(progress)
-            self._adopt("docker", pool, f"Helpers run in Docker, as the settings ask. {engine.description}")
+            pool = await self._docker.start(partial(self._set_preparing, "docker"))
+            self._use_pool("docker", pool, f"Helpers run in Docker, as the settings ask. {engine.description}")
         except Exception as error:
-            self._give_up(explain(error))
+            self._set_unavailable(describe_failure(error))
 
     async def _await_engine(self) -> "Engine":
         """An engine may well start after the service does, and with nothing to fall back on it is worth the wait."""
@@ -121,7 +117,7 @@ class AutoSandbox:
             try:
                 return await self._docker.connect()
             except Exception as error:
-                self._give_up(explain(error))
+                self._set_unavailable(describe_failure(error))
                 self._settled.set()
             await asyncio.sleep(RETRY_SECONDS)
 
@@ -129,34 +125,37 @@ class AutoSandbox:
         def progress(text: str) -> None:
             self._docker_note = text
 
-        in_wasm, stand_in = "Helpers run in WebAssembly.", None
+        in_wasm, fallback = "Helpers run in WebAssembly.", None
         try:
             try:
                 engine = await self._docker.connect()
                 if engine.must_build:
-                    # A first build downloads for minutes on a slow line, and nobody should wait for that.
-                    stand_in = asyncio.create_task(self._use_wasm(in_wasm))
+                    # A first build downloads for minutes on a slow connection, and nobody should wait for that.
+                    fallback = asyncio.create_task(self._use_wasm(in_wasm))
                 pool = await self._docker.start(progress)
             except Exception as error:
-                self._docker_note = explain(error)
-                await (stand_in or self._use_wasm(in_wasm))
+                self._docker_note = describe_failure(error)
+                await (fallback or self._use_wasm(in_wasm))
                 return
             self._cleanup.push_async_callback(pool.close)
         finally:
-            if stand_in:
-                stand_in.cancel()
-                await asyncio.wait([stand_in])
+            if fallback:
+                fallback.cancel()
+                await asyncio.wait([fallback])
         previous, self._docker_note = self._pool, ""
-        self._adopt("docker", pool, f"Helpers run in Docker, because an engine answers. {engine.description}")
+        self._use_pool("docker", pool, f"Helpers run in Docker, because an engine answers. {engine.description}")
         self._settled.set()
         if previous:
             await previous.drain()
 
-    def _adopt(self, name: Literal["docker", "wasm"], pool: Pool, detail: str) -> None:
+    def _set_preparing(self, name: Literal["docker", "wasm"], detail: str) -> None:
+        self._status = SandboxStatus(name, "preparing", detail)
+
+    def _use_pool(self, name: Literal["docker", "wasm"], pool: Pool, detail: str) -> None:
         self._cleanup.push_async_callback(pool.close)
-        self._pool, self._report = pool, SandboxStatus(name, "ready", detail, pool.modules)
+        self._pool, self._status = pool, SandboxStatus(name, "ready", detail, pool.modules)
         self._decided.set()
 
-    def _give_up(self, reason: str) -> None:
-        self._pool, self._report = None, SandboxStatus("none", "unavailable", reason)
+    def _set_unavailable(self, reason: str) -> None:
+        self._pool, self._status = None, SandboxStatus("none", "unavailable", reason)
         self._decided.set()

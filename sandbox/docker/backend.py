@@ -1,4 +1,4 @@
-"""Gets a pool of containers going, building the image first if need be."""
+"""Starts a pool of containers, building the image first if need be."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -30,15 +30,15 @@ class DockerBackend:
     async def start(self, progress: Callable[[str], None]) -> Pool:
         """Raises `Unavailable`."""
         engine = await self.connect()
-        await in_thread(engine.sweep)
+        await in_thread(engine.remove_orphans)
         if engine.must_build:
             progress("Building the Docker image, once.")
             steps = engine.build()
             while step := await in_thread(lambda: next(steps, None)):
                 progress(step)
         progress("Starting the Docker sandbox.")
-        supply = RunnerFactory(engine.launch, cores=engine.cores, warm=WARM_CONTAINERS, reusable=False)
-        return await Pool(supply, self._limits).start()
+        factory = RunnerFactory(engine.launch, cores=engine.cores, warm=WARM_CONTAINERS, reusable=False)
+        return await Pool(factory, self._limits).start()
 
     async def close(self) -> None:
         if self._engine:

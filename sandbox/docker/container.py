@@ -17,7 +17,7 @@ from docker.types import LogConfig, Ulimit
 from sandbox.protocol import SandboxLimits
 
 NOBODY = "65534:65534"
-MOST_PROCESSES = 32
+MAX_PROCESSES = 32
 SCRATCH_MB = 16
 ENGINE_GONE = "The Docker engine has stopped answering."
 
@@ -42,7 +42,7 @@ def _guest_sources() -> bytes:
 def create(
     api: APIClient, image: str, labels: Mapping[str, str], limits: SandboxLimits, runtime: str | None = None
 ) -> str:
-    confinement = api.create_host_config(
+    host_config = api.create_host_config(
         runtime=runtime,
         network_mode="none",
         read_only=True,
@@ -53,7 +53,7 @@ def create(
         mem_limit=f"{limits.memory_mb}m",
         memswap_limit=f"{limits.memory_mb}m",
         nano_cpus=10**9,
-        pids_limit=MOST_PROCESSES,
+        pids_limit=MAX_PROCESSES,
         ulimits=[Ulimit(name="nofile", soft=256, hard=256), Ulimit(name="core", soft=0, hard=0)],
         log_config=LogConfig(type="none"),
         init=False,
@@ -71,13 +71,13 @@ def create(
         stop_signal="SIGKILL",
         healthcheck={"test": ["NONE"]},
         labels=dict(labels),
-        host_config=confinement,
+        host_config=host_config,
     )
     return str(created["Id"])
 
 
 def remove(api: APIClient, container: str) -> None:
-    # It may have removed itself already. If the engine is gone, a later sweep finds it.
+    # It may have removed itself already. If the engine is gone, `Owner.remove_orphans` finds it later.
     with suppress(DockerException, OSError):
         api.remove_container(container, force=True, v=True)
 
@@ -128,14 +128,14 @@ class Container:
                 with suppress(Exception):
                     part.close()
 
-    def last_words(self) -> str:
+    def exit_reason(self) -> str:
         lines = self._streams.errors.decode(errors="replace").strip().splitlines()
         if not lines:
             try:
                 self._api.ping()
             except (DockerException, OSError):
                 return ENGINE_GONE
-        return f"The helper container did not start: {lines[-1] if lines else 'it ended without a word.'}"
+        return f"The helper container did not start: {lines[-1] if lines else 'it printed no error.'}"
 
 
 class _Demultiplexer(io.RawIOBase):

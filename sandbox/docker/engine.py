@@ -12,7 +12,7 @@ from sandbox.docker.ownership import Owner
 from sandbox.protocol import SandboxLimits
 from sandbox.runner import Unavailable
 
-GREETING_SECONDS = 5
+CONNECT_SECONDS = 5
 CALL_SECONDS = 30
 
 
@@ -20,29 +20,29 @@ class Engine:
     def __init__(self, installation: str, image: str | None, runtime: str | None, limits: SandboxLimits) -> None:
         """Raises `Unavailable` unless an engine answers that can confine a helper."""
         try:
-            self._api = docker.from_env(timeout=GREETING_SECONDS).api
+            self._api = docker.from_env(timeout=CONNECT_SECONDS).api
             self._api.timeout = CALL_SECONDS
-            facts = self._api.info()
+            info = self._api.info()
         except (DockerException, OSError) as error:
             denied = "Permission denied" in str(error)
             raise Unavailable(
                 "This user may not use the Docker engine." if denied else "No Docker engine answers."
             ) from None
-        self.cores: int = facts["NCPU"]
+        self.cores: int = info["NCPU"]
         self.image = image or packaged.packaged_tag()
         self._runtime = runtime
-        self.description = f"The engine is version {facts['ServerVersion']}, and the image is {self.image}."
+        self.description = f"The engine is version {info['ServerVersion']}, and the image is {self.image}."
         if runtime:
             self.description += f" The runtime is {runtime}."
         self._limits = limits
         try:
-            if facts["OSType"] != "linux":
+            if info["OSType"] != "linux":
                 raise Unavailable("The Docker engine does not run Linux containers.")
             # Such an engine would only warn, and run helpers without the limits.
-            if not (facts.get("MemoryLimit") and facts.get("PidsLimit")):
+            if not (info.get("MemoryLimit") and info.get("PidsLimit")):
                 raise Unavailable("The Docker engine cannot limit a container's memory and processes.")
-            if runtime and runtime not in facts["Runtimes"]:
-                known = ", ".join(sorted(facts["Runtimes"]))
+            if runtime and runtime not in info["Runtimes"]:
+                known = ", ".join(sorted(info["Runtimes"]))
                 raise Unavailable(f"The Docker engine has no runtime named {runtime}. It has {known}.")
             self.must_build = not self._has_image()
             if self.must_build and image:
@@ -53,26 +53,26 @@ class Engine:
         self._owner = Owner(installation)
 
     def build(self) -> Iterator[str]:
-        with _plain_errors():
+        with _as_unavailable():
             yield from packaged.build(self._api, self.image)
 
-    def sweep(self) -> None:
-        with _plain_errors():
-            self._owner.sweep(self._api)
+    def remove_orphans(self) -> None:
+        with _as_unavailable():
+            self._owner.remove_orphans(self._api)
 
     def launch(self) -> Container:
-        with _plain_errors():
+        with _as_unavailable():
             return Container(self._api, self.image, self._owner.labels, self._limits, self._runtime)
 
     def close(self) -> None:
-        self._api.timeout = GREETING_SECONDS
+        self._api.timeout = CONNECT_SECONDS
         with suppress(DockerException, OSError):
-            self._owner.clear_up(self._api)
-        self._owner.leave()
+            self._owner.remove_own(self._api)
+        self._owner.release()
         self._api.close()
 
     def _has_image(self) -> bool:
-        with _plain_errors():
+        with _as_unavailable():
             try:
                 self._api.inspect_image(self.image)  # type: ignore[no-untyped-call]
             except ImageNotFound:
@@ -81,7 +81,7 @@ class Engine:
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _as_unavailable() -> Iterator[None]:
     try:
         yield
     except APIError as error:

@@ -21,8 +21,8 @@ def packaged_tag() -> str:
 
 def build(api: APIClient, tag: str) -> Iterator[str]:
     """Build the image, yielding a sentence on its progress whenever the engine says anything."""
-    recipe, step = io.BytesIO(DOCKERFILE.read_bytes()), ""
-    for entry in api.build(fileobj=recipe, tag=tag, rm=True, forcerm=True, decode=True, timeout=SILENCE_SECONDS):
+    dockerfile, step = io.BytesIO(DOCKERFILE.read_bytes()), ""
+    for entry in api.build(fileobj=dockerfile, tag=tag, rm=True, forcerm=True, decode=True, timeout=SILENCE_SECONDS):
         if "error" in entry:
             raise Unavailable(f"The Docker image did not build: {' '.join(entry['error'].split())[:300]}")
         if match := re.match(r"Step (\d+)/(\d+)", entry.get("stream", ""), re.IGNORECASE):

@@ -1,4 +1,4 @@
-"""Whose containers are whose, and the sweep that removes those of dead processes."""
+"""Labels each container with the process that owns it, and removes those of dead processes."""
 
 import hashlib
 import secrets
@@ -19,7 +19,7 @@ STARTING_SECONDS = 120
 
 
 class Owner:
-    """One open sandbox. It holds a file lock, which the system lets go of however the process ends."""
+    """One open sandbox. It holds a file lock, which the system releases however the process ends."""
 
     def __init__(self, installation: str) -> None:
         self._installation = installation
@@ -33,32 +33,32 @@ class Owner:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
 
-    def clear_up(self, api: APIClient) -> None:
-        """Remove any of our own that the engine was not there to remove at the time."""
+    def remove_own(self, api: APIClient) -> None:
+        """Remove this owner's containers that were left while the engine was down."""
         for container in api.containers(all=True, filters={"label": f"{OWNER_LABEL}={self.labels[OWNER_LABEL]}"}):
             remove(api, container["Id"])
 
-    def leave(self) -> None:
+    def release(self) -> None:
         self._lock.release()
-        _forget(Path(self._lock.lock_file))
+        _delete(Path(self._lock.lock_file))
 
-    def sweep(self, api: APIClient) -> None:
+    def remove_orphans(self, api: APIClient) -> None:
         """Remove what this installation's dead processes left behind."""
         # Listed first: the owner of any container seen here took its lock before making it.
         containers = api.containers(all=True, filters={"label": f"{INSTALLATION_LABEL}={self._installation}"})
-        alive = {path.name: _is_held(path) for path in self._folder.glob(f"{self._prefix}-*")}
+        alive = {path.name: _is_locked(path) for path in self._folder.glob(f"{self._prefix}-*")}
         for container in containers:
             # An owner on another machine has no lock here. Its running containers will end when it does.
             stuck = container["State"] in ("created", "exited", "dead")
             abandoned = stuck and time.time() - container["Created"] > STARTING_SECONDS
             if not alive.get(container["Labels"].get(OWNER_LABEL), not abandoned):
                 remove(api, container["Id"])
-        for name, held in alive.items():
-            if not held:
-                _forget(self._folder / name)
+        for name, locked in alive.items():
+            if not locked:
+                _delete(self._folder / name)
 
 
-def _is_held(path: Path) -> bool:
+def _is_locked(path: Path) -> bool:
     try:
         with FileLock(path, blocking=False):
             return False
@@ -66,6 +66,6 @@ def _is_held(path: Path) -> bool:
         return True
 
 
-def _forget(path: Path) -> None:
+def _delete(path: Path) -> None:
     with suppress(OSError):
         path.unlink()

@@ -34,11 +34,11 @@ def main() -> None:
     relay = threading.Thread(target=relay_output, args=(output,))
     relay.start()
     threading.Thread(target=follow_service, args=(job_writer, float(sys.argv[1]))).start()
-    ending = os.waitpid(child, 0)[1]
+    wait_status = os.waitpid(child, 0)[1]
     with suppress(OSError):
         os.killpg(child, signal.SIGKILL)
     relay.join()
-    send(wire.ENDED, judge(ending).encode())
+    send(wire.ENDED, status_of(wait_status).encode())
 
 
 def run_helper(jobs: int, output: int) -> None:
@@ -90,10 +90,10 @@ def relay_output(output: int) -> None:
         send(wire.OUTPUT, chunk)
 
 
-def judge(ending: int) -> str:
-    if os.WIFEXITED(ending):
-        return {code: status for status, code in EXIT_CODES.items()}.get(os.WEXITSTATUS(ending), "error")
-    number = os.WTERMSIG(ending)
+def status_of(wait_status: int) -> str:
+    if os.WIFEXITED(wait_status):
+        return {code: status for status, code in EXIT_CODES.items()}.get(os.WEXITSTATUS(wait_status), "error")
+    number = os.WTERMSIG(wait_status)
     if number == signal.SIGKILL:
         return "memory"
     hint = " Recursion that goes too deep can do this." if number == signal.SIGSEGV else ""

@@ -1,4 +1,4 @@
-"""Gets a pool of WebAssembly workers going, building the interpreter first if need be."""
+"""Starts a pool of WebAssembly workers, building the interpreter first if need be."""
 
 import os
 import sys
@@ -7,26 +7,26 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from sandbox.cache import wasm_build_path
 from sandbox.pool import Pool, RunnerFactory
 from sandbox.protocol import SandboxLimits
 from sandbox.runner import Unavailable
 from sandbox.threads import in_thread
-from sandbox.wasm.location import cached_path
 from sandbox.wasm.process import Process
 
 WARM_WORKERS = 2
 
 
 async def start_wasm(limits: SandboxLimits, progress: Callable[[str], None]) -> Pool:
-    path = await in_thread(cached_path)
+    path = await in_thread(wasm_build_path)
     launch = partial(Process, "sandbox.wasm.worker", str(path), str(limits.memory_mb), str(limits.seconds))
-    supply = RunnerFactory(launch, cores=_cores(), warm=WARM_WORKERS, reusable=True)
+    factory = RunnerFactory(launch, cores=_cores(), warm=WARM_WORKERS, reusable=True)
     if path.exists():
         # A cached file that does not load is built again.
         with suppress(Unavailable):
-            return await Pool(supply, limits).start()
+            return await Pool(factory, limits).start()
     await _build(path, progress)
-    return await Pool(supply, limits).start()
+    return await Pool(factory, limits).start()
 
 
 async def _build(path: Path, progress: Callable[[str], None]) -> None:
@@ -36,7 +36,7 @@ async def _build(path: Path, progress: Callable[[str], None]) -> None:
         while line := await in_thread(builder.reader.readline):
             progress(line.decode(errors="replace").strip())
         if not await in_thread(builder.succeeded):
-            raise Unavailable(builder.last_words())
+            raise Unavailable(builder.exit_reason())
     finally:
         builder.kill()
         await in_thread(builder.release)

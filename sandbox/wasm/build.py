@@ -14,12 +14,11 @@ from filelock import FileLock, Timeout
 from wasmtime import WasmtimeError
 from wasmtime.component import Component
 
+from sandbox.cache import GUEST_SOURCES, wasm_build_path
 from sandbox.wasm.engine import new_engine
-from sandbox.wasm.location import GUEST_SOURCES, cached_path
 
 
 def build(target: Path) -> None:
-
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(target.parent / "build.lock")
     try:
@@ -43,7 +42,6 @@ def build(target: Path) -> None:
 
 def _loads(target: Path) -> bool:
     """False too for a file that is damaged, or was compiled for another processor."""
-
     try:
         Component.deserialize_file(new_engine(), str(target))
     except WasmtimeError:
@@ -52,7 +50,6 @@ def _loads(target: Path) -> bool:
 
 
 def _componentize(scratch: Path) -> Path:
-
     # A copy, so that the guest's `sandbox` package holds nothing of the host's side.
     sources, component = scratch / "sources", scratch / "python.wasm"
     guest = sources / "sandbox" / "guest"
@@ -70,7 +67,6 @@ def _componentize(scratch: Path) -> Path:
 
 
 def _compile(component: Path) -> Path:
-
     compiled = component.with_suffix(".cwasm")
     with compiled.open("wb") as file:
         file.write(Component.from_file(new_engine(), component).serialize())
@@ -89,4 +85,4 @@ if __name__ == "__main__":
         threading.Thread(target=_exit_with_parent, daemon=True).start()
         build(Path(sys.argv[1]))
     else:
-        build(cached_path())
+        build(wasm_build_path())

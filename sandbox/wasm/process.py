@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 
-_NEEDED_TO_START = ("SYSTEMROOT", "PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PROCESSOR_ARCHITECTURE")
+_INHERITED_VARIABLES = ("SYSTEMROOT", "PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PROCESSOR_ARCHITECTURE")
 
 
 class Process:
     """Runs a module of ours, with none of the service's variables: those may hold keys."""
 
     def __init__(self, module: str, *arguments: str) -> None:
-        environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+        environment = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
         environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
         self._errors = TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
@@ -45,7 +45,7 @@ class Process:
     def succeeded(self) -> bool:
         return self._process.wait() == 0
 
-    def last_words(self) -> str:
+    def exit_reason(self) -> str:
         code = self._process.wait()
         self._errors.seek(0)
         lines = self._errors.read().decode(errors="replace").strip().splitlines()

@@ -44,7 +44,7 @@ print(json.dumps({
 
 async def test_the_container_is_confined_as_seen_from_inside(docker_api):
     async with ready_sandbox("docker") as box:
-        result = await box.run(LOOK_AROUND, {"most_processes": container.MOST_PROCESSES})
+        result = await box.run(LOOK_AROUND, {"most_processes": container.MAX_PROCESSES})
     assert result.status == "ok", result.output
     assert json.loads(result.output) == {
         "root": False,
@@ -86,9 +86,9 @@ async def test_a_container_that_goes_silent_with_its_engine_blames_the_engine(re
     await asyncio.to_thread(lambda: engine.must_build and list(engine.build()))
     link = await asyncio.to_thread(engine.launch)
     try:
-        assert "without a word" in await asyncio.to_thread(link.last_words)
+        assert "printed no error" in await asyncio.to_thread(link.exit_reason)
         relay.cut()
-        assert await asyncio.to_thread(link.last_words) == "The Docker engine has stopped answering."
+        assert await asyncio.to_thread(link.exit_reason) == "The Docker engine has stopped answering."
     finally:
         relay.up = True
         link.kill()
@@ -97,15 +97,15 @@ async def test_a_container_that_goes_silent_with_its_engine_blames_the_engine(re
 
 
 @pytest.fixture
-def leave(docker_api):
+def release(docker_api):
     """Call with labels for a container that was made and never started."""
     made = []
 
-    def leave(labels):
+    def release(labels):
         made.append(container.create(docker_api, packaged_tag(), labels, SandboxLimits()))
         return made[-1]
 
-    yield leave
+    yield release
     for one in made:
         container.remove(docker_api, one)
 
@@ -113,19 +113,19 @@ def leave(docker_api):
 def dead_owner(installation):
     """As after SIGKILL: its lock file is there, and nobody holds it."""
     owner = Owner(installation)
-    owner.leave()
+    owner.release()
     Path(ownership.cache_folder(), "owners", owner.labels[OWNER_LABEL]).touch()
     return owner
 
 
-async def test_the_sweep_takes_only_what_this_installations_dead_processes_left(
-    docker_api, installation, containers, leave, monkeypatch, tmp_path
+async def test_only_the_containers_of_this_installations_dead_processes_are_removed(
+    docker_api, installation, containers, release, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(ownership, "cache_folder", lambda: tmp_path)
     neighbour = Owner(installation)
-    living, orphan = leave(neighbour.labels), leave(dead_owner(installation).labels)
-    on_another_machine = leave({INSTALLATION_LABEL: installation, OWNER_LABEL: "far"})
-    strangers = leave(dead_owner(new_installation()).labels)
+    living, orphan = release(neighbour.labels), release(dead_owner(installation).labels)
+    on_another_machine = release({INSTALLATION_LABEL: installation, OWNER_LABEL: "far"})
+    strangers = release(dead_owner(new_installation()).labels)
 
     async with ready_sandbox("docker", installation=installation):
         assert orphan not in containers()
@@ -133,8 +133,8 @@ async def test_the_sweep_takes_only_what_this_installations_dead_processes_left(
 
         running = containers(status="running")
         monkeypatch.setattr(ownership, "STARTING_SECONDS", -60)
-        neighbour.sweep(docker_api)
+        neighbour.remove_orphans(docker_api)
         assert on_another_machine not in containers()
         assert {living, *running} <= containers()
     assert docker_api.inspect_container(strangers)
-    neighbour.leave()
+    neighbour.release()

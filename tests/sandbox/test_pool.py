@@ -34,7 +34,7 @@ class ScriptedLink:
     def release(self):
         self.reader.close()
 
-    def last_words(self):
+    def exit_reason(self):
         return "It ended."
 
 
@@ -54,8 +54,8 @@ class Source:
 
     @asynccontextmanager
     async def pool(self, *, cores, seconds=600):
-        supply = RunnerFactory(self.launch, cores=cores, warm=3, reusable=False)
-        started = await Pool(supply, SandboxLimits(seconds=seconds)).start()
+        factory = RunnerFactory(self.launch, cores=cores, warm=3, reusable=False)
+        started = await Pool(factory, SandboxLimits(seconds=seconds)).start()
         yield started
         await started.close()
 

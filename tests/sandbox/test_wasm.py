@@ -5,8 +5,7 @@ import psutil
 import pytest
 from filelock import FileLock
 
-from sandbox import open_sandbox
-from sandbox.wasm import location
+from sandbox import cache, open_sandbox
 from sandbox.wasm.process import Process
 from tests.support.sandboxes import eventually, ready_sandbox
 
@@ -14,22 +13,22 @@ from tests.support.sandboxes import eventually, ready_sandbox
 @pytest.fixture
 async def built():
     """The real cache's interpreter, which is built here if no test has needed it yet."""
-    if not location.cached_path().exists():
+    if not cache.wasm_build_path().exists():
         async with ready_sandbox("wasm"):
             pass
-    return location.cached_path()
+    return cache.wasm_build_path()
 
 
 @pytest.fixture
 def other_build(built, monkeypatch, tmp_path):
     """An empty cache, whose lock is held as if another process were building."""
-    monkeypatch.setattr(location, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     with FileLock(tmp_path / "wasm" / "build.lock") as lock:
         yield lock
 
 
 async def test_a_damaged_cache_is_built_again_by_one_process_only(built, other_build, installation):
-    target = location.cached_path()
+    target = cache.wasm_build_path()
     target.write_bytes(b"damaged")
     async with open_sandbox("wasm", installation=installation) as box:
         await eventually(lambda: "Waiting for another process" in box.status().detail)
@@ -47,12 +46,12 @@ async def test_closing_ends_a_build(other_build, installation):
         await eventually(lambda: "Waiting for another process" in box.status().detail)
         (builder,) = set(psutil.Process().children()) - before
     assert not builder.is_running()
-    assert not location.cached_path().exists()
+    assert not cache.wasm_build_path().exists()
 
 
 async def test_a_cache_that_cannot_be_written_gives_the_reason(installation, monkeypatch, tmp_path):
     (tmp_path / "file").touch()
-    monkeypatch.setattr(location, "cache_folder", lambda: tmp_path / "file")
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "file")
     async with open_sandbox("wasm", installation=installation) as box:
         result = await box.run("print(1)", {})
     assert result.status == "unavailable"
@@ -60,10 +59,10 @@ async def test_a_cache_that_cannot_be_written_gives_the_reason(installation, mon
 
 
 def test_a_change_to_the_guest_is_a_new_build(monkeypatch, tmp_path):
-    before = location.cached_path()
+    before = cache.wasm_build_path()
     (tmp_path / "more.py").write_text("import this")
-    monkeypatch.setattr(location, "GUEST_SOURCES", [*location.GUEST_SOURCES, tmp_path / "more.py"])
-    assert location.cached_path() != before
+    monkeypatch.setattr(cache, "GUEST_SOURCES", [*cache.GUEST_SOURCES, tmp_path / "more.py"])
+    assert cache.wasm_build_path() != before
 
 
 def test_a_worker_process_is_not_given_the_services_variables(monkeypatch, tmp_path):
