@@ -6,7 +6,7 @@
         return call("give_up", reason="Stuck.")
 
     with FakeProvider(script) as server:
-        provider = await connect(server.access("anthropic"))    # or server.base_url("anthropic") and CANARY_KEY
+        provider = await connect(server.credentials("anthropic"))    # or server.base_url("anthropic") and CANARY_KEY
         ...
     assert server.rejections == []
 

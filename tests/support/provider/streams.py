@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 PIECE_LENGTH = 12
 THINKING_PIECE_LENGTH = 40
-MOST_PIECES = 40
+MAX_PIECES = 40
 """Long text comes in longer pieces, which keeps tests quick."""
 
 
@@ -47,7 +47,7 @@ def _pieces(text: Any, point: Point) -> Iterator[Any]:
     if not isinstance(text, str):
         yield text
         return
-    length = max(THINKING_PIECE_LENGTH if point == "thinking" else PIECE_LENGTH, -(-len(text) // MOST_PIECES))
+    length = max(THINKING_PIECE_LENGTH if point == "thinking" else PIECE_LENGTH, -(-len(text) // MAX_PIECES))
     pieces: list[str | Mark] = [text[start : start + length] for start in range(0, len(text), length)]
     pieces.insert((len(pieces) + 1) // 2, Mark(point))
     for piece in pieces:
@@ -141,7 +141,7 @@ def _field_events(name: str, field: str, holder: Json, point: Point, where: Json
 def _summary_events(item: Json, where: Json, reply: Json) -> Iterator[Step]:
     """The model reasons in silence, and only a summary follows."""
     tokens = ((reply.get("usage") or {}).get("output_tokens_details") or {}).get("reasoning_tokens") or 0
-    yield from (Mark() for _ in range(min(MOST_PIECES, 4 * tokens // THINKING_PIECE_LENGTH)))
+    yield from (Mark() for _ in range(min(MAX_PIECES, 4 * tokens // THINKING_PIECE_LENGTH)))
     yield Mark("thinking")
     for index, part in enumerate(item.get("summary", ())):
         here = where | {"summary_index": index}
