@@ -14,7 +14,7 @@ class Conflict(BadInput):
 
 
 class BadTrace(BadInput):
-    """A trace that does not hold. `seq` is the first event that fails."""
+    """A trace that cannot be read or fails verification. `seq` is the first event that fails."""
 
     def __init__(self, why: str, seq: int | None = None) -> None:
         super().__init__(why, seq)
@@ -29,7 +29,7 @@ class NotOwner(Exception):
 
 
 class OverLimit(Exception):
-    """A public service has no room for this. `wait` is the seconds until it may, or None if it never will."""
+    """A public service's quota is used up. `wait` is the seconds until a retry may work, or None if none will."""
 
     def __init__(self, why: str, wait: int | None) -> None:
         super().__init__(why)

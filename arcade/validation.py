@@ -9,7 +9,7 @@ from puzzles.core.validation import MISSING, UNKNOWN, Place, Problem, problems_o
 
 MAX_PROBLEMS = 5
 
-# Any other field is named by its own words.
+# Any other field is named by its key, with spaces for underscores.
 _NAMES = {
     "max_cost": "dollar cap",
     "max_tokens": "token cap",
@@ -28,7 +28,7 @@ _NAMES = {
     "cache_write": "cache write price",
     "base_url": "base URL",
     "at": "event number",
-    "after": "event to go on after",
+    "after": "event to continue after",
     "before": "run to list before",
     "repeats": "number of repeats",
     "requests_per_minute": "rate limit",
@@ -43,7 +43,7 @@ _NAMES = {
 
 
 def explain(error: ValidationError, skip: int = 0) -> str:
-    """Clauses for whoever wrote the JSON: each field by its path, without the first `skip` steps of it."""
+    """For the author of the JSON: each problem under its field's path, without the path's first `skip` steps."""
     problems = [Problem(one.place[skip:], one.verdict, one.rule) for one in problems_of(error.errors())]
     return "; ".join(f"{one.path}: {one.rule}" if one.place else one.rule for one in problems[:MAX_PROBLEMS])
 

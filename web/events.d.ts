@@ -52,7 +52,7 @@ export interface RunStarted {
   upgraded_from?: 1 | null;
   run: string;
   /**
-   * Of the arcade.
+   * The arcade's version.
    */
   version: string | null;
   level: LevelRecord;
@@ -60,7 +60,7 @@ export interface RunStarted {
   agent: string;
   agent_kind: "model" | "planner" | "external";
   /**
-   * What an outside agent calls itself. Nobody has checked it.
+   * What an external agent calls itself. It is not verified.
    */
   agent_name?: string | null;
   mode: "solo" | "helpers" | "explorers" | "team";
@@ -211,7 +211,7 @@ export interface Role {
   price: Price | null;
 }
 /**
- * The events so far were played by earlier attempts at a trial. This run goes on from them.
+ * The events so far were played by earlier attempts at a trial. This run continues from them.
  */
 export interface Resumed {
   /**
@@ -287,7 +287,7 @@ export interface Prompted {
   reservation: Reservation;
 }
 /**
- * One message to a model: the result of the tool call that it `answers`, or else the user's words.
+ * One message to a model: the result of the tool call that it `answers`, or else a user message.
  */
 export interface PromptMessage {
   text: string;
@@ -481,7 +481,7 @@ export interface Observed {
   text: string;
   pictures: PictureRef[];
   /**
-   * Those that the text ends with.
+   * The reminders that the text ends with.
    */
   lessons?: string[];
 }
@@ -516,7 +516,7 @@ export interface Checkpoint {
   goal?: string | null;
   hypothesis?: string | null;
   /**
-   * In the hypothesis, as the player says.
+   * The player's stated confidence in the hypothesis.
    */
   confidence?: number | null;
 }
@@ -726,12 +726,12 @@ export interface BranchReported {
  */
 export interface Replay {
   /**
-   * Those that held. On a cursor level they are drags, as text.
+   * The moves that were applied. On a cursor level they are drags, as text.
    */
   moves: string[];
   solved: boolean;
   /**
-   * Why the next one did not.
+   * Why the next one was refused.
    */
   error: string | null;
 }
@@ -828,7 +828,7 @@ export interface Hint {
   text: string;
 }
 /**
- * The arcade's own word on something that happened.
+ * A message from the arcade itself.
  */
 export interface Notice {
   /**
@@ -882,11 +882,11 @@ export interface Notice {
       )
     | null;
   /**
-   * A call that the provider turned away unbilled, so that its reservation no longer counts.
+   * A call that the provider rejected unbilled, so that its reservation no longer counts.
    */
   releases: number | null;
   /**
-   * The run's price from here on, when the provider has told more than was known at the start.
+   * The run's price from here on, when the provider has given one that was not known at the start.
    */
   price?: Price | null;
 }
@@ -936,7 +936,7 @@ export interface RunFinished {
    */
   cost_usd: number | null;
   /**
-   * Those before its last `resumed`, which earlier attempts paid for.
+   * The settled calls before its last `resumed`, which earlier attempts paid for.
    */
   carried_usd?: number | null;
   /**
@@ -979,11 +979,11 @@ export interface RunFinished {
       )
     | null;
   /**
-   * The seconds that it asked to be left alone.
+   * The seconds that the provider asked to wait.
    */
   retry_after?: number | null;
   /**
-   * The secret that dealt the level. Runs that share one have null here until the last of them has ended.
+   * The level's secret seed. Runs that share one have null here until the last of them has ended.
    */
   secret_seed: string | null;
 }

@@ -1,1 +1,1 @@
-"""The append-only list of events that a run is, and the database that keeps it."""
+"""The append-only list of events that a run is, and what is derived from it directly."""

@@ -1,4 +1,4 @@
-"""The secret that puts an outside agent's runs in one leaderboard row. Only hashes of it are stored.
+"""The secret that puts an external agent's runs in one leaderboard row. Only hashes of it are stored.
 
 A token ends in a checksum, so a mistyped or made-up one is refused, and a real one needs no record to be accepted.
 """
@@ -20,10 +20,10 @@ def new_agent_token() -> str:
 
 
 def leaderboard_columns(started: RunStarted, agent_token: str | None) -> dict[str, Any]:
-    """What puts a run in its row. With no token it has a row of its own."""
+    """The columns that put a run in its leaderboard row. With no token it has a row of its own."""
     agent_id = _hash(agent_token or new_agent_token())[:ID_DIGITS]
-    terms = [agent_id, started.agent_name, started.level.id, started.mode, started.observation, started.lessons]
-    return {"agent_id": agent_id, "lessons": started.lessons, "standing": _hash(json.dumps(terms))}
+    row_key = [agent_id, started.agent_name, started.level.id, started.mode, started.observation, started.lessons]
+    return {"agent_id": agent_id, "lessons": started.lessons, "standing": _hash(json.dumps(row_key))}
 
 
 def _hash(text: str) -> str:
@@ -34,11 +34,11 @@ def _with_checksum(secret: str) -> str:
     return secret + _hash(secret)[:CHECK_DIGITS]
 
 
-def _issued(token: str) -> str:
+def _check_token(token: str) -> str:
     token = token.strip()
     if len(token) != RANDOM_DIGITS + CHECK_DIGITS or token != _with_checksum(token[:RANDOM_DIGITS]):
         raise ValueError("it must be the agent_token that an earlier run gave. Leave it out to get a new one")
     return token
 
 
-AgentToken = Annotated[str, Field(max_length=100), AfterValidator(_issued)]
+AgentToken = Annotated[str, Field(max_length=100), AfterValidator(_check_token)]

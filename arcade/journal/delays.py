@@ -1,4 +1,4 @@
-"""Counts the time that a run loses through no doing of its agent. Times are those of `time.monotonic`."""
+"""Counts the time that a run loses through no fault of its agent. Times are those of `time.monotonic`."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ Reason = Literal["retries", "queues"]
 
 
 class Waits:
-    """Those of one branch."""
+    """The time that one branch has waited."""
 
     def __init__(self, earlier: LostTime | None = None) -> None:
         self._ended: dict[str, float] = dict(earlier or LostTime())
@@ -27,7 +27,7 @@ class Waits:
         return self._ended | {self._reason: self._ended[self._reason] + time.monotonic() - self._since}
 
     def add(self, reason: str, seconds: float) -> None:
-        """Time that has turned out to be lost."""
+        """Count time that was found to be lost only afterwards."""
         self._ended[reason] += seconds
 
     @contextmanager
@@ -47,7 +47,7 @@ class Waits:
 @dataclass
 class _Explorer:
     lost_before: float
-    """By the exploration, when this one began."""
+    """What the exploration had lost when this explorer began."""
     waits: Waits = field(default_factory=Waits)
     ended_at: float | None = None
 
@@ -58,11 +58,11 @@ class _Explorer:
 
 
 class Delays:
-    """Those of a run. While explorers are out, it is charged for the one that has worked longest."""
+    """The lost time of a run. While explorers are running, the run is charged for the one that has worked longest."""
 
     def __init__(self, earlier: LostTime | None = None) -> None:
         self.pending_calls = 0
-        """The calls that may turn out to be lost time. No clock runs out until they have ended."""
+        """The calls that may turn out to be lost time. The time cap is not enforced until they have ended."""
         self._lead = Waits(earlier)
         self._explorers: dict[str, _Explorer] = {}
 
@@ -76,7 +76,9 @@ class Delays:
     @property
     def lost(self) -> LostTime:
         shares = self._shares()
-        return LostTime(**{why: round(own + shares.get(why, 0), 3) for why, own in self._lead.by_reason.items()})
+        return LostTime(
+            **{reason: round(own + shares.get(reason, 0), 3) for reason, own in self._lead.by_reason.items()}
+        )
 
     @contextmanager
     def exploration(self) -> Iterator[None]:
@@ -110,4 +112,8 @@ class Delays:
         """What the exploration has lost, divided among the reasons as its explorers' waits are."""
         waits = [explorer.waits.by_reason for explorer in self._explorers.values()]
         total, lost = sum(sum(one.values()) for one in waits), self._lost_exploring()
-        return {why: lost * sum(one[why] for one in waits) / total for why in LostTime.model_fields} if total else {}
+        return (
+            {reason: lost * sum(one[reason] for one in waits) / total for reason in LostTime.model_fields}
+            if total
+            else {}
+        )

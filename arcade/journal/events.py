@@ -5,11 +5,7 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AwareDatetime,
-    Field,
-    TypeAdapter,
-)
+from pydantic import AwareDatetime, Field, TypeAdapter
 
 from arcade.journal.values import (
     LEAD,
@@ -74,11 +70,11 @@ class BaseEvent(Record):
         return hashlib.sha256((previous or "").encode() + content + self._unordered()).hexdigest()[:16]
 
     def _unordered(self) -> bytes:
-        """Those of its objects that no replay checks, in a fixed order."""
+        """For the digest: its fields in `_UNHASHED` that no replay checks, with their keys sorted."""
         return b""
 
     def chained(self, seq: int, previous: str | None) -> Self:
-        """As the journal's next event, after the one with that digest."""
+        """A copy numbered `seq`, whose digest follows `previous`."""
         return self.model_copy(update={"seq": seq, "digest": self.digest_after(previous)})
 
 
@@ -87,7 +83,7 @@ _UNHASHED = {"seq", "digest", "blobs", "run", "secret_seed", "level", "scene", "
 
 
 class Effect(BaseEvent):
-    """An event that a tool call can bring about."""
+    """An event that a tool call can cause."""
 
     tool_call: int | None = optional()
     """The number of that call, if one did. Format 1 did not record it."""
@@ -100,13 +96,13 @@ class RunStarted(BaseEvent):
     """The format that the run was recorded in. What that format lacked is null or left out."""
     run: RunId
     version: Annotated[str, Field(max_length=100)] | None
-    """Of the arcade."""
+    """The arcade's version."""
     level: LevelRecord
     fork: Fork | None
     agent: str = Field(pattern=r"^(planner|external|[a-z]+:[ -~]+)$")
     agent_kind: AgentKind
     agent_name: AgentName | None = optional()
-    """What an outside agent calls itself. Nobody has checked it."""
+    """What an external agent calls itself. It is not verified."""
     mode: Mode
     observation: ObservationKind
     """How the players see the board."""
@@ -124,7 +120,7 @@ class RunStarted(BaseEvent):
 
 
 class Resumed(BaseEvent):
-    """The events so far were played by earlier attempts at a trial. This run goes on from them."""
+    """The events so far were played by earlier attempts at a trial. This run continues from them."""
 
     type: Literal["resumed"] = "resumed"
     attempt: RunId
@@ -204,7 +200,7 @@ class Observed(Effect):
     text: str
     pictures: tuple[PictureRef, ...]
     lessons: tuple[str, ...] = Field(default=(), exclude_if=lambda lessons: not lessons)
-    """Those that the text ends with."""
+    """The reminders that the text ends with."""
 
 
 class Checkpoint(Effect):
@@ -214,7 +210,7 @@ class Checkpoint(Effect):
     goal: str | None = optional()
     hypothesis: str | None = optional()
     confidence: Annotated[float, Field(ge=0, le=1)] | None = optional()
-    """In the hypothesis, as the player says."""
+    """The player's stated confidence in the hypothesis."""
 
 
 class Moved(Effect):
@@ -303,7 +299,7 @@ class Hint(BaseEvent):
 
 
 class Notice(BaseEvent):
-    """The arcade's own word on something that happened."""
+    """A message from the arcade itself."""
 
     type: Literal["notice"] = "notice"
     kind: Literal["info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "error"]
@@ -314,9 +310,9 @@ class Notice(BaseEvent):
     fault: Fault | None = optional()
     """Set when a request to the provider failed, with the `failed_call` if it was a model call."""
     releases: int | None = None
-    """A call that the provider turned away unbilled, so that its reservation no longer counts."""
+    """A call that the provider rejected unbilled, so that its reservation no longer counts."""
     price: Price | None = optional()
-    """The run's price from here on, when the provider has told more than was known at the start."""
+    """The run's price from here on, when the provider has given one that was not known at the start."""
 
 
 class RunFinished(Effect):
@@ -334,7 +330,7 @@ class RunFinished(Effect):
     cost_usd: Dollars | None
     """The settled calls of this attempt. None when the price is unknown."""
     carried_usd: Dollars | None = optional()
-    """Those before its last `resumed`, which earlier attempts paid for."""
+    """The settled calls before its last `resumed`, which earlier attempts paid for."""
     estimated_usd: Dollars | None
     """The reservations of calls that never settled. The cap covers both sums together."""
     estimated_tokens: Count
@@ -347,9 +343,9 @@ class RunFinished(Effect):
     fault: Fault | None = optional()
     """Set when a provider ended the run."""
     retry_after: Annotated[float, Field(ge=0)] | None = optional()
-    """The seconds that it asked to be left alone."""
+    """The seconds that the provider asked to wait."""
     secret_seed: str | None
-    """The secret that dealt the level. Runs that share one have null here until the last of them has ended."""
+    """The level's secret seed. Runs that share one have null here until the last of them has ended."""
 
 
 Event = Annotated[

@@ -15,7 +15,7 @@ _CUT_OFF = "Your reply was cut off at its length limit"
 def upgrade(line: str) -> Event:
     """What format 1 did not record stays unknown. Raises `ValueError` for a line that is no event.
 
-    An external run may have been played on since, so an event that is already up to date stays as it is.
+    An external run may have been continued since, so an event that is already up to date stays as it is.
     """
     event = from_json(line)
     match event:

@@ -1,4 +1,4 @@
-"""What is arriving from a model right now. It is shown in passing, and never stored."""
+"""What is arriving from a model right now. It is shown live, and never stored."""
 
 import asyncio
 import time
@@ -35,8 +35,8 @@ class Progress(Record):
     """The end of that call's `code` so far, if it has any."""
 
 
-class Arriving(Protocol):
-    """A reply as far as it has come."""
+class ArrivingReply(Protocol):
+    """The part of a reply that has arrived."""
 
     @property
     def phase(self) -> Phase: ...
@@ -58,7 +58,7 @@ class Arriving(Protocol):
 class _PhaseOnly:
     """Says only whether the provider has answered."""
 
-    reply: Arriving
+    reply: ArrivingReply
     characters: int = 0
     text: str = ""
     tool: str | None = None
@@ -72,24 +72,24 @@ class _PhaseOnly:
 @dataclass
 class _Call:
     number: int
-    reply: Arriving
+    reply: ArrivingReply
     began: float = field(default_factory=time.monotonic)
     shown: Progress | None = None
     """Shared by all viewers, until more arrives."""
 
 
 class CallsInFlight:
-    """Those of one run. A chunk only sets a flag: the work of showing it is done when somebody looks."""
+    """The model calls in progress in one run. A chunk only sets a flag, and `Progress` is built when a viewer asks."""
 
     def __init__(self) -> None:
         self.shows_content = True
         """Off for a ranked run, whose owner could otherwise stop a losing reply before it is journalled."""
         self._calls: dict[str, _Call] = {}
-        self._news = asyncio.Event()
+        self._change = asyncio.Event()
         self._awaited = False
 
     @contextmanager
-    def track(self, branch: str, call: int, reply: Arriving) -> Iterator[None]:
+    def track(self, branch: str, call: int, reply: ArrivingReply) -> Iterator[None]:
         self._calls[branch] = _Call(call, reply if self.shows_content else _PhaseOnly(reply))
         self.changed()
         try:
@@ -99,8 +99,8 @@ class CallsInFlight:
 
     def changed(self) -> None:
         if self._awaited:
-            self._news.set()
-            self._news, self._awaited = asyncio.Event(), False
+            self._change.set()
+            self._change, self._awaited = asyncio.Event(), False
 
     def snapshot(self) -> list[Progress]:
         return [_progress(branch, call) for branch, call in self._calls.items()]
@@ -110,13 +110,13 @@ class CallsInFlight:
         seen: dict[str, tuple[object, ...]] = {}
         while True:
             await asyncio.sleep(INTERVAL)
-            news, self._awaited = self._news, True
+            change, self._awaited = self._change, True
             latest = self.snapshot()
             changed = [one for one in latest if seen.get(one.branch) != _state(one)]
             seen = {one.branch: _state(one) for one in latest}
             if changed:
                 yield changed
-            await news.wait()
+            await change.wait()
 
 
 def _state(progress: Progress) -> tuple[object, ...]:

@@ -29,7 +29,7 @@ class RunTotals:
         self.tool_calls = 0
         self.helpers = 0
         self.refused = 0
-        """The moves that the rules turned down, on every board."""
+        """The moves that the rules refused, on every board."""
         self._unadopted = Counter[str]()
         self.assisted = False
         """Whether a person moved, or the real board was rewound."""
@@ -39,7 +39,7 @@ class RunTotals:
         self.lost = LostTime()
         self.carried_usd: float | None = None
         self.price: Price | None = None
-        """The run's, as last told."""
+        """The run's latest price."""
         self.began = self.latest = datetime.now(UTC)
         self._external = False
         self._callers: set[str] = set()
@@ -85,14 +85,14 @@ class RunTotals:
                 self._external = event.agent_kind == "external"
                 self._callers = {"agent"} if event.agent_name else set()
             case ev.Resumed():
-                self._carry()
+                self._carry_over()
                 self.price = event.price
             case ev.Prompted():
                 self.calls, self.open[event.call] = event.call, event.reservation
             case ev.Replied():
                 self._settle(event)
             case ev.Notice():
-                self._heed(event)
+                self._apply_notice(event)
             case ev.Rejected():
                 self.refused += 1
             case ev.Rewound() if event.branch == LEAD:
@@ -116,7 +116,7 @@ class RunTotals:
         self._resume_usd += reply.resume_usd or 0
         self._assumed |= _is_assumed(reply.price) and not reply.cost_reported
 
-    def _heed(self, notice: ev.Notice) -> None:
+    def _apply_notice(self, notice: ev.Notice) -> None:
         self.price = notice.price or self.price
         self.faults += notice.fault is not None
         if notice.releases is not None:
@@ -124,8 +124,8 @@ class RunTotals:
         elif notice.fault and notice.failed_call in self.open:
             self.failed[notice.failed_call] = notice.fault
 
-    def _carry(self) -> None:
-        """What never settled is the earlier attempt's estimate, and no part of the play."""
+    def _carry_over(self) -> None:
+        """Start a new attempt's sums. Calls that never settled stay with the earlier attempt, as its estimate."""
         self._carried_tokens += self.usage.total
         self.carried_usd = round((self.carried_usd or 0) + self._cost, 12)
         self.usage, self._cost, self.cut_offs, self.faults = Usage(), 0.0, 0, 0
@@ -143,7 +143,7 @@ class RunTotals:
 
     @property
     def moves(self) -> int:
-        """The length of the line that leads to the real board."""
+        """The number of moves that lead to the real board."""
         return self._moves_by_revision[-1]
 
     @property
@@ -195,7 +195,7 @@ class RunTotals:
             cause=cause,
             reason=reason,
             moves=self.moves,
-            # Nobody knows how long a process that died had played on.
+            # Nobody knows how long a process that died had continued.
             seconds=self.seconds_until(self.latest if outcome == "interrupted" else now),
             usage=self.usage,
             cost_usd=self.cost_usd,

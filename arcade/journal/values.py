@@ -2,15 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    WithJsonSchema,
-    field_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, WithJsonSchema, field_validator
 
 from arcade.journal.paths import level_name
 from puzzles.core.world import Level
@@ -239,7 +231,7 @@ class PictureRef(Record):
 
 
 class PromptMessage(Record):
-    """One message to a model: the result of the tool call that it `answers`, or else the user's words."""
+    """One message to a model: the result of the tool call that it `answers`, or else a user message."""
 
     text: str
     pictures: tuple[PictureRef, ...] = ()
@@ -259,13 +251,8 @@ class LevelRecord(Record):
 
     @classmethod
     def of(cls, level: Level) -> Self:
-        named = {
-            "id": level_name(level.id),
-            "family": level.family,
-            "title": level.title,
-            "description": level.description,
-        }
-        return cls.model_validate({**named, "sealed": [blob.hash for blob in level.sealed], "par": level.par})
+        own = {"id": level_name(level.id), "sealed": [blob.hash for blob in level.sealed]}
+        return cls.model_validate({name: getattr(level, name) for name in cls.model_fields} | own)
 
 
 class Fork(Record):
@@ -284,7 +271,7 @@ class Replay(Record):
     """What really happens when moves are played from a snapshot."""
 
     moves: tuple[str, ...]
-    """Those that held. On a cursor level they are drags, as text."""
+    """The moves that were applied. On a cursor level they are drags, as text."""
     solved: bool
     error: str | None
-    """Why the next one did not."""
+    """Why the next one was refused."""

@@ -62,7 +62,7 @@ class Trace:
             case RunStarted():
                 return [value for value in event.scene.values() if is_hash(value)]
             case Prompted():
-                return [picture.hash for said in event.messages for picture in said.pictures]
+                return [picture.hash for message in event.messages for picture in message.pictures]
             case Observed():
                 return [picture.hash for picture in event.pictures]
             case RunFinished(secret_seed=str()):
@@ -73,7 +73,7 @@ class Trace:
         return "".join(self._lines()).encode()
 
     def _lines(self) -> Iterator[str]:
-        """Each picture rides on the first event that names it."""
+        """Each picture is embedded in the first event that names it."""
         written: set[str] = set()
         for event in self.events:
             names = [name for name in self.pictures_named_by(event) if name not in written]
@@ -92,8 +92,8 @@ async def load_trace(store: Store, run: str, *, sealed: bool = False) -> Trace:
     blobs = await store.pictures(run, sealed=sealed)
 
     def build() -> Trace:
-        recorded = _format_of(lines[0])
-        events = [_read_event(line, number, recorded) for number, line in enumerate(lines, 1)]
+        version = _format_of(lines[0])
+        events = [_read_event(line, number, version) for number, line in enumerate(lines, 1)]
         return Trace(events, {name: read_blob("Picture", data) for name, data in blobs.items()})
 
     return await asyncio.to_thread(build)
@@ -117,9 +117,9 @@ def read_trace(data: bytes) -> Trace:
         raise BadTrace("The file is empty.")
     events: list[Event] = []
     pictures: dict[str, Blob] = {}
-    recorded = _format_of(lines[0])
+    version = _format_of(lines[0])
     for number, line in enumerate(lines, 1):
-        event = _read_event(line, number, recorded)
+        event = _read_event(line, number, version)
         if event.seq != number:
             raise BadTrace(f"it is missing or out of order: event {event.seq} stands in its place.", number)
         if isinstance(event, RunStarted) != (number == 1):
@@ -148,9 +148,9 @@ def _format_of(first_line: str) -> int:
     return int(found[1]) if found else FORMAT
 
 
-def _read_event(line: str, number: int, recorded: int) -> Event:
+def _read_event(line: str, number: int, version: int) -> Event:
     try:
-        return upgrade(line) if recorded == 1 else EVENT.validate_json(line)
+        return upgrade(line) if version == 1 else EVENT.validate_json(line)
     except ValueError as error:
         if isinstance(error, ValidationError) and error.errors()[0]["type"] != "json_invalid":
             raise BadTrace(f"it is not a valid event ({explain(error, skip=1)}).", number) from None

@@ -1,4 +1,4 @@
-"""A trace's other forms."""
+"""Exports of a trace, and the JSON Schema of its events."""
 
 from io import BytesIO
 from typing import Any

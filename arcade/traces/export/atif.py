@@ -27,7 +27,7 @@ class _Writer:
         self._name = name
         self._stem = name.removesuffix(".json")
         self._effects: dict[int, list[ev.Event]] = defaultdict(list)
-        """By tool call, with its result."""
+        """By tool call, its effects and its result."""
         for event in trace.events:
             if isinstance(event, ev.Effect | ev.ToolReturned) and event.tool_call:
                 self._effects[event.tool_call].append(event)
@@ -77,7 +77,7 @@ class _Writer:
     def _steps(self, branch: str) -> list[Json]:
         steps: list[Json] = []
         results: dict[str | None, Json] = {}
-        """Of the last reply's calls, by id."""
+        """The results of the last reply's calls, by id."""
         by_model = self._started.agent_kind == "model"
         for event in self._trace.events:
             if (event.parent if isinstance(event, ev.BranchStarted) else event.branch) != branch:
@@ -85,10 +85,11 @@ class _Writer:
             match event:
                 case ev.Prompted():
                     steps += [_step(event, "system", event.system)] if event.system else []
-                    for said in event.messages:  # What the model was sent also tells it what it has left.
-                        content = self._content(said.text, said.pictures)
-                        if said.answers in results:
-                            results[said.answers]["content"] = content
+                    # What the model was sent replaces a tool's result, since it adds the remaining budget.
+                    for message in event.messages:
+                        content = self._content(message.text, message.pictures)
+                        if message.answers in results:
+                            results[message.answers]["content"] = content
                         else:
                             steps.append(_step(event, "user", content))
                 case ev.Replied():

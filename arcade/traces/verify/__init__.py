@@ -14,7 +14,7 @@ from arcade.traces.replay import Replayer, as_played
 from arcade.traces.trace import Trace, is_hash, read_trace
 from arcade.traces.verify.costs import CostCheck
 from arcade.traces.verify.errors import VerificationError, require
-from arcade.traces.verify.format1 import Replies, reading_is_known
+from arcade.traces.verify.format1 import Format1CallCheck, parses_as_recorded
 from arcade.traces.verify.tool_calls import ToolCallCheck
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Move
@@ -31,8 +31,8 @@ class VerificationResult(Record):
 def check_trace(trace: Trace | bytes) -> VerificationResult:
     try:
         verify(read_trace(trace) if isinstance(trace, bytes) else trace)
-    except BadTrace as fault:
-        return VerificationResult(valid=False, error=str(fault), seq=fault.seq)
+    except BadTrace as error:
+        return VerificationResult(valid=False, error=str(error), seq=error.seq)
     return VerificationResult(valid=True)
 
 
@@ -41,37 +41,39 @@ def verify(trace: Trace) -> None:
     seed = trace.seed
     event: ev.Event = trace.started
     try:
-        referee = TraceVerifier(trace, Replayer(trace, seed))
+        verifier = TraceVerifier(trace, Replayer(trace, seed))
         for event in trace.events:
-            referee.check(event)
+            verifier.check(event)
     except ValidationError:
         raise BadTrace("the sums are too large to be true.", event.seq) from None
-    except (VerificationError, BadLevel, IllegalMove) as fault:
-        raise BadTrace(f"it does not hold: {str(fault).rstrip('.')}.", event.seq) from None
+    except (VerificationError, BadLevel, IllegalMove) as error:
+        raise BadTrace(f"it does not hold: {str(error).rstrip('.')}.", event.seq) from None
 
 
 class TraceVerifier:
-    def __init__(self, trace: Trace, boards: Replayer) -> None:
+    def __init__(self, trace: Trace, replayer: Replayer) -> None:
         self._trace = trace
         self._started = trace.started
-        self._boards = boards
-        self._world = boards.view.world
-        self._accounts = CostCheck(trace)
+        self._replayer = replayer
+        self._world = replayer.view.world
+        self._costs = CostCheck(trace)
         self._tool_calls = (
-            Replies(trace.started, self._world) if trace.started.upgraded_from else ToolCallCheck(trace.started, boards)
+            Format1CallCheck(trace.started, self._world)
+            if trace.started.upgraded_from
+            else ToolCallCheck(trace.started, replayer)
         )
         self._external = trace.started.agent_kind == "external"
         self._digest: str | None = None
         self._previous: ev.Event = trace.started
         """The last event but a hint, which can come at any time."""
-        self._at_work = {LEAD}
+        self._active_branches = {LEAD}
         self._helpers: dict[str, int] = {}
         """The helper that each branch is waiting for."""
         self._helper_numbers: set[int] = set()
         self._reports: dict[str, tuple[Move, ...]] = {}
         self._adopted = 0
         """How far into an explorer's plan the lead's last move was."""
-        self._unread: set[str] = set()
+        self._partial_plans: set[str] = set()
         """The explorers whose plans are known only as far as their replays went: see `format1`."""
         self._solvers: set[str] = set()
         """The explorers whose replays solved the board."""
@@ -106,7 +108,7 @@ class TraceVerifier:
                 require(self._started.agent_kind == "model" and event.branch == LEAD, "only a model's lead gets hints")
             case ev.RunFinished():
                 self._check_outcome(event)
-        self._accounts.check(event)
+        self._costs.check(event)
         self._previous = self._previous if isinstance(event, ev.Hint) else event
         if not self._started.upgraded_from:
             self._digest = event.digest_after(self._digest)
@@ -119,9 +121,9 @@ class TraceVerifier:
         if isinstance(event, ev.RunFinished):
             require(event is self._trace.events[-1] and event.branch == LEAD, "it must be the lead's, and last")
             return
-        solved = self._boards.workspaces[LEAD].solved
+        solved = self._replayer.workspaces[LEAD].solved
         require(
-            not solved or isinstance(event, ev.RunStarted | ev.Notice) or _winds_up(event),
+            not solved or isinstance(event, ev.RunStarted | ev.Notice) or _may_end_branch(event),
             "the board was already solved",
         )
         if self._adopting:
@@ -130,11 +132,14 @@ class TraceVerifier:
             self._begin_adoption(event)
         if isinstance(event, ev.BranchStarted):
             return
-        require(event.branch in self._at_work, f"{event.branch} has not started, or has already reported")
-        if _winds_up(event):
+        require(event.branch in self._active_branches, f"{event.branch} has not started, or has already reported")
+        if _may_end_branch(event):
             self._helpers.pop(event.branch, None)
         elif not self._external and event.type not in ("notice", "resumed", "hint"):
-            require(event.branch != LEAD or len(self._at_work) == 1, "the lead went on before its explorers reported")
+            require(
+                event.branch != LEAD or len(self._active_branches) == 1,
+                "the lead went on before its explorers reported",
+            )
             waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
             require(not waiting, "the branch went on before its helper finished")
 
@@ -161,10 +166,10 @@ class TraceVerifier:
         newer = event.digest or event.version or event.prompts_hash
         require(not (event.upgraded_from and newer), "it says that it is from format 1, and has what that lacked")
         require(event.agent_kind == kind_of(event.agent), "its agent is of another kind")
-        require(self._external or not event.agent_name, "only an outside agent names itself")
-        scene = self._world.scene(self._boards.workspaces[LEAD].state)
+        require(self._external or not event.agent_name, "only an external agent names itself")
+        scene = self._world.scene(self._replayer.workspaces[LEAD].state)
         require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
-        with suppress(BadLevel):  # A file's level, or one that a later release added, has only the trace's word.
+        with suppress(BadLevel):  # A file's level, or one that a later release added, is known only from the trace.
             known = find_level(event.level.id)
             same = (known.family, known.description) == (event.level.family, event.level.description)
             require(same, f"its level is not the {known.id} that this release knows")
@@ -173,35 +178,37 @@ class TraceVerifier:
     def _check_snapshot(self, event: ev.BranchStarted) -> None:
         require(has_explorers(self._started.mode), "this mode has no explorers")
         require(event.parent == LEAD, "only the lead can send explorers")
-        require(event.branch == f"explorer-{len(self._boards.workspaces)}", "explorers are numbered in order")
-        require(event.parent_revision == self._boards.workspaces[LEAD].revision, "its snapshot is not the lead's board")
-        self._boards.take(event)
-        self._at_work.add(event.branch)
+        require(event.branch == f"explorer-{len(self._replayer.workspaces)}", "explorers are numbered in order")
+        require(
+            event.parent_revision == self._replayer.workspaces[LEAD].revision, "its snapshot is not the lead's board"
+        )
+        self._replayer.take(event)
+        self._active_branches.add(event.branch)
 
     def _check_revision(self, event: ev.Event, revision: int) -> None:
-        actual = self._boards.workspaces[event.branch].revision
+        actual = self._replayer.workspaces[event.branch].revision
         require(revision == actual, f"it names revision {revision}, and the board is at {actual}")
 
     def _check_refusal(self, event: ev.Rejected) -> None:
         self._check_revision(event, event.revision)
-        if event.drag or reading_is_known(self._started, self._world, event.move):
-            tried = self._boards.workspaces[event.branch].fork().play(event.move)
+        if event.drag or parses_as_recorded(self._started, self._world, event.move):
+            tried = self._replayer.workspaces[event.branch].fork().play(event.move)
             require(tried.refusal and not tried.moves, "the rules allow that move")
-            require(event.drag == self._boards.view.drag(event.move), "its drag is not the one that was refused")
+            require(event.drag == self._replayer.view.drag(event.move), "its drag is not the one that was refused")
 
     def _check_change(self, event: ev.Moved | ev.Rewound) -> None:
-        workspace = self._boards.workspaces[event.branch]
+        workspace = self._replayer.workspaces[event.branch]
         before, was_solved = workspace.state, workspace.solved
         if isinstance(event, ev.Rewound):
             resets = event.branch != LEAD and event.to == 0
             require(resets or self._external, "only an external player can rewind")
             require(0 <= event.to <= workspace.revision, "there is no such revision")
-        self._boards.take(event)
+        self._replayer.take(event)
         self._check_revision(event, event.revision)
         if isinstance(event, ev.Moved):
             require(not was_solved, "the board was already solved")
             require(
-                event.move == self._boards.view.ordinary_move(before, as_played(event)), "its drag makes another move"
+                event.move == self._replayer.view.ordinary_move(before, as_played(event)), "its drag makes another move"
             )
             require(event.solved == workspace.solved, "it is wrong about whether the board is solved")
             require(event.by == "agent" or self._external, "no person played in this run")
@@ -212,13 +219,15 @@ class TraceVerifier:
     def _check_adoption(self, event: ev.Moved) -> None:
         if event.adopted is None:
             return
-        require(event.branch == LEAD and event.adopted in self._boards.workspaces, "there is no such explorer to adopt")
-        plan = self._reports.get(event.adopted, self._boards.workspaces[event.adopted].moves)
+        require(
+            event.branch == LEAD and event.adopted in self._replayer.workspaces, "there is no such explorer to adopt"
+        )
+        plan = self._reports.get(event.adopted, self._replayer.workspaces[event.adopted].moves)
         previous = self._previous
-        goes_on = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
-        self._adopted = self._adopted + 1 if goes_on else 0
+        continues = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
+        self._adopted = self._adopted + 1 if continues else 0
         expected = plan[self._adopted] if self._adopted < len(plan) else None
-        if as_played(event) != expected and (expected or event.adopted not in self._unread):
+        if as_played(event) != expected and (expected or event.adopted not in self._partial_plans):
             # In one turn, a plan can be adopted twice.
             require(plan and as_played(event) == plan[0], f"{event.adopted} did not report that move")
             self._adopted = 0
@@ -226,53 +235,57 @@ class TraceVerifier:
     def _check_claim(self, event: ev.BranchReported) -> None:
         require(event.cause or self._started.upgraded_from, "it has no cause")
         require(event.branch != LEAD, "the lead makes no report")
-        workspace, told = self._boards.workspaces[event.branch], event.replay
+        workspace, recorded = self._replayer.workspaces[event.branch], event.replay
         require(
             (event.status == "reported") == (event.solves is not None), "only a report makes a claim, and each does"
         )
-        plan = told.moves
+        plan = recorded.moves
         if event.solves is None:
-            actual = self._replay_without_claim(workspace, told)
+            actual = self._replay_without_claim(workspace, recorded)
             require(event.moves == self._world.format_moves(actual.moves), "its moves are not those that it played")
-        elif reading_is_known(self._started, self._world, event.moves):
+        elif parses_as_recorded(self._started, self._world, event.moves):
             actual = replay(workspace.fork(0), event.moves)
             with suppress(IllegalMove):
                 plan = tuple(self._world.parse(event.moves))
         else:
             snapshot = workspace.fork(0)
-            for move in told.moves:
+            for move in recorded.moves:
                 require(not snapshot.solved, "its replay goes on after the board is solved")
                 snapshot.step(move)
-            actual = told.model_copy(update={"solved": snapshot.solved})
-            self._unread.add(event.branch)
+            actual = recorded.model_copy(update={"solved": snapshot.solved})
+            self._partial_plans.add(event.branch)
         # The wording of a refusal may differ between releases.
-        same = (told.moves, told.solved, told.error is None) == (actual.moves, actual.solved, actual.error is None)
+        same = (recorded.moves, recorded.solved, recorded.error is None) == (
+            actual.moves,
+            actual.solved,
+            actual.error is None,
+        )
         require(same, "its replay is not what its moves really do")
-        self._at_work.remove(event.branch)
+        self._active_branches.remove(event.branch)
         self._reports[event.branch] = plan
-        if told.solved:
+        if recorded.solved:
             self._solvers.add(event.branch)
 
-    def _replay_without_claim(self, workspace: Workspace, told: Replay) -> Replay:
-        """The line on an explorer's board, or an earlier one that solved it."""
-        if not workspace.solved and list(told.moves) in workspace.solutions:
-            return Replay(moves=told.moves, solved=True, error=None)
+    def _replay_without_claim(self, workspace: Workspace, recorded: Replay) -> Replay:
+        """The moves on an explorer's board, or an earlier sequence that solved it."""
+        if not workspace.solved and list(recorded.moves) in workspace.solutions:
+            return Replay(moves=recorded.moves, solved=True, error=None)
         return Replay(moves=tuple(workspace.moves), solved=workspace.solved, error=None)
 
     def _check_outcome(self, event: ev.RunFinished) -> None:
         require(event.cause or self._started.upgraded_from, "it has no cause")
-        # A long adoption makes way for Stop, and a process can die during one.
+        # A long adoption can be stopped, and a process can die during one.
         cut_short = event.outcome in ("stopped", "interrupted")
         require(event.outcome == "solved" or cut_short or not self._adopting, "an adoption must solve the board")
         if event.outcome == "solved":
             require(event.cause in (None, "agent"), "a solve is the agent's")
-            require(self._boards.workspaces[LEAD].solved, "it says solved, and the board is not")
+            require(self._replayer.workspaces[LEAD].solved, "it says solved, and the board is not")
         elif event.outcome != "interrupted":  # A process can die between the last move and this event.
-            require(not self._boards.workspaces[LEAD].solved, f"it says {event.outcome}, and the board is solved")
+            require(not self._replayer.workspaces[LEAD].solved, f"it says {event.outcome}, and the board is solved")
 
 
-def _winds_up(event: ev.Event) -> bool:
-    """It can come as a branch ends: the result of the call that was in hand, or a call that is not run."""
+def _may_end_branch(event: ev.Event) -> bool:
+    """Whether it can come as a branch ends: the result of the call in progress, or a call that is not run."""
     return isinstance(event, ev.ToolCalled) or (
         isinstance(event, ev.ToolReturned) and event.status in ("final", "unfinished", "not_run")
     )

@@ -1,4 +1,4 @@
-"""The part of verifying that is about a model's calls: their order and their cost."""
+"""Verifies the order and cost of a run's model calls."""
 
 import math
 
@@ -14,7 +14,7 @@ RATES = tuple(Usage.model_fields)
 class CostCheck:
     def __init__(self, trace: Trace) -> None:
         self._started = trace.started
-        self._own_from = max((event.seq for event in trace.events if isinstance(event, ev.Resumed)), default=0)
+        self._resumed_at = max((event.seq for event in trace.events if isinstance(event, ev.Resumed)), default=0)
         """Before this, the events that freed room under a cap may have been left out."""
         self._totals = RunTotals()
         self._in_flight: dict[str, int] = {}
@@ -35,7 +35,7 @@ class CostCheck:
             case ev.RunFinished():
                 self._check_sums(event)
         self._totals.add(event)
-        if isinstance(event, ev.Prompted) and event.seq > self._own_from:
+        if isinstance(event, ev.Prompted) and event.seq > self._resumed_at:
             self._check_caps(event)
 
     def _check_caps(self, event: ev.Prompted) -> None:
@@ -49,9 +49,11 @@ class CostCheck:
         listed, price = self._totals.price, event.price
         require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
         if price and listed:
-            # A long request can fall in a dearer tier of the catalog.
-            dearer = listed.source == "catalog" and all(getattr(price, rate) >= getattr(listed, rate) for rate in RATES)
-            require(price == listed or dearer, "its price is not the run's")
+            # A long request can fall in a more expensive tier of the catalog.
+            higher_tier = listed.source == "catalog" and all(
+                getattr(price, rate) >= getattr(listed, rate) for rate in RATES
+            )
+            require(price == listed or higher_tier, "its price is not the run's")
         resumed = self._totals.carried_usd is not None
         require((event.resume_usd or 0) <= (event.cost_usd or 0) * resumed, "its cost of resuming cannot be true")
         if event.cost_reported:
@@ -64,11 +66,11 @@ class CostCheck:
         summed = self._totals.finish(event.outcome, event.cause, event.reason, event.secret_seed)
         counted = () if self._started.upgraded_from else ("cut_offs", "faults", "carried_usd")
         for name in ("moves", "usage", "estimated_tokens", "cost_usd", "estimated_usd", "cost_at_most", *counted):
-            told, actual = getattr(event, name), getattr(summed, name)
-            require(_same(told, actual), f"its {name} is {told}, and the events add up to {actual}")
+            recorded, actual = getattr(event, name), getattr(summed, name)
+            require(_same(recorded, actual), f"its {name} is {recorded}, and the events add up to {actual}")
 
 
-def _same(told: object, actual: object) -> bool:
-    if isinstance(told, float) and isinstance(actual, float):
-        return math.isclose(told, actual, rel_tol=1e-9, abs_tol=1e-11)
-    return told == actual
+def _same(recorded: object, actual: object) -> bool:
+    if isinstance(recorded, float) and isinstance(actual, float):
+        return math.isclose(recorded, actual, rel_tol=1e-9, abs_tol=1e-11)
+    return recorded == actual

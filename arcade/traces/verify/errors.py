@@ -1,10 +1,10 @@
-"""How a check says that an event cannot have happened."""
+"""The error that each of the verifier's checks raises."""
 
 
 class VerificationError(Exception):
-    pass
+    """The message says what is wrong with the event being checked."""
 
 
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise VerificationError(otherwise)
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise VerificationError(message)

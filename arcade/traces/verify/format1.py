@@ -17,46 +17,50 @@ SEPARATORS = " \t\r\n,;"
 _STEPS = re.compile(r"(?>(?:[\s,;)]|[a-z]:|[0-9]++\(|[0-9]*+(?:left|up|right|down|[lurd]))*)", re.IGNORECASE | re.ASCII)
 
 
-class Replies:
+class Format1CallCheck:
     def __init__(self, started: ev.RunStarted, world: World[Any]) -> None:
         self._started = started
         self._world = world
         self._arguments: dict[str, list[Json]] = {}
-        """By branch, of each call of its last reply."""
+        """By branch, the arguments of each call in its last reply."""
         self._moves: dict[str, set[Move] | None] = {}
 
     def check(self, event: ev.Event) -> None:
         if self._started.agent_kind != "model":
             return
-        asked = self._arguments.get(event.parent if isinstance(event, ev.BranchStarted) else event.branch, [])
-        holds = True
+        arguments = self._arguments.get(event.parent if isinstance(event, ev.BranchStarted) else event.branch, [])
+        requested = True
         match event:
             case ev.Replied():
-                asked = self._arguments[event.branch] = [json_object(call.arguments) or {} for call in event.tool_calls]
-                self._moves[event.branch] = self._moves_in([string(one.get("moves")) for one in asked])
+                arguments = self._arguments[event.branch] = [
+                    json_object(call.arguments) or {} for call in event.tool_calls
+                ]
+                self._moves[event.branch] = self._moves_in([string(one.get("moves")) for one in arguments])
             case ev.Moved(adopted=None, drag=None):
                 moves = self._moves.get(event.branch, set())
-                holds = moves is None or event.move in moves
+                requested = moves is None or event.move in moves
             case ev.BranchStarted():
-                holds = any(isinstance(sent := one.get("questions"), list) and event.question in sent for one in asked)
+                requested = any(
+                    isinstance(sent := one.get("questions"), list) and event.question in sent for one in arguments
+                )
             case ev.Checkpoint() | ev.HelperStarted() | ev.BranchReported(status="reported"):
-                said = event.model_dump(include={"observation", "plan", "code", "summary", "moves"})
-                holds = any(said.items() <= one.items() for one in asked)
-        require(holds, "the model's last reply did not ask for it")
+                fields = event.model_dump(include={"observation", "plan", "code", "summary", "moves"})
+                requested = any(fields.items() <= one.items() for one in arguments)
+        require(requested, "the model's last reply did not ask for it")
 
     def _moves_in(self, texts: list[str]) -> set[Move] | None:
-        if not all(reading_is_known(self._started, self._world, text) for text in texts):
+        if not all(parses_as_recorded(self._started, self._world, text) for text in texts):
             return None
         return {move for text in texts if text.strip() for move in self._world.parse(text)}
 
 
-def reading_is_known(started: ev.RunStarted, world: World[Any], text: str) -> bool:
-    """Whether the run read this text as this release does."""
+def parses_as_recorded(started: ev.RunStarted, world: World[Any], text: str) -> bool:
+    """Whether the run parsed this move text as this release does."""
     return not started.upgraded_from or not text.strip() or _is_plain(world, text)
 
 
 def _is_plain(world: World[Any], text: str) -> bool:
-    """Moves in the spelling of the rules, or steps as words and run lengths."""
+    """Moves in the notation of the rules, or steps as words and run lengths."""
     try:
         moves = world.parse(text)
     except IllegalMove:

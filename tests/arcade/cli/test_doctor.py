@@ -177,7 +177,7 @@ async def test_an_unknown_model_gets_the_checks_that_fit_and_the_rest_say_how_to
     assert done.caller.totals.cost_at_most
 
 
-async def test_a_dear_model_gets_a_shorter_cache_check_whose_miss_proves_nothing():
+async def test_an_expensive_model_gets_a_shorter_cache_check_whose_miss_proves_nothing():
     done, _ = await examine(uncached, price={"input": 5, "output": 20})
 
     assert "too few" in having("unknown", done)["cache"]

@@ -163,7 +163,7 @@ async def test_cut_off_text_is_shown_only_when_it_cannot_be_reasoning(server, st
         {"content": [{"type": "thinking", "text": CANARY_REASONING}, {"type": "text", "text": "Left."}]},
     ],
 )
-def test_other_homes_of_reasoning_are_replayed_and_kept_out_of_the_text(name, fields):
+def test_other_reasoning_fields_are_replayed_and_kept_out_of_the_text(name, fields):
     message = {"role": "assistant", "content": "Left."} | fields
     turn = ChatCompletions("localhost").parse_response({"choices": [{"message": message}]}, calls=None)
 

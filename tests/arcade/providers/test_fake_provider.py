@@ -177,7 +177,7 @@ def test_every_event_is_of_a_type_that_the_sdk_declares(server, name):
     assert name != "compatible" or not any("usage" in event for event in events)
 
 
-async def test_a_held_stream_pings_and_goes_on_when_it_is_told_to(server, name):
+async def test_a_paused_stream_pings_and_continues_when_released(server, name):
     go_on = threading.Event()
     server.script = in_order(Answer(**SPEECH, hold=Hold("text", go_on, pings=0.01)))
     with send(server, name, question(name) | {"stream": True}) as connection:

@@ -105,7 +105,7 @@ async def test_the_lists_of_compatible_servers_are_understood(server, provider, 
         ("my-deployment", None, None, None),
     ],
 )
-def test_an_openai_id_tells_what_the_model_takes(model_id, vision, thinking, efforts):
+def test_an_openai_models_capabilities_are_inferred_from_its_id(model_id, vision, thinking, efforts):
     model = with_openai_capabilities(ModelInfo(model_id, "M"))
 
     assert (model.vision, model.thinking, model.efforts) == (vision, thinking, efforts)

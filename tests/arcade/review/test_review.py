@@ -217,7 +217,7 @@ async def test_the_quiz_agrees_with_the_review_on_a_walk_back_to_something_new(t
     assert (back.grade, quiz.played.grade, quiz.guess.grade) == ("exploring",) * 3
 
 
-async def test_money_held_for_a_call_that_was_stopped_is_never_shown_as_spent(tmp_path):
+async def test_money_reserved_for_a_call_that_was_stopped_is_never_shown_as_spent(tmp_path):
     async with scripted_runtime(tmp_path, in_order(turn(act("rd")), Answer(delay=120))) as (runtime, server):
         run = await start(runtime, WAREHOUSE, server)
         await server.wait_for(requests=2)

@@ -120,7 +120,7 @@ async def test_a_cut_off_never_raises_the_limit_past_what_the_server_takes(play)
 
 
 @pytest.mark.parametrize(("provider", "status", "words"), WINDOWS.values(), ids=WINDOWS)
-async def test_a_window_that_the_list_does_not_give_is_kept_to(play, provider, status, words):
+async def test_a_window_that_the_list_does_not_give_is_respected(play, provider, status, words):
     def script(request):
         if total(request) > 8192:
             return too_large(request, status, words, 8192)
@@ -141,7 +141,7 @@ async def test_a_window_too_small_for_the_rules_is_named_in_the_servers_words(pl
 
 
 @pytest.mark.parametrize(("provider", "status", "words"), ALLOWANCES.values(), ids=ALLOWANCES)
-async def test_an_allowance_for_a_minute_is_kept_to_by_asking_for_less_and_waiting(play, provider, status, words):
+async def test_a_per_minute_allowance_is_respected_by_asking_for_less_and_waiting(play, provider, status, words):
     free_at = 0
 
     def script(request):
