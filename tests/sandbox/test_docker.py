@@ -97,15 +97,15 @@ async def test_a_container_that_goes_silent_with_its_engine_blames_the_engine(re
 
 
 @pytest.fixture
-def release(docker_api):
+def leave_container(docker_api):
     """Call with labels for a container that was made and never started."""
     made = []
 
-    def release(labels):
+    def leave_container(labels):
         made.append(container.create(docker_api, packaged_tag(), labels, SandboxLimits()))
         return made[-1]
 
-    yield release
+    yield leave_container
     for one in made:
         container.remove(docker_api, one)
 
@@ -119,13 +119,13 @@ def dead_owner(installation):
 
 
 async def test_only_the_containers_of_this_installations_dead_processes_are_removed(
-    docker_api, installation, containers, release, monkeypatch, tmp_path
+    docker_api, installation, containers, leave_container, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(ownership, "cache_folder", lambda: tmp_path)
     neighbour = Owner(installation)
-    living, orphan = release(neighbour.labels), release(dead_owner(installation).labels)
-    on_another_machine = release({INSTALLATION_LABEL: installation, OWNER_LABEL: "far"})
-    strangers = release(dead_owner(new_installation()).labels)
+    living, orphan = leave_container(neighbour.labels), leave_container(dead_owner(installation).labels)
+    on_another_machine = leave_container({INSTALLATION_LABEL: installation, OWNER_LABEL: "far"})
+    strangers = leave_container(dead_owner(new_installation()).labels)
 
     async with ready_sandbox("docker", installation=installation):
         assert orphan not in containers()
