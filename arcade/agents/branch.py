@@ -157,7 +157,7 @@ class Branch:
         self.shown = workspace.revision
         if lessons := tuple(view.lessons(workspace)):
             seen = replace(seen, text="\n- ".join([f"{seen.text}\n\nLessons:", *lessons]))
-        pictures = self.journal.keep(seen.pictures)
+        pictures = self.journal.attach_pictures(seen.pictures)
         self.journal.add(
             Observed(
                 branch=self.name,

@@ -252,7 +252,10 @@ class ModelConversation:
         branch.hints_read = self._hints_told
         said = tuple(
             PromptMessage(
-                text=one.text, pictures=branch.journal.keep(one.pictures), answers=one.answers, is_error=one.is_error
+                text=one.text,
+                pictures=branch.journal.attach_pictures(one.pictures),
+                answers=one.answers,
+                is_error=one.is_error,
             )
             for one in messages
         )

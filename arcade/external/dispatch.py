@@ -20,7 +20,6 @@ from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
-from arcade.storage.tables import runs
 from arcade.validation import explain
 from puzzles.core.blobs import Picture
 from puzzles.core.family import Family
@@ -76,7 +75,7 @@ class ToolDispatcher:
         config = RunConfig(agent=EXTERNAL, **asked.model_dump(exclude={"level", "published"}) | token)
         run = await create_run(runtime, self.visitor, SeededLevel(level), config)
         if asked.published:
-            await retention.amend(runtime.store, runs, run.id, {"published": True})
+            await runtime.store.set_flags("run", run.id, published=True)
         link, auth = f"{self.address}/runs/{run.id}", {"run": run.id, "owner_token": run.owner_token}
         # Through `call`, so that no failure now can cost the agent its owner token.
         first = await self.call(ReadRules.name, auth)
@@ -88,7 +87,7 @@ class ToolDispatcher:
             auth = RunAuth.model_validate(arguments)
         except ValidationError as error:
             raise BadCall(f"The call was not run ({explain(error)}). start_run gives a run and its token.") from None
-        await self.runtime.store.require_owner(runs, auth.run, auth.owner_token)
+        await self.runtime.store.require_owner("run", auth.run, auth.owner_token)
         own = {key: value for key, value in arguments.items() if key not in RunAuth.model_fields}
         answer = await self.runtime.external_runs.call(
             self.visitor, auth.run, name, own | {"by": "agent", "observe": True}, auth.owner_token

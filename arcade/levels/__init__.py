@@ -1,1 +1,1 @@
-"""Finds, keeps and measures levels, off the event loop."""
+"""Finds, stores and solves levels, off the event loop."""

@@ -1,4 +1,4 @@
-"""Every level that an id can name, and its par."""
+"""Finds a level by its id, stores uploads, and searches for pars."""
 
 import asyncio
 import secrets
@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from arcade.async_cache import AsyncCache
 from arcade.errors import BadInput
-from arcade.levels import pars, uploads
-from arcade.levels.uploads import Cut
+from arcade.levels.uploads import size_of, with_upload_id
 from arcade.process_pool import ProcessPool
 from arcade.quotas import MEGABYTE, Visitor
+from arcade.storage import pars, uploads
 from arcade.storage.owners import new_token
 from arcade.storage.store import Store
+from arcade.storage.uploads import Cut
 from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.world import BadLevel, Level
@@ -19,13 +20,13 @@ from puzzles.files import Collection, read_collection
 from puzzles.registry import FAMILIES, family_named, find_level, is_fresh, is_upload
 from puzzles.solving.check import base_level, solve_level
 
-PAR_ALLOWANCE = SearchLimits(seconds=10, memory_mb=500)
+PAR_SEARCH_LIMITS = SearchLimits(seconds=10, memory_mb=500)
 
 
 class LevelService:
-    def __init__(self, store: Store, quick: ProcessPool) -> None:
+    def __init__(self, store: Store, workers: ProcessPool) -> None:
         self._store = store
-        self._quick, self._searchers = quick, ProcessPool(1)
+        self._workers, self._search_workers = workers, ProcessPool(1)
         self._fresh: AsyncCache[Level] = AsyncCache(64)
         self._pars: AsyncCache[SolveResult] = AsyncCache(2_000)
 
@@ -34,20 +35,20 @@ class LevelService:
         if is_upload(level_id):
             return await find_upload(self._store, level_id)
         if is_fresh(level_id):
-            return await self._fresh.get(level_id, lambda: self._quick.run(visitor, find_level, level_id))
+            return await self._fresh.get(level_id, lambda: self._workers.run(visitor, find_level, level_id))
         return await asyncio.to_thread(find_level, level_id)
 
     async def read(
         self, visitor: Visitor, data: bytes, name: str, salt: str, *, family: str | None, size: int, reference: bool
     ) -> Collection:
-        """A file's levels, with the ids that `keep` will store them under."""
-        return await self._quick.run(visitor, _read_upload, data, name, salt, family, size, reference)
+        """A file's levels, with the ids that `save_upload` will store them under."""
+        return await self._workers.run(visitor, _read_upload, data, name, salt, family, size, reference)
 
-    async def keep(self, visitor: Visitor, collection: Collection, name: str) -> tuple[str, str]:
+    async def save_upload(self, visitor: Visitor, collection: Collection, name: str) -> tuple[str, str]:
         """The new upload's id and owner token."""
-        # Kept once, as ordinary levels, which a cursor family can play too.
+        # Stored once, as ordinary levels, which a cursor family can play too.
         entries = [replace(one, level=one.level and base_level(one.level)) for one in collection.entries]
-        size = await asyncio.to_thread(lambda: sum(map(uploads.size_of, entries)))
+        size = await asyncio.to_thread(lambda: sum(map(size_of, entries)))
         visitor.take("storage_mb", size / MEGABYTE)
         upload, owner_token = f"u{secrets.token_hex(10)}", new_token()
         await uploads.save(self._store, upload, owner_token, "".join(filter(str.isprintable, name)), size, entries)
@@ -58,13 +59,13 @@ class LevelService:
     ) -> None:
         """Change how an uploaded photograph is cut. The ids of its earlier cuts still name their levels."""
         summary = await uploads.summary_of(self._store, upload)
-        (shown, *_), _, before = await uploads.contents_of(self._store, upload)
+        (current, *_), _, before = await uploads.contents_of(self._store, upload)
         if before is None:
             raise BadInput("Only a photograph has tiles to change.")
         cut = Cut(size=size or before.size, reference=before.reference if reference is None else reference)
         number = (await uploads.cut_numbers(self._store, upload)).get(cut, cut.number)
-        level, warnings = await asyncio.to_thread(_cut_again, await self.find(visitor, shown.level.id), cut)
-        await uploads.save_cut(self._store, upload, number, uploads.with_upload_id(level, summary.name, salt), warnings)
+        level, warnings = await asyncio.to_thread(_cut_again, await self.find(visitor, current.level.id), cut)
+        await uploads.save_cut(self._store, upload, number, with_upload_id(level, summary.name, salt), warnings)
 
     async def par(self, visitor: Visitor, level: Level, metric: Metric) -> SolveResult:
         """The shortest solution's length, if a search can prove it. Never the solution."""
@@ -73,10 +74,12 @@ class LevelService:
         level = base_level(level)
         if metric in (proved := await self.proved(level)):
             return SolveResult("unsolvable") if proved[metric] is None else SolveResult("solved", True, proved[metric])
-        answer = await self._pars.get((level.id, metric), lambda: self._searchers.run(visitor, _measure, level, metric))
-        if answer.status == "unsolvable" or answer.optimal:
-            await pars.save(self._store, level, metric, answer.length)
-        return answer
+        result = await self._pars.get(
+            (level.id, metric), lambda: self._search_workers.run(visitor, _search_par, level, metric)
+        )
+        if result.status == "unsolvable" or result.optimal:
+            await pars.save(self._store, level, metric, result.length)
+        return result
 
     async def proved(self, level: Level) -> pars.Proved:
         """What earlier calls of `par` have proved."""
@@ -102,7 +105,7 @@ def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: in
         replace(
             one,
             level=one.level
-            and family_named(collection.family).convert(uploads.with_upload_id(base_level(one.level), name, salt)),
+            and family_named(collection.family).convert(with_upload_id(base_level(one.level), name, salt)),
         )
         for one in collection.entries
     )
@@ -118,5 +121,5 @@ def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:
     return level, draft.warnings
 
 
-def _measure(level: Level, metric: Metric) -> SolveResult:
-    return replace(solve_level(level, metric, PAR_ALLOWANCE).result, moves=())
+def _search_par(level: Level, metric: Metric) -> SolveResult:
+    return replace(solve_level(level, metric, PAR_SEARCH_LIMITS).result, moves=())

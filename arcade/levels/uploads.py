@@ -1,97 +1,27 @@
-"""People's own files, kept in the database as levels."""
+"""The id of an uploaded level, and the space that it takes."""
 
 import hashlib
 import json
 import re
-import time
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
-from itertools import islice
 from pathlib import PurePath
-from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Connection, exists, insert, select, update
-
-from arcade.errors import NotFound
-from arcade.journal.values import Record
-from arcade.storage.database import insert_new
-from arcade.storage.owners import digest
-from arcade.storage.store import keep_blobs, transaction
-from arcade.storage.tables import level_pictures, levels, pictures, upload_levels, uploads
-from puzzles.core.blobs import read_blob
 from puzzles.core.world import Level
 from puzzles.files import Entry
-from puzzles.registry import FAMILIES, UPLOAD_PREFIX
+from puzzles.registry import UPLOAD_PREFIX
 
 ROW_BYTES = 300
 """What a level's rows and index entries take beside its text."""
-NO_UPLOAD = "There is no such upload. It may have been deleted."
-
-
-class UploadSummary(Record):
-    id: str
-    name: str
-    family: str
-    count: int
-    """Of its playable levels."""
-    published: bool
-    added_at: datetime
-
-
-class Problem(Record):
-    """A board of a file that cannot be played."""
-
-    number: int
-    line: int
-    title: str
-    cause: str
-
-    @classmethod
-    def of(cls, entry: Entry) -> Self:
-        return cls(number=entry.number, line=entry.line, title=entry.title, cause=entry.problem or "")
-
-
-class Cut(Record):
-    """How a photograph is made into a jigsaw."""
-
-    size: int
-    reference: bool
-
-    @classmethod
-    def of(cls, description: Mapping[str, Any]) -> Self:
-        return cls(size=description["rows"], reference=description["reference"])
-
-    @property
-    def number(self) -> int:
-        """Among its upload's levels, unless it is the first cut, which is 1. Two cuts made at once never share one."""
-        return 2 * self.size + self.reference
-
-
-class StoredLevel(NamedTuple):
-    number: int
-    level: Level
-    """Without its board."""
-    warnings: tuple[str, ...]
-
-
-class Contents(NamedTuple):
-    levels: list[StoredLevel]
-    problems: list[Problem]
-    cut: Cut | None
-
-
-_SUMMARIES = select(*(uploads.c[name] for name in UploadSummary.model_fields))
-_CARDS = (upload_levels.c.number, upload_levels.c.warnings, *levels.c["id", "family", "title", "blurb", "par"])
 
 
 def with_upload_id(level: Level, file_name: str, salt: str) -> Level:
     """The same board and title get the same id, whatever the file is called. A salt makes the id a secret."""
-    made_up = level.title == unicodedata.normalize("NFC", PurePath(file_name).stem) or re.fullmatch(
-        r"Level \d+", level.title
+    stem = unicodedata.normalize("NFC", PurePath(file_name).stem)
+    is_default_title = level.title == stem or re.fullmatch(r"Level \d+", level.title)
+    content = salt + json.dumps(
+        [level.family, "" if is_default_title else level.title, level.description], sort_keys=True
     )
-    content = salt + json.dumps([level.family, "" if made_up else level.title, level.description], sort_keys=True)
     return replace(level, id=f"{level.family}/{UPLOAD_PREFIX}{hashlib.sha256(content.encode()).hexdigest()[:20]}")
 
 
@@ -101,114 +31,3 @@ def size_of(entry: Entry) -> int:
         return ROW_BYTES + notes
     text = json.dumps([level.title, level.blurb, level.description])
     return ROW_BYTES + notes + len(text) + sum(len(blob.data) for blob in level.sealed)
-
-
-@transaction
-def save(db: Connection, upload: str, owner_token: str, name: str, size: int, entries: Sequence[Entry]) -> None:
-    found = [one.level for one in entries if one.level]
-    named = {"id": upload, "name": name, "family": found[0].family, "count": len(found)}
-    problems = [Problem.of(one).model_dump() for one in entries if one.problem]
-    kept = {"owner_hash": digest(owner_token), "published": False, "size": size, "added_at": time.time()}
-    db.execute(insert(uploads), named | kept | {"problems": problems})
-    _save_levels(db, upload, entries)
-
-
-@transaction
-def save_cut(db: Connection, upload: str, number: int, level: Level, warnings: tuple[str, ...]) -> None:
-    """Make a cut of its photograph the one that an upload shows. It is added unless it has this number already."""
-    if not db.execute(update(uploads).filter_by(id=upload).values(cut=number)).rowcount:
-        raise NotFound(NO_UPLOAD)
-    if not db.scalar(select(exists().where(upload_levels.c.upload == upload, upload_levels.c.number == number))):
-        _save_levels(db, upload, [Entry(number, 1, level.title, level, None, warnings)])
-
-
-def _save_levels(db: Connection, upload: str, entries: Sequence[Entry]) -> None:
-    found, now = [(one, one.level) for one in entries if one.level], time.time()
-    columns = ("id", "family", "title", "blurb", "description", "par")
-    db.execute(
-        insert_new(db, levels),
-        [{column: getattr(level, column) for column in columns} | {"added_at": now} for _, level in found],
-    )
-    db.execute(
-        insert(upload_levels),
-        [
-            {"upload": upload, "number": one.number, "level": level.id, "warnings": one.warnings or None}
-            for one, level in found
-        ],
-    )
-    for _, level in found:
-        keep_blobs(db, level.sealed)
-        for blob in level.sealed:
-            db.execute(insert_new(db, level_pictures), {"level": level.id, "hash": blob.hash})
-
-
-@transaction
-def load(db: Connection, level_id: str) -> Level | None:
-    row = db.execute(select(levels).where(levels.c.id == level_id)).first() if level_id.isprintable() else None
-    if row is None:
-        return None
-    blobs = db.execute(select(pictures).join(level_pictures).where(level_pictures.c.level == level_id))
-    sealed = tuple(read_blob("Photo", one.data) for one in blobs)
-    return Level(row.id, row.family, row.title, row.blurb, row.description, sealed, row.par)
-
-
-@transaction
-def list_uploads(
-    db: Connection, limit: int, ids: Collection[str] | None, published: bool | None, level: str | None = None
-) -> list[UploadSummary]:
-    """Newest first. With `level`, only those that hold it."""
-    query = _SUMMARIES.order_by(uploads.c.added_at.desc()).limit(limit)
-    if ids is not None:
-        query = query.where(uploads.c.id.in_(filter(str.isprintable, ids)))
-    if level is not None:
-        holders = select(upload_levels.c.upload).filter_by(level=level if level.isprintable() else "")
-        query = query.where(uploads.c.id.in_(holders))
-    if published is not None:
-        query = query.where(uploads.c.published == published)
-    return [UploadSummary(**row._asdict()) for row in db.execute(query)]
-
-
-@transaction
-def summary_of(db: Connection, upload: str) -> UploadSummary:
-    row = db.execute(_SUMMARIES.where(uploads.c.id == upload)).first() if upload.isprintable() else None
-    if row is None:
-        raise NotFound(NO_UPLOAD)
-    return UploadSummary(**row._asdict())
-
-
-@transaction
-def contents_of(db: Connection, upload: str) -> Contents:
-    row = db.execute(select(uploads).filter_by(id=upload)).first() if upload.isprintable() else None
-    if row is None:
-        raise NotFound(NO_UPLOAD)
-    query = select(*_CARDS).join(levels).where(upload_levels.c.upload == upload).order_by("number")
-    cut = None
-    if FAMILIES[row.family].photo_format:
-        query = query.where(upload_levels.c.number == (row.cut or 1))
-        cut = Cut.of(db.execute(query.with_only_columns(levels.c.description)).scalar_one())
-    found = [
-        StoredLevel(
-            1 if cut else one.number,
-            Level(one.id, one.family, one.title, one.blurb, {}, (), one.par),
-            tuple(one.warnings or ()),
-        )
-        for one in db.execute(query)
-    ]
-    return Contents(found, [Problem(**one) for one in row.problems or ()], cut)
-
-
-@transaction
-def levels_where(db: Connection, upload: str, wanted: Callable[[Level], bool], limit: int) -> list[StoredLevel]:
-    """The first of an upload's levels that are `wanted`, which sees their descriptions."""
-    columns = (upload_levels.c.number, levels.c.id, levels.c.family, levels.c.title, levels.c.description)
-    with db.execute(select(*columns).join(levels).where(upload_levels.c.upload == upload).order_by("number")) as rows:
-        found = (StoredLevel(row.number, Level(row.id, row.family, row.title, "", row.description), ()) for row in rows)
-        return list(islice((one for one in found if wanted(one.level)), limit))
-
-
-@transaction
-def cut_numbers(db: Connection, upload: str) -> dict[Cut, int]:
-    """Of each cut that a photograph has had."""
-    columns = (upload_levels.c.number, levels.c.description)
-    rows = db.execute(select(*columns).join(levels).where(upload_levels.c.upload == upload))
-    return {Cut.of(row.description): row.number for row in rows}

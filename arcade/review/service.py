@@ -2,8 +2,6 @@
 
 import asyncio
 
-from sqlalchemy import Connection, delete, select
-
 from arcade.async_cache import AsyncCache
 from arcade.errors import Conflict
 from arcade.process_pool import ProcessPool
@@ -13,9 +11,8 @@ from arcade.review.quiz import GradedGuess, Guess, grade_guess
 from arcade.review.report import Review
 from arcade.review.reviewer import review
 from arcade.review.solvability import Solvability, check_solvability
-from arcade.storage.database import insert_new
-from arcade.storage.store import Store, transaction
-from arcade.storage.tables import reviews
+from arcade.storage.reviews import load_review, save_review
+from arcade.storage.store import Store
 from arcade.traces.export.html import html_file
 from arcade.traces.trace import load_trace
 
@@ -77,20 +74,8 @@ class ReviewService:
         return await self._positions.get((run, at, branch), load)
 
     async def _fetch(self, visitor: Visitor, run: str, seconds: float | None) -> Review:
-        if not seconds and (kept := await _load(self._store, run)):
+        if not seconds and (kept := await load_review(self._store, run, METHOD)):
             return Review.model_validate_json(kept)
         made = await self._workers.run(visitor, review, await load_trace(self._store, run), seconds)
-        await _keep(self._store, run, made)
+        await save_review(self._store, run, METHOD, made.model_dump_json(ensure_ascii=True))
         return made
-
-
-@transaction
-def _load(db: Connection, run: str) -> str | None:
-    kept: str | None = db.scalar(select(reviews.c.json).where(reviews.c.run == run, reviews.c.method == METHOD))
-    return kept
-
-
-@transaction
-def _keep(db: Connection, run: str, made: Review) -> None:
-    db.execute(delete(reviews).where(reviews.c.run == run))
-    db.execute(insert_new(db, reviews), {"run": run, "method": METHOD, "json": made.model_dump_json(ensure_ascii=True)})

@@ -20,7 +20,8 @@ from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id, pricing
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.races import create_race
-from arcade.storage.store import NewRun, Store
+from arcade.storage.runs import NewRun
+from arcade.storage.store import Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import opening_workspace
 from arcade.version import VERSION

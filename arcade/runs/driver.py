@@ -25,7 +25,7 @@ from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.providers.registry import connect
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.run import Run, pricing_of
-from arcade.storage.store import WriteConflict
+from arcade.storage.runs import WriteConflict
 from arcade.text import pluralize
 from sandbox.protocol import Sandbox
 

@@ -22,7 +22,8 @@ from arcade.errors import Conflict
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.quotas import Visitor
 from arcade.runs.helpers import Helpers
-from arcade.storage.store import Store, WriteConflict
+from arcade.storage.runs import WriteConflict
+from arcade.storage.store import Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace

@@ -2,19 +2,16 @@
 
 import asyncio
 import math
-from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakValueDictionary
-
-from sqlalchemy import Connection, select
 
 from arcade.errors import StorageError
 from arcade.journal.progress import Progress
 from arcade.runs.driver import RunDriver
 from arcade.storage.notify import EVENTS
-from arcade.storage.store import Store, lines_of, summary_of, transaction
-from arcade.storage.tables import runs
+from arcade.storage.store import Store
 
 Read = asyncio.Task[tuple[Sequence[str], bool]]
 """Gives events, and whether the run has ended."""
@@ -42,7 +39,7 @@ class EventFeed:
         self._store = store
         self._drivers = drivers
         self._waiters: WeakValueDictionary[str, _Waiters] = WeakValueDictionary()
-        store.news.subscribe(EVENTS, self._wake)
+        store.notifier.subscribe(EVENTS, self._wake)
 
     async def follow(self, run: str, after: int = 0) -> AsyncIterator[Sequence[str]]:
         """Every saved event past `after`, in order and in batches, until the run's last."""
@@ -55,7 +52,7 @@ class EventFeed:
                     after += len(lines)
                     yield lines
                 else:
-                    await journal.wait_for_news()
+                    await journal.wait_for_change()
             if driver.unsaved:
                 raise driver.unsaved
         while True:
@@ -100,7 +97,7 @@ class EventFeed:
         """Find the changes that no notification announced, with one query for all viewers."""
         if waiting := dict(self._waiters):
             try:
-                stored = await _in_play(self._store, list(waiting))
+                stored = await self._store.last_seqs(list(waiting))
             except StorageError:
                 stored = {}  # The viewers then read, and so get the error.
             for run, waiters in waiting.items():
@@ -123,7 +120,7 @@ class EventFeed:
             if not read.cancelled():
                 read.exception()  # If all its viewers have left, nobody else retrieves this.
 
-        read = waiters.reads[after] = asyncio.create_task(_read(self._store, run, after))
+        read = waiters.reads[after] = asyncio.create_task(self._store.tail(run, after))
         read.add_done_callback(forget)
         return read
 
@@ -131,15 +128,3 @@ class EventFeed:
         for name in list(self._waiters) if run is None else [run]:
             if waiters := self._waiters.pop(name, None):
                 waiters.changed.set()
-
-
-@transaction
-def _read(db: Connection, run: str, after: int) -> tuple[Sequence[str], bool]:
-    summary = summary_of(db, run)
-    return lines_of(db, run, after) if summary.last_seq > after else (), summary.outcome is not None
-
-
-@transaction
-def _in_play(db: Connection, among: Collection[str]) -> dict[str, int]:
-    rows = db.execute(select(runs.c.id, runs.c.last_seq, runs.c.outcome).where(runs.c.id.in_(among)))
-    return {row.id: row.last_seq for row in rows if row.outcome is None}

@@ -15,7 +15,7 @@ from arcade.providers.prices import Pricing
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.resume import ResumedAttempt
-from arcade.storage.store import NewRun
+from arcade.storage.runs import NewRun
 from arcade.storage.writer import Journal
 from puzzles.core.world import Level
 

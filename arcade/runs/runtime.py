@@ -57,7 +57,7 @@ async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
             runtime=settings.sandbox_runtime,
         ) as sandbox,
     ):
-        runtime, notifier = Runtime(store, sandbox, settings.silence_seconds), store.news
+        runtime, notifier = Runtime(store, sandbox, settings.silence_seconds), store.notifier
         poll_seconds = SAFETY_POLL_SECONDS if notifier.cross_process else POLL_SECONDS
         listening = [(notifier.listen, RECONNECT_SECONDS)] if notifier.cross_process else []
         async with (

@@ -15,7 +15,8 @@ from arcade.runs.helpers import Helpers
 from arcade.runs.run import Run
 from arcade.storage.hints import send_hint, sent_hints
 from arcade.storage.notify import STOPS
-from arcade.storage.store import LEASE_SECONDS, STOPPED, Store
+from arcade.storage.runs import LEASE_SECONDS, STOPPED
+from arcade.storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class RunSupervisor:
         self._silence_seconds = silence_seconds
         self._tasks: set[asyncio.Task[None]] = set()
         self._notified = asyncio.Event()
-        store.news.subscribe(STOPS, self._notify)
+        store.notifier.subscribe(STOPS, self._notify)
 
     @property
     def model_runs(self) -> list[str]:

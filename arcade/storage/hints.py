@@ -5,9 +5,9 @@ from collections.abc import Collection
 from sqlalchemy import Connection, select, update
 
 from arcade.errors import Conflict
-from arcade.storage.notify import STOPS, announce
-from arcade.storage.store import transaction
+from arcade.storage.notify import STOPS, notify
 from arcade.storage.tables import runs
+from arcade.storage.transaction import transaction
 
 MAX_HINTS = 20
 """For a run. A new conversation starts with them all."""
@@ -28,7 +28,7 @@ def send_hint(db: Connection, run: str, text: str) -> list[str]:
     if len(hints) > MAX_HINTS:
         raise Conflict(f"This run has had all of its {MAX_HINTS} hints.")
     db.execute(this.values(sent_hints=hints))
-    announce(db, STOPS, run)
+    notify(db, STOPS, run)
     return hints
 
 

@@ -6,8 +6,9 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, select, tu
 
 from arcade.journal.paths import level_name, model_name
 from arcade.journal.values import AGENT_CAUSES, Mode, Outcome, Record
-from arcade.storage.store import SUMMARIES, RunSummary, summary_of, transaction
+from arcade.storage.runs import SUMMARIES, RunSummary, summary_of
 from arcade.storage.tables import runs
+from arcade.storage.transaction import transaction
 
 RECORDED_AS = {"level": level_name, "agent": model_name}
 

@@ -1,4 +1,4 @@
-"""Tells processes that a run has changed. News names the run and no more: whoever hears it reads the journal."""
+"""Notifies processes that a run has changed. A notification carries the run's id, and readers fetch the events."""
 
 import asyncio
 from collections import defaultdict
@@ -10,45 +10,45 @@ from arcade.errors import StorageError
 from arcade.storage.database import cause_of
 
 EVENTS, STOPS = "arcade_events", "arcade_stops"
-"""PostgreSQL's channels. The second tells of hints too. Replicas of different releases must agree on them."""
+"""PostgreSQL's channels. The second is for hints too. Replicas of different releases must agree on them."""
 _NOTIFY = text("SELECT pg_notify(:channel, :run)")
 
 Subscriber = Callable[[str | None], None]
-"""Takes a run's id, or None when news of any run may have been missed."""
+"""Takes a run's id, or None when notifications for any run may have been missed."""
 
 
-def announce(db: Connection, channel: str, run: str) -> None:
-    """It is heard only if the transaction commits."""
-    db.info["announced"].append((channel, run))
+def notify(db: Connection, channel: str, run: str) -> None:
+    """It is delivered only if the transaction commits."""
+    db.info["notifications"].append((channel, run))
     if db.dialect.name == "postgresql":
         db.execute(_NOTIFY, {"channel": channel, "run": run})
 
 
-def announcements(db: Connection) -> list[tuple[str, str]]:
-    """A list that gathers those of the transaction now beginning."""
-    announced: list[tuple[str, str]] = []
-    db.info["announced"] = announced
-    return announced
+def collect_notifications(db: Connection) -> list[tuple[str, str]]:
+    """A list to which `notify` adds during the transaction that is beginning."""
+    notifications: list[tuple[str, str]] = []
+    db.info["notifications"] = notifications
+    return notifications
 
 
 class Notifier:
     def __init__(self, engine: Engine) -> None:
         self.cross_process = engine.dialect.name == "postgresql"
-        """Whether `listen` can bring other processes' news."""
+        """Whether `listen` can receive other processes' notifications."""
         self._engine = engine
         self._loop = asyncio.get_running_loop()
-        self._hearers = defaultdict[str, list[Subscriber]](list)
+        self._subscribers = defaultdict[str, list[Subscriber]](list)
 
-    def subscribe(self, channel: str, hearer: Subscriber) -> None:
-        self._hearers[channel].append(hearer)
+    def subscribe(self, channel: str, subscriber: Subscriber) -> None:
+        self._subscribers[channel].append(subscriber)
 
-    def spread(self, committed: Iterable[tuple[str, str]]) -> None:
+    def deliver(self, committed: Iterable[tuple[str, str]]) -> None:
         """Within this process, from any thread."""
         for channel, run in committed:
-            self._loop.call_soon_threadsafe(self._tell, channel, run)
+            self._loop.call_soon_threadsafe(self._dispatch, channel, run)
 
     async def listen(self) -> None:
-        """On a connection of its own, until that is lost."""
+        """Receive other processes' notifications on a dedicated connection, until it is lost."""
         import psycopg  # Only the extra `postgres` installs it.
 
         _, options = self._engine.dialect.create_connect_args(self._engine.url)
@@ -57,14 +57,14 @@ class Notifier:
             try:
                 await connection.execute(f"LISTEN {EVENTS}; LISTEN {STOPS}")
                 for channel in (EVENTS, STOPS):
-                    self._tell(channel, None)
+                    self._dispatch(channel, None)
                 async for notice in connection.notifies():
-                    self._tell(notice.channel, notice.payload)
+                    self._dispatch(notice.channel, notice.payload)
             finally:
                 await connection.close()
         except psycopg.Error as error:
             raise StorageError(f"Cannot listen to the database, and will try again: {cause_of(error)}.") from None
 
-    def _tell(self, channel: str, run: str | None) -> None:
-        for hearer in self._hearers[channel]:
-            hearer(run)
+    def _dispatch(self, channel: str, run: str | None) -> None:
+        for subscriber in self._subscribers[channel]:
+            subscriber(run)

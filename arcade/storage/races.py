@@ -6,9 +6,10 @@ from sqlalchemy import Connection, false, func, literal, null, select, update
 
 from arcade.errors import NotFound
 from arcade.journal.values import Outcome, Record
+from arcade.storage.runs import SUMMARIES, NewRun, RunSummary, create_runs
 from arcade.storage.seeds import close_seed
-from arcade.storage.store import SUMMARIES, NewRun, RunSummary, create_runs, transaction
 from arcade.storage.tables import AGENT_SECONDS, deleted_runs, runs
+from arcade.storage.transaction import transaction
 
 FEWEST_ENTRANTS = 2
 

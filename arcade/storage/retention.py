@@ -3,11 +3,13 @@
 import time
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, Table, case, delete, exists, false, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, case, delete, exists, false, func, or_, select
 
 from arcade.errors import Conflict
 from arcade.storage.database import insert_new
-from arcade.storage.store import Store, finished_run, transaction
+from arcade.storage.pictures import delete_unused_pictures
+from arcade.storage.runs import finished_run
+from arcade.storage.store import Store
 from arcade.storage.tables import (
     AGENT_SECONDS,
     deleted_runs,
@@ -15,7 +17,6 @@ from arcade.storage.tables import (
     levels,
     paces,
     pars,
-    pictures,
     run_pictures,
     runs,
     shared_seeds,
@@ -25,17 +26,12 @@ from arcade.storage.tables import (
     uploads,
     workers,
 )
+from arcade.storage.transaction import transaction
 from puzzles.registry import is_upload
 
 AT_A_TIME = 50
 """Expired rows in one transaction, which runs in play must wait for."""
 DAY = 86_400
-
-
-@transaction
-def amend(db: Connection, table: Table, name: str, changes: dict[str, bool]) -> None:
-    if changes:
-        db.execute(update(table).where(table.c.id == name).values(changes))
 
 
 @transaction
@@ -79,7 +75,7 @@ def _disband(db: Connection, sweep: str) -> bool:
     if found:
         db.execute(delete(shared_seeds).where(shared_seeds.c.name.startswith(f"{sweep}-")))
         db.execute(delete(paces).where(paces.c.name.startswith(f"{sweep} ")))
-    _delete_unused(db, shown)
+    delete_unused_pictures(db, shown)
     return bool(found)
 
 
@@ -141,7 +137,7 @@ def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
     seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(doomed)).returning(runs.c.shared_seed))) - {None}
     unshared = ~exists().where(runs.c.shared_seed == shared_seeds.c.name)
     db.execute(delete(shared_seeds).where(shared_seeds.c.name.in_(seeds), ~shared_seeds.c.open, unshared))
-    _delete_unused(db, shown)
+    delete_unused_pictures(db, shown)
 
 
 def _delete_upload(db: Connection, upload: str) -> int:
@@ -153,13 +149,5 @@ def _delete_upload(db: Connection, upload: str) -> int:
         for table, level in ((levels, levels.c.id), (pars, pars.c.level)):
             unlinked = ~exists().where(upload_levels.c.level == level)
             db.execute(delete(table).where(level.in_(names[start : start + 1_000]), unlinked))
-    _delete_unused(db, shown)
+    delete_unused_pictures(db, shown)
     return deleted
-
-
-def _delete_unused(db: Connection, hashes: Collection[str]) -> None:
-    unused = [
-        ~exists().where(table.c.hash == pictures.c.hash) for table in (run_pictures, level_pictures, sweep_pictures)
-    ]
-    for name in hashes:
-        db.execute(delete(pictures).where(pictures.c.hash == name, *unused))

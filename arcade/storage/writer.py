@@ -1,4 +1,4 @@
-"""The writing end of one run's journal."""
+"""Writes one run's journal."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,8 @@ from arcade.journal.progress import CallsInFlight
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import PictureRef
 from arcade.quotas import MEGABYTE, Visitor
-from arcade.storage.store import Batch, Store
+from arcade.storage.runs import Batch
+from arcade.storage.store import Store
 from puzzles.core.blobs import Blob, Picture
 
 NOTABLE_DELAY = 0.05
@@ -39,16 +40,16 @@ class Journal:
         self._pictures: list[Blob] = []
         self._hashes: set[str] = set()
         self._writer: asyncio.Task[StorageError | None] | None = None
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     @classmethod
     def begin(
-        cls, store: Store, visitor: Visitor, run: str, events: Sequence[Event], shown: Iterable[Blob]
+        cls, store: Store, visitor: Visitor, run: str, events: Sequence[Event], pictures: Iterable[Blob]
     ) -> tuple["Journal", Batch]:
         """The caller must store the batch, as a new run, before it uses the journal."""
         journal = cls(store, visitor, run)
-        for picture in shown:
-            journal._keep(picture)
+        for picture in pictures:
+            journal._attach(picture)
         for event in events:
             journal._number(event)
         journal.delays = Delays(journal.totals.lost)
@@ -76,13 +77,13 @@ class Journal:
         self._number(event)
         self._start_writer()
 
-    def keep(self, pictures: Sequence[Picture]) -> tuple[PictureRef, ...]:
-        """Save pictures with the next event, and give the names that it knows them by."""
+    def attach_pictures(self, pictures: Sequence[Picture]) -> tuple[PictureRef, ...]:
+        """Save pictures with the next event, and return references for that event to hold."""
         for picture in pictures:
-            self._keep(picture)
+            self._attach(picture)
         return tuple(PictureRef(hash=picture.hash, label=picture.label) for picture in pictures)
 
-    def _keep(self, picture: Blob) -> None:
+    def _attach(self, picture: Blob) -> None:
         if picture.hash not in self._hashes:
             self._hashes.add(picture.hash)
             self._pictures.append(picture)
@@ -94,12 +95,12 @@ class Journal:
             if error := await asyncio.shield(self._start_writer()):
                 raise error
 
-    async def wait_for_news(self) -> None:
-        await self._news.wait()
+    async def wait_for_change(self) -> None:
+        await self._changed.wait()
 
     def wake_viewers(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()
+        self._changed.set()
+        self._changed = asyncio.Event()
 
     def _number(self, event: Event) -> None:
         if self.totals.outcome:

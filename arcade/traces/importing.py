@@ -6,15 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, select
-
 from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Fork
 from arcade.levels.service import find_upload
 from arcade.quotas import MEGABYTE, Visitor
-from arcade.storage.store import Batch, NewRun, Store, create_runs, transaction
-from arcade.storage.tables import deleted_runs, sweeps, uploads
+from arcade.storage.imports import IdTaken, create_imported, require_unused_id
+from arcade.storage.runs import Batch, NewRun
+from arcade.storage.store import Store
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace, load_trace, read_trace
 from arcade.traces.verify import verify
@@ -28,11 +27,6 @@ class ImportResult(NamedTuple):
     """False if it was here already."""
     renamed_from: str | None = None
     """The trace's own id, if a deleted run, an upload or a sweep has that id here."""
-
-
-class _IdTaken(Exception):
-    def __init__(self, *, by_run: bool) -> None:
-        self.by_run = by_run
 
 
 def read_verified(data: bytes) -> Trace:
@@ -53,7 +47,7 @@ async def import_trace(store: Store, visitor: Visitor, trace: Trace, owner_token
                     store, visitor, replace(trace, events=[started, *trace.events[1:]]), lines, owner_token
                 )
             return ImportResult(started.run, new, renamed_from)
-        except _IdTaken as taken:
+        except IdTaken as taken:
             if taken.by_run and not renamed_from:
                 raise Conflict(f"A different run with the id {started.run} is already here.") from None
         # From its content, so that the same trace twice is still one run.
@@ -76,7 +70,7 @@ async def _keep(store: Store, visitor: Visitor, trace: Trace, lines: list[str], 
     batch = Batch.of(0, lines, [trace.pictures[name] for name in named], RunTotals(trace.events))
     visitor.take("storage_mb", batch.size / MEGABYTE)
     try:
-        await _create(store, NewRun(trace.started, batch, trace.seed, owner_token, imported=True))
+        await create_imported(store, NewRun(trace.started, batch, trace.seed, owner_token, imported=True))
     except StorageError:
         if await _is_here(store, trace.started.run, lines):
             return False
@@ -84,26 +78,15 @@ async def _keep(store: Store, visitor: Visitor, trace: Trace, lines: list[str], 
     return True
 
 
-@transaction
-def _create(db: Connection, new: NewRun) -> None:
-    create_runs(db, [new])
-    _require_unused(db, new.started.run)  # Again, since the insert waits for a deletion that is under way.
-
-
-def _require_unused(db: Connection, run: str) -> None:
-    if any(db.scalar(select(exists().where(table.c.id == run))) for table in (deleted_runs, uploads, sweeps)):
-        raise _IdTaken(by_run=False)
-
-
 async def _is_here(store: Store, run: str, lines: list[str]) -> bool:
-    """Raises `_IdTaken` if the id is not free for these events."""
+    """Raises `IdTaken` if the id is not free for these events."""
     try:
         await store.summary(run)
     except NotFound:
-        await transaction(_require_unused)(store, run)
+        await require_unused_id(store, run)
         return False
     if await store.lines(run) != lines:
-        raise _IdTaken(by_run=True)
+        raise IdTaken(by_run=True)
     return True
 
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from alembic import command
 
-from arcade.levels import pars, uploads
 from arcade.levels.service import LevelService
 from arcade.quotas import OPERATOR
-from arcade.storage import retention
+from arcade.storage import pars, retention, uploads
 from arcade.storage.database import open_database
 from arcade.storage.store import open_store
 from puzzles.files import read_collection
@@ -33,7 +32,7 @@ async def test_an_upload_keeps_its_problems_warnings_and_pars_until_it_is_delete
     async with open_store(tmp_path, None) as store:
         levels = library_of(store, InProcess())
         collection = await levels.read(OPERATOR, data, "set.xsb", "", family=None, size=3, reference=True)
-        upload, _ = await levels.keep(OPERATOR, collection, "set.xsb")
+        upload, _ = await levels.save_upload(OPERATOR, collection, "set.xsb")
         solvable, stuck, _ = collection.levels
         await levels.par(OPERATOR, solvable, "moves"), await levels.par(OPERATOR, stuck, "moves")
 

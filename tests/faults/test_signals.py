@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import psutil
 
 from arcade.storage.owners import digest
-from arcade.storage.store import LEASE_SECONDS
+from arcade.storage.runs import LEASE_SECONDS
 from tests.faults.scenes import HANG, command_playing, eventually, model_at, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, FakeProvider, call

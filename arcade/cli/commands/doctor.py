@@ -64,7 +64,7 @@ async def _try_helper() -> dict[str, Any]:
         return {
             "ok": works or settings.sandbox == "off",
             "data": str(settings.data),
-            "database": runtime.store.engine.dialect.name,
+            "database": runtime.store.dialect,
             "sandbox": report.name,
             "reason": report.detail,
             "helper": f"answered in {result.seconds * 1000:.0f} ms" if works else f"{result.status}: {result.output}",

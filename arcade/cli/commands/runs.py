@@ -13,7 +13,8 @@ from arcade.journal.values import Mode, Outcome
 from arcade.text import csv_text
 
 if TYPE_CHECKING:
-    from arcade.storage.store import RunSummary, Store
+    from arcade.storage.runs import RunSummary
+    from arcade.storage.store import Store
 
 
 def runs(
@@ -92,7 +93,7 @@ def _row(run: "RunSummary") -> list[str]:
 
 
 def _print_csv(found: "Sequence[RunSummary]") -> None:
-    from arcade.storage.store import RunSummary
+    from arcade.storage.runs import RunSummary
 
     rows = (run.model_dump(mode="json").values() for run in found)
     sys.stdout.buffer.write(csv_text(RunSummary.model_fields, rows).encode())

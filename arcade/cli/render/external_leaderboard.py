@@ -31,9 +31,9 @@ TITLES = {
 
 
 def print_contests(form: str) -> None:
-    from arcade.external.leaderboard import contests
+    from arcade.external.leaderboard import level_leaderboards
 
-    found = with_store(lambda store: contests(store, published_only=False))
+    found = with_store(lambda store: level_leaderboards(store, published_only=False))
     named = [dict(contest) | dict(one) | dict(one.best or ()) for contest in found for one in contest.standings]
     if form == "json":
         for contest in found:

@@ -10,7 +10,7 @@ from litestar.params import Parameter
 from litestar.types import ASGIApp
 
 from arcade.external.dispatch import ToolDispatcher
-from arcade.external.leaderboard import LevelLeaderboard, contests
+from arcade.external.leaderboard import LevelLeaderboard, level_leaderboards
 from arcade.http.dependencies import MAX_BODY_BYTES
 from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
@@ -31,7 +31,7 @@ async def mcp(request: Request[Any, Any, Any], runtime: Runtime, visitor: Visito
 async def outside_leaderboard(
     runtime: Runtime, public: bool, level: Annotated[str | None, Parameter(max_length=1_000)] = None
 ) -> list[LevelLeaderboard]:
-    return await contests(runtime.store, published_only=public, level=level)
+    return await level_leaderboards(runtime.store, published_only=public, level=level)
 
 
 ROUTES = [mcp, outside_leaderboard]

@@ -10,9 +10,9 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.params import Parameter
 
 from arcade.journal.values import Record
-from arcade.levels.pars import Proved
 from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
+from arcade.storage.pars import Proved
 from puzzles.core.solver import Metric
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES

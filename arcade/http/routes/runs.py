@@ -25,8 +25,7 @@ from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.listing import RunFilter, list_runs
-from arcade.storage.store import RunSummary
-from arcade.storage.tables import runs
+from arcade.storage.runs import RunSummary
 
 LAST_SEQ = 2**31 - 1
 
@@ -154,17 +153,17 @@ async def get_run(run_id: str, runtime: Runtime) -> RunSummary:
 async def change_run(
     run_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> RunSummary:
-    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.store.require_owner("run", run_id, bearer(authorization))
     if data.published and public:
         run = await runtime.store.summary(run_id)
         await retention.require_publishable(runtime.store, [run.level], run.parent)
-    await retention.amend(runtime.store, runs, run_id, data.model_dump(exclude_none=True))
+    await runtime.store.set_flags("run", run_id, published=data.published, unattended=data.unattended)
     return await runtime.store.summary(run_id)
 
 
 @delete("/api/runs/{run_id:str}", summary="Delete a run that has ended", security=OWNER)
 async def delete_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
-    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.store.require_owner("run", run_id, bearer(authorization))
     await retention.delete_run(runtime.store, run_id)
 
 
@@ -224,7 +223,7 @@ async def get_picture(run_id: str, picture: str, runtime: Runtime) -> Response[b
 
 @post("/api/runs/{run_id:str}/stop", summary="Stop a run", status_code=200, security=OWNER)
 async def stop_run(run_id: str, runtime: Runtime, authorization: Authorization = "") -> dict[str, bool]:
-    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.store.require_owner("run", run_id, bearer(authorization))
     await runtime.supervisor.stop(run_id)
     return {"ok": True}
 
@@ -239,7 +238,7 @@ async def stop_run(run_id: str, runtime: Runtime, authorization: Authorization =
 async def post_hint(
     run_id: str, data: HintRequest, request: Request[Any, Any, Any], runtime: Runtime, authorization: Authorization = ""
 ) -> dict[str, int]:
-    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.store.require_owner("run", run_id, bearer(authorization))
     return {"hints": await once(request, lambda: runtime.supervisor.hint(run_id, data.text))}
 
 
@@ -259,7 +258,7 @@ async def call_tool(
     data: dict[str, Any] | None = None,
     authorization: Authorization = "",
 ) -> ToolAnswer:
-    await runtime.store.require_owner(runs, run_id, bearer(authorization))
+    await runtime.store.require_owner("run", run_id, bearer(authorization))
     answer = await runtime.external_runs.call(visitor, run_id, tool, data or {}, bearer(authorization))
     return ToolAnswer(
         ok=answer.ok,

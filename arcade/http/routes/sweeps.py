@@ -18,7 +18,6 @@ from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
-from arcade.storage.tables import sweeps
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution.forecast import Forecast, forecast, recent_costs
 from arcade.sweeps.execution.in_process import VisitorSweeps, check_size, level_ids
@@ -143,7 +142,7 @@ async def get_results(sweep_id: str, runtime: Runtime, visitor: Visitor, format:
 
 @post("/api/sweeps/{sweep_id:str}/stop", summary="Stop a sweep and its runs", status_code=200, security=OWNER)
 async def stop_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> SweepSummary:
-    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
     await sweep_store.stop(runtime.store, sweep_id, "Its owner stopped it.")
     return await sweep_store.summary(runtime.store, sweep_id)
 
@@ -165,7 +164,7 @@ async def resume_sweep(
     data: Resumption | None = None,
     authorization: Authorization = "",
 ) -> SweepSummary:
-    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
     data, entries = data or Resumption(), await sweep_store.entries(runtime.store, sweep_id)
     await visitor_sweeps.resume(
         visitor,
@@ -180,16 +179,16 @@ async def resume_sweep(
 async def change_sweep(
     sweep_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> SweepSummary:
-    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
     if data.published and public:
         await retention.require_publishable(runtime.store, await level_ids(runtime.store, sweep_id))
-    await retention.amend(runtime.store, sweeps, sweep_id, data.model_dump(exclude_none=True))
+    await runtime.store.set_flags("sweep", sweep_id, published=data.published, unattended=data.unattended)
     return await sweep_store.summary(runtime.store, sweep_id)
 
 
 @delete("/api/sweeps/{sweep_id:str}", summary="Delete a sweep that has ended, with its runs", security=OWNER)
 async def delete_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
-    await runtime.store.require_owner(sweeps, sweep_id, bearer(authorization))
+    await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
     if (await sweep_store.summary(runtime.store, sweep_id)).state == "running":
         raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
     await retention.delete_sweep(runtime.store, sweep_id)

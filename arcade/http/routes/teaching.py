@@ -9,11 +9,11 @@ from litestar.params import Parameter
 from arcade.async_cache import AsyncCache
 from arcade.http.routes.levels import LevelId
 from arcade.journal.values import Record
-from arcade.levels import uploads
 from arcade.levels.comparisons import comparison_json
 from arcade.quotas import Visitor
 from arcade.review.quiz import GradedGuess, Guess
 from arcade.runs.runtime import Runtime
+from arcade.storage import uploads
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 from puzzles.teaching.recording import Comparison

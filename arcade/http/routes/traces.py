@@ -10,7 +10,7 @@ from arcade.quotas import Visitor
 from arcade.review.report import Review
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
-from arcade.storage.store import RunSummary
+from arcade.storage.runs import RunSummary
 from arcade.traces.export import atif_archive, trace_schema
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import MAX_TRACE_BYTES, Trace, load_trace

@@ -12,11 +12,10 @@ from arcade.http.bodies import uploaded_file
 from arcade.http.dependencies import OWNER, Authorization, Ids, bearer
 from arcade.http.routes.levels import SearchedCard, searched_card_of
 from arcade.journal.values import Record
-from arcade.levels import pars, uploads
-from arcade.levels.uploads import Cut, Problem, UploadSummary
 from arcade.quotas import Visitor
 from arcade.runs.runtime import Runtime
-from arcade.storage import retention, tables
+from arcade.storage import pars, retention, uploads
+from arcade.storage.uploads import Cut, Problem, UploadSummary
 from puzzles.files import MAX_FILE_BYTES
 
 FORM_BYTES = 10_000
@@ -87,7 +86,7 @@ async def upload(
     if not collection.levels:
         causes = " ".join(one.error_message for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
-    kept, owner_token = await runtime.levels.keep(visitor, collection, name)
+    kept, owner_token = await runtime.levels.save_upload(visitor, collection, name)
     proved = await pars.of_upload(runtime.store, kept)
     levels = [
         UploadedLevel(
@@ -141,12 +140,10 @@ async def change_upload(
     public: bool,
     authorization: Authorization = "",
 ) -> UploadSummary:
-    await runtime.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    await runtime.store.require_owner("upload", upload_id, bearer(authorization))
     if data.size is not None or data.reference is not None:
         await runtime.levels.cut_again(visitor, upload_id, _salt(public), data.size, data.reference)
-    await retention.amend(
-        runtime.store, tables.uploads, upload_id, data.model_dump(include={"published"}, exclude_none=True)
-    )
+    await runtime.store.set_flags("upload", upload_id, published=data.published)
     return await uploads.summary_of(runtime.store, upload_id)
 
 
@@ -157,7 +154,7 @@ async def change_upload(
     security=OWNER,
 )
 async def delete_upload(upload_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
-    await runtime.store.require_owner(tables.uploads, upload_id, bearer(authorization))
+    await runtime.store.require_owner("upload", upload_id, bearer(authorization))
     await retention.delete_upload(runtime.store, upload_id)
 
 

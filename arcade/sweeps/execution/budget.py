@@ -10,8 +10,9 @@ from sqlalchemy import Connection, select, update
 from arcade.agents.endings import Ending, RunEnding
 from arcade.agents.shared_budget import SharedBudget
 from arcade.storage.database import insert_new
-from arcade.storage.store import Store, transaction
+from arcade.storage.store import Store
 from arcade.storage.tables import attempts, paces
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.admission import in_play, starves
 from arcade.sweeps.execution.store import lock
 from arcade.sweeps.suite.plan import Entry

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, select, true
 
 from arcade.journal.values import Record, Usage, has_explorers
 from arcade.money import rough_dollars
-from arcade.storage.store import transaction
 from arcade.storage.tables import sweeps, trials
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.entries import read_entries
 from arcade.sweeps.suite.plan import Entry
 

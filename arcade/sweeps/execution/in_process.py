@@ -15,8 +15,9 @@ from arcade.quotas import Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.owners import new_token
-from arcade.storage.store import LEASE_SECONDS, transaction
+from arcade.storage.runs import LEASE_SECONDS
 from arcade.storage.tables import sweep_levels, sweeps, workers
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
 from arcade.sweeps.execution.runner import TrialRunner

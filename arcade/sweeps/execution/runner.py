@@ -21,8 +21,9 @@ from arcade.runs.resume import ResumedAttempt
 from arcade.runs.run import Attempt, SeededLevel, new_run_id
 from arcade.runs.runtime import POLL_SECONDS, Runtime
 from arcade.storage.database import insert_new
-from arcade.storage.store import LEASE_SECONDS, transaction
+from arcade.storage.runs import LEASE_SECONDS
 from arcade.storage.tables import sweeps, workers
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
 from arcade.sweeps.execution.budget import SweepBudget

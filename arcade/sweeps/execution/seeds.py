@@ -10,8 +10,8 @@ from sqlalchemy import Connection, select, update
 
 from arcade.errors import Conflict
 from arcade.storage.seeds import share_seed
-from arcade.storage.store import transaction
 from arcade.storage.tables import runs, shared_seeds, trials
+from arcade.storage.transaction import transaction
 from puzzles.registry import FAMILIES
 
 

@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from arcade.errors import Conflict, NotFound
-from arcade.storage.owners import digest
-from arcade.storage.store import keep_blobs, transaction
+from arcade.storage.owners import token_hash
+from arcade.storage.pictures import insert_pictures
 from arcade.storage.tables import (
     attempts,
     pictures,
@@ -22,6 +22,7 @@ from arcade.storage.tables import (
     trials,
     workers,
 )
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.entries import read_entries, replace_entry, write_entry
 from arcade.sweeps.execution.seeds import publish_seeds
 from arcade.sweeps.execution.status import SweepState, SweepSummary
@@ -66,7 +67,7 @@ def enter_own(db: Connection, plan: Plan, *, fresh: bool, retry_failed: bool, pu
 
 @transaction
 def enter_visitors(db: Connection, plan: Plan, owner_token: str, *, unattended: bool) -> str:
-    sweep = _create(db, plan, digest(owner_token), unattended=unattended)
+    sweep = _create(db, plan, token_hash(owner_token), unattended=unattended)
     _add_trials(db, sweep, plan)
     return sweep
 
@@ -189,7 +190,7 @@ def _create(db: Connection, plan: Plan, owner_hash: str, *, unattended: bool) ->
         rows.append(place | named | {"par": dict(level.par), "pictures": hashes})
     db.execute(insert(sweep_levels), rows)
     if shown := {blob.hash: blob for level in plan.levels for blob in level.sealed}:
-        keep_blobs(db, list(shown.values()))
+        insert_pictures(db, list(shown.values()))
         db.execute(insert(sweep_pictures), [{"sweep": sweep, "hash": name} for name in shown])
     return sweep
 

@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, update
 
 from arcade.errors import Conflict
-from arcade.storage.store import NewRun, create_runs, transaction
+from arcade.storage.runs import NewRun, create_runs
 from arcade.storage.tables import attempts, runs, sweep_entries, sweeps, trials
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.admission import next_trials
 from arcade.sweeps.execution.seeds import publish_seeds
 from arcade.sweeps.execution.status import Score, TrialState

@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from arcade.errors import NotFound
-from arcade.storage.store import transaction
 from arcade.storage.tables import attempts, runs, sweep_entries, sweep_levels, sweeps, trials, workers
+from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.status import Score, SweepSummary, TrialState
 from arcade.sweeps.execution.store import UNPRICED, summary_of
 from arcade.sweeps.results.schema import SuiteSummary

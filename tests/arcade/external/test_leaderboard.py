@@ -6,13 +6,14 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import create_engine, insert, select
 
-from arcade.external.leaderboard import EMPTY_ROWS, contests
+from arcade.external.leaderboard import level_leaderboards
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork
 from arcade.runs.run import SeededLevel
+from arcade.storage.external_leaderboard import EMPTY_ROWS
 from arcade.storage.tables import runs
 from arcade.traces.importing import import_trace
 from arcade.traces.trace import load_trace
@@ -43,7 +44,7 @@ async def play(runtime, name, *calls, level=WAREHOUSE, **terms):
 
 
 async def table(runtime):
-    found = await contests(runtime.store, published_only=False)
+    found = await level_leaderboards(runtime.store, published_only=False)
     return {one.mode: [(row.agent_name, row.rank, row.solved, row.runs) for row in one.standings] for one in found}
 
 
@@ -100,7 +101,7 @@ async def guess_on_a_snapshot(runtime, codes):
 
 
 async def bests(runtime):
-    [contest] = await contests(runtime.store, published_only=False)
+    [contest] = await level_leaderboards(runtime.store, published_only=False)
     return [(row.agent_name, row.best.moves, row.best.refused, row.best.snapshot_moves) for row in contest.standings]
 
 
@@ -129,7 +130,7 @@ async def test_where_nothing_is_hidden_snapshots_only_break_ties(runtime):
 async def test_runs_with_and_without_lessons_rank_apart(runtime):
     for lessons in (True, False):
         await play(runtime, "Pupil", "; ".join(solution(ROOM)), level=ROOM, lessons=lessons)
-    found = await contests(runtime.store, published_only=False)
+    found = await level_leaderboards(runtime.store, published_only=False)
     assert [(one.lessons, one.standings[0].rank, one.standings[0].runs) for one in found] == [
         (False, 1, 1),
         (True, 1, 1),
@@ -140,13 +141,13 @@ async def test_runs_with_and_without_lessons_rank_apart(runtime):
 async def test_ten_thousand_empty_runs_push_no_result_off_the_board(runtime, level):
     await play(runtime, "Winner", "drr")
     await play(runtime, "Loser", "rd")
-    before = (await contests(runtime.store, published_only=False))[0].standings
+    before = (await level_leaderboards(runtime.store, published_only=False))[0].standings
     empty = await play(runtime, "Flood")
     with runtime.store.engine.begin() as db:
         row = db.execute(select(runs).where(runs.c.id == empty)).one()._asdict()
         copies = [row | {"id": f"r{n}", "standing": f"s{n}", "level": level.format(n)} for n in range(10_000)]
         db.execute(insert(runs), copies)
-    found = await contests(runtime.store, published_only=False)
+    found = await level_leaderboards(runtime.store, published_only=False)
     assert (found[0].level, found[0].standings[:2]) == (WAREHOUSE, before)
     assert sum(len(one.standings) for one in found) == 2 + EMPTY_ROWS
 
@@ -171,7 +172,7 @@ async def test_runs_of_the_first_release_stay_listed_with_their_tries_and_nobody
 
     async with open_test_runtime(old) as upgraded:
         await play(upgraded, "Guesser", "look", level=ROOM)
-        taught, untaught = await contests(upgraded.store, published_only=False)
+        taught, untaught = await level_leaderboards(upgraded.store, published_only=False)
     earlier, later = taught.standings
     assert (earlier.agent_id, earlier.runs, earlier.best.refused, earlier.best.snapshot_moves) == (None, 2, 5, 1)
     assert (bool(later.agent_id), later.runs, untaught.lessons) == (True, 1, False)

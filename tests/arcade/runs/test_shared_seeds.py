@@ -8,7 +8,8 @@ from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.storage.seeds import close_seed, share_seed
-from arcade.storage.store import open_store, transaction
+from arcade.storage.store import open_store
+from arcade.storage.transaction import transaction
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from puzzles.registry import find_level

@@ -13,19 +13,21 @@ from sqlalchemy import event, func, select, update
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
 from arcade.journal.events import EVENT, Notice
 from arcade.journal.totals import RunTotals
-from arcade.levels import uploads
+from arcade.levels.uploads import size_of, with_upload_id
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
 from arcade.runs.feed import EventFeed
 from arcade.runs.run import SeededLevel
-from arcade.storage import retention, tables
+from arcade.storage import retention, tables, uploads
 from arcade.storage.database import open_database
 from arcade.storage.listing import RunFilter, list_runs
-from arcade.storage.notify import EVENTS, STOPS, announce
+from arcade.storage.notify import EVENTS, STOPS, notify
 from arcade.storage.races import create_race, find_race
+from arcade.storage.runs import Batch, WriteConflict
 from arcade.storage.seeds import close_seed, share_seed
-from arcade.storage.store import Batch, WriteConflict, open_store, transaction
+from arcade.storage.store import open_store
+from arcade.storage.transaction import transaction
 from puzzles.files import Entry
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
@@ -49,7 +51,7 @@ async def say(run, text="Hello."):
 
 async def end(run, outcome="gave_up"):
     journal = run.journal
-    journal.add(journal.totals.finish(outcome, "person", "Enough.", run.start.seed))
+    journal.add(journal.totals.finish(outcome, "person", "Enough.", None if run.start.shared_as else run.start.seed))
     await journal.flush()
     return run
 
@@ -68,9 +70,9 @@ async def listed(store, *paging, ids=None, **only):
 
 
 async def upload(store, name, level=JIGSAW):
-    own = uploads.with_upload_id(find_level(level), "file", "")
+    own = with_upload_id(find_level(level), "file", "")
     entry = Entry(1, 1, own.title, own)
-    await uploads.save(store, name, "its token", "Café.xsb", uploads.size_of(entry), [entry])
+    await uploads.save(store, name, "its token", "Café.xsb", size_of(entry), [entry])
     return own
 
 
@@ -172,11 +174,11 @@ class TestStore:
 
     async def test_only_its_token_owns_a_run_and_no_id_is_a_database_error(self, store):
         run = await begin(store)
-        await store.require_owner(tables.runs, run.id, run.owner_token)
+        await store.require_owner("run", run.id, run.owner_token)
         with pytest.raises(NotOwner):
-            await store.require_owner(tables.runs, run.id, "a\0b")
+            await store.require_owner("run", run.id, "a\0b")
         for name in ("nobody", "a\0b", "\ud800"):
-            for asking in (store.summary(name), store.require_owner(tables.runs, name, run.owner_token)):
+            for asking in (store.summary(name), store.require_owner("run", name, run.owner_token)):
                 with pytest.raises(NotFound):
                     await asking
 
@@ -203,7 +205,7 @@ class TestStore:
     async def test_lists_are_newest_first_filtered_and_paged_through_equal_times(self, store):
         maze = (await end(await begin(store, mode="solo"))).id
         crates = [(await begin(store, WAREHOUSE)).id for _ in range(3)]
-        await retention.amend(store, tables.runs, crates[0], {"published": True})
+        await store.set_flags("run", crates[0], published=True)
         assert await listed(store) == [*reversed(crates), maze]
         for only in ({"family": "maze"}, {"level": CORRIDOR}, {"mode": "solo"}, {"outcome": "gave_up"}):
             assert await listed(store, **only) == [maze]
@@ -245,7 +247,7 @@ class TestStore:
         _old, published = [await end(await begin(store)) for _ in range(2)]
         driven, _abandoned = await begin(store), await begin(store, agent="external")
         await upload(store, "old")
-        await retention.amend(store, tables.runs, published.id, {"published": True})
+        await store.set_flags("run", published.id, published=True)
         for table, born in ((tables.runs, "started_at"), (tables.uploads, "added_at")):
             await execute(store, update(table).values({born: table.c[born] - 3 * retention.DAY}))
         young = await end(await begin(store))
@@ -260,7 +262,7 @@ class TestStore:
 
     async def test_an_uploaded_level_comes_back_whole_and_is_kept_while_any_upload_has_it(self, store, other):
         level, _ = await upload(store, "first"), await upload(other, "second")
-        await retention.amend(store, tables.uploads, "first", {"published": True})
+        await store.set_flags("upload", "first", published=True)
         assert [one.id for one in await uploads.list_uploads(other, 5, None, None)] == ["second", "first"]
         assert [(one.id, one.name) for one in await uploads.list_uploads(other, 5, None, True)] == [
             ("first", "Café.xsb")
@@ -275,11 +277,11 @@ class TestStore:
     async def test_this_process_hears_of_what_was_committed_and_of_nothing_else(self, store):
         heard = []
         for channel in (EVENTS, STOPS):
-            store.news.subscribe(channel, lambda run, channel=channel: heard.append((channel, run)))
+            store.notifier.subscribe(channel, lambda run, channel=channel: heard.append((channel, run)))
 
         @transaction
         def think_better(db):
-            announce(db, EVENTS, "undone")
+            notify(db, EVENTS, "undone")
             raise Conflict("No.")
 
         with pytest.raises(Conflict):

@@ -83,7 +83,7 @@ async def test_a_fork_is_imported_only_if_it_starts_from_the_parent_that_it_name
 async def test_a_trace_takes_over_neither_an_uploads_id_nor_its_levels(runtime):
     options = {"family": None, "size": 3, "reference": True}
     collection = await runtime.levels.read(OPERATOR, b"######\n#@$ .#\n######", "mine.xsb", "salt", **options)
-    upload, _ = await runtime.levels.keep(OPERATOR, collection, "mine.xsb")
+    upload, _ = await runtime.levels.save_upload(OPERATOR, collection, "mine.xsb")
     level = collection.levels[0]
     forged = await played(runtime, SeededLevel(replace(find_level(WAREHOUSE), id=level.id)), "drr")
     with pytest.raises(Conflict, match="that was uploaded here"):

@@ -1,4 +1,4 @@
-"""What searches have proved about levels, kept so that no restart loses it."""
+"""What searches have proved about levels, stored so that no restart loses it."""
 
 import hashlib
 import json
@@ -6,8 +6,8 @@ import json
 from sqlalchemy import Connection, select
 
 from arcade.storage.database import insert_new
-from arcade.storage.store import transaction
 from arcade.storage.tables import pars, upload_levels
+from arcade.storage.transaction import transaction
 from puzzles.core.world import Level
 
 Proved = dict[str, int | None]

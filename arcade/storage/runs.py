@@ -1,0 +1,315 @@
+"""Runs and their events. Processes can share a database, since a write succeeds only at the journal's present end."""
+
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
+
+from arcade.errors import BadInput, Conflict, NotFound, StorageError
+from arcade.journal.agent_tokens import leaderboard_columns
+from arcade.journal.events import EVENT, FORMAT, RunStarted
+from arcade.journal.format1 import upgrade
+from arcade.journal.totals import RunTotals
+from arcade.journal.values import AgentKind, Cause, Mode, Outcome, PlayedBy, Record
+from arcade.storage.notify import EVENTS, STOPS, notify
+from arcade.storage.owners import token_hash
+from arcade.storage.pictures import insert_run_pictures
+from arcade.storage.seeds import published_seed, share_seed
+from arcade.storage.tables import events, runs
+from puzzles.core.blobs import Blob
+from puzzles.core.world import ObservationKind
+
+LEASE_SECONDS = 10.0
+STOPPED = "Stopped by its owner."
+MAX_NAME_BYTES = 2_000
+"""Of a level's id and an agent's name together. Both are indexed, and PostgreSQL bounds an index's entries."""
+
+
+class WriteConflict(StorageError):
+    """Another process wrote to this journal first."""
+
+
+class RunSummary(Record):
+    """A run without its events. `outcome` is null while it is in play, and a cost is null when it is unknown."""
+
+    id: str
+    level: str
+    family: str
+    title: str
+    agent: str
+    agent_kind: AgentKind
+    agent_name: str | None
+    """What an external agent calls itself. Nobody has checked it."""
+    mode: Mode
+    observation: ObservationKind
+    base_url: str | None
+    parent: str | None
+    """The run that it was forked from."""
+    race: str | None
+    sweep: str | None
+    retry_of: str | None
+    """In a sweep, the attempt before this one."""
+    imported: bool
+    published: bool
+    """Whether a public service lists it."""
+    unattended: bool
+    """Whether it continues with nobody watching."""
+    outcome: Outcome | None
+    cause: Cause | None
+    """Null while it is in play, and for a run of trace format 1, as `cut_offs` and `faults` are."""
+    moves: int
+    hinted: bool
+    """Whether a person sent it a hint, so that it does not rank."""
+    cut_offs: int | None
+    faults: int | None
+    """Requests to the provider that failed."""
+    cost_usd: float | None
+    carried_usd: float | None
+    """In a sweep, the cost of the play that it took over. That is in earlier attempts' `cost_usd`, not in its own."""
+    cost_at_most: bool
+    """Whether the cost rests on an assumed price."""
+    estimated_usd: float | None
+    tokens: int
+    estimated_tokens: int
+    started_at: datetime
+    finished_at: datetime | None
+    last_seq: int
+    played_by: PlayedBy | None
+    """Null unless it is an external run."""
+    parent_stored: bool
+    """False if it has no parent, or its parent was deleted or never imported."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Events that follow the event numbered `after`, as JSON, with the run's totals after them."""
+
+    after: int
+    lines: Sequence[str]
+    pictures: Sequence[Blob]
+    totals: dict[str, Any]
+
+    @classmethod
+    def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Blob], totals: RunTotals) -> "Batch":
+        columns: dict[str, Any] = {
+            "last_seq": after + len(lines),
+            "moves": totals.moves,
+            "played_by": totals.played_by,
+            "hinted": totals.hints > 0,
+            "tokens": totals.usage.total,
+            "cost_usd": totals.cost_usd,
+            "carried_usd": totals.carried_usd,
+            "cost_at_most": totals.cost_at_most,
+            "estimated_usd": None if totals.cost_usd is None else 0,
+            "estimated_tokens": 0,
+        }
+        if end := totals.end:
+            columns |= {
+                "outcome": end.outcome,
+                "cause": end.cause,
+                "seconds": end.seconds,
+                "cut_offs": end.cut_offs,
+                "faults": end.faults,
+                "estimated_usd": totals.reserved_usd,
+                "estimated_tokens": totals.reserved_tokens,
+                "refused": totals.refused,
+                "snapshot_moves": totals.snapshot_moves,
+                "assisted": totals.assisted,
+                "finished_at": totals.latest.timestamp(),
+                "lease_until": None,
+            }
+        return cls(after, lines, pictures, columns)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(map(len, self.lines)) + sum(len(picture.data) for picture in self.pictures)
+
+
+@dataclass(frozen=True)
+class NewRun:
+    started: RunStarted
+    batch: Batch
+    seed: str = field(repr=False)
+    owner_token: str | None = field(default=None, repr=False)
+    sealed: Sequence[Blob] = ()
+    shared_as: str | None = None
+    """The name under which other runs share its seed."""
+    imported: bool = False
+    unattended: bool = False
+    agent_token: str | None = field(default=None, repr=False)
+
+    @property
+    def size(self) -> int:
+        return self.batch.size + sum(len(picture.data) for picture in self.sealed)
+
+
+_PARENT_STORED = exists().where(runs.alias("parents").c.id == runs.c.parent).label("parent_stored")
+SUMMARIES = select(*(runs.c[name] for name in RunSummary.model_fields if name != "parent_stored"), _PARENT_STORED)
+# The statements of every turn and every viewer are built once: building one costs more than running it.
+_SUMMARY = SUMMARIES.where(runs.c.id == bindparam("run"))
+_WITHHOLDS_SEED = runs.c.shared_seed.is_not(None) & runs.c.outcome.is_not(None)
+_LINES = (
+    select(events.c.json, runs.c.format, _WITHHOLDS_SEED.label("withholds_seed"))
+    .join_from(events, runs)
+    .where(events.c.run == bindparam("run"), events.c.seq > bindparam("after"))
+    .order_by(events.c.seq)
+)
+_ADD_EVENTS = insert(events)
+_ADVANCE = (
+    update(runs)
+    .where(runs.c.id == bindparam("run"), runs.c.last_seq == bindparam("after"), runs.c.outcome.is_(None))
+    .values(size=runs.c.size + bindparam("added"))
+)
+
+
+def append(db: Connection, run: str, batch: Batch) -> None:
+    if not db.execute(_ADVANCE, {"run": run, "after": batch.after, "added": batch.size, **batch.totals}).rowcount:
+        raise WriteConflict("Another process wrote to this run first.")
+    insert_run_pictures(db, run, batch.pictures, sealed=False)
+    rows = [{"run": run, "seq": seq, "json": line} for seq, line in enumerate(batch.lines, batch.after + 1)]
+    db.execute(_ADD_EVENTS, rows)
+    if batch.after:  # A new run has no viewers yet.
+        notify(db, EVENTS, run)
+
+
+def create_runs(db: Connection, new_runs: Sequence[NewRun]) -> None:
+    for new in new_runs:
+        if new.shared_as and share_seed(db, new.shared_as, new.seed) != new.seed:
+            raise Conflict("Another seed is shared under that name.")
+        _create(db, new)
+
+
+def _create(db: Connection, new: NewRun) -> None:
+    started, batch, owner_token = new.started, new.batch, new.owner_token
+    if len(f"{started.level.id}{started.agent}".encode(errors="replace")) > MAX_NAME_BYTES:
+        raise BadInput(f"The level's id and the agent's name take more than {MAX_NAME_BYTES:,} bytes.")
+    row = {
+        "id": started.run,
+        "owner_hash": token_hash(owner_token) if owner_token else "",
+        "imported": new.imported,
+        "unattended": new.unattended,
+        "size": new.size - batch.size,
+        "parent": started.fork and started.fork.run,
+        "seed": new.seed,
+        "shared_seed": new.shared_as,
+        "lease_until": None if started.agent_kind == "external" else time.time() + LEASE_SECONDS,
+        "stop_requested": False,
+        "level": started.level.id,
+        "family": started.level.family,
+        "title": started.level.title,
+        "agent": started.agent,
+        "agent_kind": started.agent_kind,
+        "format": FORMAT,
+        "agent_name": started.agent_name,
+        "mode": started.mode,
+        "observation": started.observation,
+        "base_url": started.base_url,
+        # A trace's own clock can say anything, and must not keep it at the top of the list.
+        "started_at": min(started.at.timestamp(), time.time()),
+        "imported_at": time.time() if new.imported else None,
+    }
+    if started.agent_name and not (started.fork or new.imported):
+        row |= leaderboard_columns(started, new.agent_token)
+    db.execute(insert(runs), row | batch.totals | {"last_seq": 0, "outcome": None})
+    append(db, started.run, batch)
+    insert_run_pictures(db, started.run, new.sealed, sealed=True)
+
+
+def summary_of(db: Connection, run: str) -> RunSummary:
+    row = db.execute(_SUMMARY, {"run": run}).first() if run.isprintable() else None
+    if row is None:
+        raise NotFound("There is no run with that id.")
+    return RunSummary(**row._asdict())
+
+
+def finished_run(db: Connection, run: str) -> RunSummary:
+    summary = summary_of(db, run)
+    if summary.outcome is None:
+        # A review, a verification or a fork's solution would tell its player the answer.
+        raise Conflict("This run is still in play. Stop it, or wait for its end.")
+    if published_seed(db, run) is None:
+        advice = "Play its sweep to the end." if summary.sweep else "Stop them, or wait for them."
+        raise Conflict(f"This run shares its secret seed with others that have not ended. {advice}")
+    return summary
+
+
+def seed_of(db: Connection, run: str) -> str:
+    return str(db.scalar(select(runs.c.seed).where(runs.c.id == run)))
+
+
+def lines_of(db: Connection, run: str, after: int = 0) -> list[str]:
+    """The events as JSON in today's format, and with a shared seed once it is published."""
+    rows = db.execute(_LINES, {"run": run, "after": after}).all()
+    lines = [line if stored == FORMAT else upgrade(line).line() for line, stored, _ in rows]
+    if rows and rows[-1].withholds_seed and (seed := published_seed(db, run)):
+        lines[-1] = EVENT.validate_json(lines[-1]).model_copy(update={"secret_seed": seed}).line()
+    return lines
+
+
+def tail(db: Connection, run: str, after: int) -> tuple[Sequence[str], bool]:
+    """The events past `after`, and whether the run has ended."""
+    summary = summary_of(db, run)
+    return lines_of(db, run, after) if summary.last_seq > after else (), summary.outcome is not None
+
+
+def last_seqs(db: Connection, among: Collection[str]) -> dict[str, int]:
+    """By id, for those of these runs that are in play."""
+    rows = db.execute(select(runs.c.id, runs.c.last_seq, runs.c.outcome).where(runs.c.id.in_(among)))
+    return {row.id: row.last_seq for row in rows if row.outcome is None}
+
+
+def mark_watched(db: Connection, seen: Collection[str]) -> None:
+    db.execute(update(runs).where(runs.c.id.in_(seen), runs.c.outcome.is_(None)).values(watched_at=time.time()))
+
+
+def unwatched(db: Connection, among: Collection[str], since: float) -> list[str]:
+    last_seen = func.coalesce(runs.c.watched_at, runs.c.started_at)
+    return list(db.scalars(select(runs.c.id).where(runs.c.id.in_(among), ~runs.c.unattended, last_seen < since)))
+
+
+def request_stop(db: Connection, run: str) -> None:
+    requesting = update(runs).where(runs.c.id == run, runs.c.outcome.is_(None)).values(stop_requested=True)
+    kind = db.scalar(requesting.returning(runs.c.agent_kind))
+    if kind == "external":  # It has no driver to act on the request.
+        _end(db, run, "stopped", "person", STOPPED)
+    elif kind:
+        notify(db, STOPS, run)
+
+
+def stops_requested(db: Connection, among: Collection[str]) -> list[str]:
+    return list(db.scalars(select(runs.c.id).where(runs.c.id.in_(among), runs.c.stop_requested)))
+
+
+def renew_leases(db: Connection, driven: Collection[str]) -> None:
+    db.execute(
+        update(runs)
+        .where(runs.c.id.in_(driven), runs.c.outcome.is_(None))
+        .values(lease_until=time.time() + LEASE_SECONDS)
+    )
+
+
+def end_expired(db: Connection, driven: Collection[str] = ()) -> None:
+    """End, as `interrupted`, each run whose driver has stopped renewing its lease."""
+    expired = runs.c.lease_until < time.time()
+    for run in db.scalars(select(runs.c.id).where(expired, runs.c.id.not_in(driven))).all():
+        # Taking the lease locks the row, against both a late driver and another process that is doing this.
+        taking = update(runs).where(runs.c.id == run, expired).values(lease_until=time.time() + LEASE_SECONDS)
+        if db.execute(taking).rowcount:
+            # A run that a newer release wrote is for that release to end, and must not keep this one from starting.
+            with suppress(ValidationError):
+                _end(db, run, "interrupted", "service", "The process that drove this run went away.")
+
+
+def _end(db: Connection, run: str, outcome: Outcome, cause: Cause, reason: str) -> None:
+    earlier = [EVENT.validate_json(line) for line in lines_of(db, run)]
+    totals = RunTotals(earlier)
+    unshared = db.scalar(select(runs.c.seed).where(runs.c.id == run, runs.c.shared_seed.is_(None)))
+    last = totals.finish(outcome, cause, reason, unshared).chained(len(earlier) + 1, earlier[-1].digest)
+    totals.add(last)
+    append(db, run, Batch.of(len(earlier), [last.line()], (), totals))
