@@ -26,26 +26,37 @@ Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ARCADE_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="ARCADE_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
 
     data: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("agent-puzzle-arcade", appauthor=False)
+    """The folder that holds the database. By default it is in the platform's user data folder."""
     database_url: str | None = Field(default=None, repr=False)
+    """A SQLite or PostgreSQL URL, in place of `arcade.db` in that folder. `postgres://` and libpq options such as
+    `?sslmode=require` work. Write an `@` in a password as `%40`."""
     sandbox: Choice = "auto"
+    """Where helpers run. `auto` uses Docker if an engine answers at startup, and otherwise WebAssembly."""
     sandbox_image: str | None = None
+    """A Docker image for helpers, which the engine must already have. It needs only `python3`, 3.8 or newer."""
     sandbox_runtime: str | None = None
-    """The engine's name for a container runtime, such as `runsc` for gVisor."""
+    """A container runtime that the Docker engine has registered, such as gVisor's `runsc`."""
     allowed_hosts: Annotated[Words, AfterValidator(_bare_hosts)] = ()
-    """Names that the service answers to, beside the loopback ones."""
+    """Host names that the service answers to, in addition to the loopback ones."""
     provider_urls: Words = ()
-    """The base URLs that a public service's visitors may use, beside the providers' own."""
+    """Base URLs that a public service's visitors, and suites, may use in addition to the providers' own."""
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)] = ()
-    """Only these may say, in X-Forwarded-For, whose request it is."""
+    """Addresses or networks whose `X-Forwarded-For` is believed. Otherwise everyone behind a proxy is one visitor."""
     metrics_token: SecretStr | None = None
+    """The bearer token for `/metrics`. Without one, a public service does not offer that route."""
     retention_days: PositiveFloat | None = None
+    """How long an unlisted run or upload is stored, from its start or import. By default, indefinitely."""
     published_retention_days: PositiveFloat | None = None
+    """The same for a published one."""
     unwatched_seconds: PositiveFloat = 120
+    """How long a model's run continues on a public service when nobody is watching it."""
     silence_seconds: PositiveFloat = 120
-    """After which a provider that sends nothing is dropped, and tried again."""
+    """How long a provider may send nothing before its call is dropped and retried."""
 
     # A public service's limits, in the units of `arcade.quotas.RULES`. One address may be a class of thirty.
     visitor_requests: NonNegativeInt = 12_000

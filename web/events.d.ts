@@ -29,6 +29,9 @@ export interface RunStarted {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -84,6 +87,9 @@ export interface RunStarted {
    */
   price: Price | null;
   roles: Roles;
+  /**
+   * The opening board, as the page draws it. Its keys depend on the family.
+   */
   scene: {
     [k: string]: unknown;
   };
@@ -156,7 +162,7 @@ export interface RunLimits {
    */
   max_turns: number;
   /**
-   * Seconds, for the whole run.
+   * Seconds for the whole run, without retries and waits in the arcade's queues.
    */
   max_seconds: number;
   /**
@@ -219,6 +225,9 @@ export interface Resumed {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -253,6 +262,9 @@ export interface Prompted {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -283,6 +295,9 @@ export interface Prompted {
         [k: string]: unknown;
       }[]
     | null;
+  /**
+   * The messages added since this branch's last call.
+   */
   messages: PromptMessage[];
   reservation: Reservation;
 }
@@ -316,6 +331,9 @@ export interface Replied {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -333,7 +351,13 @@ export interface Replied {
   };
   type: "replied";
   call: number;
+  /**
+   * The public text, without private reasoning.
+   */
   text: string;
+  /**
+   * As the model wrote them.
+   */
   tool_calls: ToolCall[];
   stop: "done" | "cut_off" | "context_full" | "malformed" | "refusal";
   usage: Usage | null;
@@ -391,6 +415,9 @@ export interface ToolCalled {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -428,6 +455,9 @@ export interface ToolReturned {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -445,6 +475,9 @@ export interface ToolReturned {
   };
   type: "tool_returned";
   tool_call: number;
+  /**
+   * An `error` ran and was refused or failed. A `final` call ended its branch. An `unfinished` one was cut short.
+   */
   status: "ok" | "error" | "final" | "invalid" | "not_run" | "unfinished";
   text: string;
 }
@@ -457,6 +490,9 @@ export interface Observed {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -473,7 +509,7 @@ export interface Observed {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "observed";
@@ -491,6 +527,9 @@ export interface Checkpoint {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -507,7 +546,7 @@ export interface Checkpoint {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "checkpoint";
@@ -529,6 +568,9 @@ export interface Moved {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -545,7 +587,7 @@ export interface Moved {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "moved";
@@ -554,7 +596,7 @@ export interface Moved {
    */
   move: string;
   /**
-   * The drag that made it, on a cursor level.
+   * On a cursor level, the drag that made it: `[from_x, from_y, to_x, to_y]`.
    */
   drag: [number, number, number, number] | null;
   by: "agent" | "person";
@@ -583,6 +625,9 @@ export interface Rejected {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -599,7 +644,7 @@ export interface Rejected {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "rejected";
@@ -620,6 +665,9 @@ export interface Rewound {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -636,7 +684,7 @@ export interface Rewound {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "rewound";
@@ -655,6 +703,9 @@ export interface BranchStarted {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -671,7 +722,7 @@ export interface BranchStarted {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "branch_started";
@@ -688,6 +739,9 @@ export interface BranchReported {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -704,7 +758,7 @@ export interface BranchReported {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "branch_reported";
@@ -718,6 +772,9 @@ export interface BranchReported {
   cause: ("agent" | "limit" | "provider" | "service" | "person") | null;
   summary: string;
   moves: string;
+  /**
+   * Whether the explorer claims that `moves` solve the board.
+   */
   solves: boolean | null;
   replay: Replay;
 }
@@ -741,6 +798,9 @@ export interface HelperStarted {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -757,7 +817,7 @@ export interface HelperStarted {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "helper_started";
@@ -774,6 +834,9 @@ export interface HelperFinished {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -790,12 +853,18 @@ export interface HelperFinished {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "helper_finished";
   helper: number;
+  /**
+   * `error` is an exception, a crash or a nonzero exit. `unavailable` means that there was no sandbox to run it.
+   */
   status: "ok" | "error" | "timeout" | "memory" | "output_limit" | "unavailable";
+  /**
+   * Standard output and standard error together, then any reason for its end.
+   */
   output: string;
   seconds: number;
 }
@@ -808,6 +877,9 @@ export interface Hint {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -836,6 +908,9 @@ export interface Notice {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -899,6 +974,9 @@ export interface RunFinished {
    */
   seq: number;
   at: string;
+  /**
+   * `lead`, or `explorer-1` and so on.
+   */
   branch: string;
   /**
    * The run's totals so far, on the first event after they have grown.
@@ -915,7 +993,7 @@ export interface RunFinished {
     [k: string]: string;
   };
   /**
-   * The number of that call, if one did. Format 1 did not record it.
+   * The number of the tool call that caused this event, if one did. Format 1 did not record it.
    */
   tool_call?: number | null;
   type: "run_finished";

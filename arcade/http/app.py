@@ -31,6 +31,22 @@ from arcade.version import VERSION
 
 RESOURCES = (catalog, levels, uploads, runs, races, sweeps, external, traces, teaching, metrics, pages)
 
+DESCRIPTION = """\
+Routes that change a run, sweep or upload need its owner token, as `Authorization: Bearer OWNER_TOKEN`. A route that
+needs a finished run answers 409 while the run is in progress. A level is an id, and never a path on the server.
+
+An error is `{"status_code": 400, "detail": "A sentence to show."}`. A provider's error adds its `fault`. An invalid
+request adds `fields`, each with a `field` such as `limits.max_cost` (indexes count from 0) and a `message`.
+
+To repeat a start, fork or hint safely after a lost answer, send a random `Idempotency-Key` of 16 characters or more.
+A process repeats its answer to the same key and body, for the latest 1,000.
+
+A JSON body may have 64,000 bytes. Except at `/healthz`, a request is refused if its `Host` is neither a loopback name
+nor in `ARCADE_ALLOWED_HOSTS`, or if its `Origin` is another site.
+
+`POST /mcp` serves MCP over streamable HTTP.
+"""
+
 
 def create_app(
     runtime: Runtime,
@@ -62,6 +78,7 @@ def create_app(
         openapi_config=OpenAPIConfig(
             title="Agent Arcade",
             version=VERSION,
+            description=DESCRIPTION,
             render_plugins=[pages.LocalSwagger(path="/")],
             components=Components(security_schemes={"owner": SecurityScheme(type="http", scheme="bearer")}),
         ),

@@ -54,6 +54,7 @@ class BaseEvent(Record):
     """The place in the run, from 1, with no gaps. The journal sets it."""
     at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     branch: str = Field(default=LEAD, pattern=r"^(lead|explorer-[1-9][0-9]{0,3})$")
+    """`lead`, or `explorer-1` and so on."""
     lost: LostTime | None = optional()
     """The run's totals so far, on the first event after they have grown."""
     digest: Annotated[str, Field(max_length=16)] | None = optional()
@@ -86,7 +87,7 @@ class Effect(BaseEvent):
     """An event that a tool call can cause."""
 
     tool_call: int | None = optional()
-    """The number of that call, if one did. Format 1 did not record it."""
+    """The number of the tool call that caused this event, if one did. Format 1 did not record it."""
 
 
 class RunStarted(BaseEvent):
@@ -117,6 +118,7 @@ class RunStarted(BaseEvent):
     """As known before the provider is asked. None for an agent that is no model, and in format 1 when unknown."""
     roles: Roles
     scene: dict[str, Any]
+    """The opening board, as the page draws it. Its keys depend on the family."""
 
 
 class Resumed(BaseEvent):
@@ -140,6 +142,7 @@ class Prompted(BaseEvent):
     """Set, with `tools`, when this call opens a conversation."""
     tools: tuple[dict[str, Any], ...] | None
     messages: tuple[PromptMessage, ...]
+    """The messages added since this branch's last call."""
     reservation: Reservation
 
     def _unordered(self) -> bytes:
@@ -153,7 +156,9 @@ class Replied(BaseEvent):
     type: Literal["replied"] = "replied"
     call: int
     text: str
+    """The public text, without private reasoning."""
     tool_calls: tuple[ToolCall, ...]
+    """As the model wrote them."""
     stop: StopReason
     usage: Usage | None
     price: Price | None
@@ -189,6 +194,7 @@ class ToolReturned(BaseEvent):
     type: Literal["tool_returned"] = "tool_returned"
     tool_call: int
     status: CallStatus
+    """An `error` ran and was refused or failed. A `final` call ended its branch. An `unfinished` one was cut short."""
     text: str
 
 
@@ -220,7 +226,7 @@ class Moved(Effect):
     move: str
     """The ordinary move, on a cursor level too."""
     drag: DragPixels | None = None
-    """The drag that made it, on a cursor level."""
+    """On a cursor level, the drag that made it: `[from_x, from_y, to_x, to_y]`."""
     by: Literal["agent", "person"]
     adopted: str | None
     """The explorer whose report this move came from."""
@@ -271,6 +277,7 @@ class BranchReported(Effect):
     summary: str
     moves: str
     solves: bool | None
+    """Whether the explorer claims that `moves` solve the board."""
     replay: Replay
 
 
@@ -286,7 +293,9 @@ class HelperFinished(Effect):
     type: Literal["helper_finished"] = "helper_finished"
     helper: int
     status: HelperStatus
+    """`error` is an exception, a crash or a nonzero exit. `unavailable` means that there was no sandbox to run it."""
     output: str
+    """Standard output and standard error together, then any reason for its end."""
     seconds: float
 
 

@@ -110,7 +110,7 @@ class RunLimits(Record):
     max_turns: int = Field(default=100, gt=0, le=10_000)
     """Turns of the lead."""
     max_seconds: float = Field(default=10_800, gt=0, le=86_400)
-    """Seconds, for the whole run."""
+    """Seconds for the whole run, without retries and waits in the arcade's queues."""
     max_moves: int = Field(default=100_000, gt=0, le=1_000_000)
     """Moves of all branches together. It is checked before each batch, and bounds the journal."""
     max_explorers: int = Field(default=12, gt=0, le=100)

@@ -19,11 +19,13 @@ class GradedMove(Record):
     """To the goal, after the move. Null when there is no solution, or no shortest one was proved."""
     solvable: bool | None
     wasted_by: int | None
+    """How much longer the shortest solution through this move is."""
     on_dead_board: bool
     """Such a move is `wasted`, by no number."""
     better: tuple[str, ...]
     """In place of a wasted or fatal move: a better continuation, up to its first move that counts in the metric."""
     cause: str | None
+    """Why a fatal move loses the board, if there is a short proof."""
     needless_steps: int
     """1 for a step that is free in the metric and gains nothing. It is `wasted`, by 0."""
     progress: dict[str, int]
@@ -131,6 +133,7 @@ class Review(Record):
     """False when some grade is unknown, and more time might prove it."""
     summary: str
     fatal_move: int | None
+    """The number of the lead's first fatal move, from 1."""
     fatal: FatalMove | None
     card: Scorecard
     moves: list[GradedMove]

@@ -78,6 +78,11 @@ class CursorWorld(ABC, Generic[State]):
         return raw(self._screenshot(state, cursor))
 
     def scene(self, state: State) -> Scene:
+        """The base family's scene, and `screen`: the screenshot's `width` and `height`, and where things lie in it.
+
+        `board` is the `[x, y]` of cell 0,0, and `cell` is a cell's side. A family with a tray adds `tray`, the
+        `[x, y]` of each slot, and `reference_box`, the `[x, y, width, height]` of any reference.
+        """
         return {**self.inner.scene(state), "screen": self.screen()}
 
     def screen(self) -> dict[str, Any]:

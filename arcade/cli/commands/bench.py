@@ -50,6 +50,12 @@ def bench(
     """Play every combination in a suite, and compare. After Ctrl-C or a crash, the same command goes on.
 
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
+
+    With --dry-run --json: levels, runs, cap_usd, max_cost_usd (also as max_priced_cost_usd), max_tokens and entries.
+
+    That also has goes_on_with (the id of the sweep that it would continue) and a forecast of the runs left.
+
+    Exits with 1 if the sweep was stopped, or the service failed a run.
     """
     keys = host_keys()
 

@@ -22,6 +22,12 @@ def doctor(
     """Prepare the sandbox, try a helper in it, and say which one is in use and why.
 
     With --agent, try that model instead, for $0.05 at most: key, price, streaming, a tool call, a picture, the cache.
+
+    With --json: ok, sandbox, reason, helper, modules, data and database.
+
+    With --json and --agent: ok, notes, cost_usd, versions and checks, each with a result and a detail.
+
+    A check's result is worked, failed or unknown. The command exits with 1 if any failed.
     """
     if agent is not None:
         from arcade.cli.render.provider_report import check_provider

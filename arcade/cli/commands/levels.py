@@ -18,7 +18,10 @@ def levels(
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
-    """List the built-in levels, easiest first within a family, or the levels of a file."""
+    """List the built-in levels, easiest first within a family, or the levels of a file.
+
+    With --json: id, family, title, blurb and par.
+    """
     if where in FAMILIES and family not in (None, where):
         raise BadInput(f"Ask for {where} or for {family}, not both.")
     families = [one for one in FAMILIES.values() if (where or family) in (None, one.name)]

@@ -25,6 +25,8 @@ def run(
     """Play a level, with a live board and journal. Ctrl-C stops the run.
 
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
+
+    With --json: id, level, agent, mode, the totals of run_finished, and continue_command if it was cut short.
     """
     from arcade.runs.run import SeededLevel
 
@@ -42,6 +44,8 @@ def fork(run: RunArgument, as_json: AsJson = False, **options: Any) -> None:
     """Start a new run from any event of a finished one, with its board and its public notes.
 
     The agent with its effort, the mode, the observation and the lessons are the parent's unless you give them.
+
+    With --json: the same as for `arcade run`, and parent.
     """
     from arcade.quotas import OPERATOR
     from arcade.runs.fork import plan_fork

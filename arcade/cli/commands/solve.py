@@ -27,7 +27,10 @@ def check(
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
-    """Play moves from a level's start, and say whether they solve it."""
+    """Play moves from a level's start, and say whether they solve it.
+
+    With --json: solved, moves (how many were played), error and unplayed.
+    """
     workspace, played = check_moves(LevelSource(level, family, size, reference).one(), moves, seed)
     applied, error = len(played.moves), played.refusal and played.refusal.reason
     unplayed = 0 if error else played.requested - applied
@@ -55,7 +58,12 @@ def solve(
     reference: ReferenceOption = True,
     as_json: AsJson = False,
 ) -> None:
-    """Find a shortest solution, or prove that there is none. A bare collection solves each level."""
+    """Find a shortest solution, or prove that there is none. A bare collection solves each level.
+
+    With --json: id, title, metric, status, optimal, length and solution.
+
+    An unplayable level gets a warning and no line, so match lines to levels by id.
+    """
     if not 0 < seconds < float("inf"):
         raise BadInput("--seconds must be a number above 0.")
     for one in LevelSource(level, family, size, reference).all():

@@ -65,7 +65,10 @@ def _json_lines(run: str) -> bytes:
 
 
 def verify(source: RunOrFile, as_json: AsJson = False) -> None:
-    """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database."""
+    """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database.
+
+    With --json: valid, error and seq.
+    """
     from arcade.traces.verify import check_trace
 
     verdict = check_trace(
@@ -83,7 +86,10 @@ def verify(source: RunOrFile, as_json: AsJson = False) -> None:
 def import_(
     file: Annotated[str, typer.Argument(help="A trace from `arcade export`.")], as_json: AsJson = False
 ) -> None:
-    """Verify someone's trace, and store it among the runs."""
+    """Verify someone's trace, and store it among the runs.
+
+    With --json: id, new, and renamed_from if the run got a new id.
+    """
     from arcade.quotas import OPERATOR
     from arcade.traces.importing import import_trace, read_verified
 

@@ -84,7 +84,11 @@ def _preview(level: Level, proved: Proved) -> Preview:
     )
 
 
-@get("/api/par", summary="Work out the length of a level's shortest solution")
+@get(
+    "/api/par",
+    summary="Work out the length of a level's shortest solution",
+    description="It searches for up to 10 s and 500 MB, and stores what it proves. It never returns a solution.",
+)
 async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: MetricName = "moves") -> Par:
     answer = await runtime.levels.par(visitor, await runtime.levels.find(visitor, level), metric)
     return Par(metric=metric, status=answer.status, par=answer.length if answer.optimal else None)

@@ -33,7 +33,10 @@ class RaceCreated(Record):
 @post(
     "/api/races",
     summary="Start a race",
-    description="The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on.",
+    description=(
+        "The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on. "
+        "All entrants start, or none does. To stop a race, stop each of its runs."
+    ),
 )
 async def post_race(
     data: RaceRequest, request: Request[Any, Any, Any], runtime: Runtime, visitor: Visitor, allowlist: ProviderAllowlist
@@ -58,7 +61,10 @@ async def get_race(race_id: str, runtime: Runtime) -> Race:
 @get(
     "/api/races/{race_id:str}/events",
     summary="Stream the events of all entrants",
-    description="Server-sent events of `{run, event}`, whose id is a value for `after`. It ends with the last run.",
+    description=(
+        "Server-sent events of `{run, event}` or `{run, progress}`, whose id is a value for `after`. It ends "
+        "with the last run. Once an entrant is deleted, each `run_started` also comes with the `lanes`."
+    ),
     media_type="text/event-stream",
 )
 async def stream_race(

@@ -100,7 +100,11 @@ async def fork_run(
     return await once(request, lambda: _start(runtime, visitor, allowlist, start, config, key))
 
 
-@get("/api/runs/{run_id:str}/outlook", summary="Ask whether a board is lost, before continuing from it")
+@get(
+    "/api/runs/{run_id:str}/outlook",
+    summary="Ask whether a board is lost, before continuing from it",
+    description="While this run or another with its seed is in progress, only a visible deadlock counts.",
+)
 async def get_outlook(
     run_id: str,
     runtime: Runtime,
@@ -170,7 +174,12 @@ async def delete_run(run_id: str, runtime: Runtime, authorization: Authorization
 @get(
     "/api/runs/{run_id:str}/events",
     summary="Stream a run's events",
-    description="Server-sent events whose id is `seq`. The stream ends after `run_finished`.",
+    description=(
+        "Server-sent events whose id is `seq`. The stream ends after `run_finished`, and past that the status "
+        "is 204. A `progress` message holds a `Progress`. It has no id, is never stored, and comes at most "
+        "every 0.15 s, from the process that drives the run. A sweep's run reports only `waiting` or "
+        "`thinking`, so that nobody can stop a reply for what it says."
+    ),
     media_type="text/event-stream",
 )
 async def stream_events(

@@ -150,7 +150,7 @@ async def stop_sweep(sweep_id: str, runtime: Runtime, authorization: Authorizati
 @post(
     "/api/sweeps/{sweep_id:str}/resume",
     summary="Play what is left of a sweep, and try again what the service failed",
-    description=KEYS,
+    description=f"{KEYS} The status is 409 if the service's version, prompts or sandbox have changed.",
     status_code=200,
     security=OWNER,
 )

@@ -103,9 +103,10 @@ class ModelConfig(Record):
     """How one model is called."""
 
     base_url: str | None = Field(default=None, min_length=1, max_length=2_000, examples=["http://localhost:11434/v1"])
+    """Where the model is called. A `compatible:` model needs one, here or from `--base-url`."""
     effort: Effort | None = None
     price: Number[PriceOverride | None] = None
-    """In place of the catalog's price."""
+    """In place of the catalog's price, as in `{ input = 1.00, output = 5.00 }`. Results mark it as yours."""
     requests_per_minute: Number[Annotated[float, Field(ge=0.01, le=1_000_000)] | None] = None
     """For all runs and workers together."""
 
@@ -121,14 +122,17 @@ class Suite(Record):
     """Every agent plays every level, in every mode and with every kind of observation."""
 
     name: str = Field(max_length=100, examples=["explorers-or-not"])
+    """Sweeps are ranked together when their name, version and boards are the same."""
     version: Number[Annotated[int, Field(ge=1, le=1_000_000_000)]] = 1
+    """Raise it to rank separately from earlier sweeps."""
     levels: list[Annotated[str, Field(max_length=1_000), AfterValidator(_level)]] = Field(
         min_length=1, max_length=10_000, examples=[["maze/15x15@1..20"]]
     )
-    """Ids, ranges of seeds, and families for their built-in levels."""
+    """Level ids, ranges of seeds such as `maze/15x15@1..20` (both ends included), families, or in a file, paths."""
     agents: Annotated[
         list[Annotated[str, Field(max_length=200), AfterValidator(_agent)]], AfterValidator(_once_each)
     ] = Field(min_length=1, max_length=100, examples=[[PLANNER]])
+    """`planner`, or models as `PROVIDER:MODEL`."""
     modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
         default=["team"], examples=[["solo", "team"]]
     )
@@ -141,15 +145,17 @@ class Suite(Record):
     )
     """Give both to play each model with lessons and without."""
     repeats: Number[Annotated[int, Field(ge=1, le=MAX_RUNS)]] = 1
+    """Runs of each combination."""
     seed_offset: Number[Annotated[int, Field(ge=0, le=MAX_SEED)]] = 0
     """Added to every seed in `levels`."""
     max_cost: Number[Annotated[Dollars, Field(le=1_000_000)]] = 5
-    """Dollars, for the whole sweep."""
+    """Dollars, for the whole sweep. With 0, no paid call is made."""
     concurrency: Number[Annotated[int, Field(ge=1, le=MAX_CONCURRENCY)]] = 4
+    """Runs at once in each process, as far as the cap allows."""
     limits: RunLimits = RunLimits()
-    """Of each run."""
+    """The limits of each run."""
     models: dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig] = Field(default={}, max_length=100)
-    """By agent."""
+    """Options for each model, by agent. In TOML, write `[models."AGENT"]`."""
 
     @field_validator("name")
     @classmethod

@@ -98,6 +98,10 @@ class Jigsaw:
         return [" ".join(placed.get((r, c), "..") for c in range(self.cols)) for r in range(self.rows)]
 
     def scene(self, state: Position) -> Scene:
+        """`tiles` has the ids in the tray's order, and `pieces` has each one's `[row, col]` or `tray`.
+
+        `sheet` is the hash of one picture of the tiles in that order, and `reference` that of any finished picture.
+        """
         return {
             "family": "jigsaw",
             "rows": self.rows,

@@ -93,6 +93,10 @@ class Klotski:
         return [" ".join(row) for row in self.helper_input(state)["grid"]]
 
     def scene(self, state: Position) -> Scene:
+        """`grid` has rows of `#` and `.`. `pieces` has the top left `[row, col]` of each letter's bounding box.
+
+        `shapes` has each piece's cells as offsets from that corner, and `goal` has a `piece` and its corner `at`.
+        """
         return {
             "family": "klotski",
             "rows": self.rows,

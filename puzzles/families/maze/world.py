@@ -66,6 +66,7 @@ class Maze:
         return [" ".join(row) for row in marked(self.grid, [(state, "@")])]
 
     def scene(self, state: Cell) -> Scene:
+        """`grid` has rows of `#`, spaces, `S` and `E`. `pieces` has the `[row, col]` of `player`."""
         return {
             "family": "maze",
             "rows": self.rows,

@@ -96,6 +96,10 @@ class Sokoban:
         }
 
     def scene(self, state: Position) -> Scene:
+        """`grid` has rows of `#` for wall, a space for floor, `.` for a goal and `_` for outside.
+
+        `pieces` has the `[row, col]` of `player`, `crate-1` and so on.
+        """
         crates = {f"crate-{number}": list(cell) for number, cell in enumerate(state.crates, 1)}
         return {
             "family": "sokoban",
