@@ -1,14 +1,10 @@
 """`arcade doctor --agent`, against a model that does as it is asked and servers that fail in one way each."""
 
-import base64
-import io
-import json
 import re
 import socket
 from dataclasses import replace
 
 import pytest
-from PIL import Image
 
 from arcade.agents.budget import worst_cost
 from arcade.doctor import calls, checks
@@ -25,15 +21,14 @@ from tests.support.provider import (
     UNKNOWN_MODEL,
     Answer,
     Break,
-    Call,
     FakeProvider,
     HttpFault,
     call,
     in_order,
 )
+from tests.support.provider.doctor import obliging
 from tests.support.service import arcade, json_lines
 
-COLOURS = {"000": "black", "100": "red", "010": "green", "001": "blue", "110": "yellow", "111": "white"}
 PRICE = {"input": 2, "output": 10}
 WORKSPACE = HttpFault(400, message="The anthropic-workspace-id header is required for this key.")
 
@@ -42,19 +37,6 @@ WORKSPACE = HttpFault(400, message="The anthropic-workspace-id header is require
 def no_pauses(monkeypatch):
     monkeypatch.setattr(checks, "CACHE_PAUSE", 0)
     monkeypatch.setattr(calls, "RETRY_SECONDS", 0)
-
-
-def obliging(request):
-    """It knows only what the request holds, and reads the colours from the picture's pixels."""
-    if request.images:
-        data = base64.b64decode(re.search(r"iVBOR[\w+/=]+", json.dumps(request.body))[0])
-        image = Image.open(io.BytesIO(data))
-        pixels = (image.getpixel((x, image.height // 2)) for x in range(image.height // 2, image.width, image.height))
-        return Answer(", ".join(COLOURS["".join(str(part // 128) for part in pixel)] for pixel in pixels).title())
-    if moves := re.search(r"the moves ([udlr]+)", request.text):
-        counted = "one, two, three, and so on. " * 7 if request.turn > 1 else ""
-        return Answer(counted, [Call("act", {"moves": moves[1]})])
-    return Answer("ready")
 
 
 def always(**changes):
