@@ -4,10 +4,10 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # Where it cannot be built, the arcade still runs, and says why it has no helpers.
 BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
-SYSTEM_TESTS := tests/faults tests/web tests/deploy tests/arcade/cli tests/arcade/external/test_mcp.py \
+SYSTEM_TESTS := tests/faults tests/web tests/deploy tests/docs tests/arcade/cli tests/arcade/external/test_mcp.py \
 	$(addprefix tests/arcade/http/test_,sweeps.py public.py limits.py)
 
-.PHONY: run setup test test-system test-install test-image warm lint bench constraints schema
+.PHONY: run setup test test-system test-install test-image warm lint bench constraints docs
 
 run: setup
 	@$(BIN)/arcade serve --port $(PORT)
@@ -66,7 +66,6 @@ $(BIN)/pip:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
-schema: .venv/installed node_modules/.package-lock.json
-	$(BIN)/python -c 'import json; from arcade.traces.export import trace_schema; print(json.dumps(trace_schema(), indent=2))' > docs/trace.schema.json
-	$(BIN)/python -c 'import json; from puzzles.families.escape.loading import scenario_schema; print(json.dumps(scenario_schema(), indent=2))' > docs/scenario.schema.json
+docs: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/python -m docs.generate
 	npm run --silent types > web/events.d.ts

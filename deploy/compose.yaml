@@ -1,4 +1,4 @@
-# The arcade behind nginx, with PostgreSQL and an engine of its own for helpers. See docs/deploying.md.
+# The arcade behind nginx, with PostgreSQL and an engine of its own for helpers. See docs/hosting.md#deploying.
 name: agent-arcade
 
 x-service: &service

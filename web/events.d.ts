@@ -1,4 +1,4 @@
-// Generated from docs/trace.schema.json by `make schema`.
+// Generated from docs/trace.schema.json by `make docs`.
 
 /**
  * One line of an Agent Arcade trace, format 2.

@@ -1,1 +1,1 @@
-"""The speed targets, each measured on loopback. See docs/speed.md."""
+"""The speed targets, each measured on loopback. See benchmarks/README.md."""

@@ -35,7 +35,7 @@ def tools(trajectory):
 
 
 def test_the_published_schema_is_the_codes_and_refuses_a_bad_event():
-    assert trace_schema() == PUBLISHED, "Run: make schema"
+    assert trace_schema() == PUBLISHED, "Run: make docs"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"seq": 1, "at": "2026-01-01T00:00:00Z", "branch": "lead", "type": "moved"}, PUBLISHED)
 

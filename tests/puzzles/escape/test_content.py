@@ -253,7 +253,7 @@ def test_no_placeholder_is_left_unfilled(name):
 
 
 def example():
-    return re.findall(r"```json\n(.*?)```", GUIDE, re.DOTALL)[0]
+    return re.findall(r"```json file=my-room.json\n(.*?)```", GUIDE, re.DOTALL)[0]
 
 
 def test_the_guides_example_has_the_par_that_the_guide_gives():
