@@ -1,4 +1,4 @@
-"""Plurals, and escaping of untrusted text for a terminal or a spreadsheet."""
+"""Plurals, durations, and escaping of untrusted text for a terminal or a spreadsheet."""
 
 import csv
 import io
@@ -10,6 +10,14 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_duration(seconds: float) -> str:
+    whole = max(0, round(seconds))
+    if whole < 120:
+        return f"{whole} s"
+    hours, minutes = divmod(whole // 60, 60)
+    return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
 
 
 def escaped(text: str) -> str:

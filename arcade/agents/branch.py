@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import thread_time
 from typing import Literal
 
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.journal.delays import Waits
 from arcade.journal.events import (
     BranchStarted,
@@ -21,9 +21,9 @@ from arcade.journal.patches import merge_patch
 from arcade.journal.values import LEAD, CallStatus, ToolCall
 from arcade.storage.writer import Journal
 from arcade.text import pluralize
-from puzzles.core.views import View
-from puzzles.core.workspace import Played, Workspace
-from puzzles.core.world import HelperInput, Observation
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import HelperInput, Observation, Played
+from puzzles.views import View
 
 MOVES_AT_A_TIME, SECONDS_AT_A_TIME = 200, 0.05
 """A long batch makes way this often, for Stop and for other runs. A large scene takes milliseconds to build."""
@@ -74,7 +74,7 @@ class Branch:
         self.journal.add(ToolReturned(branch=self.name, tool_call=number, status=status, text=text))
         self.tool_call = None
 
-    def end_run(self, ending: Ending, seed: str | None) -> None:
+    def end_run(self, ending: BranchEnded, seed: str | None) -> None:
         totals = self.journal.totals
         totals.lost = self.journal.delays.lost
         details = {name: getattr(ending, name) for name in ("fault", "retry_after", "tool_call")}

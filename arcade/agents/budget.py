@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from arcade.agents.endings import Ending
-from arcade.agents.shared_budget import SharedBudget
+from arcade.agents.endings import BranchEnded, RunEnded
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Price, Reservation, RunLimits, Usage
 from arcade.money import exact_dollars
@@ -21,8 +20,29 @@ REPORT_TOKENS = 2_000
 """Allowed for the reports that the lead will read."""
 
 
-class BudgetExceeded(Ending):
+class BudgetExceeded(BranchEnded):
     """Not even a short reply can be reserved, or one that was shortened to all that is left was cut off."""
+
+
+class SharedBudget:
+    """That of a run on its own, which allows everything. Waits for it are not charged to the agent's clock."""
+
+    async def wait_for_rate_limit(self) -> None:
+        """Until the provider may be called."""
+
+    async def back_off(self, seconds: float) -> None:
+        """The provider is busy, for the other runs too."""
+
+    async def grant(self, held: float, least: float, most: float, *, calling: bool) -> float | None:
+        """Dollars for one more call, beyond those `held`. None means to ask again.
+
+        `calling` says that some of what is held may yet come back. Raises `exhaust()` when no money is left.
+        """
+        return most
+
+    def exhaust(self) -> BranchEnded:
+        """End the whole run, whichever branch asks."""
+        return RunEnded("stopped", "service", "There is no money left for this run.")
 
 
 class Amount(NamedTuple):
@@ -31,7 +51,7 @@ class Amount(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
+class BudgetRequest:
     """What a call asks of the budget."""
 
     input_tokens: int
@@ -48,7 +68,7 @@ class Grant:
     reservation: Reservation
     dollars_left: float
     """For this branch and those it shares with, before the calls in flight."""
-    ending_if_cut_off: Callable[[], Ending] | None
+    ending_if_cut_off: Callable[[], BranchEnded] | None
     """Set when the reply was shortened to all that is left, so that a cut-off is the branch's end."""
 
 
@@ -75,7 +95,7 @@ class Budget:
         self._kept = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
 
     @asynccontextmanager
-    async def reserve(self, request: Request) -> AsyncIterator[Grant]:
+    async def reserve(self, request: BudgetRequest) -> AsyncIterator[Grant]:
         """Hold the worst case of one call. Journal it before the next `await`, and settle it before leaving.
 
         Explorers take even shares, so that they can work at once. When little is left, a call waits for those in
@@ -83,7 +103,7 @@ class Budget:
         """
         input_tokens, wanted = request.input_tokens, request.reply_tokens
         price, least = self.pricing(input_tokens), min(request.least_reply_tokens, wanted)
-        await self.shared_budget.wait_for_turn()
+        await self.shared_budget.wait_for_rate_limit()
         if self._in_flight and min(self._room(request, price)) < least:
             request.on_wait()
         async with self._asking:
@@ -96,9 +116,9 @@ class Budget:
             room -= self._kept_for_retry(request, price)
             afforded = int(min(wanted, room, max(share, least)))
             reply_tokens = await self._sponsored(price, input_tokens, afforded)
-        ending_if_cut_off: Callable[[], Ending] | None = None
+        ending_if_cut_off: Callable[[], BranchEnded] | None = None
         if reply_tokens < afforded:
-            ending_if_cut_off = self.shared_budget.withdraw
+            ending_if_cut_off = self.shared_budget.exhaust
         elif room < min(wanted, afforded + 1) and not self._in_flight:
             ending_if_cut_off = partial(self._no_room, request)
         cost = worst_cost(price, input_tokens, reply_tokens)
@@ -112,7 +132,7 @@ class Budget:
             self._landed.set()
             self._landed = asyncio.Event()
 
-    def _kept_for_retry(self, request: Request, price: Price) -> float:
+    def _kept_for_retry(self, request: BudgetRequest, price: Price) -> float:
         """Reply tokens. At an assumed price one call can reserve the whole cap, and losing it would end the run."""
         if price.source != "assumed" or request.explorers_at_work or not price.output:
             return 0
@@ -132,12 +152,14 @@ class Budget:
             return reply_tokens
         return int((granted - worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
-    def _left(self, request: Request | None = None) -> Amount:
+    def _left(self, request: BudgetRequest | None = None) -> Amount:
         totals, kept = self._totals, self._kept if request and request.explorers_at_work else Amount()
         tokens = self._limits.max_tokens - totals.held_tokens
         return Amount(tokens - kept.tokens, self._limits.max_cost - totals.held_usd - kept.dollars)
 
-    def _room(self, request: Request, price: Price, parts: int = 1, left: Amount | None = None) -> tuple[float, float]:
+    def _room(
+        self, request: BudgetRequest, price: Price, parts: int = 1, left: Amount | None = None
+    ) -> tuple[float, float]:
         """The longest reply that one part of the tokens left allows, and the longest that one of the dollars does."""
         left = left or self._left(request)
         by_tokens = left.tokens / parts - request.input_tokens
@@ -146,7 +168,7 @@ class Budget:
             return by_tokens, float("inf") if dollars >= 0 or not price.input else 0
         return by_tokens, dollars * 1e6 / price.output
 
-    def _no_room(self, request: Request, needed: int | None = None) -> BudgetExceeded:
+    def _no_room(self, request: BudgetRequest, needed: int | None = None) -> BudgetExceeded:
         """Names the tighter cap, and whose doing it is. Without `needed`, any more room would have helped."""
         price, limits, totals = self.pricing(request.input_tokens), self._limits, self._totals
         by_tokens, by_dollars = self._room(request, price)

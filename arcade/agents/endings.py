@@ -3,10 +3,10 @@
 from arcade.journal.values import Cause, Fault, Outcome
 from arcade.text import pluralize
 
-OWN_ERROR = "The arcade hit an error of its own. The log has the details."
+INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
 
 
-class Ending(Exception):
+class BranchEnded(Exception):
     """Raised to end a branch. The lead's ending is the run's."""
 
     def __init__(
@@ -22,33 +22,25 @@ class Ending(Exception):
         """The player's own call that ended it, if one did."""
 
 
-class RunEnding(Ending):
+class RunEnded(BranchEnded):
     """Ends the whole run, whichever branch raises it."""
 
 
-class Solved(Ending):
+class Solved(BranchEnded):
     def __init__(self, moves: int) -> None:
         super().__init__("solved", "agent", f"Solved in {pluralize(moves, 'move')}.")
 
 
-class CalledOff(Ending):
+class CalledOff(BranchEnded):
     def __init__(self, solver: str) -> None:
         super().__init__("stopped", "agent", f"It was called off, because {solver} had solved the board.")
 
 
-class OutOfTurns(Ending):
+class OutOfTurns(BranchEnded):
     def __init__(self, turns: int) -> None:
         super().__init__("out_of_budget", "limit", f"The cap of {pluralize(turns, 'turn')} was reached.")
 
 
-def exoneration(cause: Cause | None) -> str | None:
+def fault_disclaimer(cause: Cause | None) -> str | None:
     blamed = {"provider": "the provider", "service": "the arcade"}.get(cause or "")
     return blamed and f"This is due to {blamed}, and is not the agent's loss."
-
-
-def duration(seconds: float) -> str:
-    whole = max(0, round(seconds))
-    if whole < 120:
-        return f"{whole} s"
-    hours, minutes = divmod(whole // 60, 60)
-    return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)

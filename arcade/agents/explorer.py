@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import OWN_ERROR, CalledOff, Ending, OutOfTurns, RunEnding
+from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, CalledOff, OutOfTurns, RunEnded
 from arcade.agents.exploration import Exploration
 from arcade.agents.loop import play
 from arcade.agents.protocol import Agent, Decision, Player, RunContext
@@ -22,7 +22,7 @@ from puzzles.core.workspace import Workspace
 log = logging.getLogger(__name__)
 
 
-class Reported(Ending):
+class Reported(BranchEnded):
     def __init__(self, report: schemas.Report) -> None:
         super().__init__("stopped", "agent", "The report went to the lead.")
         self.report = report
@@ -74,19 +74,19 @@ async def explore(
             solves=said.solves,
             replay=replay(branch.workspace.fork(0), said.moves),
         )
-    except (RunEnding, StorageError):
+    except (RunEnded, StorageError):
         raise
-    except Ending as raised:
+    except BranchEnded as raised:
         ending = raised
     except Exception:
         log.exception("Explorer %s of run %s crashed", branch.name, branch.journal.run)
-        ending = Ending("failed", "service", OWN_ERROR)
+        ending = BranchEnded("failed", "service", INTERNAL_ERROR)
     if ending.cause not in AGENT_CAUSES:
         context.suffer(ending)
     return unclaimed_report(branch, ending)
 
 
-def unclaimed_report(branch: Branch, ending: Ending) -> BranchReported:
+def unclaimed_report(branch: Branch, ending: BranchEnded) -> BranchReported:
     """For an explorer that made none: the moves on its board, or the shortest solution that it has played."""
     workspace = branch.workspace
     solutions = [] if workspace.solved else workspace.solutions
@@ -102,7 +102,7 @@ def unclaimed_report(branch: Branch, ending: Ending) -> BranchReported:
     )
 
 
-def _status(ending: Ending) -> ReportStatus:
+def _status(ending: BranchEnded) -> ReportStatus:
     match ending:
         case CalledOff():
             return "called_off"
@@ -118,7 +118,7 @@ def replay(snapshot: Workspace, moves: str) -> Replay:
     return Replay(moves=played.moves, solved=snapshot.solved, error=played.refusal and played.refusal.reason)
 
 
-def retell(report: BranchReported) -> str:
+def format_report(report: BranchReported) -> str:
     """A report as the lead reads it: the explorer's word, then the engine's."""
     checked = report.replay
     if report.solves is None:

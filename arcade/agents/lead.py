@@ -6,9 +6,9 @@ from typing import NoReturn
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import LEAD_SHARE
-from arcade.agents.endings import Ending, Solved
+from arcade.agents.endings import BranchEnded, Solved
 from arcade.agents.exploration import Exploration
-from arcade.agents.explorer import explore, replay, retell, unclaimed_report
+from arcade.agents.explorer import explore, format_report, replay, unclaimed_report
 from arcade.agents.loop import play
 from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.tools import schemas
@@ -20,13 +20,13 @@ from arcade.text import pluralize
 
 
 async def lead(context: RunContext, agent: Agent, branch: Branch) -> NoReturn:
-    """Play the real board until the run's `Ending` is raised."""
+    """Play the real board until the run's `BranchEnded` is raised."""
     if branch.workspace.solved:
-        raise Ending("solved", "agent", "The level starts solved.")
+        raise BranchEnded("solved", "agent", "The level starts solved.")
     await play(branch, agent.player(branch, None), LeadToolbox(context, branch, agent), context.limits.max_turns)
 
 
-async def adopt_for_lead(context: RunContext, branch: Branch, ending: Ending) -> Ending:
+async def adopt_for_lead(context: RunContext, branch: Branch, ending: BranchEnded) -> BranchEnded:
     """Play the shortest verified solution that still solves the real board, if the lead left one unplayed."""
     verified = [report for report in context.reports.values() if report.replay.solved]
     solving = [report for report in verified if replay(branch.workspace.fork(), report.moves).solved]
@@ -54,7 +54,7 @@ class LeadToolbox(Toolbox):
             case schemas.Adopt():
                 return await self._adopt(tool.branch)
             case schemas.GiveUp():
-                raise Ending("gave_up", "agent", tool.reason)
+                raise BranchEnded("gave_up", "agent", tool.reason)
         return await super().use(tool)
 
     async def _explore(self, call: schemas.Explore) -> ToolResult:
@@ -76,7 +76,7 @@ class LeadToolbox(Toolbox):
         context.exploration = Exploration(clock, len(out), context.limits.max_parallel, call.wait_for_all, solver)
         with self.branch.journal.delays.exploration():
             await self._send_all(context.exploration, out)
-        told = [retell(reports[name]) for name in names]
+        told = [format_report(reports[name]) for name in names]
         self.branch.notes += told
         unsent = f" So only your first {len(names)} went." if len(names) < len(call.questions) else ""
         closing = f"The real board has not changed. Explorers left in this run: {cap - len(reports)}.{unsent}"
@@ -94,7 +94,7 @@ class LeadToolbox(Toolbox):
                 task.cancel()
             await asyncio.gather(everyone, *tasks, return_exceptions=True)
         failure = next(filter(None, (task.exception() for task in tasks if not task.cancelled())), None)
-        if failure is not None and not isinstance(failure, Ending):
+        if failure is not None and not isinstance(failure, BranchEnded):
             raise failure
         ending = failure or out_of_time
         late = [branch for branch, _ in explorers if branch.name not in self.context.reports]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending, OutOfTurns
+from arcade.agents.endings import BranchEnded, OutOfTurns
 from arcade.agents.protocol import Decision, Player
 from arcade.agents.resume import BranchProgress
 from arcade.agents.tools.executor import Toolbox
@@ -55,13 +55,15 @@ async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int)
     raise OutOfTurns(max_turns)
 
 
-def _no_usable_call(branch: Branch, *, in_text: bool) -> Ending:
+def _no_usable_call(branch: Branch, *, in_text: bool) -> BranchEnded:
     if not in_text:
         advice = "Choose a model that is better at calling tools."
-        return Ending("failed", "agent", f"The model made no usable tool call in {MAX_MISSES} turns in a row. {advice}")
+        return BranchEnded(
+            "failed", "agent", f"The model made no usable tool call in {MAX_MISSES} turns in a row. {advice}"
+        )
     reason = f"The server sent tool calls as message text, so none could be run. {TOOL_PARSER_ADVICE}"
     branch.journal.add(Notice(branch=branch.name, kind="error", text=reason))
-    return Ending("failed", "provider", reason, "no_tool_parser")
+    return BranchEnded("failed", "provider", reason, "no_tool_parser")
 
 
 def _not_run(decision: Decision, toolbox: Toolbox, why: str) -> list[Message]:

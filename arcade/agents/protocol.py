@@ -6,14 +6,14 @@ from typing import Protocol
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.endings import Ending, RunEnding
+from arcade.agents.endings import BranchEnded, RunEnded
 from arcade.agents.exploration import Exploration
 from arcade.agents.resume import BranchProgress
 from arcade.journal.events import BranchReported
 from arcade.journal.values import Mode, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
 from arcade.quotas import Visitor
-from puzzles.core.views import View
+from puzzles.views import View
 from sandbox.protocol import Sandbox
 
 
@@ -31,15 +31,15 @@ class RunContext:
     """Of the explorers that have ended, by name."""
     ranked: bool = False
     """Whether its result counts in a sweep."""
-    setback: Ending | None = None
+    setback: BranchEnded | None = None
     """The first fault of the provider or the service that cost it an explorer or a helper."""
     past: dict[str, BranchProgress] = field(default_factory=dict)
     """By name, the branches that were at work when the attempt before this one ended."""
 
-    def suffer(self, fault: Ending) -> None:
+    def suffer(self, fault: BranchEnded) -> None:
         """A ranked run ends here, so that its next attempt can play on with nothing missing. Any other goes on."""
         if self.ranked:
-            raise RunEnding("failed", fault.cause, fault.reason, fault.fault, fault.retry_after)
+            raise RunEnded("failed", fault.cause, fault.reason, fault.fault, fault.retry_after)
         self.setback = self.setback or fault
 
 
@@ -68,5 +68,5 @@ class Agent(Protocol):
     def player(self, branch: Branch, question: str | None) -> Player:
         """`question` is None for the lead."""
 
-    def out_of_time(self, reason: str, clock: Clock) -> Ending:
+    def out_of_time(self, reason: str, clock: Clock) -> BranchEnded:
         """The ending for the branches that are at work as this clock runs out."""

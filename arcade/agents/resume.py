@@ -30,7 +30,7 @@ class BranchProgress:
     """Those that it sent, each with its question."""
 
 
-def lasting(events: Sequence[ev.Event]) -> list[ev.Event]:
+def resumable_events(events: Sequence[ev.Event]) -> list[ev.Event]:
     """The events that the next attempt keeps. All that follows them can be done again without calling the model.
 
     Each branch keeps its model calls and its finished tool calls. It loses a tool call that was cut short, and a last
@@ -60,7 +60,7 @@ def _sets_price(event: ev.Event) -> bool:
 def pasts(
     events: Sequence[ev.Event], branches: Mapping[str, Branch], pictures: Mapping[str, Blob], *, after_fault: bool
 ) -> dict[str, BranchProgress]:
-    """By branch, from events that are `lasting`. The branches get their notes back too."""
+    """By branch, from events that are `resumable_events`. The branches get their notes back too."""
     found = {name: BranchProgress(pictures, after_fault) for name in branches}
     names: dict[int, str] = {}
     boards: dict[int | None, str] = {}

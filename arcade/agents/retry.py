@@ -4,10 +4,11 @@ import asyncio
 import random
 from collections import Counter
 
-from arcade.agents.endings import Ending, RunEnding, duration
+from arcade.agents.endings import BranchEnded, RunEnded
 from arcade.journal.events import Notice
 from arcade.journal.values import Cause, Fault
 from arcade.providers.protocol import ProviderError
+from arcade.text import format_duration
 
 RETRY_SECONDS = 120.0
 FIRST_PAUSE = 0.5
@@ -29,7 +30,7 @@ class Backoff:
         self.error: ProviderError | None = None
         """The latest failure."""
 
-    def judge(self, error: ProviderError, branch: str, call: int | None = None) -> Notice:
+    def record_failure(self, error: ProviderError, branch: str, call: int | None = None) -> Notice:
         """Decide what follows this failure, and say so. The notice releases the call if it cannot have been billed."""
         left = self._seconds - self._paused
         # The jitter keeps explorers that were turned away together from coming back together.
@@ -57,7 +58,7 @@ class Backoff:
         self._paused += self.pause
         await asyncio.sleep(self.pause)
 
-    def ending(self, why: str = "") -> Ending:
+    def ending(self, why: str = "") -> BranchEnded:
         """The latest failure as the branch's end. `why` is any other reason that there is no further try."""
         assert self.error is not None
         error, tries = self.error, self.failures.total()
@@ -65,7 +66,7 @@ class Backoff:
         if error.retryable and error.retry_after and error.retry_after >= 1:
             parts.append(f"It asked for a wait of {error.retry_after:.0f} s.")
         if tries > 1 and error.retryable:
-            parts.append(f"It was tried {tries} times, with {duration(self._paused)} of pauses.")
-        kind = RunEnding if error.fault == "too_long" else Ending
+            parts.append(f"It was tried {tries} times, with {format_duration(self._paused)} of pauses.")
+        kind = RunEnded if error.fault == "too_long" else BranchEnded
         reason = " ".join(filter(None, [*parts, why, error.advice]))
         return kind("failed", MODELS_OWN.get(error.fault, "provider"), reason, error.fault, error.retry_after)

@@ -10,13 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from arcade.agents.endings import duration
 from arcade.journal.events import RunFinished
 from arcade.journal.values import RunLimits
 from arcade.providers.credentials import Credentials
 from arcade.providers.registry import WORKSPACE_VARIABLE
 from arcade.runs.config import RunConfig
-from arcade.text import pluralize
+from arcade.text import format_duration, pluralize
 
 CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
 USUAL_WAIT = 60
@@ -50,7 +49,11 @@ class EndedRun:
         if end.fault != "rate_limited":
             return
         wait = USUAL_WAIT if end.retry_after is None else math.ceil(end.retry_after)
-        asked = "did not say how long to wait" if end.retry_after is None else f"asked for a wait of {duration(wait)}"
+        asked = (
+            "did not say how long to wait"
+            if end.retry_after is None
+            else f"asked for a wait of {format_duration(wait)}"
+        )
         sleep = "timeout" if os.name == "nt" else "sleep"
         yield f"The provider {asked}. To wait {wait:,} s, and then continue:", f"{sleep} {wait} && {command}"
         at_once = self.config.limits.max_parallel

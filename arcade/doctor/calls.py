@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from arcade.agents.budget import SHORTEST_REPLY, Budget, BudgetExceeded, Request, worst_cost
-from arcade.agents.conversation import ROUNDING
-from arcade.agents.reply_limits import ReplyLimits
+from arcade.agents.budget import SHORTEST_REPLY, Budget, BudgetExceeded, BudgetRequest, SharedBudget, worst_cost
+from arcade.agents.llm.reply_limits import ReplyLimits
+from arcade.agents.llm.tokens import BYTES_PER_TOKEN, CLOSING_TOKENS, messages_bound, prefix_bound
 from arcade.agents.retry import Backoff
-from arcade.agents.shared_budget import SharedBudget
-from arcade.agents.token_bounds import BYTES_PER_TOKEN, messages_bound, prefix_bound
 from arcade.agents.tools.parsing import Offered, tidy_call
 from arcade.agents.tools.schemas import spec_of
 from arcade.doctor.questions import SYSTEM
@@ -118,9 +116,9 @@ class Chat:
         self._conversation.add(messages)
         self._uncounted += messages_bound(messages, caller.model.id)
         estimate, backoff = self._counted + self._uncounted // BYTES_PER_TOKEN, Backoff(RETRY_SECONDS)
-        wanted = min(reply_tokens or limits.lead.wanted, limits.most(estimate))
+        wanted = min(reply_tokens or limits.lead.wanted, limits.longest_after(estimate))
         while True:
-            request = Request(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
+            request = BudgetRequest(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
             try:
                 async with caller.budget.reserve(request) as grant:
                     call, asked = next(caller.call_numbers), grant.reservation.reply_tokens
@@ -144,7 +142,7 @@ class Chat:
                     caller.notes.append(f"{error.message} It was sent again, with a reply limit of {less:,} tokens.")
                     wanted = less
                 else:
-                    retry = backoff.judge(error, LEAD)
+                    retry = backoff.record_failure(error, LEAD)
                     if backoff.pause is None:
                         raise
                     caller.notes.append(retry.text)
@@ -156,7 +154,7 @@ class Chat:
         if usage is None:
             self._uncounted += min(result.reply_limit, reply.history_bytes)
             return result
-        self._counted, self._uncounted = usage.total + ROUNDING, 0
+        self._counted, self._uncounted = usage.total + CLOSING_TOKENS, 0
         price = caller.pricing(usage.all_input)
         priced, reported = price.of(usage), reply.cost_usd
         caller.totals.add(
@@ -172,7 +170,7 @@ class Chat:
                 seconds=0,
             )
         )
-        if usage.output > result.reply_limit + ROUNDING:
+        if usage.output > result.reply_limit + CLOSING_TOKENS:
             caller.overrun = str(too_long(caller.pricing.credentials, result.reply_limit, usage.output))
         elif reported and reported > priced * 1.01:
             caller.overrun = (

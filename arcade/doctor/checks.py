@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal, get_args
 
 from arcade.agents.budget import SHORTEST_REPLY
-from arcade.agents.llm import describe_refusal
+from arcade.agents.llm.player import describe_refusal
 from arcade.agents.tools.parsing import read_call, written_call
 from arcade.agents.tools.schemas import Act, BadCall
 from arcade.doctor import questions

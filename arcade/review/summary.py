@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arcade.agents.endings import exoneration
+from arcade.agents.endings import fault_disclaimer
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
 from arcade.review.report import ExplorerReview, FatalMove, GradedMove, Scorecard
@@ -35,7 +35,9 @@ def summarise(
     hinted = f"A person sent {pluralize(card.hints, 'hint')}, so the run does not rank." if card.hints else None
     by_hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
     return " ".join(
-        filter(None, (opening, by_hand, exoneration(card.cause), hinted, play, _describe_assistance(moves, explorers)))
+        filter(
+            None, (opening, by_hand, fault_disclaimer(card.cause), hinted, play, _describe_assistance(moves, explorers))
+        )
     )
 
 

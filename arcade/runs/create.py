@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from arcade.agents.branch import Branch
-from arcade.agents.prompts import prompts_hash
+from arcade.agents.prompts.hashing import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.events import RunStarted
 from arcade.journal.paths import model_name
@@ -25,10 +25,10 @@ from arcade.storage.store import Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import opening_workspace
 from arcade.version import VERSION
-from puzzles.core.views import View, view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, Level
 from puzzles.registry import FAMILIES
+from puzzles.views import View, view_of
 
 Entrant = tuple[RunConfig, Credentials | None]
 

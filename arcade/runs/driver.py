@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import NoReturn
 
-from arcade.agents.budget import Budget
+from arcade.agents.budget import Budget, SharedBudget
 from arcade.agents.clock import Clock
-from arcade.agents.conversation import ModelLink
-from arcade.agents.endings import OWN_ERROR, Ending
+from arcade.agents.endings import INTERNAL_ERROR, BranchEnded
 from arcade.agents.lead import adopt_for_lead, lead
-from arcade.agents.llm import ModelAgent, fetch_model_info
+from arcade.agents.llm.conversation import ModelLink
+from arcade.agents.llm.player import ModelAgent, fetch_model_info
+from arcade.agents.llm.reply_limits import ReplyLimits
 from arcade.agents.planner.agent import Planner
 from arcade.agents.protocol import Agent, RunContext
-from arcade.agents.reply_limits import ReplyLimits
-from arcade.agents.shared_budget import SharedBudget
 from arcade.errors import StorageError
 from arcade.journal.events import Hint, Notice
 from arcade.journal.paths import model_name, without_paths
@@ -56,9 +55,9 @@ class RunDriver:
         self._board = run.lead
         self._seed = None if run.start.shared_as else run.start.seed  # A shared seed is not this run's to publish.
         self._in_play = True
-        self._halted: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+        self._halted: asyncio.Future[BranchEnded] = asyncio.get_running_loop().create_future()
 
-    def halt(self, ending: Ending) -> None:
+    def halt(self, ending: BranchEnded) -> None:
         if not self._halted.done():
             self._halted.set_result(ending)
 
@@ -99,23 +98,27 @@ class RunDriver:
                 self.unsaved = StorageError(f"The run has stopped spending, but its end could not be saved. {error}")
                 log.error("The end of run %s was not saved. %s", self.id, error)
 
-    def _ending(self, error: BaseException | None) -> Ending | None:
-        if isinstance(error, Ending):
+    def _ending(self, error: BaseException | None) -> BranchEnded | None:
+        if isinstance(error, BranchEnded):
             return error
         if self.journal.failure.done():
             why = without_paths(str(self.journal.failure.result()))
-            return Ending("failed", "service", f"The run stopped, because it could not be recorded. {why}")
+            return BranchEnded("failed", "service", f"The run stopped, because it could not be recorded. {why}")
         if error:
             log.error("Run %s crashed", self.id, exc_info=error)
-            return Ending("failed", "service", OWN_ERROR)
+            return BranchEnded("failed", "service", INTERNAL_ERROR)
         return self._halted.result() if self._halted.done() else None
 
-    def _out_of_time(self) -> Ending:
+    def _out_of_time(self) -> BranchEnded:
         """The ending if the clock is what stopped play."""
         reason = f"The time cap of {self._config.limits.max_seconds:g} s was reached."
-        return self._agent.out_of_time(reason, self._clock) if self._agent else Ending("out_of_budget", "limit", reason)
+        return (
+            self._agent.out_of_time(reason, self._clock)
+            if self._agent
+            else BranchEnded("out_of_budget", "limit", reason)
+        )
 
-    async def _last_word(self, ending: Ending) -> Ending:
+    async def _last_word(self, ending: BranchEnded) -> BranchEnded:
         """Play a solution that the lead could not. A loss that followed another's fault is not the agent's."""
         context, own = self._context, ending.cause in AGENT_CAUSES
         # A ranked run that others cut short is played on by its next attempt.
@@ -143,13 +146,13 @@ class RunDriver:
         try:
             provider = await connect(self._credentials)
         except ProviderError as error:
-            raise Ending("failed", "service", without_paths(str(error)), error.fault) from None
+            raise BranchEnded("failed", "service", without_paths(str(error)), error.fault) from None
         connections.push_async_callback(provider.close)
         model = await fetch_model_info(provider, config.model, self.journal)
         name = model_name(config.agent).partition(":")[2]
         if context.view.needs_vision and model.vision is False:
             otherwise = "another kind of puzzle" if context.view.family.needs_vision else "the text observation"
-            raise Ending(
+            raise BranchEnded(
                 "failed",
                 "agent",
                 f"{name} is text-only and cannot see images, which this run needs. Nothing was spent. "

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools.external import OutsiderToolbox
 from arcade.agents.tools.parsing import tool_name
@@ -117,7 +117,7 @@ class ExternalRuns:
         before = real.revision
         try:
             result = await _use(toolbox, sitting, tool, arguments)
-        except Ending as ending:
+        except BranchEnded as ending:
             branches[LEAD].end_run(ending, sitting.seed)
             told = [*sitting.context.view.narrate(real, real.revision - before), f"The run has ended. {ending.reason}"]
             result = ToolResult("\n".join(told), "final" if ending.cause == "agent" else "unfinished")

@@ -3,8 +3,8 @@
 import asyncio
 
 from arcade.agents.branch import checkpoint_note
-from arcade.agents.explorer import retell
-from arcade.agents.hints import hint_note
+from arcade.agents.explorer import format_report
+from arcade.agents.llm.hints import hint_note
 from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Fork
@@ -46,7 +46,7 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
         if isinstance(event, ev.Checkpoint) and event.branch in (LEAD, branch):
             notes.append(checkpoint_note(event))
         elif isinstance(event, ev.BranchReported):
-            notes.append(retell(event))
+            notes.append(format_report(event))
         elif isinstance(event, ev.Hint):
             notes.append(hint_note(event.text))
     moves = replayer.moves_from_the_start(branch)

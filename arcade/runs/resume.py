@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from arcade.agents.branch import Branch
-from arcade.agents.resume import BranchProgress, lasting, pasts
+from arcade.agents.resume import BranchProgress, pasts, resumable_events
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.storage.writer import Journal
@@ -16,7 +16,7 @@ class ResumedAttempt:
     def __init__(self, earlier: Trace, seed: str) -> None:
         """This plays the earlier attempt's moves again, so keep it off the event loop."""
         self._earlier = earlier
-        self._events = lasting(earlier.events)
+        self._events = resumable_events(earlier.events)
         self._boards = Replayer(earlier, seed).follow(self._events)
 
     @property

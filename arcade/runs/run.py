@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from arcade.agents.branch import Branch
+from arcade.agents.budget import SharedBudget
 from arcade.agents.resume import BranchProgress
-from arcade.agents.shared_budget import SharedBudget
 from arcade.journal.events import BranchReported
 from arcade.journal.values import Fork, Price
 from arcade.providers.credentials import Credentials

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.errors import BadInput
 from arcade.journal.values import Cause, Outcome
 from arcade.runs.background import run_periodically
@@ -69,7 +69,7 @@ class RunSupervisor:
     def halt(self, run: str, reason: str = STOPPED, outcome: Outcome = "stopped", cause: Cause = "person") -> None:
         """End a run if this process is driving it."""
         if driver := self.drivers.get(run):
-            driver.halt(Ending(outcome, cause, reason))
+            driver.halt(BranchEnded(outcome, cause, reason))
 
     async def shutdown(self) -> None:
         """End every run in play, and wait until each has saved its last event."""

@@ -9,12 +9,12 @@ from arcade.journal.events import BranchStarted, Event, Moved, Observed, Rejecte
 from arcade.journal.values import LEAD
 from arcade.storage.writer import Journal
 from arcade.traces.trace import Trace
-from puzzles.core.views import View, view_of
-from puzzles.core.workspace import Refusal, Workspace
-from puzzles.core.world import Move
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import Move, Refusal
 from puzzles.cursor.drags import write_drag
 from puzzles.cursor.world import base_world
 from puzzles.registry import family_named
+from puzzles.views import View, view_of
 
 
 class Replayer:

@@ -1,10 +1,9 @@
 """One branch's board and its history."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from puzzles.core.world import IllegalMove, Move, World
+from puzzles.core.world import IllegalMove, Move, Played, Refusal, World
 
 
 class Position(NamedTuple):
@@ -14,21 +13,6 @@ class Position(NamedTuple):
     move: Move | None = None
     previous: int | None = None
     """The revision that `move` was played from."""
-
-
-class Refusal(NamedTuple):
-    move: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class Played:
-    """What became of a batch of moves."""
-
-    moves: tuple[Move, ...]
-    """Those that held."""
-    requested: int
-    refusal: Refusal | None
 
 
 class Workspace:

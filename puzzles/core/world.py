@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from puzzles.core.blobs import Blob, Picture
 
@@ -22,6 +22,21 @@ class IllegalMove(Exception):
 
 class BadLevel(ValueError):
     """A level that does not exist or cannot be played. The message names the cause."""
+
+
+class Refusal(NamedTuple):
+    move: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Played:
+    """The result of a batch of moves."""
+
+    moves: tuple[Move, ...]
+    """Those that were played."""
+    requested: int
+    refusal: Refusal | None
 
 
 @dataclass(frozen=True)

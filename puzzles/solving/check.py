@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
-from puzzles.core.workspace import Played, Workspace
-from puzzles.core.world import BadLevel, IllegalMove, Level
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import BadLevel, IllegalMove, Level, Played
 from puzzles.registry import FAMILIES
 
 PUBLIC_SEED = "0"

@@ -21,10 +21,10 @@ from arcade.sweeps.results.ranking import sweep_results
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace
 from puzzles.core.solver import SearchLimits
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import PUBLIC_SEED, solve_level
+from puzzles.views import view_of
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
 from tests.support.games import cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from puzzles.core.blobs import Picture
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.puzzles.playing import IN_PLAIN_SIGHT, LEVEL_IDS, deal, play, solution
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Level
 from puzzles.cursor.drags import write_drag
@@ -16,6 +15,7 @@ from puzzles.families.klotski.notation import describe
 from puzzles.grid.pixels import colour_at, crop
 from puzzles.planner.plan import LOOK_AGAIN
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.puzzles.playing import custom, deal, output, plan, play, refusal, solution
 
 CURSOR = [family for family in FAMILIES.values() if family.base]

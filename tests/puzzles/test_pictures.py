@@ -4,11 +4,11 @@ from string import ascii_letters
 
 import pytest
 
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel
 from puzzles.families.klotski.notation import describe
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.puzzles.playing import custom, deal, play, solution
 
 LOGIC = [family for family in FAMILIES.values() if family.renderer]

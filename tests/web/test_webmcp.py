@@ -10,9 +10,9 @@ from playwright.async_api import expect
 
 from arcade.web_assets import needed_by, sheets_of
 from puzzles.core.blobs import Picture
-from puzzles.core.views import view_of
 from puzzles.cursor.drags import read_drag
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.support.external import over_http
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.web.visitor import button, expect_accessible, finished_run

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.agents.planner.process import search_in_worker
 from arcade.agents.protocol import Decision, RunContext
 from arcade.agents.tools import schemas
@@ -33,8 +33,8 @@ class Planner:
     def player(self, branch: Branch, question: str | None) -> "PlannerPlayer":
         return PlannerPlayer(self.context, branch, question)
 
-    def out_of_time(self, reason: str, clock: Clock) -> Ending:
-        return Ending("out_of_budget", "limit", reason)
+    def out_of_time(self, reason: str, clock: Clock) -> BranchEnded:
+        return BranchEnded("out_of_budget", "limit", reason)
 
 
 class PlannerPlayer:
@@ -158,7 +158,7 @@ class PlannerPlayer:
 def _ran(answer: str) -> str:
     """A search that never ran is no reason to give up on the level."""
     if answer.startswith(HELPER_FAULTS["unavailable"]):
-        raise Ending("failed", "service", " ".join(answer.split()))
+        raise BranchEnded("failed", "service", " ".join(answer.split()))
     return answer
 
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from functools import lru_cache
 
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
 from arcade.quotas import ConcurrencyLimiter, Visitor
@@ -44,7 +44,7 @@ async def search_in_worker(
                 stop_waiting()
                 return await _search(script, board, seconds)
     except OverLimit as refusal:
-        raise Ending("failed", "service", f"The planner could not search. {refusal}") from None
+        raise BranchEnded("failed", "service", f"The planner could not search. {refusal}") from None
 
 
 async def _search(script: str, board: HelperInput, seconds: float) -> str:

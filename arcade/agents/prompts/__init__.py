@@ -1,8 +1,6 @@
 """Puts together what a model is told, from the texts in `prompts/`."""
 
 import asyncio
-import hashlib
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -11,11 +9,10 @@ from string import Template
 
 from arcade.agents.branch import Branch
 from arcade.agents.protocol import RunContext
-from arcade.agents.tools.schemas import Role, mover, spec_of, tools_for
+from arcade.agents.tools.schemas import mover
 from arcade.journal.events import Prompted, Replied
-from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
+from arcade.journal.values import has_explorers, has_helpers
 from arcade.providers.protocol import Message
-from puzzles.registry import FAMILIES
 
 RECAP_CHARACTERS = 4_000
 """How much of the moves, the notes and the last results a new conversation starts with. The newest are kept."""
@@ -24,25 +21,8 @@ SANDBOX_PATIENCE = 15
 
 
 @cache
-def _template(name: str) -> Template:
+def template(name: str) -> Template:
     return Template((files(__package__) / f"{name}.md").read_text(encoding="utf-8").strip())
-
-
-@cache
-def prompts_hash(kind: AgentKind, mode: Mode) -> str:
-    """Changes with any prompt, rules or tool that such an agent can get in this mode. The planner reads no text."""
-    roles: list[Role] = (
-        ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
-    )
-    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
-    prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
-    prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
-    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
-    given: list[object] = [spec.name for spec in specs]
-    if kind != "planner":
-        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in sorted(FAMILIES.items())]
-        given += [[_template(name).template for name in prompts], rules, [vars(spec) for spec in specs]]
-    return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def system_prompt(context: RunContext, branch: Branch) -> str:
@@ -51,13 +31,13 @@ def system_prompt(context: RunContext, branch: Branch) -> str:
     act = mover(view).name
     batch = "batch of `drag` calls" if view.by_cursor else "`act`"
     if branch.is_lead:
-        parts = [_template("lead").substitute(act=act, batch=batch)]
+        parts = [template("lead").substitute(act=act, batch=batch)]
     else:
-        parts = [_template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
+        parts = [template("explorer").substitute(turns=limits.max_explorer_turns, act=act, batch=batch)]
     parts.append(f"# {view.family.title}\n{view.rules.strip()}")
     if branch.is_lead and has_explorers(context.mode):
         caps = {"total": limits.max_explorers, "parallel": limits.max_parallel, "turns": limits.max_explorer_turns}
-        parts.append(_template("explorers").substitute(caps))
+        parts.append(template("explorers").substitute(caps))
     if has_helpers(context.mode):
         parts.append(_helper_guide(context))
     return "\n\n".join(parts)
@@ -65,9 +45,9 @@ def system_prompt(context: RunContext, branch: Branch) -> str:
 
 async def outsider_briefing(context: RunContext) -> str:
     view = context.view
-    parts = [_template("external").substitute(act=mover(view).name), f"# {view.family.title}\n{view.rules.strip()}"]
+    parts = [template("external").substitute(act=mover(view).name), f"# {view.family.title}\n{view.rules.strip()}"]
     if has_explorers(context.mode):
-        parts.append(_template("snapshots").substitute(total=context.limits.max_explorers))
+        parts.append(template("snapshots").substitute(total=context.limits.max_explorers))
     if has_helpers(context.mode):
         with suppress(TimeoutError):
             await asyncio.wait_for(context.sandbox.ready(), SANDBOX_PATIENCE)
@@ -78,8 +58,8 @@ async def outsider_briefing(context: RunContext) -> str:
 def _helper_guide(context: RunContext) -> str:
     report, limits = context.sandbox.status(), context.sandbox.limits
     if report.state == "unavailable":
-        return _template("no_sandbox").substitute()
-    return _template("helpers").substitute(
+        return template("no_sandbox").substitute()
+    return template("helpers").substitute(
         seconds=f"{limits.seconds:g}",
         memory=limits.memory_mb,
         output=f"{limits.output_bytes:,}",
@@ -95,7 +75,7 @@ async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequ
     if turn > 1:
         workspace = branch.workspace
         parts.append(
-            _template("recap").substitute(
+            template("recap").substitute(
                 turn=turn,
                 moves=_tail(workspace.world.format_moves(workspace.moves)),
                 results=_tail("\n\n".join(message.text for message in unheard)),
@@ -103,7 +83,7 @@ async def opening(branch: Branch, question: str | None, turn: int, unheard: Sequ
             )
         )
     elif branch.notes:
-        parts.append(_template("fork").substitute(notes=_tail("\n\n".join(branch.notes))))
+        parts.append(template("fork").substitute(notes=_tail("\n\n".join(branch.notes))))
     seen = await branch.observe()
     return Message("\n\n".join([*parts, seen.text]), seen.pictures)
 
@@ -120,7 +100,7 @@ async def transcript(branch: Branch, calls: Sequence[Prompted | Replied], unhear
     first, *rest = [*parts, *(message.text for message in unheard)]
     seen = await branch.observe()
     return Message(
-        "\n\n".join([first, _template("resumed").substitute(transcript="\n\n".join(rest)), seen.text]), seen.pictures
+        "\n\n".join([first, template("resumed").substitute(transcript="\n\n".join(rest)), seen.text]), seen.pictures
     )
 
 

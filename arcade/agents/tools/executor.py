@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from arcade.agents.branch import Branch, checkpoint_note, describe
-from arcade.agents.endings import Ending, Solved
+from arcade.agents.endings import BranchEnded, Solved
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
 from arcade.agents.tools.parsing import as_read, read_call
@@ -55,11 +55,11 @@ class Toolbox:
         except BadCall as bad:
             result = ToolResult(str(bad), "invalid")
         except BaseException as error:
-            if isinstance(error, Ending) and error.cause == "agent":
+            if isinstance(error, BranchEnded) and error.cause == "agent":
                 error.tool_call = number
                 branch.end_call(number, "final", error.reason)
             else:
-                branch.end_call(number, "unfinished", error.reason if isinstance(error, Ending) else CUT_SHORT)
+                branch.end_call(number, "unfinished", error.reason if isinstance(error, BranchEnded) else CUT_SHORT)
             raise
         branch.end_call(number, result.status, result.text)
         return replace(result, tool_call=number)
@@ -85,7 +85,7 @@ class Toolbox:
     async def act(self, moves: str, adopted: str | None = None) -> ToolResult:
         workspace, view = self.branch.workspace, self.branch.view
         if self.branch.journal.totals.moves_in_all_branches >= (cap := self.context.limits.max_moves):
-            raise Ending("out_of_budget", "limit", f"The cap of {pluralize(cap, 'move')} was reached.")
+            raise BranchEnded("out_of_budget", "limit", f"The cap of {pluralize(cap, 'move')} was reached.")
         played = await self.branch.play(moves, adopted)
         text = describe(played, workspace.solved, by_cursor=view.by_cursor)
         if played.refusal and view.teaches and workspace.refusals[-2:-1] == workspace.refusals[-1:]:
@@ -124,5 +124,5 @@ class Toolbox:
         if result.status == "ok":
             return ToolResult(output if output.strip() else "The helper ran, and printed nothing.")
         if result.status == "unavailable":
-            self.context.suffer(Ending("failed", "service", f"A helper could not run. {output}"))
+            self.context.suffer(BranchEnded("failed", "service", f"A helper could not run. {output}"))
         return ToolResult(f"{HELPER_FAULTS[result.status]}\n{output}", "error")

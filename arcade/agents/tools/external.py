@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import Ending
+from arcade.agents.endings import BranchEnded
 from arcade.agents.prompts import outsider_briefing
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools import schemas
@@ -45,7 +45,7 @@ class OutsiderToolbox(Toolbox):
             case schemas.ReadRules():
                 return await self.show(f"{await outsider_briefing(self.context)}\n\n# The board", whole=True)
             case schemas.GiveUp():
-                raise Ending("gave_up", "agent", tool.reason)
+                raise BranchEnded("gave_up", "agent", tool.reason)
         return await super().use(tool)
 
     async def show(self, preface: str, status: CallStatus = "ok", *, whole: bool = False) -> ToolResult:

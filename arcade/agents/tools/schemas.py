@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from arcade.journal.values import CallStatus, Mode, has_explorers, has_helpers
 from arcade.providers.protocol import ToolSpec
-from puzzles.core.views import View
+from puzzles.views import View
 
 Role = Literal["lead", "explorer", "external"]
 Note = Annotated[str, Field(max_length=4_000)]

@@ -2,12 +2,12 @@
 
 from rich.text import Text
 
-from arcade.agents.endings import duration, exoneration
+from arcade.agents.endings import fault_disclaimer
 from arcade.cli.render.console import agent_label, plain
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, LostTime, ReportStatus, Usage
 from arcade.money import cost
-from arcade.text import pluralize
+from arcade.text import format_duration, pluralize
 
 BRANCH_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "bright_red")
 BRANCH_WIDTH = 12
@@ -86,8 +86,8 @@ def _not_charged(end: ev.RunFinished) -> str:
     """What does not count against the agent."""
     lost = end.lost or LostTime()
     waits = ((lost.retries, "to the provider's failures"), (lost.queues, "in queues"))
-    times = " and ".join(f"{duration(seconds)} {why}" for seconds, why in waits if seconds >= NOTABLE_SECONDS)
-    lines = [exoneration(end.cause), times and f"Left off the agent's clock: {times}."]
+    times = " and ".join(f"{format_duration(seconds)} {why}" for seconds, why in waits if seconds >= NOTABLE_SECONDS)
+    lines = [fault_disclaimer(end.cause), times and f"Left off the agent's clock: {times}."]
     return "".join(f"\n{line}" for line in lines if line)
 
 

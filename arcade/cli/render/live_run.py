@@ -8,7 +8,6 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from arcade.agents.endings import duration
 from arcade.cli.render.activity import Activities
 from arcade.cli.render.board import SMALLEST_ROWS, BoardViewport
 from arcade.cli.render.console import out, plain
@@ -17,7 +16,7 @@ from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD
 from arcade.money import cost, dollars
-from arcade.text import pluralize
+from arcade.text import format_duration, pluralize
 from puzzles.core.workspace import Workspace
 
 FRAME_SECONDS = 0.08
@@ -73,7 +72,7 @@ class Screen:
             self.batch.append(event)
         elif words := describe_event(event):
             if isinstance(event, ev.Notice) and event.kind == "retry":
-                words += plain(f" Waited so far: {duration(self._activities.waited(event.branch))}.", "yellow")
+                words += plain(f" Waited so far: {format_duration(self._activities.waited(event.branch))}.", "yellow")
             _write(event.branch, words)
 
     def play_batch(self, live: Live, skip_animation: threading.Event) -> None:

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from sqlalchemy import Connection, select, update
 
-from arcade.agents.endings import Ending, RunEnding
-from arcade.agents.shared_budget import SharedBudget
+from arcade.agents.budget import SharedBudget
+from arcade.agents.endings import BranchEnded, RunEnded
 from arcade.storage.database import insert_new
 from arcade.storage.store import Store
 from arcade.storage.tables import attempts, paces
@@ -32,12 +32,12 @@ class SweepBudget(SharedBudget):
         self._interval = 60 / entry.requests_per_minute if entry.requests_per_minute else 0
         self.withdrawn = False
 
-    async def wait_for_turn(self) -> None:
+    async def wait_for_rate_limit(self) -> None:
         while seconds := await _take_turn(self._store, self._pace, self._interval):  # noqa: ASYNC110 (other processes)
             # The jitter gives each waiting run its chance to be first.
             await asyncio.sleep(seconds + random.uniform(0, 0.02))
 
-    async def hold_off(self, seconds: float) -> None:
+    async def back_off(self, seconds: float) -> None:
         await _put_off(self._store, self._pace, time.time() + seconds)
 
     async def grant(self, held: float, least: float, most: float, *, calling: bool) -> float | None:
@@ -45,14 +45,14 @@ class SweepBudget(SharedBudget):
             return 0
         granted = await _draw(self._store, self._sweep, self._run, self._run_cap, held, least, most, calling)
         if granted == 0:
-            raise self.withdraw()
+            raise self.exhaust()
         if granted is None:
             await asyncio.sleep(ASK_AGAIN_SECONDS)
         return granted
 
-    def withdraw(self) -> Ending:
+    def exhaust(self) -> BranchEnded:
         self.withdrawn = True
-        return RunEnding("stopped", "service", OUT_OF_MONEY)
+        return RunEnded("stopped", "service", OUT_OF_MONEY)
 
 
 @transaction

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arcade.agents.resume import lasting
+from arcade.agents.resume import resumable_events
 from arcade.journal import events as ev
 from arcade.journal.values import AGENT_CAUSES
 from arcade.review.reviewer import review
@@ -44,7 +44,7 @@ def judge(trace: Trace, seed: str) -> Score | str | None:
 
 
 def _got_further(trace: Trace) -> bool:
-    marks = [event for event in lasting(trace.events) if isinstance(event, ev.Resumed | ev.Replied)]
+    marks = [event for event in resumable_events(trace.events) if isinstance(event, ev.Resumed | ev.Replied)]
     return bool(marks) and isinstance(marks[-1], ev.Replied)
 
 

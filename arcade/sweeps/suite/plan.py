@@ -9,7 +9,7 @@ from typing import Self, get_args
 
 from pydantic import ConfigDict, Field
 
-from arcade.agents.prompts import prompts_hash
+from arcade.agents.prompts.hashing import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.values import FORMAT_1_REPLY_LIMITS, LevelRecord, Mode, Price, Record, has_helpers
 from arcade.providers.credentials import Credentials, provider_address

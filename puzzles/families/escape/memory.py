@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from puzzles.core.notation import quoted
-from puzzles.core.workspace import Refusal, Workspace
-from puzzles.core.world import HelperInput, IllegalMove
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import HelperInput, IllegalMove, Refusal
 from puzzles.families.escape import strategies as searches
 from puzzles.families.escape.describe import describe_changes, narrate
 from puzzles.families.escape.notation import MAX_ACTION

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from arcade.agents import explorer, prompts, retry
+from arcade.agents.prompts.hashing import prompts_hash
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
 from arcade.quotas import OPERATOR
@@ -164,11 +165,11 @@ async def test_a_run_says_who_played_and_a_call_how_long_it_reasoned(tmp_path, p
 
 async def test_the_hash_of_prompts_changes_with_those_that_the_mode_uses(tmp_path, monkeypatch):
     ways = [("model", "solo"), ("model", "team"), ("planner", "team"), ("external", "team")]
-    before = [prompts.prompts_hash(*way) for way in ways]
+    before = [prompts_hash(*way) for way in ways]
     async with open_test_runtime(tmp_path) as runtime:
         assert (await finish(runtime, await start(runtime, JIGSAW))).events[0].prompts_hash == before[2]
-    monkeypatch.setattr(prompts._template("explorer"), "template", "Be quick.")
-    after = [prompts.prompts_hash.__wrapped__(*way) for way in ways]
+    monkeypatch.setattr(prompts.template("explorer"), "template", "Be quick.")
+    after = [prompts_hash.__wrapped__(*way) for way in ways]
     assert len(set(before)) == len(ways)
     assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True, True]
 

@@ -4,8 +4,7 @@ import threading
 
 import pytest
 
-from arcade.agents.budget import Budget, BudgetExceeded, Request
-from arcade.agents.shared_budget import SharedBudget
+from arcade.agents.budget import Budget, BudgetExceeded, BudgetRequest, SharedBudget
 from arcade.journal.events import Prompted, Replied
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Price, RunLimits, Usage
@@ -96,7 +95,7 @@ async def test_parallel_calls_never_pass_either_cap_together(seed):
     async def spend():
         while True:
             tokens = chance.randint(100, 5_000)
-            async with budget.reserve(Request(tokens, 8_000, 5_000, sharers)) as grant:
+            async with budget.reserve(BudgetRequest(tokens, 8_000, 5_000, sharers)) as grant:
                 held = grant.reservation
                 number = next(numbers)
                 totals.add(Prompted(call=number, turn=1, system=None, tools=None, messages=(), reservation=held))

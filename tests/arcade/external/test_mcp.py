@@ -14,9 +14,9 @@ from arcade.agents.tools.schemas import spec_of, tools_for
 from arcade.traces.trace import read_trace
 from arcade.traces.verify import verify
 from puzzles.core.blobs import Picture
-from puzzles.core.views import view_of
 from puzzles.cursor.drags import read_drag
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.support.external import over_http, over_stdio
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.service import ARCADE, PATIENCE, Service, arcade, environment

@@ -12,9 +12,9 @@ from arcade.journal.totals import RunTotals
 from arcade.journal.values import Replay
 from arcade.traces.replay import Replayer
 from arcade.traces.verify import check_trace
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES, find_level
+from puzzles.views import view_of
 from tests.support.games import CORRIDOR, cast, play, renumbered
 from tests.support.stories import act, report, turn
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel
 from puzzles.families.escape import parser as files
@@ -19,6 +18,7 @@ from puzzles.families.escape import strategies as searches
 from puzzles.families.escape.family import ESCAPE
 from puzzles.families.escape.loading import scenario_of
 from puzzles.families.escape.secrets import deal
+from puzzles.views import view_of
 
 LEVELS = {level.id.removeprefix("escape/"): level for level in ESCAPE.levels()}
 PLAIN, INFERRED, MYSTERY = list(LEVELS)[:3], list(LEVELS)[3:], "the-lantern-house"

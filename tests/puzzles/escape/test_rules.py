@@ -6,11 +6,11 @@ from contextlib import suppress
 import pytest
 
 from puzzles.core.solver import SearchLimits
-from puzzles.core.views import view_of
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import IllegalMove
 from puzzles.families.escape import strategies as searches
 from puzzles.registry import FAMILIES
+from puzzles.views import view_of
 from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
 from tests.puzzles.playing import deal, play, refusal
 

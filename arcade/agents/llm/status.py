@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Grant
-from arcade.agents.endings import duration
 from arcade.agents.protocol import RunContext
 from arcade.providers.protocol import Message
-from arcade.text import pluralize
+from arcade.text import format_duration, pluralize
 
 STATUS_TOKENS = 250
 """More than the bytes of any status."""
@@ -26,7 +25,8 @@ def with_status(
     if exploration and exploration.unfinished > 1:
         money += f" between {exploration.unfinished} explorers"
     seconds = (exploration.clock if exploration else context.clock).left
-    left = f"{'no charge for calls' if free else money}, {duration(seconds)}, {pluralize(turns, 'turn')} after this one"
+    money = "no charge for calls" if free else money
+    left = f"{money}, {format_duration(seconds)}, {pluralize(turns, 'turn')} after this one"
     status = f"Left: {left}. This reply may use {grant.reservation.reply_tokens:,} tokens, thinking included."
     if not turns:
         status += " This is your last turn." if branch.is_lead else " This is your last turn. Call report now."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arcade.agents.status import append_to_last
+from arcade.agents.llm.status import append_to_last
 from arcade.providers.protocol import Message
 from arcade.providers.registry import PROVIDERS, ProviderName
 

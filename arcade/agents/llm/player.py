@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
-from arcade.agents.conversation import (
+from arcade.agents.endings import BranchEnded
+from arcade.agents.llm.conversation import (
     Answered,
     ContextFull,
     ModelConversation,
@@ -14,7 +15,6 @@ from arcade.agents.conversation import (
     NeedsReasoning,
     UnreadableCall,
 )
-from arcade.agents.endings import Ending
 from arcade.agents.prompts import opening, transcript
 from arcade.agents.protocol import Decision
 from arcade.agents.resume import BranchProgress
@@ -43,7 +43,7 @@ async def fetch_model_info(provider: Provider, model_id: str, journal: Journal) 
             return await provider.model(model_id)
         except ProviderError as error:
             patience = busy if error.fault in ("rate_limited", "busy") else absent
-            journal.add(patience.judge(error, LEAD))
+            journal.add(patience.record_failure(error, LEAD))
         with journal.delays.of(LEAD).during("retries"):
             await patience.wait()
 
@@ -69,17 +69,17 @@ class ModelAgent:
     def player(self, branch: Branch, question: str | None) -> "ModelPlayer":
         return ModelPlayer(self.link, branch, question)
 
-    def out_of_time(self, reason: str, clock: Clock) -> Ending:
+    def out_of_time(self, reason: str, clock: Clock) -> BranchEnded:
         """If the provider is silent or failing, that is its fault. A failed call's time is known only once it fails."""
         link, calls = self.link, self.calls.snapshot()
         error, waited = link.outage, max((call.seconds for call in calls if call.phase == "waiting"), default=0)
         if waited >= max(SHORTEST_SILENCE, min(clock.seconds / 2, link.silence_seconds / 2)):
             error = silent(link.credentials, round(waited))
         if error and calls and all(call.phase == "waiting" for call in calls):
-            return Ending(
+            return BranchEnded(
                 "failed", "provider", f"{error.message} {reason} {error.advice}", error.fault, error.retry_after
             )
-        return Ending("out_of_budget", "limit", reason)
+        return BranchEnded("out_of_budget", "limit", reason)
 
 
 class ModelPlayer:
@@ -106,13 +106,13 @@ class ModelPlayer:
         if talk.pending_calls:
             talk.pending_calls, context = False, self._link.context
             if (context.exploration.clock if context.exploration else context.clock).left <= 0:
-                raise Ending("out_of_budget", "limit", "The time cap was reached while the model was replying.")
+                raise BranchEnded("out_of_budget", "limit", "The time cap was reached while the model was replying.")
         return self._decision(talk, answered)
 
     def _decision(self, talk: ModelConversation, answered: Answered) -> Decision:
         reply = answered.reply
         if reply.refusal:
-            raise Ending("failed", "agent", describe_refusal(reply.refusal))
+            raise BranchEnded("failed", "agent", describe_refusal(reply.refusal))
         if reply.stop == "cut_off":
             return Decision(reply.tool_calls, reply.stop, self._after_cut_off(talk, answered))
         self._cut_offs = 0
@@ -156,7 +156,7 @@ class ModelPlayer:
         if answered.reply.stop == "context_full":
             advice = "Choose a smaller level, a lower effort, or a model or server with a larger context."
             reason = f"The board and one reply fill this model's context. {advice}"
-            raise Ending("failed", "limit", reason, "context_full")
+            raise BranchEnded("failed", "limit", reason, "context_full")
         return self._talk, answered
 
     async def _ask_with_transcript(
@@ -181,17 +181,17 @@ class ModelPlayer:
             raise grant.ending_if_cut_off()
         said = f"Your reply was cut off at its limit of {cut_at:,} tokens, thinking included, so none of it was run."
         limits.raise_after_cut_off(limits.lead if self._branch.is_lead else limits.explorer, cut_at)
-        if limits.most(talk.input_estimate) > cut_at and not by_server:
+        if limits.longest_after(talk.input_estimate) > cut_at and not by_server:
             return f"{said} The next may be longer, as far as the cap allows. Reach a tool call within it."
         self._cut_offs += 1
         if self._cut_offs == MAX_CUT_OFFS:
-            raise Ending(
+            raise BranchEnded(
                 "out_of_budget",
                 "limit",
                 f"The model was cut off {MAX_CUT_OFFS} times in a row at {cut_at:,} tokens, the most that it or its "
                 "server allows. Choose a lower effort, or a model or server that allows longer replies.",
             )
-        if limits.most(talk.input_estimate) < limits.ceiling or (by_server and self._cut_offs == 2):
+        if limits.longest_after(talk.input_estimate) < limits.ceiling or (by_server and self._cut_offs == 2):
             self._restart = "The context may leave too little room for a reply."
         return f"{said} The limit cannot be raised, so think less, and call a tool sooner."
 

@@ -7,6 +7,8 @@ from arcade.providers.protocol import Message, ToolSpec
 
 BYTES_PER_TOKEN = 3
 """Turns a bound into an estimate, for what need not be safe."""
+CLOSING_TOKENS = 16
+"""What a server may add to a reply to close it."""
 PREAMBLE_TOKENS = 1_000
 """The instructions on tool use that a provider adds unseen."""
 FRAME_TOKENS = 50

@@ -36,7 +36,7 @@ class ReplyLimits:
         self.per_minute: int | None = None
         """The same, where it is an allowance for a minute."""
 
-    def most(self, input_tokens: int) -> int:
+    def longest_after(self, input_tokens: int) -> int:
         """The longest reply that the server should take after about this much input."""
         bounds = filter(None, (self.window, self.per_minute))
         return min([self.ceiling, *(max(bound - input_tokens - MARGIN, _shortest_useful(bound)) for bound in bounds)])

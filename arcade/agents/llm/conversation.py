@@ -7,18 +7,18 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from arcade.agents.branch import Branch
-from arcade.agents.budget import Budget, BudgetExceeded, Grant, Request
-from arcade.agents.hints import with_hints
+from arcade.agents.budget import Budget, BudgetExceeded, BudgetRequest, Grant
+from arcade.agents.llm.hints import with_hints
+from arcade.agents.llm.reply_limits import ReplyLimits
+from arcade.agents.llm.status import STATUS_TOKENS, with_status
+from arcade.agents.llm.throttle import Throttle
+from arcade.agents.llm.tokens import BYTES_PER_TOKEN, CLOSING_TOKENS, messages_bound, prefix_bound
+from arcade.agents.llm.truncation import TruncationWatch
 from arcade.agents.prompts import system_prompt
 from arcade.agents.protocol import RunContext
-from arcade.agents.reply_limits import ReplyLimits
 from arcade.agents.retry import Backoff
-from arcade.agents.status import STATUS_TOKENS, with_status
-from arcade.agents.throttle import Throttle
-from arcade.agents.token_bounds import BYTES_PER_TOKEN, messages_bound, prefix_bound
 from arcade.agents.tools.parsing import tidy_call
 from arcade.agents.tools.schemas import spec_of, tools_for
-from arcade.agents.truncation import TruncationWatch
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.values import Effort, Price, PromptMessage, Reservation, Usage
 from arcade.providers.credentials import Credentials
@@ -30,8 +30,6 @@ from puzzles.core.blobs import Blob, Picture
 
 MAX_PICTURES = 90
 """In one conversation. Anthropic takes 100 in a request."""
-ROUNDING = 16
-"""Tokens that a server may add to a reply to close it."""
 NO_ROOM = "Waiting for another call to end, since the cap has no room for more at once."
 
 
@@ -149,7 +147,7 @@ class ModelConversation:
         if self.replies and self._truncation.counted + self._uncounted // 2 > (link.drops_input_past or 2**31):
             raise ContextFull("The server's context is full.")
         self._unsent = messages
-        patience, most = Backoff(), link.reply_limits.most(self.input_estimate)
+        patience, most = Backoff(), link.reply_limits.longest_after(self.input_estimate)
         while True:
             try:
                 outcome = await self._attempt(turn, most, patience)
@@ -166,7 +164,9 @@ class ModelConversation:
         link, branch, exploration = self._link, self._branch, self._link.context.exploration
         role = link.reply_limits.lead if branch.is_lead else link.reply_limits.explorer
         at_work = exploration.at_work if exploration else None
-        request = Request(self.input_bound, min(role.wanted, most), role.least, at_work, lambda: self._wait(NO_ROOM))
+        request = BudgetRequest(
+            self.input_bound, min(role.wanted, most), role.least, at_work, lambda: self._wait(NO_ROOM)
+        )
         paced = await self._keep_pace(self.input_estimate + request.reply_tokens)
         async with AsyncExitStack() as held:
             with branch.waits.during("queues"):
@@ -187,22 +187,22 @@ class ModelConversation:
                 link.pace.give_back(0 if error.may_be_billed else paced)
                 if (adjusted := self._adjust(error, call, asked, most)) is not None:
                     return adjusted
-                branch.journal.add(patience.judge(error, branch.name, call))
+                branch.journal.add(patience.record_failure(error, branch.name, call))
                 link.outage = error if error.retryable else None
             else:
                 link.outage, self._lacks_reasoning = None, False
                 first_token = partial.first_output_at and round(partial.first_output_at - began, 4)
                 self._settle(call, reply, grant.reservation, first_token, round(time.monotonic() - began, 4))
                 link.pace.give_back(max(0, paced - reply.usage.total) if reply.usage else 0)
-                if reply.usage and reply.usage.output > asked + ROUNDING:
+                if reply.usage and reply.usage.output > asked + CLOSING_TOKENS:
                     branch.journal.add(
-                        patience.judge(too_long(link.credentials, asked, reply.usage.output), branch.name)
+                        patience.record_failure(too_long(link.credentials, asked, reply.usage.output), branch.name)
                     )
                     raise patience.ending()
                 return Answered(reply, grant)
         with branch.waits.during("retries"):
             if patience.pause and patience.error and patience.error.fault in ("rate_limited", "busy"):
-                await link.budget.shared_budget.hold_off(patience.pause)
+                await link.budget.shared_budget.back_off(patience.pause)
             await patience.wait()
         return most
 
@@ -306,7 +306,7 @@ class ModelConversation:
         # What the provider counted replaces the guess, so the bound never drifts far above the truth.
         if usage := reply.usage:
             self._uncounted = 0
-            self._counted = usage.total if reply.history_bytes else usage.total - usage.output + ROUNDING
+            self._counted = usage.total if reply.history_bytes else usage.total - usage.output + CLOSING_TOKENS
             self._watch_input(usage)
         else:
             self._uncounted += min(reservation.reply_tokens, reply.history_bytes)

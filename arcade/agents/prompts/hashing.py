@@ -1,0 +1,27 @@
+"""Identifies the texts that an agent reads, so that results from different texts are never pooled."""
+
+import hashlib
+import json
+from functools import cache
+
+from arcade.agents.prompts import template
+from arcade.agents.tools.schemas import Role, spec_of, tools_for
+from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
+from puzzles.registry import FAMILIES
+
+
+@cache
+def prompts_hash(kind: AgentKind, mode: Mode) -> str:
+    """Changes with any prompt, rules or tool that such an agent can get in this mode. The planner reads no text."""
+    roles: list[Role] = (
+        ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
+    )
+    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
+    prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
+    prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
+    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
+    given: list[object] = [spec.name for spec in specs]
+    if kind != "planner":
+        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in sorted(FAMILIES.items())]
+        given += [[template(name).template for name in prompts], rules, [vars(spec) for spec in specs]]
+    return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
