@@ -14,8 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
-from puzzles.families.sokoban.solver import open_solver
-from puzzles.families.sokoban.solver.bitboard import Floor, each
+from puzzles.families.sokoban.planner_board import each
+from puzzles.families.sokoban.solver import SokobanSolver
+from puzzles.families.sokoban.solver.bitboard import Floor
 from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.files import read_collection
@@ -59,7 +60,7 @@ class Totals:
 
 
 def solve(world: Sokoban, metric: Metric, seconds: float) -> SolveResult:
-    return open_solver(world, metric).solve(world.start, SearchLimits(seconds, memory_mb=MEMORY_MB))
+    return SokobanSolver(world, metric).solve(world.start, SearchLimits(seconds, memory_mb=MEMORY_MB))
 
 
 def breadth_first(world: Sokoban, metric: Metric, seconds: float) -> SolveResult:

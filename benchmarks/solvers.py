@@ -19,14 +19,13 @@ from typing import Any
 
 from puzzles.core.solver import SearchLimits, SolveResult
 from puzzles.core.world import IllegalMove, Level
-from puzzles.families.klotski import solver as klotski
 from puzzles.families.klotski.world import Klotski
 from puzzles.families.maze import generator
-from puzzles.families.maze import solver as maze
 from puzzles.families.maze.world import Maze
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.generation import SeededRandom
 from puzzles.grid.cells import STEPS, WORDS, find, find_one
+from puzzles.registry import FAMILIES
 
 HENG_DAO_LI_MA = ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"]
 # One crate starts in a corner, so that no game ends before the walk does.
@@ -51,12 +50,12 @@ def level(family: str, **description: Any) -> Level:
 
 def solve_klotski(rows: list[str], piece: str = "A", row: int = 3, col: int = 1) -> SolveResult:
     world = Klotski(level("klotski", rows=rows, goal={"piece": piece, "at": [row, col]}))
-    return klotski.open_solver(world, "moves").solve(world.start, SearchLimits())
+    return FAMILIES["klotski"].open_solver(world, "moves").solve(world.start, SearchLimits())
 
 
 def solve_maze(rows: list[str]) -> SolveResult:
     world = Maze(level("maze", rows=rows))
-    return maze.open_solver(world, "moves").solve(world.start, SearchLimits())
+    return FAMILIES["maze"].open_solver(world, "moves").solve(world.start, SearchLimits())
 
 
 def plain_search(start: Any, successors: Callable[[Any], Iterator[Any]], is_goal: Callable[[Any], bool]) -> int:

@@ -1,10 +1,12 @@
-"""Chance that is the same on every machine and Python version, which `random` does not promise."""
+"""What level generators share: randomness that, unlike `random`, is the same in every Python, and bounded retries."""
 
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
+from puzzles.core.family import Preset
 from puzzles.core.world import Level
 
 MAX_SEED = 2**63 - 1
@@ -18,10 +20,10 @@ _WORD = 2**64 - 1
 def shuffled(items: Sequence[Item], seed: str, purpose: str) -> list[Item]:
     """The items in an order that the seed decides. Orders for different purposes say nothing about each other."""
 
-    def lot(index: int) -> bytes:
+    def sort_key(index: int) -> bytes:
         return hashlib.sha256(json.dumps([seed, purpose, index]).encode()).digest()
 
-    return [items[index] for index in sorted(range(len(items)), key=lot)]
+    return [items[index] for index in sorted(range(len(items)), key=sort_key)]
 
 
 class SeededRandom:
@@ -51,7 +53,7 @@ class SeededRandom:
 def first_success(level_id: str, tries: int, attempt: Callable[[str, SeededRandom], Level | None]) -> Level:
     """The first level that an attempt makes for an id.
 
-    A seed that is unlucky `tries` times running gets the puzzle of seed 0, which is known to work, so the search is
+    A seed that fails `tries` times in a row gets the puzzle of seed 0, which is known to work, so the search is
     bounded. Choose `tries` to make that rarer than one seed in a million.
     """
     for stream in (level_id, f"{level_id.partition('@')[0]}@0"):
@@ -60,3 +62,10 @@ def first_success(level_id: str, tries: int, attempt: Callable[[str, SeededRando
             if level := attempt(level_id, rng):
                 return level
     raise AssertionError(f"Seed 0 no longer gives a level for {level_id}.")
+
+
+def seeded_preset(
+    family: str, name: str, blurb: str, tries: int, attempt: Callable[[int, str, SeededRandom], Level | None]
+) -> Preset:
+    """A preset whose level is the first success of `attempt(seed, level_id, rng)`."""
+    return Preset(name, blurb, lambda seed: first_success(f"{family}/{name}@{seed}", tries, partial(attempt, seed)))

@@ -8,7 +8,7 @@ from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, HelperInput, Move, Observation, ObservationKind, World
 from puzzles.cursor.drags import Drag, read_drag
 from puzzles.cursor.world import REST, CursorWorld
-from puzzles.grid.canvas import png, raw
+from puzzles.grid.canvas import png, raw_pixels
 from puzzles.grid.pixels import Point
 from puzzles.planner.bundle import with_decoder
 
@@ -92,7 +92,7 @@ class IllustratedView(View):
         return {**super().helper_input(workspace), "picture": self.pixels(workspace)}
 
     def pixels(self, workspace: Workspace) -> HelperInput:
-        return raw(self.renderer.draw(self.world.scene(workspace.state)))
+        return raw_pixels(self.renderer.draw(self.world.scene(workspace.state)))
 
 
 class PictureView(IllustratedView):

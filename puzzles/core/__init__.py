@@ -1,1 +1,1 @@
-"""Worlds, levels, families, workspaces and views."""
+"""The bottom layer: what a family implements, and the workspace that plays its worlds."""

@@ -12,8 +12,21 @@ MediaType = Literal["image/png", "image/jpeg", "image/webp"]
 MEDIA_TYPES: dict[str, MediaType] = {"PNG": "image/png", "WEBP": "image/webp"}
 
 
+class _Content:
+    data: bytes
+    media_type: str
+
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
 @dataclass(frozen=True)
-class Picture:
+class Picture(_Content):
     """An encoded image with the caption that a player sees beside it."""
 
     label: str
@@ -24,7 +37,7 @@ class Picture:
 
     @classmethod
     def read(cls, label: str, data: bytes) -> "Picture":
-        """From an encoded image, whose header alone is read. Raises `ValueError` for anything else."""
+        """Reads only the image's header. Raises `ValueError` if the data is no image."""
         from PIL import Image
 
         try:
@@ -33,37 +46,21 @@ class Picture:
         except (OSError, SyntaxError, Image.DecompressionBombError):
             raise ValueError("not a PNG, JPEG or WebP image") from None
 
-    @property
-    def data_url(self) -> str:
-        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
-
-    @cached_property
-    def hash(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
-
 
 @dataclass(frozen=True)
-class Document:
+class Document(_Content):
     data: bytes = field(repr=False)
     media_type = "application/json"
 
     @classmethod
     def of(cls, value: Any) -> "Document":
-        """The same, however its file was laid out."""
+        """Compact JSON, so that the hash does not depend on a file's layout."""
         return cls(json.dumps(value, separators=(",", ":")).encode())
-
-    @property
-    def data_url(self) -> str:
-        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
-
-    @cached_property
-    def hash(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
 
 
 Blob = Picture | Document
 
 
 def read_blob(label: str, data: bytes) -> Blob:
-    """Raises `ValueError` for what is neither."""
+    """Raises `ValueError` if the data is neither a JSON object nor an image."""
     return Document(data) if data.startswith(b"{") else Picture.read(label, data)

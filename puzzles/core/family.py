@@ -6,9 +6,10 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Protocol
 
 from puzzles.core.grading import GradingRules
+from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, Solver
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import HelperInput, Level, ObservationKind, Scene, World
+from puzzles.core.world import BadLevel, HelperInput, Level, ObservationKind, Scene, World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -118,7 +119,7 @@ class Family:
     metrics: Mapping[Metric, str] = field(default_factory=lambda: {"moves": "move"})
     """What a solution's length can be counted in, each with its singular. The last measures difficulty."""
     solver: Callable[[Any, Metric], Solver]
-    """Opens an exact solver on a world."""
+    """Makes an exact solver for a world and one of the `metrics`."""
     grading: Callable[[Any], GradingRules] = GradingRules
     strategies: Callable[[], Sequence[Strategy]]
     """Best first: a planner without explorers tries them in this order."""
@@ -130,6 +131,11 @@ class Family:
     @property
     def needs_vision(self) -> bool:
         return "text" not in self.observations
+
+    def open_solver(self, world: World[Any], metric: Metric) -> Solver:
+        if metric not in self.metrics:
+            raise BadLevel(f"A {self.name} level has no metric {quoted(metric)}. Use {' or '.join(self.metrics)}.")
+        return self.solver(world, metric)
 
     def why_no_demo(self, level: Level) -> str | None:
         return self.demo_refusal(level) or (None if self.demo else "This family has no search to watch.")

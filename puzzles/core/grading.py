@@ -7,7 +7,7 @@ from puzzles.core.solver import Metric
 
 
 class Discoveries(NamedTuple):
-    """Of one kind of thing that a world hides, by name."""
+    """The names of the hidden things of one kind that were found, and that were missed."""
 
     kind: str
     found: list[str]
@@ -15,7 +15,7 @@ class Discoveries(NamedTuple):
 
 
 class GradingRules:
-    """The plain case: every move costs one, and only a search can show that a board is lost."""
+    """The default: every move costs one, and only a search can show that a board is lost."""
 
     metric: Metric = "moves"
 
@@ -23,7 +23,7 @@ class GradingRules:
         self.world = world
 
     def cost(self, before: Any, after: Any) -> int:
-        """In the metric. A move that costs nothing can be taken back for nothing, so it changes no distance."""
+        """The move's cost in the metric. A free move can be undone for free, so it changes no distance."""
         return 1
 
     def position(self, state: Any) -> Hashable:
@@ -38,7 +38,7 @@ class GradingRules:
     def needless(self, states: Sequence[Any], is_best: Callable[[Any, Any], bool]) -> list[bool]:
         """For each move between these states, whether it is a free step that gains nothing.
 
-        `is_best` tells whether the move from one state to another loses nothing in the metric. It may search.
+        `is_best` says whether the move from one state to another loses nothing in the metric. It may search.
         """
         return [False] * (len(states) - 1)
 

@@ -1,4 +1,4 @@
-"""Takes off what players put around the moves of any family: fences, labels, lists, emphasis and typography."""
+"""Strips what players put around the moves of any family: fences, labels, lists, emphasis and typography."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -39,7 +39,7 @@ _BULLET = re.compile(
 )
 _NUMBER = re.compile(
     r"""
-    [:(>\[][ ]?[0-9]++[ ]?,[ ]?[0-9]++  # A cell or a point, which is passed over.
+    [:(>\[][ ]?[0-9]++[ ]?,[ ]?[0-9]++  # A cell or a point, which is skipped.
     | (?<![^\s,;"'`\[])
       (?P<before>(?:step|move|action|drag|turn)[ ]?\#?|[(\[\#])? (?P<number>[0-9]{1,5}+)
       (?P<after>\.\)|\.(?![0-9])|[):\]]|[ ]?-(?=[ ])|(?=["']?[ ]))
@@ -123,7 +123,7 @@ def _style(mark: re.Match[str]) -> tuple[str, str]:
 
 
 def _starts_list(mark: re.Match[str]) -> bool:
-    """`3. up` goes on with a list, but the number in `3: up`, `(3) up` or `move 3 up` could be a count."""
+    """`3. up` continues a list, but the number in `3: up`, `(3) up` or `move 3 up` could be a count."""
     if not mark["number"]:
         return False
     before, after = _style(mark)

@@ -1,4 +1,4 @@
-"""What the move notations share: their limits, what stands between moves, and how an error quotes a player's text."""
+"""What the move notations share: limits, the separators between moves, and how an error quotes a player's text."""
 
 import re
 

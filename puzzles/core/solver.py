@@ -1,4 +1,4 @@
-"""What every exact solver provides. An answer is never wrong: when a search runs out, it is `unknown`."""
+"""What every exact solver provides. A result is never wrong: when a search reaches a limit, it is `unknown`."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class SearchLimits:
     seconds: float | None = None
     nodes: int | None = None
     memory_mb: int = 1_000
-    """For the solver and all that it remembers."""
+    """For the solver and all its caches."""
 
 
 @dataclass(frozen=True)
@@ -35,4 +35,4 @@ class SolveResult:
 class Solver(Protocol):
     """Solves positions of one world in one metric, and uses what it has proved to answer later questions sooner."""
 
-    def solve(self, state: Hashable, allowance: SearchLimits) -> SolveResult: ...
+    def solve(self, state: Hashable, limits: SearchLimits) -> SolveResult: ...

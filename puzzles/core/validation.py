@@ -1,4 +1,4 @@
-"""Plain words for what pydantic and the JSON parser refuse. No value is repeated, since it may be a key."""
+"""Plain messages for pydantic's and the JSON parser's errors. They never quote a value: it may be an API key."""
 
 import json
 import re
@@ -43,7 +43,7 @@ _BOUNDS = {
     "less_than": ("is too high", "less than"),
     "less_than_equal": ("is too high", "at most"),
 }
-_JSON_SLIPS = {
+_JSON_ERRORS = {
     "Expecting ','": "a comma or a closing bracket is missing",
     "Expecting ':'": "a colon is missing after a key",
     "Expecting property": "a key in double quotes is missing",
@@ -75,7 +75,7 @@ class Problem:
 
 
 def problems_of(errors: Sequence[ErrorDetails]) -> list[Problem]:
-    """One for each place. The members of a union are told as alternatives."""
+    """One for each place. The members of a union are given as alternatives."""
     # A list is counted without its faulty entries, so it can seem too short as well.
     around = {error["loc"][:depth] for error in errors for depth in range(len(error["loc"]))}
     found: dict[Place, Problem] = {}
@@ -98,8 +98,8 @@ def problem_of(error: ErrorDetails) -> Problem:
 
 
 def json_problem(error: json.JSONDecodeError) -> str:
-    """A clause."""
-    return next((words for start, words in _JSON_SLIPS.items() if error.msg.startswith(start)), "it cannot be read")
+    """The cause, as a clause."""
+    return next((words for start, words in _JSON_ERRORS.items() if error.msg.startswith(start)), "it cannot be read")
 
 
 def either(options: Iterable[object]) -> str:

@@ -51,7 +51,8 @@ class Observation:
 class Level:
     """One puzzle. `description` is JSON that, with the blobs it names by hash, is enough to rebuild it.
 
-    The description is public from a run's start. What is `sealed` can be the answer, and stays hidden until its end.
+    The description is public from a run's start. `sealed` blobs can give the answer away, so they stay hidden until
+    the run ends.
     """
 
     id: str
@@ -65,7 +66,7 @@ class Level:
 
 
 class World(Protocol[State]):
-    """The rules of one level, dealt with one secret seed."""
+    """The rules of one level, under one secret seed."""
 
     @property
     def start(self) -> State: ...
@@ -75,7 +76,7 @@ class World(Protocol[State]):
         """The pictures that scenes name by hash."""
 
     def parse(self, moves: str) -> list[Move]:
-        """Split a player's text into single moves in their one spelling, or raise `IllegalMove`."""
+        """Split a player's text into single moves in their canonical form, or raise `IllegalMove`."""
 
     def format_moves(self, moves: Sequence[Move]) -> str:
         """Write moves as text that `parse` reads back."""

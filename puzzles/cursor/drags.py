@@ -1,4 +1,4 @@
-"""Drags as text: `120,80>120,210` presses at x 120, y 80 and lets go at x 120, y 210."""
+"""Drags as text: `120,80>120,210` presses at x 120, y 80 and releases at x 120, y 210."""
 
 import re
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from puzzles.grid.pixels import Point
 SCREEN = (1000, 750)
 """The width and height of every screenshot."""
 HINT = "Write a drag as FROM_X,FROM_Y>TO_X,TO_Y in whole pixels"
-FAR = 999_999
-"""Stands for any greater coordinate: it is off the screen all the same."""
+MAX_COORDINATE = 999_999
+"""Greater coordinates are clamped to this, which is off the screen too."""
 
 _POINT = r"[(\[]?(-?[0-9]++) ?, ?(-?[0-9]++)(?!\.[0-9])[)\]]?"
 _DRAG = re.compile(rf"(?:drag:? ?)?(?:from )?{_POINT} ?(?:{ARROW}|,|to) ?{_POINT}", re.IGNORECASE)
@@ -66,7 +66,8 @@ def _read_drags(text: str) -> list[Move]:
 
 
 def _coordinate(number: str) -> int:
-    return int(max(-FAR, min(float(number), FAR)))  # `int` alone refuses thousands of digits.
+    # Through `float`, since `int` refuses thousands of digits.
+    return int(max(-MAX_COORDINATE, min(float(number), MAX_COORDINATE)))
 
 
 def not_a_drag(text: str) -> IllegalMove:

@@ -9,17 +9,17 @@ from PIL import Image, ImageDraw
 from puzzles.core.blobs import Picture
 from puzzles.core.world import HelperInput, IllegalMove, Move, Observation, Scene, State, World
 from puzzles.cursor.drags import SCREEN, Drag, not_a_drag, parse_drags, read_drag
-from puzzles.grid.canvas import INK, WHITE, raw
+from puzzles.grid.canvas import INK, WHITE, raw_pixels
 from puzzles.grid.pixels import Grid, Point
 
 WIDTH, HEIGHT = SCREEN
 REST = (WIDTH - 20, HEIGHT - 26)
-"""Where a cursor waits for its first drag, clear of every piece."""
-ARROW = ((0, 0), (0, 17), (4, 13), (7, 19), (10, 18), (7, 12), (12, 12))
+"""Where the cursor is before the first drag, clear of every piece."""
+POINTER = ((0, 0), (0, 17), (4, 13), (7, 19), (10, 18), (7, 12), (12, 12))
 
 
 class CursorWorld(ABC, Generic[State]):
-    """An ordinary world behind a screen. Nothing that it says names a cell or a piece.
+    """Wraps the base family's world. None of its messages names a cell or a piece.
 
     A drag that misses still moves the cursor, so the cursor belongs to a branch and is no part of a state.
     """
@@ -32,7 +32,7 @@ class CursorWorld(ABC, Generic[State]):
 
     @abstractmethod
     def hit_test(self, state: State, drag: Drag) -> Move:
-        """The legal ordinary move that a drag within the screen makes, or raise `IllegalMove`."""
+        """The legal base move that a drag within the screen makes, or raise `IllegalMove`."""
 
     @abstractmethod
     def paint(self, state: State) -> Image.Image:
@@ -47,7 +47,7 @@ class CursorWorld(ABC, Generic[State]):
         return self.inner.scene_pictures
 
     def inner_move(self, state: State, move: Move) -> Move:
-        """The ordinary move that a drag makes, or raise `IllegalMove`."""
+        """The base world's move that a drag makes, or raise `IllegalMove`."""
         drag = read_drag(move)
         if drag is None:
             raise not_a_drag(move)
@@ -75,7 +75,7 @@ class CursorWorld(ABC, Generic[State]):
         return f"The screenshot is {WIDTH} by {HEIGHT} pixels."
 
     def helper_input(self, state: State, cursor: Point = REST) -> HelperInput:
-        return raw(self._screenshot(state, cursor))
+        return raw_pixels(self._screenshot(state, cursor))
 
     def scene(self, state: State) -> Scene:
         """The base family's scene, and `screen`: the screenshot's `width` and `height`, and where things lie in it.
@@ -94,7 +94,7 @@ class CursorWorld(ABC, Generic[State]):
 
     def _screenshot(self, state: State, cursor: Point) -> Image.Image:
         image, (x, y) = self.paint(state), _on_screen(cursor)
-        ImageDraw.Draw(image).polygon([(x + dx, y + dy) for dx, dy in ARROW], fill=WHITE, outline=INK, width=2)
+        ImageDraw.Draw(image).polygon([(x + dx, y + dy) for dx, dy in POINTER], fill=WHITE, outline=INK, width=2)
         return image
 
 

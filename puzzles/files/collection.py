@@ -1,12 +1,15 @@
-"""What reading a file gives."""
+"""The result of reading a file, and how a format's drafts become it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from puzzles.core.blobs import Blob
 from puzzles.core.world import BadLevel, Level
-from puzzles.files.limits import OverLimit
+from puzzles.files.limits import MAX_CELLS, FileLimit, OverLimit
+from puzzles.files.titles import clean_title
+from puzzles.registry import FAMILIES
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Collection:
 
 @dataclass(frozen=True)
 class Draft:
-    """A board as its format read it, before its family's rules have judged it."""
+    """A board as its format read it, before its family's rules have checked it."""
 
     line: int
     title: str
@@ -59,8 +62,8 @@ class Draft:
         return len(rows) * max(map(len, rows), default=0) if isinstance(rows, list) else 0
 
 
-def draft(line: int, title: str, describe: Callable[[list[str]], dict[str, Any]]) -> Draft:
-    """Describe one board, so that a fault in it costs no other. `describe` gets a list to put warnings in."""
+def make_draft(line: int, title: str, describe: Callable[[list[str]], dict[str, Any]]) -> Draft:
+    """Describe one board, so that an error in it affects no other. `describe` gets a list to put warnings in."""
     warnings: list[str] = []
     try:
         return Draft(line, title, describe(warnings), warnings=tuple(warnings))
@@ -68,3 +71,31 @@ def draft(line: int, title: str, describe: Callable[[list[str]], dict[str, Any]]
         raise
     except BadLevel as problem:
         return Draft(line, title, {}, str(problem))
+
+
+def collect(drafts: Iterable[Draft], family: str, name: str) -> Collection:
+    """All drafts are counted before any is checked, so that too large a file is refused ahead of the slow part."""
+    cells = FileLimit(MAX_CELLS, "cells in all")
+    counted = []
+    for draft in drafts:
+        cells.count(draft.cells)
+        counted.append(draft)
+    entries = (_entry(draft, family, name, number, len(counted)) for number, draft in enumerate(counted, 1))
+    return Collection(family, tuple(entries))
+
+
+def stem_of(name: str) -> str:
+    return clean_title(re.split(r"[/\\]", name)[-1].rsplit(".", 1)[0])
+
+
+def _entry(draft: Draft, family: str, name: str, number: int, count: int) -> Entry:
+    stem = stem_of(name) if count == 1 else ""
+    title = clean_title(draft.title) or stem or f"Level {number}"
+    if draft.problem:
+        return Entry(number, draft.line, title, None, draft.problem)
+    level = Level(f"{name}#{number}", family, title, draft.blurb, draft.description, draft.sealed, draft.par)
+    try:
+        FAMILIES[family].build(level, "")
+    except BadLevel as problem:
+        return Entry(number, draft.line, title, None, str(problem), draft.warnings)
+    return Entry(number, draft.line, title, level, None, draft.warnings)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from puzzles.core.world import BadLevel
-from puzzles.files.limits import MAX_LEVELS, Quota
+from puzzles.files.limits import MAX_LEVELS, FileLimit
 from puzzles.files.text import Line
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Drawing:
     notation: "Notation | None" = None
     """None for a family's own symbols."""
 
-    def whole_rows(self, advice: str = "Mend or remove it.") -> list[Line]:
+    def whole_rows(self, advice: str = "Fix or remove it.") -> list[Line]:
         if self.cut is None:
             return self.rows
         what = "is not a row, but lies" if self.cut.text else "is blank,"
@@ -53,14 +53,14 @@ def find_drawings(
 
     A stray line must not make two levels out of one, which would shift the later numbers. So a run of rows is joined
     to the one before when it `continues` that one across the gap, unless each `has_start` or a paragraph of text
-    parts them. What is then no board, such as a banner, is passed over.
+    separates them. What is then no board, such as a banner, is skipped.
     """
 
     def is_drawn(line: Line) -> bool:
         return bool(line.text) and not line.text.startswith(COMMENT) and is_row(line)
 
     drawings: list[Drawing] = []
-    quota = Quota(MAX_LEVELS, "levels")
+    limit = FileLimit(MAX_LEVELS, "levels")
     gap: list[Line] = []
     previous: Rows = ()
     started = False
@@ -70,19 +70,19 @@ def find_drawings(
             gap = run
             continue
         starts = has_start(run)
-        if previous and not (started and starts) and _is_slip(gap) and continues(previous, gap, run):
+        if previous and not (started and starts) and _is_stray(gap) and continues(previous, gap, run):
             drawings[-1].rows += run
             drawings[-1].cut = drawings[-1].cut or gap[0]
             started |= starts
         else:
-            quota.spend()
+            limit.count()
             drawings.append(Drawing(run, gap))
             started = starts
         previous, gap = run, []
     return _boards(drawings, gap, is_board)
 
 
-def _is_slip(gap: Rows) -> bool:
+def _is_stray(gap: Rows) -> bool:
     """Whether a gap could be an accident: blank lines alone, or a few lines of text alone."""
     return len(gap) == 1 or (len(gap) <= 3 and all(line.text for line in gap))
 

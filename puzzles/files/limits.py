@@ -16,19 +16,19 @@ MAX_TITLE = 80
 
 
 class OverLimit(BadLevel):
-    """Refuses the whole file, where any other `BadLevel` costs only one level."""
+    """Refuses the whole file, where any other `BadLevel` refuses only one level."""
 
     def __init__(self, limit: int, unit: str) -> None:
         super().__init__(f"The file is too large: the limit is {limit:,} {unit}. Split it into smaller files.")
 
 
-class Quota:
-    """What is left of a limit on the whole file."""
+class FileLimit:
+    """Counts toward a limit on the whole file."""
 
     def __init__(self, limit: int, unit: str) -> None:
-        self._limit, self._unit, self._spent = limit, unit, 0
+        self._limit, self._unit, self._counted = limit, unit, 0
 
-    def spend(self, amount: int = 1) -> None:
-        self._spent += amount
-        if self._spent > self._limit:
+    def count(self, amount: int = 1) -> None:
+        self._counted += amount
+        if self._counted > self._limit:
             raise OverLimit(self._limit, self._unit)

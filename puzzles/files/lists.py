@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from puzzles.files.drawings import COMMENT
-from puzzles.files.limits import MAX_LINES, Quota
+from puzzles.files.limits import MAX_LINES, FileLimit
 from puzzles.files.text import UNREADABLE, Line, split
 
 _INNERMOST = re.compile(r"[\[{(]([^\[\]{}()]{5,})[\]})]")
@@ -23,12 +23,12 @@ _FLOATS = re.compile(r" *\d\.[\d.eE+ ]{6,}")
 def grid_lines(content: str) -> list[Line]:
     """The lines, with each row of a list or table as a line of its cells. Rows that shared a line share its number."""
     lines: list[Line] = []
-    rows = Quota(MAX_LINES, "lines")
+    rows = FileLimit(MAX_LINES, "lines")
     number, end = 1, 0
     for found in _INNERMOST.finditer(content):
         if not (listed := _listed_rows(found[1])):
             continue
-        rows.spend(len(listed))
+        rows.count(len(listed))
         between = content[end : found.start()]
         if not (end and len(listed) == 1 and _BETWEEN_ROWS.fullmatch(between)):
             lines += _text_lines(between, number)

@@ -9,10 +9,10 @@ from operator import attrgetter
 from puzzles.files.collection import Collection
 from puzzles.files.drawings import Drawing, Rows, with_comments_marked
 from puzzles.files.formats import TextFormat
-from puzzles.files.limits import MAX_LEVELS, Quota
+from puzzles.files.limits import MAX_LEVELS, FileLimit
 from puzzles.files.notations import Notation, find_boards
 from puzzles.files.rows import LOWER_WORD, WORD
-from puzzles.files.titles import follows_a_solutions_heading
+from puzzles.files.titles import solution_heading_above
 
 _LIST_OF_ROWS = re.compile(r"""\[ *["'\[]""")
 
@@ -29,7 +29,7 @@ def with_other_notations(
     lines: Rows,
     boards: Sequence[Drawing],
     playable: Sequence[bool],
-    form: TextFormat,
+    text_format: TextFormat,
     read: Callable[[Sequence[Drawing]], Collection],
     is_own: Callable[[Drawing], bool],
 ) -> list[Drawing] | None:
@@ -50,43 +50,46 @@ def with_other_notations(
 
     placed = list(map(place, boards))
     owners = {at: one for one in placed for at in one[0]}
-    settled = {at for (span, _), fine in zip(placed, playable, strict=True) if fine for at in span}
+    claimed = {at for (span, _), is_playable in zip(placed, playable, strict=True) if is_playable for at in span}
     added: list[Placed] = []
-    for stretch in _stretches(lines, settled):
-        candidates = list(_candidates(stretch, form, read, is_own))
+    for stretch in _stretches(lines, claimed):
+        candidates = list(_candidates(stretch, text_format, read, is_own))
         for board, is_playable in sorted(candidates, key=lambda one: not one[1]):
             span, _ = one = place(board)
             covered = [owners[at][0] for at in span if at in owners]
             is_whole = all(span.start <= other.start and other.stop <= span.stop for other in covered)
-            if settled.isdisjoint(span) and (is_whole if is_playable else not covered):
+            if claimed.isdisjoint(span) and (is_whole if is_playable else not covered):
                 added.append(one)
-                settled.update(span)
+                claimed.update(span)
     if not added:
         return None
     replaced = {at for span, _ in added for at in span}
     return _regrouped(lines, [one for one in placed if one[0].start not in replaced] + added)
 
 
-def _stretches(lines: Rows, settled: set[int]) -> Iterator[Rows]:
+def _stretches(lines: Rows, claimed: set[int]) -> Iterator[Rows]:
     """The runs of lines between playable boards that are worth a search."""
-    for before, after in pairwise([-1, *sorted(settled), len(lines)]):
+    for before, after in pairwise([-1, *sorted(claimed), len(lines)]):
         if after - before > 2 and _may_hold_a_board(stretch := lines[before + 1 : after]):
             yield stretch
 
 
 def _candidates(
-    lines: Rows, form: TextFormat, read: Callable[[Sequence[Drawing]], Collection], is_own: Callable[[Drawing], bool]
+    lines: Rows,
+    text_format: TextFormat,
+    read: Callable[[Sequence[Drawing]], Collection],
+    is_own: Callable[[Drawing], bool],
 ) -> Iterator[tuple[Drawing, bool]]:
     """What each notation takes for a board, and whether that is playable."""
-    for notation in form.notations:
-        boards = [one for one in find_boards(lines, notation, form.is_picture) if not is_own(one)]
+    for notation in text_format.notations:
+        boards = [one for one in find_boards(lines, notation, text_format.is_picture) if not is_own(one)]
         for board in boards:
             # What follows a board of a third notation, such as its goal line, is not this one's.
             board.below = list(takewhile(lambda line: not _may_be_a_row(line.text), board.below))
-        sure = [notation.is_shown_by(one.rows) and notation.fits(one.rows) for one in boards]
-        levels = [entry.level for entry in read(boards).entries] if any(sure) else [None] * len(boards)
-        for board, is_sure, level in zip(boards, sure, levels, strict=True):
-            if is_sure and level:
+        certain = [notation.is_shown_by(one.rows) and notation.fits(one.rows) for one in boards]
+        levels = [entry.level for entry in read(boards).entries] if any(certain) else [None] * len(boards)
+        for board, is_certain, level in zip(boards, certain, levels, strict=True):
+            if is_certain and level:
                 yield board, True
             elif _was_meant_as_a_board(board, notation):
                 yield board, False
@@ -99,16 +102,16 @@ def _was_meant_as_a_board(board: Drawing, notation: Notation) -> bool:
     widths = {len(text) for text in texts}
     if len(texts) < 3 or min(len(text.replace(" ", "")) for text in (texts[0], texts[-1])) < 3:
         return False
-    if follows_a_solutions_heading(board) or len(set(cells) - {" "}) < 2:
+    if solution_heading_above(board) or len(set(cells) - {" "}) < 2:
         return False
     if not notation.fits(board.rows):
-        is_sure = notation.distinctive and notation.is_shown_by(board.rows)
-        return is_sure and not WORD.search(cells) and (len(texts) > 3 or " " not in cells)
+        is_certain = notation.distinctive and notation.is_shown_by(board.rows)
+        return is_certain and not WORD.search(cells) and (len(texts) > 3 or " " not in cells)
     has_pieces = any(notation.symbols.get(cell, " ") not in "# " for cell in set(cells))
-    is_furnished = has_pieces and notation.is_shown_by(board.rows)
+    shows_pieces = has_pieces and notation.is_shown_by(board.rows)
     if len(widths) == 1:
-        return notation.distinctive or is_furnished
-    return is_furnished and {notation.symbols.get(cell) for cell in texts[0].replace(" ", "")} == {"#"}
+        return notation.distinctive or shows_pieces
+    return shows_pieces and {notation.symbols.get(cell) for cell in texts[0].replace(" ", "")} == {"#"}
 
 
 def _may_hold_a_board(lines: Rows) -> bool:
@@ -127,7 +130,7 @@ def _may_be_a_row(text: str) -> bool:
 
 def _regrouped(lines: Rows, placed: Sequence[Placed]) -> list[Drawing]:
     """The boards in file order, with the text that now lies between them."""
-    Quota(MAX_LEVELS, "levels").spend(len(placed))
+    FileLimit(MAX_LEVELS, "levels").count(len(placed))
     placed = sorted(placed, key=lambda one: one[0].start)
     edges = [0, *(edge for span, _ in placed for edge in (span.start, span.stop)), len(lines)]
     gaps = [with_comments_marked(lines[start:stop]) for start, stop in zip(edges[::2], edges[1::2], strict=True)]

@@ -18,7 +18,7 @@ class Notation:
     symbols: Mapping[str, str]
     """The family's own symbol for each of this notation's."""
     in_each_row: str
-    """A row holds one of these at least, which tells it from a title or a rule."""
+    """A row holds one of these at least, which distinguishes it from a title or a rule."""
     in_each_board: tuple[str, ...] = ()
     """A board shows that a file is in this notation if it holds one symbol of each of these."""
     distinctive: bool = True
@@ -29,11 +29,11 @@ class Notation:
         return "".join(dict.fromkeys("".join(self.symbols) + " "))
 
     def is_shown_by(self, rows: Rows) -> bool:
-        held = set("".join(row.text for row in rows))
-        return all(held.intersection(symbols) for symbols in self.in_each_board)
+        present = set("".join(row.text for row in rows))
+        return all(present.intersection(symbols) for symbols in self.in_each_board)
 
     def fits(self, rows: Rows) -> bool:
-        """Whether rows hold only its symbols, and one for each thing. A second one is a slip of the finger."""
+        """Whether rows hold only its symbols, and one for each thing. A second one is a typo."""
         texts = [row.text.strip() for row in rows]
         used = set("".join(texts))
         if not used.issubset(self.alphabet):
@@ -60,7 +60,7 @@ def find_boards(lines: Rows, notation: Notation, is_picture: Callable[[Rows], bo
         return 3 * sum(map(cells.count, walls)) > 2 * len(cells)
 
     def continues(upper: Rows, gap: Rows, lower: Rows) -> bool:
-        """Whether a stray line parts a walled board, whose upper half could pass for a whole one."""
+        """Whether a stray line splits a walled board, whose upper half could pass for a whole one."""
         is_closed = len(upper) > 1 and is_wall(upper[-1]) and is_wall(lower[0])
         return is_wall(upper[0]) and is_wall(lower[-1]) and not is_closed and len(upper[-1].text) == len(lower[0].text)
 

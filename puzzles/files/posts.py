@@ -1,4 +1,4 @@
-"""Takes off what mail programs and forums put around a board. Every line keeps its number."""
+"""Strips what mail programs and forums put around a board. Every line keeps its number."""
 
 import re
 

@@ -5,8 +5,7 @@ import re
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.files import text
-from puzzles.files.collection import Collection
-from puzzles.files.entries import collect, stem_of
+from puzzles.files.collection import Collection, collect, stem_of
 from puzzles.files.formats import describe_text_formats, text_formats
 from puzzles.files.limits import MAX_FILE_BYTES, MEGABYTE
 from puzzles.files.posts import unquoted

@@ -1,4 +1,4 @@
-"""The rows of one board: tidying them, and naming the line where they are damaged."""
+"""The rows of one board: aligning them, and naming the line where they are damaged."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ def is_solid(row: Line) -> bool:
     return not row.text.strip().strip("#")
 
 
-def is_unfurnished(rows: Sequence[Line]) -> bool:
+def is_empty_board(rows: Sequence[Line]) -> bool:
     """Whether rows with no piece are a board all the same. A banner has words in or between its rows."""
     unbroken = rows[-1].number - rows[0].number == len(rows) - 1
     return len(rows) > 2 and unbroken and not any(WORD.search(row.text) for row in rows)

@@ -8,16 +8,15 @@ from itertools import chain
 
 from puzzles.core.world import BadLevel
 from puzzles.files import text
-from puzzles.files.collection import Collection
-from puzzles.files.copies import without_copies
+from puzzles.files.collection import Collection, collect
 from puzzles.files.drawings import Drawing
-from puzzles.files.entries import collect
 from puzzles.files.formats import ForeignFormat, all_of, describe_text_formats, text_formats
 from puzzles.files.limits import OverLimit
 from puzzles.files.lists import grid_lines
 from puzzles.files.mixed import may_be_mixed, with_other_notations
 from puzzles.files.notations import Notation, find_boards
 from puzzles.files.rows import WORD
+from puzzles.files.titles import without_copies
 
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_LINES = 3_000
@@ -46,10 +45,10 @@ _WALLED_ROW = re.compile(r" *#.{1,250}#")
 class TextFile:
     content: str
     name: str
-    asked: str | None
-    """The family that was asked for."""
-    drawn_as: str | None
-    """The same, or the one whose files it reads."""
+    requested: str | None
+    """The family that the user named."""
+    reader: str | None
+    """That family, or its base."""
 
     def read(self) -> Collection:
         """A family's own symbols come first. With no playable level in them, the other notations choose the family."""
@@ -75,7 +74,7 @@ class TextFile:
         if own is None:
             raise BadLevel(
                 f"The kind of puzzle cannot be told from the file. {self._unknown_symbols()}{describe_text_formats()} "
-                "Mend it, or give the family with --family."
+                "Fix it, or give the family with --family."
             )
         if not own.entries:
             raise BadLevel(
@@ -115,7 +114,7 @@ class TextFile:
         A file that a family's own symbols have `explained` is not left to a notation in which every board is damaged.
         """
         sample, best, chosen = self._grid_lines[:SAMPLE_LINES], (0, False, explained), None
-        for family in [self.drawn_as] if self.drawn_as else self._declared or text_formats():
+        for family in [self.reader] if self.reader else self._declared or text_formats():
             for notation in text_formats()[family].notations:
                 boards = [one for one in find_boards(sample, notation) if notation.is_shown_by(one.rows)]
                 if (score := self._score(boards[:SAMPLE_BOARDS], family, notation)) > best:
@@ -138,15 +137,17 @@ class TextFile:
         return self._collect(family, without_copies(mixed)) if mixed else found
 
     def _collect(self, family: str, boards: Sequence[Drawing]) -> Collection:
-        return collect(text_formats()[family].read(boards, self.content, self.name), self.asked or family, self.name)
+        return collect(
+            text_formats()[family].read(boards, self.content, self.name), self.requested or family, self.name
+        )
 
     def _ranks(self) -> list[list[str]]:
         """The families that the text may be, the likeliest first, and together where they are as likely.
 
         A solution, a comment or a picture can outweigh a small board, so the likeliest is not the only one to try.
         """
-        if self.drawn_as:
-            return [[self.drawn_as]]
+        if self.reader:
+            return [[self.reader]]
         extension = self.name.rpartition(".")[2].lower()
         scores = {
             name: (one.evidence(self._lines), extension in one.extensions) for name, one in text_formats().items()
@@ -164,8 +165,8 @@ class TextFile:
     def _score(self, boards: Sequence[Drawing], family: str, notation: Notation) -> tuple[int, bool, bool]:
         """Its playable levels. Failing those, a distinctive notation is still the one that can say what is wrong."""
         clean = [one for one in boards if notation.fits(one.rows)]
-        was_judged = all(self._is_as_written(family, one) for one in clean)
-        if not clean or (was_judged and text_formats()[family].evidence(self._lines[:SAMPLE_LINES])):
+        already_tried = all(self._is_as_written(family, one) for one in clean)
+        if not clean or (already_tried and text_formats()[family].evidence(self._lines[:SAMPLE_LINES])):
             return 0, False, notation.distinctive and bool(boards)
         return len(self._collect(family, clean).levels), notation.distinctive, notation.distinctive
 

@@ -1,4 +1,4 @@
-"""Which line of text names each board."""
+"""Which line of text names each board, and which boards are only copies under a solution's heading."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IG
 _MOVES = re.compile(r"[\s\d]*[lurd(][lurd\d()\[\]* ]{7,}", re.IGNORECASE)
 
 
-def tidy(title: str) -> str:
+def clean_title(title: str) -> str:
     """One short line of printable text."""
     words = "".join(letter if letter.isprintable() else " " for letter in title[: 10 * MAX_TITLE]).split()
     line = unicodedata.normalize("NFC", " ".join(words))
@@ -32,7 +32,7 @@ def titled(drawings: Sequence[Drawing], own_field: re.Pattern[str] = _FIELD) -> 
     """Each board with its title, which is empty if it has none. `own_field` matches more lines that are no title."""
     if not drawings:
         return
-    # Text between two boards could name either. What follows the last board shows the file's habit.
+    # Text between two boards could name either. What follows the last board shows the file's convention.
     named_below = bool(_title_field(drawings[-1].below))
     for drawing in drawings:
         own = drawing.below if named_below else attached(drawing.below)
@@ -41,14 +41,14 @@ def titled(drawings: Sequence[Drawing], own_field: re.Pattern[str] = _FIELD) -> 
         yield drawing, title or _heading(attached(drawing.below), own_field)
 
 
-def follows_a_solutions_heading(drawing: Drawing) -> Line | None:
+def solution_heading_above(drawing: Drawing) -> Line | None:
     """The last text above a board, if that is only a heading such as `Solution 2` or `Saved game:`."""
     last = next((line for line in reversed(drawing.above) if line.text), None)
     return last if last and _solution_heading().fullmatch(last.text[:200]) else None
 
 
 def attached(gap: Sequence[Line]) -> Sequence[Line]:
-    """The lines that hang under a board, unless they touch the next one too."""
+    """The lines directly under a board, unless they touch the next one too."""
     lines = list(takewhile(lambda line: line.text, gap))
     return lines if len(lines) < len(gap) else ()
 
@@ -88,3 +88,20 @@ def _heading(lines: Sequence[Line], own_field: re.Pattern[str], fields: bool = T
 
 def _bare(text: str) -> str:
     return text.strip().lstrip(";#/ \t").rstrip("# ")
+
+
+def without_copies(drawings: Sequence[Drawing]) -> list[Drawing]:
+    """Drops solutions that are drawn as boards. One has a heading such as `Snapshot`, and its level's size."""
+    kept: list[Drawing] = []
+    for drawing in drawings:
+        if kept and solution_heading_above(drawing) and _size(drawing) == _size(kept[-1]):
+            kept[-1].below += drawing.below[len(attached(drawing.below)) :]
+            continue
+        if kept:
+            drawing.above = kept[-1].below
+        kept.append(drawing)
+    return kept
+
+
+def _size(drawing: Drawing) -> tuple[int, int]:
+    return len(drawing.rows), max(len(row.text.strip()) for row in drawing.rows)

@@ -17,7 +17,7 @@ SEAM = (208, 204, 194)
 
 MAX_SIDE = 1000
 """No provider that we know takes a picture much larger without scaling it down."""
-EASY_SIDE = 768
+UNSCALED_SIDE = 768
 """Some OpenAI models scale the shorter side down to this, so a board goes past it only to stay legible."""
 MAX_PITCH = 72
 MARGIN = 36
@@ -44,7 +44,7 @@ class Canvas:
         gap = int(inset * pitch)
         return x + gap, y + gap, x + pitch - 1 - gap, y + pitch - 1 - gap
 
-    def ground(self, cell: Cell, colour: Colour) -> None:
+    def fill_cell(self, cell: Cell, colour: Colour) -> None:
         """Fill a cell, with a seam on two sides so that a run of cells can be counted."""
         left, top, right, bottom = self.box(cell)
         self.pen.rectangle((left, top, right, bottom), (96, 98, 108) if colour == WALL else SEAM)
@@ -59,10 +59,10 @@ class Canvas:
             self.pen.circle(self.grid.point(cell, across, 0.48), self.grid.pitch // 14, WHITE)
 
 
-def numbered(rows: int, cols: int, least_pitch: int) -> Canvas:
+def numbered_canvas(rows: int, cols: int, least_pitch: int) -> Canvas:
     """A canvas just large enough for a board with its row and column numbers."""
     longest, frame = max(rows, cols), MARGIN + BORDER
-    pitch = max(least_pitch, min(MAX_PITCH, (EASY_SIDE - frame) // longest))
+    pitch = max(least_pitch, min(MAX_PITCH, (UNSCALED_SIDE - frame) // longest))
     if frame + longest * pitch > MAX_SIDE:
         raise BadLevel(
             f"A board of {rows} by {cols} cells is too large to draw legibly: a picture holds "
@@ -93,5 +93,5 @@ def jpeg(label: str, image: Image.Image) -> Picture:
     return Picture(label, "image/jpeg", image.width, image.height, data.getvalue())
 
 
-def raw(image: Image.Image) -> Pixels:
+def raw_pixels(image: Image.Image) -> Pixels:
     return {"width": image.width, "height": image.height, "rgb": image.tobytes()}

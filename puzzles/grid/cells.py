@@ -9,6 +9,7 @@ Cell = tuple[int, int]
 
 STEPS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 WORDS = {"l": "left", "u": "up", "r": "right", "d": "down"}
+AXES_NOTE = "Cells are row,col. Up is row - 1, down is row + 1, left is col - 1, right is col + 1."
 MAX_SIDE = 1001
 MAX_PIECES_SIDE = 128
 """For boards with pieces to move, whose worlds keep tables of their cells."""
@@ -57,8 +58,8 @@ def read_rows(level: Level, symbols: str, padding: str, max_side: int = MAX_PIEC
     if max(len(rows), width) > max_side:
         raise BadLevel(TOO_LARGE)
     for r, row in enumerate(rows):
-        if strangers := set(row).difference(symbols):
-            raise BadLevel(f"Row {r} holds {quoted(min(strangers))}, which is not a {level.family} symbol.")
+        if unknown := set(row).difference(symbols):
+            raise BadLevel(f"Row {r} holds {quoted(min(unknown))}, which is not a {level.family} symbol.")
     return [row.ljust(width, padding) for row in rows]
 
 

@@ -1,4 +1,4 @@
-"""Raw pictures, as a helper gets them, and the grid of cells in one. Standard library only: scripts are made of it."""
+"""Raw pictures, as a helper gets them, and the grid of cells in one. Planner scripts include this code."""
 
 from typing import Any, NamedTuple
 
@@ -57,9 +57,9 @@ def find_grid(picture: Pixels) -> Grid:
     top = y + RULER_WIDTH
     across = [colour_at(picture, (x, y)) for x in range(left, picture["width"])]
     down = [colour_at(picture, (left - 1, y)) for y in range(top, picture["height"])]
-    pitch = run_of(across, RULER[:1])
-    return Grid(left, top, pitch, run_of(down, RULER) // pitch, run_of(across, RULER) // pitch)
+    pitch = run_length(across, RULER[:1])
+    return Grid(left, top, pitch, run_length(down, RULER) // pitch, run_length(across, RULER) // pitch)
 
 
-def run_of(line: list[Colour], allowed: tuple[Colour, ...]) -> int:
+def run_length(line: list[Colour], allowed: tuple[Colour, ...]) -> int:
     return next(index for index, colour in enumerate(line) if colour not in allowed)

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from puzzles.core.family import Strategy
-from puzzles.planner.plan import PixelDecoder, Search, offer
+from puzzles.planner.plan import PixelDecoder, Search, print_plan
 
 
 class Definition(NamedTuple):
@@ -29,7 +29,7 @@ Scope = dict[str, Definition | Import]
 
 def bundle(name: str, question: str, search: Search, decoder: PixelDecoder | None = None) -> Strategy:
     scope: Scope = {}
-    for function in [search, *([decoder] if decoder else []), offer]:
+    for function in [search, *([decoder] if decoder else []), print_plan]:
         _bind(scope, _needed(function.__name__, function.__module__))
     imports: dict[str, list[str]] = defaultdict(list)
     definitions = []
@@ -40,7 +40,7 @@ def bundle(name: str, question: str, search: Search, decoder: PixelDecoder | Non
             definitions.append(f"\n{value.source}\n" if "\n" in value.source else value.source)
     header = [f"from {module} import {', '.join(sorted(keys))}" for module, keys in sorted(imports.items())]
     plan = f"{decoder.__name__}(board, {search.__name__})" if decoder else f"{search.__name__}(board)"
-    lines = [f"# {name}: {question}", *header, "", *definitions, f"offer({plan})\n"]
+    lines = [f"# {name}: {question}", *header, "", *definitions, f"print_plan({plan})\n"]
     return Strategy(name, question, "\n".join(lines).replace("\n\n\n", "\n\n"), search)
 
 
@@ -57,7 +57,7 @@ def _bind(scope: Scope, more: Scope) -> None:
 
 
 def _needed(entry: str, module: str) -> Scope:
-    """One name of a module, after all that it uses."""
+    """One name of a module and all that it uses, in dependency order."""
     scope = _scope(module)
     needed, queue = {entry}, [entry]
     for key in queue:
@@ -70,7 +70,7 @@ def _needed(entry: str, module: str) -> Scope:
 
 @cache
 def _scope(module: str) -> Scope:
-    """The top-level names of a module and what those that it imports from ours need, each after what it depends on."""
+    """A module's top-level names, and all that its imports from `puzzles` need, in dependency order."""
     source = inspect.getsource(import_module(module))
     lines = source.splitlines()
     scope: Scope = {}

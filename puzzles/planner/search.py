@@ -11,6 +11,7 @@ Link = tuple[Any, Any] | None
 """How a state was reached: its parent and the action, or None for the start."""
 
 MAX_PLAN_MOVES = 300
+"""A longer plan takes too long to watch."""
 EXHAUSTED = "No plan: no position within reach solves it."
 
 

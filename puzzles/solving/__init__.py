@@ -1,1 +1,1 @@
-"""Exact solving, and the grading that rests on it."""
+"""Exact solving, and the grading that is built on it."""

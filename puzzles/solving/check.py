@@ -1,15 +1,14 @@
-"""Checks moves on a level, and solves it. A cursor level is examined as its ordinary twin, in ordinary moves."""
+"""Checks moves on a level, and solves it. A cursor level is treated as its base level, in that family's moves."""
 
 from dataclasses import dataclass
 
-from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import BadLevel, IllegalMove, Level, Played
+from puzzles.core.world import IllegalMove, Level, Played
 from puzzles.registry import FAMILIES
 
 PUBLIC_SEED = "0"
-"""Deals a level outside any run, so that a solution from `solve` holds in `check`."""
+"""The seed for a level outside any run, so that `check_moves` accepts a solution from `solve_level`."""
 
 
 @dataclass(frozen=True)
@@ -31,19 +30,16 @@ def check_moves(level: Level, moves: str, seed: str = PUBLIC_SEED) -> tuple[Work
 
 
 def solve_level(
-    level: Level, metric: Metric, allowance: SearchLimits, after: str = "", seed: str = PUBLIC_SEED
+    level: Level, metric: Metric, limits: SearchLimits, after: str = "", seed: str = PUBLIC_SEED
 ) -> Solution:
     """Solve the position that the moves `after` lead to."""
-    family = FAMILIES[base_level(level).family]
-    if metric not in family.metrics:
-        raise BadLevel(f"A {family.name} level has no metric {quoted(metric)}. Use {' or '.join(family.metrics)}.")
     workspace, played = check_moves(level, after, seed)
     if played.refusal:
         raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
     if len(played.moves) < played.requested:
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
-    answer = family.solver(workspace.world, metric).solve(workspace.state, allowance)
+    result = FAMILIES[base_level(level).family].open_solver(workspace.world, metric).solve(workspace.state, limits)
     # Plain LURD, with no counts or spaces, is what other programs read.
-    steps = all(len(move) == 1 for move in answer.moves)
-    spelled = "".join(answer.moves) if steps else workspace.world.format_moves(answer.moves)
-    return Solution(answer, spelled if answer.status == "solved" else None)
+    steps = all(len(move) == 1 for move in result.moves)
+    text = "".join(result.moves) if steps else workspace.world.format_moves(result.moves)
+    return Solution(result, text if result.status == "solved" else None)

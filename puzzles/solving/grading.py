@@ -14,12 +14,12 @@ from puzzles.core.world import Move, World
 Grade = Literal["best", "exploring", "wasted", "fatal", "unknown"]
 
 GRADING_SECONDS = 20.0
-GLANCE = SearchLimits(nodes=100, seconds=0.05, memory_mb=500)
-"""Once the time is used up: enough to read off what earlier searches proved."""
+CACHE_ONLY_LIMITS = SearchLimits(nodes=100, seconds=0.05, memory_mb=500)
+"""Once the time is used up: enough to look up what earlier searches proved."""
 
 
 class Evaluation(NamedTuple):
-    """What is proved about a position. None means that the search ran out."""
+    """What is proved about a position. None means that the search reached its limit."""
 
     solvable: bool | None
     distance: int | None = None
@@ -34,7 +34,7 @@ class Verdict:
     wasted_by: int | None = None
     on_dead_board: bool = False
     better: tuple[Move, ...] = ()
-    """In place of a wasted or fatal move: a way on, up to its first move that counts in the metric."""
+    """In place of a wasted or fatal move: the start of a solution, up to its first move that counts in the metric."""
     cause: str | None = None
     needless_steps: int = 0
     """1 for a step that is free in the metric and gains nothing."""
@@ -42,37 +42,37 @@ class Verdict:
 
 
 class Grader:
-    """Grades any number of lines of one ordinary world, with one solver, which remembers what it has proved."""
+    """Grades any number of move sequences in one base world, with one solver, which caches what it has proved."""
 
     def __init__(self, family: Family, world: World[Any], seconds: float = GRADING_SECONDS) -> None:
         self.rules = family.grading(world)
         self._world = world
-        self._solver = family.solver(world, self.rules.metric)
+        self._solver = family.open_solver(world, self.rules.metric)
         self._deadline = time.monotonic() + seconds
-        self._outlooks: dict[Hashable, Evaluation] = {}
-        self._ways_on: dict[Hashable, tuple[Move, ...]] = {}
+        self._evaluations: dict[Hashable, Evaluation] = {}
+        self._better_moves: dict[Hashable, tuple[Move, ...]] = {}
 
     def evaluate(self, state: Hashable) -> Evaluation:
         position = self.rules.position(state)
-        if position not in self._outlooks:
-            answer = SolveResult("unsolvable") if self.rules.deadlock(state) else self._search(state)
-            solvable = {"solved": True, "unsolvable": False, "unknown": None}[answer.status]
-            self._outlooks[position] = Evaluation(solvable, answer.length if answer.optimal else None)
-        return self._outlooks[position]
+        if position not in self._evaluations:
+            result = SolveResult("unsolvable") if self.rules.deadlock(state) else self._search(state)
+            solvable = {"solved": True, "unsolvable": False, "unknown": None}[result.status]
+            self._evaluations[position] = Evaluation(solvable, result.length if result.optimal else None)
+        return self._evaluations[position]
 
     def grade(self, states: Sequence[Hashable], exploring: Sequence[bool] | None = None) -> list[Verdict]:
-        """A verdict for each move of an unbroken line of states.
+        """A verdict for each move of an unbroken sequence of states.
 
-        Give the judge's `exploring` marks where the player did more than this line, before it or after.
+        Pass the marks of `GradingRules.exploring` if the player made other moves before or after these.
         """
         steps = zip(
             pairwise(states),
-            pairwise(self._survey(states)),
+            pairwise(self._evaluate_all(states)),
             self.rules.needless(states, self._may_be_best),
             exploring or self.rules.exploring(states, set()),
             strict=True,
         )
-        return [self._verdict(*boards, *outlooks, *kinds) for boards, outlooks, *kinds in steps]
+        return [self._verdict(*boards, *evaluations, *kinds) for boards, evaluations, *kinds in steps]
 
     def _may_be_best(self, start: Hashable, end: Hashable) -> bool:
         """True unless a loss is proved."""
@@ -82,25 +82,25 @@ class Grader:
         after = self.evaluate(end)
         return after.solvable is not False and after.distance in (None, before.distance - self.rules.cost(start, end))
 
-    def _survey(self, states: Sequence[Hashable]) -> list[Evaluation]:
-        # Only a move that costs something makes a new question.
+    def _evaluate_all(self, states: Sequence[Hashable]) -> list[Evaluation]:
+        # Only a move that costs something can change the distance.
         costly = [True, *(bool(self.rules.cost(*step)) for step in pairwise(states))]
-        asked = list(compress(states, costly))
+        distinct = list(compress(states, costly))
         # Where the board was lost matters most, so it gets the time first. Nothing after it needs a search.
-        lost = next((index for index, state in enumerate(asked) if self.rules.deadlock(state)), len(asked))
-        if lost and self.evaluate(asked[lost - 1]).solvable is False:
-            lost = bisect_left(asked, True, hi=lost - 1, key=lambda state: self.evaluate(state).solvable is False)
+        lost = next((index for index, state in enumerate(distinct) if self.rules.deadlock(state)), len(distinct))
+        if lost and self.evaluate(distinct[lost - 1]).solvable is False:
+            lost = bisect_left(distinct, True, hi=lost - 1, key=lambda state: self.evaluate(state).solvable is False)
         # From the end, since those positions are nearer the goal, and their answers shorten the other searches.
-        found = [self.evaluate(state) for state in reversed(asked[:lost])][::-1]
-        lost = next((index for index, outlook in enumerate(found) if outlook.solvable is False), lost)
-        outlooks = [
+        found = [self.evaluate(state) for state in reversed(distinct[:lost])][::-1]
+        lost = next((index for index, evaluation in enumerate(found) if evaluation.solvable is False), lost)
+        evaluations = [
             found[number - 1] if number <= lost else Evaluation(False) for number in accumulate(map(int, costly))
         ]
         # Whatever leads to a solvable board is solvable too.
-        for index in reversed(range(len(outlooks) - 1)):
-            if outlooks[index + 1].solvable and outlooks[index].solvable is None:
-                outlooks[index] = Evaluation(True)
-        return outlooks
+        for index in reversed(range(len(evaluations) - 1)):
+            if evaluations[index + 1].solvable and evaluations[index].solvable is None:
+                evaluations[index] = Evaluation(True)
+        return evaluations
 
     def _verdict(
         self, start: Hashable, end: Hashable, before: Evaluation, after: Evaluation, needless: bool, explores: bool
@@ -109,9 +109,9 @@ class Grader:
         if before.solvable is False:
             return Verdict("wasted", on_dead_board=True, **facts)
         if before.solvable and after.solvable is False:
-            return Verdict("fatal", better=self._way_on(start), cause=self.rules.deadlock(end), **facts)
+            return Verdict("fatal", better=self._better(start), cause=self.rules.deadlock(end), **facts)
         if needless:
-            better = self._way_on(start) if before.distance is not None else ()
+            better = self._better(start) if before.distance is not None else ()
             return Verdict("wasted", wasted_by=0, needless_steps=1, better=better, **facts)
         if before.distance is None or after.distance is None:
             return Verdict("unknown", **facts)
@@ -119,14 +119,14 @@ class Grader:
             return Verdict("best", wasted_by=0, **facts)
         if explores:
             return Verdict("exploring", wasted_by=0, **facts)
-        return Verdict("wasted", wasted_by=wasted, better=self._way_on(start), **facts)
+        return Verdict("wasted", wasted_by=wasted, better=self._better(start), **facts)
 
-    def _way_on(self, state: Hashable) -> tuple[Move, ...]:
-        if (position := self.rules.position(state)) not in self._ways_on:
-            self._ways_on[position] = self._find_way_on(state)
-        return self._ways_on[position]
+    def _better(self, state: Hashable) -> tuple[Move, ...]:
+        if (position := self.rules.position(state)) not in self._better_moves:
+            self._better_moves[position] = self._find_better(state)
+        return self._better_moves[position]
 
-    def _find_way_on(self, state: Hashable) -> tuple[Move, ...]:
+    def _find_better(self, state: Hashable) -> tuple[Move, ...]:
         moves = self._search(state).moves
         for number, move in enumerate(moves, 1):
             state, before = self._world.apply(state, move), state
@@ -139,4 +139,5 @@ class Grader:
         share = (self._deadline - time.monotonic()) * 0.4
         if share < -2:
             return SolveResult("unknown")
-        return self._solver.solve(state, SearchLimits(seconds=share, memory_mb=500) if share > 0.05 else GLANCE)
+        limits = SearchLimits(seconds=share, memory_mb=500) if share > 0.05 else CACHE_ONLY_LIMITS
+        return self._solver.solve(state, limits)

@@ -1,4 +1,4 @@
-"""Runs a family's searches on one level and writes down every step, for a page that knows no rules to play back."""
+"""Runs a family's searches on one level and records every step, for a page that knows no rules to play back."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ Pieces = dict[str, list[int]]
 
 @dataclass(frozen=True)
 class Node:
-    """A position as reached by one line. It joins the frontier when its parent is visited."""
+    """A position as reached by one path. It joins the frontier when its parent is visited."""
 
     parent: int | None
     pieces: Pieces
@@ -30,7 +30,7 @@ class Node:
     lost: bool
     """Whether it has a piece on a dead square."""
     replaces: int | None
-    """The frontier's node for the same position, when the search came to prefer this line to it."""
+    """The frontier's node for the same position, when the search came to prefer this path to it."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Recording:
     status: Literal["solved", "unsolvable", "out_of_budget"]
     length: int | None
     plan: list[Step] | None
-    """Null too when it has more moves than anyone would watch."""
+    """Also null when it has more moves than anyone would watch."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class _Reached:
 
 
 class _Recorder:
-    """Listens to one search: to the states that it visits, and to the successors that it is offered."""
+    """Records one search: the states that it visits, and the successors that it generates."""
 
     def __init__(self, world: World[Any], demo: SearchDemo, algorithm: Algorithm) -> None:
         self._world, self._demo, self._algorithm = world, demo, algorithm
@@ -117,14 +117,14 @@ class _Recorder:
         self._is_lost: Callable[[Any], object] = demo.pruning.is_lost if demo.pruning else lambda state: False
         self._nodes: list[Node] = []
         self._reached: dict[Any, _Reached] = {}
-        self._spent = False
+        self._exhausted = False
 
     def run(self) -> Recording:
         visits: list[int] = []
         actions = None
         self._add(self._space.start, None)
         for state, came_from in visit(self._space._replace(successors=self._successors), self._algorithm.order):
-            if self._spent:
+            if self._exhausted:
                 break
             if came_from[state] != self._reached[state].link:
                 self._add(state, came_from[state])
@@ -134,7 +134,7 @@ class _Recorder:
                 break
         key, name, idea, _ = self._algorithm
         if actions is None:
-            status: Literal["unsolvable", "out_of_budget"] = "out_of_budget" if self._spent else "unsolvable"
+            status: Literal["unsolvable", "out_of_budget"] = "out_of_budget" if self._exhausted else "unsolvable"
             return Recording(key, name, idea, self._nodes, visits, status, None, None)
         plan = list(islice(self._steps(actions), LONGEST_PLAYED + 1))
         played = plan if len(plan) <= LONGEST_PLAYED else None
@@ -144,7 +144,7 @@ class _Recorder:
         for action, child in self._space.successors(state):
             if child not in self._reached:
                 if len(self._reached) == BUDGET:
-                    self._spent = True
+                    self._exhausted = True
                     return
                 self._add(child, (state, action))
             yield action, child

@@ -39,6 +39,6 @@ def test_fresh_levels_have_a_true_par(family):
         (f"maze/15x15@{2**63}", "whole number"),
     ],
 )
-def test_a_bad_fresh_id_says_how_to_mend_it(level_id, advice):
+def test_a_bad_fresh_id_says_how_to_fix_it(level_id, advice):
     with pytest.raises(BadLevel, match=advice):
         find_level(level_id)

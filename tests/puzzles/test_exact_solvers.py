@@ -14,11 +14,9 @@ from PIL import Image
 from puzzles.core.blobs import Picture
 from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove
-from puzzles.families.jigsaw import solver as jigsaw
-from puzzles.families.klotski import solver as klotski
 from puzzles.families.klotski.notation import describe
 from puzzles.families.klotski.solver import slides
-from puzzles.families.maze import solver as maze
+from puzzles.registry import FAMILIES
 from tests.puzzles.playing import custom, deal, play
 
 AMPLE = SearchLimits()
@@ -79,14 +77,14 @@ def assert_solves(world, state, answer):
     assert world.solved(play(world, world.format_moves(answer.moves), state))
 
 
-def assert_agrees_with_brute_force(module, world, neighbours, random, questions=12):
+def assert_agrees_with_brute_force(family, world, neighbours, random, questions=12):
     distances = true_distances(world, neighbours)
-    reused, starved = module.open_solver(world, "moves"), module.open_solver(world, "moves")
+    reused, starved = family.open_solver(world, "moves"), family.open_solver(world, "moves")
     for state in random.choices(list(distances), k=questions):
         nodes = random.choice([0, 1, 3, 10, 40])
         hurried = starved.solve(state, SearchLimits(nodes=nodes))
         assert hurried.nodes <= nodes
-        exact = [solver.solve(state, AMPLE) for solver in (reused, module.open_solver(world, "moves"))]
+        exact = [solver.solve(state, AMPLE) for solver in (reused, family.open_solver(world, "moves"))]
         assert all(answer.optimal or answer.status == "unsolvable" for answer in exact)
         for answer in [*exact, hurried]:
             if answer.status == "solved":
@@ -127,7 +125,7 @@ def test_maze_answers_agree_with_brute_force(seed):
     cells = ["S", "E", *random.choices("#  ", k=40)]
     random.shuffle(cells)
     world = custom("maze", rows=["".join(cells[at : at + 7]) for at in range(0, 42, 7)])
-    assert_agrees_with_brute_force(maze, world, steps, random)
+    assert_agrees_with_brute_force(FAMILIES["maze"], world, steps, random)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -135,18 +133,18 @@ def test_klotski_answers_agree_with_brute_force(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(slides, "SMALL_BITS", 0)
     random = Random(seed)
-    assert_agrees_with_brute_force(klotski, random_klotski(random), whole_slides, random)
+    assert_agrees_with_brute_force(FAMILIES["klotski"], random_klotski(random), whole_slides, random)
 
 
 @pytest.mark.parametrize("greys", [(0, 50, 100, 150), (0, 0, 50, 50), (0, 0, 0, 50), (0, 3, 6, 9), (0, 3, 6, 50)])
 def test_jigsaw_answers_agree_with_brute_force(greys):
-    assert_agrees_with_brute_force(jigsaw, grey_jigsaw(greys, 2), placings, Random(1), questions=150)
+    assert_agrees_with_brute_force(FAMILIES["jigsaw"], grey_jigsaw(greys, 2), placings, Random(1), questions=150)
 
 
 def test_jigsaw_answers_on_six_graded_tiles_differ_by_one_move_at_most_between_neighbours():
     """With real plans, this holds only for true distances."""
     random, world = Random(2), grey_jigsaw((0, 3, 6, 9, 12, 12), 3)
-    solver = jigsaw.open_solver(world, "moves")
+    solver = FAMILIES["jigsaw"].open_solver(world, "moves")
     for _ in range(150):
         state = tuple(random.sample([*world.cells, None], 6))
         answer = solver.solve(state, AMPLE)
@@ -159,14 +157,14 @@ def test_jigsaw_answers_on_six_graded_tiles_differ_by_one_move_at_most_between_n
 def test_a_full_jigsaw_of_graded_sky_is_proved_in_few_nodes():
     random, world = Random(3), grey_jigsaw(range(36), 6)
     state = tuple(random.sample(world.cells, 36))
-    answer = jigsaw.open_solver(world, "moves").solve(state, SearchLimits(nodes=200))
+    answer = FAMILIES["jigsaw"].open_solver(world, "moves").solve(state, SearchLimits(nodes=200))
     assert_solves(world, state, answer)
     assert answer.optimal
 
 
 def test_klotski_stops_searching_once_it_has_surveyed_the_game():
     random, world = Random(4), deal("klotski/pennant")
-    solver, state, efforts = klotski.open_solver(world, "moves"), world.start, []
+    solver, state, efforts = FAMILIES["klotski"].open_solver(world, "moves"), world.start, []
     for _ in range(40):
         efforts.append(solver.solve(state, AMPLE).nodes)
         state = random.choice(list(whole_slides(world, state)))
@@ -176,19 +174,21 @@ def test_klotski_stops_searching_once_it_has_surveyed_the_game():
 
 def test_a_maze_is_flooded_only_once():
     world = custom("maze", rows=["S" + " " * 50 + "E"])
-    solver = maze.open_solver(world, "moves")
+    solver = FAMILIES["maze"].open_solver(world, "moves")
     assert solver.solve(world.start, AMPLE).nodes == 51
     assert solver.solve((0, 10), AMPLE).nodes == 0
 
 
 def test_a_maze_too_large_to_flood_still_gets_a_route():
     world = custom("maze", rows=["S" + " " * 99, *[" " * 100] * 98, " " * 99 + "E"])
-    assert_solves(world, world.start, maze.open_solver(world, "moves").solve(world.start, SearchLimits(nodes=2_000)))
+    assert_solves(
+        world, world.start, FAMILIES["maze"].open_solver(world, "moves").solve(world.start, SearchLimits(nodes=2_000))
+    )
 
 
 def test_a_klotski_too_large_to_flood_gets_a_solution_that_is_not_called_optimal():
     world = custom("klotski", **describe("AA.B..\nAA.BC.\nDD.EC.\n.FFE.G\nH..IIG\nH.J..K\ngoal: A 4 4"))
-    answer = klotski.open_solver(world, "moves").solve(world.start, SearchLimits(nodes=4_000))
+    answer = FAMILIES["klotski"].open_solver(world, "moves").solve(world.start, SearchLimits(nodes=4_000))
     assert_solves(world, world.start, answer)
     assert not answer.optimal
 
@@ -200,7 +200,7 @@ def test_klotski_keeps_within_its_memory(board):
     world = custom("klotski", **describe(board))
     tracemalloc.start()
     try:
-        answer = klotski.open_solver(world, "moves").solve(world.start, SearchLimits(memory_mb=2))
+        answer = FAMILIES["klotski"].open_solver(world, "moves").solve(world.start, SearchLimits(memory_mb=2))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -208,25 +208,25 @@ def test_klotski_keeps_within_its_memory(board):
     assert peak < 2_000_000
 
 
-@pytest.mark.parametrize(("module", "level_id"), [(maze, "maze/two-plazas"), (klotski, "klotski/red-donkey")])
-def test_with_no_time_the_answer_is_unknown(module, level_id):
+@pytest.mark.parametrize("level_id", ["maze/two-plazas", "klotski/red-donkey"])
+def test_with_no_time_the_answer_is_unknown(level_id):
+    family = FAMILIES[level_id.partition("/")[0]]
     world = deal(level_id)
-    assert module.open_solver(world, "moves").solve(world.start, SearchLimits(seconds=0)).status == "unknown"
+    assert family.open_solver(world, "moves").solve(world.start, SearchLimits(seconds=0)).status == "unknown"
 
 
-@pytest.mark.parametrize(
-    ("module", "level_id"), [(maze, "maze/two-plazas"), (klotski, "klotski/pennant"), (jigsaw, "jigsaw/postcard")]
-)
-def test_only_sokoban_is_measured_in_pushes(module, level_id):
-    with pytest.raises(ValueError, match="measured in moves"):
-        module.open_solver(deal(level_id), "pushes")
+@pytest.mark.parametrize("level_id", ["maze/two-plazas", "klotski/pennant", "jigsaw/postcard"])
+def test_only_sokoban_is_measured_in_pushes(level_id):
+    family = FAMILIES[level_id.partition("/")[0]]
+    with pytest.raises(ValueError, match="has no metric 'pushes'. Use moves"):
+        family.open_solver(deal(level_id), "pushes")
 
 
 def test_the_klotski_corpus_has_its_published_optima():
     for layout in corpus("klotski/layouts.json"):
         goal = layout["goal"]
         world = custom("klotski", rows=layout["rows"], goal={"piece": goal["piece"], "at": [goal["row"], goal["col"]]})
-        answer = klotski.open_solver(world, "moves").solve(world.start, AMPLE)
+        answer = FAMILIES["klotski"].open_solver(world, "moves").solve(world.start, AMPLE)
         if layout["moves"] is None:
             assert answer.status == "unsolvable"
         else:
@@ -237,6 +237,6 @@ def test_the_klotski_corpus_has_its_published_optima():
 def test_the_maze_corpus_has_its_shortest_routes():
     for entry in corpus("maze/maze-dataset.json"):
         world = custom("maze", rows=entry["rows"])
-        answer = maze.open_solver(world, "moves").solve(world.start, AMPLE)
+        answer = FAMILIES["maze"].open_solver(world, "moves").solve(world.start, AMPLE)
         assert_solves(world, world.start, answer)
         assert (answer.optimal, answer.length) == (True, entry["steps"])

@@ -15,7 +15,7 @@ from puzzles.core.world import BadLevel
 from puzzles.families.jigsaw.photo import Cut, read_cut
 from puzzles.families.klotski import generator as klotski
 from puzzles.families.maze.generator import preset_named
-from puzzles.families.maze.solver import open_solver
+from puzzles.families.maze.solver import MazeSolver
 from puzzles.families.sokoban import generator as sokoban
 from puzzles.generation import SeededRandom, first_success
 from puzzles.grid.cells import find, region
@@ -128,12 +128,14 @@ def test_seeds_give_different_levels(level_id):
     assert len({fingerprints.fingerprint(make(f"{level_id}@{seed}")) for seed in range(6)}) == 6
 
 
-@pytest.mark.parametrize(("grade", "seed"), [*product(sokoban.GRADES[:1], range(12)), (sokoban.GRADES[1], 42)])
-def test_sokoban_pars_are_true_and_within_the_band(grade, seed):
-    level = make(f"sokoban/{grade.name}@{seed}")
+@pytest.mark.parametrize(
+    ("difficulty", "seed"), [*product(sokoban.DIFFICULTIES[:1], range(12)), (sokoban.DIFFICULTIES[1], 42)]
+)
+def test_sokoban_pars_are_true_and_within_the_band(difficulty, seed):
+    level = make(f"sokoban/{difficulty.name}@{seed}")
     world = build(level)
     assert level.par == {"pushes": cheapest(world, pushed), "moves": cheapest(world, lambda before, after: 1)}
-    assert level.par["pushes"] in grade.pushes
+    assert level.par["pushes"] in difficulty.pushes
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -150,12 +152,12 @@ def test_sokoban_crates_cost_more_together_than_each_alone(seed):
 
     goals = sorted(world.goals)
     apart = min(sum(map(alone, world.start.crates, order)) for order in (goals, goals[::-1]))
-    assert level.par["pushes"] >= apart + sokoban.GRADES[0].detour
+    assert level.par["pushes"] >= apart + sokoban.DIFFICULTIES[0].detour
 
 
-@pytest.mark.parametrize("grade", klotski.GRADES, ids=lambda grade: grade.name)
-def test_klotski_par_is_within_the_band(grade):
-    assert make(f"klotski/{grade.name}@0").par["moves"] in grade.moves
+@pytest.mark.parametrize("difficulty", klotski.DIFFICULTIES, ids=lambda difficulty: difficulty.name)
+def test_klotski_par_is_within_the_band(difficulty):
+    assert make(f"klotski/{difficulty.name}@0").par["moves"] in difficulty.moves
 
 
 @pytest.mark.parametrize(("width", "height"), [*product((5, 7, 9, 15), repeat=2), (5, 101), (63, 9)])
@@ -163,7 +165,7 @@ def test_a_maze_has_its_size_its_par_and_a_second_route(width, height):
     level = preset_named(f"{width}x{height}").make(7)
     world, rows = build(level), level.description["rows"]
     assert (world.cols, world.rows) == (width, height)
-    route = open_solver(world, "moves").solve(world.start, SearchLimits()).moves
+    route = MazeSolver(world, "moves").solve(world.start, SearchLimits()).moves
     assert len(route) == level.par["moves"]
     floor = set(find(rows, " SE"))
     on_route = (play(world, "".join(route[:count])) for count in range(1, len(route)))

@@ -161,7 +161,7 @@ def test_a_walk_in_a_circle_is_wasted_even_with_no_time_to_search():
 @pytest.mark.parametrize("level", FAMILIES["escape"].levels()[2:], ids=lambda level: level.id)
 def test_an_action_in_an_escape_room_is_wasted_only_if_it_shows_nothing_new(level):
     world, chance = FAMILIES["escape"].build(level, "0"), random.Random(level.id)
-    actions, states = [str(step.action) for step in world.plot.steps] + ["look"], [world.start]
+    actions, states = [str(step.action) for step in world.index.steps] + ["look"], [world.start]
     while len(states) < 40:
         with suppress(IllegalMove):
             states.append(world.apply(states[-1], chance.choice(actions)))
@@ -181,7 +181,7 @@ def test_going_back_to_a_room_is_exploring_only_on_the_way_to_something_new():
     solution = solve_level(level, "moves", SearchLimits()).result.moves
     *before, go = solution[: next(n for n, move in enumerate(solution, 1) if move.startswith("go "))]
     world = FAMILIES["escape"].build(level, "0")
-    thing = next(name for name in world.plot.scenario.objects if world.start.has("seen", name))
+    thing = next(name for name in world.index.scenario.objects if world.start.has("seen", name))
     assert f"search {thing}" not in before
 
     def last(*moves):

@@ -9,7 +9,7 @@ import pytest
 
 from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, Level
-from puzzles.families.sokoban.solver import bitboard, matching, open_solver, search
+from puzzles.families.sokoban.solver import SokobanSolver, bitboard, matching, search
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.files import read_collection
 
@@ -112,11 +112,11 @@ def tuning(request, monkeypatch):
     if request.param != "as shipped":
         monkeypatch.setattr(search, "PULLS_PER_NODE", 0)
     if request.param == "groups at once":
-        monkeypatch.setattr(search, "GROUP_PATIENCE", 0.01)
+        monkeypatch.setattr(search, "GROUP_COST_FACTOR", 0.01)
     if request.param == "as on large boards":
         monkeypatch.setattr(bitboard, "LARGE", 0)
-        monkeypatch.setattr(matching, "MOST_CRATES_MATCHED_AT_ONCE", 0)
-        monkeypatch.setattr(matching, "MOST_CRATES_AS_WALLS", 0)
+        monkeypatch.setattr(matching, "MAX_CRATES_MATCHED_AT_ONCE", 0)
+        monkeypatch.setattr(matching, "MAX_CRATES_AS_WALLS", 0)
     return request.param
 
 
@@ -125,9 +125,9 @@ def test_fresh_and_reused_solvers_agree_with_brute_force(metric, tuning):
     chance, statuses = random.Random(tuning), set()
     for _ in range(25):
         world = random_world(chance)
-        distances, reused = true_distances(world, metric), open_solver(world, metric)
+        distances, reused = true_distances(world, metric), SokobanSolver(world, metric)
         for state in questions(world, distances, chance):
-            for solver in open_solver(world, metric), reused:
+            for solver in SokobanSolver(world, metric), reused:
                 answer = solver.solve(state, AMPLE)
                 assert answer.optimal or answer.status == "unsolvable"
                 assert_true(world, state, metric, answer, distances)
@@ -140,7 +140,7 @@ def test_searches_that_are_cut_short_keep_to_their_nodes_and_mislead_no_later_on
     chance, kinds = random.Random(9), set()
     for _ in range(60):
         world = random_world(chance)
-        distances, solver = true_distances(world, metric), open_solver(world, metric)
+        distances, solver = true_distances(world, metric), SokobanSolver(world, metric)
         for state in questions(world, distances, chance):
             nodes = chance.choice([0, 1, 3, 10, 20, 40, 80])
             answer = solver.solve(state, SearchLimits(nodes=nodes))
@@ -154,7 +154,7 @@ def test_walks_between_pushes_are_shortest():
     world = build(HALL)
     state = world.start
     frontier = {state}
-    answer = open_solver(world, "pushes").solve(state, SearchLimits(nodes=5_000))
+    answer = SokobanSolver(world, "pushes").solve(state, SearchLimits(nodes=5_000))
     assert answer.status == "solved"
     seen = set(frontier)
     for move in answer.moves:
@@ -167,8 +167,8 @@ def test_walks_between_pushes_are_shortest():
         assert near & frontier
         assert state not in seen
         cells = {
-            (spot.player[0] + dr, spot.player[1] + dc)
-            for spot in frontier
+            (position.player[0] + dr, position.player[1] + dc)
+            for position in frontier
             for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))
         }
         frontier = {Position(cell, state.crates) for cell in cells & world.floor - set(state.crates)} - seen
@@ -187,13 +187,13 @@ def test_walks_between_pushes_are_shortest():
 )
 def test_odd_boards_are_settled_at_once(metric, row, status, length):
     world = build(["#" * len(row), row, "#" * len(row)])
-    answer = open_solver(world, metric).solve(world.start, SearchLimits(nodes=5))
+    answer = SokobanSolver(world, metric).solve(world.start, SearchLimits(nodes=5))
     assert (answer.status, answer.length) == (status, length)
 
 
 def test_some_solution_is_given_when_the_shortest_is_out_of_reach():
     world = build(HALL)
-    first, second = (open_solver(world, "moves").solve(world.start, SearchLimits(nodes=5_000)) for _ in range(2))
+    first, second = (SokobanSolver(world, "moves").solve(world.start, SearchLimits(nodes=5_000)) for _ in range(2))
     assert (first.status, first.optimal) == ("solved", False)
     assert first.length == replay(world, world.start, first.moves)["moves"]
     assert first == second
@@ -202,7 +202,7 @@ def test_some_solution_is_given_when_the_shortest_is_out_of_reach():
 @pytest.mark.parametrize("metric", METRICS)
 def test_what_was_proved_needs_no_second_search(metric):
     world = build(["#######", "#     #", "# $$$ #", "# #@  #", "#. . .#", "#######"])
-    solver, state = open_solver(world, metric), world.start
+    solver, state = SokobanSolver(world, metric), world.start
     answer = solver.solve(state, AMPLE)
     assert answer.optimal
     assert answer.nodes > 0
@@ -220,27 +220,27 @@ def warehouse(side):
 
 def test_a_large_board_with_many_crates_is_solved():
     world = warehouse(20)
-    answer = open_solver(world, "pushes").solve(world.start, SearchLimits(nodes=20_000))
+    answer = SokobanSolver(world, "pushes").solve(world.start, SearchLimits(nodes=20_000))
     assert answer.optimal
     assert answer.length == replay(world, world.start, answer.moves)["pushes"] == 2 * len(world.goals)
 
 
 def test_setting_up_counts_toward_the_time():
     world = warehouse(100)
-    answer = open_solver(world, "pushes").solve(world.start, SearchLimits(seconds=0))
+    answer = SokobanSolver(world, "pushes").solve(world.start, SearchLimits(seconds=0))
     assert (answer.status, answer.nodes) == ("unknown", 0)
 
 
-def test_memory_alone_ends_a_search_within_the_allowance():
+def test_memory_alone_ends_a_search_within_the_limit():
     world = build(HALL)
-    solver = open_solver(world, "moves")
+    solver = SokobanSolver(world, "moves")
     tracemalloc.start()
     try:
-        answers = [solver.solve(world.start, SearchLimits(memory_mb=1)) for _ in range(2)]
+        results = [solver.solve(world.start, SearchLimits(memory_mb=1)) for _ in range(2)]
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert not any(answer.optimal for answer in answers)
+    assert not any(answer.optimal for answer in results)
     assert 250_000 < peak < 1_000_000
 
 
@@ -253,6 +253,6 @@ def test_microban_takes_as_few_as_the_table_says(metric):
     table = list(csv.DictReader((folder / "microban-optima.csv").read_text().splitlines()))
     for number in [*range(1, 35), 154, 155]:
         world = Sokoban(levels[number - 1])
-        answer = open_solver(world, metric).solve(world.start, AMPLE)
+        answer = SokobanSolver(world, metric).solve(world.start, AMPLE)
         assert answer.optimal
         assert answer.length == replay(world, world.start, answer.moves)[metric] == int(table[number - 1][metric])

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from puzzles.families.klotski.notation import describe
-from puzzles.planner.plan import offer
+from puzzles.planner.plan import print_plan
 from puzzles.planner.search import best_first, first_plan
 from puzzles.registry import FAMILIES
 from tests.puzzles.playing import IN_PLAIN_SIGHT, custom, deal, output, plan, play, solution
@@ -79,12 +79,12 @@ def test_a_search_stops_at_its_budget(capsys):
 
 
 def test_a_plan_too_long_to_watch_is_not_offered(capsys):
-    offer(["A:r"] * 301)
+    print_plan(["A:r"] * 301)
     assert capsys.readouterr().out == "No plan worth playing: the one found takes 301 moves.\n"
 
 
 def test_a_long_walk_is_offered(capsys):
-    offer(["r"] * 2_000)
+    print_plan(["r"] * 2_000)
     assert capsys.readouterr().out.endswith(f"moves: {'r' * 2_000}\n")
 
 

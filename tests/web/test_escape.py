@@ -64,7 +64,7 @@ def solution(service, level, run):
     with closing(sqlite3.connect(service.data / "arcade.db")) as database:
         (seed,) = database.execute("select seed from runs where id = ?", (run,)).fetchone()
     world = ESCAPE.build(LEVELS[level], seed)
-    return list(EscapeSolver(world.plot).solve(world.start, PROOF).moves)
+    return list(EscapeSolver(world, "moves").solve(world.start, PROOF).moves)
 
 
 def thing(page, name):
@@ -148,7 +148,7 @@ async def test_a_person_solves_the_mystery_by_clicking(page, service):
 async def test_each_room_can_be_finished_on_a_phone(page, service, level):
     await page.set_viewport_size(PHONE)
     run = await step_inside(page, level)
-    exits = ESCAPE.build(LEVELS[level], "").plot.scenario.exits
+    exits = ESCAPE.build(LEVELS[level], "").index.scenario.exits
     await play(page, solution(service, level, run), way_out=next(name for name in exits if not exits[name].to))
     await expect(page.locator(".outcome")).to_have_text("Solved")
 
@@ -222,7 +222,7 @@ def scripted():
     guess = {"goal": "Find the key", "hypothesis": f"In the fern {MARKUP}", "confidence": 0.4}
     better = {"hypothesis": "Under the mat", "confidence": 0.9}
     world = ESCAPE.build(LEVELS[TUTORIAL], "")
-    moves = world.format_moves(EscapeSolver(world.plot).solve(world.start, PROOF).moves)
+    moves = world.format_moves(EscapeSolver(world, "moves").solve(world.start, PROOF).moves)
     return in_order(
         *(
             Answer(calls=[Call("publish", {"observation": "", "plan": "Look.", **mind}), Call("act", {"moves": act})])

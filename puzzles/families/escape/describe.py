@@ -37,8 +37,8 @@ def describe_changes(shown: Scene, scene: Scene, *, looked: bool) -> str:
     """What is new since `shown`, and the ids of the rest that is at hand. A look or a walk shows the whole room."""
     arrived = looked or shown["room"] != scene["room"]
     sections = {
-        "Here": _at_hand(None if arrived else shown, scene, "here"),
-        "Inventory": _at_hand(shown, scene, "carried"),
+        "Here": _changes_at(None if arrived else shown, scene, "here"),
+        "Inventory": _changes_at(shown, scene, "carried"),
         "New clues": _new(_clues(shown), _clues(scene)),
         "Clues no longer held": [f"- {name}" for name in shown["clues"] if name not in scene["clues"]],
         "Elsewhere": list(_changed_elsewhere(shown, scene)),
@@ -58,8 +58,8 @@ def narrate(scenario: Scenario, state: State) -> str:
     things = [name for name in last.found if name not in scenario.clues and name not in scenario.rooms]
     verb = last.move.partition(" ")[0]
     words = last.text or (f"You are in {state.room}." if verb in ("go", "look") else PLAIN.get(verb, "Done."))
-    news = [f"{label}: {', '.join(names)}." for label, names in (("Found", things), ("New clue", clues)) if names]
-    return " ".join([f"> {last.move}:", words, *news])
+    findings = [f"{label}: {', '.join(names)}." for label, names in (("Found", things), ("New clue", clues)) if names]
+    return " ".join([f"> {last.move}:", words, *findings])
 
 
 def render_text(scene: Scene) -> list[str]:
@@ -97,12 +97,12 @@ def _unplaced(scene: Scene) -> list[str]:
     return [name for name in _at(scene, "away") if not scene["things"][name]["rooms"]]
 
 
-def _at_hand(shown: Scene | None, scene: Scene, where: str) -> list[str]:
+def _changes_at(shown: Scene | None, scene: Scene, where: str) -> list[str]:
     """The things that are new there or have changed, and then one line for the rest."""
     known = {name: list(_thing(shown, name)) for name in _at(shown, where)} if shown else {}
     now = {name: list(_thing(scene, name)) for name in _at(scene, where)}
-    lines = [line for name, told in now.items() if told != known.get(name) for line in told]
-    if same := [_brief(scene, name, scene["room"]) for name, told in now.items() if told == known.get(name)]:
+    lines = [line for name, text in now.items() if text != known.get(name) for line in text]
+    if same := [_brief(scene, name, scene["room"]) for name, text in now.items() if text == known.get(name)]:
         lines.append(f"- as before: {', '.join(same)}")
     return lines or ["- nothing"]
 
@@ -123,7 +123,7 @@ def _changed_elsewhere(shown: Scene, scene: Scene) -> Iterator[str]:
 
 
 def _brief(scene: Scene, name: str, room: str) -> str:
-    notes = list(_standing(scene["things"][name], room))
+    notes = list(_status_notes(scene["things"][name], room))
     return f"{name} ({', '.join(notes)})" if notes else name
 
 
@@ -133,13 +133,13 @@ def _at(scene: Scene, where: str) -> list[str]:
 
 def _thing(scene: Scene, name: str) -> Iterator[str]:
     thing = scene["things"][name]
-    notes = [thing["kind"], *_standing(thing, scene["room"]), *(DONE[verb] for verb in thing["done"])]
+    notes = [thing["kind"], *_status_notes(thing, scene["room"]), *(DONE[verb] for verb in thing["done"])]
     yield f"- {name}: {thing['name']} ({', '.join(notes)}) {thing.get('hint', '')}".rstrip()
     for key, line in thing.get("lines", {}).items():
         yield f"  - line {key}: {'(said)' if line['said'] else line['say']}"
 
 
-def _standing(thing: dict[str, Any], room: str) -> Iterator[str]:
+def _status_notes(thing: dict[str, Any], room: str) -> Iterator[str]:
     if "inside" in thing:
         yield f"in {thing['inside']}"
     if "ends" in thing:

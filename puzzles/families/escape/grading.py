@@ -1,4 +1,4 @@
-"""Tells exploring from repeats in an escape room, and lists what was found."""
+"""Distinguishes exploring from repeats in an escape room, and lists what was found."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -14,20 +14,20 @@ class EscapeGrading(GradingRules):
         return state.room, state.facts
 
     def exploring(self, states: Sequence[State], known: set[Hashable]) -> list[bool]:
-        """An action that is new to the player, and each `go` of a way to one that passes through no room twice."""
+        """An action that is new to the player, and each `go` of a route to one that passes through no room twice."""
         known |= states[0].facts
         marks = [False] * (len(states) - 1)
-        way = {states[0].room: -1}
+        route = {states[0].room: -1}
         """The rooms since the last new action, without loops, each with the move that entered it."""
         for number, state in enumerate(states[1:]):
             if not (shown := _shown_by(state)) <= known:
                 known |= shown
-                for move in (*list(way.values())[1:], number):
+                for move in (*list(route.values())[1:], number):
                     marks[move] = True
-                way = {state.room: number}
-            way.setdefault(state.room, number)
-            while next(reversed(way)) != state.room:
-                way.popitem()
+                route = {state.room: number}
+            route.setdefault(state.room, number)
+            while next(reversed(route)) != state.room:
+                route.popitem()
         return marks
 
     def progress(self, state: State) -> dict[str, int]:
@@ -35,7 +35,7 @@ class EscapeGrading(GradingRules):
 
     def discoveries(self, states: Iterable[State]) -> list[Discoveries]:
         facts = frozenset[str]().union(*{state.facts for state in states})
-        scenario = self.world.plot.scenario
+        scenario = self.world.index.scenario
         kinds = {
             "rooms": {key: room.name for key, room in scenario.rooms.items()},
             "clues": {key: clue.name for key, clue in scenario.clues.items() if not clue.red_herring},

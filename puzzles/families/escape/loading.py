@@ -1,4 +1,4 @@
-"""From a scenario's JSON to its model, with each fault named by its place."""
+"""From a scenario's JSON to its model, with each error named by its place."""
 
 import json
 from difflib import get_close_matches
@@ -9,19 +9,16 @@ from pydantic import ValidationError
 
 from puzzles.core.validation import UNKNOWN, Problem, problems_of
 from puzzles.core.world import BadLevel, Level
-from puzzles.families.escape import scenario as parts
-from puzzles.families.escape.scenario import Scenario
-from puzzles.families.escape.validation import faults_of
+from puzzles.families.escape.scenario import Part, Scenario
+from puzzles.families.escape.validation import errors_of
 
 MAX_SCENARIO_BYTES = 256_000
-MAX_FAULTS = 10
+MAX_ERRORS = 10
 
-_KEYS = {
-    field.alias or name
-    for part in vars(parts).values()
-    if isinstance(part, type) and issubclass(part, parts.Part)
-    for name, field in part.model_fields.items()
-}
+
+def _keys(part: type[Part]) -> set[str]:
+    """The keys of a part and of all its subclasses."""
+    return {field.alias or name for name, field in part.model_fields.items()}.union(*map(_keys, part.__subclasses__()))
 
 
 def scenario_of(level: Level) -> Scenario:
@@ -37,9 +34,9 @@ def read_scenario(data: bytes) -> Scenario:
     try:
         scenario = Scenario.model_validate_json(data)
     except ValidationError as error:
-        raise refusal(list(dict.fromkeys(map(_fault, problems_of(error.errors()))))) from None
-    if faults := faults_of(scenario):
-        raise refusal(faults)
+        raise refusal(list(dict.fromkeys(map(_message, problems_of(error.errors()))))) from None
+    if errors := errors_of(scenario):
+        raise refusal(errors)
     return scenario
 
 
@@ -58,21 +55,21 @@ def require_small(size: int) -> None:
         raise BadLevel(f"The scenario is too large: the limit is {MAX_SCENARIO_BYTES:,} bytes.")
 
 
-def refusal(faults: list[str]) -> BadLevel:
-    """A line for each fault."""
-    more = f"\nAnd {len(faults) - MAX_FAULTS:,} more." if len(faults) > MAX_FAULTS else ""
-    return BadLevel("\n".join(one if one.endswith((".", "?")) else f"{one}." for one in faults[:MAX_FAULTS]) + more)
+def refusal(errors: list[str]) -> BadLevel:
+    """A line for each error."""
+    more = f"\nAnd {len(errors) - MAX_ERRORS:,} more." if len(errors) > MAX_ERRORS else ""
+    return BadLevel("\n".join(one if one.endswith((".", "?")) else f"{one}." for one in errors[:MAX_ERRORS]) + more)
 
 
 def scenario_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Scenario.model_json_schema()}
 
 
-def _fault(problem: Problem) -> str:
+def _message(problem: Problem) -> str:
     steps = [str(step + 1) if isinstance(step, int) else step for step in problem.place]
     place = ".".join(json.dumps(step[:40])[1:-1] for step in steps) or "the scenario"
     if problem.verdict == UNKNOWN:
-        close = get_close_matches(steps[-1][:40], _KEYS - {steps[-1]}, n=1)
+        close = get_close_matches(steps[-1][:40], _keys(Part) - {steps[-1]}, n=1)
         return f"{place}: {problem.rule}.{f' Did you mean {close[0]}?' if close else ''}"
     if problem.kind == "string_pattern_mismatch":
         joint = "underscores" if steps[0] == "secrets" else "hyphens"

@@ -7,7 +7,7 @@ from functools import cache
 from puzzles.core.notation import quoted
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import HelperInput, IllegalMove, Refusal
-from puzzles.families.escape import strategies as searches
+from puzzles.families.escape import strategies
 from puzzles.families.escape.describe import describe_changes, narrate
 from puzzles.families.escape.notation import MAX_ACTION
 from puzzles.families.escape.rules import WRONG_CODE, Refused
@@ -16,9 +16,9 @@ from puzzles.families.escape.state import State
 from puzzles.families.escape.world import Escape
 
 MAX_LESSONS = 8
-"""Of each sort. The newest are kept."""
-RECALLED = 1_000
-"""How many refusals and moves are looked back over."""
+"""Of refusals, and of repeats. The newest are shown."""
+MAX_LOOKBACK = 1_000
+"""How many refusals and moves are considered."""
 
 
 class EscapeGuide:
@@ -26,7 +26,7 @@ class EscapeGuide:
         self._world = world
 
     def narrate(self, state: State) -> str:
-        return narrate(self._world.plot.scenario, state)
+        return narrate(self._world.index.scenario, state)
 
     def update(self, shown: State, state: State) -> str:
         looked = state is not shown and state.last is not None and state.last.move == "look"
@@ -35,14 +35,14 @@ class EscapeGuide:
     def lessons(self, workspace: Workspace) -> list[str]:
         refused = Counter(
             refusal
-            for revision, refusal in reversed(workspace.refusals[-RECALLED:])
-            if self._stands(refusal, _state(workspace, revision), _state(workspace, -1))
+            for revision, refusal in reversed(workspace.refusals[-MAX_LOOKBACK:])
+            if self._still_applies(refusal, _state(workspace, revision), _state(workspace, -1))
         )
         standing = [
             f"{quoted(refusal.move, 160)} was refused{f' {times} times' * (times > 1)}: {refusal.reason}"
             for refusal, times in refused.items()
         ]
-        moves = reversed(workspace.moves[-RECALLED:])
+        moves = reversed(workspace.moves[-MAX_LOOKBACK:])
         done = Counter(move for move in moves if move.startswith(("inspect", "search", "read", "talk", "use")))
         repeats = [
             f"{move!r} was done {times} times, and finds nothing new" for move, times in done.items() if times > 1
@@ -51,17 +51,17 @@ class EscapeGuide:
 
     def memory(self, workspace: Workspace) -> HelperInput:
         def progress(revision: int) -> int:
-            return searches.progress(notebook(self._world.plot, _state(workspace, revision)))
+            return strategies.progress(notebook(self._world.index, _state(workspace, revision)))
 
-        refusals, at = workspace.refusals[-RECALLED:], cache(progress)
+        refusals, at = workspace.refusals[-MAX_LOOKBACK:], cache(progress)
         return {
             "refused": {refusal.move: at(revision) for revision, refusal in refusals},
             "wrong_codes": sorted({refusal.move for _, refusal in refusals if WRONG_CODE in refusal.reason}),
             "used": sorted({move for move in workspace.moves if move.startswith(("use", "combine"))}),
         }
 
-    def _stands(self, refusal: Refusal, then: State, now: State) -> bool:
-        """Judged only by what the player knows, so that a lesson's going is no hint."""
+    def _still_applies(self, refusal: Refusal, then: State, now: State) -> bool:
+        """Decided only from what the player knows, so that a lesson's removal gives nothing away."""
         if len(refusal.move) > MAX_ACTION:
             return True
         try:
@@ -71,7 +71,7 @@ class EscapeGuide:
                 return True
         except IllegalMove:  # It cannot be read.
             return True
-        # Whatever the player has found since, or a walk to another room, may have mended the rest.
+        # Whatever the player has found since, or a walk to another room, may have lifted any other refusal.
         return then.room == now.room and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
 
 

@@ -35,7 +35,7 @@ RESERVED = {*FORMS, *ALIASES, *PREPOSITIONS, *PADDING, "citing"}
 LEAD_IN = ("the", "code", "password")
 MAX_NAME, MAX_CITED = 60, 8
 MAX_ACTION = MAX_NAME * (len(QUESTIONS) + MAX_CITED + 2)
-"""No action that can be read is spelled longer."""
+"""No action that can be read is longer than this."""
 
 _WORD = re.compile(r"[^\W_]+(?:[-_=][^\W_]+)*|[;\n]")
 _VERB_IN_NOTE = re.compile(

@@ -38,37 +38,44 @@ def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft
     require_scenario(value := _parse(content))
     document = Document.of(value)
     scenario, description = read_scenario(document.data), {"scenario": document.hash}
-    par, warnings = prove(Level("", "escape", "", "", description, (document,)))
+    par, warnings = prove_solvable(Level("", "escape", "", "", description, (document,)))
     yield Draft(1, scenario.title, description, None, warnings, (document,), par, scenario.blurb or "")
 
 
-def prove(level: Level) -> tuple[dict[str, int], tuple[str, ...]]:
+def prove_solvable(level: Level) -> tuple[dict[str, int], tuple[str, ...]]:
     """Its par if that can be proved, and warnings. Raises `BadLevel` unless the rules accept a solution."""
     from puzzles.families.escape.solver import EscapeSolver, reachable
     from puzzles.families.escape.world import Escape
 
     world = Escape(level, "")
-    plot, state = world.plot, world.start
-    had = reachable(plot.steps, state.facts)
-    unseen = [name for name in (*plot.scenario.rooms, *plot.things, *plot.scenario.clues) if f"seen {name}" not in had]
-    shut = [name for name in plot.locks if f"seen {name}" in had and f"unlocked {name}" not in had]
+    index, state = world.index, world.start
+    obtainable = reachable(index.steps, state.facts)
+    unseen = [
+        name
+        for name in (*index.scenario.rooms, *index.things, *index.scenario.clues)
+        if f"seen {name}" not in obtainable
+    ]
+    shut = [name for name in index.locks if f"seen {name}" in obtainable and f"unlocked {name}" not in obtainable]
     warnings = tuple(
         f"{words}: {', '.join(names[:12])}{' and more' * (len(names) > 12)}."
         for words, names in (("These can never be unlocked", shut), ("These can never be found", unseen))
         if names
     )
-    if ESCAPED not in had:
+    if ESCAPED not in obtainable:
         raise BadLevel(" ".join(["The scenario cannot be finished.", *warnings]))
-    answer = EscapeSolver(plot).solve(state, PROOF)
-    for move in answer.moves:
+    result = EscapeSolver(world, "moves").solve(state, PROOF)
+    for move in result.moves:
         state = world.apply(state, move)
-    return {"moves": len(answer.moves)} if answer.optimal else {}, warnings
+    return {"moves": len(result.moves)} if result.optimal else {}, warnings
 
 
 def _parse(content: str) -> Any:
     numbered = {line.number: line.text for line in text.split(content)}
     try:
-        return json.loads("\n".join(numbered.get(n, "") for n in range(1, max(numbered) + 1)), object_pairs_hook=_once)
+        return json.loads(
+            "\n".join(numbered.get(n, "") for n in range(1, max(numbered) + 1)),
+            object_pairs_hook=_without_repeated_keys,
+        )
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and error.doc.startswith("\n{", error.pos - 1):
             raise BadLevel(
@@ -84,7 +91,7 @@ def _parse(content: str) -> Any:
         raise BadLevel("The scenario is nested too deeply, or holds too long a number.") from None
 
 
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
             raise BadLevel(f"The key {quoted(key, 40)} comes twice in one object. Rename one, or join them.")

@@ -1,4 +1,4 @@
-"""Rules on one action. A refusal begins with its kind, and says only what the player could know already."""
+"""Applies one action. A refusal begins with its kind, and says only what the player could know already."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from puzzles.core.notation import quoted
 from puzzles.core.world import IllegalMove
 from puzzles.families.escape.notation import Action, plain_code, readings
 from puzzles.families.escape.scenario import Character, Exit
-from puzzles.families.escape.state import Event, State, carried, in_reach, locked, shared, whereabouts
+from puzzles.families.escape.state import Event, State, carried, in_reach, interned, locked, whereabouts
 from puzzles.families.escape.steps import PROVED, ScenarioIndex, Step
 
 Kind = Literal["not discovered", "not here", "needs an item", "needs a code", "nothing to do"]
@@ -15,28 +15,28 @@ WRONG_CODE = "is not the code of"
 
 class Refused(IllegalMove):
     def __init__(self, kind: Kind, why: str, *, lasting: bool = False) -> None:
-        """A `lasting` refusal ends only in plain sight, as when its lock is opened. No hidden thing can mend it."""
+        """A `lasting` refusal ends only through a change that the player sees, such as its lock being opened."""
         super().__init__(f"{kind}: {why}")
         self.lasting = lasting
 
 
 class Rules:
-    def __init__(self, plot: ScenarioIndex, state: State) -> None:
-        self._plot = plot
-        self._scenario = plot.scenario
+    def __init__(self, index: ScenarioIndex, state: State) -> None:
+        self._index = index
+        self._scenario = index.scenario
         self._state = state
 
-    def rule(self, action: Action) -> State:
-        """The state after it."""
+    def apply(self, action: Action) -> State:
+        """The state after the action, or raise `Refused`."""
         state = self._state
         if action.verb == "close":
             self._require_container(action.first, is_open=True)
-            return State(state.room, shared(state.facts - {f"open {action.first}"}), Event(str(action), "", ()))
+            return State(state.room, interned(state.facts - {f"open {action.first}"}), Event(str(action), "", ()))
         step = self._step_for(action)
         found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
         # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
         move = str(action if action.verb == "theory" else step.action)
-        return State(step.to or state.room, shared(state.facts | step.adds), Event(move, step.text, tuple(found)))
+        return State(step.to or state.room, interned(state.facts | step.adds), Event(move, step.text, tuple(found)))
 
     def _step_for(self, action: Action) -> Step:
         verb, first, second = action[:3]
@@ -72,27 +72,27 @@ class Rules:
                 self._require_container(first, is_open=True)
             case "inspect" if first in self._scenario.documents:
                 action = Action("read", first)
-        return self._ready(action) or self._nothing(f"{first} is not something to {verb}")
+        return self._ready(action) or self._no_effect(f"{first} is not something to {verb}")
 
     def _ready(self, action: Action) -> Step | None:
         state = self._state
-        steps = self._plot.by_action.get(action, ())
+        steps = self._index.by_action.get(action, ())
         return next((one for one in steps if one.room in (None, state.room) and one.needs <= state.facts), None)
 
-    def _nothing(self, why: str) -> Step:
+    def _no_effect(self, why: str) -> Step:
         raise Refused("nothing to do", why, lasting=True)
 
     def _require_at_hand(self, name: str) -> None:
-        plot, state = self._plot, self._state
+        index, state = self._index, self._state
         # A name that is hidden reads the same as one that does not exist.
         if not state.has("seen", name):
             raise Refused("not discovered", f"you know of nothing called {quoted(name, 60)}")
-        if name not in plot.things:
+        if name not in index.things:
             raise Refused("nothing to do", f"{name} is a {'room' if name in self._scenario.rooms else 'clue'}")
-        if state.has("held", name) and not carried(plot, state, name):
+        if state.has("held", name) and not carried(index, state, name):
             raise Refused("nothing to do", f"{name} has served its purpose")
-        if not carried(plot, state, name) and not in_reach(plot, state, name):
-            rooms = whereabouts(plot, state, name)
+        if not carried(index, state, name) and not in_reach(index, state, name):
+            rooms = whereabouts(index, state, name)
             where = "shut away" if state.room in rooms else f"in {rooms[0]}" if rooms else "somewhere else"
             raise Refused("not here", f"{name} is {where}")
 
@@ -104,14 +104,14 @@ class Rules:
             raise Refused("needs an item", f"take {name} first")
 
     def _require_unlocked(self, name: str) -> None:
-        if locked(self._plot, self._state, name):
-            if self._plot.locks[name].code:
+        if locked(self._index, self._state, name):
+            if self._index.locks[name].code:
                 raise Refused("needs a code", f"{name} is locked. Write: enter CODE on {name}", lasting=True)
             raise Refused("needs an item", f"{name} is locked. Write: unlock {name} with ITEM", lasting=True)
 
     def _require_locked(self, name: str) -> None:
         self._require_at_hand(name)
-        if not locked(self._plot, self._state, name):
+        if not locked(self._index, self._state, name):
             raise Refused("nothing to do", f"{name} is not locked")
 
     def _require_container(self, name: str, *, is_open: bool) -> None:
@@ -124,9 +124,9 @@ class Rules:
 
     def _exits(self) -> dict[str, Exit]:
         """Those that are known in this room, the unlocked first."""
-        plot, state = self._plot, self._state
-        here = [name for name in self._scenario.exits if state.has("seen", name) and in_reach(plot, state, name)]
-        return {name: self._scenario.exits[name] for name in sorted(here, key=lambda name: locked(plot, state, name))}
+        index, state = self._index, self._state
+        here = [name for name in self._scenario.exits if state.has("seen", name) and in_reach(index, state, name)]
+        return {name: self._scenario.exits[name] for name in sorted(here, key=lambda name: locked(index, state, name))}
 
     def _go(self, name: str) -> Step:
         if name == self._state.room:
@@ -140,7 +140,7 @@ class Rules:
         self._require_unlocked(name)
         if name in self._scenario.exits and not self._scenario.exits[name].to:
             return self._escape(name)
-        return self._ready(Action("go", name)) or self._nothing(f"{name} is not an exit")
+        return self._ready(Action("go", name)) or self._no_effect(f"{name} is not an exit")
 
     def _escape(self, name: str) -> Step:
         ways = [key for key, way in self._exits().items() if not way.to and name in ("", key, self._state.room)]
@@ -158,17 +158,17 @@ class Rules:
         using, joining = Action("use", item, other), Action("combine", min(item, other), max(item, other))
         tries = [using, joining] if verb == "use" else [joining, using]
         tries += [Action("use", other, item)]
-        tries += [Action("unlock", other, item)] * locked(self._plot, self._state, other)
+        tries += [Action("unlock", other, item)] * locked(self._index, self._state, other)
         steps = [step for step in map(self._ready, tries) if step]
         fresh = min(steps, key=lambda step: step.adds <= self._state.facts, default=None)
         if not fresh and other in self._scenario.items:
             # Said of every item, whether or not the two would go together.
             self._require_carried(other)
-        return fresh or self._nothing(f"{item} does nothing with {other}")
+        return fresh or self._no_effect(f"{item} does nothing with {other}")
 
     def _unlock(self, name: str, item: str) -> Step:
         self._require_locked(name)
-        key = self._plot.locks[name].key
+        key = self._index.locks[name].key
         if not key:
             self._require_unlocked(name)
         if item:
@@ -184,21 +184,21 @@ class Rules:
     def _enter(self, action: Action) -> Step:
         name = action.second
         self._require_locked(name)
-        if self._plot.locks[name].key:
+        if self._index.locks[name].key:
             self._require_unlocked(name)
         # Before its clues are found, the right code reads the same as any other.
-        if not self._plot.facts_for(self._plot.locks[name].clues) <= self._state.facts:
+        if not self._index.facts_for(self._index.locks[name].clues) <= self._state.facts:
             raise Refused(
                 "needs a code", f"you have not found all that gives the code of {name}, and no guess opens it"
             )
-        code = self._plot.locks[name].code or ""
+        code = self._index.locks[name].code or ""
         if action.first in readings(code) and (step := self._ready(action._replace(first=plain_code(code)))):
             return step
         why = f"{action.first} {WRONG_CODE} {name}. Your clues are enough to work it out"
         raise Refused("needs a code", why, lasting=True)
 
     def _talk(self, action: Action) -> Step:
-        if not isinstance(self._plot.things[action.first], Character):
+        if not isinstance(self._index.things[action.first], Character):
             raise Refused("nothing to do", f"{action.first} does not talk")
         if step := self._ready(action if action.second else Action("inspect", action.first)):
             return step
@@ -214,12 +214,12 @@ class Rules:
         for clue in action.cited:
             if clue not in self._scenario.clues or not state.has("seen", clue):
                 raise Refused("not discovered", f"you have no clue called {quoted(clue, 60)}")
-        (proof,) = (step for step in self._plot.steps if step.action.verb == "theory")
+        (proof,) = (step for step in self._index.steps if step.action.verb == "theory")
         if not proof.needs <= state.facts:
             raise Refused("not discovered", "you have too little evidence to prove any theory yet")
         backed = all(set(question.evidence) & set(action.cited) for question in theory.questions.values())
         if action.answers != proof.action.answers or not backed:
-            return self._nothing("that theory does not hold: an answer is wrong, or no cited clue backs it")
+            return self._no_effect("that theory does not hold: an answer is wrong, or no cited clue backs it")
         return proof
 
 

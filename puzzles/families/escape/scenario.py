@@ -51,7 +51,7 @@ class Part(BaseModel):
 
 
 class Secret(Part):
-    """Dealt anew for each run. Any text can show it as {NAME}, or a part of it as {NAME.1} or {NAME.FIELD}."""
+    """Drawn anew for each run. Any text can show it as {NAME}, or a part of it as {NAME.1} or {NAME.FIELD}."""
 
     digits: Annotated[int, Field(ge=1, le=10)] | None = None
     """So many different digits."""

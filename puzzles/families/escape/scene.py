@@ -18,8 +18,8 @@ KINDS = {
 }
 
 
-def scene_of(plot: ScenarioIndex, state: State) -> Scene:
-    scenario, last = plot.scenario, state.last
+def scene_of(index: ScenarioIndex, state: State) -> Scene:
+    scenario, last = index.scenario, state.last
     scene: Scene = {
         "family": "escape",
         # In an object, since a text at the top of a scene could pass for a picture's hash.
@@ -31,8 +31,8 @@ def scene_of(plot: ScenarioIndex, state: State) -> Scene:
             for name, room in scenario.rooms.items()
             if state.has("seen", name)
         },
-        "things": {name: _thing(plot, state, name) for name in plot.things if state.has("seen", name)},
-        **notebook(plot, state),
+        "things": {name: _thing(index, state, name) for name in index.things if state.has("seen", name)},
+        **notebook(index, state),
     }
     if scenario.theory:
         questions = {
@@ -44,29 +44,29 @@ def scene_of(plot: ScenarioIndex, state: State) -> Scene:
     return scene
 
 
-def notebook(plot: ScenarioIndex, state: State) -> Scene:
+def notebook(index: ScenarioIndex, state: State) -> Scene:
     return {
         # By id, since authors tend to list the red herrings last.
         "clues": {
             name: {"name": clue.name, "text": clue.text}
-            for name, clue in sorted(plot.scenario.clues.items())
+            for name, clue in sorted(index.scenario.clues.items())
             if state.has("seen", name)
         },
         "objectives": {
-            name: {"text": one.text, "done": (plot.facts_for(one.needs) or {ESCAPED}) <= state.facts}
-            for name, one in plot.scenario.objectives.items()
+            name: {"text": one.text, "done": (index.facts_for(one.needs) or {ESCAPED}) <= state.facts}
+            for name, one in index.scenario.objectives.items()
         },
     }
 
 
-def _thing(plot: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
-    thing, held = plot.things[name], state.has("held", name)
-    rooms = whereabouts(plot, state, name)
-    where = "here" if in_reach(plot, state, name) else "away"
+def _thing(index: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
+    thing, held = index.things[name], state.has("held", name)
+    rooms = whereabouts(index, state, name)
+    where = "here" if in_reach(index, state, name) else "away"
     if held:
-        where = "carried" if carried(plot, state, name) else "spent"
-    inside = thing.place if thing.place in plot.scenario.containers and not held else None
-    lock = plot.locks[name] if locked(plot, state, name) and rooms else None
+        where = "carried" if carried(index, state, name) else "spent"
+    inside = thing.place if thing.place in index.scenario.containers and not held else None
+    lock = index.locks[name] if locked(index, state, name) and rooms else None
     seen: dict[str, Any] = {
         "kind": KINDS[type(thing)],
         **thing.model_dump(include={"name", "art", "x", "y"}),
@@ -77,29 +77,29 @@ def _thing(plot: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
         "lock": lock and ("code" if lock.code else "key"),
         "hint": lock and lock.hint,
         "done": [verb for verb in ("inspect", "search", "read") if state.has("did", Action(verb, name))],
-        "moves": _moves(plot, state, name) if where in ("here", "carried") else [],
+        "moves": _moves(index, state, name) if where in ("here", "carried") else [],
     }
     if isinstance(thing, Exit) and rooms:
-        seen["ends"] = [list(plot.scenario.rooms[room].at) for room in plot.rooms_of(name)]
+        seen["ends"] = [list(index.scenario.rooms[room].at) for room in index.rooms_of(name)]
     if isinstance(thing, Character) and rooms:
         seen["lines"] = {
             key: {"say": line.say, "said": state.has("did", Action("talk", name, key))}
             for key, line in thing.lines.items()
-            if plot.facts_for(line.needs) <= state.facts
+            if index.facts_for(line.needs) <= state.facts
         }
     return {key: value for key, value in seen.items() if value is not None}
 
 
-def _moves(plot: ScenarioIndex, state: State, name: str) -> list[str]:
+def _moves(index: ScenarioIndex, state: State, name: str) -> list[str]:
     """The actions that suit a thing of its kind, whether or not they would find anything."""
-    match thing := plot.things[name]:
+    match thing := index.things[name]:
         case Exit():
             onward = f"go {name}" if thing.to else "escape"
-            return [onward] * (not locked(plot, state, name)) + [f"inspect {name}"]
+            return [onward] * (not locked(index, state, name)) + [f"inspect {name}"]
         case Container() if state.has("open", name):
             verbs = ["search", "inspect", "close"]
         case Container():
-            verbs = ["open"] * (not locked(plot, state, name)) + ["inspect"]
+            verbs = ["open"] * (not locked(index, state, name)) + ["inspect"]
         case Document():
             verbs = ["read"]
         case Item():

@@ -15,7 +15,7 @@ PLACEHOLDER = re.compile(r"\{([^{}\s]{1,100})\}")
 Option = str | Mapping[str, str]
 
 
-def deal(scenario: Scenario, seed: str) -> Scenario:
+def with_secrets(scenario: Scenario, seed: str) -> Scenario:
     values: dict[str, str] = {}
 
     def fill(text: str) -> str:
@@ -24,8 +24,8 @@ def deal(scenario: Scenario, seed: str) -> Scenario:
     for name, secret in in_order(scenario):
         order = shuffled(_options(secret), seed, f"escape {name}")
         values |= {path: fill(text) for path, text in _parts(name, secret, order)}
-    dealt: Scenario = _filled(scenario.model_copy(update={"secrets": {}, "schema_": None}), fill)
-    return dealt
+    filled: Scenario = _filled(scenario.model_copy(update={"secrets": {}, "schema_": None}), fill)
+    return filled
 
 
 def in_order(scenario: Scenario) -> list[tuple[str, Secret]]:

@@ -28,30 +28,30 @@ class State:
 
 
 @lru_cache(256)
-def shared(facts: Facts) -> Facts:
-    """One copy of equal sets. A workspace keeps every state, and most actions lead to facts that it has had before."""
+def interned(facts: Facts) -> Facts:
+    """One copy of equal sets. A workspace stores every state, and most actions lead to facts that it has had before."""
     return facts
 
 
-def carried(plot: ScenarioIndex, state: State, name: str) -> bool:
-    return state.has("held", name) and not plot.spent(name, state.facts)
+def carried(index: ScenarioIndex, state: State, name: str) -> bool:
+    return state.has("held", name) and not index.spent(name, state.facts)
 
 
-def in_reach(plot: ScenarioIndex, state: State, name: str) -> bool:
+def in_reach(index: ScenarioIndex, state: State, name: str) -> bool:
     """Whether a known thing is in this room, and not shut away or taken."""
     return (
         not state.has("held", name)
-        and state.room in plot.rooms_of(name)
-        and all(state.has("open", container) for container in plot.containers_of(name))
+        and state.room in index.rooms_of(name)
+        and all(state.has("open", container) for container in index.containers_of(name))
     )
 
 
-def whereabouts(plot: ScenarioIndex, state: State, name: str) -> list[str]:
+def whereabouts(index: ScenarioIndex, state: State, name: str) -> list[str]:
     """The rooms that a known thing is known to be in: none while it is held, or in a container yet to be found."""
-    if state.has("held", name) or not all(state.has("seen", container) for container in plot.containers_of(name)):
+    if state.has("held", name) or not all(state.has("seen", container) for container in index.containers_of(name)):
         return []
-    return [room for room in plot.rooms_of(name) if state.has("seen", room)]
+    return [room for room in index.rooms_of(name) if state.has("seen", room)]
 
 
-def locked(plot: ScenarioIndex, state: State, name: str) -> bool:
-    return name in plot.locks and not state.has("unlocked", name)
+def locked(index: ScenarioIndex, state: State, name: str) -> bool:
+    return name in index.locks and not state.has("unlocked", name)

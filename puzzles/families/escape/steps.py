@@ -27,7 +27,7 @@ class Step:
 
 
 class ScenarioIndex:
-    """One dealt scenario, indexed."""
+    """A scenario with its secrets filled in, indexed for play and search."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -36,11 +36,11 @@ class ScenarioIndex:
         """By the thing that each is on."""
         self.steps = list(self._steps())
         self.by_action: dict[Action, list[Step]] = defaultdict(list)
-        self._wanting: dict[str, list[Step]] = defaultdict(list)
+        self._needing: dict[str, list[Step]] = defaultdict(list)
         for step in self.steps:
             self.by_action[step.action].append(step)
             for fact in step.needs:
-                self._wanting[fact].append(step)
+                self._needing[fact].append(step)
 
     def arrival(self, place: str) -> Facts:
         """What entering a room, or opening a container, shows."""
@@ -67,7 +67,7 @@ class ScenarioIndex:
 
     def spent(self, item: str, facts: Facts) -> bool:
         """Whether a held item has done all that it is for, and so leaves the inventory."""
-        steps = self._wanting.get(f"held {item}", ())
+        steps = self._needing.get(f"held {item}", ())
         return any(step.action.verb in ("use", "combine", "unlock") for step in steps) and all(
             step.adds <= facts or (step.action.verb in ("inspect", "search") and len(step.adds) == 1) for step in steps
         )
@@ -131,13 +131,13 @@ class ScenarioIndex:
         cited = tuple(sorted({question.evidence[0] for question in questions}))
         action = Action("theory", answers=tuple(question.answer for question in questions), cited=cited)
         evidence = self.facts_for(clue for question in questions for clue in question.evidence)
-        return Step(action, None, evidence, _turned_up(theory) | {PROVED}, theory.text)
+        return Step(action, None, evidence, _revealed(theory) | {PROVED}, theory.text)
 
 
 def _adds(action: Action, finding: Finding | None) -> Facts:
-    return frozenset([f"did {action}"]) | (_turned_up(finding) if finding else set())
+    return frozenset([f"did {action}"]) | (_revealed(finding) if finding else set())
 
 
-def _turned_up(finding: Finding) -> Facts:
+def _revealed(finding: Finding) -> Facts:
     seen = (f"seen {name}" for name in (*finding.reveals, *finding.gives))
     return frozenset([*seen, *(f"held {item}" for item in finding.gives)])

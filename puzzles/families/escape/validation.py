@@ -1,4 +1,4 @@
-"""What a schema cannot say of a scenario: that every reference and placeholder leads somewhere."""
+"""The checks that a schema cannot express: every reference and placeholder of a scenario must resolve."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -16,12 +16,12 @@ MAX_FILLED = 4_000
 MAX_DEPTH = 5
 
 
-def faults_of(scenario: Scenario) -> list[str]:
+def errors_of(scenario: Scenario) -> list[str]:
     """Each as `place: what is wrong`."""
     if sum(isinstance(value, parts.Part) for _, value in walk(scenario)) > MAX_PARTS:
         return [f"the scenario is too large: the limit is {MAX_PARTS} parts, such as things, clues and lines"]
     found = [*_clashes(scenario), *_dangling(scenario)]
-    return found or [*_misplaced(scenario), *_Secrets(scenario).faults()]
+    return found or [*_misplaced(scenario), *_Secrets(scenario).errors()]
 
 
 def _clashes(scenario: Scenario) -> Iterator[str]:
@@ -99,7 +99,7 @@ class _Secrets:
         self._shows: dict[str, set[str]] = {}
         """For each secret, itself and those that its texts can show."""
 
-    def faults(self) -> list[str]:
+    def errors(self) -> list[str]:
         scenario = self._scenario
         try:
             secrets = in_order(scenario)

@@ -8,7 +8,7 @@ from puzzles.families.escape.loading import scenario_of
 from puzzles.families.escape.notation import read_action, read_actions
 from puzzles.families.escape.rules import Rules
 from puzzles.families.escape.scene import scene_of
-from puzzles.families.escape.secrets import deal
+from puzzles.families.escape.secrets import with_secrets
 from puzzles.families.escape.state import State
 from puzzles.families.escape.steps import ESCAPED, ScenarioIndex
 
@@ -17,9 +17,9 @@ class Escape:
     scene_pictures = ()
 
     def __init__(self, level: Level, seed: str) -> None:
-        self.plot = ScenarioIndex(deal(scenario_of(level), seed))
-        first = self.plot.scenario.start
-        self.start = State(first, self.plot.arrival(first))
+        self.index = ScenarioIndex(with_secrets(scenario_of(level), seed))
+        first = self.index.scenario.start
+        self.start = State(first, self.index.arrival(first))
 
     def parse(self, moves: str) -> list[Move]:
         return list(map(str, read_actions(moves)))
@@ -28,13 +28,13 @@ class Escape:
         return "; ".join(moves)
 
     def apply(self, state: State, move: Move) -> State:
-        return Rules(self.plot, state).rule(read_action(move))
+        return Rules(self.index, state).apply(read_action(move))
 
     def solved(self, state: State) -> bool:
         return ESCAPED in state.facts
 
     def scene(self, state: State) -> Scene:
-        return scene_of(self.plot, state)
+        return scene_of(self.index, state)
 
     # The other views are made from the scene, so it alone decides what is hidden.
 

@@ -1,4 +1,4 @@
-"""The pictures of a jigsaw. Nothing here is told where a tile belongs, so no picture can give that away."""
+"""The pictures of a jigsaw. This module never learns where a tile belongs, so it cannot give that away."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,7 +17,7 @@ CAPTION = 28
 
 
 def board(placed: Mapping[Cell, Image.Image], rows: int, cols: int, side: int) -> Picture:
-    """Placed tiles touch and carry no label, so that every seam can be judged."""
+    """Placed tiles touch and carry no label, so that every seam can be seen."""
     canvas, pen = _numbered(rows, cols, side)
     for r in range(rows):
         for c in range(cols):
@@ -42,10 +42,6 @@ def tray(tiles: Mapping[str, Image.Image], cols: int, side: int) -> Picture:
         _write(pen, (x + side // 2, y + CAPTION // 2 - 1), tile, PAPER)
         canvas.paste(image, (x, y + CAPTION))
     return jpeg("Tray", canvas)
-
-
-def reference(whole: Image.Image) -> Picture:
-    return jpeg("Reference", whole)
 
 
 def sheet(tiles: Sequence[Image.Image], rows: int, cols: int, side: int) -> Picture:

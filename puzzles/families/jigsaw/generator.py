@@ -13,12 +13,12 @@ from puzzles.core.blobs import Picture
 from puzzles.core.family import Preset
 from puzzles.core.resources import read_bytes, read_catalog
 from puzzles.core.world import Level
-from puzzles.generation import SeededRandom, first_success
+from puzzles.generation import SeededRandom, seeded_preset
 
 PACKAGE = "puzzles.families.jigsaw"
 PHOTOS = ("astronaut", "cat", "coffee", "dandelions", "reef", "skyline")
 """Not read from the catalog: a photograph added there must not change the levels that exist."""
-GRADES = ((2, True), (3, True), (3, False), (4, True), (5, True), (4, False), (6, True), (5, False), (6, False))
+DIFFICULTIES = ((2, True), (3, True), (3, False), (4, True), (5, True), (4, False), (6, True), (5, False), (6, False))
 """Tiles a side, and whether the reference is shown."""
 TRIES = 100
 SMALLEST_CROP = 240
@@ -35,10 +35,7 @@ def built_in_levels() -> tuple[Level, ...]:
 
 
 def presets() -> Sequence[Preset]:
-    return [
-        Preset(_name(size, reference), _blurb(size, reference), partial(_make, size, reference))
-        for size, reference in GRADES
-    ]
+    return [seeded_preset("jigsaw", _name(*one), _blurb(*one), TRIES, partial(_attempt, *one)) for one in DIFFICULTIES]
 
 
 def _name(size: int, reference: bool) -> str:
@@ -53,10 +50,6 @@ def _blurb(size: int, reference: bool) -> str:
 def _photo(name: str) -> Picture:
     width, height = read_catalog(PACKAGE)["photos"][name]
     return Picture("Photo", "image/webp", width, height, read_bytes(PACKAGE, f"photos/{name}.webp"))
-
-
-def _make(size: int, reference: bool, seed: int) -> Level:
-    return first_success(f"jigsaw/{_name(size, reference)}@{seed}", TRIES, partial(_attempt, size, reference, seed))
 
 
 def _attempt(size: int, reference: bool, seed: int, level_id: str, rng: SeededRandom) -> Level | None:

@@ -15,11 +15,11 @@ from puzzles.files.formats import PhotoFormat, describe_text_formats
 from puzzles.files.limits import MAX_PHOTO_PIXELS
 from puzzles.registry import FAMILIES
 
-KEPT_PIXELS = 768
-"""The side of the square that is kept: more than a board shows, and small enough to travel in a trace."""
+STORED_PIXELS = 768
+"""The side of the square that is stored: more than a board shows, and small enough to travel in a trace."""
 MIN_TILE_PIXELS = 32
 FAIR_RMS = 2 * ALIKE_RMS
-GLANCE_PIXELS = 24
+THUMBNAIL_PIXELS = 24
 """Tiles are compared at this size, where grain has averaged out and only what a player can use is left."""
 
 _JPEG_MARKER = re.compile(rb"\xff([^\x00\xd0-\xd7\xff])")
@@ -111,13 +111,15 @@ def _square(data: bytes, kind: str) -> Image.Image:
                 f"The photograph is too large: it is {image.width:,} by {image.height:,}, "
                 f"and the limit is {MAX_PHOTO_PIXELS:,} pixels. Scale it down."
             )
-        image.draft(None, (KEPT_PIXELS, KEPT_PIXELS))  # A JPEG is then decoded at as little as an eighth of its size.
+        image.draft(
+            None, (STORED_PIXELS, STORED_PIXELS)
+        )  # A JPEG is then decoded at as little as an eighth of its size.
         side = min(image.size)
         left, top = (image.width - side) // 2, (image.height - side) // 2
         image.load()
-        kept = min(side, KEPT_PIXELS)
+        stored = min(side, STORED_PIXELS)
         box = (left, top, left + side, top + side)
-        small = _eight_bit(image).resize((kept, kept), Image.Resampling.LANCZOS, box, reducing_gap=2)
+        small = _eight_bit(image).resize((stored, stored), Image.Resampling.LANCZOS, box, reducing_gap=2)
         turn = _turn(image)
         return _srgb(small if turn is None else small.transpose(turn), image.info.get("icc_profile"))
 
@@ -186,9 +188,9 @@ def _is_two_tone(square: Image.Image) -> bool:
 
 
 def _count_alike(square: Image.Image, size: int) -> int:
-    glance = square.resize((size * GLANCE_PIXELS,) * 2, Image.Resampling.BOX)
-    starts = range(0, glance.width, GLANCE_PIXELS)
-    tiles = [glance.crop((x, y, x + GLANCE_PIXELS, y + GLANCE_PIXELS)) for x, y in product(starts, starts)]
+    thumbnail = square.resize((size * THUMBNAIL_PIXELS,) * 2, Image.Resampling.BOX)
+    starts = range(0, thumbnail.width, THUMBNAIL_PIXELS)
+    tiles = [thumbnail.crop((x, y, x + THUMBNAIL_PIXELS, y + THUMBNAIL_PIXELS)) for x, y in product(starts, starts)]
     alike: set[int] = set()
     for one, other in combinations(range(len(tiles)), 2):
         counts = ImageChops.difference(tiles[one], tiles[other]).histogram()

@@ -1,6 +1,6 @@
 """A photograph cut into equal squares, and which of them look alike."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from itertools import permutations, product
 from operator import sub
@@ -47,7 +47,7 @@ class Cut:
         self._source = self._source.crop((left, top, left + cols * self._source_side, top + rows * self._source_side))
         self.rows, self.cols = rows, cols
         self.side = BOARD_PIXELS // max(rows, cols) // JPEG_BLOCK * JPEG_BLOCK
-        self._brightnesses: dict[Cell, int] = {}
+        self._brightness = cache(self._colour_sum)
 
     @cached_property
     def whole(self) -> Image.Image:
@@ -86,17 +86,14 @@ class Cut:
                     return False
         return True
 
-    def _brightness(self, cell: Cell) -> int:
-        """The sum of a tile's colour values."""
-        if cell not in self._brightnesses:
-            counts = _square(self._source, cell, self._source_side).histogram()
-            self._brightnesses[cell] = sum(index % 256 * count for index, count in enumerate(counts))
-        return self._brightnesses[cell]
+    def _colour_sum(self, cell: Cell) -> int:
+        counts = _square(self._source, cell, self._source_side).histogram()
+        return sum(index % 256 * count for index, count in enumerate(counts))
 
 
 @lru_cache(maxsize=16)
 def cut(photo: Picture, rows: int, cols: int, crop: Crop | None = None) -> Cut:
-    """Cached, because an outside player's world is built again for every call."""
+    """Cached, because an external player's world is built again for every call."""
     return Cut(photo, rows, cols, crop)
 
 

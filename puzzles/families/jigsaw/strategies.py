@@ -25,7 +25,7 @@ def seam_misfit(seams: Seams) -> Misfit:
     return misfit
 
 
-def judge(board: dict[str, Any], measure: Callable[[Edge, Edge], float], samples: int) -> Misfit:
+def misfit_for(board: dict[str, Any], measure: Callable[[Edge, Edge], float], samples: int) -> Misfit:
     if not board["reference"]:
         return seam_misfit(seam_costs(board, measure))
     costs = reference_costs(board, samples)
@@ -37,7 +37,7 @@ def tiles_of(board: dict[str, Any]) -> list[str]:
     return sorted(board["tiles"], key=lambda tile: board["tiles"][tile]["rgb"])
 
 
-def play(board: dict[str, Any], layout: Layout) -> Plan:
+def moves_for(board: dict[str, Any], layout: Layout) -> Plan:
     """Take back the tiles that the layout puts elsewhere, then lay it."""
     wrong = [tile for tile, (r, c) in board["placed"].items() if layout[r, c] != tile]
     laid = [f"{tile}:{r},{c}" for (r, c), tile in layout.items() if board["placed"].get(tile) != [r, c]]
@@ -77,7 +77,7 @@ def surest_first(board: dict[str, Any]) -> Plan:
         layouts = [grow(board, first, seams) for first in tiles_of(board)[:4]]
         layout = min(layouts, key=lambda laid: sum(misfit(tile, cell, laid) for cell, tile in laid.items()))
         print(f"Compared {len(seams) // 2:,} seams, and kept the smoothest of {len(layouts)} pictures.")
-    return play(board, layout)
+    return moves_for(board, layout)
 
 
 def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Callable[[int, float], float]) -> Plan:
@@ -94,17 +94,17 @@ def fill(board: dict[str, Any], cells: list[Cell], misfit: Misfit, priority: Cal
     nothing: Attempt = ((), 0.0)
     visits = best_first(nothing, lay, lambda depth, state: priority(depth, state[1]))
     plan = first_plan(visits, lambda state: len(state[0]) == len(cells), budget=2_000)
-    return None if plan is None else play(board, dict(zip(cells, plan, strict=True)))
+    return None if plan is None else moves_for(board, dict(zip(cells, plan, strict=True)))
 
 
 def row_by_row(board: dict[str, Any]) -> Plan:
-    """Fill in reading order, always going on with the attempt that has the least misfit for each tile."""
+    """Fill in reading order, always extending the attempt that has the least misfit for each tile."""
     cells = list(product(range(board["rows"]), range(board["cols"])))
-    return fill(board, cells, judge(board, colour_jump, samples=4), lambda laid, total: total / laid**2)
+    return fill(board, cells, misfit_for(board, colour_jump, samples=4), lambda laid, total: total / laid**2)
 
 
 def middle_out(board: dict[str, Any]) -> Plan:
-    """Fill outwards from the middle, always going on with the attempt that has the least misfit in all."""
+    """Fill outwards from the middle, always extending the attempt that has the least misfit in all."""
     rows, cols = board["rows"], board["cols"]
     cells = sorted(product(range(rows), range(cols)), key=lambda at: abs(at[0] - rows // 2) + abs(at[1] - cols // 2))
-    return fill(board, cells, judge(board, slope_break, samples=2), lambda laid, total: total)
+    return fill(board, cells, misfit_for(board, slope_break, samples=2), lambda laid, total: total)

@@ -11,7 +11,7 @@ from puzzles.core.world import HelperInput, IllegalMove, Level, Move, Observatio
 from puzzles.families.jigsaw import drawing, notation
 from puzzles.families.jigsaw.photo import read_cut
 from puzzles.generation import shuffled
-from puzzles.grid.canvas import raw
+from puzzles.grid.canvas import jpeg, raw_pixels
 from puzzles.grid.cells import Cell, name
 
 Position = tuple[Cell | None, ...]
@@ -87,10 +87,10 @@ class Jigsaw:
             "family": "jigsaw",
             "rows": self.rows,
             "cols": self.cols,
-            "tiles": {tile: raw(image) for tile, image in self.images.items()},
+            "tiles": {tile: raw_pixels(image) for tile, image in self.images.items()},
             "placed": {tile: list(cell) for tile, cell in zip(self.tiles, state, strict=True) if cell},
             "tray": [tile for tile, cell in zip(self.tiles, state, strict=True) if not cell],
-            "reference": raw(self.cut.whole) if self.has_reference else None,
+            "reference": raw_pixels(self.cut.whole) if self.has_reference else None,
         }
 
     def render_text(self, state: Position) -> list[str]:
@@ -123,4 +123,4 @@ class Jigsaw:
 
     @cached_property
     def _reference(self) -> tuple[Picture, ...]:
-        return (drawing.reference(self.cut.whole),) if self.has_reference else ()
+        return (jpeg("Reference", self.cut.whole),) if self.has_reference else ()

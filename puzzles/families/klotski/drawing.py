@@ -5,7 +5,7 @@ from PIL import Image
 from puzzles.core.family import Renderer
 from puzzles.core.world import Scene
 from puzzles.families.klotski.perception import EMPTY, GOAL_MARK, GOAL_MARK_AT, GOAL_PIECE, colour_of, from_picture
-from puzzles.grid.canvas import INK, WALL, WHITE, Canvas, numbered
+from puzzles.grid.canvas import INK, WALL, WHITE, Canvas, numbered_canvas
 from puzzles.grid.cells import Cell
 from puzzles.grid.pixels import Colour
 
@@ -19,7 +19,7 @@ GUTTER = 0.07
 
 
 def draw(scene: Scene) -> Image.Image:
-    canvas = numbered(scene["rows"], scene["cols"], LEAST_PITCH)
+    canvas = numbered_canvas(scene["rows"], scene["cols"], LEAST_PITCH)
     draw_blocks(canvas, scene, lettered=True)
     return canvas.image
 
@@ -27,7 +27,7 @@ def draw(scene: Scene) -> Image.Image:
 def draw_blocks(canvas: Canvas, scene: Scene, *, lettered: bool) -> None:
     grid, goal = canvas.grid, scene["goal"]
     for r, c in grid.cells():
-        canvas.ground((r, c), WALL if scene["grid"][r][c] == "#" else EMPTY)
+        canvas.fill_cell((r, c), WALL if scene["grid"][r][c] == "#" else EMPTY)
     for piece, corner in scene["pieces"].items():
         cells = _cells(scene, piece, corner)
         _block(canvas, cells, INK, 0)

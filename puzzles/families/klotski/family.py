@@ -5,8 +5,8 @@ from functools import cache
 from puzzles.core.family import Family, Strategy, lazily
 from puzzles.core.resources import drawn_levels, read_text
 from puzzles.cursor.family import cursor_family
-from puzzles.families.klotski.cursor.perception import by_cursor
 from puzzles.families.klotski.notation import describe
+from puzzles.families.klotski.perception import by_cursor
 from puzzles.families.klotski.strategies import breadth_first, depth_first, greedy, weighted_a_star
 from puzzles.families.klotski.world import Klotski
 from puzzles.planner.bundle import bundle
@@ -35,7 +35,7 @@ KLOTSKI = Family(
     levels=cache(lambda: drawn_levels(PACKAGE, "klotski", describe)),
     build=lambda level, seed: Klotski(level),
     strategies=strategies,
-    solver=lazily("puzzles.families.klotski.solver:open_solver"),
+    solver=lazily("puzzles.families.klotski.solver:KlotskiSolver"),
     demo=lazily("puzzles.families.klotski.demo:demo"),
     demo_refusal=side_limit(10),
     text_format=lazily("puzzles.families.klotski.parser:text_format"),

@@ -17,7 +17,7 @@ from puzzles.families.klotski.bitboard import Layout
 from puzzles.families.klotski.solver.flood import Flood
 from puzzles.families.klotski.solver.slides import Slides, indices
 from puzzles.families.klotski.world import Klotski
-from puzzles.generation import SeededRandom, first_success
+from puzzles.generation import SeededRandom, seeded_preset
 from puzzles.grid.cells import Cell
 from puzzles.solving.budget import SearchBudget, SearchExhausted
 
@@ -40,7 +40,7 @@ BULKY = (*CLASSIC, WIDE, TALL, *ELBOWS)
 
 
 @dataclass(frozen=True)
-class Grade:
+class Difficulty:
     name: str
     blurb: str
     sizes: tuple[tuple[int, int], ...]
@@ -53,70 +53,68 @@ class Grade:
     """How many layouts can be reached. With too few there is nothing to decide."""
 
 
-GRADES = (
-    Grade("easy", "A small box: 8 to 15 moves.", ((4, 4),), MIXED, 3, range(8, 16), range(100, 2_500)),
-    Grade("medium", "With elbows: 18 to 45 moves.", ((4, 5), (5, 4)), BULKY, 3, range(18, 46), range(300, 8_000)),
-    Grade("hard", "The classic box: 50 moves or more.", ((5, 4),), CLASSIC, 2, range(50, 200), range(2_000, 30_000)),
+DIFFICULTIES = (
+    Difficulty("easy", "A small box: 8 to 15 moves.", ((4, 4),), MIXED, 3, range(8, 16), range(100, 2_500)),
+    Difficulty("medium", "With elbows: 18 to 45 moves.", ((4, 5), (5, 4)), BULKY, 3, range(18, 46), range(300, 8_000)),
+    Difficulty(
+        "hard", "The classic box: 50 moves or more.", ((5, 4),), CLASSIC, 2, range(50, 200), range(2_000, 30_000)
+    ),
 )
 TRIES = 160
 
 
 def presets() -> Sequence[Preset]:
-    return [Preset(grade.name, grade.blurb, partial(_make, grade)) for grade in GRADES]
+    return [seeded_preset("klotski", one.name, one.blurb, TRIES, partial(_attempt, one)) for one in DIFFICULTIES]
 
 
-def _make(grade: Grade, seed: int) -> Level:
-    return first_success(f"klotski/{grade.name}@{seed}", TRIES, partial(_attempt, grade, seed))
-
-
-def _attempt(grade: Grade, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
-    solved, corner = _pack(grade, rng)
+def _attempt(difficulty: Difficulty, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
+    solved, corner = _pack(difficulty, rng)
     goal = {"piece": "A", "at": list(corner)}
     slides = Slides(Klotski(Level(level_id, "klotski", "", "", {"rows": solved, "goal": goal})))
-    starts = _starts(slides, grade)
+    starts = _starts(slides, difficulty)
     if not starts:
         return None
     # Every layout is as likely as any other: favouring the few furthest would make seeds repeat each other.
     par = rng.pick(sorted(distance for distance, layouts in starts.items() for _ in layouts))
     rows = rng.pick(sorted(_draw(slides, layout) for layout in starts[par]))
-    title, blurb = f"{grade.name.title()} Klotski #{seed}", f"The big square can reach its goal in {par} moves."
+    title, blurb = f"{difficulty.name.title()} Klotski #{seed}", f"The big square can reach its goal in {par} moves."
     return Level(level_id, "klotski", title, blurb, {"rows": rows, "goal": goal}, par={"moves": par})
 
 
-def _pack(grade: Grade, rng: SeededRandom) -> tuple[list[str], Cell]:
+def _pack(difficulty: Difficulty, rng: SeededRandom) -> tuple[list[str], Cell]:
     """A box with the square on its goal at the bottom."""
-    height, width = rng.pick(grade.sizes)
+    height, width = rng.pick(difficulty.sizes)
     cells = list(product(range(height), range(width)))
     goal = (height - 2, rng.below(width - 1))
     grid = {(goal[0] + dr, goal[1] + dc): "A" for dr, dc in SQUARE}
-    spare = rng.sample([cell for cell in cells if cell not in grid], grade.gaps)
+    spare = rng.sample([cell for cell in cells if cell not in grid], difficulty.gaps)
     grid.update(dict.fromkeys(spare, "."))
     letters = iter(ascii_uppercase[1:])
     for r, c in cells:
         if (r, c) not in grid:
-            bodies = [[(r + dr, c + dc) for dr, dc in shape] for shape in grade.shapes]
+            bodies = [[(r + dr, c + dc) for dr, dc in shape] for shape in difficulty.shapes]
             fitting = [body for body in bodies if all(cell in cells and cell not in grid for cell in body)]
             grid.update(dict.fromkeys(rng.pick(fitting), next(letters)))
     return ["".join(grid[r, c] for c in range(width)) for r in range(height)], goal
 
 
-def _starts(slides: Slides, grade: Grade) -> dict[int, list[Layout]]:
-    """The layouts that suit the grade, by their fewest moves."""
-    meter, survey = SearchBudget(SearchLimits()), Flood(slides, [slides.start])
+def _starts(slides: Slides, difficulty: Difficulty) -> dict[int, list[Layout]]:
+    """The layouts that suit the difficulty, by their fewest moves."""
+    budget, component = SearchBudget(SearchLimits()), Flood(slides, [slides.start])
     try:
-        survey.spread(meter, capacity=grade.layouts[-1])
+        component.spread(budget, capacity=difficulty.layouts[-1])
     except SearchExhausted:
         return {}
-    if len(survey.queue) not in grade.layouts:
+    if len(component.queue) not in difficulty.layouts:
         return {}
-    homeward = Flood(slides, (layout for layout in survey.queue if layout & slides.won))
-    homeward.spread(meter, capacity=grade.layouts[-1])
+    from_goals = Flood(slides, (layout for layout in component.queue if layout & slides.won))
+    from_goals.spread(budget, capacity=difficulty.layouts[-1])
     distances: dict[Layout | None, int] = {None: -1}
     starts: dict[int, list[Layout]] = {}
-    for layout, nearer in homeward.came_from.items():
+    for layout, nearer in from_goals.came_from.items():
         distance = distances[layout] = distances[nearer] + 1
         # The square starts in the top row, so that it has the box to cross.
-        if distance in grade.moves and slides.goal_piece(layout) - slides.size < slides.width:
+        if distance in difficulty.moves and slides.goal_piece(layout) - slides.size < slides.width:
             starts.setdefault(distance, []).append(layout)
     return starts
 

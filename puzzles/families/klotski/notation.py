@@ -33,7 +33,7 @@ _GOAL = re.compile(
 
 
 def parse(text: str, pieces: Collection[str]) -> list[Move]:
-    """Split text into moves. A letter in the wrong case is forgiven when it can mean only one of the `pieces`."""
+    """Split text into moves. A letter in the wrong case is accepted when it can mean only one of the `pieces`."""
     return read_marked_up(text, lambda bare: _read_moves(bare, pieces))
 
 

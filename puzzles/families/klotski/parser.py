@@ -4,22 +4,48 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise, takewhile
-from string import ascii_letters
+from string import ascii_letters, ascii_uppercase, digits
 from typing import Any
 
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.families.klotski import rush_hour
 from puzzles.families.klotski.notation import GOAL_EXAMPLE, read_goal
-from puzzles.families.klotski.notations import GNOME_KLOTSKI, LEGEND, NOTATIONS, SYMBOLS
-from puzzles.files.collection import Draft, draft
+from puzzles.files.collection import Draft, make_draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
-from puzzles.files.formats import ForeignFormat, TextFormat
+from puzzles.files.formats import ForeignFormat, TextFormat, all_of
 from puzzles.files.notations import Notation, cells_of, transcribe
 from puzzles.files.rows import LOWER_WORD, aligned, check_rectangle, check_symbols, is_heading
 from puzzles.files.text import Line, split
 from puzzles.files.titles import titled
 from puzzles.grid import cells
+
+SYMBOLS = ascii_letters + ".#"
+LEGEND = "a letter for each piece, . for an empty cell and # for wall"
+
+_NUMBERS = {str(number): letter for number, letter in enumerate(ascii_uppercase[:25], 1)}
+NOTATIONS = (
+    Notation("Klotski in numbers", _NUMBERS | {"0": ".", "#": "#"}, digits, ("0", digits[1:])),
+    Notation("Klotski in numbers", _NUMBERS | {"0": "Z", ".": ".", "_": ".", "#": "#"}, digits + "._", ("._", digits)),
+    Notation(
+        "Klotski in capitals",
+        {symbol: symbol for symbol in ascii_uppercase + ".#"} | dict.fromkeys("0_-", "."),
+        ascii_uppercase + ".0_",
+        (ascii_uppercase, ".0_-"),
+        distinctive=False,
+    ),
+)
+
+GNOME_KLOTSKI = ForeignFormat(
+    "in GNOME Klotski's format, which is not played here: only its * block may pass the - door. To play the board "
+    "as Klotski, write a letter for each piece and . for an empty cell, above a line such as 'goal: A 3 1'.",
+    all_of(
+        r"#[a-zA-Z #.]{0,60}\*[a-zA-Z #.*-]{0,60}#",
+        r"#-+#|#-+ *\.|^[ \"]{0,20}-[a-z *]+#|#[a-z *]+-|^[ \"]{0,20}\.\.",
+        r"#[ *b]{0,60}[ac-nq-z][a-z *.-]{0,60}#",
+    ),
+)
+
 
 GOAL_WEIGHT = 10
 """A goal line outweighs the rows of its grid, some of which could be another family's."""
@@ -71,7 +97,7 @@ def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft
     for (drawing, title), goals in zip(titled(drawings), _goal_lines(drawings), strict=True):
         notes = " ".join([header[:1000], title, *(line.text for line in drawing.above[-3:])])
         is_rush_hour = rush_hour.NAME.search(notes) is not None
-        yield draft(drawing.rows[0].number, title, partial(_describe, drawing, goals, is_rush_hour))
+        yield make_draft(drawing.rows[0].number, title, partial(_describe, drawing, goals, is_rush_hour))
 
 
 def has_goal_line(content: str) -> bool:
@@ -133,10 +159,10 @@ def _describe(drawing: Drawing, goals: Rows, is_rush_hour: bool, warnings: list[
         raise BadLevel(f"Line {goals[1].number} is a second goal line. A board has one.")
     if (goal := read_goal(goals[0].text)) is None:
         raise BadLevel(f"Line {goals[0].number} is not a goal such as {GOAL_EXAMPLE}.")
-    warnings += _doubts(drawing.above, [row.text for row in rows], rows[0].number)
+    warnings += _title_warnings(drawing.above, [row.text for row in rows], rows[0].number)
     for number, text in drawing.below[:1]:
         if text and number < goals[0].number and not _NOTE.match(text.strip()):
-            raise BadLevel(f"Line {number} is not a row, but lies between the board and its goal. Mend or remove it.")
+            raise BadLevel(f"Line {number} is not a row, but lies between the board and its goal. Fix or remove it.")
     return {"rows": _with_empty_cells([row.text for row in rows], warnings), "goal": goal}
 
 
@@ -150,8 +176,8 @@ def _with_empty_cells(rows: list[str], warnings: list[str]) -> list[str]:
     return [row.replace("o", ".") for row in rows]
 
 
-def _doubts(above: Rows, rows: Sequence[str], first_line: int) -> Iterator[str]:
-    """Where the line between title and grid may have been drawn wrongly."""
+def _title_warnings(above: Rows, rows: Sequence[str], first_line: int) -> Iterator[str]:
+    """Warnings for a title that may be a row, and a row that may be a title."""
     for number, written in above[-1:]:
         text = written.strip()
         if _joins(text, rows[0]) > 1 or (_CLEAN.fullmatch(text) and (len(text) == len(rows[0]) or text.isupper())):
@@ -176,7 +202,7 @@ def _cells(line: Line) -> str:
 
 
 def _grid_lines(lines: Sequence[Line]) -> set[int]:
-    """The numbers of the lines that are rows. Titles are letters too, so a line is judged by its paragraph."""
+    """The numbers of the lines that are rows. Titles are letters too, so a line is classified by its paragraph."""
 
     def is_apart(line: Line) -> bool:
         text = line.text.strip()

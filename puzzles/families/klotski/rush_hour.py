@@ -1,4 +1,4 @@
-"""Tells a Rush Hour board, whose cars move only along their length, from a Klotski board."""
+"""Distinguishes a Rush Hour board, whose cars move only along their length, from a Klotski board."""
 
 import re
 from collections import Counter

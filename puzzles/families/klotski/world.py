@@ -8,7 +8,7 @@ from puzzles.core.blobs import Picture
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel, HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.families.klotski import notation
-from puzzles.grid.cells import STEPS, WORDS, Cell, Diagram, find, name, names, read_rows, region
+from puzzles.grid.cells import AXES_NOTE, STEPS, WORDS, Cell, Diagram, find, name, names, read_rows, region
 
 Position = tuple[Cell, ...]
 """The top left of each piece's bounding box, in the order of `Klotski.shapes`."""
@@ -65,7 +65,7 @@ class Klotski:
         lines = [
             self._diagram.draw(owners.items()),
             "Legend: cells with the same letter are one piece, . empty, # wall",
-            "Cells are row,col. Up is row - 1, down is row + 1, left is col - 1, right is col + 1.",
+            AXES_NOTE,
             *(f"{piece} covers {names(cells)}" for piece, cells in self._pieces(state).items()),
             f"Empty: {names(sorted(self.floor.difference(owners))) or 'nothing'}",
             f"Goal: {self.goal_piece} must cover {names(self._cells(self.goal_piece, self.goal_corner))}",

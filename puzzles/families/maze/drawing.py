@@ -5,7 +5,7 @@ from PIL import Image
 from puzzles.core.family import Renderer
 from puzzles.core.world import Scene
 from puzzles.families.maze.perception import EXIT, OPEN, PLAYER, from_picture
-from puzzles.grid.canvas import WALL, WHITE, numbered
+from puzzles.grid.canvas import WALL, WHITE, numbered_canvas
 
 LEGEND = (
     "Dark squares are walls and white ones are open. The blue face is you, and the green square marked E is the exit."
@@ -14,10 +14,10 @@ GROUND = {"#": WALL, "E": EXIT}
 
 
 def draw(scene: Scene) -> Image.Image:
-    canvas = numbered(scene["rows"], scene["cols"], least_pitch=17)
+    canvas = numbered_canvas(scene["rows"], scene["cols"], least_pitch=17)
     for r, c in canvas.grid.cells():
         symbol = scene["grid"][r][c]
-        canvas.ground((r, c), GROUND.get(symbol, OPEN))
+        canvas.fill_cell((r, c), GROUND.get(symbol, OPEN))
         if symbol == "E":
             canvas.write(canvas.grid.point((r, c)), "E", canvas.grid.pitch * 3 // 4, WHITE)
     canvas.player(tuple(scene["pieces"]["player"]), PLAYER)

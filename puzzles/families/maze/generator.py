@@ -6,15 +6,15 @@ from functools import partial
 
 from puzzles.core.family import Preset
 from puzzles.core.world import BadLevel, Level
-from puzzles.generation import SeededRandom, first_success
+from puzzles.generation import SeededRandom, seeded_preset
 
 SIDES = range(5, 502, 2)
 LISTED = (9, 15, 21, 31, 45)
 TRIES = 200
 ROOMS_PER_LOOP = 16
-GRADED_SIDES = range(9, 62)
+WINDING_SIDES = range(9, 62)
 """At these sizes the route must wind, by a quarter more than the way across, and yet be short enough to watch."""
-LONGEST_GRADED = 300
+LONGEST_WINDING = 300
 
 _WALL, _OPEN = b"# "
 _SIZE = re.compile(r"(0|[1-9][0-9]*)x(0|[1-9][0-9]*)")
@@ -41,11 +41,7 @@ def preset_named(name: str) -> Preset | None:
 
 def _preset(width: int, height: int) -> Preset:
     blurb = f"A maze {width} wide and {height} high, with more than one way through."
-    return Preset(f"{width}x{height}", blurb, partial(_make, width, height))
-
-
-def _make(width: int, height: int, seed: int) -> Level:
-    return first_success(f"maze/{width}x{height}@{seed}", TRIES, partial(_attempt, width, height, seed))
+    return seeded_preset("maze", f"{width}x{height}", blurb, TRIES, partial(_attempt, width, height))
 
 
 def _attempt(width: int, height: int, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
@@ -55,10 +51,10 @@ def _attempt(width: int, height: int, seed: int, level_id: str, rng: SeededRando
     par, detours = len(route) - 1, _detours(grid, width, route)
     if not detours:
         return None
-    if width in GRADED_SIDES and height in GRADED_SIDES:
+    if width in WINDING_SIDES and height in WINDING_SIDES:
         winds = 4 * par >= 5 * (width + height - 6)
         # A choice between two ways of one length costs nothing, though the smallest mazes have no other.
-        if not (winds and par <= LONGEST_GRADED and any(detours)):
+        if not (winds and par <= LONGEST_WINDING and any(detours)):
             return None
     grid[route[0]], grid[route[-1]] = b"SE"
     rows = [grid[at : at + width].decode() for at in range(0, len(grid), width)]
@@ -71,16 +67,16 @@ def _carve(width: int, height: int, rng: SeededRandom) -> bytearray:
     grid = bytearray([_WALL]) * (width * height)
     rooms = [r * width + c for r in range(1, height, 2) for c in range(1, width, 2)]
     trail = [rng.pick(rooms)]
-    sealed = set(rooms).difference(trail)
+    unvisited = set(rooms).difference(trail)
     grid[trail[0]] = _OPEN
-    while sealed:
-        # Now and then go on from an earlier room, which makes forks. Tunnelling alone makes one long corridor.
+    while unvisited:
+        # Now and then continue from an earlier room, which makes forks. Tunnelling alone makes one long corridor.
         index = rng.below(len(trail)) if rng.below(12) == 0 else -1
         room = trail[index]
-        if ways := [by for by in (-1, -width, 1, width) if room + 2 * by in sealed]:
+        if ways := [by for by in (-1, -width, 1, width) if room + 2 * by in unvisited]:
             by = rng.pick(ways)
             grid[room + by] = grid[room + 2 * by] = _OPEN
-            sealed.remove(room + 2 * by)
+            unvisited.remove(room + 2 * by)
             trail.append(room + 2 * by)
         else:
             trail.pop(index)

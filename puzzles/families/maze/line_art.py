@@ -80,7 +80,7 @@ def _with_cell_rows(rows: Sequence[str]) -> list[str]:
 
 
 def _square(drawn: str) -> str:
-    held = {"#" if symbol in _STROKES else symbol for symbol in drawn} - {" "}
-    if len(held) > 1:
+    symbols = {"#" if symbol in _STROKES else symbol for symbol in drawn} - {" "}
+    if len(symbols) > 1:
         raise BadLevel("The start or the exit shares its place with a wall or with the other. Give each a cell.")
-    return held.pop() if held else " "
+    return symbols.pop() if symbols else " "

@@ -22,7 +22,7 @@ from puzzles.families.maze.notations import (
     MazeNotation,
 )
 from puzzles.families.maze.stated_ends import Stated, stated_ends
-from puzzles.files.collection import Draft, draft
+from puzzles.files.collection import Draft, make_draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
 from puzzles.files.formats import TextFormat
 from puzzles.files.notations import cells_of, transcribe
@@ -32,9 +32,9 @@ from puzzles.files.rows import (
     check_rectangle,
     check_symbols,
     is_damaged_row,
+    is_empty_board,
     is_heading,
     is_solid,
-    is_unfurnished,
     usual_width,
 )
 from puzzles.files.text import Line, split
@@ -77,7 +77,7 @@ def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft
             describe = partial(_describe_notated, drawing, notation, ends, wall)
         else:
             describe = partial(_describe, drawing, written)
-        yield draft(drawing.rows[0].number, title, describe)
+        yield make_draft(drawing.rows[0].number, title, describe)
 
 
 def _as_written(content: str) -> list[str]:
@@ -166,8 +166,8 @@ def _ending_in_floor(written: Sequence[str]) -> Iterator[int]:
 
 
 def _describe(drawing: Drawing, written: Sequence[str], warnings: list[str]) -> dict[str, Any]:
-    """The one spelling of a maze: a full rectangle, with spaces for floor and `E` for the exit."""
-    rows = aligned(drawing.whole_rows("Mend or remove it. Write a row of floor with . for each cell."))
+    """The canonical form of a maze: a full rectangle, with spaces for floor and `E` for the exit."""
+    rows = aligned(drawing.whole_rows("Fix or remove it. Write a row of floor with . for each cell."))
     check_symbols(rows, _OWN, LEGEND)
     width = _width(rows, warnings)
     for number, text in drawing.above[-1:]:
@@ -239,7 +239,7 @@ def _is_board(rows: Rows) -> bool:
 def _is_unmarked(rows: Rows) -> bool:
     """Whether rows with no start or exit are a maze all the same. A picture has no wall along its top."""
     top = rows[0].text.strip()
-    return is_unfurnished(rows) and ("." in top or 3 * top.count("#") > 2 * max(len(row.text.strip()) for row in rows))
+    return is_empty_board(rows) and ("." in top or 3 * top.count("#") > 2 * max(len(row.text.strip()) for row in rows))
 
 
 def _continues(upper: Rows, gap: Rows, lower: Rows) -> bool:

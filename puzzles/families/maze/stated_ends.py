@@ -39,7 +39,7 @@ class Stated(NamedTuple):
 
 
 def stated_ends(drawings: Sequence[Drawing]) -> list[dict[str, Stated]]:
-    """For each maze, by `S` and `E`. Text between two mazes goes by the file's habit, which is found for each end."""
+    """For each maze, by `S` and `E`. Text between two mazes follows the file's convention for that end."""
     ends: list[dict[str, Stated]] = [{} for _ in drawings]
     gaps = [drawing.above for drawing in drawings[:1]] + [drawing.below for drawing in drawings]
     texts = list(map(_text, gaps))

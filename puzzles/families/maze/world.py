@@ -6,7 +6,7 @@ from puzzles.core.blobs import Picture
 from puzzles.core.notation import MAX_MOVES
 from puzzles.core.world import HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.grid import lurd
-from puzzles.grid.cells import MAX_SIDE, STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
+from puzzles.grid.cells import AXES_NOTE, MAX_SIDE, STEPS, WORDS, Cell, Diagram, find_one, marked, name, read_rows
 
 LEGEND = "Legend: # wall, . open, @ you, E exit"
 
@@ -45,8 +45,7 @@ class Maze:
     def observe(self, state: Cell) -> Observation:
         ways = [WORDS[step] for step, (dr, dc) in STEPS.items() if self._is_open(state[0] + dr, state[1] + dc)]
         return Observation(
-            f"{self._diagram.draw([(state, '@')])}\n{LEGEND}\n"
-            "Cells are row,col. Up is row - 1, down is row + 1, left is col - 1, right is col + 1.\n"
+            f"{self._diagram.draw([(state, '@')])}\n{LEGEND}\n{AXES_NOTE}\n"
             f"You: {name(state)}\n"
             f"Exit: {name(self.exit)}\n"
             f"Open from here: {', '.join(ways) or 'nothing'}"

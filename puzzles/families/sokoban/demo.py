@@ -3,15 +3,14 @@
 from typing import Any
 
 from puzzles.core.world import Move
-from puzzles.families.sokoban.planner_board import Cells, each
-from puzzles.families.sokoban.pushes import Push, Pusher
+from puzzles.families.sokoban.planner_board import Cells, Push, Pusher, each
 from puzzles.families.sokoban.strategies import push_space
 from puzzles.families.sokoban.world import Position, Sokoban
 from puzzles.grid.cells import Cell
 from puzzles.teaching.demo import Pruning, SearchDemo
 
 
-class CarelessPusher(Pusher):
+class UnprunedPusher(Pusher):
     """Pushes crates onto dead squares too."""
 
     def __init__(self, board: dict[str, Any]) -> None:
@@ -25,20 +24,20 @@ class CarelessPusher(Pusher):
 
 def demo(world: Sokoban) -> SearchDemo:
     board = world.helper_input(world.start)
-    runtime, careless = Pusher(board), CarelessPusher(board)
+    pusher, unpruned = Pusher(board), UnprunedPusher(board)
 
     def bit(cell: Cell) -> Cells:
-        return 1 << cell[0] * runtime.width + cell[1]
+        return 1 << cell[0] * pusher.width + cell[1]
 
     def moves(position: Position, push: Push) -> list[Move]:
         stand, step = push
-        return [*runtime.route(bit(position.player), stand, sum(map(bit, position.crates))), step]
+        return [*pusher.route(bit(position.player), stand, sum(map(bit, position.crates))), step]
 
-    dead = [divmod(cell.bit_length() - 1, runtime.width) for cell in each(careless.dead)]
+    dead = [divmod(cell.bit_length() - 1, pusher.width) for cell in each(unpruned.dead)]
     return SearchDemo(
-        push_space(runtime),
+        push_space(pusher),
         moves,
         guess="the pushes left if no crate were in another's way",
         metric="pushes",
-        pruning=Pruning(dead, push_space(careless), lambda layout: layout[0] & careless.dead),
+        pruning=Pruning(dead, push_space(unpruned), lambda layout: layout[0] & unpruned.dead),
     )

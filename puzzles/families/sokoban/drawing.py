@@ -5,7 +5,7 @@ from PIL import Image
 from puzzles.core.family import Renderer
 from puzzles.core.world import Scene
 from puzzles.families.sokoban.perception import CRATE, FLOOR, GOAL, PLAYER, from_picture
-from puzzles.grid.canvas import WALL, numbered
+from puzzles.grid.canvas import WALL, numbered_canvas
 
 LEGEND = (
     "Dark squares are walls and white ones are floor. A green square with a ring is a goal. A brown box with a cross "
@@ -17,11 +17,11 @@ PLANK = (110, 66, 20)
 
 
 def draw(scene: Scene) -> Image.Image:
-    canvas = numbered(scene["rows"], scene["cols"], least_pitch=20)
+    canvas = numbered_canvas(scene["rows"], scene["cols"], least_pitch=20)
     pen, stroke = canvas.pen, max(1, canvas.grid.pitch // 18)
     for r, c in canvas.grid.cells():
         if (symbol := scene["grid"][r][c]) in GROUND:
-            canvas.ground((r, c), GROUND[symbol])
+            canvas.fill_cell((r, c), GROUND[symbol])
         if symbol == ".":
             pen.ellipse(canvas.box((r, c), 0.3), outline=RING, width=stroke + 1)
     for piece, (r, c) in scene["pieces"].items():

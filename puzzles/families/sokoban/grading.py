@@ -1,4 +1,4 @@
-"""Sokoban is graded in pushes. A step is judged by the push that it leads to, and the common deadlocks are named."""
+"""Sokoban is graded in pushes. A step is graded by the push that it leads to, and the common deadlocks are named."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -27,16 +27,16 @@ class SokobanGrading(GradingRules):
         return {"crates_on_goals": len(self.world.goals.intersection(state.crates))}
 
     def deadlock(self, state: Position) -> str | None:
-        astray = sorted(set(state.crates) - self.world.goals)
-        for crate in astray:
+        off_goal = sorted(set(state.crates) - self.world.goals)
+        for crate in off_goal:
             if all(self._walled(crate, axis) for axis in AXES):
                 return f"the crate at {name(crate)} is in a corner"
         frozen = self._frozen(set(state.crates))
-        for crate in astray:
+        for crate in off_goal:
             if crate in frozen:
                 other = min(cell for axis in AXES for cell in _sides(crate, axis) if cell in frozen)
                 return f"the crate at {name(crate)} is frozen against the crate at {name(other)}"
-        for crate in astray:
+        for crate in off_goal:
             if any(self._on_bare_wall(crate, axis) for axis in AXES):
                 return f"the crate at {name(crate)} is on a wall with no goal along it"
             if crate not in self._live:
@@ -50,14 +50,14 @@ class SokobanGrading(GradingRules):
             last = end == len(states) - 1
             if last or states[end + 1].crates != state.crates:
                 walk = [one.player for one in states[start : end + 1]]
-                aim = self._aim(walk[0], state, is_best) if last and len(walk) > 1 else state.player
-                distances = self._walking_distances(aim, state, set(walk))
+                target = self._walk_target(walk[0], state, is_best) if last and len(walk) > 1 else state.player
+                distances = self._walking_distances(target, state, set(walk))
                 away = [distances[cell] for cell in walk]
                 steps += [not away[-1] <= now < nearest for nearest, now in pairwise(accumulate(away, min))] + [False]
                 start = end + 1
         return steps[:-1]
 
-    def _aim(self, origin: Cell, end: Position, is_best: Callable[[Position, Position], bool]) -> Cell:
+    def _walk_target(self, origin: Cell, end: Position, is_best: Callable[[Position, Position], bool]) -> Cell:
         """For a walk that ends in no push: the cell of the best push that it gained most on, or else its origin."""
         then, now = (self._walking_distances(cell, end, set(self.world.floor)) for cell in (origin, end.player))
         pushes = [(then[cell] - now[cell], cell, after) for cell in now for after in self._pushes_from(cell, end)]

@@ -9,16 +9,16 @@ from typing import Any
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.sokoban.notations import LEGEND, NOTATIONS, SYMBOLS, legend, written_as
 from puzzles.families.sokoban.slc import is_xml, read_slc
-from puzzles.families.sokoban.variants import Notes, check_shape, claim_for_file, judged, split_notes
+from puzzles.families.sokoban.variants import Notes, check_shape, claim_for_file, split_notes, with_variant_check
 from puzzles.families.sokoban.world import Sokoban
-from puzzles.files.collection import Draft, draft
+from puzzles.files.collection import Draft, make_draft
 from puzzles.files.drawings import Drawing, Rows, find_drawings
 from puzzles.files.formats import TextFormat, XmlFormat
-from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, OverLimit, Quota
+from puzzles.files.limits import MAX_CELLS, MAX_GROUP_DEPTH, FileLimit, OverLimit
 from puzzles.files.notations import cells_of, transcribe
-from puzzles.files.rows import WORD, aligned, check_symbols, is_damaged_row, is_solid, is_unfurnished
+from puzzles.files.rows import WORD, aligned, check_symbols, is_damaged_row, is_empty_board, is_solid
 from puzzles.files.text import Line, split
-from puzzles.files.titles import follows_a_solutions_heading, titled
+from puzzles.files.titles import solution_heading_above, titled
 from puzzles.grid.cells import MAX_SIDE, TOO_LARGE
 
 _OWN = "".join(SYMBOLS)
@@ -44,29 +44,31 @@ def evidence(lines: Sequence[Line]) -> int:
 def find(content: str) -> list[Drawing]:
     lines = split(content)
     rows = set(_row_numbers(lines))
-    continues = partial(_continues, Quota(MAX_CELLS, "cells"))
+    continues = partial(_continues, FileLimit(MAX_CELLS, "cells"))
     return find_drawings(lines, lambda line: line.number in rows, _has_player, continues, _is_board)
 
 
 def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
     if not drawings:
         return
-    unpacked = Quota(MAX_CELLS, "cells in all")
+    unpacked = FileLimit(MAX_CELLS, "cells in all")
     header, notes = split_notes(drawings)
     for_file = claim_for_file(name, header)
     for (drawing, title), own in zip(titled(drawings, _OWN_FIELD), notes, strict=True):
-        yield judged(draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked)), own, for_file)
+        yield with_variant_check(
+            make_draft(drawing.rows[0].number, title, partial(_describe_drawn, drawing, unpacked)), own, for_file
+        )
 
 
 def read_xml(text: str, name: str) -> Iterator[Draft]:
-    unpacked = Quota(MAX_CELLS, "cells in all")
+    unpacked = FileLimit(MAX_CELLS, "cells in all")
     header, levels = read_slc(text)
     if not levels:
         raise BadLevel("The XML holds no level. A .slc file has a <Level> for each, with an <L> for each row.")
     for_file = claim_for_file(name, header)
     for drawing, title in levels:
-        board = draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
-        yield judged(board, Notes(drawing.below), for_file)
+        board = make_draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
+        yield with_variant_check(board, Notes(drawing.below), for_file)
 
 
 def _row_numbers(lines: Sequence[Line]) -> Iterator[int]:
@@ -84,7 +86,7 @@ def _is_ornament(row: Line) -> bool:
     return "#" not in row.text
 
 
-def _describe_drawn(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
+def _describe_drawn(drawing: Drawing, unpacked: FileLimit, warnings: list[str]) -> dict[str, Any]:
     if notation := drawing.notation:
         rows = cells_of(drawing, notation)
         warnings += legend(notation, (cell for _, cells in rows for cell in cells))
@@ -94,7 +96,7 @@ def _describe_drawn(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> d
     filled = [row.number for row in drawing.rows if row.text.strip(" \t-_")]
     if ornaments := [row.number for row in drawing.rows if _is_ornament(row) and filled[0] <= row.number <= filled[-1]]:
         warnings.append(f"Line {ornaments[0]} has no wall, but was read as a row. If it is an ornament, remove it.")
-    if heading := follows_a_solutions_heading(drawing):
+    if heading := solution_heading_above(drawing):
         warnings.append(
             f"Line {heading.number} names a solution or saved game, but the board below it was read as a level."
         )
@@ -109,8 +111,8 @@ def _check_capitals(rows: Rows, board: str) -> None:
         )
 
 
-def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[str, Any]:
-    """The one spelling of a board: XSB with spaces for floor, and no margin."""
+def _describe(drawing: Drawing, unpacked: FileLimit, warnings: list[str]) -> dict[str, Any]:
+    """The canonical form of a board: XSB with spaces for floor, and no margin."""
     rows = drawing.whole_rows()
     rows = _unpack(rows, unpacked) if _is_packed(rows) else _unbar(rows, warnings)
     rows = [Line(number, text.translate(_XSB).rstrip()) for number, text in rows]
@@ -126,8 +128,8 @@ def _describe(drawing: Drawing, unpacked: Quota, warnings: list[str]) -> dict[st
 def _is_packed(rows: Rows) -> bool:
     """Whether the board uses run lengths or `|` between rows.
 
-    Packed boards pack most rows, or write floor as `-` or `_`. Otherwise a digit is a slip of the finger, and
-    to expand it would change the level in silence.
+    Packed boards pack most rows, or write floor as `-` or `_`. Otherwise a digit is a typo, and to expand it
+    would silently change the level.
     """
     packed = [text.strip() for _, text in rows if _PACKING.search(text.strip(" \t|"))]
     if not packed:
@@ -144,7 +146,7 @@ def _unbar(rows: Rows, warnings: list[str]) -> list[Line]:
     return [Line(number, re.sub(r"^(\s*)\||\|$", r"\1#", text)) for number, text in rows]
 
 
-def _unpack(rows: Rows, unpacked: Quota) -> list[Line]:
+def _unpack(rows: Rows, unpacked: FileLimit) -> list[Line]:
     board: list[Line] = []
     for number, text in rows:
         expanded = _expand(number, text, unpacked).removesuffix("|")
@@ -154,7 +156,7 @@ def _unpack(rows: Rows, unpacked: Quota) -> list[Line]:
     return board
 
 
-def _expand(number: int, text: str, unpacked: Quota) -> str:
+def _expand(number: int, text: str, unpacked: FileLimit) -> str:
     """Write out run lengths such as `2(3(#-)#)`, checking each size before it is allocated."""
     groups: list[tuple[int, list[str]]] = [(1, [])]
     for token in _TOKEN.finditer(text):
@@ -176,7 +178,7 @@ def _expand(number: int, text: str, unpacked: Quota) -> str:
             symbol = "".join(parts)
         if count * len(symbol) > MAX_SIDE * (MAX_SIDE + 1):
             raise BadLevel(f"Line {number} has run lengths that are too long. {TOO_LARGE}")
-        unpacked.spend((count - 1) * len(symbol))
+        unpacked.count((count - 1) * len(symbol))
         groups[-1][1].append(symbol * count)
     if len(groups) > 1:
         raise BadLevel(f"Line {number} has a '(' that is never closed.")
@@ -191,10 +193,10 @@ def _is_row(line: Line) -> bool:
     text = line.text.strip()
     if "#" not in text:
         return _ORNAMENT.fullmatch(text[:MAX_SIDE]) is not None
-    return _is_clean(text) or is_damaged_row(text, _OWN) or _is_furnished(text)
+    return _is_clean(text) or is_damaged_row(text, _OWN) or _has_pieces(text)
 
 
-def _is_furnished(text: str) -> bool:
+def _has_pieces(text: str) -> bool:
     """Whether a line has a player and crates, and no word: a row, even when damage has taken one of its walls."""
     return "$" in text and ("@" in text or "+" in text) and not WORD.search(text) and not text.startswith((";", "::"))
 
@@ -204,14 +206,14 @@ def _has_player(rows: Rows) -> bool:
 
 
 def _is_board(rows: Rows) -> bool:
-    furnished = any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows)
-    return (furnished or is_unfurnished(rows)) and not _is_picture(rows)
+    has_pieces = any("#" in text and _PIECE_IN_ROW.match(text) for _, text in rows)
+    return (has_pieces or is_empty_board(rows)) and not _is_picture(rows)
 
 
 def _is_picture(rows: Rows) -> bool:
     """Whether rows are a drawing in a board's symbols: no room with walls all round, and not what a level holds.
 
-    With no player and far more goals than crates, rows are more than one slip away from a level.
+    With no player and far more goals than crates, rows are more than one typo away from a level.
     """
     drawn = "".join(row.text for row in rows)
     players = len(_PLAYER.findall(drawn))
@@ -225,18 +227,18 @@ def _is_picture(rows: Rows) -> bool:
     return not (has_ends and all(row[:1] == row[-1:] == "#" for row in sides))
 
 
-def _continues(tried: Quota, upper: Rows, gap: Rows, lower: Rows) -> bool:
+def _continues(tried: FileLimit, upper: Rows, gap: Rows, lower: Rows) -> bool:
     if is_solid(upper[-1]) and is_solid(lower[0]):
         return False
     return not (_is_playable(upper, tried) or _is_playable(lower, tried))
 
 
-def _is_playable(rows: Rows, tried: Quota) -> bool:
+def _is_playable(rows: Rows, tried: FileLimit) -> bool:
     if not _has_player(rows):
         return False
     try:
         board = Draft(0, "", _describe(Drawing(list(rows), []), tried, []))
-        tried.spend(board.cells // 2)  # A run of rows is tried at most twice.
+        tried.count(board.cells // 2)  # A run of rows is tried at most twice.
         Sokoban(Level("", "sokoban", "", "", board.description))
     except OverLimit:
         raise

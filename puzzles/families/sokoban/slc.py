@@ -4,7 +4,7 @@ from xml.parsers import expat
 
 from puzzles.core.world import BadLevel
 from puzzles.files.drawings import Drawing
-from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, Quota
+from puzzles.files.limits import MAX_LEVELS, MAX_XML_DEPTH, MAX_XML_ELEMENTS, FileLimit
 from puzzles.files.text import Line
 
 _NOTES = ("id", "title", "description", "game", "variant", "type")
@@ -50,8 +50,8 @@ class _Reader:
         self._row: list[str] = []
         self._row_line = 0
         self._skipped = 0
-        self._elements = Quota(MAX_XML_ELEMENTS, "XML elements")
-        self._boards = Quota(MAX_LEVELS, "levels")
+        self._elements = FileLimit(MAX_XML_ELEMENTS, "XML elements")
+        self._boards = FileLimit(MAX_LEVELS, "levels")
 
     def read(self, text: str) -> list[tuple[Drawing, str]]:
         # Pasted XML comes with blank lines, a title or a fence around it.
@@ -63,7 +63,7 @@ class _Reader:
             raise BadLevel(
                 f"The XML is broken at line {error.lineno + self._skipped}: "
                 f"{_FAULTS.get(expat.errors.messages[error.code], 'a tag there cannot be read')}. "
-                "Mend that line, or get the file again."
+                "Fix that line, or get the file again."
             ) from None
         return self._levels
 
@@ -72,12 +72,12 @@ class _Reader:
         return self._parser.CurrentLineNumber + self._skipped
 
     def _open(self, tag: str, attributes: dict[str, str]) -> None:
-        self._elements.spend()
+        self._elements.count()
         self._path.append(tag.rpartition(":")[2].lower())
         if len(self._path) > MAX_XML_DEPTH:
             raise BadLevel(f"The XML is nested too deeply at line {self._line}: the limit is {MAX_XML_DEPTH}.")
         if self._path[-1] == "level":
-            self._boards.spend()
+            self._boards.count()
             title = next((value for key, value in attributes.items() if key.lower() == "id"), "")
             self._levels.append((Drawing([], [Line(self._line, title)]), title))
         elif self._path[-1] == "l":

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from puzzles.families.sokoban.planner_board import Layout, Warehouse, shift, too_large
-from puzzles.families.sokoban.pushes import Pusher
+from puzzles.families.sokoban.planner_board import Layout, Pusher, Warehouse, shift, too_large
 from puzzles.planner.plan import Plan
 from puzzles.planner.search import (
     Order,
@@ -19,10 +18,13 @@ from puzzles.planner.search import (
 )
 
 
-def push_space(runtime: Pusher) -> Space:
-    start = (runtime.crates, runtime.reach(runtime.player, runtime.crates))
+def push_space(warehouse: Pusher) -> Space:
+    start = (warehouse.crates, warehouse.reach(warehouse.player, warehouse.crates))
     return Space(
-        start, runtime.pushes, lambda layout: layout[0] == runtime.goals, lambda layout: runtime.estimate(layout[0])
+        start,
+        warehouse.pushes,
+        lambda layout: layout[0] == warehouse.goals,
+        lambda layout: warehouse.estimate(layout[0]),
     )
 
 
@@ -30,10 +32,10 @@ def search_pushes(board: dict[str, Any], order: Order) -> Plan:
     """Search push by push, and fill in the walking afterwards."""
     if too_large(board):
         return None
-    runtime = Pusher(board)
-    space = push_space(runtime)
+    warehouse = Pusher(board)
+    space = push_space(warehouse)
     plan = first_plan(visit(space, order), space.is_goal, budget=10_000)
-    return None if plan is None else runtime.with_walks(plan)
+    return None if plan is None else warehouse.with_walks(plan)
 
 
 def a_star(board: dict[str, Any]) -> Plan:
@@ -55,16 +57,16 @@ def breadth_first(board: dict[str, Any]) -> Plan:
     """Step by step, nearest first: a plan with the fewest moves, if the level is small enough."""
     if too_large(board):
         return None
-    runtime = Warehouse(board)
+    warehouse = Warehouse(board)
 
     def steps(layout: Layout) -> Iterator[tuple[str, Layout]]:
         crates, player = layout
-        for step, offset in runtime.offsets.items():
+        for step, offset in warehouse.offsets.items():
             ahead = shift(player, offset)
-            if ahead & runtime.floor & ~crates:
+            if ahead & warehouse.floor & ~crates:
                 yield step, (crates, ahead)
-            elif ahead & crates and (beyond := shift(ahead, offset) & runtime.live & ~crates):
+            elif ahead & crates and (beyond := shift(ahead, offset) & warehouse.live & ~crates):
                 yield step, (crates ^ ahead ^ beyond, ahead)
 
-    visits = best_first((runtime.crates, runtime.player), steps, lambda depth, layout: depth)
-    return first_plan(visits, lambda layout: layout[0] == runtime.goals, budget=50_000)
+    visits = best_first((warehouse.crates, warehouse.player), steps, lambda depth, layout: depth)
+    return first_plan(visits, lambda layout: layout[0] == warehouse.goals, budget=50_000)

@@ -28,7 +28,7 @@ OTHER_RULES = "it has rules of its own"
 
 _ORDINARY_WORDS = ("Interlock", "Cyberbox", "Sokoban Plus")
 """Any level might have these as its title."""
-_TOLD_BY_SHAPE = ("Hexoban", "Multiban")
+_DETECTED_BY_SHAPE = ("Hexoban", "Multiban")
 _NAME = rf"(?<![a-z])({'|'.join(VARIANTS)})(?![a-z])"
 _MENTION = re.compile(_NAME, re.IGNORECASE)
 _LABEL = re.compile(
@@ -45,7 +45,7 @@ _NUMBERED = re.compile(r"\s*(?:box|goal)order\b", re.IGNORECASE)
 _NOTE = re.compile(r"[;\s]*(?:title|author|game|variant) ?[:=]", re.IGNORECASE)
 _SOLUTION = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b[\W\d]*", re.IGNORECASE)
 _MORE_DIRECTIONS = re.compile(r"(?=.*[ns])(?=.*[lurd])[lurdnsew]{4,}", re.IGNORECASE)
-_CLUE = re.compile(r"ban|lock|plus|box|goal|game|variant|type|rules|mode|solution|snapshot")
+_KEYWORD = re.compile(r"ban|lock|plus|box|goal|game|variant|type|rules|mode|solution|snapshot")
 
 
 class Claim(NamedTuple):
@@ -81,10 +81,10 @@ def claim_for_file(name: str, header: Rows) -> Claim | None:
     return _strongest([*_claims(header), *([named] if named else [])])
 
 
-def judged(board: Draft, notes: Notes, for_file: Claim | None) -> Draft:
+def with_variant_check(board: Draft, notes: Notes, for_file: Claim | None) -> Draft:
     """The board, refused or with a warning if its notes, its file or its shape show another game."""
-    doubts = [claim._replace(certain=False) for claim in _claims(notes.nearby) if claim.game]
-    claim = _strongest([*_claims(notes.own), *([for_file] if for_file else []), *doubts])
+    uncertain = [claim._replace(certain=False) for claim in _claims(notes.nearby) if claim.game]
+    claim = _strongest([*_claims(notes.own), *([for_file] if for_file else []), *uncertain])
     if claim is None or not claim.game:
         return board
     if claim.certain:
@@ -95,8 +95,8 @@ def judged(board: Draft, notes: Notes, for_file: Claim | None) -> Draft:
 def split_notes(drawings: Sequence[Drawing]) -> tuple[Rows, list[Notes]]:
     """The file's header, and each board's notes.
 
-    Text that touches one board is that board's. Other text between two boards goes by the file's habit, which what
-    follows the last board shows, and is nearby for the other one.
+    Text that touches one board is that board's. Other text between two boards follows the file's convention, as
+    shown by what follows the last board, and is `nearby` for the other one.
     """
     first = drawings[0].above
     lead = _touching(first[::-1])[::-1]
@@ -157,7 +157,7 @@ def _strongest(claims: Sequence[Claim]) -> Claim | None:
 def _claims(lines: Rows) -> Iterator[Claim]:
     for (number, text), (_, following) in pairwise([*lines, Line(0, "")]):
         text = text[:300]
-        if not _CLUE.search(text.lower()) or (text.startswith("::") and not _MENTION.search(text)):
+        if not _KEYWORD.search(text.lower()) or (text.startswith("::") and not _MENTION.search(text)):
             continue
         if claim := _claim_in(text, f"Line {number}"):
             yield claim
@@ -173,7 +173,7 @@ def _claim_in(text: str, source: str) -> Claim | None:
         game = mention[1].title()
         if field or (game not in _ORDINARY_WORDS and _LABEL.fullmatch(text)):
             return Claim(source, game, True)
-        if game not in _ORDINARY_WORDS + _TOLD_BY_SHAPE:
+        if game not in _ORDINARY_WORDS + _DETECTED_BY_SHAPE:
             return Claim(source, game, False)
     if _NUMBERED.match(text):
         return Claim(source, "Sokomind Plus", True)

@@ -6,7 +6,20 @@ from typing import NamedTuple
 from puzzles.core.blobs import Picture
 from puzzles.core.world import BadLevel, HelperInput, IllegalMove, Level, Move, Observation, Scene
 from puzzles.grid import lurd
-from puzzles.grid.cells import STEPS, WORDS, Cell, Diagram, find, find_one, marked, name, names, read_rows, region
+from puzzles.grid.cells import (
+    AXES_NOTE,
+    STEPS,
+    WORDS,
+    Cell,
+    Diagram,
+    find,
+    find_one,
+    marked,
+    name,
+    names,
+    read_rows,
+    region,
+)
 
 LEGEND = "Legend: # wall, - floor, . goal, $ crate, * crate on a goal, @ you, + you on a goal"
 
@@ -73,8 +86,7 @@ class Sokoban:
 
     def observe(self, state: Position) -> Observation:
         return Observation(
-            f"{self._diagram.draw(self._marks(state))}\n{LEGEND}\n"
-            "Cells are row,col. Up is row - 1, down is row + 1, left is col - 1, right is col + 1.\n"
+            f"{self._diagram.draw(self._marks(state))}\n{LEGEND}\n{AXES_NOTE}\n"
             f"You: {name(state.player)}\n"
             f"Crates: {names(sorted(state.crates))}\n"
             f"Goals: {self._goal_names}\n"

@@ -1,4 +1,4 @@
-"""Gives each count to its direction, where only one direction can take it."""
+"""Binds each count to its direction, and refuses a count that could belong to either of two."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,14 +18,14 @@ def bind_counts(tokens: Sequence[Token]) -> list[Token]:
     loose = []
     for at, token in enumerate(row):
         if token.kind == "count_after":
-            _give_back(row, at)
+            _bind_backward(row, at)
         elif token.kind == "count":
             touches_before = token.touches and row[at - 1].moves
             touches_after = row[at + 1].touches and row[at + 1].moves
             if touches_before == touches_after:
                 loose.append(at)
             else:
-                (_give_back if touches_before else _give_on)(row, at)
+                (_bind_backward if touches_before else _bind_forward)(row, at)
     for chain in _chains(row, loose):
         # In `3 up 2 left` and `up 3 left 2` one end decides for all. In `up 2 left` neither does.
         free_before, free_after = _is_free(row[chain[0] - 1]), _is_free(row[chain[-1] + 1])
@@ -33,7 +33,7 @@ def bind_counts(tokens: Sequence[Token]) -> list[Token]:
             count = quoted(row[chain[0]].text)
             raise Unreadable(f"the count {count} could belong to the direction before it or the one after it")
         for at in chain:
-            (_give_back if free_before else _give_on)(row, at)
+            (_bind_backward if free_before else _bind_forward)(row, at)
     return [token for token in tokens if token.kind not in ("count", "count_after")]
 
 
@@ -53,7 +53,7 @@ def _chains(row: Sequence[Token], counts: Sequence[int]) -> Iterator[list[int]]:
         yield chain
 
 
-def _give_on(row: Sequence[Token], at: int) -> None:
+def _bind_forward(row: Sequence[Token], at: int) -> None:
     count, target = row[at], row[at + 1]
     if not _is_free(target):
         raise Unreadable(f"the count {quoted(count.text)} has no direction right after it")
@@ -62,7 +62,7 @@ def _give_on(row: Sequence[Token], at: int) -> None:
     target.count = count.count
 
 
-def _give_back(row: Sequence[Token], at: int) -> None:
+def _bind_backward(row: Sequence[Token], at: int) -> None:
     count, target = row[at], row[at - 1]
     # `D2` is also a cell's name, and a half turn of a cube.
     if count.kind == "count" and count.touches and target.spelling in ("letter", "compass"):
@@ -82,7 +82,7 @@ def _check_one_step(target: Token, count: Token) -> None:
 
 
 def _check_not_numbering(tokens: Sequence[Token]) -> None:
-    """`1 down`, and then `2 right`."""
+    """Refuses `1 down 2 right`, which could be a numbered list."""
     first = next((token for token in tokens if token.moves or token.kind == "count"), _EDGE)
     numbers = [
         token.count for token, after in pairwise(tokens) if token.text.isdigit() and after.moves and not after.touches
@@ -92,7 +92,7 @@ def _check_not_numbering(tokens: Sequence[Token]) -> None:
 
 
 def _check_not_totals(tokens: Sequence[Token]) -> None:
-    """`down, down, right (3 steps)`."""
+    """Refuses `down, down, right (3 steps)`, where the count could be a total."""
     row = [token for token in tokens if token.moves or token.kind == "count_after"]
     moves = 0
     for token in row:

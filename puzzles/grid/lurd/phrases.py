@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from puzzles.core.notation import quoted, too_many
 from puzzles.grid.lurd.counts import bind_counts
-from puzzles.grid.lurd.tokens import Token, Unreadable, one_set, tokenize
+from puzzles.grid.lurd.tokens import Token, Unreadable, same_arrow_set, tokenize
 
 _EDGE = Token("separator", ",")
 """Stands for the start and the end of the text."""
@@ -23,7 +23,7 @@ def _expand(tokens: list[Token], limit: int) -> str:
     _find_linking_arrows(tokens)
     tokens = bind_counts(tokens)
     _check_links_and_verbs(tokens)
-    said: list[tuple[Token, str]] = []
+    parsed: list[tuple[Token, str]] = []
     size = since_note = since_separator = 0
     between: list[Token] = []
     links = []
@@ -31,29 +31,29 @@ def _expand(tokens: list[Token], limit: int) -> str:
         if not token.moves:
             between.append(token)
             if token.kind == "link":
-                links.append(len(said))
+                links.append(len(parsed))
             continue
         if token.kind == "group":
             token.steps = _expand(token.inner, limit)
             token.spelling = next((one.spelling for one in _all_steps(token.inner)), "")
-        if said and token.kind == "group" and not token.count:
-            if _is_note(token, said, (len(said) - 1, since_separator, since_note)):
-                since_note = since_separator = len(said)
+        if parsed and token.kind == "group" and not token.count:
+            if _is_note(token, parsed, (len(parsed) - 1, since_separator, since_note)):
+                since_note = since_separator = len(parsed)
                 continue
-        elif said and not any(map(_sets_apart, between)):
-            _check_not_said_twice(said[-1][0], token)
+        elif parsed and not any(map(_sets_apart, between)):
+            _check_not_written_twice(parsed[-1][0], token)
         if between:
-            since_separator, between = len(said), []
+            since_separator, between = len(parsed), []
         # A count right in front of letters is the first letter's: `3rd` is `3r d`.
         repeated = token.steps if token.kind == "group" else token.steps[0]
         size += len(token.steps) + len(repeated) * max(token.count - 1, 0)
         if size > limit:
             raise too_many("steps", limit)
-        said.append((token, repeated * (token.count - 1) + token.steps))
-    _check_not_restated(said)
+        parsed.append((token, repeated * (token.count - 1) + token.steps))
+    _check_not_restated(parsed)
     if len(links) == 1:
-        _check_not_spelled_out(said[: links[0]], said[links[0] :])
-    return "".join(steps for _, steps in said)
+        _check_not_spelled_out(parsed[: links[0]], parsed[links[0] :])
+    return "".join(steps for _, steps in parsed)
 
 
 def _all_steps(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -82,7 +82,7 @@ def _check_compass(tokens: Sequence[Token]) -> None:
 def _find_linking_arrows(tokens: list[Token]) -> None:
     """A right arrow is a step in `↓ → →` and in `up, →`. In `down → right` it only links the words."""
     steps = list(_all_steps(tokens))
-    if all(token.spelling == "arrow" for token in steps) and one_set({token.text for token in steps}):
+    if all(token.spelling == "arrow" for token in steps) and same_arrow_set({token.text for token in steps}):
         return
     row = [_EDGE, *tokens, _EDGE]
     other_arrows = any(token.spelling == "arrow" and token.steps != "r" for token in tokens)
@@ -132,14 +132,14 @@ def _check_links_and_verbs(tokens: Sequence[Token]) -> None:
             raise Unreadable(f"{quoted(token.text)} has no direction right after it")
 
 
-def _is_note(group: Token, said: Sequence[tuple[Token, str]], starts: Sequence[int]) -> bool:
+def _is_note(group: Token, parsed: Sequence[tuple[Token, str]], starts: Sequence[int]) -> bool:
     """Whether a bracket with no count only says again what stands before it, as in `d (down)`."""
-    last = said[-1][0]
+    last = parsed[-1][0]
     same_spelling = last.spelling == group.spelling
     if same_spelling and last.kind == "group" and not last.count:
         return False
     # Lengths bound the work, so that a long row of brackets stays linear.
-    spans = (said[start:] for start in starts if len(said) - start <= len(group.steps))
+    spans = (parsed[start:] for start in starts if len(parsed) - start <= len(group.steps))
     repeats = group.steps == last.steps or any(group.steps == "".join(steps for _, steps in span) for span in spans)
     if repeats and not same_spelling:
         return True
@@ -148,14 +148,14 @@ def _is_note(group: Token, said: Sequence[tuple[Token, str]], starts: Sequence[i
     raise Unreadable(f"the bracket after {quoted(last.text)} could be more moves or a note on those before it")
 
 
-def _check_not_said_twice(first: Token, second: Token) -> None:
+def _check_not_written_twice(first: Token, second: Token) -> None:
     if first.spelling != second.spelling and first.steps[-1:] == second.steps[:1]:
         raise Unreadable(f"{quoted(f'{first.text} {second.text}')} could be two moves, or one that is written twice")
 
 
-def _check_not_restated(said: Sequence[tuple[Token, str]]) -> None:
+def _check_not_restated(parsed: Sequence[tuple[Token, str]]) -> None:
     """As in `dr`, with `down, right` on the next line."""
-    runs = ("".join(steps for _, steps in run) for _, run in groupby(said, key=lambda one: one[0].spelling))
+    runs = ("".join(steps for _, steps in run) for _, run in groupby(parsed, key=lambda one: one[0].spelling))
     if any(first == second and len(first) > 1 for first, second in pairwise(runs)):
         raise Unreadable(_RESTATED)
 

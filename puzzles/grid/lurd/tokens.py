@@ -110,7 +110,7 @@ def tokenize(text: str, limit: int) -> list[Token]:
     return levels[0]
 
 
-def one_set(arrows: set[str]) -> bool:
+def same_arrow_set(arrows: set[str]) -> bool:
     """Whether the arrows are drawn alike. In `⬇ → ⬇`, the odd one may not be a step."""
     return any(arrows.issubset(known) for known in _ARROW_SETS)
 

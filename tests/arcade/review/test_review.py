@@ -163,7 +163,7 @@ def first_looks():
     for move in solve_level(level, "moves", SearchLimits()).result.moves:
         if not judge.progress(state)["clues"]:
             state, line = world.apply(state, move), [*line, move]
-    steps = [step for step in world.plot.steps if step.needs <= world.start.facts]
+    steps = [step for step in world.index.steps if step.needs <= world.start.facts]
     return "; ".join(line), next(str(step.action) for step in steps if step.adds == {f"did {step.action}"})
 
 

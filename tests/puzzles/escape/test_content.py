@@ -17,7 +17,7 @@ from puzzles.families.escape import parser as files
 from puzzles.families.escape import strategies as searches
 from puzzles.families.escape.family import ESCAPE
 from puzzles.families.escape.loading import scenario_of
-from puzzles.families.escape.secrets import deal
+from puzzles.families.escape.secrets import with_secrets
 from puzzles.views import view_of
 
 LEVELS = {level.id.removeprefix("escape/"): level for level in ESCAPE.levels()}
@@ -172,7 +172,7 @@ def finished(name, seed):
 
 @pytest.mark.parametrize("level", LEVELS.values(), ids=LEVELS)
 def test_a_par_is_the_proved_one_and_nothing_is_out_of_reach(level):
-    assert files.prove(level) == (level.par, ())
+    assert files.prove_solvable(level) == (level.par, ())
     assert 10 <= len(level.blurb) <= 90
 
 
@@ -215,7 +215,7 @@ def test_each_answer_joins_clues_from_two_places_and_every_place_has_evidence():
 
 @pytest.mark.parametrize("name", LEVELS)
 def test_codes_vary_with_the_seed(name):
-    deals = [ESCAPE.build(LEVELS[name], seed).plot.locks for seed in SEEDS]
+    deals = [ESCAPE.build(LEVELS[name], seed).index.locks for seed in SEEDS]
     for thing in (thing for thing, lock in deals[0].items() if lock.code):
         assert len({locks[thing].code for locks in deals}) >= 10
 
@@ -223,7 +223,7 @@ def test_codes_vary_with_the_seed(name):
 @pytest.mark.parametrize("name", INFERRED)
 def test_no_clue_spells_out_a_code_that_must_be_worked_out(name):
     for seed in range(200):
-        dealt = deal(scenario_of(LEVELS[name]), str(seed))
+        dealt = with_secrets(scenario_of(LEVELS[name]), str(seed))
         written = " ".join(clue.text for clue in dealt.clues.values())
         assert not [lock.code for lock in dealt.locks.values() if lock.code and lock.code in written]
 
@@ -248,7 +248,7 @@ def test_the_thief_has_no_fixed_place_in_a_list_of_suspects(clue):
 @pytest.mark.parametrize("name", LEVELS)
 def test_no_placeholder_is_left_unfilled(name):
     for seed in SEEDS:
-        dealt = ESCAPE.build(LEVELS[name], seed).plot.scenario.model_dump_json()
+        dealt = ESCAPE.build(LEVELS[name], seed).index.scenario.model_dump_json()
         assert not re.findall(r"\{[\w.]+\}?", dealt)
 
 

@@ -16,8 +16,8 @@ from tests.puzzles.playing import deal, play, refusal
 
 ESCAPE = FAMILIES["escape"]
 WORLD = world_of()
-PIN = WORLD.plot.locks["safe"].code
-TRUTH = WORLD.plot.scenario.theory.who.answer
+PIN = WORLD.index.locks["safe"].code
+TRUTH = WORLD.index.scenario.theory.who.answer
 TO_THE_CHEST = "search rug; take hush-key; unlock chest; open chest"
 TO_THE_SIGN = f"{TO_THE_PIN}; enter {PIN} on safe; open safe; read hush-letter"
 TO_THE_WORD = f"{TO_THE_SIGN}; talk cook about hush-ask"
@@ -124,7 +124,7 @@ def test_no_view_shows_what_is_hidden():
 )
 def test_a_hidden_name_is_refused_like_one_that_does_not_exist(form):
     names = [
-        name for name in (*WORLD.plot.things, *WORLD.plot.scenario.clues, "hush-den", "hush-ask") if "hush" in name
+        name for name in (*WORLD.index.things, *WORLD.index.scenario.clues, "hush-den", "hush-ask") if "hush" in name
     ]
     said = {
         refusal(WORLD, f"take stick; {form} {name}").replace(name, "X")
@@ -136,8 +136,8 @@ def test_a_hidden_name_is_refused_like_one_that_does_not_exist(form):
 def test_the_right_code_is_no_use_without_its_clues_and_differs_by_seed():
     assert refusal(WORLD, f"enter {PIN} on safe") == refusal(WORLD, "enter 0 on safe")
     others = [world_of(seed=str(seed)) for seed in range(12)]
-    assert len({world.plot.locks["safe"].code for world in others}) == 12
-    assert {world.plot.scenario.theory.who.answer for world in others} == {"this", "that"}
+    assert len({world.index.locks["safe"].code for world in others}) == 12
+    assert {world.index.scenario.theory.who.answer for world in others} == {"this", "that"}
     assert refusal(others[0], TO_THE_SIGN).startswith(f"needs a code: {PIN} is not the code")
 
 
@@ -240,7 +240,7 @@ def fewest_by_brute_force(world, start):
     """Breadth-first, through the rules themselves."""
     moves = [
         str(step.action)
-        for step in world.plot.steps
+        for step in world.index.steps
         if step.action.verb not in ("inspect", "search") or len(step.adds) > 1
     ]
     queue, seen = deque([(start, 0)]), set()
@@ -265,7 +265,7 @@ def test_the_solver_agrees_with_brute_force_where_there_is_more_than_one_way():
         answer = ESCAPE.solver(world, "moves").solve(state, SearchLimits())
         assert (answer.optimal, answer.length) == (True, fewest_by_brute_force(world, state))
         assert world.solved(play(world, world.format_moves(answer.moves), state))
-        for step in chance.sample(world.plot.steps, 15):
+        for step in chance.sample(world.index.steps, 15):
             with suppress(IllegalMove):
                 state = state if step.action.verb == "escape" else world.apply(state, str(step.action))
 
@@ -280,8 +280,8 @@ def test_a_solver_with_no_time_still_finds_a_way_and_claims_no_more():
 @pytest.mark.parametrize("level", ESCAPE.levels(), ids=lambda level: level.id)
 def test_no_order_of_actions_spoils_a_scenario(level):
     world, chance = deal(level.id), random.Random(level.id)
-    moves = [str(step.action) for step in world.plot.steps if step.action.verb != "escape"]
-    moves += [f"close {name}" for name in world.plot.scenario.containers]
+    moves = [str(step.action) for step in world.index.steps if step.action.verb != "escape"]
+    moves += [f"close {name}" for name in world.index.scenario.containers]
     state = world.start
     for _ in range(6):
         for move in chance.choices(moves, k=150):

@@ -1,4 +1,4 @@
-"""The screen of a jigsaw. Nothing here is told where a tile belongs, so no screenshot can give that away."""
+"""The screen of a jigsaw. This module never learns where a tile belongs, so it cannot give that away."""
 
 from collections.abc import Mapping
 
@@ -9,24 +9,24 @@ from puzzles.families.jigsaw.cursor.layout import TRAY, VACANT, VACANT_RIM, Scre
 from puzzles.grid.canvas import Canvas
 from puzzles.grid.pixels import Point
 
-FELT = (62, 84, 78)
+TRAY_COLOUR = (62, 84, 78)
 
 
-def paint(desk: ScreenLayout, tiles: Mapping[Point, Image.Image], reference: Image.Image | None) -> Image.Image:
-    """`tiles` are by their top left on the screen. Those on the board touch, so that every seam can be judged."""
-    canvas, side = Canvas(SCREEN, desk.board), desk.board.pitch
+def paint(layout: ScreenLayout, tiles: Mapping[Point, Image.Image], reference: Image.Image | None) -> Image.Image:
+    """`tiles` are by their top left on the screen. Those on the board touch, so that every seam can be seen."""
+    canvas, side = Canvas(SCREEN, layout.board), layout.board.pitch
     left, top, width, height = TRAY
-    canvas.pen.rectangle((left, top, left + width - 1, top + height - 1), FELT)
-    _heading(canvas, "Board", desk.board.left, desk.board.top)
+    canvas.pen.rectangle((left, top, left + width - 1, top + height - 1), TRAY_COLOUR)
+    _heading(canvas, "Board", layout.board.left, layout.board.top)
     _heading(canvas, "Tray", left, top)
-    for x, y in [*(desk.board.point(cell, 0, 0) for cell in desk.board.cells()), *desk.slots]:
+    for x, y in [*(layout.board.point(cell, 0, 0) for cell in layout.board.cells()), *layout.slots]:
         if (x, y) in tiles:
             canvas.image.paste(tiles[x, y], (x, y))
         else:
             canvas.pen.rectangle((x, y, x + side - 1, y + side - 1), VACANT, VACANT_RIM, 2)
-    if desk.reference and reference:
-        _heading(canvas, "Reference", desk.reference.left, desk.reference.top)
-        canvas.image.paste(reference, desk.reference.point((0, 0), 0, 0))
+    if layout.reference and reference:
+        _heading(canvas, "Reference", layout.reference.left, layout.reference.top)
+        canvas.image.paste(reference, layout.reference.point((0, 0), 0, 0))
     return canvas.image
 
 

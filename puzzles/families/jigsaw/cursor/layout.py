@@ -38,10 +38,10 @@ def lay_out(rows: int, cols: int, has_reference: bool) -> ScreenLayout:
     left += (width - across * step + SLOT_GAP) // 2
     slots = [(left + index % across * step, top + SLOT_GAP + index // across * step) for index in range(rows * cols)]
     return ScreenLayout(
-        Grid(BOARD_LEFT, TOP, pitch, rows, cols), slots, below(rows, cols, pitch) if has_reference else None
+        Grid(BOARD_LEFT, TOP, pitch, rows, cols), slots, reference_grid(rows, cols, pitch) if has_reference else None
     )
 
 
-def below(rows: int, cols: int, pitch: int) -> Grid:
+def reference_grid(rows: int, cols: int, pitch: int) -> Grid:
     """Where the reference goes, under a board of this size."""
     return Grid(BOARD_LEFT, TOP + rows * pitch + HEADING, pitch // 2, rows, cols)

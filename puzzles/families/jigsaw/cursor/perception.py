@@ -1,14 +1,14 @@
 """Cuts the tiles out of a screenshot, and turns a plan into drags."""
 
 from puzzles.cursor.drags import write_drag
-from puzzles.families.jigsaw.cursor.layout import VACANT, VACANT_RIM, ScreenLayout, below, lay_out
+from puzzles.families.jigsaw.cursor.layout import VACANT, VACANT_RIM, ScreenLayout, lay_out, reference_grid
 from puzzles.grid.pixels import PAPER, Pixels, Point, colour_at, crop, find_grid
 from puzzles.planner.plan import LOOK_AGAIN, Plan, Search
 
 
-def find_desk(screenshot: Pixels) -> ScreenLayout:
+def find_layout(screenshot: Pixels) -> ScreenLayout:
     grid = find_grid(screenshot)
-    place = below(grid.rows, grid.cols, grid.pitch)
+    place = reference_grid(grid.rows, grid.cols, grid.pitch)
     return lay_out(grid.rows, grid.cols, any(colour_at(screenshot, place.point((0, c))) != PAPER for c in (0, 1)))
 
 
@@ -26,7 +26,7 @@ def halved(tile: Pixels) -> Pixels:
 
 
 def by_cursor(screenshot: Pixels, search: Search) -> Plan:
-    grid, slots, place = find_desk(screenshot)
+    grid, slots, place = find_layout(screenshot)
     cells = {grid.point(cell, 0, 0): cell for cell in grid.cells()}
     found = [corner for corner in [*cells, *slots] if holds_tile(screenshot, corner)]
     corners = {f"tile{number}": corner for number, corner in enumerate(found)}

@@ -24,8 +24,8 @@ class JigsawCursor(CursorWorld[Position]):
 
     def __init__(self, level: Level, seed: str) -> None:
         inner = Jigsaw(level, seed)
-        self.desk = lay_out(inner.rows, inner.cols, inner.has_reference)
-        super().__init__(inner, self.desk.board)
+        self.layout = lay_out(inner.rows, inner.cols, inner.has_reference)
+        super().__init__(inner, self.layout.board)
 
     def hit_test(self, state: Position, drag: Drag) -> Move:
         side = self.grid.pitch
@@ -45,24 +45,24 @@ class JigsawCursor(CursorWorld[Position]):
         return f"{tile}:{name(cell) if cell else 'tray'}"
 
     def paint(self, state: Position) -> Image.Image:
-        return drawing.paint(self.desk, dict(zip(self._corners(state), self._tiles, strict=True)), self._reference)
+        return drawing.paint(self.layout, dict(zip(self._corners(state), self._tiles, strict=True)), self._reference)
 
     def caption(self, state: Position) -> str:
         wrong = all(state) and not self.solved(state)
         return f"{super().caption(state)} {NOT_RIGHT}" if wrong else super().caption(state)
 
     def screen(self) -> dict[str, Any]:
-        tray = {tile: list(slot) for tile, slot in zip(self.inner.tiles, self.desk.slots, strict=True)}
-        reference = {"reference_box": list(_box(self.desk.reference))} if self.desk.reference else {}
+        tray = {tile: list(slot) for tile, slot in zip(self.inner.tiles, self.layout.slots, strict=True)}
+        reference = {"reference_box": list(_box(self.layout.reference))} if self.layout.reference else {}
         return {**super().screen(), "tray": tray, **reference}
 
     def _corners(self, state: Position) -> list[Point]:
-        return [self.grid.point(at, 0, 0) if at else slot for at, slot in zip(state, self.desk.slots, strict=True)]
+        return [self.grid.point(at, 0, 0) if at else slot for at, slot in zip(state, self.layout.slots, strict=True)]
 
     def _place_of(self, point: Point) -> str:
         if self.grid.cell_at(point):
             return "on an empty square of the board"
-        if self.desk.reference and self.desk.reference.cell_at(point):
+        if self.layout.reference and self.layout.reference.cell_at(point):
             return "on the reference, which does not move"
         return "in the tray, but not on a tile" if _within(point, TRAY) else "outside the board and the tray"
 
@@ -73,7 +73,7 @@ class JigsawCursor(CursorWorld[Position]):
 
     @cached_property
     def _reference(self) -> Image.Image | None:
-        whole, place = self.inner.reference_image, self.desk.reference
+        whole, place = self.inner.reference_image, self.layout.reference
         return whole.resize(_box(place)[2:], Image.Resampling.LANCZOS) if whole and place else None
 
 

@@ -27,19 +27,21 @@ class KlotskiCursor(CursorWorld[Position]):
 
     def hit_test(self, state: Position, drag: Drag) -> Move:
         inner, owners = self.inner, self.inner.owners(state)
-        held, dropped = self.grid.cell_at(drag.press), self.grid.cell_at(drag.release)
-        if held is None:
+        pressed, dropped = self.grid.cell_at(drag.press), self.grid.cell_at(drag.release)
+        if pressed is None:
             raise IllegalMove("the drag missed: it began outside the board")
-        if held not in owners:
-            raise IllegalMove(f"the drag missed: it began on {'an empty space' if held in inner.floor else 'a wall'}")
+        if pressed not in owners:
+            raise IllegalMove(
+                f"the drag missed: it began on {'an empty space' if pressed in inner.floor else 'a wall'}"
+            )
         if dropped is None:
             raise IllegalMove("the block was dropped off the board, so it stays where it was")
-        if dropped == held:
+        if dropped == pressed:
             raise IllegalMove("the drag was too short: it ended in the square where it began")
-        piece = owners[held]
+        piece = owners[pressed]
         body = {cell for cell, owner in owners.items() if owner == piece}
         free = inner.floor.difference(owners) | body
-        shift = (dropped[0] - held[0], dropped[1] - held[1])
+        shift = (dropped[0] - pressed[0], dropped[1] - pressed[1])
         landing = _shifted(body, shift)
         if not all(0 <= r < inner.rows and 0 <= c < inner.cols for r, c in landing):
             raise IllegalMove("part of the block would be off the board there")

@@ -1,4 +1,4 @@
-"""Any solution at all, for boards with too many layouts to flood: clear the goal piece's road, a step at a time."""
+"""Any solution at all, for boards with too many layouts to flood: clear the goal piece's path, a step at a time."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,30 +12,30 @@ _QUEUE_ENTRY = 200
 _STALE = 1 << 40
 
 
-def clear_the_road(slides: Slides, start: Layout, meter: SearchBudget, capacity: int) -> list[Layout] | None:
-    """A line of layouts from the start to a goal, or None if there is none. The walls alone must leave a way."""
+def clear_path(slides: Slides, start: Layout, budget: SearchBudget, capacity: int) -> list[Layout] | None:
+    """A route of layouts from the start to a goal, or None if there is none. The walls alone must leave a way."""
     capacity = capacity * slides.layout_bytes // (slides.layout_bytes + _QUEUE_ENTRY)
     tried: dict[int, Layout] = {}
     queued = 0
 
     @lru_cache(maxsize=capacity // 8)
-    def road(piece: Piece) -> tuple[int, Cells]:
+    def goal_path(piece: Piece) -> tuple[int, Cells]:
         """The length of the goal piece's way between the walls, and the cells that it sweeps."""
-        path = slides.path(piece, slides.goal, slides.floor, meter) or ""
+        path = slides.path(piece, slides.goal, slides.floor, budget) or ""
         at, swept = piece, 0
         for step in path:
-            meter.check()
+            budget.check()
             at += slides.offsets[step]
             swept |= slides.body(at)
         return len(path), swept & ~slides.body(piece)
 
     def priority(depth: int, layout: Layout) -> int:
-        length, swept = road(slides.goal_piece(layout))
+        length, swept = goal_path(slides.goal_piece(layout))
         if not (blocked := (swept & ~layout).bit_count()):
             return 0
         score = length + 2 * blocked
-        # Layouts that put some piece somewhere new for their score go first. Otherwise the search drowns in
-        # the combinations of pieces that are in nobody's way.
+        # Layouts that put some piece somewhere new for their score go first. Otherwise the search spends itself
+        # on combinations of pieces that block nothing.
         before = tried.get(score, 0)
         tried[score] = before | layout
         return score if layout & ~before else score + _STALE
@@ -43,7 +43,7 @@ def clear_the_road(slides: Slides, start: Layout, meter: SearchBudget, capacity:
     def steps(layout: Layout) -> Iterator[tuple[Layout, Layout]]:
         nonlocal queued
         for child in slides.steps(layout):
-            meter.check()
+            budget.check()
             queued += 1
             if queued + len(tried) > capacity * 7 // 8:
                 raise SearchExhausted
@@ -51,8 +51,8 @@ def clear_the_road(slides: Slides, start: Layout, meter: SearchBudget, capacity:
 
     for layout, came_from in best_first(start, steps, priority):
         piece = slides.goal_piece(layout)
-        if not road(piece)[1] & ~layout:
-            line = [start, *actions_to(layout, came_from)]
-            return line if layout & slides.won else [*line, slides.moved(layout, piece, slides.goal)]
-        meter.expand()
+        if not goal_path(piece)[1] & ~layout:
+            route = [start, *actions_to(layout, came_from)]
+            return route if layout & slides.won else [*route, slides.moved(layout, piece, slides.goal)]
+        budget.expand()
     return None

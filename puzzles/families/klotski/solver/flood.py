@@ -1,4 +1,4 @@
-"""Breadth-first search over layouts that can stop and go on later."""
+"""Breadth-first search over layouts (a flood fill) that can pause and resume."""
 
 from collections.abc import Iterable
 
@@ -15,13 +15,13 @@ class Flood:
         self.came_from: dict[Layout, Layout | None] = dict.fromkeys(self.queue)
         self.expanded = 0
 
-    def spread(self, meter: SearchBudget, capacity: int, until: Layout = 0) -> Layout | None:
-        """Go on to the next layout with a bit of `until`, or to the end. It holds at most `capacity` layouts."""
+    def spread(self, budget: SearchBudget, capacity: int, until: Layout = 0) -> Layout | None:
+        """Continue to the next layout with a bit of `until`, or to the end. It holds at most `capacity` layouts."""
         queue, came_from, flips = self.queue, self.came_from, self._slides.flips
         while self.expanded < len(queue):
-            meter.expand()
+            budget.expand()
             layout = queue[self.expanded]
-            for flip in flips(layout, meter):
+            for flip in flips(layout, budget):
                 if (child := layout ^ flip) not in came_from:
                     if len(queue) >= capacity:
                         raise SearchExhausted
@@ -33,8 +33,8 @@ class Flood:
         return None
 
     def back_from(self, layout: Layout) -> list[Layout]:
-        """A shortest line from a layout to a source. Every slide can be undone, so it can be played either way."""
-        line = [layout]
-        while (before := self.came_from[line[-1]]) is not None:
-            line.append(before)
-        return line
+        """A shortest route from a layout to a source. Every slide can be undone, so it can be played either way."""
+        route = [layout]
+        while (before := self.came_from[route[-1]]) is not None:
+            route.append(before)
+        return route

@@ -12,20 +12,20 @@ from puzzles.core.world import Level
 from puzzles.families.sokoban.generator.measuring import LonePushes, Start, fewest_moves, solvable_starts
 from puzzles.families.sokoban.generator.rooms import Room, altered, build_room, draw
 from puzzles.families.sokoban.planner_board import each
-from puzzles.generation import SeededRandom, first_success
+from puzzles.generation import SeededRandom, seeded_preset
 
 MAX_POSITIONS = 5_000
-CANDIDATES = 24
+STARTS_MEASURED = 24
 """Of a room's positions, so many with the most turns are measured against the pushes of lone crates."""
 FIRST_ROOMS = 6
-PATIENCE = 20
+MAX_IDLE_CHANGES = 20
 """Alterations that bring no gain, before a room is given up."""
 MAX_MOVES = 220
 TRIES = 20
 
 
 @dataclass(frozen=True)
-class Grade:
+class Difficulty:
     name: str
     blurb: str
     crates: int
@@ -38,69 +38,70 @@ class Grade:
     """Every solution with the fewest pushes takes up a crate at least so many times."""
 
 
-GRADES = (
-    Grade("easy", "Two crates, and one is in the way: 6 to 12 pushes.", 2, 6, range(16, 25), range(6, 13), 2, 3),
-    Grade("medium", "Three crates that take turns: 13 to 22 pushes.", 3, 6, range(20, 29), range(13, 23), 4, 6),
-    Grade("hard", "Four crates in a tangle: 23 to 45 pushes.", 4, 7, range(23, 32), range(23, 46), 8, 10),
+DIFFICULTIES = (
+    Difficulty("easy", "Two crates, and one is in the way: 6 to 12 pushes.", 2, 6, range(16, 25), range(6, 13), 2, 3),
+    Difficulty("medium", "Three crates that take turns: 13 to 22 pushes.", 3, 6, range(20, 29), range(13, 23), 4, 6),
+    Difficulty("hard", "Four crates in a tangle: 23 to 45 pushes.", 4, 7, range(23, 32), range(23, 46), 8, 10),
 )
 
 
 def presets() -> Sequence[Preset]:
-    return [Preset(grade.name, grade.blurb, partial(_make, grade)) for grade in GRADES]
+    return [seeded_preset("sokoban", one.name, one.blurb, TRIES, partial(_attempt, one)) for one in DIFFICULTIES]
 
 
-class Trial:
-    """A room's best start, and how far that falls short of the grade."""
+class Candidate:
+    """A room's best start, and how far that falls short of the difficulty."""
 
-    def __init__(self, room: Room, grade: Grade) -> None:
-        self.room, self._grade = room, grade
+    def __init__(self, room: Room, difficulty: Difficulty) -> None:
+        self.room, self._difficulty = room, difficulty
         self.starts = solvable_starts(room, MAX_POSITIONS)
         self.best: Start | None = None
-        self.shortfall = grade.pushes.start + grade.detour + 2 * grade.turns
+        self.shortfall = difficulty.pushes.start + difficulty.detour + 2 * difficulty.turns
         # A level looks half done if more than a quarter of its crates begin on goals.
         fresh = [
             start
             for start in self.starts
-            if start.pushes < grade.pushes.stop and 4 * (start.crates & room.goals).bit_count() <= grade.crates
+            if start.pushes < difficulty.pushes.stop
+            and 4 * (start.crates & room.goals).bit_count() <= difficulty.crates
         ]
         if fresh:
             self._lone_pushes = LonePushes(room)
             fresh.sort(key=lambda start: -2 * start.turns - start.pushes)
-            self.best = min(fresh[:CANDIDATES], key=self._shortfall_of)
+            self.best = min(fresh[:STARTS_MEASURED], key=self._shortfall_of)
             self.shortfall = self._shortfall_of(self.best)
 
     def _shortfall_of(self, start: Start) -> int:
-        grade, detour = self._grade, start.pushes - self._lone_pushes(start)
-        gaps = (grade.pushes.start - start.pushes, grade.detour - detour, 2 * (grade.turns - start.turns))
+        difficulty, detour = self._difficulty, start.pushes - self._lone_pushes(start)
+        gaps = (
+            difficulty.pushes.start - start.pushes,
+            difficulty.detour - detour,
+            2 * (difficulty.turns - start.turns),
+        )
         return sum(max(gap, 0) for gap in gaps)
 
 
-def _make(grade: Grade, seed: int) -> Level:
-    return first_success(f"sokoban/{grade.name}@{seed}", TRIES, partial(_attempt, grade, seed))
-
-
-def _attempt(grade: Grade, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
-    trial = _climb(grade, rng)
-    if trial.shortfall or (start := trial.best) is None:
+def _attempt(difficulty: Difficulty, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
+    candidate = _hill_climb(difficulty, rng)
+    if candidate.shortfall or (start := candidate.best) is None:
         return None
     player = rng.pick(list(each(start.area)))
-    moves = fewest_moves(trial.room, start.crates, player, {other.crates for other in trial.starts})
+    moves = fewest_moves(candidate.room, start.crates, player, {other.crates for other in candidate.starts})
     if moves > MAX_MOVES:
         return None
-    title = f"{grade.name.title()} Sokoban #{seed}"
-    blurb = f"{grade.crates} crates that get in each other's way. It can be done in {start.pushes} pushes."
-    rows = draw(trial.room, start.crates, player)
+    title = f"{difficulty.name.title()} Sokoban #{seed}"
+    blurb = f"{difficulty.crates} crates that get in each other's way. It can be done in {start.pushes} pushes."
+    rows = draw(candidate.room, start.crates, player)
     return Level(level_id, "sokoban", title, blurb, {"rows": rows}, par={"pushes": start.pushes, "moves": moves})
 
 
-def _climb(grade: Grade, rng: SeededRandom) -> Trial:
+def _hill_climb(difficulty: Difficulty, rng: SeededRandom) -> Candidate:
     """Take the best of a few rooms, and keep each alteration that does no harm."""
-    rooms = [build_room(rng, grade.side, grade.area, grade.crates) for _ in range(FIRST_ROOMS)]
-    best = min((Trial(room, grade) for room in rooms), key=lambda trial: trial.shortfall)
+    rooms = [build_room(rng, difficulty.side, difficulty.area, difficulty.crates) for _ in range(FIRST_ROOMS)]
+    best = min((Candidate(room, difficulty) for room in rooms), key=lambda candidate: candidate.shortfall)
     idle = 0
-    while best.shortfall and idle < PATIENCE:
-        if (room := altered(best.room, rng, grade.side, grade.area)) != best.room:
-            trial = Trial(room, grade)
-            idle = 0 if trial.shortfall < best.shortfall else idle + 1
-            best = min(trial, best, key=lambda trial: trial.shortfall)
+    while best.shortfall and idle < MAX_IDLE_CHANGES:
+        if (room := altered(best.room, rng, difficulty.side, difficulty.area)) != best.room:
+            candidate = Candidate(room, difficulty)
+            idle = 0 if candidate.shortfall < best.shortfall else idle + 1
+            best = min(candidate, best, key=lambda candidate: candidate.shortfall)
     return best

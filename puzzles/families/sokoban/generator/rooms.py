@@ -32,7 +32,7 @@ def reach(cells: Cells, free: Cells) -> Cells:
 
 
 def build_room(rng: SeededRandom, side: int, area: range, crates: int) -> Room:
-    """Overlapping halls within a square of this side, with a few pillars, and goals that tend to huddle."""
+    """Overlapping halls within a square of this side, with a few pillars, and goals that tend to cluster."""
     while True:
         floor = 0
         while floor.bit_count() < area.start + 2:

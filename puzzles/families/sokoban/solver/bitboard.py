@@ -5,21 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from puzzles.grid.cells import Cell
 
 Cells = int
-Spot = tuple[Cells, Cells]
+Packed = tuple[Cells, Cells]
 """A position: the crates, and the player's cell."""
 
 NEVER = 1 << 29
 """The distance to what cannot be reached."""
 
 LARGE = 2_000
-"""On boards of more cells than this, a single flood takes long enough to need watching."""
-
-
-def each(cells: Cells) -> Iterator[Cells]:
-    while cells:
-        cell = cells & -cells
-        yield cell
-        cells ^= cell
+"""On boards of more cells than this, a single flood takes long enough to need budget checks."""
 
 
 class Floor:
@@ -80,44 +73,44 @@ class Floor:
             yield room
             free ^= room
 
-    def pushes(self, crates: Cells, cells: Cells, onto: Cells) -> list[Spot]:
+    def pushes(self, crates: Cells, cells: Cells, onto: Cells) -> list[Packed]:
         """The position after each push that is made from one of `cells` and leaves its crate on one of `onto`."""
-        spots = []
+        positions = []
         onto &= ~crates
         for offset in 1, self.width:
             movable = cells << offset & crates & onto >> offset
             while movable:
                 crate = movable & -movable
                 movable ^= crate
-                spots.append((crates ^ crate | crate << offset, crate))
+                positions.append((crates ^ crate | crate << offset, crate))
                 if self._large:
                     self.check()
             movable = cells >> offset & crates & onto << offset
             while movable:
                 crate = movable & -movable
                 movable ^= crate
-                spots.append((crates ^ crate | crate >> offset, crate))
+                positions.append((crates ^ crate | crate >> offset, crate))
                 if self._large:
                     self.check()
-        return spots
+        return positions
 
-    def pulls(self, crates: Cells, cells: Cells) -> list[Spot]:
+    def pulls(self, crates: Cells, cells: Cells) -> list[Packed]:
         """The position before each push that leaves the player on one of `cells`."""
-        spots = []
+        positions = []
         free = self.cells ^ crates
         for offset in 1, self.width:
             stands = crates >> offset & cells & free << offset
             while stands:
                 stand = stands & -stands
                 stands ^= stand
-                spots.append((crates ^ stand << offset | stand, stand >> offset))
+                positions.append((crates ^ stand << offset | stand, stand >> offset))
                 if self._large:
                     self.check()
             stands = crates << offset & cells & free >> offset
             while stands:
                 stand = stands & -stands
                 stands ^= stand
-                spots.append((crates ^ stand >> offset | stand, stand << offset))
+                positions.append((crates ^ stand >> offset | stand, stand << offset))
                 if self._large:
                     self.check()
-        return spots
+        return positions

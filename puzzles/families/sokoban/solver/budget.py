@@ -1,50 +1,40 @@
-"""Holds a search to its allowance."""
+"""A search budget for nodes that are cheaper than reading the clock or estimating memory."""
 
 from collections.abc import Callable
 from math import inf
 from time import monotonic
 
 from puzzles.core.solver import SearchLimits
-from puzzles.solving.budget import SearchExhausted
+from puzzles.solving.budget import SearchBudget, SearchExhausted
 
-RESERVE = 0.025
-"""The share of time and memory kept for writing the solution out and freeing the search."""
+USABLE = 0.975
+"""The rest of the time and memory is reserved for writing the solution out and freeing the search."""
+POLLS_PER_READING = 16
 
-CHECKS_PER_READING = 16
 
+class SampledBudget(SearchBudget):
+    """Reads the clock and `used_bytes` once in `every` nodes."""
 
-class Meter:
-    """Searches ask `spend` between nodes, and can pause. Steps that may be long call `check`, which ends the search."""
+    def __init__(self, used_bytes: Callable[[], int], every: int) -> None:
+        self._used_bytes, self._every, self._polls = used_bytes, every, 0
+        super().__init__(SearchLimits())
 
-    def __init__(self, weigh: Callable[[], int], every: int) -> None:
-        """`weigh` estimates the bytes in use. It and the clock are read once in `every` nodes."""
-        self._weigh, self._every = weigh, every
-        self.start(SearchLimits())
+    def allow(self, percent: int, nodes: float = inf) -> None:
+        super().allow(percent, nodes)
+        self._percent = percent * USABLE
 
-    def start(self, allowance: SearchLimits) -> None:
-        self.nodes = self._checks = 0
-        self._began = monotonic()
-        self._seconds = inf if allowance.seconds is None else allowance.seconds
-        self._nodes = inf if allowance.nodes is None else allowance.nodes
-        self._bytes = allowance.memory_mb * 1_000_000
-        self.allow(1)
-
-    def allow(self, share: float) -> None:
-        """Let searches go on until this share of the whole allowance is used."""
-        self._node_limit = self._nodes * share
-        self._share = share * (1 - RESERVE)
-
-    def spend(self) -> bool:
-        """Count one more node, unless the share is used up."""
-        if self.nodes >= self._node_limit or not (self.nodes % self._every or self.within(self._share)):
+    def try_expand(self) -> bool:
+        """Count one node, unless the allowed part is used up. The search can then pause and resume."""
+        if self.nodes >= self._node_limit or not (self.nodes % self._every or self.within(self._percent)):
             return False
         self.nodes += 1
         return True
 
-    def check(self) -> None:
-        self._checks += 1
-        if not (self._checks % CHECKS_PER_READING or self.within(1)):
+    def poll(self) -> None:
+        """For steps that may be long. Raises `SearchExhausted` once all the time or memory is used."""
+        self._polls += 1
+        if not (self._polls % POLLS_PER_READING or self.within(100)):
             raise SearchExhausted
 
-    def within(self, share: float) -> bool:
-        return monotonic() - self._began < self._seconds * share and self._weigh() < self._bytes * share
+    def within(self, percent: float) -> bool:
+        return monotonic() < self._time_at(percent) and self._used_bytes() < self.memory * percent / 100

@@ -10,7 +10,7 @@ keep the fewest moves.
 from puzzles.families.sokoban.solver.bitboard import Cells, Floor
 
 
-def urgent_cells(floor: Floor, live: Cells, crates: Cells, area: Cells) -> Cells:
+def corral_targets(floor: Floor, live: Cells, crates: Cells, area: Cells) -> Cells:
     """The cells that are worth pushing a crate onto: those of the corral with the fewest ways in, or else all."""
     best, fewest = live, floor.size
     for room in floor.rooms(crates, skip=area):

@@ -1,4 +1,4 @@
-"""The order in which a search takes up its nodes: for a shortest solution, or for any."""
+"""The order in which a search expands its nodes: for a shortest solution, or for any."""
 
 from collections import deque
 from collections.abc import Container, Iterator
@@ -11,7 +11,7 @@ from puzzles.families.sokoban.solver.transposition_table import SLOT_BYTES
 Node = tuple[Cells, Cells, int, int]
 """The crates, the player's cells, their depth, and a lower bound on what is left."""
 
-MOST_CRATES_FOR_ROOMS = 32
+MAX_CRATES_FOR_ROOMS = 32
 """With more crates than this, a node has too many pushes to count the rooms after each."""
 
 
@@ -27,24 +27,24 @@ class Frontier(Protocol):
     def among(self, layouts: Container[Cells]) -> Iterator[Node]: ...
 
     def raise_bounds(self, bound: int) -> None:
-        """Take it that every node has at least this much left."""
+        """Assume that every node has at least this much left."""
 
-    def weigh(self) -> int: ...
+    def used_bytes(self) -> int: ...
 
 
-class Shortest:
-    """The order of A*. Nodes of the same depth and bound share a shelf, where those of the same layout merge."""
+class AStarFrontier:
+    """The order of A*. Nodes of the same depth and bound share a bucket, where those of the same layout merge."""
 
     def __init__(self, floor: Floor, walks_count: bool) -> None:
         self._walks_count, self._node_bytes = walks_count, SLOT_BYTES + 2 * floor.set_bytes
-        self._shelves: dict[tuple[int, int], dict[Cells, Cells]] = {}
+        self._buckets: dict[tuple[int, int], dict[Cells, Cells]] = {}
         self._order: list[tuple[int, int, tuple[int, int]]] = []
         self._waiting = self._lowest_bound = 0
 
     def add(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
-        nodes = self._shelves.get((depth, bound))
+        nodes = self._buckets.get((depth, bound))
         if nodes is None:
-            nodes = self._shelves[depth, bound] = {}
+            nodes = self._buckets[depth, bound] = {}
             heappush(self._order, self._rank(depth, bound))
         if crates in nodes:
             nodes[crates] |= cells
@@ -54,29 +54,29 @@ class Shortest:
 
     def least(self) -> int:
         while self._order:
-            least, _, shelf = self._order[0]
-            if self._shelves[shelf]:
+            least, _, bucket = self._order[0]
+            if self._buckets[bucket]:
                 return least
-            del self._shelves[heappop(self._order)[2]]
+            del self._buckets[heappop(self._order)[2]]
         return NEVER
 
     def pop(self) -> Node:
         self._waiting -= 1
-        shelf = self._order[0][2]
-        return self._shelves[shelf].popitem() + shelf
+        bucket = self._order[0][2]
+        return self._buckets[bucket].popitem() + bucket
 
     def among(self, layouts: Container[Cells]) -> Iterator[Node]:
-        for shelf, nodes in self._shelves.items():
+        for bucket, nodes in self._buckets.items():
             for crates in filter(layouts.__contains__, nodes):
-                yield crates, nodes[crates], *shelf
+                yield crates, nodes[crates], *bucket
 
     def raise_bounds(self, bound: int) -> None:
         self._lowest_bound = bound
-        self._order = [self._rank(*shelf) for shelf in self._shelves]
+        self._order = [self._rank(*bucket) for bucket in self._buckets]
         heapify(self._order)
 
-    def weigh(self) -> int:
-        return self._waiting * self._node_bytes + len(self._shelves) * 500
+    def used_bytes(self) -> int:
+        return self._waiting * self._node_bytes + len(self._buckets) * 500
 
     def _rank(self, depth: int, bound: int) -> tuple[int, int, tuple[int, int]]:
         lowest = self._lowest_bound
@@ -87,7 +87,7 @@ class Shortest:
         return depth + max(bound, lowest + (lowest - bound) % 2), -depth, (depth, bound)
 
 
-class Greedy:
+class GreedyFrontier:
     """Nearest to the goal first, but by turns among kinds of position, so that one dead end cannot take all the time.
 
     A kind is a count of crates on goals and of rooms that the crates cut the floor into, as in Shoham and Schaeffer's
@@ -99,8 +99,8 @@ class Greedy:
         self._kinds: dict[tuple[int, int], list[tuple[int, int, Node]]] = {}
         self._turns: deque[tuple[int, int]] = deque()
         self._added = self._waiting = 0
-        self._record = NEVER
-        self._counts_rooms = floor.goals.bit_count() <= MOST_CRATES_FOR_ROOMS
+        self._best_bound = NEVER
+        self._counts_rooms = floor.goals.bit_count() <= MAX_CRATES_FOR_ROOMS
 
     def add(self, crates: Cells, cells: Cells, depth: int, bound: int) -> None:
         rooms = sum(1 for _ in self._floor.rooms(crates)) if self._counts_rooms else 0
@@ -108,11 +108,11 @@ class Greedy:
         if kind not in self._kinds:
             self._kinds[kind] = []
             self._turns.appendleft(kind)
-        elif bound < self._record:
+        elif bound < self._best_bound:
             # While it makes progress, the search keeps the turn.
             self._turns.remove(kind)
             self._turns.appendleft(kind)
-        self._record = min(self._record, bound)
+        self._best_bound = min(self._best_bound, bound)
         self._added += 1
         self._waiting += 1
         heappush(self._kinds[kind], (bound, -self._added, (crates, cells, depth, bound)))
@@ -136,5 +136,5 @@ class Greedy:
     def raise_bounds(self, bound: int) -> None:
         """Raising all alike would only blur the order."""
 
-    def weigh(self) -> int:
+    def used_bytes(self) -> int:
         return self._waiting * (220 + 2 * self._floor.set_bytes)

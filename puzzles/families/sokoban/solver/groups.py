@@ -6,12 +6,13 @@ Removing crates never makes a push impossible, so a position is dead if any grou
 from itertools import combinations
 from math import comb
 
-from puzzles.families.sokoban.solver.bitboard import NEVER, Cells, Floor, Spot, each
-from puzzles.families.sokoban.solver.budget import Meter
+from puzzles.families.sokoban.planner_board import each
+from puzzles.families.sokoban.solver.bitboard import NEVER, Cells, Floor, Packed
+from puzzles.families.sokoban.solver.budget import SampledBudget
 from puzzles.families.sokoban.solver.endgames import Endgames
 from puzzles.families.sokoban.solver.transposition_table import SLOT_BYTES
 
-MOST_LOOKUPS = 120
+MAX_LOOKUPS = 120
 """Larger groups are not worth it once a pushed crate belongs to more of them than this."""
 
 
@@ -22,44 +23,44 @@ class Groups:
         self._solvable: dict[Cells, Cells] = {}
         """For each group, the player's cells from which it can be pushed onto goals."""
         self._larger: Endgames | None = None
-        self.price = self._next_price()
+        self.cost = self._next_cost()
         """Roughly the nodes that groups of one more crate would take to solve."""
 
-    def enlarge(self, meter: Meter) -> bool:
-        """Solve the groups of one more crate, or as many as the meter allows."""
+    def enlarge(self, budget: SampledBudget) -> bool:
+        """Solve the groups of one more crate, or as many as the budget allows."""
         if self._larger is None:
             ends = map(sum, combinations(each(self._floor.goals), self._size + 1))
             self._larger = Endgames(self._floor, ends, walks_count=False)
-        while self._larger.rim:
-            if not self._larger.deepen(meter):
+        while self._larger.layer:
+            if not self._larger.deepen(budget):
                 return False
-        self._solvable = {group: page[0] for group, page in self._larger.distances.pages.items()}
+        self._solvable = {group: entry[0] for group, entry in self._larger.distances.entries.items()}
         self._size, self._larger = self._size + 1, None
-        self.price = self._next_price()
+        self.cost = self._next_cost()
         return True
 
-    def survivors(self, crates: Cells, spots: list[Spot]) -> list[Spot]:
+    def without_deadlocks(self, crates: Cells, positions: list[Packed]) -> list[Packed]:
         """Those positions, each one push from `crates`, in which the pushed crate is in no dead group."""
-        if self._size == 1 or not spots:
-            return spots
+        if self._size == 1 or not positions:
+            return positions
         solvable, kept = self._solvable.get, []
-        companions = list(map(sum, combinations(each(crates), self._size - 1)))
-        for spot in spots:
-            pushed, player = spot
+        subsets = list(map(sum, combinations(each(crates), self._size - 1)))
+        for position in positions:
+            pushed, player = position
             landing = pushed & ~crates
-            for others in companions:
+            for others in subsets:
                 if not (others & player or solvable(others | landing, 0) & player):
                     break
             else:
-                kept.append(spot)
+                kept.append(position)
         return kept
 
-    def weigh(self) -> int:
-        held = len(self._solvable) * (SLOT_BYTES + 2 * self._floor.set_bytes)
-        return held + (self._larger.weigh() if self._larger else 0)
+    def used_bytes(self) -> int:
+        solved = len(self._solvable) * (SLOT_BYTES + 2 * self._floor.set_bytes)
+        return solved + (self._larger.used_bytes() if self._larger else 0)
 
-    def _next_price(self) -> int:
+    def _next_cost(self) -> int:
         crates, size = self._floor.goals.bit_count(), self._size + 1
-        if size >= crates or comb(crates - 1, size - 1) > MOST_LOOKUPS:
+        if size >= crates or comb(crates - 1, size - 1) > MAX_LOOKUPS:
             return NEVER
         return comb(self._live.bit_count(), size)

@@ -7,7 +7,8 @@ push moves one crate between the colours of a chessboard.
 from collections import defaultdict
 from operator import sub
 
-from puzzles.families.sokoban.solver.bitboard import NEVER, Cells, Floor, each
+from puzzles.families.sokoban.planner_board import each
+from puzzles.families.sokoban.solver.bitboard import NEVER, Cells, Floor
 from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.families.sokoban.solver.transposition_table import SLOT_BYTES
 
@@ -19,15 +20,15 @@ Rows = dict[int, list[int]]
 
 LOST: Matching = (NEVER, (), (), 0)
 
-MOST_CRATES_MATCHED_AT_ONCE = 16
+MAX_CRATES_MATCHED_AT_ONCE = 16
 """With more crates than this, most layouts are never expanded, so matching waits until one is."""
 
-MOST_CRATES_AS_WALLS = 24
+MAX_CRATES_AS_WALLS = 24
 """With more crates than this, measuring the board again whenever one freezes on a goal costs more than it saves."""
 
 
 class Matcher:
-    """The Hungarian method, kept up push by push. A crate that is frozen on a goal counts as a wall."""
+    """The Hungarian method, updated push by push. A crate that is frozen on a goal counts as a wall."""
 
     def __init__(self, floor: Floor, deadlocks: Deadlocks) -> None:
         self._floor, self._deadlocks = floor, deadlocks
@@ -35,10 +36,10 @@ class Matcher:
         for goal in each(floor.goals):
             floor.check()
             self._goals[goal.bit_length()] = len(self._goals)
-        self._may_be_walls = floor.goals if len(self._goals) <= MOST_CRATES_AS_WALLS else 0
+        self._may_be_walls = floor.goals if len(self._goals) <= MAX_CRATES_AS_WALLS else 0
         self._rows: defaultdict[Cells, Rows] = defaultdict(dict)
         self._measured = 0
-        self._put_off: dict[Cells, Cells] = {}
+        self._deferred: dict[Cells, Cells] = {}
         self.known: dict[Cells, Matching] = {}
 
     def match(self, crates: Cells) -> Matching:
@@ -49,25 +50,25 @@ class Matcher:
             for crate in each(crates):
                 if matching is not LOST:
                     total, owners, prices, walls = matching
-                    matching = self._seat(crate.bit_length(), total, list(owners), prices, walls)
+                    matching = self._assign(crate.bit_length(), total, list(owners), prices, walls)
             self.known[crates] = matching
         return self.known[crates]
 
     def estimate(self, before: Cells, crates: Cells) -> int:
-        """A lower bound for a layout that is one push from a known one. `settle` may raise it."""
-        if len(self._goals) <= MOST_CRATES_MATCHED_AT_ONCE:
+        """A lower bound for a layout that is one push from a known one. `full_bound` may raise it."""
+        if len(self._goals) <= MAX_CRATES_MATCHED_AT_ONCE:
             return self._rematch(before, crates)[0]
-        self._put_off[crates] = before
+        self._deferred[crates] = before
         total, owners, prices, walls = self.known[before]
         rows, left, landing = self._rows[walls], (before & ~crates).bit_length(), (crates & ~before).bit_length()
         goal = owners.index(left)
-        # The total can fall only if the crate now has some goal for less, at today's prices, than it paid for its own.
+        # The total can fall only if the crate now has some goal for less, at these prices, than it paid for its own.
         cheapest: int = min(map(sub, rows.get(landing) or self._measure(landing, walls), prices))
         return total - 1 if total and cheapest < rows[left][goal] - prices[goal] else total + 1
 
-    def settle(self, crates: Cells) -> int:
+    def full_bound(self, crates: Cells) -> int:
         """The full bound of a layout that was matched or estimated."""
-        return (self.known.get(crates) or self._rematch(self._put_off[crates], crates))[0]
+        return (self.known.get(crates) or self._rematch(self._deferred[crates], crates))[0]
 
     def _rematch(self, before: Cells, crates: Cells) -> Matching:
         """Match a layout that is one push from a known one: only the crate that moved needs a goal."""
@@ -80,18 +81,18 @@ class Matcher:
         else:
             left = (before & ~crates).bit_length()
             goal = owners.index(left)
-            seats = list(owners)
-            seats[goal] = 0
+            new_owners = list(owners)
+            new_owners[goal] = 0
             total -= self._rows[walls][left][goal]
-            matching = self._seat((crates & ~before).bit_length(), total, seats, prices, walls)
+            matching = self._assign((crates & ~before).bit_length(), total, new_owners, prices, walls)
         self.known[crates] = matching
         return matching
 
-    def weigh(self) -> int:
+    def used_bytes(self) -> int:
         goals, set_bytes = len(self._goals), self._floor.set_bytes
         return (
             len(self.known) * (SLOT_BYTES + set_bytes + 160 + 16 * goals)
-            + len(self._put_off) * (SLOT_BYTES + set_bytes)
+            + len(self._deferred) * (SLOT_BYTES + set_bytes)
             + len(self._rows) * (SLOT_BYTES + set_bytes + 240)
             + self._measured * (SLOT_BYTES + 100 + 8 * goals)
         )
@@ -100,21 +101,21 @@ class Matcher:
         """New walls only lengthen ways, so the prices hold, and a crate whose way is no longer keeps its goal."""
         _, owners, prices, old_walls = self.known[before]
         left, rows, old_rows = (before & ~crates).bit_length(), self._rows[walls], self._rows[old_walls]
-        total, seats, unseated = 0, [0] * len(owners), [(crates & ~before).bit_length()]
+        total, new_owners, unassigned = 0, [0] * len(owners), [(crates & ~before).bit_length()]
         for goal, crate in enumerate(owners):
             if crate != left:
                 pushes = (rows.get(crate) or self._measure(crate, walls))[goal]
                 if pushes == old_rows[crate][goal]:
-                    total, seats[goal] = total + pushes, crate
+                    total, new_owners[goal] = total + pushes, crate
                 else:
-                    unseated.append(crate)
-        matching = (total, tuple(seats), prices, walls)
-        for crate in unseated:
+                    unassigned.append(crate)
+        matching = (total, tuple(new_owners), prices, walls)
+        for crate in unassigned:
             if matching is not LOST:
-                matching = self._seat(crate, matching[0], list(matching[1]), matching[2], walls)
+                matching = self._assign(crate, matching[0], list(matching[1]), matching[2], walls)
         return matching
 
-    def _seat(self, crate: int, total: int, owners: list[int], prices: tuple[int, ...], walls: Cells) -> Matching:
+    def _assign(self, crate: int, total: int, owners: list[int], prices: tuple[int, ...], walls: Cells) -> Matching:
         """Give one more crate a goal, along the cheapest chain of crates that give up theirs (Dijkstra's search)."""
         rows, check = self._rows[walls], self._floor.check
         costs = list(map(sub, rows.get(crate) or self._measure(crate, walls), prices))

@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from puzzles.core.world import Move
-from puzzles.families.sokoban.solver.bitboard import LARGE, Cells, Floor, Spot
+from puzzles.families.sokoban.solver.bitboard import LARGE, Cells, Floor, Packed
 
 
-def steps_along(floor: Floor, player: Cells, route: list[Spot]) -> tuple[Move, ...]:
+def steps_along(floor: Floor, player: Cells, route: list[Packed]) -> tuple[Move, ...]:
     names = {-1: "l", 1: "r", -floor.width: "u", floor.width: "d"}
     trail = [player.bit_length()]
     for (before, _), (after, _) in pairwise(route):
