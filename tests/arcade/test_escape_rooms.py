@@ -25,7 +25,7 @@ from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import PUBLIC_SEED, solve_level
 from puzzles.views import view_of
-from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
+from tests.puzzles.families.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
 from tests.support.games import cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.sandboxes import sandbox_kind  # noqa: F401

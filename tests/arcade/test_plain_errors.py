@@ -21,7 +21,7 @@ from arcade.sweeps.suite.schema import read_suite
 from arcade.traces.trace import read_trace
 from puzzles.core.world import BadLevel
 from puzzles.families.escape.loading import read_scenario
-from tests.puzzles.escape.manor import MANOR
+from tests.puzzles.families.escape.manor import MANOR
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 

@@ -11,11 +11,11 @@ from puzzles.core.world import IllegalMove, Level
 from puzzles.registry import FAMILIES, find_level
 
 LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
-IN_PLAIN_SIGHT = {name: family for name, family in FAMILIES.items() if not family.guide}
+FULLY_VISIBLE = {name: family for name, family in FAMILIES.items() if not family.guide}
 """The families that show a whole board on a grid, which one search can solve."""
 
 
-def deal(level_id, seed="secret"):
+def build_world(level_id, seed="secret"):
     level = find_level(level_id)
     return FAMILIES[level.family].build(level, seed)
 
@@ -52,7 +52,7 @@ def plan(strategy, world, state=None):
 @cache
 def solution(level_id):
     """Under the default seed: the first strategy's plan, or the solver's where the board is not in plain sight."""
-    family, world = FAMILIES[find_level(level_id).family], deal(level_id)
-    if family.name in IN_PLAIN_SIGHT:
+    family, world = FAMILIES[find_level(level_id).family], build_world(level_id)
+    if family.name in FULLY_VISIBLE:
         return plan(family.strategies()[0], world)
     return list(family.solver(world, "moves").solve(world.start, SearchLimits()).moves)

@@ -17,17 +17,17 @@ from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove
 from puzzles.registry import FAMILIES
 from puzzles.views import view_of
-from tests.puzzles.playing import IN_PLAIN_SIGHT, LEVEL_IDS, deal, play, solution
+from tests.puzzles.playing import FULLY_VISIBLE, LEVEL_IDS, build_world, play, solution
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
-every_grid = pytest.mark.parametrize("family", IN_PLAIN_SIGHT.values(), ids=IN_PLAIN_SIGHT)
+every_grid = pytest.mark.parametrize("family", FULLY_VISIBLE.values(), ids=FULLY_VISIBLE)
 junk = st.text(max_size=30) | st.text("lurdLURDAB0123456789(): ,\n'\"-#", max_size=30)
 
 
 def wander(data, family):
     """A level, its world, and a legal game: part of a solution, then its moves again in any order."""
     level = data.draw(st.sampled_from(family.levels()))
-    world, known = deal(level.id), solution(level.id)
+    world, known = build_world(level.id), solution(level.id)
     attempts = known[: data.draw(st.integers(0, len(known)))] + data.draw(st.lists(st.sampled_from(known), max_size=20))
     state, moves = world.start, []
     for move in attempts:
@@ -47,7 +47,7 @@ def leaves(value):
 
 @pytest.mark.parametrize("level_id", LEVEL_IDS)
 def test_every_level_is_solvable_and_does_not_start_solved(level_id):
-    world = deal(level_id)
+    world = build_world(level_id)
     assert not world.solved(world.start)
     assert world.solved(play(world, world.format_moves(solution(level_id))))
 
@@ -79,14 +79,14 @@ def test_a_move_gives_a_new_hashable_state_and_changes_nothing_else(family, data
         before = deepcopy(state)
         after = world.apply(state, move)
         assert state == before
-        assert after != before or family.name not in IN_PLAIN_SIGHT  # Looking again is an action too.
+        assert after != before or family.name not in FULLY_VISIBLE  # Looking again is an action too.
         assert len({after, world.apply(before, move)}) == 1
         state = after
 
 
 @every_family
 @given(data=st.data())
-def test_parse_reads_back_what_spell_writes(family, data):
+def test_parse_reads_back_what_format_moves_writes(family, data):
     _, world, _, moves = wander(data, family)
     assert world.parse(world.format_moves(moves)) == moves
     assert world.parse(" ".join(moves)) == moves
@@ -113,7 +113,7 @@ def test_junk_is_only_ever_refused_in_one_printable_line(family, data, texts):
 @every_family
 def test_huge_text_is_refused_with_the_limit(family):
     with pytest.raises(IllegalMove, match="the limit is 100,000 characters"):
-        deal(family.levels()[0].id).parse(" " * 100_001)
+        build_world(family.levels()[0].id).parse(" " * 100_001)
 
 
 @every_family
@@ -151,7 +151,7 @@ def test_a_world_is_rebuilt_from_its_description_and_seed_alone(family, data):
 
 @every_family
 def test_spoiling_a_view_does_not_spoil_the_world(family):
-    world = deal(family.levels()[0].id)
+    world = build_world(family.levels()[0].id)
     for view in (world.scene, world.helper_input):
         expected = deepcopy(view(world.start))
         for value in view(world.start).values():
@@ -162,7 +162,7 @@ def test_spoiling_a_view_does_not_spoil_the_world(family):
 
 @every_family
 def test_a_helpers_board_is_plain_data_that_the_guide_describes(family):
-    world = deal(family.levels()[0].id)
+    world = build_world(family.levels()[0].id)
     for kind in family.observations:
         view = view_of(family, world, kind)
         board = view.helper_input(Workspace(world, world.start))
@@ -172,7 +172,7 @@ def test_a_helpers_board_is_plain_data_that_the_guide_describes(family):
 
 @every_family
 def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
-    world = deal(family.levels()[0].id)
+    world = build_world(family.levels()[0].id)
     for kind in ("text", "picture", "both"):
         if kind not in family.observations:
             with pytest.raises(BadLevel, match=f"cannot be observed as '{kind}', only as"):
@@ -189,7 +189,7 @@ def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
 @every_family
 def test_pictures_come_with_vision_and_are_what_they_claim(family):
     for level in family.levels():
-        world = deal(level.id)
+        world = build_world(level.id)
         seen = world.observe(world.start).pictures
         assert bool(seen) == family.needs_vision
         assert all(max(picture.width, picture.height) <= 1000 for picture in seen)

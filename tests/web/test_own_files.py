@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.puzzles.escape.manor import changed
+from tests.puzzles.families.escape.manor import changed
 from tests.support.service import Service
 from tests.web.visitor import button, expect_accessible, menu, skip_to_result, start
 

@@ -4,12 +4,12 @@ from arcade.agents.planner.process import search_in_worker
 from arcade.journal.delays import Waits
 from arcade.quotas import OPERATOR
 from puzzles.registry import FAMILIES
-from tests.puzzles.playing import IN_PLAIN_SIGHT
+from tests.puzzles.playing import FULLY_VISIBLE
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, start
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
 
 
-@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
+@pytest.mark.parametrize("family", FULLY_VISIBLE)
 async def test_the_planner_solves_every_built_in_level_in_each_sandbox(tmp_path, sandbox_kind, family):  # noqa: F811
     levels = FAMILIES[family].levels()
     async with open_test_runtime(tmp_path, sandbox_kind) as runtime:
@@ -21,7 +21,7 @@ async def test_the_planner_solves_every_built_in_level_in_each_sandbox(tmp_path,
             assert {event.sandbox for event in game.of("helper_started")} == {sandbox_kind}
 
 
-@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
+@pytest.mark.parametrize("family", FULLY_VISIBLE)
 async def test_its_explorers_search_differently_and_the_shortest_plan_is_adopted(tmp_path, family):
     async with open_test_runtime(tmp_path, "wasm") as runtime:
         game = await finish(runtime, await start(runtime, FAMILIES[family].levels()[4].id))

@@ -17,7 +17,7 @@ from arcade.storage.tables import reviews
 from puzzles.core.solver import SearchLimits
 from puzzles.registry import FAMILIES, find_level
 from puzzles.solving.check import solve_level
-from tests.puzzles.playing import IN_PLAIN_SIGHT
+from tests.puzzles.playing import FULLY_VISIBLE
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.service import arcade
@@ -105,7 +105,7 @@ async def test_a_step_the_wrong_way_wastes_two(tmp_path):
     assert found.fatal_move is None
 
 
-@pytest.mark.parametrize("family", IN_PLAIN_SIGHT)
+@pytest.mark.parametrize("family", FULLY_VISIBLE)
 async def test_the_planner_plays_every_family_at_par(tmp_path, family):
     level = FAMILIES[family].levels()[2]
     async with open_test_runtime(tmp_path, "wasm") as runtime:

@@ -111,7 +111,7 @@ def test_a_cursor_family_reads_the_same_files():
     assert described(collection) == DESCRIPTIONS["klotski"]
 
 
-def test_a_family_that_cannot_be_told_can_be_given():
+def test_a_family_that_cannot_be_detected_can_be_given():
     room = "####\n#  #\n####\n"
     with pytest.raises(BadLevel, match=r"cannot be told.*--family"):
         read(room)
@@ -158,7 +158,7 @@ def test_importing_loads_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
-def test_utf_16_that_cannot_be_told_without_a_bom_is_refused_with_that_cause():
+def test_utf_16_that_cannot_be_detected_without_a_bom_is_refused_with_that_cause():
     assert read(drawn(SMALL).encode("utf-16")).levels
     with pytest.raises(BadLevel, match="UTF-16 or UTF-32 with no BOM"):
         read(drawn(SMALL).encode("utf-16-le"))

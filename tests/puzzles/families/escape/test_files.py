@@ -8,13 +8,13 @@ from puzzles.core.world import BadLevel
 from puzzles.families.escape.loading import scenario_schema
 from puzzles.files import read_collection
 from puzzles.registry import FAMILIES
-from tests.puzzles.escape.manor import MANOR, changed, level_of, thing
+from tests.puzzles.families.escape.manor import MANOR, changed, level_of, thing
 
 TEXT = json.dumps(changed(title="Café"), indent=2, ensure_ascii=False)
 
 
 def test_the_published_schema_is_current_and_takes_every_built_in():
-    published = json.loads((Path(__file__).parents[3] / "docs" / "scenario.schema.json").read_text())
+    published = json.loads((Path(__file__).parents[4] / "docs" / "scenario.schema.json").read_text())
     assert published == scenario_schema()
     for level in FAMILIES["escape"].levels():
         jsonschema.validate(json.loads(level.sealed[0].data), published)

@@ -55,5 +55,5 @@ def test_nesting_is_bounded():
         lurd.parse("(" * 5000 + "r" + ")" * 5000)
 
 
-def test_steps_are_spelled_with_run_lengths():
+def test_steps_are_written_with_run_lengths():
     assert lurd.format_moves(list("rrrddl")) == "3r 2d l"

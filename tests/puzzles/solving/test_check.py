@@ -5,10 +5,12 @@ from puzzles.core.world import BadLevel
 from puzzles.registry import FAMILIES, find_level
 from puzzles.solving.check import check_moves, solve_level
 
-ORDINARY = [family for family in FAMILIES.values() if not family.base]
+BASE_FAMILIES = [family for family in FAMILIES.values() if not family.base]
 
 
-@pytest.mark.parametrize("level", [level for family in ORDINARY for level in family.levels()], ids=lambda one: one.id)
+@pytest.mark.parametrize(
+    "level", [level for family in BASE_FAMILIES for level in family.levels()], ids=lambda one: one.id
+)
 def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
     assert set(level.par) == set(FAMILIES[level.family].metrics)
     for metric, par in level.par.items():

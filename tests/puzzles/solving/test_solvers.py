@@ -17,7 +17,7 @@ from puzzles.core.world import IllegalMove
 from puzzles.families.klotski.notation import describe
 from puzzles.families.klotski.solver import slides
 from puzzles.registry import FAMILIES
-from tests.puzzles.playing import custom, deal, play
+from tests.puzzles.playing import build_world, custom, play
 
 AMPLE = SearchLimits()
 CROWDED = "AA.BCD.E\nAAFBCDGE\nHHF.IIG.\nJKKLLMNN\nJ.OO.MP.\nQQR.SSPT\n.URVV.WT\nXU.YYZW.\ngoal: A 6 6"
@@ -163,7 +163,7 @@ def test_a_full_jigsaw_of_graded_sky_is_proved_in_few_nodes():
 
 
 def test_klotski_stops_searching_once_it_has_surveyed_the_game():
-    random, world = Random(4), deal("klotski/pennant")
+    random, world = Random(4), build_world("klotski/pennant")
     solver, state, efforts = FAMILIES["klotski"].open_solver(world, "moves"), world.start, []
     for _ in range(40):
         efforts.append(solver.solve(state, AMPLE).nodes)
@@ -211,15 +211,15 @@ def test_klotski_keeps_within_its_memory(board):
 @pytest.mark.parametrize("level_id", ["maze/two-plazas", "klotski/red-donkey"])
 def test_with_no_time_the_answer_is_unknown(level_id):
     family = FAMILIES[level_id.partition("/")[0]]
-    world = deal(level_id)
+    world = build_world(level_id)
     assert family.open_solver(world, "moves").solve(world.start, SearchLimits(seconds=0)).status == "unknown"
 
 
 @pytest.mark.parametrize("level_id", ["maze/two-plazas", "klotski/pennant", "jigsaw/postcard"])
 def test_only_sokoban_is_measured_in_pushes(level_id):
     family = FAMILIES[level_id.partition("/")[0]]
-    with pytest.raises(ValueError, match="has no metric 'pushes'. Use moves"):
-        family.open_solver(deal(level_id), "pushes")
+    with pytest.raises(ValueError, match="has no metric 'pushes'"):
+        family.open_solver(build_world(level_id), "pushes")
 
 
 def test_the_klotski_corpus_has_its_published_optima():

@@ -2,7 +2,7 @@ import pytest
 
 from puzzles.core.world import BadLevel
 from puzzles.families.klotski.notation import HINT, describe
-from tests.puzzles.playing import custom, deal, play, refusal, solution
+from tests.puzzles.playing import build_world, custom, play, refusal, solution
 
 
 def board(text):
@@ -35,7 +35,7 @@ def test_the_classics_take_their_published_number_of_moves(name, fewest):
     ],
 )
 def test_clear_spellings_are_read(text, moves):
-    assert deal("klotski/pillar").parse(text) == moves
+    assert build_world("klotski/pillar").parse(text) == moves
 
 
 def test_case_matters_when_both_letters_are_pieces():
@@ -57,7 +57,7 @@ def test_case_matters_when_both_letters_are_pieces():
     ],
 )
 def test_a_refusal_says_why(moves, reason):
-    assert refusal(deal("klotski/pillar"), moves) == reason
+    assert refusal(build_world("klotski/pillar"), moves) == reason
 
 
 def test_an_l_is_placed_by_its_bounding_box_and_may_wrap_round_a_wall():

@@ -11,8 +11,8 @@ from puzzles.core.world import IllegalMove
 from puzzles.families.escape import strategies as searches
 from puzzles.registry import FAMILIES
 from puzzles.views import view_of
-from tests.puzzles.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
-from tests.puzzles.playing import deal, play, refusal
+from tests.puzzles.families.escape.manor import MANOR, TO_THE_PIN, changed, thing, world_of
+from tests.puzzles.playing import build_world, play, refusal
 
 ESCAPE = FAMILIES["escape"]
 WORLD = world_of()
@@ -87,7 +87,7 @@ def test_a_theory_that_is_right_and_backed_opens_the_way_out():
     assert WORLD.solved(play(WORLD, f"{TO_THE_WORD}; {THEORY} hush-sign hush-word; escape"))
 
 
-def test_a_key_that_is_used_on_its_lock_is_told_as_unlocking_it():
+def test_a_key_that_is_used_on_its_lock_is_reported_as_unlocking_it():
     state = play(WORLD, "search rug; take hush-key; use hush-key on chest")
     assert ESCAPE.guide(WORLD).narrate(state) == "> unlock chest with hush-key: It unlocks."
 
@@ -148,7 +148,7 @@ def test_the_observation_keeps_the_inventory_the_clues_and_the_map():
     assert f"Clues:\n- hush-pin: Hush: {PIN}." in WORLD.observe(play(WORLD, TO_THE_PIN)).text
 
 
-def test_lessons_last_until_they_no_longer_hold():
+def test_lessons_last_until_they_no_longer_apply():
     view, workspace = view_of(ESCAPE, WORLD), Workspace(WORLD, WORLD.start)
 
     def after(*calls):
@@ -271,7 +271,7 @@ def test_the_solver_agrees_with_brute_force_where_there_is_more_than_one_way():
 
 
 def test_a_solver_with_no_time_still_finds_a_way_and_claims_no_more():
-    world = deal("escape/the-lantern-house")
+    world = build_world("escape/the-lantern-house")
     answer = ESCAPE.solver(world, "moves").solve(world.start, SearchLimits(nodes=1))
     assert (answer.status, answer.optimal) == ("solved", False)
     assert world.solved(play(world, world.format_moves(answer.moves)))
@@ -279,7 +279,7 @@ def test_a_solver_with_no_time_still_finds_a_way_and_claims_no_more():
 
 @pytest.mark.parametrize("level", ESCAPE.levels(), ids=lambda level: level.id)
 def test_no_order_of_actions_spoils_a_scenario(level):
-    world, chance = deal(level.id), random.Random(level.id)
+    world, chance = build_world(level.id), random.Random(level.id)
     moves = [str(step.action) for step in world.index.steps if step.action.verb != "escape"]
     moves += [f"close {name}" for name in world.index.scenario.containers]
     state = world.start

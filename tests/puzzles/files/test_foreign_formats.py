@@ -101,7 +101,7 @@ def test_an_xml_collection_names_its_game_in_its_title():
         ("SFFF\nFHFH\nFFFH\nHFFG\n", "FrozenLake"),
     ],
 )
-def test_another_game_is_told_by_its_shape(text, name):
+def test_another_game_is_recognised_by_its_shape(text, name):
     assert name in refusal(text)
 
 

@@ -22,7 +22,7 @@ from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
 from tests.puzzles import fingerprints
 from tests.puzzles.playing import custom, plan, play
-from tests.puzzles.test_exact_solvers import steps
+from tests.puzzles.solving.test_solvers import steps
 
 # An id is a promise. If one of these changes, restore the generator, and give the new behaviour a new preset.
 PINNED = {

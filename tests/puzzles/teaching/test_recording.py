@@ -9,9 +9,9 @@ from puzzles.families.sokoban.solver.deadlocks import Deadlocks
 from puzzles.registry import FAMILIES, find_level
 from puzzles.teaching import recording
 from puzzles.teaching.recording import compare
-from tests.puzzles.playing import deal, output, play
+from tests.puzzles.playing import build_world, output, play
 
-LESSON = Path(__file__).parents[2] / "docs" / "teaching.md"
+LESSON = Path(__file__).parents[3] / "docs" / "teaching.md"
 
 
 def drawn(family, *rows):
@@ -28,7 +28,7 @@ def positions(comparison, search):
 
 @pytest.mark.parametrize("level_id", ["maze/two-plazas", "sokoban/three-in-a-row", "klotski/elbow-room"])
 def test_a_recording_has_the_count_and_the_plan_of_the_planners_own_script(level_id):
-    world, comparison = deal(level_id), compare(find_level(level_id))
+    world, comparison = build_world(level_id), compare(find_level(level_id))
     scripts = {one.name: one for one in FAMILIES[level_id.partition("/")[0]].strategies()}
     for search in comparison.searches:
         moves = [step.move for step in search.plan]

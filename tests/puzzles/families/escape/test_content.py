@@ -23,7 +23,7 @@ from puzzles.views import view_of
 LEVELS = {level.id.removeprefix("escape/"): level for level in ESCAPE.levels()}
 PLAIN, INFERRED, MYSTERY = list(LEVELS)[:3], list(LEVELS)[3:], "the-lantern-house"
 SEEDS = [f"seed {number}" for number in range(20)]
-GUIDE = (Path(__file__).parents[3] / "docs/scenarios.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[4] / "docs/scenarios.md").read_text(encoding="utf-8")
 NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -223,17 +223,17 @@ def test_codes_vary_with_the_seed(name):
 @pytest.mark.parametrize("name", INFERRED)
 def test_no_clue_spells_out_a_code_that_must_be_worked_out(name):
     for seed in range(200):
-        dealt = with_secrets(scenario_of(LEVELS[name]), str(seed))
-        written = " ".join(clue.text for clue in dealt.clues.values())
-        assert not [lock.code for lock in dealt.locks.values() if lock.code and lock.code in written]
+        seeded = with_secrets(scenario_of(LEVELS[name]), str(seed))
+        written = " ".join(clue.text for clue in seeded.clues.values())
+        assert not [lock.code for lock in seeded.locks.values() if lock.code and lock.code in written]
 
 
 def test_every_option_can_be_the_answer_and_no_story_is_common():
     questions = scenario_of(LEVELS[MYSTERY]).theory.questions
-    dealt = [finished(MYSTERY, seed).answers for seed in SEEDS]
+    seeded = [finished(MYSTERY, seed).answers for seed in SEEDS]
     for key, question in questions.items():
-        assert {answers[key] for answers in dealt} == set(question.options)
-    assert max(Counter(tuple(answers[key] for key in questions) for answers in dealt).values()) <= 2
+        assert {answers[key] for answers in seeded} == set(question.options)
+    assert max(Counter(tuple(answers[key] for key in questions) for answers in seeded).values()) <= 2
 
 
 @pytest.mark.parametrize("clue", ["footwear", "candles", "morning-post"])
@@ -248,8 +248,8 @@ def test_the_thief_has_no_fixed_place_in_a_list_of_suspects(clue):
 @pytest.mark.parametrize("name", LEVELS)
 def test_no_placeholder_is_left_unfilled(name):
     for seed in SEEDS:
-        dealt = ESCAPE.build(LEVELS[name], seed).index.scenario.model_dump_json()
-        assert not re.findall(r"\{[\w.]+\}?", dealt)
+        seeded = ESCAPE.build(LEVELS[name], seed).index.scenario.model_dump_json()
+        assert not re.findall(r"\{[\w.]+\}?", seeded)
 
 
 def example():

@@ -2,11 +2,11 @@ import pytest
 
 from puzzles.grid.cells import find, region
 from puzzles.registry import FAMILIES
-from tests.puzzles.playing import custom, deal, play, refusal
+from tests.puzzles.playing import build_world, custom, play, refusal
 
 
 def test_a_refusal_says_why():
-    assert refusal(deal("maze/the-bend"), "r d") == "you cannot go down from 1,2: there is a wall at 2,2"
+    assert refusal(build_world("maze/the-bend"), "r d") == "you cannot go down from 1,2: there is a wall at 2,2"
     assert refusal(custom("maze", rows=["S E"]), "l") == "you cannot go left from 0,0: that is the edge of the maze"
 
 

@@ -7,10 +7,10 @@ from puzzles.families.klotski.notation import describe
 from puzzles.planner.plan import print_plan
 from puzzles.planner.search import best_first, first_plan
 from puzzles.registry import FAMILIES
-from tests.puzzles.playing import IN_PLAIN_SIGHT, custom, deal, output, plan, play, solution
+from tests.puzzles.playing import FULLY_VISIBLE, build_world, custom, output, plan, play, solution
 
-every_family = pytest.mark.parametrize("family", IN_PLAIN_SIGHT.values(), ids=IN_PLAIN_SIGHT)
-STRATEGIES = [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in IN_PLAIN_SIGHT.values() for s in f.strategies()]
+every_family = pytest.mark.parametrize("family", FULLY_VISIBLE.values(), ids=FULLY_VISIBLE)
+STRATEGIES = [pytest.param(f, s, id=f"{f.name}-{s.name}") for f in FULLY_VISIBLE.values() for s in f.strategies()]
 every_strategy = pytest.mark.parametrize(("family", "strategy"), STRATEGIES)
 
 
@@ -23,13 +23,13 @@ def test_a_script_needs_only_the_standard_library(family, strategy):
 @every_strategy
 def test_every_strategy_solves_the_gentlest_levels(family, strategy):
     for level in family.levels()[:2]:
-        world = deal(level.id)
+        world = build_world(level.id)
         assert world.solved(play(world, world.format_moves(plan(strategy, world))))
 
 
 @pytest.mark.parametrize(("family", "strategy"), [one for one in STRATEGIES if not one.values[0].base])
 def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(family, strategy):
-    world = deal(family.levels()[-1].id)
+    world = build_world(family.levels()[-1].id)
     printed = output(strategy, world.helper_input(world.start))
     *notes, last = printed.splitlines()
     assert len(notes) <= 2
@@ -40,7 +40,7 @@ def test_on_the_hardest_level_a_script_ends_briefly_with_legal_moves_or_no_plan(
 @every_family
 def test_the_first_strategy_finishes_a_game_that_is_under_way(family):
     for level in family.levels()[::2]:
-        world, known = deal(level.id), solution(level.id)
+        world, known = build_world(level.id), solution(level.id)
         state = play(world, world.format_moves(known[: len(known) * 2 // 3]))
         assert world.solved(play(world, world.format_moves(plan(family.strategies()[0], world, state)), state))
 
@@ -48,7 +48,7 @@ def test_the_first_strategy_finishes_a_game_that_is_under_way(family):
 @pytest.mark.parametrize("level_id", ["sokoban/loading-dock", "maze/two-plazas", "klotski/the-vault"])
 def test_strategies_really_differ(level_id):
     strategies = FAMILIES[level_id.partition("/")[0]].strategies()
-    assert len({len(plan(strategy, deal(level_id))) for strategy in strategies}) >= 3
+    assert len({len(plan(strategy, build_world(level_id))) for strategy in strategies}) >= 3
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_on_a_lost_board_every_strategy_says_so(family, description):
 
 @pytest.mark.parametrize("level", FAMILIES["jigsaw"].levels(), ids=lambda level: level.id)
 def test_a_jigsaw_is_solved_under_another_seed_from_a_board_full_of_mistakes(level):
-    world = deal(level.id, "another secret")
+    world = build_world(level.id, "another secret")
     state = play(world, " ".join(f"{tile}:{r},{c}" for tile, (r, c) in zip(world.tiles, world.cells, strict=True)))
     assert world.solved(play(world, world.format_moves(plan(FAMILIES["jigsaw"].strategies()[0], world, state)), state))
 

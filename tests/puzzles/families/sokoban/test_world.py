@@ -1,7 +1,7 @@
 import pytest
 
 from puzzles.core.world import BadLevel
-from tests.puzzles.playing import custom, deal, play, refusal
+from tests.puzzles.playing import build_world, custom, play, refusal
 
 
 @pytest.mark.parametrize(
@@ -13,11 +13,11 @@ from tests.puzzles.playing import custom, deal, play, refusal
     ],
 )
 def test_a_refusal_says_why(moves, reason):
-    assert refusal(deal("sokoban/sidestep"), moves) == reason
+    assert refusal(build_world("sokoban/sidestep"), moves) == reason
 
 
 def test_the_observation_gives_a_grid_and_coordinates():
-    world = deal("sokoban/two-deliveries")
+    world = build_world("sokoban/two-deliveries")
     assert world.observe(play(world, "l")).text.splitlines() == [
         "  0 1 2 3 4 5 6",
         "0 # # # # # # #",
@@ -36,12 +36,12 @@ def test_the_observation_gives_a_grid_and_coordinates():
 
 
 def test_a_crate_keeps_its_id_when_it_passes_another():
-    world = deal("sokoban/sidestep")
+    world = build_world("sokoban/sidestep")
     assert world.scene(play(world, "urd"))["pieces"] == {"player": [2, 2], "crate-1": [3, 2], "crate-2": [2, 3]}
 
 
-def test_the_scene_tells_outside_from_floor():
-    world = deal("sokoban/two-deliveries")
+def test_the_scene_distinguishes_outside_from_floor():
+    world = build_world("sokoban/two-deliveries")
     assert world.scene(world.start)["grid"] == ["#######", "#.    #", "###   #", "__# . #", "__#####"]
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 from puzzles.core.blobs import Picture
 from puzzles.families.jigsaw.photo import cut
 from puzzles.registry import FAMILIES, find_level
-from tests.puzzles.playing import custom, deal, play, refusal
+from tests.puzzles.playing import build_world, custom, play, refusal
 
 JIGSAW = FAMILIES["jigsaw"]
 
@@ -60,7 +60,7 @@ def test_two_jigsaws_with_the_same_tiles_and_different_answers_look_the_same_to_
 def test_neither_tray_order_nor_id_order_hints_at_the_answer():
     by_tray, by_id = Counter(), Counter()
     for seed in range(480):
-        world = deal("jigsaw/suit-up", str(seed))
+        world = build_world("jigsaw/suit-up", str(seed))
         order = [tile for _, tile in sorted(zip(world.homes, world.tiles, strict=True))]
         by_tray[tuple(map(world.tiles.index, order))] += 1
         by_id[tuple(map(sorted(world.tiles).index, order))] += 1
@@ -71,7 +71,7 @@ def test_neither_tray_order_nor_id_order_hints_at_the_answer():
 
 
 def test_every_wrong_full_board_gets_the_same_words():
-    world = deal("jigsaw/suit-up")
+    world = build_world("jigsaw/suit-up")
     right = answer(world)
     texts = {world.observe(lay(world, order)).text for order in permutations(world.tiles) if order != right}
     (text,) = {re.sub(r"\b[A-Z]{2}\b", "ID", text) for text in texts}
@@ -83,7 +83,7 @@ def test_every_wrong_full_board_gets_the_same_words():
 def test_the_public_parts_of_a_level_hold_no_answer(level):
     assert set(level.description) == {"photo", "rows", "cols", "reference"}
     assert not re.search(r"\b(top|bottom|left|right|corner|middle|centre|above|below)\b", level.blurb.lower())
-    world, other = deal(level.id), deal(level.id, "another secret")
+    world, other = build_world(level.id), build_world(level.id, "another secret")
     assert world.scene(world.start)["sheet"] != other.scene(other.start)["sheet"]
     assert world.tiles != other.tiles
 

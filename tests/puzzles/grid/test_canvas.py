@@ -9,7 +9,7 @@ from puzzles.core.world import BadLevel
 from puzzles.families.klotski.notation import describe
 from puzzles.registry import FAMILIES
 from puzzles.views import view_of
-from tests.puzzles.playing import custom, deal, play, solution
+from tests.puzzles.playing import build_world, custom, play, solution
 
 LOGIC = [family for family in FAMILIES.values() if family.renderer]
 
@@ -37,7 +37,7 @@ def shelf(side):
 @pytest.mark.parametrize("family", LOGIC, ids=lambda family: family.name)
 def test_every_built_in_level_is_read_back_from_its_picture_in_mid_game(family):
     for level in family.levels():
-        world, known = deal(level.id), solution(level.id)
+        world, known = build_world(level.id), solution(level.id)
         check_read_back(family, world, play(world, world.format_moves(known[: len(known) * 3 // 4])))
 
 

@@ -16,7 +16,7 @@ from puzzles.grid.pixels import colour_at, crop
 from puzzles.planner.plan import LOOK_AGAIN
 from puzzles.registry import FAMILIES
 from puzzles.views import view_of
-from tests.puzzles.playing import custom, deal, output, plan, play, refusal, solution
+from tests.puzzles.playing import build_world, custom, output, plan, play, refusal, solution
 
 CURSOR = [family for family in FAMILIES.values() if family.base]
 every_cursor_family = pytest.mark.parametrize("family", CURSOR, ids=lambda family: family.name)
@@ -75,7 +75,7 @@ def test_a_coordinate_of_any_length_is_off_the_screen(number):
 
 
 def test_the_hit_test_is_exact_to_the_pixel():
-    world = deal("jigsaw-cursor/postcard")
+    world = build_world("jigsaw-cursor/postcard")
     screen, tile = world.scene(world.start)["screen"], world.inner.tiles[0]
     (x, y), (left, top), side = screen["tray"][tile], screen["board"], screen["cell"]
     assert world.inner_move(world.start, write_drag((x, y), (left + side - 1, top))) == f"{tile}:0,0"
@@ -85,7 +85,7 @@ def test_the_hit_test_is_exact_to_the_pixel():
 
 
 def test_a_tile_moves_between_the_tray_and_the_board_or_says_why_not():
-    world = deal("jigsaw-cursor/postcard")
+    world = build_world("jigsaw-cursor/postcard")
     one, other = world.inner.tiles[:2]
     laid = drag(world, one, (0, 0))
     assert world.inner_move(play(world, laid), drag(world, (0, 0), (2, 1))) == f"{one}:2,1"
@@ -105,7 +105,7 @@ def test_a_tile_moves_between_the_tray_and_the_board_or_says_why_not():
 @every_cursor_family
 @given(drags=st.lists(st.tuples(*[st.integers(0, 50).map(lambda n: n * 21 - 20)] * 4), min_size=20, max_size=40))
 def test_no_refusal_names_a_cell_or_a_piece(family, drags):
-    world = deal(family.levels()[4].id)
+    world = build_world(family.levels()[4].id)
     state, ids = world.start, set(world.scene(world.start)["pieces"])
     for x, y, *release in drags:
         try:
@@ -117,7 +117,7 @@ def test_no_refusal_names_a_cell_or_a_piece(family, drags):
 
 
 def test_drags_are_read_as_models_write_them():
-    world = deal("klotski-cursor/first-slide")
+    world = build_world("klotski-cursor/first-slide")
     assert world.parse("drag(1, 2, 3, 4); (1,2) -> (3,4)\n1,2 to 3,4") == ["1,2>3,4"] * 3
     for text in ("A:r", "1,2>3", "1,2>3,4.5"):
         assert "is not a drag" in refusal(world, text)
@@ -128,7 +128,7 @@ def test_a_level_of_the_base_family_is_played_as_it_is(family):
     base = FAMILIES[family.base]
     for level, twin in zip(base.levels(), family.levels(), strict=True):
         assert twin.id == level.id.replace(base.name, family.name, 1)
-        world, plain = deal(twin.id), deal(level.id)
+        world, plain = build_world(twin.id), build_world(level.id)
         scene = world.scene(world.start)
         assert (scene.pop("screen")["width"], scene) == (1000, plain.scene(plain.start))
     assert family.convert(Level("mine.txt#2", base.name, "", "", {})).id == "mine.txt#2"
@@ -159,7 +159,7 @@ def test_every_size_of_jigsaw_fits_the_screen_without_overlap():
 
 @every_cursor_family
 def test_each_branch_sees_its_own_cursor_where_it_last_let_go_even_after_a_miss(family):
-    world = deal(family.levels()[0].id)
+    world = build_world(family.levels()[0].id)
     view, lead = view_of(family, world), Workspace(world, world.start)
     explorer, before = lead.fork(), view.helper_input(lead)
     assert explorer.play("3,3>5,700").refusal
@@ -169,7 +169,7 @@ def test_each_branch_sees_its_own_cursor_where_it_last_let_go_even_after_a_miss(
 
 
 def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
-    one, other = deal("jigsaw-cursor/suit-up"), deal("jigsaw-cursor/suit-up")
+    one, other = build_world("jigsaw-cursor/suit-up"), build_world("jigsaw-cursor/suit-up")
     assert other.inner.images
     other.inner.homes.reverse()
     state = one.start
@@ -182,7 +182,7 @@ def test_a_screenshot_depends_on_the_tiles_and_not_on_where_they_belong():
 
 @pytest.mark.parametrize("name", ["postcard", "double-shot"])
 def test_on_a_jigsaw_full_of_mistakes_the_planner_clears_them_and_looks_again(name):
-    world, strategy = deal(f"jigsaw-cursor/{name}", "another secret"), FAMILIES["jigsaw-cursor"].strategies()[0]
+    world, strategy = build_world(f"jigsaw-cursor/{name}", "another secret"), FAMILIES["jigsaw-cursor"].strategies()[0]
     state = tuple(world.inner.cells)
     assert LOOK_AGAIN in output(strategy, world.helper_input(state))
     for _ in range(2):

@@ -9,7 +9,7 @@ from puzzles.core.world import BadLevel
 from puzzles.families.jigsaw import photo
 from puzzles.families.jigsaw.notation import HINT
 from puzzles.registry import FAMILIES
-from tests.puzzles.playing import custom, deal, play, refusal
+from tests.puzzles.playing import build_world, custom, play, refusal
 
 RED, BLUE, GREEN = (200, 0, 0), (0, 0, 200), (0, 200, 0)
 
@@ -35,15 +35,15 @@ def solves(world, a, b, c, d):
     return world.solved(play(world, f"{a}:0,0 {b}:0,1 {c}:1,0 {d}:1,1"))
 
 
-def test_a_seed_deals_the_same_jigsaw_everywhere():
-    world = deal("jigsaw/suit-up", "s")
+def test_a_seed_gives_the_same_jigsaw_everywhere():
+    world = build_world("jigsaw/suit-up", "s")
     assert world.scene(world.start)["tiles"] == ["NC", "CS", "MV", "MH"]
     assert world.solved(play(world, "NC:1,0 CS:0,0 MV:0,1 MH:1,1"))
 
 
 @pytest.mark.parametrize("text", ["NC:0,1 CS:tray", "nc: 0, 1, cs:TRAY", '"NC:(0,1)";\nCS : tray', "NC:[0,1] CS:tray"])
 def test_clear_spellings_are_read(text):
-    assert deal("jigsaw/suit-up").parse(text) == ["NC:0,1", "CS:tray"]
+    assert build_world("jigsaw/suit-up").parse(text) == ["NC:0,1", "CS:tray"]
 
 
 @pytest.mark.parametrize(
@@ -58,11 +58,11 @@ def test_clear_spellings_are_read(text):
     ],
 )
 def test_a_refusal_says_why(moves, reason):
-    assert refusal(deal("jigsaw/suit-up", "s"), moves) == reason
+    assert refusal(build_world("jigsaw/suit-up", "s"), moves) == reason
 
 
 def test_a_placed_tile_can_move_on_or_go_back():
-    world = deal("jigsaw/suit-up", "s")
+    world = build_world("jigsaw/suit-up", "s")
     assert world.scene(play(world, "NC:0,0 NC:1,1"))["pieces"]["NC"] == [1, 1]
     assert play(world, "NC:0,0 NC:tray") == world.start
 
@@ -102,7 +102,7 @@ def test_no_built_in_tiles_are_so_nearly_alike_that_another_decoder_could_change
     monkeypatch.setattr(photo, "ALIKE_RMS", photo.ALIKE_RMS * 2)
     monkeypatch.setattr(photo, "ALIKE_PEAK", photo.ALIKE_PEAK * 2)
     for level in FAMILIES["jigsaw"].levels():
-        world = deal(level.id)
+        world = build_world(level.id)
         cut = photo.cut(level.sealed[0], world.rows, world.cols)
         assert not any(cut.alike(*pair) for pair in combinations(world.cells, 2)), level.id
 
