@@ -76,9 +76,7 @@ class Delays:
     @property
     def lost(self) -> LostTime:
         shares = self._shares()
-        return LostTime(
-            **{reason: round(own + shares.get(reason, 0), 3) for reason, own in self._lead.by_reason.items()}
-        )
+        return LostTime(**{reason: round(own + shares[reason], 3) for reason, own in self._lead.by_reason.items()})
 
     @contextmanager
     def exploration(self) -> Iterator[None]:
@@ -111,9 +109,6 @@ class Delays:
     def _shares(self) -> dict[str, float]:
         """What the exploration has lost, divided among the reasons as its explorers' waits are."""
         waits = [explorer.waits.by_reason for explorer in self._explorers.values()]
-        total, lost = sum(sum(one.values()) for one in waits), self._lost_exploring()
-        return (
-            {reason: lost * sum(one[reason] for one in waits) / total for reason in LostTime.model_fields}
-            if total
-            else {}
-        )
+        waited = {reason: sum(one[reason] for one in waits) for reason in LostTime.model_fields}
+        total, lost = sum(waited.values()), self._lost_exploring()
+        return {reason: lost * seconds / total if total else 0 for reason, seconds in waited.items()}

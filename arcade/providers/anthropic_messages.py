@@ -11,12 +11,12 @@ from anthropic.types import ImageBlockParam, TextBlockParam, ToolParam, ToolResu
 
 from arcade.journal.values import StopReason, ToolCall, Usage
 from arcade.providers.base import HttpProvider
-from arcade.providers.conversation import BLANK, ConversationConfig, Item, ParsedReply, ToolCallCollector, parts_of
+from arcade.providers.conversation import ConversationConfig, Item, ParsedReply, ToolCallCollector, parts_of
 from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import Message, ModelInfo, Provider, Quirk
-from arcade.providers.sdk_requests import SdkRequests
+from arcade.providers.sdk_requests import SdkRequests, StreamReader
 from arcade.providers.transport import client_options
 from puzzles.core.blobs import Picture
 
@@ -46,7 +46,6 @@ class AnthropicProvider(HttpProvider):
 
 class Messages:
     path = "/v1/messages"
-    blank_reply: ClassVar[Item] = {"role": "assistant", "content": [TextBlockParam(type="text", text=BLANK)]}
     quirks: Set[Quirk] = frozenset()
 
     def initial_request(self, config: ConversationConfig) -> tuple[Json, Sequence[Item]]:
@@ -116,14 +115,12 @@ class Messages:
         )
 
 
-class MessageReader:
+class MessageReader(StreamReader):
     """The SDK's accumulator takes all but tool arguments, which it would complete when cut off and fail on when bad."""
 
     pings = True
-    ended = False
 
     def __init__(self, partial: PartialReply) -> None:
-        self.hidden_bytes = 0
         self._partial = partial
         self._message: Any = None
         self._arguments: dict[int, list[str]] = {}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence, Set
-from typing import ClassVar
 
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionFunctionToolParam
 
@@ -45,7 +44,6 @@ def open_provider(credentials: Credentials) -> Provider:
 
 class ChatCompletions:
     path = "/chat/completions"
-    blank_reply: ClassVar[Item] = {"role": "assistant", "content": BLANK}
     quirks: Set[Quirk] = frozenset({"limit_name", "service_tier", "stream_options", "user_after_tool"})
 
     def __init__(self, host: str) -> None:

@@ -7,6 +7,7 @@ from openai.lib.streaming._deltas import accumulate_delta
 
 from arcade.providers.parsing import FailedReply, Json, dig, objects, string
 from arcade.providers.partial import PartialReply
+from arcade.providers.sdk_requests import StreamReader
 
 _REASONING_TEXTS = ("reasoning_content", "reasoning")
 _REASONING_LISTS = ("reasoning_details", "thinking_blocks")
@@ -14,17 +15,13 @@ REASONING_FIELDS = (*_REASONING_TEXTS, *_REASONING_LISTS, "extra_content")
 _GROWING = ("text", "summary", "thinking")
 
 
-class ChunkReader:
+class ChunkReader(StreamReader):
     """The SDK's accumulator joins every string that is sent twice, and needs an index on every list's entries.
 
-    So it is given only what grows, with the calls numbered here.
+    So it is given only what grows, with the calls numbered here. `ended` is never set: the SDK stops at `[DONE]`.
     """
 
-    pings = False
-    ended = False  # The SDK ends the stream at `[DONE]`.
-
     def __init__(self, partial: PartialReply) -> None:
-        self.hidden_bytes = 0
         self._partial = partial
         self._message: dict[Any, Any] = {}
         self._parts: list[Json] = []

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from arcade.journal.values import Effort, Refusal, StopReason, ToolCall, Usage
 from arcade.providers.parsing import Json, json_object, reported_cost, string
@@ -97,7 +97,6 @@ class Dialect(Protocol):
     """One protocol's wire format."""
 
     path: str
-    blank_reply: ClassVar[Item]
     quirks: Set[Quirk]
     """Those that `request_fields` can do without."""
 
@@ -175,13 +174,11 @@ class StreamedConversation:
             else:
                 error.quirk = None
             raise
-        return _public_reply(
-            parsed, tuple(calls.as_written.values()), max_tokens, cost, self._append(parsed.items, calls)
-        )
+        return _public_reply(parsed, calls, max_tokens, cost, self._append(parsed.items, calls))
 
     def _append(self, reply: Sequence[Item], calls: ToolCallCollector) -> int:
         """Add a reply to the history, and give its bytes."""
-        items = sanitize_json(reply or [self._dialect.blank_reply])
+        items = sanitize_json(reply or self._dialect.encode_reply(BLANK, ()))
         self._history += items
         self._answered, self._unanswered = len(self._history), []
         self._replies += items
@@ -199,18 +196,15 @@ def parts_of(*messages: Message) -> list[str | Picture]:
     return [part for part in parts if not isinstance(part, str) or part.strip()] or [BLANK]
 
 
-def _public_reply(
-    parsed: ParsedReply, calls: tuple[ToolCall, ...], max_tokens: int, cost: float | None, size: int
-) -> Reply:
-    stop = parsed.stop
+def _public_reply(parsed: ParsedReply, found: ToolCallCollector, limit: int, cost: float | None, size: int) -> Reply:
+    stop, calls = parsed.stop, tuple(found.as_written.values())
     whole_calls = bool(calls) and all(json_object(call.arguments) is not None for call in calls)
     # llama.cpp's Responses route calls every reply complete.
-    if stop == "done" and not whole_calls and parsed.usage and parsed.usage.output == max_tokens:
+    if stop == "done" and not whole_calls and parsed.usage and parsed.usage.output == limit:
         stop = "cut_off"
     # Where the chat template opens `<think>`, reasoning that was cut off has no tag at all.
-    may_be_reasoning = stop in ("cut_off", "context_full") and not (
-        parsed.has_separate_reasoning or has_reasoning_tags(parsed.text)
-    )
+    is_marked = parsed.has_separate_reasoning or has_reasoning_tags(parsed.text)
+    may_be_reasoning = stop in ("cut_off", "context_full") and not is_marked
     text = "" if may_be_reasoning else storable(without_reasoning(parsed.text))
     category, explanation = (safe_quote(part, "", ()) for part in (parsed.refusal_category, parsed.refusal_explanation))
     refusal = Refusal(category=category or None, explanation=explanation or None) if stop == "refusal" else None

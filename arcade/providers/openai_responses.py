@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from openai import AsyncOpenAI, AsyncStream, omit
 from openai.types.responses import FunctionToolParam
@@ -16,7 +16,7 @@ from arcade.providers.credentials import Credentials
 from arcade.providers.parsing import FailedReply, Json, MalformedResponse, count, dig, objects, split_usage, string
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import Message, ModelInfo, ModelListing, Provider, Quirk
-from arcade.providers.sdk_requests import SdkRequests
+from arcade.providers.sdk_requests import SdkRequests, StreamReader
 from arcade.providers.transport import client_options
 
 
@@ -40,10 +40,8 @@ def priced_tier(host: str) -> Json:
 class OpenAIProvider(HttpProvider):
     async def models(self) -> ModelListing:
         listing = await super().models()
-        return replace(
-            listing,
-            models=[with_openai_capabilities(model) for model in listing.models if is_openai_chat_model(model.id)],
-        )
+        models = [with_openai_capabilities(model) for model in listing.models if is_openai_chat_model(model.id)]
+        return replace(listing, models=models)
 
     async def model(self, model_id: str) -> ModelInfo:
         return with_openai_capabilities(await super().model(model_id))
@@ -51,7 +49,6 @@ class OpenAIProvider(HttpProvider):
 
 class Responses:
     path = "/responses"
-    blank_reply: ClassVar[Item] = {"type": "message", "role": "assistant", "content": BLANK}
     quirks: Set[Quirk] = frozenset({"service_tier", "prompt_cache_key", "include"})
 
     def __init__(self, host: str) -> None:
@@ -130,17 +127,13 @@ class Responses:
         )
 
 
-class ResponseReader:
+class ResponseReader(StreamReader):
     """The last event holds the whole response, so nothing is accumulated.
 
     The SDK's accumulator also ends with that event's copy, and refuses the streams of servers that leave out indexes.
     """
 
-    pings = False
-    ended = False
-
     def __init__(self, partial: PartialReply) -> None:
-        self.hidden_bytes = 0
         self._partial = partial
         self._response: Json | None = None
         self._items: list[Json] = []

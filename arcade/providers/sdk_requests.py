@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import time
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -43,22 +44,25 @@ class Client(Protocol):
     async def close(self) -> None: ...
 
 
-class StreamReader(Protocol):
+class StreamReader(ABC):
     """Builds, from one protocol's events, the body that it would have sent unstreamed."""
 
-    pings: bool
+    pings = False
     """Whether the protocol sends anything while the model reasons."""
-    ended: bool
+    ended = False
     """Whether the protocol's last event has come."""
-    hidden_bytes: int
+    hidden_bytes = 0
     """Bytes buffered beyond the characters that it has added to its `PartialReply`."""
 
+    @abstractmethod
     def feed(self, event: Json) -> None:
         """Raises `FailedReply` for an error event."""
 
+    @abstractmethod
     def body(self) -> Json | None:
         """None until the reply is whole."""
 
+    @abstractmethod
     def accumulated(self) -> object:
         """Everything received, private reasoning included."""
 

@@ -1,4 +1,4 @@
-"""Grades stored runs, in worker processes. A review is made once, and then kept."""
+"""Grades stored runs, in worker processes. A review is made once, and then stored."""
 
 import asyncio
 
@@ -17,24 +17,24 @@ from arcade.traces.export.html import html_file
 from arcade.traces.trace import load_trace
 
 METHOD = 3
-"""Raise this when a review would come out differently, and the kept ones are made again."""
+"""Raise this when a review would come out differently, and the stored ones are made again."""
 
 
 class ReviewService:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._workers = ProcessPool(1)
-        self._underway: AsyncCache[Review] = AsyncCache(1_000)
-        # Their own workers, so that a class never waits for someone's long review.
+        self._in_progress: AsyncCache[Review] = AsyncCache(1_000)
+        # Separate workers, so that a guess never waits for someone's long review.
         self._guess_workers = ProcessPool(2)
         self._positions: AsyncCache[RunPosition] = AsyncCache(16)
         self._solvabilities: AsyncCache[Solvability] = AsyncCache(1_000)
 
     async def review(self, visitor: Visitor, run: str, seconds: float | None = None) -> Review:
-        """With `seconds` to search, the review is made afresh and replaces the kept one."""
+        """With `seconds` to search, the review is made afresh and replaces the stored one."""
         await self._store.finished(run)
-        found = await self._underway.get((run, seconds), lambda: self._fetch(visitor, run, seconds))
-        self._underway.forget((run, seconds))  # From here on the database has it.
+        found = await self._in_progress.get((run, seconds), lambda: self._fetch(visitor, run, seconds))
+        self._in_progress.forget((run, seconds))  # From here on the database has it.
         return found
 
     async def export_html(self, visitor: Visitor, run: str) -> bytes:
@@ -62,7 +62,7 @@ class ReviewService:
         return await self._solvabilities.get((*place, may_search), check)
 
     async def aclose(self) -> None:
-        await self._underway.close()
+        await self._in_progress.close()
         await self._positions.close()
         await self._solvabilities.close()
 

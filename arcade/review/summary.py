@@ -31,17 +31,15 @@ def summarise(
     if card.par is None and card.par_length is not None:
         par = f"with {card.length:,} {metric} against a par of {card.par_length:,}"
     opening = f"{ENDINGS[card.outcome]} {pluralize(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
-    play = "The board could not be solved from the start." if solvable is False else _describe_play(card, moves, fatal)
+    play = "The board could not be solved from the start." if solvable is False else _move_quality(card, moves, fatal)
     hinted = f"A person sent {pluralize(card.hints, 'hint')}, so the run does not rank." if card.hints else None
     by_hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
     return " ".join(
-        filter(
-            None, (opening, by_hand, fault_disclaimer(card.cause), hinted, play, _describe_assistance(moves, explorers))
-        )
+        filter(None, (opening, by_hand, fault_disclaimer(card.cause), hinted, play, _assistance(moves, explorers)))
     )
 
 
-def _describe_play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
+def _move_quality(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
     if fatal:
         cause = f": {fatal.cause}" if fatal.cause else ", as a search proves"
         spent = f" and {cost(fatal.cost_after_usd, at_most=card.cost_at_most)}" if fatal.cost_after_usd else ""
@@ -53,7 +51,7 @@ def _describe_play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMov
         undone = "; it was taken back" if moves[-1].solvable else ""
         return f"Move {fatal.number} ({fatal.move}) was fatal{cause}{after}{undone}."
     if card.discoveries:
-        return _describe_discoveries(card)
+        return _discoveries(card)
     if not moves:
         return "No move was played."
     if dead := next((move for move in moves if move.solvable is False), None):
@@ -73,7 +71,7 @@ def _describe_play(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMov
     return f"{verdict}{', and the board could still be solved' if still_solvable else ''}."
 
 
-def _describe_discoveries(card: Scorecard) -> str:
+def _discoveries(card: Scorecard) -> str:
     """In a world that hides things, what was found says more than the grades do."""
     lead = card.branches[0]
     found = " and ".join(
@@ -86,7 +84,7 @@ def _describe_discoveries(card: Scorecard) -> str:
     return f"{'The player' if card.played_by else 'It'} found {found}, with {wrong}{wasted}."
 
 
-def _describe_assistance(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
+def _assistance(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> str | None:
     parts = []
     if claims := [one for one in explorers if one.claim_held is not None]:
         parts.append(

@@ -1,4 +1,4 @@
-"""Takes in someone else's trace. It never takes over an id, or passes for part of something that is here."""
+"""Imports a trace. It never takes over a stored id, or poses as a fork of a stored run or as an upload's level."""
 
 import asyncio
 import hashlib
@@ -42,10 +42,9 @@ async def import_trace(store: Store, visitor: Visitor, trace: Trace, owner_token
     while True:
         renamed_from = None if started is trace.started else trace.started.run
         try:
-            if new := not await _is_here(store, started.run, lines):
-                new = await _keep(
-                    store, visitor, replace(trace, events=[started, *trace.events[1:]]), lines, owner_token
-                )
+            if new := not await _is_stored(store, started.run, lines):
+                renamed = replace(trace, events=[started, *trace.events[1:]])
+                new = await _save(store, visitor, renamed, lines, owner_token)
             return ImportResult(started.run, new, renamed_from)
         except IdTaken as taken:
             if taken.by_run and not renamed_from:
@@ -62,8 +61,8 @@ def _id_from(lines: list[str]) -> str:
     return f"r{content.hexdigest()[:20]}"
 
 
-async def _keep(store: Store, visitor: Visitor, trace: Trace, lines: list[str], owner_token: str | None) -> bool:
-    """False if someone else brought it at the same moment."""
+async def _save(store: Store, visitor: Visitor, trace: Trace, lines: list[str], owner_token: str | None) -> bool:
+    """False if someone else imported it at the same moment."""
     await _check_level(store, trace)
     await _check_parent(store, trace)
     named = dict.fromkeys(name for event in trace.events for name in trace.pictures_named_by(event))
@@ -72,13 +71,13 @@ async def _keep(store: Store, visitor: Visitor, trace: Trace, lines: list[str], 
     try:
         await create_imported(store, NewRun(trace.started, batch, trace.seed, owner_token, imported=True))
     except StorageError:
-        if await _is_here(store, trace.started.run, lines):
+        if await _is_stored(store, trace.started.run, lines):
             return False
         raise
     return True
 
 
-async def _is_here(store: Store, run: str, lines: list[str]) -> bool:
+async def _is_stored(store: Store, run: str, lines: list[str]) -> bool:
     """Raises `IdTaken` if the id is not free for these events."""
     try:
         await store.summary(run)
@@ -109,13 +108,13 @@ async def _check_parent(store: Store, trace: Trace) -> None:
         return
     except Conflict:  # A run in play has no forks.
         parent = None
-    if parent is None or not await asyncio.to_thread(_branches_off, parent, fork, trace):
+    if parent is None or not await asyncio.to_thread(_is_fork_of, parent, fork, trace):
         raise Conflict(f"The trace says that it is a fork of run {fork.run}, but it does not start from there.")
 
 
-def _branches_off(parent: Trace, fork: Fork, trace: Trace) -> bool:
-    deals = [(one.level.id, one.level.description, one.seed) for one in (parent, trace)]
-    if deals[0] != deals[1] or not 1 <= fork.seq <= len(parent.events):
+def _is_fork_of(parent: Trace, fork: Fork, trace: Trace) -> bool:
+    seeded_levels = [(one.level.id, one.level.description, one.seed) for one in (parent, trace)]
+    if seeded_levels[0] != seeded_levels[1] or not 1 <= fork.seq <= len(parent.events):
         return False
     boards = Replayer(parent).follow(parent.events[: fork.seq])
     return fork.branch in boards.workspaces and boards.moves_from_the_start(fork.branch) == fork.moves

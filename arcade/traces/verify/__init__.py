@@ -55,6 +55,7 @@ class TraceVerifier:
         self._trace = trace
         self._started = trace.started
         self._replayer = replayer
+        self._workspaces = replayer.workspaces
         self._world = replayer.view.world
         self._costs = CostCheck(trace)
         self._tool_calls = (
@@ -66,7 +67,7 @@ class TraceVerifier:
         self._digest: str | None = None
         self._previous: ev.Event = trace.started
         """The last event but a hint, which can come at any time."""
-        self._active_branches = {LEAD}
+        self._running = {LEAD}
         self._helpers: dict[str, int] = {}
         """The helper that each branch is waiting for."""
         self._helper_numbers: set[int] = set()
@@ -121,7 +122,7 @@ class TraceVerifier:
         if isinstance(event, ev.RunFinished):
             require(event is self._trace.events[-1] and event.branch == LEAD, "it must be the lead's, and last")
             return
-        solved = self._replayer.workspaces[LEAD].solved
+        solved = self._workspaces[LEAD].solved
         require(
             not solved or isinstance(event, ev.RunStarted | ev.Notice) or _may_end_branch(event),
             "the board was already solved",
@@ -132,14 +133,11 @@ class TraceVerifier:
             self._begin_adoption(event)
         if isinstance(event, ev.BranchStarted):
             return
-        require(event.branch in self._active_branches, f"{event.branch} has not started, or has already reported")
+        require(event.branch in self._running, f"{event.branch} has not started, or has already reported")
         if _may_end_branch(event):
             self._helpers.pop(event.branch, None)
         elif not self._external and event.type not in ("notice", "resumed", "hint"):
-            require(
-                event.branch != LEAD or len(self._active_branches) == 1,
-                "the lead went on before its explorers reported",
-            )
+            require(event.branch != LEAD or len(self._running) == 1, "the lead went on before its explorers reported")
             waiting = event.branch in self._helpers and not isinstance(event, ev.HelperFinished | ev.BranchReported)
             require(not waiting, "the branch went on before its helper finished")
 
@@ -167,7 +165,7 @@ class TraceVerifier:
         require(not (event.upgraded_from and newer), "it says that it is from format 1, and has what that lacked")
         require(event.agent_kind == kind_of(event.agent), "its agent is of another kind")
         require(self._external or not event.agent_name, "only an external agent names itself")
-        scene = self._world.scene(self._replayer.workspaces[LEAD].state)
+        scene = self._world.scene(self._workspaces[LEAD].state)
         require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")
         with suppress(BadLevel):  # A file's level, or one that a later release added, is known only from the trace.
             known = find_level(event.level.id)
@@ -178,26 +176,24 @@ class TraceVerifier:
     def _check_snapshot(self, event: ev.BranchStarted) -> None:
         require(has_explorers(self._started.mode), "this mode has no explorers")
         require(event.parent == LEAD, "only the lead can send explorers")
-        require(event.branch == f"explorer-{len(self._replayer.workspaces)}", "explorers are numbered in order")
-        require(
-            event.parent_revision == self._replayer.workspaces[LEAD].revision, "its snapshot is not the lead's board"
-        )
+        require(event.branch == f"explorer-{len(self._workspaces)}", "explorers are numbered in order")
+        require(event.parent_revision == self._workspaces[LEAD].revision, "its snapshot is not the lead's board")
         self._replayer.take(event)
-        self._active_branches.add(event.branch)
+        self._running.add(event.branch)
 
     def _check_revision(self, event: ev.Event, revision: int) -> None:
-        actual = self._replayer.workspaces[event.branch].revision
+        actual = self._workspaces[event.branch].revision
         require(revision == actual, f"it names revision {revision}, and the board is at {actual}")
 
     def _check_refusal(self, event: ev.Rejected) -> None:
         self._check_revision(event, event.revision)
         if event.drag or parses_as_recorded(self._started, self._world, event.move):
-            tried = self._replayer.workspaces[event.branch].fork().play(event.move)
+            tried = self._workspaces[event.branch].fork().play(event.move)
             require(tried.refusal and not tried.moves, "the rules allow that move")
             require(event.drag == self._replayer.view.drag(event.move), "its drag is not the one that was refused")
 
     def _check_change(self, event: ev.Moved | ev.Rewound) -> None:
-        workspace = self._replayer.workspaces[event.branch]
+        workspace = self._workspaces[event.branch]
         before, was_solved = workspace.state, workspace.solved
         if isinstance(event, ev.Rewound):
             resets = event.branch != LEAD and event.to == 0
@@ -219,10 +215,8 @@ class TraceVerifier:
     def _check_adoption(self, event: ev.Moved) -> None:
         if event.adopted is None:
             return
-        require(
-            event.branch == LEAD and event.adopted in self._replayer.workspaces, "there is no such explorer to adopt"
-        )
-        plan = self._reports.get(event.adopted, self._replayer.workspaces[event.adopted].moves)
+        require(event.branch == LEAD and event.adopted in self._workspaces, "there is no such explorer to adopt")
+        plan = self._reports.get(event.adopted, self._workspaces[event.adopted].moves)
         previous = self._previous
         continues = isinstance(previous, ev.Moved) and previous.adopted == event.adopted
         self._adopted = self._adopted + 1 if continues else 0
@@ -235,7 +229,7 @@ class TraceVerifier:
     def _check_claim(self, event: ev.BranchReported) -> None:
         require(event.cause or self._started.upgraded_from, "it has no cause")
         require(event.branch != LEAD, "the lead makes no report")
-        workspace, recorded = self._replayer.workspaces[event.branch], event.replay
+        workspace, recorded = self._workspaces[event.branch], event.replay
         require(
             (event.status == "reported") == (event.solves is not None), "only a report makes a claim, and each does"
         )
@@ -255,13 +249,10 @@ class TraceVerifier:
             actual = recorded.model_copy(update={"solved": snapshot.solved})
             self._partial_plans.add(event.branch)
         # The wording of a refusal may differ between releases.
-        same = (recorded.moves, recorded.solved, recorded.error is None) == (
-            actual.moves,
-            actual.solved,
-            actual.error is None,
-        )
+        same_refusal = (recorded.error is None) == (actual.error is None)
+        same = same_refusal and (recorded.moves, recorded.solved) == (actual.moves, actual.solved)
         require(same, "its replay is not what its moves really do")
-        self._active_branches.remove(event.branch)
+        self._running.remove(event.branch)
         self._reports[event.branch] = plan
         if recorded.solved:
             self._solvers.add(event.branch)
@@ -279,9 +270,9 @@ class TraceVerifier:
         require(event.outcome == "solved" or cut_short or not self._adopting, "an adoption must solve the board")
         if event.outcome == "solved":
             require(event.cause in (None, "agent"), "a solve is the agent's")
-            require(self._replayer.workspaces[LEAD].solved, "it says solved, and the board is not")
+            require(self._workspaces[LEAD].solved, "it says solved, and the board is not")
         elif event.outcome != "interrupted":  # A process can die between the last move and this event.
-            require(not self._replayer.workspaces[LEAD].solved, f"it says {event.outcome}, and the board is solved")
+            require(not self._workspaces[LEAD].solved, f"it says {event.outcome}, and the board is solved")
 
 
 def _may_end_branch(event: ev.Event) -> bool:

@@ -8,8 +8,6 @@ from arcade.journal.values import LEAD, Usage
 from arcade.traces.trace import Trace
 from arcade.traces.verify.errors import require
 
-RATES = tuple(Usage.model_fields)
-
 
 class CostCheck:
     def __init__(self, trace: Trace) -> None:
@@ -50,10 +48,8 @@ class CostCheck:
         require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
         if price and listed:
             # A long request can fall in a more expensive tier of the catalog.
-            higher_tier = listed.source == "catalog" and all(
-                getattr(price, rate) >= getattr(listed, rate) for rate in RATES
-            )
-            require(price == listed or higher_tier, "its price is not the run's")
+            no_cheaper = all(getattr(price, part) >= getattr(listed, part) for part in Usage.model_fields)
+            require(price == listed or (listed.source == "catalog" and no_cheaper), "its price is not the run's")
         resumed = self._totals.carried_usd is not None
         require((event.resume_usd or 0) <= (event.cost_usd or 0) * resumed, "its cost of resuming cannot be true")
         if event.cost_reported:

@@ -28,24 +28,22 @@ class Format1CallCheck:
     def check(self, event: ev.Event) -> None:
         if self._started.agent_kind != "model":
             return
-        arguments = self._arguments.get(event.parent if isinstance(event, ev.BranchStarted) else event.branch, [])
+        calls = self._arguments.get(event.parent if isinstance(event, ev.BranchStarted) else event.branch, [])
         requested = True
         match event:
             case ev.Replied():
-                arguments = self._arguments[event.branch] = [
-                    json_object(call.arguments) or {} for call in event.tool_calls
-                ]
-                self._moves[event.branch] = self._moves_in([string(one.get("moves")) for one in arguments])
+                calls = self._arguments[event.branch] = [json_object(call.arguments) or {} for call in event.tool_calls]
+                self._moves[event.branch] = self._moves_in([string(one.get("moves")) for one in calls])
             case ev.Moved(adopted=None, drag=None):
                 moves = self._moves.get(event.branch, set())
                 requested = moves is None or event.move in moves
             case ev.BranchStarted():
                 requested = any(
-                    isinstance(sent := one.get("questions"), list) and event.question in sent for one in arguments
+                    isinstance(sent := one.get("questions"), list) and event.question in sent for one in calls
                 )
             case ev.Checkpoint() | ev.HelperStarted() | ev.BranchReported(status="reported"):
                 fields = event.model_dump(include={"observation", "plan", "code", "summary", "moves"})
-                requested = any(fields.items() <= one.items() for one in arguments)
+                requested = any(fields.items() <= one.items() for one in calls)
         require(requested, "the model's last reply did not ask for it")
 
     def _moves_in(self, texts: list[str]) -> set[Move] | None:
