@@ -10,8 +10,8 @@ WEB = Path(__file__).parents[1] / "web"
 """Beside this package, in a checkout and in an installed wheel alike."""
 _IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()"(?P<path>\.\.?/[^"]+)"')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
-_CASCADE = ("styles", "", "boards", "setup", "run", "*", "screens")
-"""A later folder's sheets overrule an earlier one's. "*" is any other folder. Within a folder, sheets go by path."""
+_CASCADE = ("styles", "lib", "api", "boards", "setup", "run", "*", "screens")
+"""A later folder's sheets override an earlier one's, and a subfolder's its parent's. "*" is any other folder."""
 
 
 def source(name: str) -> str:
@@ -58,9 +58,9 @@ def sheets_of(modules: Iterable[str]) -> list[str]:
     return sorted({*shared, *(name for name in beside if (WEB / name).exists())}, key=_cascade_order)
 
 
-def _cascade_order(sheet: str) -> tuple[int, str]:
-    folder = posixpath.dirname(sheet).partition("/")[0]
-    return _CASCADE.index(folder if folder in _CASCADE else "*"), sheet
+def _cascade_order(sheet: str) -> tuple[int, int, str]:
+    folder = sheet.partition("/")[0]
+    return _CASCADE.index(folder if folder in _CASCADE else "*"), sheet.count("/"), sheet
 
 
 @cache

@@ -1,11 +1,11 @@
 /** Dresses the masthead and loads the screen that the address names. Each screen is a page load of its own. */
 
-import { ignoreSecondPresses } from "./actions.js";
-import { reloadAfterOutage, showConnection } from "./connection.js";
-import { fill, h, placard } from "./dom.js";
-import { dressMasthead } from "./masthead.js";
-import { recordAddressOnLeaving } from "./page-state.js";
-import { sentence } from "./words.js";
+import { reloadAfterOutage, showConnection } from "./api/connection.js";
+import { ignoreSecondPresses } from "./lib/actions.js";
+import { fill, h, placard } from "./lib/dom.js";
+import { sentence } from "./lib/format.js";
+import { dressMasthead } from "./lib/header.js";
+import { recordAddressOnLeaving } from "./lib/page-state.js";
 
 /** @typedef {{show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
 

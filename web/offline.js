@@ -1,9 +1,9 @@
 /** The script of an exported replay: the run screen, with the events, pictures and review that the file carries. */
 
 import { loadFamily } from "./boards/board.js";
-import { fill } from "./dom.js";
-import { dressMasthead } from "./masthead.js";
-import { attend } from "./run/address.js";
+import { fill } from "./lib/dom.js";
+import { dressMasthead } from "./lib/header.js";
+import { attend } from "./run/permalink.js";
 import { Playback } from "./run/playback.js";
 import { Timeline } from "./run/timeline.js";
 import { drawRun } from "./run/view.js";

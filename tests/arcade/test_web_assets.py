@@ -25,5 +25,5 @@ def test_a_module_that_loads_on_demand_is_asked_for_with_its_sheets():
 def test_a_page_links_the_sheets_of_its_screen_from_the_shared_ones_to_its_own():
     linked = re.findall(r'rel="stylesheet" href="/static/([^"]+)"', page_html("race"))
     assert (linked[0], linked[-1]) == ("styles/base.css", "screens/race.css")
-    assert linked.index("run/stage.css") < linked.index("race/lane.css")
-    assert not {"run/journal.css", "boards/sokoban.css"} & set(linked)
+    assert linked.index("run/main-board.css") < linked.index("race/lane.css")
+    assert not {"run/journal/panel.css", "boards/sokoban/renderer.css"} & set(linked)

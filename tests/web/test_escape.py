@@ -213,7 +213,7 @@ async def test_every_art_has_a_drawing(page):
     await page.goto("/runs")
     drawn = await page.evaluate("""async () => [
         Object.keys((await import("/static/boards/escape/things.js")).ARTS),
-        Object.keys((await import("/static/boards/escape/backdrops.js")).BACKDROPS),
+        Object.keys((await import("/static/boards/escape/art/backdrops.js")).BACKDROPS),
     ]""")
     assert list(map(set, drawn)) == [set(get_args(Art)), set(get_args(RoomArt))]
 

@@ -24,24 +24,24 @@ async def test_a_screen_loads_only_its_own_family_and_stays_under_250_kb(page, s
     await page.goto(address.format(run=finished_run(service, WAREHOUSE)[0]))
     await expect(page.locator(".board").first).to_be_visible()
     files = [WEB / name for name in set(re.findall(r"/static/(\S+)", await page.evaluate(FETCHED)))]
-    assert sorted(file.name for file in files if file.stem in FAMILIES) == ["sokoban.css", "sokoban.js"]
+    assert {part for file in files for part in file.relative_to(WEB).parts if part in FAMILIES} == {"sokoban"}
     assert sum(file.stat().st_size for file in files) + len(service.http.get(page.url).content) < 250_000
 
 
 async def test_a_board_waits_for_its_style_sheet(page, service):
     held = []
-    await page.route("**/sokoban.css", lambda route: held.append(route))
+    await page.route("**/sokoban/renderer.css", lambda route: held.append(route))
     await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}", wait_until="commit")
-    await page.wait_for_selector("link[href$='sokoban.css']", state="attached")
+    await page.wait_for_selector("link[href$='sokoban/renderer.css']", state="attached")
     await page.evaluate(WHEN_FIRST_DRAWN)
-    await page.evaluate("import('/static/boards/sokoban.js').then(() => fetch('/healthz')).then(() => {})")
+    await page.evaluate("import('/static/boards/sokoban/renderer.js').then(() => fetch('/healthz')).then(() => {})")
     await expect(page.locator(".board")).to_have_count(0)
     await held[0].continue_()
     await expect(page.locator(".stage .board")).to_be_visible()
     assert await page.evaluate("firstStroke") == "rgb(95, 227, 161)"
 
 
-@pytest.mark.parametrize("file", ["sokoban.js", "sokoban.css"])
+@pytest.mark.parametrize("file", ["sokoban/renderer.js", "sokoban/renderer.css"])
 async def test_a_drawing_that_does_not_come_can_be_tried_again(page, service, complaints, file):
     await page.route(f"**/{file}", lambda route: route.abort(), times=1)
     await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}")

@@ -13,8 +13,8 @@ from tests.web.visitor import button, enter_key, expect_accessible, expect_resul
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LOAD_BAR = """async () => {
-    const { withSheets } = await import("/static/sheets.js");
-    await withSheets("continuing/bar.js", import("/static/continuing/bar.js"));
+    const { withSheets } = await import("/static/lib/stylesheets.js");
+    await withSheets("fork/continue-bar.js", import("/static/fork/continue-bar.js"));
 }"""
 STEP = call("act", moves="r")
 

@@ -160,7 +160,7 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     await expect(page.locator(".tally")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
     sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
-    assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban.js"))
+    assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban/renderer.js"))
     await expect(page.locator("html.lecture")).to_have_count(0)
 
 

@@ -1,8 +1,8 @@
 /** Arrows over any board: suggested moves, explorers' plans, and explorers at work. A family gives only the lines. */
 
-import { fill, svg } from "../dom.js";
-import { tint } from "../marks.js";
-import { branchNumber } from "../words.js";
+import { fill, svg } from "../lib/dom.js";
+import { branchNumber } from "../lib/format.js";
+import { tint } from "../lib/icons.js";
 import { along, between, ease, ends } from "./geometry.js";
 
 /** A line of play fades as it goes on, and ends here: any more would hide the board. */

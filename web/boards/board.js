@@ -1,17 +1,17 @@
 /** The registry of drawing modules: one for each family, with its style sheet beside it. Each loads on demand. */
 
-import { set } from "../dom.js";
-import { withSheets } from "../sheets.js";
-import { moveName } from "../words.js";
+import { set } from "../lib/dom.js";
+import { moveName } from "../lib/format.js";
+import { withSheets } from "../lib/stylesheets.js";
 import { withArrows } from "./arrows.js";
 
 /** @type {Record<string, () => Promise<{ARTIST: Artist}>>} */
 const FAMILIES = {
-  sokoban: () => import("./sokoban.js"),
-  maze: () => import("./maze.js"),
-  klotski: () => import("./klotski.js"),
-  jigsaw: () => import("./jigsaw.js"),
-  escape: () => import("./escape.js"),
+  sokoban: () => import("./sokoban/renderer.js"),
+  maze: () => import("./maze/renderer.js"),
+  klotski: () => import("./klotski/renderer.js"),
+  jigsaw: () => import("./jigsaw/renderer.js"),
+  escape: () => import("./escape/renderer.js"),
 };
 
 /** @type {Record<string, Artist>} */
@@ -22,7 +22,7 @@ let cursor;
 /** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
 export async function loadFamily({ family, screen }) {
   const [{ ARTIST }, drags] = await Promise.all([
-    withSheets(`boards/${family}.js`, FAMILIES[family]()),
+    withSheets(`boards/${family}/renderer.js`, FAMILIES[family]()),
     screen && withSheets("boards/cursor.js", import("./cursor.js")),
   ]);
   artists[family] = ARTIST;

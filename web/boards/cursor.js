@@ -1,6 +1,6 @@
 /** A branch's own mouse cursor over its board, and the marks that its misses leave. */
 
-import { fill, onChange, set, svg } from "../dom.js";
+import { fill, onChange, set, svg } from "../lib/dom.js";
 import { between, clamp, ease, path } from "./geometry.js";
 
 /** How far into a drag's time the cursor has arrived, has pressed, and lets go. */

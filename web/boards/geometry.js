@@ -1,6 +1,6 @@
 /** What all boards share. A cell is 100 units wide. */
 
-import { svg } from "../dom.js";
+import { svg } from "../lib/dom.js";
 
 /** @param {number} width @param {number} height @param {number} margin @param {Child[]} layers */
 export const canvas = (width, height, margin, ...layers) =>

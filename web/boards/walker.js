@@ -1,8 +1,8 @@
 /** The robot that walks Sokoban and maze boards, its trail, and the explorers' ghosts of it. */
 
-import { fill, svg } from "../dom.js";
-import { tint } from "../marks.js";
-import { branchNumber } from "../words.js";
+import { fill, svg } from "../lib/dom.js";
+import { branchNumber } from "../lib/format.js";
+import { tint } from "../lib/icons.js";
 import { box, ends, middle, passed, path, position, put } from "./geometry.js";
 
 /** @param {number} size in cells */

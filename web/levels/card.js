@@ -1,8 +1,8 @@
 /** A level in a gallery. */
 
-import { getPreview } from "../api.js";
+import { getPreview } from "../api/client.js";
 import { drawPreview } from "../boards/board.js";
-import { fill, h } from "../dom.js";
+import { fill, h } from "../lib/dom.js";
 
 /** It fetches its preview when it first comes near the screen. @param {Level} level */
 export function drawThumbnail(level) {

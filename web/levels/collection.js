@@ -1,12 +1,12 @@
 /** What one file held: its levels, how far the visitor has come, and those that cannot be played. */
 
-import { fill, h } from "../dom.js";
-import { count, figure } from "../words.js";
+import { fill, h } from "../lib/dom.js";
+import { count, figure } from "../lib/format.js";
 import { drawCard } from "./card.js";
 import { paginate } from "./pager.js";
 import { drawPar } from "./par.js";
 import { bestOf, followProgress, wasSkipped } from "./progress.js";
-import { fullTitle, playOrder } from "./stored.js";
+import { fullTitle, playOrder } from "./stored-uploads.js";
 
 const LEVELS_A_PAGE = 12;
 const PROBLEMS_A_PAGE = 5;

@@ -1,10 +1,10 @@
 /** The levels of one family at a time, easiest first, and a last tab for the visitor's own. */
 
-import { fill, h, write } from "../dom.js";
-import { choices } from "../setup/form.js";
+import { fill, h, write } from "../lib/dom.js";
+import { choices } from "../lib/form.js";
 import { drawCard } from "./card.js";
-import { drawFresh } from "./fresh.js";
-import { catchFiles } from "./intake.js";
+import { catchFiles } from "./drop-zone.js";
+import { drawFresh } from "./generate.js";
 import { drawPar } from "./par.js";
 import { drawUpload } from "./upload.js";
 

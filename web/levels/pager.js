@@ -1,7 +1,7 @@
 /** Shows a long list a page at a time. */
 
-import { fill, h, write } from "../dom.js";
-import { figure } from "../words.js";
+import { fill, h, write } from "../lib/dom.js";
+import { figure } from "../lib/format.js";
 
 /**
  * @template T

@@ -1,8 +1,8 @@
 /** A level's par: what came with it, and what the solver has worked out since. The visitor's best stands beside it. */
 
-import { getPar } from "../api.js";
-import { fill, h } from "../dom.js";
-import { measure, sentence } from "../words.js";
+import { getPar } from "../api/client.js";
+import { fill, h } from "../lib/dom.js";
+import { measure, sentence } from "../lib/format.js";
 import { bestOf, followProgress } from "./progress.js";
 
 /** By level and metric. @type {Map<string, ParAnswer>} */

@@ -1,6 +1,6 @@
 /** The levels that were solved in this browser, each with its fewest moves, and those that were skipped. */
 
-import { onWindow } from "../visit.js";
+import { onWindow } from "../lib/lifecycle.js";
 import { baseId } from "./ids.js";
 
 /** @param {string} id */

@@ -1,19 +1,19 @@
 /** Sends the visitor's own file to the service, and shows what came of it. */
 
-import { drawProblem } from "../actions.js";
-import { fill, h, write } from "../dom.js";
-import { openDraft } from "../drafts.js";
-import { ownerToken } from "../keys.js";
-import { icon } from "../marks.js";
-import { trackNewest } from "../newest.js";
-import { change } from "../owning/api.js";
-import { drawUploads } from "../owning/uploads.js";
-import { field } from "../setup/form.js";
-import { megabytes, sentence } from "../words.js";
+import { ownerToken } from "../api/credentials.js";
+import { change } from "../api/owner.js";
+import { drawProblem } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { openDraft } from "../lib/drafts.js";
+import { field } from "../lib/form.js";
+import { megabytes, sentence } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { trackNewest } from "../lib/newest-request.js";
+import { drawUploads } from "../owner/uploads.js";
 import { drawCollection } from "./collection.js";
-import { textFile } from "./intake.js";
-import { sendFile } from "./sending.js";
-import { findUpload, getUpload, noteOpened } from "./stored.js";
+import { textFile } from "./drop-zone.js";
+import { findUpload, getUpload, noteOpened } from "./stored-uploads.js";
+import { sendFile } from "./upload-cache.js";
 
 const PHOTO_FAMILY = "jigsaw";
 const SHOWN = "arcade.uploads.shown";

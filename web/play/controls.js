@@ -1,11 +1,11 @@
 /** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
 
-import { h, set, svg, write } from "../dom.js";
-import { bindKeys } from "../keyboard.js";
-import { onLeaving } from "../visit.js";
-import { placing } from "./placing.js";
-import { sliding } from "./sliding.js";
-import { DIRECTIONS, stepKeys, walking } from "./walking.js";
+import { DIRECTIONS, stepKeys, walking } from "../boards/input.js";
+import { placing } from "../boards/jigsaw/input.js";
+import { sliding } from "../boards/klotski/input.js";
+import { h, set, svg, write } from "../lib/dom.js";
+import { bindKeys } from "../lib/keyboard.js";
+import { onLeaving } from "../lib/lifecycle.js";
 
 /** @type {Record<string, string>} */
 const ARROWS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };

@@ -3,14 +3,14 @@
  * time. The board is only ever what the journal says, so another client's move arrives the same way as one's own.
  */
 
-import { getJournal, request } from "../api.js";
+import { getJournal, request } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { poll } from "../api/poll.js";
 import { firstFrame } from "../boards/board.js";
-import { ownerToken } from "../keys.js";
-import { savedState, saveState } from "../page-state.js";
-import { poll } from "../poll.js";
+import { joinMoves, LEAD, sentence, UNANSWERED } from "../lib/format.js";
+import { onLeaving, visitSignal } from "../lib/lifecycle.js";
+import { savedState, saveState } from "../lib/page-state.js";
 import { Timeline } from "../run/timeline.js";
-import { onLeaving, visitSignal } from "../visit.js";
-import { joinMoves, LEAD, sentence, UNANSWERED } from "../words.js";
 
 /** How often a waiting game asks for other clients' moves, in milliseconds. */
 const POLL = 1500;

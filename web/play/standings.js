@@ -1,15 +1,15 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
-import { drawProblem, taskButton } from "../actions.js";
-import { getJournal, getPar, getReview, getRun, startRun } from "../api.js";
+import { getJournal, getPar, getReview, getRun, startRun } from "../api/client.js";
+import { listVisible } from "../api/owner.js";
+import { poll, retried } from "../api/poll.js";
 import { hidesThings } from "../boards/board.js";
-import { h, update, write } from "../dom.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
-import { listVisible } from "../owning/api.js";
-import { poll, retried } from "../poll.js";
-import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../words.js";
+import { drawProblem, taskButton } from "../lib/actions.js";
+import { h, update, write } from "../lib/dom.js";
+import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../lib/format.js";
+import { linkButton, playUrl } from "./entry-points.js";
 import { findNext } from "./next-level.js";
-import { linkButton, playUrl } from "./openings.js";
 
 const MOST_RIVALS = 3;
 const [POLL, RIVAL_POLL] = [500, 2000];

@@ -22,7 +22,7 @@ type Hand = {
   panel(pad: (centre?: Child) => HTMLElement): Child;
   step(step: string): void;
   /** Besides the arrow keys, which `step`. */
-  keys: import("../keyboard.js").Keys;
+  keys: import("../lib/keyboard.js").Keys;
   press?(gesture: Gesture): void;
   drag(gesture: Gesture): void;
   lift(gesture: Gesture): void;

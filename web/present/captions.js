@@ -1,7 +1,7 @@
 /** What is going on, in words for someone who has never met an agent. */
 
+import { branchName, count, LEAD } from "../lib/format.js";
 import { begun, latest, movesAt } from "../run/timeline.js";
-import { branchName, count, LEAD } from "../words.js";
 
 /** @typedef {import("../run/timeline.js").Timeline} Timeline */
 

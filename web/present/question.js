@@ -1,18 +1,18 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
-import { drawProblem } from "../actions.js";
-import { picturesOf, post } from "../api.js";
+import { picturesOf, post } from "../api/client.js";
+import { retried } from "../api/poll.js";
 import { drawBoard, explainRefusal, hasMoveNames } from "../boards/board.js";
-import { fill, h, write } from "../dom.js";
-import { bindKeys } from "../keyboard.js";
-import { tint } from "../marks.js";
+import { drawProblem } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { count, joinMoves, LEAD, sentence } from "../lib/format.js";
+import { tint } from "../lib/icons.js";
+import { bindKeys } from "../lib/keyboard.js";
+import { onLeaving } from "../lib/lifecycle.js";
 import { takeControls } from "../play/controls.js";
-import { retried } from "../poll.js";
 import { Playback } from "../run/playback.js";
 import { poseAt, Timeline } from "../run/timeline.js";
-import { onLeaving } from "../visit.js";
-import { count, joinMoves, LEAD, sentence } from "../words.js";
-import { drawRulings } from "./rulings.js";
+import { drawRulings } from "./grades.js";
 
 /**
  * @param {object} question

@@ -1,7 +1,7 @@
 /** The class against the player. Only the first answer to each question counts, and only a grade that was proved. */
 
-import { fill, h } from "../dom.js";
-import { savedState, saveState } from "../page-state.js";
+import { fill, h } from "../lib/dom.js";
+import { savedState, saveState } from "../lib/page-state.js";
 
 /** @param {string} name @param {(Ruling | null)[]} rulings */
 function drawTally(name, rulings) {

@@ -1,10 +1,10 @@
 /** A model's cost against its cap, and Stop for the owner of a run in play. */
 
-import { drawProblem } from "../actions.js";
-import { stopRun } from "../api.js";
-import { h } from "../dom.js";
-import { ownerToken } from "../keys.js";
-import { drawMeter } from "../run/meter.js";
+import { stopRun } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { drawProblem } from "../lib/actions.js";
+import { h } from "../lib/dom.js";
+import { drawMeter } from "../run/cost-meter.js";
 import { drawStop } from "../run/stop.js";
 
 /** @param {import("../run/playback.js").Playback} playback @param {string} run */

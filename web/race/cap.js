@@ -1,6 +1,6 @@
 /** The most that a race can cost. */
 
-import { count, dollars } from "../words.js";
+import { count, dollars } from "../lib/format.js";
 
 /**
  * Only a format 1 run can be `unpriced`.

@@ -1,14 +1,14 @@
 /** One line of a race's form: who plays, and in which mode. */
 
-import { fill, h } from "../dom.js";
-import { accounts } from "../keys.js";
-import { icon } from "../marks.js";
-import { field } from "../setup/form.js";
+import { accounts } from "../api/credentials.js";
+import { fill, h } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { MODES } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { drawLessonsField } from "../setup/lessons-field.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
-import { MODES } from "../words.js";
-import { drawBib, entrantName } from "./bib.js";
+import { drawBib, entrantName } from "./entrants.js";
 
 /** @param {Family[]} families @param {Mode} firstMode @param {() => void} leave */
 export function drawEntrantFields(families, firstMode, leave) {

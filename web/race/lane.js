@@ -1,15 +1,15 @@
 /** One entrant: its board, its explorers, and its figures at the cursor. */
 
-import { picturesOf } from "../api.js";
+import { picturesOf } from "../api/client.js";
 import { drawBoard } from "../boards/board.js";
-import { h, write } from "../dom.js";
-import { badge, tint } from "../marks.js";
-import { drawMeter } from "../run/meter.js";
-import { drawStage } from "../run/stage.js";
-import { activity } from "../run/status-line.js";
+import { h, write } from "../lib/dom.js";
+import { branchName, count, duration, isModel, LEAD, lessonsName, MODES, playerName } from "../lib/format.js";
+import { badge, tint } from "../lib/icons.js";
+import { drawMeter } from "../run/cost-meter.js";
+import { drawStage } from "../run/main-board.js";
+import { activity } from "../run/status-text.js";
 import { latest, movesAt, poseAt } from "../run/timeline.js";
-import { branchName, count, duration, isModel, LEAD, lessonsName, MODES, playerName } from "../words.js";
-import { drawBib, entrantName } from "./bib.js";
+import { drawBib, entrantName } from "./entrants.js";
 import { placeOf } from "./standings.js";
 
 /** @typedef {import("../run/timeline.js").Timeline} Timeline */
@@ -49,7 +49,7 @@ function drawScout(timeline, branch, pictureUrl) {
   return { element, show };
 }
 
-/** @param {LaneResult} result @param {import("./course.js").Course} course */
+/** @param {LaneResult} result @param {import("./timeline.js").Course} course */
 export function drawDeletedLane(result, course) {
   const { number } = result;
   const place = h("span", "place");
@@ -66,7 +66,7 @@ export function drawDeletedLane(result, course) {
   return { element, show };
 }
 
-/** @param {import("./course.js").Lane} lane @param {import("./course.js").Course} course @param {HTMLElement} [liveCalls] */
+/** @param {import("./timeline.js").Lane} lane @param {import("./timeline.js").Course} course @param {HTMLElement} [liveCalls] */
 export function drawLane(lane, course, liveCalls) {
   const { timeline, number } = lane;
   const { run, mode } = timeline.start;

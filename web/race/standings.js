@@ -1,12 +1,12 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
-import { h, onChange, table, update, write } from "../dom.js";
-import { drawOutcome } from "../run/status-line.js";
+import { h, onChange, table, update, write } from "../lib/dom.js";
+import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../lib/format.js";
+import { drawOutcome } from "../run/status-text.js";
 import { movesAt } from "../run/timeline.js";
-import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../words.js";
-import { drawBib, entrantName, MIXED_MODES } from "./bib.js";
+import { drawBib, entrantName, MIXED_MODES } from "./entrants.js";
 
-/** @typedef {import("./course.js").Lane} Lane */
+/** @typedef {import("./timeline.js").Lane} Lane */
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 const COLUMNS = ["Entrant", "Place", "Outcome", "Moves", "Time", "Cost", "Tokens", "Explorers", "Helpers", "Run"];
@@ -98,7 +98,7 @@ function drawRow(lane, results) {
 /** @param {Lane[]} lanes */
 export const hasMixedModes = (lanes) => new Set(lanes.map(({ timeline }) => timeline.start.mode)).size > 1;
 
-/** It shows the race as it really stands, wherever the cursor is. @param {import("./course.js").Course} course */
+/** It shows the race as it really stands, wherever the cursor is. @param {import("./timeline.js").Course} course */
 export function drawStandings(course) {
   const { lanes } = course;
   const [title, holder] = [h("h2"), h("div")];

@@ -1,9 +1,9 @@
 /** A review, laid over the playback: it follows the cursor and the branch in focus. */
 
 import { nameMove } from "../boards/board.js";
-import { linkTo } from "../run/address.js";
+import { figure, isModel, LEAD } from "../lib/format.js";
+import { linkTo } from "../run/permalink.js";
 import { begun } from "../run/timeline.js";
-import { figure, isModel, LEAD } from "../words.js";
 import { drawCard } from "./card.js";
 import { drawCosts } from "./costs.js";
 import { drawGrade, drawWorst, standing } from "./grades.js";

@@ -1,9 +1,9 @@
 /** The report card: the run's figures, and how each branch played. */
 
-import { fold, h, table } from "../dom.js";
-import { badge, tint } from "../marks.js";
-import { drawOutcome } from "../run/status-line.js";
-import { branchName, costName, count, duration, figure, measure } from "../words.js";
+import { fold, h, table } from "../lib/dom.js";
+import { branchName, costName, count, duration, figure, measure } from "../lib/format.js";
+import { badge, tint } from "../lib/icons.js";
+import { drawOutcome } from "../run/status-text.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */
 const COLUMNS = [

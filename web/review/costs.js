@@ -1,13 +1,13 @@
 /** Where the money went: a bar for each turn of the lead, with the explorers that it sent, and the sums by branch. */
 
-import { fold, h, onChange } from "../dom.js";
-import { badge, tint } from "../marks.js";
-import { linkTo } from "../run/address.js";
-import { costByBranch, costByCall } from "../run/meter.js";
+import { fold, h, onChange } from "../lib/dom.js";
+import { branchName, costName, count, LEAD } from "../lib/format.js";
+import { badge, tint } from "../lib/icons.js";
+import { costByBranch, costByCall } from "../run/cost-meter.js";
+import { linkTo } from "../run/permalink.js";
 import { begun } from "../run/timeline.js";
-import { branchName, costName, count, LEAD } from "../words.js";
 
-/** @typedef {import("../run/ledger.js").Call} Call */
+/** @typedef {import("../run/costs.js").Call} Call */
 
 /** Past this many, neighbouring turns share a bar. */
 const MOST_BARS = 12;

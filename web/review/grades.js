@@ -1,8 +1,8 @@
 /** A move's grade, as a mark and in words. */
 
-import { h } from "../dom.js";
-import { linkTo } from "../run/address.js";
-import { branchName, figure, joinMoves, measure } from "../words.js";
+import { h } from "../lib/dom.js";
+import { branchName, figure, joinMoves, measure } from "../lib/format.js";
+import { linkTo } from "../run/permalink.js";
 
 /** @typedef {Grade | "dead" | "detour"} Standing */
 

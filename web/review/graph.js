@@ -1,9 +1,9 @@
 /** The distance to the goal after each move of one branch. A click goes to that move. */
 
-import { fill, h, onChange, set, svg } from "../dom.js";
-import { badge, icon, tint } from "../marks.js";
-import { linkTo } from "../run/address.js";
-import { branchName, count, figure, measure } from "../words.js";
+import { fill, h, onChange, set, svg } from "../lib/dom.js";
+import { branchName, count, figure, measure } from "../lib/format.js";
+import { badge, icon, tint } from "../lib/icons.js";
+import { linkTo } from "../run/permalink.js";
 import { drawComment, isMistake, standing } from "./grades.js";
 
 /** A stretch of this share of the graph has room for its name. */

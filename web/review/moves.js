@@ -1,8 +1,8 @@
 /** One branch's moves with their grades, a page at a time. */
 
-import { fill, h, onChange } from "../dom.js";
-import { linkTo } from "../run/address.js";
-import { branchName, figure, LEAD } from "../words.js";
+import { fill, h, onChange } from "../lib/dom.js";
+import { branchName, figure, LEAD } from "../lib/format.js";
+import { linkTo } from "../run/permalink.js";
 import { drawGrade, isMistake, judgement, standing } from "./grades.js";
 
 const PAGE = 60;

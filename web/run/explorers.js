@@ -1,12 +1,12 @@
 /** The tree of branches: the lead with a map of them all, and under it a card with a live board for each explorer. */
 
 import { drawBoard } from "../boards/board.js";
-import { fill, h, onChange, write } from "../dom.js";
-import { badge, tint } from "../marks.js";
-import { branchName, count, figure, LEAD } from "../words.js";
-import { drawLanes } from "./lanes.js";
-import { activity } from "./status-line.js";
-import { verdict } from "./telling.js";
+import { fill, h, onChange, write } from "../lib/dom.js";
+import { branchName, count, figure, LEAD } from "../lib/format.js";
+import { badge, tint } from "../lib/icons.js";
+import { drawLanes } from "./branch-map.js";
+import { verdict } from "./journal/event-text.js";
+import { activity } from "./status-text.js";
 import { begun, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */

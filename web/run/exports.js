@@ -1,10 +1,10 @@
 /** A run's files. Each is offered once it would be whole, and until then the page says what it waits for. */
 
-import { drawProblem } from "../actions.js";
-import { exportUrl, getJournal } from "../api.js";
-import { h, onChange, set, write } from "../dom.js";
-import { downloadLink } from "../download.js";
-import { poll } from "../poll.js";
+import { exportUrl, getJournal } from "../api/client.js";
+import { downloadLink } from "../api/download.js";
+import { poll } from "../api/poll.js";
+import { drawProblem } from "../lib/actions.js";
+import { h, onChange, set, write } from "../lib/dom.js";
 
 const POLL = 2000;
 

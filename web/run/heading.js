@@ -1,7 +1,7 @@
 /** Which level a run is on, who plays it, and where it came from. */
 
-import { h } from "../dom.js";
-import { figure, isByHand, lessonsName, modeName, playerName, sightName } from "../words.js";
+import { h } from "../lib/dom.js";
+import { figure, isByHand, lessonsName, modeName, playerName, sightName } from "../lib/format.js";
 
 export const drawImported = () =>
   h(

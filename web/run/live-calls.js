@@ -3,12 +3,12 @@
  * arrived. It is no live region, since it changes several times a second.
  */
 
-import { fill, h, onChange, write } from "../dom.js";
-import { badge, tint } from "../marks.js";
-import { onLeaving } from "../visit.js";
-import { branchName, count, figure, LEAD, stopwatch, timeSpan } from "../words.js";
+import { fill, h, onChange, write } from "../lib/dom.js";
+import { branchName, count, figure, LEAD, stopwatch, timeSpan } from "../lib/format.js";
+import { badge, tint } from "../lib/icons.js";
+import { onLeaving } from "../lib/lifecycle.js";
 import { drawPython } from "./python.js";
-import { activity } from "./status-line.js";
+import { activity } from "./status-text.js";
 import { latest } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */

@@ -1,6 +1,6 @@
 /** The panels beside the board, as tabs. Where there is room, the branches have a column of their own. */
 
-import { h, set } from "../dom.js";
+import { h, set } from "../lib/dom.js";
 
 const NARROW = matchMedia("(width < 1100px)");
 

@@ -1,8 +1,8 @@
 /** The cursor, the branch that it is on, and the clock that moves it. */
 
-import { prefersStillness } from "../dom.js";
-import { visitSignal } from "../visit.js";
-import { LEAD } from "../words.js";
+import { prefersStillness } from "../lib/dom.js";
+import { LEAD } from "../lib/format.js";
+import { visitSignal } from "../lib/lifecycle.js";
 import { begun, latest } from "./timeline.js";
 
 /** Milliseconds behind a live model at which playback starts to hurry. */

@@ -1,10 +1,10 @@
 /** Where the cursor is, and what can be done from there: link to it, play on from it, or return to the live run. */
 
-import { attempt } from "../actions.js";
-import { h, onChange, set, write } from "../dom.js";
-import { icon } from "../marks.js";
-import { count, figure } from "../words.js";
-import { hashOf } from "./address.js";
+import { attempt } from "../lib/actions.js";
+import { h, onChange, set, write } from "../lib/dom.js";
+import { count, figure } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { hashOf } from "./permalink.js";
 import { latest } from "./timeline.js";
 
 /**

@@ -1,6 +1,6 @@
 /** What is known of the model calls in flight. None of it is in the journal, so none of it is replayed. */
 
-import { secondsSince } from "../api.js";
+import { secondsSince } from "../api/client.js";
 
 /** The events that begin or end a call. */
 const BOUNDS = ["prompted", "replied", "notice", "branch_reported"];

@@ -1,6 +1,6 @@
 /** Colours Python for reading. It only wraps stretches of text, so a wrong guess costs a colour and nothing more. */
 
-import { h } from "../dom.js";
+import { h } from "../lib/dom.js";
 
 const KEYWORDS =
   "and as assert async await break class continue def del elif else except finally for from global if import in " +

@@ -1,8 +1,8 @@
 /** The Present link and the Share menu of a run. */
 
-import { attempt, drawProblem } from "../actions.js";
-import { h } from "../dom.js";
-import { withSheets } from "../sheets.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { h } from "../lib/dom.js";
+import { withSheets } from "../lib/stylesheets.js";
 
 /** @param {string} name @param {string} detail */
 const label = (name, detail) => [h("b", {}, name), h("small", {}, detail)];

@@ -1,8 +1,8 @@
 /** The button that stops a run or a race, and then shows how it ended. */
 
-import { h, write } from "../dom.js";
-import { icon } from "../marks.js";
-import { sentence } from "../words.js";
+import { h, write } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 
 /**
  * @param {import("./playback.js").Playback} playback

@@ -7,8 +7,8 @@
  */
 
 import { firstFrame, paceOf, tellMove, withThingNames } from "../boards/board.js";
-import { isExternal, LEAD } from "../words.js";
-import { Ledger } from "./ledger.js";
+import { isExternal, LEAD } from "../lib/format.js";
+import { Ledger } from "./costs.js";
 
 /** Milliseconds to take in each kind of event. @type {Record<Exclude<RunEvent["type"], "moved">, number>} */
 const DWELL = {

@@ -1,19 +1,19 @@
 /** A run as a function of its events and a cursor. It fetches nothing: its host supplies all that needs a server. */
 
 import { drawNotes } from "../boards/board.js";
-import { h, onChange, prefersStillness } from "../dom.js";
-import { drawReviewer } from "../review/reviewer.js";
-import { LEAD } from "../words.js";
+import { h, onChange, prefersStillness } from "../lib/dom.js";
+import { LEAD } from "../lib/format.js";
+import { drawReviewer } from "../review/panel.js";
+import { drawMind } from "./agent-state.js";
 import { drawExplorers } from "./explorers.js";
 import { drawHeading } from "./heading.js";
-import { drawJournal } from "./journal.js";
-import { drawMind } from "./mind.js";
+import { drawJournal } from "./journal/panel.js";
+import { drawStage } from "./main-board.js";
 import { drawPanels } from "./panels.js";
+import { drawTransport } from "./playback-controls.js";
 import { drawPosition } from "./position.js";
-import { drawStage } from "./stage.js";
+import { drawVitals } from "./status-bar.js";
 import { poseAt } from "./timeline.js";
-import { drawTransport } from "./transport.js";
-import { drawVitals } from "./vitals.js";
 
 /**
  * @typedef {object} Host

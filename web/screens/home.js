@@ -1,19 +1,19 @@
 /** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
-import { drawProblem, startOnce, taskButton } from "../actions.js";
-import { getLevels, getStatus, startRun } from "../api.js";
-import { fill, h, write } from "../dom.js";
-import { accounts } from "../keys.js";
+import { getLevels, getStatus, startRun } from "../api/client.js";
+import { accounts } from "../api/credentials.js";
+import { poll } from "../api/poll.js";
 import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
-import { badge, icon, pixels } from "../marks.js";
-import { poll } from "../poll.js";
-import { drawCoinSlot } from "../setup/coin-slot.js";
+import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { badge, icon, pixels } from "../lib/icons.js";
+import { withSheets } from "../lib/stylesheets.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
-import { withSheets } from "../sheets.js";
-import { sentence } from "../words.js";
+import { drawCoinSlot } from "../setup/quick-start.js";
 
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 
@@ -130,7 +130,7 @@ export async function show(main) {
   const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
   const ownAgent = drawOwnAgent();
   const inPlay = h("section", { class: "in-play panel", "aria-label": "Still in play", hidden: true });
-  withSheets("owning/in-play.js", import("../owning/in-play.js"))
+  withSheets("owner/in-play.js", import("../owner/in-play.js"))
     .then(({ showInPlay }) => showInPlay(inPlay))
     .catch(() => {});
   const hero = h("div", "hero", pitch, keyBox, attract);

@@ -1,18 +1,18 @@
 /** The pooled results of one suite, which `?suite=ID` chooses, and apart from them the outside agents. */
 
-import { drawProblem, taskButton } from "../actions.js";
-import { getStatus, request } from "../api.js";
-import { fill, h, placard, update } from "../dom.js";
-import { ownerToken } from "../keys.js";
-import { icon } from "../marks.js";
-import { listVisible } from "../owning/api.js";
-import { poll } from "../poll.js";
-import { field } from "../setup/form.js";
-import { drawOutsiders } from "../sweeps/outsiders.js";
+import { getStatus, request } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { listVisible } from "../api/owner.js";
+import { poll } from "../api/poll.js";
+import { launch, QUICK } from "../api/sweeps.js";
+import { drawProblem, taskButton } from "../lib/actions.js";
+import { fill, h, placard, update } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { count, figure, moment } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { drawOutsiders } from "../sweeps/external-leaderboard.js";
 import { drawState } from "../sweeps/progress.js";
-import { launch, QUICK } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
-import { count, figure, moment } from "../words.js";
 
 const POLL = 3000;
 /** Results take work, so they are asked for again only after so many times as long as they took. */

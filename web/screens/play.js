@@ -1,10 +1,10 @@
 /** Play it yourself: `/play?level=ID`, `/play/RUN`, or `/play?from=RUN&at=SEQ&branch=B` to take over. */
 
-import { getStatus } from "../api.js";
-import { fill } from "../dom.js";
+import { getStatus } from "../api/client.js";
 import { isUpload } from "../levels/ids.js";
-import { drawCabinet } from "../play/cabinet.js";
-import { openFork, openLevel, openOwn } from "../play/openings.js";
+import { fill } from "../lib/dom.js";
+import { openFork, openLevel, openOwn } from "../play/entry-points.js";
+import { drawCabinet } from "../play/view.js";
 
 /** @param {string | undefined} id @param {Promise<ServiceStatus>} status */
 async function open(id, status) {
@@ -18,7 +18,7 @@ async function open(id, status) {
 /** Names the level by its collection, and gives the links to the rest of that. @param {Opening} opening */
 async function placeInUpload(opening) {
   const [{ fullTitle, uploadOf }, { recordSolved }, { drawCollectionLinks }] = await Promise.all([
-    import("../levels/stored.js"),
+    import("../levels/stored-uploads.js"),
     import("../levels/progress.js"),
     import("../play/next-level.js"),
   ]);

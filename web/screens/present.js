@@ -1,27 +1,27 @@
 /** A run for a projector: large type, plain captions, a clicker's keys, and questions to the class. */
 
-import { getReview, getRun, picturesOf } from "../api.js";
-import { connection, lost } from "../connection.js";
-import { toggleFullScreen } from "../deck.js";
-import { fill, h, write } from "../dom.js";
-import { bindKeys } from "../keyboard.js";
-import { cameBack, keepState, savedState } from "../page-state.js";
-import { retried } from "../poll.js";
+import { getReview, getRun, picturesOf } from "../api/client.js";
+import { connection, lost } from "../api/connection.js";
+import { retried } from "../api/poll.js";
+import { fill, h, write } from "../lib/dom.js";
+import { count, isModel, LEAD, playerName, sentence } from "../lib/format.js";
+import { bindKeys } from "../lib/keyboard.js";
+import { cameBack, keepState, savedState } from "../lib/page-state.js";
+import { toggleFullScreen } from "../lib/player-controls.js";
+import { withSheets } from "../lib/stylesheets.js";
+import { questionKey, questionTimes, sceneEnds } from "../present/breakpoints.js";
 import { caption, whoIs } from "../present/captions.js";
-import { questionKey, questionTimes, sceneEnds } from "../present/moments.js";
+import { drawScouts } from "../present/explorers.js";
 import { drawScore } from "../present/score.js";
-import { drawScouts } from "../present/scouts.js";
 import { drawSpending } from "../present/spending.js";
-import { attend } from "../run/address.js";
-import { connect } from "../run/connect.js";
 import { drawLiveCalls } from "../run/live-calls.js";
+import { connect } from "../run/load-timeline.js";
+import { drawStage } from "../run/main-board.js";
+import { attend } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
+import { drawTransport } from "../run/playback-controls.js";
 import { ProgressStore } from "../run/progress.js";
-import { drawStage } from "../run/stage.js";
 import { latest } from "../run/timeline.js";
-import { drawTransport } from "../run/transport.js";
-import { withSheets } from "../sheets.js";
-import { count, isModel, LEAD, playerName, sentence } from "../words.js";
 
 const KEYS = [
   ["Space", "Play or pause"],

@@ -1,21 +1,21 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
-import { attempt, drawProblem, startOnce } from "../actions.js";
-import { getLevels, getStatus } from "../api.js";
-import { fill, h, write } from "../dom.js";
-import { openDraft } from "../drafts.js";
-import { accounts } from "../keys.js";
+import { getLevels, getStatus } from "../api/client.js";
+import { accounts } from "../api/credentials.js";
+import { startRace } from "../api/races.js";
 import { familyOf } from "../levels/ids.js";
-import { icon } from "../marks.js";
-import { MIXED_MODES } from "../race/bib.js";
+import { attempt, drawProblem, startOnce } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { openDraft } from "../lib/drafts.js";
+import { sentence } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { totalCap } from "../race/cap.js";
 import { drawEntrantFields } from "../race/entrant-fields.js";
-import { startRace } from "../race/requests.js";
+import { MIXED_MODES } from "../race/entrants.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
-import { recallSetup } from "../setup/remembered.js";
-import { sentence } from "../words.js";
+import { recallSetup } from "../setup/preferences.js";
 
 const [FEWEST, MOST] = [2, 4];
 /** The first three race unless the visitor says otherwise. @type {Mode[]} */

@@ -1,23 +1,23 @@
 /** A race, live or replayed: every entrant side by side, on one clock and one connection. */
 
-import { drawProblem } from "../actions.js";
-import { stopRun } from "../api.js";
+import { stopRun } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { follow } from "../api/event-stream.js";
+import { getRaceJournal } from "../api/races.js";
 import { loadFamily } from "../boards/board.js";
-import { fill, h, write } from "../dom.js";
-import { follow } from "../follow.js";
-import { ownerToken } from "../keys.js";
+import { drawProblem } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { isModel } from "../lib/format.js";
 import { totalCap } from "../race/cap.js";
-import { Course } from "../race/course.js";
 import { drawDeletedLane, drawLane } from "../race/lane.js";
-import { getRaceJournal } from "../race/requests.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
+import { Course } from "../race/timeline.js";
 import { drawLiveCalls } from "../run/live-calls.js";
-import { keepPlace } from "../run/place.js";
 import { Playback } from "../run/playback.js";
+import { bindPlaybackKeys, drawTransport } from "../run/playback-controls.js";
 import { ProgressStore } from "../run/progress.js";
+import { keepPlace } from "../run/saved-position.js";
 import { drawStop } from "../run/stop.js";
-import { bindPlaybackKeys, drawTransport } from "../run/transport.js";
-import { isModel } from "../words.js";
 
 /** Milliseconds between ticks of a waiting lane's clock. */
 const TICK = 500;
@@ -96,7 +96,7 @@ export async function show(main, id) {
   const track = h("div", `track of-${lanes.length}`, ...lanes.map((lane) => lane.element), drawTransport(playback));
   fill(main, h("div", "race", header, track, standings.element));
 
-  /** @type {import("../follow.js").Feed<RaceItem>} */
+  /** @type {import("../api/event-stream.js").Feed<RaceItem>} */
   const feed = {
     stream: () => `/api/races/${id}/events?after=${course.place}&progress=true`,
     poll: () => getRaceJournal(id, course.place).then(interleave),

@@ -1,23 +1,23 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
-import { getPar, getReview, getRun, picturesOf, stopRun } from "../api.js";
-import { reloadAfterOutage } from "../connection.js";
-import { loadDialog } from "../continuing/loading.js";
-import { takeOverUrl } from "../continuing/lost-board.js";
-import { fill, h, onChange } from "../dom.js";
-import { ownerToken } from "../keys.js";
+import { getPar, getReview, getRun, picturesOf, stopRun } from "../api/client.js";
+import { reloadAfterOutage } from "../api/connection.js";
+import { ownerToken } from "../api/credentials.js";
+import { retried } from "../api/poll.js";
+import { takeOverUrl } from "../fork/lost-board.js";
+import { loadDialog } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
-import { retried } from "../poll.js";
-import { attend } from "../run/address.js";
-import { connect } from "../run/connect.js";
+import { fill, h, onChange } from "../lib/dom.js";
+import { isModel } from "../lib/format.js";
+import { withSheets } from "../lib/stylesheets.js";
 import { originsOf } from "../run/heading.js";
-import { keepPlace } from "../run/place.js";
+import { connect } from "../run/load-timeline.js";
+import { attend } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
+import { keepPlace } from "../run/saved-position.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
-import { withSheets } from "../sheets.js";
-import { isModel } from "../words.js";
 
 /** @type {Outcome[]} */
 const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
@@ -47,7 +47,7 @@ function leaveRoomForBars(view) {
 
 /** A collection's levels may be called "1" and "2". Its name is the visitor's, and in no journal. @param {RunSummary} run @param {HTMLElement} view */
 async function nameCollection({ level, title }, view) {
-  const { fullTitle, uploadOf } = await import("../levels/stored.js");
+  const { fullTitle, uploadOf } = await import("../levels/stored-uploads.js");
   const name = fullTitle(title, await uploadOf(level));
   view.querySelector("h1")?.replaceChildren(name);
   document.title = `${name} · Agent Arcade`;
@@ -78,7 +78,7 @@ export async function show(main, id) {
       const review = await retried(() => getReview(id));
       // A fatal move that was taken back leaves nothing to retry.
       if (review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
-        const { drawRetry } = await import("../continuing/retry.js");
+        const { drawRetry } = await import("../fork/retry.js");
         fill(epilogue, ...drawRetry(run, timeline.start, review.fatal.seq));
       }
       return review;
@@ -100,7 +100,7 @@ export async function show(main, id) {
   leaveRoomForBars(view);
   // The run is there to watch whether or not these load. The bar comes now, since the service may be gone when it is due.
   if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
-    withSheets("continuing/bar.js", import("../continuing/bar.js"))
+    withSheets("fork/continue-bar.js", import("../fork/continue-bar.js"))
       .then(({ drawContinue }) => {
         const offer = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
           if (finish && CUT_SHORT.includes(finish.outcome)) view.append(drawContinue(run, timeline, finish));
@@ -109,11 +109,11 @@ export async function show(main, id) {
       })
       .catch(reloadAfterOutage);
   if (ownerToken(id) && isModel(run) && !timeline.finish)
-    withSheets("owning/hint.js", import("../owning/hint.js"))
+    withSheets("owner/hint-box.js", import("../owner/hint-box.js"))
       .then(({ addHintBox }) => addHintBox(playback, view))
       .catch(() => {});
   if (ownerToken(id))
-    withSheets("owning/run.js", import("../owning/run.js"))
+    withSheets("owner/run-controls.js", import("../owner/run-controls.js"))
       .then((owning) => owning.addOwnerControls(run, playback, view))
       .catch(() => {});
 }

@@ -1,16 +1,12 @@
 /** Past runs, newest first. */
 
-import { attempt, drawProblem } from "../actions.js";
-import { getRuns, getStatus, importRun } from "../api.js";
-import { fill, h, onChange, placard, update, write } from "../dom.js";
-import { ownerToken } from "../keys.js";
-import { trackNewest } from "../newest.js";
-import { listOwn } from "../owning/api.js";
-import { deleteButton, publishSwitch, retention } from "../owning/controls.js";
-import { poll } from "../poll.js";
-import { drawImported, originsOf } from "../run/heading.js";
-import { drawOutcome } from "../run/status-line.js";
-import { choices } from "../setup/form.js";
+import { getRuns, getStatus, importRun } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { listOwn } from "../api/owner.js";
+import { poll } from "../api/poll.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { fill, h, onChange, placard, update, write } from "../lib/dom.js";
+import { choices } from "../lib/form.js";
 import {
   costName,
   count,
@@ -23,7 +19,11 @@ import {
   playerName,
   sentence,
   sightName,
-} from "../words.js";
+} from "../lib/format.js";
+import { trackNewest } from "../lib/newest-request.js";
+import { deleteButton, publishSwitch, retention } from "../owner/controls.js";
+import { drawImported, originsOf } from "../run/heading.js";
+import { drawOutcome } from "../run/status-text.js";
 
 const [PAGE, MOST_AT_ONCE, POLL] = [30, 500, 2000];
 

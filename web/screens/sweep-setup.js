@@ -1,20 +1,20 @@
 /** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
 
-import { attempt, drawProblem } from "../actions.js";
-import { getLevels, getStatus, request } from "../api.js";
-import { fill, h, write } from "../dom.js";
-import { openDraft } from "../drafts.js";
-import { icon } from "../marks.js";
+import { getLevels, getStatus, request } from "../api/client.js";
+import { launch, QUICK } from "../api/sweeps.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { openDraft } from "../lib/drafts.js";
+import { field } from "../lib/form.js";
+import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { drawCapFields } from "../setup/cap-fields.js";
-import { field } from "../setup/form.js";
 import { numberInput } from "../setup/number-input.js";
+import { drawPlayerFields } from "../sweeps/agent-fields.js";
 import { sweepCapInput } from "../sweeps/cap-input.js";
 import { drawForecast } from "../sweeps/forecast.js";
 import { drawGroupChoice } from "../sweeps/group-choice.js";
 import { drawLevelList } from "../sweeps/level-list.js";
-import { drawPlayerFields } from "../sweeps/player-fields.js";
-import { launch, QUICK } from "../sweeps/requests.js";
-import { count, dollars, MODES, OBSERVATIONS } from "../words.js";
 
 const CAPS = "Caps for each run: it stops at the first it reaches";
 

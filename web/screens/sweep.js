@@ -1,18 +1,18 @@
 /** One sweep, live while it plays. Each look at it tells the service that someone is watching. */
 
-import { attempt, drawProblem } from "../actions.js";
-import { getStatus, request } from "../api.js";
-import { fill, h, write } from "../dom.js";
-import { ownerToken } from "../keys.js";
-import { icon } from "../marks.js";
-import { trackNewest } from "../newest.js";
-import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owning/controls.js";
-import { poll } from "../poll.js";
+import { getStatus, request } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { poll } from "../api/poll.js";
+import { stopSweep } from "../api/sweeps.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { count, sentence } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { trackNewest } from "../lib/newest-request.js";
+import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
-import { stopSweep } from "../sweeps/requests.js";
 import { drawResults } from "../sweeps/results.js";
-import { openResumption } from "../sweeps/resuming.js";
-import { count, sentence } from "../words.js";
+import { openResumption } from "../sweeps/resume-dialog.js";
 
 const [LOOK_MS, RESTING_MS] = [1000, 3000];
 /** Results take work, so they are asked for again only after so many times as long as they took. */

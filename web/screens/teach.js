@@ -1,19 +1,19 @@
 /** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
 
+import { retried } from "../api/poll.js";
 import { loadFamily } from "../boards/board.js";
-import { enterFullScreen, toggleFullScreen } from "../deck.js";
-import { fill, h, write } from "../dom.js";
-import { bindKeys } from "../keyboard.js";
-import { trackNewest } from "../newest.js";
-import { cameBack, savedState } from "../page-state.js";
-import { retried } from "../poll.js";
-import { LESSONS, readAddress, writeAddress } from "../teach/address.js";
+import { fill, h, write } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { bindKeys } from "../lib/keyboard.js";
+import { onLeaving, onWindow, visitSignal } from "../lib/lifecycle.js";
+import { trackNewest } from "../lib/newest-request.js";
+import { cameBack, savedState } from "../lib/page-state.js";
+import { enterFullScreen, toggleFullScreen } from "../lib/player-controls.js";
 import { drawChooser } from "../teach/chooser.js";
+import { drawStage } from "../teach/comparison.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
-import { drawStage } from "../teach/stage.js";
-import { onLeaving, onWindow, visitSignal } from "../visit.js";
-import { sentence } from "../words.js";
+import { LESSONS, readAddress, writeAddress } from "../teach/url-state.js";
 
 /** Large type and, where the browser allows it, the whole screen. */
 function drawPresenter() {

@@ -1,19 +1,19 @@
 /** Every event of a run in the journal's own order, each at an anchor. */
 
-import { getReview, getRun, picturesOf } from "../api.js";
-import { fill, fold, h, onChange } from "../dom.js";
-import { authorBadge, tint } from "../marks.js";
-import { linksToMove } from "../run/address.js";
-import { connect } from "../run/connect.js";
+import { getReview, getRun, picturesOf } from "../api/client.js";
+import { fill, fold, h, onChange } from "../lib/dom.js";
+import { count, isByHand, isModel, sentence } from "../lib/format.js";
+import { authorBadge, tint } from "../lib/icons.js";
+import { onWindow } from "../lib/lifecycle.js";
+import { costByBranch, costByCall } from "../run/cost-meter.js";
 import { drawExports } from "../run/exports.js";
-import { firstMatch, mark, reveal } from "../run/finding.js";
 import { drawHeading, originsOf } from "../run/heading.js";
-import { costByBranch, costByCall } from "../run/meter.js";
-import { drawSieve } from "../run/sieve.js";
-import { drawOutcome } from "../run/status-line.js";
-import { drawEvent } from "../run/telling.js";
-import { onWindow } from "../visit.js";
-import { count, isByHand, isModel, sentence } from "../words.js";
+import { drawEvent } from "../run/journal/event-text.js";
+import { drawSieve } from "../run/journal/filter.js";
+import { firstMatch, mark, reveal } from "../run/journal/highlight.js";
+import { connect } from "../run/load-timeline.js";
+import { linksToMove } from "../run/permalink.js";
+import { drawOutcome } from "../run/status-text.js";
 
 /** Rows drawn at a time, as they come near the screen. */
 const BLOCK = 80;

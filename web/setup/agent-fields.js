@@ -1,11 +1,11 @@
 /** The part of a dialog that chooses who plays: the agent, its mode and its caps. */
 
-import { fill, h } from "../dom.js";
-import { accounts, forgetAccount } from "../keys.js";
-import { icon } from "../marks.js";
-import { MODES, PROVIDERS } from "../words.js";
+import { accounts, forgetAccount } from "../api/credentials.js";
+import { fill, h } from "../lib/dom.js";
+import { choices } from "../lib/form.js";
+import { MODES, PROVIDERS } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { drawCapFields } from "./cap-fields.js";
-import { choices } from "./form.js";
 import { askForKey } from "./key-dialog.js";
 import { drawLessonsField } from "./lessons-field.js";
 import { drawModelFields } from "./model-fields.js";

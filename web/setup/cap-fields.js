@@ -1,7 +1,7 @@
 /** The caps of a run, as fields. */
 
-import { h } from "../dom.js";
-import { field } from "./form.js";
+import { h } from "../lib/dom.js";
+import { field } from "../lib/form.js";
 import { numberInput } from "./number-input.js";
 
 const REPLY = { min: 256, max: 1e6, step: /** @type {const} */ (1) };

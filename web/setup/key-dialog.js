@@ -1,9 +1,9 @@
 /** Takes a key, with its workspace if it needs one, checks it with its provider and keeps it for this tab. */
 
-import { h, write } from "../dom.js";
-import { keepAccount } from "../keys.js";
-import { PROVIDERS } from "../words.js";
-import { choices, field, openForm } from "./form.js";
+import { keepAccount } from "../api/credentials.js";
+import { h, write } from "../lib/dom.js";
+import { choices, field, openForm } from "../lib/form.js";
+import { PROVIDERS } from "../lib/format.js";
 import { checkKey, guessProvider, needsWorkspace } from "./providers.js";
 
 const DETAILS = { anthropic: "Claude", openai: "GPT", compatible: "Ollama, vLLM, OpenRouter" };

@@ -1,6 +1,6 @@
 /** The switch for lessons. Only a model reads them, and only some families give any. */
 
-import { h } from "../dom.js";
+import { h } from "../lib/dom.js";
 
 /** @param {Family[]} families */
 export function drawLessonsField(families, first = true) {

@@ -1,14 +1,14 @@
 /** The part of the picker that shows the level: its preview, id and par, and the ways in which it can be played. */
 
-import { attempt, drawProblem } from "../actions.js";
-import { getPreview } from "../api.js";
-import { fill, fold, h, write } from "../dom.js";
+import { getPreview } from "../api/client.js";
 import { drawThumbnail } from "../levels/card.js";
 import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
-import { icon } from "../marks.js";
-import { OBSERVATIONS } from "../words.js";
-import { choices, field } from "./form.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { fill, fold, h, write } from "../lib/dom.js";
+import { choices, field } from "../lib/form.js";
+import { OBSERVATIONS } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 
 const CONTROLS = [
   { value: "moves", title: "Moves", detail: "Names each move" },

@@ -1,8 +1,8 @@
 /** Which model plays, and at what effort. The browser remembers the choice for each provider and address. */
 
-import { fill, h } from "../dom.js";
-import { field } from "./form.js";
-import { keepChoice, recallChoice } from "./remembered.js";
+import { fill, h } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { keepChoice, recallChoice } from "./preferences.js";
 
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 
@@ -13,7 +13,7 @@ const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 
 /**
  * @param {Account} account @param {Memory} memory @param {Partial<AgentSetup>} [first] comes before what is remembered
- * @returns {import("./remembered.js").Choice}
+ * @returns {import("./preferences.js").Choice}
  */
 function firstChoice(account, memory, first = {}) {
   const model = first.agent?.startsWith(`${account.provider}:`) && first.agent.replace(/^\w+:/, "");

@@ -1,10 +1,10 @@
 /** The part of a form that only a model needs: which one, its effort, its price and what bounds the run. */
 
-import { h, onChange, write } from "../dom.js";
-import { spendingBound } from "./bound.js";
-import { field } from "./form.js";
+import { h, onChange, write } from "../lib/dom.js";
+import { field } from "../lib/form.js";
 import { drawModelChoice } from "./model-choice.js";
 import { numberInput } from "./number-input.js";
+import { spendingBound } from "./spending-bound.js";
 
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
 const BLIND = "This model reads only text, and this run shows it pictures. Choose a model that can see.";

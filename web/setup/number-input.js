@@ -1,6 +1,6 @@
 /** A number field that knows the service's bounds, and says in its form's problem line what it would take. */
 
-import { h, write } from "../dom.js";
+import { h, write } from "../lib/dom.js";
 
 /** @typedef {{min: number, max: number, step: 1 | "any", value?: number, required?: boolean}} Range */
 

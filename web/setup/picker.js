@@ -1,17 +1,17 @@
 /** Chooses the level and who plays it, and starts the run. */
 
-import { startOnce } from "../actions.js";
-import { startRun } from "../api.js";
-import { h } from "../dom.js";
-import { openDraft } from "../drafts.js";
+import { startRun } from "../api/client.js";
 import { familyOf } from "../levels/ids.js";
-import { icon } from "../marks.js";
-import { cameBack } from "../page-state.js";
-import { visitSignal } from "../visit.js";
+import { startOnce } from "../lib/actions.js";
+import { h } from "../lib/dom.js";
+import { openDraft } from "../lib/drafts.js";
+import { openForm } from "../lib/form.js";
+import { icon } from "../lib/icons.js";
+import { visitSignal } from "../lib/lifecycle.js";
+import { cameBack } from "../lib/page-state.js";
 import { drawAgentFields } from "./agent-fields.js";
-import { openForm } from "./form.js";
 import { drawLevelFields } from "./level-fields.js";
-import { keepSetup, recallSetup } from "./remembered.js";
+import { keepSetup, recallSetup } from "./preferences.js";
 
 /** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
 export function openPicker(status, levels, first, byCursor = false) {

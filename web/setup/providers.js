@@ -1,7 +1,7 @@
 /** Whose a key is, and whether it works. */
 
-import { ApiError, getCatalog } from "../api.js";
-import { PROVIDERS } from "../words.js";
+import { ApiError, getCatalog } from "../api/client.js";
+import { PROVIDERS } from "../lib/format.js";
 
 /**
  * The longer prefixes come first. Many services hand out keys that start with a bare `sk-`, so that one is not `sure`.

@@ -1,7 +1,7 @@
 /** Whether a sweep's cap is likely to cover it, as the service says while the form is filled in. */
 
-import { h, write } from "../dom.js";
-import { forecastSweep } from "./requests.js";
+import { forecastSweep } from "../api/sweeps.js";
+import { h, write } from "../lib/dom.js";
 
 const SETTLE_MS = 400;
 

@@ -1,9 +1,9 @@
 /** Levels by agents. Each mark opens its run. It shows a page of levels at a time, however many there are. */
 
-import { h, update, write } from "../dom.js";
-import { field } from "../setup/form.js";
-import { count, figure, levelLabel, OUTCOMES } from "../words.js";
-import { drawName } from "./contenders.js";
+import { h, update, write } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { count, figure, levelLabel, OUTCOMES } from "../lib/format.js";
+import { drawName } from "./entry-labels.js";
 
 const PAGE = 25;
 const KINDS = {

@@ -1,9 +1,9 @@
 /** Offers the groups of a leaderboard, so that a new sweep can play on the terms of one and rank in it. */
 
-import { h, write } from "../dom.js";
-import { isSameAddress } from "../keys.js";
-import { field } from "../setup/form.js";
-import { count, dollars, MODES, OBSERVATIONS } from "../words.js";
+import { isSameAddress } from "../api/credentials.js";
+import { h, write } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
 import { termsOf } from "./terms.js";
 
 /** @param {Group} group @param {ServiceStatus} status */

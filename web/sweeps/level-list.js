@@ -1,7 +1,7 @@
 /** The levels of a sweep, one name to a line. */
 
-import { h } from "../dom.js";
-import { field } from "../setup/form.js";
+import { h } from "../lib/dom.js";
+import { field } from "../lib/form.js";
 
 const FRESH = 5;
 

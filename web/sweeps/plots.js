@@ -1,8 +1,8 @@
 /** Solve rate against cost, and against difficulty. */
 
-import { h, svg } from "../dom.js";
-import { costName, count, figure, percent } from "../words.js";
-import { drawPoint, interval } from "./contenders.js";
+import { h, svg } from "../lib/dom.js";
+import { costName, count, figure, percent } from "../lib/format.js";
+import { drawPoint, interval } from "./entry-labels.js";
 
 const [WIDTH, HEIGHT] = [380, 250];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];

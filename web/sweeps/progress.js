@@ -1,7 +1,7 @@
 /** How a sweep stands: its runs, solves, spend and time left. */
 
-import { fill, h, set, write } from "../dom.js";
-import { costName, dollars, figure } from "../words.js";
+import { fill, h, set, write } from "../lib/dom.js";
+import { costName, dollars, figure } from "../lib/format.js";
 
 /** @type {Record<SweepState, string>} */
 const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };

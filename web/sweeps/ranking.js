@@ -1,8 +1,8 @@
 /** A table for each group of entries that played on equal terms. */
 
-import { h, svg, table } from "../dom.js";
-import { costName, count, dollars, duration, figure, MODES, percent } from "../words.js";
-import { drawName, interval } from "./contenders.js";
+import { h, svg, table } from "../lib/dom.js";
+import { costName, count, dollars, duration, figure, MODES, percent } from "../lib/format.js";
+import { drawName, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
 const COLUMNS = [

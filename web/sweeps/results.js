@@ -1,15 +1,15 @@
 /** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
 
-import { drawProblem } from "../actions.js";
-import { fold, h, update, write } from "../dom.js";
-import { downloadLink } from "../download.js";
-import { field } from "../setup/form.js";
-import { count } from "../words.js";
-import { contendersOf, drawName } from "./contenders.js";
-import { drawComparisons, drawLosses } from "./findings.js";
+import { downloadLink } from "../api/download.js";
+import { drawProblem } from "../lib/actions.js";
+import { fold, h, update, write } from "../lib/dom.js";
+import { field } from "../lib/form.js";
+import { count } from "../lib/format.js";
+import { contendersOf, drawName } from "./entry-labels.js";
 import { drawGrid } from "./grid.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
 import { drawRanking } from "./ranking.js";
+import { drawComparisons, drawLosses } from "./summary.js";
 
 const FIRST_COMPARISONS = 4;
 const TERMS = {

@@ -1,6 +1,6 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, figure, OBSERVATIONS, timeSpan } from "../words.js";
+import { count, dollars, figure, OBSERVATIONS, timeSpan } from "../lib/format.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 

@@ -1,8 +1,8 @@
 /** One algorithm: its idea, its board and tree, and its counts. */
 
-import { fill, h, onChange, set, svg, write } from "../dom.js";
-import { icon } from "../marks.js";
-import { figure, measure } from "../words.js";
+import { fill, h, onChange, set, svg, write } from "../lib/dom.js";
+import { figure, measure } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { drawPosition } from "./position.js";
 import { isKnown, isWaiting } from "./search.js";
 import { drawTree } from "./tree.js";

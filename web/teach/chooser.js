@@ -1,11 +1,11 @@
 /** Chooses the level: a lesson's, any built-in or uploaded one that can be shown, a fresh one, or one by its id. */
 
-import { request } from "../api.js";
-import { fill, h, set } from "../dom.js";
+import { request } from "../api/client.js";
+import { listVisible } from "../api/owner.js";
+import { retried } from "../api/poll.js";
 import { familyOf, freshId } from "../levels/ids.js";
-import { listVisible } from "../owning/api.js";
-import { retried } from "../poll.js";
-import { LESSONS } from "./address.js";
+import { fill, h, set } from "../lib/dom.js";
+import { LESSONS } from "./url-state.js";
 
 /** @param {string} [upload] @returns {Promise<SearchableGroup[]>} */
 const getGroups = (upload) => retried(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));

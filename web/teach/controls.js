@@ -1,10 +1,10 @@
 /** Play, step, scrub and speed, for the searches' clock. */
 
-import { drawSpeed, drawToggle } from "../deck.js";
-import { h, write } from "../dom.js";
-import { bindKeys } from "../keyboard.js";
-import { icon } from "../marks.js";
-import { figure } from "../words.js";
+import { h, write } from "../lib/dom.js";
+import { figure } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { bindKeys } from "../lib/keyboard.js";
+import { drawSpeed, drawToggle } from "../lib/player-controls.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 

@@ -1,7 +1,7 @@
 /** A search drawn as lines and dots. The maze and the tree differ only in where they put a node. */
 
 import { path } from "../boards/geometry.js";
-import { set, svg } from "../dom.js";
+import { set, svg } from "../lib/dom.js";
 import { lineTo } from "./search.js";
 
 /**

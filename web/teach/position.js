@@ -2,7 +2,7 @@
 
 import { drawBoard, firstFrame, paceOf } from "../boards/board.js";
 import { path, square } from "../boards/geometry.js";
-import { h, prefersStillness, svg } from "../dom.js";
+import { h, prefersStillness, svg } from "../lib/dom.js";
 import { everyFrame } from "./clock.js";
 import { drawGraph, nearest } from "./graph.js";
 import { isKnown, sceneAt, withPieces } from "./search.js";

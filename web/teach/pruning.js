@@ -1,8 +1,8 @@
 /** What dead squares are, and what knowing them saves each search. */
 
-import { fill, h, table } from "../dom.js";
-import { retried } from "../poll.js";
-import { count, figure, sentence } from "../words.js";
+import { retried } from "../api/poll.js";
+import { fill, h, table } from "../lib/dom.js";
+import { count, figure, sentence } from "../lib/format.js";
 import { getSearches } from "./search.js";
 
 /** @param {RecordedSearch} search */

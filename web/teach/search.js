@@ -1,6 +1,6 @@
 /** Puts a recorded search on the clock. Nothing here searches: every node and visit comes from the service. */
 
-import { request } from "../api.js";
+import { request } from "../api/client.js";
 
 const NEVER = Number.POSITIVE_INFINITY;
 

@@ -1,7 +1,7 @@
 /** The search tree: a row for each depth, so that a broad search looks broad and a deep one deep. */
 
-import { h, svg } from "../dom.js";
-import { figure } from "../words.js";
+import { h, svg } from "../lib/dom.js";
+import { figure } from "../lib/format.js";
 import { drawGraph, nearest } from "./graph.js";
 import { isKnown } from "./search.js";
 

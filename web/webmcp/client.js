@@ -1,6 +1,6 @@
 /** The page as a client of the service's own MCP endpoint, which keeps no sessions. */
 
-import { fetchJson } from "../api.js";
+import { fetchJson } from "../api/client.js";
 
 const VERSION = "2026-07-28";
 const ENVELOPE = {

@@ -1,11 +1,11 @@
 /** Offers the service's MCP tools to the browser's own agent. Those that play act on the board in view. */
 
-import { ApiError, own } from "../api.js";
-import { ownerToken } from "../keys.js";
+import { ApiError, own } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { sentence } from "../lib/format.js";
 import { Game } from "../play/game.js";
-import { sentence } from "../words.js";
 import { callTool, listTools } from "./client.js";
-import { followHistory, seat } from "./seating.js";
+import { followHistory, seat } from "./mount-game.js";
 
 /** The page supplies these, so the agent never sees them. */
 const TICKET = ["run", "owner_token", "agent_token"];

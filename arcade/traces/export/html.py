@@ -28,7 +28,7 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
         nonce=secrets.token_urlsafe(16),
         title=escape(trace.started.level.title),
         icon=icon,
-        styles="".join(map(source, sheets_of(modules))).replace("icon.svg", icon),
+        styles="".join(map(source, sheets_of(modules))).replace("../icon.svg", icon),
         modules=_as_script({"imports": modules}),
         entry=ENTRY,
         run=_as_script(run),

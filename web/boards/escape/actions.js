@@ -1,8 +1,8 @@
 /** What a person can try with one thing. It only words the actions: the service says whether they hold. */
 
-import { h } from "../../dom.js";
-import { icon } from "../../marks.js";
-import { capital, mention, standingOf, thingsAt } from "./telling.js";
+import { h } from "../../lib/dom.js";
+import { icon } from "../../lib/icons.js";
+import { capital, mention, standingOf, thingsAt } from "./action-text.js";
 import { drawIcon } from "./things.js";
 
 /** @typedef {(move: string) => unknown} Play */

@@ -1,7 +1,7 @@
 /** Where each thing in a room is drawn. */
 
 import { clamp } from "../geometry.js";
-import { every, HEIGHT, SKIRTING, WIDTH, whim } from "./paint.js";
+import { every, HEIGHT, SKIRTING, WIDTH, whim } from "./art/shapes.js";
 import { artOf } from "./things.js";
 
 /** How much of the smaller of two things an author may cover on purpose, as when a box stands on a bench. */

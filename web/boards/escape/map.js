@@ -1,6 +1,6 @@
 /** The rooms seen so far, and where their exits lead. */
 
-import { fill, set, svg } from "../../dom.js";
+import { fill, set, svg } from "../../lib/dom.js";
 import { box, path } from "../geometry.js";
 
 /** A room's square on the map, and the room within it. */

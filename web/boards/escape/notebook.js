@@ -1,6 +1,6 @@
 /** The objectives, the clues found so far, and what a theory must answer. */
 
-import { fill, h, onChange } from "../../dom.js";
+import { fill, h, onChange } from "../../lib/dom.js";
 
 /** @param {string} title @param {Child[]} content */
 const part = (title, ...content) => h("section", {}, h("h2", {}, title), ...content);

@@ -1,11 +1,11 @@
 /** The room that the player is in, with its things and their names. */
 
-import { fill, onChange, svg } from "../../dom.js";
+import { fill, onChange, svg } from "../../lib/dom.js";
 import { box, centreOf, clamp } from "../geometry.js";
-import { drawBackdrop } from "./backdrops.js";
+import { subjectOf } from "./action-text.js";
+import { drawBackdrop } from "./art/backdrops.js";
+import { HEIGHT, oval, SKIRTING, WIDTH } from "./art/shapes.js";
 import { boxOf, layOut, overlap } from "./layout.js";
-import { HEIGHT, oval, SKIRTING, WIDTH } from "./paint.js";
-import { subjectOf } from "./telling.js";
 import { artOf, drawThing } from "./things.js";
 
 /** Of a name under its thing: the room's units for a letter and a line, and the most letters. */

@@ -1,7 +1,7 @@
 /** The form on which a person answers the mystery, and cites clues from the notebook. */
 
-import { h } from "../../dom.js";
-import { choices, openForm } from "../../setup/form.js";
+import { h } from "../../lib/dom.js";
+import { choices, openForm } from "../../lib/form.js";
 
 /**
  * @param {EscapeScene} scene

@@ -1,11 +1,11 @@
 /** A thing as it looks now: in a room, or as an icon. */
 
-import { svg } from "../../dom.js";
-import { FIXTURES } from "./fixtures.js";
-import { FURNITURE } from "./furniture.js";
-import { BRASS, HOLLOW, INK, line, moved, oval, PAPER, rect, rod, STEEL, wash, whim } from "./paint.js";
-import { TRINKETS } from "./trinkets.js";
-import { VARIANTS } from "./variants.js";
+import { svg } from "../../lib/dom.js";
+import { FIXTURES } from "./art/fixtures.js";
+import { FURNITURE } from "./art/furniture.js";
+import { TRINKETS } from "./art/items.js";
+import { BRASS, HOLLOW, INK, line, moved, oval, PAPER, rect, rod, STEEL, wash, whim } from "./art/shapes.js";
+import { VARIANTS } from "./art/variants.js";
 
 export const ARTS = { ...FIXTURES, ...FURNITURE, ...TRINKETS };
 

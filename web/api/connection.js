@@ -1,0 +1,62 @@
+/** The one status of the connection, for every screen. Each request reports to it, and it clears itself. */
+
+import { h, write } from "../lib/dom.js";
+import { UNANSWERED } from "../lib/format.js";
+import { onLeaving } from "../lib/lifecycle.js";
+
+const LOST = "Connection lost. Reconnecting; all that was saved is safe.";
+const POLLING = "This network holds live streams back, so the page asks for news every second.";
+/** Milliseconds: the time to read a notice, and the first and longest waits between tries. */
+const [READING, FIRST_RETRY, LAST_RETRY] = [5000, 500, 3000];
+
+const toast = h("p", { class: "toast connection", role: "status" });
+/** What each part of the page has to report, the gravest first. */
+const reports = { lost: "", trouble: "", notice: "" };
+/** Sends `back` when the service answers again. Its `detail` says whether a check saw it down meanwhile. */
+export const connection = new EventTarget();
+
+/** @param {keyof typeof reports} kind @param {string} text */
+function report(kind, text) {
+  reports[kind] = text;
+  write(toast, Object.values(reports).find(Boolean) ?? "");
+}
+
+/** A live region is announced only if it was there before its text. */
+export const showConnection = () => document.body.append(toast);
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** For a request that got no answer. The service is checked until it gives one. @returns {never} */
+export function lost() {
+  if (!reports.lost) reconnect();
+  throw new Error(UNANSWERED);
+}
+
+async function reconnect() {
+  report("lost", LOST);
+  let tries = 0;
+  do await sleep(Math.min(FIRST_RETRY * 2 ** tries++, LAST_RETRY));
+  while (!(await fetch("/healthz", { cache: "no-store" }).catch(() => undefined))?.ok);
+  report("lost", "");
+  for (const alert of document.querySelectorAll("[role=alert]")) {
+    if (alert.textContent?.includes(UNANSWERED)) alert.replaceChildren();
+  }
+  connection.dispatchEvent(new CustomEvent("back", { detail: tries > 1 }));
+}
+
+/** For a part of the page that did not load. Only after an outage, or a file that always fails would reload it for ever. */
+export const reloadAfterOutage = () =>
+  connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
+
+/** The service's own sentence, such as a limit or a full disk, while it keeps a screen from following. @param {string} text */
+export function reportTrouble(text) {
+  if (text && !reports.trouble) onLeaving(() => report("trouble", ""));
+  report("trouble", text && `${text} This page keeps trying.`);
+}
+
+/** Polling works and may last a whole run, so it is said once. */
+export function reportPolling() {
+  report("notice", POLLING);
+  setTimeout(() => report("notice", ""), READING);
+}

@@ -1,0 +1,157 @@
+/** Playing by hand: choose a thing in the room or the inventory, and then what to do with it. */
+
+import { fill, h, prefersStillness, set } from "../../lib/dom.js";
+import { bindKeys } from "../../lib/keyboard.js";
+import { onLeaving } from "../../lib/lifecycle.js";
+import { keepState, savedState, saveState } from "../../lib/page-state.js";
+import { entry, standingOf, thingsAt } from "./action-text.js";
+import { drawActions, row, thingButton } from "./actions.js";
+import { drawNotebook } from "./notebook.js";
+import { openTheory } from "./theory.js";
+
+/**
+ * @param {SVGSVGElement} board
+ * @param {HTMLElement} surround it holds the board and the inventory
+ * @param {EventTarget} redraws says `redrawn` when they have been
+ * @param {Player} player
+ * @returns {Controls}
+ */
+export function takeRoom(board, surround, redraws, player) {
+  const scene = () => /** @type {EscapeScene} */ (player.scene());
+  const card = h("section", { class: "at-hand", "aria-label": "Actions", tabindex: -1 });
+  const notebook = drawNotebook();
+  const saved = savedState("room");
+  const draft = { answers: saved?.answers ?? {}, cited: new Set(saved?.cited) };
+  const held = new AbortController();
+  /** @type {string | undefined} */
+  let chosen;
+  /** @type {HTMLDialogElement | undefined} */
+  let form;
+  /** @type {EscapeScene | undefined} */
+  let shown;
+  let busy = false;
+
+  /** On a phone, the room and the actions are not always in view together. @param {Element} element */
+  const reveal = (element) =>
+    element.scrollIntoView({ block: "nearest", behavior: prefersStillness() ? "auto" : "smooth" });
+  /** One at a time, so that a double click is one action. @param {string} move */
+  const play = async (move) => {
+    if (busy) return;
+    busy = true;
+    card.ariaBusy = "true";
+    await player.play([move]);
+    busy = false;
+    card.ariaBusy = null;
+    refresh();
+    reveal(surround);
+  };
+  const dress = () => {
+    for (const element of surround.querySelectorAll("[data-thing]")) {
+      const id = element.getAttribute("data-thing") ?? "";
+      const thing = !held.signal.aborted && entry(scene().things, id);
+      set(element, {
+        role: !!thing && "button",
+        tabindex: !!thing && 0,
+        "aria-label": thing && [thing.name, standingOf(thing)].filter(Boolean).join(", "),
+        "aria-pressed": !!thing && String(id === chosen),
+      });
+    }
+    for (const name of board.querySelectorAll("[data-name]"))
+      name.classList.toggle("chosen", name.getAttribute("data-name") === chosen);
+  };
+  const draw = () => {
+    const now = scene();
+    const focused = card.contains(document.activeElement) && document.activeElement;
+    if (chosen && !entry(now.things, chosen)?.moves.length) chosen = undefined;
+    const list = (/** @type {Thing["where"]} */ where) =>
+      thingsAt(now, where).map(([id, thing]) => thingButton(id, thing, () => choose(id)));
+    const { name, text } = now.rooms[now.room];
+    if (chosen) fill(card, ...drawActions(now, chosen, play, () => choose(undefined)));
+    else
+      fill(
+        card,
+        h("div", {}, h("h2", {}, name), h("small", {}, text)),
+        row("Choose a thing, here or in the picture", list("here")),
+        row("Or one that you carry", list("carried")),
+      );
+    dress();
+    if (!focused) return;
+    const move = focused.getAttribute("data-move");
+    const again = [...card.querySelectorAll("button")].find((button) => move && button.dataset.move === move);
+    (again ?? card).focus({ preventScroll: true });
+  };
+  /** @param {string | undefined} id */
+  const choose = (id) => {
+    chosen = id;
+    draw();
+    card.focus({ preventScroll: true });
+    reveal(card);
+  };
+  const openForm = () => {
+    const { theory } = scene();
+    form = theory && openTheory(scene(), theory, draft, play);
+  };
+  const accuse = h("button", { onclick: openForm }, "Put forward a theory");
+  const refresh = () => {
+    const now = scene();
+    if (now === shown || held.signal.aborted) return;
+    if (now.room !== shown?.room) chosen = undefined;
+    shown = now;
+    accuse.hidden = !now.theory || now.theory.accepted;
+    notebook.show(now);
+    draw();
+  };
+
+  /** @param {Event} event */
+  const pickOut = ({ target }) =>
+    /** @type {Element} */ (target).closest("[data-thing]")?.getAttribute("data-thing") ?? undefined;
+  const { signal } = held;
+  surround.addEventListener(
+    "click",
+    (event) => (pickOut(event) || board.contains(/** @type {Node} */ (event.target))) && choose(pickOut(event)),
+    { signal },
+  );
+  surround.addEventListener(
+    "keydown",
+    (event) => {
+      if (!["Enter", " "].includes(event.key) || !pickOut(event)) return;
+      event.preventDefault();
+      choose(pickOut(event));
+    },
+    { signal },
+  );
+  bindKeys(
+    {
+      get Escape() {
+        return !!chosen && (() => choose(undefined));
+      },
+    },
+    signal,
+  );
+  const state = () => ({ answers: draft.answers, cited: [...draft.cited], open: form?.open });
+  keepState("room", state, signal);
+  redraws.addEventListener("redrawn", dress, { signal });
+  onLeaving(() => {
+    held.abort();
+    form?.close();
+  });
+  set(board, { role: "group" });
+  refresh();
+  if (saved?.open && !accuse.hidden) openForm();
+
+  const element = h("div", "investigation", card, accuse, notebook.element);
+  return {
+    element,
+    refresh,
+    finish() {},
+    release() {
+      held.abort();
+      chosen = undefined;
+      dress();
+      form?.close();
+      saveState("room", state());
+      element.remove();
+      set(board, { role: "img" });
+    },
+  };
+}

@@ -1,0 +1,145 @@
+/**
+ * The one dialog for playing on from a board, by Continue, Retry or Hand over. It starts with the run's own model, price
+ * and caps, and starts nothing on a lost board before it has said so.
+ */
+
+import { forkRun, getOutlook, getStatus } from "../api/client.js";
+import { accountFor } from "../api/credentials.js";
+import { startOnce } from "../lib/actions.js";
+import { fill, h, write } from "../lib/dom.js";
+import { openDraft } from "../lib/drafts.js";
+import { choices, openForm } from "../lib/form.js";
+import { count, dollars, isModel, playerName, priceName } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { drawAgentFields } from "../setup/agent-fields.js";
+import { recallSetup } from "../setup/preferences.js";
+import { lostText, takeOverUrl } from "./lost-board.js";
+import { lastAgent, ownPrice, retryOffer, sameSetup } from "./setup.js";
+import { isSpending, ownForks } from "./start.js";
+
+/**
+ * @typedef {object} Offer
+ * @property {string} title
+ * @property {string} intro
+ * @property {EventOf<"run_started">} start of the run to fork
+ * @property {Partial<Place>} place
+ * @property {Partial<Limits>} [changes] to its caps
+ * @property {Account} [account] one that was just entered for its model
+ * @property {boolean} [byHand] whether to offer to play it oneself
+ * @property {() => Promise<void>} [prepare] ends the run, once an agent has been chosen
+ */
+
+/**
+ * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
+ * one that is too low would let the real bill pass the cap.
+ * @param {Offer} offer @param {Limits} defaults
+ * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: EventOf<"run_started">}>}
+ */
+async function firstTerms({ start, changes, account }, defaults) {
+  const [last, usual, { mode, lessons }] = [await lastAgent(start), recallSetup(defaults).limits, start];
+  if (!last) return { first: { mode, lessons, limits: usual } };
+  const [model, same] = [last.start, sameSetup(last.start)];
+  if (!isModel(model)) return { first: { ...same, limits: usual, chosen: "planner" } };
+  const limits = { ...model.limits, ...changes };
+  const first = { ...same, limits, chosen: (account ?? accountFor(model))?.provider ?? "planner" };
+  if (last.mine) return { first, model };
+  const [max_cost, price] = [Math.min(limits.max_cost, usual.max_cost), ownPrice(model)];
+  const notes = [
+    "Someone else chose this run’s caps, and a model’s run is paid for with your key.",
+    max_cost < limits.max_cost && `Their dollar cap was ${dollars(limits.max_cost)}.`,
+    price && `Their price of ${priceName(price)} is not used.`,
+  ];
+  const safe = { ...first, price: undefined, limits: { ...limits, max_cost, max_moves: defaults.max_moves } };
+  return { first: safe, note: notes.filter(Boolean).join(" "), model };
+}
+
+/** Warns of a lost board, and then lets the viewer choose where to start. @param {string} run @param {Partial<Place>} asked */
+function drawStart(run, asked) {
+  const [warning, options] = [h("p", { class: "alert warn", role: "alert" }), h("div", { hidden: true })];
+  /** @type {Place | null} */
+  let before = null;
+  let from = { value: "" };
+  const check = async () => {
+    const outlook = await getOutlook(run, asked);
+    if (!outlook.lost || warning.textContent) return;
+    write(warning, lostText(outlook));
+    before = outlook.before;
+    if (before) {
+      const drawn = choices("Start from", "from", [
+        { value: "before", title: "Before the fatal move", detail: `${count(outlook.moves_back ?? 0, "move")} back` },
+        { value: "here", title: "This board", detail: "No agent can win" },
+      ]);
+      fill(options, drawn.element).hidden = false;
+      from = drawn;
+    }
+    options.dispatchEvent(new Event("change", { bubbles: true }));
+    warning.scrollIntoView({ block: "nearest" });
+  };
+  return {
+    elements: [warning, options],
+    check,
+    warned: () => !!warning.textContent,
+    place: () => (from.value === "before" && before) || asked,
+  };
+}
+
+/** @param {Offer} offer */
+export async function openDialog(offer) {
+  const { title, intro, start, byHand = true, prepare } = offer;
+  const status = await getStatus();
+  const [{ first, note, model }, forks] = await Promise.all([firstTerms(offer, status.limits), ownForks(start.run)]);
+  const [spending, keyless] = [
+    forks.find(isSpending),
+    h("p", "hint", model && `This tab holds no key for ${playerName(model)}.`),
+  ];
+  const needsVision = () => (start.observation ?? "text") !== "text";
+  const agent = drawAgentFields(status, needsVision, () => start.level.family, "read", first);
+  const board = drawStart(start.run, offer.place);
+  const [label, take] = [h("span"), h("a", "button", "Play it yourself")];
+  const refresh = () => {
+    agent.refresh();
+    keyless.hidden = !model || !!offer.account || !!accountFor(model);
+    write(label, board.warned() && board.place() === offer.place ? "Start all the same" : "Start the run");
+    take.href = takeOverUrl(start.run, board.place());
+  };
+  const content = h(
+    "div",
+    { class: "stack", oninput: refresh, onchange: refresh },
+    h("p", "intro", intro),
+    spending &&
+      h(
+        "p",
+        "alert warn",
+        "A model is already playing on from this run. ",
+        h("a", { href: `/runs/${spending.id}` }, "Watch it"),
+      ),
+    ...board.elements,
+    keyless,
+    !!note && h("p", "hint", note),
+    agent.element,
+    agent.caps,
+  );
+  const button = h("button", { class: "primary large", autofocus: true }, icon("play"), label);
+  const dialog = openForm(title, "play-on", [content], button, () =>
+    startOnce(async () => {
+      const [warned, { setup, account }, place] = [board.warned(), agent.read(), board.place()];
+      await prepare?.();
+      // A game in play is not searched, so this check can find what the first could not.
+      await board.check();
+      if (!dialog.open || (board.warned() && !warned)) return undefined;
+      const id = await forkRun(start.run, { ...setup, ...place }, account);
+      dialog.close();
+      return `/runs/${id}`;
+    }),
+  );
+  const draft = openDraft(`${title} ${start.run} ${offer.place.at}`);
+  draft.attach(content);
+  dialog.addEventListener("close", draft.discard);
+  if (byHand) button.before(h("div", "ways", take));
+  refresh();
+  // If this fails, the check at the press says why.
+  board.check().catch(() => {});
+}
+
+/** @param {EventOf<"run_started">} start @param {Place} place */
+export const retryFrom = (start, place) => openDialog(retryOffer(start, place));

@@ -1,0 +1,36 @@
+/** Asks for a key that works, before a run is played on. */
+
+import { accountFor, isOwnAddress } from "../api/credentials.js";
+import { playerName } from "../lib/format.js";
+import { askForKey } from "../setup/key-dialog.js";
+
+/** @param {EventOf<"run_finished">} finish */
+const keyFailed = ({ fault }) => fault === "bad_key" || fault === "needs_workspace";
+
+/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish */
+export const lacksAccess = (start, finish) => keyFailed(finish) || !accountFor(start);
+
+/**
+ * An address that someone else chose is named, but never filled in.
+ * @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {boolean} mine
+ */
+export function askForAccess(start, finish, mine) {
+  const provider = /** @type {Provider} */ (start.agent.split(":")[0]);
+  const [account, usual] = [accountFor(start), isOwnAddress(provider, start.base_url)];
+  const workspace = finish.fault === "needs_workspace";
+  const reasons = [
+    mine && keyFailed(finish) && finish.reason,
+    !account && `This tab holds no key for ${playerName(start)}.`,
+    !account &&
+      !mine &&
+      !usual &&
+      `Someone else chose its address, ${start.base_url}. Enter that only if you trust it with your key.`,
+  ];
+  const known = {
+    provider,
+    baseUrl: account?.baseUrl ?? (mine && !usual ? (start.base_url ?? "") : ""),
+    key: mine && finish.fault === "bad_key" ? "" : account?.key,
+    workspaceId: account?.workspaceId,
+  };
+  return askForKey({ known, workspace, reason: reasons.filter(Boolean).join(" "), action: "Check and continue" });
+}

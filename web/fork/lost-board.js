@@ -1,0 +1,13 @@
+/** What the page says of a board that cannot be solved, and where a person can play on instead. */
+
+import { placeQuery } from "../api/client.js";
+
+/** Empty for a board that is not known to be lost. @param {Outlook} outlook */
+export function lostText({ lost, cause, before }) {
+  if (!lost) return "";
+  const since = before ? "" : " It was lost before this run began.";
+  return `This board cannot be solved${cause ? `: ${cause}` : ", as a search proves"}.${since}`;
+}
+
+/** @param {string} run @param {Partial<Place>} place */
+export const takeOverUrl = (run, place) => `/play?from=${run}&${placeQuery(place)}`;

@@ -1,0 +1,33 @@
+/** The offer, under a review's summary, to retry from just before the fatal move. */
+
+import { accountFor } from "../api/credentials.js";
+import { drawProblem, taskButton } from "../lib/actions.js";
+import { h } from "../lib/dom.js";
+import { isExternal, isModel, LEAD, playerName } from "../lib/format.js";
+import { spendingBound } from "../setup/spending-bound.js";
+import { loadDialog } from "./open-dialog.js";
+import { isMine, plannerSetup, retryOffer, sameSetup } from "./setup.js";
+import { forkOrAsk } from "./start.js";
+
+/**
+ * One press may spend money, so the button comes with its terms.
+ * @param {RunSummary} run @param {EventOf<"run_started">} start @param {number} fatal the move's seq
+ */
+export function drawRetry(run, start, fatal) {
+  const [account, problem] = [accountFor(start), drawProblem()];
+  const offer = { ...retryOffer(start, { at: fatal - 1, branch: LEAD }), account };
+  // A key is missing, the caps are someone else's, or a game that was taken over may go back to its model.
+  const asks = isModel(start) ? isMine(run) !== !!account : isExternal(start) && !!start.fork;
+  const retry = async () =>
+    asks ? (await loadDialog()).openDialog(offer) : forkOrAsk(offer, account ? sameSetup(start) : plannerSetup(start));
+  const keyless = isModel(start) ? ` This tab holds no key for ${playerName(start)}.` : "";
+  const terms = account
+    ? `${playerName(start)} plays on${account.key ? " with this tab’s key" : ""}. ${spendingBound(start.price, start.limits)}`
+    : `The planner plays on: no model, nothing to pay.${keyless}`;
+  const button = taskButton("primary", problem, retry, "Retry from before the fatal move");
+  return [
+    h("div", "actions", button),
+    h("p", "hint terms", asks ? "You choose the agent and its caps first." : terms),
+    problem,
+  ];
+}

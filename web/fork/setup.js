@@ -1,0 +1,49 @@
+/** Who plays on from a run, and at what cost: its own model, effort, price and caps. */
+
+import { getJournal, getRun } from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { branchName, figure, isExternal, isModel, LEAD } from "../lib/format.js";
+
+/** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
+export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
+
+/** The price that a user gave for a run, as a request takes it. @param {EventOf<"run_started">} start */
+export function ownPrice({ price }) {
+  if (price?.source !== "user") return undefined;
+  const { source: _, ...rates } = price;
+  return rates;
+}
+
+/** @param {EventOf<"run_started">} start @returns {AgentSetup} */
+export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
+
+/** @param {EventOf<"run_started">} start @param {Place} place @returns {import("./dialog.js").Offer} */
+export function retryOffer(start, place) {
+  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
+  const intro = `A new run starts from ${board} after event ${figure(place.at)}, with the public notes so far and no grades.`;
+  return { title: "Retry from here", intro, start, place };
+}
+
+/** @param {EventOf<"run_started">} start @returns {AgentSetup} */
+export function sameSetup(start) {
+  const { agent, effort, mode, lessons, limits } = start;
+  if (!isModel(start)) return { agent: "planner", mode, lessons };
+  return { agent, effort: effort ?? undefined, mode, lessons, limits, price: ownPrice(start) };
+}
+
+/**
+ * A person's game has no agent, so its terms are those of the run that they took over, if there is one.
+ * @param {EventOf<"run_started">} start
+ * @returns {Promise<{start: EventOf<"run_started">, mine: boolean} | undefined>}
+ */
+export async function lastAgent(start) {
+  // A parent may have been deleted, and an imported file may name any.
+  for (let run = await getRun(start.run).catch(() => null); run; ) {
+    if (!isExternal(run)) {
+      const first = run.id === start.run ? start : (await getJournal(run.id))[0];
+      return { start: /** @type {EventOf<"run_started">} */ (first), mine: isMine(run) };
+    }
+    run = run.parent && !run.imported ? await getRun(run.parent).catch(() => null) : null;
+  }
+  return undefined;
+}

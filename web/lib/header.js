@@ -1,0 +1,27 @@
+/** The lettering and the theme switch at the top of every screen. */
+
+import { h } from "./dom.js";
+import { icon, pixels } from "./icons.js";
+
+function themeButton() {
+  const { dataset } = document.documentElement;
+  dataset.theme = localStorage.getItem("arcade.theme") ?? "";
+  const onclick = () => {
+    const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = dark ? "light" : "dark";
+    localStorage.setItem("arcade.theme", dataset.theme);
+  };
+  return h("button", { class: "quiet", "aria-label": "Switch between light and dark", onclick }, icon("theme"));
+}
+
+export function dressMasthead() {
+  document.querySelector(".wordmark")?.append(pixels("Agent Arcade"));
+  document.querySelector(".masthead")?.append(themeButton());
+  markCurrentPage();
+}
+
+export function markCurrentPage() {
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
+  }
+}

@@ -1,0 +1,61 @@
+/** Lets the owner of a model's run in play write to its lead. */
+
+import { request } from "../api/client.js";
+import { accounts } from "../api/credentials.js";
+import { asOwner } from "../api/owner.js";
+import { attempt, drawProblem } from "../lib/actions.js";
+import { h, write } from "../lib/dom.js";
+
+/** So much of a key is a secret. A shorter key is a local server's placeholder, and may well be an ordinary word. */
+const SECRET = 12;
+const TERMS = "The lead reads it on its next turn. It goes in the public journal, and the run will no longer rank.";
+
+/** What was being typed when a run ended is there again when it is continued. @param {string} [run] */
+const draftOf = (run) => `arcade.hint.${run}`;
+
+/** @param {string} text @param {string} key */
+const holdsPart = (text, key) => [...key.slice(SECRET - 1)].some((_, at) => text.includes(key.slice(at, at + SECRET)));
+
+/** @param {import("../run/playback.js").Playback} playback @param {HTMLElement} view */
+export function addHintBox(playback, view) {
+  const { timeline } = playback;
+  const { run, fork } = timeline.start;
+  const input = h("input", { "aria-label": "Your hint", required: true, autocomplete: "off" });
+  input.placeholder = "Your hint to the lead";
+  const [send, problem, note] = [h("button", "primary", "Send"), drawProblem(), h("p", { role: "status" }, TERMS)];
+  const toggle = h("button", { class: "hint-toggle", onclick: () => show(!!form.hidden) }, "Send a hint");
+  const close = h("button", { type: "button", class: "quiet", onclick: () => show(false) }, "Close");
+  const controls = h("div", "actions", input, send, close);
+  const form = h("form", { class: "hint-box foot-bar panel", "aria-label": "Hint" }, controls, note, problem);
+  /** @param {boolean} open */
+  const show = (open) => {
+    [form.hidden, toggle.ariaExpanded] = [!open, String(open)];
+    (open ? input : toggle).focus();
+  };
+  input.value = sessionStorage.getItem(draftOf(run)) ?? sessionStorage.getItem(draftOf(fork?.run)) ?? "";
+  [form.hidden, toggle.ariaExpanded] = [!input.value, String(!!input.value)];
+  input.oninput = () => sessionStorage.setItem(draftOf(run), input.value);
+  form.onkeydown = ({ key }) => void (key === "Escape" && show(false));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(send, problem, async () => {
+      const text = input.value.trim();
+      if (!text) return;
+      if (accounts().some(({ key }) => holdsPart(text, key)))
+        throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
+      await request(`/runs/${run}/hints`, { method: "POST", headers: asOwner(run), body: JSON.stringify({ text }) });
+      input.value = "";
+      sessionStorage.setItem(draftOf(run), "");
+    });
+  };
+
+  view.querySelector(".position > button")?.before(toggle);
+  view.append(form);
+  playback.watch(() => {
+    const sent = timeline.hints.at(-1)?.event.seq;
+    const turn = timeline.lead.beats.findLast(({ event }) => event.type === "prompted" && event.messages.length)?.event;
+    if (sent)
+      write(note, turn && turn.seq > sent ? "The lead has your hint." : "Sent. The lead reads it on its next turn.");
+    if (timeline.finish) for (const part of [toggle, form]) part.remove();
+  });
+}

@@ -1,0 +1,25 @@
+/** The owner's controls on a run's screen. */
+
+import { getStatus } from "../api/client.js";
+import { h } from "../lib/dom.js";
+import { isModel } from "../lib/format.js";
+import { deleteButton, publishSwitch, retention, unattendedSwitch } from "./controls.js";
+
+/**
+ * @param {RunSummary} run @param {import("../run/playback.js").Playback} playback
+ * @param {HTMLElement} view
+ */
+export async function addOwnerControls(run, playback, view) {
+  const status = await getStatus();
+  const remove = deleteButton("runs", run.id, run.title, () => location.replace("/runs"));
+  const terms = `${status.public ? "Anyone with the link can watch." : ""} ${retention(status)}`.trim();
+  view
+    .querySelector(".files")
+    ?.append(h("div", "owning", status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove));
+  const goOn = status.unwatched_seconds && isModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
+  if (goOn) view.querySelector(".heading")?.append(goOn);
+  playback.watch(() => {
+    remove.hidden = !playback.timeline.finish;
+    if (goOn) goOn.hidden = !remove.hidden;
+  });
+}

@@ -1,0 +1,73 @@
+/** The agent that shares a board: who made each move, its latest plan and its snapshots. */
+
+import { tellMove } from "../boards/board.js";
+import { fill, h } from "../lib/dom.js";
+import { branchName, count, figure, joinMoves, moveName, playerName } from "../lib/format.js";
+import { badge } from "../lib/icons.js";
+import { movesAt } from "../run/timeline.js";
+
+/** The latest of each are shown. The full run has the rest. */
+const [TURNS, MOVES, SNAPSHOTS] = [4, 24, 3];
+
+/** The moves that stand, split wherever the other player took over. @param {Frame[]} line */
+function turnsOf(line) {
+  /** @type {Frame[][]} */
+  const turns = [];
+  for (const frame of line.slice(1)) {
+    if (turns.at(-1)?.[0].by === frame.by) turns[turns.length - 1].push(frame);
+    else turns.push([frame]);
+  }
+  return turns;
+}
+
+/** @param {Frame[]} turn */
+function drawTurn(turn) {
+  const [{ by, line }, last] = [turn[0], turn[turn.length - 1].line];
+  const moves = turn.slice(-MOVES).map(({ move, scene }) => tellMove(scene)?.deed ?? moveName(move ?? ""));
+  return h(
+    "li",
+    `by-${by}`,
+    h("b", {}, by === "agent" ? "Agent" : "You"),
+    h("span", {}, `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
+    h("small", {}, line === last ? figure(line) : `${figure(line)}–${figure(last)}`),
+  );
+}
+
+/** @param {Branch} branch */
+function drawSnapshot({ id, question, frames, adoptedAt }) {
+  const frame = frames[frames.length - 1];
+  const facts = [count(movesAt(frame), "move"), frame.solved && "solved", adoptedAt !== undefined && "adopted"];
+  const name = h("span", { title: question }, question || branchName(id));
+  return h("li", {}, badge(id), name, h("small", {}, facts.filter(Boolean).join(" · ")));
+}
+
+/** @param {string} title @param {Child} content */
+const part = (title, content) => h("div", {}, h("h3", {}, title), content);
+
+/** Hidden until an agent has joined. @param {import("./game.js").Game} game */
+export function drawPartner(game) {
+  const [name, parts] = [h("h2"), h("div", "parts")];
+  // In a tab of its own, since a browser agent's tools need this one.
+  const link = h("a", { target: "_blank" }, "Watch the full run");
+  const element = h("section", { class: "partner", hidden: true }, h("header", {}, name, link), parts);
+  const refresh = () => {
+    const { timeline, line } = game;
+    if (!timeline || !game.shared) return;
+    const { start, explorers, beats } = timeline;
+    const note = beats.findLast(({ event }) => event.type === "checkpoint")?.event;
+    const plan = note?.type === "checkpoint" && timeline.withNames(note, note.plan || note.observation);
+    const turns = turnsOf(line).slice(-TURNS).map(drawTurn);
+    element.hidden = false;
+    link.href = `/runs/${start.run}`;
+    fill(name, start.agent_name ? playerName(start) : "An agent has joined");
+    fill(
+      parts,
+      part("Latest moves", turns.length ? h("ol", "turns", ...turns) : h("p", "hint", "None yet. You can both play.")),
+      !!plan && part("Its plan", h("p", { class: "plan", title: plan }, plan)),
+      explorers.length > 0 &&
+        part("Its snapshots", h("ol", "snapshots", ...explorers.slice(-SNAPSHOTS).map(drawSnapshot))),
+    );
+  };
+  refresh();
+  return { element, refresh };
+}

@@ -1,0 +1,178 @@
+/** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
+
+import {
+  forkRun,
+  getJournal,
+  getOutlook,
+  getPreview,
+  getReview,
+  getRun,
+  isForkable,
+  picturesOf,
+  publishesSeed,
+  startRun,
+  stopRun,
+} from "../api/client.js";
+import { ownerToken } from "../api/credentials.js";
+import { poll } from "../api/poll.js";
+import { dealOf, drawPreview, loadFamily } from "../boards/board.js";
+import { lostText, takeOverUrl } from "../fork/lost-board.js";
+import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
+import { fill, h } from "../lib/dom.js";
+import { isExternal, LEAD } from "../lib/format.js";
+import { movesAt, Timeline } from "../run/timeline.js";
+
+const PERSON = { agent: "external" };
+/** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
+const POLL = 1000;
+
+/** @param {string} level */
+export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;
+
+/** @param {string} href @param {string} label */
+export const linkButton = (href, label, primary = false) =>
+  h("a", { class: primary ? "button primary" : "button", href }, label);
+
+/** @param {Child} picture @param {string} title @param {string} text @param {(problem: HTMLElement) => Child[]} actions */
+function drawGate(picture, title, text, actions) {
+  const problem = drawProblem();
+  const words = [h("h1", {}, title), h("p", {}, text), h("div", "actions", ...actions(problem)), problem];
+  return h("div", picture ? "gate" : "placard gate", picture && h("div", "screen", picture), ...words);
+}
+
+/** @param {string} id @returns {Promise<Opening | HTMLElement>} */
+export async function openLevel(id) {
+  const preview = await getPreview(id);
+  await loadFamily(preview.scene);
+  const begin = () => startRun({ level: id, ...PERSON });
+  const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
+  const deal = dealOf(preview.scene.family);
+  if (!deal)
+    return {
+      level: preview,
+      scene: preview.scene,
+      pictureUrl,
+      inherited: 0,
+      startsSolved: preview.starts_solved,
+      begin,
+    };
+  // Each run has its own secret seed, so the preview is not the board to play on.
+  return drawGate(await drawPreview(preview), preview.title, deal.note, (problem) => [
+    taskButton("primary large", problem, () => startOnce(async () => `/play/${await begin()}`, "replace"), deal.action),
+  ]);
+}
+
+/** @param {string} run @returns {Promise<Opening | undefined>} nothing, for a run that is not this browser's to play */
+export async function openOwn(run) {
+  if (!ownerToken(run)) return undefined;
+  const events = await getJournal(run);
+  const start = /** @type {EventOf<"run_started">} */ (events[0]);
+  if (!isExternal(start)) return undefined;
+  const { level, scene, fork } = start;
+  await loadFamily(scene);
+  const inherited = fork?.moves.length ?? 0;
+  return {
+    level,
+    scene,
+    pictureUrl: picturesOf(run),
+    parent: fork && (await getRun(run)).parent_stored ? fork.run : undefined,
+    inherited,
+    run,
+    events,
+    warning: fork ? drawWarning(run, { at: 1, branch: LEAD }) : undefined,
+    begin: async () => run,
+  };
+}
+
+/** A run in play has no forks, since one could find the answer for it. @param {RunSummary} run */
+function drawWait(run) {
+  poll(async () => (await getRun(run.id)).outcome, POLL).then((ended) => ended && location.reload());
+  const watch = linkButton(`/runs/${run.id}`, "Keep watching");
+  const why = "A run can be taken over only once it has ended, so that nobody can find the answer for it.";
+  if (!ownerToken(run.id)) {
+    const text = `${why} Only its owner can stop it. This page opens the board as soon as it ends.`;
+    return drawGate(null, "This run is still in play", text, () => [
+      watch,
+      linkButton(playUrl(run.level), "Play the level from its start"),
+    ]);
+  }
+  const text = `Your run of ${run.title} is still in play. ${why} Its journal is kept.`;
+  return drawGate(null, "Stop this run and take over?", text, (problem) => [
+    taskButton("danger", problem, () => stopRun(run.id), "Stop it and take over"),
+    watch,
+  ]);
+}
+
+/** @param {RunSummary} run one that has ended, and shares its seed with others that have not */
+function drawSharedWait(run) {
+  poll(() => isForkable(run.id, run.last_seq), POLL).then((ended) => ended && location.reload());
+  const title = `Its ${run.race ? "race" : "sweep"} is still in play`;
+  const text =
+    "The others play the same deal, so this board can be taken over only once they have ended. It then opens.";
+  return drawGate(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
+}
+
+/** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
+function drawWarning(run, place) {
+  const warning = h("p", { class: "alert warn", role: "status" });
+  getOutlook(run, place).then(
+    (outlook) => {
+      const back = outlook.before && h("a", { href: takeOverUrl(run, outlook.before) }, "Start before the fatal move");
+      if (outlook.lost) fill(warning, `${lostText(outlook)} `, back);
+    },
+    () => {},
+  );
+  return warning;
+}
+
+/**
+ * @param {string} parent
+ * @param {string | null} asked an event's number, or `fatal`
+ * @param {string | null} named the branch
+ * @returns {Promise<Opening | HTMLElement>}
+ */
+export async function openFork(parent, asked, named) {
+  const run = await getRun(encodeURIComponent(parent));
+  if (!run.outcome) return drawWait(run);
+  const events = await getJournal(run.id);
+  if (!publishesSeed(events[events.length - 1])) return drawSharedWait(run);
+  const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
+  if (asked === "fatal" && at < 0) {
+    return drawGate(null, "No fatal move", "The review found no move that lost this run’s board.", () => [
+      linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
+      linkButton(`/runs/${run.id}`, "Back to the run"),
+    ]);
+  }
+  if (!events[at - 1])
+    throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
+  const start = /** @type {EventOf<"run_started">} */ (events[0]);
+  await loadFamily(start.scene);
+  const timeline = new Timeline(start);
+  for (const event of events.slice(1, at)) timeline.add(event);
+  const branch = named ?? (asked === "fatal" ? LEAD : events[at - 1].branch);
+  const frame = timeline.branches.get(branch)?.frames.at(-1);
+  if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
+  const { level, fork } = start;
+  if (frame.solved) {
+    return drawGate(
+      null,
+      "That board is already solved",
+      "Take over at an earlier move, or try it all yourself.",
+      () => [
+        linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
+        linkButton(`/runs/${run.id}#e${at}`, "Back to the run"),
+      ],
+    );
+  }
+  // An explorer's own moves follow those that the lead had made when it was sent.
+  const sent = events.findIndex((event) => event.type === "branch_started" && event.branch === branch);
+  const revision = events.slice(0, Math.max(0, sent)).filter(changesLead).length;
+  const inherited = (fork?.moves.length ?? 0) + movesAt(timeline.lead.revisions[revision]) + movesAt(frame);
+  const request = { at, branch, ...PERSON };
+  const begin = () => forkRun(run.id, request);
+  const warning = drawWarning(run.id, { at, branch });
+  return { level, scene: frame.scene, pictureUrl: picturesOf(run.id), parent: run.id, inherited, begin, warning };
+}
+
+/** @param {RunEvent} event */
+const changesLead = ({ type, branch }) => branch === LEAD && (type === "moved" || type === "rewound");

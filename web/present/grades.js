@@ -1,0 +1,76 @@
+/** The class's move beside the one that was played and a better one. */
+
+import { drawBoard, hasMoveNames, nameMove } from "../boards/board.js";
+import { h } from "../lib/dom.js";
+import { measure } from "../lib/format.js";
+
+/** @type {Record<string, string>} */
+const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
+
+/** @param {string} steps in LURD */
+const arrows = (steps) =>
+  (steps.toLowerCase().match(/(.)\1*/g) ?? [])
+    .map((run) => (run.length > 2 ? `${ARROWS[run[0]]}×${run.length}` : ARROWS[run[0]].repeat(run.length)))
+    .join(" ");
+
+/** @param {string[]} moves of which only the last counts @param {Metric} metric */
+function spell(moves, metric) {
+  const [last, walk] = [moves[moves.length - 1], moves.slice(0, -1).join("")];
+  const [piece, way] = last.split(":");
+  if (way) return /^[lurd]+$/.test(way) ? `${piece} ${arrows(way)}` : `${piece} to ${way}`;
+  if (!/^[lurd]$/i.test(last)) return last;
+  if (metric === "moves") return `Step ${arrows(last)}`;
+  return walk ? `Walk ${arrows(walk)}, push\u00a0${arrows(last)}` : `Push ${arrows(last)}`;
+}
+
+/** @param {Ruling} ruling @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
+function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
+  if (on_dead_board) return ["", "Too late", "This board was lost already. No move can save it."];
+  if (grade === "unknown") return ["", "? Unknown", "The solver could not prove a grade in time."];
+  if (grade === "fatal")
+    return ["bad", "✗ Fatal", cause ? `Now ${cause}.` : "A search proves that no solution is left."];
+  if (grade === "exploring") return ["good", "○ Exploring", "It is off the shortest way, but finds something out."];
+  if (grade === "wasted") return ["warn", "! Wasted", `It costs ${measure(wasted_by ?? 0, metric)} extra.`];
+  return ["good", "✓ Best", distance ? `${measure(distance, metric)} to go.` : "It solves the puzzle."];
+}
+
+/**
+ * @param {GradedGuess & {guess: Ruling}} answer
+ * @param {{scene: Scene, pictureUrl: PictureUrl, who: string}} question
+ * @param {(moves: string[] | undefined, tone: string) => void} show on the big board: arrows, or else the class's move
+ */
+export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who }, show) {
+  /** @type {HTMLElement[]} */
+  const buttons = [];
+  /** @param {string} name @param {string[]} moves @param {string[]} said */
+  const card = (name, moves, [tone, title, why]) => {
+    const way = hasMoveNames(scene) ? nameMove(scene, moves[0]) : spell(moves, metric);
+    const board = drawBoard(scene, pictureUrl, `${name}: ${way}`);
+    board.suggest(scene, moves, tone);
+    const onclick = () => {
+      for (const other of buttons) other.ariaPressed = String(other === button);
+      show(moves === guess.moves ? undefined : moves, tone);
+    };
+    const button = h(
+      "button",
+      { class: "stretched", title: "Show on the big board", "aria-pressed": String(!buttons.length), onclick },
+      name,
+    );
+    buttons.push(button);
+    const head = h("h3", {}, button, h("b", tone, title));
+    return h(
+      "li",
+      "ruling side-card pressable",
+      h("div", "screen", board.element),
+      h("div", {}, head, h("p", "way", way), h("p", {}, why)),
+    );
+  };
+  const another = guess.better.length > 0 && String(guess.better) !== String(played?.moves);
+  return h(
+    "ul",
+    "rulings",
+    card("The class", guess.moves, verdict(guess, metric)),
+    played ? card(who, played.moves, verdict(played, metric)) : h("li", "hint", `${who} went no further from here.`),
+    another && card("A better move", guess.better, ["good", "", "The solver’s choice."]),
+  );
+}

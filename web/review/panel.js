@@ -1,0 +1,60 @@
+/** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
+
+import { fill, h, onChange } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { withSheets } from "../lib/stylesheets.js";
+import { linksToMove } from "../run/permalink.js";
+
+/** @typedef {ReturnType<typeof import("./analysis.js").drawAnalysis>} Analysis */
+
+const IN_PLAY = "A run is reviewed once it has ended. Until then, a grade would give its player the answer.";
+
+/**
+ * @param {import("../run/playback.js").Playback} playback
+ * @param {() => Promise<Review>} ask
+ * @param {Child} epilogue
+ * @param {(analysis: Analysis) => void} deliver
+ */
+export function drawReviewer(playback, ask, epilogue, deliver) {
+  const words = h("p", { role: "status" }, h("span", "hint", IN_PLAY));
+  const summary = h("section", { class: "epilogue", "aria-label": "Summary" }, words, epilogue);
+  const panel = h("div", { class: "review panel", role: "group", "aria-label": "Review", tabindex: 0 });
+  const graph = h("div", "graph-slot");
+  /** @type {Analysis | undefined} */
+  let analysis;
+
+  const load = async () => {
+    fill(words, h("span", "hint grading", "Grading the moves. This can take some seconds."));
+    try {
+      const review = await ask();
+      // Only now, since a browser never tries an import again that failed in an outage.
+      const { drawAnalysis } = await withSheets("review/analysis.js", import("./analysis.js"));
+      analysis = drawAnalysis(playback, review);
+      fill(words, ...analysis.summary);
+      fill(graph, analysis.graph);
+      panel.append(...analysis.sections);
+      deliver(analysis);
+      playback.wake();
+    } catch (error) {
+      fill(
+        words,
+        h("span", "bad", `There is no review. ${sentence(error)} `),
+        h("button", { onclick: load }, "Try again"),
+      );
+    }
+  };
+  const loadOnce = onChange(load);
+
+  /**
+   * @param {boolean} open whether the panel is in view
+   * @param {boolean} needed whether another panel is waiting for the grades
+   * @returns {string[] | undefined} a better move, to be drawn
+   */
+  const show = (open, needed) => {
+    if (linksToMove(playback.timeline)) loadOnce(undefined);
+    summary.hidden = !open && !playback.over && !(needed && !analysis);
+    if (!summary.hidden && playback.timeline.finish) loadOnce(undefined);
+    return analysis?.show(open);
+  };
+  return { panel, summary, graph, show };
+}

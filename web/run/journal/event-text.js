@@ -1,0 +1,365 @@
+/** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
+
+import { explainRefusal, hasMoveNames, nameMove } from "../../boards/board.js";
+import { h } from "../../lib/dom.js";
+import {
+  agentName,
+  branchName,
+  costName,
+  count,
+  dragName,
+  duration,
+  figure,
+  LEAD,
+  lessonsName,
+  modeName,
+  moverName,
+  OUTCOMES,
+  percent,
+  toldText,
+} from "../../lib/format.js";
+import { withSheets } from "../../lib/stylesheets.js";
+import { costsAtMost } from "../costs.js";
+import { drawPython } from "../python.js";
+import { NOTICES, REPORTS, toneOf } from "../status-text.js";
+import { movesAt } from "../timeline.js";
+import { searchableFold, textIn } from "./highlight.js";
+
+/** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
+
+export const HELPER_ENDS = {
+  ok: "Helper answered",
+  error: "Helper raised an error",
+  timeout: "Helper ran out of time",
+  memory: "Helper ran out of memory",
+  output_limit: "Helper printed too much",
+  unavailable: "No sandbox for the helper",
+};
+const RESULTS = {
+  ok: "Result",
+  error: "Result, with an error",
+  final: "Last result",
+  invalid: "Bad call",
+  not_run: "Call not run",
+  unfinished: "Call cut short",
+};
+const CAUSES = {
+  agent: "the agent",
+  limit: "a limit of the run or the model",
+  provider: "the provider, so this is not the agent’s loss",
+  service: "the arcade, so this is not the agent’s loss",
+  person: "a person",
+};
+const LOSSES = { retries: "to the provider’s failures", queues: "in queues", stops: "between attempts" };
+/** @type {Record<string, Telling["tone"]>} */
+const NOTICE_TONES = { info: undefined, wait: undefined, adoption: "good", error: "bad" };
+const STOPS = {
+  done: "",
+  cut_off: ", cut off",
+  context_full: ", context full",
+  malformed: ", malformed",
+  refusal: ", refusing",
+};
+/** @type {Record<string, string | undefined>} */
+const SANDBOXES = { wasm: "WebAssembly", docker: "Docker", none: "no" };
+const EXCERPT = { lines: 4, characters: 200 };
+
+/** @param {string} text */
+const prose = (text) => text.trim() !== "" && h("p", {}, text);
+
+/** @param {string} name @param {string | false | null | undefined} text */
+const labelled = (name, text) => !!text && h("p", {}, h("b", {}, `${name}: `), text);
+
+/** @param {{cause: Cause | null}} ending */
+const causeOf = ({ cause }) => labelled("Ended by", cause ? CAUSES[cause] : "unknown, since its trace does not say");
+
+/** @param {EventOf<"run_finished">} end */
+function timeTaken({ seconds, lost }) {
+  const reasons = /** @type {(keyof typeof LOSSES)[]} */ (Object.keys(LOSSES));
+  const parts = reasons.flatMap((why) => (lost && lost[why] >= 1 ? [`${duration(lost[why])} ${LOSSES[why]}`] : []));
+  const text = `${duration(seconds ?? 0)} on the agent’s clock. Not counted: ${parts.join(", ")}.`;
+  return parts.length > 0 && h("p", "hint", text);
+}
+
+/** @param {Told} told */
+export const drawOutcomeOf = ({ outcome, finds }) =>
+  h("span", "came", outcome, ...finds.map((find) => h("span", "find", find)));
+
+/** @param {string} text */
+const listing = (text) => h("pre", {}, text);
+
+/** @param {string} summary @param {string[]} texts @param {() => Child[]} [content] */
+const fold = (summary, texts, content = () => texts.map(listing)) =>
+  searchableFold(summary, () => texts.join("\n"), content);
+
+const closeup = () => withSheets("run/journal/detail-dialog.js", import("./detail-dialog.js"));
+
+/** @param {string} output @returns {Child[]} */
+function excerpt(output) {
+  const text = output.trimEnd();
+  const head = text.split("\n", EXCERPT.lines).join("\n").slice(0, EXCERPT.characters);
+  if (!text) return [h("p", "hint", "It printed nothing.")];
+  return head === text ? [listing(text)] : [listing(`${head}…`), fold("All output", [text])];
+}
+
+/** @param {PictureRef[]} pictures @param {PictureUrl} pictureUrl */
+function gallery(pictures, pictureUrl) {
+  const buttons = pictures.map((picture) =>
+    h(
+      "button",
+      { title: "See it at full size", onclick: async () => (await closeup()).showPicture(picture, pictureUrl) },
+      h("img", { src: pictureUrl(picture.hash), alt: picture.label || "Picture", loading: "lazy" }),
+    ),
+  );
+  return buttons.length > 0 && h("div", "pictures", ...buttons);
+}
+
+/**
+ * What an explorer claimed, beside what the engine found when it replayed the moves.
+ * @param {EventOf<"branch_reported">} report
+ */
+export function verdict({ status, solves, replay }) {
+  const moves = count(replay.moves.length, "move");
+  let found = replay.moves.length ? `${moves}, not solved` : "no moves";
+  if (replay.solved) found = `solved in ${moves}`;
+  else if (replay.error) found = `refused after ${moves}`;
+  const tone = replay.solved ? "good" : solves || replay.error ? "bad" : "";
+  return h(
+    "dl",
+    "verdict",
+    h("dt", {}, "Claim"),
+    h(
+      "dd",
+      {},
+      solves === null
+        ? status === "called_off"
+          ? "none, called off"
+          : "none"
+        : solves
+          ? "solves it"
+          : "does not solve it",
+    ),
+    h("dt", {}, "Replay"),
+    h("dd", tone, `${{ good: "✓ ", bad: "✗ ", "": "" }[tone]}${found}`),
+  );
+}
+
+/** @param {EventOf<"branch_reported">} report */
+export const endedWell = ({ status }) => status === "reported" || status === "called_off";
+
+/** @param {string} name */
+const toolName = (name) => name.replaceAll("_", " ");
+
+/** @param {{name: string, arguments: string}} call */
+const spell = (call) => `${call.name} ${call.arguments}`;
+
+/** @param {EventOf<"replied">} reply */
+function replyCost(reply) {
+  if (reply.price?.source === "free") return "free";
+  if (reply.cost_usd !== null) return costName(reply.cost_usd, costsAtMost(reply));
+  return reply.price ? "cost estimated" : "cost unknown";
+}
+
+/** @param {Fork} fork @returns {Child[]} */
+function inheritance({ seq, branch, moves, notes }) {
+  const board = branch === LEAD ? "the real board" : `${branchName(branch)}’s board`;
+  return [
+    prose(
+      `Forked from event ${figure(seq)} of another run, on ${board}, ${count(moves.length, "move")} into the level.`,
+    ),
+    notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, notes),
+  ];
+}
+
+/**
+ * @param {RunEvent} event
+ * @param {PictureUrl} pictureUrl
+ * @param {import("../timeline.js").Timeline} timeline
+ * @returns {Telling}
+ */
+function tell(event, pictureUrl, timeline) {
+  const { external } = timeline;
+  const named = (/** @type {string | null | undefined} */ text) => timeline.withNames(event, text ?? "");
+  switch (event.type) {
+    case "run_started": {
+      const effort = event.effort ? `, ${event.effort} effort` : "";
+      const mode = modeName(timeline.player);
+      const terms = mode ? ` ${mode}${effort}${lessonsName(event) ? ", no lessons" : ""}.` : "";
+      const body = [prose(`${agentName(timeline.player)}.${terms}`)];
+      const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
+      if (event.agent_kind === "model") body.push(h("p", "hint", made));
+      return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
+    }
+    case "prompted": {
+      const sent = () => [
+        event.system !== null && listing(event.system),
+        ...event.messages.flatMap(({ text, pictures }) => [listing(text), gallery(pictures, pictureUrl)]),
+      ];
+      const texts = [event.system ?? "", ...event.messages.map(({ text }) => text)];
+      const body = [event.messages.length > 0 && fold("Prompt", texts, sent)];
+      return { title: "Asked the model", aside: `turn ${event.turn} · call ${event.call}`, body };
+    }
+    case "replied": {
+      const { usage, tool_calls: calls } = event;
+      const tokens = usage
+        ? `${figure(usage.input)} in · ${figure(usage.output)} out · ` +
+          `cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
+        : "The server reported no usage";
+      const details = [
+        !!event.reasoning_tokens && `${figure(event.reasoning_tokens)} of the output was reasoning`,
+        event.first_token_seconds !== null && `first token after ${duration(event.first_token_seconds)}`,
+      ];
+      return {
+        title: `Model replied${STOPS[event.stop]}`,
+        aside: `${replyCost(event)} · ${duration(event.seconds)}`,
+        tone: event.stop === "done" ? undefined : "warn",
+        body: [
+          prose(event.text),
+          labelled("Category", event.refusal?.category?.replaceAll("_", " ")),
+          labelled("Explanation", event.refusal?.explanation),
+          calls.length > 0 && fold(`Called ${calls.map((call) => toolName(call.name)).join(", ")}`, calls.map(spell)),
+          h("p", "hint", [tokens, ...details].filter(Boolean).join(" · ")),
+        ],
+      };
+    }
+    case "resumed":
+      return {
+        title: "Went on from an earlier attempt",
+        body: [prose("The events above were played, and paid for, before this trial was cut short.")],
+      };
+    case "tool_called":
+      return {
+        title: `Called ${toolName(event.name)}`,
+        aside: `tool call ${event.tool_call}`,
+        body: [event.arguments !== "{}" && fold("Arguments", [event.arguments])],
+      };
+    case "tool_returned": {
+      const tone = event.status === "ok" || event.status === "final" ? undefined : "warn";
+      return { title: RESULTS[event.status], aside: `tool call ${event.tool_call}`, tone, body: excerpt(event.text) };
+    }
+    case "observed":
+      return {
+        title: "Saw the board",
+        body: [fold("Observation", [event.text]), gallery(event.pictures, pictureUrl)],
+      };
+    case "hint":
+      return { title: "Hint from a person", aside: "the run no longer ranks", tone: "warn", body: [prose(event.text)] };
+    case "checkpoint":
+      return {
+        title: "Plan",
+        body: [
+          event.observation !== "" && h("p", "seen", named(event.observation)),
+          prose(named(event.plan)),
+          labelled("Goal", named(event.goal)),
+          labelled("Hypothesis", named(event.hypothesis)),
+          labelled("Confidence", event.confidence != null && percent(event.confidence)),
+        ],
+      };
+    case "moved": {
+      const aside = [
+        event.drag && dragName(event.drag),
+        event.adopted && `from ${branchName(event.adopted)}`,
+        moverName(event.by, external),
+        event.solved && "solves it",
+      ];
+      return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };
+    }
+    case "rejected": {
+      const [title, attempt] = event.drag ? ["Drag missed", dragName(event.drag)] : ["Move refused", event.move];
+      const scene = timeline.sceneAt(event);
+      const words = hasMoveNames(scene)
+        ? [h("b", {}, `${nameMove(scene, event.move)}. `), explainRefusal(scene, event.move, event.reason)]
+        : [h("code", {}, attempt), ` ${event.reason}`];
+      return { title, tone: "bad", body: [h("p", {}, ...words)] };
+    }
+    case "rewound": {
+      const moves = movesAt(timeline.branch(event.branch).revisions[event.to]);
+      return { title: moves ? `Went back to move ${moves}` : "Went back to the start" };
+    }
+    case "branch_started": {
+      const name = branchName(event.branch);
+      return {
+        title: external ? `Opened a snapshot as ${name}` : `${name} set out`,
+        body: [prose(named(event.question))],
+      };
+    }
+    case "branch_reported": {
+      const { status, summary, replay, moves } = event;
+      return {
+        title: REPORTS[status],
+        aside: status === "called_off" ? "another explorer solved it" : undefined,
+        tone: endedWell(event) ? undefined : "warn",
+        body: [
+          prose(named(summary)),
+          !endedWell(event) && causeOf(event),
+          verdict(event),
+          prose(named(replay.error)),
+          moves !== "" && fold("Moves", [moves]),
+        ],
+      };
+    }
+    case "helper_started": {
+      const lines = count(event.code.trimEnd().split("\n").length, "line");
+      const code = fold(`Python, ${lines}`, [event.code], () => [drawPython(event.code)]);
+      return {
+        title: `Ran helper ${event.helper}`,
+        aside: `${SANDBOXES[event.sandbox] ?? event.sandbox} sandbox`,
+        body: [code],
+      };
+    }
+    case "helper_finished": {
+      const tone = event.status === "ok" ? undefined : "bad";
+      return { title: HELPER_ENDS[event.status], aside: duration(event.seconds), tone, body: excerpt(event.output) };
+    }
+    case "notice": {
+      const tone = event.kind in NOTICE_TONES ? NOTICE_TONES[event.kind] : "warn";
+      return { title: NOTICES[event.kind], tone, body: [prose(named(event.text))] };
+    }
+    case "run_finished":
+      return {
+        title: OUTCOMES[event.outcome],
+        aside: count(event.moves, "move"),
+        tone: toneOf(event.outcome),
+        body: [prose(named(event.reason)), event.outcome !== "solved" && causeOf(event), timeTaken(event)],
+      };
+  }
+}
+
+/** @param {Telling} telling */
+export function drawTelling({ title, aside, tone, body = [] }) {
+  const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
+  return h("div", "telling", head, ...body);
+}
+
+/** @type {Partial<Record<RunEvent["type"], string>>} */
+const CLOSEUPS = { prompted: "What the model saw", observed: "Full size", helper_started: "Beside its output" };
+
+/**
+ * An event's telling, with the button that opens it at full size.
+ * @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline @param {PictureUrl} pictureUrl
+ */
+export function drawEvent(event, timeline, pictureUrl) {
+  const telling = tell(event, pictureUrl, timeline);
+  const name = CLOSEUPS[event.type];
+  const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
+  const told = timeline.told(event);
+  if (told) return drawTelling({ ...telling, title: told.deed, body: [h("p", {}, drawOutcomeOf(told))] });
+  if (!name) return drawTelling(telling);
+  const [first, ...rest] = telling.body ?? [];
+  return drawTelling({ ...telling, body: [h("div", "closer", h("button", { onclick }, name), first), ...rest] });
+}
+
+/** @type {WeakMap<RunEvent, string>} */
+const words = new WeakMap();
+
+/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline */
+export function wordsOf(event, timeline) {
+  let text = words.get(event);
+  if (text === undefined) {
+    const { title, aside, body = [] } = tell(event, () => "data:,", timeline);
+    const told = timeline.told(event);
+    text = [title, aside, told && toldText(told), ...body.map(textIn)].join("\n");
+    words.set(event, text);
+  }
+  return text;
+}

@@ -1,0 +1,79 @@
+/** Who plays a sweep: the planner, and any models whose keys the tab has. */
+
+import { accounts } from "../api/credentials.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { askForKey } from "../setup/key-dialog.js";
+import { drawModelFields } from "../setup/model-fields.js";
+import { accountName } from "../setup/providers.js";
+
+/** @param {() => void} changed @param {Provider[]} first the provider of each model that is there from the start */
+export function drawPlayerFields(changed, first = []) {
+  const planner = h("input", { type: "checkbox", checked: true });
+  const [list, actions] = [h("div", "stack"), h("div", "actions")];
+  /** @type {Set<{account: Account, fields: ReturnType<typeof drawModelFields>}>} */
+  const models = new Set();
+
+  /** @param {Account} account */
+  const addRow = (account) => {
+    const model = { account, fields: drawModelFields(account, "ignore") };
+    const name = accountName(account);
+    const remove = h(
+      "button",
+      { type: "button", class: "quiet", "aria-label": `Remove this model: ${name}` },
+      icon("close"),
+    );
+    const row = h(
+      "fieldset",
+      { class: "player", "aria-label": name },
+      h("header", {}, h("b", {}, name), remove),
+      model.fields.element,
+    );
+    remove.onclick = () => {
+      models.delete(model);
+      row.remove();
+      changed();
+      addKey.focus();
+    };
+    models.add(model);
+    return list.appendChild(row);
+  };
+  /** @param {Account} account */
+  const add = (account) => {
+    const row = addRow(account);
+    changed();
+    row.querySelector("select")?.focus();
+  };
+  const offer = () => {
+    const known = accounts().map((account) =>
+      h("button", { type: "button", onclick: () => add(account) }, `Add a model: ${accountName(account)}`),
+    );
+    actions.replaceChildren(...known, addKey);
+  };
+  const addKey = h("button", { type: "button" }, icon("key"), "Add a key");
+  addKey.onclick = async () => {
+    if (!(await askForKey())) return;
+    offer();
+    add(accounts()[0]);
+  };
+  offer();
+  for (const provider of first) {
+    const account = accounts().find((one) => one.provider === provider);
+    if (account) addRow(account);
+  }
+
+  const baseline = h("div", "switch", h("label", {}, planner, "The planner, as a baseline: no model, no key"));
+  return {
+    element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, list, actions),
+    /** @param {Caps} limits @param {boolean} needsVision */
+    show(limits, needsVision) {
+      for (const { fields } of models) fields.show(limits, needsVision);
+    },
+    providers: () => [...models].map(({ account }) => account.provider),
+    /** @returns {(SweepAgent & {free?: boolean})[]} */
+    read: () => [
+      ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, free: fields.free() })),
+      ...(planner.checked ? [{ agent: "planner" }] : []),
+    ],
+  };
+}

@@ -1,0 +1,95 @@
+/** The leaderboard of agents that people bring. They rank apart, level by level. */
+
+import { h, table, update } from "../lib/dom.js";
+import { count, duration, figure, lessonsName, levelLabel, MODES, sightName } from "../lib/format.js";
+
+const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
+const NONE = "–";
+/** How many contests are drawn at a time. */
+const PAGE = 6;
+/** How many rows of a contest are. */
+const ROWS = 20;
+const NOTE =
+  "Agents that played through MCP or HTTP. These ranks are unverified: every move was validated, but names are " +
+  "self-declared, costs are unknown, and an agent may have had any help, the arcade’s own open-source solver " +
+  "included. A row holds one owner’s runs, and anyone can start a new row. A run with a person’s move, or a rewind " +
+  "of the real board, does not rank.";
+const RULES = { moves: "by fewest moves", tries: "by fewest tries: moves, refused and on snapshots together" };
+
+/** @param {OutsideStanding} standing */
+function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, solved }) {
+  const place = h("b", "rank", rank ? String(rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
+  const owner = h("small", "owner-id", agent_id ? `owner ${agent_id}` : "owners not recorded");
+  const unseen = [unlisted && `${figure(unlisted)} unlisted`, deleted && `${figure(deleted)} deleted`].filter(Boolean);
+  const cells = [
+    best ? h("a", { href: `/runs/${best.id}` }, count(best.moves, "move")) : h("small", {}, "None that ranks"),
+    best ? figure(best.refused) : NONE,
+    best ? figure(best.snapshot_moves) : NONE,
+    best ? duration(best.seconds) : NONE,
+    h(
+      "span",
+      {},
+      `${figure(solved)} of ${figure(runs)}`,
+      ...unseen.map((text) => h("small", "unseen-runs", text || "")),
+    ),
+  ];
+  return h(
+    "tr",
+    { "data-key": `${agent_id} ${agent_name}` },
+    h("th", { scope: "row" }, h("div", "entry-name", place, h("div", {}, h("span", "contender", agent_name), owner))),
+    ...cells.map((cell) => h("td", {}, cell)),
+  );
+}
+
+export function drawOutsiders() {
+  const element = h("section", "part outsiders");
+  /** @type {{contests: Contest[], shared: boolean}} */
+  let data;
+  /** How many items each list shows, where more were asked for. @type {Map<string, number>} */
+  const lengths = new Map();
+
+  /**
+   * The first few of a list, and a button that adds as many again.
+   * @template T @param {string} key @param {T[]} items @param {number} step @param {string} label
+   */
+  const firstOf = (key, items, step, label) => {
+    // The button outlasts this drawing, so it reads the length when it is pressed.
+    const length = () => lengths.get(key) ?? step;
+    const onclick = () => {
+      lengths.set(key, length() + step);
+      draw();
+    };
+    return { shown: items.slice(0, length()), more: items.length > length() && h("button", { onclick }, label) };
+  };
+  /** @param {Contest} contest */
+  const drawContest = (contest) => {
+    const { level, family, title, mode, observation, ranked_by, standings } = contest;
+    const terms = [levelLabel(level), `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
+      .filter(Boolean)
+      .join(" · ");
+    const key = `${level} ${terms}`;
+    const { shown, more } = firstOf(key, standings, ROWS, "Show more agents");
+    return h(
+      "section",
+      { class: "group panel", "data-key": key },
+      h("header", {}, h("h3", {}, title), h("small", {}, `${terms} · ${RULES[ranked_by]}`)),
+      table(`Outside agents on ${terms}`, COLUMNS, shown.map(drawRow)),
+      more,
+    );
+  };
+  const draw = () => {
+    const { shown, more } = firstOf("levels", data.contests, PAGE, "Show more levels");
+    const bring = h("a", { href: "/#own-agent" }, "Bring your own agent");
+    const none = `No outside agent has ${data.shared ? "published a run" : "played"} here yet. `;
+    const list = shown.length ? h("div", "groups", ...shown.map(drawContest)) : h("p", "alert", none, bring, ".");
+    update(element, h("h2", {}, "Outside agents"), h("p", "hint", NOTE), list, more);
+  };
+  return {
+    element,
+    /** @param {Contest[]} contests the most lately played first @param {boolean} shared whether strangers use this service too */
+    show(contests, shared) {
+      data = { contests, shared };
+      draw();
+    },
+  };
+}

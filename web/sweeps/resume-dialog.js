@@ -1,0 +1,46 @@
+/** Asks for the keys and the cap with which a sweep plays on. The service kept neither key. */
+
+import { accountFor } from "../api/credentials.js";
+import { resumeSweep } from "../api/sweeps.js";
+import { fill, h } from "../lib/dom.js";
+import { field, openForm } from "../lib/form.js";
+import { costName, count, dollars, playerName } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { askForKey } from "../setup/key-dialog.js";
+import { sweepCapInput } from "./cap-input.js";
+
+/** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
+export function openResumption(sweep, entries, resumed) {
+  const addresses = new Map(entries.map(({ agent, endpoint }) => [agent, endpoint === "official" ? null : endpoint]));
+  const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
+  const models = agents.filter(({ agent }) => entries.some((one) => one.agent === agent && !one.baseline));
+  const lacking = () => models.filter((model) => !accountFor(model));
+  const cap = sweepCapInput(sweep.max_cost);
+  const keys = h("div", "stack");
+  const showKeys = () => {
+    const add = h("button", { type: "button", onclick: () => askForKey().then(showKeys) }, icon("key"), "Add a key");
+    const wanted = lacking().map((model) => h("p", "alert warn", `This tab has no key for ${playerName(model)}.`));
+    fill(keys, ...wanted, !!wanted.length && h("div", "actions", add));
+  };
+  showKeys();
+
+  const failed = sweep.failed ? `, with the ${count(sweep.failed, "run")} that the service failed` : "";
+  const spent = costName(sweep.spent_usd, sweep.cost_at_most);
+  const held = sweep.reserved_usd ? `, and ${dollars(sweep.reserved_usd)} is held in reserve` : "";
+  const content = [
+    h(
+      "p",
+      "intro",
+      `${count(sweep.runs - sweep.done, "run")} to play${failed}. Each that was begun goes on from where it stood.`,
+    ),
+    keys,
+    !!models.length && field(`Cap for the whole sweep, in dollars (${spent} is spent${held})`, cap),
+  ];
+  const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Play on"), async () => {
+    if (lacking().length) throw new Error("Add the missing keys first.");
+    const players = agents.map((one) => ({ agent: one.agent, account: accountFor(one) }));
+    await resumeSweep(sweep.id, players, models.length ? cap.valueAsNumber : undefined);
+    dialog.close();
+    resumed();
+  });
+}

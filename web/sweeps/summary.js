@@ -1,0 +1,52 @@
+/** Results in words: who differs from whom, and how the runs that were not solved ended. */
+
+import { h } from "../lib/dom.js";
+import { count, figure, OUTCOMES } from "../lib/format.js";
+import { drawLetter, drawName, entryName } from "./entry-labels.js";
+import { withCapNames } from "./terms.js";
+
+/** @param {Results} results @param {Comparison[]} comparisons @param {Contender[]} everyone */
+export function drawComparisons({ entries }, comparisons, everyone) {
+  /** @param {string} text @param {string[]} ids */
+  const named = (text, ids) =>
+    entries
+      .filter(({ id }) => ids.includes(id))
+      .reduce((all, entry) => all.split(entry.label).join(entryName(entry)), text);
+  return comparisons.map(({ first, second, solve_rate: { verdict }, sentence }) => {
+    const [a, b] = [first, second].map((id) => everyone.filter((one) => one.id === id).map(drawLetter));
+    const sign = { higher: ">", lower: "<", not_distinguishable: "?" }[verdict];
+    return h(
+      "li",
+      verdict,
+      h("span", { class: "pair", "aria-hidden": "true" }, ...a, sign, ...b),
+      h("p", {}, withCapNames(named(sentence, [first, second]))),
+    );
+  });
+}
+
+/** @param {Contender} one */
+function ownLosses({ figures: { endings } }) {
+  const losses = Object.entries(endings).filter(([outcome, runs]) => outcome !== "solved" && runs);
+  return losses.map(([outcome, runs]) => `${OUTCOMES[/** @type {Outcome} */ (outcome)]}: ${figure(runs)}`);
+}
+
+/** The agent's own losses, and apart from them the service's failures. @param {Contender[]} everyone */
+export function drawLosses(everyone) {
+  /** @param {string} title @param {string} note @param {(one: Contender) => string[]} linesOf */
+  const part = (title, note, linesOf) => {
+    const items = everyone
+      .filter((one) => linesOf(one).length)
+      .map((one) => h("li", {}, drawName(one), ...linesOf(one).map((line) => h("p", {}, line))));
+    const list = items.length ? h("ul", {}, ...items) : h("p", {}, "None.");
+    return h("section", "losses panel", h("h3", {}, title), h("small", {}, note), list);
+  };
+  if (everyone.every((one) => !one.figures.failed && !ownLosses(one).length)) return [];
+  return [
+    part("The agents’ own losses", "These count against the solve rate.", (one) =>
+      [ownLosses(one).join(" · ")].filter(Boolean),
+    ),
+    part("Service failures", "The provider or the arcade failed in these runs, so they are no agent’s loss.", (one) =>
+      one.failures.map(({ message, runs }) => `${count(runs, "run")}: ${message}`),
+    ),
+  ];
+}

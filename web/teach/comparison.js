@@ -1,0 +1,83 @@
+/** The four searches of one level, on one clock. */
+
+import { h, prefersStillness } from "../lib/dom.js";
+import { keepState } from "../lib/page-state.js";
+import { drawCard } from "./card.js";
+import { Clock } from "./clock.js";
+import { bindClockKeys, drawControls } from "./controls.js";
+import { drawHandover } from "./links.js";
+import { timed } from "./search.js";
+import { sharedScale } from "./tree.js";
+import { readAddress, writeAddress } from "./url-state.js";
+
+/** Browsers refuse a page that rewrites its address too often, as dragging the scrubber would. */
+const ADDRESS_DELAY = 150;
+
+/** @param {SearchComparison} comparison @param {boolean} prune @param {() => void} reload */
+function drawLegend({ on_board, dead, guess }, prune, reload) {
+  /** @param {string} name @param {string} text */
+  const mark = (name, text) => h("li", {}, h("i", name), text);
+  const skip = h("input", { type: "checkbox", checked: prune, id: "prune" });
+  skip.onchange = () => {
+    writeAddress({ prune: skip.checked });
+    reload();
+  };
+  return h(
+    "ul",
+    "search-legend",
+    mark("seen", on_board ? "Visited" : "Visited: each dot is a whole position"),
+    mark("waiting", "Frontier: found, not yet visited"),
+    mark("line", "Plan"),
+    !prune && dead && mark("lost", "A crate is on a dead square"),
+    dead && h("li", {}, h("label", {}, skip, "Skip dead squares ", h("b", { "aria-hidden": "true" }, "✕"))),
+    h("li", "guess", `The guess is ${guess}. Click ${on_board ? "a cell" : "a dot"} to inspect it.`),
+  );
+}
+
+/**
+ * @param {SearchComparison} comparison
+ * @param {() => void} reload
+ * @param {ClockState} from where the clock stands, if not where the address says
+ */
+export function drawStage(comparison, reload, from) {
+  const address = readAddress();
+  const searches = comparison.searches.map(timed);
+  const clock = new Clock(Math.max(...searches.map((search) => search.visits.length)));
+  clock.speed = from.speed ?? 1;
+  clock.seek(from.step ?? address.step ?? 0);
+  if (from.playing ?? (address.step === null && !prefersStillness())) clock.toggle();
+  const shown = new AbortController();
+  bindClockKeys(clock, shown.signal);
+  keepState("clock", () => ({ step: clock.step, playing: clock.playing, speed: clock.speed }), shown.signal);
+
+  const scale = sharedScale(searches);
+  const cards = searches.map((search) => {
+    const enlarge = () => {
+      writeAddress({ focus: readAddress().focus === search.key ? null : search.key });
+      arrange();
+    };
+    return drawCard(comparison, search, { clock, scale, enlarge });
+  });
+  const grid = h("div", `search-cards${comparison.on_board ? " on-board" : ""}`, ...cards.map((card) => card.element));
+  const arrange = () => {
+    for (const card of cards) card.arrange(readAddress().focus);
+  };
+  arrange();
+
+  let noting = 0;
+  clock.watch(() => {
+    clearTimeout(noting);
+    const step = clock.step === clock.last ? Number.POSITIVE_INFINITY : clock.step;
+    if (!clock.playing) noting = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
+  });
+  return {
+    parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock), drawHandover(comparison.level)],
+    clock,
+    close() {
+      shown.abort();
+      clearTimeout(noting);
+      clock.halt();
+      for (const card of cards) card.halt();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+/** Puts a game in place of whatever screen is shown. A page load would lose the result of the tool that started it. */
+
+import { fill, h, placard } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { markCurrentPage } from "../lib/header.js";
+import { leave } from "../lib/lifecycle.js";
+import { withSheets } from "../lib/stylesheets.js";
+
+/** Back and Forward then load the screen that the address names, as they would after any link. */
+export function followHistory() {
+  navigation.addEventListener("currententrychange", ({ navigationType, from }) => {
+    if (navigationType === "traverse" && new URL(from.url ?? location.href).pathname !== location.pathname)
+      location.reload();
+  });
+}
+
+/** @param {string} run */
+export async function seat(run) {
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  leave();
+  fill(main, h("p", { class: "placard loading", role: "status" }, "Loading"));
+  history.pushState(null, "", `/play/${run}`);
+  markCurrentPage();
+  scrollTo(0, 0);
+  try {
+    const screen = await withSheets("screens/play.js", import("../screens/play.js"));
+    await screen.show(main, run);
+  } catch (error) {
+    const retry = h("button", { onclick: () => location.reload() }, "Try again");
+    fill(main, placard("That did not load", sentence(error), retry));
+    throw error;
+  }
+}
