@@ -20,7 +20,7 @@ OPENINGS = 5
 STEPS = 200
 REST_MS = 400
 WHEN_DRAWN = """window.drawn = new Promise(resolve => new MutationObserver((_, observer) => {
-    if (!document.querySelector(".stage .board")) return;
+    if (!document.querySelector(".main-board .board")) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
 }).observe(document, { childList: true, subtree: true }))"""
@@ -31,7 +31,7 @@ STEP = """share => new Promise(resolve => {
         port1.onmessage = () => resolve(performance.now() - began);
         port2.postMessage(0);
     });
-    const scrubber = document.querySelector(".transport input");
+    const scrubber = document.querySelector(".playback-controls input");
     const key = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
     if (share === null) return scrubber.dispatchEvent(key);
     scrubber.value = share * scrubber.max;
@@ -143,7 +143,7 @@ def measure(browser: Browser, url: str, run: str) -> None:
 
     chance = random.Random(1)
     tab.page.goto(f"/runs/{run}#e1")
-    tab.page.wait_for_selector(".stage .board")
+    tab.page.wait_for_selector(".main-board .board")
     for panel in ("Journal", "Review"):
         tab.page.get_by_role("tab", name=panel).click()
         tab.page.wait_for_selector(".plot" if panel == "Review" else ".entry")

@@ -2,9 +2,9 @@
 
 import { reloadAfterOutage, showConnection } from "./api/connection.js";
 import { ignoreSecondPresses } from "./lib/actions.js";
-import { fill, h, placard } from "./lib/dom.js";
-import { sentence } from "./lib/format.js";
-import { dressMasthead } from "./lib/header.js";
+import { emptyState, fill, h } from "./lib/dom.js";
+import { errorMessage } from "./lib/format.js";
+import { initHeader } from "./lib/header.js";
 import { recordAddressOnLeaving } from "./lib/page-state.js";
 
 /** @typedef {{show: (main: HTMLElement, id: string) => Promise<void>}} Screen */
@@ -25,7 +25,7 @@ const SCREENS = [
   [/^\/$/, () => import("./screens/home.js")],
 ];
 
-dressMasthead();
+initHeader();
 showConnection();
 ignoreSecondPresses();
 recordAddressOnLeaving();
@@ -37,10 +37,10 @@ try {
     const [pattern, load] = found;
     const screen = await load();
     await screen.show(main, pattern.exec(location.pathname)?.[1] ?? "");
-  } else fill(main, placard("Nothing is here", "The link may be cut short or mistyped.", home));
+  } else fill(main, emptyState("Nothing is here", "The link may be cut short or mistyped.", home));
 } catch (error) {
   const retry = h("button", { onclick: () => location.reload() }, "Try again");
-  fill(main, placard("That did not load", sentence(error), h("div", "actions", home, retry)));
+  fill(main, emptyState("That did not load", errorMessage(error), h("div", "actions", home, retry)));
   reloadAfterOutage();
 }
 if (document.modelContext) await (await import("./webmcp/tools.js")).offerTools(document.modelContext);

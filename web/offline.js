@@ -2,8 +2,8 @@
 
 import { loadFamily } from "./boards/board.js";
 import { fill } from "./lib/dom.js";
-import { dressMasthead } from "./lib/header.js";
-import { attend } from "./run/permalink.js";
+import { initHeader } from "./lib/header.js";
+import { bindPermalinks } from "./run/permalink.js";
 import { Playback } from "./run/playback.js";
 import { Timeline } from "./run/timeline.js";
 import { drawRun } from "./run/view.js";
@@ -16,8 +16,8 @@ const timeline = new Timeline(start);
 for (const event of events.slice(1)) timeline.add(event);
 const playback = new Playback(timeline, false);
 
-dressMasthead();
-attend(playback);
+initHeader();
+bindPermalinks(playback);
 fill(
   /** @type {HTMLElement} */ (document.querySelector("main")),
   drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: async () => review, imported }),

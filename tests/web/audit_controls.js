@@ -2,7 +2,7 @@
 async () => {
   const CONTROL = "a[href], button, summary, label, input, select, [role=button], .playable, .search-tree";
   // These take a press themselves, and the arrow keys go to the same events.
-  const SURFACE = ".entry, .lanes, .plot, .search-board";
+  const SURFACE = ".entry, .branch-map, .plot, .search-board";
   const BY_ARROW_KEYS = `${SURFACE}, a[href^='#e'], [role=tab]`;
   const MOVING = /^(translate|transform|scale|rotate|margin|top|left|inset|width|height)/;
   const faults = new Set();

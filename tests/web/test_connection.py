@@ -28,7 +28,7 @@ async def test_a_finished_run_opens_no_stream(page, service):
     kinds = []
     page.on("request", listen := lambda request: kinds.append(request.resource_type))
     await page.goto(f"/runs/{run}")
-    await expect(page.locator(".stage .board")).to_be_visible()
+    await expect(page.locator(".main-board .board")).to_be_visible()
     page.remove_listener("request", listen)
     assert "fetch" in kinds
     assert "eventsource" not in kinds
@@ -41,7 +41,7 @@ async def test_the_page_polls_when_a_proxy_holds_the_stream(page, service):
         await page.goto(f"/runs/{run['id']}")
     step(service, run)
     await expect(page.locator(".toast")).to_contain_text("asks for news every second")
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
     step(service, run)
     await expect_whole(page, service, run)
 

@@ -133,7 +133,7 @@ async def test_a_typed_price_and_cap_last_through_a_reload_stop_continue_and_the
         await button(page, "Stop").click()
         parent, child = service.events(run)[0], service.events(run_shown(page))[0]
         await page.goto("/")
-        await expect(page.locator(".ticket")).to_contain_text(
+        await expect(page.locator(".quick-run")).to_contain_text(
             "at most $0.50, at a user\u2019s price of $2.00 in and $8"
         )
     assert terms_of(child) == terms_of(parent)
@@ -358,7 +358,7 @@ async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, s
         await page.get_by_role("link", name="Back to the run").click()
         await expect(bar(page)).to_contain_text("It can be continued once its race has ended.")
         await expect(button(page, "Continue")).to_have_count(0)
-        await expect(page.locator(".epilogue")).to_contain_text("There is no review.")
+        await expect(page.locator(".review-summary")).to_contain_text("There is no review.")
         assert "409" in complaints.pop()
         service.stop(second)
         await expect(button(page, "Continue")).to_be_visible()

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TIP = "pointer => { const { e, f } = pointer.transform.baseVal[0].matrix; return [e, f]; }"
 WATCH_PRESS = """() => {
-    const pointer = document.querySelector(".stage .pointer");
+    const pointer = document.querySelector(".main-board .pointer");
     new MutationObserver(() => (window.pressed ||= pointer.matches(".pressed"))).observe(pointer, { attributes: true });
 }"""
 
@@ -27,7 +27,7 @@ async def test_each_board_has_a_cursor_that_ends_where_its_last_drag_did(page, s
     run, events = await open_finished_run(page, service, level, mode)
     last = [event for event in events if event["type"] == "moved" and event["branch"] == "lead"][-1]
     x0, y0, x1, y1 = last["drag"]
-    tip = await page.locator(".stage .pointer").evaluate(TIP)
+    tip = await page.locator(".main-board .pointer").evaluate(TIP)
     assert tip == pytest.approx(on_board(events[0]["scene"]["screen"], x1, y1), abs=0.1)
     await expect(page.locator(".journal")).to_contain_text(f"({x0}, {y0}) → ({x1}, {y1}) {last['move']}")
     colours = await page.locator(".pointer .arrow").evaluate_all("all => all.map(one => getComputedStyle(one).fill)")
@@ -35,7 +35,7 @@ async def test_each_board_has_a_cursor_that_ends_where_its_last_drag_did(page, s
 
     await page.emulate_media(reduced_motion="no-preference")
     await page.goto(f"/runs/{run}?again#e{last['seq']}")
-    await page.wait_for_selector(".stage .pointer:not(.pressed)")
+    await page.wait_for_selector(".main-board .pointer:not(.pressed)")
     await page.evaluate(WATCH_PRESS)
     await button(page, "Play").click()
     await page.wait_for_function("() => window.pressed")
@@ -55,11 +55,11 @@ async def test_the_picker_offers_the_cursor_and_a_miss_is_marked_where_it_fell(p
         await skip_to_result(page, "Gave up")
     await expect(page.locator(".heading")).to_contain_text("By cursor")
     await expect(page.locator(".entry.rejected")).to_contain_text(f"Drag missed(2, 2) → ({x}, {y})")
-    assert await page.locator(".stage .miss g").evaluate(TIP) == pytest.approx(on_board(screen, x, y), abs=0.1)
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    assert await page.locator(".main-board .miss g").evaluate(TIP) == pytest.approx(on_board(screen, x, y), abs=0.1)
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
 
     await page.get_by_label("Position in the run").fill("0")
-    await expect(page.locator(".stage .miss")).to_have_count(0)
+    await expect(page.locator(".main-board .miss")).to_have_count(0)
     await button(page, "Skip to the end").click()
     await expect_result(page, "Gave up")
-    await expect(page.locator(".stage .miss")).to_have_count(1)
+    await expect(page.locator(".main-board .miss")).to_have_count(1)

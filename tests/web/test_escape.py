@@ -68,7 +68,7 @@ def solution(service, level, run):
 
 
 def thing(page, name):
-    return page.locator(f'.surround [data-thing="{name}"]')
+    return page.locator(f'.hud [data-thing="{name}"]')
 
 
 async def submit_theory(page, answers, cited):
@@ -93,7 +93,7 @@ async def attempt(page, move, way_out):
     if action.verb == "enter":
         await page.get_by_role("textbox", name="Code").fill(action.first)
         return await button(page, "Enter").click()
-    return await page.locator(f'.at-hand [data-move="{move}"]').click()
+    return await page.locator(f'.action-panel [data-move="{move}"]').click()
 
 
 async def play(page, moves, before=0, way_out="door"):
@@ -106,7 +106,7 @@ async def upload(page, scenario):
     await page.goto("/")
     await page.get_by_role("radio", name="Your own").check()
     file = {"name": "attic.json", "mimeType": "application/json", "buffer": json.dumps(scenario).encode()}
-    await page.locator(".slot input[type=file]").set_input_files(file)
+    await page.locator(".upload-form input[type=file]").set_input_files(file)
 
 
 async def test_a_person_solves_the_mystery_by_clicking(page, service):
@@ -117,7 +117,7 @@ async def test_a_person_solves_the_mystery_by_clicking(page, service):
     await play(page, moves[:at])
     await expect(page.locator(".floor-plan")).to_have_accessible_name(re.compile("Not yet entered: 0"))
     await expect(page.locator(".notebook .clues")).to_contain_text("The stopped clock")
-    await expect(page.locator(".aims .met")).to_have_count(2)
+    await expect(page.locator(".objectives .met")).to_have_count(2)
     await expect_accessible(page)
 
     truth = read_action(moves[at])
@@ -159,7 +159,7 @@ async def test_the_keyboard_chooses_a_thing_and_undo_hides_what_was_found(page):
     await page.locator(".board").get_by_role("button", name="Doormat").focus()
     for key in ("Enter", "Tab", "Tab", "Tab", "Enter"):
         await page.keyboard.press(key)
-    await expect(page.locator(".news")).to_contain_text("Found: Brass key")
+    await expect(page.locator(".last-action")).to_contain_text("Found: Brass key")
     await expect(page.get_by_role("button", name="Search")).to_be_focused()
     await expect_accessible(page)
     await page.keyboard.press("Backspace")
@@ -193,7 +193,7 @@ async def test_an_upload_with_no_places_plays_and_its_markup_stays_text(page):
     await page.get_by_role("group", name="Inside").get_by_role("button", name=f"Take Key {MARKUP}").click()
     await expect(page.locator(".tally")).to_have_text("2 moves")
     await play(page, ["inspect key"], 2)
-    await expect(page.locator(".news")).to_contain_text(f"It says {MARKUP}")
+    await expect(page.locator(".last-action")).to_contain_text(f"It says {MARKUP}")
     await expect(page.locator(".notebook")).to_contain_text(f"Tag {MARKUP}")
     await expect(page.locator(".injected")).to_have_count(0)
     await play(page, ["unlock door with key", "escape"], 3)
@@ -270,7 +270,7 @@ async def test_a_person_takes_over_a_room_and_hands_it_on(page, service):
     run, events = finished_run(service, TUTORIAL)
     found = next(event for event in events if event["type"] == "moved" and event["move"].startswith("take"))
     await page.goto(f"/play?from={run}&at={found['seq']}")
-    await page.locator(".pockets").get_by_role("button", name="Brass key").click()
+    await page.locator(".inventory").get_by_role("button", name="Brass key").click()
     await page.get_by_role("group", name="Use on").get_by_role("button", name="Garden door").click()
     await expect(page.locator(".board").get_by_role("button", name="Garden door", exact=True)).to_be_visible()
     await button(page, "Hand to an agent").click()
@@ -286,13 +286,13 @@ async def test_the_class_chooses_an_action(page, service):
     await button(page, "Ask the class").click()
     await page.locator(".question .board").get_by_role("button", name="Doormat").click()
     await button(page, "Search").click()
-    await expect(page.locator(".ruling").first).to_contain_text("Best")
+    await expect(page.locator(".guess-card").first).to_contain_text("Best")
 
 
 async def test_explorers_have_rooms_of_their_own_and_exploring_is_no_mistake(page, service):
     await open_finished_run(page, service, TUTORIAL)
     await expect(page.locator(".explorer .board.escape")).to_have_count(2)
-    await expect(page.locator(".explorer .surround")).to_have_count(0)
+    await expect(page.locator(".explorer .hud")).to_have_count(0)
     await page.get_by_role("tab", name="Review").click()
     await expect(page.locator(".report-card")).to_contain_text("exploring")
     await expect(page.locator(".grade.wasted")).to_have_count(0)
@@ -302,8 +302,8 @@ async def test_the_story_opens_in_full_and_the_journal_keeps_up_with_a_long_run(
     await page.set_viewport_size({"width": 1280, "height": 800})
     run, _ = finished_run(service, MYSTERY)
     await page.goto(f"/runs/{run}")
-    await expect(page.locator(".news")).to_contain_text("the ferry will take you home")
-    assert await page.locator(".news").evaluate("news => news.scrollHeight <= news.clientHeight")
+    await expect(page.locator(".last-action")).to_contain_text("the ferry will take you home")
+    assert await page.locator(".last-action").evaluate("news => news.scrollHeight <= news.clientHeight")
     # On the way, entries of many heights leave the top of the list.
     await expect(page.get_by_text(re.compile(r"^Event (2[89]\d|[3-9]\d\d) of"))).to_be_visible()
     await expect(page.locator(".journal .latest")).to_be_hidden()
@@ -319,7 +319,7 @@ async def test_the_exported_replay_draws_the_room(page, service, tmp_path):
     await page.goto(file.as_uri())
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
-    await expect(page.locator(".stage [data-name]", has_text="Doormat")).to_have_css("fill", "rgb(255, 255, 255)")
+    await expect(page.locator(".main-board [data-name]", has_text="Doormat")).to_have_css("fill", "rgb(255, 255, 255)")
     await page.get_by_role("tab", name="Notebook").click()
     await expect(page.locator(".notebook")).to_contain_text("The story")
 
@@ -357,5 +357,5 @@ async def test_a_first_look_is_exploring_a_second_is_wasted_and_a_snapshots_trie
     await button(page, "Ask the class").click()
     await page.get_by_label("Type a move").fill("inspect doormat")
     await button(page, "Play it").click()
-    await expect(page.locator(".ruling").first).to_contain_text("Exploring")
+    await expect(page.locator(".guess-card").first).to_contain_text("Exploring")
     await expect(page.locator(".score")).to_contain_text("Class 1/1")

@@ -45,7 +45,7 @@ def test_the_first_screen_starts_a_run_that_ends_with_a_review(firefox, service)
     firefox.open(service.url)
     firefox.see("main .board")
     firefox.press("button", "Watch a run")
-    firefox.see(".now .lamp", "Playback")
+    firefox.see(".now .status-tag", "Playback")
     firefox.press("button", "Skip to the end")
     firefox.see(".result h2", "Solved")
     firefox.press("[role=tab]", "Review")
@@ -55,10 +55,10 @@ def test_the_first_screen_starts_a_run_that_ends_with_a_review(firefox, service)
 def test_a_live_run_follows_its_moves(firefox, service):
     run = service.start_run(WAREHOUSE, agent="external")
     firefox.open(f"{service.url}/runs/{run['id']}")
-    firefox.see(".stage .board")
+    firefox.see(".main-board .board")
     owner = {"Authorization": f"Bearer {run['owner_token']}"}
     service.http.post(f"/api/runs/{run['id']}/tools/act", json={"moves": "r"}, headers=owner)
-    firefox.see(".stage .tally", "1 move")
+    firefox.see(".main-board .tally", "1 move")
     firefox.press(PAUSE)
     firefox.see(PLAY)
 
@@ -78,9 +78,9 @@ def test_a_presentation_takes_space_after_a_press_and_keeps_the_answer_over_a_re
     firefox.see("h2", "Which push comes next?")
     firefox.press("button", "Move left")
     firefox.type("ArrowLeft")
-    firefox.see(".ruling h3", "Fatal")
+    firefox.see(".guess-card h3", "Fatal")
     firefox.send("WebDriver:Refresh")
-    firefox.see(".ruling h3", "Fatal")
+    firefox.see(".guess-card h3", "Fatal")
     firefox.see(".auto input:checked")
 
 
@@ -95,9 +95,9 @@ def test_a_game_is_played_by_keys_and_by_a_drag(firefox, service):
 
 def test_an_escape_room_offers_what_can_be_done_with_a_thing(firefox, service):
     firefox.open(f"{service.url}/play?level=escape/the-spare-key")
-    firefox.press(".gate button")
-    firefox.press(".at-hand .options button")
-    firefox.press(".at-hand [data-move]")
+    firefox.press(".start-screen button")
+    firefox.press(".action-panel .options button")
+    firefox.press(".action-panel [data-move]")
     firefox.see(".tally", "1 move")
 
 
@@ -116,11 +116,11 @@ def test_a_sweep_is_set_up_and_fills_the_leaderboard(firefox, service):
     firefox.run("document.activeElement.select()")
     firefox.type(*CORRIDOR)
     firefox.press("button", "Start the sweep")
-    firefox.see(".sweep .lamp", "Finished")
+    firefox.see(".sweep .status-tag", "Finished")
     firefox.press(".sweep a", "Leaderboard")
     firefox.see(".leaderboard .point")
     firefox.press(".leaderboard .cell[href]")
-    firefox.see(".stage .board")
+    firefox.see(".main-board .board")
 
 
 def test_the_searches_step_after_a_press_and_space_does_not_repeat_it(firefox, service):

@@ -74,11 +74,11 @@ async def test_a_pasted_key_is_a_running_agent_in_three_actions_or_fewer(page, s
             await expect(page.get_by_role("dialog")).to_contain_text("passes it only to OpenAI")
             assert posted == []
             await button(page, "Check the key").click()
-        await expect(page.locator(".coin-slot")).to_contain_text("Spends at most $1.00")
+        await expect(page.locator(".quick-start")).to_contain_text("Spends at most $1.00")
         await expect_accessible(page)
         assert server.requests == []
         assert key not in await page.content()
-        await page.locator(".coin-slot .primary").click()
+        await page.locator(".quick-start .primary").click()
         await page.wait_for_url("**/runs/*")
         assert (await page.evaluate("sessionStorage.actions")).split() == actions
         await skip_to_result(page, "Gave up")
@@ -94,9 +94,9 @@ async def test_a_model_that_needs_20_000_tokens_to_think_wins_from_the_one_click
         await divert(page, server, "anthropic")
         await page.set_viewport_size(LAPTOP)
         await paste_key(page)
-        await expect(page.locator(".ticket")).to_contain_text("Your key is ready")
-        await expect(page.locator(".ticket")).to_contain_text(re.compile(r"\$[\d.]+ in and \$[\d.]+ out"))
-        await expect(page.locator(".ticket")).to_be_in_viewport(ratio=1)
+        await expect(page.locator(".quick-run")).to_contain_text("Your key is ready")
+        await expect(page.locator(".quick-run")).to_contain_text(re.compile(r"\$[\d.]+ in and \$[\d.]+ out"))
+        await expect(page.locator(".quick-run")).to_be_in_viewport(ratio=1)
         await expect(menu(page, "Effort")).to_have_value("low")
         model = await menu(page, "Model").input_value()
         await page.keyboard.press("Enter")
@@ -116,17 +116,17 @@ async def test_the_choice_of_model_and_effort_outlasts_the_key_and_is_shared_wit
         await menu(page, "Model").select_option("claude-haiku-4-5")
         await expect(menu(page, "Effort")).to_have_count(0)
         await menu(page, "Model").select_option(UNKNOWN_MODEL)
-        await expect(page.locator(".ticket")).to_contain_text("assumed to cost at most $")
+        await expect(page.locator(".quick-run")).to_contain_text("assumed to cost at most $")
         await menu(page, "Effort").select_option("high")
         await button(page, "More options…").click()
         await expect(menu(page, "Model")).to_have_value(UNKNOWN_MODEL)
         await menu(page, "Model").select_option("claude-haiku-5-5")
         await button(page, "Close").click()
-        await expect(page.locator(".ticket .primary")).to_contain_text(re.compile("haiku.5.5", re.IGNORECASE))
+        await expect(page.locator(".quick-run .primary")).to_contain_text(re.compile("haiku.5.5", re.IGNORECASE))
 
         await page.evaluate("sessionStorage.clear()")
         await paste_key(page)
-        await page.locator(".ticket .primary").click()
+        await page.locator(".quick-run .primary").click()
         await server.wait_for(requests=1)
         await page.wait_for_url("**/runs/*")
     assert (server.requests[0].model, server.requests[0].effort) == ("claude-haiku-5-5", "high")
@@ -140,8 +140,8 @@ async def test_a_key_is_called_ready_only_once_it_has_been_checked(page, complai
     with FakeProvider(key=KEY, lookups=lambda _: HttpFault(status, message="This account is on hold.")) as server:
         await divert(page, server, "anthropic")
         await paste_key(page)
-        await expect(page.locator(".coin-slot")).to_contain_text(words)
-    await expect(page.locator(".coin-slot")).not_to_contain_text("Your key is ready")
+        await expect(page.locator(".quick-start")).to_contain_text(words)
+    await expect(page.locator(".quick-start")).not_to_contain_text("Your key is ready")
     if status == 403:
         assert "400" in complaints.pop()
 
@@ -162,7 +162,7 @@ async def test_a_workspace_id_is_asked_for_and_goes_wherever_its_key_does(page, 
         await page.get_by_label("Workspace id").fill("wrkspc_01")
         await button(page, "Check the key").click()
         if pasted:
-            await page.locator(".ticket .primary").click()
+            await page.locator(".quick-run .primary").click()
             await page.wait_for_url("**/runs/*")
             await server.wait_for(requests=1)
         else:

@@ -44,7 +44,7 @@ async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, serv
     await expect(page.locator(".heading")).to_contain_text("Played by hand")
     await expect(page.locator(".meter")).to_contain_text("Nothing to pay")
     await expect(page.locator(".gauge, .injected")).to_have_count(0)
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
     await expect(page.locator(".journal")).to_contain_text("2 moves · by a person")
     await expect(page.locator(".explorer")).to_contain_text("Snapshot · ")
 
@@ -59,16 +59,16 @@ async def test_a_fatal_move_that_was_taken_back_is_not_offered_for_retry(page, s
     use_tools(service, run, ("act", {"moves": "rd"}), ("rewind", {"revision": 0}), ("act", {"moves": "drr"}))
     await page.goto(f"/runs/{run['id']}")
     await skip_to_result(page, "Solved")
-    await expect(page.locator(".epilogue")).to_contain_text("it was taken back")
+    await expect(page.locator(".review-summary")).to_contain_text("it was taken back")
     await expect(button(page, RETRY)).to_have_count(0)
     await expect(button(page, "Retry from here")).to_be_disabled()
 
     await page.get_by_role("link", name="Fatal move 2").click()
-    await expect(page.locator(".stage .suggestion")).to_have_count(1)
+    await expect(page.locator(".main-board .suggestion")).to_have_count(1)
     rewound = next(event["seq"] for event in service.events(run["id"]) if event["type"] == "rewound")
     await page.goto(f"/runs/{run['id']}#e{rewound}")
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
-    await expect(page.locator(".stage .suggestion")).to_have_count(0)
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .suggestion")).to_have_count(0)
 
 
 async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(page, service, complaints):
@@ -102,7 +102,7 @@ async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(
     await skip_to_result(page, "Gave up")
     imported = json.loads(BLUNDER.read_text().splitlines()[0])["run"]
     review = service.http.get(f"/api/runs/{imported}/review").json()
-    await expect(page.locator(".epilogue")).to_contain_text(review["summary"])
+    await expect(page.locator(".review-summary")).to_contain_text(review["summary"])
     await expect(page.get_by_role("link", name="See move")).to_have_attribute("href", f"#e{review['fatal']['seq']}")
     await expect(page.locator(".terms")).to_contain_text("no model")
     sent = await fork(page, RETRY)

@@ -21,7 +21,7 @@ async def test_a_new_level_has_an_id_and_a_link_that_bring_it_back(page, preset)
     await page.get_by_role("radio", name="Maze").check()
     await menu(page, "Preset").select_option(preset)
     await button(page, "New level").click()
-    level_id, walls = page.get_by_label("Level id", exact=True), page.locator("dialog .hedge")
+    level_id, walls = page.get_by_label("Level id", exact=True), page.locator("dialog .wall-line")
     await expect(level_id).to_have_value(re.compile(rf"maze/{preset}@\d+"))
     await expect(page.locator("dialog .par")).to_contain_text(re.compile(r"Par \d+ moves"))
     first = await level_id.input_value()
@@ -47,7 +47,7 @@ async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service,
     typed = page.get_by_label("Seed or level id")
     await typed.fill("maze/nowhere")
     await typed.press("Enter")
-    await expect(page.locator(".fresh").get_by_role("alert")).to_contain_text("maze/nowhere")
+    await expect(page.locator(".generate-form").get_by_role("alert")).to_contain_text("maze/nowhere")
     assert "400" in complaints.pop()
 
     await typed.fill("42")
@@ -58,7 +58,7 @@ async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service,
     assert (started["level"]["id"], started["observation"]) == (f"maze/{preset}@42", "both")
     await expect(page.locator(".heading")).to_contain_text("Sees text and pictures")
     par = service.http.get("/api/par", params={"level": started["level"]["id"]}).json()["par"]
-    await expect(page.locator(".stage .target")).to_have_text(f"Par {par}")
+    await expect(page.locator(".main-board .target")).to_have_text(f"Par {par}")
 
 
 async def test_a_search_that_runs_out_leaves_the_par_unknown(page, service):

@@ -38,7 +38,7 @@ async def open_paused(page, service, screen):
     await page.goto(address)
     await expect(page.get_by_role("slider")).to_be_visible()
     if screen == "race":
-        await expect(page.locator(".race > header .lamp")).not_to_have_text("Live")
+        await expect(page.locator(".race > header .status-tag")).not_to_have_text("Live")
     await page.keyboard.press("Home")
     await expect(page.get_by_role("slider")).to_have_value("0")
 
@@ -167,10 +167,10 @@ async def test_the_presenters_letters_work_in_capitals_and_a_held_one_does_not_a
     await page.keyboard.up("A")
     await page.keyboard.press("A")
     await expect(button(page, "Start over")).to_be_visible()
-    await expect(page.locator(".ruling")).to_have_count(0)
+    await expect(page.locator(".guess-card")).to_have_count(0)
     await button(page, "Start over").click()
     await page.keyboard.press("Space")
-    await expect(page.locator(".stage .tally")).not_to_have_text("0 moves")
+    await expect(page.locator(".main-board .tally")).not_to_have_text("0 moves")
 
 
 async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(page):
@@ -210,7 +210,7 @@ async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
 
     await page.goto("/play?level=jigsaw/suit-up")
     await button(page, "Shuffle and play").click()
-    tiles = page.locator(".rack [aria-pressed]")
+    tiles = page.locator(".tray [aria-pressed]")
     await tiles.first.click()
     await page.keyboard.press("P")
     await expect(tiles.last).to_have_attribute("aria-pressed", "true")

@@ -97,7 +97,7 @@ async def test_outside_rankings_follow_new_runs_and_keep_their_length_and_the_fo
             play(CORRIDOR, f"Agent {number}", "rlrr")
         play(WAREHOUSE, "Other", "drr")
         await page.goto(f"{service.url}/leaderboard")
-        groups = page.locator(".outsiders .group")
+        groups = page.locator(".external-leaderboard .group")
         await button(page, "Show more agents").click()
         await expect(groups.last.locator("tbody tr")).to_have_count(40)
         play(CORRIDOR, "Newcomer", "rr")

@@ -20,7 +20,7 @@ OUT_OF_VIEW = """selectors => selectors.flatMap(selector => {
         const least = element.matches(".board") ? 80 : 8;
         if (Math.min(width, height) < least) return `is ${width} by ${height} px`;
         if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) return `ends at ${bottom}`;
-        const bars = ".foot-bar, .vitals, .transport, .race > header > .actions";
+        const bars = ".foot-bar, .status-bar, .playback-controls, .race > header > .actions";
         const over = [top + 2, bottom - 2].map(y => document.elementFromPoint(left + width / 2, y)?.closest(bars));
         return over.some(bar => bar && !bar.contains(element)) && "is under a bar";
     };
@@ -29,8 +29,8 @@ OUT_OF_VIEW = """selectors => selectors.flatMap(selector => {
     return faults.map(fault => `At ${innerWidth} px, ${selector} ${fault}`);
 })"""
 IS_WHOLE = "parts => parts.map(part => part.scrollHeight <= part.clientHeight + 1)"
-BOARD, TRANSPORT = ".stage .board", ".transport > :is(button, input, select)"
-RUN = (BOARD, TRANSPORT, ".now .activity", ".meter .reading", ".vitals .danger")
+BOARD, TRANSPORT = ".main-board .board", ".playback-controls > :is(button, input, select)"
+RUN = (BOARD, TRANSPORT, ".now .activity", ".meter .reading", ".status-bar .danger")
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ async def test_an_ended_run_shows_board_result_cost_and_controls(page, scenes, s
 @pytest.mark.parametrize("scene", ["race of 2", "race of 4"])
 async def test_a_race_shows_every_lanes_board_activity_and_cost(page, scenes, scene):
     await scenes.open(page, scene)
-    await expect_in_first_view(page, BOARD, TRANSPORT, ".lane .doing", ".lane .reading", ".race .danger")
+    await expect_in_first_view(page, BOARD, TRANSPORT, ".lane .status-text", ".lane .reading", ".race .danger")
 
 
 @pytest.mark.parametrize("scene", ["four explorers", "live escape"])
@@ -95,14 +95,14 @@ async def test_a_presented_run_shows_board_caption_cost_and_controls(page, scene
 async def test_a_game_shows_its_board_and_controls(page, family):
     await page.goto(f"/play?level={PLANNED[family]}")
     if family in ("escape", "jigsaw"):
-        await press(page.locator(".gate .primary"))
+        await press(page.locator(".start-screen .primary"))
     pad = [".pad button"] if family in ("sokoban", "maze") else []
     await expect_in_first_view(page, ".holder .board", ".tally", ".steps button", *pad)
 
 
 async def test_the_first_screen_shows_both_ways_to_start_and_the_first_levels(page):
     await page.goto("/")
-    await expect_in_first_view(page, ".pitch button", "#coin", ".gallery .choices")
+    await expect_in_first_view(page, ".pitch button", "#quick-key", ".gallery .choices")
     for size in SIZES:
         await page.set_viewport_size(size)
         await expect(page.locator(".level").first).to_be_in_viewport(ratio=0.1 if size is PHONE else 1)
@@ -178,11 +178,11 @@ async def test_the_mysterys_solution_is_whole_on_a_small_projector(page, service
     await page.set_viewport_size({"width": 1280, "height": 720})
     for path in ("/present", ""):
         await page.goto(f"/runs/{run['id']}{path}#e{theory}")
-        await expect(page.locator(".news")).to_contain_text("the ferry lights its lamps")
-        assert await page.locator(".news").evaluate_all(IS_WHOLE) == [True]
+        await expect(page.locator(".last-action")).to_contain_text("the ferry lights its lamps")
+        assert await page.locator(".last-action").evaluate_all(IS_WHOLE) == [True]
     await press(page.get_by_role("tab", name="Review"))
     await expect(page.locator(".graph")).to_be_visible()
-    assert await page.locator(".news").evaluate_all(IS_WHOLE) == [True]
+    assert await page.locator(".last-action").evaluate_all(IS_WHOLE) == [True]
 
 
 async def test_a_lessons_captions_are_large_on_a_projector(page):

@@ -22,7 +22,7 @@ NARROW = {"width": 360, "height": 740}
 
 
 async def expect_state(page, state):
-    await expect(page.locator(".sweep .title .lamp")).to_have_text(state)
+    await expect(page.locator(".sweep .title .status-tag")).to_have_text(state)
 
 
 async def set_up(page, name, *levels, home=""):
@@ -112,7 +112,7 @@ async def test_a_second_model_is_offered_the_first_ones_table_and_joins_it_besid
         await expect_state(page, "Finished")
     await page.locator(".sweep").get_by_role("link", name="Leaderboard").click()
     solo = page.locator(".group", has_text="Solo mode")
-    await expect(solo.locator(".contender")).to_contain_text(
+    await expect(solo.locator(".entry-label")).to_contain_text(
         ["claude-haiku-5-5 · Anthropic", "claude-sonnet-5-5", "planner (solo)"]
     )
     await expect(solo.locator('td[data-name="Solved"]')).to_have_text(["1 of 1", "1 of 1", "3 of 3"])

@@ -44,7 +44,7 @@ async def test_the_lead_is_seen_to_wait_think_and_write_until_its_reply_takes_ov
     answers, thought, wrote, coded = (threading.Event() for _ in range(4))
     holds = [Hold("thinking", thought), Hold("text", wrote), Hold("arguments", coded)]
     helper = Answer(TEXT, [Call("run_helper", {"code": CODE})], until=answers, hold=holds)
-    lead, board = tile(page, "Lead"), page.locator(".stage .holder")
+    lead, board = tile(page, "Lead"), page.locator(".main-board .holder")
     await page.set_viewport_size(LAPTOP)
     with FakeProvider(in_order(helper, call("act", moves="r"))) as server:
         async with streamed_to(page) as messages:

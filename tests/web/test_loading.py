@@ -37,7 +37,7 @@ async def test_a_board_waits_for_its_style_sheet(page, service):
     await page.evaluate("import('/static/boards/sokoban/renderer.js').then(() => fetch('/healthz')).then(() => {})")
     await expect(page.locator(".board")).to_have_count(0)
     await held[0].continue_()
-    await expect(page.locator(".stage .board")).to_be_visible()
+    await expect(page.locator(".main-board .board")).to_be_visible()
     assert await page.evaluate("firstStroke") == "rgb(95, 227, 161)"
 
 
@@ -45,7 +45,7 @@ async def test_a_board_waits_for_its_style_sheet(page, service):
 async def test_a_drawing_that_does_not_come_can_be_tried_again(page, service, complaints, file):
     await page.route(f"**/{file}", lambda route: route.abort(), times=1)
     await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}")
-    await expect(page.locator(".placard")).to_contain_text("The arcade is not answering")
+    await expect(page.locator(".empty-state")).to_contain_text("The arcade is not answering")
     await button(page, "Try again").click()
-    await expect(page.locator(".stage .board")).to_be_visible()
+    await expect(page.locator(".main-board .board")).to_be_visible()
     assert "ERR_FAILED" in complaints.pop()

@@ -27,7 +27,7 @@ async def test_without_webmcp_the_page_asks_for_nothing_of_it(page, service):
     await page.goto(f"/play?level={WAREHOUSE}")
     await page.get_by_role("application").press("ArrowRight")
     await expect(page.locator(".tally")).to_have_text("1 move")
-    await expect(page.locator(".partner")).to_be_hidden()
+    await expect(page.locator(".agent-panel")).to_be_hidden()
     assert any("play/game.js" in url for url in asked)
     assert [url for url in asked if "mcp" in url] == []
 
@@ -77,7 +77,9 @@ async def test_a_name_is_text_marked_self_declared_from_the_live_run_to_the_lead
 
     await page.set_viewport_size({"width": 360, "height": 740})
     await page.goto("/leaderboard")
-    won, lost = (page.locator(".outsiders .group", has_text=level).first for level in (WAREHOUSE, "maze/9x9@808"))
+    won, lost = (
+        page.locator(".external-leaderboard .group", has_text=level).first for level in (WAREHOUSE, "maze/9x9@808")
+    )
     await expect(won.locator("tbody th")).to_contain_text(f"1{MARKUP}owner ")
     await expect(won.get_by_role("link", name="3 moves")).to_have_attribute("href", f"/runs/{agent.run}")
     await expect(lost).to_contain_text("None that ranks")

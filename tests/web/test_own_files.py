@@ -45,9 +45,9 @@ async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_
     await open_home(page)
     (file := tmp_path / f"{MARKUP}.sok").write_text(text)
     await drag_file(page, file, "dragEnter", "dragOver")
-    await expect(page.locator(".veil")).to_be_visible()
+    await expect(page.locator(".drop-zone")).to_be_visible()
     await drag_file(page, file)
-    await expect(page.locator(".veil")).to_be_hidden()
+    await expect(page.locator(".drop-zone")).to_be_hidden()
     await expect(page.locator(".level .board.sokoban")).to_have_count(2)
 
     await page.reload()
@@ -66,7 +66,7 @@ async def test_a_dropped_file_shows_its_levels_beside_its_problems_and_survives_
     await start(page)
     await skip_to_result(page, "Solved")
     await expect(page.locator("h1")).to_have_text(MARKUP)
-    await expect(page.locator(".stage .target")).to_have_text("Par 1")
+    await expect(page.locator(".main-board .target")).to_have_text("Par 1")
     await expect(page.locator(".result")).to_contain_text("on par")
 
     await open_home(page)
@@ -141,7 +141,7 @@ async def test_a_file_that_is_given_twice_is_uploaded_once(page, service, tmp_pa
 
 async def test_a_collection_is_played_through_and_a_restart_loses_nothing(page, tmp_path):
     async def solve(title, *keys):
-        await expect(page.locator(".cabinet h1")).to_have_text(title)
+        await expect(page.locator(".game h1")).to_have_text(title)
         for key in keys:
             await page.keyboard.press(key)
         await expect(page.locator(".standings .you")).to_contain_text(f"{len(keys)} move")
@@ -189,7 +189,7 @@ async def test_a_level_that_cannot_be_won_or_starts_solved_does_not_hold_up_its_
     await page.get_by_role("link", name="Back to the collection").click()
     await expect(page.locator(".collection-progress")).to_contain_text("1 of 3 solved")
     await page.get_by_role("link", name="Go on with level 3").click()
-    await expect(page.locator(".cabinet h1")).to_have_text("Odd: Last")
+    await expect(page.locator(".game h1")).to_have_text("Odd: Last")
     await page.keyboard.press("ArrowRight")
     await page.locator(".standings").get_by_role("link", name="Back to the collection").click()
     await expect(page.get_by_role("link", name="Go on with level 1")).to_be_visible()

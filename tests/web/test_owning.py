@@ -52,7 +52,7 @@ async def test_an_owner_lets_a_run_go_on_lists_it_and_deletes_it(page, public, p
 
     await page.goto(f"{public.url}/runs/{strangers}")
     await button(page, "Share").click()
-    await expect(page.locator(".owning")).to_have_count(0)
+    await expect(page.locator(".owner-controls")).to_have_count(0)
     await page.goto(f"{public.url}/runs/{run}")
     await button(page, "Share").click()
     await expect(page.get_by_label("List it for everyone")).to_be_checked()

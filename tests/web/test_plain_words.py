@@ -39,13 +39,13 @@ async def test_the_mysterys_things_have_their_names_in_the_journal_the_lessons_a
         one for one in events if one["type"] == "rejected" and one["branch"] == "lead" and "-" in one["move"]
     )
     await page.goto(f"/runs/{run}#e{refusal['seq']}")
-    await expect(page.locator(".stage .subtitle .bad")).to_be_visible()
+    await expect(page.locator(".main-board .subtitle .bad")).to_be_visible()
     await expect(page.locator(".entry.rejected").first).to_be_attached()
     await expect_no_ids(page)
     await button(page, "Skip to the end").click()
     await page.get_by_role("tab", name="Review").click()
     await expect(page.locator(".move-list a").first).to_be_attached()
-    await expect(page.locator(".mind li").first).to_contain_text(": refused.")
+    await expect(page.locator(".agent-state li").first).to_contain_text(": refused.")
     await expect_no_ids(page)
 
 
@@ -65,7 +65,7 @@ async def test_a_class_that_looks_about_an_escape_room_is_exploring(page, servic
     await expect_no_ids(page)
     await typed.fill("look")
     await typed.press("Enter")
-    await expect(page.locator(".ruling").first).to_contain_text("○ ExploringLook around")
+    await expect(page.locator(".guess-card").first).to_contain_text("○ ExploringLook around")
     await expect_no_ids(page)
 
 

@@ -59,7 +59,9 @@ async def test_each_family_is_drawn_where_its_moves_left_the_pieces(page, servic
     if piece == ".crate":
         del places["player"]
 
-    drawn = await page.locator(f".stage {piece}").evaluate_all("all => all.map(one => one.getAttribute('transform'))")
+    drawn = await page.locator(f".main-board {piece}").evaluate_all(
+        "all => all.map(one => one.getAttribute('transform'))"
+    )
     assert sorted(drawn) == sorted(f"translate({col * 100} {row * 100}) scale(1)" for row, col in places.values())
 
 
@@ -88,12 +90,12 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     await page.goto(f"/runs/{run}#e{moves[len(moves) // 2]}")
     await button(page, "Back to the lead").click()
 
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
     assert await page.locator(".explorer", has_text="Trying moves").count() > 1
     await expect(page.locator(".result, .explorer.adopted")).to_have_count(0)
 
     await button(page, "Explorer 1").click()
-    await expect(page.locator(".stage .tally")).to_have_text(f"{len(moves) // 2 + 1} moves")
+    await expect(page.locator(".main-board .tally")).to_have_text(f"{len(moves) // 2 + 1} moves")
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
@@ -108,8 +110,8 @@ async def test_a_link_to_an_event_shows_its_branch_and_a_reload_keeps_the_place(
     run, events = await open_finished_run(page, service, "sokoban/two-deliveries")
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-2"]
     await page.goto(f"/runs/{run}#e{moves[1]}")
-    await expect(page.locator(".stage .whose")).to_contain_text("Explorer 2")
-    await expect(page.locator(".stage .tally")).to_have_text("2 moves")
+    await expect(page.locator(".main-board .whose")).to_contain_text("Explorer 2")
+    await expect(page.locator(".main-board .tally")).to_have_text("2 moves")
 
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()
@@ -148,7 +150,7 @@ async def test_the_home_screen_follows_the_sandbox_being_prepared(page, service)
 async def test_an_unknown_run_gets_a_sentence_and_a_way_back(page, service, complaints):
     # The run and its journal are asked for together, and the page does not wait for the second refusal.
     await page.goto("/runs/nothing", wait_until="networkidle")
-    await expect(page.locator(".placard")).to_contain_text(service.http.get("/api/runs/nothing").json()["detail"])
+    await expect(page.locator(".empty-state")).to_contain_text(service.http.get("/api/runs/nothing").json()["detail"])
     await expect(page.get_by_role("link", name="Back to the arcade")).to_be_visible()
     assert ["404" in complaints.pop() for _ in range(2)] == [True, True]
 

@@ -33,12 +33,12 @@ async def test_a_replay_stops_before_the_fatal_push_and_grades_the_class(page, s
     await expect(page.locator(".auto")).to_contain_text("1 question")
     await button(page, "Play").click()
     await expect(page.get_by_role("heading", name="Which push comes next?")).to_be_visible()
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
     await page.keyboard.press("ArrowUp")
     await expect(page.locator(".question .alert")).to_contain_text("there is a wall at 0,1")
     await page.keyboard.press("ArrowDown")
     await page.keyboard.press("ArrowRight")
-    rulings = page.locator(".ruling")
+    rulings = page.locator(".guess-card")
     await expect(rulings).to_contain_text(["✓ BestWalk ↓, push →1 push to go", "The player✗ FatalWalk →, push ↓"])
     await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
 
@@ -47,7 +47,7 @@ async def test_a_replay_stops_before_the_fatal_push_and_grades_the_class(page, s
     await expect(rulings).to_contain_text(["wall with no goal", "The player", "A better moveWalk ↓, push →"])
     await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
     await button(page, "A better move").click()
-    await expect(page.locator(".question > .screen .suggestion.good")).to_be_attached()
+    await expect(page.locator(".question > .board-frame .suggestion.good")).to_be_attached()
     await expect_accessible(page)
 
     await page.keyboard.press("PageDown")
@@ -64,16 +64,18 @@ async def test_a_clicker_goes_scene_by_scene_with_the_explorers_in_view(page, se
     run, events = finished_run(service, "sokoban/two-deliveries")
     await page.emulate_media(color_scheme="dark")
     await page.goto(f"/runs/{run}/present")
-    await expect(page.locator(".cue")).to_contain_text("One scene on")
+    await expect(page.locator(".key-help")).to_contain_text("One scene on")
     for words in ("says what it plans to do", "Every report is in"):
         await page.keyboard.press("PageDown")
         await expect(page.locator(".narration")).to_contain_text(words)
         await expect(button(page, "Play")).to_be_visible()
-    await expect(page.locator(".scout")).to_have_count(sum(event["type"] == "branch_started" for event in events))
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect(page.locator(".explorer-board")).to_have_count(
+        sum(event["type"] == "branch_started" for event in events)
+    )
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
     await expect_accessible(page)
     await page.keyboard.press("PageUp")
-    await expect(page.locator(".scout")).to_have_count(0)
+    await expect(page.locator(".explorer-board")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +89,7 @@ async def test_a_cursor_run_is_guessed_in_ordinary_moves(page, service, level, m
     await type_move(page, "<b>")
     await expect(page.locator(".question .alert")).to_contain_text("'<b>' is not a move")
     await type_move(page, first["move"])
-    await expect(page.locator(".ruling h3")).to_have_text(["The class✓ Best", "The planner✓ Best"])
+    await expect(page.locator(".guess-card h3")).to_have_text(["The class✓ Best", "The planner✓ Best"])
 
 
 async def test_the_lessons_obvious_push_is_fatal_and_the_better_one_is_shown_once(page, service):
@@ -95,7 +97,7 @@ async def test_the_lessons_obvious_push_is_fatal_and_the_better_one_is_shown_onc
     await page.goto(f"/runs/{run}/present")
     await button(page, "Ask the class").click()
     await type_move(page, "ll")
-    await expect(page.locator(".ruling h3")).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+    await expect(page.locator(".guess-card h3")).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
 
 
 async def expect_score(page, text):
@@ -104,7 +106,7 @@ async def expect_score(page, text):
 
 async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothing(page, service):
     run, _ = finished_run(service, "sokoban/after-you", "solo")
-    asked, rulings = page.get_by_role("heading", name="Which push comes next?"), page.locator(".ruling h3")
+    asked, rulings = page.get_by_role("heading", name="Which push comes next?"), page.locator(".guess-card h3")
     await page.goto(f"/runs/{run}/present")
     await menu(page, "Speed").select_option("2")
     await button(page, "Ask the class").click()
@@ -124,7 +126,7 @@ async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothin
     await expect(page.locator(".question .note")).to_be_empty()
     await expect(page.get_by_label("Ask at key moments")).to_be_checked()
     await button(page, "Play on").click()
-    await expect(page.locator(".stage .tally")).not_to_have_text("0 moves")
+    await expect(page.locator(".main-board .tally")).not_to_have_text("0 moves")
     await expect(asked).to_be_visible()
     await page.keyboard.press("Escape")
     await expect(menu(page, "Speed")).to_have_value("2")
@@ -144,7 +146,7 @@ async def test_a_push_counts_once_from_anywhere_on_the_walk_to_it(page, service)
     await expect_score(page, "Class 1/1Player 1/1")
     await page.keyboard.press("Escape")
     await page.goto(f"/runs/{run['id']}/present#e{step}")
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
     await button(page, "Ask the class").click()
     await type_move(page, "r")
     await expect(page.locator(".question .note")).to_have_text("Only the first answer counts for the score.")

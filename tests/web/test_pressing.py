@@ -20,17 +20,17 @@ SCREENS = {
     "run": ("sokoban", "", END, "#review-tab", ".report-card"),
     "journal": ("escape", "", END, ".result"),
     "live run": ("four explorers", "", ".hint-toggle", ".hint-box"),
-    "continue": ("cut short", "", END, ".epilogue .to-move"),
+    "continue": ("cut short", "", END, ".review-summary .to-move"),
     "trace": ("cut short", "/trace", ".row"),
-    "present": ("four explorers", "/present", ".scout"),
-    "race": ("race of 2", "", ".scouts li"),
+    "present": ("four explorers", "/present", ".explorer-board"),
+    "race": ("race of 2", "", ".explorer-boards li"),
     "race form": ("/race", "", ".entrant"),
     "sweep form": ("/sweep", "", ".choices"),
     "runs": ("/runs", "", ".history"),
     "leaderboard": ("/leaderboard", "", ".group"),
     "sweep": ("sweep", "", ".cell.solved"),
     "play": (f"/play?level={WAREHOUSE}", "", ".pad"),
-    "escape room": ("/play?level=escape/the-spare-key", "", ".gate .primary", ".at-hand"),
+    "escape room": ("/play?level=escape/the-spare-key", "", ".start-screen .primary", ".action-panel"),
     "teach": ("/teach?level=maze/the-bend", "", ".search-card"),
 }
 """A scene, what follows its address, the controls to press, and last what to wait for."""
@@ -89,11 +89,13 @@ async def test_a_level_card_opens_by_its_picture_text_and_corners_by_mouse_touch
             await expect_opened()
 
 
-@pytest.mark.parametrize(("path", "card", "text"), [("", ".explorer", ".question"), ("/present", ".scout", "p")])
+@pytest.mark.parametrize(
+    ("path", "card", "text"), [("", ".explorer", ".question"), ("/present", ".explorer-board", "p")]
+)
 async def test_an_explorers_card_puts_it_on_the_big_board_wherever_it_is_pressed(page, scenes, path, card, text):
     await page.set_viewport_size(LAPTOP)
     await scenes.open(page, "four explorers", path)
-    cards, whose = page.locator(card), page.locator(".stage .whose")
+    cards, whose = page.locator(card), page.locator(".main-board .whose")
     await press(cards.nth(0).locator(".board"))
     await expect(whose).to_contain_text("Explorer 1")
     await press(cards.nth(1).locator(text))
@@ -120,7 +122,7 @@ async def test_a_lane_and_a_row_open_their_run_and_leave_their_own_controls_work
     await press(lane.locator(".meter"))
     await expect(lane.locator(".breakdown")).to_be_visible()
     await page.keyboard.press("Escape")
-    await press(lane.locator(".stage .board"))
+    await press(lane.locator(".main-board .board"))
     await page.wait_for_url(f"**{run}")
 
     row = page.locator(".history > li", has=page.locator(f".title[href='{run}']"))

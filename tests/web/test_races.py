@@ -46,7 +46,7 @@ async def test_one_click_races_the_planner_and_the_link_replays_it_with_no_conne
         await button(page, "Skip to the end").click()
         await expect(page.locator(".lane .result h2")).to_have_text(["Solved"] * 3)
     assert streams == []
-    await expect(page.locator(".scouts .adopted")).to_have_count(1)
+    await expect(page.locator(".explorer-boards .adopted")).to_have_count(1)
     await expect(page.locator(".standings")).to_contain_text("do not compare models")
     await page.set_viewport_size({"width": 360, "height": 740})
     await expect_accessible(page)
@@ -96,7 +96,7 @@ async def test_models_race_live_under_a_total_cap_and_are_placed_by_moves_until_
         await button(page, "Stop all").click()
         await expect(page.locator(".lane .result h2")).to_have_text(["Solved", "Solved", "Stopped"])
     await expect(places).to_have_text(["2nd", "1st", ""])
-    await expect(page.locator(".standings tbody .bib")).to_have_text(["B", "A", "C"])
+    await expect(page.locator(".standings tbody .entrant-badge")).to_have_text(["B", "A", "C"])
     await expect(page.locator(".standings tbody tr").last).to_contain_text("estimated")
     assert first.rejections == second.rejections == []
 

@@ -42,9 +42,9 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
         + [re.compile(re.escape(f"${card['cost_usd']:.4f}")) for card in review["card"]["branches"]]
     )
     await page.locator(".branch-grades li", has_text="claim failed").get_by_role("link").click()
-    await expect(page.locator(".stage .whose")).to_contain_text("Explorer 1")
+    await expect(page.locator(".main-board .whose")).to_contain_text("Explorer 1")
     await expect(page.locator(".comment")).to_contain_text(f"Move 2 ↓ · fatal: {mistake['cause']}. Better: ← ↓ →")
-    await expect(page.locator(".stage .suggestion")).to_have_count(1)
+    await expect(page.locator(".main-board .suggestion")).to_have_count(1)
     await expect(page.locator(".move-list [aria-current] .fatal")).to_be_visible()
     await expect_accessible(page)
     await tab_named(page, "Journal").click()
@@ -52,8 +52,8 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
 
     # The other explorer has events in between, and the keys pass over them.
     await page.keyboard.press("ArrowLeft")
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
-    await expect(page.locator(".stage .suggestion")).to_have_count(0)
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .suggestion")).to_have_count(0)
     before = review["explorers"][0]["moves"][0]["seq"]
     await page.locator(".position .permalink").click()
     await expect(page.locator(".copied")).to_have_text("Link copied")
@@ -83,15 +83,15 @@ async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_agai
     await page.evaluate("window.stayed = true")
     plot = await page.locator(".plot").bounding_box()
     await page.mouse.click(plot["x"] + plot["width"] / len(review["moves"]), plot["y"] + plot["height"] / 2)
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
     await button(page, "Next mistake").click()
-    await expect(page.locator(".stage .tally")).to_have_text(f"{review['fatal_move']} moves")
+    await expect(page.locator(".main-board .tally")).to_have_text(f"{review['fatal_move']} moves")
     await expect(page.locator(".then")).to_have_text(f"${6 * COST:.4f} at this point")
 
     reported = [event["seq"] for event in events if event["type"] == "branch_reported" and "2" in event["branch"]]
     await page.evaluate("hash => { location.hash = hash; }", f"e{reported[0]}@lead")
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
-    await expect(page.locator(".stage .plan text")).to_have_text(["1", "2"])
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .plan text")).to_have_text(["1", "2"])
     await expect(page.locator(".position .permalink")).to_have_attribute("href", f"#e{reported[0]}@lead")
     assert await page.evaluate("window.stayed")
 
@@ -135,14 +135,14 @@ async def test_a_viewer_who_steps_back_in_a_live_run_is_told_what_is_new_and_can
 
     seen = act("r")
     await page.goto(f"/runs/{run['id']}")
-    await expect(page.locator(".stage .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
     await tab_named(page, "Review").click()
     await expect(page.locator(".review")).to_contain_text("once it has ended")
     await expect(button(page, "Retry from here")).to_be_disabled()
     await page.keyboard.press("Home")
     await expect(page.locator(".behind")).to_contain_text("Nothing new yet")
     await expect(page.locator(".behind")).to_contain_text(f"{act('ld') - seen} new events")
-    await expect(page.locator(".stage .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
 
     await button(page, "Back to live").click()
     await expect(page.locator(".behind")).to_be_hidden()
@@ -155,20 +155,20 @@ async def test_a_plan_of_drags_is_drawn_as_the_moves_that_it_made(page, service)
     run, events = finished_run(service, "klotski-cursor/elbow-room")
     reports = [event for event in events if event["type"] == "branch_reported"]
     await page.goto(f"/runs/{run}#e{reports[0]['seq']}")
-    await expect(page.locator(".stage .plan text")).to_have_text([reports[0]["branch"][-1]])
+    await expect(page.locator(".main-board .plan text")).to_have_text([reports[0]["branch"][-1]])
 
 
 async def test_an_explorers_slide_is_drawn_with_a_shadow_of_its_block(page, service):
     run, events = finished_run(service, "klotski/elbow-room")
     slide = next(event for event in events if event["type"] == "moved")
     await page.goto(f"/runs/{run}#e{slide['seq']}@lead")
-    await expect(page.locator(f".stage .plan.who-{slide['branch'][-1]} .phantom")).to_have_count(1)
+    await expect(page.locator(f".main-board .plan.who-{slide['branch'][-1]} .ghost-piece")).to_have_count(1)
 
 
 async def test_the_panels_catch_up_after_a_sweep_of_the_scrubber(page, service):
     run, events = finished_run(service, "maze/two-plazas")
     await page.goto(f"/runs/{run}#e1")
-    await page.wait_for_selector(".transport input[max]")
+    await page.wait_for_selector(".playback-controls input[max]")
     await page.get_by_label("Position in the run").evaluate(
         "input => [1, 0, 1].forEach(share => { input.value = share * input.max; input.oninput(); })"
     )
@@ -180,7 +180,7 @@ async def test_explorers_who_agree_keep_their_numbers_apart_and_leave_no_fatal_m
     run, events = finished_run(service, "sokoban/two-deliveries")
     decided = [event["seq"] for event in events if event["type"] == "checkpoint"][-1]
     await page.goto(f"/runs/{run}#e{decided}")
-    tokens = page.locator(".stage .plan circle")
+    tokens = page.locator(".main-board .plan circle")
     await expect(tokens).to_have_count(4)
     boxes = await tokens.evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
     for one, other in combinations(boxes, 2):

@@ -34,7 +34,7 @@ async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(pa
 
     asked = await open_offline(page, file)
     await expect_result(page, "Solved")
-    assert (await page.locator(".stage image").first.get_attribute("href")).startswith("data:image/")
+    assert (await page.locator(".main-board image").first.get_attribute("href")).startswith("data:image/")
     await expect(page.locator("main")).to_contain_text(service.http.get(f"/api/runs/{run}/review").json()["summary"])
     await expect_accessible(page)
     await expect(button(page, "Stop")).to_have_count(0)

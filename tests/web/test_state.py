@@ -60,7 +60,7 @@ async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tm
         with Service(tmp_path, "off", port=before.port):
             await expect(page.locator(".toast")).to_be_empty()
             await expect(page.get_by_text("The arcade is not answering")).to_have_count(0)
-            await expect(page.locator(".epilogue")).to_contain_text("Interrupted after 1 move")
+            await expect(page.locator(".review-summary")).to_contain_text("Interrupted after 1 move")
             await button(page, "Continue").click()
             await page.wait_for_url(lambda url: run not in url)
             await expect_result(page, "Solved")
@@ -73,7 +73,7 @@ async def test_a_screen_that_met_an_outage_loads_by_itself_afterwards(page, comp
     await page.route("**/api/status", lambda route: route.fulfill(status=502, body="Bad Gateway"), times=1)
     await page.route("**/healthz", lambda route: route.fulfill(status=502, body="Bad Gateway"), times=1)
     await page.goto("/")
-    await expect(page.locator(".placard")).to_contain_text("The arcade is not answering")
+    await expect(page.locator(".empty-state")).to_contain_text("The arcade is not answering")
     await expect(button(page, "Watch a run")).to_be_visible()
     assert all("502" in complaint for complaint in complaints)
     complaints.clear()

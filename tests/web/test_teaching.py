@@ -38,7 +38,7 @@ async def test_a_teacher_gives_the_lesson_without_a_key(page):
     await page.reload()
     await expect(card(page, "A*")).to_contain_text("Visit 117 · 56 moves in · the goal")
     await expect(page.locator(".search-board:visible")).to_have_count(1)
-    await expect(page.locator(".masthead")).to_be_hidden()
+    await expect(page.locator(".site-header")).to_be_hidden()
     await page.keyboard.press("PageUp")
     await expect_counts(page, 1, "205 186 69 117")
     await button(page, "Show all four").click()
@@ -65,7 +65,7 @@ async def test_a_teacher_gives_the_lesson_without_a_key(page):
     await button(page, "Ask the class").click()
     await page.get_by_label("Type a move").fill("ll")
     await page.keyboard.press("Enter")
-    await expect(page.locator(".ruling").first).to_contain_text("Fatal")
+    await expect(page.locator(".guess-card").first).to_contain_text("Fatal")
 
 
 async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, service, complaints):
@@ -78,7 +78,7 @@ async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, s
     await expect(flood.locator(".search-caption")).to_have_text("Visit 1 · 0 moves in · guess 2 more")
     await button(flood, "Play plan").click()
     await expect(flood.locator(".search-caption")).to_have_text("Move 3 of 3")
-    await expect(flood.locator(".hero-block")).to_have_attribute("transform", re.compile(r"translate\(100 200\)"))
+    await expect(flood.locator(".goal-block")).to_have_attribute("transform", re.compile(r"translate\(100 200\)"))
     await expect_accessible(page)
 
     await page.get_by_label("Level id").fill("jigsaw/coffee-break")

@@ -126,13 +126,13 @@ async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page,
     run = run_of(page)
     assert (said.totals, said.facts["url"], said.facts["revision"]) == ("0 moves", f"{service.url}/runs/{run}", 0)
     assert await page.evaluate(f"localStorage['arcade.owner.{run}']") not in said.whole
-    await expect(page.locator(".partner h2")).to_have_text(f"{MARKUP} · self-declared")
+    await expect(page.locator(".agent-panel h2")).to_have_text(f"{MARKUP} · self-declared")
     await expect(page.locator("dialog, .injected")).to_have_count(0)
 
     await use(page, "publish", observation="One crate.", plan="Go round it.")
     await use(page, "open_branch", question="From below?")
     await use(page, "act", branch="explorer-1", moves="drr")
-    await expect(page.locator(".partner .plan")).to_have_text("Go round it.")
+    await expect(page.locator(".agent-panel .plan")).to_have_text("Go round it.")
     await expect(page.locator(".snapshots li")).to_have_text(re.compile(r"From below\?3 moves · solved"))
     await expect(page.get_by_role("link", name="Watch the full run")).to_have_attribute("href", f"/runs/{run}")
     await expect_accessible(page)
@@ -161,12 +161,12 @@ async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(p
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
     sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
     assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban/renderer.js"))
-    await expect(page.locator("html.lecture")).to_have_count(0)
+    await expect(page.locator("html.presenting")).to_have_count(0)
 
 
 async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_one(page, service):
     await visit(page, f"/play?level={WAREHOUSE}")
-    await expect(page.locator(".partner")).to_be_hidden()
+    await expect(page.locator(".agent-panel")).to_be_hidden()
     assert (await use(page, "act", moves="r", revision=0)).ok
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".turns li")).to_have_text(["Agent→1", "You→2"])

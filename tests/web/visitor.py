@@ -98,7 +98,7 @@ async def expect_result(page, outcome):
 
 async def skip_to_result(page, outcome):
     """Wait for the run to end, without watching it."""
-    await expect(page.locator(".now .lamp")).to_have_text(re.compile("Playback|Ended"))
+    await expect(page.locator(".now .status-tag")).to_have_text(re.compile("Playback|Ended"))
     await button(page, "Skip to the end").click()
     await expect_result(page, outcome)
 

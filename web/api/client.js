@@ -1,7 +1,7 @@
 /** The requests that several screens make. */
 
-import { lost } from "./connection.js";
-import { keepOwnerToken, ownerToken } from "./credentials.js";
+import { throwUnreachable } from "./connection.js";
+import { ownerToken, storeOwnerToken } from "./credentials.js";
 
 /** The service's refusal. Its `fault` names what went wrong at a provider. */
 export class ApiError extends Error {
@@ -18,44 +18,44 @@ export class ApiError extends Error {
 }
 
 /** Milliseconds by which the service's clock is ahead of this browser's. */
-let skew = 0;
+let clockSkew = 0;
 /** A `Date` header has whole seconds and is a little old, so a smaller difference means nothing. */
-const LEAST_SKEW = 5000;
+const MIN_SKEW = 5000;
 
 /** The seconds since an event, by the clock that stamped it. @param {{at: string}} event */
-export const secondsSince = ({ at }) => Math.max(0, Date.now() + skew - Date.parse(at)) / 1000;
+export const secondsSince = ({ at }) => Math.max(0, Date.now() + clockSkew - Date.parse(at)) / 1000;
 
 /** @param {string} address @param {RequestInit} [options] @returns {Promise<any>} */
 export async function fetchJson(address, options) {
-  const response = await fetch(address, options).catch(lost);
+  const response = await fetch(address, options).catch(throwUnreachable);
   const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
-  skew = Math.abs(ahead) > LEAST_SKEW ? ahead : 0;
-  const text = await response.text().catch(lost);
+  clockSkew = Math.abs(ahead) > MIN_SKEW ? ahead : 0;
+  const text = await response.text().catch(throwUnreachable);
   const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   // A proxy answers in words of its own for a service that is down.
-  if (response.status > 501 && !body?.detail) lost();
+  if (response.status > 501 && !body?.detail) throwUnreachable();
   if (!response.ok) throw new ApiError(response.status, body);
   return body;
 }
 
 /** The keys of the requests that have not succeeded. If only the answer was lost, the service has taken them. @type {Map<string, string>} */
-const unansweredKeys = new Map();
+const pendingKeys = new Map();
 
 /** A POST that is sent again after it got no answer starts no second thing. @param {string} path @param {RequestInit} [options] */
 export async function request(path, options) {
   if (options?.method !== "POST" || typeof options.body !== "string") return fetchJson(`/api${path}`, options);
-  const asked = path + options.body;
-  const key = unansweredKeys.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unansweredKeys.set(asked, key);
+  const fingerprint = path + options.body;
+  const key = pendingKeys.get(fingerprint) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  pendingKeys.set(fingerprint, key);
   const headers = new Headers(options.headers);
   headers.set("Idempotency-Key", key);
   const answer = await fetchJson(`/api${path}`, { ...options, headers });
-  unansweredKeys.delete(asked);
+  pendingKeys.delete(fingerprint);
   return answer;
 }
 
-/** The fields that go with a key, wherever it is used. @param {Access} [access] */
-export const accessFields = (access) => ({
+/** The fields that go with a key, wherever it is used. @param {Credentials} [access] */
+export const credentialFields = (access) => ({
   base_url: access?.baseUrl || undefined,
   workspace_id: access?.workspaceId || undefined,
 });
@@ -64,13 +64,13 @@ export const accessFields = (access) => ({
  * The key and the address come from one account, so they cannot part.
  * @param {string} path
  * @param {object} body
- * @param {Access} [account]
+ * @param {Credentials} [account]
  */
 export function post(path, body, account) {
   return request(path, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
-    body: JSON.stringify({ ...body, ...accessFields(account) }),
+    body: JSON.stringify({ ...body, ...credentialFields(account) }),
   });
 }
 
@@ -95,7 +95,7 @@ export const getPar = (level, metric) => request(`/par?${new URLSearchParams({ l
 
 /**
  * This is also the check of a key.
- * @param {Access} account
+ * @param {Credentials} account
  * @returns {Promise<Catalog>}
  */
 export const getCatalog = (account) => post("/models", { provider: account.provider }, account);
@@ -110,16 +110,16 @@ export const getRun = (id) => request(`/runs/${id}`);
 export const getJournal = (id, after = 0) => request(`/runs/${id}/journal?after=${after}`);
 
 /** @param {{id: string, owner_token: string | null}} ticket @returns {string} the id */
-export function own({ id, owner_token }) {
-  if (owner_token) keepOwnerToken(id, owner_token);
+export function storeTicket({ id, owner_token }) {
+  if (owner_token) storeOwnerToken(id, owner_token);
   return id;
 }
 
 /** @param {RunRequest} run @param {Account} [account] */
-export const startRun = (run, account) => post("/runs", run, account).then(own);
+export const startRun = (run, account) => post("/runs", run, account).then(storeTicket);
 
 /** @param {string} id @param {ForkRequest} fork @param {Account} [account] */
-export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, account).then(own);
+export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, account).then(storeTicket);
 
 /** It may search for several seconds. @param {string} id @returns {Promise<Review>} */
 export const getReview = (id) => request(`/runs/${id}/review`);
@@ -128,8 +128,8 @@ export const getReview = (id) => request(`/runs/${id}/review`);
 export const placeQuery = (place) =>
   new URLSearchParams(Object.entries(place).map(([name, value]) => [name, `${value}`]));
 
-/** It may search for a second or two. @param {string} id @param {Partial<Place>} place @returns {Promise<Outlook>} */
-export const getOutlook = (id, place) => request(`/runs/${id}/outlook?${placeQuery(place)}`);
+/** It may search for a second or two. @param {string} id @param {Partial<Place>} place @returns {Promise<Solvability>} */
+export const getSolvability = (id, place) => request(`/runs/${id}/outlook?${placeQuery(place)}`);
 
 /** Whether a run that has ended has published its seed, which it may share. @param {string} id @param {number} last its last seq */
 export const isForkable = async (id, last) => (await getJournal(id, last - 1)).some(publishesSeed);
@@ -140,7 +140,7 @@ export const publishesSeed = (event) => event.type === "run_finished" && event.s
 /** @param {File} file */
 export const importRun = (file) =>
   request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file }).then(
-    (run) => ({ id: own(run), renamed: !!run.renamed_from }),
+    (run) => ({ id: storeTicket(run), renamed: !!run.renamed_from }),
   );
 
 /** @param {string} id @returns {Promise<unknown>} */

@@ -1,17 +1,17 @@
 /** The one status of the connection, for every screen. Each request reports to it, and it clears itself. */
 
 import { h, write } from "../lib/dom.js";
-import { UNANSWERED } from "../lib/format.js";
-import { onLeaving } from "../lib/lifecycle.js";
+import { UNREACHABLE } from "../lib/format.js";
+import { onUnmount } from "../lib/lifecycle.js";
 
 const LOST = "Connection lost. Reconnecting; all that was saved is safe.";
 const POLLING = "This network holds live streams back, so the page asks for news every second.";
 /** Milliseconds: the time to read a notice, and the first and longest waits between tries. */
-const [READING, FIRST_RETRY, LAST_RETRY] = [5000, 500, 3000];
+const [NOTICE_MS, FIRST_RETRY, LAST_RETRY] = [5000, 500, 3000];
 
 const toast = h("p", { class: "toast connection", role: "status" });
 /** What each part of the page has to report, the gravest first. */
-const reports = { lost: "", trouble: "", notice: "" };
+const reports = { lost: "", error: "", notice: "" };
 /** Sends `back` when the service answers again. Its `detail` says whether a check saw it down meanwhile. */
 export const connection = new EventTarget();
 
@@ -25,12 +25,12 @@ function report(kind, text) {
 export const showConnection = () => document.body.append(toast);
 
 /** @param {number} milliseconds */
-export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** For a request that got no answer. The service is checked until it gives one. @returns {never} */
-export function lost() {
+export function throwUnreachable() {
   if (!reports.lost) reconnect();
-  throw new Error(UNANSWERED);
+  throw new Error(UNREACHABLE);
 }
 
 async function reconnect() {
@@ -40,7 +40,7 @@ async function reconnect() {
   while (!(await fetch("/healthz", { cache: "no-store" }).catch(() => undefined))?.ok);
   report("lost", "");
   for (const alert of document.querySelectorAll("[role=alert]")) {
-    if (alert.textContent?.includes(UNANSWERED)) alert.replaceChildren();
+    if (alert.textContent?.includes(UNREACHABLE)) alert.replaceChildren();
   }
   connection.dispatchEvent(new CustomEvent("back", { detail: tries > 1 }));
 }
@@ -50,13 +50,13 @@ export const reloadAfterOutage = () =>
   connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
 
 /** The service's own sentence, such as a limit or a full disk, while it keeps a screen from following. @param {string} text */
-export function reportTrouble(text) {
-  if (text && !reports.trouble) onLeaving(() => report("trouble", ""));
-  report("trouble", text && `${text} This page keeps trying.`);
+export function reportServerError(text) {
+  if (text && !reports.error) onUnmount(() => report("error", ""));
+  report("error", text && `${text} This page keeps trying.`);
 }
 
 /** Polling works and may last a whole run, so it is said once. */
 export function reportPolling() {
   report("notice", POLLING);
-  setTimeout(() => report("notice", ""), READING);
+  setTimeout(() => report("notice", ""), NOTICE_MS);
 }

@@ -9,7 +9,7 @@ export const accounts = () => JSON.parse(sessionStorage.getItem(ACCOUNTS) ?? "[]
 const others = (provider) => accounts().filter((account) => account.provider !== provider);
 
 /** @param {Account} account */
-export function keepAccount(account) {
+export function storeAccount(account) {
   sessionStorage.setItem(ACCOUNTS, JSON.stringify([account, ...others(account.provider)]));
 }
 
@@ -21,12 +21,14 @@ export function forgetAccount(provider) {
 /** @type {Record<Provider, string>} */
 const OWN_ADDRESSES = { anthropic: "https://api.anthropic.com", openai: "https://api.openai.com/v1", compatible: "" };
 /** What people paste along with an address. The service drops it before it records one. */
-const SLIPS = { anthropic: /\/v1(\/messages)?$/, openai: /\/responses$/, compatible: /\/chat\/completions$/ };
+const PASTED_SUFFIXES = { anthropic: /\/v1(\/messages)?$/, openai: /\/responses$/, compatible: /\/chat\/completions$/ };
 
 /** @param {Provider} provider @param {string | null} baseUrl */
 function addressOf(provider, baseUrl) {
   const url = baseUrl || OWN_ADDRESSES[provider];
-  const address = (URL.canParse(url) ? new URL(url).href : url).replace(/\/+$/, "").replace(SLIPS[provider], "");
+  const address = (URL.canParse(url) ? new URL(url).href : url)
+    .replace(/\/+$/, "")
+    .replace(PASTED_SUFFIXES[provider], "");
   return `${address}/v1` === OWN_ADDRESSES.openai ? OWN_ADDRESSES.openai : address;
 }
 
@@ -52,7 +54,7 @@ const OWNER = "arcade.owner.";
 export const ownerToken = (id) => localStorage.getItem(OWNER + id);
 
 /** @param {string} id @param {string} token */
-export const keepOwnerToken = (id, token) => localStorage.setItem(OWNER + id, token);
+export const storeOwnerToken = (id, token) => localStorage.setItem(OWNER + id, token);
 
 /** @param {string} id */
 export const forgetOwnerToken = (id) => localStorage.removeItem(OWNER + id);

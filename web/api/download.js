@@ -1,19 +1,19 @@
 /** Links to files. A browser tells of a refused download only that it failed, so the page fetches each file itself. */
 
-import { attempt } from "../lib/actions.js";
+import { runAction } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { ApiError } from "./client.js";
-import { lost } from "./connection.js";
+import { throwUnreachable } from "./connection.js";
 
 /** Milliseconds for the browser to begin saving. */
 const SAVING = 60_000;
 
 /** @param {string} url */
 async function save(url) {
-  const response = await fetch(url).catch(lost);
+  const response = await fetch(url).catch(throwUnreachable);
   if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
   const download = /filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? true;
-  const href = URL.createObjectURL(await response.blob().catch(lost));
+  const href = URL.createObjectURL(await response.blob().catch(throwUnreachable));
   h("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), SAVING);
 }
@@ -23,7 +23,7 @@ export function downloadLink(attributes, problem, ...label) {
   const link = h("a", { ...attributes, download: true }, ...label);
   link.onclick = (event) => {
     event.preventDefault();
-    if (link.href) attempt(link, problem, () => save(link.href));
+    if (link.href) runAction(link, problem, () => save(link.href));
   };
   return link;
 }

@@ -1,15 +1,15 @@
 /** Keeps up with a journal: by a stream where the network lets one through, and by polling where it does not. */
 
-import { visitSignal } from "../lib/lifecycle.js";
+import { screenSignal } from "../lib/lifecycle.js";
 import { ApiError } from "./client.js";
-import { reportPolling, reportTrouble, sleep } from "./connection.js";
+import { reportPolling, reportServerError, sleep } from "./connection.js";
 import { pause } from "./poll.js";
 import { claimSlot } from "./stream-slots.js";
 
 /** How long a stream may be silent before a poll checks that nothing is stuck in it. */
 const [FIRST_CHECK, LAST_CHECK] = [2500, 20_000];
 const POLL = 1000;
-const MOST_BREAKS = 3;
+const MAX_BREAKS = 3;
 
 /**
  * @template T
@@ -26,40 +26,40 @@ const MOST_BREAKS = 3;
  * @template T
  * @param {Feed<T>} feed
  * @param {ReturnType<typeof claimSlot>} slot
- * @param {(trouble: string) => void} onTrouble
- * @param {AbortSignal} visit
+ * @param {(detail: string) => void} onServerError
+ * @param {AbortSignal} screen
  * @returns {Promise<"closed" | "broken" | "held">}
  */
-async function listen(feed, slot, onTrouble, visit) {
+async function listen(feed, slot, onServerError, screen) {
   const [source, listening] = [new EventSource(feed.stream()), new AbortController()];
-  let [heard, patience, timer] = [0, FIRST_CHECK, 0];
+  let [received, silence, timer] = [0, FIRST_CHECK, 0];
   /** @type {Promise<"closed" | "broken" | "held">} */
   const outcome = new Promise((settle) => {
     const check = async () => {
-      const before = heard;
+      const before = received;
       const missed = await feed.poll().catch(() => []);
       // What the poll found may just be on its way down the stream.
       if (missed.length) await sleep(POLL);
-      if (source.readyState === EventSource.CLOSED || heard > before) return;
+      if (source.readyState === EventSource.CLOSED || received > before) return;
       if (missed.length) return settle("held");
-      if (heard) patience = Math.min(2 * patience, LAST_CHECK);
+      if (received) silence = Math.min(2 * silence, LAST_CHECK);
       wait();
     };
     const wait = () => {
       clearTimeout(timer);
-      timer = setTimeout(check, patience);
+      timer = setTimeout(check, silence);
     };
     source.onmessage = ({ data }) => {
-      heard++;
+      received++;
       feed.take(JSON.parse(data));
       if (feed.ended()) settle("closed");
       else wait();
     };
     source.addEventListener("progress", ({ data }) => feed.progress?.take(JSON.parse(data)));
-    source.addEventListener("trouble", ({ data }) => onTrouble(JSON.parse(data).detail));
+    source.addEventListener("trouble", ({ data }) => onServerError(JSON.parse(data).detail));
     // An EventSource gives up for good on an error status, such as a proxy's 502, so the page does the retrying.
     source.onerror = () => settle("broken");
-    visit.addEventListener("abort", () => settle("closed"), listening);
+    screen.addEventListener("abort", () => settle("closed"), listening);
     slot.addEventListener("change", () => slot.held() || settle("closed"), listening);
     wait();
   });
@@ -78,36 +78,36 @@ async function listen(feed, slot, onTrouble, visit) {
  */
 export async function follow(feed) {
   if (feed.ended()) return;
-  const [visit, following] = [visitSignal(), new AbortController()];
+  const [screen, following] = [screenSignal(), new AbortController()];
   const slot = claimSlot(following.signal);
   /** A run whose end could not be saved is silent from then on, so a working connection must not hide that. */
-  let stuck = "";
+  let serverError = "";
   /** Streams that broke in a row, while polls got through. */
   let [streaming, broken] = [true, 0];
-  while (!feed.ended() && !visit.aborted) {
+  while (!feed.ended() && !screen.aborted) {
     if (streaming && slot.held()) {
       const began = Date.now();
-      const onTrouble = (/** @type {string} */ trouble) => {
-        stuck = trouble;
-        reportTrouble(stuck);
+      const onServerError = (/** @type {string} */ detail) => {
+        serverError = detail;
+        reportServerError(serverError);
       };
-      const outcome = await listen(feed, slot, onTrouble, visit);
+      const outcome = await listen(feed, slot, onServerError, screen);
       if (outcome === "closed") continue;
-      broken = outcome === "held" ? MOST_BREAKS : Date.now() - began < LAST_CHECK ? broken + 1 : 0;
+      broken = outcome === "held" ? MAX_BREAKS : Date.now() - began < LAST_CHECK ? broken + 1 : 0;
     }
     try {
-      const news = await feed.poll();
-      for (const item of news) feed.take(item);
-      if (news.length) stuck = "";
-      reportTrouble(stuck);
-      if (streaming && broken >= MOST_BREAKS) reportPolling();
-      streaming &&= broken < MOST_BREAKS;
+      const items = await feed.poll();
+      for (const item of items) feed.take(item);
+      if (items.length) serverError = "";
+      reportServerError(serverError);
+      if (streaming && broken >= MAX_BREAKS) reportPolling();
+      streaming &&= broken < MAX_BREAKS;
     } catch (error) {
       broken = 0;
-      if (error instanceof ApiError) reportTrouble(error.message);
+      if (error instanceof ApiError) reportServerError(error.message);
     }
     if (!feed.ended()) await pause(POLL);
   }
   following.abort();
-  reportTrouble("");
+  reportServerError("");
 }

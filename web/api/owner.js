@@ -9,11 +9,11 @@ const IDS_AT_A_TIME = 100;
 export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
 
 /** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean} | Cut} changes */
-export const change = (kind, id, changes) =>
+export const updateOwned = (kind, id, changes) =>
   request(`/${kind}/${id}`, { method: "PATCH", headers: asOwner(id), body: JSON.stringify(changes) });
 
 /** @param {Owned} kind @param {string} id */
-export async function remove(kind, id) {
+export async function deleteOwned(kind, id) {
   await request(`/${kind}/${id}`, { method: "DELETE", headers: asOwner(id) });
   forgetOwnerToken(id);
 }
@@ -29,8 +29,8 @@ export async function listOwn(kind, filter = {}, ids = ownedIds()) {
     for (const id of ids.slice(start, start + IDS_AT_A_TIME)) query.append("id", id);
     found.push(...(await request(`/${kind}?${query}`)));
   }
-  const born = (/** @type {any} */ one) => Date.parse(one.started_at ?? one.added_at);
-  return found.sort((a, b) => born(b) - born(a));
+  const createdAt = (/** @type {any} */ one) => Date.parse(one.started_at ?? one.added_at);
+  return found.sort((a, b) => createdAt(b) - createdAt(a));
 }
 
 /** One's own, and then what is listed. @param {Owned} kind @param {Record<string, string>} filter */

@@ -1,6 +1,6 @@
 /** What the page asks about races. */
 
-import { accessFields, own, request } from "./client.js";
+import { credentialFields, request, storeTicket } from "./client.js";
 
 /**
  * An entrant's key and address come from one account, and the key has a header of its own.
@@ -12,10 +12,10 @@ export async function startRace({ level, observation }, entrants) {
   const headers = new Headers({ "Content-Type": "application/json" });
   const setups = entrants.map(({ setup, account }, index) => {
     if (account?.key) headers.set(`X-Provider-Key-${index + 1}`, account.key);
-    return { ...setup, observation, ...accessFields(account) };
+    return { ...setup, observation, ...credentialFields(account) };
   });
   const race = await request("/races", { method: "POST", headers, body: JSON.stringify({ level, entrants: setups }) });
-  for (const ticket of race.entrants) own(ticket);
+  for (const ticket of race.entrants) storeTicket(ticket);
   return race.id;
 }
 

@@ -102,8 +102,8 @@ type Catalog = {
   models: Model[];
 };
 /** A key, bound to the provider and address that it was entered for. */
-type Access = { provider: Provider; baseUrl: string; key: string; workspaceId?: string };
-type Account = Access & { catalog: Catalog };
+type Credentials = { provider: Provider; baseUrl: string; key: string; workspaceId?: string };
+type Account = Credentials & { catalog: Catalog };
 type RunRequest = {
   level: string;
   agent: string;
@@ -149,11 +149,11 @@ type RunSummary = {
 };
 /** A branch's board just after one of its events. */
 type Place = { at: number; branch: string };
-type Outlook = { lost: boolean; cause: string | null; before: Place | null; moves_back: number | null };
+type Solvability = { lost: boolean; cause: string | null; before: Place | null; moves_back: number | null };
 type ForkRequest = Partial<Omit<RunRequest, "level">> & { at?: number | "fatal"; branch?: string };
 
 /** An event with its place in the playback, in milliseconds. */
-type Beat<E = RunEvent> = { event: E; time: number; length: number };
+type TimedEvent<E = RunEvent> = { event: E; time: number; length: number };
 /** A board as it stands from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
 type Frame<S = Scene> = {
   scene: S;
@@ -172,16 +172,16 @@ type Frame<S = Scene> = {
 type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
 type Branch = {
   id: string;
-  beats: Beat[];
+  timedEvents: TimedEvent[];
   frames: Frame[];
   /** The frames that a rewind can name, by revision. */
   revisions: Frame[];
   question: string;
   /** The parent's beat count when this branch was sent. Explorers sent together share it. */
-  party: number;
-  report?: Beat<EventOf<"branch_reported">>;
+  group: number;
+  report?: TimedEvent<EventOf<"branch_reported">>;
   adoptedAt?: number;
 };
 /** Beats that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
-type Entry = { time: number; branch: string; beats: Beat[] };
+type Entry = { time: number; branch: string; timedEvents: TimedEvent[] };
 type Child = Node | string | false | null | undefined;

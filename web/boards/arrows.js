@@ -2,11 +2,11 @@
 
 import { fill, svg } from "../lib/dom.js";
 import { branchNumber } from "../lib/format.js";
-import { tint } from "../lib/icons.js";
+import { colourClass } from "../lib/icons.js";
 import { along, between, ease, ends } from "./geometry.js";
 
 /** A line of play fades as it goes on, and ends here: any more would hide the board. */
-const [MOST_SUGGESTED, MOST_PROPOSED] = [8, 12];
+const [MAX_SUGGESTED, MAX_PLANNED] = [8, 12];
 /** How far along an arrow a crowded token may sit. */
 const STOPS = [0.4, 0.55, 0.7, 0.85, 1];
 
@@ -32,11 +32,11 @@ export function drawArrow(points, width, opacity = 1) {
 /** @param {Point} from @param {Point} to */
 const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
 
-/** The first arrow is the boldest, and on top. @param {Point[][]} arrows @param {number} width @param {number} most */
-const drawLine = (arrows, width, most) =>
+/** The first arrow is the boldest, and on top. @param {Point[][]} arrows @param {number} width @param {number} limit */
+const drawSequence = (arrows, width, limit) =>
   arrows
-    .slice(0, most)
-    .map((points, i) => drawArrow(points, width * (i ? 0.75 : 1), i ? 0.8 - (0.55 * i) / most : 1))
+    .slice(0, limit)
+    .map((points, i) => drawArrow(points, width * (i ? 0.75 : 1), i ? 0.8 - (0.55 * i) / limit : 1))
     .reverse();
 
 /** @param {FamilyDrawing} drawing @returns {Drawing} */
@@ -46,8 +46,8 @@ export function withArrows(drawing) {
   const width = Math.min(span / 55, 24 + span / 300);
   /** Of a token, which is drawn 100 wide. */
   const scale = span / 2100;
-  const [plans, scouts, suggestions] = [0, 1, 2].map(() => svg("g", { class: "arrows" }));
-  drawing.element.append(plans, scouts, suggestions);
+  const [plans, ghostLayer, suggestions] = [0, 1, 2].map(() => svg("g", { class: "arrows" }));
+  drawing.element.append(plans, ghostLayer, suggestions);
 
   /**
    * Each explorer has a lane of its own, so that those who agree do not hide each other.
@@ -61,8 +61,8 @@ export function withArrows(drawing) {
     const drawn = lines.flatMap(({ branch, arrows, token, piece }, i) => {
       if (!arrows.length) return [];
       const shift = (i - (lines.length - 1) / 2) * width * Math.min(1.1, 4 / lines.length);
-      const lane = { class: `plan ${tint(branch)}`, transform: `translate(${shift} ${shift})` };
-      const shown = arrows.slice(0, Math.max(3, Math.floor(MOST_PROPOSED / lines.length)));
+      const lane = { class: `plan ${colourClass(branch)}`, transform: `translate(${shift} ${shift})` };
+      const shown = arrows.slice(0, Math.max(3, Math.floor(MAX_PLANNED / lines.length)));
       // Explorers who agree would cover each other's numbers, so a token goes on along its line until it has room.
       const spots = [along(arrows[0], token), ...shown.flatMap((arrow) => STOPS.map((t) => along(arrow, t)))].map(
         ([x, y]) => /** @type {Point} */ ([x + shift, y + shift]),
@@ -71,7 +71,7 @@ export function withArrows(drawing) {
       taken.push(spot);
       const number = [svg("circle", { r: 50 }), svg("text", {}, String(branchNumber(branch)))];
       return {
-        line: svg("g", lane, piece, ...drawLine(shown, width * 0.62, Math.max(3, shown.length))),
+        line: svg("g", lane, piece, ...drawSequence(shown, width * 0.62, Math.max(3, shown.length))),
         token: svg("g", { class: lane.class, transform: `translate(${spot}) scale(${scale})` }, ...number),
       };
     });
@@ -82,21 +82,21 @@ export function withArrows(drawing) {
   const latest = ({ branch, pose }) => {
     const { move } = pose.frames[pose.index];
     const arrows = move ? drawing.arrows(ends(pose)[0], [move]) : [];
-    return { branch, arrows, token: ease(pose.progress) * 0.7, piece: drawing.phantom?.(pose) };
+    return { branch, arrows, token: ease(pose.progress) * 0.7, piece: drawing.ghostPiece?.(pose) };
   };
 
   return {
     framed: () => drawing.element,
-    haunt: (ghosts) => drawLanes(scouts, ghosts.map(latest)),
+    showGhosts: (ghosts) => drawLanes(ghostLayer, ghosts.map(latest)),
     suggest(scene, moves, className = "") {
-      const arrows = drawLine(drawing.arrows(scene, moves), width, MOST_SUGGESTED);
+      const arrows = drawSequence(drawing.arrows(scene, moves), width, MAX_SUGGESTED);
       fill(suggestions, arrows.length > 0 && svg("g", { class: `suggestion ${className}` }, ...arrows));
     },
-    propose(proposals) {
-      const lines = proposals.map(({ branch, scene, moves }, i) => ({
+    showPlans(explorerPlans) {
+      const lines = explorerPlans.map(({ branch, scene, moves }, i) => ({
         branch,
         arrows: drawing.arrows(scene, moves),
-        token: 0.2 + (0.7 * (i + 0.5)) / proposals.length,
+        token: 0.2 + (0.7 * (i + 0.5)) / explorerPlans.length,
       }));
       drawLanes(plans, lines);
     },

@@ -5,7 +5,7 @@ import { moveName } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { withArrows } from "./arrows.js";
 
-/** @type {Record<string, () => Promise<{ARTIST: Artist}>>} */
+/** @type {Record<string, () => Promise<{RENDERER: Renderer}>>} */
 const FAMILIES = {
   sokoban: () => import("./sokoban/renderer.js"),
   maze: () => import("./maze/renderer.js"),
@@ -14,54 +14,54 @@ const FAMILIES = {
   escape: () => import("./escape/renderer.js"),
 };
 
-/** @type {Record<string, Artist>} */
-const artists = {};
+/** @type {Record<string, Renderer>} */
+const renderers = {};
 /** @type {typeof import("./cursor.js")} */
 let cursor;
 
 /** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
 export async function loadFamily({ family, screen }) {
-  const [{ ARTIST }, drags] = await Promise.all([
+  const [{ RENDERER }, drags] = await Promise.all([
     withSheets(`boards/${family}/renderer.js`, FAMILIES[family]()),
     screen && withSheets("boards/cursor.js", import("./cursor.js")),
   ]);
-  artists[family] = ARTIST;
+  renderers[family] = RENDERER;
   if (drags) cursor = drags;
 }
 
 /** @param {string} family */
-export const paceOf = (family) => artists[family].pace;
+export const paceOf = (family) => renderers[family].pace;
 
 /** @param {string} family */
-export const dealOf = (family) => artists[family].deal;
+export const startPromptOf = (family) => renderers[family].startPrompt;
 
 /** Whether its players must find things out, and keep notes. @param {string} family */
-export const hidesThings = (family) => !!artists[family].notes;
+export const hidesThings = (family) => !!renderers[family].notes;
 
 /** @param {string} family */
-export const drawNotes = (family) => artists[family].notes?.();
+export const drawNotes = (family) => renderers[family].notes?.();
 
 /** The move that led to a scene, where the family has words for it. @param {Scene} scene */
-export const tellMove = (scene) => artists[scene.family].tell?.(scene);
+export const describeMove = (scene) => renderers[scene.family].tell?.(scene);
 
 /** Whether its moves are written with ids, which a person knows by their names. @param {Scene} scene */
-export const hasMoveNames = (scene) => !!artists[scene.family].name;
+export const hasMoveNames = (scene) => !!renderers[scene.family].name;
 
 /** @param {Scene} scene on which it would be played @param {string} move */
-export const nameMove = (scene, move) => artists[scene.family].name?.(scene, move) ?? moveName(move);
+export const nameMove = (scene, move) => renderers[scene.family].name?.(scene, move) ?? moveName(move);
 
 /** @param {Scene} scene @param {string} text */
-export const withThingNames = (scene, text) => artists[scene.family].withNames?.(scene, text) ?? text;
+export const withThingNames = (scene, text) => renderers[scene.family].withNames?.(scene, text) ?? text;
 
 /** @param {Scene} scene @param {string} move @param {string} reason */
 export const explainRefusal = (scene, move, reason) =>
-  artists[scene.family].explain?.(scene, move, reason) ?? `Refused: ${reason}.`;
+  renderers[scene.family].explain?.(scene, move, reason) ?? `Refused: ${reason}.`;
 
 /** @param {Scene} scene @param {number} time @returns {Frame} */
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, line: 0, solved: false });
 
 /** @param {SVGSVGElement} element @param {Scene} scene @param {string} label */
-const dress = (element, { family }, label) =>
+const labelBoard = (element, { family }, label) =>
   set(element, { class: `board ${family}`, role: "img", "aria-label": label });
 
 /**
@@ -72,11 +72,11 @@ const dress = (element, { family }, label) =>
  * @returns {Drawing}
  */
 export function drawBoard(scene, pictureUrl, label) {
-  const plain = artists[scene.family].draw(scene, pictureUrl);
+  const plain = renderers[scene.family].draw(scene, pictureUrl);
   const drawing = withArrows(
     scene.screen ? cursor.withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain,
   );
-  dress(drawing.element, scene, label);
+  labelBoard(drawing.element, scene, label);
   drawing.show({ frames: [firstFrame(scene, 0)], index: 0, progress: 1 });
   return drawing;
 }
@@ -86,6 +86,6 @@ export async function drawPreview({ scene, pictures, title }) {
   await loadFamily(scene);
   const pictureUrl = (/** @type {string} */ hash) => pictures[hash];
   const label = `${title}, at the start`;
-  const cover = artists[scene.family].cover?.(scene, pictureUrl);
-  return cover ? dress(cover, scene, label) : drawBoard(scene, pictureUrl, label).element;
+  const cover = renderers[scene.family].cover?.(scene, pictureUrl);
+  return cover ? labelBoard(cover, scene, label) : drawBoard(scene, pictureUrl, label).element;
 }

@@ -16,7 +16,7 @@ const phase = (progress, from, to) => clamp((progress - from) / (to - from), 0, 
  * @param {Region[]} regions @param {keyof Region} from @param {keyof Region} to @param {number[]} point
  * @returns {Point}
  */
-function carry(regions, from, to, [x, y]) {
+function mapPoint(regions, from, to, [x, y]) {
   const distance = (/** @type {Region} */ { [from]: [left, top, width, height] }) =>
     Math.hypot(x - clamp(x, left, left + width), y - clamp(y, top, top + height));
   const nearest = regions.reduce((best, region) => (distance(region) < distance(best) ? region : best));
@@ -36,7 +36,7 @@ export function withCursor(drawing, { rows, cols }, { board, cell }) {
   ];
   /** A point beyond the drawing stays at its edge. @param {number[]} point @returns {Point} */
   const locate = (point) => {
-    const [[x, y], margin] = [carry(regions, "seen", "drawn", point), size * 8];
+    const [[x, y], margin] = [mapPoint(regions, "seen", "drawn", point), size * 8];
     return [
       clamp(x, view.x + margin, view.x + view.width - margin),
       clamp(y, view.y + margin, view.y + view.height - margin),
@@ -82,7 +82,7 @@ export function withCursor(drawing, { rows, cols }, { board, cell }) {
     },
     dragFor(scene, move) {
       const [arrow] = drawing.arrows(scene, [move]);
-      const points = [arrow[0], arrow[arrow.length - 1]].flatMap((point) => carry(regions, "drawn", "seen", point));
+      const points = [arrow[0], arrow[arrow.length - 1]].flatMap((point) => mapPoint(regions, "drawn", "seen", point));
       return /** @type {Drag} */ (points.map(Math.round));
     },
     show(pose) {

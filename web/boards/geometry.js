@@ -36,7 +36,7 @@ export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 export const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
 
 /** The cells that steps such as `dl` pass, from the first to the last. @param {Cell} from @param {string} steps */
-export function passed(from, steps) {
+export function cellsAlong(from, steps) {
   const cells = [from];
   for (const letter of steps.toLowerCase()) {
     const [row, col] = cells[cells.length - 1];
@@ -76,7 +76,7 @@ export function position(pose, piece) {
 }
 
 /** The pieces that stand elsewhere now, with their places. Not every board has pieces. @param {Scene} before @param {Scene} after */
-export function shifted(before, after) {
+export function movedPieces(before, after) {
   const [from, to] = [before, after].map((scene) => /** @type {Partial<PieceScene>} */ (scene).pieces ?? {});
   return Object.entries(to).filter(([id, place]) => String(from[id]) !== String(place));
 }

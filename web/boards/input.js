@@ -18,8 +18,8 @@ export function toward(down, across) {
 /** @param {Point} point @returns {Cell} */
 export const cellAt = ([x, y]) => [Math.floor(y / 100), Math.floor(x / 100)];
 
-/** @param {Bench} bench @returns {Hand} */
-export function walking({ scene, play }) {
+/** @param {InputContext} bench @returns {InputHandler} */
+export function walkInput({ scene, play }) {
   /** Where a swipe last made a step. @type {Point | undefined} */
   let mark;
   return {

@@ -3,7 +3,7 @@
 /** An explorer's pose, to be hinted at on another board. */
 type Ghost = { branch: string; pose: Pose };
 /** Moves that an explorer puts forward, from the scene where it began. */
-type Proposal = { branch: string; scene: Scene; moves: string[] };
+type ExplorerPlan = { branch: string; scene: Scene; moves: string[] };
 /** One part of a board: where the agent's screenshot has it, and where the page draws it. */
 type Region = { seen: Box; drawn: Box };
 
@@ -15,20 +15,20 @@ type PlaceGrip = { kind: "place"; draw(id: string): SVGElement; boxOf(id: string
 type OwnGrip = { kind: "own"; take(player: Player): Controls };
 
 /** A move in words: what was done, what came of it, and what it turned up. */
-type Told = { deed: string; outcome: string; finds: string[] };
+type MoveDescription = { action: string; outcome: string; finds: string[] };
 type Notes<S = Scene> = { element: HTMLElement; show(scene: S): void };
 
-/** What a family's module exports as `ARTIST`. */
-type Artist = {
+/** What a family's module exports as `RENDERER`. */
+type Renderer = {
   draw(scene: Scene, pictureUrl: PictureUrl): FamilyDrawing;
   /** A preview, in place of the opening board. */
   cover?(scene: Scene, pictureUrl: PictureUrl): SVGSVGElement;
   /** The milliseconds that one unhurried move takes. */
   pace: number;
   /** Where a run's secret seed changes the opening board: what to say before a game, and the button that begins it. */
-  deal?: { note: string; action: string };
+  startPrompt?: { note: string; action: string };
   /** The move that led to a scene. */
-  tell?(scene: Scene): Told | undefined;
+  tell?(scene: Scene): MoveDescription | undefined;
   /** A move that has yet to be played on a scene. */
   name?(scene: Scene, move: string): string;
   /** Someone's text, with names for the ids that cannot be mistaken for words. */
@@ -48,11 +48,11 @@ type FamilyDrawing<S = Scene> = {
   /** The board with what goes round it where there is room. It fills its parent. */
   framed?(): Element;
   /** Without it, explorers' plans are arrows. */
-  propose?(plans: Proposal[]): void;
+  showPlans?(plans: ExplorerPlan[]): void;
   /** Without it, each explorer is a token that rides the arrow of its latest move. */
-  haunt?(ghosts: Ghost[]): void;
+  showGhosts?(ghosts: Ghost[]): void;
   /** The piece of a pose's move as a shadow, for a board on which that piece stands elsewhere. */
-  phantom?(pose: Pose<S>): SVGElement | undefined;
+  ghostPiece?(pose: Pose<S>): SVGElement | undefined;
   /** What a cursor can point at, besides the grid. */
   regions?: Region[];
   /** How far the moving piece is from the straight line between its ends. */
@@ -62,8 +62,8 @@ type FamilyDrawing<S = Scene> = {
 };
 type Drawing = FamilyDrawing & {
   framed(): Element;
-  haunt(ghosts: Ghost[]): void;
+  showGhosts(ghosts: Ghost[]): void;
   /** Pale arrows, in place of the last. A class sets their `color`. */
   suggest(scene: Scene, moves: string[], className?: string): void;
-  propose(plans: Proposal[]): void;
+  showPlans(plans: ExplorerPlan[]): void;
 };

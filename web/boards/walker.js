@@ -2,8 +2,8 @@
 
 import { fill, svg } from "../lib/dom.js";
 import { branchNumber } from "../lib/format.js";
-import { tint } from "../lib/icons.js";
-import { box, ends, middle, passed, path, position, put } from "./geometry.js";
+import { colourClass } from "../lib/icons.js";
+import { box, cellsAlong, ends, middle, path, position, put } from "./geometry.js";
 
 /** @param {number} size in cells */
 export function drawRobot(size) {
@@ -38,7 +38,7 @@ const centre = ([row, col]) => `${col * 100 + 50} ${row * 100 + 50}`;
  * @param {string[]} moves
  */
 export function walkArrows(scene, moves) {
-  const [start, ...rest] = passed(scene.pieces.player, moves.join("")).map(middle);
+  const [start, ...rest] = cellsAlong(scene.pieces.player, moves.join("")).map(middle);
   const arrows = [[start]];
   let seen = new Set([String(start)]);
   let last = start;
@@ -55,7 +55,7 @@ export function walkArrows(scene, moves) {
 }
 
 /** Steps in one stretch of a trail. Only the last stretch changes, so a step costs the same however long the walk. */
-const STRETCH = 256;
+const SEGMENT = 256;
 
 /** The player's path since the start or the last rewind. @param {number} [steps] how many of the last to keep */
 export function drawTrail(steps = Number.POSITIVE_INFINITY) {
@@ -70,14 +70,14 @@ export function drawTrail(steps = Number.POSITIVE_INFINITY) {
         .map((frame) => `${centre(frame.scene.pieces.player)} `)
         .join("")}`;
     const first = index - Math.min(frames[index].line, steps);
-    const stretches = Math.max(0, Math.floor((index - 1 - first) / STRETCH));
+    const segments = Math.max(0, Math.floor((index - 1 - first) / SEGMENT));
     if (first !== origin) fill(settled);
     origin = first;
-    while (settled.children.length > stretches) settled.lastChild?.remove();
-    for (let n = settled.children.length; n < stretches; n++) {
-      settled.append(svg("path", { d: walk(first + n * STRETCH, first + (n + 1) * STRETCH + 1) }));
+    while (settled.children.length > segments) settled.lastChild?.remove();
+    for (let n = settled.children.length; n < segments; n++) {
+      settled.append(svg("path", { d: walk(first + n * SEGMENT, first + (n + 1) * SEGMENT + 1) }));
     }
-    const d = walk(first + stretches * STRETCH, index) + centre(position(pose, "player"));
+    const d = walk(first + segments * SEGMENT, index) + centre(position(pose, "player"));
     if (tip.getAttribute("d") !== d) tip.setAttribute("d", d);
   };
   return { element: svg("g", { class: "trail" }, settled, tip), show };
@@ -94,15 +94,15 @@ export function drawGhosts(size, lane, steps) {
     const number = branchNumber(branch);
     const offset = (((number - 1) % 4) - 1.5) * lane;
     const trail = drawTrail(steps);
-    const token = svg("g", { class: tint(branch) }, svg("circle", { r: 50 }), svg("text", {}, String(number)));
-    trail.element.classList.add(tint(branch));
+    const token = svg("g", { class: colourClass(branch) }, svg("circle", { r: 50 }), svg("text", {}, String(number)));
+    trail.element.classList.add(colourClass(branch));
     put(trail.element, [offset, offset]);
     return { branch, offset, trail, token };
   };
   /** @type {ReturnType<typeof drawGhost>[]} */
   let drawn = [];
   /** @param {Ghost[]} ghosts */
-  const haunt = (ghosts) => {
+  const showGhosts = (ghosts) => {
     if (ghosts.length !== drawn.length || ghosts.some(({ branch }, i) => branch !== drawn[i].branch)) {
       drawn = ghosts.map(({ branch }) => drawGhost(branch));
       fill(trails, ...drawn.map(({ trail }) => trail.element));
@@ -115,5 +115,5 @@ export function drawGhosts(size, lane, steps) {
       put(token, [row + 0.5 + offset, col + 0.5 + offset, pose.index ? size : 0]);
     });
   };
-  return { trails, tokens, haunt };
+  return { trails, tokens, showGhosts };
 }

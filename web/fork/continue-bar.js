@@ -1,29 +1,29 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
-import { getOutlook, isForkable, publishesSeed, secondsSince } from "../api/client.js";
+import { getSolvability, isForkable, publishesSeed, secondsSince } from "../api/client.js";
 import { accountFor } from "../api/credentials.js";
-import { poll, retried } from "../api/poll.js";
+import { poll, withRetry } from "../api/poll.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { count, isModel, LEAD, stopwatch, timeSpan } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { onLeaving, onWindow, visitSignal } from "../lib/lifecycle.js";
+import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { spendingBound } from "../setup/spending-bound.js";
 import { openDialog } from "./dialog.js";
-import { askForAccess, lacksAccess } from "./key-prompt.js";
+import { askForCredentials, lacksCredentials } from "./key-prompt.js";
 import { lostText } from "./lost-board.js";
 import { isMine, plannerSetup, sameSetup } from "./setup.js";
 import { forkOrAsk, ownForks } from "./start.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
-const USUAL_WAIT = 60;
+const DEFAULT_WAIT = 60;
 const [TICK, WAIT_POLL] = [250, 2000];
 
 /** Half as many as can have worked at once. @param {import("../run/timeline.js").Timeline} timeline */
 function fewerExplorers({ start: { mode, limits }, explorers }) {
   if (mode !== "team" && mode !== "explorers") return 0;
-  const party = explorers.filter((one) => one.party === explorers.at(-1)?.party).length;
-  return Math.floor(Math.min(limits.max_parallel, party > 1 ? party : limits.max_parallel) / 2);
+  const group = explorers.filter((one) => one.group === explorers.at(-1)?.group).length;
+  return Math.floor(Math.min(limits.max_parallel, group > 1 ? group : limits.max_parallel) / 2);
 }
 
 /**
@@ -32,7 +32,7 @@ function fewerExplorers({ start: { mode, limits }, explorers }) {
  * @param {EventOf<"run_finished">} finish
  */
 export function drawContinue(run, timeline, finish) {
-  const [{ start, ledger }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];
+  const [{ start, costs }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];
   const [words, actions, warning, problem] = [h("p"), h("div", "actions"), h("p", "alert warn"), drawProblem()];
   const region = { class: "continue foot-bar panel", "aria-label": "Continue this run" };
   const earlier = h("p", "alert");
@@ -51,7 +51,7 @@ export function drawContinue(run, timeline, finish) {
       words.hidden = actions.hidden = false;
     }
     // Anyone else goes through the dialog, which checks for itself.
-    write(warning, mine ? lostText(await retried(() => getOutlook(run.id, place))) : "");
+    write(warning, mine ? lostText(await withRetry(() => getSolvability(run.id, place))) : "");
   };
   for (const load of [open, showEarlier]) load().catch(() => {});
   onWindow("pageshow", () => showEarlier().catch(() => {}));
@@ -69,7 +69,7 @@ export function drawContinue(run, timeline, finish) {
     return element;
   }
 
-  const secondsLeft = () => (finish.retry_after ?? USUAL_WAIT) - secondsSince(finish);
+  const secondsLeft = () => (finish.retry_after ?? DEFAULT_WAIT) - secondsSince(finish);
   /** @returns {Promise<boolean>} false if the viewer cancels */
   const waitOut = () =>
     new Promise((resolve) => {
@@ -89,20 +89,21 @@ export function drawContinue(run, timeline, finish) {
         else end(true);
       };
       const ticking = setInterval(tick, TICK);
-      onLeaving(() => end(false));
+      onUnmount(() => end(false));
       actions.replaceWith(countdown);
       cancel.focus();
       tick();
     });
 
   /** The same caps would end the next run before its first reply too. */
-  const starved = finish.outcome === "out_of_budget" && !timeline.beats.some(({ event }) => event.type === "replied");
+  const neverReplied =
+    finish.outcome === "out_of_budget" && !timeline.timedEvents.some(({ event }) => event.type === "replied");
   /** @param {{changes?: Partial<Limits>, wait?: boolean}} options */
   const byModel = async ({ changes, wait = false } = {}) => {
-    const account = lacksAccess(start, finish) ? await askForAccess(start, finish, mine) : accountFor(start);
+    const account = lacksCredentials(start, finish) ? await askForCredentials(start, finish, mine) : accountFor(start);
     if (!account || (wait && !(await waitOut()))) return;
     const asked = { ...offer, changes, account };
-    await (mine && !starved ? forkOrAsk(asked, sameSetup(start)) : openDialog(asked));
+    await (mine && !neverReplied ? forkOrAsk(asked, sameSetup(start)) : openDialog(asked));
   };
 
   const limited = finish.fault === "rate_limited";
@@ -114,13 +115,13 @@ export function drawContinue(run, timeline, finish) {
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
   const facts = () => [
     `${start.agent.replace(/^\w+:/, "")} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
-    mine && !starved ? spendingBound(ledger.price, start.limits) : "You see its caps first.",
-    lacksAccess(start, finish) && `You are asked for ${missing}.`,
+    mine && !neverReplied ? spendingBound(costs.price, start.limits) : "You see its caps first.",
+    lacksCredentials(start, finish) && `You are asked for ${missing}.`,
   ];
   const describe = () => fill(words, limited && h("b", {}, `${asked} `), facts().filter(Boolean).join(" "));
   describe();
   // A dialog can add a key or forget one.
-  document.addEventListener("close", describe, { capture: true, signal: visitSignal() });
+  document.addEventListener("close", describe, { capture: true, signal: screenSignal() });
   fill(
     actions,
     button("Continue", () => byModel(), "primary"),

@@ -3,7 +3,7 @@
  * and caps, and starts nothing on a lost board before it has said so.
  */
 
-import { forkRun, getOutlook, getStatus } from "../api/client.js";
+import { forkRun, getSolvability, getStatus } from "../api/client.js";
 import { accountFor } from "../api/credentials.js";
 import { startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
@@ -12,13 +12,13 @@ import { choices, openForm } from "../lib/form.js";
 import { count, dollars, isModel, playerName, priceName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
-import { recallSetup } from "../setup/preferences.js";
+import { loadSetup } from "../setup/preferences.js";
 import { lostText, takeOverUrl } from "./lost-board.js";
 import { lastAgent, ownPrice, retryOffer, sameSetup } from "./setup.js";
 import { isSpending, ownForks } from "./start.js";
 
 /**
- * @typedef {object} Offer
+ * @typedef {object} ForkOffer
  * @property {string} title
  * @property {string} intro
  * @property {EventOf<"run_started">} start of the run to fork
@@ -32,11 +32,11 @@ import { isSpending, ownForks } from "./start.js";
 /**
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
  * one that is too low would let the real bill pass the cap.
- * @param {Offer} offer @param {Limits} defaults
+ * @param {ForkOffer} offer @param {Limits} defaults
  * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: EventOf<"run_started">}>}
  */
-async function firstTerms({ start, changes, account }, defaults) {
-  const [last, usual, { mode, lessons }] = [await lastAgent(start), recallSetup(defaults).limits, start];
+async function initialSetup({ start, changes, account }, defaults) {
+  const [last, usual, { mode, lessons }] = [await lastAgent(start), loadSetup(defaults).limits, start];
   if (!last) return { first: { mode, lessons, limits: usual } };
   const [model, same] = [last.start, sameSetup(last.start)];
   if (!isModel(model)) return { first: { ...same, limits: usual, chosen: "planner" } };
@@ -60,13 +60,17 @@ function drawStart(run, asked) {
   let before = null;
   let from = { value: "" };
   const check = async () => {
-    const outlook = await getOutlook(run, asked);
-    if (!outlook.lost || warning.textContent) return;
-    write(warning, lostText(outlook));
-    before = outlook.before;
+    const solvability = await getSolvability(run, asked);
+    if (!solvability.lost || warning.textContent) return;
+    write(warning, lostText(solvability));
+    before = solvability.before;
     if (before) {
       const drawn = choices("Start from", "from", [
-        { value: "before", title: "Before the fatal move", detail: `${count(outlook.moves_back ?? 0, "move")} back` },
+        {
+          value: "before",
+          title: "Before the fatal move",
+          detail: `${count(solvability.moves_back ?? 0, "move")} back`,
+        },
         { value: "here", title: "This board", detail: "No agent can win" },
       ]);
       fill(options, drawn.element).hidden = false;
@@ -83,11 +87,11 @@ function drawStart(run, asked) {
   };
 }
 
-/** @param {Offer} offer */
+/** @param {ForkOffer} offer */
 export async function openDialog(offer) {
   const { title, intro, start, byHand = true, prepare } = offer;
   const status = await getStatus();
-  const [{ first, note, model }, forks] = await Promise.all([firstTerms(offer, status.limits), ownForks(start.run)]);
+  const [{ first, note, model }, forks] = await Promise.all([initialSetup(offer, status.limits), ownForks(start.run)]);
   const [spending, keyless] = [
     forks.find(isSpending),
     h("p", "hint", model && `This tab holds no key for ${playerName(model)}.`),
@@ -120,7 +124,7 @@ export async function openDialog(offer) {
     agent.caps,
   );
   const button = h("button", { class: "primary large", autofocus: true }, icon("play"), label);
-  const dialog = openForm(title, "play-on", [content], button, () =>
+  const dialog = openForm(title, "fork-dialog", [content], button, () =>
     startOnce(async () => {
       const [warned, { setup, account }, place] = [board.warned(), agent.read(), board.place()];
       await prepare?.();
@@ -135,7 +139,7 @@ export async function openDialog(offer) {
   const draft = openDraft(`${title} ${start.run} ${offer.place.at}`);
   draft.attach(content);
   dialog.addEventListener("close", draft.discard);
-  if (byHand) button.before(h("div", "ways", take));
+  if (byHand) button.before(h("div", "other-actions", take));
   refresh();
   // If this fails, the check at the press says why.
   board.check().catch(() => {});

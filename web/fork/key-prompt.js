@@ -8,13 +8,13 @@ import { askForKey } from "../setup/key-dialog.js";
 const keyFailed = ({ fault }) => fault === "bad_key" || fault === "needs_workspace";
 
 /** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish */
-export const lacksAccess = (start, finish) => keyFailed(finish) || !accountFor(start);
+export const lacksCredentials = (start, finish) => keyFailed(finish) || !accountFor(start);
 
 /**
  * An address that someone else chose is named, but never filled in.
  * @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {boolean} mine
  */
-export function askForAccess(start, finish, mine) {
+export function askForCredentials(start, finish, mine) {
   const provider = /** @type {Provider} */ (start.agent.split(":")[0]);
   const [account, usual] = [accountFor(start), isOwnAddress(provider, start.base_url)];
   const workspace = finish.fault === "needs_workspace";

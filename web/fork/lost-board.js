@@ -2,7 +2,7 @@
 
 import { placeQuery } from "../api/client.js";
 
-/** Empty for a board that is not known to be lost. @param {Outlook} outlook */
+/** Empty for a board that is not known to be lost. @param {Solvability} solvability */
 export function lostText({ lost, cause, before }) {
   if (!lost) return "";
   const since = before ? "" : " It was lost before this run began.";

@@ -2,7 +2,7 @@
 
 import { getJournal, getRun } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
-import { branchName, figure, isExternal, isModel, LEAD } from "../lib/format.js";
+import { branchName, formatNumber, isExternal, isModel, LEAD } from "../lib/format.js";
 
 /** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
 export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
@@ -17,10 +17,10 @@ export function ownPrice({ price }) {
 /** @param {EventOf<"run_started">} start @returns {AgentSetup} */
 export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
 
-/** @param {EventOf<"run_started">} start @param {Place} place @returns {import("./dialog.js").Offer} */
+/** @param {EventOf<"run_started">} start @param {Place} place @returns {import("./dialog.js").ForkOffer} */
 export function retryOffer(start, place) {
   const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
-  const intro = `A new run starts from ${board} after event ${figure(place.at)}, with the public notes so far and no grades.`;
+  const intro = `A new run starts from ${board} after event ${formatNumber(place.at)}, with the public notes so far and no grades.`;
   return { title: "Retry from here", intro, start, place };
 }
 

@@ -6,20 +6,20 @@ import { fill, h } from "../lib/dom.js";
 
 /** It fetches its preview when it first comes near the screen. @param {Level} level */
 export function drawThumbnail(level) {
-  const screen = h("div", "screen thumbnail pending");
-  const watcher = new IntersectionObserver(
-    (sightings) => {
-      if (!sightings.some((sighting) => sighting.isIntersecting)) return;
-      watcher.disconnect();
+  const frame = h("div", "board-frame thumbnail pending");
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
       getPreview(level.id)
         .then(drawPreview)
         .catch(() => h("small", {}, "No preview"))
-        .then((content) => fill(screen, content).classList.remove("pending"));
+        .then((content) => fill(frame, content).classList.remove("pending"));
     },
     { rootMargin: "200px" },
   );
-  watcher.observe(screen);
-  return screen;
+  observer.observe(frame);
+  return frame;
 }
 
 /** @param {Level} level @param {number} number @param {(level: Level) => void} pick @param {Child[]} notes */

@@ -1,7 +1,7 @@
 /** What one file held: its levels, how far the visitor has come, and those that cannot be played. */
 
 import { fill, h } from "../lib/dom.js";
-import { count, figure } from "../lib/format.js";
+import { count, formatNumber } from "../lib/format.js";
 import { drawCard } from "./card.js";
 import { paginate } from "./pager.js";
 import { drawPar } from "./par.js";
@@ -21,7 +21,7 @@ function drawProblems(problems) {
     h(
       "li",
       {},
-      h("code", {}, `#${number}, line ${figure(line)}`),
+      h("code", {}, `#${number}, line ${formatNumber(line)}`),
       h("span", {}, title !== "" && h("b", {}, `${title}: `), cause),
     ),
   );
@@ -48,7 +48,7 @@ function drawProgress(upload) {
       element,
       next && h("a", { class: "button primary", href }, `${solved ? "Go on with" : "Play from"} level ${next.number}`),
       h("progress", { max: levels.length, value: solved, "aria-label": "Levels solved" }),
-      h("span", {}, `${figure(solved)} of ${figure(levels.length)} solved`),
+      h("span", {}, `${formatNumber(solved)} of ${formatNumber(levels.length)} solved`),
     );
   };
   followProgress(element, show);

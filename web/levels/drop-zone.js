@@ -1,7 +1,7 @@
 /** Catches what is dropped or pasted anywhere on the screen. */
 
 import { h } from "../lib/dom.js";
-import { pixels } from "../lib/icons.js";
+import { pixelText } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
 
 /** @param {string} text */
@@ -14,8 +14,13 @@ function filesIn(data) {
 }
 
 /** @param {(files: File[]) => void} take @returns {HTMLElement} a veil that shows while a file hovers */
-export function catchFiles(take) {
-  const veil = h("div", { class: "veil", hidden: true }, pixels("Drop it"), h("p", {}, "A level file or a photo"));
+export function drawDropZone(take) {
+  const overlay = h(
+    "div",
+    { class: "drop-zone", hidden: true },
+    pixelText("Drop it"),
+    h("p", {}, "A level file or a photo"),
+  );
   const busy = () => document.querySelector("dialog[open]") !== null;
   /** @param {DragEvent} event */
   const holdsFile = (event) => event.dataTransfer?.types.includes("Files");
@@ -23,13 +28,13 @@ export function catchFiles(take) {
     if (!holdsFile(event)) return;
     // Even behind a dialog, or the browser would leave the page to show the file.
     event.preventDefault();
-    veil.hidden = busy();
+    overlay.hidden = busy();
   });
   onWindow("dragleave", (event) => {
-    if (!event.relatedTarget) veil.hidden = true;
+    if (!event.relatedTarget) overlay.hidden = true;
   });
   onWindow("drop", (event) => {
-    veil.hidden = true;
+    overlay.hidden = true;
     if (!holdsFile(event)) return;
     event.preventDefault();
     const files = filesIn(event.dataTransfer);
@@ -42,5 +47,5 @@ export function catchFiles(take) {
     event.preventDefault();
     take(files);
   });
-  return veil;
+  return overlay;
 }

@@ -3,8 +3,8 @@
 import { fill, h, write } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
 import { drawCard } from "./card.js";
-import { catchFiles } from "./drop-zone.js";
-import { drawFresh } from "./generate.js";
+import { drawDropZone } from "./drop-zone.js";
+import { drawGenerateForm } from "./generate.js";
 import { drawPar } from "./par.js";
 import { drawUpload } from "./upload.js";
 
@@ -19,7 +19,7 @@ const TAB = "arcade.tab";
  */
 export function drawGallery(status, levels, pick, open) {
   const families = status.families.filter(({ base }) => !base);
-  const [tagline, body] = [h("p", "tagline"), h("div", "shelf")];
+  const [tagline, body] = [h("p", "tagline"), h("div", "gallery-body")];
   const options = [...families.map(({ name, title }) => ({ value: name, title })), { value: OWN, title: "Your own" }];
   const tabs = choices("Family", "family", options);
   const upload = drawUpload(status, pick);
@@ -38,7 +38,7 @@ export function drawGallery(status, levels, pick, open) {
     const cards = levels
       .filter((level) => level.family === family.name)
       .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics)));
-    fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawFresh(family, open));
+    fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;
   const linked = new URLSearchParams(location.search).get("upload");
@@ -50,11 +50,11 @@ export function drawGallery(status, levels, pick, open) {
   show();
 
   const header = h("header", {}, h("div", {}, h("h2", {}, "Pick a level"), tagline), tabs.element);
-  const veil = catchFiles((files) => {
+  const overlay = drawDropZone((files) => {
     tabs.value = OWN;
     show();
     upload.take(files).then(() => header.scrollIntoView());
     header.scrollIntoView();
   });
-  return h("section", "gallery", header, body, veil);
+  return h("section", "gallery", header, body, overlay);
 }

@@ -3,12 +3,12 @@
 import { drawProblem } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { freshId, typedId } from "./ids.js";
 
 /** @param {Family} family @param {(id: string) => Promise<void>} open */
-export function drawFresh({ name, presets }, open) {
+export function drawGenerateForm({ name, presets }, open) {
   const preset = h("select", {}, ...presets.map((one) => h("option", {}, one.name)));
   const blurb = h("p");
   const typed = h("input", { required: true, maxlength: 200, spellcheck: "false", autocapitalize: "off" });
@@ -20,7 +20,7 @@ export function drawFresh({ name, presets }, open) {
     if (roll.ariaBusy || submit.ariaBusy) return;
     button.ariaBusy = "true";
     write(problem, "");
-    await open(id).catch((error) => write(problem, sentence(error)));
+    await open(id).catch((error) => write(problem, errorMessage(error)));
     button.ariaBusy = null;
   };
   const describe = () => {
@@ -32,7 +32,7 @@ export function drawFresh({ name, presets }, open) {
   roll.onclick = () => make(roll, freshId(name, preset.value));
   const form = h(
     "form",
-    { class: "fresh panel", "aria-label": "Fresh levels" },
+    { class: "generate-form panel", "aria-label": "Fresh levels" },
     h("div", "about", h("h3", {}, "A level that no model has seen"), blurb),
     h("div", "pair", field("Preset", preset), roll),
     h("div", "pair", field("Seed or level id", typed), submit),

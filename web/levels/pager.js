@@ -1,7 +1,7 @@
 /** Shows a long list a page at a time. */
 
 import { fill, h, write } from "../lib/dom.js";
-import { figure } from "../lib/format.js";
+import { formatNumber } from "../lib/format.js";
 
 /**
  * @template T
@@ -25,7 +25,7 @@ export function paginate(label, list, items, size, draw, first = 0) {
     page = Math.max(1, Math.min(Math.round(wanted) || 1, pages));
     const [from, to] = [(page - 1) * size, Math.min(page * size, items.length)];
     fill(list, ...items.slice(from, to).map(draw));
-    write(range, `${figure(from + 1)}–${figure(to)} of ${figure(items.length)}`);
+    write(range, `${formatNumber(from + 1)}–${formatNumber(to)} of ${formatNumber(items.length)}`);
     number.valueAsNumber = page;
     back.disabled = page === 1;
     next.disabled = page === pages;

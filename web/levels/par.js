@@ -2,13 +2,13 @@
 
 import { getPar } from "../api/client.js";
 import { fill, h } from "../lib/dom.js";
-import { measure, sentence } from "../lib/format.js";
+import { errorMessage, formatLength } from "../lib/format.js";
 import { bestOf, followProgress } from "./progress.js";
 
 /** By level and metric. @type {Map<string, ParAnswer>} */
 const answers = new Map();
 /** Tells every view of a level that an answer has come. */
-const news = new EventTarget();
+const changes = new EventTarget();
 /** The service searches for one par at a time, so the page asks for one at a time. @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
@@ -26,19 +26,19 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
 export function drawPar(level, metrics, eager = false) {
   const element = h("p", { class: "par", role: eager && "status" });
   let [searching, failure] = [false, ""];
-  const hopeless = () =>
+  const unsolvable = () =>
     level.unsolvable || metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");
   const open = () =>
-    hopeless() ? [] : metrics.filter((one) => lengthOf(level, one) === null && !answerFor(level, one));
+    unsolvable() ? [] : metrics.filter((one) => lengthOf(level, one) === null && !answerFor(level, one));
 
   const show = () => {
     const known = metrics.flatMap((metric) => {
       const length = lengthOf(level, metric);
-      return length === null ? [] : measure(length, metric);
+      return length === null ? [] : formatLength(length, metric);
     });
     const tried = metrics.map((metric) => answerFor(level, metric)).filter((answer) => answer !== undefined);
     const solvable = tried.some(({ status }) => status === "solved");
-    const [tone, text] = hopeless()
+    const [tone, text] = unsolvable()
       ? ["bad", "No solution"]
       : known.length
         ? ["known", `Par ${known.join(" · ")}`]
@@ -47,15 +47,15 @@ export function drawPar(level, metrics, eager = false) {
     const best = bestOf(level.id);
     fill(
       element,
-      best !== null && h("span", "best", `✓ Solved in ${measure(best, "moves")}`),
+      best !== null && h("span", "best", `✓ Solved in ${formatLength(best, "moves")}`),
       text !== "" && h("span", tone, text),
       searching && h("span", "searching", "Working out par"),
-      idle && h("button", { type: "button", onclick: work }, known.length ? `Find par in ${open()[0]}` : "Find par"),
+      idle && h("button", { type: "button", onclick: search }, known.length ? `Find par in ${open()[0]}` : "Find par"),
       eager && !searching && !tone && tried.length > 0 && h("small", {}, "The search reached its limit."),
       failure !== "" && h("small", "bad", failure),
     );
   };
-  const work = () => {
+  const search = () => {
     [searching, failure] = [true, ""];
     show();
     queue = queue.then(async () => {
@@ -64,19 +64,19 @@ export function drawPar(level, metrics, eager = false) {
         while (element.isConnected && open().length) {
           const [metric] = open();
           answers.set(`${level.id} ${metric}`, await getPar(level.id, metric));
-          news.dispatchEvent(new Event(level.id));
+          changes.dispatchEvent(new Event(level.id));
         }
       } catch (error) {
-        failure = sentence(error);
+        failure = errorMessage(error);
       }
       searching = false;
       show();
     });
   };
-  const hear = () => (element.isConnected ? show() : news.removeEventListener(level.id, hear));
-  news.addEventListener(level.id, hear);
+  const listener = () => (element.isConnected ? show() : changes.removeEventListener(level.id, listener));
+  changes.addEventListener(level.id, listener);
   followProgress(element, () => bestOf(level.id) !== null && show());
-  if (eager && open().length) work();
+  if (eager && open().length) search();
   else show();
   return element;
 }

@@ -24,7 +24,7 @@ export const recordSkipped = (id) => localStorage.setItem(skipItem(id), "true");
 /** Draws again after a game in another tab, or one that the back button leaves. @param {Element} element @param {() => void} draw */
 export function followProgress(element, draw) {
   for (const type of /** @type {const} */ (["storage", "pageshow"])) {
-    const hear = () => (element.isConnected ? draw() : removeEventListener(type, hear));
-    onWindow(type, hear);
+    const listener = () => (element.isConnected ? draw() : removeEventListener(type, listener));
+    onWindow(type, listener);
   }
 }

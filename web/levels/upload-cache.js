@@ -1,6 +1,6 @@
 /** Sends a file to the service, once however often it is given. */
 
-import { own, request } from "../api/client.js";
+import { request, storeTicket } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { megabytes } from "../lib/format.js";
 import { findUpload, getUpload } from "./stored-uploads.js";
@@ -19,14 +19,14 @@ function checksum(bytes) {
 }
 
 /** @param {string} fingerprint @param {File} file @param {string} family */
-async function sendUnlessKept(fingerprint, file, family) {
+async function sendUnlessStored(fingerprint, file, family) {
   const item = `arcade.uploads.file.${fingerprint}`;
   const earlier = localStorage.getItem(item);
-  const kept = earlier && ownerToken(earlier) && (await findUpload(earlier));
-  if (kept) return kept;
+  const stored = earlier && ownerToken(earlier) && (await findUpload(earlier));
+  if (stored) return stored;
   const query = new URLSearchParams({ name: file.name, ...(family && { family }) });
   const headers = { "Content-Type": "application/octet-stream" };
-  const id = own(await request(`/levels?${query}`, { method: "POST", headers, body: file }));
+  const id = storeTicket(await request(`/levels?${query}`, { method: "POST", headers, body: file }));
   localStorage.setItem(item, id);
   return getUpload(id);
 }
@@ -40,7 +40,7 @@ export async function sendFile({ max_file_bytes: limit, version }, file, family)
   // Another version of the arcade may read the same file better.
   const fingerprint = [version, family, checksum(new Uint8Array(bytes)), file.name].join(" ");
   const upload =
-    sending.get(fingerprint) ?? sendUnlessKept(fingerprint, file, family).finally(() => sending.delete(fingerprint));
+    sending.get(fingerprint) ?? sendUnlessStored(fingerprint, file, family).finally(() => sending.delete(fingerprint));
   sending.set(fingerprint, upload);
   return upload;
 }

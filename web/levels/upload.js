@@ -1,12 +1,12 @@
 /** Sends the visitor's own file to the service, and shows what came of it. */
 
 import { ownerToken } from "../api/credentials.js";
-import { change } from "../api/owner.js";
+import { updateOwned } from "../api/owner.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { field } from "../lib/form.js";
-import { megabytes, sentence } from "../lib/format.js";
+import { errorMessage, megabytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { drawUploads } from "../owner/uploads.js";
@@ -21,7 +21,7 @@ const SIZES = [2, 3, 4, 5, 6];
 const EXAMPLE = "#######\n#@ $ .#\n#######";
 
 /** @param {number} limit in bytes @param {(file: File) => void} take */
-function drawSlot(limit, take) {
+function drawUploadForm(limit, take) {
   const input = h("input", { type: "file", hidden: true });
   input.onchange = () => {
     if (input.files?.length) take(input.files[0]);
@@ -44,7 +44,7 @@ function drawSlot(limit, take) {
   const kinds = `Sokoban levels (.txt, .xsb, .sok, .slc), mazes or Klotski boards as text, an escape room (.json), or a photo (JPEG, PNG, WebP). Up to ${megabytes(limit)}.`;
   return h(
     "div",
-    "slot",
+    "upload-form",
     h("div", "about", h("h3", {}, "Drop or paste it anywhere on this page"), h("p", {}, kinds)),
     h(
       "div",
@@ -58,13 +58,13 @@ function drawSlot(limit, take) {
 }
 
 /** @param {Cut} cut @param {(cut: Cut) => void} cutAgain */
-function drawCutting(cut, cutAgain) {
+function drawCutOptions(cut, cutAgain) {
   const sizes = SIZES.map((value) => h("option", { value, selected: value === cut.size }, `${value} × ${value}`));
   const size = h("select", { id: "cut-size" }, ...sizes);
   const reference = h("input", { id: "cut-reference", type: "checkbox", checked: cut.reference });
   return h(
     "div",
-    { class: "cutting", onchange: () => cutAgain({ size: Number(size.value), reference: reference.checked }) },
+    { class: "cut-options", onchange: () => cutAgain({ size: Number(size.value), reference: reference.checked }) },
     h("label", {}, "Tiles", size),
     h("label", {}, reference, "Show the finished picture"),
   );
@@ -103,7 +103,7 @@ export function drawUpload(status, pick) {
     localStorage.setItem(SHOWN, upload.id);
     noteOpened(upload.id);
     const focused = result.querySelector(":focus")?.id;
-    const cut = upload.cut && !!ownerToken(upload.id) && drawCutting(upload.cut, (other) => cutAgain(upload, other));
+    const cut = upload.cut && !!ownerToken(upload.id) && drawCutOptions(upload.cut, (other) => cutAgain(upload, other));
     const close = h("button", { class: "quiet", onclick: () => show() }, "Close");
     fill(result, drawCollection(upload, family, pick, cut, close));
     if (focused) document.getElementById(focused)?.focus();
@@ -118,14 +118,14 @@ export function drawUpload(status, pick) {
       const upload = await work();
       if (isNewest()) show(upload);
     } catch (error) {
-      if (isNewest()) failed(sentence(error));
+      if (isNewest()) failed(errorMessage(error));
     }
     if (isNewest()) write(progress, "");
     uploads.refresh();
   };
   /** @param {Upload} upload @param {Cut} cut */
   const cutAgain = (upload, cut) => {
-    const changed = cutting.then(() => change("uploads", upload.id, cut)).then(() => getUpload(upload.id));
+    const changed = cutting.then(() => updateOwned("uploads", upload.id, cut)).then(() => getUpload(upload.id));
     cutting = changed.catch(() => {});
     load(
       "",
@@ -165,10 +165,10 @@ export function drawUpload(status, pick) {
   const isUntouched = startLoad();
   findUpload(localStorage.getItem(SHOWN)).then(
     (upload) => upload && isUntouched() && show(upload),
-    (error) => write(problem, sentence(error)),
+    (error) => write(problem, errorMessage(error)),
   );
-  const slot = drawSlot(status.max_file_bytes, take);
-  const element = h("div", "shelf upload", slot, progress, problem, retries, result, uploads.element);
+  const form = drawUploadForm(status.max_file_bytes, take);
+  const element = h("div", "gallery-body upload", form, progress, problem, retries, result, uploads.element);
   /** @param {File[]} files */
   const takeOne = async (files) =>
     files.length > 1

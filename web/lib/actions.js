@@ -1,10 +1,10 @@
 /** What a press starts: once however often it is pressed, and with its failure shown beside it. */
 
 import { h, write } from "./dom.js";
-import { sentence } from "./format.js";
+import { errorMessage } from "./format.js";
 
 /** Milliseconds after which a page that is still here was kept from leaving. */
-const LEAVING = 15_000;
+const NAVIGATION_TIMEOUT = 15_000;
 const DOUBLE_PRESS = 400;
 let starting = false;
 
@@ -15,18 +15,18 @@ export const drawProblem = () => h("p", { class: "alert bad", role: "alert" });
  * Does a control's work, unless it is at it already. The control keeps the focus meanwhile, as a disabled one would not.
  * @param {HTMLElement} control @param {HTMLElement} problem @param {() => Promise<unknown>} work
  */
-export async function attempt(control, problem, work) {
+export async function runAction(control, problem, work) {
   if (control.ariaBusy) return;
   control.ariaBusy = "true";
   write(problem, "");
-  await work().catch((error) => write(problem, sentence(error)));
+  await work().catch((error) => write(problem, errorMessage(error)));
   control.ariaBusy = null;
 }
 
 /** @param {string} name the class @param {HTMLElement} problem @param {() => Promise<unknown>} work @param {Child[]} label */
 export function taskButton(name, problem, work, ...label) {
   const button = h("button", { type: "button", class: name }, ...label);
-  button.onclick = () => attempt(button, problem, work);
+  button.onclick = () => runAction(button, problem, work);
   return button;
 }
 
@@ -44,7 +44,7 @@ export async function startOnce(start, how = "assign") {
     location[how](address);
     await new Promise((back) => {
       addEventListener("pageshow", back, { once: true });
-      setTimeout(back, LEAVING);
+      setTimeout(back, NAVIGATION_TIMEOUT);
     });
   } finally {
     starting = false;
@@ -61,9 +61,9 @@ export function ignoreSecondPresses() {
   let lastEnter = Number.NEGATIVE_INFINITY;
   /** @param {Event} event @param {boolean} repeated */
   const check = (event, repeated) => {
-    const met = /** @type {Element} */ (event.target).closest("button, a, dialog");
-    if (!repeated) first = met;
-    if (met === first || (!met && first !== undefined && !first?.closest("dialog"))) return;
+    const target = /** @type {Element} */ (event.target).closest("button, a, dialog");
+    if (!repeated) first = target;
+    if (target === first || (!target && first !== undefined && !first?.closest("dialog"))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };

@@ -42,7 +42,7 @@ export function write(element, text) {
 }
 
 /** Whether a node can stand for a newly drawn one. A link can while it leads to the same place. @param {Node} old @param {Node} fresh */
-const canStay = (old, fresh) =>
+const canReuse = (old, fresh) =>
   old instanceof HTMLAnchorElement && fresh instanceof HTMLAnchorElement
     ? old.href === fresh.href
     : old.cloneNode().isEqualNode(fresh.cloneNode());
@@ -64,7 +64,7 @@ export function update(element, ...children) {
     before.delete(keyOf(node, place));
     if (old?.isEqualNode(node)) return old;
     if (old instanceof HTMLElement && node instanceof HTMLElement && ownsState(old, node)) return old;
-    if (!(old instanceof Element && node instanceof Element && canStay(old, node))) return node;
+    if (!(old instanceof Element && node instanceof Element && canReuse(old, node))) return node;
     for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
       if (old.getAttribute(name) !== node.getAttribute(name)) set(old, { [name]: node.getAttribute(name) });
     }
@@ -113,22 +113,22 @@ export function fold(summary, content) {
  * @param {string} text
  * @param {Child} action
  */
-export function placard(title, text, action) {
-  return h("div", "placard", h("h1", {}, title), h("p", {}, text), action);
+export function emptyState(title, text, action) {
+  return h("div", "empty-state", h("h1", {}, title), h("p", {}, text), action);
 }
 
 /** A table with more columns than this is stacked where it is narrow, with a name over each figure. */
-const MOST_NARROW_COLUMNS = 4;
+const MAX_NARROW_COLUMNS = 4;
 
 /** @param {string} caption @param {string[]} columns @param {HTMLElement[]} rows */
 export function table(caption, columns, rows) {
   for (const row of rows)
     for (const [index, cell] of [...row.children].entries()) set(cell, { "data-name": columns[index] });
-  const stacks = columns.length > MOST_NARROW_COLUMNS;
+  const stacks = columns.length > MAX_NARROW_COLUMNS;
   const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
   const region = { class: stacks ? "table stacks" : "table", role: "region", tabindex: 0, "aria-label": caption };
   return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
 }
 
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-export const prefersStillness = () => CALM.matches;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+export const prefersReducedMotion = () => REDUCED_MOTION.matches;

@@ -1,14 +1,14 @@
 /** Keeps what was entered in a form for as long as the tab lasts. Password fields, which hold keys, are never kept. */
 
 import { onWindow } from "./lifecycle.js";
-import { cameBack } from "./page-state.js";
+import { isReturnVisit } from "./page-state.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
 
 const FIELDS = "input:not([type=password], [type=file], [readonly]), select, textarea";
 
 /** @param {Field} field @returns {field is HTMLInputElement} */
-const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
+const isCheckable = (field) => field.type === "checkbox" || field.type === "radio";
 
 /** Named by their group and label, so that a name holds while other fields come and go. @param {HTMLElement} form */
 function fieldsOf(form) {
@@ -24,13 +24,13 @@ function fieldsOf(form) {
 }
 
 /** @param {Field} field */
-const read = (field) => (isTicked(field) ? field.checked : field.value);
+const read = (field) => (isCheckable(field) ? field.checked : field.value);
 
 /** Enters a value as a person would, so that the form's own listeners follow. @param {Field} field @param {string | boolean} value */
 function enter(field, value) {
   if (read(field) === value || (field.type === "radio" && !value)) return;
   if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) return;
-  if (isTicked(field)) field.checked = value === true;
+  if (isCheckable(field)) field.checked = value === true;
   else field.value = String(value);
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
 }
@@ -43,7 +43,7 @@ function enter(field, value) {
 export function openDraft(name) {
   const item = `arcade.draft.${name ?? location.pathname + location.search}`;
   /** @type {{layout: any, values: [string, string | boolean][]} | null} */
-  const saved = name || cameBack() ? JSON.parse(sessionStorage.getItem(item) ?? "null") : null;
+  const saved = name || isReturnVisit() ? JSON.parse(sessionStorage.getItem(item) ?? "null") : null;
   let discarded = false;
   return {
     discard() {

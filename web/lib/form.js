@@ -1,6 +1,6 @@
 /** The parts that both dialogs are made of. */
 
-import { attempt, drawProblem } from "./actions.js";
+import { drawProblem, runAction } from "./actions.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -41,7 +41,7 @@ export function openForm(title, name, content, button, submit) {
   const dialog = h("dialog", { class: name, "aria-label": title }, h("header", {}, h("h2", {}, title), close), form);
   form.onsubmit = (event) => {
     event.preventDefault();
-    attempt(button, problem, submit);
+    runAction(button, problem, submit);
   };
   // The browser cannot point at a wrong value inside a closed fold.
   form.addEventListener(

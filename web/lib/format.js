@@ -28,7 +28,7 @@ export const OBSERVATIONS = {
 };
 
 /** How a run meets its board. @param {string} family @param {Observation} [observation] absent from older runs */
-export function sightName(family, observation) {
+export function observationName(family, observation) {
   return family.endsWith("-cursor") ? "By cursor" : observation && OBSERVATIONS[observation].fact;
 }
 
@@ -52,12 +52,16 @@ export const isByHand = ({ played_by }) => played_by === "person";
 /** A mode says what an agent may use, so a person's own game has none. @param {Player & {mode: Mode}} run */
 export const modeName = (run) => !isByHand(run) && `${MODES[run.mode].title} mode`;
 
-const OUTSIDERS = { person: "Played by hand", both: "Played by hand, with an agent", agent: "Played from outside" };
+const EXTERNAL_PLAYERS = {
+  person: "Played by hand",
+  both: "Played by hand, with an agent",
+  agent: "Played from outside",
+};
 
 /** @param {Player} run */
 export function agentName({ agent, agent_kind, agent_name, played_by }) {
   if (agent_name) return `${agent_name} · self-declared${played_by === "both" ? ", with a person" : ""}`;
-  if (agent_kind === "external") return OUTSIDERS[played_by ?? "agent"];
+  if (agent_kind === "external") return EXTERNAL_PLAYERS[played_by ?? "agent"];
   if (agent_kind === "planner") return "Planner · no model";
   const colon = agent.indexOf(":");
   const provider = PROVIDERS[/** @type {Provider} */ (agent.slice(0, colon))];
@@ -88,14 +92,14 @@ export const levelLabel = (id) => (/^[^/]+\/own-/.test(id) ? "Uploaded level" : 
 const NUMBER = new Intl.NumberFormat("en-US");
 
 /** @param {number} value */
-export const figure = (value) => NUMBER.format(value);
+export const formatNumber = (value) => NUMBER.format(value);
 
 /** @param {number} amount @param {string} noun */
-export const count = (amount, noun) => `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const count = (amount, noun) => `${formatNumber(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** @param {number} length @param {Metric} metric */
-export const measure = (length, metric) =>
-  `${figure(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
+export const formatLength = (length, metric) =>
+  `${formatNumber(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
 
 /** Only all reads as 100%, and only none as 0%. @param {number} share */
 export function percent(share) {
@@ -115,9 +119,9 @@ export const moveName = (move) => ARROWS[move.toLowerCase()] ?? move;
 /** Moves as one text. @param {string[]} moves */
 export const joinMoves = (moves) => moves.join(moves.some((move) => move.includes(" ")) ? "; " : " ");
 
-/** @param {Told} told */
-export const toldText = ({ deed, outcome, finds }) =>
-  [`${deed}.`, outcome, ...finds.map((find) => `${find}.`)].join(" ");
+/** @param {MoveDescription} description */
+export const descriptionText = ({ action, outcome, finds }) =>
+  [`${action}.`, outcome, ...finds.map((find) => `${find}.`)].join(" ");
 
 /** Only in a run that is played from outside can it be either. @param {Mover} by @param {boolean} external */
 export const moverName = (by, external) => external && (by === "person" ? "by a person" : "by the agent");
@@ -161,14 +165,14 @@ export function duration(seconds) {
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {string} timestamp */
-export const moment = (timestamp) => WHEN.format(new Date(timestamp));
+export const formatDate = (timestamp) => WHEN.format(new Date(timestamp));
 
 /** @param {unknown} error */
-export const sentence = (error) => (error instanceof Error ? error.message : String(error));
+export const errorMessage = (error) => (error instanceof Error ? error.message : String(error));
 
-export const UNANSWERED = "The arcade is not answering. Check that it is running, then try again.";
+export const UNREACHABLE = "The arcade is not answering. Check that it is running, then try again.";
 
 /** @returns {never} */
-export function unanswered() {
-  throw new Error(UNANSWERED);
+export function failUnreachable() {
+  throw new Error(UNREACHABLE);
 }

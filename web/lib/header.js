@@ -1,7 +1,7 @@
 /** The lettering and the theme switch at the top of every screen. */
 
 import { h } from "./dom.js";
-import { icon, pixels } from "./icons.js";
+import { icon, pixelText } from "./icons.js";
 
 function themeButton() {
   const { dataset } = document.documentElement;
@@ -14,14 +14,14 @@ function themeButton() {
   return h("button", { class: "quiet", "aria-label": "Switch between light and dark", onclick }, icon("theme"));
 }
 
-export function dressMasthead() {
-  document.querySelector(".wordmark")?.append(pixels("Agent Arcade"));
-  document.querySelector(".masthead")?.append(themeButton());
+export function initHeader() {
+  document.querySelector(".wordmark")?.append(pixelText("Agent Arcade"));
+  document.querySelector(".site-header")?.append(themeButton());
   markCurrentPage();
 }
 
 export function markCurrentPage() {
-  for (const link of document.querySelectorAll(".masthead nav a")) {
+  for (const link of document.querySelectorAll(".site-header nav a")) {
     link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
   }
 }

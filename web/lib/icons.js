@@ -35,7 +35,7 @@ const LETTERS = (
 ).split(" ");
 
 /** Marquee lettering. It is decoration: the caller supplies the words as text too. @param {string} text */
-export function pixels(text) {
+export function pixelText(text) {
   let d = "";
   let left = 0;
   for (const letter of text.toUpperCase()) {
@@ -51,7 +51,7 @@ export function pixels(text) {
 const EXPLORER_COLOURS = 6;
 
 /** The class that sets `--who` to a branch's colour. @param {string} branch */
-export function tint(branch) {
+export function colourClass(branch) {
   const number = branchNumber(branch);
   return `who-${number && ((number - 1) % EXPLORER_COLOURS) + 1}`;
 }
@@ -62,6 +62,6 @@ export const authorBadge = ({ type, branch }) =>
 
 /** @param {string} branch */
 export function badge(branch) {
-  const attributes = { class: `badge ${tint(branch)}`, role: "img", "aria-label": branchName(branch) };
+  const attributes = { class: `badge ${colourClass(branch)}`, role: "img", "aria-label": branchName(branch) };
   return h("span", attributes, String(branchNumber(branch) || "L"));
 }

@@ -3,7 +3,7 @@
  * Every other key is the screen's, whatever the mouse or a finger pressed last.
  */
 
-import { visitSignal } from "./lifecycle.js";
+import { screenSignal } from "./lifecycle.js";
 
 /**
  * By `event.key`, with `Control+` for Ctrl or Cmd. A letter matches in either case. A getter can leave a key to others.
@@ -34,7 +34,7 @@ let rebound = false;
  * Gives keys to a screen or a part of one, ahead of those bound before.
  * @param {Keys} keys @param {AbortSignal} [signal] releases them @param {() => void} [before] called before each acts
  */
-export function bindKeys(keys, signal = visitSignal(), before = undefined) {
+export function bindKeys(keys, signal = screenSignal(), before = undefined) {
   [bound, rebound] = [[{ keys, before }, ...bound], true];
   signal.addEventListener("abort", () => {
     [bound, rebound] = [bound.filter((other) => other.keys !== keys), true];
@@ -49,7 +49,7 @@ function nameOf({ key, code, ctrlKey, metaKey, shiftKey }) {
 }
 
 /** @param {Element} focused @param {string} key */
-function keeps(focused, key) {
+function consumes(focused, key) {
   if (document.querySelector("dialog:modal")) return true;
   if (CLICKER.test(key)) return false;
   if (focused.matches(FIELD)) return true;
@@ -61,7 +61,7 @@ function dispatch(event) {
   if (!bound.length || event.defaultPrevented || event.altKey || event.isComposing || !event.key) return;
   const [key, focused] = [nameOf(event), document.activeElement ?? document.body];
   if (!event.repeat) rebound = false;
-  if (keeps(focused, key)) return;
+  if (consumes(focused, key)) return;
   const names = key.length === 1 ? [key, key.toLowerCase(), key.toUpperCase()] : [key];
   const owner = bound.find(({ keys }) => names.some((name) => keys[name]));
   const act = names.map((name) => owner?.keys[name]).find(Boolean);

@@ -5,23 +5,23 @@
 
 import { unloadSheets } from "./stylesheets.js";
 
-let visit = new AbortController();
+let screen = new AbortController();
 
 /** Aborted when the screen that is now shown makes way. */
-export const visitSignal = () => visit.signal;
+export const screenSignal = () => screen.signal;
 
 /**
  * @template {keyof WindowEventMap} T
  * @param {T} type @param {(event: WindowEventMap[T]) => unknown} listener @param {AddEventListenerOptions} [options]
  */
 export const onWindow = (type, listener, options) =>
-  addEventListener(type, listener, { ...options, signal: visit.signal });
+  addEventListener(type, listener, { ...options, signal: screen.signal });
 
-/** @param {() => unknown} tidy */
-export const onLeaving = (tidy) => visit.signal.addEventListener("abort", tidy);
+/** @param {() => unknown} cleanUp */
+export const onUnmount = (cleanUp) => screen.signal.addEventListener("abort", cleanUp);
 
-export function leave() {
-  visit.abort();
+export function unmount() {
+  screen.abort();
   unloadSheets();
-  visit = new AbortController();
+  screen = new AbortController();
 }

@@ -1,6 +1,6 @@
 /** What a screen holds that neither its address nor the service does. It is kept for as long as the tab lasts. */
 
-import { visitSignal } from "./lifecycle.js";
+import { screenSignal } from "./lifecycle.js";
 
 /** @param {string} name */
 const item = (name) => `arcade.state.${name}.${location.pathname}${location.search}`;
@@ -12,7 +12,7 @@ export const savedState = (name) => JSON.parse(sessionStorage.getItem(item(name)
 export const saveState = (name, state) => sessionStorage.setItem(item(name), JSON.stringify(state));
 
 /** Saves whenever the page is hidden or left. @param {string} name @param {() => unknown} state */
-export function keepState(name, state, signal = visitSignal()) {
+export function persistState(name, state, signal = screenSignal()) {
   const save = () => saveState(name, state());
   addEventListener("pagehide", save, { signal });
   document.addEventListener("visibilitychange", save, { signal });
@@ -24,7 +24,7 @@ export const recordAddressOnLeaving = () =>
   addEventListener("pagehide", () => sessionStorage.setItem(LAST_ADDRESS, location.href));
 
 /** Whether the page was opened by a reload or the back button, and not by a link. */
-export function cameBack() {
+export function isReturnVisit() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   // A reload from the browser's error page, as after a restart of the service, counts as a new navigation.
   return navigation?.type !== "navigate" || sessionStorage.getItem(LAST_ADDRESS) === location.href;

@@ -3,7 +3,7 @@
  * A link lists the modules that need it in `data-for`, and has no `href` until one of them is loaded.
  */
 
-import { unanswered } from "./format.js";
+import { failUnreachable } from "./format.js";
 
 /** @type {WeakMap<Element, Promise<unknown>>} */
 const loads = new WeakMap();
@@ -40,7 +40,7 @@ const links = (selector) => [.../** @type {NodeListOf<HTMLLinkElement>} */ (docu
  * @param {string} name its path within `web/` @param {Promise<T>} module
  */
 export async function withSheets(name, module) {
-  const [loaded] = await Promise.all([module, ...links(`link[data-for~="${name}"]`).map(load)]).catch(unanswered);
+  const [loaded] = await Promise.all([module, ...links(`link[data-for~="${name}"]`).map(load)]).catch(failUnreachable);
   return /** @type {T} */ (loaded);
 }
 

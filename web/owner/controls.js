@@ -1,11 +1,11 @@
 /** An owner's switches: publish, play on unwatched, and delete. */
 
-import { change, remove } from "../api/owner.js";
+import { deleteOwned, updateOwned } from "../api/owner.js";
 import { h, write } from "../lib/dom.js";
 import { openForm } from "../lib/form.js";
-import { count, duration, sentence } from "../lib/format.js";
+import { count, duration, errorMessage } from "../lib/format.js";
 
-const LOSSES = {
+const DELETE_WARNINGS = {
   runs: "Its journal, pictures and review go for good, and its link stops working. Forks of it stay, and a race or a leaderboard row still counts it.",
   sweeps: "It goes for good with all its runs, and leaves the leaderboard. Their links stop working.",
   uploads: "Its levels go for good, and their links stop working. Each run on them keeps a copy until it is deleted.",
@@ -33,10 +33,10 @@ function drawSwitch(kind, item, name, label, changed) {
     write(problem, "");
     element.ariaBusy = "true";
     try {
-      item[name] = (await change(kind, item.id, { [name]: box.checked }))[name];
+      item[name] = (await updateOwned(kind, item.id, { [name]: box.checked }))[name];
       changed?.();
     } catch (error) {
-      write(problem, sentence(error));
+      write(problem, errorMessage(error));
     }
     box.checked = !!item[name];
     [element.dataset.keep, element.ariaBusy] = [String(box.checked), null];
@@ -55,15 +55,15 @@ export function unattendedSwitch(kind, item, seconds) {
   return element;
 }
 
-/** @param {Owned} kind @param {string} id @param {string} name @param {() => void} gone */
-export function deleteButton(kind, id, name, gone) {
+/** @param {Owned} kind @param {string} id @param {string} name @param {() => void} onDeleted */
+export function deleteButton(kind, id, name, onDeleted) {
   const ask = () => {
-    const content = [h("p", {}, h("b", {}, name)), h("p", "intro", LOSSES[kind])];
+    const content = [h("p", {}, h("b", {}, name)), h("p", "intro", DELETE_WARNINGS[kind])];
     const title = `Delete this ${kind.slice(0, -1)}?`;
     const dialog = openForm(title, "", content, h("button", "danger large", "Delete for good"), async () => {
-      await remove(kind, id);
+      await deleteOwned(kind, id);
       dialog.close();
-      gone();
+      onDeleted();
     });
   };
   return h("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: ask }, "Delete");

@@ -3,18 +3,19 @@
 import { request } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
 import { asOwner } from "../api/owner.js";
-import { attempt, drawProblem } from "../lib/actions.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
 
 /** So much of a key is a secret. A shorter key is a local server's placeholder, and may well be an ordinary word. */
-const SECRET = 12;
+const MIN_SECRET_LENGTH = 12;
 const TERMS = "The lead reads it on its next turn. It goes in the public journal, and the run will no longer rank.";
 
 /** What was being typed when a run ended is there again when it is continued. @param {string} [run] */
 const draftOf = (run) => `arcade.hint.${run}`;
 
 /** @param {string} text @param {string} key */
-const holdsPart = (text, key) => [...key.slice(SECRET - 1)].some((_, at) => text.includes(key.slice(at, at + SECRET)));
+const containsPart = (text, key) =>
+  [...key.slice(MIN_SECRET_LENGTH - 1)].some((_, at) => text.includes(key.slice(at, at + MIN_SECRET_LENGTH)));
 
 /** @param {import("../run/playback.js").Playback} playback @param {HTMLElement} view */
 export function addHintBox(playback, view) {
@@ -38,10 +39,10 @@ export function addHintBox(playback, view) {
   form.onkeydown = ({ key }) => void (key === "Escape" && show(false));
   form.onsubmit = (event) => {
     event.preventDefault();
-    attempt(send, problem, async () => {
+    runAction(send, problem, async () => {
       const text = input.value.trim();
       if (!text) return;
-      if (accounts().some(({ key }) => holdsPart(text, key)))
+      if (accounts().some(({ key }) => containsPart(text, key)))
         throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
       await request(`/runs/${run}/hints`, { method: "POST", headers: asOwner(run), body: JSON.stringify({ text }) });
       input.value = "";
@@ -53,7 +54,9 @@ export function addHintBox(playback, view) {
   view.append(form);
   playback.watch(() => {
     const sent = timeline.hints.at(-1)?.event.seq;
-    const turn = timeline.lead.beats.findLast(({ event }) => event.type === "prompted" && event.messages.length)?.event;
+    const turn = timeline.lead.timedEvents.findLast(
+      ({ event }) => event.type === "prompted" && event.messages.length,
+    )?.event;
     if (sent)
       write(note, turn && turn.seq > sent ? "The lead has your hint." : "Sent. The lead reads it on its next turn.");
     if (timeline.finish) for (const part of [toggle, form]) part.remove();

@@ -19,16 +19,16 @@ export function showInPlay(element) {
   element.append(list, problem);
   /** @param {string} href @param {string} title @param {string} facts @param {() => Promise<unknown>} stop */
   const drawRow = (href, title, facts, stop) => {
-    const button = taskButton("danger", problem, () => stop().then(look), icon("stop"), "Stop");
+    const button = taskButton("danger", problem, () => stop().then(refresh), icon("stop"), "Stop");
     button.ariaLabel = `Stop ${title}`;
-    const link = h("a", { href }, h("span", "lamp live", "Live"), h("b", {}, title), h("span", {}, facts));
+    const link = h("a", { href }, h("span", "status-tag live", "Live"), h("b", {}, title), h("span", {}, facts));
     return h("li", { "data-key": href }, link, button);
   };
   /** Only what was in play is asked for again, until another tab starts something. @type {string[] | undefined} */
   let ids;
-  const startLook = trackNewest();
-  const look = async () => {
-    const isNewest = startLook();
+  const startRefresh = trackNewest();
+  const refresh = async () => {
+    const isNewest = startRefresh();
     /** @type {[RunSummary[], SweepSummary[]]} */
     const [allRuns, allSweeps] = await Promise.all([listOwn("runs", {}, ids), listOwn("sweeps", {}, ids)]);
     if (!isNewest()) return;
@@ -51,6 +51,6 @@ export function showInPlay(element) {
     onWindow(change, () => {
       ids = undefined;
     });
-  look().catch(() => {});
-  poll(look, POLL);
+  refresh().catch(() => {});
+  poll(refresh, POLL);
 }

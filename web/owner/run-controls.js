@@ -15,11 +15,14 @@ export async function addOwnerControls(run, playback, view) {
   const terms = `${status.public ? "Anyone with the link can watch." : ""} ${retention(status)}`.trim();
   view
     .querySelector(".files")
-    ?.append(h("div", "owning", status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove));
-  const goOn = status.unwatched_seconds && isModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
-  if (goOn) view.querySelector(".heading")?.append(goOn);
+    ?.append(
+      h("div", "owner-controls", status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove),
+    );
+  const unattended =
+    status.unwatched_seconds && isModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
+  if (unattended) view.querySelector(".heading")?.append(unattended);
   playback.watch(() => {
     remove.hidden = !playback.timeline.finish;
-    if (goOn) goOn.hidden = !remove.hidden;
+    if (unattended) unattended.hidden = !remove.hidden;
   });
 }

@@ -4,7 +4,7 @@ import { ownerToken } from "../api/credentials.js";
 import { listVisible } from "../api/owner.js";
 import { drawProblem } from "../lib/actions.js";
 import { h, update, write } from "../lib/dom.js";
-import { count, sentence } from "../lib/format.js";
+import { count, errorMessage } from "../lib/format.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
 
@@ -20,9 +20,9 @@ export function drawUploads(status, open, deleted) {
   const problem = drawProblem();
   const terms = `${status.public ? "Yours are unlisted, and open by their links." : ""} ${retention(status)}`;
   const about = h("div", "about", h("h3", {}, "Uploaded files"), h("p", {}, terms));
-  const kept = h("div", { class: "collection", hidden: true }, about, list);
+  const section = h("div", { class: "collection", hidden: true }, about, list);
   /** @param {unknown} error */
-  const complain = (error) => write(problem, sentence(error));
+  const showError = (error) => write(problem, errorMessage(error));
 
   /** @param {UploadSummary} upload */
   const drawRow = (upload) => {
@@ -34,7 +34,7 @@ export function drawUploads(status, open, deleted) {
       open(id);
     };
     const title = status.families.find((one) => one.name === family)?.title ?? family;
-    const gone = () => {
+    const onDeleted = () => {
       deleted(id);
       refresh();
     };
@@ -44,15 +44,15 @@ export function drawUploads(status, open, deleted) {
       link,
       h("small", {}, `${count(upload.count, `${title} level`)} · ${ADDED.format(new Date(upload.added_at))}`),
       mine && status.public && publishSwitch("uploads", upload, refresh),
-      mine && deleteButton("uploads", id, name, gone),
+      mine && deleteButton("uploads", id, name, onDeleted),
     );
   };
-  const startLook = trackNewest();
+  const startRefresh = trackNewest();
   const refresh = () => {
-    const isNewest = startLook();
+    const isNewest = startRefresh();
     listVisible("uploads", {}).then((uploads) => {
-      if (isNewest()) kept.hidden = !update(list, ...uploads.map(drawRow)).children.length;
-    }, complain);
+      if (isNewest()) section.hidden = !update(list, ...uploads.map(drawRow)).children.length;
+    }, showError);
   };
-  return { element: h("div", {}, problem, kept), refresh };
+  return { element: h("div", {}, problem, section), refresh };
 }

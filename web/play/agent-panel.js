@@ -1,8 +1,8 @@
 /** The agent that shares a board: who made each move, its latest plan and its snapshots. */
 
-import { tellMove } from "../boards/board.js";
+import { describeMove } from "../boards/board.js";
 import { fill, h } from "../lib/dom.js";
-import { branchName, count, figure, joinMoves, moveName, playerName } from "../lib/format.js";
+import { branchName, count, formatNumber, joinMoves, moveName, playerName } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { movesAt } from "../run/timeline.js";
 
@@ -23,13 +23,13 @@ function turnsOf(line) {
 /** @param {Frame[]} turn */
 function drawTurn(turn) {
   const [{ by, line }, last] = [turn[0], turn[turn.length - 1].line];
-  const moves = turn.slice(-MOVES).map(({ move, scene }) => tellMove(scene)?.deed ?? moveName(move ?? ""));
+  const moves = turn.slice(-MOVES).map(({ move, scene }) => describeMove(scene)?.action ?? moveName(move ?? ""));
   return h(
     "li",
     `by-${by}`,
     h("b", {}, by === "agent" ? "Agent" : "You"),
     h("span", {}, `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
-    h("small", {}, line === last ? figure(line) : `${figure(line)}–${figure(last)}`),
+    h("small", {}, line === last ? formatNumber(line) : `${formatNumber(line)}–${formatNumber(last)}`),
   );
 }
 
@@ -45,16 +45,16 @@ function drawSnapshot({ id, question, frames, adoptedAt }) {
 const part = (title, content) => h("div", {}, h("h3", {}, title), content);
 
 /** Hidden until an agent has joined. @param {import("./game.js").Game} game */
-export function drawPartner(game) {
+export function drawAgentPanel(game) {
   const [name, parts] = [h("h2"), h("div", "parts")];
   // In a tab of its own, since a browser agent's tools need this one.
   const link = h("a", { target: "_blank" }, "Watch the full run");
-  const element = h("section", { class: "partner", hidden: true }, h("header", {}, name, link), parts);
+  const element = h("section", { class: "agent-panel", hidden: true }, h("header", {}, name, link), parts);
   const refresh = () => {
     const { timeline, line } = game;
     if (!timeline || !game.shared) return;
-    const { start, explorers, beats } = timeline;
-    const note = beats.findLast(({ event }) => event.type === "checkpoint")?.event;
+    const { start, explorers, timedEvents } = timeline;
+    const note = timedEvents.findLast(({ event }) => event.type === "checkpoint")?.event;
     const plan = note?.type === "checkpoint" && timeline.withNames(note, note.plan || note.observation);
     const turns = turnsOf(line).slice(-TURNS).map(drawTurn);
     element.hidden = false;

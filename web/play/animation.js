@@ -1,15 +1,15 @@
 /** Keeps a board moving towards the end of a line of play: forwards after a move, backwards after an undo. */
 
-import { prefersStillness } from "../lib/dom.js";
+import { prefersReducedMotion } from "../lib/dom.js";
 
 /** Milliseconds for one move. A board that is further behind goes faster. */
 const PACE = { walk: 90, slide: 200, place: 220, own: 650 };
 /** The longest wait for a board to arrive. A tab that is hidden meanwhile draws no more frames. */
-const PATIENCE = 1500;
+const MAX_WAIT = 1500;
 
-/** @param {Drawing} drawing @param {Frame[]} opening */
-export function glide(drawing, opening) {
-  let frames = [...opening];
+/** @param {Drawing} drawing @param {Frame[]} initial */
+export function animateBoard(drawing, initial) {
+  let frames = [...initial];
   let [at, goal, moving] = [frames.length - 1, frames.length - 1, false];
   /** @type {number | undefined} */
   let then;
@@ -31,14 +31,14 @@ export function glide(drawing, opening) {
   /** @param {Frame[]} line @param {boolean} atOnce */
   const follow = (line, atOnce) => {
     goal = line.length - 1;
-    const parting = line.findIndex((frame, i) => frame !== frames[i]);
-    if (parting >= 0) {
-      at = Math.min(at, parting - 1);
+    const divergesAt = line.findIndex((frame, i) => frame !== frames[i]);
+    if (divergesAt >= 0) {
+      at = Math.min(at, divergesAt - 1);
       // A trail keeps what it has drawn, so it must see the board go back before it goes another way.
       show();
       frames = [...line];
     }
-    if (atOnce || document.hidden || prefersStillness()) {
+    if (atOnce || document.hidden || prefersReducedMotion()) {
       at = goal;
       show();
     } else if (!moving) {
@@ -47,14 +47,14 @@ export function glide(drawing, opening) {
     }
   };
   /** Settles once the board shows the end of the line. */
-  const rested = async () => {
+  const settled = async () => {
     if (at === goal) return;
-    await new Promise((wake) => {
-      arrived = () => wake(undefined);
-      setTimeout(wake, PATIENCE);
+    await new Promise((resolve) => {
+      arrived = () => resolve(undefined);
+      setTimeout(resolve, MAX_WAIT);
     });
     at = goal;
     show();
   };
-  return { follow, rested };
+  return { follow, settled };
 }

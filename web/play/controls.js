@@ -1,11 +1,11 @@
 /** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
 
-import { DIRECTIONS, stepKeys, walking } from "../boards/input.js";
-import { placing } from "../boards/jigsaw/input.js";
-import { sliding } from "../boards/klotski/input.js";
+import { DIRECTIONS, stepKeys, walkInput } from "../boards/input.js";
+import { placeInput } from "../boards/jigsaw/input.js";
+import { slideInput } from "../boards/klotski/input.js";
 import { h, set, svg, write } from "../lib/dom.js";
 import { bindKeys } from "../lib/keyboard.js";
-import { onLeaving } from "../lib/lifecycle.js";
+import { onUnmount } from "../lib/lifecycle.js";
 
 /** @type {Record<string, string>} */
 const ARROWS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };
@@ -24,8 +24,8 @@ function drawPad(go, centre) {
   return h("div", { class: "pad", role: "group", "aria-label": "Direction pad" }, ...buttons, centre);
 }
 
-/** @param {SVGSVGElement} board @param {Hand} hand @param {AbortSignal} signal */
-function watchPointer(board, hand, signal) {
+/** @param {SVGSVGElement} board @param {InputHandler} handler @param {AbortSignal} signal */
+function watchPointer(board, handler, signal) {
   /** @type {Gesture | undefined} */
   let gesture;
   /** @param {string} type @param {(point: Point, slack: number, event: PointerEvent) => void} act */
@@ -42,53 +42,60 @@ function watchPointer(board, hand, signal) {
     if (button) return;
     board.setPointerCapture(pointerId);
     gesture = { from, to: from, slack, dragged: false };
-    hand.press?.(gesture);
+    handler.press?.(gesture);
   });
   on("pointermove", (to) => {
     if (!gesture) return;
     gesture.to = to;
     gesture.dragged ||= Math.hypot(to[0] - gesture.from[0], to[1] - gesture.from[1]) > gesture.slack / 3;
-    if (gesture.dragged) hand.drag(gesture);
+    if (gesture.dragged) handler.drag(gesture);
   });
   on("pointerup", () => {
-    if (gesture) hand.lift(gesture);
+    if (gesture) handler.lift(gesture);
     gesture = undefined;
   });
   on("pointercancel", () => {
     gesture = undefined;
-    hand.drop?.();
+    handler.drop?.();
   });
 }
 
 /** @param {Drawing} drawing @param {Player} player @returns {Controls} */
-export function takeControls({ element: board, grip }, player) {
+export function attachControls({ element: board, grip }, player) {
   if (grip.kind === "own") return grip.take(player);
-  const [layer, voice] = [svg("g", { class: "hand" }), h("p", { class: "unseen", role: "status" })];
+  const [layer, announcement] = [
+    svg("g", { class: "input-layer" }),
+    h("p", { class: "visually-hidden", role: "status" }),
+  ];
   const scene = () => /** @type {PieceScene} */ (player.scene());
-  const bench = { ...player, scene, layer, say: (/** @type {string} */ text) => write(voice, text) };
-  const hand =
-    grip.kind === "walk" ? walking(bench) : grip.kind === "slide" ? sliding(bench, grip) : placing(bench, grip);
-  const held = new AbortController();
-  onLeaving(() => held.abort());
+  const context = { ...player, scene, layer, say: (/** @type {string} */ text) => write(announcement, text) };
+  const handler =
+    grip.kind === "walk"
+      ? walkInput(context)
+      : grip.kind === "slide"
+        ? slideInput(context, grip)
+        : placeInput(context, grip);
+  const attached = new AbortController();
+  onUnmount(() => attached.abort());
   board.append(layer);
   board.classList.add("playable");
   // The role makes a screen reader pass the arrow keys on.
   set(board, { role: "application", tabindex: 0 });
-  watchPointer(board, hand, held.signal);
+  watchPointer(board, handler, attached.signal);
 
   // A key that plays takes the focus to the board, so that Enter is then the board's too.
   const focus = () => board.focus({ preventScroll: true });
-  for (const keys of [stepKeys(ARROWS, hand.step), hand.keys]) bindKeys(keys, held.signal, focus);
+  for (const keys of [stepKeys(ARROWS, handler.step), handler.keys]) bindKeys(keys, attached.signal, focus);
 
-  const hints = hand.hints.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]);
-  const panel = hand.panel((centre) => drawPad(hand.step, centre));
-  const element = h("div", "controls", panel, h("dl", "hints", ...hints), voice);
+  const hints = handler.hints.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]);
+  const panel = handler.panel((centre) => drawPad(handler.step, centre));
+  const element = h("div", "controls", panel, h("dl", "hints", ...hints), announcement);
   return {
     element,
-    refresh: () => hand.refresh?.(),
-    finish: () => hand.finish?.(),
+    refresh: () => handler.refresh?.(),
+    finish: () => handler.finish?.(),
     release() {
-      held.abort();
+      attached.abort();
       layer.remove();
       element.remove();
       board.classList.remove("playable");

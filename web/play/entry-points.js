@@ -3,10 +3,10 @@
 import {
   forkRun,
   getJournal,
-  getOutlook,
   getPreview,
   getReview,
   getRun,
+  getSolvability,
   isForkable,
   picturesOf,
   publishesSeed,
@@ -15,7 +15,7 @@ import {
 } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { poll } from "../api/poll.js";
-import { dealOf, drawPreview, loadFamily } from "../boards/board.js";
+import { drawPreview, loadFamily, startPromptOf } from "../boards/board.js";
 import { lostText, takeOverUrl } from "../fork/lost-board.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h } from "../lib/dom.js";
@@ -34,20 +34,25 @@ export const linkButton = (href, label, primary = false) =>
   h("a", { class: primary ? "button primary" : "button", href }, label);
 
 /** @param {Child} picture @param {string} title @param {string} text @param {(problem: HTMLElement) => Child[]} actions */
-function drawGate(picture, title, text, actions) {
+function drawStartScreen(picture, title, text, actions) {
   const problem = drawProblem();
   const words = [h("h1", {}, title), h("p", {}, text), h("div", "actions", ...actions(problem)), problem];
-  return h("div", picture ? "gate" : "placard gate", picture && h("div", "screen", picture), ...words);
+  return h(
+    "div",
+    picture ? "start-screen" : "empty-state start-screen",
+    picture && h("div", "board-frame", picture),
+    ...words,
+  );
 }
 
-/** @param {string} id @returns {Promise<Opening | HTMLElement>} */
+/** @param {string} id @returns {Promise<GameStart | HTMLElement>} */
 export async function openLevel(id) {
   const preview = await getPreview(id);
   await loadFamily(preview.scene);
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
-  const deal = dealOf(preview.scene.family);
-  if (!deal)
+  const startPrompt = startPromptOf(preview.scene.family);
+  if (!startPrompt)
     return {
       level: preview,
       scene: preview.scene,
@@ -57,12 +62,17 @@ export async function openLevel(id) {
       begin,
     };
   // Each run has its own secret seed, so the preview is not the board to play on.
-  return drawGate(await drawPreview(preview), preview.title, deal.note, (problem) => [
-    taskButton("primary large", problem, () => startOnce(async () => `/play/${await begin()}`, "replace"), deal.action),
+  return drawStartScreen(await drawPreview(preview), preview.title, startPrompt.note, (problem) => [
+    taskButton(
+      "primary large",
+      problem,
+      () => startOnce(async () => `/play/${await begin()}`, "replace"),
+      startPrompt.action,
+    ),
   ]);
 }
 
-/** @param {string} run @returns {Promise<Opening | undefined>} nothing, for a run that is not this browser's to play */
+/** @param {string} run @returns {Promise<GameStart | undefined>} nothing, for a run that is not this browser's to play */
 export async function openOwn(run) {
   if (!ownerToken(run)) return undefined;
   const events = await getJournal(run);
@@ -91,13 +101,13 @@ function drawWait(run) {
   const why = "A run can be taken over only once it has ended, so that nobody can find the answer for it.";
   if (!ownerToken(run.id)) {
     const text = `${why} Only its owner can stop it. This page opens the board as soon as it ends.`;
-    return drawGate(null, "This run is still in play", text, () => [
+    return drawStartScreen(null, "This run is still in play", text, () => [
       watch,
       linkButton(playUrl(run.level), "Play the level from its start"),
     ]);
   }
   const text = `Your run of ${run.title} is still in play. ${why} Its journal is kept.`;
-  return drawGate(null, "Stop this run and take over?", text, (problem) => [
+  return drawStartScreen(null, "Stop this run and take over?", text, (problem) => [
     taskButton("danger", problem, () => stopRun(run.id), "Stop it and take over"),
     watch,
   ]);
@@ -109,16 +119,17 @@ function drawSharedWait(run) {
   const title = `Its ${run.race ? "race" : "sweep"} is still in play`;
   const text =
     "The others play the same deal, so this board can be taken over only once they have ended. It then opens.";
-  return drawGate(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
+  return drawStartScreen(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
 }
 
 /** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
 function drawWarning(run, place) {
   const warning = h("p", { class: "alert warn", role: "status" });
-  getOutlook(run, place).then(
-    (outlook) => {
-      const back = outlook.before && h("a", { href: takeOverUrl(run, outlook.before) }, "Start before the fatal move");
-      if (outlook.lost) fill(warning, `${lostText(outlook)} `, back);
+  getSolvability(run, place).then(
+    (solvability) => {
+      const back =
+        solvability.before && h("a", { href: takeOverUrl(run, solvability.before) }, "Start before the fatal move");
+      if (solvability.lost) fill(warning, `${lostText(solvability)} `, back);
     },
     () => {},
   );
@@ -129,7 +140,7 @@ function drawWarning(run, place) {
  * @param {string} parent
  * @param {string | null} asked an event's number, or `fatal`
  * @param {string | null} named the branch
- * @returns {Promise<Opening | HTMLElement>}
+ * @returns {Promise<GameStart | HTMLElement>}
  */
 export async function openFork(parent, asked, named) {
   const run = await getRun(encodeURIComponent(parent));
@@ -138,7 +149,7 @@ export async function openFork(parent, asked, named) {
   if (!publishesSeed(events[events.length - 1])) return drawSharedWait(run);
   const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
   if (asked === "fatal" && at < 0) {
-    return drawGate(null, "No fatal move", "The review found no move that lost this run’s board.", () => [
+    return drawStartScreen(null, "No fatal move", "The review found no move that lost this run’s board.", () => [
       linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
       linkButton(`/runs/${run.id}`, "Back to the run"),
     ]);
@@ -154,7 +165,7 @@ export async function openFork(parent, asked, named) {
   if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
   const { level, fork } = start;
   if (frame.solved) {
-    return drawGate(
+    return drawStartScreen(
       null,
       "That board is already solved",
       "Take over at an earlier move, or try it all yourself.",

@@ -7,16 +7,16 @@ import { getJournal, request } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { poll } from "../api/poll.js";
 import { firstFrame } from "../boards/board.js";
-import { joinMoves, LEAD, sentence, UNANSWERED } from "../lib/format.js";
-import { onLeaving, visitSignal } from "../lib/lifecycle.js";
+import { errorMessage, joinMoves, LEAD, UNREACHABLE } from "../lib/format.js";
+import { onUnmount, screenSignal } from "../lib/lifecycle.js";
 import { savedState, saveState } from "../lib/page-state.js";
 import { Timeline } from "../run/timeline.js";
 
 /** How often a waiting game asks for other clients' moves, in milliseconds. */
 const POLL = 1500;
-const OVERTAKEN = "The board was changed from somewhere else first, so nothing was done.";
+const STALE_BOARD = "The board was changed from somewhere else first, so nothing was done.";
 /** A person at this page makes none of these. @type {RunEvent["type"][]} */
-const AGENTS_OWN = ["checkpoint", "branch_started", "helper_started"];
+const AGENT_EVENTS = ["checkpoint", "branch_started", "helper_started"];
 
 export class Game {
   /** The one on the screen. @type {Game | undefined} */
@@ -30,34 +30,34 @@ export class Game {
   shared = false;
   /** By revision. @type {Position[]} */
   #positions;
-  /** @type {Order[]} */
+  /** @type {Command[]} */
   #queue = [];
   #busy = false;
   /** The revision before a restart, which one undo brings back. @type {number | undefined} */
-  #abandoned;
+  #beforeRestart;
   /** The latest refusal, so that a key held against a wall does not fill the journal. */
   #refused = "";
   /** How often others have changed the board. What a person ordered before the latest was meant for another board. */
-  #surprises = 0;
-  #opening;
-  #visit = visitSignal();
+  #externalChanges = 0;
+  #start;
+  #screen = screenSignal();
   /** @type {GameListener} */
   listener = {
     changed() {},
-    heard() {},
-    async rested() {},
+    onEvents() {},
+    async settled() {},
     refused() {},
     failed() {},
     dragFor: undefined,
   };
 
-  /** @param {Opening} opening */
-  constructor(opening) {
-    this.#opening = opening;
-    this.id = opening.run;
-    this.line = [firstFrame(opening.scene, 0)];
+  /** @param {GameStart} start */
+  constructor(start) {
+    this.#start = start;
+    this.id = start.run;
+    this.line = [firstFrame(start.scene, 0)];
     this.#positions = [{ frame: this.line[0], revision: 0 }];
-    for (const event of opening.events ?? []) this.#take(event);
+    for (const event of start.events ?? []) this.#take(event);
   }
 
   get scene() {
@@ -69,17 +69,17 @@ export class Game {
   }
 
   get canUndo() {
-    return this.line.length > 1 || this.#abandoned !== undefined;
+    return this.line.length > 1 || this.#beforeRestart !== undefined;
   }
 
   get #revision() {
     return this.#positions.length - 1;
   }
 
-  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Order, "seen" | "done">} order */
-  order(order) {
+  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Command, "seen" | "done">} command */
+  command(command) {
     return new Promise((done) => {
-      this.#queue.push({ ...order, seen: this.#surprises, done: () => done(undefined) });
+      this.#queue.push({ ...command, seen: this.#externalChanges, done: () => done(undefined) });
       this.#work();
     });
   }
@@ -90,26 +90,26 @@ export class Game {
    * @param {(run: string) => Promise<T>} call
    * @returns {Promise<{answer: T, shown: boolean}>}
    */
-  lend(call) {
+  runAgentCall(call) {
     const turn = async () => {
       const answer = await call(await this.#begin());
       this.shared = true;
-      const shown = await this.#look();
-      this.listener.heard();
-      await this.listener.rested();
+      const shown = await this.#sync();
+      this.listener.onEvents();
+      await this.listener.settled();
       return { answer, shown };
     };
-    return new Promise((resolve, reject) => this.order({ kind: "lend", turn: () => turn().then(resolve, reject) }));
+    return new Promise((resolve, reject) => this.command({ kind: "lend", turn: () => turn().then(resolve, reject) }));
   }
 
   /** Asks for news until the run ends. It holds no connection, and rests while the tab is hidden. */
   async watch() {
     Game.inView = this;
-    onLeaving(() => {
+    onUnmount(() => {
       Game.inView = undefined;
     });
     await poll(async () => {
-      if (this.id && !document.hidden && !this.#busy) await this.order({ kind: "look" });
+      if (this.id && !document.hidden && !this.#busy) await this.command({ kind: "look" });
       return this.finish;
     }, POLL);
   }
@@ -124,45 +124,45 @@ export class Game {
           await first.turn();
           this.#settle(1);
         } else if (this.finish) this.#settle(1);
-        else if (first.kind !== "look" && first.seen < this.#surprises) {
-          this.listener.failed(OVERTAKEN);
+        else if (first.kind !== "look" && first.seen < this.#externalChanges) {
+          this.listener.failed(STALE_BOARD);
           this.#settle(1);
         } else if (first.kind === "play") await this.#play();
         else {
-          await this.#obey(first.kind);
+          await this.#execute(first.kind);
           this.#settle(1);
         }
       } catch (error) {
         // The call may have got through all the same. What was queued behind it was meant for a board now in doubt.
-        const message = sentence(error);
+        const message = errorMessage(error);
         // Said first, so that a move which was saved, or the service's return, takes it away.
-        if (message === UNANSWERED) this.listener.failed(message);
-        await this.#look();
-        if (!this.finish && message !== UNANSWERED) this.listener.failed(message);
-        for (const order of this.#queue.splice(0)) {
-          if (order.turn) this.#queue.push(order);
-          else order.done();
+        if (message === UNREACHABLE) this.listener.failed(message);
+        await this.#sync();
+        if (!this.finish && message !== UNREACHABLE) this.listener.failed(message);
+        for (const command of this.#queue.splice(0)) {
+          if (command.turn) this.#queue.push(command);
+          else command.done();
         }
       }
     }
     this.#busy = false;
   }
 
-  /** @param {number} orders */
-  #settle(orders) {
-    for (const order of this.#queue.splice(0, orders)) order.done();
+  /** @param {number} commands */
+  #settle(commands) {
+    for (const command of this.#queue.splice(0, commands)) command.done();
   }
 
-  /** @param {Order["kind"]} kind */
-  async #obey(kind) {
+  /** @param {Command["kind"]} kind */
+  async #execute(kind) {
     const [from, { previous }] = [this.#revision, this.#positions[this.#revision]];
-    if (kind === "look") await this.#look();
+    if (kind === "look") await this.#sync();
     else if (kind === "give_up") await this.#call("give_up", { reason: "The player gave up." });
     else if (kind === "restart" && previous) {
       saveState("restart", from);
       await this.#rewind(0);
     } else if (kind === "undo" && this.canUndo) {
-      await this.#rewind(previous?.revision ?? this.#abandoned);
+      await this.#rewind(previous?.revision ?? this.#beforeRestart);
     }
   }
 
@@ -170,7 +170,7 @@ export class Game {
   async #rewind(revision) {
     const from = this.#revision;
     const { ok, text } = await this.#call("rewind", { revision, from_revision: from });
-    if (!ok) throw new Error(this.#revision > from ? OVERTAKEN : text);
+    if (!ok) throw new Error(this.#revision > from ? STALE_BOARD : text);
   }
 
   /** Sends all the moves that are waiting as one batch. A refusal drops only the rest of its own gesture. */
@@ -178,35 +178,35 @@ export class Game {
     const { dragFor } = this.listener;
     const other = this.#queue.findIndex(({ kind }, i) => kind !== "play" || (dragFor && i > 0));
     const batch = this.#queue.slice(0, other < 0 ? undefined : other);
-    const moves = batch.flatMap((order) => order.moves ?? []);
+    const moves = batch.flatMap((command) => command.moves ?? []);
     const revision = this.#revision;
     if (this.#refused === `${revision} ${moves[0]}`) return this.#settle(1);
 
     const [from_x, from_y, to_x, to_y] = dragFor?.(this.scene, moves[0]) ?? [];
     const [tool, what] = dragFor ? ["drag", { from_x, from_y, to_x, to_y }] : ["act", { moves: joinMoves(moves) }];
-    const carried = batch.every((order) => order.carried);
+    const carried = batch.every((command) => command.carried);
     const { ok, text } = await this.#call(tool, { ...what, revision }, carried);
     if (ok || this.finish) return this.#settle(batch.length);
 
-    const last = this.timeline?.moments.at(-1)?.event;
-    let held = this.#revision - revision;
-    if (last?.type !== "rejected" || held >= moves.length) {
-      throw new Error(held ? OVERTAKEN : text);
+    const last = this.timeline?.playedEvents.at(-1)?.event;
+    let applied = this.#revision - revision;
+    if (last?.type !== "rejected" || applied >= moves.length) {
+      throw new Error(applied ? STALE_BOARD : text);
     }
-    this.#refused = `${this.#revision} ${moves[held]}`;
-    this.listener.refused(moves[held], last.reason);
-    const guilty = batch.findIndex((order) => {
-      held -= order.moves?.length ?? 0;
-      return held < 0;
+    this.#refused = `${this.#revision} ${moves[applied]}`;
+    this.listener.refused(moves[applied], last.reason);
+    const refusedAt = batch.findIndex((command) => {
+      applied -= command.moves?.length ?? 0;
+      return applied < 0;
     });
-    this.#settle(guilty + 1);
+    this.#settle(refusedAt + 1);
   }
 
   /** The run's id, once it has one. */
   async #begin() {
     if (this.id) return this.id;
-    this.id = await this.#opening.begin();
-    if (!this.#visit.aborted) history.replaceState(null, "", `/play/${this.id}`);
+    this.id = await this.#start.begin();
+    if (!this.#screen.aborted) history.replaceState(null, "", `/play/${this.id}`);
     return this.id;
   }
 
@@ -223,7 +223,7 @@ export class Game {
   }
 
   /** Says whether the board is up to date. */
-  async #look() {
+  async #sync() {
     try {
       if (this.id && !this.finish) await this.#catchUp(this.id, false, this.#revision);
       return true;
@@ -234,10 +234,10 @@ export class Game {
 
   /** @param {string} id @param {boolean} carried @param {number} expected the revision, unless others have moved */
   async #catchUp(id, carried, expected) {
-    const [events, before] = [await getJournal(id, this.timeline?.beats.length), this.#revision];
+    const [events, before] = [await getJournal(id, this.timeline?.timedEvents.length), this.#revision];
     for (const event of events) this.#take(event);
-    if (this.#revision > expected) this.#surprises++;
-    if (events.length) this.listener.heard();
+    if (this.#revision > expected) this.#externalChanges++;
+    if (events.length) this.listener.onEvents();
     if (this.#revision > before || this.finish || events[0]?.seq === 1) this.listener.changed(carried);
   }
 
@@ -245,7 +245,7 @@ export class Game {
   #take(event) {
     if (event.type === "run_started") this.timeline = new Timeline(event);
     else this.timeline?.add(event);
-    const byAgent = event.type === "moved" ? event.by === "agent" : AGENTS_OWN.includes(event.type);
+    const byAgent = event.type === "moved" ? event.by === "agent" : AGENT_EVENTS.includes(event.type);
     this.shared ||= byAgent || !!this.timeline?.start.agent_name;
     if (!this.timeline || event.branch !== LEAD) return;
     if (event.type === "moved") {
@@ -254,12 +254,12 @@ export class Game {
       const frame = { ...firstFrame(scene, 0), move, by, line: this.line.length, solved };
       this.#positions.push({ frame, revision: event.revision, previous: this.#positions[this.#revision] });
       this.line.push(frame);
-      this.#abandoned = undefined;
+      this.#beforeRestart = undefined;
     } else if (event.type === "rewound") {
       const [left, reached] = [this.#positions[this.#revision], this.#positions[event.to]];
       // After only one move, the journal cannot tell a restart from an undo.
       const restarted = !reached.previous && (left.previous?.previous || savedState("restart") === this.#revision);
-      this.#abandoned = restarted ? this.#revision : undefined;
+      this.#beforeRestart = restarted ? this.#revision : undefined;
       this.#positions.push(reached);
       this.rewinds++;
       this.line = [];

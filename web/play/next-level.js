@@ -1,7 +1,7 @@
 /** The way from one level to the next. */
 
 import { getLevels } from "../api/client.js";
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { recordSkipped } from "../levels/progress.js";
 import { getUpload, playOrder, uploadOf } from "../levels/stored-uploads.js";
@@ -32,7 +32,7 @@ export async function findNext(id) {
 export function drawCollectionLinks(id, collection, startsSolved) {
   const back = h("a", { href: `/?upload=${collection}` }, "Back to the collection");
   const element = h("span", {}, back);
-  retried(() => findNext(id)).then(
+  withRetry(() => findNext(id)).then(
     ({ next }) => {
       if (!next) return;
       const label = startsSolved ? "Next level" : "Skip this level";

@@ -2,16 +2,16 @@
 
 import { getJournal, getPar, getReview, getRun, startRun } from "../api/client.js";
 import { listVisible } from "../api/owner.js";
-import { poll, retried } from "../api/poll.js";
+import { poll, withRetry } from "../api/poll.js";
 import { hidesThings } from "../boards/board.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { h, update, write } from "../lib/dom.js";
-import { count, figure, isExternal, MODES, OUTCOMES, playerName, sentence } from "../lib/format.js";
+import { count, errorMessage, formatNumber, isExternal, MODES, OUTCOMES, playerName } from "../lib/format.js";
 import { linkButton, playUrl } from "./entry-points.js";
 import { findNext } from "./next-level.js";
 
-const MOST_RIVALS = 3;
+const MAX_RIVALS = 3;
 const [POLL, RIVAL_POLL] = [500, 2000];
 
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
@@ -43,8 +43,8 @@ async function standingOf(run, role) {
  */
 async function findRivals({ run, level, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
-  const heirs = (await findRuns({ parent: run })).filter(byAgent).slice(0, MOST_RIVALS);
-  const handed = heirs.map((heir) => standingOf(heir, "Took over from you"));
+  const forks = (await findRuns({ parent: run })).filter(byAgent).slice(0, MAX_RIVALS);
+  const handed = forks.map((child) => standingOf(child, "Took over from you"));
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
   if (parent && (byAgent(parent) || parent.agent_name))
@@ -54,7 +54,7 @@ async function findRivals({ run, level, fork }) {
   const best = (await findRuns({ level: level.id, best: "true" }))
     .sort((a, b) => score(a) - score(b))
     .filter((one, i, all) => all.findIndex((other) => who(other) === who(one)) === i);
-  return Promise.all([...best.slice(0, MOST_RIVALS).map((one) => standingOf(one, "")), ...handed]);
+  return Promise.all([...best.slice(0, MAX_RIVALS).map((one) => standingOf(one, "")), ...handed]);
 }
 
 /** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
@@ -80,12 +80,12 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
     bar.style.width = `${(100 * length) / longest}%`;
     return bar;
   });
-  const split = inherited ? `${figure(inherited)} inherited + ${figure(moves - inherited)}` : "";
+  const split = inherited ? `${formatNumber(inherited)} inherited + ${formatNumber(moves - inherited)}` : "";
   return h(
     "li",
     solved ? kind : `${kind} unsolved`,
     href ? h("a", { href }, name) : h("b", {}, name),
-    h("strong", {}, solved ? count(moves, "move") : `Unsolved at ${figure(moves)}`),
+    h("strong", {}, solved ? count(moves, "move") : `Unsolved at ${formatNumber(moves)}`),
     h("span", { class: "bar", "aria-hidden": "true" }, ...bars),
     h("small", {}, note),
     h("small", {}, split),
@@ -133,9 +133,9 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     invite.hidden = found.rivals?.length !== 0;
   };
   /** @param {keyof typeof found} part @param {Promise<Standing[]>} search */
-  const learn = async (part, search) => {
+  const load = async (part, search) => {
     found[part] = await search.catch((error) => {
-      write(problem, sentence(error));
+      write(problem, errorMessage(error));
       return [];
     });
     draw();
@@ -144,7 +144,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     const rival = await startRun({ level: level.id, agent: "planner" });
     write(waiting, "The planner is playing…");
     await poll(async () => (await getRun(rival)).outcome, POLL);
-    await learn("rivals", findRivals(start));
+    await load("rivals", findRivals(start));
   };
   const invite = taskButton("", problem, playPlanner, "Let the planner try");
 
@@ -160,7 +160,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     !solved && handOver,
   );
   if (solved && line.some(({ by }) => by === "person")) recordSolved(level.id, you.moves);
-  retried(() => findNext(level.id)).then(
+  withRetry(() => findNext(level.id)).then(
     ({ next, collection }) => {
       const more = collection
         ? linkButton(`/?upload=${collection}`, "Back to the collection", solved && !next)
@@ -170,19 +170,19 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
       actions[solved ? "prepend" : "append"](onward);
       if (next && collection) actions.append(more);
     },
-    (error) => write(problem, sentence(error)),
+    (error) => write(problem, errorMessage(error)),
   );
   draw();
   const settled = () => !found.rivals?.some(({ inPlay }) => inPlay);
-  const lookAgain = async () => {
+  const refreshRivals = async () => {
     found.rivals = await findRivals(start);
     draw();
     return settled();
   };
-  learn("rivals", findRivals(start))
-    .then(() => settled() || poll(lookAgain, RIVAL_POLL))
-    .catch((error) => write(problem, sentence(error)));
-  learn("pars", findPars(start));
+  load("rivals", findRivals(start))
+    .then(() => settled() || poll(refreshRivals, RIVAL_POLL))
+    .catch((error) => write(problem, errorMessage(error)));
+  load("pars", findPars(start));
   const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
   return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };
 }

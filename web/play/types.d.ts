@@ -11,11 +11,11 @@ type Player = {
 /** Call `refresh` when the scene has changed by other means, and `finish` to play a move that is still in hand. */
 type Controls = { element: HTMLElement; refresh(): void; finish(): void; release(): void };
 /** What a kind of grip works with. */
-type Bench = Pick<Player, "play"> & { scene(): PieceScene; layer: SVGElement; say(text: string): void };
+type InputContext = Pick<Player, "play"> & { scene(): PieceScene; layer: SVGElement; say(text: string): void };
 /** A press of the mouse or a finger, in board units. `slack` is how many of them make a fingertip. */
 type Gesture = { from: Point; to: Point; slack: number; dragged: boolean };
 /** Turns input into moves, for one kind of grip. */
-type Hand = {
+type InputHandler = {
   /** Each way to play: what to press, and what it does. */
   hints: [keys: string, does: string][];
   /** On-screen controls. `pad` holds the four arrows. */
@@ -34,7 +34,7 @@ type Hand = {
 };
 
 /** Where a game begins. It has no run until the first move, so that a look leaves nothing behind. */
-type Opening = {
+type GameStart = {
   level: EventFields["run_started"]["level"];
   scene: Scene;
   pictureUrl: PictureUrl;
@@ -49,7 +49,7 @@ type Opening = {
   begin(): Promise<string>;
 };
 type Position = { frame: Frame; revision: number; previous?: Position };
-type Order = {
+type Command = {
   kind: "play" | "undo" | "restart" | "give_up" | "look" | "lend";
   moves?: string[];
   carried?: boolean;
@@ -62,9 +62,9 @@ type Order = {
 type GameListener = {
   changed(carried: boolean): void;
   /** The journal has grown, whether or not the board has changed. */
-  heard(): void;
+  onEvents(): void;
   /** Settles when the board has stopped moving. */
-  rested(): Promise<void>;
+  settled(): Promise<void>;
   refused(move: string, reason: string): void;
   failed(message: string): void;
   dragFor: Drawing["dragFor"];

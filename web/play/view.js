@@ -1,25 +1,25 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
 import { stopRun } from "../api/client.js";
-import { drawBoard, explainRefusal, tellMove } from "../boards/board.js";
-import { shifted } from "../boards/geometry.js";
+import { describeMove, drawBoard, explainRefusal } from "../boards/board.js";
+import { movedPieces } from "../boards/geometry.js";
 import { loadDialog } from "../fork/open-dialog.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, figure, LEAD, OUTCOMES, toldText } from "../lib/format.js";
-import { icon, pixels } from "../lib/icons.js";
+import { count, descriptionText, formatNumber, LEAD, OUTCOMES } from "../lib/format.js";
+import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { withSheets } from "../lib/stylesheets.js";
-import { drawPartner } from "./agent-panel.js";
-import { glide } from "./animation.js";
-import { takeControls } from "./controls.js";
+import { drawAgentPanel } from "./agent-panel.js";
+import { animateBoard } from "./animation.js";
+import { attachControls } from "./controls.js";
 import { Game } from "./game.js";
 
 /** What a move did, for a screen reader. @param {Scene} before @param {Scene} after */
 function changes(before, after) {
-  const told = tellMove(after);
-  if (told) return `${toldText(told)} `;
-  return shifted(before, after)
+  const description = describeMove(after);
+  if (description) return `${descriptionText(description)} `;
+  return movedPieces(before, after)
     .map(([id, place]) => `${id === "player" ? "You" : id} to ${place}. `)
     .join("");
 }
@@ -40,53 +40,53 @@ async function handOver(game) {
     byHand: false,
     async prepare() {
       if (!game.finish) await stopRun(start.run);
-      await game.order({ kind: "look" });
+      await game.command({ kind: "look" });
     },
   });
 }
 
-/** @param {Opening} opening @param {string} goal what the level asks for, in a line @param {Child} links to its collection */
-export function drawCabinet(opening, goal, links) {
-  const { level, parent, inherited } = opening;
-  const game = new Game(opening);
-  const drawing = drawBoard(opening.scene, opening.pictureUrl, `${level.title}: your board`);
-  const { follow, rested } = glide(drawing, game.line);
-  const partner = drawPartner(game);
-  const controls = takeControls(drawing, {
+/** @param {GameStart} start @param {string} goal what the level asks for, in a line @param {Child} links to its collection */
+export function drawGame(start, goal, links) {
+  const { level, parent, inherited } = start;
+  const game = new Game(start);
+  const drawing = drawBoard(start.scene, start.pictureUrl, `${level.title}: your board`);
+  const { follow, settled } = animateBoard(drawing, game.line);
+  const agentPanel = drawAgentPanel(game);
+  const controls = attachControls(drawing, {
     scene: () => game.scene,
-    play: (moves, carried) => game.order({ kind: "play", moves, carried }),
+    play: (moves, carried) => game.command({ kind: "play", moves, carried }),
   });
-  /** A slide that is still in hand is played first. @param {Order["kind"]} kind */
-  const order = (kind) => {
+  /** A slide that is still in hand is played first. @param {Command["kind"]} kind */
+  const command = (kind) => {
     controls.finish();
-    return game.order({ kind });
+    return game.command({ kind });
   };
 
-  const [tally, voice] = [h("b", "tally"), h("p", { class: "unseen", role: "status" })];
+  const [tally, announcement] = [h("b", "tally"), h("p", { class: "visually-hidden", role: "status" })];
   const caption = h("div", { class: "caption", role: "alert" });
   const problem = drawProblem();
-  const undo = h("button", { onclick: () => order("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
-  const restart = h("button", { onclick: () => order("restart") }, icon("replay"), "Restart");
-  const giveUp = h("button", { class: "quiet", onclick: () => order("give_up") }, "Give up and compare");
-  const hand = taskButton("", problem, () => order("look").then(() => handOver(game)), "Hand to an agent");
+  const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
+  const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
+  const giveUp = h("button", { class: "quiet", onclick: () => command("give_up") }, "Give up and compare");
+  const handOverButton = taskButton("", problem, () => command("look").then(() => handOver(game)), "Hand to an agent");
   const par = level.par?.moves;
   const header = h(
     "header",
     {},
     tally,
-    inherited > 0 && h("span", "hint", `after ${figure(inherited)} inherited`),
-    par !== undefined && h("span", "chip", `Par ${figure(par)}${inherited ? " in all" : ""}`),
+    inherited > 0 && h("span", "hint", `after ${formatNumber(inherited)} inherited`),
+    par !== undefined && h("span", "chip", `Par ${formatNumber(par)}${inherited ? " in all" : ""}`),
   );
-  const stage = h("div", "screen", header, h("div", "holder", drawing.framed()), caption);
+  const boardFrame = h("div", "board-frame", header, h("div", "holder", drawing.framed()), caption);
   controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
   const side = h(
     "div",
     "side panel",
-    opening.warning,
+    start.warning,
     h("div", "actions steps", undo, restart),
     controls.element,
-    partner.element,
-    h("div", "actions ways", hand, giveUp),
+    agentPanel.element,
+    h("div", "actions other-actions", handOverButton, giveUp),
     problem,
   );
   const origin = parent
@@ -99,17 +99,20 @@ export function drawCabinet(opening, goal, links) {
     const { timeline, finish } = game;
     if (!timeline || !finish) return;
     controls.release();
-    stage.classList.toggle("solved", finish.outcome === "solved");
-    fill(caption, h("p", "outcome", pixels(OUTCOMES[finish.outcome]), h("span", "unseen", OUTCOMES[finish.outcome])));
+    boardFrame.classList.toggle("solved", finish.outcome === "solved");
+    fill(
+      caption,
+      h("p", "outcome", pixelText(OUTCOMES[finish.outcome]), h("span", "visually-hidden", OUTCOMES[finish.outcome])),
+    );
     const { drawStandings } = await withSheets("play/standings.js", import("./standings.js"));
-    const { title, element } = drawStandings(timeline.start, finish, game, hand);
+    const { title, element } = drawStandings(timeline.start, finish, game, handOverButton);
     fill(about, goal, " ", origin);
-    fill(side, element, partner.element, problem);
+    fill(side, element, agentPanel.element, problem);
     if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });
   };
   const remark = () => {
     if (game.line.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
-    if (opening.startsSolved) return "This level starts solved, so it needs no move.";
+    if (start.startsSolved) return "This level starts solved, so it needs no move.";
     const full =
       drawing.grip.kind === "place" && !Object.values(/** @type {PieceScene} */ (game.scene).pieces).includes("tray");
     return full ? "The frame is full, but the picture is not right." : "";
@@ -119,21 +122,22 @@ export function drawCabinet(opening, goal, links) {
     // They keep the focus when there is nothing left for them to do.
     undo.ariaDisabled = String(!game.canUndo);
     restart.ariaDisabled = String(game.line.length === 1);
-    hand.disabled = giveUp.disabled = !game.timeline;
-    hand.title = giveUp.title = game.timeline ? "" : "Your game begins with your first move.";
+    handOverButton.disabled = giveUp.disabled = !game.timeline;
+    handOverButton.title = giveUp.title = game.timeline ? "" : "Your game begins with your first move.";
     fill(caption, h("p", {}, remark()));
     controls.refresh();
     end();
   };
-  let told = game.scene;
+  let description = game.scene;
   game.listener = {
     dragFor: drawing.dragFor,
-    heard: partner.refresh,
-    rested,
+    onEvents: agentPanel.refresh,
+    settled,
     changed(carried) {
       follow(game.line, carried);
-      if (told !== game.scene) write(voice, `${changes(told, game.scene)}${count(game.line.length - 1, "move")}.`);
-      told = game.scene;
+      if (description !== game.scene)
+        write(announcement, `${changes(description, game.scene)}${count(game.line.length - 1, "move")}.`);
+      description = game.scene;
       refresh();
     },
     refused(move, reason) {
@@ -141,8 +145,8 @@ export function drawCabinet(opening, goal, links) {
     },
     failed: (message) => void fill(caption, h("p", "bad", message)),
   };
-  bindKeys({ Backspace: () => order("undo"), "Control+z": () => order("undo") });
+  bindKeys({ Backspace: () => command("undo"), "Control+z": () => command("undo") });
   refresh();
   game.watch();
-  return h("div", "cabinet", heading, stage, side, voice);
+  return h("div", "game", heading, boardFrame, side, announcement);
 }

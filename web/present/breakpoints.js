@@ -1,26 +1,26 @@
 /** Where a presentation stops: between its scenes for the clicker, and at the moves that are worth a question. */
 
-import { shifted } from "../boards/geometry.js";
+import { movedPieces } from "../boards/geometry.js";
 import { LEAD } from "../lib/format.js";
-import { begun, latest } from "../run/timeline.js";
+import { countStarted, latest } from "../run/timeline.js";
 
 /** @typedef {import("../run/timeline.js").Timeline} Timeline */
 
 /** Besides the fatal move. More would tire a class. */
-const MOST_QUESTIONS = 5;
+const MAX_QUESTIONS = 5;
 /** Less than any event lasts. */
 const INSTANT = 0.5;
 
 /** The end of each thing that the lead does, and of each party of explorers. @param {Timeline} timeline */
 export function sceneEnds({ entries, duration }) {
   const scenes = entries.filter(
-    ({ branch, beats: [{ event }] }) =>
+    ({ branch, timedEvents: [{ event }] }) =>
       branch === LEAD && !["observed", "prompted", "run_started"].includes(event.type),
   );
-  const sendings = entries.filter(
-    ({ beats }, index) => beats[0].event.type === "branch_started" && entries[index - 1].branch === LEAD,
+  const dispatches = entries.filter(
+    ({ timedEvents }, index) => timedEvents[0].event.type === "branch_started" && entries[index - 1].branch === LEAD,
   );
-  const ends = [...scenes, ...sendings].filter(({ time }) => time < duration).map(({ time }) => time - INSTANT);
+  const ends = [...scenes, ...dispatches].filter(({ time }) => time < duration).map(({ time }) => time - INSTANT);
   return [...ends.sort((a, b) => a - b).slice(1), duration];
 }
 
@@ -43,23 +43,25 @@ function atFork(
  * @param {Branch} branch @param {number} time @param {Metric} metric
  */
 export function questionKey({ id, frames }, time, metric) {
-  let index = begun(frames, time) - 1;
-  const walked = () => shifted(frames[index - 1].scene, frames[index].scene).every(([piece]) => piece === "player");
+  let index = countStarted(frames, time) - 1;
+  const walked = () => movedPieces(frames[index - 1].scene, frames[index].scene).every(([piece]) => piece === "player");
   while (metric === "pushes" && index > 0 && walked()) index--;
   const { scene } = frames[index];
   return "pieces" in scene ? JSON.stringify(scene.pieces) : `${id} ${index}`;
 }
 
-/** @template T @param {T[]} items @param {number} most */
-const spread = (items, most) =>
-  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);
+/** @template T @param {T[]} items @param {number} limit */
+const spread = (items, limit) =>
+  items.length <= limit
+    ? items
+    : Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]);
 
 /**
  * The times just before the lead's fatal move, its slips and its real choices. In Sokoban that is before the walk.
  * @param {Timeline} timeline
  * @param {Review} review
  */
-export function questionTimes({ beats, lead }, { moves, metric }) {
+export function questionTimes({ timedEvents, lead }, { moves, metric }) {
   /** @type {Record<"fatal" | "wasted" | "choice", number[]>} */
   const found = { fatal: [], wasted: [], choice: [] };
   /** @type {GradedMove[]} */
@@ -67,12 +69,12 @@ export function questionTimes({ beats, lead }, { moves, metric }) {
   /** The latest move that counted. @type {GradedMove | undefined} */
   let last;
   for (const move of moves) {
-    const { time } = beats[move.seq - 1];
+    const { time } = timedEvents[move.seq - 1];
     const [before, after] = [time - INSTANT, time].map((when) => /** @type {Frame} */ (latest(lead.frames, when)));
     // A rewind breaks a walk.
     leg = before.move ? [...leg, move] : [move];
-    if (metric === "pushes" && shifted(before.scene, after.scene).length < 2) continue;
-    const start = beats[leg[0].seq - 1].time - INSTANT;
+    if (metric === "pushes" && movedPieces(before.scene, after.scene).length < 2) continue;
+    const start = timedEvents[leg[0].seq - 1].time - INSTANT;
     const choice =
       after.scene.family === "maze"
         ? atFork(/** @type {GridScene} */ (before.scene), !last)
@@ -82,6 +84,6 @@ export function questionTimes({ beats, lead }, { moves, metric }) {
     else if (["best", "exploring"].includes(move.grade) && choice) found.choice.push(start);
     [leg, last] = [[], move];
   }
-  const slips = spread(found.wasted, MOST_QUESTIONS - 1);
-  return [...found.fatal, ...slips, ...spread(found.choice, MOST_QUESTIONS - slips.length)].sort((a, b) => a - b);
+  const mistakes = spread(found.wasted, MAX_QUESTIONS - 1);
+  return [...found.fatal, ...mistakes, ...spread(found.choice, MAX_QUESTIONS - mistakes.length)].sort((a, b) => a - b);
 }

@@ -1,7 +1,7 @@
 /** What is going on, in words for someone who has never met an agent. */
 
 import { branchName, count, LEAD } from "../lib/format.js";
-import { begun, latest, movesAt } from "../run/timeline.js";
+import { countStarted, latest, movesAt } from "../run/timeline.js";
 
 /** @typedef {import("../run/timeline.js").Timeline} Timeline */
 
@@ -22,20 +22,20 @@ export function whoIs({ start }, branch) {
 }
 
 /** What the rules found when they replayed an explorer's moves. @param {EventOf<"branch_reported">} report */
-export function finding({ status, solves, replay }) {
+export function reportText({ status, solves, replay }) {
   if (replay.solved) return `✓ Solved in ${count(replay.moves.length, "move")}`;
   if (status === "called_off") return "Called off";
   return solves ? "✗ Its claim was false" : "No solution";
 }
 
 /** The explorers that were sent last. @param {Timeline} timeline @param {number} cursor */
-export function party(timeline, cursor) {
+export function group(timeline, cursor) {
   const sent = timeline.explorers.filter(({ frames: [{ time }] }) => time <= cursor);
-  return timeline.external ? sent.slice(-4) : sent.filter((branch) => branch.party === sent.at(-1)?.party);
+  return timeline.external ? sent.slice(-4) : sent.filter((branch) => branch.group === sent.at(-1)?.group);
 }
 
 /** @param {RunEvent} event */
-function deed(event) {
+function activityText(event) {
   switch (event.type) {
     case "prompted":
       return "is thinking about what to do next.";
@@ -74,18 +74,19 @@ function deed(event) {
 /** @param {Timeline} timeline @param {number} cursor @param {string} focus */
 export function caption(timeline, cursor, focus) {
   const [finish, who] = [timeline.finishAt(cursor), whoIs(timeline, focus)];
-  const { beats, frames } = timeline.branch(focus);
+  const { timedEvents, frames } = timeline.branch(focus);
   if (finish && focus === LEAD) {
     const moves = count(movesAt(frames[frames.length - 1]), "move");
     return `${who} ${ENDINGS[finish.outcome]} ${finish.outcome === "solved" ? "in" : "after"} ${moves}.`;
   }
-  const { event, time } = beats[begun(beats, cursor) - 1];
-  const sent = focus === LEAD ? party(timeline, cursor).filter(({ frames: [first] }) => time <= first.time) : [];
-  const told = timeline.told(event);
-  if (!sent.length) return told ? `${who}: ${told.deed}` : `${who} ${deed(event)}`;
+  const { event, time } = timedEvents[countStarted(timedEvents, cursor) - 1];
+  const sent = focus === LEAD ? group(timeline, cursor).filter(({ frames: [first] }) => time <= first.time) : [];
+  const description = timeline.describeMove(event);
+  if (!sent.length) return description ? `${who}: ${description.action}` : `${who} ${activityText(event)}`;
   if (timeline.external) return `${who} tries ideas on a copy of the board.`;
   if (sent.every(({ report }) => report && report.time <= cursor))
     return "Every report is in, and checked by the rules.";
-  if (sent.length === 1) return `${branchName(sent[0].id)} ${deed(latest(sent[0].beats, cursor)?.event ?? event)}`;
+  if (sent.length === 1)
+    return `${branchName(sent[0].id)} ${activityText(latest(sent[0].timedEvents, cursor)?.event ?? event)}`;
   return `${sent.length} explorers try ideas, each on its own copy. The real board stays as it is.`;
 }

@@ -2,7 +2,7 @@
 
 import { drawBoard, hasMoveNames, nameMove } from "../boards/board.js";
 import { h } from "../lib/dom.js";
-import { measure } from "../lib/format.js";
+import { formatLength } from "../lib/format.js";
 
 /** @type {Record<string, string>} */
 const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
@@ -23,23 +23,23 @@ function spell(moves, metric) {
   return walk ? `Walk ${arrows(walk)}, push\u00a0${arrows(last)}` : `Push ${arrows(last)}`;
 }
 
-/** @param {Ruling} ruling @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
+/** @param {GuessGrade} graded @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
 function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
   if (on_dead_board) return ["", "Too late", "This board was lost already. No move can save it."];
   if (grade === "unknown") return ["", "? Unknown", "The solver could not prove a grade in time."];
   if (grade === "fatal")
     return ["bad", "✗ Fatal", cause ? `Now ${cause}.` : "A search proves that no solution is left."];
   if (grade === "exploring") return ["good", "○ Exploring", "It is off the shortest way, but finds something out."];
-  if (grade === "wasted") return ["warn", "! Wasted", `It costs ${measure(wasted_by ?? 0, metric)} extra.`];
-  return ["good", "✓ Best", distance ? `${measure(distance, metric)} to go.` : "It solves the puzzle."];
+  if (grade === "wasted") return ["warn", "! Wasted", `It costs ${formatLength(wasted_by ?? 0, metric)} extra.`];
+  return ["good", "✓ Best", distance ? `${formatLength(distance, metric)} to go.` : "It solves the puzzle."];
 }
 
 /**
- * @param {GradedGuess & {guess: Ruling}} answer
+ * @param {GradedGuess & {guess: GuessGrade}} answer
  * @param {{scene: Scene, pictureUrl: PictureUrl, who: string}} question
  * @param {(moves: string[] | undefined, tone: string) => void} show on the big board: arrows, or else the class's move
  */
-export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who }, show) {
+export function drawGrades({ guess, played, metric }, { scene, pictureUrl, who }, show) {
   /** @type {HTMLElement[]} */
   const buttons = [];
   /** @param {string} name @param {string[]} moves @param {string[]} said */
@@ -60,15 +60,15 @@ export function drawRulings({ guess, played, metric }, { scene, pictureUrl, who 
     const head = h("h3", {}, button, h("b", tone, title));
     return h(
       "li",
-      "ruling side-card pressable",
-      h("div", "screen", board.element),
+      "guess-card side-card pressable",
+      h("div", "board-frame", board.element),
       h("div", {}, head, h("p", "way", way), h("p", {}, why)),
     );
   };
   const another = guess.better.length > 0 && String(guess.better) !== String(played?.moves);
   return h(
     "ul",
-    "rulings",
+    "guess-cards",
     card("The class", guess.moves, verdict(guess, metric)),
     played ? card(who, played.moves, verdict(played, metric)) : h("li", "hint", `${who} went no further from here.`),
     another && card("A better move", guess.better, ["good", "", "The solver’s choice."]),

@@ -1,18 +1,18 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
 import { picturesOf, post } from "../api/client.js";
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { drawBoard, explainRefusal, hasMoveNames } from "../boards/board.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, joinMoves, LEAD, sentence } from "../lib/format.js";
-import { tint } from "../lib/icons.js";
+import { count, errorMessage, joinMoves, LEAD } from "../lib/format.js";
+import { colourClass } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
-import { onLeaving } from "../lib/lifecycle.js";
-import { takeControls } from "../play/controls.js";
+import { onUnmount } from "../lib/lifecycle.js";
+import { attachControls } from "../play/controls.js";
 import { Playback } from "../run/playback.js";
 import { poseAt, Timeline } from "../run/timeline.js";
-import { drawRulings } from "./grades.js";
+import { drawGrades } from "./grades.js";
 
 /**
  * @param {object} question
@@ -29,16 +29,20 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
   const open = new AbortController();
   /** @param {string} moves @returns {Promise<GradedGuess>} */
   const send = (moves) =>
-    retried(
+    withRetry(
       () => post(`/runs/${start.run}/guess`, { at, branch, moves }),
       () => !open.signal.aborted,
     );
-  const holder = h("div", `screen ${tint(branch)}`);
+  const holder = h("div", `board-frame ${colourClass(branch)}`);
   const [title, body] = [h("h2", {}, "What would you play next?"), h("div", "answer")];
   const [note, problem] = [h("p", { class: "note", role: "status" }), drawProblem()];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
-  const [playOn, leave] = [true, false].map((playing) => () => resume(playing));
-  const onward = h("button", { class: "primary", title: "Play on (space)", onclick: playOn }, "Play on");
+  const [continuePlaying, leave] = [true, false].map((playing) => () => resume(playing));
+  const continueButton = h(
+    "button",
+    { class: "primary", title: "Play on (space)", onclick: continuePlaying },
+    "Play on",
+  );
   const panel = h(
     "section",
     { class: "side", "aria-label": "Question" },
@@ -46,15 +50,15 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     note,
     problem,
     body,
-    h("div", "actions", onward, again),
+    h("div", "actions", continueButton, again),
   );
   let release = () => {};
   let brief = "";
   /** @type {Attempt} */
   let current = { moves: [] };
   // The replay's keys rest, and the board's own come before these.
-  const resting = ["ArrowLeft", "ArrowRight", "Home", "End", "a", "b", "."].map((key) => [key, () => {}]);
-  bindKeys({ ...Object.fromEntries(resting), PageDown: playOn, PageUp: leave, Escape: leave }, open.signal);
+  const disabled = ["ArrowLeft", "ArrowRight", "Home", "End", "a", "b", "."].map((key) => [key, () => {}]);
+  bindKeys({ ...Object.fromEntries(disabled), PageDown: continuePlaying, PageUp: leave, Escape: leave }, open.signal);
   // No move at all is refused, but it wakes the grader and says what it counts.
   const ready = send("").then(
     ({ metric }) => {
@@ -62,7 +66,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       brief = metric === "pushes" ? "Walk up to a crate and push it. Walking is free." : "Make one move on the board.";
       write(note, brief);
     },
-    (error) => write(problem, sentence(error)),
+    (error) => write(problem, errorMessage(error)),
   );
 
   /** @param {Attempt} [earlier] one to take up again */
@@ -77,9 +81,9 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     /** @type {string[]} */
     const walked = [];
     let [over, turn] = [false, ready];
-    playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.gliding)));
+    playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.animating)));
 
-    /** @param {GradedGuess & {guess: Ruling}} answer */
+    /** @param {GradedGuess & {guess: GuessGrade}} answer */
     const conclude = (answer) => {
       release();
       const unplayed = answer.unplayed
@@ -87,13 +91,13 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
         : "";
       mine.counted ??= score(answer);
       write(note, `${unplayed}${mine.counted ? "" : "Only the first answer counts for the score."}`);
-      const rulings = drawRulings(answer, { scene, pictureUrl, who }, (moves, tone) => {
+      const grades = drawGrades(answer, { scene, pictureUrl, who }, (moves, tone) => {
         playback.seek(moves ? 0 : trial.lead.frames[1].time, !moves);
         board.suggest(scene, moves ?? [], tone);
       });
-      fill(body, rulings);
-      rulings.tabIndex = -1;
-      rulings.focus({ preventScroll: true });
+      fill(body, grades);
+      grades.tabIndex = -1;
+      grades.focus({ preventScroll: true });
       write(again, "Try another");
     };
     /** @param {string[]} moves @param {boolean} [carried] */
@@ -131,14 +135,14 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     const play = (moves, carried) => {
       turn = turn.then(async () => {
         holder.ariaBusy = "true";
-        await attempt(moves, carried).catch((error) => write(problem, sentence(error)));
+        await attempt(moves, carried).catch((error) => write(problem, errorMessage(error)));
         holder.ariaBusy = null;
       });
       return turn;
     };
-    const controls = takeControls(board, { scene: () => trial.lead.frames.at(-1)?.scene ?? scene, play });
+    const controls = attachControls(board, { scene: () => trial.lead.frames.at(-1)?.scene ?? scene, play });
     // A board would take Space for Enter.
-    bindKeys({ " ": playOn }, open.signal);
+    bindKeys({ " ": continuePlaying }, open.signal);
     release = () => {
       if (!over) controls.release();
       over = true;
@@ -169,6 +173,6 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     release();
     open.abort();
   };
-  onLeaving(close);
+  onUnmount(close);
   return { element: h("div", "question scene", holder, panel), begin, close, attempt: () => current };
 }

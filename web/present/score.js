@@ -3,9 +3,9 @@
 import { fill, h } from "../lib/dom.js";
 import { savedState, saveState } from "../lib/page-state.js";
 
-/** @param {string} name @param {(Ruling | null)[]} rulings */
-function drawTally(name, rulings) {
-  const graded = rulings.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
+/** @param {string} name @param {(GuessGrade | null)[]} grades */
+function drawTally(name, grades) {
+  const graded = grades.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
   const good = graded.filter((one) => one?.grade === "best" || one?.grade === "exploring");
   return h("span", {}, `${name} `, h("b", {}, `${good.length}/${graded.length}`));
 }

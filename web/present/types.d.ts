@@ -1,6 +1,6 @@
 // What the service says of a guess (arcade/review/quiz.py). Only the type checker reads this file.
 
-type Ruling = {
+type GuessGrade = {
   moves: string[];
   grade: Grade;
   distance: number | null;
@@ -14,8 +14,8 @@ type GradedGuess = {
   steps: { move: string; solved: boolean; patch: object }[];
   refused: string | null;
   unplayed: number;
-  guess: Ruling | null;
-  played: Ruling | null;
+  guess: GuessGrade | null;
+  played: GuessGrade | null;
 };
 
 /** The class's answer so far. `counted` says whether it scored, once it has been graded. */

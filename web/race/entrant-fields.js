@@ -8,18 +8,18 @@ import { icon } from "../lib/icons.js";
 import { drawLessonsField } from "../setup/lessons-field.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
-import { drawBib, entrantName } from "./entrants.js";
+import { drawEntrantBadge, entrantName } from "./entrants.js";
 
-/** @param {Family[]} families @param {Mode} firstMode @param {() => void} leave */
-export function drawEntrantFields(families, firstMode, leave) {
+/** @param {Family[]} families @param {Mode} firstMode @param {() => void} onRemove */
+export function drawEntrantFields(families, firstMode, onRemove) {
   const modes = Object.entries(MODES).map(([value, { title, detail }]) =>
     h("option", { value, selected: value === firstMode }, `${title}: ${detail.toLowerCase()}`),
   );
-  const [agent, mode, bib, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
-  const remove = h("button", { type: "button", class: "quiet", onclick: leave }, icon("close"));
+  const [agent, mode, badge, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
+  const remove = h("button", { type: "button", class: "quiet", onclick: onRemove }, icon("close"));
   const fields = h("div", "fields", field("Agent", agent), field("Mode", mode));
   const lessons = drawLessonsField(families);
-  const element = h("fieldset", "entrant", bib, h("div", "stack", fields, details, lessons.element), remove);
+  const element = h("fieldset", "entrant", badge, h("div", "stack", fields, details, lessons.element), remove);
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;
 
@@ -47,7 +47,7 @@ export function drawEntrantFields(families, firstMode, leave) {
     element.ariaLabel = entrantName(number);
     remove.ariaLabel = `Remove ${entrantName(number)}`;
     remove.disabled = !removable;
-    fill(bib, drawBib(number));
+    fill(badge, drawEntrantBadge(number));
     model?.fields.show(limits, needsVision);
   };
   /** @param {Caps} limits @returns {Entrant & {free: boolean}} */

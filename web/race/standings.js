@@ -1,10 +1,10 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
 import { h, onChange, table, update, write } from "../lib/dom.js";
-import { costName, duration, figure, isModel, lessonsName, MODES, playerName } from "../lib/format.js";
+import { costName, duration, formatNumber, isModel, lessonsName, MODES, playerName } from "../lib/format.js";
 import { drawOutcome } from "../run/status-text.js";
 import { movesAt } from "../run/timeline.js";
-import { drawBib, entrantName, MIXED_MODES } from "./entrants.js";
+import { drawEntrantBadge, entrantName, MIXED_MODES } from "./entrants.js";
 
 /** @typedef {import("./timeline.js").Lane} Lane */
 
@@ -40,11 +40,11 @@ export function placeOf(result, results) {
 }
 
 /** @param {import("../run/timeline.js").Timeline} timeline */
-function spendCells({ start, ledger, finish }) {
+function spendCells({ start, costs, finish }) {
   if (!isModel(start)) return ["No model", "–"];
-  const { cost, atMost, openCost, openAtMost, tokens } = ledger.sum();
+  const { cost, atMost, openCost, openAtMost, tokens } = costs.sum();
   const estimate = finish && openCost ? ` + ${costName(openCost, openAtMost)} estimated` : "";
-  return [ledger.free ? "Free" : costName(cost, atMost) + estimate, figure(tokens)];
+  return [costs.free ? "Free" : costName(cost, atMost) + estimate, formatNumber(tokens)];
 }
 
 /** @param {number} number @param {Child} name @param {Child[]} cells */
@@ -52,7 +52,7 @@ const drawCells = (number, name, cells) =>
   h(
     "tr",
     { "data-key": number },
-    h("th", { scope: "row" }, h("div", {}, drawBib(number), name)),
+    h("th", { scope: "row" }, h("div", {}, drawEntrantBadge(number), name)),
     ...cells.map((cell) => h("td", {}, cell)),
   );
 
@@ -62,7 +62,7 @@ function drawDeletedRow(result, results) {
   const known = [
     placeOf(result, results) || "–",
     outcome ? drawOutcome(result) : "Unknown",
-    moves === null ? "–" : figure(moves),
+    moves === null ? "–" : formatNumber(moves),
     seconds === null ? "–" : duration(seconds),
   ];
   return drawCells(
@@ -75,7 +75,7 @@ function drawDeletedRow(result, results) {
 /** @param {Lane} lane @param {LaneResult[]} results */
 function drawRow(lane, results) {
   const { timeline } = lane;
-  const { start, finish, lead, beats } = timeline;
+  const { start, finish, lead, timedEvents } = timeline;
   const name = h(
     "span",
     {},
@@ -85,11 +85,11 @@ function drawRow(lane, results) {
   const cells = [
     placeOf(lane.result, results) || "–",
     drawOutcome(finish?.event),
-    figure(movesAt(lead.frames[lead.frames.length - 1])),
+    formatNumber(movesAt(lead.frames[lead.frames.length - 1])),
     lane.result.seconds === null ? "–" : duration(lane.result.seconds),
     ...spendCells(timeline),
-    figure(timeline.explorers.length),
-    figure(beats.filter(({ event }) => event.type === "helper_started").length),
+    formatNumber(timeline.explorers.length),
+    formatNumber(timedEvents.filter(({ event }) => event.type === "helper_started").length),
     h("a", { href: `/runs/${start.run}`, "aria-label": `Open the run of ${entrantName(lane.number)}` }, "Open"),
   ];
   return drawCells(lane.number, name, cells);
@@ -98,9 +98,9 @@ function drawRow(lane, results) {
 /** @param {Lane[]} lanes */
 export const hasMixedModes = (lanes) => new Set(lanes.map(({ timeline }) => timeline.start.mode)).size > 1;
 
-/** It shows the race as it really stands, wherever the cursor is. @param {import("./timeline.js").Course} course */
-export function drawStandings(course) {
-  const { lanes } = course;
+/** It shows the race as it really stands, wherever the cursor is. @param {import("./timeline.js").RaceTimeline} race */
+export function drawStandings(race) {
+  const { lanes } = race;
   const [title, holder] = [h("h2"), h("div")];
   const element = h(
     "section",
@@ -108,11 +108,11 @@ export function drawStandings(course) {
     title,
     holder,
     hasMixedModes(lanes) && h("p", "alert warn", MIXED_MODES),
-    incomplete(course.deleted) && h("p", "alert warn", UNKNOWN),
+    incomplete(race.deleted) && h("p", "alert warn", UNKNOWN),
     h("p", "hint", RULE),
   );
   const redraw = onChange(() => {
-    const { results } = course;
+    const { results } = race;
     const order = results.toSorted(
       (a, b) => (rank(a, results) ?? results.length) - (rank(b, results) ?? results.length),
     );
@@ -120,8 +120,8 @@ export function drawStandings(course) {
       const lane = lanes.find(({ number }) => number === result.number);
       return lane ? drawRow(lane, results) : drawDeletedRow(result, results);
     });
-    write(title, course.finish ? "Results" : "Standings so far");
+    write(title, race.finish ? "Results" : "Standings so far");
     update(holder, table("Each entrant’s figures", COLUMNS, rows));
   });
-  return { element, show: () => redraw(course.beats.length) };
+  return { element, show: () => redraw(race.timedEvents.length) };
 }

@@ -5,14 +5,14 @@
  * also keeps the places where it stood still. Only the time in which every lane waited is cut out.
  */
 
-import { begun, latest, Timeline } from "../run/timeline.js";
+import { countStarted, latest, Timeline } from "../run/timeline.js";
 
 /** A lane stands still just short of the event that it is waiting for. */
-const HAIR = 0.001;
+const EPSILON = 0.001;
 
 export class Lane {
   /** Stretches of unbroken play: `time` on the race's clock is `from` on the lane's. */
-  #legs = [{ time: 0, from: 0 }];
+  #segments = [{ time: 0, from: 0 }];
 
   /** @param {EventOf<"run_started">} start @param {number} number from 1 */
   constructor(start, number) {
@@ -34,39 +34,42 @@ export class Lane {
     return { number: this.number, deleted: false, run: start.run, outcome, moves, seconds, hinted: hints.length > 0 };
   }
 
-  /** @param {RunEvent} event @param {number} present @returns {Beat} on the race's clock */
+  /** @param {RunEvent} event @param {number} present @returns {TimedEvent} on the race's clock */
   add(event, present) {
-    if (present > this.end) this.#legs.push({ time: present, from: this.timeline.duration });
+    if (present > this.end) this.#segments.push({ time: present, from: this.timeline.duration });
     this.timeline.add(event);
-    const beat = this.timeline.beats[event.seq - 1];
-    return { ...beat, time: this.#raceTime(beat.time) };
+    const timed = this.timeline.timedEvents[event.seq - 1];
+    return { ...timed, time: this.#raceTime(timed.time) };
   }
 
   /** @param {number} cursor on the race's clock */
   cursorAt(cursor) {
     if (cursor >= this.end) return this.timeline.duration;
-    const next = begun(this.#legs, cursor);
-    const { time, from } = this.#legs[next - 1];
+    const next = countStarted(this.#segments, cursor);
+    const { time, from } = this.#segments[next - 1];
     // Half a hair makes up for rounding, so that a step lands on its event.
-    return Math.min(from + cursor - time + HAIR / 2, (this.#legs[next]?.from ?? Number.POSITIVE_INFINITY) - HAIR);
+    return Math.min(
+      from + cursor - time + EPSILON / 2,
+      (this.#segments[next]?.from ?? Number.POSITIVE_INFINITY) - EPSILON,
+    );
   }
 
   /** Real seconds since the start, as of a cursor on the lane's own clock. @param {number} cursor */
   secondsAt(cursor) {
-    const { start, moments, duration, finish } = this.timeline;
-    const then = Date.parse((this.timeline.finishAt(cursor) ?? latest(moments, cursor)?.event ?? start).at);
+    const { start, playedEvents, duration, finish } = this.timeline;
+    const then = Date.parse((this.timeline.finishAt(cursor) ?? latest(playedEvents, cursor)?.event ?? start).at);
     return ((!finish && cursor >= duration ? Math.max(then, Date.now()) : then) - Date.parse(start.at)) / 1000;
   }
 
   /** @param {number} laneTime */
   #raceTime(laneTime) {
-    const { time, from } = this.#legs.findLast((leg) => leg.from <= laneTime) ?? this.#legs[0];
+    const { time, from } = this.#segments.findLast((segment) => segment.from <= laneTime) ?? this.#segments[0];
     return time + (laneTime - from);
   }
 }
 
 /** To a playback it is one timeline, which has the beats of all lanes and finishes with the last of them. */
-export class Course extends Timeline {
+export class RaceTimeline extends Timeline {
   /** The wall clock with its idle stretches cut out. */
   #present = 0;
   #latest;
@@ -87,7 +90,7 @@ export class Course extends Timeline {
 
   /** Where a stream or a poll goes on from. */
   get place() {
-    return this.lanes.map(({ timeline }) => timeline.beats.length).join(",");
+    return this.lanes.map(({ timeline }) => timeline.timedEvents.length).join(",");
   }
 
   /** Where the race is now, for a viewer who comes in the middle. */
@@ -98,13 +101,13 @@ export class Course extends Timeline {
   /** Passes over an event that it has. @param {RaceItem} item @param {number} notBefore what a viewer has watched */
   take({ run, event }, notBefore = 0) {
     const lane = this.lanes.find(({ timeline }) => timeline.start.run === run);
-    if (!lane || event.seq <= lane.timeline.beats.length) return;
+    if (!lane || event.seq <= lane.timeline.timedEvents.length) return;
     const waited = Math.max(0, Date.parse(event.at) - this.#latest);
     this.#latest += waited;
     this.#present = Math.min(this.duration, this.#present + waited);
-    const beat = lane.add(event, Math.max(this.#present, notBefore));
-    this.beats.push(beat);
-    this.moments.splice(begun(this.moments, beat.time), 0, beat);
+    const timed = lane.add(event, Math.max(this.#present, notBefore));
+    this.timedEvents.push(timed);
+    this.playedEvents.splice(countStarted(this.playedEvents, timed.time), 0, timed);
     this.duration = Math.max(this.duration, lane.end);
     if (event.type === "run_finished" && this.lanes.every(({ timeline }) => timeline.finish))
       this.finish = { event, time: this.duration, length: 0 };

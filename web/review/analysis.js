@@ -1,12 +1,12 @@
 /** A review, laid over the playback: it follows the cursor and the branch in focus. */
 
 import { nameMove } from "../boards/board.js";
-import { figure, isModel, LEAD } from "../lib/format.js";
+import { formatNumber, isModel, LEAD } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
-import { begun } from "../run/timeline.js";
+import { countStarted } from "../run/timeline.js";
 import { drawCard } from "./card.js";
 import { drawCosts } from "./costs.js";
-import { drawGrade, drawWorst, standing } from "./grades.js";
+import { drawGrade, drawWorst, gradeKind } from "./grades.js";
 import { drawGraph } from "./graph.js";
 import { drawMoves } from "./moves.js";
 
@@ -16,45 +16,45 @@ export function drawAnalysis(playback, review) {
   const { metric, fatal } = review;
   const searching = review.card.discoveries.length > 0;
   const lead = { branch: LEAD, start_distance: review.card.par_length, moves: review.moves };
-  /** @type {GradedLine[]} */
-  const lines = [lead, ...review.explorers].map(({ branch, start_distance, moves }) => ({
+  /** @type {GradedBranch[]} */
+  const branches = [lead, ...review.explorers].map(({ branch, start_distance, moves }) => ({
     branch,
     start: start_distance,
     moves: moves.map((move) => {
-      const { event, time } = timeline.beats[move.seq - 1];
+      const { event, time } = timeline.timedEvents[move.seq - 1];
       const scene = timeline.sceneAt(event);
-      const name = timeline.told(event)?.deed ?? nameMove(scene, move.move);
+      const name = timeline.describeMove(event)?.action ?? nameMove(scene, move.move);
       return { ...move, searching, time, name, betterNames: move.better.map((one) => nameMove(scene, one)) };
     }),
   }));
-  const lineOf = (/** @type {string} */ branch) => lines.find((line) => line.branch === branch) ?? lines[0];
-  const bySeq = new Map(lines.flatMap(({ moves }) => moves).map((move) => [move.seq, move]));
+  const branchOf = (/** @type {string} */ branch) => branches.find((graded) => graded.branch === branch) ?? branches[0];
+  const bySeq = new Map(branches.flatMap(({ moves }) => moves).map((move) => [move.seq, move]));
 
   /** Most moves are best ones, and go unmarked. @param {number} seq */
   const badgeFor = (seq) => {
     const move = bySeq.get(seq);
-    return move && !["best", "exploring"].includes(standing(move)) ? drawGrade(move, metric) : undefined;
+    return move && !["best", "exploring"].includes(gradeKind(move)) ? drawGrade(move, metric) : undefined;
   };
-  const findingOn = (/** @type {string} */ branch) => drawWorst(lineOf(branch), metric);
+  const worstMoveOf = (/** @type {string} */ branch) => drawWorst(branchOf(branch), metric);
   const [graph, moves] = [drawGraph(playback, metric), drawMoves(metric)];
-  const costs = timeline.ledger.calls.size ? drawCosts(timeline) : undefined;
-  const card = drawCard(review, isModel(timeline.start), timeline.ledger.free, findingOn);
+  const costs = timeline.costs.calls.size ? drawCosts(timeline) : undefined;
+  const card = drawCard(review, isModel(timeline.start), timeline.costs.free, worstMoveOf);
 
   /** @param {boolean} open whether the panel is in view @returns {string[] | undefined} a better move than the last */
   const show = (open) => {
     const { cursor, focus } = playback;
-    const line = lineOf(focus);
-    const played = begun(line.moves, cursor);
-    graph.show(line, played);
-    if (open && !playback.rushing) {
-      moves.show(line, played);
+    const graded = branchOf(focus);
+    const played = countStarted(graded.moves, cursor);
+    graph.show(graded, played);
+    if (open && !playback.scrubbing) {
+      moves.show(graded, played);
       costs?.show(cursor);
     }
-    const [move, { frames }] = [line.moves[played - 1], timeline.branch(focus)];
+    const [move, { frames }] = [graded.moves[played - 1], timeline.branch(focus)];
     // After a rewind, the board is no longer the one that the move left.
-    return move?.time === frames[begun(frames, cursor) - 1].time && !searching ? move.better : undefined;
+    return move?.time === frames[countStarted(frames, cursor) - 1].time && !searching ? move.better : undefined;
   };
-  const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${figure(fatal.number)}`);
+  const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${formatNumber(fatal.number)}`);
   return {
     review,
     summary: [review.summary, " ", toFatal],
@@ -62,7 +62,7 @@ export function drawAnalysis(playback, review) {
     // Where things are hidden, what was found says more than the grades do.
     sections: [...(searching ? [card, moves.element] : [moves.element, card]), ...(costs ? [costs.element] : [])],
     badgeFor,
-    findingOn,
+    worstMoveOf,
     show,
   };
 }

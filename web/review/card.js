@@ -1,21 +1,21 @@
 /** The report card: the run's figures, and how each branch played. */
 
 import { fold, h, table } from "../lib/dom.js";
-import { branchName, costName, count, duration, figure, measure } from "../lib/format.js";
-import { badge, tint } from "../lib/icons.js";
+import { branchName, costName, count, duration, formatLength, formatNumber } from "../lib/format.js";
+import { badge, colourClass } from "../lib/icons.js";
 import { drawOutcome } from "../run/status-text.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */
 const COLUMNS = [
-  ["Moves", ({ moves }) => figure(moves)],
-  ["Refused", ({ refused }) => figure(refused)],
-  ["Repeated positions", ({ repeated_positions }) => figure(repeated_positions)],
-  ["Needless steps", ({ needless_steps }) => figure(needless_steps)],
-  ["Tool calls", ({ tool_calls }) => (tool_calls === null ? "unknown" : figure(tool_calls))],
-  ["Model calls", ({ model_calls }) => figure(model_calls)],
-  ["Cut-offs", ({ cut_offs }) => figure(cut_offs)],
-  ["Bad calls", ({ bad_calls }) => figure(bad_calls)],
-  ["Tokens", ({ tokens }) => figure(tokens)],
+  ["Moves", ({ moves }) => formatNumber(moves)],
+  ["Refused", ({ refused }) => formatNumber(refused)],
+  ["Repeated positions", ({ repeated_positions }) => formatNumber(repeated_positions)],
+  ["Needless steps", ({ needless_steps }) => formatNumber(needless_steps)],
+  ["Tool calls", ({ tool_calls }) => (tool_calls === null ? "unknown" : formatNumber(tool_calls))],
+  ["Model calls", ({ model_calls }) => formatNumber(model_calls)],
+  ["Cut-offs", ({ cut_offs }) => formatNumber(cut_offs)],
+  ["Bad calls", ({ bad_calls }) => formatNumber(bad_calls)],
+  ["Tokens", ({ tokens }) => formatNumber(tokens)],
   ["From cache", ({ cache_share }) => (cache_share === null ? "–" : `${Math.round(100 * cache_share)}%`)],
   ["Time", ({ seconds }) => duration(seconds)],
 ];
@@ -23,8 +23,8 @@ const COLUMNS = [
 /** @param {string} name @param {Child} value @param {string} note */
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
-/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} finding */
-function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, finding) {
+/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove */
+function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, worstMove) {
   const { best, exploring, wasted, fatal, unknown } = grades;
   const parts = Object.entries({ best, exploring, wasted, fatal, dead: dead_moves, unknown }).filter(([, n]) => n);
   const bars = parts.map(([kind, number]) => {
@@ -32,16 +32,17 @@ function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, fi
     bar.style.flexGrow = String(number);
     return bar;
   });
-  const counts = parts.map(([kind, number]) => `${figure(number)} ${kind === "dead" ? "on a dead board" : kind}`);
-  if (refused) counts.push(`${figure(refused)} refused`);
-  const held = explorer?.claim_held ?? null;
-  const claim = held !== null && h("small", held ? "good" : "bad", held ? "✓ claim held" : "✗ claim failed");
+  const counts = parts.map(([kind, number]) => `${formatNumber(number)} ${kind === "dead" ? "on a dead board" : kind}`);
+  if (refused) counts.push(`${formatNumber(refused)} refused`);
+  const confirmed = explorer?.claim_held ?? null;
+  const claim =
+    confirmed !== null && h("small", confirmed ? "good" : "bad", confirmed ? "✓ claim held" : "✗ claim failed");
   return h(
     "li",
-    tint(branch),
+    colourClass(branch),
     h("p", {}, badge(branch), h("b", {}, branchName(branch)), explorer?.adopted && h("small", {}, "adopted"), claim),
     moves > 0 && h("div", "grade-bar", ...bars),
-    h("p", {}, h("small", {}, counts.join(" · ") || "No moves"), finding),
+    h("p", {}, h("small", {}, counts.join(" · ") || "No moves"), worstMove),
   );
 }
 
@@ -53,24 +54,30 @@ function drawDiscovered({ kind, found, missed }) {
   return h(
     "li",
     {},
-    h("h3", {}, h("span", {}, kind), h("span", "pips", ...pips), `${figure(found.length)} of ${figure(pips.length)}`),
+    h(
+      "h3",
+      {},
+      h("span", {}, kind),
+      h("span", "pips", ...pips),
+      `${formatNumber(found.length)} of ${formatNumber(pips.length)}`,
+    ),
     list("Found", found),
     list("Missed", missed),
   );
 }
 
-/** @param {Review} review @param {boolean} byModel @param {boolean} free @param {(branch: string) => Child} findingOn */
-export function drawCard({ card, metric, explorers, complete }, byModel, free, findingOn) {
+/** @param {Review} review @param {boolean} byModel @param {boolean} free @param {(branch: string) => Child} worstMoveOf */
+export function drawCard({ card, metric, explorers, complete }, byModel, free, worstMoveOf) {
   const { moves, par, length, par_length, cost_usd, estimated_usd, seconds, branches } = card;
   const { discoveries, wrong_attempts, cost_at_most } = card;
   const searching = discoveries.length > 0;
-  const against = (/** @type {number | null} */ best) => (best === null ? "par unknown" : `par ${figure(best)}`);
+  const against = (/** @type {number | null} */ best) => (best === null ? "par unknown" : `par ${formatNumber(best)}`);
   const total = (/** @type {"model_calls" | "cut_offs" | "bad_calls"} */ name) =>
     branches.reduce((sum, one) => sum + one[name], 0);
   const [calls, cutOffs, badCalls] = [total("model_calls"), total("cut_offs"), total("bad_calls")];
   const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const onSnapshots = wrong_attempts - branches[0].refused;
-  const whereWrong = onSnapshots ? `${figure(onSnapshots)} on snapshots` : "refused by the rules";
+  const whereWrong = onSnapshots ? `${formatNumber(onSnapshots)} on snapshots` : "refused by the rules";
   const rows = () =>
     branches.map((one) =>
       h(
@@ -90,14 +97,14 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, f
       "figures",
       drawFigure("Outcome", drawOutcome(card), `after ${duration(seconds)}`),
       drawFigure("Length", count(moves, searching ? "action" : "move"), against(par)),
-      searching && drawFigure("Wrong attempts", figure(wrong_attempts), whereWrong),
-      metric !== "moves" && drawFigure("Graded in", measure(length, metric), against(par_length)),
+      searching && drawFigure("Wrong attempts", formatNumber(wrong_attempts), whereWrong),
+      metric !== "moves" && drawFigure("Graded in", formatLength(length, metric), against(par_length)),
       byModel &&
         (free
           ? drawFigure("Cost", "Free", "on a local server")
           : drawFigure("Cost", costName(cost_usd, cost_at_most), estimate)),
-      cutOffs > 0 && drawFigure("Cut-offs", figure(cutOffs), "at the reply limit"),
-      badCalls > 0 && drawFigure("Bad calls", figure(badCalls), "that were corrected"),
+      cutOffs > 0 && drawFigure("Cut-offs", formatNumber(cutOffs), "at the reply limit"),
+      badCalls > 0 && drawFigure("Bad calls", formatNumber(badCalls), "that were corrected"),
     ),
     searching && h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
     searching && h("ul", "discoveries", ...discoveries.map(drawDiscovered)),
@@ -106,7 +113,7 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, f
     h(
       "ul",
       "branch-grades",
-      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), findingOn(one.branch))),
+      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), worstMoveOf(one.branch))),
     ),
     fold("All figures", () => [table("Figures by branch", ["Branch", ...COLUMNS.map(([name]) => name)], rows())]),
   );

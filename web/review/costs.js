@@ -2,26 +2,26 @@
 
 import { fold, h, onChange } from "../lib/dom.js";
 import { branchName, costName, count, LEAD } from "../lib/format.js";
-import { badge, tint } from "../lib/icons.js";
+import { badge, colourClass } from "../lib/icons.js";
 import { costByBranch, costByCall } from "../run/cost-meter.js";
 import { linkTo } from "../run/permalink.js";
-import { begun } from "../run/timeline.js";
+import { countStarted } from "../run/timeline.js";
 
 /** @typedef {import("../run/costs.js").Call} Call */
 
 /** Past this many, neighbouring turns share a bar. */
-const MOST_BARS = 12;
+const MAX_BARS = 12;
 
 /** @param {import("../run/timeline.js").Timeline} timeline */
 export function drawCosts(timeline) {
-  const { ledger } = timeline;
-  const all = [...ledger.calls.values()];
+  const { costs } = timeline;
+  const all = [...costs.calls.values()];
   const amount = (/** @type {Call[]} */ calls) => {
-    const { cost, tokens } = ledger.sum(calls);
+    const { cost, tokens } = costs.sum(calls);
     return cost ?? tokens;
   };
-  const worded = (/** @type {Call[]} */ calls) => {
-    const { cost, atMost, tokens } = ledger.sum(calls);
+  const amountText = (/** @type {Call[]} */ calls) => {
+    const { cost, atMost, tokens } = costs.sum(calls);
     return cost === null ? count(tokens, "token") : costName(cost, atMost);
   };
   const branchesOf = (/** @type {Call[]} */ calls) =>
@@ -31,7 +31,7 @@ export function drawCosts(timeline) {
     });
 
   const turns = all.findLast(({ prompt }) => prompt.branch === LEAD)?.prompt.turn ?? 1;
-  const span = Math.ceil(turns / MOST_BARS);
+  const span = Math.ceil(turns / MAX_BARS);
   /** @type {{time: number, from: number, calls: Call[]}[]} */
   const groups = [];
   for (const call of all) {
@@ -44,24 +44,24 @@ export function drawCosts(timeline) {
   /** @param {Child} name @param {Call[]} calls @param {number} most */
   const drawRow = (name, calls, most) => {
     const parts = branchesOf(calls).map(({ branch, own, spent }) => {
-      const part = h("i", { class: tint(branch), title: `${branchName(branch)}: ${worded(own)}` });
+      const part = h("i", { class: colourClass(branch), title: `${branchName(branch)}: ${amountText(own)}` });
       part.style.width = `${(100 * spent) / (most || 1)}%`;
       return part;
     });
-    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, worded(calls))];
+    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, amountText(calls))];
     return linkTo(calls[0].prompt.seq, { class: "cost-row" }, ...cells);
   };
-  const dearest = Math.max(...groups.map(({ calls }) => amount(calls)));
+  const highest = Math.max(...groups.map(({ calls }) => amount(calls)));
   const byTurn = groups.map(({ from, calls }) => {
     const to = Math.min(turns, from + span - 1);
-    return drawRow(to > from ? `Turns ${from}–${to}` : `Turn ${from}`, calls, dearest);
+    return drawRow(to > from ? `Turns ${from}–${to}` : `Turn ${from}`, calls, highest);
   });
   const spenders = branchesOf(all);
   const most = Math.max(...spenders.map(({ spent }) => spent));
   const byBranch = spenders.map(({ branch, own }) =>
     drawRow(h("span", "who", badge(branch), branchName(branch)), own, most),
   );
-  const unit = ledger.priced ? "Cost" : "Tokens";
+  const unit = costs.priced ? "Cost" : "Tokens";
   const element = h(
     "section",
     "costs",
@@ -74,5 +74,5 @@ export function drawCosts(timeline) {
   const mark = onChange((/** @type {number} */ passed) => {
     for (const [index, row] of byTurn.entries()) row.ariaCurrent = index === passed - 1 ? "step" : null;
   });
-  return { element, show: (/** @type {number} */ cursor) => mark(begun(groups, cursor)) };
+  return { element, show: (/** @type {number} */ cursor) => mark(countStarted(groups, cursor)) };
 }

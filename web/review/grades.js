@@ -1,39 +1,39 @@
 /** A move's grade, as a mark and in words. */
 
 import { h } from "../lib/dom.js";
-import { branchName, figure, joinMoves, measure } from "../lib/format.js";
+import { branchName, formatLength, formatNumber, joinMoves } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
 
-/** @typedef {Grade | "dead" | "detour"} Standing */
+/** @typedef {Grade | "dead" | "detour"} GradeKind */
 
 const BETTER_SHOWN = 12;
 
-/** A wasted move that costs nothing in the metric is told apart. @param {GradedMove} move @returns {Standing} */
-export const standing = ({ grade, on_dead_board, needless_steps }) =>
+/** A wasted move that costs nothing in the metric is told apart. @param {GradedMove} move @returns {GradeKind} */
+export const gradeKind = ({ grade, on_dead_board, needless_steps }) =>
   on_dead_board ? "dead" : needless_steps ? "detour" : grade;
 
 /** @param {GradedMove} move */
-export const isMistake = (move) => ["wasted", "fatal"].includes(standing(move));
+export const isMistake = (move) => ["wasted", "fatal"].includes(gradeKind(move));
 
 /** @param {GradedMove} move @param {Metric} metric @returns {[mark: string, meaning: string]} */
-export function judgement(move, metric) {
-  /** @type {Record<Standing, [string, string]>} */
+export function gradeLabel(move, metric) {
+  /** @type {Record<GradeKind, [string, string]>} */
   const all = {
     best: ["✓", "best"],
     detour: ["↺", "wasted: a needless step"],
     exploring: ["○", "exploring: it finds something out"],
-    wasted: [`+${move.wasted_by}`, `wastes ${measure(move.wasted_by ?? 0, metric)}`],
+    wasted: [`+${move.wasted_by}`, `wastes ${formatLength(move.wasted_by ?? 0, metric)}`],
     fatal: ["✗", "fatal"],
     dead: ["†", "on a dead board"],
     unknown: ["?", "not graded: the search ran out"],
   };
-  return all[standing(move)];
+  return all[gradeKind(move)];
 }
 
 /** @param {GradedMove} move @param {Metric} metric */
 export function drawGrade(move, metric) {
-  const [mark, title] = judgement(move, metric);
-  return h("span", { class: `grade ${standing(move)}`, role: "img", "aria-label": title, title }, mark);
+  const [mark, title] = gradeLabel(move, metric);
+  return h("span", { class: `grade ${gradeKind(move)}`, role: "img", "aria-label": title, title }, mark);
 }
 
 /** @param {GradedMove} move */
@@ -42,7 +42,7 @@ function origin({ source, explorer, helper, matched }) {
   return source === "helper" && `It matches the output of helper ${helper}.`;
 }
 
-/** All that the review knows of one move. @param {GradedLine["moves"][number]} move @param {Metric} metric @returns {Child[]} */
+/** All that the review knows of one move. @param {GradedBranch["moves"][number]} move @param {Metric} metric @returns {Child[]} */
 export function drawComment(move, metric) {
   const { number, grade, cause, betterNames: better } = move;
   const why = grade === "fatal" ? `: ${cause ?? "a search proves that the board is lost"}` : "";
@@ -50,21 +50,26 @@ export function drawComment(move, metric) {
   const label = move.searching ? "Shortest" : move.needless_steps ? "Way on" : "Better";
   return [
     drawGrade(move, metric),
-    h("b", {}, ` Move ${figure(number)}${move.searching ? ":" : ""} ${move.name}`),
-    ` · ${judgement(move, metric)[1]}${why}. `,
+    h("b", {}, ` Move ${formatNumber(number)}${move.searching ? ":" : ""} ${move.name}`),
+    ` · ${gradeLabel(move, metric)[1]}${why}. `,
     h("span", "hint", origin(move)),
     better.length > 0 && h("span", "better", ` ${label}: ${instead}`),
   ];
 }
 
-/** A link to a line's worst move: the first fatal one, or the one that wastes most. @param {GradedLine} line @param {Metric} metric */
+/** A link to a line's worst move: the first fatal one, or the one that wastes most. @param {GradedBranch} graded @param {Metric} metric */
 export function drawWorst({ moves }, metric) {
   const worst =
     moves.find(({ grade }) => grade === "fatal") ??
     moves.filter(isMistake).sort((a, b) => (b.wasted_by ?? 0) - (a.wasted_by ?? 0))[0];
   if (!worst) return undefined;
-  const meaning = worst.grade === "fatal" ? "was fatal" : judgement(worst, metric)[1];
+  const meaning = worst.grade === "fatal" ? "was fatal" : gradeLabel(worst, metric)[1];
   const mark = drawGrade(worst, metric);
   mark.ariaHidden = "true";
-  return linkTo(worst.seq, { class: "to-move worst" }, mark, h("u", {}, `Move ${figure(worst.number)} ${meaning}`));
+  return linkTo(
+    worst.seq,
+    { class: "to-move worst" },
+    mark,
+    h("u", {}, `Move ${formatNumber(worst.number)} ${meaning}`),
+  );
 }

@@ -1,13 +1,13 @@
 /** The distance to the goal after each move of one branch. A click goes to that move. */
 
 import { fill, h, onChange, set, svg } from "../lib/dom.js";
-import { branchName, count, figure, measure } from "../lib/format.js";
-import { badge, icon, tint } from "../lib/icons.js";
+import { branchName, count, formatLength, formatNumber } from "../lib/format.js";
+import { badge, colourClass, icon } from "../lib/icons.js";
 import { linkTo } from "../run/permalink.js";
-import { drawComment, isMistake, standing } from "./grades.js";
+import { drawComment, gradeKind, isMistake } from "./grades.js";
 
 /** A stretch of this share of the graph has room for its name. */
-const NAMED_STRETCH = 0.14;
+const MIN_NAMED_SHARE = 0.14;
 const UNMEASURED = { dead: "Dead board", unknown: "Unknown" };
 
 /** @param {number} share */
@@ -15,27 +15,27 @@ const percent = (share) => `${100 * share}%`;
 
 /**
  * The unbroken stretches of a line's positions, the start among them, that are measured, dead or unknown.
- * @param {GradedLine} line
+ * @param {GradedBranch} graded
  */
-function stretchesOf({ start, moves }) {
+function segmentsOf({ start, moves }) {
   const lost = moves[0]?.on_dead_board;
   /** @type {{kind: "measured" | "dead" | "unknown", from: number, distances: number[]}[]} */
-  const stretches = [];
+  const segments = [];
   [{ distance: start, solvable: !lost }, ...moves].forEach(({ distance, solvable }, from) => {
     const kind = distance !== null ? "measured" : solvable === false ? "dead" : "unknown";
-    if (stretches.at(-1)?.kind !== kind) stretches.push({ kind, from, distances: [] });
-    stretches[stretches.length - 1].distances.push(distance ?? 0);
+    if (segments.at(-1)?.kind !== kind) segments.push({ kind, from, distances: [] });
+    segments[segments.length - 1].distances.push(distance ?? 0);
   });
-  return stretches;
+  return segments;
 }
 
-/** @param {GradedLine} line @param {Metric} metric */
-function drawPlot(line, metric) {
-  const { moves } = line;
+/** @param {GradedBranch} graded @param {Metric} metric */
+function drawPlot(graded, metric) {
+  const { moves } = graded;
   const width = Math.max(1, moves.length);
-  const top = moves.reduce((most, { distance }) => Math.max(most, distance ?? 0), line.start || 1);
+  const top = moves.reduce((most, { distance }) => Math.max(most, distance ?? 0), graded.start || 1);
   const [areas, zones] = [/** @type {SVGElement[]} */ ([]), /** @type {HTMLElement[]} */ ([])];
-  for (const { kind, from, distances } of stretchesOf(line)) {
+  for (const { kind, from, distances } of segmentsOf(graded)) {
     const to = from + distances.length - 1;
     if (kind === "measured") {
       const points = distances.map((distance, i) => `${from + i} ${top - distance}`).join(" ");
@@ -44,56 +44,59 @@ function drawPlot(line, metric) {
     } else {
       const left = Math.max(0, from - 1);
       const share = (Math.max(to, 1) - left) / width;
-      const zone = h("div", `zone ${kind}`, share >= NAMED_STRETCH && UNMEASURED[kind]);
+      const zone = h("div", `zone ${kind}`, share >= MIN_NAMED_SHARE && UNMEASURED[kind]);
       Object.assign(zone.style, { left: percent(left / width), width: percent(share) });
       zones.push(zone);
     }
   }
-  const wasted = moves.filter((move) => standing(move) === "wasted");
+  const wasted = moves.filter((move) => gradeKind(move) === "wasted");
   const dots = wasted.map(({ number, distance }) => `M${number} ${top - (distance ?? 0)}h0`).join("");
   const fatal = moves.filter(({ grade }) => grade === "fatal");
   const crosses = fatal.map(({ number, seq }) => {
-    const name = `Fatal move ${figure(number)}`;
+    const name = `Fatal move ${formatNumber(number)}`;
     const cross = linkTo(seq, { class: "grade fatal", "aria-label": name, title: name }, "✗");
     cross.style.left = percent(number / width);
     return cross;
   });
-  const last = moves.at(-1) ?? { distance: line.start, solvable: null };
-  const spoken = (/** @type {number | null} */ distance) => (distance === null ? "unknown" : measure(distance, metric));
+  const last = moves.at(-1) ?? { distance: graded.start, solvable: null };
+  const spoken = (/** @type {number | null} */ distance) =>
+    distance === null ? "unknown" : formatLength(distance, metric);
   const label =
-    `Distance to the goal over ${count(moves.length, "move")}: ${spoken(line.start)} at the start, ` +
+    `Distance to the goal over ${count(moves.length, "move")}: ${spoken(graded.start)} at the start, ` +
     `${last.solvable === false ? "a dead board" : spoken(last.distance)} at the end`;
   const frame = { viewBox: `0 0 ${width} ${top}`, preserveAspectRatio: "none", role: "img", "aria-label": label };
   const scale =
-    areas.length > 0 && h("span", { class: "scale", "aria-hidden": "true" }, h("i", {}, figure(top)), h("i", {}, "0"));
-  return [...zones, svg("svg", frame, ...areas, svg("path", { class: "slips", d: dots })), scale, ...crosses];
+    areas.length > 0 &&
+    h("span", { class: "scale", "aria-hidden": "true" }, h("i", {}, formatNumber(top)), h("i", {}, "0"));
+  return [...zones, svg("svg", frame, ...areas, svg("path", { class: "wasted-dots", d: dots })), scale, ...crosses];
 }
 
 /** @param {import("../run/playback.js").Playback} playback @param {Metric} metric */
 export function drawGraph(playback, metric) {
   const { timeline } = playback;
-  const [title, reading, comment, needle] = [h("h2"), h("span", "left"), h("p", "comment"), h("i", "needle")];
+  const [title, reading, comment, playhead] = [h("h2"), h("span", "left"), h("p", "comment"), h("i", "playhead")];
   const plot = h("div", "plot");
-  /** @type {GradedLine} */
-  let line;
+  /** @type {GradedBranch} */
+  let graded;
   let played = 0;
   /** @param {GradedMove | undefined} move */
-  const visit = (move) => playback.visit(move ? timeline.beats[move.seq - 1] : timeline.branch(line.branch).beats[0]);
+  const goTo = (move) =>
+    playback.goTo(move ? timeline.timedEvents[move.seq - 1] : timeline.branch(graded.branch).timedEvents[0]);
   /** @param {PointerEvent} event */
   const point = ({ clientX, buttons, target }) => {
     if (buttons !== 1 || /** @type {Element} */ (target).closest("a")) return;
     const { left, width } = plot.getBoundingClientRect();
-    visit(line.moves[Math.round(Math.min(1, (clientX - left) / width) * line.moves.length) - 1]);
+    goTo(graded.moves[Math.round(Math.min(1, (clientX - left) / width) * graded.moves.length) - 1]);
   };
   set(plot, { onpointerdown: point, onpointermove: point });
 
   const neighbours = {
-    previous: () => line.moves.findLast((move) => move.number < played && isMistake(move)),
-    next: () => line.moves.find((move) => move.number > played && isMistake(move)),
+    previous: () => graded.moves.findLast((move) => move.number < played && isMistake(move)),
+    next: () => graded.moves.find((move) => move.number > played && isMistake(move)),
   };
   const jumps = /** @type {const} */ (["previous", "next"]).map((way) => {
     const label = `${way === "next" ? "Next" : "Previous"} mistake`;
-    const onclick = () => neighbours[way]() && visit(neighbours[way]());
+    const onclick = () => neighbours[way]() && goTo(neighbours[way]());
     return { way, button: h("button", { "aria-label": label, title: label, onclick }, icon(way)) };
   });
   const stepper = h(
@@ -105,27 +108,27 @@ export function drawGraph(playback, metric) {
   );
   const element = h("div", "graph", h("header", {}, title, reading, stepper), plot, comment);
 
-  const showLine = onChange((/** @type {GradedLine} */ next) => {
-    line = next;
-    element.className = `graph ${tint(line.branch)}`;
-    fill(title, badge(line.branch), "Distance to the goal");
-    fill(plot, ...drawPlot(line, metric), needle);
-    stepper.hidden = !line.moves.some(isMistake);
+  const showBranch = onChange((/** @type {GradedBranch} */ next) => {
+    graded = next;
+    element.className = `graph ${colourClass(graded.branch)}`;
+    fill(title, badge(graded.branch), "Distance to the goal");
+    fill(plot, ...drawPlot(graded, metric), playhead);
+    stepper.hidden = !graded.moves.some(isMistake);
   });
   const showMove = onChange(() => {
-    const move = line.moves[played - 1];
-    const { distance, solvable } = move ?? { distance: line.start, solvable: !line.moves[0]?.on_dead_board };
-    fill(reading, distance !== null ? measure(distance, metric) : solvable === false ? "no way left" : "unknown");
-    const idle = line.moves.length ? "Before the first move." : `${branchName(line.branch)} played no move.`;
+    const move = graded.moves[played - 1];
+    const { distance, solvable } = move ?? { distance: graded.start, solvable: !graded.moves[0]?.on_dead_board };
+    fill(reading, distance !== null ? formatLength(distance, metric) : solvable === false ? "no way left" : "unknown");
+    const idle = graded.moves.length ? "Before the first move." : `${branchName(graded.branch)} played no move.`;
     fill(comment, ...(move ? drawComment(move, metric) : [h("span", "hint", idle)]));
-    needle.style.left = percent(played / Math.max(1, line.moves.length));
+    playhead.style.left = percent(played / Math.max(1, graded.moves.length));
     // A button that is switched off under the keyboard's focus would lose it.
     for (const { way, button } of jumps) button.ariaDisabled = String(!neighbours[way]());
   });
-  /** @param {GradedLine} shown @param {number} moves how many of its moves have been played */
+  /** @param {GradedBranch} shown @param {number} moves how many of its moves have been played */
   const show = (shown, moves) => {
     played = moves;
-    showLine(shown);
+    showBranch(shown);
     showMove(`${shown.branch} ${moves}`);
   };
   return { element, show };

@@ -1,16 +1,16 @@
 /** One branch's moves with their grades, a page at a time. */
 
 import { fill, h, onChange } from "../lib/dom.js";
-import { branchName, figure, LEAD } from "../lib/format.js";
+import { branchName, formatNumber, LEAD } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
-import { drawGrade, isMistake, judgement, standing } from "./grades.js";
+import { drawGrade, gradeKind, gradeLabel, isMistake } from "./grades.js";
 
 const PAGE = 60;
 
-/** @param {GradedLine["moves"][number]} move @param {Metric} metric */
+/** @param {GradedBranch["moves"][number]} move @param {Metric} metric */
 function drawMove(move, metric) {
-  const kind = standing(move);
-  const title = `Move ${figure(move.number)}, ${move.searching ? move.name : move.move}: ${judgement(move, metric)[1]}`;
+  const kind = gradeKind(move);
+  const title = `Move ${formatNumber(move.number)}, ${move.searching ? move.name : move.move}: ${gradeLabel(move, metric)[1]}`;
   // The arrow keys reach every move, so Tab stops only at the mistakes.
   const attributes = { class: `to-move is-${kind}`, title, "aria-label": title, tabindex: !isMistake(move) && -1 };
   return linkTo(move.seq, attributes, move.name, kind !== "best" && drawGrade(move, metric));
@@ -19,24 +19,25 @@ function drawMove(move, metric) {
 /** @param {Metric} metric */
 export function drawMoves(metric) {
   const [title, pager, list, legend] = [h("h2"), h("small"), h("div", "move-list"), h("p", "hint legend")];
-  /** @type {GradedLine} */
-  let line;
+  /** @type {GradedBranch} */
+  let graded;
   let first = 0;
   const showPage = onChange(() => {
-    const { branch, moves } = line;
+    const { branch, moves } = graded;
     const page = moves.slice(first, first + PAGE);
     const [before, after] = [moves[first - 1], moves[first + PAGE]];
     fill(title, `${branch === LEAD ? "The lead" : branchName(branch)}’s moves`);
     fill(
       pager,
       before && linkTo(before.seq, {}, "Earlier"),
-      moves.length > PAGE && ` ${figure(first + 1)}–${figure(first + page.length)} of ${figure(moves.length)} `,
+      moves.length > PAGE &&
+        ` ${formatNumber(first + 1)}–${formatNumber(first + page.length)} of ${formatNumber(moves.length)} `,
       after && linkTo(after.seq, {}, "Later"),
     );
     fill(list, ...page.map((move) => drawMove(move, metric)));
-    const samples = new Map(page.filter((move) => standing(move) !== "best").map((move) => [standing(move), move]));
+    const samples = new Map(page.filter((move) => gradeKind(move) !== "best").map((move) => [gradeKind(move), move]));
     const keys = [...samples.values()].map((move) =>
-      h("span", {}, drawGrade(move, metric), ` ${judgement(move, metric)[1]}`),
+      h("span", {}, drawGrade(move, metric), ` ${gradeLabel(move, metric)[1]}`),
     );
     fill(legend, ...keys, page.length ? "A move with no mark is a best one." : "There were none.");
   });
@@ -44,11 +45,11 @@ export function drawMoves(metric) {
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     move?.setAttribute("aria-current", "step");
   });
-  /** @param {GradedLine} shown @param {number} played */
+  /** @param {GradedBranch} shown @param {number} played */
   const show = (shown, played) => {
-    line = shown;
+    graded = shown;
     first = Math.floor(Math.max(0, played - 1) / PAGE) * PAGE;
-    showPage(`${line.branch} ${first}`);
+    showPage(`${graded.branch} ${first}`);
     showCurrent(list.children[played - 1 - first]);
   };
   return { element: h("section", {}, h("header", {}, title, pager), list, legend), show };

@@ -1,7 +1,7 @@
 /** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
 
 import { fill, h, onChange } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { linksToMove } from "../run/permalink.js";
 
@@ -11,34 +11,34 @@ const IN_PLAY = "A run is reviewed once it has ended. Until then, a grade would 
 
 /**
  * @param {import("../run/playback.js").Playback} playback
- * @param {() => Promise<Review>} ask
- * @param {Child} epilogue
- * @param {(analysis: Analysis) => void} deliver
+ * @param {() => Promise<Review>} fetchReview
+ * @param {Child} summaryActions
+ * @param {(analysis: Analysis) => void} onLoaded
  */
-export function drawReviewer(playback, ask, epilogue, deliver) {
-  const words = h("p", { role: "status" }, h("span", "hint", IN_PLAY));
-  const summary = h("section", { class: "epilogue", "aria-label": "Summary" }, words, epilogue);
+export function drawReviewPanel(playback, fetchReview, summaryActions, onLoaded) {
+  const status = h("p", { role: "status" }, h("span", "hint", IN_PLAY));
+  const summary = h("section", { class: "review-summary", "aria-label": "Summary" }, status, summaryActions);
   const panel = h("div", { class: "review panel", role: "group", "aria-label": "Review", tabindex: 0 });
   const graph = h("div", "graph-slot");
   /** @type {Analysis | undefined} */
   let analysis;
 
   const load = async () => {
-    fill(words, h("span", "hint grading", "Grading the moves. This can take some seconds."));
+    fill(status, h("span", "hint grading", "Grading the moves. This can take some seconds."));
     try {
-      const review = await ask();
+      const review = await fetchReview();
       // Only now, since a browser never tries an import again that failed in an outage.
       const { drawAnalysis } = await withSheets("review/analysis.js", import("./analysis.js"));
       analysis = drawAnalysis(playback, review);
-      fill(words, ...analysis.summary);
+      fill(status, ...analysis.summary);
       fill(graph, analysis.graph);
       panel.append(...analysis.sections);
-      deliver(analysis);
-      playback.wake();
+      onLoaded(analysis);
+      playback.requestRender();
     } catch (error) {
       fill(
-        words,
-        h("span", "bad", `There is no review. ${sentence(error)} `),
+        status,
+        h("span", "bad", `There is no review. ${errorMessage(error)} `),
         h("button", { onclick: load }, "Try again"),
       );
     }

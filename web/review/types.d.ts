@@ -71,7 +71,7 @@ type Review = {
 };
 
 /** One branch's graded moves, each with its time in the playback, and the distance that they set out from. */
-type GradedLine = {
+type GradedBranch = {
   branch: string;
   start: number | null;
   moves: (GradedMove & { time: number; name: string; betterNames: string[] })[];

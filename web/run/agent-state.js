@@ -4,31 +4,31 @@ import { explainRefusal, nameMove } from "../boards/board.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { branchName, percent } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
-import { begun } from "./timeline.js";
+import { countStarted } from "./timeline.js";
 
 /** @param {RunEvent} event */
-const isTelling = (event) =>
+const hasState = (event) =>
   event.type === "checkpoint"
     ? !!(event.goal || event.hypothesis) || event.confidence != null
     : event.type === "observed" && !!event.lessons;
 
-/** A goal stands until the next. A confidence belongs to the hypothesis before it. @param {Beat[]} beats */
-function recall(beats) {
+/** A goal stands until the next. A confidence belongs to the hypothesis before it. @param {TimedEvent[]} timedEvents */
+function stateAfter(timedEvents) {
   /** @type {{goal?: string, hypothesis?: string, confidence?: number, lessons?: string[]}} */
-  const mind = {};
-  for (const { event } of beats) {
-    if (event.type === "observed") mind.lessons = event.lessons;
+  const state = {};
+  for (const { event } of timedEvents) {
+    if (event.type === "observed") state.lessons = event.lessons;
     if (event.type !== "checkpoint") continue;
-    if (event.hypothesis && event.hypothesis !== mind.hypothesis) mind.confidence = undefined;
-    mind.goal = event.goal || mind.goal;
-    mind.hypothesis = event.hypothesis || mind.hypothesis;
-    mind.confidence = event.confidence ?? mind.confidence;
+    if (event.hypothesis && event.hypothesis !== state.hypothesis) state.confidence = undefined;
+    state.goal = event.goal || state.goal;
+    state.hypothesis = event.hypothesis || state.hypothesis;
+    state.confidence = event.confidence ?? state.confidence;
   }
-  return mind;
+  return state;
 }
 
 /** A lesson quotes its move as the agent would write it. @param {Scene} scene @param {string} lesson */
-function tellLesson(scene, lesson) {
+function lessonText(scene, lesson) {
   const [, , move, what, reason] =
     /^(['"])(.*?)\1 was (refused(?: \d+ times)?|done .*)(?:: (.*))?$/s.exec(lesson) ?? [];
   if (!what) return lesson;
@@ -49,14 +49,19 @@ function drawConfidence(confidence) {
 }
 
 /** Hidden in a run that has none of these. @param {import("./timeline.js").Timeline} timeline */
-export function drawMind(timeline) {
-  const element = h("section", { class: "mind panel", "aria-label": "Goal and lessons", tabindex: 0, hidden: true });
+export function drawAgentState(timeline) {
+  const element = h("section", {
+    class: "agent-state panel",
+    "aria-label": "Goal and lessons",
+    tabindex: 0,
+    hidden: true,
+  });
   let read = 0;
   const draw = onChange((/** @type {string} */ key) => {
     const [focus, passed] = key.split(" ");
-    const beats = timeline.branch(focus).beats.slice(0, Number(passed));
-    const { goal, hypothesis, confidence, lessons } = recall(beats);
-    const now = beats.at(-1)?.event ?? timeline.start;
+    const timedEvents = timeline.branch(focus).timedEvents.slice(0, Number(passed));
+    const { goal, hypothesis, confidence, lessons } = stateAfter(timedEvents);
+    const now = timedEvents.at(-1)?.event ?? timeline.start;
     /** @type {[string, Child][]} */
     const facts = [
       ["Goal", goal && timeline.withNames(now, goal)],
@@ -65,7 +70,7 @@ export function drawMind(timeline) {
       [
         "Lessons",
         lessons &&
-          h("ul", {}, ...lessons.toReversed().map((lesson) => h("li", {}, tellLesson(timeline.sceneAt(now), lesson)))),
+          h("ul", {}, ...lessons.toReversed().map((lesson) => h("li", {}, lessonText(timeline.sceneAt(now), lesson)))),
       ],
     ];
     const rows = facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
@@ -77,9 +82,9 @@ export function drawMind(timeline) {
   });
   /** @param {number} cursor @param {string} focus */
   const show = (cursor, focus) => {
-    for (; element.hidden && read < timeline.beats.length; read++)
-      element.hidden = !isTelling(timeline.beats[read].event);
-    if (!element.hidden) draw(`${focus} ${begun(timeline.branch(focus).beats, cursor)}`);
+    for (; element.hidden && read < timeline.timedEvents.length; read++)
+      element.hidden = !hasState(timeline.timedEvents[read].event);
+    if (!element.hidden) draw(`${focus} ${countStarted(timeline.branch(focus).timedEvents, cursor)}`);
   };
   return { element, show };
 }

@@ -2,16 +2,16 @@
 
 import { fill, h, onChange, set, svg } from "../lib/dom.js";
 import { branchName, LEAD } from "../lib/format.js";
-import { tint } from "../lib/icons.js";
+import { colourClass } from "../lib/icons.js";
 import { latest } from "./timeline.js";
 
 /** The map's width, the distance between lanes, and how far a line runs while it changes lanes. */
 const [WIDTH, GAP, BEND] = [1000, 10, 22];
-const FEWEST_LANES = 4;
+const MIN_LANES = 4;
 
 /** @param {Branch} branch */
-function endOf({ beats, adoptedAt }) {
-  return Math.max(beats[beats.length - 1].time, adoptedAt ?? 0);
+function endOf({ timedEvents, adoptedAt }) {
+  return Math.max(timedEvents[timedEvents.length - 1].time, adoptedAt ?? 0);
 }
 
 /** Each explorer takes the first lane that is free. @param {Branch[]} explorers */
@@ -29,15 +29,18 @@ function lanesOf(explorers) {
 }
 
 /** It repeats what the cards and the scrubber offer, so it is for pointers only. @param {import("./playback.js").Playback} playback */
-export function drawLanes(playback) {
+export function drawBranchMap(playback) {
   const { timeline } = playback;
   const map = svg("svg", { preserveAspectRatio: "none" });
-  const element = h("div", { class: "lanes", "aria-hidden": "true" }, map);
+  const element = h("div", { class: "branch-map", "aria-hidden": "true" }, map);
   element.onclick = ({ target, clientX }) => {
     const { left, width } = element.getBoundingClientRect();
     const time = ((clientX - left) / width) * timeline.duration;
     const branch = timeline.branch(/** @type {Element} */ (target).closest("g")?.dataset.branch ?? LEAD);
-    playback.visit(latest(branch.id === LEAD ? timeline.moments : branch.beats, time) ?? branch.beats[0], branch.id);
+    playback.goTo(
+      latest(branch.id === LEAD ? timeline.playedEvents : branch.timedEvents, time) ?? branch.timedEvents[0],
+      branch.id,
+    );
   };
 
   const redraw = onChange(() => {
@@ -46,16 +49,16 @@ export function drawLanes(playback) {
     const y = (/** @type {string} */ branch) => GAP * (lanes.get(branch) ?? 0);
     /** @param {string} name @param {string} d */
     const line = (name, d) => svg("path", { class: name, d });
-    const limbs = timeline.explorers.map(({ id, beats, adoptedAt }) => {
-      const [{ event, time }, level] = [beats[0], y(id)];
-      const [from, to] = [x(time), x(beats[beats.length - 1].time)];
+    const branches = timeline.explorers.map(({ id, timedEvents, adoptedAt }) => {
+      const [{ event, time }, level] = [timedEvents[0], y(id)];
+      const [from, to] = [x(time), x(timedEvents[timedEvents.length - 1].time)];
       const bend = Math.min(BEND, to - from);
       const parent = y(event.type === "branch_started" ? event.parent : LEAD);
       const work = `M${from} ${parent}V${level - GAP / 2}Q${from} ${level} ${from + bend} ${level}H${to}`;
       const back = x(adoptedAt ?? 0);
       return svg(
         "g",
-        { class: tint(id), "data-branch": id },
+        { class: colourClass(id), "data-branch": id },
         svg("title", {}, branchName(id)),
         line("reach", work),
         line("work", work),
@@ -64,18 +67,18 @@ export function drawLanes(playback) {
         line("stop", `M${to} ${level}h0`),
       );
     });
-    const adopted = timeline.lead.beats.flatMap(({ event, time, length }) =>
+    const adopted = timeline.lead.timedEvents.flatMap(({ event, time, length }) =>
       event.type === "moved" && event.adopted ? [{ from: event.adopted, d: `M${x(time)} 0H${x(time + length)}` }] : [],
     );
     const taken = [...new Set(adopted.map(({ from }) => from))].map((id) =>
-      line(`taken ${tint(id)}`, adopted.map(({ from, d }) => (from === id ? d : "")).join("")),
+      line(`taken ${colourClass(id)}`, adopted.map(({ from, d }) => (from === id ? d : "")).join("")),
     );
-    const depth = Math.max(FEWEST_LANES, ...lanes.values());
+    const depth = Math.max(MIN_LANES, ...lanes.values());
     set(map, { viewBox: `0 ${-GAP / 2} ${WIDTH} ${(depth + 1) * GAP}` });
-    fill(map, ...limbs, line("main", `M0 0H${WIDTH}`), ...taken);
+    fill(map, ...branches, line("main", `M0 0H${WIDTH}`), ...taken);
   });
   const show = () => {
-    redraw(timeline.beats.length);
+    redraw(timeline.timedEvents.length);
     // Not a custom property, which every line of the map would inherit and be styled afresh for.
     map.style.clipPath = `inset(-4px ${100 - (100 * playback.cursor) / timeline.duration}% -4px -4px)`;
   };

@@ -6,7 +6,7 @@ import {
   costName,
   count,
   dollars,
-  figure,
+  formatNumber,
   isByHand,
   isExternal,
   isModel,
@@ -20,7 +20,7 @@ import { badge } from "../lib/icons.js";
 const END = Number.POSITIVE_INFINITY;
 
 /** @param {import("./costs.js").Spend} spend */
-const held = ({ openCost, openTokens, openAtMost }) =>
+const reservedText = ({ openCost, openTokens, openAtMost }) =>
   openCost === null ? count(openTokens, "token") : costName(openCost, openAtMost);
 
 /** @param {Price | null} price */
@@ -38,28 +38,28 @@ function priceNote(price) {
  * @param {[Child[], import("./costs.js").Call[]][]} groups
  */
 function costTable(timeline, caption, heading, groups, cursor = END) {
-  const { cutOffs, badCalls } = timeline.ledger.sum();
-  const mishaps = cutOffs + badCalls > 0;
+  const { cutOffs, badCalls } = timeline.costs.sum();
+  const hasErrors = cutOffs + badCalls > 0;
   const rows = groups.map(([label, calls]) => {
-    const spend = timeline.ledger.sum(calls, cursor);
+    const spend = timeline.costs.sum(calls, cursor);
     const { input, cache_read, cache_write, output } = spend.usage;
     const cells = [
-      ...[input, cache_read, cache_write, output].map(figure),
-      timeline.ledger.free ? "free" : costName(spend.cost, spend.atMost),
-      spend.openTokens ? held(spend) : "–",
-      ...(mishaps ? [spend.cutOffs, spend.badCalls].map(figure) : []),
+      ...[input, cache_read, cache_write, output].map(formatNumber),
+      timeline.costs.free ? "free" : costName(spend.cost, spend.atMost),
+      spend.openTokens ? reservedText(spend) : "–",
+      ...(hasErrors ? [spend.cutOffs, spend.badCalls].map(formatNumber) : []),
     ];
     return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
   });
   const last = timeline.finishAt(cursor) ? "Estimated" : "Reserved";
   const columns = [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last];
-  return table(caption, mishaps ? [...columns, "Cut-offs", "Bad calls"] : columns, rows);
+  return table(caption, hasErrors ? [...columns, "Cut-offs", "Bad calls"] : columns, rows);
 }
 
 /** @param {Timeline} timeline */
 export function costByBranch(timeline, cursor = END) {
   const sent = [...timeline.branches.values()].filter(({ frames }) => frames[0].time <= cursor);
-  const calls = [...timeline.ledger.calls.values()];
+  const calls = [...timeline.costs.calls.values()];
   /** @type {Parameters<typeof costTable>[3]} */
   const groups = sent.map(({ id }) => [
     [badge(id), ` ${branchName(id)}`],
@@ -71,7 +71,7 @@ export function costByBranch(timeline, cursor = END) {
 /** @param {Timeline} timeline */
 export function costByCall(timeline) {
   /** @type {Parameters<typeof costTable>[3]} */
-  const groups = [...timeline.ledger.calls].map(([number, call]) => [
+  const groups = [...timeline.costs.calls].map(([number, call]) => [
     [badge(call.prompt.branch), ` Call ${number}`],
     [call],
   ]);
@@ -112,22 +112,22 @@ export function drawMeter(timeline) {
     note,
   );
   button.popoverTargetElement = breakdown;
-  const { ledger } = timeline;
-  const cap = () => (ledger.priced ? limits.max_cost : limits.max_tokens);
+  const { costs } = timeline;
+  const cap = () => (costs.priced ? limits.max_cost : limits.max_tokens);
   const share = (/** @type {number} */ amount) => `${(100 * amount) / cap()}%`;
-  let [whole, at] = [ledger.sum(), END];
+  let [whole, at] = [costs.sum(), END];
 
   const showWhole = onChange(() => {
-    whole = ledger.sum();
+    whole = costs.sum();
     const { cost, atMost, openCost, tokens, openTokens, calls, cutOffs, badCalls } = whole;
-    if (ledger.free) fill(reading, h("b", {}, "Free"), " on a local server");
-    else if (cost === null) fill(reading, h("b", {}, figure(tokens)), ` of ${count(cap(), "token")}`);
+    if (costs.free) fill(reading, h("b", {}, "Free"), " on a local server");
+    else if (cost === null) fill(reading, h("b", {}, formatNumber(tokens)), ` of ${count(cap(), "token")}`);
     else fill(reading, atMost && "at most ", h("b", {}, dollars(cost)), ` of ${dollars(cap())}`);
     reserved.style.width = share(openCost ?? openTokens);
     const facts = [
-      ledger.price ? count(tokens, "token") : "Cost unknown",
-      openTokens && !ledger.free
-        ? `${held(whole)} ${timeline.finish ? "estimated" : "reserved"}`
+      costs.price ? count(tokens, "token") : "Cost unknown",
+      openTokens && !costs.free
+        ? `${reservedText(whole)} ${timeline.finish ? "estimated" : "reserved"}`
         : count(calls, "call"),
       cutOffs && count(cutOffs, "cut-off"),
       badCalls && count(badCalls, "bad call"),
@@ -140,22 +140,22 @@ export function drawMeter(timeline) {
     "One that never settles counts in full against the cap, as an estimate.";
   const drawBreakdown = () => {
     const title = h("h2", {}, `Tokens and cost${then.textContent && ", up to this point"}`);
-    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", `${priceNote(ledger.price)} ${explanation}`));
+    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", `${priceNote(costs.price)} ${explanation}`));
   };
   breakdown.addEventListener("beforetoggle", drawBreakdown);
   const refreshBreakdown = onChange(() => breakdown.matches(":popover-open") && drawBreakdown());
 
   const show = (cursor = END) => {
     at = cursor;
-    showWhole(ledger.revision);
-    const { cost, atMost, tokens, calls } = ledger.sum(undefined, cursor);
+    showWhole(costs.revision);
+    const { cost, atMost, tokens, calls } = costs.sum(undefined, cursor);
     write(
       then,
-      tokens === whole.tokens ? "" : `${cost === null ? figure(tokens) : costName(cost, atMost)} at this point`,
+      tokens === whole.tokens ? "" : `${cost === null ? formatNumber(tokens) : costName(cost, atMost)} at this point`,
     );
     spent.style.width = share(cost ?? tokens);
     later.style.width = share((whole.cost ?? whole.tokens) - (cost ?? tokens));
-    refreshBreakdown(`${ledger.revision} ${calls} ${tokens} ${!timeline.finishAt(cursor)}`);
+    refreshBreakdown(`${costs.revision} ${calls} ${tokens} ${!timeline.finishAt(cursor)}`);
   };
   return { element: h("div", "spend", button, breakdown), show };
 }

@@ -10,7 +10,7 @@
  * @property {number} [settled]
  * @property {number[]} corrected the times at which the arcade answered a bad call in it
  */
-/** @typedef {ReturnType<Ledger["sum"]>} Spend */
+/** @typedef {ReturnType<RunCosts["sum"]>} Spend */
 
 /** @param {Usage} usage */
 const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usage.cache_write;
@@ -18,7 +18,7 @@ const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usag
 /** Whether a reply's cost rests on an assumed price. @param {EventOf<"replied">} reply */
 export const costsAtMost = ({ price, cost_reported }) => price?.source === "assumed" && !cost_reported;
 
-export class Ledger {
+export class RunCosts {
   /** @type {Map<number, Call>} */
   calls = new Map();
   /** By branch. @type {Map<string, Call>} */

@@ -2,19 +2,19 @@
 
 import { drawBoard } from "../boards/board.js";
 import { fill, h, onChange, write } from "../lib/dom.js";
-import { branchName, count, figure, LEAD } from "../lib/format.js";
-import { badge, tint } from "../lib/icons.js";
-import { drawLanes } from "./branch-map.js";
-import { verdict } from "./journal/event-text.js";
+import { branchName, count, formatNumber, LEAD } from "../lib/format.js";
+import { badge, colourClass } from "../lib/icons.js";
+import { drawBranchMap } from "./branch-map.js";
+import { drawClaim } from "./journal/event-text.js";
 import { activity } from "./status-text.js";
-import { begun, latest, movesAt, poseAt } from "./timeline.js";
+import { countStarted, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
 /** The newest cards get their boards at once, and the others when they are scrolled to. */
-const LIT = 4;
+const EAGER_BOARDS = 4;
 
-const VACANT = {
+const EMPTY_TEXTS = {
   explorers: {
     waiting: "When the lead sends explorers, each gets a copy of the board and appears here.",
     ended: "The lead sent no explorers in this run.",
@@ -31,12 +31,12 @@ const VACANT = {
  * @param {Branch} branch
  * @param {number} cursor
  */
-function fate(timeline, branch, cursor) {
+function adoptionStatus(timeline, branch, cursor) {
   const adopted = (/** @type {Branch} */ { adoptedAt }) => adoptedAt !== undefined && adoptedAt <= cursor;
   if (adopted(branch)) return "Adopted";
   // A snapshot stays open to the end, whatever else is adopted.
   const passed =
-    !timeline.external && timeline.explorers.some((other) => other.party >= branch.party && adopted(other));
+    !timeline.external && timeline.explorers.some((other) => other.group >= branch.group && adopted(other));
   return passed || timeline.finishAt(cursor) ? "Not adopted" : "";
 }
 
@@ -52,7 +52,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
   /** @type {Drawing | undefined} */
   let board;
   let pose = poseAt(branch, 0, false);
-  const light = () => {
+  const drawBoardOnce = () => {
     if (board) return;
     board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
     board.show(pose);
@@ -63,12 +63,17 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     { class: "stretched", title: "Show on the big board", onclick: () => choose(branch.id) },
     name,
   );
-  const [tag, answer, state, doing] = [h("span", "fate"), h("p", "answer"), h("div", "state"), h("p", "doing")];
-  const finding = h("p", "finding");
+  const [tag, answer, state, doing] = [
+    h("span", "adoption"),
+    h("p", "answer"),
+    h("div", "state"),
+    h("p", "status-text"),
+  ];
+  const worstMove = h("p", "worst-move");
   const card = h(
     "div",
-    `explorer pressable ${tint(branch.id)}`,
-    h("div", "screen", holder, tag),
+    `explorer pressable ${colourClass(branch.id)}`,
+    h("div", "board-frame", holder, tag),
     h(
       "div",
       "about",
@@ -76,39 +81,39 @@ function drawCard(timeline, branch, pictureUrl, choose) {
       h("div", "question", h("p", {}, branch.question), answer),
       state,
     ),
-    finding,
+    worstMove,
   );
   const showState = onChange((/** @type {Branch["report"]} */ report) =>
-    fill(state, report ? verdict(report.event) : doing),
+    fill(state, report ? drawClaim(report.event) : doing),
   );
   let shown = "";
 
-  /** @param {number} cursor @param {boolean} gliding @param {string} focus */
-  const show = (cursor, gliding, focus) => {
-    pose = poseAt(branch, cursor, gliding);
-    const [passed, standing] = [begun(branch.beats, cursor), fate(timeline, branch, cursor)];
+  /** @param {number} cursor @param {boolean} animating @param {string} focus */
+  const show = (cursor, animating, focus) => {
+    pose = poseAt(branch, cursor, animating);
+    const [passed, adoption] = [countStarted(branch.timedEvents, cursor), adoptionStatus(timeline, branch, cursor)];
     const ended = timeline.finishAt(cursor) !== undefined;
     // Most cards of a long run are at rest.
-    const key = `${passed} ${pose.progress} ${standing} ${ended} ${focus === branch.id}`;
+    const key = `${passed} ${pose.progress} ${adoption} ${ended} ${focus === branch.id}`;
     if (key === shown) return;
     shown = key;
     board?.show(pose);
     const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
     const frame = branch.frames[pose.index];
     const moves = movesAt(frame);
-    const { event } = branch.beats[passed - 1];
+    const { event } = branch.timedEvents[passed - 1];
     showState(report);
     write(answer, report ? timeline.withNames(report.event, report.event.summary) : "");
     if (timeline.external) write(doing, `Snapshot · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
-    else write(doing, event.type === "moved" ? `Trying moves: ${figure(moves)}` : activity(event));
-    write(tag, standing);
-    card.classList.toggle("adopted", standing === "Adopted");
+    else write(doing, event.type === "moved" ? `Trying moves: ${formatNumber(moves)}` : activity(event));
+    write(tag, adoption);
+    card.classList.toggle("adopted", adoption === "Adopted");
     card.classList.toggle("busy", !report && !ended && !timeline.external);
     card.classList.toggle("solved", frame.solved);
     button.setAttribute("aria-pressed", String(focus === branch.id));
   };
-  return { element: h("li", {}, card), finding, light, show };
+  return { element: h("li", {}, card), worstMove, drawBoardOnce, show };
 }
 
 /**
@@ -121,27 +126,27 @@ export function drawExplorers(playback, pictureUrl, choose) {
   /** Kept once drawn, so that scrubbing to and fro builds no board twice. @type {ReturnType<typeof drawCard>[]} */
   const cards = [];
   /** @type {(branch: string) => Child} */
-  let findingOn = () => undefined;
+  let worstMoveOf = () => undefined;
   const [list, hint, tally] = [h("ul", "cards"), h("p"), h("small")];
   const lead = h("button", { class: "stretched", title: "Show on the big board", onclick: () => choose(LEAD) }, "Lead");
-  const lanes = drawLanes(playback);
+  const map = drawBranchMap(playback);
   const empty = h(
     "div",
-    "vacant",
+    "no-explorers",
     h("div", { "aria-hidden": "true" }, ...[1, 2, 3, 4].map((n) => badge(`explorer-${n}`))),
     hint,
   );
-  const scroller = h("div", "limbs", empty, list);
+  const scroller = h("div", "explorer-list", empty, list);
   const element = h(
     "section",
     { class: "explorers", "aria-label": "Branches" },
-    h("h2", "unseen", "Branches"),
-    h("div", "trunk panel pressable who-0", h("h3", {}, badge(LEAD), lead, tally), lanes.element),
+    h("h2", "visually-hidden", "Branches"),
+    h("div", "lead-card panel pressable who-0", h("h3", {}, badge(LEAD), lead, tally), map.element),
     scroller,
   );
-  const sighting = new IntersectionObserver((entries) => {
+  const observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-      if (isIntersecting) cards.find((card) => card.element === target)?.light();
+      if (isIntersecting) cards.find((card) => card.element === target)?.drawBoardOnce();
     }
   });
   /** The newest card stays in sight, or the one in focus. */
@@ -154,33 +159,36 @@ export function drawExplorers(playback, pictureUrl, choose) {
     );
   });
 
-  /** @param {number} cursor @param {boolean} gliding @param {string} focus */
-  const show = (cursor, gliding, focus) => {
-    lanes.show();
+  /** @param {number} cursor @param {boolean} animating @param {string} focus */
+  const show = (cursor, animating, focus) => {
+    map.show();
     element.classList.toggle("playing", playback.playing);
-    if (playback.rushing) return;
+    if (playback.scrubbing) return;
     const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
     for (const branch of sent.slice(cards.length)) {
       const card = drawCard(timeline, branch, pictureUrl, choose);
-      fill(card.finding, findingOn(branch.id));
+      fill(card.worstMove, worstMoveOf(branch.id));
       cards.push(card);
-      sighting.observe(card.element);
+      observer.observe(card.element);
     }
     while (list.children.length > sent.length) list.lastChild?.remove();
     list.append(...cards.slice(list.children.length, sent.length).map((card) => card.element));
-    for (const card of cards.slice(0, sent.length)) card.show(cursor, gliding, focus);
-    for (const card of cards.slice(0, sent.length).slice(-LIT)) card.light();
+    for (const card of cards.slice(0, sent.length)) card.show(cursor, animating, focus);
+    for (const card of cards.slice(0, sent.length).slice(-EAGER_BOARDS)) card.drawBoardOnce();
     lead.setAttribute("aria-pressed", String(focus === LEAD));
     const moves = count(movesAt(latest(timeline.lead.frames, cursor) ?? timeline.lead.frames[0]), "move");
     write(tally, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);
     empty.hidden = sent.length > 0;
-    write(hint, VACANT[timeline.external ? "snapshots" : "explorers"][timeline.finishAt(cursor) ? "ended" : "waiting"]);
+    write(
+      hint,
+      EMPTY_TEXTS[timeline.external ? "snapshots" : "explorers"][timeline.finishAt(cursor) ? "ended" : "waiting"],
+    );
     reveal(cards[focus === LEAD ? sent.length - 1 : sent.indexOf(timeline.branch(focus))]?.element);
   };
-  /** Puts what a review found on each card. @param {typeof findingOn} findings */
-  const grade = (findings) => {
-    findingOn = findings;
-    for (const [index, card] of cards.entries()) fill(card.finding, findingOn(timeline.explorers[index].id));
+  /** Puts what a review found on each card. @param {typeof worstMoveOf} worstMoves */
+  const grade = (worstMoves) => {
+    worstMoveOf = worstMoves;
+    for (const [index, card] of cards.entries()) fill(card.worstMove, worstMoveOf(timeline.explorers[index].id));
   };
   return { element, show, grade };
 }

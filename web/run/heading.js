@@ -1,7 +1,7 @@
 /** Which level a run is on, who plays it, and where it came from. */
 
 import { h } from "../lib/dom.js";
-import { figure, isByHand, lessonsName, modeName, playerName, sightName } from "../lib/format.js";
+import { formatNumber, isByHand, lessonsName, modeName, observationName, playerName } from "../lib/format.js";
 
 export const drawImported = () =>
   h(
@@ -25,7 +25,7 @@ export function originsOf({ race, sweep, retry_of, parent, parent_stored }, fork
 }
 
 /** @param {Fork} fork */
-const forkName = ({ seq }) => `Forked from event ${figure(seq)}`;
+const forkName = ({ seq }) => `Forked from event ${formatNumber(seq)}`;
 
 /**
  * @param {import("./timeline.js").Timeline} timeline @param {boolean} imported
@@ -39,7 +39,7 @@ export function drawHeading(timeline, imported, origins) {
   let facts = [];
   timeline.watchPlayer(() => {
     const { player } = timeline;
-    const sight = !isByHand(player) && sightName(level.family, observation);
+    const sight = !isByHand(player) && observationName(level.family, observation);
     for (const fact of facts) fact.remove();
     facts = [playerName(player), modeName(player), sight, lessonsName(player)].flatMap((fact) =>
       fact ? h("span", "chip", fact) : [],

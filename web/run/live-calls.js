@@ -4,9 +4,9 @@
  */
 
 import { fill, h, onChange, write } from "../lib/dom.js";
-import { branchName, count, figure, LEAD, stopwatch, timeSpan } from "../lib/format.js";
-import { badge, tint } from "../lib/icons.js";
-import { onLeaving } from "../lib/lifecycle.js";
+import { branchName, count, formatNumber, LEAD, stopwatch, timeSpan } from "../lib/format.js";
+import { badge, colourClass } from "../lib/icons.js";
+import { onUnmount } from "../lib/lifecycle.js";
 import { drawPython } from "./python.js";
 import { activity } from "./status-text.js";
 import { latest } from "./timeline.js";
@@ -16,7 +16,7 @@ import { latest } from "./timeline.js";
 
 /** Milliseconds between redraws. */
 const TICK = 200;
-const MOST_TILES = 8;
+const MAX_TILES = 8;
 /** More than the tallest tile has room for. */
 const CODE_LINES = 12;
 
@@ -38,8 +38,8 @@ function phaseName(progress) {
 }
 
 /** What there is to say while no public text has come. @param {CallInFlight} call @param {Branch} branch */
-function factsOf({ prompt, progress }, { beats }) {
-  const last = beats.findLast(({ event }) => event.type === "replied")?.event;
+function factsOf({ prompt, progress }, { timedEvents }) {
+  const last = timedEvents.findLast(({ event }) => event.type === "replied")?.event;
   const facts = [
     `Turn ${prompt.turn}, with room for ${count(prompt.reservation.reply_tokens, "token")}.`,
     last?.type === "replied" && `The last reply took ${timeSpan(last.seconds)}.`,
@@ -58,7 +58,7 @@ function drawTile(branch) {
     h("p", "status", badge(branch.id), phase, timer, amount),
     h("div", "arriving", facts, text, code),
   );
-  const element = h("li", { class: tint(branch.id), "aria-label": branchName(branch.id) }, tile);
+  const element = h("li", { class: colourClass(branch.id), "aria-label": branchName(branch.id) }, tile);
   // A narrow tile has room for only the first word of a phase.
   const showPhase = onChange((/** @type {string} */ name) => {
     const [first] = name.split(" ");
@@ -72,9 +72,11 @@ function drawTile(branch) {
     const { progress } = call ?? {};
     const arriving = !!progress && !!(progress.text.trim() || progress.code);
     element.classList.toggle("in-flight", !!call);
-    showPhase(call ? phaseName(progress) : activity((latest(branch.beats, cursor) ?? branch.beats[0]).event));
+    showPhase(
+      call ? phaseName(progress) : activity((latest(branch.timedEvents, cursor) ?? branch.timedEvents[0]).event),
+    );
     write(timer, call ? stopwatch(call.seconds) : "");
-    write(amount, arriving ? `${figure(progress.characters)} characters` : "");
+    write(amount, arriving ? `${formatNumber(progress.characters)} characters` : "");
     write(facts, call && !arriving ? factsOf(call, branch).filter(Boolean).join(" ") : "");
     write(text, progress?.text.trim() ?? "");
     showCode(progress?.code ?? "");
@@ -89,10 +91,10 @@ function drawTile(branch) {
  */
 function atWork({ lead, explorers }, cursor) {
   const sent = explorers.filter(({ frames }) => frames[0].time <= cursor);
-  const party = sent.filter((branch) => branch.party === sent.at(-1)?.party);
-  const busy = party.filter(({ report }) => !report || report.time > cursor);
+  const group = sent.filter((branch) => branch.group === sent.at(-1)?.group);
+  const busy = group.filter(({ report }) => !report || report.time > cursor);
   if (!busy.length) return [lead];
-  return party.length > MOST_TILES ? busy.slice(0, MOST_TILES) : party;
+  return group.length > MAX_TILES ? busy.slice(0, MAX_TILES) : group;
 }
 
 /**
@@ -120,7 +122,7 @@ export function drawLiveCalls(playback, store, timeline = playback.timeline, cur
     if (playback.over) element.remove();
   };
   const ticking = setInterval(show, TICK);
-  onLeaving(() => clearInterval(ticking));
+  onUnmount(() => clearInterval(ticking));
   playback.watch(show);
   return element;
 }

@@ -2,10 +2,10 @@
 
 import { drawBoard, explainRefusal, hidesThings } from "../boards/board.js";
 import { fill, h, onChange, write } from "../lib/dom.js";
-import { branchName, count, duration, figure, LEAD, measure, OUTCOMES } from "../lib/format.js";
-import { badge, pixels, tint } from "../lib/icons.js";
+import { branchName, count, duration, formatLength, formatNumber, LEAD, OUTCOMES } from "../lib/format.js";
+import { badge, colourClass, pixelText } from "../lib/icons.js";
 import { faultName, toneOf } from "./status-text.js";
-import { begun, latest, movesAt, poseAt } from "./timeline.js";
+import { countStarted, latest, movesAt, poseAt } from "./timeline.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -16,11 +16,11 @@ const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_repor
  * @param {Timeline} timeline
  * @param {number} cursor
  */
-function scouting(timeline, cursor) {
+function activeExplorers(timeline, cursor) {
   const { frames } = timeline.lead;
-  const moved = frames[begun(frames, cursor) - 1].time;
+  const moved = frames[countStarted(frames, cursor) - 1].time;
   const sent = timeline.explorers.filter(({ frames: [{ time }] }) => moved <= time && time <= cursor);
-  return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.party === sent.at(-1)?.party);
+  return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.group === sent.at(-1)?.group);
 }
 
 /**
@@ -29,12 +29,12 @@ function scouting(timeline, cursor) {
  * @param {Branch} branch
  */
 function planOf({ id, report, frames, revisions }) {
-  const [{ scene }, held] = [frames[0], report?.event.replay.moves ?? []];
-  if (!scene.screen) return { branch: id, scene, moves: held };
+  const [{ scene }, accepted] = [frames[0], report?.event.replay.moves ?? []];
+  if (!scene.screen) return { branch: id, scene, moves: accepted };
   const played = revisions.slice(revisions.findLastIndex(({ line }) => line === 0) + 1);
   const moves = [];
   for (const [index, { move, drag }] of played.entries()) {
-    if (!move || held[index]?.replace(">", ",") !== String(drag)) break;
+    if (!move || accepted[index]?.replace(">", ",") !== String(drag)) break;
     moves.push(move);
   }
   return { branch: id, scene, moves };
@@ -42,21 +42,21 @@ function planOf({ id, report, frames, revisions }) {
 
 /** The explorer whose plan the lead is in the middle of. @param {Timeline} timeline @param {number} cursor */
 function followed(timeline, cursor) {
-  const { event } = latest(timeline.lead.beats, cursor) ?? {};
+  const { event } = latest(timeline.lead.timedEvents, cursor) ?? {};
   return event?.type === "moved" && event.adopted ? [timeline.branch(event.adopted)] : [];
 }
 
 /** @param {Par} par */
 function parName({ moves, pushes }) {
-  if (moves !== undefined) return `Par ${figure(moves)}`;
-  return pushes === undefined ? "Par unknown" : `Par ${measure(pushes, "pushes")}`;
+  if (moves !== undefined) return `Par ${formatNumber(moves)}`;
+  return pushes === undefined ? "Par unknown" : `Par ${formatLength(pushes, "pushes")}`;
 }
 
 /** @param {number} moves @param {number | undefined} par @param {boolean} searching */
 function againstPar(moves, par, searching) {
   if (par === undefined) return "";
-  if (searching && moves > par) return ` · ${figure(par)} would do, knowing where to look`;
-  return moves === par ? " · on par" : ` · ${figure(moves - par)} over the par of ${figure(par)}`;
+  if (searching && moves > par) return ` · ${formatNumber(par)} would do, knowing where to look`;
+  return moves === par ? " · on par" : ` · ${formatNumber(moves - par)} over the par of ${formatNumber(par)}`;
 }
 
 /** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
@@ -64,7 +64,7 @@ function drawResult(timeline, finish, par) {
   const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
   const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene.family))}`;
-  const title = h("h2", {}, pixels(OUTCOMES[outcome]), h("span", "unseen", OUTCOMES[outcome]));
+  const title = h("h2", {}, pixelText(OUTCOMES[outcome]), h("span", "visually-hidden", OUTCOMES[outcome]));
   const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
   return h(
     "div",
@@ -75,9 +75,9 @@ function drawResult(timeline, finish, par) {
 }
 
 /** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
-export function drawStage(timeline, pictureUrl, choose) {
-  const [whose, tally, holder, caption] = [
-    h("span", "whose"),
+export function drawMainBoard(timeline, pictureUrl, choose) {
+  const [title, tally, holder, caption] = [
+    h("span", "board-title"),
     h("span", "tally"),
     h("div", "holder"),
     h("div", "subtitle"),
@@ -87,14 +87,14 @@ export function drawStage(timeline, pictureUrl, choose) {
   const { fork, level } = timeline.start;
   const par = fork ? {} : { ...level.par };
   const target = h("span", { class: "chip target", hidden: !!fork }, parName(par));
-  const element = h("div", "stage screen", h("header", {}, whose, back, tally, target), holder, caption);
+  const element = h("div", "main-board board-frame", h("header", {}, title, back, tally, target), holder, caption);
   /** @type {Drawing} */
   let board;
   const showBranch = onChange((/** @type {Branch} */ branch) => {
     const label = branch.id === LEAD ? "The real board" : `${branchName(branch.id)}’s copy`;
     board = drawBoard(branch.frames[0].scene, pictureUrl, label);
-    fill(holder, board.framed()).className = `holder ${tint(branch.id)}`;
-    fill(whose, badge(branch.id), label);
+    fill(holder, board.framed()).className = `holder ${colourClass(branch.id)}`;
+    fill(title, badge(branch.id), label);
     back.hidden = branch.id === LEAD;
     overlaid = { plans: [] };
   });
@@ -111,38 +111,38 @@ export function drawStage(timeline, pictureUrl, choose) {
   let overlaid;
 
   /**
-   * @param {number} cursor @param {boolean} gliding @param {string} focus
+   * @param {number} cursor @param {boolean} animating @param {string} focus
    * @param {string[]} [better] what to play in place of the last move
    */
-  const show = (cursor, gliding, focus, better) => {
+  const show = (cursor, animating, focus, better) => {
     const branch = timeline.branch(focus);
-    const pose = poseAt(branch, cursor, gliding);
+    const pose = poseAt(branch, cursor, animating);
     const frame = branch.frames[pose.index];
     const { solved, time } = frame;
     showBranch(branch);
     board.show(pose);
-    const scouts = focus === LEAD ? scouting(timeline, cursor) : [];
+    const active = focus === LEAD ? activeExplorers(timeline, cursor) : [];
     const reported = (/** @type {Branch} */ { report }) => report !== undefined && report.time <= cursor;
-    const ghosts = scouts.filter((scout) => !reported(scout));
-    const plans = (focus === LEAD ? [...scouts, ...followed(timeline, cursor)] : [branch]).filter(reported);
+    const ghosts = active.filter((explorer) => !reported(explorer));
+    const plans = (focus === LEAD ? [...active, ...followed(timeline, cursor)] : [branch]).filter(reported);
     if (plans.length !== overlaid.plans.length || plans.some((plan, i) => plan !== overlaid.plans[i]))
-      board.propose(plans.map(planOf));
+      board.showPlans(plans.map(planOf));
     if (better !== overlaid.better) board.suggest(branch.frames[Math.max(0, pose.index - 1)].scene, better ?? []);
     overlaid = { plans, better };
-    board.haunt?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, gliding) })));
+    board.showGhosts?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, animating) })));
     write(tally, count(movesAt(frame), "move"));
     element.classList.toggle("solved", solved && pose.progress === 1);
-    const said = branch.beats.findLast(({ event: { type }, time: when }) => {
+    const said = branch.timedEvents.findLast(({ event: { type }, time: when }) => {
       return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));
     });
     showCaption(said?.event);
   };
   /** @param {ParAnswer} answer */
-  const learnPar = (answer) => {
+  const setPar = (answer) => {
     if (answer.par !== null) par.moves = answer.par;
     write(target, answer.status === "unsolvable" ? "No solution" : `${fork ? "Fork: " : ""}${parName(par)}`);
     target.hidden = false;
     showCaption(undefined);
   };
-  return { element, show, learnPar };
+  return { element, show, setPar };
 }

@@ -10,13 +10,13 @@ import { bindPlaybackKeys } from "./playback-controls.js";
 export const linkTo = (seq, attributes, ...children) => h("a", { href: `#e${seq}`, ...attributes }, ...children);
 
 /** Whether the address names a move that can be graded. @param {import("./timeline.js").Timeline} timeline */
-export function linksToMove({ beats, finish }) {
+export function linksToMove({ timedEvents, finish }) {
   const seq = Number(/^#e(\d+)/.exec(location.hash)?.[1]);
-  return beats[seq - 1]?.event.type === "moved" && typeof finish?.event.secret_seed === "string";
+  return timedEvents[seq - 1]?.event.type === "moved" && typeof finish?.event.secret_seed === "string";
 }
 
 /** The link that opens the run as it is now seen. @param {Playback} playback */
-export function hashOf({ beat: { event }, focus }) {
+export function hashOf({ timed: { event }, focus }) {
   return `#e${event.seq}${event.branch === focus ? "" : `@${focus}`}`;
 }
 
@@ -25,12 +25,12 @@ export function hashOf({ beat: { event }, focus }) {
  * @param {Playback} playback
  * @returns {boolean} whether the address named an event
  */
-export function attend(playback) {
+export function bindPermalinks(playback) {
   const go = () => {
     const [, seq, branch] = /^#e(\d+)(?:@(.+))?$/.exec(location.hash) ?? [];
-    const beat = playback.timeline.beats[Number(seq) - 1];
-    if (beat) playback.visit(beat, branch);
-    return beat !== undefined;
+    const timed = playback.timeline.timedEvents[Number(seq) - 1];
+    if (timed) playback.goTo(timed, branch);
+    return timed !== undefined;
   };
   onWindow("hashchange", go);
   // A link to the event that the address already names changes nothing, so only its click tells of it.

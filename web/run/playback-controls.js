@@ -9,7 +9,7 @@ import { drawSpeed, drawToggle } from "../lib/player-controls.js";
 const SPEEDS = [0.5, 1, 2, 4, 8];
 
 /** @param {import("./playback.js").Playback} playback */
-export function drawTransport(playback) {
+export function drawPlaybackControls(playback) {
   const { timeline } = playback;
   const toggle = drawToggle(() => playback.toggle());
   const scrubber = h("input", { type: "range", min: 0, step: "any", "aria-label": "Position in the run" });
@@ -30,7 +30,7 @@ export function drawTransport(playback) {
     scrubber.style.setProperty("--played", `${(100 * playback.cursor) / timeline.duration}%`);
     write(time, position);
   });
-  const group = { class: "transport", role: "group", "aria-label": "Playback" };
+  const group = { class: "playback-controls", role: "group", "aria-label": "Playback" };
   return h("div", group, toggle.element, back, forward, scrubber, time, drawSpeed(playback, SPEEDS), skip);
 }
 

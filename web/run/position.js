@@ -1,15 +1,15 @@
 /** Where the cursor is, and what can be done from there: link to it, play on from it, or return to the live run. */
 
-import { attempt } from "../lib/actions.js";
+import { runAction } from "../lib/actions.js";
 import { h, onChange, set, write } from "../lib/dom.js";
-import { count, figure } from "../lib/format.js";
+import { count, formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { hashOf } from "./permalink.js";
 import { latest } from "./timeline.js";
 
 /**
  * @param {import("./playback.js").Playback} playback
- * @param {Pick<import("./view.js").Host, "retry" | "takeOver">} host
+ * @param {Pick<import("./view.js").RunHost, "retry" | "takeOver">} host
  * @param {HTMLElement} problem says why a retry failed
  */
 export function drawPosition(playback, { retry, takeOver }, problem) {
@@ -39,33 +39,33 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
 
   /** @returns {Place} */
   const here = () => {
-    const { id, beats } = timeline.branch(playback.focus);
-    return { at: (latest(beats, playback.cursor) ?? beats[0]).event.seq, branch: id };
+    const { id, timedEvents } = timeline.branch(playback.focus);
+    return { at: (latest(timedEvents, playback.cursor) ?? timedEvents[0]).event.seq, branch: id };
   };
   const again = h("button", {}, "Retry from here");
   again.onclick = () => {
     playback.seek(playback.cursor, false);
-    attempt(again, problem, async () => retry?.(here()));
+    runAction(again, problem, async () => retry?.(here()));
   };
   const take = h("a", { class: "button", "aria-label": "Take over from here" }, "Take over");
-  const news = h("span");
+  const missedEvents = h("span");
   const live = h("button", { class: "primary", onclick: () => playback.skipToEnd() });
-  const behind = h("p", "behind", news, live);
+  const behind = h("p", "behind", missedEvents, live);
   const showBehind = onChange((/** @type {boolean} */ away) => set(behind, { hidden: !away }));
 
   playback.watch(() => {
     showLink(hashOf(playback));
-    write(number, `Event ${figure(playback.beat.event.seq)}`);
-    write(total, ` of ${figure(timeline.beats.length)}`);
+    write(number, `Event ${formatNumber(playback.timed.event.seq)}`);
+    write(total, ` of ${formatNumber(timeline.timedEvents.length)}`);
     const solved = latest(timeline.branch(playback.focus).frames, playback.cursor)?.solved;
     const obstacle = solved ? "This board is solved." : !timeline.finish && "A run in play cannot be retried.";
     set(again, { disabled: !!obstacle, title: obstacle || "An agent plays on from this board, in a new run" });
     const href = !solved && takeOver?.(here());
     const title = solved ? obstacle : "Play on from this board yourself";
     set(take, { href, title, role: !href && "link", "aria-disabled": !href && "true" });
-    const missed = playback.news;
+    const missed = playback.missedEvents;
     showBehind(missed !== undefined);
-    write(news, missed ? count(missed, "new event") : "Nothing new yet");
+    write(missedEvents, missed ? count(missed, "new event") : "Nothing new yet");
     write(live, timeline.finish ? "See how it ended" : "Back to live");
   });
   return { behind, element: h("div", "position", link, copied, retry && again, takeOver && take) };

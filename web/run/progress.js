@@ -31,10 +31,10 @@ export class ProgressStore {
    * The branch's unanswered call, once the cursor has reached it.
    * @param {Branch} branch @param {number} cursor @returns {CallInFlight | undefined}
    */
-  callOf({ id, beats }, cursor) {
-    const beat = beats.findLast(({ event }) => BOUNDS.includes(event.type));
-    if (beat?.event.type !== "prompted" || beat.time > cursor) return undefined;
-    const [prompt, snapshot] = [beat.event, this.#snapshots.get(id)];
+  callOf({ id, timedEvents }, cursor) {
+    const timed = timedEvents.findLast(({ event }) => BOUNDS.includes(event.type));
+    if (timed?.event.type !== "prompted" || timed.time > cursor) return undefined;
+    const [prompt, snapshot] = [timed.event, this.#snapshots.get(id)];
     if (snapshot?.progress.call !== prompt.call) return { prompt, seconds: secondsSince(prompt) };
     return { prompt, seconds: (performance.now() - snapshot.began) / 1000, progress: snapshot.progress };
   }

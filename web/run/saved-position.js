@@ -1,18 +1,18 @@
 /** Keeps a viewer's place in a run or a race over a reload, and for the back button. */
 
-import { cameBack, keepState, savedState } from "../lib/page-state.js";
+import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 
 /**
  * @param {import("./playback.js").Playback} playback
  * @param {boolean} live
  * @returns {"restored" | "following" | undefined} `following` if the viewer was keeping up with a live run
  */
-export function keepPlace(playback, live) {
-  keepState("place", () => {
+export function persistPosition(playback, live) {
+  persistState("place", () => {
     const { cursor, playing, focus, speed } = playback;
     return { hash: location.hash, cursor, playing, focus, speed };
   });
-  const left = cameBack() && savedState("place");
+  const left = isReturnVisit() && savedState("place");
   if (left) playback.speed = left.speed;
   if (!left || left.hash !== location.hash) return undefined;
   if (live && left.playing) return "following";

@@ -1,6 +1,6 @@
 /** The Present link and the Share menu of a run. */
 
-import { attempt, drawProblem } from "../lib/actions.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { withSheets } from "../lib/stylesheets.js";
 
@@ -22,7 +22,7 @@ export function drawSharing(run, playback) {
   // The files take the problem line's place when the menu is first opened.
   button.onclick = () =>
     problem.isConnected &&
-    attempt(button, problem, async () => {
+    runAction(button, problem, async () => {
       const { drawExports } = await withSheets("run/exports.js", import("./exports.js"));
       const { links, notes, show } = drawExports(run, playback.timeline, FILES);
       show();

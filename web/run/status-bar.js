@@ -6,12 +6,12 @@ import { count } from "../lib/format.js";
 import { drawMeter } from "./cost-meter.js";
 import { activity } from "./status-text.js";
 import { drawStop } from "./stop.js";
-import { begun } from "./timeline.js";
+import { countStarted } from "./timeline.js";
 
 /** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
 function doing(timeline, cursor) {
-  const beats = timeline.external ? timeline.moments : timeline.lead.beats;
-  const { event, time } = beats[begun(beats, cursor) - 1];
+  const timedEvents = timeline.external ? timeline.playedEvents : timeline.lead.timedEvents;
+  const { event, time } = timedEvents[countStarted(timedEvents, cursor) - 1];
   const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
   // The board is the last thing in an answer, and the arcade cannot see what an outside player does with it.
   if (timeline.external && event.type === "observed") return "Waiting for the player";
@@ -21,24 +21,31 @@ function doing(timeline, cursor) {
 }
 
 /** @param {import("./playback.js").Playback} playback @param {() => Promise<unknown>} [stop] */
-export function drawVitals(playback, stop) {
+export function drawStatusBar(playback, stop) {
   const { timeline } = playback;
   const meter = drawMeter(timeline);
-  const [lamp, now] = [h("span", "lamp"), h("span", "activity")];
-  const announcement = h("span", { class: "unseen", role: "status" });
+  const [tag, now] = [h("span", "status-tag"), h("span", "activity")];
+  const announcement = h("span", { class: "visually-hidden", role: "status" });
   const problem = drawProblem();
   const stopper = drawStop(playback, "Stop", stop, problem);
 
   playback.watch(() => {
     meter.show(playback.cursor);
     // Beside a lamp that says Live, a viewer who has stepped back is told what is happening now.
-    const moment = playback.news === undefined || timeline.finish ? playback.cursor : timeline.duration;
+    const moment = playback.missedEvents === undefined || timeline.finish ? playback.cursor : timeline.duration;
     write(now, stopper.stopping() ? "Stopping" : doing(timeline, moment));
     write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
-    write(lamp, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
-    lamp.title = timeline.finish ? "The run is over. The page plays its journal at a pace to watch." : "";
-    lamp.classList.toggle("live", !timeline.finish);
+    write(tag, timeline.finish ? (playback.over ? "Ended" : "Playback") : "Live");
+    tag.title = timeline.finish ? "The run is over. The page plays its journal at a pace to watch." : "";
+    tag.classList.toggle("live", !timeline.finish);
   });
-  const element = h("div", "vitals", h("p", "now", lamp, now, announcement), meter.element, stopper.element, problem);
+  const element = h(
+    "div",
+    "status-bar",
+    h("p", "now", tag, now, announcement),
+    meter.element,
+    stopper.element,
+    problem,
+  );
   return { element, problem };
 }

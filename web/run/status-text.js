@@ -30,7 +30,7 @@ export const faultName = (cause) =>
 
 /** How a run ended, or that it has not. @param {{outcome: Outcome | null, cause?: Cause | null} | undefined} run */
 export function drawOutcome(run) {
-  if (!run?.outcome) return h("span", "lamp live", "Live");
+  if (!run?.outcome) return h("span", "status-tag live", "Live");
   return h("b", toneOf(run.outcome), [OUTCOMES[run.outcome], faultName(run.cause)].filter(Boolean).join(", "));
 }
 

@@ -1,7 +1,7 @@
 /** The button that stops a run or a race, and then shows how it ended. */
 
 import { h, write } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 
 /**
@@ -17,11 +17,11 @@ export function drawStop(playback, label, stop, problem) {
   element.onclick = async () => {
     stopping = true;
     write(problem, "");
-    playback.wake();
+    playback.requestRender();
     await stop?.().catch((error) => {
       stopping = false;
-      write(problem, sentence(error));
-      playback.wake();
+      write(problem, errorMessage(error));
+      playback.requestRender();
     });
   };
   playback.watch(() => {

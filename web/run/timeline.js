@@ -6,12 +6,12 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { firstFrame, paceOf, tellMove, withThingNames } from "../boards/board.js";
+import { describeMove, firstFrame, paceOf, withThingNames } from "../boards/board.js";
 import { isExternal, LEAD } from "../lib/format.js";
-import { Ledger } from "./costs.js";
+import { RunCosts } from "./costs.js";
 
 /** Milliseconds to take in each kind of event. @type {Record<Exclude<RunEvent["type"], "moved">, number>} */
-const DWELL = {
+const EVENT_LENGTHS = {
   run_started: 500,
   resumed: 900,
   prompted: 400,
@@ -63,7 +63,7 @@ function merge(target, patch) {
  * @param {{time: number}[]} items
  * @param {number} cursor
  */
-export function begun(items, cursor) {
+export function countStarted(items, cursor) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -76,21 +76,21 @@ export function begun(items, cursor) {
 /**
  * @param {Branch} branch
  * @param {number} cursor
- * @param {boolean} gliding whether to show a move under way
+ * @param {boolean} animating whether to show a move under way
  * @returns {Pose}
  */
-export function poseAt({ frames }, cursor, gliding) {
-  const index = Math.max(0, begun(frames, cursor) - 1);
+export function poseAt({ frames }, cursor, animating) {
+  const index = Math.max(0, countStarted(frames, cursor) - 1);
   const { time, length, move, drag } = frames[index];
   return {
     frames,
     index,
-    progress: gliding && (move || drag) && cursor < time + length ? (cursor - time) / length : 1,
+    progress: animating && (move || drag) && cursor < time + length ? (cursor - time) / length : 1,
   };
 }
 
 /** The last of `items` that has begun. @template {{time: number}} T @param {T[]} items @param {number} cursor */
-export const latest = (items, cursor) => /** @type {T | undefined} */ (items[begun(items, cursor) - 1]);
+export const latest = (items, cursor) => /** @type {T | undefined} */ (items[countStarted(items, cursor) - 1]);
 
 /** The moves that stand on a board. @param {Frame} frame */
 export const movesAt = ({ line, kept = 0 }) => kept + line;
@@ -103,19 +103,19 @@ function continues(before, event) {
 }
 
 export class Timeline {
-  /** In the journal's order: `beats[seq - 1]`. @type {Beat[]} */
-  beats = [];
-  /** Those that are played back, in order of time. @type {Beat[]} */
-  moments = [];
+  /** In the journal's order: `beats[seq - 1]`. @type {TimedEvent[]} */
+  timedEvents = [];
+  /** Those that are played back, in order of time. @type {TimedEvent[]} */
+  playedEvents = [];
   /** In the order that they were sent. @type {Branch[]} */
   explorers = [];
   /** In order of time. @type {Entry[]} */
   entries = [];
-  /** A person's hints come at any time, so they are no part of what the lead is doing. @type {Beat[]} */
+  /** A person's hints come at any time, so they are no part of what the lead is doing. @type {TimedEvent[]} */
   hints = [];
   /** @type {Map<string, Branch>} */
   branches = new Map();
-  /** @type {Beat<EventOf<"run_finished">> | undefined} */
+  /** @type {TimedEvent<EventOf<"run_finished">> | undefined} */
   finish;
   duration = 0;
   /** The wall clock with its idle stretches cut out. Nothing new is placed before it. */
@@ -135,7 +135,7 @@ export class Timeline {
     this.start = start;
     if (start.agent_name) this.#callers.add("agent");
     this.external = isExternal(start);
-    this.ledger = new Ledger(start);
+    this.costs = new RunCosts(start);
     this.lead = this.#open(LEAD, start.scene, 0, "", 0);
     this.add(start);
   }
@@ -156,7 +156,7 @@ export class Timeline {
   /** The board on which an event's branch stood at that event. @param {RunEvent} event */
   sceneAt({ branch, seq }) {
     const { frames } = this.branch(branch);
-    return (latest(frames, this.beats[seq - 1].time) ?? frames[0]).scene;
+    return (latest(frames, this.timedEvents[seq - 1].time) ?? frames[0]).scene;
   }
 
   /** A text of an event, with the page's names for the explorers and things that it calls by id. @param {RunEvent} event @param {string} text */
@@ -175,13 +175,13 @@ export class Timeline {
   }
 
   /** What came of a move, where its family has words for that. @param {RunEvent} event */
-  told(event) {
-    return event.type === "moved" ? tellMove(this.branch(event.branch).revisions[event.revision].scene) : undefined;
+  describeMove(event) {
+    return event.type === "moved" ? describeMove(this.branch(event.branch).revisions[event.revision].scene) : undefined;
   }
 
   /** @param {RunEvent} event */
   add(event) {
-    const waited = Date.parse(event.at) - Date.parse(this.beats.at(-1)?.event.at ?? event.at);
+    const waited = Date.parse(event.at) - Date.parse(this.timedEvents.at(-1)?.event.at ?? event.at);
     this.#present = Math.min(this.duration, this.#present + Math.max(0, waited));
     if ("by" in event && !this.#callers.has(event.by)) {
       this.#callers.add(event.by);
@@ -192,17 +192,18 @@ export class Timeline {
     // One outside player takes turns on all of its boards, so nothing of theirs happens side by side.
     const time = branch === this.lead || this.external ? this.duration : this.#clock(branch.id);
     if (this.#isQuiet(event)) {
-      this.beats.push({ event, time, length: 0 });
+      this.timedEvents.push({ event, time, length: 0 });
       return;
     }
     const entry = this.#entryFor(event, time);
-    const length = this.#length(event, entry.beats.length);
-    const beat = { event, time, length };
-    for (const list of [this.beats, event.type === "hint" ? this.hints : branch.beats, entry.beats]) list.push(beat);
-    this.moments.splice(begun(this.moments, time), 0, beat);
+    const length = this.#length(event, entry.timedEvents.length);
+    const timed = { event, time, length };
+    for (const list of [this.timedEvents, event.type === "hint" ? this.hints : branch.timedEvents, entry.timedEvents])
+      list.push(timed);
+    this.playedEvents.splice(countStarted(this.playedEvents, time), 0, timed);
     this.#clocks.set(branch.id, time + length);
     this.duration = Math.max(this.duration, time + length);
-    this.ledger.add(event, time);
+    this.costs.add(event, time);
 
     const { scene, line, kept } = branch.frames[branch.frames.length - 1];
     if (event.type === "moved") {
@@ -249,10 +250,10 @@ export class Timeline {
     return Math.max(this.#present, this.#clocks.get(branch) ?? 0);
   }
 
-  /** @param {string} id @param {Scene} scene @param {number} time @param {string} question @param {number} party */
-  #open(id, scene, time, question, party) {
+  /** @param {string} id @param {Scene} scene @param {number} time @param {string} question @param {number} group */
+  #open(id, scene, time, question, group) {
     /** @type {Branch} */
-    const branch = { id, question, party, beats: [], frames: [], revisions: [] };
+    const branch = { id, question, group, timedEvents: [], frames: [], revisions: [] };
     this.#revise(branch, firstFrame(scene, time));
     this.branches.set(id, branch);
     this.#clocks.set(id, time);
@@ -261,10 +262,10 @@ export class Timeline {
 
   /** @param {EventOf<"branch_started">} event */
   #fork({ branch, parent, question: asked }) {
-    const { frames, beats } = this.branch(parent);
+    const { frames, timedEvents } = this.branch(parent);
     const question = withThingNames(frames[frames.length - 1].scene, asked);
     const time = this.external ? this.duration : this.#clock(parent);
-    this.explorers.push(this.#open(branch, frames[frames.length - 1].scene, time, question, beats.length));
+    this.explorers.push(this.#open(branch, frames[frames.length - 1].scene, time, question, timedEvents.length));
     this.#clocks.set(parent, time + STAGGER);
     this.#latest.delete(parent);
   }
@@ -273,10 +274,10 @@ export class Timeline {
   #entryFor(event, time) {
     const { branch } = event;
     const open = this.#latest.get(branch);
-    if (open && continues(open.beats[open.beats.length - 1].event, event)) return open;
+    if (open && continues(open.timedEvents[open.timedEvents.length - 1].event, event)) return open;
     /** @type {Entry} */
-    const entry = { time, branch, beats: [] };
-    this.entries.splice(begun(this.entries, time), 0, entry);
+    const entry = { time, branch, timedEvents: [] };
+    this.entries.splice(countStarted(this.entries, time), 0, entry);
     if (event.type !== "hint") this.#latest.set(branch, entry);
     return entry;
   }
@@ -284,7 +285,7 @@ export class Timeline {
   /** @param {RunEvent} event @param {number} played beats before it in its entry */
   #length(event, played) {
     if (event.type === "moved") return this.#moveLength(event, played) * (event.drag ? DRAG_FACTOR : 1);
-    return event.type === "rejected" && event.drag ? MISS_LENGTH : DWELL[event.type];
+    return event.type === "rejected" && event.drag ? MISS_LENGTH : EVENT_LENGTHS[event.type];
   }
 
   /**

@@ -7,13 +7,13 @@ import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
-import { badge, icon, pixels } from "../lib/icons.js";
+import { errorMessage } from "../lib/format.js";
+import { badge, icon, pixelText } from "../lib/icons.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { findLevel } from "../setup/level-fields.js";
 import { openPicker } from "../setup/picker.js";
-import { drawCoinSlot } from "../setup/quick-start.js";
+import { drawQuickStart } from "../setup/quick-start.js";
 
 const SANDBOXES = { docker: "Docker", wasm: "WebAssembly", none: "" };
 
@@ -37,11 +37,15 @@ function drawSandbox(sandbox) {
 
 /** @param {Child[]} marks @param {string} title @param {string} text */
 const role = (marks, title, text) =>
-  h("li", {}, h("div", { class: "cast", "aria-hidden": "true" }, ...marks), h("h2", {}, title), h("p", {}, text));
+  h("li", {}, h("div", { class: "role-icons", "aria-hidden": "true" }, ...marks), h("h2", {}, title), h("p", {}, text));
 
 /** @param {number} colour @param {string} href @param {string} title @param {string} text */
-const door = (colour, href, title, text) =>
-  h("li", {}, h("a", { class: `panel who-${colour}`, href }, pixels(title), h("span", "unseen", `${title}: `), text));
+const screenLink = (colour, href, title, text) =>
+  h(
+    "li",
+    {},
+    h("a", { class: `panel who-${colour}`, href }, pixelText(title), h("span", "visually-hidden", `${title}: `), text),
+  );
 
 function drawOwnAgent() {
   /** @param {string} name @param {string} line */
@@ -87,27 +91,27 @@ export async function show(main) {
     problem,
     h("p", "hint", "No key needed: Watch a run plays the planner, a search program with no model."),
   );
-  const keyBox = drawCoinSlot(status.limits, featured, () => openPicker(status, levels, featured));
+  const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
-  const attract = h(
+  const featuredCard = h(
     "div",
-    "attract pressable",
-    h("div", "marquee", pixels("Up next"), h("button", start, featured.title)),
+    "featured-level pressable",
+    h("div", "marquee", pixelText("Up next"), h("button", start, featured.title)),
     drawThumbnail(featured),
-    h("div", "deck", h("i", "stick"), pixels("Press start"), h("i", "who-1"), h("i", "who-2")),
+    h("div", "control-panel", h("i", "stick"), pixelText("Press start"), h("i", "who-1"), h("i", "who-2")),
   );
   const room = levels.find(({ family }) => family === "escape");
-  const doors = h(
+  const links = h(
     "ul",
-    "doors",
-    door(1, "/race", "Race", "Up to four agents or modes on one level, side by side."),
-    door(2, `/play?level=${featured.id}`, "Play", "Try the level yourself, then see how an agent does."),
-    room && door(3, `/?level=${room.id}`, "Escape", "Rooms and a mystery, where an agent must find things out."),
-    door(4, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
-    door(1, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
-    door(2, "/leaderboard", "Rank", "Benchmark models, or your own agent, on the same levels."),
+    "screen-links",
+    screenLink(1, "/race", "Race", "Up to four agents or modes on one level, side by side."),
+    screenLink(2, `/play?level=${featured.id}`, "Play", "Try the level yourself, then see how an agent does."),
+    room && screenLink(3, `/?level=${room.id}`, "Escape", "Rooms and a mystery, where an agent must find things out."),
+    screenLink(4, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
+    screenLink(1, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
+    screenLink(2, "/leaderboard", "Rank", "Benchmark models, or your own agent, on the same levels."),
   );
-  const cast = h(
+  const roles = h(
     "ul",
     "roles",
     role([badge("lead")], "One lead", "Only its moves change the real board, and the rules check each one."),
@@ -133,10 +137,10 @@ export async function show(main) {
   withSheets("owner/in-play.js", import("../owner/in-play.js"))
     .then(({ showInPlay }) => showInPlay(inPlay))
     .catch(() => {});
-  const hero = h("div", "hero", pitch, keyBox, attract);
-  fill(main, h("div", "page home", inPlay, hero, gallery, doors, cast, ownAgent, drawSandbox(status.sandbox)));
+  const hero = h("div", "hero", pitch, keyBox, featuredCard);
+  fill(main, h("div", "page home", inPlay, hero, gallery, links, roles, ownAgent, drawSandbox(status.sandbox)));
   // It did not exist when the browser looked for the anchor.
   if (location.hash === `#${ownAgent.id}`) ownAgent.scrollIntoView();
   const linked = new URLSearchParams(location.search).get("level");
-  if (linked) await open(linked).catch((error) => write(problem, sentence(error)));
+  if (linked) await open(linked).catch((error) => write(problem, errorMessage(error)));
 }

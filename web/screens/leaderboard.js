@@ -4,29 +4,29 @@ import { getStatus, request } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { listVisible } from "../api/owner.js";
 import { poll } from "../api/poll.js";
-import { launch, QUICK } from "../api/sweeps.js";
+import { launchSweep, QUICK } from "../api/sweeps.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
-import { fill, h, placard, update } from "../lib/dom.js";
+import { emptyState, fill, h, update } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { count, figure, moment } from "../lib/format.js";
+import { count, formatDate, formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { drawOutsiders } from "../sweeps/external-leaderboard.js";
+import { drawExternalLeaderboard } from "../sweeps/external-leaderboard.js";
 import { drawState } from "../sweeps/progress.js";
 import { drawResults } from "../sweeps/results.js";
 
 const POLL = 3000;
 /** Results take work, so they are asked for again only after so many times as long as they took. */
-const RESPITE = 20;
+const REFRESH_FACTOR = 20;
 const INVITATION =
   "A sweep has agents play the same levels, and says who is really better. Start with the planner, a search program " +
   "that is the baseline for every model. It needs no key and costs nothing.";
 
 function drawInvitation() {
   const problem = drawProblem();
-  const sweep = () => launch(QUICK, [{ agent: "planner" }]);
+  const sweep = () => launchSweep(QUICK, [{ agent: "planner" }]);
   const start = taskButton("primary large", problem, sweep, icon("play"), "Run a free sweep");
   const own = h("a", { class: "button large", href: "/sweep" }, icon("key"), "Use your own model");
-  const invitation = placard("The leaderboard is wide open", INVITATION, h("div", "actions", start, own));
+  const invitation = emptyState("The leaderboard is wide open", INVITATION, h("div", "actions", start, own));
   invitation.append(problem);
   return invitation;
 }
@@ -42,7 +42,7 @@ function drawSweeps(sweeps, shared) {
       shared &&
         !!ownerToken(sweep.id) &&
         h("span", "chip", sweep.published ? "Yours" : "Yours, unlisted: does not rank"),
-      h("small", {}, `${figure(sweep.done)} of ${count(sweep.runs, "run")} · ${moment(sweep.started_at)}`),
+      h("small", {}, `${formatNumber(sweep.done)} of ${count(sweep.runs, "run")} · ${formatDate(sweep.started_at)}`),
     ),
   );
   return [h("h2", {}, "Recent sweeps"), h("ol", "sweep-list row-list panel", ...rows)];
@@ -76,13 +76,13 @@ export async function show(main) {
   document.title = "Leaderboard · Agent Arcade";
   const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
   const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation()];
-  const outsiders = drawOutsiders();
+  const external = drawExternalLeaderboard();
   /** It stays once chosen, whichever suite is played next. @type {{path: string, view: ReturnType<typeof drawResults>} | undefined} */
   let suite;
   let [stamp, took] = ["", 0];
-  const page = h("div", "page leaderboard", invitation, outsiders.element, recent);
+  const page = h("div", "page leaderboard", invitation, external.element, recent);
 
-  const look = async () => {
+  const refresh = async () => {
     const began = performance.now();
     /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[], Contest[]]} */
     const [service, suites, sweeps, contests] = await Promise.all([
@@ -105,11 +105,11 @@ export async function show(main) {
     }
     update(recent, ...drawSweeps(sweeps, service.public));
     recent.hidden = !sweeps.length;
-    outsiders.show(contests, service.public);
+    external.show(contests, service.public);
     took = performance.now() - began;
   };
-  await look();
+  await refresh();
   fill(main, page);
   // A suite that has been deleted meanwhile stays as it was last seen.
-  poll(look, () => Math.max(POLL, RESPITE * took)).catch(() => {});
+  poll(refresh, () => Math.max(POLL, REFRESH_FACTOR * took)).catch(() => {});
 }

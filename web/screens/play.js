@@ -4,7 +4,7 @@ import { getStatus } from "../api/client.js";
 import { isUpload } from "../levels/ids.js";
 import { fill } from "../lib/dom.js";
 import { openFork, openLevel, openOwn } from "../play/entry-points.js";
-import { drawCabinet } from "../play/view.js";
+import { drawGame } from "../play/view.js";
 
 /** @param {string | undefined} id @param {Promise<ServiceStatus>} status */
 async function open(id, status) {
@@ -15,16 +15,16 @@ async function open(id, status) {
   return openLevel(query.get("level") ?? (await status).featured);
 }
 
-/** Names the level by its collection, and gives the links to the rest of that. @param {Opening} opening */
-async function placeInUpload(opening) {
+/** Names the level by its collection, and gives the links to the rest of that. @param {GameStart} start */
+async function placeInUpload(start) {
   const [{ fullTitle, uploadOf }, { recordSolved }, { drawCollectionLinks }] = await Promise.all([
     import("../levels/stored-uploads.js"),
     import("../levels/progress.js"),
     import("../play/next-level.js"),
   ]);
-  const { level, startsSolved = false } = opening;
+  const { level, startsSolved = false } = start;
   const upload = await uploadOf(level.id);
-  opening.level = { ...level, title: fullTitle(level.title, upload) };
+  start.level = { ...level, title: fullTitle(level.title, upload) };
   if (startsSolved) recordSolved(level.id, 0);
   return upload && upload.count > 1 && drawCollectionLinks(level.id, upload.id, startsSolved);
 }
@@ -32,12 +32,12 @@ async function placeInUpload(opening) {
 /** @param {HTMLElement} main @param {string | undefined} id */
 export async function show(main, id) {
   const status = getStatus();
-  const [opening, { families }] = await Promise.all([open(id, status), status]);
-  if (!opening) location.replace(`/runs/${id}`);
-  else if (opening instanceof HTMLElement) fill(main, opening);
+  const [start, { families }] = await Promise.all([open(id, status), status]);
+  if (!start) location.replace(`/runs/${id}`);
+  else if (start instanceof HTMLElement) fill(main, start);
   else {
-    const links = isUpload(opening.level.id) && (await placeInUpload(opening));
-    document.title = `Play ${opening.level.title} · Agent Arcade`;
-    fill(main, drawCabinet(opening, families.find(({ name }) => name === opening.scene.family)?.tagline ?? "", links));
+    const links = isUpload(start.level.id) && (await placeInUpload(start));
+    document.title = `Play ${start.level.title} · Agent Arcade`;
+    fill(main, drawGame(start, families.find(({ name }) => name === start.scene.family)?.tagline ?? "", links));
   }
 }

@@ -1,25 +1,25 @@
 /** A run for a projector: large type, plain captions, a clicker's keys, and questions to the class. */
 
 import { getReview, getRun, picturesOf } from "../api/client.js";
-import { connection, lost } from "../api/connection.js";
-import { retried } from "../api/poll.js";
+import { connection, throwUnreachable } from "../api/connection.js";
+import { withRetry } from "../api/poll.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, isModel, LEAD, playerName, sentence } from "../lib/format.js";
+import { count, errorMessage, isModel, LEAD, playerName } from "../lib/format.js";
 import { bindKeys } from "../lib/keyboard.js";
-import { cameBack, keepState, savedState } from "../lib/page-state.js";
+import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 import { toggleFullScreen } from "../lib/player-controls.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { questionKey, questionTimes, sceneEnds } from "../present/breakpoints.js";
 import { caption, whoIs } from "../present/captions.js";
-import { drawScouts } from "../present/explorers.js";
+import { drawExplorers } from "../present/explorers.js";
 import { drawScore } from "../present/score.js";
 import { drawSpending } from "../present/spending.js";
 import { drawLiveCalls } from "../run/live-calls.js";
-import { connect } from "../run/load-timeline.js";
-import { drawStage } from "../run/main-board.js";
-import { attend } from "../run/permalink.js";
+import { loadTimeline } from "../run/load-timeline.js";
+import { drawMainBoard } from "../run/main-board.js";
+import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
-import { drawTransport } from "../run/playback-controls.js";
+import { drawPlaybackControls } from "../run/playback-controls.js";
 import { ProgressStore } from "../run/progress.js";
 import { latest } from "../run/timeline.js";
 
@@ -32,7 +32,7 @@ const KEYS = [
 ];
 
 /** A playback that knows a jump from playing, so that only playing runs into a stop. */
-class Show extends Playback {
+class PresentPlayback extends Playback {
   /** Where the cursor was before it last moved by itself. */
   since = 0;
   /** Where the clicker's scene ends. @type {number | undefined} */
@@ -52,7 +52,7 @@ class Show extends Playback {
 const loadQuestion = () =>
   withSheets("present/question.js", import("../present/question.js")).catch(() => {
     connection.addEventListener("back", () => location.reload());
-    return lost();
+    return throwUnreachable();
   });
 
 /** @param {HTMLElement} main @param {string} id */
@@ -60,31 +60,35 @@ export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Presenting ${run.title} · Agent Arcade`;
   const progress = new ProgressStore();
-  const { timeline, onGrowth } = await connect(id, progress);
-  const playback = new Show(timeline, !run.outcome);
-  onGrowth(() => playback.wake());
+  const { timeline, onEvents } = await loadTimeline(id, progress);
+  const playback = new PresentPlayback(timeline, !run.outcome);
+  onEvents(() => playback.requestRender());
   if (run.outcome) playback.seek(0, false);
   else playback.skipToEnd();
-  attend(playback);
+  bindPermalinks(playback);
   /** @type {{cursor: number, focus: string, playing: boolean, speed: number, asking: boolean, attempt?: Attempt} | false} */
-  const left = cameBack() && savedState("present");
+  const left = isReturnVisit() && savedState("present");
   if (left) {
     [playback.focus, playback.speed] = [timeline.branch(left.focus).id, left.speed];
     if (run.outcome || !left.playing) playback.seek(left.cursor, left.playing);
   }
 
-  const stage = drawStage(timeline, picturesOf(id), (branch) => {
+  const board = drawMainBoard(timeline, picturesOf(id), (branch) => {
     playback.focus = branch;
-    playback.wake();
+    playback.requestRender();
   });
-  if (isModel(run) && !timeline.finish) stage.element.append(drawLiveCalls(playback, progress));
+  if (isModel(run) && !timeline.finish) board.element.append(drawLiveCalls(playback, progress));
   const spending = isModel(run) && drawSpending(playback, id);
-  const scouts = drawScouts(playback, picturesOf(id));
+  const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
-  const cue = h("dl", "cue", ...KEYS.flatMap(([key, does]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, does)]));
+  const keyHelp = h(
+    "dl",
+    "key-help",
+    ...KEYS.flatMap(([key, does]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, does)]),
+  );
   const restart = h("div", {}, score.reset);
-  const [news, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
+  const [status, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
   const askButton = h(
     "button",
     { class: "primary", title: "Ask the class (A)", onclick: () => ask() },
@@ -103,7 +107,7 @@ export async function show(main, id) {
     const loaded = await loadQuestion().catch(() => {});
     if (!loaded || question) return;
     const { cursor: time, focus: branch } = playback;
-    const at = latest(timeline.branch(branch).beats, time)?.event.seq ?? 1;
+    const at = latest(timeline.branch(branch).timedEvents, time)?.event.seq ?? 1;
     const posed = { start: timeline.start, at, branch, scene: frame().scene, who: whoIs(timeline, branch) };
     const add = (/** @type {GradedGuess} */ answer) =>
       score.add(questionKey(timeline.branch(branch), time, answer.metric), answer);
@@ -111,7 +115,7 @@ export async function show(main, id) {
     replay.hidden = true;
     replay.after(question.element);
     question.begin(attempt);
-    playback.wake();
+    playback.requestRender();
   };
   /** @param {boolean} playing */
   const resume = (playing) => {
@@ -125,18 +129,18 @@ export async function show(main, id) {
   };
   const findStops = async () => {
     stops = asking.checked ? null : undefined;
-    write(news, asking.checked ? "Looking for them…" : "");
+    write(status, asking.checked ? "Looking for them…" : "");
     if (!asking.checked) return;
     try {
-      const review = await retried(
+      const review = await withRetry(
         () => getReview(id),
         () => asking.checked,
       );
       if (!asking.checked) return;
       stops = { times: questionTimes(timeline, review), metric: review.metric };
-      write(news, stops.times.length ? count(stops.times.length, "question") : "None in this run");
+      write(status, stops.times.length ? count(stops.times.length, "question") : "None in this run");
     } catch (error) {
-      write(news, asking.checked ? sentence(error) : "");
+      write(status, asking.checked ? errorMessage(error) : "");
       [stops, asking.checked] = [undefined, false];
     }
   };
@@ -167,15 +171,15 @@ export async function show(main, id) {
     } else if (until !== undefined && cursor >= until) playback.seek(until, false);
   });
   playback.watch(() => {
-    const { cursor, focus, gliding } = playback;
-    stage.show(cursor, gliding, focus);
-    scouts.show(gliding);
+    const { cursor, focus, animating } = playback;
+    board.show(cursor, animating, focus);
+    explorerBoards.show(animating);
     write(words, caption(timeline, cursor, focus));
-    cue.hidden = restart.hidden = cursor > 0;
+    keyHelp.hidden = restart.hidden = cursor > 0;
     askButton.disabled = !timeline.finish || frame().solved || !!question;
     asking.disabled = !timeline.finish;
     if (run.outcome === null) {
-      write(news, timeline.finish ? "" : "Questions open when the run has ended.");
+      write(status, timeline.finish ? "" : "Questions open when the run has ended.");
       run.outcome = timeline.finish?.event.outcome ?? null;
     }
   });
@@ -192,7 +196,7 @@ export async function show(main, id) {
   // A clicker also sends F5 to start a show, and B or a full stop to blank it.
   const clicker = { PageDown: forward, PageUp: back, F5: toggleFullScreen, b: toggle, ".": toggle };
   bindKeys({ ...clicker, a: () => ask(), f: toggleFullScreen });
-  keepState("present", () => {
+  persistState("present", () => {
     const { cursor, focus, playing, speed } = playback;
     return { cursor, focus, playing, speed, asking: asking.checked, attempt: question?.attempt() };
   });
@@ -200,17 +204,25 @@ export async function show(main, id) {
   const replay = h(
     "div",
     { class: "scene", tabindex: -1 },
-    h("section", { class: "cabinet", "aria-label": "Board" }, stage.element, drawTransport(playback)),
-    h("section", { class: "side", "aria-label": "What is going on" }, spending, words, cue, restart, scouts.element),
+    h("section", { class: "board-panel", "aria-label": "Board" }, board.element, drawPlaybackControls(playback)),
+    h(
+      "section",
+      { class: "side", "aria-label": "What is going on" },
+      spending,
+      words,
+      keyHelp,
+      restart,
+      explorerBoards.element,
+    ),
   );
   const player = h("p");
   timeline.watchPlayer(() => write(player, playerName(timeline.player)));
   const header = h(
     "header",
     {},
-    h("div", "billing", h("h1", {}, run.title), player),
+    h("div", "run-title", h("h1", {}, run.title), player),
     score.element,
-    h("p", "auto", h("label", {}, asking, "Ask at key moments"), news),
+    h("p", "auto", h("label", {}, asking, "Ask at key moments"), status),
     askButton,
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
     h("a", { class: "button", href: `/runs/${id}` }, "Leave"),

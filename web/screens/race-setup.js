@@ -4,10 +4,10 @@ import { getLevels, getStatus } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
 import { startRace } from "../api/races.js";
 import { familyOf } from "../levels/ids.js";
-import { attempt, drawProblem, startOnce } from "../lib/actions.js";
+import { drawProblem, runAction, startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { totalCap } from "../race/cap.js";
 import { drawEntrantFields } from "../race/entrant-fields.js";
@@ -15,9 +15,9 @@ import { MIXED_MODES } from "../race/entrants.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
-import { recallSetup } from "../setup/preferences.js";
+import { loadSetup } from "../setup/preferences.js";
 
-const [FEWEST, MOST] = [2, 4];
+const [MIN_ENTRANTS, MAX_ENTRANTS] = [2, 4];
 /** The first three race unless the visitor says otherwise. @type {Mode[]} */
 const MODES = ["team", "helpers", "solo", "explorers"];
 
@@ -29,14 +29,11 @@ export async function show(main) {
   const draft = openDraft();
   const linked = draft.layout?.level ?? new URLSearchParams(location.search).get("level");
   const first = await findLevel(status.families, linked || status.featured).catch((error) => {
-    write(problem, sentence(error));
+    write(problem, errorMessage(error));
     return findLevel(status.families, status.featured);
   });
   const level = drawLevelFields(status.families, levels, first.level, first.byCursor);
-  const caps = drawCapFields(
-    "Caps for each model: it stops at the first it reaches",
-    recallSetup(status.limits).limits,
-  );
+  const caps = drawCapFields("Caps for each model: it stops at the first it reaches", loadSetup(status.limits).limits);
   const [list, total, mixed] = [h("div", "entrants"), h("p", { class: "total", role: "status" }), h("p", "hint")];
   /** @type {ReturnType<typeof drawEntrantFields>[]} */
   const rows = [];
@@ -46,10 +43,10 @@ export async function show(main) {
     const limits = caps.read();
     const needsVision = level.read().observation !== "text";
     for (const [index, row] of rows.entries())
-      row.show(index + 1, rows.length > FEWEST, limits, needsVision, familyOf(level.read().level));
+      row.show(index + 1, rows.length > MIN_ENTRANTS, limits, needsVision, familyOf(level.read().level));
     const models = entrants().filter(({ account }) => account);
     caps.element.hidden = caps.element.disabled = !models.length;
-    more.disabled = rows.length === MOST;
+    more.disabled = rows.length === MAX_ENTRANTS;
     write(total, totalCap(models.map(({ free }) => ({ free, limits }))));
     write(mixed, new Set(entrants().map(({ setup }) => setup.mode)).size > 1 ? MIXED_MODES : "");
   };
@@ -93,7 +90,7 @@ export async function show(main) {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    attempt(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));
+    runAction(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));
   };
   draft.attach(form, () => ({ level: level.read().level, entrants: rows.length }));
   fill(main, form);

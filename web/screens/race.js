@@ -11,12 +11,12 @@ import { isModel } from "../lib/format.js";
 import { totalCap } from "../race/cap.js";
 import { drawDeletedLane, drawLane } from "../race/lane.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
-import { Course } from "../race/timeline.js";
+import { RaceTimeline } from "../race/timeline.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { Playback } from "../run/playback.js";
-import { bindPlaybackKeys, drawTransport } from "../run/playback-controls.js";
+import { bindPlaybackKeys, drawPlaybackControls } from "../run/playback-controls.js";
 import { ProgressStore } from "../run/progress.js";
-import { keepPlace } from "../run/saved-position.js";
+import { persistPosition } from "../run/saved-position.js";
 import { drawStop } from "../run/stop.js";
 
 /** Milliseconds between ticks of a waiting lane's clock. */
@@ -40,49 +40,49 @@ export async function show(main, id) {
   const items = await getRaceJournal(id);
   const starts = items.flatMap(({ event }) => (event.type === "run_started" ? [event] : []));
   await loadFamily(starts[0].scene);
-  const course = new Course(starts, items[0].lanes);
-  for (const item of interleave(items)) course.take(item);
+  const race = new RaceTimeline(starts, items[0].lanes);
+  for (const item of interleave(items)) race.take(item);
   // It never hurries to catch up: one lane's long plan would make every other lane rush too.
-  const playback = new Playback(course, false);
+  const playback = new Playback(race, false);
   const models = starts.filter(isModel);
-  const live = models.length > 0 && !course.finish;
+  const live = models.length > 0 && !race.finish;
   // Not a seek, which would count as going back in time.
-  if (keepPlace(playback, live) !== "restored" && live) playback.cursor = Math.min(course.now, course.duration);
+  if (persistPosition(playback, live) !== "restored" && live) playback.cursor = Math.min(race.now, race.duration);
   bindPlaybackKeys(playback);
 
-  const { level } = course.start;
+  const { level } = race.start;
   document.title = `Race on ${level.title} · Agent Arcade`;
-  const stores = course.lanes.map(() => new ProgressStore());
-  const lanes = course.results.map((result) => {
-    if (result.deleted) return drawDeletedLane(result, course);
-    const index = course.lanes.findIndex(({ number }) => number === result.number);
-    const lane = course.lanes[index];
+  const stores = race.lanes.map(() => new ProgressStore());
+  const lanes = race.results.map((result) => {
+    if (result.deleted) return drawDeletedLane(result, race);
+    const index = race.lanes.findIndex(({ number }) => number === result.number);
+    const lane = race.lanes[index];
     const calls = live
       ? drawLiveCalls(playback, stores[index], lane.timeline, (time) => lane.cursorAt(time))
       : undefined;
-    return drawLane(lane, course, calls);
+    return drawLane(lane, race, calls);
   });
-  const standings = drawStandings(course);
-  const [lamp, announcement] = [h("span", "lamp"), h("span", { class: "unseen", role: "status" })];
+  const standings = drawStandings(race);
+  const [tag, announcement] = [h("span", "status-tag"), h("span", { class: "visually-hidden", role: "status" })];
   const problem = drawProblem();
   playback.watch(() => {
-    for (const lane of lanes) lane.show(playback.cursor, playback.gliding);
+    for (const lane of lanes) lane.show(playback.cursor, playback.animating);
     standings.show();
-    write(lamp, course.finish ? (playback.over ? "Ended" : "Playback") : "Live");
-    lamp.classList.toggle("live", !course.finish);
+    write(tag, race.finish ? (playback.over ? "Ended" : "Playback") : "Live");
+    tag.classList.toggle("live", !race.finish);
     write(announcement, playback.over ? "The race has ended. The results are below the boards." : "");
   });
   const facts = [
     totalCap(models.map(({ price, limits }) => ({ free: price?.source === "free", unpriced: !price, limits }))),
     "Fewest moves wins, then least time.",
-    hasMixedModes(course.lanes) && "Modes differ, so this does not compare models.",
+    hasMixedModes(race.lanes) && "Modes differ, so this does not compare models.",
   ];
   const runs = starts.map(({ run }) => run);
   const stopAll = runs.every(ownerToken) ? () => Promise.all(runs.map(stopRun)) : undefined;
   const header = h(
     "header",
     {},
-    h("div", {}, h("h1", {}, `Race on ${level.title}`, lamp), h("p", "hint", facts.filter(Boolean).join(" "))),
+    h("div", {}, h("h1", {}, `Race on ${level.title}`, tag), h("p", "hint", facts.filter(Boolean).join(" "))),
     h(
       "div",
       "actions",
@@ -93,18 +93,23 @@ export async function show(main, id) {
     announcement,
     problem,
   );
-  const track = h("div", `track of-${lanes.length}`, ...lanes.map((lane) => lane.element), drawTransport(playback));
-  fill(main, h("div", "race", header, track, standings.element));
+  const laneGrid = h(
+    "div",
+    `race-lanes of-${lanes.length}`,
+    ...lanes.map((lane) => lane.element),
+    drawPlaybackControls(playback),
+  );
+  fill(main, h("div", "race", header, laneGrid, standings.element));
 
   /** @type {import("../api/event-stream.js").Feed<RaceItem>} */
   const feed = {
-    stream: () => `/api/races/${id}/events?after=${course.place}&progress=true`,
-    poll: () => getRaceJournal(id, course.place).then(interleave),
+    stream: () => `/api/races/${id}/events?after=${race.place}&progress=true`,
+    poll: () => getRaceJournal(id, race.place).then(interleave),
     take(item) {
-      course.take(item, playback.cursor);
-      playback.wake();
+      race.take(item, playback.cursor);
+      playback.requestRender();
     },
-    ended: () => course.finish !== undefined,
+    ended: () => race.finish !== undefined,
     progress: {
       take: ({ run, progress }) => stores[runs.indexOf(run)]?.take(progress),
       clear() {
@@ -112,6 +117,6 @@ export async function show(main, id) {
       },
     },
   };
-  const ticking = setInterval(() => playback.wake(), TICK);
+  const ticking = setInterval(() => playback.requestRender(), TICK);
   follow(feed).then(() => clearInterval(ticking));
 }

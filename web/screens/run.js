@@ -3,7 +3,7 @@
 import { getPar, getReview, getRun, picturesOf, stopRun } from "../api/client.js";
 import { reloadAfterOutage } from "../api/connection.js";
 import { ownerToken } from "../api/credentials.js";
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { takeOverUrl } from "../fork/lost-board.js";
 import { loadDialog } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
@@ -11,11 +11,11 @@ import { fill, h, onChange } from "../lib/dom.js";
 import { isModel } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { originsOf } from "../run/heading.js";
-import { connect } from "../run/load-timeline.js";
-import { attend } from "../run/permalink.js";
+import { loadTimeline } from "../run/load-timeline.js";
+import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
 import { ProgressStore } from "../run/progress.js";
-import { keepPlace } from "../run/saved-position.js";
+import { persistPosition } from "../run/saved-position.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
 
@@ -28,7 +28,7 @@ const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
  */
 function findPar({ level }) {
   if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
-  return retried(() => getPar(level.id, "moves")).catch(() => undefined);
+  return withRetry(() => getPar(level.id, "moves")).catch(() => undefined);
 }
 
 /**
@@ -56,7 +56,7 @@ async function nameCollection({ level, title }, view) {
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const progress = new ProgressStore();
-  const [run, { timeline, onGrowth }] = await Promise.all([getRun(id), connect(id, progress)]);
+  const [run, { timeline, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, progress)]);
   document.title = `${run.title} · Agent Arcade`;
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent_kind !== "planner" && !run.outcome;
@@ -65,21 +65,21 @@ export async function show(main, id) {
       ? await withSheets("run/live-calls.js", import("../run/live-calls.js"))
       : undefined;
   const playback = new Playback(timeline, live);
-  onGrowth(() => playback.wake());
+  onEvents(() => playback.requestRender());
 
-  const linked = attend(playback);
-  const left = keepPlace(playback, live);
+  const linked = bindPermalinks(playback);
+  const left = persistPosition(playback, live);
   if (left === "following" || (live && !left && !linked)) playback.skipToEnd();
 
-  const epilogue = h("div", "offers");
+  const summaryActions = h("div", "offers");
   const view = drawRun(playback, {
     pictureUrl: picturesOf(id),
     async review() {
-      const review = await retried(() => getReview(id));
+      const review = await withRetry(() => getReview(id));
       // A fatal move that was taken back leaves nothing to retry.
       if (review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
         const { drawRetry } = await import("../fork/retry.js");
-        fill(epilogue, ...drawRetry(run, timeline.start, review.fatal.seq));
+        fill(summaryActions, ...drawRetry(run, timeline.start, review.fatal.seq));
       }
       return review;
     },
@@ -87,7 +87,7 @@ export async function show(main, id) {
     actions: drawSharing(run, playback),
     imported: run.imported,
     origins: originsOf(run, timeline.start.fork),
-    epilogue,
+    summaryActions,
     liveCalls: calls?.drawLiveCalls(playback, progress),
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
     retry: async (place) => (await loadDialog()).retryFrom(timeline.start, place),

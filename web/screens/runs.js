@@ -4,35 +4,35 @@ import { getRuns, getStatus, importRun } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { listOwn } from "../api/owner.js";
 import { poll } from "../api/poll.js";
-import { attempt, drawProblem } from "../lib/actions.js";
-import { fill, h, onChange, placard, update, write } from "../lib/dom.js";
+import { drawProblem, runAction } from "../lib/actions.js";
+import { emptyState, fill, h, onChange, update, write } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
 import {
   costName,
   count,
+  errorMessage,
+  formatDate,
   isByHand,
   isExternal,
   isModel,
   levelLabel,
   modeName,
-  moment,
+  observationName,
   playerName,
-  sentence,
-  sightName,
 } from "../lib/format.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { deleteButton, publishSwitch, retention } from "../owner/controls.js";
 import { drawImported, originsOf } from "../run/heading.js";
 import { drawOutcome } from "../run/status-text.js";
 
-const [PAGE, MOST_AT_ONCE, POLL] = [30, 500, 2000];
+const [PAGE, MAX_PER_REQUEST, POLL] = [30, 500, 2000];
 
 /** @param {number} wanted */
 async function newestRuns(wanted) {
   /** @type {RunSummary[]} */
   const runs = [];
-  for (let asked = 0; asked < wanted && runs.length === asked; asked += MOST_AT_ONCE)
-    runs.push(...(await getRuns(Math.min(MOST_AT_ONCE, wanted - asked), runs.at(-1)?.id)));
+  for (let asked = 0; asked < wanted && runs.length === asked; asked += MAX_PER_REQUEST)
+    runs.push(...(await getRuns(Math.min(MAX_PER_REQUEST, wanted - asked), runs.at(-1)?.id)));
   return runs;
 }
 
@@ -69,10 +69,10 @@ function drawRow(run, shared, changed) {
     cell([drawOutcome(run), count(run.moves, "move")]),
     cell([
       playerName(run),
-      [modeName(run), !isByHand(run) && sightName(run.family, run.observation)].filter(Boolean).join(" · "),
+      [modeName(run), !isByHand(run) && observationName(run.family, run.observation)].filter(Boolean).join(" · "),
     ]),
     cell(spend(run)),
-    cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), moment(run.started_at)]),
+    cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), formatDate(run.started_at)]),
   );
   if (shared && ownerToken(run.id)) {
     const remove = !!run.outcome && deleteButton("runs", run.id, run.title, changed);
@@ -100,7 +100,7 @@ function drawImport() {
       refusal.className = "alert";
     } catch (error) {
       refusal.className = "alert bad";
-      write(refusal, `${file.name} was not imported. ${sentence(error)}`);
+      write(refusal, `${file.name} was not imported. ${errorMessage(error)}`);
     }
     // Choosing the same file again, once it is mended, must count as a change.
     input.value = "";
@@ -123,31 +123,31 @@ export async function show(main) {
   ]);
   const own = () => status.public && whose.value === "own";
   const none = h("p", "alert");
-  const startLook = trackNewest();
+  const startRefresh = trackNewest();
   let length = PAGE;
 
   /** A newer look, as after a press, overrules one that is under way. */
-  const look = async () => {
-    const isNewest = startLook();
+  const refresh = async () => {
+    const isNewest = startRefresh();
     const runs = own() ? await listOwn("runs") : await newestRuns(length + 1);
     if (!isNewest()) return;
     const shown = runs.slice(0, length);
-    update(list, ...shown.map((run) => drawRow(run, status.public, lookNow)));
+    update(list, ...shown.map((run) => drawRow(run, status.public, refreshNow)));
     list.hidden = !shown.length;
     write(none, shown.length ? "" : own() ? "This browser has started no runs here." : "Nobody has listed a run yet.");
     more.hidden = runs.length <= length;
     showPage(shown.length > 0 || status.public);
   };
   /** @param {unknown} error */
-  const complain = (error) => write(problem, sentence(error));
-  const lookNow = () => look().catch(complain);
+  const showError = (error) => write(problem, errorMessage(error));
+  const refreshNow = () => refresh().catch(showError);
   /** @param {number} rows */
   const turn = (rows) => {
     length = rows;
-    return look();
+    return refresh();
   };
-  more.onclick = () => attempt(more, problem, () => turn(length + PAGE));
-  whose.element.onchange = () => turn(PAGE).catch(complain);
+  more.onclick = () => runAction(more, problem, () => turn(length + PAGE));
+  whose.element.onchange = () => turn(PAGE).catch(showError);
 
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
   const { controls, refusal } = drawImport();
@@ -157,12 +157,12 @@ export async function show(main) {
       const [header, terms] = [h("header", {}, h("h1", {}, "Runs"), actions), h("p", "hint", retention(status))];
       fill(main, h("div", "page", header, refusal, status.public && whose.element, list, none, problem, more, terms));
     } else {
-      const empty = placard("No runs yet", "Every run is kept here, to replay, read and export.", actions);
+      const empty = emptyState("No runs yet", "Every run is kept here, to replay, read and export.", actions);
       empty.append(refusal);
       fill(main, empty);
     }
   });
-  await look();
+  await refresh();
   // A long list is asked for less often.
-  poll(look, () => POLL * Math.ceil(length / 100));
+  poll(refresh, () => POLL * Math.ceil(length / 100));
 }

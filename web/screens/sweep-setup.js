@@ -1,8 +1,8 @@
 /** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
 
 import { getLevels, getStatus, request } from "../api/client.js";
-import { launch, QUICK } from "../api/sweeps.js";
-import { attempt, drawProblem } from "../lib/actions.js";
+import { launchSweep, QUICK } from "../api/sweeps.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { field } from "../lib/form.js";
@@ -10,7 +10,7 @@ import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { numberInput } from "../setup/number-input.js";
-import { drawPlayerFields } from "../sweeps/agent-fields.js";
+import { drawSweepAgents } from "../sweeps/agent-fields.js";
 import { sweepCapInput } from "../sweeps/cap-input.js";
 import { drawForecast } from "../sweeps/forecast.js";
 import { drawGroupChoice } from "../sweeps/group-choice.js";
@@ -27,7 +27,7 @@ const draftOf = ({ suite: { name, version }, grid }) => ({
 });
 
 /** @param {{free?: boolean}[]} models @param {number} runs of each @param {Caps} caps @param {number} cap */
-function mostCost(models, runs, caps, cap) {
+function maxCostText(models, runs, caps, cap) {
   if (!models.length) return "No models, nothing to pay.";
   const paid = models.filter(({ free }) => !free).length;
   if (!paid) return "A local server with no key is free.";
@@ -52,7 +52,7 @@ export async function show(main) {
   };
   const name = h("input", { required: true, maxlength: 100, value: first.name });
   const levels = drawLevelList(status.families, builtIn, first.levels, wantedKinds);
-  const sight = h("p", "hint");
+  const observationNote = h("p", "hint");
   const repeats = numberInput("The number of repeats", {
     required: true,
     min: 1,
@@ -65,8 +65,8 @@ export async function show(main) {
     return { box, label: h("label", {}, box, h("b", {}, title), h("small", {}, detail)) };
   });
   const modes = () => boxes.filter(({ box }) => box.checked).map(({ box }) => /** @type {Mode} */ (box.value));
-  const kept = openDraft();
-  const players = drawPlayerFields(() => refresh(), kept.layout);
+  const savedForm = openDraft();
+  const players = drawSweepAgents(() => refresh(), savedForm.layout);
   let caps = drawCapFields(CAPS, status.limits);
   const cap = sweepCapInput(2);
   const money = h("fieldset", "stack", field("Cap for the whole sweep, in dollars", cap), caps.element);
@@ -105,10 +105,10 @@ export async function show(main) {
     const [agents, each] = [players.read(), levels.size() * modes().length * (repeats.valueAsNumber || 0)];
     const [models, runs] = [agents.filter(({ account }) => account), each * agents.length];
     const facts = levels.observations()?.map((kind) => OBSERVATIONS[kind].fact) ?? [];
-    write(sight, `To join the leaderboard on equal terms: ${facts.join(" · ")}.`);
-    sight.hidden = !facts.length;
+    write(observationNote, `To join the leaderboard on equal terms: ${facts.join(" · ")}.`);
+    observationNote.hidden = !facts.length;
     money.hidden = money.disabled = !models.length;
-    write(total, `${count(runs, "run")}. ${mostCost(models, each, caps.read(), cap.valueAsNumber)}`);
+    write(total, `${count(runs, "run")}. ${maxCostText(models, each, caps.read(), cap.valueAsNumber)}`);
     const limit = `A sweep started here may have ${count(status.max_sweep_runs, "run")}. Use arcade bench for more.`;
     write(obstacle, runs > status.max_sweep_runs ? limit : runs ? "" : "Choose a level, an agent and a mode.");
     start.disabled = !!obstacle.textContent;
@@ -141,7 +141,7 @@ export async function show(main) {
       players.element,
       choice?.element,
       h("fieldset", "choices", h("legend", {}, "Modes"), h("div", {}, ...boxes.map(({ label }) => label))),
-      sight,
+      observationNote,
       money,
     ),
     h("footer", "start-bar panel", problem, obstacle, forecast.element, total, start),
@@ -149,10 +149,10 @@ export async function show(main) {
   form.onsubmit = (event) => {
     event.preventDefault();
     write(problem, "");
-    attempt(start, problem, () => launch(draft(), players.read()));
+    runAction(start, problem, () => launchSweep(draft(), players.read()));
   };
   takeTerms();
   refresh();
-  kept.attach(form, players.providers);
+  savedForm.attach(form, players.providers);
   fill(main, form);
 }

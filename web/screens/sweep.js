@@ -4,19 +4,19 @@ import { getStatus, request } from "../api/client.js";
 import { ownerToken } from "../api/credentials.js";
 import { poll } from "../api/poll.js";
 import { stopSweep } from "../api/sweeps.js";
-import { attempt, drawProblem } from "../lib/actions.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, sentence } from "../lib/format.js";
+import { count, errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
 import { drawResults } from "../sweeps/results.js";
-import { openResumption } from "../sweeps/resume-dialog.js";
+import { openResumeDialog } from "../sweeps/resume-dialog.js";
 
-const [LOOK_MS, RESTING_MS] = [1000, 3000];
+const [POLL_MS, IDLE_POLL_MS] = [1000, 3000];
 /** Results take work, so they are asked for again only after so many times as long as they took. */
-const RESPITE = 8;
+const REFRESH_FACTOR = 8;
 
 /** Its runs take a moment to end after it does. @param {SweepSummary} sweep */
 const inPlay = ({ state, workers }) => state === "running" || workers > 0;
@@ -36,11 +36,11 @@ export async function show(main, id) {
   const problem = drawProblem();
   const board = h("a", { class: "button", href: `/leaderboard?suite=${sweep.suite}` }, "Leaderboard");
   const stop = h("button", "danger", icon("stop"), "Stop");
-  const resume = h("button", { class: "primary", onclick: () => openResumption(sweep, results.entries, lookNow) });
+  const resume = h("button", { class: "primary", onclick: () => openResumeDialog(sweep, results.entries, refreshNow) });
   const remove = deleteButton("sweeps", id, sweep.name, () => location.replace("/leaderboard"));
-  const goOn = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
-  const publish = status.public && publishSwitch("sweeps", sweep, () => lookNow());
-  const startLook = trackNewest();
+  const unattended = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
+  const publish = status.public && publishSwitch("sweeps", sweep, () => refreshNow());
+  const startRefresh = trackNewest();
   let [stamp, due] = [stampOf(sweep), 0];
 
   const draw = () => {
@@ -50,12 +50,12 @@ export async function show(main, id) {
     [stop.hidden, stop.disabled] = [!inPlay(sweep), sweep.state !== "running"];
     [remove.hidden, resume.hidden] = [inPlay(sweep), inPlay(sweep) || sweep.done === sweep.runs];
     board.hidden = status.public && !sweep.published;
-    if (goOn) goOn.hidden = !inPlay(sweep);
+    if (unattended) unattended.hidden = !inPlay(sweep);
     progress.show(sweep);
   };
   /** A newer look, as after a press, overrules one that is under way. */
-  const look = async () => {
-    const isNewest = startLook();
+  const refresh = async () => {
+    const isNewest = startRefresh();
     const latest = await request(path);
     if (!isNewest()) return;
     sweep = latest;
@@ -64,11 +64,11 @@ export async function show(main, id) {
     const asked = performance.now();
     const fresh = await request(`${path}/results`);
     if (!isNewest()) return;
-    [results, stamp, due] = [fresh, stampOf(latest), asked + RESPITE * (performance.now() - asked)];
+    [results, stamp, due] = [fresh, stampOf(latest), asked + REFRESH_FACTOR * (performance.now() - asked)];
     view.show(results);
   };
-  const lookNow = () => look().catch((error) => write(problem, sentence(error)));
-  stop.onclick = () => attempt(stop, problem, () => stopSweep(id).then(look));
+  const refreshNow = () => refresh().catch((error) => write(problem, errorMessage(error)));
+  stop.onclick = () => runAction(stop, problem, () => stopSweep(id).then(refresh));
 
   const mine = !!ownerToken(id);
   const terms = `${status.public ? "Anyone with the link can watch. It ranks once it is listed." : ""} ${retention(status)}`;
@@ -95,16 +95,16 @@ export async function show(main, id) {
       problem,
       reason,
       progress.element,
-      mine && !!terms.trim() && h("div", "terms-of-keeping", publish, goOn, h("small", {}, terms)),
+      mine && !!terms.trim() && h("div", "retention", publish, unattended, h("small", {}, terms)),
       view.element,
     ),
   );
   draw();
   view.show(results);
-  lookNow();
+  refreshNow();
   const isComplete = () => !inPlay(sweep) && sweep.done === sweep.runs && stampOf(sweep) === stamp;
   poll(
-    () => look().then(isComplete),
-    () => (inPlay(sweep) ? LOOK_MS : RESTING_MS),
-  ).catch((error) => write(problem, sentence(error)));
+    () => refresh().then(isComplete),
+    () => (inPlay(sweep) ? POLL_MS : IDLE_POLL_MS),
+  ).catch((error) => write(problem, errorMessage(error)));
 }

@@ -1,16 +1,16 @@
 /** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
 
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { loadFamily } from "../boards/board.js";
 import { fill, h, write } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { bindKeys } from "../lib/keyboard.js";
-import { onLeaving, onWindow, visitSignal } from "../lib/lifecycle.js";
+import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { trackNewest } from "../lib/newest-request.js";
-import { cameBack, savedState } from "../lib/page-state.js";
+import { isReturnVisit, savedState } from "../lib/page-state.js";
 import { enterFullScreen, toggleFullScreen } from "../lib/player-controls.js";
 import { drawChooser } from "../teach/chooser.js";
-import { drawStage } from "../teach/comparison.js";
+import { drawComparison } from "../teach/comparison.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
 import { LESSONS, readAddress, writeAddress } from "../teach/url-state.js";
@@ -20,7 +20,7 @@ function drawPresenter() {
   const root = document.documentElement;
   const button = h("button");
   const show = () => {
-    write(button, root.classList.toggle("lecture", readAddress().present) ? "Stop presenting" : "Present");
+    write(button, root.classList.toggle("presenting", readAddress().present) ? "Stop presenting" : "Present");
   };
   /** @param {boolean} present */
   const turn = (present) => {
@@ -39,10 +39,10 @@ function drawPresenter() {
     },
   });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || turn(false), {
-    signal: visitSignal(),
+    signal: screenSignal(),
   });
   onWindow("popstate", show);
-  onLeaving(() => root.classList.remove("lecture"));
+  onUnmount(() => root.classList.remove("presenting"));
   show();
   return button;
 }
@@ -56,47 +56,47 @@ export async function show(main) {
     load();
   };
   const chooser = await drawChooser(choose);
-  const [scene, aside] = [h("div", "search-stage"), h("div")];
-  /** @type {ReturnType<typeof drawStage> | null} */
-  let stage = null;
+  const [holder, aside] = [h("div", "search-view"), h("div")];
+  /** @type {ReturnType<typeof drawComparison> | null} */
+  let view = null;
   const startLoad = trackNewest();
   /** @type {ClockState} */
-  let from = (cameBack() && savedState("clock")) || {};
+  let from = (isReturnVisit() && savedState("clock")) || {};
 
   async function load() {
     const isNewest = startLoad();
     const { level, prune } = readAddress();
     const focused = document.activeElement?.id;
-    if (stage) from = { speed: stage.clock.speed };
-    stage?.close();
-    stage = null;
+    if (view) from = { speed: view.clock.speed };
+    view?.close();
+    view = null;
     chooser.show(level);
-    fill(scene, h("p", { class: "placard loading", role: "status" }, "Running the four searches"));
+    fill(holder, h("p", { class: "empty-state loading", role: "status" }, "Running the four searches"));
     fill(aside);
     try {
-      const comparison = await retried(() => getSearches(level, prune), isNewest);
+      const comparison = await withRetry(() => getSearches(level, prune), isNewest);
       await loadFamily(comparison.scene);
       if (!isNewest()) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
-      stage = drawStage(comparison, load, from);
-      fill(scene, ...stage.parts);
+      view = drawComparison(comparison, load, from);
+      fill(holder, ...view.parts);
       fill(aside, comparison.dead && drawSavings(comparison, prune));
       if (focused) document.getElementById(focused)?.focus();
     } catch (error) {
       if (!isNewest()) return;
       const back = h("button", { class: "primary", onclick: () => choose(LESSONS.Maze) }, "Show the maze");
       const actions = h("div", "actions", back, h("button", { onclick: load }, "Try again"));
-      const why = h("p", { role: "alert" }, sentence(error));
-      fill(scene, h("div", "placard", h("h2", {}, "No search to show"), why, actions));
+      const why = h("p", { role: "alert" }, errorMessage(error));
+      fill(holder, h("div", "empty-state", h("h2", {}, "No search to show"), why, actions));
     }
   }
 
   const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
-  fill(main, h("div", "teach", h("div", "blackboard", header, scene), aside));
+  fill(main, h("div", "teach", h("div", "lesson", header, holder), aside));
   onWindow("popstate", load);
-  onLeaving(() => {
+  onUnmount(() => {
     startLoad(); // Drops the answer that is on its way.
-    stage?.close();
+    view?.close();
   });
   await load();
 }

@@ -2,16 +2,16 @@
 
 import { getReview, getRun, picturesOf } from "../api/client.js";
 import { fill, fold, h, onChange } from "../lib/dom.js";
-import { count, isByHand, isModel, sentence } from "../lib/format.js";
-import { authorBadge, tint } from "../lib/icons.js";
+import { count, errorMessage, isByHand, isModel } from "../lib/format.js";
+import { authorBadge, colourClass } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
 import { costByBranch, costByCall } from "../run/cost-meter.js";
 import { drawExports } from "../run/exports.js";
 import { drawHeading, originsOf } from "../run/heading.js";
 import { drawEvent } from "../run/journal/event-text.js";
-import { drawSieve } from "../run/journal/filter.js";
-import { firstMatch, mark, reveal } from "../run/journal/highlight.js";
-import { connect } from "../run/load-timeline.js";
+import { drawFilter } from "../run/journal/filter.js";
+import { firstMatch, highlight, revealMatches } from "../run/journal/highlight.js";
+import { loadTimeline } from "../run/load-timeline.js";
 import { linksToMove } from "../run/permalink.js";
 import { drawOutcome } from "../run/status-text.js";
 
@@ -31,7 +31,7 @@ function drawRow(event, timeline) {
   json.classList.add("raw");
   return h(
     "li",
-    { id: `e${seq}`, class: `row ${type} ${tint(branch)}`, "data-branch": branch },
+    { id: `e${seq}`, class: `row ${type} ${colourClass(branch)}`, "data-branch": branch },
     h("a", { class: "seq", href: `#e${seq}` }, `#${seq}`),
     h("small", "when", `${seconds.toFixed(2)} s`),
     authorBadge(event),
@@ -44,38 +44,39 @@ function drawRow(event, timeline) {
 export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Trace of ${run.title} · Agent Arcade`;
-  const { timeline, onGrowth } = await connect(id);
+  const { timeline, onEvents } = await loadTimeline(id);
   const [list, costs, tally] = [h("div", "rows panel"), h("div", "costs"), h("p", "tally")];
   const problem = h("p", { class: "alert warn", role: "alert" });
-  /** The events that pass, out of the first `sifted`. @type {RunEvent[]} */
+  /** The events that pass, out of the first `filtered`. @type {RunEvent[]} */
   let listed = [];
-  let sifted = 0;
+  let filtered = 0;
   /** The review's grades of wasted and fatal moves, by seq. @type {Map<number, string>} */
   const mistakes = new Map();
   let reviewed = false;
 
   const target = () => listed.findIndex(({ seq }) => location.hash === `#e${seq}`);
-  const remark = () => mark([...list.querySelectorAll(".row:target"), list], sieve.pattern);
-  list.addEventListener("toggle", () => sieve.pattern && requestAnimationFrame(remark), true);
+  const rehighlight = () => highlight([...list.querySelectorAll(".row:target"), list], filter.pattern);
+  list.addEventListener("toggle", () => filter.pattern && requestAnimationFrame(rehighlight), true);
   /** @param {number} seq of a row that may not be drawn */
   const showGrade = (seq) => {
     const grade = mistakes.get(seq);
-    if (grade) list.querySelector(`#e${seq} .telling b`)?.after(h("small", grade === "fatal" ? "bad" : "warn", grade));
+    if (grade)
+      list.querySelector(`#e${seq} .event-text b`)?.after(h("small", grade === "fatal" ? "bad" : "warn", grade));
   };
   /** @param {number} number */
   const drawBlock = (number) => {
     const block = list.children[number];
     if (!block) return;
-    watcher.unobserve(block);
+    observer.unobserve(block);
     for (const event of listed.slice(number * BLOCK + block.children.length, (number + 1) * BLOCK)) {
-      reveal(block.appendChild(drawRow(event, timeline)), sieve.pattern, false);
+      revealMatches(block.appendChild(drawRow(event, timeline)), filter.pattern, false);
       showGrade(event.seq);
     }
   };
-  const watcher = new IntersectionObserver(
+  const observer = new IntersectionObserver(
     (seen) => {
       for (const one of seen) if (one.isIntersecting) drawBlock([...list.children].indexOf(one.target));
-      remark();
+      rehighlight();
     },
     { rootMargin: NEAR },
   );
@@ -83,7 +84,7 @@ export async function show(main, id) {
   const goTo = (index) => {
     for (const offset of [-1, 0, 1]) drawBlock(Math.floor(index / BLOCK) + offset);
     location.replace(`#e${listed[index].seq}`);
-    sieve.show(listed.length, index + 1);
+    filter.show(listed.length, index + 1);
   };
   /** @param {1 | -1} direction */
   const step = (direction) => {
@@ -93,20 +94,20 @@ export async function show(main, id) {
     // Going to an anchor takes the focus from the search.
     focused.focus({ preventScroll: true });
     const row = /** @type {Element} */ (list.querySelector(":target"));
-    reveal(row, sieve.pattern, true);
-    remark();
+    revealMatches(row, filter.pattern, true);
+    rehighlight();
     const show = () => {
-      const { top, bottom } = firstMatch(row, sieve.pattern).getBoundingClientRect();
+      const { top, bottom } = firstMatch(row, filter.pattern).getBoundingClientRect();
       if (bottom > innerHeight) scrollBy(0, top - innerHeight / 2);
     };
     row.addEventListener("toggle", () => requestAnimationFrame(show), { capture: true, once: true });
   };
   const change = () => {
-    [listed, sifted] = [[], 0];
-    watcher.disconnect();
+    [listed, filtered] = [[], 0];
+    observer.disconnect();
     fill(list);
     draw();
-    remark();
+    rehighlight();
   };
   /** Lists the events again, and keeps the rows that are drawn, with their open folds and the focus. */
   const relist = () => {
@@ -120,21 +121,21 @@ export async function show(main, id) {
       list.querySelector(`#e${seq}`)?.replaceWith(row);
     }
     focused.focus({ preventScroll: true });
-    remark();
+    rehighlight();
   };
   /** The review comes in its own time, so it leaves the reader's filter, folds and place alone. @param {Review} review */
-  const learn = ({ moves, explorers }) => {
+  const showReview = ({ moves, explorers }) => {
     for (const { seq, grade, on_dead_board, needless_steps } of [...moves, ...explorers.flatMap((one) => one.moves)]) {
       // These two come in long runs, which would bury the rest.
       if (on_dead_board || needless_steps) continue;
       if (grade === "fatal" || grade === "wasted") mistakes.set(seq, grade);
     }
-    if (sieve.wantsGrades()) relist();
+    if (filter.wantsGrades()) relist();
     else for (const { id } of list.querySelectorAll(".row.moved")) showGrade(Number(id.slice(1)));
   };
   /** @param {unknown} error */
-  const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${sentence(error)}`);
-  const sieve = drawSieve(timeline, { change, step, isMistake: (seq) => mistakes.has(seq), listsCalls: true });
+  const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${errorMessage(error)}`);
+  const filter = drawFilter(timeline, { change, step, isMistake: (seq) => mistakes.has(seq), listsCalls: true });
   const calls = h(
     "details",
     { class: "fold", ontoggle: () => showCosts(Number.NaN) },
@@ -154,26 +155,26 @@ export async function show(main, id) {
   const draw = () => {
     files.show();
     const last = Math.floor(listed.length / BLOCK);
-    for (const { event } of timeline.beats.slice(sifted)) if (sieve.passes(event)) listed.push(event);
-    sifted = timeline.beats.length;
-    while (list.children.length * BLOCK < listed.length) watcher.observe(list.appendChild(h("ol")));
+    for (const { event } of timeline.timedEvents.slice(filtered)) if (filter.passes(event)) listed.push(event);
+    filtered = timeline.timedEvents.length;
+    while (list.children.length * BLOCK < listed.length) observer.observe(list.appendChild(h("ol")));
     if (last === 0 || list.children[last]?.children.length) drawBlock(last);
-    sieve.show(listed.length, target() + 1);
+    filter.show(listed.length, target() + 1);
     // The review may take seconds, so it is asked for only when problems are, or a link names a move.
-    if ((sieve.wantsGrades() || linksToMove(timeline)) && timeline.finish && !reviewed) {
+    if ((filter.wantsGrades() || linksToMove(timeline)) && timeline.finish && !reviewed) {
       reviewed = true;
-      getReview(id).then(learn, unreviewed);
+      getReview(id).then(showReview, unreviewed);
     }
     fill(
       tally,
       drawOutcome(timeline.finish?.event),
-      ` ${count(sifted, "event")}`,
+      ` ${count(filtered, "event")}`,
       timeline.external && !isByHand(timeline.player) && " · cost unknown",
     );
-    showCosts(timeline.ledger.revision);
+    showCosts(timeline.costs.revision);
   };
   draw();
-  onGrowth(draw);
+  onEvents(draw);
 
   const watch = h("a", { class: "button primary", href: `/runs/${id}` }, "Watch this run");
   const heading = drawHeading(timeline, run.imported, originsOf(run, timeline.start.fork));
@@ -184,19 +185,19 @@ export async function show(main, id) {
       "page trace",
       h("header", {}, heading, h("div", "actions", ...files.links, watch)),
       ...files.notes,
-      isModel(run) && h("section", { class: "panel ledger", "aria-label": "Cost" }, costs, calls),
+      isModel(run) && h("section", { class: "panel cost-summary", "aria-label": "Cost" }, costs, calls),
       tally,
-      sieve.element,
+      filter.element,
       problem,
       list,
     ),
   );
   // The row may not have existed when the browser looked for the anchor.
-  const land = () => {
+  const goToAnchor = () => {
     if (!/^#e\d+$/.test(location.hash) || list.querySelector(":target")) return;
-    if (target() < 0) sieve.clear();
+    if (target() < 0) filter.clear();
     if (target() >= 0) goTo(target());
   };
-  onWindow("hashchange", land);
-  land();
+  onWindow("hashchange", goToAnchor);
+  goToAnchor();
 }

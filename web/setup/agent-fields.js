@@ -18,10 +18,10 @@ const PLANNER =
  * @param {ServiceStatus} status
  * @param {() => boolean} needsVision
  * @param {() => string} family
- * @param {import("./model-choice.js").Memory} memory
+ * @param {import("./model-choice.js").PreferenceUse} preferenceUse
  * @param {Partial<AgentSetup> & {chosen?: string}} first what to start with. `chosen` is a provider, or the planner.
  */
-export function drawAgentFields({ limits, families }, needsVision, family, memory, first) {
+export function drawAgentFields({ limits, families }, needsVision, family, preferenceUse, first) {
   const mode = choices(
     "Mode",
     "mode",
@@ -66,7 +66,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, memor
     const forget = h("button", { type: "button", class: "quiet" }, "Forget this key");
     const choose = () => {
       const account = known.find(({ provider }) => provider === agent.value);
-      model = account && { account, fields: drawModelFields(account, memory, first) };
+      model = account && { account, fields: drawModelFields(account, preferenceUse, first) };
       forget.hidden = !account;
       fill(details, model?.fields.element ?? h("p", "alert", PLANNER));
       refresh();

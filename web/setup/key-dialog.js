@@ -1,6 +1,6 @@
 /** Takes a key, with its workspace if it needs one, checks it with its provider and keeps it for this tab. */
 
-import { keepAccount } from "../api/credentials.js";
+import { storeAccount } from "../api/credentials.js";
 import { h, write } from "../lib/dom.js";
 import { choices, field, openForm } from "../lib/form.js";
 import { PROVIDERS } from "../lib/format.js";
@@ -10,7 +10,7 @@ const DETAILS = { anthropic: "Claude", openai: "GPT", compatible: "Ollama, vLLM,
 
 /**
  * @param {object} [options]
- * @param {Partial<Access>} [options.known] what to start with. A provider that is given cannot be changed.
+ * @param {Partial<Credentials>} [options.known] what to start with. A provider that is given cannot be changed.
  * @param {string} [options.reason] why the dialog has opened
  * @param {boolean} [options.workspace] whether to ask for a workspace id from the start
  * @param {string} [options.action] names the button
@@ -110,7 +110,7 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
         const account = await check();
         if (!dialog.open) return;
         added = account;
-        keepAccount(account);
+        storeAccount(account);
         dialog.close();
       },
     );

@@ -4,7 +4,7 @@ import { getPreview } from "../api/client.js";
 import { drawThumbnail } from "../levels/card.js";
 import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
-import { attempt, drawProblem } from "../lib/actions.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, fold, h, write } from "../lib/dom.js";
 import { choices, field } from "../lib/form.js";
 import { OBSERVATIONS } from "../lib/format.js";
@@ -68,11 +68,11 @@ function drawRules(id) {
 export function drawLevelFields(families, levels, first, byCursor) {
   let level = first;
   /** The fresh or uploaded level that the list offers beside the built-in ones. */
-  let guest = levels.some(({ id }) => id === first.id) ? undefined : first;
+  let extra = levels.some(({ id }) => id === first.id) ? undefined : first;
   const list = h("select");
   const reroll = h("button", { type: "button" }, icon("dice"), "New level");
   const problem = drawProblem();
-  const [preview, naming, sight] = [h("div", "stack"), h("div", "stack"), h("div", "sight")];
+  const [preview, naming, observationField] = [h("div", "stack"), h("div", "stack"), h("div", "observation-field")];
   const [toPlay, toRace] = [h("a", "button", "Play it yourself"), h("a", "button", "Race on this level")];
   const controls = choices("The agent plays by", "controls", CONTROLS);
   controls.value = byCursor ? "cursor" : "moves";
@@ -86,17 +86,17 @@ export function drawLevelFields(families, levels, first, byCursor) {
 
   const showPlay = () => {
     const kinds = family().observations;
-    const before = /** @type {Observation | undefined} */ (sight.hidden ? undefined : observation?.value);
+    const before = /** @type {Observation | undefined} */ (observationField.hidden ? undefined : observation?.value);
     const options = kinds.map((value) => ({ value, title: OBSERVATIONS[value].title }));
     observation = choices("It sees the board as", "observation", options);
     if (before && kinds.includes(before)) observation.value = before;
-    fill(sight, observation.element).hidden = kinds.length < 2;
+    fill(observationField, observation.element).hidden = kinds.length < 2;
     controls.element.hidden = !variant();
     fill(naming, drawId(id()), drawRules(id()));
     [toPlay.href, toRace.href] = [linkTo("/play", id()), linkTo("/race", id())];
   };
   const show = () => {
-    const offered = guest ? [guest, ...levels] : levels;
+    const offered = extra ? [extra, ...levels] : levels;
     const option = (/** @type {Level} */ one) =>
       h("option", { value: one.id, selected: one.id === level.id }, one.title);
     const group = (/** @type {Family} */ { name, title }) =>
@@ -114,24 +114,24 @@ export function drawLevelFields(families, levels, first, byCursor) {
     showPlay();
   };
   list.onchange = () => {
-    level = levels.find((one) => one.id === list.value) ?? guest ?? first;
+    level = levels.find((one) => one.id === list.value) ?? extra ?? first;
     show();
   };
   reroll.onclick = () =>
-    attempt(reroll, problem, async () => {
+    runAction(reroll, problem, async () => {
       const replaced = level;
       const fresh = await getPreview(freshId(level.family, presetOf(level.id) ?? ""));
       // A level that was chosen from the list meanwhile stands.
       if (level !== replaced) return;
-      level = guest = fresh;
+      level = extra = fresh;
       show();
     });
   controls.element.onchange = showPlay;
   show();
   return {
     element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, naming),
-    play: h("div", "stack", controls.element, sight),
-    ways: h("div", "actions ways", toPlay, toRace),
+    play: h("div", "stack", controls.element, observationField),
+    ways: h("div", "actions other-actions", toPlay, toRace),
     read: () => ({ level: id(), observation: /** @type {Observation} */ (observation?.value) }),
   };
 }

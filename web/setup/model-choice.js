@@ -2,31 +2,31 @@
 
 import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { keepChoice, recallChoice } from "./preferences.js";
+import { loadChoice, storeChoice } from "./preferences.js";
 
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 
 /**
  * What a form does with the remembered choice. `ignore` also leaves the effort to the provider, as the command does.
- * @typedef {"share" | "read" | "ignore"} Memory
+ * @typedef {"share" | "read" | "ignore"} PreferenceUse
  */
 
 /**
- * @param {Account} account @param {Memory} memory @param {Partial<AgentSetup>} [first] comes before what is remembered
+ * @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] comes before what is remembered
  * @returns {import("./preferences.js").Choice}
  */
-function firstChoice(account, memory, first = {}) {
+function firstChoice(account, preferenceUse, first = {}) {
   const model = first.agent?.startsWith(`${account.provider}:`) && first.agent.replace(/^\w+:/, "");
-  if (!model) return memory === "ignore" ? { effort: "" } : recallChoice(account);
+  if (!model) return preferenceUse === "ignore" ? { effort: "" } : loadChoice(account);
   const typed = !account.catalog.models.some(({ id }) => id === model);
   return { model, typed, effort: first.effort ?? "", price: first.price };
 }
 
-/** @param {Account} account @param {Memory} memory @param {Partial<AgentSetup>} [first] */
-export function drawModelChoice(account, memory, first) {
+/** @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] */
+export function drawModelChoice(account, preferenceUse, first) {
   const { provider, catalog } = account;
   const { models } = catalog;
-  const choice = firstChoice(account, memory, first);
+  const choice = firstChoice(account, preferenceUse, first);
   const options = models.map(({ id, name }) => h("option", { value: id }, name || id));
   const list = h("select", {}, ...options, h("option", { value: "" }, "Another model id…"));
   const typed = h("input", { spellcheck: "false", autocomplete: "off", required: true });
@@ -53,7 +53,8 @@ export function drawModelChoice(account, memory, first) {
   /** A user's price is for one model. */
   const ownPrice = () => (id() === choice.model ? choice.price : undefined);
   const remember = () =>
-    memory === "share" && keepChoice(account, { ...choice, model: id(), typed: !list.value, price: ownPrice() });
+    preferenceUse === "share" &&
+    storeChoice(account, { ...choice, model: id(), typed: !list.value, price: ownPrice() });
   /** @param {Event} event */
   const changed = ({ target }) => {
     if (target === effort) choice.effort = effort.value;

@@ -7,17 +7,17 @@ import { numberInput } from "./number-input.js";
 import { spendingBound } from "./spending-bound.js";
 
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
-const BLIND = "This model reads only text, and this run shows it pictures. Choose a model that can see.";
+const NO_VISION = "This model reads only text, and this run shows it pictures. Choose a model that can see.";
 
-/** @param {Account} account @param {import("./model-choice.js").Memory} memory @param {Partial<AgentSetup>} [first] */
-export function drawModelFields(account, memory, first) {
-  const choice = drawModelChoice(account, memory, first);
+/** @param {Account} account @param {import("./model-choice.js").PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] */
+export function drawModelFields(account, preferenceUse, first) {
+  const choice = drawModelChoice(account, preferenceUse, first);
   const prices = Object.entries(PRICES).map(([part, label]) => ({
     part: /** @type {keyof Usage} */ (part),
     label,
     input: numberInput(`The ${label.toLowerCase()} price`, { min: 0, max: 100_000, step: "any" }),
   }));
-  const [bound, blind] = [h("p", "bound alert"), h("p", "alert warn")];
+  const [bound, visionWarning] = [h("p", "bound alert"), h("p", "alert warn")];
   const priceFields = h(
     "fieldset",
     "prices",
@@ -42,10 +42,10 @@ export function drawModelFields(account, memory, first) {
     showPrices(choice.id());
     for (const { input } of prices.slice(0, 2)) input.required = !!choice.read().price;
     write(bound, spendingBound(choice.price(), caps));
-    write(blind, needsVision && choice.model()?.vision === false ? BLIND : "");
+    write(visionWarning, needsVision && choice.model()?.vision === false ? NO_VISION : "");
   };
   const { note } = account.catalog;
-  const element = h("div", "stack", !!note && h("p", "hint", note), choice.element, blind, bound, priceFields);
+  const element = h("div", "stack", !!note && h("p", "hint", note), choice.element, visionWarning, bound, priceFields);
   return {
     element,
     show,

@@ -7,11 +7,11 @@ import { h } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { openForm } from "../lib/form.js";
 import { icon } from "../lib/icons.js";
-import { visitSignal } from "../lib/lifecycle.js";
-import { cameBack } from "../lib/page-state.js";
+import { screenSignal } from "../lib/lifecycle.js";
+import { isReturnVisit } from "../lib/page-state.js";
 import { drawAgentFields } from "./agent-fields.js";
 import { drawLevelFields } from "./level-fields.js";
-import { keepSetup, recallSetup } from "./preferences.js";
+import { loadSetup, storeSetup } from "./preferences.js";
 
 /** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
 export function openPicker(status, levels, first, byCursor = false) {
@@ -21,14 +21,14 @@ export function openPicker(status, levels, first, byCursor = false) {
     () => level.read().observation !== "text",
     () => familyOf(level.read().level),
     "share",
-    recallSetup(status.limits),
+    loadSetup(status.limits),
   );
   // The address names the level, so that a reload opens the picker as it was.
   const showAddress = () =>
     history.replaceState(history.state, "", `/?${new URLSearchParams({ level: level.read().level })}`);
   const changed = () => {
     agent.refresh();
-    if (agent.caps.matches(":valid")) keepSetup(agent.read().setup, status.limits);
+    if (agent.caps.matches(":valid")) storeSetup(agent.read().setup, status.limits);
     showAddress();
   };
   const content = h(
@@ -39,7 +39,7 @@ export function openPicker(status, levels, first, byCursor = false) {
     agent.caps,
   );
   const left = openDraft("picker");
-  if (!cameBack() || left.layout !== level.read().level) left.discard();
+  if (!isReturnVisit() || left.layout !== level.read().level) left.discard();
   const draft = openDraft("picker");
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
@@ -57,5 +57,5 @@ export function openPicker(status, levels, first, byCursor = false) {
   dialog.addEventListener("close", draft.discard);
   showAddress();
   const closed = () => document.querySelector(".picker[open]") || history.replaceState(history.state, "", "/");
-  dialog.addEventListener("close", closed, { signal: visitSignal() });
+  dialog.addEventListener("close", closed, { signal: screenSignal() });
 }

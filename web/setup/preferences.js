@@ -8,7 +8,7 @@
 const SETUP = "arcade.setup";
 
 /** @param {string} name */
-function recall(name) {
+function load(name) {
   try {
     return JSON.parse(localStorage.getItem(name) ?? "{}") ?? {};
   } catch {
@@ -17,27 +17,27 @@ function recall(name) {
 }
 
 /** @param {string} name @param {object} changes */
-const keep = (name, changes) => localStorage.setItem(name, JSON.stringify({ ...recall(name), ...changes }));
+const store = (name, changes) => localStorage.setItem(name, JSON.stringify({ ...load(name), ...changes }));
 
 /** @param {Account} account */
 const nameOf = ({ provider, baseUrl }) => `arcade.model.${provider}.${baseUrl}`;
 
 /** @param {Account} account @returns {Choice} */
-export const recallChoice = (account) => recall(nameOf(account));
+export const loadChoice = (account) => load(nameOf(account));
 
 /** @param {Account} account @param {Choice} changes */
-export const keepChoice = (account, changes) => keep(nameOf(account), changes);
+export const storeChoice = (account, changes) => store(nameOf(account), changes);
 
 /** @param {Limits} defaults @returns {{mode?: Mode, limits: Limits}} */
-export function recallSetup(defaults) {
-  const { mode, limits } = recall(SETUP);
+export function loadSetup(defaults) {
+  const { mode, limits } = load(SETUP);
   return { mode, limits: { ...defaults, ...limits } };
 }
 
 /** Only the caps that were changed are kept, so that the others follow the service's. @param {AgentSetup} setup @param {Limits} defaults */
-export function keepSetup({ mode, limits }, defaults) {
+export function storeSetup({ mode, limits }, defaults) {
   const changed = Object.entries(limits ?? {}).filter(
     ([name, cap]) => cap !== defaults[/** @type {keyof Caps} */ (name)],
   );
-  keep(SETUP, { mode, ...(limits && { limits: Object.fromEntries(changed) }) });
+  store(SETUP, { mode, ...(limits && { limits: Object.fromEntries(changed) }) });
 }

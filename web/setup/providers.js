@@ -22,7 +22,7 @@ export const guessProvider = (key) => PREFIXES.find(({ prefix }) => key.startsWi
 export const accountName = ({ provider, baseUrl }) =>
   baseUrl ? `${PROVIDERS[provider]} at ${new URL(baseUrl).host}` : PROVIDERS[provider];
 
-/** Sends the key to its provider, for the list of models. @param {Access} access @returns {Promise<Account>} */
+/** Sends the key to its provider, for the list of models. @param {Credentials} access @returns {Promise<Account>} */
 export async function checkKey({ provider, baseUrl, key, workspaceId }) {
   if (/[^!-~]/.test(key)) throw new Error("That key has a space or an unusual character in it. Copy it again.");
   const access = { provider, baseUrl, key, workspaceId };

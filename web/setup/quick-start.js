@@ -1,44 +1,50 @@
 /** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
 import { startRun } from "../api/client.js";
-import { accounts, forgetAccount, keepAccount } from "../api/credentials.js";
-import { attempt, drawProblem, startOnce } from "../lib/actions.js";
+import { accounts, forgetAccount, storeAccount } from "../api/credentials.js";
+import { drawProblem, runAction, startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { onWindow, visitSignal } from "../lib/lifecycle.js";
+import { onWindow, screenSignal } from "../lib/lifecycle.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { askForKey } from "./key-dialog.js";
 import { drawModelChoice } from "./model-choice.js";
-import { recallSetup } from "./preferences.js";
+import { loadSetup } from "./preferences.js";
 import { accountName, checkKey, guessProvider, needsWorkspace } from "./providers.js";
 import { spendingBound } from "./spending-bound.js";
 
 /** One long word. No level file is, and a key must not be uploaded as one. */
 const KEY_LIKE = /^(sk-\S+|[\w.-]{24,})$/;
-const DOUBT = "This key does not say whose it is, and has not been sent anywhere. Check its provider.";
+const UNKNOWN_PROVIDER = "This key does not say whose it is, and has not been sent anywhere. Check its provider.";
 const TERMS =
   "Anthropic, OpenAI or OpenRouter. The arcade passes it only to its provider and never stores it. " +
   "You see the cap before anything is spent.";
 
 /** @param {Limits} defaults @param {Level} level @param {() => void} openPicker */
-export function drawCoinSlot(defaults, level, openPicker) {
-  const input = h("input", { type: "password", id: "coin", autocomplete: "off", placeholder: "sk-…", required: true });
+export function drawQuickStart(defaults, level, openPicker) {
+  const input = h("input", {
+    type: "password",
+    id: "quick-key",
+    autocomplete: "off",
+    placeholder: "sk-…",
+    required: true,
+  });
   const [progress, problem] = [h("p", { class: "hint", role: "status" }), drawProblem()];
-  const slot = h(
+  const keyForm = h(
     "form",
     {},
-    h("label", { for: "coin" }, "Have a key? Paste it here"),
+    h("label", { for: "quick-key" }, "Have a key? Paste it here"),
     h("div", "pair", input, h("button", {}, "Use it")),
   );
-  const ticket = h("form", "ticket");
-  const element = h("div", "coin-slot panel", slot, ticket, progress, problem);
+  const runForm = h("form", "quick-run");
+  const element = h("div", "quick-start panel", keyForm, runForm, progress, problem);
   const startCheck = trackNewest();
 
   /** @param {Account} account */
-  const showTicket = (account) => {
+  const showRunForm = (account) => {
     // Of the remembered caps it takes only the one that it shows.
-    const limits = { ...defaults, max_cost: recallSetup(defaults).limits.max_cost };
+    const limits = { ...defaults, max_cost: loadSetup(defaults).limits.max_cost };
     const choice = drawModelChoice(account, "share");
     const [name, terms] = [h("span"), h("p", "hint")];
     const start = h("button", "primary", icon("play"), name);
@@ -46,20 +52,20 @@ export function drawCoinSlot(defaults, level, openPicker) {
       write(name, `Run ${choice.model()?.name || choice.id() || "it"}`);
       write(terms, `Plays ${level.title} in team mode. ${spendingBound(choice.price(), limits)}`);
     };
-    ticket.oninput = describe;
-    ticket.onsubmit = (event) => {
+    runForm.oninput = describe;
+    runForm.onsubmit = (event) => {
       event.preventDefault();
       const run = { level: level.id, ...choice.read(), limits };
-      attempt(start, problem, () => startOnce(async () => `/runs/${await startRun(run, account)}`));
+      runAction(start, problem, () => startOnce(async () => `/runs/${await startRun(run, account)}`));
     };
     const forget = () => {
       forgetAccount(account.provider);
       show();
-      (slot.hidden ? ticket.querySelector("button") : input)?.focus();
+      (keyForm.hidden ? runForm.querySelector("button") : input)?.focus();
     };
     const { checked, note } = account.catalog;
     fill(
-      ticket,
+      runForm,
       h("b", {}, checked ? `Your key is ready: ${accountName(account)}` : accountName(account)),
       !!note && h("p", "alert warn", note),
       choice.element,
@@ -76,35 +82,35 @@ export function drawCoinSlot(defaults, level, openPicker) {
   };
   const show = () => {
     const [account] = accounts();
-    [slot.hidden, ticket.hidden] = [!!account, !account];
+    [keyForm.hidden, runForm.hidden] = [!!account, !account];
     write(progress, account ? "" : TERMS);
-    if (account) showTicket(account);
+    if (account) showRunForm(account);
   };
 
   /** A key is sent unasked only where its prefix leaves no doubt. @param {string} key */
   const take = async (key) => {
     const [guess, isNewest] = [guessProvider(key), startCheck()];
-    [slot.hidden, ticket.hidden] = [false, true];
+    [keyForm.hidden, runForm.hidden] = [false, true];
     write(problem, "");
     try {
       if (guess?.sure) {
         write(progress, `Checking the key with ${accountName(guess)}…`);
         const account = await checkKey({ ...guess, key });
-        if (isNewest()) keepAccount(account);
-      } else await askForKey({ known: { key }, reason: DOUBT });
+        if (isNewest()) storeAccount(account);
+      } else await askForKey({ known: { key }, reason: UNKNOWN_PROVIDER });
     } catch (error) {
       if (!isNewest()) return;
       if (needsWorkspace(error))
-        await askForKey({ known: { ...guess, key }, reason: sentence(error), workspace: true });
-      else write(problem, sentence(error));
+        await askForKey({ known: { ...guess, key }, reason: errorMessage(error), workspace: true });
+      else write(problem, errorMessage(error));
     }
     if (!isNewest()) return;
     input.value = "";
     show();
     element.scrollIntoView({ block: "nearest" });
-    if (!problem.textContent) ticket.querySelector("button")?.focus();
+    if (!problem.textContent) runForm.querySelector("button")?.focus();
   };
-  slot.onsubmit = (event) => {
+  keyForm.onsubmit = (event) => {
     event.preventDefault();
     take(input.value.trim());
   };
@@ -121,7 +127,7 @@ export function drawCoinSlot(defaults, level, openPicker) {
   };
   onWindow("paste", onPaste, { capture: true });
   // A dialog can add a key or forget one.
-  document.addEventListener("close", show, { capture: true, signal: visitSignal() });
+  document.addEventListener("close", show, { capture: true, signal: screenSignal() });
   show();
   return element;
 }

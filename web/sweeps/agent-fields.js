@@ -8,7 +8,7 @@ import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 
 /** @param {() => void} changed @param {Provider[]} first the provider of each model that is there from the start */
-export function drawPlayerFields(changed, first = []) {
+export function drawSweepAgents(changed, first = []) {
   const planner = h("input", { type: "checkbox", checked: true });
   const [list, actions] = [h("div", "stack"), h("div", "actions")];
   /** @type {Set<{account: Account, fields: ReturnType<typeof drawModelFields>}>} */

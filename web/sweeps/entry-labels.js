@@ -20,9 +20,9 @@ export function entryName({ label }) {
  * Those that play the family, or all without one.
  * @param {EntryResult[]} entries @param {string} family
  * @param {string[]} seen ids in order of first appearance, so that a letter outlasts a change of rank
- * @returns {Contender[]}
+ * @returns {LabelledEntry[]}
  */
-export function contendersOf(entries, family, seen) {
+export function labelEntries(entries, family, seen) {
   seen.push(...entries.map(({ id }) => id).filter((id) => !seen.includes(id)));
   return entries
     .map((entry) => {
@@ -40,13 +40,13 @@ export function contendersOf(entries, family, seen) {
     .sort((a, b) => seen.indexOf(a.id) - seen.indexOf(b.id));
 }
 
-/** @param {Contender} one */
+/** @param {LabelledEntry} one */
 export const drawLetter = ({ letter, tint }) => h("span", `letter ${tint}`, letter);
 
-/** @param {Contender} one */
-export const drawName = (one) => h("span", "contender", drawLetter(one), h("span", {}, one.label));
+/** @param {LabelledEntry} one */
+export const drawName = (one) => h("span", "entry-label", drawLetter(one), h("span", {}, one.label));
 
-/** The letter, in a plot. @param {Contender} one @param {number} x @param {number} y @param {string} title */
+/** The letter, in a plot. @param {LabelledEntry} one @param {number} x @param {number} y @param {string} title */
 export function drawPoint({ letter, baseline }, x, y, title) {
   return svg(
     "g",

@@ -1,7 +1,7 @@
 /** The leaderboard of agents that people bring. They rank apart, level by level. */
 
 import { h, table, update } from "../lib/dom.js";
-import { count, duration, figure, lessonsName, levelLabel, MODES, sightName } from "../lib/format.js";
+import { count, duration, formatNumber, lessonsName, levelLabel, MODES, observationName } from "../lib/format.js";
 
 const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
 const NONE = "–";
@@ -16,33 +16,36 @@ const NOTE =
   "of the real board, does not rank.";
 const RULES = { moves: "by fewest moves", tries: "by fewest tries: moves, refused and on snapshots together" };
 
-/** @param {OutsideStanding} standing */
+/** @param {ExternalStanding} standing */
 function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, solved }) {
   const place = h("b", "rank", rank ? String(rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
   const owner = h("small", "owner-id", agent_id ? `owner ${agent_id}` : "owners not recorded");
-  const unseen = [unlisted && `${figure(unlisted)} unlisted`, deleted && `${figure(deleted)} deleted`].filter(Boolean);
+  const unseen = [
+    unlisted && `${formatNumber(unlisted)} unlisted`,
+    deleted && `${formatNumber(deleted)} deleted`,
+  ].filter(Boolean);
   const cells = [
     best ? h("a", { href: `/runs/${best.id}` }, count(best.moves, "move")) : h("small", {}, "None that ranks"),
-    best ? figure(best.refused) : NONE,
-    best ? figure(best.snapshot_moves) : NONE,
+    best ? formatNumber(best.refused) : NONE,
+    best ? formatNumber(best.snapshot_moves) : NONE,
     best ? duration(best.seconds) : NONE,
     h(
       "span",
       {},
-      `${figure(solved)} of ${figure(runs)}`,
-      ...unseen.map((text) => h("small", "unseen-runs", text || "")),
+      `${formatNumber(solved)} of ${formatNumber(runs)}`,
+      ...unseen.map((text) => h("small", "unlisted-runs", text || "")),
     ),
   ];
   return h(
     "tr",
     { "data-key": `${agent_id} ${agent_name}` },
-    h("th", { scope: "row" }, h("div", "entry-name", place, h("div", {}, h("span", "contender", agent_name), owner))),
+    h("th", { scope: "row" }, h("div", "entry-name", place, h("div", {}, h("span", "entry-label", agent_name), owner))),
     ...cells.map((cell) => h("td", {}, cell)),
   );
 }
 
-export function drawOutsiders() {
-  const element = h("section", "part outsiders");
+export function drawExternalLeaderboard() {
+  const element = h("section", "part external-leaderboard");
   /** @type {{contests: Contest[], shared: boolean}} */
   let data;
   /** How many items each list shows, where more were asked for. @type {Map<string, number>} */
@@ -64,7 +67,12 @@ export function drawOutsiders() {
   /** @param {Contest} contest */
   const drawContest = (contest) => {
     const { level, family, title, mode, observation, ranked_by, standings } = contest;
-    const terms = [levelLabel(level), `${MODES[mode].title} mode`, sightName(family, observation), lessonsName(contest)]
+    const terms = [
+      levelLabel(level),
+      `${MODES[mode].title} mode`,
+      observationName(family, observation),
+      lessonsName(contest),
+    ]
       .filter(Boolean)
       .join(" · ");
     const key = `${level} ${terms}`;

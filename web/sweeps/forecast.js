@@ -10,9 +10,9 @@ export function drawForecast() {
   let [timer, asked] = [0, ""];
   return {
     element,
-    /** With no suite, there is nothing to pay. @param {SuiteDraft | null} suite @param {(SweepAgent & {free?: boolean})[]} players */
-    show(suite, players) {
-      const priced = players.map((one) => (one.free ? { ...one, price: { input: 0, output: 0 } } : one));
+    /** With no suite, there is nothing to pay. @param {SuiteDraft | null} suite @param {(SweepAgent & {free?: boolean})[]} entrants */
+    show(suite, entrants) {
+      const priced = entrants.map((one) => (one.free ? { ...one, price: { input: 0, output: 0 } } : one));
       const question = JSON.stringify([suite, priced.map(({ agent, effort, price }) => [agent, effort, price])]);
       if (question === asked) return;
       asked = question;

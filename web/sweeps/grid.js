@@ -2,7 +2,7 @@
 
 import { h, update, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { count, figure, levelLabel, OUTCOMES } from "../lib/format.js";
+import { count, formatNumber, levelLabel, OUTCOMES } from "../lib/format.js";
 import { drawName } from "./entry-labels.js";
 
 const PAGE = 25;
@@ -21,7 +21,7 @@ function kindOf({ state, outcome }) {
 }
 
 /** @type {Record<string, (kinds: string[]) => boolean>} */
-const SIEVES = {
+const FILTERS = {
   "All levels": () => true,
   "Where results differ": (kinds) => kinds.includes("solved") && kinds.includes("lost"),
   "That nobody solved": (kinds) => kinds.includes("lost") && !kinds.includes("solved"),
@@ -34,7 +34,7 @@ function drawRun(run, whose) {
   const ending = run.outcome ? `${OUTCOMES[run.outcome]}, ${count(run.moves ?? 0, "move")}` : KINDS[kind].name;
   const title = `${ending}: ${whose}`;
   const attributes = { class: `cell ${kind}`, title, "aria-label": title };
-  const text = kind === "solved" ? `${KINDS.solved.sign} ${figure(run.moves ?? 0)}` : KINDS[kind].sign;
+  const text = kind === "solved" ? `${KINDS.solved.sign} ${formatNumber(run.moves ?? 0)}` : KINDS[kind].sign;
   return run.id
     ? h("a", { ...attributes, href: `/runs/${run.id}` }, text)
     : h("span", { ...attributes, role: "img" }, text);
@@ -42,12 +42,12 @@ function drawRun(run, whose) {
 
 export function drawGrid() {
   const search = h("input", { type: "search", placeholder: "Name or id" });
-  const sieve = h("select", {}, ...Object.keys(SIEVES).map((name) => h("option", {}, name)));
+  const filter = h("select", {}, ...Object.keys(FILTERS).map((name) => h("option", {}, name)));
   const body = h("div", { class: "table", role: "region", tabindex: 0, "aria-label": "Runs by level and agent" });
   const place = h("span", { role: "status" });
   const [back, on] = [h("button", {}, "Previous"), h("button", {}, "Next")];
-  /** @type {{rows: GridRow[], contenders: Contender[]}} */
-  let data = { rows: [], contenders: [] };
+  /** @type {{rows: GridRow[], labelled: LabelledEntry[]}} */
+  let data = { rows: [], labelled: [] };
   let first = 0;
 
   /** @param {GridRow} row */
@@ -56,7 +56,7 @@ export function drawGrid() {
       "tr",
       { "data-key": level },
       h("th", { scope: "row" }, title, h("small", {}, levelLabel(level))),
-      ...data.contenders.map(({ id, label }) =>
+      ...data.labelled.map(({ id, label }) =>
         h("td", {}, h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`)))),
       ),
     );
@@ -65,18 +65,18 @@ export function drawGrid() {
     const rows = data.rows.filter(
       ({ level, title, cells }) =>
         `${level} ${title}`.toLowerCase().includes(sought) &&
-        SIEVES[sieve.value](Object.values(cells).flat().map(kindOf)),
+        FILTERS[filter.value](Object.values(cells).flat().map(kindOf)),
     );
     first = from < rows.length ? from : 0;
     const shown = rows.slice(first, first + PAGE);
-    const names = ["Level", ...data.contenders.map(drawName)].map((name) => h("th", { scope: "col" }, name));
+    const names = ["Level", ...data.labelled.map(drawName)].map((name) => h("th", { scope: "col" }, name));
     update(body, h("table", {}, h("thead", {}, h("tr", {}, ...names)), h("tbody", {}, ...shown.map(drawRow))));
-    const span = rows.length > PAGE ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
+    const span = rows.length > PAGE ? `${formatNumber(first + 1)}–${formatNumber(first + shown.length)} of ` : "";
     write(place, rows.length ? span + count(rows.length, "level") : "No level matches.");
     back.hidden = on.hidden = rows.length <= PAGE;
     [back.disabled, on.disabled] = [first === 0, first + PAGE >= rows.length];
   };
-  search.oninput = sieve.onchange = () => draw(0);
+  search.oninput = filter.onchange = () => draw(0);
   back.onclick = () => draw(first - PAGE);
   on.onclick = () => draw(first + PAGE);
 
@@ -87,13 +87,13 @@ export function drawGrid() {
     element: h(
       "section",
       "level-grid panel",
-      h("header", {}, h("div", "fields", field("Find a level", search), field("Show", sieve)), h("ul", "key", ...key)),
+      h("header", {}, h("div", "fields", field("Find a level", search), field("Show", filter)), h("ul", "key", ...key)),
       body,
       h("footer", {}, place, back, on),
     ),
-    /** @param {GridRow[]} rows @param {Contender[]} contenders */
-    show(rows, contenders) {
-      data = { rows, contenders };
+    /** @param {GridRow[]} rows @param {LabelledEntry[]} labelled */
+    show(rows, labelled) {
+      data = { rows, labelled };
       draw();
     },
   };

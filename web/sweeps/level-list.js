@@ -49,7 +49,7 @@ export function drawLevelList(families, builtIn, first, wantedNow) {
     return kinds.length ? kinds : undefined;
   };
   /** Each level's name, with the ways that it is to be seen. */
-  const sights = () => {
+  const plannedObservations = () => {
     const kinds = observations();
     return read().map((name) => ({
       name,
@@ -62,7 +62,7 @@ export function drawLevelList(families, builtIn, first, wantedNow) {
     read,
     observations,
     /** The runs of one agent in one mode, before repeats. */
-    size: () => sights().reduce((total, { name, seen }) => total + sizeOf(name) * (seen.length || 1), 0),
-    needsVision: () => sights().some(({ seen }) => seen.some((kind) => kind !== "text")),
+    size: () => plannedObservations().reduce((total, { name, seen }) => total + sizeOf(name) * (seen.length || 1), 0),
+    needsVision: () => plannedObservations().some(({ seen }) => seen.some((kind) => kind !== "text")),
   };
 }

@@ -1,7 +1,7 @@
 /** Solve rate against cost, and against difficulty. */
 
 import { h, svg } from "../lib/dom.js";
-import { costName, count, figure, percent } from "../lib/format.js";
+import { costName, count, formatNumber, percent } from "../lib/format.js";
 import { drawPoint, interval } from "./entry-labels.js";
 
 const [WIDTH, HEIGHT] = [380, 250];
@@ -38,7 +38,7 @@ function drawPlot(description, axis, behind, marks) {
   );
 }
 
-/** @typedef {{one: Contender, x: number, rate: Estimate, where: string}} Mark */
+/** @typedef {{one: LabelledEntry, x: number, rate: Estimate, where: string}} Mark */
 
 /** The free place that is nearest to a point, beside it rather than above. @param {number[]} point @param {number[][]} taken */
 function freePlace([x, y], taken) {
@@ -69,7 +69,7 @@ function drawMarks(marks) {
     };
   });
   const elements = [...drawn.map(({ whisker }) => whisker), ...drawn.map(({ point }) => point)];
-  return { elements, told: drawn.map(({ title }) => title).join(". ") };
+  return { elements, description: drawn.map(({ title }) => title).join(". ") };
 }
 
 /** Whole powers of ten around the costs. @param {number[]} costs @param {number} from @param {number} to */
@@ -87,9 +87,9 @@ function logScale(costs, from, to) {
   return { place, ticks };
 }
 
-/** What is free, and what has no known price, each stand in a lane off the scale. @param {Contender[]} contenders */
-export function drawCostPlot(contenders) {
-  const points = contenders.flatMap((one) => {
+/** What is free, and what has no known price, each stand in a lane off the scale. @param {LabelledEntry[]} labelled */
+export function drawCostPlot(labelled) {
+  const points = labelled.flatMap((one) => {
     const { solve_rate: rate, cost_per_run_usd: cost } = one.figures;
     return rate ? { one, rate, cost: one.baseline ? 0 : cost } : [];
   });
@@ -122,19 +122,20 @@ export function drawCostPlot(contenders) {
       marks.push({ one, x: place(cost), rate, where });
     }
   } else behind.push(svg("text", { x: (from + to) / 2, y: heightOf(0.625) }, "No priced model yet"));
-  const { elements, told } = drawMarks(marks);
+  const { elements, description } = drawMarks(marks);
   const bounded = paid.flatMap(({ one }) => (one.figures.cost_at_most ? one.letter : []));
   const axis = `Cost of a run (log scale)${bounded.length ? `, at most for ${bounded.join(", ")}` : ""}`;
-  return drawPlot(`Solve rate against cost. ${told}`, axis, behind, elements);
+  return drawPlot(`Solve rate against cost. ${description}`, axis, behind, elements);
 }
 
 /** @param {Band} band */
-const rangeOf = ({ least, most }) => (least === most ? figure(least) : `${figure(least)}–${figure(most)}`);
+const rangeOf = ({ least, most }) =>
+  least === most ? formatNumber(least) : `${formatNumber(least)}–${formatNumber(most)}`;
 
-/** @param {Curve} curve @param {Contender[]} contenders @param {string} title of its family */
-export function drawDifficultyPlot({ metric, bands, unknown_levels }, contenders, title) {
+/** @param {Curve} curve @param {LabelledEntry[]} labelled @param {string} title of its family */
+export function drawDifficultyPlot({ metric, bands, unknown_levels }, labelled, title) {
   const span = (RIGHT - LEFT) / bands.length;
-  const present = contenders.filter(({ id }) => bands.some(({ solve_rates }) => solve_rates[id]));
+  const present = labelled.filter(({ id }) => bands.some(({ solve_rates }) => solve_rates[id]));
   const series = present.map((one, n) => {
     const points = bands.flatMap((band, index) => {
       const [rate, x] = [band.solve_rates[one.id], beside(LEFT + (index + 0.5) * span, span - 10, n, present.length)];
@@ -147,9 +148,9 @@ export function drawDifficultyPlot({ metric, bands, unknown_levels }, contenders
     };
   });
   const marks = series.flatMap((one) => one.marks);
-  const { elements, told } = drawMarks(marks);
+  const { elements, description } = drawMarks(marks);
   const plot = drawPlot(
-    `Solve rate against difficulty in ${title}. ${told}`,
+    `Solve rate against difficulty in ${title}. ${description}`,
     `Shortest solution, in ${metric}`,
     bands.map((band, index) => tick(LEFT + (index + 0.5) * span, rangeOf(band))),
     [...series.map(({ line }) => line), ...elements],

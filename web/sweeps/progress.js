@@ -1,13 +1,14 @@
 /** How a sweep stands: its runs, solves, spend and time left. */
 
 import { fill, h, set, write } from "../lib/dom.js";
-import { costName, dollars, figure } from "../lib/format.js";
+import { costName, dollars, formatNumber } from "../lib/format.js";
 
 /** @type {Record<SweepState, string>} */
 const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };
 
 /** @param {SweepSummary} sweep */
-export const drawState = ({ state }) => h("span", state === "running" ? "lamp live" : "lamp", STATES[state]);
+export const drawState = ({ state }) =>
+  h("span", state === "running" ? "status-tag live" : "status-tag", STATES[state]);
 
 /** @param {number} seconds */
 function roughly(seconds) {
@@ -52,13 +53,21 @@ export function drawProgress() {
     /** @param {SweepSummary} sweep */
     show(sweep) {
       const { done, failed, playing, spent_usd, reserved_usd, max_cost } = sweep;
-      const others = [playing && `${figure(playing)} in play`, failed && `${figure(failed)} failed in the service`];
-      runs.show(`${figure(done)} of ${figure(sweep.runs)}`, others.filter(Boolean).join(" · "), done, sweep.runs);
-      solves.show(figure(sweep.solved), `${figure(done - sweep.solved)} not solved`);
+      const others = [
+        playing && `${formatNumber(playing)} in play`,
+        failed && `${formatNumber(failed)} failed in the service`,
+      ];
+      runs.show(
+        `${formatNumber(done)} of ${formatNumber(sweep.runs)}`,
+        others.filter(Boolean).join(" · "),
+        done,
+        sweep.runs,
+      );
+      solves.show(formatNumber(sweep.solved), `${formatNumber(done - sweep.solved)} not solved`);
       const spent = `${costName(spent_usd, sweep.cost_at_most)} of ${dollars(max_cost)}`;
       const note = sweep.unpriced ? "Without earlier runs whose price was unknown" : "The cap is for all runs together";
-      const held = reserved_usd && `${dollars(reserved_usd)} more is held in reserve`;
-      spend.show(spent, [held, note].filter(Boolean).join(" · "), spent_usd, max_cost);
+      const reserved = reserved_usd && `${dollars(reserved_usd)} more is held in reserve`;
+      spend.show(spent, [reserved, note].filter(Boolean).join(" · "), spent_usd, max_cost);
       time.show(timeLeft(sweep));
     },
   };

@@ -1,7 +1,7 @@
 /** A table for each group of entries that played on equal terms. */
 
 import { h, svg, table } from "../lib/dom.js";
-import { costName, count, dollars, duration, figure, MODES, percent } from "../lib/format.js";
+import { costName, count, dollars, duration, formatNumber, MODES, percent } from "../lib/format.js";
 import { drawName, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
@@ -38,7 +38,7 @@ const known = (number, noun) => (number === null ? `${noun}s unknown` : count(nu
 const boundsOf = ({ solve_rate_least, solve_rate_most }) =>
   `${percent(solve_rate_least)} to ${percent(solve_rate_most)}`;
 
-/** @param {Contender} one */
+/** @param {LabelledEntry} one */
 function drawSolving({ figures, tint }) {
   const { solve_rate, done, partial, stopped } = figures;
   if (!done) return h("small", {}, "No run has finished");
@@ -52,10 +52,13 @@ function drawSolving({ figures, tint }) {
 function helpOf({ done, explorers_sent: sent, explorers_adopted: adopted, helper_move_share: share }) {
   if (!done) return [];
   if (sent === null || adopted === null || share === null) return ["explorers and helpers unknown"];
-  return [`${count(sent, "explorer")} sent, ${figure(adopted)} adopted`, `${percent(share)} of moves from helpers`];
+  return [
+    `${count(sent, "explorer")} sent, ${formatNumber(adopted)} adopted`,
+    `${percent(share)} of moves from helpers`,
+  ];
 }
 
-/** The line under an entry's row. @param {Contender} one @param {number} colspan */
+/** The line under an entry's row. @param {LabelledEntry} one @param {number} colspan */
 function drawCounts({ figures }, colspan) {
   const { attempts, cut_offs, faults, spent_usd, reserved_usd, cost_at_most } = figures;
   const counts = [
@@ -69,13 +72,13 @@ function drawCounts({ figures }, colspan) {
   return h("tr", "counts", h("td", { colspan }, counts.filter(Boolean).join(" · ")));
 }
 
-/** @param {Contender} one */
+/** @param {LabelledEntry} one */
 function costOfASolve({ baseline, free, figures: { spent_usd, cost_per_solve_usd, cost_at_most, solved, stopped } }) {
   if (baseline || free) return "free";
   return !stopped && (solved || spent_usd === null) ? costName(cost_per_solve_usd, cost_at_most) : NONE;
 }
 
-/** @param {Contender} one */
+/** @param {LabelledEntry} one */
 function drawEconomy({ economy }) {
   if (!economy) return NONE;
   const { actions, wrong_attempts, seconds } = economy;
@@ -83,7 +86,7 @@ function drawEconomy({ economy }) {
   return h("div", "economy", `${actions.toFixed(1)} actions`, h("small", {}, rest));
 }
 
-/** @param {Contender} one @param {string[]} columns */
+/** @param {LabelledEntry} one @param {string[]} columns */
 function drawRow(one, columns) {
   const { moves_over_par, median_seconds, fatal_rate, claims, true_claims, ...counts } = one.figures;
   const marks = [
@@ -91,17 +94,17 @@ function drawRow(one, columns) {
     one.user_price && "Price supplied by a user",
     counts.cost_at_most && "Assumed price",
     one.free && "Local server, no key",
-    counts.partial && `Partial: ${figure(counts.done)} of ${count(counts.runs, "run")}`,
+    counts.partial && `Partial: ${formatNumber(counts.done)} of ${count(counts.runs, "run")}`,
   ].flatMap((text) => (text ? h("span", "chip", text) : []));
   const rank = h("b", "rank", one.rank ? String(one.rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
   const cells = [
     drawSolving(one),
-    `${figure(counts.solved)} of ${figure(counts.done)}`,
+    `${formatNumber(counts.solved)} of ${formatNumber(counts.done)}`,
     moves_over_par === null ? NONE : moves_over_par.toFixed(2),
     costOfASolve(one),
     median_seconds === null ? NONE : duration(median_seconds),
     fatal_rate === null ? NONE : percent(fatal_rate),
-    claims ? `${figure(true_claims)} of ${figure(claims)}` : NONE,
+    claims ? `${formatNumber(true_claims)} of ${formatNumber(claims)}` : NONE,
     drawEconomy(one),
   ];
   return h(
@@ -112,10 +115,10 @@ function drawRow(one, columns) {
   );
 }
 
-/** @param {Group[]} groups @param {Contender[]} contenders @param {boolean} filtered to one family @param {Limits} defaults */
-export function drawRanking(groups, contenders, filtered, defaults) {
+/** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {Limits} defaults */
+export function drawRanking(groups, labelled, filtered, defaults) {
   return groups.flatMap((group, index) => {
-    const members = [...group.entries, group.baseline].flatMap((id) => contenders.find((one) => one.id === id) ?? []);
+    const members = [...group.entries, group.baseline].flatMap((id) => labelled.find((one) => one.id === id) ?? []);
     if (!members.length) return [];
     const { title, detail } = MODES[group.mode];
     const columns = members.some(({ economy }) => economy) ? [...COLUMNS, ECONOMY] : COLUMNS;

@@ -5,7 +5,7 @@ import { drawProblem } from "../lib/actions.js";
 import { fold, h, update, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count } from "../lib/format.js";
-import { contendersOf, drawName } from "./entry-labels.js";
+import { drawName, labelEntries } from "./entry-labels.js";
 import { drawGrid } from "./grid.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
 import { drawRanking } from "./ranking.js";
@@ -58,7 +58,7 @@ export function drawResults({ families, limits }, url) {
     update(family, h("option", { value: "" }, "All families"), ...options);
     filter.hidden = options.length < 2;
   };
-  /** @param {Contender[]} everyone */
+  /** @param {LabelledEntry[]} everyone */
   const compare = (everyone) => {
     const { comparisons, pairs_left_out } = results;
     const all = more.ariaExpanded === "true";
@@ -70,7 +70,7 @@ export function drawResults({ families, limits }, url) {
   };
   const draw = () => {
     offer();
-    const [everyone, shown] = ["", family.value].map((name) => contendersOf(results.entries, name, seen));
+    const [everyone, shown] = ["", family.value].map((name) => labelEntries(results.entries, name, seen));
     /** @param {{family: string}} one */
     const chosen = (one) => !family.value || one.family === family.value;
     update(ranking, ...drawRanking(results.groups, shown, !!family.value, limits));

@@ -10,7 +10,7 @@ import { askForKey } from "../setup/key-dialog.js";
 import { sweepCapInput } from "./cap-input.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
-export function openResumption(sweep, entries, resumed) {
+export function openResumeDialog(sweep, entries, resumed) {
   const addresses = new Map(entries.map(({ agent, endpoint }) => [agent, endpoint === "official" ? null : endpoint]));
   const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
   const models = agents.filter(({ agent }) => entries.some((one) => one.agent === agent && !one.baseline));
@@ -26,7 +26,7 @@ export function openResumption(sweep, entries, resumed) {
 
   const failed = sweep.failed ? `, with the ${count(sweep.failed, "run")} that the service failed` : "";
   const spent = costName(sweep.spent_usd, sweep.cost_at_most);
-  const held = sweep.reserved_usd ? `, and ${dollars(sweep.reserved_usd)} is held in reserve` : "";
+  const reserved = sweep.reserved_usd ? `, and ${dollars(sweep.reserved_usd)} is held in reserve` : "";
   const content = [
     h(
       "p",
@@ -34,12 +34,12 @@ export function openResumption(sweep, entries, resumed) {
       `${count(sweep.runs - sweep.done, "run")} to play${failed}. Each that was begun goes on from where it stood.`,
     ),
     keys,
-    !!models.length && field(`Cap for the whole sweep, in dollars (${spent} is spent${held})`, cap),
+    !!models.length && field(`Cap for the whole sweep, in dollars (${spent} is spent${reserved})`, cap),
   ];
   const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Play on"), async () => {
     if (lacking().length) throw new Error("Add the missing keys first.");
-    const players = agents.map((one) => ({ agent: one.agent, account: accountFor(one) }));
-    await resumeSweep(sweep.id, players, models.length ? cap.valueAsNumber : undefined);
+    const entrants = agents.map((one) => ({ agent: one.agent, account: accountFor(one) }));
+    await resumeSweep(sweep.id, entrants, models.length ? cap.valueAsNumber : undefined);
     dialog.close();
     resumed();
   });

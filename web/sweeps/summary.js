@@ -1,11 +1,11 @@
 /** Results in words: who differs from whom, and how the runs that were not solved ended. */
 
 import { h } from "../lib/dom.js";
-import { count, figure, OUTCOMES } from "../lib/format.js";
+import { count, formatNumber, OUTCOMES } from "../lib/format.js";
 import { drawLetter, drawName, entryName } from "./entry-labels.js";
 import { withCapNames } from "./terms.js";
 
-/** @param {Results} results @param {Comparison[]} comparisons @param {Contender[]} everyone */
+/** @param {Results} results @param {Comparison[]} comparisons @param {LabelledEntry[]} everyone */
 export function drawComparisons({ entries }, comparisons, everyone) {
   /** @param {string} text @param {string[]} ids */
   const named = (text, ids) =>
@@ -24,15 +24,15 @@ export function drawComparisons({ entries }, comparisons, everyone) {
   });
 }
 
-/** @param {Contender} one */
+/** @param {LabelledEntry} one */
 function ownLosses({ figures: { endings } }) {
   const losses = Object.entries(endings).filter(([outcome, runs]) => outcome !== "solved" && runs);
-  return losses.map(([outcome, runs]) => `${OUTCOMES[/** @type {Outcome} */ (outcome)]}: ${figure(runs)}`);
+  return losses.map(([outcome, runs]) => `${OUTCOMES[/** @type {Outcome} */ (outcome)]}: ${formatNumber(runs)}`);
 }
 
-/** The agent's own losses, and apart from them the service's failures. @param {Contender[]} everyone */
+/** The agent's own losses, and apart from them the service's failures. @param {LabelledEntry[]} everyone */
 export function drawLosses(everyone) {
-  /** @param {string} title @param {string} note @param {(one: Contender) => string[]} linesOf */
+  /** @param {string} title @param {string} note @param {(one: LabelledEntry) => string[]} linesOf */
   const part = (title, note, linesOf) => {
     const items = everyone
       .filter((one) => linesOf(one).length)

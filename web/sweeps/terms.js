@@ -1,6 +1,6 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, figure, OBSERVATIONS, timeSpan } from "../lib/format.js";
+import { count, dollars, formatNumber, OBSERVATIONS, timeSpan } from "../lib/format.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
@@ -32,7 +32,7 @@ function capsOf({ limits, endpoint }, defaults) {
   const others = Object.entries(rest)
     .filter(([name, value]) => value !== defaults[/** @type {keyof Limits} */ (name)])
     .filter(([name]) => endpoint || !name.endsWith("reply_tokens"))
-    .map(([name, value]) => `${withCapNames(name)} ${figure(value)}`);
+    .map(([name, value]) => `${withCapNames(name)} ${formatNumber(value)}`);
   return [...spending, count(max_turns, "turn"), timeSpan(max_seconds), ...others];
 }
 

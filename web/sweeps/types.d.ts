@@ -119,7 +119,7 @@ type Results = {
 };
 
 /** An entry as the page shows it: with its letter, and its figures in the chosen family. */
-type Contender = EntryResult & { letter: string; tint: string; figures: Figures };
+type LabelledEntry = EntryResult & { letter: string; tint: string; figures: Figures };
 /** As in arcade/external/leaderboard.py. */
 type Contest = {
   level: string;
@@ -129,9 +129,9 @@ type Contest = {
   observation: Observation;
   lessons: boolean;
   ranked_by: "moves" | "tries";
-  standings: OutsideStanding[];
+  standings: ExternalStanding[];
 };
-type OutsideStanding = {
+type ExternalStanding = {
   agent_name: string;
   rank: number | null;
   agent_id: string | null;

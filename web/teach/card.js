@@ -1,7 +1,7 @@
 /** One algorithm: its idea, its board and tree, and its counts. */
 
 import { fill, h, onChange, set, svg, write } from "../lib/dom.js";
-import { figure, measure } from "../lib/format.js";
+import { formatLength, formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawPosition } from "./position.js";
 import { isKnown, isWaiting } from "./search.js";
@@ -12,18 +12,18 @@ const ENLARGE = "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6";
 /** A plan is called shortest only beside a proven par. @param {SearchComparison} comparison @param {TimedSearch} search */
 function verdict({ par, budget, searches }, { status, length }) {
   if (status === "unsolvable") return ["bad", "No plan exists: it tried everything"];
-  if (length === null) return ["warn", `Stopped at its budget of ${figure(budget)} positions found`];
+  if (length === null) return ["warn", `Stopped at its budget of ${formatNumber(budget)} positions found`];
   if (length === par) return ["good", "✓ Shortest"];
-  if (par !== null) return ["warn", `${figure(length - par)} over the shortest`];
+  if (par !== null) return ["warn", `${formatNumber(length - par)} over the shortest`];
   const beaten = searches.some((other) => other.length !== null && other.length < length);
   return beaten ? ["warn", "Not the shortest"] : ["", "Not known to be shortest"];
 }
 
 /** @param {SearchComparison} comparison @param {SearchMoment} moment */
 function caption({ metric }, { step, subject, solved }) {
-  const state = subject.visited <= step ? `Visit ${figure(subject.visited)}` : "Frontier";
-  const outlook = subject.lost ? "dead square" : `guess ${figure(subject.estimate)} more`;
-  return `${state} · ${measure(subject.depth, metric)} in · ${solved ? "the goal" : outlook}`;
+  const state = subject.visited <= step ? `Visit ${formatNumber(subject.visited)}` : "Frontier";
+  const solvability = subject.lost ? "dead square" : `guess ${formatNumber(subject.estimate)} more`;
+  return `${state} · ${formatLength(subject.depth, metric)} in · ${solved ? "the goal" : solvability}`;
 }
 
 /**
@@ -52,10 +52,10 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
   const walk = h("button");
 
   /** @param {boolean} playing */
-  const dressWalk = (playing) => fill(walk, icon(playing ? "stop" : "play"), playing ? "Stop" : "Play plan");
+  const labelWalk = (playing) => fill(walk, icon(playing ? "stop" : "play"), playing ? "Stop" : "Play plan");
   const endPlan = () => {
     stopPlan?.();
-    if (stopPlan) dressWalk(false);
+    if (stopPlan) labelWalk(false);
     stopPlan = null;
   };
   walk.onclick = () => {
@@ -63,12 +63,13 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
     picked = null;
     draw();
     if (!wanted) return;
-    const tell = (/** @type {number} */ move) => write(said, `Move ${figure(move)} of ${figure(plan?.length ?? 0)}`);
+    const onMove = (/** @type {number} */ move) =>
+      write(said, `Move ${formatNumber(move)} of ${formatNumber(plan?.length ?? 0)}`);
     set(said, { "aria-live": null });
-    stopPlan = position.play(tell, endPlan);
-    dressWalk(true);
+    stopPlan = position.play(onMove, endPlan);
+    labelWalk(true);
   };
-  dressWalk(false);
+  labelWalk(false);
 
   function draw() {
     endPlan();
@@ -82,9 +83,9 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
     position.show(moment);
     tree.show(moment);
     write(set(said, { "aria-live": picked && "polite" }), caption(comparison, moment));
-    write(visited, figure(step));
-    write(waiting, figure(frontier.length));
-    write(length, over && search.length !== null ? figure(search.length) : "–");
+    write(visited, formatNumber(step));
+    write(waiting, formatNumber(frontier.length));
+    write(length, over && search.length !== null ? formatNumber(search.length) : "–");
     work.style.width = `${(100 * step) / clock.last}%`;
     const [tone, text] = over ? verdict(comparison, search) : ["", step ? "Searching…" : "Ready"];
     write(set(result, { class: tone }), text);
@@ -103,7 +104,7 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
     { class: `search-card panel ${search.key}`, "aria-label": search.name },
     h("header", {}, h("h2", {}, search.name), size),
     h("p", "idea", search.idea),
-    h("div", "screen", position.element, tree.element, said),
+    h("div", "board-frame", position.element, tree.element, said),
     h("div", "work", work),
     h("dl", {}, tally("Visited", visited), tally("Frontier", waiting), tally(`Plan, ${comparison.metric}`, length)),
     h("footer", {}, result, walk),

@@ -2,17 +2,17 @@
 
 import { request } from "../api/client.js";
 import { listVisible } from "../api/owner.js";
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { familyOf, freshId } from "../levels/ids.js";
 import { fill, h, set } from "../lib/dom.js";
 import { LESSONS } from "./url-state.js";
 
 /** @param {string} [upload] @returns {Promise<SearchableGroup[]>} */
-const getGroups = (upload) => retried(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));
+const getGroups = (upload) => withRetry(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));
 
 /** An upload that was deleted meanwhile is left out. */
 async function uploadedGroups() {
-  const uploads = await retried(() => listVisible("uploads", {}));
+  const uploads = await withRetry(() => listVisible("uploads", {}));
   return (await Promise.all(uploads.map(({ id }) => getGroups(id).catch(() => [])))).flat();
 }
 

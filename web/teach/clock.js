@@ -56,7 +56,7 @@ export class Clock {
   seek(step) {
     this.halt();
     this.#time = Math.max(0, Math.min(step, this.last));
-    this.#tell();
+    this.#notify();
   }
 
   toggle() {
@@ -69,9 +69,9 @@ export class Clock {
       const before = this.step;
       this.#time += (Math.max(SLOWEST_RATE, this.last / SECONDS) * this.speed * elapsed) / 1000;
       if (this.#time >= this.last) this.seek(this.last);
-      else if (this.step !== before) this.#tell();
+      else if (this.step !== before) this.#notify();
     });
-    this.#tell();
+    this.#notify();
   }
 
   /** Stops, and tells no one. */
@@ -80,7 +80,7 @@ export class Clock {
     this.#stop = null;
   }
 
-  #tell() {
+  #notify() {
     for (const watcher of this.#watchers) watcher();
   }
 }

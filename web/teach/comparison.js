@@ -1,11 +1,11 @@
 /** The four searches of one level, on one clock. */
 
-import { h, prefersStillness } from "../lib/dom.js";
-import { keepState } from "../lib/page-state.js";
+import { h, prefersReducedMotion } from "../lib/dom.js";
+import { persistState } from "../lib/page-state.js";
 import { drawCard } from "./card.js";
 import { Clock } from "./clock.js";
 import { bindClockKeys, drawControls } from "./controls.js";
-import { drawHandover } from "./links.js";
+import { drawLessonLinks } from "./links.js";
 import { timed } from "./search.js";
 import { sharedScale } from "./tree.js";
 import { readAddress, writeAddress } from "./url-state.js";
@@ -39,16 +39,16 @@ function drawLegend({ on_board, dead, guess }, prune, reload) {
  * @param {() => void} reload
  * @param {ClockState} from where the clock stands, if not where the address says
  */
-export function drawStage(comparison, reload, from) {
+export function drawComparison(comparison, reload, from) {
   const address = readAddress();
   const searches = comparison.searches.map(timed);
   const clock = new Clock(Math.max(...searches.map((search) => search.visits.length)));
   clock.speed = from.speed ?? 1;
   clock.seek(from.step ?? address.step ?? 0);
-  if (from.playing ?? (address.step === null && !prefersStillness())) clock.toggle();
+  if (from.playing ?? (address.step === null && !prefersReducedMotion())) clock.toggle();
   const shown = new AbortController();
   bindClockKeys(clock, shown.signal);
-  keepState("clock", () => ({ step: clock.step, playing: clock.playing, speed: clock.speed }), shown.signal);
+  persistState("clock", () => ({ step: clock.step, playing: clock.playing, speed: clock.speed }), shown.signal);
 
   const scale = sharedScale(searches);
   const cards = searches.map((search) => {
@@ -64,18 +64,23 @@ export function drawStage(comparison, reload, from) {
   };
   arrange();
 
-  let noting = 0;
+  let addressTimer = 0;
   clock.watch(() => {
-    clearTimeout(noting);
+    clearTimeout(addressTimer);
     const step = clock.step === clock.last ? Number.POSITIVE_INFINITY : clock.step;
-    if (!clock.playing) noting = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
+    if (!clock.playing) addressTimer = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
   });
   return {
-    parts: [grid, drawLegend(comparison, address.prune, reload), drawControls(clock), drawHandover(comparison.level)],
+    parts: [
+      grid,
+      drawLegend(comparison, address.prune, reload),
+      drawControls(clock),
+      drawLessonLinks(comparison.level),
+    ],
     clock,
     close() {
       shown.abort();
-      clearTimeout(noting);
+      clearTimeout(addressTimer);
       clock.halt();
       for (const card of cards) card.halt();
     },

@@ -1,7 +1,7 @@
 /** Play, step, scrub and speed, for the searches' clock. */
 
 import { h, write } from "../lib/dom.js";
-import { figure } from "../lib/format.js";
+import { formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { drawSpeed, drawToggle } from "../lib/player-controls.js";
@@ -20,7 +20,7 @@ export function drawControls(clock) {
   clock.watch(() => {
     toggle.show(clock.playing ? "pause" : clock.step === clock.last ? "replay" : "play");
     scrubber.valueAsNumber = clock.step;
-    write(place, `Step ${figure(clock.step)} of ${figure(clock.last)}`);
+    write(place, `Step ${formatNumber(clock.step)} of ${formatNumber(clock.last)}`);
   });
   return h(
     "div",

@@ -27,7 +27,17 @@ export function drawGraph(search, place) {
   const edges = growing(search.visits, edge);
   const dots = growing(search.visits, (node) => (node.lost ? "" : dot(node)));
   const lost = growing(search.visits, (node) => (node.lost ? dot(node) : ""));
-  const names = ["twigs", "edges", "seen", "lost", "waiting", "waiting-core", "line", "subject", "subject-core"];
+  const names = [
+    "frontier-edges",
+    "edges",
+    "seen",
+    "lost",
+    "waiting",
+    "waiting-core",
+    "line",
+    "subject",
+    "subject-core",
+  ];
   const layers = names.map((name) => path(name, ""));
   const element = svg("g", { class: "graph" }, ...layers);
   return {

@@ -17,10 +17,10 @@ async function finishedReplay() {
 }
 
 /** @param {string} level the one on show */
-export function drawHandover(level) {
+export function drawLessonLinks(level) {
   const problem = h("p", { class: "toast", role: "alert" });
   const ask = taskButton("", problem, () => startOnce(finishedReplay), "Ask the class");
   ask.title = "Replay a planner's run in large type, and have the class guess its moves";
   const play = h("a", { class: "button", href: `/play?${new URLSearchParams({ level })}` }, "Play it yourself");
-  return h("div", "handover", play, ask, problem);
+  return h("div", "lesson-links", play, ask, problem);
 }

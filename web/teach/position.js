@@ -2,7 +2,7 @@
 
 import { drawBoard, firstFrame, paceOf } from "../boards/board.js";
 import { path, square } from "../boards/geometry.js";
-import { h, prefersStillness, svg } from "../lib/dom.js";
+import { h, prefersReducedMotion, svg } from "../lib/dom.js";
 import { everyFrame } from "./clock.js";
 import { drawGraph, nearest } from "./graph.js";
 import { isKnown, sceneAt, withPieces } from "./search.js";
@@ -53,10 +53,10 @@ export function drawPosition({ scene, dead, on_board, title }, search, inspect) 
     },
     /**
      * Plays the plan, and returns what stops it.
-     * @param {(played: number) => void} tell called with the count of moves begun
+     * @param {(played: number) => void} onMove called with the count of moves begun
      * @param {() => void} done
      */
-    play(tell, done) {
+    play(onMove, done) {
       const frames = [firstFrame(scene, 0)];
       let last = scene;
       for (const { move, pieces } of search.plan ?? []) {
@@ -69,8 +69,8 @@ export function drawPosition({ scene, dead, on_board, title }, search, inspect) 
       return everyFrame((elapsed) => {
         played = Math.min(moves, played + elapsed / pace);
         const index = Math.ceil(played);
-        board.show({ frames, index, progress: prefersStillness() ? 1 : 1 - (index - played) });
-        tell(index);
+        board.show({ frames, index, progress: prefersReducedMotion() ? 1 : 1 - (index - played) });
+        onMove(index);
         if (played === moves) done();
       });
     },

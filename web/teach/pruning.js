@@ -1,30 +1,31 @@
 /** What dead squares are, and what knowing them saves each search. */
 
-import { retried } from "../api/poll.js";
+import { withRetry } from "../api/poll.js";
 import { fill, h, table } from "../lib/dom.js";
-import { count, figure, sentence } from "../lib/format.js";
+import { count, errorMessage, formatNumber } from "../lib/format.js";
 import { getSearches } from "./search.js";
 
 /** @param {RecordedSearch} search */
-const work = ({ visits, status }) => `${figure(visits.length)}${status === "out_of_budget" ? ", unfinished" : ""}`;
+const work = ({ visits, status }) =>
+  `${formatNumber(visits.length)}${status === "out_of_budget" ? ", unfinished" : ""}`;
 
 /** @param {SearchComparison} shown @param {boolean} prune whether `shown` keeps off them */
 export function drawSavings(shown, prune) {
   const savings = h("div", {}, h("p", "hint", "Counting what that saves…"));
-  retried(
+  withRetry(
     () => getSearches(shown.level, !prune),
     () => savings.isConnected,
   ).then(
     (other) => {
-      const [careful, careless] = prune ? [shown, other] : [other, shown];
+      const [pruned, unpruned] = prune ? [shown, other] : [other, shown];
       /** @param {string} name @param {SearchComparison} comparison */
       const row = (name, { searches }) =>
         h("tr", {}, h("th", { scope: "row" }, name), ...searches.map((search) => h("td", {}, work(search))));
       const columns = ["Visited", ...shown.searches.map((search) => search.name)];
-      const rows = [row("Skipping them", careful), row("Not skipping", careless)];
+      const rows = [row("Skipping them", pruned), row("Not skipping", unpruned)];
       fill(savings, table("Positions visited, with and without skipping dead squares", columns, rows));
     },
-    (error) => fill(savings, h("p", "alert bad", sentence(error))),
+    (error) => fill(savings, h("p", "alert bad", errorMessage(error))),
   );
   const why =
     "A crate on a crossed square can never reach a goal, so a search can skip every push onto one. " +

@@ -1,7 +1,7 @@
 /** The search tree: a row for each depth, so that a broad search looks broad and a deep one deep. */
 
 import { h, svg } from "../lib/dom.js";
-import { figure } from "../lib/format.js";
+import { formatNumber } from "../lib/format.js";
 import { drawGraph, nearest } from "./graph.js";
 import { isKnown } from "./search.js";
 
@@ -72,7 +72,7 @@ export function drawTree(search, scale, inspect) {
       onkeydown,
       onclick: (event) => inspect(nearest(picture, event, known(search.nodes), place)),
     },
-    h("div", "depths", h("span", {}, "depth 0"), h("span", {}, figure(depth))),
+    h("div", "depths", h("span", {}, "depth 0"), h("span", {}, formatNumber(depth))),
     picture,
   );
   return {

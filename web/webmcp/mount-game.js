@@ -1,9 +1,9 @@
 /** Puts a game in place of whatever screen is shown. A page load would lose the result of the tool that started it. */
 
-import { fill, h, placard } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { emptyState, fill, h } from "../lib/dom.js";
+import { errorMessage } from "../lib/format.js";
 import { markCurrentPage } from "../lib/header.js";
-import { leave } from "../lib/lifecycle.js";
+import { unmount } from "../lib/lifecycle.js";
 import { withSheets } from "../lib/stylesheets.js";
 
 /** Back and Forward then load the screen that the address names, as they would after any link. */
@@ -15,11 +15,11 @@ export function followHistory() {
 }
 
 /** @param {string} run */
-export async function seat(run) {
+export async function mountGame(run) {
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  leave();
-  fill(main, h("p", { class: "placard loading", role: "status" }, "Loading"));
+  unmount();
+  fill(main, h("p", { class: "empty-state loading", role: "status" }, "Loading"));
   history.pushState(null, "", `/play/${run}`);
   markCurrentPage();
   scrollTo(0, 0);
@@ -28,7 +28,7 @@ export async function seat(run) {
     await screen.show(main, run);
   } catch (error) {
     const retry = h("button", { onclick: () => location.reload() }, "Try again");
-    fill(main, placard("That did not load", sentence(error), retry));
+    fill(main, emptyState("That did not load", errorMessage(error), retry));
     throw error;
   }
 }

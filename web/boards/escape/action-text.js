@@ -12,11 +12,11 @@ const PLAIN = {
 };
 
 /** An id can be any word, `constructor` too. @template T @param {Record<string, T>} table @param {string} id */
-export const entry = (table, id) => (Object.hasOwn(table, id) ? table[id] : undefined);
+export const lookup = (table, id) => (Object.hasOwn(table, id) ? table[id] : undefined);
 
 /** @param {EscapeScene} scene @param {string} id */
 const nameOf = ({ things, rooms, clues }, id) =>
-  (entry(things, id) ?? entry(rooms, id) ?? entry(clues, id))?.name ?? id;
+  (lookup(things, id) ?? lookup(rooms, id) ?? lookup(clues, id))?.name ?? id;
 
 /** As it reads within a sentence. @param {EscapeScene} scene @param {string} id */
 export const mention = (scene, id) => nameOf(scene, id).replace(/^(The|An?) /, (article) => article.toLowerCase());
@@ -25,7 +25,7 @@ export const mention = (scene, id) => nameOf(scene, id).replace(/^(The|An?) /, (
 export const thingsAt = ({ things }, where) => Object.entries(things).filter(([, thing]) => thing.where === where);
 
 /** @param {string} word */
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+export const capitalize = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** Only ids with a hyphen, since any other may be meant as a word. @param {EscapeScene} scene @param {string} text */
 export const withNames = (scene, text) => text.replace(/[a-z0-9]+(-[a-z0-9]+)+/g, (id) => mention(scene, id));
@@ -37,9 +37,9 @@ export function nameAction(scene, move) {
   if (move === "look") return "Look around";
   // A refused move is as its player wrote it, which may be anything.
   if (!/^[a-z]+( [\w-]+( (on|with|about) [\w-]+| [\w-]+)?)?$/.test(move)) return withNames(scene, move);
-  if (verb === "go" && first) return `Go ${entry(scene.things, first) ? "through" : "to"} ${mention(scene, first)}`;
+  if (verb === "go" && first) return `Go ${lookup(scene.things, first) ? "through" : "to"} ${mention(scene, first)}`;
   if (verb === "talk") {
-    const line = entry(entry(scene.things, first)?.lines ?? {}, second);
+    const line = lookup(lookup(scene.things, first)?.lines ?? {}, second);
     return line ? `To ${mention(scene, first)}: “${line.say}”` : `Talk to ${mention(scene, first)}`;
   }
   const words = [
@@ -47,28 +47,28 @@ export function nameAction(scene, move) {
     second ? link : link && mention(scene, link),
     second && mention(scene, second),
   ];
-  return [capital(verb), ...words].filter(Boolean).join(" ");
+  return [capitalize(verb), ...words].filter(Boolean).join(" ");
 }
 
-/** The action that led to a scene. @param {EscapeScene} scene @returns {Told | undefined} */
-export function tellLast(scene) {
+/** The action that led to a scene. @param {EscapeScene} scene @returns {MoveDescription | undefined} */
+export function describeLast(scene) {
   if (!scene.last) return undefined;
   const { move, text, found } = scene.last;
   const [verb] = move.split(" ");
   const looking = ["go", "look"].includes(verb);
   const plain = scene.escaped ? PLAIN.escape : looking ? scene.rooms[scene.room].text : (PLAIN[verb] ?? "Done.");
   // All that a new room holds is in plain sight, and no find.
-  const things = looking ? [] : found.filter((id) => entry(scene.things, id));
-  const clues = found.filter((id) => entry(scene.clues, id));
+  const things = looking ? [] : found.filter((id) => lookup(scene.things, id));
+  const clues = found.filter((id) => lookup(scene.clues, id));
   return {
-    deed: verb === "go" && !scene.escaped ? `Go to ${mention(scene, scene.room)}` : nameAction(scene, move),
+    action: verb === "go" && !scene.escaped ? `Go to ${mention(scene, scene.room)}` : nameAction(scene, move),
     outcome: text || plain,
     finds: [...things.map((id) => `Found: ${nameOf(scene, id)}`), ...clues.map((id) => `Clue: ${nameOf(scene, id)}`)],
   };
 }
 
 /** With names for the action's ids, and no advice on what to type. @param {EscapeScene} scene @param {string} move @param {string} reason */
-export function explain(scene, move, reason) {
+export function explainRefusal(scene, move, reason) {
   const [verb, first, , second] = move.split(" ");
   const ids = verb === "theory" ? [] : verb === "enter" ? [second] : [first, second];
   const [kind, ...why] = reason.split(". Write: ")[0].split(": ");
@@ -78,7 +78,7 @@ export function explain(scene, move, reason) {
     const isRoom = all.slice(0, at).endsWith(" is in ");
     return ids.includes(word) || isSubject || isRoom || word.includes("-") ? mention(scene, word) : word;
   });
-  return `${capital(kind === "nothing to do" ? named : [kind, named].filter(Boolean).join(": "))}.`;
+  return `${capitalize(kind === "nothing to do" ? named : [kind, named].filter(Boolean).join(": "))}.`;
 }
 
 /** The thing in the room that an action is done to. @param {EscapeScene} scene @param {string} move */
@@ -86,12 +86,12 @@ export function subjectOf(scene, move) {
   const [verb, first, , second] = move.split(" ");
   const exits = thingsAt(scene, "here").filter(([, { ends, lock }]) => ends && !lock);
   if (verb === "escape") return exits.find(([, { ends }]) => ends?.length === 1)?.[0];
-  if (verb === "go" && entry(scene.rooms, first)) return exits.find(([, { rooms }]) => rooms.includes(first))?.[0];
+  if (verb === "go" && lookup(scene.rooms, first)) return exits.find(([, { rooms }]) => rooms.includes(first))?.[0];
   return verb === "use" || verb === "enter" ? second : first;
 }
 
 /** @param {Thing} thing */
-export function standingOf({ lock, open, where }) {
+export function stateOf({ lock, open, where }) {
   if (lock) return lock === "code" ? "locked by a code" : "locked";
   return where === "carried" ? "carried" : open === undefined ? "" : open ? "open" : "closed";
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
-import { capital, mention, standingOf, thingsAt } from "./action-text.js";
+import { capitalize, mention, stateOf, thingsAt } from "./action-text.js";
 import { drawIcon } from "./things.js";
 
 /** @typedef {(move: string) => unknown} Play */
@@ -20,7 +20,7 @@ const tick = () => h("span", { class: "good", role: "img", "aria-label": "(done)
 
 /** @param {EscapeScene} scene @param {Thing} thing @param {string} verb */
 function labelOf(scene, { rooms }, verb) {
-  if (verb !== "go") return capital(verb);
+  if (verb !== "go") return capitalize(verb);
   const beyond = rooms.find((room) => room !== scene.room);
   return beyond ? `Go to ${mention(scene, beyond)}` : "Go through";
 }
@@ -93,11 +93,11 @@ export function drawActions(scene, id, play, leave) {
     .filter(([, { inside, moves }]) => inside === id && moves.length)
     .map(([other, one]) => {
       const [move] = one.moves;
-      const name = `${capital(move.split(" ")[0])} ${mention(scene, other)}`;
+      const name = `${capitalize(move.split(" ")[0])} ${mention(scene, other)}`;
       return thingButton(other, one, () => play(move), move, name);
     });
-  const standing = standingOf(thing);
-  const facts = [standing && `${capital(standing)}.`, thing.hint];
+  const standing = stateOf(thing);
+  const facts = [standing && `${capitalize(standing)}.`, thing.hint];
   return [
     h(
       "header",

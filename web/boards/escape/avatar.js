@@ -9,9 +9,9 @@ import { placeNames } from "./room.js";
 /** How far into a move's time the robot has arrived, and the deed is done. */
 export const DONE = 0.35;
 /** The robot's width and height. */
-export const STATURE = 96;
+export const AVATAR_SIZE = 96;
 /** The most moves to look back over for one that touched something. */
-const RECALLED = 20;
+const MAX_LOOKBACK = 20;
 
 /** @param {EscapeScene} scene @param {string} move */
 export function spotOf(scene, move) {
@@ -20,13 +20,13 @@ export function spotOf(scene, move) {
 }
 
 /** The nearest place where it hides little. @param {EscapeScene} scene @param {number} x @param {number} y @returns {Point} */
-function clearing(scene, x, y) {
+function freeSpot(scene, x, y) {
   const spots = layOut(scene);
   const boxes = [...spots.map(boxOf), ...placeNames(spots).map(({ place }) => place)];
   const tries = [20, 70, 130].flatMap((down) =>
     [0, -80, 80, -130, 130, -190, 190, -260, 260].map((across) => {
       const [left, foot] = [clamp(x + across, 55, WIDTH - 55), clamp(y + down, SKIRTING + 50, HEIGHT - 12)];
-      const body = /** @type {Box} */ ([left - STATURE / 2, foot - STATURE, STATURE, STATURE]);
+      const body = /** @type {Box} */ ([left - AVATAR_SIZE / 2, foot - AVATAR_SIZE, AVATAR_SIZE, AVATAR_SIZE]);
       const cost = boxes.reduce((sum, box) => sum + 500 * overlap(body, box), Math.abs(across) + down / 2);
       return { place: /** @type {Point} */ ([left, foot]), cost };
     }),
@@ -36,15 +36,15 @@ function clearing(scene, x, y) {
 
 /** @param {Frame<EscapeScene>[]} frames @param {number} index */
 function findPlace(frames, index) {
-  for (let i = index; i > Math.max(0, index - RECALLED); i--) {
+  for (let i = index; i > Math.max(0, index - MAX_LOOKBACK); i--) {
     const [{ scene, move }, before] = [frames[i], frames[i - 1].scene];
     if (!move) break;
     const door = scene.room === before.room ? undefined : (spotOf(before, move) ?? spotOf(scene, `go ${before.room}`));
     // What was taken is no longer there to stand by.
     const spot = door ? spotOf(scene, `go ${door.id}`) : (spotOf(scene, move) ?? spotOf(before, move));
-    if (spot) return clearing(scene, spot.x, spot.y);
+    if (spot) return freeSpot(scene, spot.x, spot.y);
   }
-  return clearing(frames[index].scene, WIDTH / 2, HEIGHT);
+  return freeSpot(frames[index].scene, WIDTH / 2, HEIGHT);
 }
 
 /** @type {WeakMap<Frame, Point>} */
@@ -58,7 +58,7 @@ function restingPlace(frames, index) {
 }
 
 /** The scene on show in a pose, and the robot's feet in it. @param {Pose<EscapeScene>} pose */
-export function stance({ frames, index, progress }) {
+export function avatarAt({ frames, index, progress }) {
   const { scene, move } = frames[index];
   if (progress >= DONE || !index || !move) return { scene, feet: restingPlace(frames, index) };
   const before = frames[index - 1].scene;

@@ -1,28 +1,28 @@
 /** Playing by hand: choose a thing in the room or the inventory, and then what to do with it. */
 
-import { fill, h, prefersStillness, set } from "../../lib/dom.js";
+import { fill, h, prefersReducedMotion, set } from "../../lib/dom.js";
 import { bindKeys } from "../../lib/keyboard.js";
-import { onLeaving } from "../../lib/lifecycle.js";
-import { keepState, savedState, saveState } from "../../lib/page-state.js";
-import { entry, standingOf, thingsAt } from "./action-text.js";
+import { onUnmount } from "../../lib/lifecycle.js";
+import { persistState, savedState, saveState } from "../../lib/page-state.js";
+import { lookup, stateOf, thingsAt } from "./action-text.js";
 import { drawActions, row, thingButton } from "./actions.js";
 import { drawNotebook } from "./notebook.js";
 import { openTheory } from "./theory.js";
 
 /**
  * @param {SVGSVGElement} board
- * @param {HTMLElement} surround it holds the board and the inventory
+ * @param {HTMLElement} hud it holds the board and the inventory
  * @param {EventTarget} redraws says `redrawn` when they have been
  * @param {Player} player
  * @returns {Controls}
  */
-export function takeRoom(board, surround, redraws, player) {
+export function attachRoomControls(board, hud, redraws, player) {
   const scene = () => /** @type {EscapeScene} */ (player.scene());
-  const card = h("section", { class: "at-hand", "aria-label": "Actions", tabindex: -1 });
+  const card = h("section", { class: "action-panel", "aria-label": "Actions", tabindex: -1 });
   const notebook = drawNotebook();
   const saved = savedState("room");
   const draft = { answers: saved?.answers ?? {}, cited: new Set(saved?.cited) };
-  const held = new AbortController();
+  const attached = new AbortController();
   /** @type {string | undefined} */
   let chosen;
   /** @type {HTMLDialogElement | undefined} */
@@ -33,7 +33,7 @@ export function takeRoom(board, surround, redraws, player) {
 
   /** On a phone, the room and the actions are not always in view together. @param {Element} element */
   const reveal = (element) =>
-    element.scrollIntoView({ block: "nearest", behavior: prefersStillness() ? "auto" : "smooth" });
+    element.scrollIntoView({ block: "nearest", behavior: prefersReducedMotion() ? "auto" : "smooth" });
   /** One at a time, so that a double click is one action. @param {string} move */
   const play = async (move) => {
     if (busy) return;
@@ -43,16 +43,16 @@ export function takeRoom(board, surround, redraws, player) {
     busy = false;
     card.ariaBusy = null;
     refresh();
-    reveal(surround);
+    reveal(hud);
   };
-  const dress = () => {
-    for (const element of surround.querySelectorAll("[data-thing]")) {
+  const updateThings = () => {
+    for (const element of hud.querySelectorAll("[data-thing]")) {
       const id = element.getAttribute("data-thing") ?? "";
-      const thing = !held.signal.aborted && entry(scene().things, id);
+      const thing = !attached.signal.aborted && lookup(scene().things, id);
       set(element, {
         role: !!thing && "button",
         tabindex: !!thing && 0,
-        "aria-label": thing && [thing.name, standingOf(thing)].filter(Boolean).join(", "),
+        "aria-label": thing && [thing.name, stateOf(thing)].filter(Boolean).join(", "),
         "aria-pressed": !!thing && String(id === chosen),
       });
     }
@@ -62,7 +62,7 @@ export function takeRoom(board, surround, redraws, player) {
   const draw = () => {
     const now = scene();
     const focused = card.contains(document.activeElement) && document.activeElement;
-    if (chosen && !entry(now.things, chosen)?.moves.length) chosen = undefined;
+    if (chosen && !lookup(now.things, chosen)?.moves.length) chosen = undefined;
     const list = (/** @type {Thing["where"]} */ where) =>
       thingsAt(now, where).map(([id, thing]) => thingButton(id, thing, () => choose(id)));
     const { name, text } = now.rooms[now.room];
@@ -74,7 +74,7 @@ export function takeRoom(board, surround, redraws, player) {
         row("Choose a thing, here or in the picture", list("here")),
         row("Or one that you carry", list("carried")),
       );
-    dress();
+    updateThings();
     if (!focused) return;
     const move = focused.getAttribute("data-move");
     const again = [...card.querySelectorAll("button")].find((button) => move && button.dataset.move === move);
@@ -91,32 +91,32 @@ export function takeRoom(board, surround, redraws, player) {
     const { theory } = scene();
     form = theory && openTheory(scene(), theory, draft, play);
   };
-  const accuse = h("button", { onclick: openForm }, "Put forward a theory");
+  const theoryButton = h("button", { onclick: openForm }, "Put forward a theory");
   const refresh = () => {
     const now = scene();
-    if (now === shown || held.signal.aborted) return;
+    if (now === shown || attached.signal.aborted) return;
     if (now.room !== shown?.room) chosen = undefined;
     shown = now;
-    accuse.hidden = !now.theory || now.theory.accepted;
+    theoryButton.hidden = !now.theory || now.theory.accepted;
     notebook.show(now);
     draw();
   };
 
   /** @param {Event} event */
-  const pickOut = ({ target }) =>
+  const thingAt = ({ target }) =>
     /** @type {Element} */ (target).closest("[data-thing]")?.getAttribute("data-thing") ?? undefined;
-  const { signal } = held;
-  surround.addEventListener(
+  const { signal } = attached;
+  hud.addEventListener(
     "click",
-    (event) => (pickOut(event) || board.contains(/** @type {Node} */ (event.target))) && choose(pickOut(event)),
+    (event) => (thingAt(event) || board.contains(/** @type {Node} */ (event.target))) && choose(thingAt(event)),
     { signal },
   );
-  surround.addEventListener(
+  hud.addEventListener(
     "keydown",
     (event) => {
-      if (!["Enter", " "].includes(event.key) || !pickOut(event)) return;
+      if (!["Enter", " "].includes(event.key) || !thingAt(event)) return;
       event.preventDefault();
-      choose(pickOut(event));
+      choose(thingAt(event));
     },
     { signal },
   );
@@ -129,25 +129,25 @@ export function takeRoom(board, surround, redraws, player) {
     signal,
   );
   const state = () => ({ answers: draft.answers, cited: [...draft.cited], open: form?.open });
-  keepState("room", state, signal);
-  redraws.addEventListener("redrawn", dress, { signal });
-  onLeaving(() => {
-    held.abort();
+  persistState("room", state, signal);
+  redraws.addEventListener("redrawn", updateThings, { signal });
+  onUnmount(() => {
+    attached.abort();
     form?.close();
   });
   set(board, { role: "group" });
   refresh();
-  if (saved?.open && !accuse.hidden) openForm();
+  if (saved?.open && !theoryButton.hidden) openForm();
 
-  const element = h("div", "investigation", card, accuse, notebook.element);
+  const element = h("div", "room-controls", card, theoryButton, notebook.element);
   return {
     element,
     refresh,
     finish() {},
     release() {
-      held.abort();
+      attached.abort();
       chosen = undefined;
-      dress();
+      updateThings();
       form?.close();
       saveState("room", state());
       element.remove();

@@ -1,15 +1,15 @@
 /** Where each thing in a room is drawn. */
 
 import { clamp } from "../geometry.js";
-import { every, HEIGHT, SKIRTING, WIDTH, whim } from "./art/shapes.js";
+import { every, HEIGHT, nameHash, SKIRTING, WIDTH } from "./art/shapes.js";
 import { artOf } from "./things.js";
 
 /** How much of the smaller of two things an author may cover on purpose, as when a box stands on a bench. */
-const MEANT = 0.45;
+const ALLOWED_OVERLAP = 0.45;
 /** What is in a container stands in rows of so many, so far apart. */
 const [ROW, PITCH] = [4, 66];
 /** Past so many things, a room's are drawn smaller. */
-const ROOMY = 12;
+const MAX_FULL_SIZE = 12;
 
 /** @param {Spot} spot @returns {Box} */
 export function boxOf({ thing, x, y, scale }) {
@@ -25,7 +25,7 @@ export function overlap([x, y, width, height], [left, top, across, down]) {
 }
 
 /** The heights at which a thing's foot may be, the best first. @param {Thing} thing */
-function footings(thing) {
+function baselines(thing) {
   const { hung, flat, size } = artOf(thing);
   if (thing.y !== undefined) return [(thing.y * HEIGHT) / 100];
   if (thing.kind === "exit" && !hung && !flat) return [SKIRTING];
@@ -34,15 +34,15 @@ function footings(thing) {
 }
 
 /** The nearest place to its own where it covers no other. @param {string} id @param {Thing} thing @param {Box[]} taken @param {number} shrink */
-function settle(id, thing, taken, shrink) {
+function findSpot(id, thing, taken, shrink) {
   const [width, height] = artOf(thing).size;
-  const wish = thing.x === undefined ? 100 + (whim(id) % (WIDTH - 200)) : (thing.x * WIDTH) / 100;
-  const allowed = thing.x === undefined ? 0 : MEANT;
-  const tries = footings(thing).flatMap((foot, rank) => {
+  const preferredX = thing.x === undefined ? 100 + (nameHash(id) % (WIDTH - 200)) : (thing.x * WIDTH) / 100;
+  const allowed = thing.x === undefined ? 0 : ALLOWED_OVERLAP;
+  const tries = baselines(thing).flatMap((foot, rank) => {
     const scale = shrink * (1 + Math.max(0, foot - SKIRTING) / 1100);
     const [margin, y] = [(width * scale) / 2 + 8, clamp(foot, height * scale + 8, HEIGHT - 26)];
     return every(-WIDTH, WIDTH, 25).map((shift) => {
-      const spot = { id, thing, x: clamp(wish + shift, margin, WIDTH - margin), y, scale };
+      const spot = { id, thing, x: clamp(preferredX + shift, margin, WIDTH - margin), y, scale };
       const box = boxOf(spot);
       const covered = taken.map((other) => overlap(box, other)).filter((share) => share > allowed);
       return { spot, cost: covered.reduce((sum, share) => sum + 1000 + 5000 * share, Math.abs(shift) + 200 * rank) };
@@ -77,10 +77,10 @@ export function layOut(scene) {
   const turn = (/** @type {Thing} */ { kind, x }) =>
     (kind === "item" ? 4 : kind === "exit" ? 0 : 2) + Number(x === undefined);
   const loose = here.filter(([, { inside }]) => !inside).sort(([, a], [, b]) => turn(a) - turn(b));
-  const shrink = Math.min(1, Math.sqrt(ROOMY / loose.length));
+  const shrink = Math.min(1, Math.sqrt(MAX_FULL_SIZE / loose.length));
   /** @type {Spot[]} */
   const placed = [];
-  for (const [id, thing] of loose) placed.push(settle(id, thing, placed.map(boxOf), shrink));
+  for (const [id, thing] of loose) placed.push(findSpot(id, thing, placed.map(boxOf), shrink));
   const depth = (/** @type {Spot} */ { thing, y }) => (artOf(thing).flat ? 0 : y);
   const spots = placed.sort((a, b) => depth(a) - depth(b)).flatMap((spot) => withContents(spot, here));
   layouts.set(scene, spots);

@@ -6,7 +6,7 @@ import { box, path } from "../geometry.js";
 /** A room's square on the map, and the room within it. */
 const [ACROSS, DOWN, WIDE, TALL] = [100, 62, 80, 42];
 /** The most letters in a name, and the most that fit without squeezing. */
-const [LONGEST, SNUG] = [10, 7];
+const [LONGEST, MAX_UNSQUEEZED] = [10, 7];
 
 /** @param {Cell} cell @returns {Point} */
 const centre = ([row, col]) => [col * ACROSS, row * DOWN];
@@ -24,7 +24,7 @@ const drawCell = (kind, cell, label, wayOut) =>
     "g",
     { class: kind, transform: `translate(${centre(cell)})` },
     box("", -WIDE / 2, -TALL / 2, WIDE, TALL, 7),
-    svg("text", label.length > SNUG ? { textLength: WIDE - 8, lengthAdjust: "spacingAndGlyphs" } : {}, label),
+    svg("text", label.length > MAX_UNSQUEEZED ? { textLength: WIDE - 8, lengthAdjust: "spacingAndGlyphs" } : {}, label),
     wayOut && path("way-out", `M${WIDE / 2 - 6} ${-TALL / 2 + 8}v-16l14 5-14 5`),
   );
 

@@ -34,10 +34,10 @@ export function drawNotebook() {
     const notes = order.map((id) =>
       h("li", last?.found.includes(id) ? "fresh" : {}, h("b", {}, clues[id].name), clues[id].text),
     );
-    const aims = Object.values(objectives).map(drawObjective);
+    const items = Object.values(objectives).map(drawObjective);
     fill(
       element,
-      aims.length > 0 && part("Objectives", h("ul", "aims", ...aims)),
+      items.length > 0 && part("Objectives", h("ul", "objectives", ...items)),
       part(
         `Evidence${ids.length ? ` · ${ids.length}` : ""}`,
         ids.length ? h("ul", "clues", ...notes) : h("p", "hint", "No clues yet."),

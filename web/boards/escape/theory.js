@@ -33,7 +33,7 @@ export function openTheory({ clues }, { questions, most_cited }, { answers, cite
     h("legend", {}, `Cite up to ${most_cited} clues, with one or more that backs each answer`),
     ...(notes.length ? notes : [h("p", "hint", "Your notebook is empty.")]),
   );
-  const content = h("div", "case", h("div", "stack", ...asked), evidence);
+  const content = h("div", "theory-columns", h("div", "stack", ...asked), evidence);
   const dialog = openForm(
     "Your theory",
     "theory",

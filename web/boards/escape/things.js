@@ -3,11 +3,11 @@
 import { svg } from "../../lib/dom.js";
 import { FIXTURES } from "./art/fixtures.js";
 import { FURNITURE } from "./art/furniture.js";
-import { TRINKETS } from "./art/items.js";
-import { BRASS, HOLLOW, INK, line, moved, oval, PAPER, rect, rod, STEEL, wash, whim } from "./art/shapes.js";
+import { ITEMS } from "./art/items.js";
+import { BRASS, HOLLOW, INK, line, moved, nameHash, oval, PAPER, rect, rod, STEEL, wash } from "./art/shapes.js";
 import { VARIANTS } from "./art/variants.js";
 
-export const ARTS = { ...FIXTURES, ...FURNITURE, ...TRINKETS };
+export const ARTS = { ...FIXTURES, ...FURNITURE, ...ITEMS };
 
 /** @param {Thing} thing */
 export const artOf = (thing) =>
@@ -31,7 +31,7 @@ export function drawThing(id, thing) {
   return svg(
     "g",
     { class: "art", stroke: INK, "stroke-width": 2.5 },
-    ...draw({ open, locked: !!thing.lock, name: thing.name, whim: whim(id) }),
+    ...draw({ open, locked: !!thing.lock, name: thing.name, nameHash: nameHash(id) }),
     // Anything can be a container, though not everything has a lid.
     thing.open && !artOf(thing).opens && wash(oval(HOLLOW, 0, -size[1] / 2, size[0] / 3, size[1] / 6)),
     thing.lock && drawPadlock(thing.lock, -size[1] * 0.45),
@@ -42,5 +42,5 @@ export function drawThing(id, thing) {
 export function drawIcon(id, thing) {
   const [width, height] = artOf(thing).size;
   const viewBox = `${-width / 2 - 5} ${-height - 5} ${width + 10} ${height + 10}`;
-  return svg("svg", { class: "likeness", viewBox, "aria-hidden": "true" }, drawThing(id, thing));
+  return svg("svg", { class: "thing-icon", viewBox, "aria-hidden": "true" }, drawThing(id, thing));
 }

@@ -42,7 +42,7 @@ type Art = {
   /** It has a look of its own when it is open. `mouth` is how far up its contents stand. */
   opens?: boolean;
   mouth?: number;
-  draw(look: { open: boolean; locked: boolean; name: string; whim: number }): Child[];
+  draw(look: { open: boolean; locked: boolean; name: string; nameHash: number }): Child[];
 };
 /** A thing in the room, by the middle of its foot. */
 type Spot = { id: string; thing: Thing; x: number; y: number; scale: number };

@@ -4,25 +4,25 @@ import { fill, h, set, svg } from "../../lib/dom.js";
 import { box, clamp, put, STEPS } from "../geometry.js";
 import { cellAt, stepKeys, WASD } from "../input.js";
 
-/** @param {Bench} bench @param {PlaceGrip} grip @returns {Hand} */
-export function placing({ scene, play, layer, say }, { draw, boxOf }) {
+/** @param {InputContext} bench @param {PlaceGrip} grip @returns {InputHandler} */
+export function placeInput({ scene, play, layer, say }, { draw, boxOf }) {
   const { rows, cols, tiles } = /** @type {JigsawScene} */ (scene());
   let held = "";
   /** Where the keys point. The tray's columns follow the frame's. @type {Cell | undefined} */
   let spot;
   /** Whether the press began on a tile, and whether that tile was in hand already. */
-  let [gripped, again] = [false, false];
+  let [onTile, again] = [false, false];
   const [landed, lifted] = [svg("g"), svg("g")];
   layer.append(landed, lifted);
 
   const placeOf = (/** @type {string} */ id) => scene().pieces[id];
   /** @param {Cell} cell @returns {Cell | "tray"} */
-  const meant = ([row, col]) => (col < cols ? [row, col] : "tray");
+  const placeOfCell = ([row, col]) => (col < cols ? [row, col] : "tray");
   /** The tile whose slot in the tray this is. @param {Cell} cell */
   const ownerOf = ([row, col]) => tiles[row * cols + col - cols];
   /** @param {Cell} cell */
   const tileOn = (cell) =>
-    tiles.find((id) => String(placeOf(id)) === String(meant(cell)) && (cell[1] < cols || id === ownerOf(cell)));
+    tiles.find((id) => String(placeOf(id)) === String(placeOfCell(cell)) && (cell[1] < cols || id === ownerOf(cell)));
   /** @param {Point} point */
   const tileAt = ([x, y]) =>
     tiles.find((id) => {
@@ -32,7 +32,7 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
   /** Anywhere off the frame is the tray. @param {Point} point @returns {Cell | "tray"} */
   const placeAt = (point) => {
     const [row, col] = cellAt(point);
-    return row < 0 || row >= rows || col < 0 ? "tray" : meant([row, col]);
+    return row < 0 || row >= rows || col < 0 ? "tray" : placeOfCell([row, col]);
   };
   /** @param {string} name @param {number[]} place */
   const copy = (name, place) => {
@@ -51,7 +51,7 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
   const back = h("button", { type: "button", class: "back", onclick: () => place("tray") }, "To the tray");
   /** @param {Point} [pointer] */
   const refresh = (pointer) => {
-    const aim = pointer ? placeAt(pointer) : spot && meant(spot);
+    const aim = pointer ? placeAt(pointer) : spot && placeOfCell(spot);
     fill(
       lifted,
       !!held && box("taken", ...boxOf(held, placeOf(held))),
@@ -101,7 +101,7 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
   };
   const takeOrPlace = () => {
     if (!spot) point([0, 0]);
-    else if (held) place(meant(spot), spot[1] < cols);
+    else if (held) place(placeOfCell(spot), spot[1] < cols);
     else take(tileOn(spot) ?? "");
   };
 
@@ -114,7 +114,7 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
       ["Enter", "Take or place a tile there."],
       ["T", "Send a tile back to the tray."],
     ],
-    panel: () => h("div", { class: "rack", role: "group", "aria-label": "Tray" }, ...buttons, back),
+    panel: () => h("div", { class: "tray", role: "group", "aria-label": "Tray" }, ...buttons, back),
     step,
     keys: {
       ...stepKeys(WASD, step),
@@ -132,14 +132,14 @@ export function placing({ scene, play, layer, say }, { draw, boxOf }) {
     },
     press({ from }) {
       const id = tileAt(from);
-      [gripped, again, spot] = [!!id, id === held, undefined];
+      [onTile, again, spot] = [!!id, id === held, undefined];
       if (id) take(id);
     },
     drag({ to }) {
-      if (gripped) refresh(to);
+      if (onTile) refresh(to);
     },
     lift({ to, dragged }) {
-      if (held && (dragged || again || !gripped)) place(placeAt(to), gripped && dragged);
+      if (held && (dragged || again || !onTile)) place(placeAt(to), onTile && dragged);
       else refresh();
     },
     drop: () => take(""),

@@ -124,10 +124,10 @@ function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl)
   };
 }
 
-/** @type {Artist} */
-export const ARTIST = {
+/** @type {Renderer} */
+export const RENDERER = {
   draw: drawJigsaw,
   cover: drawJigsawCover,
   pace: 460,
-  deal: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
+  startPrompt: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
 };

@@ -2,21 +2,21 @@
 
 import { fill, h, svg } from "../../lib/dom.js";
 import { drawArrow } from "../arrows.js";
-import { between, clamp, middle, passed, put, STEPS } from "../geometry.js";
+import { between, cellsAlong, clamp, middle, put, STEPS } from "../geometry.js";
 import { cellAt, DIRECTIONS, toward } from "../input.js";
 
 /** How far, in cells, the pointer must lead a block to draw it on. Over a half, so that a wobble changes nothing. */
-const PULL = 0.6;
+const DRAG_THRESHOLD = 0.6;
 
-/** @param {Bench} bench @param {SlideGrip} grip @returns {Hand} */
-export function sliding({ scene, play, layer, say }, { draw }) {
+/** @param {InputContext} bench @param {SlideGrip} grip @returns {InputHandler} */
+export function slideInput({ scene, play, layer, say }, { draw }) {
   const board = () => /** @type {KlotskiScene} */ (scene());
   let chosen = board().goal.piece;
   let [held, shown, path] = [false, false, ""];
   /** Whether the keys are in use, which have nothing like a finger's lifting to end a slide. */
   let keyed = false;
   /** Whether the press began on a block, and whether that block was in hand already. */
-  let [gripped, again] = [false, false];
+  let [onBlock, again] = [false, false];
   const [landed, lifted] = [svg("g"), svg("g")];
   layer.append(landed, lifted);
   const ok = h("button", { type: "button", "aria-label": "OK: take or let go", onclick: () => toggle() }, "OK");
@@ -27,7 +27,7 @@ export function sliding({ scene, play, layer, say }, { draw }) {
   /** @param {Cell} cell */
   const blockAt = (cell) =>
     Object.keys(board().shapes).find((id) => cellsOf(id).some((own) => String(own) === String(cell)));
-  const route = (steps = path) => passed(board().pieces[chosen], steps);
+  const route = (steps = path) => cellsAlong(board().pieces[chosen], steps);
   const end = (steps = path) => route(steps)[steps.length];
 
   /** @param {string} name @param {number[]} place */
@@ -102,9 +102,9 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     );
   };
   /** A pointer cuts corners, so a path through something gives way to one round it. @param {number[]} place */
-  const pull = ([row, col]) => {
+  const dragTo = ([row, col]) => {
     const [before, lead] = [path, () => [row - end()[0], col - end()[1]]];
-    while (lead().some((far) => Math.abs(far) > PULL)) extend(toward(lead()[0], lead()[1]));
+    while (lead().some((far) => Math.abs(far) > DRAG_THRESHOLD)) extend(toward(lead()[0], lead()[1]));
     if (path === before) return;
     const paths = reachable();
     if (route().some((cell) => !paths.has(String(cell)))) path = paths.get(String(end())) ?? path;
@@ -115,7 +115,7 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     const corners = board().shapes[chosen].map(([r, c]) => [row - r, col - c]);
     corners.sort((a, b) => far(a) - far(b));
     const paths = reachable();
-    pull(corners.find((corner) => paths.has(String(corner))) ?? framed(corners[0]));
+    dragTo(corners.find((corner) => paths.has(String(corner))) ?? framed(corners[0]));
   };
   /** The next block in a direction. @param {string} step */
   const neighbour = (step) => {
@@ -157,19 +157,19 @@ export function sliding({ scene, play, layer, say }, { draw }) {
     },
     press({ from }) {
       const id = blockAt(cellAt(from));
-      [gripped, again, keyed] = [!!id, held && id === chosen, false];
+      [onBlock, again, keyed] = [!!id, held && id === chosen, false];
       if (id) take(id);
     },
     drag({ from, to }) {
-      if (!gripped || !held) return;
+      if (!onBlock || !held) return;
       const [row, col] = route()[0];
       const place = framed([row + (to[1] - from[1]) / 100, col + (to[0] - from[0]) / 100]);
-      pull(place);
+      dragTo(place);
       refresh(place);
     },
     lift({ to, dragged }) {
-      if (!held || (gripped && !dragged && !again)) return;
-      if (!gripped) sendTo(cellAt(to));
+      if (!held || (onBlock && !dragged && !again)) return;
+      if (!onBlock) sendTo(cellAt(to));
       shown = false;
       finish();
     },

@@ -1,5 +1,18 @@
 import { svg } from "../../lib/dom.js";
-import { along, between, box, canvas, ease, ends, middle, overGrid, passed, path, put, square } from "../geometry.js";
+import {
+  along,
+  between,
+  box,
+  canvas,
+  cellsAlong,
+  ease,
+  ends,
+  middle,
+  overGrid,
+  path,
+  put,
+  square,
+} from "../geometry.js";
 
 /**
  * Any polyomino, as inset cells with bridges between neighbours. A round stroke softens its corners.
@@ -19,7 +32,7 @@ function outline(shape) {
 }
 
 /** The middle of a full rectangle, or else of the cell nearest to the middle. @param {Cell[]} shape */
-function heart(shape) {
+function centreCell(shape) {
   const [row, col] = [0, 1].map((axis) => shape.reduce((sum, cell) => sum + cell[axis], 0) / shape.length);
   const [height, width] = [0, 1].map((axis) => new Set(shape.map((cell) => cell[axis])).size);
   if (height * width === shape.length) return [row, col];
@@ -34,16 +47,16 @@ function kind(shape) {
   return shape.every(([, col]) => col === shape[0][1]) ? "tall" : "bent";
 }
 
-/** @param {string} id @param {Cell[]} shape @param {boolean} hero */
-function drawBlock(id, shape, hero) {
+/** @param {string} id @param {Cell[]} shape @param {boolean} isGoal */
+function drawBlock(id, shape, isGoal) {
   const d = outline(shape);
-  const [row, col] = heart(shape);
+  const [row, col] = centreCell(shape);
   const [x, y] = [col * 100 + 50, row * 100 + 47];
   return svg(
     "g",
-    { class: `block ${hero ? "hero-block" : kind(shape)}` },
+    { class: `block ${isGoal ? "goal-block" : kind(shape)}` },
     ...["side", "bevel", "face"].map((layer) => path(layer, d)),
-    hero && svg("circle", { cx: x, cy: y, r: 29 }),
+    isGoal && svg("circle", { cx: x, cy: y, r: 29 }),
     svg("text", { x, y }, id),
   );
 }
@@ -55,7 +68,7 @@ function drawBlock(id, shape, hero) {
  * @param {string | null} move
  */
 function route(from, to, move) {
-  const cells = passed(from, move?.split(":")[1] ?? "");
+  const cells = cellsAlong(from, move?.split(":")[1] ?? "");
   return String(cells.at(-1)) === String(to) ? cells : [from, to];
 }
 
@@ -72,8 +85,8 @@ function arrows({ pieces, shapes }, moves) {
   return moves.flatMap((move) => {
     const [id, steps] = move.split(":");
     if (!steps || !Object.hasOwn(shapes, id)) return [];
-    const cells = passed(places[id], steps);
-    const [down, across] = heart(shapes[id]);
+    const cells = cellsAlong(places[id], steps);
+    const [down, across] = centreCell(shapes[id]);
     places[id] = cells[cells.length - 1];
     return [cells.map(([row, col]) => middle([row + down, col + across]))];
   });
@@ -129,10 +142,10 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
     show(pose) {
       for (const block of blocks) put(block.element, travelled(pose, block.id));
     },
-    phantom(pose) {
+    ghostPiece(pose) {
       const id = pose.frames[pose.index].move?.split(":")[0];
       if (!id || !Object.hasOwn(shapes, id)) return undefined;
-      const block = svg("g", { class: "phantom" }, path("rim", outline(shapes[id])), path("", outline(shapes[id])));
+      const block = svg("g", { class: "ghost-piece" }, path("rim", outline(shapes[id])), path("", outline(shapes[id])));
       put(block, travelled(pose, id));
       return block;
     },
@@ -147,5 +160,5 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
   };
 }
 
-/** @type {Artist} */
-export const ARTIST = { draw: drawKlotski, pace: 380 };
+/** @type {Renderer} */
+export const RENDERER = { draw: drawKlotski, pace: 380 };

@@ -17,7 +17,7 @@ function wallLines(grid) {
 }
 
 /** Past this many cells, stroked walls take too long to paint and are too fine to see. */
-const MOST_STROKED = 75 * 75;
+const MAX_STROKED = 75 * 75;
 const WALL_RGBA = [0x5b, 0x52, 0xad, 0xff];
 /** Every board of a run shares one grid. @type {WeakMap<string[], string>} */
 const bitmaps = new WeakMap();
@@ -35,9 +35,9 @@ function wallBitmap(grid, cols) {
 
 /** @param {string[]} grid @param {number} rows @param {number} cols */
 function drawWalls(grid, rows, cols) {
-  if (rows * cols <= MOST_STROKED) {
+  if (rows * cols <= MAX_STROKED) {
     const lines = wallLines(grid);
-    return ["hedge-glow", "hedge", "hedge-core"].map((layer) => path(layer, lines));
+    return ["wall-glow", "wall-line", "wall-core"].map((layer) => path(layer, lines));
   }
   const href = bitmaps.get(grid) ?? wallBitmap(grid, cols);
   bitmaps.set(grid, href);
@@ -77,7 +77,7 @@ function drawMaze({ grid, rows, cols }) {
   element.style.setProperty("--zoom", String(Math.max(1, zoom * 0.6)));
   return {
     element,
-    haunt: ghosts.haunt,
+    showGhosts: ghosts.showGhosts,
     arrows: walkArrows,
     grip: { kind: "walk" },
     show(pose) {
@@ -87,5 +87,5 @@ function drawMaze({ grid, rows, cols }) {
   };
 }
 
-/** @type {Artist} */
-export const ARTIST = { draw: drawMaze, pace: 130 };
+/** @type {Renderer} */
+export const RENDERER = { draw: drawMaze, pace: 130 };

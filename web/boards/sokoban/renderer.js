@@ -3,7 +3,7 @@ import { box, canvas, ends, overGrid, path, position, put, square } from "../geo
 import { drawGhosts, drawRobot, drawTrail, walkArrows } from "../walker.js";
 
 /** Past this many cells, bricks and nails are too fine to see and only slow the painting. */
-const MOST_DETAILED = 35 * 35;
+const MAX_DETAILED = 35 * 35;
 
 /** @param {boolean} detailed */
 function drawCrate(detailed) {
@@ -43,7 +43,7 @@ function drawSokoban({ grid, rows, cols, pieces }) {
     grid,
     (mark, row, col) => mark === "." && `M${col * 100 + 50} ${row * 100 + 28}l22 22-22 22-22-22z`,
   );
-  const detailed = rows * cols <= MOST_DETAILED;
+  const detailed = rows * cols <= MAX_DETAILED;
   const crates = Object.keys(pieces)
     .filter((id) => id !== "player")
     .map((id) => ({ id, element: drawCrate(detailed) }));
@@ -75,7 +75,7 @@ function drawSokoban({ grid, rows, cols, pieces }) {
   );
   return {
     element,
-    haunt: ghosts.haunt,
+    showGhosts: ghosts.showGhosts,
     arrows: walkArrows,
     grip: { kind: "walk" },
     show(pose) {
@@ -91,5 +91,5 @@ function drawSokoban({ grid, rows, cols, pieces }) {
   };
 }
 
-/** @type {Artist} */
-export const ARTIST = { draw: drawSokoban, pace: 230 };
+/** @type {Renderer} */
+export const RENDERER = { draw: drawSokoban, pace: 230 };

@@ -13,8 +13,8 @@ function open(title, ...body) {
   const close = h("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
   const dialog = h(
     "dialog",
-    { class: "closeup", "aria-labelledby": "closeup-title", onclose: () => dialog.remove() },
-    h("header", {}, h("h2", { id: "closeup-title" }, ...title), close),
+    { class: "detail-dialog", "aria-labelledby": "detail-title", onclose: () => dialog.remove() },
+    h("header", {}, h("h2", { id: "detail-title" }, ...title), close),
     ...body,
   );
   dialog.onclick = ({ target }) => target === dialog && dialog.close();
@@ -24,7 +24,7 @@ function open(title, ...body) {
 
 /** @param {string} label @param {Child[]} children */
 const pane = (label, ...children) =>
-  h("div", { class: "leaf", tabindex: 0, role: "group", "aria-label": label }, ...children);
+  h("div", { class: "detail-pane", tabindex: 0, role: "group", "aria-label": label }, ...children);
 
 /** @param {PictureRef} picture @param {PictureUrl} pictureUrl */
 function drawPicture({ hash, label }, pictureUrl) {
@@ -34,11 +34,11 @@ function drawPicture({ hash, label }, pictureUrl) {
   return h("figure", {}, image, caption);
 }
 
-/** @param {string} who @param {{text: string, pictures: PictureRef[]}} said @param {PictureUrl} pictureUrl */
-const drawSaid = (who, { text, pictures }, pictureUrl) =>
+/** @param {string} who @param {{text: string, pictures: PictureRef[]}} message @param {PictureUrl} pictureUrl */
+const drawMessage = (who, { text, pictures }, pictureUrl) =>
   h(
     "section",
-    "said",
+    "message",
     h("h3", {}, who),
     text !== "" && h("pre", {}, text),
     pictures.length > 0 && h("div", "figures", ...pictures.map((picture) => drawPicture(picture, pictureUrl))),
@@ -48,7 +48,7 @@ const drawSaid = (who, { text, pictures }, pictureUrl) =>
 const drawReply = ({ call, text, tool_calls: calls }) =>
   h(
     "section",
-    "said reply",
+    "message reply",
     h("h3", {}, `The model’s reply to call ${call}`),
     text !== "" && h("pre", {}, text),
     ...calls.map((one) => h("pre", {}, h("b", {}, one.name), ` ${one.arguments}`)),
@@ -58,7 +58,7 @@ const drawReply = ({ call, text, tool_calls: calls }) =>
 const drawTool = ({ name, description, schema }) =>
   h(
     "section",
-    "said",
+    "message",
     h("h3", {}, name),
     h("pre", {}, description),
     fold("Arguments", () => [h("pre", {}, JSON.stringify(schema, null, 2))]),
@@ -66,31 +66,33 @@ const drawTool = ({ name, description, schema }) =>
 
 /** @param {EventOf<"prompted">} prompt @param {Timeline} timeline @param {PictureUrl} pictureUrl */
 function showCall(prompt, timeline, pictureUrl) {
-  const earlier = timeline.branch(prompt.branch).beats.flatMap(({ event }) => {
+  const earlier = timeline.branch(prompt.branch).timedEvents.flatMap(({ event }) => {
     return (event.type === "prompted" || event.type === "replied") && event.seq <= prompt.seq ? [event] : [];
   });
   // A full context starts a new conversation, and the model sees nothing of the old one.
-  const talk = earlier.slice(earlier.findLastIndex((event) => event.type === "prompted" && event.system !== null));
-  const opening = /** @type {Prompt} */ (talk[0]);
+  const conversation = earlier.slice(
+    earlier.findLastIndex((event) => event.type === "prompted" && event.system !== null),
+  );
+  const opening = /** @type {Prompt} */ (conversation[0]);
   /** @type {Call[]} */
-  const asked = talk.flatMap((event) => (event.type === "replied" ? event.tool_calls : []));
-  /** @param {Said} said */
+  const asked = conversation.flatMap((event) => (event.type === "replied" ? event.tool_calls : []));
+  /** @param {Said} message */
   const speaker = ({ answers, is_error }) =>
     answers
       ? `${is_error ? "Error from" : "Result of"} ${asked.findLast(({ id }) => id === answers)?.name ?? "a tool"}`
       : "From the arcade";
-  /** @param {typeof talk[0]} event */
+  /** @param {typeof conversation[0]} event */
   const drawTurn = (event) =>
     event.type === "replied"
       ? [drawReply(event)]
-      : event.messages.map((said) => drawSaid(speaker(said), said, pictureUrl));
-  const system = () => drawSaid("System prompt", { text: opening.system ?? "", pictures: [] }, pictureUrl);
+      : event.messages.map((message) => drawMessage(speaker(message), message, pictureUrl));
+  const system = () => drawMessage("System prompt", { text: opening.system ?? "", pictures: [] }, pictureUrl);
   const retry = h("p", {}, "Nothing was added: this call tries the one before it again.");
   const secret = h("p", "hint", "The model’s private reasoning goes back to its provider, and is never recorded.");
   /** @type {Record<string, () => Child[]>} */
   const views = {
     "New in this call": () => (prompt.messages.length ? drawTurn(prompt) : [retry]),
-    "Whole conversation": () => [system(), ...talk.flatMap(drawTurn), secret],
+    "Whole conversation": () => [system(), ...conversation.flatMap(drawTurn), secret],
     "System prompt": () => [system()],
     [count(opening.tools?.length ?? 0, "tool")]: () => (opening.tools ?? []).map(drawTool),
   };
@@ -107,7 +109,7 @@ function showCall(prompt, timeline, pictureUrl) {
 
 /** @param {EventOf<"helper_started" | "helper_finished">} event @param {Timeline} timeline */
 function showHelper({ helper, branch }, timeline) {
-  const events = timeline.branch(branch).beats.map((beat) => beat.event);
+  const events = timeline.branch(branch).timedEvents.map((timed) => timed.event);
   const [start, end] = /** @type {[EventOf<"helper_started">, EventOf<"helper_finished">?]} */ (
     events.filter((event) => "helper" in event && event.helper === helper)
   );
@@ -116,7 +118,7 @@ function showHelper({ helper, branch }, timeline) {
     [badge(branch), `Helper ${helper}`, h("small", {}, `${branchName(branch)} · ${start.sandbox} sandbox`)],
     h(
       "div",
-      "abreast",
+      "side-by-side",
       pane("Code", h("h3", {}, "Code"), drawPython(start.code)),
       pane(
         "Output",
@@ -135,7 +137,7 @@ export function showEvent(event, timeline, pictureUrl) {
     const place = h("small", {}, `${branchName(event.branch)} · revision ${event.revision}`);
     open(
       [badge(event.branch), "What the player saw", place],
-      pane("Observation", drawSaid("Observation", event, pictureUrl)),
+      pane("Observation", drawMessage("Observation", event, pictureUrl)),
     );
   }
 }

@@ -1,37 +1,37 @@
 /** One entry of the journal: a batch of moves, a call and its reply, a helper and its output, or a lone event. */
 
 import { fill, h, onChange } from "../../lib/dom.js";
-import { branchName, count, dragName, figure, moveName, moverName } from "../../lib/format.js";
-import { authorBadge, tint } from "../../lib/icons.js";
-import { drawEvent, drawOutcomeOf, drawTelling, wordsOf } from "./event-text.js";
+import { branchName, count, dragName, formatNumber, moveName, moverName } from "../../lib/format.js";
+import { authorBadge, colourClass } from "../../lib/icons.js";
+import { drawEvent, drawEventText, drawMoveResult, searchText } from "./event-text.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
 /** @typedef {import("../timeline.js").Timeline} Timeline */
 
 /** Of a long batch, only so many about the cursor are drawn. */
-const [MOVES_SHOWN, DRAGS_SHOWN, TOLD_SHOWN] = [90, 6, 30];
+const [MOVES_SHOWN, DRAGS_SHOWN, DESCRIPTIONS_SHOWN] = [90, 6, 30];
 
 /** Roughly the work of drawing an entry, where a note is 1. @param {Entry} entry */
-export const weightOf = ({ beats }) => 1 + Math.min(beats.length, MOVES_SHOWN) / 12;
+export const weightOf = ({ timedEvents }) => 1 + Math.min(timedEvents.length, MOVES_SHOWN) / 12;
 
 /** @param {Entry} entry @param {Timeline} timeline */
-export function headline({ branch, beats: [{ event }] }, timeline) {
-  const title = event.type === "moved" ? "Moved" : wordsOf(event, timeline).split("\n", 1)[0];
+export function headline({ branch, timedEvents: [{ event }] }, timeline) {
+  const title = event.type === "moved" ? "Moved" : searchText(event, timeline).split("\n", 1)[0];
   return `#${event.seq}\t${branchName(branch)} · ${title}`;
 }
 
 /** The arrow keys reach every move, so none is a stop for Tab. @param {number} seq @param {Child[]} children */
 const linkTo = (seq, ...children) => h("a", { href: `#e${seq}`, tabindex: -1 }, ...children);
 
-/** @param {Beat<EventOf<"moved">>[]} beats @param {HTMLElement} content @param {BadgeFor} badgeFor @param {Timeline} timeline */
-function drawMoves(beats, content, badgeFor, timeline) {
-  const { adopted, by, drag: dragged } = beats[0].event;
-  const worded = !!timeline.told(beats[0].event);
-  const page = dragged ? DRAGS_SHOWN : worded ? TOLD_SHOWN : MOVES_SHOWN;
+/** @param {TimedEvent<EventOf<"moved">>[]} timedEvents @param {HTMLElement} content @param {BadgeFor} badgeFor @param {Timeline} timeline */
+function drawMoves(timedEvents, content, badgeFor, timeline) {
+  const { adopted, by, drag: dragged } = timedEvents[0].event;
+  const described = !!timeline.describeMove(timedEvents[0].event);
+  const page = dragged ? DRAGS_SHOWN : described ? DESCRIPTIONS_SHOWN : MOVES_SHOWN;
   const [moves, before, after] = [h("span"), h("span", "more"), h("span", "more")];
   const title = adopted ? `Adopted ${branchName(adopted)}’s plan` : dragged ? "Dragged" : "Moved";
-  const body = [h("p", `moves${dragged ? " drags" : worded ? " worded" : ""}`, before, moves, after)];
-  const aside = fill(content, drawTelling({ title, aside: " ", body })).querySelector("small");
+  const body = [h("p", `moves${dragged ? " drags" : described ? " described" : ""}`, before, moves, after)];
+  const aside = fill(content, drawEventText({ title, aside: " ", body })).querySelector("small");
   let [from, to] = [0, 0];
   /** @type {Element | undefined} */
   let current;
@@ -43,13 +43,20 @@ function drawMoves(beats, content, badgeFor, timeline) {
     const end = Math.min(shown, from + page);
     for (; to > end; to--) moves.lastChild?.remove();
     for (; to < end; to++) {
-      const { move, drag, seq } = beats[to].event;
+      const { move, drag, seq } = timedEvents[to].event;
       const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
-      const told = timeline.told(beats[to].event);
-      moves.append(linkTo(seq, told ? h("b", {}, told.deed) : name, badgeFor(seq), told && drawOutcomeOf(told)));
+      const description = timeline.describeMove(timedEvents[to].event);
+      moves.append(
+        linkTo(
+          seq,
+          description ? h("b", {}, description.action) : name,
+          badgeFor(seq),
+          description && drawMoveResult(description),
+        ),
+      );
     }
-    fill(before, from > 0 && linkTo(beats[from - 1].event.seq, `${figure(from)} earlier…`));
-    fill(after, to < shown && linkTo(beats[to].event.seq, `…${figure(shown - to)} more`));
+    fill(before, from > 0 && linkTo(timedEvents[from - 1].event.seq, `${formatNumber(from)} earlier…`));
+    fill(after, to < shown && linkTo(timedEvents[to].event.seq, `…${formatNumber(shown - to)} more`));
     aside?.replaceChildren([count(shown, "move"), moverName(by, timeline.external)].filter(Boolean).join(" · "));
     current?.classList.remove("here");
     current = here ? moves.children[about - 1 - from] : undefined;
@@ -63,33 +70,33 @@ function drawMoves(beats, content, badgeFor, timeline) {
  * @param {PictureUrl} pictureUrl
  * @param {BadgeFor} badgeFor
  */
-export function drawEntry({ branch, beats }, timeline, pictureUrl, badgeFor) {
-  const { type, seq } = beats[0].event;
+export function drawEntry({ branch, timedEvents }, timeline, pictureUrl, badgeFor) {
+  const { type, seq } = timedEvents[0].event;
   const content = h("div");
   const link = h(
     "a",
     { class: "seq", href: `#e${seq}`, title: "Go to this event. The address is its link." },
     `#${seq}`,
   );
-  const classes = `entry ${type} ${tint(branch)}`;
-  const element = h("li", { class: classes, "data-seq": seq }, authorBadge(beats[0].event), content, link);
+  const classes = `entry ${type} ${colourClass(branch)}`;
+  const element = h("li", { class: classes, "data-seq": seq }, authorBadge(timedEvents[0].event), content, link);
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =
     type === "moved"
-      ? drawMoves(/** @type {Beat<EventOf<"moved">>[]} */ (beats), content, badgeFor, timeline)
+      ? drawMoves(/** @type {TimedEvent<EventOf<"moved">>[]} */ (timedEvents), content, badgeFor, timeline)
       : // Parts are added and taken away one by one, so that a fold that the reader has opened stays open.
         (shown) => {
           while (content.children.length > shown) content.lastChild?.remove();
-          const fresh = beats.slice(content.children.length, shown);
+          const fresh = timedEvents.slice(content.children.length, shown);
           content.append(...fresh.map(({ event }) => drawEvent(event, timeline, pictureUrl)));
         };
   const update = onChange((/** @type {string} */ key) => {
-    const [shown, about, standing] = key.split(" ");
-    draw(Number(shown), Number(about), standing === "current");
-    element.className = `${classes} ${standing}`;
-    element.ariaCurrent = standing === "current" ? "step" : null;
+    const [shown, about, state] = key.split(" ");
+    draw(Number(shown), Number(about), state === "current");
+    element.className = `${classes} ${state}`;
+    element.ariaCurrent = state === "current" ? "step" : null;
   });
-  /** @param {number} shown beats @param {number} about @param {"past" | "current" | "ahead"} standing */
-  const show = (shown, about, standing) => update(`${shown} ${about} ${standing}`);
+  /** @param {number} shown beats @param {number} about @param {"past" | "current" | "ahead"} state */
+  const show = (shown, about, state) => update(`${shown} ${about} ${state}`);
   return { element, show };
 }

@@ -7,16 +7,16 @@ import {
   branchName,
   costName,
   count,
+  descriptionText,
   dragName,
   duration,
-  figure,
+  formatNumber,
   LEAD,
   lessonsName,
   modeName,
   moverName,
   OUTCOMES,
   percent,
-  toldText,
 } from "../../lib/format.js";
 import { withSheets } from "../../lib/stylesheets.js";
 import { costsAtMost } from "../costs.js";
@@ -25,7 +25,7 @@ import { NOTICES, REPORTS, toneOf } from "../status-text.js";
 import { movesAt } from "../timeline.js";
 import { searchableFold, textIn } from "./highlight.js";
 
-/** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} Telling */
+/** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} EventText */
 
 export const HELPER_ENDS = {
   ok: "Helper answered",
@@ -51,7 +51,7 @@ const CAUSES = {
   person: "a person",
 };
 const LOSSES = { retries: "to the provider’s failures", queues: "in queues", stops: "between attempts" };
-/** @type {Record<string, Telling["tone"]>} */
+/** @type {Record<string, EventText["tone"]>} */
 const NOTICE_TONES = { info: undefined, wait: undefined, adoption: "good", error: "bad" };
 const STOPS = {
   done: "",
@@ -81,9 +81,9 @@ function timeTaken({ seconds, lost }) {
   return parts.length > 0 && h("p", "hint", text);
 }
 
-/** @param {Told} told */
-export const drawOutcomeOf = ({ outcome, finds }) =>
-  h("span", "came", outcome, ...finds.map((find) => h("span", "find", find)));
+/** @param {MoveDescription} description */
+export const drawMoveResult = ({ outcome, finds }) =>
+  h("span", "move-result", outcome, ...finds.map((find) => h("span", "find", find)));
 
 /** @param {string} text */
 const listing = (text) => h("pre", {}, text);
@@ -92,7 +92,7 @@ const listing = (text) => h("pre", {}, text);
 const fold = (summary, texts, content = () => texts.map(listing)) =>
   searchableFold(summary, () => texts.join("\n"), content);
 
-const closeup = () => withSheets("run/journal/detail-dialog.js", import("./detail-dialog.js"));
+const loadDetails = () => withSheets("run/journal/detail-dialog.js", import("./detail-dialog.js"));
 
 /** @param {string} output @returns {Child[]} */
 function excerpt(output) {
@@ -107,7 +107,7 @@ function gallery(pictures, pictureUrl) {
   const buttons = pictures.map((picture) =>
     h(
       "button",
-      { title: "See it at full size", onclick: async () => (await closeup()).showPicture(picture, pictureUrl) },
+      { title: "See it at full size", onclick: async () => (await loadDetails()).showPicture(picture, pictureUrl) },
       h("img", { src: pictureUrl(picture.hash), alt: picture.label || "Picture", loading: "lazy" }),
     ),
   );
@@ -118,7 +118,7 @@ function gallery(pictures, pictureUrl) {
  * What an explorer claimed, beside what the engine found when it replayed the moves.
  * @param {EventOf<"branch_reported">} report
  */
-export function verdict({ status, solves, replay }) {
+export function drawClaim({ status, solves, replay }) {
   const moves = count(replay.moves.length, "move");
   let found = replay.moves.length ? `${moves}, not solved` : "no moves";
   if (replay.solved) found = `solved in ${moves}`;
@@ -151,7 +151,7 @@ export const endedWell = ({ status }) => status === "reported" || status === "ca
 const toolName = (name) => name.replaceAll("_", " ");
 
 /** @param {{name: string, arguments: string}} call */
-const spell = (call) => `${call.name} ${call.arguments}`;
+const callText = (call) => `${call.name} ${call.arguments}`;
 
 /** @param {EventOf<"replied">} reply */
 function replyCost(reply) {
@@ -165,7 +165,7 @@ function inheritance({ seq, branch, moves, notes }) {
   const board = branch === LEAD ? "the real board" : `${branchName(branch)}’s board`;
   return [
     prose(
-      `Forked from event ${figure(seq)} of another run, on ${board}, ${count(moves.length, "move")} into the level.`,
+      `Forked from event ${formatNumber(seq)} of another run, on ${board}, ${count(moves.length, "move")} into the level.`,
     ),
     notes.length > 0 && fold(`${count(notes.length, "note")} taken over`, notes),
   ];
@@ -175,9 +175,9 @@ function inheritance({ seq, branch, moves, notes }) {
  * @param {RunEvent} event
  * @param {PictureUrl} pictureUrl
  * @param {import("../timeline.js").Timeline} timeline
- * @returns {Telling}
+ * @returns {EventText}
  */
-function tell(event, pictureUrl, timeline) {
+function describeEvent(event, pictureUrl, timeline) {
   const { external } = timeline;
   const named = (/** @type {string | null | undefined} */ text) => timeline.withNames(event, text ?? "");
   switch (event.type) {
@@ -202,11 +202,11 @@ function tell(event, pictureUrl, timeline) {
     case "replied": {
       const { usage, tool_calls: calls } = event;
       const tokens = usage
-        ? `${figure(usage.input)} in · ${figure(usage.output)} out · ` +
-          `cache ${figure(usage.cache_read)} read, ${figure(usage.cache_write)} written`
+        ? `${formatNumber(usage.input)} in · ${formatNumber(usage.output)} out · ` +
+          `cache ${formatNumber(usage.cache_read)} read, ${formatNumber(usage.cache_write)} written`
         : "The server reported no usage";
       const details = [
-        !!event.reasoning_tokens && `${figure(event.reasoning_tokens)} of the output was reasoning`,
+        !!event.reasoning_tokens && `${formatNumber(event.reasoning_tokens)} of the output was reasoning`,
         event.first_token_seconds !== null && `first token after ${duration(event.first_token_seconds)}`,
       ];
       return {
@@ -217,7 +217,8 @@ function tell(event, pictureUrl, timeline) {
           prose(event.text),
           labelled("Category", event.refusal?.category?.replaceAll("_", " ")),
           labelled("Explanation", event.refusal?.explanation),
-          calls.length > 0 && fold(`Called ${calls.map((call) => toolName(call.name)).join(", ")}`, calls.map(spell)),
+          calls.length > 0 &&
+            fold(`Called ${calls.map((call) => toolName(call.name)).join(", ")}`, calls.map(callText)),
           h("p", "hint", [tokens, ...details].filter(Boolean).join(" · ")),
         ],
       };
@@ -292,7 +293,7 @@ function tell(event, pictureUrl, timeline) {
         body: [
           prose(named(summary)),
           !endedWell(event) && causeOf(event),
-          verdict(event),
+          drawClaim(event),
           prose(named(replay.error)),
           moves !== "" && fold("Moves", [moves]),
         ],
@@ -325,40 +326,41 @@ function tell(event, pictureUrl, timeline) {
   }
 }
 
-/** @param {Telling} telling */
-export function drawTelling({ title, aside, tone, body = [] }) {
+/** @param {EventText} text */
+export function drawEventText({ title, aside, tone, body = [] }) {
   const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
-  return h("div", "telling", head, ...body);
+  return h("div", "event-text", head, ...body);
 }
 
 /** @type {Partial<Record<RunEvent["type"], string>>} */
-const CLOSEUPS = { prompted: "What the model saw", observed: "Full size", helper_started: "Beside its output" };
+const DETAIL_BUTTONS = { prompted: "What the model saw", observed: "Full size", helper_started: "Beside its output" };
 
 /**
  * An event's telling, with the button that opens it at full size.
  * @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline @param {PictureUrl} pictureUrl
  */
 export function drawEvent(event, timeline, pictureUrl) {
-  const telling = tell(event, pictureUrl, timeline);
-  const name = CLOSEUPS[event.type];
-  const onclick = async () => (await closeup()).showEvent(event, timeline, pictureUrl);
-  const told = timeline.told(event);
-  if (told) return drawTelling({ ...telling, title: told.deed, body: [h("p", {}, drawOutcomeOf(told))] });
-  if (!name) return drawTelling(telling);
-  const [first, ...rest] = telling.body ?? [];
-  return drawTelling({ ...telling, body: [h("div", "closer", h("button", { onclick }, name), first), ...rest] });
+  const text = describeEvent(event, pictureUrl, timeline);
+  const name = DETAIL_BUTTONS[event.type];
+  const onclick = async () => (await loadDetails()).showEvent(event, timeline, pictureUrl);
+  const description = timeline.describeMove(event);
+  if (description)
+    return drawEventText({ ...text, title: description.action, body: [h("p", {}, drawMoveResult(description))] });
+  if (!name) return drawEventText(text);
+  const [first, ...rest] = text.body ?? [];
+  return drawEventText({ ...text, body: [h("div", "with-detail", h("button", { onclick }, name), first), ...rest] });
 }
 
 /** @type {WeakMap<RunEvent, string>} */
 const words = new WeakMap();
 
 /** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline */
-export function wordsOf(event, timeline) {
+export function searchText(event, timeline) {
   let text = words.get(event);
   if (text === undefined) {
-    const { title, aside, body = [] } = tell(event, () => "data:,", timeline);
-    const told = timeline.told(event);
-    text = [title, aside, told && toldText(told), ...body.map(textIn)].join("\n");
+    const { title, aside, body = [] } = describeEvent(event, () => "data:,", timeline);
+    const description = timeline.describeMove(event);
+    text = [title, aside, description && descriptionText(description), ...body.map(textIn)].join("\n");
     words.set(event, text);
   }
   return text;

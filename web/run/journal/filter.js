@@ -1,8 +1,8 @@
 /** Filter and search: the controls, and which events they let through. The journal and the trace share them. */
 
 import { h, write } from "../../lib/dom.js";
-import { branchName, figure } from "../../lib/format.js";
-import { endedWell, wordsOf } from "./event-text.js";
+import { branchName, formatNumber } from "../../lib/format.js";
+import { endedWell, searchText } from "./event-text.js";
 
 const TOOL_CALLS = "Tool calls";
 /** @type {Record<string, (event: RunEvent) => boolean>} */
@@ -51,7 +51,7 @@ function wentWrong(event, external) {
  * @param {boolean} [host.listsCalls] whether it lists tool calls, and not only their effects
  * @param {Child[]} links
  */
-export function drawSieve(timeline, { change, step, isMistake, listsCalls }, links = []) {
+export function drawFilter(timeline, { change, step, isMistake, listsCalls }, links = []) {
   const query = h("input", { type: "search", "aria-label": "Search", placeholder: "Search all text", maxlength: 200 });
   const branch = h("select", { "aria-label": "Branch" }, h("option", { value: "" }, "All branches"));
   const kinds = Object.keys(KINDS).filter((name) => listsCalls || name !== TOOL_CALLS);
@@ -65,9 +65,9 @@ export function drawSieve(timeline, { change, step, isMistake, listsCalls }, lin
   const reset = h("button", "quiet", "Clear");
   const results = h("p", { class: "results", hidden: true }, tally, reset, ...steppers);
   const label = h("label", {}, problems, "Problems only");
-  const element = h("search", "sieve", query, label, branch, kind, ...links, results);
+  const element = h("search", "event-filter", query, label, branch, kind, ...links, results);
 
-  const sieve = {
+  const filter = {
     element,
     active: false,
     wantsGrades: () => problems.checked,
@@ -78,7 +78,7 @@ export function drawSieve(timeline, { change, step, isMistake, listsCalls }, lin
       (!chosen.branch || event.branch === chosen.branch) &&
       chosen.kind(event) &&
       (!chosen.problems || wentWrong(event, timeline.external) || (event.type === "moved" && isMistake(event.seq))) &&
-      (!sieve.pattern || wordsOf(event, timeline).search(sieve.pattern) >= 0),
+      (!filter.pattern || searchText(event, timeline).search(filter.pattern) >= 0),
     clear() {
       [query.value, branch.value, kind.selectedIndex, problems.checked] = ["", "", 0, false];
       read();
@@ -88,8 +88,11 @@ export function drawSieve(timeline, { change, step, isMistake, listsCalls }, lin
       for (const id of [...timeline.branches.keys()].slice(branch.length - 1)) {
         branch.append(h("option", { value: id }, branchName(id)));
       }
-      const amount = `${figure(found)} ${found === 1 ? "match" : "matches"}`;
-      write(tally, !sieve.active ? "" : !found ? "No matches" : place ? `${figure(place)} of ${amount}` : amount);
+      const amount = `${formatNumber(found)} ${found === 1 ? "match" : "matches"}`;
+      write(
+        tally,
+        !filter.active ? "" : !found ? "No matches" : place ? `${formatNumber(place)} of ${amount}` : amount,
+      );
       for (const button of steppers) button.disabled = !found;
     },
   };
@@ -98,18 +101,18 @@ export function drawSieve(timeline, { change, step, isMistake, listsCalls }, lin
   const read = () => {
     const text = query.value.trim();
     chosen = choices();
-    sieve.pattern = text ? new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi") : undefined;
-    sieve.active = !!(text || branch.value || kind.selectedIndex || problems.checked);
-    results.hidden = !sieve.active;
+    filter.pattern = text ? new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi") : undefined;
+    filter.active = !!(text || branch.value || kind.selectedIndex || problems.checked);
+    results.hidden = !filter.active;
     change();
   };
   element.oninput = read;
   query.onkeydown = ({ key, shiftKey }) => {
-    if (key === "Enter" && sieve.active) step(shiftKey ? -1 : 1);
+    if (key === "Enter" && filter.active) step(shiftKey ? -1 : 1);
   };
   reset.onclick = () => {
-    sieve.clear();
+    filter.clear();
     query.focus();
   };
-  return sieve;
+  return filter;
 }

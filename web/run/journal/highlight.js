@@ -23,7 +23,7 @@ export const textIn = (child) =>
   child instanceof Node ? (hiddenText.get(child)?.() ?? child.textContent) : child || "";
 
 /** @param {Element} root @param {RegExp | undefined} pattern @param {boolean} open whether to open the folds too */
-export function reveal(root, pattern, open) {
+export function revealMatches(root, pattern, open) {
   if (!pattern) return;
   for (const details of root.querySelectorAll("details")) {
     const text = hiddenText.get(details)?.() ?? "";
@@ -58,7 +58,7 @@ function* matchesIn(block, pattern) {
  * @param {Element[]} roots the most wanted first, since the marks are limited
  * @param {RegExp | undefined} pattern
  */
-export function mark(roots, pattern) {
+export function highlight(roots, pattern) {
   /** @type {StaticRange[]} */
   const ranges = [];
   const blocks = pattern ? roots.flatMap((root) => [...root.querySelectorAll("p, pre, dt, dd, .snippet")]) : [];

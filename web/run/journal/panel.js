@@ -5,16 +5,16 @@
 
 import { h, onChange, write } from "../../lib/dom.js";
 import { branchName, LEAD } from "../../lib/format.js";
-import { begun } from "../timeline.js";
+import { countStarted } from "../timeline.js";
 import { drawEntry, headline, weightOf } from "./entry.js";
-import { drawSieve } from "./filter.js";
-import { firstMatch, mark, reveal } from "./highlight.js";
+import { drawFilter } from "./filter.js";
+import { firstMatch, highlight, revealMatches } from "./highlight.js";
 
 /** Entries drawn on each side of the cursor. A long run, of more events than LONG, draws fewer. */
 const [PAGE, LONG_PAGE, LONG] = [60, 24, 600];
 /** The most weight of new entries that one step of scrubbing draws. Past it, an outline stands in until a rest. */
 const STEP_WEIGHT = 4;
-const REST = 120;
+const IDLE_MS = 120;
 
 /** @param {import("../playback.js").Playback} playback @param {PictureUrl} pictureUrl @param {Child[]} links */
 export function drawJournal(playback, pictureUrl, links) {
@@ -23,7 +23,7 @@ export function drawJournal(playback, pictureUrl, links) {
   const drawn = new Map();
   /** The entries on offer. @type {Entry[]} */
   let listed = [];
-  /** For each, the first beat that matches. @type {Map<Entry, Beat>} */
+  /** For each, the first beat that matches. @type {Map<Entry, TimedEvent>} */
   const hits = new Map();
   /** @type {Entry | undefined} */
   let current;
@@ -34,15 +34,15 @@ export function drawJournal(playback, pictureUrl, links) {
   let horizon = 0;
   let scope = LEAD;
   let [graded, regraded] = [false, false];
-  let [anchor, pages, edition, resting] = [0, 1, 0, 0];
-  let [pinned, rested, centring] = [true, true, false];
+  let [anchor, pages, version, idleTimer] = [0, 1, 0, 0];
+  let [pinned, idle, centring] = [true, true, false];
 
   const title = h("h2", {}, "Journal");
   const list = h("ol", "entries");
   const more = () => {
-    [pages, rested] = [pages + 1, true];
+    [pages, idle] = [pages + 1, true];
     pin(false);
-    playback.wake();
+    playback.requestRender();
   };
   const earlier = h("button", { class: "more", hidden: true, onclick: more }, "Show earlier entries");
   const later = h("button", { class: "more", hidden: true, onclick: more }, "Show later entries");
@@ -54,7 +54,7 @@ export function drawJournal(playback, pictureUrl, links) {
   const scroller = h("div", region, earlier, list, nothing, later, outline);
 
   /** Whether entries past the cursor are listed. */
-  const browsing = () => sieve.active || horizon > playback.cursor;
+  const browsing = () => filter.active || horizon > playback.cursor;
   const pin = (/** @type {boolean} */ value) => {
     pinned = value;
     latest.hidden = value || browsing();
@@ -72,7 +72,7 @@ export function drawJournal(playback, pictureUrl, links) {
       if (pinned) top = scrollToEnd();
     } else if (centring && element) {
       const frame = scroller.getBoundingClientRect();
-      const { top, bottom } = firstMatch(element, sieve.pattern).getBoundingClientRect();
+      const { top, bottom } = firstMatch(element, filter.pattern).getBoundingClientRect();
       if (top < frame.top || bottom > frame.bottom) scroller.scrollTop += top - frame.top - frame.height / 3;
     }
   };
@@ -99,24 +99,24 @@ export function drawJournal(playback, pictureUrl, links) {
       element.remove();
       drawn.delete(entry);
     }
-    [edition, rested] = [edition + 1, true];
-    playback.wake();
+    [version, idle] = [version + 1, true];
+    playback.requestRender();
   };
-  const remark = () => {
+  const rehighlight = () => {
     const first = current && drawn.get(current)?.element;
-    mark(first ? [first, list] : [list], sieve.pattern);
+    highlight(first ? [first, list] : [list], filter.pattern);
   };
   // A fold's content is built as it opens, which is after this listener.
-  list.addEventListener("toggle", () => sieve.pattern && requestAnimationFrame(remark), true);
+  list.addEventListener("toggle", () => filter.pattern && requestAnimationFrame(rehighlight), true);
 
-  /** The beat that was clicked, since several may share its moment. @type {Beat | undefined} */
+  /** The beat that was clicked, since several may share its moment. @type {TimedEvent | undefined} */
   let chosen;
-  const linked = () => (chosen?.time === playback.cursor ? chosen : playback.beat);
-  /** It shows the event's own board, and leaves the list as it is. @param {Beat} beat */
-  const go = (beat, reveal = true) => {
-    horizon = Math.max(horizon, playback.cursor, beat.time + 0.5);
-    chosen = beat;
-    playback.visit(beat, beat.event.branch, reveal);
+  const linked = () => (chosen?.time === playback.cursor ? chosen : playback.timed);
+  /** It shows the event's own board, and leaves the list as it is. @param {TimedEvent} timed */
+  const go = (timed, revealMatches = true) => {
+    horizon = Math.max(horizon, playback.cursor, timed.time + 0.5);
+    chosen = timed;
+    playback.goTo(timed, timed.event.branch, revealMatches);
   };
   list.onclick = (click) => {
     const target = /** @type {Element} */ (click.target);
@@ -127,16 +127,16 @@ export function drawJournal(playback, pictureUrl, links) {
     if (link) {
       click.preventDefault();
       history.replaceState(history.state, "", link.hash);
-      go(timeline.beats[Number(link.hash.slice("#e".length)) - 1]);
+      go(timeline.timedEvents[Number(link.hash.slice("#e".length)) - 1]);
     } else if (!target.closest("a, button, details") && getSelection()?.isCollapsed !== false) {
       const entry = [...drawn].find(([, { element }]) => element.contains(target))?.[0];
-      if (entry) go(hits.get(entry) ?? entry.beats[0]);
+      if (entry) go(hits.get(entry) ?? entry.timedEvents[0]);
     }
   };
 
   /** @param {1 | -1} direction */
   const step = (direction) => {
-    relist(`${edition} ${timeline.beats.length} ${LEAD}`);
+    relist(`${version} ${timeline.timedEvents.length} ${LEAD}`);
     if (!listed.length) return;
     const at = place();
     // From between two matches, the one before the cursor is the first step back.
@@ -153,71 +153,72 @@ export function drawJournal(playback, pictureUrl, links) {
     [pages, centring] = [1, true];
     pin(true);
     redraw(() => true);
-    remark();
+    rehighlight();
   };
-  const sieve = drawSieve(timeline, { change, step, isMistake }, links);
+  const filter = drawFilter(timeline, { change, step, isMistake }, links);
 
   const relist = onChange((/** @type {string} */ key) => {
     const focus = key.split(" ")[2];
     hits.clear();
     listed = timeline.entries.filter((entry) => {
-      if (!sieve.active) return focus === LEAD || entry.branch === focus;
-      const hit = entry.beats.find(({ event }) => sieve.passes(event));
+      if (!filter.active) return focus === LEAD || entry.branch === focus;
+      const hit = entry.timedEvents.find(({ event }) => filter.passes(event));
       return hit && hits.set(entry, hit);
     });
     write(title, focus === LEAD ? "Journal" : branchName(focus));
-    title.className = focus === LEAD ? "unseen" : "";
+    title.className = focus === LEAD ? "visually-hidden" : "";
   });
   /** The index of the entry at the cursor, or -1. */
   const place = () => {
-    const [beat, past] = [linked(), begun(listed, playback.cursor)];
+    const [timed, past] = [linked(), countStarted(listed, playback.cursor)];
     const meant = listed.findLastIndex(
-      ({ branch, time }, index) => index < past && time <= beat.time && branch === beat.event.branch,
+      ({ branch, time }, index) => index < past && time <= timed.time && branch === timed.event.branch,
     );
-    return listed[meant]?.beats.includes(beat) ? meant : past - 1;
+    return listed[meant]?.timedEvents.includes(timed) ? meant : past - 1;
   };
 
   /** Whether to put off drawing these entries, because the cursor is leaping about. @param {Entry[]} wanted */
-  const putOff = (wanted) => {
+  const shouldDefer = (wanted) => {
     const weight = wanted.reduce((sum, entry) => sum + (drawn.has(entry) ? 0 : weightOf(entry)), 0);
-    const leaping = !rested && !playback.playing && !unfolding && timeline.beats.length > LONG && weight > STEP_WEIGHT;
-    clearTimeout(resting);
-    rested = false;
-    if (leaping) {
-      resting = setTimeout(() => {
-        [rested, centring] = [true, true];
+    const deferred =
+      !idle && !playback.playing && !unfolding && timeline.timedEvents.length > LONG && weight > STEP_WEIGHT;
+    clearTimeout(idleTimer);
+    idle = false;
+    if (deferred) {
+      idleTimer = setTimeout(() => {
+        [idle, centring] = [true, true];
         pin(true);
-        playback.wake();
-      }, REST);
+        playback.requestRender();
+      }, IDLE_MS);
     }
-    return leaping;
+    return deferred;
   };
 
   /** @param {string} focus the lead stands for the whole run */
   const show = (focus) => {
     const { cursor } = playback;
     // The review comes in its own time, and must not close a fold that is being read, or leave gaps until a frame.
-    if (regraded) redraw(({ beats }) => beats.some(({ event }) => event.type === "moved"));
+    if (regraded) redraw(({ timedEvents }) => timedEvents.some(({ event }) => event.type === "moved"));
     regraded = false;
     if (playback.playing || cursor >= horizon || ![LEAD, chosen?.event.branch].includes(focus)) horizon = 0;
     if (!horizon) scope = focus;
-    relist(`${edition} ${timeline.beats.length} ${sieve.active ? LEAD : scope}`);
-    const limit = sieve.active ? Number.POSITIVE_INFINITY : Math.max(horizon, cursor);
-    const [at, end, before] = [place(), begun(listed, limit), current];
+    relist(`${version} ${timeline.timedEvents.length} ${filter.active ? LEAD : scope}`);
+    const limit = filter.active ? Number.POSITIVE_INFINITY : Math.max(horizon, cursor);
+    const [at, end, before] = [place(), countStarted(listed, limit), current];
     current = listed[at];
     const moved = current !== before;
     centring ||= moved;
     if (!browsing()) anchor = Math.max(0, end - 1);
     else if (anchor >= end || !drawn.size || (moved && !drawn.has(current))) anchor = Math.max(0, at);
 
-    const reach = pages * (timeline.beats.length > LONG ? LONG_PAGE : PAGE);
+    const reach = pages * (timeline.timedEvents.length > LONG ? LONG_PAGE : PAGE);
     const [from, to] = [Math.max(0, anchor - reach), Math.min(end, anchor + reach)];
     const wanted = listed.slice(from, to);
-    const leaping = putOff(wanted);
-    const visible = new Set(leaping ? [] : wanted);
-    const headlines = leaping ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline)) : [];
+    const deferred = shouldDefer(wanted);
+    const visible = new Set(deferred ? [] : wanted);
+    const headlines = deferred ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline)) : [];
     write(outline, headlines.slice(-LONG_PAGE).join("\n"));
-    outline.hidden = !leaping;
+    outline.hidden = !deferred;
     for (const [entry, { element }] of drawn) {
       if (visible.has(entry)) continue;
       element.remove();
@@ -228,21 +229,25 @@ export function drawJournal(playback, pictureUrl, links) {
       const known = drawn.get(entry);
       const view = known ?? drawEntry(entry, timeline, pictureUrl, badgeFor);
       drawn.set(entry, view);
-      const [hit, played] = [hits.get(entry), begun(entry.beats, cursor)];
-      const about = hit && (entry !== current || !played) ? entry.beats.indexOf(hit) + 1 : played;
-      view.show(begun(entry.beats, limit), about, entry === current ? "current" : played ? "past" : "ahead");
-      if (!known || entry === unfolding) reveal(view.element, sieve.pattern, entry === unfolding);
+      const [hit, played] = [hits.get(entry), countStarted(entry.timedEvents, cursor)];
+      const about = hit && (entry !== current || !played) ? entry.timedEvents.indexOf(hit) + 1 : played;
+      view.show(
+        countStarted(entry.timedEvents, limit),
+        about,
+        entry === current ? "current" : played ? "past" : "ahead",
+      );
+      if (!known || entry === unfolding) revealMatches(view.element, filter.pattern, entry === unfolding);
       grown ||= !known;
       if (view.element === next) next = next.nextSibling;
       else list.insertBefore(view.element, next);
     }
-    if (sieve.pattern && (grown || moved)) remark();
+    if (filter.pattern && (grown || moved)) rehighlight();
     if (browsing() && (moved || unfolding)) follow();
     unfolding = undefined;
-    [earlier.hidden, later.hidden, nothing.hidden] = [leaping || from === 0, leaping || to >= end, listed.length > 0];
-    ungraded.hidden = graded || !sieve.wantsGrades();
+    [earlier.hidden, later.hidden, nothing.hidden] = [deferred || from === 0, deferred || to >= end, listed.length > 0];
+    ungraded.hidden = graded || !filter.wantsGrades();
     pin(pinned);
-    sieve.show(listed.length, current && hits.get(current) === linked() ? at + 1 : 0);
+    filter.show(listed.length, current && hits.get(current) === linked() ? at + 1 : 0);
   };
 
   /**
@@ -251,9 +256,9 @@ export function drawJournal(playback, pictureUrl, links) {
    */
   const grade = (badges) => {
     [badgeFor, graded, regraded] = [badges, true, true];
-    playback.wake();
+    playback.requestRender();
   };
-  const header = h("header", {}, title, sieve.element, ungraded);
+  const header = h("header", {}, title, filter.element, ungraded);
   const element = h("section", { class: "journal panel", "aria-label": "Journal" }, header, scroller, latest);
-  return { element, show, grade, wantsGrades: sieve.wantsGrades };
+  return { element, show, grade, wantsGrades: filter.wantsGrades };
 }

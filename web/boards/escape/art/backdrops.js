@@ -6,6 +6,7 @@ import {
   glow,
   line,
   moved,
+  nameHash,
   oval,
   PAPER,
   pick,
@@ -14,7 +15,6 @@ import {
   shape,
   WIDTH,
   wash,
-  whim,
 } from "./shapes.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [-800, 1800, -600, 1300];
@@ -90,7 +90,7 @@ const stars = () =>
     "#fff7d6",
     3.5,
     every(0, 240, 1)
-      .map((i) => `M${LEFT + (whim(`x${i}`) % 2600)} ${(whim(`y${i}`) % 700) - 420}h.1`)
+      .map((i) => `M${LEFT + (nameHash(`x${i}`) % 2600)} ${(nameHash(`y${i}`) % 700) - 420}h.1`)
       .join(""),
   );
 
@@ -108,7 +108,9 @@ function books() {
     shelves
       .map((y) =>
         across(20, (x) =>
-          whim(`${x} ${y}`) % 5 === colour ? `M${x} ${y + 88}v-${50 + (whim(`${y} ${x}`) % 26)}h17V${y + 88}z` : "",
+          nameHash(`${x} ${y}`) % 5 === colour
+            ? `M${x} ${y + 88}v-${50 + (nameHash(`${y} ${x}`) % 26)}h17V${y + 88}z`
+            : "",
         ),
       )
       .join("");

@@ -85,8 +85,8 @@ export const FIXTURES = {
   door: {
     opens: true,
     size: [140, 266],
-    draw: ({ open, whim }) => {
-      const leaf = doorLeaf(pick(whim, [TEAL, RED, OAK, BLUE]));
+    draw: ({ open, nameHash }) => {
+      const leaf = doorLeaf(pick(nameHash, [TEAL, RED, OAK, BLUE]));
       const ajar = () => [wash(shape("#ffe2a033", "M20 0h36l70 70H10z")), moved("matrix(.74 0 0 1 -14.5 0)", ...leaf)];
       return [rect(PAPER, -68, -264, 136, 264), rect(LIT, -56, -252, 112, 252, 1), ...(open ? ajar() : leaf)];
     },
@@ -152,12 +152,12 @@ export const FIXTURES = {
     opens: true,
     size: [132, 108],
     hung: true,
-    draw: ({ open, name, whim }) => [
+    draw: ({ open, name, nameHash }) => [
       open && rect(HOLLOW, -54, -96, 108, 84),
       moved(
         open ? "matrix(.25 .1 0 1 -60 0)" : "scale(1)",
         rect(BRASS, -66, -108, 132, 108),
-        wash(...(CANVASES[SUBJECTS.findIndex((words) => words.test(name))] ?? pick(whim, CANVASES))()),
+        wash(...(CANVASES[SUBJECTS.findIndex((words) => words.test(name))] ?? pick(nameHash, CANVASES))()),
         rect("none", -54, -96, 108, 84, 0),
       ),
     ],
@@ -198,9 +198,9 @@ export const FIXTURES = {
   coat: {
     size: [110, 170],
     hung: true,
-    draw: ({ whim }) => [
+    draw: ({ nameHash }) => [
       rod(STEEL, 3, "M0-148v-10a7 7 0 1 0-8-8"),
-      shape(pick(whim, [BLUE, MOSS, RED]), "M-16-150h32l24 14 15 88-17 4 6 44h-88l6-44-17-4 15-88z"),
+      shape(pick(nameHash, [BLUE, MOSS, RED]), "M-16-150h32l24 14 15 88-17 4 6 44h-88l6-44-17-4 15-88z"),
       line(INK, 2.5, "M-16-150 0-112l16-38M0-112V0M-38-44l6-66M38-44l-6-66M-30-40h18M12-40h18"),
       ...[-96, -74].map((y) => oval(BRASS, 9, y, 4)),
     ],

@@ -103,14 +103,14 @@ export const FURNITURE = {
   shelf: {
     opens: true,
     size: [150, 220],
-    draw: ({ whim }) => [
+    draw: ({ nameHash }) => [
       rect(OAK, -75, -220, 150, 220),
       ...[-208, -140, -72].flatMap((y, row) => [
         rect(HOLLOW, -64, y, 128, 58, 0),
         ...every(0, 5 - (row % 2) * 2, 1).map((i) => {
-          const tall = 36 + ((whim + i * 7 + row * 5) % 16);
+          const tall = 36 + ((nameHash + i * 7 + row * 5) % 16);
           return rect(
-            pick(whim + i * 2 + row, [RED, TEAL, BRASS, BLUE, PAPER]),
+            pick(nameHash + i * 2 + row, [RED, TEAL, BRASS, BLUE, PAPER]),
             -60 + i * 19,
             y + 58 - tall,
             18,
@@ -320,11 +320,11 @@ export const FURNITURE = {
   },
   person: {
     size: [96, 226],
-    draw: ({ whim }) => {
-      const coat = `hsl(${whim % 360} 48% 56%)`;
-      const skin = pick(whim / 11, ["#f6cfa8", "#e0a878", "#b97b50", "#8d5a3a"]);
-      const hair = pick(whim / 5, ["#3a2a2a", "#8a4a24", "#b9532f", "#d8a441"]);
-      const cut = pick(whim / 131, [
+    draw: ({ nameHash }) => {
+      const coat = `hsl(${nameHash % 360} 48% 56%)`;
+      const skin = pick(nameHash / 11, ["#f6cfa8", "#e0a878", "#b97b50", "#8d5a3a"]);
+      const hair = pick(nameHash / 5, ["#3a2a2a", "#8a4a24", "#b9532f", "#d8a441"]);
+      const cut = pick(nameHash / 131, [
         "M-29-184q-6-42 29-42t29 42q-8-8-11-21-20 10-40 6z",
         "M-30-170q-12-56 30-56t30 56q-4-28-30-36-26 8-30 36z",
         "M-28-188q-12-12-2-22 0-16 16-14 14-10 28 0 16-2 16 14 10 10-2 22-6-18-28-16t-28 16z",

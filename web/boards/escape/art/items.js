@@ -34,9 +34,9 @@ const TOOLS = [
 ];
 
 /** @type {Record<string, Art>} */
-export const TRINKETS = {
+export const ITEMS = {
   key: { size, draw: () => [moved("rotate(-24 0 -28)", rod(BRASS, 6, "M-6-28h36v12M19-28v9M-6-28a12 12 0 1 0 0 .1"))] },
-  tool: { size, draw: ({ whim }) => [moved("rotate(-35 0 -30)", ...pick(whim, TOOLS)())] },
+  tool: { size, draw: ({ nameHash }) => [moved("rotate(-35 0 -30)", ...pick(nameHash, TOOLS)())] },
   rope: {
     size,
     draw: () =>
@@ -44,9 +44,9 @@ export const TRINKETS = {
   },
   bottle: {
     size,
-    draw: ({ whim }) => [
+    draw: ({ nameHash }) => [
       rect(OAK, -5, -62, 10, 10),
-      shape(pick(whim, [MOSS, TEAL, BLUE]), "M-7-54H7v12q11 4 11 14V0h-36v-28q0-10 11-14z"),
+      shape(pick(nameHash, [MOSS, TEAL, BLUE]), "M-7-54H7v12q11 4 11 14V0h-36v-28q0-10 11-14z"),
       rect(PAPER, -12, -26, 24, 17, 1),
     ],
   },
@@ -110,9 +110,9 @@ export const TRINKETS = {
   },
   book: {
     size,
-    draw: ({ whim }) => [
+    draw: ({ nameHash }) => [
       rect(PAPER, -20, -52, 44, 52),
-      rect(pick(whim, [RED, TEAL, BLUE]), -24, -58, 46, 51),
+      rect(pick(nameHash, [RED, TEAL, BLUE]), -24, -58, 46, 51),
       line(INK, 2, "M-15-57v49"),
       line(BRASS, 3, "M-6-44h19M-3-35h13"),
     ],

@@ -39,7 +39,7 @@ export const glow = (x, y, radius) => wash(...[1, 0.72, 0.46].map((ring) => oval
 export const every = (from, to, step) => Array.from({ length: (to - from) / step + 1 }, (_, i) => from + i * step);
 
 /** A number that a name always gives, so that two people or paintings differ and each stays itself. @param {string} name */
-export function whim(name) {
+export function nameHash(name) {
   let hash = 2166136261;
   for (const letter of name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16777619);
   return Math.imul(hash ^ (hash >>> 15), 2246822519) >>> 8;
