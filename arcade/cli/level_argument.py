@@ -11,7 +11,7 @@ import typer
 from arcade.cli.render.console import warn
 from arcade.errors import BadInput
 from puzzles.core.world import BadLevel, Level
-from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
+from puzzles.files import MAX_FILE_BYTES, Entry, UnclearFamily, read_collection
 from puzzles.registry import FAMILIES, family_named, find_level, is_upload
 
 LevelArgument = Annotated[
@@ -66,7 +66,12 @@ class LevelSource:
         data = read_file(name, MAX_FILE_BYTES)
         # A name that is not valid Unicode could not be written to the journal.
         shown = name.encode(errors="replace").decode()
-        return read_collection(data, shown, family=self.family, size=self.size or 3, reference=self.reference).entries
+        try:
+            found = read_collection(data, shown, family=self.family, size=self.size or 3, reference=self.reference)
+        except UnclearFamily as error:
+            advice = "Change --family, or leave it out." if self.family else "To name its family, use --family."
+            raise BadLevel(f"{error} {advice}") from None
+        return found.entries
 
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:

@@ -1,7 +1,6 @@
 """The levels that a suite file names: read from beside it, looked up, or generated."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,9 +20,6 @@ from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
 from puzzles.registry import FAMILIES, find_level, is_upload
 
 TWINS_SHOWN = 3
-
-# Other commands have that flag, and a suite has nothing like it.
-_FAMILY_ADVICE = re.compile(r" [A-Z][^.']* --family\.$")
 
 
 def find_levels(suite: Suite, folder: Path) -> list[Level]:
@@ -90,7 +86,7 @@ class _Shelf:
                 # Results are shared, and where this machine keeps its files is no part of them.
                 self._files[name] = read_collection(data, file_name(name)).entries
             except BadLevel as error:
-                raise BadLevel(f"{name}: {_FAMILY_ADVICE.sub('', str(error))}") from None
+                raise BadLevel(f"{name}: {error}") from None
         return self._files[name]
 
     def _likely(self, name: str) -> str:

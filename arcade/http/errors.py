@@ -14,6 +14,7 @@ from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.protocol import ProviderError
 from arcade.web_assets import page_html
 from puzzles.core.world import BadLevel
+from puzzles.files import UnclearFamily
 
 STATUSES = {
     NotFound: 404,
@@ -57,6 +58,8 @@ def error_response(request: Request[Any, Any, Any], error: Exception) -> Respons
         log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
         status, detail = 500, "The arcade hit an error of its own. The log has the details."
     more = {"fault": error.fault} if isinstance(error, ProviderError) else {"fields": fields} if fields else {}
+    if isinstance(error, UnclearFamily):
+        more = {"fault": "unclear_family"}
     return Response({"status_code": status, "detail": detail, **more}, status_code=status, headers=headers)
 
 

@@ -12,6 +12,10 @@ from puzzles.files.titles import clean_title
 from puzzles.registry import FAMILIES
 
 
+class UnclearFamily(BadLevel):
+    """A file does not show its family, or shows another than the one that was asked for."""
+
+
 @dataclass(frozen=True)
 class Entry:
     """One board of a file. It has either a `level` or the `problem` that makes it unplayable."""

@@ -5,7 +5,7 @@ import re
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.files import text
-from puzzles.files.collection import Collection, collect, stem_of
+from puzzles.files.collection import Collection, UnclearFamily, collect, stem_of
 from puzzles.files.formats import describe_text_formats, text_formats
 from puzzles.files.limits import MAX_FILE_BYTES, MEGABYTE
 from puzzles.files.posts import unquoted
@@ -37,11 +37,11 @@ def read_collection(
     readers = [key for key, one in FAMILIES.items() if one.text_format or one.photo_format]
     reader = (FAMILIES[family].base or family) if family and family in FAMILIES else None
     if family is not None and reader not in readers:
-        raise BadLevel(f"No file holds {quoted(family)} levels. --family is one of {', '.join(readers)}.")
+        raise BadLevel(f"No file holds {quoted(family)} levels. The family must be one of {', '.join(readers)}.")
     if kind := _photo_kind(data):
         photo_readers = {key: one.photo_format for key, one in FAMILIES.items() if one.photo_format}
         if (reader := reader or next(iter(photo_readers))) not in photo_readers:
-            raise BadLevel(f"The file is a photograph, which cannot be a {family} level. Leave out --family.")
+            raise UnclearFamily(f"The file is a photograph, which cannot be a {family} level.")
         draft = photo_readers[reader]().read(data, kind, stem_of(name), size, reference)
         return collect([draft], family or reader, name)
     if reader and not FAMILIES[reader].text_format:
@@ -55,7 +55,7 @@ def _read_text(content: str, name: str, family: str | None, reader: str | None) 
     for key, one in text_formats().items():
         if one.xml and one.xml.matches(content):
             if reader not in (None, key):
-                raise BadLevel(f"The file is XML, which holds {key} and not {reader} levels. Leave out --family.")
+                raise UnclearFamily(f"The file is XML, which holds {key} and not {reader} levels.")
             return collect(one.xml.read(content, name), family or key, name)
     return TextFile(unquoted(content), name, family, reader).read()
 

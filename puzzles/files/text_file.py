@@ -8,7 +8,7 @@ from itertools import chain
 
 from puzzles.core.world import BadLevel
 from puzzles.files import text
-from puzzles.files.collection import Collection, collect
+from puzzles.files.collection import Collection, UnclearFamily, collect
 from puzzles.files.drawings import Drawing
 from puzzles.files.formats import ForeignFormat, all_of, describe_text_formats, text_formats
 from puzzles.files.limits import OverLimit
@@ -72,15 +72,11 @@ class TextFile:
         if found_otherwise := self._read_other_notation(explained):
             return found_otherwise
         if own is None:
-            raise BadLevel(
-                f"The kind of puzzle cannot be told from the file. {self._unknown_symbols()}{describe_text_formats()} "
-                "Fix it, or give the family with --family."
+            raise UnclearFamily(
+                f"The kind of puzzle cannot be told from the file. {self._unknown_symbols()}{describe_text_formats()}"
             )
         if not own.entries:
-            raise BadLevel(
-                f"The file holds no {ranks[0][0]} board. {describe_text_formats()} "
-                "If it is of another family, give that with --family."
-            )
+            raise UnclearFamily(f"The file holds no {ranks[0][0]} board. {describe_text_formats()}")
         if len(own.entries) > 1 and len(causes := {entry.problem for entry in own.entries}) == 1:
             raise BadLevel(f"No level in the file can be played. {causes.pop()}")
         return own
@@ -99,8 +95,8 @@ class TextFile:
             found = {one: self._collect(one, boards[one]) for one in families}
             playable = [one for one in families if found[one].levels]
             if len(playable) > 1:
-                raise BadLevel(
-                    f"The file holds {' and '.join(families)} boards. Split it, or give the family with --family."
+                raise UnclearFamily(
+                    f"The file holds {' and '.join(families)} boards. Split it, or read it as one family."
                 )
             for one in playable:
                 return self._completed(one, boards[one], found[one])

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from puzzles.core.world import BadLevel
+from puzzles.files import UnclearFamily
 from tests.puzzles.files.samples import DESCRIPTIONS, RAGGED, SMALL, TEXTS, described, drawn, read, slc, titles
 
 SAVED = {
@@ -113,7 +114,7 @@ def test_a_cursor_family_reads_the_same_files():
 
 def test_a_family_that_cannot_be_detected_can_be_given():
     room = "####\n#  #\n####\n"
-    with pytest.raises(BadLevel, match=r"cannot be told.*--family"):
+    with pytest.raises(UnclearFamily, match="cannot be told"):
         read(room)
     assert "start (S)" in read(room, family="maze").entries[0].problem
     assert "player" in read(room, "room.xsb").entries[0].problem
@@ -125,7 +126,7 @@ def test_a_family_that_cannot_be_detected_can_be_given():
         (" \n", None, "empty"),
         ("Dear diary, no puzzles today.", "sokoban", "holds no sokoban board"),
         (b"PK\x03\x04\0\0\0\x08\0\0\0\0\0\0\x01\x02", None, "neither plain text nor"),
-        (drawn(SMALL), "chess", "--family is"),
+        (drawn(SMALL), "chess", "The family must be"),
         (drawn(SMALL), "jigsaw", "needs a JPEG"),
         (slc(("1", SMALL)), "maze", "XML"),
     ],
