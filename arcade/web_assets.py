@@ -1,21 +1,51 @@
 """The page's files, and which of them each module needs."""
 
+import fnmatch
+import json
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
+from arcade.providers.registry import PROVIDERS
+
 WEB = Path(__file__).parents[1] / "web"
 """Beside this package, in a checkout and in an installed wheel alike."""
-_IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()"(?P<path>\.\.?/[^"]+)"')
+_IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()(?P<quote>["`])(?P<path>\.\.?/[^"`]+)(?P=quote)')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _CASCADE = ("styles", "lib", "api", "boards", "setup", "run", "*", "screens")
 """A later folder's sheets override an earlier one's, and a subfolder's its parent's. "*" is any other folder."""
+_PROVIDER_FIELDS = (
+    "name",
+    "title",
+    "description",
+    "address",
+    "requires_key",
+    "takes_workspace",
+    "endpoint_suffixes",
+    "key_prefixes",
+)
+
+
+@cache
+def files() -> Mapping[str, Path]:
+    """Every file of the page, by its name under `/static/`. The server, the exports and this module look only here."""
+    return {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*.*")}
+
+
+def files_matching(pattern: str) -> list[str]:
+    return sorted(fnmatch.filter(files(), pattern))
 
 
 def source(name: str) -> str:
-    return (WEB / name).read_text(encoding="utf-8")
+    return files()[name].read_text(encoding="utf-8")
+
+
+def renderer_of(family: str) -> str:
+    """The entry module of a family's folder, which `web/boards/board.js` imports by this name."""
+    return f"boards/{family}/renderer.js"
 
 
 def relinked(module: str, link: Callable[[str, bool], str]) -> str:
@@ -23,18 +53,19 @@ def relinked(module: str, link: Callable[[str, bool], str]) -> str:
 
     def rewrite(match: re.Match[str]) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(module), match["path"]))
-        return f'{match["before"]}"{link(target, match["before"] != "from ")}"'
+        return match["before"] + match["quote"] + link(target, match["before"] != "from ") + match["quote"]
 
     return _IMPORT.sub(rewrite, _DOC_COMMENT.sub("", source(module)))
 
 
 @cache
 def _imports(module: str) -> list[tuple[str, bool]]:
-    """Each module that it imports, and whether that is on demand."""
+    """Each module that it imports, and whether on demand. A name that is computed, as a screen's is, is left out."""
     found: list[tuple[str, bool]] = []
 
     def note(target: str, later: bool) -> str:
-        found.append((target, later))
+        if "${" not in target:
+            found.append((target, later))
         return target
 
     relinked(module, note)
@@ -53,9 +84,8 @@ def needed_by(*entries: str, on_demand: bool = False) -> list[str]:
 
 def sheets_of(modules: Iterable[str]) -> list[str]:
     """The shared style sheets and those named after these modules, in cascade order."""
-    shared = (f"styles/{file.name}" for file in (WEB / "styles").glob("*.css"))
     beside = (f"{module.removesuffix('.js')}.css" for module in modules)
-    return sorted({*shared, *(name for name in beside if (WEB / name).exists())}, key=_cascade_order)
+    return sorted({*files_matching("styles/*.css"), *(name for name in beside if name in files())}, key=_cascade_order)
 
 
 def _cascade_order(sheet: str) -> tuple[int, int, str]:
@@ -63,16 +93,30 @@ def _cascade_order(sheet: str) -> tuple[int, int, str]:
     return _CASCADE.index(folder if folder in _CASCADE else "*"), sheet.count("/"), sheet
 
 
+def script_json(value: object) -> str:
+    """JSON that cannot end the script element that holds it."""
+    return json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")
+
+
+def page_config(screen: str | None = None) -> str:
+    """What `web/lib/config.js` reads. It is in the document, so that it costs no request and works offline."""
+    specs = map(asdict, PROVIDERS.values())
+    providers = [{name: spec[name] for name in _PROVIDER_FIELDS} for spec in specs]
+    config = script_json({"screen": screen, "providers": providers})
+    return f'<script type="application/json" id="config">{config}</script>'
+
+
 @cache
 def page_html(screen: str | None = None) -> str:
-    """It names all that the screen will load, which a browser would otherwise learn one round trip at a time."""
+    """The document of a screen. It preloads every module, which a browser would otherwise find one level at a time."""
     entries = [f"screens/{screen}.js"] if screen else []
     modules = needed_by("app.js", *entries)
     always, now = sheets_of(needed_by("app.js")), sheets_of(modules)
-    # Other screens are page loads of their own, but for the one that a browser's agent puts in place.
-    reachable = needed_by(*entries, "webmcp/tools.js", on_demand=True)
+    # Each screen is a page load of its own, except for the play screen, which WebMCP mounts in place.
+    renderers = files_matching(renderer_of("*"))
+    reachable = needed_by(*entries, *renderers, "webmcp/tools.js", on_demand=True)
     later = {target for module in reachable for target, on_demand in _imports(module) if on_demand}
-    needs = {module: sheets_of(needed_by(module)) for module in sorted({*entries, *later})}
+    needs = {module: sheets_of(needed_by(module)) for module in sorted({*entries, *renderers, *later})}
 
     def link(sheet: str) -> str:
         users = " ".join(module for module, sheets in needs.items() if sheet in sheets)
@@ -82,4 +126,4 @@ def page_html(screen: str | None = None) -> str:
 
     links = [link(sheet) for sheet in sheets_of([*modules, *reachable])]
     links += [f'<link rel="modulepreload" href="/static/{name}">' for name in modules]
-    return source("index.html").replace("</head>", f"{''.join(links)}</head>")
+    return source("index.html").replace("</head>", f"{page_config(screen)}{''.join(links)}</head>")

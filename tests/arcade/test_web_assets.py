@@ -1,21 +1,79 @@
-"""How the page's style sheets are found."""
+"""How the page's modules and style sheets are found, and what they may name."""
 
+import json
 import re
 
-from arcade.web_assets import WEB, needed_by, page_html, relinked, sheets_of
+import pytest
 
-MODULES = [file.relative_to(WEB).as_posix() for file in WEB.rglob("*.js")]
+from arcade.web_assets import files, files_matching, needed_by, page_html, relinked, renderer_of, sheets_of, source
+from puzzles.registry import FAMILIES
+
+MODULES = files_matching("*.js")
+DRAWN = [name for name, family in FAMILIES.items() if not family.base]
+ESCAPE_KEY = re.compile(r'"Escape"|\|Escape\b|\bEscape[:(]')
 ON_DEMAND = re.compile(r'(?:withSheets\(\s*"([^"]+)",\s*)?import\("([^"]+)"\)')
 
 
-def test_every_sheet_is_shared_or_beside_a_module_that_is_used():
-    sheets = {file.relative_to(WEB).as_posix() for file in WEB.rglob("*.css")}
-    assert sheets == set(sheets_of(needed_by("app.js", "offline.js", on_demand=True)))
+def names_in(text, families):
+    """The names of these families and of their own metrics, in code or in comments."""
+    words = {word for name in families for word in (name, *FAMILIES[name].metrics)} - {"moves"}
+    return re.findall("|".join(words), ESCAPE_KEY.sub("", text), re.IGNORECASE)
+
+
+def test_no_file_outside_a_familys_folder_names_it():
+    found = {
+        file: names_in(source(file), [name for name in DRAWN if not file.startswith(f"boards/{name}/")])
+        for file in files()
+    }
+    assert len(found) > 100
+    assert {file: names for file, names in found.items() if names} == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "names_one"),
+    [
+        ('family === "escape"', True),
+        ("/** @type {KlotskiScene} */", True),
+        (".game:has(.jigsaw)", True),
+        ("par.pushes", True),
+        ('key === "Escape"', False),
+    ],
+)
+def test_a_familys_name_is_found_and_the_escape_key_is_not(text, names_one):
+    assert bool(names_in(text, DRAWN)) == names_one
+
+
+def test_every_module_and_sheet_is_reached_from_a_screen_or_a_familys_renderer():
+    entries = ["app.js", "offline.js", *files_matching("screens/*.js"), *map(renderer_of, DRAWN)]
+    used = needed_by(*entries, on_demand=True)
+    assert sorted(used) == MODULES
+    assert sorted(sheets_of(used)) == files_matching("*.css")
+
+
+def test_a_familys_sheets_override_those_of_all_boards_whatever_its_name():
+    sheets = sheets_of([renderer_of("escape"), "boards/walker.js"])
+    assert sheets[-2:] == ["boards/walker.css", "boards/escape/renderer.css"]
+
+
+def test_a_page_names_its_screen_and_describes_each_provider():
+    config = json.loads(re.search(r'id="config">(.*?)</script>', page_html("race"))[1])
+    assert config["screen"] == "race"
+    assert [one["name"] for one in config["providers"]] == ["anthropic", "openai", "compatible"]
+    assert config["providers"][-1] == {
+        "name": "compatible",
+        "title": "Compatible",
+        "description": "Ollama, vLLM, OpenRouter",
+        "address": None,
+        "requires_key": False,
+        "takes_workspace": False,
+        "endpoint_suffixes": ["/chat/completions"],
+        "key_prefixes": [{"prefix": "sk-or-", "base_url": "https://openrouter.ai/api/v1", "certain": True}],
+    }
 
 
 def test_a_module_that_loads_on_demand_is_asked_for_with_its_sheets():
-    # The page itself links a screen's sheets, and `loadFamily` asks for a family's.
-    for module in set(MODULES) - {"app.js", "boards/board.js"}:
+    # WebMCP's tools draw nothing until they mount the play screen, with its own sheets.
+    for module in set(MODULES) - {"app.js"}:
         loaded = set(sheets_of(needed_by("app.js", module)))
         for named, target in ON_DEMAND.findall(relinked(module, lambda target, _later: target)):
             if named or set(sheets_of(needed_by(target))) - loaded:

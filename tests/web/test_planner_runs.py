@@ -172,7 +172,8 @@ async def test_every_screen_is_accessible(page, service, scheme, width):
 async def test_a_long_trail_is_whole_wherever_the_cursor_goes(page):
     walk = """async indexes => {
         const { element, show } = (await import("/static/boards/walker.js")).drawTrail();
-        const frames = Array.from({ length: 1000 }, (_, line) => ({ line, scene: { pieces: { player: [0, line] } } }));
+        const frameAt = (_, step) => ({ sinceRewind: step, scene: { pieces: { player: [0, step] } } });
+        const frames = Array.from({ length: 1000 }, frameAt);
         return indexes.map(index => {
             show({ frames, index, progress: 1 });
             return [...element.querySelectorAll("path")].reduce((sum, path) => sum + path.getTotalLength() / 100, 0);

@@ -265,11 +265,11 @@ ARROW_TIPS = """async ([level, moves]) => {
     const drawing = drawBoard(scene, () => "", "");
     const all = selector => [...drawing.element.querySelectorAll(selector)];
     drawing.suggest(scene, moves);
-    drawing.propose([{ branch: "explorer-2", scene, moves }]);
+    drawing.showPlans([{ branch: "explorer-2", scene, moves }]);
     const tips = all(".suggestion .casing").map(line => line.getAttribute("d").split("M")[2].split(" ")[1]).reverse();
     const numbers = all(".plan text").map(text => text.textContent);
     drawing.suggest(scene, []);
-    drawing.propose([]);
+    drawing.showPlans([]);
     return [tips, numbers, all(".arrows > *").length];
 }"""
 

@@ -1,7 +1,7 @@
 /** The one status of the connection, for every screen. Each request reports to it, and it clears itself. */
 
 import { h, write } from "../lib/dom.js";
-import { UNREACHABLE } from "../lib/format.js";
+import { clearOutageMessages, UnreachableError } from "../lib/errors.js";
 import { onUnmount } from "../lib/lifecycle.js";
 
 const LOST = "Connection lost. Reconnecting; all that was saved is safe.";
@@ -30,7 +30,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 /** For a request that got no answer. The service is checked until it gives one. @returns {never} */
 export function throwUnreachable() {
   if (!reports.lost) reconnect();
-  throw new Error(UNREACHABLE);
+  throw new UnreachableError();
 }
 
 async function reconnect() {
@@ -39,9 +39,7 @@ async function reconnect() {
   do await sleep(Math.min(FIRST_RETRY * 2 ** tries++, LAST_RETRY));
   while (!(await fetch("/healthz", { cache: "no-store" }).catch(() => undefined))?.ok);
   report("lost", "");
-  for (const alert of document.querySelectorAll("[role=alert]")) {
-    if (alert.textContent?.includes(UNREACHABLE)) alert.replaceChildren();
-  }
+  clearOutageMessages();
   connection.dispatchEvent(new CustomEvent("back", { detail: tries > 1 }));
 }
 

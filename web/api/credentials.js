@@ -1,4 +1,7 @@
-/** Provider keys last as long as the tab. Owner tokens outlast it, so that a reopened tab can stop its run. */
+/** Provider keys, which last as long as the tab, and the requests that carry one. */
+
+import { CONFIG, providerNamed } from "../lib/config.js";
+import { request } from "./client.js";
 
 const ACCOUNTS = "arcade.accounts";
 
@@ -18,18 +21,14 @@ export function forgetAccount(provider) {
   sessionStorage.setItem(ACCOUNTS, JSON.stringify(others(provider)));
 }
 
-/** @type {Record<Provider, string>} */
-const OWN_ADDRESSES = { anthropic: "https://api.anthropic.com", openai: "https://api.openai.com/v1", compatible: "" };
-/** What people paste along with an address. The service drops it before it records one. */
-const PASTED_SUFFIXES = { anthropic: /\/v1(\/messages)?$/, openai: /\/responses$/, compatible: /\/chat\/completions$/ };
-
-/** @param {Provider} provider @param {string | null} baseUrl */
+/** A base URL as the service records it, without the paths that people paste along. @param {Provider} provider @param {string | null} baseUrl */
 function addressOf(provider, baseUrl) {
-  const url = baseUrl || OWN_ADDRESSES[provider];
-  const address = (URL.canParse(url) ? new URL(url).href : url)
-    .replace(/\/+$/, "")
-    .replace(PASTED_SUFFIXES[provider], "");
-  return `${address}/v1` === OWN_ADDRESSES.openai ? OWN_ADDRESSES.openai : address;
+  const spec = providerNamed(provider);
+  const url = baseUrl || spec?.address || "";
+  const whole = (URL.canParse(url) ? new URL(url).href : url).replace(/\/+$/, "");
+  const suffix = spec?.endpoint_suffixes.find((one) => whole.endsWith(one));
+  const address = suffix ? whole.slice(0, -suffix.length) : whole;
+  return CONFIG.providers.find((one) => one.address === `${address}/v1`)?.address ?? address;
 }
 
 /** @param {Provider} provider @param {string | null} one @param {string | null} other */
@@ -48,15 +47,22 @@ export const accountFor = ({ agent, base_url }) =>
     ({ provider, baseUrl }) => agent.startsWith(`${provider}:`) && isSameAddress(provider, baseUrl, base_url),
   );
 
-const OWNER = "arcade.owner.";
+/** The fields that go with a key, wherever it is used. @param {Credentials} [access] */
+export const credentialFields = (access) => ({
+  base_url: access?.baseUrl || undefined,
+  workspace_id: access?.workspaceId || undefined,
+});
 
-/** Of a run, an upload or a sweep. @param {string} id */
-export const ownerToken = (id) => localStorage.getItem(OWNER + id);
-
-/** @param {string} id @param {string} token */
-export const storeOwnerToken = (id, token) => localStorage.setItem(OWNER + id, token);
-
-/** @param {string} id */
-export const forgetOwnerToken = (id) => localStorage.removeItem(OWNER + id);
-
-export const ownedIds = () => Object.keys(localStorage).flatMap((name) => name.split(OWNER).slice(1));
+/**
+ * The key and the address come from one account, so they cannot part.
+ * @param {string} path
+ * @param {object} body
+ * @param {Credentials} [account]
+ */
+export function post(path, body, account) {
+  return request(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
+    body: JSON.stringify({ ...body, ...credentialFields(account) }),
+  });
+}

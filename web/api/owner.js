@@ -1,12 +1,9 @@
 /** What an owner can ask of their runs, uploads and sweeps. */
 
 import { request } from "./client.js";
-import { forgetOwnerToken, ownedIds, ownerToken } from "./credentials.js";
+import { asOwner, forgetOwnerToken, ownedIds } from "./owner-tokens.js";
 
 const IDS_AT_A_TIME = 100;
-
-/** @param {string} id */
-export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
 
 /** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean} | Cut} changes */
 export const updateOwned = (kind, id, changes) =>

@@ -1,6 +1,6 @@
 /** Keeps a screen up to date by asking again and again. */
 
-import { UNREACHABLE } from "../lib/format.js";
+import { UnreachableError } from "../lib/errors.js";
 import { screenSignal } from "../lib/lifecycle.js";
 import { ApiError } from "./client.js";
 import { connection, reportServerError } from "./connection.js";
@@ -21,9 +21,7 @@ export function pause(milliseconds) {
 
 /** Whether asking again may help. @param {unknown} error @returns {error is Error} */
 export const isTransient = (error) =>
-  error instanceof ApiError
-    ? error.status === 429 || error.status >= 500
-    : error instanceof Error && error.message === UNREACHABLE;
+  error instanceof ApiError ? error.status === 429 || error.status >= 500 : error instanceof UnreachableError;
 
 /**
  * Calls `check` after each pause, until it gives something or the screen is left. A failure that may pass is shown by

@@ -1,6 +1,8 @@
 /** What the page asks about races. */
 
-import { credentialFields, request, storeTicket } from "./client.js";
+import { request } from "./client.js";
+import { credentialFields } from "./credentials.js";
+import { storeTicket } from "./owner-tokens.js";
 
 /**
  * An entrant's key and address come from one account, and the key has a header of its own.

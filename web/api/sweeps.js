@@ -1,25 +1,14 @@
 /** What the page asks about sweeps. */
 
 import { startOnce } from "../lib/actions.js";
-import { request, storeTicket } from "./client.js";
-import { asOwner } from "./owner.js";
+import { request } from "./client.js";
+import { asOwner, storeTicket } from "./owner-tokens.js";
 
-/** The built-in suite of this name, so that results pool with the command's, in the two modes that need no sandbox. */
-export const QUICK = {
-  name: "quick",
-  version: 2,
-  levels: [
-    "sokoban/easy@1..2",
-    "sokoban/medium@1",
-    "maze/9x9@1..2",
-    "maze/21x21@1",
-    "klotski/easy@1..3",
-    "jigsaw/2x2@1..2",
-    "jigsaw/3x3@1",
-    "escape/the-spare-key",
-  ],
-  modes: /** @type {Mode[]} */ (["solo", "explorers"]),
-};
+/**
+ * The built-in suite, so that results pool with the command's, in the two modes that need no sandbox.
+ * @param {ServiceStatus} status @returns {SuiteDraft}
+ */
+export const quickSuite = ({ quick_suite }) => ({ ...quick_suite, modes: ["solo", "explorers"] });
 
 /** @param {SweepAgent[]} entrants */
 const keysOf = (entrants) =>

@@ -6,7 +6,7 @@ type Mode = EventOf<"run_started">["mode"];
 type AgentKind = EventOf<"run_started">["agent_kind"];
 type Outcome = EventOf<"run_finished">["outcome"];
 type Cause = NonNullable<EventOf<"run_finished">["cause"]>;
-type Provider = "anthropic" | "openai" | "compatible";
+type Provider = string;
 type Usage = import("../events").Usage;
 type Price = import("../events").Price;
 type Limits = import("../events").RunLimits;
@@ -17,7 +17,8 @@ type PictureUrl = (hash: string) => string;
 
 type Observation = EventOf<"run_started">["observation"];
 type Mover = EventOf<"moved">["by"];
-type Metric = "moves" | "pushes";
+/** A plural noun: "moves", or a family's own measure of length. */
+type Metric = string;
 type Par = Partial<Record<Metric, number>>;
 type ParAnswer = { metric: Metric; status: "solved" | "unsolvable" | "unknown"; par: number | null };
 type Point = [x: number, y: number];
@@ -25,19 +26,10 @@ type Box = [x: number, y: number, width: number, height: number];
 type Drag = [fromX: number, fromY: number, toX: number, toY: number];
 
 /** Where things are in the screenshot that a cursor player gets, in its pixels. */
-type AgentScreen = {
-  width: number;
-  height: number;
-  board: Point;
-  cell: number;
-  tray?: Record<string, Point>;
-  reference_box?: Box | null;
-};
+type AgentScreen = { width: number; height: number; board: Point; cell: number };
 type Scene = { family: string; screen?: AgentScreen };
-type PieceScene = Scene & { rows: number; cols: number; pieces: Record<string, Cell | "tray"> };
+type PieceScene = Scene & { rows: number; cols: number; pieces: Record<string, Cell | string> };
 type GridScene = PieceScene & { grid: string[]; pieces: Record<string, Cell> };
-type KlotskiScene = GridScene & { shapes: Record<string, Cell[]>; goal: { piece: string; at: Cell } };
-type JigsawScene = PieceScene & { tiles: string[]; sheet: string; reference?: string };
 
 type Fork = import("../events").Fork;
 type JournalEvent = import("../events").TraceEvent;
@@ -65,6 +57,18 @@ type Family = {
   metrics: Metric[];
   lessons: boolean;
   presets: { name: string; blurb: string }[];
+  extensions: string[];
+};
+/** As in arcade/providers/registry.py. */
+type ProviderSpec = {
+  name: Provider;
+  title: string;
+  description: string;
+  address: string | null;
+  requires_key: boolean;
+  takes_workspace: boolean;
+  endpoint_suffixes: string[];
+  key_prefixes: { prefix: string; base_url: string | null; certain: boolean }[];
 };
 type SandboxStatus = { name: "docker" | "wasm" | "none"; state: "preparing" | "ready" | "unavailable"; detail: string };
 type ServiceStatus = {
@@ -73,6 +77,14 @@ type ServiceStatus = {
   limits: Limits;
   families: Family[];
   featured: string;
+  showcase: {
+    example_id: string;
+    example_text: string;
+    search_lessons: string[];
+    quiz: string;
+    spotlight: { level: string; title: string; blurb: string };
+  };
+  quick_suite: { name: string; version: number; levels: string[] };
   max_file_bytes: number;
   max_sweep_runs: number;
   public: boolean;
@@ -152,36 +164,7 @@ type Place = { at: number; branch: string };
 type Solvability = { lost: boolean; cause: string | null; before: Place | null; moves_back: number | null };
 type ForkRequest = Partial<Omit<RunRequest, "level">> & { at?: number | "fatal"; branch?: string };
 
-/** An event with its place in the playback, in milliseconds. */
-type TimedEvent<E = RunEvent> = { event: E; time: number; length: number };
-/** A board as it stands from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
-type Frame<S = Scene> = {
-  scene: S;
-  time: number;
-  length: number;
-  move: string | null;
-  by?: Mover;
-  /** Moves since the start or the last rewind. */
-  line: number;
-  /** Moves from before the last rewind that still stand. */
-  kept?: number;
-  solved: boolean;
-  drag?: Drag | null;
-};
-/** A board in motion: `progress`, from 0 to 1, of the way into `frames[index]`. */
-type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
-type Branch = {
-  id: string;
-  timedEvents: TimedEvent[];
-  frames: Frame[];
-  /** The frames that a rewind can name, by revision. */
-  revisions: Frame[];
-  question: string;
-  /** The parent's beat count when this branch was sent. Explorers sent together share it. */
-  group: number;
-  report?: TimedEvent<EventOf<"branch_reported">>;
-  adoptedAt?: number;
-};
-/** Beats that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
-type Entry = { time: number; branch: string; timedEvents: TimedEvent[] };
 type Child = Node | string | false | null | undefined;
+
+type Owned = "runs" | "uploads" | "sweeps";
+type UploadSummary = { id: string; name: string; family: string; count: number; published: boolean; added_at: string };

@@ -1,18 +1,9 @@
-/** The registry of drawing modules: one for each family, with its style sheet beside it. Each loads on demand. */
+/** Draws boards with their family's renderer. A family is the folder `boards/NAME/`, entered by its `renderer.js`. */
 
 import { set } from "../lib/dom.js";
 import { moveName } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { withArrows } from "./arrows.js";
-
-/** @type {Record<string, () => Promise<{RENDERER: Renderer}>>} */
-const FAMILIES = {
-  sokoban: () => import("./sokoban/renderer.js"),
-  maze: () => import("./maze/renderer.js"),
-  klotski: () => import("./klotski/renderer.js"),
-  jigsaw: () => import("./jigsaw/renderer.js"),
-  escape: () => import("./escape/renderer.js"),
-};
 
 /** @type {Record<string, Renderer>} */
 const renderers = {};
@@ -22,43 +13,37 @@ let cursor;
 /** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
 export async function loadFamily({ family, screen }) {
   const [{ RENDERER }, drags] = await Promise.all([
-    withSheets(`boards/${family}/renderer.js`, FAMILIES[family]()),
+    withSheets(`boards/${family}/renderer.js`, import(`./${family}/renderer.js`)),
     screen && withSheets("boards/cursor.js", import("./cursor.js")),
   ]);
   renderers[family] = RENDERER;
   if (drags) cursor = drags;
 }
 
-/** @param {string} family */
-export const paceOf = (family) => renderers[family].pace;
+/** @param {Scene} scene whose family has been loaded */
+export const rendererOf = ({ family }) => renderers[family];
 
-/** @param {string} family */
-export const startPromptOf = (family) => renderers[family].startPrompt;
+/** Whether its players must find things out, and keep notes. @param {Scene} scene */
+export const hidesThings = (scene) => !!rendererOf(scene).drawNotes;
 
-/** Whether its players must find things out, and keep notes. @param {string} family */
-export const hidesThings = (family) => !!renderers[family].notes;
-
-/** @param {string} family */
-export const drawNotes = (family) => renderers[family].notes?.();
-
-/** The move that led to a scene, where the family has words for it. @param {Scene} scene */
-export const describeMove = (scene) => renderers[scene.family].tell?.(scene);
+/** The move that led to a scene, if its family describes moves. @param {Scene} scene */
+export const describeMove = (scene) => rendererOf(scene).describeMove?.(scene);
 
 /** Whether its moves are written with ids, which a person knows by their names. @param {Scene} scene */
-export const hasMoveNames = (scene) => !!renderers[scene.family].name;
+export const hasMoveNames = (scene) => !!rendererOf(scene).nameMove;
 
 /** @param {Scene} scene on which it would be played @param {string} move */
-export const nameMove = (scene, move) => renderers[scene.family].name?.(scene, move) ?? moveName(move);
+export const nameMove = (scene, move) => rendererOf(scene).nameMove?.(scene, move) ?? moveName(move);
 
 /** @param {Scene} scene @param {string} text */
-export const withThingNames = (scene, text) => renderers[scene.family].withNames?.(scene, text) ?? text;
+export const withThingNames = (scene, text) => rendererOf(scene).withNames?.(scene, text) ?? text;
 
 /** @param {Scene} scene @param {string} move @param {string} reason */
 export const explainRefusal = (scene, move, reason) =>
-  renderers[scene.family].explain?.(scene, move, reason) ?? `Refused: ${reason}.`;
+  rendererOf(scene).explainRefusal?.(scene, move, reason) ?? `Refused: ${reason}.`;
 
 /** @param {Scene} scene @param {number} time @returns {Frame} */
-export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, line: 0, solved: false });
+export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, sinceRewind: 0, solved: false });
 
 /** @param {SVGSVGElement} element @param {Scene} scene @param {string} label */
 const labelBoard = (element, { family }, label) =>
@@ -72,7 +57,7 @@ const labelBoard = (element, { family }, label) =>
  * @returns {Drawing}
  */
 export function drawBoard(scene, pictureUrl, label) {
-  const plain = renderers[scene.family].draw(scene, pictureUrl);
+  const plain = rendererOf(scene).draw(scene, pictureUrl);
   const drawing = withArrows(
     scene.screen ? cursor.withCursor(plain, /** @type {PieceScene} */ (scene), scene.screen) : plain,
   );
@@ -86,6 +71,6 @@ export async function drawPreview({ scene, pictures, title }) {
   await loadFamily(scene);
   const pictureUrl = (/** @type {string} */ hash) => pictures[hash];
   const label = `${title}, at the start`;
-  const cover = renderers[scene.family].cover?.(scene, pictureUrl);
+  const cover = rendererOf(scene).cover?.(scene, pictureUrl);
   return cover ? labelBoard(cover, scene, label) : drawBoard(scene, pictureUrl, label).element;
 }

@@ -1,4 +1,4 @@
-/** Steering a walker. It only ever goes straight: finding the way is the player's job. */
+/** Directions from keys and gestures, and the handler that steers the piece `player`. */
 
 /** @type {Record<string, string>} */
 export const DIRECTIONS = { u: "up", l: "left", r: "right", d: "down" };
@@ -18,7 +18,7 @@ export function toward(down, across) {
 /** @param {Point} point @returns {Cell} */
 export const cellAt = ([x, y]) => [Math.floor(y / 100), Math.floor(x / 100)];
 
-/** @param {InputContext} bench @returns {InputHandler} */
+/** It walks only in straight lines: finding the way is the person's job. @param {InputContext} context @returns {InputHandler} */
 export function walkInput({ scene, play }) {
   /** Where a swipe last made a step. @type {Point | undefined} */
   let mark;

@@ -1,42 +1,60 @@
-// What a family's drawing module gives, and what the page gets from `drawBoard`. Only the type checker reads this file.
+// What a family's `renderer.js` exports, and what the page gets from `drawBoard`. Only the type checker reads this file.
 
-/** An explorer's pose, to be hinted at on another board. */
+/** An explorer's pose, drawn faintly on the lead's board. */
 type Ghost = { branch: string; pose: Pose };
-/** Moves that an explorer puts forward, from the scene where it began. */
+/** Moves that an explorer reports, from the scene where it began. */
 type ExplorerPlan = { branch: string; scene: Scene; moves: string[] };
 /** One part of a board: where the agent's screenshot has it, and where the page draws it. */
 type Region = { seen: Box; drawn: Box };
 
-/** How a person takes hold of a board. Each kind has its controls in `play/`. `draw` makes a copy of a piece. */
-type WalkGrip = { kind: "walk" };
-type SlideGrip = { kind: "slide"; draw(id: string): SVGElement };
-type PlaceGrip = { kind: "place"; draw(id: string): SVGElement; boxOf(id: string, place: Cell | "tray"): Box };
-/** A board that is not played by moving pieces brings its own. */
-type OwnGrip = { kind: "own"; take(player: Player): Controls };
+/**
+ * How a person plays: by steering the piece `player`, through the family's handler of gestures and keys, or with
+ * controls that the family draws itself.
+ */
+type Input =
+  | { kind: "walk" }
+  | { kind: "gestures"; createHandler(context: InputContext): InputHandler }
+  | { kind: "custom"; attach(player: Player): Controls };
 
-/** A move in words: what was done, what came of it, and what it turned up. */
+/** A move in words: what was done, its result, and what it uncovered. */
 type MoveDescription = { action: string; outcome: string; finds: string[] };
 type Notes<S = Scene> = { element: HTMLElement; show(scene: S): void };
 
-/** What a family's module exports as `RENDERER`. */
+/** What `boards/NAME/renderer.js` exports as `RENDERER`. */
 type Renderer = {
   draw(scene: Scene, pictureUrl: PictureUrl): FamilyDrawing;
   /** A preview, in place of the opening board. */
   cover?(scene: Scene, pictureUrl: PictureUrl): SVGSVGElement;
-  /** The milliseconds that one unhurried move takes. */
+  /** The milliseconds of one move in a playback, and of one that a person plays. */
   pace: number;
-  /** Where a run's secret seed changes the opening board: what to say before a game, and the button that begins it. */
+  playPace: number;
+  /** If a run's secret seed changes the opening board: the text before a game, and the button that starts it. */
   startPrompt?: { note: string; action: string };
+  /** A caption for a person's unsolved board. */
+  remark?(scene: Scene): string;
   /** The move that led to a scene. */
-  tell?(scene: Scene): MoveDescription | undefined;
+  describeMove?(scene: Scene): MoveDescription | undefined;
   /** A move that has yet to be played on a scene. */
-  name?(scene: Scene, move: string): string;
-  /** Someone's text, with names for the ids that cannot be mistaken for words. */
+  nameMove?(scene: Scene, move: string): string;
+  /** Replaces the ids in a player's text with names. */
   withNames?(scene: Scene, text: string): string;
   /** The engine's reason for refusing a move, in words for a person who plays by clicking. */
-  explain?(scene: Scene, move: string, reason: string): string;
+  explainRefusal?(scene: Scene, move: string, reason: string): string;
   /** What a player has found out, in a world that hides things. */
-  notes?(): Notes;
+  drawNotes?(): Notes;
+  /** For asking a class to guess the next move. */
+  quiz?: {
+    title?: string;
+    instructions?: string;
+    /** Whether the move between two scenes costs nothing in the metric that moves are graded in. */
+    isFree?(before: Scene, after: Scene): boolean;
+    /** Whether a scene is worth a question. Without it, any change of move is. */
+    isChoice?(scene: Scene, first: boolean): boolean;
+    /** Any free moves, and then the one that counts. */
+    formatGuess?(moves: string[]): string;
+  };
+  /** For the teaching screen, if its searches can skip dead squares. */
+  deadSquares?: { legend: string; explanation: string };
 };
 
 type FamilyDrawing<S = Scene> = {
@@ -44,8 +62,8 @@ type FamilyDrawing<S = Scene> = {
   show(pose: Pose<S>): void;
   /** The lines that moves take from a scene, read from their notation alone. */
   arrows(scene: S, moves: string[]): Point[][];
-  grip: WalkGrip | SlideGrip | PlaceGrip | OwnGrip;
-  /** The board with what goes round it where there is room. It fills its parent. */
+  input: Input;
+  /** The board with any panels around it, for a large view. It fills its parent. */
   framed?(): Element;
   /** Without it, explorers' plans are arrows. */
   showPlans?(plans: ExplorerPlan[]): void;

@@ -1,4 +1,4 @@
-/** The robot that walks Sokoban and maze boards, its trail, and the explorers' ghosts of it. */
+/** The robot that stands for the piece `player`, its trail, and the explorers' ghosts of it. */
 
 import { fill, svg } from "../lib/dom.js";
 import { branchNumber } from "../lib/format.js";
@@ -69,7 +69,7 @@ export function drawTrail(steps = Number.POSITIVE_INFINITY) {
         .slice(from, to)
         .map((frame) => `${centre(frame.scene.pieces.player)} `)
         .join("")}`;
-    const first = index - Math.min(frames[index].line, steps);
+    const first = index - Math.min(frames[index].sinceRewind, steps);
     const segments = Math.max(0, Math.floor((index - 1 - first) / SEGMENT));
     if (first !== origin) fill(settled);
     origin = first;

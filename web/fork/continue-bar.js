@@ -1,34 +1,36 @@
 /** The bar that offers to continue a run that was cut short, as a fork from its end. */
 
-import { getSolvability, isForkable, publishesSeed, secondsSince } from "../api/client.js";
+import { secondsSince } from "../api/client.js";
 import { accountFor } from "../api/credentials.js";
 import { poll, withRetry } from "../api/poll.js";
+import { getSolvability, isForkable, publishesSeed } from "../api/runs.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, isModel, LEAD, stopwatch, timeSpan } from "../lib/format.js";
+import { count, hasExplorers, isModel, LEAD, stopwatch, timeSpan } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
+import { lastGroup } from "../run/timeline.js";
 import { spendingBound } from "../setup/spending-bound.js";
-import { openDialog } from "./dialog.js";
 import { askForCredentials, lacksCredentials } from "./key-prompt.js";
 import { lostText } from "./lost-board.js";
-import { isMine, plannerSetup, sameSetup } from "./setup.js";
-import { forkOrAsk, ownForks } from "./start.js";
+import { openForkDialog } from "./open-dialog.js";
+import { isMine, ownForks, plannerSetup, sameSetup } from "./setup.js";
+import { forkOrAsk } from "./start.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
 const DEFAULT_WAIT = 60;
 const [TICK, WAIT_POLL] = [250, 2000];
 
-/** Half as many as can have worked at once. @param {import("../run/timeline.js").Timeline} timeline */
+/** Half as many as can have worked at once. @param {Timeline} timeline */
 function fewerExplorers({ start: { mode, limits }, explorers }) {
-  if (mode !== "team" && mode !== "explorers") return 0;
-  const group = explorers.filter((one) => one.group === explorers.at(-1)?.group).length;
+  if (!hasExplorers(mode)) return 0;
+  const group = lastGroup(explorers).length;
   return Math.floor(Math.min(limits.max_parallel, group > 1 ? group : limits.max_parallel) / 2);
 }
 
 /**
  * @param {RunSummary} run
- * @param {import("../run/timeline.js").Timeline} timeline
+ * @param {Timeline} timeline
  * @param {EventOf<"run_finished">} finish
  */
 export function drawContinue(run, timeline, finish) {
@@ -62,7 +64,7 @@ export function drawContinue(run, timeline, finish) {
   const button = (label, work, style = "") =>
     taskButton(style, problem, work, style === "primary" && icon("play"), label);
   const byPlanner = () => forkOrAsk(offer, plannerSetup(start));
-  const options = button("Options…", () => openDialog(offer), "quiet");
+  const options = button("Options…", () => openForkDialog(offer), "quiet");
   if (!isModel(start)) {
     write(words, "The planner plays on from the last board: no model, nothing to pay.");
     fill(actions, button("Continue", byPlanner, "primary"), options);
@@ -103,7 +105,7 @@ export function drawContinue(run, timeline, finish) {
     const account = lacksCredentials(start, finish) ? await askForCredentials(start, finish, mine) : accountFor(start);
     if (!account || (wait && !(await waitOut()))) return;
     const asked = { ...offer, changes, account };
-    await (mine && !neverReplied ? forkOrAsk(asked, sameSetup(start)) : openDialog(asked));
+    await (mine && !neverReplied ? forkOrAsk(asked, sameSetup(start)) : openForkDialog(asked));
   };
 
   const limited = finish.fault === "rate_limited";

@@ -3,8 +3,9 @@
  * and caps, and starts nothing on a lost board before it has said so.
  */
 
-import { forkRun, getSolvability, getStatus } from "../api/client.js";
 import { accountFor } from "../api/credentials.js";
+import { getSolvability } from "../api/runs.js";
+import { forkRun } from "../api/start-run.js";
 import { startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
@@ -14,20 +15,7 @@ import { icon } from "../lib/icons.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
 import { loadSetup } from "../setup/preferences.js";
 import { lostText, takeOverUrl } from "./lost-board.js";
-import { lastAgent, ownPrice, retryOffer, sameSetup } from "./setup.js";
-import { isSpending, ownForks } from "./start.js";
-
-/**
- * @typedef {object} ForkOffer
- * @property {string} title
- * @property {string} intro
- * @property {EventOf<"run_started">} start of the run to fork
- * @property {Partial<Place>} place
- * @property {Partial<Limits>} [changes] to its caps
- * @property {Account} [account] one that was just entered for its model
- * @property {boolean} [byHand] whether to offer to play it oneself
- * @property {() => Promise<void>} [prepare] ends the run, once an agent has been chosen
- */
+import { isSpending, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js";
 
 /**
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
@@ -87,10 +75,10 @@ function drawStart(run, asked) {
   };
 }
 
-/** @param {ForkOffer} offer */
-export async function openDialog(offer) {
+/** @param {ForkOffer} offer @param {ServiceStatus} status */
+export async function openDialog(offer, status) {
   const { title, intro, start, byHand = true, prepare } = offer;
-  const status = await getStatus();
+
   const [{ first, note, model }, forks] = await Promise.all([initialSetup(offer, status.limits), ownForks(start.run)]);
   const [spending, keyless] = [
     forks.find(isSpending),
@@ -144,6 +132,3 @@ export async function openDialog(offer) {
   // If this fails, the check at the press says why.
   board.check().catch(() => {});
 }
-
-/** @param {EventOf<"run_started">} start @param {Place} place */
-export const retryFrom = (start, place) => openDialog(retryOffer(start, place));

@@ -15,7 +15,7 @@ export const lacksCredentials = (start, finish) => keyFailed(finish) || !account
  * @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {boolean} mine
  */
 export function askForCredentials(start, finish, mine) {
-  const provider = /** @type {Provider} */ (start.agent.split(":")[0]);
+  const [provider] = start.agent.split(":");
   const [account, usual] = [accountFor(start), isOwnAddress(provider, start.base_url)];
   const workspace = finish.fault === "needs_workspace";
   const reasons = [

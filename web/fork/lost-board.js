@@ -1,6 +1,6 @@
 /** What the page says of a board that cannot be solved, and where a person can play on instead. */
 
-import { placeQuery } from "../api/client.js";
+import { placeQuery } from "../api/runs.js";
 
 /** Empty for a board that is not known to be lost. @param {Solvability} solvability */
 export function lostText({ lost, cause, before }) {

@@ -1,10 +1,19 @@
-/** Loads the dialog only when it is wanted. */
+/** Opens the fork dialog, which loads on demand. */
 
 import { getStatus } from "../api/client.js";
+import { branchName, formatNumber, LEAD } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 
-/** A browser never tries a failed import again, so the service must have answered first. */
-export async function loadDialog() {
-  await getStatus();
-  return withSheets("fork/dialog.js", import("./dialog.js"));
+/** @param {ForkOffer} offer */
+export async function openForkDialog(offer) {
+  // A browser never retries a failed import, so the service must have answered first.
+  const status = await getStatus();
+  await (await withSheets("fork/dialog.js", import("./dialog.js"))).openDialog(offer, status);
+}
+
+/** @param {EventOf<"run_started">} start @param {Place} place @returns {ForkOffer} */
+export function retryOffer(start, place) {
+  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
+  const intro = `A new run starts from ${board} after event ${formatNumber(place.at)}, with the public notes so far and no grades.`;
+  return { title: "Retry from here", intro, start, place };
 }

@@ -5,8 +5,8 @@ import { drawProblem, taskButton } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { isExternal, isModel, LEAD, playerName } from "../lib/format.js";
 import { spendingBound } from "../setup/spending-bound.js";
-import { loadDialog } from "./open-dialog.js";
-import { isMine, plannerSetup, retryOffer, sameSetup } from "./setup.js";
+import { openForkDialog, retryOffer } from "./open-dialog.js";
+import { isMine, plannerSetup, sameSetup } from "./setup.js";
 import { forkOrAsk } from "./start.js";
 
 /**
@@ -19,7 +19,7 @@ export function drawRetry(run, start, fatal) {
   // A key is missing, the caps are someone else's, or a game that was taken over may go back to its model.
   const asks = isModel(start) ? isMine(run) !== !!account : isExternal(start) && !!start.fork;
   const retry = async () =>
-    asks ? (await loadDialog()).openDialog(offer) : forkOrAsk(offer, account ? sameSetup(start) : plannerSetup(start));
+    asks ? openForkDialog(offer) : forkOrAsk(offer, account ? sameSetup(start) : plannerSetup(start));
   const keyless = isModel(start) ? ` This tab holds no key for ${playerName(start)}.` : "";
   const terms = account
     ? `${playerName(start)} plays on${account.key ? " with this tab’s key" : ""}. ${spendingBound(start.price, start.limits)}`

@@ -1,8 +1,9 @@
 /** Who plays on from a run, and at what cost: its own model, effort, price and caps. */
 
-import { getJournal, getRun } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
-import { branchName, formatNumber, isExternal, isModel, LEAD } from "../lib/format.js";
+import { listOwn } from "../api/owner.js";
+import { ownerToken } from "../api/owner-tokens.js";
+import { getJournal, getRun } from "../api/runs.js";
+import { isExternal, isModel } from "../lib/format.js";
 
 /** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
 export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
@@ -16,13 +17,6 @@ export function ownPrice({ price }) {
 
 /** @param {EventOf<"run_started">} start @returns {AgentSetup} */
 export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
-
-/** @param {EventOf<"run_started">} start @param {Place} place @returns {import("./dialog.js").ForkOffer} */
-export function retryOffer(start, place) {
-  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
-  const intro = `A new run starts from ${board} after event ${formatNumber(place.at)}, with the public notes so far and no grades.`;
-  return { title: "Retry from here", intro, start, place };
-}
 
 /** @param {EventOf<"run_started">} start @returns {AgentSetup} */
 export function sameSetup(start) {
@@ -47,3 +41,9 @@ export async function lastAgent(start) {
   }
   return undefined;
 }
+
+/** This browser's forks of a run, newest first. @param {string} parent @returns {Promise<RunSummary[]>} */
+export const ownForks = (parent) => listOwn("runs", { parent });
+
+/** @param {RunSummary} run */
+export const isSpending = ({ agent_kind, outcome }) => agent_kind === "model" && !outcome;

@@ -1,6 +1,6 @@
 /** A level in a gallery. */
 
-import { getPreview } from "../api/client.js";
+import { getPreview } from "../api/levels.js";
 import { drawPreview } from "../boards/board.js";
 import { fill, h } from "../lib/dom.js";
 

@@ -3,6 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { count, formatNumber } from "../lib/format.js";
 import { drawCard } from "./card.js";
+import { playUrl } from "./ids.js";
 import { paginate } from "./pager.js";
 import { drawPar } from "./par.js";
 import { bestOf, followProgress, wasSkipped } from "./progress.js";
@@ -43,7 +44,7 @@ function drawProgress(upload) {
     const solved = levels.filter(({ id }) => bestOf(id) !== null).length;
     const id = firstUnsolved(upload);
     const next = levels.find((level) => level.id === id);
-    const href = `/play?${new URLSearchParams({ level: id ?? "" })}`;
+    const href = playUrl(id ?? "");
     fill(
       element,
       next && h("a", { class: "button primary", href }, `${solved ? "Go on with" : "Play from"} level ${next.number}`),

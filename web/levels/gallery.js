@@ -28,7 +28,7 @@ export function drawGallery(status, levels, pick, open) {
     sessionStorage.setItem(TAB, tabs.value);
     const family = families.find(({ name }) => name === tabs.value);
     if (!family) {
-      write(tagline, "A collection of levels, one grid, an escape room, or a photo to cut into a jigsaw.");
+      write(tagline, "One level, a whole collection, or a photo to cut into tiles.");
       fill(body, upload.element);
       upload.refresh();
       return;

@@ -2,8 +2,8 @@
 
 import { drawProblem } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
+import { showError } from "../lib/errors.js";
 import { field } from "../lib/form.js";
-import { errorMessage } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { freshId, typedId } from "./ids.js";
 
@@ -20,7 +20,7 @@ export function drawGenerateForm({ name, presets }, open) {
     if (roll.ariaBusy || submit.ariaBusy) return;
     button.ariaBusy = "true";
     write(problem, "");
-    await open(id).catch((error) => write(problem, errorMessage(error)));
+    await open(id).catch((error) => showError(problem, error));
     button.ariaBusy = null;
   };
   const describe = () => {

@@ -3,6 +3,9 @@
 /** @param {string} id */
 export const familyOf = (id) => id.split("/")[0];
 
+/** @param {Family[]} families @param {string} name */
+export const familyTitle = (families, name) => families.find((family) => family.name === name)?.title ?? name;
+
 /** The same level under another family's name, to play it by cursor or not. @param {string} id @param {string} family */
 export const inFamily = (id, family) => family + id.slice(familyOf(id).length);
 
@@ -23,3 +26,6 @@ export const baseId = (id) => id.replace("-cursor/", "/");
 
 /** @param {string} id */
 export const isUpload = (id) => id.includes("/own-");
+
+/** @param {string} level */
+export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;

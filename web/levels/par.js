@@ -1,8 +1,9 @@
 /** A level's par: what came with it, and what the solver has worked out since. The visitor's best stands beside it. */
 
-import { getPar } from "../api/client.js";
+import { getPar } from "../api/levels.js";
 import { fill, h } from "../lib/dom.js";
-import { errorMessage, formatLength } from "../lib/format.js";
+import { errorMessage } from "../lib/errors.js";
+import { formatLength } from "../lib/format.js";
 import { bestOf, followProgress } from "./progress.js";
 
 /** By level and metric. @type {Map<string, ParAnswer>} */

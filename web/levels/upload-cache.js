@@ -1,7 +1,7 @@
 /** Sends a file to the service, once however often it is given. */
 
-import { request, storeTicket } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
+import { request } from "../api/client.js";
+import { ownerToken, storeTicket } from "../api/owner-tokens.js";
 import { megabytes } from "../lib/format.js";
 import { findUpload, getUpload } from "./stored-uploads.js";
 

@@ -1,12 +1,14 @@
 /** Sends the visitor's own file to the service, and shows what came of it. */
 
-import { ownerToken } from "../api/credentials.js";
+import { ApiError } from "../api/client.js";
 import { updateOwned } from "../api/owner.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
+import { errorMessage, showError } from "../lib/errors.js";
 import { field } from "../lib/form.js";
-import { errorMessage, megabytes } from "../lib/format.js";
+import { megabytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { drawUploads } from "../owner/uploads.js";
@@ -15,19 +17,18 @@ import { textFile } from "./drop-zone.js";
 import { findUpload, getUpload, noteOpened } from "./stored-uploads.js";
 import { sendFile } from "./upload-cache.js";
 
-const PHOTO_FAMILY = "jigsaw";
 const SHOWN = "arcade.uploads.shown";
 const SIZES = [2, 3, 4, 5, 6];
-const EXAMPLE = "#######\n#@ $ .#\n#######";
 
-/** @param {number} limit in bytes @param {(file: File) => void} take */
-function drawUploadForm(limit, take) {
+/** @param {ServiceStatus} status @param {(file: File) => void} take */
+function drawUploadForm({ families, showcase, max_file_bytes }, take) {
   const input = h("input", { type: "file", hidden: true });
   input.onchange = () => {
     if (input.files?.length) take(input.files[0]);
     input.value = "";
   };
-  const text = h("textarea", { rows: 7, required: true, wrap: "off", spellcheck: "false", placeholder: EXAMPLE });
+  const text = h("textarea", { rows: 7, required: true, wrap: "off", spellcheck: "false" });
+  text.placeholder = showcase.example_text;
   const form = h("form", { hidden: true }, field("Level text", text), h("button", "primary", "Read it"));
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -41,7 +42,10 @@ function drawUploadForm(limit, take) {
     type.ariaExpanded = String(!form.hidden);
     text.focus();
   };
-  const kinds = `Sokoban levels (.txt, .xsb, .sok, .slc), mazes or Klotski boards as text, an escape room (.json), or a photo (JPEG, PNG, WebP). Up to ${megabytes(limit)}.`;
+  const formats = families.flatMap(({ title, extensions }) =>
+    extensions.length ? `${title} (.${extensions.join(", .")})` : [],
+  );
+  const kinds = `Levels as text: ${formats.join(", ")}, or any of them as .txt. Or a photo (JPEG, PNG, WebP). Up to ${megabytes(max_file_bytes)}.`;
   return h(
     "div",
     "upload-form",
@@ -69,13 +73,6 @@ function drawCutOptions(cut, cutAgain) {
     h("label", {}, reference, "Show the finished picture"),
   );
 }
-
-/** The service words its advice for the command line. @param {string} cause */
-const forThePage = (cause) =>
-  cause
-    .replace(/give (the family|that) with --family/, "choose its kind below")
-    .replace("of another family", "another kind of puzzle")
-    .replace(" Leave out --family.", "");
 
 /** @param {ServiceStatus} status @param {(level: Level) => void} pick */
 export function drawUpload(status, pick) {
@@ -108,7 +105,7 @@ export function drawUpload(status, pick) {
     fill(result, drawCollection(upload, family, pick, cut, close));
     if (focused) document.getElementById(focused)?.focus();
   };
-  /** @param {string} doing @param {() => Promise<Upload>} work @param {(cause: string) => void} failed */
+  /** @param {string} doing @param {() => Promise<Upload>} work @param {(error: unknown) => void} failed */
   const load = async (doing, work, failed) => {
     const isNewest = startLoad();
     write(progress, doing);
@@ -118,7 +115,7 @@ export function drawUpload(status, pick) {
       const upload = await work();
       if (isNewest()) show(upload);
     } catch (error) {
-      if (isNewest()) failed(errorMessage(error));
+      if (isNewest()) failed(error);
     }
     if (isNewest()) write(progress, "");
     uploads.refresh();
@@ -130,9 +127,9 @@ export function drawUpload(status, pick) {
     load(
       "",
       () => changed,
-      (cause) => {
+      (error) => {
         show(upload);
-        write(problem, `The tiles were not changed. ${cause}`);
+        showError(problem, error, `The tiles were not changed. ${errorMessage(error)}`);
       },
     );
   };
@@ -141,10 +138,11 @@ export function drawUpload(status, pick) {
     load(
       `Reading ${file.name}`,
       () => sendFile(status, file, family),
-      (cause) => {
-        fill(problem, h("b", {}, `${file.name} did not load.`), cause.includes("\n") ? "\n" : " ", forThePage(cause));
-        if (!cause.includes("--family")) return;
-        const others = families.filter(({ name, base }) => !base && name !== PHOTO_FAMILY && name !== family);
+      (error) => {
+        const cause = errorMessage(error);
+        showError(problem, error, h("b", {}, `${file.name} did not load.`), cause.includes("\n") ? "\n" : " ", cause);
+        if (!(error instanceof ApiError && error.fault === "unclear_family")) return;
+        const others = families.filter(({ name, extensions }) => extensions.length && name !== family);
         fill(
           retries,
           ...others.map(({ name, title }) => h("button", { onclick: () => take(file, name) }, `Read it as ${title}`)),
@@ -156,7 +154,7 @@ export function drawUpload(status, pick) {
     await load(
       "",
       () => getUpload(id),
-      (cause) => write(problem, cause),
+      (error) => showError(problem, error),
     );
     (result.hasChildNodes() ? result : problem).scrollIntoView({ block: "start" });
   };
@@ -165,9 +163,9 @@ export function drawUpload(status, pick) {
   const isUntouched = startLoad();
   findUpload(localStorage.getItem(SHOWN)).then(
     (upload) => upload && isUntouched() && show(upload),
-    (error) => write(problem, errorMessage(error)),
+    (error) => showError(problem, error),
   );
-  const form = drawUploadForm(status.max_file_bytes, take);
+  const form = drawUploadForm(status, take);
   const element = h("div", "gallery-body upload", form, progress, problem, retries, result, uploads.element);
   /** @param {File[]} files */
   const takeOne = async (files) =>

@@ -1,7 +1,7 @@
 /** What a press starts: once however often it is pressed, and with its failure shown beside it. */
 
 import { h, write } from "./dom.js";
-import { errorMessage } from "./format.js";
+import { showError } from "./errors.js";
 
 /** Milliseconds after which a page that is still here was kept from leaving. */
 const NAVIGATION_TIMEOUT = 15_000;
@@ -19,7 +19,7 @@ export async function runAction(control, problem, work) {
   if (control.ariaBusy) return;
   control.ariaBusy = "true";
   write(problem, "");
-  await work().catch((error) => write(problem, errorMessage(error)));
+  await work().catch((error) => showError(problem, error));
   control.ariaBusy = null;
 }
 

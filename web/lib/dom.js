@@ -41,46 +41,6 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Whether a node can stand for a newly drawn one. A link can while it leads to the same place. @param {Node} old @param {Node} fresh */
-const canReuse = (old, fresh) =>
-  old instanceof HTMLAnchorElement && fresh instanceof HTMLAnchorElement
-    ? old.href === fresh.href
-    : old.cloneNode().isEqualNode(fresh.cloneNode());
-
-/** A control is left as it is while it is busy, or while its `data-keep` is the same. @param {HTMLElement} old @param {HTMLElement} fresh */
-const ownsState = (old, fresh) => old.ariaBusy || (old.dataset.keep && old.dataset.keep === fresh.dataset.keep);
-
-/**
- * Like `fill`, but keeps each node that it can. A node that was replaced would lose the focus, its scroll position, or
- * a press that is half done. Children with a `data-key` are matched by it, and others by their place.
- * @template {Element} E @param {E} element @param {Child[]} children
- */
-export function update(element, ...children) {
-  const keyOf = (/** @type {Node} */ node, /** @type {number} */ place) =>
-    (node instanceof HTMLElement && node.dataset.key) || place;
-  const before = new Map([...element.childNodes].map((node, place) => [keyOf(node, place), node]));
-  const after = [...h("div", {}, ...children).childNodes].map((node, place) => {
-    const old = before.get(keyOf(node, place));
-    before.delete(keyOf(node, place));
-    if (old?.isEqualNode(node)) return old;
-    if (old instanceof HTMLElement && node instanceof HTMLElement && ownsState(old, node)) return old;
-    if (!(old instanceof Element && node instanceof Element && canReuse(old, node))) return node;
-    for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
-      if (old.getAttribute(name) !== node.getAttribute(name)) set(old, { [name]: node.getAttribute(name) });
-    }
-    return update(old, ...node.childNodes);
-  });
-  const kept = new Set(after);
-  for (const node of [...element.childNodes]) if (!kept.has(node)) node.remove();
-  after.forEach((node, place) => {
-    // A node that is moved loses the focus, so the others move round the one that has it.
-    if (node.contains(document.activeElement))
-      while (element.childNodes[place] !== node) element.append(element.childNodes[place]);
-    if (element.childNodes[place] !== node) element.insertBefore(node, element.childNodes[place] ?? null);
-  });
-  return element;
-}
-
 /**
  * Wraps `draw` so that it runs only when its key differs from the last.
  * @template T
@@ -117,18 +77,12 @@ export function emptyState(title, text, action) {
   return h("div", "empty-state", h("h1", {}, title), h("p", {}, text), action);
 }
 
-/** A table with more columns than this is stacked where it is narrow, with a name over each figure. */
-const MAX_NARROW_COLUMNS = 4;
-
-/** @param {string} caption @param {string[]} columns @param {HTMLElement[]} rows */
-export function table(caption, columns, rows) {
-  for (const row of rows)
-    for (const [index, cell] of [...row.children].entries()) set(cell, { "data-name": columns[index] });
-  const stacks = columns.length > MAX_NARROW_COLUMNS;
-  const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
-  const region = { class: stacks ? "table stacks" : "table", role: "region", tabindex: 0, "aria-label": caption };
-  return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
-}
+/** @param {string} text */
+export const loadingState = (text) => h("p", { class: "empty-state loading", role: "status" }, text);
 
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 export const prefersReducedMotion = () => REDUCED_MOTION.matches;
+
+/** @param {Element} element */
+export const scrollToShow = (element) =>
+  element.scrollIntoView({ block: "nearest", behavior: prefersReducedMotion() ? "auto" : "smooth" });

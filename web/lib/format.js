@@ -1,5 +1,7 @@
 /** How the page words numbers, names and outcomes. */
 
+import { CONFIG, providerNamed } from "./config.js";
+
 export const LEAD = "lead";
 
 /** @type {Record<Outcome, string>} */
@@ -20,6 +22,9 @@ export const MODES = {
   solo: { title: "Solo", detail: "No help at all" },
 };
 
+/** @param {Mode} mode */
+export const hasExplorers = (mode) => mode === "team" || mode === "explorers";
+
 /** @type {Record<Observation, {title: string, fact: string}>} */
 export const OBSERVATIONS = {
   text: { title: "Text", fact: "Sees text" },
@@ -34,9 +39,6 @@ export function observationName(family, observation) {
 
 /** @param {{lessons?: boolean}} run */
 export const lessonsName = ({ lessons }) => lessons === false && "No lessons";
-
-/** @type {Record<Provider, string>} */
-export const PROVIDERS = { anthropic: "Anthropic", openai: "OpenAI", compatible: "Compatible" };
 
 /** @param {{agent_kind: AgentKind}} run */
 export const isModel = ({ agent_kind }) => agent_kind === "model";
@@ -64,11 +66,9 @@ export function agentName({ agent, agent_kind, agent_name, played_by }) {
   if (agent_kind === "external") return EXTERNAL_PLAYERS[played_by ?? "agent"];
   if (agent_kind === "planner") return "Planner · no model";
   const colon = agent.indexOf(":");
-  const provider = PROVIDERS[/** @type {Provider} */ (agent.slice(0, colon))];
-  return provider ? `${agent.slice(colon + 1)} · ${provider}` : agent;
+  const provider = providerNamed(agent.slice(0, colon));
+  return provider ? `${agent.slice(colon + 1)} · ${provider.title}` : agent;
 }
-
-const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
 
 /**
  * Any server can answer to a model's name, so an unusual address is part of who played.
@@ -77,7 +77,8 @@ const USUAL_HOSTS = ["api.anthropic.com", "api.openai.com"];
 export function playerName(run) {
   const { base_url } = run;
   const host = base_url && (URL.canParse(base_url) ? new URL(base_url).host : base_url);
-  return host && !USUAL_HOSTS.includes(host) ? `${agentName(run)} at ${host}` : agentName(run);
+  const official = CONFIG.providers.some(({ address }) => address && new URL(address).host === host);
+  return host && !official ? `${agentName(run)} at ${host}` : agentName(run);
 }
 
 /** An explorer's number; the lead's is 0. @param {string} branch */
@@ -99,7 +100,7 @@ export const count = (amount, noun) => `${formatNumber(amount)} ${noun}${amount 
 
 /** @param {number} length @param {Metric} metric */
 export const formatLength = (length, metric) =>
-  `${formatNumber(length)} ${length === 1 ? { moves: "move", pushes: "push" }[metric] : metric}`;
+  `${formatNumber(length)} ${length === 1 ? metric.replace(/(?<=[cs]h|ss|x)es$|s$/, "") : metric}`;
 
 /** Only all reads as 100%, and only none as 0%. @param {number} share */
 export function percent(share) {
@@ -115,6 +116,12 @@ const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
 
 /** @param {string} move */
 export const moveName = (move) => ARROWS[move.toLowerCase()] ?? move;
+
+/** Steps such as `rrrd` as arrows: "→×3 ↓". @param {string} steps */
+export const formatSteps = (steps) =>
+  (steps.toLowerCase().match(/(.)\1*/g) ?? [])
+    .map((run) => (run.length > 2 ? `${ARROWS[run[0]]}×${run.length}` : ARROWS[run[0]].repeat(run.length)))
+    .join(" ");
 
 /** Moves as one text. @param {string[]} moves */
 export const joinMoves = (moves) => moves.join(moves.some((move) => move.includes(" ")) ? "; " : " ");
@@ -166,13 +173,3 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 /** @param {string} timestamp */
 export const formatDate = (timestamp) => WHEN.format(new Date(timestamp));
-
-/** @param {unknown} error */
-export const errorMessage = (error) => (error instanceof Error ? error.message : String(error));
-
-export const UNREACHABLE = "The arcade is not answering. Check that it is running, then try again.";
-
-/** @returns {never} */
-export function failUnreachable() {
-  throw new Error(UNREACHABLE);
-}

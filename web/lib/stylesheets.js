@@ -3,7 +3,7 @@
  * A link lists the modules that need it in `data-for`, and has no `href` until one of them is loaded.
  */
 
-import { failUnreachable } from "./format.js";
+import { failUnreachable } from "./errors.js";
 
 /** @type {WeakMap<Element, Promise<unknown>>} */
 const loads = new WeakMap();

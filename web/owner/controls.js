@@ -2,8 +2,9 @@
 
 import { deleteOwned, updateOwned } from "../api/owner.js";
 import { h, write } from "../lib/dom.js";
+import { showError } from "../lib/errors.js";
 import { openForm } from "../lib/form.js";
-import { count, duration, errorMessage } from "../lib/format.js";
+import { count, duration } from "../lib/format.js";
 
 const DELETE_WARNINGS = {
   runs: "Its journal, pictures and review go for good, and its link stops working. Forks of it stay, and a race or a leaderboard row still counts it.",
@@ -36,7 +37,7 @@ function drawSwitch(kind, item, name, label, changed) {
       item[name] = (await updateOwned(kind, item.id, { [name]: box.checked }))[name];
       changed?.();
     } catch (error) {
-      write(problem, errorMessage(error));
+      showError(problem, error);
     }
     box.checked = !!item[name];
     [element.dataset.keep, element.ariaBusy] = [String(box.checked), null];

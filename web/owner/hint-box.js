@@ -2,7 +2,7 @@
 
 import { request } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
-import { asOwner } from "../api/owner.js";
+import { asOwner } from "../api/owner-tokens.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
 
@@ -17,7 +17,7 @@ const draftOf = (run) => `arcade.hint.${run}`;
 const containsPart = (text, key) =>
   [...key.slice(MIN_SECRET_LENGTH - 1)].some((_, at) => text.includes(key.slice(at, at + MIN_SECRET_LENGTH)));
 
-/** @param {import("../run/playback.js").Playback} playback @param {HTMLElement} view */
+/** @param {Playback} playback @param {HTMLElement} view */
 export function addHintBox(playback, view) {
   const { timeline } = playback;
   const { run, fork } = timeline.start;

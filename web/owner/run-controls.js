@@ -6,7 +6,7 @@ import { isModel } from "../lib/format.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "./controls.js";
 
 /**
- * @param {RunSummary} run @param {import("../run/playback.js").Playback} playback
+ * @param {RunSummary} run @param {Playback} playback
  * @param {HTMLElement} view
  */
 export async function addOwnerControls(run, playback, view) {

@@ -1,14 +1,15 @@
 /** The files that this browser has uploaded, and those that are listed for everyone. */
 
-import { ownerToken } from "../api/credentials.js";
 import { listVisible } from "../api/owner.js";
+import { ownerToken } from "../api/owner-tokens.js";
+import { familyTitle } from "../levels/ids.js";
 import { drawProblem } from "../lib/actions.js";
-import { h, update, write } from "../lib/dom.js";
-import { count, errorMessage } from "../lib/format.js";
+import { h } from "../lib/dom.js";
+import { showError } from "../lib/errors.js";
+import { count, formatDate } from "../lib/format.js";
 import { trackNewest } from "../lib/newest-request.js";
+import { update } from "../lib/reconcile.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
-
-const ADDED = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /**
  * @param {ServiceStatus} status
@@ -21,8 +22,6 @@ export function drawUploads(status, open, deleted) {
   const terms = `${status.public ? "Yours are unlisted, and open by their links." : ""} ${retention(status)}`;
   const about = h("div", "about", h("h3", {}, "Uploaded files"), h("p", {}, terms));
   const section = h("div", { class: "collection", hidden: true }, about, list);
-  /** @param {unknown} error */
-  const showError = (error) => write(problem, errorMessage(error));
 
   /** @param {UploadSummary} upload */
   const drawRow = (upload) => {
@@ -33,7 +32,7 @@ export function drawUploads(status, open, deleted) {
       event.preventDefault();
       open(id);
     };
-    const title = status.families.find((one) => one.name === family)?.title ?? family;
+    const title = familyTitle(status.families, family);
     const onDeleted = () => {
       deleted(id);
       refresh();
@@ -42,7 +41,7 @@ export function drawUploads(status, open, deleted) {
       "li",
       { "data-key": id },
       link,
-      h("small", {}, `${count(upload.count, `${title} level`)} · ${ADDED.format(new Date(upload.added_at))}`),
+      h("small", {}, `${count(upload.count, `${title} level`)} · ${formatDate(upload.added_at)}`),
       mine && status.public && publishSwitch("uploads", upload, refresh),
       mine && deleteButton("uploads", id, name, onDeleted),
     );
@@ -50,9 +49,12 @@ export function drawUploads(status, open, deleted) {
   const startRefresh = trackNewest();
   const refresh = () => {
     const isNewest = startRefresh();
-    listVisible("uploads", {}).then((uploads) => {
-      if (isNewest()) section.hidden = !update(list, ...uploads.map(drawRow)).children.length;
-    }, showError);
+    listVisible("uploads", {}).then(
+      (uploads) => {
+        if (isNewest()) section.hidden = !update(list, ...uploads.map(drawRow)).children.length;
+      },
+      (error) => showError(problem, error),
+    );
   };
   return { element: h("div", {}, problem, section), refresh };
 }

@@ -9,11 +9,11 @@ import { movesAt } from "../run/timeline.js";
 /** The latest of each are shown. The full run has the rest. */
 const [TURNS, MOVES, SNAPSHOTS] = [4, 24, 3];
 
-/** The moves that stand, split wherever the other player took over. @param {Frame[]} line */
-function turnsOf(line) {
+/** The moves that stand, split wherever the other player took over. @param {Frame[]} frames */
+function turnsOf(frames) {
   /** @type {Frame[][]} */
   const turns = [];
-  for (const frame of line.slice(1)) {
+  for (const frame of frames.slice(1)) {
     if (turns.at(-1)?.[0].by === frame.by) turns[turns.length - 1].push(frame);
     else turns.push([frame]);
   }
@@ -22,14 +22,14 @@ function turnsOf(line) {
 
 /** @param {Frame[]} turn */
 function drawTurn(turn) {
-  const [{ by, line }, last] = [turn[0], turn[turn.length - 1].line];
+  const [{ by, sinceRewind: first }, last] = [turn[0], turn[turn.length - 1].sinceRewind];
   const moves = turn.slice(-MOVES).map(({ move, scene }) => describeMove(scene)?.action ?? moveName(move ?? ""));
   return h(
     "li",
     `by-${by}`,
     h("b", {}, by === "agent" ? "Agent" : "You"),
     h("span", {}, `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
-    h("small", {}, line === last ? formatNumber(line) : `${formatNumber(line)}–${formatNumber(last)}`),
+    h("small", {}, first === last ? formatNumber(first) : `${formatNumber(first)}–${formatNumber(last)}`),
   );
 }
 
@@ -51,12 +51,12 @@ export function drawAgentPanel(game) {
   const link = h("a", { target: "_blank" }, "Watch the full run");
   const element = h("section", { class: "agent-panel", hidden: true }, h("header", {}, name, link), parts);
   const refresh = () => {
-    const { timeline, line } = game;
+    const { timeline, frames } = game;
     if (!timeline || !game.shared) return;
     const { start, explorers, timedEvents } = timeline;
     const note = timedEvents.findLast(({ event }) => event.type === "checkpoint")?.event;
     const plan = note?.type === "checkpoint" && timeline.withNames(note, note.plan || note.observation);
-    const turns = turnsOf(line).slice(-TURNS).map(drawTurn);
+    const turns = turnsOf(frames).slice(-TURNS).map(drawTurn);
     element.hidden = false;
     link.href = `/runs/${start.run}`;
     fill(name, start.agent_name ? playerName(start) : "An agent has joined");

@@ -1,14 +1,14 @@
 /** Keeps a board moving towards the end of a line of play: forwards after a move, backwards after an undo. */
 
+import { rendererOf } from "../boards/board.js";
 import { prefersReducedMotion } from "../lib/dom.js";
 
-/** Milliseconds for one move. A board that is further behind goes faster. */
-const PACE = { walk: 90, slide: 200, place: 220, own: 650 };
 /** The longest wait for a board to arrive. A tab that is hidden meanwhile draws no more frames. */
 const MAX_WAIT = 1500;
 
 /** @param {Drawing} drawing @param {Frame[]} initial */
 export function animateBoard(drawing, initial) {
+  const { playPace } = rendererOf(initial[0].scene);
   let frames = [...initial];
   let [at, goal, moving] = [frames.length - 1, frames.length - 1, false];
   /** @type {number | undefined} */
@@ -18,7 +18,8 @@ export function animateBoard(drawing, initial) {
   /** @param {number} now */
   const tick = (now) => {
     const gap = Math.abs(goal - at);
-    const stride = ((now - (then ?? now - 16)) / PACE[drawing.grip.kind]) * Math.max(1, gap);
+    // A board that is further behind goes faster.
+    const stride = ((now - (then ?? now - 16)) / playPace) * Math.max(1, gap);
     at = stride >= gap ? goal : at + Math.sign(goal - at) * stride;
     moving = at !== goal;
     then = moving ? now : undefined;
@@ -28,15 +29,15 @@ export function animateBoard(drawing, initial) {
   };
   show();
 
-  /** @param {Frame[]} line @param {boolean} atOnce */
-  const follow = (line, atOnce) => {
-    goal = line.length - 1;
-    const divergesAt = line.findIndex((frame, i) => frame !== frames[i]);
+  /** @param {Frame[]} target @param {boolean} atOnce */
+  const follow = (target, atOnce) => {
+    goal = target.length - 1;
+    const divergesAt = target.findIndex((frame, i) => frame !== frames[i]);
     if (divergesAt >= 0) {
       at = Math.min(at, divergesAt - 1);
       // A trail keeps what it has drawn, so it must see the board go back before it goes another way.
       show();
-      frames = [...line];
+      frames = [...target];
     }
     if (atOnce || document.hidden || prefersReducedMotion()) {
       at = goal;

@@ -1,8 +1,7 @@
 /** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
 
 import { DIRECTIONS, stepKeys, walkInput } from "../boards/input.js";
-import { placeInput } from "../boards/jigsaw/input.js";
-import { slideInput } from "../boards/klotski/input.js";
+
 import { h, set, svg, write } from "../lib/dom.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { onUnmount } from "../lib/lifecycle.js";
@@ -61,20 +60,15 @@ function watchPointer(board, handler, signal) {
 }
 
 /** @param {Drawing} drawing @param {Player} player @returns {Controls} */
-export function attachControls({ element: board, grip }, player) {
-  if (grip.kind === "own") return grip.take(player);
+export function attachControls({ element: board, input }, player) {
+  if (input.kind === "custom") return input.attach(player);
   const [layer, announcement] = [
     svg("g", { class: "input-layer" }),
     h("p", { class: "visually-hidden", role: "status" }),
   ];
   const scene = () => /** @type {PieceScene} */ (player.scene());
   const context = { ...player, scene, layer, say: (/** @type {string} */ text) => write(announcement, text) };
-  const handler =
-    grip.kind === "walk"
-      ? walkInput(context)
-      : grip.kind === "slide"
-        ? slideInput(context, grip)
-        : placeInput(context, grip);
+  const handler = input.kind === "walk" ? walkInput(context) : input.createHandler(context);
   const attached = new AbortController();
   onUnmount(() => attached.abort());
   board.append(layer);

@@ -1,22 +1,22 @@
 /** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
 
+import { getPreview } from "../api/levels.js";
+import { ownerToken } from "../api/owner-tokens.js";
+import { poll } from "../api/poll.js";
 import {
-  forkRun,
   getJournal,
-  getPreview,
   getReview,
   getRun,
   getSolvability,
   isForkable,
   picturesOf,
   publishesSeed,
-  startRun,
   stopRun,
-} from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
-import { poll } from "../api/poll.js";
-import { drawPreview, loadFamily, startPromptOf } from "../boards/board.js";
+} from "../api/runs.js";
+import { forkRun, startRun } from "../api/start-run.js";
+import { drawPreview, loadFamily, rendererOf } from "../boards/board.js";
 import { lostText, takeOverUrl } from "../fork/lost-board.js";
+import { playUrl } from "../levels/ids.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h } from "../lib/dom.js";
 import { isExternal, LEAD } from "../lib/format.js";
@@ -25,9 +25,6 @@ import { movesAt, Timeline } from "../run/timeline.js";
 const PERSON = { agent: "external" };
 /** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
 const POLL = 1000;
-
-/** @param {string} level */
-export const playUrl = (level) => `/play?${new URLSearchParams({ level })}`;
 
 /** @param {string} href @param {string} label */
 export const linkButton = (href, label, primary = false) =>
@@ -51,7 +48,7 @@ export async function openLevel(id) {
   await loadFamily(preview.scene);
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
-  const startPrompt = startPromptOf(preview.scene.family);
+  const startPrompt = rendererOf(preview.scene).startPrompt;
   if (!startPrompt)
     return {
       level: preview,

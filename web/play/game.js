@@ -3,11 +3,13 @@
  * time. The board is only ever what the journal says, so another client's move arrives the same way as one's own.
  */
 
-import { getJournal, request } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
+import { request } from "../api/client.js";
+import { asOwner } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
+import { getJournal } from "../api/runs.js";
 import { firstFrame } from "../boards/board.js";
-import { errorMessage, joinMoves, LEAD, UNREACHABLE } from "../lib/format.js";
+import { UnreachableError } from "../lib/errors.js";
+import { joinMoves, LEAD } from "../lib/format.js";
 import { onUnmount, screenSignal } from "../lib/lifecycle.js";
 import { savedState, saveState } from "../lib/page-state.js";
 import { Timeline } from "../run/timeline.js";
@@ -22,7 +24,7 @@ export class Game {
   /** The one on the screen. @type {Game | undefined} */
   static inView;
   /** The frames from the start to the present board, without those that were undone. @type {Frame[]} */
-  line;
+  frames;
   /** @type {Timeline | undefined} */
   timeline;
   rewinds = 0;
@@ -55,13 +57,13 @@ export class Game {
   constructor(start) {
     this.#start = start;
     this.id = start.run;
-    this.line = [firstFrame(start.scene, 0)];
-    this.#positions = [{ frame: this.line[0], revision: 0 }];
+    this.frames = [firstFrame(start.scene, 0)];
+    this.#positions = [{ frame: this.frames[0], revision: 0 }];
     for (const event of start.events ?? []) this.#take(event);
   }
 
   get scene() {
-    return this.line[this.line.length - 1].scene;
+    return this.frames[this.frames.length - 1].scene;
   }
 
   get finish() {
@@ -69,7 +71,7 @@ export class Game {
   }
 
   get canUndo() {
-    return this.line.length > 1 || this.#beforeRestart !== undefined;
+    return this.frames.length > 1 || this.#beforeRestart !== undefined;
   }
 
   get #revision() {
@@ -99,7 +101,9 @@ export class Game {
       await this.listener.settled();
       return { answer, shown };
     };
-    return new Promise((resolve, reject) => this.command({ kind: "lend", turn: () => turn().then(resolve, reject) }));
+    return new Promise((resolve, reject) =>
+      this.command({ kind: "agent_call", turn: () => turn().then(resolve, reject) }),
+    );
   }
 
   /** Asks for news until the run ends. It holds no connection, and rests while the tab is hidden. */
@@ -109,7 +113,7 @@ export class Game {
       Game.inView = undefined;
     });
     await poll(async () => {
-      if (this.id && !document.hidden && !this.#busy) await this.command({ kind: "look" });
+      if (this.id && !document.hidden && !this.#busy) await this.command({ kind: "sync" });
       return this.finish;
     }, POLL);
   }
@@ -124,8 +128,8 @@ export class Game {
           await first.turn();
           this.#settle(1);
         } else if (this.finish) this.#settle(1);
-        else if (first.kind !== "look" && first.seen < this.#externalChanges) {
-          this.listener.failed(STALE_BOARD);
+        else if (first.kind !== "sync" && first.seen < this.#externalChanges) {
+          this.listener.failed(new Error(STALE_BOARD));
           this.#settle(1);
         } else if (first.kind === "play") await this.#play();
         else {
@@ -134,11 +138,11 @@ export class Game {
         }
       } catch (error) {
         // The call may have got through all the same. What was queued behind it was meant for a board now in doubt.
-        const message = errorMessage(error);
-        // Said first, so that a move which was saved, or the service's return, takes it away.
-        if (message === UNREACHABLE) this.listener.failed(message);
+        const unreachable = error instanceof UnreachableError;
+        // An outage is shown before the sync, so that a move which did get through clears it.
+        if (unreachable) this.listener.failed(error);
         await this.#sync();
-        if (!this.finish && message !== UNREACHABLE) this.listener.failed(message);
+        if (!this.finish && !unreachable) this.listener.failed(error);
         for (const command of this.#queue.splice(0)) {
           if (command.turn) this.#queue.push(command);
           else command.done();
@@ -156,7 +160,7 @@ export class Game {
   /** @param {Command["kind"]} kind */
   async #execute(kind) {
     const [from, { previous }] = [this.#revision, this.#positions[this.#revision]];
-    if (kind === "look") await this.#sync();
+    if (kind === "sync") await this.#sync();
     else if (kind === "give_up") await this.#call("give_up", { reason: "The player gave up." });
     else if (kind === "restart" && previous) {
       saveState("restart", from);
@@ -215,7 +219,7 @@ export class Game {
     const id = await this.#begin();
     const answer = await request(`/runs/${id}/tools/${tool}`, {
       method: "POST",
-      headers: { "Content-Type": "application/json", Authorization: `Bearer ${ownerToken(id)}` },
+      headers: asOwner(id),
       body: JSON.stringify({ ...body, by: "person", observe: false }),
     });
     await this.#catchUp(id, carried, answer.revision);
@@ -251,9 +255,9 @@ export class Game {
     if (event.type === "moved") {
       const { scene } = this.timeline.lead.revisions[event.revision];
       const { move, by, solved } = event;
-      const frame = { ...firstFrame(scene, 0), move, by, line: this.line.length, solved };
+      const frame = { ...firstFrame(scene, 0), move, by, sinceRewind: this.frames.length, solved };
       this.#positions.push({ frame, revision: event.revision, previous: this.#positions[this.#revision] });
-      this.line.push(frame);
+      this.frames.push(frame);
       this.#beforeRestart = undefined;
     } else if (event.type === "rewound") {
       const [left, reached] = [this.#positions[this.#revision], this.#positions[event.to]];
@@ -262,9 +266,9 @@ export class Game {
       this.#beforeRestart = restarted ? this.#revision : undefined;
       this.#positions.push(reached);
       this.rewinds++;
-      this.line = [];
-      for (let at = this.#positions.at(-1); at; at = at.previous) this.line.push(at.frame);
-      this.line.reverse();
+      this.frames = [];
+      for (let at = this.#positions.at(-1); at; at = at.previous) this.frames.push(at.frame);
+      this.frames.reverse();
     }
   }
 }

@@ -1,12 +1,11 @@
 /** The way from one level to the next. */
 
-import { getLevels } from "../api/client.js";
+import { getLevels } from "../api/levels.js";
 import { withRetry } from "../api/poll.js";
-import { baseId, familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
+import { baseId, familyOf, freshId, inFamily, playUrl, presetOf } from "../levels/ids.js";
 import { recordSkipped } from "../levels/progress.js";
 import { getUpload, playOrder, uploadOf } from "../levels/stored-uploads.js";
 import { h } from "../lib/dom.js";
-import { playUrl } from "./entry-points.js";
 
 /**
  * The level after this one, in its collection or among the built-in ones, or another fresh one of the same kind.

@@ -1,14 +1,19 @@
 /** A person's result beside the agents' and the par. Every count runs from the level's start, so that forks compare. */
 
-import { getJournal, getPar, getReview, getRun, startRun } from "../api/client.js";
+import { getPar } from "../api/levels.js";
 import { listVisible } from "../api/owner.js";
 import { poll, withRetry } from "../api/poll.js";
+import { getJournal, getReview, getRun } from "../api/runs.js";
+import { startRun } from "../api/start-run.js";
 import { hidesThings } from "../boards/board.js";
+import { playUrl } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
-import { h, update, write } from "../lib/dom.js";
-import { count, errorMessage, formatNumber, isExternal, MODES, OUTCOMES, playerName } from "../lib/format.js";
-import { linkButton, playUrl } from "./entry-points.js";
+import { h, write } from "../lib/dom.js";
+import { showError } from "../lib/errors.js";
+import { count, formatNumber, isExternal, MODES, OUTCOMES, playerName } from "../lib/format.js";
+import { update } from "../lib/reconcile.js";
+import { linkButton } from "./entry-points.js";
 import { findNext } from "./next-level.js";
 
 const MAX_RIVALS = 3;
@@ -60,7 +65,7 @@ async function findRivals({ run, level, fork }) {
 /** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
 async function findPars({ run, level, scene, fork }) {
   const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
-  const fewest = hidesThings(scene.family) ? "For a player who knows where to look" : "The fewest moves possible";
+  const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {Standing[]} */
   const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];
   const inherited = fork?.moves.length;
@@ -92,9 +97,9 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
   );
 }
 
-/** Who made the moves that stand. @param {EventOf<"run_started">} start @param {Frame[]} line */
-function playersOf(start, line) {
-  const [person, agent] = ["person", "agent"].map((mover) => line.some(({ by }) => by === mover));
+/** Who made the moves that stand. @param {EventOf<"run_started">} start @param {Frame[]} frames */
+function playersOf(start, frames) {
+  const [person, agent] = ["person", "agent"].map((mover) => frames.some(({ by }) => by === mover));
   if (!agent && (person || !start.agent_name)) return "You";
   if (person) return "You and your agent";
   return start.agent_name ? playerName(start) : "Your agent";
@@ -114,12 +119,12 @@ function verdict(you, others) {
 }
 
 /** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {import("./game.js").Game} game @param {Child} handOver */
-export function drawStandings(start, { outcome, moves }, { rewinds, line }, handOver) {
+export function drawStandings(start, { outcome, moves }, { rewinds, frames }, handOver) {
   const { run, level, fork } = start;
   const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
   const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
   /** @type {Standing} */
-  const you = { kind: "you", name: playersOf(start, line), note, moves: inherited + moves, inherited, solved };
+  const you = { kind: "you", name: playersOf(start, frames), note, moves: inherited + moves, inherited, solved };
   const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
   const [waiting, problem] = [h("p", "hint"), drawProblem()];
   /** @type {{rivals?: Standing[], pars?: Standing[]}} */
@@ -135,7 +140,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
   /** @param {keyof typeof found} part @param {Promise<Standing[]>} search */
   const load = async (part, search) => {
     found[part] = await search.catch((error) => {
-      write(problem, errorMessage(error));
+      showError(problem, error);
       return [];
     });
     draw();
@@ -159,7 +164,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
     linkButton(again, "Play again"),
     !solved && handOver,
   );
-  if (solved && line.some(({ by }) => by === "person")) recordSolved(level.id, you.moves);
+  if (solved && frames.some(({ by }) => by === "person")) recordSolved(level.id, you.moves);
   withRetry(() => findNext(level.id)).then(
     ({ next, collection }) => {
       const more = collection
@@ -170,7 +175,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
       actions[solved ? "prepend" : "append"](onward);
       if (next && collection) actions.append(more);
     },
-    (error) => write(problem, errorMessage(error)),
+    (error) => showError(problem, error),
   );
   draw();
   const settled = () => !found.rivals?.some(({ inPlay }) => inPlay);
@@ -181,7 +186,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, line }, hand
   };
   load("rivals", findRivals(start))
     .then(() => settled() || poll(refreshRivals, RIVAL_POLL))
-    .catch((error) => write(problem, errorMessage(error)));
+    .catch((error) => showError(problem, error));
   load("pars", findPars(start));
   const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
   return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };

@@ -35,7 +35,7 @@ type InputHandler = {
 
 /** Where a game begins. It has no run until the first move, so that a look leaves nothing behind. */
 type GameStart = {
-  level: EventFields["run_started"]["level"];
+  level: { id: string; title: string; par?: Par };
   scene: Scene;
   pictureUrl: PictureUrl;
   /** The run that it takes over, and the moves that lead here from the level's start. */
@@ -50,7 +50,7 @@ type GameStart = {
 };
 type Position = { frame: Frame; revision: number; previous?: Position };
 type Command = {
-  kind: "play" | "undo" | "restart" | "give_up" | "look" | "lend";
+  kind: "play" | "undo" | "restart" | "give_up" | "sync" | "agent_call";
   moves?: string[];
   carried?: boolean;
   /** An agent's whole turn. It never fails. */
@@ -66,7 +66,7 @@ type GameListener = {
   /** Settles when the board has stopped moving. */
   settled(): Promise<void>;
   refused(move: string, reason: string): void;
-  failed(message: string): void;
+  failed(error: unknown): void;
   dragFor: Drawing["dragFor"];
 };
 /** A line of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */

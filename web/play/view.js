@@ -1,11 +1,12 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
-import { stopRun } from "../api/client.js";
-import { describeMove, drawBoard, explainRefusal } from "../boards/board.js";
+import { stopRun } from "../api/runs.js";
+import { describeMove, drawBoard, explainRefusal, rendererOf } from "../boards/board.js";
 import { movedPieces } from "../boards/geometry.js";
-import { loadDialog } from "../fork/open-dialog.js";
+import { openForkDialog } from "../fork/open-dialog.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
+import { errorMessage, showError } from "../lib/errors.js";
 import { count, descriptionText, formatNumber, LEAD, OUTCOMES } from "../lib/format.js";
 import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
@@ -31,16 +32,15 @@ function changes(before, after) {
 async function handOver(game) {
   const start = game.timeline?.start;
   if (!start) return;
-  const { openDialog } = await loadDialog();
-  await openDialog({
+  await openForkDialog({
     title: "Hand your position to an agent",
-    intro: `Your game ends here, after ${count(game.line.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
+    intro: `Your game ends here, after ${count(game.frames.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
     start,
     place: { branch: LEAD },
     byHand: false,
     async prepare() {
       if (!game.finish) await stopRun(start.run);
-      await game.command({ kind: "look" });
+      await game.command({ kind: "sync" });
     },
   });
 }
@@ -50,7 +50,7 @@ export function drawGame(start, goal, links) {
   const { level, parent, inherited } = start;
   const game = new Game(start);
   const drawing = drawBoard(start.scene, start.pictureUrl, `${level.title}: your board`);
-  const { follow, settled } = animateBoard(drawing, game.line);
+  const { follow, settled } = animateBoard(drawing, game.frames);
   const agentPanel = drawAgentPanel(game);
   const controls = attachControls(drawing, {
     scene: () => game.scene,
@@ -68,7 +68,7 @@ export function drawGame(start, goal, links) {
   const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
   const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => command("give_up") }, "Give up and compare");
-  const handOverButton = taskButton("", problem, () => command("look").then(() => handOver(game)), "Hand to an agent");
+  const handOverButton = taskButton("", problem, () => command("sync").then(() => handOver(game)), "Hand to an agent");
   const par = level.par?.moves;
   const header = h(
     "header",
@@ -111,17 +111,15 @@ export function drawGame(start, goal, links) {
     if (!document.querySelector("dialog:modal")) title.focus({ preventScroll: true });
   };
   const remark = () => {
-    if (game.line.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
+    if (game.frames.length === 1 && game.canUndo) return "Restarted. Undo brings your game back.";
     if (start.startsSolved) return "This level starts solved, so it needs no move.";
-    const full =
-      drawing.grip.kind === "place" && !Object.values(/** @type {PieceScene} */ (game.scene).pieces).includes("tray");
-    return full ? "The frame is full, but the picture is not right." : "";
+    return rendererOf(game.scene).remark?.(game.scene) ?? "";
   };
   const refresh = () => {
-    write(tally, count(game.line.length - 1, "move"));
+    write(tally, count(game.frames.length - 1, "move"));
     // They keep the focus when there is nothing left for them to do.
     undo.ariaDisabled = String(!game.canUndo);
-    restart.ariaDisabled = String(game.line.length === 1);
+    restart.ariaDisabled = String(game.frames.length === 1);
     handOverButton.disabled = giveUp.disabled = !game.timeline;
     handOverButton.title = giveUp.title = game.timeline ? "" : "Your game begins with your first move.";
     fill(caption, h("p", {}, remark()));
@@ -134,16 +132,16 @@ export function drawGame(start, goal, links) {
     onEvents: agentPanel.refresh,
     settled,
     changed(carried) {
-      follow(game.line, carried);
+      follow(game.frames, carried);
       if (description !== game.scene)
-        write(announcement, `${changes(description, game.scene)}${count(game.line.length - 1, "move")}.`);
+        write(announcement, `${changes(description, game.scene)}${count(game.frames.length - 1, "move")}.`);
       description = game.scene;
       refresh();
     },
     refused(move, reason) {
       fill(caption, h("p", "bad", explainRefusal(game.scene, move, reason)));
     },
-    failed: (message) => void fill(caption, h("p", "bad", message)),
+    failed: (error) => showError(caption, error, h("p", "bad", errorMessage(error))),
   };
   bindKeys({ Backspace: () => command("undo"), "Control+z": () => command("undo") });
   refresh();

@@ -1,10 +1,8 @@
 /** Where a presentation stops: between its scenes for the clicker, and at the moves that are worth a question. */
 
-import { movedPieces } from "../boards/geometry.js";
+import { rendererOf } from "../boards/board.js";
 import { LEAD } from "../lib/format.js";
 import { countStarted, latest } from "../run/timeline.js";
-
-/** @typedef {import("../run/timeline.js").Timeline} Timeline */
 
 /** Besides the fatal move. More would tire a class. */
 const MAX_QUESTIONS = 5;
@@ -24,28 +22,11 @@ export function sceneEnds({ entries, duration }) {
   return [...ends.sort((a, b) => a - b).slice(1), duration];
 }
 
-/** Whether a maze is drawn with a fork where its walker stands. @param {GridScene} scene @param {boolean} first */
-function atFork(
-  {
-    grid,
-    pieces: {
-      player: [row, col],
-    },
-  },
-  first,
-) {
-  const beside = [grid[row - 1]?.[col], grid[row + 1]?.[col], grid[row][col - 1], grid[row][col + 1]];
-  return beside.filter((cell) => cell && cell !== "#").length > (first ? 1 : 2);
-}
-
-/**
- * Names the question that a board poses. Where only pushes count, it is the same all along a walk.
- * @param {Branch} branch @param {number} time @param {Metric} metric
- */
-export function questionKey({ id, frames }, time, metric) {
+/** Identifies the question that a board poses. Free moves do not change it. @param {Branch} branch @param {number} time */
+export function questionKey({ id, frames }, time) {
+  const { quiz } = rendererOf(frames[0].scene);
   let index = countStarted(frames, time) - 1;
-  const walked = () => movedPieces(frames[index - 1].scene, frames[index].scene).every(([piece]) => piece === "player");
-  while (metric === "pushes" && index > 0 && walked()) index--;
+  while (index > 0 && quiz?.isFree?.(frames[index - 1].scene, frames[index].scene)) index--;
   const { scene } = frames[index];
   return "pieces" in scene ? JSON.stringify(scene.pieces) : `${id} ${index}`;
 }
@@ -57,11 +38,12 @@ const spread = (items, limit) =>
     : Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]);
 
 /**
- * The times just before the lead's fatal move, its slips and its real choices. In Sokoban that is before the walk.
+ * The times just before the lead's fatal move, its mistakes and its real choices, and any free moves that lead to them.
  * @param {Timeline} timeline
  * @param {Review} review
  */
-export function questionTimes({ timedEvents, lead }, { moves, metric }) {
+export function questionTimes({ timedEvents, lead, start: { scene } }, { moves }) {
+  const { quiz } = rendererOf(scene);
   /** @type {Record<"fatal" | "wasted" | "choice", number[]>} */
   const found = { fatal: [], wasted: [], choice: [] };
   /** @type {GradedMove[]} */
@@ -71,14 +53,11 @@ export function questionTimes({ timedEvents, lead }, { moves, metric }) {
   for (const move of moves) {
     const { time } = timedEvents[move.seq - 1];
     const [before, after] = [time - INSTANT, time].map((when) => /** @type {Frame} */ (latest(lead.frames, when)));
-    // A rewind breaks a walk.
+    // A rewind ends a sequence of free moves.
     leg = before.move ? [...leg, move] : [move];
-    if (metric === "pushes" && movedPieces(before.scene, after.scene).length < 2) continue;
+    if (quiz?.isFree?.(before.scene, after.scene)) continue;
     const start = timedEvents[leg[0].seq - 1].time - INSTANT;
-    const choice =
-      after.scene.family === "maze"
-        ? atFork(/** @type {GridScene} */ (before.scene), !last)
-        : leg.length > 1 || move.move !== last?.move;
+    const choice = quiz?.isChoice?.(before.scene, !last) ?? (leg.length > 1 || move.move !== last?.move);
     if (move.grade === "fatal") found.fatal.push(start);
     else if (move.grade === "wasted" && !move.on_dead_board && last?.grade !== "wasted") found.wasted.push(start);
     else if (["best", "exploring"].includes(move.grade) && choice) found.choice.push(start);

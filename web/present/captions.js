@@ -1,9 +1,7 @@
 /** What is going on, in words for someone who has never met an agent. */
 
 import { branchName, count, LEAD } from "../lib/format.js";
-import { countStarted, latest, movesAt } from "../run/timeline.js";
-
-/** @typedef {import("../run/timeline.js").Timeline} Timeline */
+import { countStarted, lastGroup, latest, movesAt, reportAt } from "../run/timeline.js";
 
 /** @type {Record<Outcome, string>} */
 const ENDINGS = {
@@ -30,8 +28,8 @@ export function reportText({ status, solves, replay }) {
 
 /** The explorers that were sent last. @param {Timeline} timeline @param {number} cursor */
 export function group(timeline, cursor) {
-  const sent = timeline.explorers.filter(({ frames: [{ time }] }) => time <= cursor);
-  return timeline.external ? sent.slice(-4) : sent.filter((branch) => branch.group === sent.at(-1)?.group);
+  const sent = timeline.explorersAt(cursor);
+  return timeline.external ? sent.slice(-4) : lastGroup(sent);
 }
 
 /** @param {RunEvent} event */
@@ -84,8 +82,7 @@ export function caption(timeline, cursor, focus) {
   const description = timeline.describeMove(event);
   if (!sent.length) return description ? `${who}: ${description.action}` : `${who} ${activityText(event)}`;
   if (timeline.external) return `${who} tries ideas on a copy of the board.`;
-  if (sent.every(({ report }) => report && report.time <= cursor))
-    return "Every report is in, and checked by the rules.";
+  if (sent.every((explorer) => reportAt(explorer, cursor))) return "Every report is in, and checked by the rules.";
   if (sent.length === 1)
     return `${branchName(sent[0].id)} ${activityText(latest(sent[0].timedEvents, cursor)?.event ?? event)}`;
   return `${sent.length} explorers try ideas, each on its own copy. The real board stays as it is.`;

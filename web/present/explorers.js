@@ -5,10 +5,10 @@ import { fill, h, onChange, write } from "../lib/dom.js";
 import { branchName, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { activity } from "../run/status-text.js";
-import { countStarted, poseAt } from "../run/timeline.js";
+import { countStarted, isAdopted, poseAt } from "../run/timeline.js";
 import { group, reportText } from "./captions.js";
 
-/** @param {import("../run/playback.js").Playback} playback @param {Branch} branch @param {PictureUrl} pictureUrl */
+/** @param {Playback} playback @param {Branch} branch @param {PictureUrl} pictureUrl */
 function drawExplorer(playback, branch, pictureUrl) {
   const name = branchName(branch.id);
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
@@ -28,7 +28,7 @@ function drawExplorer(playback, branch, pictureUrl) {
   const show = (animating) => {
     const { cursor, focus } = playback;
     const { event } = branch.timedEvents[countStarted(branch.timedEvents, cursor) - 1];
-    const adopted = branch.adoptedAt !== undefined && branch.adoptedAt <= cursor;
+    const adopted = isAdopted(branch, cursor);
     board.show(poseAt(branch, cursor, animating));
     write(
       state,
@@ -40,7 +40,7 @@ function drawExplorer(playback, branch, pictureUrl) {
   return { element, show };
 }
 
-/** @param {import("../run/playback.js").Playback} playback @param {PictureUrl} pictureUrl */
+/** @param {Playback} playback @param {PictureUrl} pictureUrl */
 export function drawExplorers(playback, pictureUrl) {
   const element = h("ul", { class: "explorer-boards", "aria-label": "Explorers" });
   /** @type {ReturnType<typeof drawExplorer>[]} */

@@ -1,27 +1,8 @@
 /** The class's move beside the one that was played and a better one. */
 
-import { drawBoard, hasMoveNames, nameMove } from "../boards/board.js";
+import { drawBoard, nameMove, rendererOf } from "../boards/board.js";
 import { h } from "../lib/dom.js";
 import { formatLength } from "../lib/format.js";
-
-/** @type {Record<string, string>} */
-const ARROWS = { l: "←", u: "↑", r: "→", d: "↓" };
-
-/** @param {string} steps in LURD */
-const arrows = (steps) =>
-  (steps.toLowerCase().match(/(.)\1*/g) ?? [])
-    .map((run) => (run.length > 2 ? `${ARROWS[run[0]]}×${run.length}` : ARROWS[run[0]].repeat(run.length)))
-    .join(" ");
-
-/** @param {string[]} moves of which only the last counts @param {Metric} metric */
-function spell(moves, metric) {
-  const [last, walk] = [moves[moves.length - 1], moves.slice(0, -1).join("")];
-  const [piece, way] = last.split(":");
-  if (way) return /^[lurd]+$/.test(way) ? `${piece} ${arrows(way)}` : `${piece} to ${way}`;
-  if (!/^[lurd]$/i.test(last)) return last;
-  if (metric === "moves") return `Step ${arrows(last)}`;
-  return walk ? `Walk ${arrows(walk)}, push\u00a0${arrows(last)}` : `Push ${arrows(last)}`;
-}
 
 /** @param {GuessGrade} graded @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
 function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
@@ -44,7 +25,7 @@ export function drawGrades({ guess, played, metric }, { scene, pictureUrl, who }
   const buttons = [];
   /** @param {string} name @param {string[]} moves @param {string[]} said */
   const card = (name, moves, [tone, title, why]) => {
-    const way = hasMoveNames(scene) ? nameMove(scene, moves[0]) : spell(moves, metric);
+    const way = rendererOf(scene).quiz?.formatGuess?.(moves) ?? nameMove(scene, moves[0]);
     const board = drawBoard(scene, pictureUrl, `${name}: ${way}`);
     board.suggest(scene, moves, tone);
     const onclick = () => {

@@ -1,11 +1,13 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
-import { picturesOf, post } from "../api/client.js";
+import { post } from "../api/credentials.js";
 import { withRetry } from "../api/poll.js";
-import { drawBoard, explainRefusal, hasMoveNames } from "../boards/board.js";
+import { picturesOf } from "../api/runs.js";
+import { drawBoard, explainRefusal, hasMoveNames, rendererOf } from "../boards/board.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, errorMessage, joinMoves, LEAD } from "../lib/format.js";
+import { showError } from "../lib/errors.js";
+import { count, joinMoves, LEAD } from "../lib/format.js";
 import { colourClass } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { onUnmount } from "../lib/lifecycle.js";
@@ -34,7 +36,8 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       () => !open.signal.aborted,
     );
   const holder = h("div", `board-frame ${colourClass(branch)}`);
-  const [title, body] = [h("h2", {}, "What would you play next?"), h("div", "answer")];
+  const { quiz } = rendererOf(scene);
+  const [title, body] = [h("h2", {}, quiz?.title ?? "What would you play next?"), h("div", "answer")];
   const [note, problem] = [h("p", { class: "note", role: "status" }), drawProblem()];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
   const [continuePlaying, leave] = [true, false].map((playing) => () => resume(playing));
@@ -53,20 +56,16 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     h("div", "actions", continueButton, again),
   );
   let release = () => {};
-  let brief = "";
+
   /** @type {Attempt} */
   let current = { moves: [] };
   // The replay's keys rest, and the board's own come before these.
   const disabled = ["ArrowLeft", "ArrowRight", "Home", "End", "a", "b", "."].map((key) => [key, () => {}]);
   bindKeys({ ...Object.fromEntries(disabled), PageDown: continuePlaying, PageUp: leave, Escape: leave }, open.signal);
-  // No move at all is refused, but it wakes the grader and says what it counts.
+  // An empty guess is refused, but it starts the service's grader.
   const ready = send("").then(
-    ({ metric }) => {
-      if (metric === "pushes") write(title, "Which push comes next?");
-      brief = metric === "pushes" ? "Walk up to a crate and push it. Walking is free." : "Make one move on the board.";
-      write(note, brief);
-    },
-    (error) => write(problem, errorMessage(error)),
+    () => {},
+    (error) => showError(problem, error),
   );
 
   /** @param {Attempt} [earlier] one to take up again */
@@ -135,7 +134,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     const play = (moves, carried) => {
       turn = turn.then(async () => {
         holder.ariaBusy = "true";
-        await attempt(moves, carried).catch((error) => write(problem, errorMessage(error)));
+        await attempt(moves, carried).catch((error) => showError(problem, error));
         holder.ariaBusy = null;
       });
       return turn;
@@ -162,7 +161,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     };
     fill(body, controls.element, h("form", { onsubmit }, typed, h("button", {}, "Play it")));
     fill(holder, board.framed());
-    write(note, brief);
+    write(note, quiz?.instructions ?? "Make one move on the board.");
     write(problem, "");
     again.hidden = true;
     board.element.focus({ preventScroll: true });

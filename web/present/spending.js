@@ -1,13 +1,13 @@
 /** A model's cost against its cap, and Stop for the owner of a run in play. */
 
-import { stopRun } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
+import { ownerToken } from "../api/owner-tokens.js";
+import { stopRun } from "../api/runs.js";
 import { drawProblem } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { drawMeter } from "../run/cost-meter.js";
 import { drawStop } from "../run/stop.js";
 
-/** @param {import("../run/playback.js").Playback} playback @param {string} run */
+/** @param {Playback} playback @param {string} run */
 export function drawSpending(playback, run) {
   const [meter, problem] = [drawMeter(playback.timeline), drawProblem()];
   const stoppable = !playback.timeline.finish && !!ownerToken(run);

@@ -1,6 +1,7 @@
 /** What tells entrants apart. Explorers have numbers, so entrants get letters. */
 
 import { h } from "../lib/dom.js";
+import { count, dollars } from "../lib/format.js";
 
 /** @param {number} number from 1 */
 export const entrantName = (number) => `Entrant ${"ABCD"[number - 1]}`;
@@ -16,3 +17,23 @@ export const drawEntrantBadge = (number) =>
 export const MIXED_MODES =
   "These entrants play in different modes, so their results do not compare models: a short search script solves " +
   "most levels, and only some modes may run one.";
+
+/**
+ * The most that a race can cost. Only a format 1 run can be `unpriced`.
+ * @param {{free: boolean, unpriced?: boolean, limits: Caps}[]} models the entrants that are not the planner
+ */
+export function totalCap(models) {
+  if (!models.length) return "No models, nothing to pay.";
+  const paid = models.filter(({ free }) => !free);
+  if (!paid.length) return "A local server with no key is free.";
+  /** @param {typeof models} some @param {keyof Caps} cap */
+  const sum = (some, cap) => some.reduce((total, { limits }) => total + (limits[cap] || 0), 0);
+  const [priced, unpriced] = [paid.filter((model) => !model.unpriced), paid.filter((model) => model.unpriced)];
+  const parts = [
+    priced.length && `${dollars(sum(priced, "max_cost"))} for ${count(priced.length, "model")}`,
+    unpriced.length &&
+      `${count(sum(unpriced, "max_tokens"), "token")} for ${count(unpriced.length, "model")} of unknown price`,
+    paid.length < models.length && `nothing for ${count(models.length - paid.length, "local model")}`,
+  ];
+  return `Total cap: ${parts.filter(Boolean).join(", and ")}.`;
+}

@@ -1,24 +1,29 @@
 /** One entrant: its board, its explorers, and its figures at the cursor. */
 
-import { picturesOf } from "../api/client.js";
+import { picturesOf } from "../api/runs.js";
 import { drawBoard } from "../boards/board.js";
 import { h, write } from "../lib/dom.js";
-import { branchName, count, duration, isModel, LEAD, lessonsName, MODES, playerName } from "../lib/format.js";
+import {
+  branchName,
+  count,
+  duration,
+  hasExplorers,
+  isModel,
+  LEAD,
+  lessonsName,
+  MODES,
+  playerName,
+} from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { drawMeter } from "../run/cost-meter.js";
 import { drawMainBoard } from "../run/main-board.js";
 import { activity } from "../run/status-text.js";
-import { latest, movesAt, poseAt } from "../run/timeline.js";
+import { isAdopted, latest, movesAt, poseAt, reportAt } from "../run/timeline.js";
 import { drawEntrantBadge, entrantName } from "./entrants.js";
 import { placeOf } from "./standings.js";
 
-/** @typedef {import("../run/timeline.js").Timeline} Timeline */
-
 /** The newest explorers are shown. */
 const MAX_EXPLORERS = 4;
-
-/** @param {Branch} branch @param {number} cursor */
-const reportAt = ({ report }, cursor) => (report && report.time <= cursor ? report.event : undefined);
 
 /** @param {Timeline} timeline @param {Branch} branch @param {PictureUrl} pictureUrl */
 function drawExplorer(timeline, branch, pictureUrl) {
@@ -39,7 +44,7 @@ function drawExplorer(timeline, branch, pictureUrl) {
     if (shown !== `${pose.index} ${pose.progress}`) board.show(pose);
     shown = `${pose.index} ${pose.progress}`;
     const report = reportAt(branch, cursor);
-    const adopted = branch.adoptedAt !== undefined && branch.adoptedAt <= cursor;
+    const adopted = isAdopted(branch, cursor);
     const working = timeline.finishAt(cursor) ? "Ended" : pose.index ? movesAt(branch.frames[pose.index]) : "…";
     const nothing = report?.status === "called_off" ? "Called off" : "✗ None";
     const found = report?.replay.solved ? `✓ ${report.replay.moves.length}` : nothing;
@@ -80,11 +85,7 @@ export function drawLane(lane, race, liveCalls) {
   const [board, meter] = [drawMainBoard(timeline, pictureUrl, () => {}), drawMeter(timeline)];
   if (liveCalls) board.element.append(liveCalls);
   const [place, status, clock, list] = [h("span", "place"), h("p", "status-text"), h("b"), h("ul")];
-  const noExplorers = h(
-    "p",
-    "hint",
-    ["team", "explorers"].includes(mode) ? "No explorer sent" : "No explorers in this mode",
-  );
+  const noExplorers = h("p", "hint", hasExplorers(mode) ? "No explorer sent" : "No explorers in this mode");
   // Only its mode tells one planner from another.
   const names = [
     playerName(timeline.start),
@@ -111,7 +112,7 @@ export function drawLane(lane, race, liveCalls) {
   const show = (raceCursor, animating) => {
     const cursor = lane.cursorAt(raceCursor);
     const finish = timeline.finishAt(cursor);
-    const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
+    const sent = timeline.explorersAt(cursor);
     const shown = sent.slice(-MAX_EXPLORERS);
     const cards = shown.map((branch) => explorerBoards.get(branch) ?? drawExplorer(timeline, branch, pictureUrl));
     if (cards.length !== explorerBoards.size || !shown.every((branch) => explorerBoards.has(branch))) {

@@ -1,7 +1,9 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
-import { h, onChange, table, update, write } from "../lib/dom.js";
+import { h, onChange, write } from "../lib/dom.js";
 import { costName, duration, formatNumber, isModel, lessonsName, MODES, playerName } from "../lib/format.js";
+import { update } from "../lib/reconcile.js";
+import { table } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
 import { movesAt } from "../run/timeline.js";
 import { drawEntrantBadge, entrantName, MIXED_MODES } from "./entrants.js";
@@ -39,7 +41,7 @@ export function placeOf(result, results) {
   return `${PLACES[place]}${results.every(({ outcome }) => outcome) ? "" : " so far"}`;
 }
 
-/** @param {import("../run/timeline.js").Timeline} timeline */
+/** @param {Timeline} timeline */
 function spendCells({ start, costs, finish }) {
   if (!isModel(start)) return ["No model", "–"];
   const { cost, atMost, openCost, openAtMost, tokens } = costs.sum();

@@ -10,7 +10,7 @@ import { drawGrade, drawWorst, gradeKind } from "./grades.js";
 import { drawGraph } from "./graph.js";
 import { drawMoves } from "./moves.js";
 
-/** @param {import("../run/playback.js").Playback} playback @param {Review} review */
+/** @param {Playback} playback @param {Review} review */
 export function drawAnalysis(playback, review) {
   const { timeline } = playback;
   const { metric, fatal } = review;

@@ -1,8 +1,9 @@
 /** The report card: the run's figures, and how each branch played. */
 
-import { fold, h, table } from "../lib/dom.js";
+import { fold, h } from "../lib/dom.js";
 import { branchName, costName, count, duration, formatLength, formatNumber } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
+import { table } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */

@@ -3,7 +3,7 @@
 import { fold, h, onChange } from "../lib/dom.js";
 import { branchName, costName, count, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
-import { costByBranch, costByCall } from "../run/cost-meter.js";
+import { costByBranch, costByCall } from "../run/cost-tables.js";
 import { linkTo } from "../run/permalink.js";
 import { countStarted } from "../run/timeline.js";
 
@@ -12,7 +12,7 @@ import { countStarted } from "../run/timeline.js";
 /** Past this many, neighbouring turns share a bar. */
 const MAX_BARS = 12;
 
-/** @param {import("../run/timeline.js").Timeline} timeline */
+/** @param {Timeline} timeline */
 export function drawCosts(timeline) {
   const { costs } = timeline;
   const all = [...costs.calls.values()];

@@ -71,7 +71,7 @@ function drawPlot(graded, metric) {
   return [...zones, svg("svg", frame, ...areas, svg("path", { class: "wasted-dots", d: dots })), scale, ...crosses];
 }
 
-/** @param {import("../run/playback.js").Playback} playback @param {Metric} metric */
+/** @param {Playback} playback @param {Metric} metric */
 export function drawGraph(playback, metric) {
   const { timeline } = playback;
   const [title, reading, comment, playhead] = [h("h2"), h("span", "left"), h("p", "comment"), h("i", "playhead")];

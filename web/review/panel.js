@@ -1,7 +1,7 @@
 /** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
 
 import { fill, h, onChange } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { errorMessage } from "../lib/errors.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { linksToMove } from "../run/permalink.js";
 
@@ -10,7 +10,7 @@ import { linksToMove } from "../run/permalink.js";
 const IN_PLAY = "A run is reviewed once it has ended. Until then, a grade would give its player the answer.";
 
 /**
- * @param {import("../run/playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {() => Promise<Review>} fetchReview
  * @param {Child} summaryActions
  * @param {(analysis: Analysis) => void} onLoaded

@@ -6,12 +6,6 @@ import { branchName, percent } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { countStarted } from "./timeline.js";
 
-/** @param {RunEvent} event */
-const hasState = (event) =>
-  event.type === "checkpoint"
-    ? !!(event.goal || event.hypothesis) || event.confidence != null
-    : event.type === "observed" && !!event.lessons;
-
 /** A goal stands until the next. A confidence belongs to the hypothesis before it. @param {TimedEvent[]} timedEvents */
 function stateAfter(timedEvents) {
   /** @type {{goal?: string, hypothesis?: string, confidence?: number, lessons?: string[]}} */
@@ -48,15 +42,9 @@ function drawConfidence(confidence) {
   );
 }
 
-/** Hidden in a run that has none of these. @param {import("./timeline.js").Timeline} timeline */
+/** @param {Timeline} timeline */
 export function drawAgentState(timeline) {
-  const element = h("section", {
-    class: "agent-state panel",
-    "aria-label": "Goal and lessons",
-    tabindex: 0,
-    hidden: true,
-  });
-  let read = 0;
+  const element = h("section", { class: "agent-state panel", "aria-label": "Goal and lessons", tabindex: 0 });
   const draw = onChange((/** @type {string} */ key) => {
     const [focus, passed] = key.split(" ");
     const timedEvents = timeline.branch(focus).timedEvents.slice(0, Number(passed));
@@ -81,10 +69,6 @@ export function drawAgentState(timeline) {
     );
   });
   /** @param {number} cursor @param {string} focus */
-  const show = (cursor, focus) => {
-    for (; element.hidden && read < timeline.timedEvents.length; read++)
-      element.hidden = !hasState(timeline.timedEvents[read].event);
-    if (!element.hidden) draw(`${focus} ${countStarted(timeline.branch(focus).timedEvents, cursor)}`);
-  };
+  const show = (cursor, focus) => draw(`${focus} ${countStarted(timeline.branch(focus).timedEvents, cursor)}`);
   return { element, show };
 }

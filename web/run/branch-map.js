@@ -28,7 +28,7 @@ function lanesOf(explorers) {
   return lanes;
 }
 
-/** It repeats what the cards and the scrubber offer, so it is for pointers only. @param {import("./playback.js").Playback} playback */
+/** It repeats what the cards and the scrubber offer, so it is for pointers only. @param {Playback} playback */
 export function drawBranchMap(playback) {
   const { timeline } = playback;
   const map = svg("svg", { preserveAspectRatio: "none" });

@@ -1,82 +1,12 @@
-/** The cost meter and the tables behind it. The true spend stays in view, beside the spend at the cursor. */
+/** The cost meter. The true spend stays in view, beside the spend at the cursor. */
 
-import { fill, h, onChange, table, write } from "../lib/dom.js";
-import {
-  branchName,
-  costName,
-  count,
-  dollars,
-  formatNumber,
-  isByHand,
-  isExternal,
-  isModel,
-  priceName,
-  timeSpan,
-} from "../lib/format.js";
-import { badge } from "../lib/icons.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
+import { fill, h, onChange, write } from "../lib/dom.js";
+import { showError } from "../lib/errors.js";
+import { costName, count, dollars, formatNumber, isByHand, isExternal, isModel } from "../lib/format.js";
+import { withSheets } from "../lib/stylesheets.js";
+import { reservedText } from "./costs.js";
 
 const END = Number.POSITIVE_INFINITY;
-
-/** @param {import("./costs.js").Spend} spend */
-const reservedText = ({ openCost, openTokens, openAtMost }) =>
-  openCost === null ? count(openTokens, "token") : costName(openCost, openAtMost);
-
-/** @param {Price | null} price */
-function priceNote(price) {
-  if (!price) return "The model’s price is unknown.";
-  if (price.source === "free") return "A local server with no key is free.";
-  if (price.source === "assumed") return `The model has no listed price, and is assumed to cost ${priceName(price)}.`;
-  return `The price${price.source === "user" ? ", as its user gave it," : ""} is ${priceName(price)}.`;
-}
-
-/**
- * @param {Timeline} timeline
- * @param {string} caption
- * @param {string} heading
- * @param {[Child[], import("./costs.js").Call[]][]} groups
- */
-function costTable(timeline, caption, heading, groups, cursor = END) {
-  const { cutOffs, badCalls } = timeline.costs.sum();
-  const hasErrors = cutOffs + badCalls > 0;
-  const rows = groups.map(([label, calls]) => {
-    const spend = timeline.costs.sum(calls, cursor);
-    const { input, cache_read, cache_write, output } = spend.usage;
-    const cells = [
-      ...[input, cache_read, cache_write, output].map(formatNumber),
-      timeline.costs.free ? "free" : costName(spend.cost, spend.atMost),
-      spend.openTokens ? reservedText(spend) : "–",
-      ...(hasErrors ? [spend.cutOffs, spend.badCalls].map(formatNumber) : []),
-    ];
-    return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
-  });
-  const last = timeline.finishAt(cursor) ? "Estimated" : "Reserved";
-  const columns = [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last];
-  return table(caption, hasErrors ? [...columns, "Cut-offs", "Bad calls"] : columns, rows);
-}
-
-/** @param {Timeline} timeline */
-export function costByBranch(timeline, cursor = END) {
-  const sent = [...timeline.branches.values()].filter(({ frames }) => frames[0].time <= cursor);
-  const calls = [...timeline.costs.calls.values()];
-  /** @type {Parameters<typeof costTable>[3]} */
-  const groups = sent.map(({ id }) => [
-    [badge(id), ` ${branchName(id)}`],
-    calls.filter((call) => call.prompt.branch === id),
-  ]);
-  return costTable(timeline, "Cost by branch", "Branch", [...groups, [["Whole run"], calls]], cursor);
-}
-
-/** @param {Timeline} timeline */
-export function costByCall(timeline) {
-  /** @type {Parameters<typeof costTable>[3]} */
-  const groups = [...timeline.costs.calls].map(([number, call]) => [
-    [badge(call.prompt.branch), ` Call ${number}`],
-    [call],
-  ]);
-  return costTable(timeline, "Cost by call", "Call", groups);
-}
 
 /** @param {Timeline} timeline @returns {{element: HTMLElement, show: (cursor?: number) => void}} */
 export function drawMeter(timeline) {
@@ -134,14 +64,11 @@ export function drawMeter(timeline) {
     ];
     fill(note, facts.filter(Boolean).join(" · "));
   });
-  const explanation =
-    `The run stops at ${count(limits.max_tokens, "token")}, ${count(limits.max_turns, "turn")} of the lead ` +
-    `or ${timeSpan(limits.max_seconds)}. A call reserves the most that it can use. ` +
-    "One that never settles counts in full against the cap, as an estimate.";
-  const drawBreakdown = () => {
-    const title = h("h2", {}, `Tokens and cost${then.textContent && ", up to this point"}`);
-    fill(breakdown, title, costByBranch(timeline, at), h("p", "hint", `${priceNote(costs.price)} ${explanation}`));
-  };
+  const drawBreakdown = () =>
+    withSheets("run/cost-tables.js", import("./cost-tables.js")).then(
+      (tables) => fill(breakdown, ...tables.drawCostBreakdown(timeline, at, !!then.textContent)),
+      (error) => showError(breakdown, error),
+    );
   breakdown.addEventListener("beforetoggle", drawBreakdown);
   const refreshBreakdown = onChange(() => breakdown.matches(":popover-open") && drawBreakdown());
 

@@ -1,5 +1,7 @@
 /** What a run has spent and reserved, for each call and in sums. */
 
+import { costName, count } from "../lib/format.js";
+
 /**
  * `asked` and `settled` are times in the playback. A call that is settled with no reply no longer counts.
  * @typedef {object} Call
@@ -101,3 +103,7 @@ export class RunCosts {
     };
   }
 }
+
+/** @param {Spend} spend */
+export const reservedText = ({ openCost, openTokens, openAtMost }) =>
+  openCost === null ? count(openTokens, "token") : costName(openCost, openAtMost);

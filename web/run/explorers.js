@@ -7,9 +7,7 @@ import { badge, colourClass } from "../lib/icons.js";
 import { drawBranchMap } from "./branch-map.js";
 import { drawClaim } from "./journal/event-text.js";
 import { activity } from "./status-text.js";
-import { countStarted, latest, movesAt, poseAt } from "./timeline.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
+import { countStarted, isAdopted, latest, movesAt, poseAt, reportAt } from "./timeline.js";
 
 /** The newest cards get their boards at once, and the others when they are scrolled to. */
 const EAGER_BOARDS = 4;
@@ -32,11 +30,10 @@ const EMPTY_TEXTS = {
  * @param {number} cursor
  */
 function adoptionStatus(timeline, branch, cursor) {
-  const adopted = (/** @type {Branch} */ { adoptedAt }) => adoptedAt !== undefined && adoptedAt <= cursor;
-  if (adopted(branch)) return "Adopted";
+  if (isAdopted(branch, cursor)) return "Adopted";
   // A snapshot stays open to the end, whatever else is adopted.
   const passed =
-    !timeline.external && timeline.explorers.some((other) => other.group >= branch.group && adopted(other));
+    !timeline.external && timeline.explorers.some((other) => other.group >= branch.group && isAdopted(other, cursor));
   return passed || timeline.finishAt(cursor) ? "Not adopted" : "";
 }
 
@@ -83,8 +80,8 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     ),
     worstMove,
   );
-  const showState = onChange((/** @type {Branch["report"]} */ report) =>
-    fill(state, report ? drawClaim(report.event) : doing),
+  const showState = onChange((/** @type {ReturnType<typeof reportAt>} */ report) =>
+    fill(state, report ? drawClaim(report) : doing),
   );
   let shown = "";
 
@@ -98,12 +95,12 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     if (key === shown) return;
     shown = key;
     board?.show(pose);
-    const report = branch.report && branch.report.time <= cursor ? branch.report : undefined;
+    const report = reportAt(branch, cursor);
     const frame = branch.frames[pose.index];
     const moves = movesAt(frame);
     const { event } = branch.timedEvents[passed - 1];
     showState(report);
-    write(answer, report ? timeline.withNames(report.event, report.event.summary) : "");
+    write(answer, report ? timeline.withNames(report, report.summary) : "");
     if (timeline.external) write(doing, `Snapshot · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
     else write(doing, event.type === "moved" ? `Trying moves: ${formatNumber(moves)}` : activity(event));
@@ -117,7 +114,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
 }
 
 /**
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {PictureUrl} pictureUrl
  * @param {(branch: string) => void} choose
  */
@@ -164,7 +161,7 @@ export function drawExplorers(playback, pictureUrl, choose) {
     map.show();
     element.classList.toggle("playing", playback.playing);
     if (playback.scrubbing) return;
-    const sent = timeline.explorers.filter((branch) => branch.frames[0].time <= cursor);
+    const sent = timeline.explorersAt(cursor);
     for (const branch of sent.slice(cards.length)) {
       const card = drawCard(timeline, branch, pictureUrl, choose);
       fill(card.worstMove, worstMoveOf(branch.id));

@@ -1,8 +1,8 @@
 /** A run's files. Each is offered once it would be whole, and until then the page says what it waits for. */
 
-import { exportUrl, getJournal } from "../api/client.js";
 import { downloadLink } from "../api/download.js";
 import { poll } from "../api/poll.js";
+import { exportUrl, isForkable, publishesSeed } from "../api/runs.js";
 import { drawProblem } from "../lib/actions.js";
 import { h, onChange, set, write } from "../lib/dom.js";
 
@@ -10,7 +10,7 @@ const POLL = 2000;
 
 /** @typedef {{format: "html" | "jsonl" | "atif", label: Child[], class?: string}} File */
 
-/** `show` is to be called when the timeline has grown. @param {RunSummary} run @param {import("./timeline.js").Timeline} timeline @param {File[]} files */
+/** `show` is to be called when the timeline has grown. @param {RunSummary} run @param {Timeline} timeline @param {File[]} files */
 export function drawExports({ id, race }, timeline, files) {
   const [wait, problem] = [h("p", { class: "alert", role: "status" }), drawProblem()];
   const links = files.map((file) => downloadLink({ class: file.class, role: "link" }, problem, ...file.label));
@@ -22,15 +22,14 @@ export function drawExports({ id, race }, timeline, files) {
       set(links[index], { href: !waits && exportUrl(id, format), "aria-disabled": waits && "true" });
     }
   };
-  /** @param {RunEvent | undefined} end */
-  const hasSeed = (end) => end?.type === "run_finished" && end.secret_seed !== null;
+
   const showEnd = onChange((/** @type {EventOf<"run_finished"> | undefined} */ end) => {
     if (!end) return offer("Wait for the run to end: until then, its files could not be replayed or imported.");
-    if (hasSeed(end)) return offer("");
+    if (publishesSeed(end)) return offer("");
     const others = race ? "the race" : "the sweep’s other runs of this board";
     offer(`Wait for ${others} to end: until then, a replay or a JSON Lines file could give the answer away.`, ["atif"]);
     // If the run has gone meanwhile, a press says so.
-    poll(async () => hasSeed((await getJournal(id, end.seq - 1))[0]), POLL)
+    poll(() => isForkable(id, end.seq), POLL)
       .catch(() => {})
       .then(() => offer(""));
   });

@@ -28,7 +28,7 @@ export function originsOf({ race, sweep, retry_of, parent, parent_stored }, fork
 const forkName = ({ seq }) => `Forked from event ${formatNumber(seq)}`;
 
 /**
- * @param {import("./timeline.js").Timeline} timeline @param {boolean} imported
+ * @param {Timeline} timeline @param {boolean} imported
  * @param {Child[]} [origins] an exported file has no other run to link to
  */
 export function drawHeading(timeline, imported, origins) {

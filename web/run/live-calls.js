@@ -9,9 +9,8 @@ import { badge, colourClass } from "../lib/icons.js";
 import { onUnmount } from "../lib/lifecycle.js";
 import { drawPython } from "./python.js";
 import { activity } from "./status-text.js";
-import { latest } from "./timeline.js";
+import { lastGroup, latest, reportAt } from "./timeline.js";
 
-/** @typedef {import("./timeline.js").Timeline} Timeline */
 /** @typedef {import("./progress.js").CallInFlight} CallInFlight */
 
 /** Milliseconds between redraws. */
@@ -89,17 +88,16 @@ function drawTile(branch) {
  * stay where they are, unless that leaves no room for one at work.
  * @param {Timeline} timeline @param {number} cursor
  */
-function atWork({ lead, explorers }, cursor) {
-  const sent = explorers.filter(({ frames }) => frames[0].time <= cursor);
-  const group = sent.filter((branch) => branch.group === sent.at(-1)?.group);
-  const busy = group.filter(({ report }) => !report || report.time > cursor);
-  if (!busy.length) return [lead];
+function atWork(timeline, cursor) {
+  const group = lastGroup(timeline.explorersAt(cursor));
+  const busy = group.filter((explorer) => !reportAt(explorer, cursor));
+  if (!busy.length) return [timeline.lead];
   return group.length > MAX_TILES ? busy.slice(0, MAX_TILES) : group;
 }
 
 /**
  * It goes last in a stage, which keeps its room until the end, whether or not it has anything to show.
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {import("./progress.js").ProgressStore} store
  * @param {Timeline} timeline a lane's, in a race
  * @param {(cursor: number) => number} cursorAt from the playback's clock to the timeline's

@@ -1,38 +1,22 @@
 /** Feeds a run's journal into a timeline. */
 
-import { getJournal } from "../api/client.js";
+import { getJournal } from "../api/runs.js";
 import { loadFamily } from "../boards/board.js";
-import { failUnreachable, isModel } from "../lib/format.js";
+import { failUnreachable } from "../lib/errors.js";
+import { isModel } from "../lib/format.js";
 import { Timeline } from "./timeline.js";
 
 /**
- * Resolves with the events so far, so that a screen draws them in one go.
- * @param {string} id @param {import("./progress.js").ProgressStore} [progress] is given what a model sends
- * @returns {Promise<{timeline: Timeline, onEvents: (listener: () => void) => void}>}
+ * Resolves with the events so far, so that a screen draws them in one go. `progress` exists while a model plays.
+ * @param {string} id @param {boolean} [withProgress] whether to stream the model's calls in flight
  */
-export async function loadTimeline(id, progress) {
+export async function loadTimeline(id, withProgress = false) {
   const [start, ...rest] = /** @type {[EventOf<"run_started">, ...RunEvent[]]} */ (await getJournal(id));
   await loadFamily(start.scene);
   const timeline = new Timeline(start);
   for (const event of rest) timeline.add(event);
   let notify = () => {};
-  /** @type {import("../api/event-stream.js").Feed<RunEvent>} */
-  const feed = {
-    stream: () =>
-      `/api/runs/${id}/events?after=${timeline.timedEvents.length}${progress && isModel(start) ? "&progress=true" : ""}`,
-    poll: () => getJournal(id, timeline.timedEvents.length),
-    take(event) {
-      if (event.seq <= timeline.timedEvents.length) return;
-      timeline.add(event);
-      notify();
-    },
-    ended: () => timeline.finish !== undefined,
-    progress,
-  };
-  if (!timeline.finish) (await import("../api/event-stream.js").catch(failUnreachable)).follow(feed);
-  /** @param {() => void} listener */
-  const onEvents = (listener) => {
-    notify = listener;
-  };
-  return { timeline, onEvents };
+  const live = timeline.finish ? undefined : await import("./follow.js").catch(failUnreachable);
+  const progress = live?.followRun(id, timeline, withProgress && isModel(start), () => notify());
+  return { timeline, progress, onEvents: (/** @type {() => void} */ listener) => (notify = listener) };
 }

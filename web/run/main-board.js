@@ -5,9 +5,7 @@ import { fill, h, onChange, write } from "../lib/dom.js";
 import { branchName, count, duration, formatLength, formatNumber, LEAD, OUTCOMES } from "../lib/format.js";
 import { badge, colourClass, pixelText } from "../lib/icons.js";
 import { faultName, toneOf } from "./status-text.js";
-import { countStarted, latest, movesAt, poseAt } from "./timeline.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
+import { lastGroup, latest, movesAt, poseAt, reportAt } from "./timeline.js";
 
 const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_reported"];
 
@@ -17,10 +15,8 @@ const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_repor
  * @param {number} cursor
  */
 function activeExplorers(timeline, cursor) {
-  const { frames } = timeline.lead;
-  const moved = frames[countStarted(frames, cursor) - 1].time;
-  const sent = timeline.explorers.filter(({ frames: [{ time }] }) => moved <= time && time <= cursor);
-  return timeline.finishAt(cursor) ? [] : sent.filter((branch) => branch.group === sent.at(-1)?.group);
+  const moved = latest(timeline.lead.frames, cursor)?.time;
+  return timeline.finishAt(cursor) ? [] : lastGroup(timeline.explorersAt(cursor, moved));
 }
 
 /**
@@ -31,7 +27,7 @@ function activeExplorers(timeline, cursor) {
 function planOf({ id, report, frames, revisions }) {
   const [{ scene }, accepted] = [frames[0], report?.event.replay.moves ?? []];
   if (!scene.screen) return { branch: id, scene, moves: accepted };
-  const played = revisions.slice(revisions.findLastIndex(({ line }) => line === 0) + 1);
+  const played = revisions.slice(revisions.findLastIndex(({ sinceRewind }) => sinceRewind === 0) + 1);
   const moves = [];
   for (const [index, { move, drag }] of played.entries()) {
     if (!move || accepted[index]?.replace(">", ",") !== String(drag)) break;
@@ -47,9 +43,10 @@ function followed(timeline, cursor) {
 }
 
 /** @param {Par} par */
-function parName({ moves, pushes }) {
+function parName({ moves, ...others }) {
   if (moves !== undefined) return `Par ${formatNumber(moves)}`;
-  return pushes === undefined ? "Par unknown" : `Par ${formatLength(pushes, "pushes")}`;
+  const [metric, length] = Object.entries(others)[0] ?? [];
+  return length === undefined ? "Par unknown" : `Par ${formatLength(length, metric)}`;
 }
 
 /** @param {number} moves @param {number | undefined} par @param {boolean} searching */
@@ -63,7 +60,7 @@ function againstPar(moves, par, searching) {
 function drawResult(timeline, finish, par) {
   const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
-  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene.family))}`;
+  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene))}`;
   const title = h("h2", {}, pixelText(OUTCOMES[outcome]), h("span", "visually-hidden", OUTCOMES[outcome]));
   const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
   return h(
@@ -122,7 +119,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     showBranch(branch);
     board.show(pose);
     const active = focus === LEAD ? activeExplorers(timeline, cursor) : [];
-    const reported = (/** @type {Branch} */ { report }) => report !== undefined && report.time <= cursor;
+    const reported = (/** @type {Branch} */ explorer) => reportAt(explorer, cursor);
     const ghosts = active.filter((explorer) => !reported(explorer));
     const plans = (focus === LEAD ? [...active, ...followed(timeline, cursor)] : [branch]).filter(reported);
     if (plans.length !== overlaid.plans.length || plans.some((plan, i) => plan !== overlaid.plans[i]))

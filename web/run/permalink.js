@@ -4,12 +4,10 @@ import { h } from "../lib/dom.js";
 import { onWindow } from "../lib/lifecycle.js";
 import { bindPlaybackKeys } from "./playback-controls.js";
 
-/** @typedef {import("./playback.js").Playback} Playback */
-
 /** @param {number} seq @param {import("../lib/dom.js").Attributes} attributes @param {Child[]} children */
 export const linkTo = (seq, attributes, ...children) => h("a", { href: `#e${seq}`, ...attributes }, ...children);
 
-/** Whether the address names a move that can be graded. @param {import("./timeline.js").Timeline} timeline */
+/** Whether the address names a move that can be graded. @param {Timeline} timeline */
 export function linksToMove({ timedEvents, finish }) {
   const seq = Number(/^#e(\d+)/.exec(location.hash)?.[1]);
   return timedEvents[seq - 1]?.event.type === "moved" && typeof finish?.event.secret_seed === "string";

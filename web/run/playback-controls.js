@@ -8,7 +8,7 @@ import { drawSpeed, drawToggle } from "../lib/player-controls.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 
-/** @param {import("./playback.js").Playback} playback */
+/** @param {Playback} playback */
 export function drawPlaybackControls(playback) {
   const { timeline } = playback;
   const toggle = drawToggle(() => playback.toggle());
@@ -34,7 +34,7 @@ export function drawPlaybackControls(playback) {
   return h("div", group, toggle.element, back, forward, scrubber, time, drawSpeed(playback, SPEEDS), skip);
 }
 
-/** @param {import("./playback.js").Playback} playback */
+/** @param {Playback} playback */
 export function bindPlaybackKeys(playback) {
   bindKeys({
     " ": () => playback.toggle(),

@@ -35,7 +35,7 @@ export class Playback {
   /** @type {(() => void)[]} */
   #views = [];
 
-  /** @param {import("./timeline.js").Timeline} timeline @param {boolean} live whether someone is playing live */
+  /** @param {Timeline} timeline @param {boolean} live whether someone is playing live */
   constructor(timeline, live) {
     this.timeline = timeline;
     this.#live = live;

@@ -8,7 +8,7 @@ import { hashOf } from "./permalink.js";
 import { latest } from "./timeline.js";
 
 /**
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {Pick<import("./view.js").RunHost, "retry" | "takeOver">} host
  * @param {HTMLElement} problem says why a retry failed
  */

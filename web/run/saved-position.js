@@ -3,7 +3,7 @@
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 
 /**
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {boolean} live
  * @returns {"restored" | "following" | undefined} `following` if the viewer was keeping up with a live run
  */

@@ -13,7 +13,7 @@ const FILES = [
   { format: "atif", label: label("ATIF", "For other trace viewers") },
 ];
 
-/** @param {RunSummary} run @param {import("./playback.js").Playback} playback */
+/** @param {RunSummary} run @param {Playback} playback */
 export function drawSharing(run, playback) {
   const [menu, problem] = [h("div", { class: "files", popover: true }), drawProblem()];
   const button = h("button", "quiet", "Share");

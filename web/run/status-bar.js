@@ -6,21 +6,21 @@ import { count } from "../lib/format.js";
 import { drawMeter } from "./cost-meter.js";
 import { activity } from "./status-text.js";
 import { drawStop } from "./stop.js";
-import { countStarted } from "./timeline.js";
+import { countStarted, reportAt } from "./timeline.js";
 
-/** @param {import("./timeline.js").Timeline} timeline @param {number} cursor */
+/** @param {Timeline} timeline @param {number} cursor */
 function doing(timeline, cursor) {
   const timedEvents = timeline.external ? timeline.playedEvents : timeline.lead.timedEvents;
   const { event, time } = timedEvents[countStarted(timedEvents, cursor) - 1];
-  const sent = timeline.explorers.filter(({ frames: [first] }) => time <= first.time && first.time <= cursor);
+  const sent = timeline.explorersAt(cursor, time);
   // The board is the last thing in an answer, and the arcade cannot see what an outside player does with it.
   if (timeline.external && event.type === "observed") return "Waiting for the player";
   if (!sent.length || timeline.external) return activity(event);
-  const busy = sent.filter(({ report }) => !report || report.time > cursor);
+  const busy = sent.filter((explorer) => !reportAt(explorer, cursor));
   return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";
 }
 
-/** @param {import("./playback.js").Playback} playback @param {() => Promise<unknown>} [stop] */
+/** @param {Playback} playback @param {() => Promise<unknown>} [stop] */
 export function drawStatusBar(playback, stop) {
   const { timeline } = playback;
   const meter = drawMeter(timeline);

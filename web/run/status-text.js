@@ -70,3 +70,12 @@ export function activity(event) {
       return "Looking at the board";
   }
 }
+
+export const HELPER_ENDS = {
+  ok: "Helper answered",
+  error: "Helper raised an error",
+  timeout: "Helper ran out of time",
+  memory: "Helper ran out of memory",
+  output_limit: "Helper printed too much",
+  unavailable: "No sandbox for the helper",
+};

@@ -1,11 +1,11 @@
 /** The button that stops a run or a race, and then shows how it ended. */
 
 import { h, write } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { showError } from "../lib/errors.js";
 import { icon } from "../lib/icons.js";
 
 /**
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {string} label
  * @param {(() => Promise<unknown>) | undefined} stop for the owner
  * @param {HTMLElement} problem says why it failed
@@ -20,7 +20,7 @@ export function drawStop(playback, label, stop, problem) {
     playback.requestRender();
     await stop?.().catch((error) => {
       stopping = false;
-      write(problem, errorMessage(error));
+      showError(problem, error);
       playback.requestRender();
     });
   };

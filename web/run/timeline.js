@@ -6,7 +6,7 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { describeMove, firstFrame, paceOf, withThingNames } from "../boards/board.js";
+import { describeMove, firstFrame, rendererOf, withThingNames } from "../boards/board.js";
 import { isExternal, LEAD } from "../lib/format.js";
 import { RunCosts } from "./costs.js";
 
@@ -93,7 +93,7 @@ export function poseAt({ frames }, cursor, animating) {
 export const latest = (items, cursor) => /** @type {T | undefined} */ (items[countStarted(items, cursor) - 1]);
 
 /** The moves that stand on a board. @param {Frame} frame */
-export const movesAt = ({ line, kept = 0 }) => kept + line;
+export const movesAt = ({ sinceRewind, beforeRewind = 0 }) => beforeRewind + sinceRewind;
 
 /** @param {RunEvent} before @param {RunEvent} event */
 function continues(before, event) {
@@ -101,6 +101,21 @@ function continues(before, event) {
     return before.by === event.by && before.adopted === event.adopted;
   return before.type === CONTINUES[event.type];
 }
+
+/** An explorer's report, once the cursor has reached it. @param {Branch} branch @param {number} cursor */
+export const reportAt = ({ report }, cursor) => (report && report.time <= cursor ? report.event : undefined);
+
+/** @param {Branch} branch @param {number} cursor */
+export const isAdopted = ({ adoptedAt }, cursor) => adoptedAt !== undefined && adoptedAt <= cursor;
+
+/** Those that were sent together with the last. @param {Branch[]} explorers */
+export const lastGroup = (explorers) => explorers.filter(({ group }) => group === explorers.at(-1)?.group);
+
+/** @param {RunEvent} event */
+const givesAgentState = (event) =>
+  event.type === "checkpoint"
+    ? !!(event.goal || event.hypothesis) || event.confidence != null
+    : event.type === "observed" && !!event.lessons;
 
 export class Timeline {
   /** In the journal's order: `beats[seq - 1]`. @type {TimedEvent[]} */
@@ -118,6 +133,8 @@ export class Timeline {
   /** @type {TimedEvent<EventOf<"run_finished">> | undefined} */
   finish;
   duration = 0;
+  /** Whether any branch has a goal, a hypothesis, a confidence or lessons to show. */
+  hasAgentState = false;
   /** The wall clock with its idle stretches cut out. Nothing new is placed before it. */
   #present = 0;
   /** @type {Map<string, number>} */
@@ -169,6 +186,11 @@ export class Timeline {
     return this.branches.get(id) ?? this.lead;
   }
 
+  /** The explorers that were sent up to a cursor. @param {number} cursor @param {number} [since] */
+  explorersAt(cursor, since = 0) {
+    return this.explorers.filter(({ frames: [{ time }] }) => since <= time && time <= cursor);
+  }
+
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
@@ -204,25 +226,21 @@ export class Timeline {
     this.#clocks.set(branch.id, time + length);
     this.duration = Math.max(this.duration, time + length);
     this.costs.add(event, time);
+    this.hasAgentState ||= givesAgentState(event);
 
-    const { scene, line, kept } = branch.frames[branch.frames.length - 1];
+    const last = branch.frames[branch.frames.length - 1];
     if (event.type === "moved") {
       const { move, solved, patch, adopted, drag } = event;
-      this.#revise(branch, { scene: merge(scene, patch), time, length, move, line: line + 1, kept, solved, drag });
+      const [scene, sinceRewind] = [merge(last.scene, patch), last.sinceRewind + 1];
+      this.#revise(branch, { ...last, scene, time, length, move, sinceRewind, solved, drag });
       if (adopted) this.branch(adopted).adoptedAt ??= time;
     } else if (event.type === "rejected" && event.drag) {
-      branch.frames.push({
-        ...branch.frames[branch.frames.length - 1],
-        time,
-        length: length * 0.6,
-        move: null,
-        drag: event.drag,
-      });
+      branch.frames.push({ ...last, time, length: length * 0.6, move: null, drag: event.drag });
     } else if (event.type === "rewound") {
       const then = branch.revisions[event.to];
       this.#revise(branch, {
-        ...firstFrame(merge(scene, event.patch), time),
-        kept: movesAt(then),
+        ...firstFrame(merge(last.scene, event.patch), time),
+        beforeRewind: movesAt(then),
         solved: then.solved,
       });
     } else if (event.type === "branch_reported") branch.report = { event, time, length };
@@ -294,7 +312,7 @@ export class Timeline {
    * @param {number} played moves before it in the batch
    */
   #moveLength({ adopted, branch }, played) {
-    const pace = paceOf(this.start.scene.family);
+    const pace = rendererOf(this.start.scene).pace;
     const planned = adopted && this.branch(adopted).report?.event.replay.moves.length;
     if (planned) return pace / (1 + planned / 45) ** 0.85;
     return branch === LEAD ? pace / (1 + played / 25) : Math.min(pace, EXPLORER_PACE) / (1 + played / 40) ** 2;

@@ -1,10 +1,12 @@
 /** A run as a function of its events and a cursor. It fetches nothing: its host supplies all that needs a server. */
 
-import { drawNotes } from "../boards/board.js";
-import { h, onChange, prefersReducedMotion } from "../lib/dom.js";
-import { LEAD } from "../lib/format.js";
+import { reloadAfterOutage } from "../api/connection.js";
+import { rendererOf } from "../boards/board.js";
+import { h, onChange, scrollToShow } from "../lib/dom.js";
+import { hasExplorers, LEAD } from "../lib/format.js";
+import { withSheets } from "../lib/stylesheets.js";
 import { drawReviewPanel } from "../review/panel.js";
-import { drawAgentState } from "./agent-state.js";
+
 import { drawExplorers } from "./explorers.js";
 import { drawHeading } from "./heading.js";
 import { drawJournal } from "./journal/panel.js";
@@ -37,7 +39,7 @@ function reviewedPar({ solvable, card: { par } }) {
 }
 
 /**
- * @param {import("./playback.js").Playback} playback
+ * @param {Playback} playback
  * @param {RunHost} host
  * @param {string} [focus] the branch on the big board
  */
@@ -53,16 +55,13 @@ export function drawRun(playback, host, focus = playback.focus) {
   };
   const board = drawMainBoard(timeline, pictureUrl, choose);
   // In one column, what was chosen in a panel happens on a board that may be out of sight.
-  const showBoard = () =>
-    board.element.scrollIntoView({ block: "nearest", behavior: prefersReducedMotion() ? "auto" : "smooth" });
+  const showBoard = () => scrollToShow(board.element);
   playback.onGoTo = showBoard;
   host.par?.then((answer) => {
     if (answer) board.setPar(answer);
     playback.requestRender();
   });
-  const explorers = ["team", "explorers"].includes(timeline.start.mode)
-    ? drawExplorers(playback, pictureUrl, choose)
-    : undefined;
+  const explorers = hasExplorers(timeline.start.mode) ? drawExplorers(playback, pictureUrl, choose) : undefined;
   const journal = drawJournal(playback, pictureUrl, links);
   const reviewPanel =
     host.review &&
@@ -71,7 +70,7 @@ export function drawRun(playback, host, focus = playback.focus) {
       journal.grade(badgeFor);
       explorers?.grade(worstMoveOf);
     });
-  const [agentState, notes] = [drawAgentState(timeline), drawNotes(timeline.start.scene.family)];
+  const notes = rendererOf(timeline.start.scene).drawNotes?.();
   const notebook =
     notes && h("div", { class: "notes panel", role: "group", "aria-label": "Notebook", tabindex: 0 }, notes.element);
   const panels = drawPanels(
@@ -87,6 +86,7 @@ export function drawRun(playback, host, focus = playback.focus) {
   const heading = drawHeading(timeline, imported, host.origins);
   heading.lastElementChild?.append(hinted);
 
+  const tabs = h("div", "tabs", panels.tabs, ...actions);
   const element = h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,
@@ -100,8 +100,7 @@ export function drawRun(playback, host, focus = playback.focus) {
       drawPlaybackControls(playback),
       position.element,
     ),
-    agentState.element,
-    h("div", "tabs", panels.tabs, ...actions),
+    tabs,
     ...panels.elements,
   );
   /** The summary heads the review, and otherwise follows the end of the playback. */
@@ -110,6 +109,15 @@ export function drawRun(playback, host, focus = playback.focus) {
     else if (reviewPanel) element.append(reviewPanel.summary);
   });
 
+  const addAgentState = async () => {
+    const { drawAgentState } = await withSheets("run/agent-state.js", import("./agent-state.js"));
+    const state = drawAgentState(timeline);
+    state.show(playback.cursor, playback.focus);
+    tabs.before(state.element);
+    playback.watch(() => state.show(playback.cursor, playback.focus));
+  };
+  const showAgentState = onChange((/** @type {boolean} */ any) => any && addAgentState().catch(reloadAfterOutage));
+
   playback.watch(() => {
     const { cursor, focus, animating } = playback;
     hinted.hidden = !timeline.hints.length;
@@ -117,7 +125,7 @@ export function drawRun(playback, host, focus = playback.focus) {
     const better = reviewPanel?.show(panels.showing("Review"), journal.wantsGrades());
     board.show(cursor, animating, focus, better);
     if (panels.showing("Branches")) explorers?.show(cursor, animating, focus);
-    agentState.show(cursor, focus);
+    showAgentState(timeline.hasAgentState);
     if (panels.showing("Notebook")) {
       const { frames, index } = poseAt(timeline.branch(focus), cursor, false);
       notes?.show(frames[index].scene);

@@ -1,13 +1,15 @@
 /** What the arcade is, a run in one click, and the levels. `?level=ID` opens that level. */
 
-import { getLevels, getStatus, startRun } from "../api/client.js";
+import { getStatus } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
+import { getLevels } from "../api/levels.js";
 import { poll } from "../api/poll.js";
+import { startRun } from "../api/start-run.js";
 import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { showError } from "../lib/errors.js";
 import { badge, icon, pixelText } from "../lib/icons.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { askForKey } from "../setup/key-dialog.js";
@@ -100,13 +102,13 @@ export async function show(main) {
     drawThumbnail(featured),
     h("div", "control-panel", h("i", "stick"), pixelText("Press start"), h("i", "who-1"), h("i", "who-2")),
   );
-  const room = levels.find(({ family }) => family === "escape");
+  const { spotlight } = status.showcase;
   const links = h(
     "ul",
     "screen-links",
     screenLink(1, "/race", "Race", "Up to four agents or modes on one level, side by side."),
     screenLink(2, `/play?level=${featured.id}`, "Play", "Try the level yourself, then see how an agent does."),
-    room && screenLink(3, `/?level=${room.id}`, "Escape", "Rooms and a mystery, where an agent must find things out."),
+    screenLink(3, `/?level=${spotlight.level}`, spotlight.title, spotlight.blurb),
     screenLink(4, "/teach", "Teach", "Watch four classic searches spread. Made for a projector."),
     screenLink(1, "/runs", "Study", "Replay any run, and find the move where it went wrong."),
     screenLink(2, "/leaderboard", "Rank", "Benchmark models, or your own agent, on the same levels."),
@@ -142,5 +144,5 @@ export async function show(main) {
   // It did not exist when the browser looked for the anchor.
   if (location.hash === `#${ownAgent.id}`) ownAgent.scrollIntoView();
   const linked = new URLSearchParams(location.search).get("level");
-  if (linked) await open(linked).catch((error) => write(problem, errorMessage(error)));
+  if (linked) await open(linked).catch((error) => showError(problem, error));
 }

@@ -1,15 +1,16 @@
 /** The pooled results of one suite, which `?suite=ID` chooses, and apart from them the outside agents. */
 
 import { getStatus, request } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
 import { listVisible } from "../api/owner.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
-import { launchSweep, QUICK } from "../api/sweeps.js";
+import { launchSweep, quickSuite } from "../api/sweeps.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
-import { emptyState, fill, h, update } from "../lib/dom.js";
+import { emptyState, fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count, formatDate, formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { update } from "../lib/reconcile.js";
 import { drawExternalLeaderboard } from "../sweeps/external-leaderboard.js";
 import { drawState } from "../sweeps/progress.js";
 import { drawResults } from "../sweeps/results.js";
@@ -21,9 +22,10 @@ const INVITATION =
   "A sweep has agents play the same levels, and says who is really better. Start with the planner, a search program " +
   "that is the baseline for every model. It needs no key and costs nothing.";
 
-function drawInvitation() {
+/** @param {Promise<ServiceStatus>} status */
+function drawInvitation(status) {
   const problem = drawProblem();
-  const sweep = () => launchSweep(QUICK, [{ agent: "planner" }]);
+  const sweep = async () => launchSweep(quickSuite(await status), [{ agent: "planner" }]);
   const start = taskButton("primary large", problem, sweep, icon("play"), "Run a free sweep");
   const own = h("a", { class: "button large", href: "/sweep" }, icon("key"), "Use your own model");
   const invitation = emptyState("The leaderboard is wide open", INVITATION, h("div", "actions", start, own));
@@ -75,7 +77,7 @@ function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
 export async function show(main) {
   document.title = "Leaderboard · Agent Arcade";
   const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
-  const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation()];
+  const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation(status)];
   const external = drawExternalLeaderboard();
   /** It stays once chosen, whichever suite is played next. @type {{path: string, view: ReturnType<typeof drawResults>} | undefined} */
   let suite;

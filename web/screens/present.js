@@ -1,10 +1,11 @@
 /** A run for a projector: large type, plain captions, a clicker's keys, and questions to the class. */
 
-import { getReview, getRun, picturesOf } from "../api/client.js";
 import { connection, throwUnreachable } from "../api/connection.js";
 import { withRetry } from "../api/poll.js";
+import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, errorMessage, isModel, LEAD, playerName } from "../lib/format.js";
+import { errorMessage } from "../lib/errors.js";
+import { count, isModel, LEAD, playerName } from "../lib/format.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 import { toggleFullScreen } from "../lib/player-controls.js";
@@ -20,7 +21,6 @@ import { drawMainBoard } from "../run/main-board.js";
 import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
 import { drawPlaybackControls } from "../run/playback-controls.js";
-import { ProgressStore } from "../run/progress.js";
 import { latest } from "../run/timeline.js";
 
 const KEYS = [
@@ -59,8 +59,8 @@ const loadQuestion = () =>
 export async function show(main, id) {
   const run = await getRun(id);
   document.title = `Presenting ${run.title} · Agent Arcade`;
-  const progress = new ProgressStore();
-  const { timeline, onEvents } = await loadTimeline(id, progress);
+
+  const { timeline, progress, onEvents } = await loadTimeline(id, true);
   const playback = new PresentPlayback(timeline, !run.outcome);
   onEvents(() => playback.requestRender());
   if (run.outcome) playback.seek(0, false);
@@ -77,7 +77,7 @@ export async function show(main, id) {
     playback.focus = branch;
     playback.requestRender();
   });
-  if (isModel(run) && !timeline.finish) board.element.append(drawLiveCalls(playback, progress));
+  if (progress) board.element.append(drawLiveCalls(playback, progress));
   const spending = isModel(run) && drawSpending(playback, id);
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
@@ -96,7 +96,7 @@ export async function show(main, id) {
   );
   /** @type {(ReturnType<typeof import("../present/question.js").drawQuestion> & {time: number}) | undefined} */
   let question;
-  /** The key moments, or null while they are looked for. @type {{times: number[], metric: Metric} | null | undefined} */
+  /** The key moments, or null while they are looked for. @type {number[] | null | undefined} */
   let stops;
 
   const frame = () => /** @type {Frame} */ (latest(timeline.branch(playback.focus).frames, playback.cursor));
@@ -109,8 +109,7 @@ export async function show(main, id) {
     const { cursor: time, focus: branch } = playback;
     const at = latest(timeline.branch(branch).timedEvents, time)?.event.seq ?? 1;
     const posed = { start: timeline.start, at, branch, scene: frame().scene, who: whoIs(timeline, branch) };
-    const add = (/** @type {GradedGuess} */ answer) =>
-      score.add(questionKey(timeline.branch(branch), time, answer.metric), answer);
+    const add = (/** @type {GradedGuess} */ answer) => score.add(questionKey(timeline.branch(branch), time), answer);
     question = { ...loaded.drawQuestion(posed, add, resume), time };
     replay.hidden = true;
     replay.after(question.element);
@@ -137,8 +136,8 @@ export async function show(main, id) {
         () => asking.checked,
       );
       if (!asking.checked) return;
-      stops = { times: questionTimes(timeline, review), metric: review.metric };
-      write(status, stops.times.length ? count(stops.times.length, "question") : "None in this run");
+      stops = questionTimes(timeline, review);
+      write(status, stops.length ? count(stops.length, "question") : "None in this run");
     } catch (error) {
       write(status, asking.checked ? errorMessage(error) : "");
       [stops, asking.checked] = [undefined, false];
@@ -147,13 +146,11 @@ export async function show(main, id) {
   asking.onchange = findStops;
   /** The first key moment in a stretch of play that the class has not answered, or just passed over. @param {number} from @param {number} to */
   const stopBetween = (from, to) => {
-    if (!stops) return undefined;
-    const { times, metric } = stops;
-    const key = (/** @type {number} */ time) => questionKey(timeline.lead, time, metric);
+    const key = (/** @type {number} */ time) => questionKey(timeline.lead, time);
     const { passed } = playback;
     const isNew = (/** @type {number} */ time) =>
       !score.has(key(time)) && (passed === undefined || key(passed) !== key(time));
-    return times.find((time) => from < time && time <= to && isNew(time));
+    return stops?.find((time) => from < time && time <= to && isNew(time));
   };
 
   // It watches first, so that the move which the class is to guess is never drawn.

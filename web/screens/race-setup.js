@@ -1,17 +1,17 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
-import { getLevels, getStatus } from "../api/client.js";
+import { getStatus } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
+import { getLevels } from "../api/levels.js";
 import { startRace } from "../api/races.js";
 import { familyOf } from "../levels/ids.js";
 import { drawProblem, runAction, startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
-import { errorMessage } from "../lib/format.js";
+import { showError } from "../lib/errors.js";
 import { icon } from "../lib/icons.js";
-import { totalCap } from "../race/cap.js";
 import { drawEntrantFields } from "../race/entrant-fields.js";
-import { MIXED_MODES } from "../race/entrants.js";
+import { MIXED_MODES, totalCap } from "../race/entrants.js";
 import { drawCapFields } from "../setup/cap-fields.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
@@ -29,7 +29,7 @@ export async function show(main) {
   const draft = openDraft();
   const linked = draft.layout?.level ?? new URLSearchParams(location.search).get("level");
   const first = await findLevel(status.families, linked || status.featured).catch((error) => {
-    write(problem, errorMessage(error));
+    showError(problem, error);
     return findLevel(status.families, status.featured);
   });
   const level = drawLevelFields(status.families, levels, first.level, first.byCursor);

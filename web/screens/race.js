@@ -1,14 +1,14 @@
 /** A race, live or replayed: every entrant side by side, on one clock and one connection. */
 
-import { stopRun } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
 import { follow } from "../api/event-stream.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { getRaceJournal } from "../api/races.js";
+import { stopRun } from "../api/runs.js";
 import { loadFamily } from "../boards/board.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { isModel } from "../lib/format.js";
-import { totalCap } from "../race/cap.js";
+import { totalCap } from "../race/entrants.js";
 import { drawDeletedLane, drawLane } from "../race/lane.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
 import { RaceTimeline } from "../race/timeline.js";

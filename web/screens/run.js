@@ -1,11 +1,12 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
-import { getPar, getReview, getRun, picturesOf, stopRun } from "../api/client.js";
 import { reloadAfterOutage } from "../api/connection.js";
-import { ownerToken } from "../api/credentials.js";
+import { getPar } from "../api/levels.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { withRetry } from "../api/poll.js";
+import { getReview, getRun, picturesOf, stopRun } from "../api/runs.js";
 import { takeOverUrl } from "../fork/lost-board.js";
-import { loadDialog } from "../fork/open-dialog.js";
+import { openForkDialog, retryOffer } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { isModel } from "../lib/format.js";
@@ -14,7 +15,6 @@ import { originsOf } from "../run/heading.js";
 import { loadTimeline } from "../run/load-timeline.js";
 import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
-import { ProgressStore } from "../run/progress.js";
 import { persistPosition } from "../run/saved-position.js";
 import { drawSharing } from "../run/sharing.js";
 import { drawRun } from "../run/view.js";
@@ -55,15 +55,11 @@ async function nameCollection({ level, title }, view) {
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
-  const progress = new ProgressStore();
-  const [run, { timeline, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, progress)]);
+  const [run, { timeline, progress, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, true)]);
   document.title = `${run.title} · Agent Arcade`;
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent_kind !== "planner" && !run.outcome;
-  const calls =
-    isModel(run) && !timeline.finish
-      ? await withSheets("run/live-calls.js", import("../run/live-calls.js"))
-      : undefined;
+  const calls = progress && (await withSheets("run/live-calls.js", import("../run/live-calls.js")));
   const playback = new Playback(timeline, live);
   onEvents(() => playback.requestRender());
 
@@ -88,9 +84,9 @@ export async function show(main, id) {
     imported: run.imported,
     origins: originsOf(run, timeline.start.fork),
     summaryActions,
-    liveCalls: calls?.drawLiveCalls(playback, progress),
+    liveCalls: progress && calls?.drawLiveCalls(playback, progress),
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
-    retry: async (place) => (await loadDialog()).retryFrom(timeline.start, place),
+    retry: (place) => openForkDialog(retryOffer(timeline.start, place)),
     takeOver: (place) => takeOverUrl(id, place),
     // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
     par: run.parent || run.imported ? undefined : findPar(timeline.start),

@@ -1,16 +1,18 @@
 /** Past runs, newest first. */
 
-import { getRuns, getStatus, importRun } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
+import { getStatus } from "../api/client.js";
 import { listOwn } from "../api/owner.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
+import { getRuns } from "../api/runs.js";
+import { importRun } from "../api/start-run.js";
 import { drawProblem, runAction } from "../lib/actions.js";
-import { emptyState, fill, h, onChange, update, write } from "../lib/dom.js";
+import { emptyState, fill, h, onChange, write } from "../lib/dom.js";
+import { errorMessage, showError } from "../lib/errors.js";
 import { choices } from "../lib/form.js";
 import {
   costName,
   count,
-  errorMessage,
   formatDate,
   isByHand,
   isExternal,
@@ -21,6 +23,7 @@ import {
   playerName,
 } from "../lib/format.js";
 import { trackNewest } from "../lib/newest-request.js";
+import { update } from "../lib/reconcile.js";
 import { deleteButton, publishSwitch, retention } from "../owner/controls.js";
 import { drawImported, originsOf } from "../run/heading.js";
 import { drawOutcome } from "../run/status-text.js";
@@ -100,7 +103,7 @@ function drawImport() {
       refusal.className = "alert";
     } catch (error) {
       refusal.className = "alert bad";
-      write(refusal, `${file.name} was not imported. ${errorMessage(error)}`);
+      showError(refusal, error, `${file.name} was not imported. ${errorMessage(error)}`);
     }
     // Choosing the same file again, once it is mended, must count as a change.
     input.value = "";
@@ -138,16 +141,14 @@ export async function show(main) {
     more.hidden = runs.length <= length;
     showPage(shown.length > 0 || status.public);
   };
-  /** @param {unknown} error */
-  const showError = (error) => write(problem, errorMessage(error));
-  const refreshNow = () => refresh().catch(showError);
+  const refreshNow = () => refresh().catch((error) => showError(problem, error));
   /** @param {number} rows */
   const turn = (rows) => {
     length = rows;
     return refresh();
   };
   more.onclick = () => runAction(more, problem, () => turn(length + PAGE));
-  whose.element.onchange = () => turn(PAGE).catch(showError);
+  whose.element.onchange = () => turn(PAGE).catch((error) => showError(problem, error));
 
   const start = h("a", { class: "button primary", href: "/" }, "Start a run");
   const { controls, refusal } = drawImport();

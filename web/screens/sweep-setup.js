@@ -1,17 +1,17 @@
 /** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
 
-import { getLevels, getStatus, request } from "../api/client.js";
-import { launchSweep, QUICK } from "../api/sweeps.js";
+import { getStatus, request } from "../api/client.js";
+import { getLevels } from "../api/levels.js";
+import { launchSweep, quickSuite } from "../api/sweeps.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { field } from "../lib/form.js";
 import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { drawCapFields } from "../setup/cap-fields.js";
+import { drawCapFields, sweepCapInput } from "../setup/cap-fields.js";
 import { numberInput } from "../setup/number-input.js";
 import { drawSweepAgents } from "../sweeps/agent-fields.js";
-import { sweepCapInput } from "../sweeps/cap-input.js";
 import { drawForecast } from "../sweeps/forecast.js";
 import { drawGroupChoice } from "../sweeps/group-choice.js";
 import { drawLevelList } from "../sweeps/level-list.js";
@@ -44,14 +44,14 @@ export async function show(main) {
     getLevels(),
     linked ? request(`/leaderboard/${encodeURIComponent(linked)}`) : null,
   ]);
-  const first = board ? draftOf(board) : QUICK;
+  const first = board ? draftOf(board) : quickSuite(status);
   const choice = board && drawGroupChoice(board.groups, status, () => takeTerms());
   const wantedKinds = () => {
     const kind = choice?.read().observation;
     return kind ? [kind, ...(board?.groups.flatMap((group) => group.observation ?? []) ?? [])] : undefined;
   };
   const name = h("input", { required: true, maxlength: 100, value: first.name });
-  const levels = drawLevelList(status.families, builtIn, first.levels, wantedKinds);
+  const levels = drawLevelList(status, builtIn, first.levels, wantedKinds);
   const observationNote = h("p", "hint");
   const repeats = numberInput("The number of repeats", {
     required: true,

@@ -1,12 +1,13 @@
 /** One sweep, live while it plays. Each look at it tells the service that someone is watching. */
 
 import { getStatus, request } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
+import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
 import { stopSweep } from "../api/sweeps.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, errorMessage } from "../lib/format.js";
+import { showError } from "../lib/errors.js";
+import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
@@ -67,7 +68,7 @@ export async function show(main, id) {
     [results, stamp, due] = [fresh, stampOf(latest), asked + REFRESH_FACTOR * (performance.now() - asked)];
     view.show(results);
   };
-  const refreshNow = () => refresh().catch((error) => write(problem, errorMessage(error)));
+  const refreshNow = () => refresh().catch((error) => showError(problem, error));
   stop.onclick = () => runAction(stop, problem, () => stopSweep(id).then(refresh));
 
   const mine = !!ownerToken(id);
@@ -106,5 +107,5 @@ export async function show(main, id) {
   poll(
     () => refresh().then(isComplete),
     () => (inPlay(sweep) ? POLL_MS : IDLE_POLL_MS),
-  ).catch((error) => write(problem, errorMessage(error)));
+  ).catch((error) => showError(problem, error));
 }

@@ -1,19 +1,21 @@
-/** Four searches side by side, for a class. Its state is in the address: see teach/address.js. */
+/** Four searches side by side, for a class. Its state is in the address: see teach/url-state.js. */
 
+import { getStatus } from "../api/client.js";
 import { withRetry } from "../api/poll.js";
 import { loadFamily } from "../boards/board.js";
-import { fill, h, write } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { familyOf, familyTitle } from "../levels/ids.js";
+import { fill, h, loadingState, write } from "../lib/dom.js";
+import { errorMessage } from "../lib/errors.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { trackNewest } from "../lib/newest-request.js";
 import { isReturnVisit, savedState } from "../lib/page-state.js";
 import { enterFullScreen, toggleFullScreen } from "../lib/player-controls.js";
-import { drawChooser } from "../teach/chooser.js";
+import { drawChooser, getGroups } from "../teach/chooser.js";
 import { drawComparison } from "../teach/comparison.js";
 import { drawSavings } from "../teach/pruning.js";
 import { getSearches } from "../teach/search.js";
-import { LESSONS, readAddress, writeAddress } from "../teach/url-state.js";
+import { readAddress, writeAddress } from "../teach/url-state.js";
 
 /** Large type and, where the browser allows it, the whole screen. */
 function drawPresenter() {
@@ -55,7 +57,10 @@ export async function show(main) {
     from = { speed: from.speed };
     load();
   };
-  const chooser = await drawChooser(choose);
+  const [status, groups] = await Promise.all([withRetry(getStatus), getGroups()]);
+  const [firstLesson] = status.showcase.search_lessons;
+  if (!readAddress().level) writeAddress({ level: firstLesson });
+  const chooser = drawChooser(status, groups, choose);
   const [holder, aside] = [h("div", "search-view"), h("div")];
   /** @type {ReturnType<typeof drawComparison> | null} */
   let view = null;
@@ -71,20 +76,21 @@ export async function show(main) {
     view?.close();
     view = null;
     chooser.show(level);
-    fill(holder, h("p", { class: "empty-state loading", role: "status" }, "Running the four searches"));
+    fill(holder, loadingState("Running the four searches"));
     fill(aside);
     try {
       const comparison = await withRetry(() => getSearches(level, prune), isNewest);
       await loadFamily(comparison.scene);
       if (!isNewest()) return;
       document.title = `Four searches of ${comparison.title} · Agent Arcade`;
-      view = drawComparison(comparison, load, from);
+      view = drawComparison(comparison, status.showcase.quiz, load, from);
       fill(holder, ...view.parts);
       fill(aside, comparison.dead && drawSavings(comparison, prune));
       if (focused) document.getElementById(focused)?.focus();
     } catch (error) {
       if (!isNewest()) return;
-      const back = h("button", { class: "primary", onclick: () => choose(LESSONS.Maze) }, "Show the maze");
+      const name = familyTitle(status.families, familyOf(firstLesson)).toLowerCase();
+      const back = h("button", { class: "primary", onclick: () => choose(firstLesson) }, `Show the ${name}`);
       const actions = h("div", "actions", back, h("button", { onclick: load }, "Try again"));
       const why = h("p", { role: "alert" }, errorMessage(error));
       fill(holder, h("div", "empty-state", h("h2", {}, "No search to show"), why, actions));

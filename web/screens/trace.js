@@ -1,11 +1,12 @@
 /** Every event of a run in the journal's own order, each at an anchor. */
 
-import { getReview, getRun, picturesOf } from "../api/client.js";
+import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { fill, fold, h, onChange } from "../lib/dom.js";
-import { count, errorMessage, isByHand, isModel } from "../lib/format.js";
+import { errorMessage, showError } from "../lib/errors.js";
+import { count, isByHand, isModel } from "../lib/format.js";
 import { authorBadge, colourClass } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
-import { costByBranch, costByCall } from "../run/cost-meter.js";
+import { costByBranch, costByCall } from "../run/cost-tables.js";
 import { drawExports } from "../run/exports.js";
 import { drawHeading, originsOf } from "../run/heading.js";
 import { drawEvent } from "../run/journal/event-text.js";
@@ -19,7 +20,7 @@ import { drawOutcome } from "../run/status-text.js";
 const BLOCK = 80;
 const NEAR = "600px";
 
-/** @param {RunEvent} event @param {import("../run/timeline.js").Timeline} timeline */
+/** @param {RunEvent} event @param {Timeline} timeline */
 function drawRow(event, timeline) {
   const { start } = timeline;
   const { seq, branch, type } = event;
@@ -134,7 +135,8 @@ export async function show(main, id) {
     else for (const { id } of list.querySelectorAll(".row.moved")) showGrade(Number(id.slice(1)));
   };
   /** @param {unknown} error */
-  const unreviewed = (error) => fill(problem, `Wasted and fatal moves are left out. ${errorMessage(error)}`);
+  const unreviewed = (error) =>
+    showError(problem, error, `Wasted and fatal moves are left out. ${errorMessage(error)}`);
   const filter = drawFilter(timeline, { change, step, isMistake: (seq) => mistakes.has(seq), listsCalls: true });
   const calls = h(
     "details",

@@ -1,9 +1,10 @@
 /** The part of a dialog that chooses who plays: the agent, its mode and its caps. */
 
 import { accounts, forgetAccount } from "../api/credentials.js";
+import { providerTitle } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
-import { MODES, PROVIDERS } from "../lib/format.js";
+import { MODES } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawCapFields } from "./cap-fields.js";
 import { askForKey } from "./key-dialog.js";
@@ -45,7 +46,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
     const agent = choices("Agent", "agent", [
       ...known.map(({ provider, baseUrl }) => ({
         value: provider,
-        title: PROVIDERS[provider],
+        title: providerTitle(provider),
         detail: baseUrl ? new URL(baseUrl).host : "Your key",
       })),
       { value: "planner", title: "Planner", detail: "No model, no key" },

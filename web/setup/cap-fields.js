@@ -35,3 +35,7 @@ export function drawCapFields(legend, defaults) {
     read: () => /** @type {Caps} */ (Object.fromEntries(caps.map(({ name, read }) => [name, read()]))),
   };
 }
+
+/** @param {number} value in dollars */
+export const sweepCapInput = (value) =>
+  numberInput("The cap for the whole sweep", { required: true, min: 0.0001, max: 1e6, step: "any", value });

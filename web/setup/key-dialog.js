@@ -1,12 +1,10 @@
 /** Takes a key, with its workspace if it needs one, checks it with its provider and keeps it for this tab. */
 
 import { storeAccount } from "../api/credentials.js";
+import { CONFIG, providerNamed } from "../lib/config.js";
 import { h, write } from "../lib/dom.js";
 import { choices, field, openForm } from "../lib/form.js";
-import { PROVIDERS } from "../lib/format.js";
 import { checkKey, guessProvider, needsWorkspace } from "./providers.js";
-
-const DETAILS = { anthropic: "Claude", openai: "GPT", compatible: "Ollama, vLLM, OpenRouter" };
 
 /**
  * @param {object} [options]
@@ -27,9 +25,8 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
     value: known.workspaceId,
   });
   const workspaceField = field("Workspace id", workspaceId);
-  const options = Object.entries(PROVIDERS)
-    .filter(([value]) => value === (known.provider ?? value))
-    .map(([value, title]) => ({ value, title, detail: DETAILS[/** @type {Provider} */ (value)] }));
+  const specs = CONFIG.providers.filter(({ name }) => name === (known.provider ?? name));
+  const options = specs.map(({ name, title, description }) => ({ value: name, title, detail: description }));
   const provider = choices("Provider", "provider", options);
   const destination = h("p", "hint");
   let chosenByHand = !!known.provider;
@@ -38,15 +35,14 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
   let asksWorkspace = workspace || !!known.workspaceId;
 
   const show = () => {
-    const compatible = provider.value === "compatible";
-    key.required = !compatible;
-    key.placeholder = compatible ? "Leave empty if the server needs none" : "Paste it here";
-    address.required = compatible;
-    address.placeholder = compatible ? "http://localhost:11434/v1" : "Optional: only for a proxy";
-    workspaceField.hidden = workspaceId.disabled = !asksWorkspace || provider.value !== "anthropic";
+    const spec = providerNamed(provider.value);
+    key.required = !!spec?.requires_key;
+    key.placeholder = key.required ? "Paste it here" : "Leave empty if the server needs none";
+    address.required = !spec?.address;
+    address.placeholder = address.required ? "http://localhost:11434/v1" : "Optional: only for a proxy";
+    workspaceField.hidden = workspaceId.disabled = !asksWorkspace || !spec?.takes_workspace;
     workspaceId.required = key.value.trim() === unscoped;
-    const receiver =
-      address.value || (compatible ? "the address above" : PROVIDERS[/** @type {Provider} */ (provider.value)]);
+    const receiver = address.value || (address.required ? "the address above" : spec?.title);
     write(
       destination,
       `The key stays in this tab until you close it or forget the key. ` +
@@ -74,7 +70,7 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
 
   const check = async () => {
     const access = {
-      provider: /** @type {Provider} */ (provider.value),
+      provider: provider.value,
       baseUrl: address.value.trim(),
       key: key.value.trim(),
       workspaceId: workspaceId.disabled ? undefined : workspaceId.value.trim(),

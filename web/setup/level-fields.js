@@ -1,6 +1,6 @@
 /** The part of the picker that shows the level: its preview, id and par, and the ways in which it can be played. */
 
-import { getPreview } from "../api/client.js";
+import { getPreview } from "../api/levels.js";
 import { drawThumbnail } from "../levels/card.js";
 import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";

@@ -1,5 +1,6 @@
 /** Which model plays, and at what effort. The browser remembers the choice for each provider and address. */
 
+import { providerNamed } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { loadChoice, storeChoice } from "./preferences.js";
@@ -41,8 +42,8 @@ export function drawModelChoice(account, preferenceUse, first) {
   const showModel = () => {
     const known = model()?.efforts;
     const efforts = known ?? EFFORTS;
-    // A compatible server may refuse an effort that it never offered.
-    const wanted = choice.effort ?? (known || provider !== "compatible" ? catalog.effort : "");
+    // A generic provider's server may refuse an effort that it never offered.
+    const wanted = choice.effort ?? (known || providerNamed(provider)?.address ? catalog.effort : "");
     const named = efforts.map((name) => h("option", { selected: name === wanted }, name));
     fill(effort, h("option", { value: "" }, "Default"), ...named);
     typedField.hidden = typed.disabled = list.value !== "";

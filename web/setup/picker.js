@@ -1,6 +1,6 @@
 /** Chooses the level and who plays it, and starts the run. */
 
-import { startRun } from "../api/client.js";
+import { startRun } from "../api/start-run.js";
 import { familyOf } from "../levels/ids.js";
 import { startOnce } from "../lib/actions.js";
 import { h } from "../lib/dom.js";

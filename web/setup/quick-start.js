@@ -1,10 +1,10 @@
 /** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
-import { startRun } from "../api/client.js";
 import { accounts, forgetAccount, storeAccount } from "../api/credentials.js";
+import { startRun } from "../api/start-run.js";
 import { drawProblem, runAction, startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { errorMessage, showError } from "../lib/errors.js";
 import { icon } from "../lib/icons.js";
 import { onWindow, screenSignal } from "../lib/lifecycle.js";
 import { trackNewest } from "../lib/newest-request.js";
@@ -93,7 +93,7 @@ export function drawQuickStart(defaults, level, openPicker) {
     [keyForm.hidden, runForm.hidden] = [false, true];
     write(problem, "");
     try {
-      if (guess?.sure) {
+      if (guess?.certain) {
         write(progress, `Checking the key with ${accountName(guess)}…`);
         const account = await checkKey({ ...guess, key });
         if (isNewest()) storeAccount(account);
@@ -102,7 +102,7 @@ export function drawQuickStart(defaults, level, openPicker) {
       if (!isNewest()) return;
       if (needsWorkspace(error))
         await askForKey({ known: { ...guess, key }, reason: errorMessage(error), workspace: true });
-      else write(problem, errorMessage(error));
+      else showError(problem, error);
     }
     if (!isNewest()) return;
     input.value = "";

@@ -1,7 +1,9 @@
 /** The leaderboard of agents that people bring. They rank apart, level by level. */
 
-import { h, table, update } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { count, duration, formatNumber, lessonsName, levelLabel, MODES, observationName } from "../lib/format.js";
+import { update } from "../lib/reconcile.js";
+import { table } from "../lib/table.js";
 
 const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
 const NONE = "–";

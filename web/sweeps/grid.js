@@ -1,8 +1,9 @@
 /** Levels by agents. Each mark opens its run. It shows a page of levels at a time, however many there are. */
 
-import { h, update, write } from "../lib/dom.js";
+import { h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count, formatNumber, levelLabel, OUTCOMES } from "../lib/format.js";
+import { update } from "../lib/reconcile.js";
 import { drawName } from "./entry-labels.js";
 
 const PAGE = 25;

@@ -5,8 +5,8 @@ import { field } from "../lib/form.js";
 
 const FRESH = 5;
 
-/** @param {Family[]} families @param {Level[]} builtIn @param {string[]} first @param {() => Observation[] | undefined} wantedNow in order of preference */
-export function drawLevelList(families, builtIn, first, wantedNow) {
+/** @param {ServiceStatus} status @param {Level[]} builtIn @param {string[]} first @param {() => Observation[] | undefined} wantedNow in order of preference */
+export function drawLevelList({ families, showcase }, builtIn, first, wantedNow) {
   const text = h("textarea", { required: true, rows: 9, spellcheck: "false", autocapitalize: "off" }, first.join("\n"));
   /** @param {string} name */
   const sizeOfFamily = (name) => {
@@ -56,7 +56,8 @@ export function drawLevelList(families, builtIn, first, wantedNow) {
       seen: offeredBy(name).filter((kind, index) => (kinds ? kinds.includes(kind) : index === 0)),
     }));
   };
-  const hint = h("p", "hint", "One to a line: a level’s id, a family, or a range of seeds such as maze/15x15@1..20.");
+  const range = showcase.example_id.replace(/@.*/, "@1..20");
+  const hint = h("p", "hint", `One to a line: a level’s id, a family, or a range of seeds such as ${range}.`);
   return {
     element: h("div", "stack", field("Levels", text), hint, field("Add levels", more)),
     read,

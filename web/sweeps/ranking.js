@@ -1,7 +1,8 @@
 /** A table for each group of entries that played on equal terms. */
 
-import { h, svg, table } from "../lib/dom.js";
+import { h, svg } from "../lib/dom.js";
 import { costName, count, dollars, duration, formatNumber, MODES, percent } from "../lib/format.js";
+import { table } from "../lib/table.js";
 import { drawName, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
@@ -14,7 +15,7 @@ const COLUMNS = [
   "Fatal",
   "True claims",
 ];
-const ECONOMY = "An escape takes";
+const ECONOMY = "A solve takes";
 const NONE = "–";
 
 /** @param {Estimate} rate @param {string} tint */

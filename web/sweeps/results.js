@@ -1,10 +1,12 @@
 /** All that a leaderboard and a sweep both show. It can be shown again as results come in. */
 
 import { downloadLink } from "../api/download.js";
+import { familyTitle } from "../levels/ids.js";
 import { drawProblem } from "../lib/actions.js";
-import { fold, h, update, write } from "../lib/dom.js";
+import { fold, h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count } from "../lib/format.js";
+import { update } from "../lib/reconcile.js";
 import { drawName, labelEntries } from "./entry-labels.js";
 import { drawGrid } from "./grid.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
@@ -29,8 +31,8 @@ const TERMS = {
     "The explorers that were sent, those whose moves the lead played, and the share of its moves that a helper had printed.",
   Attempts:
     "A run takes another attempt each time that it goes on. Cut-offs are replies that reached their limit, and faults are provider calls that failed.",
-  "An escape takes":
-    "The mean actions, wrong attempts and time of the escape rooms that it solved. They break ties in rank, in that order.",
+  "A solve takes":
+    "In families that hide things, the mean actions, wrong attempts and time of its solves. They break ties in rank, in that order.",
 };
 
 /** @param {ServiceStatus} status @param {string} url of the results, to download */
@@ -51,10 +53,10 @@ export function drawResults({ families, limits }, url) {
   /** @type {Results} */
   let results;
 
-  /** @param {string} name */
-  const titleOf = (name) => families.find((one) => one.name === name)?.title ?? name;
   const offer = () => {
-    const options = results.families.map((value) => h("option", { value, "data-key": value }, titleOf(value)));
+    const options = results.families.map((value) =>
+      h("option", { value, "data-key": value }, familyTitle(families, value)),
+    );
     update(family, h("option", { value: "" }, "All families"), ...options);
     filter.hidden = options.length < 2;
   };
@@ -81,7 +83,7 @@ export function drawResults({ families, limits }, url) {
       h("figure", "panel", h("figcaption", {}, h("h3", {}, "By cost")), drawCostPlot(shown)),
       ...results.difficulty
         .filter((curve) => chosen(curve) && curve.bands.length)
-        .map((curve) => drawDifficultyPlot(curve, shown, titleOf(curve.family))),
+        .map((curve) => drawDifficultyPlot(curve, shown, familyTitle(families, curve.family))),
     );
     plotted.hidden = !shown.some(({ figures }) => figures.done);
     lost.hidden = !update(losses, ...drawLosses(everyone)).children.length;

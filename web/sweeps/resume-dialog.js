@@ -6,8 +6,8 @@ import { fill, h } from "../lib/dom.js";
 import { field, openForm } from "../lib/form.js";
 import { costName, count, dollars, playerName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { sweepCapInput } from "../setup/cap-fields.js";
 import { askForKey } from "../setup/key-dialog.js";
-import { sweepCapInput } from "./cap-input.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
 export function openResumeDialog(sweep, entries, resumed) {

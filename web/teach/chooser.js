@@ -3,12 +3,11 @@
 import { request } from "../api/client.js";
 import { listVisible } from "../api/owner.js";
 import { withRetry } from "../api/poll.js";
-import { familyOf, freshId } from "../levels/ids.js";
+import { familyOf, familyTitle, freshId } from "../levels/ids.js";
 import { fill, h, set } from "../lib/dom.js";
-import { LESSONS } from "./url-state.js";
 
 /** @param {string} [upload] @returns {Promise<SearchableGroup[]>} */
-const getGroups = (upload) => withRetry(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));
+export const getGroups = (upload) => withRetry(() => request(`/searches/levels${upload ? `?upload=${upload}` : ""}`));
 
 /** An upload that was deleted meanwhile is left out. */
 async function uploadedGroups() {
@@ -25,14 +24,17 @@ function drawGroup({ title, levels, presets }) {
   return h("optgroup", { label: title }, ...levels.map((one) => h("option", { value: one.id }, one.title)), ...fresh);
 }
 
-/** The uploads join the menu when they come. @param {(level: string) => void} choose */
-export async function drawChooser(choose) {
-  const tabs = Object.entries(LESSONS).map(([name, level]) => ({
+/**
+ * Uploads are added to the menu when they arrive.
+ * @param {ServiceStatus} status @param {SearchableGroup[]} builtIn @param {(level: string) => void} choose
+ */
+export function drawChooser({ families, showcase }, builtIn, choose) {
+  const tabs = showcase.search_lessons.map((level) => ({
     family: familyOf(level),
-    element: h("button", { onclick: () => choose(level) }, name),
+    element: h("button", { onclick: () => choose(level) }, familyTitle(families, familyOf(level))),
   }));
   const other = h("option");
-  const menu = h("select", { "aria-label": "Level" }, ...(await getGroups()).map(drawGroup));
+  const menu = h("select", { "aria-label": "Level" }, ...builtIn.map(drawGroup));
   let shown = "";
   const select = () => {
     other.remove();
@@ -52,8 +54,8 @@ export async function drawChooser(choose) {
   const typed = h("input", {
     type: "text",
     "aria-label": "Level id",
-    placeholder: "maze/15x15@42",
-    title: "Any level's id, such as maze/15x15@42",
+    placeholder: showcase.example_id,
+    title: `Any level's id, such as ${showcase.example_id}`,
     required: true,
     maxlength: 200,
     spellcheck: "false",

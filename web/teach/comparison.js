@@ -1,5 +1,6 @@
 /** The four searches of one level, on one clock. */
 
+import { rendererOf } from "../boards/board.js";
 import { h, prefersReducedMotion } from "../lib/dom.js";
 import { persistState } from "../lib/page-state.js";
 import { drawCard } from "./card.js";
@@ -14,7 +15,7 @@ import { readAddress, writeAddress } from "./url-state.js";
 const ADDRESS_DELAY = 150;
 
 /** @param {SearchComparison} comparison @param {boolean} prune @param {() => void} reload */
-function drawLegend({ on_board, dead, guess }, prune, reload) {
+function drawLegend({ scene, on_board, dead, guess }, prune, reload) {
   /** @param {string} name @param {string} text */
   const mark = (name, text) => h("li", {}, h("i", name), text);
   const skip = h("input", { type: "checkbox", checked: prune, id: "prune" });
@@ -28,7 +29,7 @@ function drawLegend({ on_board, dead, guess }, prune, reload) {
     mark("seen", on_board ? "Visited" : "Visited: each dot is a whole position"),
     mark("waiting", "Frontier: found, not yet visited"),
     mark("line", "Plan"),
-    !prune && dead && mark("lost", "A crate is on a dead square"),
+    !prune && dead && mark("lost", rendererOf(scene).deadSquares?.legend ?? "On a dead square"),
     dead && h("li", {}, h("label", {}, skip, "Skip dead squares ", h("b", { "aria-hidden": "true" }, "✕"))),
     h("li", "guess", `The guess is ${guess}. Click ${on_board ? "a cell" : "a dot"} to inspect it.`),
   );
@@ -36,10 +37,11 @@ function drawLegend({ on_board, dead, guess }, prune, reload) {
 
 /**
  * @param {SearchComparison} comparison
+ * @param {string} quiz the level to ask a class about
  * @param {() => void} reload
  * @param {ClockState} from where the clock stands, if not where the address says
  */
-export function drawComparison(comparison, reload, from) {
+export function drawComparison(comparison, quiz, reload, from) {
   const address = readAddress();
   const searches = comparison.searches.map(timed);
   const clock = new Clock(Math.max(...searches.map((search) => search.visits.length)));
@@ -75,7 +77,7 @@ export function drawComparison(comparison, reload, from) {
       grid,
       drawLegend(comparison, address.prune, reload),
       drawControls(clock),
-      drawLessonLinks(comparison.level),
+      drawLessonLinks(comparison.level, quiz),
     ],
     clock,
     close() {

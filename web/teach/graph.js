@@ -1,4 +1,4 @@
-/** A search drawn as lines and dots. The maze and the tree differ only in where they put a node. */
+/** A search drawn as lines and dots. The board and the tree differ only in where they put a node. */
 
 import { path } from "../boards/geometry.js";
 import { set, svg } from "../lib/dom.js";

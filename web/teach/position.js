@@ -1,6 +1,6 @@
 /** A search's board: the position being looked at, or the whole search where a position is just a cell. */
 
-import { drawBoard, firstFrame, paceOf } from "../boards/board.js";
+import { drawBoard, firstFrame, rendererOf } from "../boards/board.js";
 import { path, square } from "../boards/geometry.js";
 import { h, prefersReducedMotion, svg } from "../lib/dom.js";
 import { everyFrame } from "./clock.js";
@@ -61,10 +61,10 @@ export function drawPosition({ scene, dead, on_board, title }, search, inspect) 
       let last = scene;
       for (const { move, pieces } of search.plan ?? []) {
         last = withPieces(last, pieces);
-        frames.push({ ...firstFrame(last, 0), move, line: frames.length });
+        frames.push({ ...firstFrame(last, 0), move, sinceRewind: frames.length });
       }
       const moves = frames.length - 1;
-      const pace = Math.min(paceOf(scene.family), LONGEST_WALK / moves);
+      const pace = Math.min(rendererOf(scene).pace, LONGEST_WALK / moves);
       let played = 0;
       return everyFrame((elapsed) => {
         played = Math.min(moves, played + elapsed / pace);

@@ -1,8 +1,11 @@
 /** What dead squares are, and what knowing them saves each search. */
 
 import { withRetry } from "../api/poll.js";
-import { fill, h, table } from "../lib/dom.js";
-import { count, errorMessage, formatNumber } from "../lib/format.js";
+import { rendererOf } from "../boards/board.js";
+import { fill, h } from "../lib/dom.js";
+import { errorMessage } from "../lib/errors.js";
+import { count, formatNumber } from "../lib/format.js";
+import { table } from "../lib/table.js";
 import { getSearches } from "./search.js";
 
 /** @param {RecordedSearch} search */
@@ -27,9 +30,7 @@ export function drawSavings(shown, prune) {
     },
     (error) => fill(savings, h("p", "alert bad", errorMessage(error))),
   );
-  const why =
-    "A crate on a crossed square can never reach a goal, so a search can skip every push onto one. " +
-    "A search with a guess shuns them anyway.";
+  const why = `${rendererOf(shown.scene).deadSquares?.explanation ?? ""} A search with a guess shuns them anyway.`;
   const heading = h("h2", {}, count(shown.dead?.length ?? 0, "dead square"));
   return h("section", "savings panel", h("div", {}, heading, h("p", {}, why)), savings);
 }

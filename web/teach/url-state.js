@@ -1,18 +1,11 @@
 /** The screen's state lives in its address, so that a lesson can link to any moment. */
 
-/** Levels on which the four searches differ in both their work and their plans. */
-export const LESSONS = {
-  Maze: "maze/two-plazas",
-  Sokoban: "sokoban/the-long-way-round",
-  Klotski: "klotski/pennant",
-};
-
 /** @returns {TeachAddress} */
 export function readAddress() {
   const query = new URLSearchParams(location.search);
   const step = query.get("step") ?? "";
   return {
-    level: query.get("level") || LESSONS.Maze,
+    level: query.get("level") ?? "",
     step: step === "end" ? Number.POSITIVE_INFINITY : /^\d+$/.test(step) ? Number(step) : null,
     focus: query.get("focus"),
     prune: query.get("prune") !== "false",

@@ -1,7 +1,7 @@
 /** Puts a game in place of whatever screen is shown. A page load would lose the result of the tool that started it. */
 
-import { emptyState, fill, h } from "../lib/dom.js";
-import { errorMessage } from "../lib/format.js";
+import { emptyState, fill, h, loadingState } from "../lib/dom.js";
+import { errorMessage } from "../lib/errors.js";
 import { markCurrentPage } from "../lib/header.js";
 import { unmount } from "../lib/lifecycle.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -19,7 +19,7 @@ export async function mountGame(run) {
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   unmount();
-  fill(main, h("p", { class: "empty-state loading", role: "status" }, "Loading"));
+  fill(main, loadingState("Loading"));
   history.pushState(null, "", `/play/${run}`);
   markCurrentPage();
   scrollTo(0, 0);

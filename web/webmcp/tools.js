@@ -1,8 +1,8 @@
 /** Offers the service's MCP tools to the browser's own agent. Those that play act on the board in view. */
 
-import { ApiError, storeTicket } from "../api/client.js";
-import { ownerToken } from "../api/credentials.js";
-import { errorMessage } from "../lib/format.js";
+import { ApiError } from "../api/client.js";
+import { ownerToken, storeTicket } from "../api/owner-tokens.js";
+import { errorMessage } from "../lib/errors.js";
 import { Game } from "../play/game.js";
 import { callTool, listTools } from "./client.js";
 import { followHistory, mountGame } from "./mount-game.js";

@@ -1,6 +1,9 @@
 """Routes that describe what this service offers, and what a key can use."""
 
 import asyncio
+import tomllib
+from functools import cache
+from importlib.resources import files
 
 from litestar import get, post
 from pydantic import Field
@@ -10,15 +13,17 @@ from arcade.journal.values import Effort, Price, Record, RunLimits
 from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.prices import Pricing, default_model
 from arcade.providers.protocol import ModelInfo
-from arcade.providers.registry import PROVIDERS, KeyPrefix, ProviderName, connect
+from arcade.providers.registry import PROVIDERS, ProviderName, connect
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
 from arcade.sweeps.execution.in_process import MAX_VISITOR_RUNS
+from arcade.sweeps.suite.schema import read_suite
 from arcade.version import VERSION
 from puzzles.core.solver import Metric
 from puzzles.core.world import ObservationKind
 from puzzles.files import MAX_FILE_BYTES
+from puzzles.files.formats import text_formats
 from puzzles.registry import FAMILIES, featured_level_id
 from sandbox import SandboxStatus
 
@@ -40,20 +45,30 @@ class FamilyCard(Record):
     lessons: bool
     """Whether a model is reminded of its refused and repeated actions, unless its run turns that off."""
     presets: list[PresetCard]
+    extensions: tuple[str, ...]
+    """Of its text files. Empty if it reads none."""
 
 
-class ProviderCard(Record):
-    name: str
+class Spotlight(Record):
+    level: str
     title: str
-    description: str
-    address: str | None
-    """The official base URL. Null when one must be given."""
-    requires_key: bool
-    takes_workspace: bool
-    endpoint_suffixes: tuple[str, ...]
-    """The first that a base URL ends in is dropped before the address is recorded."""
-    key_prefixes: tuple[KeyPrefix, ...]
-    """The longest that a key starts with, among all providers', says whose it is."""
+    blurb: str
+
+
+class Showcase(Record):
+    """The levels that the page puts forward, from `showcase.toml`."""
+
+    example_id: str
+    example_text: str
+    search_lessons: list[str]
+    quiz: str
+    spotlight: Spotlight
+
+
+class SuiteCard(Record):
+    name: str
+    version: int
+    levels: list[str]
 
 
 class Status(Record):
@@ -62,12 +77,15 @@ class Status(Record):
     limits: RunLimits
     """The defaults."""
     families: list[FamilyCard]
-    providers: list[ProviderCard]
+
     max_file_bytes: int
     max_sweep_runs: int
     """Of a sweep that is started here."""
     featured: str
     """A good level to start with."""
+    showcase: Showcase
+    quick_suite: SuiteCard
+    """The built-in suite for a first sweep."""
     public: bool
     """Whether strangers share this service, so that runs and uploads are unlisted until they are published."""
     retention_days: float | None
@@ -108,22 +126,34 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@get("/api/status", summary="Get the sandbox's state, the default limits, the families and the providers")
+@get("/api/status", summary="Get the sandbox's state, the default limits, the families and the chosen levels")
 async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
     return Status(
         version=VERSION,
         sandbox=runtime.sandbox.status(),
         limits=RunLimits(),
         families=await asyncio.to_thread(_family_cards),
-        providers=[ProviderCard.model_validate(spec, from_attributes=True) for spec in PROVIDERS.values()],
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,
         featured=featured_level_id(),
+        showcase=_showcase(),
+        quick_suite=_quick_suite(),
         public=public,
         retention_days=settings.retention_days,
         published_retention_days=settings.published_retention_days,
         unwatched_seconds=settings.unwatched_seconds if public else None,
     )
+
+
+@cache
+def _showcase() -> Showcase:
+    return Showcase.model_validate(tomllib.loads((files("arcade.http") / "showcase.toml").read_text("utf-8")))
+
+
+@cache
+def _quick_suite() -> SuiteCard:
+    suite = read_suite((files("arcade.sweeps") / "suites/quick.toml").read_bytes())
+    return SuiteCard.model_validate(suite, from_attributes=True)
 
 
 def _family_cards() -> list[FamilyCard]:
@@ -133,6 +163,7 @@ def _family_cards() -> list[FamilyCard]:
             metrics=tuple(family.metrics),
             lessons=family.guide is not None,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
+            extensions=text_formats()[family.name].extensions if family.text_format else (),
         )
         for family in FAMILIES.values()
     ]

@@ -1,6 +1,5 @@
 """The page, and the API's documentation. Every file comes from this installation."""
 
-from functools import cache
 from importlib.util import find_spec
 from itertools import starmap
 from pathlib import Path
@@ -16,7 +15,7 @@ from litestar.response.base import ASGIResponse
 from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp, ControllerRouterHandler
 
-from arcade.web_assets import WEB, page_html
+from arcade.web_assets import files, page_html
 
 REVALIDATE = CacheControlHeader(no_cache=True)
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -63,20 +62,15 @@ def _screen_route(path: str, screen: str) -> HTTPRouteHandler:
 
 @get("/static/{name:path}", include_in_schema=False)
 async def static_file(name: str, request: Request[Any, Any, Any]) -> ASGIApp:
-    """A screen is some forty small files, so each is read in place: a thread would cost more than the read."""
-    file = _static_files().get(name)
-    if file is None:
+    """A screen is dozens of small files, so each is read on the event loop: a thread would cost more than the read."""
+    file = files().get(name.removeprefix("/"))
+    if file is None or file.suffix not in MEDIA_TYPES:
         raise NotFoundException
     stat = file.stat()
     headers = {"Cache-Control": "no-cache", "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"'}
     if headers["ETag"] in request.headers.get("if-none-match", ""):
         return ASGIResponse(status_code=304, headers=headers)
     return ASGIResponse(body=file.read_bytes(), media_type=MEDIA_TYPES[file.suffix], headers=headers)
-
-
-@cache
-def _static_files() -> dict[str, Path]:
-    return {f"/{file.relative_to(WEB).as_posix()}": file for file in WEB.rglob("*") if file.suffix in MEDIA_TYPES}
 
 
 @get("/docs", include_in_schema=False)

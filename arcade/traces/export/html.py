@@ -1,7 +1,6 @@
 """A run as one HTML file that replays offline. It carries the page's own modules, and links them by an import map."""
 
 import base64
-import json
 import secrets
 from html import escape
 from string import Template
@@ -9,7 +8,7 @@ from string import Template
 from pydantic import BaseModel
 
 from arcade.traces.trace import Trace
-from arcade.web_assets import needed_by, relinked, sheets_of, source
+from arcade.web_assets import needed_by, page_config, relinked, renderer_of, script_json, sheets_of, source
 
 ENTRY = "offline.js"
 
@@ -22,32 +21,28 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
         "imported": imported,
     }
     icon = _data_url("image/svg+xml", source("icon.svg"))
-    modules = _modules()
+    modules = _modules(trace.started.scene["family"])
     page = Template(source("offline.html")).substitute(
         # Modules inherit it from the script that imports them. Whoever wrote the trace cannot have known it.
         nonce=secrets.token_urlsafe(16),
         title=escape(trace.started.level.title),
         icon=icon,
         styles="".join(map(source, sheets_of(modules))).replace("../icon.svg", icon),
-        modules=_as_script({"imports": modules}),
+        config=page_config(),
+        modules=script_json({"imports": modules}),
         entry=ENTRY,
-        run=_as_script(run),
+        run=script_json(run),
     )
     return page.encode(errors="replace")
 
 
-def _modules() -> dict[str, str]:
+def _modules(family: str) -> dict[str, str]:
     """A data URL has no folder, so each import is rewritten to a bare name."""
     return {
         name: _data_url("text/javascript", relinked(name, lambda target, _later: target))
-        for name in needed_by(ENTRY, on_demand=True)
+        for name in needed_by(ENTRY, renderer_of(family), on_demand=True)
     }
 
 
 def _data_url(media_type: str, text: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(text.encode()).decode()}"
-
-
-def _as_script(value: object) -> str:
-    """JSON that cannot end the element that holds it."""
-    return json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")

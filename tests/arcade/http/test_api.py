@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from puzzles.files import read_collection
 from tests.support.games import CORRIDOR, JIGSAW
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, json_lines
@@ -31,20 +32,15 @@ def test_the_featured_level_plays_with_explorers_and_helpers(service):
     assert json_lines(arcade(service.data, "export", run["id"]).stdout) == events
 
 
-def test_the_status_describes_each_provider_and_no_other_is_accepted(service):
-    providers = {one["name"]: one for one in service.http.get("/api/status").json()["providers"]}
+def test_the_levels_that_the_status_puts_forward_exist(service):
+    showcase = service.http.get("/api/status").json()["showcase"]
+    built_in = {level["id"] for level in service.http.get("/api/levels").json()}
+    assert {showcase["quiz"], showcase["spotlight"]["level"], *showcase["search_lessons"]} <= built_in
+    assert service.http.get("/api/preview", params={"level": showcase["example_id"]}).status_code == 200
+    assert read_collection(showcase["example_text"].encode(), "example").levels
 
-    assert list(providers) == ["anthropic", "openai", "compatible"]
-    assert providers["compatible"] == {
-        "name": "compatible",
-        "title": "Compatible",
-        "description": "Ollama, vLLM, OpenRouter",
-        "address": None,
-        "requires_key": False,
-        "takes_workspace": False,
-        "endpoint_suffixes": ["/chat/completions"],
-        "key_prefixes": [{"prefix": "sk-or-", "base_url": "https://openrouter.ai/api/v1", "certain": True}],
-    }
+
+def test_an_unknown_provider_is_refused(service):
     refused = service.http.post("/api/models", json={"provider": "other"})
     assert refused.status_code == 400
     assert "it must be one of anthropic, openai, compatible" in refused.text

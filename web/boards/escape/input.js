@@ -1,6 +1,6 @@
 /** Playing by hand: choose a thing in the room or the inventory, and then what to do with it. */
 
-import { fill, h, prefersReducedMotion, set } from "../../lib/dom.js";
+import { fill, h, scrollToShow, set } from "../../lib/dom.js";
 import { bindKeys } from "../../lib/keyboard.js";
 import { onUnmount } from "../../lib/lifecycle.js";
 import { persistState, savedState, saveState } from "../../lib/page-state.js";
@@ -31,9 +31,6 @@ export function attachRoomControls(board, hud, redraws, player) {
   let shown;
   let busy = false;
 
-  /** On a phone, the room and the actions are not always in view together. @param {Element} element */
-  const reveal = (element) =>
-    element.scrollIntoView({ block: "nearest", behavior: prefersReducedMotion() ? "auto" : "smooth" });
   /** One at a time, so that a double click is one action. @param {string} move */
   const play = async (move) => {
     if (busy) return;
@@ -43,7 +40,8 @@ export function attachRoomControls(board, hud, redraws, player) {
     busy = false;
     card.ariaBusy = null;
     refresh();
-    reveal(hud);
+    // On a phone, the room and the actions are not always in view together.
+    scrollToShow(hud);
   };
   const updateThings = () => {
     for (const element of hud.querySelectorAll("[data-thing]")) {
@@ -85,7 +83,7 @@ export function attachRoomControls(board, hud, redraws, player) {
     chosen = id;
     draw();
     card.focus({ preventScroll: true });
-    reveal(card);
+    scrollToShow(card);
   };
   const openForm = () => {
     const { theory } = scene();

@@ -1,4 +1,4 @@
-/** An escape room: the room that the player is in, and the robot at work in it. Its parts are in `escape/`. */
+/** An escape room: the room that the player is in, and the robot at work in it.  */
 
 import { fill, onChange, set, svg } from "../../lib/dom.js";
 import { branchNumber } from "../../lib/format.js";
@@ -41,7 +41,7 @@ function drawEscape(first) {
   return {
     element,
     framed,
-    grip: { kind: "own", take: (player) => attachRoomControls(element, framed(), redraws, player) },
+    input: { kind: "custom", attach: (player) => attachRoomControls(element, framed(), redraws, player) },
     show(pose) {
       const { frames, index, progress } = pose;
       const { scene, feet } = avatarAt(pose);
@@ -81,10 +81,11 @@ function drawEscape(first) {
 export const RENDERER = {
   draw: drawEscape,
   pace: 2200,
-  startPrompt: { note: "Any codes and secrets are dealt anew for each game.", action: "Step inside" },
-  tell: describeLast,
-  name: nameAction,
+  playPace: 650,
+  startPrompt: { note: "Any codes and secrets are new in each game.", action: "Step inside" },
+  describeMove: describeLast,
+  nameMove: nameAction,
   withNames,
-  explain: explainRefusal,
-  notes: drawNotebook,
+  explainRefusal,
+  drawNotes: drawNotebook,
 };

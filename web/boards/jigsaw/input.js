@@ -4,8 +4,11 @@ import { fill, h, set, svg } from "../../lib/dom.js";
 import { box, clamp, put, STEPS } from "../geometry.js";
 import { cellAt, stepKeys, WASD } from "../input.js";
 
-/** @param {InputContext} bench @param {PlaceGrip} grip @returns {InputHandler} */
-export function placeInput({ scene, play, layer, say }, { draw, boxOf }) {
+/**
+ * @param {InputContext} context @param {(id: string) => SVGElement} draw a copy of a tile
+ * @param {(id: string, place: TilePlace) => Box} boxOf @returns {InputHandler}
+ */
+export function placeInput({ scene, play, layer, say }, draw, boxOf) {
   const { rows, cols, tiles } = /** @type {JigsawScene} */ (scene());
   let held = "";
   /** Where the keys point. The tray's columns follow the frame's. @type {Cell | undefined} */
@@ -15,8 +18,8 @@ export function placeInput({ scene, play, layer, say }, { draw, boxOf }) {
   const [landed, lifted] = [svg("g"), svg("g")];
   layer.append(landed, lifted);
 
-  const placeOf = (/** @type {string} */ id) => scene().pieces[id];
-  /** @param {Cell} cell @returns {Cell | "tray"} */
+  const placeOf = (/** @type {string} */ id) => /** @type {TilePlace} */ (scene().pieces[id]);
+  /** @param {Cell} cell @returns {TilePlace} */
   const placeOfCell = ([row, col]) => (col < cols ? [row, col] : "tray");
   /** The tile whose slot in the tray this is. @param {Cell} cell */
   const ownerOf = ([row, col]) => tiles[row * cols + col - cols];
@@ -29,7 +32,7 @@ export function placeInput({ scene, play, layer, say }, { draw, boxOf }) {
       const [left, top, width, height] = boxOf(id, placeOf(id));
       return left <= x && x < left + width && top <= y && y < top + height;
     });
-  /** Anywhere off the frame is the tray. @param {Point} point @returns {Cell | "tray"} */
+  /** Anywhere off the frame is the tray. @param {Point} point @returns {TilePlace} */
   const placeAt = (point) => {
     const [row, col] = cellAt(point);
     return row < 0 || row >= rows || col < 0 ? "tray" : placeOfCell([row, col]);
@@ -71,7 +74,7 @@ export function placeInput({ scene, play, layer, say }, { draw, boxOf }) {
     say(id ? `Holding ${id}.` : "Nothing in hand.");
     refresh();
   };
-  /** @param {Cell | "tray"} to */
+  /** @param {TilePlace} to */
   const place = async (to, carried = false) => {
     const [id, waiting] = [held, svg("g")];
     if (String(to) === String(placeOf(id))) return take("");

@@ -1,5 +1,6 @@
 import { svg } from "../../lib/dom.js";
 import { between, box, canvas, centreOf, ease, ends, path, put } from "../geometry.js";
+import { placeInput } from "./input.js";
 
 /** @param {string} href @param {import("../../lib/dom.js").Attributes} area */
 const picture = (href, area) => svg("image", { href, preserveAspectRatio: "none", ...area });
@@ -66,13 +67,13 @@ function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl)
       ),
     );
   };
-  /** Row, column and scale. @param {string} id @param {Cell | "tray"} place */
+  /** Row, column and scale. @param {string} id @param {TilePlace} place */
   const placed = (id, place) => {
     if (place !== "tray") return [...place, 1];
     const [row, col] = slotOf(id);
     return [trayTop / 100 + (row + 0.05) * 0.44, side.x / 100 + (col + 0.05) * 0.44, 0.44 * 0.9];
   };
-  /** @param {string} id @param {Cell | "tray"} place @returns {Box} */
+  /** @param {string} id @param {TilePlace} place @returns {Box} */
   const boxOf = (id, place) => {
     const [row, col, scale] = placed(id, place);
     return [col * 100, row * 100, scale * 100, scale * 100];
@@ -102,7 +103,7 @@ function drawJigsaw({ rows, cols, tiles, sheet, reference, screen }, pictureUrl)
   return {
     element,
     regions,
-    grip: { kind: "place", draw: drawTile, boxOf },
+    input: { kind: "gestures", createHandler: (context) => placeInput(context, drawTile, boxOf) },
     arrows(scene, moves) {
       const places = { ...scene.pieces };
       return moves.flatMap((move) => {
@@ -129,5 +130,9 @@ export const RENDERER = {
   draw: drawJigsaw,
   cover: drawJigsawCover,
   pace: 460,
+  playPace: 220,
+  remark: (/** @type {JigsawScene} */ { pieces }) =>
+    Object.values(pieces).includes("tray") ? "" : "The frame is full, but the picture is not right.",
+  quiz: { formatGuess: ([move]) => move.replace(":", " to ") },
   startPrompt: { note: "Every game has a shuffle of its own.", action: "Shuffle and play" },
 };

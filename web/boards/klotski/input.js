@@ -8,8 +8,8 @@ import { cellAt, DIRECTIONS, toward } from "../input.js";
 /** How far, in cells, the pointer must lead a block to draw it on. Over a half, so that a wobble changes nothing. */
 const DRAG_THRESHOLD = 0.6;
 
-/** @param {InputContext} bench @param {SlideGrip} grip @returns {InputHandler} */
-export function slideInput({ scene, play, layer, say }, { draw }) {
+/** @param {InputContext} context @param {(id: string) => SVGElement} draw a copy of a block @returns {InputHandler} */
+export function slideInput({ scene, play, layer, say }, draw) {
   const board = () => /** @type {KlotskiScene} */ (scene());
   let chosen = board().goal.piece;
   let [held, shown, path] = [false, false, ""];

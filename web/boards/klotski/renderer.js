@@ -1,4 +1,5 @@
 import { svg } from "../../lib/dom.js";
+import { formatSteps } from "../../lib/format.js";
 import {
   along,
   between,
@@ -13,6 +14,7 @@ import {
   put,
   square,
 } from "../geometry.js";
+import { slideInput } from "./input.js";
 
 /**
  * Any polyomino, as inset cells with bridges between neighbours. A round stroke softens its corners.
@@ -94,10 +96,8 @@ function arrows({ pieces, shapes }, moves) {
 
 /** @param {KlotskiScene} scene @returns {FamilyDrawing<KlotskiScene>} */
 function drawKlotski({ grid, rows, cols, shapes, goal }) {
-  const blocks = Object.entries(shapes).map(([id, shape]) => ({
-    id,
-    element: drawBlock(id, shape, id === goal.piece),
-  }));
+  const draw = (/** @type {string} */ id) => drawBlock(id, shapes[id], id === goal.piece);
+  const blocks = Object.keys(shapes).map((id) => ({ id, element: draw(id) }));
   const target = shapes[goal.piece];
   const outside = (/** @type {number} */ row, /** @type {number} */ col) =>
     !target.some(([r, c]) => r === row && c === col);
@@ -138,7 +138,7 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
   return {
     element,
     arrows,
-    grip: { kind: "slide", draw: (id) => drawBlock(id, shapes[id], id === goal.piece) },
+    input: { kind: "gestures", createHandler: (context) => slideInput(context, draw) },
     show(pose) {
       for (const block of blocks) put(block.element, travelled(pose, block.id));
     },
@@ -161,4 +161,9 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
 }
 
 /** @type {Renderer} */
-export const RENDERER = { draw: drawKlotski, pace: 380 };
+export const RENDERER = {
+  draw: drawKlotski,
+  pace: 380,
+  playPace: 200,
+  quiz: { formatGuess: ([move]) => move.replace(/:(.*)/, (_, steps) => ` ${formatSteps(steps)}`) },
+};

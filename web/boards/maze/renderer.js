@@ -1,4 +1,5 @@
 import { h, svg } from "../../lib/dom.js";
+import { formatSteps } from "../../lib/format.js";
 import { box, canvas, overGrid, path, put } from "../geometry.js";
 import { drawGhosts, drawRobot, drawTrail, walkArrows } from "../walker.js";
 
@@ -79,7 +80,7 @@ function drawMaze({ grid, rows, cols }) {
     element,
     showGhosts: ghosts.showGhosts,
     arrows: walkArrows,
-    grip: { kind: "walk" },
+    input: { kind: "walk" },
     show(pose) {
       trail.show(pose);
       robot.show(pose);
@@ -87,5 +88,17 @@ function drawMaze({ grid, rows, cols }) {
   };
 }
 
+/** Whether the player has a choice of corridors. @param {GridScene} scene @param {boolean} first of its moves */
+function atJunction({ grid, pieces }, first) {
+  const [row, col] = pieces.player;
+  const beside = [grid[row - 1]?.[col], grid[row + 1]?.[col], grid[row][col - 1], grid[row][col + 1]];
+  return beside.filter((cell) => cell && cell !== "#").length > (first ? 1 : 2);
+}
+
 /** @type {Renderer} */
-export const RENDERER = { draw: drawMaze, pace: 130 };
+export const RENDERER = {
+  draw: drawMaze,
+  pace: 130,
+  playPace: 90,
+  quiz: { isChoice: atJunction, formatGuess: ([move]) => `Step ${formatSteps(move)}` },
+};

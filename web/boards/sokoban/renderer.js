@@ -1,5 +1,6 @@
 import { svg } from "../../lib/dom.js";
-import { box, canvas, ends, overGrid, path, position, put, square } from "../geometry.js";
+import { formatSteps } from "../../lib/format.js";
+import { box, canvas, ends, movedPieces, overGrid, path, position, put, square } from "../geometry.js";
 import { drawGhosts, drawRobot, drawTrail, walkArrows } from "../walker.js";
 
 /** Past this many cells, bricks and nails are too fine to see and only slow the painting. */
@@ -77,7 +78,7 @@ function drawSokoban({ grid, rows, cols, pieces }) {
     element,
     showGhosts: ghosts.showGhosts,
     arrows: walkArrows,
-    grip: { kind: "walk" },
+    input: { kind: "walk" },
     show(pose) {
       const resting = ends(pose)[pose.progress > 0.8 ? 1 : 0];
       for (const crate of crates) {
@@ -92,4 +93,21 @@ function drawSokoban({ grid, rows, cols, pieces }) {
 }
 
 /** @type {Renderer} */
-export const RENDERER = { draw: drawSokoban, pace: 230 };
+export const RENDERER = {
+  draw: drawSokoban,
+  pace: 230,
+  playPace: 90,
+  quiz: {
+    title: "Which push comes next?",
+    instructions: "Walk up to a crate and push it. Walking is free.",
+    isFree: (before, after) => movedPieces(before, after).every(([piece]) => piece === "player"),
+    formatGuess(moves) {
+      const [walk, push] = [moves.slice(0, -1), moves.slice(-1)].map((part) => formatSteps(part.join("")));
+      return walk ? `Walk ${walk}, push\u00a0${push}` : `Push ${push}`;
+    },
+  },
+  deadSquares: {
+    legend: "A crate is on a dead square",
+    explanation: "A crate on a crossed square can never reach a goal, so a search can skip every push onto one.",
+  },
+};

@@ -4,9 +4,7 @@ import { fill, fold, h } from "../../lib/dom.js";
 import { branchName, count, duration } from "../../lib/format.js";
 import { badge, icon } from "../../lib/icons.js";
 import { drawPython } from "../python.js";
-import { HELPER_ENDS } from "./event-text.js";
-
-/** @typedef {import("../timeline.js").Timeline} Timeline */
+import { HELPER_ENDS } from "../status-text.js";
 
 /** @param {Child[]} title @param {Child[]} body */
 function open(title, ...body) {
@@ -54,7 +52,7 @@ const drawReply = ({ call, text, tool_calls: calls }) =>
     ...calls.map((one) => h("pre", {}, h("b", {}, one.name), ` ${one.arguments}`)),
   );
 
-/** @param {Tool} tool */
+/** @param {Record<string, any>} tool */
 const drawTool = ({ name, description, schema }) =>
   h(
     "section",
@@ -73,10 +71,10 @@ function showCall(prompt, timeline, pictureUrl) {
   const conversation = earlier.slice(
     earlier.findLastIndex((event) => event.type === "prompted" && event.system !== null),
   );
-  const opening = /** @type {Prompt} */ (conversation[0]);
-  /** @type {Call[]} */
+  const opening = /** @type {EventOf<"prompted">} */ (conversation[0]);
+
   const asked = conversation.flatMap((event) => (event.type === "replied" ? event.tool_calls : []));
-  /** @param {Said} message */
+  /** @param {EventOf<"prompted">["messages"][number]} message */
   const speaker = ({ answers, is_error }) =>
     answers
       ? `${is_error ? "Error from" : "Result of"} ${asked.findLast(({ id }) => id === answers)?.name ?? "a tool"}`

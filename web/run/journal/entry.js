@@ -6,7 +6,6 @@ import { authorBadge, colourClass } from "../../lib/icons.js";
 import { drawEvent, drawEventText, drawMoveResult, searchText } from "./event-text.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
-/** @typedef {import("../timeline.js").Timeline} Timeline */
 
 /** Of a long batch, only so many about the cursor are drawn. */
 const [MOVES_SHOWN, DRAGS_SHOWN, DESCRIPTIONS_SHOWN] = [90, 6, 30];

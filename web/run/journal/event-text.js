@@ -21,20 +21,12 @@ import {
 import { withSheets } from "../../lib/stylesheets.js";
 import { costsAtMost } from "../costs.js";
 import { drawPython } from "../python.js";
-import { NOTICES, REPORTS, toneOf } from "../status-text.js";
+import { HELPER_ENDS, NOTICES, REPORTS, toneOf } from "../status-text.js";
 import { movesAt } from "../timeline.js";
 import { searchableFold, textIn } from "./highlight.js";
 
 /** @typedef {{title: string, aside?: string, tone?: "good" | "bad" | "warn", body?: Child[]}} EventText */
 
-export const HELPER_ENDS = {
-  ok: "Helper answered",
-  error: "Helper raised an error",
-  timeout: "Helper ran out of time",
-  memory: "Helper ran out of memory",
-  output_limit: "Helper printed too much",
-  unavailable: "No sandbox for the helper",
-};
 const RESULTS = {
   ok: "Result",
   error: "Result, with an error",
@@ -174,7 +166,7 @@ function inheritance({ seq, branch, moves, notes }) {
 /**
  * @param {RunEvent} event
  * @param {PictureUrl} pictureUrl
- * @param {import("../timeline.js").Timeline} timeline
+ * @param {Timeline} timeline
  * @returns {EventText}
  */
 function describeEvent(event, pictureUrl, timeline) {
@@ -337,7 +329,7 @@ const DETAIL_BUTTONS = { prompted: "What the model saw", observed: "Full size", 
 
 /**
  * An event's telling, with the button that opens it at full size.
- * @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline @param {PictureUrl} pictureUrl
+ * @param {RunEvent} event @param {Timeline} timeline @param {PictureUrl} pictureUrl
  */
 export function drawEvent(event, timeline, pictureUrl) {
   const text = describeEvent(event, pictureUrl, timeline);
@@ -354,7 +346,7 @@ export function drawEvent(event, timeline, pictureUrl) {
 /** @type {WeakMap<RunEvent, string>} */
 const words = new WeakMap();
 
-/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {import("../timeline.js").Timeline} timeline */
+/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {Timeline} timeline */
 export function searchText(event, timeline) {
   let text = words.get(event);
   if (text === undefined) {

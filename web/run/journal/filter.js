@@ -43,7 +43,7 @@ function wentWrong(event, external) {
 }
 
 /**
- * @param {import("../timeline.js").Timeline} timeline
+ * @param {Timeline} timeline
  * @param {object} host
  * @param {() => void} host.change
  * @param {(direction: 1 | -1) => void} host.step goes to the next or the previous match

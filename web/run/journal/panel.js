@@ -16,7 +16,7 @@ const [PAGE, LONG_PAGE, LONG] = [60, 24, 600];
 const STEP_WEIGHT = 4;
 const IDLE_MS = 120;
 
-/** @param {import("../playback.js").Playback} playback @param {PictureUrl} pictureUrl @param {Child[]} links */
+/** @param {Playback} playback @param {PictureUrl} pictureUrl @param {Child[]} links */
 export function drawJournal(playback, pictureUrl, links) {
   const { timeline } = playback;
   /** @type {Map<Entry, ReturnType<typeof drawEntry>>} */

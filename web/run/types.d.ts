@@ -1,0 +1,36 @@
+// What the modules that show a run share.
+
+type Timeline = import("./timeline.js").Timeline;
+type Playback = import("./playback.js").Playback;
+/** An event with its place in the playback, in milliseconds. */
+type TimedEvent<E = RunEvent> = { event: E; time: number; length: number };
+/** A board as it stands from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
+type Frame<S = Scene> = {
+  scene: S;
+  time: number;
+  length: number;
+  move: string | null;
+  by?: Mover;
+  /** Moves since the start or the last rewind. */
+  sinceRewind: number;
+  /** Moves from before the last rewind that still stand. */
+  beforeRewind?: number;
+  solved: boolean;
+  drag?: Drag | null;
+};
+/** A board in motion: `progress`, from 0 to 1, of the way into `frames[index]`. */
+type Pose<S = Scene> = { frames: Frame<S>[]; index: number; progress: number };
+type Branch = {
+  id: string;
+  timedEvents: TimedEvent[];
+  frames: Frame[];
+  /** The frames that a rewind can name, by revision. */
+  revisions: Frame[];
+  question: string;
+  /** The parent's beat count when this branch was sent. Explorers sent together share it. */
+  group: number;
+  report?: TimedEvent<EventOf<"branch_reported">>;
+  adoptedAt?: number;
+};
+/** Beats that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
+type Entry = { time: number; branch: string; timedEvents: TimedEvent[] };
