@@ -57,9 +57,8 @@ def error_response(request: Request[Any, Any, Any], error: Exception) -> Respons
     elif status is None:
         log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
         status, detail = 500, "The arcade hit an error of its own. The log has the details."
-    more = {"fault": error.fault} if isinstance(error, ProviderError) else {"fields": fields} if fields else {}
-    if isinstance(error, UnclearFamily):
-        more = {"fault": "unclear_family"}
+    fault = error.fault if isinstance(error, ProviderError | UnclearFamily) else None
+    more = {"fault": fault} if fault else {"fields": fields} if fields else {}
     return Response({"status_code": status, "detail": detail, **more}, status_code=status, headers=headers)
 
 

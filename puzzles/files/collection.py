@@ -15,6 +15,8 @@ from puzzles.registry import FAMILIES
 class UnclearFamily(BadLevel):
     """A file does not show its family, or shows another than the one that was asked for."""
 
+    fault = "unclear_family"
+
 
 @dataclass(frozen=True)
 class Entry:
