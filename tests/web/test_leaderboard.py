@@ -147,7 +147,7 @@ async def test_a_visitors_model_is_stopped_resumed_ranked_with_its_price_marked_
 
         go_on.set()
         await button(page, "Resume").click()
-        await button(page, "Play on").click()
+        await button(page, "Continue").click()
         await expect_state(page, "Finished")
     assert server.rejections == []
     await expect(page.locator("h1")).to_have_text(MARKUP)

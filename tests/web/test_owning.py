@@ -38,10 +38,10 @@ async def test_an_owner_lets_a_run_go_on_lists_it_and_deletes_it(page, public, p
     strangers = public.start_run("maze/roundabout", agent="external")["id"]
     await enter_key(page, provider, home=public.url)
     run = await start(page, CORRIDOR)
-    await tick(page, "Play on if I leave")
+    await tick(page, "Continue if I leave")
     assert public.http.get(f"/api/runs/{run}").json()["unattended"]
     await button(page, "Stop").click()
-    await expect(page.get_by_label("Play on if I leave")).to_be_hidden()
+    await expect(page.get_by_label("Continue if I leave")).to_be_hidden()
 
     await page.goto(f"{public.url}/runs")
     await expect(page.locator(".history .title")).to_have_attribute("href", f"/runs/{run}")

@@ -231,7 +231,7 @@ async def test_a_takeover_is_compared_from_the_levels_start_and_can_be_handed_on
     await button(page, "Start the run").click()
     await expect(page.get_by_role("dialog")).to_contain_text("Not now.")
     assert "503" in complaints.pop()
-    await expect(page.locator("a", has_text="Play on from here")).to_have_attribute("href", f"/play?from={mine}")
+    await expect(page.locator("a", has_text="Continue from here")).to_have_attribute("href", f"/play?from={mine}")
     await button(page, "Start the run").click()
     await page.wait_for_url("**/runs/*")
     heir = service.events(runs(service, parent=mine)[0]["id"])

@@ -125,7 +125,7 @@ async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothin
     await expect_score(page, "Class 0/1Planner 1/1")
     await expect(page.locator(".question .note")).to_be_empty()
     await expect(page.get_by_label("Ask at key moments")).to_be_checked()
-    await button(page, "Play on").click()
+    await button(page, "Continue").click()
     await expect(page.locator(".main-board .tally")).not_to_have_text("0 moves")
     await expect(asked).to_be_visible()
     await page.keyboard.press("Escape")

@@ -1,6 +1,8 @@
+/** Sends requests to the service, and turns its failures into errors. */
+
 import { throwUnreachable } from "./connection.js";
 
-/** The service's refusal. Its `fault` names what went wrong at a provider. */
+/** An error response. Its `fault` is a code for a cause that the page can act on. */
 export class ApiError extends Error {
   /** @param {number} status @param {{detail?: string, fault?: string, fields?: {message: string}[]} | null} body */
   constructor(status, body) {
@@ -29,16 +31,16 @@ export async function fetchJson(address, options) {
   clockSkew = Math.abs(ahead) > MIN_SKEW ? ahead : 0;
   const text = await response.text().catch(throwUnreachable);
   const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
-  // A proxy answers in words of its own for a service that is down.
+  // A 502 or later with no `detail` comes from a proxy whose service is down.
   if (response.status > 501 && !body?.detail) throwUnreachable();
   if (!response.ok) throw new ApiError(response.status, body);
   return body;
 }
 
-/** The keys of the requests that have not succeeded. If only the answer was lost, the service has taken them. @type {Map<string, string>} */
+/** The idempotency keys of requests that have not succeeded, by path and body. @type {Map<string, string>} */
 const pendingKeys = new Map();
 
-/** A POST that is sent again after it got no answer starts no second thing. @param {string} path @param {RequestInit} [options] */
+/** A JSON POST carries an idempotency key, so that resending it starts nothing twice. @param {string} path @param {RequestInit} [options] */
 export async function request(path, options) {
   if (options?.method !== "POST" || typeof options.body !== "string") return fetchJson(`/api${path}`, options);
   const fingerprint = path + options.body;
@@ -50,6 +52,14 @@ export async function request(path, options) {
   pendingKeys.delete(fingerprint);
   return answer;
 }
+
+/** @param {string} path @param {object} body @param {Record<string, string>} [headers] */
+export const sendJson = (path, body, headers, method = "POST") =>
+  request(path, { method, headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) });
+
+/** @param {string} path @param {File} file */
+export const sendFileBody = (path, file) =>
+  request(path, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
 
 /** @returns {Promise<ServiceStatus>} */
 export const getStatus = () => request("/status");

@@ -1,16 +1,16 @@
-/** The one status of the connection, for every screen. Each request reports to it, and it clears itself. */
+/** The connection toast of every screen. Each request reports its failure here, and the toast clears itself. */
 
 import { h, write } from "../lib/dom.js";
 import { clearOutageMessages, UnreachableError } from "../lib/errors.js";
 import { onUnmount } from "../lib/lifecycle.js";
 
 const LOST = "Connection lost. Reconnecting; all that was saved is safe.";
-const POLLING = "This network holds live streams back, so the page asks for news every second.";
+const POLLING = "This network blocks live streams, so the page checks for events every second.";
 /** Milliseconds: the time to read a notice, and the first and longest waits between tries. */
 const [NOTICE_MS, FIRST_RETRY, LAST_RETRY] = [5000, 500, 3000];
 
 const toast = h("p", { class: "toast connection", role: "status" });
-/** What each part of the page has to report, the gravest first. */
+/** The current messages, the most serious first. */
 const reports = { lost: "", error: "", notice: "" };
 /** Sends `back` when the service answers again. Its `detail` says whether a check saw it down meanwhile. */
 export const connection = new EventTarget();
@@ -47,7 +47,7 @@ async function reconnect() {
 export const reloadAfterOutage = () =>
   connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
 
-/** The service's own sentence, such as a limit or a full disk, while it keeps a screen from following. @param {string} text */
+/** Shows an error of the service, such as a limit or a full disk, for as long as it stops a screen from updating. @param {string} text */
 export function reportServerError(text) {
   if (text && !reports.error) onUnmount(() => report("error", ""));
   report("error", text && `${text} This page keeps trying.`);

@@ -1,7 +1,7 @@
 /** Provider keys, which last as long as the tab, and the requests that carry one. */
 
 import { CONFIG, providerNamed } from "../lib/config.js";
-import { request } from "./client.js";
+import { sendJson } from "./client.js";
 
 const ACCOUNTS = "arcade.accounts";
 
@@ -53,16 +53,12 @@ export const credentialFields = (access) => ({
   workspace_id: access?.workspaceId || undefined,
 });
 
-/**
- * The key and the address come from one account, so they cannot part.
- * @param {string} path
- * @param {object} body
- * @param {Credentials} [account]
- */
-export function post(path, body, account) {
-  return request(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...(account?.key && { "X-Provider-Key": account.key }) },
-    body: JSON.stringify({ ...body, ...credentialFields(account) }),
-  });
-}
+/** Takes the key and the address from one account, so that no key goes to another's address. @param {string} path @param {object} body @param {Credentials} [account] */
+export const post = (path, body, account) =>
+  sendJson(path, { ...body, ...credentialFields(account) }, account?.key ? { "X-Provider-Key": account.key } : {});
+
+/** For a race or a sweep, whose keys are numbered from 1. @param {{account?: Credentials}[]} entrants */
+export const keyHeaders = (entrants) =>
+  Object.fromEntries(
+    entrants.flatMap(({ account }, index) => (account?.key ? [[`X-Provider-Key-${index + 1}`, account.key]] : [])),
+  );

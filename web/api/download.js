@@ -1,4 +1,4 @@
-/** Links to files. A browser tells of a refused download only that it failed, so the page fetches each file itself. */
+/** Links to files. A browser does not say why a download was refused, so the page fetches each file itself. */
 
 import { runAction } from "../lib/actions.js";
 import { h } from "../lib/dom.js";

@@ -1,4 +1,4 @@
-/** Keeps up with a journal: by a stream where the network lets one through, and by polling where it does not. */
+/** Follows a journal: by a stream where the network lets one through, and by polling where it does not. */
 
 import { screenSignal } from "../lib/lifecycle.js";
 import { ApiError } from "./client.js";
@@ -16,24 +16,24 @@ const MAX_BREAKS = 3;
  * @typedef {object} Feed
  * @property {() => string} stream the address of a stream that starts after what has been taken
  * @property {() => Promise<T[]>} poll what has come after that, at once
- * @property {(item: T) => void} take it must pass over an item that it already has
+ * @property {(item: T) => void} take it must ignore an item that it already has
  * @property {() => boolean} ended
  * @property {{take: (message: any) => void, clear: () => void}} [progress] cleared when its stream closes
  */
 
 /**
- * Listens to one stream until it ends, breaks, proves to be held by a proxy, or must make room for another tab's.
+ * Listens to one stream until it ends, breaks, proves to be buffered by a proxy, or must make room for another tab's.
  * @template T
  * @param {Feed<T>} feed
  * @param {ReturnType<typeof claimSlot>} slot
  * @param {(detail: string) => void} onServerError
  * @param {AbortSignal} screen
- * @returns {Promise<"closed" | "broken" | "held">}
+ * @returns {Promise<"closed" | "broken" | "buffered">}
  */
 async function listen(feed, slot, onServerError, screen) {
   const [source, listening] = [new EventSource(feed.stream()), new AbortController()];
   let [received, silence, timer] = [0, FIRST_CHECK, 0];
-  /** @type {Promise<"closed" | "broken" | "held">} */
+  /** @type {Promise<"closed" | "broken" | "buffered">} */
   const outcome = new Promise((settle) => {
     const check = async () => {
       const before = received;
@@ -41,7 +41,7 @@ async function listen(feed, slot, onServerError, screen) {
       // What the poll found may just be on its way down the stream.
       if (missed.length) await sleep(POLL);
       if (source.readyState === EventSource.CLOSED || received > before) return;
-      if (missed.length) return settle("held");
+      if (missed.length) return settle("buffered");
       if (received) silence = Math.min(2 * silence, LAST_CHECK);
       wait();
     };
@@ -93,7 +93,7 @@ export async function follow(feed) {
       };
       const outcome = await listen(feed, slot, onServerError, screen);
       if (outcome === "closed") continue;
-      broken = outcome === "held" ? MAX_BREAKS : Date.now() - began < LAST_CHECK ? broken + 1 : 0;
+      broken = outcome === "buffered" ? MAX_BREAKS : Date.now() - began < LAST_CHECK ? broken + 1 : 0;
     }
     try {
       const items = await feed.poll();

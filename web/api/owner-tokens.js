@@ -5,19 +5,16 @@ const OWNER = "arcade.owner.";
 /** Of a run, an upload or a sweep. @param {string} id */
 export const ownerToken = (id) => localStorage.getItem(OWNER + id);
 
-/** @param {string} id @param {string} token */
-export const storeOwnerToken = (id, token) => localStorage.setItem(OWNER + id, token);
-
 /** @param {string} id */
 export const forgetOwnerToken = (id) => localStorage.removeItem(OWNER + id);
 
 export const ownedIds = () => Object.keys(localStorage).flatMap((name) => name.split(OWNER).slice(1));
 
 /** @param {string} id */
-export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}`, "Content-Type": "application/json" });
+export const asOwner = (id) => ({ Authorization: `Bearer ${ownerToken(id)}` });
 
 /** @param {{id: string, owner_token: string | null}} ticket @returns {string} the id */
 export function storeTicket({ id, owner_token }) {
-  if (owner_token) storeOwnerToken(id, owner_token);
+  if (owner_token) localStorage.setItem(OWNER + id, owner_token);
   return id;
 }

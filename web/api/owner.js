@@ -1,13 +1,12 @@
 /** What an owner can ask of their runs, uploads and sweeps. */
 
-import { request } from "./client.js";
+import { request, sendJson } from "./client.js";
 import { asOwner, forgetOwnerToken, ownedIds } from "./owner-tokens.js";
 
 const IDS_AT_A_TIME = 100;
 
 /** @param {Owned} kind @param {string} id @param {{published?: boolean, unattended?: boolean} | Cut} changes */
-export const updateOwned = (kind, id, changes) =>
-  request(`/${kind}/${id}`, { method: "PATCH", headers: asOwner(id), body: JSON.stringify(changes) });
+export const updateOwned = (kind, id, changes) => sendJson(`/${kind}/${id}`, changes, asOwner(id), "PATCH");
 
 /** @param {Owned} kind @param {string} id */
 export async function deleteOwned(kind, id) {

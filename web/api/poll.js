@@ -1,11 +1,11 @@
-/** Keeps a screen up to date by asking again and again. */
+/** Polling and retries. */
 
 import { UnreachableError } from "../lib/errors.js";
 import { screenSignal } from "../lib/lifecycle.js";
 import { ApiError } from "./client.js";
 import { connection, reportServerError } from "./connection.js";
 
-/** A hidden tab still asks, since asking is what tells a public service that a run is being watched. */
+/** A hidden tab still polls, since polling is what tells a public service that a run is being watched. */
 const WHILE_HIDDEN = 10_000;
 const RETRY = 2000;
 
@@ -19,13 +19,13 @@ export function pause(milliseconds) {
   }).finally(() => waiting.abort());
 }
 
-/** Whether asking again may help. @param {unknown} error @returns {error is Error} */
-export const isTransient = (error) =>
+/** Whether a retry may succeed. @param {unknown} error @returns {error is Error} */
+const isTransient = (error) =>
   error instanceof ApiError ? error.status === 429 || error.status >= 500 : error instanceof UnreachableError;
 
 /**
- * Calls `check` after each pause, until it gives something or the screen is left. A failure that may pass is shown by
- * the connection's status, and any other is thrown.
+ * Calls `check` after each pause, until it gives something or the screen is left. A transient failure is shown in
+ * the connection toast, and any other is thrown.
  * @template T
  * @param {() => Promise<T | false | null | void>} check
  * @param {number | (() => number)} every milliseconds
@@ -51,7 +51,7 @@ export async function poll(check, every) {
 }
 
 /**
- * Makes a request that is safe to repeat, and again after each failure that may pass.
+ * Makes a request that is safe to repeat, and again after each transient failure.
  * @template T
  * @param {() => Promise<T>} ask
  * @param {() => boolean} [wanted] whether the answer is still of use. If it is not, the first failure is thrown.

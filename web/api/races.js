@@ -1,7 +1,7 @@
 /** What the page asks about races. */
 
-import { request } from "./client.js";
-import { credentialFields } from "./credentials.js";
+import { request, sendJson } from "./client.js";
+import { credentialFields, keyHeaders } from "./credentials.js";
 import { storeTicket } from "./owner-tokens.js";
 
 /**
@@ -11,12 +11,8 @@ import { storeTicket } from "./owner-tokens.js";
  * @returns {Promise<string>} the race's id
  */
 export async function startRace({ level, observation }, entrants) {
-  const headers = new Headers({ "Content-Type": "application/json" });
-  const setups = entrants.map(({ setup, account }, index) => {
-    if (account?.key) headers.set(`X-Provider-Key-${index + 1}`, account.key);
-    return { ...setup, observation, ...credentialFields(account) };
-  });
-  const race = await request("/races", { method: "POST", headers, body: JSON.stringify({ level, entrants: setups }) });
+  const setups = entrants.map(({ setup, account }) => ({ ...setup, observation, ...credentialFields(account) }));
+  const race = await sendJson("/races", { level, entrants: setups }, keyHeaders(entrants));
   for (const ticket of race.entrants) storeTicket(ticket);
   return race.id;
 }

@@ -1,6 +1,6 @@
 /** Requests that make a run, which this browser then owns. */
 
-import { request } from "./client.js";
+import { sendFileBody } from "./client.js";
 import { post } from "./credentials.js";
 import { storeTicket } from "./owner-tokens.js";
 
@@ -12,6 +12,4 @@ export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, acc
 
 /** @param {File} file */
 export const importRun = (file) =>
-  request("/runs/import", { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file }).then(
-    (run) => ({ id: storeTicket(run), renamed: !!run.renamed_from }),
-  );
+  sendFileBody("/runs/import", file).then((run) => ({ id: storeTicket(run), renamed: !!run.renamed_from }));

@@ -1,5 +1,4 @@
-// The shapes that the service sends and those that the modules share. A run's events are in events.d.ts.
-// Only the type checker reads this file.
+// The shapes that the service sends. A run's events are in events.d.ts.
 
 type Cell = [row: number, col: number];
 type Mode = EventOf<"run_started">["mode"];

@@ -5,7 +5,7 @@ import { branchNumber } from "../lib/format.js";
 import { colourClass } from "../lib/icons.js";
 import { along, between, ease, ends } from "./geometry.js";
 
-/** A line of play fades as it goes on, and ends here: any more would hide the board. */
+/** A sequence of arrows fades, and stops at these lengths: more would hide the board. */
 const [MAX_SUGGESTED, MAX_PLANNED] = [8, 12];
 /** How far along an arrow a crowded token may sit. */
 const STOPS = [0.4, 0.55, 0.7, 0.85, 1];
@@ -18,7 +18,7 @@ export function drawArrow(points, width, opacity = 1) {
     x - Math.cos(angle + turn) * width * 2,
     y - Math.sin(angle + turn) * width * 2,
   ];
-  // A path from cell to cell starts clear of its piece's face or letter. A leap starts right on its piece.
+  // A path from cell to cell starts clear of its piece's face or letter. A jump starts right on its piece.
   const start = between(points[0], points[1], Math.round(distance(points[0], points[1])) === 100 ? 0.28 : 0);
   const d = `M${[start, ...points.slice(1)].join(" ")}M${barb(0.65)} ${x},${y} ${barb(-0.65)}`;
   return svg(

@@ -50,7 +50,7 @@ const labelBoard = (element, { family }, label) =>
   set(element, { class: `board ${family}`, role: "img", "aria-label": label });
 
 /**
- * A board at rest in `scene`, ready to be posed.
+ * A board that shows `scene`, and can be animated from there.
  * @param {Scene} scene
  * @param {PictureUrl} pictureUrl
  * @param {string} label

@@ -81,8 +81,9 @@ export function movedPieces(before, after) {
   return Object.entries(to).filter(([id, place]) => String(from[id]) !== String(place));
 }
 
-/** @param {Element} element @param {number[]} place row, column and an optional scale */
+/** @template {Element} E @param {E} element @param {number[]} place row, column and an optional scale */
 export function put(element, [row, col, scale = 1]) {
   const transform = `translate(${col * 100} ${row * 100}) scale(${scale})`;
   if (element.getAttribute("transform") !== transform) element.setAttribute("transform", transform);
+  return element;
 }

@@ -1,4 +1,4 @@
-// What a family's `renderer.js` exports, and what the page gets from `drawBoard`. Only the type checker reads this file.
+// What a family's `renderer.js` exports, and what the page gets from `drawBoard`.
 
 /** An explorer's pose, drawn faintly on the lead's board. */
 type Ghost = { branch: string; pose: Pose };

@@ -29,9 +29,6 @@ export function drawRobot(size) {
   return { element, show };
 }
 
-/** @param {number[]} cell */
-const centre = ([row, col]) => `${col * 100 + 50} ${row * 100 + 50}`;
-
 /**
  * A walk as arrows. A new one starts where the walk would cross itself, so that each can be followed by eye.
  * @param {GridScene} scene
@@ -64,11 +61,9 @@ export function drawTrail(steps = Number.POSITIVE_INFINITY) {
   /** @param {Pose<GridScene>} pose */
   const show = (pose) => {
     const { frames, index } = pose;
-    const walk = (/** @type {number} */ from, /** @type {number} */ to) =>
-      `M${frames
-        .slice(from, to)
-        .map((frame) => `${centre(frame.scene.pieces.player)} `)
-        .join("")}`;
+    const pointOf = (/** @type {Frame<GridScene>} */ { scene }) => `${middle(scene.pieces.player)} `;
+    /** @param {number} from @param {number} to */
+    const walk = (from, to) => `M${frames.slice(from, to).map(pointOf).join("")}`;
     const first = index - Math.min(frames[index].sinceRewind, steps);
     const segments = Math.max(0, Math.floor((index - 1 - first) / SEGMENT));
     if (first !== origin) fill(settled);
@@ -77,7 +72,7 @@ export function drawTrail(steps = Number.POSITIVE_INFINITY) {
     for (let n = settled.children.length; n < segments; n++) {
       settled.append(svg("path", { d: walk(first + n * SEGMENT, first + (n + 1) * SEGMENT + 1) }));
     }
-    const d = walk(first + segments * SEGMENT, index) + centre(position(pose, "player"));
+    const d = walk(first + segments * SEGMENT, index) + middle(position(pose, "player"));
     if (tip.getAttribute("d") !== d) tip.setAttribute("d", d);
   };
   return { element: svg("g", { class: "trail" }, settled, tip), show };

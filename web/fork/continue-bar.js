@@ -41,8 +41,7 @@ export function drawContinue(run, timeline, finish) {
   const element = h("section", region, earlier, warning, words, actions, problem);
   const showEarlier = async () => {
     const [fork] = await ownForks(run.id);
-    if (fork)
-      fill(earlier, "You have played on from this run. ", h("a", { href: `/runs/${fork.id}` }, "Open the new run"));
+    if (fork) fill(earlier, "You have continued this run. ", h("a", { href: `/runs/${fork.id}` }, "Open the new run"));
   };
   /** A run that shares its seed with others has no fork until they have ended. */
   const open = async () => {
@@ -58,7 +57,7 @@ export function drawContinue(run, timeline, finish) {
   for (const load of [open, showEarlier]) load().catch(() => {});
   onWindow("pageshow", () => showEarlier().catch(() => {}));
 
-  const intro = "A new run plays on, with the public notes so far. Its caps count from zero.";
+  const intro = "A new run continues from here, with the public notes so far. Its caps count from zero.";
   const offer = { title: "Continue this run", intro, start, place };
   /** @param {string} label @param {() => Promise<unknown>} work */
   const button = (label, work, style = "") =>
@@ -66,7 +65,7 @@ export function drawContinue(run, timeline, finish) {
   const byPlanner = () => forkOrAsk(offer, plannerSetup(start));
   const options = button("Options…", () => openForkDialog(offer), "quiet");
   if (!isModel(start)) {
-    write(words, "The planner plays on from the last board: no model, nothing to pay.");
+    write(words, "The planner continues from the last board: no model, nothing to pay.");
     fill(actions, button("Continue", byPlanner, "primary"), options);
     return element;
   }
@@ -116,7 +115,7 @@ export function drawContinue(run, timeline, finish) {
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
   const facts = () => [
-    `${start.agent.replace(/^\w+:/, "")} plays on from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
+    `${start.agent.replace(/^\w+:/, "")} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
     mine && !neverReplied ? spendingBound(costs.price, start.limits) : "You see its caps first.",
     lacksCredentials(start, finish) && `You are asked for ${missing}.`,
   ];
@@ -134,7 +133,7 @@ export function drawContinue(run, timeline, finish) {
       ),
     fewer > 0 &&
       button(`Continue with ${count(fewer, "explorer")}`, () => byModel({ changes: { max_parallel: fewer } })),
-    mine || accountFor(start) ? options : button("Let the planner play on", byPlanner),
+    mine || accountFor(start) ? options : button("Let the planner continue", byPlanner),
   );
   return element;
 }

@@ -1,5 +1,5 @@
 /**
- * The one dialog for playing on from a board, by Continue, Retry or Hand over. It starts with the run's own model, price
+ * The one dialog for forking from a board: Continue, Retry and Hand over. It starts with the run's own model, price
  * and caps, and starts nothing on a lost board before it has said so.
  */
 
@@ -102,7 +102,7 @@ export async function openDialog(offer, status) {
       h(
         "p",
         "alert warn",
-        "A model is already playing on from this run. ",
+        "A model is already continuing this run. ",
         h("a", { href: `/runs/${spending.id}` }, "Watch it"),
       ),
     ...board.elements,

@@ -1,4 +1,4 @@
-/** Asks for a key that works, before a run is played on. */
+/** Asks for a key that works, before a run is continued. */
 
 import { accountFor, isOwnAddress } from "../api/credentials.js";
 import { playerName } from "../lib/format.js";
@@ -18,13 +18,11 @@ export function askForCredentials(start, finish, mine) {
   const [provider] = start.agent.split(":");
   const [account, usual] = [accountFor(start), isOwnAddress(provider, start.base_url)];
   const workspace = finish.fault === "needs_workspace";
+  const untrusted = !account && !mine && !usual;
   const reasons = [
     mine && keyFailed(finish) && finish.reason,
     !account && `This tab holds no key for ${playerName(start)}.`,
-    !account &&
-      !mine &&
-      !usual &&
-      `Someone else chose its address, ${start.base_url}. Enter that only if you trust it with your key.`,
+    untrusted && `Someone else chose its address, ${start.base_url}. Enter that only if you trust it with your key.`,
   ];
   const known = {
     provider,

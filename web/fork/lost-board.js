@@ -1,4 +1,4 @@
-/** What the page says of a board that cannot be solved, and where a person can play on instead. */
+/** The warning for a board that cannot be solved, and the link for taking a board over. */
 
 import { placeQuery } from "../api/runs.js";
 

@@ -22,8 +22,8 @@ export function drawRetry(run, start, fatal) {
     asks ? openForkDialog(offer) : forkOrAsk(offer, account ? sameSetup(start) : plannerSetup(start));
   const keyless = isModel(start) ? ` This tab holds no key for ${playerName(start)}.` : "";
   const terms = account
-    ? `${playerName(start)} plays on${account.key ? " with this tab’s key" : ""}. ${spendingBound(start.price, start.limits)}`
-    : `The planner plays on: no model, nothing to pay.${keyless}`;
+    ? `${playerName(start)} continues${account.key ? " with this tab’s key" : ""}. ${spendingBound(start.price, start.limits)}`
+    : `The planner continues: no model, nothing to pay.${keyless}`;
   const button = taskButton("primary", problem, retry, "Retry from before the fatal move");
   return [
     h("div", "actions", button),

@@ -1,4 +1,4 @@
-/** Who plays on from a run, and at what cost: its own model, effort, price and caps. */
+/** The setup that a fork inherits from its parent: model, effort, price and caps. */
 
 import { listOwn } from "../api/owner.js";
 import { ownerToken } from "../api/owner-tokens.js";

@@ -1,4 +1,4 @@
-/** Plays on at one press where that can surprise nobody, and otherwise opens the dialog. */
+/** Forks at one press when there is nothing to warn of, and otherwise opens the dialog. */
 
 import { getSolvability } from "../api/runs.js";
 import { forkRun } from "../api/start-run.js";
@@ -7,7 +7,7 @@ import { openForkDialog } from "./open-dialog.js";
 import { isSpending, ownForks } from "./setup.js";
 
 /**
- * The dialog opens if the board is lost, or a model is already playing on from this run.
+ * The dialog opens if the board is lost, or a model is already continuing this run.
  * @param {ForkOffer} offer @param {AgentSetup} setup
  */
 export function forkOrAsk(offer, setup) {

@@ -1,4 +1,4 @@
-/** What one file held: its levels, how far the visitor has come, and those that cannot be played. */
+/** One uploaded file: its levels, the visitor's progress, and the levels that cannot be played. */
 
 import { fill, h } from "../lib/dom.js";
 import { count, formatNumber } from "../lib/format.js";

@@ -13,14 +13,10 @@ function filesIn(data) {
   return data?.files.length ? [...data.files] : text?.trim() ? [textFile(text)] : [];
 }
 
-/** @param {(files: File[]) => void} take @returns {HTMLElement} a veil that shows while a file hovers */
+/** @param {(files: File[]) => void} take @returns {HTMLElement} an overlay that shows while a file hovers */
 export function drawDropZone(take) {
-  const overlay = h(
-    "div",
-    { class: "drop-zone", hidden: true },
-    pixelText("Drop it"),
-    h("p", {}, "A level file or a photo"),
-  );
+  const overlay = h("div", { class: "drop-zone", hidden: true });
+  overlay.append(pixelText("Drop it"), h("p", {}, "A level file or a photo"));
   const busy = () => document.querySelector("dialog[open]") !== null;
   /** @param {DragEvent} event */
   const holdsFile = (event) => event.dataTransfer?.types.includes("Files");

@@ -1,8 +1,7 @@
 /** Makes a family's fresh levels, by chance or from a seed. */
 
-import { drawProblem } from "../lib/actions.js";
+import { drawProblem, runAction } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
-import { showError } from "../lib/errors.js";
 import { field } from "../lib/form.js";
 import { icon } from "../lib/icons.js";
 import { freshId, typedId } from "./ids.js";
@@ -16,13 +15,7 @@ export function drawGenerateForm({ name, presets }, open) {
   const roll = h("button", { type: "button", class: "primary" }, icon("dice"), "New level");
   const submit = h("button", {}, "Open");
   /** @param {HTMLElement} button @param {string} id */
-  const make = async (button, id) => {
-    if (roll.ariaBusy || submit.ariaBusy) return;
-    button.ariaBusy = "true";
-    write(problem, "");
-    await open(id).catch((error) => showError(problem, error));
-    button.ariaBusy = null;
-  };
+  const make = (button, id) => roll.ariaBusy || submit.ariaBusy || runAction(button, problem, () => open(id));
   const describe = () => {
     write(blurb, presets[preset.selectedIndex].blurb);
     typed.placeholder = `42 or ${name}/${preset.value}@42`;

@@ -1,4 +1,4 @@
-/** A level's par: what came with it, and what the solver has worked out since. The visitor's best stands beside it. */
+/** A level's par: the stored one or the solver's, beside the visitor's best result. */
 
 import { getPar } from "../api/levels.js";
 import { fill, h } from "../lib/dom.js";
@@ -8,7 +8,7 @@ import { bestOf, followProgress } from "./progress.js";
 
 /** By level and metric. @type {Map<string, ParAnswer>} */
 const answers = new Map();
-/** Tells every view of a level that an answer has come. */
+/** Notifies every view of a level when its par arrives. */
 const changes = new EventTarget();
 /** The service searches for one par at a time, so the page asks for one at a time. @type {Promise<unknown>} */
 let queue = Promise.resolve();

@@ -1,4 +1,4 @@
-/** The uploads that the service keeps, as this visitor knows them. */
+/** Finds the stored uploads that this visitor can see. */
 
 import { request } from "../api/client.js";
 import { listVisible } from "../api/owner.js";

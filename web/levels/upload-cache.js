@@ -1,6 +1,6 @@
 /** Sends a file to the service, once however often it is given. */
 
-import { request } from "../api/client.js";
+import { sendFileBody } from "../api/client.js";
 import { ownerToken, storeTicket } from "../api/owner-tokens.js";
 import { megabytes } from "../lib/format.js";
 import { findUpload, getUpload } from "./stored-uploads.js";
@@ -25,8 +25,8 @@ async function sendUnlessStored(fingerprint, file, family) {
   const stored = earlier && ownerToken(earlier) && (await findUpload(earlier));
   if (stored) return stored;
   const query = new URLSearchParams({ name: file.name, ...(family && { family }) });
-  const headers = { "Content-Type": "application/octet-stream" };
-  const id = storeTicket(await request(`/levels?${query}`, { method: "POST", headers, body: file }));
+
+  const id = storeTicket(await sendFileBody(`/levels?${query}`, file));
   localStorage.setItem(item, id);
   return getUpload(id);
 }

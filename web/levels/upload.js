@@ -3,14 +3,13 @@
 import { ApiError } from "../api/client.js";
 import { updateOwned } from "../api/owner.js";
 import { ownerToken } from "../api/owner-tokens.js";
-import { drawProblem } from "../lib/actions.js";
+import { drawProblem, trackNewest } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { field } from "../lib/form.js";
 import { megabytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { trackNewest } from "../lib/newest-request.js";
 import { drawUploads } from "../owner/uploads.js";
 import { drawCollection } from "./collection.js";
 import { textFile } from "./drop-zone.js";
@@ -42,6 +41,7 @@ function drawUploadForm({ families, showcase, max_file_bytes }, take) {
     type.ariaExpanded = String(!form.hidden);
     text.focus();
   };
+  const choose = h("button", { class: "primary", onclick: () => input.click() }, icon("send"), "Choose a file");
   const formats = families.flatMap(({ title, extensions }) =>
     extensions.length ? `${title} (.${extensions.join(", .")})` : [],
   );
@@ -50,12 +50,7 @@ function drawUploadForm({ families, showcase, max_file_bytes }, take) {
     "div",
     "upload-form",
     h("div", "about", h("h3", {}, "Drop or paste it anywhere on this page"), h("p", {}, kinds)),
-    h(
-      "div",
-      "actions",
-      h("button", { class: "primary", onclick: () => input.click() }, icon("send"), "Choose a file"),
-      type,
-    ),
+    h("div", "actions", choose, type),
     input,
     form,
   );
@@ -81,7 +76,7 @@ export function drawUpload(status, pick) {
   const problem = drawProblem();
   const [retries, result] = [h("div", "actions retries"), h("div")];
   const startLoad = trackNewest();
-  /** Changes of a cut go one at a time, so that the last one stands. @type {Promise<unknown>} */
+  /** Changes of a cut go one at a time, so that the last one wins. @type {Promise<unknown>} */
   let cutting = Promise.resolve();
 
   /** @param {Upload} [upload] none, to show none */
@@ -105,8 +100,8 @@ export function drawUpload(status, pick) {
     fill(result, drawCollection(upload, family, pick, cut, close));
     if (focused) document.getElementById(focused)?.focus();
   };
-  /** @param {string} doing @param {() => Promise<Upload>} work @param {(error: unknown) => void} failed */
-  const load = async (doing, work, failed) => {
+  /** @param {string} doing @param {() => Promise<Upload>} work @param {(error: unknown) => void} [failed] */
+  const load = async (doing, work, failed = (error) => showError(problem, error)) => {
     const isNewest = startLoad();
     write(progress, doing);
     fill(problem);
@@ -151,11 +146,7 @@ export function drawUpload(status, pick) {
     );
   /** @param {string} id */
   const open = async (id) => {
-    await load(
-      "",
-      () => getUpload(id),
-      (error) => showError(problem, error),
-    );
+    await load("", () => getUpload(id));
     (result.hasChildNodes() ? result : problem).scrollIntoView({ block: "start" });
   };
   const uploads = drawUploads(status, open, (id) => id === localStorage.getItem(SHOWN) && show());

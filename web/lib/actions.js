@@ -1,9 +1,9 @@
-/** What a press starts: once however often it is pressed, and with its failure shown beside it. */
+/** Runs what a control starts: once however often it is pressed, with any failure shown beside it. */
 
 import { h, write } from "./dom.js";
 import { showError } from "./errors.js";
 
-/** Milliseconds after which a page that is still here was kept from leaving. */
+/** Milliseconds after which a navigation counts as cancelled. */
 const NAVIGATION_TIMEOUT = 15_000;
 const DOUBLE_PRESS = 400;
 let starting = false;
@@ -12,7 +12,7 @@ let starting = false;
 export const drawProblem = () => h("p", { class: "alert bad", role: "alert" });
 
 /**
- * Does a control's work, unless it is at it already. The control keeps the focus meanwhile, as a disabled one would not.
+ * Runs a control's work, unless it is already running. The control keeps the focus meanwhile, as a disabled one would not.
  * @param {HTMLElement} control @param {HTMLElement} problem @param {() => Promise<unknown>} work
  */
 export async function runAction(control, problem, work) {
@@ -56,7 +56,7 @@ export async function startOnce(start, how = "assign") {
  * was not meant for that, which may spend money. Nor was a quick second Enter, or the repeat of a held one.
  */
 export function ignoreSecondPresses() {
-  /** What the latest first press met: its button or link, or else its dialog. @type {Element | null | undefined} */
+  /** The target of the latest first press: its button or link, or else its dialog. @type {Element | null | undefined} */
   let first;
   let lastEnter = Number.NEGATIVE_INFINITY;
   /** @param {Event} event @param {boolean} repeated */
@@ -75,4 +75,16 @@ export function ignoreSecondPresses() {
   };
   addEventListener("click", (event) => event.detail && check(event, event.detail > 1), true);
   addEventListener("keydown", checkKey, true);
+}
+
+/**
+ * Keeps a slow answer from replacing a later one. Call the result as each request starts: it gives a test of whether
+ * that request is still the newest.
+ */
+export function trackNewest() {
+  let started = 0;
+  return () => {
+    const mine = ++started;
+    return () => mine === started;
+  };
 }

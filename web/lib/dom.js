@@ -77,6 +77,20 @@ export function emptyState(title, text, action) {
   return h("div", "empty-state", h("h1", {}, title), h("p", {}, text), action);
 }
 
+/** @param {string} name the class @param {Child[][]} pairs each a term and its description */
+export const definitionList = (name, pairs) =>
+  h("dl", name, ...pairs.flatMap(([term, description]) => [h("dt", {}, term), h("dd", {}, description)]));
+
+/** @param {string} name the class @param {string[][]} keys each a key and what it does */
+export function drawKeyHelp(name, keys) {
+  const pairs = keys.map(([key, does]) => [h("kbd", {}, key), does]);
+  return definitionList(name, pairs);
+}
+
+/** The button that covers a card, and puts its board on the big one. @param {string} name @param {() => void} onclick */
+export const focusButton = (name, onclick) =>
+  h("button", { class: "stretched", title: "Show on the big board", onclick }, name);
+
 /** @param {string} text */
 export const loadingState = (text) => h("p", { class: "empty-state loading", role: "status" }, text);
 

@@ -1,4 +1,4 @@
-/** Keeps what was entered in a form for as long as the tab lasts. Password fields, which hold keys, are never kept. */
+/** Stores what was entered in a form for as long as the tab lasts. Password fields, which hold keys, are never stored. */
 
 import { onWindow } from "./lifecycle.js";
 import { isReturnVisit } from "./page-state.js";
@@ -10,7 +10,7 @@ const FIELDS = "input:not([type=password], [type=file], [readonly]), select, tex
 /** @param {Field} field @returns {field is HTMLInputElement} */
 const isCheckable = (field) => field.type === "checkbox" || field.type === "radio";
 
-/** Named by their group and label, so that a name holds while other fields come and go. @param {HTMLElement} form */
+/** Named by their group and label, so that a name is stable while other fields come and go. @param {HTMLElement} form */
 function fieldsOf(form) {
   /** @type {Map<string, Field>} */
   const fields = new Map();
@@ -51,7 +51,7 @@ export function openDraft(name) {
       sessionStorage.removeItem(item);
     },
     layout: saved?.layout,
-    /** Fills the form in from the draft, and keeps each later change. @param {HTMLElement} form @param {() => unknown} [layout] */
+    /** Fills the form in from the draft, and stores each later change. @param {HTMLElement} form @param {() => unknown} [layout] */
     attach(form, layout) {
       // A choice may bring further fields, so each is looked for when its turn comes.
       for (const [name, value] of saved?.values ?? []) {

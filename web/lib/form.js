@@ -1,8 +1,8 @@
-/** The parts that both dialogs are made of. */
+/** Fields, radio groups and modal forms. */
 
 import { drawProblem, runAction } from "./actions.js";
+import { openModal } from "./dialog.js";
 import { h } from "./dom.js";
-import { icon } from "./icons.js";
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => h("label", "field", h("span", {}, label), control);
@@ -30,15 +30,15 @@ export function choices(legend, name, options) {
 }
 
 /**
- * Opens a modal form, which leaves the page when it closes. What `submit` throws is shown above its button.
+ * Opens a modal form. What `submit` throws is shown above its button.
  * @param {string} title @param {string} name the class @param {Child[]} content
  * @param {HTMLButtonElement} button @param {() => Promise<void>} submit
  */
 export function openForm(title, name, content, button, submit) {
   const problem = drawProblem();
-  const close = h("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
+
   const form = h("form", {}, ...content, h("footer", {}, problem, button));
-  const dialog = h("dialog", { class: name, "aria-label": title }, h("header", {}, h("h2", {}, title), close), form);
+
   form.onsubmit = (event) => {
     event.preventDefault();
     runAction(button, problem, submit);
@@ -49,10 +49,8 @@ export function openForm(title, name, content, button, submit) {
     ({ target }) => /** @type {Element} */ (target).closest("details")?.setAttribute("open", ""),
     true,
   );
-  dialog.addEventListener("close", () => dialog.remove());
+
   // A press that had to wait for a request may have been repeated meanwhile.
   for (const open of document.querySelectorAll("dialog")) if (open.ariaLabel === title) open.close();
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
+  return openModal({ class: name, "aria-label": title }, h("h2", {}, title), form);
 }

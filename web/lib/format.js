@@ -1,4 +1,4 @@
-/** How the page words numbers, names and outcomes. */
+/** Formats numbers, names and outcomes. */
 
 import { CONFIG, providerNamed } from "./config.js";
 
@@ -32,7 +32,7 @@ export const OBSERVATIONS = {
   both: { title: "Both", fact: "Sees text and pictures" },
 };
 
-/** How a run meets its board. @param {string} family @param {Observation} [observation] absent from older runs */
+/** How a run's agent sees the board. @param {string} family @param {Observation} [observation] absent from older runs */
 export function observationName(family, observation) {
   return family.endsWith("-cursor") ? "By cursor" : observation && OBSERVATIONS[observation].fact;
 }
@@ -94,6 +94,12 @@ const NUMBER = new Intl.NumberFormat("en-US");
 
 /** @param {number} value */
 export const formatNumber = (value) => NUMBER.format(value);
+
+/** @param {number} part @param {number} whole */
+export const outOf = (part, whole) => `${formatNumber(part)} of ${formatNumber(whole)}`;
+
+/** Those that are not empty, on one line. @param {unknown[]} facts */
+export const joinFacts = (...facts) => facts.filter(Boolean).join(" · ");
 
 /** @param {number} amount @param {string} noun */
 export const count = (amount, noun) => `${formatNumber(amount)} ${noun}${amount === 1 ? "" : "s"}`;

@@ -1,4 +1,4 @@
-/** The lettering and the theme switch at the top of every screen. */
+/** The site header and the tab's title. */
 
 import { h } from "./dom.js";
 import { icon, pixelText } from "./icons.js";
@@ -25,3 +25,6 @@ export function markCurrentPage() {
     link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
   }
 }
+
+/** @param {string} name of what the screen shows */
+export const setTitle = (name) => (document.title = `${name} · Agent Arcade`);

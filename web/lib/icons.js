@@ -17,6 +17,8 @@ const ICONS = {
   dice: "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8 8h1v1H8zM11.5 11.5h1v1h-1zM15 15h1v1h-1z",
   send: "M12 15V4M7 9l5-5 5 5M5 15v5h14v-5",
   close: "M6 6l12 12M18 6 6 18",
+  up: "M5 15l7-7 7 7",
+  enlarge: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
 };
 
 /** @param {keyof typeof ICONS} name */
@@ -27,6 +29,10 @@ export function icon(name) {
     svg("path", { d: ICONS[name] }),
   );
 }
+
+/** @param {string} label @param {() => unknown} onclick */
+export const closeButton = (label, onclick) =>
+  h("button", { type: "button", class: "quiet", "aria-label": label, onclick }, icon("close"));
 
 // A to Z, five rows each; a row is one base-32 digit whose bits are its five pixels.
 const LETTERS = (

@@ -1,5 +1,5 @@
 /**
- * Who gets a key. A field or a dialog keeps its keys, and a control that was reached with Tab keeps those that work it.
+ * Routes key presses. A field or a dialog gets every key, and a control reached with Tab gets those that operate it.
  * Every other key is the screen's, whatever the mouse or a finger pressed last.
  */
 
@@ -78,7 +78,7 @@ function dispatch(event) {
 }
 
 addEventListener("pointerdown", () => (pointing = true), true);
-// After a press the screen hears a key before any control does, and after Tab it hears what they leave.
+// After a click the screen gets a key before any control does. After Tab it gets only what the control leaves.
 addEventListener(
   "keydown",
   (event) => {

@@ -1,13 +1,13 @@
 /**
- * A screen's stay on the page. It usually ends with the page, but a browser agent's game takes a screen's place with no
- * page load. So whatever a screen does outside `main` must end with its visit.
+ * A screen's lifetime. It usually ends with the page, but a browser agent's game replaces a screen with no
+ * page load. So whatever a screen does outside `main` must end when it is unmounted.
  */
 
 import { unloadSheets } from "./stylesheets.js";
 
 let screen = new AbortController();
 
-/** Aborted when the screen that is now shown makes way. */
+/** Aborted when the current screen is unmounted. */
 export const screenSignal = () => screen.signal;
 
 /**

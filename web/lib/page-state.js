@@ -1,4 +1,4 @@
-/** What a screen holds that neither its address nor the service does. It is kept for as long as the tab lasts. */
+/** Screen state that is in neither the URL nor the service. It is stored for as long as the tab lasts. */
 
 import { screenSignal } from "./lifecycle.js";
 

@@ -1,4 +1,4 @@
-/** What a run's playback and the searches' clock have in common: a play button, a speed and the full screen. */
+/** Controls that a run's playback and the searches' clock share: play, speed and full screen. */
 
 import { fill, h, onChange, set } from "./dom.js";
 import { icon } from "./icons.js";

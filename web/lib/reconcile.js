@@ -2,7 +2,7 @@
 
 import { h, set } from "./dom.js";
 
-/** Whether a node can stand for a newly drawn one. A link can while it leads to the same place. @param {Node} old @param {Node} fresh */
+/** Whether a node can be reused for a newly drawn one. A link can if its `href` is the same. @param {Node} old @param {Node} fresh */
 const canReuse = (old, fresh) =>
   old instanceof HTMLAnchorElement && fresh instanceof HTMLAnchorElement
     ? old.href === fresh.href

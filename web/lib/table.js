@@ -14,3 +14,7 @@ export function table(caption, columns, rows) {
   const region = { class: stacks ? "table stacks" : "table", role: "region", tabindex: 0, "aria-label": caption };
   return h("div", region, h("table", {}, head, h("tbody", {}, ...rows)));
 }
+
+/** @param {Child | Child[]} head @param {Child[]} cells @param {string | number} [key] for `update` */
+export const tableRow = (head, cells, key) =>
+  h("tr", { "data-key": key }, h("th", { scope: "row" }, ...[head].flat()), ...cells.map((cell) => h("td", {}, cell)));

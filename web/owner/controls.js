@@ -1,4 +1,4 @@
-/** An owner's switches: publish, play on unwatched, and delete. */
+/** An owner's switches: publish, continue unwatched, and delete. */
 
 import { deleteOwned, updateOwned } from "../api/owner.js";
 import { h, write } from "../lib/dom.js";
@@ -12,7 +12,7 @@ const DELETE_WARNINGS = {
   uploads: "Its levels go for good, and their links stop working. Each run on them keeps a copy until it is deleted.",
 };
 
-/** How long this service keeps things, in a sentence. @param {ServiceStatus} status */
+/** The service's retention periods, in a sentence. @param {ServiceStatus} status */
 export function retention({ retention_days: unlisted, published_retention_days: published }) {
   const terms = [
     unlisted && `what is unlisted after ${count(unlisted, "day")}`,
@@ -22,7 +22,7 @@ export function retention({ retention_days: unlisted, published_retention_days: 
 }
 
 /**
- * A box that shows what the service holds: it springs back if the change is refused.
+ * A checkbox for a stored flag. It reverts if the change is refused.
  * @param {Owned} kind @param {{id: string, published: boolean, unattended?: boolean}} item
  * @param {"published" | "unattended"} name @param {string} label @param {() => void} [changed]
  */
@@ -51,7 +51,7 @@ export const publishSwitch = (kind, item, changed) =>
 
 /** @param {Owned} kind @param {RunSummary | SweepSummary} item @param {number} seconds */
 export function unattendedSwitch(kind, item, seconds) {
-  const element = drawSwitch(kind, item, "unattended", "Play on if I leave");
+  const element = drawSwitch(kind, item, "unattended", "Continue if I leave");
   element.title = `Otherwise it stops spending once nobody has watched for ${duration(seconds)}.`;
   return element;
 }

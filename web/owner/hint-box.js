@@ -1,6 +1,6 @@
 /** Lets the owner of a model's run in play write to its lead. */
 
-import { request } from "../api/client.js";
+import { sendJson } from "../api/client.js";
 import { accounts } from "../api/credentials.js";
 import { asOwner } from "../api/owner-tokens.js";
 import { drawProblem, runAction } from "../lib/actions.js";
@@ -44,7 +44,7 @@ export function addHintBox(playback, view) {
       if (!text) return;
       if (accounts().some(({ key }) => containsPart(text, key)))
         throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
-      await request(`/runs/${run}/hints`, { method: "POST", headers: asOwner(run), body: JSON.stringify({ text }) });
+      await sendJson(`/runs/${run}/hints`, { text }, asOwner(run));
       input.value = "";
       sessionStorage.setItem(draftOf(run), "");
     });

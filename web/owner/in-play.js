@@ -4,12 +4,11 @@ import { listOwn } from "../api/owner.js";
 import { poll } from "../api/poll.js";
 import { stopRun } from "../api/runs.js";
 import { stopSweep } from "../api/sweeps.js";
-import { drawProblem, taskButton } from "../lib/actions.js";
+import { drawProblem, taskButton, trackNewest } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { agentName, costName, isExternal, isModel } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
-import { trackNewest } from "../lib/newest-request.js";
 import { update } from "../lib/reconcile.js";
 
 const POLL = 2000;

@@ -13,11 +13,8 @@ export async function addOwnerControls(run, playback, view) {
   const status = await getStatus();
   const remove = deleteButton("runs", run.id, run.title, () => location.replace("/runs"));
   const terms = `${status.public ? "Anyone with the link can watch." : ""} ${retention(status)}`.trim();
-  view
-    .querySelector(".files")
-    ?.append(
-      h("div", "owner-controls", status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove),
-    );
+  const controls = [status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove];
+  view.querySelector(".files")?.append(h("div", "owner-controls", ...controls));
   const unattended =
     status.unwatched_seconds && isModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
   if (unattended) view.querySelector(".heading")?.append(unattended);

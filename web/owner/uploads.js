@@ -3,11 +3,10 @@
 import { listVisible } from "../api/owner.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { familyTitle } from "../levels/ids.js";
-import { drawProblem } from "../lib/actions.js";
+import { drawProblem, trackNewest } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
 import { count, formatDate } from "../lib/format.js";
-import { trackNewest } from "../lib/newest-request.js";
 import { update } from "../lib/reconcile.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
 

@@ -2,14 +2,14 @@
 
 import { describeMove } from "../boards/board.js";
 import { fill, h } from "../lib/dom.js";
-import { branchName, count, formatNumber, joinMoves, moveName, playerName } from "../lib/format.js";
+import { branchName, count, formatNumber, joinFacts, joinMoves, moveName, playerName } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { movesAt } from "../run/timeline.js";
 
 /** The latest of each are shown. The full run has the rest. */
 const [TURNS, MOVES, SNAPSHOTS] = [4, 24, 3];
 
-/** The moves that stand, split wherever the other player took over. @param {Frame[]} frames */
+/** The moves that were not undone, split wherever the other player took over. @param {Frame[]} frames */
 function turnsOf(frames) {
   /** @type {Frame[][]} */
   const turns = [];
@@ -38,7 +38,7 @@ function drawSnapshot({ id, question, frames, adoptedAt }) {
   const frame = frames[frames.length - 1];
   const facts = [count(movesAt(frame), "move"), frame.solved && "solved", adoptedAt !== undefined && "adopted"];
   const name = h("span", { title: question }, question || branchName(id));
-  return h("li", {}, badge(id), name, h("small", {}, facts.filter(Boolean).join(" · ")));
+  return h("li", {}, badge(id), name, h("small", {}, joinFacts(...facts)));
 }
 
 /** @param {string} title @param {Child} content */

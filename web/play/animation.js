@@ -1,4 +1,4 @@
-/** Keeps a board moving towards the end of a line of play: forwards after a move, backwards after an undo. */
+/** Animates a board towards a game's latest frame: forwards after a move, backwards after an undo. */
 
 import { rendererOf } from "../boards/board.js";
 import { prefersReducedMotion } from "../lib/dom.js";
@@ -35,7 +35,7 @@ export function animateBoard(drawing, initial) {
     const divergesAt = target.findIndex((frame, i) => frame !== frames[i]);
     if (divergesAt >= 0) {
       at = Math.min(at, divergesAt - 1);
-      // A trail keeps what it has drawn, so it must see the board go back before it goes another way.
+      // A trail caches what it has drawn, so it must see the board go back before it goes another way.
       show();
       frames = [...target];
     }
@@ -47,7 +47,7 @@ export function animateBoard(drawing, initial) {
       requestAnimationFrame(tick);
     }
   };
-  /** Settles once the board shows the end of the line. */
+  /** Settles once the board shows the latest frame. */
   const settled = async () => {
     if (at === goal) return;
     await new Promise((resolve) => {

@@ -1,8 +1,8 @@
-/** Keyboard, mouse and touch on any board, turned into move strings. Whether a move holds is for the service to say. */
+/** Keyboard, mouse and touch on any board, turned into move strings. The service decides whether a move is legal. */
 
 import { DIRECTIONS, stepKeys, walkInput } from "../boards/input.js";
-
-import { h, set, svg, write } from "../lib/dom.js";
+import { drawKeyHelp, h, set, svg, write } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { onUnmount } from "../lib/lifecycle.js";
 
@@ -14,11 +14,7 @@ const FINGERTIP = 30;
 /** @param {(step: string) => void} go @param {Child} [centre] */
 function drawPad(go, centre) {
   const buttons = Object.entries(DIRECTIONS).map(([step, name]) =>
-    h(
-      "button",
-      { type: "button", class: name, "aria-label": `Move ${name}`, onclick: () => go(step) },
-      svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: "M5 15l7-7 7 7" })),
-    ),
+    h("button", { type: "button", class: name, "aria-label": `Move ${name}`, onclick: () => go(step) }, icon("up")),
   );
   return h("div", { class: "pad", role: "group", "aria-label": "Direction pad" }, ...buttons, centre);
 }
@@ -81,9 +77,8 @@ export function attachControls({ element: board, input }, player) {
   const focus = () => board.focus({ preventScroll: true });
   for (const keys of [stepKeys(ARROWS, handler.step), handler.keys]) bindKeys(keys, attached.signal, focus);
 
-  const hints = handler.hints.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]);
   const panel = handler.panel((centre) => drawPad(handler.step, centre));
-  const element = h("div", "controls", panel, h("dl", "hints", ...hints), announcement);
+  const element = h("div", "controls", panel, drawKeyHelp("hints", handler.hints), announcement);
   return {
     element,
     refresh: () => handler.refresh?.(),

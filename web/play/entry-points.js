@@ -1,4 +1,4 @@
-/** The ways into a game: a level, one's own run, or a position in someone else's. Each may be a gate instead. */
+/** The ways into a game: a level, one's own run, or a position in someone else's. Each may give a screen to wait on instead. */
 
 import { getPreview } from "../api/levels.js";
 import { ownerToken } from "../api/owner-tokens.js";
@@ -23,7 +23,7 @@ import { isExternal, LEAD } from "../lib/format.js";
 import { movesAt, Timeline } from "../run/timeline.js";
 
 const PERSON = { agent: "external" };
-/** How often a gate asks whether the run that it waits for has ended, in milliseconds. */
+/** Milliseconds between checks of whether a run has ended. */
 const POLL = 1000;
 
 /** @param {string} href @param {string} label */
@@ -42,6 +42,13 @@ function drawStartScreen(picture, title, text, actions) {
   );
 }
 
+/** For a place that cannot be taken over. @param {string} title @param {string} text @param {string} run @param {string} [hash] */
+const drawCannotStart = (title, text, run, hash = "") =>
+  drawStartScreen(null, title, text, () => [
+    linkButton(`/play?from=${run}&at=1`, "Play from its start", true),
+    linkButton(`/runs/${run}${hash}`, "Back to the run"),
+  ]);
+
 /** @param {string} id @returns {Promise<GameStart | HTMLElement>} */
 export async function openLevel(id) {
   const preview = await getPreview(id);
@@ -49,23 +56,12 @@ export async function openLevel(id) {
   const begin = () => startRun({ level: id, ...PERSON });
   const pictureUrl = (/** @type {string} */ hash) => preview.pictures[hash];
   const startPrompt = rendererOf(preview.scene).startPrompt;
-  if (!startPrompt)
-    return {
-      level: preview,
-      scene: preview.scene,
-      pictureUrl,
-      inherited: 0,
-      startsSolved: preview.starts_solved,
-      begin,
-    };
+  const { scene, starts_solved: startsSolved } = preview;
+  if (!startPrompt) return { level: preview, scene, pictureUrl, inherited: 0, startsSolved, begin };
   // Each run has its own secret seed, so the preview is not the board to play on.
+  const open = () => startOnce(async () => `/play/${await begin()}`, "replace");
   return drawStartScreen(await drawPreview(preview), preview.title, startPrompt.note, (problem) => [
-    taskButton(
-      "primary large",
-      problem,
-      () => startOnce(async () => `/play/${await begin()}`, "replace"),
-      startPrompt.action,
-    ),
+    taskButton("primary large", problem, open, startPrompt.action),
   ]);
 }
 
@@ -115,7 +111,7 @@ function drawSharedWait(run) {
   poll(() => isForkable(run.id, run.last_seq), POLL).then((ended) => ended && location.reload());
   const title = `Its ${run.race ? "race" : "sweep"} is still in play`;
   const text =
-    "The others play the same deal, so this board can be taken over only once they have ended. It then opens.";
+    "The others play with the same seed, so this board can be taken over only once they have ended. It then opens.";
   return drawStartScreen(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
 }
 
@@ -145,12 +141,8 @@ export async function openFork(parent, asked, named) {
   const events = await getJournal(run.id);
   if (!publishesSeed(events[events.length - 1])) return drawSharedWait(run);
   const at = asked === "fatal" ? ((await getReview(run.id)).fatal?.seq ?? 0) - 1 : Number(asked ?? events.length);
-  if (asked === "fatal" && at < 0) {
-    return drawStartScreen(null, "No fatal move", "The review found no move that lost this run’s board.", () => [
-      linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
-      linkButton(`/runs/${run.id}`, "Back to the run"),
-    ]);
-  }
+  if (asked === "fatal" && at < 0)
+    return drawCannotStart("No fatal move", "The review found no move that lost this run’s board.", run.id);
   if (!events[at - 1])
     throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
   const start = /** @type {EventOf<"run_started">} */ (events[0]);
@@ -162,15 +154,8 @@ export async function openFork(parent, asked, named) {
   if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
   const { level, fork } = start;
   if (frame.solved) {
-    return drawStartScreen(
-      null,
-      "That board is already solved",
-      "Take over at an earlier move, or try it all yourself.",
-      () => [
-        linkButton(`/play?from=${run.id}&at=1`, "Play from its start", true),
-        linkButton(`/runs/${run.id}#e${at}`, "Back to the run"),
-      ],
-    );
+    const advice = "Take over at an earlier move, or try it all yourself.";
+    return drawCannotStart("That board is already solved", advice, run.id, `#e${at}`);
   }
   // An explorer's own moves follow those that the lead had made when it was sent.
   const sent = events.findIndex((event) => event.type === "branch_started" && event.branch === branch);

@@ -1,9 +1,9 @@
 /**
- * A run at this board. Orders, a person's or a browser agent's, wait in a queue and go to the service one call at a
+ * A run that is played on this page. Commands, a person's or a browser agent's, wait in a queue and go to the service one call at a
  * time. The board is only ever what the journal says, so another client's move arrives the same way as one's own.
  */
 
-import { request } from "../api/client.js";
+import { sendJson } from "../api/client.js";
 import { asOwner } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
 import { getJournal } from "../api/runs.js";
@@ -39,7 +39,7 @@ export class Game {
   #beforeRestart;
   /** The latest refusal, so that a key held against a wall does not fill the journal. */
   #refused = "";
-  /** How often others have changed the board. What a person ordered before the latest was meant for another board. */
+  /** How often others have changed the board. A command that was queued before the latest change is stale. */
   #externalChanges = 0;
   #start;
   #screen = screenSignal();
@@ -78,7 +78,7 @@ export class Game {
     return this.#positions.length - 1;
   }
 
-  /** Settles once the order has been carried out, refused or dropped. @param {Omit<Command, "seen" | "done">} command */
+  /** Settles once the command has been carried out, refused or dropped. @param {Omit<Command, "seen" | "done">} command */
   command(command) {
     return new Promise((done) => {
       this.#queue.push({ ...command, seen: this.#externalChanges, done: () => done(undefined) });
@@ -106,7 +106,7 @@ export class Game {
     );
   }
 
-  /** Asks for news until the run ends. It holds no connection, and rests while the tab is hidden. */
+  /** Polls for other clients' events until the run ends, except while the tab is hidden. */
   async watch() {
     Game.inView = this;
     onUnmount(() => {
@@ -217,11 +217,7 @@ export class Game {
   /** @param {string} tool @param {object} body @returns {Promise<{ok: boolean, text: string}>} */
   async #call(tool, body, carried = false) {
     const id = await this.#begin();
-    const answer = await request(`/runs/${id}/tools/${tool}`, {
-      method: "POST",
-      headers: asOwner(id),
-      body: JSON.stringify({ ...body, by: "person", observe: false }),
-    });
+    const answer = await sendJson(`/runs/${id}/tools/${tool}`, { ...body, by: "person", observe: false }, asOwner(id));
     await this.#catchUp(id, carried, answer.revision);
     return answer;
   }

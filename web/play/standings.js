@@ -11,7 +11,7 @@ import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
-import { count, formatNumber, isExternal, MODES, OUTCOMES, playerName } from "../lib/format.js";
+import { count, formatNumber, isExternal, joinFacts, MODES, OUTCOMES, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
 import { linkButton } from "./entry-points.js";
 import { findNext } from "./next-level.js";
@@ -26,9 +26,7 @@ const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
 async function standingOf(run, role) {
   const start = run.parent ? /** @type {EventOf<"run_started">} */ ((await getJournal(run.id))[0]) : null;
   const inherited = start?.fork?.moves.length ?? 0;
-  const note = [role, MODES[run.mode].title, run.outcome ? OUTCOMES[run.outcome] : "In play"]
-    .filter(Boolean)
-    .join(" · ");
+  const note = joinFacts(role, MODES[run.mode].title, run.outcome ? OUTCOMES[run.outcome] : "In play");
   const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
   return {
     kind: "agent",
@@ -97,7 +95,7 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
   );
 }
 
-/** Who made the moves that stand. @param {EventOf<"run_started">} start @param {Frame[]} frames */
+/** Who made the moves that were not undone. @param {EventOf<"run_started">} start @param {Frame[]} frames */
 function playersOf(start, frames) {
   const [person, agent] = ["person", "agent"].map((mover) => frames.some(({ by }) => by === mover));
   if (!agent && (person || !start.agent_name)) return "You";
@@ -159,7 +157,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
   const actions = h(
     "div",
     "actions",
-    !solved && linkButton(`/play?from=${run}`, "Play on from here", true),
+    !solved && linkButton(`/play?from=${run}`, "Continue from here", true),
     linkButton(`/runs/${run}`, "Review my game"),
     linkButton(again, "Play again"),
     !solved && handOver,

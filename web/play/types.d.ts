@@ -1,4 +1,4 @@
-// What the parts of playing by hand share. Only the type checker reads this file.
+// What the parts of playing by hand share.
 
 type Player = {
   scene(): Scene;
@@ -8,13 +8,13 @@ type Player = {
    */
   play(moves: string[], carried?: boolean): unknown;
 };
-/** Call `refresh` when the scene has changed by other means, and `finish` to play a move that is still in hand. */
+/** Call `refresh` when the scene has changed by other means, and `finish` to play a move that is still being entered. */
 type Controls = { element: HTMLElement; refresh(): void; finish(): void; release(): void };
-/** What a kind of grip works with. */
+/** What an input handler is given. */
 type InputContext = Pick<Player, "play"> & { scene(): PieceScene; layer: SVGElement; say(text: string): void };
 /** A press of the mouse or a finger, in board units. `slack` is how many of them make a fingertip. */
 type Gesture = { from: Point; to: Point; slack: number; dragged: boolean };
-/** Turns input into moves, for one kind of grip. */
+/** Turns gestures and keys into moves. */
 type InputHandler = {
   /** Each way to play: what to press, and what it does. */
   hints: [keys: string, does: string][];
@@ -33,7 +33,7 @@ type InputHandler = {
   refresh?(): void;
 };
 
-/** Where a game begins. It has no run until the first move, so that a look leaves nothing behind. */
+/** Where a game begins. It has no run until the first move, so that opening a level stores nothing. */
 type GameStart = {
   level: { id: string; title: string; par?: Par };
   scene: Scene;
@@ -55,7 +55,7 @@ type Command = {
   carried?: boolean;
   /** An agent's whole turn. It never fails. */
   turn?(): Promise<unknown>;
-  /** How many surprises the board had shown when this was ordered. */
+  /** How often another client had changed the board when this was queued. */
   seen: number;
   done(): void;
 };
@@ -69,7 +69,7 @@ type GameListener = {
   failed(error: unknown): void;
   dragFor: Drawing["dragFor"];
 };
-/** A line of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */
+/** A row of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */
 type Standing = {
   name: string;
   note: string;

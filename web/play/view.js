@@ -26,7 +26,7 @@ function changes(before, after) {
 }
 
 /**
- * The run is stopped only once an agent has been chosen. If the fork then fails, its result offers to play on.
+ * The run is stopped only once an agent has been chosen. If the fork then fails, its result offers to continue.
  * @param {Game} game
  */
 async function handOver(game) {
@@ -34,7 +34,7 @@ async function handOver(game) {
   if (!start) return;
   await openForkDialog({
     title: "Hand your position to an agent",
-    intro: `Your game ends here, after ${count(game.frames.length - 1, "move")}, and an agent plays on from your board. You can come back and play on too.`,
+    intro: `Your game ends here, after ${count(game.frames.length - 1, "move")}, and an agent continues from your board. You can come back and continue too.`,
     start,
     place: { branch: LEAD },
     byHand: false,
@@ -56,7 +56,7 @@ export function drawGame(start, goal, links) {
     scene: () => game.scene,
     play: (moves, carried) => game.command({ kind: "play", moves, carried }),
   });
-  /** A slide that is still in hand is played first. @param {Command["kind"]} kind */
+  /** A move that is still being entered is played first. @param {Command["kind"]} kind */
   const command = (kind) => {
     controls.finish();
     return game.command({ kind });
@@ -117,7 +117,7 @@ export function drawGame(start, goal, links) {
   };
   const refresh = () => {
     write(tally, count(game.frames.length - 1, "move"));
-    // They keep the focus when there is nothing left for them to do.
+    // Not `disabled`, which would take the focus from them.
     undo.ariaDisabled = String(!game.canUndo);
     restart.ariaDisabled = String(game.frames.length === 1);
     handOverButton.disabled = giveUp.disabled = !game.timeline;

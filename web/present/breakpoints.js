@@ -4,12 +4,12 @@ import { rendererOf } from "../boards/board.js";
 import { LEAD } from "../lib/format.js";
 import { countStarted, latest } from "../run/timeline.js";
 
-/** Besides the fatal move. More would tire a class. */
+/** Besides the fatal move. More would be too many for a class. */
 const MAX_QUESTIONS = 5;
 /** Less than any event lasts. */
 const INSTANT = 0.5;
 
-/** The end of each thing that the lead does, and of each party of explorers. @param {Timeline} timeline */
+/** The end of each thing that the lead does, and of each group of explorers. @param {Timeline} timeline */
 export function sceneEnds({ entries, duration }) {
   const scenes = entries.filter(
     ({ branch, timedEvents: [{ event }] }) =>

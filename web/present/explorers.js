@@ -1,7 +1,7 @@
 /** The explorers at work, as small boards with a few large words each. */
 
 import { drawBoard } from "../boards/board.js";
-import { fill, h, onChange, write } from "../lib/dom.js";
+import { fill, focusButton, h, onChange, write } from "../lib/dom.js";
 import { branchName, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { activity } from "../run/status-text.js";
@@ -16,7 +16,7 @@ function drawExplorer(playback, branch, pictureUrl) {
     playback.focus = playback.focus === branch.id ? LEAD : branch.id;
     playback.requestRender();
   };
-  const [button, state] = [h("button", { class: "stretched", title: "Show on the big board", onclick }, name), h("p")];
+  const [button, state] = [focusButton(name, onclick), h("p")];
   const about = [h("h3", {}, badge(branch.id), button), state];
   const element = h(
     "li",

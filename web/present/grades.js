@@ -1,7 +1,7 @@
 /** The class's move beside the one that was played and a better one. */
 
 import { drawBoard, nameMove, rendererOf } from "../boards/board.js";
-import { h } from "../lib/dom.js";
+import { focusButton, h, set } from "../lib/dom.js";
 import { formatLength } from "../lib/format.js";
 
 /** @param {GuessGrade} graded @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
@@ -32,11 +32,7 @@ export function drawGrades({ guess, played, metric }, { scene, pictureUrl, who }
       for (const other of buttons) other.ariaPressed = String(other === button);
       show(moves === guess.moves ? undefined : moves, tone);
     };
-    const button = h(
-      "button",
-      { class: "stretched", title: "Show on the big board", "aria-pressed": String(!buttons.length), onclick },
-      name,
-    );
+    const button = set(focusButton(name, onclick), { "aria-pressed": String(!buttons.length) });
     buttons.push(button);
     const head = h("h3", {}, button, h("b", tone, title));
     return h(

@@ -1,6 +1,6 @@
 /** One question to the class. Every step goes to the service, which alone knows the rules and the grades. */
 
-import { post } from "../api/credentials.js";
+import { sendJson } from "../api/client.js";
 import { withRetry } from "../api/poll.js";
 import { picturesOf } from "../api/runs.js";
 import { drawBoard, explainRefusal, hasMoveNames, rendererOf } from "../boards/board.js";
@@ -32,7 +32,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
   /** @param {string} moves @returns {Promise<GradedGuess>} */
   const send = (moves) =>
     withRetry(
-      () => post(`/runs/${start.run}/guess`, { at, branch, moves }),
+      () => sendJson(`/runs/${start.run}/guess`, { at, branch, moves }),
       () => !open.signal.aborted,
     );
   const holder = h("div", `board-frame ${colourClass(branch)}`);
@@ -41,11 +41,8 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
   const [note, problem] = [h("p", { class: "note", role: "status" }), drawProblem()];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
   const [continuePlaying, leave] = [true, false].map((playing) => () => resume(playing));
-  const continueButton = h(
-    "button",
-    { class: "primary", title: "Play on (space)", onclick: continuePlaying },
-    "Play on",
-  );
+  const continueButton = h("button", { class: "primary", title: "Continue (space)" }, "Continue");
+  continueButton.onclick = continuePlaying;
   const panel = h(
     "section",
     { class: "side", "aria-label": "Question" },
@@ -59,7 +56,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
 
   /** @type {Attempt} */
   let current = { moves: [] };
-  // The replay's keys rest, and the board's own come before these.
+  // The replay's keys are disabled. The board's own are bound later, and so come first.
   const disabled = ["ArrowLeft", "ArrowRight", "Home", "End", "a", "b", "."].map((key) => [key, () => {}]);
   bindKeys({ ...Object.fromEntries(disabled), PageDown: continuePlaying, PageUp: leave, Escape: leave }, open.signal);
   // An empty guess is refused, but it starts the service's grader.

@@ -1,4 +1,4 @@
-// What the service says of a guess (arcade/review/quiz.py). Only the type checker reads this file.
+// What the service says of a guess (arcade/review/quiz.py).
 
 type GuessGrade = {
   moves: string[];

@@ -4,7 +4,7 @@ import { accounts } from "../api/credentials.js";
 import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { MODES } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
+import { closeButton } from "../lib/icons.js";
 import { drawLessonsField } from "../setup/lessons-field.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
@@ -16,7 +16,7 @@ export function drawEntrantFields(families, firstMode, onRemove) {
     h("option", { value, selected: value === firstMode }, `${title}: ${detail.toLowerCase()}`),
   );
   const [agent, mode, badge, details] = [h("select"), h("select", {}, ...modes), h("span"), h("div", "stack")];
-  const remove = h("button", { type: "button", class: "quiet", onclick: onRemove }, icon("close"));
+  const remove = closeButton("Remove", onRemove);
   const fields = h("div", "fields", field("Agent", agent), field("Mode", mode));
   const lessons = drawLessonsField(families);
   const element = h("fieldset", "entrant", badge, h("div", "stack", fields, details, lessons.element), remove);

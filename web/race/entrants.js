@@ -1,18 +1,21 @@
 /** What tells entrants apart. Explorers have numbers, so entrants get letters. */
 
 import { h } from "../lib/dom.js";
-import { count, dollars } from "../lib/format.js";
+import { count, dollars, joinFacts, lessonsName, modeName } from "../lib/format.js";
+
+const LETTERS = "ABCD";
 
 /** @param {number} number from 1 */
-export const entrantName = (number) => `Entrant ${"ABCD"[number - 1]}`;
+export const entrantName = (number) => `Entrant ${LETTERS[number - 1]}`;
 
 /** @param {number} number from 1 */
-export const drawEntrantBadge = (number) =>
-  h(
-    "span",
-    { class: `entrant-badge lane-${number}`, role: "img", "aria-label": entrantName(number) },
-    "ABCD"[number - 1],
-  );
+export function drawEntrantBadge(number) {
+  const attributes = { class: `entrant-badge lane-${number}`, role: "img", "aria-label": entrantName(number) };
+  return h("span", attributes, LETTERS[number - 1]);
+}
+
+/** @param {EventOf<"run_started">} start */
+export const entrantTerms = (start) => joinFacts(modeName(start), lessonsName(start));
 
 export const MIXED_MODES =
   "These entrants play in different modes, so their results do not compare models: a short search script solves " +

@@ -3,23 +3,13 @@
 import { picturesOf } from "../api/runs.js";
 import { drawBoard } from "../boards/board.js";
 import { h, write } from "../lib/dom.js";
-import {
-  branchName,
-  count,
-  duration,
-  hasExplorers,
-  isModel,
-  LEAD,
-  lessonsName,
-  MODES,
-  playerName,
-} from "../lib/format.js";
+import { branchName, count, duration, hasExplorers, isModel, LEAD, playerName } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { drawMeter } from "../run/cost-meter.js";
 import { drawMainBoard } from "../run/main-board.js";
 import { activity } from "../run/status-text.js";
 import { isAdopted, latest, movesAt, poseAt, reportAt } from "../run/timeline.js";
-import { drawEntrantBadge, entrantName } from "./entrants.js";
+import { drawEntrantBadge, entrantName, entrantTerms } from "./entrants.js";
 import { placeOf } from "./standings.js";
 
 /** The newest explorers are shown. */
@@ -54,6 +44,10 @@ function drawExplorer(timeline, branch, pictureUrl) {
   return { element, show };
 }
 
+/** @param {number} number @param {Child} title @param {string} subtitle @param {HTMLElement} place */
+const drawHeader = (number, title, subtitle, place) =>
+  h("header", {}, drawEntrantBadge(number), h("div", {}, h("h2", {}, title), h("small", {}, subtitle)), place);
+
 /** @param {LaneResult} result @param {import("./timeline.js").RaceTimeline} race */
 export function drawDeletedLane(result, race) {
   const { number } = result;
@@ -61,13 +55,7 @@ export function drawDeletedLane(result, race) {
   const element = h(
     "section",
     { class: `lane lane-${number} deleted`, "aria-label": entrantName(number) },
-    h(
-      "header",
-      {},
-      drawEntrantBadge(number),
-      h("div", {}, h("h2", {}, "Deleted"), h("small", {}, entrantName(number))),
-      place,
-    ),
+    drawHeader(number, "Deleted", entrantName(number), place),
     h("p", "hint", "This entrant’s run was deleted, or has expired."),
   );
   const show = () => {
@@ -87,20 +75,13 @@ export function drawLane(lane, race, liveCalls) {
   const [place, status, clock, list] = [h("span", "place"), h("p", "status-text"), h("b"), h("ul")];
   const noExplorers = h("p", "hint", hasExplorers(mode) ? "No explorer sent" : "No explorers in this mode");
   // Only its mode tells one planner from another.
-  const names = [
-    playerName(timeline.start),
-    [`${MODES[mode].title} mode`, lessonsName(timeline.start)].filter(Boolean).join(" · "),
-  ];
+  const names = [playerName(timeline.start), entrantTerms(timeline.start)];
   const [title, subtitle] = isModel(timeline.start) ? names : names.toReversed();
-  const name = h(
-    "h2",
-    {},
-    h("a", { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title}` }, title),
-  );
+  const link = h("a", { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title}` }, title);
   const element = h(
     "section",
     { class: `lane lane-${number} pressable`, "aria-label": entrantName(number) },
-    h("header", {}, drawEntrantBadge(number), h("div", {}, name, h("small", {}, subtitle)), place),
+    drawHeader(number, link, subtitle, place),
     board.element,
     h("div", "explorer-boards", list, noExplorers),
     h("footer", {}, status, meter.element, h("p", "clock", clock, h("small", {}, "real time"))),

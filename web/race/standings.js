@@ -1,12 +1,12 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
 import { h, onChange, write } from "../lib/dom.js";
-import { costName, duration, formatNumber, isModel, lessonsName, MODES, playerName } from "../lib/format.js";
+import { costName, duration, formatNumber, isModel, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
-import { table } from "../lib/table.js";
+import { table, tableRow } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
 import { movesAt } from "../run/timeline.js";
-import { drawEntrantBadge, entrantName, MIXED_MODES } from "./entrants.js";
+import { drawEntrantBadge, entrantName, entrantTerms, MIXED_MODES } from "./entrants.js";
 
 /** @typedef {import("./timeline.js").Lane} Lane */
 
@@ -50,13 +50,7 @@ function spendCells({ start, costs, finish }) {
 }
 
 /** @param {number} number @param {Child} name @param {Child[]} cells */
-const drawCells = (number, name, cells) =>
-  h(
-    "tr",
-    { "data-key": number },
-    h("th", { scope: "row" }, h("div", {}, drawEntrantBadge(number), name)),
-    ...cells.map((cell) => h("td", {}, cell)),
-  );
+const drawCells = (number, name, cells) => tableRow(h("div", {}, drawEntrantBadge(number), name), cells, number);
 
 /** @param {LaneResult} result @param {LaneResult[]} results */
 function drawDeletedRow(result, results) {
@@ -67,23 +61,15 @@ function drawDeletedRow(result, results) {
     moves === null ? "–" : formatNumber(moves),
     seconds === null ? "–" : duration(seconds),
   ];
-  return drawCells(
-    number,
-    h("span", {}, "Deleted"),
-    COLUMNS.slice(1).map((_, index) => known[index] ?? "–"),
-  );
+  const cells = COLUMNS.slice(1).map((_, index) => known[index] ?? "–");
+  return drawCells(number, h("span", {}, "Deleted"), cells);
 }
 
 /** @param {Lane} lane @param {LaneResult[]} results */
 function drawRow(lane, results) {
   const { timeline } = lane;
   const { start, finish, lead, timedEvents } = timeline;
-  const name = h(
-    "span",
-    {},
-    playerName(start),
-    h("small", {}, [`${MODES[start.mode].title} mode`, lessonsName(start)].filter(Boolean).join(" · ")),
-  );
+  const name = h("span", {}, playerName(start), h("small", {}, entrantTerms(start)));
   const cells = [
     placeOf(lane.result, results) || "–",
     drawOutcome(finish?.event),
@@ -100,7 +86,7 @@ function drawRow(lane, results) {
 /** @param {Lane[]} lanes */
 export const hasMixedModes = (lanes) => new Set(lanes.map(({ timeline }) => timeline.start.mode)).size > 1;
 
-/** It shows the race as it really stands, wherever the cursor is. @param {import("./timeline.js").RaceTimeline} race */
+/** It shows the race as of its latest event, wherever the cursor is. @param {import("./timeline.js").RaceTimeline} race */
 export function drawStandings(race) {
   const { lanes } = race;
   const [title, holder] = [h("h2"), h("div")];

@@ -1,13 +1,13 @@
 /**
  * Several runs' timelines on one clock.
  *
- * A timeline cuts out the time that its own run spent waiting. In a race the others play on meanwhile, so each lane
- * also keeps the places where it stood still. Only the time in which every lane waited is cut out.
+ * A timeline cuts out the time that its own run spent waiting. In a race the others continue meanwhile, so each lane
+ * also records where it paused. Only the time in which every lane waited is cut out.
  */
 
 import { countStarted, latest, Timeline } from "../run/timeline.js";
 
-/** A lane stands still just short of the event that it is waiting for. */
+/** A lane pauses this long before the event that it is waiting for. */
 const EPSILON = 0.001;
 
 export class Lane {
@@ -47,7 +47,7 @@ export class Lane {
     if (cursor >= this.end) return this.timeline.duration;
     const next = countStarted(this.#segments, cursor);
     const { time, from } = this.#segments[next - 1];
-    // Half a hair makes up for rounding, so that a step lands on its event.
+    // Half an epsilon makes up for rounding, so that a step lands on its event.
     return Math.min(
       from + cursor - time + EPSILON / 2,
       (this.#segments[next]?.from ?? Number.POSITIVE_INFINITY) - EPSILON,
@@ -68,7 +68,7 @@ export class Lane {
   }
 }
 
-/** To a playback it is one timeline, which has the beats of all lanes and finishes with the last of them. */
+/** To a playback it is one timeline, which has the events of all lanes and finishes with the last of them. */
 export class RaceTimeline extends Timeline {
   /** The wall clock with its idle stretches cut out. */
   #present = 0;
@@ -98,7 +98,7 @@ export class RaceTimeline extends Timeline {
     return this.#present + Math.max(0, Date.now() - this.#latest);
   }
 
-  /** Passes over an event that it has. @param {RaceItem} item @param {number} notBefore what a viewer has watched */
+  /** Ignores an event that it already has. @param {RaceItem} item @param {number} notBefore what a viewer has watched */
   take({ run, event }, notBefore = 0) {
     const lane = this.lanes.find(({ timeline }) => timeline.start.run === run);
     if (!lane || event.seq <= lane.timeline.timedEvents.length) return;

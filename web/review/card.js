@@ -1,9 +1,9 @@
 /** The report card: the run's figures, and how each branch played. */
 
 import { fold, h } from "../lib/dom.js";
-import { branchName, costName, count, duration, formatLength, formatNumber } from "../lib/format.js";
+import { branchName, costName, count, duration, formatLength, formatNumber, outOf } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
-import { table } from "../lib/table.js";
+import { table, tableRow } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
 
 /** @type {[string, (card: BranchCard) => string][]} */
@@ -55,13 +55,7 @@ function drawDiscovered({ kind, found, missed }) {
   return h(
     "li",
     {},
-    h(
-      "h3",
-      {},
-      h("span", {}, kind),
-      h("span", "pips", ...pips),
-      `${formatNumber(found.length)} of ${formatNumber(pips.length)}`,
-    ),
+    h("h3", {}, h("span", {}, kind), h("span", "pips", ...pips), outOf(found.length, pips.length)),
     list("Found", found),
     list("Missed", missed),
   );
@@ -79,15 +73,8 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, w
   const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const onSnapshots = wrong_attempts - branches[0].refused;
   const whereWrong = onSnapshots ? `${formatNumber(onSnapshots)} on snapshots` : "refused by the rules";
-  const rows = () =>
-    branches.map((one) =>
-      h(
-        "tr",
-        {},
-        h("th", { scope: "row" }, branchName(one.branch)),
-        ...COLUMNS.map(([, cell]) => h("td", {}, cell(one))),
-      ),
-    );
+  const cellsOf = (/** @type {BranchCard} */ one) => COLUMNS.map(([, cell]) => cell(one));
+  const rows = () => branches.map((one) => tableRow(branchName(one.branch), cellsOf(one)));
   const reviewed = new Map(explorers.map((explorer) => [explorer.branch, explorer]));
   return h(
     "section",

@@ -8,7 +8,7 @@ import { linkTo } from "../run/permalink.js";
 
 const BETTER_SHOWN = 12;
 
-/** A wasted move that costs nothing in the metric is told apart. @param {GradedMove} move @returns {GradeKind} */
+/** A wasted move that costs nothing in the metric is a detour. @param {GradedMove} move @returns {GradeKind} */
 export const gradeKind = ({ grade, on_dead_board, needless_steps }) =>
   on_dead_board ? "dead" : needless_steps ? "detour" : grade;
 
@@ -57,7 +57,7 @@ export function drawComment(move, metric) {
   ];
 }
 
-/** A link to a line's worst move: the first fatal one, or the one that wastes most. @param {GradedBranch} graded @param {Metric} metric */
+/** A link to a branch's worst move: the first fatal one, or the one that wastes most. @param {GradedBranch} graded @param {Metric} metric */
 export function drawWorst({ moves }, metric) {
   const worst =
     moves.find(({ grade }) => grade === "fatal") ??
@@ -66,10 +66,6 @@ export function drawWorst({ moves }, metric) {
   const meaning = worst.grade === "fatal" ? "was fatal" : gradeLabel(worst, metric)[1];
   const mark = drawGrade(worst, metric);
   mark.ariaHidden = "true";
-  return linkTo(
-    worst.seq,
-    { class: "to-move worst" },
-    mark,
-    h("u", {}, `Move ${formatNumber(worst.number)} ${meaning}`),
-  );
+  const label = h("u", {}, `Move ${formatNumber(worst.number)} ${meaning}`);
+  return linkTo(worst.seq, { class: "to-move worst" }, mark, label);
 }

@@ -14,7 +14,7 @@ const UNMEASURED = { dead: "Dead board", unknown: "Unknown" };
 const percent = (share) => `${100 * share}%`;
 
 /**
- * The unbroken stretches of a line's positions, the start among them, that are measured, dead or unknown.
+ * Splits a branch's positions, with the start, into segments whose distance is measured, dead or unknown.
  * @param {GradedBranch} graded
  */
 function segmentsOf({ start, moves }) {
@@ -99,17 +99,12 @@ export function drawGraph(playback, metric) {
     const onclick = () => neighbours[way]() && goTo(neighbours[way]());
     return { way, button: h("button", { "aria-label": label, title: label, onclick }, icon(way)) };
   });
-  const stepper = h(
-    "span",
-    "jumps",
-    jumps[0].button,
-    h("small", { "aria-hidden": "true" }, "Mistakes"),
-    jumps[1].button,
-  );
+  const [previous, next] = jumps.map(({ button }) => button);
+  const stepper = h("span", "jumps", previous, h("small", { "aria-hidden": "true" }, "Mistakes"), next);
   const element = h("div", "graph", h("header", {}, title, reading, stepper), plot, comment);
 
-  const showBranch = onChange((/** @type {GradedBranch} */ next) => {
-    graded = next;
+  const showBranch = onChange((/** @type {GradedBranch} */ shown) => {
+    graded = shown;
     element.className = `graph ${colourClass(graded.branch)}`;
     fill(title, badge(graded.branch), "Distance to the goal");
     fill(plot, ...drawPlot(graded, metric), playhead);

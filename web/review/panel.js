@@ -1,4 +1,4 @@
-/** Asks for a run's review when it is first wanted, since a review is a search, and says how that stands. */
+/** The Review panel. A review takes a search, so it is requested only when it is first needed. */
 
 import { fill, h, onChange } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";

@@ -1,4 +1,4 @@
-// What a review says (arcade/review/report.py). Only the type checker reads this file.
+// What a review says (arcade/review/report.py).
 
 type Grade = "best" | "exploring" | "wasted" | "fatal" | "unknown";
 type GradedMove = {

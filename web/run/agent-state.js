@@ -1,12 +1,12 @@
-/** What a branch says that it is after and believes, and the lessons that it was last reminded of. */
+/** A branch's stated goal, hypothesis and confidence, and the lessons that it was last reminded of. */
 
 import { explainRefusal, nameMove } from "../boards/board.js";
-import { fill, h, onChange } from "../lib/dom.js";
+import { definitionList, fill, h, onChange } from "../lib/dom.js";
 import { branchName, percent } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { countStarted } from "./timeline.js";
 
-/** A goal stands until the next. A confidence belongs to the hypothesis before it. @param {TimedEvent[]} timedEvents */
+/** A goal lasts until the next. A confidence belongs to the hypothesis before it. @param {TimedEvent[]} timedEvents */
 function stateAfter(timedEvents) {
   /** @type {{goal?: string, hypothesis?: string, confidence?: number, lessons?: string[]}} */
   const state = {};
@@ -61,11 +61,11 @@ export function drawAgentState(timeline) {
           h("ul", {}, ...lessons.toReversed().map((lesson) => h("li", {}, lessonText(timeline.sceneAt(now), lesson)))),
       ],
     ];
-    const rows = facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
+    const rows = facts.filter(([, value]) => value);
     fill(
       element,
       h("h2", {}, badge(focus), `What ${branchName(focus).replace("Lead", "the lead")} has in mind`),
-      rows.length ? h("dl", {}, ...rows) : h("p", "hint", "No goal, hypothesis or lesson at this point."),
+      rows.length ? definitionList("", rows) : h("p", "hint", "No goal, hypothesis or lesson at this point."),
     );
   });
   /** @param {number} cursor @param {string} focus */

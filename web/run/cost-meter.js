@@ -2,35 +2,30 @@
 
 import { fill, h, onChange, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
-import { costName, count, dollars, formatNumber, isByHand, isExternal, isModel } from "../lib/format.js";
+import { costName, count, dollars, formatNumber, isByHand, isModel, joinFacts } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { reservedText } from "./costs.js";
 
 const END = Number.POSITIVE_INFINITY;
 
+/** For the planner, a person or an outside agent. @param {Timeline} timeline */
+function drawUnmetered(timeline) {
+  const element = h("div", "meter");
+  /** @param {string} cost @param {string} note @param {Child} [gauge] */
+  const show = (cost, note, gauge) =>
+    fill(element, h("span", "reading", h("b", {}, cost)), gauge, h("small", {}, note));
+  timeline.watchPlayer(() => {
+    if (!timeline.external) show("No model", "No tokens, nothing to pay", h("span", "gauge"));
+    else if (isByHand(timeline.player)) show("No model", "Nothing to pay");
+    else show("Cost unknown", "The arcade calls no model here");
+  });
+  return element;
+}
+
 /** @param {Timeline} timeline @returns {{element: HTMLElement, show: (cursor?: number) => void}} */
 export function drawMeter(timeline) {
   const { limits } = timeline.start;
-  if (isExternal(timeline.start)) {
-    const element = h("div", "meter");
-    timeline.watchPlayer(() => {
-      const [cost, note] = isByHand(timeline.player)
-        ? ["No model", "Nothing to pay"]
-        : ["Cost unknown", "The arcade calls no model here"];
-      fill(element, h("span", "reading", h("b", {}, cost)), h("small", {}, note));
-    });
-    return { element, show() {} };
-  }
-  if (!isModel(timeline.start)) {
-    const element = h(
-      "div",
-      "meter",
-      h("span", "reading", h("b", {}, "No model")),
-      h("span", "gauge"),
-      h("small", {}, "No tokens, nothing to pay"),
-    );
-    return { element, show() {} };
-  }
+  if (!isModel(timeline.start)) return { element: drawUnmetered(timeline), show() {} };
   const [reading, then, note] = [h("span", "reading"), h("span", "then"), h("small")];
   const [spent, later, reserved] = [h("i", "spent"), h("i", "later"), h("i", "reserved")];
   const breakdown = h("div", { class: "breakdown", popover: true });
@@ -62,7 +57,7 @@ export function drawMeter(timeline) {
       cutOffs && count(cutOffs, "cut-off"),
       badCalls && count(badCalls, "bad call"),
     ];
-    fill(note, facts.filter(Boolean).join(" · "));
+    fill(note, joinFacts(...facts));
   });
   const drawBreakdown = () =>
     withSheets("run/cost-tables.js", import("./cost-tables.js")).then(

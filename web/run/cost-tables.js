@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { branchName, costName, count, formatNumber, priceName, timeSpan } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
-import { table } from "../lib/table.js";
+import { table, tableRow } from "../lib/table.js";
 import { reservedText } from "./costs.js";
 
 const END = Number.POSITIVE_INFINITY;
@@ -34,7 +34,7 @@ function costTable(timeline, caption, heading, groups, cursor = END) {
       spend.openTokens ? reservedText(spend) : "–",
       ...(hasErrors ? [spend.cutOffs, spend.badCalls].map(formatNumber) : []),
     ];
-    return h("tr", {}, h("th", { scope: "row" }, ...label), ...cells.map((cell) => h("td", {}, cell)));
+    return tableRow(label, cells);
   });
   const last = timeline.finishAt(cursor) ? "Estimated" : "Reserved";
   const columns = [heading, "Input", "Cache read", "Cache write", "Output", "Cost", last];

@@ -64,7 +64,7 @@ export class RunCosts {
   }
 
   /**
-   * Dollars are null unless the run is `priced`. `open` is what calls that have not settled hold.
+   * Dollars are null unless the run is `priced`. `open` is what unsettled calls have reserved.
    * `atMost` and `openAtMost` say which of the two rests on an assumed price.
    * @param {Call[]} all
    * @param {number} cursor the sums are as they stood then

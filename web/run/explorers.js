@@ -1,7 +1,7 @@
 /** The tree of branches: the lead with a map of them all, and under it a card with a live board for each explorer. */
 
 import { drawBoard } from "../boards/board.js";
-import { fill, h, onChange, write } from "../lib/dom.js";
+import { fill, focusButton, h, onChange, write } from "../lib/dom.js";
 import { branchName, count, formatNumber, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { drawBranchMap } from "./branch-map.js";
@@ -55,29 +55,15 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     board.show(pose);
     holder.append(board.element);
   };
-  const button = h(
-    "button",
-    { class: "stretched", title: "Show on the big board", onclick: () => choose(branch.id) },
-    name,
-  );
-  const [tag, answer, state, doing] = [
-    h("span", "adoption"),
-    h("p", "answer"),
-    h("div", "state"),
-    h("p", "status-text"),
-  ];
-  const worstMove = h("p", "worst-move");
+  const button = focusButton(name, () => choose(branch.id));
+  const [tag, answer, state] = [h("span", "adoption"), h("p", "answer"), h("div", "state")];
+  const [doing, worstMove] = [h("p", "status-text"), h("p", "worst-move")];
+  const question = h("div", "question", h("p", {}, branch.question), answer);
   const card = h(
     "div",
     `explorer pressable ${colourClass(branch.id)}`,
     h("div", "board-frame", holder, tag),
-    h(
-      "div",
-      "about",
-      h("h3", {}, badge(branch.id), button),
-      h("div", "question", h("p", {}, branch.question), answer),
-      state,
-    ),
+    h("div", "about", h("h3", {}, badge(branch.id), button), question, state),
     worstMove,
   );
   const showState = onChange((/** @type {ReturnType<typeof reportAt>} */ report) =>
@@ -90,7 +76,7 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     pose = poseAt(branch, cursor, animating);
     const [passed, adoption] = [countStarted(branch.timedEvents, cursor), adoptionStatus(timeline, branch, cursor)];
     const ended = timeline.finishAt(cursor) !== undefined;
-    // Most cards of a long run are at rest.
+    // Most cards of a long run do not change from frame to frame.
     const key = `${passed} ${pose.progress} ${adoption} ${ended} ${focus === branch.id}`;
     if (key === shown) return;
     shown = key;
@@ -120,19 +106,15 @@ function drawCard(timeline, branch, pictureUrl, choose) {
  */
 export function drawExplorers(playback, pictureUrl, choose) {
   const { timeline } = playback;
-  /** Kept once drawn, so that scrubbing to and fro builds no board twice. @type {ReturnType<typeof drawCard>[]} */
+  /** Cached once drawn, so that scrubbing to and fro builds no board twice. @type {ReturnType<typeof drawCard>[]} */
   const cards = [];
   /** @type {(branch: string) => Child} */
   let worstMoveOf = () => undefined;
   const [list, hint, tally] = [h("ul", "cards"), h("p"), h("small")];
-  const lead = h("button", { class: "stretched", title: "Show on the big board", onclick: () => choose(LEAD) }, "Lead");
+  const lead = focusButton("Lead", () => choose(LEAD));
   const map = drawBranchMap(playback);
-  const empty = h(
-    "div",
-    "no-explorers",
-    h("div", { "aria-hidden": "true" }, ...[1, 2, 3, 4].map((n) => badge(`explorer-${n}`))),
-    hint,
-  );
+  const badges = [1, 2, 3, 4].map((n) => badge(`explorer-${n}`));
+  const empty = h("div", "no-explorers", h("div", { "aria-hidden": "true" }, ...badges), hint);
   const scroller = h("div", "explorer-list", empty, list);
   const element = h(
     "section",

@@ -96,7 +96,7 @@ function atWork(timeline, cursor) {
 }
 
 /**
- * It goes last in a stage, which keeps its room until the end, whether or not it has anything to show.
+ * It goes last in the main board, which reserves its space until the end, whether or not it has anything to show.
  * @param {Playback} playback
  * @param {import("./progress.js").ProgressStore} store
  * @param {Timeline} timeline a lane's, in a race

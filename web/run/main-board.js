@@ -20,7 +20,7 @@ function activeExplorers(timeline, cursor) {
 }
 
 /**
- * The moves of an explorer's report that held. Only the engine knows what a drag moves, so a plan of drags goes as far
+ * The moves of an explorer's report that were legal. Only the engine knows what a drag moves, so a plan of drags goes as far
  * as the explorer played it.
  * @param {Branch} branch
  */
@@ -63,22 +63,17 @@ function drawResult(timeline, finish, par) {
   const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene))}`;
   const title = h("h2", {}, pixelText(OUTCOMES[outcome]), h("span", "visually-hidden", OUTCOMES[outcome]));
   const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
-  return h(
-    "div",
-    `result ${toneOf(outcome)}`,
-    title,
-    h("p", {}, outcome === "solved" ? figures : timeline.withNames(finish, reason) + fault),
-  );
+  const text = outcome === "solved" ? figures : timeline.withNames(finish, reason) + fault;
+  return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, text));
 }
+
+/** The dark panel that holds the big board and its controls. @param {Child[]} parts */
+export const drawBoardPanel = (...parts) => h("section", { class: "board-panel", "aria-label": "Board" }, ...parts);
 
 /** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
 export function drawMainBoard(timeline, pictureUrl, choose) {
-  const [title, tally, holder, caption] = [
-    h("span", "board-title"),
-    h("span", "tally"),
-    h("div", "holder"),
-    h("div", "subtitle"),
-  ];
+  const [title, tally] = [h("span", "board-title"), h("span", "tally")];
+  const [holder, caption] = [h("div", "holder"), h("div", "subtitle")];
   const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
   // A fork starts mid-way, where the level's par does not apply.
   const { fork, level } = timeline.start;

@@ -31,7 +31,7 @@ export function bindPermalinks(playback) {
     return timed !== undefined;
   };
   onWindow("hashchange", go);
-  // A link to the event that the address already names changes nothing, so only its click tells of it.
+  // A link to the event that the address already names fires no `hashchange`.
   onWindow("click", ({ target, defaultPrevented }) => {
     if (!defaultPrevented && /** @type {Element} */ (target).closest("a")?.href === location.href) go();
   });

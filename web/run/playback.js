@@ -5,9 +5,9 @@ import { LEAD } from "../lib/format.js";
 import { screenSignal } from "../lib/lifecycle.js";
 import { countStarted, latest } from "./timeline.js";
 
-/** Milliseconds behind a live model at which playback starts to hurry. */
+/** Milliseconds behind a live model at which playback speeds up. */
 const MAX_LAG = 3000;
-/** A seek across more events than this is a leap. Leaps that come within `SCRUB_PAUSE` milliseconds of each other are a rush. */
+/** A seek across more events than this is a jump. Jumps within `SCRUB_PAUSE` milliseconds of each other are scrubbing. */
 const JUMP_EVENTS = 40;
 const SCRUB_PAUSE = 150;
 
@@ -151,7 +151,7 @@ export class Playback {
     this.#lastTick = moving ? now : undefined;
     if (moving) this.requestRender();
     for (const view of this.#views) view();
-    // Counted from here, so that a slow frame does not pass for a rest.
+    // Counted from here, so that a slow frame does not pass for a pause.
     if (this.#jumped) this.#pauseTimer ||= setTimeout(() => this.#endScrub(), SCRUB_PAUSE);
   }
 }

@@ -1,4 +1,4 @@
-/** Where the cursor is, and what can be done from there: link to it, play on from it, or return to the live run. */
+/** Where the cursor is, and what can be done from there: link to it, fork from it, or return to the live run. */
 
 import { runAction } from "../lib/actions.js";
 import { h, onChange, set, write } from "../lib/dom.js";
@@ -59,9 +59,9 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
     write(total, ` of ${formatNumber(timeline.timedEvents.length)}`);
     const solved = latest(timeline.branch(playback.focus).frames, playback.cursor)?.solved;
     const obstacle = solved ? "This board is solved." : !timeline.finish && "A run in play cannot be retried.";
-    set(again, { disabled: !!obstacle, title: obstacle || "An agent plays on from this board, in a new run" });
+    set(again, { disabled: !!obstacle, title: obstacle || "An agent continues from this board, in a new run" });
     const href = !solved && takeOver?.(here());
-    const title = solved ? obstacle : "Play on from this board yourself";
+    const title = solved ? obstacle : "Continue from this board yourself";
     set(take, { href, title, role: !href && "link", "aria-disabled": !href && "true" });
     const missed = playback.missedEvents;
     showBehind(missed !== undefined);

@@ -1,4 +1,4 @@
-/** Keeps a viewer's place in a run or a race over a reload, and for the back button. */
+/** Restores a viewer's position in a run or a race after a reload or the back button. */
 
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 

@@ -31,7 +31,7 @@ export function drawStatusBar(playback, stop) {
 
   playback.watch(() => {
     meter.show(playback.cursor);
-    // Beside a lamp that says Live, a viewer who has stepped back is told what is happening now.
+    // The tag says Live, so a viewer who has stepped back still sees the current activity.
     const moment = playback.missedEvents === undefined || timeline.finish ? playback.cursor : timeline.duration;
     write(now, stopper.stopping() ? "Stopping" : doing(timeline, moment));
     write(announcement, playback.over ? `The run has ended: ${now.textContent}` : "");
@@ -39,13 +39,7 @@ export function drawStatusBar(playback, stop) {
     tag.title = timeline.finish ? "The run is over. The page plays its journal at a pace to watch." : "";
     tag.classList.toggle("live", !timeline.finish);
   });
-  const element = h(
-    "div",
-    "status-bar",
-    h("p", "now", tag, now, announcement),
-    meter.element,
-    stopper.element,
-    problem,
-  );
+  const status = h("p", "now", tag, now, announcement);
+  const element = h("div", "status-bar", status, meter.element, stopper.element, problem);
   return { element, problem };
 }

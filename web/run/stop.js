@@ -30,11 +30,8 @@ export function drawStop(playback, label, stop, problem) {
       playback.skipToEnd();
     }
     element.disabled = !stop || stopping || !!timeline.finish;
-    element.title = timeline.finish
-      ? "It has already ended."
-      : stop
-        ? ""
-        : "Only the browser that started it can stop it.";
+    const notOwner = stop ? "" : "Only the browser that started it can stop it.";
+    element.title = timeline.finish ? "It has already ended." : notOwner;
   });
   return { element, stopping: () => stopping };
 }

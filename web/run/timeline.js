@@ -92,7 +92,7 @@ export function poseAt({ frames }, cursor, animating) {
 /** The last of `items` that has begun. @template {{time: number}} T @param {T[]} items @param {number} cursor */
 export const latest = (items, cursor) => /** @type {T | undefined} */ (items[countStarted(items, cursor) - 1]);
 
-/** The moves that stand on a board. @param {Frame} frame */
+/** The moves that lead to a frame, without those that were undone. @param {Frame} frame */
 export const movesAt = ({ sinceRewind, beforeRewind = 0 }) => beforeRewind + sinceRewind;
 
 /** @param {RunEvent} before @param {RunEvent} event */
@@ -118,7 +118,7 @@ const givesAgentState = (event) =>
     : event.type === "observed" && !!event.lessons;
 
 export class Timeline {
-  /** In the journal's order: `beats[seq - 1]`. @type {TimedEvent[]} */
+  /** In the journal's order: `timedEvents[seq - 1]`. @type {TimedEvent[]} */
   timedEvents = [];
   /** Those that are played back, in order of time. @type {TimedEvent[]} */
   playedEvents = [];
@@ -196,7 +196,7 @@ export class Timeline {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
   }
 
-  /** What came of a move, where its family has words for that. @param {RunEvent} event */
+  /** A move's description, if its family gives one. @param {RunEvent} event */
   describeMove(event) {
     return event.type === "moved" ? describeMove(this.branch(event.branch).revisions[event.revision].scene) : undefined;
   }
@@ -300,7 +300,7 @@ export class Timeline {
     return entry;
   }
 
-  /** @param {RunEvent} event @param {number} played beats before it in its entry */
+  /** @param {RunEvent} event @param {number} played events before it in its entry */
   #length(event, played) {
     if (event.type === "moved") return this.#moveLength(event, played) * (event.drag ? DRAG_FACTOR : 1);
     return event.type === "rejected" && event.drag ? MISS_LENGTH : EVENT_LENGTHS[event.type];

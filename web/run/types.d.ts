@@ -4,7 +4,7 @@ type Timeline = import("./timeline.js").Timeline;
 type Playback = import("./playback.js").Playback;
 /** An event with its place in the playback, in milliseconds. */
 type TimedEvent<E = RunEvent> = { event: E; time: number; length: number };
-/** A board as it stands from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
+/** A board as it is from `time` on. `move` led to it, and is null at a start, a rewind or a missed drag. */
 type Frame<S = Scene> = {
   scene: S;
   time: number;
@@ -13,7 +13,7 @@ type Frame<S = Scene> = {
   by?: Mover;
   /** Moves since the start or the last rewind. */
   sinceRewind: number;
-  /** Moves from before the last rewind that still stand. */
+  /** Moves from before the last rewind that it did not undo. */
   beforeRewind?: number;
   solved: boolean;
   drag?: Drag | null;
@@ -27,10 +27,10 @@ type Branch = {
   /** The frames that a rewind can name, by revision. */
   revisions: Frame[];
   question: string;
-  /** The parent's beat count when this branch was sent. Explorers sent together share it. */
+  /** The parent's event count when this branch was sent. Explorers sent together share it. */
   group: number;
   report?: TimedEvent<EventOf<"branch_reported">>;
   adoptedAt?: number;
 };
-/** Beats that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
+/** Events that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */
 type Entry = { time: number; branch: string; timedEvents: TimedEvent[] };

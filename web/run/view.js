@@ -6,11 +6,10 @@ import { h, onChange, scrollToShow } from "../lib/dom.js";
 import { hasExplorers, LEAD } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { drawReviewPanel } from "../review/panel.js";
-
 import { drawExplorers } from "./explorers.js";
 import { drawHeading } from "./heading.js";
 import { drawJournal } from "./journal/panel.js";
-import { drawMainBoard } from "./main-board.js";
+import { drawBoardPanel, drawMainBoard } from "./main-board.js";
 import { drawPanels } from "./panels.js";
 import { drawPlaybackControls } from "./playback-controls.js";
 import { drawPosition } from "./position.js";
@@ -29,7 +28,7 @@ import { poseAt } from "./timeline.js";
  * @property {HTMLElement} [liveCalls] goes under the board
  * @property {() => Promise<unknown>} [stop] for the run's owner
  * @property {(position: Place) => Promise<unknown>} [retry]
- * @property {(position: Place) => string} [takeOver] the address at which to play on
+ * @property {(position: Place) => string} [takeOver] the address at which to take the board over
  * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
  */
 
@@ -92,14 +91,7 @@ export function drawRun(playback, host, focus = playback.focus) {
     `run${explorers ? " with-explorers" : ""}`,
     heading,
     statusBar.element,
-    h(
-      "section",
-      { class: "board-panel", "aria-label": "Board" },
-      board.element,
-      reviewPanel?.graph,
-      drawPlaybackControls(playback),
-      position.element,
-    ),
+    drawBoardPanel(board.element, reviewPanel?.graph, drawPlaybackControls(playback), position.element),
     tabs,
     ...panels.elements,
   );

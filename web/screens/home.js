@@ -42,12 +42,10 @@ const role = (marks, title, text) =>
   h("li", {}, h("div", { class: "role-icons", "aria-hidden": "true" }, ...marks), h("h2", {}, title), h("p", {}, text));
 
 /** @param {number} colour @param {string} href @param {string} title @param {string} text */
-const screenLink = (colour, href, title, text) =>
-  h(
-    "li",
-    {},
-    h("a", { class: `panel who-${colour}`, href }, pixelText(title), h("span", "visually-hidden", `${title}: `), text),
-  );
+function screenLink(colour, href, title, text) {
+  const name = [pixelText(title), h("span", "visually-hidden", `${title}: `)];
+  return h("li", {}, h("a", { class: `panel who-${colour}`, href }, ...name, text));
+}
 
 function drawOwnAgent() {
   /** @param {string} name @param {string} line */

@@ -8,7 +8,8 @@ import { launchSweep, quickSuite } from "../api/sweeps.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { emptyState, fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { count, formatDate, formatNumber } from "../lib/format.js";
+import { count, formatDate, formatNumber, joinFacts } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
 import { update } from "../lib/reconcile.js";
 import { drawExternalLeaderboard } from "../sweeps/external-leaderboard.js";
@@ -54,7 +55,7 @@ function drawSweeps(sweeps, shared) {
 function drawChooser(suites, chosen) {
   const options = suites.map(({ id, name, version, seed_offset, levels }) => {
     const parts = [name, `version ${version}`, count(levels, "level"), seed_offset && `seeds + ${seed_offset}`];
-    return h("option", { value: id, selected: id === chosen }, parts.filter(Boolean).join(" · "));
+    return h("option", { value: id, selected: id === chosen }, joinFacts(...parts));
   });
   const menu = h("select", { autocomplete: "off" }, ...options);
   menu.onchange = () => location.assign(`/leaderboard?suite=${menu.value}`);
@@ -75,7 +76,7 @@ function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
 
 /** @param {HTMLElement} main */
 export async function show(main) {
-  document.title = "Leaderboard · Agent Arcade";
+  setTitle("Leaderboard");
   const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
   const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation(status)];
   const external = drawExternalLeaderboard();

@@ -3,6 +3,7 @@
 import { getStatus } from "../api/client.js";
 import { isUpload } from "../levels/ids.js";
 import { fill } from "../lib/dom.js";
+import { setTitle } from "../lib/header.js";
 import { openFork, openLevel, openOwn } from "../play/entry-points.js";
 import { drawGame } from "../play/view.js";
 
@@ -37,7 +38,7 @@ export async function show(main, id) {
   else if (start instanceof HTMLElement) fill(main, start);
   else {
     const links = isUpload(start.level.id) && (await placeInUpload(start));
-    document.title = `Play ${start.level.title} · Agent Arcade`;
+    setTitle(`Play ${start.level.title}`);
     fill(main, drawGame(start, families.find(({ name }) => name === start.scene.family)?.tagline ?? "", links));
   }
 }

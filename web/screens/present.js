@@ -3,9 +3,10 @@
 import { connection, throwUnreachable } from "../api/connection.js";
 import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf } from "../api/runs.js";
-import { fill, h, write } from "../lib/dom.js";
+import { drawKeyHelp, fill, h, write } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
 import { count, isModel, LEAD, playerName } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 import { toggleFullScreen } from "../lib/player-controls.js";
@@ -17,7 +18,7 @@ import { drawScore } from "../present/score.js";
 import { drawSpending } from "../present/spending.js";
 import { drawLiveCalls } from "../run/live-calls.js";
 import { loadTimeline } from "../run/load-timeline.js";
-import { drawMainBoard } from "../run/main-board.js";
+import { drawBoardPanel, drawMainBoard } from "../run/main-board.js";
 import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
 import { drawPlaybackControls } from "../run/playback-controls.js";
@@ -48,7 +49,7 @@ class PresentPlayback extends Playback {
   }
 }
 
-/** A browser does not ask twice for a module. So the page is loaded again, as it stands, when the service is back. */
+/** A browser never retries a failed import, so the page reloads when the service is back. */
 const loadQuestion = () =>
   withSheets("present/question.js", import("../present/question.js")).catch(() => {
     connection.addEventListener("back", () => location.reload());
@@ -58,7 +59,7 @@ const loadQuestion = () =>
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const run = await getRun(id);
-  document.title = `Presenting ${run.title} · Agent Arcade`;
+  setTitle(`Presenting ${run.title}`);
 
   const { timeline, progress, onEvents } = await loadTimeline(id, true);
   const playback = new PresentPlayback(timeline, !run.outcome);
@@ -82,18 +83,11 @@ export async function show(main, id) {
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
-  const keyHelp = h(
-    "dl",
-    "key-help",
-    ...KEYS.flatMap(([key, does]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, does)]),
-  );
+  const keyHelp = drawKeyHelp("key-help", KEYS);
   const restart = h("div", {}, score.reset);
   const [status, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
-  const askButton = h(
-    "button",
-    { class: "primary", title: "Ask the class (A)", onclick: () => ask() },
-    "Ask the class",
-  );
+  const askButton = h("button", { class: "primary", title: "Ask the class (A)" }, "Ask the class");
+  askButton.onclick = () => ask();
   /** @type {(ReturnType<typeof import("../present/question.js").drawQuestion> & {time: number}) | undefined} */
   let question;
   /** The key moments, or null while they are looked for. @type {number[] | null | undefined} */
@@ -198,20 +192,10 @@ export async function show(main, id) {
     return { cursor, focus, playing, speed, asking: asking.checked, attempt: question?.attempt() };
   });
 
-  const replay = h(
-    "div",
-    { class: "scene", tabindex: -1 },
-    h("section", { class: "board-panel", "aria-label": "Board" }, board.element, drawPlaybackControls(playback)),
-    h(
-      "section",
-      { class: "side", "aria-label": "What is going on" },
-      spending,
-      words,
-      keyHelp,
-      restart,
-      explorerBoards.element,
-    ),
-  );
+  const boardPanel = drawBoardPanel(board.element, drawPlaybackControls(playback));
+  const side = h("section", { class: "side", "aria-label": "What is going on" });
+  fill(side, spending, words, keyHelp, restart, explorerBoards.element);
+  const replay = h("div", { class: "scene", tabindex: -1 }, boardPanel, side);
   const player = h("p");
   timeline.watchPlayer(() => write(player, playerName(timeline.player)));
   const header = h(

@@ -9,6 +9,7 @@ import { drawProblem, runAction, startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { showError } from "../lib/errors.js";
+import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
 import { drawEntrantFields } from "../race/entrant-fields.js";
 import { MIXED_MODES, totalCap } from "../race/entrants.js";
@@ -23,7 +24,7 @@ const MODES = ["team", "helpers", "solo", "explorers"];
 
 /** @param {HTMLElement} main */
 export async function show(main) {
-  document.title = "Race · Agent Arcade";
+  setTitle("Race");
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const problem = drawProblem();
   const draft = openDraft();

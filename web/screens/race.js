@@ -8,6 +8,7 @@ import { loadFamily } from "../boards/board.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { isModel } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { totalCap } from "../race/entrants.js";
 import { drawDeletedLane, drawLane } from "../race/lane.js";
 import { drawStandings, hasMixedModes } from "../race/standings.js";
@@ -42,7 +43,7 @@ export async function show(main, id) {
   await loadFamily(starts[0].scene);
   const race = new RaceTimeline(starts, items[0].lanes);
   for (const item of interleave(items)) race.take(item);
-  // It never hurries to catch up: one lane's long plan would make every other lane rush too.
+  // It never speeds up to catch up: one lane's long plan would speed up every other lane too.
   const playback = new Playback(race, false);
   const models = starts.filter(isModel);
   const live = models.length > 0 && !race.finish;
@@ -51,7 +52,7 @@ export async function show(main, id) {
   bindPlaybackKeys(playback);
 
   const { level } = race.start;
-  document.title = `Race on ${level.title} · Agent Arcade`;
+  setTitle(`Race on ${level.title}`);
   const stores = race.lanes.map(() => new ProgressStore());
   const lanes = race.results.map((result) => {
     if (result.deleted) return drawDeletedLane(result, race);
@@ -93,12 +94,8 @@ export async function show(main, id) {
     announcement,
     problem,
   );
-  const laneGrid = h(
-    "div",
-    `race-lanes of-${lanes.length}`,
-    ...lanes.map((lane) => lane.element),
-    drawPlaybackControls(playback),
-  );
+  const laneGrid = h("div", `race-lanes of-${lanes.length}`, ...lanes.map((lane) => lane.element));
+  laneGrid.append(drawPlaybackControls(playback));
   fill(main, h("div", "race", header, laneGrid, standings.element));
 
   /** @type {import("../api/event-stream.js").Feed<RaceItem>} */

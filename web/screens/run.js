@@ -10,6 +10,7 @@ import { openForkDialog, retryOffer } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { isModel } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { originsOf } from "../run/heading.js";
 import { loadTimeline } from "../run/load-timeline.js";
@@ -50,13 +51,13 @@ async function nameCollection({ level, title }, view) {
   const { fullTitle, uploadOf } = await import("../levels/stored-uploads.js");
   const name = fullTitle(title, await uploadOf(level));
   view.querySelector("h1")?.replaceChildren(name);
-  document.title = `${name} · Agent Arcade`;
+  setTitle(name);
 }
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const [run, { timeline, progress, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, true)]);
-  document.title = `${run.title} · Agent Arcade`;
+  setTitle(run.title);
   // The planner is done in a moment, so there is no keeping up with it.
   const live = run.agent_kind !== "planner" && !run.outcome;
   const calls = progress && (await withSheets("run/live-calls.js", import("../run/live-calls.js")));

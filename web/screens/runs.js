@@ -6,7 +6,7 @@ import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
 import { getRuns } from "../api/runs.js";
 import { importRun } from "../api/start-run.js";
-import { drawProblem, runAction } from "../lib/actions.js";
+import { drawProblem, runAction, trackNewest } from "../lib/actions.js";
 import { emptyState, fill, h, onChange, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { choices } from "../lib/form.js";
@@ -17,12 +17,13 @@ import {
   isByHand,
   isExternal,
   isModel,
+  joinFacts,
   levelLabel,
   modeName,
   observationName,
   playerName,
 } from "../lib/format.js";
-import { trackNewest } from "../lib/newest-request.js";
+import { setTitle } from "../lib/header.js";
 import { update } from "../lib/reconcile.js";
 import { deleteButton, publishSwitch, retention } from "../owner/controls.js";
 import { drawImported, originsOf } from "../run/heading.js";
@@ -59,7 +60,7 @@ function drawRow(run, shared, changed) {
   const title = h("a", { class: "title stretched", href: `/${yours ? "play" : "runs"}/${run.id}` }, run.title);
   const name = cell([title, levelLabel(run.level)]);
   const chips = [
-    yours && chip(`/play/${run.id}`, "Your game: play on"),
+    yours && chip(`/play/${run.id}`, "Your game: continue"),
     ...originsOf(run).map((origin) => h("span", "chip origin", origin)),
     run.imported && drawImported(),
     run.hinted && h("span", "chip", "Hinted: does not rank"),
@@ -70,10 +71,7 @@ function drawRow(run, shared, changed) {
     { class: "pressable", "data-key": run.id },
     name,
     cell([drawOutcome(run), count(run.moves, "move")]),
-    cell([
-      playerName(run),
-      [modeName(run), !isByHand(run) && observationName(run.family, run.observation)].filter(Boolean).join(" · "),
-    ]),
+    cell([playerName(run), joinFacts(modeName(run), !isByHand(run) && observationName(run.family, run.observation))]),
     cell(spend(run)),
     cell([h("a", { class: "to-trace", href: `/runs/${run.id}/trace` }, "Trace"), formatDate(run.started_at)]),
   );
@@ -89,25 +87,22 @@ function drawImport() {
   const input = h("input", { type: "file", hidden: true });
   const button = h("button", { onclick: () => button.ariaBusy || input.click() }, "Import a trace");
   const refusal = drawProblem();
+  const importFile = async (/** @type {File} */ file) => {
+    const { id, renamed } = await importRun(file);
+    const why = `${file.name} was imported under a new id. Its own was used here before, so the old link stays dead. `;
+    if (renamed) fill(refusal, why, h("a", { href: `/runs/${id}` }, "Open the run")).classList.remove("bad");
+    else location.assign(`/runs/${id}`);
+  };
   input.onchange = async () => {
-    const file = input.files?.[0];
+    const [file] = input.files ?? [];
     if (!file) return;
-    button.ariaBusy = "true";
+    refusal.classList.add("bad");
     write(button, "Verifying…");
-    write(refusal, "");
-    try {
-      const { id, renamed } = await importRun(file);
-      const why = `${file.name} was imported under a new id. Its own was used here before, so the old link stays dead. `;
-      if (renamed) fill(refusal, why, h("a", { href: `/runs/${id}` }, "Open the run"));
-      else location.assign(`/runs/${id}`);
-      refusal.className = "alert";
-    } catch (error) {
-      refusal.className = "alert bad";
+    const refuse = (/** @type {unknown} */ error) =>
       showError(refusal, error, `${file.name} was not imported. ${errorMessage(error)}`);
-    }
-    // Choosing the same file again, once it is mended, must count as a change.
+    await runAction(button, refusal, () => importFile(file).catch(refuse));
+    // Choosing the same file again, once it is fixed, must count as a change.
     input.value = "";
-    button.ariaBusy = null;
     write(button, "Import a trace");
   };
   return { controls: [input, button], refusal };
@@ -115,7 +110,7 @@ function drawImport() {
 
 /** @param {HTMLElement} main */
 export async function show(main) {
-  document.title = "Runs · Agent Arcade";
+  setTitle("Runs");
   const status = await getStatus();
   const list = h("ol", "history panel");
   const problem = drawProblem();
@@ -129,7 +124,7 @@ export async function show(main) {
   const startRefresh = trackNewest();
   let length = PAGE;
 
-  /** A newer look, as after a press, overrules one that is under way. */
+  /** A newer refresh, as after a press, supersedes one in flight. */
   const refresh = async () => {
     const isNewest = startRefresh();
     const runs = own() ? await listOwn("runs") : await newestRuns(length + 1);

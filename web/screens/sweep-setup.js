@@ -8,6 +8,7 @@ import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { field } from "../lib/form.js";
 import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
 import { drawCapFields, sweepCapInput } from "../setup/cap-fields.js";
 import { numberInput } from "../setup/number-input.js";
@@ -36,7 +37,7 @@ function maxCostText(models, runs, caps, cap) {
 
 /** @param {HTMLElement} main */
 export async function show(main) {
-  document.title = "Start a sweep · Agent Arcade";
+  setTitle("Start a sweep");
   const linked = new URLSearchParams(location.search).get("suite");
   /** @type {[ServiceStatus, Level[], Results | null]} */
   const [status, builtIn, board] = await Promise.all([
@@ -53,13 +54,8 @@ export async function show(main) {
   const name = h("input", { required: true, maxlength: 100, value: first.name });
   const levels = drawLevelList(status, builtIn, first.levels, wantedKinds);
   const observationNote = h("p", "hint");
-  const repeats = numberInput("The number of repeats", {
-    required: true,
-    min: 1,
-    max: status.max_sweep_runs,
-    step: 1,
-    value: 1,
-  });
+  const max = status.max_sweep_runs;
+  const repeats = numberInput("The number of repeats", { required: true, min: 1, max, step: 1, value: 1 });
   const boxes = Object.entries(MODES).map(([value, { title, detail }]) => {
     const box = h("input", { type: "checkbox", value, checked: first.modes.some((mode) => mode === value) });
     return { box, label: h("label", {}, box, h("b", {}, title), h("small", {}, detail)) };
@@ -109,8 +105,8 @@ export async function show(main) {
     observationNote.hidden = !facts.length;
     money.hidden = money.disabled = !models.length;
     write(total, `${count(runs, "run")}. ${maxCostText(models, each, caps.read(), cap.valueAsNumber)}`);
-    const limit = `A sweep started here may have ${count(status.max_sweep_runs, "run")}. Use arcade bench for more.`;
-    write(obstacle, runs > status.max_sweep_runs ? limit : runs ? "" : "Choose a level, an agent and a mode.");
+    const limit = `A sweep started here may have ${count(max, "run")}. Use arcade bench for more.`;
+    write(obstacle, runs > max ? limit : runs ? "" : "Choose a level, an agent and a mode.");
     start.disabled = !!obstacle.textContent;
     choice?.show(modes(), caps.read(), models);
     const ready = !start.disabled && form.matches(":valid") && models.some(({ free }) => !free);

@@ -1,15 +1,15 @@
-/** One sweep, live while it plays. Each look at it tells the service that someone is watching. */
+/** One sweep, live while it plays. Each poll also tells the service that someone is watching. */
 
 import { getStatus, request } from "../api/client.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
 import { stopSweep } from "../api/sweeps.js";
-import { drawProblem, runAction } from "../lib/actions.js";
+import { drawProblem, runAction, trackNewest } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
 import { count } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
-import { trackNewest } from "../lib/newest-request.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
 import { drawResults } from "../sweeps/results.js";
@@ -31,7 +31,7 @@ export async function show(main, id) {
   /** @type {[ServiceStatus, Results]} */
   let [status, results] = await Promise.all([getStatus(), request(`${path}/results`)]);
   let sweep = /** @type {SweepSummary} */ (results.sweep);
-  document.title = `Sweep: ${sweep.name} · Agent Arcade`;
+  setTitle(`Sweep: ${sweep.name}`);
   const [progress, view] = [drawProgress(), drawResults(status, `/api${path}/results`)];
   const [state, reason] = [h("span", { role: "status" }), h("p", "alert")];
   const problem = drawProblem();
@@ -54,7 +54,7 @@ export async function show(main, id) {
     if (unattended) unattended.hidden = !inPlay(sweep);
     progress.show(sweep);
   };
-  /** A newer look, as after a press, overrules one that is under way. */
+  /** A newer refresh, as after a press, supersedes one in flight. */
   const refresh = async () => {
     const isNewest = startRefresh();
     const latest = await request(path);

@@ -4,6 +4,7 @@ import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { fill, fold, h, onChange } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { count, isByHand, isModel } from "../lib/format.js";
+import { setTitle } from "../lib/header.js";
 import { authorBadge, colourClass } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
 import { costByBranch, costByCall } from "../run/cost-tables.js";
@@ -44,7 +45,7 @@ function drawRow(event, timeline) {
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const run = await getRun(id);
-  document.title = `Trace of ${run.title} · Agent Arcade`;
+  setTitle(`Trace of ${run.title}`);
   const { timeline, onEvents } = await loadTimeline(id);
   const [list, costs, tally] = [h("div", "rows panel"), h("div", "costs"), h("p", "tally")];
   const problem = h("p", { class: "alert warn", role: "alert" });

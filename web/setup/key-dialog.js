@@ -1,4 +1,4 @@
-/** Takes a key, with its workspace if it needs one, checks it with its provider and keeps it for this tab. */
+/** Takes a key, with its workspace if it needs one, checks it with its provider and stores it for this tab. */
 
 import { storeAccount } from "../api/credentials.js";
 import { CONFIG, providerNamed } from "../lib/config.js";

@@ -121,7 +121,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     runAction(reroll, problem, async () => {
       const replaced = level;
       const fresh = await getPreview(freshId(level.family, presetOf(level.id) ?? ""));
-      // A level that was chosen from the list meanwhile stands.
+      // A level that was chosen from the list meanwhile wins.
       if (level !== replaced) return;
       level = extra = fresh;
       show();

@@ -34,7 +34,7 @@ export function loadSetup(defaults) {
   return { mode, limits: { ...defaults, ...limits } };
 }
 
-/** Only the caps that were changed are kept, so that the others follow the service's. @param {AgentSetup} setup @param {Limits} defaults */
+/** Only the caps that were changed are stored, so that the others follow the service's. @param {AgentSetup} setup @param {Limits} defaults */
 export function storeSetup({ mode, limits }, defaults) {
   const changed = Object.entries(limits ?? {}).filter(
     ([name, cap]) => cap !== defaults[/** @type {keyof Caps} */ (name)],

@@ -1,13 +1,12 @@
-/** The short way from a key to a run: paste it, read the model, its effort and the cap, click once. */
+/** The quick way from a key to a run: paste it, read the model, its effort and the cap, click once. */
 
 import { accounts, forgetAccount, storeAccount } from "../api/credentials.js";
 import { startRun } from "../api/start-run.js";
-import { drawProblem, runAction, startOnce } from "../lib/actions.js";
+import { drawProblem, runAction, startOnce, trackNewest } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { icon } from "../lib/icons.js";
 import { onWindow, screenSignal } from "../lib/lifecycle.js";
-import { trackNewest } from "../lib/newest-request.js";
 import { askForKey } from "./key-dialog.js";
 import { drawModelChoice } from "./model-choice.js";
 import { loadSetup } from "./preferences.js";

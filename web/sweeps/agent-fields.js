@@ -2,7 +2,7 @@
 
 import { accounts } from "../api/credentials.js";
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
+import { closeButton, icon } from "../lib/icons.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
@@ -18,23 +18,14 @@ export function drawSweepAgents(changed, first = []) {
   const addRow = (account) => {
     const model = { account, fields: drawModelFields(account, "ignore") };
     const name = accountName(account);
-    const remove = h(
-      "button",
-      { type: "button", class: "quiet", "aria-label": `Remove this model: ${name}` },
-      icon("close"),
-    );
-    const row = h(
-      "fieldset",
-      { class: "player", "aria-label": name },
-      h("header", {}, h("b", {}, name), remove),
-      model.fields.element,
-    );
-    remove.onclick = () => {
+    const remove = closeButton(`Remove this model: ${name}`, () => {
       models.delete(model);
       row.remove();
       changed();
       addKey.focus();
-    };
+    });
+    const header = h("header", {}, h("b", {}, name), remove);
+    const row = h("fieldset", { class: "player", "aria-label": name }, header, model.fields.element);
     models.add(model);
     return list.appendChild(row);
   };

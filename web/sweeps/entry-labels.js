@@ -46,6 +46,12 @@ export const drawLetter = ({ letter, tint }) => h("span", `letter ${tint}`, lett
 /** @param {LabelledEntry} one */
 export const drawName = (one) => h("span", "entry-label", drawLetter(one), h("span", {}, one.label));
 
+/** @param {number | null} rank @param {Child[]} name */
+export function drawRanked(rank, ...name) {
+  const place = rank ? String(rank) : h("span", { role: "img", "aria-label": "Unranked" }, "–");
+  return h("div", "entry-name", h("b", "rank", place), h("div", {}, ...name));
+}
+
 /** The letter, in a plot. @param {LabelledEntry} one @param {number} x @param {number} y @param {string} title */
 export function drawPoint({ letter, baseline }, x, y, title) {
   return svg(

@@ -1,9 +1,20 @@
 /** The leaderboard of agents that people bring. They rank apart, level by level. */
 
 import { h } from "../lib/dom.js";
-import { count, duration, formatNumber, lessonsName, levelLabel, MODES, observationName } from "../lib/format.js";
+import {
+  count,
+  duration,
+  formatNumber,
+  joinFacts,
+  lessonsName,
+  levelLabel,
+  MODES,
+  observationName,
+  outOf,
+} from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
-import { table } from "../lib/table.js";
+import { table, tableRow } from "../lib/table.js";
+import { drawRanked } from "./entry-labels.js";
 
 const COLUMNS = ["Rank and self-declared name", "Best run", "Refused moves", "On snapshots", "Time", "Runs that rank"];
 const NONE = "–";
@@ -20,7 +31,6 @@ const RULES = { moves: "by fewest moves", tries: "by fewest tries: moves, refuse
 
 /** @param {ExternalStanding} standing */
 function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, solved }) {
-  const place = h("b", "rank", rank ? String(rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
   const owner = h("small", "owner-id", agent_id ? `owner ${agent_id}` : "owners not recorded");
   const unseen = [
     unlisted && `${formatNumber(unlisted)} unlisted`,
@@ -31,19 +41,9 @@ function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, so
     best ? formatNumber(best.refused) : NONE,
     best ? formatNumber(best.snapshot_moves) : NONE,
     best ? duration(best.seconds) : NONE,
-    h(
-      "span",
-      {},
-      `${formatNumber(solved)} of ${formatNumber(runs)}`,
-      ...unseen.map((text) => h("small", "unlisted-runs", text || "")),
-    ),
+    h("span", {}, outOf(solved, runs), ...unseen.map((text) => h("small", "unlisted-runs", text || ""))),
   ];
-  return h(
-    "tr",
-    { "data-key": `${agent_id} ${agent_name}` },
-    h("th", { scope: "row" }, h("div", "entry-name", place, h("div", {}, h("span", "entry-label", agent_name), owner))),
-    ...cells.map((cell) => h("td", {}, cell)),
-  );
+  return tableRow(drawRanked(rank, h("span", "entry-label", agent_name), owner), cells, `${agent_id} ${agent_name}`);
 }
 
 export function drawExternalLeaderboard() {
@@ -69,14 +69,12 @@ export function drawExternalLeaderboard() {
   /** @param {Contest} contest */
   const drawContest = (contest) => {
     const { level, family, title, mode, observation, ranked_by, standings } = contest;
-    const terms = [
+    const terms = joinFacts(
       levelLabel(level),
       `${MODES[mode].title} mode`,
       observationName(family, observation),
       lessonsName(contest),
-    ]
-      .filter(Boolean)
-      .join(" · ");
+    );
     const key = `${level} ${terms}`;
     const { shown, more } = firstOf(key, standings, ROWS, "Show more agents");
     return h(

@@ -20,7 +20,7 @@ export function drawForecast() {
       write(element, "");
       if (!suite) return;
       timer = setTimeout(async () => {
-        // A mistake in the form is told when it is sent.
+        // A mistake in the form is reported when it is sent.
         const found = await forecastSweep(suite, priced).catch(() => null);
         if (!found || question !== asked) return;
         element.classList.toggle("warn", found.covered === "unlikely");

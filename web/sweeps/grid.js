@@ -4,6 +4,7 @@ import { h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count, formatNumber, levelLabel, OUTCOMES } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
+import { tableRow } from "../lib/table.js";
 import { drawName } from "./entry-labels.js";
 
 const PAGE = 25;
@@ -52,15 +53,12 @@ export function drawGrid() {
   let first = 0;
 
   /** @param {GridRow} row */
-  const drawRow = ({ level, title, cells }) =>
-    h(
-      "tr",
-      { "data-key": level },
-      h("th", { scope: "row" }, title, h("small", {}, levelLabel(level))),
-      ...data.labelled.map(({ id, label }) =>
-        h("td", {}, h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`)))),
-      ),
+  const drawRow = ({ level, title, cells }) => {
+    const runs = data.labelled.map(({ id, label }) =>
+      h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`))),
     );
+    return tableRow([title, h("small", {}, levelLabel(level))], runs, level);
+  };
   const draw = (from = first) => {
     const sought = search.value.trim().toLowerCase();
     const rows = data.rows.filter(

@@ -3,7 +3,7 @@
 import { isSameAddress } from "../api/credentials.js";
 import { h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
+import { count, dollars, joinFacts, MODES, OBSERVATIONS } from "../lib/format.js";
 import { termsOf } from "./terms.js";
 
 /** @param {Group} group @param {ServiceStatus} status */
@@ -18,7 +18,7 @@ function nameOf({ mode, observation, limits, entries }, index) {
     observation && OBSERVATIONS[observation].title,
     entries.length ? `${dollars(limits.max_cost)} a run · ${count(entries.length, "model")}` : "the planner alone",
   ];
-  return parts.filter(Boolean).join(" · ");
+  return joinFacts(...parts);
 }
 
 /** @param {Group[]} groups @param {ServiceStatus} status @param {() => void} changed */

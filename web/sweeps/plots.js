@@ -52,7 +52,7 @@ function freePlace([x, y], taken) {
   return free.sort((one, other) => distance(one) - distance(other))[0] ?? [x, y];
 }
 
-/** A letter that would cover another stands aside, and a line leads from it to its true place. @param {Mark[]} marks */
+/** A letter that would cover another is moved aside, and a line leads from it to its true place. @param {Mark[]} marks */
 function drawMarks(marks) {
   /** @type {number[][]} */
   const taken = [];

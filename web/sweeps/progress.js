@@ -1,7 +1,7 @@
-/** How a sweep stands: its runs, solves, spend and time left. */
+/** A sweep's progress: its runs, solves, spend and time left. */
 
 import { fill, h, set, write } from "../lib/dom.js";
-import { costName, dollars, formatNumber } from "../lib/format.js";
+import { costName, dollars, formatNumber, joinFacts, outOf } from "../lib/format.js";
 
 /** @type {Record<SweepState, string>} */
 const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };
@@ -30,13 +30,9 @@ function drawGauge(name, bar = false) {
 }
 
 export function drawProgress() {
-  const [runs, solves, spend, time] = [
-    drawGauge("Runs", true),
-    drawGauge("Solved"),
-    drawGauge("Spent", true),
-    drawGauge("Time left"),
-  ];
-  /** The pace is measured from here, since a sweep may have rested before. @type {{at: number, ended: number} | undefined} */
+  const [runs, solves] = [drawGauge("Runs", true), drawGauge("Solved")];
+  const [spend, time] = [drawGauge("Spent", true), drawGauge("Time left")];
+  /** The pace is measured from here, since a sweep may have been stopped before. @type {{at: number, ended: number} | undefined} */
   let first;
 
   /** @param {SweepSummary} sweep */
@@ -57,17 +53,12 @@ export function drawProgress() {
         playing && `${formatNumber(playing)} in play`,
         failed && `${formatNumber(failed)} failed in the service`,
       ];
-      runs.show(
-        `${formatNumber(done)} of ${formatNumber(sweep.runs)}`,
-        others.filter(Boolean).join(" · "),
-        done,
-        sweep.runs,
-      );
+      runs.show(outOf(done, sweep.runs), joinFacts(...others), done, sweep.runs);
       solves.show(formatNumber(sweep.solved), `${formatNumber(done - sweep.solved)} not solved`);
       const spent = `${costName(spent_usd, sweep.cost_at_most)} of ${dollars(max_cost)}`;
       const note = sweep.unpriced ? "Without earlier runs whose price was unknown" : "The cap is for all runs together";
       const reserved = reserved_usd && `${dollars(reserved_usd)} more is held in reserve`;
-      spend.show(spent, [reserved, note].filter(Boolean).join(" · "), spent_usd, max_cost);
+      spend.show(spent, joinFacts(reserved, note), spent_usd, max_cost);
       time.show(timeLeft(sweep));
     },
   };

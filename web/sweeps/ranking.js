@@ -1,9 +1,9 @@
 /** A table for each group of entries that played on equal terms. */
 
 import { h, svg } from "../lib/dom.js";
-import { costName, count, dollars, duration, formatNumber, MODES, percent } from "../lib/format.js";
-import { table } from "../lib/table.js";
-import { drawName, interval } from "./entry-labels.js";
+import { costName, count, dollars, duration, formatNumber, joinFacts, MODES, outOf, percent } from "../lib/format.js";
+import { table, tableRow } from "../lib/table.js";
+import { drawName, drawRanked, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
 const COLUMNS = [
@@ -70,7 +70,7 @@ function drawCounts({ figures }, colspan) {
     (spent_usd || reserved_usd) && `${costName(spent_usd, cost_at_most)} spent`,
     reserved_usd && `${dollars(reserved_usd)} in reserve`,
   ];
-  return h("tr", "counts", h("td", { colspan }, counts.filter(Boolean).join(" · ")));
+  return h("tr", "counts", h("td", { colspan }, joinFacts(...counts)));
 }
 
 /** @param {LabelledEntry} one */
@@ -97,23 +97,18 @@ function drawRow(one, columns) {
     one.free && "Local server, no key",
     counts.partial && `Partial: ${formatNumber(counts.done)} of ${count(counts.runs, "run")}`,
   ].flatMap((text) => (text ? h("span", "chip", text) : []));
-  const rank = h("b", "rank", one.rank ? String(one.rank) : h("span", { role: "img", "aria-label": "Unranked" }, NONE));
+
   const cells = [
     drawSolving(one),
-    `${formatNumber(counts.solved)} of ${formatNumber(counts.done)}`,
+    outOf(counts.solved, counts.done),
     moves_over_par === null ? NONE : moves_over_par.toFixed(2),
     costOfASolve(one),
     median_seconds === null ? NONE : duration(median_seconds),
     fatal_rate === null ? NONE : percent(fatal_rate),
-    claims ? `${formatNumber(true_claims)} of ${formatNumber(claims)}` : NONE,
+    claims ? outOf(true_claims, claims) : NONE,
     drawEconomy(one),
   ];
-  return h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, h("div", "entry-name", rank, h("div", {}, drawName(one), ...marks))),
-    ...columns.map((_, index) => h("td", {}, cells[index])),
-  );
+  return tableRow(drawRanked(one.rank, drawName(one), ...marks), cells.slice(0, columns.length));
 }
 
 /** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {Limits} defaults */
@@ -127,12 +122,7 @@ export function drawRanking(groups, labelled, filtered, defaults) {
     return h(
       "section",
       { class: "group panel", "data-key": group.id },
-      h(
-        "header",
-        {},
-        h("h3", {}, `${title} mode`),
-        h("small", {}, [detail, termsOf(group, defaults)].filter(Boolean).join(" · ")),
-      ),
+      h("header", {}, h("h3", {}, `${title} mode`), h("small", {}, joinFacts(detail, termsOf(group, defaults)))),
       table(
         `Group ${index + 1}: ${title} mode`,
         [first, ...columns],

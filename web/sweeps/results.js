@@ -3,7 +3,7 @@
 import { downloadLink } from "../api/download.js";
 import { familyTitle } from "../levels/ids.js";
 import { drawProblem } from "../lib/actions.js";
-import { fold, h, write } from "../lib/dom.js";
+import { definitionList, fold, h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
@@ -100,9 +100,7 @@ export function drawResults({ families, limits }, url) {
   const files = ["csv", "json"].map((format) =>
     downloadLink({ href: `${url}?format=${format}` }, problem, `Download ${format.toUpperCase()}`),
   );
-  const terms = fold("How to read this", () => [
-    h("dl", "terms", ...Object.entries(TERMS).flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])),
-  ]);
+  const terms = fold("How to read this", () => [definitionList("terms", Object.entries(TERMS))]);
   return {
     element: h(
       "div",

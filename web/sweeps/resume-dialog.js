@@ -1,4 +1,4 @@
-/** Asks for the keys and the cap with which a sweep plays on. The service kept neither key. */
+/** Asks for the keys and the cap with which a sweep resumes. The service stores no keys. */
 
 import { accountFor } from "../api/credentials.js";
 import { resumeSweep } from "../api/sweeps.js";
@@ -36,7 +36,7 @@ export function openResumeDialog(sweep, entries, resumed) {
     keys,
     !!models.length && field(`Cap for the whole sweep, in dollars (${spent} is spent${reserved})`, cap),
   ];
-  const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Play on"), async () => {
+  const dialog = openForm("Resume this sweep", "", content, h("button", "primary large", "Continue"), async () => {
     if (lacking().length) throw new Error("Add the missing keys first.");
     const entrants = agents.map((one) => ({ agent: one.agent, account: accountFor(one) }));
     await resumeSweep(sweep.id, entrants, models.length ? cap.valueAsNumber : undefined);

@@ -1,6 +1,6 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, formatNumber, OBSERVATIONS, timeSpan } from "../lib/format.js";
+import { count, dollars, formatNumber, joinFacts, OBSERVATIONS, timeSpan } from "../lib/format.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
@@ -46,5 +46,5 @@ export function termsOf(group, defaults) {
     hasHelpers(group) && (sandbox ? SANDBOXES[sandbox] : "Sandbox unknown"),
     `Arcade version ${arcade_version ?? "unknown"}`,
   ];
-  return terms.filter(Boolean).join(" · ");
+  return joinFacts(...terms);
 }

@@ -36,7 +36,7 @@ type SuiteSummary = {
 type Estimate = { value: number; low: number; high: number };
 type Figures = {
   levels: number;
-  levels_done: number;
+
   partial: boolean;
   runs: number;
   done: number;

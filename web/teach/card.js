@@ -1,13 +1,11 @@
 /** One algorithm: its idea, its board and tree, and its counts. */
 
-import { fill, h, onChange, set, svg, write } from "../lib/dom.js";
+import { fill, h, onChange, set, write } from "../lib/dom.js";
 import { formatLength, formatNumber } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawPosition } from "./position.js";
 import { isKnown, isWaiting } from "./search.js";
 import { drawTree } from "./tree.js";
-
-const ENLARGE = "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6";
 
 /** A plan is called shortest only beside a proven par. @param {SearchComparison} comparison @param {TimedSearch} search */
 function verdict({ par, budget, searches }, { status, length }) {
@@ -117,12 +115,7 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
       const large = focus === search.key;
       element.classList.toggle("enlarged", large);
       const label = large ? "Show all four" : `Enlarge ${search.name}`;
-      const face = svg(
-        "svg",
-        { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
-        svg("path", { d: ENLARGE }),
-      );
-      fill(set(size, { "aria-label": label, title: label }), large ? label : face);
+      fill(set(size, { "aria-label": label, title: label }), large ? label : icon("enlarge"));
     },
   };
 }

@@ -74,7 +74,7 @@ export class Clock {
     this.#notify();
   }
 
-  /** Stops, and tells no one. */
+  /** Stops without notifying the watchers. */
   halt() {
     this.#stop?.();
     this.#stop = null;

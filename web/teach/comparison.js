@@ -72,13 +72,9 @@ export function drawComparison(comparison, quiz, reload, from) {
     const step = clock.step === clock.last ? Number.POSITIVE_INFINITY : clock.step;
     if (!clock.playing) addressTimer = setTimeout(() => writeAddress({ step }), ADDRESS_DELAY);
   });
+  const legend = drawLegend(comparison, address.prune, reload);
   return {
-    parts: [
-      grid,
-      drawLegend(comparison, address.prune, reload),
-      drawControls(clock),
-      drawLessonLinks(comparison.level, quiz),
-    ],
+    parts: [grid, legend, drawControls(clock), drawLessonLinks(comparison.level, quiz)],
     clock,
     close() {
       shown.abort();

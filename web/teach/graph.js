@@ -27,18 +27,8 @@ export function drawGraph(search, place) {
   const edges = growing(search.visits, edge);
   const dots = growing(search.visits, (node) => (node.lost ? "" : dot(node)));
   const lost = growing(search.visits, (node) => (node.lost ? dot(node) : ""));
-  const names = [
-    "frontier-edges",
-    "edges",
-    "seen",
-    "lost",
-    "waiting",
-    "waiting-core",
-    "line",
-    "subject",
-    "subject-core",
-  ];
-  const layers = names.map((name) => path(name, ""));
+  const names = ["frontier-edges", "edges", "seen", "lost", "waiting", "waiting-core", "line"];
+  const layers = [...names, "subject", "subject-core"].map((name) => path(name, ""));
   const element = svg("g", { class: "graph" }, ...layers);
   return {
     element,

@@ -1,16 +1,16 @@
 /** A search's board: the position being looked at, or the whole search where a position is just a cell. */
 
 import { drawBoard, firstFrame, rendererOf } from "../boards/board.js";
-import { path, square } from "../boards/geometry.js";
+import { middle, path, square } from "../boards/geometry.js";
 import { h, prefersReducedMotion, svg } from "../lib/dom.js";
 import { everyFrame } from "./clock.js";
 import { drawGraph, nearest } from "./graph.js";
 import { isKnown, sceneAt, withPieces } from "./search.js";
 
-/** A long plan is hurried so as to end within this many milliseconds. */
+/** A long plan is sped up so as to end within this many milliseconds. */
 const LONGEST_WALK = 20_000;
 
-/** Crossed, so that they are told by more than their colour. @param {Cell[]} cells */
+/** Crossed, so that colour is not the only signal. @param {Cell[]} cells */
 function drawDeadSquares(cells) {
   const crosses = cells.map(([row, col]) => `M${col * 100 + 32} ${row * 100 + 32}l36 36m0-36-36 36`);
   const floor = path("dead-floor", cells.map((cell) => square(...cell)).join(""));
@@ -25,10 +25,7 @@ function drawDeadSquares(cells) {
 export function drawPosition({ scene, dead, on_board, title }, search, inspect) {
   const board = drawBoard(scene, () => "", `${title}, as ${search.name} searches it`);
   /** @param {SearchNode} node @returns {Point} */
-  const place = (node) => {
-    const [row, col] = Object.values(node.parent ? node.pieces : scene.pieces)[0];
-    return [col * 100 + 50, row * 100 + 50];
-  };
+  const place = (node) => middle(Object.values(node.parent ? node.pieces : scene.pieces)[0]);
   const graph = on_board ? drawGraph(search, place) : null;
   const overlay = svg("g", {}, dead && drawDeadSquares(dead), graph?.element);
   const floor = [...board.element.querySelectorAll(".floor")].at(-1);

@@ -5,7 +5,7 @@ import { rendererOf } from "../boards/board.js";
 import { fill, h } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
 import { count, formatNumber } from "../lib/format.js";
-import { table } from "../lib/table.js";
+import { table, tableRow } from "../lib/table.js";
 import { getSearches } from "./search.js";
 
 /** @param {RecordedSearch} search */
@@ -22,15 +22,14 @@ export function drawSavings(shown, prune) {
     (other) => {
       const [pruned, unpruned] = prune ? [shown, other] : [other, shown];
       /** @param {string} name @param {SearchComparison} comparison */
-      const row = (name, { searches }) =>
-        h("tr", {}, h("th", { scope: "row" }, name), ...searches.map((search) => h("td", {}, work(search))));
+      const row = (name, { searches }) => tableRow(name, searches.map(work));
       const columns = ["Visited", ...shown.searches.map((search) => search.name)];
       const rows = [row("Skipping them", pruned), row("Not skipping", unpruned)];
       fill(savings, table("Positions visited, with and without skipping dead squares", columns, rows));
     },
     (error) => fill(savings, h("p", "alert bad", errorMessage(error))),
   );
-  const why = `${rendererOf(shown.scene).deadSquares?.explanation ?? ""} A search with a guess shuns them anyway.`;
+  const why = `${rendererOf(shown.scene).deadSquares?.explanation ?? ""} A search with a guess avoids them anyway.`;
   const heading = h("h2", {}, count(shown.dead?.length ?? 0, "dead square"));
   return h("section", "savings panel", h("div", {}, heading, h("p", {}, why)), savings);
 }

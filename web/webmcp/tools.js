@@ -9,7 +9,7 @@ import { followHistory, mountGame } from "./mount-game.js";
 
 /** The page supplies these, so the agent never sees them. */
 const SECRET_FIELDS = ["run", "owner_token", "agent_token"];
-/** Where this browser keeps the secret that puts its agents' runs in its own leaderboard rows. */
+/** Where this browser stores the secret that puts its agents' runs in its own leaderboard rows. */
 const AGENT_TOKEN = "arcade.agent-token";
 const NO_BOARD = "This screen has no board to play on. Call start_run with a level from list_levels.";
 const IN_DOUBT = "The call may have got through. Observe the board before you go on.";

@@ -1,4 +1,4 @@
-/** Actions and what came of them, in the scenario's own names. */
+/** Actions and their results, in the scenario's own names. */
 
 /** @type {Record<string, string>} */
 const PLAIN = {
@@ -57,7 +57,7 @@ export function describeLast(scene) {
   const [verb] = move.split(" ");
   const looking = ["go", "look"].includes(verb);
   const plain = scene.escaped ? PLAIN.escape : looking ? scene.rooms[scene.room].text : (PLAIN[verb] ?? "Done.");
-  // All that a new room holds is in plain sight, and no find.
+  // What is visible on entering a room does not count as found.
   const things = looking ? [] : found.filter((id) => lookup(scene.things, id));
   const clues = found.filter((id) => lookup(scene.clues, id));
   return {

@@ -1,7 +1,7 @@
-/** What a person can try with one thing. It only words the actions: the service says whether they hold. */
+/** What a person can try with one thing. It only builds the moves: the service validates them. */
 
 import { h } from "../../lib/dom.js";
-import { icon } from "../../lib/icons.js";
+import { closeButton } from "../../lib/icons.js";
 import { capitalize, mention, stateOf, thingsAt } from "./action-text.js";
 import { drawIcon } from "./things.js";
 
@@ -61,33 +61,21 @@ export function drawActions(scene, id, play, leave) {
   const lines = Object.entries(thing.lines ?? {}).map(([key, { say, said }]) =>
     act(`talk ${id} about ${key}`, say, said),
   );
-  /** @param {Thing["where"]} where @param {(other: string) => string} word */
-  const each = (where, word) =>
-    thingsAt(scene, where)
-      .filter(([other]) => other !== id)
-      .map(([other, one]) => thingButton(other, one, () => play(word(other)), word(other)));
+  /** A button for each other thing. @param {string} title @param {Thing["where"]} where @param {(other: string) => string} move */
+  const withEach = (title, where, move) => {
+    const others = thingsAt(scene, where).filter(([other]) => other !== id);
+    const buttons = others.map(([other, one]) => thingButton(other, one, () => play(move(other)), move(other)));
+    return row(title, buttons);
+  };
   const paired =
     thing.where === "carried"
       ? [
-          row(
-            "Combine with",
-            each("carried", (item) => `combine ${[id, item].sort().join(" with ")}`),
-          ),
-          row(
-            "Use on",
-            each("here", (other) => `use ${id} on ${other}`),
-          ),
+          withEach("Combine with", "carried", (item) => `combine ${[id, item].sort().join(" with ")}`),
+          withEach("Use on", "here", (other) => `use ${id} on ${other}`),
         ]
       : [
-          thing.lock === "key" &&
-            row(
-              "Unlock with",
-              each("carried", (item) => `unlock ${id} with ${item}`),
-            ),
-          row(
-            thing.lines ? "Show or give" : "Use on it",
-            each("carried", (item) => `use ${item} on ${id}`),
-          ),
+          thing.lock === "key" && withEach("Unlock with", "carried", (item) => `unlock ${id} with ${item}`),
+          withEach(thing.lines ? "Show or give" : "Use on it", "carried", (item) => `use ${item} on ${id}`),
         ];
   const contents = thingsAt(scene, "here")
     .filter(([, { inside, moves }]) => inside === id && moves.length)
@@ -104,7 +92,7 @@ export function drawActions(scene, id, play, leave) {
       {},
       drawIcon(id, thing),
       h("div", {}, h("h2", {}, thing.name), h("small", {}, facts.filter(Boolean).join(" "))),
-      h("button", { class: "quiet", "aria-label": "Back to the room", onclick: leave }, icon("close")),
+      closeButton("Back to the room", leave),
     ),
     h("div", "options", ...plain),
     row("Inside", contents),

@@ -6,7 +6,7 @@ import { HEIGHT, SKIRTING, WIDTH } from "./art/shapes.js";
 import { boxOf, layOut, overlap } from "./layout.js";
 import { placeNames } from "./room.js";
 
-/** How far into a move's time the robot has arrived, and the deed is done. */
+/** How far into a move's time the robot has arrived, and the action takes effect. */
 export const DONE = 0.35;
 /** The robot's width and height. */
 export const AVATAR_SIZE = 96;

@@ -1,4 +1,4 @@
-/** What goes round a large room: what just happened, the inventory and the map. */
+/** The panels around a large room: the last action, the inventory and the map. */
 
 import { fill, h, write } from "../../lib/dom.js";
 import { describeLast, thingsAt } from "./action-text.js";

@@ -1,6 +1,7 @@
 /** The objectives, the clues found so far, and what a theory must answer. */
 
-import { fill, h, onChange } from "../../lib/dom.js";
+import { definitionList, fill, h, onChange } from "../../lib/dom.js";
+import { joinFacts } from "../../lib/format.js";
 
 /** @param {string} title @param {Child[]} content */
 const part = (title, ...content) => h("section", {}, h("h2", {}, title), ...content);
@@ -10,17 +11,10 @@ const drawObjective = ({ text, done }) =>
   h("li", done ? "met" : {}, h("i", { role: "img", "aria-label": done ? "Done" : "To do" }, done ? "✓" : ""), text);
 
 /** @param {Theory} theory */
-const drawQuestions = ({ questions, accepted }) => [
-  accepted && h("p", "good", "✓ The theory was accepted."),
-  h(
-    "dl",
-    {},
-    ...Object.values(questions).flatMap(({ ask, options }) => [
-      h("dt", {}, ask),
-      h("dd", {}, Object.values(options).join(" · ")),
-    ]),
-  ),
-];
+function drawQuestions({ questions, accepted }) {
+  const pairs = Object.values(questions).map(({ ask, options }) => [ask, joinFacts(...Object.values(options))]);
+  return [accepted && h("p", "good", "✓ The theory was accepted."), definitionList("", pairs)];
+}
 
 /** @returns {Notes<EscapeScene>} */
 export function drawNotebook() {

@@ -56,12 +56,7 @@ function drawEscape(first) {
       const spot = move && scene.room === target.room && spotOf(scene, move);
       if (!spot) return [];
       const tip = Math.max(100, boxOf(spot)[1]);
-      return [
-        [
-          [spot.x, tip - 90],
-          [spot.x, tip],
-        ],
-      ];
+      return [[tip - 90, tip].map((y) => /** @type {Point} */ ([spot.x, y]))];
     },
     // For the same reason, a plan is not drawn.
     showPlans() {},

@@ -11,11 +11,8 @@ import { choices, openForm } from "../../lib/form.js";
  */
 export function openTheory({ clues }, { questions, most_cited }, { answers, cited }, play) {
   const asked = Object.entries(questions).map(([key, { ask, options }]) => {
-    const field = choices(
-      ask,
-      key,
-      Object.entries(options).map(([value, title]) => ({ value, title })),
-    );
+    const titles = Object.entries(options).map(([value, title]) => ({ value, title }));
+    const field = choices(ask, key, titles);
     field.value = answers[key] ?? "";
     field.element.onchange = () => {
       answers[key] = field.value;
@@ -46,11 +43,8 @@ export function openTheory({ clues }, { questions, most_cited }, { answers, cite
       if (!citing.length || citing.length > most_cited)
         throw new Error(`Cite from 1 to ${most_cited} clues. You have chosen ${citing.length}.`);
       dialog.close();
-      play(
-        `theory ${Object.keys(questions)
-          .map((key) => `${key}=${answers[key]}`)
-          .join(" ")} citing ${citing.join(" ")}`,
-      );
+      const given = Object.keys(questions).map((key) => `${key}=${answers[key]}`);
+      play(`theory ${given.join(" ")} citing ${citing.join(" ")}`);
     },
   );
   return dialog;

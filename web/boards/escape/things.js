@@ -4,7 +4,8 @@ import { svg } from "../../lib/dom.js";
 import { FIXTURES } from "./art/fixtures.js";
 import { FURNITURE } from "./art/furniture.js";
 import { ITEMS } from "./art/items.js";
-import { BRASS, HOLLOW, INK, line, moved, nameHash, oval, PAPER, rect, rod, STEEL, wash } from "./art/shapes.js";
+import { BRASS, HOLLOW, INK, PAPER, STEEL } from "./art/palette.js";
+import { line, moved, nameHash, oval, rect, rod, wash } from "./art/shapes.js";
 import { VARIANTS } from "./art/variants.js";
 
 export const ARTS = { ...FIXTURES, ...FURNITURE, ...ITEMS };
@@ -14,7 +15,7 @@ export const artOf = (thing) =>
   VARIANTS.find(([art, words]) => art === thing.art && words.test(thing.name))?.[2] ?? ARTS[thing.art] ?? ARTS.box;
 
 /** @param {Thing["lock"]} lock @param {number} y */
-export const drawPadlock = (lock, y) =>
+const drawPadlock = (lock, y) =>
   moved(
     `translate(0 ${y})`,
     rod(STEEL, 5, "M-10-8v-9a10 10 0 0 1 20 0v9"),

@@ -1,4 +1,4 @@
-// An escape room's scene (puzzles/families/escape/scene.py), and the parts of its drawing. Only the type checker reads this file.
+// An escape room's scene (puzzles/families/escape/scene.py), and the parts of its drawing.
 
 type Thing = {
   kind: "exit" | "object" | "container" | "character" | "document" | "item";

@@ -38,11 +38,7 @@ export function placeInput({ scene, play, layer, say }, draw, boxOf) {
     return row < 0 || row >= rows || col < 0 ? "tray" : placeOfCell([row, col]);
   };
   /** @param {string} name @param {number[]} place */
-  const copy = (name, place) => {
-    const element = svg("g", { class: name }, draw(held));
-    put(element, place);
-    return element;
-  };
+  const copy = (name, place) => put(svg("g", { class: name }, draw(held)), place);
 
   const buttons = tiles.map((id) =>
     h(

@@ -1,3 +1,5 @@
+/** A jigsaw: the frame, the tray of loose tiles and the reference picture. */
+
 import { svg } from "../../lib/dom.js";
 import { between, box, canvas, centreOf, ease, ends, path, put } from "../geometry.js";
 import { placeInput } from "./input.js";

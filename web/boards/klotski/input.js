@@ -1,4 +1,4 @@
-/** Sliding blocks. A block in hand gathers a path, which is played as one move when it is let go. */
+/** Sliding blocks. A block that is picked up records a path, which is played as one move when it is let go. */
 
 import { fill, h, svg } from "../../lib/dom.js";
 import { drawArrow } from "../arrows.js";
@@ -31,11 +31,7 @@ export function slideInput({ scene, play, layer, say }, draw) {
   const end = (steps = path) => route(steps)[steps.length];
 
   /** @param {string} name @param {number[]} place */
-  const copy = (name, place) => {
-    const element = svg("g", { class: name }, draw(chosen));
-    put(element, place);
-    return element;
-  };
+  const copy = (name, place) => put(svg("g", { class: name }, draw(chosen)), place);
   /** @param {number[]} place */
   const refresh = (place = end()) => {
     const [down, across] = board().shapes[chosen][0];
@@ -79,7 +75,7 @@ export function slideInput({ scene, play, layer, say }, draw) {
     const earlier = route().findIndex((cell) => String(cell) === String(end(path + step)));
     path = earlier < 0 ? path + step : path.slice(0, earlier);
   };
-  /** The shortest path to each place where the block can slide, by that place. The service still judges the move. */
+  /** The shortest path to each place where the block can slide, by that place. The service still validates the move. */
   const reachable = () => {
     const { grid, shapes } = board();
     const others = new Set(Object.keys(shapes).flatMap((id) => (id === chosen ? [] : cellsOf(id).map(String))));

@@ -1,3 +1,5 @@
+/** Klotski: sliding blocks in a frame, and the outline of the goal. */
+
 import { svg } from "../../lib/dom.js";
 import { formatSteps } from "../../lib/format.js";
 import {
@@ -101,21 +103,17 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
   const target = shapes[goal.piece];
   const outside = (/** @type {number} */ row, /** @type {number} */ col) =>
     !target.some(([r, c]) => r === row && c === col);
-  const border = target.map(([row, col]) => {
+  const border = target.flatMap(([row, col]) => {
     const [x, y] = [col * 100, row * 100];
     return [
       outside(row - 1, col) && `M${x} ${y}h100`,
       outside(row + 1, col) && `M${x} ${y + 100}h100`,
       outside(row, col - 1) && `M${x} ${y}v100`,
       outside(row, col + 1) && `M${x + 100} ${y}v100`,
-    ]
-      .filter(Boolean)
-      .join("");
+    ].filter(Boolean);
   });
-  const goalFloor = path("goal-floor", target.map((cell) => square(...cell)).join(""));
-  const goalLine = path("goal-line", border.join(""));
-  put(goalFloor, goal.at);
-  put(goalLine, goal.at);
+  const goalFloor = put(path("goal-floor", target.map((cell) => square(...cell)).join("")), goal.at);
+  const goalLine = put(path("goal-line", border.join("")), goal.at);
   const element = canvas(
     cols * 100,
     rows * 100,
@@ -146,8 +144,7 @@ function drawKlotski({ grid, rows, cols, shapes, goal }) {
       const id = pose.frames[pose.index].move?.split(":")[0];
       if (!id || !Object.hasOwn(shapes, id)) return undefined;
       const block = svg("g", { class: "ghost-piece" }, path("rim", outline(shapes[id])), path("", outline(shapes[id])));
-      put(block, travelled(pose, id));
-      return block;
+      return put(block, travelled(pose, id));
     },
     detour(pose) {
       const [before, after] = ends(pose);

@@ -1,3 +1,5 @@
+/** A maze: its walls, start and exit, and the robot's trail. */
+
 import { h, svg } from "../../lib/dom.js";
 import { formatSteps } from "../../lib/format.js";
 import { box, canvas, overGrid, path, put } from "../geometry.js";
@@ -54,10 +56,8 @@ function drawMaze({ grid, rows, cols }) {
   /** @param {string} mark @param {SVGElement[]} shapes */
   const landmark = (mark, ...shapes) => {
     const row = grid.findIndex((line) => line.includes(mark));
-    if (row < 0) return false;
-    const element = svg("g", {}, ...shapes);
-    put(element, [row + (1 - zoom) / 2, grid[row].indexOf(mark) + (1 - zoom) / 2, zoom]);
-    return element;
+    const place = [row + (1 - zoom) / 2, grid[row]?.indexOf(mark) + (1 - zoom) / 2, zoom];
+    return row >= 0 && put(svg("g", {}, ...shapes), place);
   };
   const robot = drawRobot(size);
   const trail = drawTrail();

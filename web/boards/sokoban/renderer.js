@@ -1,3 +1,5 @@
+/** Sokoban: a warehouse of crates, and the robot that pushes them. */
+
 import { svg } from "../../lib/dom.js";
 import { formatSteps } from "../../lib/format.js";
 import { box, canvas, ends, movedPieces, overGrid, path, position, put, square } from "../geometry.js";

@@ -1,23 +1,17 @@
 /** One thing at full size, in a dialog: what a player saw, a helper beside its output, or a picture. */
 
+import { openModal } from "../../lib/dialog.js";
 import { fill, fold, h } from "../../lib/dom.js";
 import { branchName, count, duration } from "../../lib/format.js";
-import { badge, icon } from "../../lib/icons.js";
+import { badge } from "../../lib/icons.js";
 import { drawPython } from "../python.js";
 import { HELPER_ENDS } from "../status-text.js";
 
 /** @param {Child[]} title @param {Child[]} body */
 function open(title, ...body) {
-  const close = h("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
-  const dialog = h(
-    "dialog",
-    { class: "detail-dialog", "aria-labelledby": "detail-title", onclose: () => dialog.remove() },
-    h("header", {}, h("h2", { id: "detail-title" }, ...title), close),
-    ...body,
-  );
+  const heading = h("h2", { id: "detail-title" }, ...title);
+  const dialog = openModal({ class: "detail-dialog", "aria-labelledby": heading.id }, heading, ...body);
   dialog.onclick = ({ target }) => target === dialog && dialog.close();
-  document.body.append(dialog);
-  dialog.showModal();
 }
 
 /** @param {string} label @param {Child[]} children */
@@ -32,35 +26,27 @@ function drawPicture({ hash, label }, pictureUrl) {
   return h("figure", {}, image, caption);
 }
 
+/** @param {string} name the class @param {string} title @param {string} text @param {Child[]} rest */
+const drawSection = (name, title, text, ...rest) =>
+  h("section", name, h("h3", {}, title), text !== "" && h("pre", {}, text), ...rest);
+
 /** @param {string} who @param {{text: string, pictures: PictureRef[]}} message @param {PictureUrl} pictureUrl */
-const drawMessage = (who, { text, pictures }, pictureUrl) =>
-  h(
-    "section",
-    "message",
-    h("h3", {}, who),
-    text !== "" && h("pre", {}, text),
-    pictures.length > 0 && h("div", "figures", ...pictures.map((picture) => drawPicture(picture, pictureUrl))),
-  );
+function drawMessage(who, { text, pictures }, pictureUrl) {
+  const figures = pictures.map((picture) => drawPicture(picture, pictureUrl));
+  return drawSection("message", who, text, figures.length > 0 && h("div", "figures", ...figures));
+}
 
 /** @param {EventOf<"replied">} reply */
-const drawReply = ({ call, text, tool_calls: calls }) =>
-  h(
-    "section",
-    "message reply",
-    h("h3", {}, `The model’s reply to call ${call}`),
-    text !== "" && h("pre", {}, text),
-    ...calls.map((one) => h("pre", {}, h("b", {}, one.name), ` ${one.arguments}`)),
-  );
+function drawReply({ call, text, tool_calls }) {
+  const calls = tool_calls.map((one) => h("pre", {}, h("b", {}, one.name), ` ${one.arguments}`));
+  return drawSection("message reply", `The model’s reply to call ${call}`, text, ...calls);
+}
 
 /** @param {Record<string, any>} tool */
-const drawTool = ({ name, description, schema }) =>
-  h(
-    "section",
-    "message",
-    h("h3", {}, name),
-    h("pre", {}, description),
-    fold("Arguments", () => [h("pre", {}, JSON.stringify(schema, null, 2))]),
-  );
+function drawTool({ name, description, schema }) {
+  const parameters = fold("Arguments", () => [h("pre", {}, JSON.stringify(schema, null, 2))]);
+  return drawSection("message", name, description, parameters);
+}
 
 /** @param {EventOf<"prompted">} prompt @param {Timeline} timeline @param {PictureUrl} pictureUrl */
 function showCall(prompt, timeline, pictureUrl) {

@@ -1,7 +1,7 @@
 /** One entry of the journal: a batch of moves, a call and its reply, a helper and its output, or a lone event. */
 
 import { fill, h, onChange } from "../../lib/dom.js";
-import { branchName, count, dragName, formatNumber, moveName, moverName } from "../../lib/format.js";
+import { branchName, count, dragName, formatNumber, joinFacts, moveName, moverName } from "../../lib/format.js";
 import { authorBadge, colourClass } from "../../lib/icons.js";
 import { drawEvent, drawEventText, drawMoveResult, searchText } from "./event-text.js";
 
@@ -45,18 +45,12 @@ function drawMoves(timedEvents, content, badgeFor, timeline) {
       const { move, drag, seq } = timedEvents[to].event;
       const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
       const description = timeline.describeMove(timedEvents[to].event);
-      moves.append(
-        linkTo(
-          seq,
-          description ? h("b", {}, description.action) : name,
-          badgeFor(seq),
-          description && drawMoveResult(description),
-        ),
-      );
+      const label = description ? h("b", {}, description.action) : name;
+      moves.append(linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description)));
     }
     fill(before, from > 0 && linkTo(timedEvents[from - 1].event.seq, `${formatNumber(from)} earlier…`));
     fill(after, to < shown && linkTo(timedEvents[to].event.seq, `…${formatNumber(shown - to)} more`));
-    aside?.replaceChildren([count(shown, "move"), moverName(by, timeline.external)].filter(Boolean).join(" · "));
+    aside?.replaceChildren(joinFacts(count(shown, "move"), moverName(by, timeline.external)));
     current?.classList.remove("here");
     current = here ? moves.children[about - 1 - from] : undefined;
     current?.classList.add("here");
@@ -95,7 +89,7 @@ export function drawEntry({ branch, timedEvents }, timeline, pictureUrl, badgeFo
     element.className = `${classes} ${state}`;
     element.ariaCurrent = state === "current" ? "step" : null;
   });
-  /** @param {number} shown beats @param {number} about @param {"past" | "current" | "ahead"} state */
+  /** @param {number} shown events @param {number} about @param {"past" | "current" | "ahead"} state */
   const show = (shown, about, state) => update(`${shown} ${about} ${state}`);
   return { element, show };
 }

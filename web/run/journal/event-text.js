@@ -1,4 +1,4 @@
-/** Each event in words. The journal, the explorers' cards and the trace all tell it the same way. */
+/** Each event in words. The journal, the explorers' cards and the trace all use these texts. */
 
 import { explainRefusal, hasMoveNames, nameMove } from "../../boards/board.js";
 import { h } from "../../lib/dom.js";
@@ -11,6 +11,7 @@ import {
   dragName,
   duration,
   formatNumber,
+  joinFacts,
   LEAD,
   lessonsName,
   modeName,
@@ -115,22 +116,14 @@ export function drawClaim({ status, solves, replay }) {
   let found = replay.moves.length ? `${moves}, not solved` : "no moves";
   if (replay.solved) found = `solved in ${moves}`;
   else if (replay.error) found = `refused after ${moves}`;
+  const noClaim = status === "called_off" ? "none, called off" : "none";
+  const claim = solves === null ? noClaim : solves ? "solves it" : "does not solve it";
   const tone = replay.solved ? "good" : solves || replay.error ? "bad" : "";
   return h(
     "dl",
     "verdict",
     h("dt", {}, "Claim"),
-    h(
-      "dd",
-      {},
-      solves === null
-        ? status === "called_off"
-          ? "none, called off"
-          : "none"
-        : solves
-          ? "solves it"
-          : "does not solve it",
-    ),
+    h("dd", {}, claim),
     h("dt", {}, "Replay"),
     h("dd", tone, `${{ good: "✓ ", bad: "✗ ", "": "" }[tone]}${found}`),
   );
@@ -211,7 +204,7 @@ function describeEvent(event, pictureUrl, timeline) {
           labelled("Explanation", event.refusal?.explanation),
           calls.length > 0 &&
             fold(`Called ${calls.map((call) => toolName(call.name)).join(", ")}`, calls.map(callText)),
-          h("p", "hint", [tokens, ...details].filter(Boolean).join(" · ")),
+          h("p", "hint", joinFacts(tokens, ...details)),
         ],
       };
     }
@@ -249,13 +242,13 @@ function describeEvent(event, pictureUrl, timeline) {
         ],
       };
     case "moved": {
-      const aside = [
+      const aside = joinFacts(
         event.drag && dragName(event.drag),
         event.adopted && `from ${branchName(event.adopted)}`,
         moverName(event.by, external),
         event.solved && "solves it",
-      ];
-      return { title: `Moved ${event.move}`, aside: aside.filter(Boolean).join(" · ") };
+      );
+      return { title: `Moved ${event.move}`, aside };
     }
     case "rejected": {
       const [title, attempt] = event.drag ? ["Drag missed", dragName(event.drag)] : ["Move refused", event.move];
@@ -328,7 +321,7 @@ export function drawEventText({ title, aside, tone, body = [] }) {
 const DETAIL_BUTTONS = { prompted: "What the model saw", observed: "Full size", helper_started: "Beside its output" };
 
 /**
- * An event's telling, with the button that opens it at full size.
+ * An event's text, with the button that opens it at full size.
  * @param {RunEvent} event @param {Timeline} timeline @param {PictureUrl} pictureUrl
  */
 export function drawEvent(event, timeline, pictureUrl) {
@@ -346,7 +339,7 @@ export function drawEvent(event, timeline, pictureUrl) {
 /** @type {WeakMap<RunEvent, string>} */
 const words = new WeakMap();
 
-/** All that is told of an event, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {Timeline} timeline */
+/** An event's whole text, folded or not, so a search finds just what it can show. @param {RunEvent} event @param {Timeline} timeline */
 export function searchText(event, timeline) {
   let text = words.get(event);
   if (text === undefined) {

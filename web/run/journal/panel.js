@@ -12,7 +12,7 @@ import { firstMatch, highlight, revealMatches } from "./highlight.js";
 
 /** Entries drawn on each side of the cursor. A long run, of more events than LONG, draws fewer. */
 const [PAGE, LONG_PAGE, LONG] = [60, 24, 600];
-/** The most weight of new entries that one step of scrubbing draws. Past it, an outline stands in until a rest. */
+/** The most weight of new entries that one step of scrubbing draws. Past it, an outline is shown until scrubbing pauses. */
 const STEP_WEIGHT = 4;
 const IDLE_MS = 120;
 
@@ -21,9 +21,9 @@ export function drawJournal(playback, pictureUrl, links) {
   const { timeline } = playback;
   /** @type {Map<Entry, ReturnType<typeof drawEntry>>} */
   const drawn = new Map();
-  /** The entries on offer. @type {Entry[]} */
+  /** The entries that pass the filter. @type {Entry[]} */
   let listed = [];
-  /** For each, the first beat that matches. @type {Map<Entry, TimedEvent>} */
+  /** For each, the first event that matches. @type {Map<Entry, TimedEvent>} */
   const hits = new Map();
   /** @type {Entry | undefined} */
   let current;
@@ -109,7 +109,7 @@ export function drawJournal(playback, pictureUrl, links) {
   // A fold's content is built as it opens, which is after this listener.
   list.addEventListener("toggle", () => filter.pattern && requestAnimationFrame(rehighlight), true);
 
-  /** The beat that was clicked, since several may share its moment. @type {TimedEvent | undefined} */
+  /** The event that was clicked, since several may share its time. @type {TimedEvent | undefined} */
   let chosen;
   const linked = () => (chosen?.time === playback.cursor ? chosen : playback.timed);
   /** It shows the event's own board, and leaves the list as it is. @param {TimedEvent} timed */
@@ -177,7 +177,7 @@ export function drawJournal(playback, pictureUrl, links) {
     return listed[meant]?.timedEvents.includes(timed) ? meant : past - 1;
   };
 
-  /** Whether to put off drawing these entries, because the cursor is leaping about. @param {Entry[]} wanted */
+  /** Whether to put off drawing these entries, because the cursor is being scrubbed. @param {Entry[]} wanted */
   const shouldDefer = (wanted) => {
     const weight = wanted.reduce((sum, entry) => sum + (drawn.has(entry) ? 0 : weightOf(entry)), 0);
     const deferred =

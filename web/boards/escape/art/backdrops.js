@@ -1,21 +1,7 @@
 /** The walls and floor of each kind of room. They run on past the room's edges, to fill a frame of any shape. */
 
-import {
-  BRASS,
-  every,
-  glow,
-  line,
-  moved,
-  nameHash,
-  oval,
-  PAPER,
-  pick,
-  rect,
-  SKIRTING,
-  shape,
-  WIDTH,
-  wash,
-} from "./shapes.js";
+import { BRASS, PAPER } from "./palette.js";
+import { every, glow, line, moved, nameHash, oval, pick, rect, SKIRTING, shape, WIDTH, wash } from "./shapes.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [-800, 1800, -600, 1300];
 /** How far above the floor's far edge its lines would meet. */

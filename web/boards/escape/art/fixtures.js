@@ -3,31 +3,23 @@
 import {
   BLUE,
   BRASS,
-  every,
   GLASS,
   HOLLOW,
   INK,
   IRON,
   LEAF,
-  line,
   MOSS,
-  moved,
   NIGHT,
   OAK,
-  oval,
   PAPER,
   PINE,
-  pick,
   RED,
-  rect,
-  rod,
   STEEL,
   STONE,
-  shape,
   TEAL,
   WALNUT,
-  wash,
-} from "./shapes.js";
+} from "./palette.js";
+import { every, line, moved, oval, pick, rect, rod, shape, wash } from "./shapes.js";
 
 const LIT = "#ffe2a0";
 

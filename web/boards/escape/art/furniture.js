@@ -3,32 +3,23 @@
 import {
   BLUE,
   BRASS,
-  every,
   FLAME,
   GLASS,
-  glow,
   HOLLOW,
   INK,
   IRON,
   LEAF,
-  line,
   MOSS,
-  moved,
   OAK,
-  oval,
   PAPER,
   PINE,
-  pick,
   RED,
-  rect,
-  rod,
   STEEL,
   STONE,
-  shape,
   TEAL,
   WALNUT,
-  wash,
-} from "./shapes.js";
+} from "./palette.js";
+import { every, glow, line, moved, oval, pick, rect, rod, shape, wash } from "./shapes.js";
 
 /** @param {number} y of the hearth */
 const fire = (y) =>

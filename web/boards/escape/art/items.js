@@ -1,27 +1,7 @@
 /** What fits in a hand. Each is drawn upwards from the middle of its foot. */
 
-import {
-  BLUE,
-  BRASS,
-  GLASS,
-  glow,
-  INK,
-  line,
-  MOSS,
-  moved,
-  OAK,
-  oval,
-  PAPER,
-  PINE,
-  pick,
-  RED,
-  rect,
-  rod,
-  STEEL,
-  shape,
-  TEAL,
-  WALNUT,
-} from "./shapes.js";
+import { BLUE, BRASS, GLASS, INK, MOSS, OAK, PAPER, PINE, RED, STEEL, TEAL, WALNUT } from "./palette.js";
+import { glow, line, moved, oval, pick, rect, rod, shape } from "./shapes.js";
 
 /** @type {Point} */
 const size = [64, 60];

@@ -1,15 +1,10 @@
-/** The paint box of rooms and things. Each shape takes its colour first. */
+/** The shapes that rooms and things are drawn with. Each shape takes its colour first. */
 
 import { svg } from "../../../lib/dom.js";
+import { INK } from "./palette.js";
 
 /** The room, and the line where its wall meets its floor. */
 export const [WIDTH, HEIGHT, SKIRTING] = [1000, 620, 434];
-
-export const [INK, HOLLOW, NIGHT] = ["#231a33", "#1b1428", "#1b2356"];
-export const [PINE, OAK, WALNUT] = ["#dba563", "#b0733f", "#77472c"];
-export const [BRASS, STEEL, IRON, STONE] = ["#f4c14f", "#b4bdd3", "#565d7a", "#a9a5bb"];
-export const [PAPER, RED, TEAL, BLUE] = ["#fbf1d9", "#d6524b", "#3fa39b", "#5586d1"];
-export const [LEAF, MOSS, GLASS, FLAME] = ["#62bd6e", "#35875a", "#b5e6f2", "#ff9440"];
 
 /** @param {string} fill @param {number} x @param {number} y @param {number} width @param {number} height */
 export const rect = (fill, x, y, width, height, rx = 3) => svg("rect", { fill, x, y, width, height, rx });
@@ -38,7 +33,7 @@ export const glow = (x, y, radius) => wash(...[1, 0.72, 0.46].map((ring) => oval
 /** @param {number} from @param {number} to @param {number} step */
 export const every = (from, to, step) => Array.from({ length: (to - from) / step + 1 }, (_, i) => from + i * step);
 
-/** A number that a name always gives, so that two people or paintings differ and each stays itself. @param {string} name */
+/** A stable hash, so that two people or paintings differ and each always looks the same. @param {string} name */
 export function nameHash(name) {
   let hash = 2166136261;
   for (const letter of name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16777619);

@@ -1,27 +1,7 @@
-/** Closer likenesses. A thing gets one when it has this art, and one of these words in its name. */
+/** More specific drawings. A thing gets one when it has this art, and one of these words in its name. */
 
-import {
-  BLUE,
-  BRASS,
-  every,
-  HOLLOW,
-  INK,
-  IRON,
-  LEAF,
-  line,
-  moved,
-  OAK,
-  oval,
-  PAPER,
-  PINE,
-  RED,
-  rect,
-  rod,
-  STEEL,
-  STONE,
-  shape,
-  WALNUT,
-} from "./shapes.js";
+import { BLUE, BRASS, HOLLOW, INK, IRON, LEAF, OAK, PAPER, PINE, RED, STEEL, STONE, WALNUT } from "./palette.js";
+import { every, line, moved, oval, rect, rod, shape } from "./shapes.js";
 
 /** @param {() => Child[]} draw @returns {Art} */
 const small = (draw) => ({ size: [64, 60], draw });
@@ -39,7 +19,7 @@ const parcel = (x, y, paper) => [
 /** @param {number} y */
 const boots = (y) => [-48, -22, 8, 34].map((x) => shape(x < 0 ? IRON : PINE, `M${x} ${y}v-30h13v18q11 2 11 12z`));
 
-/** @type {[art: string, words: RegExp, likeness: Art][]} */
+/** @type {[art: string, words: RegExp, drawing: Art][]} */
 export const VARIANTS = [
   [
     "box",
