@@ -11,7 +11,8 @@ from typing import Any
 import typer
 from typer.cli import get_docs_for_click
 
-from arcade.agents.tools.schemas import spec_of, tools_for
+from arcade.agents.tools.schema import spec_of
+from arcade.agents.tools.table import tools_for
 from arcade.cli import app
 from arcade.external.tools import tool_specs
 from arcade.journal.progress import Progress

@@ -1,27 +1,27 @@
 """How the players of one run see its board: as text, as a picture, as both, or as a screen."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 from puzzles.core.family import Family, Renderer, Strategy
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import BadLevel, HelperInput, Move, Observation, ObservationKind, World
+from puzzles.core.world import BadLevel, HelperInput, Level, Move, Observation, ObservationKind, World
 from puzzles.cursor.drags import Drag, read_drag
-from puzzles.cursor.world import REST, CursorWorld
+from puzzles.cursor.world import REST, CursorWorld, base_world
 from puzzles.grid.canvas import png, raw_pixels
 from puzzles.grid.pixels import Point
 from puzzles.planner.bundle import with_decoder
+from puzzles.registry import family_named
 
-MAX_NARRATED = 100
 PIXELS = "three bytes a pixel, row by row: the pixel at x, y starts at index 3 * (y * width + x)"
 
 
 class View:
-    """What a world shows by itself."""
+    """The world's own observations, unchanged."""
 
     by_cursor = False
-    teaches = True
-    """Whether its players get lessons."""
+    gives_lessons = True
 
     def __init__(self, family: Family, world: World[Any], kind: ObservationKind) -> None:
         self.family = family
@@ -51,21 +51,19 @@ class View:
     def helper_input(self, workspace: Workspace) -> HelperInput:
         return self.world.helper_input(workspace.state) | (self._guide.memory(workspace) if self._guide else {})
 
-    def narrate(self, workspace: Workspace, moves: int) -> list[str]:
-        """What came of each of the last so many moves, where the board does not show it."""
-        if not (self._guide and moves):
-            return []
-        return [self._guide.narrate(position.state) for position in workspace.history[-min(moves, MAX_NARRATED) :]]
+    def narrate(self, workspace: Workspace) -> str:
+        """What came of the last move, where the board does not show it."""
+        return self._guide.narrate(workspace.state) if self._guide else ""
 
     def lessons(self, workspace: Workspace) -> list[str]:
-        return self._guide.lessons(workspace) if self._guide and self.teaches else []
+        return self._guide.lessons(workspace) if self._guide and self.gives_lessons else []
 
     def ordinary_move(self, state: Hashable, move: Move) -> Move:
         """A legal move as the journal records it."""
         return move
 
     def drag(self, move: Move) -> Drag | None:
-        return None
+        return read_drag(move) if self.by_cursor else None
 
 
 class IllustratedView(View):
@@ -115,7 +113,7 @@ class PictureView(IllustratedView):
 
 
 class ScreenView(View):
-    """Screenshots, each with the cursor where its own branch last let go."""
+    """Screenshots, each with the cursor where its own branch's last drag ended."""
 
     by_cursor = True
     world: CursorWorld[Any]
@@ -128,9 +126,6 @@ class ScreenView(View):
 
     def ordinary_move(self, state: Hashable, move: Move) -> Move:
         return self.world.inner_move(state, move)
-
-    def drag(self, move: Move) -> Drag | None:
-        return read_drag(move)
 
     def _cursor(self, workspace: Workspace) -> Point:
         drag = read_drag(workspace.last_tried or "")
@@ -148,3 +143,15 @@ def view_of(family: Family, world: World[Any], kind: ObservationKind | None = No
     if family.renderer is None or kind == "text":
         return View(family, world, kind)
     return (PictureView if kind == "picture" else IllustratedView)(family, world, kind, family.renderer())
+
+
+def view_of_level(level: Level, seed: str, kind: ObservationKind | None, *, lessons: bool) -> View:
+    family = family_named(level.family)
+    view = view_of(family, family.build(level, seed), kind)
+    view.gives_lessons = lessons
+    return view
+
+
+def workspace_after(world: World[Any], moves: Iterable[Move]) -> Workspace:
+    """A workspace that begins on the board that these ordinary moves lead to, as a fork's does."""
+    return Workspace(world, reduce(base_world(world).apply, moves, world.start))

@@ -1,4 +1,4 @@
-"""Keeps a run under its caps on dollars and tokens, with a part of each kept back for the lead."""
+"""Keeps a run under its caps on dollars and tokens, with a part of each set aside for the lead."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -25,7 +25,10 @@ class BudgetExceeded(BranchEnded):
 
 
 class SharedBudget:
-    """That of a run on its own, which allows everything. Waits for it are not charged to the agent's clock."""
+    """A cap and a rate limit that a run shares with others. This base class is a lone run's, and allows everything.
+
+    Waits for it are not charged to the agent's clock.
+    """
 
     async def wait_for_rate_limit(self) -> None:
         """Until the provider may be called."""
@@ -41,7 +44,7 @@ class SharedBudget:
         return most
 
     def exhaust(self) -> BranchEnded:
-        """End the whole run, whichever branch asks."""
+        """Mark the money as used up, and return the ending for the whole run."""
         return RunEnded("stopped", "service", "There is no money left for this run.")
 
 
@@ -58,8 +61,8 @@ class BudgetRequest:
     reply_tokens: int
     least_reply_tokens: int
     """It would rather wait for calls in flight than take less than this."""
-    explorers_at_work: Callable[[], int] | None = None
-    """How many explorers are at work. None for the lead."""
+    running_explorers: Callable[[], int] | None = None
+    """None for the lead."""
     on_wait: Callable[[], None] = lambda: None
 
 
@@ -73,7 +76,7 @@ class Grant:
 
 
 class Budget:
-    """One for the run. What is spent or reserved is read from the journal's tally, so the two cannot disagree."""
+    """One for the run. What is spent or reserved is read from the journal's totals, so the two cannot disagree."""
 
     def __init__(
         self, limits: RunLimits, totals: RunTotals, pricing: Callable[[int], Price], shared_budget: SharedBudget
@@ -84,19 +87,19 @@ class Budget:
         self._limits = limits
         self._totals = totals
         self._in_flight: list[Reservation] = []
-        self._landed = asyncio.Event()
-        self._asking = asyncio.Lock()
-        self._kept = Amount()
+        self._call_ended = asyncio.Event()
+        self._reserving = asyncio.Lock()
+        self._lead_share = Amount()
 
-    def keep_for_lead(self, input_tokens: int, reply_tokens: int) -> None:
+    def set_aside_for_lead(self, input_tokens: int, reply_tokens: int) -> None:
         """Put the lead's share out of the explorers' reach, and no less than a next call of this size needs."""
         left, input_tokens = self._left(), input_tokens + REPORT_TOKENS
         call = Amount(input_tokens + reply_tokens, worst_cost(self.pricing(input_tokens), input_tokens, reply_tokens))
-        self._kept = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
+        self._lead_share = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
 
     @asynccontextmanager
     async def reserve(self, request: BudgetRequest) -> AsyncIterator[Grant]:
-        """Hold the worst case of one call. Journal it before the next `await`, and settle it before leaving.
+        """Reserve the worst case of one call. Journal it before the next `await`, and settle it before leaving.
 
         Explorers take even shares, so that they can work at once. When little is left, a call waits for those in
         flight, and after that takes a shorter reply.
@@ -106,21 +109,21 @@ class Budget:
         await self.shared_budget.wait_for_rate_limit()
         if self._in_flight and min(self._room(request, price)) < least:
             request.on_wait()
-        async with self._asking:
+        async with self._reserving:
             while (room := min(self._room(request, price))) < least and self._in_flight:
-                await self._landed.wait()
+                await self._call_ended.wait()
             if room < min(SHORTEST_REPLY, wanted):
-                raise self._no_room(request, min(SHORTEST_REPLY, wanted))
-            waiting = request.explorers_at_work() - len(self._in_flight) if request.explorers_at_work else 1
+                raise self._exceeded(request, min(SHORTEST_REPLY, wanted))
+            waiting = request.running_explorers() - len(self._in_flight) if request.running_explorers else 1
             share = min(self._room(request, price, max(waiting, 1)))
-            room -= self._kept_for_retry(request, price)
+            room -= self._retry_margin(request, price)
             afforded = int(min(wanted, room, max(share, least)))
-            reply_tokens = await self._sponsored(price, input_tokens, afforded)
+            reply_tokens = await self._draw_shared(price, input_tokens, afforded)
         ending_if_cut_off: Callable[[], BranchEnded] | None = None
         if reply_tokens < afforded:
             ending_if_cut_off = self.shared_budget.exhaust
         elif room < min(wanted, afforded + 1) and not self._in_flight:
-            ending_if_cut_off = partial(self._no_room, request)
+            ending_if_cut_off = partial(self._exceeded, request)
         cost = worst_cost(price, input_tokens, reply_tokens)
         reservation = Reservation(tokens=input_tokens + reply_tokens, reply_tokens=reply_tokens, cost_usd=cost)
         dollars_left = self._left(request).dollars + sum(call.cost_usd or 0 for call in self._in_flight)
@@ -129,19 +132,19 @@ class Budget:
             yield Grant(reservation, dollars_left, ending_if_cut_off)
         finally:
             self._in_flight.remove(reservation)
-            self._landed.set()
-            self._landed = asyncio.Event()
+            self._call_ended.set()
+            self._call_ended = asyncio.Event()
 
-    def _kept_for_retry(self, request: BudgetRequest, price: Price) -> float:
-        """Reply tokens. At an assumed price one call can reserve the whole cap, and losing it would end the run."""
-        if price.source != "assumed" or request.explorers_at_work or not price.output:
+    def _retry_margin(self, request: BudgetRequest, price: Price) -> float:
+        """Reply tokens left for a retry. At an assumed price, one lost call could otherwise use up the whole cap."""
+        if price.source != "assumed" or request.running_explorers or not price.output:
             return 0
         retry = worst_cost(price, request.input_tokens, 2 * SHORTEST_REPLY)
         by_tokens, by_dollars = self._room(request, price)
         return retry * 1e6 / price.output if by_dollars <= by_tokens and retry <= self._left().dollars / 4 else 0
 
-    async def _sponsored(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
-        """The longest reply that the sponsor will pay for."""
+    async def _draw_shared(self, price: Price, input_tokens: int, reply_tokens: int) -> int:
+        """The longest reply, up to `reply_tokens`, that the shared budget will pay for."""
         least, most = (worst_cost(price, input_tokens, min(n, reply_tokens)) for n in (SHORTEST_REPLY, reply_tokens))
         granted = None
         while granted is None:
@@ -153,9 +156,9 @@ class Budget:
         return int((granted - worst_cost(price, input_tokens, 0)) * 1e6 / price.output)
 
     def _left(self, request: BudgetRequest | None = None) -> Amount:
-        totals, kept = self._totals, self._kept if request and request.explorers_at_work else Amount()
+        totals, aside = self._totals, self._lead_share if request and request.running_explorers else Amount()
         tokens = self._limits.max_tokens - totals.held_tokens
-        return Amount(tokens - kept.tokens, self._limits.max_cost - totals.held_usd - kept.dollars)
+        return Amount(tokens - aside.tokens, self._limits.max_cost - totals.held_usd - aside.dollars)
 
     def _room(
         self, request: BudgetRequest, price: Price, parts: int = 1, left: Amount | None = None
@@ -168,33 +171,35 @@ class Budget:
             return by_tokens, float("inf") if dollars >= 0 or not price.input else 0
         return by_tokens, dollars * 1e6 / price.output
 
-    def _no_room(self, request: BudgetRequest, needed: int | None = None) -> BudgetExceeded:
-        """Names the tighter cap, and whose doing it is. Without `needed`, any more room would have helped."""
+    def _exceeded(self, request: BudgetRequest, needed: int | None = None) -> BudgetExceeded:
+        """Names the tighter cap, and the cause. Without `needed`, any more room would have helped."""
         price, limits, totals = self.pricing(request.input_tokens), self._limits, self._totals
         by_tokens, by_dollars = self._room(request, price)
         cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else exact_dollars(limits.max_cost)
         if totals.held_usd > limits.max_cost + 1e-9:
-            why = f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
-            return BudgetExceeded("out_of_budget", "provider", why)
+            reason = f"The provider charged more for a call than its price allows, which passed the cap of {cap}."
+            return BudgetExceeded("out_of_budget", "provider", reason)
         if estimates := [totals.open[call] for call in (*totals.failed, *totals.unmetered)]:
             left = self._left(request)
             tokens, dollars = sum(call.tokens for call in estimates), sum(call.cost_usd or 0 for call in estimates)
             without_them = Amount(left.tokens + tokens, left.dollars + dollars)
             if needed is None or min(self._room(request, price, left=without_them)) >= needed:
-                why = f"their estimates leave no room under the cap of {cap}."
+                reason = f"their estimates leave no room under the cap of {cap}."
                 if totals.failed:
                     fault = [*totals.failed.values()][-1]
-                    return BudgetExceeded("failed", "provider", f"Failed calls may have been billed, and {why}", fault)
-                return BudgetExceeded("out_of_budget", "provider", f"Some replies came with no usage, and {why}")
-        if request.explorers_at_work:
-            why = f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."
+                    return BudgetExceeded(
+                        "failed", "provider", f"Failed calls may have been billed, and {reason}", fault
+                    )
+                return BudgetExceeded("out_of_budget", "provider", f"Some replies came with no usage, and {reason}")
+        if request.running_explorers:
+            reason = f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."
         else:
             assumed = price.source == "assumed" and by_dollars < by_tokens
-            why = f"The cap of {cap} leaves too little for another reply. Raise it to go further"
-            why += ", or give the model's real price." if assumed else "."
-        return BudgetExceeded("out_of_budget", "limit", why)
+            reason = f"The cap of {cap} leaves too little for another reply. Raise it to go further"
+            reason += ", or give the model's real price." if assumed else "."
+        return BudgetExceeded("out_of_budget", "limit", reason)
 
 
 def worst_cost(price: Price, input_tokens: int, reply_tokens: int) -> float:
-    dearest = max(("input", "cache_read", "cache_write"), key=lambda part: getattr(price, part))
-    return price.of(Usage(output=reply_tokens, **{dearest: input_tokens}))
+    costliest = max(("input", "cache_read", "cache_write"), key=lambda part: getattr(price, part))
+    return price.of(Usage(output=reply_tokens, **{costliest: input_tokens}))

@@ -10,13 +10,13 @@ from typing import Any
 from arcade.journal.delays import Delays
 
 SHORTEST_WAIT = 0.02
-"""Seconds. The time left stands still during a delay, however little it is."""
+"""Seconds. The time left stands still during a delay, so a wait for exactly that long could spin."""
 
 
 @dataclass(frozen=True)
 class Clock:
     seconds: float = math.inf
-    """From `began`, and beyond all that `delays` counts."""
+    """From `began`, not counting the time that `delays` records as lost."""
     delays: Delays = field(default_factory=Delays)
     began: float = field(default_factory=time.monotonic)
 
@@ -24,8 +24,8 @@ class Clock:
     def left(self) -> float:
         return self.began + self.seconds + self.delays.seconds - time.monotonic()
 
-    def keeping_back(self, share: float) -> "Clock":
-        """One that runs out while this share of the time that is now left remains."""
+    def reserving(self, share: float) -> "Clock":
+        """A clock that runs out early, leaving this share of the time that is left now."""
         return replace(self, seconds=self.seconds - self.left * share) if self.seconds < math.inf else self
 
     async def wait(self, futures: Collection["asyncio.Future[Any]"]) -> None:

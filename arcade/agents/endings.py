@@ -1,6 +1,8 @@
-"""How a branch ends."""
+"""The exceptions that end a branch."""
 
-from arcade.journal.values import Cause, Fault, Outcome
+from collections.abc import Sequence
+
+from arcade.journal.values import Cause, Fault, Outcome, ReportStatus
 from arcade.text import pluralize
 
 INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
@@ -9,17 +11,22 @@ INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
 class BranchEnded(Exception):
     """Raised to end a branch. The lead's ending is the run's."""
 
+    narration: Sequence[str] = ()
+    """Of the moves that ended it."""
+    tool_call: int | None = None
+    """The player's own call that ended it, if one did."""
+    report_status: ReportStatus | None = None
+    """Of an explorer that it ends, where the outcome does not say enough."""
+
     def __init__(
         self, outcome: Outcome, cause: Cause, reason: str, fault: Fault | None = None, retry_after: float | None = None
-    ):
+    ) -> None:
         super().__init__(reason)
         self.outcome = outcome
         self.cause = cause
         self.reason = reason
         self.fault = fault
         self.retry_after = retry_after
-        self.tool_call: int | None = None
-        """The player's own call that ended it, if one did."""
 
 
 class RunEnded(BranchEnded):
@@ -27,20 +34,31 @@ class RunEnded(BranchEnded):
 
 
 class Solved(BranchEnded):
-    def __init__(self, moves: int) -> None:
+    def __init__(self, moves: int, narration: Sequence[str]) -> None:
         super().__init__("solved", "agent", f"Solved in {pluralize(moves, 'move')}.")
+        self.narration = narration
+
+
+class LimitReached(BranchEnded):
+    def __init__(self, reason: str) -> None:
+        super().__init__("out_of_budget", "limit", reason)
+
+
+class OutOfTurns(LimitReached):
+    report_status = "out_of_turns"
+
+    def __init__(self, turns: int) -> None:
+        super().__init__(f"The cap of {pluralize(turns, 'turn')} was reached.")
 
 
 class CalledOff(BranchEnded):
+    report_status = "called_off"
+
     def __init__(self, solver: str) -> None:
         super().__init__("stopped", "agent", f"It was called off, because {solver} had solved the board.")
 
 
-class OutOfTurns(BranchEnded):
-    def __init__(self, turns: int) -> None:
-        super().__init__("out_of_budget", "limit", f"The cap of {pluralize(turns, 'turn')} was reached.")
-
-
 def fault_disclaimer(cause: Cause | None) -> str | None:
+    """For a person who reads of an ending that the provider or the service caused."""
     blamed = {"provider": "the provider", "service": "the arcade"}.get(cause or "")
     return blamed and f"This is due to {blamed}, and is not the agent's loss."

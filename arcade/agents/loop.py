@@ -1,17 +1,15 @@
 """The one loop, for the lead and for explorers, for models and for the planner."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NoReturn
 
-from arcade.agents.branch import Branch
+from arcade.agents.branch import Branch, ResumePoint
 from arcade.agents.endings import BranchEnded, OutOfTurns
 from arcade.agents.protocol import Decision, Player
-from arcade.agents.resume import BranchProgress
-from arcade.agents.tools.executor import Toolbox
-from arcade.agents.tools.parsing import read_call, tool_name, written_call
-from arcade.agents.tools.schemas import Drag, ToolResult
-from arcade.journal.events import Notice
+from arcade.agents.tools.board import Drag
+from arcade.agents.tools.executor import ToolExecutor
+from arcade.agents.tools.parsing import has_written_call, tool_name
+from arcade.agents.tools.schema import ToolResult
 from arcade.journal.values import ToolCall
 from arcade.providers.errors import TOOL_PARSER_ADVICE
 from arcade.providers.protocol import Message
@@ -20,7 +18,7 @@ from puzzles.planner.search import MAX_PLAN_MOVES
 MAX_MISSES = 4
 """Turns in a row without one usable call."""
 MAX_CALLS = 40
-"""Calls in one turn: enough to place the largest jigsaw's tiles one at a time. A reply with more is not run."""
+"""Calls in one turn: enough to place every piece of the largest board one at a time. A reply with more is not run."""
 MAX_CURSOR_CALLS = MAX_CALLS + MAX_PLAN_MOVES
 """A drag is one move, so a turn has room for a whole plan of them, as one `act` has."""
 
@@ -31,95 +29,93 @@ CALL_IN_TEXT = "A tool call came as message text, and such a call is not run. Se
 MALFORMED = "Your tool call was not valid JSON for its tool's schema, so nothing was run. Make the call again."
 
 
-async def play(branch: Branch, player: Player, toolbox: Toolbox, max_turns: int) -> NoReturn:
-    """Take turns until a tool, the player or a limit raises the branch's end."""
-    past = toolbox.context.past.get(branch.name)
+async def play(player: Player, executor: ToolExecutor) -> NoReturn:
+    """Take turns on the executor's branch until a tool, the player or a limit raises `BranchEnded`."""
+    context, branch, resume_point = executor.context, executor.branch, executor.branch.resume_point
+    first_turn, misses = (resume_point.turn, resume_point.misses) if resume_point else (1, 0)
     answers: list[Message] = []
-    first, misses, in_text = (past.turn, past.misses, False) if past else (1, 0, False)
-    for turn in range(first, max_turns + 1):
+    parser_suspected = False
+    for turn in range(first_turn, context.max_turns(branch) + 1):
+        resumed = resume_point if turn == first_turn else None
+        if context.exploration and not resumed:  # A resumed turn is already paid for.
+            context.exploration.raise_if_called_off()
         decision = await player.decide(turn, answers)
         if decision.stop == "cut_off":
-            branch.journal.add(Notice(branch=branch.name, kind="cut_off", text=decision.text))
-            answers = _not_run(decision, toolbox, decision.text)
+            branch.notice(decision.text, "cut_off")
+            answers = _decline_all(decision, executor, decision.text)
             continue
-        if not decision.calls and written_call(decision.text, toolbox.offered):
-            # A server that has found no call so far may have missed a sound one, which is not the model's bad call.
-            in_text = not decision.parser_is_sound
-            branch.journal.add(Notice(branch=branch.name, kind="info" if in_text else "correction", text=CALL_IN_TEXT))
+        if not decision.calls and has_written_call(decision.text, executor.offered):
+            # A server that has found no call so far may have missed a valid one, which is not the model's mistake.
+            parser_suspected = not decision.server_parses_calls
+            branch.notice(CALL_IN_TEXT, "info" if parser_suspected else "correction")
             answers, usable = [Message(CALL_IN_TEXT)], False
         else:
-            answers, usable = await _answer(decision, toolbox, past if turn == first else None)
-        misses, in_text = (0, False) if usable else (misses + 1, in_text)
+            answers, usable = await _answer(decision, executor, resumed)
+        misses, parser_suspected = (0, False) if usable else (misses + 1, parser_suspected)
         if misses >= MAX_MISSES:
-            raise _no_usable_call(branch, in_text=in_text)
-    raise OutOfTurns(max_turns)
+            raise _no_usable_call(branch, parser_suspected=parser_suspected)
+    raise OutOfTurns(context.max_turns(branch))
 
 
-def _no_usable_call(branch: Branch, *, in_text: bool) -> BranchEnded:
-    if not in_text:
-        advice = "Choose a model that is better at calling tools."
-        return BranchEnded(
-            "failed", "agent", f"The model made no usable tool call in {MAX_MISSES} turns in a row. {advice}"
-        )
-    reason = f"The server sent tool calls as message text, so none could be run. {TOOL_PARSER_ADVICE}"
-    branch.journal.add(Notice(branch=branch.name, kind="error", text=reason))
-    return BranchEnded("failed", "provider", reason, "no_tool_parser")
-
-
-def _not_run(decision: Decision, toolbox: Toolbox, why: str) -> list[Message]:
-    for call in decision.calls:
-        toolbox.decline(call, "not_run", why)
-    return [Message(why, answers=call.id, is_error=True) for call in decision.calls] or [Message(why)]
-
-
-def _correct(branch: Branch, text: str) -> str:
-    branch.journal.add(Notice(branch=branch.name, kind="correction", text=text))
-    return text
-
-
-async def _answer(decision: Decision, toolbox: Toolbox, past: BranchProgress | None) -> tuple[list[Message], bool]:
+async def _answer(
+    decision: Decision, executor: ToolExecutor, resumed: ResumePoint | None
+) -> tuple[list[Message], bool]:
     """Answer every call, and say whether any could be run."""
-    branch = toolbox.branch
-    fault = MALFORMED if decision.stop == "malformed" else None
-    most = MAX_CURSOR_CALLS if branch.view.by_cursor else MAX_CALLS
-    if len(decision.calls) > most:
-        fault = f"Your reply held more than {most} tool calls, so none of it was run. Make fewer."
-    if fault or not decision.calls:
-        return _not_run(decision, toolbox, _correct(branch, fault or NO_CALL)), False
+    mistake = MALFORMED if decision.stop == "malformed" else None if decision.calls else NO_CALL
+    max_calls = MAX_CURSOR_CALLS if executor.context.spec.by_cursor else MAX_CALLS
+    if len(decision.calls) > max_calls:
+        mistake = f"Your reply held more than {max_calls} tool calls, so none of it was run. Make fewer."
+    if mistake:
+        executor.branch.notice(mistake, "correction")
+        return _decline_all(decision, executor, mistake), False
 
-    results = await _carry_out(decision.calls, toolbox, past)
+    results = await _execute_calls(decision.calls, executor, resumed)
+    if waiting := [index for index, result in enumerate(results) if result.needs_observation]:
+        # Pictures are expensive, and only the turn's last board is still true when the player reads it.
+        results[waiting[-1]] = await executor.add_observation(results[waiting[-1]])
     answers = [
-        Message(result.whole, answers=call.id, is_error=not result.ok)
+        Message(result.full_text, result.pictures, answers=call.id, is_error=not result.ok)
         for call, result in zip(decision.calls, results, strict=True)
     ]
-    if owing := [place for place, result in enumerate(results) if result.needs_observation]:
-        # Pictures are dear, and only the turn's last board is still true when the player reads it.
-        last = results[owing[-1]]
-        seen = await branch.observe(tool_call=last.tool_call)
-        answers[owing[-1]] = replace(answers[owing[-1]], text=f"{last.text}\n\n{seen.text}", pictures=seen.pictures)
     return answers, any(result.ran for result in results)
 
 
-async def _carry_out(calls: Sequence[ToolCall], toolbox: Toolbox, past: BranchProgress | None) -> list[ToolResult]:
+async def _execute_calls(
+    calls: Sequence[ToolCall], executor: ToolExecutor, resumed: ResumePoint | None
+) -> list[ToolResult]:
     """The drags of one reply are a batch: once one is refused or cannot be read, the rest are not run."""
-    results, drag_refused = [*past.results] if past else [], False
-    for place, call in enumerate(calls):
-        drags = toolbox.branch.view.by_cursor and tool_name(call.name, [Drag]) == Drag.name
-        if place < len(results):
-            pass
-        elif drags and drag_refused:
-            results.append(toolbox.decline(call, "not_run", DRAG_NOT_RUN))
+    finished, begun = (resumed.results, resumed.explore_call) if resumed else ([], None)
+    results, drag_refused = [], False
+    for index, call in enumerate(calls):
+        is_drag = executor.context.spec.by_cursor and tool_name(call.name, [Drag]) == Drag.name
+        if index < len(finished):
+            result = finished[index]
+        elif is_drag and drag_refused:
+            result = executor.decline(call, "not_run", DRAG_NOT_RUN)
         else:
             try:
-                if past and past.exploring and place == len(past.results):
-                    results.append(await toolbox.carry_out(past.exploring, read_call(call, toolbox.offered)))
-                else:
-                    results.append(await toolbox(call))
+                result = await executor.execute(call, begun if index == len(finished) else None)
             except BaseException:
-                for later in calls[place + 1 :]:
-                    toolbox.decline(later, "not_run", ENDED)
+                for later in calls[index + 1 :]:
+                    executor.decline(later, "not_run", ENDED)
                 raise
-            if results[-1].status == "invalid":
-                _correct(toolbox.branch, results[-1].text)
-        drag_refused |= drags and not results[place].ok
+            if result.status == "invalid":
+                executor.branch.notice(result.text, "correction")
+        results.append(result)
+        drag_refused |= is_drag and not result.ok
     return results
+
+
+def _decline_all(decision: Decision, executor: ToolExecutor, reason: str) -> list[Message]:
+    for call in decision.calls:
+        executor.decline(call, "not_run", reason)
+    return [Message(reason, answers=call.id, is_error=True) for call in decision.calls] or [Message(reason)]
+
+
+def _no_usable_call(branch: Branch, *, parser_suspected: bool) -> BranchEnded:
+    if parser_suspected:
+        reason = f"The server sent tool calls as message text, so none could be run. {TOOL_PARSER_ADVICE}"
+        branch.notice(reason, "error")
+        return BranchEnded("failed", "provider", reason, "no_tool_parser")
+    reason = f"The model made no usable tool call in {MAX_MISSES} turns in a row."
+    return BranchEnded("failed", "agent", f"{reason} Choose a model that is better at calling tools.")

@@ -80,8 +80,6 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
     """Show a run until it ends. Gives its last event, and the number of its explorers."""
     from arcade.cli.render.activity import Activities
     from arcade.cli.render.live_run import watch
-    from puzzles.core.workspace import Workspace
-    from puzzles.cursor.world import base_world
 
     skip_animation = threading.Event()
 
@@ -95,11 +93,10 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
     queue: SimpleQueue[list[Event] | None] = SimpleQueue()
     progress: dict[str, Progress] = {}
     activities = Activities(progress)
-    board = Workspace(base_world(run.lead.workspace.world), run.lead.workspace.history[0].state)
 
     def show() -> None:
         if not quiet:
-            watch(board, activities, skip_animation, _batches(queue))
+            watch(run.start, activities, skip_animation, _batches(queue))
             return
         for batch in _batches(queue):
             for event in batch:

@@ -9,8 +9,8 @@ from arcade.agents.budget import SHORTEST_REPLY, Budget, BudgetExceeded, BudgetR
 from arcade.agents.llm.reply_limits import ReplyLimits
 from arcade.agents.llm.tokens import BYTES_PER_TOKEN, CLOSING_TOKENS, messages_bound, prefix_bound
 from arcade.agents.retry import Backoff
-from arcade.agents.tools.parsing import Offered, tidy_call
-from arcade.agents.tools.schemas import spec_of
+from arcade.agents.tools.parsing import Offered, normalize_call
+from arcade.agents.tools.schema import spec_of
 from arcade.doctor.questions import SYSTEM
 from arcade.journal.events import Notice, Prompted, Replied
 from arcade.journal.totals import RunTotals
@@ -103,7 +103,7 @@ class Chat:
         tools = [spec_of(tool) for tool in offered]
         self._caller = caller
         self._conversation = caller.provider.start_conversation(
-            caller.model, SYSTEM, tools, caller.effort, lambda call: tidy_call(call, offered)
+            caller.model, SYSTEM, tools, caller.effort, lambda call: normalize_call(call, offered)
         )
         self._counted, self._uncounted = 0, prefix_bound(SYSTEM, tools)
         self.last_chunks = ChunkCounter()

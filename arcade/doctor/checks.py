@@ -8,8 +8,9 @@ from typing import Literal, get_args
 
 from arcade.agents.budget import SHORTEST_REPLY
 from arcade.agents.llm.player import describe_refusal
-from arcade.agents.tools.parsing import read_call, written_call
-from arcade.agents.tools.schemas import Act, BadCall
+from arcade.agents.tools.board import Act
+from arcade.agents.tools.parsing import has_written_call, read_call
+from arcade.agents.tools.schema import BadCall
 from arcade.doctor import questions
 from arcade.doctor.calls import CallResult, Chat, ModelCaller, Unaffordable
 from arcade.journal.values import Price, Usage
@@ -163,7 +164,7 @@ class ProviderDiagnosis:
     def _wrong_call(self, result: CallResult, moves: str) -> Finding | None:
         reply, advice = result.reply, "Choose a model that is better at calling tools."
         if not reply.tool_calls:
-            if written_call(reply.text, [Act]):
+            if has_written_call(reply.text, [Act]):
                 return failed(f"The call came as text, so it cannot be run. {TOOL_PARSER_ADVICE}")
             return failed(f"The model called no tool. It said: {self._quote(reply.text)}. {advice}")
         try:

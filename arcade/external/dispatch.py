@@ -8,10 +8,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from arcade.agents.tools.external import ReadRules
 from arcade.agents.tools.parsing import read_call, tool_name
-from arcade.agents.tools.schemas import PLAYING, BadCall, ReadRules
+from arcade.agents.tools.schema import BadCall
+from arcade.agents.tools.table import EXTERNAL_TOOLS
 from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
-from arcade.external.tools import ListLevels, RunAuth, StartRun
+from arcade.external.tools import ALL_TOOLS, ListLevels, RunAuth, StartRun
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import EXTERNAL, ToolCall
 from arcade.quotas import Visitor
@@ -49,12 +51,12 @@ class ToolDispatcher:
     """For runs that bring none, where every caller is the same person."""
 
     async def call(self, name: str, arguments: dict[str, Any]) -> Reply:
-        name = tool_name(name, PLAYING)
+        name = tool_name(name, EXTERNAL_TOOLS)
         try:
-            if any(tool.name == name for tool in PLAYING):
+            if any(tool.name == name for tool in EXTERNAL_TOOLS):
                 return await self._play(name, arguments)
             call = ToolCall(id="", name=name, arguments=json.dumps(arguments))
-            tool = read_call(call, (ListLevels, StartRun, *PLAYING))
+            tool = read_call(call, ALL_TOOLS)
             if isinstance(tool, ListLevels):
                 return await asyncio.to_thread(_list_levels, tool.family)
             assert isinstance(tool, StartRun)
@@ -64,7 +66,7 @@ class ToolDispatcher:
         except (BadCall, BadInput, BadLevel, OverLimit, StorageError) as error:
             return Reply(False, str(error))
         except Exception:
-            log.exception("An outside agent's call failed")
+            log.exception("An external agent's call failed")
             return Reply(False, "The arcade hit an error of its own. Observe the board before you go on.")
 
     async def _start(self, asked: StartRun) -> Reply:

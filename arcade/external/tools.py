@@ -6,23 +6,26 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from arcade.agents.tools import schemas
-from arcade.agents.tools.schemas import PLAYING, Tool, schema_of, spec_of
+from arcade.agents.tools.executor import Tool
+from arcade.agents.tools.explore import Adopt
+from arcade.agents.tools.schema import ToolSchema, json_schema, spec_of
+from arcade.agents.tools.table import EXTERNAL_TOOLS
 from arcade.journal.values import AgentName
 from arcade.providers.protocol import ToolSpec
 from arcade.runs.config import run_options
 from arcade.runs.external import target_keys
 
 
-class ListLevels(Tool):
+class ListLevels(ToolSchema):
     """List the puzzle families and their levels, easiest first."""
 
     name = "list_levels"
+    read_only = True
     family: Annotated[str, Field(max_length=100)] = ""
     """Only this family's, such as sokoban."""
 
 
-class StartRun(Tool, run_options("agent_token", "mode", "observation", "lessons")):  # type: ignore[misc]
+class StartRun(ToolSchema, run_options("agent_token", "mode", "observation", "lessons")):  # type: ignore[misc]
     """Start playing a level. Returns the rules, the board, and a link for your user to watch: give it to them."""
 
     name = "start_run"
@@ -45,7 +48,8 @@ class RunAuth(BaseModel):
     """From start_run."""
 
 
-READ_ONLY = (ListLevels.name, schemas.ReadRules.name, schemas.Observe.name)
+ALL_TOOLS: tuple[type[ToolSchema], ...] = (ListLevels, StartRun, *EXTERNAL_TOOLS)
+READ_ONLY = {tool.name for tool in ALL_TOOLS if tool.read_only}
 
 _TARGET = {
     "branch": {"type": "string", "description": "A snapshot from open_branch. Leave it out for the real board."},
@@ -59,16 +63,16 @@ _ADOPT_REVISION = "The last that you saw of the real board, not the snapshot's. 
 
 @cache
 def tool_specs() -> tuple[ToolSpec, ...]:
-    return spec_of(ListLevels), spec_of(StartRun), *map(_with_run_fields, PLAYING)
+    return spec_of(ListLevels), spec_of(StartRun), *map(_with_run_fields, EXTERNAL_TOOLS)
 
 
 def _with_run_fields(tool: type[Tool]) -> ToolSpec:
-    spec, auth = spec_of(tool), schema_of(RunAuth)
-    unwanted = {"branch": tool in schemas.REAL_BOARD_ONLY, "revision": tool.name in READ_ONLY}
+    spec, auth = spec_of(tool), json_schema(RunAuth)
+    unwanted = {"branch": tool.real_board_only, "revision": tool.read_only}
     target = {
         key: _TARGET[field] for key, field in target_keys(tool.name).items() if field in _TARGET and not unwanted[field]
     }
-    if tool is schemas.Adopt:
+    if tool is Adopt:
         target["revision"] = _TARGET["revision"] | {"description": _ADOPT_REVISION}
     schema: dict[str, Any] = {
         "properties": {**auth["properties"], **spec.schema["properties"], **target},

@@ -44,6 +44,8 @@ from arcade.journal.values import (
 )
 from puzzles.core.world import ObservationKind
 
+NoticeKind = Literal["info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "error"]
+
 FORMAT = 2
 MAX_HINT = 1_000
 """Characters."""
@@ -311,7 +313,7 @@ class Notice(BaseEvent):
     """A message from the arcade itself."""
 
     type: Literal["notice"] = "notice"
-    kind: Literal["info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "error"]
+    kind: NoticeKind
     """A `correction` answers a bad call. An `adoption` comes before the moves of a verified solution that the arcade
     plays because a limit or a failure has stopped the lead. A `wait` is for room under a cap or an allowance."""
     text: str

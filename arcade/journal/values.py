@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, WithJsonSchema, field_validator
 
 from arcade.journal.paths import level_name
-from puzzles.core.world import Level
+from puzzles.core.world import Level, Played
 
 FORMAT_1_REPLY_LIMITS = {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000}
 LEAD = "lead"
@@ -23,6 +23,8 @@ PlayedBy = Literal["person", "agent", "both"]
 """Who has called the tools of an external run. An agent that gave its name counts from the start."""
 BY_HAND = {"person": "Played by hand", "both": "Played by hand, with an agent"}
 Mode = Literal["solo", "helpers", "explorers", "team"]
+HELPER_MODES: tuple[Mode, ...] = ("helpers", "team")
+EXPLORER_MODES: tuple[Mode, ...] = ("explorers", "team")
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "interrupted"]
 HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
@@ -62,11 +64,11 @@ def kind_of(agent: str) -> AgentKind:
 
 
 def has_helpers(mode: Mode) -> bool:
-    return mode in ("helpers", "team")
+    return mode in HELPER_MODES
 
 
 def has_explorers(mode: Mode) -> bool:
-    return mode in ("explorers", "team")
+    return mode in EXPLORER_MODES
 
 
 def _printable(name: str) -> str:
@@ -275,3 +277,7 @@ class Replay(Record):
     solved: bool
     error: str | None
     """Why the next one was refused."""
+
+    @classmethod
+    def of(cls, played: Played, *, solved: bool) -> Self:
+        return cls(moves=played.moves, solved=solved, error=played.refusal and played.refusal.reason)

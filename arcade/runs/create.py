@@ -3,11 +3,11 @@
 import asyncio
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AsyncExitStack, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 
-from arcade.agents.branch import Branch
+from arcade.agents.branches import Branches
 from arcade.agents.prompts.hashing import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.events import RunStarted
@@ -18,17 +18,15 @@ from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id, pricing_of
 from arcade.runs.runtime import Runtime
+from arcade.sessions.protocol import Session
+from arcade.sessions.workspace import open_session
 from arcade.storage.owners import new_token
 from arcade.storage.races import create_race
-from arcade.storage.runs import NewRun
+from arcade.storage.runs import Batch, NewRun
 from arcade.storage.store import Store
 from arcade.storage.writer import Journal
-from arcade.traces.replay import opening_workspace
 from arcade.version import VERSION
-from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, Level
-from puzzles.registry import FAMILIES
-from puzzles.views import View, view_of
 
 Entrant = tuple[RunConfig, Credentials | None]
 
@@ -44,7 +42,10 @@ async def create_run(
     """Start a run, and return once its first event is saved."""
     save = attempt.save if attempt else runtime.store.create
     (run,) = await save_runs(runtime.store, visitor, start, [(config, credentials)], save, attempt)
-    runtime.supervisor.drive(run)
+    if run.needs_driver:
+        runtime.supervisor.drive(run)
+    else:
+        await run.branches.aclose()  # Its player's first call rebuilds it, in whichever process takes that call.
     return run
 
 
@@ -69,43 +70,50 @@ async def save_runs(
     attempt: Attempt | None = None,
 ) -> list[Run]:
     """Validate each entrant, charge the visitor's quotas, and save the first events in one transaction."""
-    openings = []
-    for number, (config, credentials) in enumerate(entrants, 1):
-        with _naming_entrant(number) if len(entrants) > 1 else nullcontext():
-            allowed = _within_quota(config, visitor)
-            openings.append((allowed, credentials, *await asyncio.to_thread(_opening, start, allowed, credentials)))
+    resumed = attempt.resumed if attempt else None
+    async with AsyncExitStack() as on_failure:
+        prepared = []
+        for number, (requested, credentials) in enumerate(entrants, 1):
+            with _naming_entrant(number) if len(entrants) > 1 else nullcontext():
+                config = _within_quota(requested, visitor)
+                sessions = resumed.sessions if resumed else {LEAD: await _open_lead_session(start, config)}
+                for session in sessions.values():
+                    on_failure.push_async_callback(session.close)
+                started = await asyncio.to_thread(_first_event, start, config, credentials, sessions[LEAD])
+            prepared.append((config, credentials, sessions, started))
 
-    now, runs, rows = datetime.now(UTC), [], []  # The clocks start together, however long each board took to build.
-    for config, credentials, view, workspace, started in openings:
-        started = started.model_copy(update={"at": now, "run": attempt.run if attempt else started.run})
-        if resumed := attempt and attempt.resumed:
-            journal, batch = Journal.begin(store, visitor, started.run, resumed.opening(started), resumed.pictures)
-            branches, past, reports = resumed.restore(journal)
-        else:
-            journal, batch = Journal.begin(store, visitor, started.run, [started], view.world.scene_pictures)
-            branches, past, reports = {LEAD: Branch(LEAD, workspace, view, journal)}, {}, {}
-        branches[LEAD].notes += start.fork.notes if start.fork else ()
-        run = Run(start, config, credentials, visitor, attempt, branches[LEAD], new_token(), past, reports)
-        runs.append(run)
-        rows.append(
-            NewRun(
-                started,
-                batch,
-                start.seed,
-                run.owner_token,
-                start.level.sealed,
-                start.shared_as,
-                unattended=config.unattended,
-                agent_token=config.agent_token,
-            )
-        )
+        now, runs, rows = datetime.now(UTC), [], []  # The clocks start together, however long each board took to build.
+        for config, credentials, sessions, started in prepared:
+            started = started.model_copy(update={"at": now, "run": attempt.run if attempt else started.run})
+            events = resumed.first_events(started) if resumed else [started]
+            pictures = resumed.pictures if resumed else sessions[LEAD].spec.scene_pictures
+            journal, batch = Journal.begin(store, visitor, started.run, events, pictures)
+            branches = resumed.restore(journal) if resumed else Branches(journal, sessions)
+            branches.lead.notes += start.fork.notes if start.fork else ()
+            runs.append(Run(start, config, credentials, visitor, attempt, branches, new_token()))
+            rows.append(_row(runs[-1], started, batch))
 
-    driven = sum(run.needs_driver for run in runs)
-    with visitor.holding("runs", driven) if driven else nullcontext():
-        visitor.take("starts", len(runs))
-        visitor.take("storage_mb", sum(row.size for row in rows) / MEGABYTE)
-        await save(rows)
+        driven = sum(run.needs_driver for run in runs)
+        with visitor.holding("runs", driven) if driven else nullcontext():
+            visitor.take("starts", len(runs))
+            visitor.take("storage_mb", sum(row.size for row in rows) / MEGABYTE)
+            await save(rows)
+        on_failure.pop_all()
     return runs
+
+
+def _row(run: Run, started: RunStarted, batch: Batch) -> NewRun:
+    start, config = run.start, run.config
+    return NewRun(
+        started,
+        batch,
+        start.seed,
+        run.owner_token,
+        start.level.sealed,
+        start.shared_as,
+        unattended=config.unattended,
+        agent_token=config.agent_token,
+    )
 
 
 @contextmanager
@@ -125,18 +133,18 @@ def _within_quota(config: RunConfig, visitor: Visitor) -> RunConfig:
     return config
 
 
-def _opening(
-    start: SeededLevel, config: RunConfig, credentials: Credentials | None
-) -> tuple[View, Workspace, RunStarted]:
-    """Build the first board and the first event. This draws pictures and loads prices, so it runs in a thread."""
+async def _open_lead_session(start: SeededLevel, config: RunConfig) -> Session:
     if start.shared_as and config.agent_kind == "external":
         raise BadInput("An external player could watch the others' boards, so it cannot share their secret seed.")
-    family = FAMILIES[start.level.family]
-    view = view_of(family, family.build(start.level, start.seed), config.observation)
-    view.teaches = config.lessons
-    workspace = opening_workspace(view, start.fork.moves if start.fork else ())
+    return await open_session(
+        start.level, start.seed, config.observation, start.inherited_moves, lessons=config.lessons
+    )
+
+
+def _first_event(start: SeededLevel, config: RunConfig, credentials: Credentials | None, lead: Session) -> RunStarted:
+    """This loads prices, so it runs in a thread."""
     price, agent = pricing_of(config, credentials)() if credentials else None, model_name(config.agent)
-    started = RunStarted(
+    return RunStarted(
         run=new_run_id(),
         level=LevelRecord.of(start.level),
         fork=start.fork,
@@ -146,13 +154,12 @@ def _opening(
         prompts_hash=prompts_hash(config.agent_kind, config.mode),
         agent_name=config.agent_name,
         mode=config.mode,
-        observation=view.kind,
+        observation=lead.spec.observation,
         lessons=config.lessons,
         effort=config.effort,
         base_url=credentials and credentials.base_url,
         limits=config.limits,
         price=price,
         roles=Roles.shared(agent, config.mode, config.effort, price),
-        scene=view.world.scene(workspace.state),
+        scene=lead.scene,
     )
-    return view, workspace, started

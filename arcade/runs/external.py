@@ -1,11 +1,13 @@
-"""Runs that are played from outside. They hold no lease: any process can rebuild one from its journal.
+"""Runs that an external player plays, one call at a time. They hold no lease: any process can rebuild one.
 
-The latest few are kept between calls, so that a move costs the same however long the run. One is used again only if
+The latest few are cached between calls, so that a move costs the same however long the run. One is used again only if
 the stored journal still ends where it does.
 """
 
 import asyncio
 import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 from weakref import WeakValueDictionary
@@ -13,11 +15,18 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
+from arcade.agents.branches import Branches
 from arcade.agents.endings import BranchEnded
+from arcade.agents.finish import finish_run
 from arcade.agents.protocol import RunContext
-from arcade.agents.tools.external import OutsiderToolbox
+from arcade.agents.tools.board import Observe
+from arcade.agents.tools.executor import ToolExecutor
+from arcade.agents.tools.explore import Adopt
+from arcade.agents.tools.external import Rewind
+from arcade.agents.tools.helper import RunHelper
 from arcade.agents.tools.parsing import tool_name
-from arcade.agents.tools.schemas import PLAYING, Adopt, BadCall, Observe, Rewind, RunHelper, ToolResult
+from arcade.agents.tools.schema import BadCall, ToolResult
+from arcade.agents.tools.table import EXTERNAL_TOOLS, TOOLS
 from arcade.errors import Conflict
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.quotas import Visitor
@@ -30,9 +39,12 @@ from arcade.traces.trace import load_trace
 from arcade.validation import explain
 from puzzles.core.blobs import Picture
 
-RUNS_KEPT = 16
-TRIES = 3
-OVERTAKEN = (
+MAX_CACHED_RUNS = 16
+MAX_TRIES = 3
+MAX_DECLINED_CHARACTERS = 4_000
+"""How much of a declined call's arguments is journalled."""
+TOOL_FIELDS = {name for tool in EXTERNAL_TOOLS for name in tool.model_fields}
+CONCURRENT_CALL = (
     "Another call changed this run at the same time, and cut this one short. Observe the board before you go on."
 )
 
@@ -70,12 +82,12 @@ class ExternalResult:
     outcome: Outcome | None
 
 
-@dataclass(frozen=True)
-class ExternalState:
-    """A run as its journal has it."""
+@dataclass
+class _LoadedRun:
+    """A run as its journal has it, up to the event `seq`."""
 
+    seq: int
     context: RunContext
-    branches: dict[str, Branch]
     seed: str = field(repr=False)
     by: Literal["agent", "person"]
 
@@ -84,9 +96,10 @@ class ExternalRuns:
     def __init__(self, store: Store, helpers: Helpers) -> None:
         self._store = store
         self._helpers = helpers
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._kept: dict[str, tuple[int, ExternalState]] = {}
-        """With the `seq` that each has reached. The one called longest ago comes first."""
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._cache: dict[str, _LoadedRun] = {}
+        """The least recently used comes first."""
+        self._capacity = MAX_CACHED_RUNS
 
     async def call(
         self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any], owner_token: str = ""
@@ -94,51 +107,42 @@ class ExternalRuns:
         """The call is journalled for all to see, so the caller's token is taken out of it, wherever it was put."""
         if owner_token:
             tool, arguments = json.loads(json.dumps([tool, arguments]).replace(owner_token, "[owner_token]"))
-        tool = tool_name(tool, PLAYING)
+        tool = tool_name(tool, EXTERNAL_TOOLS)
         visitor.check("storage_mb")
         if tool == RunHelper.name:
             visitor.check("helpers", 1)
             visitor.check("helper_seconds")
-        async with self._turns.setdefault(run, asyncio.Lock()):
-            for _ in range(TRIES):
-                if answer := await self._try(visitor, run, tool, arguments):
-                    return answer
-        raise Conflict(OVERTAKEN)
+        async with self._locks.setdefault(run, asyncio.Lock()):
+            for _ in range(MAX_TRIES):
+                with suppress(WriteConflict):
+                    async with self._load(visitor, run) as loaded:
+                        return await _call(loaded, tool, arguments)
+        raise Conflict(CONCURRENT_CALL)
 
-    async def _try(self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any]) -> ExternalResult | None:
-        """None if another process wrote first, and nothing of this call was saved."""
-        # It is put back only after a call that was saved whole, so no failure leaves it ahead of the journal.
-        seq, sitting = self._kept.pop(run, (0, None))
-        if sitting is None or sitting.context.visitor != visitor or seq != (await self._store.summary(run)).last_seq:
-            seq, sitting = await self._rebuild(visitor, run)
-        branches = sitting.branches
-        toolbox, journal = OutsiderToolbox(sitting.context, branches[LEAD], branches), branches[LEAD].journal
-        real = branches[LEAD].workspace
-        before = real.revision
-        try:
-            result = await _use(toolbox, sitting, tool, arguments)
-        except BranchEnded as ending:
-            branches[LEAD].end_run(ending, sitting.seed)
-            told = [*sitting.context.view.narrate(real, real.revision - before), f"The run has ended. {ending.reason}"]
-            result = ToolResult("\n".join(told), "final" if ending.cause == "agent" else "unfinished")
-        seen = await toolbox.branch.observe(tool_call=result.tool_call) if result.needs_observation else None
-        try:
-            await journal.flush()
-        except WriteConflict:
-            if journal.saved:
-                raise Conflict(OVERTAKEN) from None
-            return None
-        if not journal.totals.outcome:
-            self._kept[run] = (seq + len(journal.saved), sitting)
-            journal.saved.clear()  # Viewers read an external run from the store.
-            if len(self._kept) > RUNS_KEPT:
-                del self._kept[next(iter(self._kept))]
-        text = f"{result.text}\n\n{seen.text}" if seen else result.whole
-        branch, pictures = toolbox.branch, seen.pictures if seen else ()
-        revision, solved = branch.workspace.revision, branch.workspace.solved
-        return ExternalResult(result.ok, text, pictures, branch.name, revision, solved, journal.totals.outcome)
+    async def aclose(self) -> None:
+        """Close the cached runs' sessions. A call that is still in progress closes its own."""
+        self._capacity = 0
+        while self._cache:
+            await self._cache.popitem()[1].context.branches.aclose()
 
-    async def _rebuild(self, visitor: Visitor, run: str) -> tuple[int, ExternalState]:
+    @asynccontextmanager
+    async def _load(self, visitor: Visitor, run: str) -> AsyncIterator[_LoadedRun]:
+        """The run is cached again only if the block succeeds, so no failure leaves it ahead of the journal."""
+        loaded = self._cache.pop(run, None)
+        try:
+            if loaded and (loaded.context.visitor, loaded.seq) != (visitor, (await self._store.summary(run)).last_seq):
+                await loaded.context.branches.aclose()
+                loaded = None
+            loaded = loaded or await self._rebuild(visitor, run)
+            yield loaded
+            if not loaded.context.branches.lead.journal.totals.outcome:
+                self._cache[run] = loaded
+                loaded = self._cache.pop(next(iter(self._cache))) if len(self._cache) > self._capacity else None
+        finally:
+            if loaded:
+                await loaded.context.branches.aclose()
+
+    async def _rebuild(self, visitor: Visitor, run: str) -> _LoadedRun:
         trace, seed = await load_trace(self._store, run, sealed=True), await self._store.seed(run)
         started = trace.started
         if started.agent_kind != "external":
@@ -146,49 +150,81 @@ class ExternalRuns:
         journal = Journal.resume(self._store, visitor, run, trace.events)
         if journal.totals.outcome:
             raise Conflict(f"This run has ended as {journal.totals.outcome}. {trace.finished.reason}")
-        boards = await asyncio.to_thread(lambda: Replayer(trace, seed).follow(trace.events))
-        branches = boards.branches(journal)
-        context = RunContext(boards.view, started.mode, started.limits, self._helpers.for_visitor(visitor), visitor)
-        return len(trace.events), ExternalState(context, branches, seed, "agent" if started.agent_name else "person")
+        sessions = await asyncio.to_thread(lambda: Replayer(trace, seed).follow(trace.events).sessions())
+        branches, sandbox = Branches(journal, sessions, trace.events), self._helpers.for_visitor(visitor)
+        context = RunContext(branches, started.mode, started.limits, sandbox, visitor)
+        return _LoadedRun(len(trace.events), context, seed, "agent" if started.agent_name else "person")
 
 
-async def _use(toolbox: OutsiderToolbox, sitting: ExternalState, tool: str, arguments: dict[str, Any]) -> ToolResult:
-    keys, branches = target_keys(tool), sitting.branches
+async def _call(loaded: _LoadedRun, tool: str, arguments: dict[str, Any]) -> ExternalResult:
+    """Execute and save one call. Raises `WriteConflict` if another process wrote first, and none of it was saved."""
+    lead, journal = loaded.context.branches.lead, loaded.context.branches.lead.journal
+    executor = ToolExecutor(loaded.context, TOOLS, "external", lead, redact=_redact)
+    try:
+        result = await _execute(executor, loaded.by, tool, arguments)
+        if result.needs_observation:
+            result = await executor.add_observation(result)
+    except BranchEnded as ending:
+        finish_run(loaded.context, ending, loaded.seed)
+        text = "\n".join([*ending.narration, f"The run has ended. {ending.reason}"])
+        result = ToolResult(text, "final" if ending.cause == "agent" else "unfinished")
+    try:
+        await journal.flush()
+    except WriteConflict:
+        if journal.saved:
+            raise Conflict(CONCURRENT_CALL) from None
+        raise
+    loaded.seq += len(journal.saved)
+    journal.saved.clear()  # Viewers read an external run from the store.
+    name, session, outcome = executor.branch.name, executor.branch.session, journal.totals.outcome
+    return ExternalResult(result.ok, result.full_text, result.pictures, name, session.revision, session.solved, outcome)
+
+
+async def _execute(
+    executor: ToolExecutor, by: Literal["agent", "person"], tool: str, arguments: dict[str, Any]
+) -> ToolResult:
+    keys, branches = target_keys(tool), executor.context.branches
     own = {name: value for name, value in arguments.items() if name not in keys}
     call = ToolCall(id="", name=tool, arguments=json.dumps(own))
-    toolbox.branch.by = sitting.by
+    executor.branch.by = by
     try:
-        address = _address(tool, arguments, branches)
+        target = _read_target(tool, arguments, branches)
     except BadCall as bad:
-        return toolbox.decline(call, "invalid", str(bad))
-    toolbox.branch = branch = branches[address.branch]
-    branch.by = address.by or sitting.by
-    toolbox.observing = address.observe or tool == Observe.name
-    if address.revision is not None and address.revision != branch.workspace.revision:
-        why = _stale(branch, address.revision, len(branches) > 1)
-        branch.tool_call = number = toolbox.decline(call, "not_run", why).tool_call
-        return replace(await toolbox.show(why, "not_run", whole=True), tool_call=number)
-    return await toolbox(call)
+        return executor.decline(call, "invalid", str(bad))
+    executor.branch = branch = branches[target.branch]
+    branch.by = target.by or by
+    executor.shows_boards = target.observe or tool == Observe.name
+    if target.revision is None or target.revision == branch.session.revision:
+        return await executor.execute(call)
+    reason = _describe_stale(branch, target.revision, has_snapshots=bool(branches.snapshots))
+    branch.tool_call = number = executor.decline(call, "not_run", reason).tool_call
+    return replace(await executor.show_board(reason, "not_run", whole=True), tool_call=number)
 
 
-def _address(tool: str, arguments: dict[str, Any], branches: dict[str, Branch]) -> CallTarget:
+def _redact(call: ToolCall) -> ToolCall:
+    """The journal is public, and a misplaced field may hold one of the caller's secrets."""
+    arguments = {name: value for name, value in json.loads(call.arguments).items() if name in TOOL_FIELDS}
+    return ToolCall(id="", name=repr(call.name[:60])[1:-1], arguments=json.dumps(arguments)[:MAX_DECLINED_CHARACTERS])
+
+
+def _read_target(tool: str, arguments: dict[str, Any], branches: Branches) -> CallTarget:
     keys = target_keys(tool)
     # Models often fill in a field that they have no use for.
     given = {keys[name]: value for name, value in arguments.items() if name in keys and value not in (None, "")}
     try:
-        address = CallTarget.model_validate(given)
+        target = CallTarget.model_validate(given)
     except ValidationError as error:
-        faults = explain(error)
-        for name, meant in keys.items():
-            faults = faults.replace(f"{meant}:", f"{name}:")
-        raise BadCall(f"The call to {tool[:60]} was not run ({faults}).") from None
-    if address.branch not in branches:
+        problems = explain(error)
+        for name, field_name in keys.items():
+            problems = problems.replace(f"{field_name}:", f"{name}:")
+        raise BadCall(f"The call to {tool[:60]} was not run ({problems}).") from None
+    if target.branch not in branches:
         raise BadCall(f"The branches of this run are {', '.join(branches)}. Leave out branch for the real board.")
-    return address
+    return target
 
 
-def _stale(branch: Branch, sent: int, has_snapshots: bool) -> str:
-    now, board = branch.workspace.revision, "the real board" if branch.is_lead else branch.name
+def _describe_stale(branch: Branch, sent: int, *, has_snapshots: bool) -> str:
+    now, board = branch.session.revision, "the real board" if branch.is_lead else branch.name
     parts = [f"Nothing was done: {board} is at revision {now}, and not at yours."]
     if sent < now:
         parts.append("Your last call got through, or someone else has moved.")

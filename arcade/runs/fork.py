@@ -2,9 +2,7 @@
 
 import asyncio
 
-from arcade.agents.branch import checkpoint_note
-from arcade.agents.explorer import format_report
-from arcade.agents.llm.hints import hint_note
+from arcade.agents.notes import format_checkpoint, format_hint, format_report
 from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, Fork
@@ -44,11 +42,11 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     notes = list(trace.started.fork.notes if trace.started.fork else ())
     for event in events:
         if isinstance(event, ev.Checkpoint) and event.branch in (LEAD, branch):
-            notes.append(checkpoint_note(event))
+            notes.append(format_checkpoint(event))
         elif isinstance(event, ev.BranchReported):
             notes.append(format_report(event))
         elif isinstance(event, ev.Hint):
-            notes.append(hint_note(event.text))
+            notes.append(format_hint(event.text))
     moves = replayer.moves_from_the_start(branch)
     return SeededLevel(
         trace.level, seed, Fork(run=trace.started.run, seq=seq, branch=branch, moves=moves, notes=notes[-MAX_NOTES:])

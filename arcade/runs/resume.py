@@ -1,9 +1,9 @@
-"""What an attempt at a trial takes over from the one before it, so that it plays on as if nothing had happened."""
+"""What an attempt at a trial takes over from the previous one, so that it continues as if never interrupted."""
 
 from collections.abc import Iterator, Sequence
 
-from arcade.agents.branch import Branch
-from arcade.agents.resume import BranchProgress, pasts, resumable_events
+from arcade.agents.branches import Branches
+from arcade.agents.resume import resumable_events, set_resume_points
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.storage.writer import Journal
@@ -17,15 +17,15 @@ class ResumedAttempt:
         """This plays the earlier attempt's moves again, so keep it off the event loop."""
         self._earlier = earlier
         self._events = resumable_events(earlier.events)
-        self._boards = Replayer(earlier, seed).follow(self._events)
+        self.sessions = Replayer(earlier, seed).follow(self._events).sessions()
 
     @property
     def pictures(self) -> Iterator[Blob]:
         earlier = self._earlier
         return (earlier.pictures[name] for event in self._events for name in earlier.pictures_named_by(event))
 
-    def opening(self, started: ev.RunStarted) -> Sequence[ev.Event]:
-        """The first events of the run that would have begun with `started`."""
+    def first_events(self, started: ev.RunStarted) -> Sequence[ev.Event]:
+        """Those of the run that would otherwise have begun with `started`."""
         first, end, totals = self._earlier.started, self._earlier.finished, RunTotals(self._events)
         # The work that is done again is charged only once.
         played = min(totals.seconds_until(totals.latest), end.seconds or 0)
@@ -35,10 +35,8 @@ class ResumedAttempt:
         resumed = ev.Resumed(at=started.at, lost=lost, attempt=first.run, price=started.price)
         return [first.model_copy(update={"run": started.run}), *self._events[1:], resumed]
 
-    def restore(
-        self, journal: Journal
-    ) -> tuple[dict[str, Branch], dict[str, BranchProgress], dict[str, ev.BranchReported]]:
-        branches = self._boards.branches(journal)
-        reports = {event.branch: event for event in self._events if isinstance(event, ev.BranchReported)}
-        after_fault = self._earlier.finished.cause == "provider"
-        return branches, pasts(self._events, branches, self._earlier.pictures, after_fault=after_fault), reports
+    def restore(self, journal: Journal) -> Branches:
+        branches, earlier = Branches(journal, self.sessions, self._events), self._earlier
+        provider_fault = earlier.finished.cause == "provider"
+        set_resume_points(branches, self._events, earlier.pictures, after_provider_fault=provider_fault)
+        return branches

@@ -5,10 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from arcade.agents.branch import Branch
+from arcade.agents.branches import Branches
 from arcade.agents.budget import SharedBudget
-from arcade.agents.resume import BranchProgress
-from arcade.journal.events import BranchReported
 from arcade.journal.values import Fork, Price
 from arcade.providers.credentials import Credentials
 from arcade.providers.prices import Pricing
@@ -41,6 +39,10 @@ class SeededLevel:
     shared_as: str | None = None
     """The name under which several runs share the seed. See `arcade.storage.seeds`."""
 
+    @property
+    def inherited_moves(self) -> tuple[str, ...]:
+        return self.fork.moves if self.fork else ()
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -62,10 +64,9 @@ class Run:
     credentials: Credentials | None
     visitor: Visitor
     attempt: Attempt | None
-    lead: Branch
+    branches: Branches
+    """Whoever drives the run closes them."""
     owner_token: str = field(repr=False)
-    past: dict[str, BranchProgress]
-    reports: dict[str, BranchReported]
 
     @property
     def id(self) -> str:
@@ -73,9 +74,9 @@ class Run:
 
     @property
     def journal(self) -> Journal:
-        return self.lead.journal
+        return self.branches.lead.journal
 
     @property
     def needs_driver(self) -> bool:
         """An external run is played by its caller, unless its board starts solved and the run must end at once."""
-        return self.config.agent_kind != "external" or self.lead.workspace.solved
+        return self.config.agent_kind != "external" or self.branches.lead.session.solved

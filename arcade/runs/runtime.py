@@ -63,6 +63,7 @@ async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
         async with (
             aclosing(runtime.levels),
             aclosing(runtime.reviews),
+            aclosing(runtime.external_runs),
             run_periodically(*listening, (runtime.feed.poll, poll_seconds)),
             runtime.supervisor.running(poll_seconds),
         ):

@@ -40,15 +40,12 @@ class RunSupervisor:
         return [name for name, driver in self.drivers.items() if driver.run.credentials]
 
     def drive(self, run: Run) -> None:
-        """Play the run in the background, if it needs a driver."""
-        if run.needs_driver:
-            run.visitor.spend("runs", 1)
-            driver = self.drivers[run.id] = RunDriver(
-                run, self._helpers.for_visitor(run.visitor), self._silence_seconds
-            )
-            task = asyncio.create_task(self._drive(driver))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+        """Play the run in the background."""
+        run.visitor.spend("runs", 1)
+        driver = self.drivers[run.id] = RunDriver(run, self._helpers.for_visitor(run.visitor), self._silence_seconds)
+        task = asyncio.create_task(self._drive(driver))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def stop(self, run: str) -> None:
         """Stop a run, whichever process drives it. A run that has ended stays as it is."""

@@ -1,20 +1,18 @@
 """Every branch's board, rebuilt from the journal by playing its moves again."""
 
 from collections.abc import Iterable
-from functools import reduce
+from itertools import pairwise
 
-from arcade.agents.branch import Branch
 from arcade.errors import BadInput
-from arcade.journal.events import BranchStarted, Event, Moved, Observed, Rejected, Rewound
-from arcade.journal.values import LEAD
-from arcade.storage.writer import Journal
+from arcade.journal.events import BranchStarted, Event, Moved, Rejected, Rewound
+from arcade.journal.values import LEAD, Replay
+from arcade.sessions.protocol import Session
+from arcade.sessions.workspace import WorkspaceSession
 from arcade.traces.trace import Trace
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Move, Refusal
 from puzzles.cursor.drags import write_drag
-from puzzles.cursor.world import base_world
-from puzzles.registry import family_named
-from puzzles.views import View, view_of
+from puzzles.views import view_of_level, workspace_after
 
 
 class Replayer:
@@ -22,15 +20,11 @@ class Replayer:
 
     def __init__(self, trace: Trace, seed: str | None = None) -> None:
         """A run in play needs its `seed` given. Any other has it in its trace."""
-        started = trace.started
-        family = family_named(started.level.family)
-        self.view = view_of(
-            family, family.build(trace.level, trace.seed if seed is None else seed), started.observation
-        )
-        self.view.teaches = started.lessons
-        self.workspaces = {LEAD: opening_workspace(self.view, started.fork.moves if started.fork else ())}
-        self._prologues = {LEAD: started.fork.moves if started.fork else ()}
-        self._shown: dict[str, int] = {}
+        started, seed = trace.started, trace.seed if seed is None else seed
+        self.view = view_of_level(trace.level, seed, started.observation, lessons=started.lessons)
+        self._inherited_moves = {LEAD: started.fork.moves if started.fork else ()}
+        """By branch, those that lead from the level's start to its revision 0."""
+        self.workspaces = {LEAD: workspace_after(self.view.world, self._inherited_moves[LEAD])}
 
     def follow(self, events: Iterable[Event]) -> "Replayer":
         for event in events:
@@ -41,47 +35,40 @@ class Replayer:
         match event:
             case BranchStarted():
                 self.workspaces[event.branch] = self.workspaces[event.parent].fork()
-                self._prologues[event.branch] = self.moves_from_the_start(event.parent)
+                self._inherited_moves[event.branch] = self.moves_from_the_start(event.parent)
             case Moved():
                 self.workspaces[event.branch].step(as_played(event))
             case Rejected():
-                self.workspaces[event.branch].note(Refusal(event.move, event.reason))
+                self.workspaces[event.branch].record_refusal(Refusal(event.move, event.reason))
             case Rewound():
                 self.workspaces[event.branch].rewind(event.to)
-            case Observed():
-                self._shown[event.branch] = event.revision
 
-    def branches(self, journal: Journal) -> dict[str, Branch]:
-        """To play on from here."""
-        branches = {name: Branch(name, workspace, self.view, journal) for name, workspace in self.workspaces.items()}
-        for name, revision in self._shown.items():
-            branches[name].shown = revision
-        return branches
+    def sessions(self) -> dict[str, Session]:
+        """By branch, to continue the run from here."""
+        return {name: WorkspaceSession(self.view, workspace) for name, workspace in self.workspaces.items()}
 
     def moves_from_the_start(self, branch: str) -> tuple[Move, ...]:
         """The ordinary moves that lead from the level's start to this branch's board."""
-        history = self.workspaces[branch].history
-        moves, position = [], history[-1]
-        while position.move is not None and position.previous is not None:
-            move, position = position.move, history[position.previous]
-            moves.append(self.view.ordinary_move(position.state, move))
-        return (*self._prologues[branch], *reversed(moves))
+        steps = pairwise(self.workspaces[branch].path())
+        own = (self.view.ordinary_move(before.state, after.move) for before, after in steps if after.move)
+        return (*self._inherited_moves[branch], *own)
 
 
 def boards_at(trace: Trace, at: int, branch: str | None, seed: str | None = None) -> tuple[Replayer, str]:
     """The boards just after an event that a person named, and the branch that they meant: by default that event's."""
     if at > len(trace.events):
         raise BadInput(f"This run has events 1 to {len(trace.events):,}, and no event {at:,}.")
-    boards, branch = Replayer(trace, seed).follow(trace.events[:at]), branch or trace.events[at - 1].branch
-    if branch not in boards.workspaces:
-        raise BadInput(f"At event {at:,} the branches are {', '.join(boards.workspaces)}.")
-    return boards, branch
+    replayer, branch = Replayer(trace, seed).follow(trace.events[:at]), branch or trace.events[at - 1].branch
+    if branch not in replayer.workspaces:
+        raise BadInput(f"At event {at:,} the branches are {', '.join(replayer.workspaces)}.")
+    return replayer, branch
 
 
-def opening_workspace(view: View, prologue: Iterable[Move]) -> Workspace:
-    """The lead's workspace, on the board that a fork's ordinary moves lead to."""
-    world = base_world(view.world)
-    return Workspace(view.world, reduce(world.apply, prologue, world.start))
+def replay_report(snapshot: Workspace, moves: str) -> Replay:
+    """What an explorer's reported moves do. It may have reported none."""
+    if not moves.strip():
+        return Replay(moves=(), solved=snapshot.solved, error=None)
+    return Replay.of(snapshot.play(moves), solved=snapshot.solved)
 
 
 def as_played(event: Moved) -> Move:

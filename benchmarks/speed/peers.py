@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from arcade.agents.branch import describe
+from arcade.agents.tools.board import describe_batch
 from benchmarks.speed.model import KEY, LEVEL, MODELS, Json
 from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES, find_level
@@ -30,8 +30,8 @@ class Game:
 
     async def act(self, moves: str) -> str:
         board = self._board
-        told = describe(board.play(moves), board.solved, by_cursor=False)
-        return f"{told}\n\n{board.world.observe(board.state).text}"
+        text = describe_batch(board.play(moves), board.solved, by_cursor=False)
+        return f"{text}\n\n{board.world.observe(board.state).text}"
 
 
 async def anthropic_loop(game: Game) -> None:

@@ -7,7 +7,7 @@ from puzzles.core.world import IllegalMove, Move, Played, Refusal, World
 
 
 class Position(NamedTuple):
-    """A state, and the way that led to it."""
+    """A state, and the move that led to it."""
 
     state: Hashable
     move: Move | None = None
@@ -22,7 +22,7 @@ class Workspace:
         self.world = world
         self.history = [Position(state)]
         self.last_tried: Move | None = None
-        """Whether it held or not: a drag that misses still moves the cursor."""
+        """Legal or not, since a drag that misses still moves the cursor."""
         self.refusals: list[tuple[int, Refusal]] = []
         """Each with the revision that it met."""
 
@@ -45,56 +45,59 @@ class Workspace:
 
     @property
     def solutions(self) -> list[list[Move]]:
-        """Each line of its history that solved the board, earliest first, even if it was rewound."""
+        """Each sequence of moves that has solved the board, earliest first, even if it was rewound."""
         return [self.moves_to(at) for at, position in enumerate(self.history) if self.world.solved(position.state)]
 
     def moves_to(self, revision: int) -> list[Move]:
-        moves, position = [], self.history[revision]
-        while position.move is not None and position.previous is not None:
-            moves.append(position.move)
-            position = self.history[position.previous]
-        return moves[::-1]
+        return [position.move for position in self.path(revision) if position.move is not None]
+
+    def path(self, revision: int = -1) -> list[Position]:
+        """The positions from the start to this revision, without those that were rewound."""
+        path = [self.history[revision]]
+        while (previous := path[-1].previous) is not None:
+            path.append(self.history[previous])
+        return path[::-1]
 
     def play(self, text: str) -> Played:
         """Play moves until one is illegal or the board is solved."""
-        played = self._play(text)
-        if played.refusal:
-            self.note(played.refusal)
-        return played
-
-    def note(self, refusal: Refusal) -> None:
-        self.last_tried = refusal.move
-        self.refusals.append((self.revision, refusal))
-
-    def _play(self, text: str) -> Played:
         try:
-            moves = self.world.parse(text)
+            moves = tuple(self.parse(text))
         except IllegalMove as illegal:
             return Played((), 0, Refusal(text, str(illegal)))
-        if not moves:
-            return Played((), 0, Refusal(text, "the text holds no move"))
-        for held, move in enumerate(moves):
+        for count, move in enumerate(moves):
             if self.solved:
-                return Played(tuple(moves[:held]), len(moves), None)
+                return Played(moves[:count], len(moves), None)
             try:
                 self.step(move)
             except IllegalMove as illegal:
-                return Played(tuple(moves[:held]), len(moves), Refusal(move, str(illegal)))
-        return Played(tuple(moves), len(moves), None)
+                return Played(moves[:count], len(moves), Refusal(move, str(illegal)))
+        return Played(moves, len(moves), None)
+
+    def parse(self, text: str) -> list[Move]:
+        """Split text into one or more moves, or record a refusal and raise `IllegalMove`."""
+        try:
+            if moves := self.world.parse(text):
+                return moves
+            raise IllegalMove("the text holds no move")
+        except IllegalMove as illegal:
+            self.record_refusal(Refusal(text, str(illegal)))
+            raise
 
     def step(self, move: Move) -> None:
-        """Play one move, or raise `IllegalMove`."""
+        """Play one move, or record a refusal and raise `IllegalMove`."""
         self.last_tried = move
-        self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
+        try:
+            self.history.append(Position(self.world.apply(self.state, move), move, self.revision))
+        except IllegalMove as illegal:
+            self.record_refusal(Refusal(move, str(illegal)))
+            raise
+
+    def record_refusal(self, refusal: Refusal) -> None:
+        self.last_tried = refusal.move
+        self.refusals.append((self.revision, refusal))
 
     def rewind(self, revision: int) -> None:
         self.history.append(self.history[revision])
-
-    def truncate(self, revision: int) -> None:
-        """Forget all that came after this revision, for a batch that was cut short there."""
-        del self.history[revision + 1 :]
-        self.refusals = [(met, refusal) for met, refusal in self.refusals if met < revision]
-        self.last_tried = self.history[-1].move
 
     def fork(self, revision: int = -1) -> "Workspace":
         return Workspace(self.world, self.history[revision].state)

@@ -1,14 +1,10 @@
 """An escape room, through every part of the arcade."""
 
-import asyncio
 import json
 import re
-from itertools import count
-from types import SimpleNamespace
 
 import pytest
 
-from arcade.agents.branch import Branch
 from arcade.cli.render.leaderboard import print_leaderboard
 from arcade.errors import NotFound
 from arcade.quotas import OPERATOR
@@ -25,7 +21,7 @@ from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES
 from puzzles.solving.check import PUBLIC_SEED, solve_level
 from puzzles.views import view_of
-from tests.puzzles.families.escape.manor import MANOR, TO_THE_PIN, level_of, world_of
+from tests.puzzles.families.escape.manor import MANOR, TO_THE_PIN, level_of
 from tests.support.games import cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
 from tests.support.sandboxes import sandbox_kind  # noqa: F401
@@ -175,17 +171,6 @@ def test_the_results_of_moves_tell_all_that_the_whole_board_would(level, batch):
         assert set(re.findall(r"[\w-]+", whole)) <= set(re.findall(r"[\w-]+", told))
         assert all(line in told for line in re.sub(r"(?s)Map:.*?\n\n|Heard of:.*", "", whole).splitlines())
     assert workspace.solved
-
-
-async def test_a_short_batch_with_slow_scenes_makes_way_for_other_runs(monkeypatch):
-    monkeypatch.setattr("arcade.agents.branch.thread_time", count().__next__)
-    world, events = world_of(), []
-    view, journal = view_of(FAMILIES["escape"], world), SimpleNamespace(add=events.append)
-    playing = asyncio.create_task(Branch("lead", Workspace(world, world.start), view, journal).play("look; look; look"))
-    await asyncio.sleep(0)
-    assert len(events) == 1
-    await playing
-    assert len(events) == 3
 
 
 async def test_an_outside_agent_is_told_what_came_of_its_winning_actions(tmp_path):

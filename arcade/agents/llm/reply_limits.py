@@ -1,7 +1,10 @@
 """How long a reply may be: the settings, raised by cut-offs and lowered by what the server refuses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from arcade.journal.events import Prompted, Replied
 from arcade.journal.values import RunLimits
 from arcade.providers.protocol import ModelInfo, Oversize
 
@@ -11,12 +14,12 @@ USEFUL_REPLY = 2_048
 """A conversation that leaves less room than this, or than a quarter of a small context, is full."""
 SHORTEST_RETRY = 512
 MARGIN = 64
-"""Servers count a request's tokens in slightly different ways in their check and in their complaint."""
+"""Servers count a request's tokens in slightly different ways in their check and in their error message."""
 
 
 @dataclass
 class RoleLimit:
-    """The lead's, or that of all explorers."""
+    """The lead's reply limit, or the one that all explorers share."""
 
     wanted: int
     least: int
@@ -24,7 +27,7 @@ class RoleLimit:
 
 
 class ReplyLimits:
-    """One for the run, so that no branch has to learn what another has."""
+    """One for the run, so that what one branch learns of the server serves them all."""
 
     def __init__(self, limits: RunLimits, model: ModelInfo) -> None:
         self.lead = RoleLimit(limits.max_reply_tokens, limits.max_reply_tokens)
@@ -46,8 +49,14 @@ class ReplyLimits:
         role.wanted = max(role.wanted, self.ceiling)
         role.least = max(role.least, cut_at * 3 // 2)
 
+    def restore_explorer_limit(self, calls: Sequence[Prompted | Replied]) -> None:
+        """Raise it as the cut-offs among an explorer's calls did in an earlier attempt."""
+        for prompt, reply in pairwise(calls):
+            if isinstance(prompt, Prompted) and isinstance(reply, Replied) and reply.stop == "cut_off":
+                self.raise_after_cut_off(self.explorer, prompt.reservation.reply_tokens)
+
     def lower(self, oversize: Oversize, asked: int, input_tokens: int, *, can_restart: bool) -> int | None:
-        """Learn from a refusal, and give the limit to try next. None when no shorter reply will do.
+        """Learn from a refusal, and return the limit to try next. None when no shorter reply will do.
 
         With `can_restart`, a new conversation is better than a reply too short to think in.
         """
@@ -61,7 +70,7 @@ class ReplyLimits:
         bound = oversize.limit
         retry = bound - (oversize.input_tokens or input_tokens) - MARGIN if bound else step_down
         if retry >= asked or (retry < SHORTEST_RETRY and not oversize.input_tokens):
-            retry = step_down  # The input was misjudged.
+            retry = step_down  # The input was underestimated.
         if bound is None:
             if can_restart and not oversize.names_reply:
                 return None

@@ -1,7 +1,7 @@
 """The agent that is no model: classic searches, driven through the same tools from the same observations."""
 
 import re
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 from arcade.agents.branch import Branch
@@ -9,160 +9,137 @@ from arcade.agents.clock import Clock
 from arcade.agents.endings import BranchEnded
 from arcade.agents.planner.process import search_in_worker
 from arcade.agents.protocol import Decision, RunContext
-from arcade.agents.tools import schemas
-from arcade.agents.tools.executor import HELPER_FAULTS
-from arcade.agents.tools.schemas import Tool
-from arcade.journal.events import Notice
+from arcade.agents.tools.board import Act, Drag, GiveUp, Publish
+from arcade.agents.tools.executor import Tool
+from arcade.agents.tools.explore import Adopt, Explore, Report
+from arcade.agents.tools.helper import HELPER_FAILURES, RunHelper
 from arcade.journal.values import ToolCall, has_explorers, has_helpers
 from arcade.providers.protocol import Message
 from arcade.text import pluralize
 from puzzles.core.family import Strategy
 from puzzles.cursor.drags import read_drag
-from puzzles.cursor.world import base_world
 from puzzles.planner.plan import LOOK_AGAIN
 from puzzles.planner.search import EXHAUSTED
 
-Turns = AsyncGenerator[list[Tool], str]
-"""Yields the calls of each turn, and is sent the answer to the last of them."""
+Turns = AsyncIterator[list[Tool]]
+"""The calls of each turn. A turn that solves the real board is the last."""
 
 
 @dataclass
 class Planner:
     context: RunContext
 
-    def player(self, branch: Branch, question: str | None) -> "PlannerPlayer":
-        return PlannerPlayer(self.context, branch, question)
+    def player(self, branch: Branch) -> "PlannerPlayer":
+        return PlannerPlayer(self.context, branch)
 
-    def out_of_time(self, reason: str, clock: Clock) -> BranchEnded:
-        return BranchEnded("out_of_budget", "limit", reason)
+    def blame_timeout(self, reason: str, clock: Clock) -> None:
+        """The planner's time is all its own."""
 
 
 class PlannerPlayer:
-    def __init__(self, context: RunContext, branch: Branch, question: str | None) -> None:
+    def __init__(self, context: RunContext, branch: Branch) -> None:
         self._context = context
         self._branch = branch
-        self._strategies = {strategy.question: strategy for strategy in context.view.strategies()}
+        self._strategies = {strategy.question: strategy for strategy in context.spec.strategies()}
         self._sandboxed = has_helpers(context.mode) and context.sandbox.status().state == "ready"
-        self._searching: Strategy | None = None
-        self._turns = self._lead() if question is None else self._explore(self._strategies[question])
+        self._last_result = ""
+        self._outputs: list[str] = []
+        """What each of its searches printed."""
+        self._turns = self._lead() if branch.question is None else self._explore(self._strategies[branch.question])
 
     async def decide(self, turn: int, answers: Sequence[Message]) -> Decision:
-        results = [message.text for message in answers if message.answers is not None]
-        if not results:
+        if answers:
+            self._last_result = answers[-1].text
+        else:
             await self._branch.observe()
-        chosen = await (self._turns.asend(results[-1]) if results else anext(self._turns))
+        tools = await anext(self._turns)
         return Decision(
-            [ToolCall(id="", name=tool.name, arguments=tool.model_dump_json(exclude_none=True)) for tool in chosen]
+            [ToolCall(id="", name=tool.name, arguments=tool.model_dump_json(exclude_none=True)) for tool in tools]
         )
 
     async def _lead(self) -> Turns:
-        view, strategies = self._context.view, list(self._strategies.values())
-        if deadlock := view.family.grading(base_world(view.world)).deadlock(self._branch.workspace.state):
-            yield [schemas.GiveUp(reason=f"This board cannot be solved: {deadlock}.")]
+        strategies = list(self._strategies.values())
+        if deadlock := self._branch.session.deadlock():
+            yield [GiveUp(reason=f"This board cannot be solved: {deadlock}.")]
         # Where the board is in plain sight, so is the goal.
         goal = "Find the way out, by trying everything in turn." if strategies[0].tentative else None
         if has_explorers(self._context.mode):
-            sent = strategies[: self._context.limits.max_explorers]
-            yield [
-                schemas.Publish(
-                    observation="There is more than one way to search this board.",
-                    plan=f"Send an explorer with each of: {', '.join(one.name for one in sent)}.",
-                    goal=goal,
-                ),
-                schemas.Explore(questions=[one.question for one in sent], wait_for_all=True),
-            ]
-            solving = [report for _, report in sorted(self._context.reports.items()) if report.replay.solved]
-            if solving:
-                best = min(solving, key=lambda report: len(report.replay.moves))
-                length = pluralize(len(best.replay.moves), "move")
-                yield [
-                    schemas.Publish(
-                        observation=f"{len(solving)} of {pluralize(len(sent), 'explorer')} solved the board in replay.",
-                        plan=f"Adopt the plan of {best.branch}: none is shorter than its {length}.",
-                    ),
-                    schemas.Adopt(branch=best.branch),
-                ]
-            furthest = max(self._context.reports.values(), key=lambda report: len(report.replay.moves))
-            if sent[0].tentative and furthest.moves:
-                note = schemas.Publish(
-                    observation="No explorer finished.", plan=f"Go on from where {furthest.branch} got.", goal=goal
-                )
-                yield [note, schemas.Adopt(branch=furthest.branch)]
-        words, exhausted = "", False
-        for strategy in strategies:
-            calls: list[Tool] = [
-                schemas.Publish(
-                    observation="The board is not solved.", plan=f"Search it with {strategy.name}.", goal=goal
-                )
-            ]
-            for _ in range(strategy.max_looks):
-                if self._sandboxed:
-                    output = _ran((yield [*calls, schemas.RunHelper(code=strategy.script)]))
-                else:
-                    if calls:
-                        yield calls
-                    output = await self._search(strategy)
-                words, moves = _read(output)
-                exhausted |= EXHAUSTED in output
-                calls = self._play(moves, strategy)
-                if LOOK_AGAIN not in output:
-                    break
-            if calls:
+            async for calls in self._send_explorers(strategies[: self._context.limits.max_explorers], goal):
                 yield calls
-        plain = "None of the planner's searches found a plan within its limits of size and length."
-        if exhausted:
-            plain = "This board cannot be solved: a search tried every position within reach."
-        yield [schemas.GiveUp(reason=words if strategies[-1].tentative else plain)]
+        for strategy in strategies:
+            note = Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.", goal=goal)
+            async for calls in self._search_and_play(strategy, strategy.max_looks, [note]):
+                yield calls
+        if strategies[-1].tentative:
+            reason = _split_output(self._outputs[-1])[0]
+        elif any(EXHAUSTED in output for output in self._outputs):
+            reason = "This board cannot be solved: a search tried every position within reach."
+        else:
+            reason = "None of the planner's searches found a plan within its limits of size and length."
+        yield [GiveUp(reason=reason)]
+
+    async def _send_explorers(self, strategies: Sequence[Strategy], goal: str | None) -> Turns:
+        plan = f"Send an explorer with each of: {', '.join(strategy.name for strategy in strategies)}."
+        yield [
+            Publish(observation="There is more than one way to search this board.", plan=plan, goal=goal),
+            Explore(questions=[strategy.question for strategy in strategies], wait_for_all=True),
+        ]
+        reports = [report for _, report in sorted(self._context.branches.reports.items())]
+        if solving := [report for report in reports if report.replay.solved]:
+            best = min(solving, key=lambda report: len(report.replay.moves))
+            observation = f"{len(solving)} of {pluralize(len(strategies), 'explorer')} solved the board in replay."
+            length = pluralize(len(best.replay.moves), "move")
+            plan = f"Adopt the plan of {best.branch}: none is shorter than its {length}."
+            yield [Publish(observation=observation, plan=plan), Adopt(branch=best.branch)]
+        furthest = max(reports, key=lambda report: len(report.replay.moves))
+        if strategies[0].tentative and furthest.moves:
+            plan = f"Go on from where {furthest.branch} got."
+            yield [Publish(observation="No explorer finished.", plan=plan, goal=goal), Adopt(branch=furthest.branch)]
 
     async def _explore(self, strategy: Strategy) -> Turns:
-        calls: list[Tool] = []
-        # A turn is kept for the last moves, and one for the report.
-        for _ in range(min(strategy.max_looks, max(1, self._context.limits.max_explorer_turns - 2))):
+        # One turn is reserved for the last moves, and one for the report.
+        looks = min(strategy.max_looks, max(1, self._context.limits.max_explorer_turns - 2))
+        async for calls in self._search_and_play(strategy, looks, []):
+            yield calls
+        output, session = self._outputs[-1], self._branch.session
+        summary = "It searched for as many turns as it had." if LOOK_AGAIN in output else _split_output(output)[0]
+        yield [Report(summary=summary, moves=session.format_moves(session.moves), solves=session.solved)]
+
+    async def _search_and_play(self, strategy: Strategy, looks: int, calls: list[Tool]) -> Turns:
+        """After `calls`, search and play what was found, again and again while the search asks for another look."""
+        for look in range(looks):
             if self._sandboxed:
-                output = _ran((yield [*calls, schemas.RunHelper(code=strategy.script)]))
+                yield [*calls, RunHelper(code=strategy.script)]
+                output = self._last_result
+                if output.startswith(HELPER_FAILURES["unavailable"]):  # No reason to give up on the level.
+                    raise BranchEnded("failed", "service", " ".join(output.split()))
             else:
                 if calls:
                     yield calls
-                output = await self._search(strategy)
-            summary, moves = _read(output)
-            calls = self._play(moves, strategy)
+                output = await self._search_in_worker(strategy, announce=not look)
+            self._outputs.append(output)
+            calls = self._calls_for(_split_output(output)[1], strategy)
             if LOOK_AGAIN not in output:
                 break
-        else:
-            summary = "It searched for as many turns as it had."
         if calls:
             yield calls
-        workspace = self._branch.workspace
-        yield [
-            schemas.Report(
-                summary=summary, moves=workspace.world.format_moves(workspace.moves), solves=workspace.solved
-            )
-        ]
 
-    def _play(self, moves: str, strategy: Strategy) -> list[Tool]:
+    async def _search_in_worker(self, strategy: Strategy, *, announce: bool) -> str:
+        branch = self._branch
+        if announce:
+            cause = "No sandbox is available" if has_helpers(self._context.mode) else "This mode has no helpers"
+            branch.notice(f"{cause}, so the planner runs its own search ({strategy.name}) in a worker process.")
+        board = await branch.session.helper_input()
+        return await search_in_worker(self._context.visitor, strategy.script, board, branch.waits)
+
+    def _calls_for(self, moves: str, strategy: Strategy) -> list[Tool]:
         """The calls that play a plan in one turn."""
-        if self._context.view.by_cursor:
-            return [schemas.Drag(**drag._asdict()) for drag in map(read_drag, moves.split()) if drag]
-        return [schemas.Act(moves=one) for one in (moves.split("; ") if strategy.tentative else [moves]) if one]
-
-    async def _search(self, strategy: Strategy) -> str:
-        why = "No sandbox is available" if has_helpers(self._context.mode) else "This mode has no helpers"
-        text = f"{why}, so the planner runs its own search ({strategy.name}) in a worker process."
-        if strategy is not self._searching:
-            self._branch.journal.add(Notice(branch=self._branch.name, kind="info", text=text))
-        self._searching = strategy
-        board = await self._branch.board()
-        return await search_in_worker(self._context.visitor, strategy.script, board, self._branch.waits)
+        if self._context.spec.by_cursor:
+            return [Drag(**drag._asdict()) for drag in map(read_drag, moves.split()) if drag]
+        return [Act(moves=batch) for batch in (moves.split("; ") if strategy.tentative else [moves]) if batch]
 
 
-def _ran(answer: str) -> str:
-    """A search that never ran is no reason to give up on the level."""
-    if answer.startswith(HELPER_FAULTS["unavailable"]):
-        raise BranchEnded("failed", "service", " ".join(answer.split()))
-    return answer
-
-
-def _read(output: str) -> tuple[str, str]:
-    """Split what a search printed into its words for people and its moves."""
-    words, *moves = re.split(r"^moves:", output, maxsplit=1, flags=re.MULTILINE)
-    return " ".join(words.split())[:1_000], "".join(moves).strip()
+def _split_output(output: str) -> tuple[str, str]:
+    """Split what a search printed into its summary for people and its moves."""
+    summary, *moves = re.split(r"^moves:", output, maxsplit=1, flags=re.MULTILINE)
+    return " ".join(summary.split())[:1_000], "".join(moves).strip()

@@ -12,15 +12,15 @@ from arcade.journal.delays import Waits
 from arcade.quotas import ConcurrencyLimiter, Visitor
 from puzzles.core.world import HelperInput
 
-SECONDS = 30
-AT_ONCE = 4
+TIMEOUT_SECONDS = 30
+MAX_WORKERS = 4
 MEMORY_BYTES = 2**30
 _MAIN = f"""
 import pickle, sys
 if sys.platform == "linux":
     import resource
     resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_BYTES}, {MEMORY_BYTES}))
-    resource.setrlimit(resource.RLIMIT_CPU, ({2 * SECONDS}, {2 * SECONDS}))
+    resource.setrlimit(resource.RLIMIT_CPU, ({2 * TIMEOUT_SECONDS}, {2 * TIMEOUT_SECONDS}))
 script, board = pickle.load(sys.stdin.buffer)
 try:
     exec(script, dict(__name__="__main__", board=board))
@@ -30,17 +30,17 @@ except MemoryError:
 
 
 @lru_cache(1)
-def _gate(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
-    return ConcurrencyLimiter("helpers", AT_ONCE)
+def _limiter(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
+    return ConcurrencyLimiter("helpers", MAX_WORKERS)
 
 
 async def search_in_worker(
-    visitor: Visitor, script: str, board: HelperInput, waits: Waits, seconds: float = SECONDS
+    visitor: Visitor, script: str, board: HelperInput, waits: Waits, seconds: float = TIMEOUT_SECONDS
 ) -> str:
-    """What the script printed. Its own limits end it even if this process dies first."""
+    """Return what the script printed. The worker's own resource limits end it even if this process dies first."""
     try:
         with waits.during("queues") as stop_waiting:
-            async with _gate(asyncio.get_running_loop()).slot(visitor):
+            async with _limiter(asyncio.get_running_loop()).slot(visitor):
                 stop_waiting()
                 return await _search(script, board, seconds)
     except OverLimit as refusal:

@@ -5,7 +5,9 @@ import json
 from functools import cache
 
 from arcade.agents.prompts import template
-from arcade.agents.tools.schemas import Role, spec_of, tools_for
+from arcade.agents.tools.executor import Role
+from arcade.agents.tools.schema import spec_of
+from arcade.agents.tools.table import tools_for
 from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
 from puzzles.registry import FAMILIES
 

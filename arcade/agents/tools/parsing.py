@@ -5,22 +5,23 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from textwrap import dedent
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from arcade.agents.tools.loose_json import BadJson, read_json
-from arcade.agents.tools.schemas import BadCall, Report, Tool
+from arcade.agents.tools.schema import BadCall, ToolSchema
 from arcade.journal.values import ToolCall
 from arcade.validation import explain
 
-Offered = Sequence[type[Tool]]
+ToolT = TypeVar("ToolT", bound=ToolSchema)
+Offered = Sequence[type[ToolSchema]]
 
 NAME_NOISE = re.compile(r"functions?|tools?|default_api|assistant|to|commentary|analysis|final|json|[0-9]*")
 """What chat templates leave around a tool's name."""
 WRAPPERS = {"arguments", "args", "parameters", "params", "input"}
-ADDRESS_FIELDS = ("branch", "revision", "from_revision", "observe", "owner_token")
-"""Those that an outside agent adds to a tool's own."""
+TARGET_FIELDS = ("branch", "revision", "from_revision", "observe", "owner_token")
+"""Those that an external agent adds to a tool's own."""
 BOARD_FIELD = re.compile(r"(?<![a-z])(?:branch|snapshot|revision|rev)(?![a-z])")
 MOVE_FIELD = re.compile(
     r"moves?|directions?|(?:num_|n_)?(?:steps|times)|(?:(?:move|step|repeat)_)?count|n|repeats?|repetitions?"
@@ -37,25 +38,31 @@ _CALL_MARKUP = re.compile(
 )
 
 
-def read_call(call: ToolCall, offered: Offered) -> Tool:
+def read_call(call: ToolCall, offered: Sequence[type[ToolT]]) -> ToolT:
     """Check a raw call against the tools on offer."""
-    tool = _find(tool_name(call.name, offered), offered)
+    name = tool_name(call.name, offered)
+    tool = next((tool for tool in offered if tool.name == name), None)
+    if tool is None:
+        names = ", ".join(tool.name for tool in offered)
+        raise BadCall(f"You have no tool named {name[:60]!r}. Your tools are: {names}.")
     try:
         arguments = _unwrap(read_json(_unfenced(call.arguments)), tool)
-        return _validate(tool, json.dumps(_own_fields(arguments, tool)))
-    except BadJson as fault:
-        raise _not_run(tool, str(fault)) from None
+        return tool.model_validate_json(json.dumps(_own_fields(arguments, tool)))
+    except BadJson as error:
+        raise _not_run(tool, str(error)) from None
+    except ValidationError as error:
+        raise _not_run(tool, explain(error)) from None
 
 
-def tidy_call(call: ToolCall, offered: Offered) -> ToolCall:
-    """As it is read, so that a model does not see an empty call succeed. One that cannot be read stays as it is."""
+def normalize_call(call: ToolCall, offered: Offered) -> ToolCall:
+    """In strict form, so that a model's history shows what was run. A call that cannot be read stays as it is."""
     try:
         return as_read(call, read_call(call, offered))
     except BadCall:
         return call
 
 
-def as_read(call: ToolCall, tool: Tool) -> ToolCall:
+def as_read(call: ToolCall, tool: ToolSchema) -> ToolCall:
     return ToolCall(id=call.id, name=tool.name, arguments=tool.model_dump_json(exclude_unset=True))
 
 
@@ -68,12 +75,14 @@ def tool_name(written: str, offered: Offered) -> str:
     return next((tool.name for tool in offered if words == {tool.name.replace("_", "")}), written)
 
 
-def written_call(text: str, offered: Offered) -> bool:
+def has_written_call(text: str, offered: Offered) -> bool:
     """Whether a reply's text holds a tool call written out, as it does when the server's tool parser has missed it."""
-    return bool(_CALL_MARKUP.search(text)) or any(re.search(_written(tool), text, re.MULTILINE) for tool in offered)
+    return bool(_CALL_MARKUP.search(text)) or any(
+        re.search(_written_call_pattern(tool), text, re.MULTILINE) for tool in offered
+    )
 
 
-def _written(tool: type[Tool]) -> str:
+def _written_call_pattern(tool: type[ToolSchema]) -> str:
     """A pattern for this tool's calls as JSON, Python, XML or a ReAct step, and not for prose that names it."""
     name, quote, fields = rf"(?:functions\.)?{tool.name}", r"""\\?["']""", "|".join(tool.model_fields) or "(?!)"
     forms = [
@@ -89,27 +98,12 @@ def _written(tool: type[Tool]) -> str:
     return "|".join(forms)
 
 
-def _find(name: str, offered: Offered) -> type[Tool]:
-    tool = next((tool for tool in offered if tool.name == name), None)
-    if tool is None:
-        names = ", ".join(tool.name for tool in offered)
-        raise BadCall(f"You have no tool named {name[:60]!r}. Your tools are: {names}.")
-    return tool
-
-
-def _validate(tool: type[Tool], arguments: str) -> Tool:
-    try:
-        return tool.model_validate_json(arguments)
-    except ValidationError as error:
-        raise _not_run(tool, explain(error)) from None
-
-
-def _not_run(tool: type[Tool], why: str) -> BadCall:
+def _not_run(tool: type[ToolSchema], reason: str) -> BadCall:
     fields = ", ".join(tool.model_fields) or "no fields"
-    return BadCall(f"The call to {tool.name} was not run ({why}). It takes a JSON object with {fields}.")
+    return BadCall(f"The call to {tool.name} was not run ({reason}). It takes a JSON object with {fields}.")
 
 
-def _unwrap(value: Any, tool: type[Tool]) -> dict[str, Any]:
+def _unwrap(value: Any, tool: type[ToolSchema]) -> dict[str, Any]:
     """The arguments themselves, when they were encoded again or sent inside a list or a whole call."""
     match value:
         case None:
@@ -130,7 +124,7 @@ def _unwrap(value: Any, tool: type[Tool]) -> dict[str, Any]:
     raise _not_run(tool, "its arguments are not one JSON object")
 
 
-def _own_fields(arguments: dict[str, Any], tool: type[Tool]) -> dict[str, Any]:
+def _own_fields(arguments: dict[str, Any], tool: type[ToolSchema]) -> dict[str, Any]:
     own = {}
     for key, value in arguments.items():
         field, empty = tool.model_fields.get(key), value is None or value == ""
@@ -142,20 +136,20 @@ def _own_fields(arguments: dict[str, Any], tool: type[Tool]) -> dict[str, Any]:
     return own
 
 
-def _check_ignorable(key: str, tool: type[Tool]) -> None:
+def _check_ignorable(key: str, tool: type[ToolSchema]) -> None:
     plain = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", key[:60]).lower()
-    for real in (*tool.model_fields, *ADDRESS_FIELDS):
+    for real in (*tool.model_fields, *TARGET_FIELDS):
         if real != key and abs(len(real) - len(plain)) <= 2 and SequenceMatcher(None, real, plain).ratio() >= 0.8:
             raise _not_run(tool, f"{key[:60]!r} is not a field: did you mean {real}?")
-    if BOARD_FIELD.search(plain) or (MOVE_FIELD.fullmatch(plain) and tool is not Report):
+    if BOARD_FIELD.search(plain) or (MOVE_FIELD.fullmatch(plain) and not tool.recommends_moves):
         raise _not_run(tool, f"{key[:60]!r} is not a field, and ignoring it could change what you meant")
 
 
-def _coerce(key: str, value: Any, tool: type[Tool]) -> Any:
+def _coerce(key: str, value: Any, tool: type[ToolSchema]) -> Any:
     match key, value:
         case "moves", list() if all(isinstance(move, str) for move in value):
             return "; ".join(value)
-        case "moves", None if tool is Report:
+        case "moves", None if tool.recommends_moves:
             return ""
         case "questions", str() if value.lstrip().startswith("["):
             return _coerce(key, read_json(value), tool)

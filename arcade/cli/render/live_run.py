@@ -16,8 +16,12 @@ from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD
 from arcade.money import cost, dollars
+from arcade.runs.run import SeededLevel
 from arcade.text import format_duration, pluralize
 from puzzles.core.workspace import Workspace
+from puzzles.cursor.world import base_world
+from puzzles.registry import family_named
+from puzzles.views import workspace_after
 
 FRAME_SECONDS = 0.08
 ANIMATION_SECONDS = 4.0
@@ -26,10 +30,11 @@ METER_ROWS = 6
 
 
 def watch(
-    board: Workspace, activities: Activities, skip_animation: threading.Event, batches: Iterable[list[ev.Event]]
+    start: SeededLevel, activities: Activities, skip_animation: threading.Event, batches: Iterable[list[ev.Event]]
 ) -> None:
-    """Show events as they come. An empty batch means that time has passed."""
-    screen = Screen(board, activities)
+    """Show events as they come, replaying the lead's moves on a board of its own. An empty batch is a clock tick."""
+    world = base_world(family_named(start.level.family).build(start.level, start.seed))
+    screen = Screen(workspace_after(world, start.inherited_moves), activities)
     with Live(console=out, auto_refresh=False, transient=True, vertical_overflow="crop") as live:
         for events in batches:
             for event in events:

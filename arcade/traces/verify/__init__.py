@@ -5,12 +5,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from arcade.agents.explorer import replay
 from arcade.errors import BadTrace
 from arcade.journal import events as ev
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import LEAD, Record, Replay, has_explorers, has_helpers, kind_of
-from arcade.traces.replay import Replayer, as_played
+from arcade.traces.replay import Replayer, as_played, replay_report
 from arcade.traces.trace import Trace, is_hash, read_trace
 from arcade.traces.verify.costs import CostCheck
 from arcade.traces.verify.errors import VerificationError, require
@@ -238,7 +237,7 @@ class TraceVerifier:
             actual = self._replay_without_claim(workspace, recorded)
             require(event.moves == self._world.format_moves(actual.moves), "its moves are not those that it played")
         elif parses_as_recorded(self._started, self._world, event.moves):
-            actual = replay(workspace.fork(0), event.moves)
+            actual = replay_report(workspace.fork(0), event.moves)
             with suppress(IllegalMove):
                 plan = tuple(self._world.parse(event.moves))
         else:

@@ -3,14 +3,16 @@ import random
 
 import pytest
 
-from arcade.agents.tools import schemas
-from arcade.agents.tools.parsing import read_call, written_call
-from arcade.agents.tools.schemas import Act, BadCall, Explore, Observe, Publish, Report, RunHelper
+from arcade.agents.tools.board import Act, Drag, Observe, Publish
+from arcade.agents.tools.explore import Adopt, Explore, Report
+from arcade.agents.tools.helper import RunHelper
+from arcade.agents.tools.parsing import has_written_call, read_call
+from arcade.agents.tools.schema import BadCall
 from arcade.journal.values import ToolCall
 from tests.support.games import CORRIDOR, cast, play
 from tests.support.provider import Answer, Call, call
 
-OFFERED = (Act, Observe, Publish, RunHelper, Explore, Report, schemas.Adopt, schemas.Drag)
+OFFERED = (Act, Observe, Publish, RunHelper, Explore, Report, Adopt, Drag)
 RR = Act(moves="rr")
 
 
@@ -132,14 +134,14 @@ def test_any_spelling_reads_back_whole_and_no_part_of_one_is_a_call():
     ],
 )
 def test_a_call_in_the_text_is_noticed(text):
-    assert written_call(text, OFFERED)
+    assert has_written_call(text, OFFERED)
 
 
 @pytest.mark.parametrize(
     "text", ["", "I will act now: rr.", "Next I call `act` (with moves), then observe.", '{"name": "Ada"}', "react(1)"]
 )
 def test_prose_is_no_written_call(text):
-    assert not written_call(text, OFFERED)
+    assert not has_written_call(text, OFFERED)
 
 
 async def test_a_model_that_only_makes_loose_calls_wins_and_the_journal_keeps_them_as_sent(tmp_path):

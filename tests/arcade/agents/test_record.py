@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from arcade.agents import explorer, prompts, retry
+from arcade.agents import explorers, prompts, retry
 from arcade.agents.prompts.hashing import prompts_hash
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
@@ -93,7 +93,7 @@ async def test_a_loss_after_an_explorers_crash_is_the_services_and_a_solve_is_th
     def crash(*_):
         raise KeyError
 
-    monkeypatch.setattr(explorer, "play", crash)
+    monkeypatch.setattr(explorers, "play", crash)
     lost, won = [await play(tmp_path, CORRIDOR, in_order(EXPLORE, last)) for last in (GIVE_UP, SOLVE)]
     assert [game.of("branch_reported")[0].cause for game in (lost, won)] == ["service"] * 2
     assert (lost.end.outcome, lost.end.cause, won.end.cause) == ("gave_up", "service", "agent")

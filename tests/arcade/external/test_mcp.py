@@ -10,7 +10,8 @@ import httpx2
 import jsonschema
 import pytest
 
-from arcade.agents.tools.schemas import spec_of, tools_for
+from arcade.agents.tools.schema import spec_of
+from arcade.agents.tools.table import tools_for
 from arcade.traces.trace import read_trace
 from arcade.traces.verify import verify
 from puzzles.core.blobs import Picture

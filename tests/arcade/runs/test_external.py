@@ -21,16 +21,16 @@ async def runtime(tmp_path):
         yield runtime
 
 
-async def sit_down(runtime, level=WAREHOUSE):
+async def start_external(runtime, level=WAREHOUSE):
     return (await create_run(runtime, OPERATOR, SeededLevel(find_level(level)), RunConfig(agent="external"))).id
 
 
-async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_crowded_out(runtime, monkeypatch):
+async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_evicted(runtime, monkeypatch):
     loaded = []
     monkeypatch.setattr(external, "load_trace", lambda *args, **kw: loaded.append(args[1]) or load_trace(*args, **kw))
-    monkeypatch.setattr(external, "RUNS_KEPT", 1)
-    run, other = await sit_down(runtime), await sit_down(runtime)
-    here, elsewhere = runtime.external_runs, ExternalRuns(runtime.store, runtime.helpers)
+    monkeypatch.setattr(external, "MAX_CACHED_RUNS", 1)
+    run, other = await start_external(runtime), await start_external(runtime)
+    here, elsewhere = (ExternalRuns(runtime.store, runtime.helpers) for _ in range(2))
 
     assert [(await here.call(OPERATOR, run, "act", {"moves": move})).revision for move in "rlu"] == [1, 2, 2]
     assert loaded == [run]
@@ -50,7 +50,7 @@ async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_cro
 
 
 async def test_a_move_that_could_not_be_saved_is_not_remembered(runtime, monkeypatch):
-    run = await sit_down(runtime)
+    run = await start_external(runtime)
     await runtime.external_runs.call(OPERATOR, run, "act", {"moves": "d"})
 
     async def full_disk(*_):
@@ -63,7 +63,7 @@ async def test_a_move_that_could_not_be_saved_is_not_remembered(runtime, monkeyp
 
 
 async def test_a_caller_can_go_without_the_board(runtime):
-    run = await sit_down(runtime, JIGSAW)
+    run = await start_external(runtime, JIGSAW)
     tile = (await load_trace(runtime.store, run)).started.scene["tiles"][0]
     answer = await runtime.external_runs.call(OPERATOR, run, "act", {"moves": f"{tile}:0,0", "observe": False})
     assert (answer.text, answer.pictures) == ("Played 1 of 1 move. The board is not solved yet.", ())

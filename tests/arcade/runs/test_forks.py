@@ -47,7 +47,7 @@ async def test_a_fork_can_start_at_any_event_of_any_branch(tmp_path):
             elif event.type in ("moved", "rewound"):
                 players[event.branch] = event.patch["pieces"]["player"]
             child = await fork(runtime, run, at=event.seq, agent="external")
-            assert list(child.lead.workspace.state.player) == players[event.branch]
+            assert child.branches.lead.session.scene["pieces"]["player"] == players[event.branch]
         with pytest.raises(BadInput, match="the branches are lead"):
             await fork(runtime, run, at=1, branch="explorer-1", agent="planner")
         with pytest.raises(BadInput, match="no event 999"):

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from arcade.agents.explorer import ExplorerToolbox
+from arcade.agents.tools.explore import Report
 from arcade.journal.values import Usage
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.sweeps.results.ranking import suite_results, sweep_results
@@ -138,7 +138,7 @@ async def test_five_brief_faults_in_twenty_turns_change_neither_the_solve_nor_it
 
 
 async def test_an_explorer_that_a_bug_of_ours_crashes_is_the_services_failure(tmp_path, monkeypatch):
-    monkeypatch.setattr(ExplorerToolbox, "use", None)
+    monkeypatch.setattr(Report, "run", None)
     script = cast(
         lead=[
             call("explore", questions=["Right?"]),

@@ -2,19 +2,15 @@
 
 import asyncio
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
-from arcade.agents.branch import Branch
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import Replay
 from arcade.traces.replay import Replayer
 from arcade.traces.verify import check_trace
-from puzzles.core.workspace import Workspace
 from puzzles.registry import FAMILIES, find_level
-from puzzles.views import view_of
 from tests.support.games import CORRIDOR, cast, play, renumbered
 from tests.support.stories import act, report, turn
 
@@ -91,15 +87,3 @@ def test_an_adoption_needs_a_verified_solution_and_must_play_all_of_it(trace):
     assert "must solve" in judge(trace, [*reported, ADOPTION, first], "out_of_budget").error
     assert "only the moves" in judge(trace, [*reported, ADOPTION, first, own], "solved").error
     assert "no explorer's replay" in judge(trace, [*late, ADOPTION], "stopped").error
-
-
-async def test_a_batch_that_is_cancelled_leaves_the_board_where_the_journal_has_it():
-    world, events = FAMILIES["maze"].build(find_level(CORRIDOR), ""), []
-    workspace, view = Workspace(world, world.start), view_of(FAMILIES["maze"], world)
-    playing = asyncio.create_task(Branch("lead", workspace, view, SimpleNamespace(add=events.append)).play("300(rl)u"))
-    await asyncio.sleep(0)
-    playing.cancel()
-    with pytest.raises(asyncio.CancelledError):
-        await playing
-    assert 0 < len(events) < 600
-    assert (workspace.moves, workspace.refusals) == ([event.move for event in events], [])

@@ -163,7 +163,7 @@ def test_lessons_last_until_they_no_longer_apply():
     ]
     assert after("search rug") == ["'open chest' was refused 2 times", repeat]
     assert after("take hush-key; unlock chest") == [repeat]
-    view.teaches = False
+    view.gives_lessons = False
     assert after("take vase") == []
 
 

@@ -1,0 +1,41 @@
+"""The end of a run, whoever plays it."""
+
+from arcade.agents.endings import BranchEnded
+from arcade.agents.protocol import RunContext
+from arcade.journal.values import AGENT_CAUSES
+from arcade.text import pluralize
+
+
+def may_adopt_solution(context: RunContext, ending: BranchEnded) -> bool:
+    """Whether a limit or a failure stopped the lead with an explorer's verified solution unplayed."""
+    # A ranked run that another's fault cut short is continued by its next attempt.
+    if ending.outcome not in ("out_of_budget", "failed") or (context.ranked and ending.cause not in AGENT_CAUSES):
+        return False
+    has_solution = any(report.replay.solved for report in context.branches.reports.values())
+    return has_solution and context.has_moves_left and not context.exploration
+
+
+async def adopt_solution(context: RunContext, ending: BranchEnded) -> None:
+    """Play the shortest verified solution that still solves the real board, if any does. That raises `Solved`."""
+    branches = context.branches
+    for report in sorted(branches.reports.values(), key=lambda report: len(report.replay.moves)):
+        if report.replay.solved and (await branches.replay(report.moves)).solved:
+            text = f"The lead cannot go on, so the arcade plays the verified solution of {report.branch}."
+            branches.lead.notice(f"{text} {ending.reason}", "adoption")
+            await branches.lead.play(report.moves, adopted=report.branch)
+            return
+
+
+def finish_run(context: RunContext, ending: BranchEnded, seed: str | None) -> None:
+    """Journal the run's one `run_finished`. A loss that followed another's fault is not the agent's."""
+    lead, cause, reason = context.branches.lead, ending.cause, ending.reason
+    if context.earlier_fault and cause in AGENT_CAUSES and ending.outcome != "solved":
+        cause = context.earlier_fault.cause
+        reason += f" That may be due to an earlier fault: {context.earlier_fault.reason}"
+    if unread := len(lead.hints) - lead.hints_read:
+        missed = f"The run ended before the lead's next turn, so it never got {pluralize(unread, 'hint')}."
+        lead.notice(f"{missed} A fork from here gets every hint.")
+    journal, totals = lead.journal, lead.journal.totals
+    totals.lost = journal.delays.lost
+    details = {"fault": ending.fault, "retry_after": ending.retry_after, "tool_call": ending.tool_call}
+    journal.add(totals.finish(ending.outcome, cause, reason, seed).model_copy(update=details))

@@ -1,0 +1,97 @@
+"""Connects to a provider, checks its model, and supplies the players that call it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from arcade.agents.branch import Branch
+from arcade.agents.clock import Clock
+from arcade.agents.endings import BranchEnded
+from arcade.agents.llm.client import ModelClient, ModelOptions
+from arcade.agents.llm.player import ModelPlayer
+from arcade.agents.protocol import RunContext
+from arcade.agents.retry import Backoff
+from arcade.journal.events import Notice
+from arcade.journal.paths import model_name, without_paths
+from arcade.providers.errors import silent
+from arcade.providers.protocol import ModelInfo, Provider, ProviderError
+from arcade.providers.registry import connect
+
+FIRST_CONTACT_SECONDS = 5.0
+"""How long to retry an address that has never answered: it is more likely mistyped than down."""
+SHORTEST_SILENCE = 2.0
+"""Seconds. A provider is not blamed for less."""
+
+
+@dataclass
+class ModelAgent:
+    client: ModelClient
+
+    def player(self, branch: Branch) -> ModelPlayer:
+        return ModelPlayer(self.client, branch)
+
+    def blame_timeout(self, reason: str, clock: Clock) -> BranchEnded | None:
+        """If the provider is silent or failing, that is its fault. A failed call's time is known only once it fails."""
+        options, calls = self.client.options, self.client.context.branches.lead.journal.progress.snapshot()
+        if not calls or any(call.phase != "waiting" for call in calls):
+            return None
+        error, waited = self.client.outage, max(call.seconds for call in calls)
+        if waited >= max(SHORTEST_SILENCE, min(clock.seconds / 2, options.silence_seconds / 2)):
+            error = silent(options.credentials, round(waited))
+        if error is None:
+            return None
+        text = f"{error.message} {reason} {error.advice}"
+        return BranchEnded("failed", "provider", text, error.fault, error.retry_after)
+
+
+@asynccontextmanager
+async def open_model_agent(context: RunContext, options: ModelOptions) -> AsyncIterator[ModelAgent]:
+    try:
+        provider = await connect(options.credentials)
+    except ProviderError as error:
+        raise BranchEnded("failed", "service", without_paths(str(error)), error.fault) from None
+    try:
+        model = await _fetch_model_info(provider, options.model_id, context.branches.lead)
+        client = ModelClient(context, options, provider, model)
+        _check_model(client)
+        for branch in context.branches.values():
+            if branch.resume_point and not branch.is_lead:
+                client.reply_limits.restore_explorer_limit(branch.resume_point.model_calls)
+        yield ModelAgent(client)
+    finally:
+        await provider.close()
+
+
+async def _fetch_model_info(provider: Provider, model_id: str, lead: Branch) -> ModelInfo:
+    """This checks the key, and costs nothing."""
+    busy, unreachable = Backoff(), Backoff(FIRST_CONTACT_SECONDS)
+    while True:
+        try:
+            return await provider.model(model_id)
+        except ProviderError as error:
+            backoff = busy if error.fault in ("rate_limited", "busy") else unreachable
+            lead.journal.add(backoff.record_failure(error, lead.name))
+        with lead.waits.during("retries"):
+            await backoff.wait()
+
+
+def _check_model(client: ModelClient) -> None:
+    """End the run if the model cannot play it. Journal anything unexpected in its price or its effort."""
+    model, effort, spec, lead = client.model, client.options.effort, client.context.spec, client.context.branches.lead
+    name = model_name(f":{client.options.model_id}").removeprefix(":")
+    if spec.needs_vision and model.vision is False:
+        otherwise = "the text observation" if spec.offers_text else "another kind of puzzle"
+        reason = f"{name} is text-only and cannot see images, which this run needs. Nothing was spent."
+        raise BranchEnded("failed", "agent", f"{reason} Choose a model with vision, or {otherwise}.", "no_vision")
+    price = client.budget.pricing(0)
+    rates = f"${price.input:g} for a million tokens in, and ${price.output:g} out"
+    explanations = {
+        "assumed": f"The price of {name} is not known, so the cap holds it at a cautious one: {rates}. "
+        "Its costs are shown as at most. Give its real price to go further under the same cap.",
+        "free": "This is a local server with no key, so its calls are free.",
+        "provider": f"The provider lists {name} at {rates}.",
+    }
+    if text := explanations.get(price.source):
+        lead.journal.add(Notice(kind="info", text=text, price=price if price != lead.journal.totals.price else None))
+    if effort and model.efforts is not None and effort not in model.efforts:
+        lead.notice(without_paths(f"{name} does not offer the effort {effort}, so it gets the nearest that it has."))

@@ -1,0 +1,94 @@
+"""What all of a run's conversations with its model share, and the accounting for each reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from arcade.agents.branch import Branch
+from arcade.agents.budget import Budget, SharedBudget
+from arcade.agents.llm.reply_limits import ReplyLimits
+from arcade.agents.protocol import RunContext
+from arcade.agents.retry import Throttle
+from arcade.journal.events import Notice, Replied
+from arcade.journal.values import Effort, Price, Usage
+from arcade.providers.credentials import Credentials
+from arcade.providers.prices import Pricing, assumed_price
+from arcade.providers.protocol import ModelInfo, Provider, ProviderError, Reply
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    credentials: Credentials
+    model_id: str
+    effort: Effort | None
+    pricing: Callable[[Price | None], Pricing]
+    """Takes the price that the provider lists, if it does."""
+    shared_budget: SharedBudget
+    silence_seconds: float
+
+
+class ModelClient:
+    def __init__(self, context: RunContext, options: ModelOptions, provider: Provider, model: ModelInfo) -> None:
+        self.context = context
+        self.options = options
+        self.provider = provider
+        self.model = model
+        totals = context.branches.lead.journal.totals
+        self.budget = Budget(context.limits, totals, options.pricing(model.price), options.shared_budget)
+        self.reply_limits = ReplyLimits(context.limits, model)
+        self.throttle = Throttle()
+        self.outage: ProviderError | None = None
+        """The provider's latest failure, until it next answers."""
+        self.parses_calls = False
+        """Whether the server has found a tool call in any reply."""
+        self.truncates_at: int | None = None
+        """Input tokens, at a server that was seen to drop old messages."""
+
+    def settle(
+        self, branch: Branch, call: int, reply: Reply, *, seconds: float, first_token: float | None, cached_before: int
+    ) -> None:
+        """Journal a reply with its cost. `cached_before` is the input that an earlier attempt had in the cache."""
+        usage = reply.usage
+        price = self.budget.pricing(usage.all_input) if usage else None
+        priced = price.of(usage) if price and usage else None
+        reported = reply.cost_usd if usage else None
+        cost = priced if reported is None else reported
+        resume_usd = min(_cost_of_cache_miss(usage, price, cached_before), cost or 0) if usage and price else 0
+        branch.journal.add(
+            Replied(
+                branch=branch.name,
+                call=call,
+                text=reply.text,
+                tool_calls=reply.tool_calls,
+                stop=reply.stop,
+                usage=usage,
+                price=price,
+                cost_usd=cost,
+                resume_usd=resume_usd or None,
+                cost_reported=reported is not None,
+                refusal=reply.refusal,
+                reasoning_tokens=reply.reasoning_tokens,
+                first_token_seconds=first_token,
+                seconds=seconds,
+            )
+        )
+        if price and priced is not None and reported and reported > priced * 1.01:
+            self._raise_price(branch, price, priced, reported)
+
+    def _raise_price(self, branch: Branch, price: Price, priced: float, reported: float) -> None:
+        """Later reservations must cover what the provider really charges."""
+        if priced:
+            rates = {part: round(getattr(price, part) * reported / priced, 6) for part in Usage.model_fields}
+            higher = price.model_copy(update=rates | {"source": "assumed"})
+        else:
+            higher = assumed_price(self.model.id)
+        self.budget.pricing = lambda _input_tokens: higher
+        text = "The provider charged more than its price says, so later calls are reserved at a higher one."
+        branch.journal.add(Notice(branch=branch.name, kind="info", text=text, price=higher))
+
+
+def _cost_of_cache_miss(usage: Usage, price: Price, cached: int) -> float:
+    """What a call cost beyond one that read so many tokens from the cache."""
+    missed = max(0, cached - usage.cache_read)
+    written = min(missed, usage.cache_write)
+    paid = Usage(cache_write=written, input=min(missed - written, usage.input))
+    return max(0, round(price.of(paid) - price.of(Usage(cache_read=paid.total)), 12))

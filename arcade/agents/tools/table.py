@@ -1,0 +1,34 @@
+"""Every tool, in the order that players are given them."""
+
+from arcade.agents.tools.board import Act, Drag, GiveUp, Observe, Publish
+from arcade.agents.tools.executor import Role, Tool
+from arcade.agents.tools.explore import Adopt, Explore, Report, Reset
+from arcade.agents.tools.external import OpenBranch, ReadRules, Rewind
+from arcade.agents.tools.helper import RunHelper
+from arcade.journal.values import Mode
+
+TOOLS: tuple[type[Tool], ...] = (
+    Act,
+    Drag,
+    Observe,
+    Publish,
+    RunHelper,
+    Explore,
+    OpenBranch,
+    Adopt,
+    Rewind,
+    ReadRules,
+    Reset,
+    Report,
+    GiveUp,
+)
+EXTERNAL_TOOLS: tuple[type[Tool], ...] = (
+    ReadRules,
+    Observe,
+    *(tool for tool in TOOLS if "external" in tool.roles and not tool.read_only),
+)
+"""Of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
+
+
+def tools_for(role: Role, mode: Mode, by_cursor: bool) -> list[type[Tool]]:
+    return [tool for tool in TOOLS if tool.is_offered(role, mode, by_cursor)]

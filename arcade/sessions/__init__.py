@@ -1,0 +1,1 @@
+"""What a branch plays on: a board that can be stepped, observed, copied and closed."""

@@ -1,0 +1,147 @@
+"""`Session`: all that the engine knows of a board, whether pure rules or a running program are behind it."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from time import thread_time
+from typing import NamedTuple, Self
+
+from puzzles.core.blobs import Picture
+from puzzles.core.family import Strategy
+from puzzles.core.world import HelperInput, IllegalMove, Move, Observation, ObservationKind, Played, Refusal, Scene
+
+YIELD_EVERY_MOVES, YIELD_EVERY_SECONDS = 200, 0.05
+"""A long batch yields this often, to Stop and to other runs. A large scene takes milliseconds to build."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionSpec:
+    """What is the same for a session and all its snapshots. None of it is hidden from players."""
+
+    title: str
+    rules: str
+    helper_guide: str
+    """The keys of a helper's `board`, for a player."""
+    observation: ObservationKind
+    offers_text: bool
+    """Whether the level could also be observed as text alone."""
+    by_cursor: bool
+    """Whether moves are drags on a screenshot."""
+    scene_pictures: tuple[Picture, ...] = ()
+    """The pictures that scenes name by hash."""
+    strategies: Callable[[], Sequence[Strategy]] = tuple
+    """The planner's searches, best first."""
+    gives_lessons: bool = False
+
+    @property
+    def needs_vision(self) -> bool:
+        return self.observation != "text"
+
+
+class Step(NamedTuple):
+    """The result of a legal move."""
+
+    move: Move
+    """As the journal records it: for a drag, the ordinary move that it made."""
+    narration: str = ""
+    """What happened, where the board does not show it."""
+
+
+class Session(ABC):
+    """One board and its history.
+
+    The coroutines may take real time and may be cancelled, and no two run at once. One that is cancelled or fails
+    changes no property and leaves no snapshot open. The properties never wait, and stay readable after `close`.
+    """
+
+    spec: SessionSpec
+
+    @property
+    @abstractmethod
+    def revision(self) -> int:
+        """Counts the moves and rewinds since the session began."""
+
+    @property
+    @abstractmethod
+    def moves(self) -> Sequence[Move]:
+        """Those that lead from revision 0 to this board."""
+
+    @property
+    @abstractmethod
+    def solved(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @abstractmethod
+    def parse(self, text: str) -> Sequence[Move]:
+        """Split a player's text into one or more moves, or raise `IllegalMove`, which counts as a refused move."""
+
+    @abstractmethod
+    def format_moves(self, moves: Sequence[Move]) -> str:
+        """Write moves as text that `parse` reads back."""
+
+    @abstractmethod
+    async def step(self, move: Move) -> Step:
+        """Play one move, or raise `IllegalMove`."""
+
+    @abstractmethod
+    async def rewind(self, revision: int) -> None:
+        """Make a new revision whose board is that of an earlier one."""
+
+    @abstractmethod
+    async def observe(self, since: int | None = None) -> Observation:
+        """It may leave out what a player knows who was shown the revision `since`."""
+
+    @abstractmethod
+    async def helper_input(self) -> HelperInput: ...
+
+    @abstractmethod
+    async def snapshot(self) -> Self:
+        """An independent session that begins on this board. The caller must close it."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Release what the session holds. It is called exactly once."""
+
+    # A kind of session may leave the rest as they are.
+
+    def lessons(self) -> Sequence[str]:
+        """Reminders of the player's refused and repeated moves."""
+        return ()
+
+    def deadlock(self) -> str | None:
+        """Why the board cannot be solved, if a player could see that without a search."""
+        return None
+
+    def solutions(self) -> Sequence[Sequence[Move]]:
+        """Each sequence of moves that has solved the board, earliest first, even if it was rewound."""
+        return [self.moves] if self.solved else []
+
+    def moves_shared_with(self, other: Self) -> int:
+        """How many of its `moves` lead to the board that `other` has now, or 0 if none do."""
+        return 0
+
+
+async def play_moves(session: Session, text: str, on_step: Callable[[Move, Step], None] | None = None) -> Played:
+    """Play moves until one is refused or the board is solved. Nothing waits between a step and its `on_step`."""
+    try:
+        moves = tuple(session.parse(text))
+    except IllegalMove as illegal:
+        return Played((), 0, Refusal(text, str(illegal)))
+    yielded_at = thread_time()
+    for count, move in enumerate(moves):
+        if session.solved:
+            return Played(moves[:count], len(moves), None)
+        if count and (count % YIELD_EVERY_MOVES == 0 or thread_time() - yielded_at > YIELD_EVERY_SECONDS):
+            await asyncio.sleep(0)
+            yielded_at = thread_time()
+        try:
+            step = await session.step(move)
+        except IllegalMove as illegal:
+            return Played(moves[:count], len(moves), Refusal(move, str(illegal)))
+        if on_step:
+            on_step(move, step)
+    return Played(moves, len(moves), None)

@@ -1,0 +1,99 @@
+"""The session of a pure world: a workspace, seen through a view.
+
+It waits only to draw a picture or to build a helper's input, so a turn on a text board is saved in one commit.
+"""
+
+import asyncio
+from collections.abc import Sequence
+
+from arcade.sessions.protocol import Session, SessionSpec, Step
+from puzzles.core.workspace import Workspace
+from puzzles.core.world import HelperInput, Level, Move, Observation, ObservationKind, Scene
+from puzzles.cursor.world import base_world
+from puzzles.views import View, view_of_level, workspace_after
+
+
+async def open_session(
+    level: Level, seed: str, observation: ObservationKind | None, moves: Sequence[Move], *, lessons: bool
+) -> Session:
+    """On the board that these ordinary moves lead to. Raises `BadLevel` if the level cannot be observed that way."""
+
+    def build() -> Session:
+        view = view_of_level(level, seed, observation, lessons=lessons)
+        return WorkspaceSession(view, workspace_after(view.world, moves))
+
+    return await asyncio.to_thread(build)
+
+
+class WorkspaceSession(Session):
+    def __init__(self, view: View, workspace: Workspace) -> None:
+        self._view = view
+        self._workspace = workspace
+        self.spec = SessionSpec(
+            title=view.family.title,
+            rules=view.rules,
+            helper_guide=view.board_guide,
+            observation=view.kind,
+            offers_text=not view.family.needs_vision,
+            by_cursor=view.by_cursor,
+            scene_pictures=view.world.scene_pictures,
+            strategies=view.strategies,
+            gives_lessons=view.gives_lessons,
+        )
+
+    @property
+    def revision(self) -> int:
+        return self._workspace.revision
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self._workspace.moves
+
+    @property
+    def solved(self) -> bool:
+        return self._workspace.solved
+
+    @property
+    def scene(self) -> Scene:
+        return self._view.world.scene(self._workspace.state)
+
+    def parse(self, text: str) -> Sequence[Move]:
+        return self._workspace.parse(text)
+
+    def format_moves(self, moves: Sequence[Move]) -> str:
+        return self._view.world.format_moves(moves)
+
+    async def step(self, move: Move) -> Step:
+        before = self._workspace.state
+        self._workspace.step(move)
+        return Step(self._view.ordinary_move(before, move), self._view.narrate(self._workspace))
+
+    async def rewind(self, revision: int) -> None:
+        self._workspace.rewind(revision)
+
+    async def observe(self, since: int | None = None) -> Observation:
+        if self._view.needs_vision:
+            return await asyncio.to_thread(self._view.observe, self._workspace)
+        return self._view.observe(self._workspace) if since is None else self._view.update(self._workspace, since)
+
+    async def helper_input(self) -> HelperInput:
+        return await asyncio.to_thread(self._view.helper_input, self._workspace)
+
+    async def snapshot(self) -> "WorkspaceSession":
+        return WorkspaceSession(self._view, self._workspace.fork())
+
+    async def close(self) -> None:
+        """It holds nothing but memory."""
+
+    def lessons(self) -> Sequence[str]:
+        return self._view.lessons(self._workspace)
+
+    def deadlock(self) -> str | None:
+        return self._view.family.grading(base_world(self._view.world)).deadlock(self._workspace.state)
+
+    def solutions(self) -> Sequence[Sequence[Move]]:
+        return self._workspace.solutions
+
+    def moves_shared_with(self, other: "WorkspaceSession") -> int:
+        states, state = [position.state for position in self._workspace.path()], other._workspace.state
+        return 0 if state == states[0] or state not in states else len(states) - 1 - states[::-1].index(state)
