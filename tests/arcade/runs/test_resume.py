@@ -20,7 +20,7 @@ from tests.support.sandboxes import eventually
 from tests.support.stories import BLUNDER, COST, USAGE, act, report, turn
 
 SEED = "a-seed"
-table = partial(games.table, resumable=True)
+resumable_runtime = partial(games.scripted_runtime, resumable=True)
 CLUMSY = cast(
     lead=[
         Answer("Hmm.", usage=USAGE),
@@ -83,7 +83,7 @@ def what_was_sent(requests):
     ids=["blunder", "clumsy", "silent"],
 )
 async def test_after_any_event_it_sends_the_same_requests_and_pays_for_no_reply_twice(tmp_path, script, asked):
-    async with table(tmp_path, script, "wasm") as (runtime, server):
+    async with resumable_runtime(tmp_path, script, "wasm") as (runtime, server):
         whole = await attempt(runtime, server, **asked)
         expected, sent = what_happened(whole), what_was_sent(server.requests)
         for size in range(1, len(whole.events)):
@@ -100,7 +100,7 @@ async def test_after_any_event_it_sends_the_same_requests_and_pays_for_no_reply_
 
 
 async def test_it_can_be_cut_short_again_and_again_and_keeps_its_turns_and_money(tmp_path):
-    async with table(tmp_path, cast(lead=[turn(act("du"))])) as (runtime, server):
+    async with resumable_runtime(tmp_path, cast(lead=[turn(act("du"))])) as (runtime, server):
         game, paid = await attempt(runtime, server, mode="solo", limits={"max_turns": 4}), 0
         for replies in (1, 2, 3):
             earlier = killed(game.trace, game.of("replied")[replies - 1].seq)
@@ -113,7 +113,7 @@ async def test_it_can_be_cut_short_again_and_again_and_keeps_its_turns_and_money
 
 async def test_what_was_carried_counts_against_the_cap(tmp_path):
     asked = {"mode": "solo", "price": {"input": 0, "output": 1_000}, "limits": {"max_cost": 0.7}}
-    async with table(tmp_path, cast(lead=[turn(act("du"))])) as (runtime, server):
+    async with resumable_runtime(tmp_path, cast(lead=[turn(act("du"))])) as (runtime, server):
         whole = await attempt(runtime, server, **asked)
         game = await attempt(runtime, server, killed(whole.trace, whole.of("replied")[2].seq), **asked)
     assert (game.end.cause, len(game.of("replied"))) == ("limit", len(whole.of("replied")))
@@ -129,7 +129,7 @@ async def test_an_explorers_outage_ends_a_ranked_run_and_the_next_attempt_goes_o
     def script(request):
         return faults.pop() if faults and (branch_of(request), request.turn) == ("explorer-1", 2) else healthy(request)
 
-    async with table(tmp_path, script) as (runtime, server):
+    async with resumable_runtime(tmp_path, script) as (runtime, server):
         first = await attempt(runtime, server, level=CORRIDOR)
         second = await attempt(runtime, server, first.trace, level=CORRIDOR)
     assert (first.end.outcome, first.end.cause, first.of("branch_reported")[0].cause) == ("failed", *["provider"] * 2)
@@ -139,7 +139,10 @@ async def test_an_explorers_outage_ends_a_ranked_run_and_the_next_attempt_goes_o
 async def test_a_reply_that_was_cut_off_for_a_lost_calls_sake_is_asked_for_again(tmp_path):
     thinker = Answer(calls=[Call("act", {"moves": "rr"})], thinking=15_000)
     asked = {"level": CORRIDOR, "mode": "solo", "price": {"input": 0, "output": 25}}
-    async with table(tmp_path, in_order(replace(thinker, breaks=Break("thinking")), thinker)) as (runtime, server):
+    async with resumable_runtime(tmp_path, in_order(replace(thinker, breaks=Break("thinking")), thinker)) as (
+        runtime,
+        server,
+    ):
         first = await attempt(runtime, server, **asked)
         second = await attempt(runtime, server, first.trace, **asked)
     assert (first.end.outcome, first.end.cause, first.end.cut_offs, first.end.faults) == ("failed", "provider", 1, 1)
@@ -157,7 +160,7 @@ async def test_a_server_that_wants_its_reasoning_back_gets_the_conversation_as_t
 
 async def test_the_time_between_attempts_is_not_charged_and_the_time_before_is(tmp_path):
     slow = replace(turn(act("rl")), delay=0.3)
-    async with table(tmp_path, in_order(slow, HttpFault(402), turn(act("rr")))) as (runtime, server):
+    async with resumable_runtime(tmp_path, in_order(slow, HttpFault(402), turn(act("rr")))) as (runtime, server):
         first = await attempt(runtime, server, level=CORRIDOR, mode="solo", limits={"max_seconds": 60})
         long_ago = [one.model_copy(update={"at": one.at.replace(year=2020)}) for one in first.events]
         earlier = replace(first.trace, events=renumbered(long_ago))
@@ -168,7 +171,7 @@ async def test_the_time_between_attempts_is_not_charged_and_the_time_before_is(t
 
 async def test_a_model_that_is_only_slow_reaches_its_time_cap_in_the_next_attempt(tmp_path):
     asked = {"level": CORRIDOR, "mode": "solo", "limits": {"max_seconds": 2.1}}
-    async with table(tmp_path, in_order(replace(turn(act("rr")), delay=2.6))) as (runtime, server):
+    async with resumable_runtime(tmp_path, in_order(replace(turn(act("rr")), delay=2.6))) as (runtime, server):
         first = await attempt(runtime, server, **asked)
         second = await attempt(runtime, server, first.trace, **asked)
     assert [(one.end.cause, one.end.moves) for one in (first, second)] == [("provider", 0), ("limit", 0)]
@@ -176,7 +179,7 @@ async def test_a_model_that_is_only_slow_reaches_its_time_cap_in_the_next_attemp
 
 async def test_a_ranked_run_shows_nothing_of_a_reply_that_a_stop_could_still_undo(tmp_path):
     giving_up = Answer("Hopeless.", [Call("give_up", {"reason": "No."})], hold=Hold("end"))
-    async with table(tmp_path, in_order(giving_up)) as (runtime, server):
+    async with resumable_runtime(tmp_path, in_order(giving_up)) as (runtime, server):
         config, credentials = RunConfig(agent="anthropic:claude-haiku-5-5"), server.credentials("anthropic")
         ranked, plain = [
             (
