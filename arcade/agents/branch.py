@@ -103,9 +103,12 @@ class Branch:
         def record_step(move: Move, step: Step) -> None:
             nonlocal scene
             before, scene = scene, session.scene
-            narration.extend(filter(None, [step.narration]))
-            self.record(
+            if step.narration:
+                narration.append(step.narration)
+            self.journal.add(  # Not through `record`, whose copy would slow a long batch.
                 ev.Moved(
+                    branch=self.name,
+                    tool_call=self.tool_call,
                     move=step.move,
                     drag=self._as_drag(move),
                     by=self.by,

@@ -44,7 +44,7 @@ class SharedBudget:
         return most
 
     def exhaust(self) -> BranchEnded:
-        """Mark the money as used up, and return the ending for the whole run."""
+        """The ending for the whole run, once the shared money is used up."""
         return RunEnded("stopped", "service", "There is no money left for this run.")
 
 
@@ -187,9 +187,8 @@ class Budget:
                 reason = f"their estimates leave no room under the cap of {cap}."
                 if totals.failed:
                     fault = [*totals.failed.values()][-1]
-                    return BudgetExceeded(
-                        "failed", "provider", f"Failed calls may have been billed, and {reason}", fault
-                    )
+                    reason = f"Failed calls may have been billed, and {reason}"
+                    return BudgetExceeded("failed", "provider", reason, fault)
                 return BudgetExceeded("out_of_budget", "provider", f"Some replies came with no usage, and {reason}")
         if request.running_explorers:
             reason = f"The explorers' part of the cap of {cap} is used up. The rest is kept for the lead."

@@ -25,7 +25,7 @@ TOOLS: tuple[type[Tool], ...] = (
 EXTERNAL_TOOLS: tuple[type[Tool], ...] = (
     ReadRules,
     Observe,
-    *(tool for tool in TOOLS if "external" in tool.roles and not tool.read_only),
+    *(tool for tool in TOOLS if "external" in tool.roles and tool not in (ReadRules, Observe)),
 )
 """Of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
 

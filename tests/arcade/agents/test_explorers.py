@@ -76,7 +76,7 @@ async def test_a_run_sends_no_more_explorers_than_the_limit(tmp_path):
     assert "used all of its 3 explorers" in game.requests()[3].last_text
 
 
-async def test_explorers_that_fail_or_dawdle_do_not_end_the_run(tmp_path):
+async def test_explorers_that_fail_or_run_out_of_turns_do_not_end_the_run(tmp_path):
     script = cast(
         lead=[explore(4), call("adopt", branch="explorer-4")],
         explorer_1=[HttpFault(400, message="No.")],

@@ -114,7 +114,7 @@ async def test_a_solution_outlasts_the_money(tmp_path):
     assert (game.end.outcome, game.moves(), len(game.notices("adoption"))) == ("solved", "rr", 1)
 
 
-async def test_a_solution_that_an_explorer_played_and_never_reported_is_kept(tmp_path):
+async def test_a_solution_that_an_explorer_played_and_never_reported_is_adopted(tmp_path):
     script = cast(lead=[explore(1)], explorers=[Answer(calls=[*SOLVE.calls, Call("reset")])])
     game = await play(tmp_path, CORRIDOR, script, limits={"max_turns": 1, "max_explorer_turns": 1})
 

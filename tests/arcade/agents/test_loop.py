@@ -18,13 +18,13 @@ async def test_a_model_publishes_is_refused_and_then_solves(tmp_path, provider):
     assert [(event.observation, event.plan) for event in game.of("checkpoint")] == [("One crate.", "Push.")]
     assert [(event.move, event.revision) for event in game.of("rejected")] == [("u", 2)]
     assert game.of("replied")[0].text == "Let me see."
-    told = game.requests()[1].last_text
-    assert "Played 2 of 3 moves. Move 3 (u) was refused: you cannot go up from 1,1: there is a wall at 0,1" in told
-    assert "You: 1,1" in told
+    sent = game.requests()[1].last_text
+    assert "Played 2 of 3 moves. Move 3 (u) was refused: you cannot go up from 1,1: there is a wall at 0,1" in sent
+    assert "You: 1,1" in sent
 
 
 @every_provider
-async def test_the_journal_holds_exactly_what_the_model_was_told(tmp_path, provider):
+async def test_the_journal_holds_exactly_what_the_model_was_sent(tmp_path, provider):
     game = await play(tmp_path, CORRIDOR, in_order(call("observe"), call("act", moves="rr")), provider=provider)
 
     first, second = game.of("prompted")

@@ -145,11 +145,11 @@ async def test_a_model_of_unknown_price_wins_and_its_cost_is_an_upper_bound(tmp_
 
     assert_solved_under_the_cap(game)
     assert (game.events[0].price.source, game.end.cost_at_most) == ("assumed", True)
-    assert game.end.cost_usd > 5_000 * 25 / 1e6  # What the dear Claude models charge for output.
+    assert game.end.cost_usd > 5_000 * 25 / 1e6  # What the expensive Claude models charge for output.
 
 
 @pytest.mark.parametrize("cap", [0.05, 1])
-async def test_a_model_of_unknown_price_is_held_by_the_cap(tmp_path, cap):
+async def test_a_model_of_unknown_price_stays_under_the_cap(tmp_path, cap):
     script = in_order(Answer(calls=[Call("observe")], thinking=4_000))
     game = await play(tmp_path, CORRIDOR, script, model=UNKNOWN_MODEL, limits={"max_cost": cap})
 

@@ -132,7 +132,7 @@ async def test_a_result_with_its_board_is_what_the_model_was_sent(tmp_path):
     assert all(said.text.partition("\n\n[Left: ")[0] == results[said.answers] for said in sent)
 
 
-async def test_an_outside_players_calls_are_journalled_but_no_misplaced_token(tmp_path):
+async def test_an_external_players_calls_are_journalled_but_no_misplaced_token(tmp_path):
     async with open_test_runtime(tmp_path) as runtime:
         run = await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), RunConfig(agent="external"))
         for tool, arguments in [

@@ -99,10 +99,10 @@ async def test_a_recap_and_a_helper_on_a_cursor_jigsaw_hold_no_cell_or_tile_id(t
 
     assert game.of("helper_finished")[0].output == "['height', 'rgb', 'width'] 2250000\n"
     assert "Moves already played: 560,80>60,80" in game.requests()[-1].text
-    told = "\n".join(request.text + request.system for request in game.requests())
-    assert not CELL.search(told)
+    sent = "\n".join(request.text + request.system for request in game.requests())
+    assert not CELL.search(sent)
     # MB is a unit in the prompt, and now and then a tile's id too.
-    assert not set(re.findall(r"\w+", told)) & set(game.events[0].scene["tiles"]) - {"MB"}
+    assert not set(re.findall(r"\w+", sent)) & set(game.events[0].scene["tiles"]) - {"MB"}
 
 
 async def test_a_cursor_level_takes_no_typed_move(tmp_path):

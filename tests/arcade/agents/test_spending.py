@@ -24,7 +24,7 @@ async def test_each_part_of_the_usage_has_its_own_price(tmp_path):
     assert (game.end.usage, game.end.cost_usd, game.end.estimated_usd) == (USAGE, 0.0033, 0)
 
 
-async def test_an_unknown_model_is_held_under_the_cap_at_a_cautious_price(tmp_path):
+async def test_an_unknown_model_stays_under_the_cap_at_a_cautious_price(tmp_path):
     script = in_order(Answer(calls=[Call("observe")], thinking=2_000))
     game = await play(tmp_path, CORRIDOR, script, model=UNKNOWN_MODEL, limits={"max_cost": 0.5})
 

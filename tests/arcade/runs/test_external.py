@@ -70,3 +70,13 @@ async def test_a_caller_can_go_without_the_board(runtime):
     events = (await load_trace(runtime.store, run)).events
     assert [event.type for event in events] == ["run_started", "tool_called", "moved", "tool_returned"]
     assert (await runtime.external_runs.call(OPERATOR, run, "observe", {"observe": False})).pictures
+
+
+async def test_a_drag_from_absurdly_far_off_the_screen_is_refused_and_verifies(runtime):
+    run = await start_external(runtime, "klotski-cursor/pillar")
+    answer = await runtime.external_runs.call(
+        OPERATOR, run, "drag", {"from_x": 10**9, "from_y": 0, "to_x": 0, "to_y": 0}
+    )
+    await runtime.external_runs.call(OPERATOR, run, "give_up", {"reason": "Over."})
+    assert "off the screen" in answer.text
+    assert check_trace(await load_trace(runtime.store, run)).error is None

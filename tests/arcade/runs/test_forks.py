@@ -3,7 +3,7 @@ import pytest
 from arcade.errors import BadInput, Conflict
 from arcade.quotas import OPERATOR
 from arcade.review.reviewer import review
-from arcade.runs.config import ForkRequest
+from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime, start
@@ -81,3 +81,16 @@ async def test_a_run_in_play_cannot_be_forked_and_an_interrupted_one_goes_on(tmp
         assert (await finish(runtime, run)).end.outcome == "interrupted"
         game = await finish(runtime, await fork(runtime, run, agent="planner"))
     assert (game.end.outcome, game.moves()) == ("solved", "rr")
+
+
+async def test_a_fork_of_a_solved_board_ends_solved_without_contacting_the_provider(tmp_path):
+    async with scripted_runtime(tmp_path, None) as (runtime, server):
+        parent = await start(runtime, WAREHOUSE, mode="solo")
+        await finish(runtime, parent)
+        solved, _ = await plan_fork(runtime, OPERATOR, parent.id, ForkRequest())
+        config = RunConfig(agent="anthropic:no-such-model")
+        game = await finish(
+            runtime, await create_run(runtime, OPERATOR, solved, config, server.credentials("anthropic"))
+        )
+    assert [event.type for event in game.events] == ["run_started", "run_finished"]
+    assert game.end.outcome == "solved"

@@ -1,4 +1,4 @@
-"""An attempt that goes on from one that was cut short plays as the undisturbed run did."""
+"""An attempt that continues one that was cut short plays as the undisturbed run did."""
 
 from dataclasses import replace
 from functools import partial
@@ -119,7 +119,7 @@ async def test_what_was_carried_counts_against_the_cap(tmp_path):
     assert (game.end.cause, len(game.of("replied"))) == ("limit", len(whole.of("replied")))
 
 
-async def test_an_explorers_outage_ends_a_ranked_run_and_the_next_attempt_goes_on_with_that_explorer(tmp_path):
+async def test_an_explorers_outage_ends_a_ranked_run_and_the_next_attempt_continues_with_that_explorer(tmp_path):
     healthy = cast(
         lead=[turn(("explore", {"questions": ["Right?"]})), turn(("adopt", {"branch": "explorer-1"}))],
         explorers=[turn(act("r")), turn(report("rr", True))],
