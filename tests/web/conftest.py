@@ -16,20 +16,20 @@ OFFLINE = (
     "--disable-component-update",
     "--disable-sync",
 )
-FRUGAL = (
+LOW_CPU = (
     "--disable-software-rasterizer",
     "--disable-gpu-compositing",
     "--disable-back-forward-cache",
     "--num-raster-threads=1",
 )
 VIEWPORT = {"width": 1280, "height": 800}
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 FEW_FRAMES = """{
     let clock = 0;
     window.requestAnimationFrame = draw => setTimeout(() => draw(clock += 200), 60);
 }"""
 """Playback in steps of a fifth of a second, however busy the machine is."""
-FORGET = "() => { localStorage.clear(); sessionStorage.clear(); }"
+CLEAR_STORAGE = "() => { localStorage.clear(); sessionStorage.clear(); }"
 
 
 @pytest.fixture(scope="session")
@@ -46,70 +46,70 @@ def service(chromium, tmp_path_factory):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser(chromium):
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE + FRUGAL)
+        launched = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE + LOW_CPU)
         yield launched
         await launched.close()
 
 
 @pytest.fixture(scope="session")
-def complaints():
+def console_errors():
     """The console's errors. A test that expects one takes it out; any that is left fails the test."""
     return []
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def tab(browser, service, complaints):
+async def tab(browser, service, console_errors):
     """One for all tests, since opening a window costs more than most tests do."""
-    return await open_tab(browser, service, complaints)
+    return await open_tab(browser, service, console_errors)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
-async def webmcp_tab(browser, chromium, service, complaints):
-    flags = (*OFFLINE, *FRUGAL, "--enable-features=WebMCP")
+async def webmcp_tab(browser, chromium, service, console_errors):
+    flags = (*OFFLINE, *LOW_CPU, "--enable-features=WebMCP")
     launched = await browser.browser_type.launch(executable_path=chromium, args=flags)
-    yield await open_tab(launched, service, complaints)
+    yield await open_tab(launched, service, console_errors)
     await launched.close()
 
 
-async def open_tab(browser, service, complaints):
+async def open_tab(browser, service, console_errors):
     # No test reads pixels, so few are painted.
     context = await browser.new_context(
         base_url=service.url, device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
     )
     await context.add_init_script(FEW_FRAMES)
-    context.set_default_timeout(PATIENCE_MS)
+    context.set_default_timeout(TIMEOUT_MS)
 
-    def hear(message):
+    def record(message):
         # Only the bare file that the tab rests on between tests makes the browser ask for a favicon.
         if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
-            complaints.append(message.text)
+            console_errors.append(message.text)
 
-    context.on("console", hear)
-    context.on("weberror", lambda error: complaints.append(error.error.stack))
+    context.on("console", record)
+    context.on("weberror", lambda error: console_errors.append(error.error.stack))
     return await context.new_page()
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def page(tab, complaints):
-    yield await wiped(tab, complaints)
-    assert complaints == []
+async def page(tab, console_errors):
+    yield await reset_tab(tab, console_errors)
+    assert console_errors == []
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def webmcp_page(webmcp_tab, complaints):
+async def webmcp_page(webmcp_tab, console_errors):
     """In a browser that has `document.modelContext`."""
-    yield await wiped(webmcp_tab, complaints)
-    assert complaints == []
+    yield await reset_tab(webmcp_tab, console_errors)
+    assert console_errors == []
 
 
-async def wiped(tab, complaints):
+async def reset_tab(tab, console_errors):
     """The tab, with nothing left in it by an earlier test."""
     await tab.unroute_all(behavior="ignoreErrors")
     await tab.goto("/static/icon.svg")
-    await tab.evaluate(FORGET)
+    await tab.evaluate(CLEAR_STORAGE)
     await tab.set_viewport_size(VIEWPORT)
     await tab.emulate_media(color_scheme="light", reduced_motion="reduce")
-    complaints.clear()
+    console_errors.clear()
     return tab

@@ -10,7 +10,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-PATIENCE = 60
+TIMEOUT_SECONDS = 60
 PREFERENCES = {
     "marionette.port": 0,
     # The tests' addresses are numeric. With no names and no proxy, nothing else can be reached.
@@ -41,7 +41,7 @@ class Refused(Exception):
 
 
 def until(look, wanted):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not (found := look()):
         assert time.monotonic() < deadline, f"Firefox never had {wanted}."
         time.sleep(0.05)
@@ -118,7 +118,7 @@ def launch(program, profile):
     try:
         port_file = profile / "MarionetteActivePort"
         port = int(until(lambda: port_file.exists() and port_file.read_text(), f"a port: see {log.name}"))
-        with socket.create_connection(("127.0.0.1", port), PATIENCE) as link, link.makefile("rwb") as stream:
+        with socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS) as link, link.makefile("rwb") as stream:
             firefox = Firefox(stream)
             firefox.send("WebDriver:NewSession")
             firefox.send("WebDriver:SetWindowRect", width=1360, height=946)

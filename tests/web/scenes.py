@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import MODEL_IDS, Answer, FakeProvider, Hold, HttpFault, call
-from tests.web.visitor import finished_run, start_model_run
+from tests.web.visitor import finished_run, own, start_model_run
 
 QUESTIONS = [
     "Can the left crate go round the back of the pillar and reach the far goal without blocking the other two?",
@@ -37,14 +37,13 @@ class Scenes:
 
     async def open(self, page, name, path=""):
         """By a scene's name, or by an address."""
-        keep = "runs => runs.forEach(run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token))"
-        await page.evaluate(keep, self.owned)
+        await own(page, *self.owned)
         await page.goto(self.addresses.get(name, name) + path)
         await expect(page.locator("main > :not(.loading, noscript)")).to_be_visible()
 
 
 @contextmanager
-def staged(service):
+def prepared_scenes(service):
     over = threading.Event()
     writing = Answer("I will try the first route. " * 8, hold=Hold("text", over, pings=1))
 

@@ -46,7 +46,7 @@ async def test_the_page_polls_when_a_proxy_holds_the_stream(page, service):
     await expect_whole(page, service, run)
 
 
-async def test_a_lost_connection_is_shown_and_resumed_with_nothing_lost_or_repeated(page, service, complaints):
+async def test_a_lost_connection_is_shown_and_resumed_with_nothing_lost_or_repeated(page, service, console_errors):
     run = service.start_run(LEVEL, agent="external")
     await page.route("**/events?*", lambda route: route.abort())
     await page.route("**/journal?after=1", lambda route: route.abort())
@@ -59,8 +59,8 @@ async def test_a_lost_connection_is_shown_and_resumed_with_nothing_lost_or_repea
         await page.unroute_all()
     step(service, run)
     await expect_whole(page, service, run)
-    assert all("ERR_FAILED" in complaint for complaint in complaints)
-    complaints.clear()
+    assert all("ERR_FAILED" in error for error in console_errors)
+    console_errors.clear()
 
 
 async def test_trouble_on_the_server_stays_in_view_until_the_run_ends(page, service):

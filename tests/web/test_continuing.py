@@ -300,7 +300,14 @@ async def test_closing_the_dialog_while_it_checks_the_board_starts_nothing(page,
     assert len(service.http.get("/api/runs", params={"parent": run}).json()) == 1
 
 
-async def test_a_lost_answer_or_a_second_continue_pays_for_no_second_run(page, service, complaints):
+async def test_the_dialog_asks_for_the_status_once(page, service):
+    await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}#e1")
+    await button(page, "Retry from here").click()
+    await expect(button(page, "Start the run")).to_be_visible()
+    assert await page.evaluate("performance.getEntriesByName(`${location.origin}/api/status`).length") == 1
+
+
+async def test_a_lost_answer_or_a_second_continue_pays_for_no_second_run(page, service, console_errors):
     async def lose_the_answer(route):
         await route.fetch()
         await route.abort()
@@ -310,7 +317,7 @@ async def test_a_lost_answer_or_a_second_continue_pays_for_no_second_run(page, s
         await page.route("**/fork", lose_the_answer, times=1)
         async with page.expect_response("**/healthz"):
             await button(page, "Continue").click()
-        assert "ERR_FAILED" in complaints.pop()
+        assert "ERR_FAILED" in console_errors.pop()
         await button(page, "Continue").click()
         await page.wait_for_url(lambda url: run not in url)
         await expect(button(page, "Stop")).to_be_enabled()
@@ -345,7 +352,7 @@ async def test_a_cap_that_paid_for_no_reply_is_shown_before_it_is_used_again(pag
         await expect(page.get_by_label("Dollars", exact=True)).to_have_value("0.001")
 
 
-async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, service, complaints):
+async def test_an_entrant_is_continued_only_once_its_race_has_ended(page, service, console_errors):
     with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
         model = {"agent": TERMS["agent"], "base_url": server.base_url("anthropic"), "mode": "solo"}
         keys = {"X-Provider-Key-1": server.key, "X-Provider-Key-2": server.key}
@@ -359,6 +366,6 @@ async def test_an_entrant_is_played_on_from_only_once_its_race_has_ended(page, s
         await expect(bar(page)).to_contain_text("It can be continued once its race has ended.")
         await expect(button(page, "Continue")).to_have_count(0)
         await expect(page.locator(".review-summary")).to_contain_text("There is no review.")
-        assert "409" in complaints.pop()
+        assert "409" in console_errors.pop()
         service.stop(second)
         await expect(button(page, "Continue")).to_be_visible()

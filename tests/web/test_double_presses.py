@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, Answer, FakeProvider, in_order
 from tests.web.pressing import point_on, press
-from tests.web.visitor import add_key, button, finished_run, start_model_run
+from tests.web.visitor import add_key, button, finished_run, own, start_model_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -78,8 +78,7 @@ async def test_the_focus_stays_in_the_picker_when_a_key_is_added(page):
 async def test_a_double_press_on_stop_spares_the_run_whose_row_moves_under_it(page, service):
     with FakeProvider(in_order(Answer(until=threading.Event()))) as server:
         runs = [start_model_run(service, server, CORRIDOR, mode="solo") for _ in range(2)]
-        keep = "runs => runs.forEach(run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token))"
-        await page.evaluate(keep, runs)
+        await own(page, *runs)
         await page.goto("/")
         stops = page.locator(".in-play button")
         await press(stops.first)

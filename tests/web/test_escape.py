@@ -80,13 +80,13 @@ async def submit_theory(page, answers, cited):
     await button(page, "Submit the theory").click()
 
 
-async def attempt(page, move, way_out):
+async def attempt(page, move, final_exit):
     """Click a thing in the picture or the inventory, and then its action."""
     action = read_action(move)
     if action.verb == "theory":
         return await submit_theory(page, action.answers, action.cited)
     subject = thing(
-        page, {"use": action.second, "enter": action.second, "escape": way_out}.get(action.verb, action.first)
+        page, {"use": action.second, "enter": action.second, "escape": final_exit}.get(action.verb, action.first)
     )
     if await subject.get_attribute("aria-pressed") != "true":
         await subject.click()
@@ -96,9 +96,9 @@ async def attempt(page, move, way_out):
     return await page.locator(f'.action-panel [data-move="{move}"]').click()
 
 
-async def play(page, moves, before=0, way_out="door"):
+async def play(page, moves, before=0, final_exit="door"):
     for number, move in enumerate(moves, before + 1):
-        await attempt(page, move, way_out)
+        await attempt(page, move, final_exit)
         await expect(page.locator(".tally")).to_have_text(re.compile(f"^{number} move"))
 
 
@@ -149,7 +149,7 @@ async def test_each_room_can_be_finished_on_a_phone(page, service, level):
     await page.set_viewport_size(PHONE)
     run = await step_inside(page, level)
     exits = ESCAPE.build(LEVELS[level], "").index.scenario.exits
-    await play(page, solution(service, level, run), way_out=next(name for name in exits if not exits[name].to))
+    await play(page, solution(service, level, run), final_exit=next(name for name in exits if not exits[name].to))
     await expect(page.locator(".outcome")).to_have_text("Solved")
 
 
@@ -203,10 +203,10 @@ async def test_an_upload_with_no_places_plays_and_its_markup_stays_text(page):
     await expect(page.locator(".injected")).to_have_count(0)
 
 
-async def test_a_faulty_scenario_is_refused_with_the_place_of_its_fault(page, complaints):
+async def test_a_faulty_scenario_is_refused_with_the_place_of_its_fault(page, console_errors):
     await upload(page, OWN | {"locks": {"latch": {"on": "door", "key": "crowbar"}}})
     await expect(page.locator(".upload > .alert.bad")).to_contain_text(re.compile("locks.latch.key.*crowbar"))
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
 
 async def test_every_art_has_a_drawing(page):
@@ -225,8 +225,8 @@ def scripted():
     moves = world.format_moves(EscapeSolver(world, "moves").solve(world.start, PROOF).moves)
     return in_order(
         *(
-            Answer(calls=[Call("publish", {"observation": "", "plan": "Look.", **mind}), Call("act", {"moves": act})])
-            for mind, act in ((guess, "escape"), (better, moves))
+            Answer(calls=[Call("publish", {"observation": "", "plan": "Look.", **state}), Call("act", {"moves": act})])
+            for state, act in ((guess, "escape"), (better, moves))
         )
     )
 
@@ -238,18 +238,18 @@ async def test_the_goal_and_lessons_follow_the_cursor(page, service):
         await expect(page.get_by_role("switch", name="Lessons")).to_be_hidden()
         run = await start(page, TUTORIAL)
         await skip_to_result(page, "Solved")
-    mind = page.get_by_role("region", name="Goal and lessons")
-    await expect(mind.locator("dd")).to_contain_text(["Find the key", "Under the mat", "90%"])
+    state = page.get_by_role("region", name="Goal and lessons")
+    await expect(state.locator("dd")).to_contain_text(["Find the key", "Under the mat", "90%"])
     await expect(page.locator(".journal")).to_contain_text("Confidence: 40%")
     await expect(page.locator(".journal")).to_contain_text("Found: Brass key")
     await expect_accessible(page)
 
     taught = next(event for event in service.events(run) if event.get("lessons"))
     await page.goto(f"/runs/{run}#e{taught['seq']}")
-    await expect(mind.locator("dd")).to_contain_text(["Find the key", MARKUP, "40%", "Escape: refused."])
-    await expect(mind.locator("li")).to_have_text("Escape: refused. Needs an item: Garden door is locked.")
+    await expect(state.locator("dd")).to_contain_text(["Find the key", MARKUP, "40%", "Escape: refused."])
+    await expect(state.locator("li")).to_have_text("Escape: refused. Needs an item: Garden door is locked.")
     await page.get_by_role("slider").press("Home")
-    await expect(mind.locator("dd")).to_have_count(0)
+    await expect(state.locator("dd")).to_have_count(0)
 
 
 async def test_a_run_without_lessons_is_marked_and_its_retry_starts_without_them(page, service):

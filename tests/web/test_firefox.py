@@ -35,7 +35,7 @@ def firefox(launched):
     assert launched.errors() == []
 
 
-def test_an_error_in_a_page_is_heard(firefox, tmp_path):
+def test_an_error_in_a_page_is_reported(firefox, tmp_path):
     (file := tmp_path / "broken.html").write_text("<script>console.error('logged'); throw Error('thrown')</script>")
     firefox.open(file.as_uri())
     assert until(firefox.errors, "an error") == ["Error: thrown", "logged"]

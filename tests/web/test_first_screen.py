@@ -17,7 +17,7 @@ from tests.support.provider import (
     in_order,
 )
 from tests.support.service import arcade
-from tests.web.visitor import LAPTOP, button, enter_key, expect_accessible, menu, run_shown, skip_to_result
+from tests.web.visitor import LAPTOP, button, enter_key, expect_accessible, menu, own, run_shown, skip_to_result
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -136,18 +136,18 @@ async def test_the_choice_of_model_and_effort_outlasts_the_key_and_is_shared_wit
 @pytest.mark.parametrize(
     ("status", "words"), [(404, "The key could not be checked"), (403, "This account is on hold.")]
 )
-async def test_a_key_is_called_ready_only_once_it_has_been_checked(page, complaints, status, words):
+async def test_a_key_is_called_ready_only_once_it_has_been_checked(page, console_errors, status, words):
     with FakeProvider(key=KEY, lookups=lambda _: HttpFault(status, message="This account is on hold.")) as server:
         await divert(page, server, "anthropic")
         await paste_key(page)
         await expect(page.locator(".quick-start")).to_contain_text(words)
     await expect(page.locator(".quick-start")).not_to_contain_text("Your key is ready")
     if status == 403:
-        assert "400" in complaints.pop()
+        assert "400" in console_errors.pop()
 
 
 @pytest.mark.parametrize("pasted", [True, False])
-async def test_a_workspace_id_is_asked_for_and_goes_wherever_its_key_does(page, complaints, pasted):
+async def test_a_workspace_id_is_asked_for_and_goes_wherever_its_key_does(page, console_errors, pasted):
     refusals = iter([HttpFault(400, message="This key needs the anthropic-workspace-id header.")])
     with FakeProvider(
         in_order(call("give_up", reason="Seen enough.")), key=KEY, lookups=lambda _: next(refusals, None)
@@ -158,7 +158,7 @@ async def test_a_workspace_id_is_asked_for_and_goes_wherever_its_key_does(page, 
         else:
             await enter_key(page, server, key=KEY)
         await expect(page.get_by_role("dialog")).to_contain_text("anthropic-workspace-id")
-        assert "400" in complaints.pop()
+        assert "400" in console_errors.pop()
         await page.get_by_label("Workspace id").fill("wrkspc_01")
         await button(page, "Check the key").click()
         if pasted:
@@ -191,7 +191,7 @@ async def test_a_level_leads_to_playing_and_racing_and_ones_own_game_is_taken_up
     await expect(page.locator(".race-setup").get_by_role("radio", name="Cursor")).to_be_checked()
 
     theirs, mine = (service.start_run("maze/front-door", agent="external") for _ in range(2))
-    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", mine)
+    await own(page, mine)
     await page.goto("/runs")
     await expect(page.locator(".history .title").nth(0)).to_have_attribute("href", f"/play/{mine['id']}")
     await expect(page.locator(".history .title").nth(1)).to_have_attribute("href", f"/runs/{theirs['id']}")

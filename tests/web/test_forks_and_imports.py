@@ -71,7 +71,7 @@ async def test_a_fatal_move_that_was_taken_back_is_not_offered_for_retry(page, s
     await expect(page.locator(".main-board .suggestion")).to_have_count(0)
 
 
-async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(page, service, complaints):
+async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(page, service, console_errors):
     def act(moves):
         return Answer(calls=[Call("act", {"moves": moves})])
 
@@ -94,7 +94,7 @@ async def test_a_retry_uses_the_key_only_at_the_address_that_it_was_entered_for(
     await chooser.set_input_files({"name": MARKUP, "mimeType": "text/plain", "buffer": b"no trace"})
     detail = service.http.post("/api/runs/import", content=b"no trace").json()["detail"]
     await expect(page.get_by_role("alert")).to_have_text(f"{MARKUP} was not imported. {detail}")
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
     # The same provider as the key's, at another address.
     await chooser.set_input_files(BLUNDER)

@@ -40,7 +40,7 @@ async def test_a_new_level_has_an_id_and_a_link_that_bring_it_back(page, preset)
     await expect_accessible(page)
 
 
-async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service, preset, complaints):
+async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service, preset, console_errors):
     await page.goto("/")
     await page.get_by_role("radio", name="Maze").check()
     await menu(page, "Preset").select_option(preset)
@@ -48,7 +48,7 @@ async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service,
     await typed.fill("maze/nowhere")
     await typed.press("Enter")
     await expect(page.locator(".generate-form").get_by_role("alert")).to_contain_text("maze/nowhere")
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
     await typed.fill("42")
     await typed.press("Enter")

@@ -54,7 +54,7 @@ async def test_filters_and_search_lead_to_an_explorers_mistake_ahead_of_the_curs
     await expect(page.locator(".entry.ahead .grade.fatal")).to_be_visible()
     assert await journal_seqs(page) == [walk["seq"], report["seq"]]
     await button(page, "Next match").click()
-    await expect(page.locator(".main-board .whose")).to_contain_text("Explorer 1")
+    await expect(page.locator(".main-board .board-title")).to_contain_text("Explorer 1")
     await expect(page.locator(".entry .here")).to_have_attribute("href", f"#e{push['seq']}")
     await expect(page.locator(".event-filter")).to_contain_text("1 of 2 matches")
     await page.locator(f".moves a[href='#e{walk['seq']}']").click()

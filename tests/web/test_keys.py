@@ -174,12 +174,12 @@ async def test_the_presenters_letters_work_in_capitals_and_a_held_one_does_not_a
 
 
 async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(page):
-    totals = page.locator(".tally")
+    move_count = page.locator(".tally")
     await page.goto(f"/play?level={WAREHOUSE}")
     await button(page, "Move right").click()
     for key in ("Space", "D", "A"):
         await page.keyboard.press(key)
-    await expect(totals).to_have_text("3 moves")
+    await expect(move_count).to_have_text("3 moves")
     await button(page, "Undo").click()
     await page.keyboard.press("Space")
     await button(page, "Hand to an agent").click()
@@ -187,18 +187,18 @@ async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(pa
     for key in ("a", "Backspace", "Escape"):
         await page.keyboard.press(key)
     await expect(page.get_by_role("dialog")).to_have_count(0)
-    await expect(totals).to_have_text("2 moves")
+    await expect(move_count).to_have_text("2 moves")
     await page.keyboard.press("Control+Z")
-    await expect(totals).to_have_text("1 move")
+    await expect(move_count).to_have_text("1 move")
     await button(page, "Restart").click()
-    await expect(totals).to_have_text("0 moves")
+    await expect(move_count).to_have_text("0 moves")
     await page.reload()
     await button(page, "Undo").click()
-    await expect(totals).to_have_text("1 move")
+    await expect(move_count).to_have_text("1 move")
 
 
 async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
-    totals, said = page.locator(".tally"), page.locator(".controls [role=status]")
+    move_count, said = page.locator(".tally"), page.locator(".controls [role=status]")
     await page.goto("/play?level=klotski/pillar")
     await button(page, "OK: take or let go").click()
     for key in ("Escape", "e", "ArrowLeft", "Escape", "Enter", "ArrowUp"):
@@ -206,7 +206,7 @@ async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
     await expect(said).to_have_text("E up, at 2,3.")
     await button(page, "Move up").click()
     await page.keyboard.press("Enter")
-    await expect(totals).to_have_text("1 move")
+    await expect(move_count).to_have_text("1 move")
 
     await page.goto("/play?level=jigsaw/suit-up")
     await button(page, "Shuffle and play").click()
@@ -215,4 +215,4 @@ async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
     await page.keyboard.press("P")
     await expect(tiles.last).to_have_attribute("aria-pressed", "true")
     await page.keyboard.press("Enter")
-    await expect(totals).to_have_text("1 move")
+    await expect(move_count).to_have_text("1 move")

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.web.pressing import NEXT_FRAME, press, touch_screen
-from tests.web.scenes import PLANNED, QUESTIONS, staged
+from tests.web.scenes import PLANNED, QUESTIONS, prepared_scenes
 from tests.web.test_escape import MYSTERY, solution
 from tests.web.visitor import LAPTOP, PHONE, button
 
@@ -35,7 +35,7 @@ RUN = (BOARD, TRANSPORT, ".now .activity", ".meter .reading", ".status-bar .dang
 
 @pytest.fixture(scope="module")
 def scenes(service):
-    with staged(service) as ready:
+    with prepared_scenes(service) as ready:
         yield ready
 
 

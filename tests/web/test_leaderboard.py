@@ -186,7 +186,7 @@ async def test_a_strangers_sweep_shows_the_services_failures_apart_and_offers_no
     await expect(page.locator(".sweep > header button, .injected")).to_have_count(0)
 
 
-async def test_the_form_says_why_a_sweep_cannot_start_and_keeps_what_was_typed(page, complaints):
+async def test_the_form_says_why_a_sweep_cannot_start_and_keeps_what_was_typed(page, console_errors):
     await set_up(page, "mine", "maze/9x9@1..61")
     await expect(page.locator("footer .alert.warn")).to_contain_text("may have 60 runs")
     await expect(button(page, "Start the sweep")).to_be_disabled()
@@ -194,7 +194,7 @@ async def test_the_form_says_why_a_sweep_cannot_start_and_keeps_what_was_typed(p
     await button(page, "Start the sweep").click()
     await expect(page.locator("footer .alert.bad")).to_contain_text("Did you mean maze?")
     await expect(page.get_by_label("Name", exact=True)).to_have_value("mine")
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
 
 async def test_in_public_a_sweep_joins_the_leaderboard_when_its_owner_lists_it(page, tmp_path):

@@ -42,10 +42,10 @@ async def test_a_board_waits_for_its_style_sheet(page, service):
 
 
 @pytest.mark.parametrize("file", ["sokoban/renderer.js", "sokoban/renderer.css"])
-async def test_a_drawing_that_does_not_come_can_be_tried_again(page, service, complaints, file):
+async def test_a_drawing_that_does_not_come_can_be_tried_again(page, service, console_errors, file):
     await page.route(f"**/{file}", lambda route: route.abort(), times=1)
     await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}")
     await expect(page.locator(".empty-state")).to_contain_text("The arcade is not answering")
     await button(page, "Try again").click()
     await expect(page.locator(".main-board .board")).to_be_visible()
-    assert "ERR_FAILED" in complaints.pop()
+    assert "ERR_FAILED" in console_errors.pop()

@@ -158,13 +158,13 @@ async def test_a_typed_model_runs_at_the_visitors_own_price_with_no_key(page):
     await expect(page.locator(".history li").first).to_contain_text("local · Compatible at 127.0.0.1:")
 
 
-async def test_a_bad_key_is_explained_and_not_kept(page, complaints):
+async def test_a_bad_key_is_explained_and_not_kept(page, console_errors):
     with FakeProvider() as server:
         await enter_key(page, server, key="sk-ant-wrong")
         await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("key")
     assert len(server.rejections) == 1
     assert "sk-ant-wrong" not in await page.evaluate("JSON.stringify([sessionStorage, localStorage])")
-    assert "Failed to load resource" in complaints.pop()
+    assert "Failed to load resource" in console_errors.pop()
 
 
 async def test_a_keys_prefix_picks_its_provider_until_the_visitor_does(page):
@@ -228,7 +228,7 @@ async def test_stop_ends_a_run_and_shows_its_open_call_as_an_estimate(page, reop
     await expect(button(page, "Stop")).to_be_disabled()
 
 
-async def test_markup_from_a_model_stays_text_and_a_false_claim_is_shown_up(page):
+async def test_markup_from_a_model_stays_text_and_a_false_claim_is_marked(page):
     lead = in_order(
         Answer(MARKUP, calls=[Call("publish", {"observation": MARKUP, "plan": MARKUP})]),
         call("explore", questions=[MARKUP]),

@@ -24,12 +24,12 @@ async def open_home(page):
     await page.wait_for_selector(".gallery")
 
 
-async def drag_file(page, file, *stages, others=()):
+async def drag_file(page, file, *kinds, others=()):
     """As the system tells the browser of a file that is dragged in from outside."""
     session = await page.context.new_cdp_session(page)
     data = {"items": [], "files": [*map(str, (file, *others))], "dragOperationsMask": 1}
-    for stage in stages or ("dragEnter", "dragOver", "drop"):
-        await session.send("Input.dispatchDragEvent", {"type": stage, "x": 200, "y": 200, "data": data})
+    for kind in kinds or ("dragEnter", "dragOver", "drop"):
+        await session.send("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": 200, "data": data})
 
 
 async def choose(page, name, data, media_type="text/plain"):
@@ -213,23 +213,23 @@ async def test_several_files_at_once_are_refused_in_words(page, tmp_path):
     await expect(page.get_by_text("Bring one file at a time. None of these 2 was read.")).to_be_visible()
 
 
-async def test_a_family_is_offered_when_the_file_does_not_show_one(page, complaints):
+async def test_a_family_is_offered_when_the_file_does_not_show_one(page, console_errors):
     await choose(page, "notes.txt", b"Nothing but words.\n")
     problem = page.locator(".upload").get_by_role("alert")
     await expect(problem).to_contain_text("notes.txt did not load")
     await expect(problem).not_to_contain_text("--family")
     await button(page, "Read it as Maze").click()
     await expect(problem).to_contain_text("no maze board")
-    assert ["400" in complaints.pop() for _ in range(2)] == [True, True]
+    assert ["400" in console_errors.pop() for _ in range(2)] == [True, True]
 
 
-async def test_each_fault_of_a_scenario_has_a_line(page, complaints):
+async def test_each_fault_of_a_scenario_has_a_line(page, console_errors):
     await choose(page, "manor.json", json.dumps(changed(start="hal", objects__rug__in="hal")).encode())
     problem = page.locator(".upload").get_by_role("alert")
     await expect(problem).to_contain_text("manor.json did not load")
     lines = (await problem.inner_text()).splitlines()
     assert [line.partition(":")[0] for line in lines] == ["manor.json did not load.", "start", "objects.rug.in"]
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
 
 async def test_too_large_a_file_is_refused_without_being_sent(page, service):

@@ -12,7 +12,7 @@ from arcade.journal.values import RunLimits
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, FakeProvider
-from tests.web.visitor import add_key, button, finished_run, use_tools
+from tests.web.visitor import add_key, button, finished_run, own, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -84,7 +84,7 @@ async def test_a_persons_game_is_played_by_hand_until_an_agent_joins(page, servi
     service.stop(run)
 
 
-async def test_a_cap_that_is_too_high_is_told_in_a_sentence_by_the_form_and_by_the_service(page, complaints):
+async def test_a_cap_that_is_too_high_is_explained_by_the_form_and_by_the_service(page, console_errors):
     await page.goto("/race")
     with FakeProvider() as server:
         await add_key(page, server, "anthropic", CANARY_KEY)
@@ -102,10 +102,10 @@ async def test_a_cap_that_is_too_high_is_told_in_a_sentence_by_the_form_and_by_t
     await expect(problem).to_be_empty()
     await button(page, "Start the race").click()
     await expect(problem).to_have_text("The dollar cap of entrant 1 is too high: it must be at most 10,000.")
-    complaints.clear()
+    console_errors.clear()
 
 
-async def test_an_html_replay_or_an_atif_file_says_to_import_the_json_lines_file(page, service, complaints):
+async def test_an_html_replay_or_an_atif_file_says_to_import_the_json_lines_file(page, service, console_errors):
     run, _ = finished_run(service, CORRIDOR, "solo")
     html, archive = (service.http.get(f"/api/runs/{run}/export?format={form}").content for form in ("html", "atif"))
     await page.goto("/runs")
@@ -117,7 +117,7 @@ async def test_an_html_replay_or_an_atif_file_says_to_import_the_json_lines_file
         await page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
         said = re.compile(f"{name} was not imported.*{'HTML replay' if name == 'a.html' else 'ATIF'}.*JSON Lines file")
         await expect(page.get_by_role("alert").first).to_have_text(said)
-    complaints.clear()
+    console_errors.clear()
 
 
 async def test_a_link_to_the_fatal_move_shows_its_grade(page, service):
@@ -135,7 +135,7 @@ async def test_a_fork_whose_parent_is_gone_has_no_link_to_it(page, service):
     parent = service.start_run(WAREHOUSE, agent="external")
     service.stop(parent)
     fork = service.http.post(f"/api/runs/{parent['id']}/fork", json={"agent": "external"}).json()
-    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", fork)
+    await own(page, fork)
     links = page.locator(f"a[href*='{parent['id']}']")
     await page.goto(f"/runs/{fork['id']}")
     await expect(links).to_have_count(1)

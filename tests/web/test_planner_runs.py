@@ -110,7 +110,7 @@ async def test_a_link_to_an_event_shows_its_branch_and_a_reload_keeps_the_place(
     run, events = await open_finished_run(page, service, "sokoban/two-deliveries")
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-2"]
     await page.goto(f"/runs/{run}#e{moves[1]}")
-    await expect(page.locator(".main-board .whose")).to_contain_text("Explorer 2")
+    await expect(page.locator(".main-board .board-title")).to_contain_text("Explorer 2")
     await expect(page.locator(".main-board .tally")).to_have_text("2 moves")
 
     await button(page, "Back to the lead").click()
@@ -147,12 +147,12 @@ async def test_the_home_screen_follows_the_sandbox_being_prepared(page, service)
     await expect(page.locator(".sandbox")).to_have_text("Helpers run in a WebAssembly sandbox.")
 
 
-async def test_an_unknown_run_gets_a_sentence_and_a_way_back(page, service, complaints):
+async def test_an_unknown_run_gets_a_sentence_and_a_way_back(page, service, console_errors):
     # The run and its journal are asked for together, and the page does not wait for the second refusal.
     await page.goto("/runs/nothing", wait_until="networkidle")
     await expect(page.locator(".empty-state")).to_contain_text(service.http.get("/api/runs/nothing").json()["detail"])
     await expect(page.get_by_role("link", name="Back to the arcade")).to_be_visible()
-    assert ["404" in complaints.pop() for _ in range(2)] == [True, True]
+    assert ["404" in console_errors.pop() for _ in range(2)] == [True, True]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])

@@ -18,7 +18,7 @@ ON_SCREEN = """(board, [x, y]) => {
 }"""
 
 
-async def sit_down(page, address):
+async def open_game(page, address):
     await page.goto(address)
     await expect(page.get_by_role("application")).to_be_visible()
 
@@ -77,7 +77,7 @@ def runs(service, **only):
 
 async def test_a_game_by_keyboard_survives_refusals_undo_restart_a_reload_and_a_second_client(page, service):
     before = runs(service, agent="external")
-    await sit_down(page, f"/play?level={WAREHOUSE}")
+    await open_game(page, f"/play?level={WAREHOUSE}")
     await expect_accessible(page)
     assert runs(service, agent="external") == before
 
@@ -125,7 +125,7 @@ async def test_a_maze_is_walked_only_straight_on_a_phone_and_the_planner_can_be_
     # A level of its own, which no agent has played and whose par has yet to be found.
     drawn = "#####\n#S  #\n### #\n#  E#\n#####\n"
     [level] = service.http.post("/api/levels?name=by-hand.txt&family=maze", content=drawn).json()["ids"]
-    await sit_down(page, f"/play?level={level}")
+    await open_game(page, f"/play?level={level}")
     await drag(page, (3, 3))
     await expect_moves(page, 1)
     await drag(page, (2, 1), (2, 2))
@@ -139,7 +139,7 @@ async def test_a_maze_is_walked_only_straight_on_a_phone_and_the_planner_can_be_
 
 @pytest.mark.parametrize("family", ["klotski", "klotski-cursor"])
 async def test_a_slide_round_a_corner_is_one_move_by_keys_or_by_a_drag_that_cuts_the_corner(page, service, family):
-    await sit_down(page, f"/play?level={family}/make-way")
+    await open_game(page, f"/play?level={family}/make-way")
     await press(page, "e ArrowLeft ArrowLeft ArrowLeft Enter")
     await expect(page.locator("div.caption")).to_contain_text("Refused")
     await press(page, "b ArrowLeft ArrowUp ArrowUp ArrowDown Enter")
@@ -154,7 +154,7 @@ async def test_a_slide_round_a_corner_is_one_move_by_keys_or_by_a_drag_that_cuts
 
 @pytest.mark.parametrize(("family", "pointer"), [("klotski", drag), ("klotski", touch), ("klotski-cursor", touch)])
 async def test_a_block_that_is_tapped_or_dragged_goes_round_what_is_in_its_way(page, service, family, pointer):
-    await sit_down(page, f"/play?level={family}/pillar")
+    await open_game(page, f"/play?level={family}/pillar")
     await press(page, "E ArrowLeft ArrowLeft ArrowUp Enter")
     await expect_moves(page, 1)
     await pointer(page, (2, 1))
@@ -168,10 +168,12 @@ async def test_a_block_that_is_tapped_or_dragged_goes_round_what_is_in_its_way(p
     await expect(page.locator("div.caption")).to_contain_text("Refused")
 
 
-async def test_a_game_goes_on_after_a_restart_of_the_service_that_lost_a_saved_moves_answer(page, tmp_path, complaints):
+async def test_a_game_goes_on_after_a_restart_of_the_service_that_lost_a_saved_moves_answer(
+    page, tmp_path, console_errors
+):
     unanswered = asyncio.get_running_loop().create_future()
     with Service(tmp_path, sandbox="off") as first:
-        await sit_down(page, f"{first.url}/play?level={WAREHOUSE}")
+        await open_game(page, f"{first.url}/play?level={WAREHOUSE}")
         await press(page, "ArrowRight")
         await expect_moves(page, 1)
         await page.route("**/tools/act", unanswered.set_result, times=1)
@@ -186,7 +188,7 @@ async def test_a_game_goes_on_after_a_restart_of_the_service_that_lost_a_saved_m
         await press(page, "ArrowLeft")
         await expect_moves(page, 3)
         await page.goto("/static/icon.svg")
-    complaints[:] = [complaint for complaint in complaints if "net::ERR_" not in complaint]
+    console_errors[:] = [error for error in console_errors if "net::ERR_" not in error]
 
 
 @pytest.mark.parametrize("family", ["jigsaw", "jigsaw-cursor"])
@@ -212,10 +214,10 @@ async def test_tiles_go_to_the_frame_and_back_by_drag_taps_and_keys(page, servic
         await expect_accessible(page)
 
 
-async def test_a_takeover_is_compared_from_the_levels_start_and_can_be_handed_on(page, service, complaints):
+async def test_a_takeover_is_compared_from_the_levels_start_and_can_be_handed_on(page, service, console_errors):
     parent, events = finished_run(service, WAREHOUSE, "solo")
     first = next(event["seq"] for event in events if event["type"] == "moved")
-    await sit_down(page, f"/play?from={parent}&at={first}&branch=lead")
+    await open_game(page, f"/play?from={parent}&at={first}&branch=lead")
     assert runs(service, parent=parent, agent="external") == []
     await press(page, "ArrowUp ArrowDown")
     await expect_moves(page, 2)
@@ -230,12 +232,12 @@ async def test_a_takeover_is_compared_from_the_levels_start_and_can_be_handed_on
     await button(page, "Hand to an agent").click()
     await button(page, "Start the run").click()
     await expect(page.get_by_role("dialog")).to_contain_text("Not now.")
-    assert "503" in complaints.pop()
+    assert "503" in console_errors.pop()
     await expect(page.locator("a", has_text="Continue from here")).to_have_attribute("href", f"/play?from={mine}")
     await button(page, "Start the run").click()
     await page.wait_for_url("**/runs/*")
-    heir = service.events(runs(service, parent=mine)[0]["id"])
-    assert (heir[0]["fork"]["moves"], heir[-1]["outcome"]) == ([*"dudr"], "solved")
+    child = service.events(runs(service, parent=mine)[0]["id"])
+    assert (child[0]["fork"]["moves"], child[-1]["outcome"]) == ([*"dudr"], "solved")
 
     await page.goto(f"/play/{mine}")
     assert await standings(page, 4) == [

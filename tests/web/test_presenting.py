@@ -38,13 +38,13 @@ async def test_a_replay_stops_before_the_fatal_push_and_grades_the_class(page, s
     await expect(page.locator(".question .alert")).to_contain_text("there is a wall at 0,1")
     await page.keyboard.press("ArrowDown")
     await page.keyboard.press("ArrowRight")
-    rulings = page.locator(".guess-card")
-    await expect(rulings).to_contain_text(["✓ BestWalk ↓, push →1 push to go", "The player✗ FatalWalk →, push ↓"])
+    cards = page.locator(".guess-card")
+    await expect(cards).to_contain_text(["✓ BestWalk ↓, push →1 push to go", "The player✗ FatalWalk →, push ↓"])
     await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
 
     await button(page, "Try another").click()
     await type_move(page, "right, down")
-    await expect(rulings).to_contain_text(["wall with no goal", "The player", "A better moveWalk ↓, push →"])
+    await expect(cards).to_contain_text(["wall with no goal", "The player", "A better moveWalk ↓, push →"])
     await expect(page.locator(".score")).to_have_text("Class 1/1Player 0/1")
     await button(page, "A better move").click()
     await expect(page.locator(".question > .board-frame .suggestion.good")).to_be_attached()
@@ -106,7 +106,7 @@ async def expect_score(page, text):
 
 async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothing(page, service):
     run, _ = finished_run(service, "sokoban/after-you", "solo")
-    asked, rulings = page.get_by_role("heading", name="Which push comes next?"), page.locator(".guess-card h3")
+    asked, cards = page.get_by_role("heading", name="Which push comes next?"), page.locator(".guess-card h3")
     await page.goto(f"/runs/{run}/present")
     await menu(page, "Speed").select_option("2")
     await button(page, "Ask the class").click()
@@ -118,10 +118,10 @@ async def test_the_lesson_goes_on_to_the_next_question_and_a_reload_loses_nothin
     await expect(button(page, "Start over")).to_be_visible()
     await page.get_by_label("Ask at key moments").check()
     await page.keyboard.press("ArrowLeft")
-    await expect(rulings).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+    await expect(cards).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
 
     await page.reload()
-    await expect(rulings).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
+    await expect(cards).to_have_text(["The class✗ Fatal", "The planner✓ Best"])
     await expect_score(page, "Class 0/1Planner 1/1")
     await expect(page.locator(".question .note")).to_be_empty()
     await expect(page.get_by_label("Ask at key moments")).to_be_checked()
@@ -153,11 +153,11 @@ async def test_a_push_counts_once_from_anywhere_on_the_walk_to_it(page, service)
     await expect_score(page, "Class 1/1Player 1/1")
 
 
-async def test_a_move_of_the_class_that_got_no_answer_is_graded_when_the_service_is_back(page, service, complaints):
+async def test_a_move_of_the_class_that_got_no_answer_is_graded_when_the_service_is_back(page, service, console_errors):
     await page.goto(f"/runs/{finished_run(service, 'sokoban/after-you', 'solo')[0]}/present")
     await button(page, "Ask the class").click()
     await expect(page.get_by_role("heading", name="Which push comes next?")).to_be_visible()
     await page.route("**/guess", lambda route: route.abort(), times=1)
     await type_move(page, "ll")
     await expect_score(page, "Class 0/1Planner 1/1")
-    assert "ERR_FAILED" in complaints.pop()
+    assert "ERR_FAILED" in console_errors.pop()

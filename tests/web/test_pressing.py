@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.web.pressing import press, touch_screen
-from tests.web.scenes import staged
+from tests.web.scenes import prepared_scenes
 from tests.web.visitor import LAPTOP, PHONE, button, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -38,7 +38,7 @@ SCREENS = {
 
 @pytest.fixture(scope="module")
 def scenes(service):
-    with staged(service) as ready:
+    with prepared_scenes(service) as ready:
         yield ready
 
 
@@ -95,16 +95,16 @@ async def test_a_level_card_opens_by_its_picture_text_and_corners_by_mouse_touch
 async def test_an_explorers_card_puts_it_on_the_big_board_wherever_it_is_pressed(page, scenes, path, card, text):
     await page.set_viewport_size(LAPTOP)
     await scenes.open(page, "four explorers", path)
-    cards, whose = page.locator(card), page.locator(".main-board .whose")
+    cards, title = page.locator(card), page.locator(".main-board .board-title")
     await press(cards.nth(0).locator(".board"))
-    await expect(whose).to_contain_text("Explorer 1")
+    await expect(title).to_contain_text("Explorer 1")
     await press(cards.nth(1).locator(text))
-    await expect(whose).to_contain_text("Explorer 2")
+    await expect(title).to_contain_text("Explorer 2")
     await press(cards.nth(2), "bottom right")
-    await expect(whose).to_contain_text("Explorer 3")
+    await expect(title).to_contain_text("Explorer 3")
     async with touch_screen(page) as tap:
         await tap(cards.nth(3).locator(".board"))
-        await expect(whose).to_contain_text("Explorer 4")
+        await expect(title).to_contain_text("Explorer 4")
 
 
 async def test_a_press_at_the_very_edge_of_a_button_counts(page):

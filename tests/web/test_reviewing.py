@@ -42,7 +42,7 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
         + [re.compile(re.escape(f"${card['cost_usd']:.4f}")) for card in review["card"]["branches"]]
     )
     await page.locator(".branch-grades li", has_text="claim failed").get_by_role("link").click()
-    await expect(page.locator(".main-board .whose")).to_contain_text("Explorer 1")
+    await expect(page.locator(".main-board .board-title")).to_contain_text("Explorer 1")
     await expect(page.locator(".comment")).to_contain_text(f"Move 2 ↓ · fatal: {mistake['cause']}. Better: ← ↓ →")
     await expect(page.locator(".main-board .suggestion")).to_have_count(1)
     await expect(page.locator(".move-list [aria-current] .fatal")).to_be_visible()
@@ -97,7 +97,7 @@ async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_agai
 
 
 async def test_on_a_phone_the_panels_are_tabs_and_a_review_that_failed_or_ran_out_says_so(
-    page, service, complaints, blunder
+    page, service, console_errors, blunder
 ):
     run, events, review = blunder
     refusal = service.http.get("/api/runs/nothing/review")
@@ -115,7 +115,7 @@ async def test_on_a_phone_the_panels_are_tabs_and_a_review_that_failed_or_ran_ou
     await expect(page.locator(".journal")).to_be_hidden()
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".review")).to_contain_text(f"There is no review. {refusal.json()['detail']}")
-    assert "404" in complaints.pop()
+    assert "404" in console_errors.pop()
     await button(page, "Try again").click()
     await expect(page.locator(".move-list .unknown")).to_have_count(len(review["moves"]))
     await expect(page.locator(".plot .zone")).to_have_text("Unknown")

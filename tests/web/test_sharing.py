@@ -1,5 +1,6 @@
 """A run as one file."""
 
+import re
 import threading
 
 import pytest
@@ -37,12 +38,15 @@ async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(pa
     assert (await page.locator(".main-board image").first.get_attribute("href")).startswith("data:image/")
     await expect(page.locator("main")).to_contain_text(service.http.get(f"/api/runs/{run}/review").json()["summary"])
     await expect_accessible(page)
+    assert set(re.findall(r'"boards/(\w+)/renderer.js"', file.read_text())) == {"jigsaw"}
     await expect(button(page, "Stop")).to_have_count(0)
     assert await page.locator("a[href^='/']").count() == 0
     assert asked == []
 
 
-async def test_markup_stays_text_in_the_file_and_its_policy_runs_no_other_script(page, service, tmp_path, complaints):
+async def test_markup_stays_text_in_the_file_and_its_policy_runs_no_other_script(
+    page, service, tmp_path, console_errors
+):
     level = f"#######\n#@ $ .#\n#     #\n#######\nTitle: {MARKUP}\n"
     (level_id,) = service.http.post("/api/levels?name=one.sok", content=level).json()["ids"]
     script = in_order(
@@ -68,9 +72,9 @@ async def test_markup_stays_text_in_the_file_and_its_policy_runs_no_other_script
     async with page.expect_console_message():
         await page.evaluate("document.body.insertAdjacentHTML('beforeend', `<svg onload='document.title = 1'>`)")
         await page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: '1'}))")
-    assert all("Content Security Policy" in complaint for complaint in complaints)
+    assert all("Content Security Policy" in error for error in console_errors)
     assert await page.title() != "1"
-    complaints.clear()
+    console_errors.clear()
 
 
 async def test_a_run_in_play_has_no_such_file(service):
@@ -78,7 +82,7 @@ async def test_a_run_in_play_has_no_such_file(service):
     assert service.http.get(f"/api/runs/{run}/export?format=html").status_code == 409
 
 
-async def test_an_entrants_files_wait_for_its_race_and_a_refused_download_says_why(page, service, complaints):
+async def test_an_entrants_files_wait_for_its_race_and_a_refused_download_says_why(page, service, console_errors):
     with FakeProvider(lambda _: Answer(until=threading.Event())) as server:
         slow = {"agent": f"anthropic:{MODEL_IDS['anthropic']}", "base_url": server.base_url("anthropic")}
         race = {"level": "maze/front-door", "entrants": [{"mode": "solo"}, slow]}
@@ -108,4 +112,4 @@ async def test_an_entrants_files_wait_for_its_race_and_a_refused_download_says_w
     service.http.delete(f"/api/runs/{done['id']}", headers={"Authorization": f"Bearer {done['owner_token']}"})
     await link.click()
     await expect(page.locator(".files [role=alert]")).to_have_text("There is no run with that id.")
-    complaints.clear()
+    console_errors.clear()

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, Call, FakeProvider, call, in_order
 from tests.support.service import Service
-from tests.web.visitor import button, enter_key, expect_accessible, expect_result, start, start_model_run
+from tests.web.visitor import button, enter_key, expect_accessible, expect_result, own, start, start_model_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -21,10 +21,6 @@ STEP = call("act", moves="r")
 
 def waiting(go_on=None):
     return Answer(calls=[Call("act", {"moves": "r"})], until=go_on or threading.Event())
-
-
-async def own(page, ticket):
-    await page.evaluate("one => localStorage.setItem(`arcade.owner.${one.id}`, one.owner_token)", ticket)
 
 
 async def test_nine_tabs_on_live_runs_all_load_follow_and_stop(page, service):
@@ -45,7 +41,7 @@ async def test_nine_tabs_on_live_runs_all_load_follow_and_stop(page, service):
             await tab.close()
 
 
-async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tmp_path, complaints):
+async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tmp_path, console_errors):
     with FakeProvider(in_order(STEP, waiting(), STEP)) as server:
         with Service(tmp_path, "off") as before:
             await enter_key(page, server, home=before.url)
@@ -65,18 +61,18 @@ async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tm
             await page.wait_for_url(lambda url: run not in url)
             await expect_result(page, "Solved")
             await page.goto(f"{before.url}/static/icon.svg")
-    assert all("ERR_" in complaint for complaint in complaints)
-    complaints.clear()
+    assert all("ERR_" in error for error in console_errors)
+    console_errors.clear()
 
 
-async def test_a_screen_that_met_an_outage_loads_by_itself_afterwards(page, complaints):
+async def test_a_screen_that_met_an_outage_loads_by_itself_afterwards(page, console_errors):
     await page.route("**/api/status", lambda route: route.fulfill(status=502, body="Bad Gateway"), times=1)
     await page.route("**/healthz", lambda route: route.fulfill(status=502, body="Bad Gateway"), times=1)
     await page.goto("/")
     await expect(page.locator(".empty-state")).to_contain_text("The arcade is not answering")
     await expect(button(page, "Watch a run")).to_be_visible()
-    assert all("502" in complaint for complaint in complaints)
-    complaints.clear()
+    assert all("502" in error for error in console_errors)
+    console_errors.clear()
 
 
 async def test_the_list_of_runs_follows_them_and_keeps_the_focus(page, service):

@@ -68,33 +68,35 @@ async def test_a_teacher_gives_the_lesson_without_a_key(page):
     await expect(page.locator(".guess-card").first).to_contain_text("Fatal")
 
 
-async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, service, complaints):
+async def test_on_a_phone_any_level_can_be_inspected_and_its_plan_played(page, service, console_errors):
     await page.set_viewport_size({"width": 360, "height": 740})
     await page.emulate_media(color_scheme="dark")
     await page.goto("/teach?level=klotski/make-way&step=end")
-    flood = card(page, "Breadth-first")
-    tree = flood.get_by_role("application")
+    breadth_first = card(page, "Breadth-first")
+    tree = breadth_first.get_by_role("application")
     await tree.click(position={"x": (await tree.bounding_box())["width"] / 2, "y": 2})
-    await expect(flood.locator(".search-caption")).to_have_text("Visit 1 · 0 moves in · guess 2 more")
-    await button(flood, "Play plan").click()
-    await expect(flood.locator(".search-caption")).to_have_text("Move 3 of 3")
-    await expect(flood.locator(".goal-block")).to_have_attribute("transform", re.compile(r"translate\(100 200\)"))
+    await expect(breadth_first.locator(".search-caption")).to_have_text("Visit 1 · 0 moves in · guess 2 more")
+    await button(breadth_first, "Play plan").click()
+    await expect(breadth_first.locator(".search-caption")).to_have_text("Move 3 of 3")
+    await expect(breadth_first.locator(".goal-block")).to_have_attribute(
+        "transform", re.compile(r"translate\(100 200\)")
+    )
     await expect_accessible(page)
 
     await page.get_by_label("Level id").fill("jigsaw/coffee-break")
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("alert")).to_contain_text("A jigsaw has no route to search for")
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
     hall = "\n".join(["#" * 75, f"#S{' ' * 72}#", *[f"#{' ' * 73}#"] * 45, f"#{' ' * 72}E#", "#" * 75])
     await page.get_by_label("Level id").fill(service.http.post("/api/levels", content=hall).json()["ids"][0])
     await button(page, "Show").click()
     await button(page, "Skip to the end").click()
-    await expect(flood).to_contain_text("Stopped at its budget of 3,000 positions found")
+    await expect(breadth_first).to_contain_text("Stopped at its budget of 3,000 positions found")
     await expect(card(page, "Greedy")).to_contain_text("Not known to be shortest")
     await page.go_back()
     await expect(page.get_by_role("alert")).to_contain_text("A jigsaw has no route")
-    assert "400" in complaints.pop()
+    assert "400" in console_errors.pop()
 
 
 async def test_the_menu_has_what_can_be_shown_from_every_upload(page, service):
@@ -137,9 +139,9 @@ async def test_on_a_projector_the_lessons_controls_are_in_view_and_clear_of_each
     assert skip["y"] + skip["height"] <= (await page.get_by_role("group", name="Playback").bounding_box())["y"]
 
 
-async def test_searches_that_got_no_answer_come_when_the_service_is_back(page, complaints):
+async def test_searches_that_got_no_answer_come_when_the_service_is_back(page, console_errors):
     await page.route("**/api/searches?*", lambda route: route.abort(), times=1)
     await page.goto("/teach?step=5")
     await expect_counts(page, 1, "5 5 5 5")
     await expect(page.locator(".connection")).to_be_empty()
-    assert "ERR_FAILED" in complaints.pop()
+    assert "ERR_FAILED" in console_errors.pop()

@@ -25,7 +25,7 @@ NOTE_FREE_KEYS = """() => {
 }"""
 MARKUP = '<img src="x" class="injected">'
 OFFERED = """async count => {
-    while ((await document.modelContext.getTools()).length < count) await new Promise(wake => setTimeout(wake, 20));
+    while ((await document.modelContext.getTools()).length < count) await new Promise(done => setTimeout(done, 20));
     return (await document.modelContext.getTools()).map(({name, description, inputSchema}) =>
         ({name, description, inputSchema: typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema}));
 }"""
@@ -37,11 +37,11 @@ EXECUTE = """async ([name, input]) => {
 TOOLS = 12
 
 
-class Said:
+class ToolResult:
     """A tool's result, and the screen at the instant that it came."""
 
-    def __init__(self, result, totals, board):
-        self.whole, self.totals, self.board = result, totals, board
+    def __init__(self, result, move_count, board):
+        self.whole, self.move_count, self.board = result, move_count, board
         result = json.loads(result)
         self.text = result["content"][0]["text"]
         self.pictures = [block for block in result["content"] if block["type"] == "image"]
@@ -61,13 +61,13 @@ async def visit(page, address):
 
 
 async def use(page, tool, **arguments):
-    return Said(*await page.evaluate(EXECUTE, [tool, arguments]))
+    return ToolResult(*await page.evaluate(EXECUTE, [tool, arguments]))
 
 
 async def start(page, level, agent_name="Browser agent"):
-    said = await use(page, "start_run", level=level, agent_name=agent_name)
-    assert said.ok, said.text
-    return said
+    reply = await use(page, "start_run", level=level, agent_name=agent_name)
+    assert reply.ok, reply.text
+    return reply
 
 
 def run_of(page):
@@ -102,16 +102,16 @@ async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_ret
         script = view.strategies()[0].script
         moves = (await use(page, "run_helper", code=script)).text.partition("moves:")[2].strip().splitlines()[0]
         if view.by_cursor:
-            said = await use(page, "drag", revision=0, **read_drag(moves.split()[0])._asdict())
+            reply = await use(page, "drag", revision=0, **read_drag(moves.split()[0])._asdict())
         else:
-            said = await use(page, "act", revision=0, moves=view.world.parse(moves)[0])
-        assert said.ok, said.text
+            reply = await use(page, "act", revision=0, moves=view.world.parse(moves)[0])
+        assert reply.ok, reply.text
         moved = journal(service, page, "moved")
-        assert (said.totals.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
-        assert before.board != said.board == (await use(page, "observe")).board, family.name
+        assert (reply.move_count.split()[0], {event["by"] for event in moved}) == (str(len(moved)), {"agent"})
+        assert before.board != reply.board == (await use(page, "observe")).board, family.name
         assert bool(before.pictures) == family.needs_vision
-        assert bool(said.pictures) == (family.needs_vision and not said.facts["outcome"])
-        for picture in before.pictures + said.pictures:
+        assert bool(reply.pictures) == (family.needs_vision and not reply.facts["outcome"])
+        for picture in before.pictures + reply.pictures:
             assert Picture.read("", base64.b64decode(picture["data"])).media_type == picture["mimeType"]
 
 
@@ -122,10 +122,14 @@ async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page,
     assert (idle.ok, "Call start_run" in idle.text) == (False, True)
     assert WAREHOUSE in (await use(page, "list_levels", family="sokoban")).facts["levels"]
 
-    said = await start(page, WAREHOUSE, MARKUP)
+    reply = await start(page, WAREHOUSE, MARKUP)
     run = run_of(page)
-    assert (said.totals, said.facts["url"], said.facts["revision"]) == ("0 moves", f"{service.url}/runs/{run}", 0)
-    assert await page.evaluate(f"localStorage['arcade.owner.{run}']") not in said.whole
+    assert (reply.move_count, reply.facts["url"], reply.facts["revision"]) == (
+        "0 moves",
+        f"{service.url}/runs/{run}",
+        0,
+    )
+    assert await page.evaluate(f"localStorage['arcade.owner.{run}']") not in reply.whole
     await expect(page.locator(".agent-panel h2")).to_have_text(f"{MARKUP} · self-declared")
     await expect(page.locator("dialog, .injected")).to_have_count(0)
 
@@ -148,7 +152,7 @@ async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page,
 
 
 @pytest.mark.parametrize("address", ["/teach?present=1", "/runs/{run}/present", f"/play?level={CORRIDOR}"])
-async def test_a_screen_that_made_way_keeps_no_hold_on_the_keys_or_the_address(page, service, address):
+async def test_a_screen_that_was_unmounted_releases_the_keys_and_the_address(page, service, address):
     await visit(page, address.format(run=finished_run(service, WAREHOUSE)[0]))
     await start(page, WAREHOUSE)
     run, runs = page.url, service.http.get("/api/runs").json()[0]["id"]
@@ -195,25 +199,25 @@ async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_o
     )
 
 
-async def test_a_lost_connection_is_a_result_and_the_next_call_works(page, complaints):
+async def test_a_lost_connection_is_a_result_and_the_next_call_works(page, console_errors):
     await visit(page, f"/play?level={WAREHOUSE}")
     for path in ("**/api/runs", "**/mcp"):
         await page.route(path, lambda route: route.abort(), times=1)
-        said = await use(page, "act", moves="r")
-        assert (said.ok, "not answering" in said.text) == (False, True)
-    assert "may have got through" in said.text
+        reply = await use(page, "act", moves="r")
+        assert (reply.ok, "not answering" in reply.text) == (False, True)
+    assert "may have got through" in reply.text
     both = await asyncio.gather(*(use(page, "act", moves="r", revision=0) for _ in range(2)))
-    assert sorted((said.ok, said.totals) for said in both) == [(False, "1 move"), (True, "1 move")]
-    assert ["ERR_FAILED" in complaints.pop() for _ in range(2)] == [True, True]
+    assert sorted((reply.ok, reply.move_count) for reply in both) == [(False, "1 move"), (True, "1 move")]
+    assert ["ERR_FAILED" in console_errors.pop() for _ in range(2)] == [True, True]
 
 
 async def test_the_page_keeps_its_agents_runs_in_one_row_and_never_shows_the_token(page, service):
-    said = []
+    reply = []
     for _ in range(2):
         offered = await visit(page, "/")
-        said.append((await start(page, CORRIDOR, "Regular")).whole)
+        reply.append((await start(page, CORRIDOR, "Regular")).whole)
     token = await page.evaluate("localStorage['arcade.agent-token']")
-    assert token not in str(said)
+    assert token not in str(reply)
     assert "agent_token" not in str(offered)
     contests = service.http.get("/api/outside-leaderboard", params={"level": CORRIDOR}).json()
     assert [row["runs"] for one in contests for row in one["standings"] if row["agent_name"] == "Regular"] == [2]

@@ -36,12 +36,18 @@ async def add_key(page, server, provider, key, dialogs=0):
     await expect(page.locator("dialog")).to_have_count(dialogs)
 
 
+async def own(page, *tickets):
+    """Give the browser the owner tokens of these runs."""
+    store = "runs => runs.forEach(run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token))"
+    await page.evaluate(store, tickets)
+
+
 async def start_as_owner(page, service, server, level, provider="anthropic", **setup):
     """Open a model's run as the tab that started it: with its key and its owner's token. Return its id."""
     await enter_key(page, server, provider)
     await expect(button(page, "Start the run")).to_be_visible()
     run = start_model_run(service, server, level, provider, **setup)
-    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", run)
+    await own(page, run)
     await page.goto(f"/runs/{run['id']}")
     return run["id"]
 
@@ -109,7 +115,7 @@ async def journal_seqs(page):
 
 async def expect_accessible(page):
     found = (await Axe().run(page, options={"resultTypes": ["violations"]})).response["violations"]
-    grave = [violation for violation in found if violation["impact"] in ("serious", "critical")]
-    faults = [f"{node['html']}: {node['failureSummary']}" for violation in grave for node in violation["nodes"]]
+    serious = [violation for violation in found if violation["impact"] in ("serious", "critical")]
+    faults = [f"{node['html']}: {node['failureSummary']}" for violation in serious for node in violation["nodes"]]
     assert not faults, "\n".join(faults)
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."

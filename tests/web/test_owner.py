@@ -11,7 +11,7 @@ from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, FakeProvider, in_order
 from tests.support.samples import COLLECTION
 from tests.support.service import Service
-from tests.web.visitor import button, enter_key, expect_accessible, start, use_tools
+from tests.web.visitor import button, enter_key, expect_accessible, own, start, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -80,10 +80,12 @@ async def test_an_upload_opens_by_its_link_and_its_owner_lists_and_deletes_it(pa
     assert public.http.get("/api/uploads").json() == []
 
 
-async def test_a_switch_in_the_list_of_runs_keeps_the_focus_and_a_refusal_as_the_list_follows(page, public, complaints):
+async def test_a_switch_in_the_list_of_runs_keeps_the_focus_and_a_refusal_as_the_list_follows(
+    page, public, console_errors
+):
     run = public.start_run(CORRIDOR, agent="external")
     await page.goto(f"{public.url}/runs")
-    await page.evaluate("run => localStorage.setItem(`arcade.owner.${run.id}`, run.owner_token)", run)
+    await own(page, run)
     switch = page.get_by_label("List it for everyone")
     async with page.expect_response(lambda answer: answer.request.method == "PATCH"):
         await switch.press("Space")
@@ -96,7 +98,7 @@ async def test_a_switch_in_the_list_of_runs_keeps_the_focus_and_a_refusal_as_the
     await expect(page.locator(".switch")).to_contain_text("Not now.")
     await expect(switch).to_be_checked()
     await expect(switch).to_be_focused()
-    assert "409" in complaints.pop()
+    assert "409" in console_errors.pop()
     public.http.delete(f"/api/runs/{run['id']}", headers={"Authorization": f"Bearer {run['owner_token']}"})
 
 
