@@ -10,9 +10,9 @@ from arcade.cli.level_argument import LevelSource, exists, read_file, warn_of
 from arcade.cli.render.console import err, warn
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
-from arcade.sweeps.suite.errors import refusal
+from arcade.sweeps.suite.errors import combined_error
 from arcade.sweeps.suite.level_range import LevelRange
-from arcade.sweeps.suite.plan import board_of
+from arcade.sweeps.suite.plan import board_id
 from arcade.sweeps.suite.schema import Suite
 from arcade.sweeps.suite.spelling import nearest
 from puzzles.core.world import BadLevel, Level
@@ -24,25 +24,25 @@ TWINS_SHOWN = 3
 
 def find_levels(suite: Suite, folder: Path) -> list[Level]:
     """In the suite's order. Fresh levels take a search, so they are made only once all the rest is in order."""
-    spans, shelf = suite.spans(), _Shelf(folder)
+    ranges, shelf = suite.ranges(), _Shelf(folder)
     found: dict[LevelRange, list[Level]] = {}
     mistakes = []
-    for number, span in enumerate(spans, 1):
+    for number, item in enumerate(ranges, 1):
         try:
-            if not span.is_fresh:
-                found[span] = shelf.find(span)
+            if not item.is_fresh:
+                found[item] = shelf.find(item)
         except (BadInput, BadLevel) as error:
             mistakes.append(f"levels, item {number}: {error}")
     if mistakes:
-        raise refusal(mistakes)
+        raise combined_error(mistakes)
     families = [level.family for levels in found.values() for level in levels]
-    suite.check_observations(families + [span.family for span in spans if span.family])
-    fresh = list(dict.fromkeys(name for span in spans if span.is_fresh for name in span.names()))
+    suite.check_observations(families + [item.family for item in ranges if item.family])
+    fresh = list(dict.fromkeys(name for item in ranges if item.is_fresh for name in item.names()))
     if suite.seed_offset and not fresh:
         warn("The seed offset changes nothing: none of the suite's levels has a seed.")
     shown = track(fresh, f"Generating {len(fresh):,} levels", console=err, transient=True) if err.is_terminal else fresh
     made = {name: find_level(name) for name in shown}
-    return [level for span in spans for level in found.get(span) or map(made.__getitem__, span.names())]
+    return [level for item in ranges for level in found.get(item) or map(made.__getitem__, item.names())]
 
 
 def warn_of_twins(levels: Sequence[Level]) -> None:
@@ -50,7 +50,7 @@ def warn_of_twins(levels: Sequence[Level]) -> None:
     firsts: dict[str, str] = {}
     twins = []
     for level in levels:
-        board = board_of(level)
+        board = board_id(level)
         if first := firsts.get(board):
             twins.append(f"{first} is listed again" if first == level.id else f"{level.id} is the same as {first}")
         firsts.setdefault(board, level.id)
@@ -65,16 +65,16 @@ class _Shelf:
         self._folder = folder
         self._files: dict[str, tuple[Entry, ...]] = {}
 
-    def find(self, span: LevelRange) -> list[Level]:
-        if span.family:
-            return list(FAMILIES[span.family].levels())
-        if exists(str(self._path(span.file))):
-            return _pick(span, self._read(span.file))
-        if is_upload(span.stem):
-            return [level for name in span.names() for level in LevelSource(name).all()]
-        if span.first is None and not any(mark in span.stem for mark in ".\\~") and not Path(span.stem).is_absolute():
-            return [find_level(span.stem)]
-        raise BadInput(f"there is no file {span.file}. {self._likely(span.file)}")
+    def find(self, item: LevelRange) -> list[Level]:
+        if item.family:
+            return list(FAMILIES[item.family].levels())
+        if exists(str(self._path(item.file))):
+            return _pick(item, self._read(item.file))
+        if is_upload(item.stem):
+            return [level for name in item.names() for level in LevelSource(name).all()]
+        if item.first is None and not any(mark in item.stem for mark in ".\\~") and not Path(item.stem).is_absolute():
+            return [find_level(item.stem)]
+        raise BadInput(f"there is no file {item.file}. {self._likely(item.file)}")
 
     def _path(self, name: str) -> Path:
         return self._folder / os.path.expanduser(name)  # noqa: PTH111 Path's own raises for an unknown user.
@@ -99,15 +99,15 @@ class _Shelf:
         return f"A path starts from the suite's own folder, {self._folder.resolve()}"
 
 
-def _pick(span: LevelRange, entries: Sequence[Entry]) -> list[Level]:
+def _pick(item: LevelRange, entries: Sequence[Entry]) -> list[Level]:
     """A level that cannot be played is a mistake if it was asked for by number, and else is skipped."""
-    if span.first is not None:
-        if span.last > len(entries):
-            raise BadInput(f"{span.file} has levels 1 to {len(entries):,}, and no level {span.last}.")
-        entries = entries[span.first - 1 : span.last]
+    if item.first is not None:
+        if item.last > len(entries):
+            raise BadInput(f"{item.file} has levels 1 to {len(entries):,}, and no level {item.last}.")
+        entries = entries[item.first - 1 : item.last]
     levels = [entry.level for entry in entries if entry.level]
     for entry in entries:
-        if entry.problem and (span.first is not None or not levels):
-            raise BadLevel(f"{span.file}: {entry.error_message}")
-    warn_of(entries, f"{span.file}: ")
+        if entry.problem and (item.first is not None or not levels):
+            raise BadLevel(f"{item.file}: {entry.error_message}")
+    warn_of(entries, f"{item.file}: ")
     return levels

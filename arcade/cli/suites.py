@@ -199,7 +199,7 @@ def _addressed(suite: Suite, base_urls: Sequence[str]) -> Suite:
 
 def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
     runs, config, price = plan.runs_of(entry), entry.config, entry.price
-    most = round(min(plan.max_cost, runs * config.limits.max_cost), 6) if entry.draws_on_cap else 0
+    most = round(min(plan.max_cost, runs * config.limits.max_cost), 6) if entry.is_paid else 0
     return {
         # With helpers it depends on the sandbox, which a dry run does not open.
         "id": None if has_helpers(config.mode) else entry.id,

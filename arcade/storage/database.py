@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from arcade.errors import StorageError
-from arcade.storage.outages import ride_out_outages
+from arcade.storage.outages import limit_waits_in_outages
 
 POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
@@ -45,21 +45,21 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
 
 
 def cause_of(error: Exception) -> str:
-    """The database's own words, without the statement, and what to do about them."""
+    """The database's own message, without the statement, and what to do about it."""
     cause = error.orig if isinstance(error, DBAPIError) else error
     # PostgreSQL's further lines can quote a row, secret seed and all.
-    words = str(cause).partition("\n")[0].rstrip(".")
+    message = str(cause).partition("\n")[0].rstrip(".")
     advice = ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-    return f"{words}. {advice}" if advice else words
+    return f"{message}. {advice}" if advice else message
 
 
 def insert_new(db: Connection, table: Table) -> Insert:
-    """An insert that passes over rows that are already there."""
+    """An insert that skips rows that are already there."""
     return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
 
 
 def _read_url(text: str) -> URL:
-    """Any part of a mistyped URL may be its password, so no complaint quotes it."""
+    """Any part of a mistyped URL may be its password, so no error message quotes it."""
     form = "it must read sqlite:///FILE or postgresql://USER:PASSWORD@HOST:PORT/NAME, with any other @ written as %40"
     try:
         url = make_url(text.strip())
@@ -83,7 +83,7 @@ def _engine(url: URL) -> Engine:
         raise ValueError("its driver is missing. In the arcade's environment: pip install 'psycopg[binary]'") from None
     if local:
         event.listen(engine, "connect", _prepare_sqlite)
-    ride_out_outages(engine)
+    limit_waits_in_outages(engine)
     return engine
 
 

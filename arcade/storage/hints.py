@@ -1,4 +1,4 @@
-"""A person's hints on their way to a run. They wait in its row for whichever process drives it, which journals them."""
+"""Hints that were sent to a run. They wait in its row until the process that drives it journals them."""
 
 from collections.abc import Collection
 
@@ -15,7 +15,7 @@ MAX_HINTS = 20
 
 @transaction
 def send_hint(db: Connection, run: str, text: str) -> list[str]:
-    """Give all that the run has been sent."""
+    """Returns all of the run's hints, this one last."""
     this = update(runs).where(runs.c.id == run)
     # A write that changes nothing locks the row on both databases, so two hints cannot take one place.
     locking = this.values(sent_hints=runs.c.sent_hints)

@@ -15,7 +15,7 @@ FEWEST_ENTRANTS = 2
 
 
 class Lane(Record):
-    """An entrant's result, which outlasts its run. It is null if the run was deleted before results were kept."""
+    """An entrant's result, which outlasts its run. It is null if the run was deleted before results were stored."""
 
     number: int
     """From 1."""
@@ -36,12 +36,12 @@ class Race(Record):
     entrants: list[RunSummary]
     """Those whose runs are still here."""
     lanes: list[Lane]
-    """All that started, in order. Places go by these."""
+    """All that started, in order. Places are computed from these."""
 
 
 @transaction
 def create_race(db: Connection, race: str, entrants: Sequence[NewRun]) -> None:
-    """All or none. Their seed goes by the race's id."""
+    """All or none. Their shared seed is named by the race's id."""
     create_runs(db, entrants)
     for lane, entrant in enumerate(entrants, 1):
         db.execute(update(runs).where(runs.c.id == entrant.started.run).values(race=race, lane=lane))
@@ -59,7 +59,7 @@ def find_race(db: Connection, race: str) -> Race:
 
 
 def _lanes(db: Connection, race: str) -> list[Lane]:
-    kept, gone = (
+    stored, deleted = (
         select(
             table.c.lane.label("number"),
             literal(table is deleted_runs).label("deleted"),
@@ -71,5 +71,5 @@ def _lanes(db: Connection, race: str) -> list[Lane]:
         ).where(table.c.race == race)
         for table in (runs, deleted_runs)
     )
-    known = {row.number: Lane(**row._asdict()) for row in db.execute(kept.union_all(gone))}
+    known = {row.number: Lane(**row._asdict()) for row in db.execute(stored.union_all(deleted))}
     return [known.get(number) or Lane(number=number) for number in range(1, max([FEWEST_ENTRANTS, *known]) + 1)]

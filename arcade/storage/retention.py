@@ -1,4 +1,4 @@
-"""Publishes, deletes and expires runs, uploads and sweeps."""
+"""What may be published, and the deletion and expiry of runs, uploads and sweeps."""
 
 import time
 from collections.abc import Collection
@@ -29,7 +29,7 @@ from arcade.storage.tables import (
 from arcade.storage.transaction import transaction
 from puzzles.registry import is_upload
 
-AT_A_TIME = 50
+BATCH_SIZE = 50
 """Expired rows in one transaction, which runs in play must wait for."""
 DAY = 86_400
 
@@ -59,15 +59,15 @@ def delete_run(db: Connection, run: str) -> None:
 
 async def delete_sweep(store: Store, sweep: str) -> bool:
     """With its runs. False if there is no such sweep."""
-    found = await _disband(store, sweep)
-    while await _delete_some_of(store, sweep):
+    found = await _delete_sweep_row(store, sweep)
+    while await _delete_batch_of_runs(store, sweep):
         pass
     return found
 
 
 @transaction
-def _disband(db: Connection, sweep: str) -> bool:
-    shown = set(db.scalars(select(sweep_pictures.c.hash).where(sweep_pictures.c.sweep == sweep)))
+def _delete_sweep_row(db: Connection, sweep: str) -> bool:
+    hashes = set(db.scalars(select(sweep_pictures.c.hash).where(sweep_pictures.c.sweep == sweep)))
     working = exists().where(workers.c.sweep == sweep, workers.c.lease_until > time.time())
     if db.scalar(select(working)):
         raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
@@ -75,15 +75,15 @@ def _disband(db: Connection, sweep: str) -> bool:
     if found:
         db.execute(delete(shared_seeds).where(shared_seeds.c.name.startswith(f"{sweep}-")))
         db.execute(delete(paces).where(paces.c.name.startswith(f"{sweep} ")))
-    delete_unused_pictures(db, shown)
+    delete_unused_pictures(db, hashes)
     return bool(found)
 
 
 @transaction
-def _delete_some_of(db: Connection, sweep: str) -> int:
-    doomed = db.scalars(select(runs.c.id).where(runs.c.sweep == sweep).limit(AT_A_TIME)).all()
-    _delete_runs(db, doomed)
-    return len(doomed)
+def _delete_batch_of_runs(db: Connection, sweep: str) -> int:
+    ids = db.scalars(select(runs.c.id).where(runs.c.sweep == sweep).limit(BATCH_SIZE)).all()
+    _delete_runs(db, ids)
+    return len(ids)
 
 
 @transaction
@@ -101,12 +101,12 @@ def delete_upload(db: Connection, upload: str) -> bool:
 
 @transaction
 def delete_expired(db: Connection, days: float | None, published_days: float | None) -> int:
-    """Some of what has outlived its time, and how many that was. A run that a process drives is never among them."""
+    """Delete a batch of expired runs and uploads, and count them. A run with a lease never expires."""
 
-    def expired(table: Table, born: ColumnElement[float]) -> list[str]:
-        old = _expired(table, born, days, published_days)
+    def expired(table: Table, created_at: ColumnElement[float]) -> list[str]:
+        old = _expired(table, created_at, days, published_days)
         idle = [runs.c.lease_until.is_(None), ~exists().where(sweeps.c.id == runs.c.sweep)] if table is runs else []
-        return list(db.scalars(select(table.c.id).where(old, *idle).limit(AT_A_TIME)))
+        return list(db.scalars(select(table.c.id).where(old, *idle).limit(BATCH_SIZE)))
 
     old_runs = expired(runs, func.coalesce(runs.c.imported_at, runs.c.started_at))
     old_uploads = expired(uploads, uploads.c.added_at)
@@ -122,32 +122,32 @@ def stored_bytes(db: Connection) -> int:
 
 
 def _expired(
-    table: Table, born: ColumnElement[float], days: float | None, published_days: float | None
+    table: Table, created_at: ColumnElement[float], days: float | None, published_days: float | None
 ) -> ColumnElement[bool]:
-    terms = [(~table.c.published, days), (table.c.published, published_days)]
-    return or_(false(), *(kind & (born < time.time() - term * DAY) for kind, term in terms if term))
+    periods = [(~table.c.published, days), (table.c.published, published_days)]
+    return or_(false(), *(kind & (created_at < time.time() - period * DAY) for kind, period in periods if period))
 
 
-def _delete_runs(db: Connection, doomed: Collection[str]) -> None:
-    shown = set(db.scalars(select(run_pictures.c.hash).where(run_pictures.c.run.in_(doomed))))
+def _delete_runs(db: Connection, ids: Collection[str]) -> None:
+    hashes = set(db.scalars(select(run_pictures.c.hash).where(run_pictures.c.run.in_(ids))))
     parts = runs.c.outcome, runs.c.moves, AGENT_SECONDS, runs.c.hinted
     result = [case((runs.c.race.is_not(None), part)) for part in parts]
-    kept = select(runs.c.id, runs.c.standing, runs.c.race, runs.c.lane, *result).where(runs.c.id.in_(doomed))
-    db.execute(insert_new(db, deleted_runs).from_select(deleted_runs.c.keys(), kept))
-    seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(doomed)).returning(runs.c.shared_seed))) - {None}
+    remnants = select(runs.c.id, runs.c.standing, runs.c.race, runs.c.lane, *result).where(runs.c.id.in_(ids))
+    db.execute(insert_new(db, deleted_runs).from_select(deleted_runs.c.keys(), remnants))
+    seeds = set(db.scalars(delete(runs).where(runs.c.id.in_(ids)).returning(runs.c.shared_seed))) - {None}
     unshared = ~exists().where(runs.c.shared_seed == shared_seeds.c.name)
     db.execute(delete(shared_seeds).where(shared_seeds.c.name.in_(seeds), ~shared_seeds.c.open, unshared))
-    delete_unused_pictures(db, shown)
+    delete_unused_pictures(db, hashes)
 
 
 def _delete_upload(db: Connection, upload: str) -> int:
     own = select(upload_levels.c.level).where(upload_levels.c.upload == upload)
     names = list(db.scalars(own))
-    shown = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
+    hashes = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
     deleted = db.execute(delete(uploads).where(uploads.c.id == upload)).rowcount
     for start in range(0, len(names), 1_000):
         for table, level in ((levels, levels.c.id), (pars, pars.c.level)):
             unlinked = ~exists().where(upload_levels.c.level == level)
             db.execute(delete(table).where(level.in_(names[start : start + 1_000]), unlinked))
-    delete_unused_pictures(db, shown)
+    delete_unused_pictures(db, hashes)
     return deleted

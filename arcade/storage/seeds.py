@@ -21,18 +21,18 @@ PUBLISHED = runs.c.outcome.is_not(None) & or_(
 
 
 def share_seed(db: Connection, name: str, proposal: str) -> str:
-    """The seed that goes by this name. The first to ask has its proposal taken."""
+    """The seed of this name, which is the first caller's proposal."""
     db.execute(insert_new(db, shared_seeds), {"name": name, "seed": proposal, "open": True})
     # The write locks the row, so that the seed cannot close between this and the caller's new run.
-    taking = update(shared_seeds).where(shared_seeds.c.name == name, shared_seeds.c.open).values(open=True)
-    seed: str | None = db.scalar(taking.returning(shared_seeds.c.seed))
+    locking = update(shared_seeds).where(shared_seeds.c.name == name, shared_seeds.c.open).values(open=True)
+    seed: str | None = db.scalar(locking.returning(shared_seeds.c.seed))
     if seed is None:
         raise Conflict("No more runs can share that seed.")
     return seed
 
 
 def close_seed(db: Connection, name: str) -> None:
-    """Say that no more runs will share it. Until then it stays secret, even with none in play."""
+    """Record that no more runs will share it. Until then it stays secret, even with none in play."""
     db.execute(update(shared_seeds).where(shared_seeds.c.name == name).values(open=False))
 
 

@@ -42,7 +42,7 @@ runs = Table(
     Column("lane", Integer),
     Column("sweep", Text),
     Column("retry_of", Text),
-    # These three are set for a run on the outside agents' leaderboard. `standing` is the same for the runs of one row.
+    # These three are set for a run on the external agents' leaderboard. `standing` is the same for the runs of one row.
     Column("agent_id", Text),
     Column("standing", Text),
     Column("lessons", Boolean),
@@ -103,7 +103,7 @@ deleted_runs = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("standing", Text),
-    # The rest is kept only for a race's run.
+    # The rest is set only for a race's run.
     Column("race", Text),
     Column("lane", Integer),
     Column("outcome", Text),
@@ -312,7 +312,7 @@ attempts = Table(
     Index("attempts_by_sweep", "sweep", "settled"),
 )
 
-# The processes at work on a sweep.
+# The leases of the processes that work on a sweep.
 workers = Table(
     "workers",
     metadata,
@@ -321,7 +321,7 @@ workers = Table(
     Column("lease_until", Double, nullable=False),
 )
 
-# When a model may next be called, by any process.
+# Rate limits: when a model may next be called, by any process.
 paces = Table(
     "paces",
     metadata,

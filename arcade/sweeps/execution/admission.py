@@ -29,9 +29,7 @@ class Allowances:
             dearest[entry] = max(cost, dearest.get(entry, 0))
         entries = read_entries(db, sweep).items()
         guesses = {name: guessed_cost(entry) for name, entry in entries}
-        return cls(
-            {name: entry.config.limits.max_cost for name, entry in entries if entry.draws_on_cap}, guesses | dearest
-        )
+        return cls({name: entry.config.limits.max_cost for name, entry in entries if entry.is_paid}, guesses | dearest)
 
     def for_run(self, entry: str, spent: float = 0) -> float:
         """What it is expected to cost, or its whole cap once it has proved dearer than that."""

@@ -25,4 +25,4 @@ def replace_entry(db: Connection, sweep: str, name: str, entry: Entry) -> None:
 
 
 def _row(entry: Entry) -> dict[str, object]:
-    return {"id": entry.id, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.draws_on_cap}
+    return {"id": entry.id, "json": entry.model_dump_json(ensure_ascii=True), "priced": entry.is_paid}

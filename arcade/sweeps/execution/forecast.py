@@ -44,7 +44,7 @@ class Forecast(Record):
 
 def forecast(workload: Workload, available: float, known: dict[Player, float]) -> Forecast:
     """`known` is from `recent_costs`."""
-    paid = [(entry, runs) for entry, runs in workload if runs and entry.draws_on_cap]
+    paid = [(entry, runs) for entry, runs in workload if runs and entry.is_paid]
     worst = round(sum(runs * entry.config.limits.max_cost for entry, runs in paid), 6)
     likely = round(sum(runs * _cost_of_a_run(entry, known) for entry, runs in paid), 6)
     available = round(max(available, 0), 6)

@@ -58,7 +58,7 @@ class VisitorSweeps:
     ) -> tuple[str, str]:
         """The plan is of a suite that was admitted. Gives the new sweep's id and owner token."""
         await check_models((entry, accesses.get(entry.config.agent)) for entry in plan.entries)
-        plan = plan.with_each_entry(lambda entry: entry.called_with(accesses.get(entry.config.agent)))
+        plan = plan.with_each_entry(lambda entry: entry.priced_for(accesses.get(entry.config.agent)))
         token = new_token()
         sweep = await sweep_store.enter_visitors(self._runtime.store, plan, token, unattended=unattended)
         with suppress(TimeoutError):
@@ -152,7 +152,7 @@ class VisitorSweeps:
 
 async def check_size(suite: Suite) -> int:
     """Its runs, unless they are too many."""
-    runs = await asyncio.to_thread(lambda: suite.most_runs)
+    runs = await asyncio.to_thread(lambda: suite.max_runs)
     if runs > MAX_VISITOR_RUNS:
         raise BadInput(
             f"That is {runs:,} runs, and a sweep started here may have {MAX_VISITOR_RUNS}. "

@@ -27,7 +27,7 @@ from arcade.storage.transaction import transaction
 from arcade.sweeps.execution import store as sweep_store
 from arcade.sweeps.execution import trials
 from arcade.sweeps.execution.budget import SweepBudget
-from arcade.sweeps.execution.scoring import judge
+from arcade.sweeps.execution.scoring import score_run
 from arcade.sweeps.execution.seeds import seed_for
 from arcade.sweeps.execution.trials import Trial
 from arcade.sweeps.suite.plan import Entry
@@ -145,7 +145,7 @@ class TrialRunner:
             await trials.run_dry(self.store, self.sweep, trial.entry)
         if (await self.store.summary(run)).outcome not in ("stopped", "interrupted"):
             trace, seed = await load_trace(self.store, run, sealed=True), await self.store.seed(run)
-            result = await self._judges.run(self._visitor, judge, trace, seed)
+            result = await self._judges.run(self._visitor, score_run, trace, seed)
         await trials.settle(self.store, trial, result)
         self._purses.pop(run, None)
 

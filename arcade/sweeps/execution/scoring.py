@@ -14,7 +14,7 @@ from arcade.traces.verify import check_trace
 REVIEW_SECONDS = 5.0
 
 
-def judge(trace: Trace, seed: str) -> Score | str | None:
+def score_run(trace: Trace, seed: str) -> Score | str | None:
     """Its score, the failure that keeps it from having one, or None to play on. The seed may still be secret."""
     end = trace.finished.model_copy(update={"secret_seed": seed})
     trace = replace(trace, events=[*trace.events[:-1], end])

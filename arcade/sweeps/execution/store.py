@@ -26,8 +26,8 @@ from arcade.storage.transaction import transaction
 from arcade.sweeps.execution.entries import read_entries, replace_entry, write_entry
 from arcade.sweeps.execution.seeds import publish_seeds
 from arcade.sweeps.execution.status import SweepState, SweepSummary
-from arcade.sweeps.suite.plan import Entry, Plan, board_of
-from arcade.sweeps.suite.traits import listed
+from arcade.sweeps.suite.plan import Entry, Plan, board_id
+from arcade.sweeps.suite.traits import join_names
 from puzzles.core.blobs import read_blob
 from puzzles.core.world import Level
 
@@ -94,7 +94,7 @@ def claim(db: Connection, sweep: str, local: Sequence[Entry]) -> dict[str, Entry
         for entry in local:
             if entry.config == stored.config and (differing := stored.differences(entry)):
                 raise Conflict(
-                    f"This arcade differs in {listed(differing)} from the one that began the sweep, so its runs of "
+                    f"This arcade differs in {join_names(differing)} from the one that began the sweep, so its runs of "
                     f"{stored.config.agent} ({stored.config.mode}) would be another entry's. "
                     "Start a new sweep for them."
                 )
@@ -162,7 +162,7 @@ def _obstacle(db: Connection, sweep: Row[Any], plan: Plan) -> str | None:
             differing = min(alike, key=len)
             if "version" in differing:
                 return "another version of the arcade began it"
-            return f"its {agent} ({mode}) differs in {listed(differing)}"
+            return f"its {agent} ({mode}) differs in {join_names(differing)}"
     return None
 
 
@@ -186,7 +186,7 @@ def _create(db: Connection, plan: Plan, owner_hash: str, *, unattended: bool) ->
     for number, level in enumerate(plan.levels, 1):
         hashes = [blob.hash for blob in level.sealed]
         named = {name: getattr(level, name) for name in ("id", "family", "title", "description")}
-        place = {"sweep": sweep, "board": board_of(level), "number": number}
+        place = {"sweep": sweep, "board": board_id(level), "number": number}
         rows.append(place | named | {"par": dict(level.par), "pictures": hashes})
     db.execute(insert(sweep_levels), rows)
     if shown := {blob.hash: blob for level in plan.levels for blob in level.sealed}:
@@ -199,7 +199,7 @@ def _add_trials(db: Connection, sweep: str, plan: Plan) -> None:
     for number, entry in enumerate(plan.entries, 1):
         write_entry(db, sweep, number, entry)
     known = set(map(tuple, db.execute(select(trials.c.repeat, trials.c.board, trials.c.entry).filter_by(sweep=sweep))))
-    boards, names = [board_of(level) for level in plan.levels], [entry.id for entry in plan.entries]
+    boards, names = [board_id(level) for level in plan.levels], [entry.id for entry in plan.entries]
     # Entries take turns on each level, so that a sweep which ends early can still compare them.
     wanted = [
         (repeat, board, name)

@@ -10,28 +10,28 @@ from arcade.sweeps.results.intervals import DIGITS, cost_difference, rate_differ
 from arcade.sweeps.results.load import SweepData, Trials
 from arcade.sweeps.results.metrics import assistance_of, mean_costs, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
-from arcade.sweeps.suite.traits import listed
+from arcade.sweeps.suite.traits import join_names
 from arcade.text import pluralize
 
 MAX_PAIRS = 300
 """Every pair of 25 entries."""
 
 
-def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: SweepData) -> tuple[list[Comparison], int]:
+def compare(entries: Sequence[EntryResult], groups: Sequence[Group], data: SweepData) -> tuple[list[Comparison], int]:
     """The comparisons, and how many pairs were left out."""
-    trials = found.trials
+    trials = data.trials
     shares = {entry.id: solved_shares(trials[entry.id]) for entry in entries}
     costs = {entry.id: mean_costs(trials[entry.id]) for entry in entries}
     places = {name: place for group in groups for place, name in enumerate(group.entries)}
     baselines = {group.id: group.baseline for group in groups}
 
-    def together(one: EntryResult, other: EntryResult) -> bool:
+    def same_group(one: EntryResult, other: EntryResult) -> bool:
         if one.group and other.group:
             return one.group == other.group
         return baselines.get(one.group or other.group or "") in (one.id, other.id)
 
     def differences(one: EntryResult, other: EntryResult) -> list[str]:
-        return found.entries[one.id].differences(found.entries[other.id])
+        return data.entries[one.id].differences(data.entries[other.id])
 
     def comparable(one: EntryResult, other: EntryResult) -> bool:
         """The planner is one program, so against itself only what a mode adds is of interest."""
@@ -39,16 +39,16 @@ def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: Swee
             return False
         return not shares[one.id].keys().isdisjoint(shares[other.id])
 
-    def interest(pair: tuple[EntryResult, EntryResult]) -> tuple[int, int]:
+    def priority(pair: tuple[EntryResult, EntryResult]) -> tuple[int, int]:
         one, other = pair
         differing = differences(one, other)
         if not one.baseline and len(differing) == 1 and differing != ["agent"]:
             return 0, differing != ["explorers"]
         if one.group and one.group == other.group:
             return 1, abs(places[one.id] - places[other.id])
-        return (2, 0) if together(one, other) else (2 + len(differing), differing != ["explorers"])
+        return (2, 0) if same_group(one, other) else (2 + len(differing), differing != ["explorers"])
 
-    def weigh(first: EntryResult, second: EntryResult) -> Comparison:
+    def comparison(first: EntryResult, second: EntryResult) -> Comparison:
         boards = [board for board in shares[first.id] if board in shares[second.id]]
 
         def column(table: Mapping[str, Mapping[str, float]], entry: EntryResult) -> list[float]:
@@ -56,38 +56,40 @@ def compare(entries: Sequence[EntryResult], groups: Sequence[Group], found: Swee
 
         if round(fmean(column(shares, first)) - fmean(column(shares, second)), DIGITS) < 0:
             first, second = second, first
-        solving = rate_difference(column(shares, first), column(shares, second))
-        solving, open_runs = _allowing_for_open_runs(solving, trials[first.id], trials[second.id])
+        rate_gap = rate_difference(column(shares, first), column(shares, second))
+        rate_gap, open_runs = _widened_for_open_runs(rate_gap, trials[first.id], trials[second.id])
         differing = differences(first, second)
         priced = all(board in costs[first.id] and board in costs[second.id] for board in boards)
-        known = priced and not _assumed(first, second)
+        known = priced and not _has_assumed_price(first, second)
         cost = cost_difference(column(costs, first), column(costs, second)) if known else None
-        words = [_on_solving(first, second, len(boards), solving)]
+        sentences = [_describe_solve_rates(first, second, len(boards), rate_gap)]
         if open_runs:
-            words.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
-        words.append(_on_cost(first, second, cost, priced=priced))
+            sentences.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
+        sentences.append(_describe_costs(first, second, cost, priced=priced))
         if len(differing) > 1:
-            words.append(f"They differ in {listed(differing)}, so no gap can be put down to one of these.")
+            sentences.append(f"They differ in {join_names(differing)}, so no gap can be attributed to one of these.")
         if "agent" not in differing:
             for entry in (first, second):
-                words += _on_assistance(entry, {board: trials[entry.id][board] for board in boards}, differing)
+                sentences += _describe_assistance(
+                    entry, {board: trials[entry.id][board] for board in boards}, differing
+                )
         return Comparison(
             first=first.id,
             second=second.id,
             levels=len(boards),
-            same_group=together(first, second),
+            same_group=same_group(first, second),
             differences=differing,
-            solve_rate=solving,
+            solve_rate=rate_gap,
             cost_usd=cost,
-            sentence=" ".join(words),
+            sentence=" ".join(sentences),
         )
 
     pairs = [pair for pair in combinations(entries, 2) if comparable(*pair)]
-    chosen = heapq.nsmallest(MAX_PAIRS, pairs, key=interest)
-    return [weigh(*pair) for pair in chosen], len(pairs) - len(chosen)
+    chosen = heapq.nsmallest(MAX_PAIRS, pairs, key=priority)
+    return [comparison(*pair) for pair in chosen], len(pairs) - len(chosen)
 
 
-def _allowing_for_open_runs(gap: Difference, first: Trials, second: Trials) -> tuple[Difference, int]:
+def _widened_for_open_runs(gap: Difference, first: Trials, second: Trials) -> tuple[Difference, int]:
     """Runs that are left unfinished are more often losing ones, so a verdict must hold however they end."""
 
     def begun(trials: Trials) -> Trials:
@@ -103,7 +105,7 @@ def _allowing_for_open_runs(gap: Difference, first: Trials, second: Trials) -> t
     return widened(gap, low, high), open_runs
 
 
-def _on_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str]) -> Iterator[str]:
+def _describe_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str]) -> Iterator[str]:
     """Whether the entry used what its mode has and the other's lacks."""
     used = assistance_of(run for runs in trials.values() for run in runs)
     if "explorers" in differing and has_explorers(entry.mode):
@@ -124,12 +126,12 @@ def _on_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str])
             yield "No helper ran, so this says nothing about helpers."
 
 
-def _assumed(*entries: EntryResult) -> bool:
+def _has_assumed_price(*entries: EntryResult) -> bool:
     """The gap between upper bounds says nothing of the gap between costs."""
     return any(entry.overall.cost_at_most for entry in entries)
 
 
-def _on_solving(first: EntryResult, second: EntryResult, levels: int, gap: Difference) -> str:
+def _describe_solve_rates(first: EntryResult, second: EntryResult, levels: int, gap: Difference) -> str:
     numbers = f"{gap.value * 100:+.1f} points (95%: {gap.low * 100:+.1f} to {gap.high * 100:+.1f})"
     if gap.verdict == "higher":
         return f"{first.label} solves more than {second.label} on {pluralize(levels, 'level')}: {numbers}."
@@ -139,8 +141,8 @@ def _on_solving(first: EntryResult, second: EntryResult, levels: int, gap: Diffe
     )
 
 
-def _on_cost(first: EntryResult, second: EntryResult, gap: Difference | None, *, priced: bool) -> str:
-    if _assumed(first, second):
+def _describe_costs(first: EntryResult, second: EntryResult, gap: Difference | None, *, priced: bool) -> str:
+    if _has_assumed_price(first, second):
         return "A price is assumed, so costs are not compared."
     if gap is None:
         return "Neither spent anything." if priced else "A cost is unknown, so costs are not compared."

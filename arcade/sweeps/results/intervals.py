@@ -1,4 +1,4 @@
-"""95% intervals on a mean over levels. Each level gives one number, so repeats never pass for more evidence.
+"""95% intervals on a mean over levels. Each level gives one number, so repeats never count as more samples.
 
 An end of the interval is Gaffke's bound: add one level as extreme as can be, weigh all levels at random (a flat
 Dirichlet), and take a quantile of the weighted mean, here from the beta distribution with the same mean and variance.
@@ -26,33 +26,33 @@ def rate(shares: Sequence[float]) -> Estimate:
 
 def rate_difference(first: Sequence[float], second: Sequence[float]) -> Difference:
     """From two entries' shares, level by level."""
-    return _difference(_gaps(first, second), -1, 1)
+    return _difference(_differences_by_level(first, second), -1, 1)
 
 
 def widened(gap: Difference, low: float, high: float) -> Difference:
     """With an interval that reaches at least so far."""
-    return _judged(Estimate(value=gap.value, low=min(gap.low, low), high=max(gap.high, high)))
+    return _with_verdict(Estimate(value=gap.value, low=min(gap.low, low), high=max(gap.high, high)))
 
 
 def cost_difference(first: Sequence[float], second: Sequence[float]) -> Difference | None:
     """From two entries' mean costs, level by level. None if neither spent anything."""
-    gaps = _gaps(first, second)
+    gaps = _differences_by_level(first, second)
     # A run's cap is too loose a bound to be of use. The added level doubles the widest gap, or reverses it.
     if not (widest := max(map(abs, gaps)) or max(first)):
         return None
-    doubt = max(1, FEW_LEVELS / len(gaps))
-    return _difference(gaps, doubt * min(-widest, 2 * min(gaps)), doubt * max(widest, 2 * max(gaps)))
+    widening = max(1, FEW_LEVELS / len(gaps))
+    return _difference(gaps, widening * min(-widest, 2 * min(gaps)), widening * max(widest, 2 * max(gaps)))
 
 
-def _gaps(first: Sequence[float], second: Sequence[float]) -> list[float]:
+def _differences_by_level(first: Sequence[float], second: Sequence[float]) -> list[float]:
     return [round(one - other, DIGITS) for one, other in zip(first, second, strict=True)]
 
 
 def _difference(gaps: Sequence[float], least: float, most: float) -> Difference:
-    return _judged(_estimate(gaps, least, most))
+    return _with_verdict(_estimate(gaps, least, most))
 
 
-def _judged(found: Estimate) -> Difference:
+def _with_verdict(found: Estimate) -> Difference:
     verdict: Verdict = "higher" if found.low > 0 else "lower" if found.high < 0 else "not_distinguishable"
     return Difference(**dict(found), verdict=verdict)
 

@@ -1,4 +1,4 @@
-"""Names an entry by whatever tells it from the others in a table."""
+"""Names an entry by whatever distinguishes it from the others in a table."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -17,7 +17,7 @@ def labels(entries: Mapping[str, Entry]) -> dict[str, str]:
     return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in found.items()}
 
 
-def _label(entry: Entry, everyone: Collection[Entry]) -> str:
+def _label(entry: Entry, entries: Collection[Entry]) -> str:
     config = entry.config
     notes = [
         config.mode,
@@ -25,15 +25,15 @@ def _label(entry: Entry, everyone: Collection[Entry]) -> str:
         config.effort and f"{config.effort} effort",
     ]
     notes.append(None if config.lessons else "no lessons")
-    telling = set()
-    for other in everyone:
+    distinguishing = set()
+    for other in entries:
         differing = set(entry.differences(other))
         if "version" in differing:
-            telling.add("version")
+            distinguishing.add("version")
         else:
-            # Other agents' terms head their own tables, but prompts are not among those.
-            telling |= differing & {"prompts"} if "agent" in differing else differing
-    notes += [_note(entry, trait) for trait in entry.traits if trait in telling - ALWAYS_NAMED]
+            # Another agent's other traits are in the heading of its own table, but its prompts are not.
+            distinguishing |= differing & {"prompts"} if "agent" in differing else differing
+    notes += [_note(entry, trait) for trait in entry.traits if trait in distinguishing - ALWAYS_NAMED]
     return f"{model_name(config.agent)} ({', '.join(filter(None, notes))})"
 
 

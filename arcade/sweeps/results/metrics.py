@@ -1,16 +1,18 @@
-"""Sums up one entry's trials."""
+"""The metrics of one entry's trials, and solve rates by difficulty."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
-from statistics import fmean, median
+from statistics import fmean, median, median_low
 
 from arcade.sweeps.execution.status import Assistance
 from arcade.sweeps.results.intervals import DIGITS, rate
-from arcade.sweeps.results.load import TrialResult, Trials
-from arcade.sweeps.results.schema import Economy, Estimate, Failure, Figures
+from arcade.sweeps.results.load import SuiteLevel, SweepData, TrialResult, Trials
+from arcade.sweeps.results.schema import Band, Curve, Economy, Estimate, Failure, Figures
+from puzzles.registry import FAMILIES
 
 MAX_FAILURE_MESSAGES = 10
+MAX_BANDS = 5
 
 
 def solved_shares(trials: Trials) -> dict[str, float]:
@@ -59,7 +61,7 @@ def figures_of(trials: Trials) -> Figures:
     spent = _total(one.spent_usd for one in played)
     stopped = sum(one.stopped for one in played)
     cost = None if stopped else _total(one.play_usd for one in played if one.score)
-    helped = assistance_of(played)
+    assistance = assistance_of(played)
     return Figures(
         levels=len(trials),
         levels_done=len(solved_shares(trials)),
@@ -81,19 +83,19 @@ def figures_of(trials: Trials) -> Figures:
         spent_usd=spent,
         reserved_usd=None if spent is None else _total(one.reserved_usd for one in played),
         lost_usd=None if spent is None else _total(one.lost_usd for one in played),
-        cost_per_run_usd=_over(cost, len(scores)),
-        cost_per_solve_usd=_over(cost, len(solved)),
+        cost_per_run_usd=_ratio(cost, len(scores)),
+        cost_per_solve_usd=_ratio(cost, len(solved)),
         cost_at_most=any(one.cost_at_most for one in played),
         median_seconds=round(median(score.seconds for score in scores), 3) if scores else None,
-        fatal_rate=_over(sum(fatal), len(fatal)),
+        fatal_rate=_ratio(sum(fatal), len(fatal)),
         fatal_known=len(fatal),
         claims=claims,
         true_claims=true_claims,
-        true_claim_rate=_over(true_claims, claims),
-        explorers_sent=helped and helped.explorers_sent,
-        explorers_adopted=helped and helped.explorers_adopted,
-        helpers_run=helped and helped.helpers_run,
-        helper_move_share=helped and (_over(helped.helper_moves, helped.moves) or 0),
+        true_claim_rate=_ratio(true_claims, claims),
+        explorers_sent=assistance and assistance.explorers_sent,
+        explorers_adopted=assistance and assistance.explorers_adopted,
+        helpers_run=assistance and assistance.helpers_run,
+        helper_move_share=assistance and (_ratio(assistance.helper_moves, assistance.moves) or 0),
     )
 
 
@@ -113,6 +115,46 @@ def failures_of(trials: Trials) -> list[Failure]:
     return [Failure(message=message, runs=runs) for message, runs in messages.most_common(MAX_FAILURE_MESSAGES)]
 
 
+def difficulty_of(board: SuiteLevel, data: SweepData) -> int | None:
+    """One number for all entries. A level that each secret seed changes gets the median of its runs."""
+    scores = (one.score for trials in data.trials.values() for one in trials.get(board.id, ()))
+    found = [score.difficulty for score in scores if score and score.difficulty is not None]
+    return median_low(found) if found else board.par.get(_graded_metric(board.family))
+
+
+def curves(data: SweepData, difficulties: Mapping[str, int | None]) -> list[Curve]:
+    families: dict[str, list[str]] = defaultdict(list)
+    for board in data.boards:
+        families[board.family].append(board.id)
+
+    def band(boards: Mapping[str, int]) -> Band:
+        played = {entry: {one: own[one] for one in boards if one in own} for entry, own in data.trials.items()}
+        rates = {entry: rate for entry, own in played.items() if (rate := solve_rate(own))}
+        return Band(least=min(boards.values()), most=max(boards.values()), levels=len(boards), solve_rates=rates)
+
+    found = []
+    for family, boards in families.items():
+        known = {board: length for board in boards if (length := difficulties[board]) is not None}
+        bands = [band(some) for some in _banded(known)]
+        found.append(
+            Curve(family=family, metric=_graded_metric(family), bands=bands, unknown_levels=len(boards) - len(known))
+        )
+    return found
+
+
+def _banded(lengths: Mapping[str, int]) -> list[dict[str, int]]:
+    """In bands of about equal size, easiest first. Equally hard levels stay together."""
+    bands: dict[int, dict[str, int]] = defaultdict(dict)
+    band_of: dict[int, int] = {}
+    for place, (board, length) in enumerate(sorted(lengths.items(), key=lambda pair: pair[1])):
+        bands[band_of.setdefault(length, place * MAX_BANDS // len(lengths))][board] = length
+    return list(bands.values())
+
+
+def _graded_metric(family: str) -> str:
+    return list(FAMILIES[family].metrics)[-1]
+
+
 def _total(costs: Iterable[float | None]) -> float | None:
     each = list(costs)
     return None if None in each else round(fsum(filter(None, each)), DIGITS)
@@ -123,5 +165,5 @@ def _count(counts: Iterable[int | None]) -> int | None:
     return None if None in each else sum(filter(None, each))
 
 
-def _over(amount: float | None, count: int) -> float | None:
+def _ratio(amount: float | None, count: int) -> float | None:
     return round(amount / count, DIGITS) if count and amount is not None else None

@@ -8,61 +8,60 @@ from math import inf
 from arcade.journal.paths import model_name
 from arcade.journal.values import has_helpers
 from arcade.storage.store import Store
-from arcade.sweeps.results import load as evidence
+from arcade.sweeps.results import load
 from arcade.sweeps.results.compare import compare
-from arcade.sweeps.results.difficulty import curves, difficulty_of
 from arcade.sweeps.results.labels import labels
 from arcade.sweeps.results.load import SuiteLevel, SweepData, TrialResult
-from arcade.sweeps.results.metrics import economy_of, failures_of, figures_of
+from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
-from arcade.sweeps.suite.plan import Entry, digest_of
+from arcade.sweeps.suite.plan import Entry, short_hash
 from arcade.sweeps.suite.traits import endpoint_of
 from puzzles.registry import FAMILIES
 
 
 async def sweep_results(store: Store, sweep: str) -> Results:
     """Raises `NotFound`."""
-    return await asyncio.to_thread(results_of, await evidence.of_sweep(store, sweep))
+    return await asyncio.to_thread(results_of, await load.of_sweep(store, sweep))
 
 
 async def suite_results(store: Store, suite: str, *, published_only: bool) -> Results:
     """All its sweeps, pooled by entry and board. Raises `NotFound` if it has none to show."""
-    return await asyncio.to_thread(results_of, await evidence.of_suite(store, suite, published_only=published_only))
+    return await asyncio.to_thread(results_of, await load.of_suite(store, suite, published_only=published_only))
 
 
 async def list_suites(store: Store, *, published_only: bool) -> list[SuiteSummary]:
-    """The most lately played first."""
-    return await evidence.suites(store, published_only=published_only)
+    """The most recently played first."""
+    return await load.suites(store, published_only=published_only)
 
 
-def results_of(found: SweepData) -> Results:
-    entries = _ranked([_entry(name, label, found) for name, label in labels(found.entries).items()])
-    groups = _groups(entries, found.entries)
-    comparisons, left_out = compare(entries, groups, found)
-    difficulties = {board.id: difficulty_of(board, found) for board in found.boards}
+def results_of(data: SweepData) -> Results:
+    entries = _ranked([_entry(name, label, data) for name, label in labels(data.entries).items()])
+    groups = _groups(entries, data.entries)
+    comparisons, left_out = compare(entries, groups, data)
+    difficulties = {board.id: difficulty_of(board, data) for board in data.boards}
     return Results(
-        suite=found.suite,
-        sweep=found.sweep,
-        families=list(dict.fromkeys(board.family for board in found.boards)),
+        suite=data.suite,
+        sweep=data.sweep,
+        families=list(dict.fromkeys(board.family for board in data.boards)),
         entries=entries,
         groups=groups,
         comparisons=comparisons,
         pairs_left_out=left_out,
-        difficulty=curves(found, difficulties),
-        grid=[_row(board, difficulties[board.id], found) for board in found.boards],
+        difficulty=curves(data, difficulties),
+        grid=[_row(board, difficulties[board.id], data) for board in data.boards],
     )
 
 
-def _entry(name: str, label: str, found: SweepData) -> EntryResult:
-    entry, trials = found.entries[name], found.trials[name]
+def _entry(name: str, label: str, data: SweepData) -> EntryResult:
+    entry, trials = data.entries[name], data.trials[name]
     config, price = entry.config, entry.price
     overall = figures_of(trials)
     families: dict[str, dict[str, Sequence[TrialResult]]] = defaultdict(dict)
-    for board in found.boards:
+    for board in data.boards:
         if board.id in trials:
             families[board.family][board.id] = trials[board.id]
-    # Where a world hides things, most agents get out in the end, and how they go about it tells them apart.
-    searched = {
+    # Where a world hides things, most agents solve it in the end, so `economy` breaks the ties.
+    escape_trials = {
         board: own for family, some in families.items() if FAMILIES[family].guide for board, own in some.items()
     }
     return EntryResult(
@@ -81,9 +80,9 @@ def _entry(name: str, label: str, found: SweepData) -> EntryResult:
         baseline=not config.provider,
         user_price=config.price is not None,
         free=price is not None and price.source == "free" and overall.spent_usd == 0,
-        group=digest_of(entry.terms) if config.provider else None,
+        group=short_hash(entry.group_traits) if config.provider else None,
         rank=None,
-        economy=economy_of(searched),
+        economy=economy_of(escape_trials),
         overall=overall,
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
@@ -91,23 +90,23 @@ def _entry(name: str, label: str, found: SweepData) -> EntryResult:
 
 
 def _ranked(entries: Sequence[EntryResult]) -> list[EntryResult]:
-    """A group's entries all play the same levels, so those that finished every one can be set in order."""
+    """A group's entries all play the same levels, so those that finished every one can be ranked."""
     groups: dict[str, list[EntryResult]] = defaultdict(list)
     for entry in entries:
         if entry.group and entry.overall.levels_done == entry.overall.levels:
             groups[entry.group].append(entry)
     ranks: dict[str, int] = {}
     for members in groups.values():
-        orders = {entry.id: _order(entry) for entry in members if _has_its_place(entry, members)}
+        orders = {entry.id: _order(entry) for entry in members if _can_be_ranked(entry, members)}
         ranks |= {name: 1 + sum(other < order for other in orders.values()) for name, order in orders.items()}
     return [entry.model_copy(update={"rank": ranks.get(entry.id)}) for entry in entries]
 
 
-def _has_its_place(entry: EntryResult, members: Sequence[EntryResult]) -> bool:
-    """With runs unfinished, only if it has rivals and no ending of those runs could take it past one, either way."""
-    own, rivals = entry.overall, [other.overall for other in members if other is not entry]
-    apart = (own.solve_rate_least > one.solve_rate_most or own.solve_rate_most < one.solve_rate_least for one in rivals)
-    return not own.partial or (bool(rivals) and all(apart))
+def _can_be_ranked(entry: EntryResult, members: Sequence[EntryResult]) -> bool:
+    """With runs unfinished, only if there are other entries, and no result of those runs could change their order."""
+    own, others = entry.overall, [other.overall for other in members if other is not entry]
+    apart = (own.solve_rate_least > one.solve_rate_most or own.solve_rate_most < one.solve_rate_least for one in others)
+    return not own.partial or (bool(others) and all(apart))
 
 
 def _order(entry: EntryResult) -> tuple[float, ...]:
@@ -115,15 +114,15 @@ def _order(entry: EntryResult) -> tuple[float, ...]:
 
 
 def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> list[Group]:
-    """The planner stands beside each group whose terms include all of its own, or else alone."""
-    terms = {name: entry.terms.items() for name, entry in entries.items()}
+    """The planner is the baseline of each group whose traits include all of its own, or else has its own group."""
+    traits = {name: entry.group_traits.items() for name, entry in entries.items()}
     planners = [one.id for one in results if one.baseline]
-    baselines = {one.id: next((name for name in planners if terms[name] <= terms[one.id]), None) for one in results}
-    beside_models = {baselines[one.id] for one in results if not one.baseline}
+    baselines = {one.id: next((name for name in planners if traits[name] <= traits[one.id]), None) for one in results}
+    in_model_groups = {baselines[one.id] for one in results if not one.baseline}
     members: dict[str, list[EntryResult]] = defaultdict(list)
     for one in results:
-        if one.id not in beside_models:
-            members[digest_of(entries[one.id].terms)].append(one)
+        if one.id not in in_model_groups:
+            members[short_hash(entries[one.id].group_traits)].append(one)
     return [
         Group(
             id=name,
@@ -140,8 +139,8 @@ def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> lis
     ]
 
 
-def _row(board: SuiteLevel, difficulty: int | None, found: SweepData) -> GridRow:
-    cells = {name: list(map(_run, trials[board.id])) for name, trials in found.trials.items() if board.id in trials}
+def _row(board: SuiteLevel, difficulty: int | None, data: SweepData) -> GridRow:
+    cells = {name: list(map(_run, trials[board.id])) for name, trials in data.trials.items() if board.id in trials}
     return GridRow(
         board=board.id, level=board.level, family=board.family, title=board.title, difficulty=difficulty, cells=cells
     )

@@ -47,11 +47,11 @@ class Figures(Record):
     endings: dict[str, int]
     """The agent's own, by outcome. They add up to `done`."""
     failed: int
-    """Through the fault of the service or the network. These count neither for the agent nor against it."""
+    """Through the fault of the service or the network. Excluded from solve rates."""
     stopped: int
     """Cut short in mid-play by a stop, the sweep's cap, a worker's death, or a failure, when they are also `failed`."""
     attempts: int
-    """Over all its runs. A run takes another each time that it goes on."""
+    """Over all its runs. A run takes another each time that it is resumed."""
     cut_offs: int | None
     """Replies that reached their limit, over the attempts that have ended."""
     faults: int | None
@@ -102,7 +102,7 @@ class Figures(Record):
 class EntryResult(Record):
     id: str
     label: str
-    """The agent and mode, and whatever else tells it from the other entries."""
+    """The agent and mode, and whatever else distinguishes it from the other entries."""
     agent: str
     mode: Mode
     observation: ObservationKind | None
@@ -124,7 +124,7 @@ class EntryResult(Record):
     free: bool
     """Whether it is a model on a local server that takes no key."""
     group: str | None
-    """Where it ranks. Null for the baseline, which can stand beside several groups."""
+    """Where it ranks. Null for the baseline, which can belong to several groups."""
     rank: int | None
     """In its group, by solve rate and then `economy`. Null for the baseline.
 
@@ -139,7 +139,7 @@ class EntryResult(Record):
 
 
 class Group(Record):
-    """Entries that played on equal terms."""
+    """Entries that played under the same conditions."""
 
     id: str
     mode: Mode
@@ -155,7 +155,7 @@ class Group(Record):
 
 
 class Difference(Estimate):
-    """The first entry's figure less the second's."""
+    """The first entry's figure minus the second's."""
 
     verdict: Verdict
 
@@ -241,7 +241,7 @@ class Results(Record):
     entries: list[EntryResult]
     groups: list[Group]
     comparisons: list[Comparison]
-    """The most telling first: one agent with and without one thing, and then neighbours in a group."""
+    """The most informative first: one agent with and without one thing, and then neighbours in a group."""
     pairs_left_out: int
     """Beyond the most that are compared."""
     difficulty: list[Curve]

@@ -16,7 +16,7 @@ from puzzles.core.validation import Place, problem_of
 Tables = Mapping[tuple[str, ...], type[BaseModel]]
 """What each table of the file holds, by its place. `*` stands for any agent."""
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 NO_KEYS = (
     "a suite never holds a key, because suites are shared. Remove it. "
     f"Keys come from the environment: {', '.join(spec.key_variable for spec in PROVIDERS.values())}."
@@ -45,14 +45,14 @@ _HOMES = {
 }
 
 
-def refusal(mistakes: Sequence[str]) -> BadInput:
+def combined_error(mistakes: Sequence[str]) -> BadInput:
     if len(mistakes) == 1:
         return BadInput(mistakes[0])
-    rest = [f"and {len(mistakes) - MOST_SHOWN:,} more."] if len(mistakes) > MOST_SHOWN else []
-    return BadInput("\n  ".join([f"There are {len(mistakes):,} mistakes.", *mistakes[:MOST_SHOWN], *rest]))
+    rest = [f"and {len(mistakes) - MAX_SHOWN:,} more."] if len(mistakes) > MAX_SHOWN else []
+    return BadInput("\n  ".join([f"There are {len(mistakes):,} mistakes.", *mistakes[:MAX_SHOWN], *rest]))
 
 
-def names_a_key(name: str) -> bool:
+def is_secret_name(name: str) -> bool:
     return bool(_KEY_NAME.fullmatch(name[:200])) and not name.lower().startswith("max")
 
 
@@ -89,7 +89,7 @@ def _meant(place: Place, tables: Tables) -> str | None:
 
 def _unknown_key(place: Place, value: object, tables: Tables) -> str:
     key, here = str(place[-1]), tables[_table(place[:-1])].model_fields
-    if names_a_key(key):
+    if is_secret_name(key):
         return NO_KEYS
     if isinstance(value, dict) and (key == "model" or ":" in key):
         return 'there is no such table. Write [models."PROVIDER:MODEL"].'

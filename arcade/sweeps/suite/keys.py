@@ -42,9 +42,7 @@ class Keyring:
     def priced(self, entry: Entry) -> Entry:
         """This needs no key, since only a compatible server can be called without one."""
         provider = entry.config.provider
-        return (
-            entry.called_with(self.credentials(entry)) if provider and not PROVIDERS[provider].requires_key else entry
-        )
+        return entry.priced_for(self.credentials(entry)) if provider and not PROVIDERS[provider].requires_key else entry
 
     def trusts(self, entry: Entry) -> bool:
         provider = entry.config.provider

@@ -51,7 +51,7 @@ class LevelRange:
 
     @property
     def family(self) -> str | None:
-        """None for what may be a file, whose name does not tell."""
+        """None for what may be a file, whose name does not show its family."""
         return self.stem.partition("/")[0] if self.is_fresh or self.stem in FAMILIES else None
 
     @property

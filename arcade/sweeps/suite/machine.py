@@ -20,4 +20,4 @@ async def played_here(
     name: SandboxName = "none"
     if any(has_helpers(entry.config.mode) for entry, _ in entries):
         name = (await wait_for_sandbox(sandbox, sandbox.settled(), tell)).name
-    return await asyncio.to_thread(lambda: [entry.played_here(name, credentials) for entry, credentials in entries])
+    return await asyncio.to_thread(lambda: [entry.on_machine(name, credentials) for entry, credentials in entries])

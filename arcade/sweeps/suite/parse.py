@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from arcade.errors import BadInput
-from arcade.sweeps.suite.errors import NO_KEYS, names_a_key
+from arcade.sweeps.suite.errors import NO_KEYS, is_secret_name
 from puzzles.core.world import BadLevel
 from puzzles.files.limits import MEGABYTE
 from puzzles.files.text import decode
@@ -65,7 +65,7 @@ def _explain(error: str, lines: list[str]) -> str:
     number = min(int(place[2]), len(lines)) if place and place[2] else len(lines)
     line = lines[number - 1][:2_000]
     key = _ASSIGNMENT.match(line)
-    if key and names_a_key(key[1]):
+    if key and is_secret_name(key[1]):
         return f"line {number}: {NO_KEYS}"
     return f"line {number}{f' ({key[1]})' if key else ''} is not valid TOML. {_fix(why, line)}"
 

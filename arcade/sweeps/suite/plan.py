@@ -15,7 +15,7 @@ from arcade.journal.values import FORMAT_1_REPLY_LIMITS, LevelRecord, Mode, Pric
 from arcade.providers.credentials import Credentials, provider_address
 from arcade.providers.prices import FREE, assumed_price, catalog_price
 from arcade.runs.config import RunConfig
-from arcade.sweeps.suite.traits import OF_AGENT, OF_MACHINE, SandboxName, Traits, setup_traits
+from arcade.sweeps.suite.traits import AGENT_TRAITS, MACHINE_TRAITS, SandboxName, Traits, config_traits
 from arcade.version import VERSION
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
@@ -24,7 +24,7 @@ MAX_RUNS = 100_000
 
 
 class Entry(Record):
-    """One contestant. Make it with `of`."""
+    """One agent with one set of run options. Make it with `of`."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
@@ -41,11 +41,11 @@ class Entry(Record):
     prompts: dict[Mode, str] = Field(default_factory=dict)
     """The hash of a model's prompts and tools. Only its own mode's identifies it: the rest are for comparing modes."""
     sandbox: SandboxName | None = None
-    """Null until a process that plays it has claimed it."""
+    """Null until it is bound to the sandbox of a process that plays it."""
 
     @classmethod
     def of(cls, config: RunConfig, requests_per_minute: float | None = None) -> Self:
-        """This loads the catalog of prices, so keep it off the event loop. Raises `BadAccess` for a bad address."""
+        """This loads the prices, so keep it off the event loop. A bad address raises `InvalidCredentials`."""
         if config.agent_kind == "external":
             raise BadInput("A sweep drives its own runs, so it cannot have an external agent.")
         price, address = None, None
@@ -67,42 +67,39 @@ class Entry(Record):
         data["setup"]["limits"] = FORMAT_1_REPLY_LIMITS | data["setup"]["limits"]
         return cls.model_validate(data)
 
-    def called_with(self, credentials: Credentials | None) -> Self:
+    def priced_for(self, credentials: Credentials | None) -> Self:
         """Only the key tells whether a local server is free."""
-        return (
-            self.model_copy(update={"price": FREE})
-            if credentials and credentials.is_free and not self.config.price
-            else self
-        )
+        is_free = credentials and credentials.is_free and not self.config.price
+        return self.model_copy(update={"price": FREE}) if is_free else self
 
-    def played_here(self, sandbox: SandboxName, credentials: Credentials | None) -> Self:
-        """The entry that this process makes of the same setup. Keep it off the event loop."""
-        entry = self.of(self.config, self.requests_per_minute).called_with(credentials)
+    def on_machine(self, sandbox: SandboxName, credentials: Credentials | None) -> Self:
+        """The entry that this process makes of the same options. Keep it off the event loop."""
+        entry = self.of(self.config, self.requests_per_minute).priced_for(credentials)
         return entry.model_copy(update={"sandbox": sandbox})
 
     @property
     def traits(self) -> Traits:
         mode = self.config.mode
-        traits = {**setup_traits(self.config), "version": self.version}
+        traits = {**config_traits(self.config), "version": self.version}
         if self.version is None:
-            # The first release told entries apart by every limit, and its ids are kept.
+            # The first release hashed every limit, and its entries' ids must not change.
             traits |= {name: float(value) for name, value in self.config.limits}
         if self.config.provider:
             traits |= {"prompts": self.prompts.get(mode), "pricing": self.price.source if self.price else None}
         return traits | ({"sandbox": self.sandbox} if has_helpers(mode) else {})
 
     @property
-    def terms(self) -> Traits:
+    def group_traits(self) -> Traits:
         """Those of its traits that the entries of one group share."""
-        return {name: value for name, value in self.traits.items() if name not in OF_AGENT}
+        return {name: value for name, value in self.traits.items() if name not in AGENT_TRAITS}
 
     @property
     def id(self) -> str:
         """The same in every sweep, for the same way of playing."""
-        return digest_of(self.traits)
+        return short_hash(self.traits)
 
     def differences(self, other: Self) -> list[str]:
-        """The traits that both have, and that are not the same. Each is named only for its own sake."""
+        """The traits that both have, with different values. One that only follows from another is left out."""
         mine, theirs = self.traits, other.traits
         differing = {name for name in mine if name in theirs and mine[name] != theirs[name]}
         modes = self.config.mode, other.config.mode
@@ -113,13 +110,13 @@ class Entry(Record):
         if "price" in differing:
             differing.discard("pricing")
         if None in (self.version, other.version):
-            differing -= {"prompts", *OF_MACHINE}
+            differing -= {"prompts", *MACHINE_TRAITS}
         elif None in (self.sandbox, other.sandbox):
-            differing -= OF_MACHINE
+            differing -= MACHINE_TRAITS
         return [name for name in mine if name in differing]
 
     @property
-    def draws_on_cap(self) -> bool:
+    def is_paid(self) -> bool:
         """False for the planner and for a free model."""
         return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
 
@@ -145,7 +142,7 @@ class Plan:
     @cached_property
     def suite(self) -> str:
         """The same for all sweeps of one name and version over the very same boards. Only those rank together."""
-        return digest_of([self.name, self.version, sorted(map(board_of, self.levels))])
+        return short_hash([self.name, self.version, sorted(map(board_id, self.levels))])
 
     def with_each_entry(self, change: Callable[[Entry], Entry]) -> Self:
         return replace(self, entries=[change(entry) for entry in self.entries])
@@ -162,10 +159,10 @@ class Plan:
         return sum(map(self.runs_of, self.entries))
 
 
-def board_of(level: Level) -> str:
-    """Names a puzzle by what it is, wherever its file is kept."""
-    return digest_of(LevelRecord.of(level).model_dump(include={"family", "description", "sealed"}))
+def board_id(level: Level) -> str:
+    """Identifies a puzzle by its content, whatever its id or file."""
+    return short_hash(LevelRecord.of(level).model_dump(include={"family", "description", "sealed"}))
 
 
-def digest_of(value: object) -> str:
+def short_hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]

@@ -21,10 +21,10 @@ from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Mode, Reco
 from arcade.providers.credentials import provider_address
 from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
 from arcade.runs.config import PriceOverride, RunConfig
-from arcade.sweeps.suite.errors import list_mistakes, refusal
+from arcade.sweeps.suite.errors import combined_error, list_mistakes
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
-from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_of
+from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_id
 from arcade.sweeps.suite.spelling import nearest
 from puzzles.core.notation import quoted
 from puzzles.core.world import Level, ObservationKind
@@ -50,7 +50,7 @@ def _no_boolean(value: object) -> object:
     return value
 
 
-def _once_each(values: list[T]) -> list[T]:
+def _unique(values: list[T]) -> list[T]:
     return list(dict.fromkeys(values))
 
 
@@ -129,18 +129,18 @@ class Suite(Record):
         min_length=1, max_length=10_000, examples=[["maze/15x15@1..20"]]
     )
     """Level ids, ranges of seeds such as `maze/15x15@1..20` (both ends included), families, or in a file, paths."""
-    agents: Annotated[
-        list[Annotated[str, Field(max_length=200), AfterValidator(_agent)]], AfterValidator(_once_each)
-    ] = Field(min_length=1, max_length=100, examples=[[PLANNER]])
+    agents: Annotated[list[Annotated[str, Field(max_length=200), AfterValidator(_agent)]], AfterValidator(_unique)] = (
+        Field(min_length=1, max_length=100, examples=[[PLANNER]])
+    )
     """`planner`, or models as `PROVIDER:MODEL`."""
-    modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
+    modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_unique)] = Field(
         default=["team"], examples=[["solo", "team"]]
     )
     observations: (
-        Annotated[list[ObservationKind], Field(min_length=1, max_length=100), AfterValidator(_once_each)] | None
+        Annotated[list[ObservationKind], Field(min_length=1, max_length=100), AfterValidator(_unique)] | None
     ) = Field(default=None, examples=[["text", "picture"]])
     """Each family's own when left out. A kind skips the families that lack it."""
-    lessons: Annotated[list[StrictBool], Field(min_length=1, max_length=100), AfterValidator(_once_each)] = Field(
+    lessons: Annotated[list[StrictBool], Field(min_length=1, max_length=100), AfterValidator(_unique)] = Field(
         default=[True], examples=[[True, False]]
     )
     """Give both to play each model with lessons and without."""
@@ -167,24 +167,24 @@ class Suite(Record):
     @field_validator("seed_offset")
     @classmethod
     def _seeds_fit(cls, offset: int, info: ValidationInfo) -> int:
-        spans = map(LevelRange.of, info.data.get("levels", ()) if offset else ())
-        if any(span.is_fresh and span.last + offset > MAX_SEED for span in spans):
+        ranges = map(LevelRange.of, info.data.get("levels", ()) if offset else ())
+        if any(item.is_fresh and item.last + offset > MAX_SEED for item in ranges):
             raise ValueError(f"it takes a seed past the largest, {MAX_SEED}. Choose a smaller one.")
         return offset
 
     @property
-    def most_runs(self) -> int:
+    def max_runs(self) -> int:
         """From the names alone, so a whole file counts as one level."""
-        sightings = sum(span.count * max(1, len(self._kinds(span.family))) for span in map(LevelRange.of, self.levels))
-        return sightings * len(self._players()) * len(self.modes) * self.repeats
+        views = sum(item.count * max(1, len(self._kinds(item.family))) for item in map(LevelRange.of, self.levels))
+        return views * len(self._agent_variants()) * len(self.modes) * self.repeats
 
-    def spans(self) -> list[LevelRange]:
+    def ranges(self) -> list[LevelRange]:
         """One for each item of `levels`, with the seed offset applied."""
-        _check_size(self.most_runs)
+        _check_size(self.max_runs)
         return [LevelRange.of(text).shifted(self.seed_offset) for text in self.levels]
 
     def level_names(self) -> list[str]:
-        return [name for span in self.spans() for name in span.names()]
+        return [name for item in self.ranges() for name in item.names()]
 
     def entries(self) -> list[Entry]:
         """This loads the catalog of prices, so keep it off the event loop."""
@@ -195,16 +195,16 @@ class Suite(Record):
                     f'models."{agent}".base_url: a {spec.name} server needs an address, such as '
                     f'"http://localhost:11434/v1". On the command line, --base-url {spec.name}=URL gives it too.'
                 )
-        ways = product(self._players(), self.modes, self._kinds(None))
-        return [self._entry(*player, mode, kind) for player, mode, kind in ways]
+        combinations = product(self._agent_variants(), self.modes, self._kinds(None))
+        return [self._entry(*variant, mode, kind) for variant, mode, kind in combinations]
 
     def workload(self) -> list[tuple[Entry, int]]:
         """Each entry with its runs, from the names alone. Keep it off the event loop."""
 
         def levels(kind: ObservationKind | None) -> int:
-            return sum(span.count for span in spans if kind in self._kinds(span.family))
+            return sum(item.count for item in ranges if kind in self._kinds(item.family))
 
-        spans = self.spans()
+        ranges = self.ranges()
         return [(entry, self.repeats * levels(entry.config.observation)) for entry in self.entries()]
 
     def with_address(self, agent: str, base_url: str) -> Self:
@@ -224,11 +224,11 @@ class Suite(Record):
             if not any(kind in kinds for kinds in offers.values())
         ]
         if mistakes:
-            raise refusal(mistakes)
+            raise combined_error(mistakes)
 
-    def _players(self) -> list[tuple[str, bool]]:
+    def _agent_variants(self) -> list[tuple[str, bool]]:
         """The planner reads no lessons, so it plays once."""
-        return [(agent, taught) for agent in self.agents for taught in ([True] if agent == PLANNER else self.lessons)]
+        return [(agent, lessons) for agent in self.agents for lessons in ([True] if agent == PLANNER else self.lessons)]
 
     def _kinds(self, family: str | None) -> Sequence[ObservationKind | None]:
         if self.observations is None:
@@ -272,14 +272,14 @@ def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite
             ("models", "*"): ModelConfig,
             ("models", "*", "price"): PriceOverride,
         }
-        raise refusal(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
+        raise combined_error(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
 
 
 def make_plan(suite: Suite, levels: Sequence[Level]) -> Plan:
     """`levels` are those that the suite names. Of two that are the same board, the first is kept."""
     boards: dict[str, Level] = {}
     for level in levels:
-        boards.setdefault(board_of(level), level)
+        boards.setdefault(board_id(level), level)
     suite.check_observations([level.family for level in boards.values()])
     plan = Plan(
         name=suite.name,

@@ -15,9 +15,9 @@ OFFICIAL = "official"
 """The endpoint of every model that is called at its provider's own address."""
 MODEL_LIMITS = frozenset({"max_cost", "max_tokens", "max_reply_tokens", "max_explorer_reply_tokens"})
 EXPLORER_LIMITS = frozenset({"max_explorers", "max_parallel", "max_explorer_turns", "max_explorer_reply_tokens"})
-OF_MACHINE = frozenset({"sandbox", "pricing"})
+MACHINE_TRAITS = frozenset({"sandbox", "pricing"})
 """Known only to the process that plays: its sandbox, and whether its keys make a local server free."""
-OF_AGENT = frozenset({"agent", "effort", "lessons", "price", "pricing", "prompts"})
+AGENT_TRAITS = frozenset({"agent", "effort", "lessons", "price", "pricing", "prompts"})
 """Entries that differ only in these rank together."""
 
 
@@ -25,7 +25,7 @@ def endpoint_of(config: RunConfig) -> str | None:
     return OFFICIAL if is_official_address(config.base_url) else config.base_url
 
 
-def setup_traits(config: RunConfig) -> Traits:
+def config_traits(config: RunConfig) -> Traits:
     unused = (set() if config.provider else MODEL_LIMITS) | (set() if has_explorers(config.mode) else EXPLORER_LIMITS)
     traits: Traits = {
         "agent": config.agent,
@@ -46,6 +46,6 @@ def setup_traits(config: RunConfig) -> Traits:
     }
 
 
-def listed(names: list[str]) -> str:
+def join_names(names: list[str]) -> str:
     """As in "prompts, version and sandbox"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

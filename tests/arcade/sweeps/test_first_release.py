@@ -68,7 +68,7 @@ async def test_the_same_setup_today_is_another_entry_in_another_sweep(runtime):
 
 
 async def test_it_is_not_played_on_with_todays_prompts(runtime):
-    local = [one.played_here("none", None) for one in (await sweep_store.entries(runtime.store, SWEEP)).values()]
+    local = [one.on_machine("none", None) for one in (await sweep_store.entries(runtime.store, SWEEP)).values()]
     with pytest.raises(Conflict, match=r"differs in version.*Start a new sweep"):
         await sweep_store.claim(runtime.store, SWEEP, local)
 

@@ -22,7 +22,7 @@ FOR_EXPLORERS = {"max_explorers", "max_parallel", "max_explorer_turns", "max_exp
 
 
 def made(agent=MODEL, mode="team", sandbox="wasm", **asked):
-    return Entry.of(RunConfig(agent=agent, mode=mode, **asked)).played_here(sandbox, None)
+    return Entry.of(RunConfig(agent=agent, mode=mode, **asked)).on_machine(sandbox, None)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_each_part_of_the_setup_and_of_the_arcade_makes_another_entry_and_is_nam
 
 def test_a_local_model_that_the_cap_holds_is_not_the_one_that_is_free():
     local = Entry.of(RunConfig(agent="compatible:local", base_url=LOCAL))
-    free, held = (local.played_here("none", make_credentials("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
+    free, held = (local.on_machine("none", make_credentials("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
     assert free.differences(held) == ["pricing"]
 
 

@@ -15,7 +15,7 @@ from arcade.sweeps.execution.status import Score
 from arcade.sweeps.results import compare as pairs
 from arcade.sweeps.results.csv_export import results_csv
 from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
-from arcade.sweeps.suite.plan import Entry, Plan, board_of
+from arcade.sweeps.suite.plan import Entry, Plan, board_id
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, scripted_runtime
 from tests.support.postgres import Postgres, postgres_programs
@@ -64,7 +64,7 @@ async def scored(store, *players, levels=MAZES, repeats=1, name="trial", publish
     """A new sweep. Each entry comes with what it gets on a level (from 0) and repeat (from 1)."""
     plan = Plan(name, 1, 0, levels, [one for one, _ in players], repeats, 10_000, 4)
     sweep = await sweep_store.enter_own(store, plan, fresh=True, retry_failed=False, publish=publish)
-    boards, scripts = list(map(board_of, levels)), {one.id: script for one, script in players}
+    boards, scripts = list(map(board_id, levels)), {one.id: script for one, script in players}
     for number in await trials.call_up(store, sweep, plan.runs):
         trial = await trials.load(store, sweep, number)
         await trials.settle(store, trial, scripts[trial.entry](boards.index(trial.board), trial.repeat))

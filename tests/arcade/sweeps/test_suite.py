@@ -40,7 +40,7 @@ def test_ranges_and_families_are_expanded_and_only_seeds_are_offset():
         *("maze/9x9@101", "maze/9x9@102", "maze/9x9@103", "sokoban/easy@107", "mine.xsb#2", "mine.xsb#3"),
         *("maze/at@home.txt", "sokoban/first-push", *built_in),
     ]
-    assert suite.most_runs == 2 * (8 + len(built_in))
+    assert suite.max_runs == 2 * (8 + len(built_in))
 
 
 def test_too_many_runs_are_refused_without_expanding_them():
@@ -90,7 +90,7 @@ def test_a_kind_of_observation_skips_the_families_that_lack_it():
     suite = suite_of(levels=["maze/9x9@1..2", "jigsaw/2x2@1"], observations=["text", "both"])
     plan = plan_of(suite)
     assert [plan.runs_of(entry) for entry in plan.entries] == [2, 3]
-    assert suite.most_runs == 5
+    assert suite.max_runs == 5
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arcade.storage.store import open_store
 from arcade.sweeps.results.ranking import list_suites, suite_results
-from arcade.sweeps.suite.plan import digest_of
+from arcade.sweeps.suite.plan import short_hash
 from arcade.sweeps.suite.schema import make_plan, read_suite
 from puzzles.registry import find_level
 
@@ -26,7 +26,7 @@ async def test_a_sweep_stored_under_a_decomposed_name_joins_its_suite_and_opens_
     with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:
         ((version,),) = db.execute("SELECT version FROM sweeps")
         boards = sorted(board for (board,) in db.execute("SELECT board FROM sweep_levels"))
-        old, new = (digest_of([name, version, boards]) for name in ("Cafe\u0301", "Caf\xe9"))
+        old, new = (short_hash([name, version, boards]) for name in ("Cafe\u0301", "Caf\xe9"))
         db.execute("UPDATE sweeps SET name = ?, suite = ?", ("Cafe\u0301", old))
     async with open_store(tmp_path, None) as store:
         assert [(one.id, one.name) for one in await list_suites(store, published_only=False)] == [(new, "Caf\xe9")]
