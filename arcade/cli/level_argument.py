@@ -1,15 +1,15 @@
 """What a LEVEL on the command line names: an id, a file, or one level of a file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arcade.cli.render.console import warn
 from arcade.errors import BadInput
+from arcade.levels.files import exists, read_file, warnings_of
 from puzzles.core.world import BadLevel, Level
 from puzzles.files import MAX_FILE_BYTES, Entry, UnclearFamily, read_collection
 from puzzles.registry import FAMILIES, family_named, find_level, is_upload
@@ -76,7 +76,8 @@ class LevelSource:
     def _playable(self, entries: Sequence[Entry]) -> list[Level]:
         if len(entries) == 1 and entries[0].problem:
             raise BadLevel(entries[0].error_message)
-        warn_of(entries)
+        for warning in warnings_of(entries):
+            warn(warning)
         levels = [entry.level for entry in entries if entry.level]
         if not levels:
             raise BadLevel(f"No level in {self.text} can be played.")
@@ -89,35 +90,6 @@ class LevelSource:
         if wanted.base != level.family:
             raise BadInput(f"{self.text} is a {level.family} level, so it cannot be played as {wanted.name}.")
         return wanted.convert(level)
-
-
-def warn_of(entries: Iterable[Entry], prefix: str = "") -> None:
-    """Each problem, and each warning once with the levels that have it."""
-    warned: dict[str, list[int]] = {}
-    for entry in entries:
-        if entry.problem:
-            warn(prefix + entry.error_message)
-        for warning in entry.warnings:
-            warned.setdefault(warning, []).append(entry.number)
-    for warning, numbers in warned.items():
-        more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
-        warn(f"{prefix}Level{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}: {warning}")
-
-
-def read_file(name: str, limit: int) -> bytes:
-    """One byte past the limit is read, which is enough to be refused for it."""
-    try:
-        with Path(name).open("rb") as file:
-            return file.read(limit + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
-
-
-def exists(name: str) -> bool:
-    try:
-        return bool(name) and Path(name).exists()
-    except (OSError, ValueError):
-        return False
 
 
 def _find_upload(level_id: str) -> Level:

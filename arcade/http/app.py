@@ -26,7 +26,7 @@ from arcade.http.routes import (
 from arcade.quotas import Quotas
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
-from arcade.sweeps.execution.in_process import VisitorSweeps
+from arcade.sweeps.execution.visitors import VisitorSweeps
 from arcade.version import VERSION
 
 RESOURCES = (catalog, levels, uploads, runs, races, sweeps, external, traces, teaching, metrics, pages)

@@ -21,7 +21,7 @@ from arcade.quotas import Quotas
 from arcade.runs.maintenance import maintenance_tasks
 from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings, stray_variables
-from arcade.sweeps.execution.in_process import VisitorSweeps
+from arcade.sweeps.execution.visitors import VisitorSweeps
 
 GC_THRESHOLDS = 2_000, 10, 50
 """A full collection stalls every run and stream. By default, a burst of visitors causes one every few seconds."""

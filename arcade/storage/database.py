@@ -9,9 +9,10 @@ from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from arcade.errors import StorageError
+from arcade.storage.errors import cause_of
 from arcade.storage.outages import limit_waits_in_outages
 
 POSTGRES_DEFAULTS = {
@@ -23,11 +24,6 @@ POSTGRES_DEFAULTS = {
     "tcp_user_timeout": "15000",
 }
 MIGRATION_LOCK = int.from_bytes(b"arcade")
-ADVICE = {
-    sqlite3.SQLITE_BUSY: "Close the program that is writing to it",
-    sqlite3.SQLITE_FULL: "Make room on its disk",
-    sqlite3.SQLITE_IOERR: "Check that its disk works and has room",
-}
 
 
 def open_database(folder: Path, url: str | None = None) -> Engine:
@@ -42,15 +38,6 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
         place = "ARCADE_DATABASE_URL names" if url else f"is in {folder}"
         raise StorageError(f"Cannot open the database that {place}: {cause_of(error)}.") from None
     return engine
-
-
-def cause_of(error: Exception) -> str:
-    """The database's own message, without the statement, and what to do about it."""
-    cause = error.orig if isinstance(error, DBAPIError) else error
-    # PostgreSQL's further lines can quote a row, secret seed and all.
-    message = str(cause).partition("\n")[0].rstrip(".")
-    advice = ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-    return f"{message}. {advice}" if advice else message
 
 
 def insert_new(db: Connection, table: Table) -> Insert:

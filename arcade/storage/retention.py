@@ -10,6 +10,7 @@ from arcade.storage.database import insert_new
 from arcade.storage.pictures import delete_unused_pictures
 from arcade.storage.runs import finished_run
 from arcade.storage.store import Store
+from arcade.storage.sweeps.workers import is_live_worker_of
 from arcade.storage.tables import (
     AGENT_SECONDS,
     deleted_runs,
@@ -24,7 +25,6 @@ from arcade.storage.tables import (
     sweeps,
     upload_levels,
     uploads,
-    workers,
 )
 from arcade.storage.transaction import transaction
 from puzzles.registry import is_upload
@@ -68,8 +68,7 @@ async def delete_sweep(store: Store, sweep: str) -> bool:
 @transaction
 def _delete_sweep_row(db: Connection, sweep: str) -> bool:
     hashes = set(db.scalars(select(sweep_pictures.c.hash).where(sweep_pictures.c.sweep == sweep)))
-    working = exists().where(workers.c.sweep == sweep, workers.c.lease_until > time.time())
-    if db.scalar(select(working)):
+    if db.scalar(select(exists().where(is_live_worker_of(sweep)))):
         raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
     found = db.execute(delete(sweeps).where(sweeps.c.id == sweep)).rowcount
     if found:
@@ -90,7 +89,7 @@ def _delete_batch_of_runs(db: Connection, sweep: str) -> int:
 def expired_sweeps(db: Connection, days: float | None, published_days: float | None) -> list[str]:
     """Visitors' only. The operator's stay until they are deleted."""
     old = _expired(sweeps, sweeps.c.started_at, days, published_days)
-    idle = ~exists().where(workers.c.sweep == sweeps.c.id, workers.c.lease_until > time.time())
+    idle = ~exists().where(is_live_worker_of(sweeps.c.id))
     return list(db.scalars(select(sweeps.c.id).where(old, idle, sweeps.c.owner_hash != "")))
 
 

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Text,
     false,
     func,
+    text,
 )
 
 FILTERS = ("published", "mode", "outcome", "family", "agent", "level", "parent")
@@ -280,6 +281,8 @@ sweep_entries = Table(
     Column("priced", Boolean, nullable=False),
 )
 
+_BEGUN = text("run IS NOT NULL")
+
 # One entry on one level, once. It may take several attempts, each a run.
 trials = Table(
     "trials",
@@ -295,6 +298,7 @@ trials = Table(
     Column("failure", Text),
     Column("score", JSON(none_as_null=True)),
     Index("trials_by_state", "sweep", "state", "number"),
+    Index("trials_begun", "sweep", "state", "number", sqlite_where=_BEGUN, postgresql_where=_BEGUN),
     Index("trials_by_deal", "sweep", "board", "repeat", "entry", unique=True),
 )
 

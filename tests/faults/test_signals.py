@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 import psutil
 
-from arcade.storage.owners import digest
+from arcade.storage.owners import token_hash
 from arcade.storage.runs import LEASE_SECONDS
 from tests.faults.scenes import HANG, command_playing, eventually, model_at, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
@@ -95,7 +95,7 @@ def test_a_kill_loses_nothing_seen_and_ends_only_the_dead_processs_run_once(tmp_
         read_up_to(watching := survivor.stream(commanded), call=2)
         assert survivor.stop({"id": commanded, "owner_token": "a guess"}).status_code == 403
         with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:  # The command shows nobody its token.
-            db.execute("UPDATE runs SET owner_hash = ? WHERE id = ?", (digest("known"), commanded))
+            db.execute("UPDATE runs SET owner_hash = ? WHERE id = ?", (token_hash("known"), commanded))
         survivor.stop({"id": commanded, "owner_token": "known"})
         assert [event["outcome"] for event in watching] == ["stopped"]
         assert json.loads(command.communicate()[0])["outcome"] == "stopped"

@@ -22,7 +22,7 @@ def solves_but_hangs(hangs):
     return lambda _: Answer(calls=solve, until=release if next(numbers) in hangs else None), release
 
 
-def check_books(url, runs, lost):
+def check_accounts(url, runs, lost):
     """Each trial was solved once, each lost attempt is linked from the next, and all of the money counts."""
     found = rows(url, RUNS)
     solved = {run.id for run in found if run.outcome == "solved"}
@@ -37,26 +37,26 @@ def check_books(url, runs, lost):
     ]
 
 
-@pytest.mark.parametrize(("blow", "outcome"), [(signal.SIGINT, "stopped"), (signal.SIGKILL, "interrupted")])
-def test_the_same_command_goes_on(tmp_path, blow, outcome):
+@pytest.mark.parametrize(("stop_signal", "outcome"), [(signal.SIGINT, "stopped"), (signal.SIGKILL, "interrupted")])
+def test_the_same_command_continues(tmp_path, stop_signal, outcome):
     script, _ = solves_but_hangs({4, 5})
     suite = write_suite(tmp_path, repeats=7, concurrency=2)
     with FakeProvider(script) as server:
         words = "bench", suite, "--base-url", server.base_url("anthropic")
         with command(tmp_path, *words) as first:
             until(lambda: len(server.requests) == 5, first)
-            first.send_signal(blow)
+            first.send_signal(stop_signal)
             _, said = first.communicate(timeout=PATIENCE)
-        if blow == signal.SIGINT:
-            assert (first.returncode, "The same command goes on" in said, "Traceback" in said) == (1, True, False)
+        if stop_signal == signal.SIGINT:
+            assert (first.returncode, "The same command continues" in said, "Traceback" in said) == (1, True, False)
         again = arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY)
     assert again.returncode == 0, again.stderr
     assert "3 of 7 runs done" in again.stderr
     assert len(server.requests) == 9
-    check_books(f"sqlite:///{tmp_path}/arcade.db", 7, [outcome] * 2)
+    check_accounts(f"sqlite:///{tmp_path}/arcade.db", 7, [outcome] * 2)
 
 
-def test_a_run_that_was_killed_midway_goes_on_and_its_solve_costs_the_same(tmp_path):
+def test_a_run_that_was_killed_midway_continues_and_its_solve_costs_the_same(tmp_path):
     numbers = count(1)
 
     def script(request):
@@ -85,7 +85,7 @@ def test_a_lost_queue_is_filled_again_from_the_trials(tmp_path):
             until(lambda: server.requests, first)
         (tmp_path / "arcade.queue.db").unlink()
         assert arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY).returncode == 0
-    check_books(f"sqlite:///{tmp_path}/arcade.db", 3, ["interrupted"])
+    check_accounts(f"sqlite:///{tmp_path}/arcade.db", 3, ["interrupted"])
 
 
 def test_a_killed_workers_runs_go_to_the_other_and_no_table_holds_a_key(tmp_path, cluster):
@@ -95,23 +95,23 @@ def test_a_killed_workers_runs_go_to_the_other_and_no_table_holds_a_key(tmp_path
         address = "--base-url", server.base_url("anthropic")
         with (
             command(
-                tmp_path / "desk", "bench", suite, "--no-work", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY=""
-            ) as reviews,
+                tmp_path / "bench", "bench", suite, "--no-work", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY=""
+            ) as bench,
             command(tmp_path / "keyless", "worker", *address, ARCADE_DATABASE_URL=url, ANTHROPIC_API_KEY="") as keyless,
-            command(tmp_path / "one", "worker", *address, ARCADE_DATABASE_URL=url) as doomed,
+            command(tmp_path / "one", "worker", *address, ARCADE_DATABASE_URL=url) as killed,
         ):
-            until(lambda: len(server.requests) == 2, reviews, doomed)
+            until(lambda: len(server.requests) == 2, bench, killed)
             with command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as survivor:
                 until(lambda: len(server.requests) > 2, survivor)
-                doomed.kill()
-                _, said = reviews.communicate(timeout=PATIENCE)
-                assert reviews.returncode == 0, said
+                killed.kill()
+                _, said = bench.communicate(timeout=PATIENCE)
+                assert bench.returncode == 0, said
                 for worker in (survivor, keyless):
                     worker.terminate()
                     _, said = worker.communicate(timeout=PATIENCE)
                     assert (worker.returncode, "Traceback" in said) == (0, False), said
-                assert "Passing over" in said
-    check_books(url, 8, ["interrupted"] * 2)
+                assert "Skipping sweep" in said
+    check_accounts(url, 8, ["interrupted"] * 2)
     tables = rows(url, "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'dbos')")
     everything = "".join(str(rows(url, f'SELECT * FROM {schema}."{name}"')) for schema, name in tables)
     assert "play_trial" in everything
@@ -134,13 +134,13 @@ def test_the_cap_holds_across_workers(tmp_path, cluster):
     with FakeProvider(greedy) as server:
         address = "--base-url", server.base_url("anthropic")
         with (
-            command(tmp_path / "one", "bench", suite, *address, ARCADE_DATABASE_URL=url) as reviews,
+            command(tmp_path / "one", "bench", suite, *address, ARCADE_DATABASE_URL=url) as bench,
             command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as worker,
         ):
-            until(lambda: len(server.requests) == 4, reviews, worker)
+            until(lambda: len(server.requests) == 4, bench, worker)
             both_at_work.set()
-            _, said = reviews.communicate(timeout=PATIENCE)
-    assert (reviews.returncode, "Raise max_cost" in said) == (0, True), said
+            _, said = bench.communicate(timeout=PATIENCE)
+    assert (bench.returncode, "Raise max_cost" in said) == (0, True), said
     assert 0.99 < sum(request.max_tokens for request in server.requests) * 5 / 1e6 <= 1
 
 

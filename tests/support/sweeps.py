@@ -10,14 +10,14 @@ from dataclasses import replace
 from sqlalchemy import create_engine, text
 
 from arcade.process_pool import ProcessPool
-from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.in_process import VisitorSweeps
+from arcade.storage.sweeps import lifecycle, trials
+from arcade.sweeps.execution.admission import AdmissionPolicy
+from arcade.sweeps.execution.entries import on_this_machine
+from arcade.sweeps.execution.handle import SweepOptions, save_plan
 from arcade.sweeps.execution.runner import TrialRunner
+from arcade.sweeps.execution.visitors import VisitorSweeps
 from arcade.sweeps.results.ranking import sweep_results
-from arcade.sweeps.suite.machine import played_here
 from arcade.sweeps.suite.plan import Entry, Plan
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR
@@ -36,26 +36,36 @@ def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
     return Plan("trial", 1, 0, [find_level(name) for name in levels], entries, repeats, max_cost, concurrency)
 
 
-def keyed(entries, server):
-    return [(one, server.credentials("anthropic") if one.config.provider else None) for one in entries]
+def credentials_at(server):
+    return lambda entry: server.credentials("anthropic") if entry.config.provider else None
 
 
-async def play_sweep(runtime, plan, server=None, *, retry_failed=False, fresh=False, shifts=1):
-    plan = replace(plan, entries=await played_here(keyed(plan.entries, server), runtime.sandbox))
-    sweep = await sweep_store.enter_own(runtime.store, plan, fresh=fresh, retry_failed=retry_failed, publish=False)
-    return await work_through(runtime, sweep, server, shifts=shifts)
+async def store_sweep(store, plan, **options):
+    return await save_plan(store, plan, SweepOptions(**options))
 
 
-async def work_through(runtime, sweep, server=None, *, shifts=1):
-    """Every trial at once, dealt out among so many shifts, which share only the database."""
-    store = runtime.store
-    local = await played_here(keyed((await sweep_store.entries(store, sweep)).values(), server), runtime.sandbox)
-    entries, concurrency = await sweep_store.claim(store, sweep, local), await sweep_store.concurrency(store, sweep)
-    playable = dict(zip(entries, keyed(entries.values(), server), strict=True))
-    crew = [TrialRunner(runtime, sweep, playable, ProcessPool(1), OPERATOR) for _ in range(shifts)]
-    while numbers := await trials.call_up(store, sweep, concurrency):
-        await asyncio.gather(*(crew[number % shifts].play(number) for number in numbers))
-    return await sweep_store.summary(store, sweep)
+async def play_sweep(runtime, plan, server=None, *, runners=1, **options):
+    """The runners share only the database."""
+    plan = replace(plan, entries=await on_this_machine(plan.entries, credentials_at(server), runtime.sandbox))
+    sweep = await store_sweep(runtime.store, plan, **options)
+    async with asyncio.timeout(PATIENCE):
+        await asyncio.gather(*(runner_of(runtime, sweep, server).run() for _ in range(runners)))
+    return await lifecycle.summary(runtime.store, sweep)
+
+
+def runner_of(runtime, sweep, server=None):
+    return TrialRunner(runtime, sweep, credentials_at(server), ProcessPool(1))
+
+
+async def prepared_runner(runtime, sweep, server=None):
+    """One that plays only the trials that the test gives it."""
+    runner = runner_of(runtime, sweep, server)
+    await runner.prepare()
+    return runner
+
+
+async def runnable(store, sweep, limit):
+    return await trials.runnable(store, sweep, limit, (await AdmissionPolicy.load(store, sweep)).count_affordable)
 
 
 class Owner:
@@ -63,23 +73,23 @@ class Owner:
 
     def __init__(self, runtime, server, visitors):
         self.store, self.sweep = runtime.store, None
-        self._visitors, self._accesses = visitors, {MODEL: server.credentials("anthropic")}
+        self._visitors, self._credentials_of = visitors, credentials_at(server)
 
     async def start(self, plan):
-        self.sweep, _ = await self._visitors.start(plan, self._accesses, unattended=True)
+        self.sweep, _ = await self._visitors.start(plan, self._credentials_of, unattended=True)
 
     async def resume(self, max_cost=None):
-        await self._visitors.resume(self.sweep, self._accesses, max_cost)
+        await self._visitors.resume(self.sweep, self._credentials_of, max_cost)
 
     async def stop(self):
-        await sweep_store.stop(self.store, self.sweep, "Its owner stopped it.")
+        await lifecycle.stop(self.store, self.sweep, "Its owner stopped it.")
         return await self.end()
 
     async def end(self, unless=lambda: False):
         """Its summary, once it has ended and no run is in play."""
         async with asyncio.timeout(PATIENCE):
             while True:
-                now = await sweep_store.summary(self.store, self.sweep)
+                now = await lifecycle.summary(self.store, self.sweep)
                 if unless() or not (now.state == "running" or now.workers):
                     return now
                 await asyncio.sleep(0.02)

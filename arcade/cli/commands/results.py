@@ -15,7 +15,7 @@ from arcade.text import csv_text
 
 if TYPE_CHECKING:
     from arcade.storage.store import Store
-    from arcade.sweeps.execution.status import SweepSummary
+    from arcade.storage.sweeps.schema import SweepSummary
     from arcade.sweeps.results.schema import Results
 
 OutputFormat = Literal["table", "json", "csv"]
@@ -32,7 +32,7 @@ def results(
     as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
 ) -> None:
     """Show a sweep's results, or those of all a suite's sweeps together. With neither, list the sweeps."""
-    from arcade.sweeps.execution.store import list_sweeps
+    from arcade.storage.sweeps.lifecycle import list_sweeps
 
     form = "json" if as_json else "csv" if as_csv else form
     if outside:
@@ -59,7 +59,8 @@ def print_results(results: "Results", form: OutputFormat) -> None:
 
 
 async def _find(store: "Store", name: str) -> "Results":
-    from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
+    from arcade.storage.sweeps.results import list_suites
+    from arcade.sweeps.results.ranking import suite_results, sweep_results
 
     try:
         return await sweep_results(store, name)
@@ -85,7 +86,7 @@ def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
 
 
 def _print_sweeps(found: "Sequence[SweepSummary]", form: OutputFormat) -> None:
-    from arcade.sweeps.execution.status import SweepSummary
+    from arcade.storage.sweeps.schema import SweepSummary
 
     if form == "json":
         for sweep in found:

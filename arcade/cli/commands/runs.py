@@ -47,11 +47,11 @@ def runs(
 
 def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")]) -> None:
     """Stop a run or a sweep, whoever owns it and whichever process drives it."""
-    from arcade.sweeps.execution import store as sweep_store
+    from arcade.storage.sweeps import lifecycle
 
     async def whichever(store: "Store") -> None:
         try:
-            await sweep_store.stop(store, (await sweep_store.summary(store, name)).id, "The operator stopped it.")
+            await lifecycle.stop(store, (await lifecycle.summary(store, name)).id, "The operator stopped it.")
         except NotFound:
             await store.request_stop((await store.summary(name)).id)
 

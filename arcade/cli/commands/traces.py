@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arcade.cli.level_argument import exists, read_file
 from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
 from arcade.cli.stored import with_store
 from arcade.errors import BadInput
+from arcade.levels.files import exists, read_file
 from arcade.text import pluralize
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from arcade.providers.registry import PROVIDERS, ProviderName, connect
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
-from arcade.sweeps.execution.in_process import MAX_VISITOR_RUNS
+from arcade.sweeps.execution.visitors import MAX_VISITOR_RUNS
 from arcade.sweeps.suite.schema import read_suite
 from arcade.version import VERSION
 from puzzles.core.solver import Metric

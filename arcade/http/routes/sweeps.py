@@ -13,23 +13,26 @@ from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlis
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
 from arcade.journal.values import Dollars, Record
-from arcade.providers.credentials import Credentials
 from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
-from arcade.sweeps.execution import store as sweep_store
+from arcade.storage.sweeps import lifecycle
+from arcade.storage.sweeps.plans import level_ids
+from arcade.storage.sweeps.results import list_suites
+from arcade.storage.sweeps.schema import SuiteSummary, SweepSummary
+from arcade.sweeps.execution.entries import load_entries
 from arcade.sweeps.execution.forecast import Forecast, forecast, recent_costs
-from arcade.sweeps.execution.in_process import VisitorSweeps, check_size, level_ids
-from arcade.sweeps.execution.status import SweepSummary
+from arcade.sweeps.execution.visitors import VisitorSweeps, check_size, check_suite
 from arcade.sweeps.results import ranking
 from arcade.sweeps.results.csv_export import results_csv
-from arcade.sweeps.results.schema import Results, SuiteSummary
+from arcade.sweeps.results.schema import Results
+from arcade.sweeps.suite.keys import CredentialSource
 from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.schema import Number, Suite, make_plan
 
 KEYS = "The first agent's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on."
-LISTED = "A public service takes in only the published sweeps."
+LISTED = "A public service includes only the published sweeps."
 
 Format = Annotated[Literal["json", "csv"], Parameter(description="CSV has a row for each entry and family.")]
 
@@ -64,22 +67,23 @@ class SweepCreated(Record):
     """Needed to stop, resume, publish or delete the sweep, and given only here."""
 
 
-def _credentials_by_agent(
+def _credentials(
     entries: Iterable[Entry],
     workspace_ids: Mapping[str, str],
     request: Request[Any, Any, Any],
     allowlist: ProviderAllowlist,
-) -> dict[str, Credentials]:
-    """By agent. Entries come agent by agent, and all of one agent's share its address."""
+) -> CredentialSource:
+    """Keys are numbered by agent. Entries come agent by agent, and all of one agent's share its address."""
     configs = {entry.config.agent: entry.config for entry in entries}
     if workspace_ids.keys() - configs.keys():
         raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
     configs |= {agent: configs[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
     found = allowlist.numbered_credentials(list(configs.values()), request.headers, "Agent")
-    return {agent: credentials for agent, credentials in zip(configs, found, strict=True) if credentials}
+    by_agent = dict(zip(configs, found, strict=True))
+    return lambda entry: by_agent[entry.config.agent]
 
 
-async def _answer(results: Results, name: str, format: Format) -> Response[Results]:
+async def _results_response(results: Results, name: str, format: Format) -> Response[Results]:
     write, media_type = (results_csv, "text/csv") if format == "csv" else (Results.model_dump_json, MediaType.JSON)
     body: Any = (await asyncio.to_thread(write, results)).encode()
     saved_as = f'{"attachment" if format == "csv" else "inline"}; filename="{name}.{format}"'
@@ -96,10 +100,8 @@ async def start_sweep(
     visitor_sweeps: VisitorSweeps,
 ) -> SweepCreated:
     async def start() -> SweepCreated:
-        await visitor_sweeps.admit(visitor, data)
-        credentials = _credentials_by_agent(
-            await asyncio.to_thread(data.entries), data.workspace_ids, request, allowlist
-        )
+        await check_suite(visitor, data)
+        credentials = _credentials(await asyncio.to_thread(data.entries), data.workspace_ids, request, allowlist)
         levels = [await runtime.levels.find(visitor, name) for name in data.level_names()]
         plan = await asyncio.to_thread(make_plan, data, levels)
         sweep, owner_token = await visitor_sweeps.start(visitor, plan, credentials, unattended=data.unattended)
@@ -124,27 +126,27 @@ async def forecast_sweep(data: SweepRequest, runtime: Runtime, public: bool) -> 
 async def get_sweeps(
     runtime: Runtime, public: bool, ids: Ids = None, limit: Annotated[int, Parameter(ge=1, le=100)] = 50
 ) -> list[SweepSummary]:
-    return await sweep_store.list_sweeps(runtime.store, limit, published_only=public, ids=ids)
+    return await lifecycle.list_sweeps(runtime.store, limit, published_only=public, ids=ids)
 
 
-@get("/api/sweeps/{sweep_id:str}", summary="Get one sweep at a glance", description="This counts as watching it.")
+@get("/api/sweeps/{sweep_id:str}", summary="Get a sweep's summary", description="This counts as watching it.")
 async def get_sweep(sweep_id: str, runtime: Runtime, visitor_sweeps: VisitorSweeps) -> SweepSummary:
-    sweep = await sweep_store.summary(runtime.store, sweep_id)
-    await visitor_sweeps.glance(sweep)
+    sweep = await lifecycle.summary(runtime.store, sweep_id)
+    await visitor_sweeps.mark_viewed(sweep)
     return sweep
 
 
 @get("/api/sweeps/{sweep_id:str}/results", summary="Get a sweep's results so far")
 async def get_results(sweep_id: str, runtime: Runtime, visitor: Visitor, format: Format = "json") -> Response[Results]:
     async with runtime.exports.slot(visitor):
-        return await _answer(await ranking.sweep_results(runtime.store, sweep_id), sweep_id, format)
+        return await _results_response(await ranking.sweep_results(runtime.store, sweep_id), sweep_id, format)
 
 
 @post("/api/sweeps/{sweep_id:str}/stop", summary="Stop a sweep and its runs", status_code=200, security=OWNER)
 async def stop_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> SweepSummary:
     await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
-    await sweep_store.stop(runtime.store, sweep_id, "Its owner stopped it.")
-    return await sweep_store.summary(runtime.store, sweep_id)
+    await lifecycle.stop(runtime.store, sweep_id, "Its owner stopped it.")
+    return await lifecycle.summary(runtime.store, sweep_id)
 
 
 @post(
@@ -165,17 +167,13 @@ async def resume_sweep(
     authorization: Authorization = "",
 ) -> SweepSummary:
     await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
-    data, entries = data or Resumption(), await sweep_store.entries(runtime.store, sweep_id)
-    await visitor_sweeps.resume(
-        visitor,
-        sweep_id,
-        _credentials_by_agent(entries.values(), data.workspace_ids, request, allowlist),
-        data.max_cost,
-    )
-    return await sweep_store.summary(runtime.store, sweep_id)
+    data, entries = data or Resumption(), await load_entries(runtime.store, sweep_id)
+    credentials = _credentials(entries.values(), data.workspace_ids, request, allowlist)
+    await visitor_sweeps.resume(visitor, sweep_id, credentials, data.max_cost)
+    return await lifecycle.summary(runtime.store, sweep_id)
 
 
-@patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it play on with nobody watching", security=OWNER)
+@patch("/api/sweeps/{sweep_id:str}", summary="Publish a sweep, or let it continue with nobody watching", security=OWNER)
 async def change_sweep(
     sweep_id: str, data: RunChanges, runtime: Runtime, public: bool, authorization: Authorization = ""
 ) -> SweepSummary:
@@ -183,13 +181,13 @@ async def change_sweep(
     if data.published and public:
         await retention.require_publishable(runtime.store, await level_ids(runtime.store, sweep_id))
     await runtime.store.set_flags("sweep", sweep_id, published=data.published, unattended=data.unattended)
-    return await sweep_store.summary(runtime.store, sweep_id)
+    return await lifecycle.summary(runtime.store, sweep_id)
 
 
 @delete("/api/sweeps/{sweep_id:str}", summary="Delete a sweep that has ended, with its runs", security=OWNER)
 async def delete_sweep(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
     await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
-    if (await sweep_store.summary(runtime.store, sweep_id)).state == "running":
+    if (await lifecycle.summary(runtime.store, sweep_id)).state == "running":
         raise Conflict("This sweep is still in play. Stop it, or wait for its end.")
     await retention.delete_sweep(runtime.store, sweep_id)
 
@@ -197,7 +195,7 @@ async def delete_sweep(sweep_id: str, runtime: Runtime, authorization: Authoriza
 @get("/api/leaderboard", summary="List the suites that have results, the latest first", description=LISTED)
 async def get_suites(runtime: Runtime, visitor: Visitor, public: bool) -> list[SuiteSummary]:
     async with runtime.exports.slot(visitor):
-        return await ranking.list_suites(runtime.store, published_only=public)
+        return await list_suites(runtime.store, published_only=public)
 
 
 @get("/api/leaderboard/{suite:str}", summary="Get the pooled results of a suite's sweeps", description=LISTED)
@@ -206,7 +204,7 @@ async def get_leaderboard(
 ) -> Response[Results]:
     async with runtime.exports.slot(visitor):
         results = await ranking.suite_results(runtime.store, suite, published_only=public)
-        return await _answer(results, suite, format)
+        return await _results_response(results, suite, format)
 
 
 ROUTES = [

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from sqlalchemy import Connection, select, true
-
 from arcade.journal.values import Record, Usage, has_explorers
 from arcade.money import rough_dollars
-from arcade.storage.tables import sweeps, trials
-from arcade.storage.transaction import transaction
-from arcade.sweeps.execution.entries import read_entries
-from arcade.sweeps.suite.plan import Entry
+from arcade.storage.store import Store
+from arcade.storage.sweeps.lifecycle import summary
+from arcade.storage.sweeps.plans import earlier_sweeps, latest_sweeps
+from arcade.storage.sweeps.schema import SweepSummary
+from arcade.storage.sweeps.trials import count_by_entry, finished_costs
+from arcade.sweeps.execution.entries import as_bound, load_entries, parse_entries, why_not_continued
+from arcade.sweeps.suite.plan import Entry, Plan
 
 GUESSED_CALLS = 20
 """In a run of a model that has not played the suite. Explorers double them."""
@@ -20,7 +22,7 @@ GUESSED_CALL = Usage(cache_read=9_000, cache_write=1_000, output=1_500)
 RECENT_SWEEPS = 10
 RECENT_RUNS = 1_000
 
-Player = tuple[object, ...]
+CostKey = tuple[object, ...]
 Workload = Sequence[tuple[Entry, int]]
 """Each entry with the runs that it has left to play."""
 
@@ -42,7 +44,20 @@ class Forecast(Record):
     """`covered` and `likely_cost_usd`, in words."""
 
 
-def forecast(workload: Workload, available: float, known: dict[Player, float]) -> Forecast:
+@dataclass(frozen=True)
+class Preview:
+    forecast: Forecast
+    earlier: SweepSummary | None = None
+    """The sweep that the plan continues, or else the latest of its name."""
+    why_new: str | None = None
+    """Why the plan does not continue that sweep, as a clause."""
+
+    @property
+    def continues(self) -> str | None:
+        return self.earlier.id if self.earlier and not self.why_new else None
+
+
+def forecast(workload: Workload, available: float, known: dict[CostKey, float]) -> Forecast:
     """`known` is from `recent_costs`."""
     paid = [(entry, runs) for entry, runs in workload if runs and entry.is_paid]
     worst = round(sum(runs * entry.config.limits.max_cost for entry, runs in paid), 6)
@@ -53,30 +68,38 @@ def forecast(workload: Workload, available: float, known: dict[Player, float]) -
         available_usd=available,
         max_cost_usd=min(available, worst),
         likely_cost_usd=likely,
-        measured=all(_player(entry) in known for entry, _ in paid),
+        measured=all(_cost_key(entry) in known for entry, _ in paid),
         covered="certainly" if worst <= available else "likely" if likely < available else "unlikely",
         sentence="",
     )
     return found.model_copy(update={"sentence": _sentence(found)})
 
 
-@transaction
-def recent_costs(db: Connection, name: str, *, published_only: bool) -> dict[Player, float]:
+async def recent_costs(store: Store, name: str, *, published_only: bool) -> dict[CostKey, float]:
     """The mean cost of a finished run in the latest sweeps of this name."""
-    latest = select(sweeps.c.id).where(sweeps.c.name == name, sweeps.c.published if published_only else true())
-    costs: dict[Player, list[float]] = defaultdict(list)
-    for sweep in db.scalars(latest.order_by(sweeps.c.started_at.desc()).limit(RECENT_SWEEPS)).all():
-        players = {key: _player(entry) for key, entry in read_entries(db, sweep).items()}
-        for key, cost in finished_costs(db, sweep, RECENT_RUNS):
-            if key in players:
-                costs[players[key]].append(cost)
-    return {player: fmean(each) for player, each in costs.items()}
+    costs: dict[CostKey, list[float]] = defaultdict(list)
+    for sweep in await latest_sweeps(store, name, RECENT_SWEEPS, published_only=published_only):
+        entries = await load_entries(store, sweep)
+        for entry, cost in await finished_costs(store, sweep, RECENT_RUNS):
+            if entry in entries:
+                costs[_cost_key(entries[entry])].append(cost)
+    return {key: fmean(each) for key, each in costs.items()}
 
 
-def finished_costs(db: Connection, sweep: str, most: int) -> list[tuple[str, float]]:
-    """The entry and measured cost of the sweep's latest finished runs."""
-    query = select(trials.c.entry, trials.c.score["cost_usd"].as_float()).filter_by(sweep=sweep, state="done")
-    return [(entry, cost) for entry, cost in db.execute(query.order_by(trials.c.number.desc()).limit(most)) if cost]
+async def preview_start(store: Store, plan: Plan, *, fresh: bool, retry_failed: bool) -> Preview:
+    """What starting the operator's sweep of this plan would do. It changes nothing."""
+    known = await recent_costs(store, plan.name, published_only=False)
+    whole = forecast(plan.workload, plan.max_cost, known)
+    if not (earlier := await earlier_sweeps(store, plan.name)):
+        return Preview(whole)
+    sweep = next((one for one in earlier if why_not_continued(plan, one) is None), earlier[0])
+    before = await summary(store, sweep.id)
+    if why_new := "--fresh was given" if fresh else why_not_continued(plan, sweep):
+        return Preview(whole, before, why_new)
+    over = await count_by_entry(store, sweep.id, ["done"] if retry_failed else ["done", "failed"])
+    stored = parse_entries(sweep.entries).values()
+    left = [(entry, runs - over[as_bound(entry, stored).id]) for entry, runs in plan.workload]
+    return Preview(forecast(left, plan.max_cost - before.spent_usd - before.reserved_usd, known), before)
 
 
 def guessed_cost(entry: Entry) -> float:
@@ -85,14 +108,14 @@ def guessed_cost(entry: Entry) -> float:
     return calls * entry.price.of(GUESSED_CALL) if entry.price else 0
 
 
-def _player(entry: Entry) -> Player:
+def _cost_key(entry: Entry) -> CostKey:
     """A change of prompts or limits leaves earlier runs a better guide than a guess."""
     config = entry.config
     return config.agent, config.mode, config.effort, config.base_url, config.price
 
 
-def _cost_of_a_run(entry: Entry, known: dict[Player, float]) -> float:
-    return min(known.get(_player(entry), guessed_cost(entry)), entry.config.limits.max_cost)
+def _cost_of_a_run(entry: Entry, known: dict[CostKey, float]) -> float:
+    return min(known.get(_cost_key(entry), guessed_cost(entry)), entry.config.limits.max_cost)
 
 
 def _sentence(found: Forecast) -> str:

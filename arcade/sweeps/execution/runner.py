@@ -1,187 +1,226 @@
-"""One process's work on one sweep: it plays the trials that it is handed, and keeps its lease."""
+"""One process's work on one sweep: it schedules trials, plays their attempts and scores them."""
 
 import asyncio
 import logging
 import secrets
-import time
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import partial
-
-from sqlalchemy import Connection, delete, select, update
+from typing import Any
 
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
 from arcade.journal.values import Cause, Outcome
 from arcade.process_pool import ProcessPool
-from arcade.providers.credentials import Credentials
 from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.create import create_run
 from arcade.runs.resume import ResumedAttempt
 from arcade.runs.run import Attempt, SeededLevel, new_run_id
 from arcade.runs.runtime import POLL_SECONDS, Runtime
-from arcade.storage.database import insert_new
 from arcade.storage.runs import LEASE_SECONDS
-from arcade.storage.tables import sweeps, workers
-from arcade.storage.transaction import transaction
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
+from arcade.storage.sweeps import lifecycle, plans, trials, workers
+from arcade.storage.sweeps.schema import Score
+from arcade.storage.sweeps.trials import Trial
+from arcade.sweeps.execution.admission import AdmissionPolicy
 from arcade.sweeps.execution.budget import SweepBudget
+from arcade.sweeps.execution.entries import bind_entries
 from arcade.sweeps.execution.scoring import score_run
-from arcade.sweeps.execution.seeds import seed_for
-from arcade.sweeps.execution.trials import Trial
+from arcade.sweeps.suite.keys import CredentialSource
 from arcade.sweeps.suite.plan import Entry
+from arcade.sweeps.suite.schema import MAX_CONCURRENCY
 from arcade.traces.trace import load_trace
 from puzzles.core.world import BadLevel
 
-GIVEN_UP = 0
-"""The end of a lease that cannot be renewed."""
+QUEUED_AHEAD = 50
+"""Trials that are offered beyond the concurrency limit, for other workers to take."""
+
+Submit = Callable[[Sequence[int]], Awaitable[None]]
+"""Takes the numbers of the runnable trials, again and again, and has `TrialRunner.play` called for them."""
+OpenQueue = Callable[["TrialRunner"], AbstractAsyncContextManager[Submit]]
 
 log = logging.getLogger(__name__)
 
 
 class TrialRunner:
+    """Any number of these may work on one sweep, with or without a queue between them."""
+
     def __init__(
         self,
         runtime: Runtime,
         sweep: str,
-        entries: Mapping[str, tuple[Entry, Credentials | None]],
-        judges: ProcessPool,
-        visitor: Visitor,
+        credentials_of: CredentialSource,
+        scorers: ProcessPool,
+        visitor: Visitor = OPERATOR,
+        max_concurrency: int = MAX_CONCURRENCY,
     ) -> None:
-        """The operator's sweeps share their rate limits. A visitor's has its own key, and its own limits."""
         self.id = f"w{secrets.token_hex(8)}"
         self.sweep = sweep
         self.store = runtime.store
-        self.over = asyncio.Event()
-        """Set once the sweep has ended, or this process is leaving it."""
+        self.concurrency = max_concurrency
         self._runtime = runtime
-        self._entries = entries
-        self._judges = judges
+        self._credentials_of = credentials_of
+        self._scorers = scorers
         self._visitor = visitor
-        self._purses: dict[str, SweepBudget] = {}
-        """Of the runs that it has started and not yet settled."""
-        self._ending: tuple[str, Outcome, Cause] | None = None
+        self._entries: dict[str, Entry] = {}
+        self._policy = AdmissionPolicy()
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        """By trial number."""
+        self._budgets: dict[str, SweepBudget] = {}
+        """Of the runs that it has started and not yet scored."""
+        self._has_room = asyncio.Event()
+        """Wakes the scheduler before its next poll."""
+        self._has_room.set()
+        self._ending: asyncio.Future[tuple[str, Outcome, Cause]] = asyncio.Future()
+        """Done once the sweep has ended or this process is leaving it. Its runs then end this way."""
 
-    @asynccontextmanager
-    async def held(self) -> AsyncIterator[None]:
-        renew = partial(_renew, self.store, self.sweep, self.id)
-        await renew()
-        try:
-            async with run_periodically((renew, LEASE_SECONDS / 5), (self._heed_the_sweep, POLL_SECONDS)):
-                yield
-        finally:
-            with suppress(StorageError):
-                await _give_up(self.store, self.sweep, self.id)
+    async def run(self, open_queue: OpenQueue | None = None, exit_seconds: float | None = None) -> None:
+        """Until the sweep ends or `leave` is called, and then up to `exit_seconds` to score the last runs.
+
+        Raises `Conflict` if this process would play an entry differently.
+        """
+        async with self._lease(), run_periodically((self._leave_if_ended, POLL_SECONDS)):
+            preparing = asyncio.create_task(self.prepare())  # It may wait for a sandbox to be built.
+            either: list[asyncio.Future[Any]] = [preparing, self._ending]
+            try:
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                preparing.cancel()
+            if self._ending.done():
+                return
+            await preparing
+            async with open_queue(self) if open_queue else nullcontext(self._start_here) as submit:
+                try:
+                    async with run_periodically((partial(self._schedule, submit), 0)):
+                        await asyncio.shield(self._ending)
+                finally:
+                    self.leave()
+                    await wait_or_cancel(self._tasks.values(), exit_seconds)
+
+    async def prepare(self) -> None:
+        self._entries = await bind_entries(self._runtime, self.sweep, self._credentials_of)
+        self._policy = await AdmissionPolicy.load(self.store, self.sweep)
+        self.concurrency = min(self.concurrency, await lifecycle.concurrency(self.store, self.sweep))
+
+    async def play(self, number: int) -> None:
+        """Play and score one attempt, if the trial is still runnable. So a repeated or stale job does no harm."""
+        await self._start(number)
 
     def leave(
         self, reason: str = "Its worker was shut down.", outcome: Outcome = "interrupted", cause: Cause = "service"
     ) -> None:
         """End the runs in play. Their trials wait for another attempt."""
-        self._ending = self._ending or (reason, outcome, cause)
-        for run in self._purses:
-            self._runtime.supervisor.halt(run, *self._ending)
-        self.over.set()
+        if not self._ending.done():
+            self._ending.set_result((reason, outcome, cause))
+        for run in self._budgets:
+            self._runtime.supervisor.halt(run, *self._ending.result())
 
-    async def play(self, number: int) -> None:
-        """Take a trial as far as one attempt goes. Doing so twice, or in two processes at once, does no harm."""
-        while True:
-            try:
-                return await self._play(number)
-            except StorageError as error:
-                if self.over.is_set():
-                    return None
-                log.warning("%s", error)
-                await asyncio.sleep(1)
+    @asynccontextmanager
+    async def _lease(self) -> AsyncIterator[None]:
+        lease = self.store, self.sweep, self.id
+        await workers.acquire_lease(*lease)
+        try:
+            async with run_periodically((partial(workers.renew_lease, *lease), LEASE_SECONDS / 5)):
+                yield
+        finally:
+            with suppress(StorageError):
+                await workers.release_lease(*lease)
 
-    async def _play(self, number: int) -> None:
-        while (trial := await trials.load(self.store, self.sweep, number)) and trial.state in ("queued", "playing"):
-            try:
-                if trial.run and trial.state == "playing":
-                    return await self._see_out(trial, trial.run)
-                if trial.entry not in self._entries:
-                    self.leave()  # The sweep has grown, and its keys must be checked anew.
-                if self.over.is_set():
-                    return await trials.settle(self.store, trial, None)
-                await self._attempt(trial)
-            except (Conflict, NotFound):
-                continue
-            except (BadInput, BadLevel, OverLimit) as refusal:
-                return await trials.settle(self.store, trial, str(refusal))
-            except StorageError:
-                raise
-            except Exception:
-                log.exception("A trial of sweep %s crashed", self.sweep)
-                return await trials.settle(self.store, trial, "The arcade hit an error of its own. See its log.")
-        return None
-
-    async def _attempt(self, trial: Trial) -> None:
-        entry, credentials = self._entries[trial.entry]
-        sandbox = self._runtime.sandbox.status().name
-        if (planned := entry.traits.get("sandbox")) and planned != sandbox:
-            raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
-        level = await sweep_store.level_of(self.store, self.sweep, trial.board)
-        (seed, name), takeover = await seed_for(self.store, trial.deal, trial.run), None
-        if trial.run and credentials:  # The planner plays the same again, at no cost.
-            takeover = await asyncio.to_thread(
-                ResumedAttempt, await load_trace(self.store, trial.run, sealed=True), seed
-            )
-        run = new_run_id()
-        pace = f"{'' if self._visitor is OPERATOR else self.sweep} {entry.config.base_url} {entry.config.model}"
-        purse = SweepBudget(self.store, self.sweep, run, entry, pace)
-        attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), purse, takeover)
-        start = SeededLevel(level, seed, shared_as=name)
-        await create_run(self._runtime, self._visitor, start, entry.config, credentials, attempt)
-        self._purses[run] = purse
-        if self._ending:
-            self._runtime.supervisor.halt(run, *self._ending)
-
-    async def _see_out(self, trial: Trial, run: str) -> None:
-        """The run may be another process's, and end only when its lease does."""
-        async for _ in self._runtime.feed.follow(run):
-            pass
-        purse, result = self._purses.get(run), None
-        if purse and purse.withdrawn:
-            await trials.run_dry(self.store, self.sweep, trial.entry)
-        if (await self.store.summary(run)).outcome not in ("stopped", "interrupted"):
-            trace, seed = await load_trace(self.store, run, sealed=True), await self.store.seed(run)
-            result = await self._judges.run(self._visitor, score_run, trace, seed)
-        await trials.settle(self.store, trial, result)
-        self._purses.pop(run, None)
-
-    async def _heed_the_sweep(self) -> None:
-        if reason := await _why_over(self.store, self.sweep):
+    async def _leave_if_ended(self) -> None:
+        if reason := await lifecycle.end_reason(self.store, self.sweep):
             self.leave(reason, "stopped", "person")
 
+    async def _schedule(self, submit: Submit) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(POLL_SECONDS):
+                await self._has_room.wait()
+        self._has_room.clear()
+        self._policy = await AdmissionPolicy.load(self.store, self.sweep)
+        if runnable := await self._runnable():
+            await submit(list(runnable))
+        else:
+            await self._leave_if_ended()
 
-@transaction
-def _why_over(db: Connection, sweep: str) -> str | None:
-    row = db.execute(select(sweeps.c.state, sweeps.c.reason).filter_by(id=sweep)).first()
-    return None if row and row.state == "running" else f"Its sweep ended. {(row and row.reason) or ''}".strip()
+    async def _runnable(self) -> dict[int, Trial]:
+        limit = self.concurrency + QUEUED_AHEAD
+        found = await trials.runnable(self.store, self.sweep, limit, self._policy.count_affordable)
+        return {trial.number: trial for trial in found}
+
+    async def _start_here(self, numbers: Sequence[int]) -> None:
+        for number in numbers:
+            if len(self._tasks) < self.concurrency:
+                self._start(number)
+
+    def _start(self, number: int) -> asyncio.Task[None]:
+        if number not in self._tasks:
+            self._tasks[number] = asyncio.create_task(self._play(number))
+        return self._tasks[number]
+
+    async def _play(self, number: int) -> None:
+        try:
+            if not self._ending.done() and (trial := (await self._runnable()).get(number)):
+                if trial.entry in self._entries:
+                    await self._play_and_settle(trial)
+                else:
+                    self.leave()  # The sweep has a new entry, whose key has not been checked.
+        except (Conflict, NotFound):
+            pass  # Another process took the trial, or the sweep has ended.
+        except StorageError as error:
+            log.warning("%s", error)
+            await asyncio.sleep(1)  # The trial is then scheduled again.
+        finally:
+            del self._tasks[number]
+            self._has_room.set()
+
+    async def _play_and_settle(self, trial: Trial) -> None:
+        try:
+            if trial.state == "waiting":
+                trial = trial._replace(state="playing", run=await self._begin_attempt(trial))
+            result = await self._await_and_score(trial)
+        except (Conflict, NotFound, StorageError):
+            raise
+        except (BadInput, BadLevel, OverLimit) as error:
+            result = str(error)
+        except Exception:
+            log.exception("A trial of sweep %s crashed", self.sweep)
+            result = "The arcade hit an error of its own. See its log."
+        await trials.settle(self.store, trial, result)
+
+    async def _begin_attempt(self, trial: Trial) -> str:
+        entry, sandbox = self._entries[trial.entry], self._runtime.sandbox.status().name
+        if (planned := entry.traits.get("sandbox")) and planned != sandbox:
+            raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
+        level = await plans.level_of(self.store, self.sweep, trial.board)
+        seed, seed_name = await trials.seed_for(self.store, trial)
+        run, credentials, resumed = new_run_id(), self._credentials_of(entry), None
+        if trial.run and credentials:  # The planner plays the same again, at no cost.
+            earlier = await load_trace(self.store, trial.run, sealed=True)
+            resumed = await asyncio.to_thread(ResumedAttempt, earlier, seed)
+        # The operator's sweeps share their keys, and so their rate limits. A visitor's has its own.
+        scope = "" if self._visitor is OPERATOR else self.sweep
+        budget = SweepBudget(self.store, self.sweep, run, entry, scope, lambda: self._policy)
+        attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), budget, resumed)
+        start = SeededLevel(level, seed, shared_as=seed_name)
+        await create_run(self._runtime, self._visitor, start, entry.config, credentials, attempt)
+        self._budgets[run] = budget
+        if self._ending.done():
+            self.leave()
+        return run
+
+    async def _await_and_score(self, trial: Trial) -> Score | str | None:
+        assert trial.run
+        try:
+            async for _ in self._runtime.feed.follow(trial.run):
+                pass
+        finally:
+            budget = self._budgets.pop(trial.run, None)
+        if budget and budget.exhausted:
+            await trials.mark_out_of_budget(self.store, trial)
+        if (await self.store.summary(trial.run)).outcome in ("stopped", "interrupted"):
+            return None
+        trace, seed = await load_trace(self.store, trial.run, sealed=True), await self.store.seed(trial.run)
+        return await self._scorers.run(self._visitor, score_run, trace, seed)
 
 
-@transaction
-def _renew(db: Connection, sweep: str, worker: str) -> None:
-    """A cancelled renewal runs on in its thread, so it may come after the lease was given up."""
-    until = time.time() + LEASE_SECONDS
-    kept = update(workers).filter_by(sweep=sweep, id=worker).where(workers.c.lease_until != GIVEN_UP)
-    if not db.execute(kept.values(lease_until=until)).rowcount:
-        db.execute(insert_new(db, workers), {"sweep": sweep, "id": worker, "lease_until": until})
-
-
-@transaction
-def _give_up(db: Connection, sweep: str, worker: str) -> None:
-    db.execute(update(workers).filter_by(sweep=sweep, id=worker).values(lease_until=GIVEN_UP))
-
-
-@transaction
-def departed(db: Connection, sweep: str) -> list[str]:
-    """The workers that have left or died."""
-    return list(db.scalars(select(workers.c.id).where(workers.c.sweep == sweep, workers.c.lease_until < time.time())))
-
-
-@transaction
-def forget(db: Connection, sweep: str, gone: list[str]) -> None:
-    db.execute(
-        delete(workers).where(workers.c.sweep == sweep, workers.c.id.in_(gone), workers.c.lease_until < time.time())
-    )
+async def wait_or_cancel(tasks: Iterable[asyncio.Task[None]], seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(asyncio.gather(*tasks, return_exceptions=True), seconds)

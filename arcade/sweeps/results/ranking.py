@@ -8,12 +8,12 @@ from math import inf
 from arcade.journal.paths import model_name
 from arcade.journal.values import has_helpers
 from arcade.storage.store import Store
-from arcade.sweeps.results import load
+from arcade.storage.sweeps.results import ResultRows, SuiteLevel, suite_rows, sweep_rows
 from arcade.sweeps.results.compare import compare
 from arcade.sweeps.results.labels import labels
-from arcade.sweeps.results.load import SuiteLevel, SweepData, TrialResult
+from arcade.sweeps.results.load import SweepData, TrialResult, sweep_data
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
-from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results, SuiteSummary
+from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
 from arcade.sweeps.suite.plan import Entry, short_hash
 from arcade.sweeps.suite.traits import endpoint_of
 from puzzles.registry import FAMILIES
@@ -21,20 +21,16 @@ from puzzles.registry import FAMILIES
 
 async def sweep_results(store: Store, sweep: str) -> Results:
     """Raises `NotFound`."""
-    return await asyncio.to_thread(results_of, await load.of_sweep(store, sweep))
+    return await asyncio.to_thread(results_of, await sweep_rows(store, sweep))
 
 
 async def suite_results(store: Store, suite: str, *, published_only: bool) -> Results:
     """All its sweeps, pooled by entry and board. Raises `NotFound` if it has none to show."""
-    return await asyncio.to_thread(results_of, await load.of_suite(store, suite, published_only=published_only))
+    return await asyncio.to_thread(results_of, await suite_rows(store, suite, published_only=published_only))
 
 
-async def list_suites(store: Store, *, published_only: bool) -> list[SuiteSummary]:
-    """The most recently played first."""
-    return await load.suites(store, published_only=published_only)
-
-
-def results_of(data: SweepData) -> Results:
+def results_of(rows: ResultRows) -> Results:
+    data = sweep_data(rows)
     entries = _ranked([_entry(name, label, data) for name, label in labels(data.entries).items()])
     groups = _groups(entries, data.entries)
     comparisons, left_out = compare(entries, groups, data)

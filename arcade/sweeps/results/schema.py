@@ -1,10 +1,9 @@
 """What a sweep shows, or all the sweeps of one suite together. Shares run from 0 to 1, and null is unknown."""
 
-from datetime import datetime
 from typing import Literal
 
 from arcade.journal.values import Effort, Mode, Outcome, Record, RunLimits
-from arcade.sweeps.execution.status import SweepSummary, TrialState
+from arcade.storage.sweeps.schema import SuiteSummary, SweepSummary, TrialState
 from arcade.sweeps.suite.traits import SandboxName
 from puzzles.core.world import ObservationKind
 
@@ -215,21 +214,6 @@ class GridRow(Record):
     difficulty: int | None
     cells: dict[str, list[GridRun]]
     """By entry id, for those that play this level."""
-
-
-class SuiteSummary(Record):
-    id: str
-    """Shared by all sweeps of this name and version over the same boards."""
-    name: str
-    version: int
-    seed_offset: int
-    levels: int
-    entries: int
-    sweeps: int
-    done: int
-    """Runs that rank."""
-    latest_at: datetime
-    """When its newest sweep started."""
 
 
 class Results(Record):

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from arcade.errors import BadInput
 from arcade.providers.registry import PROVIDERS
-from arcade.sweeps.suite.spelling import choices, nearest
 from puzzles.core.notation import quoted
 from puzzles.core.validation import Place, problem_of
 
@@ -43,6 +43,16 @@ _HOMES = {
     ("models", "*"): 'under a [models."PROVIDER:MODEL"] line',
     ("models", "*", "price"): "in a model's price = { input = 1.00, output = 5.00 }",
 }
+
+
+def nearest(word: str, known: Collection[str], cutoff: float = 0.7) -> str | None:
+    return next(iter(get_close_matches(word[:200].lower(), known, n=1, cutoff=cutoff)), None)
+
+
+def choices(word: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest, or else all of them."""
+    close = nearest(word, known)
+    return f"Did you mean {close}?" if close else f"Choose from {', '.join(known)}."
 
 
 def combined_error(mistakes: Sequence[str]) -> BadInput:

@@ -1,7 +1,7 @@
 """Which of this machine's keys goes to which address. A suite is a shared file, so it cannot choose."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,6 +13,9 @@ from arcade.providers.registry import PROVIDERS, ProviderName, connect
 from arcade.sweeps.suite.plan import Entry
 
 CHECK_SECONDS = 10
+
+CredentialSource = Callable[[Entry], Credentials | None]
+"""Gives None for an entry that calls no model."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,10 @@ class Keyring:
         return entry.config.base_url in {PROVIDERS[provider].address, *given}
 
 
-async def check_models(entries: Iterable[tuple[Entry, Credentials | None]]) -> None:
+async def check_models(entries: Iterable[Entry], credentials_of: CredentialSource) -> None:
     """Refuse a wrong key or model now, at no cost, and not once for each run. An outage is left to the runs."""
-    for model, credentials in dict.fromkeys(
-        (entry.config.model, credentials) for entry, credentials in entries if credentials
-    ):
+    models = [(entry.config.model, credentials) for entry in entries if (credentials := credentials_of(entry))]
+    for model, credentials in dict.fromkeys(models):
         try:
             provider = await connect(credentials)
         except ProviderError as error:

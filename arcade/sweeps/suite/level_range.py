@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from arcade.sweeps.suite.spelling import choices, nearest
+from arcade.sweeps.suite.errors import choices, nearest
 from puzzles.core.notation import quoted
 from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES, family_named

@@ -15,6 +15,7 @@ from arcade.journal.values import FORMAT_1_REPLY_LIMITS, LevelRecord, Mode, Pric
 from arcade.providers.credentials import Credentials, provider_address
 from arcade.providers.prices import FREE, assumed_price, catalog_price
 from arcade.runs.config import RunConfig
+from arcade.storage.sweeps.plans import EntryRow, PlanRows
 from arcade.sweeps.suite.traits import AGENT_TRAITS, MACHINE_TRAITS, SandboxName, Traits, config_traits
 from arcade.version import VERSION
 from puzzles.core.world import Level
@@ -66,6 +67,9 @@ class Entry(Record):
         data = json.loads(text)
         data["setup"]["limits"] = FORMAT_1_REPLY_LIMITS | data["setup"]["limits"]
         return cls.model_validate(data)
+
+    def row(self) -> EntryRow:
+        return EntryRow(self.id, self.model_dump_json(ensure_ascii=True), self.is_paid)
 
     def priced_for(self, credentials: Credentials | None) -> Self:
         """Only the key tells whether a local server is free."""
@@ -147,6 +151,10 @@ class Plan:
     def with_each_entry(self, change: Callable[[Entry], Entry]) -> Self:
         return replace(self, entries=[change(entry) for entry in self.entries])
 
+    @property
+    def providers(self) -> set[str]:
+        return {entry.config.provider for entry in self.entries if entry.config.provider}
+
     def runs_of(self, entry: Entry) -> int:
         return self.repeats * sum(map(entry.plays, self.levels))
 
@@ -157,6 +165,19 @@ class Plan:
     @property
     def runs(self) -> int:
         return sum(map(self.runs_of, self.entries))
+
+    def rows(self) -> PlanRows:
+        levels, entries = {board_id(level): level for level in self.levels}, [entry.row() for entry in self.entries]
+        # Entries take turns on each level, so that a sweep which ends early can still compare them.
+        trials = [
+            (repeat, board, row.id)
+            for repeat in range(1, self.repeats + 1)
+            for board, level in levels.items()
+            for entry, row in zip(self.entries, entries, strict=True)
+            if entry.plays(level)
+        ]
+        settings = self.suite, self.name, self.version, self.seed_offset, self.max_cost, self.concurrency
+        return PlanRows(*settings, levels, entries, trials)
 
 
 def board_id(level: Level) -> str:

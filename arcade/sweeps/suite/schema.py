@@ -21,25 +21,16 @@ from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Mode, Reco
 from arcade.providers.credentials import provider_address
 from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
 from arcade.runs.config import PriceOverride, RunConfig
-from arcade.sweeps.suite.errors import combined_error, list_mistakes
+from arcade.sweeps.suite.errors import combined_error, list_mistakes, nearest
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
 from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_id
-from arcade.sweeps.suite.spelling import nearest
 from puzzles.core.notation import quoted
 from puzzles.core.world import Level, ObservationKind
 from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES
 
 MAX_CONCURRENCY = 256
-FLAGS = {
-    "agents": "--agent",
-    "modes": "--mode",
-    "max_cost": "--max-cost",
-    "seed_offset": "--seed-offset",
-    "concurrency": "--concurrency",
-}
-"""The keys that the command line can override."""
 
 T = TypeVar("T")
 
@@ -254,8 +245,10 @@ class Suite(Record):
         return Entry.of(config, model.requests_per_minute)
 
 
-def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite:
-    """A suite file, with the command line's `overrides`. Raises `BadInput` with all of its mistakes."""
+def read_suite(
+    data: bytes, overrides: Mapping[str, Any] | None = None, flags: Mapping[str, str] | None = None
+) -> Suite:
+    """Raises `BadInput` with all of the mistakes. One in an override is named by its flag, if `flags` has one."""
     table, overrides = read_toml(data), overrides or {}
     listed, models = table.get("agents"), table.get("models")
     if "agents" in overrides and isinstance(listed, list) and isinstance(models, dict):
@@ -272,7 +265,9 @@ def read_suite(data: bytes, overrides: Mapping[str, Any] | None = None) -> Suite
             ("models", "*"): ModelConfig,
             ("models", "*", "price"): PriceOverride,
         }
-        raise combined_error(list_mistakes(error, tables, {key: FLAGS[key] for key in overrides})) from None
+        raise combined_error(
+            list_mistakes(error, tables, {key: flag for key, flag in (flags or {}).items() if key in overrides})
+        ) from None
 
 
 def make_plan(suite: Suite, levels: Sequence[Level]) -> Plan:

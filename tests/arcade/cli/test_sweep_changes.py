@@ -44,7 +44,7 @@ def test_a_changed_prompt_is_another_entry_and_the_planner_stays_one(tmp_path, e
     assert models[0]["label"] != models[1]["label"]
 
 
-def test_a_worker_with_other_prompts_passes_the_sweep_over(tmp_path, edited):
+def test_a_worker_with_other_prompts_skips_the_sweep(tmp_path, edited):
     with FakeProvider(in_order(call("act", moves="rr"))) as server:
         address = "--base-url", server.base_url("anthropic")
         with (
@@ -52,12 +52,12 @@ def test_a_worker_with_other_prompts_passes_the_sweep_over(tmp_path, edited):
             command(tmp_path, "worker", *address, **edited) as worker,
         ):
             said = next(line for line in worker.stderr if "sweep s" in line)
-    assert "Passing over" in said
+    assert "Skipping sweep" in said
     assert "differs in prompts" in said
     assert server.requests == []
 
 
-def test_the_command_says_what_it_may_spend_when_it_starts_goes_on_and_starts_anew(tmp_path):
+def test_the_command_says_what_it_may_spend_when_it_starts_continues_and_starts_anew(tmp_path):
     def bench(*flags, **keys):
         suite = write_suite(tmp_path, **{"repeats": 4, "max_cost": 0.05} | keys)
         suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nprice = {{ input = 0, output = 10 }}\n')
@@ -75,5 +75,5 @@ def test_the_command_says_what_it_may_spend_when_it_starts_goes_on_and_starts_an
     ahead = raised["forecast"]
     assert (ahead["runs"], ahead["likely_cost_usd"], ahead["covered"], ahead["measured"]) == (2, 0.04, "likely", True)
     assert ahead["max_cost_usd"] == pytest.approx(0.15, abs=0.011)
-    assert f"Sweep {raised['goes_on_with']} does not go on, because its levels differ. That one spent $0.0" in grown
+    assert f"Sweep {raised['goes_on_with']} is not continued, because its levels differ. That one spent $0.0" in grown
     assert "it may spend up to $0.05 more" in grown

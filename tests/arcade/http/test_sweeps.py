@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from arcade.storage.store import open_store
-from arcade.sweeps.execution.store import wanting_workers
+from arcade.storage.sweeps.lifecycle import running_for_operator
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, call, in_order
 from tests.support.samples import COLLECTION
@@ -77,7 +77,7 @@ def ended(service, ticket):
 
 async def wanted_by_workers(service):
     async with open_store(service.data) as store:
-        return await wanting_workers(store)
+        return await running_for_operator(store)
 
 
 def runs_of(results):

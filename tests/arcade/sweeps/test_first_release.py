@@ -9,7 +9,7 @@ from sqlalchemy import update
 from arcade.errors import Conflict
 from arcade.runs.config import RunConfig
 from arcade.storage import tables
-from arcade.sweeps.execution import store as sweep_store
+from arcade.sweeps.execution.entries import bind_to, load_entries
 from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.sweeps.suite.plan import Entry
 from tests.support.games import open_test_runtime
@@ -54,7 +54,7 @@ async def test_its_estimates_are_taken_out_of_what_it_spent(runtime):
 
 
 async def test_the_same_setup_today_is_another_entry_in_another_sweep(runtime):
-    stored = await sweep_store.entries(runtime.store, SWEEP)
+    stored = await load_entries(runtime.store, SWEEP)
     today = await play_sweep(runtime, plan_of(Entry.of(stored[IDS[0]].config), repeats=2))
     pooled = await suite_results(runtime.store, today.suite, published_only=False)
     planners = [one for one in pooled.entries if one.baseline]
@@ -68,9 +68,9 @@ async def test_the_same_setup_today_is_another_entry_in_another_sweep(runtime):
 
 
 async def test_it_is_not_played_on_with_todays_prompts(runtime):
-    local = [one.on_machine("none", None) for one in (await sweep_store.entries(runtime.store, SWEEP)).values()]
+    local = [one.on_machine("none", None) for one in (await load_entries(runtime.store, SWEEP)).values()]
     with pytest.raises(Conflict, match=r"differs in version.*Start a new sweep"):
-        await sweep_store.claim(runtime.store, SWEEP, local)
+        await bind_to(runtime.store, SWEEP, local)
 
 
 async def test_runs_that_had_no_price_are_not_shown_as_free(runtime):

@@ -1,20 +1,19 @@
 """An entry is all that changes its play, and nothing else."""
 
+from dataclasses import replace
+
 import pytest
 
 from arcade.errors import Conflict
 from arcade.journal.values import RunLimits
-from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import make_credentials
-from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import TrialRunner
+from arcade.storage.sweeps import lifecycle
+from arcade.sweeps.execution.entries import bind_to, load_entries
 from arcade.sweeps.suite.plan import Entry
 from tests.support.games import open_test_runtime
 from tests.support.provider import CANARY_KEY
-from tests.support.sweeps import MODEL, plan_of
+from tests.support.sweeps import MODEL, plan_of, prepared_runner, store_sweep
 
 LOCAL = "http://127.0.0.1:9/v1"
 FOR_MODELS = {"max_cost", "max_tokens", "max_reply_tokens", "max_explorer_reply_tokens"}
@@ -84,24 +83,22 @@ async def test_a_queued_entry_takes_the_sandbox_of_its_first_worker_and_no_other
     queued = plan_of(Entry.of(RunConfig(mode="team")))
     async with open_test_runtime(tmp_path) as runtime:
         store = runtime.store
-        sweep = await sweep_store.enter_own(store, queued, fresh=False, retry_failed=False, publish=False)
-        assert list(await sweep_store.claim(store, sweep, [made("planner", sandbox="docker")])) == [
+        sweep = await store_sweep(store, queued)
+        assert list(await bind_to(store, sweep, [made("planner", sandbox="docker")])) == [
             made("planner", sandbox="docker").id
         ]
         with pytest.raises(Conflict, match="differs in sandbox"):
-            await sweep_store.claim(store, sweep, [made("planner", sandbox="wasm")])
-        assert await sweep_store.enter_own(store, queued, fresh=False, retry_failed=False, publish=False) == sweep
-        assert [one.sandbox for one in (await sweep_store.entries(store, sweep)).values()] == ["docker"]
-        assert (await sweep_store.summary(store, sweep)).runs == 1
+            await bind_to(store, sweep, [made("planner", sandbox="wasm")])
+        assert await store_sweep(store, queued) == sweep
+        assert [one.sandbox for one in (await load_entries(store, sweep)).values()] == ["docker"]
+        assert (await lifecycle.summary(store, sweep)).runs == 1
 
 
-async def test_an_entry_is_not_played_once_the_sandbox_has_changed_under_its_worker(tmp_path):
-    boxed = made("planner", sandbox="docker")
+async def test_an_entry_is_not_played_once_the_sandbox_has_changed_under_its_worker(tmp_path, monkeypatch):
     async with open_test_runtime(tmp_path) as runtime:
-        sweep = await sweep_store.enter_own(
-            runtime.store, plan_of(boxed), fresh=False, retry_failed=False, publish=False
-        )
-        await trials.call_up(runtime.store, sweep, 1)
-        await TrialRunner(runtime, sweep, {boxed.id: (boxed, None)}, ProcessPool(1), OPERATOR).play(1)
-        end = await sweep_store.summary(runtime.store, sweep)
+        sweep = await store_sweep(runtime.store, plan_of(Entry.of(RunConfig(mode="team"))))
+        runner, changed = await prepared_runner(runtime, sweep), replace(runtime.sandbox.status(), name="docker")
+        monkeypatch.setattr(runtime.sandbox, "status", lambda: changed)
+        await runner.play(1)
+        end = await lifecycle.summary(runtime.store, sweep)
     assert (end.failed, end.attempts) == (1, 0)

@@ -6,14 +6,22 @@ import threading
 import pytest
 
 from arcade.journal.values import Usage
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
+from arcade.storage.sweeps import trials
 from arcade.sweeps.results.ranking import sweep_results
 from tests.support.games import scripted_runtime
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, HttpFault, in_order
 from tests.support.sandboxes import eventually
 from tests.support.service import arcade
-from tests.support.sweeps import entry, owner_at, plan_of, play_sweep, rows, write_suite
+from tests.support.sweeps import (
+    entry,
+    owner_at,
+    plan_of,
+    play_sweep,
+    rows,
+    runnable,
+    store_sweep,
+    write_suite,
+)
 
 PRICE = {"input": 0, "output": 10}
 CENT = Usage(input=10, output=1_000)
@@ -84,7 +92,7 @@ async def test_a_short_cap_is_spent_on_finishing_runs(tmp_path):
     assert more.spent_usd <= 0.56
 
 
-async def test_runs_that_prove_far_dearer_than_the_first_take_the_cap_one_after_another(tmp_path):
+async def test_runs_that_prove_far_costlier_than_the_first_take_the_cap_one_after_another(tmp_path):
     async with scripted_runtime(tmp_path, wins_in(1), resumable=True) as (runtime, server):
         model = entry(server, price=PRICE, limits={"max_reply_tokens": 1_100})
         await play_sweep(runtime, plan_of(model, max_cost=0.5), server)
@@ -98,19 +106,19 @@ async def test_as_many_start_as_the_cap_can_finish_and_more_once_runs_prove_chea
     async with scripted_runtime(tmp_path, wins_in(1)) as (runtime, server):
         model, store = entry(server, price=PRICE), runtime.store
         await play_sweep(runtime, plan_of(model, max_cost=2), server)
-        asked = {"retry_failed": False, "publish": False}
-        known = await sweep_store.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=False, **asked)
-        unknown = await sweep_store.enter_own(store, plan_of(model, repeats=20, max_cost=2), fresh=True, **asked)
-        assert [len(await trials.call_up(store, sweep, 8)) for sweep in (unknown, unknown, known)] == [3, 0, 8]
+        known = await store_sweep(store, plan_of(model, repeats=20, max_cost=2))
+        unknown = await store_sweep(store, plan_of(model, repeats=20, max_cost=2), fresh=True)
+        found = [[trial.number for trial in await runnable(store, sweep, 8)] for sweep in (unknown, unknown, known)]
+    assert found == [[1, 2, 3], [1, 2, 3], list(range(2, 10))]
 
 
 async def test_a_trial_that_was_begun_is_taken_before_an_earlier_one_that_was_not(tmp_path):
     async with scripted_runtime(tmp_path, in_order(HttpFault(402))) as (runtime, server):
         store, plan = runtime.store, plan_of(entry(server), repeats=2, concurrency=1)
-        sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
-        await trials.call_up(store, sweep, 1)
-        await trials.settle(store, await trials.load(store, sweep, 1), "It could not start.")
+        sweep = await store_sweep(store, plan)
+        (first,) = await runnable(store, sweep, 1)
+        await trials.settle(store, first, "It could not start.")
         await play_sweep(runtime, plan, server)
-        await sweep_store.enter_own(store, plan, fresh=False, retry_failed=True, publish=False)
+        await store_sweep(store, plan, retry_failed=True)
         assert rows(store.engine.url, "SELECT run IS NULL FROM trials ORDER BY number") == [(True,), (False,)]
-        assert await trials.call_up(store, sweep, 1) == [2]
+        assert [trial.number for trial in await runnable(store, sweep, 1)] == [2]

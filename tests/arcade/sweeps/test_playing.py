@@ -8,15 +8,11 @@ import pytest
 
 from arcade.errors import Conflict, NotFound
 from arcade.journal.values import Usage
-from arcade.process_pool import ProcessPool
 from arcade.providers.credentials import InvalidCredentials, make_credentials
-from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.runner import TrialRunner
+from arcade.storage.sweeps import lifecycle
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.plan import Entry
@@ -24,7 +20,7 @@ from arcade.traces.trace import load_trace
 from arcade.traces.verify import verify
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, open_test_runtime, scripted_runtime
 from tests.support.provider import Answer, Call, FakeProvider, HttpFault, call, in_order
-from tests.support.sweeps import entry, plan_of, play_sweep, rows
+from tests.support.sweeps import entry, plan_of, play_sweep, prepared_runner, rows, store_sweep
 
 SOLVE = call("act", moves="rr")
 GIVE_UP = call("give_up", reason="Too hard.")
@@ -40,8 +36,8 @@ async def runs_of(runtime):
     return (await list_runs(runtime.store, RunFilter()))[::-1]
 
 
-@pytest.mark.parametrize("shifts", [1, 3])
-async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(tmp_path, shifts):
+@pytest.mark.parametrize("runners", [1, 3])
+async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(tmp_path, runners):
     def greedy(request):
         usage = Usage(input=10, output=request.max_tokens)
         return Answer(calls=[Call("observe")], usage=usage, delay=0.02)
@@ -49,7 +45,7 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
     async with scripted_runtime(tmp_path, greedy) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 40})
         plan = plan_of(model, PLANNER, repeats=6, max_cost=100, concurrency=12)
-        end = await play_sweep(runtime, plan, server, shifts=shifts)
+        end = await play_sweep(runtime, plan, server, runners=runners)
         runs = await runs_of(runtime)
     billed = sum(request.max_tokens for request in server.requests) / 1_000
     assert 99 < billed <= 100
@@ -59,7 +55,7 @@ async def test_parallel_runs_that_spend_all_they_may_stay_under_the_sweeps_cap(t
     assert "stopped" in {run.outcome for run in runs}
 
 
-async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_goes_on(tmp_path):
+async def test_a_run_cut_by_the_sweeps_cap_does_not_rank_and_a_higher_cap_continues(tmp_path):
     wordy = Answer("So. " * 2_000, calls=SOLVE.calls)
     async with scripted_runtime(tmp_path, in_order(wordy)) as (runtime, server):
         model = entry(server, price=DOLLAR_A_THOUSAND, limits={"max_cost": 100})
@@ -79,7 +75,7 @@ async def test_a_rate_limit_is_shared_and_its_waits_are_not_the_agents_time(tmp_
         await play_sweep(runtime, plan_of(entry(server)), server)  # Loads the SDK.
         began = time.time()
         paced = entry(server, requests_per_minute=60, limits={"max_seconds": 2.9})
-        end = await play_sweep(runtime, plan_of(paced, repeats=3), server, shifts=2)
+        end = await play_sweep(runtime, plan_of(paced, repeats=3), server, runners=2)
         assert time.time() - began >= 5
     assert (end.solved, end.runs) == (3, 3)
 
@@ -93,17 +89,12 @@ async def test_one_runs_429_holds_the_others_back(tmp_path):
 
     async with scripted_runtime(tmp_path, script) as (runtime, server):
         model = entry(server)
-        sweep = await sweep_store.enter_own(
-            runtime.store, plan_of(model, repeats=2), fresh=False, retry_failed=False, publish=False
-        )
-        shift = TrialRunner(
-            runtime, sweep, {model.id: (model, server.credentials("anthropic"))}, ProcessPool(1), OPERATOR
-        )
-        await trials.call_up(runtime.store, sweep, 2)
-        first = asyncio.create_task(shift.play(1))
+        sweep = await store_sweep(runtime.store, plan_of(model, repeats=2))
+        runner = await prepared_runner(runtime, sweep, server)
+        first = asyncio.create_task(runner.play(1))
         while not stored(runtime, "SELECT * FROM paces"):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
-        await asyncio.gather(first, shift.play(2))
+        await asyncio.gather(first, runner.play(2))
     assert len(arrivals) == 3
     assert next(later - earlier for earlier, later in pairwise(arrivals)) >= 1
 
@@ -162,7 +153,7 @@ async def test_a_client_that_cannot_be_made_is_refused_before_any_run(monkeypatc
         # Written as one number, the loopback address is not exempt from the proxy.
         model = entry(server, base_url=server.base_url("anthropic").replace("127.0.0.1", "2130706433"))
         with pytest.raises(InvalidCredentials, match=r"(?i)cannot play.*ALL_PROXY"):
-            await check_models([(model, make_credentials("anthropic", server.key, model.config.base_url))])
+            await check_models([model], lambda _: make_credentials("anthropic", server.key, model.config.base_url))
 
 
 async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):
@@ -173,7 +164,7 @@ async def test_the_pause_after_a_runs_own_429_is_not_its_time(tmp_path):
     assert end.solved == 1
 
 
-async def test_a_free_model_plays_on_when_the_money_has_run_out(tmp_path):
+async def test_a_free_model_still_plays_when_the_money_has_run_out(tmp_path):
     async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         free = entry(server, price={"input": 0, "output": 0})
         end = await play_sweep(runtime, plan_of(entry(server), free, repeats=3, max_cost=0, concurrency=1), server)
@@ -208,7 +199,7 @@ async def test_only_failed_trials_are_retried_and_only_when_asked(tmp_path):
     assert again.retry_of == failed.id
 
 
-async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
+async def test_a_grown_suite_continues_and_a_changed_one_starts_anew(tmp_path):
     async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         first = await play_sweep(runtime, plan_of(PLANNER))
         grown = await play_sweep(runtime, plan_of(entry(server), PLANNER, repeats=2), server)
@@ -220,21 +211,19 @@ async def test_a_grown_suite_goes_on_and_a_changed_one_starts_anew(tmp_path):
     assert first.suite == shrunk.suite != other.suite
 
 
-async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(tmp_path):
+async def test_entries_share_a_seed_that_stays_secret_until_the_last_has_played(tmp_path):
     async with scripted_runtime(tmp_path, in_order(GIVE_UP)) as (runtime, server):
         store, models = runtime.store, [entry(server), entry(server, mode="explorers")]
         plan = plan_of(*models, levels=[JIGSAW], repeats=2)
-        sweep = await sweep_store.enter_own(store, plan, fresh=False, retry_failed=False, publish=False)
-        keyed = {model.id: (model, server.credentials("anthropic")) for model in models}
-        shift = TrialRunner(runtime, sweep, keyed, ProcessPool(1), OPERATOR)
-        await trials.call_up(store, sweep, 4)
-        await shift.play(1)
+        sweep = await store_sweep(store, plan)
+        runner = await prepared_runner(runtime, sweep, server)
+        await runner.play(1)
         (first,) = await runs_of(runtime)
         with pytest.raises(Conflict, match="secret seed"):
             await store.finished(first.id)
         for number in (2, 3):
-            await shift.play(number)
-        await sweep_store.stop(store, sweep, "Enough.")
+            await runner.play(number)
+        await lifecycle.stop(store, sweep, "Enough.")
         seeds = [(await load_trace(store, run.id)).seed for run in await runs_of(runtime)]
         await play_sweep(runtime, plan, server)
         late = await load_trace(store, (await runs_of(runtime))[-1].id)
@@ -242,16 +231,13 @@ async def test_rivals_share_a_deal_that_stays_secret_until_the_last_has_played(t
     assert late.seed not in seeds
 
 
-async def test_a_trial_handed_out_twice_is_played_once(tmp_path):
+async def test_a_trial_offered_twice_is_played_once(tmp_path):
     async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         model = entry(server)
-        sweep = await sweep_store.enter_own(
-            runtime.store, plan_of(model), fresh=False, retry_failed=False, publish=False
-        )
-        keyed = {model.id: (model, server.credentials("anthropic"))}
-        await trials.call_up(runtime.store, sweep, 1)
-        await asyncio.gather(*(TrialRunner(runtime, sweep, keyed, ProcessPool(1), OPERATOR).play(1) for _ in range(3)))
-        end, (run,) = await sweep_store.summary(runtime.store, sweep), await runs_of(runtime)
+        sweep = await store_sweep(runtime.store, plan_of(model))
+        runners = [await prepared_runner(runtime, sweep, server) for _ in range(3)]
+        await asyncio.gather(*(runner.play(1) for runner in runners * 2))
+        end, (run,) = await lifecycle.summary(runtime.store, sweep), await runs_of(runtime)
     assert (end.done, end.attempts, end.spent_usd) == (1, 1, run.cost_usd)
 
 
@@ -277,6 +263,6 @@ async def test_a_sweeps_runs_go_only_with_it(tmp_path):
         assert await delete_expired(runtime.store, 1e-9, 1e-9) == 0
         assert await delete_sweep(runtime.store, end.id)
         with pytest.raises(NotFound):
-            await sweep_store.summary(runtime.store, end.id)
+            await lifecycle.summary(runtime.store, end.id)
         for name in ("runs", "pictures", "trials", "attempts", "shared_seeds", "sweep_levels"):
             assert stored(runtime, f"SELECT * FROM {name}") == []

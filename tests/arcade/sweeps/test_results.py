@@ -9,19 +9,19 @@ from arcade.errors import NotFound
 from arcade.runs.config import RunConfig
 from arcade.storage import tables
 from arcade.storage.store import open_store
-from arcade.sweeps.execution import store as sweep_store
-from arcade.sweeps.execution import trials
-from arcade.sweeps.execution.status import Score
+from arcade.storage.sweeps import trials
+from arcade.storage.sweeps.results import list_suites
+from arcade.storage.sweeps.schema import Score
 from arcade.sweeps.results import compare as pairs
 from arcade.sweeps.results.csv_export import results_csv
-from arcade.sweeps.results.ranking import list_suites, suite_results, sweep_results
+from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.sweeps.suite.plan import Entry, Plan, board_id
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, scripted_runtime
 from tests.support.postgres import Postgres, postgres_programs
 from tests.support.provider import HttpFault, call, in_order
 from tests.support.service import arcade, json_lines
-from tests.support.sweeps import MODEL, entry, plan_of, play_sweep
+from tests.support.sweeps import MODEL, entry, plan_of, play_sweep, runnable, store_sweep
 
 MAZES = [find_level(f"maze/15x15@{seed}") for seed in range(1, 11)]
 RIVAL = "openai:gpt-6.2-sol"
@@ -63,10 +63,9 @@ def solves(levels, **fields):
 async def scored(store, *players, levels=MAZES, repeats=1, name="trial", publish=False):
     """A new sweep. Each entry comes with what it gets on a level (from 0) and repeat (from 1)."""
     plan = Plan(name, 1, 0, levels, [one for one, _ in players], repeats, 10_000, 4)
-    sweep = await sweep_store.enter_own(store, plan, fresh=True, retry_failed=False, publish=publish)
+    sweep = await store_sweep(store, plan, fresh=True, publish=publish)
     boards, scripts = list(map(board_id, levels)), {one.id: script for one, script in players}
-    for number in await trials.call_up(store, sweep, plan.runs):
-        trial = await trials.load(store, sweep, number)
+    for trial in await runnable(store, sweep, plan.runs):
         await trials.settle(store, trial, scripts[trial.entry](boards.index(trial.board), trial.repeat))
     return sweep
 

@@ -6,7 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from arcade.storage.store import open_store
-from arcade.sweeps.results.ranking import list_suites, suite_results
+from arcade.storage.sweeps.results import list_suites
+from arcade.sweeps.results.ranking import suite_results
 from arcade.sweeps.suite.plan import short_hash
 from arcade.sweeps.suite.schema import make_plan, read_suite
 from puzzles.registry import find_level

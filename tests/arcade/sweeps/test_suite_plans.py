@@ -5,13 +5,19 @@ import json
 import pytest
 from pydantic import SecretStr
 
-from arcade.cli import suite_levels
-from arcade.cli.suites import BUILT_IN, describe, keyring, load_plan, print_dry_run
+from arcade.cli.commands.bench import FLAGS
+from arcade.cli.render import sweep as render
+from arcade.cli.render.console import warn
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
 from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.registry import ANTHROPIC
 from arcade.settings import Settings
+from arcade.sweeps.execution.forecast import Preview, forecast
+from arcade.sweeps.suite import levels as suite_levels
+from arcade.sweeps.suite import load
+from arcade.sweeps.suite.addresses import make_keyring
+from arcade.sweeps.suite.load import BUILT_IN
 from arcade.sweeps.suite.schema import read_suite
 from puzzles.registry import FAMILIES
 
@@ -35,6 +41,14 @@ def write(tmp_path, monkeypatch):
         return str(path)
 
     return write
+
+
+def load_plan(source, base_urls=(), **overrides):
+    return load.load_plan(source, Settings(), warn, overrides=overrides, flags=FLAGS, base_urls=base_urls)
+
+
+def print_dry_run(plan, *, as_json):
+    render.print_dry_run(plan, Preview(forecast(plan.workload, plan.max_cost, {})), as_json=as_json)
 
 
 def ids(plan):
@@ -73,7 +87,7 @@ def test_a_broken_level_is_skipped_unless_it_was_asked_for(write, tmp_path, caps
         load_plan(write(levels=["my-levels.xsb#2..3"]))
 
 
-def test_every_missing_level_is_told_before_any_is_generated(write, tmp_path, monkeypatch):
+def test_every_missing_level_is_reported_before_any_is_generated(write, tmp_path, monkeypatch):
     asked, find = [], suite_levels.find_level
     monkeypatch.setattr(suite_levels, "find_level", lambda name: asked.append(name) or find(name))
     (tmp_path / "notes.txt").write_text("No board here.")
@@ -91,7 +105,7 @@ def test_every_missing_level_is_told_before_any_is_generated(write, tmp_path, mo
 
 
 @pytest.mark.parametrize(("text", "said"), [("standrd", "Did you mean standard"), ("a.toml", "are quick, standard")])
-def test_a_missing_suite_is_told_with_the_built_in_ones(text, said):
+def test_a_missing_suite_is_reported_with_the_built_in_ones(text, said):
     with pytest.raises(BadInput, match=said):
         load_plan(text)
 
@@ -151,7 +165,7 @@ def test_a_compatible_model_needs_an_address(write):
 def test_a_key_goes_only_where_the_operator_said(write, flags, providers, setting, trusted):
     tables = "".join(f'[models."{agent}"]\nbase_url = "{HERE}"\n' for agent in (HAIKU, UNPRICED))
     plan = load_plan(write(tables, agents=[HAIKU, UNPRICED]))
-    ring = keyring(flags, providers, Settings(provider_urls=setting), KEYS)
+    ring = make_keyring(flags, providers, Settings(provider_urls=setting), KEYS)
     assert [ring.trusts(entry) for entry in plan.entries] == trusted
 
 
@@ -168,7 +182,8 @@ def test_the_most_a_sweep_can_cost_is_the_lesser_of_its_cap_and_its_runs_caps(wr
 
 def test_a_model_with_no_known_price_is_bounded_by_the_caps(write, capsys):
     plan = load_plan(write("[limits]\nmax_cost = 0.25", agents=[UNPRICED]))
-    assert describe(plan)["max_cost_usd"] == 0.5
+    print_dry_run(plan, as_json=True)
+    assert json.loads(capsys.readouterr().out)["max_cost_usd"] == 0.5
     print_dry_run(plan, as_json=False)
     assert "$0.50 (assumed price)" in capsys.readouterr().out
 

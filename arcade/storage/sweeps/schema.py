@@ -1,4 +1,4 @@
-"""How a sweep and each of its trials stand."""
+"""The states, scores and summaries that are stored or served."""
 
 from datetime import datetime
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from arcade.journal.values import Outcome, Record
 
 SweepState = Literal["running", "finished", "out_of_budget", "stopped"]
-TrialState = Literal["waiting", "queued", "playing", "done", "failed"]
+TrialState = Literal["waiting", "playing", "done", "failed"]
 """Only `done` ranks. `failed` is the fault of the service or the network, never of the agent, and can be retried."""
 
 
@@ -29,7 +29,7 @@ class Score(Record):
     outcome: Outcome
     moves: int
     refused: int
-    """Moves that the rules turned down, in any branch."""
+    """Moves that the rules refused, in any branch."""
     par: int | None
     """The fewest moves, if that was proved."""
     difficulty: int | None
@@ -46,7 +46,7 @@ class Score(Record):
     assistance: Assistance | None = None
     """The first release did not record it."""
     unmeasured: bool = False
-    """Whether a paid reply came with no usage, so that `cost_usd` falls short."""
+    """Whether a paid reply came with no usage, so that `cost_usd` is too low."""
 
 
 class SweepSummary(Record):
@@ -81,3 +81,18 @@ class SweepSummary(Record):
     """Whether `spent_usd` leaves out runs of trace format 1 whose price was unknown."""
     max_cost: float
     workers: int
+
+
+class SuiteSummary(Record):
+    id: str
+    """Shared by all sweeps of this name and version over the same boards."""
+    name: str
+    version: int
+    seed_offset: int
+    levels: int
+    entries: int
+    sweeps: int
+    done: int
+    """Runs that rank."""
+    latest_at: datetime
+    """When its newest sweep started."""

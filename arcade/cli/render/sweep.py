@@ -1,0 +1,164 @@
+"""What `arcade bench` prints before, during and after a sweep."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.progress import BarColumn, Progress, TextColumn, track
+
+from arcade.cli.commands.results import spending
+from arcade.cli.render.console import agent_label, err, out, plain, print_json, print_status, print_table
+from arcade.journal.values import has_helpers, kind_of
+from arcade.money import dollars, rough_dollars
+from arcade.storage.sweeps.schema import SweepSummary
+from arcade.sweeps.execution.forecast import Preview
+from arcade.sweeps.suite.plan import Entry, Plan
+from arcade.text import pluralize
+
+PRICE_MARKS = {"user": " (your price)", "assumed": " (assumed price)", "free": " (free)"}
+LINE_SECONDS = 10
+"""Between lines of progress, where there is no terminal to redraw."""
+
+
+def track_generation(ids: Sequence[str]) -> Iterable[str]:
+    return track(ids, f"Generating {len(ids):,} levels", console=err, transient=True) if err.is_terminal else ids
+
+
+def print_dry_run(plan: Plan, preview: Preview, *, as_json: bool) -> None:
+    described = _describe(plan)
+    if as_json:
+        print_json(described | {"goes_on_with": preview.continues, "forecast": preview.forecast.model_dump()})
+        return
+    offset = f", seed offset {plan.seed_offset}" if plan.seed_offset else ""
+    size = f"{pluralize(len(plan.levels), 'level')}, {pluralize(plan.repeats, 'repeat')}"
+    out.print(plain(f"{plan.name}, version {plan.version}{offset}: {size}", "bold"), soft_wrap=True)
+    print_table(["Agent", "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
+    for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
+        if address:
+            out.print(plain(f"{agent} is called at {address}"), soft_wrap=True)
+    continues = [f"It continues sweep {preview.continues}."] if preview.continues else []
+    for note in (*_price_notes(plan), *continues, *_preview_notes(preview)):
+        out.print(plain(note), soft_wrap=True)
+
+
+def print_start(sweep: SweepSummary, plan: Plan, preview: Preview) -> None:
+    runs = pluralize(sweep.runs, "run")
+    if sweep.attempts:
+        spent = f"{spending(sweep)} spent{_reserved(sweep)}"
+        print_status(f"Continuing sweep {sweep.id}: {sweep.done:,} of {runs} done, {spent}.")
+    else:
+        print_status(f"Sweep {sweep.id}: {runs} of {sweep.name}, under a cap of ${sweep.max_cost:g}.")
+    for note in (*_price_notes(plan), *_preview_notes(preview)):
+        print_status(note)
+
+
+@contextmanager
+def progress_display(first: SweepSummary) -> Iterator[Callable[[SweepSummary], None]]:
+    began = printed = time.monotonic()
+
+    def show(sweep: SweepSummary) -> None:
+        nonlocal printed
+        ended, now = sweep.done + sweep.failed, time.monotonic()
+        line = f"{_progress(sweep)} · {_time_left(sweep, ended - first.done - first.failed, now - began)}"
+        progress.update(bar, completed=ended, total=sweep.runs, description=line)
+        if not err.is_terminal and now - printed >= LINE_SECONDS:
+            printed = now
+            print_status(line)
+
+    columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
+        bar = progress.add_task("", total=first.runs)
+        yield show
+
+
+def print_end(sweep: SweepSummary) -> None:
+    print_status(_progress(sweep))
+    if sweep.failed:
+        failed = pluralize(sweep.failed, "run")
+        print_status(f"The service or the network failed {failed}. Add --retry-failed to try again.")
+    if sweep.state == "out_of_budget":
+        print_status(f"The cap of ${sweep.max_cost:g} was reached. Raise max_cost, and the same command continues.")
+    elif sweep.state != "finished":
+        print_status("The sweep is not finished. The same command continues it.")
+
+
+def _describe(plan: Plan) -> dict[str, Any]:
+    """The runs, and the most that they can cost."""
+    entries = [_describe_entry(plan, entry) for entry in plan.entries]
+    most = round(min(plan.max_cost, sum(entry["max_cost_usd"] for entry in entries)), 6)
+    return {
+        **{key: getattr(plan, key) for key in ("suite", "name", "version", "seed_offset", "repeats", "concurrency")},
+        "levels": len(plan.levels),
+        "runs": sum(entry["runs"] for entry in entries),
+        "cap_usd": plan.max_cost,
+        "max_cost_usd": most,
+        "max_priced_cost_usd": most,
+        "max_tokens": sum(entry["max_tokens"] for entry in entries),
+        "entries": entries,
+    }
+
+
+def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
+    runs, config, price = plan.runs_of(entry), entry.config, entry.price
+    most = round(min(plan.max_cost, runs * config.limits.max_cost), 6) if entry.is_paid else 0
+    return {
+        # With helpers it depends on the sandbox, which a dry run does not open.
+        "id": None if has_helpers(config.mode) else entry.id,
+        "lessons": config.lessons,
+        **config.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
+        "price": price and price.model_dump(),
+        "runs": runs,
+        "max_cost_usd": most,
+        "max_tokens": runs * config.limits.max_tokens if config.provider else 0,
+    }
+
+
+def _row(entry: Mapping[str, Any]) -> list[str]:
+    most = rough_dollars(entry["max_cost_usd"]) + PRICE_MARKS.get(entry["price"] and entry["price"]["source"], "")
+    mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
+    agent = agent_label(entry["agent"], kind_of(entry["agent"]))
+    return [agent, mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
+
+
+def _price_notes(plan: Plan) -> Iterator[str]:
+    for agent, price in {entry.config.agent: entry.price for entry in plan.entries if entry.price}.items():
+        if price.source == "free":
+            yield f"{agent} is on a local server with no key, so it is free."
+        elif price.source == "assumed":
+            yield (
+                f"No price is known for {agent}. Unless its provider lists one, the caps assume ${price.input:g} "
+                f"for a million tokens in and ${price.output:g} out, and its costs are shown as at most. "
+                f'Give its real price under [models."{agent}"] to go further.'
+            )
+
+
+def _preview_notes(preview: Preview) -> Iterator[str]:
+    forecast, earlier = preview.forecast, preview.earlier
+    most = rough_dollars(forecast.max_cost_usd)
+    if earlier and preview.why_new:
+        why = f"This is a new sweep. Sweep {earlier.id} is not continued, because {preview.why_new}."
+        cap = f" That one spent {spending(earlier)}, and this one has a cap of its own: it may spend up to {most} more."
+        yield why + cap if forecast.max_cost_usd else why
+    runs = pluralize(forecast.runs, "run") + (" left" if preview.continues else "")
+    coverage = f" {forecast.sentence}" if forecast.likely_cost_usd else ""
+    yield f"{runs}, which can cost at most {most}.{coverage}" if forecast.runs else "Nothing is left to play."
+
+
+def _progress(sweep: SweepSummary) -> str:
+    failed = f" · {sweep.failed:,} failed" if sweep.failed else ""
+    money = f"{spending(sweep)} of ${sweep.max_cost:g}{_reserved(sweep)}"
+    return f"{sweep.done:,}/{sweep.runs:,} runs · {sweep.solved:,} solved{failed} · {money}"
+
+
+def _reserved(sweep: SweepSummary) -> str:
+    return f", and {dollars(sweep.reserved_usd)} in reserve" if sweep.reserved_usd else ""
+
+
+def _time_left(sweep: SweepSummary, ended: int, seconds: float) -> str:
+    if not sweep.workers:
+        return "waiting for a worker"
+    if not ended:
+        return "time left unknown"
+    left = (sweep.runs - sweep.done - sweep.failed) * seconds / ended
+    return f"about {left:.0f} s left" if left < 120 else f"about {left / 60:.0f} min left"
