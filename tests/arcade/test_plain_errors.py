@@ -178,7 +178,7 @@ def test_every_value_of_a_trace_is_refused_in_plain_words_with_its_event(request
 
 @pytest.mark.parametrize(
     "line",
-    ["lessons = [3]", "limits.max_turns = 0", "= 3", "[limits", "a = {b = 1", "a = 1 2", 'a = """b', "a = 2030-13-45"],
+    ["lessons = [3]", "limits.max_turns = 0", "repeats = 1.5", "models = [1]", "a = 2030-12-25"],
 )
 def test_a_suite_is_refused_in_plain_words(line):
     with pytest.raises(BadInput) as refused:

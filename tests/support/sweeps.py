@@ -10,6 +10,7 @@ from dataclasses import replace
 from sqlalchemy import create_engine, text
 
 from arcade.process_pool import ProcessPool
+from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.storage.sweeps import lifecycle, trials
 from arcade.sweeps.execution.admission import AdmissionPolicy
@@ -76,10 +77,10 @@ class Owner:
         self._visitors, self._credentials_of = visitors, credentials_at(server)
 
     async def start(self, plan):
-        self.sweep, _ = await self._visitors.start(plan, self._credentials_of, unattended=True)
+        self.sweep, _ = await self._visitors.start(OPERATOR, plan, self._credentials_of, unattended=True)
 
     async def resume(self, max_cost=None):
-        await self._visitors.resume(self.sweep, self._credentials_of, max_cost)
+        await self._visitors.resume(OPERATOR, self.sweep, self._credentials_of, max_cost)
 
     async def stop(self):
         await lifecycle.stop(self.store, self.sweep, "Its owner stopped it.")

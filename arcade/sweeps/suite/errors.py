@@ -1,4 +1,4 @@
-"""What is wrong with a suite: each mistake's key, and its likely fix."""
+"""Error messages for a suite: each mistake's key, and its likely fix."""
 
 import json
 import re
@@ -23,21 +23,7 @@ NO_KEYS = (
 )
 
 _KEY_NAME = re.compile(r"(.*[_ -]|api)?(keys?|token|secret|password)|auth(orization)?|credentials?", re.IGNORECASE)
-_OTHER_WORDS = {
-    "budget": "max_cost",
-    "endpoint": "base_url",
-    "epochs": "repeats",
-    "model": "agents",
-    "parallel": "concurrency",
-    "rate_limit": "requests_per_minute",
-    "rpm": "requests_per_minute",
-    "seed": "seed_offset",
-    "timeout": "max_seconds",
-    "title": "name",
-    "url": "base_url",
-    "workers": "concurrency",
-}
-_HOMES = {
+_LOCATIONS = {
     (): "at the top of the file, above the first [table] line",
     ("limits",): "under a [limits] line",
     ("models", "*"): 'under a [models."PROVIDER:MODEL"] line',
@@ -68,18 +54,18 @@ def is_secret_name(name: str) -> bool:
 
 def list_mistakes(error: ValidationError, tables: Tables, flags: Mapping[str, str]) -> list[str]:
     """`flags` are the names to give those keys whose values came from the command line."""
-    faults = error.errors()
-    meant = {_meant(fault["loc"], tables) for fault in faults if fault["type"] == "extra_forbidden"}
+    details = error.errors()
+    intended = {_intended_key(detail["loc"], tables) for detail in details if detail["type"] == "extra_forbidden"}
     mistakes = (
-        f"{flags.get(str(fault['loc'][0])) or _written(fault['loc'])}: {_fix(fault, tables)}"
-        for fault in faults
-        # A key that is misspelt or misplaced is not also missing.
-        if not (fault["type"] == "missing" and fault["loc"][-1] in meant)
+        f"{flags.get(str(detail['loc'][0])) or _dotted_key(detail['loc'])}: {_fix(detail, tables)}"
+        for detail in details
+        # A key that is misspelled or misplaced is not also missing.
+        if not (detail["type"] == "missing" and detail["loc"][-1] in intended)
     )
     return list(dict.fromkeys(mistakes))
 
 
-def _written(place: Place) -> str:
+def _dotted_key(place: Place) -> str:
     keys = [part[:80] for part in place if isinstance(part, str) and part != "[key]"]
     dotted = ".".join(key if re.fullmatch(r"[\w-]+", key) else json.dumps(key) for key in keys)
     return dotted + "".join(f", item {part + 1}" for part in place if isinstance(part, int))
@@ -89,11 +75,11 @@ def _table(place: Place) -> tuple[str, ...]:
     return tuple("*" if depth == 1 and place[0] == "models" else str(part) for depth, part in enumerate(place))
 
 
-def _meant(place: Place, tables: Tables) -> str | None:
+def _intended_key(place: Place, tables: Tables) -> str | None:
     """The key that an unknown one stands for, in this table or another."""
     key = str(place[-1]).lower().replace("-", "_")
     anywhere = [name for model in tables.values() for name in model.model_fields]
-    exact = (name for name in (key, f"max_{key}", _OTHER_WORDS.get(key)) if name in anywhere)
+    exact = (name for name in (key, f"max_{key}") if name in anywhere)
     return next(exact, None) or nearest(key, tables[_table(place[:-1])].model_fields) or nearest(key, anywhere, 0.8)
 
 
@@ -103,30 +89,28 @@ def _unknown_key(place: Place, value: object, tables: Tables) -> str:
         return NO_KEYS
     if isinstance(value, dict) and (key == "model" or ":" in key):
         return 'there is no such table. Write [models."PROVIDER:MODEL"].'
-    meant = _meant(place, tables)
-    if meant is None and isinstance(value, dict) and value.keys() & here:
+    intended = _intended_key(place, tables)
+    if intended is None and isinstance(value, dict) and value.keys() & here:
         return "there is no such table. Remove its line, and keep the keys under it."
-    if meant is None:
+    if intended is None:
         return f"there is no such key. The keys here are {', '.join(here)}."
-    if meant in here:
-        return f"there is no such key. Did you mean {meant}?"
-    home = next(_HOMES[table] for table, model in tables.items() if meant in model.model_fields)
-    return f"it belongs {home}." if meant == key else f"there is no such key. Did you mean {meant}? That goes {home}."
+    if intended in here:
+        return f"there is no such key. Did you mean {intended}?"
+    location = next(_LOCATIONS[table] for table, model in tables.items() if intended in model.model_fields)
+    if intended == key:
+        return f"it belongs {location}."
+    return f"there is no such key. Did you mean {intended}? That goes {location}."
 
 
-def _fix(fault: ErrorDetails, tables: Tables) -> str:
-    place, value, bounds = fault["loc"], fault["input"], fault.get("ctx", {})
-    key = str(place[-1])
-    match fault["type"]:
+def _fix(detail: ErrorDetails, tables: Tables) -> str:
+    place, value, bounds = detail["loc"], detail["input"], detail.get("ctx", {})
+    match detail["type"]:
         case "extra_forbidden":
             return _unknown_key(place, value, tables)
         case _ if place[0] == "models" and len(place) > 1 and place[1] in tables["models", "*"].model_fields:
-            return f"it belongs {_HOMES['models', '*']}."
+            return f"it belongs {_LOCATIONS['models', '*']}."
         case "missing":
             return f"it is missing. Add it, as in {_example(place, tables)}"
-        case "list_type" if isinstance(value, str):
-            items = [item.strip() for item in value[:200].split(",")]
-            return f"it must be a list. Write {key} = {json.dumps(items, ensure_ascii=False)}"
         case "list_type":
             return f"it must be a list, as in {_example(place, tables)}"
         case "too_short" | "string_too_short":
@@ -136,17 +120,15 @@ def _fix(fault: ErrorDetails, tables: Tables) -> str:
         case "dict_type" if isinstance(value, list | str):
             return 'it holds tables of settings, such as [models."PROVIDER:MODEL"]. List who plays in agents.'
         case "dict_type" | "model_type":
-            return f"it must be a table. Its keys go {_HOMES.get(_table(place), _HOMES['models', '*'])}."
+            return f"it must be a table. Its keys go {_LOCATIONS.get(_table(place), _LOCATIONS['models', '*'])}."
         case "literal_error":
             known = re.findall(r"'(\w+)'", bounds["expected"])
             return f"{quoted(str(value))} is not known. {choices(str(value), known)}"
         case "int_type" | "int_parsing" | "int_from_float" | "float_type" | "float_parsing" | "finite_number":
-            whole = fault["type"].startswith("int")
-            dollars = isinstance(value, str) and not whole and re.fullmatch(r"\$ ?(\d{1,7}(\.\d{1,6})?)", value)
-            fix = f"Write {key} = {dollars[1]}" if dollars else "Write it with no quotes, commas or unit."
-            return f"it must be a {'whole ' if whole else ''}number. {fix}"
-    rule = problem_of(fault).rule
-    return rule if rule.endswith((".", "?")) or fault["type"] == "value_error" else f"{rule}."
+            kind = "a whole number" if detail["type"].startswith("int") else "a number"
+            return f"it must be {kind}. Write it with no quotes, commas or unit."
+    rule = problem_of(detail).rule
+    return rule if rule.endswith((".", "?")) or detail["type"] == "value_error" else f"{rule}."
 
 
 def _example(place: Place, tables: Tables) -> str:

@@ -17,10 +17,10 @@ from pydantic import (
 )
 
 from arcade.errors import BadInput
-from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Effort, Mode, Record, RunLimits
+from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Mode, Record, RunLimits
 from arcade.providers.credentials import provider_address
 from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
-from arcade.runs.config import PriceOverride, RunConfig
+from arcade.runs.config import PriceOverride, RunConfig, run_options
 from arcade.sweeps.suite.errors import combined_error, list_mistakes, nearest
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
@@ -90,21 +90,21 @@ def _listed_model(text: str, info: ValidationInfo) -> str:
 Number = Annotated[T, BeforeValidator(_no_boolean)]
 
 
-class ModelConfig(Record):
-    """How one model is called."""
+_DEFAULTS = RunConfig()
 
-    base_url: str | None = Field(default=None, min_length=1, max_length=2_000, examples=["http://localhost:11434/v1"])
-    """Where the model is called. A `compatible:` model needs one, here or from `--base-url`."""
-    effort: Effort | None = None
-    price: Number[PriceOverride | None] = None
-    """In place of the catalog's price, as in `{ input = 1.00, output = 5.00 }`. Results mark it as yours."""
+
+class ModelConfig(run_options("base_url", "effort", "price")):  # type: ignore[misc]
+    """How one model is called. A `compatible:` model needs a `base_url`, here or from `--base-url`."""
+
     requests_per_minute: Number[Annotated[float, Field(ge=0.01, le=1_000_000)] | None] = None
     """For all runs and workers together."""
+
+    _price_in_numbers = field_validator("price", mode="before")(_no_boolean)
 
     @field_validator("base_url")
     @classmethod
     def _an_address(cls, url: str | None) -> str | None:
-        if url:
+        if url is not None:
             provider_address(COMPATIBLE.name, url)
         return url
 
@@ -125,14 +125,14 @@ class Suite(Record):
     )
     """`planner`, or models as `PROVIDER:MODEL`."""
     modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_unique)] = Field(
-        default=["team"], examples=[["solo", "team"]]
+        default=[_DEFAULTS.mode], examples=[["solo", "team"]]
     )
     observations: (
         Annotated[list[ObservationKind], Field(min_length=1, max_length=100), AfterValidator(_unique)] | None
     ) = Field(default=None, examples=[["text", "picture"]])
     """Each family's own when left out. A kind skips the families that lack it."""
     lessons: Annotated[list[StrictBool], Field(min_length=1, max_length=100), AfterValidator(_unique)] = Field(
-        default=[True], examples=[[True, False]]
+        default=[_DEFAULTS.lessons], examples=[[True, False]]
     )
     """Give both to play each model with lessons and without."""
     repeats: Number[Annotated[int, Field(ge=1, le=MAX_RUNS)]] = 1
@@ -143,7 +143,7 @@ class Suite(Record):
     """Dollars, for the whole sweep. With 0, no paid call is made."""
     concurrency: Number[Annotated[int, Field(ge=1, le=MAX_CONCURRENCY)]] = 4
     """Runs at once in each process, as far as the cap allows."""
-    limits: RunLimits = RunLimits()
+    limits: RunLimits = _DEFAULTS.limits
     """The limits of each run."""
     models: dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig] = Field(default={}, max_length=100)
     """Options for each model, by agent. In TOML, write `[models."AGENT"]`."""
@@ -231,16 +231,9 @@ class Suite(Record):
 
     def _entry(self, agent: str, lessons: bool, mode: Mode, observation: ObservationKind | None) -> Entry:
         model = self._model(agent)
-        called = {"base_url": model.base_url, "effort": model.effort, "price": model.price}
-        config = RunConfig.model_validate(
-            {
-                "agent": agent,
-                "mode": mode,
-                "observation": observation,
-                "lessons": lessons,
-                "limits": self.limits,
-                **called,
-            }
+        options = model.model_dump(include=set(RunConfig.model_fields))
+        config = RunConfig(
+            agent=agent, mode=mode, observation=observation, lessons=lessons, limits=self.limits, **options
         )
         return Entry.of(config, model.requests_per_minute)
 

@@ -26,7 +26,7 @@ def plan_of(suite):
     return make_plan(suite, [find_level(name) for name in suite.level_names()])
 
 
-def complaint(data):
+def error_of(data):
     with pytest.raises(BadInput) as refused:
         read_suite(data if isinstance(data, bytes) else data.encode())
     return str(refused.value)
@@ -114,11 +114,11 @@ def test_a_level_or_an_entry_with_no_run_is_a_mistake(kinds, said):
         (written(f"{TABLE}max_turns = 2"), f'models."{HAIKU}".max_turns: it belongs under a [limits] line.'),
         (written('[models]\neffort = "low"'), "models.effort: it belongs under a [models."),
         ("[suite]\n" + written(), "suite: there is no such table. Remove its line"),
-        (written('modes = "solo, team"'), 'modes: it must be a list. Write modes = ["solo", "team"]'),
+        (written('modes = "solo, team"'), 'modes: it must be a list, as in modes = ["solo", "team"]'),
         (written("modes = []"), "modes: it is empty."),
         (written('modes = ["team", "explorer"]'), "modes, item 2: 'explorer' is not known. Did you mean explorers?"),
         (written('observations = ["image"]'), "Choose from text, picture, both."),
-        (written('max_cost = "$5"'), "max_cost: it must be a number. Write max_cost = 5"),
+        (written('max_cost = "$5"'), "max_cost: it must be a number. Write it with no quotes"),
         (written("max_cost = inf"), "max_cost: it must be a number."),
         (written("max_cost = -1"), "max_cost: it must be at least 0."),
         (written("repeats = true"), "repeats: it takes a number"),
@@ -140,36 +140,33 @@ def test_a_level_or_an_entry_with_no_run_is_a_mistake(kinds, said):
         (written("[models.planner]"), "models.planner: the planner calls no model."),
         (written(f"{TABLE}price = {{ input = 1 }}"), "price.output: it is missing."),
         (written(f"{TABLE}price = 3"), "price = { input = 1.00, output = 5.00 }"),
+        (written(f"{TABLE}price = {{ input = true, output = 1 }}"), "price: it takes a number"),
+        (written(f'{TABLE}base_url = ""'), "base_url: A compatible server needs a base URL"),
         (written(f'{TABLE}base_url = "localhost"'), "base_url: The base URL must be an http://"),
     ],
 )
 def test_a_mistake_names_its_key_and_the_fix(text, said):
-    assert said in complaint(text)
+    assert said in error_of(text)
 
 
 @pytest.mark.parametrize(
-    ("line", "fix"),
+    ("line", "message"),
     [
-        ("max_cost = $5", "Write the number alone"),
-        ("max_cost = 5,00", "with no comma"),
-        ("modes = [\u201csolo\u201d]", "curly quotes"),
-        ("modes = [solo]", "Put text in quotes"),
-        ('modes = ["solo" "team"]', "Put a comma"),
-        ('modes = ["solo]', "Close the quotes"),
-        ("modes: solo", "not YAML"),
-        (r'other = "C:\Users\me"', "with / in place of \\"),
-        ('name = "again"', "given twice"),
-        (f"[models.{HAIKU}]", "Put the agent in quotes"),
+        (f"max_cost = {KEY}", "Invalid value"),
+        (f'modes = ["solo" "{KEY}"]', "Unclosed array"),
+        (KEY, "Expected '='"),
+        (f'name = "{KEY}"', "Cannot overwrite a value"),
     ],
 )
-def test_bad_toml_is_named_by_its_line_with_the_fix(line, fix):
-    said = complaint(written(f"{line}\nrepeats = 2\n"))
-    assert said.startswith("line 4")
-    assert fix in said
+def test_bad_toml_gets_the_parsers_message_and_the_lines_number_but_never_its_text(line, message):
+    said = error_of(written(f"{line}\nrepeats = 2\n"))
+    assert f"not valid TOML: {message}" in said
+    assert "line 4" in said
+    assert KEY[:10] not in said
 
 
-def test_all_mistakes_are_told_at_once_and_a_misplaced_key_is_not_also_missing():
-    said = complaint('name = "trial"\nlevel = ["maze"]\nmodes = ["duo"]\n[limits]\nagents = ["planner"]')
+def test_all_mistakes_are_reported_at_once_and_a_misplaced_key_is_not_also_missing():
+    said = error_of('name = "trial"\nlevel = ["maze"]\nmodes = ["duo"]\n[limits]\nagents = ["planner"]')
     assert [line.partition(":")[0].strip() for line in said.splitlines()] == [
         "There are 3 mistakes.",
         *("modes, item 1", "limits.agents", "level"),
@@ -188,7 +185,7 @@ def test_all_mistakes_are_told_at_once_and_a_misplaced_key_is_not_also_missing()
     ],
 )
 def test_a_key_is_refused_and_not_repeated(text):
-    said = complaint(text)
+    said = error_of(text)
     assert "Keys come from the environment: ANTHROPIC_API_KEY" in said
     assert KEY[:10] not in said
 
@@ -207,7 +204,7 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
     ids=["large", "binary", "deep"],
 )
 def test_what_is_no_suite_at_all_is_refused(data, said):
-    assert said in complaint(data)
+    assert said in error_of(data)
 
 
 def test_a_suite_survives_json_and_its_mistakes_are_explained_there_too():
