@@ -3,16 +3,16 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from arcade.agents.budget import SHORTEST_REPLY, Budget, BudgetExceeded, BudgetRequest, SharedBudget, worst_cost
+from arcade.agents.llm.client import PRICE_TOLERANCE, reply_event
 from arcade.agents.llm.reply_limits import ReplyLimits
-from arcade.agents.llm.tokens import BYTES_PER_TOKEN, CLOSING_TOKENS, messages_bound, prefix_bound
+from arcade.agents.llm.tokens import CLOSING_TOKENS, HistorySize, messages_bound, prefix_bound
 from arcade.agents.retry import Backoff
 from arcade.agents.tools.parsing import Offered, normalize_call
 from arcade.agents.tools.schema import spec_of
 from arcade.doctor.questions import SYSTEM
-from arcade.journal.events import Notice, Prompted, Replied
+from arcade.journal.events import Notice, Prompted
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, Effort, RunLimits
 from arcade.providers.errors import too_long
@@ -72,7 +72,6 @@ class ModelCaller:
         )
         self.budget = Budget(limits, self.totals, pricing, SharedBudget())
         self.reply_limits = ReplyLimits(limits, model)
-        self.call_numbers = count(1)
         self.answers: list[CallResult] = []
         self.notes: list[str] = []
         """One for each request that was sent again."""
@@ -105,7 +104,7 @@ class Chat:
         self._conversation = caller.provider.start_conversation(
             caller.model, SYSTEM, tools, caller.effort, lambda call: normalize_call(call, offered)
         )
-        self._counted, self._uncounted = 0, prefix_bound(SYSTEM, tools)
+        self._size = HistorySize(caller.model.id, SYSTEM, tools, status=0)
         self.last_chunks = ChunkCounter()
 
     async def ask(self, messages: Sequence[Message], reply_tokens: int | None = None) -> CallResult:
@@ -114,14 +113,14 @@ class Chat:
         if caller.overrun:
             raise caller.unaffordable()
         self._conversation.add(messages)
-        self._uncounted += messages_bound(messages, caller.model.id)
-        estimate, backoff = self._counted + self._uncounted // BYTES_PER_TOKEN, Backoff(RETRY_SECONDS)
+        self._size.add_messages(messages)
+        estimate, backoff = self._size.estimate, Backoff(RETRY_SECONDS)
         wanted = min(reply_tokens or limits.lead.wanted, limits.longest_after(estimate))
         while True:
-            request = BudgetRequest(self._counted + self._uncounted, wanted, SHORTEST_REPLY)
+            request = BudgetRequest(self._size.bound, wanted, SHORTEST_REPLY)
             try:
                 async with caller.budget.reserve(request) as grant:
-                    call, asked = next(caller.call_numbers), grant.reservation.reply_tokens
+                    call, asked = caller.totals.calls + 1, grant.reservation.reply_tokens
                     caller.totals.add(
                         Prompted(call=call, turn=1, system=None, tools=None, messages=(), reservation=grant.reservation)
                     )
@@ -151,28 +150,14 @@ class Chat:
     def _settle(self, call: int, result: CallResult) -> CallResult:
         caller, reply, usage = self._caller, result.reply, result.reply.usage
         caller.answers.append(result)
+        self._size.add_reply(reply, result.reply_limit)
+        caller.totals.add(reply_event(call, reply, caller.pricing))
         if usage is None:
-            self._uncounted += min(result.reply_limit, reply.history_bytes)
             return result
-        self._counted, self._uncounted = usage.total + CLOSING_TOKENS, 0
-        price = caller.pricing(usage.all_input)
-        priced, reported = price.of(usage), reply.cost_usd
-        caller.totals.add(
-            Replied(
-                call=call,
-                text="",
-                tool_calls=(),
-                stop=reply.stop,
-                usage=usage,
-                price=price,
-                cost_usd=priced if reported is None else reported,
-                cost_reported=reported is not None,
-                seconds=0,
-            )
-        )
+        priced, reported = caller.pricing(usage.all_input).of(usage), reply.cost_usd
         if usage.output > result.reply_limit + CLOSING_TOKENS:
             caller.overrun = str(too_long(caller.pricing.credentials, result.reply_limit, usage.output))
-        elif reported and reported > priced * 1.01:
+        elif reported and reported > priced * PRICE_TOLERANCE:
             caller.overrun = (
                 f"The provider charged ${reported:.6f} for a call that its price puts at ${priced:.6f}. "
                 "Give the real price with --price."

@@ -14,6 +14,9 @@ from arcade.providers.credentials import Credentials
 from arcade.providers.prices import Pricing, assumed_price
 from arcade.providers.protocol import ModelInfo, Provider, ProviderError, Reply
 
+PRICE_TOLERANCE = 1.01
+"""A provider that charges more than this multiple of its price has another price."""
+
 
 @dataclass(frozen=True)
 class ModelOptions:
@@ -47,32 +50,13 @@ class ModelClient:
         self, branch: Branch, call: int, reply: Reply, *, seconds: float, first_token: float | None, cached_before: int
     ) -> None:
         """Journal a reply with its cost. `cached_before` is the input that an earlier attempt had in the cache."""
-        usage = reply.usage
-        price = self.budget.pricing(usage.all_input) if usage else None
-        priced = price.of(usage) if price and usage else None
-        reported = reply.cost_usd if usage else None
-        cost = priced if reported is None else reported
+        event = reply_event(call, reply, self.budget.pricing)
+        usage, price, cost = event.usage, event.price, event.cost_usd
         resume_usd = min(_cost_of_cache_miss(usage, price, cached_before), cost or 0) if usage and price else 0
-        branch.journal.add(
-            Replied(
-                branch=branch.name,
-                call=call,
-                text=reply.text,
-                tool_calls=reply.tool_calls,
-                stop=reply.stop,
-                usage=usage,
-                price=price,
-                cost_usd=cost,
-                resume_usd=resume_usd or None,
-                cost_reported=reported is not None,
-                refusal=reply.refusal,
-                reasoning_tokens=reply.reasoning_tokens,
-                first_token_seconds=first_token,
-                seconds=seconds,
-            )
-        )
-        if price and priced is not None and reported and reported > priced * 1.01:
-            self._raise_price(branch, price, priced, reported)
+        timing = {"seconds": seconds, "first_token_seconds": first_token}
+        branch.journal.add(event.model_copy(update={"branch": branch.name, "resume_usd": resume_usd or None, **timing}))
+        if usage and price and cost and cost > price.of(usage) * PRICE_TOLERANCE:
+            self._raise_price(branch, price, price.of(usage), cost)
 
     def _raise_price(self, branch: Branch, price: Price, priced: float, reported: float) -> None:
         """Later reservations must cover what the provider really charges."""
@@ -84,6 +68,26 @@ class ModelClient:
         self.budget.pricing = lambda _input_tokens: higher
         text = "The provider charged more than its price says, so later calls are reserved at a higher one."
         branch.journal.add(Notice(branch=branch.name, kind="info", text=text, price=higher))
+
+
+def reply_event(call: int, reply: Reply, pricing: Callable[[int], Price]) -> Replied:
+    """A reply with its cost, which is the provider's own figure if it gives one. Without usage, it is unknown."""
+    usage = reply.usage
+    price = pricing(usage.all_input) if usage else None
+    reported = reply.cost_usd if usage else None
+    return Replied(
+        call=call,
+        text=reply.text,
+        tool_calls=reply.tool_calls,
+        stop=reply.stop,
+        usage=usage,
+        price=price,
+        cost_usd=price.of(usage) if price and usage and reported is None else reported,
+        cost_reported=reported is not None,
+        refusal=reply.refusal,
+        reasoning_tokens=reply.reasoning_tokens,
+        seconds=0,
+    )
 
 
 def _cost_of_cache_miss(usage: Usage, price: Price, cached: int) -> float:

@@ -47,14 +47,14 @@ def messages_bound(messages: Sequence[Message], model_id: str) -> int:
 class HistorySize:
     """The size of one conversation: what the provider has counted, and a bound on what was added since."""
 
-    def __init__(self, model_id: str, system: str, tools: Sequence[ToolSpec]) -> None:
+    def __init__(self, model_id: str, system: str, tools: Sequence[ToolSpec], status: int = STATUS_TOKENS) -> None:
         self.replies = 0
         self.pictures = 0
         self.most_counted = 0
         """The most input that the server has counted in one call."""
         self.stopped_growing = False
         """Whether the server seems to drop the oldest messages in silence, as Ollama does when its context is full."""
-        self._model_id = model_id
+        self._model_id, self._status = model_id, status
         self._counted = 0
         self._uncounted = self._sent_bytes = prefix_bound(system, tools)
         self._has_grown = False
@@ -71,7 +71,7 @@ class HistorySize:
         return self.most_counted + self._uncounted // MIN_BYTES_PER_TOKEN > tokens
 
     def add_messages(self, messages: Sequence[Message]) -> None:
-        added = messages_bound(messages, self._model_id) + STATUS_TOKENS * bool(messages)
+        added = messages_bound(messages, self._model_id) + self._status * bool(messages)
         self.pictures += sum(len(message.pictures) for message in messages)
         self._uncounted += added
         self._sent_bytes += added
