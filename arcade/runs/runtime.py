@@ -10,7 +10,7 @@ from filelock import FileLock
 from arcade.levels.service import LevelService
 from arcade.process_pool import ProcessPool
 from arcade.quotas import ConcurrencyLimiter
-from arcade.review.service import ReviewService
+from arcade.reviews.service import ReviewService
 from arcade.runs.background import run_periodically
 from arcade.runs.external import ExternalRuns
 from arcade.runs.feed import EventFeed

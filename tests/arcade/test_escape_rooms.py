@@ -8,7 +8,7 @@ import pytest
 from arcade.cli.render.leaderboard import print_leaderboard
 from arcade.errors import NotFound
 from arcade.quotas import OPERATOR
-from arcade.review.reviewer import review
+from arcade.reviews.reviewer import review
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork

@@ -11,7 +11,7 @@ from arcade.cli.render.events import describe_misses
 from arcade.cli.stored import with_store
 
 if TYPE_CHECKING:
-    from arcade.review.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
+    from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
     from arcade.storage.store import Store
 
 NOTABLE = 20
@@ -26,8 +26,8 @@ def review(
 ) -> None:
     """Grade every move of a finished run, check its explorers' claims, and sum it up."""
     from arcade.quotas import OPERATOR
-    from arcade.review import reviewer
-    from arcade.review.service import ReviewService
+    from arcade.reviews import reviewer
+    from arcade.reviews.service import ReviewService
     from arcade.traces.importing import read_verified
 
     async def kept(store: "Store") -> "Review":

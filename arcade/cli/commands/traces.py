@@ -29,7 +29,7 @@ def export(
 ) -> None:
     """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
     from arcade.quotas import OPERATOR
-    from arcade.review.service import ReviewService
+    from arcade.reviews.service import ReviewService
     from arcade.traces.export.atif import atif_files
 
     if form == "jsonl" and output is None:

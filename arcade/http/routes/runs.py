@@ -17,7 +17,7 @@ from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks,
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
 from arcade.quotas import Visitor
-from arcade.review.solvability import Solvability
+from arcade.reviews.solvability import Solvability
 from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork

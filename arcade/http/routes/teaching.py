@@ -11,7 +11,7 @@ from arcade.http.routes.levels import LevelId
 from arcade.journal.values import Record
 from arcade.levels.comparisons import comparison_json
 from arcade.quotas import Visitor
-from arcade.review.quiz import GradedGuess, Guess
+from arcade.reviews.quiz import GradedGuess, Guess
 from arcade.runs.runtime import Runtime
 from arcade.storage import uploads
 from puzzles.core.world import Level

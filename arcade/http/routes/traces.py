@@ -7,7 +7,7 @@ from litestar import Request, Response, get, post
 
 from arcade.http.bodies import uploaded_file
 from arcade.quotas import Visitor
-from arcade.review.report import Review
+from arcade.reviews.report import Review
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.runs import RunSummary

@@ -7,8 +7,8 @@ from itertools import groupby
 from arcade.agents.resume import resumable_events
 from arcade.journal import events as ev
 from arcade.journal.values import AGENT_CAUSES
-from arcade.review.report import Review
-from arcade.review.reviewer import review
+from arcade.reviews.report import Review
+from arcade.reviews.reviewer import review
 from arcade.storage.sweeps.schema import Assistance, Score
 from arcade.traces.trace import Trace
 from arcade.traces.verify import check_trace

@@ -2,7 +2,7 @@ import pytest
 
 from arcade.errors import BadInput, Conflict
 from arcade.quotas import OPERATOR
-from arcade.review.reviewer import review
+from arcade.reviews.reviewer import review
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from arcade.cli.commands.runs import _row
 from arcade.quotas import OPERATOR
-from arcade.review.reviewer import review
+from arcade.reviews.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel

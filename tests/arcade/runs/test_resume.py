@@ -7,7 +7,7 @@ import pytest
 
 from arcade.journal.totals import RunTotals
 from arcade.quotas import OPERATOR
-from arcade.review.reviewer import review
+from arcade.reviews.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.resume import ResumedAttempt

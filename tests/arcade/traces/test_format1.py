@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arcade.quotas import OPERATOR
-from arcade.review.reviewer import review
+from arcade.reviews.reviewer import review
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import load_trace

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable
 
 from arcade.journal.values import Record
-from arcade.review.position import Place, RunPosition
+from arcade.reviews.position import Place, RunPosition
 from puzzles.solving.grading import Grader
 
 SECONDS = 3.0

@@ -9,9 +9,9 @@ from typing import get_args
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, LostTime
-from arcade.review.attribution import origins
-from arcade.review.report import BranchScorecard, Discovered, ExplorerReview, FatalMove, GradedMove, Review, Scorecard
-from arcade.review.summary import summarise
+from arcade.reviews.attribution import origins
+from arcade.reviews.report import BranchScorecard, Discovered, ExplorerReview, FatalMove, GradedMove, Review, Scorecard
+from arcade.reviews.summary import summarise
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
 from puzzles.core.solver import SearchLimits

@@ -6,10 +6,10 @@ from sqlalchemy import select
 
 from arcade.errors import Conflict
 from arcade.quotas import OPERATOR
-from arcade.review import service as review_service
-from arcade.review.position import position_at
-from arcade.review.quiz import grade_guess
-from arcade.review.reviewer import review
+from arcade.reviews import service as review_service
+from arcade.reviews.position import position_at
+from arcade.reviews.quiz import grade_guess
+from arcade.reviews.reviewer import review
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel

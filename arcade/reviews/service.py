@@ -6,11 +6,11 @@ from arcade.async_cache import AsyncCache
 from arcade.errors import Conflict
 from arcade.process_pool import ProcessPool
 from arcade.quotas import Visitor
-from arcade.review.position import RunPosition, position_at
-from arcade.review.quiz import GradedGuess, Guess, grade_guess
-from arcade.review.report import Review
-from arcade.review.reviewer import review
-from arcade.review.solvability import Solvability, check_solvability
+from arcade.reviews.position import RunPosition, position_at
+from arcade.reviews.quiz import GradedGuess, Guess, grade_guess
+from arcade.reviews.report import Review
+from arcade.reviews.reviewer import review
+from arcade.reviews.solvability import Solvability, check_solvability
 from arcade.storage.reviews import load_review, save_review
 from arcade.storage.store import Store
 from arcade.traces.export.html import html_file

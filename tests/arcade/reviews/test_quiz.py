@@ -1,8 +1,8 @@
 import pytest
 
 from arcade.errors import BadInput
-from arcade.review.position import RunPosition, position_at
-from arcade.review.quiz import grade_guess
+from arcade.reviews.position import RunPosition, position_at
+from arcade.reviews.quiz import grade_guess
 from puzzles.registry import find_level
 from tests.support.games import WAREHOUSE, play
 from tests.support.stories import BLUNDER

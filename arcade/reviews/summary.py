@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arcade.agents.endings import fault_disclaimer
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
-from arcade.review.report import ExplorerReview, FatalMove, GradedMove, Scorecard
+from arcade.reviews.report import ExplorerReview, FatalMove, GradedMove, Scorecard
 from arcade.text import pluralize
 from puzzles.core.solver import Metric
 

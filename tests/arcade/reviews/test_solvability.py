@@ -4,7 +4,7 @@ import pytest
 
 from arcade.errors import BadInput
 from arcade.quotas import OPERATOR
-from arcade.review.solvability import Solvability
+from arcade.reviews.solvability import Solvability
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from arcade.errors import BadInput
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import Record
-from arcade.review.position import RunPosition
+from arcade.reviews.position import RunPosition
 from puzzles.core.solver import Metric
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Move
