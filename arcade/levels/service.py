@@ -1,12 +1,16 @@
 """Finds a level by its id, stores uploads, and searches for pars."""
 
 import asyncio
+import hashlib
+import json
+import re
 import secrets
+import unicodedata
 from dataclasses import replace
+from pathlib import PurePath
 
 from arcade.async_cache import AsyncCache
 from arcade.errors import BadInput
-from arcade.levels.uploads import size_of, with_upload_id
 from arcade.process_pool import ProcessPool
 from arcade.quotas import MEGABYTE, Visitor
 from arcade.storage import pars, uploads
@@ -16,11 +20,13 @@ from arcade.storage.uploads import Cut
 from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.world import BadLevel, Level
-from puzzles.files import Collection, read_collection
-from puzzles.registry import FAMILIES, family_named, find_level, is_fresh, is_upload
+from puzzles.files import Collection, Entry, read_collection
+from puzzles.registry import FAMILIES, UPLOAD_PREFIX, family_named, find_level, is_fresh, is_upload
 from puzzles.solving.check import base_level, solve_level
 
 PAR_SEARCH_LIMITS = SearchLimits(seconds=10, memory_mb=500)
+ROW_BYTES = 300
+"""What a level's rows and index entries take beside its text."""
 
 
 class LevelService:
@@ -99,17 +105,32 @@ async def find_upload(store: Store, level_id: str) -> Level:
     return family.convert(level)
 
 
+def with_upload_id(level: Level, file_name: str, salt: str) -> Level:
+    """The same board and title get the same id, whatever the file is called. A salt makes the id a secret."""
+    stem = unicodedata.normalize("NFC", PurePath(file_name).stem)
+    is_default_title = level.title == stem or re.fullmatch(r"Level \d+", level.title)
+    content = salt + json.dumps(
+        [level.family, "" if is_default_title else level.title, level.description], sort_keys=True
+    )
+    return replace(level, id=f"{level.family}/{UPLOAD_PREFIX}{hashlib.sha256(content.encode()).hexdigest()[:20]}")
+
+
+def size_of(entry: Entry) -> int:
+    notes = len(entry.problem or "") + sum(map(len, entry.warnings))
+    if (level := entry.level) is None:
+        return ROW_BYTES + notes
+    text = json.dumps([level.title, level.blurb, level.description])
+    return ROW_BYTES + notes + len(text) + sum(len(blob.data) for blob in level.sealed)
+
+
 def _read_upload(data: bytes, name: str, salt: str, family: str | None, size: int, reference: bool) -> Collection:
     collection = read_collection(data, name, family=family, size=size, reference=reference)
-    entries = tuple(
-        replace(
-            one,
-            level=one.level
-            and family_named(collection.family).convert(with_upload_id(base_level(one.level), name, salt)),
-        )
+    convert = family_named(collection.family).convert
+    entries = (
+        replace(one, level=one.level and convert(with_upload_id(base_level(one.level), name, salt)))
         for one in collection.entries
     )
-    return replace(collection, entries=entries)
+    return replace(collection, entries=tuple(entries))
 
 
 def _cut_again(level: Level, cut: Cut) -> tuple[Level, tuple[str, ...]]:

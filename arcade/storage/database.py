@@ -1,7 +1,9 @@
 """Opens the database, and brings it up to date."""
 
 import sqlite3
+import time
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
@@ -9,11 +11,13 @@ from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import Dialect, ExceptionContext
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from arcade.errors import StorageError
 from arcade.storage.errors import cause_of
-from arcade.storage.outages import limit_waits_in_outages
 
 POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
@@ -24,6 +28,10 @@ POSTGRES_DEFAULTS = {
     "tcp_user_timeout": "15000",
 }
 MIGRATION_LOCK = int.from_bytes(b"arcade")
+WAIT_SECONDS = 5.0
+"""Half a lease, so that a run which waits out an outage still holds its own."""
+SHORT_WAIT_SECONDS = 0.05
+LOCK_NOT_AVAILABLE = "55P03"
 
 
 def open_database(folder: Path, url: str | None = None) -> Engine:
@@ -68,9 +76,14 @@ def _engine(url: URL) -> Engine:
         engine = create_engine(url, hide_parameters=True, pool_pre_ping=not local)
     except ImportError:
         raise ValueError("its driver is missing. In the arcade's environment: pip install 'psycopg[binary]'") from None
+    waits = _OutageWaits()
+    event.listen(engine, "checkout", waits.limit_lock_wait)
+    event.listen(engine, "handle_error", waits.note_failure)
+    event.listen(engine, "after_cursor_execute", waits.note_success)
     if local:
         event.listen(engine, "connect", _prepare_sqlite)
-    limit_waits_in_outages(engine)
+    else:
+        event.listen(engine, "do_connect", waits.connect)
     return engine
 
 
@@ -91,3 +104,54 @@ def _migrate(engine: Engine) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", "arcade.storage:migrations")
         command.upgrade(config, "head")
+
+
+class _OutageWaits:
+    """How long to wait for a database that is locked or restarting.
+
+    Once an outage has outlasted the usual wait, each further try fails quickly until a write gets through. Otherwise
+    writers would take turns to wait on the store's few threads, and every read would queue behind them.
+    """
+
+    def __init__(self) -> None:
+        self._fail_fast_until = 0.0
+        self._ever_connected = False
+
+    @property
+    def _wait(self) -> float:
+        return SHORT_WAIT_SECONDS if time.monotonic() < self._fail_fast_until else WAIT_SECONDS
+
+    def _start_failing_fast(self) -> None:
+        self._fail_fast_until = time.monotonic() + WAIT_SECONDS
+
+    def limit_lock_wait(self, connection: DBAPIConnection, record: ConnectionPoolEntry, _proxy: object) -> None:
+        if record.info.get("wait") != (wait := self._wait):
+            setting = "PRAGMA busy_timeout" if isinstance(connection, sqlite3.Connection) else "SET lock_timeout"
+            connection.cursor().execute(f"{setting} = {1000 * wait:.0f}")
+            connection.commit()
+            record.info["wait"] = wait
+
+    def note_failure(self, context: ExceptionContext) -> None:
+        error = context.original_exception
+        busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+        if busy or getattr(error, "sqlstate", None) == LOCK_NOT_AVAILABLE:
+            self._start_failing_fast()
+
+    def note_success(self, _connection: Connection, _cursor: object, statement: str, *_: object) -> None:
+        if statement.startswith("INSERT"):
+            self._fail_fast_until = 0
+
+    def connect(self, dialect: Dialect, _record: object, args: list[Any], options: dict[str, Any]) -> DBAPIConnection:
+        """An address that has never answered is more likely mistyped than restarting, and gets one try."""
+        deadline = time.monotonic() + (self._wait if self._ever_connected else 0)
+        while True:
+            try:
+                connection = dialect.connect(*args, **options)
+            except dialect.loaded_dbapi.OperationalError:
+                if time.monotonic() + SHORT_WAIT_SECONDS >= deadline:
+                    self._start_failing_fast()
+                    raise
+                time.sleep(SHORT_WAIT_SECONDS)
+            else:
+                self._ever_connected = True
+                return connection

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 import pytest
 
-from arcade.storage.outages import WAIT_SECONDS
+from arcade.storage.database import WAIT_SECONDS
 from tests.faults.scenes import command_playing, eventually, on_cue, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
 from tests.support.provider import FakeProvider, call

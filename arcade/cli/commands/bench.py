@@ -1,28 +1,16 @@
 """`arcade bench` and `arcade worker`."""
 
 import asyncio
-import signal
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from arcade.cli.commands.results import OutputFormat, print_results
+from arcade.cli.commands.results import OutputFormat
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import options_from
 from arcade.cli.render.console import AsJson, on_signals, print_status, warn
-from arcade.cli.stored import with_store
-from arcade.errors import StorageError
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
-
-if TYPE_CHECKING:
-    from arcade.settings import Settings
-    from arcade.storage.sweeps.schema import SweepSummary
-    from arcade.sweeps.execution.forecast import Preview
-    from arcade.sweeps.execution.handle import SweepOptions
-    from arcade.sweeps.suite.keys import Keyring
-    from arcade.sweeps.suite.plan import Plan
 
 FLAGS = {
     "agents": "--agent",
@@ -80,7 +68,7 @@ def bench(
     """
     keys = host_keys()
 
-    from arcade.cli.render.sweep import print_dry_run, track_generation
+    from arcade.cli.sweep import print_dry_run, run_sweep, track_generation
     from arcade.settings import Settings
     from arcade.sweeps.execution.handle import SweepOptions
     from arcade.sweeps.suite.addresses import make_keyring
@@ -95,9 +83,9 @@ def bench(
     keyring = make_keyring(base_urls, plan.providers, settings, keys, options["workspace_id"])
     plan, sweep_options = plan.with_each_entry(keyring.priced), SweepOptions(fresh, retry_failed, publish)
     if dry_run:
-        print_dry_run(plan, _preview(plan, sweep_options), as_json=form == "json")
+        print_dry_run(plan, sweep_options, as_json=form == "json")
         return
-    end = asyncio.run(_sweep(settings, plan, sweep_options, keyring if work else None, form))
+    end = asyncio.run(run_sweep(settings, plan, sweep_options, keyring if work else None, form))
     raise typer.Exit(int(end.failed > 0 or end.state in ("running", "stopped")))
 
 
@@ -121,44 +109,3 @@ def worker(base_urls: BaseUrls = None, **options: Any) -> None:
     settings = Settings()
     keyring = make_keyring(base_urls or (), PROVIDERS, settings, keys, options["workspace_id"])
     asyncio.run(serve())
-
-
-def _preview(plan: "Plan", options: "SweepOptions") -> "Preview":
-    from arcade.sweeps.execution.forecast import Preview, forecast, preview_start
-
-    try:
-        return with_store(partial(preview_start, plan=plan, fresh=options.fresh, retry_failed=options.retry_failed))
-    except StorageError as error:
-        warn(f"{error} Earlier sweeps are not taken into account.")
-        return Preview(forecast(plan.workload, plan.max_cost, {}))
-
-
-async def _sweep(
-    settings: "Settings", plan: "Plan", options: "SweepOptions", keyring: "Keyring | None", form: OutputFormat
-) -> "SweepSummary":
-    """With no keyring, this process only watches."""
-    from arcade.cli.render.sweep import print_end, print_start, progress_display
-    from arcade.runs.runtime import open_runtime
-    from arcade.sweeps.execution.handle import start_sweep
-    from arcade.sweeps.execution.worker import Worker
-    from arcade.sweeps.results.ranking import sweep_results
-
-    async with open_runtime(settings) as runtime:
-        worker = Worker(runtime, keyring, print_status, use_queue=True) if keyring else None
-        sweep = await start_sweep(runtime.store, plan, options, worker)
-        print_start(first := await sweep.summary(), sweep.plan, sweep.preview)
-        signalled: asyncio.Future[signal.Signals] = asyncio.Future()
-        on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
-        with progress_display(first) as show:
-            waiting = asyncio.create_task(sweep.wait(show))
-            either: list[asyncio.Future[Any]] = [waiting, signalled]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            if signalled.done():
-                print_status("Stopping. Finished runs are kept.")
-                # A terminal that closes must not stop the other machines. Ctrl-C does.
-                leave = sweep.stop if signalled.result() == signal.SIGINT else sweep.detach
-                await leave("It was stopped from the command line.")
-            end = await waiting
-        print_results(await sweep_results(runtime.store, sweep.id), form)
-    print_end(end)
-    return end

@@ -25,15 +25,15 @@ class SweepOptions:
     publish: bool = False
 
 
+@dataclass
 class SweepHandle:
-    def __init__(self, store: Store, sweep: str, plan: Plan, preview: Preview, worker: Worker | None) -> None:
-        self.id = sweep
-        self.plan = plan
-        """With its entries as the worker plays them."""
-        self.preview = preview
-        self._store = store
-        self._worker = worker
-        self._detached = False
+    id: str
+    plan: Plan
+    """With its entries as the worker plays them."""
+    preview: Preview
+    _store: Store
+    _worker: Worker | None
+    _detached: bool = False
 
     async def summary(self) -> SweepSummary:
         return await lifecycle.summary(self._store, self.id)
@@ -77,7 +77,7 @@ async def start_sweep(store: Store, plan: Plan, options: SweepOptions, worker: W
     if worker:
         plan = replace(plan, entries=await worker.prepare(plan.entries))
     preview = await preview_start(store, plan, fresh=options.fresh, retry_failed=options.retry_failed)
-    return SweepHandle(store, await save_plan(store, plan, options), plan, preview, worker)
+    return SweepHandle(await save_plan(store, plan, options), plan, preview, store, worker)
 
 
 async def save_plan(store: Store, plan: Plan, options: SweepOptions) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import arcade as package
-from tests.arcade.sweeps.test_money import wins_in
+from tests.arcade.sweeps.test_budget import wins_in
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, FakeProvider, call, in_order
 from tests.support.service import arcade

@@ -31,7 +31,7 @@ def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
         "host=127.0.0.1 password=hunter2",
     ],
 )
-def test_a_mistyped_url_is_told_the_form_and_never_quoted(tmp_path, url):
+def test_a_mistyped_url_gets_the_right_form_and_never_quoted(tmp_path, url):
     with pytest.raises(StorageError, match="it must read") as refusal:
         open_database(tmp_path, url)
     assert "hunter2" not in str(refusal.value)

@@ -13,7 +13,7 @@ from sqlalchemy import event, func, select, update
 from arcade.errors import BadInput, Conflict, NotFound, NotOwner, StorageError
 from arcade.journal.events import EVENT, Notice
 from arcade.journal.totals import RunTotals
-from arcade.levels.uploads import size_of, with_upload_id
+from arcade.levels.service import size_of, with_upload_id
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
@@ -37,9 +37,9 @@ execute = transaction(lambda db, statement: db.execute(statement).rowcount)
 count = transaction(lambda db, table: db.scalar(select(func.count()).select_from(table)))
 
 
-async def begin(store, level=CORRIDOR, *, deal=None, **config):
+async def begin(store, level=CORRIDOR, *, start=None, **config):
     """A saved run that nothing drives."""
-    start = deal or SeededLevel(find_level(level))
+    start = start or SeededLevel(find_level(level))
     (run,) = await save_runs(store, OPERATOR, start, [(RunConfig(**config), None)], store.create)
     return run
 
@@ -119,7 +119,7 @@ class TestStore:
         assert (await other.lines(run.id), await other.lines(run.id, 9)) == (written, written[9:])
         assert (await other.summary(run.id)).last_seq == len(written) == 13
 
-    async def test_of_writers_that_continue_the_same_event_only_one_holds(self, store, other):
+    async def test_of_writers_that_continue_the_same_event_only_one_succeeds(self, store, other):
         run = await begin(store)
         writes = [one.append(run.id, batch_after(1, str(n))) for n, one in enumerate([store, other] * 3)]
         results = await asyncio.gather(*writes, return_exceptions=True)
@@ -133,7 +133,7 @@ class TestStore:
                 await store.append(journal, batch_after(after))
         assert await count(store, tables.events) == 3
 
-    async def test_a_race_is_kept_whole_or_not_at_all(self, store):
+    async def test_a_race_is_stored_whole_or_not_at_all(self, store):
         level = find_level(CORRIDOR)
 
         async def race(name, last_level):
@@ -183,18 +183,18 @@ class TestStore:
                     await asking
 
     async def test_a_shared_seed_is_published_once_it_is_closed_and_its_last_run_ends(self, store, other):
-        proposals = [transaction(share_seed)(one, "deal", f"seed {n}") for n, one in enumerate([store, other] * 2)]
+        proposals = [transaction(share_seed)(one, "shared", f"seed {n}") for n, one in enumerate([store, other] * 2)]
         (seed,) = set(await asyncio.gather(*proposals))
-        deal = SeededLevel(find_level(CORRIDOR), seed, shared_as="deal")
-        first = await end(await begin(store, deal=deal))
+        start = SeededLevel(find_level(CORRIDOR), seed, shared_as="shared")
+        first = await end(await begin(store, start=start))
         with pytest.raises(Conflict, match="shares its secret seed"):
             await store.finished(first.id)
         with pytest.raises(Conflict, match="Another seed"):
-            await begin(other, deal=replace(deal, seed="its own"))
-        last = await begin(other, deal=deal)
-        await transaction(close_seed)(store, "deal")
+            await begin(other, start=replace(start, seed="its own"))
+        last = await begin(other, start=start)
+        await transaction(close_seed)(store, "shared")
         with pytest.raises(Conflict, match="No more runs"):
-            await begin(other, deal=deal)
+            await begin(other, start=start)
         assert (await events_of(store, first))[-1].secret_seed is None
         await end(last)
         assert [(await events_of(store, run))[-1].secret_seed for run in (first, last)] == [seed] * 2
@@ -243,7 +243,7 @@ class TestStore:
             0,
         )
 
-    async def test_what_outlives_its_term_is_deleted_unless_a_process_drives_it(self, store):
+    async def test_what_outlives_its_retention_is_deleted_unless_a_process_drives_it(self, store):
         _old, published = [await end(await begin(store)) for _ in range(2)]
         driven, _abandoned = await begin(store), await begin(store, agent="external")
         await upload(store, "old")
@@ -274,22 +274,22 @@ class TestStore:
         await retention.delete_upload(store, "second")
         assert (await uploads.load(other, level.id), await count(store, tables.pictures)) == (None, 0)
 
-    async def test_this_process_hears_of_what_was_committed_and_of_nothing_else(self, store):
-        heard = []
+    async def test_this_process_is_notified_of_what_was_committed_and_of_nothing_else(self, store):
+        received = []
         for channel in (EVENTS, STOPS):
-            store.notifier.subscribe(channel, lambda run, channel=channel: heard.append((channel, run)))
+            store.notifier.subscribe(channel, lambda run, channel=channel: received.append((channel, run)))
 
         @transaction
-        def think_better(db):
+        def roll_back(db):
             notify(db, EVENTS, "undone")
             raise Conflict("No.")
 
         with pytest.raises(Conflict):
-            await think_better(store)
+            await roll_back(store)
         run = await begin(store)
         await say(run)
         await store.request_stop(run.id)
-        assert heard == [(EVENTS, run.id), (STOPS, run.id)]
+        assert received == [(EVENTS, run.id), (STOPS, run.id)]
 
     async def test_viewers_wake_with_no_poll_share_one_read_and_lose_nothing_when_one_leaves(self, store):
         run, feed, asked = await begin(store, agent="external"), EventFeed(store, {}), []

@@ -24,7 +24,7 @@ from tests.support.service import arcade, json_lines
 from tests.support.sweeps import MODEL, entry, plan_of, play_sweep, runnable, store_sweep
 
 MAZES = [find_level(f"maze/15x15@{seed}") for seed in range(1, 11)]
-RIVAL = "openai:gpt-6.2-sol"
+OTHER_MODEL = "openai:gpt-6.2-sol"
 LOCAL = {"agent": "compatible:local", "base_url": "http://127.0.0.1:9/v1"}
 
 
@@ -121,11 +121,11 @@ async def test_an_entry_is_summed_up_overall_and_by_family(store):
     assert [(run.state, run.outcome, run.moves) for run in cell] == [("done", "gave_up", 10), ("failed", None, None)]
 
 
-async def test_only_entries_on_equal_terms_rank_together(store):
+async def test_only_entries_under_equal_conditions_rank_together(store):
     players = {
         "planner": (player("planner"), solves(10)),
         "model": (player(), solves(4)),
-        "rival": (player(RIVAL), solves(7)),
+        "rival": (player(OTHER_MODEL), solves(7)),
         "keen": (player(effort="high"), solves(7)),
         "local": (player(**LOCAL), solves(1)),
         "team": (player(mode="team"), solves(1)),
@@ -150,7 +150,7 @@ async def test_only_entries_on_equal_terms_rank_together(store):
 
 
 async def test_an_entry_that_missed_the_hard_levels_gains_nothing_by_it(store):
-    lucky = player(RIVAL), lambda level, _: score() if level < 6 else "Overloaded."
+    lucky = player(OTHER_MODEL), lambda level, _: score() if level < 6 else "Overloaded."
     idle = player(effort="low"), lambda *_: None
     results = await results_of(store, lucky, (player(), solves(6)), idle)
     assert [(one.rank, one.overall.partial) for one in results.entries] == [(None, True), (1, False), (None, True)]
@@ -165,12 +165,12 @@ async def test_unfinished_repeats_leave_an_entry_a_rank_only_if_no_ending_of_the
     store, rival_solves, ranks
 ):
     halfway = player(), lambda _, repeat: score() if repeat == 1 else "Overloaded."
-    results = await results_of(store, halfway, (player(RIVAL), solves(rival_solves)), repeats=2)
+    results = await results_of(store, halfway, (player(OTHER_MODEL), solves(rival_solves)), repeats=2)
     assert [one.rank for one in results.entries] == ranks
 
 
 async def test_a_comparison_names_no_winner_that_unfinished_runs_could_overturn(store):
-    players = (player(), solves(10)), (player(RIVAL), lambda _, repeat: score(repeat == 2))
+    players = (player(), solves(10)), (player(OTHER_MODEL), lambda _, repeat: score(repeat == 2))
     sweep = await scored(store, *players, repeats=2)
     (before,) = (await sweep_results(store, sweep)).comparisons
     with store.engine.begin() as db:
@@ -184,7 +184,7 @@ async def test_a_comparison_names_no_winner_that_unfinished_runs_could_overturn(
 
 
 async def test_models_under_two_dollar_caps_share_one_planner_that_is_not_compared_with_itself(store):
-    for agent, limits in ((MODEL, {"max_cost": 0.5}), (RIVAL, {}), (RIVAL, {"max_turns": 5})):
+    for agent, limits in ((MODEL, {"max_cost": 0.5}), (OTHER_MODEL, {}), (OTHER_MODEL, {"max_turns": 5})):
         await scored(store, (player(agent, limits=limits), solves(5)), (player("planner", limits=limits), solves(10)))
     (suite,) = await list_suites(store, published_only=False)
     results = await suite_results(store, suite.id, published_only=False)
@@ -212,7 +212,9 @@ async def test_explorers_are_weighed_against_their_cost(store):
 
 
 async def test_repeats_of_one_level_name_no_winner(store):
-    results = await results_of(store, (player(), solves(1)), (player(RIVAL), solves(0)), levels=MAZES[:1], repeats=30)
+    results = await results_of(
+        store, (player(), solves(1)), (player(OTHER_MODEL), solves(0)), levels=MAZES[:1], repeats=30
+    )
     assert results.entries[0].overall.solve_rate.low == pytest.approx(0.025)
     assert "are not distinguishable in solve rate on 1 level" in results.comparisons[0].sentence
 
@@ -234,9 +236,9 @@ async def test_a_local_models_folder_is_not_shown_and_two_of_one_name_stay_apart
     assert len({one.label for one in results.entries}) == 2
 
 
-async def test_past_the_most_pairs_the_telling_ones_are_kept(store, monkeypatch):
+async def test_past_the_most_pairs_the_informative_ones_are_kept(store, monkeypatch):
     monkeypatch.setattr(pairs, "MAX_PAIRS", 2)
-    players = [player("planner"), player(RIVAL), player(), player(mode="explorers")]
+    players = [player("planner"), player(OTHER_MODEL), player(), player(mode="explorers")]
     results = await results_of(store, *((one, solves(1)) for one in players), levels=MAZES[:1])
     kept = [{one.first, one.second} for one in results.comparisons]
     assert (kept, results.pairs_left_out) == ([{players[2].id, players[3].id}, {players[1].id, players[2].id}], 4)
@@ -257,7 +259,7 @@ async def test_levels_are_banded_by_difficulty_within_their_family(store):
 @on_both_databases
 async def test_a_leaderboard_pools_the_sweeps_of_one_suite(store):
     await scored(store, (player(), solves(10)), publish=True)
-    await scored(store, (player(), solves(5)), (player(RIVAL), solves(5)), levels=MAZES[::-1])
+    await scored(store, (player(), solves(5)), (player(OTHER_MODEL), solves(5)), levels=MAZES[::-1])
     await scored(store, (player(), solves(0)), levels=MAZES[:9])
     other, suite = await list_suites(store, published_only=False)
     assert [(one.sweeps, one.levels, one.entries, one.done) for one in (other, suite)] == [(1, 9, 1, 9), (2, 10, 2, 30)]
@@ -275,7 +277,7 @@ async def test_a_leaderboard_pools_the_sweeps_of_one_suite(store):
             await suite_results(store, name, published_only=True)
 
 
-async def test_a_run_that_goes_on_after_a_failure_loses_none_of_its_money(tmp_path):
+async def test_a_run_that_is_resumed_after_a_failure_loses_none_of_its_money(tmp_path):
     async with scripted_runtime(
         tmp_path, in_order(call("observe"), HttpFault(400), call("act", moves="rr")), resumable=True
     ) as (
@@ -321,13 +323,19 @@ async def test_csv_has_a_row_for_each_entry_and_family_and_no_formula(store):
 
 
 async def test_the_command_shows_a_sweep_in_80_columns(store, tmp_path):
-    shaky = player(RIVAL), lambda level, _: score() if level else "[red]Overloaded."
+    shaky = player(OTHER_MODEL), lambda level, _: score() if level else "[red]Overloaded."
     players = (player("planner"), solves(3, cost_usd=0)), (player(), solves(2)), shaky
     levels = [*MAZES[:2], find_level("klotski-cursor/first-slide")]
     sweep = await scored(store, *players, levels=levels, name="wiped\x1b[2J")
     shown = arcade(tmp_path, "results", sweep, TTY_COMPATIBLE="1", TERM="dumb", COLUMNS="80").stdout
     assert max(map(len, shown.splitlines())) <= 80
-    expected = [r"wiped\x1b[2J", f"1. {MODEL}", f"Unranked: {RIVAL}", "Baseline, no model", "1 x [red]Overloaded."]
+    expected = [
+        r"wiped\x1b[2J",
+        f"1. {MODEL}",
+        f"Unranked: {OTHER_MODEL}",
+        "Baseline, no model",
+        "1 x [red]Overloaded.",
+    ]
     expected += ["2/3 67% (9-99) 1.00x 0.0150 1.0s 0% -", "it finished 2 of 3 levels", "not distinguishable"]
     assert [part for part in expected if part not in " ".join(shown.split())] == []
 
@@ -338,7 +346,7 @@ async def test_the_table_says_when_an_entry_has_repeats_left_to_play(store, tmp_
 
 
 async def test_the_command_lists_sweeps_and_finds_a_suite_by_name(store, tmp_path):
-    sweep = await scored(store, (player(), solves(1)), (player(RIVAL), solves(1)), levels=MAZES[:1])
+    sweep = await scored(store, (player(), solves(1)), (player(OTHER_MODEL), solves(1)), levels=MAZES[:1])
     assert [(one["type"], one["id"]) for one in json_lines(arcade(tmp_path, "results", "--json").stdout)] == [
         ("sweep", sweep)
     ]

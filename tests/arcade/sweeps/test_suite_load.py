@@ -6,20 +6,24 @@ import pytest
 from pydantic import SecretStr
 
 from arcade.cli.commands.bench import FLAGS
-from arcade.cli.render import sweep as render
 from arcade.cli.render.console import warn
+from arcade.cli.stored import with_store
+from arcade.cli.sweep import print_dry_run
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
+from arcade.levels.service import with_upload_id
 from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.registry import ANTHROPIC
 from arcade.settings import Settings
-from arcade.sweeps.execution.forecast import Preview, forecast
+from arcade.storage import uploads
+from arcade.sweeps.execution.handle import SweepOptions
 from arcade.sweeps.suite import levels as suite_levels
 from arcade.sweeps.suite import load
 from arcade.sweeps.suite.addresses import make_keyring
 from arcade.sweeps.suite.load import BUILT_IN
 from arcade.sweeps.suite.schema import read_suite
-from puzzles.registry import FAMILIES
+from puzzles.files import Entry
+from puzzles.registry import FAMILIES, find_level
 
 HAIKU = "anthropic:claude-haiku-5-5"
 UNPRICED = "openai:no-such-model"
@@ -47,10 +51,6 @@ def load_plan(source, base_urls=(), **overrides):
     return load.load_plan(source, Settings(), warn, overrides=overrides, flags=FLAGS, base_urls=base_urls)
 
 
-def print_dry_run(plan, *, as_json):
-    render.print_dry_run(plan, Preview(forecast(plan.workload, plan.max_cost, {})), as_json=as_json)
-
-
 def ids(plan):
     return [level.id for level in plan.levels]
 
@@ -64,6 +64,14 @@ def test_a_suite_runs_every_combination_with_files_from_its_own_folder(write):
 
 def test_a_level_does_not_show_where_its_file_is_kept(write, tmp_path):
     assert ids(load_plan(write(levels=[f"{tmp_path}/my-levels.xsb#2"]))) == ["my-levels.xsb#2"]
+
+
+def test_an_uploaded_level_is_found_in_the_database(write):
+    level = with_upload_id(find_level("sokoban/first-push"), "file", "")
+    with pytest.raises(BadInput, match="There is no uploaded level"):
+        load_plan(write(levels=[level.id]))
+    with_store(lambda store: uploads.save(store, "u1", "token", "file", 1, [Entry(1, 1, level.title, level)]))
+    assert ids(load_plan(write(levels=[level.id]))) == [level.id]
 
 
 def test_a_family_is_not_hidden_by_a_folder_of_its_name(write, tmp_path):
@@ -172,19 +180,19 @@ def test_a_key_goes_only_where_the_operator_said(write, flags, providers, settin
 @pytest.mark.parametrize(("cap", "each", "total"), [(5, 0.5, 1), (0.75, 0.5, 0.75), (0.3, 0.3, 0.3), (0, 0, 0)])
 def test_the_most_a_sweep_can_cost_is_the_lesser_of_its_cap_and_its_runs_caps(write, capsys, cap, each, total):
     plan = load_plan(write(f'max_cost = {cap}\nmodes = ["solo", "team"]\n[limits]\nmax_cost = 0.25'))
-    print_dry_run(plan, as_json=True)
+    print_dry_run(plan, SweepOptions(), as_json=True)
     shown = json.loads(capsys.readouterr().out)
     assert (shown["runs"], shown["max_cost_usd"]) == (8, total)
     assert [entry["max_cost_usd"] for entry in shown["entries"]] == [0, 0, each, each]
-    print_dry_run(plan, as_json=False)
+    print_dry_run(plan, SweepOptions(), as_json=False)
     assert f"8 runs, which can cost at most ${total:.2f}" in capsys.readouterr().out
 
 
 def test_a_model_with_no_known_price_is_bounded_by_the_caps(write, capsys):
     plan = load_plan(write("[limits]\nmax_cost = 0.25", agents=[UNPRICED]))
-    print_dry_run(plan, as_json=True)
+    print_dry_run(plan, SweepOptions(), as_json=True)
     assert json.loads(capsys.readouterr().out)["max_cost_usd"] == 0.5
-    print_dry_run(plan, as_json=False)
+    print_dry_run(plan, SweepOptions(), as_json=False)
     assert "$0.50 (assumed price)" in capsys.readouterr().out
 
 
@@ -201,7 +209,7 @@ def test_the_built_in_suites_have_the_default_limits_which_suit_a_thinking_model
 
 def test_a_model_said_to_be_free_costs_nothing_and_the_price_is_marked(write, capsys):
     plan = load_plan(write(f'[models."{UNPRICED}"]\nprice = {{ input = 0, output = 0 }}', agents=[UNPRICED]))
-    print_dry_run(plan, as_json=False)
+    print_dry_run(plan, SweepOptions(), as_json=False)
     assert "$0.00 (your price)" in capsys.readouterr().out
 
 

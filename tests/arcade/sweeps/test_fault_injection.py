@@ -1,4 +1,4 @@
-"""Whatever faults, stops and kills a sweep meets, a deterministic model ends with the figures of a calm one."""
+"""Whatever faults, stops and kills a sweep meets, a deterministic model ends with the figures of an undisturbed one."""
 
 import asyncio
 import random
@@ -21,7 +21,7 @@ FAULTS = {
     "dropped": Answer("Some words.", calls=[Call("observe")], breaks=Break("arguments")),
     "outage": HttpFault(402, message="No credit."),
 }
-BLOWS = ("stop the sweep", "stop a run", "kill")
+INTERRUPTIONS = ("stop the sweep", "stop a run", "kill")
 MAX_TURNS = 4
 
 
@@ -48,36 +48,39 @@ def model(request):
     return Answer(calls=[step], usage=Usage(input=100 * len(request.texts), output=10 * request.turn))
 
 
-class Disturber:
-    """Meets some requests with a fault, and holds others while a blow falls. Each kind comes once."""
+class FaultInjector:
+    """Meets some requests with a fault, and holds others during an interruption. Each kind comes once."""
 
     def __init__(self, seed, calls):
-        chance = random.Random(seed)
-        kinds = [*FAULTS, *BLOWS]
-        self._due = dict(zip(chance.sample(range(1, calls), len(kinds)), kinds, strict=True))
+        rng = random.Random(seed)
+        kinds = [*FAULTS, *INTERRUPTIONS]
+        self._due = dict(zip(rng.sample(range(1, calls), len(kinds)), kinds, strict=True))
         self._calls, self._lock = 0, threading.Lock()
-        self.met, self.blows = Counter(), []
+        self.met, self.interruptions = Counter(), []
 
     def __call__(self, request):
         with self._lock:
             self._calls += 1
             kind = self._due.get(self._calls)
         self.met[kind] += 1
-        if kind in BLOWS:
-            self.blows.append((kind, fallen := threading.Event()))
-            fallen.wait(30)
+        if kind in INTERRUPTIONS:
+            self.interruptions.append((kind, done := threading.Event()))
+            done.wait(30)
         return FAULTS.get(kind) or model(request)
 
 
-def left_by_a_kill(folder, heir):
+def left_by_a_kill(folder, copy_folder):
     """The database as it stands, with the dead process's leases run out."""
-    heir.mkdir()
-    with closing(sqlite3.connect(folder / "arcade.db")) as live, closing(sqlite3.connect(heir / "arcade.db")) as copy:
+    copy_folder.mkdir()
+    with (
+        closing(sqlite3.connect(folder / "arcade.db")) as live,
+        closing(sqlite3.connect(copy_folder / "arcade.db")) as copy,
+    ):
         live.backup(copy)
         copy.execute("UPDATE runs SET lease_until = 1 WHERE lease_until IS NOT NULL")
         copy.execute("UPDATE workers SET lease_until = 1")
         copy.commit()
-    return heir
+    return copy_folder
 
 
 def figures(entries):
@@ -93,7 +96,7 @@ def figures(entries):
     return [(one.rank, one.overall.model_dump(include=names)) for one in entries]
 
 
-async def play(folder, server, blows=(), sweep=None):
+async def play(folder, server, interruptions=(), sweep=None):
     """To its end, resuming after everything. Gives the entries as they stood at each ending."""
     endings = []
     async with open_test_runtime(folder) as runtime, owner_at(runtime, server) as owner:
@@ -104,17 +107,17 @@ async def play(folder, server, blows=(), sweep=None):
             ways = [entry(server, mode=mode, limits={"max_turns": MAX_TURNS}) for mode in ("solo", "explorers")]
             await owner.start(plan_of(*ways, levels=[CORRIDOR, WAREHOUSE], max_cost=50))
         while True:
-            now = await owner.end(unless=lambda: blows)
-            if not blows:
+            now = await owner.end(unless=lambda: interruptions)
+            if not interruptions:
                 endings.append(await owner.entries())
                 if now.done == now.runs:
                     return endings
                 assert len(endings) < 10, [one.failures for one in endings[-1]]
                 await owner.resume()
                 continue
-            kind, fallen = blows.pop(0)
+            kind, done = interruptions.pop(0)
             if kind == "kill":
-                heir = await asyncio.to_thread(left_by_a_kill, folder, folder / "after")
+                copy_folder = await asyncio.to_thread(left_by_a_kill, folder, folder / "after")
                 break
             if kind == "stop the sweep":
                 await owner.stop()
@@ -122,27 +125,29 @@ async def play(folder, server, blows=(), sweep=None):
                 for run in [run for run in await list_runs(runtime.store, RunFilter()) if not run.outcome][:1]:
                     await runtime.store.request_stop(run.id)
                     await asyncio.sleep(0.3)
-            fallen.set()
-    fallen.set()
-    return endings + await play(heir, server, blows, owner.sweep)
+            done.set()
+    done.set()
+    return endings + await play(copy_folder, server, interruptions, owner.sweep)
 
 
 @pytest.fixture(scope="module")
-def calm(tmp_path_factory):
+def undisturbed(tmp_path_factory):
     with FakeProvider(model) as server:
-        (entries,) = asyncio.run(play(tmp_path_factory.mktemp("calm"), server))
+        (entries,) = asyncio.run(play(tmp_path_factory.mktemp("undisturbed"), server))
     assert [one.overall.endings for one in entries] == [{"solved": 1, "out_of_budget": 1}] * 2
     return figures(entries), len(server.requests)
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_a_disturbed_sweep_ends_as_a_calm_one_and_until_then_says_that_it_is_not_finished(tmp_path, calm, seed):
-    expected, calls = calm
-    disturber = Disturber(seed, calls)
-    with FakeProvider(disturber, resumable=True) as server:
-        endings = await play(tmp_path, server, disturber.blows)
+async def test_a_disturbed_sweep_ends_as_an_undisturbed_one_and_until_then_says_that_it_is_not_finished(
+    tmp_path, undisturbed, seed
+):
+    expected, calls = undisturbed
+    injector = FaultInjector(seed, calls)
+    with FakeProvider(injector, resumable=True) as server:
+        endings = await play(tmp_path, server, injector.interruptions)
     assert server.rejections == []
-    assert set(disturber.met) >= {*FAULTS, *BLOWS}
+    assert set(injector.met) >= {*FAULTS, *INTERRUPTIONS}
     assert figures(endings[-1]) == expected
     for entries in endings:
         for result, found, wanted in zip(entries, figures(entries), expected, strict=True):

@@ -1,18 +1,39 @@
-"""What `arcade bench` prints before, during and after a sweep."""
+"""A sweep in the terminal: its dry run, its progress and its signals."""
 
+import asyncio
+import signal
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from rich.progress import BarColumn, Progress, TextColumn, track
 
-from arcade.cli.commands.results import spending
-from arcade.cli.render.console import agent_label, err, out, plain, print_json, print_status, print_table
+from arcade.cli.commands.results import OutputFormat, print_results, spending
+from arcade.cli.render.console import (
+    agent_label,
+    err,
+    on_signals,
+    out,
+    plain,
+    print_json,
+    print_status,
+    print_table,
+    warn,
+)
+from arcade.cli.stored import with_store
+from arcade.errors import StorageError
 from arcade.journal.values import has_helpers, kind_of
 from arcade.money import dollars, rough_dollars
+from arcade.runs.runtime import open_runtime
+from arcade.settings import Settings
 from arcade.storage.sweeps.schema import SweepSummary
-from arcade.sweeps.execution.forecast import Preview
+from arcade.sweeps.execution.forecast import Preview, forecast, preview_start
+from arcade.sweeps.execution.handle import SweepOptions, start_sweep
+from arcade.sweeps.execution.worker import Worker
+from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.keys import Keyring
 from arcade.sweeps.suite.plan import Entry, Plan
 from arcade.text import pluralize
 
@@ -25,7 +46,37 @@ def track_generation(ids: Sequence[str]) -> Iterable[str]:
     return track(ids, f"Generating {len(ids):,} levels", console=err, transient=True) if err.is_terminal else ids
 
 
-def print_dry_run(plan: Plan, preview: Preview, *, as_json: bool) -> None:
+async def run_sweep(
+    settings: Settings, plan: Plan, options: SweepOptions, keyring: Keyring | None, form: OutputFormat
+) -> SweepSummary:
+    """With no keyring, this process only watches."""
+    async with open_runtime(settings) as runtime:
+        worker = Worker(runtime, keyring, print_status, use_queue=True) if keyring else None
+        sweep = await start_sweep(runtime.store, plan, options, worker)
+        _print_start(first := await sweep.summary(), sweep.plan, sweep.preview)
+        signalled: asyncio.Future[signal.Signals] = asyncio.Future()
+        on_signals(lambda number: None if signalled.done() else signalled.set_result(number))
+        with _progress_display(first) as show:
+            waiting = asyncio.create_task(sweep.wait(show))
+            either: list[asyncio.Future[Any]] = [waiting, signalled]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if signalled.done():
+                print_status("Stopping. Finished runs are kept.")
+                # A terminal that closes must not stop the other machines. Ctrl-C does.
+                leave = sweep.stop if signalled.result() == signal.SIGINT else sweep.detach
+                await leave("It was stopped from the command line.")
+            end = await waiting
+        print_results(await sweep_results(runtime.store, sweep.id), form)
+    _print_end(end)
+    return end
+
+
+def print_dry_run(plan: Plan, options: SweepOptions, *, as_json: bool) -> None:
+    try:
+        preview = with_store(partial(preview_start, plan=plan, fresh=options.fresh, retry_failed=options.retry_failed))
+    except StorageError as error:
+        warn(f"{error} Earlier sweeps are not taken into account.")
+        preview = Preview(forecast(plan.workload, plan.max_cost, {}))
     described = _describe(plan)
     if as_json:
         print_json(described | {"goes_on_with": preview.continues, "forecast": preview.forecast.model_dump()})
@@ -42,7 +93,7 @@ def print_dry_run(plan: Plan, preview: Preview, *, as_json: bool) -> None:
         out.print(plain(note), soft_wrap=True)
 
 
-def print_start(sweep: SweepSummary, plan: Plan, preview: Preview) -> None:
+def _print_start(sweep: SweepSummary, plan: Plan, preview: Preview) -> None:
     runs = pluralize(sweep.runs, "run")
     if sweep.attempts:
         spent = f"{spending(sweep)} spent{_reserved(sweep)}"
@@ -54,7 +105,7 @@ def print_start(sweep: SweepSummary, plan: Plan, preview: Preview) -> None:
 
 
 @contextmanager
-def progress_display(first: SweepSummary) -> Iterator[Callable[[SweepSummary], None]]:
+def _progress_display(first: SweepSummary) -> Iterator[Callable[[SweepSummary], None]]:
     began = printed = time.monotonic()
 
     def show(sweep: SweepSummary) -> None:
@@ -72,7 +123,7 @@ def progress_display(first: SweepSummary) -> Iterator[Callable[[SweepSummary], N
         yield show
 
 
-def print_end(sweep: SweepSummary) -> None:
+def _print_end(sweep: SweepSummary) -> None:
     print_status(_progress(sweep))
     if sweep.failed:
         failed = pluralize(sweep.failed, "run")
@@ -134,15 +185,15 @@ def _price_notes(plan: Plan) -> Iterator[str]:
 
 
 def _preview_notes(preview: Preview) -> Iterator[str]:
-    forecast, earlier = preview.forecast, preview.earlier
-    most = rough_dollars(forecast.max_cost_usd)
+    ahead, earlier = preview.forecast, preview.earlier
+    most = rough_dollars(ahead.max_cost_usd)
     if earlier and preview.why_new:
         why = f"This is a new sweep. Sweep {earlier.id} is not continued, because {preview.why_new}."
         cap = f" That one spent {spending(earlier)}, and this one has a cap of its own: it may spend up to {most} more."
-        yield why + cap if forecast.max_cost_usd else why
-    runs = pluralize(forecast.runs, "run") + (" left" if preview.continues else "")
-    coverage = f" {forecast.sentence}" if forecast.likely_cost_usd else ""
-    yield f"{runs}, which can cost at most {most}.{coverage}" if forecast.runs else "Nothing is left to play."
+        yield why + cap if ahead.max_cost_usd else why
+    runs = pluralize(ahead.runs, "run") + (" left" if preview.continues else "")
+    coverage = f" {ahead.sentence}" if ahead.likely_cost_usd else ""
+    yield f"{runs}, which can cost at most {most}.{coverage}" if ahead.runs else "Nothing is left to play."
 
 
 def _progress(sweep: SweepSummary) -> str:

@@ -10,6 +10,7 @@ import pytest
 
 from arcade.agents.tools.explore import Report
 from arcade.journal.values import Usage
+from arcade.quotas import OPERATOR
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.traces.trace import load_trace
@@ -100,7 +101,7 @@ async def test_a_losing_run_that_is_left_stopped_gives_no_rate_or_rank_even_besi
 
 
 @pytest.mark.parametrize("level", [JIGSAW, CORRIDOR])
-async def test_a_stop_buys_no_other_deal_and_shows_no_answer(tmp_path, level):
+async def test_a_stop_buys_no_other_seed_and_shows_no_answer(tmp_path, level):
     script = in_order(call("observe"), Answer(until=threading.Event()), call("give_up", reason="Lost."))
     async with (
         scripted_runtime(tmp_path, script, resumable=True) as (runtime, server),
@@ -152,16 +153,18 @@ async def test_an_explorer_that_a_bug_of_ours_crashes_is_the_services_failure(tm
         crashed = await play_sweep(runtime, plan, server)
         (result,) = (await sweep_results(runtime.store, crashed.id)).entries
         monkeypatch.undo()
-        mended = await play_sweep(runtime, plan, server, retry_failed=True)
+        retried = await play_sweep(runtime, plan, server, retry_failed=True)
     assert (crashed.done, crashed.failed, result.overall.solve_rate, result.rank) == (0, 1, None, None)
-    assert (mended.solved, mended.failed) == (1, 0)
+    assert (retried.solved, retried.failed) == (1, 0)
 
 
 async def test_a_queue_that_others_helpers_fill_costs_the_agent_no_time(tmp_path):
     script = cast(lead=[call("run_helper", code="print('rr')"), SOLVE])
     async with scripted_runtime(tmp_path, script, "wasm") as (runtime, server):
         await play_sweep(runtime, plan_of(entry(server, mode="helpers")), server)  # Loads the SDK and the sandbox.
-        crowd = [runtime.helpers.run("import time; time.sleep(4)", {}) for _ in range(os.cpu_count())]
+        crowd = [
+            runtime.helpers.for_visitor(OPERATOR).run("import time; time.sleep(4)", {}) for _ in range(os.cpu_count())
+        ]
         plan = plan_of(entry(server, mode="helpers", limits={"max_seconds": 3}))
         *_, end = await asyncio.gather(*crowd, play_sweep(runtime, plan, server))
     assert (end.solved, end.failed) == (1, 0)
