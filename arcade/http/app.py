@@ -1,7 +1,11 @@
 """Builds the ASGI application."""
 
+from importlib import import_module
+from itertools import starmap
+
 from litestar import Litestar
 from litestar.di import Provide
+from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ASGIApp
@@ -10,26 +14,15 @@ from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist, visitor_
 from arcade.http.errors import error_response
 from arcade.http.middleware.requests import RequestMiddleware
 from arcade.http.middleware.security import SecurityMiddleware
-from arcade.http.routes import (
-    catalog,
-    external,
-    levels,
-    metrics,
-    pages,
-    races,
-    runs,
-    sweeps,
-    teaching,
-    traces,
-    uploads,
-)
+from arcade.http.routes import levels, metrics, pages
 from arcade.quotas import Quotas
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
 from arcade.sweeps.execution.visitors import VisitorSweeps
 from arcade.version import VERSION
 
-RESOURCES = (catalog, levels, uploads, runs, races, sweeps, external, traces, teaching, metrics, pages)
+RESOURCES = ("catalog", "levels", "uploads", "runs", "races", "sweeps", "external", "traces", "teaching", "metrics")
+"""The API's modules in `arcade.http.routes`, in the order of its reference."""
 
 DESCRIPTION = """\
 Routes that change a run, sweep or upload need its owner token, as `Authorization: Bearer OWNER_TOKEN`. A route that
@@ -66,8 +59,9 @@ def create_app(
         "public": allowlist.listed is not None,
         "metrics": collector,
     }
+    screens = starmap(pages.screen_route, pages.SCREENS.items())
     app = Litestar(
-        [route for resource in RESOURCES for route in resource.ROUTES],
+        [*routes_in(*RESOURCES, "pages"), *levels.schema_routes(), *screens, pages.swagger_router()],
         dependencies={
             "visitor": Provide(visitor_of, sync_to_thread=False),
             **{name: _constant(value) for name, value in services.items()},
@@ -84,6 +78,12 @@ def create_app(
         ),
     )
     return RequestMiddleware(SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, collector)
+
+
+def routes_in(*names: str) -> list[HTTPRouteHandler]:
+    """Every route that these modules define."""
+    modules = (import_module(f"arcade.http.routes.{name}") for name in names)
+    return [value for module in modules for value in vars(module).values() if isinstance(value, HTTPRouteHandler)]
 
 
 def _constant(value: object) -> Provide:

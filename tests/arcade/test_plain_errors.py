@@ -13,7 +13,7 @@ from typer.main import get_command
 from arcade.cli import app as commands
 from arcade.cli.validation import explain_options
 from arcade.errors import BadInput, BadTrace
-from arcade.http.app import RESOURCES
+from arcade.http.app import RESOURCES, routes_in
 from arcade.http.errors import error_response
 from arcade.runs.config import RunConfig
 from arcade.settings import Settings
@@ -58,7 +58,7 @@ def client():
     """The routes with nothing behind them, so that only what is refused gets an answer of 400."""
     names = ("runtime", "visitor", "visitor_sweeps", "settings", "allowlist", "public", "metrics")
     app = Litestar(
-        [route for part in RESOURCES for route in part.ROUTES if not part.__name__.endswith("pages")],
+        routes_in(*RESOURCES),
         dependencies={name: Provide(lambda: None, sync_to_thread=False) for name in names},
         exception_handlers={Exception: error_response},
         logging_config=None,

@@ -190,6 +190,3 @@ async def models(data: ModelQuery, allowlist: ProviderAllowlist, key: ProviderKe
             for one in offered
         ],
     )
-
-
-ROUTES = [healthz, status, models]

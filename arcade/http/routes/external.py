@@ -32,6 +32,3 @@ async def outside_leaderboard(
     runtime: Runtime, public: bool, level: Annotated[str | None, Parameter(max_length=1_000)] = None
 ) -> list[LevelLeaderboard]:
     return await level_leaderboards(runtime.store, published_only=public, level=level)
-
-
-ROUTES = [mcp, outside_leaderboard]

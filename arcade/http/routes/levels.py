@@ -102,5 +102,5 @@ def _schema_route(name: str, schema: Callable[[], dict[str, Any]]) -> HTTPRouteH
     return get_schema
 
 
-ROUTES = [list_levels, preview, par]
-ROUTES += [_schema_route(*named) for family in FAMILIES.values() for named in family.json_schemas.items()]
+def schema_routes() -> list[HTTPRouteHandler]:
+    return [_schema_route(*named) for family in FAMILIES.values() for named in family.json_schemas.items()]

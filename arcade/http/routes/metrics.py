@@ -74,6 +74,3 @@ async def get_metrics(metrics: Metrics, public: bool, authorization: Authorizati
     elif public:
         raise NotFoundException
     return Response(generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-
-ROUTES = [get_metrics]

@@ -1,11 +1,10 @@
 """The page, and the API's documentation. Every file comes from this installation."""
 
 from importlib.util import find_spec
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from litestar import MediaType, Request, get
+from litestar import MediaType, Request, Router, get
 from litestar.datastructures import CacheControlHeader
 from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
@@ -13,7 +12,7 @@ from litestar.openapi.plugins import OpenAPIRenderPlugin
 from litestar.response import Redirect
 from litestar.response.base import ASGIResponse
 from litestar.static_files import create_static_files_router
-from litestar.types import ASGIApp, ControllerRouterHandler
+from litestar.types import ASGIApp
 
 from arcade.web_assets import files, page_html
 
@@ -52,7 +51,7 @@ class LocalSwagger(OpenAPIRenderPlugin):
         return DOCS_PAGE
 
 
-def _screen_route(path: str, screen: str) -> HTTPRouteHandler:
+def screen_route(path: str, screen: str) -> HTTPRouteHandler:
     @get(path, include_in_schema=False, cache_control=REVALIDATE, media_type=MediaType.HTML)
     async def page() -> str:
         return page_html(screen)
@@ -83,18 +82,9 @@ async def docs_script() -> str:
     return DOCS_SCRIPT
 
 
-def _swagger_files() -> Path:
+def swagger_router() -> Router:
     # Found without importing the package, which would load a template engine for nothing.
     spec = find_spec("swagger_ui")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("swagger_ui")
-    return Path(spec.origin).parent / "static"
-
-
-ROUTES: list[ControllerRouterHandler] = [
-    *starmap(_screen_route, SCREENS.items()),
-    static_file,
-    docs,
-    docs_script,
-    create_static_files_router("/swagger", [_swagger_files()], name="swagger"),
-]
+    return create_static_files_router("/swagger", [Path(spec.origin).parent / "static"], name="swagger")

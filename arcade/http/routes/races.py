@@ -136,6 +136,3 @@ def _parse_after(race: Race, text: str) -> dict[str, int]:
     if len(parts) != count or not numbers:
         raise BadInput(f"Give the last seq that you have of each of the {count} entrants, with commas between.")
     return {run.id: int(part) for run, part in zip(race.entrants, parts, strict=True)}
-
-
-ROUTES = [post_race, get_race, stream_race, get_race_journal]

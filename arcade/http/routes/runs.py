@@ -278,20 +278,3 @@ async def call_tool(
         solved=answer.solved,
         outcome=answer.outcome,
     )
-
-
-ROUTES = [
-    start_run,
-    fork_run,
-    get_outlook,
-    get_runs,
-    get_run,
-    change_run,
-    delete_run,
-    stream_events,
-    get_journal,
-    get_picture,
-    stop_run,
-    post_hint,
-    call_tool,
-]

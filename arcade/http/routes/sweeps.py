@@ -205,18 +205,3 @@ async def get_leaderboard(
     async with runtime.exports.slot(visitor):
         results = await ranking.suite_results(runtime.store, suite, published_only=public)
         return await _results_response(results, suite, format)
-
-
-ROUTES = [
-    start_sweep,
-    forecast_sweep,
-    get_sweeps,
-    get_sweep,
-    get_results,
-    stop_sweep,
-    resume_sweep,
-    change_sweep,
-    delete_sweep,
-    get_suites,
-    get_leaderboard,
-]

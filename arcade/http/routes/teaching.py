@@ -84,6 +84,3 @@ def _built_in() -> list[SearchableGroup]:
 @post("/api/runs/{run_id:str}/guess", summary="Grade another move from an event of a finished run", status_code=200)
 async def guess_move(run_id: str, data: Guess, runtime: Runtime, visitor: Visitor) -> GradedGuess:
     return await runtime.reviews.guess(visitor, run_id, data)
-
-
-ROUTES = [searches, searchable_levels, guess_move]

@@ -80,6 +80,3 @@ async def import_run(request: Request[Any, Any, Any], runtime: Runtime, visitor:
 @get("/api/trace.schema.json", summary="Get the JSON Schema of one line of a trace", sync_to_thread=True)
 def schema() -> dict[str, Any]:
     return trace_schema()
-
-
-ROUTES = [review_run, verify_run, export_run, import_run, schema]

@@ -156,6 +156,3 @@ async def change_upload(
 async def delete_upload(upload_id: str, runtime: Runtime, authorization: Authorization = "") -> None:
     await runtime.store.require_owner("upload", upload_id, bearer(authorization))
     await retention.delete_upload(runtime.store, upload_id)
-
-
-ROUTES = [upload, get_uploads, get_upload, change_upload, delete_upload]
