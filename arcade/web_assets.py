@@ -4,7 +4,7 @@ import fnmatch
 import json
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -48,28 +48,24 @@ def renderer_of(family: str) -> str:
     return f"boards/{family}/renderer.js"
 
 
-def relinked(module: str, link: Callable[[str, bool], str]) -> str:
-    """A module's code, without its types. `link` gets each import's name within `web/`, and whether it is on demand."""
+def relinked(module: str) -> str:
+    """A module's code, without its types, and with each import named by its path within `web/`."""
+    return _IMPORT.sub(lambda found: found[0].replace(found["path"], _target(module, found)), _code(module))
 
-    def rewrite(match: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(module), match["path"]))
-        return match["before"] + match["quote"] + link(target, match["before"] != "from ") + match["quote"]
 
-    return _IMPORT.sub(rewrite, _DOC_COMMENT.sub("", source(module)))
+def _code(module: str) -> str:
+    return _DOC_COMMENT.sub("", source(module))
+
+
+def _target(module: str, found: re.Match[str]) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(module), found["path"]))
 
 
 @cache
 def _imports(module: str) -> list[tuple[str, bool]]:
     """Each module that it imports, and whether on demand. A name that is computed, as a screen's is, is left out."""
-    found: list[tuple[str, bool]] = []
-
-    def note(target: str, later: bool) -> str:
-        if "${" not in target:
-            found.append((target, later))
-        return target
-
-    relinked(module, note)
-    return found
+    imports = _IMPORT.finditer(_code(module))
+    return [(_target(module, one), one["before"] != "from ") for one in imports if "${" not in one["path"]]
 
 
 def needed_by(*entries: str, on_demand: bool = False) -> list[str]:

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import json
 import logging
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,8 @@ from arcade.external.tools import READ_ONLY, tool_specs
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.quotas import OPERATOR
 from arcade.runs.runtime import Runtime, stored_value
+from arcade.version import VERSION
 
-VERSION = version("agent-puzzle-arcade")
 INSTRUCTIONS = (
     "Agent Arcade has puzzles for you to play while people watch. Call list_levels, then start_run, which gives the "
     "rules. Keep its run and owner_token: every playing tool needs both. Send its agent_token with your next "

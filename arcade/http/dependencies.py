@@ -65,6 +65,10 @@ class ProviderAllowlist:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return credentials
 
+    def credentials_for(self, config: RunConfig, key: str | None) -> Credentials | None:
+        """None for an agent that calls no model."""
+        return self.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
+
     def numbered_credentials(
         self, configs: Sequence[RunConfig], headers: Mapping[str, str], player: str
     ) -> list[Credentials | None]:
@@ -75,13 +79,8 @@ class ProviderAllowlist:
             raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
         found = []
         for number, config in enumerate(configs, 1):
-            key = headers.get(f"{KEY_HEADER}-{number}")
             try:
-                found.append(
-                    self.credentials(config.provider, key, config.base_url, config.workspace_id)
-                    if config.provider
-                    else None
-                )
+                found.append(self.credentials_for(config, headers.get(f"{KEY_HEADER}-{number}")))
             except (BadInput, InvalidCredentials) as fault:
                 raise BadInput(f"{player} {number}: {fault}") from None
         return found

@@ -74,8 +74,8 @@ class ReviewService:
         return await self._positions.get((run, at, branch), load)
 
     async def _fetch(self, visitor: Visitor, run: str, seconds: float | None) -> Review:
-        if not seconds and (kept := await load_review(self._store, run, METHOD)):
-            return Review.model_validate_json(kept)
+        if not seconds and (stored := await load_review(self._store, run, METHOD)):
+            return Review.model_validate_json(stored)
         made = await self._workers.run(visitor, review, await load_trace(self._store, run), seconds)
         await save_review(self._store, run, METHOD, made.model_dump_json(ensure_ascii=True))
         return made

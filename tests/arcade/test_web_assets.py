@@ -75,7 +75,7 @@ def test_a_module_that_loads_on_demand_is_asked_for_with_its_sheets():
     # WebMCP's tools draw nothing until they mount the play screen, with its own sheets.
     for module in set(MODULES) - {"app.js"}:
         loaded = set(sheets_of(needed_by("app.js", module)))
-        for named, target in ON_DEMAND.findall(relinked(module, lambda target, _later: target)):
+        for named, target in ON_DEMAND.findall(relinked(module)):
             if named or set(sheets_of(needed_by(target))) - loaded:
                 assert named == target, f'{module} must use withSheets("{target}", import(...)).'
 

@@ -47,10 +47,8 @@ class RequestMiddleware:
             if message["type"] == "http.response.start":
                 answered = True
                 # Never the path, query or headers: an id opens a run, and a header may hold a key.
-                method, route = (
-                    scope["method"] if scope["method"] in METHODS else "other",
-                    routed.get("path_template", ""),
-                )
+                method = scope["method"] if scope["method"] in METHODS else "other"
+                route = routed.get("path_template", "")
                 status, seconds = message["status"], time.monotonic() - began
                 self._metrics.answered(method, route, status, seconds)
                 if route not in UNCOUNTED and not route.startswith("/static"):

@@ -16,6 +16,7 @@ from arcade.http.idempotency import once
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_stream, in_chunks, json_array, progress_message
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
+from arcade.providers.credentials import Credentials
 from arcade.quotas import Visitor
 from arcade.reviews.solvability import Solvability
 from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
@@ -57,16 +58,8 @@ class ToolAnswer(Record):
 
 
 async def _start(
-    runtime: Runtime,
-    visitor: Visitor,
-    allowlist: ProviderAllowlist,
-    start: SeededLevel,
-    config: RunConfig,
-    key: str | None,
+    runtime: Runtime, visitor: Visitor, start: SeededLevel, config: RunConfig, credentials: Credentials | None
 ) -> RunCreated:
-    credentials = (
-        allowlist.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
-    )
     run = await create_run(runtime, visitor, start, config, credentials)
     return RunCreated(id=run.id, owner_token=run.owner_token, agent_token=config.agent_token)
 
@@ -83,7 +76,7 @@ async def start_run(
     if data.agent_name and not data.agent_token:
         data = data.model_copy(update={"agent_token": new_agent_token()})
     start = SeededLevel(await runtime.levels.find(visitor, data.level))
-    return await once(request, lambda: _start(runtime, visitor, allowlist, start, data, key))
+    return await once(request, lambda: _start(runtime, visitor, start, data, allowlist.credentials_for(data, key)))
 
 
 @post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
@@ -97,7 +90,7 @@ async def fork_run(
     key: ProviderKey = None,
 ) -> RunCreated:
     start, config = await plan_fork(runtime, visitor, run_id, data)
-    return await once(request, lambda: _start(runtime, visitor, allowlist, start, config, key))
+    return await once(request, lambda: _start(runtime, visitor, start, config, allowlist.credentials_for(config, key)))
 
 
 @get(
@@ -269,12 +262,5 @@ async def call_tool(
 ) -> ToolAnswer:
     await runtime.store.require_owner("run", run_id, bearer(authorization))
     answer = await runtime.external_runs.call(visitor, run_id, tool, data or {}, bearer(authorization))
-    return ToolAnswer(
-        ok=answer.ok,
-        text=answer.text,
-        images=[picture.data_url for picture in answer.pictures],
-        branch=answer.branch,
-        revision=answer.revision,
-        solved=answer.solved,
-        outcome=answer.outcome,
-    )
+    fields = {name: value for name, value in vars(answer).items() if name != "pictures"}
+    return ToolAnswer(**fields, images=[picture.data_url for picture in answer.pictures])

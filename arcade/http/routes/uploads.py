@@ -86,8 +86,8 @@ async def upload(
     if not collection.levels:
         causes = " ".join(one.error_message for one in collection.entries[:5])
         raise BadInput(f"No level in the file can be played. {causes}")
-    kept, owner_token = await runtime.levels.save_upload(visitor, collection, name)
-    proved = await pars.of_upload(runtime.store, kept)
+    stored, token = await runtime.levels.save_upload(visitor, collection, name)
+    proved = await pars.of_upload(runtime.store, stored)
     levels = [
         UploadedLevel(
             **searched_card_of(one.level, proved.get(one.level.id, {})),
@@ -100,7 +100,7 @@ async def upload(
     ]
     problems = [Problem.of(one) for one in collection.entries if one.problem]
     ids = [level.id for level in levels]
-    return Upload(id=kept, owner_token=owner_token, family=collection.family, ids=ids, levels=levels, problems=problems)
+    return Upload(id=stored, owner_token=token, family=collection.family, ids=ids, levels=levels, problems=problems)
 
 
 @get(
@@ -119,10 +119,8 @@ async def get_uploads(
 
 @get("/api/uploads/{upload_id:str}", summary="Get an upload, with its levels and its problems")
 async def get_upload(upload_id: str, runtime: Runtime) -> StoredUpload:
-    summary, found = (
-        await uploads.summary_of(runtime.store, upload_id),
-        await uploads.contents_of(runtime.store, upload_id),
-    )
+    summary = await uploads.summary_of(runtime.store, upload_id)
+    found = await uploads.contents_of(runtime.store, upload_id)
     proved = await pars.of_upload(runtime.store, upload_id)
     levels = [
         NumberedLevel(**searched_card_of(level, proved.get(level.id, {})), number=number, warnings=warnings)

@@ -39,7 +39,7 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
 def _modules(family: str) -> dict[str, str]:
     """A data URL has no folder, so each import is rewritten to a bare name."""
     return {
-        name: _data_url("text/javascript", relinked(name, lambda target, _later: target))
+        name: _data_url("text/javascript", relinked(name))
         for name in needed_by(ENTRY, renderer_of(family), on_demand=True)
     }
 
