@@ -35,7 +35,7 @@ class Guess(Record):
         return at
 
 
-class Step(Record):
+class GuessStep(Record):
     move: str
     solved: bool
     patch: dict[str, Any]
@@ -57,7 +57,7 @@ class MoveGrade(Record):
 
 class GradedGuess(Record):
     metric: Metric
-    steps: list[Step]
+    steps: list[GuessStep]
     """The moves that were played."""
     refused: str | None = None
     """Why the next one was refused."""
@@ -93,7 +93,7 @@ def grade_guess(position: RunPosition, text: str, seconds: float = SECONDS) -> G
     guessed, steps, scene = first_counted(tried.moves), [], world.scene(start)
     for move, state in guessed:
         before, scene = scene, world.scene(state)
-        steps.append(Step(move=move, solved=world.solved(state), patch=merge_patch(before, scene)))
+        steps.append(GuessStep(move=move, solved=world.solved(state), patch=merge_patch(before, scene)))
     if not counts(guessed):
         return GradedGuess(metric=rules.metric, steps=steps, refused=tried.refusal and tried.refusal.reason)
 

@@ -54,7 +54,7 @@ class Recording:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SearchComparison:
     level: str
     title: str
     scene: Scene
@@ -69,7 +69,7 @@ class Comparison:
     searches: list[Recording]
 
 
-def compare(level: Level, prune: bool = True) -> Comparison:
+def compare(level: Level, prune: bool = True) -> SearchComparison:
     level = base_level(level)
     family = FAMILIES[level.family]
     refusal = family.why_no_demo(level)
@@ -85,7 +85,7 @@ def compare(level: Level, prune: bool = True) -> Comparison:
     searches = [_Recorder(world, demo, algorithm).run() for algorithm in demo.algorithms]
     # Only breadth-first proves a length: A* would need a guess that falls by no more than one with each action.
     proven = next((one.length for one in searches if one.key == BREADTH_FIRST.key), None)
-    return Comparison(
+    return SearchComparison(
         level=level.id,
         title=level.title,
         scene=world.scene(world.start),

@@ -16,7 +16,7 @@ from arcade.runs.runtime import Runtime
 from arcade.storage import uploads
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
-from puzzles.teaching.recording import Comparison
+from puzzles.teaching.recording import SearchComparison
 
 REMEMBERED = 12
 """Enough for a lesson that a whole class follows. An answer can be two megabytes."""
@@ -44,12 +44,12 @@ async def searches(
     runtime: Runtime,
     visitor: Visitor,
     prune: Annotated[bool, Parameter(description="Whether the searches keep off dead squares.")] = True,
-) -> Response[Comparison]:
+) -> Response[SearchComparison]:
     found = await runtime.levels.find(visitor, level)
     cache: AsyncCache[bytes] = request.app.state.setdefault("comparisons", AsyncCache(REMEMBERED))
     encoded = await cache.get((level, prune), lambda: runtime.workers.run(visitor, comparison_json, found, prune))
     # Bytes are sent as they are, so the event loop never walks the nodes.
-    return Response(cast("Comparison", encoded))
+    return Response(cast("SearchComparison", encoded))
 
 
 @get("/api/searches/levels", summary="List the levels whose searches can be shown")
