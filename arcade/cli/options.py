@@ -7,12 +7,13 @@ from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, TypeVar
 
 import typer
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel
 
+from arcade.cli.host_keys import host_keys
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
 from arcade.providers.credentials import Credentials, make_credentials
-from arcade.providers.registry import WORKSPACE_VARIABLE, ProviderName
+from arcade.providers.registry import WORKSPACE_VARIABLE
 from arcade.runs.config import RunConfig
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -74,10 +75,10 @@ def ask_for_workspace() -> str | None:
     return None
 
 
-def credentials_for(config: RunConfig, keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
+def credentials_for(config: RunConfig) -> Credentials | None:
     if config.provider is None:
         return None
-    key = keys.get(config.provider)
+    key = host_keys().get(config.provider)
     return make_credentials(
         config.provider, key.get_secret_value() if key else None, config.base_url, config.workspace_id
     )

@@ -2,20 +2,18 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 import typer
-from pydantic import SecretStr
 
 from arcade.cli.continuing import EndedRun
-from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
-from arcade.providers.registry import PROVIDERS, ProviderName
+from arcade.providers.registry import PROVIDERS
 
 if TYPE_CHECKING:
     from arcade.runs.config import RunConfig
@@ -26,11 +24,10 @@ Plan = Callable[["Runtime"], Awaitable[tuple["SeededLevel", "RunConfig"]]]
 
 
 def play(plan: Plan, *, as_json: bool) -> None:
-    keys = host_keys()
     workspace_id = None
     while True:
         with restoring_signals():
-            ended = asyncio.run(_play(plan, keys, workspace_id, as_json))
+            ended = asyncio.run(_play(plan, workspace_id, as_json))
         if ended is None:
             return
         # An answer starts the run again, so it is asked for only when nothing was played.
@@ -43,9 +40,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
     raise typer.Exit(1 if ended.end.outcome in ("failed", "interrupted") else 0)
 
 
-async def _play(
-    plan: Plan, keys: Mapping[ProviderName, SecretStr], workspace_id: str | None, as_json: bool
-) -> EndedRun | None:
+async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun | None:
     """None for a run that is left for an outside agent to play."""
     from arcade.quotas import OPERATOR
     from arcade.runs.create import create_run
@@ -55,7 +50,7 @@ async def _play(
     async with open_runtime(Settings()) as runtime:
         start, config = await plan(runtime)
         config = config.model_copy(update={"workspace_id": workspace_id or config.workspace_id})
-        credentials = credentials_for(config, keys)
+        credentials = credentials_for(config)
         run = await create_run(runtime, OPERATOR, start, config, credentials)
         named = {"id": run.id, "level": start.level.id, "agent": config.agent, "mode": config.mode}
         named |= {"parent": start.fork.run} if start.fork else {}

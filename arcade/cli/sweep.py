@@ -10,8 +10,9 @@ from typing import Any
 
 from rich.progress import BarColumn, Progress, TextColumn, track
 
-from arcade.cli.commands.results import OutputFormat, print_results, spending
+from arcade.cli.commands.results import print_results, spending
 from arcade.cli.render.console import (
+    OutputFormat,
     agent_label,
     err,
     on_signals,

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from arcade.cli.commands.results import OutputFormat
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import options_from
-from arcade.cli.render.console import AsJson, on_signals, print_status, warn
+from arcade.cli.render.console import AsCsv, AsJson, FormatOption, on_signals, print_status, warn
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 
@@ -51,9 +50,9 @@ def bench(
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
     seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,
     concurrency: Annotated[int | None, _override(about="Runs at once, in each process.")] = None,
-    form: Annotated[OutputFormat, typer.Option("--format")] = "table",
+    form: FormatOption = "table",
     as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+    as_csv: AsCsv = False,
     **options: Any,
 ) -> None:
     """Play every combination in a suite, and compare. After Ctrl-C or a crash, the same command continues.

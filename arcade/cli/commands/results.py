@@ -2,23 +2,30 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arcade.cli.render.console import AsJson, out, print_json, print_table
-from arcade.cli.render.external_leaderboard import print_contests
+from arcade.cli.render.console import (
+    AsCsv,
+    AsJson,
+    FormatOption,
+    OutputFormat,
+    out,
+    print_json,
+    print_records,
+    print_table,
+)
+from arcade.cli.render.external_leaderboard import print_level_leaderboards
 from arcade.cli.stored import with_store
 from arcade.errors import BadInput, NotFound
 from arcade.money import dollars
-from arcade.text import csv_text
 
 if TYPE_CHECKING:
     from arcade.storage.store import Store
     from arcade.storage.sweeps.schema import SweepSummary
     from arcade.sweeps.results.schema import Results
 
-OutputFormat = Literal["table", "json", "csv"]
 EVERY_SWEEP = 10**9
 
 
@@ -27,9 +34,9 @@ def results(
         str | None, typer.Argument(metavar="[SWEEP or SUITE]", help="A sweep's id, or a suite's id or name.")
     ] = None,
     outside: Annotated[bool, typer.Option("--outside", help="Show outside agents' best runs instead.")] = False,
-    form: Annotated[OutputFormat, typer.Option("--format")] = "table",
+    form: FormatOption = "table",
     as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Show a sweep's results, or those of all a suite's sweeps together. With neither, list the sweeps."""
     from arcade.storage.sweeps.lifecycle import list_sweeps
@@ -38,7 +45,7 @@ def results(
     if outside:
         if name:
             raise BadInput("Outside agents play in no sweep. Give either a sweep or --outside.")
-        print_contests(form)
+        print_level_leaderboards(form)
     elif name is None:
         _print_sweeps(with_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
     else:
@@ -88,12 +95,8 @@ def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
 def _print_sweeps(found: "Sequence[SweepSummary]", form: OutputFormat) -> None:
     from arcade.storage.sweeps.schema import SweepSummary
 
-    if form == "json":
-        for sweep in found:
-            print_json({"type": "sweep", **sweep.model_dump(mode="json")})
-    elif form == "csv":
-        rows = (sweep.model_dump(mode="json").values() for sweep in found)
-        sys.stdout.buffer.write(csv_text(SweepSummary.model_fields, rows).encode())
+    if form != "table":
+        print_records(SweepSummary, found, form, type="sweep")
     elif found:
         print_table(["Sweep", "Suite", "State", "Done", "Spent", "Reserved"], map(_row, found))
     else:

@@ -30,10 +30,10 @@ def review(
     from arcade.reviews.service import ReviewService
     from arcade.traces.importing import read_verified
 
-    async def kept(store: "Store") -> "Review":
+    async def of_stored(store: "Store") -> "Review":
         return await ReviewService(store).review(OPERATOR, source, seconds)
 
-    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else with_store(kept)
+    found = reviewer.review(read_verified(trace_file(source)), seconds) if is_file(source) else with_store(of_stored)
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
@@ -67,8 +67,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print()
         print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
     notable = [move for move in found.moves if move.grade not in ("best", "exploring") and not move.on_dead_board]
-    lines = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
-    for branch, moves in lines.items() if every_move else [("lead", notable[:NOTABLE])]:
+    by_branch = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
+    for branch, moves in by_branch.items() if every_move else [("lead", notable[:NOTABLE])]:
         if moves:
             out.print()
             print_table(

@@ -1,16 +1,23 @@
 """`arcade runs`, `arcade stop` and `arcade delete`."""
 
-import sys
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcade.cli.render.console import AsJson, agent_label, out, print_json, print_table, run_cost
+from arcade.cli.render.console import (
+    AsCsv,
+    AsJson,
+    FormatOption,
+    agent_label,
+    out,
+    print_records,
+    print_table,
+    run_cost,
+)
 from arcade.cli.stored import with_store
 from arcade.errors import NotFound
 from arcade.journal.values import Mode, Outcome
-from arcade.text import csv_text
 
 if TYPE_CHECKING:
     from arcade.storage.runs import RunSummary
@@ -25,20 +32,18 @@ def runs(
     outcome: Annotated[Outcome | None, typer.Option(help="Only runs that ended this way.")] = None,
     parent: Annotated[str | None, typer.Option(metavar="RUN", help="Only the forks of this run.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="Only the newest.")] = None,
-    form: Annotated[Literal["table", "json", "csv"], typer.Option("--format")] = "table",
+    form: FormatOption = "table",
     as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Short for --format csv.")] = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """List the stored runs, newest first."""
     from arcade.storage.listing import RunFilter, list_runs
+    from arcade.storage.runs import RunSummary
 
     only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
     found = with_store(lambda store: list_runs(store, only, limit))
-    if as_json or form == "json":
-        for run in found:
-            print_json(run.model_dump(mode="json"))
-    elif as_csv or form == "csv":
-        _print_csv(found)
+    if (form := "json" if as_json else "csv" if as_csv else form) != "table":
+        print_records(RunSummary, found, form)
     elif found:
         print_table(["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""], map(_row, found))
     else:
@@ -90,10 +95,3 @@ def _row(run: "RunSummary") -> list[str]:
     mode, cost = ("", "none") if run.played_by == "person" else (run.mode, cost)
     outcome = f"{run.outcome} ({run.cause})" if run.cause in ("provider", "service") else run.outcome or "in play"
     return [run.id, run.level, agent, mode, outcome.replace("_", " "), str(run.moves), cost, marks]
-
-
-def _print_csv(found: "Sequence[RunSummary]") -> None:
-    from arcade.storage.runs import RunSummary
-
-    rows = (run.model_dump(mode="json").values() for run in found)
-    sys.stdout.buffer.write(csv_text(RunSummary.model_fields, rows).encode())

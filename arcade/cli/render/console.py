@@ -3,20 +3,25 @@
 import asyncio
 import json
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
+from pydantic import BaseModel
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from arcade.journal.values import BY_HAND, AgentKind, PlayedBy
 from arcade.money import cost, dollars
-from arcade.text import escaped
+from arcade.text import csv_text, escaped
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Short for --format csv.")]
+OutputFormat = Literal["table", "json", "csv"]
+FormatOption = Annotated[OutputFormat, typer.Option("--format")]
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -65,6 +70,20 @@ def restoring_signals() -> Iterator[None]:
 
 def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value), flush=True)
+
+
+def print_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    sys.stdout.buffer.write(csv_text(header, rows).encode())
+
+
+def print_records(model: type[BaseModel], records: Iterable[BaseModel], form: OutputFormat, **tags: str) -> None:
+    """As CSV, or as JSON lines that each start with the tags."""
+    rows = (record.model_dump(mode="json") for record in records)
+    if form == "csv":
+        print_csv(model.model_fields, (row.values() for row in rows))
+    else:
+        for row in rows:
+            print_json(tags | row)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

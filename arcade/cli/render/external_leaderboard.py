@@ -1,10 +1,7 @@
 """The outside agents' leaderboard, in a terminal."""
 
-import sys
-
-from arcade.cli.render.console import out, print_json, print_table
+from arcade.cli.render.console import OutputFormat, out, print_csv, print_records, print_table
 from arcade.cli.stored import with_store
-from arcade.text import csv_text
 
 COLUMNS = (
     *("level", "mode", "observation", "rank", "agent_name", "moves", "refused", "seconds", "solved", "runs", "id"),
@@ -30,17 +27,15 @@ TITLES = {
 }
 
 
-def print_contests(form: str) -> None:
-    from arcade.external.leaderboard import level_leaderboards
+def print_level_leaderboards(form: OutputFormat) -> None:
+    from arcade.external.leaderboard import LevelLeaderboard, level_leaderboards
 
     found = with_store(lambda store: level_leaderboards(store, published_only=False))
-    named = [dict(contest) | dict(one) | dict(one.best or ()) for contest in found for one in contest.standings]
+    named = [dict(board) | dict(one) | dict(one.best or ()) for board in found for one in board.standings]
     if form == "json":
-        for contest in found:
-            print_json({"type": "contest", **contest.model_dump(mode="json")})
+        print_records(LevelLeaderboard, found, form, type="contest")
     elif form == "csv":
-        rows = ([row.get(column) for column in COLUMNS] for row in named)
-        sys.stdout.buffer.write(csv_text(COLUMNS, rows).encode())
+        print_csv(COLUMNS, ([row.get(column) for column in COLUMNS] for row in named))
     elif named:
         print_table(list(TITLES.values()), ([_cell(row.get(column)) for column in TITLES] for row in named))
         out.print("These ranks are unverified: names are self-declared, and an outside agent may have had other help.")

@@ -173,8 +173,8 @@ def _spending(entry: EntryResult) -> str:
     bound = "at most " if figures.cost_at_most else ""
     wasted = f", {bound}{dollars(figures.lost_usd)} of it outside its finished runs" if figures.lost_usd else ""
     source = " Its price is assumed." if bound else " A user supplied its price." if entry.user_price else ""
-    applied = f" Held in reserve: {dollars(figures.reserved_usd)}." if figures.reserved_usd else ""
-    return f"Spent {bound}{dollars(figures.spent_usd)}{wasted}.{applied}{source}"
+    reserved = f" Held in reserve: {dollars(figures.reserved_usd)}." if figures.reserved_usd else ""
+    return f"Spent {bound}{dollars(figures.spent_usd)}{wasted}.{reserved}{source}"
 
 
 def _print_line(text: str, style: str = "", indent: int = 0) -> None:

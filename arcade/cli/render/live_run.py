@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 
-from rich.console import Group, RenderableType
+from rich.console import Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
@@ -45,7 +45,7 @@ def watch(
                 screen.refresh(live)
             else:
                 activities.report_long_waits()
-    out.print(screen.render())
+    out.print(Group(*screen.parts()))
     out.print(f"Run {screen.started.run}. To grade it: arcade review {screen.started.run}", soft_wrap=True)
 
 
@@ -94,14 +94,11 @@ class Screen:
                 skip_animation.wait(FRAME_SECONDS)
 
     def refresh(self, live: Live) -> None:
-        if self._branches and (parts := self._parts()) != self._shown:
+        if self._branches and (parts := self.parts()) != self._shown:
             self._shown = parts
             live.update(Group(*parts), refresh=True)
 
-    def render(self) -> RenderableType:
-        return Group(*self._parts())
-
-    def _parts(self) -> list[Text]:
+    def parts(self) -> list[Text]:
         """The board gives up the rows that the branches need, and they get any that it does not use."""
         rows = out.height - METER_ROWS
         drawing = self._draw(max(SMALLEST_ROWS, rows - self._activities.rows_needed))
@@ -110,10 +107,8 @@ class Screen:
 
     def _draw(self, rows: int) -> Text:
         if self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
-            self._drawn_for, self._drawing = (
-                wanted,
-                self._viewport.draw(self._board.state, rows=rows, columns=out.width),
-            )
+            self._drawn_for = wanted
+            self._drawing = self._viewport.draw(self._board.state, rows=rows, columns=out.width)
         return self._drawing
 
     def _meter(self) -> list[Text]:

@@ -9,7 +9,6 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from arcade.cli.host_keys import host_keys
 from arcade.cli.options import ask_for_workspace, credentials_for
 from arcade.cli.render.console import out, plain, print_json, print_status
 from arcade.doctor.calls import CAP
@@ -28,9 +27,8 @@ RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unk
 
 
 def check_provider(config: RunConfig, *, as_json: bool) -> None:
-    keys = host_keys()
     while True:
-        credentials = credentials_for(config, keys)
+        credentials = credentials_for(config)
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give one of {model_agent_forms()}.")
         diagnosis, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
