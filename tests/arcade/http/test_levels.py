@@ -69,7 +69,7 @@ def test_a_fresh_level_is_previewed_and_played(service):
 @pytest.mark.parametrize(
     ("content", "query", "status", "cause"),
     [
-        (b"Dear diary", {}, 400, "family"),
+        (b"Dear diary", {}, 400, "kind of puzzle cannot be told"),
         (b"######\n#@$.@#\n######\n", {}, 400, "one player"),
         (f"A{'.' * 40}\n{'.' * 41}\ngoal: A 1 1".encode(), {"family": "klotski-cursor"}, 400, "too large"),
         (COLLECTION.encode(), {"family": "chess"}, 400, "sokoban"),

@@ -31,7 +31,7 @@ def send(service, name):
         ("arrows-klotski.txt", "klotski", ["arrows-klotski"], "A:rrr", ""),
         ("digit-klotski.txt", "klotski", ["digit-klotski"], "A:d", "0 was read as empty"),
         ("rush-dots.txt", "klotski", ["rush-dots"], "A:ddrrrr C:ll A:uu", "all four directions"),
-        ("maze.png", "jigsaw", ["maze"], "", "cannot be a maze"),
+        ("maze.png", "jigsaw", ["maze"], "", "always becomes a jigsaw"),
         ("panorama-trailer.jpg", "jigsaw", ["panorama-trailer"], "", ""),
     ],
 )
