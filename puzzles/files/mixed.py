@@ -52,7 +52,9 @@ def with_other_notations(
     owners = {at: one for one in placed for at in one[0]}
     claimed = {at for (span, _), is_playable in zip(placed, playable, strict=True) if is_playable for at in span}
     added: list[Placed] = []
-    for stretch in _stretches(lines, claimed):
+    for before, after in pairwise([-1, *sorted(claimed), len(lines)]):
+        if after - before <= 2 or not _may_hold_a_board(stretch := lines[before + 1 : after]):
+            continue
         candidates = list(_candidates(stretch, text_format, read, is_own))
         for board, is_playable in sorted(candidates, key=lambda one: not one[1]):
             span, _ = one = place(board)
@@ -65,13 +67,6 @@ def with_other_notations(
         return None
     replaced = {at for span, _ in added for at in span}
     return _regrouped(lines, [one for one in placed if one[0].start not in replaced] + added)
-
-
-def _stretches(lines: Rows, claimed: set[int]) -> Iterator[Rows]:
-    """The runs of lines between playable boards that are worth a search."""
-    for before, after in pairwise([-1, *sorted(claimed), len(lines)]):
-        if after - before > 2 and _may_hold_a_board(stretch := lines[before + 1 : after]):
-            yield stretch
 
 
 def _candidates(

@@ -1,6 +1,6 @@
 """Runs a family's searches on one level and records every step, for a page that knows no rules to play back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
@@ -114,7 +114,6 @@ class _Recorder:
     def __init__(self, world: World[Any], demo: SearchDemo, algorithm: Algorithm) -> None:
         self._world, self._demo, self._algorithm = world, demo, algorithm
         self._space: Space = demo.space
-        self._is_lost: Callable[[Any], object] = demo.pruning.is_lost if demo.pruning else lambda state: False
         self._nodes: list[Node] = []
         self._reached: dict[Any, _Reached] = {}
         self._exhausted = False
@@ -161,7 +160,7 @@ class _Recorder:
                 parent=parent.node if parent else None,
                 pieces=_moved(parent.pieces if parent else pieces, pieces),
                 estimate=self._space.estimate(state),
-                lost=bool(self._is_lost(state)),
+                lost=bool(self._demo.pruning and self._demo.pruning.is_lost(state)),
                 replaces=earlier.node if earlier else None,
             )
         )

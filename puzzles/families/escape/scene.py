@@ -4,18 +4,9 @@ from typing import Any
 
 from puzzles.core.world import Scene
 from puzzles.families.escape.notation import MAX_CITED, Action
-from puzzles.families.escape.scenario import Character, Container, Document, Exit, Item, Object
+from puzzles.families.escape.scenario import Character, Container, Document, Exit, Item
 from puzzles.families.escape.state import State, carried, in_reach, locked, whereabouts
 from puzzles.families.escape.steps import ESCAPED, PROVED, ScenarioIndex
-
-KINDS = {
-    Exit: "exit",
-    Object: "object",
-    Container: "container",
-    Character: "character",
-    Document: "document",
-    Item: "item",
-}
 
 
 def scene_of(index: ScenarioIndex, state: State) -> Scene:
@@ -68,7 +59,7 @@ def _thing(index: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
     inside = thing.place if thing.place in index.scenario.containers and not held else None
     lock = index.locks[name] if locked(index, state, name) and rooms else None
     seen: dict[str, Any] = {
-        "kind": KINDS[type(thing)],
+        "kind": type(thing).__name__.lower(),
         **thing.model_dump(include={"name", "art", "x", "y"}),
         "where": where,
         "rooms": rooms,

@@ -114,12 +114,10 @@ class _Secrets:
             lengths = {text: self._length(text) for text in own}
             self._longest |= {path: max(lengths.get(one, len(one)) for one in some) for path, some in texts.items()}
             self._texts |= texts
-        public = [f"{field}: it cannot show a secret" for field in ("title", "blurb") if self._names(field)]
+        texts_in_public = {"title": scenario.title, "blurb": scenario.blurb}
+        public = [f"{field}: it cannot show a secret" for field, text in texts_in_public.items() if secrets_in(text)]
         rest = scenario.model_copy(update={"secrets": {}, "schema_": None})
         return [*public, *self._in_texts(rest, "")] or [*self._in_locks(), *self._in_theory()]
-
-    def _names(self, field: str) -> list[str]:
-        return PLACEHOLDER.findall(getattr(self._scenario, field) or "")
 
     def _in_texts(self, part: parts.Part, root: str) -> Iterator[str]:
         for place, text in walk(part, root):

@@ -18,8 +18,12 @@ CAPTION = 28
 
 def board(placed: Mapping[Cell, Image.Image], rows: int, cols: int, side: int) -> Picture:
     """Placed tiles touch and carry no label, so that every seam can be seen."""
-    canvas, pen = _numbered(rows, cols, side)
+    canvas = Image.new("RGB", (MARGIN + cols * side + GAP, MARGIN + rows * side + GAP), PAPER)
+    pen = ImageDraw.Draw(canvas)
+    for c in range(cols):
+        _write(pen, (MARGIN + c * side + side // 2, MARGIN // 2), str(c), INK)
     for r in range(rows):
+        _write(pen, (MARGIN // 2, MARGIN + r * side + side // 2), str(r), INK)
         for c in range(cols):
             x, y = MARGIN + c * side, MARGIN + r * side
             if (r, c) in placed:
@@ -50,16 +54,6 @@ def sheet(tiles: Sequence[Image.Image], rows: int, cols: int, side: int) -> Pict
     for index, image in enumerate(tiles):
         canvas.paste(image, (index % cols * side, index // cols * side))
     return jpeg("Tiles", canvas)
-
-
-def _numbered(rows: int, cols: int, side: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
-    canvas = Image.new("RGB", (MARGIN + cols * side + GAP, MARGIN + rows * side + GAP), PAPER)
-    pen = ImageDraw.Draw(canvas)
-    for r in range(rows):
-        _write(pen, (MARGIN // 2, MARGIN + r * side + side // 2), str(r), INK)
-    for c in range(cols):
-        _write(pen, (MARGIN + c * side + side // 2, MARGIN // 2), str(c), INK)
-    return canvas, pen
 
 
 def _write(pen: ImageDraw.ImageDraw, centre: tuple[int, int], text: str, colour: tuple[int, int, int]) -> None:

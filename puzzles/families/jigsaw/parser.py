@@ -5,7 +5,7 @@ from contextlib import suppress
 from io import BytesIO
 from itertools import combinations, product
 
-from PIL import ExifTags, Image, ImageChops, ImageCms, ImageFile, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL import Image, ImageChops, ImageCms, ImageFile, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from puzzles.core.blobs import Blob, Picture
 from puzzles.core.world import BadLevel, Level
@@ -31,15 +31,6 @@ _OPENERS: dict[str, type[ImageFile.ImageFile]] = {
     "JPEG": JpegImagePlugin.JpegImageFile,
     "PNG": PngImagePlugin.PngImageFile,
     "WebP": WebPImagePlugin.WebPImageFile,
-}
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
 }
 
 
@@ -111,25 +102,18 @@ def _square(data: bytes, kind: str) -> Image.Image:
                 f"The photograph is too large: it is {image.width:,} by {image.height:,}, "
                 f"and the limit is {MAX_PHOTO_PIXELS:,} pixels. Scale it down."
             )
-        image.draft(
-            None, (STORED_PIXELS, STORED_PIXELS)
-        )  # A JPEG is then decoded at as little as an eighth of its size.
+        # A JPEG is then decoded at as little as an eighth of its size.
+        image.draft(None, (STORED_PIXELS, STORED_PIXELS))
         side = min(image.size)
         left, top = (image.width - side) // 2, (image.height - side) // 2
         image.load()
         stored = min(side, STORED_PIXELS)
         box = (left, top, left + side, top + side)
         small = _eight_bit(image).resize((stored, stored), Image.Resampling.LANCZOS, box, reducing_gap=2)
-        turn = _turn(image)
-        return _srgb(small if turn is None else small.transpose(turn), image.info.get("icc_profile"))
-
-
-def _turn(image: Image.Image) -> Image.Transpose | None:
-    """What sets the image upright. Like a viewer, take it as it is when its EXIF cannot be read."""
-    try:
-        return _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except Exception:  # Pillow raises many types on damaged data.
-        return None
+        # Like a viewer, take it as it is when its EXIF cannot be read. Pillow raises many types on damaged data.
+        with suppress(Exception):
+            ImageOps.exif_transpose(small, in_place=True)
+        return _srgb(small, image.info.get("icc_profile"))
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

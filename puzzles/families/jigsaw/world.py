@@ -117,10 +117,6 @@ class Jigsaw:
         """Each tile, in the order of the tray."""
         return {tile: self.cut.tile(home) for tile, home in zip(self.tiles, self.homes, strict=True)}
 
-    @property
-    def reference_image(self) -> Image.Image | None:
-        return self.cut.whole if self.has_reference else None
-
     @cached_property
     def _reference(self) -> tuple[Picture, ...]:
         return (jpeg("Reference", self.cut.whole),) if self.has_reference else ()

@@ -8,7 +8,7 @@ from typing import Any
 
 from puzzles.core.world import BadLevel, Level
 from puzzles.families.sokoban.notations import LEGEND, NOTATIONS, SYMBOLS, legend, written_as
-from puzzles.families.sokoban.slc import is_xml, read_slc
+from puzzles.families.sokoban.slc import SlcReader, is_xml
 from puzzles.families.sokoban.variants import Notes, check_shape, claim_for_file, split_notes, with_variant_check
 from puzzles.families.sokoban.world import Sokoban
 from puzzles.files.collection import Draft, make_draft
@@ -62,10 +62,10 @@ def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft
 
 def read_xml(text: str, name: str) -> Iterator[Draft]:
     unpacked = FileLimit(MAX_CELLS, "cells in all")
-    header, levels = read_slc(text)
-    if not levels:
+    reader = SlcReader()
+    if not (levels := reader.read(text)):
         raise BadLevel("The XML holds no level. A .slc file has a <Level> for each, with an <L> for each row.")
-    for_file = claim_for_file(name, header)
+    for_file = claim_for_file(name, reader.header)
     for drawing, title in levels:
         board = make_draft((drawing.rows or drawing.above)[0].number, title, partial(_describe, drawing, unpacked))
         yield with_variant_check(board, Notes(drawing.below), for_file)

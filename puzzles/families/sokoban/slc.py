@@ -28,13 +28,7 @@ def is_xml(text: str) -> bool:
     return text.lstrip().startswith(("<?xml", "<!")) or "<SokobanLevels" in text
 
 
-def read_slc(text: str) -> tuple[list[Line], list[tuple[Drawing, str]]]:
-    """The file's notes, and each level's rows, as written, with its title. A level's notes are `below` it."""
-    reader = _Reader()
-    return reader.header, reader.read(text)
-
-
-class _Reader:
+class SlcReader:
     """Uses expat directly, for its line numbers. It fetches nothing, so a DOCTYPE that names a DTD is harmless."""
 
     def __init__(self) -> None:
@@ -54,6 +48,7 @@ class _Reader:
         self._boards = FileLimit(MAX_LEVELS, "levels")
 
     def read(self, text: str) -> list[tuple[Drawing, str]]:
+        """Each level's rows, as written, with its title. Its notes are `below` it, and the file's are in `header`."""
         # Pasted XML comes with blank lines, a title or a fence around it.
         start, end = text.index("<"), text.rfind(">") + 1
         self._skipped = text.count("\n", 0, start)

@@ -125,15 +125,10 @@ def split_notes(drawings: Sequence[Drawing]) -> tuple[Rows, list[Notes]]:
     return first[: len(first) - len(shared)], list(map(Notes, own, nearby))
 
 
-def is_staggered(rows: Sequence[str]) -> bool:
-    """Whether each row's symbols lie between those of the next, as Hexoban's do."""
-    if len(rows) < 3 or "# #" not in rows[0] or "##" in rows[0]:
-        return False
-    return len({(r + c) % 2 for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol != " "}) == 1
-
-
 def check_shape(rows: Sequence[str]) -> None:
-    if is_staggered(rows):
+    # In Hexoban, each row's symbols lie between those of the next.
+    parities = ((r + c) % 2 for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol != " ")
+    if len(rows) > 2 and "# #" in rows[0] and "##" not in rows[0] and len(set(parities)) == 1:
         raise BadLevel("The rows are staggered, so the cells are hexagonal. That is Hexoban, which is not played here.")
     board = "".join(rows)
     if (players := board.count("@") + board.count("+")) > 1:

@@ -73,8 +73,8 @@ class JigsawCursor(CursorWorld[Position]):
 
     @cached_property
     def _reference(self) -> Image.Image | None:
-        whole, place = self.inner.reference_image, self.layout.reference
-        return whole.resize(_box(place)[2:], Image.Resampling.LANCZOS) if whole and place else None
+        place = self.layout.reference
+        return self.inner.cut.whole.resize(_box(place)[2:], Image.Resampling.LANCZOS) if place else None
 
 
 def _box(grid: Grid) -> tuple[int, int, int, int]:

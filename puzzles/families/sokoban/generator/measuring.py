@@ -1,7 +1,7 @@
 """Exact measures of a room's positions. The search is the generator's own, so tuning the solver changes no level."""
 
 from collections.abc import Iterator
-from itertools import count, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 from puzzles.families.sokoban.generator.rooms import OFFSETS, WIDTH, Room, beside, reach
@@ -27,9 +27,8 @@ def solvable_starts(room: Room, limit: int) -> list[Start]:
     layer: dict[Layout, tuple[int, Cells]] = {(goals, area): (0, 0) for area in _areas(floor & ~goals)}
     seen: set[Layout] = set()
     starts: list[Start] = []
-    for pushes in count():
-        if not layer:
-            break
+    pushes = 0
+    while layer:
         seen.update(layer)
         starts += [Start(crates, area, pushes, turns) for (crates, area), (turns, _) in layer.items()]
         if len(starts) > limit:
@@ -44,7 +43,7 @@ def solvable_starts(room: Room, limit: int) -> list[Start]:
                     fewest, others = further.get(layout, (_NEVER, 0))
                     if needed <= fewest:
                         further[layout] = needed, to | others if needed == fewest else to
-        layer = further
+        layer, pushes = further, pushes + 1
     return starts
 
 
