@@ -11,8 +11,14 @@ const ROWS = [0, 30, 66, 110, 164, 230, 312, 414, 540, 700, 900];
 /** @param {string} colour @param {number} from @param {number} to */
 const band = (colour, from, to) => rect(colour, LEFT, from, RIGHT - LEFT, to - from, 0);
 
-/** @param {number} step @param {(x: number) => string} trace */
-const across = (step, trace) => every(LEFT, RIGHT, step).map(trace).join("");
+/** @param {number} step @param {(x: number) => string} part */
+const across = (step, part) => every(LEFT, RIGHT, step).map(part).join("");
+
+/** @param {string} fill @param {Parameters<typeof across>} pattern */
+const shapesAcross = (fill, ...pattern) => shape(fill, across(...pattern));
+
+/** @param {string} stroke @param {number} width @param {Parameters<typeof across>} pattern */
+const linesAcross = (stroke, width, ...pattern) => line(stroke, width, across(...pattern));
 
 /** @param {number} x at the wall @param {number} depth */
 const onFloor = (x, depth) => `${Math.round(WIDTH / 2 + (x - WIDTH / 2) * (1 + depth / HORIZON))} ${SKIRTING + depth}`;
@@ -20,15 +26,12 @@ const onFloor = (x, depth) => `${Math.round(WIDTH / 2 + (x - WIDTH / 2) * (1 + d
 /** @param {string} colour */
 const planks = (colour) => [
   band(colour, SKIRTING, BOTTOM),
-  shape(
+  shapesAcross(
     "#ffffff0a",
-    across(130, (x) => `M${onFloor(x, 0)}L${onFloor(x, 900)} ${onFloor(x + 65, 900)} ${onFloor(x + 65, 0)}z`),
+    130,
+    (x) => `M${onFloor(x, 0)}L${onFloor(x, 900)} ${onFloor(x + 65, 900)} ${onFloor(x + 65, 0)}z`,
   ),
-  line(
-    "#0003",
-    2,
-    across(65, (x) => `M${onFloor(x, 0)}L${onFloor(x, 900)}`),
-  ),
+  linesAcross("#0003", 2, 65, (x) => `M${onFloor(x, 0)}L${onFloor(x, 900)}`),
 ];
 
 /** @param {string} light @param {string} dark */
@@ -54,11 +57,7 @@ const courses = (mortar, width, height, from) =>
 /** @param {string} colour @param {string} rail */
 const wainscot = (colour, rail) => [
   band(colour, 316, SKIRTING),
-  line(
-    "#0003",
-    3,
-    across(100, (x) => `M${x + 14} 340h72v62h-72z`),
-  ),
+  linesAcross("#0003", 3, 100, (x) => `M${x + 14} 340h72v62h-72z`),
   band(rail, 308, 320),
   band(rail, 420, SKIRTING),
 ];
@@ -103,10 +102,7 @@ function books() {
   return [
     ...["#6b3a44", "#35555c", "#6f5a3a", "#414573"].map((colour, i) => shape(colour, spines(i))),
     ...shelves.map((y) => band("#54372b", y + 88, y + 98)),
-    shape(
-      "#54372b",
-      across(260, (x) => `M${x} ${TOP}h18V316h-18z`),
-    ),
+    shapesAcross("#54372b", 260, (x) => `M${x} ${TOP}h18V316h-18z`),
   ];
 }
 
@@ -114,10 +110,7 @@ function books() {
 export const BACKDROPS = {
   study: () => [
     band("#2f5a55", TOP, SKIRTING),
-    shape(
-      "#ffffff0d",
-      across(64, (x) => `M${x} ${TOP}h26V316h-26z`),
-    ),
+    shapesAcross("#ffffff0d", 64, (x) => `M${x} ${TOP}h26V316h-26z`),
     band("#24433f", TOP, 22),
     band("#8a6a3c", 22, 28),
     ...wainscot("#5a3a2b", "#74492f"),
@@ -140,14 +133,8 @@ export const BACKDROPS = {
   cellar: () => [
     band("#464560", TOP, SKIRTING),
     courses("#33324a", 110, 54, -322),
-    shape(
-      "#ffffff0b",
-      across(330, (x) => `M${x + 57} 166h106v50h-106zM${x + 222} 274h106v50h-106z`),
-    ),
-    shape(
-      "#2b2a40",
-      across(500, (x) => `M${x + 300} ${TOP}h500V150q-40-130-250-130T${x + 300} 150z`),
-    ),
+    shapesAcross("#ffffff0b", 330, (x) => `M${x + 57} 166h106v50h-106zM${x + 222} 274h106v50h-106z`),
+    shapesAcross("#2b2a40", 500, (x) => `M${x + 300} ${TOP}h500V150q-40-130-250-130T${x + 300} 150z`),
     line(
       "#ffffff40",
       1.5,
@@ -158,17 +145,9 @@ export const BACKDROPS = {
   ],
   workshop: () => [
     band("#77583f", TOP, SKIRTING),
-    line(
-      "#5a412f",
-      3,
-      across(72, (x) => `M${x} ${TOP}V${SKIRTING}`),
-    ),
+    linesAcross("#5a412f", 3, 72, (x) => `M${x} ${TOP}V${SKIRTING}`),
     band("#4d3526", 14, 50),
-    line(
-      "#4d3526",
-      22,
-      across(520, (x) => `M${x + 270} ${TOP}V424M${x + 270} 130l90-90M${x + 270} 130l-90-90`),
-    ),
+    linesAcross("#4d3526", 22, 520, (x) => `M${x + 270} ${TOP}V424M${x + 270} 130l90-90M${x + 270} 130l-90-90`),
     line(
       "#42302a",
       7,
@@ -204,10 +183,7 @@ export const BACKDROPS = {
   gallery: () => [
     band("#3f4f80", TOP, SKIRTING),
     band("#c9c3d6", 26, 40),
-    shape(
-      "#c9c3d6",
-      across(28, (x) => `M${x} 40h14v10h-14z`),
-    ),
+    shapesAcross("#c9c3d6", 28, (x) => `M${x} 40h14v10h-14z`),
     ...[340, 560, 780].flatMap((x) => [
       shape("#fff3c914", `M${x - 12} 70h24l110 340h-244z`),
       shape(BRASS, `M${x - 8} 48h16l8 24h-32z`),
@@ -220,16 +196,9 @@ export const BACKDROPS = {
     ...[120, 170, 220].map((y) => band("#8f7be014", y, SKIRTING)),
     stars(),
     ...moon(700, 90),
-    shape(
-      "#1d3f4c",
-      across(330, (x) => `M${x} 340q-50-90 20-120 10-70 80-50 70 0 60 70 50 40 0 100z`),
-    ),
+    shapesAcross("#1d3f4c", 330, (x) => `M${x} 340q-50-90 20-120 10-70 80-50 70 0 60 70 50 40 0 100z`),
     shape("#25594a", `M${LEFT} ${SKIRTING}V310${across(100, () => "q50-44 100 0")}V${SKIRTING}z`),
-    line(
-      "#e79ac0",
-      8,
-      across(137, (x) => `M${x} 340h.1m52 46h.1`),
-    ),
+    linesAcross("#e79ac0", 8, 137, (x) => `M${x} 340h.1m52 46h.1`),
     // The house, for doors at either side to be in.
     ...[LEFT, WIDTH - 200].flatMap((x) => [
       rect("#5b4a63", x, 120, 1000, SKIRTING - 120, 0),
@@ -265,11 +234,7 @@ export const BACKDROPS = {
     ),
     band("#414a72", 316, SKIRTING),
     band("#a68d55", 308, 322),
-    line(
-      "#6c76a3",
-      6,
-      across(50, (x) => `M${x} 340h.1m0 74h.1`),
-    ),
+    linesAcross("#6c76a3", 6, 50, (x) => `M${x} 340h.1m0 74h.1`),
     ...planks("#4c4668"),
     moved(
       "translate(500 540) scale(1 .2)",
