@@ -66,6 +66,5 @@ $(BIN)/pip:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
-docs: .venv/installed-dev node_modules/.package-lock.json
+docs: .venv/installed-dev
 	$(BIN)/python -m docs.generate
-	npm run --silent types > web/events.d.ts

@@ -127,10 +127,14 @@ def settings() -> Iterator[str]:
     yield table(["Name", "Counts", "Per visitor", "Total"], quotas)
 
 
-def http() -> Iterator[str]:
+def fetch_openapi() -> Any:
     start_service = import_module("tests.support.service").Service  # By name, because the tests are not typed.
     with tempfile.TemporaryDirectory() as data, start_service(data, "off") as service:
-        openapi = service.http.get("/schema/openapi.json").json()
+        return service.http.get("/schema/openapi.json").json()
+
+
+def http() -> Iterator[str]:
+    openapi = fetch_openapi()
     yield from ("# HTTP API", openapi["info"].get("description", ""), "## Routes")
     for path, methods in openapi["paths"].items():
         for method, route in methods.items():

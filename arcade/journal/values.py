@@ -2,7 +2,16 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, WithJsonSchema, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    StringConstraints,
+    WithJsonSchema,
+    field_validator,
+)
 
 from arcade.journal.paths import level_name
 from puzzles.core.world import Level, Played
@@ -90,6 +99,11 @@ def optional() -> Any:
 def flag() -> Any:
     """A field that is left out of the JSON when it is false."""
     return Field(default=False, exclude_if=lambda value: not value)
+
+
+def max_entries(limit: int) -> GetPydanticSchema:
+    """Bounds a dict. With `Field(max_length=...)`, Litestar would describe it as an array."""
+    return GetPydanticSchema(lambda source, handler: handler(source) | {"max_length": limit})
 
 
 class Record(BaseModel):

@@ -14,7 +14,7 @@ from arcade.storage.transaction import transaction
 FEWEST_ENTRANTS = 2
 
 
-class Lane(Record):
+class LaneResult(Record):
     """An entrant's result, which outlasts its run. It is null if the run was deleted before results were stored."""
 
     number: int
@@ -35,7 +35,7 @@ class Race(Record):
     """Whether every entrant has ended, so that their seed is published."""
     entrants: list[RunSummary]
     """Those whose runs are still here."""
-    lanes: list[Lane]
+    lanes: list[LaneResult]
     """All that started, in order. Places are computed from these."""
 
 
@@ -58,7 +58,7 @@ def find_race(db: Connection, race: str) -> Race:
     return Race(id=race, finished=finished, entrants=entrants, lanes=_lanes(db, race))
 
 
-def _lanes(db: Connection, race: str) -> list[Lane]:
+def _lanes(db: Connection, race: str) -> list[LaneResult]:
     stored, deleted = (
         select(
             table.c.lane.label("number"),
@@ -71,5 +71,5 @@ def _lanes(db: Connection, race: str) -> list[Lane]:
         ).where(table.c.race == race)
         for table in (runs, deleted_runs)
     )
-    known = {row.number: Lane(**row._asdict()) for row in db.execute(stored.union_all(deleted))}
-    return [known.get(number) or Lane(number=number) for number in range(1, max([FEWEST_ENTRANTS, *known]) + 1)]
+    known = {row.number: LaneResult(**row._asdict()) for row in db.execute(stored.union_all(deleted))}
+    return [known.get(number) or LaneResult(number=number) for number in range(1, max([FEWEST_ENTRANTS, *known]) + 1)]

@@ -21,7 +21,7 @@ Pieces = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
-class Node:
+class RecordedNode:
     """A position as reached by one path. It joins the frontier when its parent is visited."""
 
     parent: int | None
@@ -44,7 +44,7 @@ class Recording:
     key: str
     name: str
     idea: str
-    nodes: list[Node]
+    nodes: list[RecordedNode]
     visits: list[int]
     """The nodes in the order of their visits. The last of a solved search is the goal."""
     status: Literal["solved", "unsolvable", "out_of_budget"]
@@ -114,7 +114,7 @@ class _Recorder:
     def __init__(self, world: World[Any], demo: SearchDemo, algorithm: Algorithm) -> None:
         self._world, self._demo, self._algorithm = world, demo, algorithm
         self._space: Space = demo.space
-        self._nodes: list[Node] = []
+        self._nodes: list[RecordedNode] = []
         self._reached: dict[Any, _Reached] = {}
         self._exhausted = False
 
@@ -156,7 +156,7 @@ class _Recorder:
         pieces = self._world.scene(position)["pieces"]
         self._reached[state] = _Reached(len(self._nodes), link, position, pieces)
         self._nodes.append(
-            Node(
+            RecordedNode(
                 parent=parent.node if parent else None,
                 pieces=_moved(parent.pieces if parent else pieces, pieces),
                 estimate=self._space.estimate(state),

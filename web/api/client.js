@@ -61,5 +61,5 @@ export const sendJson = (path, body, headers, method = "POST") =>
 export const sendFileBody = (path, file) =>
   request(path, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
 
-/** @returns {Promise<ServiceStatus>} */
+/** @returns {Promise<Status>} */
 export const getStatus = () => request("/status");

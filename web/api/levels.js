@@ -15,5 +15,5 @@ export async function getPreview(level) {
   return preview;
 }
 
-/** It may search for several seconds. @param {string} level @param {Metric} metric @returns {Promise<ParAnswer>} */
+/** It may search for several seconds. @param {string} level @param {Metric} metric @returns {Promise<Par>} */
 export const getPar = (level, metric) => request(`/par?${new URLSearchParams({ level, metric })}`);

@@ -7,7 +7,7 @@ import { asOwner, storeTicket } from "./owner-tokens.js";
 
 /**
  * The built-in suite, so that results pool with the command's, in the two modes that need no sandbox.
- * @param {ServiceStatus} status @returns {SuiteDraft}
+ * @param {Status} status @returns {SuiteDraft}
  */
 export const quickSuite = ({ quick_suite }) => ({ ...quick_suite, modes: ["solo", "explorers"] });
 

@@ -99,7 +99,7 @@ export function drawContinue(run, timeline, finish) {
   /** The same caps would end the next run before its first reply too. */
   const neverReplied =
     finish.outcome === "out_of_budget" && !timeline.timedEvents.some(({ event }) => event.type === "replied");
-  /** @param {{changes?: Partial<Limits>, wait?: boolean}} options */
+  /** @param {{changes?: Partial<RunLimits>, wait?: boolean}} options */
   const byModel = async ({ changes, wait = false } = {}) => {
     const account = lacksCredentials(start, finish) ? await askForCredentials(start, finish, mine) : accountFor(start);
     if (!account || (wait && !(await waitOut()))) return;

@@ -20,7 +20,7 @@ import { isSpending, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js
 /**
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
  * one that is too low would let the real bill pass the cap.
- * @param {ForkOffer} offer @param {Limits} defaults
+ * @param {ForkOffer} offer @param {RunLimits} defaults
  * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: EventOf<"run_started">}>}
  */
 async function initialSetup({ start, changes, account }, defaults) {
@@ -75,7 +75,7 @@ function drawStart(run, asked) {
   };
 }
 
-/** @param {ForkOffer} offer @param {ServiceStatus} status */
+/** @param {ForkOffer} offer @param {Status} status */
 export async function openDialog(offer, status) {
   const { title, intro, start, byHand = true, prepare } = offer;
 

@@ -6,7 +6,7 @@ type ForkOffer = {
   start: EventOf<"run_started">;
   place: Partial<Place>;
   /** To its caps. */
-  changes?: Partial<Limits>;
+  changes?: Partial<RunLimits>;
   /** One that was just entered for its model. */
   account?: Account;
   /** Whether the dialog also offers to play it by hand. */

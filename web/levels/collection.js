@@ -30,13 +30,13 @@ function drawProblems(problems) {
   return h("div", "problems", h("header", {}, title, pager), list);
 }
 
-/** Those that were skipped come after all the others. @param {Upload} upload */
+/** Those that were skipped come after all the others. @param {StoredUpload} upload */
 function firstUnsolved(upload) {
   const unsolved = playOrder(upload).filter((id) => bestOf(id) === null);
   return unsolved.find((id) => !wasSkipped(id)) ?? unsolved[0];
 }
 
-/** How many levels are solved, and the way to the first that is not. @param {Upload} upload */
+/** How many levels are solved, and the way to the first that is not. @param {StoredUpload} upload */
 function drawProgress(upload) {
   const element = h("div", "collection-progress");
   const show = () => {
@@ -57,14 +57,14 @@ function drawProgress(upload) {
   return element;
 }
 
-/** @param {Upload} upload @param {Family} family @param {(level: Level) => void} pick @param {Child[]} controls */
+/** @param {StoredUpload} upload @param {FamilyCard} family @param {(level: Level) => void} pick @param {Child[]} controls */
 export function drawCollection(upload, family, pick, ...controls) {
   const { name, levels, problems } = upload;
   const shared =
     levels.length > 1
       ? (levels[0].warnings ?? []).filter((one) => levels.every(({ warnings }) => warnings?.includes(one)))
       : [];
-  /** @param {Upload["levels"][number]} level */
+  /** @param {StoredUpload["levels"][number]} level */
   const drawLevel = (level) =>
     drawCard(
       level,

@@ -12,7 +12,7 @@ const OWN = "own";
 const TAB = "arcade.tab";
 
 /**
- * @param {ServiceStatus} status
+ * @param {Status} status
  * @param {Level[]} levels
  * @param {(level: Level) => void} pick
  * @param {(id: string) => Promise<void>} open

@@ -6,7 +6,7 @@ import { field } from "../lib/form.js";
 import { icon } from "../lib/icons.js";
 import { freshId, typedId } from "./ids.js";
 
-/** @param {Family} family @param {(id: string) => Promise<void>} open */
+/** @param {FamilyCard} family @param {(id: string) => Promise<void>} open */
 export function drawGenerateForm({ name, presets }, open) {
   const preset = h("select", {}, ...presets.map((one) => h("option", {}, one.name)));
   const blurb = h("p");

@@ -3,7 +3,7 @@
 /** @param {string} id */
 export const familyOf = (id) => id.split("/")[0];
 
-/** @param {Family[]} families @param {string} name */
+/** @param {FamilyCard[]} families @param {string} name */
 export const familyTitle = (families, name) => families.find((family) => family.name === name)?.title ?? name;
 
 /** The same level under another family's name, to play it by cursor or not. @param {string} id @param {string} family */

@@ -6,7 +6,7 @@ import { errorMessage } from "../lib/errors.js";
 import { formatLength } from "../lib/format.js";
 import { bestOf, followProgress } from "./progress.js";
 
-/** By level and metric. @type {Map<string, ParAnswer>} */
+/** By level and metric. @type {Map<string, Par>} */
 const answers = new Map();
 /** Notifies every view of a level when its par arrives. */
 const changes = new EventTarget();

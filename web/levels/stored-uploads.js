@@ -14,7 +14,7 @@ const openedIds = () => JSON.parse(localStorage.getItem(OPENED) ?? "[]");
 export const noteOpened = (id) =>
   localStorage.setItem(OPENED, JSON.stringify([...new Set([id, ...openedIds()])].slice(0, MOST_OPENED)));
 
-/** @param {string} id @returns {Promise<Upload>} */
+/** @param {string} id @returns {Promise<StoredUpload>} */
 export const getUpload = (id) => request(`/uploads/${encodeURIComponent(id)}`);
 
 /** Nothing, if it has been deleted. @param {string | null} id */
@@ -51,7 +51,7 @@ export function fullTitle(title, upload) {
 
 /**
  * The levels to play through, in order: each board once, and none that is known to have no solution but the present one.
- * @param {Upload} upload @param {string} [present]
+ * @param {StoredUpload} upload @param {string} [present]
  */
 export const playOrder = ({ levels }, present) => [
   ...new Set(levels.filter(({ id, unsolvable }) => !unsolvable || id === present).map(({ id }) => id)),

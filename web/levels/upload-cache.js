@@ -5,7 +5,7 @@ import { ownerToken, storeTicket } from "../api/owner-tokens.js";
 import { megabytes } from "../lib/format.js";
 import { findUpload, getUpload } from "./stored-uploads.js";
 
-/** By the file's fingerprint. @type {Map<string, Promise<Upload>>} */
+/** By the file's fingerprint. @type {Map<string, Promise<StoredUpload>>} */
 const sending = new Map();
 
 /** The browser's own digests are missing over plain HTTP. @param {Uint8Array} bytes */
@@ -31,7 +31,7 @@ async function sendUnlessStored(fingerprint, file, family) {
   return getUpload(id);
 }
 
-/** @param {ServiceStatus} status @param {File} file @param {string} family empty for the one that the file shows */
+/** @param {Status} status @param {File} file @param {string} family empty for the one that the file shows */
 export async function sendFile({ max_file_bytes: limit, version }, file, family) {
   if (file.size > limit) throw new Error(`It is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`);
   const bytes = await file.arrayBuffer().catch(() => {

@@ -19,7 +19,7 @@ import { sendFile } from "./upload-cache.js";
 const SHOWN = "arcade.uploads.shown";
 const SIZES = [2, 3, 4, 5, 6];
 
-/** @param {ServiceStatus} status @param {(file: File) => void} take */
+/** @param {Status} status @param {(file: File) => void} take */
 function drawUploadForm({ families, showcase, max_file_bytes }, take) {
   const input = h("input", { type: "file", hidden: true });
   input.onchange = () => {
@@ -69,7 +69,7 @@ function drawCutOptions(cut, cutAgain) {
   );
 }
 
-/** @param {ServiceStatus} status @param {(level: Level) => void} pick */
+/** @param {Status} status @param {(level: Level) => void} pick */
 export function drawUpload(status, pick) {
   const { families } = status;
   const progress = h("p", { class: "alert searching", role: "status" });
@@ -79,7 +79,7 @@ export function drawUpload(status, pick) {
   /** Changes of a cut go one at a time, so that the last one wins. @type {Promise<unknown>} */
   let cutting = Promise.resolve();
 
-  /** @param {Upload} [upload] none, to show none */
+  /** @param {StoredUpload} [upload] none, to show none */
   const show = (upload) => {
     const family = families.find((one) => one.name === upload?.family);
     const address = new URL(location.href);
@@ -100,7 +100,7 @@ export function drawUpload(status, pick) {
     fill(result, drawCollection(upload, family, pick, cut, close));
     if (focused) document.getElementById(focused)?.focus();
   };
-  /** @param {string} doing @param {() => Promise<Upload>} work @param {(error: unknown) => void} [failed] */
+  /** @param {string} doing @param {() => Promise<StoredUpload>} work @param {(error: unknown) => void} [failed] */
   const load = async (doing, work, failed = (error) => showError(problem, error)) => {
     const isNewest = startLoad();
     write(progress, doing);
@@ -115,7 +115,7 @@ export function drawUpload(status, pick) {
     if (isNewest()) write(progress, "");
     uploads.refresh();
   };
-  /** @param {Upload} upload @param {Cut} cut */
+  /** @param {StoredUpload} upload @param {Cut} cut */
   const cutAgain = (upload, cut) => {
     const changed = cutting.then(() => updateOwned("uploads", upload.id, cut)).then(() => getUpload(upload.id));
     cutting = changed.catch(() => {});

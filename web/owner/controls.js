@@ -12,7 +12,7 @@ const DELETE_WARNINGS = {
   uploads: "Its levels go for good, and their links stop working. Each run on them keeps a copy until it is deleted.",
 };
 
-/** The service's retention periods, in a sentence. @param {ServiceStatus} status */
+/** The service's retention periods, in a sentence. @param {Status} status */
 export function retention({ retention_days: unlisted, published_retention_days: published }) {
   const terms = [
     unlisted && `what is unlisted after ${count(unlisted, "day")}`,

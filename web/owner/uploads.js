@@ -11,7 +11,7 @@ import { update } from "../lib/reconcile.js";
 import { deleteButton, publishSwitch, retention } from "./controls.js";
 
 /**
- * @param {ServiceStatus} status
+ * @param {Status} status
  * @param {(id: string) => void} open
  * @param {(id: string) => void} deleted
  */

@@ -22,7 +22,7 @@ const [POLL, RIVAL_POLL] = [500, 2000];
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
 const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
 
-/** @param {RunSummary} run @param {string} role @returns {Promise<Standing>} */
+/** @param {RunSummary} run @param {string} role @returns {Promise<StandingRow>} */
 async function standingOf(run, role) {
   const start = run.parent ? /** @type {EventOf<"run_started">} */ ((await getJournal(run.id))[0]) : null;
   const inherited = start?.fork?.moves.length ?? 0;
@@ -60,11 +60,11 @@ async function findRivals({ run, level, fork }) {
   return Promise.all([...best.slice(0, MAX_RIVALS).map((one) => standingOf(one, "")), ...handed]);
 }
 
-/** @param {EventOf<"run_started">} start @returns {Promise<Standing[]>} */
+/** @param {EventOf<"run_started">} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
   const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
   const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
-  /** @type {Standing[]} */
+  /** @type {StandingRow[]} */
   const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];
   const inherited = fork?.moves.length;
   const rest = inherited && (await getReview(run)).card.par;
@@ -76,7 +76,7 @@ async function findPars({ run, level, scene, fork }) {
   ];
 }
 
-/** @param {Standing} standing @param {number} longest */
+/** @param {StandingRow} standing @param {number} longest */
 function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, longest) {
   const bars = [inherited, moves - inherited].map((length) => {
     const bar = h("i");
@@ -103,7 +103,7 @@ function playersOf(start, frames) {
   return start.agent_name ? playerName(start) : "Your agent";
 }
 
-/** @param {Standing} you @param {Standing[]} others */
+/** @param {StandingRow} you @param {StandingRow[]} others */
 function verdict(you, others) {
   if (!you.solved) return "";
   const [par, rival] = [others.findLast(({ kind }) => kind === "par"), others.find(({ kind }) => kind === "agent")];
@@ -121,11 +121,11 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
   const { run, level, fork } = start;
   const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
   const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
-  /** @type {Standing} */
+  /** @type {StandingRow} */
   const you = { kind: "you", name: playersOf(start, frames), note, moves: inherited + moves, inherited, solved };
   const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
   const [waiting, problem] = [h("p", "hint"), drawProblem()];
-  /** @type {{rivals?: Standing[], pars?: Standing[]}} */
+  /** @type {{rivals?: StandingRow[], pars?: StandingRow[]}} */
   const found = {};
   const draw = () => {
     const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
@@ -135,7 +135,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     write(waiting, found.pars ? (found.pars.length ? "" : "No par is known for this level.") : "Looking for the par…");
     invite.hidden = found.rivals?.length !== 0;
   };
-  /** @param {keyof typeof found} part @param {Promise<Standing[]>} search */
+  /** @param {keyof typeof found} part @param {Promise<StandingRow[]>} search */
   const load = async (part, search) => {
     found[part] = await search.catch((error) => {
       showError(problem, error);

@@ -35,7 +35,7 @@ type InputHandler = {
 
 /** Where a game begins. It has no run until the first move, so that opening a level stores nothing. */
 type GameStart = {
-  level: { id: string; title: string; par?: Par };
+  level: { id: string; title: string; par?: Pars };
   scene: Scene;
   pictureUrl: PictureUrl;
   /** The run that it takes over, and the moves that lead here from the level's start. */
@@ -70,7 +70,7 @@ type GameListener = {
   dragFor: Drawing["dragFor"];
 };
 /** A row of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */
-type Standing = {
+type StandingRow = {
   name: string;
   note: string;
   moves: number;

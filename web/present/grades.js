@@ -4,7 +4,7 @@ import { drawBoard, nameMove, rendererOf } from "../boards/board.js";
 import { focusButton, h, set } from "../lib/dom.js";
 import { formatLength } from "../lib/format.js";
 
-/** @param {GuessGrade} graded @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
+/** @param {MoveGrade} graded @param {Metric} metric @returns {[tone: string, title: string, why: string]} */
 function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
   if (on_dead_board) return ["", "Too late", "This board was lost already. No move can save it."];
   if (grade === "unknown") return ["", "? Unknown", "The solver could not prove a grade in time."];
@@ -16,7 +16,7 @@ function verdict({ grade, distance, wasted_by, on_dead_board, cause }, metric) {
 }
 
 /**
- * @param {GradedGuess & {guess: GuessGrade}} answer
+ * @param {GradedGuess & {guess: MoveGrade}} answer
  * @param {{scene: Scene, pictureUrl: PictureUrl, who: string}} question
  * @param {(moves: string[] | undefined, tone: string) => void} show on the big board: arrows, or else the class's move
  */

@@ -79,7 +79,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     let [over, turn] = [false, ready];
     playback.watch(() => board.show(poseAt(trial.lead, playback.cursor, playback.animating)));
 
-    /** @param {GradedGuess & {guess: GuessGrade}} answer */
+    /** @param {GradedGuess & {guess: MoveGrade}} answer */
     const conclude = (answer) => {
       release();
       const unplayed = answer.unplayed

@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { savedState, saveState } from "../lib/page-state.js";
 
-/** @param {string} name @param {(GuessGrade | null)[]} grades */
+/** @param {string} name @param {(MoveGrade | null)[]} grades */
 function drawTally(name, grades) {
   const graded = grades.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
   const good = graded.filter((one) => one?.grade === "best" || one?.grade === "exploring");

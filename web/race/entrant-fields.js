@@ -10,7 +10,7 @@ import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 import { drawEntrantBadge, entrantName } from "./entrants.js";
 
-/** @param {Family[]} families @param {Mode} firstMode @param {() => void} onRemove */
+/** @param {FamilyCard[]} families @param {Mode} firstMode @param {() => void} onRemove */
 export function drawEntrantFields(families, firstMode, onRemove) {
   const modes = Object.entries(MODES).map(([value, { title, detail }]) =>
     h("option", { value, selected: value === firstMode }, `${title}: ${detail.toLowerCase()}`),

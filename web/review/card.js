@@ -6,7 +6,7 @@ import { badge, colourClass } from "../lib/icons.js";
 import { table, tableRow } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
 
-/** @type {[string, (card: BranchCard) => string][]} */
+/** @type {[string, (card: BranchScorecard) => string][]} */
 const COLUMNS = [
   ["Moves", ({ moves }) => formatNumber(moves)],
   ["Refused", ({ refused }) => formatNumber(refused)],
@@ -24,7 +24,7 @@ const COLUMNS = [
 /** @param {string} name @param {Child} value @param {string} note */
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
-/** @param {BranchCard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove */
+/** @param {BranchScorecard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove */
 function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, worstMove) {
   const { best, exploring, wasted, fatal, unknown } = grades;
   const parts = Object.entries({ best, exploring, wasted, fatal, dead: dead_moves, unknown }).filter(([, n]) => n);
@@ -73,7 +73,7 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, w
   const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const onSnapshots = wrong_attempts - branches[0].refused;
   const whereWrong = onSnapshots ? `${formatNumber(onSnapshots)} on snapshots` : "refused by the rules";
-  const cellsOf = (/** @type {BranchCard} */ one) => COLUMNS.map(([, cell]) => cell(one));
+  const cellsOf = (/** @type {BranchScorecard} */ one) => COLUMNS.map(([, cell]) => cell(one));
   const rows = () => branches.map((one) => tableRow(branchName(one.branch), cellsOf(one)));
   const reviewed = new Map(explorers.map((explorer) => [explorer.branch, explorer]));
   return h(

@@ -42,7 +42,7 @@ function origin({ source, explorer, helper, matched }) {
   return source === "helper" && `It matches the output of helper ${helper}.`;
 }
 
-/** All that the review knows of one move. @param {GradedBranch["moves"][number]} move @param {Metric} metric @returns {Child[]} */
+/** All that the review knows of one move. @param {TimedMove} move @param {Metric} metric @returns {Child[]} */
 export function drawComment(move, metric) {
   const { number, grade, cause, betterNames: better } = move;
   const why = grade === "fatal" ? `: ${cause ?? "a search proves that the board is lost"}` : "";

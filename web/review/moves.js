@@ -7,7 +7,7 @@ import { drawGrade, gradeKind, gradeLabel, isMistake } from "./grades.js";
 
 const PAGE = 60;
 
-/** @param {GradedBranch["moves"][number]} move @param {Metric} metric */
+/** @param {TimedMove} move @param {Metric} metric */
 function drawMove(move, metric) {
   const kind = gradeKind(move);
   const title = `Move ${formatNumber(move.number)}, ${move.searching ? move.name : move.move}: ${gradeLabel(move, metric)[1]}`;

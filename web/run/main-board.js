@@ -42,7 +42,7 @@ function followed(timeline, cursor) {
   return event?.type === "moved" && event.adopted ? [timeline.branch(event.adopted)] : [];
 }
 
-/** @param {Par} par */
+/** @param {Pars} par */
 function parName({ moves, ...others }) {
   if (moves !== undefined) return `Par ${formatNumber(moves)}`;
   const [metric, length] = Object.entries(others)[0] ?? [];
@@ -56,7 +56,7 @@ function againstPar(moves, par, searching) {
   return moves === par ? " · on par" : ` · ${formatNumber(moves - par)} over the par of ${formatNumber(par)}`;
 }
 
-/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Par} par */
+/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Pars} par */
 function drawResult(timeline, finish, par) {
   const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
@@ -129,7 +129,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     });
     showCaption(said?.event);
   };
-  /** @param {ParAnswer} answer */
+  /** @param {Par} answer */
   const setPar = (answer) => {
     if (answer.par !== null) par.moves = answer.par;
     write(target, answer.status === "unsolvable" ? "No solution" : `${fork ? "Fork: " : ""}${parName(par)}`);

@@ -29,10 +29,10 @@ import { poseAt } from "./timeline.js";
  * @property {() => Promise<unknown>} [stop] for the run's owner
  * @property {(position: Place) => Promise<unknown>} [retry]
  * @property {(position: Place) => string} [takeOver] the address at which to take the board over
- * @property {Promise<ParAnswer | undefined>} [par] in moves, when the run did not start with it
+ * @property {Promise<Par | undefined>} [par] in moves, when the run did not start with it
  */
 
-/** @param {Review} review @returns {ParAnswer} */
+/** @param {Review} review @returns {Par} */
 function reviewedPar({ solvable, card: { par } }) {
   return { metric: "moves", status: solvable === false ? "unsolvable" : par === null ? "unknown" : "solved", par };
 }

@@ -23,7 +23,7 @@ const INVITATION =
   "A sweep has agents play the same levels, and says who is really better. Start with the planner, a search program " +
   "that is the baseline for every model. It needs no key and costs nothing.";
 
-/** @param {Promise<ServiceStatus>} status */
+/** @param {Promise<Status>} status */
 function drawInvitation(status) {
   const problem = drawProblem();
   const sweep = async () => launchSweep(quickSuite(await status), [{ agent: "planner" }]);
@@ -62,7 +62,7 @@ function drawChooser(suites, chosen) {
   return field("Suite", menu);
 }
 
-/** @param {SuiteSummary[]} suites @param {Results} results @param {ServiceStatus} status */
+/** @param {SuiteSummary[]} suites @param {Results} results @param {Status} status */
 function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
   const facts = `${count(done, "verified run")} from ${count(sweeps, "sweep")}. Imports and forks never rank.`;
   const joinable = levels <= status.max_sweep_runs;
@@ -87,7 +87,7 @@ export async function show(main) {
 
   const refresh = async () => {
     const began = performance.now();
-    /** @type {[ServiceStatus, SuiteSummary[], SweepSummary[], Contest[]]} */
+    /** @type {[Status, SuiteSummary[], SweepSummary[], LevelLeaderboard[]]} */
     const [service, suites, sweeps, contests] = await Promise.all([
       status,
       request("/leaderboard"),

@@ -7,7 +7,7 @@ import { setTitle } from "../lib/header.js";
 import { openFork, openLevel, openOwn } from "../play/entry-points.js";
 import { drawGame } from "../play/view.js";
 
-/** @param {string | undefined} id @param {Promise<ServiceStatus>} status */
+/** @param {string | undefined} id @param {Promise<Status>} status */
 async function open(id, status) {
   if (id) return openOwn(id);
   const query = new URLSearchParams(location.search);

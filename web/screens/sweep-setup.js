@@ -39,7 +39,7 @@ function maxCostText(models, runs, caps, cap) {
 export async function show(main) {
   setTitle("Start a sweep");
   const linked = new URLSearchParams(location.search).get("suite");
-  /** @type {[ServiceStatus, Level[], Results | null]} */
+  /** @type {[Status, Level[], Results | null]} */
   const [status, builtIn, board] = await Promise.all([
     getStatus(),
     getLevels(),

@@ -28,7 +28,7 @@ const stampOf = (sweep) => [sweep.state, sweep.done, sweep.failed, sweep.playing
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
   const path = `/sweeps/${id}`;
-  /** @type {[ServiceStatus, Results]} */
+  /** @type {[Status, Results]} */
   let [status, results] = await Promise.all([getStatus(), request(`${path}/results`)]);
   let sweep = /** @type {SweepSummary} */ (results.sweep);
   setTitle(`Sweep: ${sweep.name}`);

@@ -16,7 +16,7 @@ const PLANNER =
 
 /**
  * The caller lays out `element` and `caps`, and calls `refresh` on any input to either.
- * @param {ServiceStatus} status
+ * @param {Status} status
  * @param {() => boolean} needsVision
  * @param {() => string} family
  * @param {import("./model-choice.js").PreferenceUse} preferenceUse

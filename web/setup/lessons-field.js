@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 
-/** @param {Family[]} families */
+/** @param {FamilyCard[]} families */
 export function drawLessonsField(families, first = true) {
   const box = h("input", { type: "checkbox", role: "switch", checked: first });
   const words = h("span", {}, h("b", {}, "Lessons"), h("small", {}, "Remind it of its refused and repeated actions"));

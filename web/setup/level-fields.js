@@ -34,7 +34,7 @@ function copyButton(label, text, source) {
 /** @param {string} path @param {string} id */
 const linkTo = (path, id) => `${path}?level=${encodeURIComponent(id).replace("%2F", "/").replace("%40", "@")}`;
 
-/** The level that an id names. A cursor family plays another's levels. @param {Family[]} families @param {string} id */
+/** The level that an id names. A cursor family plays another's levels. @param {FamilyCard[]} families @param {string} id */
 export async function findLevel(families, id) {
   const base = families.find(({ name }) => name === familyOf(id))?.base;
   return { level: await getPreview(base ? inFamily(id, base) : id), byCursor: !!base };
@@ -60,7 +60,7 @@ function drawRules(id) {
 }
 
 /**
- * @param {Family[]} families
+ * @param {FamilyCard[]} families
  * @param {Level[]} levels the built-in ones
  * @param {Level} first
  * @param {boolean} byCursor
@@ -79,7 +79,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
   /** @type {ReturnType<typeof choices> | undefined} */
   let observation;
 
-  const base = () => /** @type {Family} */ (families.find(({ name }) => name === level.family));
+  const base = () => /** @type {FamilyCard} */ (families.find(({ name }) => name === level.family));
   const variant = () => families.find((family) => family.base === level.family);
   const family = () => (controls.value === "cursor" && variant()) || base();
   const id = () => inFamily(level.id, family().name);
@@ -99,7 +99,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     const offered = extra ? [extra, ...levels] : levels;
     const option = (/** @type {Level} */ one) =>
       h("option", { value: one.id, selected: one.id === level.id }, one.title);
-    const group = (/** @type {Family} */ { name, title }) =>
+    const group = (/** @type {FamilyCard} */ { name, title }) =>
       h("optgroup", { label: title }, ...offered.filter((one) => one.family === name).map(option));
     fill(list, ...families.filter((one) => !one.base).map(group));
     fill(

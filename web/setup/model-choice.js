@@ -80,8 +80,12 @@ export function drawModelChoice(account, preferenceUse, first) {
       const given = input !== undefined && output !== undefined;
       return given ? { input, output, source: /** @type {const} */ ("user") } : listedPrice();
     },
-    read: () => ({ agent: `${provider}:${id()}`, effort: effort.value || undefined, price: ownPrice() }),
-    /** @param {Partial<Usage> | undefined} price */
+    read: () => ({
+      agent: `${provider}:${id()}`,
+      effort: /** @type {Effort} */ (effort.value) || undefined,
+      price: ownPrice(),
+    }),
+    /** @param {PriceOverride | undefined} price */
     setPrice(price) {
       [choice.model, choice.price] = [id(), price];
       remember();

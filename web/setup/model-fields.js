@@ -27,9 +27,8 @@ export function drawModelFields(account, preferenceUse, first) {
 
   priceFields.addEventListener("input", () => {
     const given = prices.filter(({ input }) => input.value !== "");
-    choice.setPrice(
-      given.length ? Object.fromEntries(given.map((one) => [one.part, one.input.valueAsNumber])) : undefined,
-    );
+    const price = Object.fromEntries(given.map((one) => [one.part, one.input.valueAsNumber]));
+    choice.setPrice(given.length ? /** @type {PriceOverride} */ (price) : undefined);
   });
   const showPrices = onChange((/** @type {string} */ _model) => {
     const { price } = choice.read();

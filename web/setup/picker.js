@@ -13,7 +13,7 @@ import { drawAgentFields } from "./agent-fields.js";
 import { drawLevelFields } from "./level-fields.js";
 import { loadSetup, storeSetup } from "./preferences.js";
 
-/** @param {ServiceStatus} status @param {Level[]} levels @param {Level} first */
+/** @param {Status} status @param {Level[]} levels @param {Level} first */
 export function openPicker(status, levels, first, byCursor = false) {
   const level = drawLevelFields(status.families, levels, first, byCursor);
   const agent = drawAgentFields(

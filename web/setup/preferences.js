@@ -2,7 +2,7 @@
 
 /**
  * `effort` is there once the user has picked one, and is empty for the provider's default. `price` is the user's own.
- * @typedef {{model?: string, typed?: boolean, effort?: string, price?: Partial<Usage>}} Choice
+ * @typedef {{model?: string, typed?: boolean, effort?: string, price?: PriceOverride}} Choice
  */
 
 const SETUP = "arcade.setup";
@@ -28,13 +28,13 @@ export const loadChoice = (account) => load(nameOf(account));
 /** @param {Account} account @param {Choice} changes */
 export const storeChoice = (account, changes) => store(nameOf(account), changes);
 
-/** @param {Limits} defaults @returns {{mode?: Mode, limits: Limits}} */
+/** @param {RunLimits} defaults @returns {{mode?: Mode, limits: RunLimits}} */
 export function loadSetup(defaults) {
   const { mode, limits } = load(SETUP);
   return { mode, limits: { ...defaults, ...limits } };
 }
 
-/** Only the caps that were changed are stored, so that the others follow the service's. @param {AgentSetup} setup @param {Limits} defaults */
+/** Only the caps that were changed are stored, so that the others follow the service's. @param {AgentSetup} setup @param {RunLimits} defaults */
 export function storeSetup({ mode, limits }, defaults) {
   const changed = Object.entries(limits ?? {}).filter(
     ([name, cap]) => cap !== defaults[/** @type {keyof Caps} */ (name)],

@@ -20,7 +20,7 @@ const TERMS =
   "Anthropic, OpenAI or OpenRouter. The arcade passes it only to its provider and never stores it. " +
   "You see the cap before anything is spent.";
 
-/** @param {Limits} defaults @param {Level} level @param {() => void} openPicker */
+/** @param {RunLimits} defaults @param {Level} level @param {() => void} openPicker */
 export function drawQuickStart(defaults, level, openPicker) {
   const input = h("input", {
     type: "password",

@@ -3,9 +3,9 @@ type AgentSetup = {
   agent: string;
   mode: Mode;
   lessons?: boolean;
-  effort?: string;
+  effort?: Effort;
   limits?: Caps;
-  price?: Partial<Usage>;
+  price?: PriceOverride;
 };
 /** A setup with the account that pays for it. The planner has none. */
 type Entrant = { setup: AgentSetup; account?: Account };

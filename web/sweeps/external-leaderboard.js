@@ -29,7 +29,7 @@ const NOTE =
   "of the real board, does not rank.";
 const RULES = { moves: "by fewest moves", tries: "by fewest tries: moves, refused and on snapshots together" };
 
-/** @param {ExternalStanding} standing */
+/** @param {Standing} standing */
 function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, solved }) {
   const owner = h("small", "owner-id", agent_id ? `owner ${agent_id}` : "owners not recorded");
   const unseen = [
@@ -48,7 +48,7 @@ function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, so
 
 export function drawExternalLeaderboard() {
   const element = h("section", "part external-leaderboard");
-  /** @type {{contests: Contest[], shared: boolean}} */
+  /** @type {{contests: LevelLeaderboard[], shared: boolean}} */
   let data;
   /** How many items each list shows, where more were asked for. @type {Map<string, number>} */
   const lengths = new Map();
@@ -66,7 +66,7 @@ export function drawExternalLeaderboard() {
     };
     return { shown: items.slice(0, length()), more: items.length > length() && h("button", { onclick }, label) };
   };
-  /** @param {Contest} contest */
+  /** @param {LevelLeaderboard} contest */
   const drawContest = (contest) => {
     const { level, family, title, mode, observation, ranked_by, standings } = contest;
     const terms = joinFacts(
@@ -94,7 +94,7 @@ export function drawExternalLeaderboard() {
   };
   return {
     element,
-    /** @param {Contest[]} contests the most lately played first @param {boolean} shared whether strangers use this service too */
+    /** @param {LevelLeaderboard[]} contests the most lately played first @param {boolean} shared whether strangers use this service too */
     show(contests, shared) {
       data = { contests, shared };
       draw();

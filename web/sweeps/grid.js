@@ -19,7 +19,7 @@ const KINDS = {
 /** @param {GridRun} run @returns {keyof typeof KINDS} */
 function kindOf({ state, outcome }) {
   if (state === "done") return outcome === "solved" ? "solved" : "lost";
-  return state === "queued" ? "waiting" : state;
+  return state;
 }
 
 /** @type {Record<string, (kinds: string[]) => boolean>} */

@@ -6,7 +6,7 @@ import { field } from "../lib/form.js";
 import { count, dollars, joinFacts, MODES, OBSERVATIONS } from "../lib/format.js";
 import { termsOf } from "./terms.js";
 
-/** @param {Group} group @param {ServiceStatus} status */
+/** @param {Group} group @param {Status} status */
 const isOpen = ({ arcade_version, sandbox }, status) =>
   arcade_version === status.version &&
   (!sandbox || status.sandbox.state === "preparing" || sandbox === status.sandbox.name);
@@ -21,7 +21,7 @@ function nameOf({ mode, observation, limits, entries }, index) {
   return joinFacts(...parts);
 }
 
-/** @param {Group[]} groups @param {ServiceStatus} status @param {() => void} changed */
+/** @param {Group[]} groups @param {Status} status @param {() => void} changed */
 export function drawGroupChoice(groups, status, changed) {
   const [fullest] = [...groups].sort(
     (a, b) => Number(isOpen(b, status)) - Number(isOpen(a, status)) || b.entries.length - a.entries.length,

@@ -5,7 +5,7 @@ import { field } from "../lib/form.js";
 
 const FRESH = 5;
 
-/** @param {ServiceStatus} status @param {Level[]} builtIn @param {string[]} first @param {() => Observation[] | undefined} wantedNow in order of preference */
+/** @param {Status} status @param {Level[]} builtIn @param {string[]} first @param {() => Observation[] | undefined} wantedNow in order of preference */
 export function drawLevelList({ families, showcase }, builtIn, first, wantedNow) {
   const text = h("textarea", { required: true, rows: 9, spellcheck: "false", autocapitalize: "off" }, first.join("\n"));
   /** @param {string} name */

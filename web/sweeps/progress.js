@@ -3,7 +3,7 @@
 import { fill, h, set, write } from "../lib/dom.js";
 import { costName, dollars, formatNumber, joinFacts, outOf } from "../lib/format.js";
 
-/** @type {Record<SweepState, string>} */
+/** @type {Record<SweepSummary["state"], string>} */
 const STATES = { running: "Live", finished: "Finished", out_of_budget: "Cap reached", stopped: "Stopped" };
 
 /** @param {SweepSummary} sweep */

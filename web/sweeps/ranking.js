@@ -111,7 +111,7 @@ function drawRow(one, columns) {
   return tableRow(drawRanked(one.rank, drawName(one), ...marks), cells.slice(0, columns.length));
 }
 
-/** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {Limits} defaults */
+/** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {RunLimits} defaults */
 export function drawRanking(groups, labelled, filtered, defaults) {
   return groups.flatMap((group, index) => {
     const members = [...group.entries, group.baseline].flatMap((id) => labelled.find((one) => one.id === id) ?? []);

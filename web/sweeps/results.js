@@ -35,7 +35,7 @@ const TERMS = {
     "In families that hide things, the mean actions, wrong attempts and time of its solves. They break ties in rank, in that order.",
 };
 
-/** @param {ServiceStatus} status @param {string} url of the results, to download */
+/** @param {Status} status @param {string} url of the results, to download */
 export function drawResults({ families, limits }, url) {
   const family = h("select");
   const [ranking, plots, losses] = [h("div", "groups"), h("div", "plots"), h("div", "halves")];

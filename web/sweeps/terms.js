@@ -4,7 +4,7 @@ import { count, dollars, formatNumber, joinFacts, OBSERVATIONS, timeSpan } from 
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
-/** @type {Record<keyof Limits, string>} */
+/** @type {Record<keyof RunLimits, string>} */
 const CAPS = {
   max_cost: "dollar cap",
   max_tokens: "token cap",
@@ -20,23 +20,23 @@ const CAPS = {
 
 /** The service calls a cap by its key in a suite. @param {string} text */
 export const withCapNames = (text) =>
-  text.replace(/\bmax_[a-z_]+/g, (key) => CAPS[/** @type {keyof Limits} */ (key)] ?? key);
+  text.replace(/\bmax_[a-z_]+/g, (key) => CAPS[/** @type {keyof RunLimits} */ (key)] ?? key);
 
 /** @param {Group} group */
 const hasHelpers = ({ mode }) => mode === "helpers" || mode === "team";
 
-/** The four main caps, and any other that is not the default. @param {Group} group @param {Limits} defaults */
+/** The four main caps, and any other that is not the default. @param {Group} group @param {RunLimits} defaults */
 function capsOf({ limits, endpoint }, defaults) {
   const { max_cost, max_tokens, max_turns, max_seconds, ...rest } = limits;
   const spending = endpoint ? [dollars(max_cost), count(max_tokens, "token")] : [];
   const others = Object.entries(rest)
-    .filter(([name, value]) => value !== defaults[/** @type {keyof Limits} */ (name)])
+    .filter(([name, value]) => value !== defaults[/** @type {keyof RunLimits} */ (name)])
     .filter(([name]) => endpoint || !name.endsWith("reply_tokens"))
     .map(([name, value]) => `${withCapNames(name)} ${formatNumber(value)}`);
   return [...spending, count(max_turns, "turn"), timeSpan(max_seconds), ...others];
 }
 
-/** @param {Group} group @param {Limits} defaults */
+/** @param {Group} group @param {RunLimits} defaults */
 export function termsOf(group, defaults) {
   const { observation, endpoint, sandbox, arcade_version } = group;
   const terms = [

@@ -7,7 +7,7 @@ import { drawPosition } from "./position.js";
 import { isKnown, isWaiting } from "./search.js";
 import { drawTree } from "./tree.js";
 
-/** A plan is called shortest only beside a proven par. @param {SearchComparison} comparison @param {TimedSearch} search */
+/** A plan is called shortest only beside a proven par. @param {GridComparison} comparison @param {TimedSearch} search */
 function verdict({ par, budget, searches }, { status, length }) {
   if (status === "unsolvable") return ["bad", "No plan exists: it tried everything"];
   if (length === null) return ["warn", `Stopped at its budget of ${formatNumber(budget)} positions found`];
@@ -17,7 +17,7 @@ function verdict({ par, budget, searches }, { status, length }) {
   return beaten ? ["warn", "Not the shortest"] : ["", "Not known to be shortest"];
 }
 
-/** @param {SearchComparison} comparison @param {SearchMoment} moment */
+/** @param {GridComparison} comparison @param {SearchMoment} moment */
 function caption({ metric }, { step, subject, solved }) {
   const state = subject.visited <= step ? `Visit ${formatNumber(subject.visited)}` : "Frontier";
   const solvability = subject.lost ? "dead square" : `guess ${formatNumber(subject.estimate)} more`;
@@ -25,7 +25,7 @@ function caption({ metric }, { step, subject, solved }) {
 }
 
 /**
- * @param {SearchComparison} comparison
+ * @param {GridComparison} comparison
  * @param {TimedSearch} search
  * @param {{clock: import("./clock.js").Clock, scale: Parameters<typeof drawTree>[1], enlarge: () => void}} shared
  */

@@ -26,7 +26,7 @@ function drawGroup({ title, levels, presets }) {
 
 /**
  * Uploads are added to the menu when they arrive.
- * @param {ServiceStatus} status @param {SearchableGroup[]} builtIn @param {(level: string) => void} choose
+ * @param {Status} status @param {SearchableGroup[]} builtIn @param {(level: string) => void} choose
  */
 export function drawChooser({ families, showcase }, builtIn, choose) {
   const tabs = showcase.search_lessons.map((level) => ({

@@ -14,7 +14,7 @@ import { readAddress, writeAddress } from "./url-state.js";
 /** Browsers refuse a page that rewrites its address too often, as dragging the scrubber would. */
 const ADDRESS_DELAY = 150;
 
-/** @param {SearchComparison} comparison @param {boolean} prune @param {() => void} reload */
+/** @param {GridComparison} comparison @param {boolean} prune @param {() => void} reload */
 function drawLegend({ scene, on_board, dead, guess }, prune, reload) {
   /** @param {string} name @param {string} text */
   const mark = (name, text) => h("li", {}, h("i", name), text);
@@ -36,7 +36,7 @@ function drawLegend({ scene, on_board, dead, guess }, prune, reload) {
 }
 
 /**
- * @param {SearchComparison} comparison
+ * @param {GridComparison} comparison
  * @param {string} quiz the level to ask a class about
  * @param {() => void} reload
  * @param {ClockState} from where the clock stands, if not where the address says

@@ -18,7 +18,7 @@ function drawDeadSquares(cells) {
 }
 
 /**
- * @param {SearchComparison} comparison
+ * @param {GridComparison} comparison
  * @param {TimedSearch} search
  * @param {(node: SearchNode) => void} inspect
  */

@@ -8,11 +8,11 @@ import { count, formatNumber } from "../lib/format.js";
 import { table, tableRow } from "../lib/table.js";
 import { getSearches } from "./search.js";
 
-/** @param {RecordedSearch} search */
+/** @param {Recording} search */
 const work = ({ visits, status }) =>
   `${formatNumber(visits.length)}${status === "out_of_budget" ? ", unfinished" : ""}`;
 
-/** @param {SearchComparison} shown @param {boolean} prune whether `shown` keeps off them */
+/** @param {GridComparison} shown @param {boolean} prune whether `shown` keeps off them */
 export function drawSavings(shown, prune) {
   const savings = h("div", {}, h("p", "hint", "Counting what that saves…"));
   withRetry(
@@ -21,7 +21,7 @@ export function drawSavings(shown, prune) {
   ).then(
     (other) => {
       const [pruned, unpruned] = prune ? [shown, other] : [other, shown];
-      /** @param {string} name @param {SearchComparison} comparison */
+      /** @param {string} name @param {GridComparison} comparison */
       const row = (name, { searches }) => tableRow(name, searches.map(work));
       const columns = ["Visited", ...shown.searches.map((search) => search.name)];
       const rows = [row("Skipping them", pruned), row("Not skipping", unpruned)];

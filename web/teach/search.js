@@ -4,11 +4,11 @@ import { request } from "../api/client.js";
 
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** @param {string} level @param {boolean} prune @returns {Promise<SearchComparison>} */
+/** @param {string} level @param {boolean} prune @returns {Promise<GridComparison>} */
 export const getSearches = (level, prune) =>
   request(`/searches?${new URLSearchParams({ level, prune: String(prune) })}`);
 
-/** @param {RecordedSearch} recorded @returns {TimedSearch} */
+/** @param {Recording} recorded @returns {TimedSearch} */
 export function timed(recorded) {
   const steps = new Map(recorded.visits.map((node, index) => [node, index + 1]));
   /** @type {SearchNode[]} */
@@ -45,8 +45,9 @@ export function lineTo(node) {
   return line.reverse();
 }
 
-/** @param {GridScene} scene @param {MovedPieces} pieces @returns {GridScene} */
-export const withPieces = (scene, pieces) => ({ ...scene, pieces: { ...scene.pieces, ...pieces } });
+/** @param {GridScene} scene @param {RecordedNode["pieces"]} pieces */
+export const withPieces = (scene, pieces) =>
+  /** @type {GridScene} */ ({ ...scene, pieces: { ...scene.pieces, ...pieces } });
 
 /** @param {GridScene} start @param {SearchNode} node */
 export const sceneAt = (start, node) => withPieces(start, Object.assign({}, ...lineTo(node).map((one) => one.pieces)));

@@ -12,7 +12,7 @@ from arcade.errors import BadInput, Conflict
 from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
-from arcade.journal.values import Dollars, Record
+from arcade.journal.values import Dollars, Record, max_entries
 from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
 from arcade.runs.runtime import Runtime
@@ -38,7 +38,9 @@ Format = Annotated[Literal["json", "csv"], Parameter(description="CSV has a row 
 
 
 class Workspaces(Record):
-    workspace_ids: dict[Annotated[str, Field(max_length=200)], WorkspaceId] = Field(default={}, max_length=100)
+    workspace_ids: Annotated[dict[Annotated[str, Field(max_length=200)], WorkspaceId], max_entries(100)] = Field(
+        default={}
+    )
     """By agent, for an Anthropic key that is not scoped to one workspace. Like the key, it is not stored."""
 
 

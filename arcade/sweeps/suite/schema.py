@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from arcade.errors import BadInput
-from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Mode, Record, RunLimits
+from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Mode, Record, RunLimits, max_entries
 from arcade.providers.credentials import provider_address
 from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
 from arcade.runs.config import PriceOverride, RunConfig, run_options
@@ -145,7 +145,9 @@ class Suite(Record):
     """Runs at once in each process, as far as the cap allows."""
     limits: RunLimits = _DEFAULTS.limits
     """The limits of each run."""
-    models: dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig] = Field(default={}, max_length=100)
+    models: Annotated[dict[Annotated[str, AfterValidator(_listed_model)], ModelConfig], max_entries(100)] = Field(
+        default={}
+    )
     """Options for each model, by agent. In TOML, write `[models."AGENT"]`."""
 
     @field_validator("name")

@@ -213,3 +213,11 @@ def test_only_a_runs_owner_can_send_it_a_hint(service):
 
     assert hint("a stranger's").status_code == 403
     assert "model" in hint(run["owner_token"]).json()["detail"]
+
+
+def test_the_schema_describes_a_bounded_map_as_an_object(service):
+    fields = service.http.get("/schema/openapi.json").json()["components"]["schemas"]["SweepRequest"]["properties"]
+    assert [fields[name]["type"] for name in ("models", "workspace_ids")] == ["object", "object"]
+    workspaces = {f"agent-{number}": "w" for number in range(101)}
+    suite = {"name": "s", "levels": ["sokoban/first-push"], "agents": ["planner"], "workspace_ids": workspaces}
+    assert "at most 100" in service.http.post("/api/sweeps/forecast", json=suite).json()["fields"][0]["message"]

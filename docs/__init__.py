@@ -1,0 +1,1 @@
+"""The manual, and the programs that generate its reference and the page's types."""
