@@ -103,7 +103,7 @@ def flag() -> Any:
 
 def max_entries(limit: int) -> GetPydanticSchema:
     """Bounds a dict. With `Field(max_length=...)`, Litestar would describe it as an array."""
-    return GetPydanticSchema(lambda source, handler: handler(source) | {"max_length": limit})
+    return GetPydanticSchema(lambda source, handler: {**handler(source), "max_length": limit})
 
 
 class Record(BaseModel):
