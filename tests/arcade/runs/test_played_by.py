@@ -40,6 +40,7 @@ async def test_a_game_says_who_played_it_in_lists_reviews_and_an_upgraded_databa
             found[run.id] = played_by
     with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:
         db.execute("ALTER TABLE runs DROP COLUMN played_by")
+        db.execute("DROP INDEX trials_begun")
         db.execute("UPDATE alembic_version SET version_num = '15'")
     async with open_test_runtime(tmp_path) as runtime:
         assert {run: (await runtime.store.summary(run)).played_by for run in found} == found

@@ -98,7 +98,8 @@ async def test_runs_that_prove_far_costlier_than_the_first_take_the_cap_one_afte
         await play_sweep(runtime, plan_of(model, max_cost=0.5), server)
         server.script = wins_in(15)
         end = await play_sweep(runtime, plan_of(model, repeats=7, concurrency=6, max_cost=0.5), server)
-    assert (end.state, end.attempts) == ("out_of_budget", 7)
+    assert end.state == "out_of_budget"
+    assert end.attempts in (6, 7), "The seventh starts only if it still fits when a slot comes free."
     assert end.solved >= 3, "Shared evenly, the cap would finish none but the first."
 
 
