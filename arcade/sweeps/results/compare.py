@@ -6,10 +6,11 @@ from itertools import combinations
 from statistics import fmean
 
 from arcade.journal.values import has_explorers, has_helpers
+from arcade.storage.sweeps.results import Trials
 from arcade.sweeps.results.intervals import DIGITS, cost_difference, rate_difference, widened
-from arcade.sweeps.results.load import SweepData, Trials
 from arcade.sweeps.results.metrics import assistance_of, mean_costs, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
+from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.traits import join_names
 from arcade.text import pluralize
 
@@ -17,9 +18,10 @@ MAX_PAIRS = 300
 """Every pair of 25 entries."""
 
 
-def compare(entries: Sequence[EntryResult], groups: Sequence[Group], data: SweepData) -> tuple[list[Comparison], int]:
+def compare(
+    entries: Sequence[EntryResult], groups: Sequence[Group], stored: Mapping[str, Entry], trials: Mapping[str, Trials]
+) -> tuple[list[Comparison], int]:
     """The comparisons, and how many pairs were left out."""
-    trials = data.trials
     shares = {entry.id: solved_shares(trials[entry.id]) for entry in entries}
     costs = {entry.id: mean_costs(trials[entry.id]) for entry in entries}
     places = {name: place for group in groups for place, name in enumerate(group.entries)}
@@ -31,7 +33,7 @@ def compare(entries: Sequence[EntryResult], groups: Sequence[Group], data: Sweep
         return baselines.get(one.group or other.group or "") in (one.id, other.id)
 
     def differences(one: EntryResult, other: EntryResult) -> list[str]:
-        return data.entries[one.id].differences(data.entries[other.id])
+        return stored[one.id].differences(stored[other.id])
 
     def comparable(one: EntryResult, other: EntryResult) -> bool:
         """The planner is one program, so against itself only what a mode adds is of interest."""

@@ -26,7 +26,7 @@ def rate(shares: Sequence[float]) -> Estimate:
 
 def rate_difference(first: Sequence[float], second: Sequence[float]) -> Difference:
     """From two entries' shares, level by level."""
-    return _difference(_differences_by_level(first, second), -1, 1)
+    return _with_verdict(_estimate(_differences_by_level(first, second), -1, 1))
 
 
 def widened(gap: Difference, low: float, high: float) -> Difference:
@@ -41,15 +41,11 @@ def cost_difference(first: Sequence[float], second: Sequence[float]) -> Differen
     if not (widest := max(map(abs, gaps)) or max(first)):
         return None
     widening = max(1, FEW_LEVELS / len(gaps))
-    return _difference(gaps, widening * min(-widest, 2 * min(gaps)), widening * max(widest, 2 * max(gaps)))
+    return _with_verdict(_estimate(gaps, widening * min(-widest, 2 * min(gaps)), widening * max(widest, 2 * max(gaps))))
 
 
 def _differences_by_level(first: Sequence[float], second: Sequence[float]) -> list[float]:
     return [round(one - other, DIGITS) for one, other in zip(first, second, strict=True)]
-
-
-def _difference(gaps: Sequence[float], least: float, most: float) -> Difference:
-    return _with_verdict(_estimate(gaps, least, most))
 
 
 def _with_verdict(found: Estimate) -> Difference:

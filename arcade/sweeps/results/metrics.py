@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from statistics import fmean, median, median_low
 
-from arcade.storage.sweeps.results import SuiteLevel
+from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, Trials
 from arcade.storage.sweeps.schema import Assistance
 from arcade.sweeps.results.intervals import DIGITS, rate
-from arcade.sweeps.results.load import SweepData, TrialResult, Trials
 from arcade.sweeps.results.schema import Band, Curve, Economy, Estimate, Failure, Figures
 from puzzles.registry import FAMILIES
 

@@ -8,10 +8,9 @@ from math import inf
 from arcade.journal.paths import model_name
 from arcade.journal.values import has_helpers
 from arcade.storage.store import Store
-from arcade.storage.sweeps.results import ResultRows, SuiteLevel, suite_rows, sweep_rows
+from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, suite_data, sweep_data
 from arcade.sweeps.results.compare import compare
 from arcade.sweeps.results.labels import labels
-from arcade.sweeps.results.load import SweepData, TrialResult, sweep_data
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
 from arcade.sweeps.suite.plan import Entry, short_hash
@@ -21,19 +20,19 @@ from puzzles.registry import FAMILIES
 
 async def sweep_results(store: Store, sweep: str) -> Results:
     """Raises `NotFound`."""
-    return await asyncio.to_thread(results_of, await sweep_rows(store, sweep))
+    return await asyncio.to_thread(results_of, await sweep_data(store, sweep))
 
 
 async def suite_results(store: Store, suite: str, *, published_only: bool) -> Results:
     """All its sweeps, pooled by entry and board. Raises `NotFound` if it has none to show."""
-    return await asyncio.to_thread(results_of, await suite_rows(store, suite, published_only=published_only))
+    return await asyncio.to_thread(results_of, await suite_data(store, suite, published_only=published_only))
 
 
-def results_of(rows: ResultRows) -> Results:
-    data = sweep_data(rows)
-    entries = _ranked([_entry(name, label, data) for name, label in labels(data.entries).items()])
-    groups = _groups(entries, data.entries)
-    comparisons, left_out = compare(entries, groups, data)
+def results_of(data: SweepData) -> Results:
+    stored = {name: Entry.stored(text) for name, text in data.entries.items()}
+    entries = _ranked([_entry(name, stored[name], label, data) for name, label in labels(stored).items()])
+    groups = _groups(entries, stored)
+    comparisons, left_out = compare(entries, groups, stored, data.trials)
     difficulties = {board.id: difficulty_of(board, data) for board in data.boards}
     return Results(
         suite=data.suite,
@@ -48,9 +47,8 @@ def results_of(rows: ResultRows) -> Results:
     )
 
 
-def _entry(name: str, label: str, data: SweepData) -> EntryResult:
-    entry, trials = data.entries[name], data.trials[name]
-    config, price = entry.config, entry.price
+def _entry(name: str, entry: Entry, label: str, data: SweepData) -> EntryResult:
+    config, price, trials = entry.config, entry.price, data.trials[name]
     overall = figures_of(trials)
     families: dict[str, dict[str, Sequence[TrialResult]]] = defaultdict(dict)
     for board in data.boards:
