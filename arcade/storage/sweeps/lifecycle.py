@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, select, update
 
 from arcade.errors import Conflict, NotFound
 from arcade.storage.runs import LEASE_SECONDS
@@ -89,11 +89,11 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     states = Counter(dict(db.execute(by_state).all()))
     solved = trials.c.score["outcome"].as_string() == "solved"
     sums = (func.coalesce(func.sum(column), 0) for column in (runs.c.cost_usd, runs.c.estimated_usd))
-    spent, reserved = db.execute(select(*sums).where(runs.c.sweep == sweep)).one()
+    totals = select(*sums, func.count(), func.count().filter(runs.c.cost_at_most), func.count().filter(UNPRICED))
+    spent, reserved, attempted, assumed, unpriced = db.execute(totals.where(runs.c.sweep == sweep)).one()
     in_flight = (attempts.c.sweep == sweep) & attempts.c.calling & runs.c.outcome.is_(None)
     for held, paid in db.execute(select(attempts.c.held_usd, runs.c.cost_usd).join(runs).where(in_flight)):
         reserved += max(held - (paid or 0), 0)
-    played = exists().where(runs.c.sweep == sweep)
     return SweepSummary(
         **{name: value for name, value in row._asdict().items() if name in SweepSummary.model_fields}
         | {"spent_usd": round(spent, 12), "reserved_usd": round(reserved, 12)},
@@ -103,9 +103,9 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
         solved=db.execute(select(func.count()).where(trials.c.sweep == sweep, solved)).scalar_one(),
         failed=states["failed"],
         playing=states["playing"] if row.state == "running" else 0,
-        attempts=db.execute(select(func.count()).where(attempts.c.sweep == sweep)).scalar_one(),
-        cost_at_most=db.execute(select(played.where(runs.c.cost_at_most))).scalar_one(),
-        unpriced=db.execute(select(played.where(UNPRICED))).scalar_one(),
+        attempts=attempted,
+        cost_at_most=assumed > 0,
+        unpriced=unpriced > 0,
         workers=db.execute(select(func.count()).where(is_live_worker_of(sweep))).scalar_one(),
     )
 
@@ -136,16 +136,20 @@ def running_for_operator(db: Connection) -> list[str]:
 
 
 @transaction
-def abandoned(db: Connection) -> list[str]:
-    """Visitors' running sweeps that have lost their process. One that has just started has time to get its first."""
+def stop_abandoned(db: Connection, unwatched_seconds: float | None) -> None:
+    """Visitors' sweeps that have lost their process or their viewers. A new one has time to get its first process."""
+
+    def stop_where(reason: str, *abandoned: ColumnElement[bool]) -> None:
+        for sweep in db.scalars(_RUNNING.where(_BY_VISITOR, *abandoned)).all():
+            lock(db, sweep)  # It may have been stopped and resumed since it was read.
+            if db.scalar(_RUNNING.where(sweeps.c.id == sweep, *abandoned)):
+                end(db, sweep, "stopped", f"{reason} Resume it to continue.")
+
     had_time = exists().where(workers.c.sweep == sweeps.c.id) | (sweeps.c.watched_at < time.time() - LEASE_SECONDS)
-    return list(db.scalars(_RUNNING.where(_BY_VISITOR, had_time, ~exists().where(is_live_worker_of(sweeps.c.id)))))
-
-
-@transaction
-def unwatched(db: Connection, since: float) -> list[str]:
-    """Visitors' running sweeps, apart from the `unattended` ones."""
-    return list(db.scalars(_RUNNING.where(_BY_VISITOR, ~sweeps.c.unattended, sweeps.c.watched_at < since)))
+    stop_where("The process that held its keys went away.", had_time, ~exists().where(is_live_worker_of(sweeps.c.id)))
+    if seconds := unwatched_seconds:
+        unwatched = ~sweeps.c.unattended & (sweeps.c.watched_at < time.time() - seconds)
+        stop_where(f"Nobody had watched it for {seconds:g} s, so it stopped.", unwatched)
 
 
 @transaction

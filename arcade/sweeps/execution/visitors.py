@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from arcade.errors import BadInput, Conflict, StorageError
 from arcade.process_pool import ProcessPool
@@ -74,7 +74,8 @@ class VisitorSweeps:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with run_periodically((self._stop_abandoned, min(2, (self._unwatched_seconds or 8) / 4))):
+        stop_abandoned = partial(lifecycle.stop_abandoned, self._store, self._unwatched_seconds)
+        async with run_periodically((stop_abandoned, min(2, (self._unwatched_seconds or 8) / 4))):
             try:
                 yield
             finally:
@@ -95,14 +96,6 @@ class VisitorSweeps:
                 await lifecycle.stop(self._store, runner.sweep, str(error))
         except Exception:
             log.exception("A visitor's sweep lost its worker")
-
-    async def _stop_abandoned(self) -> None:
-        for sweep in await lifecycle.abandoned(self._store):
-            await lifecycle.stop(self._store, sweep, "The process that held its keys went away. Resume it to continue.")
-        if seconds := self._unwatched_seconds:
-            for sweep in await lifecycle.unwatched(self._store, time.time() - seconds):
-                reason = f"Nobody had watched it for {seconds:g} s, so it stopped. Resume it to continue."
-                await lifecycle.stop(self._store, sweep, reason)
 
 
 async def check_suite(visitor: Visitor, suite: Suite) -> None:
