@@ -69,9 +69,8 @@ class LevelService:
         if before is None:
             raise BadInput("Only a photograph has tiles to change.")
         cut = Cut(size=size or before.size, reference=before.reference if reference is None else reference)
-        number = (await uploads.cut_numbers(self._store, upload)).get(cut, cut.number)
         level, warnings = await asyncio.to_thread(_cut_again, await self.find(visitor, current.level.id), cut)
-        await uploads.save_cut(self._store, upload, number, with_upload_id(level, summary.name, salt), warnings)
+        await uploads.save_cut(self._store, upload, with_upload_id(level, summary.name, salt), warnings)
 
     async def par(self, visitor: Visitor, level: Level, metric: Metric) -> SolveResult:
         """The shortest solution's length, if a search can prove it. Never the solution."""

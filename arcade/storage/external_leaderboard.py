@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, func, or_, select, true
+from sqlalchemy import Connection, func, or_, select, true
 
 from arcade.journal.values import Mode, Record
 from arcade.storage.tables import AGENT_SECONDS, deleted_runs, runs
@@ -70,16 +70,12 @@ def agent_runs(db: Connection, *, published_only: bool, level: str | None) -> di
 
     keys = (runs.c.standing, *runs.c[Conditions._fields], runs.c.agent_name, runs.c.agent_id)
     deleted = select(func.count()).where(deleted_runs.c.standing == runs.c.standing).scalar_subquery()
-    query = select(*keys, func.min(runs.c.title), func.count(), _count(listed), deleted).where(among)
+    query = select(*keys, func.min(runs.c.title), func.count(), func.count().filter(listed), deleted).where(among)
     query = query.group_by(*keys).order_by(func.max(runs.c.started_at).desc())
-    played = query.having(_count(listed & _PLAYED) > 0)
-    empty = query.having(_count(listed & _PLAYED) == 0, _count(listed) > 0).limit(EMPTY_ROWS)
+    played = query.having(func.count().filter(listed & _PLAYED) > 0)
+    empty = query.having(func.count().filter(listed & _PLAYED) == 0, func.count().filter(listed) > 0).limit(EMPTY_ROWS)
     found: dict[Conditions, list[AgentRuns]] = defaultdict(list)
     split = len(Conditions._fields)
     for row_id, *values in (*db.execute(played), *db.execute(empty)):
         found[Conditions._make(values[:split])].append(AgentRuns._make([*values[split:], solved[row_id]]))
     return found
-
-
-def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
-    return func.count(case((condition, 1)))

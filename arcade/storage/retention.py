@@ -94,21 +94,13 @@ def expired_sweeps(db: Connection, days: float | None, published_days: float | N
 
 
 @transaction
-def delete_upload(db: Connection, upload: str) -> bool:
-    return bool(_delete_upload(db, upload))
-
-
-@transaction
 def delete_expired(db: Connection, days: float | None, published_days: float | None) -> int:
     """Delete a batch of expired runs and uploads, and count them. A run with a lease never expires."""
-
-    def expired(table: Table, created_at: ColumnElement[float]) -> list[str]:
-        old = _expired(table, created_at, days, published_days)
-        idle = [runs.c.lease_until.is_(None), ~exists().where(sweeps.c.id == runs.c.sweep)] if table is runs else []
-        return list(db.scalars(select(table.c.id).where(old, *idle).limit(BATCH_SIZE)))
-
-    old_runs = expired(runs, func.coalesce(runs.c.imported_at, runs.c.started_at))
-    old_uploads = expired(uploads, uploads.c.added_at)
+    old = _expired(runs, func.coalesce(runs.c.imported_at, runs.c.started_at), days, published_days)
+    idle = runs.c.lease_until.is_(None) & ~exists().where(sweeps.c.id == runs.c.sweep)
+    old_runs = db.scalars(select(runs.c.id).where(old, idle).limit(BATCH_SIZE)).all()
+    old = _expired(uploads, uploads.c.added_at, days, published_days)
+    old_uploads = db.scalars(select(uploads.c.id).where(old).limit(BATCH_SIZE)).all()
     if old_runs:
         _delete_runs(db, old_runs)
     return len(old_runs) + sum(_delete_upload(db, upload) for upload in old_uploads)
@@ -139,7 +131,7 @@ def _delete_runs(db: Connection, ids: Collection[str]) -> None:
     delete_unused_pictures(db, hashes)
 
 
-def _delete_upload(db: Connection, upload: str) -> int:
+def _delete_upload(db: Connection, upload: str) -> bool:
     own = select(upload_levels.c.level).where(upload_levels.c.upload == upload)
     names = list(db.scalars(own))
     hashes = set(db.scalars(select(level_pictures.c.hash).where(level_pictures.c.level.in_(own))))
@@ -149,4 +141,7 @@ def _delete_upload(db: Connection, upload: str) -> int:
             unlinked = ~exists().where(upload_levels.c.level == level)
             db.execute(delete(table).where(level.in_(names[start : start + 1_000]), unlinked))
     delete_unused_pictures(db, hashes)
-    return deleted
+    return bool(deleted)
+
+
+delete_upload = transaction(_delete_upload)

@@ -76,7 +76,7 @@ class Contents(NamedTuple):
 
 
 _SUMMARIES = select(*(uploads.c[name] for name in UploadSummary.model_fields))
-_LISTED_COLUMNS = (upload_levels.c.number, upload_levels.c.warnings, *levels.c["id", "family", "title", "blurb", "par"])
+_LEVELS = select(upload_levels.c.number, *levels.c["id", "family", "title"]).join(levels).order_by("number")
 
 
 @transaction
@@ -90,8 +90,11 @@ def save(db: Connection, upload: str, owner_token: str, name: str, size: int, en
 
 
 @transaction
-def save_cut(db: Connection, upload: str, number: int, level: Level, warnings: tuple[str, ...]) -> None:
-    """Make a cut of its photograph the one that an upload shows. It is added unless it has this number already."""
+def save_cut(db: Connection, upload: str, level: Level, warnings: tuple[str, ...]) -> None:
+    """Make a cut of its photograph the one that an upload shows. It is added unless the upload has had it before."""
+    cut = Cut.of(level.description)
+    earlier = db.execute(_LEVELS.add_columns(levels.c.description).where(upload_levels.c.upload == upload)).all()
+    number = next((row.number for row in earlier if Cut.of(row.description) == cut), cut.number)
     if not db.execute(update(uploads).filter_by(id=upload).values(cut=number)).rowcount:
         raise NotFound(NO_UPLOAD)
     if not db.scalar(select(exists().where(upload_levels.c.upload == upload, upload_levels.c.number == number))):
@@ -157,7 +160,9 @@ def contents_of(db: Connection, upload: str) -> Contents:
     row = db.execute(select(uploads).filter_by(id=upload)).first() if upload.isprintable() else None
     if row is None:
         raise NotFound(NO_UPLOAD)
-    query = select(*_LISTED_COLUMNS).join(levels).where(upload_levels.c.upload == upload).order_by("number")
+    query = _LEVELS.add_columns(upload_levels.c.warnings, *levels.c["blurb", "par"]).where(
+        upload_levels.c.upload == upload
+    )
     cut = None
     if FAMILIES[row.family].photo_format:
         query = query.where(upload_levels.c.number == (row.cut or 1))
@@ -176,15 +181,6 @@ def contents_of(db: Connection, upload: str) -> Contents:
 @transaction
 def levels_where(db: Connection, upload: str, wanted: Callable[[Level], bool], limit: int) -> list[StoredLevel]:
     """The first of an upload's levels that are `wanted`, which sees their descriptions."""
-    columns = (upload_levels.c.number, levels.c.id, levels.c.family, levels.c.title, levels.c.description)
-    with db.execute(select(*columns).join(levels).where(upload_levels.c.upload == upload).order_by("number")) as rows:
+    with db.execute(_LEVELS.add_columns(levels.c.description).where(upload_levels.c.upload == upload)) as rows:
         found = (StoredLevel(row.number, Level(row.id, row.family, row.title, "", row.description), ()) for row in rows)
         return list(islice((one for one in found if wanted(one.level)), limit))
-
-
-@transaction
-def cut_numbers(db: Connection, upload: str) -> dict[Cut, int]:
-    """Of each cut that a photograph has had."""
-    columns = (upload_levels.c.number, levels.c.description)
-    rows = db.execute(select(*columns).join(levels).where(upload_levels.c.upload == upload))
-    return {Cut.of(row.description): row.number for row in rows}
