@@ -88,8 +88,9 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     by_state = select(trials.c.state, func.count()).filter_by(sweep=sweep).group_by(trials.c.state)
     states = Counter(dict(db.execute(by_state).all()))
     solved = trials.c.score["outcome"].as_string() == "solved"
-    sums = (func.coalesce(func.sum(column), 0) for column in (runs.c.cost_usd, runs.c.estimated_usd))
-    totals = select(*sums, func.count(), func.count().filter(runs.c.cost_at_most), func.count().filter(UNPRICED))
+    cost, estimate = (func.coalesce(func.sum(column), 0) for column in (runs.c.cost_usd, runs.c.estimated_usd))
+    count = func.count()
+    totals = select(cost, estimate, count, count.filter(runs.c.cost_at_most), count.filter(UNPRICED))
     spent, reserved, attempted, assumed, unpriced = db.execute(totals.where(runs.c.sweep == sweep)).one()
     in_flight = (attempts.c.sweep == sweep) & attempts.c.calling & runs.c.outcome.is_(None)
     for held, paid in db.execute(select(attempts.c.held_usd, runs.c.cost_usd).join(runs).where(in_flight)):

@@ -12,7 +12,7 @@ from arcade.providers.credentials import InvalidCredentials, make_credentials
 from arcade.runs.config import RunConfig
 from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
-from arcade.storage.sweeps import lifecycle
+from arcade.storage.sweeps import lifecycle, plans
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.plan import Entry
@@ -266,3 +266,19 @@ async def test_a_sweeps_runs_go_only_with_it(tmp_path):
             await lifecycle.summary(runtime.store, end.id)
         for name in ("runs", "pictures", "trials", "attempts", "shared_seeds", "sweep_levels"):
             assert stored(runtime, f"SELECT * FROM {name}") == []
+
+
+async def test_a_sweep_that_is_resumed_just_after_it_was_found_abandoned_keeps_running(tmp_path, monkeypatch):
+    def resume_and_lock(db, sweep, lock=lifecycle.lock):
+        lifecycle.set_running(db, sweep, retry_failed=True)
+        return lock(db, sweep)
+
+    async with open_test_runtime(tmp_path) as runtime:
+        store = runtime.store
+        sweep = await plans.start_for_visitor(store, plan_of(PLANNER).rows(), "token", unattended=False)
+        with monkeypatch.context() as patch:
+            patch.setattr(lifecycle, "lock", resume_and_lock)
+            await lifecycle.stop_abandoned(store, 1e-6)
+        assert (await lifecycle.summary(store, sweep)).state == "running"
+        await lifecycle.stop_abandoned(store, 1e-6)
+        assert (await lifecycle.summary(store, sweep)).state == "stopped"
