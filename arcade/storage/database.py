@@ -1,4 +1,4 @@
-"""Opens the database, brings it up to date, and describes its errors."""
+"""Opens the database, and brings it up to date."""
 
 import sqlite3
 import time
@@ -13,10 +13,11 @@ from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, ev
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import Dialect, ExceptionContext
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from arcade.errors import StorageError
+from arcade.storage.errors import cause_of
 
 POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
@@ -31,11 +32,6 @@ WAIT_SECONDS = 5.0
 """Half a lease, so that a run which waits out an outage still holds its own."""
 SHORT_WAIT_SECONDS = 0.05
 LOCK_NOT_AVAILABLE = "55P03"
-ADVICE = {
-    sqlite3.SQLITE_BUSY: "Close the program that is writing to it",
-    sqlite3.SQLITE_FULL: "Make room on its disk",
-    sqlite3.SQLITE_IOERR: "Check that its disk works and has room",
-}
 
 
 def open_database(folder: Path, url: str | None = None) -> Engine:
@@ -55,15 +51,6 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
 def insert_new(db: Connection, table: Table) -> Insert:
     """An insert that skips rows that are already there."""
     return (sqlite.insert if db.dialect.name == "sqlite" else postgresql.insert)(table).on_conflict_do_nothing()
-
-
-def cause_of(error: Exception) -> str:
-    """The database's own message, without the statement, and what to do about it."""
-    cause = error.orig if isinstance(error, DBAPIError) else error
-    # PostgreSQL's further lines can quote a row, secret seed and all.
-    message = str(cause).partition("\n")[0].rstrip(".")
-    advice = ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-    return f"{message}. {advice}" if advice else message
 
 
 def _read_url(text: str) -> URL:

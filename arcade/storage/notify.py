@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from sqlalchemy import Connection, Engine, text
 
 from arcade.errors import StorageError
-from arcade.storage.database import cause_of
+from arcade.storage.errors import cause_of
 
 EVENTS, STOPS = "arcade_events", "arcade_stops"
 """PostgreSQL's channels. The second is for hints too. Replicas of different releases must agree on them."""

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from arcade.errors import StorageError
-from arcade.storage.database import cause_of
+from arcade.storage.errors import cause_of
 from arcade.storage.notify import collect_notifications
 
 if TYPE_CHECKING:

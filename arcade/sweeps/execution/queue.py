@@ -15,7 +15,7 @@ from functools import partial
 from dbos import DBOS, SetEnqueueOptions
 
 from arcade.errors import StorageError
-from arcade.storage.database import cause_of
+from arcade.storage.errors import cause_of
 from arcade.storage.sweeps.workers import live_workers
 from arcade.sweeps.execution.runner import Submit, TrialRunner
 
