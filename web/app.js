@@ -12,6 +12,8 @@ initHeader();
 showConnection();
 ignoreSecondPresses();
 recordAddressOnLeaving();
+// Scripts handle every form. The browser would reload the page instead.
+addEventListener("submit", (event) => event.preventDefault(), true);
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const home = h("a", { class: "button primary", href: "/" }, "Back to the arcade");
 try {

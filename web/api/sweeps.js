@@ -25,12 +25,6 @@ function bodyOf(suite, entrants) {
   return { ...suite, agents: entrants.map(({ agent }) => agent), models: Object.fromEntries(models) };
 }
 
-/** @param {SuiteDraft} suite @param {SweepAgent[]} entrants @returns {Promise<string>} the sweep's id */
-const startSweep = (suite, entrants) =>
-  sendJson("/sweeps", { ...bodyOf(suite, entrants), workspace_ids: workspacesOf(entrants) }, keyHeaders(entrants)).then(
-    storeTicket,
-  );
-
 /** @param {SuiteDraft} suite @param {SweepAgent[]} entrants @returns {Promise<Forecast>} */
 export const forecastSweep = (suite, entrants) => sendJson("/sweeps/forecast", bodyOf(suite, entrants));
 
@@ -46,4 +40,7 @@ export const resumeSweep = (id, entrants, max_cost) =>
   );
 
 /** Starts a sweep and goes to it. @param {SuiteDraft} suite @param {SweepAgent[]} entrants */
-export const launchSweep = (suite, entrants) => startOnce(async () => `/sweeps/${await startSweep(suite, entrants)}`);
+export function launchSweep(suite, entrants) {
+  const body = { ...bodyOf(suite, entrants), workspace_ids: workspacesOf(entrants) };
+  return startOnce(async () => `/sweeps/${storeTicket(await sendJson("/sweeps", body, keyHeaders(entrants)))}`);
+}

@@ -1,18 +1,18 @@
 // Types built on the events and the API's models, which docs/page_types.py generates.
 
 type Cell = [row: number, col: number];
-type Mode = EventOf<"run_started">["mode"];
-type AgentKind = EventOf<"run_started">["agent_kind"];
-type Outcome = EventOf<"run_finished">["outcome"];
-type Cause = NonNullable<EventOf<"run_finished">["cause"]>;
+type Mode = RunStarted["mode"];
+type AgentKind = RunStarted["agent_kind"];
+type Outcome = RunFinished["outcome"];
+type Cause = NonNullable<RunFinished["cause"]>;
 type Effort = NonNullable<RunRequest["effort"]>;
 type Provider = string;
 /** The limits that a form sets. */
 type Caps = Omit<RunLimits, "max_moves" | "max_explorers" | "max_parallel" | "max_explorer_turns">;
 type PictureUrl = (hash: string) => string;
 
-type Observation = EventOf<"run_started">["observation"];
-type Mover = EventOf<"moved">["by"];
+type Observation = RunStarted["observation"];
+type Mover = Moved["by"];
 /** A plural noun: "moves", or a family's own measure of length. */
 type Metric = string;
 type Pars = Partial<Record<Metric, number>>;
@@ -25,8 +25,6 @@ type AgentScreen = { width: number; height: number; board: Point; cell: number }
 type Scene = { family: string; screen?: AgentScreen };
 type PieceScene = Scene & { rows: number; cols: number; pieces: Record<string, Cell | string> };
 type GridScene = PieceScene & { grid: string[]; pieces: Record<string, Cell> };
-
-type EventOf<T extends RunEvent["type"]> = Extract<RunEvent, { type: T }>;
 
 /** As in arcade/providers/registry.py. */
 type ProviderSpec = {

@@ -31,7 +31,7 @@ function fewerExplorers({ start: { mode, limits }, explorers }) {
 /**
  * @param {RunSummary} run
  * @param {Timeline} timeline
- * @param {EventOf<"run_finished">} finish
+ * @param {RunFinished} finish
  */
 export function drawContinue(run, timeline, finish) {
   const [{ start, costs }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];

@@ -21,7 +21,7 @@ import { isSpending, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
  * one that is too low would let the real bill pass the cap.
  * @param {ForkOffer} offer @param {RunLimits} defaults
- * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: EventOf<"run_started">}>}
+ * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: RunStarted}>}
  */
 async function initialSetup({ start, changes, account }, defaults) {
   const [last, usual, { mode, lessons }] = [await lastAgent(start), loadSetup(defaults).limits, start];

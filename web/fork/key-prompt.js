@@ -4,15 +4,15 @@ import { accountFor, isOwnAddress } from "../api/credentials.js";
 import { playerName } from "../lib/format.js";
 import { askForKey } from "../setup/key-dialog.js";
 
-/** @param {EventOf<"run_finished">} finish */
+/** @param {RunFinished} finish */
 const keyFailed = ({ fault }) => fault === "bad_key" || fault === "needs_workspace";
 
-/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish */
+/** @param {RunStarted} start @param {RunFinished} finish */
 export const lacksCredentials = (start, finish) => keyFailed(finish) || !accountFor(start);
 
 /**
  * An address that someone else chose is named, but never filled in.
- * @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {boolean} mine
+ * @param {RunStarted} start @param {RunFinished} finish @param {boolean} mine
  */
 export function askForCredentials(start, finish, mine) {
   const [provider] = start.agent.split(":");

@@ -11,7 +11,7 @@ export async function openForkDialog(offer) {
   await (await withSheets("fork/dialog.js", import("./dialog.js"))).openDialog(offer, status);
 }
 
-/** @param {EventOf<"run_started">} start @param {Place} place @returns {ForkOffer} */
+/** @param {RunStarted} start @param {Place} place @returns {ForkOffer} */
 export function retryOffer(start, place) {
   const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
   const intro = `A new run starts from ${board} after event ${formatNumber(place.at)}, with the public notes so far and no grades.`;

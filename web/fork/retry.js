@@ -11,7 +11,7 @@ import { forkOrAsk } from "./start.js";
 
 /**
  * One press may spend money, so the button comes with its terms.
- * @param {RunSummary} run @param {EventOf<"run_started">} start @param {number} fatal the move's seq
+ * @param {RunSummary} run @param {RunStarted} start @param {number} fatal the move's seq
  */
 export function drawRetry(run, start, fatal) {
   const [account, problem] = [accountFor(start), drawProblem()];

@@ -8,17 +8,17 @@ import { isExternal, isModel } from "../lib/format.js";
 /** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
 export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
 
-/** The price that a user gave for a run, as a request takes it. @param {EventOf<"run_started">} start */
+/** The price that a user gave for a run, as a request takes it. @param {RunStarted} start */
 export function ownPrice({ price }) {
   if (price?.source !== "user") return undefined;
   const { source: _, ...rates } = price;
   return rates;
 }
 
-/** @param {EventOf<"run_started">} start @returns {AgentSetup} */
+/** @param {RunStarted} start @returns {AgentSetup} */
 export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
 
-/** @param {EventOf<"run_started">} start @returns {AgentSetup} */
+/** @param {RunStarted} start @returns {AgentSetup} */
 export function sameSetup(start) {
   const { agent, effort, mode, lessons, limits } = start;
   if (!isModel(start)) return { agent: "planner", mode, lessons };
@@ -27,15 +27,15 @@ export function sameSetup(start) {
 
 /**
  * A person's game has no agent, so its terms are those of the run that they took over, if there is one.
- * @param {EventOf<"run_started">} start
- * @returns {Promise<{start: EventOf<"run_started">, mine: boolean} | undefined>}
+ * @param {RunStarted} start
+ * @returns {Promise<{start: RunStarted, mine: boolean} | undefined>}
  */
 export async function lastAgent(start) {
   // A parent may have been deleted, and an imported file may name any.
   for (let run = await getRun(start.run).catch(() => null); run; ) {
     if (!isExternal(run)) {
       const first = run.id === start.run ? start : (await getJournal(run.id))[0];
-      return { start: /** @type {EventOf<"run_started">} */ (first), mine: isMine(run) };
+      return { start: /** @type {RunStarted} */ (first), mine: isMine(run) };
     }
     run = run.parent && !run.imported ? await getRun(run.parent).catch(() => null) : null;
   }

@@ -3,7 +3,7 @@ type ForkOffer = {
   title: string;
   intro: string;
   /** Of the run to fork. */
-  start: EventOf<"run_started">;
+  start: RunStarted;
   place: Partial<Place>;
   /** To its caps. */
   changes?: Partial<RunLimits>;

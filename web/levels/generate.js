@@ -31,9 +31,6 @@ export function drawGenerateForm({ name, presets }, open) {
     h("div", "pair", field("Seed or level id", typed), submit),
     problem,
   );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    make(submit, typedId(typed.value.trim(), name, preset.value));
-  };
+  form.onsubmit = () => make(submit, typedId(typed.value.trim(), name, preset.value));
   return form;
 }

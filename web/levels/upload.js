@@ -29,10 +29,7 @@ function drawUploadForm({ families, showcase, max_file_bytes }, take) {
   const text = h("textarea", { rows: 7, required: true, wrap: "off", spellcheck: "false" });
   text.placeholder = showcase.example_text;
   const form = h("form", { hidden: true }, field("Level text", text), h("button", "primary", "Read it"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    take(textFile(text.value));
-  };
+  form.onsubmit = () => take(textFile(text.value));
   openDraft("typed level").attach(form);
   form.hidden = !text.value;
   const type = h("button", { "aria-expanded": String(!form.hidden) }, "Type a level");

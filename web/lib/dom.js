@@ -32,6 +32,12 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
 }
 
+/** The page's security policy forbids `style` attributes. @template {HTMLElement} E @param {E} element @param {Partial<CSSStyleDeclaration>} style */
+export function styled(element, style) {
+  Object.assign(element.style, style);
+  return element;
+}
+
 /**
  * Leaves equal text alone, which spares layout and screen readers.
  * @param {Element} element

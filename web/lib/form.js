@@ -39,10 +39,7 @@ export function openForm(title, name, content, button, submit) {
 
   const form = h("form", {}, ...content, h("footer", {}, problem, button));
 
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    runAction(button, problem, submit);
-  };
+  form.onsubmit = () => runAction(button, problem, submit);
   // The browser cannot point at a wrong value inside a closed fold.
   form.addEventListener(
     "invalid",

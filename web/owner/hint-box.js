@@ -37,8 +37,7 @@ export function addHintBox(playback, view) {
   [form.hidden, toggle.ariaExpanded] = [!input.value, String(!!input.value)];
   input.oninput = () => sessionStorage.setItem(draftOf(run), input.value);
   form.onkeydown = ({ key }) => void (key === "Escape" && show(false));
-  form.onsubmit = (event) => {
-    event.preventDefault();
+  form.onsubmit = () =>
     runAction(send, problem, async () => {
       const text = input.value.trim();
       if (!text) return;
@@ -48,7 +47,6 @@ export function addHintBox(playback, view) {
       input.value = "";
       sessionStorage.setItem(draftOf(run), "");
     });
-  };
 
   view.querySelector(".position > button")?.before(toggle);
   view.append(form);

@@ -20,7 +20,7 @@ import { playUrl } from "../levels/ids.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h } from "../lib/dom.js";
 import { isExternal, LEAD } from "../lib/format.js";
-import { movesAt, Timeline } from "../run/timeline.js";
+import { movesAt, timelineOf } from "../run/timeline.js";
 
 const PERSON = { agent: "external" };
 /** Milliseconds between checks of whether a run has ended. */
@@ -69,7 +69,7 @@ export async function openLevel(id) {
 export async function openOwn(run) {
   if (!ownerToken(run)) return undefined;
   const events = await getJournal(run);
-  const start = /** @type {EventOf<"run_started">} */ (events[0]);
+  const start = /** @type {RunStarted} */ (events[0]);
   if (!isExternal(start)) return undefined;
   const { level, scene, fork } = start;
   await loadFamily(scene);
@@ -145,14 +145,11 @@ export async function openFork(parent, asked, named) {
     return drawCannotStart("No fatal move", "The review found no move that lost this run’s board.", run.id);
   if (!events[at - 1])
     throw new Error(`That run has no such event to take over at. Its events are 1 to ${events.length}.`);
-  const start = /** @type {EventOf<"run_started">} */ (events[0]);
-  await loadFamily(start.scene);
-  const timeline = new Timeline(start);
-  for (const event of events.slice(1, at)) timeline.add(event);
+  const timeline = await timelineOf(events.slice(0, at));
   const branch = named ?? (asked === "fatal" ? LEAD : events[at - 1].branch);
   const frame = timeline.branches.get(branch)?.frames.at(-1);
   if (!frame) throw new Error(`At event ${at} the branches are ${[...timeline.branches.keys()].join(", ")}.`);
-  const { level, fork } = start;
+  const { level, fork } = timeline.start;
   if (frame.solved) {
     const advice = "Take over at an earlier move, or try it all yourself.";
     return drawCannotStart("That board is already solved", advice, run.id, `#e${at}`);

@@ -9,7 +9,7 @@ import { hidesThings } from "../boards/board.js";
 import { playUrl } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
-import { h, write } from "../lib/dom.js";
+import { h, styled, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
 import { count, formatNumber, isExternal, joinFacts, MODES, OUTCOMES, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
@@ -24,7 +24,7 @@ const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
 
 /** @param {RunSummary} run @param {string} role @returns {Promise<StandingRow>} */
 async function standingOf(run, role) {
-  const start = run.parent ? /** @type {EventOf<"run_started">} */ ((await getJournal(run.id))[0]) : null;
+  const start = run.parent ? /** @type {RunStarted} */ ((await getJournal(run.id))[0]) : null;
   const inherited = start?.fork?.moves.length ?? 0;
   const note = joinFacts(role, MODES[run.mode].title, run.outcome ? OUTCOMES[run.outcome] : "In play");
   const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
@@ -42,7 +42,7 @@ async function standingOf(run, role) {
 
 /**
  * The run taken over, or else each agent's best in each mode; and any that were handed this game.
- * @param {EventOf<"run_started">} start
+ * @param {RunStarted} start
  */
 async function findRivals({ run, level, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
@@ -60,7 +60,7 @@ async function findRivals({ run, level, fork }) {
   return Promise.all([...best.slice(0, MAX_RIVALS).map((one) => standingOf(one, "")), ...handed]);
 }
 
-/** @param {EventOf<"run_started">} start @returns {Promise<StandingRow[]>} */
+/** @param {RunStarted} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
   const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
   const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
@@ -78,11 +78,7 @@ async function findPars({ run, level, scene, fork }) {
 
 /** @param {StandingRow} standing @param {number} longest */
 function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, longest) {
-  const bars = [inherited, moves - inherited].map((length) => {
-    const bar = h("i");
-    bar.style.width = `${(100 * length) / longest}%`;
-    return bar;
-  });
+  const bars = [inherited, moves - inherited].map((part) => styled(h("i"), { width: `${(100 * part) / longest}%` }));
   const split = inherited ? `${formatNumber(inherited)} inherited + ${formatNumber(moves - inherited)}` : "";
   return h(
     "li",
@@ -95,7 +91,7 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
   );
 }
 
-/** Who made the moves that were not undone. @param {EventOf<"run_started">} start @param {Frame[]} frames */
+/** Who made the moves that were not undone. @param {RunStarted} start @param {Frame[]} frames */
 function playersOf(start, frames) {
   const [person, agent] = ["person", "agent"].map((mover) => frames.some(({ by }) => by === mover));
   if (!agent && (person || !start.agent_name)) return "You";
@@ -116,7 +112,7 @@ function verdict(you, others) {
   return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
 }
 
-/** @param {EventOf<"run_started">} start @param {EventOf<"run_finished">} finish @param {import("./game.js").Game} game @param {Child} handOver */
+/** @param {RunStarted} start @param {RunFinished} finish @param {import("./game.js").Game} game @param {Child} handOver */
 export function drawStandings(start, { outcome, moves }, { rewinds, frames }, handOver) {
   const { run, level, fork } = start;
   const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];

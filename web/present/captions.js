@@ -19,7 +19,7 @@ export function whoIs({ start }, branch) {
   return { external: "The player", planner: "The planner", model: "The agent" }[start.agent_kind];
 }
 
-/** What the rules found when they replayed an explorer's moves. @param {EventOf<"branch_reported">} report */
+/** What the rules found when they replayed an explorer's moves. @param {BranchReported} report */
 export function reportText({ status, solves, replay }) {
   if (replay.solved) return `✓ Solved in ${count(replay.moves.length, "move")}`;
   if (status === "called_off") return "Called off";

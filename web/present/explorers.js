@@ -2,7 +2,7 @@
 
 import { drawBoard } from "../boards/board.js";
 import { fill, focusButton, h, onChange, write } from "../lib/dom.js";
-import { branchName, LEAD } from "../lib/format.js";
+import { branchName } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { activity } from "../run/status-text.js";
 import { countStarted, isAdopted, poseAt } from "../run/timeline.js";
@@ -12,11 +12,7 @@ import { group, reportText } from "./captions.js";
 function drawExplorer(playback, branch, pictureUrl) {
   const name = branchName(branch.id);
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
-  const onclick = () => {
-    playback.focus = playback.focus === branch.id ? LEAD : branch.id;
-    playback.requestRender();
-  };
-  const [button, state] = [focusButton(name, onclick), h("p")];
+  const [button, state] = [focusButton(name, () => playback.toggleFocus(branch.id)), h("p")];
   const about = [h("h3", {}, badge(branch.id), button), state];
   const element = h(
     "li",

@@ -18,7 +18,7 @@ import { drawGrades } from "./grades.js";
 
 /**
  * @param {object} question
- * @param {EventOf<"run_started">} question.start
+ * @param {RunStarted} question.start
  * @param {number} question.at
  * @param {string} question.branch
  * @param {Scene} question.scene
@@ -151,11 +151,7 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
       autocomplete: "off",
       autocapitalize: "off",
     });
-    /** @param {Event} event */
-    const onsubmit = (event) => {
-      event.preventDefault();
-      play([typed.value]);
-    };
+    const onsubmit = () => play([typed.value]);
     fill(body, controls.element, h("form", { onsubmit }, typed, h("button", {}, "Play it")));
     fill(holder, board.framed());
     write(note, quiz?.instructions ?? "Make one move on the board.");

@@ -14,7 +14,7 @@ export function drawEntrantBadge(number) {
   return h("span", attributes, LETTERS[number - 1]);
 }
 
-/** @param {EventOf<"run_started">} start */
+/** @param {RunStarted} start */
 export const entrantTerms = (start) => joinFacts(modeName(start), lessonsName(start));
 
 export const MIXED_MODES =

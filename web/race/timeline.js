@@ -14,7 +14,7 @@ export class Lane {
   /** Stretches of unbroken play: `time` on the race's clock is `from` on the lane's. */
   #segments = [{ time: 0, from: 0 }];
 
-  /** @param {EventOf<"run_started">} start @param {number} number from 1 */
+  /** @param {RunStarted} start @param {number} number from 1 */
   constructor(start, number) {
     this.timeline = new Timeline(start);
     this.number = number;
@@ -74,7 +74,7 @@ export class RaceTimeline extends Timeline {
   #present = 0;
   #latest;
 
-  /** @param {EventOf<"run_started">[]} starts @param {LaneResult[]} [all] given once a run has been deleted */
+  /** @param {RunStarted[]} starts @param {LaneResult[]} [all] given once a run has been deleted */
   constructor(starts, all = []) {
     super(starts[0]);
     const numberOf = (/** @type {string} */ id) => all.find(({ run }) => run === id)?.number;

@@ -1,6 +1,6 @@
 /** The report card: the run's figures, and how each branch played. */
 
-import { fold, h } from "../lib/dom.js";
+import { fold, h, styled } from "../lib/dom.js";
 import { branchName, costName, count, duration, formatLength, formatNumber, outOf } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { table, tableRow } from "../lib/table.js";
@@ -28,11 +28,7 @@ const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd"
 function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, worstMove) {
   const { best, exploring, wasted, fatal, unknown } = grades;
   const parts = Object.entries({ best, exploring, wasted, fatal, dead: dead_moves, unknown }).filter(([, n]) => n);
-  const bars = parts.map(([kind, number]) => {
-    const bar = h("i", kind);
-    bar.style.flexGrow = String(number);
-    return bar;
-  });
+  const bars = parts.map(([kind, number]) => styled(h("i", kind), { flexGrow: String(number) }));
   const counts = parts.map(([kind, number]) => `${formatNumber(number)} ${kind === "dead" ? "on a dead board" : kind}`);
   if (refused) counts.push(`${formatNumber(refused)} refused`);
   const confirmed = explorer?.claim_held ?? null;

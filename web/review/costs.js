@@ -1,6 +1,6 @@
 /** Where the money went: a bar for each turn of the lead, with the explorers that it sent, and the sums by branch. */
 
-import { fold, h, onChange } from "../lib/dom.js";
+import { fold, h, onChange, styled } from "../lib/dom.js";
 import { branchName, costName, count, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { costByBranch, costByCall } from "../run/cost-tables.js";
@@ -45,8 +45,7 @@ export function drawCosts(timeline) {
   const drawRow = (name, calls, most) => {
     const parts = branchesOf(calls).map(({ branch, own, spent }) => {
       const part = h("i", { class: colourClass(branch), title: `${branchName(branch)}: ${amountText(own)}` });
-      part.style.width = `${(100 * spent) / (most || 1)}%`;
-      return part;
+      return styled(part, { width: `${(100 * spent) / (most || 1)}%` });
     });
     const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, amountText(calls))];
     return linkTo(calls[0].prompt.seq, { class: "cost-row" }, ...cells);

@@ -1,6 +1,6 @@
 /** The distance to the goal after each move of one branch. A click goes to that move. */
 
-import { fill, h, onChange, set, svg } from "../lib/dom.js";
+import { fill, h, onChange, set, styled, svg } from "../lib/dom.js";
 import { branchName, count, formatLength, formatNumber } from "../lib/format.js";
 import { badge, colourClass, icon } from "../lib/icons.js";
 import { linkTo } from "../run/permalink.js";
@@ -55,8 +55,7 @@ function drawPlot(graded, metric) {
   const crosses = fatal.map(({ number, seq }) => {
     const name = `Fatal move ${formatNumber(number)}`;
     const cross = linkTo(seq, { class: "grade fatal", "aria-label": name, title: name }, "✗");
-    cross.style.left = percent(number / width);
-    return cross;
+    return styled(cross, { left: percent(number / width) });
   });
   const last = moves.at(-1) ?? { distance: graded.start, solvable: null };
   const spoken = (/** @type {number | null} */ distance) =>

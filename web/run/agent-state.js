@@ -1,7 +1,7 @@
 /** A branch's stated goal, hypothesis and confidence, and the lessons that it was last reminded of. */
 
 import { explainRefusal, nameMove } from "../boards/board.js";
-import { definitionList, fill, h, onChange } from "../lib/dom.js";
+import { definitionList, fill, h, onChange, styled } from "../lib/dom.js";
 import { branchName, percent } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { countStarted } from "./timeline.js";
@@ -31,15 +31,8 @@ function lessonText(scene, lesson) {
 
 /** @param {number} confidence */
 function drawConfidence(confidence) {
-  const bar = h("i", "spent");
-  bar.style.width = `${100 * confidence}%`;
-  return h(
-    "span",
-    "confidence",
-    h("span", "gauge", bar),
-    h("b", {}, percent(confidence)),
-    h("small", {}, "as it says"),
-  );
+  const gauge = h("span", "gauge", styled(h("i", "spent"), { width: `${100 * confidence}%` }));
+  return h("span", "confidence", gauge, h("b", {}, percent(confidence)), h("small", {}, "as it says"));
 }
 
 /** @param {Timeline} timeline */

@@ -5,10 +5,10 @@ import { costName, count } from "../lib/format.js";
 /**
  * `asked` and `settled` are times in the playback. A call that is settled with no reply no longer counts.
  * @typedef {object} Call
- * @property {EventOf<"prompted">} prompt
+ * @property {Prompted} prompt
  * @property {number} asked
  * @property {Price | null} price the run's, when the call was made
- * @property {EventOf<"replied">} [reply]
+ * @property {Replied} [reply]
  * @property {number} [settled]
  * @property {number[]} corrected the times at which the arcade answered a bad call in it
  */
@@ -17,7 +17,7 @@ import { costName, count } from "../lib/format.js";
 /** @param {Usage} usage */
 const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usage.cache_write;
 
-/** Whether a reply's cost rests on an assumed price. @param {EventOf<"replied">} reply */
+/** Whether a reply's cost rests on an assumed price. @param {Replied} reply */
 export const costsAtMost = ({ price, cost_reported }) => price?.source === "assumed" && !cost_reported;
 
 export class RunCosts {
@@ -28,7 +28,7 @@ export class RunCosts {
   /** Goes up with every change, so that a view knows when to redraw. */
   revision = 0;
 
-  /** @param {EventOf<"run_started">} start */
+  /** @param {RunStarted} start */
   constructor(start) {
     /** The latest. It is null only in format 1, for an unknown model. */
     this.price = start.price;

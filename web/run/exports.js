@@ -23,7 +23,7 @@ export function drawExports({ id, race }, timeline, files) {
     }
   };
 
-  const showEnd = onChange((/** @type {EventOf<"run_finished"> | undefined} */ end) => {
+  const showEnd = onChange((/** @type {RunFinished | undefined} */ end) => {
     if (!end) return offer("Wait for the run to end: until then, its files could not be replayed or imported.");
     if (publishesSeed(end)) return offer("");
     const others = race ? "the race" : "the sweep’s other runs of this board";

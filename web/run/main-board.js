@@ -56,7 +56,7 @@ function againstPar(moves, par, searching) {
   return moves === par ? " · on par" : ` · ${formatNumber(moves - par)} over the par of ${formatNumber(par)}`;
 }
 
-/** @param {Timeline} timeline @param {EventOf<"run_finished">} finish @param {Pars} par */
+/** @param {Timeline} timeline @param {RunFinished} finish @param {Pars} par */
 function drawResult(timeline, finish, par) {
   const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);

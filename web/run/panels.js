@@ -44,5 +44,5 @@ export function drawPanels(contents, changed) {
   };
   NARROW.addEventListener("change", () => choose(chosen));
   choose(chosen);
-  return { tabs, elements: panels.map(({ element }) => element), showing, choose };
+  return { tabs, elements: panels.map(({ element }) => element), showing };
 }

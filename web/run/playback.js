@@ -114,6 +114,12 @@ export class Playback {
     if (reveal) this.onGoTo();
   }
 
+  /** Puts a branch on the big board, or the lead if that branch is there already. @param {string} branch */
+  toggleFocus(branch) {
+    this.focus = branch === this.focus ? LEAD : branch;
+    this.requestRender();
+  }
+
   toggle() {
     if (this.over) this.seek(0, true);
     else this.seek(this.cursor, !this.playing);

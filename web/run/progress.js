@@ -5,7 +5,7 @@ import { secondsSince } from "../api/client.js";
 /** The events that begin or end a call. */
 const BOUNDS = ["prompted", "replied", "notice", "branch_reported"];
 
-/** @typedef {{prompt: EventOf<"prompted">, seconds: number, progress?: Progress}} CallInFlight */
+/** @typedef {{prompt: Prompted, seconds: number, progress?: Progress}} CallInFlight */
 
 export class ProgressStore {
   /** The newest snapshot of each branch, and when its call began by `performance.now()`. @type {Map<string, {progress: Progress, began: number}>} */

@@ -6,7 +6,7 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { describeMove, firstFrame, rendererOf, withThingNames } from "../boards/board.js";
+import { describeMove, firstFrame, loadFamily, rendererOf, withThingNames } from "../boards/board.js";
 import { isExternal, LEAD } from "../lib/format.js";
 import { RunCosts } from "./costs.js";
 
@@ -130,7 +130,7 @@ export class Timeline {
   hints = [];
   /** @type {Map<string, Branch>} */
   branches = new Map();
-  /** @type {TimedEvent<EventOf<"run_finished">> | undefined} */
+  /** @type {TimedEvent<RunFinished> | undefined} */
   finish;
   duration = 0;
   /** Whether any branch has a goal, a hypothesis, a confidence or lessons to show. */
@@ -147,7 +147,7 @@ export class Timeline {
   /** @type {(() => void)[]} */
   #playerWatchers = [];
 
-  /** @param {EventOf<"run_started">} start */
+  /** @param {RunStarted} start */
   constructor(start) {
     this.start = start;
     if (start.agent_name) this.#callers.add("agent");
@@ -278,7 +278,7 @@ export class Timeline {
     return branch;
   }
 
-  /** @param {EventOf<"branch_started">} event */
+  /** @param {BranchStarted} event */
   #fork({ branch, parent, question: asked }) {
     const { frames, timedEvents } = this.branch(parent);
     const question = withThingNames(frames[frames.length - 1].scene, asked);
@@ -308,7 +308,7 @@ export class Timeline {
 
   /**
    * An adopted plan's length is known, so its pace is even. Any other batch gathers speed.
-   * @param {EventOf<"moved">} event
+   * @param {Moved} event
    * @param {number} played moves before it in the batch
    */
   #moveLength({ adopted, branch }, played) {
@@ -317,4 +317,13 @@ export class Timeline {
     if (planned) return pace / (1 + planned / 45) ** 0.85;
     return branch === LEAD ? pace / (1 + played / 25) : Math.min(pace, EXPLORER_PACE) / (1 + played / 40) ** 2;
   }
+}
+
+/** Also loads the family's renderer, which a timeline needs. @param {RunEvent[]} events from the run's start */
+export async function timelineOf([first, ...rest]) {
+  const start = /** @type {RunStarted} */ (first);
+  await loadFamily(start.scene);
+  const timeline = new Timeline(start);
+  for (const event of rest) timeline.add(event);
+  return timeline;
 }

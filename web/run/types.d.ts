@@ -29,7 +29,7 @@ type Branch = {
   question: string;
   /** The parent's event count when this branch was sent. Explorers sent together share it. */
   group: number;
-  report?: TimedEvent<EventOf<"branch_reported">>;
+  report?: TimedEvent<BranchReported>;
   adoptedAt?: number;
 };
 /** Events that read as one item of the journal: a batch of moves, a helper and its output, a call and its reply. */

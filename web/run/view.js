@@ -3,7 +3,7 @@
 import { reloadAfterOutage } from "../api/connection.js";
 import { rendererOf } from "../boards/board.js";
 import { h, onChange, scrollToShow } from "../lib/dom.js";
-import { hasExplorers, LEAD } from "../lib/format.js";
+import { hasExplorers } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { drawReviewPanel } from "../review/panel.js";
 import { drawExplorers } from "./explorers.js";
@@ -37,19 +37,13 @@ function reviewedPar({ solvable, card: { par } }) {
   return { metric: "moves", status: solvable === false ? "unsolvable" : par === null ? "unknown" : "solved", par };
 }
 
-/**
- * @param {Playback} playback
- * @param {RunHost} host
- * @param {string} [focus] the branch on the big board
- */
-export function drawRun(playback, host, focus = playback.focus) {
+/** @param {Playback} playback @param {RunHost} host */
+export function drawRun(playback, host) {
   const { pictureUrl, links = [], actions = [], imported = false } = host;
   const { timeline } = playback;
-  playback.focus = focus;
   /** @param {string} branch */
   const choose = (branch) => {
-    playback.focus = branch === playback.focus ? LEAD : branch;
-    playback.requestRender();
+    playback.toggleFocus(branch);
     showBoard();
   };
   const board = drawMainBoard(timeline, pictureUrl, choose);

@@ -74,10 +74,7 @@ export async function show(main, id) {
     if (run.outcome || !left.playing) playback.seek(left.cursor, left.playing);
   }
 
-  const board = drawMainBoard(timeline, picturesOf(id), (branch) => {
-    playback.focus = branch;
-    playback.requestRender();
-  });
+  const board = drawMainBoard(timeline, picturesOf(id), (branch) => playback.toggleFocus(branch));
   if (progress) board.element.append(drawLiveCalls(playback, progress));
   const spending = isModel(run) && drawSpending(playback, id);
   const explorerBoards = drawExplorers(playback, picturesOf(id));

@@ -1,7 +1,6 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
 import { getStatus } from "../api/client.js";
-import { accounts } from "../api/credentials.js";
 import { getLevels } from "../api/levels.js";
 import { startRace } from "../api/races.js";
 import { familyOf } from "../levels/ids.js";
@@ -14,7 +13,7 @@ import { icon } from "../lib/icons.js";
 import { drawEntrantFields } from "../race/entrant-fields.js";
 import { MIXED_MODES, totalCap } from "../race/entrants.js";
 import { drawCapFields } from "../setup/cap-fields.js";
-import { askForKey } from "../setup/key-dialog.js";
+import { addKeyButton } from "../setup/key-dialog.js";
 import { drawLevelFields, findLevel } from "../setup/level-fields.js";
 import { loadSetup } from "../setup/preferences.js";
 
@@ -66,13 +65,11 @@ export async function show(main) {
   };
   const more = h("button", { type: "button" }, "Add an entrant");
   more.onclick = () => add().element.querySelector("select")?.focus();
-  const addKey = h("button", { type: "button" }, icon("key"), "Add a key");
-  addKey.onclick = async () => {
-    if (!(await askForKey())) return;
+  const addKey = addKeyButton(({ provider }) => {
     const idle = rows[entrants().findIndex(({ account }) => !account)];
-    for (const row of rows) row.offer(row === idle ? accounts()[0].provider : undefined);
+    for (const row of rows) row.offer(row === idle ? provider : undefined);
     refresh();
-  };
+  });
   while (rows.length < (draft.layout?.entrants ?? 3)) add();
 
   const start = h("button", "primary large", icon("play"), "Start the race");
@@ -89,10 +86,8 @@ export async function show(main) {
     h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
     h("footer", "start-bar panel", problem, total, start),
   );
-  form.onsubmit = (event) => {
-    event.preventDefault();
+  form.onsubmit = () =>
     runAction(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));
-  };
   draft.attach(form, () => ({ level: level.read().level, entrants: rows.length }));
   fill(main, form);
 }

@@ -25,7 +25,7 @@ const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
 
 /**
  * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.
- * @param {EventOf<"run_started">} start
+ * @param {RunStarted} start
  */
 function findPar({ level }) {
   if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
@@ -99,7 +99,7 @@ export async function show(main, id) {
   if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
     withSheets("fork/continue-bar.js", import("../fork/continue-bar.js"))
       .then(({ drawContinue }) => {
-        const offer = onChange((/** @type {EventOf<"run_finished"> | undefined} */ finish) => {
+        const offer = onChange((/** @type {RunFinished | undefined} */ finish) => {
           if (finish && CUT_SHORT.includes(finish.outcome)) view.append(drawContinue(run, timeline, finish));
         });
         playback.watch(() => offer(timeline.finish?.event));

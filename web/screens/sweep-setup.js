@@ -142,11 +142,7 @@ export async function show(main) {
     ),
     h("footer", "start-bar panel", problem, obstacle, forecast.element, total, start),
   );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    write(problem, "");
-    runAction(start, problem, () => launchSweep(draft(), players.read()));
-  };
+  form.onsubmit = () => runAction(start, problem, () => launchSweep(draft(), players.read()));
   takeTerms();
   refresh();
   savedForm.attach(form, players.providers);

@@ -5,9 +5,8 @@ import { providerTitle } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
 import { MODES } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
 import { drawCapFields } from "./cap-fields.js";
-import { askForKey } from "./key-dialog.js";
+import { addKeyButton } from "./key-dialog.js";
 import { drawLessonsField } from "./lessons-field.js";
 import { drawModelFields } from "./model-fields.js";
 
@@ -58,12 +57,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
       agents.dispatchEvent(new Event("change", { bubbles: true }));
       /** @type {HTMLElement} */ (agents.querySelector("input:checked")).focus();
     };
-    const add = h(
-      "button",
-      { type: "button", onclick: async () => (await askForKey()) && redraw() },
-      icon("key"),
-      "Add a key",
-    );
+    const add = addKeyButton(redraw);
     const forget = h("button", { type: "button", class: "quiet" }, "Forget this key");
     const choose = () => {
       const account = known.find(({ provider }) => provider === agent.value);

@@ -4,6 +4,7 @@ import { storeAccount } from "../api/credentials.js";
 import { CONFIG, providerNamed } from "../lib/config.js";
 import { h, write } from "../lib/dom.js";
 import { choices, field, openForm } from "../lib/form.js";
+import { icon } from "../lib/icons.js";
 import { checkKey, guessProvider, needsWorkspace } from "./providers.js";
 
 /**
@@ -112,4 +113,10 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
     );
     dialog.addEventListener("close", () => resolve(added));
   });
+}
+
+/** @param {(account: Account) => void} added */
+export function addKeyButton(added) {
+  const onclick = () => askForKey().then((account) => account && added(account));
+  return h("button", { type: "button", onclick }, icon("key"), "Add a key");
 }

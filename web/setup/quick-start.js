@@ -52,8 +52,7 @@ export function drawQuickStart(defaults, level, openPicker) {
       write(terms, `Plays ${level.title} in team mode. ${spendingBound(choice.price(), limits)}`);
     };
     runForm.oninput = describe;
-    runForm.onsubmit = (event) => {
-      event.preventDefault();
+    runForm.onsubmit = () => {
       const run = { level: level.id, ...choice.read(), limits };
       runAction(start, problem, () => startOnce(async () => `/runs/${await startRun(run, account)}`));
     };
@@ -109,10 +108,7 @@ export function drawQuickStart(defaults, level, openPicker) {
     element.scrollIntoView({ block: "nearest" });
     if (!problem.textContent) runForm.querySelector("button")?.focus();
   };
-  keyForm.onsubmit = (event) => {
-    event.preventDefault();
-    take(input.value.trim());
-  };
+  keyForm.onsubmit = () => take(input.value.trim());
   /** @param {ClipboardEvent} event */
   const onPaste = (event) => {
     const text = event.clipboardData?.getData("text/plain").trim() ?? "";

@@ -2,8 +2,8 @@
 
 import { accounts } from "../api/credentials.js";
 import { h } from "../lib/dom.js";
-import { closeButton, icon } from "../lib/icons.js";
-import { askForKey } from "../setup/key-dialog.js";
+import { closeButton } from "../lib/icons.js";
+import { addKeyButton } from "../setup/key-dialog.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 
@@ -41,12 +41,10 @@ export function drawSweepAgents(changed, first = []) {
     );
     actions.replaceChildren(...known, addKey);
   };
-  const addKey = h("button", { type: "button" }, icon("key"), "Add a key");
-  addKey.onclick = async () => {
-    if (!(await askForKey())) return;
+  const addKey = addKeyButton((account) => {
     offer();
-    add(accounts()[0]);
-  };
+    add(account);
+  });
   offer();
   for (const provider of first) {
     const account = accounts().find((one) => one.provider === provider);

@@ -5,9 +5,8 @@ import { resumeSweep } from "../api/sweeps.js";
 import { fill, h } from "../lib/dom.js";
 import { field, openForm } from "../lib/form.js";
 import { costName, count, dollars, playerName } from "../lib/format.js";
-import { icon } from "../lib/icons.js";
 import { sweepCapInput } from "../setup/cap-fields.js";
-import { askForKey } from "../setup/key-dialog.js";
+import { addKeyButton } from "../setup/key-dialog.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
 export function openResumeDialog(sweep, entries, resumed) {
@@ -18,9 +17,8 @@ export function openResumeDialog(sweep, entries, resumed) {
   const cap = sweepCapInput(sweep.max_cost);
   const keys = h("div", "stack");
   const showKeys = () => {
-    const add = h("button", { type: "button", onclick: () => askForKey().then(showKeys) }, icon("key"), "Add a key");
     const wanted = lacking().map((model) => h("p", "alert warn", `This tab has no key for ${playerName(model)}.`));
-    fill(keys, ...wanted, !!wanted.length && h("div", "actions", add));
+    fill(keys, ...wanted, !!wanted.length && h("div", "actions", addKeyButton(showKeys)));
   };
   showKeys();
 

@@ -62,8 +62,7 @@ export function drawChooser({ families, showcase }, builtIn, choose) {
     autocapitalize: "off",
   });
   const form = h("form", {}, menu, typed, h("button", {}, "Show"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
+  form.onsubmit = () => {
     // The field is done with, and Space is now for the searches.
     typed.blur();
     choose(typed.value.trim());

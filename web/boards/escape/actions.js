@@ -36,9 +36,7 @@ function drawKeypad(id, play) {
     autocapitalize: "off",
     spellcheck: "false",
   });
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
+  const onsubmit = () => {
     // Anything else could end the action, or begin another.
     const typed = code.value.replace(/[^\p{L}\p{N}]/gu, "");
     if (typed) play(`enter ${typed} on ${id}`);

@@ -36,7 +36,7 @@ function drawMessage(who, { text, pictures }, pictureUrl) {
   return drawSection("message", who, text, figures.length > 0 && h("div", "figures", ...figures));
 }
 
-/** @param {EventOf<"replied">} reply */
+/** @param {Replied} reply */
 function drawReply({ call, text, tool_calls }) {
   const calls = tool_calls.map((one) => h("pre", {}, h("b", {}, one.name), ` ${one.arguments}`));
   return drawSection("message reply", `The model’s reply to call ${call}`, text, ...calls);
@@ -48,7 +48,7 @@ function drawTool({ name, description, schema }) {
   return drawSection("message", name, description, parameters);
 }
 
-/** @param {EventOf<"prompted">} prompt @param {Timeline} timeline @param {PictureUrl} pictureUrl */
+/** @param {Prompted} prompt @param {Timeline} timeline @param {PictureUrl} pictureUrl */
 function showCall(prompt, timeline, pictureUrl) {
   const earlier = timeline.branch(prompt.branch).timedEvents.flatMap(({ event }) => {
     return (event.type === "prompted" || event.type === "replied") && event.seq <= prompt.seq ? [event] : [];
@@ -57,10 +57,10 @@ function showCall(prompt, timeline, pictureUrl) {
   const conversation = earlier.slice(
     earlier.findLastIndex((event) => event.type === "prompted" && event.system !== null),
   );
-  const opening = /** @type {EventOf<"prompted">} */ (conversation[0]);
+  const opening = /** @type {Prompted} */ (conversation[0]);
 
   const asked = conversation.flatMap((event) => (event.type === "replied" ? event.tool_calls : []));
-  /** @param {EventOf<"prompted">["messages"][number]} message */
+  /** @param {Prompted["messages"][number]} message */
   const speaker = ({ answers, is_error }) =>
     answers
       ? `${is_error ? "Error from" : "Result of"} ${asked.findLast(({ id }) => id === answers)?.name ?? "a tool"}`
@@ -91,10 +91,10 @@ function showCall(prompt, timeline, pictureUrl) {
   open([badge(prompt.branch), "What the model saw", place], h("div", "views", ...buttons), content);
 }
 
-/** @param {EventOf<"helper_started" | "helper_finished">} event @param {Timeline} timeline */
+/** @param {HelperStarted | HelperFinished} event @param {Timeline} timeline */
 function showHelper({ helper, branch }, timeline) {
   const events = timeline.branch(branch).timedEvents.map((timed) => timed.event);
-  const [start, end] = /** @type {[EventOf<"helper_started">, EventOf<"helper_finished">?]} */ (
+  const [start, end] = /** @type {[HelperStarted, HelperFinished?]} */ (
     events.filter((event) => "helper" in event && event.helper === helper)
   );
   const ending = end ? `${HELPER_ENDS[end.status]} · ${duration(end.seconds)}` : "No output yet";

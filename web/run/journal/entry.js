@@ -22,7 +22,7 @@ export function headline({ branch, timedEvents: [{ event }] }, timeline) {
 /** The arrow keys reach every move, so none is a stop for Tab. @param {number} seq @param {Child[]} children */
 const linkTo = (seq, ...children) => h("a", { href: `#e${seq}`, tabindex: -1 }, ...children);
 
-/** @param {TimedEvent<EventOf<"moved">>[]} timedEvents @param {HTMLElement} content @param {BadgeFor} badgeFor @param {Timeline} timeline */
+/** @param {TimedEvent<Moved>[]} timedEvents @param {HTMLElement} content @param {BadgeFor} badgeFor @param {Timeline} timeline */
 function drawMoves(timedEvents, content, badgeFor, timeline) {
   const { adopted, by, drag: dragged } = timedEvents[0].event;
   const described = !!timeline.describeMove(timedEvents[0].event);
@@ -76,7 +76,7 @@ export function drawEntry({ branch, timedEvents }, timeline, pictureUrl, badgeFo
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =
     type === "moved"
-      ? drawMoves(/** @type {TimedEvent<EventOf<"moved">>[]} */ (timedEvents), content, badgeFor, timeline)
+      ? drawMoves(/** @type {TimedEvent<Moved>[]} */ (timedEvents), content, badgeFor, timeline)
       : // Parts are added and taken away one by one, so that a fold that the reader has opened stays open.
         (shown) => {
           while (content.children.length > shown) content.lastChild?.remove();

@@ -66,7 +66,7 @@ const labelled = (name, text) => !!text && h("p", {}, h("b", {}, `${name}: `), t
 /** @param {{cause: Cause | null}} ending */
 const causeOf = ({ cause }) => labelled("Ended by", cause ? CAUSES[cause] : "unknown, since its trace does not say");
 
-/** @param {EventOf<"run_finished">} end */
+/** @param {RunFinished} end */
 function timeTaken({ seconds, lost }) {
   const reasons = /** @type {(keyof typeof LOSSES)[]} */ (Object.keys(LOSSES));
   const parts = reasons.flatMap((why) => (lost && lost[why] >= 1 ? [`${duration(lost[why])} ${LOSSES[why]}`] : []));
@@ -109,7 +109,7 @@ function gallery(pictures, pictureUrl) {
 
 /**
  * What an explorer claimed, beside what the engine found when it replayed the moves.
- * @param {EventOf<"branch_reported">} report
+ * @param {BranchReported} report
  */
 export function drawClaim({ status, solves, replay }) {
   const moves = count(replay.moves.length, "move");
@@ -129,7 +129,7 @@ export function drawClaim({ status, solves, replay }) {
   );
 }
 
-/** @param {EventOf<"branch_reported">} report */
+/** @param {BranchReported} report */
 export const endedWell = ({ status }) => status === "reported" || status === "called_off";
 
 /** @param {string} name */
@@ -138,7 +138,7 @@ const toolName = (name) => name.replaceAll("_", " ");
 /** @param {{name: string, arguments: string}} call */
 const callText = (call) => `${call.name} ${call.arguments}`;
 
-/** @param {EventOf<"replied">} reply */
+/** @param {Replied} reply */
 function replyCost(reply) {
   if (reply.price?.source === "free") return "free";
   if (reply.cost_usd !== null) return costName(reply.cost_usd, costsAtMost(reply));
