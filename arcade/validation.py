@@ -70,9 +70,10 @@ def name_of(place: Place) -> str:
     return "The request"
 
 
-def unknown_field(problem: Problem, model: Any) -> str:
-    """For a problem whose verdict is `UNKNOWN`. `model` is that of the whole request."""
+def unknown_field(problem: Problem, annotation: Any) -> str:
+    """For a problem whose verdict is `UNKNOWN`. `annotation` is the whole request's, and may be optional."""
     assert problem.verdict == UNKNOWN
+    model = next(_models_in(annotation))
     for step in problem.place[:-1]:
         if step in model.model_fields:
             model = next(_models_in(model.model_fields[step].annotation), model)

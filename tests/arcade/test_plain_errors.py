@@ -114,6 +114,7 @@ def test_every_field_of_every_request_body_is_refused_in_plain_words(client):
             {"level": "x", "price": {"input": 1, "output": 1, "cached": 1}},
             "There is no field price.cached. The fields there are input, output, cache_read, cache_write.",
         ),
+        ("/api/sweeps/x/resume", {"cap": 1}, "There is no field cap. The fields there are workspace_ids, max_cost."),
         ("/api/runs", [], "The body must be a JSON object."),
         ("/api/runs", b"", "The body must be a JSON object."),
         ("/api/runs", b"{'level': 1}", "The body is not valid JSON near byte 1. JSON takes straight double quotes"),
