@@ -41,7 +41,7 @@ async def test_the_page_polls_when_a_proxy_holds_the_stream(page, service):
         await page.goto(f"/runs/{run['id']}")
     step(service, run)
     await expect(page.locator(".toast")).to_contain_text("checks for events every second")
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     step(service, run)
     await expect_whole(page, service, run)
 

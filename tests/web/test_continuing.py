@@ -104,9 +104,9 @@ async def test_retry_and_a_hand_over_after_taking_over_keep_the_model_price_and_
         await expect(bar(page)).to_contain_text("You have continued this run.")
         await button(page, "Options…").click()
         await page.get_by_role("link", name="Play it yourself").click()
-        await expect(page.locator(".tally")).to_have_text("0 moves")
+        await expect(page.locator(".move-count")).to_have_text("0 moves")
         await page.keyboard.press("ArrowLeft")
-        await expect(page.locator(".tally")).to_have_text("1 move")
+        await expect(page.locator(".move-count")).to_have_text("1 move")
         game = run_shown(page)
         await button(page, "Hand to an agent").click()
         await button(page, "Start the run").click()
@@ -175,10 +175,10 @@ async def test_a_press_that_comes_before_the_warning_starts_nothing(page, servic
 
 async def test_a_lost_board_is_named_to_a_person_who_hands_it_over_or_takes_it_over(page, service):
     await page.goto(f"/play?level={WAREHOUSE}")
-    await expect(page.locator(".tally")).to_have_text("0 moves")
+    await expect(page.locator(".move-count")).to_have_text("0 moves")
     for key in ("ArrowRight", "ArrowDown"):
         await page.keyboard.press(key)
-    await expect(page.locator(".tally")).to_have_text("2 moves")
+    await expect(page.locator(".move-count")).to_have_text("2 moves")
     game = run_shown(page)
     await button(page, "Hand to an agent").click()
     await expect(page.get_by_role("dialog")).to_contain_text(DEAD_CRATE)

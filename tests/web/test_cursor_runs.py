@@ -56,7 +56,7 @@ async def test_the_picker_offers_the_cursor_and_a_miss_is_marked_where_it_fell(p
     await expect(page.locator(".heading")).to_contain_text("By cursor")
     await expect(page.locator(".entry.rejected")).to_contain_text(f"Drag missed(2, 2) → ({x}, {y})")
     assert await page.locator(".main-board .miss g").evaluate(TIP) == pytest.approx(on_board(screen, x, y), abs=0.1)
-    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("0 moves")
 
     await page.get_by_label("Position in the run").fill("0")
     await expect(page.locator(".main-board .miss")).to_have_count(0)

@@ -55,7 +55,7 @@ OWN = {
 async def step_inside(page, level):
     await page.goto(f"/play?level={level}")
     await button(page, "Step inside").click()
-    await expect(page.locator(".tally")).to_have_text("0 moves")
+    await expect(page.locator(".move-count")).to_have_text("0 moves")
     return page.url.rpartition("/")[2]
 
 
@@ -99,7 +99,7 @@ async def attempt(page, move, final_exit):
 async def play(page, moves, before=0, final_exit="door"):
     for number, move in enumerate(moves, before + 1):
         await attempt(page, move, final_exit)
-        await expect(page.locator(".tally")).to_have_text(re.compile(f"^{number} move"))
+        await expect(page.locator(".move-count")).to_have_text(re.compile(f"^{number} move"))
 
 
 async def upload(page, scenario):
@@ -163,7 +163,7 @@ async def test_the_keyboard_chooses_a_thing_and_undo_hides_what_was_found(page):
     await expect(page.get_by_role("button", name="Search")).to_be_focused()
     await expect_accessible(page)
     await page.keyboard.press("Backspace")
-    await expect(page.locator(".tally")).to_have_text("0 moves")
+    await expect(page.locator(".move-count")).to_have_text("0 moves")
     await expect(page.get_by_role("button", name="Brass key")).to_have_count(0)
 
 
@@ -191,7 +191,7 @@ async def test_an_upload_with_no_places_plays_and_its_markup_stays_text(page):
         await expect(thing(page, name)).to_have_attribute("aria-pressed", "true")
     await play(page, ["open constructor"])
     await page.get_by_role("group", name="Inside").get_by_role("button", name=f"Take Key {MARKUP}").click()
-    await expect(page.locator(".tally")).to_have_text("2 moves")
+    await expect(page.locator(".move-count")).to_have_text("2 moves")
     await play(page, ["inspect key"], 2)
     await expect(page.locator(".last-action")).to_contain_text(f"It says {MARKUP}")
     await expect(page.locator(".notebook")).to_contain_text(f"Tag {MARKUP}")

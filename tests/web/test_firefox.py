@@ -58,7 +58,7 @@ def test_a_live_run_follows_its_moves(firefox, service):
     firefox.see(".main-board .board")
     owner = {"Authorization": f"Bearer {run['owner_token']}"}
     service.http.post(f"/api/runs/{run['id']}/tools/act", json={"moves": "r"}, headers=owner)
-    firefox.see(".main-board .tally", "1 move")
+    firefox.see(".main-board .move-count", "1 move")
     firefox.press(PAUSE)
     firefox.see(PLAY)
 
@@ -88,9 +88,9 @@ def test_a_game_is_played_by_keys_and_by_a_drag(firefox, service):
     firefox.open(f"{service.url}/play?level=klotski/pillar")
     firefox.see(".playable")
     firefox.type("e", "ArrowLeft", "ArrowLeft", "ArrowUp", "Enter")
-    firefox.see(".tally", "1 move")
+    firefox.see(".move-count", "1 move")
     firefox.press(".block", "D", drag=150)
-    firefox.see(".tally", "2 moves")
+    firefox.see(".move-count", "2 moves")
 
 
 def test_an_escape_room_offers_what_can_be_done_with_a_thing(firefox, service):
@@ -98,7 +98,7 @@ def test_an_escape_room_offers_what_can_be_done_with_a_thing(firefox, service):
     firefox.press(".start-screen button")
     firefox.press(".action-panel .options button")
     firefox.press(".action-panel [data-move]")
-    firefox.see(".tally", "1 move")
+    firefox.see(".move-count", "1 move")
 
 
 def test_a_race_is_set_up_and_run(firefox, service):

@@ -44,7 +44,7 @@ async def test_an_outside_run_rewinds_and_is_continued_by_the_planner(page, serv
     await expect(page.locator(".heading")).to_contain_text("Played by hand")
     await expect(page.locator(".meter")).to_contain_text("Nothing to pay")
     await expect(page.locator(".gauge, .injected")).to_have_count(0)
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     await expect(page.locator(".journal")).to_contain_text("2 moves · by a person")
     await expect(page.locator(".explorer")).to_contain_text("Snapshot · ")
 
@@ -67,7 +67,7 @@ async def test_a_fatal_move_that_was_taken_back_is_not_offered_for_retry(page, s
     await expect(page.locator(".main-board .suggestion")).to_have_count(1)
     rewound = next(event["seq"] for event in service.events(run["id"]) if event["type"] == "rewound")
     await page.goto(f"/runs/{run['id']}#e{rewound}")
-    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("0 moves")
     await expect(page.locator(".main-board .suggestion")).to_have_count(0)
 
 

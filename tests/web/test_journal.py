@@ -58,7 +58,7 @@ async def test_filters_and_search_lead_to_an_explorers_mistake_ahead_of_the_curs
     await expect(page.locator(".entry .here")).to_have_attribute("href", f"#e{push['seq']}")
     await expect(page.locator(".event-filter")).to_contain_text("1 of 2 matches")
     await page.locator(f".moves a[href='#e{walk['seq']}']").click()
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     assert page.url.endswith(f"#e{walk['seq']}")
     await expect_accessible(page)
 
@@ -145,5 +145,5 @@ async def test_a_long_run_draws_only_what_is_near_and_still_finds_the_rest(page,
 
     await page.goto(f"/runs/{run['id']}#e{fatal}")
     await page.get_by_role("link", name="720 earlier…").click()
-    await expect(page.locator(".main-board .tally")).to_have_text("720 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("720 moves")
     await expect(page.locator(".entry .moves")).to_contain_text("…82 more")

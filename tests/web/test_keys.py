@@ -170,11 +170,11 @@ async def test_the_presenters_letters_work_in_capitals_and_a_held_one_does_not_a
     await expect(page.locator(".guess-card")).to_have_count(0)
     await button(page, "Start over").click()
     await page.keyboard.press("Space")
-    await expect(page.locator(".main-board .tally")).not_to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).not_to_have_text("0 moves")
 
 
 async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(page):
-    move_count = page.locator(".tally")
+    move_count = page.locator(".move-count")
     await page.goto(f"/play?level={WAREHOUSE}")
     await button(page, "Move right").click()
     for key in ("Space", "D", "A"):
@@ -198,7 +198,7 @@ async def test_in_a_game_space_never_repeats_undo_and_a_dialog_keeps_the_keys(pa
 
 
 async def test_a_blocks_and_a_tiles_keys_work_after_a_press_on_a_button(page):
-    move_count, said = page.locator(".tally"), page.locator(".controls [role=status]")
+    move_count, said = page.locator(".move-count"), page.locator(".controls [role=status]")
     await page.goto("/play?level=klotski/pillar")
     await button(page, "OK: take or let go").click()
     for key in ("Escape", "e", "ArrowLeft", "Escape", "Enter", "ArrowUp"):

@@ -97,7 +97,7 @@ async def test_a_game_shows_its_board_and_controls(page, family):
     if family in ("escape", "jigsaw"):
         await press(page.locator(".start-screen .primary"))
     pad = [".pad button"] if family in ("sokoban", "maze") else []
-    await expect_in_first_view(page, ".holder .board", ".tally", ".steps button", *pad)
+    await expect_in_first_view(page, ".holder .board", ".move-count", ".steps button", *pad)
 
 
 async def test_the_first_screen_shows_both_ways_to_start_and_the_first_levels(page):

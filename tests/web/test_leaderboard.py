@@ -95,7 +95,7 @@ async def test_a_second_model_is_offered_the_first_ones_table_and_joins_it_besid
         await page.get_by_role("link", name="Add your model").click()
         await add_key(page, server, "anthropic", CANARY_KEY)
         await menu(page, "Model").select_option("claude-sonnet-5-5")
-        tables, apart = menu(page, "Play on the terms of"), page.locator(".group-choice .alert")
+        tables, apart = menu(page, "Use the settings of"), page.locator(".group-choice .alert")
         await expect(tables.locator("option:checked")).to_have_text("Table 2: Solo · $0.50 a run · 1 model")
         await tables.select_option(index=0)
         await expect(page.get_by_role("checkbox", name="Explorers No code")).to_be_checked()
@@ -180,7 +180,9 @@ async def test_a_strangers_sweep_shows_the_services_failures_apart_and_offers_no
         suite["models"] = {MODEL: {"base_url": server.base_url("anthropic")}}
         sweep = service.http.post("/api/sweeps", json=suite, headers={"X-Provider-Key-1": CANARY_KEY}).json()["id"]
         await page.goto(f"/sweeps/{sweep}")
-        await expect(page.locator(".level-grid tbody .cell")).to_have_class(["cell lost", "cell failed"])
+        await expect(page.locator(".level-grid tbody .cell")).to_have_class(
+            ["cell marker muted lost", "cell marker muted failed"]
+        )
     await expect(page.locator(".losses li p")).to_contain_text(["Gave up: 1", "1 run: "])
     await expect(page.locator(".group tbody")).to_contain_text("0 of 1")
     await expect(page.locator(".sweep > header button, .injected")).to_have_count(0)

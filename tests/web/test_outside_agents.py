@@ -26,7 +26,7 @@ async def test_without_webmcp_the_page_asks_for_nothing_of_it(page, service):
     await expect(page.locator(".own-agent code")).to_have_text([f"{service.url}/mcp", "/PATH/TO/arcade mcp"])
     await page.goto(f"/play?level={WAREHOUSE}")
     await page.get_by_role("application").press("ArrowRight")
-    await expect(page.locator(".tally")).to_have_text("1 move")
+    await expect(page.locator(".move-count")).to_have_text("1 move")
     await expect(page.locator(".agent-panel")).to_be_hidden()
     assert any("play/game.js" in url for url in asked)
     assert [url for url in asked if "mcp" in url] == []
@@ -46,7 +46,7 @@ async def test_a_person_cannot_undo_a_move_that_they_have_not_seen(page, service
         await page.route("**/tools/rewind", move_first, times=1)
         await button(page, "Undo").click()
         await expect(page.locator("div.caption")).to_contain_text("changed from somewhere else")
-    await expect(page.locator(".tally")).to_have_text("2 moves")
+    await expect(page.locator(".move-count")).to_have_text("2 moves")
     await button(page, "Undo").click()
     await expect(page.locator(".turns li")).to_have_text(["Agent→1"])
 

@@ -90,12 +90,12 @@ async def test_explorers_move_side_by_side_and_the_result_waits_for_the_cursor(p
     await page.goto(f"/runs/{run}#e{moves[len(moves) // 2]}")
     await button(page, "Back to the lead").click()
 
-    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("0 moves")
     assert await page.locator(".explorer", has_text="Trying moves").count() > 1
     await expect(page.locator(".result, .explorer.adopted")).to_have_count(0)
 
     await button(page, "Explorer 1").click()
-    await expect(page.locator(".main-board .tally")).to_have_text(f"{len(moves) // 2 + 1} moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text(f"{len(moves) // 2 + 1} moves")
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
@@ -111,7 +111,7 @@ async def test_a_link_to_an_event_shows_its_branch_and_a_reload_keeps_the_place(
     moves = [event["seq"] for event in events if event["type"] == "moved" and event["branch"] == "explorer-2"]
     await page.goto(f"/runs/{run}#e{moves[1]}")
     await expect(page.locator(".main-board .board-title")).to_contain_text("Explorer 2")
-    await expect(page.locator(".main-board .tally")).to_have_text("2 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("2 moves")
 
     await button(page, "Back to the lead").click()
     await button(page, "Skip to the end").click()

@@ -50,7 +50,7 @@ async def touch(page, *cells):
 
 
 async def expect_moves(page, moves):
-    await expect(page.locator(".tally")).to_have_text(re.compile(f"^{moves} move"))
+    await expect(page.locator(".move-count")).to_have_text(re.compile(f"^{moves} move"))
 
 
 async def standings(page, rows):

@@ -51,7 +51,7 @@ async def test_one_click_races_the_planner_and_the_link_replays_it_with_no_conne
     await page.set_viewport_size({"width": 360, "height": 740})
     await expect_accessible(page)
     await page.keyboard.press("Home")
-    await expect(page.locator(".lane .tally")).to_have_text(["0 moves"] * 3)
+    await expect(page.locator(".lane .move-count")).to_have_text(["0 moves"] * 3)
     await expect(page.locator(".lane .place")).to_have_text([""] * 3)
 
 

@@ -52,7 +52,7 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
 
     # The other explorer has events in between, and the keys pass over them.
     await page.keyboard.press("ArrowLeft")
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     await expect(page.locator(".main-board .suggestion")).to_have_count(0)
     before = review["explorers"][0]["moves"][0]["seq"]
     await page.locator(".position .permalink").click()
@@ -83,14 +83,14 @@ async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_agai
     await page.evaluate("window.stayed = true")
     plot = await page.locator(".plot").bounding_box()
     await page.mouse.click(plot["x"] + plot["width"] / len(review["moves"]), plot["y"] + plot["height"] / 2)
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     await button(page, "Next mistake").click()
-    await expect(page.locator(".main-board .tally")).to_have_text(f"{review['fatal_move']} moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text(f"{review['fatal_move']} moves")
     await expect(page.locator(".then")).to_have_text(f"${6 * COST:.4f} at this point")
 
     reported = [event["seq"] for event in events if event["type"] == "branch_reported" and "2" in event["branch"]]
     await page.evaluate("hash => { location.hash = hash; }", f"e{reported[0]}@lead")
-    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("0 moves")
     await expect(page.locator(".main-board .plan text")).to_have_text(["1", "2"])
     await expect(page.locator(".position .permalink")).to_have_attribute("href", f"#e{reported[0]}@lead")
     assert await page.evaluate("window.stayed")
@@ -135,14 +135,14 @@ async def test_a_viewer_who_steps_back_in_a_live_run_is_told_what_is_new_and_can
 
     seen = act("r")
     await page.goto(f"/runs/{run['id']}")
-    await expect(page.locator(".main-board .tally")).to_have_text("1 move")
+    await expect(page.locator(".main-board .move-count")).to_have_text("1 move")
     await tab_named(page, "Review").click()
     await expect(page.locator(".review")).to_contain_text("once it has ended")
     await expect(button(page, "Retry from here")).to_be_disabled()
     await page.keyboard.press("Home")
     await expect(page.locator(".behind")).to_contain_text("Nothing new yet")
     await expect(page.locator(".behind")).to_contain_text(f"{act('ld') - seen} new events")
-    await expect(page.locator(".main-board .tally")).to_have_text("0 moves")
+    await expect(page.locator(".main-board .move-count")).to_have_text("0 moves")
 
     await button(page, "Back to live").click()
     await expect(page.locator(".behind")).to_be_hidden()

@@ -32,7 +32,7 @@ OFFERED = """async count => {
 EXECUTE = """async ([name, input]) => {
     const tool = (await document.modelContext.getTools()).find(one => one.name === name);
     const result = await document.modelContext.executeTool(tool, input);
-    return [result, document.querySelector(".tally")?.textContent, document.querySelector(".board")?.innerHTML];
+    return [result, document.querySelector(".move-count")?.textContent, document.querySelector(".board")?.innerHTML];
 }"""
 TOOLS = 12
 
@@ -161,7 +161,7 @@ async def test_a_screen_that_was_unmounted_releases_the_keys_and_the_address(pag
         await page.keyboard.press(key)
     assert await page.evaluate("free") == [" ", "Escape", "PageDown", "End"]
     await page.keyboard.press("ArrowRight")
-    await expect(page.locator(".tally")).to_have_text("1 move")
+    await expect(page.locator(".move-count")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
     sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
     assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban/renderer.js"))

@@ -36,7 +36,7 @@ function fewerExplorers({ start: { mode, limits }, explorers }) {
 export function drawContinue(run, timeline, finish) {
   const [{ start, costs }, mine, place] = [timeline, isMine(run), { at: finish.seq, branch: LEAD }];
   const [words, actions, warning, problem] = [h("p"), h("div", "actions"), h("p", "alert warn"), drawProblem()];
-  const region = { class: "continue foot-bar panel", "aria-label": "Continue this run" };
+  const region = { class: "continue foot-bar wrap-row panel", "aria-label": "Continue this run" };
   const earlier = h("p", "alert");
   const element = h("section", region, earlier, warning, words, actions, problem);
   const showEarlier = async () => {

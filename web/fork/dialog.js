@@ -97,7 +97,7 @@ export async function openDialog(offer, status) {
   const content = h(
     "div",
     { class: "stack", oninput: refresh, onchange: refresh },
-    h("p", "intro", intro),
+    h("p", "intro muted", intro),
     spending &&
       h(
         "p",

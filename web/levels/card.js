@@ -6,7 +6,7 @@ import { fill, h } from "../lib/dom.js";
 
 /** It fetches its preview when it first comes near the screen. @param {Level} level */
 export function drawThumbnail(level) {
-  const frame = h("div", "board-frame thumbnail pending");
+  const frame = h("div", "board-frame thumbnail centered pending");
   const observer = new IntersectionObserver(
     (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
@@ -32,10 +32,10 @@ export function drawCard(level, number, pick, ...notes) {
   );
   return h(
     "li",
-    "level pressable",
+    "level flex-column panel pressable",
     drawThumbnail(level),
     title,
-    level.blurb !== "" && h("p", "blurb", level.blurb),
+    level.blurb !== "" && h("p", "blurb line-clamp muted", level.blurb),
     ...notes,
   );
 }

@@ -21,13 +21,13 @@ function drawProblems(problems) {
   const pager = paginate("problems", list, problems, PROBLEMS_A_PAGE, ({ number, line, title, cause }) =>
     h(
       "li",
-      {},
-      h("code", {}, `#${number}, line ${formatNumber(line)}`),
+      "wrap-row",
+      h("code", "muted", `#${number}, line ${formatNumber(line)}`),
       h("span", {}, title !== "" && h("b", {}, `${title}: `), cause),
     ),
   );
   const title = h("h4", "bad", `${count(problems.length, "level")} cannot be played`);
-  return h("div", "problems", h("header", {}, title, pager), list);
+  return h("div", "problems", h("header", "wrap-row", title, pager), list);
 }
 
 /** Those that were skipped come after all the others. @param {StoredUpload} upload */
@@ -38,7 +38,7 @@ function firstUnsolved(upload) {
 
 /** How many levels are solved, and the way to the first that is not. @param {StoredUpload} upload */
 function drawProgress(upload) {
-  const element = h("div", "collection-progress");
+  const element = h("div", "collection-progress wrap-row muted");
   const show = () => {
     const { levels } = upload;
     const solved = levels.filter(({ id }) => bestOf(id) !== null).length;
@@ -83,8 +83,8 @@ export function drawCollection(upload, family, pick, ...controls) {
   const title = h("div", "about", h("h3", {}, name || "Untitled"), h("p", {}, size));
   return h(
     "div",
-    "collection",
-    h("header", {}, title, pager, ...controls),
+    "collection stack",
+    h("header", "wrap-row", title, pager, ...controls),
     levels.length > 1 && drawProgress(upload),
     ...shared.map(drawWarning),
     problems.length > 0 && drawProblems(problems),

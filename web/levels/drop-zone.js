@@ -15,7 +15,7 @@ function filesIn(data) {
 
 /** @param {(files: File[]) => void} take @returns {HTMLElement} an overlay that shows while a file hovers */
 export function drawDropZone(take) {
-  const overlay = h("div", { class: "drop-zone", hidden: true });
+  const overlay = h("div", { class: "drop-zone centered", hidden: true });
   overlay.append(pixelText("Drop it"), h("p", {}, "A level file or a photo"));
   const busy = () => document.querySelector("dialog[open]") !== null;
   /** @param {DragEvent} event */

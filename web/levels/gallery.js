@@ -19,7 +19,7 @@ const TAB = "arcade.tab";
  */
 export function drawGallery(status, levels, pick, open) {
   const families = status.families.filter(({ base }) => !base);
-  const [tagline, body] = [h("p", "tagline"), h("div", "gallery-body")];
+  const [tagline, body] = [h("p", "tagline muted"), h("div", "gallery-body stack")];
   const options = [...families.map(({ name, title }) => ({ value: name, title })), { value: OWN, title: "Your own" }];
   const tabs = choices("Family", "family", options);
   const upload = drawUpload(status, pick);
@@ -49,7 +49,7 @@ export function drawGallery(status, levels, pick, open) {
   tabs.element.onchange = show;
   show();
 
-  const header = h("header", {}, h("div", {}, h("h2", {}, "Pick a level"), tagline), tabs.element);
+  const header = h("header", "wrap-row spread", h("div", {}, h("h2", {}, "Pick a level"), tagline), tabs.element);
   const overlay = drawDropZone((files) => {
     tabs.value = OWN;
     show();

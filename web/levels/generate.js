@@ -25,7 +25,7 @@ export function drawGenerateForm({ name, presets }, open) {
   roll.onclick = () => make(roll, freshId(name, preset.value));
   const form = h(
     "form",
-    { class: "generate-form panel", "aria-label": "Fresh levels" },
+    { class: "generate-form wrap-row panel", "aria-label": "Fresh levels" },
     h("div", "about", h("h3", {}, "A level that no model has seen"), blurb),
     h("div", "pair", field("Preset", preset), roll),
     h("div", "pair", field("Seed or level id", typed), submit),

@@ -32,8 +32,6 @@ export function paginate(label, list, items, size, draw, first = 0) {
   };
   number.onchange = () => turn(number.valueAsNumber);
   turn(Math.floor(first / size) + 1);
-  return (
-    pages > 1 &&
-    h("div", { class: "pager", role: "group", "aria-label": `Pages of ${label}` }, range, back, number, next)
-  );
+  const group = { class: "pager wrap-row muted tabular", role: "group", "aria-label": `Pages of ${label}` };
+  return pages > 1 && h("div", group, range, back, number, next);
 }

@@ -25,7 +25,7 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
  * @param {boolean} eager whether to search at once for what is not known, or only when asked
  */
 export function drawPar(level, metrics, eager = false) {
-  const element = h("p", { class: "par", role: eager && "status" });
+  const element = h("p", { class: "par wrap-row muted tabular", role: eager && "status" });
   let [searching, failure] = [false, ""];
   const unsolvable = () =>
     level.unsolvable || metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");

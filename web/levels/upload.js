@@ -45,7 +45,7 @@ function drawUploadForm({ families, showcase, max_file_bytes }, take) {
   const kinds = `Levels as text: ${formats.join(", ")}, or any of them as .txt. Or a photo (JPEG, PNG, WebP). Up to ${megabytes(max_file_bytes)}.`;
   return h(
     "div",
-    "upload-form",
+    "upload-form wrap-row",
     h("div", "about", h("h3", {}, "Drop or paste it anywhere on this page"), h("p", {}, kinds)),
     h("div", "actions", choose, type),
     input,
@@ -60,9 +60,12 @@ function drawCutOptions(cut, cutAgain) {
   const reference = h("input", { id: "cut-reference", type: "checkbox", checked: cut.reference });
   return h(
     "div",
-    { class: "cut-options", onchange: () => cutAgain({ size: Number(size.value), reference: reference.checked }) },
-    h("label", {}, "Tiles", size),
-    h("label", {}, reference, "Show the finished picture"),
+    {
+      class: "cut-options wrap-row",
+      onchange: () => cutAgain({ size: Number(size.value), reference: reference.checked }),
+    },
+    h("label", "wrap-row", "Tiles", size),
+    h("label", "wrap-row", reference, "Show the finished picture"),
   );
 }
 
@@ -154,7 +157,7 @@ export function drawUpload(status, pick) {
     (error) => showError(problem, error),
   );
   const form = drawUploadForm(status, take);
-  const element = h("div", "gallery-body upload", form, progress, problem, retries, result, uploads.element);
+  const element = h("div", "gallery-body upload stack", form, progress, problem, retries, result, uploads.element);
   /** @param {File[]} files */
   const takeOne = async (files) =>
     files.length > 1

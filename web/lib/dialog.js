@@ -9,7 +9,7 @@ export function openModal(attributes, heading, ...body) {
   const dialog = h(
     "dialog",
     { ...attributes, onclose: () => dialog.remove() },
-    h("header", {}, heading, close),
+    h("header", "flex-row spread", heading, close),
     ...body,
   );
   document.body.append(dialog);

@@ -80,7 +80,7 @@ export function fold(summary, content) {
  * @param {Child} action
  */
 export function emptyState(title, text, action) {
-  return h("div", "empty-state", h("h1", {}, title), h("p", {}, text), action);
+  return h("div", "empty-state centered muted", h("h1", {}, title), h("p", {}, text), action);
 }
 
 /** @param {string} name the class @param {Child[][]} pairs each a term and its description */
@@ -98,7 +98,7 @@ export const focusButton = (name, onclick) =>
   h("button", { class: "stretched", title: "Show on the big board", onclick }, name);
 
 /** @param {string} text */
-export const loadingState = (text) => h("p", { class: "empty-state loading", role: "status" }, text);
+export const loadingState = (text) => h("p", { class: "empty-state centered muted loading", role: "status" }, text);
 
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 export const prefersReducedMotion = () => REDUCED_MOTION.matches;

@@ -37,7 +37,7 @@ export function choices(legend, name, options) {
 export function openForm(title, name, content, button, submit) {
   const problem = drawProblem();
 
-  const form = h("form", {}, ...content, h("footer", {}, problem, button));
+  const form = h("form", {}, ...content, h("footer", "wrap-row", problem, button));
 
   form.onsubmit = () => runAction(button, problem, submit);
   // The browser cannot point at a wrong value inside a closed fold.

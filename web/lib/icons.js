@@ -64,10 +64,12 @@ export function colourClass(branch) {
 
 /** Of whoever an event is by. @param {RunEvent} event */
 export const authorBadge = ({ type, branch }) =>
-  type === "hint" ? h("span", { class: "badge person", role: "img", "aria-label": "A person" }, "P") : badge(branch);
+  type === "hint"
+    ? h("span", { class: "badge marker person", role: "img", "aria-label": "A person" }, "P")
+    : badge(branch);
 
 /** @param {string} branch */
 export function badge(branch) {
-  const attributes = { class: `badge ${colourClass(branch)}`, role: "img", "aria-label": branchName(branch) };
+  const attributes = { class: `badge marker ${colourClass(branch)}`, role: "img", "aria-label": branchName(branch) };
   return h("span", attributes, String(branchNumber(branch) || "L"));
 }

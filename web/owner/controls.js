@@ -29,7 +29,8 @@ export function retention({ retention_days: unlisted, published_retention_days: 
 function drawSwitch(kind, item, name, label, changed) {
   const box = h("input", { type: "checkbox", checked: item[name] });
   const problem = h("small", { class: "bad", role: "alert" });
-  const element = h("div", { class: "switch", "data-keep": String(!!item[name]) }, h("label", {}, box, label), problem);
+  const row = h("label", "flex-row", box, label);
+  const element = h("div", { class: "switch", "data-keep": String(!!item[name]) }, row, problem);
   box.onchange = async () => {
     write(problem, "");
     element.ariaBusy = "true";
@@ -59,7 +60,7 @@ export function unattendedSwitch(kind, item, seconds) {
 /** @param {Owned} kind @param {string} id @param {string} name @param {() => void} onDeleted */
 export function deleteButton(kind, id, name, onDeleted) {
   const ask = () => {
-    const content = [h("p", {}, h("b", {}, name)), h("p", "intro", DELETE_WARNINGS[kind])];
+    const content = [h("p", {}, h("b", {}, name)), h("p", "intro muted", DELETE_WARNINGS[kind])];
     const title = `Delete this ${kind.slice(0, -1)}?`;
     const dialog = openForm(title, "", content, h("button", "danger large", "Delete for good"), async () => {
       await deleteOwned(kind, id);

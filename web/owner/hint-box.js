@@ -27,7 +27,7 @@ export function addHintBox(playback, view) {
   const toggle = h("button", { class: "hint-toggle", onclick: () => show(!!form.hidden) }, "Send a hint");
   const close = h("button", { type: "button", class: "quiet", onclick: () => show(false) }, "Close");
   const controls = h("div", "actions", input, send, close);
-  const form = h("form", { class: "hint-box foot-bar panel", "aria-label": "Hint" }, controls, note, problem);
+  const form = h("form", { class: "hint-box foot-bar wrap-row panel", "aria-label": "Hint" }, controls, note, problem);
   /** @param {boolean} open */
   const show = (open) => {
     [form.hidden, toggle.ariaExpanded] = [!open, String(open)];

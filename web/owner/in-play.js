@@ -21,8 +21,9 @@ export function showInPlay(element) {
   const drawRow = (href, title, facts, stop) => {
     const button = taskButton("danger", problem, () => stop().then(refresh), icon("stop"), "Stop");
     button.ariaLabel = `Stop ${title}`;
-    const link = h("a", { href }, h("span", "status-tag live", "Live"), h("b", {}, title), h("span", {}, facts));
-    return h("li", { "data-key": href }, link, button);
+    const tag = h("span", "status-tag live", "Live");
+    const link = h("a", { class: "wrap-row", href }, tag, h("b", {}, title), h("span", {}, facts));
+    return h("li", { class: "flex-row", "data-key": href }, link, button);
   };
   /** Only what was in play is asked for again, until another tab starts something. @type {string[] | undefined} */
   let ids;

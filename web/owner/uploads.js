@@ -20,7 +20,7 @@ export function drawUploads(status, open, deleted) {
   const problem = drawProblem();
   const terms = `${status.public ? "Yours are unlisted, and open by their links." : ""} ${retention(status)}`;
   const about = h("div", "about", h("h3", {}, "Uploaded files"), h("p", {}, terms));
-  const section = h("div", { class: "collection", hidden: true }, about, list);
+  const section = h("div", { class: "collection stack", hidden: true }, about, list);
 
   /** @param {UploadSummary} upload */
   const drawRow = (upload) => {
@@ -38,7 +38,7 @@ export function drawUploads(status, open, deleted) {
     };
     return h(
       "li",
-      { "data-key": id },
+      { class: "wrap-row", "data-key": id },
       link,
       h("small", {}, `${count(upload.count, `${title} level`)} · ${formatDate(upload.added_at)}`),
       mine && status.public && publishSwitch("uploads", upload, refresh),

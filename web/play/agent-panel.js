@@ -28,7 +28,7 @@ function drawTurn(turn) {
     "li",
     `by-${by}`,
     h("b", {}, by === "agent" ? "Agent" : "You"),
-    h("span", {}, `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
+    h("span", "line-clamp", `${turn.length > MOVES ? "… " : ""}${joinMoves(moves)}`),
     h("small", {}, first === last ? formatNumber(first) : `${formatNumber(first)}–${formatNumber(last)}`),
   );
 }
@@ -37,19 +37,20 @@ function drawTurn(turn) {
 function drawSnapshot({ id, question, frames, adoptedAt }) {
   const frame = frames[frames.length - 1];
   const facts = [count(movesAt(frame), "move"), frame.solved && "solved", adoptedAt !== undefined && "adopted"];
-  const name = h("span", { title: question }, question || branchName(id));
+  const name = h("span", { class: "line-clamp", title: question }, question || branchName(id));
   return h("li", {}, badge(id), name, h("small", {}, joinFacts(...facts)));
 }
 
 /** @param {string} title @param {Child} content */
-const part = (title, content) => h("div", {}, h("h3", {}, title), content);
+const part = (title, content) => h("div", {}, h("h3", "muted", title), content);
 
 /** Hidden until an agent has joined. @param {import("./game.js").Game} game */
 export function drawAgentPanel(game) {
-  const [name, parts] = [h("h2"), h("div", "parts")];
+  const [name, parts] = [h("h2"), h("div", "stack")];
   // In a tab of its own, since a browser agent's tools need this one.
   const link = h("a", { target: "_blank" }, "Watch the full run");
-  const element = h("section", { class: "agent-panel", hidden: true }, h("header", {}, name, link), parts);
+  const header = h("header", "wrap-row spread", name, link);
+  const element = h("section", { class: "agent-panel stack", hidden: true }, header, parts);
   const refresh = () => {
     const { timeline, frames } = game;
     if (!timeline || !game.shared) return;
@@ -63,7 +64,7 @@ export function drawAgentPanel(game) {
     fill(
       parts,
       part("Latest moves", turns.length ? h("ol", "turns", ...turns) : h("p", "hint", "None yet. You can both play.")),
-      !!plan && part("Its plan", h("p", { class: "plan", title: plan }, plan)),
+      !!plan && part("Its plan", h("p", { class: "plan line-clamp", title: plan }, plan)),
       explorers.length > 0 &&
         part("Its snapshots", h("ol", "snapshots", ...explorers.slice(-SNAPSHOTS).map(drawSnapshot))),
     );

@@ -58,10 +58,8 @@ function watchPointer(board, handler, signal) {
 /** @param {Drawing} drawing @param {Player} player @returns {Controls} */
 export function attachControls({ element: board, input }, player) {
   if (input.kind === "custom") return input.attach(player);
-  const [layer, announcement] = [
-    svg("g", { class: "input-layer" }),
-    h("p", { class: "visually-hidden", role: "status" }),
-  ];
+  const layer = svg("g", { class: "input-layer" });
+  const announcement = h("p", { class: "visually-hidden", role: "status" });
   const scene = () => /** @type {PieceScene} */ (player.scene());
   const context = { ...player, scene, layer, say: (/** @type {string} */ text) => write(announcement, text) };
   const handler = input.kind === "walk" ? walkInput(context) : input.createHandler(context);
@@ -78,7 +76,7 @@ export function attachControls({ element: board, input }, player) {
   for (const keys of [stepKeys(ARROWS, handler.step), handler.keys]) bindKeys(keys, attached.signal, focus);
 
   const panel = handler.panel((centre) => drawPad(handler.step, centre));
-  const element = h("div", "controls", panel, drawKeyHelp("hints", handler.hints), announcement);
+  const element = h("div", "controls stack", panel, drawKeyHelp("hints muted", handler.hints), announcement);
   return {
     element,
     refresh: () => handler.refresh?.(),

@@ -36,7 +36,7 @@ function drawStartScreen(picture, title, text, actions) {
   const words = [h("h1", {}, title), h("p", {}, text), h("div", "actions", ...actions(problem)), problem];
   return h(
     "div",
-    picture ? "start-screen" : "empty-state start-screen",
+    picture ? "start-screen centered" : "empty-state start-screen centered muted",
     picture && h("div", "board-frame", picture),
     ...words,
   );

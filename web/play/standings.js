@@ -84,7 +84,7 @@ function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, 
     "li",
     solved ? kind : `${kind} unsolved`,
     href ? h("a", { href }, name) : h("b", {}, name),
-    h("strong", {}, solved ? count(moves, "move") : `Unsolved at ${formatNumber(moves)}`),
+    h("strong", solved ? "" : "muted", solved ? count(moves, "move") : `Unsolved at ${formatNumber(moves)}`),
     h("span", { class: "bar", "aria-hidden": "true" }, ...bars),
     h("small", {}, note),
     h("small", {}, split),
@@ -183,5 +183,5 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     .catch((error) => showError(problem, error));
   load("pars", findPars(start));
   const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
-  return { title, element: h("section", "standings", title, summary, list, waiting, invite, problem, actions) };
+  return { title, element: h("section", "standings stack", title, summary, list, waiting, invite, problem, actions) };
 }

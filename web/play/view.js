@@ -62,8 +62,9 @@ export function drawGame(start, goal, links) {
     return game.command({ kind });
   };
 
-  const [tally, announcement] = [h("b", "tally"), h("p", { class: "visually-hidden", role: "status" })];
-  const caption = h("div", { class: "caption", role: "alert" });
+  const moveCount = h("b", "move-count tabular");
+  const announcement = h("p", { class: "visually-hidden", role: "status" });
+  const caption = h("div", { class: "caption centered", role: "alert" });
   const problem = drawProblem();
   const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
   const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
@@ -72,8 +73,8 @@ export function drawGame(start, goal, links) {
   const par = level.par?.moves;
   const header = h(
     "header",
-    {},
-    tally,
+    "flex-row",
+    moveCount,
     inherited > 0 && h("span", "hint", `after ${formatNumber(inherited)} inherited`),
     par !== undefined && h("span", "chip", `Par ${formatNumber(par)}${inherited ? " in all" : ""}`),
   );
@@ -81,7 +82,7 @@ export function drawGame(start, goal, links) {
   controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
   const side = h(
     "div",
-    "side panel",
+    "side flex-column panel",
     start.warning,
     h("div", "actions steps", undo, restart),
     controls.element,
@@ -93,7 +94,7 @@ export function drawGame(start, goal, links) {
     ? h("a", { href: `/runs/${parent}` }, "See the run that you took over")
     : h("a", { href: `/?${new URLSearchParams({ level: level.id })}` }, "Choose another level");
   const about = h("p", {}, goal, " ", (!parent && links) || origin);
-  const heading = h("header", {}, h("h1", {}, level.title), about);
+  const heading = h("header", "wrap-row", h("h1", {}, level.title), about);
 
   const end = async () => {
     const { timeline, finish } = game;
@@ -116,7 +117,7 @@ export function drawGame(start, goal, links) {
     return rendererOf(game.scene).remark?.(game.scene) ?? "";
   };
   const refresh = () => {
-    write(tally, count(game.frames.length - 1, "move"));
+    write(moveCount, count(game.frames.length - 1, "move"));
     // Not `disabled`, which would take the focus from them.
     undo.ariaDisabled = String(!game.canUndo);
     restart.ariaDisabled = String(game.frames.length === 1);

@@ -12,11 +12,11 @@ import { group, reportText } from "./captions.js";
 function drawExplorer(playback, branch, pictureUrl) {
   const name = branchName(branch.id);
   const board = drawBoard(branch.frames[0].scene, pictureUrl, `${name}’s board`);
-  const [button, state] = [focusButton(name, () => playback.toggleFocus(branch.id)), h("p")];
-  const about = [h("h3", {}, badge(branch.id), button), state];
+  const [button, state] = [focusButton(name, () => playback.toggleFocus(branch.id)), h("p", "truncate")];
+  const about = [h("h3", "flex-row", badge(branch.id), button), state];
   const element = h(
     "li",
-    `explorer-board side-card pressable ${colourClass(branch.id)}`,
+    `explorer-board side-card panel pressable ${colourClass(branch.id)}`,
     h("div", "board-frame", board.element),
     ...about,
   );

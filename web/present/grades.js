@@ -34,10 +34,10 @@ export function drawGrades({ guess, played, metric }, { scene, pictureUrl, who }
     };
     const button = set(focusButton(name, onclick), { "aria-pressed": String(!buttons.length) });
     buttons.push(button);
-    const head = h("h3", {}, button, h("b", tone, title));
+    const head = h("h3", "wrap-row spread", button, h("b", tone, title));
     return h(
       "li",
-      "guess-card side-card pressable",
+      "guess-card side-card panel pressable",
       h("div", "board-frame", board.element),
       h("div", {}, head, h("p", "way", way), h("p", {}, why)),
     );

@@ -37,15 +37,15 @@ export function drawQuestion({ start, at, branch, scene, who }, score, resume) {
     );
   const holder = h("div", `board-frame ${colourClass(branch)}`);
   const { quiz } = rendererOf(scene);
-  const [title, body] = [h("h2", {}, quiz?.title ?? "What would you play next?"), h("div", "answer")];
-  const [note, problem] = [h("p", { class: "note", role: "status" }), drawProblem()];
+  const [title, body] = [h("h2", {}, quiz?.title ?? "What would you play next?"), h("div", "answer flex-column")];
+  const [note, problem] = [h("p", { class: "note muted", role: "status" }), drawProblem()];
   const again = h("button", { hidden: true, onclick: () => begin() }, "Try another");
   const [continuePlaying, leave] = [true, false].map((playing) => () => resume(playing));
   const continueButton = h("button", { class: "primary", title: "Continue (space)" }, "Continue");
   continueButton.onclick = continuePlaying;
   const panel = h(
     "section",
-    { class: "side", "aria-label": "Question" },
+    { class: "side flex-column", "aria-label": "Question" },
     title,
     note,
     problem,

@@ -4,7 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { savedState, saveState } from "../lib/page-state.js";
 
 /** @param {string} name @param {(MoveGrade | null)[]} grades */
-function drawTally(name, grades) {
+function drawPoints(name, grades) {
   const graded = grades.filter((one) => one && one.grade !== "unknown" && !one.on_dead_board);
   const good = graded.filter((one) => one?.grade === "best" || one?.grade === "exploring");
   return h("span", {}, `${name} `, h("b", {}, `${good.length}/${graded.length}`));
@@ -19,7 +19,7 @@ export function drawScore(rival) {
   const update = () => {
     const all = [...answers.values()];
     const [guesses, played] = [all.map((one) => one.guess), all.map((one) => one.played)];
-    fill(element, drawTally("Class", guesses), drawTally(rival, played));
+    fill(element, drawPoints("Class", guesses), drawPoints(rival, played));
     element.hidden = reset.hidden = !all.length;
     saveState("score", [...answers]);
   };

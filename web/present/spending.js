@@ -13,5 +13,5 @@ export function drawSpending(playback, run) {
   const stoppable = !playback.timeline.finish && !!ownerToken(run);
   const stop = stoppable && drawStop(playback, "Stop", () => stopRun(run), problem).element;
   playback.watch(() => meter.show(playback.cursor));
-  return h("div", "spending", meter.element, stop, problem);
+  return h("div", "spending wrap-row", meter.element, stop, problem);
 }

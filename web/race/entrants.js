@@ -10,7 +10,7 @@ export const entrantName = (number) => `Entrant ${LETTERS[number - 1]}`;
 
 /** @param {number} number from 1 */
 export function drawEntrantBadge(number) {
-  const attributes = { class: `entrant-badge lane-${number}`, role: "img", "aria-label": entrantName(number) };
+  const attributes = { class: `entrant-badge marker lane-${number}`, role: "img", "aria-label": entrantName(number) };
   return h("span", attributes, LETTERS[number - 1]);
 }
 

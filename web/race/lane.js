@@ -21,7 +21,7 @@ function drawExplorer(timeline, branch, pictureUrl) {
   const state = h("span");
   const figures = h(
     "p",
-    { title: "Its moves so far. A tick marks a plan that solves the board." },
+    { class: "flex-row tabular", title: "Its moves so far. A tick marks a plan that solves the board." },
     badge(branch.id),
     state,
   );
@@ -45,8 +45,10 @@ function drawExplorer(timeline, branch, pictureUrl) {
 }
 
 /** @param {number} number @param {Child} title @param {string} subtitle @param {HTMLElement} place */
-const drawHeader = (number, title, subtitle, place) =>
-  h("header", {}, drawEntrantBadge(number), h("div", {}, h("h2", {}, title), h("small", {}, subtitle)), place);
+const drawHeader = (number, title, subtitle, place) => {
+  const name = h("div", {}, h("h2", "truncate", title), h("small", {}, subtitle));
+  return h("header", "flex-row", drawEntrantBadge(number), name, place);
+};
 
 /** @param {LaneResult} result @param {import("./timeline.js").RaceTimeline} race */
 export function drawDeletedLane(result, race) {
@@ -72,7 +74,7 @@ export function drawLane(lane, race, liveCalls) {
   const pictureUrl = picturesOf(run);
   const [board, meter] = [drawMainBoard(timeline, pictureUrl, () => {}), drawMeter(timeline)];
   if (liveCalls) board.element.append(liveCalls);
-  const [place, status, clock, list] = [h("span", "place"), h("p", "status-text"), h("b"), h("ul")];
+  const [place, status, clock, list] = [h("span", "place"), h("p", "status-text truncate"), h("b"), h("ul")];
   const noExplorers = h("p", "hint", hasExplorers(mode) ? "No explorer sent" : "No explorers in this mode");
   // Only its mode tells one planner from another.
   const names = [playerName(timeline.start), entrantTerms(timeline.start)];
@@ -84,7 +86,7 @@ export function drawLane(lane, race, liveCalls) {
     drawHeader(number, link, subtitle, place),
     board.element,
     h("div", "explorer-boards", list, noExplorers),
-    h("footer", {}, status, meter.element, h("p", "clock", clock, h("small", {}, "real time"))),
+    h("footer", {}, status, meter.element, h("p", "clock tabular", clock, h("small", {}, "real time"))),
   );
   /** @type {Map<Branch, ReturnType<typeof drawExplorer>>} */
   const explorerBoards = new Map();

@@ -50,7 +50,8 @@ function spendCells({ start, costs, finish }) {
 }
 
 /** @param {number} number @param {Child} name @param {Child[]} cells */
-const drawCells = (number, name, cells) => tableRow(h("div", {}, drawEntrantBadge(number), name), cells, number);
+const drawCells = (number, name, cells) =>
+  tableRow(h("div", "flex-row", drawEntrantBadge(number), name), cells, number);
 
 /** @param {LaneResult} result @param {LaneResult[]} results */
 function drawDeletedRow(result, results) {
@@ -92,7 +93,7 @@ export function drawStandings(race) {
   const [title, holder] = [h("h2"), h("div")];
   const element = h(
     "section",
-    { class: "standings panel", id: "results", "aria-label": "Results" },
+    { class: "standings stack panel", id: "results", "aria-label": "Results" },
     title,
     holder,
     hasMixedModes(lanes) && h("p", "alert warn", MIXED_MODES),

@@ -34,12 +34,13 @@ function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, wo
   const confirmed = explorer?.claim_held ?? null;
   const claim =
     confirmed !== null && h("small", confirmed ? "good" : "bad", confirmed ? "✓ claim held" : "✗ claim failed");
+  const adopted = explorer?.adopted && h("small", {}, "adopted");
   return h(
     "li",
     colourClass(branch),
-    h("p", {}, badge(branch), h("b", {}, branchName(branch)), explorer?.adopted && h("small", {}, "adopted"), claim),
+    h("p", "wrap-row", badge(branch), h("b", {}, branchName(branch)), adopted, claim),
     moves > 0 && h("div", "grade-bar", ...bars),
-    h("p", {}, h("small", {}, counts.join(" · ") || "No moves"), worstMove),
+    h("p", "wrap-row", h("small", {}, counts.join(" · ") || "No moves"), worstMove),
   );
 }
 
@@ -47,11 +48,11 @@ function drawBranch({ branch, moves, refused, grades, dead_moves }, explorer, wo
 function drawDiscovered({ kind, found, missed }) {
   const pips = [...found.map(() => h("i", "got")), ...missed.map(() => h("i"))];
   const list = (/** @type {string} */ title, /** @type {string[]} */ names) =>
-    names.length > 0 && h("p", {}, h("b", {}, `${title}: `), names.join(" · "));
+    names.length > 0 && h("p", "muted", h("b", {}, `${title}: `), names.join(" · "));
   return h(
     "li",
     {},
-    h("h3", {}, h("span", {}, kind), h("span", "pips", ...pips), outOf(found.length, pips.length)),
+    h("h3", "flex-row", h("span", {}, kind), h("span", "pips wrap-row", ...pips), outOf(found.length, pips.length)),
     list("Found", found),
     list("Missed", missed),
   );
@@ -91,12 +92,12 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, w
       badCalls > 0 && drawFigure("Bad calls", formatNumber(badCalls), "that were corrected"),
     ),
     searching && h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
-    searching && h("ul", "discoveries", ...discoveries.map(drawDiscovered)),
+    searching && h("ul", "discoveries stack", ...discoveries.map(drawDiscovered)),
     !complete &&
       h("p", "alert warn", "The search ran out of time on some moves. They are marked ? and not guessed at."),
     h(
       "ul",
-      "branch-grades",
+      "branch-grades stack",
       ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), worstMoveOf(one.branch))),
     ),
     fold("All figures", () => [table("Figures by branch", ["Branch", ...COLUMNS.map(([name]) => name)], rows())]),

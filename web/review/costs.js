@@ -47,8 +47,8 @@ export function drawCosts(timeline) {
       const part = h("i", { class: colourClass(branch), title: `${branchName(branch)}: ${amountText(own)}` });
       return styled(part, { width: `${(100 * spent) / (most || 1)}%` });
     });
-    const cells = [h("span", {}, name), h("span", "bar", ...parts), h("span", {}, amountText(calls))];
-    return linkTo(calls[0].prompt.seq, { class: "cost-row" }, ...cells);
+    const cells = [h("span", {}, name), h("span", "bar flex-row", ...parts), h("span", {}, amountText(calls))];
+    return linkTo(calls[0].prompt.seq, { class: "cost-row tabular" }, ...cells);
   };
   const highest = Math.max(...groups.map(({ calls }) => amount(calls)));
   const byTurn = groups.map(({ from, calls }) => {
@@ -58,7 +58,7 @@ export function drawCosts(timeline) {
   const spenders = branchesOf(all);
   const most = Math.max(...spenders.map(({ spent }) => spent));
   const byBranch = spenders.map(({ branch, own }) =>
-    drawRow(h("span", "who", badge(branch), branchName(branch)), own, most),
+    drawRow(h("span", "who flex-row", badge(branch), branchName(branch)), own, most),
   );
   const unit = costs.priced ? "Cost" : "Tokens";
   const element = h(

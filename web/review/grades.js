@@ -33,7 +33,7 @@ export function gradeLabel(move, metric) {
 /** @param {GradedMove} move @param {Metric} metric */
 export function drawGrade(move, metric) {
   const [mark, title] = gradeLabel(move, metric);
-  return h("span", { class: `grade ${gradeKind(move)}`, role: "img", "aria-label": title, title }, mark);
+  return h("span", { class: `grade marker ${gradeKind(move)}`, role: "img", "aria-label": title, title }, mark);
 }
 
 /** @param {GradedMove} move */

@@ -44,7 +44,7 @@ function drawPlot(graded, metric) {
     } else {
       const left = Math.max(0, from - 1);
       const share = (Math.max(to, 1) - left) / width;
-      const zone = h("div", `zone ${kind}`, share >= MIN_NAMED_SHARE && UNMEASURED[kind]);
+      const zone = h("div", `zone muted ${kind}`, share >= MIN_NAMED_SHARE && UNMEASURED[kind]);
       Object.assign(zone.style, { left: percent(left / width), width: percent(share) });
       zones.push(zone);
     }
@@ -54,7 +54,7 @@ function drawPlot(graded, metric) {
   const fatal = moves.filter(({ grade }) => grade === "fatal");
   const crosses = fatal.map(({ number, seq }) => {
     const name = `Fatal move ${formatNumber(number)}`;
-    const cross = linkTo(seq, { class: "grade fatal", "aria-label": name, title: name }, "✗");
+    const cross = linkTo(seq, { class: "grade marker fatal", "aria-label": name, title: name }, "✗");
     return styled(cross, { left: percent(number / width) });
   });
   const last = moves.at(-1) ?? { distance: graded.start, solvable: null };
@@ -66,15 +66,15 @@ function drawPlot(graded, metric) {
   const frame = { viewBox: `0 0 ${width} ${top}`, preserveAspectRatio: "none", role: "img", "aria-label": label };
   const scale =
     areas.length > 0 &&
-    h("span", { class: "scale", "aria-hidden": "true" }, h("i", {}, formatNumber(top)), h("i", {}, "0"));
+    h("span", { class: "scale muted", "aria-hidden": "true" }, h("i", {}, formatNumber(top)), h("i", {}, "0"));
   return [...zones, svg("svg", frame, ...areas, svg("path", { class: "wasted-dots", d: dots })), scale, ...crosses];
 }
 
 /** @param {Playback} playback @param {Metric} metric */
 export function drawGraph(playback, metric) {
   const { timeline } = playback;
-  const [title, reading, comment, playhead] = [h("h2"), h("span", "left"), h("p", "comment"), h("i", "playhead")];
-  const plot = h("div", "plot");
+  const [title, reading, comment] = [h("h2", "flex-row"), h("span", "left tabular"), h("p", "comment")];
+  const [plot, playhead] = [h("div", "plot"), h("i", "playhead")];
   /** @type {GradedBranch} */
   let graded;
   let played = 0;
@@ -99,8 +99,8 @@ export function drawGraph(playback, metric) {
     return { way, button: h("button", { "aria-label": label, title: label, onclick }, icon(way)) };
   });
   const [previous, next] = jumps.map(({ button }) => button);
-  const stepper = h("span", "jumps", previous, h("small", { "aria-hidden": "true" }, "Mistakes"), next);
-  const element = h("div", "graph", h("header", {}, title, reading, stepper), plot, comment);
+  const stepper = h("span", "jumps flex-row", previous, h("small", { "aria-hidden": "true" }, "Mistakes"), next);
+  const element = h("div", "graph", h("header", "flex-row", title, reading, stepper), plot, comment);
 
   const showBranch = onChange((/** @type {GradedBranch} */ shown) => {
     graded = shown;

@@ -12,13 +12,15 @@ function drawMove(move, metric) {
   const kind = gradeKind(move);
   const title = `Move ${formatNumber(move.number)}, ${move.searching ? move.name : move.move}: ${gradeLabel(move, metric)[1]}`;
   // The arrow keys reach every move, so Tab stops only at the mistakes.
-  const attributes = { class: `to-move is-${kind}`, title, "aria-label": title, tabindex: !isMistake(move) && -1 };
+  const tabindex = !isMistake(move) && -1;
+  const attributes = { class: `to-move flex-row is-${kind}`, title, "aria-label": title, tabindex };
   return linkTo(move.seq, attributes, move.name, kind !== "best" && drawGrade(move, metric));
 }
 
 /** @param {Metric} metric */
 export function drawMoves(metric) {
-  const [title, pager, list, legend] = [h("h2"), h("small"), h("div", "move-list"), h("p", "hint legend")];
+  const [title, pager] = [h("h2"), h("small")];
+  const [list, legend] = [h("div", "move-list wrap-row"), h("p", "hint legend wrap-row")];
   /** @type {GradedBranch} */
   let graded;
   let first = 0;
@@ -52,5 +54,5 @@ export function drawMoves(metric) {
     showPage(`${graded.branch} ${first}`);
     showCurrent(list.children[played - 1 - first]);
   };
-  return { element: h("section", {}, h("header", {}, title, pager), list, legend), show };
+  return { element: h("section", {}, h("header", "wrap-row spread", title, pager), list, legend), show };
 }

@@ -17,7 +17,7 @@ const IN_PLAY = "A run is reviewed once it has ended. Until then, a grade would 
  */
 export function drawReviewPanel(playback, fetchReview, summaryActions, onLoaded) {
   const status = h("p", { role: "status" }, h("span", "hint", IN_PLAY));
-  const summary = h("section", { class: "review-summary", "aria-label": "Summary" }, status, summaryActions);
+  const summary = h("section", { class: "review-summary stack", "aria-label": "Summary" }, status, summaryActions);
   const panel = h("div", { class: "review panel", role: "group", "aria-label": "Review", tabindex: 0 });
   const graph = h("div", "graph-slot");
   /** @type {Analysis | undefined} */

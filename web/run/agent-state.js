@@ -32,7 +32,7 @@ function lessonText(scene, lesson) {
 /** @param {number} confidence */
 function drawConfidence(confidence) {
   const gauge = h("span", "gauge", styled(h("i", "spent"), { width: `${100 * confidence}%` }));
-  return h("span", "confidence", gauge, h("b", {}, percent(confidence)), h("small", {}, "as it says"));
+  return h("span", "confidence flex-row", gauge, h("b", {}, percent(confidence)), h("small", {}, "as it says"));
 }
 
 /** @param {Timeline} timeline */
@@ -57,7 +57,7 @@ export function drawAgentState(timeline) {
     const rows = facts.filter(([, value]) => value);
     fill(
       element,
-      h("h2", {}, badge(focus), `What ${branchName(focus).replace("Lead", "the lead")} has in mind`),
+      h("h2", "flex-row", badge(focus), `What ${branchName(focus).replace("Lead", "the lead")} has in mind`),
       rows.length ? definitionList("", rows) : h("p", "hint", "No goal, hypothesis or lesson at this point."),
     );
   });

@@ -10,10 +10,10 @@ const END = Number.POSITIVE_INFINITY;
 
 /** For the planner, a person or an outside agent. @param {Timeline} timeline */
 function drawUnmetered(timeline) {
-  const element = h("div", "meter");
+  const element = h("div", "meter tabular");
   /** @param {string} cost @param {string} note @param {Child} [gauge] */
   const show = (cost, note, gauge) =>
-    fill(element, h("span", "reading", h("b", {}, cost)), gauge, h("small", {}, note));
+    fill(element, h("span", "reading muted", h("b", {}, cost)), gauge, h("small", {}, note));
   timeline.watchPlayer(() => {
     if (!timeline.external) show("No model", "No tokens, nothing to pay", h("span", "gauge"));
     else if (isByHand(timeline.player)) show("No model", "Nothing to pay");
@@ -26,12 +26,12 @@ function drawUnmetered(timeline) {
 export function drawMeter(timeline) {
   const { limits } = timeline.start;
   if (!isModel(timeline.start)) return { element: drawUnmetered(timeline), show() {} };
-  const [reading, then, note] = [h("span", "reading"), h("span", "then"), h("small")];
+  const [reading, then, note] = [h("span", "reading muted"), h("span", "then"), h("small")];
   const [spent, later, reserved] = [h("i", "spent"), h("i", "later"), h("i", "reserved")];
   const breakdown = h("div", { class: "breakdown", popover: true });
   const button = h(
     "button",
-    { class: "meter", title: "Cost by branch" },
+    { class: "meter tabular", title: "Cost by branch" },
     h("span", "readings", reading, then),
     h("span", "gauge", spent, later, reserved),
     note,

@@ -56,14 +56,14 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     holder.append(board.element);
   };
   const button = focusButton(name, () => choose(branch.id));
-  const [tag, answer, state] = [h("span", "adoption"), h("p", "answer"), h("div", "state")];
-  const [doing, worstMove] = [h("p", "status-text"), h("p", "worst-move")];
-  const question = h("div", "question", h("p", {}, branch.question), answer);
+  const [tag, answer, state] = [h("span", "adoption"), h("p", "answer line-clamp"), h("div", "state")];
+  const [doing, worstMove] = [h("p", "status-text tabular"), h("p", "worst-move")];
+  const question = h("div", "question muted", h("p", "line-clamp", branch.question), answer);
   const card = h(
     "div",
-    `explorer pressable ${colourClass(branch.id)}`,
+    `explorer panel pressable ${colourClass(branch.id)}`,
     h("div", "board-frame", holder, tag),
-    h("div", "about", h("h3", {}, badge(branch.id), button), question, state),
+    h("div", "about flex-column", h("h3", "wrap-row", badge(branch.id), button), question, state),
     worstMove,
   );
   const showState = onChange((/** @type {ReturnType<typeof reportAt>} */ report) =>
@@ -110,17 +110,17 @@ export function drawExplorers(playback, pictureUrl, choose) {
   const cards = [];
   /** @type {(branch: string) => Child} */
   let worstMoveOf = () => undefined;
-  const [list, hint, tally] = [h("ul", "cards"), h("p"), h("small")];
+  const [list, hint, totals] = [h("ul", "cards"), h("p"), h("small", "tabular")];
   const lead = focusButton("Lead", () => choose(LEAD));
   const map = drawBranchMap(playback);
   const badges = [1, 2, 3, 4].map((n) => badge(`explorer-${n}`));
-  const empty = h("div", "no-explorers", h("div", { "aria-hidden": "true" }, ...badges), hint);
+  const empty = h("div", "no-explorers centered muted", h("div", { "aria-hidden": "true" }, ...badges), hint);
   const scroller = h("div", "explorer-list", empty, list);
   const element = h(
     "section",
     { class: "explorers", "aria-label": "Branches" },
     h("h2", "visually-hidden", "Branches"),
-    h("div", "lead-card panel pressable who-0", h("h3", {}, badge(LEAD), lead, tally), map.element),
+    h("div", "lead-card panel pressable who-0", h("h3", "flex-row", badge(LEAD), lead, totals), map.element),
     scroller,
   );
   const observer = new IntersectionObserver((entries) => {
@@ -156,7 +156,7 @@ export function drawExplorers(playback, pictureUrl, choose) {
     for (const card of cards.slice(0, sent.length).slice(-EAGER_BOARDS)) card.drawBoardOnce();
     lead.setAttribute("aria-pressed", String(focus === LEAD));
     const moves = count(movesAt(latest(timeline.lead.frames, cursor) ?? timeline.lead.frames[0]), "move");
-    write(tally, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);
+    write(totals, `${moves} · ${count(sent.length, timeline.external ? "snapshot" : "explorer")}`);
     empty.hidden = sent.length > 0;
     write(
       hint,

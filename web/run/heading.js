@@ -34,7 +34,7 @@ const forkName = ({ seq }) => `Forked from event ${formatNumber(seq)}`;
 export function drawHeading(timeline, imported, origins) {
   const { level, observation, fork } = timeline.start;
   const places = (origins ?? (fork ? [forkName(fork)] : [])).map((origin) => h("span", "chip origin", origin));
-  const chips = h("p", {}, ...places, imported && drawImported());
+  const chips = h("p", "wrap-row", ...places, imported && drawImported());
   /** @type {HTMLElement[]} */
   let facts = [];
   timeline.watchPlayer(() => {
@@ -46,5 +46,5 @@ export function drawHeading(timeline, imported, origins) {
     );
     chips.prepend(...facts);
   });
-  return h("div", "heading", h("h1", {}, level.title), chips);
+  return h("div", "heading wrap-row", h("h1", {}, level.title), chips);
 }

@@ -49,13 +49,13 @@ function factsOf({ prompt, progress }, { timedEvents }) {
 
 /** @param {Branch} branch */
 function drawTile(branch) {
-  const [phase, timer, amount] = [h("b", "phase"), h("span", { role: "timer" }), h("small", "amount")];
-  const [facts, text, code] = [h("p", "facts"), h("p", "text"), h("div", "code")];
+  const [phase, timer, amount] = [h("b", "phase muted"), h("span", { role: "timer" }), h("small", "amount")];
+  const [facts, text, code] = [h("p", "facts muted"), h("p", "text"), h("div", "code")];
   const tile = h(
     "div",
-    {},
-    h("p", "status", badge(branch.id), phase, timer, amount),
-    h("div", "arriving", facts, text, code),
+    "flex-column",
+    h("p", "status flex-row tabular", badge(branch.id), phase, timer, amount),
+    h("div", "arriving flex-column", facts, text, code),
   );
   const element = h("li", { class: colourClass(branch.id), "aria-label": branchName(branch.id) }, tile);
   // A narrow tile has room for only the first word of a phase.

@@ -72,14 +72,15 @@ export const drawBoardPanel = (...parts) => h("section", { class: "board-panel",
 
 /** @param {Timeline} timeline @param {PictureUrl} pictureUrl @param {(branch: string) => void} choose */
 export function drawMainBoard(timeline, pictureUrl, choose) {
-  const [title, tally] = [h("span", "board-title"), h("span", "tally")];
-  const [holder, caption] = [h("div", "holder"), h("div", "subtitle")];
+  const [title, moveCount] = [h("span", "board-title flex-row"), h("span", "move-count muted tabular")];
+  const [holder, caption] = [h("div", "holder"), h("div", "subtitle centered")];
   const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
   // A fork starts mid-way, where the level's par does not apply.
   const { fork, level } = timeline.start;
   const par = fork ? {} : { ...level.par };
   const target = h("span", { class: "chip target", hidden: !!fork }, parName(par));
-  const element = h("div", "main-board board-frame", h("header", {}, title, back, tally, target), holder, caption);
+  const header = h("header", "flex-row", title, back, moveCount, target);
+  const element = h("div", "main-board board-frame", header, holder, caption);
   /** @type {Drawing} */
   let board;
   const showBranch = onChange((/** @type {Branch} */ branch) => {
@@ -122,7 +123,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     if (better !== overlaid.better) board.suggest(branch.frames[Math.max(0, pose.index - 1)].scene, better ?? []);
     overlaid = { plans, better };
     board.showGhosts?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, animating) })));
-    write(tally, count(movesAt(frame), "move"));
+    write(moveCount, count(movesAt(frame), "move"));
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.timedEvents.findLast(({ event: { type }, time: when }) => {
       return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));

@@ -14,7 +14,7 @@ export function drawPlaybackControls(playback) {
   const toggle = drawToggle(() => playback.toggle());
   const scrubber = h("input", { type: "range", min: 0, step: "any", "aria-label": "Position in the run" });
   scrubber.oninput = () => playback.seek(scrubber.valueAsNumber, false);
-  const time = h("span", "time");
+  const time = h("span", "time muted tabular");
   /** @param {"previous" | "next" | "end"} name @param {string} label @param {string} key @param {() => void} onclick */
   const control = (name, label, key, onclick) =>
     h("button", { class: `to-${name}`, "aria-label": label, title: `${label} (${key})`, onclick }, icon(name));
@@ -30,7 +30,7 @@ export function drawPlaybackControls(playback) {
     scrubber.style.setProperty("--played", `${(100 * playback.cursor) / timeline.duration}%`);
     write(time, position);
   });
-  const group = { class: "playback-controls", role: "group", "aria-label": "Playback" };
+  const group = { class: "playback-controls flex-row", role: "group", "aria-label": "Playback" };
   return h("div", group, toggle.element, back, forward, scrubber, time, drawSpeed(playback, SPEEDS), skip);
 }
 

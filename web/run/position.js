@@ -17,7 +17,7 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
   const [number, total, copied] = [h("span"), h("span", "total"), h("span", { class: "copied", role: "status" })];
   const link = h(
     "a",
-    { class: "permalink", title: "Copy a link to this moment" },
+    { class: "permalink flex-row tabular", title: "Copy a link to this moment" },
     icon("link"),
     h("span", {}, number, total),
   );
@@ -50,7 +50,7 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
   const take = h("a", { class: "button", "aria-label": "Take over from here" }, "Take over");
   const missedEvents = h("span");
   const live = h("button", { class: "primary", onclick: () => playback.skipToEnd() });
-  const behind = h("p", "behind", missedEvents, live);
+  const behind = h("p", "behind flex-row tabular", missedEvents, live);
   const showBehind = onChange((/** @type {boolean} */ away) => set(behind, { hidden: !away }));
 
   playback.watch(() => {
@@ -68,5 +68,5 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
     write(missedEvents, missed ? count(missed, "new event") : "Nothing new yet");
     write(live, timeline.finish ? "See how it ended" : "Back to live");
   });
-  return { behind, element: h("div", "position", link, copied, retry && again, takeOver && take) };
+  return { behind, element: h("div", "position flex-row", link, copied, retry && again, takeOver && take) };
 }

@@ -39,7 +39,7 @@ export function drawStatusBar(playback, stop) {
     tag.title = timeline.finish ? "The run is over. The page plays its journal at a pace to watch." : "";
     tag.classList.toggle("live", !timeline.finish);
   });
-  const status = h("p", "now", tag, now, announcement);
+  const status = h("p", "now flex-row", tag, now, announcement);
   const element = h("div", "status-bar", status, meter.element, stopper.element, problem);
   return { element, problem };
 }

@@ -79,7 +79,7 @@ export function drawRun(playback, host) {
   const heading = drawHeading(timeline, imported, host.origins);
   heading.lastElementChild?.append(hinted);
 
-  const tabs = h("div", "tabs", panels.tabs, ...actions);
+  const tabs = h("div", "tabs wrap-row", panels.tabs, ...actions);
   const element = h(
     "div",
     `run${explorers ? " with-explorers" : ""}`,

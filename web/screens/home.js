@@ -29,7 +29,7 @@ function drawSandbox(sandbox) {
       preparing: `Preparing the sandbox; a run started now will wait for it. ${detail}`,
       unavailable: `There is no sandbox, so helpers cannot run. ${detail}`,
     };
-    element.className = `sandbox ${state}`;
+    element.className = `sandbox hint ${state}`;
     write(element, texts[state]);
     return state !== "preparing";
   };
@@ -44,17 +44,17 @@ const role = (marks, title, text) =>
 /** @param {number} colour @param {string} href @param {string} title @param {string} text */
 function screenLink(colour, href, title, text) {
   const name = [pixelText(title), h("span", "visually-hidden", `${title}: `)];
-  return h("li", {}, h("a", { class: `panel who-${colour}`, href }, ...name, text));
+  return h("li", {}, h("a", { class: `muted panel who-${colour}`, href }, ...name, text));
 }
 
 function drawOwnAgent() {
   /** @param {string} name @param {string} line */
-  const way = (name, line) => h("div", {}, h("dt", {}, name), h("dd", {}, h("code", {}, line)));
+  const way = (name, line) => h("div", {}, h("dt", "muted", name), h("dd", {}, h("code", {}, line)));
   const browser = document.modelContext ? " This browser’s own agent can play too, right on the page." : "";
   const pitch = `Any MCP client can play here, with no API key. Connect it, and ask it for a link to watch.${browser}`;
   return h(
     "section",
-    { class: "own-agent panel", id: "own-agent" },
+    { class: "own-agent wrap-row panel", id: "own-agent" },
     h("div", {}, h("h2", {}, "Bring your own agent"), h("p", {}, pitch)),
     h(
       "dl",
@@ -79,11 +79,11 @@ export async function show(main) {
 
   const pitch = h(
     "div",
-    "pitch",
+    "pitch stack",
     h("h1", {}, "Watch an AI agent ", h("em", {}, "work it out.")),
     h(
       "p",
-      "lede",
+      "lede muted",
       "A lead agent takes on a puzzle, sends explorers down different routes and runs code to test its ideas. " +
         "You see every move, every plan and every cent.",
     ),
@@ -96,9 +96,9 @@ export async function show(main) {
   const featuredCard = h(
     "div",
     "featured-level pressable",
-    h("div", "marquee", pixelText("Up next"), h("button", start, featured.title)),
+    h("div", "marquee flex-row spread", pixelText("Up next"), h("button", start, featured.title)),
     drawThumbnail(featured),
-    h("div", "control-panel", h("i", "stick"), pixelText("Press start"), h("i", "who-1"), h("i", "who-2")),
+    h("div", "control-panel flex-row", h("i", "stick"), pixelText("Press start"), h("i", "who-1"), h("i", "who-2")),
   );
   const { spotlight } = status.showcase;
   const links = h(

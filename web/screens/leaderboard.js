@@ -78,7 +78,7 @@ function drawHeader(suites, { suite: { id, done, levels, sweeps } }, status) {
 export async function show(main) {
   setTitle("Leaderboard");
   const [status, asked] = [getStatus(), new URLSearchParams(location.search).get("suite")];
-  const [header, recent, invitation] = [h("header"), h("section", "part"), drawInvitation(status)];
+  const [header, recent, invitation] = [h("header"), h("section", "part stack"), drawInvitation(status)];
   const external = drawExternalLeaderboard();
   /** It stays once chosen, whichever suite is played next. @type {{path: string, view: ReturnType<typeof drawResults>} | undefined} */
   let suite;

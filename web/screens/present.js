@@ -190,17 +190,17 @@ export async function show(main, id) {
   });
 
   const boardPanel = drawBoardPanel(board.element, drawPlaybackControls(playback));
-  const side = h("section", { class: "side", "aria-label": "What is going on" });
+  const side = h("section", { class: "side flex-column", "aria-label": "What is going on" });
   fill(side, spending, words, keyHelp, restart, explorerBoards.element);
   const replay = h("div", { class: "scene", tabindex: -1 }, boardPanel, side);
-  const player = h("p");
+  const player = h("p", "muted");
   timeline.watchPlayer(() => write(player, playerName(timeline.player)));
   const header = h(
     "header",
-    {},
+    "wrap-row",
     h("div", "run-title", h("h1", {}, run.title), player),
     score.element,
-    h("p", "auto", h("label", {}, asking, "Ask at key moments"), status),
+    h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status),
     askButton,
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
     h("a", { class: "button", href: `/runs/${id}` }, "Leave"),

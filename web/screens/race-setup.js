@@ -78,13 +78,13 @@ export async function show(main) {
     { class: "page race-setup", oninput: refresh, onchange: refresh },
     h(
       "header",
-      {},
+      "muted",
       h("h1", {}, "Race"),
       h("p", {}, "Two to four agents get the same board at the same moment. Fewest moves wins, then least time."),
     ),
     h("div", "panel stack", level.element, level.play),
     h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
-    h("footer", "start-bar panel", problem, total, start),
+    h("footer", "start-bar wrap-row panel", problem, total, start),
   );
   form.onsubmit = () =>
     runAction(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));

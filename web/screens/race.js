@@ -82,8 +82,8 @@ export async function show(main, id) {
   const stopAll = runs.every(ownerToken) ? () => Promise.all(runs.map(stopRun)) : undefined;
   const header = h(
     "header",
-    {},
-    h("div", {}, h("h1", {}, `Race on ${level.title}`, tag), h("p", "hint", facts.filter(Boolean).join(" "))),
+    "wrap-row spread",
+    h("div", {}, h("h1", "flex-row", `Race on ${level.title}`, tag), h("p", "hint", facts.filter(Boolean).join(" "))),
     h(
       "div",
       "actions",
@@ -96,7 +96,7 @@ export async function show(main, id) {
   );
   const laneGrid = h("div", `race-lanes of-${lanes.length}`, ...lanes.map((lane) => lane.element));
   laneGrid.append(drawPlaybackControls(playback));
-  fill(main, h("div", "race", header, laneGrid, standings.element));
+  fill(main, h("div", "race stack", header, laneGrid, standings.element));
 
   /** @type {import("../api/event-stream.js").Feed<RaceItem>} */
   const feed = {

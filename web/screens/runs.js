@@ -65,7 +65,7 @@ function drawRow(run, shared, changed) {
     run.imported && drawImported(),
     run.hinted && h("span", "chip", "Hinted: does not rank"),
   ];
-  if (chips.some(Boolean)) name.append(h("p", "origins", ...chips));
+  if (chips.some(Boolean)) name.append(h("p", "origins wrap-row", ...chips));
   const row = h(
     "li",
     { class: "pressable", "data-key": run.id },
@@ -77,7 +77,7 @@ function drawRow(run, shared, changed) {
   );
   if (shared && ownerToken(run.id)) {
     const remove = !!run.outcome && deleteButton("runs", run.id, run.title, changed);
-    row.append(h("div", "owner", publishSwitch("runs", run, changed), remove));
+    row.append(h("div", "owner flex-row", publishSwitch("runs", run, changed), remove));
   }
   return row;
 }

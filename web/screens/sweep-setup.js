@@ -140,7 +140,7 @@ export async function show(main) {
       observationNote,
       money,
     ),
-    h("footer", "start-bar panel", problem, obstacle, forecast.element, total, start),
+    h("footer", "start-bar wrap-row panel", problem, obstacle, forecast.element, total, start),
   );
   form.onsubmit = () => runAction(start, problem, () => launchSweep(draft(), players.read()));
   takeTerms();

@@ -96,7 +96,7 @@ export async function show(main, id) {
       problem,
       reason,
       progress.element,
-      mine && !!terms.trim() && h("div", "retention", publish, unattended, h("small", {}, terms)),
+      mine && !!terms.trim() && h("div", "retention wrap-row", publish, unattended, h("small", {}, terms)),
       view.element,
     ),
   );

@@ -94,12 +94,13 @@ export async function show(main) {
       const back = h("button", { class: "primary", onclick: () => choose(firstLesson) }, `Show the ${name}`);
       const actions = h("div", "actions", back, h("button", { onclick: load }, "Try again"));
       const why = h("p", { role: "alert" }, errorMessage(error));
-      fill(holder, h("div", "empty-state", h("h2", {}, "No search to show"), why, actions));
+      fill(holder, h("div", "empty-state centered muted", h("h2", {}, "No search to show"), why, actions));
     }
   }
 
-  const header = h("header", {}, h("h1", {}, "Four ways to search"), chooser.tabs, chooser.form, drawPresenter());
-  fill(main, h("div", "teach", h("div", "lesson", header, holder), aside));
+  const title = h("h1", {}, "Four ways to search");
+  const header = h("header", "wrap-row", title, chooser.tabs, chooser.form, drawPresenter());
+  fill(main, h("div", "teach stack", h("div", "lesson stack", header, holder), aside));
   onWindow("popstate", load);
   onUnmount(() => {
     startLoad(); // Drops the answer that is on its way.

@@ -47,7 +47,7 @@ export async function show(main, id) {
   const run = await getRun(id);
   setTitle(`Trace of ${run.title}`);
   const { timeline, onEvents } = await loadTimeline(id);
-  const [list, costs, tally] = [h("div", "rows panel"), h("div", "costs"), h("p", "tally")];
+  const [list, costs, eventCount] = [h("div", "rows panel"), h("div", "costs"), h("p", "event-count muted")];
   const problem = h("p", { class: "alert warn", role: "alert" });
   /** The events that pass, out of the first `filtered`. @type {RunEvent[]} */
   let listed = [];
@@ -169,7 +169,7 @@ export async function show(main, id) {
       getReview(id).then(showReview, unreviewed);
     }
     fill(
-      tally,
+      eventCount,
       drawOutcome(timeline.finish?.event),
       ` ${count(filtered, "event")}`,
       timeline.external && !isByHand(timeline.player) && " · cost unknown",
@@ -189,7 +189,7 @@ export async function show(main, id) {
       h("header", {}, heading, h("div", "actions", ...files.links, watch)),
       ...files.notes,
       isModel(run) && h("section", { class: "panel cost-summary", "aria-label": "Cost" }, costs, calls),
-      tally,
+      eventCount,
       filter.element,
       problem,
       list,

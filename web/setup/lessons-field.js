@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 export function drawLessonsField(families, first = true) {
   const box = h("input", { type: "checkbox", role: "switch", checked: first });
   const words = h("span", {}, h("b", {}, "Lessons"), h("small", {}, "Remind it of its refused and repeated actions"));
-  const element = h("label", { class: "lessons-switch", hidden: true }, box, words);
+  const element = h("label", { class: "lessons-switch flex-row", hidden: true }, box, words);
   return {
     element,
     /** @param {string} family @param {boolean} byModel */

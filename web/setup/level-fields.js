@@ -50,7 +50,7 @@ function drawId(id) {
 /** @param {string} id */
 function drawRules(id) {
   return fold("Rules, as the agent gets them", () => {
-    const rules = h("p", "rules");
+    const rules = h("p", "rules muted");
     getPreview(id).then(
       (found) => write(rules, found.rules),
       () => write(rules, "The rules did not load."),

@@ -24,7 +24,7 @@ export function drawSweepAgents(changed, first = []) {
       changed();
       addKey.focus();
     });
-    const header = h("header", {}, h("b", {}, name), remove);
+    const header = h("header", "flex-row spread", h("b", {}, name), remove);
     const row = h("fieldset", { class: "player", "aria-label": name }, header, model.fields.element);
     models.add(model);
     return list.appendChild(row);
@@ -51,7 +51,7 @@ export function drawSweepAgents(changed, first = []) {
     if (account) addRow(account);
   }
 
-  const baseline = h("div", "switch", h("label", {}, planner, "The planner, as a baseline: no model, no key"));
+  const baseline = h("div", "switch", h("label", "flex-row", planner, "The planner, as a baseline: no model, no key"));
   return {
     element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, list, actions),
     /** @param {Caps} limits @param {boolean} needsVision */

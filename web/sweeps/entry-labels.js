@@ -41,7 +41,7 @@ export function labelEntries(entries, family, seen) {
 }
 
 /** @param {LabelledEntry} one */
-export const drawLetter = ({ letter, tint }) => h("span", `letter ${tint}`, letter);
+export const drawLetter = ({ letter, tint }) => h("span", `letter marker ${tint}`, letter);
 
 /** @param {LabelledEntry} one */
 export const drawName = (one) => h("span", "entry-label", drawLetter(one), h("span", {}, one.label));
@@ -49,7 +49,7 @@ export const drawName = (one) => h("span", "entry-label", drawLetter(one), h("sp
 /** @param {number | null} rank @param {Child[]} name */
 export function drawRanked(rank, ...name) {
   const place = rank ? String(rank) : h("span", { role: "img", "aria-label": "Unranked" }, "–");
-  return h("div", "entry-name", h("b", "rank", place), h("div", {}, ...name));
+  return h("div", "entry-name", h("b", "rank", place), h("div", "wrap-row", ...name));
 }
 
 /** The letter, in a plot. @param {LabelledEntry} one @param {number} x @param {number} y @param {string} title */

@@ -47,7 +47,7 @@ function drawRow({ agent_name, agent_id, rank, best, runs, unlisted, deleted, so
 }
 
 export function drawExternalLeaderboard() {
-  const element = h("section", "part external-leaderboard");
+  const element = h("section", "part stack external-leaderboard");
   /** @type {{contests: LevelLeaderboard[], shared: boolean}} */
   let data;
   /** How many items each list shows, where more were asked for. @type {Map<string, number>} */
@@ -80,7 +80,7 @@ export function drawExternalLeaderboard() {
     return h(
       "section",
       { class: "group panel", "data-key": key },
-      h("header", {}, h("h3", {}, title), h("small", {}, `${terms} · ${RULES[ranked_by]}`)),
+      h("header", "wrap-row", h("h3", {}, title), h("small", {}, `${terms} · ${RULES[ranked_by]}`)),
       table(`Outside agents on ${terms}`, COLUMNS, shown.map(drawRow)),
       more,
     );
@@ -89,7 +89,7 @@ export function drawExternalLeaderboard() {
     const { shown, more } = firstOf("levels", data.contests, PAGE, "Show more levels");
     const bring = h("a", { href: "/#own-agent" }, "Bring your own agent");
     const none = `No outside agent has ${data.shared ? "published a run" : "played"} here yet. `;
-    const list = shown.length ? h("div", "groups", ...shown.map(drawContest)) : h("p", "alert", none, bring, ".");
+    const list = shown.length ? h("div", "stack", ...shown.map(drawContest)) : h("p", "alert", none, bring, ".");
     update(element, h("h2", {}, "Outside agents"), h("p", "hint", NOTE), list, more);
   };
   return {

@@ -35,7 +35,7 @@ function drawRun(run, whose) {
   const kind = kindOf(run);
   const ending = run.outcome ? `${OUTCOMES[run.outcome]}, ${count(run.moves ?? 0, "move")}` : KINDS[kind].name;
   const title = `${ending}: ${whose}`;
-  const attributes = { class: `cell ${kind}`, title, "aria-label": title };
+  const attributes = { class: `cell marker muted ${kind}`, title, "aria-label": title };
   const text = kind === "solved" ? `${KINDS.solved.sign} ${formatNumber(run.moves ?? 0)}` : KINDS[kind].sign;
   return run.id
     ? h("a", { ...attributes, href: `/runs/${run.id}` }, text)
@@ -46,7 +46,7 @@ export function drawGrid() {
   const search = h("input", { type: "search", placeholder: "Name or id" });
   const filter = h("select", {}, ...Object.keys(FILTERS).map((name) => h("option", {}, name)));
   const body = h("div", { class: "table", role: "region", tabindex: 0, "aria-label": "Runs by level and agent" });
-  const place = h("span", { role: "status" });
+  const place = h("span", { class: "muted", role: "status" });
   const [back, on] = [h("button", {}, "Previous"), h("button", {}, "Next")];
   /** @type {{rows: GridRow[], labelled: LabelledEntry[]}} */
   let data = { rows: [], labelled: [] };
@@ -55,7 +55,7 @@ export function drawGrid() {
   /** @param {GridRow} row */
   const drawRow = ({ level, title, cells }) => {
     const runs = data.labelled.map(({ id, label }) =>
-      h("div", {}, ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`))),
+      h("div", "wrap-row", ...(cells[id] ?? []).map((run) => drawRun(run, `${label} on ${title}`))),
     );
     return tableRow([title, h("small", {}, levelLabel(level))], runs, level);
   };
@@ -80,15 +80,16 @@ export function drawGrid() {
   on.onclick = () => draw(first + PAGE);
 
   const key = Object.entries(KINDS).map(([kind, { sign, name }]) =>
-    h("li", {}, h("span", { class: `cell ${kind}`, "aria-hidden": "true" }, sign), name),
+    h("li", "flex-row", h("span", { class: `cell marker muted ${kind}`, "aria-hidden": "true" }, sign), name),
   );
+  const filters = h("div", "fields", field("Find a level", search), field("Show", filter));
   return {
     element: h(
       "section",
       "level-grid panel",
-      h("header", {}, h("div", "fields", field("Find a level", search), field("Show", filter)), h("ul", "key", ...key)),
+      h("header", "wrap-row spread", filters, h("ul", "key wrap-row muted", ...key)),
       body,
-      h("footer", {}, place, back, on),
+      h("footer", "wrap-row", place, back, on),
     ),
     /** @param {GridRow[]} rows @param {LabelledEntry[]} labelled */
     show(rows, labelled) {

@@ -1,4 +1,4 @@
-/** Offers the groups of a leaderboard, so that a new sweep can play on the terms of one and rank in it. */
+/** Offers the groups of a leaderboard, so that a new sweep can use the settings of one and rank in it. */
 
 import { isSameAddress } from "../api/credentials.js";
 import { h, write } from "../lib/dom.js";
@@ -33,7 +33,7 @@ export function drawGroupChoice(groups, status, changed) {
   const [terms, apart] = [h("p", "hint"), h("p", { class: "alert warn", role: "status" })];
   const read = () => groups[menu.selectedIndex];
   return {
-    element: h("div", "stack group-choice", field("Play on the terms of", menu), terms, apart),
+    element: h("div", "stack group-choice", field("Use the settings of", menu), terms, apart),
     read,
     /** Says what would keep the sweep out of the group. @param {Mode[]} modes @param {Caps} caps @param {SweepAgent[]} models */
     show(modes, caps, models) {

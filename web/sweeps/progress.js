@@ -20,7 +20,7 @@ function roughly(seconds) {
 function drawGauge(name, bar = false) {
   const [value, note, meter] = [h("b"), h("small"), h("progress", { "aria-label": name, hidden: !bar })];
   return {
-    element: h("div", {}, h("dt", {}, name), h("dd", {}, value, meter, note)),
+    element: h("div", {}, h("dt", "muted", name), h("dd", {}, value, meter, note)),
     show(/** @type {string} */ text, aside = "", part = 0, whole = 1) {
       write(value, text);
       write(note, aside);
@@ -45,7 +45,7 @@ export function drawProgress() {
       : "Not known yet";
   };
   return {
-    element: fill(h("dl", "gauges panel"), ...[runs, solves, spend, time].map(({ element }) => element)),
+    element: fill(h("dl", "gauges tabular panel"), ...[runs, solves, spend, time].map(({ element }) => element)),
     /** @param {SweepSummary} sweep */
     show(sweep) {
       const { done, failed, playing, spent_usd, reserved_usd, max_cost } = sweep;

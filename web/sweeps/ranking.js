@@ -119,10 +119,11 @@ export function drawRanking(groups, labelled, filtered, defaults) {
     const { title, detail } = MODES[group.mode];
     const columns = members.some(({ economy }) => economy) ? [...COLUMNS, ECONOMY] : COLUMNS;
     const first = filtered ? "Rank over all families, and agent" : "Rank and agent";
+    const facts = joinFacts(detail, termsOf(group, defaults));
     return h(
       "section",
       { class: "group panel", "data-key": group.id },
-      h("header", {}, h("h3", {}, `${title} mode`), h("small", {}, joinFacts(detail, termsOf(group, defaults)))),
+      h("header", "wrap-row", h("h3", {}, `${title} mode`), h("small", {}, facts)),
       table(
         `Group ${index + 1}: ${title} mode`,
         [first, ...columns],

@@ -38,13 +38,13 @@ const TERMS = {
 /** @param {Status} status @param {string} url of the results, to download */
 export function drawResults({ families, limits }, url) {
   const family = h("select");
-  const [ranking, plots, losses] = [h("div", "groups"), h("div", "plots"), h("div", "halves")];
-  const [legend, pairs, scope] = [h("ul", "key"), h("ul", "comparisons row-list panel"), h("small")];
+  const [ranking, plots, losses] = [h("div", "stack"), h("div", "plots"), h("div", "halves")];
+  const [legend, pairs, scope] = [h("ul", "key wrap-row muted"), h("ul", "comparisons row-list panel"), h("small")];
   const more = h("button", { "aria-expanded": "false" });
   const grid = drawGrid();
   /** @param {string} title @param {Child} aside @param {Child[]} content */
   const part = (title, aside, ...content) =>
-    h("section", "part", h("header", {}, h("h2", {}, title), aside), ...content);
+    h("section", "part stack", h("header", "wrap-row spread", h("h2", {}, title), aside), ...content);
   const compared = part("Is the difference real?", scope, pairs, more);
   const plotted = part("Solve rate against cost and difficulty", legend, plots);
   const lost = part("Runs that were not solved", null, losses);
@@ -77,7 +77,7 @@ export function drawResults({ families, limits }, url) {
     const chosen = (one) => !family.value || one.family === family.value;
     update(ranking, ...drawRanking(results.groups, shown, !!family.value, limits));
     compare(everyone);
-    update(legend, ...shown.map((one) => h("li", {}, drawName(one))));
+    update(legend, ...shown.map((one) => h("li", "flex-row", drawName(one))));
     update(
       plots,
       h("figure", "panel", h("figcaption", {}, h("h3", {}, "By cost")), drawCostPlot(shown)),
@@ -105,7 +105,7 @@ export function drawResults({ families, limits }, url) {
     element: h(
       "div",
       "results",
-      part("Ranking", filter, ranking, h("footer", {}, terms, h("div", "downloads", ...files)), problem),
+      part("Ranking", filter, ranking, h("footer", "wrap-row spread", terms, h("div", "downloads", ...files)), problem),
       compared,
       plotted,
       lost,

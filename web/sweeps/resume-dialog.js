@@ -28,7 +28,7 @@ export function openResumeDialog(sweep, entries, resumed) {
   const content = [
     h(
       "p",
-      "intro",
+      "intro muted",
       `${count(sweep.runs - sweep.done, "run")} to play${failed}. Each that was begun goes on from where it stood.`,
     ),
     keys,

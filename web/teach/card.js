@@ -43,7 +43,7 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
   };
   const position = drawPosition(comparison, search, inspect);
   const tree = drawTree(search, scale, inspect);
-  const said = h("p", "search-caption");
+  const said = h("p", "search-caption muted tabular");
   const [visited, waiting, length] = [h("dd"), h("dd"), h("dd")];
   const [work, result] = [h("i"), h("p")];
   const size = h("button", { class: "quiet", onclick: enlarge });
@@ -96,16 +96,16 @@ export function drawCard(comparison, search, { clock, scale, enlarge }) {
   clock.watch(() => showStep(Math.min(clock.step, visits.length)));
 
   /** @param {string} name @param {HTMLElement} value */
-  const tally = (name, value) => h("div", {}, h("dt", {}, name), value);
+  const figure = (name, value) => h("div", {}, h("dt", "muted", name), value);
   const element = h(
     "section",
     { class: `search-card panel ${search.key}`, "aria-label": search.name },
-    h("header", {}, h("h2", {}, search.name), size),
-    h("p", "idea", search.idea),
+    h("header", "flex-row spread", h("h2", {}, search.name), size),
+    h("p", "idea muted", search.idea),
     h("div", "board-frame", position.element, tree.element, said),
     h("div", "work", work),
-    h("dl", {}, tally("Visited", visited), tally("Frontier", waiting), tally(`Plan, ${comparison.metric}`, length)),
-    h("footer", {}, result, walk),
+    h("dl", {}, figure("Visited", visited), figure("Frontier", waiting), figure(`Plan, ${comparison.metric}`, length)),
+    h("footer", "flex-row spread", result, walk),
   );
   return {
     element,

@@ -61,7 +61,7 @@ export function drawChooser({ families, showcase }, builtIn, choose) {
     spellcheck: "false",
     autocapitalize: "off",
   });
-  const form = h("form", {}, menu, typed, h("button", {}, "Show"));
+  const form = h("form", "flex-row", menu, typed, h("button", {}, "Show"));
   form.onsubmit = () => {
     // The field is done with, and Space is now for the searches.
     typed.blur();

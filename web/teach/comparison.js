@@ -17,7 +17,7 @@ const ADDRESS_DELAY = 150;
 /** @param {GridComparison} comparison @param {boolean} prune @param {() => void} reload */
 function drawLegend({ scene, on_board, dead, guess }, prune, reload) {
   /** @param {string} name @param {string} text */
-  const mark = (name, text) => h("li", {}, h("i", name), text);
+  const mark = (name, text) => h("li", "flex-row", h("i", name), text);
   const skip = h("input", { type: "checkbox", checked: prune, id: "prune" });
   skip.onchange = () => {
     writeAddress({ prune: skip.checked });
@@ -25,12 +25,13 @@ function drawLegend({ scene, on_board, dead, guess }, prune, reload) {
   };
   return h(
     "ul",
-    "search-legend",
+    "search-legend wrap-row muted",
     mark("seen", on_board ? "Visited" : "Visited: each dot is a whole position"),
     mark("waiting", "Frontier: found, not yet visited"),
     mark("line", "Plan"),
     !prune && dead && mark("lost", rendererOf(scene).deadSquares?.legend ?? "On a dead square"),
-    dead && h("li", {}, h("label", {}, skip, "Skip dead squares ", h("b", { "aria-hidden": "true" }, "✕"))),
+    dead &&
+      h("li", "flex-row", h("label", "flex-row", skip, "Skip dead squares ", h("b", { "aria-hidden": "true" }, "✕"))),
     h("li", "guess", `The guess is ${guess}. Click ${on_board ? "a cell" : "a dot"} to inspect it.`),
   );
 }

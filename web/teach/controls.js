@@ -16,7 +16,7 @@ export function drawControls(clock) {
   const toggle = drawToggle(() => clock.toggle());
   const scrubber = h("input", { type: "range", min: 0, max: clock.last, "aria-label": "Step" });
   scrubber.oninput = () => clock.seek(scrubber.valueAsNumber);
-  const place = h("span", "place");
+  const place = h("span", "place tabular");
   clock.watch(() => {
     toggle.show(clock.playing ? "pause" : clock.step === clock.last ? "replay" : "play");
     scrubber.valueAsNumber = clock.step;
@@ -24,7 +24,7 @@ export function drawControls(clock) {
   });
   return h(
     "div",
-    { class: "search-controls panel", role: "group", "aria-label": "Playback" },
+    { class: "search-controls flex-row panel", role: "group", "aria-label": "Playback" },
     toggle.element,
     jump("Step back", "←", "−1", () => clock.step - 1),
     jump("Step forward", "→", "+1", () => clock.step + 1),

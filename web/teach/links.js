@@ -22,5 +22,5 @@ export function drawLessonLinks(level, quiz) {
   const ask = taskButton("", problem, () => startOnce(() => finishedReplay(quiz)), "Ask the class");
   ask.title = "Replay a planner's run in large type, and have the class guess its moves";
   const play = h("a", { class: "button", href: playUrl(level) }, "Play it yourself");
-  return h("div", "lesson-links", play, ask, problem);
+  return h("div", "lesson-links flex-row", play, ask, problem);
 }

@@ -72,7 +72,7 @@ export function drawTree(search, scale, inspect) {
       onkeydown,
       onclick: (event) => inspect(nearest(picture, event, known(search.nodes), place)),
     },
-    h("div", "depths", h("span", {}, "depth 0"), h("span", {}, formatNumber(depth))),
+    h("div", "depths muted", h("span", {}, "depth 0"), h("span", {}, formatNumber(depth))),
     picture,
   );
   return {

@@ -92,7 +92,7 @@ export function drawActions(scene, id, play, leave) {
       h("div", {}, h("h2", {}, thing.name), h("small", {}, facts.filter(Boolean).join(" "))),
       closeButton("Back to the room", leave),
     ),
-    h("div", "options", ...plain),
+    h("div", "options wrap-row", ...plain),
     row("Inside", contents),
     thing.lock === "code" && drawKeypad(id, play),
     row("Say", lines, "options lines"),

@@ -24,7 +24,7 @@ function drawLastAction(scene) {
 export function drawHud(board) {
   const [place, map] = [h("p", "place-name"), drawMap()];
   const lastAction = h("div", { class: "last-action", tabindex: 0, role: "group", "aria-label": "What happened" });
-  const inventory = h("ul", { class: "inventory", tabindex: 0, "aria-label": "Inventory" });
+  const inventory = h("ul", { class: "inventory flex-row", tabindex: 0, "aria-label": "Inventory" });
   const element = h("div", "hud", h("div", {}, h("div", "view", board, place), lastAction, inventory, map.element));
   /** @param {EscapeScene} scene */
   const show = (scene) => {

@@ -18,7 +18,7 @@ import { openTheory } from "./theory.js";
  */
 export function attachRoomControls(board, hud, redraws, player) {
   const scene = () => /** @type {EscapeScene} */ (player.scene());
-  const card = h("section", { class: "action-panel", "aria-label": "Actions", tabindex: -1 });
+  const card = h("section", { class: "action-panel stack", "aria-label": "Actions", tabindex: -1 });
   const notebook = drawNotebook();
   const saved = savedState("room");
   const draft = { answers: saved?.answers ?? {}, cited: new Set(saved?.cited) };
@@ -137,7 +137,7 @@ export function attachRoomControls(board, hud, redraws, player) {
   refresh();
   if (saved?.open && !theoryButton.hidden) openForm();
 
-  const element = h("div", "room-controls", card, theoryButton, notebook.element);
+  const element = h("div", "room-controls stack", card, theoryButton, notebook.element);
   return {
     element,
     refresh,

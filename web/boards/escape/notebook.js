@@ -4,7 +4,7 @@ import { definitionList, fill, h, onChange } from "../../lib/dom.js";
 import { joinFacts } from "../../lib/format.js";
 
 /** @param {string} title @param {Child[]} content */
-const part = (title, ...content) => h("section", {}, h("h2", {}, title), ...content);
+const part = (title, ...content) => h("section", {}, h("h2", "muted", title), ...content);
 
 /** @param {{text: string, done: boolean}} objective */
 const drawObjective = ({ text, done }) =>

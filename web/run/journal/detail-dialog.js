@@ -9,8 +9,8 @@ import { HELPER_ENDS } from "../status-text.js";
 
 /** @param {Child[]} title @param {Child[]} body */
 function open(title, ...body) {
-  const heading = h("h2", { id: "detail-title" }, ...title);
-  const dialog = openModal({ class: "detail-dialog", "aria-labelledby": heading.id }, heading, ...body);
+  const heading = h("h2", { class: "wrap-row", id: "detail-title" }, ...title);
+  const dialog = openModal({ class: "detail-dialog flex-column", "aria-labelledby": heading.id }, heading, ...body);
   dialog.onclick = ({ target }) => target === dialog && dialog.close();
 }
 
@@ -33,7 +33,7 @@ const drawSection = (name, title, text, ...rest) =>
 /** @param {string} who @param {{text: string, pictures: PictureRef[]}} message @param {PictureUrl} pictureUrl */
 function drawMessage(who, { text, pictures }, pictureUrl) {
   const figures = pictures.map((picture) => drawPicture(picture, pictureUrl));
-  return drawSection("message", who, text, figures.length > 0 && h("div", "figures", ...figures));
+  return drawSection("message", who, text, figures.length > 0 && h("div", "wrap-row", ...figures));
 }
 
 /** @param {Replied} reply */
@@ -88,7 +88,7 @@ function showCall(prompt, timeline, pictureUrl) {
   };
   choose("New in this call");
   const place = h("small", {}, `${branchName(prompt.branch)} · turn ${prompt.turn} · call ${prompt.call}`);
-  open([badge(prompt.branch), "What the model saw", place], h("div", "views", ...buttons), content);
+  open([badge(prompt.branch), "What the model saw", place], h("div", "views wrap-row", ...buttons), content);
 }
 
 /** @param {HelperStarted | HelperFinished} event @param {Timeline} timeline */

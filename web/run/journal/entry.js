@@ -68,7 +68,7 @@ export function drawEntry({ branch, timedEvents }, timeline, pictureUrl, badgeFo
   const content = h("div");
   const link = h(
     "a",
-    { class: "seq", href: `#e${seq}`, title: "Go to this event. The address is its link." },
+    { class: "seq muted", href: `#e${seq}`, title: "Go to this event. The address is its link." },
     `#${seq}`,
   );
   const classes = `entry ${type} ${colourClass(branch)}`;

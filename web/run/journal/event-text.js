@@ -104,7 +104,7 @@ function gallery(pictures, pictureUrl) {
       h("img", { src: pictureUrl(picture.hash), alt: picture.label || "Picture", loading: "lazy" }),
     ),
   );
-  return buttons.length > 0 && h("div", "pictures", ...buttons);
+  return buttons.length > 0 && h("div", "pictures wrap-row", ...buttons);
 }
 
 /**
@@ -234,7 +234,7 @@ function describeEvent(event, pictureUrl, timeline) {
       return {
         title: "Plan",
         body: [
-          event.observation !== "" && h("p", "seen", named(event.observation)),
+          event.observation !== "" && h("p", "seen muted", named(event.observation)),
           prose(named(event.plan)),
           labelled("Goal", named(event.goal)),
           labelled("Hypothesis", named(event.hypothesis)),
@@ -313,7 +313,7 @@ function describeEvent(event, pictureUrl, timeline) {
 
 /** @param {EventText} text */
 export function drawEventText({ title, aside, tone, body = [] }) {
-  const head = h("p", "head", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
+  const head = h("p", "head wrap-row spread", h("b", tone ?? {}, title), !!aside && h("small", {}, aside));
   return h("div", "event-text", head, ...body);
 }
 

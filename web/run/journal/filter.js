@@ -57,15 +57,15 @@ export function drawFilter(timeline, { change, step, isMistake, listsCalls }, li
   const kinds = Object.keys(KINDS).filter((name) => listsCalls || name !== TOOL_CALLS);
   const kind = h("select", { "aria-label": "Kind of event" }, ...kinds.map((x) => h("option", {}, x)));
   const problems = h("input", { type: "checkbox" });
-  const tally = h("span", { role: "status" });
+  const matchCount = h("span", { role: "status" });
   /** @param {1 | -1} direction @param {string} name @param {string} sign */
   const stepper = (direction, name, sign) =>
     h("button", { "aria-label": name, title: name, onclick: () => step(direction) }, sign);
   const steppers = [stepper(-1, "Previous match", "↑"), stepper(1, "Next match", "↓")];
   const reset = h("button", "quiet", "Clear");
-  const results = h("p", { class: "results", hidden: true }, tally, reset, ...steppers);
-  const label = h("label", {}, problems, "Problems only");
-  const element = h("search", "event-filter", query, label, branch, kind, ...links, results);
+  const results = h("p", { class: "results flex-row", hidden: true }, matchCount, reset, ...steppers);
+  const label = h("label", "flex-row", problems, "Problems only");
+  const element = h("search", "event-filter wrap-row", query, label, branch, kind, ...links, results);
 
   const filter = {
     element,
@@ -90,7 +90,7 @@ export function drawFilter(timeline, { change, step, isMistake, listsCalls }, li
       }
       const amount = `${formatNumber(found)} ${found === 1 ? "match" : "matches"}`;
       write(
-        tally,
+        matchCount,
         !filter.active ? "" : !found ? "No matches" : place ? `${formatNumber(place)} of ${amount}` : amount,
       );
       for (const button of steppers) button.disabled = !found;

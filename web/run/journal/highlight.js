@@ -30,7 +30,7 @@ export function revealMatches(root, pattern, open) {
     const at = text.search(pattern);
     if (at < 0) continue;
     const words = text.slice(Math.max(0, at - CONTEXT), at + pattern.source.length + CONTEXT);
-    if (!details.querySelector(".snippet")) details.firstChild?.appendChild(h("span", "snippet", `…${words}…`));
+    if (!details.querySelector(".snippet")) details.firstChild?.appendChild(h("span", "snippet muted", `…${words}…`));
     details.open ||= open;
   }
 }

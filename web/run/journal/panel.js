@@ -50,7 +50,7 @@ export function drawJournal(playback, pictureUrl, links) {
   const ungraded = h("p", { class: "hint", hidden: true }, "Wasted and fatal moves join these with the review.");
   const latest = h("button", { class: "latest", hidden: true }, "↓ Latest");
   const region = { class: "scroller", tabindex: 0, role: "group", "aria-label": "Journal entries" };
-  const outline = h("p", { class: "outline", hidden: true });
+  const outline = h("p", { class: "outline muted", hidden: true });
   const scroller = h("div", region, earlier, list, nothing, later, outline);
 
   /** Whether entries past the cursor are listed. */
@@ -93,12 +93,16 @@ export function drawJournal(playback, pictureUrl, links) {
   }
 
   /** @param {(entry: Entry) => boolean} stale */
-  const redraw = (stale) => {
+  const erase = (stale) => {
     for (const [entry, { element }] of drawn) {
       if (!stale(entry)) continue;
       element.remove();
       drawn.delete(entry);
     }
+  };
+  /** @param {(entry: Entry) => boolean} stale */
+  const redraw = (stale) => {
+    erase(stale);
     [version, idle] = [version + 1, true];
     playback.requestRender();
   };
@@ -219,11 +223,7 @@ export function drawJournal(playback, pictureUrl, links) {
     const headlines = deferred ? listed.slice(from, anchor + 1).map((entry) => headline(entry, timeline)) : [];
     write(outline, headlines.slice(-LONG_PAGE).join("\n"));
     outline.hidden = !deferred;
-    for (const [entry, { element }] of drawn) {
-      if (visible.has(entry)) continue;
-      element.remove();
-      drawn.delete(entry);
-    }
+    erase((entry) => !visible.has(entry));
     let [next, grown] = [list.firstChild, false];
     for (const entry of visible) {
       const known = drawn.get(entry);
