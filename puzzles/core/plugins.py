@@ -1,0 +1,98 @@
+"""Finds plug-ins by entry point. Families, agents and providers all register this way, the built-in ones too."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from importlib.metadata import EntryPoint, distribution, entry_points
+from typing import TypeVar
+
+T = TypeVar("T")
+
+DISTRIBUTION = "agent-puzzle-arcade"
+NAME = r"[a-z][a-z0-9-]{0,39}"
+
+log = logging.getLogger(__name__)
+
+
+class Registry(Mapping[str, T]):
+    """The working plug-ins of one group, by name. Each is imported on first use, and a broken one is left out.
+
+    `check` gets an entry point's name and object. It returns the plug-in, or raises with what is wrong.
+    The built-in ones come first, sorted by `order`.
+    """
+
+    def __init__(
+        self, group: str, check: Callable[[str, object], T], order: Callable[[T], int] = lambda _plugin: 0
+    ) -> None:
+        self.group = group
+        self._check = check
+        self._order = order
+        self._loaded: dict[str, T | None] = {}
+        self._problems: dict[str, str] = {}
+
+    def __getitem__(self, name: str) -> T:
+        # A built-in name is found without searching every installed distribution.
+        if name not in self._loaded and (point := self._built_in.get(name) or self._installed.get(name)):
+            self._loaded[name] = self._load(point)
+        if (plugin := self._loaded.get(name)) is None:
+            raise KeyError(name)
+        return plugin
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.built_in(), *(name for name in self._installed if name in self)])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def built_in(self) -> dict[str, T]:
+        return dict(sorted(((name, self[name]) for name in self._built_in), key=lambda pair: self._order(pair[1])))
+
+    def source(self, name: str) -> str | None:
+        """The package that a plug-in came from, with its version. None for a built-in one."""
+        return None if name in self._built_in else _package(self._installed[name])
+
+    def problem(self, name: str) -> str | None:
+        """Why an installed plug-in of this name cannot be used. The log has the details, which may hold paths."""
+        return None if name in self else self._problems.get(name)
+
+    def problems(self) -> list[str]:
+        """Load every plug-in, and say what is wrong with each that was left out."""
+        len(self)
+        return list(self._problems.values())
+
+    @cached_property
+    def _built_in(self) -> dict[str, EntryPoint]:
+        return {point.name: point for point in distribution(DISTRIBUTION).entry_points.select(group=self.group)}
+
+    @cached_property
+    def _installed(self) -> dict[str, EntryPoint]:
+        points = [one for one in entry_points(group=self.group) if not (one.dist and one.dist.name == DISTRIBUTION)]
+        names, usable = [*self._built_in, *(point.name for point in points)], {}
+        for point in sorted(points, key=lambda one: one.name):
+            if not re.fullmatch(NAME, point.name):
+                self._report(point, "a name has up to 40 lower-case letters, digits and hyphens, a letter first")
+            elif names.count(point.name) > 1:
+                # Neither of two plug-ins wins, since stored runs would change their meaning with the order of installs.
+                self._report(point, "another package has that name too")
+            else:
+                usable[point.name] = point
+        return usable
+
+    def _load(self, point: EntryPoint) -> T | None:
+        try:
+            return self._check(point.name, point.load())
+        except (Exception, SystemExit) as error:
+            if point.name in self._built_in:
+                raise
+            self._report(point, f"loading it raised {type(error).__name__}", str(error))
+            return None
+
+    def _report(self, point: EntryPoint, why: str, detail: str = "") -> None:
+        named = f"The plug-in {point.name} of {_package(point)} ({self.group})"
+        self._problems[point.name] = f"{named} is left out: {why}."
+        log.warning("%s is left out: %s%s", named, why, f": {detail}" if detail else ".")
+
+
+def _package(point: EntryPoint) -> str:
+    return f"{point.dist.name} {point.dist.version}" if point.dist else point.module
