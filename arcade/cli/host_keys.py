@@ -14,11 +14,10 @@ from arcade.providers.registry import PROVIDERS, WORKSPACE_VARIABLE, ProviderNam
 def host_keys() -> Mapping[ProviderName, SecretStr]:
     """The first call, at start-up, also clears the providers' variables, so that no child process inherits a secret."""
     keys = keys_from_environment()
-    prefixes = tuple(
-        start for spec in PROVIDERS.values() for start in (spec.key_variable, spec.sdk_variable_prefix) if start
-    )
-    for name in list(os.environ):
-        # The workspace id is no secret, and the options read it later.
-        if name.startswith(prefixes) and name != WORKSPACE_VARIABLE:
-            del os.environ[name]
+    for spec in PROVIDERS.values():
+        for name in list(os.environ):
+            read_by_sdk = spec.sdk_variable_prefix and name.startswith(spec.sdk_variable_prefix)
+            # The workspace id is no secret, and the options read it later.
+            if name == spec.key_variable or (read_by_sdk and name != WORKSPACE_VARIABLE):
+                del os.environ[name]
     return keys

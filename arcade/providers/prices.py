@@ -64,7 +64,7 @@ def assumed_price(model_id: str) -> Price:
     output: float
     fresh, output = next(rates for pattern, *rates in _ASSUMED if re.search(pattern, model_id.lower()))
     # A few old models cost more than today's of their name, and a gateway may still offer them.
-    for spec in PROVIDERS.values():
+    for spec in PROVIDERS.built_in().values():
         if spec.catalog_id and (listed := catalog_price(spec.name, model_id.rpartition("/")[2], None)):
             fresh, output = max(fresh, listed.input), max(output, listed.output)
     return Price(input=fresh, output=output, cache_read=fresh / 4, cache_write=fresh * 1.25, source="assumed")

@@ -3,13 +3,15 @@
 import asyncio
 import pkgutil
 import threading
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, TypeAdapter
 
+from arcade.journal.values import EXTERNAL, PLANNER
+from arcade.providers.plugin_guard import GuardedProvider, guarded
 from arcade.providers.protocol import Provider
+from puzzles.core.plugins import Registry
 
 if TYPE_CHECKING:
     from arcade.providers.credentials import Credentials
@@ -27,16 +29,19 @@ class KeyPrefix:
     """False when other services' keys start the same way."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ProviderSpec:
+    """A model provider. Register one under the entry point group `agent_arcade.providers`."""
+
     name: str
-    """In an agent's `NAME:MODEL`. Lower-case letters."""
+    """In an agent's `NAME:MODEL`. It is also the entry point's name."""
     title: str
-    description: str
+    description: str = ""
     """The models or servers that it is known for."""
-    adapter: str
-    """`module:function`, which makes a `Provider` from `Credentials`. It is imported on first use."""
     key_variable: str
+    """The environment variable from which the command and Python read its key."""
+    adapter: str = "arcade.providers.chat_completions:open_provider"
+    """`module:function`, which makes a `Provider` from `Credentials`. It is imported on first use."""
     address: str | None = None
     """The official base URL. None makes the provider generic: it names a protocol, which any server may speak."""
     requires_key: bool = True
@@ -55,49 +60,20 @@ class ProviderSpec:
         return self.address is None
 
 
-ANTHROPIC = ProviderSpec(
-    name="anthropic",
-    title="Anthropic",
-    description="Claude",
-    adapter="arcade.providers.anthropic_messages:open_provider",
-    key_variable="ANTHROPIC_API_KEY",
-    address="https://api.anthropic.com",
-    endpoint_suffixes=("/v1/messages", "/v1"),
-    takes_workspace=True,
-    key_prefixes=(KeyPrefix("sk-ant-"),),
-    sdk_variable_prefix="ANTHROPIC_",
-    default_model="claude-sonnet-5-5",
-    catalog_id="anthropic",
-)
-OPENAI = ProviderSpec(
-    name="openai",
-    title="OpenAI",
-    description="GPT",
-    adapter="arcade.providers.openai_responses:open_provider",
-    key_variable="OPENAI_API_KEY",
-    address="https://api.openai.com/v1",
-    endpoint_suffixes=("/responses",),
-    key_prefixes=(KeyPrefix("sk-proj-"), KeyPrefix("sk-svcacct-"), KeyPrefix("sk-", certain=False)),
-    sdk_variable_prefix="OPENAI_",
-    default_model="gpt-6.2-sol",
-    catalog_id="openai",
-)
-COMPATIBLE = ProviderSpec(
-    name="compatible",
-    title="Compatible",
-    description="Ollama, vLLM, OpenRouter",
-    adapter="arcade.providers.chat_completions:open_provider",
-    key_variable="ARCADE_COMPATIBLE_KEY",
-    requires_key=False,
-    endpoint_suffixes=("/chat/completions",),
-    key_prefixes=(KeyPrefix("sk-or-", "https://openrouter.ai/api/v1"),),
-)
-PROVIDERS: Mapping[str, ProviderSpec] = {spec.name: spec for spec in (ANTHROPIC, OPENAI, COMPATIBLE)}
+def _check(name: str, spec: object) -> ProviderSpec:
+    if not isinstance(spec, ProviderSpec) or spec.name != name:
+        raise TypeError(f"it must be a ProviderSpec whose name is {name!r}")
+    if name in (PLANNER, EXTERNAL):
+        raise ValueError(f"{name} is the name of a built-in agent")
+    return TypeAdapter(ProviderSpec).validate_python(vars(spec)) if PROVIDERS.source(name) else spec
+
+
+PROVIDERS: Registry[ProviderSpec] = Registry("agent_arcade.providers", _check, order=lambda spec: spec.is_generic)
 
 
 def _registered(name: str) -> str:
     if name not in PROVIDERS:
-        raise ValueError(f"it must be one of {', '.join(PROVIDERS)}")
+        raise ValueError(PROVIDERS.problem(name) or f"it must be one of {', '.join(PROVIDERS)}")
     return name
 
 
@@ -110,8 +86,8 @@ def model_agent_forms() -> str:
 
 
 def is_official_address(base_url: str | None) -> bool:
-    """Whether it is some provider's own base URL, and so no gateway or local server."""
-    return base_url is not None and any(spec.address == base_url for spec in PROVIDERS.values())
+    """Whether it is a built-in provider's own base URL. A plug-in cannot change how other entries are grouped."""
+    return base_url is not None and any(spec.address == base_url for spec in PROVIDERS.built_in().values())
 
 
 # Two threads that import the same package of mutually dependent modules can each see the other's half-made ones.
@@ -127,4 +103,7 @@ async def connect(credentials: "Credentials") -> Provider:
         return provider
 
     # An SDK takes a second or two to import, and the certificates are read from disk.
-    return await asyncio.to_thread(load)
+    if PROVIDERS.source(credentials.provider) is None or credentials.spec.adapter.startswith("arcade."):
+        return await asyncio.to_thread(load)
+    with guarded(credentials):
+        return GuardedProvider(await asyncio.to_thread(load), credentials)

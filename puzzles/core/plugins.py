@@ -3,9 +3,9 @@
 import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
-from importlib.metadata import EntryPoint, distribution, entry_points
-from typing import TypeVar
+from functools import cache, cached_property
+from importlib.metadata import Distribution, EntryPoint, entry_points
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -32,7 +32,6 @@ class Registry(Mapping[str, T]):
         self._problems: dict[str, str] = {}
 
     def __getitem__(self, name: str) -> T:
-        # A built-in name is found without searching every installed distribution.
         if name not in self._loaded and (point := self._built_in.get(name) or self._installed.get(name)):
             self._loaded[name] = self._load(point)
         if (plugin := self._loaded.get(name)) is None:
@@ -63,11 +62,11 @@ class Registry(Mapping[str, T]):
 
     @cached_property
     def _built_in(self) -> dict[str, EntryPoint]:
-        return {point.name: point for point in distribution(DISTRIBUTION).entry_points.select(group=self.group)}
+        return {point.name: point for point in _entry_points().select(group=self.group) if _is_ours(point.dist)}
 
     @cached_property
     def _installed(self) -> dict[str, EntryPoint]:
-        points = [one for one in entry_points(group=self.group) if not (one.dist and one.dist.name == DISTRIBUTION)]
+        points = [point for point in _entry_points().select(group=self.group) if not _is_ours(point.dist)]
         names, usable = [*self._built_in, *(point.name for point in points)], {}
         for point in sorted(points, key=lambda one: one.name):
             if not re.fullmatch(NAME, point.name):
@@ -92,6 +91,17 @@ class Registry(Mapping[str, T]):
         named = f"The plug-in {point.name} of {_package(point)} ({self.group})"
         self._problems[point.name] = f"{named} is left out: {why}."
         log.warning("%s is left out: %s%s", named, why, f": {detail}" if detail else ".")
+
+
+@cache
+def _entry_points() -> Any:
+    """This reads every installed package, so all groups share one search."""
+    return entry_points()
+
+
+@cache
+def _is_ours(package: Distribution | None) -> bool:
+    return package is not None and package.name == DISTRIBUTION
 
 
 def _package(point: EntryPoint) -> str:

@@ -18,8 +18,9 @@ from pydantic import (
 
 from arcade.errors import BadInput
 from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Mode, Record, RunLimits, max_entries
+from arcade.providers.built_in import COMPATIBLE
 from arcade.providers.credentials import provider_address
-from arcade.providers.registry import COMPATIBLE, PROVIDERS, model_agent_forms
+from arcade.providers.registry import PROVIDERS, model_agent_forms
 from arcade.runs.config import PriceOverride, RunConfig, run_options
 from arcade.sweeps.suite.errors import combined_error, list_mistakes, nearest
 from arcade.sweeps.suite.level_range import LevelRange

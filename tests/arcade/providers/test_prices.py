@@ -2,8 +2,8 @@ import pytest
 from genai_prices import extract_usage
 
 from arcade.journal.values import Usage
+from arcade.providers.built_in import ANTHROPIC, OPENAI
 from arcade.providers.prices import assumed_price, catalog_price
-from arcade.providers.registry import ANTHROPIC, OPENAI
 from tests.support.provider import Answer, FakeModel, FakeProvider, in_order
 
 OPENROUTER = "https://openrouter.ai/api/v1"

@@ -12,8 +12,8 @@ from arcade.cli.sweep import print_dry_run
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
 from arcade.levels.service import with_upload_id
+from arcade.providers.built_in import ANTHROPIC
 from arcade.providers.credentials import InvalidCredentials
-from arcade.providers.registry import ANTHROPIC
 from arcade.settings import Settings
 from arcade.storage import uploads
 from arcade.sweeps.execution.handle import SweepOptions

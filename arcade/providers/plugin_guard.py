@@ -1,0 +1,70 @@
+"""Wraps a plug-in's adapter, so that its errors and replies hold no key, and its crashes are provider faults."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from arcade.journal.paths import without_paths
+from arcade.journal.values import ToolCall
+from arcade.providers.protocol import Conversation, Message, ModelInfo, ModelListing, Provider, ProviderError, Reply
+from arcade.providers.redaction import sanitize_json, storable, without_key, without_reasoning
+
+if TYPE_CHECKING:
+    from arcade.providers.credentials import Credentials
+
+
+@contextmanager
+def guarded(credentials: "Credentials") -> Iterator[None]:
+    def safe(text: str) -> str:
+        return storable(without_paths(without_key(text, credentials.key.get_secret_value())))[:500]
+
+    try:
+        yield
+    except ProviderError as error:
+        raise replace(error, message=safe(error.message), advice=safe(error.advice)) from None
+    except (Exception, SystemExit) as error:
+        message = f"The plug-in provider {credentials.provider} raised {type(error).__name__}: {safe(str(error))}"
+        raise ProviderError("bad_request", message, may_be_billed=True) from None
+
+
+@dataclass(frozen=True)
+class GuardedProvider:
+    provider: Provider
+    credentials: "Credentials"
+
+    async def models(self) -> ModelListing:
+        with guarded(self.credentials):
+            return await self.provider.models()
+
+    async def model(self, model_id: str) -> ModelInfo:
+        with guarded(self.credentials):
+            return await self.provider.model(model_id)
+
+    def start_conversation(self, *arguments: Any, **named: Any) -> Conversation:
+        with guarded(self.credentials):
+            return _GuardedConversation(self.provider.start_conversation(*arguments, **named), self.credentials)
+
+    async def close(self) -> None:
+        with suppress(Exception):  # The run has ended, and no longer depends on it.
+            await self.provider.close()
+
+
+@dataclass(frozen=True)
+class _GuardedConversation:
+    conversation: Conversation
+    credentials: "Credentials"
+
+    def add(self, messages: Sequence[Message]) -> None:
+        with guarded(self.credentials):
+            self.conversation.add(messages)
+
+    def restore_reply(self, text: str, calls: Sequence[ToolCall]) -> int:
+        with guarded(self.credentials):
+            return self.conversation.restore_reply(text, calls)
+
+    async def reply(self, *arguments: Any, **named: Any) -> Reply:
+        with guarded(self.credentials):
+            reply, key = await self.conversation.reply(*arguments, **named), self.credentials.key.get_secret_value()
+            calls = tuple(ToolCall(**sanitize_json(dict(call), key)) for call in reply.tool_calls)
+            return replace(reply, text=sanitize_json(without_reasoning(reply.text), key), tool_calls=calls)
