@@ -8,7 +8,7 @@ import { errorMessage } from "./lib/errors.js";
 import { initHeader } from "./lib/header.js";
 import { recordAddressOnLeaving } from "./lib/page-state.js";
 
-initHeader();
+initHeader(localStorage);
 showConnection();
 ignoreSecondPresses();
 recordAddressOnLeaving();

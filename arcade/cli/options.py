@@ -9,12 +9,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic import BaseModel
 
-from arcade.cli.host_keys import host_keys
 from arcade.errors import BadInput
 from arcade.journal.values import RunLimits
-from arcade.providers.credentials import Credentials, make_credentials
 from arcade.providers.registry import WORKSPACE_VARIABLE
-from arcade.runs.config import RunConfig
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -73,12 +70,3 @@ def ask_for_workspace() -> str | None:
         with suppress(EOFError):
             return input("\nWorkspace id (wrkspc_...) to start again with, or Enter to leave: ").strip()
     return None
-
-
-def credentials_for(config: RunConfig) -> Credentials | None:
-    if config.provider is None:
-        return None
-    key = host_keys().get(config.provider)
-    return make_credentials(
-        config.provider, key.get_secret_value() if key else None, config.base_url, config.workspace_id
-    )

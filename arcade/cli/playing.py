@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from arcade.cli.continuing import EndedRun
-from arcade.cli.options import ask_for_workspace, credentials_for
+from arcade.cli.host_keys import host_keys
+from arcade.cli.options import ask_for_workspace
 from arcade.cli.render.console import on_signals, out, plain, print_json, restoring_signals
 from arcade.journal.events import EVENT, BranchStarted, Event, RunFinished
 from arcade.journal.progress import INTERVAL, Progress
@@ -50,7 +51,7 @@ async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun
     async with open_runtime(Settings()) as runtime:
         start, config = await plan(runtime)
         config = config.model_copy(update={"workspace_id": workspace_id or config.workspace_id})
-        credentials = credentials_for(config)
+        credentials = config.credentials(host_keys())
         run = await create_run(runtime, OPERATOR, start, config, credentials)
         named = {"id": run.id, "level": start.level.id, "agent": config.agent, "mode": config.mode}
         named |= {"parent": start.fork.run} if start.fork else {}

@@ -23,6 +23,11 @@ def exists(name: str) -> bool:
         return False
 
 
+def is_file(source: str) -> bool:
+    """Whether it names a file or a run. A run's id is letters and digits, so anything else was meant as a path."""
+    return exists(source) or not source.isalnum()
+
+
 def warnings_of(entries: Iterable[Entry]) -> Iterator[str]:
     """Each problem, and each warning once with the levels that have it."""
     warned: dict[str, list[int]] = {}

@@ -1,9 +1,10 @@
 """A run's options, declared once. The request bodies, the command's flags and the MCP tool derive from them."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, create_model, field_validator, model_validator
+from pydantic import Field, SecretStr, StringConstraints, create_model, field_validator, model_validator
 
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.events import MAX_HINT
@@ -21,6 +22,7 @@ from arcade.journal.values import (
     kind_of,
     optional,
 )
+from arcade.providers.credentials import Credentials, make_credentials
 from arcade.providers.registry import PROVIDERS, ProviderName, model_agent_forms
 from puzzles.core.world import ObservationKind
 
@@ -97,6 +99,15 @@ class RunConfig(Record):
     @property
     def model(self) -> str:
         return self.agent.partition(":")[2]
+
+    def credentials(self, keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
+        """From the operator's keys. None if no model plays."""
+        if self.provider is None:
+            return None
+        key = keys.get(self.provider)
+        return make_credentials(
+            self.provider, key.get_secret_value() if key else None, self.base_url, self.workspace_id
+        )
 
 
 class RunRequest(RunConfig):

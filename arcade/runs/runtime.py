@@ -29,7 +29,8 @@ RECONNECT_SECONDS = 0.5
 
 
 class Runtime:
-    def __init__(self, store: Store, sandbox: AutoSandbox, silence_seconds: float) -> None:
+    def __init__(self, store: Store, sandbox: AutoSandbox, settings: Settings) -> None:
+        self.settings = settings
         self.store = store
         self.sandbox = sandbox
         self.workers = ProcessPool(2)
@@ -38,7 +39,7 @@ class Runtime:
         self.levels = LevelService(store, self.workers)
         self.reviews = ReviewService(store)
         self.helpers = Helpers(sandbox)
-        self.supervisor = RunSupervisor(store, self.helpers, silence_seconds)
+        self.supervisor = RunSupervisor(store, self.helpers, settings.silence_seconds)
         self.external_runs = ExternalRuns(store, self.helpers)
         self.feed = EventFeed(store, self.supervisor.drivers)
         self.viewers = ViewerTracker(store)
@@ -57,7 +58,7 @@ async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
             runtime=settings.sandbox_runtime,
         ) as sandbox,
     ):
-        runtime, notifier = Runtime(store, sandbox, settings.silence_seconds), store.notifier
+        runtime, notifier = Runtime(store, sandbox, settings), store.notifier
         poll_seconds = SAFETY_POLL_SECONDS if notifier.cross_process else POLL_SECONDS
         listening = [(notifier.listen, RECONNECT_SECONDS)] if notifier.cross_process else []
         async with (

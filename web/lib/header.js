@@ -3,20 +3,22 @@
 import { h } from "./dom.js";
 import { icon, pixelText } from "./icons.js";
 
-function themeButton() {
+/** @param {Storage} [storage] */
+function themeButton(storage) {
   const { dataset } = document.documentElement;
-  dataset.theme = localStorage.getItem("arcade.theme") ?? "";
+  dataset.theme = storage?.getItem("arcade.theme") ?? "";
   const onclick = () => {
     const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = dark ? "light" : "dark";
-    localStorage.setItem("arcade.theme", dataset.theme);
+    storage?.setItem("arcade.theme", dataset.theme);
   };
   return h("button", { class: "quiet", "aria-label": "Switch between light and dark", onclick }, icon("theme"));
 }
 
-export function initHeader() {
+/** @param {Storage} [storage] remembers the theme. A replay in a sandboxed frame may use none. */
+export function initHeader(storage) {
   document.querySelector(".wordmark")?.append(pixelText("Agent Arcade"));
-  document.querySelector(".site-header")?.append(themeButton());
+  document.querySelector(".site-header")?.append(themeButton(storage));
   markCurrentPage();
 }
 

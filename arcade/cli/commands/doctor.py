@@ -8,7 +8,9 @@ import typer
 from arcade.cli.options import options_from, request_fields
 from arcade.cli.render.console import AsJson, err, out, plain, print_json
 from arcade.errors import BadInput
+from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
+from puzzles.core.plugins import Registry
 
 SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
 
@@ -40,7 +42,8 @@ def doctor(
 
 
 def _check_sandbox(*, as_json: bool) -> None:
-    found = asyncio.run(_try_helper())
+    found = asyncio.run(_try_helper()) | _plugins()
+    found["ok"] &= not found["broken_plugins"]
     if as_json:
         print_json(found)
     else:
@@ -51,9 +54,12 @@ def _check_sandbox(*, as_json: bool) -> None:
             "Why": found["reason"],
             "Helper": found["helper"],
             "Modules": ", ".join(found["modules"]) or "none",
+            "Plug-ins": ", ".join(found["plugins"]) or "none",
         }
         for name, value in rows.items():
             out.print(plain(f"{name + ':':<10}", "bold") + plain(value), soft_wrap=True)
+        for problem in found["broken_plugins"]:
+            out.print(plain(problem, "red"), soft_wrap=True)
     raise typer.Exit(0 if found["ok"] else 1)
 
 
@@ -76,3 +82,16 @@ async def _try_helper() -> dict[str, Any]:
             "helper": f"answered in {result.seconds * 1000:.0f} ms" if works else f"{result.status}: {result.output}",
             "modules": list(report.modules),
         }
+
+
+def _plugins() -> dict[str, list[str]]:
+    registries: dict[str, Registry[Any]] = {"provider": PROVIDERS}
+    return {
+        "plugins": [
+            f"{kind} {name} ({source})"
+            for kind, registry in registries.items()
+            for name in registry
+            if (source := registry.source(name))
+        ],
+        "broken_plugins": [problem for registry in registries.values() for problem in registry.problems()],
+    }

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arcade.cli.level_argument import FamilyOption, LevelSource, ReferenceOption, SizeOption
+from arcade.cli.level_argument import FamilyOption, ReferenceOption, SizeOption, level_source
 from arcade.cli.render.console import AsJson, out, plain, print_json, print_table
 from arcade.errors import BadInput
 from puzzles.core.world import Level
@@ -26,7 +26,7 @@ def levels(
         raise BadInput(f"Ask for {where} or for {family}, not both.")
     families = [one for one in FAMILIES.values() if (where or family) in (None, one.name)]
     found = [level for one in families for level in one.levels()]
-    found = found or LevelSource(where or family or "", family, size, reference).all()
+    found = found or level_source(where or family or "", family, size, reference).all()
     if as_json:
         for level in found:
             print_json({name: getattr(level, name) for name in ("id", "family", "title", "blurb", "par")})

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcade.cli.commands.traces import RunOrFile, is_file, trace_file
+from arcade.cli.commands.traces import RunOrFile, trace_file
 from arcade.cli.render.console import AsJson, out, plain, print_json, print_table, run_cost
 from arcade.cli.render.events import describe_misses
 from arcade.cli.stored import with_store
+from arcade.levels.files import is_file
 
 if TYPE_CHECKING:
     from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from arcade.cli.commands.traces import RunArgument
-from arcade.cli.level_argument import FamilyOption, LevelArgument, LevelSource, ReferenceOption, SizeOption
+from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, level_source
 from arcade.cli.options import options_from, request_fields
 from arcade.cli.playing import play
 from arcade.cli.render.console import AsJson
@@ -31,7 +31,7 @@ def run(
     from arcade.runs.run import SeededLevel
 
     config = RunConfig.model_validate(request_fields(options))
-    start = SeededLevel(LevelSource(level, family, size, reference).one())
+    start = SeededLevel(level_source(level, family, size, reference).one())
 
     async def plan(_runtime: "Runtime") -> tuple[SeededLevel, RunConfig]:
         return start, config

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arcade.cli.level_argument import FamilyOption, LevelArgument, LevelSource, ReferenceOption, SizeOption
+from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, level_source
 from arcade.cli.render.console import AsJson, out, plain, print_json
 from arcade.errors import BadInput
 from arcade.text import pluralize
@@ -31,7 +31,7 @@ def check(
 
     With --json: solved, moves (how many were played), error and unplayed.
     """
-    workspace, played = check_moves(LevelSource(level, family, size, reference).one(), moves, seed)
+    workspace, played = check_moves(level_source(level, family, size, reference).one(), moves, seed)
     applied, error = len(played.moves), played.refusal and played.refusal.reason
     unplayed = 0 if error else played.requested - applied
     if as_json:
@@ -66,7 +66,7 @@ def solve(
     """
     if not 0 < seconds < float("inf"):
         raise BadInput("--seconds must be a number above 0.")
-    for one in LevelSource(level, family, size, reference).all():
+    for one in level_source(level, family, size, reference).all():
         try:
             found = solve_level(one, metric, SearchLimits(seconds=seconds, memory_mb=memory), after, seed)
         except IllegalMove as illegal:

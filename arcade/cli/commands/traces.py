@@ -9,7 +9,7 @@ import typer
 from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
 from arcade.cli.stored import with_store
 from arcade.errors import BadInput
-from arcade.levels.files import exists, read_file
+from arcade.levels.files import is_file, read_file
 from arcade.text import pluralize
 
 if TYPE_CHECKING:
@@ -101,11 +101,6 @@ def import_(
         out.print(f"Imported run {run}" if new else f"This is already here as run {run}")
         if renamed_from:
             out.print(f"That is a new id: {renamed_from} was used here before.", soft_wrap=True)
-
-
-def is_file(source: str) -> bool:
-    """A run's id is letters and digits, so anything else was meant as a path."""
-    return exists(source) or not source.isalnum()
 
 
 def trace_file(name: str) -> bytes:

@@ -9,7 +9,8 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from arcade.cli.options import ask_for_workspace, credentials_for
+from arcade.cli.host_keys import host_keys
+from arcade.cli.options import ask_for_workspace
 from arcade.cli.render.console import out, plain, print_json, print_status
 from arcade.doctor.calls import CAP
 from arcade.doctor.checks import ProviderDiagnosis
@@ -28,7 +29,7 @@ RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unk
 
 def check_provider(config: RunConfig, *, as_json: bool) -> None:
     while True:
-        credentials = credentials_for(config)
+        credentials = config.credentials(host_keys())
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give one of {model_agent_forms()}.")
         diagnosis, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False

@@ -21,7 +21,11 @@ COLUMNS = (
 
 
 def results_csv(results: Results) -> str:
-    return csv_text(COLUMNS, (row for entry in results.entries for row in _rows(results, entry)))
+    return csv_text(COLUMNS, result_rows(results))
+
+
+def result_rows(results: Results) -> Iterator[list[object]]:
+    return (row for entry in results.entries for row in _rows(results, entry))
 
 
 def _rows(results: Results, entry: EntryResult) -> Iterator[list[object]]:

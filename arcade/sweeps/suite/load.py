@@ -19,7 +19,7 @@ MAX_DUPLICATES_SHOWN = 3
 
 
 def load_plan(
-    source: str,
+    source: str | None,
     settings: Settings,
     on_warning: Callable[[str], None],
     *,
@@ -28,16 +28,19 @@ def load_plan(
     base_urls: Sequence[str] = (),
     track: Track = iter,
 ) -> Plan:
-    """`source` is a path or a built-in suite's name. This generates levels, so keep it off the event loop."""
-    path = _locate(source)
-    data = read_file(str(path), MAX_SUITE_BYTES)
+    """`source` is a path or a built-in suite's name. With None, the overrides are the whole suite.
+
+    This generates levels, so keep it off the event loop.
+    """
+    path = None if source is None else _locate(source)
+    data = read_file(str(path), MAX_SUITE_BYTES) if path else None
     try:
         suite = with_addresses(read_suite(data, overrides, flags), base_urls, on_warning)
         suite.entries()  # So that its errors come before the wait for fresh levels.
-        levels = LevelFinder(path.parent, settings, on_warning).find_all(suite, track)
+        levels = LevelFinder(path.parent if path else Path(), settings, on_warning).find_all(suite, track)
         plan = make_plan(suite, levels)
     except BadInput as error:
-        raise BadInput(f"{source}: {error}") from None
+        raise BadInput(f"{source}: {error}" if path else str(error)) from None
     if len(plan.levels) < len(levels):
         on_warning(_duplicates_warning(levels))
     return plan

@@ -242,10 +242,10 @@ class Suite(Record):
 
 
 def read_suite(
-    data: bytes, overrides: Mapping[str, Any] | None = None, flags: Mapping[str, str] | None = None
+    data: bytes | None, overrides: Mapping[str, Any] | None = None, flags: Mapping[str, str] | None = None
 ) -> Suite:
     """Raises `BadInput` with all of the mistakes. One in an override is named by its flag, if `flags` has one."""
-    table, overrides = read_toml(data), overrides or {}
+    table, overrides = {} if data is None else read_toml(data), overrides or {}
     listed, models = table.get("agents"), table.get("models")
     if "agents" in overrides and isinstance(listed, list) and isinstance(models, dict):
         # The table of an agent that was replaced is no mistake.

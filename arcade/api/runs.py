@@ -1,0 +1,73 @@
+"""`arcade.run` and `arcade.arun`."""
+
+import asyncio
+import logging
+import os
+from concurrent.futures import Future
+from typing import Any
+
+from pydantic import SecretStr, ValidationError
+
+from arcade.api.background import submit, wait
+from arcade.api.traces import Run
+from arcade.errors import BadInput
+from arcade.journal.values import RunLimits
+from arcade.levels.sources import LevelSource
+from arcade.providers.credentials import keys_from_environment
+from arcade.providers.registry import WORKSPACE_VARIABLE
+from arcade.quotas import OPERATOR
+from arcade.runs.config import RunConfig
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
+from arcade.runs.runtime import Runtime
+from arcade.traces.trace import load_trace
+from arcade.validation import explain
+
+log = logging.getLogger(__name__)
+
+
+def run(level: str | os.PathLike[str], *, api_key: str | None = None, **options: Any) -> Run:
+    """Play a level to its end, store the run, and return it. Ctrl-C stops the run.
+
+    `level` is an id, a file or `FILE#N`. `options` are the fields of `POST /api/runs`, such as `agent`, `mode` and
+    `limits={"max_cost": 0.5}`. Without `api_key`, the key comes from the provider's variable.
+    Raises `BadInput` if the run cannot start. A run that starts and fails is returned, with its `reason`.
+    """
+    return wait(_start(level, api_key, options))
+
+
+async def arun(level: str | os.PathLike[str], *, api_key: str | None = None, **options: Any) -> Run:
+    """The same as `run`, to await. Cancelling it stops the run."""
+    return await asyncio.wrap_future(_start(level, api_key, options))
+
+
+def _start(level: str | os.PathLike[str], api_key: str | None, options: dict[str, Any]) -> Future[Run]:
+    config = _config(options)
+    if config.agent_kind == "external":
+        raise BadInput("An external run is played over MCP or HTTP, so start it there.")
+    keys = {config.provider: SecretStr(api_key)} if config.provider and api_key is not None else keys_from_environment()
+    source = LevelSource(os.fspath(level), on_warning=log.warning)
+
+    async def play(runtime: Runtime) -> Run:
+        credentials = config.credentials(keys)
+        start = SeededLevel(await asyncio.to_thread(source.one))
+        created = await create_run(runtime, OPERATOR, start, config, credentials)
+        try:
+            async for _ in runtime.feed.follow(created.id):
+                pass
+        finally:
+            runtime.supervisor.halt(created.id)
+        return Run(await load_trace(runtime.store, created.id))
+
+    return submit(play)
+
+
+def _config(options: dict[str, Any]) -> RunConfig:
+    for name in options.keys() - RunConfig.model_fields.keys():
+        if name in RunLimits.model_fields:
+            raise BadInput(f'{name} is a limit. Write limits={{"{name}": ...}}.')
+        raise BadInput(f"There is no option {name}. The options are api_key, {', '.join(RunConfig.model_fields)}.")
+    try:
+        return RunConfig.model_validate({"workspace_id": os.environ.get(WORKSPACE_VARIABLE)} | options)
+    except ValidationError as error:
+        raise BadInput(f"The run was not started ({explain(error)}).") from None
