@@ -84,7 +84,7 @@ async def _try_helper() -> dict[str, Any]:
         }
 
 
-def _plugins() -> dict[str, list[str]]:
+def _plugins() -> dict[str, Any]:
     registries: dict[str, Registry[Any]] = {"provider": PROVIDERS}
     return {
         "plugins": [
