@@ -9,6 +9,7 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
+from arcade.agents.registry import plugins
 from arcade.providers.registry import PROVIDERS
 
 WEB = Path(__file__).parents[1] / "web"
@@ -98,7 +99,9 @@ def page_config(screen: str | None = None) -> str:
     """What `web/lib/config.js` reads. It is in the document, so that it costs no request and works offline."""
     specs = map(asdict, PROVIDERS.values())
     providers = [{name: spec[name] for name in _PROVIDER_FIELDS} for spec in specs]
-    config = script_json({"screen": screen, "providers": providers})
+    installed = plugins() if screen else {}  # An exported replay starts no run.
+    agents = [{"name": name, "description": spec.description, "model": spec.model} for name, spec in installed.items()]
+    config = script_json({"screen": screen, "providers": providers, "agents": agents})
     return f'<script type="application/json" id="config">{config}</script>'
 
 

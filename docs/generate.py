@@ -1,16 +1,20 @@
 """Writes docs/reference/ and the JSON Schemas in docs/, from the code's own descriptions. `make docs` runs it."""
 
+import ast
 import inspect
 import json
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import typer
 from typer.cli import get_docs_for_click
 
+from arcade.agents import plugin
 from arcade.agents.tools.schema import spec_of
 from arcade.agents.tools.table import tools_for
 from arcade.cli import app
@@ -211,6 +215,28 @@ def families() -> Iterator[str]:
         yield table(["Planner strategy", "Question"], ([one.name, one.question] for one in family.strategies()))
 
 
+def agents() -> Iterator[str]:
+    yield "# What a plug-in agent is given"
+    yield "For type annotations, import these from `arcade.agents.plugin`."
+    for kind in (plugin.Game, plugin.Model, plugin.Result, plugin.Reply, plugin.Report):
+        yield from (f"## {kind.__name__}", inspect.getdoc(kind) or "")
+        yield table(["Attribute", "Meaning"], ([literal(name), doc] for name, doc in attributes(kind)))
+        for name, method in vars(kind).items():
+            if inspect.iscoroutinefunction(method) and not name.startswith("_"):
+                signature = re.sub(r"self(, )?|(\w+\.)+", "", str(inspect.signature(method)))
+                yield from (f"`await {kind.__name__.lower()}.{name}{signature}`", inspect.getdoc(method) or "")
+
+
+def attributes(kind: type) -> Iterator[tuple[str, str]]:
+    """A dataclass's public fields and properties, with their docstrings."""
+    (definition,) = ast.parse(inspect.getsource(kind)).body
+    assert isinstance(definition, ast.ClassDef)
+    for node, after in pairwise([*definition.body, None]):
+        if isinstance(node, ast.AnnAssign) and not (name := ast.unparse(node.target)).startswith("_"):
+            yield name, ast.literal_eval(after.value) if isinstance(after, ast.Expr) else ""
+    yield from ((name, one.__doc__ or "") for name, one in vars(kind).items() if isinstance(one, property))
+
+
 def scenario() -> Iterator[str]:
     schema = scenario_schema()
     yield from ("# Scenario keys", schema["description"], fields(schema), "## Objects", *objects(schema["$defs"]))
@@ -220,7 +246,7 @@ def generate() -> dict[Path, str]:
     """The content of each generated file."""
     pages = {
         DOCS / "reference" / f"{page.__name__}.md": "\n\n".join(part.strip() for part in (BANNER, *page()) if part)
-        for page in (commands, options, settings, http, tools, events, families, scenario)
+        for page in (commands, options, settings, http, tools, events, families, agents, scenario)
     }
     schemas = {
         DOCS / "trace.schema.json": json.dumps(trace_schema(), indent=2),

@@ -35,6 +35,8 @@ class ResumePoint:
     pictures: Mapping[str, Blob]
     after_provider_fault: bool
     model_calls: list[ev.Prompted | ev.Replied] = field(default_factory=list)
+    events: list[ev.Event] = field(default_factory=list)
+    """For a plug-in agent: all of the branch's, and the starts of its explorers."""
     turn: int = 1
     """The one that it had not finished."""
     misses: int = 0

@@ -33,6 +33,10 @@ class RunEnded(BranchEnded):
     """Ends the whole run, whichever branch raises it."""
 
 
+class Crashed(RunEnded):
+    """A plug-in agent raised an exception, or returned. It loses, whatever its explorers had found."""
+
+
 class Solved(BranchEnded):
     def __init__(self, moves: int, narration: Sequence[str]) -> None:
         super().__init__("solved", "agent", f"Solved in {pluralize(moves, 'move')}.")

@@ -48,21 +48,20 @@ async def run_explorers(lead: ToolExecutor, names: Sequence[str], *, wait_for_al
             if report.replay.solved:
                 exploration.solved_by = exploration.solved_by or branch.name
 
-    with delays.exploration():
-        tasks = [asyncio.create_task(run(branch)) for branch in explorers]
-        try:
-            await clock.wait([everyone := asyncio.gather(*tasks)])
-            out_of_time = agent.blame_timeout(OUT_OF_TIME, clock) or LimitReached(OUT_OF_TIME)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(everyone, *tasks, return_exceptions=True)
-        failure = next(filter(None, (task.exception() for task in tasks if not task.cancelled())), None)
-        if failure is not None and not isinstance(failure, BranchEnded):
-            raise failure
-        unfinished = [branch for branch in explorers if branch.name not in reports]
-        for branch in unfinished:
-            branches.end_explorer(_report_board(branch, failure or out_of_time))
+    tasks = [asyncio.create_task(run(branch)) for branch in explorers]
+    try:
+        await clock.wait([everyone := asyncio.gather(*tasks)])
+        out_of_time = agent.blame_timeout(OUT_OF_TIME, clock) or LimitReached(OUT_OF_TIME)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(everyone, *tasks, return_exceptions=True)
+    failure = next(filter(None, (task.exception() for task in tasks if not task.cancelled())), None)
+    if failure is not None and not isinstance(failure, BranchEnded):
+        raise failure
+    unfinished = [branch for branch in explorers if branch.name not in reports]
+    for branch in unfinished:
+        branches.end_explorer(_report_board(branch, failure or out_of_time))
     context.exploration = None
     if failure:
         raise failure

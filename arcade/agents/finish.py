@@ -1,6 +1,6 @@
 """The end of a run, whoever plays it."""
 
-from arcade.agents.endings import BranchEnded
+from arcade.agents.endings import BranchEnded, Crashed
 from arcade.agents.protocol import RunContext
 from arcade.journal.values import AGENT_CAUSES
 from arcade.text import pluralize
@@ -12,7 +12,7 @@ def may_adopt_solution(context: RunContext, ending: BranchEnded) -> bool:
     if ending.outcome not in ("out_of_budget", "failed") or (context.ranked and ending.cause not in AGENT_CAUSES):
         return False
     has_solution = any(report.replay.solved for report in context.branches.reports.values())
-    return has_solution and context.has_moves_left and not context.exploration
+    return has_solution and context.has_moves_left and not (context.exploration or isinstance(ending, Crashed))
 
 
 async def adopt_solution(context: RunContext, ending: BranchEnded) -> None:

@@ -1,4 +1,4 @@
-"""The one loop, for the lead and for explorers, for models and for the planner."""
+"""The one loop, for the lead and for explorers, for models, the planner and plug-ins."""
 
 from collections.abc import Sequence
 from typing import NoReturn
@@ -52,6 +52,8 @@ async def play(player: Player, executor: ToolExecutor) -> NoReturn:
         else:
             answers, usable = await _answer(decision, executor, resumed)
         misses, parser_suspected = (0, False) if usable else (misses + 1, parser_suspected)
+        if misses >= MAX_MISSES and not decision.by_model:
+            raise BranchEnded("failed", "agent", f"The agent made no usable tool call in {MAX_MISSES} turns in a row.")
         if misses >= MAX_MISSES:
             raise _no_usable_call(branch, parser_suspected=parser_suspected)
     raise OutOfTurns(context.max_turns(branch))

@@ -25,6 +25,7 @@ class Decision:
     """What it wrote beside its calls or, after a cut-off, what it is to be told."""
     server_parses_calls: bool = False
     """Whether the server is known to find tool calls, so that one in the text is the model's mistake."""
+    by_model: bool = True
 
 
 class Player(Protocol):

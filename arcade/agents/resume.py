@@ -1,6 +1,7 @@
 """Reads from a trial's journal where each branch stood when its attempt was cut short."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from arcade.agents.branch import ResumePoint
 from arcade.agents.branches import Branches
@@ -79,3 +80,16 @@ def set_resume_points(
                 if point.explorers:
                     branch.notes.append(event.text)
                 point.explore_call = None
+    if isinstance(events[0], ev.RunStarted) and events[0].agent_kind == "plugin":
+        for name, point in points.items():
+            branches[name].resume_point = _for_plugin(point, name, events)
+
+
+def _for_plugin(point: ResumePoint, branch: str, events: Sequence[ev.Event]) -> ResumePoint | None:
+    """A plug-in's turn begins with an observation and ends with its tool calls. It may have no model call."""
+    own = [one for one in events if (one.parent if isinstance(one, ev.BranchStarted) else one.branch) == branch]
+    marks = [event for event in own if isinstance(event, ev.Observed | ev.ToolReturned)]
+    if not marks:
+        return None
+    turn = sum(isinstance(event, ev.Observed) for event in marks) + isinstance(marks[-1], ev.ToolReturned)
+    return replace(point, events=own, model_calls=[], turn=turn, misses=0, results=[])

@@ -87,7 +87,7 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
 
     # A terminal can block for as long as it likes, so the screen has a thread, and the loop keeps the lease.
     queue: SimpleQueue[list[Event] | None] = SimpleQueue()
-    progress: dict[str, Progress] = {}
+    progress: dict[int, Progress] = {}
     activities = Activities(progress)
 
     def show() -> None:
@@ -104,7 +104,7 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
     explorers = 0
     try:
         async for update in runtime.feed.follow_all({run.id: 0}, progress=True):
-            progress.update((call.branch, call) for call in update.progress)
+            progress.update((call.call, call) for call in update.progress)
             if update.lines:
                 queue.put(events := [EVENT.validate_json(line) for line in update.lines])
                 explorers += sum(isinstance(event, BranchStarted) for event in events)

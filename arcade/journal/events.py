@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AwareDatetime, Field, TypeAdapter
 
 from arcade.journal.values import (
+    AGENT_PATTERN,
     LEAD,
     AgentKind,
     AgentName,
@@ -102,8 +103,10 @@ class RunStarted(BaseEvent):
     """The arcade's version."""
     level: LevelRecord
     fork: Fork | None
-    agent: str = Field(pattern=r"^(planner|external|[a-z]+:[ -~]+)$")
+    agent: str = Field(pattern=AGENT_PATTERN)
     agent_kind: AgentKind
+    plugin: Annotated[str, Field(max_length=300)] | None = optional()
+    """A plug-in agent's package and version, with a hash of its code."""
     agent_name: AgentName | None = optional()
     """What an external agent calls itself. It is not verified."""
     mode: Mode
@@ -140,6 +143,8 @@ class Prompted(BaseEvent):
     call: int
     """Numbers the model calls of the run, from 1. A retry is a new call that adds no messages."""
     turn: int
+    prompt: int | None = optional()
+    """Orders a plug-in agent's prompts. Each opens a conversation, and a retry repeats it whole, with its number."""
     system: str | None
     """Set, with `tools`, when this call opens a conversation."""
     tools: tuple[dict[str, Any], ...] | None

@@ -17,7 +17,7 @@ SHOWN_CHARACTERS = 3_000
 
 
 class Progress(Record):
-    """The whole state of one call in flight. The next event of its branch replaces it."""
+    """The whole state of one call in flight. The event that ends the call replaces it."""
 
     branch: str
     call: int
@@ -71,6 +71,7 @@ class _PhaseOnly:
 
 @dataclass
 class _Call:
+    branch: str
     number: int
     reply: ArrivingReply
     began: float = field(default_factory=time.monotonic)
@@ -84,18 +85,18 @@ class CallsInFlight:
     def __init__(self) -> None:
         self.shows_content = True
         """Off for a ranked run, whose owner could otherwise stop a losing reply before it is journalled."""
-        self._calls: dict[str, _Call] = {}
+        self._calls: dict[int, _Call] = {}
         self._change = asyncio.Event()
         self._awaited = False
 
     @contextmanager
     def track(self, branch: str, call: int, reply: ArrivingReply) -> Iterator[None]:
-        self._calls[branch] = _Call(call, reply if self.shows_content else _PhaseOnly(reply))
+        self._calls[call] = _Call(branch, call, reply if self.shows_content else _PhaseOnly(reply))
         self.changed()
         try:
             yield
         finally:
-            del self._calls[branch]
+            del self._calls[call]
 
     def changed(self) -> None:
         if self._awaited:
@@ -103,17 +104,17 @@ class CallsInFlight:
             self._change, self._awaited = asyncio.Event(), False
 
     def snapshot(self) -> list[Progress]:
-        return [_progress(branch, call) for branch, call in self._calls.items()]
+        return [_progress(call) for call in self._calls.values()]
 
     async def follow(self) -> AsyncIterator[list[Progress]]:
         """The calls that have changed, without end. One that is over within `INTERVAL` is never shown."""
-        seen: dict[str, tuple[object, ...]] = {}
+        seen: dict[int, tuple[object, ...]] = {}
         while True:
             await asyncio.sleep(INTERVAL)
             change, self._awaited = self._change, True
             latest = self.snapshot()
-            changed = [one for one in latest if seen.get(one.branch) != _state(one)]
-            seen = {one.branch: _state(one) for one in latest}
+            changed = [one for one in latest if seen.get(one.call) != _state(one)]
+            seen = {one.call: _state(one) for one in latest}
             if changed:
                 yield changed
             await change.wait()
@@ -123,12 +124,12 @@ def _state(progress: Progress) -> tuple[object, ...]:
     return progress.call, progress.phase, progress.characters, progress.tool
 
 
-def _progress(branch: str, call: _Call) -> Progress:
+def _progress(call: _Call) -> Progress:
     reply, seconds = call.reply, round(time.monotonic() - call.began, 1)
     if call.shown and _state(call.shown) == (call.number, reply.phase, reply.characters, reply.tool):
         return call.shown.model_copy(update={"seconds": seconds})
     call.shown = Progress(
-        branch=branch,
+        branch=call.branch,
         call=call.number,
         phase=reply.phase,
         seconds=seconds,

@@ -81,7 +81,7 @@ class RunTotals:
                 self._callers.add(event.by)
             case ev.RunStarted():
                 self.began, self.price = event.at, event.price
-                self._priced = event.price is not None or event.agent_kind == "planner"
+                self._priced = event.price is not None or event.agent_kind in ("planner", "plugin")
                 self._external = event.agent_kind == "external"
                 self._callers = {"agent"} if event.agent_name else set()
             case ev.Resumed():

@@ -1,6 +1,6 @@
 """The values that events hold, which requests and results share."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,14 +14,19 @@ from pydantic import (
 )
 
 from arcade.journal.paths import level_name
+from puzzles.core.plugins import NAME
 from puzzles.core.world import Level, Played
 
 FORMAT_1_REPLY_LIMITS = {"max_reply_tokens": 16_000, "max_explorer_reply_tokens": 8_000}
 LEAD = "lead"
 PLANNER = "planner"
 EXTERNAL = "external"
+MODEL = "model"
+"""The built-in agent that plays when a run names only a model."""
+AGENT_PATTERN = rf"^(?:{NAME}|(?:{NAME}@)?{NAME}:[ -~]+)$"
+"""`NAME`, `PROVIDER:MODEL` or `NAME@PROVIDER:MODEL`. It can be read without knowing what is installed."""
 
-AgentKind = Literal["model", "planner", "external"]
+AgentKind = Literal["model", "planner", "external", "plugin"]
 Cause = Literal["agent", "limit", "provider", "service", "person"]
 """Who or what ended a run or an explorer. `limit` is a cap of the run, or the model's own context or reply size."""
 AGENT_CAUSES: tuple[Cause, ...] = ("agent", "limit")
@@ -68,8 +73,29 @@ DragPixels = Annotated[
 """from_x, from_y, to_x, to_y, in pixels of the screenshot."""
 
 
+class AgentParts(NamedTuple):
+    name: str
+    """In the registry of agents, or `external`."""
+    provider: str | None
+    model: str
+
+
+def split_agent(agent: str) -> AgentParts:
+    head, colon, model = agent.partition(":")
+    if not colon:
+        return AgentParts(agent, None, "")
+    name, _, provider = head.rpartition("@")
+    return AgentParts(name or MODEL, provider, model)
+
+
 def kind_of(agent: str) -> AgentKind:
-    return "planner" if agent == PLANNER else "external" if agent == EXTERNAL else "model"
+    if agent in (PLANNER, EXTERNAL):
+        return "planner" if agent == PLANNER else "external"
+    return "model" if split_agent(agent).name == MODEL else "plugin"
+
+
+def calls_model(agent: str) -> bool:
+    return split_agent(agent).provider is not None
 
 
 def has_helpers(mode: Mode) -> bool:
@@ -200,7 +226,7 @@ class Roles(Record):
     @classmethod
     def shared(cls, agent: str, mode: Mode, effort: Effort | None, price: Price | None) -> Self:
         """Explorers play with the lead's model."""
-        role = Role(model=agent.partition(":")[2], effort=effort, price=price) if kind_of(agent) == "model" else None
+        role = Role(model=split_agent(agent).model, effort=effort, price=price) if calls_model(agent) else None
         return cls(lead=role, explorer=role if has_explorers(mode) else None)
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SecretStr, StringConstraints, create_model, field_validator, model_validator
+from pydantic import Field, SecretStr, StringConstraints, ValidationInfo, create_model, field_validator, model_validator
 
+from arcade.agents.registry import AGENTS, installed_plugin, plugin_problem, plugins
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.events import MAX_HINT
 from arcade.journal.values import (
+    AGENT_PATTERN,
     EXTERNAL,
     PLANNER,
     AgentKind,
@@ -21,12 +23,31 @@ from arcade.journal.values import (
     RunLimits,
     kind_of,
     optional,
+    split_agent,
 )
 from arcade.providers.credentials import Credentials, make_credentials
 from arcade.providers.registry import PROVIDERS, ProviderName, model_agent_forms
 from puzzles.core.world import ObservationKind
 
 WorkspaceId = Annotated[str, Field(max_length=200)]
+STORED = "stored"
+"""The validation context of stored options, which must load where their plug-ins are not installed."""
+
+
+def agent_problem(agent: str) -> str | None:
+    """Why this installation cannot play as this agent."""
+    name, provider, model = split_agent(agent)
+    well_formed = re.fullmatch(AGENT_PATTERN, agent) and not model.startswith(" ")
+    if agent in (PLANNER, EXTERNAL) or (well_formed and agent == f"{provider}:{model}" and provider in PROVIDERS):
+        return None
+    if well_formed and (provider in PROVIDERS if provider else installed_plugin(name)):
+        return plugin_problem(name, with_model=provider is not None)
+    if provider and (problem := PROVIDERS.problem(provider)):
+        return problem
+    if provider and installed_plugin(provider):
+        return f"Write {provider}@PROVIDER:MODEL to give that agent a model."
+    installed = ", ".join(plugins()) or "none is installed"
+    return f"it must be {PLANNER}, {EXTERNAL}, or one of {model_agent_forms()}, or else a plug-in agent ({installed})"
 
 
 class PriceOverride(Record):
@@ -46,7 +67,10 @@ class RunConfig(Record):
     """Who plays, and how."""
 
     agent: str = Field(default=PLANNER, max_length=200)
-    """planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API."""
+    """planner, anthropic:MODEL, openai:MODEL, compatible:MODEL, or external to play through the API.
+
+    A plug-in agent is NAME, or NAME@PROVIDER:MODEL with a model.
+    """
     agent_name: AgentName | None = optional()
     """What an `external` agent calls itself. A person's game has none."""
     agent_token: AgentToken | None = Field(default=None, exclude=True, repr=False)
@@ -71,15 +95,15 @@ class RunConfig(Record):
 
     @field_validator("agent")
     @classmethod
-    def _known_agent(cls, agent: str) -> str:
+    def _known_agent(cls, agent: str, info: ValidationInfo) -> str:
         agent = agent.strip()
-        if agent not in (PLANNER, EXTERNAL) and not re.fullmatch(rf"({'|'.join(PROVIDERS)}):[!-~][ -~]*", agent):
-            raise ValueError(f"it must be {PLANNER}, {EXTERNAL}, or one of {model_agent_forms()}")
+        if info.context != STORED and (problem := agent_problem(agent)):
+            raise ValueError(problem)
         return agent
 
     @model_validator(mode="after")
     def _fits_its_agent(self) -> Self:
-        if self.agent_kind != "model" and (self.effort or self.price):
+        if self.provider is None and (self.effort or self.price):
             raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no effort or price")
         if self.agent_name and self.agent_kind != "external":
             raise ValueError(f"only the agent {EXTERNAL} takes an agent_name")
@@ -93,12 +117,16 @@ class RunConfig(Record):
 
     @property
     def provider(self) -> ProviderName | None:
-        name, colon, _ = self.agent.partition(":")
-        return name if colon else None
+        return split_agent(self.agent).provider
 
     @property
     def model(self) -> str:
-        return self.agent.partition(":")[2]
+        return split_agent(self.agent).model
+
+    @property
+    def plugin(self) -> str | None:
+        """The package, version and code of its plug-in agent, as installed here."""
+        return AGENTS[split_agent(self.agent).name].source if self.agent_kind == "plugin" else None
 
     def credentials(self, keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
         """From the operator's keys. None if no model plays."""

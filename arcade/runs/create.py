@@ -151,6 +151,7 @@ def _first_event(start: SeededLevel, config: RunConfig, credentials: Credentials
         version=VERSION,
         agent=agent,
         agent_kind=config.agent_kind,
+        plugin=config.plugin,
         prompts_hash=prompts_hash(config.agent_kind, config.mode),
         agent_name=config.agent_name,
         mode=config.mode,

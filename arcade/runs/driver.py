@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, nullcontext
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing
 from functools import partial
 from typing import NoReturn
 
@@ -11,17 +11,16 @@ from arcade.agents.budget import SharedBudget
 from arcade.agents.clock import Clock
 from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, LimitReached
 from arcade.agents.finish import adopt_solution, finish_run, may_adopt_solution
-from arcade.agents.llm.agent import open_model_agent
 from arcade.agents.llm.client import ModelOptions
 from arcade.agents.loop import play
-from arcade.agents.planner.agent import Planner
 from arcade.agents.protocol import Agent, RunContext
+from arcade.agents.registry import AGENTS
 from arcade.agents.tools.executor import ToolExecutor
 from arcade.agents.tools.table import TOOLS
 from arcade.errors import StorageError
 from arcade.journal.events import Hint
 from arcade.journal.paths import without_paths
-from arcade.journal.values import has_helpers
+from arcade.journal.values import has_helpers, split_agent
 from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.run import Run, pricing_of
@@ -98,16 +97,18 @@ class RunDriver:
                 status = await wait_for_sandbox(context.sandbox, context.sandbox.ready(), self._notice)
                 if status.state != "ready":
                     self._notice(f"Helpers cannot run. {status.detail}")
-        await play(agent.player(lead), ToolExecutor(context, TOOLS, "lead", lead, agent))
+        shows_boards = self.run.config.agent_kind != "plugin"  # A plug-in's player observes as each turn begins.
+        await play(agent.player(lead), ToolExecutor(context, TOOLS, "lead", lead, agent, shows_boards))
 
     def _open_agent(self) -> AbstractAsyncContextManager[Agent]:
         config, credentials, attempt = self.run.config, self.run.credentials, self.run.attempt
+        open_agent = AGENTS[split_agent(config.agent).name].open
         if credentials is None:
-            return nullcontext(Planner(self._context))
+            return open_agent(self._context, None)
         shared_budget = attempt.shared_budget if attempt else SharedBudget()
         pricing = partial(pricing_of, config, credentials)
         options = ModelOptions(credentials, config.model, config.effort, pricing, shared_budget, self._silence_seconds)
-        return open_model_agent(self._context, options)
+        return open_agent(self._context, options)
 
     def _ending(self, raised: BaseException | None) -> BranchEnded | None:
         """What stopped play, unless it was the clock."""

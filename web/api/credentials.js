@@ -1,6 +1,7 @@
 /** Provider keys, which last as long as the tab, and the requests that carry one. */
 
 import { CONFIG, providerNamed } from "../lib/config.js";
+import { splitAgent } from "../lib/format.js";
 import { sendJson } from "./client.js";
 
 const ACCOUNTS = "arcade.accounts";
@@ -44,7 +45,7 @@ export const isOwnAddress = (provider, baseUrl) => isSameAddress(provider, baseU
  */
 export const accountFor = ({ agent, base_url }) =>
   accounts().find(
-    ({ provider, baseUrl }) => agent.startsWith(`${provider}:`) && isSameAddress(provider, baseUrl, base_url),
+    ({ provider, baseUrl }) => splitAgent(agent).provider === provider && isSameAddress(provider, baseUrl, base_url),
   );
 
 /** The fields that go with a key, wherever it is used. @param {Credentials} [access] */

@@ -6,7 +6,7 @@ import { poll, withRetry } from "../api/poll.js";
 import { getSolvability, isForkable, publishesSeed } from "../api/runs.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { count, hasExplorers, isModel, LEAD, stopwatch, timeSpan } from "../lib/format.js";
+import { agentName, callsModel, count, hasExplorers, LEAD, splitAgent, stopwatch, timeSpan } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { lastGroup } from "../run/timeline.js";
@@ -64,7 +64,7 @@ export function drawContinue(run, timeline, finish) {
     taskButton(style, problem, work, style === "primary" && icon("play"), label);
   const byPlanner = () => forkOrAsk(offer, plannerSetup(start));
   const options = button("Options…", () => openForkDialog(offer), "quiet");
-  if (!isModel(start)) {
+  if (!callsModel(start)) {
     write(words, "The planner continues from the last board: no model, nothing to pay.");
     fill(actions, button("Continue", byPlanner, "primary"), options);
     return element;
@@ -115,7 +115,7 @@ export function drawContinue(run, timeline, finish) {
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
   const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
   const facts = () => [
-    `${start.agent.replace(/^\w+:/, "")} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
+    `${start.plugin ? agentName(start) : splitAgent(start.agent).model} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
     mine && !neverReplied ? spendingBound(costs.price, start.limits) : "You see its caps first.",
     lacksCredentials(start, finish) && `You are asked for ${missing}.`,
   ];

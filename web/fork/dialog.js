@@ -10,7 +10,7 @@ import { startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { choices, openForm } from "../lib/form.js";
-import { count, dollars, isModel, playerName, priceName } from "../lib/format.js";
+import { callsModel, count, dollars, playerName, priceName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
 import { loadSetup } from "../setup/preferences.js";
@@ -27,7 +27,7 @@ async function initialSetup({ start, changes, account }, defaults) {
   const [last, usual, { mode, lessons }] = [await lastAgent(start), loadSetup(defaults).limits, start];
   if (!last) return { first: { mode, lessons, limits: usual } };
   const [model, same] = [last.start, sameSetup(last.start)];
-  if (!isModel(model)) return { first: { ...same, limits: usual, chosen: "planner" } };
+  if (!callsModel(model)) return { first: { ...same, limits: usual, chosen: model.agent } };
   const limits = { ...model.limits, ...changes };
   const first = { ...same, limits, chosen: (account ?? accountFor(model))?.provider ?? "planner" };
   if (last.mine) return { first, model };

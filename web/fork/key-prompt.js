@@ -1,7 +1,7 @@
 /** Asks for a key that works, before a run is continued. */
 
 import { accountFor, isOwnAddress } from "../api/credentials.js";
-import { playerName } from "../lib/format.js";
+import { playerName, splitAgent } from "../lib/format.js";
 import { askForKey } from "../setup/key-dialog.js";
 
 /** @param {RunFinished} finish */
@@ -15,7 +15,7 @@ export const lacksCredentials = (start, finish) => keyFailed(finish) || !account
  * @param {RunStarted} start @param {RunFinished} finish @param {boolean} mine
  */
 export function askForCredentials(start, finish, mine) {
-  const [provider] = start.agent.split(":");
+  const { provider } = splitAgent(start.agent);
   const [account, usual] = [accountFor(start), isOwnAddress(provider, start.base_url)];
   const workspace = finish.fault === "needs_workspace";
   const untrusted = !account && !mine && !usual;

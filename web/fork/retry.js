@@ -3,7 +3,7 @@
 import { accountFor } from "../api/credentials.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
-import { isExternal, isModel, LEAD, playerName } from "../lib/format.js";
+import { callsModel, isExternal, LEAD, playerName } from "../lib/format.js";
 import { spendingBound } from "../setup/spending-bound.js";
 import { openForkDialog, retryOffer } from "./open-dialog.js";
 import { isMine, plannerSetup, sameSetup } from "./setup.js";
@@ -17,10 +17,10 @@ export function drawRetry(run, start, fatal) {
   const [account, problem] = [accountFor(start), drawProblem()];
   const offer = { ...retryOffer(start, { at: fatal - 1, branch: LEAD }), account };
   // A key is missing, the caps are someone else's, or a game that was taken over may go back to its model.
-  const asks = isModel(start) ? isMine(run) !== !!account : isExternal(start) && !!start.fork;
+  const asks = callsModel(start) ? isMine(run) !== !!account : isExternal(start) && !!start.fork;
   const retry = async () =>
     asks ? openForkDialog(offer) : forkOrAsk(offer, account ? sameSetup(start) : plannerSetup(start));
-  const keyless = isModel(start) ? ` This tab holds no key for ${playerName(start)}.` : "";
+  const keyless = callsModel(start) ? ` This tab holds no key for ${playerName(start)}.` : "";
   const terms = account
     ? `${playerName(start)} continues${account.key ? " with this tab’s key" : ""}. ${spendingBound(start.price, start.limits)}`
     : `The planner continues: no model, nothing to pay.${keyless}`;

@@ -3,7 +3,7 @@
 import { listOwn } from "../api/owner.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { getJournal, getRun } from "../api/runs.js";
-import { isExternal, isModel } from "../lib/format.js";
+import { callsModel, isExternal } from "../lib/format.js";
 
 /** Whoever imports a file owns the run, but chose nothing in it. @param {RunSummary} run */
 export const isMine = ({ id, imported }) => !!ownerToken(id) && !imported;
@@ -21,7 +21,7 @@ export const plannerSetup = ({ mode }) => ({ agent: "planner", mode });
 /** @param {RunStarted} start @returns {AgentSetup} */
 export function sameSetup(start) {
   const { agent, effort, mode, lessons, limits } = start;
-  if (!isModel(start)) return { agent: "planner", mode, lessons };
+  if (!callsModel(start)) return { agent: "planner", mode, lessons };
   return { agent, effort: effort ?? undefined, mode, lessons, limits, price: ownPrice(start) };
 }
 
@@ -46,4 +46,4 @@ export async function lastAgent(start) {
 export const ownForks = (parent) => listOwn("runs", { parent });
 
 /** @param {RunSummary} run */
-export const isSpending = ({ agent_kind, outcome }) => agent_kind === "model" && !outcome;
+export const isSpending = (run) => callsModel(run) && !run.outcome;

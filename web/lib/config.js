@@ -1,6 +1,6 @@
 /** What the server writes into the document (`page_config` in arcade/web_assets.py). */
 
-/** `screen` is null at an unknown address, and in an exported replay. @type {{screen: string | null, providers: ProviderSpec[]}} */
+/** `screen` is null at an unknown address, and in an exported replay. @type {{screen: string | null, providers: ProviderSpec[], agents: PluginAgent[]}} */
 export const CONFIG = JSON.parse(document.getElementById("config")?.textContent ?? "{}");
 
 /** Undefined for a provider that this service does not have, as an imported run may name. @param {string} name */
@@ -8,3 +8,7 @@ export const providerNamed = (name) => CONFIG.providers.find((provider) => provi
 
 /** @param {string} name */
 export const providerTitle = (name) => providerNamed(name)?.title ?? name;
+
+/** The installed plug-in agents that can play with a model, or those that can without. @param {boolean} withModel */
+export const pluginAgents = (withModel) =>
+  CONFIG.agents.filter(({ model }) => model !== (withModel ? "none" : "required"));

@@ -40,8 +40,14 @@ export function observationName(family, observation) {
 /** @param {{lessons?: boolean}} run */
 export const lessonsName = ({ lessons }) => lessons === false && "No lessons";
 
-/** @param {{agent_kind: AgentKind}} run */
-export const isModel = ({ agent_kind }) => agent_kind === "model";
+/** An agent is `NAME`, `PROVIDER:MODEL` or `NAME@PROVIDER:MODEL`. A part that it lacks is empty. @param {string} agent */
+export function splitAgent(agent) {
+  const [, name = "", provider, model] = /^(?:([^:@]*)@)?([^:]*):(.*)$/s.exec(agent) ?? ["", agent, "", ""];
+  return { name, provider, model };
+}
+
+/** Whether the arcade calls a model for it, on its own or for a plug-in agent. @param {{agent: string}} run */
+export const callsModel = ({ agent }) => !!splitAgent(agent).provider;
 
 /** Whether a person, or an agent that the arcade does not drive, calls the tools. @param {{agent_kind: AgentKind}} run */
 export const isExternal = ({ agent_kind }) => agent_kind === "external";
@@ -65,9 +71,11 @@ export function agentName({ agent, agent_kind, agent_name, played_by }) {
   if (agent_name) return `${agent_name} · self-declared${played_by === "both" ? ", with a person" : ""}`;
   if (agent_kind === "external") return EXTERNAL_PLAYERS[played_by ?? "agent"];
   if (agent_kind === "planner") return "Planner · no model";
-  const colon = agent.indexOf(":");
-  const provider = providerNamed(agent.slice(0, colon));
-  return provider ? `${agent.slice(colon + 1)} · ${provider.title}` : agent;
+  const { name, provider, model } = splitAgent(agent);
+  const who = agent_kind === "plugin" ? `${name} plug-in` : name;
+  if (!provider) return agent_kind === "plugin" ? `${who} · no model` : who;
+  const title = providerNamed(provider)?.title;
+  return (who && `${who} with `) + (title ? `${model} · ${title}` : `${provider}:${model}`);
 }
 
 /**

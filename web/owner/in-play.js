@@ -6,7 +6,7 @@ import { stopRun } from "../api/runs.js";
 import { stopSweep } from "../api/sweeps.js";
 import { drawProblem, taskButton, trackNewest } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
-import { agentName, costName, isExternal, isModel } from "../lib/format.js";
+import { agentName, callsModel, costName, isExternal } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
 import { update } from "../lib/reconcile.js";
@@ -38,7 +38,7 @@ export function showInPlay(element) {
     ids = [...runs, ...sweeps].map(({ id }) => id);
     const rows = [
       ...runs.map((run) => {
-        const spent = isModel(run) ? `${costName(run.cost_usd, run.cost_at_most)} so far · ` : "";
+        const spent = callsModel(run) ? `${costName(run.cost_usd, run.cost_at_most)} so far · ` : "";
         return drawRow(`/runs/${run.id}`, run.title, spent + agentName(run), () => stopRun(run.id));
       }),
       ...sweeps.map(({ id, name, spent_usd }) =>

@@ -2,7 +2,7 @@
 
 import { getStatus } from "../api/client.js";
 import { h } from "../lib/dom.js";
-import { isModel } from "../lib/format.js";
+import { callsModel } from "../lib/format.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "./controls.js";
 
 /**
@@ -16,7 +16,7 @@ export async function addOwnerControls(run, playback, view) {
   const controls = [status.public && publishSwitch("runs", run), !!terms && h("small", {}, terms), remove];
   view.querySelector(".files")?.append(h("div", "owner-controls", ...controls));
   const unattended =
-    status.unwatched_seconds && isModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
+    status.unwatched_seconds && callsModel(run) && unattendedSwitch("runs", run, status.unwatched_seconds);
   if (unattended) view.querySelector(".heading")?.append(unattended);
   playback.watch(() => {
     remove.hidden = !playback.timeline.finish;

@@ -16,7 +16,9 @@ const ENDINGS = {
 /** @param {Timeline} timeline @param {string} branch */
 export function whoIs({ start }, branch) {
   if (branch !== LEAD) return branchName(branch);
-  return { external: "The player", planner: "The planner", model: "The agent" }[start.agent_kind];
+  return { external: "The player", planner: "The planner", model: "The agent", plugin: "The plug-in agent" }[
+    start.agent_kind
+  ];
 }
 
 /** What the rules found when they replayed an explorer's moves. @param {BranchReported} report */

@@ -1,6 +1,7 @@
 /** One line of a race's form: who plays, and in which mode. */
 
 import { accounts } from "../api/credentials.js";
+import { pluginAgents } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { MODES } from "../lib/format.js";
@@ -35,7 +36,10 @@ export function drawEntrantFields(families, firstMode, onRemove) {
     const keyed = accounts().map((account) =>
       h("option", { value: account.provider, selected: account.provider === chosen }, accountName(account)),
     );
-    fill(agent, h("option", { value: "planner" }, "Planner: no model, no key"), ...keyed);
+    const plugins = pluginAgents(false).map(({ name }) =>
+      h("option", { value: name, selected: name === chosen }, `${name} plug-in: no model`),
+    );
+    fill(agent, h("option", { value: "planner" }, "Planner: no model, no key"), ...plugins, ...keyed);
     choose();
   };
   agent.onchange = choose;
@@ -53,7 +57,7 @@ export function drawEntrantFields(families, firstMode, onRemove) {
   /** @param {Caps} limits @returns {Entrant & {free: boolean}} */
   const read = (limits) => ({
     setup: {
-      agent: "planner",
+      agent: agent.value,
       mode: /** @type {Mode} */ (mode.value),
       ...lessons.read(),
       ...(model && { ...model.fields.read(), limits }),

@@ -3,7 +3,7 @@
 import { picturesOf } from "../api/runs.js";
 import { drawBoard } from "../boards/board.js";
 import { h, write } from "../lib/dom.js";
-import { branchName, count, duration, hasExplorers, isModel, LEAD, playerName } from "../lib/format.js";
+import { branchName, callsModel, count, duration, hasExplorers, LEAD, playerName } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { drawMeter } from "../run/cost-meter.js";
 import { drawMainBoard } from "../run/main-board.js";
@@ -78,7 +78,7 @@ export function drawLane(lane, race, liveCalls) {
   const noExplorers = h("p", "hint", hasExplorers(mode) ? "No explorer sent" : "No explorers in this mode");
   // Only its mode tells one planner from another.
   const names = [playerName(timeline.start), entrantTerms(timeline.start)];
-  const [title, subtitle] = isModel(timeline.start) ? names : names.toReversed();
+  const [title, subtitle] = callsModel(timeline.start) ? names : names.toReversed();
   const link = h("a", { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title}` }, title);
   const element = h(
     "section",

@@ -1,7 +1,7 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
 import { h, onChange, write } from "../lib/dom.js";
-import { costName, duration, formatNumber, isModel, playerName } from "../lib/format.js";
+import { callsModel, costName, duration, formatNumber, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
 import { table, tableRow } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
@@ -43,7 +43,7 @@ export function placeOf(result, results) {
 
 /** @param {Timeline} timeline */
 function spendCells({ start, costs, finish }) {
-  if (!isModel(start)) return ["No model", "–"];
+  if (!callsModel(start)) return ["No model", "–"];
   const { cost, atMost, openCost, openAtMost, tokens } = costs.sum();
   const estimate = finish && openCost ? ` + ${costName(openCost, openAtMost)} estimated` : "";
   return [costs.free ? "Free" : costName(cost, atMost) + estimate, formatNumber(tokens)];

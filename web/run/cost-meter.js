@@ -2,7 +2,7 @@
 
 import { fill, h, onChange, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
-import { costName, count, dollars, formatNumber, isByHand, isModel, joinFacts } from "../lib/format.js";
+import { callsModel, costName, count, dollars, formatNumber, isByHand, joinFacts } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { reservedText } from "./costs.js";
 
@@ -25,7 +25,7 @@ function drawUnmetered(timeline) {
 /** @param {Timeline} timeline @returns {{element: HTMLElement, show: (cursor?: number) => void}} */
 export function drawMeter(timeline) {
   const { limits } = timeline.start;
-  if (!isModel(timeline.start)) return { element: drawUnmetered(timeline), show() {} };
+  if (!callsModel(timeline.start)) return { element: drawUnmetered(timeline), show() {} };
   const [reading, then, note] = [h("span", "reading muted"), h("span", "then"), h("small")];
   const [spent, later, reserved] = [h("i", "spent"), h("i", "later"), h("i", "reserved")];
   const breakdown = h("div", { class: "breakdown", popover: true });

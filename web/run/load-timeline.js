@@ -2,7 +2,7 @@
 
 import { getJournal } from "../api/runs.js";
 import { failUnreachable } from "../lib/errors.js";
-import { isModel } from "../lib/format.js";
+import { callsModel } from "../lib/format.js";
 import { timelineOf } from "./timeline.js";
 
 /**
@@ -13,6 +13,6 @@ export async function loadTimeline(id, withProgress = false) {
   const timeline = await timelineOf(await getJournal(id));
   let notify = () => {};
   const live = timeline.finish ? undefined : await import("./follow.js").catch(failUnreachable);
-  const progress = live?.followRun(id, timeline, withProgress && isModel(timeline.start), () => notify());
+  const progress = live?.followRun(id, timeline, withProgress && callsModel(timeline.start), () => notify());
   return { timeline, progress, onEvents: (/** @type {() => void} */ listener) => (notify = listener) };
 }

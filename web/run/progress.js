@@ -7,20 +7,31 @@ const BOUNDS = ["prompted", "replied", "notice", "branch_reported"];
 
 /** @typedef {{prompt: Prompted, seconds: number, progress?: Progress}} CallInFlight */
 
+/** A plug-in agent's calls overlap, and all of a turn's end before the next. @param {TimedEvent[]} timedEvents */
+function newestOpenCall(timedEvents) {
+  const last = timedEvents.findLast(({ event }) => event.type === "prompted" || event.type === "resumed")?.event;
+  if (last?.type !== "prompted" || !last.prompt)
+    return timedEvents.findLast(({ event }) => BOUNDS.includes(event.type));
+  const ended = new Set();
+  return timedEvents.findLast(({ event }) => {
+    if (event.type === "replied") ended.add(event.call);
+    else if (event.type === "notice") ended.add(event.failed_call ?? event.releases);
+    return event.type === "prompted"
+      ? !ended.has(event.call)
+      : ["observed", "resumed", "branch_reported"].includes(event.type);
+  });
+}
+
 export class ProgressStore {
-  /** The newest snapshot of each branch, and when its call began by `performance.now()`. @type {Map<string, {progress: Progress, began: number}>} */
+  /** The newest snapshot of each call, and when it began by `performance.now()`. @type {Map<number, {progress: Progress, began: number}>} */
   #snapshots = new Map();
 
   /** A snapshot can come just before or after the events of its call. @param {Progress} progress */
   take(progress) {
-    const last = this.#snapshots.get(progress.branch);
-    if (last && last.progress.call > progress.call) return;
+    const last = this.#snapshots.get(progress.call);
     const began = performance.now() - 1000 * progress.seconds;
     // One that was slow on its way must not turn the clock back.
-    this.#snapshots.set(progress.branch, {
-      progress,
-      began: last?.progress.call === progress.call ? Math.min(began, last.began) : began,
-    });
+    this.#snapshots.set(progress.call, { progress, began: Math.min(began, last?.began ?? began) });
   }
 
   clear() {
@@ -31,11 +42,11 @@ export class ProgressStore {
    * The branch's unanswered call, once the cursor has reached it.
    * @param {Branch} branch @param {number} cursor @returns {CallInFlight | undefined}
    */
-  callOf({ id, timedEvents }, cursor) {
-    const timed = timedEvents.findLast(({ event }) => BOUNDS.includes(event.type));
+  callOf({ timedEvents }, cursor) {
+    const timed = newestOpenCall(timedEvents);
     if (timed?.event.type !== "prompted" || timed.time > cursor) return undefined;
-    const [prompt, snapshot] = [timed.event, this.#snapshots.get(id)];
-    if (snapshot?.progress.call !== prompt.call) return { prompt, seconds: secondsSince(prompt) };
+    const [prompt, snapshot] = [timed.event, this.#snapshots.get(timed.event.call)];
+    if (!snapshot) return { prompt, seconds: secondsSince(prompt) };
     return { prompt, seconds: (performance.now() - snapshot.began) / 1000, progress: snapshot.progress };
   }
 }

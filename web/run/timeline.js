@@ -40,7 +40,7 @@ const DRAG_FACTOR = 2.6;
 const MISS_LENGTH = 1500;
 
 /** The event that an event continues, when it comes next on its branch. @type {Record<string, string>} */
-const CONTINUES = { replied: "prompted", helper_finished: "helper_started" };
+const CONTINUES = { helper_finished: "helper_started" };
 
 /**
  * RFC 7386. What the patch leaves alone is shared, so every scene of a run can be kept.
@@ -99,6 +99,8 @@ export const movesAt = ({ sinceRewind, beforeRewind = 0 }) => beforeRewind + sin
 function continues(before, event) {
   if (before.type === "moved" && event.type === "moved")
     return before.by === event.by && before.adopted === event.adopted;
+  // A plug-in agent's calls overlap, so the next reply may be another prompt's.
+  if (before.type === "prompted" && event.type === "replied") return before.call === event.call;
   return before.type === CONTINUES[event.type];
 }
 

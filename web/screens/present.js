@@ -5,7 +5,7 @@ import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { drawKeyHelp, fill, h, write } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
-import { count, isModel, LEAD, playerName } from "../lib/format.js";
+import { callsModel, count, LEAD, playerName } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
@@ -76,7 +76,7 @@ export async function show(main, id) {
 
   const board = drawMainBoard(timeline, picturesOf(id), (branch) => playback.toggleFocus(branch));
   if (progress) board.element.append(drawLiveCalls(playback, progress));
-  const spending = isModel(run) && drawSpending(playback, id);
+  const spending = callsModel(run) && drawSpending(playback, id);
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });

@@ -7,7 +7,7 @@ import { stopRun } from "../api/runs.js";
 import { loadFamily } from "../boards/board.js";
 import { drawProblem } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { isModel } from "../lib/format.js";
+import { callsModel } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { totalCap } from "../race/entrants.js";
 import { drawDeletedLane, drawLane } from "../race/lane.js";
@@ -45,7 +45,7 @@ export async function show(main, id) {
   for (const item of interleave(items)) race.take(item);
   // It never speeds up to catch up: one lane's long plan would speed up every other lane too.
   const playback = new Playback(race, false);
-  const models = starts.filter(isModel);
+  const models = starts.filter(callsModel);
   const live = models.length > 0 && !race.finish;
   // Not a seek, which would count as going back in time.
   if (persistPosition(playback, live) !== "restored" && live) playback.cursor = Math.min(race.now, race.duration);

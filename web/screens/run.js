@@ -9,7 +9,6 @@ import { takeOverUrl } from "../fork/lost-board.js";
 import { openForkDialog, retryOffer } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
 import { fill, h, onChange } from "../lib/dom.js";
-import { isModel } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { withSheets } from "../lib/stylesheets.js";
 import { originsOf } from "../run/heading.js";
@@ -105,7 +104,7 @@ export async function show(main, id) {
         playback.watch(() => offer(timeline.finish?.event));
       })
       .catch(reloadAfterOutage);
-  if (ownerToken(id) && isModel(run) && !timeline.finish)
+  if (ownerToken(id) && run.agent_kind === "model" && !timeline.finish)
     withSheets("owner/hint-box.js", import("../owner/hint-box.js"))
       .then(({ addHintBox }) => addHintBox(playback, view))
       .catch(() => {});

@@ -11,12 +11,12 @@ import { emptyState, fill, h, onChange, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { choices } from "../lib/form.js";
 import {
+  callsModel,
   costName,
   count,
   formatDate,
   isByHand,
   isExternal,
-  isModel,
   joinFacts,
   levelLabel,
   modeName,
@@ -44,7 +44,7 @@ async function newestRuns(wanted) {
 function spend(run) {
   const { cost_usd, cost_at_most, estimated_usd, tokens } = run;
   if (isExternal(run) && !isByHand(run)) return ["Cost unknown", "not metered here"];
-  if (!isModel(run)) return ["No model", "nothing to pay"];
+  if (!callsModel(run)) return ["No model", "nothing to pay"];
   const note = estimated_usd ? `+ ${costName(estimated_usd, cost_at_most)} estimated` : count(tokens, "token");
   if (cost_usd === 0 && !estimated_usd && tokens) return ["Free", note];
   return [cost_usd === null ? "Cost unknown" : costName(cost_usd, cost_at_most), note];

@@ -3,7 +3,7 @@
 import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { fill, fold, h, onChange } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
-import { count, isByHand, isModel } from "../lib/format.js";
+import { callsModel, count, isByHand } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { authorBadge, colourClass } from "../lib/icons.js";
 import { onWindow } from "../lib/lifecycle.js";
@@ -188,7 +188,7 @@ export async function show(main, id) {
       "page trace",
       h("header", {}, heading, h("div", "actions", ...files.links, watch)),
       ...files.notes,
-      isModel(run) && h("section", { class: "panel cost-summary", "aria-label": "Cost" }, costs, calls),
+      callsModel(run) && h("section", { class: "panel cost-summary", "aria-label": "Cost" }, costs, calls),
       eventCount,
       filter.element,
       problem,

@@ -1,7 +1,7 @@
 /** The part of a dialog that chooses who plays: the agent, its mode and its caps. */
 
 import { accounts, forgetAccount } from "../api/credentials.js";
-import { providerTitle } from "../lib/config.js";
+import { pluginAgents, providerTitle } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
 import { MODES } from "../lib/format.js";
@@ -19,7 +19,7 @@ const PLANNER =
  * @param {() => boolean} needsVision
  * @param {() => string} family
  * @param {import("./model-choice.js").PreferenceUse} preferenceUse
- * @param {Partial<AgentSetup> & {chosen?: string}} first what to start with. `chosen` is a provider, or the planner.
+ * @param {Partial<AgentSetup> & {chosen?: string}} first what to start with. `chosen` is a provider, or an agent that takes no model.
  */
 export function drawAgentFields({ limits, families }, needsVision, family, preferenceUse, first) {
   const mode = choices(
@@ -33,15 +33,18 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
   const [agents, details] = [h("div", "stack"), h("div", "stack")];
   /** @type {{account: Account, fields: ReturnType<typeof drawModelFields>} | undefined} */
   let model;
+  /** One that plays with no model. @type {PluginAgent | undefined} */
+  let plugin;
 
   const refresh = () => {
     model?.fields.show(caps.read(), needsVision());
     lessons.show(family(), !!model);
     caps.element.hidden = caps.element.disabled = !model;
   };
-  /** @param {string} [chosen] a provider, or the planner. The newest key by default. */
+  /** @param {string} [chosen] a provider, or an agent that takes no model. The newest key by default. */
   const showAgents = (chosen) => {
     const known = accounts();
+    const plugins = pluginAgents(false);
     const agent = choices("Agent", "agent", [
       ...known.map(({ provider, baseUrl }) => ({
         value: provider,
@@ -49,8 +52,10 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
         detail: baseUrl ? new URL(baseUrl).host : "Your key",
       })),
       { value: "planner", title: "Planner", detail: "No model, no key" },
+      ...plugins.map(({ name }) => ({ value: name, title: name, detail: "Plug-in, no model" })),
     ]);
-    if (chosen) agent.value = known.some(({ provider }) => provider === chosen) ? chosen : "planner";
+    const offered = [...known.map(({ provider }) => provider), ...plugins.map(({ name }) => name)];
+    if (chosen) agent.value = offered.includes(chosen) ? chosen : "planner";
     // The button that was pressed is drawn anew, so the focus would fall out of the dialog.
     const redraw = () => {
       showAgents();
@@ -62,8 +67,9 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
     const choose = () => {
       const account = known.find(({ provider }) => provider === agent.value);
       model = account && { account, fields: drawModelFields(account, preferenceUse, first) };
+      plugin = plugins.find(({ name }) => name === agent.value);
       forget.hidden = !account;
-      fill(details, model?.fields.element ?? h("p", "alert", PLANNER));
+      fill(details, model?.fields.element ?? h("p", "alert", plugin ? plugin.description : PLANNER));
       refresh();
     };
     forget.onclick = () => {
@@ -79,7 +85,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
   /** @returns {Entrant} */
   const read = () => ({
     setup: {
-      agent: "planner",
+      agent: plugin?.name ?? "planner",
       mode: /** @type {Mode} */ (mode.value),
       ...lessons.read(),
       ...(model && { ...model.fields.read(), limits: { ...first.limits, ...caps.read() } }),

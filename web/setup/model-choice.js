@@ -3,6 +3,7 @@
 import { providerNamed } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
+import { splitAgent } from "../lib/format.js";
 import { loadChoice, storeChoice } from "./preferences.js";
 
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
@@ -17,8 +18,8 @@ const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
  * @returns {import("./preferences.js").Choice}
  */
 function firstChoice(account, preferenceUse, first = {}) {
-  const model = first.agent?.startsWith(`${account.provider}:`) && first.agent.replace(/^\w+:/, "");
-  if (!model) return preferenceUse === "ignore" ? { effort: "" } : loadChoice(account);
+  const { provider, model } = splitAgent(first.agent ?? "");
+  if (provider !== account.provider) return preferenceUse === "ignore" ? { effort: "" } : loadChoice(account);
   const typed = !account.catalog.models.some(({ id }) => id === model);
   return { model, typed, effort: first.effort ?? "", price: first.price };
 }

@@ -9,3 +9,4 @@ type AgentSetup = {
 };
 /** A setup with the account that pays for it. The planner has none. */
 type Entrant = { setup: AgentSetup; account?: Account };
+type PluginAgent = { name: string; description: string; model: "required" | "optional" | "none" };

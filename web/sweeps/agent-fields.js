@@ -1,6 +1,7 @@
-/** Who plays a sweep: the planner, and any models whose keys the tab has. */
+/** Who plays a sweep: the planner, plug-in agents, and any models whose keys the tab has. */
 
 import { accounts } from "../api/credentials.js";
+import { pluginAgents } from "../lib/config.js";
 import { h } from "../lib/dom.js";
 import { closeButton } from "../lib/icons.js";
 import { addKeyButton } from "../setup/key-dialog.js";
@@ -10,6 +11,7 @@ import { accountName } from "../setup/providers.js";
 /** @param {() => void} changed @param {Provider[]} first the provider of each model that is there from the start */
 export function drawSweepAgents(changed, first = []) {
   const planner = h("input", { type: "checkbox", checked: true });
+  const plugins = pluginAgents(false).map(({ name }) => ({ name, box: h("input", { type: "checkbox" }) }));
   const [list, actions] = [h("div", "stack"), h("div", "actions")];
   /** @type {Set<{account: Account, fields: ReturnType<typeof drawModelFields>}>} */
   const models = new Set();
@@ -52,8 +54,11 @@ export function drawSweepAgents(changed, first = []) {
   }
 
   const baseline = h("div", "switch", h("label", "flex-row", planner, "The planner, as a baseline: no model, no key"));
+  const switches = plugins.map(({ name, box }) =>
+    h("div", "switch", h("label", {}, box, `The ${name} plug-in: no model`)),
+  );
   return {
-    element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, list, actions),
+    element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, ...switches, list, actions),
     /** @param {Caps} limits @param {boolean} needsVision */
     show(limits, needsVision) {
       for (const { fields } of models) fields.show(limits, needsVision);
@@ -62,6 +67,7 @@ export function drawSweepAgents(changed, first = []) {
     /** @returns {(SweepAgent & {free?: boolean})[]} */
     read: () => [
       ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, free: fields.free() })),
+      ...plugins.flatMap(({ name, box }) => (box.checked ? [{ agent: name }] : [])),
       ...(planner.checked ? [{ agent: "planner" }] : []),
     ],
   };

@@ -4,7 +4,7 @@ import { accountFor } from "../api/credentials.js";
 import { resumeSweep } from "../api/sweeps.js";
 import { fill, h } from "../lib/dom.js";
 import { field, openForm } from "../lib/form.js";
-import { costName, count, dollars, playerName } from "../lib/format.js";
+import { callsModel, costName, count, dollars, playerName } from "../lib/format.js";
 import { sweepCapInput } from "../setup/cap-fields.js";
 import { addKeyButton } from "../setup/key-dialog.js";
 
@@ -12,7 +12,7 @@ import { addKeyButton } from "../setup/key-dialog.js";
 export function openResumeDialog(sweep, entries, resumed) {
   const addresses = new Map(entries.map(({ agent, endpoint }) => [agent, endpoint === "official" ? null : endpoint]));
   const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
-  const models = agents.filter(({ agent }) => entries.some((one) => one.agent === agent && !one.baseline));
+  const models = agents.filter(callsModel);
   const lacking = () => models.filter((model) => !accountFor(model));
   const cap = sweepCapInput(sweep.max_cost);
   const keys = h("div", "stack");

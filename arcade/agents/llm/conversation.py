@@ -12,13 +12,13 @@ from arcade.agents.budget import BudgetExceeded, BudgetRequest, Grant
 from arcade.agents.llm.client import ModelClient
 from arcade.agents.llm.messages import with_hints, with_status
 from arcade.agents.llm.tokens import CLOSING_TOKENS, HistorySize
-from arcade.agents.prompts import system_prompt
 from arcade.agents.retry import Backoff
+from arcade.agents.tools.executor import Tool
 from arcade.agents.tools.parsing import normalize_call
 from arcade.agents.tools.schema import spec_of
-from arcade.agents.tools.table import tools_for
+from arcade.journal.delays import Waits
 from arcade.journal.events import Prompted, Replied
-from arcade.journal.values import PromptMessage, Reservation
+from arcade.journal.values import PictureRef, PromptMessage, Reservation
 from arcade.providers.errors import too_long
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import Message, ProviderError, Reply
@@ -47,13 +47,13 @@ class Answer(NamedTuple):
 
 
 class ModelConversation:
-    def __init__(self, client: ModelClient, branch: Branch) -> None:
+    def __init__(
+        self, client: ModelClient, branch: Branch, system: str, offered: Sequence[type[Tool]], waits: Waits
+    ) -> None:
         self._client = client
         self._branch = branch
-        offered = tools_for(
-            "lead" if branch.is_lead else "explorer", client.context.mode, client.context.spec.by_cursor
-        )
-        self._system, self._tools = system_prompt(client.context, branch), [spec_of(tool) for tool in offered]
+        self._waits = waits
+        self._system, self._tools = system, [spec_of(tool) for tool in offered]
         self._history = client.provider.start_conversation(
             client.model, self._system, self._tools, client.options.effort, partial(normalize_call, offered=offered)
         )
@@ -68,14 +68,17 @@ class ModelConversation:
         """The input tokens that its next call would read from the cache, had an earlier attempt made it."""
         self.outlasts_time_cap = False
         """Whether its next reply is awaited past the time cap, to tell a slow model from a silent provider."""
+        self.last_error: ProviderError | None = None
+        """The latest failure that it waited out."""
 
-    async def ask(self, turn: int, messages: Sequence[Message]) -> Answer:
+    async def ask(self, turn: int, messages: Sequence[Message], max_tokens: int | None = None) -> Answer:
         hints, generic = self._branch.hints, self._client.options.credentials.spec.is_generic
         self._unsent = with_hints(messages, hints[self._hints_sent :], generic_server=generic)
         self._hints_sent = len(hints)
         self.size.add_messages(self._unsent)
         self._raise_if_full()
         backoff, reply_limit = Backoff(), self._client.reply_limits.longest_after(self.size.estimate)
+        reply_limit = min(reply_limit, max_tokens or reply_limit)
         while True:
             try:
                 outcome = await self._attempt(turn, reply_limit, backoff)
@@ -124,7 +127,7 @@ class ModelConversation:
         request = BudgetRequest(self.size.bound, min(role.wanted, reply_limit), role.least, running, on_wait)
         throttled = await self._throttle(self.size.estimate + request.reply_tokens)
         async with AsyncExitStack() as in_flight:
-            with branch.waits.during("queues"):
+            with self._waits.during("queues"):
                 grant = await in_flight.enter_async_context(client.budget.reserve(request))
                 if exploration:
                     exploration.raise_if_called_off()
@@ -139,7 +142,7 @@ class ModelConversation:
                 if (adapted := self._adapt(error, call, asked, reply_limit)) is not None:
                     return adapted
                 branch.journal.add(backoff.record_failure(error, branch.name, call))
-                client.outage = error if error.retryable else None
+                client.outage = self.last_error = error if error.retryable else None
             else:
                 client.throttle.give_back(max(0, throttled - reply.usage.total) if reply.usage else 0)
                 if reply.usage and reply.usage.output > asked + CLOSING_TOKENS:
@@ -147,7 +150,7 @@ class ModelConversation:
                     branch.journal.add(backoff.record_failure(overrun, branch.name))
                     raise backoff.ending()
                 return Answer(reply, grant)
-        with branch.waits.during("retries"):
+        with self._waits.during("retries"):
             if backoff.pause and backoff.last_error and backoff.last_error.fault in ("rate_limited", "busy"):
                 await client.budget.shared_budget.back_off(backoff.pause)
             await backoff.wait()
@@ -161,7 +164,7 @@ class ModelConversation:
             with progress.track(branch.name, call, arriving):
                 reply = await self._history.reply(reply_limit, arriving, silence_seconds)
         except ProviderError:
-            branch.waits.add("retries", time.monotonic() - began)
+            self._waits.add("retries", time.monotonic() - began)
             raise
         seconds = round(time.monotonic() - began, 4)
         first_token = arriving.first_output_at and round(arriving.first_output_at - began, 4)
@@ -182,7 +185,7 @@ class ModelConversation:
             text = f"Waiting up to {seconds:.0f} s, to stay within the allowance of {allowance:,} tokens a minute."
             self._branch.notice(text, "wait")
 
-        with self._branch.waits.during("retries"):
+        with self._waits.during("retries"):
             return await self._client.throttle.take(tokens, allowance, announce)
 
     def _adapt(self, error: ProviderError, call: int, asked: int, reply_limit: int) -> int | None:
@@ -209,11 +212,18 @@ class ModelConversation:
 
     def _journal_prompt(self, turn: int, grant: Grant) -> int:
         """Return the call's number. The turn's messages go with its first call, when it is known what is left."""
-        branch, journal, is_first = self._branch, self._branch.journal, self._reservation is None
-        free = self._client.budget.pricing(0).source == "free"
-        messages = with_status(self._unsent, self._client.context, branch, turn, grant, free=free)
+        messages = self._with_status(turn, grant)
         self._history.add(messages)
-        self._unsent, self._reservation, branch.hints_read = (), grant.reservation, self._hints_sent
+        self._branch.journal.add(event := self._prompted(turn, messages, grant))
+        self._unsent, self._reservation, self._branch.hints_read = (), grant.reservation, self._hints_sent
+        return event.call
+
+    def _with_status(self, turn: int, grant: Grant) -> Sequence[Message]:
+        free = self._client.budget.pricing(0).source == "free"
+        return with_status(self._unsent, self._client.context, self._branch, turn, grant, free=free)
+
+    def _prompted(self, turn: int, messages: Sequence[Message], grant: Grant) -> Prompted:
+        journal, is_first = self._branch.journal, self._reservation is None
         recorded = tuple(
             PromptMessage(
                 text=one.text,
@@ -223,18 +233,15 @@ class ModelConversation:
             )
             for one in messages
         )
-        journal.add(
-            Prompted(
-                branch=branch.name,
-                call=(call := journal.totals.calls + 1),
-                turn=turn,
-                system=self._system if is_first else None,
-                tools=tuple(map(asdict, self._tools)) if is_first else None,
-                messages=recorded,
-                reservation=grant.reservation,
-            )
+        return Prompted(
+            branch=self._branch.name,
+            call=journal.totals.calls + 1,
+            turn=turn,
+            system=self._system if is_first else None,
+            tools=tuple(map(asdict, self._tools)) if is_first else None,
+            messages=recorded,
+            reservation=grant.reservation,
         )
-        return call
 
     def _count_reply(self, reply: Reply, reply_limit: int) -> None:
         self.size.add_reply(reply, reply_limit)
@@ -249,6 +256,10 @@ class ModelConversation:
 
 
 def _as_sent(message: PromptMessage, pictures: Mapping[str, Blob]) -> Message:
-    shown = [(pictures[reference.hash], reference.label) for reference in message.pictures]
-    labelled = tuple(replace(picture, label=label) for picture, label in shown if isinstance(picture, Picture))
-    return Message(message.text, labelled, message.answers, message.is_error)
+    return Message(message.text, labelled(message.pictures, pictures), message.answers, message.is_error)
+
+
+def labelled(references: Sequence[PictureRef], pictures: Mapping[str, Blob]) -> tuple[Picture, ...]:
+    """The pictures that an event names, as they were shown."""
+    shown = [(pictures[reference.hash], reference.label) for reference in references]
+    return tuple(replace(picture, label=label) for picture, label in shown if isinstance(picture, Picture))

@@ -6,8 +6,9 @@ from arcade.agents.branch import Branch, ResumePoint
 from arcade.agents.endings import BranchEnded, LimitReached
 from arcade.agents.llm.client import ModelClient
 from arcade.agents.llm.conversation import Answer, ContextFull, ModelConversation, NeedsReasoning, UnreadableCall
-from arcade.agents.prompts import first_message, transcript_message
+from arcade.agents.prompts import first_message, system_prompt, transcript_message
 from arcade.agents.protocol import Decision
+from arcade.agents.tools.table import tools_for
 from arcade.journal.events import Prompted
 from arcade.journal.values import Refusal
 from arcade.providers.protocol import Message
@@ -22,7 +23,7 @@ class ModelPlayer:
     def __init__(self, client: ModelClient, branch: Branch) -> None:
         self._client = client
         self._branch = branch
-        self._conversation = ModelConversation(client, branch)
+        self._conversation = self._new_conversation()
         self._has_begun = False
         self._restart_reason: str | None = None
         """Why the next turn needs a new conversation."""
@@ -77,9 +78,14 @@ class ModelPlayer:
         message = await transcript_message(self._branch, resume_point.model_calls, answers)
         return await self._conversation.ask(turn, [message])
 
+    def _new_conversation(self) -> ModelConversation:
+        context, branch = self._client.context, self._branch
+        offered = tools_for("lead" if branch.is_lead else "explorer", context.mode, context.spec.by_cursor)
+        return ModelConversation(self._client, branch, system_prompt(context, branch), offered, branch.waits)
+
     def _restart(self, notice: str) -> None:
         self._branch.notice(notice, "new_conversation")
-        self._conversation = ModelConversation(self._client, self._branch)
+        self._conversation = self._new_conversation()
 
     def _restore(self, resume_point: ResumePoint) -> None:
         """Go through an earlier attempt's calls as if they were being made, at no cost."""
@@ -87,7 +93,7 @@ class ModelPlayer:
             if self._restored:
                 self._decision(self._restored)
             if self._has_begun and isinstance(event, Prompted) and event.system is not None:
-                self._conversation, self._restart_reason = ModelConversation(self._client, self._branch), None
+                self._conversation, self._restart_reason = self._new_conversation(), None
             self._has_begun, self._restored = True, self._conversation.restore(event, resume_point.pictures)
             if self._restored and self._restored.reply.stop == "context_full":
                 self._restored, self._restart_reason = None, CONTEXT_FULL

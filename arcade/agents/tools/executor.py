@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar, Literal
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import BranchEnded
+from arcade.agents.endings import BranchEnded, Crashed
 from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.tools.parsing import as_read, read_call
 from arcade.agents.tools.schema import BadCall, ToolResult, ToolSchema
@@ -39,6 +39,10 @@ class Tool(ToolSchema):
     def causes(self, event: Effect) -> bool:
         """Whether this call can have had this effect. Verification asks it of all but moves and observations."""
         return False
+
+    def as_call(self) -> ToolCall:
+        """As a program makes it, and as it is journalled."""
+        return as_read(ToolCall(id="", name=self.name, arguments=""), self)
 
     def is_copied_in(self, event: Effect) -> bool:
         return all(getattr(event, name) == value for name, value in self)
@@ -78,7 +82,7 @@ class ToolExecutor:
         except BadCall as bad:
             result = ToolResult(str(bad), "invalid")
         except BaseException as error:
-            if isinstance(error, BranchEnded) and error.cause == "agent":
+            if isinstance(error, BranchEnded) and error.cause == "agent" and not isinstance(error, Crashed):
                 error.tool_call = number
                 branch.end_call(number, "final", error.reason)
             else:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from arcade.agents.registry import AGENTS
 from arcade.cli.options import options_from, request_fields
 from arcade.cli.render.console import AsJson, err, out, plain, print_json
 from arcade.errors import BadInput
@@ -85,7 +86,7 @@ async def _try_helper() -> dict[str, Any]:
 
 
 def _plugins() -> dict[str, Any]:
-    registries: dict[str, Registry[Any]] = {"provider": PROVIDERS}
+    registries: dict[str, Registry[Any]] = {"agent": AGENTS, "provider": PROVIDERS}
     return {
         "plugins": [
             f"{kind} {name} ({source})"

@@ -1,6 +1,7 @@
 """What each branch of a model's run is doing between events, and for how long."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from time import monotonic
@@ -11,7 +12,7 @@ from arcade.cli.render.console import out, plain, print_status
 from arcade.cli.render.events import BRANCH_WIDTH, branch_name
 from arcade.journal import events as ev
 from arcade.journal.progress import Progress
-from arcade.journal.values import LEAD
+from arcade.journal.values import LEAD, calls_model
 from arcade.text import pluralize
 
 LONG_WAIT_SECONDS = 10
@@ -32,20 +33,21 @@ class Activity:
 
 
 class Activities:
-    """`progress` holds each branch's latest, and another thread keeps it up to date."""
+    """`progress` holds each call's latest by its number, and another thread keeps it up to date."""
 
-    def __init__(self, progress: Mapping[str, Progress], clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, progress: Mapping[int, Progress], clock: Callable[[], float] = monotonic) -> None:
         self._progress = progress
         self._clock = clock
         self._by_model = False
         self._current: dict[str, Activity] = {}
+        self._open_calls: dict[str, dict[int, Activity]] = defaultdict(dict)
         self._explorers: set[str] = set()
         """Those that have not reported, queued ones included."""
         self._reported_at = -math.inf
 
     def take(self, event: ev.Event) -> None:
         if isinstance(event, ev.RunStarted):
-            self._by_model = event.agent_kind == "model"
+            self._by_model = calls_model(event.agent)
         if not self._by_model:
             return
         match event:
@@ -70,6 +72,18 @@ class Activities:
                     self._begin(LEAD, BETWEEN_CALLS)
             case ev.RunFinished():
                 self._current.clear()
+        if isinstance(event, ev.Replied | ev.Prompted | ev.Notice):
+            self._follow_parallel_calls(event)
+
+    def _follow_parallel_calls(self, event: ev.Replied | ev.Prompted | ev.Notice) -> None:
+        """A plug-in agent can have several calls open on one branch. The newest is shown."""
+        calls = self._open_calls[event.branch]
+        if not isinstance(event, ev.Prompted):
+            ended = event.call if isinstance(event, ev.Replied) else event.failed_call or event.releases
+            if calls.pop(ended or 0, None) and calls:
+                self._current[event.branch] = calls[max(calls)]
+        elif event.prompt:
+            calls[event.call] = self._current[event.branch]
 
     def waited(self, branch: str) -> float:
         """Seconds, over all tries of its request."""
@@ -116,8 +130,7 @@ class Activities:
 
     def _arriving(self, branch: str) -> Progress | None:
         """Progress and events come by different routes, so progress counts only while its own call is open."""
-        progress = self._progress.get(branch)
-        return progress if progress and progress.call == self._current[branch].call else None
+        return self._progress.get(self._current[branch].call or 0)
 
     def _status(self, branch: str) -> str:
         activity, progress = self._current[branch], self._arriving(branch)

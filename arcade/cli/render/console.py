@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from arcade.journal.values import BY_HAND, AgentKind, PlayedBy
+from arcade.journal.values import BY_HAND, AgentKind, PlayedBy, calls_model
 from arcade.money import cost, dollars
 from arcade.text import csv_text, escaped
 
@@ -108,4 +108,6 @@ def agent_label(agent: str, kind: AgentKind, name: str | None = None, played_by:
         return f"{name} (self-declared){', with a person' * (played_by == 'both')}"
     if kind == "external":
         return BY_HAND.get(played_by or "", "Played from outside")
+    if kind == "plugin":
+        return f"{agent} (plug-in{'' if calls_model(agent) else ', no model'})"
     return "planner (no model)" if kind == "planner" else agent

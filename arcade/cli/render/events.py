@@ -5,7 +5,7 @@ from rich.text import Text
 from arcade.agents.endings import fault_disclaimer
 from arcade.cli.render.console import agent_label, plain
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, LostTime, ReportStatus, Usage
+from arcade.journal.values import LEAD, LostTime, ReportStatus, Usage, calls_model
 from arcade.money import cost
 from arcade.text import format_duration, pluralize
 
@@ -31,7 +31,8 @@ def describe_event(event: ev.Event) -> Text | None:
         case ev.RunStarted():
             agent = agent_label(event.agent, event.agent_kind, event.agent_name)
             named = f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode"
-            return plain(f"{named}\n{_settings(event)}" if event.agent_kind == "model" else named)
+            lines = [named, event.plugin and f"From {event.plugin}.", calls_model(event.agent) and _settings(event)]
+            return plain("\n".join(line for line in lines if line))
         case ev.Prompted(turn=1, system=str()):
             return plain("asks the model", "dim")
         case ev.Replied():

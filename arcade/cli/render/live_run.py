@@ -14,7 +14,7 @@ from arcade.cli.render.console import out, plain
 from arcade.cli.render.events import branch_name, describe_event, describe_misses, describe_moves, describe_usage
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD
+from arcade.journal.values import LEAD, calls_model
 from arcade.money import cost, dollars
 from arcade.runs.run import SeededLevel
 from arcade.text import format_duration, pluralize
@@ -113,7 +113,7 @@ class Screen:
 
     def _meter(self) -> list[Text]:
         totals, moves = self._run, pluralize(self._board.revision, "move")
-        if self.started.agent_kind == "planner":
+        if not calls_model(self.started.agent):
             return [plain(f"{moves}. No model, so no cost.", "bold")]
         free = totals.price is not None and totals.price.source == "free"
         spent = cost(totals.cost_usd, at_most=totals.cost_at_most, free=free)

@@ -61,13 +61,13 @@ def end(db: Connection, sweep: str, state: SweepState, reason: str | None) -> No
 
 
 def publish_seeds(db: Connection, sweep: str, prefix: str) -> None:
-    """Those named `prefix` or `prefix-...`, unless one hides the answer from a model whose run may be resumed."""
+    """Those named `prefix` or `prefix-...`, unless one hides the answer from an agent whose run may be resumed."""
     hiding = [name for name, family in FAMILIES.items() if family.hides_answer]
     unfinished = (
         select(runs.c.shared_seed)
         .join_from(trials, runs, runs.c.id == trials.c.run)
         .where(trials.c.sweep == sweep, trials.c.state != "done", runs.c.shared_seed.is_not(None))
-        .where(runs.c.agent_kind == "model", runs.c.family.in_(hiding))
+        .where(runs.c.agent_kind.in_(("model", "plugin")), runs.c.family.in_(hiding))
     )
     name = shared_seeds.c.name
     named = name.startswith(f"{prefix}-") | (name == prefix)

@@ -192,7 +192,7 @@ class TrialRunner:
         level = await plans.level_of(self.store, self.sweep, trial.board)
         seed, seed_name = await trials.seed_for(self.store, trial)
         run, credentials, resumed = new_run_id(), self._credentials_of(entry), None
-        if trial.run and credentials:  # The planner plays the same again, at no cost.
+        if trial.run and entry.config.agent_kind != "planner":  # The planner plays the same again, at no cost.
             earlier = await load_trace(self.store, trial.run, sealed=True)
             resumed = await asyncio.to_thread(ResumedAttempt, earlier, seed)
         # The operator's sweeps share their keys, and so their rate limits. A visitor's has its own.

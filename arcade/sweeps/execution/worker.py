@@ -46,12 +46,14 @@ class Worker:
     async def prepare(self, entries: Collection[Entry]) -> list[Entry]:
         """The entries as this machine would play them. Raises `InvalidCredentials` unless it has the keys for all."""
         keyring, sandbox = self._keyring, self._runtime.sandbox
+        for entry in entries:
+            entry.check_installed()
         await check_models(entries, keyring.credentials)
         if any(not PROVIDERS[name].requires_key for name in keyring.keys):
             for url in {entry.config.base_url for entry in entries if not keyring.trusts(entry)}:
                 self._on_status(f"{url} gets no key, because only the suite names it. Give it with --base-url too.")
         local = await on_this_machine(entries, keyring.credentials, sandbox, self._on_status)
-        needs_helpers = any(entry.config.provider and has_helpers(entry.config.mode) for entry in entries)
+        needs_helpers = any(one.config.agent_kind != "planner" and has_helpers(one.config.mode) for one in entries)
         if needs_helpers and (status := sandbox.status()).state != "ready":
             self._on_status(f"{status.detail} A model's run that calls for a helper will count as failed.")
         return local

@@ -9,7 +9,7 @@ from arcade.text import csv_text
 ALL = "all"
 _ENTRY = (
     *("label", "agent", "mode", "observation", "lessons", "effort", "endpoint"),
-    *("baseline", "user_price", "free", "group", "arcade_version", "prompts_hash", "sandbox"),
+    *("baseline", "user_price", "free", "group", "arcade_version", "prompts_hash", "sandbox", "plugin"),
 )
 _ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_failed": "failed"}
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))

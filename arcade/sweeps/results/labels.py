@@ -20,6 +20,7 @@ def labels(entries: Mapping[str, Entry]) -> dict[str, str]:
 def _label(entry: Entry, entries: Collection[Entry]) -> str:
     config = entry.config
     notes = [
+        entry.plugin and ("plug-in" if config.provider else "plug-in, no model"),
         config.mode,
         config.observation and f"sees {config.observation}",
         config.effort and f"{config.effort} effort",
@@ -43,8 +44,8 @@ def _note(entry: Entry, trait: str) -> str | None:
             return "/".join(f"${dollars:.12g}" for _, dollars in entry.config.price or () if dollars is not None)
         case "pricing", source:
             return f"{source} price"
-        case "endpoint", address:
-            return str(address)
+        case (("endpoint" | "plugin"), value):
+            return str(value)
         case "prompts", str(hashed):
             return f"prompts {hashed[:HASH_SHOWN]}"
         case _, float(limit):

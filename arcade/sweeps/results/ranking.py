@@ -14,7 +14,7 @@ from arcade.sweeps.results.labels import labels
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
 from arcade.sweeps.suite.plan import Entry, short_hash
-from arcade.sweeps.suite.traits import endpoint_of
+from arcade.sweeps.suite.traits import Traits, endpoint_of
 from puzzles.registry import FAMILIES
 
 
@@ -30,7 +30,7 @@ async def suite_results(store: Store, suite: str, *, published_only: bool) -> Re
 
 def results_of(data: SweepData) -> Results:
     stored = {name: Entry.stored(text) for name, text in data.entries.items()}
-    entries = _ranked([_entry(name, stored[name], label, data) for name, label in labels(stored).items()])
+    entries = _ranked([_entry(name, stored, label, data) for name, label in labels(stored).items()])
     groups = _groups(entries, stored)
     comparisons, left_out = compare(entries, groups, stored, data.trials)
     difficulties = {board.id: difficulty_of(board, data) for board in data.boards}
@@ -47,7 +47,8 @@ def results_of(data: SweepData) -> Results:
     )
 
 
-def _entry(name: str, entry: Entry, label: str, data: SweepData) -> EntryResult:
+def _entry(name: str, entries: Mapping[str, Entry], label: str, data: SweepData) -> EntryResult:
+    entry = entries[name]
     config, price, trials = entry.config, entry.price, data.trials[name]
     overall = figures_of(trials)
     families: dict[str, dict[str, Sequence[TrialResult]]] = defaultdict(dict)
@@ -68,19 +69,29 @@ def _entry(name: str, entry: Entry, label: str, data: SweepData) -> EntryResult:
         effort=config.effort,
         limits=config.limits,
         endpoint=endpoint_of(config),
+        plugin=entry.plugin,
         arcade_version=entry.version,
         prompts_hash=entry.prompts.get(config.mode),
         sandbox=entry.sandbox if has_helpers(config.mode) else None,
-        baseline=not config.provider,
+        baseline=config.agent_kind == "planner",
         user_price=config.price is not None,
-        free=price is not None and price.source == "free" and overall.spent_usd == 0,
-        group=short_hash(entry.group_traits) if config.provider else None,
+        free=(price.source == "free" and overall.spent_usd == 0) if price else config.agent_kind == "plugin",
+        group=None if config.agent_kind == "planner" else short_hash(_group_traits(entry, entries)),
         rank=None,
         economy=economy_of(escape_trials),
         overall=overall,
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
     )
+
+
+def _group_traits(entry: Entry, entries: Mapping[str, Entry]) -> Traits:
+    """A plug-in agent with no model ranks in the first group of models whose traits include all of its own."""
+    own = entry.group_traits
+    if entry.config.provider or not entry.plugin:
+        return own
+    of_models = (other.group_traits for other in entries.values() if other.config.provider)
+    return next((traits for traits in of_models if own.items() <= traits.items()), own)
 
 
 def _ranked(entries: Sequence[EntryResult]) -> list[EntryResult]:
@@ -109,14 +120,16 @@ def _order(entry: EntryResult) -> tuple[float, ...]:
 
 def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> list[Group]:
     """The planner is the baseline of each group whose traits include all of its own, or else has its own group."""
-    traits = {name: entry.group_traits.items() for name, entry in entries.items()}
+    traits = {name: _group_traits(entry, entries).items() for name, entry in entries.items()}
     planners = [one.id for one in results if one.baseline]
     baselines = {one.id: next((name for name in planners if traits[name] <= traits[one.id]), None) for one in results}
     in_model_groups = {baselines[one.id] for one in results if not one.baseline}
     members: dict[str, list[EntryResult]] = defaultdict(list)
     for one in results:
         if one.id not in in_model_groups:
-            members[short_hash(entries[one.id].group_traits)].append(one)
+            members[short_hash(dict(traits[one.id]))].append(one)
+    for own in members.values():
+        own.sort(key=lambda one: one.endpoint is None)  # Only a model has every trait of its group.
     return [
         Group(
             id=name,

@@ -111,6 +111,8 @@ class EntryResult(Record):
     limits: RunLimits
     endpoint: str | None
     """`official`, or any other address. The planner has none."""
+    plugin: str | None
+    """A plug-in agent's package and version, with a hash of its code."""
     arcade_version: str | None
     prompts_hash: str | None
     """Of its prompts and tools. The planner has none."""
@@ -121,7 +123,7 @@ class EntryResult(Record):
     user_price: bool
     """Whether its costs rest on a price that a user supplied."""
     free: bool
-    """Whether it is a model on a local server that takes no key."""
+    """Whether it is a model on a local server that takes no key, or a plug-in agent with no model."""
     group: str | None
     """Where it ranks. Null for the baseline, which can belong to several groups."""
     rank: int | None

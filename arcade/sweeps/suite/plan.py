@@ -10,11 +10,21 @@ from typing import Self, get_args
 from pydantic import ConfigDict, Field
 
 from arcade.agents.prompts.hashing import prompts_hash
-from arcade.errors import BadInput
-from arcade.journal.values import FORMAT_1_REPLY_LIMITS, LevelRecord, Mode, Price, Record, has_helpers
+from arcade.agents.registry import plugin_problem
+from arcade.errors import BadInput, Conflict
+from arcade.journal.values import (
+    FORMAT_1_REPLY_LIMITS,
+    LevelRecord,
+    Mode,
+    Price,
+    Record,
+    has_helpers,
+    optional,
+    split_agent,
+)
 from arcade.providers.credentials import Credentials, provider_address
 from arcade.providers.prices import FREE, assumed_price, catalog_price
-from arcade.runs.config import RunConfig
+from arcade.runs.config import STORED, RunConfig, agent_problem
 from arcade.storage.sweeps.plans import EntryRow, PlanRows
 from arcade.sweeps.suite.traits import AGENT_TRAITS, MACHINE_TRAITS, SandboxName, Traits, config_traits
 from arcade.version import VERSION
@@ -43,6 +53,8 @@ class Entry(Record):
     """The hash of a model's prompts and tools. Only its own mode's identifies it: the rest are for comparing modes."""
     sandbox: SandboxName | None = None
     """Null until it is bound to the sandbox of a process that plays it."""
+    plugin: str | None = optional()
+    """A plug-in agent's package and version, with a hash of its code."""
 
     @classmethod
     def of(cls, config: RunConfig, requests_per_minute: float | None = None) -> Self:
@@ -58,7 +70,12 @@ class Entry(Record):
         config = config.model_copy(update={"base_url": address, "unattended": True})
         prompts = {mode: prompts_hash("model", mode) for mode in get_args(Mode)} if config.provider else {}
         return cls(
-            config=config, price=price, requests_per_minute=requests_per_minute, version=VERSION, prompts=prompts
+            config=config,
+            price=price,
+            requests_per_minute=requests_per_minute,
+            version=VERSION,
+            prompts=prompts,
+            plugin=config.plugin,
         )
 
     @classmethod
@@ -66,7 +83,7 @@ class Entry(Record):
         """The first release did not store its reply limits, which were fixed."""
         data = json.loads(text)
         data["setup"]["limits"] = FORMAT_1_REPLY_LIMITS | data["setup"]["limits"]
-        return cls.model_validate(data)
+        return cls.model_validate(data, context=STORED)
 
     def row(self) -> EntryRow:
         return EntryRow(self.id, self.model_dump_json(ensure_ascii=True), self.is_paid)
@@ -76,8 +93,16 @@ class Entry(Record):
         is_free = credentials and credentials.is_free and not self.config.price
         return self.model_copy(update={"price": FREE}) if is_free else self
 
+    def check_installed(self) -> None:
+        """Raises `Conflict` if this machine lacks a plug-in that it needs."""
+        agent = self.config.agent
+        lacks_agent = self.plugin and plugin_problem(split_agent(agent).name, with_model=bool(self.config.provider))
+        if problem := lacks_agent or agent_problem(agent):
+            raise Conflict(f"This machine cannot play as {agent}: {problem}")
+
     def on_machine(self, sandbox: SandboxName, credentials: Credentials | None) -> Self:
         """The entry that this process makes of the same options. Keep it off the event loop."""
+        self.check_installed()
         entry = self.of(self.config, self.requests_per_minute).priced_for(credentials)
         return entry.model_copy(update={"sandbox": sandbox})
 
@@ -85,6 +110,8 @@ class Entry(Record):
     def traits(self) -> Traits:
         mode = self.config.mode
         traits = {**config_traits(self.config), "version": self.version}
+        if self.plugin:
+            traits["plugin"] = self.plugin
         if self.version is None:
             # The first release hashed every limit, and its entries' ids must not change.
             traits |= {name: float(value) for name, value in self.config.limits}
@@ -110,7 +137,7 @@ class Entry(Record):
         if any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
             differing.discard("prompts")
         if "agent" in differing:
-            differing -= {"price", "pricing"}
+            differing -= {"price", "pricing", "plugin"}
         if "price" in differing:
             differing.discard("pricing")
         if None in (self.version, other.version):

@@ -16,12 +16,23 @@ from pydantic import (
     field_validator,
 )
 
+from arcade.agents.registry import installed_plugin, plugins
 from arcade.errors import BadInput
-from arcade.journal.values import EXTERNAL, PLANNER, Dollars, Mode, Record, RunLimits, max_entries
+from arcade.journal.values import (
+    EXTERNAL,
+    PLANNER,
+    Dollars,
+    Mode,
+    Record,
+    RunLimits,
+    calls_model,
+    max_entries,
+    split_agent,
+)
 from arcade.providers.built_in import COMPATIBLE
 from arcade.providers.credentials import provider_address
 from arcade.providers.registry import PROVIDERS, model_agent_forms
-from arcade.runs.config import PriceOverride, RunConfig, run_options
+from arcade.runs.config import PriceOverride, RunConfig, agent_problem, run_options
 from arcade.sweeps.suite.errors import combined_error, list_mistakes, nearest
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
@@ -59,14 +70,16 @@ def _agent(text: str) -> str:
     try:
         return RunConfig(agent=provider + colon + model).agent
     except ValidationError:
+        if "@" in provider or installed_plugin(provider):
+            raise ValueError(agent_problem(provider + colon + model) or "it is too long.") from None
         raise ValueError(f"{quoted(text, 60)} is not an agent. {_agent_fix(provider, model)}") from None
 
 
 def _agent_fix(provider: str, model: str) -> str:
     if provider in PROVIDERS:
         return f"Write {provider}:MODEL, with the model's id in plain ASCII."
-    if nearest(provider, [PLANNER]):
-        return f"Did you mean {PLANNER}?"
+    if close := nearest(provider, [PLANNER, *plugins()]):
+        return f"Did you mean {close}?"
     if not model:
         provider, _, model = provider.partition("/") if "/" in provider else ("", "", provider)
     makers = {spec.default_model.partition("-")[0]: name for name, spec in PROVIDERS.items() if spec.default_model}
@@ -78,8 +91,8 @@ def _agent_fix(provider: str, model: str) -> str:
 
 def _listed_model(text: str, info: ValidationInfo) -> str:
     agent = _agent(text)
-    if agent == PLANNER:
-        raise ValueError("the planner calls no model. Remove this table.")
+    if not calls_model(agent):
+        raise ValueError(f"{'the planner' if agent == PLANNER else agent} calls no model. Remove this table.")
     # There is no list when it has a mistake of its own.
     if agent not in (listed := info.data.get("agents", [agent])):
         close = nearest(agent, listed, 0.8)
@@ -124,7 +137,7 @@ class Suite(Record):
     agents: Annotated[list[Annotated[str, Field(max_length=200), AfterValidator(_agent)]], AfterValidator(_unique)] = (
         Field(min_length=1, max_length=100, examples=[[PLANNER]])
     )
-    """`planner`, or models as `PROVIDER:MODEL`."""
+    """`planner`, models as `PROVIDER:MODEL`, and plug-in agents as `NAME` or `NAME@PROVIDER:MODEL`."""
     modes: Annotated[list[Mode], Field(min_length=1, max_length=100), AfterValidator(_unique)] = Field(
         default=[_DEFAULTS.mode], examples=[["solo", "team"]]
     )
@@ -183,7 +196,7 @@ class Suite(Record):
     def entries(self) -> list[Entry]:
         """This loads the catalog of prices, so keep it off the event loop."""
         for agent in self.agents:
-            spec = PROVIDERS.get(agent.partition(":")[0])
+            spec = PROVIDERS.get(split_agent(agent).provider or "")
             if spec and spec.is_generic and not self._model(agent).base_url:
                 raise BadInput(
                     f'models."{agent}".base_url: a {spec.name} server needs an address, such as '

@@ -17,7 +17,7 @@ MODEL_LIMITS = frozenset({"max_cost", "max_tokens", "max_reply_tokens", "max_exp
 EXPLORER_LIMITS = frozenset({"max_explorers", "max_parallel", "max_explorer_turns", "max_explorer_reply_tokens"})
 MACHINE_TRAITS = frozenset({"sandbox", "pricing"})
 """Known only to the process that plays: its sandbox, and whether its keys make a local server free."""
-AGENT_TRAITS = frozenset({"agent", "effort", "lessons", "price", "pricing", "prompts"})
+AGENT_TRAITS = frozenset({"agent", "plugin", "effort", "lessons", "price", "pricing", "prompts"})
 """Entries that differ only in these rank together."""
 
 
@@ -35,7 +35,7 @@ def config_traits(config: RunConfig) -> Traits:
         **{name: float(value) for name, value in config.limits if name not in unused},
     }
     if not config.provider:
-        return traits
+        return {**traits, "lessons": config.lessons} if config.agent_kind == "plugin" else traits
     price = " ".join(f"{part}={rate!r}" for part, rate in config.price.complete()) if config.price else None
     return {
         **traits,

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pydantic_core import from_json
@@ -50,7 +50,7 @@ class _Writer:
         agent: Json = {
             "name": "agent-arcade",
             "version": started.version or "unknown",
-            "extra": started.model_dump(include={"agent", "agent_kind", "agent_name", "prompts_hash"}),
+            "extra": started.model_dump(include={"agent", "agent_kind", "agent_name", "plugin", "prompts_hash"}),
         }
         if first := next((event for event in own if isinstance(event, ev.Prompted)), None):
             agent["model_name"] = started.agent.partition(":")[2]
@@ -79,7 +79,7 @@ class _Writer:
         results: dict[str | None, Json] = {}
         """The results of the last reply's calls, by id."""
         by_model = self._started.agent_kind == "model"
-        for event in self._trace.events:
+        for event in _prompts_before_replies(self._trace.events):
             if (event.parent if isinstance(event, ev.BranchStarted) else event.branch) != branch:
                 continue
             match event:
@@ -127,7 +127,7 @@ class _Writer:
     def _call_step(self, event: ev.ToolCalled) -> Json:
         call = ToolCall(id=f"call-{event.tool_call}", name=event.name, arguments=event.arguments)
         return _step(event, "agent", "") | {
-            **({"llm_call_count": 0} if self._started.agent_kind == "planner" else {}),
+            **({"llm_call_count": 0} if self._started.agent_kind in ("planner", "plugin") else {}),
             "tool_calls": [_call(call)],
             "observation": {"results": [{"source_call_id": call.id, **self._result(event)}]},
         }
@@ -155,6 +155,19 @@ class _Writer:
             self._files[path] = picture.data
             parts.append({"type": "image", "source": {"media_type": picture.media_type, "path": path}})
         return [{"type": "text", "text": text}, *parts] if parts else text
+
+
+def _prompts_before_replies(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    """A plug-in's calls overlap, and a trajectory pairs a prompt with its reply by their order alone."""
+    answered = {event.call for event in events if isinstance(event, ev.Replied)}
+    deferred: dict[int, ev.Prompted] = {}
+    for event in events:
+        if isinstance(event, ev.Prompted) and event.prompt and event.call in answered:
+            deferred[event.call] = event
+            continue
+        if isinstance(event, ev.Replied) and event.call in deferred:
+            yield deferred.pop(event.call)
+        yield event
 
 
 def _step(event: ev.Event, source: str, message: str | list[Json]) -> Json:

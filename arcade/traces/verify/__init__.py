@@ -163,6 +163,9 @@ class TraceVerifier:
         newer = event.digest or event.version or event.prompts_hash
         require(not (event.upgraded_from and newer), "it says that it is from format 1, and has what that lacked")
         require(event.agent_kind == kind_of(event.agent), "its agent is of another kind")
+        require(
+            bool(event.plugin) == (event.agent_kind == "plugin"), "only a plug-in agent has a package, and each does"
+        )
         require(self._external or not event.agent_name, "only an external agent names itself")
         scene = self._world.scene(self._workspaces[LEAD].state)
         require(_without_pictures(scene) == _without_pictures(event.scene), "its scene is not its level's")

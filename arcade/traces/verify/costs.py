@@ -1,10 +1,11 @@
 """Verifies the order and cost of a run's model calls."""
 
 import math
+from collections import defaultdict
 
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD, Usage
+from arcade.journal.values import LEAD, Usage, calls_model
 from arcade.traces.trace import Trace
 from arcade.traces.verify.errors import require
 
@@ -15,19 +16,21 @@ class CostCheck:
         self._resumed_at = max((event.seq for event in trace.events if isinstance(event, ev.Resumed)), default=0)
         """Before this, the events that freed room under a cap may have been left out."""
         self._totals = RunTotals()
-        self._in_flight: dict[str, int] = {}
+        self._in_flight: dict[str, set[int]] = defaultdict(set)
 
     def check(self, event: ev.Event) -> None:
         match event:
             case ev.Prompted():
-                require(self._started.agent_kind == "model", "this agent is no model")
+                require(calls_model(self._started.agent), "this agent is no model")
                 require(event.call == self._totals.calls + 1, "calls are numbered in order")
-                self._in_flight[event.branch] = event.call
+                if self._started.agent_kind != "plugin":  # Only a plug-in's calls overlap on one branch.
+                    self._in_flight[event.branch].clear()
+                self._in_flight[event.branch].add(event.call)
             case ev.Replied():
-                require(self._in_flight.pop(event.branch, None) == event.call, "that call was not in flight")
+                require(self._end_call(event.branch, event.call), "that call was not in flight")
                 self._check_cost(event)
             case ev.Notice(releases=int(call)):
-                require(self._in_flight.pop(event.branch, None) == call, "the call that it releases was not in flight")
+                require(self._end_call(event.branch, call), "the call that it releases was not in flight")
             case ev.Resumed():
                 self._in_flight.clear()
             case ev.RunFinished():
@@ -35,6 +38,11 @@ class CostCheck:
         self._totals.add(event)
         if isinstance(event, ev.Prompted) and event.seq > self._resumed_at:
             self._check_caps(event)
+
+    def _end_call(self, branch: str, call: int) -> bool:
+        was_in_flight = call in self._in_flight[branch]
+        self._in_flight[branch].discard(call)
+        return was_in_flight
 
     def _check_caps(self, event: ev.Prompted) -> None:
         limits, totals = self._started.limits, self._totals

@@ -47,7 +47,7 @@ class ToolCallCheck:
             case ev.Prompted():
                 require(not self._asked.get(event.branch), "a call of the last reply is missing")
                 require(event.branch not in self._open, "a tool call has no result")
-            case ev.Replied():
+            case ev.Replied() if self._started.agent_kind == "model":
                 made = event.stop not in ("refusal", "context_full")
                 self._asked[event.branch] = deque(event.tool_calls if made else ())
             case ev.ToolCalled():

@@ -206,7 +206,7 @@ def test_an_exploration_is_charged_for_the_explorer_that_worked_longest(monkeypa
     counted = delays.Delays()
     with counted.of("lead").during("queues"):
         now.seconds += 1
-    with counted.exploration(), counted.explorer("delayed"):
+    with counted.explorer("delayed"):
         with counted.of("delayed").during("retries"):
             with counted.explorer("busy"):
                 now.seconds += 4

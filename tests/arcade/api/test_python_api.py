@@ -133,7 +133,8 @@ async def test_cancelling_stops_a_run_and_a_sweep_and_the_same_call_continues_th
 
 async def test_ctrl_c_in_a_script_stops_the_run(tmp_path):
     with FakeProvider(in_order(Answer(until=threading.Event())), key=None) as server:
-        code = f"import arcade; arcade.run({CORRIDOR!r}, agent='compatible:local', base_url={server.base_url('compatible')!r})"
+        url = server.base_url("compatible")
+        code = f"import arcade; arcade.run({CORRIDOR!r}, agent='compatible:local', base_url={url!r})"
         script = await asyncio.create_subprocess_exec(
             sys.executable, "-c", code, env=environment(tmp_path, "off"), stderr=subprocess.PIPE
         )

@@ -132,13 +132,20 @@ class Watched:
     def __init__(self):
         self.now, self.progress = 0.0, {}
         self.activities = Activities(self.progress, lambda: self.now)
-        self.activities.take(ev.RunStarted.model_construct(agent_kind="model"))
+        self.activities.take(ev.RunStarted.model_construct(agent="anthropic:claude"))
 
-    def call(self, branch, number, **arrived):
-        prompt = {"turn": 1, "system": None, "tools": None, "messages": (), "reservation": RESERVATION}
-        self.activities.take(ev.Prompted(branch=branch, call=number, **prompt))
+    def call(self, branch, number, prompt=None, **arrived):
+        fields = {
+            "prompt": prompt,
+            "turn": 1,
+            "system": None,
+            "tools": None,
+            "messages": (),
+            "reservation": RESERVATION,
+        }
+        self.activities.take(ev.Prompted(branch=branch, call=number, **fields))
         usual = {"phase": "thinking", "seconds": 0, "characters": 0, "text": "", "tool": None, "code": ""}
-        self.progress[branch] = Progress(branch=branch, call=number, **usual | arrived)
+        self.progress[number] = Progress(branch=branch, call=number, **usual | arrived)
 
     def lines(self, rows=10, columns=80):
         return [line.plain for line in self.activities.lines(rows, columns)]
@@ -167,6 +174,16 @@ def test_the_time_waited_runs_on_through_retries_and_a_lost_reply_goes():
     watched.now = 65
     watched.call(LEAD, 2)
     assert watched.lines() == ["lead        thinking (try 2), 1:05"]
+
+
+def test_a_plug_ins_earlier_call_shows_again_when_a_later_one_ends():
+    watched = Watched()
+    watched.call(LEAD, 1, prompt=1)
+    watched.now = 5
+    watched.call(LEAD, 2, prompt=2, phase="writing")
+    assert watched.lines() == ["lead        writing, 0:00"]
+    watched.activities.take(ev.Replied.model_construct(call=2))
+    assert watched.lines() == ["lead        thinking, 0:05"]
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(4, 20), (9, 80), (13, 80), (50, 200)])

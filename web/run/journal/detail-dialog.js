@@ -64,7 +64,7 @@ function showCall(prompt, timeline, pictureUrl) {
   const speaker = ({ answers, is_error }) =>
     answers
       ? `${is_error ? "Error from" : "Result of"} ${asked.findLast(({ id }) => id === answers)?.name ?? "a tool"}`
-      : "From the arcade";
+      : `From the ${prompt.prompt ? "plug-in" : "arcade"}`;
   /** @param {typeof conversation[0]} event */
   const drawTurn = (event) =>
     event.type === "replied"

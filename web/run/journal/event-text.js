@@ -173,6 +173,7 @@ function describeEvent(event, pictureUrl, timeline) {
       const body = [prose(`${agentName(timeline.player)}.${terms}`)];
       const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
       if (event.agent_kind === "model") body.push(h("p", "hint", made));
+      if (event.plugin) body.push(h("p", "hint", `From ${event.plugin}`));
       return { title: `Started ${event.level.title}`, body: [...body, ...(event.fork ? inheritance(event.fork) : [])] };
     }
     case "prompted": {
@@ -196,7 +197,7 @@ function describeEvent(event, pictureUrl, timeline) {
       ];
       return {
         title: `Model replied${STOPS[event.stop]}`,
-        aside: `${replyCost(event)} · ${duration(event.seconds)}`,
+        aside: joinFacts(!!timeline.start.plugin && `call ${event.call}`, replyCost(event), duration(event.seconds)),
         tone: event.stop === "done" ? undefined : "warn",
         body: [
           prose(event.text),

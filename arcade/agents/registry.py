@@ -1,0 +1,93 @@
+"""The agents that the arcade drives, found by entry point: the planner, the model's own agent, and plug-ins."""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from arcade.journal.values import EXTERNAL, MODEL, PLANNER
+from arcade.providers.registry import PROVIDERS
+from puzzles.core.plugins import Registry
+
+if TYPE_CHECKING:
+    from arcade.agents.llm.client import ModelOptions
+    from arcade.agents.protocol import Agent, RunContext
+
+OpenAgent = Callable[["RunContext", "ModelOptions | None"], AbstractAsyncContextManager["Agent"]]
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    description: str
+    model: Literal["required", "optional", "none"]
+    open: OpenAgent
+    source: str | None = None
+    """A plug-in's package and version, with a hash of its code. None for a built-in agent."""
+
+
+def _check(name: str, play: Any) -> AgentSpec:
+    if (package := AGENTS.source(name)) is None:
+        assert isinstance(play, AgentSpec)
+        return play
+    if name == EXTERNAL or name in PROVIDERS:
+        raise ValueError(f"the name {name} is taken by {'external play' if name == EXTERNAL else 'a provider'}")
+    if not inspect.iscoroutinefunction(play):
+        raise TypeError("it must be an `async def` that takes (game) or (game, model)")
+    signature = inspect.signature(play)
+    alone, with_model = _accepts(signature, 1), _accepts(signature, 2)
+    if not (alone or with_model):
+        raise TypeError("its parameters must be (game), (game, model) or (game, model=None)")
+    from arcade.agents.plugin.agent import open_plugin_agent  # The engine is slow to import.
+
+    return AgentSpec(
+        description=(inspect.getdoc(play) or "").partition("\n")[0],
+        model="optional" if alone and with_model else "none" if alone else "required",
+        open=partial(open_plugin_agent, play),
+        source=f"{package}, code {_code_hash(play)}",
+    )
+
+
+def _accepts(signature: inspect.Signature, arguments: int) -> bool:
+    try:
+        signature.bind(*[None] * arguments)
+    except TypeError:
+        return False
+    return True
+
+
+def _code_hash(play: Any) -> str:
+    """Of the Python files in its top-level package, so that an edit with no new version still makes a new entry."""
+    top = sys.modules[getattr(play, "func", play).__module__.partition(".")[0]]
+    files = [file for folder in getattr(top, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
+    code = "\0".join(file.read_text(errors="replace", encoding="utf-8") for file in files) or inspect.getsource(top)
+    return hashlib.sha256(code.encode()).hexdigest()[:8]
+
+
+AGENTS: Registry[AgentSpec] = Registry("agent_arcade.agents", _check)
+
+
+def plugins() -> dict[str, AgentSpec]:
+    return {name: spec for name, spec in AGENTS.items() if spec.source}
+
+
+def installed_plugin(name: str) -> bool:
+    """Whether it works or not."""
+    return name not in (PLANNER, MODEL) and (name in AGENTS or AGENTS.problem(name) is not None)
+
+
+def plugin_problem(name: str, *, with_model: bool) -> str | None:
+    """Why no plug-in of this name can play here, with a model or without one."""
+    if not installed_plugin(name):
+        return f"No plug-in agent named {name} is installed."
+    if (spec := AGENTS.get(name)) is None:
+        return AGENTS.problem(name)
+    if with_model and spec.model == "none":
+        return f"The agent {name} takes no model. Write {name} alone."
+    if not with_model and spec.model == "required":
+        return f"The agent {name} needs a model. Write {name}@PROVIDER:MODEL."
+    return None
