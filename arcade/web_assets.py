@@ -2,6 +2,7 @@
 
 import fnmatch
 import json
+import logging
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
@@ -11,10 +12,12 @@ from pathlib import Path
 
 from arcade.agents.registry import plugins
 from arcade.providers.registry import PROVIDERS
+from puzzles.core.family import Family
+from puzzles.registry import FAMILIES
 
 WEB = Path(__file__).parents[1] / "web"
 """Beside this package, in a checkout and in an installed wheel alike."""
-_IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()(?P<quote>["`])(?P<path>\.\.?/[^"`]+)(?P=quote)')
+_IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()(?P<quote>["`\'])(?P<path>\.\.?/[^"`\']+)(?P=quote)')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _CASCADE = ("styles", "lib", "api", "boards", "setup", "run", "*", "screens")
 """A later folder's sheets override an earlier one's, and a subfolder's its parent's. "*" is any other folder."""
@@ -29,11 +32,43 @@ _PROVIDER_FIELDS = (
     "key_prefixes",
 )
 
+log = logging.getLogger(__name__)
+
 
 @cache
 def files() -> Mapping[str, Path]:
     """Every file of the page, by its name under `/static/`. The server, the exports and this module look only here."""
-    return {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*.*")}
+    own = {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*.*")}
+    return own | {name: file for family in FAMILIES.values() for name, file in _files_of(family, own).items()}
+
+
+def _files_of(family: Family, own: Mapping[str, Path]) -> dict[str, Path]:
+    """An installed family's page code. Every page reads it, so it is left out unless all of it can be linked."""
+    if not family.web:
+        return {}
+    try:
+        folder = Path(family.web)
+        found = {f"boards/{family.name}/{file.relative_to(folder).as_posix()}": file for file in folder.rglob("*.*")}
+        texts = {name: file.read_text("utf-8") for name, file in found.items() if file.suffix in (".js", ".css")}
+        needed = {renderer_of(family.name)} | {
+            _target(name, match)
+            for name, text in texts.items()
+            for match in _IMPORT.finditer(_DOC_COMMENT.sub("", text))
+        }
+        if missing := needed - texts.keys() - own.keys():
+            raise FileNotFoundError(f"there is no {min(missing)}")
+    except (OSError, TypeError, ValueError) as error:
+        log.warning(
+            "The page code of the family %s is left out, so its boards are drawn as text: %s", family.name, error
+        )
+        return {}
+    return found
+
+
+@cache
+def drawn_families() -> list[str]:
+    """Those that have page code. The boards of any other are drawn as text."""
+    return [name for name in FAMILIES if renderer_of(name) in files()]
 
 
 def files_matching(pattern: str) -> list[str]:
@@ -101,7 +136,7 @@ def page_config(screen: str | None = None) -> str:
     providers = [{name: spec[name] for name in _PROVIDER_FIELDS} for spec in specs]
     installed = plugins() if screen else {}  # An exported replay starts no run.
     agents = [{"name": name, "description": spec.description, "model": spec.model} for name, spec in installed.items()]
-    config = script_json({"screen": screen, "providers": providers, "agents": agents})
+    config = script_json({"screen": screen, "providers": providers, "agents": agents, "renderers": drawn_families()})
     return f'<script type="application/json" id="config">{config}</script>'
 
 
@@ -112,7 +147,7 @@ def page_html(screen: str | None = None) -> str:
     modules = needed_by("app.js", *entries)
     always, now = sheets_of(needed_by("app.js")), sheets_of(modules)
     # Each screen is a page load of its own, except for the play screen, which WebMCP mounts in place.
-    renderers = files_matching(renderer_of("*"))
+    renderers = [renderer_of(family) for family in drawn_families()]
     reachable = needed_by(*entries, *renderers, "webmcp/tools.js", on_demand=True)
     later = {target for module in reachable for target, on_demand in _imports(module) if on_demand}
     needs = {module: sheets_of(needed_by(module)) for module in sorted({*entries, *renderers, *later})}

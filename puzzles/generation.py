@@ -33,12 +33,14 @@ class SeededRandom:
         self._state = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:8], "big")
 
     def below(self, bound: int) -> int:
+        """A whole number from 0 to `bound - 1`."""
         self._state = mixed = (self._state + 0x9E3779B97F4A7C15) & _WORD
         mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & _WORD
         mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & _WORD
         return (mixed ^ mixed >> 31) * bound >> 64
 
     def pick(self, items: Sequence[Item]) -> Item:
+        """One of the items."""
         return items[self.below(len(items))]
 
     def sample(self, items: Sequence[Item], count: int) -> list[Item]:

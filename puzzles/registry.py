@@ -1,22 +1,28 @@
 """The families, and finding a level by its id."""
 
 import re
-from collections.abc import Mapping
 from difflib import get_close_matches
 
 from puzzles.core.family import Family
+from puzzles.core.isolation import isolate
 from puzzles.core.notation import quoted
-from puzzles.core.world import BadLevel, Level
-from puzzles.families.escape.family import ESCAPE
-from puzzles.families.jigsaw.family import JIGSAW, JIGSAW_CURSOR
-from puzzles.families.klotski.family import KLOTSKI, KLOTSKI_CURSOR
-from puzzles.families.maze.family import MAZE
-from puzzles.families.sokoban.family import SOKOBAN
+from puzzles.core.plugins import Registry
+from puzzles.core.world import BadLevel, Level, MissingFamily
 from puzzles.generation import MAX_SEED
 
-FAMILIES: Mapping[str, Family] = {
-    family.name: family for family in (SOKOBAN, MAZE, KLOTSKI, JIGSAW, KLOTSKI_CURSOR, JIGSAW_CURSOR, ESCAPE)
-}
+
+def _check(name: str, family: object) -> Family:
+    if not isinstance(family, Family):
+        raise TypeError(f"it is a {type(family).__name__}, and must be a Family, as simple_family returns")
+    if family.name != name:
+        raise ValueError(f"the family is named {family.name!r}, and its entry point {name!r}")
+    package = FAMILIES.source(name)
+    if package and family.base:
+        raise ValueError("only a built-in family can play another's levels")
+    return isolate(family, package) if package else family
+
+
+FAMILIES: Registry[Family] = Registry("agent_arcade.families", _check, lambda family: family.order)
 UPLOAD_PREFIX = "own-"
 
 
@@ -24,6 +30,8 @@ def find_level(level_id: str) -> Level:
     """The built-in `family/NAME`, or the fresh `family/PRESET@SEED`. The id is never opened as a path."""
     family_name, _, name = level_id.partition("/")
     family = FAMILIES.get(family_name)
+    if problem := FAMILIES.problem(family_name):
+        raise BadLevel(problem)
     if family and is_fresh(level_id):
         return _generate(family, *name.split("@", 1))
     for level in family.levels() if family else ():
@@ -33,7 +41,7 @@ def find_level(level_id: str) -> Level:
 
 
 def featured_level_id() -> str:
-    return next(family.featured for family in FAMILIES.values() if family.featured)
+    return next(family.featured for family in FAMILIES.built_in().values() if family.featured)
 
 
 def is_upload(level_id: str) -> bool:
@@ -48,16 +56,29 @@ def is_fresh(level_id: str) -> bool:
 
 def family_named(name: str) -> Family:
     if name not in FAMILIES:
-        raise BadLevel(f"There is no family named {quoted(name)}. The families are {', '.join(FAMILIES)}.")
+        unknown = f"There is no family named {quoted(name)}. The families are {', '.join(FAMILIES)}."
+        raise BadLevel(FAMILIES.problem(name) or unknown)
     return FAMILIES[name]
+
+
+def family_of(level: Level) -> Family:
+    """For a level that was stored, perhaps while other packages were installed."""
+    if level.family not in FAMILIES:
+        missing = f"The family {quoted(level.family, 40)} is not installed here. Install the package that provides it."
+        raise MissingFamily(FAMILIES.problem(level.family) or missing)
+    return FAMILIES[level.family]
+
+
+def family_version(name: str) -> str | None:
+    """Results on an installed family are pooled only if this is the same. None for a built-in or missing family."""
+    return FAMILIES[name].version if name in FAMILIES else None
 
 
 def _generate(family: Family, name: str, seed: str) -> Level:
     preset = next((one for one in family.presets() if one.name == name), None) or family.preset_named(name)
     if not family.presets():
-        raise BadLevel(
-            f"The {family.name} family has no fresh levels: each run has a secret seed of its own. Leave out the @."
-        )
+        why = ": each run has a secret seed of its own" if family.hides_answer else ""
+        raise BadLevel(f"The {family.name} family has no fresh levels{why}. Leave out the @.")
     if preset is None:
         names = ", ".join(one.name for one in family.presets())
         raise BadLevel(f"The {family.name} family has no preset {quoted(name)}. Its presets are {names}.")

@@ -12,8 +12,10 @@ from puzzles.cursor.world import REST, CursorWorld, base_world
 from puzzles.grid.canvas import png, raw_pixels
 from puzzles.grid.pixels import Point
 from puzzles.planner.bundle import with_decoder
-from puzzles.registry import family_named
+from puzzles.registry import family_of
 
+AXES = "The picture of the board has column numbers on top and row numbers on the left. "
+"""True of the built-in families' pictures."""
 PIXELS = "three bytes a pixel, row by row: the pixel at x, y starts at index 3 * (y * width + x)"
 
 
@@ -72,9 +74,8 @@ class IllustratedView(View):
     def __init__(self, family: Family, world: World[Any], kind: ObservationKind, renderer: Renderer) -> None:
         super().__init__(family, world, kind)
         self.renderer = renderer
-        self.rules += (
-            f"\n\nThe picture of the board has column numbers on top and row numbers on the left. {renderer.legend}"
-        )
+        axes = "" if family.version else AXES
+        self.rules += f"\n\n{axes}{renderer.legend}"
         self.board_guide += f'\n- "picture": {{"width": int, "height": int, "rgb": bytes}}, {PIXELS}'
         # A board that is too large is refused now, before there is a run.
         renderer.draw(world.scene(world.start))
@@ -103,7 +104,9 @@ class PictureView(IllustratedView):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return [with_decoder(self.renderer.decoder, strategy) for strategy in super().strategies()]
+        if decoder := self.renderer.decoder:
+            return [with_decoder(decoder, strategy) for strategy in super().strategies()]
+        return [strategy for strategy in super().strategies() if strategy.world_search]
 
     def caption(self, workspace: Workspace) -> str:
         return "The picture shows the board."
@@ -146,7 +149,7 @@ def view_of(family: Family, world: World[Any], kind: ObservationKind | None = No
 
 
 def view_of_level(level: Level, seed: str, kind: ObservationKind | None, *, lessons: bool) -> View:
-    family = family_named(level.family)
+    family = family_of(level)
     view = view_of(family, family.build(level, seed), kind)
     view.gives_lessons = lessons
     return view

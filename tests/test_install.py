@@ -1,5 +1,7 @@
 """The package as users install it: outside the checkout, with only the dependencies that it declares."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +10,7 @@ import pytest
 
 from puzzles.registry import FAMILIES
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, FakeProvider, call, in_order
-from tests.support.service import Service
+from tests.support.service import Service, arcade, json_lines
 
 ROOT = Path(__file__).parents[1]
 
@@ -20,6 +22,20 @@ def wheel(folder):
 
 def last_commit(_folder):
     return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.install
+def test_the_example_family_installs_with_pip_and_passes_its_own_test(tmp_path):
+    source, site = shutil.copytree(ROOT / "examples/hanoi", tmp_path / "hanoi"), tmp_path / "site"
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True)
+    (source / "arcade_hanoi.py").unlink()
+    path = {"PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])}
+
+    played = arcade(tmp_path / "data", "run", "hanoi/three-disks", "--agent", "planner", "--json", **path)
+    end = json_lines(played.stdout)[-1]
+    assert (end["outcome"], end["moves"]) == ("solved", 7)
+    pytest_command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
+    subprocess.run(pytest_command, cwd=source, env=os.environ | path, check=True)
 
 
 @pytest.mark.install

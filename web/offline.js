@@ -7,13 +7,19 @@ import { Playback } from "./run/playback.js";
 import { timelineOf } from "./run/timeline.js";
 import { drawRun } from "./run/view.js";
 
-/** @type {{events: RunEvent[], pictures: Record<string, string>, review: Review, imported: boolean}} */
+/** @type {{events: RunEvent[], pictures: Record<string, string>, review: Review | string, imported: boolean}} */
 const { events, pictures, review, imported } = JSON.parse(document.getElementById("run")?.textContent ?? "");
 const playback = new Playback(await timelineOf(events), false);
+
+/** In place of a review, the file may say why there is none. */
+async function getReview() {
+  if (typeof review === "string") throw new Error(review);
+  return review;
+}
 
 initHeader();
 bindPermalinks(playback);
 fill(
   /** @type {HTMLElement} */ (document.querySelector("main")),
-  drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: async () => review, imported }),
+  drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: getReview, imported }),
 );

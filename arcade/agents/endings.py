@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arcade.journal.values import Cause, Fault, Outcome, ReportStatus
 from arcade.text import pluralize
+from puzzles.core.world import FamilyError
 
 INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
 
@@ -60,6 +61,13 @@ class CalledOff(BranchEnded):
 
     def __init__(self, solver: str) -> None:
         super().__init__("stopped", "agent", f"It was called off, because {solver} had solved the board.")
+
+
+class FamilyFailed(BranchEnded):
+    """An installed family's code raised, so no board of the run can be trusted."""
+
+    def __init__(self, error: FamilyError) -> None:
+        super().__init__("failed", "service", str(error))
 
 
 def fault_disclaimer(cause: Cause | None) -> str | None:

@@ -14,6 +14,7 @@ from arcade.agents.tools.executor import ToolExecutor
 from arcade.errors import StorageError
 from arcade.journal.events import BranchReported
 from arcade.journal.values import AGENT_CAUSES, Replay
+from puzzles.core.world import FamilyError
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +86,7 @@ async def _explore(agent: Agent, executor: ToolExecutor) -> BranchReported:
             solves=claim.solves,
             replay=claim.replay,
         )
-    except (RunEnded, StorageError):
+    except (RunEnded, StorageError, FamilyError):
         raise
     except BranchEnded as raised:
         ending = raised

@@ -1,6 +1,6 @@
 """The end of a run, whoever plays it."""
 
-from arcade.agents.endings import BranchEnded, Crashed
+from arcade.agents.endings import BranchEnded, Crashed, FamilyFailed
 from arcade.agents.protocol import RunContext
 from arcade.journal.values import AGENT_CAUSES
 from arcade.text import pluralize
@@ -8,6 +8,8 @@ from arcade.text import pluralize
 
 def may_adopt_solution(context: RunContext, ending: BranchEnded) -> bool:
     """Whether a limit or a failure stopped the lead with an explorer's verified solution unplayed."""
+    if isinstance(ending, FamilyFailed):
+        return False
     # A ranked run that another's fault cut short is continued by its next attempt.
     if ending.outcome not in ("out_of_budget", "failed") or (context.ranked and ending.cause not in AGENT_CAUSES):
         return False

@@ -54,7 +54,8 @@ async def level_leaderboards(store: Store, *, published_only: bool, level: str |
 
 
 def _ranked(conditions: Conditions, agents: Sequence[AgentRuns]) -> LevelLeaderboard:
-    ranked_by: RankedBy = "tries" if FAMILIES[conditions.family].hides_answer else "moves"
+    family = FAMILIES.get(conditions.family)
+    ranked_by: RankedBy = "tries" if family and family.hides_answer else "moves"
 
     def order(run: BestRun) -> tuple[int, int, int, float]:
         return getattr(run, ranked_by), run.refused, run.snapshot_moves, run.seconds

@@ -13,7 +13,7 @@ from arcade.http.validation import FieldProblem, refusal_of
 from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.protocol import ProviderError
 from arcade.web_assets import page_html
-from puzzles.core.world import BadLevel
+from puzzles.core.world import BadLevel, FamilyError
 from puzzles.files import UnclearFamily
 
 STATUSES = {
@@ -21,6 +21,7 @@ STATUSES = {
     Conflict: 409,
     NotOwner: 403,
     BadInput: 400,
+    FamilyError: 500,
     BadLevel: 400,
     InvalidCredentials: 400,
     StorageError: 503,

@@ -23,6 +23,7 @@ def leaderboard_columns(started: RunStarted, agent_token: str | None) -> dict[st
     """The columns that put a run in its leaderboard row. With no token it has a row of its own."""
     agent_id = _hash(agent_token or new_agent_token())[:ID_DIGITS]
     row_key = [agent_id, started.agent_name, started.level.id, started.mode, started.observation, started.lessons]
+    row_key += [started.family_version] if started.family_version else []
     return {"agent_id": agent_id, "lessons": started.lessons, "standing": _hash(json.dumps(row_key))}
 
 

@@ -102,6 +102,8 @@ class RunStarted(BaseEvent):
     version: Annotated[str, Field(max_length=100)] | None
     """The arcade's version."""
     level: LevelRecord
+    family_version: Annotated[str, Field(max_length=300)] | None = optional()
+    """For a family from a plug-in: its package, that package's version, and a hash of its rules."""
     fork: Fork | None
     agent: str = Field(pattern=AGENT_PATTERN)
     agent_kind: AgentKind
@@ -115,7 +117,7 @@ class RunStarted(BaseEvent):
     lessons: bool = Field(default=True, exclude_if=bool)
     """Whether players are reminded of their refused and repeated actions. Left out, they are."""
     prompts_hash: Annotated[str, Field(max_length=100)] | None
-    """Of the prompts, rules and tools that this kind of agent gets in this mode, on any level."""
+    """Of the prompts, rules and tools that this kind of agent gets in this mode, in any built-in family."""
     effort: Effort | None
     base_url: str | None
     limits: RunLimits

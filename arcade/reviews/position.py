@@ -12,7 +12,7 @@ from arcade.traces.trace import Trace
 from puzzles.core.family import Family
 from puzzles.core.world import Level, Move, World
 from puzzles.cursor.world import base_world
-from puzzles.registry import family_named
+from puzzles.registry import family_of
 
 
 class Place(Record):
@@ -35,7 +35,7 @@ class RunPosition:
 
     def replay(self) -> tuple[Family, World[Any], list[Hashable]]:
         """The family, its world, and every state from the level's start to this board."""
-        family = family_named(self.level.family)
+        family = family_of(self.level)
         world = base_world(family.build(self.level, self.seed))
         return family, world, list(accumulate(self.moves, world.apply, initial=world.start))
 

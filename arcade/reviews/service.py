@@ -15,6 +15,7 @@ from arcade.storage.reviews import load_review, save_review
 from arcade.storage.store import Store
 from arcade.traces.export.html import html_file
 from arcade.traces.trace import load_trace
+from puzzles.core.world import FamilyError, MissingFamily
 
 METHOD = 3
 """Raise this when a review would come out differently, and the stored ones are made again."""
@@ -39,7 +40,11 @@ class ReviewService:
 
     async def export_html(self, visitor: Visitor, run: str) -> bytes:
         """A finished run and its review, as one self-contained web page."""
-        summary, review = await self._store.finished(run), await self.review(visitor, run)
+        summary = await self._store.finished(run)
+        try:
+            review: Review | str = await self.review(visitor, run)
+        except (MissingFamily, FamilyError) as error:
+            review = str(error)
         return await asyncio.to_thread(html_file, await load_trace(self._store, run), review, imported=summary.imported)
 
     async def guess(self, visitor: Visitor, run: str, guess: Guess) -> GradedGuess:

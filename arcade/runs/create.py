@@ -27,6 +27,7 @@ from arcade.storage.store import Store
 from arcade.storage.writer import Journal
 from arcade.version import VERSION
 from puzzles.core.world import BadLevel, Level
+from puzzles.registry import family_version
 
 Entrant = tuple[RunConfig, Credentials | None]
 
@@ -147,6 +148,7 @@ def _first_event(start: SeededLevel, config: RunConfig, credentials: Credentials
     return RunStarted(
         run=new_run_id(),
         level=LevelRecord.of(start.level),
+        family_version=family_version(start.level.family),
         fork=start.fork,
         version=VERSION,
         agent=agent,

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from arcade.agents.budget import SharedBudget
 from arcade.agents.clock import Clock
-from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, LimitReached
+from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, FamilyFailed, LimitReached
 from arcade.agents.finish import adopt_solution, finish_run, may_adopt_solution
 from arcade.agents.llm.client import ModelOptions
 from arcade.agents.loop import play
@@ -25,6 +25,7 @@ from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.run import Run, pricing_of
 from arcade.storage.runs import WriteConflict
+from puzzles.core.world import FamilyError
 from sandbox.protocol import Sandbox
 
 log = logging.getLogger(__name__)
@@ -114,6 +115,8 @@ class RunDriver:
         """What stopped play, unless it was the clock."""
         if isinstance(raised, BranchEnded):
             return raised
+        if isinstance(raised, FamilyError):
+            return FamilyFailed(raised)
         if (failure := self.run.journal.failure).done():
             detail = without_paths(str(failure.result()))
             return BranchEnded("failed", "service", f"The run stopped, because it could not be recorded. {detail}")

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from arcade.agents.branch import Branch
 from arcade.agents.branches import Branches
-from arcade.agents.endings import BranchEnded
+from arcade.agents.endings import BranchEnded, FamilyFailed
 from arcade.agents.finish import finish_run
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools.board import Observe
@@ -38,6 +38,7 @@ from arcade.traces.replay import Replayer
 from arcade.traces.trace import load_trace
 from arcade.validation import explain
 from puzzles.core.blobs import Picture
+from puzzles.core.world import FamilyError
 
 MAX_CACHED_RUNS = 16
 MAX_TRIES = 3
@@ -164,7 +165,8 @@ async def _call(loaded: _LoadedRun, tool: str, arguments: dict[str, Any]) -> Ext
         result = await _execute(executor, loaded.by, tool, arguments)
         if result.needs_observation:
             result = await executor.add_observation(result)
-    except BranchEnded as ending:
+    except (BranchEnded, FamilyError) as raised:
+        ending = FamilyFailed(raised) if isinstance(raised, FamilyError) else raised
         finish_run(loaded.context, ending, loaded.seed)
         text = "\n".join([*ending.narration, f"The run has ended. {ending.reason}"])
         result = ToolResult(text, "final" if ending.cause == "agent" else "unfinished")

@@ -116,6 +116,10 @@ class Session(ABC):
         """Why the board cannot be solved, if a player could see that without a search."""
         return None
 
+    def search_job(self, strategy: Strategy) -> Callable[[], str]:
+        """The strategy's `world_search` from this board, as a job for a worker process. It is for the planner alone."""
+        raise NotImplementedError("This kind of session has no rules that a worker could search.")
+
     def solutions(self) -> Sequence[Sequence[Move]]:
         """Each sequence of moves that has solved the board, earliest first, even if it was rewound."""
         return [self.moves] if self.solved else []

@@ -4,12 +4,17 @@ It waits only to draw a picture or to build a helper's input, so a turn on a tex
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import cast
 
 from arcade.sessions.protocol import Session, SessionSpec, Step
+from puzzles.core.family import Strategy
+from puzzles.core.isolation import IsolatedWorld, guarded
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import HelperInput, Level, Move, Observation, ObservationKind, Scene
 from puzzles.cursor.world import base_world
+from puzzles.registry import family_of
 from puzzles.views import View, view_of_level, workspace_after
 
 
@@ -23,6 +28,13 @@ async def open_session(
         return WorkspaceSession(view, workspace_after(view.world, moves))
 
     return await asyncio.to_thread(build)
+
+
+def _search_world(level: Level, seed: str, state: Hashable, strategy: Strategy) -> str:
+    """The world is built again, since it need not be picklable."""
+    world = family_of(level).build(level, seed)
+    assert strategy.world_search
+    return guarded(level.family, "world", strategy.world_search, cast(IsolatedWorld, world).inner, state)
 
 
 class WorkspaceSession(Session):
@@ -90,6 +102,11 @@ class WorkspaceSession(Session):
 
     def deadlock(self) -> str | None:
         return self._view.family.grading(base_world(self._view.world)).deadlock(self._workspace.state)
+
+    def search_job(self, strategy: Strategy) -> Callable[[], str]:
+        world = self._view.world
+        assert isinstance(world, IsolatedWorld), "The built-in families' strategies are all scripts."
+        return partial(_search_world, world.level, world.seed, self._workspace.state, strategy)
 
     def solutions(self) -> Sequence[Sequence[Move]]:
         return self._workspace.solutions

@@ -9,6 +9,7 @@ from arcade.storage.database import insert_new
 from arcade.storage.tables import pars, upload_levels
 from arcade.storage.transaction import transaction
 from puzzles.core.world import Level
+from puzzles.registry import family_version
 
 Proved = dict[str, int | None]
 """By metric, the length of a shortest solution, or None where there is no solution."""
@@ -34,4 +35,5 @@ def of_upload(db: Connection, upload: str) -> dict[str, Proved]:
 
 
 def _board(level: Level) -> str:
-    return hashlib.sha256(json.dumps(level.description, sort_keys=True).encode()).hexdigest()[:20]
+    content = json.dumps(level.description, sort_keys=True) + (family_version(level.family) or "")
+    return hashlib.sha256(content.encode()).hexdigest()[:20]

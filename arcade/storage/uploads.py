@@ -164,7 +164,7 @@ def contents_of(db: Connection, upload: str) -> Contents:
         upload_levels.c.upload == upload
     )
     cut = None
-    if FAMILIES[row.family].photo_format:
+    if row.family in FAMILIES and FAMILIES[row.family].photo_format:
         query = query.where(upload_levels.c.number == (row.cut or 1))
         cut = Cut.of(db.execute(query.with_only_columns(levels.c.description)).scalar_one())
     found = [

@@ -1,9 +1,10 @@
 """`Family`: everything that shared code may ask of a kind of puzzle."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from puzzles.core.grading import GradingRules
 from puzzles.core.notation import quoted
@@ -23,15 +24,19 @@ if TYPE_CHECKING:
 class Strategy:
     """One of the planner's searches.
 
-    `script` is self-contained, standard-library Python. It reads the global `board` and prints a few lines for people,
-    then, if it found a plan, a last line `moves: ...`.
+    `script` is self-contained, standard-library Python, since it runs in a sandbox where no package is installed. It
+    reads the global `board`, which is the world's `helper_input`, and prints a few lines for people, then, if it found
+    a plan, a last line `moves: ...`. `question` is what an explorer with this strategy is asked.
     """
 
     name: str
     question: str
-    script: str
-    search: "Search"
+    script: str = ""
+    """Python source."""
+    search: "Search | None" = None
     """The function that the script is made from."""
+    world_search: Callable[[Any, Any], str] | None = None
+    """In place of a script: gets the world and a state in a worker process, and returns what a script would print."""
     max_looks: int = 2
     """How many times the script may run, each time on the board that its last plan led to."""
     tentative: bool = False
@@ -50,12 +55,23 @@ class Preset:
 
 @dataclass(frozen=True)
 class Renderer:
-    """Draws the scenes of a family whose observations are text."""
+    """Draws the scenes of a family whose observations are text, for models that see pictures."""
 
     legend: str
+    """Tells a player what the picture's shapes and colours mean."""
     draw: Callable[[Scene], "Image"]
-    """Raises `BadLevel` for a board too large to draw legibly."""
-    decoder: "PixelDecoder"
+    """Makes a Pillow image of a scene. Raises `BadLevel` for a board too large to draw legibly."""
+    decoder: "PixelDecoder | None" = None
+    """Lets the planner's scripts work from the picture alone."""
+
+
+class FileFormat(NamedTuple):
+    """An installed family's level files. They are known by their extension, or by the family that the user names."""
+
+    extension: str
+    """Without the dot."""
+    read: Callable[[str], Iterable[Mapping[str, Any]]]
+    """Gets a file's text, and gives a description for each level, or raises `BadLevel`."""
 
 
 class Guide(Protocol):
@@ -89,6 +105,12 @@ class Family:
     """Whether the secret seed hides the answer, so that a try on any board can reveal some of it."""
     base: str | None = None
     """The family whose levels this one plays, if not its own. Its solver and grading take that family's worlds."""
+    order: int = 0
+    """Its place among the built-in families."""
+    version: str | None = None
+    """Set by the registry for an installed family: its package, that package's version, and a hash of its rules."""
+    web: Path | None = None
+    """An installed family's folder of page code. The built-in ones have theirs in `web/boards/`."""
 
     # Levels
 
@@ -102,6 +124,7 @@ class Family:
     """Any preset beyond those listed."""
     text_format: Callable[[], "TextFormat"] | None = None
     photo_format: Callable[[], "PhotoFormat"] | None = None
+    file_format: FileFormat | None = None
     json_schemas: Mapping[str, Callable[[], dict[str, Any]]] = field(default_factory=dict)
     """The schemas of its JSON files, by the name that each is published under."""
 

@@ -2,7 +2,10 @@
 
 import logging
 import re
+import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
 from functools import cache, cached_property
 from importlib.metadata import Distribution, EntryPoint, entry_points
 from typing import Any, TypeVar
@@ -11,6 +14,9 @@ T = TypeVar("T")
 
 DISTRIBUTION = "agent-puzzle-arcade"
 NAME = r"[a-z][a-z0-9-]{0,39}"
+
+_LOAD_LOCK = threading.RLock()
+"""Two redirections that overlap could restore the wrong stream."""
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +36,19 @@ class Registry(Mapping[str, T]):
         self._order = order
         self._loaded: dict[str, T | None] = {}
         self._problems: dict[str, str] = {}
+        self._loading: set[tuple[int, str]] = set()
+        """By thread. A plug-in that lists the registry as it loads does not find itself."""
 
     def __getitem__(self, name: str) -> T:
-        if name not in self._loaded and (point := self._built_in.get(name) or self._installed.get(name)):
-            self._loaded[name] = self._load(point)
+        if name not in self._loaded and (loading := (threading.get_ident(), name)) not in self._loading:
+            self._loading.add(loading)
+            try:
+                if point := self._built_in.get(name):
+                    self._loaded[name] = self._check(name, point.load())
+                elif point := self._installed.get(name):
+                    self._loaded[name] = self._load(point)
+            finally:
+                self._loading.remove(loading)
         if (plugin := self._loaded.get(name)) is None:
             raise KeyError(name)
         return plugin
@@ -80,10 +95,9 @@ class Registry(Mapping[str, T]):
 
     def _load(self, point: EntryPoint) -> T | None:
         try:
-            return self._check(point.name, point.load())
+            with _LOAD_LOCK, redirect_stdout(sys.stderr):  # Standard output may be carrying JSON or MCP.
+                return self._check(point.name, point.load())
         except (Exception, SystemExit) as error:
-            if point.name in self._built_in:
-                raise
             self._report(point, f"loading it raised {type(error).__name__}", str(error))
             return None
 

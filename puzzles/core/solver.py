@@ -15,19 +15,24 @@ class SearchLimits:
     """What one search may use. With `nodes` alone, the answer is the same on every machine."""
 
     seconds: float | None = None
+    """None for no limit."""
     nodes: int | None = None
+    """Positions to expand. None for no limit."""
     memory_mb: int = 1_000
     """For the solver and all its caches."""
 
 
 @dataclass(frozen=True)
 class SolveResult:
+    """What a search found."""
+
     status: Literal["solved", "unsolvable", "unknown"]
     optimal: bool = False
     """Whether it is proved that no solution is shorter in the metric."""
     length: int | None = None
     """Of the solution, in the metric."""
     moves: tuple[Move, ...] = ()
+    """The solution."""
     nodes: int = 0
     """Positions expanded by this search."""
 
@@ -35,4 +40,5 @@ class SolveResult:
 class Solver(Protocol):
     """Solves positions of one world in one metric, and uses what it has proved to answer later questions sooner."""
 
-    def solve(self, state: Hashable, limits: SearchLimits) -> SolveResult: ...
+    def solve(self, state: Hashable, limits: SearchLimits) -> SolveResult:
+        """Search from this state, and stop at the limits."""

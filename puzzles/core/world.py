@@ -24,6 +24,14 @@ class BadLevel(ValueError):
     """A level that does not exist or cannot be played. The message names the cause."""
 
 
+class FamilyError(BadLevel):
+    """An installed family's own code raised. The message names the family."""
+
+
+class MissingFamily(BadLevel):
+    """A stored level's family is not installed, or is broken. The message names it."""
+
+
 class Refusal(NamedTuple):
     move: str
     reason: str

@@ -12,7 +12,13 @@ from puzzles.planner.plan import PixelDecoder
 
 
 def cursor_family(
-    base: Family, package: str, tagline: str, build: Callable[[Level, str], World[Any]], decoder: PixelDecoder
+    base: Family,
+    package: str,
+    tagline: str,
+    build: Callable[[Level, str], World[Any]],
+    decoder: PixelDecoder,
+    *,
+    order: int,
 ) -> Family:
     """`package` holds its `rules.txt` and `board.txt`."""
     family: Family = Family(
@@ -31,5 +37,6 @@ def cursor_family(
         observations=("picture",),
         hides_answer=base.hides_answer,
         base=base.name,
+        order=order,
     )
     return family

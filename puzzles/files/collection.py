@@ -1,9 +1,9 @@
 """The result of reading a file, and how a format's drafts become it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
 from puzzles.core.blobs import Blob
 from puzzles.core.world import BadLevel, Level
@@ -65,7 +65,11 @@ class Draft:
     @property
     def cells(self) -> int:
         rows = self.description.get("rows")
-        return len(rows) * max(map(len, rows), default=0) if isinstance(rows, list) else 0
+        return len(rows) * max(map(len, rows), default=0) if _is_grid(rows) else 0
+
+
+def _is_grid(rows: object) -> TypeGuard[list[Sized]]:
+    return isinstance(rows, list) and all(isinstance(row, Sized) for row in rows)
 
 
 def make_draft(line: int, title: str, describe: Callable[[list[str]], dict[str, Any]]) -> Draft:

@@ -5,13 +5,14 @@ import re
 from puzzles.core.notation import quoted
 from puzzles.core.world import BadLevel
 from puzzles.files import text
-from puzzles.files.collection import Collection, UnclearFamily, collect, stem_of
+from puzzles.files.collection import Collection, Draft, UnclearFamily, collect, stem_of
 from puzzles.files.formats import describe_text_formats, text_formats
 from puzzles.files.limits import MAX_FILE_BYTES, MEGABYTE
 from puzzles.files.posts import unquoted
 from puzzles.files.text_file import TextFile
 from puzzles.registry import FAMILIES
 
+_SHARED_EXTENSIONS = ("txt", "md", "xml", "jpg", "jpeg", "png", "webp")
 _PHOTO_SIGNATURES = {"JPEG": rb"\xff\xd8\xff", "PNG": rb"\x89PNG", "WebP": rb"RIFF....WEBP"}
 _UNSUPPORTED_SIGNATURES = {
     "an AVIF picture": rb"....ftypavi[fs]",
@@ -34,7 +35,13 @@ def read_collection(
     """
     if len(data) > MAX_FILE_BYTES:
         raise BadLevel(f"The file is too large: the limit is {MAX_FILE_BYTES // MEGABYTE} MB.")
-    readers = [key for key, one in FAMILIES.items() if one.text_format or one.photo_format]
+    if problem := family and FAMILIES.problem(family):
+        raise BadLevel(problem)
+    if (owner := family or _family_by_extension(name)) in FAMILIES and (own := FAMILIES[owner].file_format):
+        if not (descriptions := list(own.read(text.decode(data)))):
+            raise BadLevel(f"The file holds no {owner} level.")
+        return collect((Draft(1, "", dict(one)) for one in descriptions), owner, name)
+    readers = [key for key, one in FAMILIES.items() if one.text_format or one.photo_format or one.file_format]
     reader = (FAMILIES[family].base or family) if family and family in FAMILIES else None
     if family is not None and reader not in readers:
         raise BadLevel(f"No file holds {quoted(family)} levels. The family must be one of {', '.join(readers)}.")
@@ -47,6 +54,15 @@ def read_collection(
     if reader and not FAMILIES[reader].text_format:
         raise BadLevel(f"A {reader} level needs a JPEG, PNG or WebP photograph, and the file is none of those.")
     return _read_text(text.decode(data), name, family, reader)
+
+
+def _family_by_extension(name: str) -> str:
+    """The one installed family that claims the file's extension, unless built-in families' files have it too."""
+    extension = name.rpartition(".")[2].lower()
+    if extension in _SHARED_EXTENSIONS or any(extension in one.extensions for one in text_formats().values()):
+        return ""
+    claims = [key for key, one in FAMILIES.items() if one.file_format and one.file_format.extension == extension]
+    return claims[0] if len(claims) == 1 else ""
 
 
 def _read_text(content: str, name: str, family: str | None, reader: str | None) -> Collection:

@@ -57,14 +57,14 @@ def attached(gap: Sequence[Line]) -> Sequence[Line]:
 def _solution_heading() -> re.Pattern[str]:
     return re.compile(
         r"[;#/\s]*(?:(?:best )?(?:solution|saved ?game|snapshot)(?: path| route|/[a-z]+)?"
-        rf"|solved (?:position|state|board|{'|'.join(map(re.escape, FAMILIES))})|solved(?=:))[\W\d]*",
+        rf"|solved (?:position|state|board|{'|'.join(map(re.escape, FAMILIES.built_in()))})|solved(?=:))[\W\d]*",
         re.IGNORECASE,
     )
 
 
 @cache
 def _numbered_title() -> re.Pattern[str]:
-    return re.compile(rf"(?:(?:level|puzzle|{'|'.join(map(re.escape, FAMILIES))}) ?)?#?\d+\b", re.IGNORECASE)
+    return re.compile(rf"(?:(?:level|puzzle|{'|'.join(map(re.escape, FAMILIES.built_in()))}) ?)?#?\d+\b", re.IGNORECASE)
 
 
 def _title_field(lines: Sequence[Line]) -> str:

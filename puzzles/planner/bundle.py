@@ -47,6 +47,7 @@ def bundle(name: str, question: str, search: Search, decoder: PixelDecoder | Non
 @cache
 def with_decoder(decoder: PixelDecoder, plain: Strategy) -> Strategy:
     """The same search, for a `board` that is only a picture."""
+    assert plain.search, "Only a bundled script can be given a decoder."
     return bundle(plain.name, plain.question, plain.search, decoder)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import IllegalMove, Level, Played
-from puzzles.registry import FAMILIES
+from puzzles.grid.cells import STEPS
+from puzzles.registry import FAMILIES, family_of
 
 PUBLIC_SEED = "0"
 """The seed for a level outside any run, so that `check_moves` accepts a solution from `solve_level`."""
@@ -18,7 +19,7 @@ class Solution:
 
 
 def base_level(level: Level) -> Level:
-    base = FAMILIES[level.family].base
+    base = family_of(level).base
     return FAMILIES[base].convert(level) if base else level
 
 
@@ -40,6 +41,6 @@ def solve_level(
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
     result = FAMILIES[base_level(level).family].open_solver(workspace.world, metric).solve(workspace.state, limits)
     # Plain LURD, with no counts or spaces, is what other programs read.
-    steps = all(len(move) == 1 for move in result.moves)
+    steps = all(move.lower() in STEPS for move in result.moves)
     text = "".join(result.moves) if steps else workspace.world.format_moves(result.moves)
     return Solution(result, text if result.status == "solved" else None)

@@ -5,6 +5,7 @@ A block's mark says what to do with it:
     ```sh, ```python     run it; `$RUN` is a finished run that has a fatal move
     ```sh skip           it installs, deploys or serves, so only `test_names.py` checks it
     ```toml file=NAME    save it for the page's commands to load; a `text` block is loaded as a level file
+    ```toml package=NAME a file of a plug-in, which is installed as soon as its `pyproject.toml` is saved
     ```json mcp          an MCP client's configuration
 """
 
@@ -13,6 +14,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -102,12 +104,29 @@ async def test_a_pages_examples_work(page, run_block, tmp_path):
                 (tmp_path / name).write_text(block.text, encoding="utf-8")
                 entries = read_collection(block.text.encode(), name).entries
                 assert [(entry.problem, entry.warnings) for entry in entries] == [(None, ())]
+            case "python" | "toml", "package", name:
+                (file := tmp_path / name).parent.mkdir(exist_ok=True)
+                file.write_text(block.text, encoding="utf-8")
+                if file.name == "pyproject.toml":
+                    install_project(file.parent)
             case "json", "mcp":
                 assert "start_run" in await mcp_tools(block, tmp_path)
             case ("sh", "skip") | ("text", ""):
                 pass
             case _:
                 pytest.fail(f"Nothing checks this block:\n{block.text}")
+
+
+def install_project(folder):
+    """As `pip install -e` would, for the commands that run in this folder."""
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+    (info := folder / f"{project['name'].replace('-', '_')}-{project['version']}.dist-info").mkdir()
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: {project['version']}\n")
+    groups = (
+        f"[{group}]\n" + "".join(f"{name} = {value}\n" for name, value in points.items())
+        for group, points in project["entry-points"].items()
+    )
+    (info / "entry_points.txt").write_text("".join(groups))
 
 
 async def mcp_tools(block, data):

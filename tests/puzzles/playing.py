@@ -10,8 +10,8 @@ from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, Level
 from puzzles.registry import FAMILIES, find_level
 
-LEVEL_IDS = [level.id for family in FAMILIES.values() for level in family.levels()]
-FULLY_VISIBLE = {name: family for name, family in FAMILIES.items() if not family.guide}
+LEVEL_IDS = [level.id for family in FAMILIES.built_in().values() for level in family.levels()]
+FULLY_VISIBLE = {name: family for name, family in FAMILIES.built_in().items() if not family.guide}
 """The families that show a whole board on a grid, which one search can solve."""
 
 

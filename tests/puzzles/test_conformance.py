@@ -1,25 +1,24 @@
-"""What holds for every family. A new one is tested here by being registered."""
+"""The built-in families go through `puzzles.testing`, and through what holds for them alone."""
 
-import json
 import re
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
-from io import BytesIO
+from functools import cache
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
-from puzzles.core.blobs import Picture
+from puzzles.core.solver import SearchLimits
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove
 from puzzles.registry import FAMILIES
+from puzzles.testing import RULES, conformance_test
 from puzzles.views import view_of
-from tests.puzzles.playing import FULLY_VISIBLE, LEVEL_IDS, build_world, play, solution
+from tests.puzzles.playing import FULLY_VISIBLE, build_world, play, solution
 
-every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+every_family = pytest.mark.parametrize("family", FAMILIES.built_in().values(), ids=FAMILIES.built_in())
 every_grid = pytest.mark.parametrize("family", FULLY_VISIBLE.values(), ids=FULLY_VISIBLE)
 junk = st.text(max_size=30) | st.text("lurdLURDAB0123456789(): ,\n'\"-#", max_size=30)
 
@@ -37,19 +36,16 @@ def wander(data, family):
     return level, world, state, moves
 
 
-def leaves(value):
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    else:
-        yield value
+@cache
+def suite_of(name):
+    # Their solvers and generators have tests of their own, which search further.
+    return conformance_test(name, limits=SearchLimits(nodes=50), solution=lambda level: solution(level.id), seeds=())
 
 
-@pytest.mark.parametrize("level_id", LEVEL_IDS)
-def test_every_level_is_solvable_and_does_not_start_solved(level_id):
-    world = build_world(level_id)
-    assert not world.solved(world.start)
-    assert world.solved(play(world, world.format_moves(solution(level_id))))
+@every_family
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.__name__)
+def test_a_built_in_family_conforms(family, rule):
+    suite_of(family.name)(rule)
 
 
 @every_grid
@@ -70,28 +66,19 @@ def test_levels_have_slugs_titles_and_one_line_blurbs(family):
         assert re.fullmatch(r".{10,90}", level.blurb)
 
 
-@every_family
+@every_grid
 @given(data=st.data())
-def test_a_move_gives_a_new_hashable_state_and_changes_nothing_else(family, data):
+def test_on_a_grid_every_move_changes_the_state(family, data):
     _, world, _, moves = wander(data, family)
-    state = world.start
-    for move in moves:
-        before = deepcopy(state)
-        after = world.apply(state, move)
-        assert state == before
-        assert after != before or family.name not in FULLY_VISIBLE  # Looking again is an action too.
-        assert len({after, world.apply(before, move)}) == 1
-        state = after
+    states = list(accumulate(moves, world.apply, initial=world.start))
+    assert all(before != after for before, after in pairwise(states))
 
 
 @every_family
 @given(data=st.data())
-def test_parse_reads_back_what_format_moves_writes(family, data):
+def test_moves_are_read_with_only_spaces_between_them(family, data):
     _, world, _, moves = wander(data, family)
-    assert world.parse(world.format_moves(moves)) == moves
     assert world.parse(" ".join(moves)) == moves
-    assert world.parse(",\n".join(moves)) == moves
-    assert world.parse(json.dumps(moves)) == moves
 
 
 @every_family
@@ -116,17 +103,6 @@ def test_huge_text_is_refused_with_the_limit(family):
         build_world(family.levels()[0].id).parse(" " * 100_001)
 
 
-@every_family
-@given(data=st.data())
-def test_scenes_are_json_without_nulls(family, data):
-    _, world, state, _ = wander(data, family)
-    scene = world.scene(state)
-    assert json.loads(json.dumps(scene)) == scene
-    assert None not in leaves(scene)
-    assert scene["family"] == (family.base or family.name)
-    assert {picture.hash for picture in world.scene_pictures} <= set(leaves(scene))
-
-
 @every_grid
 @given(data=st.data())
 def test_on_a_grid_only_pieces_move(family, data):
@@ -135,39 +111,6 @@ def test_on_a_grid_only_pieces_move(family, data):
     assert list(scene["pieces"]) == list(first["pieces"])
     assert {**scene, "pieces": first["pieces"]} == first
     assert all(at == "tray" or (at[0] < scene["rows"] and at[1] < scene["cols"]) for at in scene["pieces"].values())
-
-
-@every_family
-@given(data=st.data())
-def test_a_world_is_rebuilt_from_its_description_and_seed_alone(family, data):
-    level, world, state, moves = wander(data, family)
-    stored = replace(level, id="", title="", blurb="", description=json.loads(json.dumps(level.description)))
-    twin = family.build(stored, "secret")
-    assert play(twin, world.format_moves(moves)) == state
-    assert twin.scene(state) == world.scene(state)
-    assert twin.observe(state) == world.observe(state)
-    assert twin.helper_input(state) == world.helper_input(state)
-
-
-@every_family
-def test_spoiling_a_view_does_not_spoil_the_world(family):
-    world = build_world(family.levels()[0].id)
-    for view in (world.scene, world.helper_input):
-        expected = deepcopy(view(world.start))
-        for value in view(world.start).values():
-            if isinstance(value, dict | list):
-                value.clear()
-        assert view(world.start) == expected
-
-
-@every_family
-def test_a_helpers_board_is_plain_data_that_the_guide_describes(family):
-    world = build_world(family.levels()[0].id)
-    for kind in family.observations:
-        view = view_of(family, world, kind)
-        board = view.helper_input(Workspace(world, world.start))
-        assert all(isinstance(leaf, str | int | bytes | None) for leaf in leaves(board))
-        assert all(f'"{key}"' in view.board_guide for key in board)
 
 
 @every_family
@@ -184,18 +127,6 @@ def test_every_kind_on_offer_shows_what_it_says_and_no_other_is_given(family):
         assert bool(re.search(r"\d,\d|row,col", seen.text)) == (kind != "picture" and not family.guide)
         assert (set(view.helper_input(workspace)) == {"width", "height", "rgb"}) == (kind == "picture")
     assert view_of(family, world).kind == family.observations[0]
-
-
-@every_family
-def test_pictures_come_with_vision_and_are_what_they_claim(family):
-    for level in family.levels():
-        world = build_world(level.id)
-        seen = world.observe(world.start).pictures
-        assert bool(seen) == family.needs_vision
-        assert all(max(picture.width, picture.height) <= 1000 for picture in seen)
-        for picture in (*seen, *world.scene_pictures, *(one for one in level.sealed if isinstance(one, Picture))):
-            image = Image.open(BytesIO(picture.data))
-            assert (image.get_format_mimetype(), *image.size) == (picture.media_type, picture.width, picture.height)
 
 
 @every_family

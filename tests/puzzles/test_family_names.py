@@ -44,9 +44,8 @@ def test_no_code_outside_a_familys_folder_names_it():
     found = {}
     for path in (path for package in ("arcade", "puzzles", "sandbox") for path in (ROOT / package).rglob("*.py")):
         file = path.relative_to(ROOT)
-        if file != Path("puzzles/registry.py"):
-            others = [name for name in FOLDERS if not file.is_relative_to(f"puzzles/families/{name}")]
-            found[str(file)] = mentions(path.read_text(), others)
+        others = [name for name in FOLDERS if not file.is_relative_to(f"puzzles/families/{name}")]
+        found[str(file)] = mentions(path.read_text(), others)
     assert len(found) > 100
     assert {file: texts for file, texts in found.items() if texts} == {}
 

@@ -1,5 +1,6 @@
 /** Draws boards with their family's renderer. A family is the folder `boards/NAME/`, entered by its `renderer.js`. */
 
+import { CONFIG } from "../lib/config.js";
 import { set } from "../lib/dom.js";
 import { moveName } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -10,13 +11,27 @@ const renderers = {};
 /** @type {typeof import("./cursor.js")} */
 let cursor;
 
-/** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
-export async function loadFamily({ family, screen }) {
-  const [{ RENDERER }, drags] = await Promise.all([
-    withSheets(`boards/${family}/renderer.js`, import(`./${family}/renderer.js`)),
-    screen && withSheets("boards/cursor.js", import("./cursor.js")),
+/** A plug-in's scenes have `text_lines`, which are drawn unless it has page code that loads. @param {Scene} scene */
+async function loadRenderer({ family, text_lines }) {
+  const loadOwn = () => withSheets(`boards/${family}/renderer.js`, import(`./${family}/renderer.js`));
+  if (!text_lines) return (await loadOwn()).RENDERER;
+  const [{ plainRenderer }, own] = await Promise.all([
+    withSheets("boards/plain.js", import("./plain.js")),
+    CONFIG.renderers.includes(family) ? loadOwn().catch(() => warnOfPageCode(family)) : undefined,
   ]);
-  renderers[family] = RENDERER;
+  return plainRenderer(own?.drawScene);
+}
+
+/** @param {string} family */
+const warnOfPageCode = (family) => console.error(`The page code of the family ${family} did not load.`);
+
+/** Await it before a scene goes to a timeline or to `drawBoard`. @param {Scene} scene */
+export async function loadFamily(scene) {
+  const [renderer, drags] = await Promise.all([
+    loadRenderer(scene),
+    scene.screen && withSheets("boards/cursor.js", import("./cursor.js")),
+  ]);
+  renderers[scene.family] = renderer;
   if (drags) cursor = drags;
 }
 
@@ -32,8 +47,11 @@ export const describeMove = (scene) => rendererOf(scene).describeMove?.(scene);
 /** Whether its moves are written with ids, which a person knows by their names. @param {Scene} scene */
 export const hasMoveNames = (scene) => !!rendererOf(scene).nameMove;
 
+/** A step is shown as its arrow, but a plug-in's `d` need not be a step. @param {Scene} scene @param {string} move */
+export const shortMoveName = (scene, move) => (scene.text_lines ? move : moveName(move));
+
 /** @param {Scene} scene on which it would be played @param {string} move */
-export const nameMove = (scene, move) => rendererOf(scene).nameMove?.(scene, move) ?? moveName(move);
+export const nameMove = (scene, move) => rendererOf(scene).nameMove?.(scene, move) ?? shortMoveName(scene, move);
 
 /** @param {Scene} scene @param {string} text */
 export const withThingNames = (scene, text) => rendererOf(scene).withNames?.(scene, text) ?? text;
@@ -46,8 +64,8 @@ export const explainRefusal = (scene, move, reason) =>
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, sinceRewind: 0, solved: false });
 
 /** @param {SVGSVGElement} element @param {Scene} scene @param {string} label */
-const labelBoard = (element, { family }, label) =>
-  set(element, { class: `board ${family}`, role: "img", "aria-label": label });
+const labelBoard = (element, { family, text_lines }, label) =>
+  set(element, { class: `board ${text_lines ? `family-${family}` : family}`, role: "img", "aria-label": label });
 
 /**
  * A board that shows `scene`, and can be animated from there.

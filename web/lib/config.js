@@ -1,6 +1,9 @@
 /** What the server writes into the document (`page_config` in arcade/web_assets.py). */
 
-/** `screen` is null at an unknown address, and in an exported replay. @type {{screen: string | null, providers: ProviderSpec[], agents: PluginAgent[]}} */
+/**
+ * `screen` is null at an unknown address, and in an exported replay. `renderers` are the families that have page code.
+ * @type {{screen: string | null, providers: ProviderSpec[], agents: PluginAgent[], renderers: string[]}}
+ */
 export const CONFIG = JSON.parse(document.getElementById("config")?.textContent ?? "{}");
 
 /** Undefined for a provider that this service does not have, as an imported run may name. @param {string} name */

@@ -1,8 +1,8 @@
 /** The agent that shares a board: who made each move, its latest plan and its snapshots. */
 
-import { describeMove } from "../boards/board.js";
+import { describeMove, shortMoveName } from "../boards/board.js";
 import { fill, h } from "../lib/dom.js";
-import { branchName, count, formatNumber, joinFacts, joinMoves, moveName, playerName } from "../lib/format.js";
+import { branchName, count, formatNumber, joinFacts, joinMoves, playerName } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { movesAt } from "../run/timeline.js";
 
@@ -23,7 +23,9 @@ function turnsOf(frames) {
 /** @param {Frame[]} turn */
 function drawTurn(turn) {
   const [{ by, sinceRewind: first }, last] = [turn[0], turn[turn.length - 1].sinceRewind];
-  const moves = turn.slice(-MOVES).map(({ move, scene }) => describeMove(scene)?.action ?? moveName(move ?? ""));
+  const moves = turn
+    .slice(-MOVES)
+    .map(({ move, scene }) => describeMove(scene)?.action ?? shortMoveName(scene, move ?? ""));
   return h(
     "li",
     `by-${by}`,

@@ -194,16 +194,18 @@ export class Game {
 
     const last = this.timeline?.playedEvents.at(-1)?.event;
     let applied = this.#revision - revision;
-    if (last?.type !== "rejected" || applied >= moves.length) {
+    if (last?.type !== "rejected" || (applied >= moves.length && !text.includes(last.reason))) {
       throw new Error(applied ? STALE_BOARD : text);
     }
-    this.#refused = `${this.#revision} ${moves[applied]}`;
-    this.listener.refused(moves[applied], last.reason);
+    // A typed text can hold more than one move.
+    const move = moves[applied] ?? last.move;
+    this.#refused = `${this.#revision} ${move}`;
+    this.listener.refused(move, last.reason);
     const refusedAt = batch.findIndex((command) => {
       applied -= command.moves?.length ?? 0;
       return applied < 0;
     });
-    this.#settle(refusedAt + 1);
+    this.#settle(refusedAt + 1 || batch.length);
   }
 
   /** The run's id, once it has one. */

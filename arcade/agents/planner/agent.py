@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
 from arcade.agents.endings import BranchEnded
-from arcade.agents.planner.process import search_in_worker
+from arcade.agents.planner.process import search_in_worker, search_world_in_worker
 from arcade.agents.protocol import Decision, RunContext
 from arcade.agents.tools.board import Act, Drag, GiveUp, Publish
 from arcade.agents.tools.executor import Tool
@@ -108,7 +108,7 @@ class PlannerPlayer:
     async def _search_and_play(self, strategy: Strategy, looks: int, calls: list[Tool]) -> Turns:
         """After `calls`, search and play what was found, again and again while the search asks for another look."""
         for look in range(looks):
-            if self._sandboxed:
+            if self._sandboxed and not strategy.world_search:
                 yield [*calls, RunHelper(code=strategy.script)]
                 output = self._last_result
                 if output.startswith(HELPER_FAILURES["unavailable"]):  # No reason to give up on the level.
@@ -126,6 +126,15 @@ class PlannerPlayer:
 
     async def _search_in_worker(self, strategy: Strategy, *, announce: bool) -> str:
         branch = self._branch
+        if strategy.world_search:
+            if announce:
+                branch.notice(
+                    f"The planner runs its own search ({strategy.name}) in a worker process, on the family's rules and "
+                    "the board's exact state. No helper runs: a sandbox does not have the family's code."
+                )
+            return await search_world_in_worker(
+                self._context.visitor, branch.session.search_job(strategy), branch.waits
+            )
         if announce:
             cause = "No sandbox is available" if has_helpers(self._context.mode) else "This mode has no helpers"
             branch.notice(f"{cause}, so the planner runs its own search ({strategy.name}) in a worker process.")

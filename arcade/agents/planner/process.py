@@ -3,18 +3,21 @@
 import asyncio
 import pickle
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import lru_cache
 
 from arcade.agents.endings import BranchEnded
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
-from arcade.quotas import ConcurrencyLimiter, Visitor
+from arcade.process_pool import ProcessPool
+from arcade.quotas import OPERATOR, ConcurrencyLimiter, Visitor
 from puzzles.core.world import HelperInput
 
 TIMEOUT_SECONDS = 30
 MAX_WORKERS = 4
 MEMORY_BYTES = 2**30
+OUT_OF_TIME = "No plan: the search ran out of time."
 _MAIN = f"""
 import pickle, sys
 if sys.platform == "linux":
@@ -34,15 +37,37 @@ def _limiter(_loop: asyncio.AbstractEventLoop) -> ConcurrencyLimiter:
     return ConcurrencyLimiter("helpers", MAX_WORKERS)
 
 
+@lru_cache(1)
+def _pool(_loop: asyncio.AbstractEventLoop) -> ProcessPool:
+    return ProcessPool(MAX_WORKERS)
+
+
 async def search_in_worker(
     visitor: Visitor, script: str, board: HelperInput, waits: Waits, seconds: float = TIMEOUT_SECONDS
 ) -> str:
     """Return what the script printed. The worker's own resource limits end it even if this process dies first."""
+    return await _in_slot(visitor, waits, lambda: _search(script, board, seconds))
+
+
+async def search_world_in_worker(visitor: Visitor, job: Callable[[], str], waits: Waits) -> str:
+    """For a search that calls a family's own code, and so needs the installed packages."""
+
+    async def search() -> str:
+        try:
+            # The visitor's slot is held already.
+            return await asyncio.wait_for(_pool(asyncio.get_running_loop()).run(OPERATOR, job), TIMEOUT_SECONDS)
+        except TimeoutError:
+            return OUT_OF_TIME
+
+    return await _in_slot(visitor, waits, search)
+
+
+async def _in_slot(visitor: Visitor, waits: Waits, search: Callable[[], Awaitable[str]]) -> str:
     try:
         with waits.during("queues") as stop_waiting:
             async with _limiter(asyncio.get_running_loop()).slot(visitor):
                 stop_waiting()
-                return await _search(script, board, seconds)
+                return await search()
     except OverLimit as refusal:
         raise BranchEnded("failed", "service", f"The planner could not search. {refusal}") from None
 
@@ -56,7 +81,7 @@ async def _search(script: str, board: HelperInput, seconds: float) -> str:
         output, _ = await asyncio.wait_for(worker.communicate(pickle.dumps((script, board))), seconds)
         return output.decode()
     except TimeoutError:
-        return "No plan: the search ran out of time."
+        return OUT_OF_TIME
     finally:
         with suppress(ProcessLookupError):
             worker.kill()

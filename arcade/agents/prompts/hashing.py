@@ -24,6 +24,8 @@ def prompts_hash(kind: AgentKind, mode: Mode) -> str:
     specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
     given: list[object] = [spec.name for spec in specs]
     if kind != "planner":
-        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in sorted(FAMILIES.items())]
+        # An installed family's rules are in its `version`, so that installing one changes no other family's results.
+        families = sorted(FAMILIES.built_in().items())
+        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in families]
         given += [[template(name).template for name in prompts], rules, [vars(spec) for spec in specs]]
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]

@@ -12,6 +12,7 @@ from arcade.errors import BadInput
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 from puzzles.core.plugins import Registry
+from puzzles.registry import FAMILIES
 
 SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
 
@@ -86,7 +87,7 @@ async def _try_helper() -> dict[str, Any]:
 
 
 def _plugins() -> dict[str, Any]:
-    registries: dict[str, Registry[Any]] = {"agent": AGENTS, "provider": PROVIDERS}
+    registries: dict[str, Registry[Any]] = {"family": FAMILIES, "agent": AGENTS, "provider": PROVIDERS}
     return {
         "plugins": [
             f"{kind} {name} ({source})"

@@ -20,6 +20,7 @@ from arcade.settings import Settings
 from arcade.sweeps.execution.visitors import MAX_VISITOR_RUNS
 from arcade.sweeps.suite.schema import read_suite
 from arcade.version import VERSION
+from puzzles.core.family import Family
 from puzzles.core.solver import Metric
 from puzzles.core.world import ObservationKind
 from puzzles.files import MAX_FILE_BYTES
@@ -163,10 +164,16 @@ def _family_cards() -> list[FamilyCard]:
             metrics=tuple(family.metrics),
             lessons=family.guide is not None,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
-            extensions=text_formats()[family.name].extensions if family.text_format else (),
+            extensions=_extensions(family),
         )
         for family in FAMILIES.values()
     ]
+
+
+def _extensions(family: Family) -> tuple[str, ...]:
+    if family.text_format:
+        return text_formats()[family.name].extensions
+    return (family.file_format.extension,) if family.file_format else ()
 
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)

@@ -1,6 +1,7 @@
 """Routes that review, verify, export and import finished runs."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any, Literal
 
 from litestar import Request, Response, get, post
@@ -15,6 +16,7 @@ from arcade.traces.export import atif_archive, trace_schema
 from arcade.traces.importing import import_trace, read_verified
 from arcade.traces.trace import MAX_TRACE_BYTES, Trace, load_trace
 from arcade.traces.verify import VerificationResult, check_trace
+from puzzles.core.world import FamilyError, MissingFamily
 
 FILE_TYPES = {
     "jsonl": ("application/x-ndjson", "jsonl"),
@@ -50,7 +52,8 @@ async def export_run(
     run_id: str, runtime: Runtime, visitor: Visitor, format: Literal["jsonl", "atif", "html"] = "jsonl"
 ) -> Response[bytes]:
     if format == "html":
-        await runtime.reviews.review(visitor, run_id)  # First, so that its search holds no export slot.
+        with suppress(MissingFamily, FamilyError):  # The page then says why it has no review.
+            await runtime.reviews.review(visitor, run_id)  # First, so that its search holds no export slot.
         async with runtime.exports.slot(visitor):
             data = await runtime.reviews.export_html(visitor, run_id)
     else:

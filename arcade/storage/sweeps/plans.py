@@ -126,6 +126,13 @@ def level_of(db: Connection, sweep: str, board: str) -> Level:
     return Level(row.id, row.family, row.title, "", row.description, sealed, row.par)
 
 
+@transaction
+def board_by_family(db: Connection, sweep: str) -> dict[str, str]:
+    """One of the sweep's boards for each of its families."""
+    query = select(sweep_levels.c.family, func.min(sweep_levels.c.board)).filter_by(sweep=sweep)
+    return dict(db.execute(query.group_by(sweep_levels.c.family)).all())
+
+
 def _earlier(db: Connection, name: str) -> Iterator[EarlierSweep]:
     query = select(*sweeps.c["id", "suite", "version"]).filter_by(name=name, owner_hash="")
     for sweep, suite, version in db.execute(query.order_by(sweeps.c.started_at.desc())).all():

@@ -152,7 +152,7 @@ def _banded(lengths: Mapping[str, int]) -> list[dict[str, int]]:
 
 
 def _graded_metric(family: str) -> str:
-    return list(FAMILIES[family].metrics)[-1]
+    return list(FAMILIES[family].metrics)[-1] if family in FAMILIES else "moves"
 
 
 def _total(costs: Iterable[float | None]) -> float | None:

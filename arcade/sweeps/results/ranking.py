@@ -57,7 +57,10 @@ def _entry(name: str, entries: Mapping[str, Entry], label: str, data: SweepData)
             families[board.family][board.id] = trials[board.id]
     # Where a world hides things, most agents solve it in the end, so `economy` breaks the ties.
     escape_trials = {
-        board: own for family, some in families.items() if FAMILIES[family].guide for board, own in some.items()
+        board: own
+        for family, some in families.items()
+        if family in FAMILIES and FAMILIES[family].guide
+        for board, own in some.items()
     }
     return EntryResult(
         id=name,

@@ -71,10 +71,14 @@ class LevelRange:
 
 
 def _check_preset(family_name: str, preset: str) -> None:
+    if problem := FAMILIES.problem(family_name):
+        raise ValueError(problem)
     if close := family_name not in FAMILIES and nearest(family_name, FAMILIES):
         raise ValueError(f"there is no family named {quoted(family_name)}. Did you mean {close}?")
     family = family_named(family_name)
     names = [one.name for one in family.presets()]
+    if not names:
+        raise ValueError(f"{family.name} has no fresh levels. Leave out the @.")
     if not preset:
         raise ValueError(f"a seed needs a preset, as in {family.name}/{names[0]}@1..20.")
     if preset not in names and not family.preset_named(preset):

@@ -29,7 +29,7 @@ from arcade.storage.sweeps.plans import EntryRow, PlanRows
 from arcade.sweeps.suite.traits import AGENT_TRAITS, MACHINE_TRAITS, SandboxName, Traits, config_traits
 from arcade.version import VERSION
 from puzzles.core.world import Level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, family_version
 
 MAX_RUNS = 100_000
 
@@ -208,8 +208,10 @@ class Plan:
 
 
 def board_id(level: Level) -> str:
-    """Identifies a puzzle by its content, whatever its id or file."""
-    return short_hash(LevelRecord.of(level).model_dump(include={"family", "description", "sealed"}))
+    """Identifies a puzzle by its content, whatever its id or file, and by the version of an installed family."""
+    content = LevelRecord.of(level).model_dump(include={"family", "description", "sealed"})
+    version = family_version(level.family)
+    return short_hash(content | {"family_version": version} if version else content)
 
 
 def short_hash(value: object) -> str:

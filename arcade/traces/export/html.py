@@ -8,16 +8,26 @@ from string import Template
 from pydantic import BaseModel
 
 from arcade.traces.trace import Trace
-from arcade.web_assets import needed_by, page_config, relinked, renderer_of, script_json, sheets_of, source
+from arcade.web_assets import (
+    drawn_families,
+    needed_by,
+    page_config,
+    relinked,
+    renderer_of,
+    script_json,
+    sheets_of,
+    source,
+)
 
 ENTRY = "offline.js"
 
 
-def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
+def html_file(trace: Trace, review: BaseModel | str, *, imported: bool) -> bytes:
+    """In place of a review, a sentence may say why there is none."""
     run = {
         "events": [event.model_dump(mode="json") for event in trace.events],
         "pictures": {name: picture.data_url for name, picture in trace.pictures.items()},
-        "review": review.model_dump(mode="json"),
+        "review": review if isinstance(review, str) else review.model_dump(mode="json"),
         "imported": imported,
     }
     icon = _data_url("image/svg+xml", source("icon.svg"))
@@ -38,10 +48,8 @@ def html_file(trace: Trace, review: BaseModel, *, imported: bool) -> bytes:
 
 def _modules(family: str) -> dict[str, str]:
     """A data URL has no folder, so each import is rewritten to a bare name."""
-    return {
-        name: _data_url("text/javascript", relinked(name))
-        for name in needed_by(ENTRY, renderer_of(family), on_demand=True)
-    }
+    own = [renderer_of(family)] if family in drawn_families() else []
+    return {name: _data_url("text/javascript", relinked(name)) for name in needed_by(ENTRY, *own, on_demand=True)}
 
 
 def _data_url(media_type: str, text: str) -> str:

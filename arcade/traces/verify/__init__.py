@@ -15,9 +15,10 @@ from arcade.traces.verify.costs import CostCheck
 from arcade.traces.verify.errors import VerificationError, require
 from arcade.traces.verify.format1 import Format1CallCheck, parses_as_recorded
 from arcade.traces.verify.tool_calls import ToolCallCheck
+from puzzles.core.notation import quoted
 from puzzles.core.workspace import Workspace
-from puzzles.core.world import BadLevel, IllegalMove, Move
-from puzzles.registry import find_level
+from puzzles.core.world import BadLevel, FamilyError, IllegalMove, MissingFamily, Move
+from puzzles.registry import family_version, find_level
 
 
 class VerificationResult(Record):
@@ -45,8 +46,17 @@ def verify(trace: Trace) -> None:
             verifier.check(event)
     except ValidationError:
         raise BadTrace("the sums are too large to be true.", event.seq) from None
+    except (MissingFamily, FamilyError) as error:
+        raise BadTrace(f"it cannot be checked. {error}", event.seq) from None
     except (VerificationError, BadLevel, IllegalMove) as error:
-        raise BadTrace(f"it does not hold: {str(error).rstrip('.')}.", event.seq) from None
+        raise BadTrace(f"it does not hold: {str(error).rstrip('.')}.{_version_note(trace)}", event.seq) from None
+
+
+def _version_note(trace: Trace) -> str:
+    recorded, installed = trace.started.family_version, family_version(trace.started.level.family)
+    if recorded and installed and recorded != installed:
+        return f" It was played with {quoted(recorded, 300)}, and {installed!r} is installed."
+    return ""
 
 
 class TraceVerifier:

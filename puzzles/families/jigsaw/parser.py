@@ -160,7 +160,7 @@ def _warnings(square: Image.Image, title: str, size: int) -> tuple[str, ...]:
 
 def _names_a_board(title: str) -> bool:
     """Whether a title suggests that the picture shows a board of a family that draws its own."""
-    names = ["labyrinth", *(re.escape(name) for name, family in FAMILIES.items() if family.renderer)]
+    names = ["labyrinth", *(re.escape(name) for name, family in FAMILIES.built_in().items() if family.renderer)]
     return re.search(rf"(?<![a-z])(?:{'|'.join(names)})s?(?![a-z])", title, re.IGNORECASE) is not None
 
 

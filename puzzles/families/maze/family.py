@@ -24,6 +24,7 @@ def strategies() -> tuple[Strategy, ...]:
 
 MAZE = Family(
     name="maze",
+    order=2,
     title="Maze",
     tagline="Find the way out, and the shortest one if you can.",
     rules=read_text(PACKAGE, "rules.txt"),

@@ -24,6 +24,7 @@ def strategies() -> tuple[Strategy, ...]:
 
 SOKOBAN = Family(
     name="sokoban",
+    order=1,
     title="Sokoban",
     tagline="Push every crate onto a goal. There is no pulling.",
     rules=read_text(PACKAGE, "rules.txt"),

@@ -12,6 +12,8 @@ from tests.support.service import Service, arcade
 OWN_PROTOCOL = """
 from arcade.providers import ModelInfo, ModelListing, ProviderSpec, Reply, ToolCall, Usage
 
+print("Loading, loudly.")
+
 SPEC = ProviderSpec(
     name="own-2", title="Own", key_variable="OWN_KEY", address="http://127.0.0.1:9", adapter="own:Adapter"
 )
@@ -38,7 +40,8 @@ class Adapter:
         if self.crashes:
             raise KeyError(f"no account for {{self.key}}")
         calls = (ToolCall(id="1", name="act", arguments='{{"moves": "rr"}}'),)
-        return Reply(f"<think>Hmm.</think>With {{self.key}}.", calls, "done", Usage(input=900, output=9), None, None, 99)
+        text = f"<think>Hmm.</think>With {{self.key}}."
+        return Reply(text, calls, "done", Usage(input=900, output=9), None, None, 99)
 
     async def close(self):
         pass
@@ -46,7 +49,7 @@ class Adapter:
 BROKEN = {
     "raises": ("raise RuntimeError('no licence file')", "RuntimeError"),
     "exits": ("import sys; sys.exit(3)", "SystemExit"),
-    "nospec": ("SPEC = 7", "TypeError"),
+    "nospec": ("from arcade.providers.registry import PROVIDERS\nSPEC = len(PROVIDERS)", "TypeError"),
     "badfield": (
         "from arcade.providers import ProviderSpec\nSPEC = ProviderSpec(name='badfield', title='B', key_variable=None)",
         "ValidationError",

@@ -1,7 +1,8 @@
 /** One entry of the journal: a batch of moves, a call and its reply, a helper and its output, or a lone event. */
 
+import { shortMoveName } from "../../boards/board.js";
 import { fill, h, onChange } from "../../lib/dom.js";
-import { branchName, count, dragName, formatNumber, joinFacts, moveName, moverName } from "../../lib/format.js";
+import { branchName, count, dragName, formatNumber, joinFacts, moverName } from "../../lib/format.js";
 import { authorBadge, colourClass } from "../../lib/icons.js";
 import { drawEvent, drawEventText, drawMoveResult, searchText } from "./event-text.js";
 
@@ -43,7 +44,7 @@ function drawMoves(timedEvents, content, badgeFor, timeline) {
     for (; to > end; to--) moves.lastChild?.remove();
     for (; to < end; to++) {
       const { move, drag, seq } = timedEvents[to].event;
-      const name = drag ? `${dragName(drag)} ${move}` : moveName(move);
+      const name = drag ? `${dragName(drag)} ${move}` : shortMoveName(timeline.start.scene, move);
       const description = timeline.describeMove(timedEvents[to].event);
       const label = description ? h("b", {}, description.action) : name;
       moves.append(linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description)));
