@@ -208,12 +208,10 @@ def scenario() -> Iterator[str]:
 
 def generate() -> dict[Path, str]:
     """The content of each generated file."""
-    pages = {
-        DOCS / "reference" / f"{page.__name__.replace('_', '-')}.md": "\n\n".join(
-            part.strip() for part in (BANNER, *page()) if part
-        )
-        for page in (commands, options, settings, http, tools, events, families, scenario, *PYTHON_PAGES)
-    }
+    pages = {}
+    for page in (commands, options, settings, http, tools, events, families, scenario, *PYTHON_PAGES):
+        name = page.__name__.replace("_", "-")
+        pages[DOCS / "reference" / f"{name}.md"] = "\n\n".join(part.strip() for part in (BANNER, *page()) if part)
     schemas = {
         DOCS / "trace.schema.json": json.dumps(trace_schema(), indent=2),
         DOCS / "scenario.schema.json": json.dumps(scenario_schema(), indent=2),

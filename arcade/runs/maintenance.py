@@ -21,7 +21,7 @@ def maintenance_tasks(
         await runtime.viewers.record()
         seconds = settings.unwatched_seconds
         for run in await runtime.viewers.unwatched(runtime.supervisor.model_runs, seconds) if public else ():
-            why = f"Nobody had watched this run for {seconds:g} s, so it stopped spending. Continue it to play on."
+            why = f"Nobody had watched this run for {seconds:g} s, so it stopped spending. You can continue it."
             runtime.supervisor.halt(run, why)
 
     async def expire() -> None:

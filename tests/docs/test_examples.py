@@ -108,7 +108,7 @@ async def test_a_pages_examples_work(page, run_block, tmp_path):
                 (file := tmp_path / name).parent.mkdir(exist_ok=True)
                 file.write_text(block.text, encoding="utf-8")
                 if file.name == "pyproject.toml":
-                    install_project(file.parent)
+                    install_project(file.parent, tmp_path)
             case "json", "mcp":
                 assert "start_run" in await mcp_tools(block, tmp_path)
             case ("sh", "skip") | ("text", ""):
@@ -117,9 +117,11 @@ async def test_a_pages_examples_work(page, run_block, tmp_path):
                 pytest.fail(f"Nothing checks this block:\n{block.text}")
 
 
-def install_project(folder):
-    """As `pip install -e` would, for the commands that run in this folder."""
-    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+def install_project(source, folder):
+    """As pip would, for the commands that run in `folder`."""
+    for module in source.glob("*.py"):
+        shutil.copy(module, folder)
+    project = tomllib.loads((source / "pyproject.toml").read_text())["project"]
     (info := folder / f"{project['name'].replace('-', '_')}-{project['version']}.dist-info").mkdir()
     (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: {project['version']}\n")
     groups = (

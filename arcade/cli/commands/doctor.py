@@ -23,11 +23,11 @@ def doctor(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Prepare the sandbox, try a helper in it, and say which one is in use and why.
+    """Prepare the sandbox, try a helper in it, say which one is in use and why, and list the plug-ins.
 
     With --agent, try that model instead, for $0.05 at most: key, price, streaming, a tool call, a picture, the cache.
 
-    With --json: ok, sandbox, reason, helper, modules, data and database.
+    With --json: ok, sandbox, reason, helper, modules, data, database, plugins and broken_plugins.
 
     With --json and --agent: ok, notes, cost_usd, versions and checks, each with a result and a detail.
 
