@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Where it cannot be built, the arcade still runs, and says why it has no helpers.
 BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
 SYSTEM_TESTS := tests/faults tests/web tests/deploy tests/docs tests/arcade/api tests/arcade/cli \
-	tests/arcade/external/test_mcp.py tests/arcade/providers/test_plugins.py \
+	tests/arcade/external/test_mcp.py tests/arcade/providers/test_plugins.py tests/arcade/test_family_plugins.py \
 	$(addprefix tests/arcade/http/test_,sweeps.py public.py limits.py)
 
 .PHONY: run setup test test-system test-install test-image warm lint bench constraints docs

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
@@ -58,12 +59,30 @@ class ProcessPool:
         return result
 
 
+def with_memory_limit(job: Callable[[], T], extra_bytes: int) -> T:
+    """For a worker. On Linux the job gets a `MemoryError` if it grows the process by more than this."""
+    if sys.platform != "linux":
+        return job()
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    limit = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + extra_bytes
+    if before[0] == resource.RLIM_INFINITY or limit < before[0]:
+        resource.setrlimit(resource.RLIMIT_AS, (limit, before[1]))
+    try:
+        return job()
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
 def _take_worker() -> Popen[bytes]:
     with suppress(IndexError):
         while (worker := _idle.pop()).poll() is not None:
             _close(worker)
         return worker
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(entry or os.curdir for entry in sys.path)}
+    from arcade.providers.credentials import environment_without_keys
+
+    environment = environment_without_keys() | {"PYTHONPATH": os.pathsep.join(entry or os.curdir for entry in sys.path)}
     return Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, env=environment)
 
 

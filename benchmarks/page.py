@@ -157,7 +157,7 @@ def main() -> None:
     names = ("chromium", "chromium-headless-shell", "chromium-browser", "google-chrome")
     chromium = next(filter(None, map(shutil.which, names)), None)
     with tempfile.TemporaryDirectory() as data:
-        run = subprocess.check_output([sys.executable, "-m", "tests.support.marathon", data], text=True).strip()
+        run = subprocess.check_output([sys.executable, "-m", "tests.support.long_run", data], text=True).strip()
         with serving(data) as url, sync_playwright() as playwright:
             measure(playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"]), url, run)
 

@@ -1,13 +1,10 @@
 """The agents that the arcade drives, found by entry point: the planner, the model's own agent, and plug-ins."""
 
-import hashlib
 import inspect
-import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from arcade.journal.values import EXTERNAL, MODEL, PLANNER
@@ -42,13 +39,15 @@ def _check(name: str, play: Any) -> AgentSpec:
     alone, with_model = _accepts(signature, 1), _accepts(signature, 2)
     if not (alone or with_model):
         raise TypeError("its parameters must be (game), (game, model) or (game, model=None)")
-    from arcade.agents.plugin.agent import open_plugin_agent  # The engine is slow to import.
+    # The engine is slow to import.
+    from arcade.agents.plugin.agent import open_plugin_agent
+    from arcade.agents.plugin.code_hash import code_hash
 
     return AgentSpec(
         description=(inspect.getdoc(play) or "").partition("\n")[0],
         model="optional" if alone and with_model else "none" if alone else "required",
         open=partial(open_plugin_agent, play),
-        source=f"{package}, code {_code_hash(play)}",
+        source=f"{package}, code {code_hash(play, AGENTS.installed_files(name))}",
     )
 
 
@@ -58,14 +57,6 @@ def _accepts(signature: inspect.Signature, arguments: int) -> bool:
     except TypeError:
         return False
     return True
-
-
-def _code_hash(play: Any) -> str:
-    """Of the Python files in its top-level package, so that an edit with no new version still makes a new entry."""
-    top = sys.modules[getattr(play, "func", play).__module__.partition(".")[0]]
-    files = [file for folder in getattr(top, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
-    code = "\0".join(file.read_text(errors="replace", encoding="utf-8") for file in files) or inspect.getsource(top)
-    return hashlib.sha256(code.encode()).hexdigest()[:8]
 
 
 AGENTS: Registry[AgentSpec] = Registry("agent_arcade.agents", _check)

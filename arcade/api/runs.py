@@ -42,6 +42,8 @@ async def arun(level: str | os.PathLike[str], *, api_key: str | None = None, **o
 
 
 def _start(level: str | os.PathLike[str], api_key: str | None, options: dict[str, Any]) -> Future[Run]:
+    if not isinstance(level, str | os.PathLike) or not isinstance(api_key, str | None):
+        raise BadInput("The level must be a string or a path, and api_key a string.")
     config = _config(options)
     if config.agent_kind == "external":
         raise BadInput("An external run is played over MCP or HTTP, so start it there.")

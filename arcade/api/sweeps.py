@@ -79,8 +79,12 @@ def _start(
     retry_failed: bool = False,
     **overrides: Any,
 ) -> Future[Sweep]:
+    if overrides.keys() & {"api_key", "base_url"}:
+        raise BadInput('A sweep takes these by provider, as in api_keys={"anthropic": key} and base_urls={...}.')
     for given in (api_keys, base_urls):
-        if not isinstance(given, Mapping) or not all(name in PROVIDERS for name in given):
+        if not isinstance(given, Mapping) or not all(
+            name in PROVIDERS and isinstance(given[name], str) for name in given
+        ):
             raise BadInput(f"api_keys and base_urls are dicts by provider: {', '.join(PROVIDERS)}.")
     keys = {**keys_from_environment(), **{name: SecretStr(key) for name, key in api_keys.items()}}
     addresses = [f"{name}={url}" for name, url in base_urls.items()]

@@ -1,6 +1,6 @@
 """Model providers behind one small protocol. These names are what a provider plug-in uses."""
 
-from arcade.journal.values import Price, ToolCall, Usage
+from arcade.journal.values import Price, Refusal, ToolCall, Usage
 from arcade.providers.credentials import Credentials
 from arcade.providers.protocol import (
     Conversation,
@@ -24,6 +24,7 @@ __all__ = [
     "Provider",
     "ProviderError",
     "ProviderSpec",
+    "Refusal",
     "Reply",
     "ToolCall",
     "ToolSpec",

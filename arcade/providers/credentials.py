@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import SecretStr
 
 from arcade.providers.redaction import MIN_SECRET_LENGTH
-from arcade.providers.registry import PROVIDERS, ProviderName, ProviderSpec, is_official_address
+from arcade.providers.registry import PROVIDERS, WORKSPACE_VARIABLE, ProviderName, ProviderSpec, is_official_address
 
 _LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
 _EXAMPLE = "http://localhost:11434/v1"
@@ -94,6 +94,18 @@ def provider_address(provider: ProviderName, base_url: str | None) -> str:
 def keys_from_environment() -> Mapping[ProviderName, SecretStr]:
     keys = {name: os.environ.get(spec.key_variable, "").strip() for name, spec in PROVIDERS.items()}
     return {name: SecretStr(key) for name, key in keys.items() if key}
+
+
+def environment_without_keys() -> dict[str, str]:
+    """For a child process. The workspace id stays, since it is no secret."""
+    specs = list(PROVIDERS.values())
+    keys = {spec.key_variable for spec in specs}
+    prefixes = tuple(spec.sdk_variable_prefix for spec in specs if spec.sdk_variable_prefix)
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name == WORKSPACE_VARIABLE or not (name in keys or name.startswith(prefixes))
+    }
 
 
 def _checked_key(spec: ProviderSpec, key: str | None) -> str:

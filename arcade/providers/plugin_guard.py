@@ -3,15 +3,30 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import TypeAdapter
 
 from arcade.journal.paths import without_paths
 from arcade.journal.values import ToolCall
-from arcade.providers.protocol import Conversation, Message, ModelInfo, ModelListing, Provider, ProviderError, Reply
+from arcade.providers.partial import PartialReply
+from arcade.providers.protocol import (
+    SILENCE_SECONDS,
+    Conversation,
+    Message,
+    ModelInfo,
+    ModelListing,
+    Provider,
+    ProviderError,
+    Reply,
+)
 from arcade.providers.redaction import sanitize_json, storable, without_key, without_reasoning
 
 if TYPE_CHECKING:
     from arcade.providers.credentials import Credentials
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -35,11 +50,11 @@ class GuardedProvider:
 
     async def models(self) -> ModelListing:
         with guarded(self.credentials):
-            return await self.provider.models()
+            return _without_key(await self.provider.models(), self.credentials)
 
     async def model(self, model_id: str) -> ModelInfo:
         with guarded(self.credentials):
-            return await self.provider.model(model_id)
+            return _without_key(await self.provider.model(model_id), self.credentials)
 
     def start_conversation(self, *arguments: Any, **named: Any) -> Conversation:
         with guarded(self.credentials):
@@ -63,8 +78,26 @@ class _GuardedConversation:
         with guarded(self.credentials):
             return self.conversation.restore_reply(text, calls)
 
-    async def reply(self, *arguments: Any, **named: Any) -> Reply:
+    async def reply(
+        self, max_tokens: int, partial: PartialReply | None = None, silence: float = SILENCE_SECONDS
+    ) -> Reply:
+        key = self.credentials.key.get_secret_value()
+        if partial:
+            partial.key = key
         with guarded(self.credentials):
-            reply, key = await self.conversation.reply(*arguments, **named), self.credentials.key.get_secret_value()
-            calls = tuple(ToolCall(**sanitize_json(dict(call), key)) for call in reply.tool_calls)
-            return replace(reply, text=sanitize_json(without_reasoning(reply.text), key), tool_calls=calls)
+            reply = await self.conversation.reply(max_tokens, partial, silence)
+            return _without_key(replace(reply, text=without_reasoning(reply.text)), self.credentials)
+
+
+def _without_key(value: T, credentials: "Credentials") -> T:
+    """This also checks the type of every field."""
+    kind: type = type(value)
+    adapter = _adapter(kind)
+    plain = adapter.dump_python(value, mode="json", warnings=False)
+    checked: T = adapter.validate_python(sanitize_json(plain, credentials.key.get_secret_value()))
+    return checked
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

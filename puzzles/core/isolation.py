@@ -16,6 +16,11 @@ from puzzles.core.world import BadLevel, FamilyError, HelperInput, IllegalMove, 
 T = TypeVar("T")
 
 LEVEL_NAME = r"[a-z0-9]+(-[a-z0-9]+)*"
+REFUSALS: dict[str, tuple[type[Exception]]] = {
+    **dict.fromkeys(("parse", "apply"), (IllegalMove,)),
+    **dict.fromkeys(("build", "preset", "preset_named", "file format", "renderer"), (BadLevel,)),
+}
+"""What each part of a family may raise to refuse its input. Raised anywhere else, it is a bug."""
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +65,9 @@ def guarded(family: str, part: str, function: Callable[..., T], *arguments: Any)
     """Call a family's code. An error's own text may hold a path or an answer, so only the log gets it."""
     try:
         return function(*arguments)
-    except (IllegalMove, BadLevel):
-        raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, (FamilyError, *REFUSALS.get(part, ()))):
+            raise
         message = f"The family {family} has a bug: its {part} raised {type(error).__name__}."
         log.exception(message)
         raise FamilyError(f"{message} The log has the details.") from error

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from functools import cache, cached_property
 from importlib.metadata import Distribution, EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +18,9 @@ NAME = r"[a-z][a-z0-9-]{0,39}"
 
 _LOAD_LOCK = threading.RLock()
 """Two redirections that overlap could restore the wrong stream."""
+
+_loading: set[tuple[int, str, str]] = set()
+"""Thread, group and name. A plug-in that lists its registry as it loads does not find itself."""
 
 log = logging.getLogger(__name__)
 
@@ -36,19 +40,17 @@ class Registry(Mapping[str, T]):
         self._order = order
         self._loaded: dict[str, T | None] = {}
         self._problems: dict[str, str] = {}
-        self._loading: set[tuple[int, str]] = set()
-        """By thread. A plug-in that lists the registry as it loads does not find itself."""
 
     def __getitem__(self, name: str) -> T:
-        if name not in self._loaded and (loading := (threading.get_ident(), name)) not in self._loading:
-            self._loading.add(loading)
+        if name not in self._loaded and (loading := (threading.get_ident(), self.group, name)) not in _loading:
+            _loading.add(loading)
             try:
                 if point := self._built_in.get(name):
                     self._loaded[name] = self._check(name, point.load())
                 elif point := self._installed.get(name):
                     self._loaded[name] = self._load(point)
             finally:
-                self._loading.remove(loading)
+                _loading.remove(loading)
         if (plugin := self._loaded.get(name)) is None:
             raise KeyError(name)
         return plugin
@@ -65,6 +67,11 @@ class Registry(Mapping[str, T]):
     def source(self, name: str) -> str | None:
         """The package that a plug-in came from, with its version. None for a built-in one."""
         return None if name in self._built_in else _package(self._installed[name])
+
+    def installed_files(self, name: str) -> set[Path]:
+        """Those that a plug-in's installer recorded. An editable install records none of its source."""
+        package = self._installed[name].dist
+        return {Path(file.locate()) for file in (package and package.files) or ()}
 
     def problem(self, name: str) -> str | None:
         """Why an installed plug-in of this name cannot be used. The log has the details, which may hold paths."""
@@ -105,6 +112,11 @@ class Registry(Mapping[str, T]):
         named = f"The plug-in {point.name} of {_package(point)} ({self.group})"
         self._problems[point.name] = f"{named} is left out: {why}."
         log.warning("%s is left out: %s%s", named, why, f": {detail}" if detail else ".")
+
+
+def is_loading_plugin() -> bool:
+    """Whether the caller is, or was called by, a plug-in's module as it is imported."""
+    return any(thread == threading.get_ident() for thread, _, _ in list(_loading))
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 
 from puzzles.core.family import Family, FileFormat, Preset, Renderer, Strategy
 from puzzles.core.solver import SearchLimits, Solver
-from puzzles.core.world import Level
+from puzzles.core.world import BadLevel, Level
 from puzzles.generation import SeededRandom, seeded_preset
 from puzzles.simple.solver import BreadthFirstSolver
 from puzzles.simple.strategies import STRATEGIES
@@ -80,7 +80,7 @@ def simple_family(
         title=title or _title(name),
         tagline=tagline or " ".join(rules.split()).partition(". ")[0].removesuffix(".") + ".",
         rules=rules,
-        build=lambda level, _seed: world(**deepcopy(level.description)),
+        build=lambda level, _seed: _build(world, level),
         levels=lambda: [_level(name, f"{name}/{key}", _title(key), spec) for key, spec in specs.items()],
         presets=lambda: [_preset(family, *named) for named in (presets or {}).items()],
         observations=("text", "picture", "both") if renderer else ("text",),
@@ -92,6 +92,14 @@ def simple_family(
         web=web,
     )
     return family
+
+
+def _build(world: Callable[..., SimpleWorld[Any]], level: Level) -> SimpleWorld[Any]:
+    try:
+        inspect.signature(world).bind(**level.description)
+    except TypeError as error:
+        raise BadLevel(f"The level's description does not fit the world of {level.family}: {error}.") from None
+    return world(**deepcopy(level.description))
 
 
 def _title(name: str) -> str:

@@ -150,6 +150,13 @@ def test_a_world_that_raises_fails_its_run_and_not_its_agent(service, setup):
     assert get(service, run["id"], "verify").json() == {"valid": True, "error": None, "seq": None}
 
 
+def test_a_refusal_of_the_wrong_kind_is_the_familys_bug_and_a_bad_description_is_not(service):
+    end = service.events(service.start_run("count/refusing", mode="solo")["id"])[-1]
+    assert end["reason"].startswith("The family count has a bug")
+    answer = service.http.post("/api/runs", json={"level": "count/misspelt"})
+    assert (answer.status_code, "'goal'" in answer.json()["detail"]) == (400, True)
+
+
 def test_a_level_that_cannot_be_built_names_its_family(service):
     answer = service.http.post("/api/runs", json={"level": "count/unbuilt"})
     assert answer.status_code == 500

@@ -3,11 +3,13 @@ import os
 import subprocess
 import sys
 import time
+from collections import deque
+from functools import partial
 
 import psutil
 import pytest
 
-from arcade.process_pool import ProcessPool
+from arcade.process_pool import ProcessPool, with_memory_limit
 from arcade.quotas import OPERATOR
 
 UNGUARDED = """
@@ -44,3 +46,19 @@ async def test_a_cancelled_job_is_killed_and_a_dead_worker_is_replaced():
         await pool.run(OPERATOR, os._exit, 7)
     assert not psutil.pid_exists(worker)
     assert await pool.run(OPERATOR, abs, -1) == 1
+
+
+async def test_a_new_worker_inherits_no_providers_key(monkeypatch):
+    monkeypatch.setattr("arcade.process_pool._idle", deque())
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_ORG_ID", "ORDINARY"):
+        monkeypatch.setenv(name, "set")
+    pool = ProcessPool(1)
+    found = [await pool.run(OPERATOR, os.getenv, name) for name in ("ANTHROPIC_API_KEY", "OPENAI_ORG_ID", "ORDINARY")]
+    assert found == [None, None, "set"]
+
+
+async def test_a_memory_limit_holds_for_its_job_alone():
+    pool, grow = ProcessPool(1), partial(eval, "len(bytes(2**28))")
+    with pytest.raises(MemoryError):
+        await pool.run(OPERATOR, with_memory_limit, grow, 2**26)
+    assert await pool.run(OPERATOR, grow) == 2**28

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, Call
-from tests.support.service import ARCADE, PATIENCE, environment
+from tests.support.service import ARCADE, TIMEOUT_SECONDS, environment
 
 HANG = Answer(until=threading.Event())
 
@@ -40,7 +40,7 @@ def command_playing(data, server):
             process.kill()
 
 
-def eventually(look, seconds=PATIENCE):
+def eventually(look, seconds=TIMEOUT_SECONDS):
     deadline = time.monotonic() + seconds
     while not (seen := look()):
         assert time.monotonic() < deadline

@@ -22,8 +22,8 @@ from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
 from tests.support.postgres import PASSWORD
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.samples import COLLECTION, photo
-from tests.support.service import Service, Trouble, arcade
-from tests.support.stories import BLUNDER
+from tests.support.scripts import BLUNDER
+from tests.support.service import Service, StreamError, arcade
 
 TRACES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -147,7 +147,7 @@ def test_a_restart_is_ridden_out_and_a_long_absence_stops_the_spending(service, 
     eventually(lambda: len(server.requests) > before)
     cluster.stop()
     cue.set()
-    with pytest.raises(Trouble, match=r"stopped spending.*connection") as told:
+    with pytest.raises(StreamError, match=r"stopped spending.*connection") as told:
         next(stream)
     refused = service.http.get("/api/runs")
     cluster.start()

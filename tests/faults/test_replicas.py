@@ -18,7 +18,7 @@ from tests.support.games import CORRIDOR, WAREHOUSE, start
 from tests.support.postgres import PASSWORD
 from tests.support.provider import FakeProvider, call, in_order
 from tests.support.samples import photo
-from tests.support.service import PATIENCE, Service
+from tests.support.service import TIMEOUT_SECONDS, Service
 
 WITHOUT_POLL = """
 from arcade.cli import main
@@ -67,7 +67,7 @@ def replicas(services, db):
     eventually(lambda: db.execute(f"SELECT count(*) {LISTENERS}").fetchone() == (2,))
     # Pings would keep a stream that hears no news open for ever.
     before = signal.signal(signal.SIGALRM, lambda *_: pytest.fail("No news came."))
-    signal.alarm(PATIENCE)
+    signal.alarm(TIMEOUT_SECONDS)
     yield services
     signal.alarm(0)
     signal.signal(signal.SIGALRM, before)
@@ -190,7 +190,7 @@ async def test_the_poll_brings_events_and_stops_where_no_notification_arrives(cl
     async with (
         runtimes.open_runtime(settings) as driver,
         runtimes.open_runtime(settings) as other,
-        asyncio.timeout(PATIENCE),
+        asyncio.timeout(TIMEOUT_SECONDS),
     ):
         run = await start(driver, CORRIDOR, server, mode="solo")
         await server.wait_for(requests=asked + 1)

@@ -14,7 +14,7 @@ from arcade.storage.database import WAIT_SECONDS
 from tests.faults.scenes import command_playing, eventually, on_cue, read_up_to, start_model, summary
 from tests.support.games import CORRIDOR
 from tests.support.provider import FakeProvider, call
-from tests.support.service import Service, Trouble
+from tests.support.service import Service, StreamError
 
 CROWD = 12
 """Runs, which is several for each of the store's threads."""
@@ -87,7 +87,7 @@ def test_runs_that_cannot_be_recorded_stop_spending_and_say_why_and_the_service_
         with fault(service.data, service.process, command) as cause:
             cue.set()
             began = time.monotonic()
-            with pytest.raises(Trouble, match=f"stopped spending.*{cause}"):
+            with pytest.raises(StreamError, match=f"stopped spending.*{cause}"):
                 next(stream)
             complaint = command.communicate()[1].splitlines()[-1]
             assert (command.returncode, "stopped spending" in complaint, cause in complaint) == (1, True, True)

@@ -9,7 +9,7 @@ from dbos import DBOSClient
 
 from arcade.journal.values import Usage
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call
-from tests.support.service import PATIENCE, arcade, json_lines
+from tests.support.service import TIMEOUT_SECONDS, arcade, json_lines
 from tests.support.sweeps import MODEL, command, rows, until, write_suite
 
 RUNS = "SELECT id, outcome, retry_of, cost_usd + estimated_usd AS cost FROM runs ORDER BY started_at"
@@ -46,7 +46,7 @@ def test_the_same_command_continues(tmp_path, stop_signal, outcome):
         with command(tmp_path, *words) as first:
             until(lambda: len(server.requests) == 5, first)
             first.send_signal(stop_signal)
-            _, said = first.communicate(timeout=PATIENCE)
+            _, said = first.communicate(timeout=TIMEOUT_SECONDS)
         if stop_signal == signal.SIGINT:
             assert (first.returncode, "The same command continues" in said, "Traceback" in said) == (1, True, False)
         again = arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY)
@@ -104,11 +104,11 @@ def test_a_killed_workers_runs_go_to_the_other_and_no_table_holds_a_key(tmp_path
             with command(tmp_path / "two", "worker", *address, ARCADE_DATABASE_URL=url) as survivor:
                 until(lambda: len(server.requests) > 2, survivor)
                 killed.kill()
-                _, said = bench.communicate(timeout=PATIENCE)
+                _, said = bench.communicate(timeout=TIMEOUT_SECONDS)
                 assert bench.returncode == 0, said
                 for worker in (survivor, keyless):
                     worker.terminate()
-                    _, said = worker.communicate(timeout=PATIENCE)
+                    _, said = worker.communicate(timeout=TIMEOUT_SECONDS)
                     assert (worker.returncode, "Traceback" in said) == (0, False), said
                 assert "Skipping sweep" in said
     check_accounts(url, 8, ["interrupted"] * 2)
@@ -139,7 +139,7 @@ def test_the_cap_holds_across_workers(tmp_path, cluster):
         ):
             until(lambda: len(server.requests) == 4, bench, worker)
             both_at_work.set()
-            _, said = bench.communicate(timeout=PATIENCE)
+            _, said = bench.communicate(timeout=TIMEOUT_SECONDS)
     assert (bench.returncode, "Raise max_cost" in said) == (0, True), said
     assert 0.99 < sum(request.max_tokens for request in server.requests) * 5 / 1e6 <= 1
 

@@ -17,7 +17,7 @@ class Said:
         assert self.ok != result.is_error
 
 
-class Outsider:
+class ExternalPlayer:
     def __init__(self, client):
         self.client = client
         self.ticket = {}
@@ -39,7 +39,7 @@ class Outsider:
 @asynccontextmanager
 async def over_http(service, **options):
     async with Client(f"{service.url}/mcp", **options) as client:
-        yield Outsider(client)
+        yield ExternalPlayer(client)
 
 
 @asynccontextmanager
@@ -48,4 +48,4 @@ async def over_stdio(data, *flags, sandbox="off", **options):
         command=ARCADE[0], args=[*ARCADE[1:], "mcp", *flags], env=environment(data, sandbox)
     )
     async with Client(command, **options) as client:
-        yield Outsider(client)
+        yield ExternalPlayer(client)

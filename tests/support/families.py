@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from puzzles.plugin import FileFormat, IllegalMove, Renderer, SimpleWorld, Strategy, simple_family
+from puzzles.plugin import BadLevel, FileFormat, IllegalMove, Renderer, SimpleWorld, Strategy, simple_family
 
 
 class Count(SimpleWorld):
@@ -21,6 +21,8 @@ class Count(SimpleWorld):
         self.goal, self.crash_at = int(goal), crash_at
 
     def next_state(self, state, move):
+        if self.crash_at == -1:
+            raise BadLevel("too late to say so")
         if not 0 <= (state := state + (1 if move == "u" else -1)) <= self.goal:
             raise IllegalMove("that is out of range")
         return state
@@ -37,6 +39,7 @@ class Count(SimpleWorld):
 
 def family(name, **parts):
     levels = {"three": {"goal": 3}, "crash": {"goal": 3, "crash_at": 2}, "unbuilt": {"goal": "x"}}
+    levels |= {"misspelt": {"gaol": 3}, "refusing": {"goal": 3, "crash_at": -1}}
     return simple_family(**{"name": name, "rules": "Count up.", "world": Count, "levels": levels} | parts)
 
 

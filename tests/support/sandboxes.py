@@ -31,7 +31,7 @@ async def ready_sandbox(kind, *, installation=None, **options):
 
 
 @functools.cache
-def docker_trouble():
+def docker_problem():
     """Why Docker cannot be tested here, or None. Builds the image if need be."""
 
     async def probe():
@@ -45,7 +45,7 @@ def docker_trouble():
 @pytest.fixture(scope="session", params=KINDS)
 def sandbox_kind(request, missing):
     """`wasm`, then `docker`: a value for `open_sandbox` or `ARCADE_SANDBOX` that works here."""
-    if request.param == "docker" and (trouble := docker_trouble()):
+    if request.param == "docker" and (trouble := docker_problem()):
         missing(trouble)
     return request.param
 
@@ -60,7 +60,7 @@ async def sandbox(sandbox_kind):
 @pytest.fixture(scope="session")
 def docker_api(missing):
     """A client of the engine, which has the packaged image."""
-    if trouble := docker_trouble():
+    if trouble := docker_problem():
         missing(trouble)
     import docker
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx2
 
 ARCADE = (sys.executable, "-m", "arcade")
-PATIENCE = 120
+TIMEOUT_SECONDS = 120
 
 
 def environment(data, sandbox="wasm", **variables):
@@ -28,7 +28,7 @@ def arcade(data, *arguments, sandbox="off", **variables):
         env=environment(data, sandbox, **variables),
         capture_output=True,
         text=True,
-        timeout=PATIENCE,
+        timeout=TIMEOUT_SECONDS,
     )
 
 
@@ -36,7 +36,7 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-class Trouble(Exception):
+class StreamError(Exception):
     """A stream ended early, and said why."""
 
 
@@ -59,7 +59,7 @@ class Service:
         assert "http://" in announced, self.log_file.read_text()
         self.url = announced.split()[-1]
         self.port = int(self.url.rpartition(":")[2])
-        self.http = httpx2.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+        self.http = httpx2.Client(base_url=self.url, timeout=TIMEOUT_SECONDS, trust_env=False)
         return self
 
     def __exit__(self, *_):
@@ -83,7 +83,7 @@ class Service:
             assert answer.status_code in (200, 204)
             for line in (lines := answer.iter_lines()):
                 if line == "event: trouble":
-                    raise Trouble(json.loads(next(lines)[6:])["detail"])
+                    raise StreamError(json.loads(next(lines)[6:])["detail"])
                 if line.startswith("id: "):
                     seq = int(line[4:])
                 elif line.startswith("data: "):

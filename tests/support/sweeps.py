@@ -23,7 +23,7 @@ from arcade.sweeps.suite.plan import Entry, Plan
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY
-from tests.support.service import ARCADE, PATIENCE, environment
+from tests.support.service import ARCADE, TIMEOUT_SECONDS, environment
 
 MODEL = "anthropic:claude-haiku-5-5"
 
@@ -49,7 +49,7 @@ async def play_sweep(runtime, plan, server=None, *, runners=1, **options):
     """The runners share only the database."""
     plan = replace(plan, entries=await on_this_machine(plan.entries, credentials_at(server), runtime.sandbox))
     sweep = await store_sweep(runtime.store, plan, **options)
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         await asyncio.gather(*(runner_of(runtime, sweep, server).run() for _ in range(runners)))
     return await lifecycle.summary(runtime.store, sweep)
 
@@ -88,7 +88,7 @@ class Owner:
 
     async def end(self, unless=lambda: False):
         """Its summary, once it has ended and no run is in play."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while True:
                 now = await lifecycle.summary(self.store, self.sweep)
                 if unless() or not (now.state == "running" or now.workers):
@@ -136,7 +136,7 @@ def rows(url, query):
 
 
 def until(condition, *processes):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         assert time.monotonic() < deadline
         for process in processes:

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider
-from tests.support.stories import BLUNDER
+from tests.support.scripts import BLUNDER
 from tests.web.visitor import button, expect_accessible, journal_seqs, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
-from tests.support.stories import COST
+from tests.support.scripts import COST
 from tests.web.visitor import button, expect_accessible, expect_result, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

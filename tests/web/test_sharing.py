@@ -7,8 +7,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, FakeProvider, in_order
+from tests.support.scripts import act, turn
 from tests.support.service import arcade
-from tests.support.stories import act, turn
 from tests.web.visitor import button, expect_accessible, expect_result, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.games import CORRIDOR
 from tests.support.provider import FakeProvider
-from tests.support.provider.thinkers import THINKERS
+from tests.support.provider.thinking_models import THINKERS
 from tests.web.visitor import enter_key, skip_to_result, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

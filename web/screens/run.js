@@ -57,7 +57,7 @@ async function nameCollection({ level, title }, view) {
 export async function show(main, id) {
   const [run, { timeline, progress, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, true)]);
   setTitle(run.title);
-  // The planner is done in a moment, so there is no keeping up with it.
+  // A planner run ends within a second, so it is played back and not followed live.
   const live = run.agent_kind !== "planner" && !run.outcome;
   const calls = progress && (await withSheets("run/live-calls.js", import("../run/live-calls.js")));
   const playback = new Playback(timeline, live);
@@ -94,7 +94,7 @@ export async function show(main, id) {
   fill(main, view);
   if (isUpload(run.level)) nameCollection(run, view).catch(() => {});
   leaveRoomForBars(view);
-  // The run is there to watch whether or not these load. The bar comes now, since the service may be gone when it is due.
+  // The run can be watched even if these fail to load. The Continue bar loads now, as the service may be down later.
   if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
     withSheets("fork/continue-bar.js", import("../fork/continue-bar.js"))
       .then(({ drawContinue }) => {

@@ -86,7 +86,7 @@ def _check_model(client: ModelClient) -> None:
     price = client.budget.pricing(0)
     rates = f"${price.input:g} for a million tokens in, and ${price.output:g} out"
     explanations = {
-        "assumed": f"The price of {name} is not known, so the cap holds it at a cautious one: {rates}. "
+        "assumed": f"The price of {name} is not known, so the cap assumes a high one: {rates}. "
         "Its costs are shown as at most. Give its real price to go further under the same cap.",
         "free": "This is a local server with no key, so its calls are free.",
         "provider": f"The provider lists {name} at {rates}.",

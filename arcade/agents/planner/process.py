@@ -10,7 +10,8 @@ from functools import lru_cache
 from arcade.agents.endings import BranchEnded
 from arcade.errors import OverLimit
 from arcade.journal.delays import Waits
-from arcade.process_pool import ProcessPool
+from arcade.process_pool import ProcessPool, with_memory_limit
+from arcade.providers.credentials import environment_without_keys
 from arcade.quotas import OPERATOR, ConcurrencyLimiter, Visitor
 from puzzles.core.world import HelperInput
 
@@ -55,7 +56,9 @@ async def search_world_in_worker(visitor: Visitor, job: Callable[[], str], waits
     async def search() -> str:
         try:
             # The visitor's slot is held already.
-            return await asyncio.wait_for(_pool(asyncio.get_running_loop()).run(OPERATOR, job), TIMEOUT_SECONDS)
+            return await asyncio.wait_for(
+                _pool(asyncio.get_running_loop()).run(OPERATOR, with_memory_limit, job, MEMORY_BYTES), TIMEOUT_SECONDS
+            )
         except TimeoutError:
             return OUT_OF_TIME
 
@@ -75,7 +78,17 @@ async def _in_slot(visitor: Visitor, waits: Waits, search: Callable[[], Awaitabl
 async def _search(script: str, board: HelperInput, seconds: float) -> str:
     pipe = asyncio.subprocess.PIPE
     worker = await asyncio.create_subprocess_exec(
-        sys.executable, "-I", "-S", "-X", "utf8", "-c", _MAIN, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
+        sys.executable,
+        "-I",
+        "-S",
+        "-X",
+        "utf8",
+        "-c",
+        _MAIN,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=asyncio.subprocess.STDOUT,
+        env=environment_without_keys(),
     )
     try:
         output, _ = await asyncio.wait_for(worker.communicate(pickle.dumps((script, board))), seconds)

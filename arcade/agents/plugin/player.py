@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from itertools import count, pairwise
 
 from arcade.agents.branch import Branch
-from arcade.agents.endings import BranchEnded, Crashed
+from arcade.agents.endings import BranchEnded, Crashed, RunEnded
 from arcade.agents.llm.client import ModelClient
 from arcade.agents.plugin.handles import Calls, Game, Model, Prompt, Result, View
 from arcade.agents.plugin.prompting import PromptConversation
@@ -16,7 +17,8 @@ from arcade.agents.plugin.thread import Ended, PluginThread, Request
 from arcade.agents.protocol import Decision, RunContext
 from arcade.agents.tools.board import Observe
 from arcade.agents.tools.table import tools_for
-from arcade.providers.protocol import Message
+from arcade.errors import OverLimit
+from arcade.providers.protocol import Message, ProviderError
 from arcade.providers.redaction import safe_quote, without_key
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ Play = Callable[..., Awaitable[object]]
 
 MAX_PARALLEL_PROMPTS = 8
 REPLAY_MARGIN_SECONDS = 10
+METER_SECONDS = 0.25
 RESTARTED = "The agent did not repeat the calls of its interrupted attempt, so it starts again from this board."
 
 
@@ -40,6 +43,11 @@ class PluginPlayer:
         self._pending: Request | None = None
         """The tool calls that the function is waiting for."""
         self._snapshots_before = 0
+        self._slots = asyncio.Semaphore(MAX_PARALLEL_PROMPTS)
+        self._calls_in_flight = 0
+        self._was_answered = False
+        """Whether the function has had a reply in this turn."""
+        self._abandoned_failure: ProviderError | None = None
         self._prompt_numbers = count(self._recording.last_prompt + 1)
         self._outlasts_time_cap = bool(branch.resume_point and branch.resume_point.after_provider_fault)
 
@@ -55,8 +63,6 @@ class PluginPlayer:
             else:
                 await self._begin_turn(results)
             request = await self._serve_prompts(turn)
-            if isinstance(request, Ended):
-                raise self._ending(request)
         except BaseException:
             self._cancel()
             raise
@@ -107,23 +113,45 @@ class PluginPlayer:
         model = [Model(_send=thread.send)] if self._client else []
         thread.start(lambda: self._play(game, *model))
 
-    async def _serve_prompts(self, turn: int) -> Request | Ended:
-        """Until the function calls a tool or ends, and the model calls that it began before that have ended too.
+    async def _serve_prompts(self, turn: int) -> Request:
+        """Until the function calls a tool, and the model calls that it began before that have ended.
 
-        What ends a call ends the branch from here, so the function can neither catch a fault nor be blamed for one.
+        A provider's error or a cap is raised here and not in the function, which therefore cannot catch it.
         """
-        slots = asyncio.Semaphore(MAX_PARALLEL_PROMPTS)
+        self._was_answered, self._abandoned_failure = False, None
         try:
             async with asyncio.TaskGroup() as calls:
-                while await slots.acquire():
-                    request = await self._next_request()
-                    if isinstance(request, Ended) or not isinstance(request.content, Prompt):
+                metering = calls.create_task(self._charge_own_time())
+                while isinstance(request := await self._next_request(), Request):
+                    if not isinstance(request.content, Prompt):
                         break
-                    call = self._ask(turn, request, request.content, next(self._prompt_numbers))
-                    calls.create_task(call).add_done_callback(lambda _: slots.release())
+                    calls.create_task(self._ask(turn, request, request.content, next(self._prompt_numbers)))
+                metering.cancel()
+                ending = self._ending(request) if isinstance(request, Ended) else None
+                if error := self._abandoned_failure:
+                    reason = f"The agent stopped waiting for a call that the provider had failed. {error.message}"
+                    self._context.record_fault(BranchEnded("failed", "provider", reason, error.fault))
+                if ending:
+                    raise ending  # This drops the calls in flight, so that nothing they meet can excuse the loss.
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
+        assert isinstance(request, Request)
         return request
+
+    async def _charge_own_time(self) -> None:
+        """The function's time outside model calls counts against its visitor's quota, as a helper's does."""
+        visitor = self._context.visitor
+        while True:
+            try:
+                visitor.check("helper_seconds")
+            except OverLimit as refusal:
+                raise RunEnded("failed", "service", f"The agent could not go on. {refusal}") from None
+            began, was_idle = time.monotonic(), not self._calls_in_flight
+            try:
+                await asyncio.sleep(METER_SECONDS)
+            finally:
+                if was_idle and not self._calls_in_flight:
+                    visitor.spend("helper_seconds", time.monotonic() - began)
 
     async def _next_request(self) -> Request | Ended:
         """The next that no recorded reply answers."""
@@ -136,16 +164,28 @@ class PluginPlayer:
 
     async def _ask(self, turn: int, request: Request, prompt: Prompt, number: int) -> None:
         assert self._client, "Only a run with a model has a handle for it."
-        with self._branch.waits.parallel() as waits:
-            conversation = PromptConversation(self._client, self._branch, waits, prompt, number)
-            conversation.outlasts_time_cap = self._outlasts_time_cap
-            request.answer(await conversation.send(turn))
-        if request.abandoned and (error := conversation.last_error):
-            reason = f"The agent stopped waiting for a call that the provider had failed. {error.message}"
-            self._context.record_fault(BranchEnded("failed", "provider", reason, error.fault))
+        async with self._slots:
+            if request.abandoned:
+                return
+            with self._branch.waits.parallel() as waits:
+                conversation = PromptConversation(self._client, self._branch, waits, prompt, number)
+                conversation.outlasts_time_cap = self._outlasts_time_cap
+                request.future.add_done_callback(lambda _: self._note_abandonment(request, conversation.last_error))
+                self._calls_in_flight += 1
+                try:
+                    reply = await conversation.send(turn)
+                finally:
+                    self._calls_in_flight -= 1
+                self._was_answered |= not request.abandoned
+                request.answer(reply)
+
+    def _note_abandonment(self, request: Request, error: ProviderError | None) -> None:
+        """The provider is at fault only if the function gave up on a failing call while it had no reply to act on."""
+        if request.abandoned and error and not self._was_answered and self._thread and not self._thread.has_ended:
+            self._abandoned_failure = error
 
     async def _resume(self) -> None:
-        """Run the function through its recorded turns, off the agent's clock. If it strays, start it on this board."""
+        """Replay the recorded turns, off the agent's clock. If the function's calls differ, restart it here."""
         turns, self._recording.turns = self._recording.turns, []
         if turns[-1].calls:
             turns.append(await self._observe())

@@ -1,6 +1,6 @@
 """Runs a plug-in's function on an event loop of its own, where blocking code stalls no lease, limit or other run.
 
-The function can only queue requests. What nobody takes from the queue is never done, and costs nothing.
+The function can only queue requests. A request that is still queued when the run ends is dropped, at no cost.
 """
 
 import asyncio
@@ -56,6 +56,8 @@ class PluginThread:
         self._engine_loop = asyncio.get_running_loop()
         self._requests: asyncio.Queue[Request | Ended] = asyncio.Queue()
         self._loop = asyncio.new_event_loop()
+        self.has_ended = False
+        """Whether the function has returned or crashed. Its remaining tasks are cancelled after that."""
         self._closed = False
         self._stopped = asyncio.Event()
 
@@ -97,12 +99,13 @@ class PluginThread:
         # A `close` that comes late reaches the runner's own clean-up.
         with suppress(SystemExit, asyncio.CancelledError), asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             # This is reported before the runner closes, since that waits for the tasks that were left behind.
+            crash = None
             try:
                 runner.run(main())
             except BaseException as error:
-                self._put(Ended(_describe(error)))
-            else:
-                self._put(Ended())
+                crash = _describe(error)
+            self.has_ended = True
+            self._put(Ended(crash))
         _call_soon(self._engine_loop, self._stopped.set)
 
     def _interrupt_if_blocked(self) -> None:

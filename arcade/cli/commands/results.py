@@ -1,6 +1,5 @@
 """`arcade results`."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,6 +14,7 @@ from arcade.cli.render.console import (
     print_json,
     print_records,
     print_table,
+    stdout,
 )
 from arcade.cli.render.external_leaderboard import print_level_leaderboards
 from arcade.cli.stored import with_store
@@ -60,7 +60,7 @@ def print_results(results: "Results", form: OutputFormat) -> None:
         for line in _json_lines(results):
             print_json(line)
     elif form == "csv":
-        sys.stdout.buffer.write(results_csv(results).encode())
+        stdout().buffer.write(results_csv(results).encode())
     else:
         print_leaderboard(results)
 

@@ -5,8 +5,8 @@ import json
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any, Literal, TextIO
 
 import typer
 from pydantic import BaseModel
@@ -18,10 +18,27 @@ from arcade.journal.values import BY_HAND, AgentKind, PlayedBy, calls_model
 from arcade.money import cost, dollars
 from arcade.text import csv_text, escaped
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-AsCsv = Annotated[bool, typer.Option("--csv", help="Short for --format csv.")]
+_results: list[TextIO] = []
+"""The real standard output, while `sys.stdout` leads to standard error."""
+
+
+def _reserve_stdout(context: typer.Context, value: Any) -> Any:
+    """In output for a script, what a plug-in prints must not mix with the results."""
+    if value in (True, "json", "csv") and not _results:
+        _results.append(sys.stdout)
+        context.call_on_close(_results.clear)
+        context.with_resource(redirect_stdout(sys.stderr))
+    return value
+
+
+def stdout() -> TextIO:
+    return _results[0] if _results else sys.stdout
+
+
+AsJson = Annotated[bool, typer.Option("--json", callback=_reserve_stdout, help="Print one JSON object a line.")]
+AsCsv = Annotated[bool, typer.Option("--csv", callback=_reserve_stdout, help="Short for --format csv.")]
 OutputFormat = Literal["table", "json", "csv"]
-FormatOption = Annotated[OutputFormat, typer.Option("--format")]
+FormatOption = Annotated[OutputFormat, typer.Option("--format", callback=_reserve_stdout)]
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -69,11 +86,11 @@ def restoring_signals() -> Iterator[None]:
 
 
 def print_json(value: dict[str, Any]) -> None:
-    print(json.dumps(value), flush=True)
+    print(json.dumps(value), file=stdout(), flush=True)
 
 
 def print_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    sys.stdout.buffer.write(csv_text(header, rows).encode())
+    stdout().buffer.write(csv_text(header, rows).encode())
 
 
 def print_records(model: type[BaseModel], records: Iterable[BaseModel], form: OutputFormat, **tags: str) -> None:

@@ -1,4 +1,4 @@
-"""A short cap is spent on finishing runs: a run neither starts nor spends if that could starve an earlier one."""
+"""When the cap cannot cover every run, earlier runs come first: a later one waits while it could starve them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

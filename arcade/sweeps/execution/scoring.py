@@ -21,7 +21,7 @@ def score_run(trace: Trace, seed: str) -> Score | str | None:
     end = trace.finished.model_copy(update={"secret_seed": seed})
     trace = replace(trace, events=[*trace.events[:-1], end])
     if end.cause not in AGENT_CAUSES:
-        # Estimates may have filled its cap, and the next attempt starts without them. Each must get further.
+        # Unsettled reservations may have filled its cap. Retry without them, as long as each attempt makes progress.
         return None if end.cause == "provider" and end.estimated_usd and _got_further(trace) else end.reason
     if not (verification := check_trace(trace)).valid:
         return f"The run does not verify. {verification.error}"

@@ -27,7 +27,7 @@ class Keyring:
     """It goes with the Anthropic key."""
 
     def credentials(self, entry: Entry) -> Credentials | None:
-        """None for the planner. A compatible server that only the suite names is called with no key."""
+        """None if no model plays. A keyless server that only the suite names is called with no key."""
         provider, address = entry.config.provider, entry.config.base_url
         if provider is None:
             return None
@@ -43,7 +43,7 @@ class Keyring:
         )
 
     def priced(self, entry: Entry) -> Entry:
-        """This needs no key, since only a compatible server can be called without one."""
+        """This needs no key, since only a provider that requires none can be free."""
         provider = entry.config.provider
         return entry.priced_for(self.credentials(entry)) if provider and not PROVIDERS[provider].requires_key else entry
 

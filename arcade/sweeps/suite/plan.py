@@ -42,7 +42,7 @@ class Entry(Record):
     config: RunConfig = Field(alias="setup")
     """Stored entries have it as `setup`."""
     price: Price | None
-    """As it stood when the sweep was planned. Null for the planner, and where the first release knew no price.
+    """As it stood when the sweep was planned. Null without a model, and where the first release knew no price.
 
     It is only a forecast: each run is priced as it starts, and the sweep's cap holds it at that price.
     """
@@ -148,7 +148,7 @@ class Entry(Record):
 
     @property
     def is_paid(self) -> bool:
-        """False for the planner and for a free model."""
+        """False without a model, and for a free one."""
         return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
 
     def plays(self, level: Level) -> bool:

@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 
 import pytest
 from atif import Trajectory
@@ -13,15 +14,17 @@ from pydantic import ValidationError
 from arcade.agents import retry
 from arcade.agents.plugin import Observation, Picture
 from arcade.agents.plugin import thread as plugin_thread
+from arcade.agents.plugin.code_hash import code_hash
 from arcade.agents.registry import AGENTS
 from arcade.journal.values import Usage
-from arcade.quotas import OPERATOR
+from arcade.quotas import OPERATOR, Quotas, Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
+from arcade.settings import Settings
 from arcade.traces.export.atif import atif_files
 from puzzles.registry import FAMILIES, find_level
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, finish, scripted_runtime
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime
 from tests.support.plugin_agents import MODEL, register
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, MODEL_IDS, Answer, HttpFault, in_order
 
@@ -265,6 +268,73 @@ async def test_a_crash_from_impatience_with_a_failing_provider_is_not_the_agents
         raise TimeoutError
 
     assert ending(await play(impatient, script)) == ("failed", "provider")
+
+
+@pytest.mark.parametrize("how", ["crashes", "has another reply"])
+async def test_a_retried_call_that_it_leaves_behind_excuses_no_loss(play, monkeypatch, caplog, how):
+    monkeypatch.setattr(retry, "FIRST_PAUSE", 0.01)
+    retried, faults = threading.Event(), [HttpFault(529)]
+
+    def script(request):
+        if request.last_text == "quick":
+            return Answer("Here.")
+        if faults:
+            return faults.pop()
+        retried.set()
+        return Answer(until=threading.Event())
+
+    async def loses(game, model):
+        slow = asyncio.create_task(model.ask("slow", max_tokens=1_000))
+        await asyncio.to_thread(retried.wait, 30)
+        if how == "has another reply":
+            await model.ask("quick", max_tokens=1_000)
+            slow.cancel()
+            await asyncio.wait([slow])
+        raise ZeroDivisionError
+
+    game = await play(loses, script)
+    assert ending(game) == ("failed", "agent")
+    assert "ZeroDivisionError" in game.end.reason
+    assert "Traceback" in caplog.text
+
+
+async def test_its_own_time_counts_against_a_visitors_quota(tmp_path, monkeypatch):
+    async def thinks(game):
+        await asyncio.sleep(600)
+
+    register(monkeypatch, thinks)
+    visitor = Visitor(Quotas(Settings(visitor_helper_seconds=1)), "a stranger")
+    visitor.spend("helper_seconds", 0.9)
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await create_run(
+            runtime, visitor, SeededLevel(find_level(CORRIDOR)), RunConfig(agent="mine", mode="solo")
+        )
+        game = await finish(runtime, run)
+    assert ending(game) == ("failed", "service")
+    assert "ARCADE_VISITOR_HELPER_SECONDS" in game.end.reason
+
+
+def test_its_identity_follows_its_prompts_and_the_modules_that_it_imports_and_nothing_else(tmp_path, monkeypatch):
+    (tmp_path / "prompts").mkdir()
+    files = {
+        "flat.py": "import helps\nasync def play(game): ...",
+        "helps.py": "import prompts",
+        "prompts/lead.md": "Go.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.syspath_prepend(tmp_path)
+    play, hashes = import_module("flat").play, []
+    for edited in ("helps.py", "prompts/lead.md", "analysis.py", "prompts/results.json"):
+        before = code_hash(play, ())
+        with (tmp_path / edited).open("a") as file:
+            file.write("\n# More.")
+        hashes.append(code_hash(play, ()) != before)
+    assert hashes == [True, True, False, False]
+    installed = {tmp_path / "flat.py"}  # So the others belong to other packages.
+    before = code_hash(play, installed)
+    (tmp_path / "helps.py").write_text("")
+    assert code_hash(play, installed) == before
 
 
 async def test_explorers_run_the_same_function_on_snapshots(play):

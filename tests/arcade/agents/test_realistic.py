@@ -26,7 +26,7 @@ from tests.support.provider import (
     in_order,
 )
 from tests.support.provider.profile import HELPER, LEAD_THINKING, Realistic
-from tests.support.provider.thinkers import THINKERS, alone, with_dawdlers, with_explorers
+from tests.support.provider.thinking_models import THINKERS, alone, with_explorers, with_slow_explorers
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -126,7 +126,7 @@ async def test_four_thinking_explorers_work_at_once_under_the_default_cap(tmp_pa
 
 
 async def test_dawdling_explorers_are_stopped_by_their_share_of_the_money(tmp_path):
-    game = await play(tmp_path, CORRIDOR, with_dawdlers)
+    game = await play(tmp_path, CORRIDOR, with_slow_explorers)
 
     assert [event.status for event in game.of("branch_reported")] == ["out_of_budget"] * 4
     assert game.end.outcome == "solved"

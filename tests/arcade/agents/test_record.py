@@ -32,7 +32,7 @@ from tests.support.games import (
     start,
 )
 from tests.support.provider import PROVIDERS, Answer, Break, FakeModel, HttpFault, call, in_order
-from tests.support.stories import BLUNDER, act, report, turn
+from tests.support.scripts import BLUNDER, act, report, turn
 
 GIVE_UP = call("give_up", reason="No.")
 SOLVE = call("act", moves="rr")

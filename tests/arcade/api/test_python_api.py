@@ -9,6 +9,7 @@ import pandas
 import pytest
 
 import arcade
+from tests.support.families import install_example
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, FakeProvider, call, in_order
 from tests.support.service import arcade as command
@@ -64,6 +65,16 @@ def test_an_unguarded_script_runs_once_and_keeps_its_environment_signals_and_log
         )
     assert (done.stdout, done.stderr) == ("top\nsolved True None solved finished\nTrue\n", "")
     assert not (tmp_path / "arcade.db-wal").exists()
+
+
+def test_a_plug_in_that_plays_as_it_is_imported_is_told_so_and_hangs_nothing(tmp_path):
+    installed = install_example(tmp_path, lambda source: f"{source}\nimport arcade\narcade.run('hanoi/two-disks')")
+    script = [sys.executable, tmp_path / "arcade_hanoi.py"]
+    done = subprocess.run(
+        script, env=environment(tmp_path, "off", **installed), capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 1
+    assert 'if __name__ == "__main__"' in done.stderr
 
 
 def test_importing_the_package_loads_nothing_heavy():
@@ -153,6 +164,8 @@ async def test_ctrl_c_in_a_script_stops_the_run(tmp_path):
         (lambda: arcade.run(CORRIDOR, apikey=CANARY_KEY), "no option apikey"),
         (lambda: arcade.run(CORRIDOR, agent=MODEL, base_url="http://127.0.0.1:9", api_key=""), "API key"),
         (lambda: arcade.run(CORRIDOR, agent="external"), "MCP or HTTP"),
+        (lambda: arcade.run(None), "string or a path"),
+        (lambda: arcade.sweep("quick", api_key=CANARY_KEY), "api_keys="),
         (lambda: arcade.verify("rnosuchrun"), "no run"),
         (lambda: arcade.load_trace("missing.jsonl"), "Cannot read missing.jsonl"),
         (lambda: arcade.sweep(level=["maze"], agents=["planner"]), "levels"),

@@ -5,7 +5,7 @@ import subprocess
 
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, Answer, FakeModel, FakeProvider, HttpFault, call, in_order
-from tests.support.service import PATIENCE, arcade, environment, json_lines
+from tests.support.service import TIMEOUT_SECONDS, arcade, environment, json_lines
 
 KEYS = {"ANTHROPIC_API_KEY": CANARY_KEY, "ARCADE_COMPATIBLE_KEY": CANARY_KEY}
 
@@ -20,7 +20,7 @@ def commands(done):
 
 def paste(folder, command, **variables):
     variables = environment(folder, "off", **variables)
-    return subprocess.run(command, shell=True, env=variables, capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(command, shell=True, env=variables, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
 
 
 def started(folder, run):

@@ -20,7 +20,7 @@ from arcade.journal.progress import Progress
 from arcade.journal.values import LEAD, Reservation
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, Answer, Call, FakeProvider, Hold, HttpFault, call
-from tests.support.service import ARCADE, PATIENCE, environment, json_lines
+from tests.support.service import ARCADE, TIMEOUT_SECONDS, environment, json_lines
 
 RESERVATION = Reservation(tokens=1, reply_tokens=1, cost_usd=0)
 EXPLORERS = [f"explorer-{number}" for number in (1, 2, 3, 4)]
@@ -39,7 +39,7 @@ class Terminal:
         while not all(re.search(pattern, self.text) for pattern in patterns):
             chunk = b""
             with suppress(OSError):  # The command has ended.
-                if select.select([self.descriptor], [], [], PATIENCE)[0]:
+                if select.select([self.descriptor], [], [], TIMEOUT_SECONDS)[0]:
                     chunk = os.read(self.descriptor, 65_536)
             assert chunk, self.text
             self.raw += chunk

@@ -28,3 +28,10 @@ def test_the_example_plays_the_majority_and_its_trace_needs_no_plug_in(tmp_path)
 
     assert arcade(data, "export", shown.split()[-1], "-o", trace).returncode == 0
     assert json.loads(arcade(tmp_path / "elsewhere", "verify", trace, "--json").stdout)["valid"]
+
+
+def test_what_a_plug_in_prints_stays_out_of_the_json(tmp_path):
+    source = "async def play(game):\n    print('Thinking.')\n    await game.act('rr')"
+    installed = install(tmp_path / "site", "chatty", source, agents={"chatty": "play"})
+    played = arcade(tmp_path, "run", CORRIDOR, "--agent", "chatty", "--json", **installed)
+    assert (json.loads(played.stdout)["outcome"], played.stderr) == ("solved", "Thinking.\n")

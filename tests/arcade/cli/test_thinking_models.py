@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.games import CORRIDOR, JIGSAW
 from tests.support.provider import CANARY_KEY, CANARY_REASONING, UNKNOWN_MODEL, Answer, Call, FakeProvider, in_order
-from tests.support.provider.thinkers import THINKERS
+from tests.support.provider.thinking_models import THINKERS
 from tests.support.service import arcade, json_lines
 
 

@@ -20,7 +20,7 @@ from puzzles.registry import FAMILIES
 from puzzles.views import view_of
 from tests.support.external import over_http, over_stdio
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
-from tests.support.service import ARCADE, PATIENCE, Service, arcade, environment
+from tests.support.service import ARCADE, TIMEOUT_SECONDS, Service, arcade, environment
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "play_over_http.py"
 
@@ -166,7 +166,7 @@ async def test_a_cancelled_call_is_finished(tmp_path):
     async with over_stdio(tmp_path, "--port=0", sandbox="wasm") as agent, httpx2.AsyncClient(trust_env=False) as http:
         address = (await agent.start(CORRIDOR)).facts["url"].replace("/runs/", "/api/runs/")
         call = asyncio.create_task(agent("run_helper", code="import time; time.sleep(1); print('done')"))
-        async with http.stream("GET", f"{address}/events", timeout=PATIENCE) as stream:
+        async with http.stream("GET", f"{address}/events", timeout=TIMEOUT_SECONDS) as stream:
             async for line in stream.aiter_lines():
                 if "helper_started" in line:
                     break
@@ -215,7 +215,7 @@ def test_the_command_ends_quietly_and_prints_only_mcp(tmp_path, blow):
             assert json.loads(process.stdout.readline())["id"] == 1
             assert httpx2.get(f"{process.stderr.readline().split()[-1]}/healthz", trust_env=False).is_success
             process.send_signal(blow) if blow else process.stdin.close()
-            assert process.wait(PATIENCE) == (-blow if blow else 0)
+            assert process.wait(TIMEOUT_SECONDS) == (-blow if blow else 0)
         finally:
             process.kill()
         assert (process.stdout.read(), process.stderr.read()) == ("", "")
@@ -261,7 +261,9 @@ async def test_a_move_that_is_refused_twice_running_says_so(service):
 
 
 def test_the_example_plays_over_plain_http(service):
-    done = subprocess.run([sys.executable, EXAMPLE, service.url], capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run(
+        [sys.executable, EXAMPLE, service.url], capture_output=True, text=True, timeout=TIMEOUT_SECONDS
+    )
     assert "Solved in" in done.stdout, done.stderr
     (contest,) = service.http.get("/api/outside-leaderboard", params={"level": "maze/9x9@1"}).json()
     assert [(one["agent_name"], one["rank"]) for one in contest["standings"]] == [("Depth-first example", 1)]

@@ -10,7 +10,7 @@ from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, call, in
 from tests.support.service import Service, arcade
 
 OWN_PROTOCOL = """
-from arcade.providers import ModelInfo, ModelListing, ProviderSpec, Reply, ToolCall, Usage
+from arcade.providers import ModelInfo, ModelListing, ProviderSpec, Refusal, Reply, ToolCall, Usage
 
 print("Loading, loudly.")
 
@@ -24,13 +24,13 @@ class Adapter:
         self.key = credentials.key.get_secret_value()
 
     async def models(self):
-        return ModelListing([ModelInfo("walks", "Walks")], None)
+        return ModelListing([ModelInfo("walks", self.key)], None)
 
     async def model(self, model_id):
         return ModelInfo(model_id, model_id)
 
     def start_conversation(self, model, system, tools, effort, normalize=None):
-        self.crashes = model.id == "crashes"
+        self.crashes, self.refuses = model.id == "crashes", model.id == "refuses"
         return self
 
     def add(self, messages):
@@ -39,6 +39,9 @@ class Adapter:
     async def reply(self, max_tokens, partial=None, silence=120):
         if self.crashes:
             raise KeyError(f"no account for {{self.key}}")
+        if self.refuses:
+            assert partial.key == self.key  # With it, streamed text is redacted.
+            return Reply("", (), "refusal", None, None, Refusal(category=self.key, explanation=self.key), 0)
         calls = (ToolCall(id="1", name="act", arguments='{{"moves": "rr"}}'),)
         text = f"<think>Hmm.</think>With {{self.key}}."
         return Reply(text, calls, "done", Usage(input=900, output=9), None, None, 99)
@@ -97,9 +100,9 @@ def test_an_adapter_of_its_own_is_capped_leaks_no_key_and_its_crash_is_the_provi
         assert '"name":"own-2"' in service.http.get("/").text
         listed = service.http.post("/api/models", json={"provider": "own-2"}, headers={"X-Provider-Key": CANARY_KEY})
         assert [model["id"] for model in listed.json()["models"]] == ["walks"]
-        walked, crashed, capped = (
+        walked, crashed, capped, refused = (
             service.events(service.start_run(CORRIDOR, CANARY_KEY, agent=f"own-2:{model}", limits=limits)["id"])
-            for model, limits in (("walks", {}), ("crashes", {}), ("walks", {"max_cost": 0.001}))
+            for model, limits in (("walks", {}), ("crashes", {}), ("walks", {"max_cost": 0.001}), ("refuses", {}))
         )
         refusal = service.http.post("/api/runs", json={"level": CORRIDOR, "agent": "raises:any"}).json()["detail"]
     assert [(run[-1]["outcome"], run[-1]["cause"]) for run in (walked, crashed, capped)] == [
@@ -107,9 +110,10 @@ def test_an_adapter_of_its_own_is_capped_leaks_no_key_and_its_crash_is_the_provi
         ("failed", "provider"),
         ("out_of_budget", "limit"),
     ]
+    assert [event["stop"] for event in refused if event["type"] == "replied"] == ["refusal"]
     assert "own-2 raised KeyError" in crashed[-1]["reason"]
     assert "plug-in raises of broken0 1.0" in refusal
-    everything = json.dumps([walked, crashed]) + service.log_file.read_text()
+    everything = json.dumps([walked, crashed, refused]) + listed.text + service.log_file.read_text()
     assert CANARY_KEY not in everything
     assert "Hmm." not in everything
 

@@ -5,7 +5,7 @@ from arcade.reviews.position import RunPosition, position_at
 from arcade.reviews.quiz import grade_guess
 from puzzles.registry import find_level
 from tests.support.games import WAREHOUSE, play
-from tests.support.stories import BLUNDER
+from tests.support.scripts import BLUNDER
 
 
 def opening(level, before=""):

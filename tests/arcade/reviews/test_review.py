@@ -20,8 +20,8 @@ from puzzles.solving.check import solve_level
 from tests.puzzles.playing import FULLY_VISIBLE
 from tests.support.games import CORRIDOR, WAREHOUSE, cast, finish, open_test_runtime, play, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
+from tests.support.scripts import BLUNDER, COST, act, report, turn
 from tests.support.service import arcade
-from tests.support.stories import BLUNDER, COST, act, report, turn
 
 
 async def test_a_lost_run_is_explained(tmp_path):

@@ -8,7 +8,7 @@ from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime, start
 from tests.support.provider import Answer, call, in_order
-from tests.support.stories import BLUNDER
+from tests.support.scripts import BLUNDER
 
 
 async def fork(runtime, run, server=None, **asked):

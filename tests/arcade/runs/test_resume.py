@@ -17,7 +17,7 @@ from tests.support import games
 from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, cast, finish, renumbered
 from tests.support.provider import MODEL_IDS, Answer, Break, Call, FakeProvider, Hold, HttpFault, in_order
 from tests.support.sandboxes import eventually
-from tests.support.stories import BLUNDER, COST, USAGE, act, report, turn
+from tests.support.scripts import BLUNDER, COST, USAGE, act, report, turn
 
 SEED = "a-seed"
 resumable_runtime = partial(games.scripted_runtime, resumable=True)

@@ -17,7 +17,7 @@ from arcade.sessions.protocol import Session, SessionSpec, Step
 from arcade.sessions.workspace import WorkspaceSession
 from puzzles.registry import FAMILIES, find_level
 from tests.support.games import WAREHOUSE, cast, finish, open_test_runtime, play, scripted_runtime, start
-from tests.support.stories import act, report, turn
+from tests.support.scripts import act, report, turn
 
 LEVEL = find_level(WAREHOUSE)
 FAMILY = FAMILIES[LEVEL.family]

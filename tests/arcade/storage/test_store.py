@@ -31,7 +31,7 @@ from arcade.storage.transaction import transaction
 from puzzles.files import Entry
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
-from tests.support.service import PATIENCE
+from tests.support.service import TIMEOUT_SECONDS
 
 execute = transaction(lambda db, statement: db.execute(statement).rowcount)
 count = transaction(lambda db, table: db.scalar(select(func.count()).select_from(table)))
@@ -296,7 +296,7 @@ class TestStore:
         viewers = [feed.follow(run.id, 0) for _ in range(50)]
         await asyncio.gather(*map(anext, viewers))
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             await say(run)
             leaver, *staying = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
             await asyncio.sleep(0)
@@ -314,7 +314,7 @@ class TestStore:
         waiting = [asyncio.ensure_future(anext(viewer)) for viewer in viewers]
         await say(busy)
         event.listen(store.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             await feed.poll()
             assert await asyncio.gather(*waiting[1::2]) == [busy.journal.saved[1:]] * 50
             assert len(asked) == 3  # The look, and one read of the summary and the events.

@@ -12,7 +12,7 @@ from arcade.traces.replay import Replayer
 from arcade.traces.verify import check_trace
 from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, cast, play, renumbered
-from tests.support.stories import act, report, turn
+from tests.support.scripts import act, report, turn
 
 ADOPTION = ev.Notice(kind="adoption", text="The arcade plays the solution.")
 HELPER = ("run_helper", {"code": "pass"})

@@ -9,8 +9,8 @@ from arcade.traces.export import trace_schema
 from arcade.traces.export.atif import atif_files
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, play, start
 from tests.support.provider import Answer, Call, call, in_order
+from tests.support.scripts import BLUNDER, COST
 from tests.support.service import json_lines
-from tests.support.stories import BLUNDER, COST
 
 PUBLISHED = json.loads((Path(__file__).parents[3] / "docs" / "trace.schema.json").read_text())
 

@@ -9,8 +9,8 @@ from arcade.journal.events import FORMAT
 from arcade.traces.trace import read_trace
 from arcade.traces.verify import check_trace
 from tests.support.games import JIGSAW, WAREHOUSE, finish, open_test_runtime, play, renumbered, start
+from tests.support.scripts import BLUNDER
 from tests.support.service import json_lines
-from tests.support.stories import BLUNDER
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arcade.settings import Settings
 from tests.support.provider import MODEL_IDS, FakeProvider
-from tests.support.provider.profile import MISHAPS, Realistic
+from tests.support.provider.profile import MISTAKES, Realistic
 
 
 def main():
@@ -20,7 +20,7 @@ def main():
     parser.add_argument("--port", type=int, default=0, help="0 takes a free one")
     parser.add_argument("--seconds", type=float, default=1_800, help="stop after this long")
     parser.add_argument("--speed", type=float, default=200, help="tokens a second; 0 never waits")
-    parser.add_argument("--mishap", choices=MISHAPS, default="reset", help="what happens to one stream of each run")
+    parser.add_argument("--mishap", choices=MISTAKES, default="reset", help="what happens to one stream of each run")
     options = parser.parse_args()
 
     script = Realistic(options.data, mishap=options.mishap, speed=options.speed)

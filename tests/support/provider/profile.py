@@ -17,7 +17,7 @@ from tests.support.provider.plans import Plans
 from tests.support.provider.script import Answer, Break, Call, Hold, call
 
 LEAD_THINKING, EXPLORER_THINKING, LATER_THINKING = 20_000, 10_000, 1_500
-MISHAPS = {
+MISTAKES = {
     "reset": {"breaks": Break("arguments", "reset")},
     "end": {"breaks": Break("text", "end")},
     "error": {"breaks": Break("thinking", "error")},
@@ -35,7 +35,7 @@ class Realistic:
 
     def __init__(self, folder, *, mishap="reset", seed=0, speed=None):
         self._plans = Plans(folder)
-        self._mishap = MISHAPS[mishap]
+        self._mishap = MISTAKES[mishap]
         self._seed = seed
         self._speed = speed
         """Tokens a second."""

@@ -25,7 +25,7 @@ def with_explorers(request):
     return _think(20_000, "explore", questions=QUESTIONS)
 
 
-def with_dawdlers(request):
+def with_slow_explorers(request):
     """Its explorers would spend the whole cap and report nothing, and the lead still needs a long think."""
     if "report" in request.tools:
         return _think(7_000, "act", moves="rl")
@@ -34,4 +34,4 @@ def with_dawdlers(request):
     return _think(2_000, "explore", questions=QUESTIONS)
 
 
-THINKERS = (alone, with_explorers, with_dawdlers)
+THINKERS = (alone, with_explorers, with_slow_explorers)

@@ -9,7 +9,7 @@ from pathlib import Path
 from puzzles.core.world import IllegalMove
 from puzzles.registry import FAMILIES, find_level
 from tests.support.games import cast, play
-from tests.support.stories import act, report, turn
+from tests.support.scripts import act, report, turn
 
 LEVEL = "sokoban/stockroom"
 ROUNDS = 12
