@@ -6,20 +6,20 @@ from difflib import get_close_matches
 from puzzles.core.family import Family
 from puzzles.core.isolation import isolate
 from puzzles.core.notation import quoted
-from puzzles.core.plugins import Registry
+from puzzles.core.plugins import InvalidPlugin, Registry
 from puzzles.core.world import BadLevel, Level, MissingFamily
 from puzzles.generation import MAX_SEED
 
 
 def _check(name: str, family: object) -> Family:
     if not isinstance(family, Family):
-        raise TypeError(f"it is a {type(family).__name__}, and must be a Family, as simple_family returns")
+        raise InvalidPlugin("it must be a Family, as simple_family returns")
     if family.name != name:
-        raise ValueError(f"the family is named {family.name!r}, and its entry point {name!r}")
+        raise InvalidPlugin(f"the family is named {family.name!r}, and its entry point {name!r}")
     package = FAMILIES.source(name)
     if package and family.base:
-        raise ValueError("only a built-in family can play another's levels")
-    return isolate(family, package) if package else family
+        raise InvalidPlugin("only a built-in family can play another's levels")
+    return isolate(family, FAMILIES.version(name)) if package else family
 
 
 FAMILIES: Registry[Family] = Registry("agent_arcade.families", _check, lambda family: family.order)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from arcade.journal.values import EXTERNAL, MODEL, PLANNER
 from arcade.providers.registry import PROVIDERS
-from puzzles.core.plugins import Registry
+from puzzles.core.plugins import InvalidPlugin, Registry
 
 if TYPE_CHECKING:
     from arcade.agents.llm.client import ModelOptions
@@ -28,26 +28,25 @@ class AgentSpec:
 
 
 def _check(name: str, play: Any) -> AgentSpec:
-    if (package := AGENTS.source(name)) is None:
+    if AGENTS.source(name) is None:
         assert isinstance(play, AgentSpec)
         return play
     if name == EXTERNAL or name in PROVIDERS:
-        raise ValueError(f"the name {name} is taken by {'external play' if name == EXTERNAL else 'a provider'}")
+        raise InvalidPlugin(f"the name {name} is taken by {'external play' if name == EXTERNAL else 'a provider'}")
     if not inspect.iscoroutinefunction(play):
-        raise TypeError("it must be an `async def` that takes (game) or (game, model)")
+        raise InvalidPlugin("it must be an `async def` that takes (game) or (game, model)")
     signature = inspect.signature(play)
     alone, with_model = _accepts(signature, 1), _accepts(signature, 2)
     if not (alone or with_model):
-        raise TypeError("its parameters must be (game), (game, model) or (game, model=None)")
+        raise InvalidPlugin("its parameters must be (game), (game, model) or (game, model=None)")
     # The engine is slow to import.
     from arcade.agents.plugin.agent import open_plugin_agent
-    from arcade.agents.plugin.code_hash import code_hash
 
     return AgentSpec(
         description=(inspect.getdoc(play) or "").partition("\n")[0],
         model="optional" if alone and with_model else "none" if alone else "required",
         open=partial(open_plugin_agent, play),
-        source=f"{package}, code {code_hash(play, AGENTS.installed_files(name))}",
+        source=AGENTS.version(name),
     )
 
 

@@ -14,7 +14,7 @@ from arcade.providers.credentials import InvalidCredentials
 from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings
 from arcade.validation import explain
-from puzzles.core.plugins import is_loading_plugin
+from puzzles.core.plugins import InvalidPlugin, is_loading_plugin
 from puzzles.core.world import BadLevel
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ _starting = threading.Lock()
 def submit(job: Callable[[Runtime], Awaitable[T]]) -> Future[T]:
     """Run a job with the runtime that the `ARCADE_*` variables name at this moment."""
     if is_loading_plugin():
-        raise RuntimeError('Its module uses the arcade as it is imported. Put that under `if __name__ == "__main__":`.')
+        raise InvalidPlugin('its module starts a run as it is imported. Put that under `if __name__ == "__main__":`')
     try:
         settings = Settings()
     except ValidationError as error:

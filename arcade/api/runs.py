@@ -65,6 +65,8 @@ def _start(level: str | os.PathLike[str], api_key: str | None, options: dict[str
 
 
 def _config(options: dict[str, Any]) -> RunConfig:
+    if callable(options.get("agent")):
+        raise BadInput("An agent is given by its name. Register your function as a plug-in: see docs/plugins.md.")
     for name in options.keys() - RunConfig.model_fields.keys():
         if name in RunLimits.model_fields:
             raise BadInput(f'{name} is a limit. Write limits={{"{name}": ...}}.')

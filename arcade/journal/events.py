@@ -103,7 +103,7 @@ class RunStarted(BaseEvent):
     """The arcade's version."""
     level: LevelRecord
     family_version: Annotated[str, Field(max_length=300)] | None = optional()
-    """For a family from a plug-in: its package, that package's version, and a hash of its rules."""
+    """For a family from a plug-in: its package, that package's version, and a hash of its code."""
     fork: Fork | None
     agent: str = Field(pattern=AGENT_PATTERN)
     agent_kind: AgentKind

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, TypeAdapter
 from arcade.journal.values import EXTERNAL, PLANNER
 from arcade.providers.plugin_guard import GuardedProvider, guarded
 from arcade.providers.protocol import Provider
-from puzzles.core.plugins import Registry
+from puzzles.core.plugins import InvalidPlugin, Registry
 
 if TYPE_CHECKING:
     from arcade.providers.credentials import Credentials
@@ -62,9 +62,9 @@ class ProviderSpec:
 
 def _check(name: str, spec: object) -> ProviderSpec:
     if not isinstance(spec, ProviderSpec) or spec.name != name:
-        raise TypeError(f"it must be a ProviderSpec whose name is {name!r}")
+        raise InvalidPlugin(f"it must be a ProviderSpec whose name is {name!r}")
     if name in (PLANNER, EXTERNAL):
-        raise ValueError(f"{name} is the name of a built-in agent")
+        raise InvalidPlugin(f"{name} is the name of a built-in agent")
     return TypeAdapter(ProviderSpec).validate_python(vars(spec)) if PROVIDERS.source(name) else spec
 
 

@@ -1,16 +1,18 @@
 """Wraps an installed family, so that an error in its code names it and harms nothing else."""
 
-import hashlib
 import json
 import logging
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from traceback import walk_tb
 from typing import Any, TypeVar
 
 from puzzles.core.blobs import Picture
 from puzzles.core.family import Family
+from puzzles.core.plugins import InvalidPlugin
 from puzzles.core.world import BadLevel, FamilyError, HelperInput, IllegalMove, Level, Move, Observation, Scene, World
 
 T = TypeVar("T")
@@ -25,15 +27,14 @@ REFUSALS: dict[str, tuple[type[Exception]]] = {
 log = logging.getLogger(__name__)
 
 
-def isolate(family: Family, package: str) -> Family:
+def isolate(family: Family, version: str) -> Family:
     """The family as the arcade uses it. Whatever a list of families shows is evaluated now, and raises now."""
     name = family.name
     levels, presets = tuple(map(partial(_checked_level, name), family.levels())), tuple(family.presets())
     _check_declaration(family, levels)
     if not all(isinstance(one.blurb, str) and re.fullmatch(LEVEL_NAME, one.name) for one in presets):
-        raise ValueError("a preset needs a blurb, and a name of lower-case letters, digits and hyphens")
+        raise InvalidPlugin("a preset needs a blurb, and a name of lower-case letters, digits and hyphens")
     presets = tuple(replace(one, make=partial(guarded, name, "preset", one.make)) for one in presets)
-    texts = hashlib.sha256(json.dumps([family.rules, family.board_guide]).encode()).hexdigest()[:8]
 
     def for_world(part: str) -> Callable[..., Any]:
         make = getattr(family, part)
@@ -41,7 +42,7 @@ def isolate(family: Family, package: str) -> Family:
 
     return replace(
         family,
-        version=f"{package}, rules {texts}",
+        version=version,
         levels=lambda: levels,
         presets=lambda: presets,
         preset_named=partial(guarded, name, "preset_named", family.preset_named),
@@ -68,7 +69,10 @@ def guarded(family: str, part: str, function: Callable[..., T], *arguments: Any)
     except (Exception, SystemExit) as error:
         if isinstance(error, (FamilyError, *REFUSALS.get(part, ()))):
             raise
-        message = f"The family {family} has a bug: its {part} raised {type(error).__name__}."
+        # Name the function that the author wrote, and not the arcade's own that called it.
+        frames = (frame for frame, _ in walk_tb(error.__traceback__))
+        own = (one.f_code.co_name for one in frames if not one.f_globals.get("__name__", "").startswith("puzzles."))
+        message = f"The family {family} has a bug: its {next(own, part)} raised {type(error).__name__}."
         log.exception(message)
         raise FamilyError(f"{message} The log has the details.") from error
 
@@ -143,23 +147,25 @@ def _guarded_renderer(family: str, make: Callable[[], Any]) -> Any:
 
 def _checked_level(family: str, level: Level) -> Level:
     if level.family != family or not re.fullmatch(rf"{re.escape(family)}/(?!own-){LEVEL_NAME}", level.id):
-        raise ValueError(f"{level.id!r} is not {family}/NAME, with lower-case letters, digits and hyphens in NAME")
+        raise InvalidPlugin(f"{level.id!r} is not {family}/NAME, with lower-case letters, digits and hyphens in NAME")
     if not all(isinstance(text, str) for text in (level.title, level.blurb)):
-        raise TypeError(f"the title and blurb of {level.id} must be strings")
+        raise InvalidPlugin(f"the title and blurb of {level.id} must be strings")
     if not all(isinstance(metric, str) and isinstance(length, int) for metric, length in level.par.items()):
-        raise TypeError(f"the par of {level.id} must be a whole number")
+        raise InvalidPlugin(f"the par of {level.id} must be a whole number")
     return replace(level, description=_as_stored(dict(level.description)))
 
 
 def _check_declaration(family: Family, levels: Sequence[Level]) -> None:
     texts = (family.title, family.tagline, family.rules, family.board_guide, *family.metrics)
     if not all(isinstance(text, str) for text in texts):
-        raise TypeError("its title, tagline, rules, board guide and metrics must be strings")
+        raise InvalidPlugin("its title, tagline, rules, board guide and metrics must be strings")
     if not levels or len({level.id for level in levels}) < len(levels):
-        raise ValueError("it needs at least one level, and no two with one id")
+        raise InvalidPlugin("it needs at least one level, and no two with one id")
     if not family.observations or set(family.observations) - {"text", "picture", "both"}:
-        raise ValueError("its observations must be among text, picture and both")
+        raise InvalidPlugin("its observations must be among text, picture and both")
     if "moves" not in family.metrics:
-        raise ValueError("its metrics must include moves")
+        raise InvalidPlugin("its metrics must include moves")
+    if family.web and not Path(family.web, "renderer.js").is_file():
+        raise InvalidPlugin("its web folder has no renderer.js. Does the package list that folder as its data?")
     if family.file_format and not re.fullmatch(r"[a-z0-9]+", family.file_format.extension):
-        raise ValueError("its file extension must be lower-case letters and digits, with no dot")
+        raise InvalidPlugin("its file extension must be lower-case letters and digits, with no dot")

@@ -4,12 +4,14 @@ import logging
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import redirect_stdout
 from functools import cache, cached_property
 from importlib.metadata import Distribution, EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, TypeVar
+
+from puzzles.core.code_hash import code_hash
 
 T = TypeVar("T")
 
@@ -25,10 +27,14 @@ _loading: set[tuple[int, str, str]] = set()
 log = logging.getLogger(__name__)
 
 
+class InvalidPlugin(ValueError):
+    """Why a plug-in cannot be used, as a clause that anyone may be shown."""
+
+
 class Registry(Mapping[str, T]):
     """The working plug-ins of one group, by name. Each is imported on first use, and a broken one is left out.
 
-    `check` gets an entry point's name and object. It returns the plug-in, or raises with what is wrong.
+    `check` gets an entry point's name and object. It returns the plug-in, or raises `InvalidPlugin`.
     The built-in ones come first, sorted by `order`.
     """
 
@@ -68,10 +74,11 @@ class Registry(Mapping[str, T]):
         """The package that a plug-in came from, with its version. None for a built-in one."""
         return None if name in self._built_in else _package(self._installed[name])
 
-    def installed_files(self, name: str) -> set[Path]:
-        """Those that a plug-in's installer recorded. An editable install records none of its source."""
-        package = self._installed[name].dist
-        return {Path(file.locate()) for file in (package and package.files) or ()}
+    def version(self, name: str) -> str:
+        """An installed plug-in's package and version, with a hash of its code."""
+        point = self._installed[name]
+        files = {Path(file.locate()) for file in (point.dist and point.dist.files) or ()}
+        return f"{_package(point)}, code {code_hash(point.module, files)}"
 
     def problem(self, name: str) -> str | None:
         """Why an installed plug-in of this name cannot be used. The log has the details, which may hold paths."""
@@ -103,15 +110,38 @@ class Registry(Mapping[str, T]):
     def _load(self, point: EntryPoint) -> T | None:
         try:
             with _LOAD_LOCK, redirect_stdout(sys.stderr):  # Standard output may be carrying JSON or MCP.
-                return self._check(point.name, point.load())
+                return self._check(point.name, _import(point))
+        except InvalidPlugin as error:
+            self._report(point, str(error))
         except (Exception, SystemExit) as error:
             self._report(point, f"loading it raised {type(error).__name__}", str(error))
-            return None
+        return None
 
     def _report(self, point: EntryPoint, why: str, detail: str = "") -> None:
         named = f"The plug-in {point.name} of {_package(point)} ({self.group})"
         self._problems[point.name] = f"{named} is left out: {why}."
         log.warning("%s is left out: %s%s", named, why, f": {detail}" if detail else ".")
+
+
+def _import(point: EntryPoint) -> object:
+    try:
+        return point.load()
+    except AttributeError as error:
+        if error.name != point.attr:
+            raise
+        if getattr(error.obj, "__file__", "") is None:
+            raise InvalidPlugin(f"a folder named {point.module} hides its module. Rename that folder") from None
+        raise InvalidPlugin(f"the module {point.module} has no {point.attr}") from None
+
+
+def misplaced_entry_points(groups: Collection[str]) -> list[str]:
+    """A sentence for each entry point whose group looks like one of these, and is not."""
+    return [
+        f"The plug-in {point.name} of {_package(point)} is left out: its group {group} is none of {', '.join(groups)}."
+        for group in sorted(_entry_points().groups - set(groups))
+        if re.match(r"(agent.?)?(puzzle.?)?arcade\W", group)
+        for point in _entry_points().select(group=group)
+    ]
 
 
 def is_loading_plugin() -> bool:

@@ -70,8 +70,8 @@ def simple_family(
     - `file_format`: reads level files and uploads.
     - `web`: a folder of page code, served at `/static/boards/NAME/` and included in HTML exports. Its `renderer.js`
       exports `drawScene(scene)`, which returns an `<svg>` element with a `viewBox`. It may import files beside it by
-      relative path, and a module's style sheet is the `.css` file of the same name. Without it, or once the package
-      is uninstalled, the page draws the world's `text`.
+      relative path, and a module's style sheet is the `.css` file of the same name. List the folder as package
+      data. Without it, if it fails, or once the package is uninstalled, the page draws the world's `text`.
     """
     rules = inspect.cleandoc(rules)
     specs = {key: one if isinstance(one, LevelSpec) else LevelSpec(one) for key, one in levels.items()}

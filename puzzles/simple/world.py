@@ -8,7 +8,7 @@ from typing import Generic
 from pydantic_core import to_jsonable_python
 
 from puzzles.core.blobs import Picture
-from puzzles.core.world import HelperInput, IllegalMove, Move, Observation, Scene, State
+from puzzles.core.world import FamilyError, HelperInput, IllegalMove, Move, Observation, Scene, State
 from puzzles.simple.notation import MoveList
 
 MAX_BUTTONS = 60
@@ -49,12 +49,16 @@ class SimpleWorld(ABC, Generic[State]):
         return self._move_list.index
 
     def scene(self, state: State) -> Scene:
-        """Optional: add to `super().scene(state)` what your own drawing needs, as JSON without nulls."""
+        """Optional: add to `super().scene(state)` what your own drawing needs, as JSON without nulls.
+
+        The page also gets `family`, `text_lines` and, if they are few, `legal_moves`.
+        """
+        self._checked(state, "a state")
         legal = self._legal_moves(state)
         return {"legal_moves": legal} if len(legal) <= MAX_BUTTONS else {}
 
     def helper_input(self, state: State) -> HelperInput:
-        """Optional: a helper's `board`. If you change its keys, describe them in the family's `board_guide`."""
+        """Optional: a helper's `board`, with `text`, `state` and `legal_moves`. Describe others in `board_guide`."""
         as_json = to_jsonable_python(state, bytes_mode="hex", fallback=repr)
         return {"text": self.text(state), "state": as_json, "legal_moves": self._legal_moves(state)}
 
@@ -76,16 +80,25 @@ class SimpleWorld(ABC, Generic[State]):
     def apply(self, state: State, move: Move) -> State:
         if move not in self._move_list.index:
             raise self._move_list.not_a_move(move)
-        child = self.next_state(state, move)
-        if child is None:
-            raise TypeError(f"next_state returned None for {move!r}. To refuse a move, raise IllegalMove.")
-        return child
+        return self._checked(self.next_state(state, move), "next_state's result")
 
     def observe(self, state: State) -> Observation:
         return Observation("\n".join(self.render_text(state)))
 
     def render_text(self, state: State) -> list[str]:
         return self.text(state).splitlines()
+
+    def _checked(self, state: State, what: str) -> State:
+        bug = f"The world {type(self).__name__} has a bug: {what}"
+        if state is None:
+            raise FamilyError(f"{bug} is None. To refuse a move, raise IllegalMove.")
+        try:
+            hash(state)
+        except TypeError:
+            raise FamilyError(
+                f"{bug} is unhashable. Make a state of tuples and frozensets, not lists or sets."
+            ) from None
+        return state
 
     def _legal_moves(self, state: State) -> list[Move]:
         return [move for move, _ in self.successors(state)]

@@ -56,7 +56,7 @@ def test_the_built_in_families_register_by_entry_point_in_their_order():
 def test_the_planner_solves_the_example_in_par_and_says_where_it_searched(service, mode):
     events = play(service, "hanoi/three-disks", mode=mode)
     assert (events[-1]["outcome"], events[-1]["moves"]) == ("solved", 7)
-    assert re.fullmatch(r"arcade_hanoi 1\.0, rules \w{8}", events[0]["family_version"])
+    assert re.fullmatch(r"arcade_hanoi 1\.0, code \w{8}", events[0]["family_version"])
     assert len(of_type(events, "branch_reported")) == (2 if mode in ("explorers", "team") else 0)
     assert any("(Breadth-first) in a worker process" in event["text"] for event in of_type(events, "notice"))
     assert of_type(events, "helper_started") == []
@@ -146,13 +146,13 @@ def test_a_world_that_raises_fails_its_run_and_not_its_agent(service, setup):
         service.http.post(f"/api/runs/{run['id']}/tools/act", json={"moves": "u u u"}, headers=owner)
     end = service.events(run["id"])[-1]
     assert (end["outcome"], end["cause"]) == ("failed", "service")
-    assert end["reason"].startswith("The family count has a bug: its render_text raised ZeroDivisionError.")
+    assert end["reason"].startswith("The family count has a bug: its text raised ZeroDivisionError.")
     assert get(service, run["id"], "verify").json() == {"valid": True, "error": None, "seq": None}
 
 
 def test_a_refusal_of_the_wrong_kind_is_the_familys_bug_and_a_bad_description_is_not(service):
-    end = service.events(service.start_run("count/refusing", mode="solo")["id"])[-1]
-    assert end["reason"].startswith("The family count has a bug")
+    for level, words in {"refusing": "its next_state raised BadLevel", "listed": "a state is unhashable"}.items():
+        assert words in service.http.post("/api/runs", json={"level": f"count/{level}"}).json()["detail"]
     answer = service.http.post("/api/runs", json={"level": "count/misspelt"})
     assert (answer.status_code, "'goal'" in answer.json()["detail"]) == (400, True)
 
@@ -160,7 +160,7 @@ def test_a_refusal_of_the_wrong_kind_is_the_familys_bug_and_a_bad_description_is
 def test_a_level_that_cannot_be_built_names_its_family(service):
     answer = service.http.post("/api/runs", json={"level": "count/unbuilt"})
     assert answer.status_code == 500
-    assert answer.json()["detail"].startswith("The family count has a bug: its build raised ValueError.")
+    assert answer.json()["detail"].startswith("The family count has a bug: its __init__ raised ValueError.")
 
 
 @pytest.fixture(scope="module")

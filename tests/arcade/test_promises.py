@@ -92,8 +92,8 @@ async def test_the_seed_and_the_photograph_stay_hidden_until_the_run_ends(tmp_pa
 
     assert game.end.secret_seed not in "".join([*public, *(request.text for request in server.requests)])
     assert "'reference': None" in game.of("helper_finished")[0].output
-    dealt = FAMILIES["jigsaw"].build(level, game.end.secret_seed)
-    assert dealt.scene(dealt.start) == game.events[0].scene
+    world = FAMILIES["jigsaw"].build(level, game.end.secret_seed)
+    assert world.scene(world.start) == game.events[0].scene
 
 
 def leaky_script(request):

@@ -15,10 +15,10 @@ from puzzles.plugin import BadLevel, FileFormat, IllegalMove, Renderer, SimpleWo
 
 
 class Count(SimpleWorld):
-    moves, start = ["u", "d"], 0
+    moves = ["u", "d"]
 
-    def __init__(self, goal, crash_at=None):
-        self.goal, self.crash_at = int(goal), crash_at
+    def __init__(self, goal, crash_at=None, start=0):
+        self.goal, self.crash_at, self.start = int(goal), crash_at, start
 
     def next_state(self, state, move):
         if self.crash_at == -1:
@@ -39,7 +39,7 @@ class Count(SimpleWorld):
 
 def family(name, **parts):
     levels = {"three": {"goal": 3}, "crash": {"goal": 3, "crash_at": 2}, "unbuilt": {"goal": "x"}}
-    levels |= {"misspelt": {"gaol": 3}, "refusing": {"goal": 3, "crash_at": -1}}
+    levels |= {"listed": {"goal": 3, "start": [0]}, "misspelt": {"gaol": 3}, "refusing": {"goal": 3, "crash_at": -1}}
     return simple_family(**{"name": name, "rules": "Count up.", "world": Count, "levels": levels} | parts)
 
 
@@ -57,6 +57,8 @@ COUNT = family(
     web=HERE / "count",
 )
 BAD_PAGE = family("bad-page", web=HERE / "bad-page", file_format=FileFormat("maze", fail))
+BAD_DRAWING = family("bad-drawing", web=HERE / "bad-drawing")
+NO_PAGE = family("no-page", web=HERE / "not-installed")
 NO_FAMILY = Count
 MISNAMED = family("other")
 NO_LEVELS = replace(family("no-levels"), levels=fail)
@@ -69,9 +71,10 @@ export const drawScene = (scene) => svg("svg", { viewBox: "0 0 400 200" }, label
     "count/label.js": """import { svg } from "../../lib/dom.js";
 export const label = ([count]) => svg("text", { class: "counted", x: 200, y: 100 }, `Count ${count}`);""",
     "count/label.css": ".family-count .counted { fill: rgb(1, 200, 3); font-size: 60px; }",
+    "bad-drawing/renderer.js": "export const drawScene = (scene) => scene.misspelt.field;",
     "bad-page/renderer.js": 'import { drawScene } from "./forgotten.js";',
 }
-BROKEN = ("no-family", "misnamed", "no-levels", "no-presets", "no-import")
+BROKEN = ("no-page", "no-family", "misnamed", "no-levels", "no-presets", "no-import")
 
 
 def install_example(folder, change=lambda source: source):
@@ -80,7 +83,7 @@ def install_example(folder, change=lambda source: source):
 
 def install_all(folder):
     """Returns the variables of a process that has them."""
-    names = ("count", "bad-page", *BROKEN[:-1])
+    names = ("count", "bad-page", "bad-drawing", *BROKEN[:-1])
     install(folder, "extras", EXTRAS, families={name: name.upper().replace("-", "_") for name in names})
     install(folder, "unimportable", "import no_such_module", families={"no-import": "FAMILY"})
     for name, text in PAGE_CODE.items():

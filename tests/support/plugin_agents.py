@@ -15,7 +15,9 @@ MODEL = "anthropic:claude-haiku-5-5"
 def register(monkeypatch, function, name="mine", version="1.0"):
     """As if a package had this entry point. With None for the function, as if none had."""
     package = SimpleNamespace(name="research", version=version, files=None)
-    points = {name: SimpleNamespace(name=name, load=lambda: function, dist=package)} if function else {}
+    points = (
+        {name: SimpleNamespace(name=name, module=__name__, load=lambda: function, dist=package)} if function else {}
+    )
     for attribute, value in {"_installed": points, "_loaded": {}, "_problems": {}}.items():
         monkeypatch.setitem(vars(AGENTS), attribute, value)
 

@@ -35,7 +35,7 @@ async def test_a_person_picks_the_example_and_plays_it_by_buttons_and_text(page,
     await expect(page.locator(".caption")).to_have_text("Refused: peg A is empty.")
     await typed.fill("bc")
     await typed.press("Enter")
-    await expect(page.locator(".board-frame.solved .tally")).to_have_text("3 moves")
+    await expect(page.locator(".board-frame.solved .move-count")).to_have_text("3 moves")
 
 
 async def test_a_run_replays_as_text_where_its_family_is_not_installed(page, extended, console_errors):
@@ -60,3 +60,11 @@ async def test_an_export_draws_with_the_familys_own_code_and_styles(page, extend
         await expect(page.locator(".main-board .counted")).to_have_css("fill", "rgb(1, 200, 3)")
         await button(page, "Skip to the end").click()
         await expect(page.locator(".main-board .counted")).to_have_text("Count 3")
+
+
+async def test_a_drawing_that_raises_gives_way_to_the_text(page, extended, console_errors):
+    run, _ = finished_run(extended, "bad-drawing/three", "explorers")
+    await page.goto(f"{extended.url}/runs/{run}")
+    await button(page, "Skip to the end").click()
+    await expect(page.locator(".main-board .board")).to_have_text("3 of 3")
+    assert "drawScene of the family bad-drawing" in console_errors.pop()

@@ -57,7 +57,12 @@ function attachButtons({ scene, play }) {
     play([typed.value]);
     typed.value = "";
   };
-  const element = h("div", "controls plain-controls", buttons, h("form", { onsubmit }, typed, h("button", {}, "Play")));
+  const element = h(
+    "div",
+    "controls plain-controls stack",
+    buttons,
+    h("form", { onsubmit }, typed, h("button", {}, "Play")),
+  );
   const showButtons = onChange((/** @type {string[] | undefined} */ moves) => {
     const hadFocus = buttons.contains(document.activeElement);
     fill(buttons, ...(moves ?? []).map((move) => h("button", { onclick: () => play([move]) }, move)));
@@ -70,13 +75,25 @@ function attachButtons({ scene, play }) {
 
 /** @param {(scene: Scene) => SVGSVGElement} [drawScene] the family's own @returns {Renderer} */
 export function plainRenderer(drawScene) {
+  /** Once the family's code has failed, its boards are drawn as text. @param {Scene} scene */
+  const ownDrawing = (scene) => {
+    try {
+      const drawn = drawScene?.(scene);
+      if (!drawScene || drawn?.viewBox.baseVal.width) return drawn;
+      throw new TypeError("It must return an <svg> element with a viewBox.");
+    } catch (error) {
+      console.error(`The drawScene of the family ${scene.family} failed.`, error);
+      drawScene = undefined;
+      return undefined;
+    }
+  };
   /** @param {Scene} first @returns {FamilyDrawing} */
   const draw = (first) => {
     const [layer, drawText] = [svg("g"), textDrawer()];
     const element = svg("svg", {}, layer);
     /** @param {Scene} scene @param {Scene} before */
     const paint = (scene, before) => {
-      const drawn = drawScene ? drawScene(scene) : drawText(scene, before);
+      const drawn = ownDrawing(scene) ?? drawText(scene, before);
       const { width, height } = drawn.viewBox.baseVal;
       for (const [name, size] of Object.entries({ width, height })) drawn.setAttribute(name, String(size));
       element.setAttribute("viewBox", `0 0 ${width} ${height}`);

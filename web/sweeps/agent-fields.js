@@ -55,7 +55,7 @@ export function drawSweepAgents(changed, first = []) {
 
   const baseline = h("div", "switch", h("label", "flex-row", planner, "The planner, as a baseline: no model, no key"));
   const switches = plugins.map(({ name, box }) =>
-    h("div", "switch", h("label", {}, box, `The ${name} plug-in: no model`)),
+    h("div", "switch", h("label", "flex-row", box, `The ${name} plug-in: no model`)),
   );
   return {
     element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, ...switches, list, actions),

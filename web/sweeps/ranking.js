@@ -94,7 +94,7 @@ function drawRow(one, columns) {
     one.baseline && "Baseline: no model",
     one.user_price && "Price supplied by a user",
     counts.cost_at_most && "Assumed price",
-    one.free && "Local server, no key",
+    one.free && (one.endpoint ? "Local server, no key" : "No model"),
     counts.partial && `Partial: ${formatNumber(counts.done)} of ${count(counts.runs, "run")}`,
   ].flatMap((text) => (text ? h("span", "chip", text) : []));
 

@@ -1,8 +1,10 @@
 """All that a plug-in agent is given. These run in its thread, so a bad argument is raised in its own code."""
 
+import weakref
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from arcade.agents.budget import SHORTEST_REPLY
 from arcade.agents.llm.conversation import MAX_PICTURES
@@ -14,6 +16,10 @@ from arcade.providers.redaction import storable
 from puzzles.core.blobs import Picture
 from puzzles.core.world import Observation
 
+Method = TypeVar("Method", bound=Callable[..., Awaitable[Any]])
+
+MAX_DROPPED_CALLS = 1_000
+"""In a row. A few can be innocent, since a task may be cancelled before it starts."""
 MAX_PICTURE_BYTES, MAX_PICTURE_SIDE = 3_750_000, 8_000
 """A provider would refuse a larger picture, and that would not count as the agent's fault."""
 
@@ -74,6 +80,25 @@ Calls = tuple[ToolCall, ...]
 Send = Callable[[Prompt | Calls], Awaitable[Any]]
 
 
+def _must_be_awaited(method: Method) -> Method:
+    """Without this, a loop that lacks an `await` would spin until the run's time cap."""
+
+    @wraps(method)
+    def call(self: Any, *arguments: Any, **named: Any) -> Any:
+        async def run() -> Any:
+            dropped.detach()
+            self._dropped_calls.clear()
+            return await method(self, *arguments, **named)
+
+        if len(self._dropped_calls) >= MAX_DROPPED_CALLS:
+            raise RuntimeError(f"{method.__name__} is called without await.")
+        run.__qualname__ = method.__qualname__
+        dropped = weakref.finalize(coroutine := run(), self._dropped_calls.append, method)
+        return coroutine
+
+    return cast("Method", call)
+
+
 @dataclass(kw_only=True, eq=False)
 class Game:
     """One board. Each awaited method takes one of the run's turns, after the model calls in flight have ended.
@@ -91,6 +116,7 @@ class Game:
     """What this explorer was asked. None on the real board."""
     _view: Callable[[], View]
     _send: Send
+    _dropped_calls: list[object] = field(default_factory=list)
 
     @property
     def observation(self) -> Observation:
@@ -102,41 +128,52 @@ class Game:
         """Only an explorer sees True, since solving the real board ends the run."""
         return self._view().solved
 
+    @_must_be_awaited
     async def act(self, moves: str) -> Result:
         """Play moves in order, until one is refused."""
+        if not isinstance(moves, str):
+            raise TypeError("act takes the moves as one string, in the notation of the rules.")
         return (await self._call(board.Act(moves=moves))).result
 
+    @_must_be_awaited
     async def drag(self, *drags: tuple[int, int, int, int]) -> Result:
         """On a cursor level, make drags `(from_x, from_y, to_x, to_y)` in order, until one is refused."""
         if not 0 < len(drags) <= MAX_CURSOR_CALLS:
             raise ValueError(f"A turn takes 1 to {MAX_CURSOR_CALLS} drags.")
         return (await self._call(*(board.Drag(from_x=a, from_y=b, to_x=c, to_y=d) for a, b, c, d in drags))).result
 
+    @_must_be_awaited
     async def publish(self, observation: str, plan: str) -> Result:
         """Post a short checkpoint for the people watching."""
         return (await self._call(board.Publish(observation=observation, plan=plan))).result
 
+    @_must_be_awaited
     async def run_helper(self, code: str) -> Result:
         """Run Python in a fresh sandbox, where the global `board` is this board."""
         return (await self._call(helper.RunHelper(code=code))).result
 
+    @_must_be_awaited
     async def explore(self, questions: Sequence[str], *, wait_for_all: bool = False) -> list[Report]:
         """Call the agent's function again for each question, in parallel, each time on a copy of this board."""
         tool = explore.Explore.model_validate({"questions": questions, "wait_for_all": wait_for_all})
         return list((await self._call(tool)).reports)
 
+    @_must_be_awaited
     async def adopt(self, name: str) -> Result:
         """Play the moves that this explorer reported."""
         return (await self._call(explore.Adopt(branch=name))).result
 
+    @_must_be_awaited
     async def reset(self) -> Result:
         """Put an explorer's board back to where it began."""
         return (await self._call(explore.Reset())).result
 
+    @_must_be_awaited
     async def report(self, summary: str, moves: str, solves: bool) -> None:
         """End an explorer, with the moves that it recommends from where it began."""
         await self._call(explore.Report(summary=summary, moves=moves, solves=solves))
 
+    @_must_be_awaited
     async def give_up(self, reason: str) -> None:
         """End the run unsolved."""
         await self._call(board.GiveUp(reason=reason))
@@ -153,19 +190,23 @@ class Model:
     """The run's model. Its calls are reserved under the caps, retried, journalled and priced by the arcade."""
 
     _send: Send
+    _dropped_calls: list[object] = field(default_factory=list)
 
+    @_must_be_awaited
     async def ask(
         self, text: str, *, system: str = "", pictures: Sequence[Picture] = (), max_tokens: int | None = None
     ) -> Reply:
         """Send one prompt, with no history and no tools. Use `asyncio.gather` for several at once.
 
         `max_tokens` lowers the run's reply limit, which includes thinking, so that more calls fit under the cap at
-        once. If the provider keeps failing or a cap is reached, this never returns: the run ends.
+        once. Less than 256 counts as 256. If the provider keeps failing or a cap is reached, the run ends, and
+        this never returns.
         """
         if not (isinstance(text, str) and isinstance(system, str)):
             raise TypeError("A prompt's text and system must be str.")
-        if max_tokens is not None and (type(max_tokens) is not int or max_tokens < SHORTEST_REPLY):
-            raise ValueError(f"max_tokens must be an int of at least {SHORTEST_REPLY}.")
+        if max_tokens is not None and (type(max_tokens) is not int or max_tokens < 1):
+            raise ValueError("max_tokens must be a positive int.")
+        max_tokens = max_tokens and max(max_tokens, SHORTEST_REPLY)
         if len(checked := tuple(map(_checked, pictures))) > MAX_PICTURES:
             raise ValueError(f"A prompt takes up to {MAX_PICTURES} pictures.")
         reply: Reply = await self._send(Prompt(storable(text), storable(system), checked, max_tokens))

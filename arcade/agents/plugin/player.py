@@ -214,7 +214,10 @@ class PluginPlayer:
         branch = self._branch
         if (crash := ended.crash) is None:
             missing = "with the board unsolved" if branch.is_lead else "without a report"
-            return (Crashed if branch.is_lead else BranchEnded)("failed", "agent", f"The agent returned {missing}.")
+            reason = (
+                f"The agent returned {missing}.{'' if self._pending else ' It called no tool: is an await missing?'}"
+            )
+            return (Crashed if branch.is_lead else BranchEnded)("failed", "agent", reason)
         key = self._client.options.credentials.key.get_secret_value() if self._client else ""
         log.error("The plug-in agent of run %s crashed\n%s", branch.journal.run, without_key(crash.traceback, key))
         kind, message = (safe_quote(text, key, ()) for text in (crash.kind, crash.message))

@@ -11,7 +11,7 @@ from arcade.cli.render.console import AsJson, err, out, plain, print_json
 from arcade.errors import BadInput
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
-from puzzles.core.plugins import Registry
+from puzzles.core.plugins import Registry, misplaced_entry_points
 from puzzles.registry import FAMILIES
 
 SANDBOX_TITLES = {"docker": "Docker", "wasm": "WebAssembly", "none": "none"}
@@ -95,5 +95,6 @@ def _plugins() -> dict[str, Any]:
             for name in registry
             if (source := registry.source(name))
         ],
-        "broken_plugins": [problem for registry in registries.values() for problem in registry.problems()],
+        "broken_plugins": [problem for registry in registries.values() for problem in registry.problems()]
+        + misplaced_entry_points([registry.group for registry in registries.values()]),
     }

@@ -15,7 +15,7 @@ HEADER = ("", "Solved", "Rate (95%)", "Par", "$/solve", "Time", "Fatal", "Claims
 MAX_SENTENCES = 15
 MAX_MESSAGES = 3
 NONE = "-"
-ENDINGS = {"gave_up": "gave up", "out_of_budget": "hit a limit", "failed": "refused or made no valid call"}
+ENDINGS = {"gave_up": "gave up", "out_of_budget": "hit a limit", "failed": "refused, crashed or made no valid call"}
 KEY = (
     "Rate weighs each level the same. Par is moves over the fewest possible, Time is the median, Fatal is the share "
     "of runs that lost the board, and Claims is the share of explorers' claims that were true. Cut-offs are "
@@ -167,7 +167,7 @@ def _number(value: int | None) -> str:
 def _spending(entry: EntryResult) -> str:
     figures = entry.overall
     if entry.free:
-        return "It is free: a local server with no key."
+        return "It is free: a local server with no key." if entry.endpoint else "It calls no model, so it is free."
     if figures.spent_usd is None:
         return "Its price is unknown."
     bound = "at most " if figures.cost_at_most else ""

@@ -14,7 +14,6 @@ from pydantic import ValidationError
 from arcade.agents import retry
 from arcade.agents.plugin import Observation, Picture
 from arcade.agents.plugin import thread as plugin_thread
-from arcade.agents.plugin.code_hash import code_hash
 from arcade.agents.registry import AGENTS
 from arcade.journal.values import Usage
 from arcade.quotas import OPERATOR, Quotas, Visitor
@@ -23,6 +22,7 @@ from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.settings import Settings
 from arcade.traces.export.atif import atif_files
+from puzzles.core.code_hash import code_hash
 from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime
 from tests.support.plugin_agents import MODEL, register
@@ -80,7 +80,7 @@ async def test_the_handles_hold_only_text_and_what_a_player_sees(play):
             public.update({name: getattr(handle, name) for name in dir(handle) if not name.startswith("_")})
 
     game = await play(look, level=FAMILIES["escape"].levels()[0].id, observation="text")
-    values = {name: value for name, value in public.items() if not asyncio.iscoroutinefunction(value)}
+    values = {name: value for name, value in public.items() if not callable(value)}
     assert values.keys() == {"rules", "tools", "helper_guide", "question", "observation", "solved"}
     assert values["observation"] == Observation(game.of("observed")[0].text)
     assert values["tools"] == ("act", "publish", "give_up")
@@ -298,6 +298,25 @@ async def test_a_retried_call_that_it_leaves_behind_excuses_no_loss(play, monkey
     assert "Traceback" in caplog.text
 
 
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+@pytest.mark.parametrize("times", [1, 10**12])
+async def test_a_missing_await_ends_the_run_at_once_and_is_named(play, times):
+    async def forgets(game):
+        for _ in range(times):
+            game.act("r")
+
+    game = await play(forgets, model=None)
+    assert (ending(game), "await" in game.end.reason) == (("failed", "agent"), True)
+
+
+async def test_a_very_short_reply_limit_is_raised_to_the_least(play):
+    async def terse(game, model):
+        await model.ask("Left or right?", max_tokens=5)
+        await game.act("rr")
+
+    assert [request.max_tokens for request in (await play(terse)).server.requests] == [256]
+
+
 async def test_its_own_time_counts_against_a_visitors_quota(tmp_path, monkeypatch):
     async def thinks(game):
         await asyncio.sleep(600)
@@ -324,17 +343,17 @@ def test_its_identity_follows_its_prompts_and_the_modules_that_it_imports_and_no
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     monkeypatch.syspath_prepend(tmp_path)
-    play, hashes = import_module("flat").play, []
+    module, hashes = import_module("flat").__name__, []
     for edited in ("helps.py", "prompts/lead.md", "analysis.py", "prompts/results.json"):
-        before = code_hash(play, ())
+        before = code_hash(module, ())
         with (tmp_path / edited).open("a") as file:
             file.write("\n# More.")
-        hashes.append(code_hash(play, ()) != before)
+        hashes.append(code_hash(module, ()) != before)
     assert hashes == [True, True, False, False]
     installed = {tmp_path / "flat.py"}  # So the others belong to other packages.
-    before = code_hash(play, installed)
+    before = code_hash(module, installed)
     (tmp_path / "helps.py").write_text("")
-    assert code_hash(play, installed) == before
+    assert code_hash(module, installed) == before
 
 
 async def test_explorers_run_the_same_function_on_snapshots(play):

@@ -52,11 +52,12 @@ class Adapter:
 BROKEN = {
     "raises": ("raise RuntimeError('no licence file')", "RuntimeError"),
     "exits": ("import sys; sys.exit(3)", "SystemExit"),
-    "nospec": ("from arcade.providers.registry import PROVIDERS\nSPEC = len(PROVIDERS)", "TypeError"),
+    "nospec": ("from arcade.providers.registry import PROVIDERS\nSPEC = len(PROVIDERS)", "must be a ProviderSpec"),
     "badfield": (
         "from arcade.providers import ProviderSpec\nSPEC = ProviderSpec(name='badfield', title='B', key_variable=None)",
         "ValidationError",
     ),
+    "typo": ("SEPC = None", "has no SPEC"),
     "anthropic": ("SPEC = None", "another package has that name"),
     "Bad_Name": ("SPEC = None", "lower-case letters"),
 }
@@ -73,6 +74,10 @@ def installed(tmp_path_factory, server):
     folder = tmp_path_factory.mktemp("site")
     for number, (name, (source, _)) in enumerate(BROKEN.items()):
         install(folder, f"broken{number}", source, providers={name: "SPEC"})
+    install(folder, "stray", "", provider={"stray": "SPEC"})
+    install(folder, "hidden", "", providers={"hidden": "SPEC"})
+    (folder / "hidden.py").unlink()
+    (folder / "hidden").mkdir()
     source = OWN_PROTOCOL.format(address=server.base_url("compatible"))
     return install(folder, "own", source, providers={"own-2": "SPEC", "gateway": "GATEWAY"})
 
@@ -125,3 +130,5 @@ def test_the_doctor_names_each_plugin_and_each_broken_one(tmp_path, installed):
     for name, (_, why) in BROKEN.items():
         assert sum(f"plug-in {name} of" in line and why in line for line in found["broken_plugins"]) == 1
     assert "no licence file" in done.stderr
+    assert "a folder named hidden hides" in done.stdout
+    assert "its group agent_arcade.provider is none of" in done.stdout

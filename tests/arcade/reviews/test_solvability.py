@@ -26,8 +26,8 @@ async def played(runtime, level, *calls):
 
 
 async def planner_from(runtime, run, **place):
-    deal, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner", mode="solo", **place))
-    fork = await create_run(runtime, OPERATOR, deal, config, None)
+    seeded, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner", mode="solo", **place))
+    fork = await create_run(runtime, OPERATOR, seeded, config, None)
     return fork, (await finish(runtime, fork)).end
 
 

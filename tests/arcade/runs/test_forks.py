@@ -12,8 +12,8 @@ from tests.support.scripts import BLUNDER
 
 
 async def fork(runtime, run, server=None, **asked):
-    deal, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(**asked))
-    return await create_run(runtime, OPERATOR, deal, config, server and server.credentials(config.provider))
+    seeded, config = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(**asked))
+    return await create_run(runtime, OPERATOR, seeded, config, server and server.credentials(config.provider))
 
 
 async def test_a_retry_starts_just_before_the_fatal_move_with_the_public_notes(tmp_path):

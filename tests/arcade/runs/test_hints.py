@@ -88,9 +88,9 @@ async def test_a_hint_outlives_its_conversation_and_goes_with_a_fork(tmp_path):
         run = await start(runtime, CORRIDOR, server, mode="solo")
         await hint_when_asked(runtime, server, run, go_on)
         await finish(runtime, run)
-        deal, _ = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner"))
+        seeded, _ = await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent="planner"))
     assert [(request.turn, told(request)) for request in server.requests] == [(1, 0), (2, 1), (1, 1)]
-    assert HINT in deal.fork.notes[-1]
+    assert HINT in seeded.fork.notes[-1]
 
 
 async def test_a_hinted_run_is_no_best_run_and_its_review_says_so(tmp_path):

@@ -16,8 +16,8 @@ from puzzles.registry import find_level
 from tests.support.games import JIGSAW, open_test_runtime
 
 
-async def play(runtime, deal):
-    run = await create_run(runtime, OPERATOR, deal, RunConfig(mode="solo"))
+async def play(runtime, seeded):
+    run = await create_run(runtime, OPERATOR, seeded, RunConfig(mode="solo"))
     return run.id, "".join([line async for lines in runtime.feed.follow(run.id) for line in lines])
 
 
@@ -26,9 +26,9 @@ async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_p
     async with open_test_runtime(tmp_path) as runtime, open_test_runtime(tmp_path) as other:
         seed = await transaction(share_seed)(runtime.store, "sweep", "the first proposal")
         assert await transaction(share_seed)(other.store, "sweep", "a later one") == seed
-        deal = SeededLevel(level, seed, shared_as="sweep")
-        first, first_stream = await play(runtime, deal)
-        second, second_stream = await play(other, deal)
+        seeded = SeededLevel(level, seed, shared_as="sweep")
+        first, first_stream = await play(runtime, seeded)
+        second, second_stream = await play(other, seeded)
         assert seed not in first_stream + second_stream + "".join(await other.store.lines(first))
         with pytest.raises(Conflict, match="shares its secret seed"):
             await runtime.store.finished(second)
@@ -37,7 +37,7 @@ async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_p
         with pytest.raises(Conflict, match="Another seed"):
             await play(runtime, SeededLevel(level, shared_as="sweep"))
         with pytest.raises(BadInput, match="external"):
-            await create_run(runtime, OPERATOR, deal, RunConfig(agent="external"))
+            await create_run(runtime, OPERATOR, seeded, RunConfig(agent="external"))
 
         await transaction(close_seed)(other.store, "sweep")
         for run in (first, second):
@@ -47,4 +47,4 @@ async def test_a_seed_stays_secret_between_its_runs_until_no_more_can_come(tmp_p
                 await elsewhere.finished(run)
             assert trace.seed == seed
         with pytest.raises(Conflict, match="No more runs"):
-            await play(runtime, deal)
+            await play(runtime, seeded)

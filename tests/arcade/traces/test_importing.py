@@ -35,8 +35,8 @@ async def runtime(tmp_path):
         yield runtime
 
 
-async def played(runtime, deal, moves):
-    run = await create_run(runtime, OPERATOR, deal, RunConfig(agent="external"))
+async def played(runtime, seeded, moves):
+    run = await create_run(runtime, OPERATOR, seeded, RunConfig(agent="external"))
     await runtime.external_runs.call(OPERATOR, run.id, "act", {"moves": moves})
     await runtime.supervisor.stop(run.id)
     return await load_trace(runtime.store, run.id)
@@ -66,11 +66,11 @@ async def test_a_backup_of_a_run_that_is_gone_gets_a_new_id(runtime, expires):
 
 
 async def test_a_fork_is_imported_only_if_it_starts_from_the_parent_that_it_names(runtime):
-    deal = SeededLevel(find_level(WAREHOUSE))
-    parent, sibling = await played(runtime, deal, "dr"), await played(runtime, deal, "rr")
+    seeded = SeededLevel(find_level(WAREHOUSE))
+    parent, sibling = await played(runtime, seeded, "dr"), await played(runtime, seeded, "rr")
     stranger, in_play = (
-        await played(runtime, SeededLevel(deal.level), "dr"),
-        await create_run(runtime, OPERATOR, deal, RunConfig(agent="external")),
+        await played(runtime, SeededLevel(seeded.level), "dr"),
+        await create_run(runtime, OPERATOR, seeded, RunConfig(agent="external")),
     )
     fork = await played(runtime, (await plan_fork(runtime, OPERATOR, parent.started.run, ForkRequest()))[0], "r")
     for number, other in enumerate((sibling.started.run, stranger.started.run, in_play.id)):

@@ -89,7 +89,7 @@ def test_an_edit_fails_at_the_edited_event(files, name, kind, field, value):
 
     verdict = judge_forged(events)
     assert not verdict.valid
-    # Without its photograph, a jigsaw cannot even be dealt.
+    # Without its photograph, a jigsaw cannot even be built.
     assert verdict.seq == (1 if (kind, field) == ("run_finished", "blobs") else edited["seq"])
     assert verdict.error.startswith(f"Event {verdict.seq}: ")
 

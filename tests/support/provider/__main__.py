@@ -16,7 +16,7 @@ def main():
         description=__doc__,
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    parser.add_argument("--data", type=Path, default=Settings().data, help="the arcade's data folder, to read deals in")
+    parser.add_argument("--data", type=Path, default=Settings().data, help="the arcade's data folder, to read seeds in")
     parser.add_argument("--port", type=int, default=0, help="0 takes a free one")
     parser.add_argument("--seconds", type=float, default=1_800, help="stop after this long")
     parser.add_argument("--speed", type=float, default=200, help="tokens a second; 0 never waits")

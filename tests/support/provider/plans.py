@@ -1,6 +1,6 @@
 """Finds the run that a request belongs to, and a solution of its board.
 
-A jigsaw or an escape room is dealt from a secret seed, so this reads the arcade's database, as no real model can.
+A jigsaw or an escape room is built from a secret seed, so this reads the arcade's database, as no real model can.
 """
 
 import asyncio

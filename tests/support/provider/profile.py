@@ -88,7 +88,7 @@ def _helper(request):
 
 def _lead_turns(plan, request):
     half = len(plan.moves) // 2
-    note = _call("publish", observation="The board is as it was dealt.", plan="Check one line, and then play it.")
+    note = _call("publish", observation="The board is as it began.", plan="Check one line, and then play it.")
     if "explore" in request.tools:
         turns = [
             (

@@ -215,9 +215,9 @@ def test_each_answer_joins_clues_from_two_places_and_every_place_has_evidence():
 
 @pytest.mark.parametrize("name", LEVELS)
 def test_codes_vary_with_the_seed(name):
-    deals = [ESCAPE.build(LEVELS[name], seed).index.locks for seed in SEEDS]
-    for thing in (thing for thing, lock in deals[0].items() if lock.code):
-        assert len({locks[thing].code for locks in deals}) >= 10
+    seeded_locks = [ESCAPE.build(LEVELS[name], seed).index.locks for seed in SEEDS]
+    for thing in (thing for thing, lock in seeded_locks[0].items() if lock.code):
+        assert len({locks[thing].code for locks in seeded_locks}) >= 10
 
 
 @pytest.mark.parametrize("name", INFERRED)

@@ -1,4 +1,4 @@
-"""Identifies a plug-in agent's code, so that an edit with no new version still makes a new entry in a sweep."""
+"""Identifies a plug-in's code, so that results from before and after an edit are never pooled."""
 
 import ast
 import hashlib
@@ -6,15 +6,14 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 SUFFIXES = (".py", ".md", ".txt", ".j2", ".jinja")
-"""Code and prompts. Results and caches that an agent writes must not change its identity."""
+"""Code and prompts. Results and caches that a plug-in writes must not change its identity."""
 
 
-def code_hash(play: Any, installed: Collection[Path]) -> str:
-    """Of the function's top-level module or package, and of its neighbours that it imports, directly or not."""
-    top = sys.modules[getattr(play, "func", play).__module__.partition(".")[0]]
+def code_hash(module: str, installed: Collection[Path]) -> str:
+    """Of an imported module's top-level module or package, and of its neighbours that it imports, directly or not."""
+    top = sys.modules[module.partition(".")[0]]
     folder = Path(next(iter(getattr(top, "__path__", [top.__file__ or ""])))).parent
     names, digest = [top.__name__], hashlib.sha256()
     # A regular install lies among other packages' files, and an editable one does not.
