@@ -69,12 +69,18 @@ def guarded(family: str, part: str, function: Callable[..., T], *arguments: Any)
     except (Exception, SystemExit) as error:
         if isinstance(error, (FamilyError, *REFUSALS.get(part, ()))):
             raise
-        # Name the function that the author wrote, and not the arcade's own that called it.
-        frames = (frame for frame, _ in walk_tb(error.__traceback__))
-        own = (one.f_code.co_name for one in frames if not one.f_globals.get("__name__", "").startswith("puzzles."))
-        message = f"The family {family} has a bug: its {next(own, part)} raised {type(error).__name__}."
+        part = _failed_function(error) or part
+        message = f"The family {family} has a bug: its {part} raised {type(error).__name__}."
         log.exception(message)
         raise FamilyError(f"{message} The log has the details.") from error
+
+
+def _failed_function(error: BaseException) -> str | None:
+    """The innermost function that the family's author wrote."""
+    frames = (frame for frame, _ in walk_tb(error.__traceback__))
+    calls = [(one.f_globals.get("__name__", "").partition(".")[0], one.f_code.co_name) for one in frames]
+    own = next((package for package, _ in calls if package != "puzzles"), None)
+    return next((name for package, name in reversed(calls) if package == own and name.isidentifier()), None)
 
 
 class _Guarded:

@@ -95,7 +95,7 @@ async def test_an_mcp_client_lists_and_solves_the_example(service):
 def test_the_commands_list_solve_and_play_the_example_and_name_broken_families(tmp_path, installed):
     listed = arcade(tmp_path, "levels", "--json", **installed)
     families = dict.fromkeys(level["family"] for level in json_lines(listed.stdout))
-    assert list(families) == [*BUILT_IN, "bad-page", "count", "hanoi"]
+    assert list(families) == [*BUILT_IN, "bad-drawing", "bad-page", "count", "hanoi"]
     assert sorted(re.findall(r"The plug-in (\S+) of", listed.stderr)) == sorted(BROKEN)
     solved = arcade(tmp_path, "solve", "hanoi/two-disks", **installed)
     assert solved.stdout == "hanoi/two-disks: solved in 3 moves (optimal). A>B; A>C; B>C\n"
@@ -115,7 +115,9 @@ def test_using_a_broken_family_says_why_it_is_left_out(service, name):
 
 
 def test_broken_families_harm_no_page_list_file_or_run(service):
-    assert '"renderers":["sokoban","maze","klotski","jigsaw","escape","count"]' in service.http.get("/").text
+    assert (
+        '"renderers":["sokoban","maze","klotski","jigsaw","escape","bad-drawing","count"]' in service.http.get("/").text
+    )
     assert "The page code of the family bad-page is left out" in service.log_file.read_text()
     assert [one["name"] for one in service.http.get("/api/status").json()["families"]][7:] == [
         "bad-page",

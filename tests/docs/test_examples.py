@@ -74,7 +74,8 @@ def run_block(tmp_path, service, provider, lost_run, missing):
         missing("The examples need curl and jq.")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     Image.open(ROOT / "puzzles/families/jigsaw/photos/cat.webp").save(tmp_path / "holiday.jpg")
-    variables = environment(service.data, RUN=lost_run, ANTHROPIC=provider.base_url("anthropic"), PYTHONPATH=str(ROOT))
+    variables = environment(service.data, RUN=lost_run, ANTHROPIC=provider.base_url("anthropic"))
+    variables["PYTHONPATH"] = f"{ROOT}:{tmp_path}"  # Where `install_project` puts a plug-in.
     # The provider refuses to be a proxy, so a request for a real provider's address fails there.
     variables |= {"https_proxy": provider.base_url("anthropic"), "no_proxy": "127.0.0.1"}
     variables["PATH"] = f"{BIN}:{variables['PATH']}"

@@ -225,7 +225,7 @@ async def explore_alone(game, model):
         (leave, "returned with the board unsolved"),
         (quit_python, "SystemExit: 3"),
         (cancel_itself, "CancelledError"),
-        (pass_a_list, "ValidationError"),
+        (pass_a_list, "as one string"),
         (forge_a_picture, "ValueError: not a PNG"),
         (explore_alone, "There is no explore here"),
     ],
