@@ -5,11 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import Dialect, ExceptionContext
 from sqlalchemy.engine.interfaces import DBAPIConnection
@@ -40,8 +37,6 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
         engine = _engine(_read_url(url) if url else URL.create("sqlite", database=str(folder / "arcade.db")))
         with FileLock(folder / "migration.lock"):
             _migrate(engine)
-    except CommandError as error:
-        raise StorageError(f"A newer Agent Arcade wrote this database. Upgrade to open it. ({error})") from None
     except (OSError, SQLAlchemyError, ValueError) as error:
         place = "ARCADE_DATABASE_URL names" if url else f"is in {folder}"
         raise StorageError(f"Cannot open the database that {place}: {cause_of(error)}.") from None
@@ -101,9 +96,29 @@ def _migrate(engine: Engine) -> None:
             # Another machine may be starting too, and shares no folder. Its migration may take a while.
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "arcade.storage:migrations")
+        is_new = not inspect(connection).has_table("alembic_version")
+        if is_new or connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() != _newest():
+            _upgrade(connection)
+
+
+def _newest() -> str:
+    """Each migration's file is named for its revision, as in `v1_journal.py`."""
+    files = Path(__file__).with_name("migrations").glob("versions/v*_*.py")
+    return str(max(int(file.name[1:].partition("_")[0]) for file in files))
+
+
+def _upgrade(connection: Connection) -> None:
+    # Loading Alembic and the migrations would take a sixth of a short command's time.
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "arcade.storage:migrations")
+    try:
         command.upgrade(config, "head")
+    except CommandError as error:
+        raise StorageError(f"A newer Agent Arcade wrote this database. Upgrade to open it. ({error})") from None
 
 
 class _OutageWaits:
