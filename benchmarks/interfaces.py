@@ -27,7 +27,10 @@ async def median_ms(play: Callable[[str], Awaitable[object]], level: str) -> flo
 async def measure() -> None:
     with scratch() as data:
         os.environ.update(ARCADE_DATA=str(data), ARCADE_SANDBOX="wasm")
-        async with serve_model(lambda _request: [GIVE_UP]) as model, arcade_serve(data, model, "wasm", public=False) as service:
+        async with (
+            serve_model(lambda _request: [GIVE_UP]) as model,
+            arcade_serve(data, model, "wasm", public=False) as service,
+        ):
 
             async def by_command(level: str) -> object:
                 return await python("-m", "arcade", "run", level, "--json", data=data, sandbox="wasm")
