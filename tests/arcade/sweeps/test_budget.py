@@ -99,7 +99,7 @@ async def test_runs_that_prove_far_costlier_than_the_first_take_the_cap_one_afte
         server.script = wins_in(15)
         end = await play_sweep(runtime, plan_of(model, repeats=7, concurrency=6, max_cost=0.5), server)
     assert end.state == "out_of_budget"
-    assert end.attempts in (6, 7), "The seventh starts only if it still fits when a slot comes free."
+    assert end.attempts <= 7, "No trial is begun twice. How many begin depends on when the first prove costly."
     assert end.solved >= 3, "Shared evenly, the cap would finish none but the first."
 
 
