@@ -6,6 +6,7 @@ import json
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -13,9 +14,10 @@ from arcade.async_cache import AsyncCache
 from arcade.errors import BadInput
 from arcade.process_pool import ProcessPool
 from arcade.quotas import MEGABYTE, Visitor
+from arcade.settings import Settings
 from arcade.storage import pars, uploads
 from arcade.storage.owners import new_token
-from arcade.storage.store import Store
+from arcade.storage.store import Store, open_store
 from arcade.storage.uploads import Cut
 from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
@@ -93,6 +95,12 @@ class LevelService:
     async def aclose(self) -> None:
         await self._fresh.close()
         await self._pars.close()
+
+
+async def find_uploads(settings: Settings, level_ids: Iterable[str]) -> list[Level]:
+    """For a caller that has no store open."""
+    async with open_store(settings.data, settings.database_url) as store:
+        return [await find_upload(store, level_id) for level_id in level_ids]
 
 
 async def find_upload(store: Store, level_id: str) -> Level:

@@ -45,7 +45,11 @@ class LevelSource:
 
     def _by_id(self) -> Level:
         if is_upload(self.text):
-            return asyncio.run(_find_upload(self.text))
+            # Only an upload pays for loading the database.
+            from arcade.levels.service import find_uploads
+            from arcade.settings import Settings
+
+            return asyncio.run(find_uploads(Settings(), [self.text]))[0]
         if self.text.partition("/")[0] not in FAMILIES and re.search(r"[.#\\]|^[/~]", self.text):
             raise BadInput(f"There is no level or file named {self.text}")
         return find_level(self.text)
@@ -78,14 +82,3 @@ class LevelSource:
         if wanted.base != level.family:
             raise BadInput(f"{self.text} is a {level.family} level, so it cannot be played as {wanted.name}.")
         return wanted.convert(level)
-
-
-async def _find_upload(level_id: str) -> Level:
-    # Only an upload pays for loading the database.
-    from arcade.levels.service import find_upload
-    from arcade.settings import Settings
-    from arcade.storage.store import open_store
-
-    settings = Settings()
-    async with open_store(settings.data, settings.database_url) as store:
-        return await find_upload(store, level_id)

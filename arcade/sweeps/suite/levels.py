@@ -9,9 +9,8 @@ from pathlib import Path
 from arcade.errors import BadInput
 from arcade.journal.paths import file_name
 from arcade.levels.files import exists, read_file, warnings_of
-from arcade.levels.service import find_upload
+from arcade.levels.service import find_uploads
 from arcade.settings import Settings
-from arcade.storage.store import open_store
 from arcade.sweeps.suite.errors import combined_error, nearest
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.schema import Suite
@@ -57,14 +56,10 @@ class LevelFinder:
         if exists(str(self._path(item.file))):
             return self._pick(item, self._read(item.file))
         if is_upload(item.stem):
-            return asyncio.run(self._uploads(item.names()))
+            return asyncio.run(find_uploads(self.settings, item.names()))
         if item.first is None and not any(mark in item.stem for mark in ".\\~") and not Path(item.stem).is_absolute():
             return [find_level(item.stem)]
         raise BadInput(f"there is no file {item.file}. {self._suggestion(item.file)}")
-
-    async def _uploads(self, ids: Sequence[str]) -> list[Level]:
-        async with open_store(self.settings.data, self.settings.database_url) as store:
-            return [await find_upload(store, level_id) for level_id in ids]
 
     def _path(self, name: str) -> Path:
         return self.folder / os.path.expanduser(name)  # noqa: PTH111 Path's own raises for an unknown user.
