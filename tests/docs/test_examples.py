@@ -23,6 +23,7 @@ from PIL import Image
 
 from puzzles.files import read_collection
 from tests.docs.pages import MANUAL, ROOT, blocks, links
+from tests.support.plugins import write_metadata
 from tests.support.provider import FakeModel, FakeProvider
 from tests.support.provider.doctor import obliging
 from tests.support.provider.profile import Realistic
@@ -123,13 +124,7 @@ def install_project(source, folder):
     for module in source.glob("*.py"):
         shutil.copy(module, folder)
     project = tomllib.loads((source / "pyproject.toml").read_text())["project"]
-    (info := folder / f"{project['name'].replace('-', '_')}-{project['version']}.dist-info").mkdir()
-    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: {project['version']}\n")
-    groups = (
-        f"[{group}]\n" + "".join(f"{name} = {value}\n" for name, value in points.items())
-        for group, points in project["entry-points"].items()
-    )
-    (info / "entry_points.txt").write_text("".join(groups))
+    write_metadata(folder, project["name"], project["version"], project["entry-points"])
 
 
 async def mcp_tools(block, data):

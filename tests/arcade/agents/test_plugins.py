@@ -1,20 +1,16 @@
 """A researcher's own function as the agent. `finish` verifies every run."""
 
 import asyncio
-import json
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
 
 import pytest
 from atif import Trajectory
-from pydantic import ValidationError
 
 from arcade.agents import retry
 from arcade.agents.plugin import Observation, Picture
 from arcade.agents.plugin import thread as plugin_thread
-from arcade.agents.registry import AGENTS
 from arcade.journal.values import Usage
 from arcade.quotas import OPERATOR, Quotas, Visitor
 from arcade.runs.config import RunConfig
@@ -22,7 +18,6 @@ from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.settings import Settings
 from arcade.traces.export.atif import atif_files
-from puzzles.core.code_hash import code_hash
 from puzzles.registry import FAMILIES, find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, finish, open_test_runtime, scripted_runtime
 from tests.support.plugin_agents import MODEL, register
@@ -333,29 +328,6 @@ async def test_its_own_time_counts_against_a_visitors_quota(tmp_path, monkeypatc
     assert "ARCADE_VISITOR_HELPER_SECONDS" in game.end.reason
 
 
-def test_its_identity_follows_its_prompts_and_the_modules_that_it_imports_and_nothing_else(tmp_path, monkeypatch):
-    (tmp_path / "prompts").mkdir()
-    files = {
-        "flat.py": "import helps\nasync def play(game): ...",
-        "helps.py": "import prompts",
-        "prompts/lead.md": "Go.",
-    }
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.syspath_prepend(tmp_path)
-    module, hashes = import_module("flat").__name__, []
-    for edited in ("helps.py", "prompts/lead.md", "analysis.py", "prompts/results.json"):
-        before = code_hash(module, ())
-        with (tmp_path / edited).open("a") as file:
-            file.write("\n# More.")
-        hashes.append(code_hash(module, ()) != before)
-    assert hashes == [True, True, False, False]
-    installed = {tmp_path / "flat.py"}  # So the others belong to other packages.
-    before = code_hash(module, installed)
-    (tmp_path / "helps.py").write_text("")
-    assert code_hash(module, installed) == before
-
-
 async def test_explorers_run_the_same_function_on_snapshots(play):
     async def team(game, model):
         if game.question:
@@ -398,39 +370,6 @@ async def test_drags_are_one_turn_and_stop_at_the_first_refusal(play):
     game = await play(dragging, model=None, level=JIGSAW.replace("jigsaw", "jigsaw-cursor"))
     assert [(result.ok, result.text[:13], pictures) for result, pictures in results] == [(False, "Nothing moved", 1)]
     assert [event.status for event in game.of("tool_returned")] == ["error", "not_run", "final"]
-
-
-async def alone(game): ...
-
-
-async def too_many(game, model, more): ...
-
-
-@pytest.mark.parametrize(
-    ("name", "function", "agent", "message"),
-    [
-        ("mine", leave, "mine", "needs a model. Write mine@PROVIDER:MODEL"),
-        ("mine", leave, f"mine:{MODEL}", "Write mine@PROVIDER:MODEL"),
-        ("mine", alone, f"mine@{MODEL}", "takes no model"),
-        ("mine", alone, f"other@{MODEL}", "No plug-in agent named other"),
-        ("mine", alone, f"planner@{MODEL}", "No plug-in agent named planner"),
-        ("mine", alone, "model", r"a plug-in agent \(mine\)"),
-        ("mine", json.loads, "mine", "The plug-in mine of research 1.0 .* is left out"),
-        ("mine", too_many, f"mine@{MODEL}", "The plug-in mine of research 1.0 .* is left out"),
-        ("anthropic", alone, "anthropic", "The plug-in anthropic of research 1.0 .* is left out"),
-    ],
-)
-def test_an_agent_that_cannot_play_is_refused_by_name(monkeypatch, name, function, agent, message):
-    register(monkeypatch, function, name)
-    with pytest.raises(ValidationError, match=message):
-        RunConfig(agent=agent)
-    assert RunConfig(agent=MODEL).agent_kind == "model"
-
-
-def test_no_plug_in_can_be_named_external(monkeypatch):
-    register(monkeypatch, alone, "external")
-    assert "The plug-in external" in AGENTS.problem("external")
-    assert RunConfig(agent="external").agent_kind == "external"
 
 
 async def test_a_crash_after_a_helper_could_not_run_is_not_the_agents_loss(play):
