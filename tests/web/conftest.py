@@ -1,4 +1,6 @@
 import shutil
+from collections import defaultdict
+from urllib.parse import urljoin
 
 import pytest
 import pytest_asyncio
@@ -30,6 +32,9 @@ FEW_FRAMES = """{
 }"""
 """Playback in steps of a fifth of a second, however busy the machine is."""
 CLEAR_STORAGE = "() => { localStorage.clear(); sessionStorage.clear(); }"
+BARE_FILE = "/static/icon.svg"
+visited = defaultdict(set)
+"""For each tab, the bare file of every other service that it has opened since its last reset."""
 
 
 @pytest.fixture(scope="session")
@@ -88,7 +93,14 @@ async def open_tab(browser, service, console_errors):
 
     context.on("console", record)
     context.on("weberror", lambda error: console_errors.append(error.error.stack))
-    return await context.new_page()
+    tab = await context.new_page()
+
+    def note_service(frame):
+        if frame.url.startswith("http") and not frame.url.startswith(f"{service.url}/"):
+            visited[tab].add(urljoin(frame.url, BARE_FILE))
+
+    tab.on("framenavigated", note_service)
+    return tab
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -107,8 +119,14 @@ async def webmcp_page(webmcp_tab, console_errors):
 async def reset_tab(tab, console_errors):
     """The tab, with nothing left in it by an earlier test."""
     await tab.unroute_all(behavior="ignoreErrors")
-    await tab.goto("/static/icon.svg")
+    for address in list(visited[tab]):
+        # Storage is kept by origin, and outlasts the service that was there.
+        async with await tab.route(address, lambda route: route.fulfill(content_type="text/html", body="")):
+            await tab.goto(address)
+        await tab.evaluate(CLEAR_STORAGE)
+    await tab.goto(BARE_FILE)
     await tab.evaluate(CLEAR_STORAGE)
+    visited[tab].clear()
     await tab.set_viewport_size(VIEWPORT)
     await tab.emulate_media(color_scheme="light", reduced_motion="reduce")
     console_errors.clear()

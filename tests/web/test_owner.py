@@ -108,8 +108,8 @@ async def test_a_slow_list_of_uploads_does_not_replace_a_later_one(page, public)
     async def hold(route):
         held.put_nowait((route, await route.fetch()))
 
-    await page.goto(public.url)
     await page.route(re.compile(r"/api/uploads\??$"), hold, times=1)
+    await page.goto(public.url)
     await page.get_by_role("radio", name="Your own").check()
     route, answer = await held.get()
     file = {"name": "later.xsb", "mimeType": "text/plain", "buffer": COLLECTION.encode()}
