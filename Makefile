@@ -27,10 +27,10 @@ test-system: warm
 	$(BIN)/pytest -n 3 --dist loadfile $(SYSTEM_TESTS)
 
 test-image: .venv/installed-dev
-	$(BIN)/pytest -m image tests/deploy
+	$(BIN)/pytest --timeout 1800 -m image tests/deploy
 
 test-install: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m install tests/test_install.py
+	$(BIN)/pytest -n 2 --timeout 900 -m install tests/test_install.py
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
