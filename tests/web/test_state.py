@@ -51,7 +51,7 @@ async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tm
             await expect(page.locator(".live-calls")).to_contain_text("Waiting for the provider")
             await page.evaluate(LOAD_BAR)
         await button(page, "Continue").click()
-        await expect(page.get_by_text("The arcade is not answering")).to_be_visible()
+        await expect(page.get_by_role("alert").filter(has_text="The arcade is not answering")).to_be_visible()
         await expect(page.locator(".toast")).to_contain_text("Connection lost")
         with Service(tmp_path, "off", port=before.port):
             await expect(page.locator(".toast")).to_be_empty()
