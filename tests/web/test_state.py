@@ -8,7 +8,16 @@ from playwright.async_api import expect
 from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, Call, FakeProvider, call, in_order
 from tests.support.service import Service
-from tests.web.visitor import button, enter_key, expect_accessible, expect_result, own, start, start_model_run
+from tests.web.visitor import (
+    button,
+    enter_key,
+    expect_accessible,
+    expect_result,
+    finished_run,
+    own,
+    start,
+    start_model_run,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -62,6 +71,16 @@ async def test_after_a_restart_the_error_clears_and_continue_is_offered(page, tm
             await expect_result(page, "Solved")
             await page.goto(f"{before.url}/static/icon.svg")
     assert all("ERR_" in error for error in console_errors)
+    console_errors.clear()
+
+
+async def test_a_review_whose_code_an_outage_cut_off_is_shown_when_the_service_is_back(page, service, console_errors):
+    for path in ("**/review/analysis.js", "**/healthz"):
+        await page.route(path, lambda route: route.abort("connectionrefused"), times=1)
+    run, events = finished_run(service, CORRIDOR, "solo")
+    await page.goto(f"/runs/{run}#e{len(events)}")
+    await expect(page.locator(".review-summary")).to_contain_text("Solved in 2 moves")
+    assert ["ERR_CONNECTION_REFUSED" in error for error in console_errors] == [True, True]
     console_errors.clear()
 
 

@@ -47,6 +47,12 @@ async function reconnect() {
 export const reloadAfterOutage = () =>
   connection.addEventListener("back", (event) => /** @type {CustomEvent} */ (event).detail && location.reload());
 
+/** For code that did not load, since a browser never tries a failed import again. @returns {never} */
+export function throwAndReloadAfterOutage() {
+  reloadAfterOutage();
+  throwUnreachable();
+}
+
 /** Shows an error of the service, such as a limit or a full disk, for as long as it stops a screen from updating. @param {string} text */
 export function reportServerError(text) {
   if (text && !reports.error) onUnmount(() => report("error", ""));

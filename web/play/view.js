@@ -1,5 +1,6 @@
 /** The screen of a game: the board, what can be done to it, and the result when it is over. */
 
+import { throwAndReloadAfterOutage } from "../api/connection.js";
 import { stopRun } from "../api/runs.js";
 import { describeMove, drawBoard, explainRefusal, rendererOf } from "../boards/board.js";
 import { movedPieces } from "../boards/geometry.js";
@@ -105,7 +106,9 @@ export function drawGame(start, goal, links) {
       caption,
       h("p", "outcome", pixelText(OUTCOMES[finish.outcome]), h("span", "visually-hidden", OUTCOMES[finish.outcome])),
     );
-    const { drawStandings } = await withSheets("play/standings.js", import("./standings.js"));
+    const { drawStandings } = await withSheets("play/standings.js", import("./standings.js")).catch(
+      throwAndReloadAfterOutage,
+    );
     const { title, element } = drawStandings(timeline.start, finish, game, handOverButton);
     fill(about, goal, " ", origin);
     fill(side, element, agentPanel.element, problem);

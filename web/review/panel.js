@@ -1,5 +1,6 @@
 /** The Review panel. A review takes a search, so it is requested only when it is first needed. */
 
+import { throwAndReloadAfterOutage } from "../api/connection.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -28,7 +29,9 @@ export function drawReviewPanel(playback, fetchReview, summaryActions, onLoaded)
     try {
       const review = await fetchReview();
       // Only now, since a browser never tries an import again that failed in an outage.
-      const { drawAnalysis } = await withSheets("review/analysis.js", import("./analysis.js"));
+      const { drawAnalysis } = await withSheets("review/analysis.js", import("./analysis.js")).catch(
+        throwAndReloadAfterOutage,
+      );
       analysis = drawAnalysis(playback, review);
       fill(status, ...analysis.summary);
       fill(graph, analysis.graph);

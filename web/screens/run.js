@@ -1,6 +1,6 @@
 /** One run, live or replayed. This screen gives the view all that needs the server. */
 
-import { reloadAfterOutage } from "../api/connection.js";
+import { reloadAfterOutage, throwAndReloadAfterOutage } from "../api/connection.js";
 import { getPar } from "../api/levels.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { withRetry } from "../api/poll.js";
@@ -74,7 +74,7 @@ export async function show(main, id) {
       const review = await withRetry(() => getReview(id));
       // A fatal move that was taken back leaves nothing to retry.
       if (review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
-        const { drawRetry } = await import("../fork/retry.js");
+        const { drawRetry } = await import("../fork/retry.js").catch(throwAndReloadAfterOutage);
         fill(summaryActions, ...drawRetry(run, timeline.start, review.fatal.seq));
       }
       return review;
