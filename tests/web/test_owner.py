@@ -34,7 +34,7 @@ async def tick(page, label):
         await page.get_by_label(label).check()
 
 
-async def test_an_owner_lets_a_run_go_on_lists_it_and_deletes_it(page, public, provider):
+async def test_an_owner_lets_a_run_go_on_lists_it_and_deletes_it(page, public, provider, console_errors):
     strangers = public.start_run("maze/roundabout", agent="external")["id"]
     await enter_key(page, provider, home=public.url)
     run = await start(page, CORRIDOR)
@@ -60,6 +60,8 @@ async def test_an_owner_lets_a_run_go_on_lists_it_and_deletes_it(page, public, p
     await button(page, "Delete for good").click()
     await expect(page.locator("main")).to_contain_text("This browser has started no runs here.")
     assert public.http.get(f"/api/runs/{run}").status_code == 404
+    # The run's screen may still have been waiting for its review.
+    console_errors[:] = [error for error in console_errors if "404" not in error]
 
 
 async def test_an_upload_opens_by_its_link_and_its_owner_lists_and_deletes_it(page, public):
