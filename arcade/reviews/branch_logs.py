@@ -20,7 +20,8 @@ class BranchLog:
     ended: float | None = None
     changes: list[Change | None] = field(default_factory=list)
     """By the revision that each began from. None is a rewind."""
-    refused: set[tuple[int, Move]] = field(default_factory=set)
+    rejections: list[tuple[int, int, Move]] = field(default_factory=list)
+    """The `seq`, revision and move of each."""
     reasons: set[str] = field(default_factory=set)
     refusals: int = 0
     """The replay of a report tries its moves too, so a refusal that first occurs there counts."""
@@ -30,6 +31,10 @@ class BranchLog:
     requested_calls: int = 0
     """The tool calls in its replies."""
     corrections: int = 0
+    cut_offs: list[int] = field(default_factory=list)
+    """The `seq` of each reply that reached its limit."""
+    last_turn: int = 0
+    """The `seq` of its player's last reply or tool call."""
 
 
 class BranchLogs(dict[str, BranchLog]):
@@ -66,6 +71,7 @@ class BranchLogs(dict[str, BranchLog]):
                 self.adopted.add(event.adopted)
         elif event.type == "tool_called":
             self[event.branch].tool_calls += 1
+            self[event.branch].last_turn = event.seq
             self._callers.add(event.by)
         elif event.type in ("prompted", "replied", "notice", "resumed"):
             self._add_call(event, self[event.branch])
@@ -81,6 +87,9 @@ class BranchLogs(dict[str, BranchLog]):
                 self._prompted[event.call] = event.seq
             case ev.Replied():
                 log.replies += 1
+                log.last_turn = event.seq
+                if event.stop == "cut_off":
+                    log.cut_offs.append(event.seq)
                 log.requested_calls += len(event.tool_calls)
                 self.costs.append((self._prompted.pop(event.call, 0), event.cost_usd or 0))
             case ev.Notice(kind="correction"):
@@ -91,7 +100,7 @@ class BranchLogs(dict[str, BranchLog]):
             case ev.Rewound():
                 log.changes.append(None)
             case ev.Rejected():
-                log.refused.add((event.revision, event.move))
+                log.rejections.append((event.seq, event.revision, event.move))
                 log.reasons.add(event.reason)
                 log.refusals += 1
             case ev.HelperFinished():

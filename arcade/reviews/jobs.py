@@ -1,18 +1,23 @@
 """The work on stored runs that needs a search. It blocks, so a service does it in worker processes."""
 
+from collections.abc import Iterable
+
 from arcade.reviews.packing import PackedReview
 from arcade.reviews.position import RunPosition, position_at
 from arcade.reviews.quiz import GradedGuess, Guess, grade_guess
 from arcade.reviews.report import Review
 from arcade.reviews.reviewer import review
 from arcade.reviews.solvability import Solvability, check_solvability
-from arcade.storage.reviews import save_review, stored_review
+from arcade.storage.reviews import save_missing_reviews, save_review, stored_review
 from arcade.storage.runs import finished_run, seed_of
 from arcade.storage.store import Store
 from arcade.traces.stored import stored_trace
 
-METHOD = 5
+METHOD = 6
 """Raise this when a review would come out differently, and the stored ones are made again."""
+BRIEF_METHOD = -METHOD
+"""Marks a sweep's review that its short search left incomplete. Asking for that run's own review replaces it."""
+ANY_METHOD = METHOD, BRIEF_METHOD
 
 
 def packed_review(store: Store, run: str, seconds: float | None = None) -> PackedReview:
@@ -23,6 +28,19 @@ def packed_review(store: Store, run: str, seconds: float | None = None) -> Packe
 def whole_review(store: Store, run: str, seconds: float | None = None) -> Review:
     """`packed_review`, unpacked."""
     return stored.unpack() if (stored := _stored(store, run, seconds)) else _make(store, run, seconds)[0]
+
+
+def keep_brief_reviews(store: Store, reviews: Iterable[Review]) -> int:
+    """Store each, unless its run has one by now. Returns their size in bytes."""
+    packed = [(one.run, METHOD if one.complete else BRIEF_METHOD, PackedReview.of(one).data) for one in reviews]
+    store.query(save_missing_reviews, packed, ANY_METHOD)
+    return sum(len(data) for *_, data in packed)
+
+
+def any_stored_review(store: Store, run: str) -> PackedReview | None:
+    """Brief or not. The caller must know that the run's seed is published."""
+    data = store.query(stored_review, run, *ANY_METHOD)
+    return PackedReview(data) if data else None
 
 
 def grade_stored_guess(store: Store, run: str, guess: Guess) -> GradedGuess:

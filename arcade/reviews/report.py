@@ -7,6 +7,7 @@ from puzzles.core.solver import Metric
 from puzzles.solving.grading import Grade
 
 Source = Literal["own", "explorer", "helper", "person"]
+Category = Literal["fatal_move", "false_claim", "ignored_report", "loop", "cut_off"]
 
 
 class GradedMove(Record):
@@ -30,6 +31,8 @@ class GradedMove(Record):
     """In place of a wasted or fatal move: a better continuation, up to its first move that counts in the metric."""
     cause: str | None
     """Why the board is lost, if there is a short proof. Only the first move that leaves it proved lost has one."""
+    cause_kind: str | None = None
+    """The kind of that proof, such as `crate in a corner`."""
     needless_steps: int
     """1 for a step that is free in the metric and gains nothing. It is `wasted`, by 0."""
     progress: dict[str, int]
@@ -108,8 +111,26 @@ class ExplorerReview(Record):
     start_distance: int | None
     start_lower_bound: int | None = None
     start_upper_bound: int | None = None
+    report_lower_bound: int | None = None
+    """Of the distance after the replay of its report."""
+    report_upper_bound: int | None = None
+    improves: bool | None = None
+    """Whether that replay ends nearer to the goal than it began. Null without a report, or when neither is proved."""
+    ignored: bool | None = None
+    """Whether it improves the board, and the lead, which played on, never came as near to the goal. Null likewise."""
     fatal_move: int | None
     moves: list[GradedMove]
+
+
+class Mistake(Record):
+    """A moment where a run went wrong."""
+
+    category: Category
+    kind: str
+    """Within its category, such as `crate in a corner`."""
+    branch: str
+    seq: int
+    text: str
 
 
 class Discovered(Record):
@@ -160,6 +181,10 @@ class Review(Record):
     """The number of the lead's first fatal move, from 1."""
     fatal: FatalMove | None
     card: Scorecard
+    mistakes: list[Mistake]
+    """In the order of play."""
+    undecided: list[Category]
+    """Those in which the searches could not tell whether there was a further mistake."""
     moves: list[GradedMove]
     """The lead's."""
     explorers: list[ExplorerReview]

@@ -1,22 +1,39 @@
 """Derives a review from a finished trace. This searches, so keep it off the event loop."""
 
 import pickle
+from array import array
+from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, pairwise, starmap
+from operator import attrgetter
 from typing import get_args
 
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD
+from arcade.reviews import mistakes
 from arcade.reviews.attribution import matched_origins
 from arcade.reviews.branch_logs import BranchLogs
 from arcade.reviews.position import States
-from arcade.reviews.report import BranchScorecard, Discovered, ExplorerReview, FatalMove, GradedMove, Review, Scorecard
+from arcade.reviews.report import (
+    BranchScorecard,
+    Category,
+    Discovered,
+    ExplorerReview,
+    FatalMove,
+    GradedMove,
+    Mistake,
+    Review,
+    Scorecard,
+)
+from arcade.reviews.shared_searches import SharedSearches
 from arcade.reviews.summary import summarise
 from arcade.traces.replay import Replayer
 from arcade.traces.trace import Trace
 from puzzles.core.solver import SearchLimits
 from puzzles.cursor.world import base_world
+from puzzles.solving.evaluation import UNKNOWN, Evaluation
 from puzzles.solving.grading import GRADING_SECONDS, REMEMBERED_VERDICTS, Grade, Grader, Verdict
 
 PAR_SEARCH_LIMITS = SearchLimits(seconds=2, memory_mb=100)
@@ -26,21 +43,28 @@ GRADED_BYTES = 150_000_000
 UNGRADED = Verdict("unknown", None, None)
 
 
-def review(trace: Trace, seconds: float | None = None, events: Iterable[ev.Event] | None = None) -> Review:
+def review(
+    trace: Trace,
+    seconds: float | None = None,
+    events: Iterable[ev.Event] | None = None,
+    shared: SharedSearches | None = None,
+) -> Review:
     """Pass `verified(trace)` as the `events`, to verify the trace in the same reading."""
-    return Reviewer(trace, trace.events if events is None else events, seconds or GRADING_SECONDS).review()
+    return Reviewer(trace, trace.events if events is None else events, seconds or GRADING_SECONDS, shared).review()
 
 
 class Reviewer:
-    def __init__(self, trace: Trace, events: Iterable[ev.Event], seconds: float) -> None:
+    def __init__(self, trace: Trace, events: Iterable[ev.Event], seconds: float, shared: SharedSearches | None) -> None:
         self._trace = trace
+        self._shared = shared or SharedSearches()
+        self._mistakes: list[Mistake] = []
         next(events := iter(events))  # A level that fails verification must fail there, and not in the replayer.
         self._replayer, self._logs = Replayer(trace), BranchLogs(trace.started)
         for event in events:
             self._replayer.take(event)
             self._logs.add(event)
         self._world = base_world(self._replayer.view.world)
-        self._grader = Grader(self._replayer.view.family, self._world, seconds)
+        self._grader = Grader(self._replayer.view.family, self._world, seconds, partial(self._shared.solver, trace))
         self._moves_to_grade = GRADED_BYTES // _graded_bytes(self._world.start)
         self._is_large = sum(len(log.changes) for log in self._logs.values()) > self._moves_to_grade
 
@@ -50,7 +74,7 @@ class Reviewer:
         graded = {branch: self._grade(branch) for branch in self._logs}
         start = self._grader.evaluate(history[0].state)
         cards = {branch: self._scorecard(branch, moves) for branch, moves in graded.items()}
-        explorers = [self._explorer(cards[branch], moves) for branch, moves in graded.items() if branch != LEAD]
+        explorers = [self._explorer(cards[branch], graded[branch], graded[LEAD]) for branch in graded if branch != LEAD]
         length = sum(starmap(rules.cost, pairwise(map(history.state_at, history.revisions_to(-1)))))
         visited = chain.from_iterable(States(one.history) for one in self._replayer.workspaces.values())
         card = Scorecard(
@@ -84,18 +108,23 @@ class Reviewer:
             fatal_move=fatal and fatal.number,
             fatal=fatal,
             card=card,
+            mistakes=sorted([*mistakes.fatal_moves(moves), *self._mistakes], key=attrgetter("seq")),
+            undecided=list(_undecided(moves, explorers)),
             moves=moves,
             explorers=explorers,
         )
 
     def _fewest_moves(self) -> int | None:
-        solver = self._replayer.view.family.solver(self._world, "moves")
-        answer = solver.solve(self._replayer.workspaces[LEAD].history[0].state, PAR_SEARCH_LIMITS)
-        return answer.length if answer.optimal else None
+        known, start = self._shared.fewest_moves, self._replayer.workspaces[LEAD].history[0].state
+        if start not in known:
+            answer = self._replayer.view.family.solver(self._world, "moves").solve(start, PAR_SEARCH_LIMITS)
+            known[start] = answer.length if answer.optimal else None
+        return known[start]
 
     def _grade(self, branch: str) -> list[GradedMove]:
         log, states = self._logs[branch], States(self._replayer.workspaces[branch].history)
-        matched = matched_origins(log.changes, log.refused, log.offers, self._replayer.view.world)
+        refused = {(revision, move) for _, revision, move in log.rejections}
+        matched = matched_origins(log.changes, refused, log.offers, self._replayer.view.world)
         graded: list[GradedMove] = []
         known: set[Hashable] = set()
         alike: dict[Hashable, tuple[GradedMove, Verdict]] = {}
@@ -135,15 +164,16 @@ class Reviewer:
         tool_calls: int | None = log.tool_calls
         if started.upgraded_from:
             tool_calls = log.requested_calls if started.agent_kind == "model" else None
-        revisions = [0, *(revision for revision, move in enumerate(log.changes, 1) if move)]
-        visited = map(self._grader.rules.position, map(self._replayer.workspaces[branch].history.state_at, revisions))
-        positions = set(map(hash, visited) if self._is_large else visited)
+        visited = map(self._grader.rules.position, States(self._replayer.workspaces[branch].history))
+        positions: Sequence[Hashable] = array("q", map(hash, visited)) if self._is_large else list(visited)
+        visits = Counter(positions)
+        self._mistakes += [*mistakes.loops(branch, log, positions, visits), *mistakes.cut_offs(branch, log)]
         grades = Counter(move.grade for move in moves if not move.on_dead_board)
         return BranchScorecard(
             branch=branch,
             moves=len(moves),
             refused=log.refusals,
-            repeated_positions=len(revisions) - len(positions),
+            repeated_positions=1 + len(moves) - len(visits),
             needless_steps=sum(move.needless_steps for move in moves),
             grades={grade: grades[grade] for grade in get_args(Grade)},
             solvable_moves=sum(move.grade == "unknown" and bool(move.solvable) for move in moves),
@@ -160,13 +190,14 @@ class Reviewer:
             seconds=max(0, round(self._logs.seconds_of(branch), 3)),
         )
 
-    def _explorer(self, card: BranchScorecard, moves: list[GradedMove]) -> ExplorerReview:
+    def _explorer(self, card: BranchScorecard, moves: list[GradedMove], lead: Sequence[GradedMove]) -> ExplorerReview:
         log = self._logs[card.branch]
         report = log.report
         claimed = report.solves if report else None
         unreported = "snapshot" if self._trace.started.agent_kind == "external" else "unfinished"
         start = self._grader.evaluate(self._replayer.workspaces[card.branch].history[0].state)
-        return ExplorerReview(
+        end, improves, ignored = self._judge_report(report, start, lead) if report else (UNKNOWN, None, None)
+        explorer = ExplorerReview(
             branch=card.branch,
             question=log.question,
             status=report.status if report else unreported,
@@ -180,9 +211,31 @@ class Reviewer:
             start_distance=start.distance,
             start_lower_bound=start.lower_bound,
             start_upper_bound=start.upper_bound,
+            report_lower_bound=end.lower_bound,
+            report_upper_bound=end.upper_bound,
+            improves=improves,
+            ignored=ignored,
             fatal_move=next((move.number for move in moves if move.grade == "fatal"), None),
             moves=moves,
         )
+        if report:
+            self._mistakes += mistakes.false_claim(explorer, report.seq)
+            self._mistakes += mistakes.ignored_report(explorer, report.seq, self._grader.rules.metric)
+        return explorer
+
+    def _judge_report(
+        self, report: ev.BranchReported, start: Evaluation, lead: Sequence[GradedMove]
+    ) -> tuple[Evaluation, bool | None, bool | None]:
+        """What is proved of the board that its moves lead to, whether that is better, and whether it was ignored."""
+        board = self._replayer.workspaces[report.branch].fork(0)
+        for move in report.replay.moves:
+            board.step(move)
+        end = self._grader.evaluate(board.state)
+        improves = bool(report.replay.moves) and (report.replay.solved or mistakes.improves(start, end))
+        later = lead[bisect(lead, report.seq, key=attrgetter("seq")) :]
+        had_turn = bool(later) or self._logs[LEAD].last_turn > report.seq
+        is_won = self._trace.finished.outcome == "solved"
+        return end, improves, had_turn and not is_won and improves and mistakes.is_ignored(end, later)
 
     def _fatal(self, moves: Sequence[GradedMove]) -> FatalMove | None:
         move = next((move for move in moves if move.grade == "fatal"), None)
@@ -195,6 +248,13 @@ class Reviewer:
             moves_after=sum(one.on_dead_board for one in moves),
             cost_after_usd=None if self._trace.finished.cost_usd is None else round(cost, 12),
         )
+
+
+def _undecided(moves: Sequence[GradedMove], explorers: Sequence[ExplorerReview]) -> Iterator[Category]:
+    if moves and moves[-1].solvable is None:
+        yield "fatal_move"
+    if any(one.replay_solved is not None and one.ignored is None for one in explorers):
+        yield "ignored_report"
 
 
 def _graded_bytes(state: Hashable) -> int:

@@ -34,6 +34,7 @@ def list_runs(
     ids: Collection[str] | None = None,
     *,
     best: bool = False,
+    sweeps: Collection[str] | None = None,
 ) -> list[RunSummary]:
     """Newest first. With `best`, only each built-in agent's best run of a level in each mode."""
     wanted = only.model_dump(exclude_none=True)
@@ -43,6 +44,8 @@ def list_runs(
     matching = [runs.c[name] == value for name, value in wanted.items()]
     if ids is not None:
         matching.append(runs.c.id.in_(list(filter(str.isprintable, ids))))
+    if sweeps is not None:
+        matching.append(runs.c.sweep.in_(sweeps))
     query = SUMMARIES.where(*matching).order_by(runs.c.started_at.desc(), runs.c.id.desc()).limit(limit)
     if best:
         query = query.where(runs.c.id.in_(_best(matching)))

@@ -35,6 +35,10 @@ class GradingRules:
         """A proof in plain words that the board cannot be solved, when a short one exists."""
         return None
 
+    def deadlock_kind(self, state: Any) -> str | None:
+        """A few words for the kind of that proof, which are the same wherever on a board it occurs."""
+        return None
+
     def needless(self, states: Sequence[Any], is_best: Callable[[Any, Any], bool]) -> list[bool]:
         """For each move between these states, whether it is a free step that gains nothing.
 

@@ -2,14 +2,14 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import accumulate, compress, pairwise, takewhile
 from typing import Any, Literal
 
 from puzzles.core.family import Family
-from puzzles.core.solver import SearchLimits, SolveResult
+from puzzles.core.solver import Metric, SearchLimits, Solver, SolveResult
 from puzzles.core.world import Move, World
 from puzzles.solving.evaluation import DEAD, UNKNOWN, Evaluation
 
@@ -45,15 +45,22 @@ class Verdict:
     progress: dict[str, int] = field(default_factory=dict)
     lower_bound: int | None = None
     upper_bound: int | None = None
+    cause_kind: str | None = None
 
 
 class Grader:
     """Grades any number of move sequences in one base world, with one solver, which caches what it has proved."""
 
-    def __init__(self, family: Family, world: World[Any], seconds: float = GRADING_SECONDS) -> None:
+    def __init__(
+        self,
+        family: Family,
+        world: World[Any],
+        seconds: float = GRADING_SECONDS,
+        open_solver: Callable[[Family, World[Any], Metric], Solver] = Family.open_solver,
+    ) -> None:
         self.rules = family.grading(world)
         self._world = world
-        self._solver = family.open_solver(world, self.rules.metric)
+        self._solver = open_solver(family, world, self.rules.metric)
         self._deadline = time.monotonic() + seconds
         self._memory_mb = int(min(max(MIN_MB, MB_PER_SECOND * seconds), MAX_MB))
         self._evaluations: dict[Hashable, Evaluation] = {}
@@ -172,7 +179,7 @@ class Grader:
         if before.solvable is False:
             return Verdict("wasted", on_dead_board=True, **facts)
         if after.solvable is False:
-            facts["cause"] = self.rules.deadlock(end)
+            facts |= {"cause": self.rules.deadlock(end), "cause_kind": self.rules.deadlock_kind(end)}
             if not before.solvable:
                 return Verdict("unknown", **facts)
             better = self._better(start, before) or self._some_moves.get(self.rules.position(start), ())

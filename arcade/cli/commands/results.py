@@ -18,11 +18,10 @@ from arcade.cli.render.console import (
 from arcade.cli.render.external_leaderboard import print_level_leaderboards
 from arcade.cli.render.table import print_table
 from arcade.cli.stored import with_store
-from arcade.errors import BadInput, NotFound
+from arcade.errors import BadInput
 from arcade.money import dollars
 
 if TYPE_CHECKING:
-    from arcade.storage.store import Store
     from arcade.storage.sweeps.schema import SweepSummary
     from arcade.sweeps.results.schema import Results
 
@@ -49,7 +48,10 @@ def results(
     elif name is None:
         _print_sweeps(with_store(lambda store: list_sweeps(store, EVERY_SWEEP, published_only=False, ids=None)), form)
     else:
-        print_results(with_store(lambda store: _find(store, name)), form)
+        from arcade.sweeps.results.lookup import find_data
+        from arcade.sweeps.results.ranking import results_of
+
+        print_results(results_of(with_store(lambda store: find_data(store, name))), form)
 
 
 def print_results(results: "Results", form: OutputFormat) -> None:
@@ -63,25 +65,6 @@ def print_results(results: "Results", form: OutputFormat) -> None:
         stdout().buffer.write(results_csv(results).encode())
     else:
         print_leaderboard(results)
-
-
-async def _find(store: "Store", name: str) -> "Results":
-    from arcade.storage.sweeps.results import list_suites
-    from arcade.sweeps.results.ranking import suite_results, sweep_results
-
-    try:
-        return await sweep_results(store, name)
-    except NotFound:
-        found = [suite for suite in await list_suites(store, published_only=False) if name in (suite.id, suite.name)]
-    if not found:
-        raise NotFound("There is no sweep or suite with that id or name. List them with: arcade results")
-    found = [suite for suite in found if suite.version == max(one.version for one in found)]
-    if len(found) > 1:
-        choices = "; ".join(f"{one.id} (version {one.version}, seed offset {one.seed_offset})" for one in found[:10])
-        raise BadInput(
-            f"{len(found)} suites have that name and version, and differ in their levels. Give an id: {choices}."
-        )
-    return await suite_results(store, found[0].id, published_only=False)
 
 
 def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:

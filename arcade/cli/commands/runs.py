@@ -31,6 +31,7 @@ def runs(
     mode: Annotated[Mode | None, typer.Option(help="Only runs in this mode.")] = None,
     outcome: Annotated[Outcome | None, typer.Option(help="Only runs that ended this way.")] = None,
     parent: Annotated[str | None, typer.Option(metavar="RUN", help="Only the forks of this run.")] = None,
+    sweep: Annotated[str | None, typer.Option(help="Only the attempts of this sweep, or of a suite's sweeps.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="Only the newest.")] = None,
     form: FormatOption = "table",
     as_json: AsJson = False,
@@ -41,13 +42,21 @@ def runs(
     from arcade.storage.runs import RunSummary
 
     only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
-    found = with_store(lambda store: list_runs(store, only, limit))
+    sweeps = None if sweep is None else _sweep_ids(sweep)
+    found = with_store(lambda store: list_runs(store, only, limit, sweeps=sweeps))
     if (form := "json" if as_json else "csv" if as_csv else form) != "table":
         print_records(RunSummary, found, form)
     elif found:
         print_table(["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""], map(_row, found))
     else:
-        out.print("No runs yet. Start one with: arcade run LEVEL" if only == RunFilter() else "No run matches.")
+        is_filtered = sweep or only != RunFilter()
+        out.print("No run matches." if is_filtered else "No runs yet. Start one with: arcade run LEVEL")
+
+
+def _sweep_ids(name: str) -> set[str]:
+    from arcade.sweeps.results.lookup import find_data
+
+    return with_store(lambda store: find_data(store, name)).sweep_ids
 
 
 def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")]) -> None:

@@ -42,6 +42,8 @@ class TrialResult:
     score: Score | None
     stopped: bool
     """Whether it is begun, and no process is playing it."""
+    sweep: str = ""
+    repeat: int = 1
     attempts: int = 0
     cut_offs: int | None = 0
     faults: int | None = 0
@@ -88,6 +90,10 @@ class SweepData(NamedTuple):
     entries: EntryTexts
     trials: Mapping[str, Trials]
     """By entry id."""
+
+    @property
+    def sweep_ids(self) -> set[str]:
+        return {trial.sweep for boards in self.trials.values() for repeats in boards.values() for trial in repeats}
 
 
 @transaction
@@ -158,6 +164,7 @@ def _load(db: Connection, chosen: ColumnElement[bool], sweep: SweepSummary | Non
 
 def _trials(db: Connection, chosen: ColumnElement[bool]) -> Mapping[str, Trials]:
     query = select(*trials.c["sweep", "number", "entry", "board", "state", "run", "failure", "score"]).where(chosen)
+    query = query.add_columns(trials.c.repeat)
     rows = db.execute(query.join_from(trials, sweeps).order_by(sweeps.c.started_at, trials.c.number)).all()
     has_worker = exists().where(is_live_worker_of(sweeps.c.id))
     active = set(db.scalars(select(sweeps.c.id).where(chosen, sweeps.c.state == "running", has_worker)))
@@ -165,12 +172,13 @@ def _trials(db: Connection, chosen: ColumnElement[bool]) -> Mapping[str, Trials]
     complete = {entry for sweep, _, entry, *_ in rows if (sweep, entry) not in unfinished}
     by_number: dict[tuple[str, int], TrialResult] = {}
     by_entry: dict[str, dict[str, list[TrialResult]]] = defaultdict(dict)
-    for sweep, number, entry, board, state, run, failure, score in rows:
+    for sweep, number, entry, board, state, run, failure, score, repeat in rows:
         # Once an entry has finished one sweep, the runs that another never began are not waited for.
         if run is None and state != "done" and entry in complete:
             continue
         stopped = run is not None and state not in ("done", "failed") and sweep not in active
-        by_number[sweep, number] = TrialResult(state, run, failure, score and Score.model_validate(score), stopped)
+        score = score and Score.model_validate(score)
+        by_number[sweep, number] = TrialResult(state, run, failure, score, stopped, sweep, repeat)
         by_entry[entry].setdefault(board, []).append(by_number[sweep, number])
     for attempt in db.execute(_ATTEMPTS.where(chosen)):
         if trial := by_number.get((attempt.sweep, attempt.trial)):

@@ -8,6 +8,7 @@ from arcade.agents.resume import resumable_events
 from arcade.errors import BadTrace
 from arcade.journal import events as ev
 from arcade.journal.values import AGENT_CAUSES
+from arcade.reviews.jobs import keep_brief_reviews
 from arcade.reviews.report import Review
 from arcade.reviews.reviewer import review
 from arcade.storage.runs import seed_of
@@ -50,6 +51,7 @@ def score_run(store: Store, run: str) -> Score | str | None:
         found = review(trace, REVIEW_SECONDS, map(tally.add, verified(trace)))
     except BadTrace as error:
         return f"The run does not verify. {error}"
+    keep_brief_reviews(store, [found])
     claims = [one.claim_held for one in found.explorers if one.claim_held is not None]
     solvable = found.moves[-1].solvable if found.moves else found.solvable
     return Score(

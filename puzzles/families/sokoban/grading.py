@@ -27,21 +27,27 @@ class SokobanGrading(GradingRules):
         return {"crates_on_goals": len(self.world.goals.intersection(state.crates))}
 
     def deadlock(self, state: Position) -> str | None:
+        return self._deadlock(state)[1]
+
+    def deadlock_kind(self, state: Position) -> str | None:
+        return self._deadlock(state)[0]
+
+    def _deadlock(self, state: Position) -> tuple[str, str] | tuple[None, None]:
         off_goal = sorted(set(state.crates) - self.world.goals)
         for crate in off_goal:
             if all(self._walled(crate, axis) for axis in AXES):
-                return f"the crate at {name(crate)} is in a corner"
+                return "crate in a corner", f"the crate at {name(crate)} is in a corner"
         frozen = self._frozen(set(state.crates))
         for crate in off_goal:
             if crate in frozen:
                 other = min(cell for axis in AXES for cell in _sides(crate, axis) if cell in frozen)
-                return f"the crate at {name(crate)} is frozen against the crate at {name(other)}"
+                return "frozen crates", f"the crate at {name(crate)} is frozen against the crate at {name(other)}"
         for crate in off_goal:
             if any(self._on_bare_wall(crate, axis) for axis in AXES):
-                return f"the crate at {name(crate)} is on a wall with no goal along it"
+                return "crate on a wall", f"the crate at {name(crate)} is on a wall with no goal along it"
             if crate not in self._live:
-                return f"the crate at {name(crate)} can no longer be pushed to any goal"
-        return None
+                return "crate out of reach of goals", f"the crate at {name(crate)} can no longer be pushed to any goal"
+        return None, None
 
     def needless(self, states: Sequence[Position], is_best: Callable[[Position, Position], bool]) -> list[bool]:
         """A step gains when it comes nearer to the next push than its walk has been, and the walk ends no farther."""
