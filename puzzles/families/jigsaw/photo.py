@@ -37,7 +37,8 @@ class Cut:
     """The middle of a photograph, or of a crop of it, as `rows` by `cols` square tiles."""
 
     def __init__(self, photo: Picture, rows: int, cols: int, crop: Crop | None = None) -> None:
-        self._source = _decode(photo) if crop is None else _cropped(_decode(photo), crop)
+        decoded = (_cached_decode if _is_small(photo) else _decode)(photo)
+        self._source = decoded if crop is None else _cropped(decoded, crop)
         width, height = self._source.size
         self._source_side = min(width // cols, height // rows)
         if self._source_side == 0:
@@ -86,7 +87,7 @@ _cached_cut = lru_cache(maxsize=16)(Cut)
 
 def cut(photo: Picture, rows: int, cols: int, crop: Crop | None = None) -> Cut:
     """Cached, since a level's world is built again for each run and preview. A trace's photograph may be too large."""
-    return (_cached_cut if photo.width * photo.height <= CACHED_PIXELS else Cut)(photo, rows, cols, crop)
+    return (_cached_cut if _is_small(photo) else Cut)(photo, rows, cols, crop)
 
 
 def read_cut(level: Level) -> tuple[Cut, bool]:
@@ -122,6 +123,16 @@ def _cropped(image: Image.Image, crop: Crop) -> Image.Image:
 def _square(image: Image.Image, cell: Cell, side: int) -> Image.Image:
     r, c = cell
     return image.crop((c * side, r * side, (c + 1) * side, (r + 1) * side))
+
+
+def _is_small(photo: Picture) -> bool:
+    return photo.width * photo.height <= CACHED_PIXELS
+
+
+@lru_cache(maxsize=6)
+def _cached_decode(photo: Picture) -> Image.Image:
+    """Every fresh level is cut from one of six photographs."""
+    return _decode(photo)
 
 
 def _decode(photo: Picture) -> Image.Image:

@@ -105,7 +105,9 @@ def _starts(slides: Slides, difficulty: Difficulty) -> dict[int, list[Layout]]:
         component.spread(budget, capacity=difficulty.layouts[-1])
     except SearchExhausted:
         return {}
-    if len(component.queue) not in difficulty.layouts:
+    # The square starts in the top row, so that it has the box to cross.
+    on_top = (1 << slides.width) - 1 << slides.size
+    if len(component.queue) not in difficulty.layouts or not any(layout & on_top for layout in component.queue):
         return {}
     from_goals = Flood(slides, (layout for layout in component.queue if layout & slides.won))
     from_goals.spread(budget, capacity=difficulty.layouts[-1])
@@ -113,8 +115,7 @@ def _starts(slides: Slides, difficulty: Difficulty) -> dict[int, list[Layout]]:
     starts: dict[int, list[Layout]] = {}
     for layout, nearer in from_goals.came_from.items():
         distance = distances[layout] = distances[nearer] + 1
-        # The square starts in the top row, so that it has the box to cross.
-        if distance in difficulty.moves and slides.goal_piece(layout) - slides.size < slides.width:
+        if layout & on_top and distance in difficulty.moves:
             starts.setdefault(distance, []).append(layout)
     return starts
 

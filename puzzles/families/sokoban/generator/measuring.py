@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from puzzles.families.sokoban.generator.rooms import OFFSETS, WIDTH, Room, beside, reach
-from puzzles.families.sokoban.planner_board import Cells, Layout, each, shift
+from puzzles.families.sokoban.generator.rooms import WIDTH, Room, beside, reach
+from puzzles.families.sokoban.planner_board import Cells, Layout, each
 
 _NEVER = 999
+
+Layer = dict[Layout, tuple[int, Cells]]
+"""For each position with the same pushes: its turns, and the crates that a solution with so few can begin with."""
 
 
 class Start(NamedTuple):
@@ -23,27 +26,18 @@ class Start(NamedTuple):
 def solvable_starts(room: Room, limit: int) -> list[Start]:
     """Every solvable position, nearest first, by pulling crates off the goals. Empty if there are more than `limit`."""
     floor, goals = room
-    # For each position of a layer: its turns, and the crates that a solution with so few can begin with.
-    layer: dict[Layout, tuple[int, Cells]] = {(goals, area): (0, 0) for area in _areas(floor & ~goals)}
-    seen: set[Layout] = set()
+    layer: Layer = {(goals, area): (0, 0) for area in _areas(floor & ~goals)}
+    seen: dict[Cells, Cells] = {goals: floor & ~goals}
+    """For each set of crates, where the player stands in the positions of the layers so far."""
     starts: list[Start] = []
     pushes = 0
     while layer:
-        seen.update(layer)
         starts += [Start(crates, area, pushes, turns) for (crates, area), (turns, _) in layer.items()]
         if len(starts) > limit:
             return []
-        further: dict[Layout, tuple[int, Cells]] = {}
-        for (crates, area), (turns, first) in layer.items():
-            for crate, to, stand in _pulls(crates, area):
-                moved = crates ^ crate ^ to
-                layout = moved, reach(stand, floor ^ moved)
-                if layout not in seen:
-                    needed = turns + (not crate & first)
-                    fewest, others = further.get(layout, (_NEVER, 0))
-                    if needed <= fewest:
-                        further[layout] = needed, to | others if needed == fewest else to
-        layer, pushes = further, pushes + 1
+        layer, pushes = _pulled(layer, floor, seen), pushes + 1
+        for crates, area in layer:
+            seen[crates] = seen.get(crates, 0) | area
     return starts
 
 
@@ -70,13 +64,18 @@ def fewest_moves(room: Room, crates: Cells, player: Cells, solvable: set[Cells])
     while room.goals not in layer:
         further: dict[Cells, Cells] = {}
         for crates, places in layer.items():
-            further[crates] = further.get(crates, 0) | beside(places) & room.floor & ~crates
-            for offset in OFFSETS:
-                for crate in each(shift(places, offset) & crates & shift(room.floor & ~crates, -offset)):
-                    if (moved := crates ^ crate ^ shift(crate, offset)) in solvable:
+            near = beside(places)
+            further[crates] = further.get(crates, 0) | near & room.floor & ~crates
+            for crate in each(near & crates):
+                for stand, to in (crate >> 1, crate << 1), (crate >> WIDTH, crate << WIDTH):
+                    if stand & places and (moved := crates ^ crate | to) in solvable:
                         further[moved] = further.get(moved, 0) | crate
-        layer = {crates: fresh for crates, places in further.items() if (fresh := places & ~seen.get(crates, 0))}
-        seen.update({crates: seen.get(crates, 0) | places for crates, places in layer.items()})
+                    if to & places and (moved := crates ^ crate | stand) in solvable:
+                        further[moved] = further.get(moved, 0) | crate
+        layer = {}
+        for crates, places in further.items():
+            if fresh := places & ~(before := seen.get(crates, 0)):
+                layer[crates], seen[crates] = fresh, before | fresh
         moves += 1
     return moves
 
@@ -95,13 +94,29 @@ def _areas(free: Cells) -> Iterator[Cells]:
         free ^= area
 
 
-def _pulls(crates: Cells, area: Cells) -> Iterator[tuple[Cells, Cells, Cells]]:
-    """A crate, where it is pulled to, and where the player ends."""
-    for by in (1, WIDTH):
-        runs = area & area >> by
-        if pullable := crates & runs >> by:
-            for crate in each(pullable):
-                yield crate, crate << by, crate << 2 * by
-        if pullable := crates & runs << 2 * by:
-            for crate in each(pullable):
-                yield crate, crate >> by, crate >> 2 * by
+def _pulled(layer: Layer, floor: Cells, seen: dict[Cells, Cells]) -> Layer:
+    """The new positions that one pull leads to. Most of a level's time is spent here, so it makes few calls."""
+    further: Layer = {}
+    last_area: dict[Cells, Cells] = {}
+    for (crates, area), (turns, first) in layer.items():
+        across, down = area & area >> 1, area & area >> WIDTH
+        for pullable, by in (
+            (crates & across >> 1, 1),
+            (crates & across << 2, -1),
+            (crates & down >> WIDTH, WIDTH),
+            (crates & down << 2 * WIDTH, -WIDTH),
+        ):
+            while pullable:
+                crate = pullable & -pullable
+                pullable ^= crate
+                to, stand = (crate << by, crate << 2 * by) if by > 0 else (crate >> -by, crate >> -2 * by)
+                moved = crates ^ crate ^ to
+                if stand & seen.get(moved, 0):
+                    continue
+                if not stand & (reached := last_area.get(moved, 0)):
+                    reached = last_area[moved] = reach(stand, floor ^ moved)
+                needed = turns + (not crate & first)
+                fewest, others = further.get(layout := (moved, reached), (_NEVER, 0))
+                if needed <= fewest:
+                    further[layout] = needed, to | others if needed == fewest else to
+    return further

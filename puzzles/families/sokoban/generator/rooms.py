@@ -1,5 +1,6 @@
 """Small rooms with goals in them, as sets of cells with a bit for each."""
 
+from functools import cache
 from typing import NamedTuple
 
 from puzzles.families.sokoban.planner_board import Cells, each
@@ -7,7 +8,6 @@ from puzzles.generation import SeededRandom
 
 WIDTH = 12
 """Of the bit grid. A room starts at row 1 and column 1, and leaves the last columns as wall."""
-OFFSETS = (-1, -WIDTH, 1, WIDTH)
 
 
 class Room(NamedTuple):
@@ -15,6 +15,7 @@ class Room(NamedTuple):
     goals: Cells
 
 
+@cache
 def block(top: int, left: int, rows: int, cols: int) -> Cells:
     return sum((1 << cols) - 1 << r * WIDTH + left for r in range(top, top + rows))
 
@@ -27,7 +28,8 @@ def reach(cells: Cells, free: Cells) -> Cells:
     before = 0
     while cells != before:
         before = cells
-        cells = (cells | cells << 1 | cells >> 1 | cells << WIDTH | cells >> WIDTH) & free
+        # The carry of the addition runs along a whole row of free cells at once.
+        cells = (cells | (free + cells) ^ free | cells >> 1 | cells << WIDTH | cells >> WIDTH) & free
     return cells
 
 
