@@ -38,7 +38,7 @@ class Workspace:
 
     @property
     def solved(self) -> bool:
-        return self.world.solved(self.state)
+        return self.world.solved(self.history.latest)
 
     @property
     def moves(self) -> list[Move]:
@@ -84,7 +84,7 @@ class Workspace:
         """Play one move, or record a refusal and raise `IllegalMove`."""
         self.last_tried = move
         try:
-            self.history.add_move(move, self.world.apply(self.state, move))
+            self.history.add_move(move, self.world.apply(self.history.latest, move))
         except IllegalMove as illegal:
             self.record_refusal(Refusal(move, str(illegal)))
             raise

@@ -85,6 +85,10 @@ class Diagram:
         self._line = len(lines[0]) + 1
         self._origin = self._line + margin + pitch - 1
 
+    def index(self, cell: Cell) -> int:
+        """Of the cell's symbol, in a drawing."""
+        return self._origin + cell[0] * self._line + cell[1] * self._pitch
+
     def draw(self, marks: Iterable[tuple[Cell, str]]) -> str:
         text = bytearray(self._backdrop)
         for (r, c), symbol in marks:

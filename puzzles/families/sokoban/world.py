@@ -1,6 +1,6 @@
 """The rules of Sokoban."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from puzzles.grid.cells import (
 LEGEND = "Legend: # wall, - floor, . goal, $ crate, * crate on a goal, @ you, + you on a goal"
 FLOOR = " ."
 """The symbols of `Sokoban.grid` that can be stood on."""
+_WAYS = tuple((*STEPS[step], WORDS[step], f"{WORDS[step]} (a push)") for step in STEPS)
 
 
 class Position(NamedTuple):
@@ -54,6 +55,8 @@ class Sokoban:
         ]
         self._diagram = Diagram([row.replace("_", "#").replace(" ", "-") for row in self.grid])
         self._goal_names = names(sorted(self.goals))
+        self._last_described: tuple[tuple[Cell, ...], str, str] = (), "", ""
+        """The crates of the last observation, with their texts. Most steps move no crate."""
 
     @cached_property
     def floor(self) -> set[Cell]:
@@ -69,15 +72,15 @@ class Sokoban:
     def apply(self, state: Position, move: Move) -> Position:
         if move not in STEPS:
             raise lurd.not_a_step(move)
-        player, crates = state
-        target = self._floor_ahead(player, move)
-        if target is None:
-            wall = (player[0] + STEPS[move][0], player[1] + STEPS[move][1])
-            raise IllegalMove(f"you cannot go {WORDS[move]} from {name(player)}: there is a wall at {name(wall)}")
+        (player, crates), (dr, dc) = state, STEPS[move]
+        # Walls enclose the player, so no step of its own or of a crate leaves the grid.
+        r, c = target = player[0] + dr, player[1] + dc
+        if self.grid[r][c] not in FLOOR:
+            raise IllegalMove(f"you cannot go {WORDS[move]} from {name(player)}: there is a wall at {name(target)}")
         if target not in crates:
             return Position(target, crates)
-        beyond = self._floor_ahead(target, move)
-        if beyond is None:
+        r, c = beyond = r + dr, c + dc
+        if self.grid[r][c] not in FLOOR:
             raise IllegalMove(f"the crate at {name(target)} would hit a wall")
         if beyond in crates:
             raise IllegalMove(f"the crate at {name(target)} would hit the crate at {name(beyond)}")
@@ -88,13 +91,16 @@ class Sokoban:
         return self.goals.issuperset(state.crates)
 
     def observe(self, state: Position) -> Observation:
+        player, crates = state
+        described = self._last_described
+        if described[0] != crates:
+            described = self._last_described = self._describe(crates)
+        _, board, facts = described
+        at, symbol = self._diagram.index(player), "+" if player in self.goals else "@"
         return Observation(
-            f"{self._diagram.draw(self._marks(state))}\n{LEGEND}\n{AXES_NOTE}\n"
-            f"You: {name(state.player)}\n"
-            f"Crates: {names(sorted(state.crates))}\n"
-            f"Goals: {self._goal_names}\n"
-            f"Crates on goals: {len(self.goals.intersection(state.crates))} of {len(self.goals)}\n"
-            f"Legal from here: {', '.join(self._legal(state)) or 'nothing'}"
+            f"{board[:at]}{symbol}{board[at + 1 :]}\n{LEGEND}\n{AXES_NOTE}\n"
+            f"You: {name(player)}\n{facts}\n"
+            f"Legal from here: {', '.join(self._legal(player, crates)) or 'nothing'}"
         )
 
     def helper_input(self, state: Position) -> HelperInput:
@@ -134,29 +140,36 @@ class Sokoban:
             pieces[f"crate-{index + 1}"] = list(after.crates[index])
         return {"pieces": pieces}
 
-    def _floor_ahead(self, cell: Cell, step: Move) -> Cell | None:
-        """Walls enclose the player, so no step of its own or of a crate leaves the grid."""
-        dr, dc = STEPS[step]
-        r, c = cell[0] + dr, cell[1] + dc
-        return (r, c) if self.grid[r][c] in FLOOR else None
+    def _describe(self, crates: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], str, str]:
+        """The board without the player, and the lines about crates and goals."""
+        facts = (
+            f"Crates: {names(sorted(crates))}\n"
+            f"Goals: {self._goal_names}\n"
+            f"Crates on goals: {len(self.goals.intersection(crates))} of {len(self.goals)}"
+        )
+        return crates, self._diagram.draw(self._crate_marks(crates)), facts
 
-    def _legal(self, state: Position) -> Iterator[str]:
-        for step in STEPS:
-            if not (target := self._floor_ahead(state.player, step)):
-                continue
-            if target not in state.crates:
-                yield WORDS[step]
-            elif (beyond := self._floor_ahead(target, step)) and beyond not in state.crates:
-                yield f"{WORDS[step]} (a push)"
+    def _legal(self, player: Cell, crates: tuple[Cell, ...]) -> list[str]:
+        legal, grid, (row, col) = [], self.grid, player
+        for dr, dc, walk, push in _WAYS:
+            r, c = row + dr, col + dc
+            if grid[r][c] in FLOOR:
+                if (r, c) not in crates:
+                    legal.append(walk)
+                elif grid[r + dr][c + dc] in FLOOR and (r + dr, c + dc) not in crates:
+                    legal.append(push)
+        return legal
 
     def _terrain(self, cell: Cell, symbol: str, floor: set[Cell]) -> str:
         if cell in floor:
             return "." if cell in self.goals else " "
         return "#" if symbol == "#" else "_"
 
+    def _crate_marks(self, crates: tuple[Cell, ...]) -> list[tuple[Cell, str]]:
+        return [(cell, "*" if cell in self.goals else "$") for cell in crates]
+
     def _marks(self, state: Position) -> list[tuple[Cell, str]]:
-        crates = [(cell, "*" if cell in self.goals else "$") for cell in state.crates]
-        return [*crates, (state.player, "+" if state.player in self.goals else "@")]
+        return [*self._crate_marks(state.crates), (state.player, "+" if state.player in self.goals else "@")]
 
 
 def _floor(rows: Sequence[str], player: Cell) -> set[Cell]:

@@ -7,6 +7,7 @@ from itertools import groupby
 from puzzles.core.markup import read_marked_up
 from puzzles.core.notation import MAX_MOVES, quoted
 from puzzles.core.world import IllegalMove, Move
+from puzzles.grid.cells import STEPS
 from puzzles.grid.lurd import phrases, run_length
 from puzzles.grid.lurd.tokens import Unreadable
 
@@ -19,6 +20,8 @@ _BARE_STEPS = str.maketrans("LURD←↑→↓", "lurdlurd", " ,;")
 
 def parse(text: str, limit: int = MAX_MOVES) -> list[Move]:
     """Expand text into at most `limit` single steps."""
+    if text in STEPS and limit:
+        return [text]
     if len(text) <= limit and _BARE.fullmatch(text):  # The usual case, which needs none of the rules.
         return list(text.translate(_BARE_STEPS))
     return list(read_marked_up(text, lambda bare: read_steps(bare, limit, HINT), limit))
