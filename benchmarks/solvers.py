@@ -165,15 +165,21 @@ def walk_sokobanpy(world: Sokoban, walk: list[str], observed: bool) -> tuple[int
     return game.player.r, game.player.c
 
 
+def open_textarena(world: Sokoban, max_turns: int) -> Any:
+    """Its Sokoban, on our board."""
+    numpy, rows = import_module("numpy"), world.helper_input(world.start)["grid"]
+    game = import_module("textarena.envs.Sokoban.env").SokobanEnv(max_turns=max_turns, num_boxes=len(world.goals))
+    game.state = import_module("textarena").SinglePlayerState(num_players=1, max_turns=max_turns)
+    game.state.reset(game_state={}, player_prompt_function=game._generate_player_prompt)
+    game.room_fixed = numpy.array([[{"#": 0, " ": 1, ".": 2}.get(symbol, 0) for symbol in row] for row in world.grid])
+    game.room_state = numpy.array([["# .*$@".index(symbol) for symbol in row.replace("+", "@")] for row in rows])
+    game.player_position = numpy.array(world.start.player)
+    return game
+
+
 def walk_textarena(world: Sokoban, walk: list[str], observed: bool) -> tuple[int, int]:
     """Its public step always draws the board, so the bare figure calls the rule beneath."""
-    numpy = import_module("numpy")
-    game = import_module("textarena.envs.Sokoban.env").SokobanEnv(max_turns=2 * len(walk))
-    game.state = import_module("textarena").SinglePlayerState(num_players=1, max_turns=game.max_turns)
-    game.state.reset(game_state={}, player_prompt_function=game._generate_player_prompt)
-    game.room_fixed = numpy.array([[{"#": 0, ".": 2}.get(symbol, 1) for symbol in row] for row in WAREHOUSE])
-    game.room_state = numpy.array([["# .*$@".index(symbol) for symbol in row] for row in WAREHOUSE])
-    game.player_position = numpy.array(world.start.player)
+    game = open_textarena(world, 2 * len(walk))
     for step in walk:
         if observed:
             game.step(f"[{WORDS[step]}]")
