@@ -15,7 +15,7 @@ from puzzles.core.world import Level
 from puzzles.registry import FAMILIES
 
 TARGET_SECONDS = 1
-GENERATED = [name for name, family in FAMILIES.items() if family.presets() and not family.base]
+GENERATED = [name for name, one in FAMILIES.items() if one.presets() and not (one.base or one.secret_layout)]
 
 
 def planner_solves(level: Level) -> bool:

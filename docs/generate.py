@@ -196,7 +196,7 @@ def families() -> Iterator[str]:
         if family.base:
             yield f"It has the levels and presets of [{literal(family.base)}](#{family.base})."
             continue
-        pars = (", ".join(f"{metric} {length}" for metric, length in level.par.items()) for level in levels)
+        pars = (", ".join(f"{metric} {n}" for metric, n in level.par.items()) or "by run" for level in levels)
         yield table(["Level", "Par"], zip((literal(level.id) for level in levels), pars, strict=True))
         yield table(["Preset", "Levels"], ([literal(f"{name}/{one.name}@SEED"), one.blurb] for one in family.presets()))
         yield table(["Planner strategy", "Question"], ([one.name, one.question] for one in family.strategies()))

@@ -12,7 +12,7 @@ from docs.markdown import literal, table
 from puzzles import plugin as family_plugin
 from puzzles import testing
 
-FOR_BUILT_IN_FAMILIES = {"decoder", "search", "world_search", "max_looks", "tentative"}
+FOR_BUILT_IN_FAMILIES = {"decoder", "search", "world_search", "max_looks", "tentative", "scouts"}
 """Fields that are no promise to the author of a plug-in."""
 
 

@@ -16,7 +16,7 @@ from arcade.storage.store import Store, open_store
 from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.world import BadLevel, Level
-from puzzles.registry import FAMILIES, find_level, is_fresh, is_upload
+from puzzles.registry import FAMILIES, family_of, find_level, is_fresh, is_upload
 from puzzles.solving.check import base_level
 
 PAR_SEARCH_LIMITS = SearchLimits(seconds=10, memory_mb=500)
@@ -44,7 +44,9 @@ class LevelService:
 
     async def preview(self, visitor: Visitor, level: Level, card: Mapping[str, object]) -> bytes:
         """As JSON. A page shows dozens of built-in levels at once, so those wait in no pool."""
-        if (is_upload(level.id) or is_fresh(level.id)) and level_bytes(level) > SMALL_LEVEL_BYTES:
+        # A secret layout is generated for each preview, however small the level's description is.
+        may_be_slow = family_of(level).secret_layout or level_bytes(level) > SMALL_LEVEL_BYTES
+        if (is_upload(level.id) or is_fresh(level.id)) and may_be_slow:
             return await pools.LEVELS.run(visitor, preview_json, level, card)
         return await asyncio.to_thread(preview_json, level, card)
 
@@ -52,6 +54,8 @@ class LevelService:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
             return SolveResult("solved", optimal=True, length=level.par[metric])
+        if family_of(level).secret_layout:
+            return SolveResult("unknown")
         level = base_level(level)
         if metric in (proved := await self.proved(level)):
             return SolveResult("unsolvable") if proved[metric] is None else SolveResult("solved", True, proved[metric])

@@ -41,6 +41,8 @@ class Strategy:
     """How many times the script may run, each time on the board that its last plan led to."""
     tentative: bool = False
     """Whether its moves are independent tries, separated by semicolons, so that one refusal does not stop the rest."""
+    scouts: bool = False
+    """Whether it asks its own questions of explorers, and reads their reports. See `puzzles/planner/scouting.py`."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ class Family:
     """Makes a level's world from a secret seed."""
     hides_answer: bool = False
     """Whether the secret seed hides the answer, so that a try on any board can reveal some of it."""
+    secret_layout: bool = False
+    """Whether the secret seed decides the board itself. Then each run has a par of its own, and a level has none."""
     base: str | None = None
     """The family whose levels this one plays, if not its own. Its solver and grading take that family's worlds."""
     order: int = 0

@@ -60,3 +60,19 @@ class GradingRules:
     def discoveries(self, states: Iterable[Any]) -> list[Discoveries]:
         """What was found in any of these states."""
         return []
+
+
+def routes_to_discoveries(places: Sequence[Hashable], discovers: Sequence[bool]) -> list[bool]:
+    """For each move between these places, whether it discovers something, or is on a route without loops to that."""
+    marks = [False] * len(discovers)
+    route = {places[0]: -1}
+    """The places since the last discovery, without loops, each with the move that entered it."""
+    for number, place in enumerate(places[1:]):
+        if discovers[number]:
+            for move in (*list(route.values())[1:], number):
+                marks[move] = True
+            route = {place: number}
+        route.setdefault(place, number)
+        while next(reversed(route)) != place:
+            route.popitem()
+    return marks

@@ -7,6 +7,7 @@ must use `from ... import name` without `as`, and must not give one name two mea
 import ast
 import inspect
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -48,7 +49,17 @@ def bundle(name: str, question: str, search: Search, decoder: PixelDecoder | Non
 def with_decoder(decoder: PixelDecoder, plain: Strategy) -> Strategy:
     """The same search, for a `board` that is only a picture."""
     assert plain.search, "Only a bundled script can be given a decoder."
-    return bundle(plain.name, plain.question, plain.search, decoder)
+    return replace(plain, script=bundle(plain.name, plain.question, plain.search, decoder).script)
+
+
+def with_arguments(strategy: Strategy, **arguments: object) -> Strategy:
+    """The same search, with keyword arguments written into its script."""
+    assert strategy.search, "Only a bundled script can be given arguments."
+    name = strategy.search.__name__
+    definitions, _, call = strategy.script.rstrip().rpartition("\n")
+    written = "".join(f", {key}={value!r}" for key, value in arguments.items())
+    binding = f"from functools import partial\n{name} = partial({name}{written})"
+    return replace(strategy, script=f"{definitions}\n{binding}\n{call}\n")
 
 
 def _bind(scope: Scope, more: Scope) -> None:

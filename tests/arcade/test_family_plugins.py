@@ -19,7 +19,7 @@ from tests.support.families import BROKEN, EXAMPLE, install_all, install_example
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, json_lines
 
-BUILT_IN = ["sokoban", "maze", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape"]
+BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape"]
 MISSING = "The family 'hanoi' is not installed here."
 SUITE = 'name = "towers"\nversion = 1\nlevels = ["hanoi/two-disks", "hanoi/scattered@1"]\nagents = ["planner"]\n'
 SUITE += 'modes = ["solo"]\n'

@@ -22,7 +22,8 @@ def names_in(text, families):
 
 def test_no_file_outside_a_familys_folder_names_it():
     found = {
-        file: names_in(source(file), [name for name in DRAWN if not file.startswith(f"boards/{name}/")])
+        # A variant, such as `maze-fog`, builds on the drawing of the family that it varies.
+        file: names_in(source(file), [name for name in DRAWN if not re.match(f"boards/{name}[/-]", file)])
         for file in files()
     }
     assert len(found) > 100

@@ -9,7 +9,8 @@ import pytest
 from puzzles.registry import FAMILIES
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = {name: family for name, family in FAMILIES.items() if not family.base}
+FOLDERS = {name.partition("-")[0] for name in FAMILIES}
+"""A variant, such as `maze-fog`, is in the folder of the family that it varies."""
 ORDINARY_WORDS = {"escape"}
 """These name a family only as a whole string, or in an id or a module's path."""
 

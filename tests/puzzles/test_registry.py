@@ -15,7 +15,7 @@ from puzzles.registry import find_level
         ("Red Donkey", "Did you mean klotski/red-donkey?"),
         ("maze/gridlock", "Did you mean sokoban/gridlock?"),
         ("maze/7", "The maze levels are maze/front-door, maze/the-bend, "),
-        ("", "A level is FAMILY/NAME, such as sokoban/first-push. The families are sokoban, maze, klotski, jigsaw,"),
+        ("", "A level is FAMILY/NAME, such as sokoban/first-push. The families are sokoban, maze, maze-fog, klotski,"),
     ],
 )
 def test_an_unknown_level_comes_with_advice(level_id, advice):

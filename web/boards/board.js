@@ -38,8 +38,11 @@ export async function loadFamily(scene) {
 /** @param {Scene} scene whose family has been loaded */
 export const rendererOf = ({ family }) => renderers[family];
 
-/** Whether its players must find things out, and keep notes. @param {Scene} scene */
-export const hidesThings = (scene) => !!rendererOf(scene).drawNotes;
+/** Whether its players must find things out. @param {Scene} scene */
+export const hidesThings = (scene) => !!rendererOf(scene).hidesThings;
+
+/** Whether each run has a board of its own, and so a par of its own. @param {Scene} scene */
+export const hasSecretLayout = (scene) => !!rendererOf(scene).secretLayout;
 
 /** The move that led to a scene, if its family describes moves. @param {Scene} scene */
 export const describeMove = (scene) => rendererOf(scene).describeMove?.(scene);

@@ -40,6 +40,10 @@ type Renderer = {
   withNames?(scene: Scene, text: string): string;
   /** The engine's reason for refusing a move, in words for a person who plays by clicking. */
   explainRefusal?(scene: Scene, move: string, reason: string): string;
+  /** Whether its players must find things out, so that par is for one who already knows. */
+  hidesThings?: boolean;
+  /** Whether each run has a board of its own, and so a par that only its review knows. */
+  secretLayout?: boolean;
   /** What a player has found out, in a world that hides things. */
   drawNotes?(): Notes;
   /** For asking a class to guess the next move. */

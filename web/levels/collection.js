@@ -71,7 +71,7 @@ export function drawCollection(upload, family, pick, ...controls) {
       level.number,
       () => pick({ ...level, title: fullTitle(level.title, upload) }),
       ...(level.warnings ?? []).filter((one) => !shared.includes(one)).map(drawWarning),
-      drawPar(level, family.metrics),
+      drawPar(level, family),
     );
   const [list, next] = [h("ul", "levels"), firstUnsolved(upload)];
   const first = Math.max(

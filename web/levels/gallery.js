@@ -37,7 +37,7 @@ export function drawGallery(status, levels, pick, open) {
     write(tagline, `${family.tagline} Easiest first.${byCursor ? " Each can be played by cursor too." : ""}`);
     const cards = levels
       .filter((level) => level.family === family.name)
-      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family.metrics)));
+      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family)));
     fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;

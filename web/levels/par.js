@@ -21,11 +21,12 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
 
 /**
  * @param {Level} level
- * @param {Metric[]} metrics
+ * @param {FamilyCard} family
  * @param {boolean} eager whether to search at once for what is not known, or only when asked
  */
-export function drawPar(level, metrics, eager = false) {
+export function drawPar(level, { metrics, secret_layout }, eager = false) {
   const element = h("p", { class: "par wrap-row muted tabular", role: eager && "status" });
+  if (secret_layout) return fill(element, h("span", {}, "Each game has its own par"));
   let [searching, failure] = [false, ""];
   const unsolvable = () =>
     level.unsolvable || metrics.some((metric) => answerFor(level, metric)?.status === "unsolvable");

@@ -5,7 +5,7 @@ import { listVisible } from "../api/owner.js";
 import { poll, withRetry } from "../api/poll.js";
 import { getJournal, getReview, getRun } from "../api/runs.js";
 import { startRun } from "../api/start-run.js";
-import { hidesThings } from "../boards/board.js";
+import { hasSecretLayout, hidesThings } from "../boards/board.js";
 import { playUrl } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
@@ -62,7 +62,8 @@ async function findRivals({ run, level, fork }) {
 
 /** @param {RunStarted} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
-  const moves = level.par?.moves ?? (await getPar(level.id, "moves").catch(() => null))?.par;
+  const ask = async () => (hasSecretLayout(scene) && !fork ? (await getReview(run)).card : getPar(level.id, "moves"));
+  const moves = level.par?.moves ?? (await ask().catch(() => null))?.par;
   const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {StandingRow[]} */
   const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];

@@ -105,7 +105,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     fill(
       preview,
       drawThumbnail(level),
-      drawPar(level, base().metrics, true),
+      drawPar(level, base(), true),
       level.blurb !== "" && h("p", {}, level.blurb),
       ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
     );

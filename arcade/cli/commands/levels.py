@@ -39,4 +39,5 @@ def levels(
 
 
 def _par(level: Level) -> str:
-    return ", ".join(f"{metric} {length}" for metric, length in level.par.items()) or "unknown"
+    otherwise = "by run" if FAMILIES[level.family].secret_layout else "unknown"
+    return ", ".join(f"{metric} {length}" for metric, length in level.par.items()) or otherwise

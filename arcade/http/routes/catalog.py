@@ -45,6 +45,8 @@ class FamilyCard(Record):
     metrics: tuple[Metric, ...]
     lessons: bool
     """Whether a model is reminded of its refused and repeated actions, unless its run turns that off."""
+    secret_layout: bool
+    """Whether each run's secret seed decides the board, so that a level has no par of its own."""
     presets: list[PresetCard]
     extensions: tuple[str, ...]
     """Of its text files. Empty if it reads none."""
@@ -164,6 +166,7 @@ def _family_cards() -> list[FamilyCard]:
             **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations")},
             metrics=tuple(family.metrics),
             lessons=family.guide is not None,
+            secret_layout=family.secret_layout,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
             extensions=_extensions(family),
         )

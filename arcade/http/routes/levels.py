@@ -54,7 +54,8 @@ async def preview(level: LevelId, runtime: Runtime, visitor: Visitor) -> Respons
 @get(
     "/api/par",
     summary="Work out the length of a level's shortest solution",
-    description="It stores what its search proves, and never returns a solution.",
+    description="It stores what its search proves, and never returns a solution. Where a family has a `secret_layout`, "
+    "the answer is `unknown`, and each run's review has that run's par.",
 )
 async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: MetricName = "moves") -> Par:
     answer = await runtime.levels.par(visitor, await runtime.levels.find(visitor, level), metric)

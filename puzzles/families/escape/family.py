@@ -39,7 +39,7 @@ def strategies() -> tuple[Strategy, ...]:
 
 ESCAPE = Family(
     name="escape",
-    order=7,
+    order=8,
     title="Escape room",
     tagline="Search, remember and put the clues together, to find the way out.",
     rules=read_text(PACKAGE, "rules.txt"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from puzzles.core.grading import Discoveries, GradingRules
+from puzzles.core.grading import Discoveries, GradingRules, routes_to_discoveries
 from puzzles.families.escape.state import State
 from puzzles.families.escape.world import Escape
 
@@ -16,19 +16,11 @@ class EscapeGrading(GradingRules):
     def exploring(self, states: Sequence[State], known: set[Hashable]) -> list[bool]:
         """An action that is new to the player, and each `go` of a route to one that passes through no room twice."""
         known |= states[0].facts
-        marks = [False] * (len(states) - 1)
-        route = {states[0].room: -1}
-        """The rooms since the last new action, without loops, each with the move that entered it."""
-        for number, state in enumerate(states[1:]):
-            if not (shown := _shown_by(state)) <= known:
-                known |= shown
-                for move in (*list(route.values())[1:], number):
-                    marks[move] = True
-                route = {state.room: number}
-            route.setdefault(state.room, number)
-            while next(reversed(route)) != state.room:
-                route.popitem()
-        return marks
+        discovers = []
+        for shown in map(_shown_by, states[1:]):
+            discovers.append(not shown <= known)
+            known |= shown
+        return routes_to_discoveries([state.room for state in states], discovers)
 
     def progress(self, state: State) -> dict[str, int]:
         return {one.kind: len(one.found) for one in self.discoveries([state])[:2]}

@@ -22,7 +22,7 @@ def strategies() -> tuple[Strategy, ...]:
 
 JIGSAW = Family(
     name="jigsaw",
-    order=4,
+    order=5,
     title="Jigsaw",
     tagline="Put a photograph back together, by sight alone.",
     rules=read_text(PACKAGE, "rules.txt"),
@@ -47,5 +47,5 @@ JIGSAW_CURSOR = cursor_family(
     "Drag the tiles into place, with a screenshot and a mouse.",
     lazily("puzzles.families.jigsaw.cursor.world:JigsawCursor"),
     by_cursor,
-    order=6,
+    order=7,
 )

@@ -27,7 +27,7 @@ def strategies() -> tuple[Strategy, ...]:
 
 KLOTSKI = Family(
     name="klotski",
-    order=3,
+    order=4,
     title="Klotski",
     tagline="Slide the blocks until the big one gets through.",
     rules=read_text(PACKAGE, "rules.txt"),
@@ -48,5 +48,5 @@ KLOTSKI_CURSOR = cursor_family(
     "Slide the blocks with a screenshot and a mouse.",
     lazily("puzzles.families.klotski.cursor.world:KlotskiCursor"),
     by_cursor,
-    order=5,
+    order=6,
 )

@@ -27,7 +27,12 @@ def presets() -> Sequence[Preset]:
 
 
 def preset_named(name: str) -> Preset | None:
-    """The preset for a name such as `31x15`, width first, or None if the name is not a size."""
+    size = read_size(name)
+    return _preset(*size) if size else None
+
+
+def read_size(name: str) -> tuple[int, int] | None:
+    """The width and height in a name such as `31x15`, or None if the name is not a size."""
     size = _SIZE.fullmatch(name)
     if size is None:
         return None
@@ -38,7 +43,7 @@ def preset_named(name: str) -> Preset | None:
         raise BadLevel(f"That maze is too small: it needs at least {SIDES[0]} characters a side.")
     if width not in SIDES or height not in SIDES:
         raise BadLevel(f"A maze's sides count its walls, so both must be odd: try {width | 1}x{height | 1}.")
-    return _preset(width, height)
+    return width, height
 
 
 def _preset(width: int, height: int) -> Preset:
@@ -47,7 +52,7 @@ def _preset(width: int, height: int) -> Preset:
 
 
 def _attempt(width: int, height: int, seed: int, level_id: str, rng: SeededRandom) -> Level | None:
-    grid = _carve(width, height, rng)
+    grid = carve(width, height, rng)
     start = rng.pick((1, height - 2)) * width + rng.pick((1, width - 2))
     route = _longest_shortest_route(grid, width, start)
     par, detours = len(route) - 1, _detours(grid, width, route)
@@ -58,13 +63,12 @@ def _attempt(width: int, height: int, seed: int, level_id: str, rng: SeededRando
         # A choice between two ways of one length costs nothing, though the smallest mazes have no other.
         if not (winds and par <= LONGEST_WINDING and any(detours)):
             return None
-    grid[route[0]], grid[route[-1]] = b"SE"
-    rows = [grid[at : at + width].decode() for at in range(0, len(grid), width)]
+    rows = rows_of(grid, width, route[0], route[-1])
     blurb = f"There is more than one way out. The shortest takes {par:,} steps."
     return Level(level_id, "maze", f"Maze {width}x{height} #{seed}", blurb, {"rows": rows}, par={"moves": par})
 
 
-def _carve(width: int, height: int, rng: SeededRandom) -> bytearray:
+def carve(width: int, height: int, rng: SeededRandom) -> bytearray:
     """Tunnel between the rooms at odd rows and columns until all are joined, then break a few more walls."""
     grid = bytearray([_WALL]) * (width * height)
     rooms = array("i", (r * width + c for r in range(1, height, 2) for c in range(1, width, 2)))
@@ -86,6 +90,12 @@ def _carve(width: int, height: int, rng: SeededRandom) -> bytearray:
     for wall in rng.sample([at for at in between if grid[at] == _WALL], 1 + len(rooms) // ROOMS_PER_LOOP):
         grid[wall] = _OPEN
     return grid
+
+
+def rows_of(grid: bytearray, width: int, start: int, way_out: int) -> list[str]:
+    """Marks the start and the exit, and gives the grid as text."""
+    grid[start], grid[way_out] = b"SE"
+    return [grid[at : at + width].decode() for at in range(0, len(grid), width)]
 
 
 def _longest_shortest_route(grid: bytearray, width: int, start: int) -> list[int]:

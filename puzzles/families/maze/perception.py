@@ -5,12 +5,13 @@ from puzzles.planner.plan import Plan, Search
 
 OPEN = (252, 250, 245)
 EXIT = (20, 140, 60)
+FOG = (176, 168, 204)
 PLAYER = (30, 100, 220)
 
 
 def from_picture(picture: Pixels, search: Search) -> Plan:
     grid = find_grid(picture)
-    symbols = {OPEN: " ", EXIT: "E"}
+    symbols = {OPEN: " ", EXIT: "E", FOG: "?"}
     ground = {cell: symbols.get(colour_at(picture, grid.point(cell, 0.05, 0.05)), "#") for cell in grid.cells()}
     return search(
         {

@@ -5,7 +5,7 @@ from puzzles.core.world import BadLevel
 from puzzles.registry import FAMILIES, find_level
 from puzzles.solving.check import check_moves, solve_level
 
-BASE_FAMILIES = [family for family in FAMILIES.values() if not family.base]
+BASE_FAMILIES = [family for family in FAMILIES.values() if not (family.base or family.secret_layout)]
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,9 @@ def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
         assert check_moves(level, found.text)[0].solved
 
 
-@pytest.mark.parametrize("family", [one for one in FAMILIES.values() if one.presets()], ids=lambda one: one.name)
+@pytest.mark.parametrize(
+    "family", [one for one in FAMILIES.values() if one.presets() and not one.secret_layout], ids=lambda one: one.name
+)
 def test_fresh_levels_have_a_true_par(family):
     level_id = f"{family.name}/{family.presets()[0].name}@7"
     level = find_level(level_id)

@@ -82,5 +82,6 @@ export const RENDERER = {
   nameMove: nameAction,
   withNames,
   explainRefusal,
+  hidesThings: true,
   drawNotes: drawNotebook,
 };

@@ -1,23 +1,8 @@
-/** A maze: its walls, start and exit, and the robot's trail. */
+/** A maze that is all in sight. */
 
 import { h, svg } from "../../lib/dom.js";
-import { formatSteps } from "../../lib/format.js";
-import { box, canvas, overGrid, path, put } from "../geometry.js";
-import { drawGhosts, drawRobot, drawTrail, walkArrows } from "../walker.js";
-
-/** Walls as lines through the centres of their cells, one for each straight stretch. @param {string[]} grid */
-function wallLines(grid) {
-  const wall = (/** @type {number} */ row, /** @type {number} */ col) => grid[row]?.[col] === "#";
-  return overGrid(grid, (mark, row, col) => {
-    if (mark !== "#") return false;
-    let [across, down] = [0, 0];
-    if (!wall(row, col - 1)) while (wall(row, col + across + 1)) across++;
-    if (!wall(row - 1, col)) while (wall(row + down + 1, col)) down++;
-    const start = `M${col * 100 + 50} ${row * 100 + 50}`;
-    const pillar = !(across || down || wall(row, col - 1) || wall(row - 1, col));
-    return (across || pillar ? `${start}h${across * 100}` : "") + (down ? `${start}v${down * 100}` : "");
-  });
-}
+import { box, path } from "../geometry.js";
+import { drawCorridors, walking, wallLines } from "./corridors.js";
 
 /** Past this many cells, stroked walls take too long to paint and are too fine to see. */
 const MAX_STROKED = 75 * 75;
@@ -48,57 +33,19 @@ function drawWalls(grid, rows, cols) {
   return [svg("image", { class: Math.max(rows, cols) < 200 && "crisp", href, width: cols * 100, height: rows * 100 })];
 }
 
-/** @param {GridScene} scene @returns {FamilyDrawing<GridScene>} */
-function drawMaze({ grid, rows, cols }) {
-  // On a large maze the robot and the landmarks outgrow their corridors, or nobody would find them.
-  const size = Math.max(1.1, Math.max(rows, cols) / 22);
-  const zoom = Math.max(1, size / 2);
-  /** @param {string} mark @param {SVGElement[]} shapes */
-  const landmark = (mark, ...shapes) => {
-    const row = grid.findIndex((line) => line.includes(mark));
-    const place = [row + (1 - zoom) / 2, grid[row]?.indexOf(mark) + (1 - zoom) / 2, zoom];
-    return row >= 0 && put(svg("g", {}, ...shapes), place);
-  };
-  const robot = drawRobot(size);
-  const trail = drawTrail();
-  const ghosts = drawGhosts(size * 0.7, 0.22);
-  const element = canvas(
-    cols * 100,
-    rows * 100,
-    Math.max(0, size * 50 - 150),
+/** @param {string[]} grid @param {string} mark @returns {Cell} */
+function find(grid, mark) {
+  const row = grid.findIndex((line) => line.includes(mark));
+  return [row, grid[row].indexOf(mark)];
+}
+
+/** @param {GridScene} scene */
+const drawMaze = ({ grid, rows, cols }) =>
+  drawCorridors(
+    { rows, cols, start: find(grid, "S"), exit: find(grid, "E") },
     box("floor", 50, 50, cols * 100 - 100, rows * 100 - 100),
     ...drawWalls(grid, rows, cols),
-    landmark("S", svg("circle", { class: "start", cx: 50, cy: 50, r: 30 })),
-    landmark("E", box("exit", -4, -4, 108, 108, 24), path("flag", "M32 82V20l44 16-44 17")),
-    ghosts.trails,
-    trail.element,
-    robot.element,
-    ghosts.tokens,
   );
-  element.style.setProperty("--zoom", String(Math.max(1, zoom * 0.6)));
-  return {
-    element,
-    showGhosts: ghosts.showGhosts,
-    arrows: walkArrows,
-    input: { kind: "walk" },
-    show(pose) {
-      trail.show(pose);
-      robot.show(pose);
-    },
-  };
-}
-
-/** Whether the player has a choice of corridors. @param {GridScene} scene @param {boolean} first of its moves */
-function atJunction({ grid, pieces }, first) {
-  const [row, col] = pieces.player;
-  const beside = [grid[row - 1]?.[col], grid[row + 1]?.[col], grid[row][col - 1], grid[row][col + 1]];
-  return beside.filter((cell) => cell && cell !== "#").length > (first ? 1 : 2);
-}
 
 /** @type {Renderer} */
-export const RENDERER = {
-  draw: drawMaze,
-  pace: 130,
-  playPace: 90,
-  quiz: { isChoice: atJunction, formatGuess: ([move]) => `Step ${formatSteps(move)}` },
-};
+export const RENDERER = { draw: drawMaze, ...walking(({ grid }, row, col) => grid[row]?.[col]) };
