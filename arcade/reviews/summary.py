@@ -62,6 +62,7 @@ def _move_quality(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove
     flaws = [
         f"{pluralize(number, noun)} {what}"
         for number, noun, what in (
+            (lead.grades["exploring"], "move", "spent exploring"),
             (lead.grades["wasted"] - lead.needless_steps, "move", "wasted"),
             (lead.needless_steps, "step", "of needless walking"),
             (lead.grades["unknown"] - lead.solvable_moves, "move", "that the search could not grade"),

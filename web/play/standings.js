@@ -4,7 +4,7 @@ import { getPar } from "../api/levels.js";
 import { listVisible } from "../api/owner.js";
 import { poll, withRetry } from "../api/poll.js";
 import { getJournal, getReview, getRun } from "../api/runs.js";
-import { startRun } from "../api/start-run.js";
+import { forkRun, startRun } from "../api/start-run.js";
 import { hasSecretLayout, hidesThings } from "../boards/board.js";
 import { playUrl } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
@@ -42,16 +42,19 @@ async function standingOf(run, role) {
 
 /**
  * The run taken over, or else each agent's best in each mode; and any that were handed this game.
+ * Where each run has a board of its own, only forks played the same one.
  * @param {RunStarted} start
  */
-async function findRivals({ run, level, fork }) {
+async function findRivals({ run, level, scene, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
   const forks = (await findRuns({ parent: run })).filter(byAgent).slice(0, MAX_RIVALS);
-  const handed = forks.map((child) => standingOf(child, "Took over from you"));
+  const ownBoard = hasSecretLayout(scene);
+  const handed = forks.map((child) => standingOf(child, ownBoard ? "On your board" : "Took over from you"));
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
   if (parent && (byAgent(parent) || parent.agent_name))
     return Promise.all([standingOf(parent, "The run you took over"), ...handed]);
+  if (ownBoard) return Promise.all(handed);
   const score = (/** @type {RunSummary} */ one) => (one.outcome === "solved" ? one.moves : Number.MAX_SAFE_INTEGER);
   const who = (/** @type {RunSummary} */ one) => `${playerName(one)} ${one.mode}`;
   const best = (await findRuns({ level: level.id, best: "true" }))
@@ -62,7 +65,8 @@ async function findRivals({ run, level, fork }) {
 
 /** @param {RunStarted} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
-  const ask = async () => (hasSecretLayout(scene) && !fork ? (await getReview(run)).card : getPar(level.id, "moves"));
+  const inReview = hasSecretLayout(scene) && !fork?.moves.length;
+  const ask = async () => (inReview ? (await getReview(run)).card : getPar(level.id, "moves"));
   const moves = level.par?.moves ?? (await ask().catch(() => null))?.par;
   const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {StandingRow[]} */
@@ -141,7 +145,9 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     draw();
   };
   const playPlanner = async () => {
-    const rival = await startRun({ level: level.id, agent: "planner" });
+    const rival = await (hasSecretLayout(start.scene)
+      ? forkRun(run, { agent: "planner", at: 1 })
+      : startRun({ level: level.id, agent: "planner" }));
     write(waiting, "The planner is playing…");
     await poll(async () => (await getRun(rival)).outcome, POLL);
     await load("rivals", findRivals(start));

@@ -1,6 +1,6 @@
 /** A review, laid over the playback: it follows the cursor and the branch in focus. */
 
-import { nameMove } from "../boards/board.js";
+import { hidesThings, nameMove } from "../boards/board.js";
 import { callsModel, formatNumber, LEAD } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
 import { countStarted } from "../run/timeline.js";
@@ -14,7 +14,7 @@ import { drawMoves } from "./moves.js";
 export function drawAnalysis(playback, review) {
   const { timeline } = playback;
   const { metric, fatal } = review;
-  const searching = review.card.discoveries.length > 0;
+  const searching = hidesThings(timeline.start.scene);
   const { par_length, par_lower_bound: start_lower_bound, par_upper_bound: start_upper_bound } = review.card;
   const lead = { branch: LEAD, start_distance: par_length, start_lower_bound, start_upper_bound, moves: review.moves };
   /** @type {GradedBranch[]} */

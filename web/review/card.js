@@ -108,7 +108,8 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, w
       cutOffs > 0 && drawFigure("Cut-offs", formatNumber(cutOffs), "at the reply limit"),
       badCalls > 0 && drawFigure("Bad calls", formatNumber(badCalls), "that were corrected"),
     ),
-    searching && h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
+    (searching || branches.some(({ grades }) => grades.exploring)) &&
+      h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
     searching && h("ul", "discoveries stack", ...discoveries.map(drawDiscovered)),
     !complete &&
       h(

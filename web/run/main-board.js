@@ -1,6 +1,6 @@
 /** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
-import { drawBoard, explainRefusal, hidesThings } from "../boards/board.js";
+import { drawBoard, explainRefusal, hasSecretLayout, hidesThings } from "../boards/board.js";
 import { fill, h, onChange, write } from "../lib/dom.js";
 import {
   branchName,
@@ -87,8 +87,10 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
   // A fork starts mid-way, where the level's par does not apply.
   const { fork, level } = timeline.start;
   const par = fork ? {} : { ...level.par };
-  const target = h("span", { class: "chip target", hidden: !!fork }, parName(par));
-  const header = h("header", "flex-row", title, back, moveCount, target);
+  const secret = hasSecretLayout(timeline.start.scene);
+  const target = h("span", { class: "chip target", hidden: !!fork }, secret ? "Par hidden" : parName(par));
+  const allMoves = h("span", { class: "all-moves muted tabular", title: "On every board, with any that were undone" });
+  const header = h("header", "flex-row", title, back, h("span", "counts", moveCount, allMoves), target);
   const element = h("div", "main-board board-frame", header, holder, caption);
   /** @type {Drawing} */
   let board;
@@ -133,6 +135,8 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     overlaid = { plans, better };
     board.showGhosts?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, animating) })));
     write(moveCount, count(movesAt(frame), "move"));
+    const all = timeline.movesInAllBranches(cursor);
+    write(allMoves, focus === LEAD && all > movesAt(frame) ? `${formatNumber(all)} in all branches` : "");
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.timedEvents.findLast(({ event: { type }, time: when }) => {
       return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));

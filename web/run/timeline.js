@@ -178,6 +178,11 @@ export class Timeline {
     return this.explorers.filter(({ frames: [{ time }] }) => since <= time && time <= cursor);
   }
 
+  /** The moves on every board up to a cursor, with those that were undone. @param {number} cursor */
+  movesInAllBranches(cursor) {
+    return [this.lead, ...this.explorers].reduce((sum, { frames }) => sum + (latest(frames, cursor)?.played ?? 0), 0);
+  }
+
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
@@ -219,7 +224,8 @@ export class Timeline {
     if (event.type === "moved") {
       const { move, solved, patch, adopted, drag } = event;
       const [scene, sinceRewind] = [merge(last.scene, patch), last.sinceRewind + 1];
-      this.#revise(branch, { ...last, scene, time, length, move, sinceRewind, solved, drag });
+      const played = (last.played ?? 0) + 1;
+      this.#revise(branch, { ...last, scene, time, length, move, sinceRewind, played, solved, drag });
       if (adopted) this.branch(adopted).adoptedAt ??= time;
     } else if (event.type === "rejected" && event.drag) {
       branch.frames.push({ ...last, time, length: length * 0.6, move: null, drag: event.drag });
@@ -228,6 +234,7 @@ export class Timeline {
       this.#revise(branch, {
         ...firstFrame(merge(last.scene, event.patch), time),
         beforeRewind: movesAt(then),
+        played: last.played,
         solved: then.solved,
       });
     } else if (event.type === "branch_reported") branch.report = { event, time, length };

@@ -15,6 +15,8 @@ type Frame<S = Scene> = {
   sinceRewind: number;
   /** Moves from before the last rewind that it did not undo. */
   beforeRewind?: number;
+  /** Moves on this branch so far, undone or not. */
+  played?: number;
   solved: boolean;
   drag?: Drag | null;
 };

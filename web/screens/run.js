@@ -5,6 +5,7 @@ import { getPar } from "../api/levels.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf, stopRun } from "../api/runs.js";
+import { hasSecretLayout } from "../boards/board.js";
 import { takeOverUrl } from "../fork/lost-board.js";
 import { openForkDialog, retryOffer } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
@@ -26,8 +27,9 @@ const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
  * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.
  * @param {RunStarted} start
  */
-function findPar({ level }) {
-  if (level.par?.moves !== undefined || !level.id.startsWith(`${level.family}/`)) return undefined;
+function findPar({ level, scene }) {
+  const hasPar = !hasSecretLayout(scene) && level.id.startsWith(`${level.family}/`);
+  if (level.par?.moves !== undefined || !hasPar) return undefined;
   return withRetry(() => getPar(level.id, "moves")).catch(() => undefined);
 }
 

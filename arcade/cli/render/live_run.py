@@ -113,6 +113,8 @@ class Screen:
 
     def _meter(self) -> list[Text]:
         totals, moves = self._run, pluralize(self._board.revision, "move")
+        if totals.moves_in_all_branches > totals.moves:
+            moves += f" ({totals.moves_in_all_branches:,} in all branches)"
         if not calls_model(self.started.agent):
             return [plain(f"{moves}. No model, so no cost.", "bold")]
         free = totals.price is not None and totals.price.source == "free"
