@@ -4,9 +4,39 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from arcade.api import BadInput, Run, Sweep, arun, asweep, load_trace, review, run, sweep, verify
+    from arcade.api import (
+        BadInput,
+        FailureReport,
+        Run,
+        Sweep,
+        arun,
+        asweep,
+        failures,
+        load_trace,
+        review,
+        run,
+        sweep,
+        tables,
+        training,
+        verify,
+    )
 
-__all__ = ["BadInput", "Run", "Sweep", "arun", "asweep", "load_trace", "review", "run", "sweep", "verify"]
+__all__ = [
+    "BadInput",
+    "FailureReport",
+    "Run",
+    "Sweep",
+    "arun",
+    "asweep",
+    "failures",
+    "load_trace",
+    "review",
+    "run",
+    "sweep",
+    "tables",
+    "training",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -115,6 +115,8 @@ RESULTS = Pool(2, large=True)
 """Computing sweeps' results and leaderboards, and describing large uploads."""
 SCORES = Pool(CORES, large=True)
 """Scoring sweeps' finished runs."""
+SWEEP_DATA = Pool(CORES, large=True)
+"""Reviewing and exporting a sweep's runs, a batch to a job."""
 LISTS = Pool(1)
 """Queries that slow down as the database grows, so that they never take all of the store's threads."""
 PAGE_READS = 2

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from arcade.errors import NotFound
+
 if TYPE_CHECKING:
     from arcade.storage.store import Store
 
@@ -32,3 +34,12 @@ def blocking_store() -> Iterator["Store"]:
     settings = Settings()
     with closing(open_blocking_store(settings.data, settings.database_url)) as store:
         yield store
+
+
+def has_run(store: "Store", name: str) -> bool:
+    from arcade.storage.runs import summary_of
+
+    try:
+        return bool(store.query(summary_of, name))
+    except NotFound:
+        return False

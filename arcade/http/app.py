@@ -22,7 +22,10 @@ from arcade.settings import Settings
 from arcade.sweeps.execution.visitors import VisitorSweeps
 from arcade.version import VERSION
 
-RESOURCES = ("catalog", "levels", "uploads", "runs", "races", "sweeps", "external", "traces", "teaching", "metrics")
+RESOURCES = (
+    *("catalog", "levels", "uploads", "runs", "races", "sweeps", "sweep_data"),
+    *("external", "traces", "teaching", "metrics"),
+)
 """The API's modules in `arcade.http.routes`, in the order of its reference."""
 
 DESCRIPTION = """\

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import inf
 
 from arcade.journal.values import LEAD
@@ -72,7 +72,8 @@ def loops(branch: str, log: BranchLog, positions: Sequence[Hashable], visits: Co
     for looping, group in groupby(_repeats(log.changes, positions, visits), key=bool):
         if looping:
             first, *rest = filter(None, group)
-            text = f"{branch} played {pluralize(1 + len(rest), 'move')} that it had played twice from the same board."
+            more = f", and {pluralize(len(rest), 'more move')} that led to no new board" if rest else ""
+            text = f"{branch} played {first.move} yet again from the same board{more}."
             yield Mistake(category="loop", kind="repeated moves", branch=branch, seq=first.seq, text=text)
     tries: dict[tuple[Hashable, str], list[int]] = defaultdict(list)
     for seq, revision, move in log.rejections:
@@ -91,14 +92,19 @@ def cut_offs(branch: str, log: BranchLog) -> Iterator[Mistake]:
 def _repeats(
     changes: Sequence[Change | None], positions: Sequence[Hashable], visits: Counter[Hashable]
 ) -> Iterator[Change | None]:
-    """Each move, or None if it is not in a loop. After a rewind a player must play its moves again, so none counts."""
-    played = Counter[Hashable]()
-    for move, position in zip(changes, positions, strict=False):
+    """Each move, or None if it is not in a loop, which lasts until a move leads to a new board.
+
+    After a rewind a player must play its moves again, so the count starts afresh.
+    """
+    played, seen, is_looping = Counter[Hashable](), set[Hashable](), False
+    for move, (before, after) in zip(changes, pairwise(positions), strict=True):
+        seen.add(before)
         if move is None:
             played.clear()
-        elif visits[position] >= LOOP_TRIES:
-            played[position, move.move] += 1
-        yield move if move and played[position, move.move] >= LOOP_TRIES else None
+        elif visits[before] >= LOOP_TRIES:
+            played[before, move.move] += 1
+        is_looping = move is not None and after in seen and (is_looping or played[before, move.move] >= LOOP_TRIES)
+        yield move if is_looping else None
 
 
 def _least(known: Evaluation) -> float:

@@ -2,51 +2,90 @@
 
 from collections.abc import Iterator
 from heapq import nlargest
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcade.cli.commands.traces import RunOrFile
-from arcade.cli.render.console import AsJson, out, plain, run_cost, stdout
+from arcade.cli.render.console import AsJson, out, plain, print_json, run_cost, stdout
 from arcade.cli.render.events import describe_misses
 from arcade.cli.render.table import print_table
-from arcade.cli.stored import blocking_store
-from arcade.levels.files import is_file
+from arcade.cli.stored import blocking_store, has_run
+from arcade.errors import NotFound
+from arcade.levels.files import exists, read_file
 from arcade.text import describe_bounds, pluralize
 
 if TYPE_CHECKING:
     from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
 
-NOTABLE = 20
-"""How many moves are listed without --all."""
+NOTABLE, MOMENTS = 20, 3
+"""Without --all: how many of a run's moves are listed, and how many of a sweep's moments of each kind."""
 
 
 def review(
-    source: RunOrFile,
-    every_move: Annotated[bool, typer.Option("--all", help="List every move of every branch.")] = False,
-    seconds: Annotated[int | None, typer.Option(min=1, max=86_400, help="Review afresh, searching this long.")] = None,
+    source: Annotated[
+        str, typer.Argument(metavar="RUN, FILE or SWEEP", help="A run's id, a trace, a sweep's id, or a suite's name.")
+    ],
+    every: Annotated[bool, typer.Option("--all", help="List every move of a run, or every moment of a sweep.")] = False,
+    seconds: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=86_400, help="Review afresh, searching this long. In a sweep, each run with an unknown."
+        ),
+    ] = None,
+    address: Annotated[
+        str, typer.Option(help="Of the web app, for the links to a sweep's moments.")
+    ] = "http://127.0.0.1:8420",
     as_json: AsJson = False,
 ) -> None:
-    """Grade every move of a finished run, check its explorers' claims, and sum it up."""
+    """Grade every move of a finished run, check its explorers' claims, and sum it up.
+
+    For a sweep, count how each variant fails. With --json, that is a line for each variant, with all its moments.
+    """
+    # A suite's name can look like a path, and a folder of its exports may have that name too.
+    if exists(source) and not Path(source).is_dir():
+        _show(_review_file(source, seconds), every, as_json, from_file=True)
+        return
+    with blocking_store() as store:
+        if has_run(store, source):
+            from arcade.reviews.jobs import whole_review
+
+            _show(whole_review(store, source, seconds), every, as_json, from_file=False)
+            return
+        from arcade.cli import data
+        from arcade.cli.render.failures import print_failures
+
+        try:
+            selection = data.find(store, source)
+        except NotFound:
+            if Path(source).suffix or Path(source).name != source:
+                read_file(source, 0)  # It was meant as a file, and this says why that cannot be read.
+            raise
+        report = data.failure_report(store, selection, seconds, None if every or as_json else MOMENTS)
+    if as_json:
+        for variant in report.variants:
+            print_json(variant.model_dump())
+    else:
+        print_failures(report, address.rstrip("/"))
+
+
+def _review_file(name: str, seconds: int | None) -> "Review":
+    from arcade.reviews import reviewer
+    from arcade.traces.file import open_trace, trace_file
+    from arcade.traces.verify import verified
+
+    trace = open_trace(trace_file(name))
+    return reviewer.review(trace, seconds, verified(trace))
+
+
+def _show(found: "Review", every_move: bool, as_json: bool, *, from_file: bool) -> None:
     from arcade.reviews.packing import json_pieces
 
-    if is_file(source):
-        from arcade.reviews import reviewer
-        from arcade.traces.file import open_trace, trace_file
-        from arcade.traces.verify import verified
-
-        trace = open_trace(trace_file(source))
-        found = reviewer.review(trace, seconds, verified(trace))
-    else:
-        from arcade.reviews.jobs import whole_review
-
-        with blocking_store() as store:
-            found = whole_review(store, source, seconds)
     if as_json:
         stdout().writelines(piece.rstrip().decode() for piece in json_pieces(found))
         print(file=stdout(), flush=True)
     else:
-        _print(found, every_move, from_file=is_file(source))
+        _print(found, every_move, from_file=from_file)
 
 
 def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:

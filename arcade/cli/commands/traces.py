@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arcade.cli.render.console import AsJson, err, out, plain, print_json, warn
-from arcade.cli.stored import blocking_store
+from arcade.cli.render.console import AsJson, out, plain, print_json, print_status, warn
+from arcade.cli.stored import blocking_store, has_run
 from arcade.errors import BadInput
 from arcade.levels.files import is_file
 from arcade.text import pluralize
 
 if TYPE_CHECKING:
+    from arcade.reviews.export import ExportFormat
+    from arcade.storage.store import Store
     from arcade.traces.trace import Trace
 
 RunArgument = Annotated[str, typer.Argument(help="A run's id, from `arcade runs`.")]
@@ -22,37 +24,84 @@ RunOrFile = Annotated[str, typer.Argument(metavar="RUN or FILE", help="A run's i
 
 
 def export(
-    run: RunArgument,
-    form: Annotated[Literal["jsonl", "atif", "html"], typer.Option("--format")] = "jsonl",
+    source: Annotated[str, typer.Argument(metavar="RUN or SWEEP", help="A run's or a sweep's id, or a suite's name.")],
+    form: Annotated[Literal["jsonl", "atif", "html", "tables", "training"], typer.Option("--format")] = "jsonl",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A file or folder. Without it, JSON Lines go to standard output."),
+        typer.Option(
+            "--output", "-o", help="A file or folder. Without it, one JSON Lines file goes to standard output."
+        ),
+    ] = None,
+    outcome: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="For training: only runs that ended this way, or all. It can be repeated.", show_default="solved"
+        ),
     ] = None,
 ) -> None:
-    """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline."""
+    """Write a run as JSON Lines with its pictures, as ATIF files, or as a page that replays offline.
+
+    A sweep becomes a folder of those. The format tables writes four CSV files into a folder or a .zip file, and
+    training writes the models' conversations as JSON Lines.
+    """
+    if outcome and form != "training":
+        raise BadInput("--outcome is only for --format training.")
+    with blocking_store() as store:
+        if form != "tables" and form != "training" and has_run(store, source):
+            if message := _export_run(store, source, form, output):
+                print_status(message)
+            return
+        from arcade.cli import data
+
+        selection = data.find(store, source)
+        if form == "tables":
+            data.export_tables(store, selection, output)
+        elif form == "training":
+            data.export_training(store, selection, outcome, output)
+        else:
+            runs = [run.attempts[-1].id for run in selection.runs if run.is_open]
+            _export_runs(store, runs, len(selection.runs), form, output or Path(selection.id))
+
+
+def _export_runs(store: "Store", runs: list[str], total: int, form: "ExportFormat", folder: Path) -> None:
+    left_out = "have not ended, or share a secret seed with one that has not"
+    if not runs:
+        raise BadInput(f"There is nothing to export yet: its runs {left_out}.")
+    if folder.is_file() or (folder.suffix and not folder.is_dir()):
+        raise BadInput(f"Each run of a sweep gets a file of its own, so give a folder in place of {folder}.")
+    for run in runs:
+        _export_run(store, run, form, folder / _file_name(run, form))
+    if len(runs) < total:
+        warn(f"Runs that {left_out} are left out: {total - len(runs):,}.")
+    print_status(f"Wrote {pluralize(len(runs), 'run')} to {folder}. For CSV files, add --format tables.")
+
+
+def _export_run(store: "Store", run: str, form: "ExportFormat", output: Path | None) -> str | None:
+    """Returns what to tell the user."""
     from arcade.traces.stored import stored_trace
 
-    with blocking_store() as store:
-        trace = stored_trace(store, run)
-        if form == "jsonl" and output is None:
-            sys.stdout.buffer.writelines(_json_lines(trace))
-            return
-        if output is None or output.is_dir() or (form == "atif" and not output.suffix):
-            output = (output or Path()) / f"{run}.{'json' if form == 'atif' else form}"
-        if form == "atif":
-            from arcade.traces.export.atif import atif_files
-
-            written = _write(output.parent, atif_files(trace, output.name))
-        elif form == "html":
-            from arcade.reviews.export import replay_page
-
-            _write(output.parent, [(output.name, replay_page(store, run))])
-        else:
-            _write(output.parent, [(output.name, _json_lines(trace))])
+    trace = stored_trace(store, run)
+    if form == "jsonl" and output is None:
+        sys.stdout.buffer.writelines(_json_lines(trace))
+        return None
+    if output is None or output.is_dir() or (form == "atif" and not output.suffix):
+        output = (output or Path()) / _file_name(run, form)
     if form == "atif":
-        err.print(plain(f"Wrote {output}, and {pluralize(written - 1, 'file')} that it links to."), soft_wrap=True)
-    elif form == "html":
-        err.print(plain(f"Wrote {output}. Open it in a browser: it needs no network."), soft_wrap=True)
+        from arcade.traces.export.atif import atif_files
+
+        written = _write(output.parent, atif_files(trace, output.name))
+        return f"Wrote {output}, and {pluralize(written - 1, 'file')} that it links to."
+    if form == "html":
+        from arcade.reviews.export import replay_page
+
+        _write(output.parent, [(output.name, replay_page(store, run))])
+        return f"Wrote {output}. Open it in a browser: it needs no network."
+    _write(output.parent, [(output.name, _json_lines(trace))])
+    return None
+
+
+def _file_name(run: str, form: "ExportFormat") -> str:
+    return f"{run}.{'json' if form == 'atif' else form}"
 
 
 def _write(folder: Path, files: Iterable[tuple[str, Iterable[bytes]]]) -> int:

@@ -96,7 +96,7 @@ class _Writer:
             if event.type == "hint":
                 branch.hints.append(event.text)
             elif event.type == "prompted" and branch.tools is None:
-                branch.tools = [_definition(tool) for tool in event.tools or ()]
+                branch.tools = [tool_definition(tool) for tool in event.tools or ()]
             yield event
 
     def _path(self, branch: str) -> str:
@@ -260,7 +260,7 @@ def _step(event: ev.Event, source: str, message: str | list[Json]) -> Json:
     return {"timestamp": event.at.isoformat(), "source": source, "message": message, "extra": {"seq": event.seq}}
 
 
-def _definition(tool: Json) -> Json:
+def tool_definition(tool: Json) -> Json:
     function = {"name": tool.get("name"), "description": tool.get("description"), "parameters": tool.get("schema")}
     return {"type": "function", "function": function}
 
