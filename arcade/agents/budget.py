@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arcade.agents.endings import BranchEnded, RunEnded
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import Price, Reservation, RunLimits, Usage
+from arcade.journal.values import Price, Reservation, RoleName, RunLimits, Usage
 from arcade.money import exact_dollars
 
 SHORTEST_REPLY = 256
@@ -30,11 +30,11 @@ class SharedBudget:
     Waits for it are not charged to the agent's clock.
     """
 
-    async def wait_for_rate_limit(self) -> None:
-        """Until the provider may be called."""
+    async def wait_for_rate_limit(self, role: RoleName) -> None:
+        """Until this role's model may be called."""
 
-    async def back_off(self, seconds: float) -> None:
-        """The provider is busy, for the other runs too."""
+    async def back_off(self, role: RoleName, seconds: float) -> None:
+        """This role's provider is busy, for the other runs too."""
 
     async def grant(self, held: float, least: float, most: float, *, calling: bool) -> float | None:
         """Dollars for one more call, beyond those `held`. None means to ask again.
@@ -57,6 +57,8 @@ class Amount(NamedTuple):
 class BudgetRequest:
     """What a call asks of the budget."""
 
+    pricing: Callable[[int], Price]
+    """The price of a request with so many input tokens."""
     input_tokens: int
     reply_tokens: int
     least_reply_tokens: int
@@ -64,6 +66,10 @@ class BudgetRequest:
     running_explorers: Callable[[], int] | None = None
     """None for the lead."""
     on_wait: Callable[[], None] = lambda: None
+
+    @property
+    def role(self) -> RoleName:
+        return "explorer" if self.running_explorers else "lead"
 
 
 @dataclass(frozen=True)
@@ -78,11 +84,7 @@ class Grant:
 class Budget:
     """One for the run. What is spent or reserved is read from the journal's totals, so the two cannot disagree."""
 
-    def __init__(
-        self, limits: RunLimits, totals: RunTotals, pricing: Callable[[int], Price], shared_budget: SharedBudget
-    ) -> None:
-        self.pricing = pricing
-        """The price of a request with so many input tokens."""
+    def __init__(self, limits: RunLimits, totals: RunTotals, shared_budget: SharedBudget) -> None:
         self.shared_budget = shared_budget
         self._limits = limits
         self._totals = totals
@@ -91,10 +93,10 @@ class Budget:
         self._reserving = asyncio.Lock()
         self._lead_share = Amount()
 
-    def set_aside_for_lead(self, input_tokens: int, reply_tokens: int) -> None:
+    def set_aside_for_lead(self, pricing: Callable[[int], Price], input_tokens: int, reply_tokens: int) -> None:
         """Put the lead's share out of the explorers' reach, and no less than a next call of this size needs."""
         left, input_tokens = self._left(), input_tokens + REPORT_TOKENS
-        call = Amount(input_tokens + reply_tokens, worst_cost(self.pricing(input_tokens), input_tokens, reply_tokens))
+        call = Amount(input_tokens + reply_tokens, worst_cost(pricing(input_tokens), input_tokens, reply_tokens))
         self._lead_share = Amount(*(max(whole * LEAD_SHARE, needed) for whole, needed in zip(left, call, strict=True)))
 
     @asynccontextmanager
@@ -105,8 +107,8 @@ class Budget:
         flight, and after that takes a shorter reply.
         """
         input_tokens, wanted = request.input_tokens, request.reply_tokens
-        price, least = self.pricing(input_tokens), min(request.least_reply_tokens, wanted)
-        await self.shared_budget.wait_for_rate_limit()
+        price, least = request.pricing(input_tokens), min(request.least_reply_tokens, wanted)
+        await self.shared_budget.wait_for_rate_limit(request.role)
         if self._in_flight and min(self._room(request, price)) < least:
             request.on_wait()
         async with self._reserving:
@@ -173,7 +175,7 @@ class Budget:
 
     def _exceeded(self, request: BudgetRequest, needed: int | None = None) -> BudgetExceeded:
         """Names the tighter cap, and the cause. Without `needed`, any more room would have helped."""
-        price, limits, totals = self.pricing(request.input_tokens), self._limits, self._totals
+        price, limits, totals = request.pricing(request.input_tokens), self._limits, self._totals
         by_tokens, by_dollars = self._room(request, price)
         cap = f"{limits.max_tokens:,} tokens" if by_tokens <= by_dollars else exact_dollars(limits.max_cost)
         if totals.held_usd > limits.max_cost + 1e-9:

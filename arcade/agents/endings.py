@@ -7,6 +7,7 @@ from arcade.journal.values import Cause, Fault, Outcome, ReportStatus
 from arcade.text import pluralize
 from puzzles.core.world import FamilyError
 
+EXPLORERS_CANNOT_PLAY = "The explorers' model cannot play."
 INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
 
 

@@ -8,7 +8,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.branches import Branches
 from arcade.agents.clock import Clock
 from arcade.agents.endings import BranchEnded, CalledOff, RunEnded
-from arcade.journal.values import Mode, RunLimits, StopReason, ToolCall
+from arcade.journal.values import Mode, Prompts, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
 from arcade.quotas import Visitor
 from arcade.sessions.protocol import SessionSpec
@@ -76,6 +76,9 @@ class RunContext:
     clock: Clock = field(default_factory=Clock)
     ranked: bool = False
     """Whether its result counts in a sweep."""
+    prompts: Prompts | None = None
+    explorer_model: str | None = None
+    """Its name, if it is not the lead's."""
     exploration: Exploration | None = None
     """Set while explorers are running. The lead waits meanwhile."""
     earlier_fault: BranchEnded | None = None

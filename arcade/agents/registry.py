@@ -12,10 +12,10 @@ from arcade.providers.registry import PROVIDERS
 from puzzles.core.plugins import InvalidPlugin, Registry
 
 if TYPE_CHECKING:
-    from arcade.agents.llm.client import ModelOptions
+    from arcade.agents.llm.client import RunModels
     from arcade.agents.protocol import Agent, RunContext
 
-OpenAgent = Callable[["RunContext", "ModelOptions | None"], AbstractAsyncContextManager["Agent"]]
+OpenAgent = Callable[["RunContext", "RunModels | None"], AbstractAsyncContextManager["Agent"]]
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def resumable_events(events: Sequence[ev.Event]) -> list[ev.Event]:
 
 
 def _sets_price(event: ev.Event) -> bool:
-    return isinstance(event, ev.Resumed) or (isinstance(event, ev.Notice) and event.price is not None)
+    return isinstance(event, ev.Resumed) or (isinstance(event, ev.Notice) and bool(event.price or event.explorer_price))
 
 
 def set_resume_points(

@@ -12,7 +12,7 @@ from pydantic import SecretStr
 
 from arcade.api.background import submit, wait
 from arcade.errors import BadInput
-from arcade.providers.credentials import keys_from_environment
+from arcade.providers.credentials import key_variables, keys_from_environment
 from arcade.providers.registry import PROVIDERS, WORKSPACE_VARIABLE
 from arcade.runs.runtime import Runtime
 from arcade.sweeps.execution.handle import SweepOptions, start_sweep
@@ -81,10 +81,8 @@ def _start(
 ) -> Future[Sweep]:
     if overrides.keys() & {"api_key", "base_url"}:
         raise BadInput('A sweep takes these by provider, as in api_keys={"anthropic": key} and base_urls={...}.')
-    for given in (api_keys, base_urls):
-        if not isinstance(given, Mapping) or not all(
-            name in PROVIDERS and isinstance(given[name], str) for name in given
-        ):
+    for given, names in ((api_keys, key_variables()), (base_urls, PROVIDERS)):
+        if not isinstance(given, Mapping) or not all(name in names and isinstance(given[name], str) for name in given):
             raise BadInput(f"api_keys and base_urls are dicts by provider: {', '.join(PROVIDERS)}.")
     keys = {**keys_from_environment(), **{name: SecretStr(key) for name, key in api_keys.items()}}
     addresses = [f"{name}={url}" for name, url in base_urls.items()]

@@ -10,11 +10,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from arcade.agents.endings import EXPLORERS_CANNOT_PLAY
+from arcade.cli.host_keys import host_keys
+from arcade.cli.options import flag_of
 from arcade.journal.events import RunFinished
-from arcade.journal.values import RunLimits
-from arcade.providers.credentials import Credentials
+from arcade.journal.values import RunLimits, has_explorers
+from arcade.providers.credentials import key_variables
 from arcade.providers.registry import WORKSPACE_VARIABLE
-from arcade.runs.config import RunConfig
+from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS
+from arcade.runs.entrant import Entrant, key_name
+from arcade.runs.models import PriceOverride
 from arcade.text import format_duration, pluralize
 
 CUT_SHORT = ("out_of_budget", "failed", "interrupted", "stopped")
@@ -25,8 +30,7 @@ USUAL_WAIT = 60
 @dataclass(frozen=True)
 class EndedRun:
     run: str
-    config: RunConfig
-    credentials: Credentials | None
+    entrant: Entrant
     end: RunFinished
     explorers: int
     """How many it sent."""
@@ -37,7 +41,7 @@ class EndedRun:
             return None
         words = [*_program(), "fork", self.run]
         for name, value in self._options(limits).items():
-            words += [f"--{name.replace('_', '-')}", value] if value else []
+            words += [] if value is None else [flag_of(name), _typed(value)]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
     def offers(self) -> Iterator[tuple[str, str]]:
@@ -56,40 +60,48 @@ class EndedRun:
         )
         sleep = "timeout" if os.name == "nt" else "sleep"
         yield f"The provider {asked}. To wait {wait:,} s, and then continue:", f"{sleep} {wait} && {command}"
-        at_once = self.config.limits.max_parallel
+        at_once = self.entrant.config.limits.max_parallel
         fewer = min(at_once, self.explorers if self.explorers > 1 else at_once) // 2
-        if fewer and self.config.mode in ("explorers", "team") and (slower := self.command(max_parallel=fewer)):
+        if fewer and has_explorers(self.entrant.config.mode) and (slower := self.command(max_parallel=fewer)):
             yield f"To continue with {pluralize(fewer, 'explorer')} at a time:", slower
 
-    def _introduction(self) -> str:
-        credentials = self.credentials
-        if credentials and self.end.fault == "needs_workspace":
-            return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
-        if credentials and self.end.fault == "bad_key":
-            return f"To continue, with a working key in {credentials.spec.key_variable}:"
-        if credentials is None or (credentials.is_free and not self.config.price):
-            return "To continue from this board:"
-        return f"To continue from this board, for up to ${self.config.limits.max_cost:g} more:"
+    @property
+    def blames_explorers(self) -> bool:
+        return self.end.reason.startswith(EXPLORERS_CANNOT_PLAY)
 
-    def _options(self, changes: dict[str, float]) -> dict[str, str | None]:
-        config, credentials = self.config, self.credentials
+    def _introduction(self) -> str:
+        models, lead = self.entrant.models, self.entrant.config
+        if models and self.end.fault == "needs_workspace":
+            if self.blames_explorers:
+                return "To continue, add --explorer-workspace-id ID to this command:"
+            return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
+        if models and self.end.fault == "bad_key":
+            name = key_name(models[-1 if self.blames_explorers else 0][0], lead, host_keys())
+            return f"To continue, with a working key in {key_variables()[name]}:"
+        if all(credentials.is_free and not model.price for model, credentials in models):
+            return "To continue from this board:"
+        return f"To continue from this board, for up to ${lead.limits.max_cost:g} more:"
+
+    def _options(self, changes: dict[str, float]) -> dict[str, object]:
+        config, credentials = self.entrant.config, self.entrant.credentials
         limits = config.limits.model_dump() | changes
-        caps = {name: _number(value) for name, value in limits.items() if value != RunLimits.model_fields[name].default}
+        caps = {name: value for name, value in limits.items() if value != RunLimits.model_fields[name].default}
         if credentials is None:
             return {**caps}
-        rates = None
-        if price := config.price:
-            given = price.complete().model_dump(exclude={"source"}).values()
-            rates = ",".join(map(_number, list(given)[: 2 if price.cache_read is price.cache_write is None else 4]))
-        return {
-            "agent": config.agent,
-            "effort": config.effort,
-            "base_url": None if credentials.base_url == credentials.spec.address else credentials.base_url,
-            "workspace_id": None if self.end.fault == "needs_workspace" else credentials.workspace_id,
-            "price": rates,
-            "max_cost": _number(config.limits.max_cost),
-            **caps,
-        }
+        options = {name: getattr(config, name) for name in ("agent", *MODEL_OPTIONS, *EXPLORER_OPTIONS)}
+        options["base_url"] = None if credentials.base_url == credentials.spec.address else credentials.base_url
+        options["workspace_id"] = credentials.workspace_id
+        if self.end.fault == "needs_workspace":
+            del options["explorer_workspace_id" if self.blames_explorers else "workspace_id"]
+        return {**options, "max_cost": config.limits.max_cost, **caps}
+
+
+def _typed(value: object) -> str:
+    """As its flag takes it. A number has every digit, so that it reads back the same."""
+    if isinstance(value, PriceOverride):
+        rates = list(value.complete().model_dump(exclude={"source"}).values())
+        return ",".join(map(_typed, rates[: 2 if value.cache_read is value.cache_write is None else 4]))
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _program() -> list[str]:
@@ -97,8 +109,3 @@ def _program() -> list[str]:
     if shutil.which("arcade"):
         return ["arcade"]
     return [sys.argv[0]] if Path(sys.argv[0]).stem == "arcade" else [sys.executable, "-m", "arcade"]
-
-
-def _number(value: float) -> str:
-    """With every digit, so that it reads back as the same number."""
-    return repr(value).removesuffix(".0")

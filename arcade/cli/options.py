@@ -1,16 +1,19 @@
 """Turns the fields of a run's request into a command's options, and their values back into fields."""
 
+import os
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 from pydantic import BaseModel
 
 from arcade.errors import BadInput
-from arcade.journal.values import RunLimits
+from arcade.journal.values import DEFAULT, Prompts, RunLimits
 from arcade.providers.registry import WORKSPACE_VARIABLE
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -20,9 +23,21 @@ _PRESENTATION: dict[str, dict[str, Any]] = {
     "at": {"metavar": "SEQ|fatal"},
     "base_url": {"metavar": "URL"},
     "price": {"metavar": "IN,OUT[,READ,WRITE]"},
+    "explorer_base_url": {"metavar": "URL"},
+    "explorer_price": {"metavar": "IN,OUT[,READ,WRITE]"},
+    "explorer_workspace_id": {"metavar": "ID"},
     "workspace_id": {"metavar": "ID", "envvar": WORKSPACE_VARIABLE},
 }
 """These are typed as text."""
+_PromptOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--prompt",
+        metavar="[NAME=]FILE",
+        help="A file in place of a built-in prompt: lead (the default), explorer, explorers or helpers. "
+        "Give it once for each. NAME=default is the built-in one.",
+    ),
+]
 
 
 def options_from(model: type[BaseModel], *only: str) -> Callable[[Command], Command]:
@@ -45,22 +60,45 @@ def _parameters(model: type[BaseModel], only: tuple[str, ...] = ()) -> Iterator[
         if name == "limits":
             yield from _parameters(RunLimits)
             continue
+        if name == "prompts":
+            yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_PromptOption)
+            continue
         kind: Any = str | None if name in _PRESENTATION else field.annotation
-        panel = "Caps" if model is RunLimits else None
+        panel = "Caps" if model is RunLimits else "Explorers" if name.startswith("explorer_") else None
         option = typer.Option(help=field.description, rich_help_panel=panel, **_PRESENTATION.get(name, {}))
         yield Parameter(name, Parameter.KEYWORD_ONLY, default=field.default, annotation=Annotated[kind, option])
+
+
+def flag_of(field: str) -> str:
+    return f"--{field}".replace("_", "-")
 
 
 def request_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     fields = {name: value for name, value in options.items() if name not in RunLimits.model_fields}
     limits = {name: value for name, value in options.items() if name not in fields}
-    return fields | {"limits": limits, "price": options["price"] and _rates(options["price"])}
+    prices = {name: _rates(name, fields[name]) for name in ("price", "explorer_price") if fields.get(name)}
+    prompts = {"prompts": _prompts(fields["prompts"])} if fields.get("prompts") else {}
+    return fields | {"limits": limits} | prices | prompts
 
 
-def _rates(text: str) -> dict[str, str]:
+def _prompts(given: Sequence[str]) -> dict[str, str | None]:
+    from arcade.runs.prompt_files import read_prompt
+
+    texts: dict[str, str | None] = {}
+    for flag in given:
+        name, file = named.groups() if (named := re.fullmatch(r"(\w+)=(.*)", flag, re.DOTALL)) else ("lead", flag)
+        if name not in Prompts.model_fields:
+            raise BadInput(f"--prompt: there is no prompt {name}. Choose from {', '.join(Prompts.model_fields)}.")
+        if name in texts:
+            raise BadInput(f"--prompt is given twice for {name}.")
+        texts[name] = None if file == DEFAULT else read_prompt(Path(os.path.expanduser(file)), file)  # noqa: PTH111
+    return texts
+
+
+def _rates(name: str, text: str) -> dict[str, str]:
     rates = [rate.strip().removeprefix("$") for rate in text.split(",")]
     if len(rates) not in (2, 4):
-        raise BadInput("--price takes INPUT,OUTPUT or INPUT,OUTPUT,CACHE_READ,CACHE_WRITE, such as 3,15.")
+        raise BadInput(f"{flag_of(name)} takes INPUT,OUTPUT or INPUT,OUTPUT,CACHE_READ,CACHE_WRITE, such as 3,15.")
     return dict(zip(("input", "output", "cache_read", "cache_write"), rates, strict=False))
 
 

@@ -32,7 +32,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
         if ended is None:
             return
         # An answer starts the run again, so it is asked for only when nothing was played.
-        provider = ended.config.provider
+        provider = None if ended.blames_explorers else ended.entrant.config.provider
         may_ask = provider and ended.end.fault == "needs_workspace" and PROVIDERS[provider].takes_workspace
         if as_json or not may_ask or ended.end.usage.total or not (workspace_id := ask_for_workspace()):
             break
@@ -45,15 +45,17 @@ async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun
     """None for a run that is left for an outside agent to play."""
     from arcade.quotas import OPERATOR
     from arcade.runs.create import create_run
+    from arcade.runs.entrant import Entrant
     from arcade.runs.runtime import open_runtime
     from arcade.settings import Settings
 
     async with open_runtime(Settings()) as runtime:
         start, config = await plan(runtime)
         config = config.model_copy(update={"workspace_id": workspace_id or config.workspace_id})
-        credentials = config.credentials(host_keys())
-        run = await create_run(runtime, OPERATOR, start, config, credentials)
+        entrant = Entrant.from_operator(config, host_keys())
+        run = await create_run(runtime, OPERATOR, start, *entrant)
         named = {"id": run.id, "level": start.level.id, "agent": config.agent, "mode": config.mode}
+        named |= {"explorer_agent": config.explorer_agent} if config.explorer_agent else {}
         named |= {"parent": start.fork.run} if start.fork else {}
         if config.agent_kind == "external":
             if as_json:
@@ -63,7 +65,7 @@ async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun
                 out.print(f"POST /api/runs/{run.id}/tools/observe", soft_wrap=True)
                 out.print(f"Authorization: Bearer {run.owner_token}", soft_wrap=True)
             return None
-        ended = EndedRun(run.id, config, credentials, *await _follow(runtime, run, quiet=as_json))
+        ended = EndedRun(run.id, entrant, *await _follow(runtime, run, quiet=as_json))
     if as_json:
         sums = ended.end.model_dump(
             mode="json", exclude={"seq", "at", "branch", "type", "secret_seed", "digest", "tool_call"}

@@ -33,12 +33,13 @@ from arcade.settings import Settings
 from arcade.storage.sweeps.schema import SweepSummary
 from arcade.sweeps.execution.forecast import Preview, forecast, preview_start
 from arcade.sweeps.execution.handle import SweepOptions, start_sweep
+from arcade.sweeps.results.labels import labels
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.keys import Keyring
 from arcade.sweeps.suite.plan import Entry, Plan
 from arcade.text import pluralize
 
-PRICE_MARKS = {"user": " (your price)", "assumed": " (assumed price)", "free": " (free)"}
+PRICE_MARKS = {"assumed": " (assumed price)", "user": " (your price)", "free": " (free)"}
 LINE_SECONDS = 10
 """Between lines of progress, where there is no terminal to redraw."""
 
@@ -85,10 +86,15 @@ def print_dry_run(plan: Plan, options: SweepOptions, *, as_json: bool) -> None:
     offset = f", seed offset {plan.seed_offset}" if plan.seed_offset else ""
     size = f"{pluralize(len(plan.levels), 'level')}, {pluralize(plan.repeats, 'repeat')}"
     out.print(plain(f"{plan.name}, version {plan.version}{offset}: {size}", "bold"), soft_wrap=True)
-    print_table(["Agent", "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
-    for agent, address in dict.fromkeys((one["agent"], one["base_url"]) for one in described["entries"]):
-        if address:
-            out.print(plain(f"{agent} is called at {address}"), soft_wrap=True)
+    who = "Variant" if any(entry.variant for entry in plan.entries) else "Agent"
+    print_table([who, "Mode", "Observation", "Runs", "At most"], map(_row, described["entries"]))
+    for label in labels({entry.id: entry for entry in plan.entries}).values():
+        if label.name != label.description:
+            out.print(plain(f"{label.name} is {label.description}"), soft_wrap=True)
+    for agent, address in dict.fromkeys(
+        (one.player, one.base_url) for entry in plan.entries for one in entry.config.models
+    ):
+        out.print(plain(f"{agent} is called at {address}"), soft_wrap=True)
     continues = [f"It continues sweep {preview.continues}."] if preview.continues else []
     for note in (*_price_notes(plan), *continues, *_preview_notes(preview)):
         out.print(plain(note), soft_wrap=True)
@@ -160,6 +166,9 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
         "lessons": config.lessons,
         **config.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
+        "variant": entry.variant,
+        "explorer_agent": config.explorer_agent,
+        "explorer_price": entry.explorer_price and entry.explorer_price.model_dump(),
         "runs": runs,
         "max_cost_usd": most,
         "max_tokens": runs * config.limits.max_tokens if config.provider else 0,
@@ -167,14 +176,23 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
 
 
 def _row(entry: Mapping[str, Any]) -> list[str]:
-    most = rough_dollars(entry["max_cost_usd"]) + PRICE_MARKS.get(entry["price"] and entry["price"]["source"], "")
+    sources = {price["source"] for price in (entry["price"], entry["explorer_price"]) if price}
+    marks = (
+        mark for source, mark in PRICE_MARKS.items() if source in sources and (source != "free" or len(sources) == 1)
+    )
+    most = rough_dollars(entry["max_cost_usd"]) + next(marks, "")
     mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
-    agent = agent_label(entry["agent"], kind_of(entry["agent"]))
+    agent = entry["variant"] or agent_label(entry["agent"], kind_of(entry["agent"]))
     return [agent, mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
 
 
 def _price_notes(plan: Plan) -> Iterator[str]:
-    for agent, price in {entry.config.agent: entry.price for entry in plan.entries if entry.price}.items():
+    prices = {
+        one.player: price
+        for entry in plan.entries
+        for one, price in zip(entry.config.models, entry.prices, strict=False)
+    }
+    for agent, price in prices.items():
         if price.source == "free":
             yield f"{agent} is on a local server with no key, so it is free."
         elif price.source == "assumed":

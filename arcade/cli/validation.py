@@ -8,6 +8,7 @@ import typer
 from pydantic import ValidationError
 from typer.core import TyperGroup
 
+from arcade.cli.options import flag_of
 from arcade.errors import BadInput
 from arcade.validation import MAX_PROBLEMS, name_of, sentence
 from puzzles.core.validation import Place, either, problems_of
@@ -42,6 +43,6 @@ def _variable(place: Place) -> str:
 
 
 def _option(place: Place) -> str:
-    if place[0] == "price":
-        return f"{name_of(place)} in --price"
-    return f"--{place[-1]}".replace("_", "-")
+    if place[0] in ("price", "explorer_price"):
+        return f"{name_of(place)} in {flag_of(str(place[0]))}"
+    return f"--prompt {place[-1]}" if place[0] == "prompts" else flag_of(str(place[-1]))

@@ -70,7 +70,7 @@ class ModelCaller:
         limits = RunLimits(
             max_cost=CAP, max_reply_tokens=FREE_REPLY_TOKENS if price.source == "free" else PAID_REPLY_TOKENS
         )
-        self.budget = Budget(limits, self.totals, pricing, SharedBudget())
+        self.budget = Budget(limits, self.totals, SharedBudget())
         self.reply_limits = ReplyLimits(limits, model)
         self.answers: list[CallResult] = []
         self.notes: list[str] = []
@@ -117,7 +117,7 @@ class Chat:
         estimate, backoff = self._size.estimate, Backoff(RETRY_SECONDS)
         wanted = min(reply_tokens or limits.lead.wanted, limits.longest_after(estimate))
         while True:
-            request = BudgetRequest(self._size.bound, wanted, SHORTEST_REPLY)
+            request = BudgetRequest(caller.pricing, self._size.bound, wanted, SHORTEST_REPLY)
             try:
                 async with caller.budget.reserve(request) as grant:
                     call, asked = caller.totals.calls + 1, grant.reservation.reply_tokens

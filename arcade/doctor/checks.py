@@ -21,7 +21,6 @@ from arcade.providers.protocol import Message, Provider, ProviderError
 from arcade.providers.redaction import safe_quote
 from arcade.providers.registry import connect
 from arcade.runs.config import RunConfig
-from arcade.runs.run import pricing_of
 from puzzles.core.blobs import Picture
 
 ALWAYS_CACHED = 4_096
@@ -103,7 +102,7 @@ class ProviderDiagnosis:
             return None
         self._findings["key"] = unknown(unchecked) if unchecked else worked(f"{self._credentials.host} accepted it.")
         effort = self._config.effort or (DEFAULT_EFFORT if model.efforts or model.thinking else None)
-        pricing = pricing_of(self._config, self._credentials, model.price)
+        pricing = self._config.models[0].pricing(self._credentials, model.price)
         return await asyncio.to_thread(ModelCaller, provider, model, effort, pricing, self._silence_seconds)
 
     async def _try(self, check: Check, chat: Chat, attempt: Callable[[Chat], Awaitable[Finding]]) -> bool:

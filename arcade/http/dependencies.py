@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated, Any
 
 from litestar import Request
@@ -9,18 +10,27 @@ from litestar.exceptions import NotAuthorizedException
 from litestar.params import HeaderParameter, QueryParameter
 
 from arcade.errors import BadInput
-from arcade.providers.credentials import Credentials, InvalidCredentials, make_credentials, provider_address
+from arcade.providers.credentials import Credentials, InvalidCredentials, provider_address
 from arcade.providers.registry import PROVIDERS, ProviderName
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
+from arcade.runs.entrant import Entrant
 
-KEY_HEADER = "x-provider-key"
+KEY_HEADERS = ("x-provider-key", "x-explorer-key")
 MAX_BODY_BYTES = 64_000
 
 ProviderKey = Annotated[
     str | None,
     HeaderParameter(
         name="X-Provider-Key", required=False, description="Your key. It is kept only in memory, for the run."
+    ),
+]
+ExplorerKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="X-Explorer-Key",
+        required=False,
+        description="The explorers' key. Without it they get the lead's, but only at the lead's provider and address.",
     ),
 ]
 Authorization = Annotated[str, HeaderParameter(name="Authorization", required=False, include_in_schema=False)]
@@ -57,30 +67,25 @@ class ProviderAllowlist:
         except InvalidCredentials as error:
             raise BadInput(f"ARCADE_PROVIDER_URLS is wrong. {error}") from None
 
-    def credentials(
-        self, provider: ProviderName, key: str | None, base_url: str | None, workspace_id: str | None
-    ) -> Credentials:
-        credentials = make_credentials(provider, key, base_url, workspace_id)
-        if self.listed is not None and credentials.base_url not in self.listed[provider]:
+    def check(self, credentials: Credentials) -> Credentials:
+        if self.listed is not None and credentials.base_url not in self.listed[credentials.provider]:
             raise BadInput("This service may not call that address. Its operator lists them in ARCADE_PROVIDER_URLS.")
         return credentials
 
-    def credentials_for(self, config: RunConfig, key: str | None) -> Credentials | None:
-        """None for an agent that calls no model."""
-        return self.credentials(config.provider, key, config.base_url, config.workspace_id) if config.provider else None
+    def entrant(self, config: RunConfig, key: str | None, explorer_key: str | None) -> Entrant:
+        entrant = Entrant.with_keys(config, key, explorer_key)
+        for _, credentials in entrant.models:
+            self.check(credentials)
+        return entrant
 
-    def numbered_credentials(
-        self, configs: Sequence[RunConfig], headers: Mapping[str, str], player: str
-    ) -> list[Credentials | None]:
-        """The Nth config's key is in `X-Provider-Key-N`. `player` is what a refusal calls each."""
-        expected = {f"{KEY_HEADER}-{number}" for number, config in enumerate(configs, 1) if config.provider}
-        if any(name.startswith(KEY_HEADER) and name not in expected for name in headers):
-            # The caller has miscounted, so the other keys may be against the wrong addresses too.
-            raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
-        found = []
-        for number, config in enumerate(configs, 1):
-            try:
-                found.append(self.credentials_for(config, headers.get(f"{KEY_HEADER}-{number}")))
-            except (BadInput, InvalidCredentials) as fault:
-                raise BadInput(f"{player} {number}: {fault}") from None
-        return found
+
+def numbered_keys(
+    headers: Mapping[str, str], has_model: Sequence[bool], player: str
+) -> list[tuple[str | None, str | None]]:
+    """For each player, `X-Provider-Key-N` and `X-Explorer-Key-N`. `player` is what a refusal calls one."""
+    names = [[f"{header}-{number}" for header in KEY_HEADERS] for number in range(1, len(has_model) + 1)]
+    expected = {name for pair in compress(names, has_model) for name in pair}
+    if any(name.startswith(KEY_HEADERS) and name not in expected for name in headers):
+        # The caller has miscounted, so the other keys may be against the wrong addresses too.
+        raise BadInput(f"A key was sent for no model. {player} N's key goes in X-Provider-Key-N, counting from 1.")
+    return [(headers.get(own), headers.get(explorers)) for own, explorers in names]

@@ -29,6 +29,7 @@ from arcade.journal.values import (
     PictureRef,
     Price,
     PromptMessage,
+    Prompts,
     Record,
     Refusal,
     Replay,
@@ -121,6 +122,8 @@ class RunStarted(BaseEvent):
     """Whether players are reminded of their refused and repeated actions. Left out, they are."""
     prompts_hash: Annotated[str, Field(max_length=100)] | None
     """Of the prompts, rules and tools that this kind of agent gets in this mode, in any built-in family."""
+    prompts: Prompts | None = optional()
+    """Those that replace built-in ones."""
     effort: Effort | None
     base_url: str | None
     limits: RunLimits
@@ -139,6 +142,8 @@ class Resumed(BaseEvent):
     """The last of those attempts. The calls and helpers that it had in flight are over."""
     price: Price | None
     """The run's price from here on."""
+    explorer_price: Price | None = optional()
+    """The same for explorers that have a model of their own."""
 
 
 class Prompted(BaseEvent):
@@ -339,6 +344,8 @@ class Notice(BaseEvent):
     """A call that the provider rejected unbilled, so that its reservation no longer counts."""
     price: Price | None = optional()
     """The run's price from here on, when the provider has given one that was not known at the start."""
+    explorer_price: Price | None = optional()
+    """The same for explorers that have a model of their own."""
 
 
 class RunFinished(Effect):

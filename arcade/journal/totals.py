@@ -40,6 +40,9 @@ class RunTotals:
         self.carried_usd: float | None = None
         self.price: Price | None = None
         """The run's latest price."""
+        self.explorer_price: Price | None = None
+        """In its place, for explorers that have a model of their own."""
+        self._open_branches: dict[int, str] = {}
         self.began = self.latest = datetime.now(UTC)
         self._external = False
         self._callers: set[str] = set()
@@ -77,16 +80,18 @@ class RunTotals:
         match event:
             case ev.Prompted():
                 self.calls, self.open[event.call] = event.call, event.reservation
+                self._open_branches = {call: self._open_branches.get(call, event.branch) for call in self.open}
             case ev.Replied():
                 self._settle(event)
             case ev.RunStarted():
                 self.began, self.price = event.at, event.price
+                self.explorer_price = own.price if (own := event.roles.own_explorer) else None
                 self._priced = event.price is not None or event.agent_kind in ("planner", "plugin")
                 self._external = event.agent_kind == "external"
                 self._callers = {"agent"} if event.agent_name else set()
             case ev.Resumed():
                 self._carry_over()
-                self.price = event.price
+                self.price, self.explorer_price = event.price, event.explorer_price
             case ev.Notice():
                 self._apply_notice(event)
             case ev.Rejected():
@@ -114,6 +119,7 @@ class RunTotals:
 
     def _apply_notice(self, notice: ev.Notice) -> None:
         self.price = notice.price or self.price
+        self.explorer_price = notice.explorer_price or self.explorer_price
         self.faults += notice.fault is not None
         if notice.releases is not None:
             del self.open[notice.releases]
@@ -152,7 +158,15 @@ class RunTotals:
     @property
     def cost_at_most(self) -> bool:
         """Whether what is spent or reserved rests on an assumed price."""
-        return self._assumed or (bool(self.open) and _is_assumed(self.price))
+        return self._assumed or any(_is_assumed(self.price_of(self._open_branches[call])) for call in self.open)
+
+    def price_of(self, branch: str) -> Price | None:
+        return self.explorer_price if branch != LEAD and self.explorer_price else self.price
+
+    @property
+    def is_free(self) -> bool:
+        """Whether every model of the run is on a local server that takes no key."""
+        return all(price and price.source == "free" for price in (self.price, self.explorer_price or self.price))
 
     @property
     def reserved_usd(self) -> float | None:

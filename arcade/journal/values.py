@@ -1,5 +1,6 @@
 """The values that events hold, which requests and results share."""
 
+import re
 from functools import partial
 from operator import is_, not_
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -28,6 +29,11 @@ MODEL = "model"
 AGENT_PATTERN = rf"^(?:{NAME}|(?:{NAME}@)?{NAME}:[ -~]+)$"
 """`NAME`, `PROVIDER:MODEL` or `NAME@PROVIDER:MODEL`. It can be read without knowing what is installed."""
 
+DEFAULT = "default"
+"""Stands for an option that is left out, where there is no null: in a flag, or a suite's list."""
+MAX_PROMPT = 20_000
+"""Characters."""
+
 AgentKind = Literal["model", "planner", "external", "plugin"]
 Cause = Literal["agent", "limit", "provider", "service", "person"]
 """Who or what ended a run or an explorer. `limit` is a cap of the run, or the model's own context or reply size."""
@@ -42,6 +48,7 @@ Mode = Literal["solo", "helpers", "explorers", "team"]
 HELPER_MODES: tuple[Mode, ...] = ("helpers", "team")
 EXPLORER_MODES: tuple[Mode, ...] = ("explorers", "team")
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
+RoleName = Literal["lead", "explorer"]
 Outcome = Literal["solved", "gave_up", "out_of_budget", "stopped", "failed", "interrupted"]
 HelperStatus = Literal["ok", "error", "timeout", "memory", "output_limit", "unavailable"]
 ReportStatus = Literal["reported", "called_off", "out_of_turns", "out_of_budget", "failed"]
@@ -129,6 +136,13 @@ def flag() -> Any:
     return Field(default=False, exclude_if=not_)
 
 
+def no_boolean(value: object) -> object:
+    """Before a number, or a table of numbers, is validated."""
+    if any(isinstance(part, bool) for part in (value.values() if isinstance(value, dict) else [value])):
+        raise ValueError("it takes a number, and not true or false")
+    return value
+
+
 def max_entries(limit: int) -> GetPydanticSchema:
     """Bounds a dict. With `Field(max_length=...)`, Litestar would describe it as an array."""
     return GetPydanticSchema(lambda source, handler: {**handler(source), "max_length": limit})
@@ -168,12 +182,56 @@ class RunLimits(Record):
     max_explorer_reply_tokens: int = Field(default=16_000, ge=256, le=1_000_000)
     """The same for explorers."""
 
-    @field_validator("*", mode="before")
-    @classmethod
-    def _no_booleans(cls, value: object) -> object:
-        if isinstance(value, bool):
-            raise ValueError("it must be a number")
-        return value
+    _no_booleans = field_validator("*", mode="before")(no_boolean)
+
+
+def is_prompt_file(text: str) -> bool:
+    """Whether it is the name of a prompt's file, and so cannot be meant as the prompt."""
+    return bool(re.fullmatch(r".{1,250}\.(md|markdown|txt|prompt)", text.strip(), re.IGNORECASE))
+
+
+def _prompt_text(text: str) -> str:
+    if is_prompt_file(text):
+        raise ValueError("it must be the prompt's text, and not the name of its file")
+    return text.replace("\r\n", "\n")
+
+
+PromptText = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_PROMPT), AfterValidator(_prompt_text)
+]
+
+
+class Prompts(Record):
+    """Texts that replace parts of a model's system prompt. The puzzle's rules are always added."""
+
+    lead: PromptText | None = optional()
+    """The lead's instructions."""
+    explorer: PromptText | None = optional()
+    """Each explorer's instructions."""
+    explorers: PromptText | None = optional()
+    """What the lead is told about sending explorers."""
+    helpers: PromptText | None = optional()
+    """What both are told about Python helpers."""
+
+    @staticmethod
+    def is_used(name: str, mode: Mode) -> bool:
+        return name == "lead" or (has_helpers(mode) if name == "helpers" else has_explorers(mode))
+
+    def used_in(self, mode: Mode) -> Self:
+        return type(self)(**{name: text for name, text in self if self.is_used(name, mode)})
+
+    def __bool__(self) -> bool:
+        return any(text for _, text in self)
+
+
+class Sampling(Record):
+    """How a model picks its tokens. What is left out is the provider's default."""
+
+    temperature: float | None = optional()
+    top_p: float | None = optional()
+
+    def __bool__(self) -> bool:
+        return any(value is not None for _, value in self)
 
 
 class Usage(Record):
@@ -222,6 +280,10 @@ class Role(Record):
     model: str
     effort: Effort | None
     price: Price | None
+    sampling: Sampling | None = optional()
+    agent: Annotated[str, Field(pattern=AGENT_PATTERN)] | None = optional()
+    """`PROVIDER:MODEL`. Set, with `base_url`, only for explorers that have options or a key of their own."""
+    base_url: str | None = optional()
 
 
 class Roles(Record):
@@ -235,6 +297,14 @@ class Roles(Record):
         """Explorers play with the lead's model."""
         role = Role(model=split_agent(agent).model, effort=effort, price=price) if calls_model(agent) else None
         return cls(lead=role, explorer=role if has_explorers(mode) else None)
+
+    def of(self, branch: str) -> Role | None:
+        return self.lead if branch == LEAD else self.explorer
+
+    @property
+    def own_explorer(self) -> Role | None:
+        """The explorers' role, unless they share all of the lead's."""
+        return self.explorer if self.explorer and self.explorer.agent else None
 
 
 class LostTime(Record):

@@ -5,7 +5,7 @@ from typing import ClassVar
 from urllib.parse import quote
 
 from arcade.journal.paths import model_name
-from arcade.journal.values import Effort
+from arcade.journal.values import Effort, Sampling
 from arcade.providers.capabilities import fit_effort, has_name, list_entries, model_info, supports_tools
 from arcade.providers.conversation import ConversationConfig, Dialect, StreamedConversation
 from arcade.providers.errors import base_url_advice
@@ -75,8 +75,9 @@ class HttpProvider:
         tools: Sequence[ToolSpec],
         effort: Effort | None,
         normalize: CallNormalizer = lambda call: call,
+        sampling: Sampling | None = None,
     ) -> Conversation:
-        config = ConversationConfig(model, system, tools, fit_effort(model, effort), normalize)
+        config = ConversationConfig(model, system, tools, fit_effort(model, effort), normalize, sampling)
         return StreamedConversation(self._requests, self._dialect, config, self._rejected_quirks)
 
     async def close(self) -> None:

@@ -24,6 +24,7 @@ OPENAI = ProviderSpec(
     key_variable="OPENAI_API_KEY",
     address="https://api.openai.com/v1",
     endpoint_suffixes=("/responses",),
+    takes_sampling=True,
     key_prefixes=(KeyPrefix("sk-proj-"), KeyPrefix("sk-svcacct-"), KeyPrefix("sk-", certain=False)),
     sdk_variable_prefix="OPENAI_",
     default_model="gpt-6.2-sol",
@@ -36,5 +37,6 @@ COMPATIBLE = ProviderSpec(
     key_variable="ARCADE_COMPATIBLE_KEY",
     requires_key=False,
     endpoint_suffixes=("/chat/completions",),
+    takes_sampling=True,
     key_prefixes=(KeyPrefix("sk-or-", "https://openrouter.ai/api/v1"),),
 )

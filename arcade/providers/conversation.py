@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Protocol
 
-from arcade.journal.values import Effort, Refusal, StopReason, ToolCall, Usage
+from arcade.journal.values import Effort, Refusal, Sampling, StopReason, ToolCall, Usage
 from arcade.providers.parsing import Json, json_object, reported_cost, string
 from arcade.providers.partial import PartialReply
 from arcade.providers.protocol import (
@@ -48,6 +48,7 @@ class ConversationConfig:
     tools: Sequence[ToolSpec]
     effort: Effort | None
     normalize: CallNormalizer = lambda call: call
+    sampling: Sampling | None = None
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ class StreamedConversation:
         self._config = config
         self._rejected_quirks = rejected_quirks
         self._fields, self._history = sanitize_json(dialect.initial_request(config))
+        self._fields |= config.sampling.model_dump() if config.sampling else {}  # Each protocol names them alike.
         self._answered = len(self._history)
         self._unanswered: list[Message] = []
         self._replies: list[Item] = []

@@ -12,6 +12,12 @@ from pydantic import SecretStr
 from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.providers.registry import PROVIDERS, WORKSPACE_VARIABLE, ProviderName, ProviderSpec, is_official_address
 
+EXPLORER = "_explorer"
+"""After a provider's name, or in capitals after its key's variable, it names the key for explorers alone."""
+
+Keys = Mapping[str, SecretStr]
+"""By provider, with or without `EXPLORER`."""
+
 _LOCAL_NAME = re.compile(r"[^.]+|.+\.(localhost|local|lan|internal|home\.arpa)")
 _EXAMPLE = "http://localhost:11434/v1"
 _VISIBLE_ASCII = re.compile(r"[!-~]{0,4096}")
@@ -91,16 +97,30 @@ def provider_address(provider: ProviderName, base_url: str | None) -> str:
     return f"{address}/v1" if is_official_address(f"{address}/v1") else address
 
 
-def keys_from_environment() -> Mapping[ProviderName, SecretStr]:
-    keys = {name: os.environ.get(spec.key_variable, "").strip() for name, spec in PROVIDERS.items()}
+def same_address(provider: ProviderName, one: str | None, other: str | None) -> bool:
+    """However each is written. One that is no address is refused where it is used."""
+    try:
+        return one == other or (
+            provider in PROVIDERS and provider_address(provider, one) == provider_address(provider, other)
+        )
+    except InvalidCredentials:
+        return False
+
+
+def key_variables() -> dict[str, str]:
+    """By the name of each in `Keys`."""
+    return {name + end: spec.key_variable + end.upper() for name, spec in PROVIDERS.items() for end in ("", EXPLORER)}
+
+
+def keys_from_environment() -> Keys:
+    keys = {name: os.environ.get(variable, "").strip() for name, variable in key_variables().items()}
     return {name: SecretStr(key) for name, key in keys.items() if key}
 
 
 def environment_without_keys() -> dict[str, str]:
     """For a child process. The workspace id stays, since it is no secret."""
-    specs = list(PROVIDERS.values())
-    keys = {spec.key_variable for spec in specs}
-    prefixes = tuple(spec.sdk_variable_prefix for spec in specs if spec.sdk_variable_prefix)
+    keys = set(key_variables().values())
+    prefixes = tuple(spec.sdk_variable_prefix for spec in PROVIDERS.values() if spec.sdk_variable_prefix)
     return {
         name: value
         for name, value in os.environ.items()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from arcade.journal.values import Effort, Fault, Price, Refusal, StopReason, ToolCall, Usage
+from arcade.journal.values import Effort, Fault, Price, Refusal, Sampling, StopReason, ToolCall, Usage
 from arcade.providers.partial import PartialReply
 from puzzles.core.blobs import Picture
 
@@ -144,6 +144,8 @@ class Provider(Protocol):
         tools: Sequence[ToolSpec],
         effort: Effort | None,
         normalize: CallNormalizer = ...,
-    ) -> Conversation: ...
+        sampling: Sampling | None = None,
+    ) -> Conversation:
+        """`sampling` is passed only in a run that sets it, which needs `takes_sampling` in the provider's spec."""
 
     async def close(self) -> None: ...

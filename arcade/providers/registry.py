@@ -48,6 +48,8 @@ class ProviderSpec:
     endpoint_suffixes: tuple[str, ...] = ()
     """Paths that people paste along with a base URL, and that the adapter adds itself."""
     takes_workspace: bool = False
+    takes_sampling: bool = False
+    """Whether a run may set `temperature` and `top_p`. Its adapter's `start_conversation` then gets `sampling`."""
     key_prefixes: tuple[KeyPrefix, ...] = ()
     sdk_variable_prefix: str | None = None
     """Of the environment variables that its SDK reads, which may hold other secrets than the key."""

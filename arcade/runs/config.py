@@ -1,10 +1,18 @@
 """A run's options, declared once. The request bodies, the command's flags and the MCP tool derive from them."""
 
 import re
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SecretStr, StringConstraints, ValidationInfo, create_model, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from arcade.agents.registry import AGENTS, installed_plugin, plugin_problem, plugins
 from arcade.journal.agent_tokens import AgentToken
@@ -15,21 +23,31 @@ from arcade.journal.values import (
     PLANNER,
     AgentKind,
     AgentName,
-    Dollars,
     Effort,
     Mode,
-    Price,
+    Prompts,
     Record,
+    RoleName,
     RunLimits,
+    Sampling,
+    has_explorers,
     kind_of,
+    no_boolean,
     optional,
     split_agent,
 )
-from arcade.providers.credentials import Credentials, make_credentials
+from arcade.providers.credentials import same_address
 from arcade.providers.registry import PROVIDERS, ProviderName, model_agent_forms
+from arcade.runs.models import ModelChoice, PriceOverride
 from puzzles.core.world import ObservationKind
 
 WorkspaceId = Annotated[str, Field(max_length=200)]
+Address = Annotated[str, Field(max_length=2_000)]
+Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(no_boolean)]
+TopP = Annotated[float, Field(gt=0, le=1), BeforeValidator(no_boolean)]
+MODEL_OPTIONS = ("effort", "temperature", "top_p", "base_url", "workspace_id", "price")
+"""Those of the lead's model. Explorers have each too, after `explorer_`."""
+EXPLORER_OPTIONS = tuple(f"explorer_{name}" for name in ("agent", *MODEL_OPTIONS))
 STORED = "stored"
 """The validation context of stored options, which must load where their plug-ins are not installed."""
 
@@ -48,19 +66,6 @@ def agent_problem(agent: str) -> str | None:
         return f"Write {provider}@PROVIDER:MODEL to give that agent a model."
     installed = ", ".join(plugins()) or "none is installed"
     return f"it must be {PLANNER}, {EXTERNAL}, or one of {model_agent_forms()}, or else a plug-in agent ({installed})"
-
-
-class PriceOverride(Record):
-    """Dollars for a million tokens. Cache reads and writes cost as much as input unless they are given."""
-
-    input: Dollars = Field(le=100_000)
-    output: Dollars = Field(le=100_000)
-    cache_read: Dollars | None = Field(default=None, le=100_000)
-    cache_write: Dollars | None = Field(default=None, le=100_000)
-
-    def complete(self) -> Price:
-        rates = {part: self.input if rate is None else rate for part, rate in self}
-        return Price(**rates, source="user")
 
 
 class RunConfig(Record):
@@ -83,13 +88,33 @@ class RunConfig(Record):
     """Remind players of their refused and repeated actions, in families that keep track of them."""
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
-    base_url: str | None = Field(default=None, max_length=2_000)
+    temperature: Temperature | None = optional()
+    """From 0 to 2. The provider's default when left out. Anthropic's API and many reasoning models take none."""
+    top_p: TopP | None = optional()
+    """Nucleus sampling, up to 1. Only where `temperature` is taken."""
+    base_url: Address | None = None
     """The provider's address, if it is not the usual one."""
     workspace_id: WorkspaceId | None = optional()
     """For an Anthropic key that is not scoped to one workspace. It is not journalled."""
     limits: RunLimits = RunLimits()
     price: PriceOverride | None = None
     """Dollars for a million tokens, in place of the catalog's price."""
+    prompts: Prompts | None = optional()
+    """Texts in place of the built-in prompts: lead, explorer, explorers or helpers."""
+    explorer_agent: Annotated[str, Field(max_length=200)] | None = optional()
+    """The explorers' model, as PROVIDER:MODEL. Left out, they get the lead's, with its effort, sampling and price."""
+    explorer_effort: Effort | None = optional()
+    """The explorers' effort."""
+    explorer_temperature: Temperature | None = optional()
+    """The explorers' temperature."""
+    explorer_top_p: TopP | None = optional()
+    """The explorers' top_p."""
+    explorer_base_url: Address | None = optional()
+    """The explorers' address. Left out, it is the lead's if they have the same provider."""
+    explorer_workspace_id: WorkspaceId | None = optional()
+    """The workspace of the explorers' own Anthropic key."""
+    explorer_price: PriceOverride | None = optional()
+    """The price of the explorers' model."""
     unattended: bool = False
     """On a public service, a model's run stops when nobody is watching, unless this is set."""
 
@@ -101,10 +126,37 @@ class RunConfig(Record):
             raise ValueError(problem)
         return agent
 
+    @field_validator("explorer_agent")
+    @classmethod
+    def _a_model(cls, agent: str | None, info: ValidationInfo) -> str | None:
+        if agent is not None and info.context != STORED and (problem := model_problem(agent := agent.strip())):
+            raise ValueError(problem)
+        return agent
+
+    @field_validator("prompts")
+    @classmethod
+    def _some_prompt(cls, prompts: Prompts | None) -> Prompts | None:
+        return prompts or None
+
     @model_validator(mode="after")
-    def _fits_its_agent(self) -> Self:
+    def _fits_its_mode(self) -> Self:
+        if not has_explorers(self.mode) and (given := self._given(*EXPLORER_OPTIONS)):
+            raise ValueError(f"the mode {self.mode} has no explorers, so it takes no {given}")
+        if unused := [name for name, text in self.prompts or () if text and not Prompts.is_used(name, self.mode)]:
+            raise ValueError(f"the mode {self.mode} never uses the prompt {unused[0]}")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_agent(self, info: ValidationInfo) -> Self:
         if self.provider is None and (self.effort or self.price):
             raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no effort or price")
+        if self.provider is None and (given := self._given("temperature", "top_p", *EXPLORER_OPTIONS)):
+            raise ValueError(f"the arcade calls no model for {self.agent}, so it takes no {given}")
+        if self.prompts and self.agent_kind != "model":
+            raise ValueError(f"{self.agent} does not read the arcade's prompts, so it takes none")
+        for model in self.models if info.context != STORED else ():
+            if model.sampling and not PROVIDERS[model.provider].takes_sampling:
+                raise ValueError(f"the provider {model.provider} takes no temperature or top_p")
         if self.agent_name and self.agent_kind != "external":
             raise ValueError(f"only the agent {EXTERNAL} takes an agent_name")
         if self.agent_token and not self.agent_name:
@@ -128,14 +180,49 @@ class RunConfig(Record):
         """The package, version and code of its plug-in agent, as installed here."""
         return AGENTS[split_agent(self.agent).name].source if self.agent_kind == "plugin" else None
 
-    def credentials(self, keys: Mapping[ProviderName, SecretStr]) -> Credentials | None:
-        """From the operator's keys. None if no model plays."""
+    @property
+    def models(self) -> list[ModelChoice]:
+        """The lead's, and then the explorers' if the mode has any. Empty if no model plays."""
         if self.provider is None:
-            return None
-        key = keys.get(self.provider)
-        return make_credentials(
-            self.provider, key.get_secret_value() if key else None, self.base_url, self.workspace_id
-        )
+            return []
+        leads = {name: getattr(self, name) for name in MODEL_OPTIONS}
+        lead = _choice("lead", self.agent, **leads)
+        if not has_explorers(self.mode):
+            return [lead]
+        player = self.explorer_agent or self.agent
+        options = {name: getattr(self, f"explorer_{name}") for name in MODEL_OPTIONS}
+        _, provider, model = split_agent(player)
+        address = options["base_url"] or self.base_url
+        is_same_server = provider == lead.provider and same_address(lead.provider, self.base_url, address)
+        inherited = ["workspace_id"] if is_same_server else []
+        if (provider, model) == (lead.provider, lead.model):
+            inherited += ["effort", "temperature", "top_p", *(["price"] if is_same_server else [])]
+        options |= {name: leads[name] for name in inherited if options[name] is None}
+        options |= {"base_url": self.base_url} if is_same_server else {}
+        return [lead, _choice("explorer", player, **options)]
+
+    @property
+    def explorer_model(self) -> ModelChoice | None:
+        """None where there are no explorers, or they have all of the lead's options."""
+        models = self.models
+        return models[1] if len(models) > 1 and replace(models[1], role="lead") != models[0] else None
+
+    def _given(self, *names: str) -> str | None:
+        return next((name for name in names if getattr(self, name) is not None), None)
+
+
+def _choice(role: RoleName, player: str, *, temperature: float | None, top_p: float | None, **rest: Any) -> ModelChoice:
+    _, provider, model = split_agent(player)
+    assert provider, "Only an agent with a model has a choice of one."
+    sampling = Sampling(temperature=temperature, top_p=top_p) or None
+    return ModelChoice(role, provider, model, sampling, player=player, **rest)
+
+
+def model_problem(agent: str) -> str | None:
+    """Why this is not a model that explorers can have."""
+    if kind_of(agent) == "model" and (provider := split_agent(agent).provider) and provider in PROVIDERS:
+        return agent_problem(agent)
+    return PROVIDERS.problem(agent.partition(":")[0]) or f"it must be a model: one of {model_agent_forms()}"
 
 
 class RunRequest(RunConfig):
@@ -151,12 +238,18 @@ class HintRequest(Record):
     text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_HINT)]
 
 
+def option_type(name: str, model: type[Record] = RunConfig) -> Any:
+    """A field's type with its constraints."""
+    field: Any = model.model_fields[name]
+    return Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+
+
 def run_options(*names: str, nullable: bool = False) -> Any:
     """A base class with these fields of `RunConfig`. If `nullable`, each is None until it is given."""
     fields: dict[str, Any] = {}
     for name in names:
-        field: Any = RunConfig.model_fields[name]
-        kind = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+        field = RunConfig.model_fields[name]
+        kind = option_type(name)
         default = None if nullable else field.default
         fields[name] = kind | None if nullable else kind, Field(default, description=field.description)
     return create_model("RunOptions", __base__=Record, **fields)
@@ -166,7 +259,10 @@ _FORK_OPTIONS = run_options(*(name for name in RunConfig.model_fields if name !=
 
 
 class ForkRequest(_FORK_OPTIONS):  # type: ignore[misc, valid-type]
-    """The agent with its effort, the mode, the observation and the lessons are the parent's unless they are given."""
+    """The mode, observation, lessons and prompts are the parent's unless they are given.
+
+    So is the agent, with its effort, its sampling and its explorers' model.
+    """
 
     at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None
     """Just after the event with this `seq`, or just before the fatal move. The run's end when left out."""

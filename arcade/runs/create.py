@@ -12,12 +12,13 @@ from arcade.agents.prompts.hashing import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.events import RunStarted
 from arcade.journal.paths import model_name
-from arcade.journal.values import LEAD, LevelRecord, Roles, RunLimits, has_explorers
+from arcade.journal.values import LEAD, LevelRecord, Role, Roles, RunLimits, has_explorers, split_agent
 from arcade.providers.credentials import Credentials, InvalidCredentials
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
+from arcade.runs.entrant import Entrant
 from arcade.runs.memory import max_public_explorers, run_bytes
-from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id, pricing_of
+from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id
 from arcade.runs.runtime import Runtime
 from arcade.sessions.protocol import Session
 from arcade.sessions.workspace import open_session
@@ -31,8 +32,6 @@ from arcade.version import VERSION
 from puzzles.core.world import BadLevel, Level
 from puzzles.registry import family_version
 
-Entrant = tuple[RunConfig, Credentials | None]
-
 
 async def create_run(
     runtime: Runtime,
@@ -40,11 +39,14 @@ async def create_run(
     start: SeededLevel,
     config: RunConfig,
     credentials: Credentials | None = None,
+    explorer_credentials: Credentials | None = None,
+    *,
     attempt: Attempt | None = None,
 ) -> Run:
     """Start a run, and return once its first event is saved."""
     save = attempt.save if attempt else runtime.store.create
-    (run,) = await save_runs(runtime.store, visitor, start, [(config, credentials)], save, attempt)
+    entrant = Entrant(config, credentials, explorer_credentials)
+    (run,) = await save_runs(runtime.store, visitor, start, [entrant], save, attempt)
     if run.needs_driver:
         runtime.supervisor.drive(run)
     else:
@@ -76,19 +78,20 @@ async def save_runs(
     resumed = attempt.resumed if attempt else None
     async with AsyncExitStack() as on_failure, time_sliced(visitor):
         prepared = []
-        for number, (requested, credentials) in enumerate(entrants, 1):
-            with _naming_entrant(number) if len(entrants) > 1 else nullcontext():
-                config = _within_quota(requested, visitor)
+        for number, entrant in enumerate(entrants, 1):
+            with naming(f"Entrant {number}") if len(entrants) > 1 else nullcontext():
+                config = _within_quota(entrant.config, visitor)
                 sessions = resumed.sessions if resumed else {LEAD: await _open_lead_session(start, config)}
                 for session in sessions.values():
                     on_failure.push_async_callback(session.close)
                 if visitor.is_public and has_explorers(config.mode):
                     config = _within_explorers(config, max_public_explorers(sessions[LEAD].scene))
-                started = await asyncio.to_thread(_first_event, start, config, credentials, sessions[LEAD])
-            prepared.append((config, credentials, sessions, started))
+                entrant = entrant._replace(config=config)
+                started = await asyncio.to_thread(_first_event, start, entrant, sessions[LEAD])
+            prepared.append((entrant, sessions, started))
 
         now, runs, rows = datetime.now(UTC), [], []  # The clocks start together, however long each board took to build.
-        for config, credentials, sessions, started in prepared:
+        for entrant, sessions, started in prepared:
             started = started.model_copy(update={"at": now, "run": attempt.run if attempt else started.run})
             events = resumed.first_events(started) if resumed else [started]
             pictures = resumed.pictures if resumed else sessions[LEAD].spec.scene_pictures
@@ -96,7 +99,7 @@ async def save_runs(
             branches = resumed.restore(journal) if resumed else Branches(journal, sessions)
             branches.lead.notes += start.fork.notes if start.fork else ()
             memory_mb = visitor.memory_mb(run_bytes(started, sessions[LEAD].spec.scene_pictures))
-            runs.append(Run(start, config, credentials, visitor, attempt, branches, memory_mb, new_token()))
+            runs.append(Run(start, entrant, visitor, attempt, branches, memory_mb, new_token()))
             rows.append(_row(runs[-1], started, batch))
 
         with ExitStack() as reserved:
@@ -126,11 +129,12 @@ def _row(run: Run, started: RunStarted, batch: Batch) -> NewRun:
 
 
 @contextmanager
-def _naming_entrant(number: int) -> Iterator[None]:
+def naming(player: str) -> Iterator[None]:
+    """Says whose options or key an error is about."""
     try:
         yield
     except (BadInput, InvalidCredentials, BadLevel) as fault:
-        raise BadInput(f"Entrant {number}: {fault}") from None
+        raise BadInput(f"{player}: {fault}") from None
 
 
 def _within_quota(config: RunConfig, visitor: Visitor) -> RunConfig:
@@ -162,19 +166,21 @@ async def _open_lead_session(start: SeededLevel, config: RunConfig) -> Session:
     )
 
 
-def _first_event(start: SeededLevel, config: RunConfig, credentials: Credentials | None, lead: Session) -> RunStarted:
+def _first_event(start: SeededLevel, entrant: Entrant, lead: Session) -> RunStarted:
     """This loads prices, so it runs in a thread."""
-    price, agent = pricing_of(config, credentials)() if credentials else None, model_name(config.agent)
+    config, credentials, roles = entrant.config, entrant.credentials, _roles(entrant)
+    entrant.refuse_keys_in_public_text()
     return RunStarted(
         run=new_run_id(),
         level=LevelRecord.of(start.level),
         family_version=family_version(start.level.family),
         fork=start.fork,
         version=VERSION,
-        agent=agent,
+        agent=model_name(config.agent),
         agent_kind=config.agent_kind,
         plugin=config.plugin,
-        prompts_hash=prompts_hash(config.agent_kind, config.mode),
+        prompts_hash=prompts_hash(config.agent_kind, config.mode, config.prompts),
+        prompts=config.prompts,
         agent_name=config.agent_name,
         mode=config.mode,
         observation=lead.spec.observation,
@@ -182,7 +188,23 @@ def _first_event(start: SeededLevel, config: RunConfig, credentials: Credentials
         effort=config.effort,
         base_url=credentials and credentials.base_url,
         limits=config.limits,
-        price=price,
-        roles=Roles.shared(agent, config.mode, config.effort, price),
+        price=roles.lead and roles.lead.price,
+        roles=roles,
         scene=lead.scene,
     )
+
+
+def _roles(entrant: Entrant) -> Roles:
+    roles: dict[str, Role] = {}
+    for model, credentials in entrant.models:
+        own = model.role == "explorer"
+        roles[model.role] = Role(
+            model=split_agent(model.public_agent).model,
+            effort=model.effort,
+            sampling=model.sampling,
+            price=model.pricing(credentials)(),
+            agent=model.public_agent if own else None,
+            base_url=credentials.base_url if own else None,
+        )
+    lead = roles.get("lead")
+    return Roles(lead=lead, explorer=roles.get("explorer", lead) if has_explorers(entrant.config.mode) else None)

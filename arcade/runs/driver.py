@@ -11,7 +11,7 @@ from arcade.agents.budget import SharedBudget
 from arcade.agents.clock import Clock
 from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, FamilyFailed, LimitReached, OutOfStorage
 from arcade.agents.finish import adopt_solution, finish_run, may_adopt_solution
-from arcade.agents.llm.client import ModelOptions
+from arcade.agents.llm.client import ModelOptions, RunModels
 from arcade.agents.loop import play
 from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.registry import AGENTS
@@ -21,9 +21,8 @@ from arcade.errors import StorageError
 from arcade.journal.events import Hint
 from arcade.journal.paths import without_paths
 from arcade.journal.values import has_helpers, split_agent
-from arcade.providers.redaction import MIN_SECRET_LENGTH
 from arcade.runs.helpers import wait_for_sandbox
-from arcade.runs.run import Run, pricing_of
+from arcade.runs.run import Run
 from arcade.storage.runs import WriteConflict
 from puzzles.core.world import FamilyError
 from sandbox.protocol import Sandbox
@@ -42,7 +41,11 @@ class RunDriver:
         journal.progress.shows_content = not ranked
         played = journal.totals.seconds_until(journal.totals.latest)
         clock = Clock(limits.max_seconds - played - journal.delays.seconds, journal.delays)
-        self._context = RunContext(run.branches, run.config.mode, limits, sandbox, run.visitor, clock, ranked)
+        config, explorers = run.config, run.config.explorer_model
+        other_model = explorers.public_agent if explorers and explorers.model != config.model else None
+        self._context = RunContext(
+            run.branches, config.mode, limits, sandbox, run.visitor, clock, ranked, config.prompts, other_model
+        )
         self._lead = run.branches.lead
         self._silence_seconds = silence_seconds
         self._agent: Agent | None = None
@@ -76,11 +79,6 @@ class RunDriver:
         if not self._halted.done():
             self._halted.set_result(ending)
 
-    def holds_key(self, text: str) -> bool:
-        """Whether the text holds the run's key, or any long part of it."""
-        key = self.run.credentials.key.get_secret_value() if self.run.credentials else ""
-        return any(key[start : start + MIN_SECRET_LENGTH] in text for start in range(len(key) - MIN_SECRET_LENGTH + 1))
-
     def take_hints(self, sent: Sequence[str]) -> None:
         """Journal those that are new. One that comes as the run ends can reach nobody, and is dropped."""
         if self._in_play and not self._lead.session.solved:
@@ -102,14 +100,21 @@ class RunDriver:
         await play(agent.player(lead), ToolExecutor(context, TOOLS, "lead", lead, agent, shows_boards))
 
     def _open_agent(self) -> AbstractAsyncContextManager[Agent]:
-        config, credentials, attempt = self.run.config, self.run.credentials, self.run.attempt
-        open_agent = AGENTS[split_agent(config.agent).name].open
-        if credentials is None:
-            return open_agent(self._context, None)
-        shared_budget = attempt.shared_budget if attempt else SharedBudget()
-        pricing = partial(pricing_of, config, credentials)
-        options = ModelOptions(credentials, config.model, config.effort, pricing, shared_budget, self._silence_seconds)
-        return open_agent(self._context, options)
+        run = self.run
+        options = {
+            one.role: ModelOptions(
+                credentials,
+                one.model,
+                one.effort,
+                one.sampling,
+                partial(one.pricing, credentials),
+                self._silence_seconds,
+            )
+            for one, credentials in run.entrant.models
+        }
+        shared_budget = run.attempt.shared_budget if run.attempt else SharedBudget()
+        models = RunModels(options["lead"], options.get("explorer"), shared_budget) if options else None
+        return AGENTS[split_agent(run.config.agent).name].open(self._context, models)
 
     def _ending(self, raised: BaseException | None) -> BranchEnded | None:
         """What stopped play, unless it was the clock."""

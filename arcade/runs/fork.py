@@ -8,7 +8,7 @@ from arcade import pools
 from arcade.agents.notes import format_checkpoint, format_hint, format_report
 from arcade.errors import BadInput
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, Fork
+from arcade.journal.values import LEAD, Fork, has_explorers, kind_of
 from arcade.providers.registry import PROVIDERS
 from arcade.quotas import Visitor
 from arcade.reviews.jobs import packed_review
@@ -73,16 +73,26 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
 
 
 def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:
-    """Caps, price and address are the forker's own: the parent may be anyone's."""
+    """Caps, prices and addresses are the forker's own: the parent may be anyone's."""
     asked = request.model_dump(exclude={"at", "branch"}, exclude_none=True)
     inherited: dict[str, object] = started.model_dump(include={"mode", "observation", "lessons"})
+    mode, lead = request.mode or started.mode, started.roles.lead
+    keeps_explorers = request.agent is None and request.explorer_agent is None and has_explorers(mode)
+    explorer = started.roles.own_explorer if keeps_explorers else None
+    if started.prompts and kind_of(request.agent or started.agent) == "model":
+        inherited["prompts"] = started.prompts.used_in(mode)
     if request.agent is None:
-        inherited |= {"agent": started.agent, "effort": started.effort}
+        inherited |= {"agent": started.agent, "effort": started.effort, **dict((lead and lead.sampling) or ())}
+    if explorer:
+        options = {"agent": explorer.agent, "effort": explorer.effort, **dict(explorer.sampling or ())}
+        inherited |= {f"explorer_{name}": value for name, value in options.items()}
     config = RunConfig.model_validate(inherited | asked)
-    elsewhere = config.provider and started.base_url != PROVIDERS[config.provider].address
-    if request.agent is None and elsewhere and not request.base_url:
-        raise BadInput(
-            f"Choose an agent for this fork. Its parent's model was at {started.base_url}, which whoever made that run "
-            "chose. Your key would go there, so give that base URL only if you trust it."
-        )
+    inherited_addresses = [started.base_url if request.agent is None else None, explorer and explorer.base_url]
+    for model, address in zip(config.models, inherited_addresses, strict=False):
+        if address and not model.base_url and address != PROVIDERS[model.provider].address:
+            whose = "model was" if model.role == "lead" else "explorers were"
+            raise BadInput(
+                f"Choose an agent for this fork. Its parent's {whose} at {address}, which whoever made that run "
+                "chose. Your key would go there, so give that base URL only if you trust it."
+            )
     return config

@@ -7,11 +7,10 @@ from functools import partial
 
 from arcade.agents.branches import Branches
 from arcade.agents.budget import SharedBudget
-from arcade.journal.values import Fork, Price
-from arcade.providers.credentials import Credentials
-from arcade.providers.prices import Pricing
+from arcade.journal.values import Fork
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
+from arcade.runs.entrant import Entrant
 from arcade.runs.resume import ResumedAttempt
 from arcade.storage.runs import NewRun
 from arcade.storage.writer import Journal
@@ -22,11 +21,6 @@ Save = Callable[[Sequence[NewRun]], Awaitable[None]]
 
 def new_run_id() -> str:
     return f"r{secrets.token_hex(10)}"  # The letter keeps a spreadsheet from reading an id as a number.
-
-
-def pricing_of(config: RunConfig, credentials: Credentials, listed: Price | None = None) -> Pricing:
-    """The run's own price comes before the one that its provider has `listed`."""
-    return Pricing(credentials, config.model, config.price.complete() if config.price else listed)
 
 
 @dataclass(frozen=True)
@@ -60,8 +54,7 @@ class Run:
     """A run whose first event is saved."""
 
     start: SeededLevel
-    config: RunConfig
-    credentials: Credentials | None
+    entrant: Entrant
     visitor: Visitor
     attempt: Attempt | None
     branches: Branches
@@ -73,6 +66,10 @@ class Run:
     @property
     def id(self) -> str:
         return self.journal.run
+
+    @property
+    def config(self) -> RunConfig:
+        return self.entrant.config
 
     @property
     def journal(self) -> Journal:

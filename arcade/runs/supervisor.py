@@ -43,7 +43,7 @@ class RunSupervisor:
     @property
     def model_runs(self) -> list[str]:
         """The runs in play that call a model."""
-        return [name for name, driver in self.drivers.items() if driver.run.credentials]
+        return [name for name, driver in self.drivers.items() if driver.run.entrant.credentials]
 
     def drive(self, run: Run) -> None:
         """Play the run in the background."""
@@ -67,7 +67,7 @@ class RunSupervisor:
 
     async def hint(self, run: str, text: str) -> int:
         """Send a run's lead a hint, whichever process drives it, and return the hint's number."""
-        if run in self.drivers and self.drivers[run].holds_key(text):
+        if run in self.drivers and self.drivers[run].run.entrant.holds_key(text):
             raise BadInput("That hint holds the run's key, and a hint is public. Nothing was sent.")
         hints = await send_hint(self._store, run, text)
         if driver := self.drivers.get(run):

@@ -15,6 +15,7 @@ from arcade.journal.events import Notice
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
+from arcade.runs.entrant import Entrant
 from arcade.runs.run import SeededLevel
 from arcade.storage.store import open_store
 from benchmarks.speed.model import LEVEL, serve_model
@@ -53,7 +54,7 @@ def get(path: str, headers: str = "") -> str:
 
 async def store_run(data: Path, events: int, characters: int) -> str:
     async with open_store(data) as store:
-        players = [(RunConfig(agent="external"), None)]
+        players = [Entrant(RunConfig(agent="external"))]
         (run,) = await save_runs(store, OPERATOR, SeededLevel(find_level(LEVEL)), players, store.create)
         for _ in range(events):
             run.journal.add(Notice(kind="info", text="x" * characters))

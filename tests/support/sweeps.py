@@ -37,7 +37,7 @@ def plan_of(*entries, levels=(CORRIDOR,), repeats=1, max_cost=5, concurrency=4):
 
 
 def credentials_at(server):
-    return lambda entry: server.credentials("anthropic") if entry.config.provider else None
+    return lambda model: server.credentials(model.provider)
 
 
 async def store_sweep(store, plan, **options):

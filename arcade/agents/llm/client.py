@@ -1,4 +1,4 @@
-"""What all of a run's conversations with its model share, and the accounting for each reply."""
+"""What all of a run's conversations with one model share, and the accounting for each reply."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from arcade.agents.llm.reply_limits import ReplyLimits
 from arcade.agents.protocol import RunContext
 from arcade.agents.retry import Throttle
 from arcade.journal.events import Notice, Replied
-from arcade.journal.values import Effort, Price, Usage
+from arcade.journal.values import Effort, Price, Sampling, Usage
 from arcade.providers.credentials import Credentials
 from arcade.providers.prices import Pricing, assumed_price
 from arcade.providers.protocol import ModelInfo, Provider, ProviderError, Reply
@@ -23,20 +23,39 @@ class ModelOptions:
     credentials: Credentials
     model_id: str
     effort: Effort | None
+    sampling: Sampling | None
     pricing: Callable[[Price | None], Pricing]
     """Takes the price that the provider lists, if it does."""
-    shared_budget: SharedBudget
     silence_seconds: float
 
 
+@dataclass(frozen=True)
+class RunModels:
+    lead: ModelOptions
+    explorer: ModelOptions | None
+    """None if explorers share the lead's."""
+    shared_budget: SharedBudget
+
+
 class ModelClient:
-    def __init__(self, context: RunContext, options: ModelOptions, provider: Provider, model: ModelInfo) -> None:
+    def __init__(
+        self,
+        context: RunContext,
+        options: ModelOptions,
+        provider: Provider,
+        model: ModelInfo,
+        budget: Budget,
+        *,
+        explorers_only: bool,
+    ) -> None:
         self.context = context
         self.options = options
         self.provider = provider
         self.model = model
-        totals = context.branches.lead.journal.totals
-        self.budget = Budget(context.limits, totals, options.pricing(model.price), options.shared_budget)
+        self.budget = budget
+        self.explorers_only = explorers_only
+        self.pricing: Callable[[int], Price] = options.pricing(model.price)
+        """The price of a request with so many input tokens."""
         self.reply_limits = ReplyLimits(context.limits, model)
         self.throttle = Throttle()
         self.outage: ProviderError | None = None
@@ -50,13 +69,19 @@ class ModelClient:
         self, branch: Branch, call: int, reply: Reply, *, seconds: float, first_token: float | None, cached_before: int
     ) -> None:
         """Journal a reply with its cost. `cached_before` is the input that an earlier attempt had in the cache."""
-        event = reply_event(call, reply, self.budget.pricing)
+        event = reply_event(call, reply, self.pricing)
         usage, price, cost = event.usage, event.price, event.cost_usd
         resume_usd = min(_cost_of_cache_miss(usage, price, cached_before), cost or 0) if usage and price else 0
         timing = {"seconds": seconds, "first_token_seconds": first_token}
         branch.journal.add(event.model_copy(update={"branch": branch.name, "resume_usd": resume_usd or None, **timing}))
         if usage and price and cost and cost > price.of(usage) * PRICE_TOLERANCE:
             self._raise_price(branch, price, price.of(usage), cost)
+
+    def announce_price(self, branch: Branch, text: str) -> None:
+        """Journal a notice, with the price if that has changed."""
+        field, price = "explorer_price" if self.explorers_only else "price", self.pricing(0)
+        changed = {field: price} if price != getattr(branch.journal.totals, field) else {}
+        branch.journal.add(Notice(branch=branch.name, kind="info", text=text).model_copy(update=changed))
 
     def _raise_price(self, branch: Branch, price: Price, priced: float, reported: float) -> None:
         """Later reservations must cover what the provider really charges."""
@@ -65,9 +90,9 @@ class ModelClient:
             higher = price.model_copy(update=rates | {"source": "assumed"})
         else:
             higher = assumed_price(self.model.id)
-        self.budget.pricing = lambda _input_tokens: higher
+        self.pricing = lambda _input_tokens: higher
         text = "The provider charged more than its price says, so later calls are reserved at a higher one."
-        branch.journal.add(Notice(branch=branch.name, kind="info", text=text, price=higher))
+        self.announce_price(branch, text)
 
 
 def reply_event(call: int, reply: Reply, pricing: Callable[[int], Price]) -> Replied:

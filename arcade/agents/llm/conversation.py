@@ -54,8 +54,10 @@ class ModelConversation:
         self._branch = branch
         self._waits = waits
         self._system, self._tools = system, [spec_of(tool) for tool in offered]
+        options, normalize = client.options, partial(normalize_call, offered=offered)
+        sampling = {"sampling": options.sampling} if options.sampling else {}
         self._history = client.provider.start_conversation(
-            client.model, self._system, self._tools, client.options.effort, partial(normalize_call, offered=offered)
+            client.model, self._system, self._tools, options.effort, normalize, **sampling
         )
         self.size = HistorySize(client.model.id, self._system, self._tools)
         self._reservation: Reservation | None = None
@@ -124,7 +126,9 @@ class ModelConversation:
         client, branch, exploration = self._client, self._branch, self._client.context.exploration
         role = client.reply_limits.lead if branch.is_lead else client.reply_limits.explorer
         running, on_wait = exploration.running if exploration else None, partial(branch.notice, NO_ROOM, "wait")
-        request = BudgetRequest(self.size.bound, min(role.wanted, reply_limit), role.least, running, on_wait)
+        request = BudgetRequest(
+            client.pricing, self.size.bound, min(role.wanted, reply_limit), role.least, running, on_wait
+        )
         throttled = await self._throttle(self.size.estimate + request.reply_tokens)
         async with AsyncExitStack() as in_flight:
             with self._waits.during("queues"):
@@ -152,7 +156,7 @@ class ModelConversation:
                 return Answer(reply, grant)
         with self._waits.during("retries"):
             if backoff.pause and backoff.last_error and backoff.last_error.fault in ("rate_limited", "busy"):
-                await client.budget.shared_budget.back_off(backoff.pause)
+                await client.budget.shared_budget.back_off(request.role, backoff.pause)
             await backoff.wait()
         return reply_limit
 
@@ -219,7 +223,7 @@ class ModelConversation:
         return event.call
 
     def _with_status(self, turn: int, grant: Grant) -> Sequence[Message]:
-        free = self._client.budget.pricing(0).source == "free"
+        free = self._branch.journal.totals.is_free
         return with_status(self._unsent, self._client.context, self._branch, turn, grant, free=free)
 
     def _prompted(self, turn: int, messages: Sequence[Message], grant: Grant) -> Prompted:

@@ -108,7 +108,9 @@ class ModelPlayer:
         self._cut_offs = 0
         if self._branch.is_lead:
             self._longest_reply = max(self._longest_reply, reply.usage.output if reply.usage else 0)
-            client.budget.set_aside_for_lead(self._conversation.size.bound, self._longest_reply * 11 // 10)
+            client.budget.set_aside_for_lead(
+                client.pricing, self._conversation.size.bound, self._longest_reply * 11 // 10
+            )
         client.parses_calls |= bool(reply.tool_calls) or is_official_address(client.options.credentials.base_url)
         return Decision(reply.tool_calls, reply.stop, reply.text, client.parses_calls)
 

@@ -9,7 +9,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
 from arcade.agents.endings import BranchEnded
 from arcade.agents.llm.agent import ModelAgent, open_model_agent
-from arcade.agents.llm.client import ModelOptions
+from arcade.agents.llm.client import RunModels
 from arcade.agents.plugin.player import Play, PluginPlayer
 from arcade.agents.protocol import RunContext
 
@@ -22,7 +22,7 @@ class PluginAgent:
     players: list[PluginPlayer] = field(default_factory=list)
 
     def player(self, branch: Branch) -> PluginPlayer:
-        player = PluginPlayer(self.play, self.context, branch, self.model.client if self.model else None)
+        player = PluginPlayer(self.play, self.context, branch, self.model.client(branch) if self.model else None)
         self.players.append(player)
         return player
 
@@ -31,10 +31,8 @@ class PluginAgent:
 
 
 @asynccontextmanager
-async def open_plugin_agent(
-    play: Play, context: RunContext, options: ModelOptions | None
-) -> AsyncIterator[PluginAgent]:
-    async with open_model_agent(context, options) if options else nullcontext() as model:
+async def open_plugin_agent(play: Play, context: RunContext, models: RunModels | None) -> AsyncIterator[PluginAgent]:
+    async with open_model_agent(context, models) if models else nullcontext() as model:
         agent = PluginAgent(play, context, model)
         try:
             yield agent

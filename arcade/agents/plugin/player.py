@@ -70,7 +70,7 @@ class PluginPlayer:
         self._pending, self._snapshots_before = request, len(self._context.branches.snapshots)
         self._outlasts_time_cap = False
         if self._client and self._branch.is_lead:
-            self._client.budget.set_aside_for_lead(0, 0)
+            self._client.budget.set_aside_for_lead(self._client.pricing, 0, 0)
         return Decision(request.content, by_model=False)
 
     async def aclose(self) -> None:

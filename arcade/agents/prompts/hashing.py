@@ -2,18 +2,18 @@
 
 import hashlib
 import json
-from functools import cache
+from functools import lru_cache
 
-from arcade.agents.prompts import template
+from arcade.agents.prompts import prompt_text
 from arcade.agents.tools.executor import Role
 from arcade.agents.tools.schema import spec_of
 from arcade.agents.tools.table import tools_for
-from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
+from arcade.journal.values import AgentKind, Mode, Prompts, has_explorers, has_helpers
 from puzzles.registry import FAMILIES
 
 
-@cache
-def prompts_hash(kind: AgentKind, mode: Mode) -> str:
+@lru_cache(maxsize=64)
+def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None) -> str:
     """Changes with any prompt, rules or tool that such an agent can get in this mode. The planner reads no text."""
     roles: list[Role] = (
         ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
@@ -27,5 +27,5 @@ def prompts_hash(kind: AgentKind, mode: Mode) -> str:
         # An installed family's rules are in its `version`, so that installing one changes no other family's results.
         families = sorted(FAMILIES.built_in().items())
         rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in families]
-        given += [[template(name).template for name in prompts], rules, [vars(spec) for spec in specs]]
+        given += [[prompt_text(name, own) for name in prompts], rules, [vars(spec) for spec in specs]]
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]

@@ -45,7 +45,9 @@ def bench(
     ] = True,
     publish: Annotated[bool, typer.Option("--publish", help="Show it on a public service's leaderboard.")] = False,
     base_urls: BaseUrls = None,
-    agents: Annotated[list[str] | None, _override("--agent", about="Give it once for each.")] = None,
+    agents: Annotated[
+        list[str] | None, _override("--agent", about="Give it once for each. No variant then plays.")
+    ] = None,
     modes: Annotated[list[str] | None, _override("--mode", about="Give it once for each.")] = None,
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
     seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,

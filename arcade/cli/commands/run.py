@@ -26,6 +26,8 @@ def run(
 
     Keys come from ANTHROPIC_API_KEY, OPENAI_API_KEY or ARCADE_COMPATIBLE_KEY.
 
+    With _EXPLORER after it, each of those names a key for explorers alone.
+
     With --json: id, level, agent, mode, the totals of run_finished, and continue_command if it was cut short.
     """
     from arcade.runs.run import SeededLevel
@@ -43,7 +45,9 @@ def run(
 def fork(run: RunArgument, as_json: AsJson = False, **options: Any) -> None:
     """Start a new run from any event of a finished one, with its board and its public notes.
 
-    The agent with its effort, the mode, the observation and the lessons are the parent's unless you give them.
+    The mode, observation, lessons and prompts are the parent's unless you give them.
+
+    So is the agent, with its effort, its sampling and its explorers' model.
 
     With --json: the same as for `arcade run`, and parent.
     """

@@ -5,7 +5,7 @@ from rich.text import Text
 from arcade.agents.endings import fault_disclaimer
 from arcade.cli.render.console import agent_label, plain
 from arcade.journal import events as ev
-from arcade.journal.values import LEAD, LostTime, ReportStatus, Usage, calls_model
+from arcade.journal.values import LEAD, LostTime, Price, ReportStatus, Role, Usage, calls_model
 from arcade.money import cost
 from arcade.text import format_duration, pluralize
 
@@ -93,12 +93,28 @@ def _not_charged(end: ev.RunFinished) -> str:
 
 
 def _settings(started: ev.RunStarted) -> str:
-    effort, price = f"Effort: {started.effort or 'default'}.", started.price
-    if price and price.source == "free":
-        return f"{effort} Price: free."
-    bound = "at most " if price and price.source == "assumed" else ""
-    rates = f"{bound}${price.input:g} in, ${price.output:g} out, a million tokens" if price else "unknown"
-    return f"{effort} Cap: ${started.limits.max_cost:g}. Price: {rates}."
+    lead, explorer = started.roles.lead, started.roles.own_explorer
+    assert lead, "A model plays."
+    is_free = all(role.price and role.price.source == "free" for role in (lead, explorer or lead))
+    cap = "" if is_free else f" Cap: ${started.limits.max_cost:g}."
+    lines = [f"{_effort(lead)}{cap} {_price(lead.price)}"]
+    if explorer:
+        lines.append(f"Explorers: {explorer.agent}. {_effort(explorer)} {_price(explorer.price)}")
+    if started.prompts:
+        lines.append(f"Own prompts: {', '.join(name for name, text in started.prompts if text)}.")
+    return "\n".join(lines)
+
+
+def _effort(role: Role) -> str:
+    sampling = (f", {name} {value:g}" for name, value in role.sampling or () if value is not None)
+    return f"Effort: {role.effort or 'default'}{''.join(sampling)}."
+
+
+def _price(price: Price | None) -> str:
+    if not price or price.source == "free":
+        return f"Price: {'free' if price else 'unknown'}."
+    bound = "at most " if price.source == "assumed" else ""
+    return f"Price: {bound}${price.input:g} in, ${price.output:g} out, a million tokens."
 
 
 def _reply(event: ev.Replied) -> Text:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.padding import Padding
 
 from arcade.cli.render.console import out, plain
+from arcade.cli.render.cost_plot import cost_plot, letters
+from arcade.cli.render.table import print_table
 from arcade.journal.values import RunLimits, has_helpers
 from arcade.money import dollars
 from arcade.sweeps.results.schema import EntryResult, Figures, Group, Results
@@ -37,6 +39,8 @@ def print_leaderboard(results: Results) -> None:
         _print_group(group, entries, widths)
     out.print()
     _print_line(KEY, "dim")
+    if len(results.entries) > 1 and any(entry.variant for entry in results.entries):
+        _print_side_by_side(results.entries)
     if results.comparisons:
         out.print()
         _print_line("Compared on the levels that both finished", "bold")
@@ -61,10 +65,41 @@ def _print_group(group: Group, entries: Mapping[str, EntryResult], widths: Seque
     for entry in (entries[name] for name in (*group.entries, group.baseline) if name):
         place = "Baseline, no model:" if entry.baseline else f"{entry.rank}." if entry.rank else "Unranked:"
         _print_line(f"{place} {entry.label}", "bold")
+        if entry.variant:
+            _print_line(entry.description, indent=2)
         for row in _rows(entry):
             print_row(row)
         for note in _notes(entry):
             _print_line(note, "dim", indent=2)
+
+
+def _print_side_by_side(entries: Sequence[EntryResult]) -> None:
+    """Variants often rank in different groups, and are still meant to be read together."""
+    lettered = dict(zip(letters(), entries, strict=False))
+    out.print()
+    _print_line("Side by side", "bold underline")
+    rows = [
+        [f"{letter} {entry.label}", _rate(entry.overall), _cost_of_a_run(entry), *_moves(entry.overall)]
+        for letter, entry in lettered.items()
+    ]
+    print_table(["Variant", "Rate (95%)", "$/run", "Real moves", "All moves"], rows)
+    _print_line("Moves are means over solved runs. All moves counts every branch.", "dim")
+    if lines := cost_plot({letter: entry.overall for letter, entry in lettered.items()}):
+        out.print()
+        _print_line("Solve rate against cost", "bold")
+        for line in lines:
+            out.print(plain(line), soft_wrap=True)
+
+
+def _cost_of_a_run(entry: EntryResult) -> str:
+    if entry.free or entry.baseline:
+        return "free"
+    each = entry.overall.cost_per_run_usd
+    return NONE if each is None else _dollars(each, entry.overall)
+
+
+def _moves(figures: Figures) -> list[str]:
+    return [NONE if mean is None else f"{mean:,.1f}" for mean in (figures.mean_moves, figures.mean_all_moves)]
 
 
 def _settings(group: Group) -> Iterator[str]:
@@ -78,6 +113,8 @@ def _settings(group: Group) -> Iterator[str]:
     yield f"arcade version {group.arcade_version or 'unknown'}"
     if group.endpoint:
         yield "at the providers' own addresses" if group.endpoint == OFFICIAL else f"at {group.endpoint}"
+    if address := group.explorer_endpoint:
+        yield "explorers at their provider's own address" if address == OFFICIAL else f"explorers at {address}"
 
 
 def _rows(entry: EntryResult) -> list[Sequence[str]]:
@@ -120,6 +157,10 @@ def _time(seconds: float) -> str:
 def _cost_of_a_solve(figures: Figures) -> str:
     if (each := figures.cost_per_solve_usd) is None:
         return "unknown" if not figures.stopped and (figures.solved or figures.spent_usd is None) else NONE
+    return _dollars(each, figures)
+
+
+def _dollars(each: float, figures: Figures) -> str:
     return "<0.0001" if 0 < each < 0.0001 else f"{'<=' if figures.cost_at_most else ''}{each:.4f}"
 
 
@@ -150,6 +191,10 @@ def _notes(entry: EntryResult) -> Iterator[str]:
         helped = "unknown" if figures.helper_move_share is None else _percent(figures.helper_move_share)
         sent, adopted = _number(figures.explorers_sent), _number(figures.explorers_adopted)
         yield f"Explorers sent {sent}, adopted {adopted}. Moves from helpers {helped}."
+    if figures.mean_moves is not None:
+        real, every = _moves(figures)
+        branches = f", and {every} on all branches" if every not in (real, NONE) else ""
+        yield f"A solve took {real} real moves{branches}."
     if not entry.baseline:
         yield _spending(entry)
     if figures.failed:

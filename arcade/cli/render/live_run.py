@@ -117,7 +117,7 @@ class Screen:
             moves += f" ({totals.moves_in_all_branches:,} in all branches)"
         if not calls_model(self.started.agent):
             return [plain(f"{moves}. No model, so no cost.", "bold")]
-        free = totals.price is not None and totals.price.source == "free"
+        free = totals.is_free
         spent = cost(totals.cost_usd, at_most=totals.cost_at_most, free=free)
         cap = "" if spent == "free" else f" of ${self.started.limits.max_cost:g}"
         misses = describe_misses(totals.cut_offs, self._bad_calls)

@@ -20,6 +20,7 @@ from arcade.money import cost, dollars
 from arcade.providers.credentials import Credentials
 from arcade.providers.registry import model_agent_forms
 from arcade.runs.config import RunConfig
+from arcade.runs.entrant import Entrant
 from arcade.settings import Settings
 from arcade.text import pluralize
 
@@ -29,7 +30,7 @@ RESULTS = {"worked": ("worked", "green"), "failed": ("FAILED", "bold red"), "unk
 
 def check_provider(config: RunConfig, *, as_json: bool) -> None:
     while True:
-        credentials = config.credentials(host_keys())
+        credentials = Entrant.from_operator(config, host_keys()).credentials
         if credentials is None:
             raise BadInput(f"{config.agent} calls no model. Give one of {model_agent_forms()}.")
         diagnosis, interrupted = ProviderDiagnosis(config, credentials, Settings().silence_seconds), False
@@ -62,7 +63,7 @@ def _report(
         "notes": [*(caller.notes if caller else ()), *(["It was interrupted."] if interrupted else ())],
         "calls": len(caller.answers) if caller else 0,
         "tokens": totals.usage.total,
-        "free": totals.price is not None and totals.price.source == "free",
+        "free": totals.is_free,
         "cost_usd": totals.cost_usd,
         "cost_at_most": totals.cost_at_most,
         "estimated_usd": totals.reserved_usd,

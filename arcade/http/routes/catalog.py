@@ -11,6 +11,7 @@ from pydantic import Field
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
 from arcade.journal.values import Effort, Price, Record, RunLimits
 from arcade.providers.capabilities import DEFAULT_EFFORT
+from arcade.providers.credentials import make_credentials
 from arcade.providers.prices import Pricing, default_model
 from arcade.providers.protocol import ModelInfo
 from arcade.providers.registry import PROVIDERS, ProviderName, connect
@@ -182,7 +183,7 @@ def _extensions(family: Family) -> tuple[str, ...]:
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
 async def models(data: ModelQuery, allowlist: ProviderAllowlist, key: ProviderKey = None) -> ModelList:
-    credentials = allowlist.credentials(data.provider, key, data.base_url, data.workspace_id)
+    credentials = allowlist.check(make_credentials(data.provider, key, data.base_url, data.workspace_id))
     provider = await connect(credentials)
     try:
         listing = await provider.models()

@@ -9,14 +9,14 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
 from arcade.errors import BadInput
-from arcade.http.dependencies import ProviderAllowlist
+from arcade.http.dependencies import ProviderAllowlist, numbered_keys
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunCreated
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_message, event_stream, json_array, named_message
 from arcade.journal.values import Record
 from arcade.quotas import Visitor
 from arcade.runs.config import RaceRequest
-from arcade.runs.create import start_race
+from arcade.runs.create import naming, start_race
 from arcade.runs.feed import Update
 from arcade.runs.runtime import Runtime
 from arcade.storage.pages import Page
@@ -35,15 +35,17 @@ class RaceCreated(Record):
     summary="Start a race",
     description=(
         "The first entrant's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on. "
+        "A key for an entrant's explorers goes in `X-Explorer-Key-N`. "
         "All entrants start, or none does. To stop a race, stop each of its runs."
     ),
 )
 async def post_race(
     data: RaceRequest, request: Request[Any, Any, Any], runtime: Runtime, visitor: Visitor, allowlist: ProviderAllowlist
 ) -> RaceCreated:
-    entrants = list(
-        zip(data.entrants, allowlist.numbered_credentials(data.entrants, request.headers, "Entrant"), strict=True)
-    )
+    keys, entrants = numbered_keys(request.headers, [bool(one.provider) for one in data.entrants], "Entrant"), []
+    for number, (config, own_keys) in enumerate(zip(data.entrants, keys, strict=True), 1):
+        with naming(f"Entrant {number}"):
+            entrants.append(allowlist.entrant(config, *own_keys))
     level = await runtime.levels.find(visitor, data.level)
 
     async def start() -> RaceCreated:

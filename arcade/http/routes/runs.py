@@ -11,16 +11,16 @@ from litestar.types import ASGIApp
 from arcade import pools
 from arcade.errors import BadInput
 from arcade.http.bodies import ToolRequest
-from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, ProviderKey, bearer
+from arcade.http.dependencies import OWNER, Authorization, ExplorerKey, Ids, ProviderAllowlist, ProviderKey, bearer
 from arcade.http.idempotency import once
 from arcade.http.sse import NOTHING_MORE, WithProgress, event_message, event_stream, json_array, named_message
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import Mode, Outcome, Record, optional
-from arcade.providers.credentials import Credentials
 from arcade.quotas import Visitor
 from arcade.reviews.solvability import Solvability
-from arcade.runs.config import ForkRequest, HintRequest, RunConfig, RunRequest
+from arcade.runs.config import ForkRequest, HintRequest, RunRequest
 from arcade.runs.create import create_run
+from arcade.runs.entrant import Entrant
 from arcade.runs.feed import Update
 from arcade.runs.fork import plan_fork
 from arcade.runs.run import SeededLevel
@@ -61,11 +61,9 @@ class ToolAnswer(Record):
     """Null while the run is in play."""
 
 
-async def _start(
-    runtime: Runtime, visitor: Visitor, start: SeededLevel, config: RunConfig, credentials: Credentials | None
-) -> RunCreated:
-    run = await create_run(runtime, visitor, start, config, credentials)
-    return RunCreated(id=run.id, owner_token=run.owner_token, agent_token=config.agent_token)
+async def _start(runtime: Runtime, visitor: Visitor, start: SeededLevel, entrant: Entrant) -> RunCreated:
+    run = await create_run(runtime, visitor, start, *entrant)
+    return RunCreated(id=run.id, owner_token=run.owner_token, agent_token=run.config.agent_token)
 
 
 @post("/api/runs", summary="Start a run")
@@ -76,11 +74,12 @@ async def start_run(
     visitor: Visitor,
     allowlist: ProviderAllowlist,
     key: ProviderKey = None,
+    explorer_key: ExplorerKey = None,
 ) -> RunCreated:
     if data.agent_name and not data.agent_token:
         data = data.model_copy(update={"agent_token": new_agent_token()})
     start = SeededLevel(await runtime.levels.find(visitor, data.level))
-    return await once(request, lambda: _start(runtime, visitor, start, data, allowlist.credentials_for(data, key)))
+    return await once(request, lambda: _start(runtime, visitor, start, allowlist.entrant(data, key, explorer_key)))
 
 
 @post("/api/runs/{run_id:str}/fork", summary="Start a run from an event of a finished one")
@@ -92,9 +91,10 @@ async def fork_run(
     visitor: Visitor,
     allowlist: ProviderAllowlist,
     key: ProviderKey = None,
+    explorer_key: ExplorerKey = None,
 ) -> RunCreated:
     start, config = await plan_fork(runtime, visitor, run_id, data)
-    return await once(request, lambda: _start(runtime, visitor, start, config, allowlist.credentials_for(config, key)))
+    return await once(request, lambda: _start(runtime, visitor, start, allowlist.entrant(config, key, explorer_key)))
 
 
 @get(

@@ -1,7 +1,8 @@
 """Routes that start, show and end visitors' sweeps, and the leaderboard."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
@@ -11,13 +12,16 @@ from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_va
 
 from arcade import pools
 from arcade.errors import BadInput, Conflict
-from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer
+from arcade.http.dependencies import OWNER, Authorization, Ids, ProviderAllowlist, bearer, numbered_keys
 from arcade.http.downloads import encoded_response
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
 from arcade.journal.values import Dollars, Record, max_entries
 from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
+from arcade.runs.create import naming
+from arcade.runs.entrant import CredentialSource
+from arcade.runs.models import ModelChoice
 from arcade.runs.runtime import Runtime
 from arcade.storage import retention
 from arcade.storage.sweeps import lifecycle
@@ -30,11 +34,15 @@ from arcade.sweeps.execution.visitors import MAX_VISITOR_RUNS, VisitorSweeps, ch
 from arcade.sweeps.results import ranking
 from arcade.sweeps.results.files import LoadResults, results_file
 from arcade.sweeps.results.schema import Results
-from arcade.sweeps.suite.keys import CredentialSource
+from arcade.sweeps.suite.fields import Number
 from arcade.sweeps.suite.plan import Entry
-from arcade.sweeps.suite.schema import Number, Suite, make_plan
+from arcade.sweeps.suite.schema import Suite, make_plan
 
-KEYS = "The first agent's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on."
+KEYS = (
+    "The first agent's key goes in `X-Provider-Key-1`, the second's in `X-Provider-Key-2`, and so on. After `agents` "
+    "come each variant's `agent` and then its `explorer_agent`, where that agent has no number yet at that address. "
+    "`X-Explorer-Key-N` gives agent N another key for exploring."
+)
 LISTED = "A public service includes only the published sweeps."
 
 MAX_LISTED_SUITES = 500
@@ -66,7 +74,7 @@ class SweepRequest(Workspaces, Suite):
     def _each_agent_once(cls, body: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
         """A suite drops a repeated agent, which would put the next one's address against the wrong key."""
         suite = validate(body)
-        if isinstance(body, dict) and len(body["agents"]) > len(suite.agents):
+        if isinstance(body, dict) and len(body.get("agents", ())) > len(suite.agents):
             raise ValueError("an agent is named twice. Name each once: it plays in every mode.")
         return suite
 
@@ -88,14 +96,22 @@ def _credentials(
     request: Request[Any, Any, Any],
     allowlist: ProviderAllowlist,
 ) -> CredentialSource:
-    """Keys are numbered by agent. Entries come agent by agent, and all of one agent's share its address."""
-    configs = {entry.config.agent: entry.config for entry in entries}
-    if workspace_ids.keys() - configs.keys():
+    """Keys are numbered by agent and address, in the order in which the entries first name each."""
+    players: dict[tuple[str, str | None], ModelChoice | None] = {}
+    for entry in entries:
+        models: Sequence[ModelChoice | None] = entry.config.models or [None]
+        for model in models:
+            players.setdefault((model.player, model.base_url) if model else (entry.config.agent, None), model)
+    if workspace_ids.keys() - {agent for agent, _ in players}:
         raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
-    configs |= {agent: configs[agent].model_copy(update={"workspace_id": one}) for agent, one in workspace_ids.items()}
-    found = allowlist.numbered_credentials(list(configs.values()), request.headers, "Agent")
-    by_agent = dict(zip(configs, found, strict=True))
-    return lambda entry: by_agent[entry.config.agent]
+    keys, found = numbered_keys(request.headers, [bool(model) for model in players.values()], "Agent"), {}
+    for number, ((player, model), (key, explorer_key)) in enumerate(zip(players.items(), keys, strict=True), 1):
+        if model:
+            model = replace(model, workspace_id=workspace_ids.get(model.player))
+            with naming(f"Agent {number}"):
+                found[player, "lead"] = allowlist.check(model.credentials(key))
+                found[player, "explorer"] = model.credentials(explorer_key or key)
+    return lambda model: found[(model.player, model.base_url), model.role]
 
 
 async def _results_response(

@@ -17,7 +17,7 @@ from arcade.storage.transaction import transaction
 
 _ATTEMPTS = (
     select(attempts.c.sweep, attempts.c.trial, UNPRICED.label("unpriced"))
-    .add_columns(*runs.c["id", "outcome", "cause", "cut_offs", "faults", "tokens"])
+    .add_columns(*runs.c["id", "outcome", "cause", "cut_offs", "faults", "tokens", "shared_seed"])
     .add_columns(*runs.c["cost_usd", "estimated_usd", "cost_at_most"])
     .select_from(attempts.join(sweeps).join(runs, runs.c.id == attempts.c.run))
 )
@@ -53,6 +53,8 @@ class TrialResult:
     """Measured, over the attempts that have ended."""
     in_play_usd: float = 0
     reserved_usd: float = 0
+    seed_name: str | None = None
+    """Trials with the same one had the same secret seed."""
 
     @property
     def is_open(self) -> bool:
@@ -188,6 +190,7 @@ def _trials(db: Connection, chosen: ColumnElement[bool]) -> Mapping[str, Trials]
 
 def _add_attempt(trial: TrialResult, run: Row[Any]) -> None:
     trial.attempts += 1
+    trial.seed_name = trial.seed_name or run.shared_seed
     # Like a stop, a failure can be caused on purpose, and long games meet more of them.
     trial.stopped |= trial.state == "failed" and bool(run.cause and run.tokens)
     if run.outcome:

@@ -28,6 +28,8 @@ class Score(Record):
 
     outcome: Outcome
     moves: int
+    all_moves: int | None = None
+    """Played on every branch, the lead's included. The first release did not record it."""
     refused: int
     """Moves that the rules refused, in any branch."""
     par: int | None

@@ -6,12 +6,12 @@ from functools import partial
 
 from arcade.errors import Conflict
 from arcade.journal.values import has_helpers
+from arcade.runs.entrant import CredentialSource
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.runtime import Runtime
 from arcade.storage.store import Store
 from arcade.storage.sweeps import plans
 from arcade.storage.sweeps.plans import EarlierSweep, EntryRow, EntryTexts, Start
-from arcade.sweeps.suite.keys import CredentialSource
 from arcade.sweeps.suite.plan import Entry, Plan, board_id
 from arcade.sweeps.suite.traits import SandboxName, join_names
 from puzzles.registry import FAMILIES, family_version
@@ -36,7 +36,7 @@ async def on_this_machine(
     name: SandboxName = "none"
     if any(has_helpers(entry.config.mode) for entry in entries):
         name = (await wait_for_sandbox(sandbox, sandbox.settled(), on_status)).name
-    return await asyncio.to_thread(lambda: [entry.on_machine(name, credentials_of(entry)) for entry in entries])
+    return await asyncio.to_thread(lambda: [entry.on_machine(name, credentials_of) for entry in entries])
 
 
 async def bind_entries(runtime: Runtime, sweep: str, credentials_of: CredentialSource) -> dict[str, Entry]:
@@ -65,7 +65,7 @@ async def bind_to(store: Store, sweep: str, local: Collection[Entry]) -> dict[st
                 if mine.config == entry.config and (differing := entry.differences(mine)):
                     raise Conflict(
                         f"This arcade differs in {join_names(differing)} from the one that began the sweep, so its "
-                        f"runs of {entry.config.agent} ({entry.config.mode}) would be another entry's. "
+                        f"runs of {entry.title} would be another entry's. "
                         "Start a new sweep for them."
                     )
         return _bindings(stored, local)
@@ -91,8 +91,10 @@ def why_not_continued(plan: Plan, sweep: EarlierSweep) -> str | None:
     if sweep.repeats > plan.repeats:
         return "it has more repeats"
     for stored in parse_entries(sweep.entries).values():
-        name = f"{stored.config.agent} ({stored.config.mode})"
-        differing = min(map(stored.differences, _same_agent_and_mode(stored, plan.entries)), key=len, default=None)
+        name, alike = stored.title, _same_agent_and_mode(stored, plan.entries)
+        if stored.variant and not _match(stored, alike):
+            alike = [one for one in alike if one.variant == stored.variant]
+        differing = min(map(stored.differences, alike), key=len, default=None)
         if differing is None:
             return f"it has {name}, and this suite does not"
         if "version" in differing:

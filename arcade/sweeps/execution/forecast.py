@@ -104,14 +104,15 @@ async def preview_start(store: Store, plan: Plan, *, fresh: bool, retry_failed: 
 
 def guessed_cost(entry: Entry) -> float:
     """Of one run."""
-    calls = min(GUESSED_CALLS, entry.config.limits.max_turns) * (2 if has_explorers(entry.config.mode) else 1)
-    return calls * entry.price.of(GUESSED_CALL) if entry.price else 0
+    explorers = (entry.explorer_price or entry.price) if has_explorers(entry.config.mode) else None
+    call = sum(price.of(GUESSED_CALL) for price in (entry.price, explorers) if price)
+    return min(GUESSED_CALLS, entry.config.limits.max_turns) * call
 
 
 def _cost_key(entry: Entry) -> CostKey:
     """A change of prompts or limits leaves earlier runs a better guide than a guess."""
     config = entry.config
-    return config.agent, config.mode, config.effort, config.base_url, config.price
+    return config.agent, config.mode, config.effort, config.base_url, config.price, config.explorer_model
 
 
 def _cost_of_a_run(entry: Entry, known: dict[CostKey, float]) -> float:

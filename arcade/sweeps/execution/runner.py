@@ -14,6 +14,7 @@ from arcade.journal.values import Cause, Outcome
 from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.create import create_run
+from arcade.runs.entrant import CredentialSource, Entrant
 from arcade.runs.resume import resume_attempt
 from arcade.runs.run import Attempt, SeededLevel, new_run_id
 from arcade.runs.runtime import POLL_SECONDS, Runtime
@@ -25,7 +26,6 @@ from arcade.sweeps.execution.admission import AdmissionPolicy
 from arcade.sweeps.execution.budget import SweepBudget
 from arcade.sweeps.execution.entries import bind_entries
 from arcade.sweeps.execution.scoring import score_run
-from arcade.sweeps.suite.keys import CredentialSource
 from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.schema import MAX_CONCURRENCY
 from puzzles.core.world import BadLevel
@@ -188,7 +188,7 @@ class TrialRunner:
             raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
         level = await plans.level_of(self.store, self.sweep, trial.board)
         seed, seed_name = await trials.seed_for(self.store, trial)
-        run, credentials, resumed = new_run_id(), self._credentials_of(entry), None
+        run, entrant, resumed = new_run_id(), Entrant.from_source(entry.config, self._credentials_of), None
         if trial.run and entry.config.agent_kind != "planner":  # The planner plays the same again, at no cost.
             resumed = await resume_attempt(self.store, self._visitor, trial.run, seed)
         # The operator's sweeps share their keys, and so their rate limits. A visitor's has its own.
@@ -196,7 +196,7 @@ class TrialRunner:
         budget = SweepBudget(self.store, self.sweep, run, entry, scope, lambda: self._policy)
         attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), budget, resumed)
         start = SeededLevel(level, seed, shared_as=seed_name)
-        await create_run(self._runtime, self._visitor, start, entry.config, credentials, attempt)
+        await create_run(self._runtime, self._visitor, start, *entrant, attempt=attempt)
         self._budgets[run] = budget
         if self._ending.done():
             self.leave()

@@ -57,6 +57,7 @@ def score_run(store: Store, run: str) -> Score | str | None:
     return Score(
         outcome=end.outcome,
         moves=end.moves,
+        all_moves=sum(branch.moves for branch in found.card.branches),
         refused=found.card.wrong_attempts,
         par=found.card.par,
         difficulty=found.card.par_length,

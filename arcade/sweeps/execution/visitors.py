@@ -11,13 +11,14 @@ from arcade.errors import BadInput, Conflict, StorageError
 from arcade.levels.sizes import level_bytes
 from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.background import run_periodically
+from arcade.runs.entrant import CredentialSource
 from arcade.runs.runtime import Runtime
 from arcade.storage.owners import new_token
 from arcade.storage.sweeps import lifecycle, plans
 from arcade.storage.sweeps.schema import SweepSummary
 from arcade.sweeps.execution.entries import bind_entries, load_entries
 from arcade.sweeps.execution.runner import TrialRunner, wait_or_cancel
-from arcade.sweeps.suite.keys import CredentialSource, check_models
+from arcade.sweeps.suite.keys import check_models
 from arcade.sweeps.suite.plan import Plan
 from arcade.sweeps.suite.schema import Suite
 from puzzles.core.world import Level
@@ -45,7 +46,7 @@ class VisitorSweeps:
     ) -> tuple[str, str]:
         """The new sweep's id and owner token. The caller has passed its suite to `check_suite`."""
         await check_models(plan.entries, credentials_of)
-        plan, token = plan.with_each_entry(lambda entry: entry.priced_for(credentials_of(entry))), new_token()
+        plan, token = plan.with_each_entry(lambda entry: entry.priced_for(credentials_of)), new_token()
         rows = await asyncio.to_thread(plan.rows)
         visitor.take("storage_mb", rows.size / MEGABYTE)
         sweep = await plans.start_for_visitor(self._store, rows, token, unattended=unattended, visitor=visitor.key)
@@ -105,7 +106,7 @@ class VisitorSweeps:
 async def check_suite(visitor: Visitor, suite: Suite) -> None:
     """Refuse a suite that is too large, before any level is generated."""
     runs = await check_size(suite)
-    visitor.check("moves", suite.limits.max_moves)
+    visitor.check("moves", max(one.options["limits"].get("max_moves", suite.limits.max_moves) for one in suite.setups))
     _check_quotas(visitor, runs, suite.concurrency)
 
 
@@ -128,7 +129,7 @@ async def check_size(suite: Suite) -> int:
     if runs > MAX_VISITOR_RUNS:
         raise BadInput(
             f"That is {runs:,} runs, and a sweep started here may have {MAX_VISITOR_RUNS}. "
-            "Choose fewer levels, agents, modes or repeats, or use arcade bench."
+            "Choose fewer levels, agents, variants, modes or repeats, or use arcade bench."
         )
     return runs
 

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from arcade.errors import Conflict, NotFound, StorageError
 from arcade.journal.values import has_helpers
-from arcade.providers.credentials import InvalidCredentials
+from arcade.providers.credentials import EXPLORER, InvalidCredentials
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.runtime import Runtime
 from arcade.storage.sweeps.lifecycle import running_for_operator
@@ -46,8 +46,10 @@ class Worker:
         for entry in entries:
             entry.check_installed()
         await check_models(entries, keyring.credentials)
-        if any(not PROVIDERS[name].requires_key for name in keyring.keys):
-            for url in {entry.config.base_url for entry in entries if not keyring.trusts(entry)}:
+        if any(not PROVIDERS[name.removesuffix(EXPLORER)].requires_key for name in keyring.keys):
+            for url in {
+                model.base_url for entry in entries for model in entry.config.models if not keyring.trusts(model)
+            }:
                 self._on_status(f"{url} gets no key, because only the suite names it. Give it with --base-url too.")
         local = await on_this_machine(entries, keyring.credentials, sandbox, self._on_status)
         needs_helpers = any(one.config.agent_kind != "planner" and has_helpers(one.config.mode) for one in entries)

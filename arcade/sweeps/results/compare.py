@@ -1,27 +1,31 @@
 """Compares entries two at a time, on the levels that both finished."""
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from arcade.journal.values import has_explorers, has_helpers
-from arcade.storage.sweeps.results import Trials
-from arcade.sweeps.results.intervals import DIGITS, cost_difference, rate_difference, widened
-from arcade.sweeps.results.metrics import assistance_of, mean_costs, share_bounds, solved_shares
+from arcade.storage.sweeps.results import SweepData, TrialResult, Trials
+from arcade.sweeps.results import sentences as words
+from arcade.sweeps.results.intervals import DIGITS, rate_difference, unbounded_difference, widened
+from arcade.sweeps.results.metrics import mean_costs, mean_moves, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
 from arcade.sweeps.suite.plan import Entry
-from arcade.sweeps.suite.traits import join_names
 from arcade.text import pluralize
+from puzzles.registry import FAMILIES
 
 MAX_PAIRS = 300
 """Every pair of 25 entries."""
 
 
 def compare(
-    entries: Sequence[EntryResult], groups: Sequence[Group], stored: Mapping[str, Entry], trials: Mapping[str, Trials]
+    entries: Sequence[EntryResult], groups: Sequence[Group], stored: Mapping[str, Entry], data: SweepData
 ) -> tuple[list[Comparison], int]:
     """The comparisons, and how many pairs were left out."""
+    trials = data.trials
+    hiding = {board.id for board in data.boards if board.family in FAMILIES and FAMILIES[board.family].hides_answer}
+    real_moves = {entry.id: mean_moves(trials[entry.id], "moves") for entry in entries}
+    all_moves = {entry.id: mean_moves(trials[entry.id], "all_moves") for entry in entries}
     shares = {entry.id: solved_shares(trials[entry.id]) for entry in entries}
     costs = {entry.id: mean_costs(trials[entry.id]) for entry in entries}
     places = {name: place for group in groups for place, name in enumerate(group.entries)}
@@ -36,15 +40,16 @@ def compare(
         return stored[one.id].differences(stored[other.id])
 
     def comparable(one: EntryResult, other: EntryResult) -> bool:
-        """The planner is one program, so against itself only what a mode adds is of interest."""
-        if one.baseline and other.baseline and differences(one, other) not in (["explorers"], ["helpers"]):
+        """The planner is one program, so against itself only a named variant or what a mode adds is of interest."""
+        unnamed = not (one.variant or other.variant)
+        if one.baseline and other.baseline and unnamed and differences(one, other) not in (["explorers"], ["helpers"]):
             return False
         return not shares[one.id].keys().isdisjoint(shares[other.id])
 
     def priority(pair: tuple[EntryResult, EntryResult]) -> tuple[int, int]:
         one, other = pair
         differing = differences(one, other)
-        if not one.baseline and len(differing) == 1 and differing != ["agent"]:
+        if (one.variant or not one.baseline) and len(differing) == 1 and differing != ["agent"]:
             return 0, differing != ["explorers"]
         if one.group and one.group == other.group:
             return 1, abs(places[one.id] - places[other.id])
@@ -62,19 +67,24 @@ def compare(
         rate_gap, open_runs = _widened_for_open_runs(rate_gap, trials[first.id], trials[second.id])
         differing = differences(first, second)
         priced = all(board in costs[first.id] and board in costs[second.id] for board in boards)
-        known = priced and not _has_assumed_price(first, second)
-        cost = cost_difference(column(costs, first), column(costs, second)) if known else None
-        sentences = [_describe_solve_rates(first, second, len(boards), rate_gap)]
+        known = priced and not words.has_assumed_price(first, second)
+        cost = unbounded_difference(column(costs, first), column(costs, second)) if known else None
+        real, every = (_moves_gap(table[first.id], table[second.id]) for table in (real_moves, all_moves))
+        other_seeds = sum(
+            _seeds_differ(trials[first.id][one], trials[second.id][one]) for one in boards if one in hiding
+        )
+        sentences = [words.describe_solve_rates(first, second, len(boards), rate_gap)]
         if open_runs:
             sentences.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
-        sentences.append(_describe_costs(first, second, cost, priced=priced))
-        if len(differing) > 1:
-            sentences.append(f"They differ in {join_names(differing)}, so no gap can be attributed to one of these.")
+        sentences.append(words.describe_costs(first, second, cost, priced=priced))
+        sentences += words.describe_moves(real, every)
+        sentences += words.describe_differences(stored[first.id], stored[second.id], differing)
         if "agent" not in differing:
             for entry in (first, second):
-                sentences += _describe_assistance(
-                    entry, {board: trials[entry.id][board] for board in boards}, differing
-                )
+                played = {board: trials[entry.id][board] for board in boards}
+                sentences += words.describe_assistance(entry, played, differing)
+        if other_seeds:
+            sentences.append(f"On {pluralize(other_seeds, 'level')} they had different secret seeds, which adds noise.")
         return Comparison(
             first=first.id,
             second=second.id,
@@ -83,12 +93,29 @@ def compare(
             differences=differing,
             solve_rate=rate_gap,
             cost_usd=cost,
+            levels_solved=real.levels if real else 0,
+            moves=real.gap if real else None,
+            all_moves=every.gap if every else None,
+            other_seeds=other_seeds,
             sentence=" ".join(sentences),
         )
 
     pairs = [pair for pair in combinations(entries, 2) if comparable(*pair)]
     chosen = heapq.nsmallest(MAX_PAIRS, pairs, key=priority)
     return [comparison(*pair) for pair in chosen], len(pairs) - len(chosen)
+
+
+def _moves_gap(first: Mapping[str, float], second: Mapping[str, float]) -> words.MovesGap | None:
+    boards = [board for board in first if board in second]
+    mine, theirs = ([table[board] for board in boards] for table in (first, second))
+    gap = unbounded_difference(mine, theirs) if boards else None
+    return words.MovesGap(len(boards), fmean(mine), fmean(theirs), gap) if gap else None
+
+
+def _seeds_differ(first: Sequence[TrialResult], second: Sequence[TrialResult]) -> bool:
+    """A seed is published once its runs have ended, so an entry that comes later gets another."""
+    mine, theirs = ({run.seed_name for run in runs if run.score} for runs in (first, second))
+    return not (mine <= theirs or theirs <= mine)
 
 
 def _widened_for_open_runs(gap: Difference, first: Trials, second: Trials) -> tuple[Difference, int]:
@@ -105,55 +132,3 @@ def _widened_for_open_runs(gap: Difference, first: Trials, second: Trials) -> tu
     second_least, second_most = zip(*(share_bounds(second[board]) for board in boards), strict=True)
     low, high = rate_difference(first_least, second_most).low, rate_difference(first_most, second_least).high
     return widened(gap, low, high), open_runs
-
-
-def _describe_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str]) -> Iterator[str]:
-    """Whether the entry used what its mode has and the other's lacks."""
-    used = assistance_of(run for runs in trials.values() for run in runs)
-    if "explorers" in differing and has_explorers(entry.mode):
-        if used is None:
-            yield "Whether any explorer was sent is unknown."
-        elif used.explorers_sent:
-            sent = pluralize(used.explorers_sent, "explorer")
-            yield f"In {entry.mode} mode it sent {sent} and adopted {used.explorers_adopted:,}."
-        else:
-            yield "No explorer was sent, so this says nothing about explorers."
-    if "helpers" in differing and has_helpers(entry.mode):
-        if used is None:
-            yield "Whether any helper ran is unknown."
-        elif used.helpers_run:
-            ran, moves = pluralize(used.helpers_run, "helper"), pluralize(used.moves, "move")
-            yield f"In {entry.mode} mode it ran {ran}, which gave {used.helper_moves:,} of its {moves}."
-        else:
-            yield "No helper ran, so this says nothing about helpers."
-
-
-def _has_assumed_price(*entries: EntryResult) -> bool:
-    """The gap between upper bounds says nothing of the gap between costs."""
-    return any(entry.overall.cost_at_most for entry in entries)
-
-
-def _describe_solve_rates(first: EntryResult, second: EntryResult, levels: int, gap: Difference) -> str:
-    numbers = f"{gap.value * 100:+.1f} points (95%: {gap.low * 100:+.1f} to {gap.high * 100:+.1f})"
-    if gap.verdict == "higher":
-        return f"{first.label} solves more than {second.label} on {pluralize(levels, 'level')}: {numbers}."
-    return (
-        f"{first.label} and {second.label} are not distinguishable in solve rate on {pluralize(levels, 'level')}: "
-        f"{numbers}."
-    )
-
-
-def _describe_costs(first: EntryResult, second: EntryResult, gap: Difference | None, *, priced: bool) -> str:
-    if _has_assumed_price(first, second):
-        return "A price is assumed, so costs are not compared."
-    if gap is None:
-        return "Neither spent anything." if priced else "A cost is unknown, so costs are not compared."
-    digits = 4 if gap.high - gap.low >= 0.001 else 6
-    value, low, high = (f"{'-' if end < 0 else '+'}${abs(end):.{digits}f}" for end in (gap.value, gap.low, gap.high))
-    opening = {
-        "higher": "The first costs more",
-        "lower": "The first costs less",
-        "not_distinguishable": "Their costs are not distinguishable",
-    }
-    mark = ", at a price that a user supplied" if first.user_price or second.user_price else ""
-    return f"{opening[gap.verdict]}: {value} a run (95%: {low} to {high}){mark}."

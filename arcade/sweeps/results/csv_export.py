@@ -10,6 +10,8 @@ ALL = "all"
 _ENTRY = (
     *("label", "agent", "mode", "observation", "lessons", "effort", "endpoint"),
     *("baseline", "user_price", "free", "group", "arcade_version", "prompts_hash", "sandbox", "plugin"),
+    *("variant", "description", "temperature", "top_p"),
+    *("explorer_agent", "explorer_effort", "explorer_temperature", "explorer_top_p", "explorer_endpoint"),
 )
 _ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_failed": "failed"}
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))

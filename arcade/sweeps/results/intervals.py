@@ -34,8 +34,8 @@ def widened(gap: Difference, low: float, high: float) -> Difference:
     return _with_verdict(Estimate(value=gap.value, low=min(gap.low, low), high=max(gap.high, high)))
 
 
-def cost_difference(first: Sequence[float], second: Sequence[float]) -> Difference | None:
-    """From two entries' mean costs, level by level. None if neither spent anything."""
+def unbounded_difference(first: Sequence[float], second: Sequence[float]) -> Difference | None:
+    """From two entries' mean costs or moves, level by level. None if all of them are zero."""
     gaps = _differences_by_level(first, second)
     # A run's cap is too loose a bound to be of use. The added level doubles the widest gap, or reverses it.
     if not (widest := max(map(abs, gaps)) or max(first)):

@@ -2,22 +2,36 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from arcade.journal.paths import model_name
 from arcade.sweeps.suite.plan import Entry
+from arcade.sweeps.suite.traits import OPTIONAL_TRAITS, join_names, without_defaults
 
 ALWAYS_NAMED = frozenset({"agent", "explorers", "helpers", "observation", "effort", "lessons"})
+ALWAYS_NOTED = OPTIONAL_TRAITS - {"explorer_price", "explorer_pricing"}
 HASH_SHOWN = 8
 
 
-def labels(entries: Mapping[str, Entry]) -> dict[str, str]:
-    """By id. Two local models can be files of one name in different folders, and then the id tells them apart."""
-    found = {name: _label(entry, entries.values()) for name, entry in entries.items()}
-    uses = Counter(found.values())
-    return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in found.items()}
+class Label(NamedTuple):
+    name: str
+    description: str
 
 
-def _label(entry: Entry, entries: Collection[Entry]) -> str:
+def labels(entries: Mapping[str, Entry]) -> dict[str, Label]:
+    """By id."""
+    descriptions = _distinct({name: _describe(entry, entries.values()) for name, entry in entries.items()})
+    names = _distinct({name: entry.variant or descriptions[name] for name, entry in entries.items()})
+    return {name: Label(names[name], descriptions[name]) for name in entries}
+
+
+def _distinct(texts: Mapping[str, str]) -> dict[str, str]:
+    """A variant can change between sweeps, and two local models can be files of one name. The id tells them apart."""
+    uses = Counter(texts.values())
+    return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in texts.items()}
+
+
+def _describe(entry: Entry, entries: Collection[Entry]) -> str:
     config = entry.config
     notes = [
         entry.plugin and ("plug-in" if config.provider else "plug-in, no model"),
@@ -34,21 +48,41 @@ def _label(entry: Entry, entries: Collection[Entry]) -> str:
         else:
             # Another agent's other traits are in the heading of its own table, but its prompts are not.
             distinguishing |= differing & {"prompts"} if "agent" in differing else differing
-    notes += [_note(entry, trait) for trait in entry.traits if trait in distinguishing - ALWAYS_NAMED]
+    noted = (distinguishing - ALWAYS_NAMED) | ALWAYS_NOTED | ({"prompts"} if config.prompts else set())
+    notes += [_note(entry, trait) for trait in without_defaults(entry.traits) if trait in noted]
     return f"{model_name(config.agent)} ({', '.join(filter(None, notes))})"
+
+
+def trait_value(entry: Entry, trait: str) -> str:
+    """For a sentence that has named the trait."""
+    match trait, entry.traits[trait]:
+        case "prompts", str(hashed):
+            own = [name for name, text in entry.config.prompts or () if text]
+            return f"{f'own {join_names(own)}' if own else 'built-in'} {hashed[:HASH_SHOWN]}"
+        case (("price" | "explorer_price"), str()):
+            return "/".join(f"${rate:.12g}" for _, rate in getattr(entry.config, trait) or () if rate is not None)
+        case _, None:
+            return "the lead's" if trait in ("explorer_agent", "explorer_endpoint") else "the default"
+        case _, bool(value):
+            return "with" if value else "without"
+        case _, float(number):
+            return f"{number:.12g}"
+        case _, value:
+            return model_name(str(value))
 
 
 def _note(entry: Entry, trait: str) -> str | None:
     match trait, entry.traits[trait]:
-        case "price", _:
-            return "/".join(f"${dollars:.12g}" for _, dollars in entry.config.price or () if dollars is not None)
+        case "price", value:
+            return trait_value(entry, trait) if value else None
         case "pricing", source:
             return f"{source} price"
         case (("endpoint" | "plugin"), value):
             return str(value)
+        case "explorer_agent", _:
+            return f"explorers on {trait_value(entry, trait)}"
         case "prompts", str(hashed):
-            return f"prompts {hashed[:HASH_SHOWN]}"
-        case _, float(limit):
-            return f"{trait} {limit:.12g}"
-        case _, value:
-            return f"{trait} {value or 'unknown'}"
+            return f"{'own ' if entry.config.prompts else ''}prompts {hashed[:HASH_SHOWN]}"
+        case _, None:
+            return f"{trait} unknown"
+    return f"{trait} {trait_value(entry, trait)}"

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from statistics import fmean, median, median_low
+from typing import Literal
 
 from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, Trials
 from arcade.storage.sweeps.schema import Assistance
@@ -40,6 +41,15 @@ def mean_costs(trials: Trials) -> dict[str, float]:
     """By board, for those whose finished runs all have a measured cost."""
     costs = {board: [one.play_usd for one in repeats if one.score] for board, repeats in trials.items()}
     return {board: total / len(each) for board, each in costs.items() if each and (total := _total(each)) is not None}
+
+
+def mean_moves(trials: Trials, field: Literal["moves", "all_moves"]) -> dict[str, float]:
+    """By board, over its solved runs."""
+    moves = {
+        board: [getattr(one.score, field) for one in repeats if one.score and one.score.outcome == "solved"]
+        for board, repeats in trials.items()
+    }
+    return {board: fmean(each) for board, each in moves.items() if each and None not in each}
 
 
 def assistance_of(runs: Iterable[TrialResult]) -> Assistance | None:
@@ -80,6 +90,8 @@ def figures_of(trials: Trials) -> Figures:
         solve_rate_most=round(fmean(most), DIGITS),
         moves_over_par=fmean(over_par) if over_par else None,
         par_runs=len(over_par),
+        mean_moves=_ratio(sum(score.moves for score in solved), len(solved)),
+        mean_all_moves=_ratio(_count(score.all_moves for score in solved), len(solved)),
         spent_usd=spent,
         reserved_usd=None if spent is None else _total(one.reserved_usd for one in played),
         lost_usd=None if spent is None else _total(one.lost_usd for one in played),

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from math import inf
 
 from arcade.journal.paths import model_name
-from arcade.journal.values import has_helpers
+from arcade.journal.values import Sampling, has_helpers
 from arcade.storage.store import Store
 from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, suite_data, sweep_data
 from arcade.sweeps.results.compare import compare
-from arcade.sweeps.results.labels import labels
+from arcade.sweeps.results.labels import Label, labels
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
 from arcade.sweeps.suite.plan import Entry, short_hash
@@ -25,14 +25,17 @@ async def sweep_results(store: Store, sweep: str) -> Results:
 
 async def suite_results(store: Store, suite: str, *, published_only: bool) -> Results:
     """All its sweeps, pooled by entry and board. Raises `NotFound` if it has none to show."""
-    return await asyncio.to_thread(results_of, await suite_data(store, suite, published_only=published_only))
+    data = await suite_data(store, suite, published_only=published_only)
+    return await asyncio.to_thread(results_of, data, named=not published_only)
 
 
-def results_of(data: SweepData) -> Results:
+def results_of(data: SweepData, *, named: bool = True) -> Results:
+    """Without `named`, variants lose their names."""
     stored = {name: Entry.stored(text) for name, text in data.entries.items()}
+    stored = stored if named else {name: entry.model_copy(update={"variant": None}) for name, entry in stored.items()}
     entries = _ranked([_entry(name, stored, label, data) for name, label in labels(stored).items()])
     groups = _groups(entries, stored)
-    comparisons, left_out = compare(entries, groups, stored, data.trials)
+    comparisons, left_out = compare(entries, groups, stored, data)
     difficulties = {board.id: difficulty_of(board, data) for board in data.boards}
     return Results(
         suite=data.suite,
@@ -47,9 +50,11 @@ def results_of(data: SweepData) -> Results:
     )
 
 
-def _entry(name: str, entries: Mapping[str, Entry], label: str, data: SweepData) -> EntryResult:
+def _entry(name: str, entries: Mapping[str, Entry], label: Label, data: SweepData) -> EntryResult:
     entry = entries[name]
-    config, price, trials = entry.config, entry.price, data.trials[name]
+    config, trials = entry.config, data.trials[name]
+    explorer = next(iter(config.models[1:]), None)
+    sampling = (explorer and explorer.sampling) or Sampling()
     overall = figures_of(trials)
     families: dict[str, dict[str, Sequence[TrialResult]]] = defaultdict(dict)
     for board in data.boards:
@@ -62,23 +67,33 @@ def _entry(name: str, entries: Mapping[str, Entry], label: str, data: SweepData)
         if family in FAMILIES and FAMILIES[family].guide
         for board, own in some.items()
     }
+    is_free = all(price.source == "free" for price in entry.prices) and overall.spent_usd == 0
     return EntryResult(
         id=name,
-        label=label,
+        label=label.name,
+        variant=entry.variant,
+        description=label.description,
         agent=model_name(config.agent),
         mode=config.mode,
         observation=config.observation,
         lessons=config.lessons,
         effort=config.effort,
         limits=config.limits,
-        endpoint=endpoint_of(config),
+        temperature=config.temperature,
+        top_p=config.top_p,
+        endpoint=endpoint_of(config.base_url),
+        explorer_agent=config.explorer_agent and model_name(config.explorer_agent),
+        explorer_effort=explorer and explorer.effort,
+        explorer_temperature=sampling.temperature,
+        explorer_top_p=sampling.top_p,
+        explorer_endpoint=explorer and endpoint_of(explorer.base_url),
         plugin=entry.plugin,
         arcade_version=entry.version,
         prompts_hash=entry.prompts.get(config.mode),
         sandbox=entry.sandbox if has_helpers(config.mode) else None,
         baseline=config.agent_kind == "planner",
-        user_price=config.price is not None,
-        free=(price.source == "free" and overall.spent_usd == 0) if price else config.agent_kind == "plugin",
+        user_price=any(model.price for model in config.models),
+        free=is_free if entry.price else config.agent_kind == "plugin",
         group=None if config.agent_kind == "planner" else short_hash(_group_traits(entry, entries)),
         rank=None,
         economy=economy_of(escape_trials),
@@ -140,6 +155,7 @@ def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> lis
             observation=own[0].observation,
             limits=own[0].limits,
             endpoint=own[0].endpoint,
+            explorer_endpoint=own[0].explorer_endpoint if own[0].explorer_endpoint != own[0].endpoint else None,
             arcade_version=own[0].arcade_version,
             sandbox=own[0].sandbox,
             entries=[one.id for one in sorted(own, key=lambda one: (one.rank is None, one.rank)) if one.group],

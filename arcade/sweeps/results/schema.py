@@ -68,6 +68,10 @@ class Figures(Record):
     """The mean of moves divided by par, so 1 is perfect."""
     par_runs: int
     """The solved runs with a known par."""
+    mean_moves: float | None
+    """On the real board, over the solved runs."""
+    mean_all_moves: float | None
+    """The same, on every branch. A move that the lead adopts counts on both boards."""
     spent_usd: float | None
     """Measured, over every attempt."""
     reserved_usd: float | None
@@ -101,6 +105,10 @@ class Figures(Record):
 class EntryResult(Record):
     id: str
     label: str
+    """Its variant's name, or else its `description`."""
+    variant: str | None
+    """Null for an item of `agents`, and on a public leaderboard, where anyone could give an entry a name."""
+    description: str
     """The agent and mode, and whatever else distinguishes it from the other entries."""
     agent: str
     mode: Mode
@@ -108,9 +116,18 @@ class EntryResult(Record):
     """Null is each family's default."""
     lessons: bool
     effort: Effort | None
+    temperature: float | None
+    top_p: float | None
     limits: RunLimits
     endpoint: str | None
     """`official`, or any other address. The planner has none."""
+    explorer_agent: str | None
+    """Null where explorers have the lead's model."""
+    explorer_effort: Effort | None
+    """As the explorers have it, whether it is their own or the lead's. So are the next three."""
+    explorer_temperature: float | None
+    explorer_top_p: float | None
+    explorer_endpoint: str | None
     plugin: str | None
     """A plug-in agent's package and version, with a hash of its code."""
     arcade_version: str | None
@@ -148,6 +165,8 @@ class Group(Record):
     limits: RunLimits
     endpoint: str | None
     """Null when the baseline is alone."""
+    explorer_endpoint: str | None
+    """Null unless it is another."""
     arcade_version: str | None
     sandbox: SandboxName | None
     entries: list[str]
@@ -174,6 +193,14 @@ class Comparison(Record):
     """Its interval allows for any ending of the runs that are begun and not finished."""
     cost_usd: Difference | None
     """For each run, measured. Null when a price is unknown or assumed, or neither spent anything."""
+    levels_solved: int
+    """By both."""
+    moves: Difference | None
+    """On the real board, for each solve on those levels. Null when there are none."""
+    all_moves: Difference | None
+    """The same, on every branch."""
+    other_seeds: int
+    """The levels that hide something, and that the two played with different secret seeds."""
     sentence: str
 
 

@@ -1,13 +1,11 @@
 """The addresses that the operator gives for providers, each as `[PROVIDER=]URL`."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from pydantic import SecretStr
-
-from arcade.providers.credentials import InvalidCredentials, provider_address
+from arcade.journal.values import split_agent
+from arcade.providers.credentials import InvalidCredentials, Keys, provider_address
 from arcade.providers.registry import PROVIDERS, ProviderName
-from arcade.runs.config import RunConfig
 from arcade.settings import Settings
 from arcade.sweeps.suite.errors import choices
 from arcade.sweeps.suite.keys import Keyring
@@ -18,7 +16,7 @@ def make_keyring(
     base_urls: Sequence[str],
     providers: Collection[ProviderName],
     settings: Settings,
-    keys: Mapping[ProviderName, SecretStr],
+    keys: Keys,
     workspace_id: str | None = None,
 ) -> Keyring:
     """An address is trusted for the provider that it names, or for each of `providers` if it names none."""
@@ -35,7 +33,10 @@ def make_keyring(
 
 def with_addresses(suite: Suite, base_urls: Sequence[str], on_warning: Callable[[str], None]) -> Suite:
     """Each model that has no address gets its provider's."""
-    models = {agent: provider for agent in suite.agents if (provider := RunConfig(agent=agent).provider)}
+    roles = [(one.options, role) for one in suite.setups for role in ("", "explorer_")]
+    named = [(agent, own.get(f"{role}base_url")) for own, role in roles if (agent := own.get(f"{role}agent"))]
+    models = {agent: provider for agent, _ in named if (provider := split_agent(agent).provider)}
+    unaddressed = {agent for agent, address in named if not address}
     providers = sorted(set(models.values()))
     if len(providers) > 1 and any(_split(flag)[0] is None for flag in base_urls):
         raise InvalidCredentials(
@@ -46,7 +47,7 @@ def with_addresses(suite: Suite, base_urls: Sequence[str], on_warning: Callable[
     for unused in sorted(given.keys() - set(providers)):
         on_warning(f"--base-url names {unused}, and the suite has no model of that provider.")
     for agent, provider in models.items():
-        if provider in given and not (agent in suite.models and suite.models[agent].base_url):
+        if provider in given and agent in unaddressed and not (agent in suite.models and suite.models[agent].base_url):
             if len(set(given[provider])) > 1:
                 raise InvalidCredentials(
                     f"--base-url gives several addresses for {provider}. "

@@ -14,7 +14,7 @@ from puzzles.core.notation import quoted
 from puzzles.core.validation import Place, problem_of
 
 Tables = Mapping[tuple[str, ...], type[BaseModel]]
-"""What each table of the file holds, by its place. `*` stands for any agent."""
+"""What each table of the file holds, by its place. `*` stands for any agent or variant."""
 
 MAX_SHOWN = 20
 MAX_EXPLAINED = 100
@@ -30,6 +30,11 @@ _LOCATIONS = {
     ("limits",): "under a [limits] line",
     ("models", "*"): 'under a [models."PROVIDER:MODEL"] line',
     ("models", "*", "price"): "in a model's price = { input = 1.00, output = 5.00 }",
+    ("variants", "*"): "under a [[variants]] line",
+    ("variants", "*", "limits"): "in a variant's limits = { max_explorers = 4 }",
+    ("variants", "*", "prompts"): 'in a variant\'s prompts = { lead = "terse.md" }',
+    ("variants", "*", "price"): "in a variant's price = { input = 1.00, output = 5.00 }",
+    ("variants", "*", "explorer_price"): "in a variant's explorer_price = { input = 1.00, output = 5.00 }",
 }
 
 
@@ -59,6 +64,7 @@ def list_mistakes(error: ValidationError, tables: Tables, flags: Mapping[str, st
     every = error.errors()
     details, others = every[:MAX_EXPLAINED], every[MAX_EXPLAINED:]
     intended = {_intended_key(detail["loc"], tables) for detail in details if detail["type"] == "extra_forbidden"}
+    intended |= {"agents"} if "variants" in intended else set()
     mistakes = (
         f"{flags.get(str(detail['loc'][0])) or _dotted_key(detail['loc'])}: {_fix(detail, tables)}"
         for detail in details
@@ -69,21 +75,29 @@ def list_mistakes(error: ValidationError, tables: Tables, flags: Mapping[str, st
 
 
 def _dotted_key(place: Place) -> str:
+    if place[0] == "variants" and len(place) > 1:
+        inner = tuple(part for part in place[2:] if isinstance(part, str))
+        return f"variant {int(place[1]) + 1}{f', {_dotted_key(inner)}' if inner else ''}"
     keys = [part[:80] for part in place if isinstance(part, str) and part != "[key]"]
     dotted = ".".join(key if re.fullmatch(r"[\w-]+", key) else json.dumps(key) for key in keys)
     return dotted + "".join(f", item {part + 1}" for part in place if isinstance(part, int))
 
 
 def _table(place: Place) -> tuple[str, ...]:
-    return tuple("*" if depth == 1 and place[0] == "models" else str(part) for depth, part in enumerate(place))
+    if len(place) > 1 and place[0] in ("models", "variants"):
+        return (str(place[0]), "*", *(part for part in place[2:] if isinstance(part, str)))
+    return tuple(map(str, place))
 
 
 def _intended_key(place: Place, tables: Tables) -> str | None:
     """The key that an unknown one stands for, in this table or another."""
     key = str(place[-1]).lower().replace("-", "_")
     anywhere = [name for model in tables.values() for name in model.model_fields]
+    here = tables[_table(place[:-1])].model_fields
     exact = (name for name in (key, f"max_{key}") if name in anywhere)
-    return next(exact, None) or nearest(key, tables[_table(place[:-1])].model_fields) or nearest(key, anywhere, 0.8)
+    # A variant has `mode` where the suite has `modes`.
+    by_number = (name for name in (key, f"{key}s", key.removesuffix("s")) if name in here)
+    return next(by_number, None) or next(exact, None) or nearest(key, here) or nearest(key, anywhere, 0.8)
 
 
 def _unknown_key(place: Place, value: object, tables: Tables) -> str:
@@ -99,7 +113,8 @@ def _unknown_key(place: Place, value: object, tables: Tables) -> str:
         return f"there is no such key. The keys here are {', '.join(here)}."
     if intended in here:
         return f"there is no such key. Did you mean {intended}?"
-    location = next(_LOCATIONS[table] for table, model in tables.items() if intended in model.model_fields)
+    homes = [table for table, model in tables.items() if intended in model.model_fields]
+    location = _LOCATIONS[next((table for table in homes if table[:1] == place[:1]), homes[0])]
     if intended == key:
         return f"it belongs {location}."
     return f"there is no such key. Did you mean {intended}? That goes {location}."
@@ -114,6 +129,8 @@ def _fix(detail: ErrorDetails, tables: Tables) -> str:
             return f"it belongs {_LOCATIONS['models', '*']}."
         case "missing":
             return f"it is missing. Add it, as in {_example(place, tables)}"
+        case "list_type" if place == ("variants",):
+            return "write [[variants]], with two brackets, above each variant."
         case "list_type":
             return f"it must be a list, as in {_example(place, tables)}"
         case "too_short" | "string_too_short":

@@ -36,7 +36,8 @@ def load_plan(
     path = None if source is None else _locate(source)
     data = read_file(str(path), MAX_SUITE_BYTES) if path else None
     try:
-        suite = with_addresses(read_suite(data, overrides, flags), base_urls, on_warning)
+        prompts = path.parent if path and "variants" not in (overrides or {}) else Path()
+        suite = with_addresses(read_suite(data, overrides, flags, prompts), base_urls, on_warning)
         suite.entries()  # So that its errors come before the wait for fresh levels.
         levels = LevelFinder(path.parent if path else Path(), settings, on_warning).find_all(suite, track)
         plan = make_plan(suite, levels)

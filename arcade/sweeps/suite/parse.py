@@ -15,7 +15,7 @@ MAX_KEY_PARTS = 32
 """Of a dotted key, which `tomllib` reads in quadratic time and memory."""
 
 _LONG_KEY = re.compile(rf"""(?>\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MAX_KEY_PARTS}}}""")
-_API_KEY = re.compile(r"\bsk-(?:(?:ant|proj|or|svcacct)-[\w-]{8}|[A-Za-z0-9]{32})")
+API_KEY = re.compile(r"\bsk-(?:(?:ant|proj|or|svcacct)-[\w-]{8}|[A-Za-z0-9]{32})")
 
 
 def read_toml(data: bytes) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def read_toml(data: bytes) -> dict[str, Any]:
         text = decode(data)
     except BadLevel:
         raise BadInput("The file is not plain text. A suite is a TOML file: save it as text in UTF-8.") from None
-    if key := _API_KEY.search(text):
+    if key := API_KEY.search(text):
         line = text.count("\n", 0, key.start()) + 1
         raise BadInput(f"line {line}: {NO_KEYS}")
     if _LONG_KEY.search(text):

@@ -18,15 +18,26 @@ from arcade.journal.values import (
     Mode,
     Price,
     Record,
+    has_explorers,
     has_helpers,
     optional,
     split_agent,
 )
-from arcade.providers.credentials import Credentials, provider_address
+from arcade.providers.credentials import provider_address
 from arcade.providers.prices import FREE, assumed_price, catalog_price
-from arcade.runs.config import STORED, RunConfig, agent_problem
+from arcade.providers.registry import PROVIDERS
+from arcade.runs.config import STORED, RunConfig, agent_problem, model_problem
+from arcade.runs.entrant import CredentialSource
+from arcade.runs.models import ModelChoice
 from arcade.storage.sweeps.plans import EntryRow, PlanRows
-from arcade.sweeps.suite.traits import AGENT_TRAITS, MACHINE_TRAITS, SandboxName, Traits, config_traits
+from arcade.sweeps.suite.traits import (
+    AGENT_TRAITS,
+    MACHINE_TRAITS,
+    SandboxName,
+    Traits,
+    config_traits,
+    without_defaults,
+)
 from arcade.version import VERSION
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES, family_version
@@ -55,27 +66,39 @@ class Entry(Record):
     """Null until it is bound to the sandbox of a process that plays it."""
     plugin: str | None = optional()
     """A plug-in agent's package and version, with a hash of its code."""
+    variant: str | None = optional()
+    """Its name in its suite, which is no part of its id."""
+    explorer_price: Price | None = optional()
+    """Set, as is the next, only for explorers with options of their own."""
+    explorer_requests_per_minute: float | None = optional()
 
     @classmethod
-    def of(cls, config: RunConfig, requests_per_minute: float | None = None) -> Self:
+    def of(
+        cls,
+        config: RunConfig,
+        requests_per_minute: float | None = None,
+        explorer_requests_per_minute: float | None = None,
+        variant: str | None = None,
+    ) -> Self:
         """This loads the prices, so keep it off the event loop. A bad address raises `InvalidCredentials`."""
         if config.agent_kind == "external":
             raise BadInput("A sweep drives its own runs, so it cannot have an external agent.")
-        price, address = None, None
-        if config.provider:
-            address = provider_address(config.provider, config.base_url)
-            price = config.price.complete() if config.price else catalog_price(config.provider, config.model, address)
-            price = price or assumed_price(config.model)
+        lead, explorer = next(iter(config.models), None), config.explorer_model
+        address, explorer_address = (one and provider_address(one.provider, one.base_url) for one in (lead, explorer))
         # Its sweep, and not each run, is what a visitor watches.
-        config = config.model_copy(update={"base_url": address, "unattended": True})
-        prompts = {mode: prompts_hash("model", mode) for mode in get_args(Mode)} if config.provider else {}
+        config = config.model_copy(
+            update={"base_url": address, "explorer_base_url": explorer_address, "unattended": True}
+        )
         return cls(
             config=config,
-            price=price,
+            price=lead and _planned_price(lead),
             requests_per_minute=requests_per_minute,
             version=VERSION,
-            prompts=prompts,
+            prompts={mode: prompts_hash("model", mode, config.prompts) for mode in get_args(Mode)} if lead else {},
             plugin=config.plugin,
+            variant=variant,
+            explorer_price=explorer and _planned_price(explorer),
+            explorer_requests_per_minute=explorer_requests_per_minute,
         )
 
     @classmethod
@@ -88,23 +111,40 @@ class Entry(Record):
     def row(self) -> EntryRow:
         return EntryRow(self.id, self.model_dump_json(ensure_ascii=True), self.is_paid)
 
-    def priced_for(self, credentials: Credentials | None) -> Self:
-        """Only the key tells whether a local server is free."""
-        is_free = credentials and credentials.is_free and not self.config.price
-        return self.model_copy(update={"price": FREE}) if is_free else self
+    @property
+    def title(self) -> str:
+        """For messages."""
+        return f'"{self.variant}"' if self.variant else f"{self.config.agent} ({self.config.mode})"
+
+    @property
+    def prices(self) -> list[Price]:
+        """The lead's, and then the explorers' if they have their own."""
+        return [price for price in (self.price, self.explorer_price) if price]
+
+    def priced_for(self, credentials_of: CredentialSource) -> Self:
+        """Only the key tells whether a local server is free. No key is asked of a provider that requires one."""
+        prices = {"lead": self.price, "explorer": self.explorer_price or self.price}
+        for model in self.config.models:
+            if not (model.price or PROVIDERS[model.provider].requires_key) and credentials_of(model).is_free:
+                prices[model.role] = FREE
+        is_own = has_explorers(self.config.mode) and (self.explorer_price or prices["explorer"] != prices["lead"])
+        return self.model_copy(
+            update={"price": prices["lead"], "explorer_price": prices["explorer"] if is_own else None}
+        )
 
     def check_installed(self) -> None:
         """Raises `Conflict` if this machine lacks a plug-in that it needs."""
         agent = self.config.agent
         lacks_agent = self.plugin and plugin_problem(split_agent(agent).name, with_model=bool(self.config.provider))
-        if problem := lacks_agent or agent_problem(agent):
+        lacks_explorers = self.config.explorer_agent and model_problem(self.config.explorer_agent)
+        if problem := lacks_agent or agent_problem(agent) or lacks_explorers:
             raise Conflict(f"This machine cannot play as {agent}: {problem}")
 
-    def on_machine(self, sandbox: SandboxName, credentials: Credentials | None) -> Self:
+    def on_machine(self, sandbox: SandboxName, credentials_of: CredentialSource) -> Self:
         """The entry that this process makes of the same options. Keep it off the event loop."""
         self.check_installed()
-        entry = self.of(self.config, self.requests_per_minute).priced_for(credentials)
-        return entry.model_copy(update={"sandbox": sandbox})
+        entry = self.of(self.config, self.requests_per_minute, self.explorer_requests_per_minute, self.variant)
+        return entry.priced_for(credentials_of).model_copy(update={"sandbox": sandbox})
 
     @property
     def traits(self) -> Traits:
@@ -117,17 +157,20 @@ class Entry(Record):
             traits |= {name: float(value) for name, value in self.config.limits}
         if self.config.provider:
             traits |= {"prompts": self.prompts.get(mode), "pricing": self.price.source if self.price else None}
+        if self.config.provider and has_explorers(mode):
+            source = self.explorer_price.source if self.explorer_price else None
+            traits["explorer_pricing"] = None if source == traits["pricing"] else source
         return traits | ({"sandbox": self.sandbox} if has_helpers(mode) else {})
 
     @property
     def group_traits(self) -> Traits:
         """Those of its traits that the entries of one group share."""
-        return {name: value for name, value in self.traits.items() if name not in AGENT_TRAITS}
+        return {name: value for name, value in without_defaults(self.traits).items() if name not in AGENT_TRAITS}
 
     @property
     def id(self) -> str:
         """The same in every sweep, for the same way of playing."""
-        return short_hash(self.traits)
+        return short_hash(without_defaults(self.traits))
 
     def differences(self, other: Self) -> list[str]:
         """The traits that both have, with different values. One that only follows from another is left out."""
@@ -137,9 +180,13 @@ class Entry(Record):
         if any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
             differing.discard("prompts")
         if "agent" in differing:
-            differing -= {"price", "pricing", "plugin"}
+            differing -= {"price", "pricing", "plugin", "explorer_pricing"}
         if "price" in differing:
-            differing.discard("pricing")
+            differing -= {"pricing", "explorer_pricing"}
+        if "explorer_agent" in differing:
+            differing -= {"explorer_price", "explorer_pricing"}
+        if "explorer_price" in differing:
+            differing.discard("explorer_pricing")
         if None in (self.version, other.version):
             differing -= {"prompts", *MACHINE_TRAITS}
         elif None in (self.sandbox, other.sandbox):
@@ -149,7 +196,7 @@ class Entry(Record):
     @property
     def is_paid(self) -> bool:
         """False without a model, and for a free one."""
-        return self.price is not None and any(self.price.model_dump(exclude={"source"}).values())
+        return any(rate for price in self.prices for rate in price.model_dump(exclude={"source"}).values())
 
     def plays(self, level: Level) -> bool:
         return self.config.observation in (None, *FAMILIES[level.family].observations)
@@ -180,7 +227,7 @@ class Plan:
 
     @property
     def providers(self) -> set[str]:
-        return {entry.config.provider for entry in self.entries if entry.config.provider}
+        return {model.provider for entry in self.entries for model in entry.config.models}
 
     def runs_of(self, entry: Entry) -> int:
         return self.repeats * sum(map(entry.plays, self.levels))
@@ -205,6 +252,12 @@ class Plan:
         ]
         settings = self.suite, self.name, self.version, self.seed_offset, self.max_cost, self.concurrency
         return PlanRows(*settings, levels, entries, trials)
+
+
+def _planned_price(model: ModelChoice) -> Price:
+    address = provider_address(model.provider, model.base_url)
+    price = model.price.complete() if model.price else catalog_price(model.provider, model.model, address)
+    return price or assumed_price(model.model)
 
 
 def board_id(level: Level) -> str:

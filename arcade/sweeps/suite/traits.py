@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from arcade.journal.values import has_explorers, has_helpers
+from arcade.journal.values import Sampling, has_explorers, has_helpers
 from arcade.providers.registry import is_official_address
 from arcade.runs.config import RunConfig
+from arcade.runs.models import ModelChoice
 
 SandboxName = Literal["docker", "wasm", "none"]
 Traits = Mapping[str, str | float | bool | None]
@@ -15,14 +16,23 @@ OFFICIAL = "official"
 """The endpoint of every model that is called at its provider's own address."""
 MODEL_LIMITS = frozenset({"max_cost", "max_tokens", "max_reply_tokens", "max_explorer_reply_tokens"})
 EXPLORER_LIMITS = frozenset({"max_explorers", "max_parallel", "max_explorer_turns", "max_explorer_reply_tokens"})
-MACHINE_TRAITS = frozenset({"sandbox", "pricing"})
+MACHINE_TRAITS = frozenset({"sandbox", "pricing", "explorer_pricing"})
 """Known only to the process that plays: its sandbox, and whether its keys make a local server free."""
-AGENT_TRAITS = frozenset({"agent", "plugin", "effort", "lessons", "price", "pricing", "prompts"})
+SAMPLING_TRAITS = frozenset(Sampling.model_fields)
+EXPLORER_TRAITS = frozenset(
+    f"explorer_{name}" for name in ("agent", "effort", "price", "pricing", "endpoint", *SAMPLING_TRAITS)
+)
+"""Each is None where explorers have the lead's."""
+OPTIONAL_TRAITS = SAMPLING_TRAITS | EXPLORER_TRAITS
+"""While one is None, it is no part of an id."""
+AGENT_TRAITS = {"agent", "plugin", "effort", "lessons", "price", "pricing", "prompts"} | (
+    OPTIONAL_TRAITS - {"explorer_endpoint"}
+)
 """Entries that differ only in these rank together."""
 
 
-def endpoint_of(config: RunConfig) -> str | None:
-    return OFFICIAL if is_official_address(config.base_url) else config.base_url
+def endpoint_of(base_url: str | None) -> str | None:
+    return OFFICIAL if is_official_address(base_url) else base_url
 
 
 def config_traits(config: RunConfig) -> Traits:
@@ -36,14 +46,29 @@ def config_traits(config: RunConfig) -> Traits:
     }
     if not config.provider:
         return {**traits, "lessons": config.lessons} if config.agent_kind == "plugin" else traits
-    price = " ".join(f"{part}={rate!r}" for part, rate in config.price.complete()) if config.price else None
+    lead, *explorers = config.models
+    traits = {**traits, "lessons": config.lessons, **_model_traits(lead)}
+    return {**traits, **_explorer_traits(lead, *explorers)} if explorers else traits
+
+
+def without_defaults(traits: Traits) -> Traits:
+    return {name: value for name, value in traits.items() if value is not None or name not in OPTIONAL_TRAITS}
+
+
+def _model_traits(model: ModelChoice) -> Traits:
+    price = " ".join(f"{part}={rate!r}" for part, rate in model.price.complete()) if model.price else None
     return {
-        **traits,
-        "lessons": config.lessons,
-        "effort": config.effort,
-        "endpoint": endpoint_of(config),
+        "effort": model.effort,
+        **dict(model.sampling or Sampling()),
+        "endpoint": endpoint_of(model.base_url),
         "price": price,
     }
+
+
+def _explorer_traits(lead: ModelChoice, explorer: ModelChoice) -> Traits:
+    leads, own = _model_traits(lead), {"agent": explorer.agent, **_model_traits(explorer)}
+    inherited = {"agent": lead.agent, **(leads if explorer.agent == lead.agent else {"endpoint": leads["endpoint"]})}
+    return {f"explorer_{name}": None if value == inherited.get(name) else value for name, value in own.items()}
 
 
 def join_names(names: list[str]) -> str:

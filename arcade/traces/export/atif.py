@@ -99,6 +99,9 @@ class _Writer:
                 branch.tools = [tool_definition(tool) for tool in event.tools or ()]
             yield event
 
+    def _model_of(self, branch: str) -> str | None:
+        return role.model if (role := self._started.roles.of(branch)) else None
+
     def _path(self, branch: str) -> str:
         return self._name if branch == LEAD else f"{self._stem}.{branch}.json"
 
@@ -110,7 +113,7 @@ class _Writer:
             "extra": started.model_dump(include={"agent", "agent_kind", "agent_name", "plugin", "prompts_hash"}),
         }
         if branch.tools is not None:
-            agent |= {"model_name": started.agent.partition(":")[2], "tool_definitions": branch.tools}
+            agent |= {"model_name": self._model_of(name), "tool_definitions": branch.tools}
         totals = {f"total_{part}": value for part, value in _metrics(spent.usage, spent.cost_usd).items()}
         trajectory = {
             "schema_version": "ATIF-v1.8",
@@ -205,7 +208,7 @@ class _Writer:
     def _reply(self, event: ev.Replied) -> Json:
         timing = event.model_dump(include={"reasoning_tokens", "first_token_seconds", "seconds"})
         return _step(event, "agent", event.text) | {
-            "model_name": self._started.agent.partition(":")[2],
+            "model_name": self._model_of(event.branch),
             "llm_call_count": 1,
             "tool_calls": [_call(call) for call in event.tool_calls],
             "observation": {"results": [{"source_call_id": call.id} for call in event.tool_calls]},

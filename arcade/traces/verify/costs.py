@@ -62,7 +62,7 @@ class CostCheck:
         return None if totals.held_usd <= limits.max_cost + 1e-9 else "dollars"
 
     def _check_cost(self, event: ev.Replied) -> None:
-        listed, price = self._totals.price, event.price
+        listed, price = self._totals.price_of(event.branch), event.price
         require((price is None) == (listed is None or event.usage is None), "its price is not the run's")
         if price and listed and vars(price) != vars(listed):
             # A long request can fall in a more expensive tier of the catalog.

@@ -6,6 +6,7 @@ import pytest
 from arcade.quotas import OPERATOR, Quotas, Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
+from arcade.runs.entrant import Entrant
 from arcade.runs.run import SeededLevel
 from arcade.settings import Settings
 from arcade.storage.store import open_store
@@ -21,7 +22,7 @@ async def open_lead(tmp_path, monkeypatch):
 
         async def open_lead(visitor=OPERATOR):
             start = SeededLevel(find_level(CORRIDOR))
-            (run,) = await save_runs(store, visitor, start, [(RunConfig(), None)], store.create)
+            (run,) = await save_runs(store, visitor, start, [Entrant(RunConfig())], store.create)
             return run.branches.lead
 
         yield open_lead

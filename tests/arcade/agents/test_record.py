@@ -8,10 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from arcade import pools
-from arcade.agents import explorers, prompts, retry
+from arcade.agents import explorers, retry
 from arcade.agents.prompts.hashing import prompts_hash
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
+from arcade.journal.values import Prompts, Role
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
@@ -158,18 +159,17 @@ async def test_a_run_says_who_played_and_a_call_how_long_it_reasoned(tmp_path, p
     started, (whole, streamed) = game.events[0], game.of("replied")
     assert (started.agent_kind, started.version) == ("model", VERSION)
     assert started.roles.lead == started.roles.explorer
-    assert dict(started.roles.lead) == {"model": game.requests()[0].model, "effort": "low", "price": started.price}
+    assert started.roles.lead == Role(model=game.requests()[0].model, effort="low", price=started.price)
     assert (streamed.reasoning_tokens, whole.first_token_seconds) == (700, None)
     assert 0.2 <= streamed.first_token_seconds <= streamed.seconds
 
 
-async def test_the_hash_of_prompts_changes_with_those_that_the_mode_uses(tmp_path, monkeypatch):
+async def test_the_hash_of_prompts_changes_with_those_that_the_mode_uses(tmp_path):
     ways = [("model", "solo"), ("model", "team"), ("planner", "team"), ("external", "team")]
     before = [prompts_hash(*way) for way in ways]
     async with open_test_runtime(tmp_path) as runtime:
         assert (await finish(runtime, await start(runtime, JIGSAW))).events[0].prompts_hash == before[2]
-    monkeypatch.setattr(prompts.template("explorer"), "template", "Be quick.")
-    after = [prompts_hash.__wrapped__(*way) for way in ways]
+    after = [prompts_hash(*way, Prompts(explorer="Be quick.")) for way in ways]
     assert len(set(before)) == len(ways)
     assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True, True]
 

@@ -88,14 +88,14 @@ async def test_parallel_calls_never_pass_either_cap_together(seed):
     chance, totals = random.Random(seed), RunTotals()
     price = Price(input=2, output=10, cache_read=0.1, cache_write=2.5, source="user")
     limits = RunLimits(max_cost=chance.uniform(0.05, 0.6), max_tokens=chance.randint(20_000, 150_000))
-    budget, numbers = Budget(limits, totals, lambda _: price, SharedBudget()), iter(range(10**6))
+    budget, numbers = Budget(limits, totals, SharedBudget()), iter(range(10**6))
 
     sharers = chance.choice([None, lambda: 6])
 
     async def spend():
         while True:
             tokens = chance.randint(100, 5_000)
-            async with budget.reserve(BudgetRequest(tokens, 8_000, 5_000, sharers)) as grant:
+            async with budget.reserve(BudgetRequest(lambda _: price, tokens, 8_000, 5_000, sharers)) as grant:
                 held = grant.reservation
                 number = next(numbers)
                 totals.add(Prompted(call=number, turn=1, system=None, tools=None, messages=(), reservation=held))

@@ -10,6 +10,7 @@ from arcade.journal import events as ev
 from arcade.quotas import OPERATOR
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import start_race
+from arcade.runs.entrant import Entrant
 from arcade.runs.fork import plan_fork
 from arcade.storage.hints import MAX_HINTS
 from arcade.storage.listing import RunFilter, list_runs
@@ -114,7 +115,9 @@ async def test_a_hinted_entrant_stays_marked_when_its_run_is_deleted(tmp_path):
     go_on = threading.Event()
     async with scripted_runtime(tmp_path, in_order(held(go_on), STEP)) as (runtime, server):
         model = RunConfig(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo"), server.credentials("anthropic")
-        race, runs = await start_race(runtime, OPERATOR, find_level(CORRIDOR), [model, (RunConfig(mode="solo"), None)])
+        race, runs = await start_race(
+            runtime, OPERATOR, find_level(CORRIDOR), [Entrant(*model), Entrant(RunConfig(mode="solo"))]
+        )
         await hint_when_asked(runtime, server, runs[0], go_on)
         for run in runs:
             async for _ in runtime.feed.follow(run.id):

@@ -39,7 +39,7 @@ async def attempt(runtime, server, earlier=None, level=WAREHOUSE, provider="anth
     config = RunConfig(agent=f"{provider}:{MODEL_IDS[provider]}", **asked)
     ranked = Attempt(new_run_id(), runtime.store.create, resumed=earlier and ResumedAttempt(earlier, SEED))
     start = SeededLevel(find_level(level), SEED)
-    run = await create_run(runtime, OPERATOR, start, config, server.credentials(provider), ranked)
+    run = await create_run(runtime, OPERATOR, start, config, server.credentials(provider), attempt=ranked)
     return await finish(runtime, run, server)
 
 
@@ -183,7 +183,7 @@ async def test_a_ranked_run_shows_nothing_of_a_reply_that_a_stop_could_still_und
         config, credentials = RunConfig(agent="anthropic:claude-haiku-5-5"), server.credentials("anthropic")
         ranked, plain = [
             (
-                await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), config, credentials, one)
+                await create_run(runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), config, credentials, attempt=one)
             ).journal.progress
             for one in (Attempt(new_run_id(), runtime.store.create), None)
         ]

@@ -11,6 +11,7 @@ from arcade.quotas import OPERATOR
 from arcade.runs import create
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run, start_race
+from arcade.runs.entrant import Entrant
 from arcade.runs.external import ExternalRuns
 from arcade.runs.run import SeededLevel
 from arcade.sessions.protocol import Session, SessionSpec, Step
@@ -210,7 +211,7 @@ async def test_a_creation_that_fails_closes_what_it_had_opened(tmp_path, host, m
     async with open_test_runtime(tmp_path) as runtime:
         with pytest.raises(BadInput, match="Entrant 3"):
             await start_race(
-                runtime, OPERATOR, LEVEL, [(RunConfig(), None)] * 2 + [(RunConfig(agent="external"), None)]
+                runtime, OPERATOR, LEVEL, [Entrant(RunConfig())] * 2 + [Entrant(RunConfig(agent="external"))]
             )
         monkeypatch.setattr(runtime.store, "create", full_disk)
         with pytest.raises(StorageError):

@@ -18,6 +18,7 @@ from arcade.levels.upload_reader import with_upload_id
 from arcade.quotas import OPERATOR, Quotas, Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
+from arcade.runs.entrant import Entrant
 from arcade.runs.feed import EventFeed
 from arcade.runs.run import SeededLevel
 from arcade.settings import Retention, Settings
@@ -46,7 +47,7 @@ count = transaction(lambda db, table: db.scalar(select(func.count()).select_from
 async def begin(store, level=CORRIDOR, *, start=None, visitor=OPERATOR, **config):
     """A saved run that nothing drives."""
     start = start or SeededLevel(find_level(level))
-    (run,) = await save_runs(store, visitor, start, [(RunConfig(**config), None)], store.create)
+    (run,) = await save_runs(store, visitor, start, [Entrant(RunConfig(**config))], store.create)
     return run
 
 
@@ -163,7 +164,7 @@ class TestStore:
                 await create_race(store, name, [*rows[:-1], replace(rows[-1], started=started)])
 
             return await save_runs(
-                store, OPERATOR, SeededLevel(level, "seed", shared_as=name), [(RunConfig(), None)] * 3, save
+                store, OPERATOR, SeededLevel(level, "seed", shared_as=name), [Entrant(RunConfig())] * 3, save
             )
 
         with pytest.raises(BadInput, match="more than 2,000 bytes"):

@@ -6,7 +6,6 @@ import pytest
 
 from arcade.errors import Conflict
 from arcade.journal.values import RunLimits
-from arcade.providers.credentials import make_credentials
 from arcade.runs.config import RunConfig
 from arcade.storage.sweeps import lifecycle
 from arcade.sweeps.execution.entries import bind_to, load_entries
@@ -60,7 +59,7 @@ def test_each_part_of_the_setup_and_of_the_arcade_makes_another_entry_and_is_nam
 
 def test_a_local_model_that_the_cap_holds_is_not_the_one_that_is_free():
     local = Entry.of(RunConfig(agent="compatible:local", base_url=LOCAL))
-    free, held = (local.on_machine("none", make_credentials("compatible", key, LOCAL)) for key in (None, CANARY_KEY))
+    free, held = (local.on_machine("none", lambda model, key=key: model.credentials(key)) for key in (None, CANARY_KEY))
     assert free.differences(held) == ["pricing"]
 
 

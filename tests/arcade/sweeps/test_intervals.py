@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arcade.sweeps.results.gaffke import beta_quantile
-from arcade.sweeps.results.intervals import cost_difference, rate, rate_difference
+from arcade.sweeps.results.intervals import rate, rate_difference, unbounded_difference
 
 SWEEPS = 400
 
@@ -74,14 +74,14 @@ def test_a_clean_sweep_wins_just_when_the_sign_test_says_so(levels):
 @pytest.mark.parametrize("levels", [1, 2, 5, 1_000])
 @pytest.mark.parametrize(("first", "second"), [(1, 1), (0.5, 0.5), (0.75, 0.25), (0.1 + 0.2, 0.3)])
 def test_equal_differences_leave_an_interval_open(levels, first, second):
-    for compare in (rate_difference, cost_difference):
+    for compare in (rate_difference, unbounded_difference):
         found = compare([first] * levels, [second] * levels)
         assert found.low < found.value < found.high
         assert found.verdict == ("higher" if levels == 1_000 and first == 0.75 else "not_distinguishable")
 
 
 def test_two_free_entries_have_no_difference_in_cost():
-    assert cost_difference([0, 0], [0, 0]) is None
+    assert unbounded_difference([0, 0], [0, 0]) is None
 
 
 @pytest.mark.parametrize(("levels", "repeats", "a", "b"), [(3, 50, 0.2, 0.2), (20, 10, 0.2, 0.2), (20, 20, 1.8, 0.2)])
@@ -118,4 +118,4 @@ def test_a_gap_in_cost_is_covered_when_a_few_levels_cost_most(levels):
     random = np.random.default_rng(5)
     size = random.lognormal(-0.5, 1, (SWEEPS, levels))
     first, second = (random.gamma(4, [size * 0.03 / 4, size * 0.01 / 4])).tolist()
-    assert np.mean([one.low <= 0.02 <= one.high for one in map(cost_difference, first, second)]) >= 0.93
+    assert np.mean([one.low <= 0.02 <= one.high for one in map(unbounded_difference, first, second)]) >= 0.93

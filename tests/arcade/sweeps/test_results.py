@@ -100,6 +100,8 @@ async def test_an_entry_is_summed_up_overall_and_by_family(store):
         "endings": {"solved": 3, "gave_up": 1, "out_of_budget": 1},
         "moves_over_par": 1.25,
         "par_runs": 2,
+        "mean_moves": 11.666666666667,
+        "mean_all_moves": None,
         "spent_usd": 0.11,
         "lost_usd": 0,
         "cost_per_run_usd": 0.022,

@@ -175,7 +175,7 @@ def test_a_key_goes_only_where_the_operator_said(write, flags, providers, settin
     tables = "".join(f'[models."{agent}"]\nbase_url = "{HERE}"\n' for agent in (HAIKU, UNPRICED))
     plan = load_plan(write(tables, agents=[HAIKU, UNPRICED]))
     ring = make_keyring(flags, providers, Settings(provider_urls=setting), KEYS)
-    assert [ring.trusts(entry) for entry in plan.entries] == trusted
+    assert [ring.trusts(entry.config.models[0]) for entry in plan.entries] == trusted
 
 
 @pytest.mark.parametrize(("cap", "each", "total"), [(5, 0.5, 1), (0.75, 0.5, 0.75), (0.3, 0.3, 0.3), (0, 0, 0)])

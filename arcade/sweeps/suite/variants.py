@@ -1,0 +1,199 @@
+"""A variant is a named way to play. Any of its values may be a list, and each combination is then played."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Annotated, Any, NamedTuple, get_args
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WrapValidator, create_model
+
+from arcade.errors import BadInput
+from arcade.journal.paths import model_name
+from arcade.journal.values import (
+    DEFAULT,
+    PLANNER,
+    Prompts,
+    Record,
+    RunLimits,
+    calls_model,
+    has_explorers,
+    kind_of,
+    no_boolean,
+)
+from arcade.runs.config import MODEL_OPTIONS, RunConfig, model_problem, option_type
+from arcade.sweeps.suite.fields import MAX_VALUES, Agent, Name, checked_address, checked_agent, unique
+from arcade.sweeps.suite.prompts import FileText, prompt_of
+from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
+
+PLAIN_OPTIONS = ("mode", "observation", "effort", "temperature", "top_p", "base_url", "price")
+EXPLORER_OPTIONS = tuple(f"explorer_{name}" for name in PLAIN_OPTIONS[2:])
+
+ALWAYS_TAKEN = (("lessons",),)
+"""The suite gives it to every variant, so it is no mistake where it has no effect."""
+
+KeyPath = tuple[str, ...]
+Axes = dict[KeyPath, list[Any]]
+Combination = dict[KeyPath, Any]
+Options = dict[str, Any]
+"""Fields of `RunConfig`, with `limits` and `prompts` as dicts."""
+
+
+class Setup(NamedTuple):
+    """One combination of a variant's values."""
+
+    name: str | None
+    """None for what a suite's `agents` stand for."""
+    options: Options
+
+
+def as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _none_for_default(value: object) -> object:
+    return None if value == DEFAULT else value
+
+
+def _explorer_model(text: str | None) -> str | None:
+    if text is not None and (problem := model_problem(text := checked_agent(text))):
+        raise ValueError(f"{problem}.")
+    return text
+
+
+def _values(kind: Any) -> Any:
+    """One value, or a list of them. A value that may be left out may also be "default"."""
+    item = Annotated[kind, BeforeValidator(_none_for_default)] if _is_optional(kind) else kind
+    listed: Any = list[item]  # type: ignore[valid-type]
+    return Annotated[
+        listed, Field(min_length=1, max_length=MAX_VALUES), BeforeValidator(as_list), AfterValidator(unique)
+    ]
+
+
+def _is_optional(kind: Any) -> bool:
+    return any(one is type(None) or _is_optional(one) for one in get_args(kind))
+
+
+def _table(name: str, model: type[Record], kinds: Mapping[str, Any]) -> Any:
+    fields: dict[str, Any] = {
+        key: (_values(kind), Field(default=[], description=model.model_fields[key].description))
+        for key, kind in kinds.items()
+    }
+    return create_model(name, __base__=Record, **fields)
+
+
+def _option(name: str) -> Any:
+    if name.endswith("base_url"):
+        return Annotated[option_type(name), AfterValidator(checked_address)]
+    return Annotated[option_type(name), BeforeValidator(no_boolean)] if name.endswith("price") else option_type(name)
+
+
+_Prompt = Annotated[str | None, WrapValidator(lambda value, _, info: prompt_of(value, info))]
+VariantPrompts = _table("VariantPrompts", Prompts, dict.fromkeys(Prompts.model_fields, _Prompt))
+VariantLimits = _table(
+    "VariantLimits",
+    RunLimits,
+    {name: Annotated[option_type(name, RunLimits), BeforeValidator(no_boolean)] for name in RunLimits.model_fields},
+)
+_VariantOptions = _table(
+    "VariantOptions",
+    RunConfig,
+    {
+        "explorer_agent": Annotated[Annotated[str, Field(max_length=200)] | None, AfterValidator(_explorer_model)],
+        "lessons": StrictBool,
+        **{name: _option(name) for name in (*PLAIN_OPTIONS, *EXPLORER_OPTIONS)},
+    },
+)
+_Agents = _values(Agent)
+
+
+class Variant(_VariantOptions):  # type: ignore[misc, valid-type]
+    """A named way to play. Each key but `name` takes one value or a list, in which "default" leaves the key out.
+
+    What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `limits` and `models`.
+    """
+
+    name: Name = Field(examples=["cheap-explorers"])
+    """What results call it. In a grid, each combination adds its values to the name."""
+    agent: _Agents = Field(examples=["anthropic:claude-sonnet-5-5"])  # type: ignore[valid-type]
+    """The lead, written as in `agents`."""
+    prompts: VariantPrompts = VariantPrompts()  # type: ignore[valid-type]
+    """In place of built-in prompts: files in the suite's folder, or texts. Over HTTP, only texts."""
+    limits: VariantLimits = VariantLimits()  # type: ignore[valid-type]
+    """In place of the suite's limits of the same names."""
+
+    @property
+    def axes(self) -> Axes:
+        """The values of each key that it sets, by the key's path."""
+        tables = {(table, key): values for table in ("prompts", "limits") for key, values in getattr(self, table)}
+        plain = {(key,): values for key, values in self if isinstance(values, list)}
+        return {path: values for path, values in (plain | tables).items() if values}
+
+
+class Grid(NamedTuple):
+    name: str | None
+    axes: Axes
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, self.axes.values()))
+
+    def setups(self) -> list[Setup]:
+        """Combinations that differ only in what they cannot use are one."""
+        combinations = [dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())]
+        used = {tuple(kept.items()): kept for kept in map(_used, combinations)}.values()
+        unused = (path for path in self.axes if path not in ALWAYS_TAKEN and not any(path in one for one in used))
+        if path := next(unused, None) if self.name else None:
+            raise BadInput(f'variant "{self.name}": {_why_unused(path, combinations[0])}')
+        varied = [path for path in self.axes if len({one[path] for one in used if path in one}) > 1]
+        return [Setup(self._name(one, varied), _options(one)) for one in used]
+
+    def _name(self, values: Combination, varied: Sequence[KeyPath]) -> str | None:
+        parts = [f"{_key(path)}={_shown(values[path], self.axes[path], path)}" for path in varied if path in values]
+        return f"{self.name} ({', '.join(parts)})" if self.name and parts else self.name
+
+
+def _used(values: Combination) -> Combination:
+    return {path: value for path, value in values.items() if not _why_unused(path, values)}
+
+
+def _why_unused(path: KeyPath, values: Combination) -> str | None:
+    agent, mode, key = values["agent",], values["mode",], path[-1]
+    if path[0] == "prompts":
+        if kind_of(agent) != "model":
+            return f"{agent} does not read the arcade's prompts. Remove prompts.{key}."
+        return None if Prompts.is_used(key, mode) else f"the mode {mode} never uses prompts.{key}."
+    if path == ("lessons",) and agent == PLANNER:
+        return "the planner reads no lessons."
+    if not calls_model(agent) and (
+        key in MODEL_LIMITS or key.removeprefix("explorer_") in MODEL_OPTIONS or key == "explorer_agent"
+    ):
+        return f"{agent} calls no model, so it takes no {key}."
+    if not has_explorers(mode) and (key.startswith("explorer_") or key in EXPLORER_LIMITS):
+        return f'the mode {mode} has no explorers, so it takes no {key}. Write mode = "explorers" or "team".'
+    return None
+
+
+def _options(values: Combination) -> Options:
+    options: Options = {"limits": {}, "prompts": {}}
+    for (*table, key), value in values.items():
+        (options[table[0]] if table else options)[key] = value
+    return options
+
+
+def _key(path: KeyPath) -> str:
+    return f"{path[1]} prompt" if path[0] == "prompts" else path[-1]
+
+
+def _shown(value: object, values: list[Any], path: KeyPath) -> str:
+    match value:
+        case None:
+            return DEFAULT
+        case FileText():
+            return value.file
+        case bool():
+            return str(value).lower()
+        case int() | float():
+            return f"{value:.12g}"
+        case str() if path[0] != "prompts":
+            return model_name(value)
+    return f"#{values.index(value) + 1}"
