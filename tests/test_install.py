@@ -69,6 +69,23 @@ def test_the_example_family_installs_with_pip_and_passes_its_own_test(tmp_path):
 
 
 @pytest.mark.install
+def test_gymnasium_and_inspect_find_a_wheels_adapters_by_name(tmp_path):
+    """Inspect names what is in `site-packages` by other rules than a checkout. The libraries are this environment's."""
+    site = tmp_path / "site-packages"
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, wheel(tmp_path)]
+    subprocess.run(install, check=True)
+    script = f"""
+import gymnasium, puzzles
+from inspect_ai.util import registry_create
+assert puzzles.__file__.startswith({str(site)!r})
+gymnasium.make("puzzles.gym:Puzzle-v0", level="sokoban/easy", reward="distance").reset(seed=1)
+assert registry_create("task", "arcade/quick", mode="solo").dataset
+"""
+    variables = environment(tmp_path / "data", PYTHONPATH=str(site))
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=variables, check=True)
+
+
+@pytest.mark.install
 @pytest.mark.parametrize("source", [wheel, last_commit])
 def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
@@ -91,6 +108,10 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
                 asked = {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)}
                 run = service.start_run("maze/front-door", CANARY_KEY, **asked)
                 assert service.events(run["id"])[-1]["outcome"] == "solved"
+
+    for module, extra in {"puzzles.gym": "gym", "arcade.evals": "inspect"}.items():
+        tried = subprocess.run([programs / "python", "-c", f"import {module}"], cwd=tmp_path, capture_output=True)
+        assert f"[{extra}]" in tried.stderr.decode().splitlines()[-1]
 
     sweep = [programs / "arcade", "bench", write_suite(tmp_path), "--agent", "planner"]
     subprocess.run(sweep, cwd=tmp_path, env=environment(tmp_path / "data"), check=True)

@@ -145,6 +145,12 @@ class ExternalRuns:
                             return await _call(loaded, tool, arguments)
         raise Conflict(CONCURRENT_CALL)
 
+    async def end(self, visitor: Visitor, run: str, ending: BranchEnded) -> None:
+        """For the harness that drives the player, when that stops. Raises `Conflict` if the run has ended."""
+        async with self._locks.setdefault(run, asyncio.Lock()), self._load(visitor, run) as loaded:
+            finish_run(loaded.context, ending, loaded.seed)
+            await loaded.context.branches.lead.journal.flush()
+
     async def aclose(self) -> None:
         """Close the cached runs' sessions. A call that is still in progress closes its own."""
         await _close(self._cache.close())
