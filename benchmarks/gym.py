@@ -27,7 +27,12 @@ from puzzles.solving.check import solve_level
 
 ENV = "puzzles.gym:Puzzle-v0"
 TARGET_RATIO = 5
-PRESETS = ("sokoban/easy", "sokoban/medium", "sokoban/hard", "maze/15x15", "klotski/easy", "klotski/hard", "jigsaw/3x3")
+PRESETS = (
+    *(f"{family}/{name}" for family in ("sokoban", "klotski") for name in ("easy", "medium", "hard")),
+    "maze/15x15",
+    "maze-fog/15x15",
+    "jigsaw/3x3",
+)
 
 Game = tuple[Level, Sequence[str]]
 
@@ -81,6 +86,8 @@ def time_resets(preset: str, seeds: int) -> None:
     fresh, pooled = gymnasium.make(ENV, level=preset), gymnasium.make(ENV, level=preset, seeds=range(seeds))
     first = [seconds_of(partial(fresh.reset, seed=seed)) for seed in range(1, seeds + 1)]
     pooled.reset(seed=0)
+    for _ in range(10 * seeds):  # So that the pool's levels have been generated.
+        pooled.reset()
     again = statistics.mean(seconds_of(pooled.reset) for _ in range(10 * seeds))
     row = f"{preset:18}{statistics.median(first) * 1e3:10.2f}{statistics.mean(first) * 1e3:10.2f}{again * 1e3:10.2f}"
     if not FAMILIES[preset.partition("/")[0]].hides_answer:  # A solution holds only for its own secret seed.

@@ -3,9 +3,17 @@
 from collections.abc import Hashable
 from typing import Any, Self
 
+from puzzles.core.history import History
 from puzzles.core.workspace import Workspace
 from puzzles.core.world import Level, Move, ObservationKind
 from puzzles.views import view_of_level
+
+
+class _NoHistory(History):
+    """An episode is never rewound or reviewed, and storing its moves would take a sixth of a step."""
+
+    def add_move(self, move: Move, state: Hashable) -> None:
+        self.latest = state
 
 
 class Board:
@@ -14,7 +22,7 @@ class Board:
     def __init__(self, level: Level, secret: str, kind: ObservationKind | None) -> None:
         self.level, self.secret = level, secret
         self.view = view_of_level(level, secret, kind, lessons=False)
-        self.workspace = Workspace(self.view.world, self.view.world.start)
+        self.__setstate__((self.view.world.start, None))
 
     def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
         """The copy shares the world, which no move changes."""
@@ -28,4 +36,5 @@ class Board:
 
     def __setstate__(self, saved: tuple[Hashable, Move | None]) -> None:
         self.workspace = Workspace(self.view.world, saved[0])
+        self.workspace.history = _NoHistory(self.view.world, saved[0])
         self.workspace.last_tried = saved[1]

@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 
 from puzzles.core.notation import CHARACTERS_PER_MOVE, MAX_MOVES
 from puzzles.core.solver import Metric, SearchLimits
+from puzzles.core.workspace import Workspace
 from puzzles.core.world import BadLevel, IllegalMove, Level, ObservationKind, World
 from puzzles.grid.cells import STEPS
 from puzzles.gym.board import Board
@@ -144,7 +145,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
                     view.family, view.world, next(kind for kind in view.family.observations if kind != "text")
                 )
             # Every frame of an episode has the size of its first, as a video needs.
-            size = frame_size(view, [text_and_picture(view, workspace.fork(0))[1].size])
+            size = frame_size(view, [text_and_picture(view, Workspace(view.world, view.world.start))[1].size])
             return as_frame(text_and_picture(view, workspace)[1], size)
         return None
 

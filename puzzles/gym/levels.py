@@ -17,8 +17,10 @@ from puzzles.registry import FAMILIES, find_level
 LevelName = str | os.PathLike[str] | Level
 CACHED_LEVELS = 20_000
 """For all the environments of a process. A generated level takes about 2 KB."""
+RECENT_LEVELS = 64
+"""Of those that `reset` was given a seed for. A group of rollouts often plays one seed several times."""
 
-_cached_level = lru_cache(CACHED_LEVELS)(find_level)
+_cached_level, _recent_level = lru_cache(CACHED_LEVELS)(find_level), lru_cache(RECENT_LEVELS)(find_level)
 
 
 class Levels(Protocol):
@@ -46,7 +48,7 @@ class FreshLevels:
     def draw(self, rng: Generator, seed: int | None) -> Level:
         if seed is None:  # It will not come again, so it is not cached.
             return find_level(f"{self._preset}@{rng.integers(MAX_SEED, endpoint=True)}")
-        return _cached_level(f"{self._preset}@{seed % (MAX_SEED + 1)}")
+        return _recent_level(f"{self._preset}@{seed % (MAX_SEED + 1)}")
 
 
 class PooledLevels:

@@ -137,7 +137,7 @@ def test_pictures_reach_the_model_and_no_secret_does():
     script = Script(("drag", {"from_x": 1.2, "from_y": 1, "to_x": 2, "to_y": 2}), ("give_up", {"reason": "Hard."}))
     log = play(levels("jigsaw-cursor/2x2@1", mode="solo"), script)
     assert only_score(log).value["refused"] == 1
-    (prompt, _, result), tools = script.requests[-1]
+    (prompt, *_, result), tools = script.requests[-1]
     for message in (prompt, result):
         (image,) = (part.image for part in message.content if part.type == "image")
         assert image.startswith("data:image/")
