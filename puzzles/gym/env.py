@@ -17,7 +17,7 @@ from puzzles.gym.distances import Evaluator, UnknownDistance
 from puzzles.gym.levels import LevelName, open_levels
 from puzzles.gym.observations import Observer, as_frame, frame_size, text_and_picture
 from puzzles.gym.spaces import UnicodeText
-from puzzles.registry import family_of
+from puzzles.registry import family_of, featured_level_id
 from puzzles.solving.check import PUBLIC_SEED
 from puzzles.views import view_of
 
@@ -37,7 +37,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
 
     def __init__(
         self,
-        level: LevelName | Sequence[LevelName] = "sokoban/easy",
+        level: LevelName | Sequence[LevelName] | None = None,
         *,
         reward: Reward = "sparse",
         observation: ObservationKind | None = None,
@@ -51,7 +51,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
             raise ValueError(f"There is no reward {reward!r}. Use {' or '.join(get_args(Reward))}.")
         if type(search_nodes) is not int or search_nodes < 1:
             raise ValueError("search_nodes must be a whole number from 1.")
-        self._levels = open_levels(level, seeds)
+        self._levels = open_levels(featured_level_id() if level is None else level, seeds)
         examples = self._levels.examples
         families = list({one.family: family_of(one) for one in examples}.values())
         if lacking := [family for family in families if metric not in family.metrics]:

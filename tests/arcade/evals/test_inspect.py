@@ -179,6 +179,7 @@ def test_a_suite_file_gives_its_levels_mode_repeats_and_limits(tmp_path):
     (file := tmp_path / "mine.toml").write_text(
         'name = "mine"\nlevels = ["one.xsb", "maze/15x15@1..2"]\nagents = ["compatible:unreachable"]\n'
         'modes = ["solo"]\nrepeats = 2\n[limits]\nmax_turns = 3\n'
+        '[[variants]]\nname = "ignored"\nagent = "compatible:other"\nmode = "team"\n'
     )
     log = play(suite(str(file), seed_offset=10), script := Script(act("r")), max_samples=6)
     assert {sample.id for sample in log.samples} == {"one.xsb#1", "maze/15x15@11", "maze/15x15@12"}
