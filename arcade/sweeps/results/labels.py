@@ -58,13 +58,12 @@ def trait_value(entry: Entry, trait: str) -> str:
     match trait, entry.traits[trait]:
         case "prompts", str(hashed):
             own = [name for name, text in entry.config.prompts or () if text]
-            return f"{f'own {join_names(own)}' if own else 'built-in'} {hashed[:HASH_SHOWN]}"
+            whose = f"its own for {join_names(own)}" if own else "the built-in ones"
+            return f"{whose} ({hashed[:HASH_SHOWN]})"
         case (("price" | "explorer_price"), str()):
             return "/".join(f"${rate:.12g}" for _, rate in getattr(entry.config, trait) or () if rate is not None)
         case _, None:
             return "the lead's" if trait in ("explorer_agent", "explorer_endpoint") else "the default"
-        case _, bool(value):
-            return "with" if value else "without"
         case _, float(number):
             return f"{number:.12g}"
         case _, value:

@@ -27,8 +27,12 @@ def describe_differences(first: Entry, second: Entry, differing: Sequence[str]) 
     if len(differing) > 1:
         yield f"They differ in {join_names(list(differing))}, so no gap can be attributed to one of these."
     elif differing and (first.variant or second.variant):
-        values = (trait_value(entry, differing[0]) for entry in (first, second))
-        yield f"They differ only in {differing[0]}: {' against '.join(values)}."
+        (trait,) = differing
+        if isinstance(has := first.traits[trait], bool):
+            yield f"They differ only in {trait}, which the {'first' if has else 'second'} has."
+        else:
+            mine, theirs = (trait_value(entry, trait) for entry in (first, second))
+            yield f"They differ only in {trait}: the first has {mine}, and the second {theirs}."
 
 
 def describe_moves(real: MovesGap | None, every: MovesGap | None) -> Iterator[str]:
