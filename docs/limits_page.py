@@ -24,6 +24,9 @@ from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
 from arcade.sweeps.execution import visitors
 from arcade.sweeps.suite import parse as suites
+from arcade.journal.values import MAX_PROMPT
+from arcade.sweeps.suite.fields import MAX_VALUES
+from arcade.sweeps.suite.schema import MAX_COMBINATIONS
 from arcade.sweeps.suite.plan import MAX_RUNS
 from arcade.traces import file as traces
 from arcade.traces import importing
@@ -182,6 +185,8 @@ def _files() -> Iterator[Row]:
 
 def _sweeps() -> Iterator[Row]:
     yield "A suite file", f"{_mb(suites.MAX_SUITE_BYTES)}, with dotted keys of {suites.MAX_KEY_PARTS} parts"
+    yield "A suite's variants", f"{MAX_VALUES}, which make {MAX_COMBINATIONS:,} combinations"
+    yield "A prompt, in a suite or a run", f"{MAX_PROMPT:,} characters"
     yield "A sweep", f"{MAX_RUNS:,} runs"
     runs = f"{visitors.MAX_VISITOR_RUNS} runs, {visitors.MAX_VISITOR_CONCURRENCY} at a time"
     yield "One that is started over HTTP", f"{runs}, and {_mb(visitors.MAX_VISITOR_LEVEL_BYTES)} of boards"

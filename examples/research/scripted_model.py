@@ -63,7 +63,9 @@ def decide(model: str, system: str, told: list[str], tools: list[str]) -> Call:
     if "explore" in tools and len(told) == 1:
         questions = [f"Start at {row},{column} and find the exit." for row, column in openings[:3]]
         return "explore", {"questions": questions}
-    reports = re.findall(r"^(explorer-\d+) says.*\n.*\n.*\n.* played (\d+) moves?, and the puzzle is solved", told[-1], re.M)
+    reports = re.findall(
+        r"^(explorer-\d+) says.*\n.*\n.*\n.* played (\d+) moves?, and the puzzle is solved", told[-1], re.M
+    )
     if reports:
         return "adopt", {"branch": min(reports, key=lambda report: int(report[1]))[0]}
     if "closest to the exit" in system:
@@ -78,7 +80,11 @@ def complete(request: dict[str, Any]) -> dict[str, Any]:
     told = [message["content"] for message in messages if message["role"] != "assistant"]
     tools = [tool["function"]["name"] for tool in request["tools"]]
     name, arguments = decide(request["model"], system["content"], told, tools)
-    call = {"id": f"call{len(told)}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    call = {
+        "id": f"call{len(told)}",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
     tokens_in, tokens_out = (len(json.dumps(part)) // CHARACTERS_A_TOKEN for part in (request, call))
     return {
         "choices": [{"message": {"role": "assistant", "tool_calls": [call]}, "finish_reason": "tool_calls"}],

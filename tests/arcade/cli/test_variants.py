@@ -60,7 +60,7 @@ def test_the_command_and_the_one_that_it_offers_to_continue_with(options, tmp_pa
         flags = flags_of(options | {"explorer_base_url": refusing.base_url("openai")}, tmp_path)
         said = arcade(tmp_path, "run", CORRIDOR, *flags, "--explorer-price", "1,2", **wrong).stdout
         command = said.splitlines()[-1].replace(refusing.base_url("openai"), options["explorer_base_url"])
-    assert f"Explorers: {EXPLORER}. Effort: default, temperature 0. Price: $1 in, $2 out" in said
+    assert f"Explorers: {EXPLORER}. Effort: default, temperature 0. Price: $1 in, $2 out" in " ".join(said.split())
     assert "with a working key in OPENAI_API_KEY:" in said
     words = shlex.split(command)
     done = arcade(tmp_path, *words[words.index("fork") :], "--json", **KEYS)

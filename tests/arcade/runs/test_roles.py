@@ -55,10 +55,10 @@ class Servers:
 def servers(tmp_path):
     @asynccontextmanager
     async def serve(script=TEAMWORK, lead_key=CANARY_KEY, other_key=OTHER_KEY):
-        with FakeProvider(script, key=lead_key, resumable=True) as lead:
-            with FakeProvider(script, key=other_key, resumable=True) as other:
-                async with open_test_runtime(tmp_path) as runtime:
-                    yield Servers(runtime, lead, other)
+        lead, other = (FakeProvider(script, key=key, resumable=True) for key in (lead_key, other_key))
+        with lead, other:
+            async with open_test_runtime(tmp_path) as runtime:
+                yield Servers(runtime, lead, other)
 
     return serve
 

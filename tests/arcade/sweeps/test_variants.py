@@ -73,7 +73,9 @@ def test_combinations_that_differ_only_in_what_they_cannot_use_are_played_once(l
         f"x (agent={SONNET}, mode=team, explorer_agent={HAIKU}, effort=default)",
     ]
     prompts = 'prompts = { lead = ["default", "terse.md", "Say nothing."] }'
-    assert names(load(variant("x", SONNET, prompts))) == [f"x (lead prompt={one})" for one in ("default", "terse.md", "#3")]
+    assert names(load(variant("x", SONNET, prompts))) == [
+        f"x (lead prompt={one})" for one in ("default", "terse.md", "#3")
+    ]
 
 
 def test_agents_and_modes_stand_for_variants(load):
@@ -90,7 +92,10 @@ def test_each_role_gets_its_models_table_unless_the_variant_says_otherwise(load)
     )
     small = 'explorer_agent = "openai:small"'
     plan = load(variant("a", SONNET, small), variant("b", SONNET, small, 'explorer_effort = "max"'), tables)
-    assert [(one.config.effort, one.config.explorer_effort) for one in plan.entries] == [("high", "low"), ("high", "max")]
+    assert [(one.config.effort, one.config.explorer_effort) for one in plan.entries] == [
+        ("high", "low"),
+        ("high", "max"),
+    ]
     assert (plan.providers, plan.entries[0].explorer_price.source) == ({"anthropic", "openai"}, "user")
     limits = SweepBudget(None, "", "", plan.entries[0], "", None)._rate_limits
     assert (limits["lead"].interval, limits["explorer"].interval) == (2, 0.1)
@@ -159,13 +164,16 @@ def test_a_prompt_saved_on_windows_is_the_same_prompt(load, encoding):
     ("text", "message"),
     [
         (variant("x") + variant("x", HAIKU), 'two are named "x"'),
-        (variant("x") + variant("y", SONNET, f'explorer_agent = "{SONNET}"'), '"x" and "y" play in exactly the same way'),
+        (
+            variant("x") + variant("y", SONNET, f'explorer_agent = "{SONNET}"'),
+            '"x" and "y" play in exactly the same way',
+        ),
         (variant("x", SONNET, 'modes = ["solo"]'), "variant 1, modes: there is no such key. Did you mean mode?"),
         (variant("x", SONNET, "max_explorers = 2"), "variant 1, max_explorers: it belongs in a variant's limits"),
         (variant("x", SONNET, "limits.max_cost = [1, 0]"), "variant 1, limits.max_cost: it must be more than 0"),
         (variant("x", SONNET, "effort = []"), "variant 1, effort: it is empty"),
         (variant("x", SONNET, 'api_key = "x"'), "never holds a key"),
-        (variant("x", SONNET, 'explorer_agent = "claude-haiku-5-5"'), f'Did you mean "{HAIKU}"'),
+        (variant("x", SONNET, 'explorer_agent = "claude-haiku-5-5"'), f"Did you mean '{HAIKU}'"),
         (variant("x", SONNET, 'explorer_agent = "planner"'), "it must be a model"),
         (variant("x", SONNET, 'mode = "solo"', f'explorer_agent = "{HAIKU}"'), "the mode solo has no explorers"),
         (variant("x", SONNET, "temperature = [0, 1]"), 'variant "x (temperature=0)": the provider anthropic takes no'),
@@ -174,7 +182,10 @@ def test_a_prompt_saved_on_windows_is_the_same_prompt(load, encoding):
         ('[[variants]]\nagent = "planner"', "variant 1, name: it is missing"),
         ('[variants]\nname = "x"', "write [[variants]], with two brackets"),
         ('[[variant]]\nname = "x"', "variant: there is no such key. Did you mean variants?"),
-        (variant("x", SONNET, *(f"limits.max_{one} = {[*range(1, 100)]}" for one in ("turns", "moves", "cost"))), "970,299"),
+        (
+            variant("x", SONNET, *(f"limits.max_{one} = {[*range(1, 100)]}" for one in ("turns", "moves", "cost"))),
+            "970,299",
+        ),
     ],
 )
 def test_a_mistake_is_named_with_its_place(load, text, message):
@@ -206,9 +217,14 @@ async def test_the_report_says_what_differs_between_variants_and_how_sure_that_i
         public = await suite_results(runtime.store, sweep.suite, published_only=True)
     entries = {entry.id: entry for entry in results.entries}
     pairs = {(entries[one.first].label, entries[one.second].label): one for one in results.comparisons}
-    assert pairs["terse", "plain"].sentence.startswith("terse and plain are not distinguishable in solve rate on 1 level")
+    assert pairs["terse", "plain"].sentence.startswith(
+        "terse and plain are not distinguishable in solve rate on 1 level"
+    )
     assert "They differ only in prompts: the first has its own for lead" in pairs["terse", "plain"].sentence
-    assert (pairs["cheap", "plain"].differences, pairs["same", "cheap"].differences) == (["explorers"], ["explorer_agent"])
+    assert (pairs["cheap", "plain"].differences, pairs["same", "cheap"].differences) == (
+        ["explorers"],
+        ["explorer_agent"],
+    )
     assert pairs["same", "cheap"].cost_usd.value > 0
     assert "cheap sent 1 explorer and adopted 1." in pairs["same", "cheap"].sentence
     assert "They differ in explorers and prompts, so no gap" in pairs["terse", "same"].sentence
@@ -227,5 +243,8 @@ async def test_variants_share_secret_seeds_and_the_report_says_where_a_later_one
         results, data = await sweep_results(runtime.store, second.id), await sweep_data(runtime.store, second.id)
     assert (second.id, second.attempts, len(data.entries)) == (first.id, 3, 3)
     newest = results.entries[2].id
-    assert {(newest in (one.first, one.second), one.other_seeds) for one in results.comparisons} == {(False, 0), (True, 1)}
+    assert {(newest in (one.first, one.second), one.other_seeds) for one in results.comparisons} == {
+        (False, 0),
+        (True, 1),
+    }
     assert all(("different secret seeds" in one.sentence) == one.other_seeds for one in results.comparisons)
