@@ -16,6 +16,7 @@ from arcade.http import bodies, dependencies
 from arcade.http.middleware import connections, requests, security
 from arcade.http.routes.sweeps import MAX_LISTED_SUITES
 from arcade.journal.events import MAX_HINT
+from arcade.journal.values import MAX_PROMPT
 from arcade.levels import service as levels
 from arcade.levels import uploads
 from arcade.providers import limits as replies
@@ -24,10 +25,9 @@ from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
 from arcade.sweeps.execution import visitors
 from arcade.sweeps.suite import parse as suites
-from arcade.journal.values import MAX_PROMPT
 from arcade.sweeps.suite.fields import MAX_VALUES
-from arcade.sweeps.suite.schema import MAX_COMBINATIONS
 from arcade.sweeps.suite.plan import MAX_RUNS
+from arcade.sweeps.suite.schema import MAX_COMBINATIONS
 from arcade.traces import file as traces
 from arcade.traces import importing
 from arcade.traces.export import atif

@@ -17,12 +17,17 @@ RATE = "requests_per_minute"
 
 
 def make_entries(setups: Sequence[Setup], limits: RunLimits, models: Mapping[str, BaseModel]) -> list[Entry]:
+    """Combinations of one variant that play in the same way are one entry. So are a variant and an item of `agents`."""
     entries: dict[str, Entry] = {}
+    variants: dict[str, str] = {}
     for setup in setups:
         entry = _entry(setup, limits, models)
-        if (same := entries.setdefault(entry.id, entry)) is not entry:
+        if (key := entry.id) not in variants:
+            entries[key] = entry
+            variants |= {key: setup.variant} if setup.variant else {}
+        elif variants[key] != setup.variant:
             raise BadInput(
-                f"variants: {same.title} and {entry.title} play in exactly the same way. "
+                f"variants: {entries[key].title} and {entry.title} play in exactly the same way. "
                 "Remove one. To play a variant more often, raise repeats."
             )
     return list(entries.values())

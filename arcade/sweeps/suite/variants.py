@@ -28,9 +28,6 @@ from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
 PLAIN_OPTIONS = ("mode", "observation", "effort", "temperature", "top_p", "base_url", "price")
 EXPLORER_OPTIONS = tuple(f"explorer_{name}" for name in PLAIN_OPTIONS[2:])
 
-ALWAYS_TAKEN = (("lessons",),)
-"""The suite gives it to every variant, so it is no mistake where it has no effect."""
-
 KeyPath = tuple[str, ...]
 Axes = dict[KeyPath, list[Any]]
 Combination = dict[KeyPath, Any]
@@ -41,8 +38,10 @@ Options = dict[str, Any]
 class Setup(NamedTuple):
     """One combination of a variant's values."""
 
+    variant: str | None
+    """None, as is `name`, for what a suite's `agents` stand for."""
     name: str | None
-    """None for what a suite's `agents` stand for."""
+    """The variant's, with the values that tell this combination from its others."""
     options: Options
 
 
@@ -106,16 +105,19 @@ _VariantOptions = _table(
 _Agents = _values(Agent)
 
 
-class Variant(_VariantOptions):  # type: ignore[misc, valid-type]
+class _Named(Record):
+    name: Name = Field(examples=["cheap-explorers"])
+    """What results call it. In a grid, each combination adds its values to the name."""
+    agent: _Agents = Field(examples=["anthropic:claude-sonnet-5-5"])  # type: ignore[valid-type]
+    """The lead, written as in `agents`."""
+
+
+class Variant(_VariantOptions, _Named):  # type: ignore[misc, valid-type]
     """A named way to play. Each key but `name` takes one value or a list, in which "default" leaves the key out.
 
     What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `limits` and `models`.
     """
 
-    name: Name = Field(examples=["cheap-explorers"])
-    """What results call it. In a grid, each combination adds its values to the name."""
-    agent: _Agents = Field(examples=["anthropic:claude-sonnet-5-5"])  # type: ignore[valid-type]
-    """The lead, written as in `agents`."""
     prompts: VariantPrompts = VariantPrompts()  # type: ignore[valid-type]
     """In place of built-in prompts: files in the suite's folder, or texts. Over HTTP, only texts."""
     limits: VariantLimits = VariantLimits()  # type: ignore[valid-type]
@@ -141,11 +143,15 @@ class Grid(NamedTuple):
         """Combinations that differ only in what they cannot use are one."""
         combinations = [dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())]
         used = {tuple(kept.items()): kept for kept in map(_used, combinations)}.values()
-        unused = (path for path in self.axes if path not in ALWAYS_TAKEN and not any(path in one for one in used))
+        unused = (path for path in self.axes if self._must_matter(path) and not any(path in one for one in used))
         if path := next(unused, None) if self.name else None:
             raise BadInput(f'variant "{self.name}": {_why_unused(path, combinations[0])}')
         varied = [path for path in self.axes if len({one[path] for one in used if path in one}) > 1]
-        return [Setup(self._name(one, varied), _options(one)) for one in used]
+        return [Setup(self.name, self._name(one, varied), _options(one)) for one in used]
+
+    def _must_matter(self, path: KeyPath) -> bool:
+        """Lessons and single limits are often written once for all who play, so they may have no effect."""
+        return path != ("lessons",) and (path[0] != "limits" or len(self.axes[path]) > 1)
 
     def _name(self, values: Combination, varied: Sequence[KeyPath]) -> str | None:
         parts = [f"{_key(path)}={_shown(values[path], self.axes[path], path)}" for path in varied if path in values]

@@ -78,6 +78,17 @@ def test_combinations_that_differ_only_in_what_they_cannot_use_are_played_once(l
     ]
 
 
+def test_a_way_to_play_that_a_grid_reaches_twice_or_that_agents_also_lists_is_one_entry(load):
+    grid = variant("x", [SONNET, HAIKU], f'explorer_agent = ["default", "{HAIKU}"]')
+    plan = load('agents = ["planner"]', grid, variant("baseline", "planner", "limits.max_cost = 2"))
+    assert names(plan) == [
+        "baseline",
+        f"x (agent={SONNET}, explorer_agent=default)",
+        f"x (agent={SONNET}, explorer_agent={HAIKU})",
+        f"x (agent={HAIKU}, explorer_agent=default)",
+    ]
+
+
 def test_agents_and_modes_stand_for_variants(load):
     short = load(f'agents = ["{SONNET}"]\nmodes = ["solo", "team"]')
     long = load('modes = ["solo", "team"]', variant("x"))
