@@ -20,6 +20,8 @@ from arcade.providers.protocol import ToolSpec
 from arcade.quotas import RULES
 from arcade.runs.config import RunRequest
 from arcade.settings import Settings
+from arcade.sweeps.data.columns import TABLES, Keys
+from arcade.sweeps.data.training import Example
 from arcade.sweeps.suite.schema import Suite
 from arcade.traces.export import trace_schema
 from docs.limits_page import limits
@@ -182,6 +184,19 @@ def events() -> Iterator[str]:
     yield from ("## Objects", *objects(values, defaults=False))
 
 
+def tables() -> Iterator[str]:
+    yield "# Tables and training examples"
+    yield "What [`arcade export`](../data.md) writes. A null is an empty cell in CSV, and `None` in Python."
+    yield from ("## Keys", inspect.getdoc(Keys) or "", fields(Keys.model_json_schema(), defaults=False))
+    for name, row in TABLES.items():
+        schema = row.model_json_schema()
+        yield from (f"## {literal(name)}", schema["description"])
+        yield fields(schema, defaults=False, omit=Keys.model_fields)
+    example = Example.model_json_schema()
+    yield from ("## Training examples", "Each line is one conversation.", fields(example, defaults=False))
+    yield from objects(example["$defs"], defaults=False)
+
+
 def families() -> Iterator[str]:
     yield "# Families and presets"
     for name, family in FAMILIES.built_in().items():
@@ -210,7 +225,7 @@ def scenario() -> Iterator[str]:
 def generate() -> dict[Path, str]:
     """The content of each generated file."""
     pages = {}
-    for page in (commands, options, settings, limits, http, tools, events, families, scenario, *PYTHON_PAGES):
+    for page in (commands, options, settings, limits, http, tools, events, tables, families, scenario, *PYTHON_PAGES):
         name = page.__name__.replace("_", "-")
         pages[DOCS / "reference" / f"{name}.md"] = "\n\n".join(part.strip() for part in (BANNER, *page()) if part)
     schemas = {

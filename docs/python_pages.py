@@ -18,7 +18,8 @@ FOR_BUILT_IN_FAMILIES = {"decoder", "search", "world_search", "max_looks", "tent
 
 def python() -> Iterator[str]:
     yield from ("# Python API", "Each is an attribute of `arcade`.")
-    yield from names(api, "run", "arun", "Run", "load_trace", "verify", "review", "sweep", "asweep", "Sweep")
+    of_runs = "run", "arun", "Run", "load_trace", "verify", "review"
+    yield from names(api, *of_runs, "sweep", "asweep", "Sweep", "tables", "training", "failures", "FailureReport")
 
 
 def family_plugins() -> Iterator[str]:

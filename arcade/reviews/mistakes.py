@@ -16,8 +16,6 @@ from puzzles.solving.evaluation import Evaluation
 LOOP_TRIES = 3
 """A player that searches a maze may rightly play a move twice."""
 BY_SEARCH, UNPROVED_MOVE = "proved by search", "lost at a move that is not proved"
-SHOWN_CHARACTERS = 60
-"""Of a refused move, which can be any text."""
 
 
 def fatal_moves(moves: Sequence[GradedMove]) -> Iterator[Mistake]:
@@ -37,7 +35,7 @@ def false_claim(explorer: ExplorerReview, seq: int) -> Iterator[Mistake]:
         kind, why = "moves that do not solve", "its moves do not solve the board"
         if explorer.replay_error:
             kind, why = "illegal move", f"a move was refused: {explorer.replay_error.rstrip('.')}"
-        text = f"{explorer.branch} claimed a solution, but {why}."
+        text = f"It claimed a solution, but {why}."
         yield Mistake(category="false_claim", kind=kind, branch=explorer.branch, seq=seq, text=text)
 
 
@@ -59,11 +57,11 @@ def is_ignored(end: Evaluation, later: Sequence[GradedMove]) -> bool | None:
 
 def ignored_report(explorer: ExplorerReview, seq: int, metric: Metric) -> Iterator[Mistake]:
     if explorer.ignored:
-        kind, text = "solution", f"{explorer.branch} reported a solution, and the lead did not play it."
+        kind, text = "solution", "It reported a solution, and the lead did not play it."
         if not explorer.replay_solved:
             gain = f"from {explorer.start_lower_bound:,} to {explorer.report_upper_bound:,}"
             kind = "progress"
-            text = f"{explorer.branch}'s report cut the {metric} left {gain}, and the lead never got as near."
+            text = f"Its report cut the {metric} left {gain}, and the lead never got as near."
         yield Mistake(category="ignored_report", kind=kind, branch=explorer.branch, seq=seq, text=text)
 
 
@@ -73,19 +71,19 @@ def loops(branch: str, log: BranchLog, positions: Sequence[Hashable], visits: Co
         if looping:
             first, *rest = filter(None, group)
             more = f", and {pluralize(len(rest), 'more move')} that led to no new board" if rest else ""
-            text = f"{branch} played {first.move} yet again from the same board{more}."
+            text = f"It played the same move from the same board yet again{more}."
             yield Mistake(category="loop", kind="repeated moves", branch=branch, seq=first.seq, text=text)
     tries: dict[tuple[Hashable, str], list[int]] = defaultdict(list)
     for seq, revision, move in log.rejections:
         tries[positions[revision], move].append(seq)
-    for (_, move), seqs in tries.items():
+    for seqs in tries.values():
         if len(seqs) >= LOOP_TRIES:
-            text = f"{branch} tried {move[:SHOWN_CHARACTERS]} {len(seqs):,} times on a board that refused it."
+            text = f"The same move was refused {len(seqs):,} times on the same board."
             yield Mistake(category="loop", kind="repeated refusals", branch=branch, seq=seqs[LOOP_TRIES - 1], text=text)
 
 
 def cut_offs(branch: str, log: BranchLog) -> Iterator[Mistake]:
-    kind, text = "lead" if branch == LEAD else "explorer", f"A reply of {branch} reached its limit, and was not run."
+    kind, text = "lead" if branch == LEAD else "explorer", "Its reply reached its limit, and was not run."
     return (Mistake(category="cut_off", kind=kind, branch=branch, seq=seq, text=text) for seq in log.cut_offs)
 
 

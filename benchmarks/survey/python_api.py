@@ -5,18 +5,27 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import arcade
+
+SUITE = "survey-from-python"
 
 
 def all_calls() -> set[str]:
     return {name for name in arcade.__all__ if name.islower()}
 
 
+def _training() -> None:
+    """The planner has no conversations, so this times the refusal. `benchmarks.data` times a model's."""
+    with suppress(arcade.BadInput):
+        arcade.training(SUITE)
+
+
 def seconds_by_call(level: str, trace: str, levels: str) -> dict[str, float]:
     """The first call also loads the API."""
-    suite: dict[str, Any] = {"levels": [levels], "agents": ["planner"], "modes": ["solo"], "fresh": True}
+    suite: dict[str, Any] = {"levels": [levels], "agents": ["planner"], "modes": ["solo"], "fresh": True, "name": SUITE}
     calls: dict[str, Callable[[], object]] = {
         "run": lambda: arcade.run(level, mode="solo"),
         "arun": lambda: asyncio.run(arcade.arun(level, mode="solo")),
@@ -25,6 +34,9 @@ def seconds_by_call(level: str, trace: str, levels: str) -> dict[str, float]:
         "review": lambda: arcade.review(trace),
         "sweep": lambda: arcade.sweep(**suite),
         "asweep": lambda: asyncio.run(arcade.asweep(None, **suite)),
+        "tables": lambda: arcade.tables(SUITE),
+        "failures": lambda: arcade.failures(SUITE),
+        "training": _training,
     }
     seconds = {}
     for name, call in calls.items():

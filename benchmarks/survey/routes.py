@@ -79,6 +79,8 @@ class Routes:
         await self.call("GET /api/sweeps", "sweep")
         await self.call("GET /api/sweeps/{sweep_id}", "sweep", sweep)
         await self.call("GET /api/sweeps/{sweep_id}/results", "sweep", sweep)
+        await self.call("GET /api/sweeps/{sweep_id}/failures", "sweep", sweep)
+        await self.call("GET /api/sweeps/{sweep_id}/data", "sweep", sweep)
         suites = await self.call("GET /api/leaderboard", "sweep")
         await self.call("GET /api/leaderboard/{suite}", "sweep", suites[0]["id"])
 
@@ -128,7 +130,7 @@ class Routes:
         file = self.inputs.trace if what == "walk" else self.inputs.team_trace
         imported = await self.call("POST /api/runs/import", what, content=file.read_bytes())
         run = str(imported["id"])
-        for part in ("", "/journal", "/events", "/verify", "/review", "/outlook"):
+        for part in ("", "/journal", "/events", "/verify", "/review", "/outlook", "/data"):
             await self.call(f"GET /api/runs/{{run_id}}{part}", what, run)
         for format in ("jsonl", "atif", "html"):
             await self.call("GET /api/runs/{run_id}/export", f"{what}, as {format}", run, params={"format": format})

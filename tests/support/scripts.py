@@ -21,6 +21,11 @@ def report(moves, solves):
     return "report", {"summary": "Tried it.", "moves": moves, "solves": solves}
 
 
+def explore(explorers):
+    return "explore", {"questions": [f"Way {number}?" for number in range(explorers)], "wait_for_all": True}
+
+
+GIVE_UP = "give_up", {"reason": "It is stuck."}
 BLUNDER = cast(
     lead=[
         turn(
@@ -29,7 +34,7 @@ BLUNDER = cast(
         ),
         turn(act("u"), act("rl"), act("rd")),
         turn(act("ld")),
-        turn(("give_up", {"reason": "It is stuck."})),
+        turn(GIVE_UP),
     ],
     explorer_1=[turn(act("rd")), turn(report("rd", True))],
     explorer_2=[
@@ -38,3 +43,24 @@ BLUNDER = cast(
     ],
 )
 """On WAREHOUSE. The first explorer's claim is false, and the lead's fourth move is fatal."""
+
+FORMULA = '=HYPERLINK("x")\x1b[2J, é'
+CARELESS = cast(
+    lead=[
+        turn(("explore", {"questions": [FORMULA, "Under?"], "wait_for_all": True})),
+        Answer("I think", stop="cut_off", usage=USAGE),
+        turn(act("rlrlr")),
+        turn(act("d")),
+        turn(GIVE_UP),
+    ],
+    explorer_1=[turn(act("r")), turn(report("r", True))],
+    explorer_2=[turn(act("drr")), turn(report("drr", True))],
+)
+"""On WAREHOUSE, with explorers: one mistake of each category."""
+
+
+def careless_with_explorers(request):
+    """On WAREHOUSE, it wins in two turns when it plays alone."""
+    if {"explore", "report"}.isdisjoint(request.tools):
+        return turn(act("d" if request.turn == 1 else "rr"))
+    return CARELESS(request)

@@ -11,6 +11,8 @@ import { count } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
+import { drawDataFiles } from "../sweeps/data-files.js";
+import { drawFailures } from "../sweeps/failures.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
 import { drawResults } from "../sweeps/results.js";
 import { openResumeDialog } from "../sweeps/resume-dialog.js";
@@ -32,7 +34,8 @@ export async function show(main, id) {
   let [status, results] = await Promise.all([getStatus(), request(`${path}/results`)]);
   let sweep = /** @type {SweepSummary} */ (results.sweep);
   setTitle(`Sweep: ${sweep.name}`);
-  const [progress, view] = [drawProgress(), drawResults(status, `/api${path}/results`)];
+  const [progress, failures] = [drawProgress(), drawFailures(path)];
+  const view = drawResults(status, `/api${path}/results`, failures.element, drawDataFiles(`/api${path}/data`));
   const [state, reason] = [h("span", { role: "status" }), h("p", "alert")];
   const problem = drawProblem();
   const board = h("a", { class: "button", href: `/leaderboard?suite=${sweep.suite}` }, "Leaderboard");
@@ -53,6 +56,7 @@ export async function show(main, id) {
     board.hidden = status.public && !sweep.published;
     if (unattended) unattended.hidden = !inPlay(sweep);
     progress.show(sweep);
+    failures.show(results, sweep, inPlay(sweep));
   };
   /** A newer refresh, as after a press, supersedes one in flight. */
   const refresh = async () => {
@@ -67,6 +71,7 @@ export async function show(main, id) {
     if (!isNewest()) return;
     [results, stamp, due] = [fresh, stampOf(latest), asked + REFRESH_FACTOR * (performance.now() - asked)];
     view.show(results);
+    failures.show(results, sweep, inPlay(sweep));
   };
   const refreshNow = () => refresh().catch((error) => showError(problem, error));
   stop.onclick = () => runAction(stop, problem, () => stopSweep(id).then(refresh));

@@ -35,8 +35,8 @@ const TERMS = {
     "In families that hide things, the mean actions, wrong attempts and time of its solves. They break ties in rank, in that order.",
 };
 
-/** @param {Status} status @param {string} url of the results, to download */
-export function drawResults({ families, limits }, url) {
+/** @param {Status} status @param {string} url of the results, to download @param {Child[]} extras further parts */
+export function drawResults({ families, limits }, url, ...extras) {
   const family = h("select");
   const [ranking, plots, losses] = [h("div", "stack"), h("div", "plots"), h("div", "halves")];
   const [legend, pairs, scope] = [h("ul", "key wrap-row muted"), h("ul", "comparisons row-list panel"), h("small")];
@@ -109,6 +109,7 @@ export function drawResults({ families, limits }, url) {
       compared,
       plotted,
       lost,
+      ...extras,
       part("Every run", null, grid.element),
     ),
     /** @param {Results} latest */

@@ -53,7 +53,7 @@ def _print_category(category: CategoryCount, reviewed: int, address: str) -> Non
     for kind in category.kinds:
         _print(_counted(f"    {kind.kind}", kind, reviewed))
         for moment in kind.moments:
-            _print(f"      {moment.level}: {moment.text}")
+            _print(f"      {moment.level}, {moment.branch}: {moment.text}")
             _print(f"        {address}/runs/{moment.run}#e{moment.seq}", "dim")
         if more := kind.count - len(kind.moments):
             _print(f"      and {more:,} more", "dim")

@@ -118,7 +118,8 @@ class _Run(Keys):
     seconds: float | None = None
     """On the agent's clock, so without retries, queues and pauses."""
     cost_usd: float | None
-    """Of the finished game, as in the cost of a solve. Empty if it is unfinished, or a price or usage is unknown."""
+    """Of the finished game, as in the cost of a solve: without `discarded` calls, or input that a resumption had to
+    send again. Empty if it is unfinished, or a price or usage is unknown."""
     spent_usd: float | None
     """Measured, over every attempt: the sum of its calls' `cost_usd`. Empty if the price is unknown."""
     reserved_usd: float | None
