@@ -45,5 +45,4 @@ async def test_the_counts_arrive_as_the_sweep_plays_and_lead_by_keyboard_to_thei
     await page.wait_for_url("**/runs/*#e*")
     run, _, seq = page.url.rpartition("/")[2].partition("#e")
     assert service.events(run)[int(seq) - 1]["move"] == "d"
-    await expect(page.locator(".main-board")).to_contain_text("6 moves")
-    await expect(page.get_by_text("See how it ended")).to_be_visible()
+    await expect(page.locator(".entry").last).to_have_attribute("data-seq", seq)

@@ -3,14 +3,13 @@
 from datetime import datetime
 from typing import Literal
 
-from arcade.journal.values import AgentKind, Cause, Effort, Fault, Mode, Outcome, Record, StopReason
+from arcade.journal.values import AgentKind, Cause, Effort, Fault, Mode, Outcome, Record, RoleName, StopReason
 from arcade.reviews.report import Source
 from arcade.storage.sweeps.schema import TrialState
 from puzzles.core.world import ObservationKind
 from puzzles.solving.grading import Grade
 
 ReviewState = Literal["complete", "partial", "withheld", "unavailable"]
-Role = Literal["lead", "explorer"]
 
 
 class Keys(Record):
@@ -54,14 +53,30 @@ class _Run(Keys):
     """Whether it had helpers and explorers."""
     observation: ObservationKind | None = None
     """How it saw the board."""
+    provider: str | None = None
+    """The lead's, as are the next five. Empty if no model played."""
     model: str | None = None
-    """The lead's. Empty if no model played."""
-    explorer_model: str | None = None
-    """Empty in a mode without explorers."""
-    effort: Effort | None = None
-    """The lead's. Empty is the model's default."""
+    """The name that it was called by."""
     endpoint: str | None = None
-    """`official` for the provider's own address, or else the address that answered as the lead's model."""
+    """`official` for the provider's own address. Any other may have answered with any model, or with a script."""
+    effort: Effort | None = None
+    """Empty is the model's default."""
+    temperature: float | None = None
+    """Empty is the provider's default."""
+    top_p: float | None = None
+    """Empty is the provider's default."""
+    explorer_provider: str | None = None
+    """The explorers', whether it is their own or the lead's. Empty in a mode without them."""
+    explorer_model: str | None = None
+    """The same."""
+    explorer_endpoint: str | None = None
+    """The same."""
+    explorer_effort: Effort | None = None
+    """The same."""
+    explorer_temperature: float | None = None
+    """The same."""
+    explorer_top_p: float | None = None
+    """The same."""
     prompts_hash: str | None = None
     """Of its prompts and tools."""
     started_at: datetime | None = None
@@ -135,7 +150,7 @@ class RunRow(Tokens, _Run):
 class _Branch(Keys):
     branch: str
     """`lead`, or `explorer-1` and so on."""
-    role: Role
+    role: RoleName
     """An external agent's snapshot counts as an explorer."""
     model: str | None
     """Empty if no model played it."""
@@ -194,7 +209,7 @@ class _Call(Keys):
     """The event of its reply in `run`, or else of its prompt. Empty if it is discarded."""
     turn: int
     """Of its branch, from 1. A retry repeats it."""
-    role: Role
+    role: RoleName
     """Of its branch."""
     model: str | None
     """That was called."""

@@ -7,16 +7,30 @@ from typing import NamedTuple
 
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD, Fault, Reservation, Role
-from arcade.providers.registry import is_official_address
+from arcade.journal.values import LEAD, Effort, Fault, Price, Reservation, RoleName, split_agent
 from arcade.reviews.jobs import any_stored_review
 from arcade.reviews.report import ExplorerReview, GradedMove, Review
 from arcade.storage.store import Store
 from arcade.sweeps.data.selection import SelectedRun
-from arcade.sweeps.suite.traits import OFFICIAL
+from arcade.sweeps.suite.traits import endpoint_of
 from puzzles.solving.grading import Grade
 
 WORST_FIRST: tuple[Grade, ...] = ("fatal", "wasted", "unknown", "exploring", "best")
+
+
+class Player(NamedTuple):
+    """The model that plays a branch, if one does."""
+
+    provider: str | None = None
+    model: str | None = None
+    endpoint: str | None = None
+    effort: Effort | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+
+
+def role_of(branch: str) -> RoleName:
+    return "lead" if branch == LEAD else "explorer"
 
 
 class PlayedMove(NamedTuple):
@@ -37,6 +51,8 @@ class ModelCall:
     """The same in every attempt that copies it."""
     reservation: Reservation | None
     """None once it is settled or released."""
+    price: Price | None
+    """As it stood when the call was made."""
     made_by: str | None = None
     """The earlier attempt that made it, if one did."""
     reply: ev.Replied | None = None
@@ -64,15 +80,12 @@ class Game:
         for event in events:
             self.add(event)
 
-    def role(self, branch: str) -> Role | None:
-        return self.started.roles.lead if branch == LEAD else self.started.roles.explorer
-
-    def model(self, branch: str) -> str | None:
-        return role.model if (role := self.role(branch)) else None
-
-    def endpoint(self, branch: str) -> str | None:
-        address = self.started.base_url if self.role(branch) else None
-        return OFFICIAL if is_official_address(address) else address
+    def player(self, branch: str) -> Player:
+        if (role := self.started.roles.of(branch)) is None:
+            return Player()
+        agent, address = (role.agent, role.base_url) if role.agent else (self.started.agent, self.started.base_url)
+        sampling = dict(role.sampling or ())
+        return Player(split_agent(agent).provider, role.model, endpoint_of(address), role.effort, **sampling)
 
     def add(self, event: ev.Event) -> None:
         self.totals.add(event)
@@ -97,8 +110,9 @@ class Game:
     def _add_call(self, event: ev.Event, acting: ModelCall | None) -> None:
         match event:
             case ev.Prompted():
-                identity = event.call, event.at
-                self.calls[event.call] = ModelCall(event.branch, event.turn, event.seq, identity, event.reservation)
+                identity, price = (event.call, event.at), self.totals.price_of(event.branch)
+                call = ModelCall(event.branch, event.turn, event.seq, identity, event.reservation, price)
+                self.calls[event.call] = call
                 self._acting[event.branch] = None
             case ev.Replied():
                 call = self.calls[event.call]

@@ -86,7 +86,7 @@ async def select_run(store: Store, run: str) -> Selection:
 async def _select_trials(store: Store, data: SweepData) -> Selection:
     attempts = await find_attempts(store, ANY_METHOD, sweeps=data.sweep_ids)
     entries = {name: Entry.stored(text) for name, text in data.entries.items()}
-    variants = labels(entries)
+    variants = {name: label.name for name, label in labels(entries).items()}
     runs = [
         SelectedRun(
             attempts=tuple(_back_from(trial.run, attempts))[::-1],

@@ -7,8 +7,8 @@ from typing import Any
 from arcade.journal.values import LEAD, Usage
 from arcade.reviews.report import GradedMove, Review
 from arcade.storage.store import Store
-from arcade.sweeps.data.columns import TABLES, BranchRow, CallRow, Keys, MoveRow, ReviewState, Role, RunRow, Tokens
-from arcade.sweeps.data.game import Game, Grades, ModelCall
+from arcade.sweeps.data.columns import TABLES, BranchRow, CallRow, Keys, MoveRow, ReviewState, RunRow, Tokens
+from arcade.sweeps.data.game import Game, Grades, ModelCall, role_of
 from arcade.sweeps.data.selection import SelectedRun
 from arcade.traces.stored import stored_trace
 
@@ -64,10 +64,9 @@ def _trial(run: SelectedRun) -> Cells:
 def _played(run: SelectedRun, game: Game, grades: Grades) -> Cells:
     started, totals, end = game.started, game.totals, game.totals.end
     cells: Cells = {
-        **started.model_dump(include={"agent_kind", "observation", "effort", "prompts_hash"}),
-        "model": game.model(LEAD),
-        "explorer_model": game.model("explorer"),
-        "endpoint": game.endpoint(LEAD),
+        **started.model_dump(include={"agent_kind", "observation", "prompts_hash"}),
+        **game.player(LEAD)._asdict(),
+        **{f"explorer_{name}": value for name, value in game.player("explorer")._asdict().items()},
         "started_at": started.at,
         "review": _review_state(run, grades.review),
         "moves": totals.moves,
@@ -129,8 +128,8 @@ def _branch(run: SelectedRun, game: Game, grades: Grades, branch: str, calls: Se
         **_token_sums(calls),
         **_branch_findings(grades, branch),
         branch=branch,
-        role=_role(branch),
-        model=game.model(branch),
+        role=role_of(branch),
+        model=game.player(branch).model,
         question=game.questions[branch],
         status=status,
         cause=report.cause if report else end.cause if end else None,
@@ -174,7 +173,7 @@ def _calls(run: SelectedRun, games: Sequence[Game], grades: Grades) -> tuple[lis
                     "seq": copy and (copy.reply.seq if copy.reply else copy.seq),
                     "grade": copy and grades.worst(copy.moves),
                 }
-                rows.append(CallRow(**run.keys, **placed, **_call(game, call), **_call_costs(game, call)))
+                rows.append(CallRow(**run.keys, **placed, **_call(game, call), **_call_costs(call)))
     return rows, numbers
 
 
@@ -185,8 +184,8 @@ def _call(game: Game, call: ModelCall) -> Cells:
         "branch": call.branch,
         "attempt": call.made_by or game.started.run,
         "turn": call.turn,
-        "role": _role(call.branch),
-        "model": game.model(call.branch),
+        "role": role_of(call.branch),
+        "model": game.player(call.branch).model,
         "status": "answered" if reply else "failed" if call.has_failed else "unanswered",
         "fault": call.fault,
         "tools": reply and " ".join(one.name for one in reply.tool_calls),
@@ -196,14 +195,10 @@ def _call(game: Game, call: ModelCall) -> Cells:
     }
 
 
-def _call_costs(game: Game, call: ModelCall) -> Cells:
-    reply, role = call.reply, game.role(call.branch)
-    price = reply.price if reply else role and role.price
+def _call_costs(call: ModelCall) -> Cells:
+    reply = call.reply
+    price = reply.price if reply else call.price
     is_assumed = bool(price and price.source == "assumed") and not (reply and reply.cost_reported)
     if call.reservation:
         return {"cost_usd": None, "reserved_usd": call.reservation.cost_usd, "cost_at_most": is_assumed}
     return {"cost_usd": reply.cost_usd if reply else 0, "reserved_usd": 0, "cost_at_most": is_assumed and bool(reply)}
-
-
-def _role(branch: str) -> Role:
-    return "lead" if branch == LEAD else "explorer"

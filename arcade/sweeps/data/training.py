@@ -11,13 +11,13 @@ from arcade.agents.tools.parsing import normalize_call
 from arcade.agents.tools.table import TOOLS
 from arcade.journal import events as ev
 from arcade.journal.observations import with_whole_observations
-from arcade.journal.values import LEAD, AgentKind, Cause, Mode, Outcome, Record, StopReason
+from arcade.journal.values import AgentKind, Cause, Mode, Outcome, Record, RoleName, StopReason
 from arcade.providers.chat_completions import ChatCompletions
 from arcade.providers.conversation import BLANK, Item, ToolCallCollector
 from arcade.providers.protocol import Message
 from arcade.storage.store import Store
-from arcade.sweeps.data.columns import Keys, Role
-from arcade.sweeps.data.game import Game, Grades, ModelCall
+from arcade.sweeps.data.columns import Keys
+from arcade.sweeps.data.game import Game, Grades, ModelCall, role_of
 from arcade.sweeps.data.selection import SelectedRun
 from arcade.traces.export.atif import tool_definition
 from arcade.traces.stored import stored_trace
@@ -56,14 +56,16 @@ class Metadata(Keys):
     """The sweep's id."""
     branch: str
     """`lead`, or `explorer-1` and so on."""
-    role: Role
+    role: RoleName
     """Of that branch."""
     conversation: int
     """Among the branch's, from 1. A new one starts when a context is full, and for each prompt of a plug-in."""
     agent: str
-    """As a suite names it."""
+    """The lead's, as a suite names it."""
     agent_kind: AgentKind
     """A plug-in's prompts have no tools, and so no grades."""
+    provider: str | None
+    """Of this branch's model."""
     model: str | None
     """The name that this branch's model was called by."""
     endpoint: str | None
@@ -189,17 +191,18 @@ def _turn(index: int, reply: ev.Replied, call: ModelCall, grades: Grades) -> Tur
 
 
 def _metadata(run: SelectedRun, trace: Trace, game: Game, grades: Grades, branch: str, number: int) -> Metadata:
-    explorer = grades.explorers.get(branch)
+    explorer, player = grades.explorers.get(branch), game.player(branch)
     return Metadata(
         **run.keys,
         sweep=run.trial.sweep if run.trial else None,
         branch=branch,
-        role="lead" if branch == LEAD else "explorer",
+        role=role_of(branch),
         conversation=number,
         agent=run.agent,
         agent_kind=trace.started.agent_kind,
-        model=game.model(branch),
-        endpoint=game.endpoint(branch),
+        provider=player.provider,
+        model=player.model,
+        endpoint=player.endpoint,
         mode=run.mode,
         outcome=trace.finished.outcome,
         cause=trace.finished.cause,

@@ -11,7 +11,7 @@ import pytest
 
 import arcade
 from tests.support.games import CORRIDOR, WAREHOUSE
-from tests.support.provider import CANARY_KEY, FakeProvider
+from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, FakeProvider
 from tests.support.scripts import FORMULA, careless_with_explorers
 from tests.support.service import Service, json_lines
 from tests.support.service import arcade as command
@@ -33,7 +33,9 @@ def data(tmp_path_factory):
 def sweep(data):
     with FakeProvider(careless_with_explorers) as server:
         access = {"api_keys": {"anthropic": CANARY_KEY}, "base_urls": {"anthropic": server.base_url("anthropic")}}
-        return arcade.sweep(name=NAME, levels=[WAREHOUSE], agents=[MODEL], modes=["solo", "explorers"], **access)
+        team = {"name": "team", "mode": "explorers", "explorer_agent": f"anthropic:{UNKNOWN_MODEL}"}
+        variants = [{"agent": MODEL, **one} for one in ({"name": "alone", "mode": "solo"}, team)]
+        return arcade.sweep(name=NAME, levels=[WAREHOUSE], variants=variants, **access)
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +50,11 @@ def test_python_gives_typed_rows_for_a_sweep_its_id_or_its_name(sweep, planned):
     joined = frames["moves"].merge(frames["calls"], on=["run", "call"], validate="many_to_one")
     assert (len(joined), list(frames["runs"].run)) == (len(tables["moves"]), sweep.run_ids)
     assert frames["runs"].spent_usd.sum() == pytest.approx(sweep.results.sweep.spent_usd)
+    assert {(row["variant"], row["role"], row["model"], row["cost_at_most"]) for row in tables["calls"]} == {
+        ("alone", "lead", "claude-haiku-5-5", False),
+        ("team", "lead", "claude-haiku-5-5", False),
+        ("team", "explorer", UNKNOWN_MODEL, True),
+    }
     assert FORMULA in set(frames["branches"].question)
     assert [len(arcade.training(sweep, outcome)) for outcome in ("solved", ["gave_up"], "all")] == [1, 3, 4]
     assert [row["count"] for row in arcade.failures(sweep).counts] == [0] * 5 + [1] * 5

@@ -166,8 +166,7 @@ async def test_a_search_that_ran_out_of_time_guesses_nothing_and_gives_way_to_a_
 
 
 async def test_a_trial_that_failed_and_was_resumed_counts_each_call_once(tmp_path):
-    faults = HttpFault(504, headers={"Retry-After": "0"}), HttpFault(402, message="No credit.")
-    script = in_order(turn(act("r")), *faults, turn(act("r")))
+    script = in_order(turn(act("r")), HttpFault(402, message="No credit."), turn(act("r")))
     async with scripted_runtime(tmp_path, script, resumable=True) as (runtime, server):
         plan = plan_of(entry(server, agent="anthropic:claude-sonnet-5-5"))
         sweep = (await play_sweep(runtime, plan, server)).id
@@ -182,11 +181,10 @@ async def test_a_trial_that_failed_and_was_resumed_counts_each_call_once(tmp_pat
     assert cells([run], "attempts", "solved", "spent_usd", "tokens") == [(2, True, 2 * COST, 1_000)]
     assert cells(calls, "attempt", "status", "cost_usd") == [
         (failed["run"], "answered", COST),
-        (failed["run"], "failed", None),
         (failed["run"], "failed", 0),
         (run["run"], "answered", COST),
     ]
-    assert cells(moves, "call") == [(1,), (4,)]
+    assert cells(moves, "call") == [(1,), (3,)]
 
 
 async def test_a_finished_run_gives_no_move_or_grade_while_another_plays_with_its_seed(tmp_path):

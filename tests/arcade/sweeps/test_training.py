@@ -1,15 +1,22 @@
 """Training examples, against the requests that the scripted provider really got."""
 
+import asyncio
 import json
 
 import pytest
 import pytest_asyncio
 
+from arcade.quotas import OPERATOR
 from arcade.reviews.jobs import whole_review
+from arcade.runs.config import RunConfig
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from arcade.sweeps.data import export
 from arcade.sweeps.data.selection import select
-from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, finish, scripted_runtime, start
-from tests.support.provider import CANARY_REASONING, Answer, Call, HttpFault, in_order
+from puzzles.registry import find_level
+from tests.support.games import CORRIDOR, WAREHOUSE, branch_of, finish, scripted_runtime
+from tests.support.plugin_agents import register
+from tests.support.provider import CANARY_REASONING, MODEL_IDS, Answer, Call, HttpFault, in_order
 from tests.support.scripts import CARELESS, GIVE_UP, act, turn
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -22,7 +29,10 @@ async def played(tmp_path_factory):
         async def examples_of(level, script, provider="compatible", **asked):
             """With the requests of the run."""
             server.script, before = script, len(server.requests)
-            run = await start(runtime, level, server, provider, **{"mode": "solo"} | asked)
+            config = RunConfig(**{"agent": f"{provider}:{MODEL_IDS[provider]}", "mode": "solo"} | asked)
+            run = await create_run(
+                runtime, OPERATOR, SeededLevel(find_level(level)), config, server.credentials(provider)
+            )
             await finish(runtime, run)
             whole_review(runtime.store, run.id)
             found = export.training_rows(runtime.store, (await select(runtime.store, run.id)).runs)
@@ -102,3 +112,17 @@ async def test_a_full_context_starts_another_line(played):
     examples, requests = await played(CORRIDOR, script, "anthropic")
     assert [(one["metadata"]["conversation"], len(one["turns"])) for one in examples] == [(1, 2), (2, 1)]
     assert [one["content"] for one in examples[1]["messages"][:2]] == [requests[-1].system, requests[-1].text]
+
+
+async def test_each_of_a_plug_ins_overlapping_prompts_is_a_line_with_its_own_reply(played, monkeypatch):
+    async def mine(game, model):
+        await asyncio.gather(model.ask("One?"), model.ask("Two?"))
+        await game.act("rr")
+
+    register(monkeypatch, mine)
+    examples, _ = await played(CORRIDOR, lambda request: Answer(request.text.upper()), agent="mine@compatible:local")
+    assert sorted([one["content"] for one in example["messages"]][-2:] for example in examples) == [
+        ["One?", "ONE?"],
+        ["Two?", "TWO?"],
+    ]
+    assert {(one["metadata"]["agent_kind"], one["turns"][0]["grade"]) for one in examples} == {("plugin", None)}
