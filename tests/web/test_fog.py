@@ -35,7 +35,7 @@ async def test_a_run_shows_the_leads_own_map_all_branches_moves_and_the_par_of_i
     _, events = await open_finished_run(page, service, level)
     played = sum(event["type"] == "moved" for event in events)
     await expect(page.locator(".main-board .move-count")).to_have_text(f"{events[-1]['moves']} moves")
-    in_all = f"{played:,} in all branches" if played > events[-1]["moves"] else ""
+    in_all = f"{played:,} in all" if played > events[-1]["moves"] else ""
     await expect(page.locator(".main-board .all-moves")).to_have_text(in_all)
     await expect(page.locator(".main-board .target")).to_have_text(f"Par {par_of(level, events)}")
     assert await cleared(page, ".main-board") == seen_after(events)

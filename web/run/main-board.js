@@ -136,7 +136,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     board.showGhosts?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, animating) })));
     write(moveCount, count(movesAt(frame), "move"));
     const all = timeline.movesInAllBranches(cursor);
-    write(allMoves, focus === LEAD && all > movesAt(frame) ? `${formatNumber(all)} in all branches` : "");
+    write(allMoves, focus === LEAD && all > movesAt(frame) ? `${formatNumber(all)} in all` : "");
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.timedEvents.findLast(({ event: { type }, time: when }) => {
       return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));
