@@ -53,7 +53,7 @@ async def test_a_second_press_while_the_next_page_is_on_its_way_starts_nothing(p
 async def test_the_second_half_of_a_double_press_or_a_held_enter_does_not_reach_the_dialog_that_opened(page):
     await page.goto("/")
     card = page.get_by_role("button", name="Front door")
-    await page.get_by_role("radio", name="Maze").check()
+    await page.get_by_role("radio", name="Maze", exact=True).check()
     await press(card)
     await press_again(page, button(page, "Start the run"))
     await page.keyboard.press("Escape")

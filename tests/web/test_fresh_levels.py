@@ -18,7 +18,7 @@ def preset(service):
 
 async def test_a_new_level_has_an_id_and_a_link_that_bring_it_back(page, preset):
     await page.goto("/")
-    await page.get_by_role("radio", name="Maze").check()
+    await page.get_by_role("radio", name="Maze", exact=True).check()
     await menu(page, "Preset").select_option(preset)
     await button(page, "New level").click()
     level_id, walls = page.get_by_label("Level id", exact=True), page.locator("dialog .wall-line")
@@ -42,7 +42,7 @@ async def test_a_new_level_has_an_id_and_a_link_that_bring_it_back(page, preset)
 
 async def test_a_typed_seed_is_played_with_the_chosen_observation(page, service, preset, console_errors):
     await page.goto("/")
-    await page.get_by_role("radio", name="Maze").check()
+    await page.get_by_role("radio", name="Maze", exact=True).check()
     await menu(page, "Preset").select_option(preset)
     typed = page.get_by_label("Seed or level id")
     await typed.fill("maze/nowhere")

@@ -72,7 +72,7 @@ async def test_the_gallery_previews_every_level_and_starts_the_chosen_mode(page,
     for family in service.http.get("/api/status").json()["families"]:
         if family["base"]:
             continue
-        await page.get_by_role("radio", name=family["title"]).check()
+        await page.get_by_role("radio", name=family["title"], exact=True).check()
         expected = sum(level["family"] == family["name"] for level in levels)
         await expect(page.locator(f".level .board.{family['name']}")).to_have_count(expected)
     await page.locator(".level button").first.click()
