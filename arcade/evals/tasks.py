@@ -18,6 +18,7 @@ from arcade.agents.endings import BranchEnded
 from arcade.agents.loop import MAX_MISSES, NO_CALL
 from arcade.agents.tools.external import ReadRules
 from arcade.errors import BadInput
+from arcade.evals.costs import ensure_price
 from arcade.evals.registry import grades, named, player
 from arcade.evals.runs import SampleRun, call_tool, end_run, start_run
 from arcade.evals.tools import NO_UNDO, SampleTools, content_of
@@ -105,7 +106,11 @@ def _setup(starts: Mapping[str, Start]) -> Solver:
     def start() -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
             sample = state.store_as(SampleRun)
-            await start_run(sample, *starts[str(state.sample_id)], str(state.model))
+            level, options = starts[str(state.sample_id)]
+            ensure_price(state.model)
+            if state.cost_limit is None:
+                state.cost_limit = options["limits"].max_cost
+            await start_run(sample, level, options, str(state.model))
             if rules := await call_tool(sample, ReadRules.name, {}):
                 state.user_prompt.content = [ContentText(text=state.user_prompt.text), *content_of(rules)]
             state.tools = await SampleTools(state).tools()

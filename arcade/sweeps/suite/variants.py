@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WrapValidator, create_model
 
@@ -27,6 +27,8 @@ from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
 
 PLAIN_OPTIONS = ("mode", "observation", "effort", "temperature", "top_p", "base_url", "price")
 EXPLORER_OPTIONS = tuple(f"explorer_{name}" for name in PLAIN_OPTIONS[2:])
+
+T = TypeVar("T")
 
 KeyPath = tuple[str, ...]
 Axes = dict[KeyPath, list[Any]]
@@ -59,13 +61,16 @@ def _explorer_model(text: str | None) -> str | None:
     return text
 
 
+Values = Annotated[
+    list[T], Field(min_length=1, max_length=MAX_VALUES), BeforeValidator(as_list), AfterValidator(unique)
+]
+"""One value, or a list of them."""
+
+
 def _values(kind: Any) -> Any:
-    """One value, or a list of them. A value that may be left out may also be "default"."""
+    """A value that may be left out may also be "default"."""
     item = Annotated[kind, BeforeValidator(_none_for_default)] if _is_optional(kind) else kind
-    listed: Any = list[item]  # type: ignore[valid-type]
-    return Annotated[
-        listed, Field(min_length=1, max_length=MAX_VALUES), BeforeValidator(as_list), AfterValidator(unique)
-    ]
+    return Values[item]  # type: ignore[valid-type]
 
 
 def _is_optional(kind: Any) -> bool:
@@ -102,13 +107,12 @@ _VariantOptions = _table(
         **{name: _option(name) for name in (*PLAIN_OPTIONS, *EXPLORER_OPTIONS)},
     },
 )
-_Agents = _values(Agent)
 
 
 class _Named(Record):
     name: Name = Field(examples=["cheap-explorers"])
     """What results call it. In a grid, each combination adds its values to the name."""
-    agent: _Agents = Field(examples=["anthropic:claude-sonnet-5-5"])  # type: ignore[valid-type]
+    agent: Values[Agent] = Field(examples=["anthropic:claude-sonnet-5-5"])
     """The lead, written as in `agents`."""
 
 

@@ -10,7 +10,16 @@ import pytest
 from inspect_ai import eval as evaluate
 from inspect_ai.agent import react
 from inspect_ai.log import read_eval_log
-from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from inspect_ai.model import (
+    ModelCost,
+    ModelInfo,
+    ModelName,
+    ModelOutput,
+    ModelUsage,
+    get_model,
+    get_model_info,
+    set_model_info,
+)
 from inspect_ai.solver import basic_agent, generate
 
 import arcade
@@ -19,7 +28,9 @@ from arcade.agents.tools.board import Act
 from arcade.agents.tools.schema import spec_of
 from arcade.api.background import submit, wait
 from arcade.evals import SUITES, levels, player, puzzle_tools, suite
+from arcade.evals.costs import ensure_price
 from arcade.external.leaderboard import level_leaderboards
+from arcade.providers.prices import assumed_price, catalog_price
 from arcade.runs.external import ExternalRuns
 from arcade.sweeps.suite.load import BUILT_IN
 from arcade.traces.stored import stored_trace
@@ -63,6 +74,29 @@ def act(moves, **more):
 def play(task, script, **options):
     (log,) = evaluate(task, model=get_model("mockllm/model", custom_outputs=script), display="none", **options)
     return log
+
+
+def test_a_sample_stops_at_the_suites_dollar_cap_unless_inspect_has_its_own():
+    rates = dict.fromkeys(ModelCost.model_fields, 4_000)  # $0.40 for each reply.
+    set_model_info("mockllm/paid", ModelInfo(cost=ModelCost(**rates)))
+
+    def calls(**options):
+        script = Script(act("rl"))
+        model = get_model("mockllm/paid", custom_outputs=script)
+        (log,) = evaluate(levels(DOOR, mode="solo"), model=model, display="none", **options)
+        assert log.samples[0].limit.type == "cost"
+        return len(script.requests)
+
+    assert (calls(), calls(cost_limit=0.5)) == (3, 2)
+
+
+def test_a_hosted_model_gets_the_catalogs_price_or_a_cautious_one_and_a_local_one_none():
+    names = ["anthropic/claude-haiku-5-5", "together/unheard-of", "mockllm/unheard-of"]
+    for name in names:
+        ensure_price(ModelName(name))
+    listed, assumed, local = ((get_model_info(name) or ModelInfo()).cost for name in names)
+    assert listed.output == catalog_price("anthropic", "claude-haiku-5-5", None).output
+    assert (assumed.output, local) == (assumed_price("unheard-of").output, None)
 
 
 def only_score(log):
