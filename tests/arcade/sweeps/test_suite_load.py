@@ -113,7 +113,9 @@ def test_every_missing_level_is_reported_before_any_is_generated(write, tmp_path
     assert asked == ["sokoban/frist-push"]
 
 
-@pytest.mark.parametrize(("text", "said"), [("standrd", "Did you mean standard"), ("a.toml", "are quick, standard")])
+@pytest.mark.parametrize(
+    ("text", "said"), [("standrd", "Did you mean standard"), ("a.toml", "are hidden, quick, standard")]
+)
 def test_a_missing_suite_is_reported_with_the_built_in_ones(text, said):
     with pytest.raises(BadInput, match=said):
         load_plan(text)
