@@ -122,7 +122,7 @@ async def _select_run(store: Store, run: RunSummary) -> Selection:
         whole = await select_sweep(store, run.sweep)
         if own := [one for one in whole.runs if one.id == run.id]:
             return replace(whole, id=run.id, variants={}, runs=own)
-    counts = run.cause in AGENT_CAUSES if run.cause else run.outcome not in (None, "stopped", "interrupted")
+    counts = run.cause in AGENT_CAUSES if run.cause else run.outcome in ("solved", "gave_up", "out_of_budget")
     spent = None if run.cost_usd is None else run.cost_usd + (run.carried_usd or 0)
     selected = SelectedRun(
         attempts=tuple((await find_attempts(store, ANY_METHOD, run=run.id)).values()),
