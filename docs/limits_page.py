@@ -14,6 +14,7 @@ from arcade.agents.tools.board import Act, Publish
 from arcade.agents.tools.helper import RunHelper
 from arcade.http import bodies, dependencies
 from arcade.http.middleware import connections, requests, security
+from arcade.http.routes.sweep_data import MAX_MOMENTS
 from arcade.http.routes.sweeps import MAX_LISTED_SUITES
 from arcade.journal.events import MAX_HINT
 from arcade.journal.values import MAX_PROMPT
@@ -188,6 +189,7 @@ def _sweeps() -> Iterator[Row]:
     yield "A suite's variants", f"{MAX_VALUES}, which make {MAX_COMBINATIONS:,} combinations"
     yield "A prompt, in a suite or a run", f"{MAX_PROMPT:,} characters"
     yield "A sweep", f"{MAX_RUNS:,} runs"
+    yield "Moments in a sweep's failures, over HTTP", f"{MAX_MOMENTS:,} of each variant and kind"
     runs = f"{visitors.MAX_VISITOR_RUNS} runs, {visitors.MAX_VISITOR_CONCURRENCY} at a time"
     yield "One that is started over HTTP", f"{runs}, and {_mb(visitors.MAX_VISITOR_LEVEL_BYTES)} of boards"
     yield "The suites that `/leaderboard` lists", f"The latest {MAX_LISTED_SUITES}"

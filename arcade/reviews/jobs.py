@@ -16,7 +16,7 @@ from arcade.traces.stored import stored_trace
 METHOD = 6
 """Raise this when a review would come out differently, and the stored ones are made again."""
 BRIEF_METHOD = -METHOD
-"""Marks a sweep's review that its short search left incomplete. Asking for that run's own review replaces it."""
+"""Marks a sweep's review that its short search left unsettled. Asking for that run's own review replaces it."""
 ANY_METHOD = METHOD, BRIEF_METHOD
 
 
@@ -32,7 +32,7 @@ def whole_review(store: Store, run: str, seconds: float | None = None) -> Review
 
 def keep_brief_reviews(store: Store, reviews: Iterable[Review]) -> int:
     """Store each, unless its run has one by now. Returns their size in bytes."""
-    packed = [(one.run, METHOD if one.complete else BRIEF_METHOD, PackedReview.of(one).data) for one in reviews]
+    packed = [(one.run, METHOD if one.is_settled else BRIEF_METHOD, PackedReview.of(one).data) for one in reviews]
     store.query(save_missing_reviews, packed, ANY_METHOD)
     return sum(len(data) for *_, data in packed)
 

@@ -188,3 +188,8 @@ class Review(Record):
     moves: list[GradedMove]
     """The lead's."""
     explorers: list[ExplorerReview]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a longer search could add no grade and no mistake."""
+        return self.complete and not self.undecided

@@ -64,12 +64,8 @@ def _review_some(store: Store, runs: Sequence[str], seconds: float | None) -> tu
         run, done = runs[done], done + 1
         stored = any_stored_review(store, run)
         with suppress(*UNREVIEWABLE):
-            if seconds and not (stored and _is_settled(stored.without_moves())):
+            if seconds and not (stored and stored.without_moves().is_settled):
                 whole_review(store, run, seconds)
             elif not stored:
                 made.append(review(stored_trace(store, run), REVIEW_SECONDS, shared=shared))
     return done, keep_brief_reviews(store, made)
-
-
-def _is_settled(found: Review) -> bool:
-    return found.complete and not found.undecided

@@ -4,10 +4,11 @@ import csv
 import shutil
 import threading
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import pytest_asyncio
-from sqlalchemy import delete, update
+from sqlalchemy import delete, func, update
 from sqlalchemy import select as sql_select
 
 from arcade.quotas import OPERATOR
@@ -230,3 +231,29 @@ async def test_the_first_releases_sweep_is_exported_with_what_it_never_recorded_
     assert set(cells(found["runs"], "cause", "review")) == {(None, "complete")}
     assert {turn["grade"] for example in examples for turn in example["turns"]} == {"best"}
     assert set(cells(unpriced["runs"], "cost_usd", "spent_usd", agent_kind="model")) == {(None, None)}
+
+
+async def test_a_run_whose_family_is_not_installed_keeps_its_moves_without_grades(tmp_path):
+    shutil.copy(STORED, tmp_path)
+    renamed = func.replace(stored.events.c.json, '"family":"maze"', '"family":"absent"')
+    async with open_test_runtime(tmp_path) as runtime:
+        runtime.store.query(lambda db: db.execute(update(stored.events).values(json=renamed)).rowcount)
+        await review_missing(runtime.store, OPERATOR, (await select(runtime.store, SWEEP)).runs)
+        found = await agreed_tables(runtime.store, SWEEP)
+    assert set(cells(found["runs"], "review", "fatal")) == {("unavailable", None)}
+    assert set(cells(found["moves"], "move", "grade")) == {("r", "unknown")}
+
+
+async def test_the_calls_of_an_attempt_that_was_begun_again_are_paid_for_but_no_part_of_the_game(swept):
+    """As the first release retried a trial."""
+    store, sweep = swept
+    first, second = (run for run in (await select(store, sweep)).runs if run.mode == "solo")
+    found = rows_by_table(store, [replace(second, attempts=first.attempts + second.attempts)])
+    assert cells(found["calls"], "call", "attempt", "discarded", "grade") == [
+        (1, first.id, True, None),
+        (2, first.id, True, None),
+        (3, second.id, False, "best"),
+        (4, second.id, False, "best"),
+    ]
+    assert cells(found["moves"], "call") == [(3,), (4,), (4,)]
+    assert cells(found["runs"] + found["branches"], "calls", "tokens") == [(4, 2_000), (2, 1_000)]
