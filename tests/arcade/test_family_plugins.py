@@ -2,6 +2,8 @@
 
 import re
 import runpy
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -197,6 +199,9 @@ def test_results_are_not_pooled_across_a_change_of_rules_and_outlive_the_package
         assert entry["overall"]["solved"] == 2
         run = service.http.get("/api/runs").json()[0]["id"]
         assert service.events(run)[0]["scene"]["text_lines"]
+        assert get(service, run, "review").json()["complete"], "Its sweep stored it."
+        with closing(sqlite3.connect(swept / "arcade.db")) as db:
+            db.executescript("DELETE FROM reviews")
         trace, *others = (get(service, run, f"export?format={form}") for form in ("jsonl", "atif", "html"))
         assert [answer.status_code for answer in (trace, *others)] == [200] * 3
         for answer in (
