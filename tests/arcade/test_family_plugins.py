@@ -122,7 +122,7 @@ def test_broken_families_harm_no_page_list_file_or_run(service):
         in service.http.get("/").text
     )
     assert "The page code of the family bad-page is left out" in service.log_file.read_text()
-    assert [one["name"] for one in service.http.get("/api/status").json()["families"]][7:] == [
+    assert [one["name"] for one in service.http.get("/api/status").json()["families"]][len(BUILT_IN) :] == [
         "bad-drawing",
         "bad-page",
         "count",
