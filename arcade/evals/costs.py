@@ -2,7 +2,7 @@
 
 import logging
 
-from inspect_ai.model import ModelCost, ModelInfo, ModelName, get_model_info, set_model_info
+from inspect_ai.model import Model, ModelCost, ModelInfo, ModelName, get_model_info, set_model_info
 
 from arcade.providers.prices import assumed_price, catalog_price
 from arcade.providers.registry import PROVIDERS
@@ -13,10 +13,11 @@ LOCAL_APIS = frozenset({"hf", "llama-cpp-python", "mockllm", "ollama", "sglang",
 log = logging.getLogger(__name__)
 
 
-def ensure_price(model: ModelName) -> None:
-    """Tell Inspect the catalog's price, or a cautious one, unless it has a price already. This loads the catalog."""
-    if model.api in LOCAL_APIS or (info := get_model_info(str(model)) or ModelInfo()).cost:
-        return
+def ensure_price(active: Model) -> bool:
+    """Tell Inspect the catalog's price, or a cautious one, unless it has a price already. False for a free model."""
+    model, info = ModelName(active), get_model_info(active) or ModelInfo()
+    if info.cost or model.api in LOCAL_APIS:
+        return info.cost is not None
     price = catalog_price(model.api, model.name, None) if model.api in PROVIDERS else None
     if price is None:
         price = assumed_price(model.name)
@@ -29,3 +30,4 @@ def ensure_price(model: ModelName) -> None:
         input=price.input, output=price.output, input_cache_read=price.cache_read, input_cache_write=price.cache_write
     )
     set_model_info(str(model), info.model_copy(update={"cost": cost}))
+    return True

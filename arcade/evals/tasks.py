@@ -10,7 +10,7 @@ from typing import Any, get_args
 from inspect_ai import Task
 from inspect_ai.agent import AgentState
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import ChatMessageAssistant, ContentText
+from inspect_ai.model import ChatMessageAssistant, ContentText, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import store_as
 
@@ -107,8 +107,7 @@ def _setup(starts: Mapping[str, Start]) -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
             sample = state.store_as(SampleRun)
             level, options = starts[str(state.sample_id)]
-            ensure_price(state.model)
-            if state.cost_limit is None:
+            if ensure_price(get_model()) and state.cost_limit is None:
                 state.cost_limit = options["limits"].max_cost
             await start_run(sample, level, options, str(state.model))
             if rules := await call_tool(sample, ReadRules.name, {}):

@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from arcade.cli import app
-from arcade.providers.registry import PROVIDERS
+from arcade.providers.credentials import key_variables
 from arcade.settings import Settings
 from tests.docs.pages import MANUAL, REFERENCE, ROOT, anchors, blocks, code_spans, links
 
@@ -70,6 +70,6 @@ def test_flags_named_on_their_own_belong_to_some_command(page):
 @pytest.mark.parametrize("page", [*MANUAL, "CHANGELOG.md"])
 def test_named_variables_are_settings(page):
     known = {f"ARCADE_{name.upper()}" for name in Settings.model_fields}
-    known |= {one.key_variable for one in PROVIDERS.values()}
+    known |= set(key_variables().values())
     of_compose_and_tests = {"ARCADE_TLS_FOLDER", "ARCADE_CORPUS", "ARCADE_LIVE_AGENT", "ARCADE_TEST_EXAMPLES"}
     assert set(re.findall(r"ARCADE_[A-Z_]+", " ".join(snippets(page)))) - known - of_compose_and_tests == set()

@@ -13,7 +13,6 @@ from inspect_ai.log import read_eval_log
 from inspect_ai.model import (
     ModelCost,
     ModelInfo,
-    ModelName,
     ModelOutput,
     ModelUsage,
     get_model,
@@ -91,10 +90,11 @@ def test_a_sample_stops_at_the_suites_dollar_cap_unless_inspect_has_its_own():
 
 
 def test_a_hosted_model_gets_the_catalogs_price_or_a_cautious_one_and_a_local_one_none():
-    names = ["anthropic/claude-haiku-5-5", "together/unheard-of", "mockllm/unheard-of"]
-    for name in names:
-        ensure_price(ModelName(name))
-    listed, assumed, local = ((get_model_info(name) or ModelInfo()).cost for name in names)
+    unused = {"api_key": "dummy", "base_url": "http://127.0.0.1:9"}
+    names = ["anthropic/claude-haiku-5-5", "openai/unheard-of", "mockllm/unheard-of"]
+    models = [get_model(name, **unused) for name in names]
+    assert [ensure_price(model) for model in models] == [True, True, False]
+    listed, assumed, local = ((get_model_info(model) or ModelInfo()).cost for model in models)
     assert listed.output == catalog_price("anthropic", "claude-haiku-5-5", None).output
     assert (assumed.output, local) == (assumed_price("unheard-of").output, None)
 
