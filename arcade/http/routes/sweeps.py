@@ -17,6 +17,7 @@ from arcade.http.downloads import encoded_response
 from arcade.http.idempotency import once
 from arcade.http.routes.runs import RunChanges
 from arcade.journal.values import Dollars, Record, max_entries
+from arcade.providers.credentials import provider_address
 from arcade.quotas import Visitor
 from arcade.runs.config import WorkspaceId
 from arcade.runs.create import naming
@@ -90,6 +91,11 @@ class SweepCreated(Record):
     """Needed to stop, resume, publish or delete the sweep, and given only here."""
 
 
+def _player(model: ModelChoice) -> tuple[str, str]:
+    """An address is the same however it is written, and whether or not the provider's own is given."""
+    return model.player, provider_address(model.provider, model.base_url)
+
+
 def _credentials(
     entries: Iterable[Entry],
     workspace_ids: Mapping[str, str],
@@ -101,7 +107,7 @@ def _credentials(
     for entry in entries:
         models: Sequence[ModelChoice | None] = entry.config.models or [None]
         for model in models:
-            players.setdefault((model.player, model.base_url) if model else (entry.config.agent, None), model)
+            players.setdefault(_player(model) if model else (entry.config.agent, None), model)
     if workspace_ids.keys() - {agent for agent, _ in players}:
         raise BadInput("workspace_ids names an agent that is not in the sweep. Write each as it is in agents.")
     keys, found = numbered_keys(request.headers, [bool(model) for model in players.values()], "Agent"), {}
@@ -111,7 +117,7 @@ def _credentials(
             with naming(f"Agent {number}"):
                 found[player, "lead"] = allowlist.check(model.credentials(key))
                 found[player, "explorer"] = model.credentials(explorer_key or key)
-    return lambda model: found[(model.player, model.base_url), model.role]
+    return lambda model: found[_player(model), model.role]
 
 
 async def _results_response(

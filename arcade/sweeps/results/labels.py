@@ -66,6 +66,8 @@ def trait_value(entry: Entry, trait: str) -> str:
             return "the lead's" if trait in ("explorer_agent", "explorer_endpoint") else "the default"
         case _, float(number):
             return f"{number:.12g}"
+        case (("endpoint" | "explorer_endpoint"), str(address)):
+            return address
         case _, value:
             return model_name(str(value))
 
@@ -80,6 +82,8 @@ def _note(entry: Entry, trait: str) -> str | None:
             return str(value)
         case "explorer_agent", _:
             return f"explorers on {trait_value(entry, trait)}"
+        case "explorer_endpoint", str(address):
+            return f"explorers at {address}"
         case "prompts", str(hashed):
             return f"{'own ' if entry.config.prompts else ''}prompts {hashed[:HASH_SHOWN]}"
         case _, None:
