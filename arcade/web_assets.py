@@ -28,6 +28,7 @@ _PROVIDER_FIELDS = (
     "address",
     "requires_key",
     "takes_workspace",
+    "takes_sampling",
     "endpoint_suffixes",
     "key_prefixes",
 )

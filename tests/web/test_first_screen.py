@@ -17,7 +17,17 @@ from tests.support.provider import (
     in_order,
 )
 from tests.support.service import arcade
-from tests.web.visitor import LAPTOP, button, enter_key, expect_accessible, menu, own, run_shown, skip_to_result
+from tests.web.visitor import (
+    LAPTOP,
+    account_id,
+    button,
+    enter_key,
+    expect_accessible,
+    menu,
+    own,
+    run_shown,
+    skip_to_result,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -168,7 +178,7 @@ async def test_a_workspace_id_is_asked_for_and_goes_wherever_its_key_does(page, 
         else:
             await expect(button(page, "Start the run")).to_be_visible()
             await page.goto("/race?level=maze/front-door")
-            await menu(page, "Agent").first.select_option("anthropic")
+            await menu(page, "Agent").first.select_option(account_id(server, "anthropic"))
             await button(page, "Start the race").click()
             await server.wait_for(requests=1)
             await page.wait_for_url("**/races/*")

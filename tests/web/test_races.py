@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.provider import CANARY_KEY, MODEL_IDS, Answer, Call, FakeProvider, HttpFault, call, in_order
-from tests.web.visitor import add_key, button, expect_accessible, menu
+from tests.web.visitor import account_id, add_key, button, expect_accessible, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -74,7 +74,7 @@ async def test_models_race_live_under_a_total_cap_and_are_placed_by_moves_until_
         await add_key(page, first, "anthropic", CANARY_KEY)
         await add_key(page, second, "openai", OTHER_KEY)
         await menu(page, "Mode").nth(1).select_option("team")
-        await menu(page, "Agent").nth(2).select_option("openai")
+        await menu(page, "Agent").nth(2).select_option(account_id(second, "openai"))
         await page.get_by_label("Dollars", exact=True).fill("0.5")
         await expect(page.locator(".total")).to_have_text("Total cap: $1.50 for 3 models.")
         await expect_accessible(page)

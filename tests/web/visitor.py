@@ -17,6 +17,11 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def account_id(server, provider):
+    """The value of an account in a menu."""
+    return f"{provider} {server.base_url(provider)}"
+
+
 async def enter_key(page, server, provider="anthropic", key=CANARY_KEY, home="/"):
     """The address is always the test's own server, so no key is ever offered to a real provider."""
     await page.goto(home)
@@ -27,10 +32,10 @@ async def enter_key(page, server, provider="anthropic", key=CANARY_KEY, home="/"
     await button(page, "Check the key").click()
 
 
-async def add_key(page, server, provider, key, dialogs=0):
-    await button(page, "Add a key").click()
+async def add_key(page, server, provider, key, dialogs=0, by="Add a key"):
+    await button(page, by).click()
     await page.get_by_label("API key").fill(key)
-    await page.get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
+    await page.locator(".key-dialog").get_by_role("radio", name=PROVIDER_TITLES[provider]).check()
     await page.get_by_label("Base URL").fill(server.base_url(provider))
     await button(page, "Check the key").click()
     await expect(page.locator("dialog")).to_have_count(dialogs)

@@ -9,17 +9,23 @@ const ACCOUNTS = "arcade.accounts";
 /** The newest comes first. @returns {Account[]} */
 export const accounts = () => JSON.parse(sessionStorage.getItem(ACCOUNTS) ?? "[]");
 
-/** @param {Provider} provider */
-const others = (provider) => accounts().filter((account) => account.provider !== provider);
+/** The tab holds one account for each provider and address. @param {Pick<Credentials, "provider" | "baseUrl">} account */
+export const accountId = ({ provider, baseUrl }) => `${provider} ${addressOf(provider, baseUrl)}`;
+
+/** @param {string} id */
+export const accountById = (id) => accounts().find((account) => accountId(account) === id);
+
+/** @param {Account} account */
+const others = (account) => accounts().filter((other) => accountId(other) !== accountId(account));
 
 /** @param {Account} account */
 export function storeAccount(account) {
-  sessionStorage.setItem(ACCOUNTS, JSON.stringify([account, ...others(account.provider)]));
+  sessionStorage.setItem(ACCOUNTS, JSON.stringify([account, ...others(account)]));
 }
 
-/** @param {Provider} provider */
-export function forgetAccount(provider) {
-  sessionStorage.setItem(ACCOUNTS, JSON.stringify(others(provider)));
+/** @param {Account} account */
+export function forgetAccount(account) {
+  sessionStorage.setItem(ACCOUNTS, JSON.stringify(others(account)));
 }
 
 /** A base URL as the service records it, without the paths that people paste along. @param {Provider} provider @param {string | null} baseUrl */
@@ -38,28 +44,43 @@ export const isSameAddress = (provider, one, other) => addressOf(provider, one) 
 /** Whether it is the provider's own. @param {Provider} provider @param {string | null} baseUrl */
 export const isOwnAddress = (provider, baseUrl) => isSameAddress(provider, baseUrl, null);
 
+/** The id that the account for a run's model has, or would have. @param {ModelAddress} model */
+export const modelAccountId = ({ agent, base_url }) =>
+  accountId({ provider: splitAgent(agent).provider, baseUrl: base_url ?? "" });
+
 /**
  * The account that was entered for a run's provider and address. The run may be anyone's, so its address is only
  * compared: a request carries the account's own.
- * @param {{agent: string, base_url: string | null}} run
+ * @param {ModelAddress} model
  */
-export const accountFor = ({ agent, base_url }) =>
-  accounts().find(
-    ({ provider, baseUrl }) => splitAgent(agent).provider === provider && isSameAddress(provider, baseUrl, base_url),
-  );
+export const accountFor = (model) => accountById(modelAccountId(model));
 
-/** The fields that go with a key, wherever it is used. @param {Credentials} [access] */
-export const credentialFields = (access) => ({
-  base_url: access?.baseUrl || undefined,
-  workspace_id: access?.workspaceId || undefined,
+/** Always spelled out, since a model with no address may be given another model's. @param {Credentials} account */
+export const fullAddress = ({ provider, baseUrl }) => baseUrl || providerNamed(provider)?.address;
+
+/** @typedef {{account?: Credentials, explorerAccount?: Credentials}} RoleCredentials */
+
+/** The fields that go with each role's key. @param {RoleCredentials} roles */
+export const credentialFields = ({ account, explorerAccount }) => ({
+  base_url: account?.baseUrl || undefined,
+  workspace_id: account?.workspaceId || undefined,
+  explorer_base_url: explorerAccount && fullAddress(explorerAccount),
+  explorer_workspace_id: explorerAccount?.workspaceId || undefined,
 });
 
-/** Takes the key and the address from one account, so that no key goes to another's address. @param {string} path @param {object} body @param {Credentials} [account] */
-export const post = (path, body, account) =>
-  sendJson(path, { ...body, ...credentialFields(account) }, account?.key ? { "X-Provider-Key": account.key } : {});
+/** @param {RoleCredentials} roles @returns {Record<string, string>} */
+const headersOf = ({ account, explorerAccount }, suffix = "") => ({
+  ...(account?.key && { [`X-Provider-Key${suffix}`]: account.key }),
+  ...(explorerAccount?.key && { [`X-Explorer-Key${suffix}`]: explorerAccount.key }),
+});
 
-/** For a race or a sweep, whose keys are numbered from 1. @param {{account?: Credentials}[]} entrants */
+/**
+ * Takes a role's key and address from one account, so that no key goes to another's address.
+ * @param {string} path @param {object} body @param {RoleCredentials} [roles]
+ */
+export const post = (path, body, roles = {}) =>
+  sendJson(path, { ...body, ...credentialFields(roles) }, headersOf(roles));
+
+/** For a race or a sweep, whose keys are numbered from 1. @param {RoleCredentials[]} entrants */
 export const keyHeaders = (entrants) =>
-  Object.fromEntries(
-    entrants.flatMap(({ account }, index) => (account?.key ? [[`X-Provider-Key-${index + 1}`, account.key]] : [])),
-  );
+  Object.assign({}, ...entrants.map((roles, index) => headersOf(roles, `-${index + 1}`)));

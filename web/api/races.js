@@ -11,7 +11,7 @@ import { storeTicket } from "./owner-tokens.js";
  * @returns {Promise<string>} the race's id
  */
 export async function startRace({ level, observation }, entrants) {
-  const setups = entrants.map(({ setup, account }) => ({ ...setup, observation, ...credentialFields(account) }));
+  const setups = entrants.map((one) => ({ ...one.setup, observation, ...credentialFields(one) }));
   const race = await sendJson("/races", { level, entrants: setups }, keyHeaders(entrants));
   for (const ticket of race.entrants) storeTicket(ticket);
   return race.id;

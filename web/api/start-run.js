@@ -4,11 +4,11 @@ import { sendFileBody } from "./client.js";
 import { post } from "./credentials.js";
 import { storeTicket } from "./owner-tokens.js";
 
-/** @param {RunRequest} run @param {Account} [account] */
-export const startRun = (run, account) => post("/runs", run, account).then(storeTicket);
+/** @param {RunRequest} run @param {RoleAccounts} [roles] */
+export const startRun = (run, roles) => post("/runs", run, roles).then(storeTicket);
 
-/** @param {string} id @param {ForkRequest} fork @param {Account} [account] */
-export const forkRun = (id, fork, account) => post(`/runs/${id}/fork`, fork, account).then(storeTicket);
+/** @param {string} id @param {ForkRequest} fork @param {RoleAccounts} [roles] */
+export const forkRun = (id, fork, roles) => post(`/runs/${id}/fork`, fork, roles).then(storeTicket);
 
 /** @param {File} file */
 export const importRun = (file) =>

@@ -7,8 +7,12 @@ type Outcome = RunFinished["outcome"];
 type Cause = NonNullable<RunFinished["cause"]>;
 type Effort = NonNullable<RunRequest["effort"]>;
 type Provider = string;
-/** The limits that a form sets. */
-type Caps = Omit<RunLimits, "max_moves" | "max_explorers" | "max_parallel" | "max_explorer_turns">;
+type ExplorerLimits = Pick<RunLimits, "max_explorers" | "max_parallel" | "max_explorer_turns">;
+/** The limits that a form always shows. */
+type Caps = Omit<RunLimits, "max_moves" | keyof ExplorerLimits>;
+type PromptName = keyof Prompts;
+/** A model, and the server that plays it. */
+type ModelAddress = { agent: string; base_url: string | null };
 type PictureUrl = (hash: string) => string;
 
 type Observation = RunStarted["observation"];
@@ -35,6 +39,7 @@ type ProviderSpec = {
   address: string | null;
   requires_key: boolean;
   takes_workspace: boolean;
+  takes_sampling: boolean;
   endpoint_suffixes: string[];
   key_prefixes: { prefix: string; base_url: string | null; certain: boolean }[];
 };
@@ -42,6 +47,8 @@ type Level = LevelCard & Partial<Pick<NumberedLevel, "warnings" | "unsolvable">>
 /** A key, bound to the provider and address that it was entered for. */
 type Credentials = { provider: Provider; baseUrl: string; key: string; workspaceId?: string };
 type Account = Credentials & { catalog: ModelList };
+/** Who pays for each role. Explorers have no account unless they have a model of their own. */
+type RoleAccounts = { account?: Account; explorerAccount?: Account };
 type PlayedBy = NonNullable<RunSummary["played_by"]>;
 
 type Child = Node | string | false | null | undefined;

@@ -11,10 +11,10 @@ import { icon } from "../lib/icons.js";
 import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { lastGroup } from "../run/timeline.js";
 import { spendingBound } from "../setup/spending-bound.js";
-import { askForCredentials, lacksCredentials } from "./key-prompt.js";
+import { missingCredentials, workingAccounts } from "./key-prompt.js";
 import { lostText } from "./lost-board.js";
 import { openForkDialog } from "./open-dialog.js";
-import { isMine, ownForks, plannerSetup, sameSetup } from "./setup.js";
+import { isMine, keptText, ownForks, plannerSetup, sameSetup } from "./setup.js";
 import { forkOrAsk } from "./start.js";
 
 /** Seconds to wait after a rate limit, when the server named none. */
@@ -101,9 +101,9 @@ export function drawContinue(run, timeline, finish) {
     finish.outcome === "out_of_budget" && !timeline.timedEvents.some(({ event }) => event.type === "replied");
   /** @param {{changes?: Partial<RunLimits>, wait?: boolean}} options */
   const byModel = async ({ changes, wait = false } = {}) => {
-    const account = lacksCredentials(start, finish) ? await askForCredentials(start, finish, mine) : accountFor(start);
-    if (!account || (wait && !(await waitOut()))) return;
-    const asked = { ...offer, changes, account };
+    const roles = await workingAccounts(timeline, finish, mine);
+    if (!roles || (wait && !(await waitOut()))) return;
+    const asked = { ...offer, changes, ...roles };
     await (mine && !neverReplied ? forkOrAsk(asked, sameSetup(start)) : openForkDialog(asked));
   };
 
@@ -113,11 +113,11 @@ export function drawContinue(run, timeline, finish) {
     finish.retry_after == null
       ? "The server did not say how long to wait."
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
-  const missing = finish.fault === "needs_workspace" ? "the workspace id" : "a key";
+  const missing = () => missingCredentials(timeline, finish);
   const facts = () => [
-    `${start.plugin ? agentName(start) : splitAgent(start.agent).model} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.`,
-    mine && !neverReplied ? spendingBound(costs.price, start.limits) : "You see its caps first.",
-    lacksCredentials(start, finish) && `You are asked for ${missing}.`,
+    `${start.plugin ? agentName(start) : splitAgent(start.agent).model} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.${keptText(start)}`,
+    mine && !neverReplied ? spendingBound(costs.price, start.limits, costs.explorerPrice) : "You see its caps first.",
+    missing() && `You are asked for ${missing()}.`,
   ];
   const describe = () => fill(words, limited && h("b", {}, `${asked} `), facts().filter(Boolean).join(" "));
   describe();

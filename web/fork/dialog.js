@@ -1,43 +1,62 @@
 /**
- * The one dialog for forking from a board: Continue, Retry and Hand over. It starts with the run's own model, price
- * and caps, and starts nothing on a lost board before it has said so.
+ * The one dialog for forking from a board: Continue, Retry and Hand over. It starts with the run's own models, prices,
+ * prompts and caps, and starts nothing on a lost board before it has said so.
  */
 
-import { accountFor } from "../api/credentials.js";
+import { accountById, accountId, modelAccountId } from "../api/credentials.js";
 import { getSolvability } from "../api/runs.js";
 import { forkRun } from "../api/start-run.js";
 import { startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
 import { choices, openForm } from "../lib/form.js";
-import { callsModel, count, dollars, playerName, priceName } from "../lib/format.js";
+import { callsModel, count, dollars, priceName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { ownExplorer } from "../run/roles.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
 import { loadSetup } from "../setup/preferences.js";
 import { lostText, takeOverUrl } from "./lost-board.js";
-import { isSpending, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js";
+import { isSpending, keylessText, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js";
 
 /**
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
  * one that is too low would let the real bill pass the cap.
  * @param {ForkOffer} offer @param {RunLimits} defaults
- * @returns {Promise<{first: Partial<AgentSetup> & {chosen?: string}, note?: string, model?: RunStarted}>}
+ * @returns {Promise<{first: FirstSetup, note?: string, model?: RunStarted}>}
  */
-async function initialSetup({ start, changes, account }, defaults) {
+async function initialSetup({ start, changes, account, explorerAccount }, defaults) {
   const [last, usual, { mode, lessons }] = [await lastAgent(start), loadSetup(defaults).limits, start];
   if (!last) return { first: { mode, lessons, limits: usual } };
   const [model, same] = [last.start, sameSetup(last.start)];
-  if (!callsModel(model)) return { first: { ...same, limits: usual, chosen: model.agent } };
+  if (!callsModel(model)) {
+    const { max_explorers, max_parallel, max_explorer_turns } = model.limits;
+    const limits = { ...usual, max_explorers, max_parallel, max_explorer_turns };
+    return { first: { ...same, limits, chosen: model.agent } };
+  }
   const limits = { ...model.limits, ...changes };
-  const first = { ...same, limits, chosen: (account ?? accountFor(model))?.provider ?? "planner" };
+  const explorer = ownExplorer(model);
+  const first = {
+    ...same,
+    limits,
+    chosen: account ? accountId(account) : modelAccountId(model),
+    chosenExplorer: explorerAccount ? accountId(explorerAccount) : explorer && modelAccountId(explorer),
+  };
   if (last.mine) return { first, model };
   const [max_cost, price] = [Math.min(limits.max_cost, usual.max_cost), ownPrice(model)];
+  const explorerPrice = explorer && ownPrice(explorer);
   const notes = [
     "Someone else chose this run’s caps, and a model’s run is paid for with your key.",
     max_cost < limits.max_cost && `Their dollar cap was ${dollars(limits.max_cost)}.`,
     price && `Their price of ${priceName(price)} is not used.`,
+    explorerPrice && `Their explorers’ price of ${priceName(explorerPrice)} is not used.`,
+    model.prompts && "They wrote its prompts, which you can read and change below.",
   ];
-  const safe = { ...first, price: undefined, limits: { ...limits, max_cost, max_moves: defaults.max_moves } };
+  const safe = {
+    ...first,
+    price: undefined,
+    explorer_price: undefined,
+    limits: { ...limits, max_cost, max_moves: defaults.max_moves },
+  };
   return { first: safe, note: notes.filter(Boolean).join(" "), model };
 }
 
@@ -80,17 +99,17 @@ export async function openDialog(offer, status) {
   const { title, intro, start, byHand = true, prepare } = offer;
 
   const [{ first, note, model }, forks] = await Promise.all([initialSetup(offer, status.limits), ownForks(start.run)]);
-  const [spending, keyless] = [
-    forks.find(isSpending),
-    h("p", "hint", model && `This tab holds no key for ${playerName(model)}.`),
-  ];
+  const [spending, keyless] = [forks.find(isSpending), h("p", "hint")];
   const needsVision = () => (start.observation ?? "text") !== "text";
   const agent = drawAgentFields(status, needsVision, () => start.level.family, "read", first);
   const board = drawStart(start.run, offer.place);
   const [label, take] = [h("span"), h("a", "button", "Play it yourself")];
   const refresh = () => {
     agent.refresh();
-    keyless.hidden = !model || !!offer.account || !!accountFor(model);
+    const lacking = model && !offer.account ? keylessText(model) : "";
+    const theirs = first.chosenExplorer && !accountById(first.chosenExplorer);
+    write(keyless, lacking && theirs ? `${lacking} Their key can be added under Explorers.` : lacking);
+    keyless.hidden = !keyless.textContent;
     write(label, board.warned() && board.place() === offer.place ? "Start all the same" : "Start the run");
     take.href = takeOverUrl(start.run, board.place());
   };
@@ -114,12 +133,12 @@ export async function openDialog(offer, status) {
   const button = h("button", { class: "primary large", autofocus: true }, icon("play"), label);
   const dialog = openForm(title, "fork-dialog", [content], button, () =>
     startOnce(async () => {
-      const [warned, { setup, account }, place] = [board.warned(), agent.read(), board.place()];
+      const [warned, { setup, ...roles }, place] = [board.warned(), agent.read(), board.place()];
       await prepare?.();
       // A game in play is not searched, so this check can find what the first could not.
       await board.check();
       if (!dialog.open || (board.warned() && !warned)) return undefined;
-      const id = await forkRun(start.run, { ...setup, ...place }, account);
+      const id = await forkRun(start.run, { ...setup, ...place }, roles);
       dialog.close();
       return `/runs/${id}`;
     }),

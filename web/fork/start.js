@@ -11,11 +11,11 @@ import { isSpending, ownForks } from "./setup.js";
  * @param {ForkOffer} offer @param {AgentSetup} setup
  */
 export function forkOrAsk(offer, setup) {
-  const { start, place, changes, account } = offer;
+  const { start, place, changes, account, explorerAccount } = offer;
   return startOnce(async () => {
     const [{ lost }, forks] = await Promise.all([getSolvability(start.run, place), account ? ownForks(start.run) : []]);
     if (lost || forks.some(isSpending)) return void (await openForkDialog(offer));
     const limits = setup.limits && { ...setup.limits, ...changes };
-    return `/runs/${await forkRun(start.run, { ...setup, ...place, limits }, account)}`;
+    return `/runs/${await forkRun(start.run, { ...setup, ...place, limits }, { account, explorerAccount })}`;
   });
 }

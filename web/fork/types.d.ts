@@ -1,5 +1,5 @@
-/** A board that a new run can start from, and how the dialog presents it. */
-type ForkOffer = {
+/** A board that a new run can start from, and how the dialog presents it. Its accounts may just have been entered. */
+type ForkOffer = RoleAccounts & {
   title: string;
   intro: string;
   /** Of the run to fork. */
@@ -7,8 +7,6 @@ type ForkOffer = {
   place: Partial<Place>;
   /** To its caps. */
   changes?: Partial<RunLimits>;
-  /** One that was just entered for its model. */
-  account?: Account;
   /** Whether the dialog also offers to play it by hand. */
   byHand?: boolean;
   /** Ends the run, once an agent has been chosen. */

@@ -25,6 +25,9 @@ export const MODES = {
 /** @param {Mode} mode */
 export const hasExplorers = (mode) => mode === "team" || mode === "explorers";
 
+/** @param {Mode} mode */
+export const hasHelpers = (mode) => mode === "team" || mode === "helpers";
+
 /** @type {Record<Observation, {title: string, fact: string}>} */
 export const OBSERVATIONS = {
   text: { title: "Text", fact: "Sees text" },
@@ -78,16 +81,18 @@ export function agentName({ agent, agent_kind, agent_name, played_by }) {
   return (who && `${who} with `) + (title ? `${model} · ${title}` : `${provider}:${model}`);
 }
 
+/** " at HOST", or nothing for a provider's own address. @param {string | null | undefined} baseUrl */
+export function atHost(baseUrl) {
+  const host = baseUrl && (URL.canParse(baseUrl) ? new URL(baseUrl).host : baseUrl);
+  const official = CONFIG.providers.some(({ address }) => address && new URL(address).host === host);
+  return host && !official ? ` at ${host}` : "";
+}
+
 /**
  * Any server can answer to a model's name, so an unusual address is part of who played.
  * @param {Player & {base_url: string | null}} run
  */
-export function playerName(run) {
-  const { base_url } = run;
-  const host = base_url && (URL.canParse(base_url) ? new URL(base_url).host : base_url);
-  const official = CONFIG.providers.some(({ address }) => address && new URL(address).host === host);
-  return host && !official ? `${agentName(run)} at ${host}` : agentName(run);
-}
+export const playerName = (run) => agentName(run) + atHost(run.base_url);
 
 /** An explorer's number; the lead's is 0. @param {string} branch */
 export const branchNumber = (branch) => Number(/\d+$/.exec(branch)?.[0] ?? 0);
@@ -171,9 +176,23 @@ export function dollars(amount) {
 /** A cost that rests on an assumed price is an upper bound. @param {number | null} amount @param {boolean} [atMost] */
 export const costName = (amount, atMost) => `${atMost && amount ? "at most " : ""}${dollars(amount)}`;
 
-/** @param {Pick<Price, "input" | "output"> & Partial<Price>} price */
+/** @typedef {Pick<Price, "input" | "output"> & Partial<Price>} Rates */
+
+/** @param {Rates} price */
 export const priceName = ({ input, output, source }) =>
   `${source === "assumed" ? "at most " : ""}${dollars(input)} in and ${dollars(output)} out per million tokens`;
+
+/** @param {Rates | null | undefined} price none when it is not known yet */
+function priceClause(price) {
+  if (!price) return "costs its listed price, or else a cautious one is assumed";
+  if (price.source === "free") return "is free, on a local server with no key";
+  if (price.source === "assumed") return `has no listed price, and is assumed to cost ${priceName(price)}`;
+  return `costs ${priceName(price)}${price.source === "user" ? ", at a user’s price" : ""}`;
+}
+
+/** @param {Rates | null | undefined} lead @param {Rates | null} explorer */
+export const rolePrices = (lead, explorer) =>
+  `The lead’s model ${priceClause(lead)}. The explorers’ model ${priceClause(explorer)}.`;
 
 /** A cap or a wait, with no unit that is zero: "3 h", "1 min 30 s". @param {number} seconds */
 export function timeSpan(seconds) {

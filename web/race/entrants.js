@@ -1,9 +1,11 @@
 /** What tells entrants apart. Explorers have numbers, so entrants get letters. */
 
 import { h } from "../lib/dom.js";
-import { count, dollars, joinFacts, lessonsName, modeName } from "../lib/format.js";
+import { count, dollars, hasExplorers, joinFacts, lessonsName, modeName } from "../lib/format.js";
+import { explorerLimitFacts, explorersName, ownPrompts, roleFacts } from "../run/roles.js";
 
 const LETTERS = "ABCD";
+const HASH_SHOWN = 8;
 
 /** @param {number} number from 1 */
 export const entrantName = (number) => `Entrant ${LETTERS[number - 1]}`;
@@ -14,8 +16,27 @@ export function drawEntrantBadge(number) {
   return h("span", attributes, LETTERS[number - 1]);
 }
 
-/** @param {RunStarted} start */
-export const entrantTerms = (start) => joinFacts(modeName(start), lessonsName(start));
+/**
+ * How an entrant plays. Its effort and its explorers' limits are named only where another entrant's differ.
+ * @param {RunStarted} start @param {import("./timeline.js").Lane[]} lanes
+ */
+export function entrantTerms(start, lanes) {
+  const { agent, mode, limits, effort, roles, prompts_hash } = start;
+  const rivals = lanes.map(({ timeline }) => timeline.start).filter((other) => other.agent === agent);
+  const exploring = hasExplorers(mode) ? rivals.filter((other) => hasExplorers(other.mode)) : [];
+  const otherEffort = rivals.some((other) => other.effort !== effort);
+  // A lane may have room for only the first of these.
+  return joinFacts(
+    explorersName(start),
+    ownPrompts(start).length && `Own prompts ${prompts_hash?.slice(0, HASH_SHOWN)}`,
+    ...roleFacts({ effort: otherEffort ? effort : null, sampling: roles.lead?.sampling }),
+    ...explorerLimitFacts(limits).filter((fact) =>
+      exploring.some((other) => !explorerLimitFacts(other.limits).includes(fact)),
+    ),
+    modeName(start),
+    lessonsName(start),
+  );
+}
 
 export const MIXED_MODES =
   "These entrants play in different modes, so their results do not compare models: a short search script solves " +

@@ -46,7 +46,7 @@ function drawExplorer(timeline, branch, pictureUrl) {
 
 /** @param {number} number @param {Child} title @param {string} subtitle @param {HTMLElement} place */
 const drawHeader = (number, title, subtitle, place) => {
-  const name = h("div", {}, h("h2", "truncate", title), h("small", {}, subtitle));
+  const name = h("div", {}, h("h2", "truncate", title), h("small", "truncate", subtitle));
   return h("header", "flex-row", drawEntrantBadge(number), name, place);
 };
 
@@ -77,9 +77,13 @@ export function drawLane(lane, race, liveCalls) {
   const [place, status, clock, list] = [h("span", "place"), h("p", "status-text truncate"), h("b"), h("ul")];
   const noExplorers = h("p", "hint", hasExplorers(mode) ? "No explorer sent" : "No explorers in this mode");
   // Only its mode tells one planner from another.
-  const names = [playerName(timeline.start), entrantTerms(timeline.start)];
+  const names = [playerName(timeline.start), entrantTerms(timeline.start, race.lanes)];
   const [title, subtitle] = callsModel(timeline.start) ? names : names.toReversed();
-  const link = h("a", { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title}` }, title);
+  const link = h(
+    "a",
+    { class: "stretched", href: `/runs/${run}`, title: `Open the run of ${title} (${subtitle})` },
+    title,
+  );
   const element = h(
     "section",
     { class: `lane lane-${number} pressable`, "aria-label": entrantName(number) },

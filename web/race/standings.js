@@ -66,11 +66,11 @@ function drawDeletedRow(result, results) {
   return drawCells(number, h("span", {}, "Deleted"), cells);
 }
 
-/** @param {Lane} lane @param {LaneResult[]} results */
-function drawRow(lane, results) {
+/** @param {Lane} lane @param {import("./timeline.js").RaceTimeline} race */
+function drawRow(lane, { lanes, results }) {
   const { timeline } = lane;
   const { start, finish, lead, timedEvents } = timeline;
-  const name = h("span", {}, playerName(start), h("small", {}, entrantTerms(start)));
+  const name = h("span", {}, playerName(start), h("small", {}, entrantTerms(start, lanes)));
   const cells = [
     placeOf(lane.result, results) || "–",
     drawOutcome(finish?.event),
@@ -107,7 +107,7 @@ export function drawStandings(race) {
     );
     const rows = order.map((result) => {
       const lane = lanes.find(({ number }) => number === result.number);
-      return lane ? drawRow(lane, results) : drawDeletedRow(result, results);
+      return lane ? drawRow(lane, race) : drawDeletedRow(result, results);
     });
     write(title, race.finish ? "Results" : "Standings so far");
     update(holder, table("Each entrant’s figures", COLUMNS, rows));

@@ -1,7 +1,7 @@
 /** A review, laid over the playback: it follows the cursor and the branch in focus. */
 
 import { hidesThings, nameMove } from "../boards/board.js";
-import { callsModel, formatNumber, LEAD } from "../lib/format.js";
+import { formatNumber, LEAD } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
 import { countStarted } from "../run/timeline.js";
 import { drawCard } from "./card.js";
@@ -44,7 +44,7 @@ export function drawAnalysis(playback, review) {
   const worstMoveOf = (/** @type {string} */ branch) => drawWorst(branchOf(branch), metric);
   const [graph, moves] = [drawGraph(playback, metric), drawMoves(metric)];
   const costs = timeline.costs.calls.size ? drawCosts(timeline) : undefined;
-  const card = drawCard(review, callsModel(timeline.start), timeline.costs.free, worstMoveOf);
+  const card = drawCard(review, timeline, worstMoveOf);
 
   /** @param {boolean} open whether the panel is in view @returns {string[] | undefined} a better move than the last */
   const show = (open) => {

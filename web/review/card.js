@@ -3,16 +3,22 @@
 import { fold, h, styled } from "../lib/dom.js";
 import {
   branchName,
+  callsModel,
   costName,
   count,
   duration,
   formatBounds,
   formatLength,
   formatNumber,
+  LEAD,
   outOf,
+  playerName,
 } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { table, tableRow } from "../lib/table.js";
+import { isFree } from "../run/costs.js";
+import { drawPromptsButton } from "../run/prompts.js";
+import { ownExplorer, roleFacts } from "../run/roles.js";
 import { drawOutcome } from "../run/status-text.js";
 
 /** @type {[string, (card: BranchScorecard) => string][]} */
@@ -73,8 +79,24 @@ function drawDiscovered({ kind, found, missed }) {
   );
 }
 
-/** @param {Review} review @param {boolean} byModel @param {boolean} free @param {(branch: string) => Child} worstMoveOf */
-export function drawCard({ card, metric, explorers, complete }, byModel, free, worstMoveOf) {
+/** Each role's model and cost, where explorers have a model of their own. @param {Timeline} timeline */
+function drawRoles({ start, costs }) {
+  const [lead, explorer] = [start.roles.lead, ownExplorer(start)];
+  if (!lead || !explorer) return undefined;
+  /** @param {string} title @param {ModelAddress} model @param {Role} role @param {Price | null} price */
+  const line = (title, model, role, price) => {
+    const own = [...costs.calls.values()].filter(({ prompt }) => (prompt.branch === LEAD) === (role === lead));
+    const { cost, atMost, calls } = costs.sum(own);
+    const spent = `${title}: ${isFree(price) ? "free" : costName(cost, atMost)}, ${count(calls, "call")}`;
+    return h("li", {}, h("b", {}, spent), h("small", {}, [playerName(model), ...roleFacts(role)].join(", ")));
+  };
+  const theirs = line("Explorers", explorer, explorer, costs.explorerPrice ?? costs.price);
+  return h("ul", "roles", line("Lead", start, lead, costs.price), theirs);
+}
+
+/** @param {Review} review @param {Timeline} timeline @param {(branch: string) => Child} worstMoveOf */
+export function drawCard({ card, metric, explorers, complete }, timeline, worstMoveOf) {
+  const prompts = drawPromptsButton(timeline.start);
   const { moves, par, length, cost_usd, estimated_usd, seconds, branches } = card;
   const { discoveries, wrong_attempts, cost_at_most } = card;
   const searching = discoveries.length > 0;
@@ -101,13 +123,15 @@ export function drawCard({ card, metric, explorers, complete }, byModel, free, w
       drawFigure("Length", count(moves, searching ? "action" : "move"), against(parMoves)),
       searching && drawFigure("Wrong attempts", formatNumber(wrong_attempts), whereWrong),
       metric !== "moves" && drawFigure("Graded in", formatLength(length, metric), against(bounds)),
-      byModel &&
-        (free
+      callsModel(timeline.start) &&
+        (timeline.costs.free
           ? drawFigure("Cost", "Free", "on a local server")
           : drawFigure("Cost", costName(cost_usd, cost_at_most), estimate)),
       cutOffs > 0 && drawFigure("Cut-offs", formatNumber(cutOffs), "at the reply limit"),
       badCalls > 0 && drawFigure("Bad calls", formatNumber(badCalls), "that were corrected"),
     ),
+    drawRoles(timeline),
+    prompts && h("p", {}, prompts),
     (searching || branches.some(({ grades }) => grades.exploring)) &&
       h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
     searching && h("ul", "discoveries stack", ...discoveries.map(drawDiscovered)),

@@ -1,17 +1,18 @@
 /** A run's tokens and cost by branch and by call. */
 
 import { h } from "../lib/dom.js";
-import { branchName, costName, count, formatNumber, priceName, timeSpan } from "../lib/format.js";
+import { branchName, costName, count, formatNumber, priceName, rolePrices, timeSpan } from "../lib/format.js";
 import { badge } from "../lib/icons.js";
 import { table, tableRow } from "../lib/table.js";
-import { reservedText } from "./costs.js";
+import { isFree, reservedText } from "./costs.js";
 
 const END = Number.POSITIVE_INFINITY;
 
-/** @param {Price | null} price */
-function priceNote(price) {
+/** @param {Timeline["costs"]} costs */
+function priceNote({ price, explorerPrice, free }) {
+  if (explorerPrice && !free) return rolePrices(price, explorerPrice);
   if (!price) return "The model’s price is unknown.";
-  if (price.source === "free") return "A local server with no key is free.";
+  if (free) return "A local server with no key is free.";
   if (price.source === "assumed") return `The model has no listed price, and is assumed to cost ${priceName(price)}.`;
   return `The price${price.source === "user" ? ", as its user gave it," : ""} is ${priceName(price)}.`;
 }
@@ -28,9 +29,10 @@ function costTable(timeline, caption, heading, groups, cursor = END) {
   const rows = groups.map(([label, calls]) => {
     const spend = timeline.costs.sum(calls, cursor);
     const { input, cache_read, cache_write, output } = spend.usage;
+    const free = timeline.costs.free || (calls.length > 0 && calls.every(({ price }) => isFree(price)));
     const cells = [
       ...[input, cache_read, cache_write, output].map(formatNumber),
-      timeline.costs.free ? "free" : costName(spend.cost, spend.atMost),
+      free ? "free" : costName(spend.cost, spend.atMost),
       spend.openTokens ? reservedText(spend) : "–",
       ...(hasErrors ? [spend.cutOffs, spend.badCalls].map(formatNumber) : []),
     ];
@@ -67,7 +69,7 @@ export function costByCall(timeline) {
 export function drawCostBreakdown(timeline, cursor, partial) {
   const { limits } = timeline.start;
   const explanation =
-    `${priceNote(timeline.costs.price)} The run stops at ${count(limits.max_tokens, "token")}, ` +
+    `${priceNote(timeline.costs)} The run stops at ${count(limits.max_tokens, "token")}, ` +
     `${count(limits.max_turns, "turn")} of the lead or ${timeSpan(limits.max_seconds)}. ` +
     "A call reserves the most that it can use. One that never settles counts in full against the cap, as an estimate.";
   const title = h("h2", {}, `Tokens and cost${partial ? ", up to this point" : ""}`);

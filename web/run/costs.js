@@ -1,13 +1,14 @@
 /** What a run has spent and reserved, for each call and in sums. */
 
-import { costName, count } from "../lib/format.js";
+import { costName, count, LEAD } from "../lib/format.js";
+import { ownExplorer } from "./roles.js";
 
 /**
  * `asked` and `settled` are times in the playback. A call that is settled with no reply no longer counts.
  * @typedef {object} Call
  * @property {Prompted} prompt
  * @property {number} asked
- * @property {Price | null} price the run's, when the call was made
+ * @property {Price | null} price its role's, when the call was made
  * @property {Replied} [reply]
  * @property {number} [settled]
  * @property {number[]} corrected the times at which the arcade answered a bad call in it
@@ -19,6 +20,9 @@ const tokensOf = (usage) => usage.input + usage.output + usage.cache_read + usag
 
 /** Whether a reply's cost rests on an assumed price. @param {Replied} reply */
 export const costsAtMost = ({ price, cost_reported }) => price?.source === "assumed" && !cost_reported;
+
+/** @param {Price | null} price */
+export const isFree = (price) => price?.source === "free";
 
 export class RunCosts {
   /** @type {Map<number, Call>} */
@@ -32,10 +36,18 @@ export class RunCosts {
   constructor(start) {
     /** The latest. It is null only in format 1, for an unknown model. */
     this.price = start.price;
+    /** In its place, for explorers that have a model of their own. */
+    this.explorerPrice = ownExplorer(start)?.price ?? undefined;
   }
 
+  /** @param {string} branch */
+  priceOf(branch) {
+    return (branch !== LEAD && this.explorerPrice) || this.price;
+  }
+
+  /** Whether every model of the run is on a local server that takes no key. */
   get free() {
-    return this.price?.source === "free";
+    return [this.price, this.explorerPrice ?? this.price].every(isFree);
   }
 
   /** Whether dollars measure the run. Otherwise tokens do. */
@@ -46,7 +58,7 @@ export class RunCosts {
   /** @param {RunEvent} event @param {number} time */
   add(event, time) {
     if (event.type === "prompted") {
-      const call = { prompt: event, asked: time, price: this.price, corrected: [] };
+      const call = { prompt: event, asked: time, price: this.priceOf(event.branch), corrected: [] };
       this.calls.set(event.call, call);
       this.latest.set(event.branch, call);
     } else if (event.type === "replied")
@@ -55,10 +67,12 @@ export class RunCosts {
       Object.assign(this.calls.get(event.releases ?? 0) ?? {}, { settled: time });
       if (event.kind === "correction") this.latest.get(event.branch)?.corrected.push(time);
       this.price = event.price ?? this.price;
+      this.explorerPrice = event.explorer_price ?? this.explorerPrice;
     } else if (event.type === "resumed") {
       // What the earlier attempt lost or left in flight is its own estimate.
       for (const call of this.calls.values()) call.settled ??= time;
       this.price = event.price;
+      this.explorerPrice = event.explorer_price ?? undefined;
     } else if (event.type !== "run_finished") return;
     this.revision++;
   }

@@ -2,6 +2,8 @@
 
 import { h } from "../lib/dom.js";
 import { formatNumber, isByHand, lessonsName, modeName, observationName, playerName } from "../lib/format.js";
+import { drawPromptsButton } from "./prompts.js";
+import { explorersName, samplingFacts } from "./roles.js";
 
 export const drawImported = () =>
   h(
@@ -32,16 +34,18 @@ const forkName = ({ seq }) => `Forked from event ${formatNumber(seq)}`;
  * @param {Child[]} [origins] an exported file has no other run to link to
  */
 export function drawHeading(timeline, imported, origins) {
-  const { level, observation, fork } = timeline.start;
+  const { start } = timeline;
+  const { level, observation, fork, roles } = start;
   const places = (origins ?? (fork ? [forkName(fork)] : [])).map((origin) => h("span", "chip origin", origin));
-  const chips = h("p", "wrap-row", ...places, imported && drawImported());
+  const chips = h("p", "wrap-row", drawPromptsButton(start), ...places, imported && drawImported());
   /** @type {HTMLElement[]} */
   let facts = [];
   timeline.watchPlayer(() => {
     const { player } = timeline;
     const sight = !isByHand(player) && observationName(level.family, observation);
     for (const fact of facts) fact.remove();
-    facts = [playerName(player), modeName(player), sight, lessonsName(player)].flatMap((fact) =>
+    const lead = [playerName(player), ...samplingFacts(roles.lead?.sampling)].join(", ");
+    facts = [lead, explorersName(start, false), modeName(player), sight, lessonsName(player)].flatMap((fact) =>
       fact ? h("span", "chip", fact) : [],
     );
     chips.prepend(...facts);

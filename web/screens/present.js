@@ -5,7 +5,7 @@ import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf } from "../api/runs.js";
 import { drawKeyHelp, fill, h, write } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
-import { callsModel, count, LEAD, playerName } from "../lib/format.js";
+import { callsModel, count, joinFacts, LEAD, playerName } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
@@ -22,6 +22,8 @@ import { drawBoardPanel, drawMainBoard } from "../run/main-board.js";
 import { bindPermalinks } from "../run/permalink.js";
 import { Playback } from "../run/playback.js";
 import { drawPlaybackControls } from "../run/playback-controls.js";
+import { drawPromptsButton } from "../run/prompts.js";
+import { explorersName } from "../run/roles.js";
 import { latest } from "../run/timeline.js";
 
 const KEYS = [
@@ -194,11 +196,14 @@ export async function show(main, id) {
   fill(side, spending, words, keyHelp, restart, explorerBoards.element);
   const replay = h("div", { class: "scene", tabindex: -1 }, boardPanel, side);
   const player = h("p", "muted");
-  timeline.watchPlayer(() => write(player, playerName(timeline.player)));
+  timeline.watchPlayer(() =>
+    write(player, joinFacts(playerName(timeline.player), explorersName(timeline.start, false))),
+  );
   const header = h(
     "header",
     "wrap-row",
     h("div", "run-title", h("h1", {}, run.title), player),
+    drawPromptsButton(timeline.start),
     score.element,
     h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status),
     askButton,

@@ -1,6 +1,7 @@
 /** Sets up a race. As it opens, one click races the planner against itself. `?level=ID` chooses the level. */
 
 import { getStatus } from "../api/client.js";
+import { accountId } from "../api/credentials.js";
 import { getLevels } from "../api/levels.js";
 import { startRace } from "../api/races.js";
 import { familyOf } from "../levels/ids.js";
@@ -52,11 +53,14 @@ export async function show(main) {
   };
   const add = () => {
     const mode = MODES.find((one) => entrants().every(({ setup }) => setup.mode !== one)) ?? "team";
-    const row = drawEntrantFields(status.families, mode, () => {
+    const remove = () => {
       rows.splice(rows.indexOf(row), 1);
       row.element.remove();
       refresh();
       more.focus();
+    };
+    const row = drawEntrantFields(status, mode, remove, () => {
+      for (const one of rows) one.offer();
     });
     rows.push(row);
     list.append(row.element);
@@ -65,9 +69,9 @@ export async function show(main) {
   };
   const more = h("button", { type: "button" }, "Add an entrant");
   more.onclick = () => add().element.querySelector("select")?.focus();
-  const addKey = addKeyButton(({ provider }) => {
+  const addKey = addKeyButton((added) => {
     const idle = rows[entrants().findIndex(({ account }) => !account)];
-    for (const row of rows) row.offer(row === idle ? provider : undefined);
+    for (const row of rows) row.offer(row === idle ? accountId(added) : undefined);
     refresh();
   });
   while (rows.length < (draft.layout?.entrants ?? 3)) add();

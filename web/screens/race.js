@@ -45,8 +45,7 @@ export async function show(main, id) {
   for (const item of interleave(items)) race.take(item);
   // It never speeds up to catch up: one lane's long plan would speed up every other lane too.
   const playback = new Playback(race, false);
-  const models = starts.filter(callsModel);
-  const live = models.length > 0 && !race.finish;
+  const live = starts.some(callsModel) && !race.finish;
   // Not a seek, which would count as going back in time.
   if (persistPosition(playback, live) !== "restored" && live) playback.cursor = Math.min(race.now, race.duration);
   bindPlaybackKeys(playback);
@@ -73,8 +72,11 @@ export async function show(main, id) {
     tag.classList.toggle("live", !race.finish);
     write(announcement, playback.over ? "The race has ended. The results are below the boards." : "");
   });
+  const spenders = race.lanes.flatMap(({ timeline: { start, costs } }) =>
+    callsModel(start) ? { free: costs.free, unpriced: !start.price, limits: start.limits } : [],
+  );
   const facts = [
-    totalCap(models.map(({ price, limits }) => ({ free: price?.source === "free", unpriced: !price, limits }))),
+    totalCap(spenders),
     "Fewest moves wins, then least time.",
     hasMixedModes(race.lanes) && "Modes differ, so this does not compare models.",
   ];

@@ -62,7 +62,7 @@ export async function show(main) {
   });
   const modes = () => boxes.filter(({ box }) => box.checked).map(({ box }) => /** @type {Mode} */ (box.value));
   const savedForm = openDraft();
-  const players = drawSweepAgents(() => refresh(), savedForm.layout);
+  const players = drawSweepAgents(status.limits, () => refresh(), savedForm.layout);
   let caps = drawCapFields(CAPS, status.limits);
   const cap = sweepCapInput(2);
   const money = h("fieldset", "stack", field("Cap for the whole sweep, in dollars", cap), caps.element);
@@ -97,7 +97,7 @@ export async function show(main) {
     };
   };
   const refresh = () => {
-    players.show(caps.read(), levels.needsVision());
+    players.show(modes(), { ...(choice?.read().limits ?? status.limits), ...caps.read() }, levels.needsVision());
     const [agents, each] = [players.read(), levels.size() * modes().length * (repeats.valueAsNumber || 0)];
     const [models, runs] = [agents.filter(({ account }) => account), each * agents.length];
     const facts = levels.observations()?.map((kind) => OBSERVATIONS[kind].fact) ?? [];
@@ -145,6 +145,6 @@ export async function show(main) {
   form.onsubmit = () => runAction(start, problem, () => launchSweep(draft(), players.read()));
   takeTerms();
   refresh();
-  savedForm.attach(form, players.providers);
+  savedForm.attach(form, players.accountIds);
   fill(main, form);
 }

@@ -10,12 +10,19 @@ import { checkKey, guessProvider, needsWorkspace } from "./providers.js";
 /**
  * @param {object} [options]
  * @param {Partial<Credentials>} [options.known] what to start with. A provider that is given cannot be changed.
+ * @param {string} [options.title]
  * @param {string} [options.reason] why the dialog has opened
  * @param {boolean} [options.workspace] whether to ask for a workspace id from the start
  * @param {string} [options.action] names the button
  * @returns {Promise<Account | undefined>} the account, if one was added
  */
-export function askForKey({ known = {}, reason, workspace = false, action = "Check the key" } = {}) {
+export function askForKey({
+  known = {},
+  title = "Use your own model",
+  reason,
+  workspace = false,
+  action = "Check the key",
+} = {}) {
   const key = h("input", { type: "password", autocomplete: "off", autofocus: !(workspace && known.key) });
   const address = h("input", { type: "url", spellcheck: "false", value: known.baseUrl });
   const workspaceId = h("input", {
@@ -98,25 +105,19 @@ export function askForKey({ known = {}, reason, workspace = false, action = "Che
   return new Promise((resolve) => {
     /** @type {Account | undefined} */
     let added;
-    const dialog = openForm(
-      "Use your own model",
-      "key-dialog",
-      content,
-      h("button", "primary large", action),
-      async () => {
-        const account = await check();
-        if (!dialog.open) return;
-        added = account;
-        storeAccount(account);
-        dialog.close();
-      },
-    );
+    const dialog = openForm(title, "key-dialog", content, h("button", "primary large", action), async () => {
+      const account = await check();
+      if (!dialog.open) return;
+      added = account;
+      storeAccount(account);
+      dialog.close();
+    });
     dialog.addEventListener("close", () => resolve(added));
   });
 }
 
 /** @param {(account: Account) => void} added */
-export function addKeyButton(added) {
+export function addKeyButton(added, label = "Add a key") {
   const onclick = () => askForKey().then((account) => account && added(account));
-  return h("button", { type: "button", onclick }, icon("key"), "Add a key");
+  return h("button", { type: "button", onclick }, icon("key"), label);
 }

@@ -14,7 +14,7 @@ const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
  */
 
 /**
- * @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] comes before what is remembered
+ * @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<ModelSetup>} [first] comes before what is remembered
  * @returns {import("./preferences.js").Choice}
  */
 function firstChoice(account, preferenceUse, first = {}) {
@@ -24,8 +24,11 @@ function firstChoice(account, preferenceUse, first = {}) {
   return { model, typed, effort: first.effort ?? "", price: first.price };
 }
 
-/** @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] */
-export function drawModelChoice(account, preferenceUse, first) {
+/**
+ * @param {Account} account @param {PreferenceUse} preferenceUse @param {Partial<ModelSetup>} [first]
+ * @param {(label: string) => string} [labelled] tells its fields from another role's
+ */
+export function drawModelChoice(account, preferenceUse, first, labelled = (label) => label) {
   const { provider, catalog } = account;
   const { models } = catalog;
   const choice = firstChoice(account, preferenceUse, first);
@@ -33,7 +36,7 @@ export function drawModelChoice(account, preferenceUse, first) {
   const list = h("select", {}, ...options, h("option", { value: "" }, "Another model id…"));
   const typed = h("input", { spellcheck: "false", autocomplete: "off", required: true });
   const effort = h("select");
-  const [typedField, effortField] = [field("Model id", typed), field("Effort", effort)];
+  const [typedField, effortField] = [field(labelled("Model id"), typed), field(labelled("Effort"), effort)];
   // A listed model that is no longer offered gives way to the default.
   list.value = [choice.model, catalog.default].find((id) => models.some((one) => one.id === id)) ?? "";
   if (choice.typed && choice.model) [list.value, typed.value] = ["", choice.model];
@@ -68,13 +71,20 @@ export function drawModelChoice(account, preferenceUse, first) {
     element: h(
       "div",
       { class: "fields model-choice", oninput: changed },
-      field("Model", list),
+      field(labelled("Model"), list),
       typedField,
       effortField,
     ),
     id,
     model,
     listedPrice,
+    /** @param {string} refusal why a model that reads only text cannot be chosen, or empty if it can */
+    requireVision(refusal) {
+      // The one that is chosen stays enabled, since a browser does not count a disabled option as chosen.
+      for (const [index, option] of options.entries())
+        option.disabled = !!refusal && models[index].vision === false && !option.selected;
+      list.setCustomValidity(model()?.vision === false ? refusal : "");
+    },
     /** What a run would be counted at. */
     price() {
       const { input, output } = ownPrice() ?? {};

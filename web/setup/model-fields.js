@@ -1,4 +1,4 @@
-/** The part of a form that only a model needs: which one, its effort, its price and what bounds the run. */
+/** The part of a form that only a model needs: which one, its effort, sampling and price, and what bounds the run. */
 
 import { pluginAgents } from "../lib/config.js";
 import { h, onChange, write } from "../lib/dom.js";
@@ -6,6 +6,7 @@ import { field } from "../lib/form.js";
 import { splitAgent } from "../lib/format.js";
 import { drawModelChoice } from "./model-choice.js";
 import { numberInput } from "./number-input.js";
+import { drawSamplingFields } from "./sampling-fields.js";
 import { spendingBound } from "./spending-bound.js";
 
 const PRICES = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
@@ -21,10 +22,17 @@ function drawPluginChoice(first) {
   return { element: installed.length > 0 && field("Played by", list), prefix: () => list.value && `${list.value}@` };
 }
 
-/** @param {Account} account @param {import("./model-choice.js").PreferenceUse} preferenceUse @param {Partial<AgentSetup>} [first] */
-export function drawModelFields(account, preferenceUse, first) {
-  const choice = drawModelChoice(account, preferenceUse, first);
-  const plugin = drawPluginChoice(splitAgent(first?.agent ?? "").name);
+/**
+ * @param {Account} account @param {import("./model-choice.js").PreferenceUse} preferenceUse
+ * @param {Partial<ModelSetup>} [first] @param {"lead" | "explorer"} [role]
+ */
+export function drawModelFields(account, preferenceUse, first, role = "lead") {
+  const isLead = role === "lead";
+  const labelled = (/** @type {string} */ label) => (isLead ? label : `Explorers’ ${label.toLowerCase()}`);
+  const { name, provider } = splitAgent(first?.agent ?? "");
+  const choice = drawModelChoice(account, preferenceUse, first, labelled);
+  const plugin = drawPluginChoice(name);
+  const sampling = drawSamplingFields(account.provider, labelled, provider === account.provider ? first : undefined);
   const prices = Object.entries(PRICES).map(([part, label]) => ({
     part: /** @type {keyof Usage} */ (part),
     label,
@@ -35,7 +43,7 @@ export function drawModelFields(account, preferenceUse, first) {
     "fieldset",
     "prices",
     h("legend", {}, "Your price, in dollars per million tokens (optional)"),
-    h("div", "fields", ...prices.map(({ label, input }) => field(label, input))),
+    h("div", "fields", ...prices.map(({ label, input }) => field(labelled(label), input))),
   );
 
   priceFields.addEventListener("input", () => {
@@ -49,12 +57,13 @@ export function drawModelFields(account, preferenceUse, first) {
     priceFields.hidden = !price && ["catalog", "provider"].includes(choice.listedPrice()?.source ?? "");
   });
 
-  /** @param {Caps} caps @param {boolean} needsVision */
-  const show = (caps, needsVision) => {
+  /** @param {boolean} needsVision */
+  const show = (needsVision) => {
     showPrices(choice.id());
+    sampling.show();
     for (const { input } of prices.slice(0, 2)) input.required = !!choice.read().price;
-    write(bound, spendingBound(choice.price(), caps));
     write(visionWarning, needsVision && choice.model()?.vision === false ? NO_VISION : "");
+    if (!isLead) choice.requireVision(needsVision ? NO_VISION : "");
   };
   const { note } = account.catalog;
   const element = h(
@@ -62,15 +71,29 @@ export function drawModelFields(account, preferenceUse, first) {
     "stack",
     !!note && h("p", "hint", note),
     choice.element,
-    plugin.element,
+    isLead && plugin.element,
     visionWarning,
     bound,
     priceFields,
+    sampling.element,
   );
   return {
     element,
     show,
-    read: () => ({ ...choice.read(), agent: plugin.prefix() + choice.read().agent }),
-    free: () => choice.price()?.source === "free",
+    /** @param {Caps} caps @param {Parameters<typeof spendingBound>[2]} explorerPrice */
+    showBound: (caps, explorerPrice) => write(bound, spendingBound(choice.price(), caps, explorerPrice)),
+    /** @returns {ModelSetup} */
+    read: () => ({ ...choice.read(), ...sampling.read(), agent: plugin.prefix() + choice.read().agent }),
+    id: choice.id,
+    price: choice.price,
   };
 }
+
+/**
+ * What was chosen for a model stays for as long as its account is the same.
+ * @param {ChosenModel | undefined} chosen @param {Account | undefined} account
+ * @param {(account: Account) => ChosenModel["fields"]} draw
+ * @returns {ChosenModel | undefined}
+ */
+export const chooseModel = (chosen, account, draw) =>
+  JSON.stringify(account) === JSON.stringify(chosen?.account) ? chosen : account && { account, fields: draw(account) };

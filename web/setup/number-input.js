@@ -14,6 +14,9 @@ function faultOf(state, { min, max, step }) {
   return wrong && `must be a ${step === 1 ? "whole " : ""}number from ${exactly(min)} to ${exactly(max)}`;
 }
 
+/** Undefined while the field is empty. @param {HTMLInputElement} input */
+export const optionalNumber = (input) => (input.value === "" ? undefined : input.valueAsNumber);
+
 /** @param {string} name as it starts a sentence @param {Range} range */
 export function numberInput(name, range) {
   const input = h("input", { type: "number", ...range });

@@ -43,9 +43,9 @@ export function openPicker(status, levels, first, byCursor = false) {
   const draft = openDraft("picker");
   const start = h("button", { class: "primary large", autofocus: true }, icon("play"), "Start the run");
   const dialog = openForm("Set up a run", "picker", [content], start, async () => {
-    const { setup, account } = agent.read();
+    const { setup, ...roles } = agent.read();
     await startOnce(async () => {
-      const id = await startRun({ ...level.read(), ...setup }, account);
+      const id = await startRun({ ...level.read(), ...setup }, roles);
       draft.discard();
       history.replaceState(history.state, "", "/");
       return `/runs/${id}`;

@@ -1,5 +1,7 @@
 /** What the browser remembers of the last setup: the mode, the caps, and a model for each provider and address. */
 
+import { callsModel } from "../lib/format.js";
+
 /**
  * `effort` is there once the user has picked one, and is empty for the provider's default. `price` is the user's own.
  * @typedef {{model?: string, typed?: boolean, effort?: string, price?: PriceOverride}} Choice
@@ -34,10 +36,13 @@ export function loadSetup(defaults) {
   return { mode, limits: { ...defaults, ...limits } };
 }
 
-/** Only the caps that were changed are stored, so that the others follow the service's. @param {AgentSetup} setup @param {RunLimits} defaults */
-export function storeSetup({ mode, limits }, defaults) {
-  const changed = Object.entries(limits ?? {}).filter(
-    ([name, cap]) => cap !== defaults[/** @type {keyof Caps} */ (name)],
-  );
-  store(SETUP, { mode, ...(limits && { limits: Object.fromEntries(changed) }) });
+/**
+ * Only a model's caps that were changed are stored, so that the others follow the service's. The explorers' limits
+ * are for one run, as their model is.
+ * @param {AgentSetup} setup @param {RunLimits} defaults
+ */
+export function storeSetup(setup, defaults) {
+  const { max_explorers, max_parallel, max_explorer_turns, ...caps } = setup.limits ?? {};
+  const changed = Object.entries(caps).filter(([name, cap]) => cap !== defaults[/** @type {keyof Caps} */ (name)]);
+  store(SETUP, { mode: setup.mode, ...(callsModel(setup) && { limits: Object.fromEntries(changed) }) });
 }

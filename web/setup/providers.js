@@ -22,7 +22,7 @@ export const accountName = ({ provider, baseUrl }) =>
 export async function checkKey({ provider, baseUrl, key, workspaceId }) {
   if (/[^!-~]/.test(key)) throw new Error("That key has a space or an unusual character in it. Copy it again.");
   const access = { provider, baseUrl, key, workspaceId };
-  return { ...access, catalog: await post("/models", { provider }, access) };
+  return { ...access, catalog: await post("/models", { provider }, { account: access }) };
 }
 
 /** @param {unknown} error */

@@ -54,10 +54,10 @@ export function drawQuickStart(defaults, level, openPicker) {
     runForm.oninput = describe;
     runForm.onsubmit = () => {
       const run = { level: level.id, ...choice.read(), limits };
-      runAction(start, problem, () => startOnce(async () => `/runs/${await startRun(run, account)}`));
+      runAction(start, problem, () => startOnce(async () => `/runs/${await startRun(run, { account })}`));
     };
     const forget = () => {
-      forgetAccount(account.provider);
+      forgetAccount(account);
       show();
       (keyForm.hidden ? runForm.querySelector("button") : input)?.focus();
     };

@@ -1,33 +1,53 @@
 /** Who plays a sweep: the planner, plug-in agents, and any models whose keys the tab has. */
 
-import { accounts } from "../api/credentials.js";
+import { accountById, accountId, accounts } from "../api/credentials.js";
 import { pluginAgents } from "../lib/config.js";
 import { h } from "../lib/dom.js";
+import { field } from "../lib/form.js";
 import { closeButton } from "../lib/icons.js";
 import { addKeyButton } from "../setup/key-dialog.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
+import { drawRoleOptions } from "../setup/role-options.js";
 
-/** @param {() => void} changed @param {Provider[]} first the provider of each model that is there from the start */
-export function drawSweepAgents(changed, first = []) {
+/**
+ * A model needs a name, as a variant, if it has explorers or prompts of its own, or plays twice with other options.
+ * @param {SweepAgent} one @param {SweepAgent[]} earlier
+ */
+function isVariant(one, earlier) {
+  const hasOwn = [one.explorer_agent, ...Object.values({ ...one.prompts, ...one.limits })].some(Boolean);
+  return hasOwn || earlier.some((other) => other.agent === one.agent && JSON.stringify(other) !== JSON.stringify(one));
+}
+
+/** @param {RunLimits} defaults @param {() => void} changed @param {string[]} first the account of each model that is there from the start */
+export function drawSweepAgents(defaults, changed, first = []) {
   const planner = h("input", { type: "checkbox", checked: true });
   const plugins = pluginAgents(false).map(({ name }) => ({ name, box: h("input", { type: "checkbox" }) }));
   const [list, actions] = [h("div", "stack"), h("div", "actions")];
-  /** @type {Set<{account: Account, fields: ReturnType<typeof drawModelFields>}>} */
+  /** @type {Set<ChosenModel & {options: ReturnType<typeof drawRoleOptions>, name: HTMLInputElement, nameField: HTMLElement}>} */
   const models = new Set();
 
   /** @param {Account} account */
   const addRow = (account) => {
-    const model = { account, fields: drawModelFields(account, "ignore") };
-    const name = accountName(account);
-    const remove = closeButton(`Remove this model: ${name}`, () => {
+    const name = h("input", { maxlength: 100, autocomplete: "off" });
+    const [fields, options] = [drawModelFields(account, "ignore"), drawRoleOptions(defaults, {}, offer)];
+    const model = { account, fields, options, name, nameField: field("Variant’s name in the results", name) };
+    const title = accountName(account);
+    const remove = closeButton(`Remove this model: ${title}`, () => {
       models.delete(model);
       row.remove();
       changed();
       addKey.focus();
     });
-    const header = h("header", "flex-row spread", h("b", {}, name), remove);
-    const row = h("fieldset", { class: "player", "aria-label": name }, header, model.fields.element);
+    const header = h("header", "flex-row spread", h("b", {}, title), remove);
+    const row = h(
+      "fieldset",
+      { class: "player", "aria-label": title },
+      header,
+      fields.element,
+      options.element,
+      model.nameField,
+    );
     models.add(model);
     return list.appendChild(row);
   };
@@ -42,16 +62,30 @@ export function drawSweepAgents(changed, first = []) {
       h("button", { type: "button", onclick: () => add(account) }, `Add a model: ${accountName(account)}`),
     );
     actions.replaceChildren(...known, addKey);
+    for (const { options } of models) options.offer();
   };
   const addKey = addKeyButton((account) => {
     offer();
     add(account);
   });
   offer();
-  for (const provider of first) {
-    const account = accounts().find((one) => one.provider === provider);
+  for (const id of first) {
+    const account = accountById(id);
     if (account) addRow(account);
   }
+
+  /** @returns {SweepAgent[]} */
+  const readModels = () => {
+    const rows = [...models];
+    const unnamed = rows.map(({ fields, options }) => {
+      const { setup, ...roles } = options.read();
+      return { ...fields.read(), ...setup, ...roles, free: options.free() };
+    });
+    return unnamed.map((one, index) => {
+      const name = rows[index].name.value.trim() || `Variant ${index + 1}`;
+      return isVariant(one, unnamed.slice(0, index)) ? { ...one, name } : one;
+    });
+  };
 
   const baseline = h("div", "switch", h("label", "flex-row", planner, "The planner, as a baseline: no model, no key"));
   const switches = plugins.map(({ name, box }) =>
@@ -59,14 +93,17 @@ export function drawSweepAgents(changed, first = []) {
   );
   return {
     element: h("fieldset", "stack", h("legend", {}, "Agents"), baseline, ...switches, list, actions),
-    /** @param {Caps} limits @param {boolean} needsVision */
-    show(limits, needsVision) {
-      for (const { fields } of models) fields.show(limits, needsVision);
+    /** @param {Mode[]} modes @param {RunLimits} limits @param {boolean} needsVision */
+    show(modes, limits, needsVision) {
+      for (const model of models) model.options.show(model, modes, limits, needsVision, limits);
+      const read = readModels();
+      for (const [index, { name, nameField }] of [...models].entries())
+        [nameField.hidden, name.placeholder] = [!read[index].name, read[index].name ?? ""];
     },
-    providers: () => [...models].map(({ account }) => account.provider),
-    /** @returns {(SweepAgent & {free?: boolean})[]} */
+    accountIds: () => [...models].map(({ account }) => accountId(account)),
+    /** @returns {SweepAgent[]} */
     read: () => [
-      ...[...models].map(({ account, fields }) => ({ ...fields.read(), account, free: fields.free() })),
+      ...readModels(),
       ...plugins.flatMap(({ name, box }) => (box.checked ? [{ agent: name }] : [])),
       ...(planner.checked ? [{ agent: "planner" }] : []),
     ],

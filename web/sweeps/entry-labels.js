@@ -1,8 +1,8 @@
 /** What tells entries apart, in tables and plots alike: a letter, a colour, and a square for the baseline. */
 
 import { h, svg } from "../lib/dom.js";
-import { agentName, percent } from "../lib/format.js";
-import { withCapNames } from "./terms.js";
+import { agentName, atHost, percent } from "../lib/format.js";
+import { baseUrlOf, withCapNames } from "./terms.js";
 
 const COLOURS = 6;
 
@@ -10,10 +10,19 @@ const COLOURS = 6;
 const letterOf = (index) =>
   (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
-/** The service's label is an agent as a suite writes it, and then notes in brackets. @param {{label: string}} entry */
-export function entryName({ label }) {
-  const [agent, ...notes] = label.split(" (");
-  return [agentName({ agent }), ...notes.map(withCapNames)].join(" (");
+/** The service's description is an agent as a suite writes it, and then notes in brackets. @param {string} description */
+function describe(description, place = "") {
+  const [agent, ...notes] = description.split(" (");
+  return [agentName({ agent }) + place, ...notes.map(withCapNames)].join(" (");
+}
+
+/** A variant's name is its author's text, and is left as it is. @param {EntryResult} entry */
+export const entryName = ({ label, variant }) => (variant ? label : describe(label));
+
+/** What its name leaves unsaid. Any server can answer to a model's name, so that includes an unusual address. @param {EntryResult} entry */
+function aboutEntry({ variant, description, endpoint }) {
+  const place = description.includes(`, ${endpoint}`) ? "" : atHost(baseUrlOf(endpoint));
+  return variant ? describe(description, place) : place.trim();
 }
 
 /**
@@ -31,6 +40,7 @@ export function labelEntries(entries, family, seen) {
       return {
         ...entry,
         label: entryName(entry),
+        about: aboutEntry(entry),
         letter: letterOf(index),
         tint,
         figures: family ? entry.families[family] : entry.overall,
@@ -45,6 +55,9 @@ export const drawLetter = ({ letter, tint }) => h("span", `letter marker ${tint}
 
 /** @param {LabelledEntry} one */
 export const drawName = (one) => h("span", "entry-label", drawLetter(one), h("span", {}, one.label));
+
+/** The line under an entry's row that says who plays it, and where. @param {LabelledEntry} one @param {number} colspan */
+export const drawAbout = ({ about }, colspan) => (about ? [h("tr", "about", h("td", { colspan }, about))] : []);
 
 /** @param {number | null} rank @param {Child[]} name */
 export function drawRanked(rank, ...name) {

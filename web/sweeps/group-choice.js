@@ -3,8 +3,8 @@
 import { isSameAddress } from "../api/credentials.js";
 import { h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
-import { count, dollars, joinFacts, MODES, OBSERVATIONS } from "../lib/format.js";
-import { termsOf } from "./terms.js";
+import { count, dollars, hasExplorers, joinFacts, MODES, OBSERVATIONS } from "../lib/format.js";
+import { baseUrlOf, termsOf } from "./terms.js";
 
 /** @param {Group} group @param {Status} status */
 const isOpen = ({ arcade_version, sandbox }, status) =>
@@ -12,11 +12,12 @@ const isOpen = ({ arcade_version, sandbox }, status) =>
   (!sandbox || status.sandbox.state === "preparing" || sandbox === status.sandbox.name);
 
 /** @param {Group} group @param {number} index */
-function nameOf({ mode, observation, limits, entries }, index) {
+function nameOf({ mode, observation, limits, entries, explorer_endpoint }, index) {
   const parts = [
     `Table ${index + 1}: ${MODES[mode].title}`,
     observation && OBSERVATIONS[observation].title,
     entries.length ? `${dollars(limits.max_cost)} a run · ${count(entries.length, "model")}` : "the planner alone",
+    explorer_endpoint && "explorers elsewhere",
   ];
   return joinFacts(...parts);
 }
@@ -38,18 +39,24 @@ export function drawGroupChoice(groups, status, changed) {
     /** Says what would keep the sweep out of the group. @param {Mode[]} modes @param {Caps} caps @param {SweepAgent[]} models */
     show(modes, caps, models) {
       const group = read();
-      const unused = group.mode === "solo" || group.mode === "helpers" ? "max_explorer_reply_tokens" : "";
-      const otherCaps = Object.entries(caps).some(
-        ([name, value]) => name !== unused && value !== group.limits[/** @type {keyof Caps} */ (name)],
-      );
-      const address = group.endpoint === "official" ? null : group.endpoint;
+      const explores = hasExplorers(group.mode);
+      const unused = explores ? "" : "max_explorer_reply_tokens";
+      const [limits, endpoint] = [group.limits, group.endpoint];
+      const otherCaps = [caps, ...(explores ? models.map((model) => model.limits ?? {}) : [])]
+        .flatMap((some) => Object.entries(some))
+        .some(([name, value]) => value && name !== unused && value !== limits[/** @type {keyof RunLimits} */ (name)]);
+      /** @param {Account | undefined} account @param {string | null} at */
+      const elsewhere = (account, at) => account && !isSameAddress(account.provider, account.baseUrl, baseUrlOf(at));
       /** @param {SweepAgent} model */
-      const elsewhere = ({ account }) => account && !isSameAddress(account.provider, account.baseUrl, address);
+      const explorersElsewhere = ({ account, explorerAccount }) =>
+        (explorerAccount || group.explorer_endpoint) &&
+        elsewhere(explorerAccount ?? account, group.explorer_endpoint ?? endpoint);
       const differing = [
         !isOpen(group, status) && "this arcade’s version or sandbox",
         !modes.includes(group.mode) && "the mode",
-        group.endpoint && models.length && otherCaps && "the caps",
-        group.endpoint && models.some(elsewhere) && "a model’s address",
+        endpoint && models.length && otherCaps && "the caps",
+        endpoint && models.some(({ account }) => elsewhere(account, endpoint)) && "a model’s address",
+        endpoint && explores && models.some(explorersElsewhere) && "the explorers’ address",
       ].filter(Boolean);
       write(terms, termsOf(group, status.limits));
       write(

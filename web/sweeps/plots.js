@@ -11,7 +11,13 @@ const STEP = 20;
 /** The width of a point. */
 const POINT = 16;
 /** The least room for a price on the axis. */
-const TICK_WIDTH = 72;
+const TICK_WIDTH = 56;
+/** The prices that an axis may name, in each power of ten. */
+const ROUND = [1, 2, 5];
+/** Of a name beside a point: the most characters, and the width and height of one. */
+const [NAME_LENGTH, CHARACTER, LINE] = [32, 6, 13];
+/** How far a name may be from its point. One with no room is left to the key above the plots. */
+const NAME_ROWS = 6;
 
 /** @param {number} share */
 const heightOf = (share) => BOTTOM - share * (BOTTOM - TOP);
@@ -64,26 +70,74 @@ function drawMarks(marks) {
     const title = `${one.label}: ${percent(rate.value)} (${interval(rate)}), ${where}`;
     return {
       title,
+      place: { one, x: atX, y: atY },
       whisker: svg("path", { class: `whisker ${one.tint}`, d }),
       point: svg("g", { class: one.tint }, drawPoint(one, atX, atY, title)),
     };
   });
   const elements = [...drawn.map(({ whisker }) => whisker), ...drawn.map(({ point }) => point)];
-  return { elements, description: drawn.map(({ title }) => title).join(". ") };
+  return { elements, places: drawn.map(({ place }) => place), description: drawn.map(({ title }) => title).join(". ") };
 }
 
-/** Whole powers of ten around the costs. @param {number[]} costs @param {number} from @param {number} to */
+/** The names of a grid differ at their ends. @param {string} name */
+function shortened(name) {
+  const [characters, half] = [[...name], NAME_LENGTH / 2];
+  return characters.length > NAME_LENGTH
+    ? [...characters.slice(0, half - 3), "…", ...characters.slice(-half - 2)].join("")
+    : name;
+}
+
+/**
+ * Each variant's name and letter, in the nearest free place over or under its point.
+ * @param {{one: LabelledEntry, x: number, y: number}[]} places
+ */
+function drawNames(places) {
+  const taken = places.map(({ x, y }) => [x, y, POINT, POINT]);
+  const rows = Array.from({ length: NAME_ROWS }, (_, row) => (POINT + LINE) / 2 + 2 + row * (LINE + 1));
+  return places.flatMap(({ one, x, y }) => {
+    if (!one.variant) return [];
+    const name = shortened(one.label);
+    const width = CHARACTER * (name.length + 2);
+    const middle = Math.min(Math.max(x, LEFT + width / 2), RIGHT - width / 2);
+    const top = rows
+      .flatMap((gap) => [y + gap, y - gap])
+      .filter((b) => b >= TOP && b <= BOTTOM)
+      .find((b) =>
+        taken.every(([c, d, w, h]) => Math.abs(middle - c) >= (width + w) / 2 || Math.abs(b - d) >= (LINE + h) / 2),
+      );
+    if (top === undefined) return [];
+    taken.push([middle, top, width, LINE]);
+    return svg("text", { class: "name", x: middle, y: top }, svg("tspan", {}, one.letter), ` ${name}`);
+  });
+}
+
+/** Between the round prices that are nearest to the costs, so that close costs stand apart. @param {number[]} costs @param {number} from @param {number} to */
 function logScale(costs, from, to) {
-  const least = Math.floor(Math.log10(Math.min(...costs)));
-  const most = Math.max(least + 1, Math.ceil(Math.log10(Math.max(...costs))));
+  const [cheapest, dearest] = [Math.min(...costs), Math.max(...costs)];
+  const [first, last] = [Math.floor(Math.log10(cheapest)) - 1, Math.ceil(Math.log10(dearest)) + 1];
+  const round = Array.from({ length: last - first + 1 }, (_, index) => first + index).flatMap((power) =>
+    ROUND.map((digit) => ({ digit, power, price: Number(`${digit}e${power}`) })),
+  );
+  const least = round.findLastIndex(({ price }) => price <= cheapest);
+  const most = Math.max(
+    least + 1,
+    round.findIndex(({ price }) => price >= dearest),
+  );
+  const span = Math.log(round[most].price / round[least].price);
   /** @param {number} cost */
-  const place = (cost) => from + ((Math.log10(cost) - least) / (most - least)) * (to - from);
-  const ticks = [];
-  for (let power = most; power >= least; power -= Math.ceil((TICK_WIDTH * (most - least)) / (to - from))) {
-    const x = place(10 ** power);
-    ticks.push(svg("path", { class: "rule", d: `M${x} ${TOP}V${BOTTOM}` }));
-    ticks.push(tick(x, `$${(10 ** power).toFixed(Math.max(0, -power))}`));
-  }
+  const place = (cost) => from + (Math.log(cost / round[least].price) / span) * (to - from);
+  /** @type {number[]} */
+  const named = [];
+  const powersFirst = round.slice(least, most + 1).sort((a, b) => Number(b.digit === 1) - Number(a.digit === 1));
+  const ticks = powersFirst.flatMap(({ price, power }) => {
+    const x = place(price);
+    if (named.some((other) => Math.abs(other - x) < TICK_WIDTH)) return [];
+    named.push(x);
+    return [
+      svg("path", { class: "rule", d: `M${x} ${TOP}V${BOTTOM}` }),
+      tick(x, `$${price.toFixed(Math.max(0, -power))}`),
+    ];
+  });
   return { place, ticks };
 }
 
@@ -122,10 +176,10 @@ export function drawCostPlot(labelled) {
       marks.push({ one, x: place(cost), rate, where });
     }
   } else behind.push(svg("text", { x: (from + to) / 2, y: heightOf(0.625) }, "No priced model yet"));
-  const { elements, description } = drawMarks(marks);
+  const { elements, places, description } = drawMarks(marks);
   const bounded = paid.flatMap(({ one }) => (one.figures.cost_at_most ? one.letter : []));
   const axis = `Cost of a run (log scale)${bounded.length ? `, at most for ${bounded.join(", ")}` : ""}`;
-  return drawPlot(`Solve rate against cost. ${description}`, axis, behind, elements);
+  return drawPlot(`Solve rate against cost. ${description}`, axis, behind, [...elements, ...drawNames(places)]);
 }
 
 /** @param {Band} band */

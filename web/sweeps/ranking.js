@@ -3,7 +3,7 @@
 import { h, svg } from "../lib/dom.js";
 import { costName, count, dollars, duration, formatNumber, joinFacts, MODES, outOf, percent } from "../lib/format.js";
 import { table, tableRow } from "../lib/table.js";
-import { drawName, drawRanked, interval } from "./entry-labels.js";
+import { drawAbout, drawName, drawRanked, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
 const COLUMNS = [
@@ -16,7 +16,7 @@ const COLUMNS = [
   "True claims",
 ];
 const ECONOMY = "A solve takes";
-const NONE = "–";
+export const NONE = "–";
 
 /** @param {Estimate} rate @param {string} tint */
 function drawRate(rate, tint) {
@@ -40,7 +40,7 @@ const boundsOf = ({ solve_rate_least, solve_rate_most }) =>
   `${percent(solve_rate_least)} to ${percent(solve_rate_most)}`;
 
 /** @param {LabelledEntry} one */
-function drawSolving({ figures, tint }) {
+export function drawSolving({ figures, tint }) {
   const { solve_rate, done, partial, stopped } = figures;
   if (!done) return h("small", {}, "No run has finished");
   const bounds = boundsOf(figures);
@@ -127,7 +127,11 @@ export function drawRanking(groups, labelled, filtered, defaults) {
       table(
         `Group ${index + 1}: ${title} mode`,
         [first, ...columns],
-        members.flatMap((one) => [drawRow(one, columns), drawCounts(one, columns.length + 1)]),
+        members.flatMap((one) => [
+          drawRow(one, columns),
+          ...(one.variant ? drawAbout(one, columns.length + 1) : []),
+          drawCounts(one, columns.length + 1),
+        ]),
       ),
     );
   });

@@ -11,6 +11,7 @@ import { drawName, labelEntries } from "./entry-labels.js";
 import { drawGrid } from "./grid.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
 import { drawRanking } from "./ranking.js";
+import { drawSideBySide } from "./side-by-side.js";
 import { drawComparisons, drawLosses } from "./summary.js";
 
 const FIRST_COMPARISONS = 4;
@@ -20,6 +21,7 @@ const TERMS = {
   "Solve rate": "Each level weighs the same, however often it was played. Ranks whose intervals overlap may be luck.",
   Partial:
     "Some run is not finished. The entry has no rank while that could change its place, and only a range for its rate while a run is stopped midway.",
+  "Real moves": "Those on the real board. All branches’ moves add what explorers played on their snapshots.",
   "Moves ÷ par": "Over solved runs. 1.00 is a shortest solution.",
   "Cost a solve": "The measured cost of its finished runs, lost games included, over its solves.",
   "In reserve":
@@ -75,7 +77,9 @@ export function drawResults({ families, limits }, url, ...extras) {
     const [everyone, shown] = ["", family.value].map((name) => labelEntries(results.entries, name, seen));
     /** @param {{family: string}} one */
     const chosen = (one) => !family.value || one.family === family.value;
-    update(ranking, ...drawRanking(results.groups, shown, !!family.value, limits));
+    const tables = [drawSideBySide(results.groups, shown), drawRanking(results.groups, shown, !!family.value, limits)];
+    // A sweep is made to compare its entries, and a leaderboard to rank them.
+    update(ranking, ...(results.sweep ? tables : tables.toReversed()).flat());
     compare(everyone);
     update(legend, ...shown.map((one) => h("li", "flex-row", drawName(one))));
     update(

@@ -7,17 +7,21 @@ import { field, openForm } from "../lib/form.js";
 import { callsModel, costName, count, dollars, playerName } from "../lib/format.js";
 import { sweepCapInput } from "../setup/cap-fields.js";
 import { addKeyButton } from "../setup/key-dialog.js";
+import { baseUrlOf } from "./terms.js";
 
 /** @param {SweepSummary} sweep @param {EntryResult[]} entries @param {() => void} resumed */
 export function openResumeDialog(sweep, entries, resumed) {
-  const addresses = new Map(entries.map(({ agent, endpoint }) => [agent, endpoint === "official" ? null : endpoint]));
-  const agents = [...addresses].map(([agent, base_url]) => ({ agent, base_url }));
+  const agents = entries.flatMap(({ agent, endpoint, explorer_agent, explorer_endpoint }) => [
+    { agent, base_url: baseUrlOf(endpoint) },
+    ...(explorer_endpoint ? [{ agent: explorer_agent ?? agent, base_url: baseUrlOf(explorer_endpoint) }] : []),
+  ]);
   const models = agents.filter(callsModel);
   const lacking = () => models.filter((model) => !accountFor(model));
   const cap = sweepCapInput(sweep.max_cost);
   const keys = h("div", "stack");
   const showKeys = () => {
-    const wanted = lacking().map((model) => h("p", "alert warn", `This tab has no key for ${playerName(model)}.`));
+    const names = [...new Set(lacking().map(playerName))];
+    const wanted = names.map((name) => h("p", "alert warn", `This tab has no key for ${name}.`));
     fill(keys, ...wanted, !!wanted.length && h("div", "actions", addKeyButton(showKeys)));
   };
   showKeys();

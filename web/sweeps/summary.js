@@ -5,21 +5,30 @@ import { count, formatNumber, OUTCOMES } from "../lib/format.js";
 import { drawLetter, drawName, entryName } from "./entry-labels.js";
 import { withCapNames } from "./terms.js";
 
+/** The first sentence ends with the interval of the solve rates' gap. */
+const FIRST_SENTENCE = /^(.*? points \(95%: [^)]*\)\.) (.*)$/s;
+
+/** With the page's names for entries and caps. A variant's name stays as it is. @param {string} text @param {EntryResult[]} entries @returns {string} */
+function inPageWords(text, entries) {
+  if (!entries.length) return withCapNames(text);
+  const [longest, ...rest] = entries.toSorted((a, b) => b.label.length - a.label.length);
+  const parts = text.split(longest.label).map((part) => inPageWords(part, rest));
+  return parts.join(entryName(longest));
+}
+
 /** @param {Results} results @param {Comparison[]} comparisons @param {LabelledEntry[]} everyone */
 export function drawComparisons({ entries }, comparisons, everyone) {
-  /** @param {string} text @param {string[]} ids */
-  const named = (text, ids) =>
-    entries
-      .filter(({ id }) => ids.includes(id))
-      .reduce((all, entry) => all.split(entry.label).join(entryName(entry)), text);
   return comparisons.map(({ first, second, solve_rate: { verdict }, sentence }) => {
+    const pair = entries.filter(({ id }) => id === first || id === second);
+    const text = inPageWords(sentence, pair);
+    const [, finding = text, details] = FIRST_SENTENCE.exec(text) ?? [];
     const [a, b] = [first, second].map((id) => everyone.filter((one) => one.id === id).map(drawLetter));
     const sign = { higher: ">", lower: "<", not_distinguishable: "?" }[verdict];
     return h(
       "li",
       verdict,
       h("span", { class: "pair", "aria-hidden": "true" }, ...a, sign, ...b),
-      h("p", {}, withCapNames(named(sentence, [first, second]))),
+      h("p", {}, finding, !!details && h("span", "details muted", ` ${details}`)),
     );
   });
 }

@@ -1,6 +1,6 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, formatNumber, joinFacts, OBSERVATIONS, timeSpan } from "../lib/format.js";
+import { count, dollars, formatNumber, hasHelpers, joinFacts, OBSERVATIONS, timeSpan } from "../lib/format.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
@@ -22,8 +22,8 @@ const CAPS = {
 export const withCapNames = (text) =>
   text.replace(/\bmax_[a-z_]+/g, (key) => CAPS[/** @type {keyof RunLimits} */ (key)] ?? key);
 
-/** @param {Group} group */
-const hasHelpers = ({ mode }) => mode === "helpers" || mode === "team";
+/** As a run records it, where a provider's own address is null. @param {string | null} endpoint */
+export const baseUrlOf = (endpoint) => (endpoint === "official" ? null : endpoint);
 
 /** The four main caps, and any other that is not the default. @param {Group} group @param {RunLimits} defaults */
 function capsOf({ limits, endpoint }, defaults) {
@@ -38,12 +38,13 @@ function capsOf({ limits, endpoint }, defaults) {
 
 /** @param {Group} group @param {RunLimits} defaults */
 export function termsOf(group, defaults) {
-  const { observation, endpoint, sandbox, arcade_version } = group;
+  const { observation, endpoint, explorer_endpoint, sandbox, arcade_version } = group;
   const terms = [
     observation && OBSERVATIONS[observation].fact,
     endpoint && (endpoint === "official" ? "At the providers’ own addresses" : `At ${endpoint}`),
+    explorer_endpoint && `Explorers at ${baseUrlOf(explorer_endpoint) ?? "their provider’s own address"}`,
     `A run stops at ${capsOf(group, defaults).join(", ")}`,
-    hasHelpers(group) && (sandbox ? SANDBOXES[sandbox] : "Sandbox unknown"),
+    hasHelpers(group.mode) && (sandbox ? SANDBOXES[sandbox] : "Sandbox unknown"),
     `Arcade version ${arcade_version ?? "unknown"}`,
   ];
   return joinFacts(...terms);

@@ -8,8 +8,9 @@ from importlib.resources import files
 from litestar import get, post
 from pydantic import Field
 
+from arcade.agents.prompts import built_in
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
-from arcade.journal.values import Effort, Price, Record, RunLimits
+from arcade.journal.values import MAX_PROMPT, Effort, Price, Prompts, Record, RunLimits
 from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.credentials import make_credentials
 from arcade.providers.prices import Pricing, default_model
@@ -98,6 +99,13 @@ class Status(Record):
     """After which a model's run that nobody watches stops."""
 
 
+class BuiltInPrompts(Record):
+    texts: Prompts
+    """What a run's `prompts` replace, with their placeholders."""
+    max_characters: int
+    """Of each prompt that a run gives."""
+
+
 class ModelQuery(Record):
     provider: ProviderName = Field(examples=["anthropic"])
     base_url: str | None = Field(default=None, max_length=2_000)
@@ -179,6 +187,12 @@ def _extensions(family: Family) -> tuple[str, ...]:
     if family.text_format:
         return text_formats()[family.name].extensions
     return (family.file_format.extension,) if family.file_format else ()
+
+
+@get("/api/prompts", summary="Get the built-in prompts that a run can replace")
+async def prompts() -> BuiltInPrompts:
+    texts = Prompts(**{name: built_in(name) for name in Prompts.model_fields})
+    return BuiltInPrompts(texts=texts, max_characters=MAX_PROMPT)
 
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)

@@ -22,6 +22,7 @@ import {
 import { withSheets } from "../../lib/stylesheets.js";
 import { costsAtMost } from "../costs.js";
 import { drawPython } from "../python.js";
+import { explorersName, ownPrompts, roleFacts } from "../roles.js";
 import { HELPER_ENDS, NOTICES, REPORTS, toneOf } from "../status-text.js";
 import { movesAt } from "../timeline.js";
 import { searchableFold, textIn } from "./highlight.js";
@@ -168,10 +169,14 @@ function describeEvent(event, pictureUrl, timeline) {
   const named = (/** @type {string | null | undefined} */ text) => timeline.withNames(event, text ?? "");
   switch (event.type) {
     case "run_started": {
-      const effort = event.effort ? `, ${event.effort} effort` : "";
+      const facts = roleFacts({ effort: event.effort, sampling: event.roles.lead?.sampling });
       const mode = modeName(timeline.player);
-      const terms = mode ? ` ${mode}${effort}${lessonsName(event) ? ", no lessons" : ""}.` : "";
-      const body = [prose(`${agentName(timeline.player)}.${terms}`)];
+      const terms = mode ? ` ${[mode, ...facts, lessonsName(event) && "no lessons"].filter(Boolean).join(", ")}.` : "";
+      const explorers = explorersName(event);
+      const body = [
+        prose(`${agentName(timeline.player)}.${terms}${explorers ? ` ${explorers}.` : ""}`),
+        ...ownPrompts(event).map(({ title, text }) => fold(`Own prompt: ${title}`, [text])),
+      ];
       const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
       if (event.agent_kind === "model") body.push(h("p", "hint", made));
       if (event.plugin) body.push(h("p", "hint", `From ${event.plugin}`));
