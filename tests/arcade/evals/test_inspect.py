@@ -82,7 +82,7 @@ def test_a_sample_stops_at_the_suites_dollar_cap_unless_inspect_has_its_own():
     def calls(**options):
         script = Script(act("rl"))
         model = get_model("mockllm/paid", custom_outputs=script)
-        (log,) = evaluate(levels(DOOR, mode="solo"), model=model, display="none", **options)
+        (log,) = evaluate(levels("maze/roundabout", mode="solo"), model=model, display="none", **options)
         assert log.samples[0].limit.type == "cost"
         return len(script.requests)
 
