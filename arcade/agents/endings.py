@@ -7,7 +7,6 @@ from arcade.journal.values import Cause, Fault, Outcome, ReportStatus
 from arcade.text import pluralize
 from puzzles.core.world import FamilyError
 
-EXPLORERS_CANNOT_PLAY = "The explorers' model cannot play."
 INTERNAL_ERROR = "The arcade hit an error of its own. The log has the details."
 
 
@@ -20,6 +19,7 @@ class BranchEnded(Exception):
     """The player's own call that ended it, if one did."""
     report_status: ReportStatus | None = None
     """Of an explorer that it ends, where the outcome does not say enough."""
+    explorers_failed = False
 
     def __init__(
         self, outcome: Outcome, cause: Cause, reason: str, fault: Fault | None = None, retry_after: float | None = None
@@ -34,6 +34,16 @@ class BranchEnded(Exception):
 
 class RunEnded(BranchEnded):
     """Ends the whole run, whichever branch raises it."""
+
+
+class ExplorersFailed(RunEnded):
+    """A model that only the explorers have could not play."""
+
+    explorers_failed = True
+
+    def __init__(self, ending: BranchEnded) -> None:
+        reason = f"The explorers' model cannot play. {ending.reason}"
+        super().__init__("failed", ending.cause, reason, ending.fault, ending.retry_after)
 
 
 class Crashed(RunEnded):

@@ -40,5 +40,5 @@ def finish_run(context: RunContext, ending: BranchEnded, seed: str | None) -> No
         lead.notice(f"{missed} A fork from here gets every hint.")
     journal, totals = lead.journal, lead.journal.totals
     totals.lost = journal.delays.lost
-    details = {"fault": ending.fault, "retry_after": ending.retry_after, "tool_call": ending.tool_call}
+    details = {name: getattr(ending, name) for name in ("fault", "retry_after", "tool_call", "explorers_failed")}
     journal.add(totals.finish(ending.outcome, cause, reason, seed).model_copy(update=details))

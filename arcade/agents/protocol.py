@@ -7,7 +7,7 @@ from typing import Protocol
 from arcade.agents.branch import Branch
 from arcade.agents.branches import Branches
 from arcade.agents.clock import Clock
-from arcade.agents.endings import BranchEnded, CalledOff, RunEnded
+from arcade.agents.endings import BranchEnded, CalledOff, ExplorersFailed, RunEnded
 from arcade.journal.values import Mode, Prompts, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
 from arcade.quotas import Visitor
@@ -102,6 +102,8 @@ class RunContext:
 
     def record_fault(self, fault: BranchEnded) -> None:
         """A ranked run ends here, so that its next attempt can continue with nothing missing. Any other continues."""
+        if self.ranked and fault.cause == "provider" and self.branches.lead.journal.totals.explorer_price:
+            raise ExplorersFailed(fault)
         if self.ranked:
             raise RunEnded("failed", fault.cause, fault.reason, fault.fault, fault.retry_after)
         self.earlier_fault = self.earlier_fault or fault

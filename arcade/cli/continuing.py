@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from arcade.agents.endings import EXPLORERS_CANNOT_PLAY
 from arcade.cli.host_keys import host_keys
 from arcade.cli.options import flag_of
 from arcade.journal.events import RunFinished
@@ -18,7 +17,7 @@ from arcade.journal.values import RunLimits, has_explorers
 from arcade.providers.credentials import key_variables
 from arcade.providers.registry import WORKSPACE_VARIABLE
 from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS
-from arcade.runs.entrant import Entrant, key_name
+from arcade.runs.entrant import Entrant
 from arcade.runs.models import PriceOverride
 from arcade.text import format_duration, pluralize
 
@@ -65,18 +64,14 @@ class EndedRun:
         if fewer and has_explorers(self.entrant.config.mode) and (slower := self.command(max_parallel=fewer)):
             yield f"To continue with {pluralize(fewer, 'explorer')} at a time:", slower
 
-    @property
-    def blames_explorers(self) -> bool:
-        return self.end.reason.startswith(EXPLORERS_CANNOT_PLAY)
-
     def _introduction(self) -> str:
         models, lead = self.entrant.models, self.entrant.config
         if models and self.end.fault == "needs_workspace":
-            if self.blames_explorers:
+            if self.end.explorers_failed:
                 return "To continue, add --explorer-workspace-id ID to this command:"
             return f"To continue, add --workspace-id ID to this command, or set {WORKSPACE_VARIABLE}:"
         if models and self.end.fault == "bad_key":
-            name = key_name(models[-1 if self.blames_explorers else 0][0], lead, host_keys())
+            name = models[-1 if self.end.explorers_failed else 0][0].key_name(host_keys())
             return f"To continue, with a working key in {key_variables()[name]}:"
         if all(credentials.is_free and not model.price for model, credentials in models):
             return "To continue from this board:"
@@ -92,7 +87,7 @@ class EndedRun:
         options["base_url"] = None if credentials.base_url == credentials.spec.address else credentials.base_url
         options["workspace_id"] = credentials.workspace_id
         if self.end.fault == "needs_workspace":
-            del options["explorer_workspace_id" if self.blames_explorers else "workspace_id"]
+            del options["explorer_workspace_id" if self.end.explorers_failed else "workspace_id"]
         return {**options, "max_cost": config.limits.max_cost, **caps}
 
 

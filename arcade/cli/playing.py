@@ -32,7 +32,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
         if ended is None:
             return
         # An answer starts the run again, so it is asked for only when nothing was played.
-        provider = None if ended.blames_explorers else ended.entrant.config.provider
+        provider = None if ended.end.explorers_failed else ended.entrant.config.provider
         may_ask = provider and ended.end.fault == "needs_workspace" and PROVIDERS[provider].takes_workspace
         if as_json or not may_ask or ended.end.usage.total or not (workspace_id := ask_for_workspace()):
             break

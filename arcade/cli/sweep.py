@@ -138,7 +138,7 @@ def _print_end(sweep: SweepSummary) -> None:
     if sweep.state == "out_of_budget":
         print_status(f"The cap of ${sweep.max_cost:g} was reached. Raise max_cost, and the same command continues.")
     elif sweep.state != "finished":
-        print_status("The sweep is not finished. The same command continues it.")
+        print_status(f"{sweep.reason or ''} The sweep is not finished. The same command continues it.".strip())
 
 
 def _describe(plan: Plan) -> dict[str, Any]:

@@ -31,7 +31,7 @@ from arcade.version import VERSION
 from puzzles.core.world import Level, ObservationKind
 from puzzles.registry import family_of
 
-REQUEST = f"Solve this puzzle. Your turns are limited. {NO_UNDO}"
+REQUEST = f"Solve this puzzle. Whatever the instructions below say, your turns and time are limited. {NO_UNDO}"
 
 Start = tuple[Level, dict[str, Any]]
 """A sample's level, and the options of its run."""

@@ -375,6 +375,8 @@ class RunFinished(Effect):
     """Requests to the provider that failed. Format 1 did not count them."""
     fault: Fault | None = optional()
     """Set when a provider ended the run."""
+    explorers_failed: bool = flag()
+    """Whether it was the explorers' own model or key that ended it, and not the lead's."""
     retry_after: Annotated[float, Field(ge=0)] | None = optional()
     """The seconds that the provider asked to wait."""
     secret_seed: str | None

@@ -29,6 +29,8 @@ MODEL = "model"
 AGENT_PATTERN = rf"^(?:{NAME}|(?:{NAME}@)?{NAME}:[ -~]+)$"
 """`NAME`, `PROVIDER:MODEL` or `NAME@PROVIDER:MODEL`. It can be read without knowing what is installed."""
 
+API_KEY = re.compile(r"\bsk-(?:(?:ant|proj|or|svcacct)-[\w-]{8}|[A-Za-z0-9]{32})")
+"""The forms of the big providers' keys, to keep one out of a file that is shared or journalled."""
 DEFAULT = "default"
 """Stands for an option that is left out, where there is no null: in a flag, or a suite's list."""
 MAX_PROMPT = 20_000
@@ -187,12 +189,14 @@ class RunLimits(Record):
 
 def is_prompt_file(text: str) -> bool:
     """Whether it is the name of a prompt's file, and so cannot be meant as the prompt."""
-    return bool(re.fullmatch(r".{1,250}\.(md|markdown|txt|prompt)", text.strip(), re.IGNORECASE))
+    return bool(re.fullmatch(r".{1,250}\.(md|txt)|\S{1,250}\.\w{1,10}", text.strip(), re.IGNORECASE))
 
 
 def _prompt_text(text: str) -> str:
     if is_prompt_file(text):
         raise ValueError("it must be the prompt's text, and not the name of its file")
+    if API_KEY.search(text):
+        raise ValueError("it holds an API key, and prompts are public. Take the key out")
     return text.replace("\r\n", "\n")
 
 

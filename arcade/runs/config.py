@@ -199,7 +199,7 @@ class RunConfig(Record):
             inherited += ["effort", "temperature", "top_p", *(["price"] if is_same_server else [])]
         options |= {name: leads[name] for name in inherited if options[name] is None}
         options |= {"base_url": self.base_url} if is_same_server else {}
-        return [lead, _choice("explorer", player, **options)]
+        return [lead, _choice("explorer", player, lead=lead, **options)]
 
     @property
     def explorer_model(self) -> ModelChoice | None:
@@ -261,7 +261,8 @@ _FORK_OPTIONS = run_options(*(name for name in RunConfig.model_fields if name !=
 class ForkRequest(_FORK_OPTIONS):  # type: ignore[misc, valid-type]
     """The mode, observation, lessons and prompts are the parent's unless they are given.
 
-    So is the agent, with its effort, its sampling and its explorers' model.
+    So is the agent, with its effort, its sampling and its explorers' model. Each prompt is inherited on its own: null
+    brings back the built-in one, and empty `prompts` all of them.
     """
 
     at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from arcade.providers.credentials import EXPLORER, Credentials, InvalidCredentials, Keys, key_variables
+from arcade.providers.credentials import Credentials, InvalidCredentials, Keys
 from arcade.providers.redaction import MIN_SECRET_LENGTH
-from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 from arcade.runs.models import ModelChoice
 
@@ -24,30 +23,17 @@ class Entrant(NamedTuple):
         models, explorer_key = config.models, (explorer_key or "").strip()
         if explorer_key and len(models) < 2:
             raise InvalidCredentials("A key was given for explorers, and no model explores in this run.")
-        found = [model.credentials(key) for model in models[:1]]
-        for explorer in models[1:]:
-            key = explorer_key or (key if _same_server(*models) else None)
-            if not key and PROVIDERS[explorer.provider].requires_key:
-                variable = key_variables()[key_name(explorer, config, {})]
-                raise InvalidCredentials(
-                    f"The explorers need an API key of their own, for {explorer.provider}. Paste one into the page, "
-                    f"send it as X-Explorer-Key, or set {variable} for the command line."
-                )
-            try:
-                found.append(explorer.credentials(key))
-            except InvalidCredentials as error:
-                raise InvalidCredentials(f"For the explorers: {error}") from None
-        return cls(config, *found)
+        keys = [key, *(explorer_key or (key if model.is_at_leads_server else None) for model in models[1:])]
+        return cls(config, *(model.credentials(own) for model, own in zip(models, keys, strict=False)))
 
     @classmethod
     def from_operator(
         cls, config: RunConfig, keys: Keys, key: str | None = None, explorer_key: str | None = None
     ) -> Self:
         """Each key that is not given comes from `keys`."""
-
         given = {"lead": key, "explorer": explorer_key}
         for model in config.models:
-            name = key_name(model, config, keys)
+            name = model.key_name(keys)
             shares_leads = model.role == "explorer" and name == config.provider
             if given[model.role] is None and name in keys and not shares_leads:
                 given[model.role] = keys[name].get_secret_value()
@@ -64,7 +50,7 @@ class Entrant(NamedTuple):
             return []
         lead, *explorers = self.config.models
         theirs = self.explorer_credentials or self.credentials
-        assert self.explorer_credentials or all(_same_server(lead, one) for one in explorers)
+        assert self.explorer_credentials or all(one.is_at_leads_server for one in explorers)
         shared = self.config.explorer_model is None and theirs == self.credentials
         return [(lead, self.credentials), *((one, theirs) for one in explorers if not shared)]
 
@@ -80,14 +66,3 @@ class Entrant(NamedTuple):
         keys = [key for _, one in self.models if len(key := one.key.get_secret_value()) >= MIN_SECRET_LENGTH]
         if any(key in text for key in keys for text in texts):
             raise InvalidCredentials("A prompt or an address holds a key, and is saved with the run. Take the key out.")
-
-
-def key_name(model: ModelChoice, config: RunConfig, keys: Keys) -> str:
-    """Which of the operator's keys is this role's."""
-    own, lead = model.provider + EXPLORER, config.models[0]
-    is_elsewhere = model.provider == lead.provider and not _same_server(lead, model)
-    return own if model.role == "explorer" and (own in keys or is_elsewhere) else model.provider
-
-
-def _same_server(lead: ModelChoice, explorer: ModelChoice) -> bool:
-    return (lead.provider, lead.base_url) == (explorer.provider, explorer.base_url)

@@ -74,13 +74,18 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
 
 def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:
     """Caps, prices and addresses are the forker's own: the parent may be anyone's."""
-    asked = request.model_dump(exclude={"at", "branch"}, exclude_none=True)
+    asked = request.model_dump(exclude={"at", "branch", "prompts"}, exclude_none=True)
     inherited: dict[str, object] = started.model_dump(include={"mode", "observation", "lessons"})
     mode, lead = request.mode or started.mode, started.roles.lead
     keeps_explorers = request.agent is None and request.explorer_agent is None and has_explorers(mode)
     explorer = started.roles.own_explorer if keeps_explorers else None
-    if started.prompts and kind_of(request.agent or started.agent) == "model":
-        inherited["prompts"] = started.prompts.used_in(mode)
+    reads_prompts = kind_of(request.agent or started.agent) == "model"
+    prompts = dict(started.prompts.used_in(mode)) if started.prompts and reads_prompts else {}
+    if (given := request.prompts) is not None:  # An empty table brings back all the built-in ones.
+        prompts = (
+            prompts | {name: getattr(given, name) for name in given.model_fields_set} if given.model_fields_set else {}
+        )
+    inherited["prompts"] = prompts
     if request.agent is None:
         inherited |= {"agent": started.agent, "effort": started.effort, **dict((lead and lead.sampling) or ())}
     if explorer:

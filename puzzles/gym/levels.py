@@ -1,12 +1,14 @@
 """The levels that an environment draws its episodes from."""
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
+from numpy import ndarray
 from numpy.random import Generator
 
 from puzzles.core.world import BadLevel, Level
@@ -62,12 +64,23 @@ class PooledLevels:
         return _cached_level(f"{self._preset}@{self._seeds[int(rng.integers(len(self._seeds)))]}")
 
 
+class MixedLevels:
+    def __init__(self, parts: Sequence[Levels]) -> None:
+        self._parts = parts
+        self.examples = [level for part in parts for level in part.examples]
+
+    def draw(self, rng: Generator, seed: int | None) -> Level:
+        return self._parts[int(rng.integers(len(self._parts)))].draw(rng, seed)
+
+
 def open_levels(level: LevelName | Sequence[LevelName], seeds: Sequence[int] | None) -> Levels:
     if isinstance(level, str) and _is_preset(level):
         return FreshLevels(level) if seeds is None else PooledLevels(level, _checked(seeds))
+    names = level if isinstance(level, Sequence) and not isinstance(level, str) else [level]
+    if any(isinstance(name, str) and _is_preset(name) for name in names):
+        return MixedLevels([open_levels(name, seeds) for name in names])
     if seeds is not None:
         raise BadLevel("seeds is for a preset with no seed of its own, such as sokoban/easy.")
-    names = level if isinstance(level, Sequence) and not isinstance(level, str) else [level]
     if not names:
         raise BadLevel("The list of levels is empty.")
     return ListedLevels([found for name in names for found in _find(name)])
@@ -82,6 +95,7 @@ def _is_preset(name: str) -> bool:
 
 
 def _checked(seeds: Sequence[int]) -> Sequence[int]:
+    seeds = seeds.tolist() if isinstance(seeds, ndarray) else seeds
     if isinstance(seeds, Sequence) and seeds:
         ends = (seeds[0], seeds[-1]) if isinstance(seeds, range) else seeds
         if all(type(seed) is int and 0 <= seed <= MAX_SEED for seed in ends):
@@ -95,7 +109,9 @@ def _find(name: LevelName) -> Sequence[Level]:
     if not isinstance(name, str | os.PathLike):
         raise BadLevel(f"A level is an id, a file's path or a Level, and not {type(name).__name__}.")
     if isinstance(name, str) and not os.path.isfile(name):  # noqa: PTH113 Path's own raises for a long name.
-        return [_cached_level(name)]
+        if span := re.fullmatch(r"(.+)@(\d{1,20})\.\.(\d{1,20})", name):
+            raise BadLevel(f'Write level="{span[1]}", seeds=range({span[2]}, {int(span[3]) + 1}).')
+        return FAMILIES[name].levels() if name in FAMILIES else [_cached_level(name)]
     return _read(Path(name))
 
 

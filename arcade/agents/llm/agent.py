@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arcade.agents.branch import Branch
 from arcade.agents.budget import Budget
 from arcade.agents.clock import Clock
-from arcade.agents.endings import EXPLORERS_CANNOT_PLAY, BranchEnded
+from arcade.agents.endings import BranchEnded, ExplorersFailed
 from arcade.agents.llm.client import ModelClient, ModelOptions, RunModels
 from arcade.agents.llm.player import ModelPlayer
 from arcade.agents.protocol import RunContext
@@ -61,8 +61,7 @@ async def open_model_agent(context: RunContext, models: RunModels) -> AsyncItera
             try:
                 explorer = await _connect(connections, context, models.explorer, budget, explorers_only=True)
             except BranchEnded as ending:
-                reason = f"{EXPLORERS_CANNOT_PLAY} {ending.reason}"
-                raise BranchEnded(ending.outcome, ending.cause, reason, ending.fault, ending.retry_after) from None
+                raise ExplorersFailed(ending) from None
         for branch in context.branches.values():
             if branch.resume_point and not branch.is_lead:
                 explorer.reply_limits.restore_explorer_limit(branch.resume_point.model_calls)

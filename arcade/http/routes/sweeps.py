@@ -72,11 +72,18 @@ class SweepRequest(Workspaces, Suite):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _each_agent_once(cls, body: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        """A suite drops a repeated agent, which would put the next one's address against the wrong key."""
+    def _keys_have_one_order(cls, body: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Keys are sent by number, so nothing may blur the order of the agents. A suite drops a repeated one."""
         suite = validate(body)
         if isinstance(body, dict) and len(body.get("agents", ())) > len(suite.agents):
             raise ValueError("an agent is named twice. Name each once: it plays in every mode.")
+        for variant in suite.variants:
+            grids = variant.agent, variant.base_url, variant.explorer_base_url
+            if (variant.explorer_agent or variant.explorer_base_url) and max(map(len, grids)) > 1:
+                raise ValueError(
+                    f'the variant "{variant.name}" gives its explorers a model and lists several leads or addresses, '
+                    "so the order of its keys is unclear. Write a variant for each."
+                )
         return suite
 
 

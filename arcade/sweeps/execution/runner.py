@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 
 from arcade import pools
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
+from arcade.journal.events import EVENT, RunFinished
 from arcade.journal.values import Cause, Outcome
 from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
@@ -30,6 +32,7 @@ from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.schema import MAX_CONCURRENCY
 from puzzles.core.world import BadLevel
 
+MAX_EXPLORER_FAILURES = 3
 QUEUED_AHEAD = 50
 """Trials that are offered beyond the concurrency limit, for other workers to take."""
 
@@ -64,6 +67,8 @@ class TrialRunner:
         """By trial number."""
         self._budgets: dict[str, SweepBudget] = {}
         """Of the runs that it has started and not yet scored."""
+        self._explorer_failures = Counter[str]()
+        """In a row, by entry."""
         self._has_room = asyncio.Event()
         """Wakes the scheduler before its next poll."""
         self._has_room.set()
@@ -204,16 +209,30 @@ class TrialRunner:
 
     async def _await_and_score(self, trial: Trial) -> Score | str | None:
         assert trial.run
+        last = ""
         try:
-            async for _ in self._runtime.feed.follow(trial.run):
-                pass
+            async for lines in self._runtime.feed.follow(trial.run):
+                last = lines[-1] if lines else last
         finally:
             budget = self._budgets.pop(trial.run, None)
         if budget and budget.exhausted:
             await trials.mark_out_of_budget(self.store, trial)
+        await self._stop_if_explorers_keep_failing(trial, last)
         if (await self.store.summary(trial.run)).outcome in ("stopped", "interrupted"):
             return None
         return await pools.SCORES.run(self._visitor, self.store.blocking_job(score_run, trial.run))
+
+    async def _stop_if_explorers_keep_failing(self, trial: Trial, last_event: str) -> None:
+        """Each such run pays for its lead before it fails."""
+        end = EVENT.validate_json(last_event) if last_event else None
+        if isinstance(end, RunFinished) and end.explorers_failed and end.cause == "provider" and end.cost_usd:
+            self._explorer_failures[trial.entry] += 1
+            if self._explorer_failures[trial.entry] == MAX_EXPLORER_FAILURES:
+                title = self._entries[trial.entry].title
+                reason = f"{MAX_EXPLORER_FAILURES} runs of {title} in a row were paid for and then failed. {end.reason}"
+                await lifecycle.stop(self.store, self.sweep, reason)
+        else:
+            del self._explorer_failures[trial.entry]
 
 
 async def wait_or_cancel(tasks: Iterable[asyncio.Task[None]], seconds: float | None) -> None:

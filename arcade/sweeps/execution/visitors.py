@@ -18,7 +18,7 @@ from arcade.storage.sweeps import lifecycle, plans
 from arcade.storage.sweeps.schema import SweepSummary
 from arcade.sweeps.execution.entries import bind_entries, load_entries
 from arcade.sweeps.execution.runner import TrialRunner, wait_or_cancel
-from arcade.sweeps.suite.keys import check_models
+from arcade.sweeps.suite.model_checks import check_models
 from arcade.sweeps.suite.plan import Plan
 from arcade.sweeps.suite.schema import Suite
 from puzzles.core.world import Level

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from importlib import import_module
 
-from arcade.errors import Conflict, NotFound, StorageError
+from arcade.errors import BadInput, Conflict, NotFound, StorageError
 from arcade.journal.values import has_helpers
 from arcade.providers.credentials import EXPLORER, InvalidCredentials
 from arcade.providers.registry import PROVIDERS
@@ -15,7 +15,8 @@ from arcade.runs.runtime import Runtime
 from arcade.storage.sweeps.lifecycle import running_for_operator
 from arcade.sweeps.execution.entries import bind_to, load_entries, on_this_machine
 from arcade.sweeps.execution.runner import TrialRunner
-from arcade.sweeps.suite.keys import Keyring, check_models
+from arcade.sweeps.suite.keys import Keyring
+from arcade.sweeps.suite.model_checks import check_models
 from arcade.sweeps.suite.plan import Entry
 
 POLL_SECONDS = 0.5
@@ -45,7 +46,8 @@ class Worker:
         keyring, sandbox = self._keyring, self._runtime.sandbox
         for entry in entries:
             entry.check_installed()
-        await check_models(entries, keyring.credentials)
+        for warning in await check_models(entries, keyring.credentials):
+            self._on_status(warning)
         if any(not PROVIDERS[name.removesuffix(EXPLORER)].requires_key for name in keyring.keys):
             for url in {
                 model.base_url for entry in entries for model in entry.config.models if not keyring.trusts(model)
@@ -78,7 +80,7 @@ class Worker:
                     self._on_status(f"Working on sweep {sweep}.")
                     await self.work_on(sweep)
                     self._on_status(f"Left sweep {sweep}.")
-            except (InvalidCredentials, Conflict) as error:
+            except (InvalidCredentials, BadInput, Conflict) as error:
                 skip_until[sweep] = time.time() + SKIP_SECONDS
                 self._on_status(f"Skipping sweep {sweep}. {error}")
             except (StorageError, NotFound) as error:

@@ -1,12 +1,20 @@
 """Names an entry by whatever distinguishes it from the others in a table."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
+from itertools import chain
 from typing import NamedTuple
 
 from arcade.journal.paths import model_name
+from arcade.journal.values import DEFAULT
 from arcade.sweeps.suite.plan import Entry
-from arcade.sweeps.suite.traits import OPTIONAL_TRAITS, join_names, without_defaults
+from arcade.sweeps.suite.traits import (
+    EXPLORER_TRAITS,
+    OPTIONAL_TRAITS,
+    as_explorers_have_it,
+    join_names,
+    without_defaults,
+)
 
 ALWAYS_NAMED = frozenset({"agent", "explorers", "helpers", "observation", "effort", "lessons"})
 ALWAYS_NOTED = OPTIONAL_TRAITS - {"explorer_price", "explorer_pricing"}
@@ -20,7 +28,15 @@ class Label(NamedTuple):
 
 def labels(entries: Mapping[str, Entry]) -> dict[str, Label]:
     """By id."""
-    descriptions = _distinct({name: _describe(entry, entries.values()) for name, entry in entries.items()})
+    listed = list(entries.values())
+    varying = {
+        name
+        for name, count in Counter(name for name, _ in {*chain(*(one.traits.items() for one in listed))}).items()
+        if count > 1
+    }
+    # The ends of a grid differ from most of it in every way, so the search stops early.
+    others = [*listed[-1:], *listed]
+    descriptions = _distinct({name: _describe(entry, others, varying) for name, entry in entries.items()})
     names = _distinct({name: entry.variant or descriptions[name] for name, entry in entries.items()})
     return {name: Label(names[name], descriptions[name]) for name in entries}
 
@@ -31,7 +47,7 @@ def _distinct(texts: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in texts.items()}
 
 
-def _describe(entry: Entry, entries: Collection[Entry]) -> str:
+def _describe(entry: Entry, entries: Collection[Entry], varying: Set[str]) -> str:
     config = entry.config
     notes = [
         entry.plugin and ("plug-in" if config.provider else "plug-in, no model"),
@@ -40,8 +56,10 @@ def _describe(entry: Entry, entries: Collection[Entry]) -> str:
         config.effort and f"{config.effort} effort",
     ]
     notes.append(None if config.lessons else "no lessons")
-    distinguishing = set()
+    distinguishing: set[str] = set()
     for other in entries:
+        if distinguishing >= varying - ALWAYS_NAMED:
+            break
         differing = set(entry.differences(other))
         if "version" in differing:
             distinguishing.add("version")
@@ -55,21 +73,22 @@ def _describe(entry: Entry, entries: Collection[Entry]) -> str:
 
 def trait_value(entry: Entry, trait: str) -> str:
     """For a sentence that has named the trait."""
-    match trait, entry.traits[trait]:
+    value = entry.traits[trait]
+    match trait, as_explorers_have_it(entry.traits, trait) if trait in EXPLORER_TRAITS - {"explorer_price"} else value:
         case "prompts", str(hashed):
             own = [name for name, text in entry.config.prompts or () if text]
             whose = f"its own for {join_names(own)}" if own else "the built-in ones"
             return f"{whose} ({hashed[:HASH_SHOWN]})"
-        case (("price" | "explorer_price"), str()):
+        case "price" | "explorer_price", str(rates) if rates != DEFAULT:
             return "/".join(f"${rate:.12g}" for _, rate in getattr(entry.config, trait) or () if rate is not None)
-        case _, None:
-            return "the lead's" if trait in ("explorer_agent", "explorer_endpoint") else "the default"
+        case _, None | "default":
+            return "the default"
         case _, float(number):
             return f"{number:.12g}"
         case (("endpoint" | "explorer_endpoint"), str(address)):
             return address
         case _, value:
-            return model_name(str(value))
+            return model_name(str(value)) if trait.endswith("agent") else str(value)
 
 
 def _note(entry: Entry, trait: str) -> str | None:
@@ -88,4 +107,4 @@ def _note(entry: Entry, trait: str) -> str | None:
             return f"{'own ' if entry.config.prompts else ''}prompts {hashed[:HASH_SHOWN]}"
         case _, None:
             return f"{trait} unknown"
-    return f"{trait} {trait_value(entry, trait)}"
+    return f"{trait} {trait_value(entry, trait).removeprefix('the ')}"

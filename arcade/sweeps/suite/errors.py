@@ -25,6 +25,12 @@ NO_KEYS = (
 )
 
 _KEY_NAME = re.compile(r"(.*[_ -]|api)?(keys?|token|secret|password)|auth(orization)?|credentials?", re.IGNORECASE)
+_VARIANT_SYNONYMS = {
+    "model": "agent",
+    "lead": "agent",
+    "explorer_model": "explorer_agent",
+    "explorer": "explorer_agent",
+}
 _LOCATIONS = {
     (): "at the top of the file, above the first [table] line",
     ("limits",): "under a [limits] line",
@@ -92,6 +98,7 @@ def _table(place: Place) -> tuple[str, ...]:
 def _intended_key(place: Place, tables: Tables) -> str | None:
     """The key that an unknown one stands for, in this table or another."""
     key = str(place[-1]).lower().replace("-", "_")
+    key = _VARIANT_SYNONYMS.get(key, key) if place[0] == "variants" and len(place) > 1 else key
     anywhere = [name for model in tables.values() for name in model.model_fields]
     here = tables[_table(place[:-1])].model_fields
     exact = (name for name in (key, f"max_{key}") if name in anywhere)
@@ -133,6 +140,8 @@ def _fix(detail: ErrorDetails, tables: Tables) -> str:
             return "write [[variants]], with two brackets, above each variant."
         case "list_type":
             return f"it must be a list, as in {_example(place, tables)}"
+        case "too_short" | "string_too_short" if place[0] == "variants":
+            return "it is empty. Give it a value, or remove the key."
         case "too_short" | "string_too_short":
             return f"it is empty. Fill it, as in {_example(place, tables)}"
         case "string_type":

@@ -5,6 +5,7 @@ import tomllib
 from typing import Any
 
 from arcade.errors import BadInput
+from arcade.journal.values import API_KEY
 from arcade.sweeps.suite.errors import NO_KEYS, is_secret_name
 from puzzles.core.world import BadLevel
 from puzzles.files.limits import MEGABYTE
@@ -15,7 +16,6 @@ MAX_KEY_PARTS = 32
 """Of a dotted key, which `tomllib` reads in quadratic time and memory."""
 
 _LONG_KEY = re.compile(rf"""(?>\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MAX_KEY_PARTS}}}""")
-API_KEY = re.compile(r"\bsk-(?:(?:ant|proj|or|svcacct)-[\w-]{8}|[A-Za-z0-9]{32})")
 
 
 def read_toml(data: bytes) -> dict[str, Any]:

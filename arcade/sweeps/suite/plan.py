@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
 from pydantic import ConfigDict, Field
 
@@ -32,9 +32,11 @@ from arcade.runs.models import ModelChoice
 from arcade.storage.sweeps.plans import EntryRow, PlanRows
 from arcade.sweeps.suite.traits import (
     AGENT_TRAITS,
+    EXPLORER_TRAITS,
     MACHINE_TRAITS,
     SandboxName,
     Traits,
+    as_explorers_have_it,
     config_traits,
     without_defaults,
 )
@@ -146,7 +148,12 @@ class Entry(Record):
         entry = self.of(self.config, self.requests_per_minute, self.explorer_requests_per_minute, self.variant)
         return entry.priced_for(credentials_of).model_copy(update={"sandbox": sandbox})
 
-    @property
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        vars(copy).pop("traits", None)
+        return copy
+
+    @cached_property
     def traits(self) -> Traits:
         mode = self.config.mode
         traits = {**config_traits(self.config), "version": self.version}
@@ -175,9 +182,12 @@ class Entry(Record):
     def differences(self, other: Self) -> list[str]:
         """The traits that both have, with different values. One that only follows from another is left out."""
         mine, theirs = self.traits, other.traits
-        differing = {name for name in mine if name in theirs and mine[name] != theirs[name]}
+        differing = {name for name, _ in mine.items() - theirs.items() if name in theirs}
+        for name in differing & EXPLORER_TRAITS:
+            if as_explorers_have_it(mine, name) == as_explorers_have_it(theirs, name):
+                differing.discard(name)
         modes = self.config.mode, other.config.mode
-        if any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
+        if "prompts" in differing and any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
             differing.discard("prompts")
         if "agent" in differing:
             differing -= {"price", "pricing", "plugin", "explorer_pricing"}

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from pydantic import ValidationInfo
+from pydantic import ValidationInfo, ValidatorFunctionWrapHandler
 
 from arcade.errors import BadInput
-from arcade.journal.values import Prompts, is_prompt_file
+from arcade.journal.values import is_prompt_file
+from arcade.levels.files import exists
 from arcade.runs.prompt_files import read_prompt
-from arcade.sweeps.suite.errors import NO_KEYS, nearest
-from arcade.sweeps.suite.parse import API_KEY
+from arcade.sweeps.suite.errors import nearest
 from puzzles.core.notation import quoted
 
 
@@ -19,17 +19,25 @@ class FileText(str):
     file: str
 
 
-def prompt_of(value: object, info: ValidationInfo) -> object:
+def prompt_of(value: object, check_text: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
     """The validation context is the suite's folder. A visitor's suite has none, so its prompts are all texts."""
     folder = info.context
     try:
         if isinstance(folder, Path) and isinstance(value, os.PathLike):  # Only Python code can give one.
-            return _read(Path(value), Path(value).name)
-        if isinstance(folder, Path) and isinstance(value, str) and (is_prompt_file(value) or len(value.split()) == 1):
-            return _read(_inside(folder, value.strip()), value.strip())
+            name, path = Path(value).name, Path(value)
+        elif isinstance(folder, Path) and isinstance(value, str) and _names_a_file(folder, name := value.strip()):
+            path = _inside(folder, name)
+        else:
+            return check_text(value)
+        text = FileText(check_text(read_prompt(path, name)))
     except BadInput as error:
         raise ValueError(str(error)) from None
-    return Prompts.model_validate({"lead": value}).lead
+    text.file = name
+    return text
+
+
+def _names_a_file(folder: Path, text: str) -> bool:
+    return is_prompt_file(text) or len(text.split()) == 1 or (bool(text) and exists(str(folder / text)))
 
 
 def _inside(folder: Path, name: str) -> Path:
@@ -39,7 +47,7 @@ def _inside(folder: Path, name: str) -> Path:
     root, path = (Path(os.path.realpath(one)) for one in (folder, folder / name))
     if name.startswith("~") or Path(name).is_absolute() or not path.is_relative_to(root):
         raise BadInput(f"{shown} must be a path inside the suite's own folder, because suites are shared.")
-    if not is_prompt_file(path.name) or any(part.startswith(".") for part in path.relative_to(root).parts):
+    if path.suffix.lower() not in (".md", ".txt") or any(part.startswith(".") for part in path.relative_to(root).parts):
         raise BadInput(f"{shown} must be a .md or .txt file that is not hidden.")
     if not os.path.isfile(path):  # noqa: PTH113 Path's own raises for a name that is too long.
         beside = {one.name.lower(): one.name for one in root.glob("*")}
@@ -47,11 +55,3 @@ def _inside(folder: Path, name: str) -> Path:
         fix = f"Did you mean {beside[close]}?" if close else "A path starts from the suite's own folder."
         raise BadInput(f"there is no file {shown}. {fix}")
     return path
-
-
-def _read(path: Path, name: str) -> FileText:
-    text = FileText(read_prompt(path, name))
-    if API_KEY.search(text):
-        raise BadInput(f"{name}: {NO_KEYS}")
-    text.file = name
-    return text

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from arcade.journal.values import Sampling, has_explorers, has_helpers
+from arcade.journal.values import DEFAULT, Sampling, has_explorers, has_helpers
 from arcade.providers.registry import is_official_address
 from arcade.runs.config import RunConfig
 from arcade.runs.models import ModelChoice
@@ -66,9 +66,15 @@ def _model_traits(model: ModelChoice) -> Traits:
 
 
 def _explorer_traits(lead: ModelChoice, explorer: ModelChoice) -> Traits:
-    leads, own = _model_traits(lead), {"agent": explorer.agent, **_model_traits(explorer)}
-    inherited = {"agent": lead.agent, **(leads if explorer.agent == lead.agent else {"endpoint": leads["endpoint"]})}
-    return {f"explorer_{name}": None if value == inherited.get(name) else value for name, value in own.items()}
+    leads, own = ({"agent": model.agent, **_model_traits(model)} for model in (lead, explorer))
+    changed = {name: DEFAULT if value is None else value for name, value in own.items() if value != leads[name]}
+    return {f"explorer_{name}": changed.get(name) for name in own}
+
+
+def as_explorers_have_it(traits: Traits, name: str) -> str | float | None:
+    """One of the `EXPLORER_TRAITS`, whether it is their own or the lead's."""
+    value = traits[name.removeprefix("explorer_")] if traits[name] is None else traits[name]
+    return None if value == DEFAULT else value
 
 
 def join_names(names: list[str]) -> str:

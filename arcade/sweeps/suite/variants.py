@@ -13,6 +13,7 @@ from arcade.journal.values import (
     DEFAULT,
     PLANNER,
     Prompts,
+    PromptText,
     Record,
     RunLimits,
     calls_model,
@@ -20,13 +21,12 @@ from arcade.journal.values import (
     kind_of,
     no_boolean,
 )
-from arcade.runs.config import MODEL_OPTIONS, RunConfig, model_problem, option_type
+from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS, RunConfig, model_problem, option_type
 from arcade.sweeps.suite.fields import MAX_VALUES, Agent, Name, checked_address, checked_agent, unique
 from arcade.sweeps.suite.prompts import FileText, prompt_of
 from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
 
-PLAIN_OPTIONS = ("mode", "observation", "effort", "temperature", "top_p", "base_url", "price")
-EXPLORER_OPTIONS = tuple(f"explorer_{name}" for name in PLAIN_OPTIONS[2:])
+_MODEL_KEYS = [name for name in (*MODEL_OPTIONS, *EXPLORER_OPTIONS) if not name.endswith(("workspace_id", "agent"))]
 
 T = TypeVar("T")
 
@@ -91,12 +91,15 @@ def _option(name: str) -> Any:
     return Annotated[option_type(name), BeforeValidator(no_boolean)] if name.endswith("price") else option_type(name)
 
 
-_Prompt = Annotated[str | None, WrapValidator(lambda value, _, info: prompt_of(value, info))]
+_Prompt = Annotated[PromptText | None, WrapValidator(prompt_of)]
 VariantPrompts = _table("VariantPrompts", Prompts, dict.fromkeys(Prompts.model_fields, _Prompt))
 VariantLimits = _table(
     "VariantLimits",
     RunLimits,
-    {name: Annotated[option_type(name, RunLimits), BeforeValidator(no_boolean)] for name in RunLimits.model_fields},
+    {
+        name: Annotated[option_type(name, RunLimits) | None, BeforeValidator(no_boolean)]
+        for name in RunLimits.model_fields
+    },
 )
 _VariantOptions = _table(
     "VariantOptions",
@@ -104,7 +107,7 @@ _VariantOptions = _table(
     {
         "explorer_agent": Annotated[Annotated[str, Field(max_length=200)] | None, AfterValidator(_explorer_model)],
         "lessons": StrictBool,
-        **{name: _option(name) for name in (*PLAIN_OPTIONS, *EXPLORER_OPTIONS)},
+        **{name: _option(name) for name in ("mode", "observation", *_MODEL_KEYS)},
     },
 )
 
@@ -117,9 +120,10 @@ class _Named(Record):
 
 
 class Variant(_VariantOptions, _Named):  # type: ignore[misc, valid-type]
-    """A named way to play. Each key but `name` takes one value or a list, in which "default" leaves the key out.
+    """A named way to play. Each key but `name` takes one value or a list.
 
     What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `limits` and `models`.
+    In a list that allows null, "default" leaves the key out.
     """
 
     prompts: VariantPrompts = VariantPrompts()  # type: ignore[valid-type]
@@ -179,14 +183,15 @@ def _why_unused(path: KeyPath, values: Combination) -> str | None:
     ):
         return f"{agent} calls no model, so it takes no {key}."
     if not has_explorers(mode) and (key.startswith("explorer_") or key in EXPLORER_LIMITS):
-        return f'the mode {mode} has no explorers, so it takes no {key}. Write mode = "explorers" or "team".'
+        return f"the mode {mode} has no explorers, so it takes no {key}."
     return None
 
 
 def _options(values: Combination) -> Options:
-    options: Options = {"limits": {}, "prompts": {}}
+    options: Options = {"limits": {}, "prompts": {}, "observation": None}
     for (*table, key), value in values.items():
-        (options[table[0]] if table else options)[key] = value
+        if value is not None:
+            (options[table[0]] if table else options)[key] = value
     return options
 
 
@@ -205,5 +210,5 @@ def _shown(value: object, values: list[Any], path: KeyPath) -> str:
         case int() | float():
             return f"{value:.12g}"
         case str() if path[0] != "prompts":
-            return model_name(value)
+            return model_name(value) if path[-1].endswith("agent") else value
     return f"#{values.index(value) + 1}"

@@ -105,6 +105,7 @@ def test_a_sweep_over_http_takes_prompts_as_text_and_opens_no_file(options, serv
         return service.http.post("/api/sweeps", json=suite | {"variants": variants}, headers=headers).json()
 
     assert "not the name of its file" in start(prompts={"lead": "terse.md"})["detail"]
+    assert "the order of its keys is unclear" in start(agent=[LEAD, "anthropic:claude-haiku-5-5"])["detail"]
     path = f"/api/sweeps/{start()['id']}"
     until(lambda: service.http.get(path).json()["state"] == "finished")
     entries = service.http.get(f"{path}/results").json()["entries"]

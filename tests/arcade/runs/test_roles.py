@@ -135,7 +135,7 @@ async def test_explorers_that_cannot_play_end_the_run_before_the_lead_is_paid(se
     async with servers() as both:
         game = await both.play(level, **options)
     assert (game.end.fault, both.lead.requests) == (fault, [])
-    assert game.end.reason.startswith("The explorers' model cannot play.")
+    assert game.end.explorers_failed
 
 
 async def test_a_resumed_attempt_keeps_both_prices(servers):
@@ -193,6 +193,8 @@ async def test_a_fork_keeps_the_prompts_and_both_models_but_never_an_address(ser
         solo = await forked(base_url=HERE, mode="solo")
         assert (solo.explorer_agent, solo.prompts.model_dump()) == (None, {"lead": "Be brief."})
         assert (await forked(agent=HAIKU)).model_dump(include=set(options)) == {"prompts": prompts}
+        changed = await forked(agent=HAIKU, prompts={"explorer": None, "explorers": "Send two."})
+        assert changed.prompts.model_dump() == {"lead": "Be brief.", "explorers": "Send two."}
         assert (await forked(agent="planner")).prompts is (await forked(agent=HAIKU, prompts={})).prompts is None
 
 
@@ -209,7 +211,8 @@ def test_only_the_same_model_takes_the_leads_effort_sampling_and_price():
     [
         ({"explorer_agent": HAIKU}, ["anthropic", "openai"], "anthropic"),
         ({"explorer_base_url": f"{HERE}/v1/"}, ["anthropic"], "anthropic"),
-        ({}, ["anthropic", "anthropic_explorer"], "anthropic_explorer"),
+        ({}, ["anthropic", "anthropic_explorer"], "anthropic"),
+        ({"base_url": None}, ["anthropic", "anthropic_explorer"], "anthropic_explorer"),
         ({"explorer_agent": LUNA}, ["anthropic", "openai", "anthropic_explorer"], "openai"),
         ({"explorer_agent": "compatible:x", "explorer_base_url": HERE}, ["anthropic"], ""),
         ({"agent": "compatible:x", "explorer_base_url": THERE}, ["compatible"], ""),
@@ -238,6 +241,7 @@ def test_the_leads_key_goes_to_no_other_server(options, stored, expected):
         ({"prompts": {"explorer": "Go."}, "mode": "solo"}, "never uses the prompt explorer"),
         ({"prompts": {"lead": "Go."}, "agent": "planner"}, "does not read the arcade's prompts"),
         ({"prompts": {"lead": "my terse.md"}}, "not the name of its file"),
+        ({"prompts": {"lead": "Use sk-proj-abcdefgh."}}, "it holds an API key"),
         ({"prompts": {"lead": "x " * 10_001}}, "at most 20000"),
     ],
 )

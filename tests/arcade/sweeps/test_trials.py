@@ -15,7 +15,7 @@ from arcade.storage.listing import RunFilter, list_runs
 from arcade.storage.retention import delete_expired, delete_run, delete_sweep
 from arcade.storage.sweeps import lifecycle, plans
 from arcade.sweeps.results.ranking import sweep_results
-from arcade.sweeps.suite.keys import check_models
+from arcade.sweeps.suite.model_checks import check_models
 from arcade.sweeps.suite.plan import Entry
 from arcade.traces.stored import trace_in_memory
 from arcade.traces.verify import verify

@@ -11,13 +11,15 @@ from arcade.providers.credentials import InvalidCredentials
 from arcade.settings import Settings
 from arcade.storage.sweeps.results import sweep_data
 from arcade.sweeps.execution.budget import SweepBudget
+from arcade.sweeps.results.labels import labels
 from arcade.sweeps.results.ranking import suite_results, sweep_results
 from arcade.sweeps.suite.addresses import make_keyring
 from arcade.sweeps.suite.load import load_plan
+from arcade.sweeps.suite.model_checks import check_models
 from tests.support.games import CORRIDOR, branch_of, open_test_runtime, scripted_runtime
-from tests.support.provider import call
+from tests.support.provider import FakeProvider, HttpFault, call
 from tests.support.scripts import act, report, turn
-from tests.support.sweeps import play_sweep
+from tests.support.sweeps import credentials_at, play_sweep
 
 SONNET, HAIKU = "anthropic:claude-sonnet-5-5", "anthropic:claude-haiku-5-5"
 HERE, THERE = "http://127.0.0.1:9001", "http://127.0.0.1:9002"
@@ -132,6 +134,65 @@ def test_a_suite_cannot_choose_where_the_explorers_key_goes(load, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("stored", "elsewhere"), [(["compatible"], ""), (["compatible", "compatible_explorer"], "compatible_explorer")]
+)
+def test_in_a_sweep_neither_roles_key_goes_to_a_server_that_is_only_the_others(load, tmp_path, stored, elsewhere):
+    plan = load(variant("x", "compatible:a", f'base_url = "{HERE}"', f'explorer_base_url = ["default", "{THERE}"]'))
+    keyring = make_keyring(
+        [HERE, THERE], ["compatible"], Settings(data=tmp_path), {one: SecretStr(one) for one in stored}
+    )
+    sent = [keyring.credentials(model) for entry in plan.entries for model in entry.config.models]
+    assert {(one.base_url, one.key.get_secret_value()) for one in sent} == {(HERE, "compatible"), (THERE, elsewhere)}
+    assert names(plan)[1] == f"x (explorer_base_url={THERE})"
+    assert f"explorers at {THERE}" in [*labels(dict(enumerate(plan.entries))).values()][1].description
+
+
+def test_default_in_a_list_is_the_same_as_leaving_the_key_out(load):
+    lists = 'effort = ["default", "low"]', 'limits.max_turns = ["default", 5]'
+    plan = load("limits.max_turns = 7", variant("x", SONNET, *lists), f'[models."{SONNET}"]\neffort = "high"')
+    played = [(one.config.effort, one.config.limits.max_turns) for one in plan.entries]
+    assert played == [("high", 7), ("high", 5), ("low", 7), ("low", 5)]
+
+
+def test_variants_differ_in_what_their_explorers_are_really_sent(load):
+    high, haiku = 'effort = "high"', f'explorer_agent = "{HAIKU}"'
+    same, cheap, matched, relaxed = load(
+        variant("same", SONNET, high),
+        variant("cheap", SONNET, high, haiku),
+        variant("matched", SONNET, high, haiku, 'explorer_effort = "high"'),
+        variant("relaxed", SONNET, haiku),
+    ).entries
+    assert same.differences(cheap) == ["explorer_agent", "explorer_effort"]
+    assert (same.differences(matched), cheap.differences(relaxed)) == (["explorer_agent"], ["effort"])
+
+
+async def test_efforts_that_the_model_cannot_tell_apart_are_refused_and_what_it_lacks_is_said(load):
+    with FakeProvider() as server:
+        plan = load(
+            variant(
+                "x", "anthropic:claude-haiku-4-5", 'effort = ["low", "max"]', 'explorer_agent = "anthropic:text-only"'
+            )
+        )
+        effort, vision = await check_models(plan.entries[:1], credentials_at(server))
+        with pytest.raises(BadInput, match="would send the same requests"):
+            await check_models(plan.entries, credentials_at(server))
+    assert effort.endswith("does not offer the effort low, so it gets none.")
+    assert vision.startswith("anthropic:text-only is text-only.")
+
+
+async def test_a_sweep_stops_paying_leads_whose_explorers_keep_failing(load, tmp_path):
+    def script(request):
+        return follows_its_prompt(request) if branch_of(request) == "lead" else HttpFault(402, message="No credit.")
+
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
+        cheap = variant("cheap", SONNET, 'mode = "explorers"', f'explorer_agent = "{HAIKU}"')
+        plan = load("repeats = 20\nconcurrency = 1", cheap, base_urls=[server.base_url("anthropic")])
+        sweep = await play_sweep(runtime, plan, server)
+    assert (sweep.state, sweep.done, sweep.attempts) == ("stopped", 0, 3)
+    assert "The explorers' model cannot play." in sweep.reason
+
+
+@pytest.mark.parametrize(
     "name", ["../secret.md", "sub/../../secret.md", "link.md", "linked/secret.md", "~/secret.md", "ABSOLUTE"]
 )
 def test_prompt_files_stay_inside_the_suites_folder(load, tmp_path, name):
@@ -148,7 +209,7 @@ def test_prompt_files_stay_inside_the_suites_folder(load, tmp_path, name):
         (".env", b"A=1", "not hidden"),
         (".git/notes.txt", b"Hello.", "not hidden"),
         ("id_rsa", b"Hello.", r"must be a \.md or \.txt file"),
-        ("key.md", b"sk-ant-api03-abcdefgh", "never holds a key"),
+        ("key.md", b"sk-ant-api03-abcdefgh", "it holds an API key"),
         ("empty.md", b"\xef\xbb\xbf\r\n", "is empty"),
         ("long.md", b"x" * 20_001, "too long"),
         ("word.md", b"PK\x03\x04\x00\x00\xff\x00", "not plain text"),
@@ -182,6 +243,8 @@ def test_a_prompt_saved_on_windows_is_the_same_prompt(load, encoding):
         (variant("x", SONNET, 'modes = ["solo"]'), "variant 1, modes: there is no such key. Did you mean mode?"),
         (variant("x", SONNET, "max_explorers = 2"), "variant 1, max_explorers: it belongs in a variant's limits"),
         (variant("x", SONNET, "limits.max_cost = [1, 0]"), "variant 1, limits.max_cost: it must be more than 0"),
+        (variant("x", SONNET, 'prompts.lead = ""'), "variant 1, prompts.lead: it is empty"),
+        (variant("x", SONNET, f'explorer_model = "{HAIKU}"'), "Did you mean explorer_agent?"),
         (variant("x", SONNET, "effort = []"), "variant 1, effort: it is empty"),
         (variant("x", SONNET, 'api_key = "x"'), "never holds a key"),
         (variant("x", SONNET, 'explorer_agent = "claude-haiku-5-5"'), f"Did you mean '{HAIKU}'"),

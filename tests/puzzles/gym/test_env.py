@@ -91,6 +91,15 @@ def test_a_pool_has_only_its_seeds_and_generates_each_once():
     assert len(set(map(id, levels))) == 3
 
 
+def test_presets_can_be_mixed_and_a_family_stands_for_its_built_in_levels():
+    env = started(["maze/9x9", "sokoban/easy"], seeds=np.arange(2))
+    drawn = {env.reset()[1]["level"] for _ in range(60)}
+    assert drawn == {f"{preset}@{seed}" for preset in ("maze/9x9", "sokoban/easy") for seed in (0, 1)}
+    assert started("klotski").unwrapped.level in FAMILIES["klotski"].levels()
+    with pytest.raises(BadLevel, match=r'level="maze/9x9", seeds=range\(1, 6\)'):
+        started("maze/9x9@1..5")
+
+
 def test_a_files_playable_levels_are_drawn(tmp_path):
     (file := tmp_path / "mine.xsb").write_text("#####\n#@$.#\n#####\n\n#####\n#@$ #\n#####\n\n######\n#@ $.#\n######\n")
     with pytest.warns(UserWarning, match="mine.xsb: Level 2"):
