@@ -278,7 +278,6 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     await page.goto("/sweep")
     await page.get_by_label("Name", exact=True).fill("cheap-or-not")
     await page.get_by_role("textbox", name="Levels").fill(LEVEL)
-    await page.get_by_role("checkbox", name="Solo").uncheck()
     for _ in range(2):
         await page.get_by_role("button", name="Add a model: Anthropic").click()
     row = page.locator(".player").first
@@ -286,6 +285,7 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     await row.get_by_label(PLAY_ON).select_option(account_id(servers.explorer, "openai"))
     await row.get_by_role("combobox", name=THEIR_MODEL).select_option("gpt-4.1")
     await row.get_by_label("Variant\u2019s name").fill(name)
+    await expect(page.locator(".total")).to_have_text("5 runs. At most $2.00.")
     await button(page, "Start the sweep").click()
     await servers.explorer.wait_for(requests=1)
     await button(page, "Stop").click()
@@ -296,7 +296,7 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     await expect(page.locator(".sweep .title .status-tag")).to_have_text("Finished")
 
     rows = page.locator(".side-by-side tbody tr:not(.about)")
-    await expect(rows).to_have_count(3)
+    await expect(rows).to_have_count(5)
     variant = rows.filter(has_text=name)
     await expect(variant.locator("+ .about")).to_contain_text(
         re.compile(r"· Anthropic at 127.0.0.1:\d+ \(explorers.*gpt-4.1.*explorers at http://127.0.0.1")

@@ -1,6 +1,6 @@
 /** What a run gave its lead and its explorers: their models, sampling and prompts. */
 
-import { count, playerName } from "../lib/format.js";
+import { count, hasExplorers, hasHelpers, playerName } from "../lib/format.js";
 
 /** @type {Record<PromptName, string>} */
 export const PROMPT_TITLES = {
@@ -10,6 +10,10 @@ export const PROMPT_TITLES = {
   helpers: "How to use helpers",
 };
 export const PROMPT_NAMES = /** @type {PromptName[]} */ (Object.keys(PROMPT_TITLES));
+
+/** @param {PromptName} name @param {Mode} mode */
+export const isPromptUsed = (name, mode) =>
+  name === "lead" || (name === "helpers" ? hasHelpers(mode) : hasExplorers(mode));
 
 /** The explorers' role, unless they share all of the lead's. @param {RunStarted} start */
 export function ownExplorer({ roles: { explorer } }) {

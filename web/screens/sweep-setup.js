@@ -27,12 +27,11 @@ const draftOf = ({ suite: { name, version }, grid }) => ({
   modes: [],
 });
 
-/** @param {{free?: boolean}[]} models @param {number} runs of each @param {Caps} caps @param {number} cap */
-function maxCostText(models, runs, caps, cap) {
+/** @param {{free?: boolean}[]} models @param {number} paidRuns @param {Caps} caps @param {number} cap */
+function maxCostText(models, paidRuns, caps, cap) {
   if (!models.length) return "No models, nothing to pay.";
-  const paid = models.filter(({ free }) => !free).length;
-  if (!paid) return "A local server with no key is free.";
-  return `At most ${dollars(Math.min(cap || 0, paid * runs * (caps.max_cost || 0)))}.`;
+  if (models.every(({ free }) => free)) return "A local server with no key is free.";
+  return `At most ${dollars(Math.min(cap || 0, paidRuns * (caps.max_cost || 0)))}.`;
 }
 
 /** @param {HTMLElement} main */
@@ -98,13 +97,18 @@ export async function show(main) {
   };
   const refresh = () => {
     players.show(modes(), { ...(choice?.read().limits ?? status.limits), ...caps.read() }, levels.needsVision());
-    const [agents, each] = [players.read(), levels.size() * modes().length * (repeats.valueAsNumber || 0)];
-    const [models, runs] = [agents.filter(({ account }) => account), each * agents.length];
+    const [agents, each] = [players.read(modes()), levels.size() * (repeats.valueAsNumber || 0)];
+    /** @param {SweepAgent[]} some */
+    const runsOf = (some) => some.reduce((sum, { mode = modes() }) => sum + each * mode.length, 0);
+    const [models, runs] = [agents.filter(({ account }) => account), runsOf(agents)];
     const facts = levels.observations()?.map((kind) => OBSERVATIONS[kind].fact) ?? [];
     write(observationNote, `To join the leaderboard on equal terms: ${facts.join(" · ")}.`);
     observationNote.hidden = !facts.length;
     money.hidden = money.disabled = !models.length;
-    write(total, `${count(runs, "run")}. ${maxCostText(models, each, caps.read(), cap.valueAsNumber)}`);
+    write(
+      total,
+      `${count(runs, "run")}. ${maxCostText(models, runsOf(models.filter(({ free }) => !free)), caps.read(), cap.valueAsNumber)}`,
+    );
     const limit = `A sweep started here may have ${count(max, "run")}. Use arcade bench for more.`;
     write(obstacle, runs > max ? limit : runs ? "" : "Choose a level, an agent and a mode.");
     start.disabled = !!obstacle.textContent;
@@ -142,7 +146,7 @@ export async function show(main) {
     ),
     h("footer", "start-bar wrap-row panel", problem, obstacle, forecast.element, total, start),
   );
-  form.onsubmit = () => runAction(start, problem, () => launchSweep(draft(), players.read()));
+  form.onsubmit = () => runAction(start, problem, () => launchSweep(draft(), players.read(modes())));
   takeTerms();
   refresh();
   savedForm.attach(form, players.accountIds);

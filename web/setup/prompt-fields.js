@@ -3,8 +3,8 @@
 import { request } from "../api/client.js";
 import { drawProblem, runAction, taskButton } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
-import { count, hasExplorers, hasHelpers } from "../lib/format.js";
-import { PROMPT_NAMES, PROMPT_TITLES } from "../run/roles.js";
+import { count } from "../lib/format.js";
+import { isPromptUsed, PROMPT_NAMES, PROMPT_TITLES } from "../run/roles.js";
 import { drawOptionsFold } from "./options-fold.js";
 import { isTooLong, readPromptFile, tooLongText } from "./prompt-file.js";
 
@@ -21,9 +21,6 @@ async function loadBuiltIn() {
   builtIn = loaded;
   return loaded;
 }
-
-/** @param {PromptName} name @param {Mode} mode */
-const isUsed = (name, mode) => name === "lead" || (name === "helpers" ? hasHelpers(mode) : hasExplorers(mode));
 
 /** An empty text stands for the built-in one. @param {PromptName} name @param {string} first */
 function drawPrompt(name, first) {
@@ -75,7 +72,7 @@ function drawPrompt(name, first) {
   };
   /** @param {Mode[]} modes */
   const show = (modes) => {
-    element.hidden = text.disabled = !modes.some((mode) => isUsed(name, mode));
+    element.hidden = text.disabled = !modes.some((mode) => isPromptUsed(name, mode));
     if (text.value) text.hidden = false;
     [edit.hidden, reset.hidden] = [!text.hidden, text.hidden];
     const [own, most] = [read(), builtIn?.max_characters];

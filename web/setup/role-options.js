@@ -27,7 +27,7 @@ export function drawRoleOptions(defaults, first, keyAdded) {
       prompts.show(lead && !splitAgent(lead.fields.read().agent).name ? modes : []);
       lead?.fields.showBound(caps, explorers.price());
     },
-    /** @param {Partial<RunLimits>} [caps] a model's other limits @returns {RoleAccounts & {setup: Partial<AgentSetup>}} */
+    /** @param {Partial<RunLimits>} [caps] a model's other limits @returns {RoleAccounts & {setup: Partial<Omit<AgentSetup, "mode">>}} */
     read(caps) {
       const { options, account, limits } = explorers.read();
       const limited = lead || Object.values(limits).some(Boolean);

@@ -9,15 +9,7 @@ import { addKeyButton } from "../setup/key-dialog.js";
 import { drawModelFields } from "../setup/model-fields.js";
 import { accountName } from "../setup/providers.js";
 import { drawRoleOptions } from "../setup/role-options.js";
-
-/**
- * A model needs a name, as a variant, if it has explorers or prompts of its own, or plays twice with other options.
- * @param {SweepAgent} one @param {SweepAgent[]} earlier
- */
-function isVariant(one, earlier) {
-  const hasOwn = [one.explorer_agent, ...Object.values({ ...one.prompts, ...one.limits })].some(Boolean);
-  return hasOwn || earlier.some((other) => other.agent === one.agent && JSON.stringify(other) !== JSON.stringify(one));
-}
+import { withVariants } from "./variants.js";
 
 /** @param {RunLimits} defaults @param {() => void} changed @param {string[]} first the account of each model that is there from the start */
 export function drawSweepAgents(defaults, changed, first = []) {
@@ -74,17 +66,15 @@ export function drawSweepAgents(defaults, changed, first = []) {
     if (account) addRow(account);
   }
 
-  /** @returns {SweepAgent[]} */
-  const readModels = () => {
+  /** @param {Mode[]} modes */
+  const readModels = (modes) => {
     const rows = [...models];
     const unnamed = rows.map(({ fields, options }) => {
       const { setup, ...roles } = options.read();
       return { ...fields.read(), ...setup, ...roles, free: options.free() };
     });
-    return unnamed.map((one, index) => {
-      const name = rows[index].name.value.trim() || `Variant ${index + 1}`;
-      return isVariant(one, unnamed.slice(0, index)) ? { ...one, name } : one;
-    });
+    const names = rows.map(({ name }) => name.value.trim());
+    return withVariants(unnamed, names, modes);
   };
 
   const baseline = h("div", "switch", h("label", "flex-row", planner, "The planner, as a baseline: no model, no key"));
@@ -96,14 +86,14 @@ export function drawSweepAgents(defaults, changed, first = []) {
     /** @param {Mode[]} modes @param {RunLimits} limits @param {boolean} needsVision */
     show(modes, limits, needsVision) {
       for (const model of models) model.options.show(model, modes, limits, needsVision, limits);
-      const read = readModels();
+      const read = readModels(modes);
       for (const [index, { name, nameField }] of [...models].entries())
         [nameField.hidden, name.placeholder] = [!read[index].name, read[index].name ?? ""];
     },
     accountIds: () => [...models].map(({ account }) => accountId(account)),
-    /** @returns {SweepAgent[]} */
-    read: () => [
-      ...readModels(),
+    /** @param {Mode[]} modes @returns {SweepAgent[]} */
+    read: (modes) => [
+      ...readModels(modes),
       ...plugins.flatMap(({ name, box }) => (box.checked ? [{ agent: name }] : [])),
       ...(planner.checked ? [{ agent: "planner" }] : []),
     ],

@@ -12,4 +12,4 @@ type SuiteDraft = {
   limits?: Caps;
 };
 /** An agent of a sweep, with the accounts that pay for it. The planner has none. One with a `name` is a variant. */
-type SweepAgent = Omit<AgentSetup, "mode"> & RoleAccounts & { name?: string; free?: boolean };
+type SweepAgent = Omit<AgentSetup, "mode"> & RoleAccounts & { name?: string; mode?: Mode[]; free?: boolean };
