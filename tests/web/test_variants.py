@@ -200,7 +200,8 @@ async def test_a_free_lead_with_paid_explorers_at_the_same_provider_is_not_free(
 
 
 async def test_continue_and_retry_keep_both_models_and_the_prompts_and_can_drop_them(page, service, servers):
-    extras = {"explorer_temperature": 0.5, "explorer_price": {"input": 1, "output": 2}, "prompts": {"lead": TERSE}}
+    extras = {"explorer_temperature": 0.5, "explorer_price": {"input": 1, "output": 2}}
+    extras["prompts"] = {"lead": TERSE, "explorer": "Look."}
     servers.explorer.script = lambda _: call("report", summary="No idea.", moves="", solves=False)
     run = start_run(service, options_of(servers, limits={"max_turns": 1, "max_parallel": 2}, **extras))
     parent = service.events(run["id"])
@@ -227,7 +228,7 @@ async def test_continue_and_retry_keep_both_models_and_the_prompts_and_can_drop_
     await button(prompt(page), "Use the built-in one").click()
     await button(page, "Start the run").click()
     plain = (await child_of(page, service, run["id"]))[0]
-    assert (plain.get("prompts"), plain["roles"]["explorer"]) == (None, plain["roles"]["lead"])
+    assert (plain.get("prompts"), plain["roles"]["explorer"]) == ({"explorer": "Look."}, plain["roles"]["lead"])
 
 
 @pytest.mark.parametrize("refused", ["lookups", "script"], ids=["at the start", "in mid-play"])

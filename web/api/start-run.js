@@ -7,8 +7,14 @@ import { storeTicket } from "./owner-tokens.js";
 /** @param {RunRequest} run @param {RoleAccounts} [roles] */
 export const startRun = (run, roles) => post("/runs", run, roles).then(storeTicket);
 
-/** @param {string} id @param {ForkRequest} fork @param {RoleAccounts} [roles] */
-export const forkRun = (id, fork, roles) => post(`/runs/${id}/fork`, fork, roles).then(storeTicket);
+/** A fork would inherit each prompt that is left out. */
+const BUILT_IN_PROMPTS = { lead: null, explorer: null, explorers: null, helpers: null };
+
+/** @param {string} id @param {ForkRequest} fork whose prompts, if given, are all that it has @param {RoleAccounts} [roles] */
+export function forkRun(id, fork, roles) {
+  const prompts = fork.prompts && { ...BUILT_IN_PROMPTS, ...fork.prompts };
+  return post(`/runs/${id}/fork`, { ...fork, prompts }, roles).then(storeTicket);
+}
 
 /** @param {File} file */
 export const importRun = (file) =>

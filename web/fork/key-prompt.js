@@ -5,9 +5,6 @@ import { LEAD, playerName, splitAgent } from "../lib/format.js";
 import { askForKey } from "../setup/key-dialog.js";
 import { modelsOf } from "./setup.js";
 
-/** As in arcade/agents/endings.py. */
-const EXPLORERS_CANNOT_PLAY = "The explorers' model cannot play.";
-
 /** @typedef {{fault?: RunFinished["fault"], reason: string}} KeyRefusal */
 
 /** @param {{fault?: RunFinished["fault"]}} failure */
@@ -25,7 +22,7 @@ function rolesOf({ start, timedEvents }, finish) {
   if (!explorer) return [{ model: lead, isLead: true, refusal: ending }];
   /** @param {boolean} isLead */
   const refusalOf = (isLead) => {
-    if (finish.reason.startsWith(EXPLORERS_CANNOT_PLAY)) return isLead ? undefined : ending;
+    if (finish.explorers_failed) return isLead ? undefined : ending;
     const last = timedEvents.findLast(
       ({ event }) =>
         (event.branch === LEAD) === isLead && (event.type === "replied" || (event.type === "notice" && event.fault)),

@@ -85,8 +85,6 @@ def trait_value(entry: Entry, trait: str) -> str:
             return "the default"
         case _, float(number):
             return f"{number:.12g}"
-        case (("endpoint" | "explorer_endpoint"), str(address)):
-            return address
         case _, value:
             return model_name(str(value)) if trait.endswith("agent") else str(value)
 
