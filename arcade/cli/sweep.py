@@ -133,8 +133,13 @@ def _progress_display(first: SweepSummary) -> Iterator[Callable[[SweepSummary], 
 def _print_end(sweep: SweepSummary) -> None:
     print_status(_progress(sweep))
     if sweep.failed:
-        failed = pluralize(sweep.failed, "run")
-        print_status(f"The service or the network failed {failed}. Add --retry-failed to try again.")
+        retry = " Add --retry-failed to try again." if sweep.failed > sweep.abandoned else ""
+        print_status(f"The service or the network failed {pluralize(sweep.failed, 'run')}.{retry}")
+    if sweep.failed_holding_seeds:
+        print_status(
+            "Until they finish, runs that share their secret seeds cannot be reviewed or exported. "
+            f"To give them up: arcade stop {sweep.id} --abandon-failed"
+        )
     if sweep.state == "out_of_budget":
         print_status(f"The cap of ${sweep.max_cost:g} was reached. Raise max_cost, and the same command continues.")
     elif sweep.state != "finished":

@@ -19,7 +19,7 @@ from arcade.journal.values import AgentKind, Cause, Mode, Outcome, PlayedBy, Rec
 from arcade.storage.notify import EVENTS, STOPS, notify
 from arcade.storage.owners import token_hash
 from arcade.storage.pictures import delete_unused_pictures, insert_run_pictures
-from arcade.storage.seeds import published_seed, share_seed
+from arcade.storage.seeds import FINISH_SWEEP, published_seed, share_seed
 from arcade.storage.tables import events, run_pictures, runs
 from puzzles.core.blobs import Blob
 from puzzles.core.world import ObservationKind
@@ -244,7 +244,7 @@ def finished_run(db: Connection, run: str) -> RunSummary:
         # A review, a verification or a fork's solution would tell its player the answer.
         raise Conflict("This run is still in play. Stop it, or wait for its end.")
     if published_seed(db, run) is None:
-        advice = "Play its sweep to the end." if summary.sweep else "Stop them, or wait for them."
+        advice = FINISH_SWEEP if summary.sweep else "Stop them, or wait for them."
         raise Conflict(f"This run shares its secret seed with others that have not ended. {advice}")
     return summary
 

@@ -10,6 +10,8 @@ from arcade.errors import Conflict
 from arcade.storage.database import insert_new
 from arcade.storage.tables import runs, shared_seeds
 
+FINISH_SWEEP = "Play its sweep to the end, or give up its failed runs with `arcade stop SWEEP --abandon-failed`."
+
 _sharers = runs.alias("sharers")
 
 PUBLISHED = runs.c.outcome.is_not(None) & or_(

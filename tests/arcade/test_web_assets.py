@@ -67,6 +67,7 @@ def test_a_page_names_its_screen_and_describes_each_provider():
         "address": None,
         "requires_key": False,
         "takes_workspace": False,
+        "takes_sampling": True,
         "endpoint_suffixes": ["/chat/completions"],
         "key_prefixes": [{"prefix": "sk-or-", "base_url": "https://openrouter.ai/api/v1", "certain": True}],
     }

@@ -63,4 +63,5 @@ async def test_a_person_plays_and_the_planner_then_tries_the_same_walls(page, se
     await button(page, "Let the planner try").click()
     _, planner, par = await standings(page, 3)
     assert "On your board" in planner
+    await expect(page.locator(".standings .agent")).to_contain_text("moves in all")
     assert par.startswith(f"Par {par_of(level, service.events(run_shown(page)))} moves")

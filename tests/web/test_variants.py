@@ -310,6 +310,23 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     await expect_accessible(page)
 
 
+async def test_an_owner_gives_up_the_failed_runs_that_keep_a_seed_back(page, service, servers):
+    servers.lead.script = lambda _: HttpFault(402)
+    model = "anthropic:claude-haiku-5-5"
+    suite = {"name": "stuck", "levels": ["maze-fog/9x9@1"], "agents": ["planner", model], "modes": ["solo"]}
+    suite["models"] = {model: {"base_url": servers.lead.base_url("anthropic")}}
+    sweep = service.http.post("/api/sweeps", json=suite, headers={"X-Provider-Key-2": CANARY_KEY}).json()
+    await page.goto("/")
+    await own(page, sweep)
+    await page.goto(f"/sweeps/{sweep['id']}")
+    await button(page, "Give up the failures").click()
+    await button(page, "Give them up").click()
+    await expect(button(page, "Give up the failures")).to_be_hidden()
+    await expect(button(page, "Retry 1 failure")).to_be_hidden()
+    variants = service.http.get(f"/api/sweeps/{sweep['id']}/failures").json()["variants"]
+    assert [one["reviewed"] for one in variants] == [1, 0]
+
+
 async def test_a_sweep_gives_one_key_number_to_an_address_however_it_is_written(service, servers):
     address = servers.explorer.base_url("openai")
     variants = [

@@ -55,6 +55,9 @@ export const forecastSweep = (suite, entrants) => sendJson("/sweeps/forecast", b
 /** @param {string} id @returns {Promise<SweepSummary>} */
 export const stopSweep = (id) => request(`/sweeps/${id}/stop`, { method: "POST", headers: asOwner(id) });
 
+/** @param {string} id @returns {Promise<SweepSummary>} */
+export const abandonFailed = (id) => request(`/sweeps/${id}/abandon-failed`, { method: "POST", headers: asOwner(id) });
+
 /** @param {string} id @param {SweepAgent[]} entrants @param {number} [max_cost] */
 export const resumeSweep = (id, entrants, max_cost) =>
   sendJson(

@@ -22,11 +22,22 @@ const [POLL, RIVAL_POLL] = [500, 2000];
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
 const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
 
-/** @param {RunSummary} run @param {string} role @returns {Promise<StandingRow>} */
-async function standingOf(run, role) {
+/** In fog, an explorer or an undo scouts at no cost in real moves. Empty if none did. @param {string} run @param {number} moves */
+async function scouting(run, moves) {
+  const all = (await getJournal(run)).filter(({ type }) => type === "moved").length;
+  return all > moves ? `${count(all, "move")} in all` : "";
+}
+
+/** @param {RunSummary} run @param {string} role @param {boolean} [inFog] @returns {Promise<StandingRow>} */
+async function standingOf(run, role, inFog) {
   const start = run.parent ? /** @type {RunStarted} */ ((await getJournal(run.id))[0]) : null;
   const inherited = start?.fork?.moves.length ?? 0;
-  const note = joinFacts(role, MODES[run.mode].title, run.outcome ? OUTCOMES[run.outcome] : "In play");
+  const note = joinFacts(
+    role,
+    MODES[run.mode].title,
+    run.outcome ? OUTCOMES[run.outcome] : "In play",
+    inFog && (await scouting(run.id, run.moves)),
+  );
   const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
   return {
     kind: "agent",
@@ -49,11 +60,11 @@ async function findRivals({ run, level, scene, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
   const forks = (await findRuns({ parent: run })).filter(byAgent).slice(0, MAX_RIVALS);
   const ownBoard = hasSecretLayout(scene);
-  const handed = forks.map((child) => standingOf(child, ownBoard ? "On your board" : "Took over from you"));
+  const handed = forks.map((child) => standingOf(child, ownBoard ? "On your board" : "Took over from you", ownBoard));
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
   if (parent && (byAgent(parent) || parent.agent_name))
-    return Promise.all([standingOf(parent, "The run you took over"), ...handed]);
+    return Promise.all([standingOf(parent, "The run you took over", ownBoard), ...handed]);
   if (ownBoard) return Promise.all(handed);
   const score = (/** @type {RunSummary} */ one) => (one.outcome === "solved" ? one.moves : Number.MAX_SAFE_INTEGER);
   const who = (/** @type {RunSummary} */ one) => `${playerName(one)} ${one.mode}`;
@@ -189,6 +200,14 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     .then(() => settled() || poll(refreshRivals, RIVAL_POLL))
     .catch((error) => showError(problem, error));
   load("pars", findPars(start));
+  if (hasSecretLayout(start.scene))
+    scouting(run, moves).then(
+      (all) => {
+        you.note = joinFacts(note, all);
+        draw();
+      },
+      (error) => showError(problem, error),
+    );
   const title = h("h2", { tabindex: -1 }, you.name === "You" ? "Your result" : "The result");
   return { title, element: h("section", "standings stack", title, summary, list, waiting, invite, problem, actions) };
 }

@@ -11,6 +11,7 @@ import { count } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
 import { deleteButton, publishSwitch, retention, unattendedSwitch } from "../owner/controls.js";
+import { abandonButton } from "../sweeps/abandon.js";
 import { drawDataFiles } from "../sweeps/data-files.js";
 import { drawFailures } from "../sweeps/failures.js";
 import { drawProgress, drawState } from "../sweeps/progress.js";
@@ -25,7 +26,8 @@ const REFRESH_FACTOR = 8;
 const inPlay = ({ state, workers }) => state === "running" || workers > 0;
 
 /** Differs whenever the results may. @param {SweepSummary} sweep */
-const stampOf = (sweep) => [sweep.state, sweep.done, sweep.failed, sweep.playing, inPlay(sweep)].join();
+const stampOf = (sweep) =>
+  [sweep.state, sweep.done, sweep.failed, sweep.abandoned, sweep.playing, inPlay(sweep)].join();
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
@@ -42,6 +44,7 @@ export async function show(main, id) {
   const stop = h("button", "danger", icon("stop"), "Stop");
   const resume = h("button", { class: "primary", onclick: () => openResumeDialog(sweep, results.entries, refreshNow) });
   const remove = deleteButton("sweeps", id, sweep.name, () => location.replace("/leaderboard"));
+  const abandon = abandonButton(id, () => refreshNow());
   const unattended = !!status.unwatched_seconds && unattendedSwitch("sweeps", sweep, status.unwatched_seconds);
   const publish = status.public && publishSwitch("sweeps", sweep, () => refreshNow());
   const startRefresh = trackNewest();
@@ -50,9 +53,10 @@ export async function show(main, id) {
   const draw = () => {
     if (state.textContent !== drawState(sweep).textContent) fill(state, drawState(sweep));
     write(reason, sweep.reason ?? "");
-    write(resume, sweep.state === "finished" ? `Retry ${count(sweep.failed, "failure")}` : "Resume");
+    write(resume, sweep.state === "finished" ? `Retry ${count(sweep.failed - sweep.abandoned, "failure")}` : "Resume");
     [stop.hidden, stop.disabled] = [!inPlay(sweep), sweep.state !== "running"];
-    [remove.hidden, resume.hidden] = [inPlay(sweep), inPlay(sweep) || sweep.done === sweep.runs];
+    [remove.hidden, resume.hidden] = [inPlay(sweep), inPlay(sweep) || sweep.done + sweep.abandoned === sweep.runs];
+    abandon.hidden = inPlay(sweep) || !sweep.failed_holding_seeds;
     board.hidden = status.public && !sweep.published;
     if (unattended) unattended.hidden = !inPlay(sweep);
     progress.show(sweep);
@@ -94,6 +98,7 @@ export async function show(main, id) {
           mine && remove,
           h("a", { class: "button", href: "/sweep" }, "New sweep"),
           board,
+          mine && abandon,
           mine && resume,
           mine && stop,
         ),

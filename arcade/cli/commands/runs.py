@@ -59,7 +59,16 @@ def _sweep_ids(name: str) -> set[str]:
     return with_store(lambda store: find_data(store, name)).sweep_ids
 
 
-def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")]) -> None:
+def stop(
+    name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a sweep.")],
+    abandon_failed: Annotated[
+        bool,
+        typer.Option(
+            "--abandon-failed",
+            help="Publish the secret seeds that a sweep's failed runs hold back. Those runs can then never be retried.",
+        ),
+    ] = False,
+) -> None:
     """Stop a run or a sweep, whoever owns it and whichever process drives it."""
     from arcade.storage.sweeps import lifecycle
 
@@ -67,10 +76,14 @@ def stop(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run or a s
         try:
             await lifecycle.stop(store, (await lifecycle.summary(store, name)).id, "The operator stopped it.")
         except NotFound:
+            if abandon_failed:
+                raise
             await store.request_stop((await store.summary(name)).id)
+        if abandon_failed:
+            await lifecycle.abandon_failed(store, name)
 
-    _with_id(whichever, "run or sweep")
-    out.print(f"Stopped {name}")
+    _with_id(whichever, "sweep" if abandon_failed else "run or sweep")
+    out.print(f"Stopped {name}{', and abandoned its failed runs' if abandon_failed else ''}")
 
 
 def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:

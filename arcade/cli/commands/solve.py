@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arcade.cli.level_argument import FamilyOption, LevelArgument, ReferenceOption, SizeOption, level_source
-from arcade.cli.render.console import AsJson, out, plain, print_json
+from arcade.cli.render.console import AsJson, out, plain, print_json, warn
 from arcade.errors import BadInput
 from arcade.text import describe_bounds, pluralize
 from puzzles.core.solver import Metric, SearchLimits
@@ -78,6 +78,8 @@ def solve(
             print_json({"id": one.id, "title": one.title, "metric": metric, **facts, "solution": found.text})
         else:
             out.print(plain(f"{one.id}: ", "bold") + plain(_verdict(found, one.family, metric)), soft_wrap=True)
+            if FAMILIES[one.family].secret_layout and seed == PUBLIC_SEED:
+                warn(f"That is the board of the seed {seed}. Each run has its own: give its secret_seed as --seed.")
 
 
 def _verdict(found: Solution, family: str, metric: Metric) -> str:

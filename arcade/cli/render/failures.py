@@ -40,7 +40,7 @@ def _scope(variant: VariantFailures) -> Iterator[str]:
     yield f"{pluralize(variant.reviewed, 'finished run')} reviewed."
     left_out = {
         "unfinished, or failed through no fault of the agent": variant.unfinished,
-        "withheld until the runs that share their secret seed have ended": variant.withheld,
+        "withheld until the runs that share their secret seed are finished or abandoned": variant.withheld,
         "that cannot be replayed here": variant.unreviewed,
     }
     if any(left_out.values()):

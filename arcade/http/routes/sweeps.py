@@ -200,6 +200,19 @@ async def stop_sweep(sweep_id: str, runtime: Runtime, authorization: Authorizati
 
 
 @post(
+    "/api/sweeps/{sweep_id:str}/abandon-failed",
+    summary="Publish the secret seeds that failed runs hold back",
+    description="Runs that share those seeds can then be reviewed and exported, and the failed ones never retried.",
+    status_code=200,
+    security=OWNER,
+)
+async def abandon_failed(sweep_id: str, runtime: Runtime, authorization: Authorization = "") -> SweepSummary:
+    await runtime.store.require_owner("sweep", sweep_id, bearer(authorization))
+    await lifecycle.abandon_failed(runtime.store, sweep_id)
+    return await lifecycle.summary(runtime.store, sweep_id)
+
+
+@post(
     "/api/sweeps/{sweep_id:str}/resume",
     summary="Play what is left of a sweep, and try again what the service failed",
     description=f"{KEYS} The status is 409 if the service's version, prompts or sandbox have changed.",

@@ -5,17 +5,18 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, func, select, update
 
 from arcade.errors import Conflict, NotFound
 from arcade.storage.runs import LEASE_SECONDS
-from arcade.storage.sweeps.schema import SweepState, SweepSummary
+from arcade.storage.sweeps.schema import SweepState, SweepSummary, TrialState
 from arcade.storage.sweeps.workers import is_live_worker_of
 from arcade.storage.tables import attempts, runs, shared_seeds, sweeps, trials, workers
 from arcade.storage.transaction import transaction
 from puzzles.registry import FAMILIES
 
 NO_SWEEP = "There is no sweep with that id."
+UNFINISHED: tuple[TrialState, ...] = ("waiting", "playing", "failed")
 UNPRICED = runs.c.cost_usd.is_(None) & (runs.c.agent_kind == "model")
 """A model's run that the first release had no price for."""
 
@@ -35,7 +36,8 @@ def set_running(db: Connection, sweep: str, *, retry_failed: bool, **changes: ob
     running = {"state": "running", "reason": None, "out_of_money": False, "watched_at": time.time()}
     db.execute(update(sweeps).filter_by(id=sweep).values(**running, **changes))
     if retry_failed:
-        db.execute(update(trials).filter_by(sweep=sweep, state="failed").values(state="waiting", failure=None))
+        retried = update(trials).where(trials.c.number.not_in(_failed_with_seed(sweep, is_secret=False)))
+        db.execute(retried.filter_by(sweep=sweep, state="failed").values(state="waiting", failure=None))
 
 
 @transaction
@@ -60,18 +62,36 @@ def end(db: Connection, sweep: str, state: SweepState, reason: str | None) -> No
     publish_seeds(db, sweep, sweep)  # So that its finished runs can be reviewed, even if it is never resumed.
 
 
-def publish_seeds(db: Connection, sweep: str, prefix: str) -> None:
+def publish_seeds(db: Connection, sweep: str, prefix: str, resumable: Collection[TrialState] = UNFINISHED) -> None:
     """Those named `prefix` or `prefix-...`, unless one hides the answer from an agent whose run may be resumed."""
-    hiding = [name for name, family in FAMILIES.items() if family.hides_answer]
-    unfinished = (
-        select(runs.c.shared_seed)
-        .join_from(trials, runs, runs.c.id == trials.c.run)
-        .where(trials.c.sweep == sweep, trials.c.state != "done", runs.c.shared_seed.is_not(None))
-        .where(runs.c.agent_kind.in_(("model", "plugin")), runs.c.family.in_(hiding))
-    )
+    held = _secret_keepers(sweep).with_only_columns(runs.c.shared_seed).where(trials.c.state.in_(resumable))
     name = shared_seeds.c.name
     named = name.startswith(f"{prefix}-") | (name == prefix)
-    db.execute(update(shared_seeds).where(named, shared_seeds.c.open, name.not_in(unfinished)).values(open=False))
+    db.execute(update(shared_seeds).where(named, shared_seeds.c.open, name.not_in(held)).values(open=False))
+
+
+@transaction
+def abandon_failed(db: Connection, sweep: str) -> None:
+    """Publish the seeds that failed trials hold back. Those trials can then never be retried."""
+    if lock(db, sweep).state == "running":
+        raise Conflict("This sweep is still in play.")
+    publish_seeds(db, sweep, sweep, ("waiting", "playing"))
+
+
+def _secret_keepers(sweep: str) -> Select[Any]:
+    """The numbers of the begun trials whose player could use the answer, were its seed published."""
+    hiding = [name for name, family in FAMILIES.items() if family.hides_answer]
+    return (
+        select(trials.c.number)
+        .join_from(trials, runs, runs.c.id == trials.c.run)
+        .where(trials.c.sweep == sweep, runs.c.shared_seed.is_not(None))
+        .where(runs.c.agent_kind.in_(("model", "plugin")), runs.c.family.in_(hiding))
+    )
+
+
+def _failed_with_seed(sweep: str, *, is_secret: bool) -> Select[Any]:
+    seeds = select(shared_seeds.c.name).filter_by(open=is_secret)
+    return _secret_keepers(sweep).where(trials.c.state == "failed", runs.c.shared_seed.in_(seeds)).correlate(None)
 
 
 @transaction
@@ -95,6 +115,10 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     in_flight = (attempts.c.sweep == sweep) & attempts.c.calling & runs.c.outcome.is_(None)
     for held, paid in db.execute(select(attempts.c.held_usd, runs.c.cost_usd).join(runs).where(in_flight)):
         reserved += max(held - (paid or 0), 0)
+
+    def count_failed(*, is_secret: bool) -> int:
+        return len(db.scalars(_failed_with_seed(sweep, is_secret=is_secret)).all()) if states["failed"] else 0
+
     return SweepSummary(
         **{name: value for name, value in row._asdict().items() if name in SweepSummary.model_fields}
         | {"spent_usd": round(spent, 12), "reserved_usd": round(reserved, 12)},
@@ -103,6 +127,8 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
         done=states["done"],
         solved=db.execute(select(func.count()).where(trials.c.sweep == sweep, solved)).scalar_one(),
         failed=states["failed"],
+        failed_holding_seeds=count_failed(is_secret=True),
+        abandoned=count_failed(is_secret=False),
         playing=states["playing"] if row.state == "running" else 0,
         attempts=attempted,
         cost_at_most=assumed > 0,

@@ -71,6 +71,10 @@ class SweepSummary(Record):
     solved: int
     failed: int
     """Through the fault of the service or the network."""
+    failed_holding_seeds: int
+    """Of those, the ones that keep a secret seed back, and with it the data of every run that shares it."""
+    abandoned: int
+    """Of those, the ones that will not be retried, because their seeds were published."""
     playing: int
     attempts: int
     spent_usd: float

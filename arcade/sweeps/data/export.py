@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from arcade.errors import BadInput
 from arcade.journal.values import Outcome, Record, calls_model
 from arcade.quotas import Visitor
+from arcade.storage.seeds import FINISH_SWEEP
 from arcade.storage.store import Store
 from arcade.sweeps.data.batches import Batch, read_batches
 from arcade.sweeps.data.columns import TABLES
@@ -70,7 +71,7 @@ def training_rows(store: Store, runs: Batch) -> list[dict[str, Any]]:
 def withheld_notice(selection: Selection) -> str | None:
     if not (count := sum(bool(run.id) and not run.is_open for run in selection.runs)):
         return None
-    why = "A run gives none until it has ended, with every run that shares its secret seed."
+    why = f"A run gives none until it has finished, with every run that shares its secret seed. {FINISH_SWEEP}"
     return f"The moves and grades of {pluralize(count, 'run')} are withheld. {why}"
 
 

@@ -3,9 +3,17 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WrapValidator, create_model
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    create_model,
+)
 
 from arcade.errors import BadInput
 from arcade.journal.paths import model_name
@@ -27,6 +35,7 @@ from arcade.sweeps.suite.prompts import FileText, prompt_of
 from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
 
 _MODEL_KEYS = [name for name in (*MODEL_OPTIONS, *EXPLORER_OPTIONS) if not name.endswith(("workspace_id", "agent"))]
+_FROM_SUITES_LISTS = ("mode", "observation", "lessons")
 
 T = TypeVar("T")
 
@@ -51,8 +60,8 @@ def as_list(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _none_for_default(value: object) -> object:
-    return None if value == DEFAULT else value
+def _unless_default(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    return value if value == DEFAULT else validate(value)
 
 
 def _explorer_model(text: str | None) -> str | None:
@@ -67,19 +76,14 @@ Values = Annotated[
 """One value, or a list of them."""
 
 
-def _values(kind: Any) -> Any:
-    """A value that may be left out may also be "default"."""
-    item = Annotated[kind, BeforeValidator(_none_for_default)] if _is_optional(kind) else kind
+def _values(key: str, kind: Any) -> Any:
+    item = kind if key in _FROM_SUITES_LISTS else Annotated[kind, WrapValidator(_unless_default)]
     return Values[item]  # type: ignore[valid-type]
-
-
-def _is_optional(kind: Any) -> bool:
-    return any(one is type(None) or _is_optional(one) for one in get_args(kind))
 
 
 def _table(name: str, model: type[Record], kinds: Mapping[str, Any]) -> Any:
     fields: dict[str, Any] = {
-        key: (_values(kind), Field(default=[], description=model.model_fields[key].description))
+        key: (_values(key, kind), Field(default=[], description=model.model_fields[key].description))
         for key, kind in kinds.items()
     }
     return create_model(name, __base__=Record, **fields)
@@ -96,10 +100,7 @@ VariantPrompts = _table("VariantPrompts", Prompts, dict.fromkeys(Prompts.model_f
 VariantLimits = _table(
     "VariantLimits",
     RunLimits,
-    {
-        name: Annotated[option_type(name, RunLimits) | None, BeforeValidator(no_boolean)]
-        for name in RunLimits.model_fields
-    },
+    {name: Annotated[option_type(name, RunLimits), BeforeValidator(no_boolean)] for name in RunLimits.model_fields},
 )
 _VariantOptions = _table(
     "VariantOptions",
@@ -123,7 +124,7 @@ class Variant(_VariantOptions, _Named):  # type: ignore[misc, valid-type]
     """A named way to play. Each key but `name` takes one value or a list.
 
     What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `limits` and `models`.
-    In a list that allows null, "default" leaves the key out.
+    For a prompt, a limit or a model's option, "default" leaves the key out. Null sets aside the value in `models`.
     """
 
     prompts: VariantPrompts = VariantPrompts()  # type: ignore[valid-type]
@@ -188,9 +189,9 @@ def _why_unused(path: KeyPath, values: Combination) -> str | None:
 
 
 def _options(values: Combination) -> Options:
-    options: Options = {"limits": {}, "prompts": {}, "observation": None}
+    options: Options = {"limits": {}, "prompts": {}}
     for (*table, key), value in values.items():
-        if value is not None:
+        if value != DEFAULT:
             (options[table[0]] if table else options)[key] = value
     return options
 
@@ -201,8 +202,8 @@ def _key(path: KeyPath) -> str:
 
 def _shown(value: object, values: list[Any], path: KeyPath) -> str:
     match value:
-        case None:
-            return DEFAULT
+        case None | "default":
+            return DEFAULT if value else "null"
         case FileText():
             return value.file
         case bool():

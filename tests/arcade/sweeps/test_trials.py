@@ -232,6 +232,20 @@ async def test_entries_share_a_seed_that_stays_secret_until_the_last_has_played(
     assert late.seed not in seeds
 
 
+async def test_abandoning_failed_runs_publishes_their_seeds_and_they_are_never_retried(tmp_path):
+    async with scripted_runtime(tmp_path, in_order(HttpFault(402))) as (runtime, server):
+        store, plan = runtime.store, plan_of(PLANNER, entry(server), levels=["maze-fog/9x9@1", CORRIDOR])
+        sweep = await play_sweep(runtime, plan, server)
+        beside = next(run for run in await runs_of(runtime) if run.family == "maze-fog" and run.agent == "planner")
+        with pytest.raises(Conflict, match="--abandon-failed"):
+            await store.finished(beside.id)
+        await lifecycle.abandon_failed(store, sweep.id)
+        await store.finished(beside.id)
+        again = await play_sweep(runtime, plan, server, retry_failed=True)
+    assert (sweep.failed, sweep.failed_holding_seeds, sweep.abandoned) == (2, 1, 0)
+    assert (again.attempts - sweep.attempts, again.failed_holding_seeds, again.abandoned) == (1, 0, 1)
+
+
 async def test_a_trial_offered_twice_is_played_once(tmp_path):
     async with scripted_runtime(tmp_path, in_order(SOLVE)) as (runtime, server):
         model = entry(server)

@@ -152,6 +152,8 @@ def test_default_in_a_list_is_the_same_as_leaving_the_key_out(load):
     plan = load("limits.max_turns = 7", variant("x", SONNET, *lists), f'[models."{SONNET}"]\neffort = "high"')
     played = [(one.config.effort, one.config.limits.max_turns) for one in plan.entries]
     assert played == [("high", 7), ("high", 5), ("low", 7), ("low", 5)]
+    table, unset = {SONNET: {"effort": "high"}}, {"name": "x", "agent": SONNET, "effort": None}
+    assert load(variants=[unset], models=table).entries[0].config.effort is None
 
 
 def test_variants_differ_in_what_their_explorers_are_really_sent(load):
