@@ -39,6 +39,7 @@ async def test_a_run_shows_the_leads_own_map_all_branches_moves_and_the_par_of_i
     await expect(page.locator(".main-board .all-moves")).to_have_text(in_all)
     await expect(page.locator(".main-board .target")).to_have_text(f"Par {par_of(level, events)}")
     assert await cleared(page, ".main-board") == seen_after(events)
+    await expect(page.locator(".main-board .wall-line path")).to_have_count(1)  # Two would bulge where they meet.
     await expect(page.locator(".explorers")).not_to_contain_text("Map:")
     await expect_accessible(page)
 

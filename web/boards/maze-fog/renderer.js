@@ -7,6 +7,8 @@ import { namesToCompare } from "../scene-patch.js";
 
 const LAYERS = ["haze", "clearing", "wall-line", "wall-core"];
 const WISPS = 26;
+/** Walls bulge slightly where two paths meet, so a maze up to this wide, where that would show, is one block. */
+const MAX_UNSPLIT = 51;
 
 /** @param {FogScene} scene @param {number} row @param {number} col */
 const markAt = ({ tile, tiles }, row, col) =>
@@ -30,37 +32,45 @@ function drawFog({ rows, cols }) {
   return svg("g", {}, box("fog", 0, 0, width, height, 50), ...wisps);
 }
 
-/** The seen floor and walls, as a path in each layer for each tile, so that a move redraws only a few tiles. */
-function drawSeen() {
+/**
+ * The seen floor and walls, as a path in each layer for each square block, so that a move redraws only a few blocks.
+ * @param {FogScene} scene
+ */
+function drawSeen({ rows, cols, tile }) {
+  const side = Math.max(rows, cols) <= MAX_UNSPLIT ? Math.max(rows, cols) : tile;
   const layers = LAYERS.map((name) => svg("g", { class: name }));
   /** @type {Map<string, SVGElement[]>} */
   const drawn = new Map();
   /** @type {FogScene["tiles"]} */
   let shown = {};
 
-  /** @param {FogScene} scene @param {number} top @param {number} left */
-  const drawTile = (scene, top, left) => {
-    const name = `${top},${left}`;
-    if (!scene.tiles[name]) return;
+  /** @param {FogScene} scene @param {string} name its top row and left column */
+  const drawBlock = (scene, name) => {
+    const [top, left] = name.split(",").map(Number);
+    if (top < 0 || left < 0) return;
     for (const old of drawn.get(name) ?? []) old.remove();
-    const floor = overGrid(scene.tiles[name], (mark, row, col) => "# ".includes(mark) && square(row, col));
-    if (!floor) return;
-    // One more row and column, so that its walls join those of the next tiles.
-    const sides = Array.from({ length: scene.tile + 1 }, (_, n) => n);
-    const walls = wallLines(
-      sides.map((row) => sides.map((col) => markAt(scene, top + row, left + col) ?? "?").join("")),
+    // One more row and column, so that its walls join those of the next blocks.
+    const sides = Array.from({ length: side + 1 }, (_, n) => n);
+    const grid = sides.map((row) => sides.map((col) => markAt(scene, top + row, left + col) ?? "?").join(""));
+    const floor = overGrid(
+      grid,
+      (mark, row, col) => Math.max(row, col) < side && "# ".includes(mark) && square(row, col),
     );
+    if (!floor) return;
+    const walls = wallLines(grid);
     const paths = [floor, floor, walls, walls].map((d, n) => layers[n].appendChild(put(path("", d), [top, left])));
     drawn.set(name, paths);
+  };
+  /** The block that holds a tile, and those whose walls reach into it. @param {string} name */
+  const blocksOf = (name) => {
+    const [top, left] = name.split(",").map((cell) => Number(cell) - (Number(cell) % side));
+    return [top, top - side].flatMap((row) => [left, left - side].map((col) => `${row},${col}`));
   };
   /** @param {FogScene} scene */
   const show = (scene) => {
     if (scene.tiles === shown) return;
     const changed = namesToCompare(shown, scene.tiles).filter((name) => shown[name] !== scene.tiles[name]);
-    for (const name of changed) {
-      const [top, left] = name.split(",").map(Number);
-      for (const row of [top, top - scene.tile]) for (const col of [left, left - scene.tile]) drawTile(scene, row, col);
-    }
+    for (const name of new Set(changed.flatMap(blocksOf))) drawBlock(scene, name);
     shown = scene.tiles;
   };
   return { layers, show };
@@ -68,7 +78,7 @@ function drawSeen() {
 
 /** @param {FogScene} scene @returns {FamilyDrawing<FogScene>} */
 function drawMazeInFog(scene) {
-  const seen = drawSeen();
+  const seen = drawSeen(scene);
   const corridors = drawCorridors(scene, drawFog(scene), ...seen.layers);
   return {
     ...corridors,
