@@ -30,16 +30,16 @@ def find(store: Store, name: str) -> Selection:
 
 def export_tables(store: Store, selection: Selection, output: Path | None) -> None:
     output = output or Path(f"{selection.id}-tables")
-    as_archive = output.suffix == ".zip"
+    as_archive = output.suffix.lower() == ".zip"
     if not as_archive:
         _check_tables_folder(output)
-    with _staging(output.parent if as_archive else output) as staging:
+    with _staging(folder := output.parent if as_archive else output) as staging:
         _review(store, selection.runs)
         files = asyncio.run(export.write_tables(store, OPERATOR, selection, staging))
         if as_archive:
             export.write_archive(files, staging / output.name)
         for file in [staging / output.name] if as_archive else files:
-            file.replace(staging.parent / file.name)
+            _move(file, folder / file.name)
     _warn_of_withheld(selection)
     names = ", ".join(file.name for file in files)
     print_status(f"Wrote {pluralize(len(selection.runs), 'run')} to {output}: {names}.")
@@ -49,12 +49,14 @@ def export_training(store: Store, selection: Selection, outcome: Sequence[str] |
     outcomes = export.read_outcomes(outcome or export.DEFAULT_OUTCOMES)
     if output and (output.is_dir() or not (output.suffix or output.exists())):
         output /= f"{selection.id}.training.jsonl"
+    if output and output.is_file() and output.suffix.lower() != ".jsonl":
+        raise BadInput(f"{output} exists and is not a .jsonl file. Move it, or choose another name.")
     is_stream = output is None or (output.exists() and not output.is_file())
     with _staging(output.parent if output and not is_stream else None) as staging:
         _review(store, export.training_runs(selection, outcomes))
         file, lines = asyncio.run(export.write_training(store, OPERATOR, selection, outcomes, staging))
         if output and not is_stream:
-            file.replace(output)
+            _move(file, output)
         else:
             with file.open("rb") as source, output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
                 shutil.copyfileobj(source, stream)
@@ -87,7 +89,7 @@ def _warn_of_withheld(selection: Selection) -> None:
 
 def _check_tables_folder(folder: Path) -> None:
     """The user named the folder and not its files, so only an earlier export's are replaced."""
-    if folder.suffix == ".csv" or folder.is_file():
+    if folder.suffix.lower() == ".csv" or folder.is_file():
         raise BadInput(f"The tables are four files, so give a folder or a .zip file in place of {folder}.")
     header = ",".join(Keys.model_fields).encode()
     for path in (folder / f"{name}.csv" for name in TABLES):
@@ -95,13 +97,17 @@ def _check_tables_folder(folder: Path) -> None:
             raise BadInput(f"{path} is not a table from an earlier export. Move it, or choose another folder.")
 
 
+def _move(file: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    file.replace(target)
+
+
 @contextmanager
 def _staging(parent: Path | None) -> Iterator[Path]:
-    """A temporary folder beside the output, from which whole files are moved into place."""
+    """A temporary folder from which whole files are moved into `parent`, which need not exist until then."""
     try:
-        if parent:
-            parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".arcade-", dir=parent) as folder:
+        nearest = parent and next(filter(Path.exists, (parent, *parent.parents)), parent)
+        with TemporaryDirectory(prefix=".arcade-", dir=nearest) as folder:
             yield Path(folder)
     except BrokenPipeError:
         raise

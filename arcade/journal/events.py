@@ -302,6 +302,11 @@ class BranchReported(Effect):
     """Whether the explorer claims that `moves` solve the board."""
     replay: Replay
 
+    @property
+    def claim_held(self) -> bool | None:
+        """Only a solution can be checked: any moves that fall short would confirm "no solution"."""
+        return self.replay.solved and not self.replay.error if self.solves else None
+
 
 class HelperStarted(Effect):
     type: Literal["helper_started"] = "helper_started"

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby, pairwise
 from math import inf
+from operator import attrgetter
 
+from arcade.journal.events import BranchReported
 from arcade.journal.values import LEAD
 from arcade.reviews.attribution import Change
-from arcade.reviews.branch_logs import BranchLog
+from arcade.reviews.branch_logs import BranchLog, Turn
 from arcade.reviews.report import ExplorerReview, GradedMove, Mistake
 from arcade.text import pluralize
 from puzzles.core.solver import Metric
@@ -55,14 +57,20 @@ def is_ignored(end: Evaluation, later: Sequence[GradedMove]) -> bool | None:
     return True if end.distance == 0 or all(_least(one) > _most(end) for one in reached) else None
 
 
-def ignored_report(explorer: ExplorerReview, seq: int, metric: Metric) -> Iterator[Mistake]:
+def ignored_report(
+    explorer: ExplorerReview, report: BranchReported, solved_in: int | None, metric: Metric
+) -> Iterator[Mistake]:
+    """`solved_in` is the number of the lead's moves after the report, if it solved the board."""
     if explorer.ignored:
         kind, text = "solution", "It reported a solution, and the lead did not play it."
-        if not explorer.replay_solved:
+        if solved_in is not None:
+            kind, length = "shorter solution", pluralize(len(report.replay.moves), "move")
+            text = f"It reported a solution in {length}, and the lead then took {solved_in:,}."
+        elif not explorer.replay_solved:
             gain = f"from {explorer.start_lower_bound:,} to {explorer.report_upper_bound:,}"
             kind = "progress"
             text = f"Its report cut the {metric} left {gain}, and the lead never got as near."
-        yield Mistake(category="ignored_report", kind=kind, branch=explorer.branch, seq=seq, text=text)
+        yield Mistake(category="ignored_report", kind=kind, branch=explorer.branch, seq=report.seq, text=text)
 
 
 def loops(branch: str, log: BranchLog, positions: Sequence[Hashable], visits: Counter[Hashable]) -> Iterator[Mistake]:
@@ -80,6 +88,9 @@ def loops(branch: str, log: BranchLog, positions: Sequence[Hashable], visits: Co
         if len(seqs) >= LOOP_TRIES:
             text = f"The same move was refused {len(seqs):,} times on the same board."
             yield Mistake(category="loop", kind="repeated refusals", branch=branch, seq=seqs[LOOP_TRIES - 1], text=text)
+    for seqs in _repeated_turns(log.turns):
+        text = f"It took the same turn {len(seqs):,} times, and played no move."
+        yield Mistake(category="loop", kind="repeated turns", branch=branch, seq=seqs[LOOP_TRIES - 1], text=text)
 
 
 def cut_offs(branch: str, log: BranchLog) -> Iterator[Mistake]:
@@ -103,6 +114,17 @@ def _repeats(
             played[before, move.move] += 1
         is_looping = move is not None and after in seen and (is_looping or played[before, move.move] >= LOOP_TRIES)
         yield move if is_looping else None
+
+
+def _repeated_turns(turns: Sequence[Turn]) -> Iterator[list[int]]:
+    """For each stretch without a move, the `seq`s of its commonest turn, if those are enough for a loop."""
+    for has_moved, stretch in groupby(turns, key=attrgetter("has_moved")):
+        alike: dict[int, list[int]] = defaultdict(list)
+        for turn in () if has_moved else stretch:
+            if turn.content is not None:
+                alike[turn.content].append(turn.seq)
+        if len(seqs := max(alike.values(), key=len, default=[])) >= LOOP_TRIES:
+            yield seqs
 
 
 def _least(known: Evaluation) -> float:

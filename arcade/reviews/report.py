@@ -7,7 +7,7 @@ from puzzles.core.solver import Metric
 from puzzles.solving.grading import Grade
 
 Source = Literal["own", "explorer", "helper", "person"]
-Category = Literal["fatal_move", "false_claim", "ignored_report", "loop", "cut_off"]
+Category = Literal["unsolved", "fatal_move", "false_claim", "ignored_report", "loop", "cut_off"]
 
 
 class GradedMove(Record):
@@ -117,7 +117,8 @@ class ExplorerReview(Record):
     improves: bool | None = None
     """Whether that replay ends nearer to the goal than it began. Null without a report, or when neither is proved."""
     ignored: bool | None = None
-    """Whether it improves the board, and the lead, which played on, never came as near to the goal. Null likewise."""
+    """Whether its moves were legal and improve the board, and the lead, which played on, never came as near to the
+    goal, or took more moves than this solution. Null likewise."""
     fatal_move: int | None
     moves: list[GradedMove]
 

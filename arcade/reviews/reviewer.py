@@ -15,6 +15,7 @@ from arcade.journal.values import LEAD
 from arcade.reviews import mistakes
 from arcade.reviews.attribution import matched_origins
 from arcade.reviews.branch_logs import BranchLogs
+from arcade.reviews.endings import unsolved
 from arcade.reviews.position import States
 from arcade.reviews.report import (
     BranchScorecard,
@@ -108,7 +109,7 @@ class Reviewer:
             fatal_move=fatal and fatal.number,
             fatal=fatal,
             card=card,
-            mistakes=sorted([*mistakes.fatal_moves(moves), *self._mistakes], key=attrgetter("seq")),
+            mistakes=sorted([*mistakes.fatal_moves(moves), *self._mistakes, *unsolved(end)], key=attrgetter("seq")),
             undecided=list(_undecided(moves, explorers)),
             moves=moves,
             explorers=explorers,
@@ -172,7 +173,7 @@ class Reviewer:
         return BranchScorecard(
             branch=branch,
             moves=len(moves),
-            refused=log.refusals,
+            refused=self._logs.refusals.by_branch[branch],
             repeated_positions=1 + len(moves) - len(visits),
             needless_steps=sum(move.needless_steps for move in moves),
             grades={grade: grades[grade] for grade in get_args(Grade)},
@@ -193,19 +194,21 @@ class Reviewer:
     def _explorer(self, card: BranchScorecard, moves: list[GradedMove], lead: Sequence[GradedMove]) -> ExplorerReview:
         log = self._logs[card.branch]
         report = log.report
-        claimed = report.solves if report else None
+        later = lead[bisect(lead, report.seq, key=attrgetter("seq")) :] if report else ()
+        solved_in = len(later) if self._trace.finished.outcome == "solved" else None
         unreported = "snapshot" if self._trace.started.agent_kind == "external" else "unfinished"
         start = self._grader.evaluate(self._replayer.workspaces[card.branch].history[0].state)
-        end, improves, ignored = self._judge_report(report, start, lead) if report else (UNKNOWN, None, None)
+        end, improves, ignored = (
+            self._judge_report(report, start, later, solved_in) if report else (UNKNOWN, None, None)
+        )
         explorer = ExplorerReview(
             branch=card.branch,
             question=log.question,
             status=report.status if report else unreported,
-            claimed_solved=claimed,
+            claimed_solved=report.solves if report else None,
             replay_solved=report.replay.solved if report else None,
             replay_error=report.replay.error if report else None,
-            # Only a solution can be checked: any moves that fall short would confirm "no solution".
-            claim_held=report.replay.solved and not report.replay.error if report and claimed else None,
+            claim_held=report.claim_held if report else None,
             adopted=card.branch in self._logs.adopted,
             cost_usd=card.cost_usd,
             start_distance=start.distance,
@@ -220,11 +223,11 @@ class Reviewer:
         )
         if report:
             self._mistakes += mistakes.false_claim(explorer, report.seq)
-            self._mistakes += mistakes.ignored_report(explorer, report.seq, self._grader.rules.metric)
+            self._mistakes += mistakes.ignored_report(explorer, report, solved_in, self._grader.rules.metric)
         return explorer
 
     def _judge_report(
-        self, report: ev.BranchReported, start: Evaluation, lead: Sequence[GradedMove]
+        self, report: ev.BranchReported, start: Evaluation, later: Sequence[GradedMove], solved_in: int | None
     ) -> tuple[Evaluation, bool | None, bool | None]:
         """What is proved of the board that its moves lead to, whether that is better, and whether it was ignored."""
         board = self._replayer.workspaces[report.branch].fork(0)
@@ -232,10 +235,12 @@ class Reviewer:
             board.step(move)
         end = self._grader.evaluate(board.state)
         improves = bool(report.replay.moves) and (report.replay.solved or mistakes.improves(start, end))
-        later = lead[bisect(lead, report.seq, key=attrgetter("seq")) :]
+        if report.replay.error:
+            return end, improves, False
+        if solved_in is not None:
+            return end, improves, report.replay.solved and solved_in > len(report.replay.moves)
         had_turn = bool(later) or self._logs[LEAD].last_turn > report.seq
-        is_won = self._trace.finished.outcome == "solved"
-        return end, improves, had_turn and not is_won and improves and mistakes.is_ignored(end, later)
+        return end, improves, had_turn and improves and mistakes.is_ignored(end, later)
 
     def _fatal(self, moves: Sequence[GradedMove]) -> FatalMove | None:
         move = next((move for move in moves if move.grade == "fatal"), None)

@@ -22,8 +22,9 @@ async def test_the_counts_arrive_as_the_sweep_plays_and_lead_by_keyboard_to_thei
         suite["models"] = {MODEL: {"base_url": server.base_url("anthropic")}}
         sweep = service.http.post("/api/sweeps", json=suite, headers={"X-Provider-Key-1": CANARY_KEY}).json()["id"]
         await page.goto(f"/sweeps/{sweep}")
-        await expect(page.locator(".failures button[aria-expanded] b")).to_have_text(["6"] * 5)
-    await expect(page.locator(".failures .kind").first).to_contain_text("crate on a wall")
+        await expect(page.locator(".failures button[aria-expanded] b")).to_have_text(["6"] * 6)
+    await expect(page.locator(".failures .kind")).to_contain_text(["gave up", "crate on a wall"])
+    await expect(page.locator(".data-files a")).to_have_count(3)
 
     async with page.expect_download() as saved:
         await page.get_by_role("link", name="Tables").click()
@@ -46,3 +47,15 @@ async def test_the_counts_arrive_as_the_sweep_plays_and_lead_by_keyboard_to_thei
     run, _, seq = page.url.rpartition("/")[2].partition("#e")
     assert service.events(run)[int(seq) - 1]["move"] == "d"
     await expect(page.locator(".entry").last).to_have_attribute("data-seq", seq)
+
+    await page.get_by_role("tab", name="Review").click()
+    await expect(page.locator(".run-mistakes a")).to_have_count(6)
+    await page.get_by_role("link", name="Explorer 1 · false claim").click()
+    (claim,) = (one for one in service.events(run) if (one["type"], one["branch"]) == ("branch_reported", "explorer-1"))
+    await page.wait_for_url(f"**#e{claim['seq']}*")
+
+
+async def test_a_sweep_without_a_model_offers_no_conversations(page, service):
+    suite = {"name": "planned", "levels": [WAREHOUSE], "agents": ["planner"], "modes": ["solo"]}
+    await page.goto(f"/sweeps/{service.http.post('/api/sweeps', json=suite).json()['id']}")
+    await expect(page.locator(".data-files a")).to_have_text(["Tables"])

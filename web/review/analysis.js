@@ -8,6 +8,7 @@ import { drawCard } from "./card.js";
 import { drawCosts } from "./costs.js";
 import { drawGrade, drawWorst, gradeKind } from "./grades.js";
 import { drawGraph } from "./graph.js";
+import { drawMistakes } from "./mistakes.js";
 import { drawMoves } from "./moves.js";
 
 /** @param {Playback} playback @param {Review} review */
@@ -60,13 +61,19 @@ export function drawAnalysis(playback, review) {
     // After a rewind, the board is no longer the one that the move left.
     return move?.time === frames[countStarted(frames, cursor) - 1].time && !searching ? move.better : undefined;
   };
+  // Where things are hidden, what was found says more than the grades do.
+  const [first, second] = searching ? [card, moves.element] : [moves.element, card];
   const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${formatNumber(fatal.number)}`);
   return {
     review,
     summary: [review.summary, " ", toFatal],
     graph: graph.element,
-    // Where things are hidden, what was found says more than the grades do.
-    sections: [...(searching ? [card, moves.element] : [moves.element, card]), ...(costs ? [costs.element] : [])],
+    sections: [
+      first,
+      ...(review.mistakes.length ? [drawMistakes(review.mistakes)] : []),
+      second,
+      ...(costs ? [costs.element] : []),
+    ],
     badgeFor,
     worstMoveOf,
     show,

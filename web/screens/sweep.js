@@ -37,7 +37,12 @@ export async function show(main, id) {
   let sweep = /** @type {SweepSummary} */ (results.sweep);
   setTitle(`Sweep: ${sweep.name}`);
   const [progress, failures] = [drawProgress(), drawFailures(path)];
-  const view = drawResults(status, `/api${path}/results`, failures.element, drawDataFiles(`/api${path}/data`));
+  const view = drawResults(
+    status,
+    `/api${path}/results`,
+    failures.element,
+    drawDataFiles(`/api${path}/data`, results.entries),
+  );
   const [state, reason] = [h("span", { role: "status" }), h("p", "alert")];
   const problem = drawProblem();
   const board = h("a", { class: "button", href: `/leaderboard?suite=${sweep.suite}` }, "Leaderboard");

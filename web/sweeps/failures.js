@@ -11,15 +11,16 @@ import { drawName, labelEntries } from "./entry-labels.js";
 
 /** @type {Record<CategoryCount["category"], string[]>} */
 const CATEGORIES = {
+  unsolved: ["Unsolved", "The run ended unsolved: at a limit, by giving up, or through the agent’s own failure."],
   fatal_move: ["Fatal moves", "The lead made a solvable board unsolvable. An explorer’s tries are not counted."],
   false_claim: ["False claims", "An explorer said that its moves solve the board, and their replay did not."],
   ignored_report: [
     "Good reports ignored",
-    "An explorer’s moves solved the board or provably came nearer to the goal. The lead played on, and never came as near.",
+    "An explorer’s moves solved the board or provably came nearer to the goal. The lead played on, and never came as near, or took more moves than that solution.",
   ],
   loop: [
     "Loops",
-    "A player made the same move from the same board a third time, or had it refused a third time. A loop lasts until a move leads to a new board.",
+    "A player made the same move from the same board a third time, had it refused a third time, or took the same turn a third time without a move. A loop lasts until a move leads to a new board.",
   ],
   cut_off: ["Cut-offs", "A reply reached its limit of tokens, so none of it was run."],
 };

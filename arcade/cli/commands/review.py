@@ -1,5 +1,8 @@
 """`arcade review`."""
 
+import shlex
+import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from heapq import nlargest
 from pathlib import Path
@@ -11,22 +14,22 @@ from arcade.cli.render.console import AsJson, out, plain, print_json, run_cost, 
 from arcade.cli.render.events import describe_misses
 from arcade.cli.render.table import print_table
 from arcade.cli.stored import blocking_store, has_run
-from arcade.errors import NotFound
+from arcade.errors import BadInput, NotFound
 from arcade.levels.files import exists, read_file
 from arcade.text import describe_bounds, pluralize
 
 if TYPE_CHECKING:
-    from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Review, Scorecard
+    from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Mistake, Review, Scorecard
 
 NOTABLE, MOMENTS = 20, 3
-"""Without --all: how many of a run's moves are listed, and how many of a sweep's moments of each kind."""
+"""Without --all: how many of a run's moves are listed, and how many mistakes of each kind."""
 
 
 def review(
     source: Annotated[
         str, typer.Argument(metavar="RUN, FILE or SWEEP", help="A run's id, a trace, a sweep's id, or a suite's name.")
     ],
-    every: Annotated[bool, typer.Option("--all", help="List every move of a run, or every moment of a sweep.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="List every mistake, and every move of a run.")] = False,
     seconds: Annotated[
         int | None,
         typer.Option(
@@ -44,6 +47,8 @@ def review(
     """
     # A suite's name can look like a path, and a folder of its exports may have that name too.
     if exists(source) and not Path(source).is_dir():
+        if Path(source).suffix.lower() == ".toml":
+            raise BadInput(f"That is a suite's file. To review its sweeps, give its name: {_by_name(source)}")
         _show(_review_file(source, seconds), every, as_json, from_file=True)
         return
     with blocking_store() as store:
@@ -67,6 +72,17 @@ def review(
             print_json(variant.model_dump())
     else:
         print_failures(report, address.rstrip("/"))
+
+
+def _by_name(file: str) -> str:
+    """The command for the suite in that file."""
+    from arcade.sweeps.suite.parse import MAX_SUITE_BYTES
+
+    try:
+        name = tomllib.loads(read_file(file, MAX_SUITE_BYTES).decode()).get("name", "NAME")
+    except ValueError:
+        name = "NAME"
+    return f"arcade review {shlex.quote(str(name))}"
 
 
 def _review_file(name: str, seconds: int | None) -> "Review":
@@ -114,6 +130,7 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     if found.explorers:
         out.print()
         print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
+    _print_mistakes(found.mistakes, every_move)
     doubtful = [move for move in found.moves if move.grade not in ("best", "exploring") and not move.on_dead_board]
     notable = _notable(doubtful)
     by_branch = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
@@ -126,6 +143,19 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
             )
     if not every_move and (others := len(doubtful) - len(notable)):
         out.print(f"Not listed: {pluralize(others, 'move')} not proved best. --all lists every move.")
+
+
+def _print_mistakes(mistakes: list["Mistake"], every: bool) -> None:
+    seen, rows = Counter[tuple[str, str]](), []
+    for one in mistakes:
+        seen[one.category, one.kind] += 1
+        if every or seen[one.category, one.kind] <= MOMENTS:
+            rows.append([str(one.seq), one.branch, f"{one.category.replace('_', ' ')}: {one.kind}", one.text])
+    if rows:
+        out.print()
+        print_table(["Event", "Branch", "Mistake", "What happened"], rows)
+    if others := len(mistakes) - len(rows):
+        out.print(f"Not listed: {others:,} more of these kinds. --all lists every mistake.")
 
 
 def _notable(moves: list["GradedMove"]) -> list["GradedMove"]:

@@ -1,6 +1,6 @@
 """`arcade runs`, `arcade stop` and `arcade delete`."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,6 +22,7 @@ from arcade.journal.values import Mode, Outcome
 if TYPE_CHECKING:
     from arcade.storage.runs import RunSummary
     from arcade.storage.store import Store
+    from arcade.sweeps.data.attempts import AttemptSummary
 
 
 def runs(
@@ -42,21 +43,24 @@ def runs(
     from arcade.storage.runs import RunSummary
 
     only = RunFilter(level=level, family=family, agent=agent, mode=mode, outcome=outcome, parent=parent)
-    sweeps = None if sweep is None else _sweep_ids(sweep)
-    found = with_store(lambda store: list_runs(store, only, limit, sweeps=sweeps))
+    model, headers = RunSummary, ["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""]
+    found: Sequence[RunSummary]
+    if sweep is None:
+        found = with_store(lambda store: list_runs(store, only, limit))
+        rows = map(_row, found)
+    else:
+        from arcade.sweeps.data.attempts import AttemptSummary, list_attempts
+
+        found = attempts = with_store(lambda store: list_attempts(store, sweep, only, limit))
+        model, rows = AttemptSummary, map(_attempt_row, attempts)
+        headers[1:1] = "Variant", "Repeat", "Attempt"
     if (form := "json" if as_json else "csv" if as_csv else form) != "table":
-        print_records(RunSummary, found, form)
+        print_records(model, found, form)
     elif found:
-        print_table(["Run", "Level", "Agent", "Mode", "Outcome", "Moves", "Cost", ""], map(_row, found))
+        print_table(headers, rows)
     else:
         is_filtered = sweep or only != RunFilter()
         out.print("No run matches." if is_filtered else "No runs yet. Start one with: arcade run LEVEL")
-
-
-def _sweep_ids(name: str) -> set[str]:
-    from arcade.sweeps.results.lookup import find_data
-
-    return with_store(lambda store: find_data(store, name)).sweep_ids
 
 
 def stop(
@@ -103,6 +107,11 @@ def delete(name: Annotated[str, typer.Argument(metavar="ID", help="Of a run, a s
 
     _with_id(whichever, "run, sweep or upload")
     out.print(f"Deleted {name}")
+
+
+def _attempt_row(run: "AttemptSummary") -> list[str]:
+    name, *rest = _row(run)
+    return [name, *(str(cell or "") for cell in (run.variant, run.repeat, run.attempt)), *rest]
 
 
 def _row(run: "RunSummary") -> list[str]:

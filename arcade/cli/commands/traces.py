@@ -29,7 +29,9 @@ def export(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", help="A file or folder. Without it, one JSON Lines file goes to standard output."
+            "--output",
+            "-o",
+            help="A file or folder. Without it, or with -, one JSON Lines file goes to standard output.",
         ),
     ] = None,
     outcome: Annotated[
@@ -47,7 +49,13 @@ def export(
     if outcome and form != "training":
         raise BadInput("--outcome is only for --format training.")
     with blocking_store() as store:
-        if form != "tables" and form != "training" and has_run(store, source):
+        is_run = has_run(store, source)
+        if output == Path("-"):
+            if not (form == "training" or (form == "jsonl" and is_run)):
+                only = "Only a run's JSON Lines or training data can go to standard output"
+                raise BadInput(f"{only}, so give a path in place of -.")
+            output = None
+        if form != "tables" and form != "training" and is_run:
             if message := _export_run(store, source, form, output):
                 print_status(message)
             return

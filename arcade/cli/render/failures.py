@@ -8,6 +8,7 @@ from arcade.sweeps.data.failures import CategoryCount, FailureReport, KindCount,
 from arcade.text import pluralize
 
 TITLES: dict[Category, str] = {
+    "unsolved": "Unsolved",
     "fatal_move": "Fatal moves",
     "false_claim": "False claims",
     "ignored_report": "Good reports ignored",

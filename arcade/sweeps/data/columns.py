@@ -17,6 +17,8 @@ class Keys(Record):
 
     run: str | None
     """The run's id. In a sweep, that of the trial's last attempt. Empty if the trial has not begun."""
+    sweep: str | None
+    """The sweep's id. It tells apart the repeats of a suite's sweeps, which each count from 1."""
     variant: str | None
     """Its name, as `arcade results` shows it. Empty outside a sweep."""
     level: str
@@ -41,8 +43,6 @@ class Tokens(Record):
 
 
 class _Run(Keys):
-    sweep: str | None
-    """The sweep's id."""
     variant_id: str | None
     """The `entry` of `arcade results --csv`."""
     agent: str
@@ -99,9 +99,9 @@ class _Run(Keys):
     moves: int | None = None
     """That lead to the real board's last position."""
     all_moves: int | None = None
-    """Played by all branches together."""
+    """Played by all branches together. The replay of a report is not counted: see `report_moves` in `branches`."""
     refused: int | None = None
-    """Moves that the rules refused, in any branch."""
+    """Moves that the rules refused, in any branch or in the replay of its report: the review's `wrong_attempts`."""
     par: int | None = None
     """The fewest moves that solve the level, if that was proved."""
     metric: str | None = None
@@ -137,6 +137,8 @@ class _Run(Keys):
     send again. Empty if it is unfinished, or a price or usage is unknown."""
     spent_usd: float | None
     """Measured, over every attempt: the sum of its calls' `cost_usd`. Empty if the price is unknown."""
+    spent_at_least: bool
+    """Whether a call that may be billed has no measured cost, so that `spent_usd` is a lower bound, even at 0."""
     reserved_usd: float | None
     """The worst case of calls that never settled. It is in neither cost."""
     cost_at_most: bool
@@ -144,7 +146,7 @@ class _Run(Keys):
 
 
 class RunRow(Tokens, _Run):
-    """One row for each variant, level and repeat, however many attempts it took. The key is `run`."""
+    """One row for each sweep, variant, level and repeat, however many attempts it took. The key is `run`."""
 
 
 class _Branch(Keys):
@@ -163,7 +165,10 @@ class _Branch(Keys):
     moves: int
     """All that it played, with any that it took back."""
     refused: int
-    """Moves that the rules refused."""
+    """Moves that the rules refused, with one that they first refused in the replay of its report."""
+    report_moves: int | None
+    """That the replay of its report played, whether or not the explorer had. In fog, a replay can find a wall that
+    the explorer never met. These have no rows in `moves`. Empty without a report."""
     start_distance: int | None = None
     """To the goal, from the board that it began on."""
     end_distance: int | None = None
@@ -273,7 +278,8 @@ class MoveRow(Keys):
     cause_kind: str | None = None
     """The kind of that proof."""
     source: Source | None = None
-    """Where the player got the move."""
+    """Where the player got the move. An adopted move is `explorer` even if a helper gave it to that explorer, whereas
+    the helper share in `arcade results` counts it as the helper's."""
     explorer: str | None = None
     """The branch that it came from."""
     helper: int | None = None

@@ -1,4 +1,4 @@
-"""How each variant fails: the mistakes in its finished runs' reviews, counted by kind."""
+"""How each variant fails: the endings and mistakes in its finished runs' reviews, counted by kind."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

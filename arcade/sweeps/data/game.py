@@ -7,30 +7,8 @@ from typing import NamedTuple
 
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
-from arcade.journal.values import LEAD, Effort, Fault, Price, Reservation, RoleName, split_agent
-from arcade.reviews.jobs import any_stored_review
-from arcade.reviews.report import ExplorerReview, GradedMove, Review
-from arcade.storage.store import Store
-from arcade.sweeps.data.selection import SelectedRun
-from arcade.sweeps.suite.traits import endpoint_of
-from puzzles.solving.grading import Grade
-
-WORST_FIRST: tuple[Grade, ...] = ("fatal", "wasted", "unknown", "exploring", "best")
-
-
-class Player(NamedTuple):
-    """The model that plays a branch, if one does."""
-
-    provider: str | None = None
-    model: str | None = None
-    endpoint: str | None = None
-    effort: Effort | None = None
-    temperature: float | None = None
-    top_p: float | None = None
-
-
-def role_of(branch: str) -> RoleName:
-    return "lead" if branch == LEAD else "explorer"
+from arcade.journal.values import LEAD, Fault, Price, Reservation
+from arcade.reviews.refusals import Refusals
 
 
 class PlayedMove(NamedTuple):
@@ -62,6 +40,8 @@ class ModelCall:
     refused: int = 0
     is_corrected: bool = False
     """Whether the reply, or a tool call in it, could not be run."""
+    claims_falsely: bool = False
+    """Whether it reported a solution that was none."""
 
 
 class Game:
@@ -71,7 +51,7 @@ class Game:
         self.calls: dict[int, ModelCall] = {}
         self.moves: list[PlayedMove] = []
         self.moves_by_branch = Counter[str]()
-        self.refused_by_branch = Counter[str]()
+        self.refusals = Refusals()
         self.questions: dict[str, str | None] = {LEAD: None}
         """By branch."""
         self.reports: dict[str, ev.BranchReported] = {}
@@ -79,13 +59,6 @@ class Game:
         """By branch, the call whose reply it is carrying out."""
         for event in events:
             self.add(event)
-
-    def player(self, branch: str) -> Player:
-        if (role := self.started.roles.of(branch)) is None:
-            return Player()
-        agent, address = (role.agent, role.base_url) if role.agent else (self.started.agent, self.started.base_url)
-        sampling = dict(role.sampling or ())
-        return Player(split_agent(agent).provider, role.model, endpoint_of(address), role.effort, **sampling)
 
     def add(self, event: ev.Event) -> None:
         self.totals.add(event)
@@ -97,13 +70,16 @@ class Game:
             if acting:
                 acting.moves.append(move)
         elif event.type == "rejected":
-            self.refused_by_branch[branch] += 1
+            self.refusals.add(event)
             if acting:
                 acting.refused += 1
         elif event.type == "branch_started":
             self.questions[branch] = event.question
         elif event.type == "branch_reported":
             self.reports[branch] = event
+            self.refusals.add(event)
+            if acting:
+                acting.claims_falsely = event.claim_held is False
         elif event.type in ("prompted", "replied", "notice", "resumed"):
             self._add_call(event, acting)
 
@@ -129,25 +105,3 @@ class Game:
             case ev.Notice() if failed := self.calls.get(event.failed_call or event.releases or 0):
                 failed.has_failed, failed.fault = True, event.fault
                 failed.reservation = None if event.releases else failed.reservation
-
-
-class Grades:
-    """A run's stored review, if it has one and may show it."""
-
-    def __init__(self, store: Store, run: SelectedRun) -> None:
-        packed = any_stored_review(store, run.id) if run.id and run.is_open else None
-        self.review: Review | None = packed.unpack() if packed else None
-        self.explorers: dict[str, ExplorerReview] = {}
-        self.moves: dict[int, GradedMove] = {}
-        """By `seq`."""
-        if self.review:
-            self.explorers = {one.branch: one for one in self.review.explorers}
-            for moves in (self.review.moves, *(one.moves for one in self.review.explorers)):
-                self.moves |= {move.seq: move for move in moves}
-        self.adopted = {move.explorer for move in self.review.moves} if self.review else set()
-
-    def of(self, move: PlayedMove) -> Grade:
-        return graded.grade if (graded := self.moves.get(move.seq)) else "unknown"
-
-    def worst(self, moves: Iterable[PlayedMove]) -> Grade | None:
-        return min(map(self.of, moves), key=WORST_FIRST.index, default=None)

@@ -50,8 +50,14 @@ class SelectedRun:
     @property
     def keys(self) -> dict[str, Any]:
         """What every table, and every training example, says of its run."""
-        repeat = self.trial and self.trial.repeat
-        return {"run": self.id, "variant": self.variant, "level": self.level, "family": self.family, "repeat": repeat}
+        return {
+            "run": self.id,
+            "sweep": self.trial and self.trial.sweep,
+            "variant": self.variant,
+            "level": self.level,
+            "family": self.family,
+            "repeat": self.trial and self.trial.repeat,
+        }
 
 
 @dataclass(frozen=True)
@@ -69,21 +75,21 @@ async def select(store: Store, name: str) -> Selection:
     with suppress(NotFound):
         return await _select_run(store, await store.summary(name))
     try:
-        return await _select_trials(store, await find_data(store, name))
+        return await select_trials(store, await find_data(store, name))
     except NotFound:
         how = "List them with: arcade runs, or arcade results"
         raise NotFound(f"There is no run with that id, and no sweep or suite with that id or name. {how}") from None
 
 
 async def select_sweep(store: Store, sweep: str) -> Selection:
-    return await _select_trials(store, await sweep_data(store, sweep))
+    return await select_trials(store, await sweep_data(store, sweep))
 
 
 async def select_run(store: Store, run: str) -> Selection:
     return await _select_run(store, await store.summary(run))
 
 
-async def _select_trials(store: Store, data: SweepData) -> Selection:
+async def select_trials(store: Store, data: SweepData) -> Selection:
     attempts = await find_attempts(store, ANY_METHOD, sweeps=data.sweep_ids)
     entries = {name: Entry.stored(text) for name, text in data.entries.items()}
     variants = {name: label.name for name, label in labels(entries).items()}

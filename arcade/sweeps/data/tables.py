@@ -8,7 +8,9 @@ from arcade.journal.values import LEAD, Usage
 from arcade.reviews.report import GradedMove, Review
 from arcade.storage.store import Store
 from arcade.sweeps.data.columns import TABLES, BranchRow, CallRow, Keys, MoveRow, ReviewState, RunRow, Tokens
-from arcade.sweeps.data.game import Game, Grades, ModelCall, role_of
+from arcade.sweeps.data.game import Game, ModelCall
+from arcade.sweeps.data.grades import Grades
+from arcade.sweeps.data.player import player_of, role_of
 from arcade.sweeps.data.selection import SelectedRun
 from arcade.traces.stored import stored_trace
 
@@ -54,7 +56,7 @@ def _trial(run: SelectedRun) -> Cells:
         **run.keys,
         **{name: getattr(run, name) for name in ("variant_id", "agent", "mode", "solved", "cost_at_most")},
         **{name: None if dollars is None else round(dollars, DIGITS) for name, dollars in costs.items()},
-        "sweep": trial and trial.sweep,
+        "spent_at_least": bool(run.reserved_usd),
         "state": trial and trial.state,
         "reason": trial and trial.failure,
         "attempts": len(run.attempts),
@@ -65,13 +67,13 @@ def _played(run: SelectedRun, game: Game, grades: Grades) -> Cells:
     started, totals, end = game.started, game.totals, game.totals.end
     cells: Cells = {
         **started.model_dump(include={"agent_kind", "observation", "prompts_hash"}),
-        **game.player(LEAD)._asdict(),
-        **{f"explorer_{name}": value for name, value in game.player("explorer")._asdict().items()},
+        **player_of(game.started, LEAD)._asdict(),
+        **{f"explorer_{name}": value for name, value in player_of(game.started, "explorer")._asdict().items()},
         "started_at": started.at,
         "review": _review_state(run, grades.review),
         "moves": totals.moves,
         "all_moves": totals.moves_in_all_branches,
-        "refused": totals.refused,
+        "refused": game.refusals.by_branch.total(),
         "explorers": len(game.questions) - 1,
     }
     if end:
@@ -129,12 +131,13 @@ def _branch(run: SelectedRun, game: Game, grades: Grades, branch: str, calls: Se
         **_branch_findings(grades, branch),
         branch=branch,
         role=role_of(branch),
-        model=game.player(branch).model,
+        model=player_of(game.started, branch).model,
         question=game.questions[branch],
         status=status,
         cause=report.cause if report else end.cause if end else None,
         moves=game.moves_by_branch[branch],
-        refused=game.refused_by_branch[branch],
+        refused=game.refusals.by_branch[branch],
+        report_moves=len(report.replay.moves) if report else None,
         claimed_solved=report.solves if report else None,
         calls=len(calls),
         cost_usd=round(fsum(filter(None, costs)), DIGITS) if is_priced else None,
@@ -185,7 +188,7 @@ def _call(game: Game, call: ModelCall) -> Cells:
         "attempt": call.made_by or game.started.run,
         "turn": call.turn,
         "role": role_of(call.branch),
-        "model": game.player(call.branch).model,
+        "model": player_of(game.started, call.branch).model,
         "status": "answered" if reply else "failed" if call.has_failed else "unanswered",
         "fault": call.fault,
         "tools": reply and " ".join(one.name for one in reply.tool_calls),

@@ -17,7 +17,9 @@ from arcade.providers.conversation import BLANK, Item, ToolCallCollector
 from arcade.providers.protocol import Message
 from arcade.storage.store import Store
 from arcade.sweeps.data.columns import Keys
-from arcade.sweeps.data.game import Game, Grades, ModelCall, role_of
+from arcade.sweeps.data.game import Game, ModelCall
+from arcade.sweeps.data.grades import Grades
+from arcade.sweeps.data.player import player_of, role_of
 from arcade.sweeps.data.selection import SelectedRun
 from arcade.traces.export.atif import tool_definition
 from arcade.traces.stored import stored_trace
@@ -52,8 +54,6 @@ class Turn(Record):
 class Metadata(Keys):
     """Whose conversation it is."""
 
-    sweep: str | None
-    """The sweep's id."""
     branch: str
     """`lead`, or `explorer-1` and so on."""
     role: RoleName
@@ -86,7 +86,8 @@ class Example(Record):
     """One conversation."""
 
     messages: list[dict[str, Any]]
-    """In the format of Chat Completions. An assistant's message has a `weight`, which is 0 if it could not be run."""
+    """In the format of Chat Completions. An assistant's message has a `weight`, which is 0 if any of it could not be
+    run, all its moves were refused, or it made a false claim."""
     tools: list[dict[str, Any]]
     """The functions that the model was offered."""
     turns: list[Turn]
@@ -116,7 +117,7 @@ def examples_of(store: Store, run: SelectedRun) -> Iterator[Example]:
                 messages=[dict(message) for message in messages],
                 tools=list(map(tool_definition, conversation.opening.tools or ())),
                 turns=turns,
-                metadata=_metadata(run, trace, game, grades, branch, number),
+                metadata=_metadata(run, trace, grades, branch, number),
             )
 
 
@@ -161,11 +162,16 @@ def _messages(conversation: _Conversation, trace: Trace, game: Game, grades: Gra
         calls = [collector.add(one.id, one.name, one.arguments) for one in event.tool_calls]
         (reply,) = _CHAT.encode_reply(event.text if calls or event.text.strip() else BLANK, calls)
         turns.append(_turn(len(messages), event, call, grades))
-        messages.append({**reply, "weight": int(event.stop == "done" and not call.is_corrected)})
+        messages.append({**reply, "weight": _weight(event, call)})
         unanswered, ids = [], [one.id for one in calls]
     sent = {one.answers: one for one in unanswered}
     last = [sent.get(name) or _unsent_result(name, conversation, trace) for name in ids]
     return [*messages, *_CHAT.encode_messages(last, ())], turns
+
+
+def _weight(reply: ev.Replied, call: ModelCall) -> int:
+    is_refused = call.refused > 0 and not call.moves
+    return int(reply.stop == "done" and not (call.is_corrected or is_refused or call.claims_falsely))
 
 
 def _unsent_result(call_id: str, conversation: _Conversation, trace: Trace) -> Message:
@@ -190,11 +196,10 @@ def _turn(index: int, reply: ev.Replied, call: ModelCall, grades: Grades) -> Tur
     )
 
 
-def _metadata(run: SelectedRun, trace: Trace, game: Game, grades: Grades, branch: str, number: int) -> Metadata:
-    explorer, player = grades.explorers.get(branch), game.player(branch)
+def _metadata(run: SelectedRun, trace: Trace, grades: Grades, branch: str, number: int) -> Metadata:
+    explorer, player = grades.explorers.get(branch), player_of(trace.started, branch)
     return Metadata(
         **run.keys,
-        sweep=run.trial.sweep if run.trial else None,
         branch=branch,
         role=role_of(branch),
         conversation=number,

@@ -4,12 +4,15 @@ import csv
 import io
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import pandas
 import pytest
 
 import arcade
+from arcade.cli.commands.review import review
+from arcade.cli.commands.traces import export
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, FakeProvider
 from tests.support.scripts import FORMULA, careless_with_explorers
@@ -57,7 +60,7 @@ def test_python_gives_typed_rows_for_a_sweep_its_id_or_its_name(sweep, planned):
     }
     assert FORMULA in set(frames["branches"].question)
     assert [len(arcade.training(sweep, outcome)) for outcome in ("solved", ["gave_up"], "all")] == [1, 3, 4]
-    assert [row["count"] for row in arcade.failures(sweep).counts] == [0] * 5 + [1] * 5
+    assert [row["count"] for row in arcade.failures(sweep).counts] == [0] * 6 + [1] * 6
     for refused, why in (
         (lambda: arcade.training(planned), "no model played"),
         (lambda: arcade.training(sweep, "won"), "An outcome is one of solved"),
@@ -84,17 +87,46 @@ def test_tables_replace_an_earlier_export_and_no_other_file(data, sweep, planned
 
 
 def test_training_goes_to_standard_output_and_writes_nothing_when_nothing_matches(data, sweep, tmp_path):
-    assert json_lines(command(data, "export", sweep.id, "--format", "training").stdout) == arcade.training(sweep)
+    assert json_lines(command(data, "export", sweep.id, "--format", "training", "-o", "-").stdout) == arcade.training(
+        sweep
+    )
     (file := tmp_path / "train.jsonl").write_text("earlier")
     refused = command(data, "export", sweep.id, "--format", "training", "--outcome", "stopped", "-o", file)
     assert (refused.returncode, file.read_text(), list(tmp_path.iterdir())) == (2, "earlier", [file])
     assert "no model's run ended as stopped" in refused.stderr
 
 
+def test_an_export_makes_no_stray_folder_and_replaces_no_unrelated_file(data, sweep, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (suite := tmp_path / "suite.toml").write_text(text := f'name = "{NAME}"')
+    for refused, why in (
+        (lambda: export(NAME, "tables", Path("-")), "give a path in place of -"),
+        (lambda: export(NAME, "jsonl", Path("-")), "give a path in place of -"),
+        (lambda: export(NAME, "training", Path("new/folder/train.jsonl"), ["stopped"]), "no conversation"),
+        (lambda: export(NAME, "training", suite), "is not a .jsonl file"),
+        (lambda: review(suite.name), f"give its name: arcade review {NAME}$"),
+    ):
+        with pytest.raises(arcade.BadInput, match=why):
+            refused()
+    assert (list(tmp_path.iterdir()), suite.read_text()) == ([suite], text)
+    export(NAME, "tables", Path("new/tables.ZIP"))
+    with ZipFile("new/tables.ZIP") as archive:
+        assert sorted(archive.namelist()) == FILES
+
+
+def test_a_runs_review_lists_its_mistakes(data, sweep):
+    shown, moments = " ".join(command(data, "review", sweep.run_ids[1]).stdout.split()), arcade.failures(sweep).moments
+    assert f"{moments[0]['seq']} lead unsolved: gave up It gave up: It is stuck." in shown
+    assert [one["text"] in shown for one in moments] == [True] * 6
+
+
 def test_a_sweeps_runs_are_listed_and_exported_as_traces(data, sweep, planned, tmp_path):
-    assert {run["id"] for run in json_lines(command(data, "runs", "--sweep", NAME, "--json").stdout)} == {
-        *sweep.run_ids
+    listed = json_lines(command(data, "runs", "--sweep", NAME, "--json").stdout)
+    assert {run["id"]: (run["variant"], run["repeat"], run["attempt"]) for run in listed} == {
+        sweep.run_ids[0]: ("alone", 1, 1),
+        sweep.run_ids[1]: ("team", 1, 1),
     }
+    assert f"{sweep.run_ids[1]} team 1 1 {WAREHOUSE}" in " ".join(command(data, "runs", "--sweep", NAME).stdout.split())
     assert command(data, "export", sweep.id, "-o", tmp_path).returncode == 0
     assert [arcade.verify(tmp_path / f"{run}.jsonl").valid for run in sweep.run_ids] == [True, True]
 
@@ -102,7 +134,7 @@ def test_a_sweeps_runs_are_listed_and_exported_as_traces(data, sweep, planned, t
 def test_the_review_links_each_count_to_its_moments(data, sweep):
     report, shown = arcade.failures(sweep), " ".join(command(data, "review", NAME).stdout.split())
     assert "Fatal moves 1 in 1 of 1 run crate on a wall 1 in 1 of 1 run" in shown
-    assert [f"/runs/{one['run']}#e{one['seq']}" in shown for one in report.moments] == [True] * 5
+    assert [f"/runs/{one['run']}#e{one['seq']}" in shown for one in report.moments] == [True] * 6
     assert json_lines(command(data, "review", sweep.id, "--json").stdout) == report.model_dump()["variants"]
 
 

@@ -1,5 +1,7 @@
 """What a review names as a run's mistakes, and what it leaves alone."""
 
+from bisect import bisect
+
 import pytest
 import pytest_asyncio
 
@@ -8,10 +10,12 @@ from arcade.reviews.reviewer import review
 from arcade.reviews.shared_searches import SharedSearches
 from puzzles.solving.evaluation import DEAD, UNKNOWN, Evaluation
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, scripted_runtime, start
-from tests.support.provider import Answer, in_order
+from tests.support.provider import Answer, HttpFault, in_order
 from tests.support.scripts import GIVE_UP, act, explore, report, turn
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+OBSERVE = turn(("observe", {}))
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -25,8 +29,12 @@ async def played(tmp_path_factory):
         yield trace_of
 
 
+def in_play(found):
+    return [one for one in found.mistakes if one.category != "unsolved"]
+
+
 def kinds(found):
-    return [(one.category, one.kind, one.branch) for one in found.mistakes]
+    return [(one.category, one.kind, one.branch) for one in in_play(found)]
 
 
 @pytest.mark.parametrize(
@@ -38,6 +46,11 @@ def kinds(found):
         ("dr", True, [GIVE_UP], [("false_claim", "moves that do not solve"), ("ignored_report", "progress")]),
         ("u", True, [GIVE_UP], [("false_claim", "illegal move")]),
         ("drr", True, [("adopt", {"branch": "explorer-1"})], []),
+        ("drr", True, [act("drr")], []),
+        ("drr", True, [act("du"), act("drr")], [("ignored_report", "shorter solution")]),
+        ("dudrr", True, [act("drr")], []),
+        ("dr", False, [act("dudrr")], []),
+        ("drddd", False, [GIVE_UP], []),
         ("dr", False, [act("dudr"), GIVE_UP], []),
         ("d", False, [GIVE_UP], []),
         ("rd", False, [GIVE_UP], []),
@@ -48,14 +61,14 @@ async def test_a_report_is_judged_by_its_replay_and_by_how_near_the_lead_came(pl
     trace = await played(WAREHOUSE, script, mode="explorers")
     found = review(trace)
     assert kinds(found) == [(*one, "explorer-1") for one in expected]
-    assert all(trace.events[one.seq - 1].type == "branch_reported" for one in found.mistakes)
+    assert all(trace.events[one.seq - 1].type == "branch_reported" for one in in_play(found))
     assert found.undecided == []
 
 
 async def test_a_lead_that_had_no_further_turn_ignored_nothing(played):
     script = cast(lead=[turn(explore(1))], explorers=[turn(report("dr", False))])
     found = review(await played(WAREHOUSE, script, mode="explorers", limits={"max_turns": 1}))
-    assert (found.explorers[0].improves, found.mistakes) == (True, [])
+    assert (found.explorers[0].improves, in_play(found)) == (True, [])
 
 
 @pytest.mark.parametrize(
@@ -70,9 +83,48 @@ async def test_a_lead_that_had_no_further_turn_ignored_nothing(played):
 async def test_a_loop_begins_at_the_third_try_and_counts_once(played, turns, expected):
     trace = await played(CORRIDOR, in_order(turn(*map(act, turns), GIVE_UP)), mode="solo")
     tries = [event.seq for event in trace.events if event.type in ("moved", "rejected")]
-    found = review(trace).mistakes
+    found = in_play(review(trace))
     assert [(one.kind, tries.index(one.seq) + 1) for one in found] == [one[:2] for one in expected]
     assert all(words in one.text for one, (*_, words) in zip(found, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ([OBSERVE] * 2, []),
+        ([OBSERVE, OBSERVE, turn(act("r")), OBSERVE], []),
+        ([turn(*[("observe", {})] * 3)], []),
+        ([OBSERVE, Answer("Hm."), OBSERVE, OBSERVE, OBSERVE], [("repeated turns", 4)]),
+        ([Answer("Done.")] * 3, [("repeated turns", 3)]),
+        ([turn(act("u"))] * 3, [("repeated refusals", 3)]),
+    ],
+)
+async def test_the_same_turn_a_third_time_without_a_move_is_a_loop(played, turns, expected):
+    trace = await played(CORRIDOR, in_order(*turns, turn(GIVE_UP)), mode="solo")
+    replies = [event.seq for event in trace.events if event.type == "replied"]
+    assert [(one.kind, bisect(replies, one.seq)) for one in in_play(review(trace))] == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "limits", "kind"),
+    [
+        (turn(("give_up", {"reason": "The time cap is near."})), {}, "gave up"),
+        (OBSERVE, {"max_turns": 1}, "turn cap"),
+        (turn(act("rl")), {"max_moves": 1}, "move cap"),
+        (OBSERVE, {"max_tokens": 1_000}, "token cap"),
+        (OBSERVE, {"max_cost": 0.0001}, "cost cap"),
+        (Answer("Done."), {}, "no usable call"),
+        (Answer(stop="refusal"), {}, "refusal"),
+        (Answer(stop="context_full"), {}, "context full"),
+        (Answer(stop="cut_off"), {}, "reply limit"),
+        (turn(act("rr")), {}, None),
+        (HttpFault(402, message="No credit."), {}, None),
+    ],
+)
+async def test_an_agents_own_loss_is_named_at_the_runs_last_event(played, answer, limits, kind):
+    trace = await played(CORRIDOR, lambda _: answer, mode="solo", limits=limits)
+    found = [(one.kind, one.seq) for one in review(trace).mistakes if one.category == "unsolved"]
+    assert found == ([(kind, trace.finished.seq)] if kind else [])
 
 
 async def test_an_explorer_may_replay_its_moves_after_a_reset_and_may_lose_its_board(played):
@@ -87,7 +139,7 @@ async def test_what_no_search_proves_is_undecided_and_not_counted(played, monkey
     trace = await played(WAREHOUSE, script, mode="explorers")
     monkeypatch.setattr("puzzles.solving.grading.OVERTIME_SECONDS", -60)
     found = review(trace)
-    assert (found.mistakes, found.undecided) == ([], ["fatal_move", "ignored_report"])
+    assert (in_play(found), found.undecided) == ([], ["fatal_move", "ignored_report"])
 
 
 async def test_bounds_decide_only_where_they_do_not_overlap():

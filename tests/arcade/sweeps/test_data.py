@@ -15,7 +15,9 @@ from arcade.quotas import OPERATOR
 from arcade.reviews.jobs import BRIEF_METHOD, METHOD, whole_review
 from arcade.runs.config import RunConfig
 from arcade.storage import tables as stored
+from arcade.storage.listing import RunFilter
 from arcade.sweeps.data import batches, export
+from arcade.sweeps.data.attempts import list_attempts
 from arcade.sweeps.data.columns import TABLES
 from arcade.sweeps.data.failures import count_failures
 from arcade.sweeps.data.reviewing import review_missing
@@ -25,9 +27,9 @@ from arcade.sweeps.execution.scoring import score_run
 from arcade.sweeps.results.ranking import sweep_results
 from arcade.sweeps.suite.plan import Entry
 from tests.arcade.sweeps.test_first_release import STORED, SWEEP
-from tests.support.games import WAREHOUSE, open_test_runtime, scripted_runtime
+from tests.support.games import WAREHOUSE, cast, open_test_runtime, scripted_runtime
 from tests.support.provider import UNKNOWN_MODEL, Answer, HttpFault, call, in_order
-from tests.support.scripts import COST, FORMULA, GIVE_UP, act, careless_with_explorers, turn
+from tests.support.scripts import COST, FORMULA, GIVE_UP, act, careless_with_explorers, explore, report, turn
 from tests.support.sweeps import entry, owner_at, plan_of, play_sweep
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -129,7 +131,7 @@ async def test_each_variants_failures_are_counted_and_lead_to_their_events(swept
     store, sweep = swept
     selection = await select(store, sweep)
     report = await count_failures(store, OPERATOR, selection, None)
-    assert cells(report.counts, "count", "runs", "reviewed") == [(0, 0, 2)] * 10 + [(2, 2, 2)] * 5
+    assert cells(report.counts, "count", "runs", "reviewed") == [(0, 0, 2)] * 12 + [(2, 2, 2)] * 6
     moves = (await tables_of(store, sweep))["moves"]
     assert cells(report.moments, "run", "seq", category="fatal_move") == cells(moves, "run", "seq", grade="fatal")
     limited = await count_failures(store, OPERATOR, selection, 1)
@@ -175,11 +177,15 @@ async def test_a_trial_that_failed_and_was_resumed_counts_each_call_once(tmp_pat
         (variant,) = (await count_failures(runtime.store, OPERATOR, await select(runtime.store, sweep), 0)).variants
         await play_sweep(runtime, plan, server, retry_failed=True)
         (run,), _, calls, moves = (await agreed_tables(runtime.store, sweep)).values()
+        listed = await list_attempts(runtime.store, sweep, RunFilter(), None)
+    assert [(one.id, one.repeat, one.attempt) for one in listed] == [(run["run"], 1, 2), (failed["run"], 1, 1)]
     assert cells([failed], "state", "cause", "solved", "cost_usd", "spent_usd") == [
         ("failed", "provider", None, None, COST)
     ]
     assert (variant.reviewed, variant.unfinished) == (0, 1)
-    assert cells([run], "attempts", "solved", "spent_usd", "tokens") == [(2, True, 2 * COST, 1_000)]
+    assert cells([run], "attempts", "solved", "spent_usd", "spent_at_least", "tokens") == [
+        (2, True, 2 * COST, False, 1_000)
+    ]
     assert cells(calls, "attempt", "status", "cost_usd") == [
         (failed["run"], "answered", COST),
         (failed["run"], "failed", 0),
@@ -218,6 +224,28 @@ async def test_a_reply_with_no_usage_has_no_cost_and_no_tokens(tmp_path):
         runs, branches, calls, _ = (await agreed_tables(runtime.store, sweep.id)).values()
     assert cells(runs + branches + calls, "cost_usd", "tokens") == [(None, None)] * 3
     assert runs[0]["reserved_usd"] > 0
+    assert cells(runs, "spent_usd", "spent_at_least") == [(0, True)]
+
+
+async def test_a_reports_replay_counts_its_refusal_as_the_review_does_and_its_moves_apart(tmp_path):
+    script = cast(
+        lead=[turn(explore(2)), turn(GIVE_UP)],
+        explorer_1=[turn(report("rlu", False))],
+        explorer_2=[turn(act("u")), turn(report("u", False))],
+    )
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
+        sweep = await play_sweep(runtime, plan_of(entry(server, mode="explorers")), server)
+        (run,), branches, *_ = (await agreed_tables(runtime.store, sweep.id)).values()
+        assert run["refused"] == whole_review(runtime.store, run["run"]).card.wrong_attempts == 2
+    assert cells(branches, "moves", "report_moves", "refused") == [(0, None, 0), (0, 2, 1), (0, 0, 1)]
+
+
+async def test_every_pooled_row_names_its_sweep(tmp_path):
+    async with scripted_runtime(tmp_path, in_order(turn(act("rr")))) as (runtime, server):
+        sweeps = {(await play_sweep(runtime, plan_of(entry(server)), server, fresh=True)).id for _ in range(2)}
+        found = await tables_of(runtime.store, "trial")
+    assert [{row["sweep"] for row in rows} for rows in found.values()] == [sweeps] * 4
+    assert len(set(cells(found["runs"], "sweep", "variant", "level", "repeat"))) == len(found["runs"]) == 2
 
 
 async def test_the_first_releases_sweep_is_exported_with_what_it_never_recorded_unknown(tmp_path):

@@ -55,6 +55,10 @@ def check_form(example):
         assert [one.get("tool_call_id") for one in messages[index + 1 :][: len(calls)]] == [one["id"] for one in calls]
 
 
+def weights(example):
+    return [one["weight"] for one in example["messages"] if "weight" in one]
+
+
 def public(messages):
     return [
         {key: one[key] for key in ("role", "content", "tool_calls", "tool_call_id") if key in one} for one in messages
@@ -84,6 +88,14 @@ async def test_each_branch_is_a_line_as_its_model_saw_it_with_each_turns_grade(p
     assert lead["messages"][-1]["content"] == "It is stuck."
     assert lead["metadata"]["endpoint"].startswith("http://127.0.0.1:")
     assert [by_branch[f"explorer-{number}"]["metadata"]["claim_held"] for number in (1, 2)] == [False, True]
+    assert [weights(by_branch[f"explorer-{number}"]) for number in (1, 2)] == [[1, 0], [1, 1]]
+
+
+async def test_a_turn_has_no_weight_if_all_its_moves_were_refused_or_any_call_was_invalid(played):
+    script = in_order(turn(act("u")), turn(act("ru")), turn(("absent", {}), act("l")), turn(act("rr")))
+    (example,), _ = await played(CORRIDOR, script)
+    assert weights(example) == [0, 1, 0, 1]
+    assert [one["grade"] for one in example["turns"]] == [None, "best", "wasted", "best"]
 
 
 async def test_a_retry_adds_nothing_and_a_call_that_could_not_be_run_has_no_weight(played):
@@ -96,7 +108,7 @@ async def test_a_retry_adds_nothing_and_a_call_that_could_not_be_run_has_no_weig
     )
     (example,), requests = await played(CORRIDOR, script)
     assert_as_sent(example, requests[-1])
-    assert [one["weight"] for one in example["messages"] if "weight" in one] == [0, 0, 1, 1]
+    assert weights(example) == [0, 0, 1, 1]
     assert [one["distance"] for one in example["turns"]] == [None, None, 1, 0]
     assert "Solved" in example["messages"][-2]["content"]
 

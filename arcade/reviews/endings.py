@@ -1,0 +1,40 @@
+"""Names the ways in which an agent's own play leaves a run unsolved."""
+
+import re
+from collections.abc import Iterator
+
+from arcade.journal.events import RunFinished
+from arcade.journal.values import AGENT_CAUSES, LEAD
+from arcade.reviews.report import Mistake
+
+BY_FAULT = {"context_full": "context full", "no_vision": "cannot see pictures"}
+BY_REASON = {
+    r"The cap of \S+ turn": "turn cap",
+    r"The cap of \S+ move": "move cap",
+    r"The cap of \S+ token": "token cap",
+    r"The cap of \$": "cost cap",
+    r"The time cap": "time cap",
+    r"The model was cut off": "reply limit",
+    r"The \w+ made no usable tool call": "no usable call",
+    r"The model refused": "refusal",
+    r"The agent crashed": "crash",
+    r"The agent (returned|stopped)": "returned unsolved",
+}
+"""By how the reason begins, since a trace names the limit or the failure nowhere else."""
+
+
+def unsolved(end: RunFinished) -> Iterator[Mistake]:
+    # Format 1 has no cause, and its `failed` may be the provider's.
+    is_own = end.cause in AGENT_CAUSES if end.cause else end.outcome in ("gave_up", "out_of_budget")
+    if is_own and end.outcome != "solved":
+        reason = " ".join(end.reason.split())
+        text = f"It gave up: {reason}" if end.outcome == "gave_up" else reason
+        yield Mistake(category="unsolved", kind=ending_kind(end), branch=LEAD, seq=end.seq, text=text)
+
+
+def ending_kind(end: RunFinished) -> str:
+    if end.outcome == "gave_up":  # Its reason is the player's own text.
+        return "gave up"
+    named = (kind for pattern, kind in BY_REASON.items() if re.match(pattern, end.reason))
+    other = "another limit" if end.outcome == "out_of_budget" else "another failure"
+    return BY_FAULT.get(end.fault or "") or next(named, other)
