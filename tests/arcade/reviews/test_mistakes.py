@@ -1,15 +1,22 @@
 """What a review names as a run's mistakes, and what it leaves alone."""
 
+import threading
 from bisect import bisect
 
 import pytest
 import pytest_asyncio
 
+from arcade.quotas import OPERATOR
 from arcade.reviews.mistakes import improves, is_ignored
 from arcade.reviews.reviewer import review
 from arcade.reviews.shared_searches import SharedSearches
+from arcade.runs.config import RunConfig
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
+from puzzles.registry import find_level
 from puzzles.solving.evaluation import DEAD, UNKNOWN, Evaluation
-from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, scripted_runtime, start
+from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE, cast, finish, open_test_runtime, scripted_runtime, start
+from tests.support.plugin_agents import register
 from tests.support.provider import Answer, HttpFault, in_order
 from tests.support.scripts import GIVE_UP, act, explore, report, turn
 
@@ -113,6 +120,7 @@ async def test_the_same_turn_a_third_time_without_a_move_is_a_loop(played, turns
         (turn(act("rl")), {"max_moves": 1}, "move cap"),
         (OBSERVE, {"max_tokens": 1_000}, "token cap"),
         (OBSERVE, {"max_cost": 0.0001}, "cost cap"),
+        (Answer(until=threading.Event()), {"max_seconds": 1}, "time cap"),
         (Answer("Done."), {}, "no usable call"),
         (Answer(stop="refusal"), {}, "refusal"),
         (Answer(stop="context_full"), {}, "context full"),
@@ -125,6 +133,22 @@ async def test_an_agents_own_loss_is_named_at_the_runs_last_event(played, answer
     trace = await played(CORRIDOR, lambda _: answer, mode="solo", limits=limits)
     found = [(one.kind, one.seq) for one in review(trace).mistakes if one.category == "unsolved"]
     assert found == ([(kind, trace.finished.seq)] if kind else [])
+
+
+@pytest.mark.parametrize(("crashes", "kind"), [(True, "crash"), (False, "returned unsolved")])
+async def test_a_plug_ins_tool_calls_are_its_turns_and_its_ending_is_named(tmp_path, monkeypatch, crashes, kind):
+    async def mine(game):
+        for _ in range(3):
+            await game.publish("A corridor.", "Wait.")
+        assert not crashes
+
+    register(monkeypatch, mine)
+    async with open_test_runtime(tmp_path) as runtime:
+        run = await create_run(
+            runtime, OPERATOR, SeededLevel(find_level(CORRIDOR)), RunConfig(agent="mine", mode="solo"), None
+        )
+        trace = (await finish(runtime, run)).trace
+    assert [one.kind for one in review(trace).mistakes] == ["repeated turns", kind]
 
 
 async def test_an_explorer_may_replay_its_moves_after_a_reset_and_may_lose_its_board(played):
