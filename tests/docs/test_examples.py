@@ -99,7 +99,7 @@ async def test_a_pages_examples_work(page, run_block, tmp_path):
         match block.language, *block.mark.split("="):
             case "sh" | "python", "":
                 run_block(block)
-            case "toml" | "json" | "markdown", "file", name:
+            case "toml" | "json", "file", name:
                 assert name in commands, f"No command loads {name}."
                 (tmp_path / name).write_text(block.text, encoding="utf-8")
             case "text", "file", name:

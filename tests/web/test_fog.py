@@ -64,5 +64,7 @@ async def test_a_person_plays_and_the_planner_then_tries_the_same_walls(page, se
     await button(page, "Let the planner try").click()
     _, planner, par = await standings(page, 3)
     assert "On your board" in planner
-    await expect(page.locator(".standings .agent")).to_contain_text("moves in all")
+    events = service.events((await page.locator(".standings .agent a").get_attribute("href")).rpartition("/")[2])
+    played = sum(event["type"] == "moved" for event in events)  # On some walls it has no need of explorers.
+    assert (f"{played} moves in all" in planner) == (played > events[-1]["moves"])
     assert par.startswith(f"Par {par_of(level, service.events(run_shown(page)))} moves")
