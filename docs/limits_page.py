@@ -17,7 +17,7 @@ from arcade.http.middleware import connections, requests, security
 from arcade.http.routes.sweep_data import MAX_MOMENTS
 from arcade.http.routes.sweeps import MAX_LISTED_SUITES
 from arcade.journal.events import MAX_HINT
-from arcade.journal.values import MAX_PROMPT
+from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels import service as levels
 from arcade.levels import uploads
 from arcade.providers import limits as replies

@@ -8,7 +8,8 @@ from arcade.agents.branch import Branch
 from arcade.agents.branches import Branches
 from arcade.agents.clock import Clock
 from arcade.agents.endings import BranchEnded, CalledOff, ExplorersFailed, RunEnded
-from arcade.journal.values import Mode, Prompts, RunLimits, StopReason, ToolCall
+from arcade.journal.prompts import Prompts
+from arcade.journal.values import Mode, RunLimits, StopReason, ToolCall
 from arcade.providers.protocol import Message
 from arcade.quotas import Visitor
 from arcade.sessions.protocol import SessionSpec

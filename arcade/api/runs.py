@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from arcade.api.background import submit, wait
 from arcade.api.traces import Run
 from arcade.errors import BadInput
-from arcade.journal.values import RunLimits, is_prompt_file
+from arcade.journal.prompts import is_prompt_file
+from arcade.journal.values import RunLimits
 from arcade.levels.sources import LevelSource
 from arcade.providers.credentials import keys_from_environment
 from arcade.providers.registry import WORKSPACE_VARIABLE

@@ -13,7 +13,8 @@ import typer
 from pydantic import BaseModel
 
 from arcade.errors import BadInput
-from arcade.journal.values import DEFAULT, Prompts, RunLimits
+from arcade.journal.prompts import Prompts
+from arcade.journal.values import DEFAULT, RunLimits
 from arcade.providers.registry import WORKSPACE_VARIABLE
 
 Command = TypeVar("Command", bound=Callable[..., None])

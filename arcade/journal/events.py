@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 
+from arcade.journal.prompts import Prompts
 from arcade.journal.values import (
     AGENT_PATTERN,
     LEAD,
@@ -29,7 +30,6 @@ from arcade.journal.values import (
     PictureRef,
     Price,
     PromptMessage,
-    Prompts,
     Record,
     Refusal,
     Replay,

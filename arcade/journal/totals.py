@@ -42,7 +42,7 @@ class RunTotals:
         """The run's latest price."""
         self.explorer_price: Price | None = None
         """In its place, for explorers that have a model of their own."""
-        self._open_branches: dict[int, str] = {}
+        self._branch_of_call: dict[int, str] = {}
         self.began = self.latest = datetime.now(UTC)
         self._external = False
         self._callers: set[str] = set()
@@ -80,12 +80,12 @@ class RunTotals:
         match event:
             case ev.Prompted():
                 self.calls, self.open[event.call] = event.call, event.reservation
-                self._open_branches = {call: self._open_branches.get(call, event.branch) for call in self.open}
+                self._branch_of_call[event.call] = event.branch
             case ev.Replied():
                 self._settle(event)
             case ev.RunStarted():
                 self.began, self.price = event.at, event.price
-                self.explorer_price = own.price if (own := event.roles.own_explorer) else None
+                self.explorer_price = event.roles.explorer_price
                 self._priced = event.price is not None or event.agent_kind in ("planner", "plugin")
                 self._external = event.agent_kind == "external"
                 self._callers = {"agent"} if event.agent_name else set()
@@ -158,7 +158,7 @@ class RunTotals:
     @property
     def cost_at_most(self) -> bool:
         """Whether what is spent or reserved rests on an assumed price."""
-        return self._assumed or any(_is_assumed(self.price_of(self._open_branches[call])) for call in self.open)
+        return self._assumed or any(_is_assumed(self.price_of(self._branch_of_call[call])) for call in self.open)
 
     def price_of(self, branch: str) -> Price | None:
         return self.explorer_price if branch != LEAD and self.explorer_price else self.price

@@ -17,6 +17,7 @@ from pydantic import (
 from arcade.agents.registry import AGENTS, installed_plugin, plugin_problem, plugins
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.events import MAX_HINT
+from arcade.journal.prompts import Prompts
 from arcade.journal.values import (
     AGENT_PATTERN,
     EXTERNAL,
@@ -25,7 +26,6 @@ from arcade.journal.values import (
     AgentName,
     Effort,
     Mode,
-    Prompts,
     Record,
     RoleName,
     RunLimits,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arcade.errors import BadInput
-from arcade.journal.values import MAX_PROMPT
+from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels.files import read_file
 from puzzles.core.world import BadLevel
 from puzzles.files.text import decode

@@ -49,9 +49,12 @@ class ResumedAttempt:
         totals.lost = lost = end.lost or totals.lost
         stopped = max(0, totals.seconds_until(started.at) - played)
         lost = lost.model_copy(update={"stops": round(lost.stops + stopped, 3)})
-        explorer_price = own.price if (own := started.roles.own_explorer) else None
         resumed = ev.Resumed(
-            at=started.at, lost=lost, attempt=first.run, price=started.price, explorer_price=explorer_price
+            at=started.at,
+            lost=lost,
+            attempt=first.run,
+            price=started.price,
+            explorer_price=started.roles.explorer_price,
         )
         return [first.model_copy(update={"run": started.run}), *self._events[1:], resumed]
 

@@ -11,7 +11,8 @@ from arcade.agents.branch import Branch
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools.board import Act, Drag
 from arcade.journal.events import Prompted, Replied
-from arcade.journal.values import Prompts, has_explorers, has_helpers
+from arcade.journal.prompts import Prompts
+from arcade.journal.values import has_explorers, has_helpers
 from arcade.providers.protocol import Message
 
 RECAP_CHARACTERS = 4_000

@@ -8,7 +8,8 @@ from arcade.agents.prompts import prompt_text
 from arcade.agents.tools.executor import Role
 from arcade.agents.tools.schema import spec_of
 from arcade.agents.tools.table import tools_for
-from arcade.journal.values import AgentKind, Mode, Prompts, has_explorers, has_helpers
+from arcade.journal.prompts import Prompts
+from arcade.journal.values import AgentKind, Mode, has_explorers, has_helpers
 from puzzles.registry import FAMILIES
 
 

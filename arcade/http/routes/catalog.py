@@ -10,7 +10,8 @@ from pydantic import Field
 
 from arcade.agents.prompts import built_in
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
-from arcade.journal.values import MAX_PROMPT, Effort, Price, Prompts, Record, RunLimits
+from arcade.journal.prompts import MAX_PROMPT, Prompts
+from arcade.journal.values import Effort, Price, Record, RunLimits
 from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.credentials import make_credentials
 from arcade.providers.prices import Pricing, default_model

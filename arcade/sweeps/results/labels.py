@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Set
-from itertools import chain
 from typing import NamedTuple
 
 from arcade.journal.paths import model_name
@@ -29,11 +28,8 @@ class Label(NamedTuple):
 def labels(entries: Mapping[str, Entry]) -> dict[str, Label]:
     """By id."""
     listed = list(entries.values())
-    varying = {
-        name
-        for name, count in Counter(name for name, _ in {*chain(*(one.traits.items() for one in listed))}).items()
-        if count > 1
-    }
+    values = Counter(name for name, _ in {trait for entry in listed for trait in entry.traits.items()})
+    varying = {name for name, count in values.items() if count > 1}
     # The ends of a grid differ from most of it in every way, so the search stops early.
     others = [*listed[-1:], *listed]
     descriptions = _distinct({name: _describe(entry, others, varying) for name, entry in entries.items()})

@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from arcade.errors import BadInput
-from arcade.journal.values import API_KEY
+from arcade.journal.prompts import API_KEY
 from arcade.sweeps.suite.errors import NO_KEYS, is_secret_name
 from puzzles.core.world import BadLevel
 from puzzles.files.limits import MEGABYTE

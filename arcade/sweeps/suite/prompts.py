@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationInfo, ValidatorFunctionWrapHandler
 
 from arcade.errors import BadInput
-from arcade.journal.values import is_prompt_file
+from arcade.journal.prompts import is_prompt_file
 from arcade.levels.files import exists
 from arcade.runs.prompt_files import read_prompt
 from arcade.sweeps.suite.errors import nearest

@@ -17,18 +17,8 @@ from pydantic import (
 
 from arcade.errors import BadInput
 from arcade.journal.paths import model_name
-from arcade.journal.values import (
-    DEFAULT,
-    PLANNER,
-    Prompts,
-    PromptText,
-    Record,
-    RunLimits,
-    calls_model,
-    has_explorers,
-    kind_of,
-    no_boolean,
-)
+from arcade.journal.prompts import Prompts, PromptText
+from arcade.journal.values import DEFAULT, PLANNER, Record, RunLimits, calls_model, has_explorers, kind_of, no_boolean
 from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS, RunConfig, model_problem, option_type
 from arcade.sweeps.suite.fields import MAX_VALUES, Agent, Name, checked_address, checked_agent, unique
 from arcade.sweeps.suite.prompts import FileText, prompt_of
@@ -179,9 +169,7 @@ def _why_unused(path: KeyPath, values: Combination) -> str | None:
         return None if Prompts.is_used(key, mode) else f"the mode {mode} never uses prompts.{key}."
     if path == ("lessons",) and agent == PLANNER:
         return "the planner reads no lessons."
-    if not calls_model(agent) and (
-        key in MODEL_LIMITS or key.removeprefix("explorer_") in MODEL_OPTIONS or key == "explorer_agent"
-    ):
+    if not calls_model(agent) and key in (*MODEL_LIMITS, *MODEL_OPTIONS, *EXPLORER_OPTIONS):
         return f"{agent} calls no model, so it takes no {key}."
     if not has_explorers(mode) and (key.startswith("explorer_") or key in EXPLORER_LIMITS):
         return f"the mode {mode} has no explorers, so it takes no {key}."

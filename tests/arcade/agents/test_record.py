@@ -12,7 +12,8 @@ from arcade.agents import explorers, retry
 from arcade.agents.prompts.hashing import prompts_hash
 from arcade.journal import delays
 from arcade.journal.paths import without_paths
-from arcade.journal.values import Prompts, Role
+from arcade.journal.prompts import Prompts
+from arcade.journal.values import Role
 from arcade.quotas import OPERATOR
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
