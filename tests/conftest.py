@@ -21,6 +21,10 @@ for name in list(os.environ):
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--delay-ms", type=int, default=0, help="Delay each answer to the page at random, up to this.")
+
+
 def pytest_collection_finish():
     """What is imported by now stays, so no garbage collection need walk it."""
     gc.freeze()

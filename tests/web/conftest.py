@@ -31,6 +31,12 @@ FEW_FRAMES = """{
     window.requestAnimationFrame = draw => setTimeout(() => draw(clock += 200), 60);
 }"""
 """Playback in steps of a fifth of a second, however busy the machine is."""
+LATE_ANSWERS = """most => {
+    const send = fetch;
+    const delay = () => new Promise(resolve => setTimeout(resolve, most * Math.random() ** 2));
+    window.fetch = (...request) => send(...request).finally(delay);
+}"""
+"""Mostly short delays, which land between a test's steps, and some long ones, which reorder answers."""
 CLEAR_STORAGE = "() => { localStorage.clear(); sessionStorage.clear(); }"
 BARE_FILE = "/static/icon.svg"
 visited = defaultdict(set)
@@ -65,9 +71,12 @@ def console_errors():
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def tab(browser, service, console_errors):
+async def tab(browser, service, console_errors, pytestconfig):
     """One for all tests, since opening a window costs more than most tests do."""
-    return await open_tab(browser, service, console_errors)
+    opened = await open_tab(browser, service, console_errors)
+    if most := pytestconfig.getoption("--delay-ms"):
+        await opened.context.add_init_script(f"({LATE_ANSWERS})({most})")
+    return opened
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")

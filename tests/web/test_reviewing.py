@@ -74,7 +74,8 @@ async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_agai
     await page.route("**/api/runs/*/review", lambda route: held.append(route))
     async with page.expect_request("**/review"):
         await page.goto(f"/runs/{run}#e{len(events)}")
-    await expect_result(page, "Gave up")
+    await expect(page.locator(".result h2")).to_have_text("Gave up")
+    await expect(page.locator(".grading")).to_be_visible()
     await page.locator(".journal summary").last.click()
     await held[0].continue_()
     await expect(page.locator(".journal .grade.fatal").last).to_be_attached()

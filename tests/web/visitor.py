@@ -104,7 +104,9 @@ async def open_finished_run(page, service, level, mode="team"):
 
 
 async def expect_result(page, outcome):
+    """A result sends for the review, which changes the page when it comes. So this waits for both."""
     await expect(page.locator(".result h2")).to_have_text(outcome)
+    await expect(page.locator(".grading")).to_have_count(0)
 
 
 async def skip_to_result(page, outcome):
