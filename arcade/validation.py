@@ -11,6 +11,7 @@ MAX_PROBLEMS = 5
 
 # Any other field is named by its key, with spaces for underscores.
 _NAMES = {
+    "variants": "list of variants",
     "max_cost": "dollar cap",
     "max_tokens": "token cap",
     "max_turns": "cap on the lead's turns",

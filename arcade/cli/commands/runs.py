@@ -87,7 +87,7 @@ def stop(
             await lifecycle.abandon_failed(store, name)
 
     _with_id(whichever, "sweep" if abandon_failed else "run or sweep")
-    out.print(f"Stopped {name}{', and abandoned its failed runs' if abandon_failed else ''}")
+    out.print(f"Stopped {name}{', and abandoned any failed runs that held a seed back' if abandon_failed else ''}")
 
 
 def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:

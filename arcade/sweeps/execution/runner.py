@@ -12,7 +12,7 @@ from typing import Any
 from arcade import pools
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
 from arcade.journal.events import EVENT, RunFinished
-from arcade.journal.values import Cause, Outcome
+from arcade.journal.values import AGENT_CAUSES, Cause, Outcome
 from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.create import create_run
@@ -223,15 +223,17 @@ class TrialRunner:
         return await pools.SCORES.run(self._visitor, self.store.blocking_job(score_run, trial.run))
 
     async def _stop_if_explorers_keep_failing(self, trial: Trial, last_event: str) -> None:
-        """Each such run pays for its lead before it fails."""
+        """Each such run pays for its lead before it fails. Only a run that is played to its end restarts the count."""
         end = EVENT.validate_json(last_event) if last_event else None
-        if isinstance(end, RunFinished) and end.explorers_failed and end.cause == "provider" and end.cost_usd:
+        if not isinstance(end, RunFinished):
+            return
+        if end.explorers_failed and end.cause == "provider" and end.cost_usd:
             self._explorer_failures[trial.entry] += 1
             if self._explorer_failures[trial.entry] == MAX_EXPLORER_FAILURES:
                 title = self._entries[trial.entry].title
                 reason = f"{MAX_EXPLORER_FAILURES} runs of {title} in a row were paid for and then failed. {end.reason}"
                 await lifecycle.stop(self.store, self.sweep, reason)
-        else:
+        elif end.cause in AGENT_CAUSES:
             del self._explorer_failures[trial.entry]
 
 

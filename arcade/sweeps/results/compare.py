@@ -11,6 +11,7 @@ from arcade.sweeps.results.intervals import DIGITS, rate_difference, unbounded_d
 from arcade.sweeps.results.metrics import mean_costs, mean_moves, share_bounds, solved_shares
 from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Group
 from arcade.sweeps.suite.plan import Entry
+from arcade.sweeps.suite.traits import EXPLORER_TRAITS
 from arcade.text import pluralize
 from puzzles.registry import FAMILIES
 
@@ -49,7 +50,9 @@ def compare(
     def priority(pair: tuple[EntryResult, EntryResult]) -> tuple[int, int]:
         one, other = pair
         differing = differences(one, other)
-        if (one.variant or not one.baseline) and len(differing) == 1 and differing != ["agent"]:
+        # Another model for the explorers is one change, though it may bring another address and effort.
+        changes = {"explorer_agent" if name in EXPLORER_TRAITS else name for name in differing}
+        if (one.variant or not one.baseline) and len(changes) == 1 and differing != ["agent"]:
             return 0, differing != ["explorers"]
         if one.group and one.group == other.group:
             return 1, abs(places[one.id] - places[other.id])
@@ -80,9 +83,9 @@ def compare(
         sentences += words.describe_moves(real, every)
         sentences += words.describe_differences(stored[first.id], stored[second.id], differing)
         if "agent" not in differing:
-            for entry in (first, second):
+            for place, entry in (("first", first), ("second", second)):
                 played = {board: trials[entry.id][board] for board in boards}
-                sentences += words.describe_assistance(entry, played, differing)
+                sentences += words.describe_assistance(entry, place, played, differing)
         if other_seeds:
             sentences.append(f"On {pluralize(other_seeds, 'level')} they had different secret seeds, which adds noise.")
         return Comparison(

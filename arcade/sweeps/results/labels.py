@@ -32,7 +32,10 @@ def labels(entries: Mapping[str, Entry]) -> dict[str, Label]:
     varying = {name for name, count in values.items() if count > 1}
     # The ends of a grid differ from most of it in every way, so the search stops early.
     others = [*listed[-1:], *listed]
-    descriptions = _distinct({name: _describe(entry, others, varying) for name, entry in entries.items()})
+    built_in = {frozenset(entry.prompts.items()) for entry in listed if entry.prompts and not entry.config.prompts}
+    # Own prompts are always noted. The built-in ones need their hash only beside another edition of them.
+    implied = ALWAYS_NAMED | ({"prompts"} if len(built_in) < 2 else set())
+    descriptions = _distinct({name: _describe(entry, others, varying, implied) for name, entry in entries.items()})
     names = _distinct({name: entry.variant or descriptions[name] for name, entry in entries.items()})
     return {name: Label(names[name], descriptions[name]) for name in entries}
 
@@ -43,7 +46,7 @@ def _distinct(texts: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{text} {name[:HASH_SHOWN]}" if uses[text] > 1 else text for name, text in texts.items()}
 
 
-def _describe(entry: Entry, entries: Collection[Entry], varying: Set[str]) -> str:
+def _describe(entry: Entry, entries: Collection[Entry], varying: Set[str], implied: Set[str]) -> str:
     config = entry.config
     notes = [
         entry.plugin and ("plug-in" if config.provider else "plug-in, no model"),
@@ -54,7 +57,7 @@ def _describe(entry: Entry, entries: Collection[Entry], varying: Set[str]) -> st
     notes.append(None if config.lessons else "no lessons")
     distinguishing: set[str] = set()
     for other in entries:
-        if distinguishing >= varying - ALWAYS_NAMED:
+        if distinguishing >= varying - implied:
             break
         differing = set(entry.differences(other))
         if "version" in differing:
@@ -62,7 +65,7 @@ def _describe(entry: Entry, entries: Collection[Entry], varying: Set[str]) -> st
         else:
             # Another agent's other traits are in the heading of its own table, but its prompts are not.
             distinguishing |= differing & {"prompts"} if "agent" in differing else differing
-    noted = (distinguishing - ALWAYS_NAMED) | ALWAYS_NOTED | ({"prompts"} if config.prompts else set())
+    noted = (distinguishing - implied) | ALWAYS_NOTED | ({"prompts"} if config.prompts else set())
     notes += [_note(entry, trait) for trait in without_defaults(entry.traits) if trait in noted]
     return f"{model_name(config.agent)} ({', '.join(filter(None, notes))})"
 

@@ -44,17 +44,17 @@ def describe_moves(real: MovesGap | None, every: MovesGap | None) -> Iterator[st
         "not_distinguishable": "their real moves are not distinguishable",
     }[real.gap.verdict]
     numbers = f"{real.first:,.1f} against {real.second:,.1f}, or {real.gap.value:+,.1f}"
-    interval = f"95%: {real.gap.low:+,.1f} to {real.gap.high:+,.1f}"
+    interval = f"95%: {real.gap.low:+,.1f} to {real.gap.high:+,.1f}" if real.levels > 1 else "too few levels to tell"
     yield f"On the {pluralize(real.levels, 'level')} that both solved, {verdict}: {numbers} ({interval})."
     if every and every != real:
         yield f"With all branches' moves, that is {every.first:,.1f} against {every.second:,.1f}."
 
 
-def describe_assistance(entry: EntryResult, trials: Trials, differing: Sequence[str]) -> Iterator[str]:
-    """Whether the entry used the explorers or helpers in which the two differ."""
+def describe_assistance(entry: EntryResult, place: str, trials: Trials, differing: Sequence[str]) -> Iterator[str]:
+    """Whether the entry used the explorers or helpers in which the two differ. `place` is "first" or "second"."""
     used = assistance_of(run for runs in trials.values() for run in runs)
     about_explorers = {"explorers", *EXPLORER_LIMITS, *EXPLORER_TRAITS}.intersection(differing)
-    who = entry.label if entry.variant else f"In {entry.mode} mode it"
+    who = entry.label if entry.variant else f"The {place}"
     if about_explorers and has_explorers(entry.mode):
         if used is None:
             yield "Whether any explorer was sent is unknown."
@@ -62,8 +62,7 @@ def describe_assistance(entry: EntryResult, trials: Trials, differing: Sequence[
             sent = pluralize(used.explorers_sent, "explorer")
             yield f"{who} sent {sent} and adopted {used.explorers_adopted:,}."
         else:
-            sent = f"{entry.label} sent no explorer" if entry.variant else "No explorer was sent"
-            yield f"{sent}, so this says nothing about explorers."
+            yield f"{who} sent no explorer, so this says nothing about explorers."
     if "helpers" in differing and has_helpers(entry.mode):
         if used is None:
             yield "Whether any helper ran is unknown."

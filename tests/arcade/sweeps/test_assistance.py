@@ -37,9 +37,9 @@ async def test_a_win_by_a_helper_script_is_no_claim_about_explorers(tmp_path):
     assert list(pairs)[:2] == [("solo", "explorers"), ("helpers", "team")]
     assert [len(one.differences) for one in pairs.values()] == [1, 1, 1, 1, 2, 2]
     for one in pairs.values():
-        assert ("No explorer was sent, so this says nothing" in one.sentence) == ("explorers" in one.differences)
+        assert ("sent no explorer, so this says nothing" in one.sentence) == ("explorers" in one.differences)
     assert "They differ in explorers and helpers" in pairs["solo", "team"].sentence
-    assert "it ran 1 helper, which gave 3 of its 3 moves" in pairs["solo", "team"].sentence
+    assert "The first ran 1 helper, which gave 3 of its 3 moves" in pairs["solo", "team"].sentence
 
 
 async def test_explorers_are_counted_as_sent_and_as_adopted(tmp_path):
@@ -57,7 +57,7 @@ async def test_explorers_are_counted_as_sent_and_as_adopted(tmp_path):
         end = await play_sweep(runtime, plan_of(*ways, levels=[WAREHOUSE]), server)
         results = await sweep_results(runtime.store, end.id)
     assert used(results.entries[1]) == (2, 1, 0, 0)
-    assert "it sent 2 explorers and adopted 1." in by_modes(results)["solo", "explorers"].sentence
+    assert "The second sent 2 explorers and adopted 1." in by_modes(results)["solo", "explorers"].sentence
     assert "No helper ran, so this says nothing about helpers." in by_modes(results)["solo", "helpers"].sentence
 
 

@@ -1,6 +1,7 @@
 """Variants: from a suite's file to entries, and to the comparisons between them."""
 
 import os
+import threading
 from dataclasses import replace
 
 import pytest
@@ -17,7 +18,7 @@ from arcade.sweeps.suite.addresses import make_keyring
 from arcade.sweeps.suite.load import load_plan
 from arcade.sweeps.suite.model_checks import check_models
 from tests.support.games import CORRIDOR, branch_of, open_test_runtime, scripted_runtime
-from tests.support.provider import FakeProvider, HttpFault, call
+from tests.support.provider import Answer, FakeProvider, HttpFault, call
 from tests.support.scripts import act, report, turn
 from tests.support.sweeps import credentials_at, play_sweep
 
@@ -194,6 +195,28 @@ async def test_a_sweep_stops_paying_leads_whose_explorers_keep_failing(load, tmp
     assert "The explorers' model cannot play." in sweep.reason
 
 
+async def test_a_free_second_attempt_does_not_restart_the_count_of_explorer_failures(load, tmp_path):
+    """A failure that cuts off another explorer's call earns a second attempt, which does not call the lead."""
+    called, over = threading.Semaphore(0), threading.Event()
+
+    def script(request):
+        if branch_of(request) == "lead":
+            return call("explore", questions=["Left?", "Right?"])
+        if branch_of(request) == "explorer-2":
+            called.release()
+            return Answer("Right.", until=over)
+        called.acquire(timeout=30)
+        return HttpFault(402, message="No credit.")
+
+    async with scripted_runtime(tmp_path, script) as (runtime, server):
+        cheap = variant("cheap", SONNET, 'mode = "explorers"', f'explorer_agent = "{HAIKU}"')
+        plan = load("repeats = 8\nconcurrency = 1", cheap, base_urls=[server.base_url("anthropic")])
+        sweep = await play_sweep(runtime, plan, server)
+        over.set()
+    assert sweep.attempts > 3
+    assert (sweep.state, [branch_of(one) for one in server.requests].count("lead")) == ("stopped", 3)
+
+
 @pytest.mark.parametrize(
     "name", ["../secret.md", "sub/../../secret.md", "link.md", "linked/secret.md", "~/secret.md", "ABSOLUTE"]
 )
@@ -305,6 +328,8 @@ async def test_the_report_says_what_differs_between_variants_and_how_sure_that_i
     assert "cheap sent 1 explorer and adopted 1." in pairs["same", "cheap"].sentence
     assert "They differ in explorers and prompts, so no gap" in pairs["terse", "same"].sentence
     assert (pairs["terse", "same"].moves.value, pairs["terse", "same"].all_moves.value) == (4 - 2, 4 - 3)
+    assert "or +2.0 (too few levels to tell)" in pairs["terse", "same"].sentence
+    assert ["prompts" in entry.description for entry in results.entries] == [False, True, False, False]
     assert [entry.label for entry in public.entries] == [entry.description for entry in results.entries]
     assert f"explorers on {HAIKU}" in results.entries[3].description
 
