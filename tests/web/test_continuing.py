@@ -61,7 +61,7 @@ async def test_one_press_on_a_phone_continues_with_the_same_model_price_and_caps
         run = await start_as_owner(page, service, server, LEVEL, mode="solo", **TERMS)
         await expect(button(page, "Continue")).to_be_in_viewport(ratio=1)
         await expect(bar(page)).to_contain_text(
-            "at high effort. Spends at most $7.00, at a user\u2019s price of $0.50 in"
+            "at high effort. A run spends at most $7.00, at a user\u2019s price of $0.50 in"
         )
         await expect_accessible(page)
         await button(page, "Continue").click()

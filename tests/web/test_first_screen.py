@@ -84,7 +84,7 @@ async def test_a_pasted_key_is_a_running_agent_in_three_actions_or_fewer(page, s
             await expect(page.get_by_role("dialog")).to_contain_text("passes it only to OpenAI")
             assert posted == []
             await button(page, "Check the key").click()
-        await expect(page.locator(".quick-start")).to_contain_text("Spends at most $1.00")
+        await expect(page.locator(".quick-start")).to_contain_text("A run spends at most $1.00")
         await expect_accessible(page)
         assert server.requests == []
         assert key not in await page.content()

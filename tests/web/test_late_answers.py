@@ -66,7 +66,8 @@ async def test_a_late_review_grades_the_traces_rows_and_leaves_a_fold_open(page,
 
 
 async def test_a_press_on_a_sweeps_run_opens_it_though_results_come_before_the_release(page, service):
-    # The first result brings the plots and the last takes away "Partial", and each of those moves the grid.
+    # The first result brings the plots and the table of mistakes, and the last takes away "Partial".
+    # Each of those moves the grid, so the press is made in between.
     second, third = threading.Event(), threading.Event()
     answers = iter([Answer(calls=[Call("act", {"moves": "rr"})], until=due) for due in (None, second, third)])
     with FakeProvider(lambda _: next(answers)) as server:
@@ -77,6 +78,7 @@ async def test_a_press_on_a_sweeps_run_opens_it_though_results_come_before_the_r
         await page.goto(f"/sweeps/{sweep.raise_for_status().json()['id']}")
         solved, playing = page.locator("a.cell.solved"), page.locator("a.cell.playing")
         await expect(solved).to_have_count(1)
+        await expect(page.locator(".failures")).to_contain_text("1 run reviewed")
         run = await playing.first.get_attribute("href")
         async with pressed(page.locator(f"a.cell[href='{run}']")):
             second.set()

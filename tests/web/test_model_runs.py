@@ -38,7 +38,7 @@ async def test_a_key_starts_a_run_whose_cost_counts_up_and_survives_a_reload(pag
     page.on("request", lambda request: urls.append(request.url))
     with FakeProvider(in_order(act("l"), act("r", until=go_on))) as server:
         await enter_key(page, server)
-        await expect(page.locator(".bound")).to_contain_text("Spends at most $1.00")
+        await expect(page.locator(".bound")).to_contain_text("A run spends at most $1.00")
         await menu(page, "Effort").select_option("medium")
         await page.get_by_label("Dollars", exact=True).fill("0.75")
         await expect_accessible(page)
@@ -150,7 +150,7 @@ async def test_a_typed_model_runs_at_the_visitors_own_price_with_no_key(page):
         await page.get_by_role("dialog").get_by_label("Model id", exact=True).fill("local")
         for part, dollars in {"Input": "10", "Output": "50", "Cache read": "10"}.items():
             await page.get_by_label(part, exact=True).fill(dollars)
-        await expect(page.locator(".bound")).to_contain_text("Spends at most $1.00")
+        await expect(page.locator(".bound")).to_contain_text("A run spends at most $1.00")
         await start(page, LEVEL)
         await skip_to_result(page, "Solved")
     await expect(page.locator(".reading")).to_have_text("$0.0540 of $1.00")

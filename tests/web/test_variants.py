@@ -181,6 +181,27 @@ async def test_a_prompt_starts_from_the_built_in_text_or_a_file_and_only_used_on
     assert (started.get("prompts"), started["roles"]["explorer"]) == (None, None)
 
 
+async def test_a_typed_prompt_can_be_restored_after_it_was_dropped_and_is_never_used_unasked(page, service, servers):
+    await enter_key(page, servers.lead)
+    text, restore = prompt(page).get_by_role("textbox"), button(prompt(page), "Restore my last")
+    await fold(page, "Prompts").click()
+    await expect(restore).to_be_hidden()
+    await button(prompt(page), "Edit").click()
+    await text.fill(TERSE)
+    await button(prompt(page), "Use the built-in one").click()
+    await restore.click()
+    await expect(text).to_have_value(TERSE)
+
+    await page.keyboard.press("Escape")
+    await button(page, "More options…").click()
+    await expect(fold(page, "Prompts")).to_have_text("Prompts: built-in")
+    await fold(page, "Prompts").click()
+    await button(prompt(page), "Edit").click()
+    await expect(text).to_have_value(built_in("lead"))
+    await restore.click()
+    assert service.events(await start(page, LEVEL))[0]["prompts"] == {"lead": TERSE}
+
+
 async def test_a_free_lead_with_paid_explorers_at_the_same_provider_is_not_free(page, service):
     with FakeProvider(play, key=None) as local, FakeProvider(play, key=THEIR_KEY) as paid:
         await enter_key(page, local, "compatible", key="")
@@ -286,6 +307,8 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     await row.get_by_label(PLAY_ON).select_option(account_id(servers.explorer, "openai"))
     await row.get_by_role("combobox", name=THEIR_MODEL).select_option("gpt-4.1")
     await row.get_by_label("Variant\u2019s name").fill(name)
+    await page.locator(".player").last.get_by_label("Variant\u2019s name").fill("control")
+    await expect(row.locator(".bound").first).to_contain_text("A run spends at most $1.00")
     await expect(page.locator(".total")).to_have_text("5 runs. At most $2.00.")
     await button(page, "Start the sweep").click()
     await servers.explorer.wait_for(requests=1)
@@ -304,6 +327,9 @@ async def test_a_sweep_of_variants_starts_resumes_and_shows_them_side_by_side(pa
     )
     await expect(variant.locator("td")).to_contain_text(["100%", "1 of 1", "$0.", "2.0", "2.0"])
     await expect(page.locator(".comparisons")).to_contain_text(name)
+    await expect(rows.filter(has_text="control")).to_have_count(2)
+    await expect(page.locator(".comparisons")).to_contain_text("explorers\u2019 model")
+    await expect(page.locator(".results")).not_to_contain_text("explorer_")
     await expect(page.locator(".plot .name")).to_contain_text(["a:b (max_t"])
     await expect(page.locator(".injected")).to_have_count(0)
     await page.set_viewport_size(PHONE)
@@ -319,12 +345,12 @@ async def test_an_owner_gives_up_the_failed_runs_that_keep_a_seed_back(page, ser
     await page.goto("/")
     await own(page, sweep)
     await page.goto(f"/sweeps/{sweep['id']}")
+    await expect(page.locator(".failures")).to_contain_text("1 waiting for other runs of their board")
     await button(page, "Give up the failures").click()
     await button(page, "Give them up").click()
     await expect(button(page, "Give up the failures")).to_be_hidden()
     await expect(button(page, "Retry 1 failure")).to_be_hidden()
-    variants = service.http.get(f"/api/sweeps/{sweep['id']}/failures").json()["variants"]
-    assert [one["reviewed"] for one in variants] == [1, 0]
+    await expect(page.locator(".failures tbody tr", has_text="planner")).to_contain_text("1 run reviewed")
 
 
 async def test_a_sweep_gives_one_key_number_to_an_address_however_it_is_written(service, servers):

@@ -1,4 +1,4 @@
-/** The fold for a run's own prompts. Each starts from the built-in text or from a file. */
+/** The fold for a run's own prompts. Each starts from the built-in text, a file or the last one typed in this tab. */
 
 import { request } from "../api/client.js";
 import { drawProblem, runAction, taskButton } from "../lib/actions.js";
@@ -37,6 +37,10 @@ function drawPrompt(name, first) {
   };
   const edit = taskButton("quiet", problem, async () => enter((await loadBuiltIn()).texts[name] ?? ""), "Edit");
   const reset = taskButton("quiet", problem, async () => enter(""), "Use the built-in one");
+  // A stray Escape closes the form, so the text outlasts it. It is used again only when asked for.
+  const item = `arcade.prompt.${name}`;
+  const last = () => sessionStorage.getItem(item) ?? "";
+  const restore = taskButton("quiet", problem, async () => enter(last()), "Restore my last");
   const chooser = h("input", { type: "file", hidden: true });
   const load = h("button", { type: "button", class: "quiet", onclick: () => chooser.click() }, "Load a file…");
   /** @param {File | undefined} file */
@@ -56,8 +60,9 @@ function drawPrompt(name, first) {
     write(problem, "");
     // A form's draft may hold the built-in text. Until that is fetched, the service checks the length.
     if (text.value && !builtIn) loadBuiltIn().then(changed, () => {});
+    else if (read()) sessionStorage.setItem(item, read());
   };
-  const header = h("div", "wrap-row", h("p", {}, h("b", {}, title), state), edit, reset, load, chooser);
+  const header = h("div", "wrap-row", h("p", {}, h("b", {}, title), state), edit, reset, restore, load, chooser);
   const element = h(
     "div",
     { class: "prompt", role: "group", "aria-label": `Prompt: ${title}`, ondrop, ondragover },
@@ -76,6 +81,7 @@ function drawPrompt(name, first) {
     if (text.value) text.hidden = false;
     [edit.hidden, reset.hidden] = [!text.hidden, text.hidden];
     const [own, most] = [read(), builtIn?.max_characters];
+    restore.hidden = !!own || !last();
     write(state, own ? `Own, ${count([...own].length, "character")}` : "Built-in");
     text.setCustomValidity(most && isTooLong(own, most) ? tooLongText("This text", most) : "");
   };

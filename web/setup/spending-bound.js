@@ -12,7 +12,7 @@ import { dollars, priceName, rolePrices } from "../lib/format.js";
 export function spendingBound(price, { max_cost }, explorerPrice) {
   const prices = explorerPrice === undefined ? [price] : [price, explorerPrice];
   if (prices.every((one) => one?.source === "free")) return "A local server with no key is free.";
-  const cap = `Spends at most ${dollars(max_cost || 0)}`;
+  const cap = `A run spends at most ${dollars(max_cost || 0)}`;
   if (explorerPrice !== undefined) return `${cap} in all. ${rolePrices(price, explorerPrice)}`;
   if (!price) return `${cap}. If the model has no listed price, a cautious one is assumed.`;
   if (price.source === "assumed") return `${cap}. With no listed price, it is assumed to cost ${priceName(price)}.`;

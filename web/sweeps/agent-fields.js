@@ -16,14 +16,14 @@ export function drawSweepAgents(defaults, changed, first = []) {
   const planner = h("input", { type: "checkbox", checked: true });
   const plugins = pluginAgents(false).map(({ name }) => ({ name, box: h("input", { type: "checkbox" }) }));
   const [list, actions] = [h("div", "stack"), h("div", "actions")];
-  /** @type {Set<ChosenModel & {options: ReturnType<typeof drawRoleOptions>, name: HTMLInputElement, nameField: HTMLElement}>} */
+  /** @type {Set<ChosenModel & {options: ReturnType<typeof drawRoleOptions>, name: HTMLInputElement}>} */
   const models = new Set();
 
   /** @param {Account} account */
   const addRow = (account) => {
     const name = h("input", { maxlength: 100, autocomplete: "off" });
     const [fields, options] = [drawModelFields(account, "ignore"), drawRoleOptions(defaults, {}, offer)];
-    const model = { account, fields, options, name, nameField: field("Variant’s name in the results", name) };
+    const model = { account, fields, options, name };
     const title = accountName(account);
     const remove = closeButton(`Remove this model: ${title}`, () => {
       models.delete(model);
@@ -38,7 +38,7 @@ export function drawSweepAgents(defaults, changed, first = []) {
       header,
       fields.element,
       options.element,
-      model.nameField,
+      field("Variant’s name in the results", name),
     );
     models.add(model);
     return list.appendChild(row);
@@ -87,8 +87,7 @@ export function drawSweepAgents(defaults, changed, first = []) {
     show(modes, limits, needsVision) {
       for (const model of models) model.options.show(model, modes, limits, needsVision, limits);
       const read = readModels(modes);
-      for (const [index, { name, nameField }] of [...models].entries())
-        [nameField.hidden, name.placeholder] = [!read[index].name, read[index].name ?? ""];
+      for (const [index, { name }] of [...models].entries()) name.placeholder = read[index].name ?? "Optional";
     },
     accountIds: () => [...models].map(({ account }) => accountId(account)),
     /** @param {Mode[]} modes @returns {SweepAgent[]} */

@@ -2,7 +2,7 @@
 
 import { h, svg } from "../lib/dom.js";
 import { agentName, atHost, percent } from "../lib/format.js";
-import { baseUrlOf, withCapNames } from "./terms.js";
+import { baseUrlOf, withOptionNames } from "./terms.js";
 
 const COLOURS = 6;
 
@@ -13,7 +13,7 @@ const letterOf = (index) =>
 /** The service's description is an agent as a suite writes it, and then notes in brackets. @param {string} description */
 function describe(description, place = "") {
   const [agent, ...notes] = description.split(" (");
-  return [agentName({ agent }) + place, ...notes.map(withCapNames)].join(" (");
+  return [agentName({ agent }) + place, ...notes.map(withOptionNames)].join(" (");
 }
 
 /** A variant's name is its author's text, and is left as it is. @param {EntryResult} entry */
@@ -33,15 +33,16 @@ function aboutEntry({ variant, description, endpoint }) {
  */
 export function labelEntries(entries, family, seen) {
   seen.push(...entries.map(({ id }) => id).filter((id) => !seen.includes(id)));
+  const baselines = new Set(entries.filter(({ baseline }) => baseline).map(({ id }) => id));
+  const coloured = seen.filter((id) => !baselines.has(id));
   return entries
     .map((entry) => {
-      const index = seen.indexOf(entry.id);
-      const tint = entry.baseline ? "who-6 baseline" : `who-${index % COLOURS}`;
+      const tint = entry.baseline ? "who-6 baseline" : `who-${coloured.indexOf(entry.id) % COLOURS}`;
       return {
         ...entry,
         label: entryName(entry),
         about: aboutEntry(entry),
-        letter: letterOf(index),
+        letter: letterOf(seen.indexOf(entry.id)),
         tint,
         figures: family ? entry.families[family] : entry.overall,
       };

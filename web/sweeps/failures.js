@@ -159,7 +159,7 @@ export function drawFailures(path) {
     /** @param {Results} results @param {SweepSummary} sweep @param {boolean} inPlay */
     show(results, sweep, inPlay) {
       entries = labelEntries(results.entries, "", seen);
-      const latest = [sweep.done, sweep.failed, inPlay, ...seen].join();
+      const latest = [sweep.done, sweep.failed, sweep.abandoned, inPlay, ...seen].join();
       if (latest === stamp || (inPlay && performance.now() < due)) return;
       stamp = latest;
       draw();

@@ -3,14 +3,14 @@
 import { h } from "../lib/dom.js";
 import { count, formatNumber, OUTCOMES } from "../lib/format.js";
 import { drawLetter, drawName, entryName } from "./entry-labels.js";
-import { withCapNames } from "./terms.js";
+import { withOptionNames } from "./terms.js";
 
 /** The first sentence ends with the interval of the solve rates' gap. */
 const FIRST_SENTENCE = /^(.*? points \(95%: [^)]*\)\.) (.*)$/s;
 
 /** With the page's names for entries and caps. A variant's name stays as it is. @param {string} text @param {EntryResult[]} entries @returns {string} */
 function inPageWords(text, entries) {
-  if (!entries.length) return withCapNames(text);
+  if (!entries.length) return withOptionNames(text);
   const [longest, ...rest] = entries.toSorted((a, b) => b.label.length - a.label.length);
   const parts = text.split(longest.label).map((part) => inPageWords(part, rest));
   return parts.join(entryName(longest));

@@ -4,8 +4,8 @@ import { count, dollars, formatNumber, hasHelpers, joinFacts, OBSERVATIONS, time
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
-/** @type {Record<keyof RunLimits, string>} */
-const CAPS = {
+/** @type {Record<keyof RunLimits, string> & Record<string, string>} */
+const OPTIONS = {
   max_cost: "dollar cap",
   max_tokens: "token cap",
   max_turns: "turn cap",
@@ -16,11 +16,13 @@ const CAPS = {
   max_explorer_turns: "explorer’s turn cap",
   max_reply_tokens: "lead’s reply limit",
   max_explorer_reply_tokens: "explorer’s reply limit",
+  explorer_agent: "explorers’ model",
+  explorer_endpoint: "explorers’ address",
 };
 
-/** The service calls a cap by its key in a suite. @param {string} text */
-export const withCapNames = (text) =>
-  text.replace(/\bmax_[a-z_]+/g, (key) => CAPS[/** @type {keyof RunLimits} */ (key)] ?? key);
+/** The service calls an option by its key in a suite. @param {string} text */
+export const withOptionNames = (text) =>
+  text.replace(/\b(max|explorer)_[a-z_]+/g, (key) => OPTIONS[key] ?? key.replace(/^explorer_/, "explorers’ "));
 
 /** As a run records it, where a provider's own address is null. @param {string | null} endpoint */
 export const baseUrlOf = (endpoint) => (endpoint === "official" ? null : endpoint);
@@ -32,7 +34,7 @@ function capsOf({ limits, endpoint }, defaults) {
   const others = Object.entries(rest)
     .filter(([name, value]) => value !== defaults[/** @type {keyof RunLimits} */ (name)])
     .filter(([name]) => endpoint || !name.endsWith("reply_tokens"))
-    .map(([name, value]) => `${withCapNames(name)} ${formatNumber(value)}`);
+    .map(([name, value]) => `${withOptionNames(name)} ${formatNumber(value)}`);
   return [...spending, count(max_turns, "turn"), timeSpan(max_seconds), ...others];
 }
 

@@ -17,8 +17,8 @@ function playIn({ prompts, limits, free, ...options }, mode) {
 const hasOwnOptions = (one) => [one.explorer_agent, ...Object.values({ ...one.prompts, ...one.limits })].some(Boolean);
 
 /**
- * A model is a variant if it has explorers or prompts of its own, or is there twice with other options. It leaves
- * out the modes in which it would repeat another, which the service refuses.
+ * A model is a variant if it has a name, explorers or prompts of its own, or is there twice with other options. It
+ * leaves out the modes in which it would repeat another, which the service refuses.
  * @param {SweepAgent[]} models @param {string[]} names empty where none was given @param {Mode[]} modes
  * @returns {SweepAgent[]}
  */
@@ -28,8 +28,8 @@ export function withVariants(models, names, modes) {
   return models.map((one, index) => {
     const earlier = ordered.slice(0, ordered.indexOf(one));
     const fresh = modes.filter((mode) => earlier.every((other) => playIn(other, mode) !== playIn(one, mode)));
-    const isVariant = hasOwnOptions(one) || (fresh.length > 0 && earlier.some(({ agent }) => agent === one.agent));
-    return isVariant
+    const isRepeated = fresh.length > 0 && earlier.some(({ agent }) => agent === one.agent);
+    return names[index] || hasOwnOptions(one) || isRepeated
       ? { ...one, name: names[index] || `Variant ${index + 1}`, mode: fresh.length ? fresh : modes }
       : one;
   });
