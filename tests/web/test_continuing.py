@@ -16,6 +16,7 @@ from tests.web.visitor import (
     enter_key,
     expect_accessible,
     finished_run,
+    hold,
     menu,
     run_shown,
     start,
@@ -282,21 +283,19 @@ async def test_a_key_that_is_added_in_the_dialog_gets_the_runs_model_and_price(p
     assert terms_of(child[0]) == terms_of(service.events(run)[0])
 
 
-async def test_closing_the_dialog_while_it_checks_the_board_starts_nothing(page, service):
+async def test_closing_the_dialog_while_it_checks_the_board_starts_nothing_and_blocks_no_later_start(page, service):
     run, _ = finished_run(service, WAREHOUSE, "helpers")
-    held = []
-    await page.route("**/outlook?*", lambda route: held.append(route))
+    checks = await hold(page, "**/outlook?*")
     await page.goto(f"/runs/{run}#e1")
     await button(page, "Retry from here").click()
     async with page.expect_request("**/outlook?*"):
         await button(page, "Start the run").click()
     await button(page, "Close").click()
-    for route in held:
-        await route.continue_()
-    await page.unroute_all()
     await button(page, "Retry from here").click()
+    await page.get_by_role("radio", name="Solo").check()
     await button(page, "Start the run").click()
-    await child_events(page, service, run)
+    checks.set()
+    assert (await child_events(page, service, run))[0]["mode"] == "solo"
     assert len(service.http.get("/api/runs", params={"parent": run}).json()) == 1
 
 

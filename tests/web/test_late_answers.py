@@ -1,6 +1,5 @@
 """An answer that arrives late leaves alone what the reader has done meanwhile."""
 
-import asyncio
 import threading
 
 import pytest
@@ -11,21 +10,9 @@ from tests.support.provider import Answer, Call, FakeProvider, in_order
 from tests.support.service import Service
 from tests.support.sweeps import MODEL
 from tests.web.pressing import pressed
-from tests.web.visitor import button, expect_accessible, menu, start_as_owner, use_tools
+from tests.web.visitor import button, expect_accessible, hold, menu, start_as_owner, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-
-
-async def hold(page, pattern):
-    """Hold these requests until the returned event is set."""
-    released = asyncio.Event()
-
-    async def wait(route):
-        await released.wait()
-        await route.continue_()
-
-    await page.route(pattern, wait)
-    return released
 
 
 async def poll_now(page):

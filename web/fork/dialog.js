@@ -131,18 +131,19 @@ export async function openDialog(offer, status) {
     agent.caps,
   );
   const button = h("button", { class: "primary large", autofocus: true }, icon("play"), label);
-  const dialog = openForm(title, "fork-dialog", [content], button, () =>
-    startOnce(async () => {
-      const [warned, { setup, ...roles }, place] = [board.warned(), agent.read(), board.place()];
-      await prepare?.();
-      // A game in play is not searched, so this check can find what the first could not.
-      await board.check();
-      if (!dialog.open || (board.warned() && !warned)) return undefined;
+  const dialog = openForm(title, "fork-dialog", [content], button, async () => {
+    const [warned, { setup, ...roles }, place] = [board.warned(), agent.read(), board.place()];
+    await prepare?.();
+    // A game in play is not searched, so this check can find what the first could not.
+    await board.check();
+    if (!dialog.open || (board.warned() && !warned)) return;
+    // Only now, so that a slow check in a closed dialog blocks no other start.
+    await startOnce(async () => {
       const id = await forkRun(start.run, { ...setup, ...place }, roles);
       dialog.close();
       return `/runs/${id}`;
-    }),
-  );
+    });
+  });
   const draft = openDraft(`${title} ${start.run} ${offer.place.at}`);
   draft.attach(content);
   dialog.addEventListener("close", draft.discard);
