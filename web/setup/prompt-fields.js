@@ -37,7 +37,7 @@ function drawPrompt(name, first) {
   };
   const edit = taskButton("quiet", problem, async () => enter((await loadBuiltIn()).texts[name] ?? ""), "Edit");
   const reset = taskButton("quiet", problem, async () => enter(""), "Use the built-in one");
-  // A stray Escape closes the form, so the text outlasts it. It is used again only when asked for.
+  // One stray key closes the form, so the text outlasts it. It is used again only when asked for.
   const item = `arcade.prompt.${name}`;
   const last = () => sessionStorage.getItem(item) ?? "";
   const restore = taskButton("quiet", problem, async () => enter(last()), "Restore my last");
