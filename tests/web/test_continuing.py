@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.provider import CANARY_KEY, UNKNOWN_MODEL, Answer, FakeProvider, HttpFault, call, in_order
+from tests.web.routing import hold, intercept
 from tests.web.scenes import RATE_LIMITED
 from tests.web.visitor import (
     PHONE,
@@ -16,7 +17,6 @@ from tests.web.visitor import (
     enter_key,
     expect_accessible,
     finished_run,
-    hold,
     menu,
     run_shown,
     start,
@@ -313,7 +313,7 @@ async def test_a_lost_answer_or_a_second_continue_pays_for_no_second_run(page, s
 
     with FakeProvider(in_order(STEP, Answer(until=threading.Event()))) as server:
         run = await start_as_owner(page, service, server, LEVEL, mode="solo", limits={"max_turns": 1})
-        await page.route("**/fork", lose_the_answer, times=1)
+        await intercept(page, "**/fork", lose_the_answer, times=1)
         async with page.expect_response("**/healthz"):
             await button(page, "Continue").click()
         assert "ERR_FAILED" in console_errors.pop()

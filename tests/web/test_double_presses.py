@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.support.games import CORRIDOR
 from tests.support.provider import CANARY_KEY, Answer, FakeProvider, in_order
 from tests.web.pressing import point_on, press
+from tests.web.routing import intercept
 from tests.web.visitor import add_key, button, finished_run, own, start_model_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -36,7 +37,9 @@ async def test_a_second_press_while_the_next_page_is_on_its_way_starts_nothing(p
         await button(page, name).click()
     await button(page, steps[-1]).hover()
     # An answer with no content leaves the browser on its page, as a slow one does for a while.
-    await page.route(lambda url: "/api/" not in url and "/static/" not in url, lambda route: route.fulfill(status=204))
+    await intercept(
+        page, lambda url: "/api/" not in url and "/static/" not in url, lambda route: route.fulfill(status=204)
+    )
     posts = []
     page.on("request", listen := lambda request: request.method == "POST" and posts.append(request.url))
     async with page.expect_request(lambda request: request.is_navigation_request()):

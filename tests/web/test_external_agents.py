@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.external import over_http
 from tests.support.games import WAREHOUSE
+from tests.web.routing import intercept
 from tests.web.visitor import button, expect_accessible, expect_result
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -43,7 +44,7 @@ async def test_a_person_cannot_undo_a_move_that_they_have_not_seen(page, service
             await agent("act", moves="r")
             await route.continue_()
 
-        await page.route("**/tools/rewind", move_first, times=1)
+        await intercept(page, "**/tools/rewind", move_first, times=1)
         await button(page, "Undo").click()
         await expect(page.locator("div.caption")).to_contain_text("changed from somewhere else")
     await expect(page.locator(".move-count")).to_have_text("2 moves")

@@ -17,6 +17,7 @@ from tests.support.provider import (
     in_order,
 )
 from tests.support.service import arcade
+from tests.web.routing import intercept
 from tests.web.visitor import (
     LAPTOP,
     account_id,
@@ -62,7 +63,7 @@ async def divert(page, server, provider):
         posted.append((request.url.rpartition("/")[2], body.get("provider"), body.get("base_url")))
         return await route.continue_(post_data={**body, "base_url": server.base_url(provider)})
 
-    await page.route("**/api/**", reroute)
+    await intercept(page, "**/api/**", reroute)
     return posted
 
 

@@ -10,7 +10,8 @@ from tests.support.provider import Answer, Call, FakeProvider, in_order
 from tests.support.service import Service
 from tests.support.sweeps import MODEL
 from tests.web.pressing import pressed
-from tests.web.visitor import button, expect_accessible, hold, menu, start_as_owner, use_tools
+from tests.web.routing import hold
+from tests.web.visitor import button, expect_accessible, menu, start_as_owner, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

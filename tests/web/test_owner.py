@@ -11,6 +11,7 @@ from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, FakeProvider, in_order
 from tests.support.samples import COLLECTION
 from tests.support.service import Service
+from tests.web.routing import intercept
 from tests.web.visitor import button, enter_key, expect_accessible, own, start, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -92,7 +93,9 @@ async def test_a_switch_in_the_list_of_runs_keeps_the_focus_and_a_refusal_as_the
     async with page.expect_response(lambda answer: answer.request.method == "PATCH"):
         await switch.press("Space")
     await expect(page.locator(".switch:not([aria-busy]) input")).to_be_checked()
-    await page.route(f"**/api/runs/{run['id']}", lambda route: route.fulfill(status=409, json={"detail": "Not now."}))
+    await intercept(
+        page, f"**/api/runs/{run['id']}", lambda route: route.fulfill(status=409, json={"detail": "Not now."})
+    )
     await switch.press("Space")
     await expect(page.locator(".switch")).to_contain_text("Not now.")
     use_tools(public, run, ("act", {"moves": "r"}))

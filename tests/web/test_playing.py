@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.service import Service
+from tests.web.routing import intercept
 from tests.web.visitor import button, expect_accessible, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -83,7 +84,7 @@ async def test_a_game_by_keyboard_survives_refusals_undo_restart_a_reload_and_a_
 
     # These all wait for the run to start, so they go as one batch, and the refusals must not swallow the rest.
     held = asyncio.get_running_loop().create_future()
-    await page.route("**/api/runs", held.set_result, times=1)
+    await intercept(page, "**/api/runs", held.set_result, times=1)
     await press(page, "w w w d d")
     await (await held).continue_()
     await expect_moves(page, 2)
@@ -176,7 +177,7 @@ async def test_a_game_goes_on_after_a_restart_of_the_service_that_lost_a_saved_m
         await open_game(page, f"{first.url}/play?level={WAREHOUSE}")
         await press(page, "ArrowRight")
         await expect_moves(page, 1)
-        await page.route("**/tools/act", unanswered.set_result, times=1)
+        await intercept(page, "**/tools/act", unanswered.set_result, times=1)
         await press(page, "ArrowRight")
         await (await unanswered).fetch()
     await (await unanswered).abort()
@@ -228,7 +229,7 @@ async def test_a_takeover_is_compared_from_the_levels_start_and_can_be_handed_on
     await press(page, "ArrowRight")
     await expect_moves(page, 3)
 
-    await page.route("**/fork", lambda route: route.fulfill(status=503, json={"detail": "Not now."}), times=1)
+    await intercept(page, "**/fork", lambda route: route.fulfill(status=503, json={"detail": "Not now."}), times=1)
     await button(page, "Hand to an agent").click()
     await button(page, "Start the run").click()
     await expect(page.get_by_role("dialog")).to_contain_text("Not now.")

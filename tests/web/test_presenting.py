@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
+from tests.web.routing import intercept
 from tests.web.visitor import button, expect_accessible, finished_run, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -174,7 +175,7 @@ async def test_a_move_of_the_class_that_got_no_answer_is_graded_when_the_service
     await page.goto(f"/runs/{finished_run(service, 'sokoban/after-you', 'solo')[0]}/present")
     await button(page, "Ask the class").click()
     await expect(page.get_by_role("heading", name="Which push comes next?")).to_be_visible()
-    await page.route("**/guess", lambda route: route.abort(), times=1)
+    await intercept(page, "**/guess", lambda route: route.abort(), times=1)
     await type_move(page, "ll")
     await expect_score(page, "Class 0/1Planner 1/1")
     assert "ERR_FAILED" in console_errors.pop()

@@ -15,6 +15,7 @@ from puzzles.registry import FAMILIES
 from puzzles.views import view_of
 from tests.support.external import over_http
 from tests.support.games import CORRIDOR, WAREHOUSE
+from tests.web.routing import intercept
 from tests.web.visitor import button, expect_accessible, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -186,7 +187,7 @@ async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_o
         await button(page, "Undo").click()
         await route.continue_()
 
-    await page.route("**/mcp", undo_first, times=1)
+    await intercept(page, "**/mcp", undo_first, times=1)
     assert (await use(page, "act", moves="l", revision=2)).ok
     await expect(page.locator("div.caption")).to_contain_text("changed from somewhere else")
     assert [event["by"] for event in journal(service, page, "moved")] == ["agent", "person", "agent"]
@@ -202,7 +203,7 @@ async def test_a_person_and_an_agent_share_a_board_and_neither_acts_on_a_stale_o
 async def test_a_lost_connection_is_a_result_and_the_next_call_works(page, console_errors):
     await visit(page, f"/play?level={WAREHOUSE}")
     for path in ("**/api/runs", "**/mcp"):
-        await page.route(path, lambda route: route.abort(), times=1)
+        await intercept(page, path, lambda route: route.abort(), times=1)
         reply = await use(page, "act", moves="r")
         assert (reply.ok, "not answering" in reply.text) == (False, True)
     assert "may have got through" in reply.text

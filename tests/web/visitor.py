@@ -1,6 +1,5 @@
 """What a visitor does on the page, and sees there."""
 
-import asyncio
 import re
 from functools import cache
 
@@ -115,18 +114,6 @@ async def skip_to_result(page, outcome):
     await expect(page.locator(".now .status-tag")).to_have_text(re.compile("Playback|Ended"))
     await button(page, "Skip to the end").click()
     await expect_result(page, outcome)
-
-
-async def hold(page, pattern):
-    """Hold these requests until the returned event is set."""
-    released = asyncio.Event()
-
-    async def wait(route):
-        await released.wait()
-        await route.continue_()
-
-    await page.route(pattern, wait)
-    return released
 
 
 async def journal_seqs(page):
