@@ -1,13 +1,12 @@
 """A researcher who looks for one explorer's mistake. The model is a script on loopback."""
 
-import asyncio
-
 import pytest
 from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider
 from tests.support.scripts import BLUNDER
+from tests.web.routing import hold
 from tests.web.visitor import button, expect_accessible, journal_seqs, menu
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -78,13 +77,12 @@ async def test_filters_and_search_lead_to_an_explorers_mistake_ahead_of_the_curs
 
 async def test_no_entry_goes_missing_while_the_review_adds_its_grades(page, blunder):
     run, events = blunder
-    held = asyncio.Queue()
-    await page.route("**/review", lambda route: held.put_nowait(route))
+    released = await hold(page, "**/review")
     await page.goto(f"/runs/{run}#e{len(events)}")
     await expect(page.locator(".entry.run_finished")).to_be_attached()
     before = await journal_seqs(page)
     await page.locator(".entries").evaluate(COUNT_ENTRIES)
-    await (await asyncio.wait_for(held.get(), 60)).continue_()
+    released.set()
     await expect(page.locator(".entry .grade.fatal").first).to_be_attached()
     assert set(await page.evaluate("counts")) == {len(before)}
 

@@ -10,6 +10,7 @@ from playwright.async_api import expect
 
 from tests.support.games import WAREHOUSE
 from tests.support.scripts import COST
+from tests.web.routing import hold
 from tests.web.visitor import button, expect_accessible, expect_result, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -70,14 +71,13 @@ async def test_a_researcher_finds_one_explorers_mistake_links_to_it_and_retries_
 
 async def test_the_graph_and_links_move_the_cursor_without_loading_the_page_again(page, blunder):
     run, events, review = blunder
-    held = []
-    await page.route("**/api/runs/*/review", lambda route: held.append(route))
+    released = await hold(page, "**/api/runs/*/review")
     async with page.expect_request("**/review"):
         await page.goto(f"/runs/{run}#e{len(events)}")
     await expect(page.locator(".result h2")).to_have_text("Gave up")
     await expect(page.locator(".grading")).to_be_visible()
     await page.locator(".journal summary").last.click()
-    await held[0].continue_()
+    released.set()
     await expect(page.locator(".journal .grade.fatal").last).to_be_attached()
     await expect(page.locator(".journal details[open]")).to_have_count(1)
     await expect(page.locator(".then")).to_be_empty()

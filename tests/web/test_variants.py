@@ -351,6 +351,8 @@ async def test_an_owner_gives_up_the_failed_runs_that_keep_a_seed_back(page, ser
     await expect(button(page, "Give up the failures")).to_be_hidden()
     await expect(button(page, "Retry 1 failure")).to_be_hidden()
     await expect(page.locator(".failures tbody tr", has_text="planner")).to_contain_text("1 run reviewed")
+    variants = service.http.get(f"/api/sweeps/{sweep['id']}/failures").json()["variants"]
+    assert [one["reviewed"] for one in variants] == [1, 0]
 
 
 async def test_a_sweep_gives_one_key_number_to_an_address_however_it_is_written(service, servers):
