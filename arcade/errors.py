@@ -36,5 +36,9 @@ class OverLimit(Exception):
         self.wait = wait
 
 
+class SessionFailed(Exception):
+    """The program behind a live world crashed, hung or would not start. That is the service's fault."""
+
+
 class StorageError(Exception):
     """The database cannot be opened, read or written."""

@@ -52,6 +52,8 @@ class Settings(BaseSettings):
     """A Docker image for helpers, which the engine must already have. It needs only `python3`, 3.8 or newer."""
     sandbox_runtime: str | None = None
     """A container runtime that the Docker engine has registered, such as gVisor's `runsc`."""
+    chromium: str | None = None
+    """The Chromium or Chrome that plays web tasks, as a path or a command. By default it is looked for on `PATH`."""
     allowed_hosts: Annotated[Words, AfterValidator(_bare_hosts)] = ()
     """Host names that the service answers to, in addition to the loopback ones."""
     provider_urls: Words = ()
@@ -85,6 +87,8 @@ class Settings(BaseSettings):
     visitor_memory_mb: NonNegativeInt = 100
     total_memory_mb: NonNegativeInt = 600
     visitor_moves: NonNegativeInt = 100_000
+    visitor_browsers: NonNegativeInt = 4
+    total_browsers: NonNegativeInt = 8
     visitor_streams: NonNegativeInt = 120
     total_streams: NonNegativeInt = 8_000
     visitor_helpers: NonNegativeInt = 480

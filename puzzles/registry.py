@@ -24,6 +24,7 @@ def _check(name: str, family: object) -> Family:
 
 FAMILIES: Registry[Family] = Registry("agent_arcade.families", _check, lambda family: family.order)
 UPLOAD_PREFIX = "own-"
+MAX_SUGGESTED = 20
 
 
 def find_level(level_id: str) -> Level:
@@ -37,12 +38,17 @@ def find_level(level_id: str) -> Level:
     for level in family.levels() if family else ():
         if level.id == level_id:
             return level
-    raise BadLevel(f"There is no level {quoted(level_id, 60)}. {_suggestion(level_id[:60].lower(), family)}")
+    raise _no_level(level_id, family)
 
 
 def load_families() -> None:
     """Import every family now, so that no later call waits for that."""
     list(FAMILIES.values())
+
+
+def pure_families() -> dict[str, Family]:
+    """Those with rules that can be built and searched, by name."""
+    return {name: family for name, family in FAMILIES.items() if not family.live}
 
 
 def featured_level_id() -> str:
@@ -81,7 +87,9 @@ def family_version(name: str) -> str | None:
 
 def _generate(family: Family, name: str, seed: str) -> Level:
     preset = next((one for one in family.presets() if one.name == name), None) or family.preset_named(name)
-    if not family.presets():
+    if preset is None and family.live:
+        raise _no_level(f"{family.name}/{name}", family)
+    if preset is None and not family.presets():
         why = ": each run has a secret seed of its own" if family.hides_answer else ""
         raise BadLevel(f"The {family.name} family has no fresh levels{why}. Leave out the @.")
     if preset is None:
@@ -93,10 +101,15 @@ def _generate(family: Family, name: str, seed: str) -> Level:
     return family.convert(preset.make(int(seed)))
 
 
+def _no_level(level_id: str, family: Family | None) -> BadLevel:
+    return BadLevel(f"There is no level {quoted(level_id, 60)}. {_suggestion(level_id[:60].lower(), family)}")
+
+
 def _suggestion(wanted: str, family: Family | None) -> str:
     if family and any(wanted == f"{family.name}/{one.name}" for one in family.presets()):
         return f"A fresh level needs a seed, as in {wanted}@1."
-    if "/" not in wanted and (close := get_close_matches(wanted, FAMILIES, n=1, cutoff=0.8)):
+    listed = [name for name, each in FAMILIES.items() if each.levels()]
+    if "/" not in wanted and (close := get_close_matches(wanted, listed, n=1, cutoff=0.8)):
         return (
             f"Did you mean the family {close[0]}? A level is FAMILY/NAME, such as {FAMILIES[close[0]].levels()[0].id}."
         )
@@ -111,6 +124,7 @@ def _suggestion(wanted: str, family: Family | None) -> str:
     names = {level_id.partition("/")[2]: level_id for level_id in ids}
     if close := get_close_matches(wanted.rpartition("/")[2], names, n=1):
         return f"Did you mean {names[close[0]]}?"
-    if family:
-        return f"The {family.name} levels are {', '.join(level.id for level in family.levels())}."
-    return f"A level is FAMILY/NAME, such as {ids[0]}. The families are {', '.join(FAMILIES)}."
+    if family and (own := [level.id for level in family.levels()]):
+        more = f", and {len(own) - MAX_SUGGESTED} more" if len(own) > MAX_SUGGESTED else ""
+        return f"The {family.name} levels are {', '.join(own[:MAX_SUGGESTED])}{more}."
+    return f"A level is FAMILY/NAME, such as {ids[0]}. The families are {', '.join(listed)}."

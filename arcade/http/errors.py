@@ -8,7 +8,7 @@ from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFou
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from pydantic import ValidationError
 
-from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, StorageError
+from arcade.errors import BadInput, Conflict, NotFound, NotOwner, OverLimit, SessionFailed, StorageError
 from arcade.http.validation import FieldProblem, refusal_of
 from arcade.providers.credentials import InvalidCredentials
 from arcade.providers.protocol import ProviderError
@@ -24,6 +24,7 @@ STATUSES = {
     FamilyError: 500,
     BadLevel: 400,
     InvalidCredentials: 400,
+    SessionFailed: 503,
     StorageError: 503,
 }
 

@@ -107,6 +107,8 @@ class Family:
     """Whether the secret seed hides the answer, so that a try on any board can reveal some of it."""
     secret_layout: bool = False
     """Whether the secret seed decides the board itself. Then each run has a par of its own, and a level has none."""
+    live: bool = False
+    """Whether its levels are running programs, which only the arcade can open. Then `build` and `solver` refuse."""
     base: str | None = None
     """The family whose levels this one plays, if not its own. Its solver and grading take that family's worlds."""
     order: int = 0

@@ -1,0 +1,208 @@
+"""The notation of actions on a web page. A move is one action, written in its canonical form."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from puzzles.core.notation import quoted, too_many
+from puzzles.core.world import IllegalMove, Move
+
+MAX_ACTIONS, MAX_TEXT, MAX_POINTS, MAX_WAIT_SECONDS = 100, 10_000, 50, 30
+
+Action = dict[str, Any]
+"""As the page's script takes it: see `PageAction` in `web/extension/page/types.d.ts`."""
+
+
+class Form(NamedTuple):
+    pattern: str
+    """Of its arguments, a letter for each: Target, String, Number, Word or Object."""
+    example: str
+
+
+PAGE_FORMS = {
+    "click": Form("T", "click e3, or click 120,80"),
+    "double_click": Form("T", "double_click e3"),
+    "hover": Form("T", "hover e3"),
+    "type": Form("T?S", 'type e3 "some text"'),
+    "press": Form("T?[WSN]", "press Enter, or press Control+a"),
+    "select": Form("TS+", 'select e3 "An option"'),
+    "scroll": Form("T?WN?|WN?T", "scroll down, or scroll e3 up 200"),
+    "drag": Form(f"T{{2,{MAX_POINTS}}}", "drag e3 e5, or drag 40,100 200,100"),
+    "wait": Form("N?", "wait 2"),
+}
+TAB_FORMS = PAGE_FORMS | {
+    "go": Form("S", 'go "/pricing"'),
+    "back": Form("", "back"),
+    "call": Form("[WS]O?", 'call add_item {"name": "milk"}'),
+}
+SYNONYMS = {
+    "left_click": "click",
+    "tap": "click",
+    "dblclick": "double_click",
+    "doubleclick": "double_click",
+    "fill": "type",
+    "key": "press",
+    "select_option": "select",
+    "drag_and_drop": "drag",
+    "goto": "go",
+    "navigate": "go",
+    "go_back": "back",
+}
+DIRECTIONS = ("up", "down", "left", "right")
+
+_NUMBER = r"-?\d{1,6}(?:\.\d{1,20})?"
+_TOKEN = re.compile(
+    rf"""(?P<end>[;\n])
+    |(?P<skip>[^\S\n]+|[,()\[\]`]|->|→|(?:ref|text|key|at)[=:])
+    |(?P<ref>e\d{{1,6}})(?![\w+])
+    |(?:x=)?(?P<x>{_NUMBER})[ ]*,[ ]*(?:y=)?(?P<y>{_NUMBER})(?!\w)
+    |(?P<number>{_NUMBER})(?:s|px)?(?![\w+])
+    |"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|\u201c(?P<curly>[^\u201d]*)\u201d
+    |(?P<object>\{{)
+    |(?P<word>[^\s;,()\[\]`"'{{]+)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[\\\"/nrtbf']")
+_FILLER = {"to", "on", "at", "into", "from", "then"}
+_json = partial(json.dumps, ensure_ascii=False)
+
+
+class _Token(NamedTuple):
+    kind: str
+    value: Any
+
+
+def parse_page_actions(text: str) -> list[Move]:
+    return _parse(text, PAGE_FORMS)
+
+
+def parse_tab_actions(text: str) -> list[Move]:
+    return _parse(text, TAB_FORMS)
+
+
+def action_of(move: Move) -> Action:
+    """A move that was parsed, as data."""
+    (tokens,) = _split(move)
+    return _read(tokens, TAB_FORMS)
+
+
+def _parse(text: str, forms: dict[str, Form]) -> list[Move]:
+    moves = []
+    for tokens in _split(text):
+        if len(moves) == MAX_ACTIONS:
+            raise too_many("actions", MAX_ACTIONS)
+        moves.append(_write(_read(tokens, forms)))
+    if not moves:
+        raise IllegalMove("the text holds no action")
+    return moves
+
+
+def _split(text: str) -> Iterator[list[_Token]]:
+    """The tokens of each action."""
+    tokens: list[_Token] = []
+    at = 0
+    while at < len(text):
+        if not (found := _TOKEN.match(text, at)):
+            raise IllegalMove(f"the quotation {quoted(text[at:])} is never closed")
+        at, kind = found.end(), found.lastgroup or ""
+        match kind:
+            case "end" if tokens:
+                yield tokens
+                tokens = []
+            case "ref":
+                tokens.append(_Token("T", {"ref": found[kind]}))
+            case "y":
+                tokens.append(_Token("T", {axis: round(float(found[axis])) for axis in "xy"}))
+            case "number":
+                tokens.append(_Token("N", found[kind]))
+            case "double" | "single" | "curly":
+                tokens.append(_Token("S", _checked(_ESCAPE.sub(_unescaped, found[kind]))))
+            case "object":
+                value, at = _read_object(text, found.start())
+                tokens.append(_Token("O", value))
+            case "word":
+                tokens.append(_Token("W", _checked(found[kind])))
+    if tokens:
+        yield tokens
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return "'" if escape[0] == "\\'" else str(json.loads(f'"{escape[0]}"'))
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise IllegalMove(f"a text is too long: the limit is {MAX_TEXT:,} characters")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise IllegalMove("a text holds a character that cannot be typed")
+    return text
+
+
+def _read_object(text: str, at: int) -> tuple[object, int]:
+    try:
+        value, end = json.JSONDecoder().raw_decode(text, at)
+        _checked(_json(value, allow_nan=False))
+    except (ValueError, RecursionError):
+        raise IllegalMove(f"{quoted(text[at:])} is not a JSON object") from None
+    return value, end
+
+
+def _read(tokens: list[_Token], forms: dict[str, Form]) -> Action:
+    first, *rest = tokens
+    name = str(first.value).lower().replace("-", "_")
+    if first.kind != "W" or (kind := SYNONYMS.get(name, name)) not in forms:
+        start = f"{quoted(first.value)} is no action" if first.kind == "W" else "an action starts with its name"
+        raise IllegalMove(f"{start}. The actions are {', '.join(forms)}")
+    arguments = _arguments(kind, rest)
+    if not re.fullmatch(forms[kind].pattern, "".join(token.kind for token in arguments)):
+        raise IllegalMove(f"that is not the form of {kind}. Write it as in: {forms[kind].example}")
+    targets, values = ([one.value for one in arguments if (one.kind == "T") == wanted] for wanted in (True, False))
+    return {"kind": kind, "targets": targets, **_options(kind, values)}
+
+
+def _arguments(kind: str, tokens: list[_Token]) -> list[_Token]:
+    """Without filler words. A reference that stands first may be in quotes, as in `click("e3")`."""
+    if kind != "call":
+        tokens = [one for one in tokens if not (one.kind == "W" and one.value.lower() in _FILLER)]
+    takes_text = kind in ("type", "select", "press", "go", "call")
+    places = len(tokens) if not takes_text else 1 if len(tokens) > 1 and tokens[1].kind != "O" else 0
+    return [
+        _Token("T", {"ref": one.value})
+        if at < places and one.kind == "S" and re.fullmatch(r"e\d{1,6}", one.value)
+        else one
+        for at, one in enumerate(tokens)
+    ]
+
+
+def _options(kind: str, values: list[Any]) -> Action:
+    match kind:
+        case "type" | "press" | "go":
+            return {"text": values[0]}
+        case "select":
+            return {"options": values}
+        case "call":
+            return {"text": values[0], "input": values[1] if len(values) > 1 else {}}
+        case "wait":
+            if not 0 < (seconds := float(values[0]) if values else 1) <= MAX_WAIT_SECONDS:
+                raise IllegalMove(f"a wait lasts up to {MAX_WAIT_SECONDS} seconds")
+            return {"seconds": max(seconds, 0.001)}
+        case "scroll":
+            if (direction := values[0].lower()) not in DIRECTIONS:
+                raise IllegalMove(f"{quoted(direction)} is no direction. Use {', '.join(DIRECTIONS)}")
+            if len(values) > 1 and float(values[1]) < 1:
+                raise IllegalMove("a scroll goes at least 1 pixel. Its direction says which way")
+            return {"text": direction} | ({"pixels": round(float(values[1]))} if len(values) > 1 else {})
+    return {}
+
+
+def _write(action: Action) -> Move:
+    kind, text = action["kind"], action.get("text")
+    words = [kind, *(target.get("ref") or "{x},{y}".format(**target) for target in action["targets"])]
+    if text is not None:
+        is_word = kind in ("press", "scroll", "call") and re.fullmatch(r"[A-Za-z][A-Za-z_+]*", text)
+        words.append(text if is_word and text.lower() not in _FILLER else _json(text))
+    words += map(_json, action.get("options", ()))
+    words += (f"{action[name]:g}" for name in ("pixels", "seconds") if name in action)
+    return " ".join([*words, *([_json(action["input"])] if action.get("input") else [])])

@@ -1,0 +1,1 @@
+"""A tab of the operator's own browser, reached through the extension."""

@@ -1,0 +1,1 @@
+"""MiniWoB++ tasks, played offline."""

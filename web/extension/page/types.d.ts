@@ -1,0 +1,83 @@
+// The script that reads a page and plans actions on it. The extension and the web tasks both run it, in an isolated
+// world, and send the input that it plans through the DevTools protocol.
+
+/** A reference from the tree, or a point in pixels of the screenshot. */
+type PageTarget = { ref: string } | { x: number; y: number };
+
+/** As `arcade/live/browser/actions.py` reads it. The host carries out `wait`, `go`, `back` and `call` itself. */
+type PageAction = {
+  kind:
+    | "click"
+    | "double_click"
+    | "hover"
+    | "type"
+    | "press"
+    | "select"
+    | "scroll"
+    | "drag"
+    | "wait"
+    | "go"
+    | "back"
+    | "call";
+  targets: PageTarget[];
+  /** What to type, the keys, the direction, the address, or the name of a WebMCP tool. */
+  text?: string;
+  options?: string[];
+  pixels?: number;
+  seconds?: number;
+  input?: object;
+};
+
+type PageOptions = {
+  /** Pixels of the screenshot for each CSS pixel. Every point and box that is given or returned is in the former. */
+  scale: number;
+  /** Whether password and card fields are masked, and closed to typing. */
+  masks: boolean;
+};
+
+/** x, y, width and height. */
+type PageBox = [number, number, number, number];
+
+/** One line of the tree. */
+type PageNode = {
+  depth: number;
+  role: string;
+  name: string;
+  ref?: string;
+  value?: string;
+  states?: string[];
+  box?: PageBox;
+};
+
+type PageReading = {
+  title: string;
+  address: string;
+  nodes: PageNode[];
+  /** How many nodes were left out, since the page has too many. */
+  omitted: number;
+  /** What the host must paint over in a screenshot. */
+  masked: PageBox[];
+};
+
+/** A command of the DevTools protocol, or a call of this script that needs what was sent before it. */
+type PageStep = { method: string; params: object } | { call: string; argument: object };
+
+type PagePlan =
+  | { refusal: string }
+  | {
+      /** For approval, as in: Click the button "Submit". */
+      request: string;
+      /** The same, once it is done. */
+      narration: string;
+      path: [number, number][];
+      steps: PageStep[];
+    };
+
+/** `globalThis.arcadePage`. */
+type PageScript = {
+  /** `firstRef` lets a new document go on from the numbers of the last, so that an old reference names nothing. */
+  configure(options: PageOptions & { firstRef?: number }): void;
+  read(): PageReading;
+  /** It may scroll the target into view, unless it refuses. It changes nothing else. */
+  plan(action: PageAction): PagePlan;
+};
