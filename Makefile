@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 BUILD_SANDBOX := $(BIN)/python -m sandbox.wasm.build || true
 # An install packs the sandbox's guest, so a change to that needs another.
 INSTALLED_FROM := pyproject.toml constraints.txt sandbox/wasm/component.py $(wildcard sandbox/guest/*.py sandbox/guest/*.wit)
-SYSTEM_TESTS := tests/faults tests/web tests/deploy tests/docs tests/arcade/api tests/arcade/cli tests/arcade/evals \
+SYSTEM_TESTS := tests/faults tests/live tests/web tests/deploy tests/docs tests/arcade/api tests/arcade/cli tests/arcade/evals \
 	tests/arcade/external/test_mcp.py tests/arcade/providers/test_plugins.py tests/arcade/test_family_plugins.py \
 	$(addprefix tests/arcade/http/test_,sweeps.py public.py limits.py)
 
