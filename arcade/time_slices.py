@@ -71,6 +71,18 @@ async def time_sliced(visitor: Visitor, save: Save | None = None) -> AsyncIterat
         await slices.slot.aclose()
 
 
+@asynccontextmanager
+async def outside_slices() -> AsyncIterator[None]:
+    """For a slow wait inside `time_sliced`. Others have the turn meanwhile, and the next slice begins afterwards."""
+    if slices := _of_this_task():
+        await slices.slot.aclose()
+    try:
+        yield
+    finally:
+        if slices and not (slices.task and slices.task.cancelling()):
+            await slices.begin()
+
+
 async def yield_if_due() -> None:
     """If this task has used up its slice, wait for its next."""
     if (slices := _of_this_task()) and slices.is_due:

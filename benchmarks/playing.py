@@ -30,7 +30,9 @@ class Pacer:
 
     async def move(self, *, rebuilt: bool = False) -> float:
         runtime = self._runtime
-        external_runs = ExternalRuns(runtime.store, runtime.helpers) if rebuilt else runtime.external_runs
+        external_runs = (
+            ExternalRuns(runtime.store, runtime.helpers, runtime.settings) if rebuilt else runtime.external_runs
+        )
         began = time.perf_counter()
         answer = await external_runs.call(OPERATOR, self._run, "act", {"moves": next(self._steps), "observe": False})
         if not answer.ok:

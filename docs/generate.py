@@ -158,7 +158,7 @@ def tools() -> Iterator[str]:
             yield from (f"### {literal(spec.name)}", spec.description, fields(spec.schema))
 
     lead, explorer = (
-        dict.fromkeys(tool for by_cursor in (False, True) for tool in tools_for(role, "team", by_cursor))
+        dict.fromkeys(tool for by_cursor in (False, True) for tool in tools_for(role, "team", by_cursor, False))
         for role in ("lead", "explorer")
     )
     yield "# Tools"

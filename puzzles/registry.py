@@ -19,6 +19,8 @@ def _check(name: str, family: object) -> Family:
     package = FAMILIES.source(name)
     if package and family.base:
         raise InvalidPlugin("only a built-in family can play another's levels")
+    if package and family.live:
+        raise InvalidPlugin("only a built-in family can be a running program")
     return isolate(family, FAMILIES.version(name)) if package else family
 
 

@@ -150,12 +150,17 @@ class ScreenView(View):
         return drag.release if drag else REST
 
 
-def view_of(family: Family, world: World[Any], kind: ObservationKind | None = None) -> View:
-    """The view of that kind, or the family's default. Raises `BadLevel` when the level cannot be shown that way."""
+def observation_kind(family: Family, kind: ObservationKind | None) -> ObservationKind:
+    """That kind, or the family's default. Raises `BadLevel` when its levels cannot be shown that way."""
     kind = kind or family.observations[0]
     if kind not in family.observations:
         offered = " or ".join(map(repr, family.observations))
         raise BadLevel(f"A {family.name} level cannot be observed as {kind!r}, only as {offered}.")
+    return kind
+
+
+def view_of(family: Family, world: World[Any], kind: ObservationKind | None = None) -> View:
+    kind = observation_kind(family, kind)
     if isinstance(world, CursorWorld):
         return ScreenView(family, world, kind)
     if family.renderer is None or kind == "text":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pydantic_core import to_json
 
-from arcade.agents.endings import OutOfMoves, OutOfStorage, Solved
+from arcade.agents.endings import Lost, OutOfMoves, OutOfStorage, Solved
 from arcade.agents.tools.schema import ToolResult
 from arcade.errors import OverLimit
 from arcade.journal import events as ev
@@ -111,7 +111,7 @@ class Branch:
         self.tool_call = None
 
     async def play(self, moves: str, max_moves: int, adopted: str | None = None) -> MoveResult:
-        """Journal each move as it is made. Raises `Solved` when the real board is.
+        """Journal each move as it is made. Raises `Solved` or `Lost` when the real board is.
 
         Each move is reserved before it is played, under the run's `max_moves` and the visitor's quota on storage.
         """
@@ -134,6 +134,9 @@ class Branch:
             if (patch := step.patch) is None:
                 before, scene = scene, session.scene
                 patch = merge_patch(before, scene)
+            if step.pictures:
+                narration.extend(self._report_differences())
+                journal.attach_pictures(step.pictures)
             if step.narration:
                 narration.append(step.narration)
             journal.add(  # Not through `record`, whose copy would slow a long batch.
@@ -147,6 +150,7 @@ class Branch:
                     revision=session.revision,
                     solved=session.solved,
                     patch=patch,
+                    scene_hash=session.scene_hash,
                 )
             )
 
@@ -156,10 +160,13 @@ class Branch:
             finally:
                 journal.moving.discard(self.name)
             if refusal := played.refusal:
+                narration.extend(self._report_differences())
                 self.last_refusal, drag = (session.revision, refusal), self._as_drag(refusal.move)
                 self.record(ev.Rejected(move=refusal.move, drag=drag, reason=refusal.reason, revision=session.revision))
             if self.is_lead and session.solved:
                 raise Solved(len(session.moves), narration)
+            if self.is_lead and (verdict := session.lost):
+                raise Lost(verdict, narration)
         return MoveResult(played, narration, bool(refusal) and self.last_refusal == previous)
 
     async def rewind(self, to: int) -> None:
@@ -174,6 +181,8 @@ class Branch:
         session = self.session
         async with self.time_sliced():
             seen = await session.observe(None if whole else self.observed_revision)
+            if differences := self._report_differences():
+                seen = replace(seen, text="\n\n".join([*differences, seen.text]))
             if lessons := tuple(session.lessons()):
                 seen = replace(seen, text="\n- ".join([f"{seen.text}\n\nLessons:", *lessons]))
             edits = edits_between(self.observed_text, seen.text)
@@ -193,6 +202,12 @@ class Branch:
                 )
             )
         return seen
+
+    def _report_differences(self) -> Sequence[str]:
+        """Journal them, and return them for the player."""
+        for text in (differences := self.session.take_differences()):
+            self.notice(text, "differs")
+        return differences
 
     def _require_room(self, size: int = 0) -> None:
         try:

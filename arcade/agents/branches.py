@@ -77,7 +77,10 @@ class Branches(dict[str, Branch]):
         snapshot = await self._snapshot()
         try:
             async with self.lead.time_sliced():
-                return Replay.of(await play_moves(snapshot, moves), solved=snapshot.solved)
+                played = await play_moves(snapshot, moves)
+            for text in snapshot.take_differences():
+                self.lead.notice(f"A report was replayed on a copy. {text}", "differs")
+            return Replay.of(played, solved=snapshot.solved)
         finally:
             self._close(snapshot)
 

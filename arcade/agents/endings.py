@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arcade.errors import OverLimit
+from arcade.errors import OverLimit, SessionFailed
 from arcade.journal.values import Cause, Fault, Outcome, ReportStatus
 from arcade.text import pluralize
 from puzzles.core.world import FamilyError
@@ -56,6 +56,14 @@ class Solved(BranchEnded):
         self.narration = narration
 
 
+class Lost(BranchEnded):
+    """The world's checker judged against the lead."""
+
+    def __init__(self, verdict: str, narration: Sequence[str]) -> None:
+        super().__init__("failed", "agent", verdict)
+        self.narration = narration
+
+
 class LimitReached(BranchEnded):
     def __init__(self, reason: str) -> None:
         super().__init__("out_of_budget", "limit", reason)
@@ -87,10 +95,10 @@ class CalledOff(BranchEnded):
         super().__init__("stopped", "agent", f"It was called off, because {solver} had solved the board.")
 
 
-class FamilyFailed(BranchEnded):
-    """An installed family's code raised, so no board of the run can be trusted."""
+class WorldFailed(BranchEnded):
+    """An installed family's code raised, or a live world's program failed. No board of the run can be trusted."""
 
-    def __init__(self, error: FamilyError) -> None:
+    def __init__(self, error: FamilyError | SessionFailed | OverLimit) -> None:
         super().__init__("failed", "service", str(error))
 
 

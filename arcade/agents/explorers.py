@@ -11,7 +11,7 @@ from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, LimitReached, Run
 from arcade.agents.loop import play
 from arcade.agents.protocol import Agent, Exploration
 from arcade.agents.tools.executor import ToolExecutor
-from arcade.errors import StorageError
+from arcade.errors import OverLimit, SessionFailed, StorageError
 from arcade.journal.events import BranchReported
 from arcade.journal.values import AGENT_CAUSES, Replay
 from puzzles.core.world import FamilyError
@@ -86,7 +86,7 @@ async def _explore(agent: Agent, executor: ToolExecutor) -> BranchReported:
             solves=claim.solves,
             replay=claim.replay,
         )
-    except (RunEnded, StorageError, FamilyError):
+    except (RunEnded, StorageError, FamilyError, SessionFailed, OverLimit):
         raise
     except BranchEnded as raised:
         ending = raised.with_traceback(None)  # It would refer to this frame, and keep the run in memory.

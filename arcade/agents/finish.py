@@ -1,6 +1,6 @@
 """The end of a run, whoever plays it."""
 
-from arcade.agents.endings import BranchEnded, Crashed, FamilyFailed
+from arcade.agents.endings import BranchEnded, Crashed, Lost, WorldFailed
 from arcade.agents.protocol import RunContext
 from arcade.journal.values import AGENT_CAUSES
 from arcade.text import pluralize
@@ -8,7 +8,7 @@ from arcade.text import pluralize
 
 def may_adopt_solution(context: RunContext, ending: BranchEnded) -> bool:
     """Whether a limit or a failure stopped the lead with an explorer's verified solution unplayed."""
-    if isinstance(ending, FamilyFailed):
+    if isinstance(ending, WorldFailed | Lost):
         return False
     # A ranked run that another's fault cut short is continued by its next attempt.
     if ending.outcome not in ("out_of_budget", "failed") or (context.ranked and ending.cause not in AGENT_CAUSES):
@@ -32,7 +32,7 @@ async def adopt_solution(context: RunContext, ending: BranchEnded) -> None:
 def finish_run(context: RunContext, ending: BranchEnded, seed: str | None) -> None:
     """Journal the run's one `run_finished`. A loss that followed another's fault is not the agent's."""
     lead, cause, reason = context.branches.lead, ending.cause, ending.reason
-    if context.earlier_fault and cause in AGENT_CAUSES and ending.outcome != "solved":
+    if context.earlier_fault and cause in AGENT_CAUSES and ending.outcome not in ("solved", "claimed"):
         cause = context.earlier_fault.cause
         reason += f" That may be due to an earlier fault: {context.earlier_fault.reason}"
     if unread := len(lead.hints) - lead.hints_read:

@@ -48,7 +48,7 @@ class Run:
 
     @property
     def outcome(self) -> Outcome | None:
-        """solved, gave_up, out_of_budget, stopped, failed or interrupted. None while it is in play."""
+        """solved, claimed, gave_up, out_of_budget, stopped, failed or interrupted. None while it is in play."""
         return self._totals.outcome
 
     @property

@@ -12,7 +12,7 @@ from arcade.agents.tools.external import ReadRules
 from arcade.agents.tools.parsing import read_call, tool_name
 from arcade.agents.tools.schema import BadCall
 from arcade.agents.tools.table import EXTERNAL_TOOLS
-from arcade.errors import BadInput, NotOwner, OverLimit, StorageError
+from arcade.errors import BadInput, NotOwner, OverLimit, SessionFailed, StorageError
 from arcade.external.tools import ALL_TOOLS, ListLevels, RunAuth, StartRun
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import EXTERNAL, ToolCall
@@ -63,7 +63,7 @@ class ToolDispatcher:
             return await self._start(tool)
         except NotOwner:
             return Reply(False, "That is not this run's owner_token. Send the one that start_run gave.")
-        except (BadCall, BadInput, BadLevel, OverLimit, StorageError) as error:
+        except (BadCall, BadInput, BadLevel, OverLimit, SessionFailed, StorageError) as error:
             return Reply(False, str(error))
         except Exception:
             log.exception("An external agent's call failed")

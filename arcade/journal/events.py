@@ -48,7 +48,10 @@ from arcade.journal.values import (
 )
 from puzzles.core.world import ObservationKind
 
-NoticeKind = Literal["info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "error"]
+NoticeKind = Literal[
+    "info", "retry", "wait", "correction", "cut_off", "new_conversation", "adoption", "differs", "error"
+]
+SceneHash = Annotated[str, Field(max_length=16)]
 
 FORMAT = 2
 MAX_HINT = 1_000
@@ -132,6 +135,8 @@ class RunStarted(BaseEvent):
     roles: Roles
     scene: dict[str, Any]
     """The opening board, as the page draws it. Its keys depend on the family."""
+    scene_hash: SceneHash | None = optional()
+    """Only in a live world, whose scenes no replay can check. It puts the scene under the digest."""
 
 
 class Resumed(BaseEvent):
@@ -256,7 +261,9 @@ class Moved(Effect):
     """Counts the changes to this branch's board, from 0 at its start."""
     solved: bool
     patch: dict[str, Any]
-    """A JSON merge patch (RFC 7386) to the branch's scene."""
+    """A JSON merge patch (RFC 7386) to the branch's scene. In a live world, its `screenshot` names a picture."""
+    scene_hash: SceneHash | None = optional()
+    """Only in a live world: of the scene after this move."""
 
 
 class Rejected(Effect):
@@ -340,7 +347,8 @@ class Notice(BaseEvent):
     type: Literal["notice"] = "notice"
     kind: NoticeKind
     """A `correction` answers a bad call. An `adoption` comes before the moves of a verified solution that the arcade
-    plays because a limit or a failure has stopped the lead. A `wait` is for room under a cap or an allowance."""
+    plays because a limit or a failure has stopped the lead. A `wait` is for room under a cap or an allowance. With
+    `differs`, a live world was rebuilt for this branch, and did not come out the same."""
     text: str
     failed_call: int | None = optional()
     fault: Fault | None = optional()
@@ -358,6 +366,7 @@ class RunFinished(Effect):
 
     type: Literal["run_finished"] = "run_finished"
     outcome: Outcome
+    """`claimed` is the agent's word that it is done, in a world that nothing checks. It never counts as solved."""
     cause: Cause | None
     """Null only in format 1."""
     reason: str

@@ -38,6 +38,11 @@ class LiveFamily(Family):
     problem: Callable[["Settings"], str | None] = lambda _settings: None
     """One sentence on what to install, if its levels cannot run here."""
 
+    def open_world(self, level: Level, seed: str, settings: "Settings", visitor: "Visitor") -> "LiveWorld":
+        if problem := self.problem(settings):
+            raise BadLevel(problem)
+        return self.world(level, seed, settings, visitor)
+
     @staticmethod
     def format_moves(moves: Sequence[Move]) -> str:
         return "; ".join(moves)

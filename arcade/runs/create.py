@@ -13,6 +13,8 @@ from arcade.errors import BadInput
 from arcade.journal.events import RunStarted
 from arcade.journal.paths import model_name
 from arcade.journal.values import LEAD, LevelRecord, Role, Roles, RunLimits, has_explorers, split_agent
+from arcade.live.family import live_family
+from arcade.live.session import open_live_session
 from arcade.providers.credentials import Credentials, InvalidCredentials
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
@@ -22,6 +24,7 @@ from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id
 from arcade.runs.runtime import Runtime
 from arcade.sessions.protocol import Session
 from arcade.sessions.workspace import open_session
+from arcade.settings import Settings
 from arcade.storage.owners import new_token
 from arcade.storage.races import create_race
 from arcade.storage.runs import Batch, NewRun
@@ -46,7 +49,7 @@ async def create_run(
     """Start a run, and return once its first event is saved."""
     save = attempt.save if attempt else runtime.store.create
     entrant = Entrant(config, credentials, explorer_credentials)
-    (run,) = await save_runs(runtime.store, visitor, start, [entrant], save, attempt)
+    (run,) = await save_runs(runtime.store, runtime.settings, visitor, start, [entrant], save, attempt)
     if run.needs_driver:
         runtime.supervisor.drive(run)
     else:
@@ -60,7 +63,7 @@ async def start_race(
     """Start runs that share a secret seed, and return the race's id with them. If one cannot start, none does."""
     race, store = f"c{secrets.token_hex(10)}", runtime.store
     start = SeededLevel(level, shared_as=race)
-    runs = await save_runs(store, visitor, start, entrants, partial(create_race, store, race))
+    runs = await save_runs(store, runtime.settings, visitor, start, entrants, partial(create_race, store, race))
     for run in runs:
         runtime.supervisor.drive(run)
     return race, runs
@@ -68,6 +71,7 @@ async def start_race(
 
 async def save_runs(
     store: Store,
+    settings: Settings,
     visitor: Visitor,
     start: SeededLevel,
     entrants: Sequence[Entrant],
@@ -81,7 +85,10 @@ async def save_runs(
         for number, entrant in enumerate(entrants, 1):
             with naming(f"Entrant {number}") if len(entrants) > 1 else nullcontext():
                 config = _within_quota(entrant.config, visitor)
-                sessions = resumed.sessions if resumed else {LEAD: await _open_lead_session(start, config)}
+                if resumed:
+                    sessions = resumed.open_sessions(settings, visitor)
+                else:
+                    sessions = {LEAD: await _open_lead_session(start, config, settings, visitor)}
                 for session in sessions.values():
                     on_failure.push_async_callback(session.close)
                 if visitor.is_public and has_explorers(config.mode):
@@ -96,7 +103,7 @@ async def save_runs(
             events = resumed.first_events(started) if resumed else [started]
             pictures = resumed.pictures if resumed else sessions[LEAD].spec.scene_pictures
             journal, batch = Journal.begin(store, visitor, started.run, events, pictures)
-            branches = resumed.restore(journal) if resumed else Branches(journal, sessions)
+            branches = resumed.restore(journal, sessions) if resumed else Branches(journal, sessions)
             branches.lead.notes += start.fork.notes if start.fork else ()
             memory_mb = visitor.memory_mb(run_bytes(started, sessions[LEAD].spec.scene_pictures))
             runs.append(Run(start, entrant, visitor, attempt, branches, memory_mb, new_token()))
@@ -158,12 +165,16 @@ def _with_limits(config: RunConfig, **limits: int) -> RunConfig:
     return config.model_copy(update={"limits": config.limits.model_copy(update=limits)})
 
 
-async def _open_lead_session(start: SeededLevel, config: RunConfig) -> Session:
+async def _open_lead_session(start: SeededLevel, config: RunConfig, settings: Settings, visitor: Visitor) -> Session:
     if start.shared_as and config.agent_kind == "external":
         raise BadInput("An external player could watch the others' boards, so it cannot share their secret seed.")
-    return await open_session(
-        start.level, start.seed, config.observation, start.inherited_moves, lessons=config.lessons
-    )
+    level, kind, moves = start.level, config.observation, start.inherited_moves
+    if not (family := live_family(level.family)):
+        return await open_session(level, start.seed, kind, moves, lessons=config.lessons)
+    world = start.world or family.open_world(level, start.seed, settings, visitor)
+    if has_explorers(config.mode) and not family.has_snapshots:
+        raise BadInput(f"This world cannot be copied, so it has no explorers. Use solo or helpers, not {config.mode}.")
+    return await open_live_session(family, world, kind, moves, start.seen)
 
 
 def _first_event(start: SeededLevel, entrant: Entrant, lead: Session) -> RunStarted:
@@ -191,6 +202,7 @@ def _first_event(start: SeededLevel, entrant: Entrant, lead: Session) -> RunStar
         price=roles.lead and roles.lead.price,
         roles=roles,
         scene=lead.scene,
+        scene_hash=lead.scene_hash,
     )
 
 

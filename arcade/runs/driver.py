@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from arcade.agents.budget import SharedBudget
 from arcade.agents.clock import Clock
-from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, FamilyFailed, LimitReached, OutOfStorage
+from arcade.agents.endings import INTERNAL_ERROR, BranchEnded, LimitReached, OutOfStorage, WorldFailed
 from arcade.agents.finish import adopt_solution, finish_run, may_adopt_solution
 from arcade.agents.llm.client import ModelOptions, RunModels
 from arcade.agents.loop import play
@@ -17,7 +17,7 @@ from arcade.agents.protocol import Agent, RunContext
 from arcade.agents.registry import AGENTS
 from arcade.agents.tools.executor import ToolExecutor
 from arcade.agents.tools.table import TOOLS
-from arcade.errors import StorageError
+from arcade.errors import OverLimit, SessionFailed, StorageError
 from arcade.journal.events import Hint
 from arcade.journal.paths import without_paths
 from arcade.journal.values import has_helpers, split_agent
@@ -120,8 +120,8 @@ class RunDriver:
         """What stopped play, unless it was the clock."""
         if isinstance(raised, BranchEnded):
             return raised
-        if isinstance(raised, FamilyError):
-            return FamilyFailed(raised)
+        if isinstance(raised, FamilyError | SessionFailed | OverLimit):
+            return WorldFailed(raised)
         if (failure := self.run.journal.failure).done():
             detail = without_paths(str(failure.result()))
             return BranchEnded("failed", "service", f"The run stopped, because it could not be recorded. {detail}")

@@ -5,6 +5,7 @@ A cached run is used again only if the stored journal still ends where it does.
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 from arcade import pools
 from arcade.agents.branch import Branch
 from arcade.agents.branches import Branches
-from arcade.agents.endings import BranchEnded, FamilyFailed, OutOfStorage
+from arcade.agents.endings import BranchEnded, OutOfStorage, WorldFailed
 from arcade.agents.finish import finish_run
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools.board import Observe
@@ -28,7 +29,7 @@ from arcade.agents.tools.helper import RunHelper
 from arcade.agents.tools.parsing import tool_name
 from arcade.agents.tools.schema import BadCall, ToolResult
 from arcade.agents.tools.table import EXTERNAL_TOOLS, TOOLS
-from arcade.errors import Conflict
+from arcade.errors import Conflict, OverLimit, SessionFailed
 from arcade.journal.events import Event
 from arcade.journal.observations import with_whole_observations
 from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
@@ -36,6 +37,7 @@ from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.helpers import Helpers
 from arcade.runs.memory import run_bytes, world_bytes
 from arcade.runs.run_cache import RunCache
+from arcade.settings import Settings
 from arcade.storage.pages import read_page
 from arcade.storage.runs import WriteConflict
 from arcade.storage.store import Store
@@ -53,6 +55,8 @@ CALL_BYTES = 1_000
 MIN_ROOM_BYTES = 3 * CLOSING_BYTES
 """With less storage left, a call is refused, since it would only be cut short."""
 MAX_TRIES = 3
+IDLE_SECONDS = 60
+"""Without a call. Then a live world's program is closed, and the next call rebuilds it."""
 MAX_DECLINED_CHARACTERS = 4_000
 """How much of a declined call's arguments is journalled."""
 TOOL_FIELDS = {name for tool in EXTERNAL_TOOLS for name in tool.model_fields}
@@ -104,6 +108,7 @@ class _LoadedRun:
     seed: str = field(repr=False)
     by: Literal["agent", "person"]
     world_bytes: int
+    is_live: bool
 
     @property
     def memory_bytes(self) -> int:
@@ -114,12 +119,15 @@ class _LoadedRun:
 
 
 class ExternalRuns:
-    def __init__(self, store: Store, helpers: Helpers) -> None:
+    def __init__(self, store: Store, helpers: Helpers, settings: Settings) -> None:
+        self._settings = settings
         self._store = store
         self._helpers = helpers
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._slots: WeakValueDictionary[tuple[Visitor, bool], asyncio.Semaphore] = WeakValueDictionary()
         self._cache: RunCache[_LoadedRun] = RunCache(pools.CACHED_RUNS_BYTES)
+        self._live: dict[str, tuple[int, float]] = {}
+        """The cached runs that may have a program running, each with its last `seq` and the time of its last call."""
 
     async def call(
         self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any], owner_token: str = ""
@@ -151,6 +159,16 @@ class ExternalRuns:
             finish_run(loaded.context, ending, loaded.seed)
             await loaded.context.branches.lead.journal.flush()
 
+    async def close_idle(self) -> None:
+        """Close the programs of live worlds whose runs were stopped, went on elsewhere, or have had no call."""
+        if not (before := dict(self._live)):
+            return
+        seqs, now = await self._store.last_seqs(list(before)), time.monotonic()
+        for run, (seq, called) in before.items():
+            if self._live.get(run) == (seq, called) and (seqs.get(run) != seq or now - called > IDLE_SECONDS):
+                del self._live[run]
+                await _close(filter(None, [self._cache.take(run)]))
+
     async def aclose(self) -> None:
         """Close the cached runs' sessions. A call that is still in progress closes its own."""
         await _close(self._cache.close())
@@ -167,6 +185,8 @@ class ExternalRuns:
             with visitor.holding("memory_mb", visitor.memory_mb(loaded.memory_bytes)):
                 yield loaded
             if not loaded.context.branches.lead.journal.totals.outcome:
+                if loaded.is_live:
+                    self._live[run] = loaded.seq, time.monotonic()
                 evicted, loaded = self._cache.put(run, loaded, visitor, loaded.memory_bytes), None
                 await _close(evicted)
         finally:
@@ -193,10 +213,11 @@ class ExternalRuns:
                         await replayer.take_in_slices(event)
                         journal.restore(event)
                         latest[event.branch, event.type] = event
-        branches, sandbox = Branches(journal, replayer.sessions(), latest.values()), self._helpers.for_visitor(visitor)
-        context = RunContext(branches, started.mode, started.limits, sandbox, visitor)
-        shared_bytes = world_bytes(started.scene, pictures)
-        return _LoadedRun(journal.stored, context, seed, "agent" if started.agent_name else "person", shared_bytes)
+        branches = Branches(journal, replayer.sessions(self._settings, visitor), latest.values())
+        context = RunContext(branches, started.mode, started.limits, self._helpers.for_visitor(visitor), visitor)
+        by: Literal["agent", "person"] = "agent" if started.agent_name else "person"
+        is_live = replayer.recording is not None
+        return _LoadedRun(journal.stored, context, seed, by, world_bytes(started.scene, pictures), is_live)
 
 
 def _require_in_play(event: Event) -> None:
@@ -222,6 +243,9 @@ async def _call(loaded: _LoadedRun, tool: str, arguments: dict[str, Any]) -> Ext
             raise Conflict(CONCURRENT_CALL) from None
         raise
     loaded.seq = journal.stored
+    for branch in loaded.context.branches.values() if loaded.is_live else ():
+        if branch not in (lead, executor.branch):  # Snapshots stay open until the run ends, and may be many.
+            await branch.session.release()
     executor.branch.notes.clear()  # They are for a model's next conversation.
     name, session, outcome = executor.branch.name, executor.branch.session, journal.totals.outcome
     return ExternalResult(result.ok, result.full_text, result.pictures, name, session.revision, session.solved, outcome)
@@ -233,8 +257,10 @@ async def _result_of(loaded: _LoadedRun, executor: ToolExecutor, tool: str, argu
         return await executor.add_observation(result) if result.needs_observation else result
     except OutOfStorage as full:
         return ToolResult("\n".join([*full.narration, f"The call was cut short. {full.reason}"]), "unfinished")
-    except (BranchEnded, FamilyError) as raised:
-        ending = FamilyFailed(raised) if isinstance(raised, FamilyError) else raised
+    except OverLimit as refusal:  # No browser is free. The player can call again.
+        return ToolResult(f"The call was cut short. {refusal}", "unfinished")
+    except (BranchEnded, FamilyError, SessionFailed) as raised:
+        ending = raised if isinstance(raised, BranchEnded) else WorldFailed(raised)
         finish_run(loaded.context, ending, loaded.seed)
         text = "\n".join([*ending.narration, f"The run has ended. {ending.reason}"])
         return ToolResult(text, "final" if ending.cause == "agent" else "unfinished")

@@ -69,7 +69,8 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     own = (note for _, note in sorted({*notes[LEAD], *notes[branch]}))
     latest = (*(started.fork.notes if started.fork else ()), *own)[-MAX_NOTES:]
     fork = Fork(run=started.run, seq=seq, branch=branch, moves=replayer.moves_from_the_start(branch), notes=latest)
-    return SeededLevel(trace.level, trace.seed, fork)
+    seen = replayer.view.world.scene(replayer.workspaces[branch].state) if replayer.recording else None
+    return SeededLevel(trace.level, trace.seed, fork, seen=seen)
 
 
 def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:

@@ -1,7 +1,7 @@
 """What an attempt at a trial takes over from the previous one, so that it continues as if never interrupted."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from arcade.agents.branches import Branches
 from arcade.agents.resume import resumable_events, set_resume_points
@@ -9,6 +9,7 @@ from arcade.errors import BadInput
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.quotas import MEGABYTE, Visitor
+from arcade.sessions.protocol import Session
 from arcade.storage.store import Store
 from arcade.storage.writer import Journal
 from arcade.traces.replay import Replayer
@@ -34,7 +35,7 @@ class ResumedAttempt:
         """This plays the earlier attempt's moves again, so keep it off the event loop."""
         self._earlier = earlier
         self._events = resumable_events(earlier.events)
-        self.sessions = Replayer(earlier, seed).follow(self._events).sessions()
+        self.open_sessions = Replayer(earlier, seed).follow(self._events).sessions
 
     @property
     def pictures(self) -> Iterator[Blob]:
@@ -58,8 +59,8 @@ class ResumedAttempt:
         )
         return [first.model_copy(update={"run": started.run}), *self._events[1:], resumed]
 
-    def restore(self, journal: Journal) -> Branches:
-        branches, earlier = Branches(journal, self.sessions, self._events), self._earlier
+    def restore(self, journal: Journal, sessions: Mapping[str, Session]) -> Branches:
+        branches, earlier = Branches(journal, sessions, self._events), self._earlier
         provider_fault = earlier.finished.cause == "provider"
         set_resume_points(branches, self._events, earlier.pictures, after_provider_fault=provider_fault)
         return branches

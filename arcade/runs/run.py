@@ -8,13 +8,14 @@ from functools import partial
 from arcade.agents.branches import Branches
 from arcade.agents.budget import SharedBudget
 from arcade.journal.values import Fork
+from arcade.live.world import LiveWorld
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.entrant import Entrant
 from arcade.runs.resume import ResumedAttempt
 from arcade.storage.runs import NewRun
 from arcade.storage.writer import Journal
-from puzzles.core.world import Level
+from puzzles.core.world import Level, Scene
 
 Save = Callable[[Sequence[NewRun]], Awaitable[None]]
 
@@ -32,6 +33,10 @@ class SeededLevel:
     fork: Fork | None = None
     shared_as: str | None = None
     """The name under which several runs share the seed. See `arcade.storage.seeds`."""
+    seen: Scene | None = None
+    """In a fork of a live world, the parent's scene at that point."""
+    world: LiveWorld | None = None
+    """A live world that exists already, such as a person's tab."""
 
     @property
     def inherited_moves(self) -> tuple[str, ...]:

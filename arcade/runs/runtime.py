@@ -36,7 +36,7 @@ class Runtime:
         self.reviews = ReviewService(store)
         self.helpers = Helpers(sandbox)
         self.supervisor = RunSupervisor(store, self.helpers, settings.silence_seconds)
-        self.external_runs = ExternalRuns(store, self.helpers)
+        self.external_runs = ExternalRuns(store, self.helpers, settings)
         self.feed = EventFeed(store, self.supervisor.drivers)
         self.viewers = ViewerTracker(store)
 
@@ -62,7 +62,9 @@ async def open_runtime(settings: Settings, *, public: bool = False) -> AsyncIter
             aclosing(runtime.levels),
             aclosing(runtime.reviews),
             aclosing(runtime.external_runs),
-            run_periodically(*listening, (runtime.feed.poll, poll_seconds)),
+            run_periodically(
+                *listening, (runtime.feed.poll, poll_seconds), (runtime.external_runs.close_idle, POLL_SECONDS)
+            ),
             runtime.supervisor.running(poll_seconds),
         ):
             yield runtime

@@ -29,6 +29,8 @@ class SessionSpec:
     strategies: Callable[[], Sequence[Strategy]] = tuple
     """The planner's searches, best first."""
     gives_lessons: bool = False
+    checked: bool = True
+    """Whether anything can tell that the goal is met. If not, a player can only claim it."""
 
     @property
     def needs_vision(self) -> bool:
@@ -44,6 +46,8 @@ class Step(NamedTuple):
     """What happened, where the board does not show it."""
     patch: Scene | None = None
     """What it changed in the scene, if the session can tell without building that."""
+    pictures: tuple[Picture, ...] = ()
+    """Those that the new scene names, beyond `scene_pictures`."""
 
 
 class Session(ABC):
@@ -111,6 +115,23 @@ class Session(ABC):
         """An estimate for its history, without what it shares with its snapshots."""
         return 0
 
+    @property
+    def lost(self) -> str | None:
+        """Why the game is over unsolved, where a checker's verdict is final."""
+        return None
+
+    @property
+    def scene_hash(self) -> str | None:
+        """For the journal, where no replay can check the scene."""
+        return None
+
+    def take_differences(self) -> Sequence[str]:
+        """A message for each time since the last call that it was rebuilt, and did not come out the same."""
+        return ()
+
+    async def release(self) -> None:  # noqa: B027
+        """Give up what it can get again when it is next used."""
+
     def lessons(self) -> Sequence[str]:
         """Reminders of the player's refused and repeated moves."""
         return ()
@@ -138,7 +159,7 @@ async def play_moves(
     before_step: Callable[[int, int], None] | None = None,
     on_step: Callable[[Move, Step], None] | None = None,
 ) -> Played:
-    """Play moves until one is refused or the board is solved. Nothing waits between a step and either callback.
+    """Play moves until one is refused or the game is over. Nothing waits between a step and either callback.
 
     `before_step` gets the numbers of moves played and requested, and may raise to end the batch.
     """
@@ -147,7 +168,7 @@ async def play_moves(
     except IllegalMove as illegal:
         return Played((), 0, Refusal(text, str(illegal)))
     for count, move in enumerate(moves):
-        if session.solved:
+        if session.solved or session.lost:
             return Played(moves[:count], len(moves), None)
         if count:
             await yield_if_due()

@@ -11,13 +11,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from arcade.errors import BadTrace
-from arcade.journal.events import EVENT, FORMAT, Event, Observed, Prompted, RunFinished, RunStarted
+from arcade.journal.events import EVENT, FORMAT, Event, Moved, Observed, Prompted, RunFinished, RunStarted
 from arcade.journal.format1 import upgrade
 from arcade.validation import explain
 from puzzles.core.blobs import Blob, read_blob
 from puzzles.core.world import Level
 
-NAMING_PICTURES = frozenset({"run_started", "prompted", "observed", "run_finished"})
+NAMING_PICTURES = frozenset({"run_started", "prompted", "observed", "moved", "run_finished"})
 """The types of the events that can name a picture."""
 _validate_event = EVENT.validator.validate_json
 
@@ -108,6 +108,8 @@ class Trace:
                 return [picture.hash for message in event.messages for picture in message.pictures]
             case Observed():
                 return [picture.hash for picture in event.pictures]
+            case Moved(scene_hash=str(), patch={"screenshot": str(name)}):
+                return [name]
             case RunStarted():
                 return [value for value in event.scene.values() if is_hash(value)]
             case RunFinished(secret_seed=str()):
@@ -125,7 +127,7 @@ class Trace:
         """As JSON Lines. Each picture is embedded in the first event that names it."""
         written: set[str] = set()
         for seq, line in enumerate(self.lines(), 1):
-            if len(written) < len(self.pictures) and (seq in (1, len(self.events)) or '"hash"' in line):
+            if len(written) < len(self.pictures) and (seq in (1, len(self.events)) or 'hash"' in line):
                 event = read_event(line, seq)
                 names = [name for name in self.pictures_named_by(event) if name not in written]
                 written.update(names)

@@ -17,6 +17,7 @@ from arcade.runs.config import RunConfig
 from arcade.runs.create import save_runs
 from arcade.runs.entrant import Entrant
 from arcade.runs.run import SeededLevel
+from arcade.settings import Settings
 from arcade.storage.store import open_store
 from benchmarks.speed.model import LEVEL, serve_model
 from benchmarks.speed.product import Service, arcade_serve, scratch
@@ -55,7 +56,7 @@ def get(path: str, headers: str = "") -> str:
 async def store_run(data: Path, events: int, characters: int) -> str:
     async with open_store(data) as store:
         players = [Entrant(RunConfig(agent="external"))]
-        (run,) = await save_runs(store, OPERATOR, SeededLevel(find_level(LEVEL)), players, store.create)
+        (run,) = await save_runs(store, Settings(), OPERATOR, SeededLevel(find_level(LEVEL)), players, store.create)
         for _ in range(events):
             run.journal.add(Notice(kind="info", text="x" * characters))
         await run.journal.flush()

@@ -176,6 +176,11 @@ class Game:
         await self._call(explore.Report(summary=summary, moves=moves, solves=solves))
 
     @_must_be_awaited
+    async def finish(self, summary: str) -> None:
+        """In a world that nothing checks, end the run with the claim that the goal is met."""
+        await self._call(board.Finish(summary=summary))
+
+    @_must_be_awaited
     async def give_up(self, reason: str) -> None:
         """End the run unsolved."""
         await self._call(board.GiveUp(reason=reason))

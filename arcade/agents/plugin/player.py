@@ -101,7 +101,7 @@ class PluginPlayer:
     def _start(self) -> None:
         branch, spec = self._branch, self._context.spec
         self._thread = thread = PluginThread(f"plug-in agent of run {branch.journal.run} ({branch.name})")
-        offered = tools_for("lead" if branch.is_lead else "explorer", self._context.mode, spec.by_cursor)
+        offered = tools_for("lead" if branch.is_lead else "explorer", self._context.mode, spec.by_cursor, spec.checked)
         game = Game(
             rules=spec.rules,
             tools=tuple(tool.name for tool in offered if tool is not Observe),

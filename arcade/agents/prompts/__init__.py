@@ -39,7 +39,8 @@ def _fill(name: str, prompts: Prompts | None = None, /, **values: object) -> str
 def system_prompt(context: RunContext, branch: Branch) -> str:
     """The same for every explorer of a run, so that they share a cached prefix."""
     prompts, terms = context.prompts, _terms(context)
-    parts = [_fill("lead" if branch.is_lead else "explorer", prompts, **terms), _rules(context)]
+    lead = "lead" if context.spec.checked or (prompts and prompts.lead) else "unchecked"
+    parts = [_fill(lead if branch.is_lead else "explorer", prompts, **terms), _rules(context)]
     if branch.is_lead and has_explorers(context.mode):
         parts.append(_fill("explorers", prompts, **terms))
     if has_helpers(context.mode):
@@ -107,7 +108,8 @@ def _helper_guide(context: RunContext) -> str:
 
 async def first_message(branch: Branch, turn: int, answers: Sequence[Message]) -> Message:
     """The task, the public notes if this is not the branch's first conversation, and the board."""
-    parts = ["Solve this puzzle." if branch.is_lead else f"You are {branch.name}. The lead asks: {branch.question}"]
+    task = "Solve this puzzle." if branch.session.spec.checked else "Work towards the goal below."
+    parts = [task if branch.is_lead else f"You are {branch.name}. The lead asks: {branch.question}"]
     if turn > 1:
         parts.append(
             _fill(

@@ -19,10 +19,11 @@ def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None) -> str
     roles: list[Role] = (
         ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
     )
-    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
+    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork", "unchecked"]
     prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
     prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
-    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
+    tools = [tool for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor, False)]
+    specs = list(map(spec_of, tools))
     given: list[object] = [spec.name for spec in specs]
     if kind != "planner":
         # An installed family's rules are in its `version`, so that installing one changes no other family's results.

@@ -12,6 +12,7 @@ from arcade.agents.notes import format_checkpoint
 from arcade.agents.tools.executor import Tool, ToolExecutor
 from arcade.agents.tools.schema import Moves, Note, ToolResult
 from arcade.journal.events import Checkpoint, Effect, RunFinished
+from arcade.sessions.protocol import Session
 from arcade.text import pluralize
 from puzzles.core.world import Played
 from puzzles.cursor.drags import write_drag
@@ -39,7 +40,7 @@ class MoveTool(Tool):
             raise OutOfMoves(context.limits.max_moves)
         moves = self.requested_moves(context.branches.plan_of)
         result = await executor.branch.play(moves, context.limits.max_moves, self.adopted)
-        text = describe_batch(result.played, session.solved, by_cursor=context.spec.by_cursor)
+        text = describe_batch(result.played, session)
         if result.refused_again and context.spec.gives_lessons:
             # Weak models send the same refused move again and again when every answer reads the same.
             text += ". That was refused here last time too. Choose a different first move."
@@ -47,23 +48,26 @@ class MoveTool(Tool):
             text += " Adopt this branch to play its moves on the real board."
         elif session.solved:
             text += f" Call report now. Your moves from the snapshot: {session.format_moves(session.moves)}"
+        elif session.lost:
+            text += f" Call {'rewind' if executor.role == 'external' else 'reset'} to try again."
         text = "\n".join([*result.narration, text])
         return await executor.show_board(text, "error" if result.played.refusal else "ok")
 
     def causes(self, event: Effect) -> bool:
-        return isinstance(event, RunFinished) and event.outcome == "solved"
+        return isinstance(event, RunFinished) and event.outcome in ("solved", "failed")
 
 
-def describe_batch(played: Played, solved: bool, *, by_cursor: bool) -> str:
+def describe_batch(played: Played, session: Session) -> str:
     """Say how many moves were played, and why the next was not."""
     count, refusal = len(played.moves), played.refusal
-    state = f"The board is {'solved' if solved else 'not solved yet'}."
-    if by_cursor and played.requested == 1:
-        return f"Nothing moved: {refusal.reason}" if refusal else f"Moved. {state}"
+    standing = "solved" if session.solved else "lost" if session.lost else "not solved yet"
+    state = f" The board is {standing}." if session.spec.checked else ""
+    if session.spec.by_cursor and played.requested == 1:
+        return f"Nothing moved: {refusal.reason}" if refusal else f"Moved.{state}"
     if refusal and not played.requested:
         return f"No move was played: {refusal.reason}"
     text = f"Played {count} of {pluralize(played.requested, 'move')}."
-    return f"{text} Move {count + 1} ({refusal.move}) was refused: {refusal.reason}" if refusal else f"{text} {state}"
+    return f"{text} Move {count + 1} ({refusal.move}) was refused: {refusal.reason}" if refusal else text + state
 
 
 class Act(MoveTool):
@@ -137,6 +141,22 @@ class Publish(Tool):
 
     def causes(self, event: Effect) -> bool:
         return isinstance(event, Checkpoint) and self.is_copied_in(event)
+
+
+class Finish(Tool):
+    """End the run, because you have seen that the goal is met. Nothing checks this, so say only what you saw."""
+
+    name = "finish"
+    roles = ("lead",)
+    unchecked_only = real_board_only = True
+    summary: Note
+    """What you did, with the answer if the goal asked for one."""
+
+    async def run(self, executor: ToolExecutor) -> ToolResult:
+        raise BranchEnded("claimed", "agent", self.summary)
+
+    def causes(self, event: Effect) -> bool:
+        return isinstance(event, RunFinished) and (event.outcome, event.reason) == ("claimed", self.summary)
 
 
 class GiveUp(Tool):

@@ -25,6 +25,8 @@ class Tool(ToolSchema):
     modes: ClassVar[tuple[Mode, ...]] = ("solo", "helpers", "explorers", "team")
     by_cursor: ClassVar[bool | None] = None
     """True if only cursor levels have it, and False if only the others do."""
+    unchecked_only: ClassVar[bool] = False
+    """Whether only worlds that nothing checks have it."""
     real_board_only: ClassVar[bool] = False
     shows_board: ClassVar[bool] = False
     """Whether its result ends with an observation."""
@@ -32,8 +34,9 @@ class Tool(ToolSchema):
     """Whether it can wait long, for a sandbox or for explorers. Any other runs in time slices."""
 
     @classmethod
-    def is_offered(cls, role: Role, mode: Mode, by_cursor: bool) -> bool:
-        return role in cls.roles and mode in cls.modes and cls.by_cursor in (None, by_cursor)
+    def is_offered(cls, role: Role, mode: Mode, by_cursor: bool, checked: bool) -> bool:
+        fits_world = cls.by_cursor in (None, by_cursor) and not (cls.unchecked_only and checked)
+        return role in cls.roles and mode in cls.modes and fits_world
 
     @abstractmethod
     async def run(self, executor: "ToolExecutor") -> ToolResult:
@@ -67,8 +70,8 @@ class ToolExecutor:
 
     @cached_property
     def offered(self) -> list[type[Tool]]:
-        context = self.context
-        return [tool for tool in self.table if tool.is_offered(self.role, context.mode, context.spec.by_cursor)]
+        mode, spec = self.context.mode, self.context.spec
+        return [tool for tool in self.table if tool.is_offered(self.role, mode, spec.by_cursor, spec.checked)]
 
     async def execute(self, call: ToolCall, begun_as: int | None = None) -> ToolResult:
         """Read, run and journal a call. `begun_as` is its number, if an earlier attempt has journalled its start."""

@@ -1,6 +1,6 @@
 """Every tool, in the order that players are given them."""
 
-from arcade.agents.tools.board import Act, Drag, GiveUp, Observe, Publish
+from arcade.agents.tools.board import Act, Drag, Finish, GiveUp, Observe, Publish
 from arcade.agents.tools.executor import Role, Tool
 from arcade.agents.tools.explore import Adopt, Explore, Report, Reset
 from arcade.agents.tools.external import OpenBranch, ReadRules, Rewind
@@ -20,6 +20,7 @@ TOOLS: tuple[type[Tool], ...] = (
     ReadRules,
     Reset,
     Report,
+    Finish,
     GiveUp,
 )
 EXTERNAL_TOOLS: tuple[type[Tool], ...] = (
@@ -30,5 +31,5 @@ EXTERNAL_TOOLS: tuple[type[Tool], ...] = (
 """Of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
 
 
-def tools_for(role: Role, mode: Mode, by_cursor: bool) -> list[type[Tool]]:
-    return [tool for tool in TOOLS if tool.is_offered(role, mode, by_cursor)]
+def tools_for(role: Role, mode: Mode, by_cursor: bool, checked: bool = True) -> list[type[Tool]]:
+    return [tool for tool in TOOLS if tool.is_offered(role, mode, by_cursor, checked)]

@@ -89,7 +89,7 @@ def action_of(move: Move) -> Action:
 
 
 def _parse(text: str, forms: dict[str, Form]) -> list[Move]:
-    moves = []
+    moves: list[Move] = []
     for tokens in _split(text):
         if len(moves) == MAX_ACTIONS:
             raise too_many("actions", MAX_ACTIONS)

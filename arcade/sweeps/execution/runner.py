@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from arcade import pools
-from arcade.errors import BadInput, Conflict, NotFound, OverLimit, StorageError
+from arcade.errors import BadInput, Conflict, NotFound, OverLimit, SessionFailed, StorageError
 from arcade.journal.events import EVENT, RunFinished
 from arcade.journal.values import AGENT_CAUSES, Cause, Outcome
 from arcade.quotas import OPERATOR, Visitor
@@ -180,7 +180,7 @@ class TrialRunner:
             result = await self._await_and_score(trial)
         except (Conflict, NotFound, StorageError):
             raise
-        except (BadInput, BadLevel, OverLimit) as error:
+        except (BadInput, BadLevel, OverLimit, SessionFailed) as error:
             result = str(error)
         except Exception:
             log.exception("A trial of sweep %s crashed", self.sweep)

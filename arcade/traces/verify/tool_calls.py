@@ -105,7 +105,9 @@ class ToolCallCheck:
         role: Role = "lead" if branch == LEAD else "explorer"
         if self._started.agent_kind == "external":
             role = "external"
-        return tools_for(role, self._started.mode, self._replayer.view.by_cursor)
+        recording = self._replayer.recording
+        checked = not recording or recording.family.checker is not None
+        return tools_for(role, self._started.mode, self._replayer.view.by_cursor, checked)
 
     def _read_call(self, branch: str, name: str, arguments: str) -> Tool | None:
         try:
@@ -122,7 +124,8 @@ class ToolCallCheck:
         require(call and call.number == event.tool_call, "that call was not being executed")
         assert call
         call.status = event.status
-        played_all = not call.moves or self._replayer.workspaces[event.branch].solved
+        boards = self._replayer
+        played_all = not call.moves or boards.workspaces[event.branch].solved or boards.lost(event.branch)
         require(played_all or event.status != "ok", "a move that the call asked for is missing")
         if event.status != "final":
             self._calls[call.number] = None
@@ -132,7 +135,7 @@ class ToolCallCheck:
             case ev.BranchReported():
                 return event.solves is None
             case ev.RunFinished():
-                return event.outcome != "gave_up"
+                return event.outcome not in ("gave_up", "claimed")
         return isinstance(event, ev.Observed)
 
     def _check_effect(self, event: ev.Effect) -> None:

@@ -22,7 +22,7 @@ async def open_lead(tmp_path, monkeypatch):
 
         async def open_lead(visitor=OPERATOR):
             start = SeededLevel(find_level(CORRIDOR))
-            (run,) = await save_runs(store, visitor, start, [Entrant(RunConfig())], store.create)
+            (run,) = await save_runs(store, Settings(), visitor, start, [Entrant(RunConfig())], store.create)
             return run.branches.lead
 
         yield open_lead

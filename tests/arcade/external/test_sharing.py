@@ -18,7 +18,9 @@ async def test_a_call_that_another_process_overtakes_is_answered_as_if_it_came_s
 
         async def overtaken(*batch):
             monkeypatch.undo()
-            await ExternalRuns(runtime.store, runtime.helpers).call(OPERATOR, run, "act", {"moves": "d"})
+            await ExternalRuns(runtime.store, runtime.helpers, runtime.settings).call(
+                OPERATOR, run, "act", {"moves": "d"}
+            )
             await runtime.store.append(*batch)
 
         monkeypatch.setattr(runtime.store, "append", overtaken)

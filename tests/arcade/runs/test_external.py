@@ -32,7 +32,7 @@ async def test_a_run_is_rebuilt_only_when_the_journal_has_moved_on_or_it_was_evi
     )
     monkeypatch.setattr("arcade.pools.CACHED_RUNS_BYTES", 1)
     run, other = await start_external(runtime), await start_external(runtime)
-    here, elsewhere = (ExternalRuns(runtime.store, runtime.helpers) for _ in range(2))
+    here, elsewhere = (ExternalRuns(runtime.store, runtime.helpers, runtime.settings) for _ in range(2))
 
     assert [(await here.call(OPERATOR, run, "act", {"moves": move})).revision for move in "rlu"] == [1, 2, 2]
     assert loaded == [run]

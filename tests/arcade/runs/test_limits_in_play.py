@@ -82,7 +82,7 @@ async def test_a_large_board_is_stored_once_even_across_moves_and_rebuilds(runti
     first = await call(OPERATOR, run, "observe", {})
     before = await stored_bytes(runtime.store)
     answers = [await call(OPERATOR, run, "act", {"moves": move}) for move in "lurd"]
-    rebuilt = await ExternalRuns(runtime.store, runtime.helpers).call(OPERATOR, run, "observe", {})
+    rebuilt = await ExternalRuns(runtime.store, runtime.helpers, runtime.settings).call(OPERATOR, run, "observe", {})
     assert await stored_bytes(runtime.store) - before < 10_000 < 40_000 < len(first.text)
     shown = [answer.text.partition("\n\n")[2] for answer in (first, *answers, rebuilt)]
     events = with_whole_observations((await verified(runtime, run)).events)

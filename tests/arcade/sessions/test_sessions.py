@@ -245,7 +245,7 @@ async def test_an_external_runs_sessions_are_closed_whenever_it_leaves_memory(tm
         assert not open_sessions
         assert await open_after(one, "open_branch") == 2
         assert await open_after(other, "observe") == 1, "The first was evicted."
-        elsewhere = ExternalRuns(runtime.store, runtime.helpers)
+        elsewhere = ExternalRuns(runtime.store, runtime.helpers, runtime.settings)
         await elsewhere.aclose()
         assert await open_after(other, "act", elsewhere, moves="d") == 1, "A closed cache takes no more."
         assert await open_after(other, "observe") == 1, "The stale copy was replaced."

@@ -47,7 +47,7 @@ count = transaction(lambda db, table: db.scalar(select(func.count()).select_from
 async def begin(store, level=CORRIDOR, *, start=None, visitor=OPERATOR, **config):
     """A saved run that nothing drives."""
     start = start or SeededLevel(find_level(level))
-    (run,) = await save_runs(store, visitor, start, [Entrant(RunConfig(**config))], store.create)
+    (run,) = await save_runs(store, Settings(), visitor, start, [Entrant(RunConfig(**config))], store.create)
     return run
 
 
@@ -164,7 +164,12 @@ class TestStore:
                 await create_race(store, name, [*rows[:-1], replace(rows[-1], started=started)])
 
             return await save_runs(
-                store, OPERATOR, SeededLevel(level, "seed", shared_as=name), [Entrant(RunConfig())] * 3, save
+                store,
+                Settings(),
+                OPERATOR,
+                SeededLevel(level, "seed", shared_as=name),
+                [Entrant(RunConfig())] * 3,
+                save,
             )
 
         with pytest.raises(BadInput, match="more than 2,000 bytes"):

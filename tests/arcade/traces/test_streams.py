@@ -213,4 +213,7 @@ async def test_a_public_service_does_not_resume_a_run_that_it_cannot_copy_quickl
         run = save_spooled(store, spooled).run
         with pytest.raises(BadInput, match="resumes only runs of up to 1,299 events"):
             await resume.resume_attempt(store, Visitor(Quotas(Settings()), "someone"), run, spooled.seed)
-        assert len((await resume.resume_attempt(store, OPERATOR, run, spooled.seed)).sessions) == 2
+        assert (
+            len((await resume.resume_attempt(store, OPERATOR, run, spooled.seed)).open_sessions(Settings(), OPERATOR))
+            == 2
+        )

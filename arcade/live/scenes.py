@@ -1,0 +1,89 @@
+"""A live world's scenes: what the page draws of a view, and how two views are told apart."""
+
+import hashlib
+import json
+from typing import Literal
+
+from pydantic import PositiveInt, ValidationError
+
+from arcade.journal.values import Record
+from arcade.live.world import Acted, Point, Verdict, View
+from puzzles.core.world import Scene
+
+
+class _LiveScene(Record):
+    """The form of a scene, for one that comes from a file."""
+
+    class Action(Record):
+        text: str
+        path: list[Point]
+
+    class Verdict(Record):
+        solved: bool
+        text: str
+
+    family: str
+    live: Literal[True]
+    screenshot: str
+    width: PositiveInt
+    height: PositiveInt
+    about: dict[str, str]
+    text_hash: str
+    cursor: Point | None = None
+    action: Action | None = None
+    verdict: Verdict | None = None
+
+
+def scene_of(family: str, view: View, before: Scene | None = None, acted: Acted | None = None) -> Scene:
+    """The cursor stays where it was `before`, unless the action has moved it."""
+    shot = view.screenshot
+    scene: Scene = {
+        "family": family,
+        "live": True,
+        "screenshot": shot.hash,
+        "width": shot.width,
+        "height": shot.height,
+        "about": dict(view.about),
+        "text_hash": _text_hash(view),
+    }
+    if cursor := list(acted.path[-1]) if acted and acted.path else before and before.get("cursor"):
+        scene["cursor"] = cursor
+    if acted:
+        scene["action"] = {"text": acted.narration, "path": list(map(list, acted.path))}
+    if view.verdict:
+        scene["verdict"] = view.verdict._asdict()
+    return scene
+
+
+def is_scene_of(family: str, scene: Scene) -> bool:
+    try:
+        return _LiveScene.model_validate_json(json.dumps(scene), strict=True).family == family
+    except ValidationError:
+        return False
+
+
+def verdict_of(scene: Scene) -> Verdict | None:
+    """The scene may come from a file."""
+    match scene.get("verdict"):
+        case {"solved": bool(solved), "text": str(text)}:
+            return Verdict(solved, text)
+    return None
+
+
+def difference(scene: Scene, view: View) -> str | None:
+    """How a view differs from the one that this scene was made of, as a clause."""
+    if scene.get("text_hash") != _text_hash(view) or verdict_of(scene) != view.verdict:
+        return "its content is not the same"
+    return None if scene.get("screenshot") == view.screenshot.hash else "its text is the same, but not its pixels"
+
+
+def scene_hash(scene: Scene) -> str:
+    return _short_hash(json.dumps(scene, sort_keys=True))
+
+
+def _text_hash(view: View) -> str:
+    return _short_hash(json.dumps([view.heading, view.text]))
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
