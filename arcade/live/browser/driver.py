@@ -7,7 +7,7 @@ browser. So this module, alone, uses Playwright's internals, and `pyproject.toml
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -35,6 +35,13 @@ _drivers: dict[asyncio.AbstractEventLoop, "Driver"] = {}
 _tasks: set[asyncio.Task[None]] = set()
 
 
+def in_background(work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+    """An event loop holds its tasks only weakly."""
+    _tasks.add(task := asyncio.create_task(work))
+    task.add_done_callback(_tasks.discard)
+    return task
+
+
 class Driver:
     """Shared within an event loop. It ends with that loop, or with this process, however that ends."""
 
@@ -45,9 +52,7 @@ class Driver:
         self._started, self._unused = asyncio.Event(), asyncio.Event()
         self._users = 0
         self._idle: asyncio.TimerHandle | None = None
-        self.ended = self._loop.create_task(self._run())
-        _tasks.add(self.ended)
-        self.ended.add_done_callback(_tasks.discard)
+        self.ended = in_background(self._run())
 
     @classmethod
     @asynccontextmanager
@@ -103,14 +108,13 @@ class Driver:
         connection, transport = Connection(self._loop), _Transport(process)
         connection.onmessage, transport.on_message = transport.send, connection.dispatch
 
-        async def serve() -> None:
+        async def start() -> None:
             self._playwright = Playwright(await connection.initialize_playwright())
             self._started.set()
-            await self._unused.wait()
 
-        tasks = [asyncio.create_task(work) for work in (transport.run(), serve(), self._unused.wait())]
+        tasks = [asyncio.create_task(work) for work in (start(), transport.run(), self._unused.wait())]
         try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(tasks[1:], return_when=asyncio.FIRST_COMPLETED)
         finally:
             self.retire()
             for task in tasks:

@@ -1,13 +1,13 @@
 """One page of a run's browser, in a context of its own that reaches no network."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page, Route
 
 from arcade.errors import SessionFailed
-from arcade.live.browser.driver import END_SECONDS
+from arcade.live.browser.driver import in_background
 from arcade.live.browser.process import BrowserProcess
 
 Serve = Callable[[str], tuple[bytes, str] | None]
@@ -16,15 +16,13 @@ Serve = Callable[[str], tuple[bytes, str] | None]
 HANG_SECONDS = 30
 BROWSER_CRASHED, PAGE_CRASHED = "The browser crashed.", "The browser's page crashed."
 
-_tasks: set[asyncio.Task[None]] = set()
-
 
 class ChromiumPage:
     page: Page
     cdp: CDPSession
     """Chromium refuses a screenshot until the page has drawn its first frame."""
 
-    def __init__(self, process: BrowserProcess, release: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, process: BrowserProcess, release: Callable[[], Coroutine[None, None, None]]) -> None:
         self._process, self._release = process, release
         self._context: asyncio.Task[BrowserContext] | None = None
         self._failure: str | None = None
@@ -77,12 +75,13 @@ class ChromiumPage:
             self._is_closed = True
             self._fail("The browser's page was closed.")
             self._process.ended.remove_done_callback(self._on_browser_end)
-            _tasks.add(closing := asyncio.create_task(self._close()))
-            closing.add_done_callback(_tasks.discard)
-            await asyncio.wait([closing], timeout=END_SECONDS)
+            released = in_background(self._release())
+            in_background(self._close_context(released))
+            await asyncio.shield(released)
 
-    async def _close(self) -> None:
-        await self._release()
+    async def _close_context(self, released: asyncio.Task[None]) -> None:
+        """Nobody waits for this, since a hung browser would not answer."""
+        await released
         if self._context:
             with suppress(Error):
                 context = await self._context

@@ -9,7 +9,7 @@ import sys
 from playwright.async_api import Browser, Error
 
 from arcade.errors import SessionFailed
-from arcade.live.browser.driver import END_SECONDS, Driver
+from arcade.live.browser.driver import END_SECONDS, Driver, in_background
 
 LAUNCH_SECONDS = 60
 NO_NETWORK = (
@@ -26,9 +26,9 @@ NO_NETWORK = (
     "--disable-sync",
 )
 DRAWING = ("--disable-gpu", "--disable-software-rasterizer", "--disable-gpu-compositing", "--num-raster-threads=1")
+SANDBOX_REFUSED = re.compile("No usable sandbox|sandboxing failed|SUID sandbox helper|Failed to move to new namespace")
 
 log = logging.getLogger(__name__)
-_tasks: set[asyncio.Task[None]] = set()
 _without_sandbox: set[str] = set()
 """The programs whose sandbox this system has refused."""
 
@@ -39,10 +39,8 @@ class BrowserProcess:
     def __init__(self, program: str) -> None:
         self._browser: Browser | None = None
         self._launched, self._unused = asyncio.Event(), asyncio.Event()
-        self.ended = asyncio.create_task(self._run(program))
+        self.ended = in_background(self._run(program))
         """Done once the process is gone, for whatever reason."""
-        _tasks.add(self.ended)
-        self.ended.add_done_callback(_tasks.discard)
 
     async def browser(self) -> Browser:
         await self._launched.wait()
@@ -82,7 +80,7 @@ async def _launch(driver: Driver, program: str) -> Browser | None:
         driver.retire()  # Its end kills the process that did not answer.
         log.warning("%s did not start within %d s.", program, LAUNCH_SECONDS)
     except Error as error:
-        if sandbox and re.search("sandbox|new namespace", error.message, re.IGNORECASE):
+        if sandbox and SANDBOX_REFUSED.search(error.message):
             log.warning("This system does not allow Chromium's own sandbox, so web tasks run without it.")
             _without_sandbox.add(program)
             return await _launch(driver, program)
