@@ -27,11 +27,13 @@ with atheris.instrument_imports(include=["puzzles", "arcade"]):
     from puzzles.core.workspace import Workspace
     from puzzles.core.world import BadLevel
     from puzzles.files import read_collection
-    from puzzles.registry import FAMILIES
+    from puzzles.registry import FAMILIES, pure_families
 
     # These load on first use, which would be too late to be instrumented.
-    FORMATS = [load() for family in FAMILIES.values() for load in (family.text_format, family.photo_format) if load]
-    WORLDS = [family.build(family.levels()[1], "seed") for family in FAMILIES.values()]
+    FORMATS = [
+        load() for family in pure_families().values() for load in (family.text_format, family.photo_format) if load
+    ]
+    WORLDS = [family.build(family.levels()[1], "seed") for family in pure_families().values()]
 
 ROOT = Path(__file__).parents[1]
 ODD_VALUES: list[object] = [None, True, 0, -1, 2, 99, 2**31, 2**63, 10**400, 0.5, 1e308, [], {}, [[]]]

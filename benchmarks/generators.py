@@ -12,10 +12,10 @@ from contextlib import redirect_stdout
 
 from puzzles.core.family import Preset
 from puzzles.core.world import Level
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, pure_families
 
 TARGET_SECONDS = 1
-GENERATED = [name for name, one in FAMILIES.items() if one.presets() and not (one.base or one.secret_layout)]
+GENERATED = [name for name, one in pure_families().items() if one.presets() and not (one.base or one.secret_layout)]
 
 
 def planner_solves(level: Level) -> bool:

@@ -30,7 +30,7 @@ class Game:
 
     async def act(self, moves: str) -> str:
         board = self._board
-        text = describe_batch(board.play(moves), board.solved, by_cursor=False)
+        text = describe_batch(board.play(moves), "solved" if board.solved else "not solved yet", by_cursor=False)
         return f"{text}\n\n{board.world.observe(board.state).text}"
 
 

@@ -57,14 +57,14 @@ def attached(gap: Sequence[Line]) -> Sequence[Line]:
 def _solution_heading() -> re.Pattern[str]:
     return re.compile(
         r"[;#/\s]*(?:(?:best )?(?:solution|saved ?game|snapshot)(?: path| route|/[a-z]+)?"
-        rf"|solved (?:position|state|board|{'|'.join(map(re.escape, FAMILIES.built_in()))})|solved(?=:))[\W\d]*",
+        rf"|solved (?:position|state|board|{_family_names()})|solved(?=:))[\W\d]*",
         re.IGNORECASE,
     )
 
 
 @cache
 def _numbered_title() -> re.Pattern[str]:
-    return re.compile(rf"(?:(?:level|puzzle|{'|'.join(map(re.escape, FAMILIES.built_in()))}) ?)?#?\d+\b", re.IGNORECASE)
+    return re.compile(rf"(?:(?:level|puzzle|{_family_names()}) ?)?#?\d+\b", re.IGNORECASE)
 
 
 def _title_field(lines: Sequence[Line]) -> str:
@@ -105,3 +105,7 @@ def without_copies(drawings: Sequence[Drawing]) -> list[Drawing]:
 
 def _size(drawing: Drawing) -> tuple[int, int]:
     return len(drawing.rows), max(len(row.text.strip()) for row in drawing.rows)
+
+
+def _family_names() -> str:
+    return "|".join(re.escape(name) for name, family in FAMILIES.built_in().items() if not family.live)

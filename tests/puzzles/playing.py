@@ -10,8 +10,9 @@ from puzzles.core.solver import SearchLimits
 from puzzles.core.world import IllegalMove, Level
 from puzzles.registry import FAMILIES, find_level
 
-LEVEL_IDS = [level.id for family in FAMILIES.built_in().values() for level in family.levels()]
-FULLY_VISIBLE = {name: one for name, one in FAMILIES.built_in().items() if not (one.guide or one.secret_layout)}
+BUILT_IN = {name: family for name, family in FAMILIES.built_in().items() if not family.live}
+LEVEL_IDS = [level.id for family in BUILT_IN.values() for level in family.levels()]
+FULLY_VISIBLE = {name: one for name, one in BUILT_IN.items() if not (one.guide or one.secret_layout)}
 """The families that show a whole board on a grid, which one search can solve."""
 
 

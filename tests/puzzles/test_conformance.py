@@ -16,9 +16,9 @@ from puzzles.core.world import BadLevel, IllegalMove
 from puzzles.registry import FAMILIES
 from puzzles.testing import RULES, conformance_test
 from puzzles.views import view_of
-from tests.puzzles.playing import FULLY_VISIBLE, build_world, play, solution
+from tests.puzzles.playing import BUILT_IN, FULLY_VISIBLE, build_world, play, solution
 
-every_family = pytest.mark.parametrize("family", FAMILIES.built_in().values(), ids=FAMILIES.built_in())
+every_family = pytest.mark.parametrize("family", BUILT_IN.values(), ids=BUILT_IN)
 every_grid = pytest.mark.parametrize("family", FULLY_VISIBLE.values(), ids=FULLY_VISIBLE)
 junk = st.text(max_size=30) | st.text("lurdLURDAB0123456789(): ,\n'\"-#", max_size=30)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, pure_families
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = {name.partition("-")[0] for name in FAMILIES}
+FOLDERS = {name.partition("-")[0] for name in pure_families()}
 """A variant, such as `maze-fog`, is in the folder of the family that it varies."""
 ORDINARY_WORDS = {"escape"}
 """These name a family only as a whole string, or in an id or a module's path."""

@@ -12,7 +12,6 @@ from arcade.agents.notes import format_checkpoint
 from arcade.agents.tools.executor import Tool, ToolExecutor
 from arcade.agents.tools.schema import Moves, Note, ToolResult
 from arcade.journal.events import Checkpoint, Effect, RunFinished
-from arcade.sessions.protocol import Session
 from arcade.text import pluralize
 from puzzles.core.world import Played
 from puzzles.cursor.drags import write_drag
@@ -40,7 +39,10 @@ class MoveTool(Tool):
             raise OutOfMoves(context.limits.max_moves)
         moves = self.requested_moves(context.branches.plan_of)
         result = await executor.branch.play(moves, context.limits.max_moves, self.adopted)
-        text = describe_batch(result.played, session)
+        standing = "solved" if session.solved else "lost" if session.lost else "not solved yet"
+        text = describe_batch(
+            result.played, standing if context.spec.checked else None, by_cursor=context.spec.by_cursor
+        )
         if result.refused_again and context.spec.gives_lessons:
             # Weak models send the same refused move again and again when every answer reads the same.
             text += ". That was refused here last time too. Choose a different first move."
@@ -57,12 +59,11 @@ class MoveTool(Tool):
         return isinstance(event, RunFinished) and event.outcome in ("solved", "failed")
 
 
-def describe_batch(played: Played, session: Session) -> str:
+def describe_batch(played: Played, standing: str | None, *, by_cursor: bool) -> str:
     """Say how many moves were played, and why the next was not."""
     count, refusal = len(played.moves), played.refusal
-    standing = "solved" if session.solved else "lost" if session.lost else "not solved yet"
-    state = f" The board is {standing}." if session.spec.checked else ""
-    if session.spec.by_cursor and played.requested == 1:
+    state = f" The board is {standing}." if standing else ""
+    if by_cursor and played.requested == 1:
         return f"Nothing moved: {refusal.reason}" if refusal else f"Moved.{state}"
     if refusal and not played.requested:
         return f"No move was played: {refusal.reason}"

@@ -25,7 +25,7 @@ PAGE_FORMS = {
     "click": Form("T", "click e3, or click 120,80"),
     "double_click": Form("T", "double_click e3"),
     "hover": Form("T", "hover e3"),
-    "type": Form("T?S", 'type e3 "some text"'),
+    "type": Form("T?S|ST", 'type e3 "some text"'),
     "press": Form("T?[WSN]", "press Enter, or press Control+a"),
     "select": Form("TS+", 'select e3 "An option"'),
     "scroll": Form("T?WN?|WN?T", "scroll down, or scroll e3 up 200"),
@@ -52,12 +52,12 @@ SYNONYMS = {
 }
 DIRECTIONS = ("up", "down", "left", "right")
 
-_NUMBER = r"-?\d{1,6}(?:\.\d{1,20})?"
+_NUMBER, _REF = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?", "e[0-9]{1,9}"
 _TOKEN = re.compile(
     rf"""(?P<end>[;\n])
     |(?P<skip>[^\S\n]+|[,()\[\]`]|->|→|(?:ref|text|key|at)[=:])
-    |(?P<ref>e\d{{1,6}})(?![\w+])
-    |(?:x=)?(?P<x>{_NUMBER})[ ]*,[ ]*(?:y=)?(?P<y>{_NUMBER})(?!\w)
+    |(?P<ref>{_REF})(?![\w+])
+    |(?:x=)?(?P<x>{_NUMBER})[ ]*,[ ]*(?:y=)?(?P<y>{_NUMBER})(?![\w.])
     |(?P<number>{_NUMBER})(?:s|px)?(?![\w+])
     |"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|\u201c(?P<curly>[^\u201d]*)\u201d
     |(?P<object>\{{)
@@ -114,7 +114,7 @@ def _split(text: str) -> Iterator[list[_Token]]:
             case "ref":
                 tokens.append(_Token("T", {"ref": found[kind]}))
             case "y":
-                tokens.append(_Token("T", {axis: round(float(found[axis])) for axis in "xy"}))
+                tokens.append(_point(found["x"], found["y"]))
             case "number":
                 tokens.append(_Token("N", found[kind]))
             case "double" | "single" | "curly":
@@ -156,24 +156,34 @@ def _read(tokens: list[_Token], forms: dict[str, Form]) -> Action:
         start = f"{quoted(first.value)} is no action" if first.kind == "W" else "an action starts with its name"
         raise IllegalMove(f"{start}. The actions are {', '.join(forms)}")
     arguments = _arguments(kind, rest)
-    if not re.fullmatch(forms[kind].pattern, "".join(token.kind for token in arguments)):
+    if not re.fullmatch(forms[kind].pattern, _kinds(arguments)):
         raise IllegalMove(f"that is not the form of {kind}. Write it as in: {forms[kind].example}")
     targets, values = ([one.value for one in arguments if (one.kind == "T") == wanted] for wanted in (True, False))
     return {"kind": kind, "targets": targets, **_options(kind, values)}
 
 
 def _arguments(kind: str, tokens: list[_Token]) -> list[_Token]:
-    """Without filler words. A reference that stands first may be in quotes, as in `click("e3")`."""
-    if kind != "call":
-        tokens = [one for one in tokens if not (one.kind == "W" and one.value.lower() in _FILLER)]
-    takes_text = kind in ("type", "select", "press", "go", "call")
-    places = len(tokens) if not takes_text else 1 if len(tokens) > 1 and tokens[1].kind != "O" else 0
+    """Without filler words, and with the targets that were written loosely: `click 120 80`, `click("e3")`."""
+    if kind in ("go", "call"):
+        return tokens
+    tokens = [one for one in tokens if not (one.kind == "W" and one.value.lower() in _FILLER)]
+    takes_text = kind in ("type", "select", "press")
+    if kind in ("click", "double_click", "hover", "drag") and re.fullmatch("(NN)+", _kinds(tokens)):
+        return [_point(x.value, y.value) for x, y in zip(tokens[::2], tokens[1::2], strict=True)]
+    # Where a text must follow the target, only a first argument that is not the text can be a reference.
+    places = int(len(tokens) > 1 and "T" not in _kinds(tokens)) if takes_text else len(tokens)
     return [
-        _Token("T", {"ref": one.value})
-        if at < places and one.kind == "S" and re.fullmatch(r"e\d{1,6}", one.value)
-        else one
+        _Token("T", {"ref": one.value}) if at < places and one.kind == "S" and re.fullmatch(_REF, one.value) else one
         for at, one in enumerate(tokens)
     ]
+
+
+def _kinds(tokens: list[_Token]) -> str:
+    return "".join(token.kind for token in tokens)
+
+
+def _point(x: str, y: str) -> _Token:
+    return _Token("T", {"x": int(float(x)), "y": int(float(y))})
 
 
 def _options(kind: str, values: list[Any]) -> Action:
@@ -187,13 +197,13 @@ def _options(kind: str, values: list[Any]) -> Action:
         case "wait":
             if not 0 < (seconds := float(values[0]) if values else 1) <= MAX_WAIT_SECONDS:
                 raise IllegalMove(f"a wait lasts up to {MAX_WAIT_SECONDS} seconds")
-            return {"seconds": max(seconds, 0.001)}
+            return {"seconds": max(round(seconds, 3), 0.001)}
         case "scroll":
             if (direction := values[0].lower()) not in DIRECTIONS:
                 raise IllegalMove(f"{quoted(direction)} is no direction. Use {', '.join(DIRECTIONS)}")
             if len(values) > 1 and float(values[1]) < 1:
                 raise IllegalMove("a scroll goes at least 1 pixel. Its direction says which way")
-            return {"text": direction} | ({"pixels": round(float(values[1]))} if len(values) > 1 else {})
+            return {"text": direction} | ({"pixels": int(float(values[1]))} if len(values) > 1 else {})
     return {}
 
 

@@ -12,7 +12,7 @@ from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
-from puzzles.registry import FAMILIES, find_level
+from puzzles.registry import FAMILIES, find_level, pure_families
 from tests.support.games import CORRIDOR, WAREHOUSE, finish, open_test_runtime, play
 from tests.support.provider import (
     CANARY_KEY,
@@ -34,9 +34,9 @@ MODES = ("solo", "helpers", "explorers", "team")
 LEVELS = {"sokoban": WAREHOUSE, "klotski": "klotski/excuse-me", "klotski-cursor": "klotski-cursor/excuse-me"}
 """Where a family's first level is too short to play in two halves."""
 BREAKS = ("reset", "end", "error")
-PICTURED = [name for name, family in FAMILIES.items() if {"text", "picture"} <= set(family.observations)]
+PICTURED = [name for name, family in pure_families().items() if {"text", "picture"} <= set(family.observations)]
 GAMES = [
-    *((family, mode, None) for family, mode in product(FAMILIES, MODES)),
+    *((family, mode, None) for family, mode in product(pure_families(), MODES)),
     *((family, mode, "picture") for family, mode in product(PICTURED, ("solo", "team"))),
 ]
 

@@ -18,12 +18,12 @@ from puzzles.cursor.world import base_world
 from puzzles.gym import MAX_EPISODE_STEPS, UnknownDistance
 from puzzles.gym.observations import as_frame
 from puzzles.gym.spaces import UnicodeText
-from puzzles.registry import FAMILIES, find_level
+from puzzles.registry import FAMILIES, find_level, pure_families
 from tests.support.families import install_example
 from tests.support.service import environment
 
 ENV = "puzzles.gym:Puzzle-v0"
-VIEWS = [(family.levels()[0].id, kind) for family in FAMILIES.values() for kind in family.observations[:2]]
+VIEWS = [(family.levels()[0].id, kind) for family in pure_families().values() for kind in family.observations[:2]]
 HALL = Level("hall", "sokoban", "", "", {"rows": ["#######", "#     #", "#@ $ .#", "#     #", "#######"]})
 
 
@@ -45,7 +45,9 @@ def test_gymnasiums_checker_finds_nothing(level, kind):
         check_env(gymnasium.make(ENV, level=level, observation=kind, reward="distance").unwrapped)
 
 
-@pytest.mark.parametrize("family", [family for family in FAMILIES.values() if not family.base], ids=lambda f: f.name)
+@pytest.mark.parametrize(
+    "family", [family for family in pure_families().values() if not family.base], ids=lambda f: f.name
+)
 def test_a_shortest_solution_earns_one_a_move_or_one_at_the_end(family):
     dense, sparse = (started(family.levels()[0].id, reward=reward) for reward in ("distance", "sparse"))
     moves = solution(dense)
@@ -74,7 +76,7 @@ def test_a_seed_decides_the_level_and_those_after_it():
     assert env.unwrapped.level == find_level(runs[2][-1])
 
 
-@pytest.mark.parametrize("family", [one for one in FAMILIES.values() if one.hides_answer], ids=lambda f: f.name)
+@pytest.mark.parametrize("family", [one for one in pure_families().values() if one.hides_answer], ids=lambda f: f.name)
 def test_the_secret_follows_the_seed_and_stays_out_of_the_info(family):
     env, secrets = gymnasium.make(ENV, level=family.levels()[0].id, reward="distance"), []
     for seed in (1, 2, 1):

@@ -2,10 +2,10 @@ import pytest
 
 from puzzles.core.solver import SearchLimits
 from puzzles.core.world import BadLevel
-from puzzles.registry import FAMILIES, find_level
+from puzzles.registry import FAMILIES, find_level, pure_families
 from puzzles.solving.check import check_moves, solve_level
 
-BASE_FAMILIES = [family for family in FAMILIES.values() if not (family.base or family.secret_layout)]
+BASE_FAMILIES = [family for family in pure_families().values() if not (family.base or family.secret_layout)]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,9 @@ def test_each_built_in_par_is_the_solvers_and_its_solution_checks(level):
 
 
 @pytest.mark.parametrize(
-    "family", [one for one in FAMILIES.values() if one.presets() and not one.secret_layout], ids=lambda one: one.name
+    "family",
+    [one for one in pure_families().values() if one.presets() and not one.secret_layout],
+    ids=lambda one: one.name,
 )
 def test_fresh_levels_have_a_true_par(family):
     level_id = f"{family.name}/{family.presets()[0].name}@7"
