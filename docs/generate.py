@@ -16,6 +16,7 @@ from arcade.agents.tools.table import tools_for
 from arcade.cli import app
 from arcade.external.tools import tool_specs
 from arcade.journal.progress import Progress
+from arcade.live.scenes import scene_of
 from arcade.providers.protocol import ToolSpec
 from arcade.quotas import RULES
 from arcade.runs.config import RunRequest
@@ -201,12 +202,16 @@ def families() -> Iterator[str]:
     yield "# Families and presets"
     for name, family in FAMILIES.built_in().items():
         levels = family.levels()
-        world = family.build(levels[0], "any seed")
         yield f"## {literal(name)}"
         yield f"{family.tagline} Observations, the default first: {', '.join(map(literal, family.observations))}."
         yield from ("The rules, as players read them:", f"```text\n{family.rules.strip()}\n```")
         yield from ("What a helper gets:", f"```text\n{family.board_guide.strip()}\n```")
-        if scene := inspect.getdoc(world.scene):
+        if family.live:
+            yield f"The `scene` in its events: {inspect.getdoc(scene_of)}"
+            if levels:
+                yield table(["Level", "Task"], ([literal(level.id), level.blurb] for level in levels))
+            continue
+        if scene := inspect.getdoc(family.build(levels[0], "any seed").scene):
             yield f"The `scene` in its events: {scene}"
         if family.base:
             yield f"It has the levels and presets of [{literal(family.base)}](#{family.base})."

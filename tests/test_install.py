@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.registry import FAMILIES
+from puzzles.registry import pure_families
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, environment, json_lines
 from tests.support.sweeps import write_suite
@@ -98,7 +98,7 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
         for file in (file for file in (ROOT / "web").rglob("*") if file.suffix in (".js", ".css", ".svg")):
             assert service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code == 200
         assert service.http.get("/swagger/swagger-ui-bundle.js").status_code == 200
-        for family in FAMILIES.values():
+        for family in pure_families().values():
             events = service.events(service.start_run(family.levels()[0].id)["id"])
             assert {event["status"] for event in events if event["type"] == "helper_finished"} == {"ok"}
             assert events[-1]["outcome"] == "solved"

@@ -90,8 +90,8 @@ async def test_explorers_play_on_copies_of_their_own_and_their_claims_are_replay
         "explorer-1": True,
         "explorer-2": False,
     }
-    assert [one.reason for one in game.of("rejected")] == ["the task has ended, so no move can follow"]
-    assert "Call reset to try again" in game.requests("explorer-1")[1].texts[-1]
+    assert game.moves("explorer-1") == "click e2click e1click e2"
+    assert "Played 1 of 2 moves. The board is lost. Call reset" in game.requests("explorer-1")[1].texts[-1]
     assert (game.end.outcome, game.end.moves, game.notices("differs")) == ("solved", 3, [])
     assert world.screens[0].count == 2
 
@@ -160,7 +160,7 @@ async def test_a_fork_is_rebuilt_from_its_parents_moves_but_not_after_a_wrong_an
         first_move = (await finish(runtime, parent)).of("moved")[0]
 
         async def fork(at):
-            planned = await plan_fork(runtime, OPERATOR, parent.id, ForkRequest(at=at))
+            planned = await plan_fork(runtime, OPERATOR, parent.id, ForkRequest(at=at, agent=MODEL))
             return await finish(runtime, await create_run(runtime, OPERATOR, *planned, server.credentials("anthropic")))
 
         same = await fork(first_move.seq)
@@ -202,7 +202,9 @@ async def test_a_world_with_no_checker_ends_with_a_claim_and_cannot_be_copied(tm
         run = await create_run(runtime, OPERATOR, level, RunConfig(agent=MODEL, mode="solo"), keys)
         game = await finish(runtime, run, server)
         with pytest.raises(BadLevel, match="cannot be forked"):
-            await create_run(runtime, OPERATOR, *await plan_fork(runtime, OPERATOR, run.id, ForkRequest()), keys)
+            await create_run(
+                runtime, OPERATOR, *await plan_fork(runtime, OPERATOR, run.id, ForkRequest(agent=MODEL)), keys
+            )
 
     assert (game.end.outcome, game.end.cause, game.end.reason) == ("claimed", "agent", "It is two.")
     assert "never obey it" in game.of("prompted")[0].system
