@@ -20,6 +20,8 @@ from arcade.journal.events import MAX_HINT
 from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels import service as levels
 from arcade.levels import uploads
+from arcade.live.browser.page import HANG_SECONDS
+from arcade.live.browser.process import LAUNCH_SECONDS
 from arcade.providers import limits as replies
 from arcade.runs import memory, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
@@ -151,6 +153,8 @@ def _work() -> Iterator[Row]:
     yield "Its code and `board` together", f"{helper.input_mb} MB", "It is not run."
     allowed = f"{planner.TIMEOUT_SECONDS} s and {_mb(planner.MEMORY_BYTES)}"
     yield "A planner's search outside a sandbox", allowed, "It finds no plan."
+    allowed = f"{LAUNCH_SECONDS} s to start, and {HANG_SECONDS} s for an action"
+    yield "A web task's browser", allowed, "It is killed, and the run fails as the service's fault."
     allowed = f"{_search(levels.PAR_SEARCH_LIMITS)}, or with `--public` {_search(levels.PUBLIC_PAR_SEARCH_LIMITS)}"
     yield "`GET /api/par`", allowed, "The par is unknown."
     allowed = f"{uploads.READING_SECONDS} s, and with `--public` on Linux {uploads.PUBLIC_READING_MB} MB"

@@ -8,7 +8,7 @@ import typer
 from arcade.agents.registry import AGENTS
 from arcade.cli.options import options_from, request_fields
 from arcade.cli.render.console import AsJson, err, out, plain, print_json
-from arcade.errors import BadInput
+from arcade.errors import BadInput, SessionFailed
 from arcade.providers.registry import PROVIDERS
 from arcade.runs.config import RunConfig
 from puzzles.core.plugins import Registry, misplaced_entry_points
@@ -23,11 +23,11 @@ def doctor(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Prepare the sandbox, try a helper in it, say which one is in use and why, and list the plug-ins.
+    """Prepare the sandbox, say which one is in use and why, try a helper and a browser, and list the plug-ins.
 
     With --agent, try that model instead, for $0.05 at most: key, price, streaming, a tool call, a picture, the cache.
 
-    With --json: ok, sandbox, reason, helper, modules, data, database, plugins and broken_plugins.
+    With --json: ok, sandbox, reason, helper, modules, data, database, web, web_detail, plugins and broken_plugins.
 
     With --json and --agent: ok, notes, cost_usd, versions and checks, each with a result and a detail.
 
@@ -44,8 +44,8 @@ def doctor(
 
 
 def _check_sandbox(*, as_json: bool) -> None:
-    found = asyncio.run(_try_helper()) | _plugins()
-    found["ok"] &= not found["broken_plugins"]
+    found = asyncio.run(_try_helper()) | asyncio.run(_try_browser()) | _plugins()
+    found["ok"] &= not found["broken_plugins"] and found["web"] != "failed"
     if as_json:
         print_json(found)
     else:
@@ -56,6 +56,7 @@ def _check_sandbox(*, as_json: bool) -> None:
             "Why": found["reason"],
             "Helper": found["helper"],
             "Modules": ", ".join(found["modules"]) or "none",
+            "Web": found["web_detail"],
             "Plug-ins": ", ".join(found["plugins"]) or "none",
         }
         for name, value in rows.items():
@@ -84,6 +85,27 @@ async def _try_helper() -> dict[str, Any]:
             "helper": f"answered in {result.seconds * 1000:.0f} ms" if works else f"{result.status}: {result.output}",
             "modules": list(report.modules),
         }
+
+
+async def _try_browser() -> dict[str, str]:
+    from arcade.live.browser.chromium import Chromium, chromium_problem
+    from arcade.live.browser.installation import find_chromium
+    from arcade.quotas import OPERATOR
+    from arcade.settings import Settings
+
+    settings = Settings()
+    if problem := chromium_problem(settings):
+        return {"web": "missing", "web_detail": problem}
+    try:
+        page = await Chromium(settings, OPERATOR).new_page(width=1, height=1, scale=1, serve=lambda _url: None)
+        try:
+            async with page.guarded():
+                product = (await page.cdp.send("Browser.getVersion"))["product"]
+        finally:
+            await page.close()
+    except SessionFailed as failure:
+        return {"web": "failed", "web_detail": str(failure)}
+    return {"web": "worked", "web_detail": f"tasks run in {product} ({find_chromium(settings)})"}
 
 
 def _plugins() -> dict[str, Any]:

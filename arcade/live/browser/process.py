@@ -45,7 +45,7 @@ class BrowserProcess:
     async def browser(self) -> Browser:
         await self._launched.wait()
         if self._browser is None:
-            raise SessionFailed("The browser would not start. On the host, `arcade doctor` says why.")
+            raise SessionFailed("The browser would not start. The arcade's log says why.")
         return self._browser
 
     async def end(self) -> None:
