@@ -55,6 +55,8 @@ class BranchLogs(dict[str, BranchLog]):
         """Of their model calls."""
         self.refusals = Refusals()
         self.hints = 0
+        self.differences = 0
+        """How often a live world was rebuilt, and did not come out the same."""
         self.adopted: set[str] = set()
         self.costs: list[tuple[int, float]] = []
         """Of each model call that was answered, with the `seq` of its prompt."""
@@ -114,6 +116,8 @@ class BranchLogs(dict[str, BranchLog]):
                 self.costs.append((self._prompted.pop(event.call, 0), event.cost_usd or 0))
             case ev.Notice(kind="correction"):
                 log.corrections += 1
+            case ev.Notice(kind="differs"):
+                self.differences += 1
             case ev.Notice(kind="adoption"):  # The moves that follow are the arcade's.
                 log.turns.append(Turn(event.seq, None))
 

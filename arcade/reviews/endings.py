@@ -7,6 +7,7 @@ from arcade.journal.events import RunFinished
 from arcade.journal.values import AGENT_CAUSES, LEAD
 from arcade.reviews.report import Mistake
 
+WRONG_ANSWER = "wrong answer"
 BY_FAULT = {"context_full": "context full", "no_vision": "cannot see pictures"}
 BY_REASON = {
     r"The cap of \S+ turn": "turn cap",
@@ -23,13 +24,14 @@ BY_REASON = {
 """By how the reason begins, since a trace names the limit or the failure nowhere else."""
 
 
-def unsolved(end: RunFinished) -> Iterator[Mistake]:
+def unsolved(end: RunFinished, *, is_wrong_answer: bool = False) -> Iterator[Mistake]:
     # Format 1 has no cause, and its `failed` may be the provider's.
     is_own = end.cause in AGENT_CAUSES if end.cause else end.outcome in ("gave_up", "out_of_budget")
-    if is_own and end.outcome != "solved":
+    if is_own and end.outcome not in ("solved", "claimed"):
         reason = " ".join(end.reason.split())
         text = f"It gave up: {reason}" if end.outcome == "gave_up" else reason
-        yield Mistake(category="unsolved", kind=ending_kind(end), branch=LEAD, seq=end.seq, text=text)
+        kind = WRONG_ANSWER if is_wrong_answer else ending_kind(end)
+        yield Mistake(category="unsolved", kind=kind, branch=LEAD, seq=end.seq, text=text)
 
 
 def ending_kind(end: RunFinished) -> str:

@@ -10,7 +10,8 @@ from arcade.journal.events import BranchReported
 from arcade.journal.values import LEAD
 from arcade.reviews.attribution import Change
 from arcade.reviews.branch_logs import BranchLog, Turn
-from arcade.reviews.report import ExplorerReview, GradedMove, Mistake
+from arcade.reviews.endings import WRONG_ANSWER
+from arcade.reviews.report import ExplorerReview, FatalMove, GradedMove, Mistake
 from arcade.text import pluralize
 from puzzles.core.solver import Metric
 from puzzles.solving.evaluation import Evaluation
@@ -18,6 +19,7 @@ from puzzles.solving.evaluation import Evaluation
 LOOP_TRIES = 3
 """A player that searches a maze may rightly play a move twice."""
 BY_SEARCH, UNPROVED_MOVE = "proved by search", "lost at a move that is not proved"
+EARLIER_MISTAKE = "An earlier action may have been the real mistake."
 
 
 def fatal_moves(moves: Sequence[GradedMove]) -> Iterator[Mistake]:
@@ -30,6 +32,15 @@ def fatal_moves(moves: Sequence[GradedMove]) -> Iterator[Mistake]:
             else:
                 kind, text = UNPROVED_MOVE, f"The board was lost by move {named}{cause}."
             yield Mistake(category="fatal_move", kind=kind, branch=LEAD, seq=move.seq, text=text)
+
+
+def wrong_answer(fatal: FatalMove | None) -> Iterator[Mistake]:
+    """In a live world, where the fatal move is the one that the checker answered."""
+    if fatal:
+        text = (
+            f"Move {fatal.number:,} ({fatal.move}) drew a wrong verdict. {EARLIER_MISTAKE if fatal.number > 1 else ''}"
+        )
+        yield Mistake(category="fatal_move", kind=WRONG_ANSWER, branch=LEAD, seq=fatal.seq, text=text.strip())
 
 
 def false_claim(explorer: ExplorerReview, seq: int) -> Iterator[Mistake]:

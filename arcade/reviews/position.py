@@ -53,6 +53,8 @@ class RunPosition:
     """The `Place` before each of the last `moves`: those that this run played, and no fork's parent."""
     next_moves: tuple[Move, ...] = ()
     """Those that the branch played from here, up to any rewind."""
+    wrong_verdict: str | None = None
+    """The words of a live world's checker, if it has judged against this board."""
 
     def replay(self) -> tuple[Family, World[Any], Sequence[Hashable]]:
         """The family, its world, and every state from the level's start to this board."""
@@ -91,4 +93,4 @@ def position_at(trace: Trace, at: int, branch: str | None, seed: str | None = No
     later = (event for event in events if event.branch == branch)
     until_rewind = takewhile(lambda event: not isinstance(event, ev.Rewound), later)
     next_moves = tuple(event.move for event in until_rewind if isinstance(event, ev.Moved))
-    return RunPosition(trace.level, seed, boards.moves_from_the_start(branch), places, next_moves)
+    return RunPosition(trace.level, seed, boards.moves_from_the_start(branch), places, next_moves, boards.lost(branch))

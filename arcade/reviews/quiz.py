@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 from arcade.errors import BadInput
 from arcade.journal.patches import merge_patch
 from arcade.journal.values import Record
+from arcade.live.family import live_family
 from arcade.reviews.position import RunPosition
 from puzzles.core.solver import Metric
 from puzzles.core.workspace import Workspace
@@ -74,6 +75,8 @@ class GradedGuess(Record):
 
 def grade_guess(position: RunPosition, text: str, seconds: float = SECONDS) -> GradedGuess:
     """This searches, so keep it off the event loop."""
+    if live_family(position.level.family):
+        raise BadInput("This level is a running program, so a guess cannot be graded. Fork the run to try a move.")
     family, world, earlier = position.replay()
     rules, start, known = family.grading(world), earlier[-1], set[Hashable]()
     if world.solved(start):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from arcade.journal.values import Cause, Outcome, PlayedBy, Record, Usage
+from arcade.journal.values import Cause, Outcome, PlayedBy, Record, Usage, optional
 from puzzles.core.solver import Metric
 from puzzles.solving.grading import Grade
 
@@ -163,7 +163,9 @@ class Scorecard(Record):
     hints: int = 0
     """From a person. A run that had one does not rank."""
     wrong_attempts: int = 0
-    """Refused moves on every board, snapshots included."""
+    """Refused moves on every board, snapshots included. In a live world, also the wrong answers on snapshots."""
+    differing_copies: int | None = optional()
+    """Only in a live world: the copies that were rebuilt from the seed and the moves, and came out different."""
     discoveries: tuple[Discovered, ...] = ()
     """What was found on any board, and what was missed, in a world that hides things."""
 
@@ -178,6 +180,9 @@ class Review(Record):
     complete: bool
     """False when some grade is unknown, and more time might prove it."""
     summary: str
+    caveat: str | None = optional()
+    """Only in a live world: what grades can and cannot establish there. Its moves are `unknown`, except that the one
+    which drew a wrong verdict is `fatal`."""
     fatal_move: int | None
     """The number of the lead's first fatal move, from 1."""
     fatal: FatalMove | None

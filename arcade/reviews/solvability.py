@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from arcade.journal.values import Record
+from arcade.live.family import live_family
 from arcade.reviews.position import Place, RunPosition
 from puzzles.solving.evaluation import UNKNOWN
 from puzzles.solving.grading import Grader
@@ -32,6 +33,8 @@ class Solvability(Record):
 
 def check_solvability(position: RunPosition, *, may_search: bool) -> Solvability:
     """Keep it off the event loop. Without a search it finds only the deadlocks that anyone can see on the board."""
+    if live_family(position.level.family):
+        return _as_judged(position)
     family, world, states = position.replay()
     grader = Grader(family, world, SECONDS)
 
@@ -52,3 +55,12 @@ def check_solvability(position: RunPosition, *, may_search: bool) -> Solvability
     at, branch = position.places[first - 1]
     before = Place(at=at, branch=branch)
     return Solvability(lost=True, solvable=False, cause=cause, before=before, moves_back=len(states) - first)
+
+
+def _as_judged(position: RunPosition) -> Solvability:
+    """A live world cannot be searched, so nothing is known of it but a wrong verdict."""
+    if not position.wrong_verdict:
+        return Solvability(lost=False)
+    at, branch = position.places[-1]
+    before = Place(at=at, branch=branch)
+    return Solvability(lost=True, solvable=False, cause=position.wrong_verdict, before=before, moves_back=1)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from arcade.agents.endings import fault_disclaimer
 from arcade.journal.values import BY_HAND
 from arcade.money import cost
+from arcade.reviews.mistakes import EARLIER_MISTAKE
 from arcade.reviews.report import ExplorerReview, FatalMove, GradedMove, Scorecard
 from arcade.text import describe_bounds, pluralize
 from puzzles.core.solver import Metric
 
 ENDINGS = {
     "solved": "Solved in",
+    "claimed": "Claimed to be done, unchecked, after",
     "gave_up": "Gave up after",
     "out_of_budget": "Ran out of budget after",
     "stopped": "Stopped after",
@@ -33,11 +35,43 @@ def summarise(
         par = f"{length}against a par of {bounds}"
     opening = f"{ENDINGS[card.outcome]} {pluralize(card.moves, 'move')}{'' if solvable is False else f', {par}'}."
     play = "The board could not be solved from the start." if solvable is False else _move_quality(card, moves, fatal)
+    return _sentences(opening, card, play, _assistance(moves, explorers))
+
+
+def summarise_live(
+    card: Scorecard,
+    moves: Sequence[GradedMove],
+    fatal: FatalMove | None,
+    explorers: Sequence[ExplorerReview],
+    checker: str | None,
+) -> str:
+    played = pluralize(card.moves, "move")
+    opening, play = f"{ENDINGS[card.outcome]} {played}.", None
+    if fatal:
+        opening = f"Gave a wrong answer after {played}."
+        play = f"The last ({fatal.move}) drew the verdict. {EARLIER_MISTAKE}" if fatal.number > 1 else fatal.cause
+    elif checker and card.outcome == "solved":
+        opening = f"Solved in {played}, as judged by {checker}."
+    elif checker:
+        play = f"{checker[0].upper()}{checker[1:]} gave no verdict."
+    refused = sum(one.refused for one in card.branches)
+    counts = [
+        f"{pluralize(number, noun)} {'was' if number == 1 else 'were'} {what}."
+        for number, noun, what in (
+            (refused, "move", "refused"),
+            (card.wrong_attempts - refused, "wrong answer", "tried on copies"),
+        )
+        if number
+    ]
+    if copies := card.differing_copies:
+        counts.append(f"{copies:,} rebuilt {'copy' if copies == 1 else 'copies'} differed from the original.")
+    return _sentences(opening, card, play, *counts, _assistance(moves, explorers))
+
+
+def _sentences(opening: str, card: Scorecard, *rest: str | None) -> str:
     hinted = f"A person sent {pluralize(card.hints, 'hint')}, so the run does not rank." if card.hints else None
     by_hand = f"{BY_HAND[card.played_by]}." if card.played_by in BY_HAND else None
-    return " ".join(
-        filter(None, (opening, by_hand, fault_disclaimer(card.cause), hinted, play, _assistance(moves, explorers)))
-    )
+    return " ".join(filter(None, (opening, by_hand, fault_disclaimer(card.cause), hinted, *rest)))
 
 
 def _move_quality(card: Scorecard, moves: Sequence[GradedMove], fatal: FatalMove | None) -> str:
