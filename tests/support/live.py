@@ -12,9 +12,16 @@ from PIL import Image
 
 from arcade.errors import SessionFailed
 from arcade.live.world import Acted, LiveWorld, Screen, Verdict, View
+from arcade.quotas import OPERATOR
+from arcade.runs.config import RunConfig
+from arcade.runs.create import create_run
+from arcade.runs.run import SeededLevel
 from puzzles.core.world import IllegalMove, Level
 from puzzles.grid.canvas import png
 from puzzles.registry import FAMILIES
+from tests.support.games import cast, finish, scripted_runtime
+from tests.support.provider import MODEL_IDS
+from tests.support.scripts import act, turn
 
 TASK = "web/click-button@7"
 TAB_LEVEL = Level("tab/shop.example", "tab", "Count to two", "", {"goal": "Count to two."})
@@ -86,3 +93,14 @@ def counters_as_web_tasks():
     world = Counters()
     with patch.dict(FAMILIES._loaded, web=replace(FAMILIES["web"], world=lambda *_: world, problem=lambda _: None)):
         yield world
+
+
+async def claim_on_a_tab(folder, summary="I counted to two."):
+    """A model's run that ends as `claimed`."""
+    script = cast(lead=[turn(act("click e1; click e1")), turn(("finish", {"summary": summary}))])
+    async with scripted_runtime(folder, script) as (runtime, server):
+        start = SeededLevel(TAB_LEVEL, world=Counters(checked=False))
+        config = RunConfig(agent=f"anthropic:{MODEL_IDS['anthropic']}", mode="solo")
+        return await finish(
+            runtime, await create_run(runtime, OPERATOR, start, config, server.credentials("anthropic"))
+        )
