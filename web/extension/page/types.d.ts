@@ -1,5 +1,8 @@
 // The script that reads a page and plans actions on it. The extension and the web tasks both run it, in an isolated
 // world, and send the input that it plans through the DevTools protocol.
+//
+// A host joins the files that scripts.json lists, in order, and evaluates them once in each document, inside a function:
+// `(() => { "use strict"; if (globalThis.arcadePage) return; FILES })()`.
 
 /** A reference from the tree, or a point in pixels of the screenshot. */
 type PageTarget = { ref: string } | { x: number; y: number };
@@ -46,6 +49,7 @@ type PageNode = {
   ref?: string;
   value?: string;
   states?: string[];
+  /** The part that is in view, if any is. */
   box?: PageBox;
 };
 
@@ -57,9 +61,16 @@ type PageReading = {
   omitted: number;
   /** What the host must paint over in a screenshot. */
   masked: PageBox[];
+  /** The directions in which the page itself can scroll. */
+  scrolls: string[];
+  /** The `firstRef` for the next document. */
+  nextRef: number;
 };
 
-/** A command of the DevTools protocol, or a call of this script that needs what was sent before it. */
+/**
+ * A command of the DevTools protocol's Input domain, or `await arcadePage[call](argument)`. A host takes each step
+ * after the one before has been answered, and only the steps of the latest plan.
+ */
 type PageStep = { method: string; params: object } | { call: string; argument: object };
 
 type PagePlan =
@@ -80,4 +91,10 @@ type PageScript = {
   read(): PageReading;
   /** It may scroll the target into view, unless it refuses. It changes nothing else. */
   plan(action: PageAction): PagePlan;
+  /** What the steps of a plan call. */
+  perform(argument: { step: number }): Promise<void>;
+  /** Waits until nothing has changed, scrolled or been animated for `quietMs`. False if `limitMs` passed first. */
+  settle(options?: { quietMs?: number; limitMs?: number }): Promise<boolean>;
 };
+
+declare var arcadePage: PageScript;

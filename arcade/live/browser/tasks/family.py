@@ -3,40 +3,54 @@
 from collections.abc import Sequence
 from functools import partial
 
+from arcade.live.browser.rules import PAGE_RULES, TREE_GUIDE
+from arcade.live.browser.tasks.catalog import Task, tasks
 from arcade.live.family import LiveFamily
 from puzzles.core.family import Preset, lazily
 from puzzles.core.world import Level
 
-TASKS = {"click-button": "Click the button that is named."}
+RULES = f"""\
+Do what the goal says, on a small web page whose screenshot is 480 by 630 pixels. The page's own checker judges you \
+once, usually when you submit or click an answer. A wrong answer is final.
+Time on the page passes only during your actions and waits, so thinking costs none.
+
+{PAGE_RULES}"""
 
 
-def _level(task: str, seed: int | None = None) -> Level:
+def _blurb(task: Task) -> str:
+    picture = " Needs the picture." * task.needs_picture
+    return f"{task.blurb}{picture}" + f" A score of {task.pass_mark:g} passes." * (task.pass_mark < 1)
+
+
+def _level(task: Task, seed: int | None = None) -> Level:
     """Without a seed, each run's secret seed decides the page."""
     fixed = {} if seed is None else {"seed": str(seed)}
-    name = "@".join([task, *fixed.values()])
-    return Level(f"web/{name}", "web", task.replace("-", " ").capitalize(), TASKS[task], {"task": task, **fixed})
+    name = "@".join([task.name, *fixed.values()])
+    return Level(f"web/{name}", "web", task.title, _blurb(task), {"task": task.name, **fixed})
 
 
 def _levels() -> Sequence[Level]:
-    return [_level(task) for task in TASKS]
+    return [_level(task) for task in tasks().values()]
 
 
-def _preset(task: str) -> Preset | None:
-    return Preset(task, TASKS[task], partial(_level, task)) if task in TASKS else None
+def _preset(name: str) -> Preset | None:
+    task = tasks().get(name)
+    return Preset(name, _blurb(task), partial(_level, task)) if task else None
 
 
 WEB = LiveFamily(
     name="web",
     title="Web tasks",
     tagline="Click, type and drag through small web pages.",
-    rules="",
+    rules=RULES,
     order=100,
     levels=_levels,
     preset_named=_preset,
-    observations=("text", "picture", "both"),
-    board_guide="",
+    observations=("both", "text", "picture"),
+    board_guide=f'- "goal": str\n{TREE_GUIDE}',
     strategies=lazily("arcade.live.browser.tasks.baseline:strategies"),
     world=lazily("arcade.live.browser.tasks.world:TaskWorld"),
     parse=lazily("arcade.live.browser.actions:parse_page_actions"),
     checker="the task's own checker",
+    problem=lazily("arcade.live.browser.installation:chromium_problem"),
 )

@@ -1,0 +1,61 @@
+// `arcadePage`, as types.d.ts describes it.
+
+/** @type {Partial<Record<PageAction["kind"], (action: PageAction) => PageDraft>>} */
+const PLANNERS = {
+  click: clickPlanner(1, ["Click", "Clicked"]),
+  double_click: clickPlanner(2, ["Double-click", "Double-clicked"]),
+  hover: clickPlanner(0, ["Hover over", "Hovered over"]),
+  type: planType,
+  press: planPress,
+  select: planSelect,
+  scroll: planScroll,
+  drag: planDrag,
+};
+
+/** The parts of the latest plan that run in the page. @type {Map<number, () => unknown>} */
+const laterWork = new Map();
+let laterCount = 0;
+
+/** @param {() => unknown} work @returns {PageStep} */
+function laterStep(work) {
+  laterWork.set(++laterCount, work);
+  return { call: "perform", argument: { step: laterCount } };
+}
+
+/** @param {PageAction} action @returns {PagePlan} */
+function planAction(action) {
+  const planner = PLANNERS[action.kind];
+  if (!planner) return { refusal: `${action.kind} is not an action on the page itself` };
+  laterWork.clear();
+  scrolledFrom.clear();
+  findSecrets();
+  try {
+    const { verbs, object, points, steps } = planner(action);
+    const { scale } = pageOptions;
+    return {
+      request: `${verbs[0]} ${object}.`,
+      narration: `${verbs[1]} ${object}.`,
+      path: points.map(({ x, y }) => [Math.round(x * scale), Math.round(y * scale)]),
+      steps,
+    };
+  } catch (error) {
+    undoScrolling();
+    if (error instanceof PageRefusal) return { refusal: error.message };
+    throw error;
+  }
+}
+
+watchSecrets();
+
+globalThis.arcadePage = {
+  configure({ scale, masks, firstRef = 1 }) {
+    Object.assign(pageOptions, { scale, masks });
+    if (!elementsByRef.size) Object.assign(refNumbers, { first: firstRef, next: firstRef });
+  },
+  read: readPage,
+  plan: planAction,
+  async perform({ step }) {
+    await laterWork.get(step)?.();
+  },
+  settle: settlePage,
+};
