@@ -83,7 +83,7 @@ def family_of(level: Level) -> Family:
 
 
 def family_version(name: str) -> str | None:
-    """Results on an installed family are pooled only if this is the same. None for a built-in or missing family."""
+    """Results on an installed or live family are pooled only if this is the same. None for any other."""
     return FAMILIES[name].version if name in FAMILIES else None
 
 

@@ -110,7 +110,8 @@ class RunStarted(BaseEvent):
     """The arcade's version."""
     level: LevelRecord
     family_version: Annotated[str, Field(max_length=300)] | None = optional()
-    """For a family from a plug-in: its package, that package's version, and a hash of its code."""
+    """For a family from a plug-in: its package, that package's version, and a hash of its code. For a live world: its
+    program, and a hash of its rules."""
     fork: Fork | None
     agent: str = Field(pattern=AGENT_PATTERN)
     agent_kind: AgentKind
@@ -124,7 +125,7 @@ class RunStarted(BaseEvent):
     lessons: bool = Field(default=True, exclude_if=bool)
     """Whether players are reminded of their refused and repeated actions. Left out, they are."""
     prompts_hash: Annotated[str, Field(max_length=100)] | None
-    """Of the prompts, rules and tools that this kind of agent gets in this mode, in any built-in family."""
+    """Of the prompts, rules and tools that this kind of agent gets in this mode, in any built-in puzzle."""
     prompts: Prompts | None = optional()
     """Those that replace built-in ones."""
     effort: Effort | None

@@ -1,5 +1,6 @@
 """`LiveFamily`: a family whose levels are running programs. Listing the families loads this, so it imports little."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -25,6 +26,8 @@ class LiveFamily(Family):
     build: Callable[[Level, str], World[Any]] = _no_rules
     solver: Callable[[Any, Metric], Solver] = _no_rules
 
+    program: str
+    """What its levels run, with the version that decides what they are."""
     world: Callable[[Level, str, "Settings", "Visitor"], "LiveWorld"]
     """Gets the secret seed too, and starts nothing. Raises `BadLevel` for a level that it cannot play."""
     parse: Callable[[str], Sequence[Move]]
@@ -37,6 +40,10 @@ class LiveFamily(Family):
     """Whether it changes between moves."""
     problem: Callable[["Settings"], str | None] = lambda _settings: None
     """One sentence on what to install, if its levels cannot run here."""
+
+    def __post_init__(self) -> None:
+        texts = hashlib.sha256(f"{self.rules}\0{self.board_guide}".encode()).hexdigest()[:16]
+        object.__setattr__(self, "version", f"{self.program}, rules {texts}")
 
     def open_world(self, level: Level, seed: str, settings: "Settings", visitor: "Visitor") -> "LiveWorld":
         if problem := self.problem(settings):

@@ -114,7 +114,10 @@ class Family:
     order: int = 0
     """Its place among the built-in families."""
     version: str | None = None
-    """Set by the registry for an installed family: its package, that package's version, and a hash of its code."""
+    """Set by the registry for an installed family: its package, that package's version, and a hash of its code.
+
+    A live family's is its program, with a hash of its rules.
+    """
     web: Path | None = None
     """An installed family's folder of page code. The built-in ones have theirs in `web/boards/`."""
 

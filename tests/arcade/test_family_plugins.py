@@ -21,7 +21,8 @@ from tests.support.families import BROKEN, EXAMPLE, install_all, install_example
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, json_lines
 
-BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape"]
+BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape", "web"]
+"""Those with levels."""
 MISSING = "The family 'hanoi' is not installed here."
 SUITE = 'name = "towers"\nversion = 1\nlevels = ["hanoi/two-disks", "hanoi/scattered@1"]\nagents = ["planner"]\n'
 SUITE += 'modes = ["solo"]\n'
@@ -51,7 +52,7 @@ def get(service, run, what):
 
 
 def test_the_built_in_families_register_by_entry_point_in_their_order():
-    assert list(FAMILIES.built_in()) == BUILT_IN
+    assert list(FAMILIES.built_in()) == [*BUILT_IN, "tab"]
 
 
 @pytest.mark.parametrize("mode", ["solo", "helpers", "explorers", "team"])

@@ -188,7 +188,7 @@ def test_a_suite_is_refused_in_plain_words(line):
 
 
 def test_every_setting_is_refused_in_plain_words_by_its_variable():
-    for name in Settings.model_fields.keys() - {"data", "database_url", "sandbox_image", "sandbox_runtime"}:
+    for name in Settings.model_fields.keys() - {"data", "database_url", "sandbox_image", "sandbox_runtime", "chromium"}:
         with pytest.raises(ValidationError) as refused:
             Settings(**{name: [None] if name in ("provider_urls", "metrics_token") else "a/b"})
         assert_plain(said := explain_options(refused.value))

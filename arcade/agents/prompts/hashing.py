@@ -19,15 +19,14 @@ def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None) -> str
     roles: list[Role] = (
         ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
     )
-    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork", "unchecked"]
+    prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
     prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
     prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
-    tools = [tool for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor, False)]
-    specs = list(map(spec_of, tools))
+    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
     given: list[object] = [spec.name for spec in specs]
     if kind != "planner":
-        # An installed family's rules are in its `version`, so that installing one changes no other family's results.
+        # An installed or live family's rules are in its `version`, so that they change no other family's results.
         families = sorted(FAMILIES.built_in().items())
-        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in families]
+        rules = [(family.rules, has_helpers(mode) and family.board_guide) for _, family in families if not family.live]
         given += [[prompt_text(name, own) for name in prompts], rules, [vars(spec) for spec in specs]]
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]

@@ -21,6 +21,7 @@ TAB = LiveFamily(
     observations=("both", "text", "picture"),
     board_guide="",
     strategies=tuple,
+    program="A browser tab",
     world=_only_from_the_extension,
     parse=lazily("arcade.live.browser.actions:parse_tab_actions"),
     has_snapshots=False,

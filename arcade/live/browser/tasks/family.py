@@ -49,6 +49,7 @@ WEB = LiveFamily(
     observations=("both", "text", "picture"),
     board_guide=f'- "goal": str\n{TREE_GUIDE}',
     strategies=lazily("arcade.live.browser.tasks.baseline:strategies"),
+    program="MiniWoB++ 1.1",
     world=lazily("arcade.live.browser.tasks.world:TaskWorld"),
     parse=lazily("arcade.live.browser.actions:parse_page_actions"),
     checker="the task's own checker",
