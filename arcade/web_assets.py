@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from arcade.agents.registry import plugins
+from arcade.live.family import LiveFamily
 from arcade.providers.registry import PROVIDERS
 from puzzles.core.family import Family
 from puzzles.registry import FAMILIES
@@ -144,7 +145,14 @@ def page_config(screen: str | None = None) -> str:
     providers = [{name: spec[name] for name in _PROVIDER_FIELDS} for spec in specs]
     installed = plugins() if screen else {}  # An exported replay starts no run.
     agents = [{"name": name, "description": spec.description, "model": spec.model} for name, spec in installed.items()]
-    config = script_json({"screen": screen, "providers": providers, "agents": agents, "renderers": drawn_families()})
+    live = {
+        name: {"has_snapshots": family.has_snapshots, "text_name": family.text_name}
+        for name, family in FAMILIES.items()
+        if isinstance(family, LiveFamily)
+    }
+    config = script_json(
+        {"screen": screen, "providers": providers, "agents": agents, "renderers": drawn_families(), "live": live}
+    )
     return f'<script type="application/json" id="config">{config}</script>'
 
 

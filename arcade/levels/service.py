@@ -38,7 +38,8 @@ class LevelService:
         """A built-in, fresh or uploaded level. Never a file of this machine."""
         if is_upload(level_id):
             return await find_upload(self._store, level_id)
-        if is_fresh(level_id):
+        family = FAMILIES.get(level_id.partition("/")[0])
+        if is_fresh(level_id) and not (family and family.live):  # A live level's seed is used only when it is played.
             return await self._fresh.get(level_id, lambda: pools.LEVELS.run(visitor, find_level, level_id), visitor)
         return await asyncio.to_thread(find_level, level_id)
 
@@ -54,7 +55,7 @@ class LevelService:
         """The shortest solution's length, if a search can prove it. Never the solution."""
         if metric in level.par:
             return SolveResult("solved", optimal=True, length=level.par[metric])
-        if family_of(level).secret_layout:
+        if family_of(level).secret_layout or family_of(level).live:
             return SolveResult("unknown")
         level = base_level(level)
         if metric in (proved := await self.proved(level)):

@@ -38,6 +38,8 @@ class LiveFamily(Family):
     """Who judges a run, as in "the task's own checker". With none, the agent can only claim that it is done."""
     runs_by_itself: bool = False
     """Whether it changes between moves."""
+    text_name: str = "text"
+    """What the page calls a screen's text, such as "tree"."""
     problem: Callable[["Settings"], str | None] = lambda _settings: None
     """One sentence on what to install, if its levels cannot run here."""
 

@@ -15,6 +15,13 @@ export const getJournal = (id, after = 0) => request(`/runs/${id}/journal?after=
 /** It may search for several seconds. @param {string} id @returns {Promise<Review>} */
 export const getReview = (id) => request(`/runs/${id}/review`);
 
+/** What verifying a finished run in a live world finds, and what it leaves open. @param {string} id */
+export async function getVerificationText(id) {
+  /** @type {VerificationResult} */
+  const { valid, error, caveat } = await request(`/runs/${id}/verify`);
+  return valid ? (caveat ?? "") : `This journal does not verify: ${error}`;
+}
+
 /** @param {Partial<Place>} place */
 export const placeQuery = (place) =>
   new URLSearchParams(Object.entries(place).map(([name, value]) => [name, `${value}`]));

@@ -1,4 +1,4 @@
-/** Draws boards with their family's renderer. A family is the folder `boards/NAME/`, entered by its `renderer.js`. */
+/** Draws boards with their family's renderer. A family is the folder `boards/NAME/`, entered by its `renderer.js`. Live families share `live/`. */
 
 import { CONFIG } from "../lib/config.js";
 import { set } from "../lib/dom.js";
@@ -12,7 +12,8 @@ const renderers = {};
 let cursor;
 
 /** A plug-in's scenes have `text_lines`, which are drawn unless it has page code that loads. @param {Scene} scene */
-async function loadRenderer({ family, text_lines }) {
+async function loadRenderer({ family, text_lines, live }) {
+  if (live) return (await withSheets("live/renderer.js", import("../live/renderer.js"))).RENDERER;
   const loadOwn = () => withSheets(`boards/${family}/renderer.js`, import(`./${family}/renderer.js`));
   if (!text_lines) return (await loadOwn()).RENDERER;
   const [{ plainRenderer }, own] = await Promise.all([
@@ -44,6 +45,9 @@ export const hidesThings = (scene) => !!rendererOf(scene).hidesThings;
 /** Whether each run has a board of its own, and so a par of its own. @param {Scene} scene */
 export const hasSecretLayout = (scene) => !!rendererOf(scene).secretLayout;
 
+/** Whether a live world's checker has judged against the player, which ends the game. @param {Scene} scene */
+export const isWrongAnswer = ({ verdict }) => verdict?.solved === false;
+
 /** The move that led to a scene, if its family describes moves. @param {Scene} scene */
 export const describeMove = (scene) => rendererOf(scene).describeMove?.(scene);
 
@@ -67,8 +71,8 @@ export const explainRefusal = (scene, move, reason) =>
 export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null, sinceRewind: 0, solved: false });
 
 /** @param {SVGSVGElement} element @param {Scene} scene @param {string} label */
-const labelBoard = (element, { family, text_lines }, label) =>
-  set(element, { class: `board ${text_lines ? `family-${family}` : family}`, role: "img", "aria-label": label });
+const labelBoard = (element, { family, text_lines, live }, label) =>
+  set(element, { class: `board ${text_lines || live ? `family-${family}` : family}`, role: "img", "aria-label": label });
 
 /**
  * A board that shows `scene`, and can be animated from there.
@@ -87,8 +91,13 @@ export function drawBoard(scene, pictureUrl, label) {
   return drawing;
 }
 
+/** @param {Level} level a live one */
+export const drawLiveCover = async (level) => (await withSheets("live/cover.js", import("../live/cover.js"))).drawCover(level);
+
 /** @param {Preview} preview */
-export async function drawPreview({ scene, pictures, title }) {
+export async function drawPreview(preview) {
+  const { scene, pictures, title } = preview;
+  if (scene.live) return drawLiveCover(preview);
   await loadFamily(scene);
   const pictureUrl = (/** @type {string} */ hash) => pictures[hash];
   const label = `${title}, at the start`;

@@ -28,6 +28,8 @@ type Renderer = {
   /** The milliseconds of one move in a playback, and of one that a person plays. */
   pace: number;
   playPace: number;
+  /** Of one of an explorer's moves, where the usual haste would hide what it does. */
+  explorerPace?: number;
   /** If a run's secret seed changes the opening board: the text before a game, and the button that starts it. */
   startPrompt?: { note: string; action: string };
   /** A caption for a person's unsolved board. */

@@ -3,7 +3,7 @@
 import { secondsSince } from "../api/client.js";
 import { accountFor } from "../api/credentials.js";
 import { poll, withRetry } from "../api/poll.js";
-import { getSolvability, isForkable, publishesSeed } from "../api/runs.js";
+import { isForkable, publishesSeed } from "../api/runs.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { agentName, callsModel, count, hasExplorers, LEAD, splitAgent, stopwatch, timeSpan } from "../lib/format.js";
@@ -12,7 +12,7 @@ import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { lastGroup } from "../run/timeline.js";
 import { spendingBound } from "../setup/spending-bound.js";
 import { missingCredentials, workingAccounts } from "./key-prompt.js";
-import { lostText } from "./lost-board.js";
+import { checkBoard, lostText } from "./lost-board.js";
 import { openForkDialog } from "./open-dialog.js";
 import { isMine, keptText, ownForks, plannerSetup, sameSetup } from "./setup.js";
 import { forkOrAsk } from "./start.js";
@@ -52,7 +52,7 @@ export function drawContinue(run, timeline, finish) {
       words.hidden = actions.hidden = false;
     }
     // Anyone else goes through the dialog, which checks for itself.
-    write(warning, mine ? lostText(await withRetry(() => getSolvability(run.id, place))) : "");
+    write(warning, mine ? lostText(await withRetry(() => checkBoard(start, place))) : "");
   };
   for (const load of [open, showEarlier]) load().catch(() => {});
   onWindow("pageshow", () => showEarlier().catch(() => {}));

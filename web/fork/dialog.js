@@ -4,7 +4,6 @@
  */
 
 import { accountById, accountId, modelAccountId } from "../api/credentials.js";
-import { getSolvability } from "../api/runs.js";
 import { forkRun } from "../api/start-run.js";
 import { startOnce } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
@@ -15,8 +14,10 @@ import { icon } from "../lib/icons.js";
 import { ownExplorer } from "../run/roles.js";
 import { drawAgentFields } from "../setup/agent-fields.js";
 import { loadSetup } from "../setup/preferences.js";
-import { lostText, takeOverUrl } from "./lost-board.js";
+import { checkBoard, lostText, takeOverUrl } from "./lost-board.js";
 import { isSpending, keylessText, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js";
+
+const REBUILT = "The screen is rebuilt by repeating the moves so far, and the journal says if it comes out different.";
 
 /**
  * What the form starts with, and what to say about that. Someone else's run may raise no dollar cap, and gives no price:
@@ -60,15 +61,15 @@ async function initialSetup({ start, changes, account, explorerAccount }, defaul
   return { first: safe, note: notes.filter(Boolean).join(" "), model };
 }
 
-/** Warns of a lost board, and then lets the viewer choose where to start. @param {string} run @param {Partial<Place>} asked */
-function drawStart(run, asked) {
+/** Warns of a lost board, and then lets the viewer choose where to start. @param {RunStarted} start @param {Partial<Place>} asked */
+function drawStart(start, asked) {
   const [warning, options] = [h("p", { class: "alert warn", role: "alert" }), h("div", { hidden: true })];
   /** @type {Place | null} */
   let before = null;
   let from = { value: "" };
   const check = async () => {
-    const solvability = await getSolvability(run, asked);
-    if (!solvability.lost || warning.textContent) return;
+    const solvability = await checkBoard(start, asked);
+    if (!solvability?.lost || warning.textContent) return;
     write(warning, lostText(solvability));
     before = solvability.before;
     if (before) {
@@ -102,7 +103,7 @@ export async function openDialog(offer, status) {
   const [spending, keyless] = [forks.find(isSpending), h("p", "hint")];
   const needsVision = () => (start.observation ?? "text") !== "text";
   const agent = drawAgentFields(status, needsVision, () => start.level.family, "read", first);
-  const board = drawStart(start.run, offer.place);
+  const board = drawStart(start, offer.place);
   const [label, take] = [h("span"), h("a", "button", "Play it yourself")];
   const refresh = () => {
     agent.refresh();
@@ -116,7 +117,7 @@ export async function openDialog(offer, status) {
   const content = h(
     "div",
     { class: "stack", oninput: refresh, onchange: refresh },
-    h("p", "intro muted", intro),
+    h("p", "intro muted", intro, start.scene.live && ` ${REBUILT}`),
     spending &&
       h(
         "p",

@@ -1,7 +1,8 @@
 /** A level in a gallery. */
 
 import { getPreview } from "../api/levels.js";
-import { drawPreview } from "../boards/board.js";
+import { drawLiveCover, drawPreview } from "../boards/board.js";
+import { liveTraits } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 
 /** It fetches its preview when it first comes near the screen. @param {Level} level */
@@ -11,8 +12,7 @@ export function drawThumbnail(level) {
     (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
-      getPreview(level.id)
-        .then(drawPreview)
+      (liveTraits(level.family) ? drawLiveCover(level) : getPreview(level.id).then(drawPreview))
         .catch(() => h("small", {}, "No preview"))
         .then((content) => fill(frame, content).classList.remove("pending"));
     },

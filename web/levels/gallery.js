@@ -5,6 +5,8 @@ import { choices } from "../lib/form.js";
 import { drawCard } from "./card.js";
 import { drawDropZone } from "./drop-zone.js";
 import { drawGenerateForm } from "./generate.js";
+import { offeredFamilies } from "./ids.js";
+import { drawLiveLevels } from "./live-levels.js";
 import { drawPar } from "./par.js";
 import { drawUpload } from "./upload.js";
 
@@ -18,7 +20,7 @@ const TAB = "arcade.tab";
  * @param {(id: string) => Promise<void>} open
  */
 export function drawGallery(status, levels, pick, open) {
-  const families = status.families.filter(({ base }) => !base);
+  const families = offeredFamilies(status.families, levels).filter(({ base }) => !base);
   const [tagline, body] = [h("p", "tagline muted"), h("div", "gallery-body stack")];
   const options = [...families.map(({ name, title }) => ({ value: name, title })), { value: OWN, title: "Your own" }];
   const tabs = choices("Family", "family", options);
@@ -33,11 +35,15 @@ export function drawGallery(status, levels, pick, open) {
       upload.refresh();
       return;
     }
+    const own = levels.filter((level) => level.family === family.name);
+    if (family.live) {
+      write(tagline, family.tagline);
+      fill(body, ...drawLiveLevels(status, family, own, pick));
+      return;
+    }
     const byCursor = status.families.some(({ base }) => base === family.name);
     write(tagline, `${family.tagline} Easiest first.${byCursor ? " Each can be played by cursor too." : ""}`);
-    const cards = levels
-      .filter((level) => level.family === family.name)
-      .map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family)));
+    const cards = own.map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family)));
     fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;

@@ -6,6 +6,10 @@ export const familyOf = (id) => id.split("/")[0];
 /** @param {FamilyCard[]} families @param {string} name */
 export const familyTitle = (families, name) => families.find((family) => family.name === name)?.title ?? name;
 
+/** Without a live family that lists no level, since its runs start elsewhere. @param {FamilyCard[]} families @param {Level[]} levels */
+export const offeredFamilies = (families, levels) =>
+  families.filter(({ name, live }) => !live || levels.some(({ family }) => family === name));
+
 /** The same level under another family's name, to play it by cursor or not. @param {string} id @param {string} family */
 export const inFamily = (id, family) => family + id.slice(familyOf(id).length);
 

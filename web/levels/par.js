@@ -24,7 +24,7 @@ const lengthOf = (level, metric) => level.par[metric] ?? answerFor(level, metric
  * @param {FamilyCard} family
  * @param {boolean} eager whether to search at once for what is not known, or only when asked
  */
-export function drawPar(level, { metrics, secret_layout }, eager = false) {
+export function drawPar(level, { metrics, secret_layout, live }, eager = false) {
   const element = h("p", { class: "par wrap-row muted tabular", role: eager && "status" });
   if (secret_layout) return fill(element, h("span", {}, "Each game has its own par"));
   let [searching, failure] = [false, ""];
@@ -46,7 +46,7 @@ export function drawPar(level, { metrics, secret_layout }, eager = false) {
       ? ["bad", "No solution"]
       : known.length
         ? [proved ? "known" : "", `${solvable ? "Solvable, par" : "Par"} ${known.join(" · ")}`]
-        : ["", searching ? "" : "Par unknown"];
+        : ["", searching || live ? "" : "Par unknown"];
     const idle = !searching && open().length > 0;
     const best = bestOf(level.id);
     fill(

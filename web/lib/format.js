@@ -1,12 +1,13 @@
 /** Formats numbers, names and outcomes. */
 
-import { CONFIG, providerNamed } from "./config.js";
+import { CONFIG, liveTraits, providerNamed } from "./config.js";
 
 export const LEAD = "lead";
 
 /** @type {Record<Outcome, string>} */
 export const OUTCOMES = {
   solved: "Solved",
+  claimed: "Unchecked claim",
   gave_up: "Gave up",
   out_of_budget: "Out of budget",
   stopped: "Stopped",
@@ -35,9 +36,23 @@ export const OBSERVATIONS = {
   both: { title: "Both", fact: "Sees text and pictures" },
 };
 
+/** A live family has its own words for them. @param {string} family @returns {typeof OBSERVATIONS} */
+export function observationsOf(family) {
+  const name = liveTraits(family)?.text_name;
+  if (!name) return OBSERVATIONS;
+  return {
+    text: { title: name[0].toUpperCase() + name.slice(1), fact: `Sees the ${name}` },
+    picture: { title: "Screenshot", fact: "Sees screenshots" },
+    both: { title: "Both", fact: `Sees the ${name} and screenshots` },
+  };
+}
+
+/** What a branch plays on. @param {Scene} scene */
+export const boardNoun = ({ live }) => (live ? "screen" : "board");
+
 /** How a run's agent sees the board. @param {string} family @param {Observation} [observation] absent from older runs */
 export function observationName(family, observation) {
-  return family.endsWith("-cursor") ? "By cursor" : observation && OBSERVATIONS[observation].fact;
+  return family.endsWith("-cursor") ? "By cursor" : observation && observationsOf(family)[observation].fact;
 }
 
 /** @param {{lessons?: boolean}} run */

@@ -14,10 +14,11 @@ import {
   stopRun,
 } from "../api/runs.js";
 import { forkRun, startRun } from "../api/start-run.js";
-import { drawPreview, loadFamily, rendererOf } from "../boards/board.js";
+import { drawBoard, drawPreview, isWrongAnswer, loadFamily, rendererOf } from "../boards/board.js";
 import { lostText, takeOverUrl } from "../fork/lost-board.js";
 import { playUrl } from "../levels/ids.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
+import { liveTraits } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
 import { isExternal, LEAD } from "../lib/format.js";
 import { movesAt, timelineOf } from "../run/timeline.js";
@@ -49,8 +50,8 @@ const drawCannotStart = (title, text, run, hash = "") =>
     linkButton(`/runs/${run}${hash}`, "Back to the run"),
   ]);
 
-/** @param {string} id @returns {Promise<GameStart | HTMLElement>} */
-export async function openLevel(id) {
+/** @param {string} id @param {Promise<Status>} status @returns {Promise<GameStart | HTMLElement>} */
+export async function openLevel(id, status) {
   const preview = await getPreview(id);
   await loadFamily(preview.scene);
   const begin = () => startRun({ level: id, ...PERSON });
@@ -58,9 +59,11 @@ export async function openLevel(id) {
   const startPrompt = rendererOf(preview.scene).startPrompt;
   const { scene, starts_solved: startsSolved } = preview;
   if (!startPrompt) return { level: preview, scene, pictureUrl, inherited: 0, startsSolved, begin };
+  const missing = (await status).families.find(({ name }) => name === scene.family)?.problem;
+  if (missing) return drawStartScreen(await drawPreview(preview), preview.title, missing, () => [linkButton("/", "Choose another level")]);
   // Each run has its own secret seed, so the preview is not the board to play on.
   const open = () => startOnce(async () => `/play/${await begin()}`, "replace");
-  return drawStartScreen(await drawPreview(preview), preview.title, startPrompt.note, (problem) => [
+  return drawStartScreen(await drawPreview(preview), preview.title, `${scene.live ? preview.blurb : ""} ${startPrompt.note}`.trim(), (problem) => [
     taskButton("primary large", problem, open, startPrompt.action),
   ]);
 }
@@ -82,7 +85,7 @@ export async function openOwn(run) {
     inherited,
     run,
     events,
-    warning: fork ? drawWarning(run, { at: 1, branch: LEAD }) : undefined,
+    warning: fork && !scene.live ? drawWarning(run, { at: 1, branch: LEAD }) : undefined,
     begin: async () => run,
   };
 }
@@ -115,6 +118,18 @@ function drawSharedWait(run) {
   return drawStartScreen(null, title, text, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
 }
 
+/** Forks a run for a person, and goes to the game. @param {string} run @param {Place} place @param {"assign" | "replace"} [how] */
+export const playFrom = (run, place, how) => startOnce(async () => `/play/${await forkRun(run, { ...place, ...PERSON })}`, how);
+
+/** A live world's copy may differ from the original, so it is played only once it exists. @param {RunSummary} run @param {Place} place @param {Scene} scene */
+function drawRebuild({ id, title }, place, scene) {
+  const picture = drawBoard(scene, picturesOf(id), `${title}, where you take over`).element;
+  return drawStartScreen(picture, title, "This screen is rebuilt for you, by repeating the moves so far.", (problem) => [
+    taskButton("primary large", problem, () => playFrom(id, place, "replace"), "Take over"),
+    linkButton(`/runs/${id}#e${place.at}`, "Back to the run"),
+  ]);
+}
+
 /** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
 function drawWarning(run, place) {
   const warning = h("p", { class: "alert warn", role: "status" });
@@ -137,6 +152,10 @@ function drawWarning(run, place) {
  */
 export async function openFork(parent, asked, named) {
   const run = await getRun(encodeURIComponent(parent));
+  if (liveTraits(run.family)?.has_snapshots === false) {
+    const why = "It was played in a world that cannot be copied, so no new run can start from it.";
+    return drawStartScreen(null, "This run cannot be taken over", why, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
+  }
   if (!run.outcome) return drawWait(run);
   const events = await getJournal(run.id);
   if (!publishesSeed(events[events.length - 1])) return drawSharedWait(run);
@@ -154,6 +173,8 @@ export async function openFork(parent, asked, named) {
     const advice = "Take over at an earlier move, or try it all yourself.";
     return drawCannotStart("That board is already solved", advice, run.id, `#e${at}`);
   }
+  if (isWrongAnswer(frame.scene)) return drawCannotStart("A wrong answer is final", "Take over at an earlier move, or try it all yourself.", run.id, `#e${at}`);
+  if (frame.scene.live) return drawRebuild(run, { at, branch }, frame.scene);
   // An explorer's own moves follow those that the lead had made when it was sent.
   const sent = events.findIndex((event) => event.type === "branch_started" && event.branch === branch);
   const revision = events.slice(0, Math.max(0, sent)).filter(changesLead).length;

@@ -106,6 +106,12 @@ export class Game {
     );
   }
 
+  /** The board as an agent reads it, once the moves that are waiting have been played. @returns {Promise<string>} */
+  read() {
+    const turn = async () => (this.finish ? "" : (await this.#call("observe", { observe: true })).text);
+    return new Promise((resolve, reject) => this.command({ kind: "agent_call", turn: () => turn().then(resolve, reject) }));
+  }
+
   /** Polls for other clients' events until the run ends, except while the tab is hidden. */
   async watch() {
     Game.inView = this;
@@ -219,7 +225,7 @@ export class Game {
   /** @param {string} tool @param {object} body @returns {Promise<{ok: boolean, text: string}>} */
   async #call(tool, body, carried = false) {
     const id = await this.#begin();
-    const answer = await sendJson(`/runs/${id}/tools/${tool}`, { ...body, by: "person", observe: false }, asOwner(id));
+    const answer = await sendJson(`/runs/${id}/tools/${tool}`, { by: "person", observe: false, ...body }, asOwner(id));
     await this.#catchUp(id, carried, answer.revision);
     return answer;
   }

@@ -5,15 +5,15 @@ import { listVisible } from "../api/owner.js";
 import { poll, withRetry } from "../api/poll.js";
 import { getJournal, getReview, getRun } from "../api/runs.js";
 import { forkRun, startRun } from "../api/start-run.js";
-import { hasSecretLayout, hidesThings } from "../boards/board.js";
-import { playUrl } from "../levels/ids.js";
+import { hasSecretLayout, hidesThings, isWrongAnswer } from "../boards/board.js";
+import { playUrl, presetOf } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { h, styled, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
-import { count, formatNumber, isExternal, joinFacts, MODES, OUTCOMES, playerName } from "../lib/format.js";
+import { count, formatNumber, isExternal, joinFacts, LEAD, MODES, OUTCOMES, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
-import { linkButton } from "./entry-points.js";
+import { linkButton, playFrom } from "./entry-points.js";
 import { findNext } from "./next-level.js";
 
 const MAX_RIVALS = 3;
@@ -21,6 +21,9 @@ const [POLL, RIVAL_POLL] = [500, 2000];
 
 /** @param {Record<string, string>} filter @returns {Promise<RunSummary[]>} */
 const findRuns = (filter) => listVisible("runs", { ...filter, limit: "200" });
+
+/** Whether no run but a fork has this one's board. @param {Pick<RunStarted, "level" | "scene">} start */
+const hasOwnBoard = ({ level, scene }) => (scene.live ? !presetOf(level.id) : hasSecretLayout(scene));
 
 /** In fog, an explorer or an undo scouts at no cost in real moves. Empty if none did. @param {string} run @param {number} moves */
 async function scouting(run, moves) {
@@ -59,7 +62,7 @@ async function standingOf(run, role, inFog) {
 async function findRivals({ run, level, scene, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
   const forks = (await findRuns({ parent: run })).filter(byAgent).slice(0, MAX_RIVALS);
-  const ownBoard = hasSecretLayout(scene);
+  const ownBoard = hasOwnBoard({ level, scene });
   const handed = forks.map((child) => standingOf(child, ownBoard ? "On your board" : "Took over from you", ownBoard));
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
@@ -76,6 +79,7 @@ async function findRivals({ run, level, scene, fork }) {
 
 /** @param {RunStarted} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
+  if (scene.live) return [];
   const inReview = hasSecretLayout(scene) && !fork?.moves.length;
   const ask = async () => (inReview ? (await getReview(run)).card : getPar(level.id, "moves"));
   const moves = level.par?.moves ?? (await ask().catch(() => null))?.par;
@@ -129,7 +133,7 @@ function verdict(you, others) {
 }
 
 /** @param {RunStarted} start @param {RunFinished} finish @param {import("./game.js").Game} game @param {Child} handOver */
-export function drawStandings(start, { outcome, moves }, { rewinds, frames }, handOver) {
+export function drawStandings(start, { outcome, moves }, { rewinds, frames, scene }, handOver) {
   const { run, level, fork } = start;
   const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
   const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
@@ -144,7 +148,8 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     const longest = Math.max(1, ...all.map((one) => one.moves));
     update(list, ...all.map((one) => drawStanding(one, longest)));
     write(summary, verdict(you, all).trim());
-    write(waiting, found.pars ? (found.pars.length ? "" : "No par is known for this level.") : "Looking for the par…");
+    const noPar = found.pars ? "No par is known for this level." : "Looking for the par…";
+    write(waiting, start.scene.live || found.pars?.length ? "" : noPar);
     invite.hidden = found.rivals?.length !== 0;
   };
   /** @param {keyof typeof found} part @param {Promise<StandingRow[]>} search */
@@ -156,7 +161,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
     draw();
   };
   const playPlanner = async () => {
-    const rival = await (hasSecretLayout(start.scene)
+    const rival = await (hasOwnBoard(start)
       ? forkRun(run, { agent: "planner", at: 1 })
       : startRun({ level: level.id, agent: "planner" }));
     write(waiting, "The planner is playing…");
@@ -165,16 +170,19 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames }, ha
   };
   const invite = taskButton("", problem, playPlanner, "Let the planner try");
 
+  const wrong = isWrongAnswer(scene);
   const again = fork
     ? `/play?${new URLSearchParams({ from: fork.run, at: String(fork.seq), branch: fork.branch })}`
     : playUrl(level.id);
   const actions = h(
     "div",
     "actions",
-    !solved && linkButton(`/play?from=${run}`, "Continue from here", true),
+    wrong && taskButton("primary", problem, () => playFrom(run, { at: 1, branch: LEAD }), "Try again"),
+    wrong && frames.length > 2 && linkButton(`/play?from=${run}&at=fatal`, "Go back one move"),
+    !solved && !wrong && linkButton(`/play?from=${run}`, "Continue from here", true),
     linkButton(`/runs/${run}`, "Review my game"),
-    linkButton(again, "Play again"),
-    !solved && handOver,
+    !(wrong && (fork || !hasOwnBoard(start))) && linkButton(again, wrong ? "Play with a new seed" : "Play again"),
+    !solved && !wrong && handOver,
   );
   if (solved && frames.some(({ by }) => by === "person")) recordSolved(level.id, you.moves);
   withRetry(() => findNext(level.id)).then(

@@ -7,6 +7,8 @@ type Player = {
    * It stays there until a promise, if one is returned, has settled.
    */
   play(moves: string[], carried?: boolean): unknown;
+  /** The board as an agent reads it. */
+  read?(): Promise<string>;
 };
 /** Call `refresh` when the scene has changed by other means, and `finish` to play a move that is still being entered. */
 type Controls = { element: HTMLElement; refresh(): void; finish(): void; release(): void };
@@ -53,7 +55,7 @@ type Command = {
   kind: "play" | "undo" | "restart" | "give_up" | "sync" | "agent_call";
   moves?: string[];
   carried?: boolean;
-  /** An agent's whole turn. It never fails. */
+  /** An agent's whole turn, or a reading of the board. It never fails. */
   turn?(): Promise<unknown>;
   /** How often another client had changed the board when this was queued. */
   seen: number;

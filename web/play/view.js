@@ -12,6 +12,7 @@ import { count, descriptionText, formatNumber, LEAD, OUTCOMES } from "../lib/for
 import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { withSheets } from "../lib/stylesheets.js";
+import { saysDiffers } from "../run/status-text.js";
 import { drawAgentPanel } from "./agent-panel.js";
 import { animateBoard } from "./animation.js";
 import { attachControls } from "./controls.js";
@@ -56,6 +57,7 @@ export function drawGame(start, goal, links) {
   const controls = attachControls(drawing, {
     scene: () => game.scene,
     play: (moves, carried) => game.command({ kind: "play", moves, carried }),
+    read: () => game.read(),
   });
   /** A move that is still being entered is played first. @param {Command["kind"]} kind */
   const command = (kind) => {
@@ -66,8 +68,8 @@ export function drawGame(start, goal, links) {
   const moveCount = h("b", "move-count tabular");
   const announcement = h("p", { class: "visually-hidden", role: "status" });
   const caption = h("div", { class: "caption centered", role: "alert" });
-  const problem = drawProblem();
-  const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": "Backspace Control+Z" }, "Undo");
+  const [problem, differs] = [drawProblem(), h("p", { class: "alert warn", role: "status", hidden: !start.scene.live })];
+  const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": start.scene.live ? "Control+Z" : "Backspace Control+Z" }, "Undo");
   const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => command("give_up") }, "Give up and compare");
   const handOverButton = taskButton("", problem, () => command("sync").then(() => handOver(game)), "Hand to an agent");
@@ -80,11 +82,14 @@ export function drawGame(start, goal, links) {
     par !== undefined && h("span", "chip", `Par ${formatNumber(par)}${inherited ? " in all" : ""}`),
   );
   const boardFrame = h("div", "board-frame", header, h("div", "holder", drawing.framed()), caption);
-  controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
+  // In a live world, Backspace is for what is being typed.
+  const { live } = start.scene;
+  if (!live) controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
   const side = h(
     "div",
     "side flex-column panel",
     start.warning,
+    differs,
     h("div", "actions steps", undo, restart),
     controls.element,
     agentPanel.element,
@@ -130,10 +135,16 @@ export function drawGame(start, goal, links) {
     controls.refresh();
     end();
   };
+  const showEvents = () => {
+    agentPanel.refresh();
+    const notice = live && game.timeline?.lead.timedEvents.findLast(({ event }) => saysDiffers(event))?.event;
+    if (notice?.type === "notice") write(differs, notice.text);
+  };
+  showEvents();
   let description = game.scene;
   game.listener = {
     dragFor: drawing.dragFor,
-    onEvents: agentPanel.refresh,
+    onEvents: showEvents,
     settled,
     changed(carried) {
       follow(game.frames, carried);
@@ -147,7 +158,7 @@ export function drawGame(start, goal, links) {
     },
     failed: (error) => showError(caption, error, h("p", "bad", errorMessage(error))),
   };
-  bindKeys({ Backspace: () => command("undo"), "Control+z": () => command("undo") });
+  bindKeys({ Backspace: !live && (() => command("undo")), "Control+z": () => command("undo") });
   refresh();
   game.watch();
   return h("div", "game", heading, boardFrame, side, announcement);

@@ -113,7 +113,7 @@ export function drawLane(lane, race, liveCalls) {
     meter.show(cursor);
     const busy = finish ? 0 : sent.filter((branch) => !reportAt(branch, cursor)).length;
     const last = latest(timeline.lead.timedEvents, cursor)?.event ?? timeline.start;
-    write(status, busy ? `${count(busy, "explorer")} at work` : activity(last));
+    write(status, busy ? `${count(busy, "explorer")} at work` : activity(last, timeline));
     write(clock, duration(lane.secondsAt(cursor)));
     write(place, finish ? placeOf(lane.result, race.results) : "");
     element.classList.toggle("winner", place.textContent === "1st");

@@ -6,7 +6,7 @@ import { linkTo } from "../run/permalink.js";
 import { countStarted } from "../run/timeline.js";
 import { drawCard } from "./card.js";
 import { drawCosts } from "./costs.js";
-import { drawGrade, drawWorst, gradeKind } from "./grades.js";
+import { drawGrade, drawWorst, gradeKind, isUnmarked } from "./grades.js";
 import { drawGraph } from "./graph.js";
 import { drawMistakes } from "./mistakes.js";
 import { drawMoves } from "./moves.js";
@@ -15,7 +15,7 @@ import { drawMoves } from "./moves.js";
 export function drawAnalysis(playback, review) {
   const { timeline } = playback;
   const { metric, fatal } = review;
-  const searching = hidesThings(timeline.start.scene);
+  const [searching, live] = [hidesThings(timeline.start.scene), !!timeline.start.scene.live];
   const { par_length, par_lower_bound: start_lower_bound, par_upper_bound: start_upper_bound } = review.card;
   const lead = { branch: LEAD, start_distance: par_length, start_lower_bound, start_upper_bound, moves: review.moves };
   /** @type {GradedBranch[]} */
@@ -31,7 +31,7 @@ export function drawAnalysis(playback, review) {
       const { event, time } = timeline.timedEvents[move.seq - 1];
       const scene = timeline.sceneAt(event);
       const name = timeline.describeMove(event)?.action ?? nameMove(scene, move.move);
-      return { ...move, searching, time, name, betterNames: move.better.map((one) => nameMove(scene, one)) };
+      return { ...move, searching, live, time, name, betterNames: move.better.map((one) => nameMove(scene, one)) };
     }),
   }));
   const branchOf = (/** @type {string} */ branch) => branches.find((graded) => graded.branch === branch) ?? branches[0];
@@ -40,10 +40,11 @@ export function drawAnalysis(playback, review) {
   /** Most moves are best ones, and go unmarked. @param {number} seq */
   const badgeFor = (seq) => {
     const move = bySeq.get(seq);
-    return move && !["best", "exploring", "solvable"].includes(gradeKind(move)) ? drawGrade(move, metric) : undefined;
+    return move && !isUnmarked(move) && !["exploring", "solvable"].includes(gradeKind(move)) ? drawGrade(move, metric) : undefined;
   };
   const worstMoveOf = (/** @type {string} */ branch) => drawWorst(branchOf(branch), metric);
-  const [graph, moves] = [drawGraph(playback, metric), drawMoves(metric)];
+  // A live world has no distance to the goal.
+  const [graph, moves] = [live ? undefined : drawGraph(playback, metric), drawMoves(metric)];
   const costs = timeline.costs.calls.size ? drawCosts(timeline) : undefined;
   const card = drawCard(review, timeline, worstMoveOf);
 
@@ -52,7 +53,7 @@ export function drawAnalysis(playback, review) {
     const { cursor, focus } = playback;
     const graded = branchOf(focus);
     const played = countStarted(graded.moves, cursor);
-    graph.show(graded, played);
+    graph?.show(graded, played);
     if (open && !playback.scrubbing) {
       moves.show(graded, played);
       costs?.show(cursor);
@@ -61,13 +62,13 @@ export function drawAnalysis(playback, review) {
     // After a rewind, the board is no longer the one that the move left.
     return move?.time === frames[countStarted(frames, cursor) - 1].time && !searching ? move.better : undefined;
   };
-  // Where things are hidden, what was found says more than the grades do.
-  const [first, second] = searching ? [card, moves.element] : [moves.element, card];
+  // Where things are hidden or moves are not graded, the card says more than the grades do.
+  const [first, second] = searching || live ? [card, moves.element] : [moves.element, card];
   const toFatal = fatal && linkTo(fatal.seq, { class: "to-move" }, `See move ${formatNumber(fatal.number)}`);
   return {
     review,
     summary: [review.summary, " ", toFatal],
-    graph: graph.element,
+    graph: graph?.element,
     sections: [
       first,
       ...(review.mistakes.length ? [drawMistakes(review.mistakes)] : []),

@@ -36,6 +36,9 @@ const COLUMNS = [
   ["Time", ({ seconds }) => duration(seconds)],
 ];
 
+/** The columns that a live world cannot fill. */
+const NEED_RULES = ["Repeated positions", "Needless steps"];
+
 const UNPROVED_MARKS = "A move marked ~ keeps the board solvable, and one marked ? may not.";
 
 /** @type {Record<string, string>} */
@@ -44,13 +47,13 @@ const KIND_NAMES = { dead: "on a dead board", solvable: "still solvable" };
 /** @param {string} name @param {Child} value @param {string} note */
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
-/** @param {BranchScorecard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove */
-function drawBranch({ branch, moves, refused, grades, dead_moves, solvable_moves: solvable }, explorer, worstMove) {
+/** @param {BranchScorecard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove @param {boolean} graded */
+function drawBranch({ branch, moves, refused, grades, dead_moves, solvable_moves: solvable }, explorer, worstMove, graded) {
   const { best, exploring, wasted, fatal } = grades;
   const all = { best, exploring, solvable, wasted, fatal, dead: dead_moves, unknown: grades.unknown - solvable };
   const parts = Object.entries(all).filter(([, n]) => n);
   const bars = parts.map(([kind, number]) => styled(h("i", kind), { flexGrow: String(number) }));
-  const counts = parts.map(([kind, number]) => `${formatNumber(number)} ${KIND_NAMES[kind] ?? kind}`);
+  const counts = graded ? parts.map(([kind, number]) => `${formatNumber(number)} ${KIND_NAMES[kind] ?? kind}`) : [count(moves, "move")];
   if (refused) counts.push(`${formatNumber(refused)} refused`);
   const confirmed = explorer?.claim_held ?? null;
   const claim =
@@ -60,7 +63,7 @@ function drawBranch({ branch, moves, refused, grades, dead_moves, solvable_moves
     "li",
     colourClass(branch),
     h("p", "wrap-row", badge(branch), h("b", {}, branchName(branch)), adopted, claim),
-    moves > 0 && h("div", "grade-bar", ...bars),
+    graded && moves > 0 && h("div", "grade-bar", ...bars),
     h("p", "wrap-row", h("small", {}, counts.join(" · ") || "No moves"), worstMove),
   );
 }
@@ -95,11 +98,11 @@ function drawRoles({ start, costs }) {
 }
 
 /** @param {Review} review @param {Timeline} timeline @param {(branch: string) => Child} worstMoveOf */
-export function drawCard({ card, metric, explorers, complete }, timeline, worstMoveOf) {
+export function drawCard({ card, metric, explorers, complete, caveat }, timeline, worstMoveOf) {
   const prompts = drawPromptsButton(timeline.start);
   const { moves, par, length, cost_usd, estimated_usd, seconds, branches } = card;
   const { discoveries, wrong_attempts, cost_at_most } = card;
-  const searching = discoveries.length > 0;
+  const [searching, { live }] = [discoveries.length > 0, timeline.start.scene];
   const against = (/** @type {string} */ best) => `par ${best || "unknown"}`;
   const bounds = formatBounds({ lower_bound: card.par_lower_bound, upper_bound: card.par_upper_bound });
   const parMoves = par !== null ? formatNumber(par) : metric === "moves" ? bounds : "";
@@ -109,7 +112,8 @@ export function drawCard({ card, metric, explorers, complete }, timeline, worstM
   const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const onSnapshots = wrong_attempts - branches[0].refused;
   const whereWrong = onSnapshots ? `${formatNumber(onSnapshots)} on snapshots` : "refused by the rules";
-  const cellsOf = (/** @type {BranchScorecard} */ one) => COLUMNS.map(([, cell]) => cell(one));
+  const columns = COLUMNS.filter(([name]) => !live || !NEED_RULES.includes(name));
+  const cellsOf = (/** @type {BranchScorecard} */ one) => columns.map(([, cell]) => cell(one));
   const rows = () => branches.map((one) => tableRow(branchName(one.branch), cellsOf(one)));
   const reviewed = new Map(explorers.map((explorer) => [explorer.branch, explorer]));
   return h(
@@ -120,7 +124,7 @@ export function drawCard({ card, metric, explorers, complete }, timeline, worstM
       "dl",
       "figures",
       drawFigure("Outcome", drawOutcome(card), `after ${duration(seconds)}`),
-      drawFigure("Length", count(moves, searching ? "action" : "move"), against(parMoves)),
+      drawFigure("Length", count(moves, searching ? "action" : "move"), live ? "on the real screen" : against(parMoves)),
       searching && drawFigure("Wrong attempts", formatNumber(wrong_attempts), whereWrong),
       metric !== "moves" && drawFigure("Graded in", formatLength(length, metric), against(bounds)),
       callsModel(timeline.start) &&
@@ -135,7 +139,9 @@ export function drawCard({ card, metric, explorers, complete }, timeline, worstM
     (searching || branches.some(({ grades }) => grades.exploring)) &&
       h("p", "hint", "Par is for a player who knows where to look. Finding out takes more."),
     searching && h("ul", "discoveries stack", ...discoveries.map(drawDiscovered)),
+    !!caveat && h("p", "alert caveat", caveat),
     !complete &&
+      !live &&
       h(
         "p",
         "alert warn",
@@ -144,8 +150,8 @@ export function drawCard({ card, metric, explorers, complete }, timeline, worstM
     h(
       "ul",
       "branch-grades stack",
-      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), worstMoveOf(one.branch))),
+      ...branches.map((one) => drawBranch(one, reviewed.get(one.branch), worstMoveOf(one.branch), !live)),
     ),
-    fold("All figures", () => [table("Figures by branch", ["Branch", ...COLUMNS.map(([name]) => name)], rows())]),
+    fold("All figures", () => [table("Figures by branch", ["Branch", ...columns.map(([name]) => name)], rows())]),
   );
 }

@@ -21,6 +21,9 @@ export function gradeKind({ grade, on_dead_board, needless_steps, solvable }) {
   return grade;
 }
 
+/** Whether it goes without a mark: a best move, or one that a live world cannot grade. @param {TimedMove} move */
+export const isUnmarked = (move) => gradeKind(move) === "best" || (move.live && move.grade !== "fatal");
+
 /** @param {GradedMove} move */
 const losesBoard = (move) => ["fatal", "lost"].includes(gradeKind(move));
 

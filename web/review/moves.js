@@ -3,18 +3,19 @@
 import { fill, h, onChange } from "../lib/dom.js";
 import { branchName, formatNumber, LEAD } from "../lib/format.js";
 import { linkTo } from "../run/permalink.js";
-import { drawGrade, gradeKind, gradeLabel, isMistake } from "./grades.js";
+import { drawGrade, gradeKind, gradeLabel, isMistake, isUnmarked } from "./grades.js";
 
 const PAGE = 60;
 
 /** @param {TimedMove} move @param {Metric} metric */
 function drawMove(move, metric) {
   const kind = gradeKind(move);
-  const title = `Move ${formatNumber(move.number)}, ${move.searching ? move.name : move.move}: ${gradeLabel(move, metric)[1]}`;
+  const grade = move.live && isUnmarked(move) ? "not graded" : gradeLabel(move, metric)[1];
+  const title = `Move ${formatNumber(move.number)}, ${move.searching || move.live ? move.name : move.move}: ${grade}`;
   // The arrow keys reach every move, so Tab stops only at the mistakes.
   const tabindex = !isMistake(move) && -1;
   const attributes = { class: `to-move flex-row is-${kind}`, title, "aria-label": title, tabindex };
-  return linkTo(move.seq, attributes, move.name, kind !== "best" && drawGrade(move, metric));
+  return linkTo(move.seq, attributes, move.name, !isUnmarked(move) && drawGrade(move, metric));
 }
 
 /** @param {Metric} metric */
@@ -37,11 +38,12 @@ export function drawMoves(metric) {
       after && linkTo(after.seq, {}, "Later"),
     );
     fill(list, ...page.map((move) => drawMove(move, metric)));
-    const samples = new Map(page.filter((move) => gradeKind(move) !== "best").map((move) => [gradeKind(move), move]));
+    const samples = new Map(page.filter((move) => !isUnmarked(move)).map((move) => [gradeKind(move), move]));
     const keys = [...samples.values()].map((move) =>
       h("span", {}, drawGrade(move, metric), ` ${gradeLabel(move, metric)[1]}`),
     );
-    fill(legend, ...keys, page.length ? "A move with no mark is a best one." : "There were none.");
+    const unmarked = `A move with no mark is ${page[0]?.live ? "not graded" : "a best one"}.`;
+    fill(legend, ...keys, page.length ? unmarked : "There were none.");
   });
   const showCurrent = onChange((/** @type {Element | undefined} */ move) => {
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");

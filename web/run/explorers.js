@@ -6,7 +6,7 @@ import { branchName, count, formatNumber, LEAD } from "../lib/format.js";
 import { badge, colourClass } from "../lib/icons.js";
 import { drawBranchMap } from "./branch-map.js";
 import { drawClaim } from "./journal/event-text.js";
-import { activity } from "./status-text.js";
+import { activity, NOTICES, saysDiffers } from "./status-text.js";
 import { countStarted, isAdopted, latest, movesAt, poseAt, reportAt } from "./timeline.js";
 
 /** The newest cards get their boards at once, and the others when they are scrolled to. */
@@ -59,11 +59,12 @@ function drawCard(timeline, branch, pictureUrl, choose) {
   const [tag, answer, state] = [h("span", "adoption"), h("p", "answer line-clamp"), h("div", "state")];
   const [doing, worstMove] = [h("p", "status-text tabular"), h("p", "worst-move")];
   const question = h("div", "question muted", h("p", "line-clamp", branch.question), answer);
+  const differs = h("p", { class: "status-text warn", hidden: true }, `! ${NOTICES.differs}`);
   const card = h(
     "div",
     `explorer panel pressable ${colourClass(branch.id)}`,
     h("div", "board-frame", holder, tag),
-    h("div", "about flex-column", h("h3", "wrap-row", badge(branch.id), button), question, state),
+    h("div", "about flex-column", h("h3", "wrap-row", badge(branch.id), button), question, differs, state),
     worstMove,
   );
   const showState = onChange((/** @type {ReturnType<typeof reportAt>} */ report) =>
@@ -86,10 +87,11 @@ function drawCard(timeline, branch, pictureUrl, choose) {
     const moves = movesAt(frame);
     const { event } = branch.timedEvents[passed - 1];
     showState(report);
+    differs.hidden = !frame.scene.live || !branch.timedEvents.slice(0, passed).some((one) => saysDiffers(one.event));
     write(answer, report ? timeline.withNames(report, report.summary) : "");
     if (timeline.external) write(doing, `Snapshot · ${count(moves, "move")}${frame.solved ? ", solved" : ""}`);
     else if (ended) write(doing, "Ended with the run");
-    else write(doing, event.type === "moved" ? `Trying moves: ${formatNumber(moves)}` : activity(event));
+    else write(doing, event.type === "moved" ? `Trying moves: ${formatNumber(moves)}` : activity(event, timeline));
     write(tag, adoption);
     card.classList.toggle("adopted", adoption === "Adopted");
     card.classList.toggle("busy", !report && !ended && !timeline.external);

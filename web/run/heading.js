@@ -1,16 +1,18 @@
 /** Which level a run is on, who plays it, and where it came from. */
 
+import { liveTraits } from "../lib/config.js";
 import { h } from "../lib/dom.js";
 import { formatNumber, isByHand, lessonsName, modeName, observationName, playerName } from "../lib/format.js";
 import { drawPromptsButton } from "./prompts.js";
 import { explorersName, samplingFacts } from "./roles.js";
 
-export const drawImported = () =>
-  h(
-    "span",
-    { class: "chip origin", title: "From a file. Its moves were verified; who played them cannot be." },
-    "Imported",
-  );
+/** @param {string} family */
+export function drawImported(family) {
+  const [name, title] = liveTraits(family)
+    ? ["Imported, as recorded", "From a file. Its journal is consistent; its screenshots and its result cannot be verified."]
+    : ["Imported", "From a file. Its moves were verified; who played them cannot be."];
+  return h("span", { class: "chip origin", title }, name);
+}
 
 /** The runs, race and sweep that it belongs to. Only what is here gets a link. @param {RunSummary} run @param {Fork | null} [fork] */
 export function originsOf({ race, sweep, retry_of, parent, parent_stored }, fork) {
@@ -37,7 +39,7 @@ export function drawHeading(timeline, imported, origins) {
   const { start } = timeline;
   const { level, observation, fork, roles } = start;
   const places = (origins ?? (fork ? [forkName(fork)] : [])).map((origin) => h("span", "chip origin", origin));
-  const chips = h("p", "wrap-row", drawPromptsButton(start), ...places, imported && drawImported());
+  const chips = h("p", "wrap-row", drawPromptsButton(start), ...places, imported && drawImported(level.family));
   /** @type {HTMLElement[]} */
   let facts = [];
   timeline.watchPlayer(() => {

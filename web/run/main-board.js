@@ -1,8 +1,9 @@
 /** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
-import { drawBoard, explainRefusal, hasSecretLayout, hidesThings } from "../boards/board.js";
+import { drawBoard, explainRefusal, hasSecretLayout, hidesThings, isWrongAnswer } from "../boards/board.js";
 import { fill, h, onChange, write } from "../lib/dom.js";
 import {
+  boardNoun,
   branchName,
   count,
   duration,
@@ -13,7 +14,7 @@ import {
   OUTCOMES,
 } from "../lib/format.js";
 import { badge, colourClass, pixelText } from "../lib/icons.js";
-import { faultName, toneOf } from "./status-text.js";
+import { faultName, saysDiffers, toneOf } from "./status-text.js";
 import { lastGroup, latest, movesAt, poseAt, reportAt } from "./timeline.js";
 
 const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_reported"];
@@ -72,8 +73,11 @@ function drawResult(timeline, finish, par) {
   const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene))}`;
   const title = h("h2", {}, pixelText(OUTCOMES[outcome]), h("span", "visually-hidden", OUTCOMES[outcome]));
   const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
-  const text = outcome === "solved" ? figures : timeline.withNames(finish, reason) + fault;
-  return h("div", `result ${toneOf(outcome)}`, title, h("p", {}, text));
+  // The board shows a verdict itself.
+  const isJudged = outcome === "solved" || (cause === "agent" && isWrongAnswer(timeline.lastScene));
+  const text = isJudged ? figures : timeline.withNames(finish, reason) + fault;
+  const words = outcome === "claimed" ? h("p", "line-clamp", `The agent’s own word: ${text}`) : h("p", {}, text);
+  return h("div", `result ${toneOf(outcome)}`, title, words);
 }
 
 /** The dark panel that holds the big board and its controls. @param {Child[]} parts */
@@ -85,17 +89,17 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
   const [holder, caption] = [h("div", "holder"), h("div", "subtitle centered")];
   const back = h("button", { onclick: () => choose(LEAD) }, "Back to the lead");
   // A fork starts mid-way, where the level's par does not apply.
-  const { fork, level } = timeline.start;
+  const { fork, level, scene } = timeline.start;
   const par = fork ? {} : { ...level.par };
-  const secret = hasSecretLayout(timeline.start.scene);
-  const target = h("span", { class: "chip target", hidden: !!fork }, secret ? "Par hidden" : parName(par));
+  const secret = hasSecretLayout(scene);
+  const target = h("span", { class: "chip target", hidden: !!fork || scene.live }, secret ? "Par hidden" : parName(par));
   const allMoves = h("span", { class: "all-moves muted tabular", title: "On every board, with any that were undone" });
   const header = h("header", "flex-row", title, back, h("span", "counts", moveCount, allMoves), target);
   const element = h("div", "main-board board-frame", header, holder, caption);
   /** @type {Drawing} */
   let board;
   const showBranch = onChange((/** @type {Branch} */ branch) => {
-    const label = branch.id === LEAD ? "The real board" : `${branchName(branch.id)}’s copy`;
+    const label = branch.id === LEAD ? `The real ${boardNoun(scene)}` : `${branchName(branch.id)}’s copy`;
     board = drawBoard(branch.frames[0].scene, pictureUrl, label);
     fill(holder, board.framed()).className = `holder ${colourClass(branch.id)}`;
     fill(title, badge(branch.id), label);
@@ -106,6 +110,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     if (event?.type === "run_finished") fill(caption, drawResult(timeline, event, par));
     else if (event?.type === "rejected")
       fill(caption, h("p", "bad", explainRefusal(timeline.sceneAt(event), event.move, event.reason)));
+    else if (event?.type === "notice") fill(caption, h("p", "warn", event.text));
     else if (event?.type === "checkpoint") fill(caption, h("p", {}, timeline.withNames(event, event.plan)));
     else if (event?.type === "branch_reported") fill(caption, h("p", {}, timeline.withNames(event, event.summary)));
     else fill(caption, event?.type === "branch_started" && h("p", {}, timeline.withNames(event, event.question)));
@@ -138,8 +143,9 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     const all = timeline.movesInAllBranches(cursor);
     write(allMoves, focus === LEAD && all > movesAt(frame) ? `${formatNumber(all)} in all` : "");
     element.classList.toggle("solved", solved && pose.progress === 1);
-    const said = branch.timedEvents.findLast(({ event: { type }, time: when }) => {
-      return when <= cursor && (type === "rejected" ? when >= time : CAPTIONED.includes(type));
+    const said = branch.timedEvents.findLast(({ event, time: when }) => {
+      if (when > cursor) return false;
+      return event.type === "rejected" ? when >= time : CAPTIONED.includes(event.type) || saysDiffers(event);
     });
     showCaption(said?.event);
   };

@@ -57,11 +57,12 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
     showLink(hashOf(playback));
     write(number, `Event ${formatNumber(playback.timed.event.seq)}`);
     write(total, ` of ${formatNumber(timeline.timedEvents.length)}`);
-    const solved = latest(timeline.branch(playback.focus).frames, playback.cursor)?.solved;
-    const obstacle = solved ? "This board is solved." : !timeline.finish && "A run in play cannot be retried.";
+    const frame = latest(timeline.branch(playback.focus).frames, playback.cursor);
+    const over = frame?.solved ? "This board is solved." : !!frame?.scene.verdict && "A wrong answer is final. Go back a move.";
+    const obstacle = over || (!timeline.finish && "A run in play cannot be retried.");
     set(again, { disabled: !!obstacle, title: obstacle || "An agent continues from this board, in a new run" });
-    const href = !solved && takeOver?.(here());
-    const title = solved ? obstacle : "Continue from this board yourself";
+    const href = !over && takeOver?.(here());
+    const title = over || "Continue from this board yourself";
     set(take, { href, title, role: !href && "link", "aria-disabled": !href && "true" });
     const missed = playback.missedEvents;
     showBehind(missed !== undefined);

@@ -15,7 +15,7 @@ function doing(timeline, cursor) {
   const sent = timeline.explorersAt(cursor, time);
   // The board is the last thing in an answer, and the arcade cannot see what an outside player does with it.
   if (timeline.external && event.type === "observed") return "Waiting for the player";
-  if (!sent.length || timeline.external) return activity(event);
+  if (!sent.length || timeline.external) return activity(event, timeline);
   const busy = sent.filter((explorer) => !reportAt(explorer, cursor));
   return busy.length ? `${count(busy.length, "explorer")} at work` : "Weighing the reports";
 }

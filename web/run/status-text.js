@@ -1,7 +1,7 @@
 /** What a branch is doing, or how a run ended, in a few words. */
 
 import { h } from "../lib/dom.js";
-import { branchName, LEAD, OUTCOMES } from "../lib/format.js";
+import { boardNoun, branchName, LEAD, OUTCOMES } from "../lib/format.js";
 
 export const REPORTS = {
   reported: "Reported back",
@@ -18,8 +18,12 @@ export const NOTICES = {
   cut_off: "Cut off at the reply limit",
   adoption: "Playing a verified solution",
   new_conversation: "New conversation",
+  differs: "The rebuilt copy differs",
   error: "Error",
 };
+
+/** Whether it says that a live world, rebuilt for a branch, did not come out the same. @param {RunEvent} event */
+export const saysDiffers = (event) => event.type === "notice" && event.kind === "differs";
 
 /** @param {Outcome} outcome */
 export const toneOf = (outcome) => (outcome === "solved" ? "good" : outcome === "failed" ? "bad" : "warn");
@@ -34,8 +38,8 @@ export function drawOutcome(run) {
   return h("b", toneOf(run.outcome), [OUTCOMES[run.outcome], faultName(run.cause)].filter(Boolean).join(", "));
 }
 
-/** What a branch is busy with, given its latest event. @param {RunEvent} event */
-export function activity(event) {
+/** What a branch is busy with, given its latest event. @param {RunEvent} event @param {Timeline} timeline */
+export function activity(event, { start }) {
   switch (event.type) {
     case "prompted":
       return `Waiting for the model, turn ${event.turn}`;
@@ -61,13 +65,13 @@ export function activity(event) {
     case "notice":
       if (event.kind === "retry") return "Waiting to retry";
       if (event.kind === "wait") return "Waiting for its turn";
-      return event.kind === "cut_off" || event.kind === "adoption" ? NOTICES[event.kind] : "Reading a notice";
+      return ["cut_off", "adoption", "differs"].includes(event.kind) ? NOTICES[event.kind] : "Reading a notice";
     case "branch_reported":
       return REPORTS[event.status];
     case "run_finished":
       return OUTCOMES[event.outcome];
     default:
-      return "Looking at the board";
+      return `Looking at the ${boardNoun(start.scene)}`;
   }
 }
 

@@ -183,6 +183,11 @@ export class Timeline {
     return [this.lead, ...this.explorers].reduce((sum, { frames }) => sum + (latest(frames, cursor)?.played ?? 0), 0);
   }
 
+  /** The real board as it last stood. */
+  get lastScene() {
+    return this.lead.frames[this.lead.frames.length - 1].scene;
+  }
+
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
@@ -306,10 +311,10 @@ export class Timeline {
    * @param {number} played moves before it in the batch
    */
   #moveLength({ adopted, branch }, played) {
-    const pace = rendererOf(this.start.scene).pace;
+    const { pace, explorerPace = Math.min(pace, EXPLORER_PACE) } = rendererOf(this.start.scene);
     const planned = adopted && this.branch(adopted).report?.event.replay.moves.length;
     if (planned) return pace / (1 + planned / 45) ** 0.85;
-    return branch === LEAD ? pace / (1 + played / 25) : Math.min(pace, EXPLORER_PACE) / (1 + played / 40) ** 2;
+    return branch === LEAD ? pace / (1 + played / 25) : explorerPace / (1 + played / 40) ** 2;
   }
 }
 

@@ -62,7 +62,7 @@ export function drawRun(playback, host) {
   const reviewPanel =
     host.review &&
     drawReviewPanel(playback, host.review, host.summaryActions, ({ review, badgeFor, worstMoveOf }) => {
-      board.setPar(reviewedPar(review));
+      if (!timeline.start.scene.live) board.setPar(reviewedPar(review));
       journal.grade(badgeFor);
       explorers?.grade(worstMoveOf);
     });

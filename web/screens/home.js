@@ -7,6 +7,7 @@ import { poll } from "../api/poll.js";
 import { startRun } from "../api/start-run.js";
 import { drawThumbnail } from "../levels/card.js";
 import { drawGallery } from "../levels/gallery.js";
+import { familyOf } from "../levels/ids.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
@@ -70,8 +71,12 @@ export async function show(main) {
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const featured = levels.find((level) => level.id === status.featured) ?? levels[0];
   const problem = drawProblem();
-  const startPlanner = async () => `/runs/${await startRun({ level: status.featured, agent: "planner" })}`;
-  const watch = taskButton("primary large", problem, () => startOnce(startPlanner), icon("play"), "Watch a run");
+  /** @param {string} level */
+  const startPlanner = (level) => startOnce(async () => `/runs/${await startRun({ level, agent: "planner" })}`);
+  const watch = taskButton("primary large", problem, () => startPlanner(status.featured), icon("play"), "Watch a run");
+  const { web_task } = status.showcase;
+  const canBrowse = status.families.some(({ name, problem }) => name === familyOf(web_task) && !problem);
+  const browse = canBrowse && taskButton("inline", problem, () => startPlanner(web_task), "Or watch it use a web page");
   const bring = h("button", "large", icon("key"), "Use your own model");
   bring.onclick = async () => {
     if (accounts().length || (await askForKey())) openPicker(status, levels, featured);
@@ -89,7 +94,7 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h("p", "hint", "No key needed: Watch a run plays the planner, a search program with no model."),
+    h("p", "hint", "No key needed: Watch a run plays the planner, a search program with no model. ", browse),
   );
   const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };

@@ -13,7 +13,7 @@ async function open(id, status) {
   const query = new URLSearchParams(location.search);
   const parent = query.get("from");
   if (parent) return openFork(parent, query.get("at"), query.get("branch"));
-  return openLevel(query.get("level") ?? (await status).featured);
+  return openLevel(query.get("level") ?? (await status).featured, status);
 }
 
 /** Names the level by its collection, and gives the links to the rest of that. @param {GameStart} start */

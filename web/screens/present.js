@@ -76,13 +76,15 @@ export async function show(main, id) {
     if (run.outcome || !left.playing) playback.seek(left.cursor, left.playing);
   }
 
+  // A class's guess cannot be graded in a live world.
+  const asks = !timeline.start.scene.live;
   const board = drawMainBoard(timeline, picturesOf(id), (branch) => playback.toggleFocus(branch));
   if (progress) board.element.append(drawLiveCalls(playback, progress));
   const spending = callsModel(run) && drawSpending(playback, id);
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
-  const keyHelp = drawKeyHelp("key-help", KEYS);
+  const keyHelp = drawKeyHelp("key-help", KEYS.filter(([key]) => asks || key !== "A"));
   const restart = h("div", {}, score.reset);
   const [status, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
   const askButton = h("button", { class: "primary", title: "Ask the class (A)" }, "Ask the class");
@@ -95,7 +97,7 @@ export async function show(main, id) {
   const frame = () => /** @type {Frame} */ (latest(timeline.branch(playback.focus).frames, playback.cursor));
   /** @param {Attempt} [attempt] */
   const ask = async (attempt) => {
-    if (!timeline.finish || frame().solved) return;
+    if (!asks || !timeline.finish || frame().solved) return;
     playback.seek(playback.cursor, false);
     const loaded = await loadQuestion().catch(() => {});
     if (!loaded || question) return;
@@ -193,7 +195,7 @@ export async function show(main, id) {
 
   const boardPanel = drawBoardPanel(board.element, drawPlaybackControls(playback));
   const side = h("section", { class: "side flex-column", "aria-label": "What is going on" });
-  fill(side, spending, words, keyHelp, restart, explorerBoards.element);
+  fill(side, spending, words, keyHelp, asks && restart, explorerBoards.element);
   const replay = h("div", { class: "scene", tabindex: -1 }, boardPanel, side);
   const player = h("p", "muted");
   timeline.watchPlayer(() =>
@@ -204,9 +206,7 @@ export async function show(main, id) {
     "wrap-row",
     h("div", "run-title", h("h1", {}, run.title), player),
     drawPromptsButton(timeline.start),
-    score.element,
-    h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status),
-    askButton,
+    ...(asks ? [score.element, h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status), askButton] : []),
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
     h("a", { class: "button", href: `/runs/${id}` }, "Leave"),
   );

@@ -47,6 +47,7 @@ export async function show(main) {
       row.show(index + 1, rows.length > MIN_ENTRANTS, limits, needsVision, familyOf(level.read().level));
     const models = entrants().filter(({ account }) => account);
     caps.element.hidden = caps.element.disabled = !models.length;
+    start.hidden = start.disabled = total.hidden = !!level.missing.textContent;
     more.disabled = rows.length === MAX_ENTRANTS;
     write(total, totalCap(models.map(({ free }) => ({ free, limits }))));
     write(mixed, new Set(entrants().map(({ setup }) => setup.mode)).size > 1 ? MIXED_MODES : "");
@@ -74,9 +75,9 @@ export async function show(main) {
     for (const row of rows) row.offer(row === idle ? accountId(added) : undefined);
     refresh();
   });
+  const start = h("button", "primary large", icon("play"), "Start the race");
   while (rows.length < (draft.layout?.entrants ?? 3)) add();
 
-  const start = h("button", "primary large", icon("play"), "Start the race");
   const form = h(
     "form",
     { class: "page race-setup", oninput: refresh, onchange: refresh },
@@ -88,7 +89,7 @@ export async function show(main) {
     ),
     h("div", "panel stack", level.element, level.play),
     h("div", "panel stack", list, h("div", "actions", more, addKey), caps.element, mixed),
-    h("footer", "start-bar wrap-row panel", problem, total, start),
+    h("footer", "start-bar wrap-row panel", problem, level.missing, total, start),
   );
   form.onsubmit = () =>
     runAction(start, problem, () => startOnce(async () => `/races/${await startRace(level.read(), entrants())}`));

@@ -5,10 +5,11 @@ import { getPar } from "../api/levels.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf, stopRun } from "../api/runs.js";
-import { hasSecretLayout } from "../boards/board.js";
+import { hasSecretLayout, isWrongAnswer } from "../boards/board.js";
 import { takeOverUrl } from "../fork/lost-board.js";
 import { openForkDialog, retryOffer } from "../fork/open-dialog.js";
 import { isUpload } from "../levels/ids.js";
+import { canFork } from "../lib/config.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { setTitle } from "../lib/header.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -23,12 +24,15 @@ import { drawRun } from "../run/view.js";
 /** @type {Outcome[]} */
 const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
 
+/** @param {Timeline} timeline */
+const wasCutShort = ({ finish, lastScene }) => !!finish && CUT_SHORT.includes(finish.event.outcome) && !isWrongAnswer(lastScene);
+
 /**
  * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.
  * @param {RunStarted} start
  */
 function findPar({ level, scene }) {
-  const hasPar = !hasSecretLayout(scene) && level.id.startsWith(`${level.family}/`);
+  const hasPar = !scene.live && !hasSecretLayout(scene) && level.id.startsWith(`${level.family}/`);
   if (level.par?.moves !== undefined || !hasPar) return undefined;
   return withRetry(() => getPar(level.id, "moves")).catch(() => undefined);
 }
@@ -69,13 +73,14 @@ export async function show(main, id) {
   const left = persistPosition(playback, live);
   if (left === "following" || (live && !left && !linked)) playback.skipToEnd();
 
+  const forkable = canFork(timeline.start);
   const summaryActions = h("div", "offers");
   const view = drawRun(playback, {
     pictureUrl: picturesOf(id),
     async review() {
       const review = await withRetry(() => getReview(id));
       // A fatal move that was taken back leaves nothing to retry.
-      if (review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
+      if (forkable && review.fatal && review.card.outcome !== "solved" && !review.moves.at(-1)?.solvable) {
         const { drawRetry } = await import("../fork/retry.js").catch(throwAndReloadAfterOutage);
         fill(summaryActions, ...drawRetry(run, timeline.start, review.fatal.seq));
       }
@@ -88,8 +93,8 @@ export async function show(main, id) {
     summaryActions,
     liveCalls: progress && calls?.drawLiveCalls(playback, progress),
     stop: ownerToken(id) ? () => stopRun(id) : undefined,
-    retry: (place) => openForkDialog(retryOffer(timeline.start, place)),
-    takeOver: (place) => takeOverUrl(id, place),
+    retry: forkable ? (place) => openForkDialog(retryOffer(timeline.start, place)) : undefined,
+    takeOver: forkable ? (place) => takeOverUrl(id, place) : undefined,
     // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
@@ -97,11 +102,11 @@ export async function show(main, id) {
   if (isUpload(run.level)) nameCollection(run, view).catch(() => {});
   leaveRoomForBars(view);
   // The run can be watched even if these fail to load. The Continue bar loads now, as the service may be down later.
-  if (!timeline.finish || CUT_SHORT.includes(timeline.finish.event.outcome))
+  if (forkable && (!timeline.finish || wasCutShort(timeline)))
     withSheets("fork/continue-bar.js", import("../fork/continue-bar.js"))
       .then(({ drawContinue }) => {
         const offer = onChange((/** @type {RunFinished | undefined} */ finish) => {
-          if (finish && CUT_SHORT.includes(finish.outcome)) view.append(drawContinue(run, timeline, finish));
+          if (finish && wasCutShort(timeline)) view.append(drawContinue(run, timeline, finish));
         });
         playback.watch(() => offer(timeline.finish?.event));
       })

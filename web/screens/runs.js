@@ -4,9 +4,10 @@ import { getStatus } from "../api/client.js";
 import { listOwn } from "../api/owner.js";
 import { ownerToken } from "../api/owner-tokens.js";
 import { poll } from "../api/poll.js";
-import { getRuns } from "../api/runs.js";
+import { getRuns, getVerificationText } from "../api/runs.js";
 import { importRun } from "../api/start-run.js";
 import { drawProblem, runAction, trackNewest } from "../lib/actions.js";
+import { liveTraits } from "../lib/config.js";
 import { emptyState, fill, h, onChange, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { choices } from "../lib/form.js";
@@ -62,7 +63,7 @@ function drawRow(run, shared, changed) {
   const chips = [
     yours && chip(`/play/${run.id}`, "Your game: continue"),
     ...originsOf(run).map((origin) => h("span", "chip origin", origin)),
-    run.imported && drawImported(),
+    run.imported && drawImported(run.family),
     run.hinted && h("span", "chip", "Hinted: does not rank"),
   ];
   if (chips.some(Boolean)) name.append(h("p", "origins wrap-row", ...chips));
@@ -82,15 +83,17 @@ function drawRow(run, shared, changed) {
   return row;
 }
 
-/** Takes a trace file, and goes to its run. */
+/** Takes a trace file, and goes to its run unless there is something to say first. */
 function drawImport() {
   const input = h("input", { type: "file", hidden: true });
   const button = h("button", { onclick: () => button.ariaBusy || input.click() }, "Import a trace");
   const refusal = drawProblem();
   const importFile = async (/** @type {File} */ file) => {
-    const { id, renamed } = await importRun(file);
-    const why = `${file.name} was imported under a new id. Its own was used here before, so the old link stays dead. `;
-    if (renamed) fill(refusal, why, h("a", { href: `/runs/${id}` }, "Open the run")).classList.remove("bad");
+    const { id, family, renamed } = await importRun(file);
+    const caveat = liveTraits(family) && (await getVerificationText(id).catch(() => "Its result cannot be verified."));
+    const how = renamed ? " under a new id. Its own was used here before, so the old link stays dead" : "";
+    const note = `${file.name} was imported${how}. ${caveat ? `${caveat} ` : ""}`;
+    if (renamed || caveat) fill(refusal, note, h("a", { href: `/runs/${id}` }, "Open the run")).classList.remove("bad");
     else location.assign(`/runs/${id}`);
   };
   input.onchange = async () => {

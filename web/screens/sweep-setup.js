@@ -110,7 +110,7 @@ export async function show(main) {
       `${count(runs, "run")}. ${maxCostText(models, runsOf(models.filter(({ free }) => !free)), caps.read(), cap.valueAsNumber)}`,
     );
     const limit = `A sweep started here may have ${count(max, "run")}. Use arcade bench for more.`;
-    write(obstacle, runs > max ? limit : runs ? "" : "Choose a level, an agent and a mode.");
+    write(obstacle, levels.missing() ?? (runs > max ? limit : runs ? "" : "Choose a level, an agent and a mode."));
     start.disabled = !!obstacle.textContent;
     choice?.show(modes(), caps.read(), models);
     const ready = !start.disabled && form.matches(":valid") && models.some(({ free }) => !free);

@@ -1,7 +1,7 @@
 /** Every event of a run in the journal's own order, each at an anchor. */
 
-import { getReview, getRun, picturesOf } from "../api/runs.js";
-import { fill, fold, h, onChange } from "../lib/dom.js";
+import { getReview, getRun, getVerificationText, picturesOf } from "../api/runs.js";
+import { fill, fold, h, onChange, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
 import { callsModel, count, isByHand } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
@@ -155,8 +155,18 @@ export async function show(main, id) {
     { format: "atif", class: "button", label: ["Export ATIF"] },
   ]);
 
+  const caveat = h("p", "alert caveat");
+  const showCaveat = onChange((/** @type {unknown} */ finish) => {
+    if (!finish || !timeline.start.scene.live) return;
+    getVerificationText(id).then(
+      (text) => write(caveat, text),
+      (error) => write(caveat, `This journal could not be verified. ${errorMessage(error)}`),
+    );
+  });
+
   const draw = () => {
     files.show();
+    showCaveat(timeline.finish);
     const last = Math.floor(listed.length / BLOCK);
     for (const { event } of timeline.timedEvents.slice(filtered)) if (filter.passes(event)) listed.push(event);
     filtered = timeline.timedEvents.length;
@@ -188,6 +198,7 @@ export async function show(main, id) {
       "page trace",
       h("header", {}, heading, h("div", "actions", ...files.links, watch)),
       ...files.notes,
+      caveat,
       callsModel(run) && h("section", { class: "panel cost-summary", "aria-label": "Cost" }, costs, calls),
       eventCount,
       filter.element,

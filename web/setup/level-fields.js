@@ -2,12 +2,13 @@
 
 import { getPreview } from "../api/levels.js";
 import { drawThumbnail } from "../levels/card.js";
-import { familyOf, freshId, inFamily, presetOf } from "../levels/ids.js";
+import { familyOf, freshId, inFamily, offeredFamilies, presetOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
 import { drawProblem, runAction } from "../lib/actions.js";
+import { liveTraits } from "../lib/config.js";
 import { fill, fold, h, write } from "../lib/dom.js";
 import { choices, field } from "../lib/form.js";
-import { OBSERVATIONS } from "../lib/format.js";
+import { observationsOf } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 
 const CONTROLS = [
@@ -66,14 +67,20 @@ function drawRules(id) {
  * @param {boolean} byCursor
  */
 export function drawLevelFields(families, levels, first, byCursor) {
-  let level = first;
+  // A live level is listed once, and its seed has a field of its own.
+  const unseeded = liveTraits(first.family) && levels.find(({ id }) => id === first.id.split("@")[0]);
+  let level = unseeded || first;
+  const seed = h("input", { inputmode: "numeric", pattern: "0|[1-9][0-9]{0,17}", placeholder: "New in each run", title: "A whole number", autocomplete: "off", value: unseeded && first.id.split("@")[1] });
+  const seedField = field("Seed (optional): the same one gives the same task", seed);
+  const missing = h("p", { class: "alert warn", role: "status" });
   /** The fresh or uploaded level that the list offers beside the built-in ones. */
-  let extra = levels.some(({ id }) => id === first.id) ? undefined : first;
+  let extra = levels.some(({ id }) => id === level.id) ? undefined : first;
   const list = h("select");
   const reroll = h("button", { type: "button" }, icon("dice"), "New level");
   const problem = drawProblem();
   const [preview, naming, observationField] = [h("div", "stack"), h("div", "stack"), h("div", "observation-field")];
   const [toPlay, toRace] = [h("a", "button", "Play it yourself"), h("a", "button", "Race on this level")];
+  const ways = h("div", "actions other-actions", toPlay, toRace);
   const controls = choices("The agent plays by", "controls", CONTROLS);
   controls.value = byCursor ? "cursor" : "moves";
   /** @type {ReturnType<typeof choices> | undefined} */
@@ -82,16 +89,19 @@ export function drawLevelFields(families, levels, first, byCursor) {
   const base = () => /** @type {FamilyCard} */ (families.find(({ name }) => name === level.family));
   const variant = () => families.find((family) => family.base === level.family);
   const family = () => (controls.value === "cursor" && variant()) || base();
-  const id = () => inFamily(level.id, family().name);
+  const id = () => inFamily(level.id, family().name) + (!seed.disabled && seed.value && seed.validity.valid ? `@${seed.value}` : "");
 
   const showPlay = () => {
     const kinds = family().observations;
     const before = /** @type {Observation | undefined} */ (observationField.hidden ? undefined : observation?.value);
-    const options = kinds.map((value) => ({ value, title: OBSERVATIONS[value].title }));
-    observation = choices("It sees the board as", "observation", options);
+    const options = kinds.map((value) => ({ value, title: observationsOf(level.family)[value].title }));
+    observation = choices(base().live ? "It sees" : "It sees the board as", "observation", options);
     if (before && kinds.includes(before)) observation.value = before;
     fill(observationField, observation.element).hidden = kinds.length < 2;
     controls.element.hidden = !variant();
+    showId();
+  };
+  const showId = () => {
     fill(naming, drawId(id()), drawRules(id()));
     [toPlay.href, toRace.href] = [linkTo("/play", id()), linkTo("/race", id())];
   };
@@ -101,7 +111,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
       h("option", { value: one.id, selected: one.id === level.id }, one.title);
     const group = (/** @type {FamilyCard} */ { name, title }) =>
       h("optgroup", { label: title }, ...offered.filter((one) => one.family === name).map(option));
-    fill(list, ...families.filter((one) => !one.base).map(group));
+    fill(list, ...offeredFamilies(families, levels).filter((one) => !one.base).map(group));
     fill(
       preview,
       drawThumbnail(level),
@@ -110,6 +120,9 @@ export function drawLevelFields(families, levels, first, byCursor) {
       ...(level.warnings ?? []).map((warning) => h("p", "alert warn", warning)),
     );
     reroll.hidden = !presetOf(level.id);
+    seedField.hidden = seed.disabled = !base().live;
+    write(missing, base().problem ?? "");
+    ways.hidden = !!base().problem;
     write(problem, "");
     showPlay();
   };
@@ -127,11 +140,14 @@ export function drawLevelFields(families, levels, first, byCursor) {
       show();
     });
   controls.element.onchange = showPlay;
+  seed.oninput = showId;
   show();
   return {
-    element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, naming),
+    element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, seedField, naming),
     play: h("div", "stack", controls.element, observationField),
-    ways: h("div", "actions other-actions", toPlay, toRace),
+    ways,
+    /** Says what to install, and is empty if the level can run. It takes the place of the button that starts it. */
+    missing,
     read: () => ({ level: id(), observation: /** @type {Observation} */ (observation?.value) }),
   };
 }

@@ -26,8 +26,10 @@ export function openPicker(status, levels, first, byCursor = false) {
   // The address names the level, so that a reload opens the picker as it was.
   const showAddress = () =>
     history.replaceState(history.state, "", `/?${new URLSearchParams({ level: level.read().level })}`);
+  const offerStart = () => (start.hidden = start.disabled = !!level.missing.textContent);
   const changed = () => {
     agent.refresh();
+    offerStart();
     if (agent.caps.matches(":valid")) storeSetup(agent.read().setup, status.limits);
     showAddress();
   };
@@ -52,7 +54,8 @@ export function openPicker(status, levels, first, byCursor = false) {
     });
     dialog.close();
   });
-  start.before(level.ways);
+  start.before(level.ways, level.missing);
+  offerStart();
   draft.attach(content, () => level.read().level);
   dialog.addEventListener("close", draft.discard);
   showAddress();

@@ -1,5 +1,6 @@
 /** The levels of a sweep, one name to a line. */
 
+import { familyOf, offeredFamilies } from "../levels/ids.js";
 import { h } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 
@@ -13,7 +14,7 @@ export function drawLevelList({ families, showcase }, builtIn, first, wantedNow)
     const family = families.find((one) => one.name === name);
     return family && builtIn.filter((level) => level.family === (family.base ?? name)).length;
   };
-  const offers = families.map(({ name, title, presets }) =>
+  const offers = offeredFamilies(families, builtIn).map(({ name, title, presets }) =>
     h(
       "optgroup",
       { label: title },
@@ -61,6 +62,8 @@ export function drawLevelList({ families, showcase }, builtIn, first, wantedNow)
   return {
     element: h("div", "stack", field("Levels", text), hint, field("Add levels", more)),
     read,
+    /** What to install, if one of the levels cannot run here. */
+    missing: () => families.find(({ name, problem }) => problem && read().some((one) => familyOf(one) === name))?.problem,
     observations,
     /** The runs of one agent in one mode, before repeats. */
     size: () => plannedObservations().reduce((total, { name, seen }) => total + sizeOf(name) * (seen.length || 1), 0),

@@ -12,6 +12,7 @@ from arcade.agents.prompts import built_in
 from arcade.http.dependencies import ProviderAllowlist, ProviderKey
 from arcade.journal.prompts import MAX_PROMPT, Prompts
 from arcade.journal.values import Effort, Price, Record, RunLimits
+from arcade.live.family import LiveFamily
 from arcade.providers.capabilities import DEFAULT_EFFORT
 from arcade.providers.credentials import make_credentials
 from arcade.providers.prices import Pricing, default_model
@@ -53,6 +54,10 @@ class FamilyCard(Record):
     presets: list[PresetCard]
     extensions: tuple[str, ...]
     """Of its text files. Empty if it reads none."""
+    live: bool
+    """Whether its levels are running programs. They have no par, and each takes a seed, as in `family/NAME@SEED`."""
+    problem: str | None
+    """What to install, if its levels cannot run here."""
 
 
 class Spotlight(Record):
@@ -68,6 +73,7 @@ class Showcase(Record):
     example_text: str
     search_lessons: list[str]
     quiz: str
+    web_task: str
     spotlight: Spotlight
 
 
@@ -146,7 +152,7 @@ async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
         version=VERSION,
         sandbox=runtime.sandbox.status(),
         limits=RunLimits(),
-        families=await asyncio.to_thread(_family_cards),
+        families=await asyncio.to_thread(_family_cards, settings),
         max_file_bytes=MAX_FILE_BYTES,
         max_sweep_runs=MAX_VISITOR_RUNS,
         featured=featured_level_id(),
@@ -170,15 +176,16 @@ def _quick_suite() -> SuiteCard:
     return SuiteCard.model_validate(suite, from_attributes=True)
 
 
-def _family_cards() -> list[FamilyCard]:
+def _family_cards(settings: Settings) -> list[FamilyCard]:
     return [
         FamilyCard(
-            **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations")},
-            metrics=tuple(family.metrics),
+            **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations", "live")},
+            metrics=() if family.live else tuple(family.metrics),
             lessons=family.guide is not None,
             secret_layout=family.secret_layout,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
             extensions=_extensions(family),
+            problem=family.problem(settings) if isinstance(family, LiveFamily) else None,
         )
         for family in FAMILIES.values()
     ]

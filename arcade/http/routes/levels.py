@@ -23,6 +23,7 @@ MetricName = Annotated[Metric, Parameter(max_length=40, description="One of the 
 class Preview(SearchedCard):
     rules: str
     scene: dict[str, Any]
+    """A live level has none until a run starts, so this holds only `family` and `live`."""
     starts_solved: bool
     pictures: dict[str, str]
     """Data URLs, by the hashes that the scene names."""
@@ -55,7 +56,7 @@ async def preview(level: LevelId, runtime: Runtime, visitor: Visitor) -> Respons
     "/api/par",
     summary="Work out the length of a level's shortest solution",
     description="It stores what its search proves, and never returns a solution. Where a family has a `secret_layout`, "
-    "the answer is `unknown`, and each run's review has that run's par.",
+    "the answer is `unknown`, and each run's review has that run's par. A live level has no par.",
 )
 async def par(level: LevelId, runtime: Runtime, visitor: Visitor, metric: MetricName = "moves") -> Par:
     answer = await runtime.levels.par(visitor, await runtime.levels.find(visitor, level), metric)

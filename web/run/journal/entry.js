@@ -4,6 +4,7 @@ import { shortMoveName } from "../../boards/board.js";
 import { fill, h, onChange } from "../../lib/dom.js";
 import { branchName, count, dragName, formatNumber, joinFacts, moverName } from "../../lib/format.js";
 import { authorBadge, colourClass } from "../../lib/icons.js";
+import { saysDiffers } from "../status-text.js";
 import { drawEvent, drawEventText, drawMoveResult, searchText } from "./event-text.js";
 
 /** @typedef {(seq: number) => HTMLElement | undefined} BadgeFor */
@@ -47,7 +48,7 @@ function drawMoves(timedEvents, content, badgeFor, timeline) {
       const name = drag ? `${dragName(drag)} ${move}` : shortMoveName(timeline.start.scene, move);
       const description = timeline.describeMove(timedEvents[to].event);
       const label = description ? h("b", {}, description.action) : name;
-      moves.append(linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description)));
+      moves.append(linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description, timedEvents[to].event, timeline)));
     }
     fill(before, from > 0 && linkTo(timedEvents[from - 1].event.seq, `${formatNumber(from)} earlier…`));
     fill(after, to < shown && linkTo(timedEvents[to].event.seq, `…${formatNumber(shown - to)} more`));
@@ -72,7 +73,7 @@ export function drawEntry({ branch, timedEvents }, timeline, pictureUrl, badgeFo
     { class: "seq muted", href: `#e${seq}`, title: "Go to this event. The address is its link." },
     `#${seq}`,
   );
-  const classes = `entry ${type} ${colourClass(branch)}`;
+  const classes = `entry ${type} ${colourClass(branch)}${saysDiffers(timedEvents[0].event) ? " differs" : ""}`;
   const element = h("li", { class: classes, "data-seq": seq }, authorBadge(timedEvents[0].event), content, link);
   /** @type {ReturnType<typeof drawMoves>} */
   const draw =

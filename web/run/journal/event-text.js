@@ -4,6 +4,7 @@ import { explainRefusal, hasMoveNames, nameMove } from "../../boards/board.js";
 import { h } from "../../lib/dom.js";
 import {
   agentName,
+  boardNoun,
   branchName,
   costName,
   count,
@@ -57,6 +58,7 @@ const STOPS = {
 };
 /** @type {Record<string, string | undefined>} */
 const SANDBOXES = { wasm: "WebAssembly", docker: "Docker", none: "no" };
+const UNCHECKED = "This is the agent’s own word. Nothing has checked it, and it does not count as solved.";
 const EXCERPT = { lines: 4, characters: 200 };
 
 /** @param {string} text */
@@ -76,9 +78,11 @@ function timeTaken({ seconds, lost }) {
   return parts.length > 0 && h("p", "hint", text);
 }
 
-/** @param {MoveDescription} description */
-export const drawMoveResult = ({ outcome, finds }) =>
-  h("span", "move-result", outcome, ...finds.map((find) => h("span", "find", find)));
+/** A live world's description does not show how its move was written. @param {MoveDescription} description @param {Moved} event @param {Timeline} timeline */
+export function drawMoveResult({ outcome, finds }, { move }, { start }) {
+  const written = start.scene.live ? [h("code", {}, move), " "] : [];
+  return h("span", "move-result", ...written, outcome, ...finds.map((find) => h("span", "find", find)));
+}
 
 /** @param {string} text */
 const listing = (text) => h("pre", {}, text);
@@ -175,6 +179,7 @@ function describeEvent(event, pictureUrl, timeline) {
       const explorers = explorersName(event);
       const body = [
         prose(`${agentName(timeline.player)}.${terms}${explorers ? ` ${explorers}.` : ""}`),
+        labelled("Goal", event.scene.live && /** @type {LiveScene} */ (event.scene).about.goal),
         ...ownPrompts(event).map(({ title, text }) => fold(`Own prompt: ${title}`, [text])),
       ];
       const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
@@ -234,7 +239,7 @@ function describeEvent(event, pictureUrl, timeline) {
       // A search looks at a large board once, and then only at what changed.
       const texts = event.edits?.map((edit) => edit.insert) ?? [event.text];
       const board = fold("Observation", texts, () => [listing(observedText(event, timeline))]);
-      return { title: "Saw the board", body: [board, gallery(event.pictures, pictureUrl)] };
+      return { title: `Saw the ${boardNoun(timeline.start.scene)}`, body: [board, gallery(event.pictures, pictureUrl)] };
     }
     case "hint":
       return { title: "Hint from a person", aside: "the run no longer ranks", tone: "warn", body: [prose(event.text)] };
@@ -314,7 +319,11 @@ function describeEvent(event, pictureUrl, timeline) {
         title: OUTCOMES[event.outcome],
         aside: count(event.moves, "move"),
         tone: toneOf(event.outcome),
-        body: [prose(named(event.reason)), event.outcome !== "solved" && causeOf(event), timeTaken(event)],
+        body: [
+          prose(named(event.reason)),
+          event.outcome === "claimed" ? h("p", "hint", UNCHECKED) : event.outcome !== "solved" && causeOf(event),
+          timeTaken(event),
+        ],
       };
   }
 }
@@ -337,8 +346,8 @@ export function drawEvent(event, timeline, pictureUrl) {
   const name = DETAIL_BUTTONS[event.type];
   const onclick = async () => (await loadDetails()).showEvent(event, timeline, pictureUrl);
   const description = timeline.describeMove(event);
-  if (description)
-    return drawEventText({ ...text, title: description.action, body: [h("p", {}, drawMoveResult(description))] });
+  if (description && event.type === "moved")
+    return drawEventText({ ...text, title: description.action, body: [h("p", {}, drawMoveResult(description, event, timeline))] });
   if (!name) return drawEventText(text);
   const [first, ...rest] = text.body ?? [];
   return drawEventText({ ...text, body: [h("div", "with-detail", h("button", { onclick }, name), first), ...rest] });

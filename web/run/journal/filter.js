@@ -36,7 +36,7 @@ function wentWrong(event, external) {
     case "notice":
       return !["info", "wait", "adoption"].includes(event.kind);
     case "run_finished":
-      return event.outcome !== "solved";
+      return event.outcome !== "solved" && event.outcome !== "claimed";
     default:
       return event.type === "rejected";
   }
