@@ -18,4 +18,8 @@ export function forkRun(id, fork, roles) {
 
 /** @param {File} file */
 export const importRun = (file) =>
-  sendFileBody("/runs/import", file).then((run) => ({ id: storeTicket(run), family: run.family, renamed: !!run.renamed_from }));
+  sendFileBody("/runs/import", file).then((run) => ({
+    id: storeTicket(run),
+    family: run.family,
+    renamed: !!run.renamed_from,
+  }));

@@ -27,7 +27,14 @@ type Drag = [fromX: number, fromY: number, toX: number, toY: number];
 /** Where things are in the screenshot that a cursor player gets, in its pixels. */
 type AgentScreen = { width: number; height: number; board: Point; cell: number };
 /** Only a plug-in's scenes have `text_lines`, and `legal_moves` if those are few. Only a live one has a `verdict`. */
-type Scene = { family: string; screen?: AgentScreen; text_lines?: string[]; legal_moves?: string[]; live?: true; verdict?: Verdict };
+type Scene = {
+  family: string;
+  screen?: AgentScreen;
+  text_lines?: string[];
+  legal_moves?: string[];
+  live?: true;
+  verdict?: Verdict;
+};
 type PieceScene = Scene & { rows: number; cols: number; pieces: Record<string, Cell | string> };
 type GridScene = PieceScene & { grid: string[]; pieces: Record<string, Cell> };
 

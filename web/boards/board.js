@@ -72,7 +72,11 @@ export const firstFrame = (scene, time) => ({ scene, time, length: 0, move: null
 
 /** @param {SVGSVGElement} element @param {Scene} scene @param {string} label */
 const labelBoard = (element, { family, text_lines, live }, label) =>
-  set(element, { class: `board ${text_lines || live ? `family-${family}` : family}`, role: "img", "aria-label": label });
+  set(element, {
+    class: `board ${text_lines || live ? `family-${family}` : family}`,
+    role: "img",
+    "aria-label": label,
+  });
 
 /**
  * A board that shows `scene`, and can be animated from there.
@@ -92,7 +96,8 @@ export function drawBoard(scene, pictureUrl, label) {
 }
 
 /** @param {Level} level a live one */
-export const drawLiveCover = async (level) => (await withSheets("live/cover.js", import("../live/cover.js"))).drawCover(level);
+export const drawLiveCover = async (level) =>
+  (await withSheets("live/cover.js", import("../live/cover.js"))).drawCover(level);
 
 /** @param {Preview} preview */
 export async function drawPreview(preview) {

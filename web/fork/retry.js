@@ -25,7 +25,12 @@ export function drawRetry(run, start, fatal) {
   const terms = account
     ? `${playerName(start)} continues${account.key ? " with this tab’s key" : ""}.${keptText(start)} ${bound}`
     : `The planner continues: no model, nothing to pay. ${keylessText(start)}`.trim();
-  const button = taskButton("primary", problem, retry, `Retry from before the ${start.scene.live ? "wrong answer" : "fatal move"}`);
+  const button = taskButton(
+    "primary",
+    problem,
+    retry,
+    `Retry from before the ${start.scene.live ? "wrong answer" : "fatal move"}`,
+  );
   return [
     h("div", "actions", button),
     h("p", "hint terms", asks ? "You choose the agent and its caps first." : terms),

@@ -14,8 +14,11 @@ export function drawLiveLevels(status, family, levels, pick) {
   const [list, pager, none] = [h("ul", "levels"), h("div"), h("p", { class: "alert", role: "status" })];
   const show = () => {
     const words = query.value.toLowerCase().split(/\s+/);
-    const found = levels.filter(({ id, title, blurb }) => words.every((word) => `${id} ${title} ${blurb}`.toLowerCase().includes(word)));
-    const card = (/** @type {Level} */ level) => drawCard(level, levels.indexOf(level) + 1, pick, drawPar(level, family));
+    const found = levels.filter(({ id, title, blurb }) =>
+      words.every((word) => `${id} ${title} ${blurb}`.toLowerCase().includes(word)),
+    );
+    const card = (/** @type {Level} */ level) =>
+      drawCard(level, levels.indexOf(level) + 1, pick, drawPar(level, family));
     fill(pager, paginate("levels", list, found, LEVELS_A_PAGE, card));
     write(none, found.length ? "" : "No level has those words.");
   };
@@ -28,6 +31,7 @@ export function drawLiveLevels(status, family, levels, pick) {
     h("div", "level-filter wrap-row spread", query, pager),
     none,
     list,
-    pointsToExtension && h("p", "hint", "To let an agent work in a tab of your own browser, run ", h("code", {}, "arcade extension"), "."),
+    pointsToExtension &&
+      h("p", "hint", "To let an agent work in a tab of your own browser, run ", h("code", {}, "arcade extension"), "."),
   ];
 }

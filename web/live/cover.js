@@ -22,10 +22,17 @@ const ROWS = [22, 60, 98];
 const SKETCHES = [
   [
     /date|calendar|flight/,
-    () => Array.from({ length: 21 }, (_, i) => box(i === 11 ? "chosen" : "plain", 18 + (i % 7) * 30, 16 + Math.floor(i / 7) * 34, 24, 26, 5)),
+    () =>
+      Array.from({ length: 21 }, (_, i) =>
+        box(i === 11 ? "chosen" : "plain", 18 + (i % 7) * 30, 16 + Math.floor(i / 7) * 34, 24, 26, 5),
+      ),
     [152, 66],
   ],
-  [/slider|spinner/, () => [words([24, 36, 192], [24, 88, 192]), disc(70, 36, 12, "plain"), disc(160, 88, 12)], [162, 90]],
+  [
+    /slider|spinner/,
+    () => [words([24, 36, 192], [24, 88, 192]), disc(70, 36, 12, "plain"), disc(160, 88, 12)],
+    [162, 90],
+  ],
   [
     /drag|draw|resize|bisect|angle/,
     () => [box("plain", 22, 62, 46, 46, 8), path("route", "M74 78Q110 30 150 42"), box("chosen", 156, 18, 52, 52, 8)],
@@ -34,14 +41,21 @@ const SKETCHES = [
   [
     /checkbox|option|radio/,
     () => [
-      ...ROWS.flatMap((y, i) => [box(i === 1 ? "plain" : "chosen", 24, y - 8, 24, 24, 5), words([64, y + 4, 130 - 34 * i])]),
+      ...ROWS.flatMap((y, i) => [
+        box(i === 1 ? "plain" : "chosen", 24, y - 8, 24, 24, 5),
+        words([64, y + 4, 130 - 34 * i]),
+      ]),
       path("tick", "M30 26l5 5 8-10M30 102l5 5 8-10"),
     ],
     [42, 68],
   ],
   [
     /mail|inbox|social|search|phone/,
-    () => ROWS.flatMap((y, i) => [disc(34, y + 4, 13, i === 1 ? "chosen" : "plain"), words([60, y - 2, 70], [60, y + 11, 150 - 30 * i])]),
+    () =>
+      ROWS.flatMap((y, i) => [
+        disc(34, y + 4, 13, i === 1 ? "chosen" : "plain"),
+        words([60, y - 2, 70], [60, y + 11, 150 - 30 * i]),
+      ]),
     [170, 58],
   ],
   [
@@ -51,7 +65,12 @@ const SKETCHES = [
   ],
   [
     /menu|list|tree|collapsible|scroll|\btab\b|table/,
-    () => [input(12), path("tick", "M196 23l7 7 7-7"), button(20, 76, 200), words([34, 26, 70], [34, 58, 110], [34, 120, 90])],
+    () => [
+      input(12),
+      path("tick", "M196 23l7 7 7-7"),
+      button(20, 76, 200),
+      words([34, 26, 70], [34, 58, 110], [34, 120, 90]),
+    ],
     [160, 88],
   ],
   [
@@ -64,13 +83,19 @@ const SKETCHES = [
 
 /** @param {Pick<Level, "title" | "blurb">} level */
 export function drawCover({ title, blurb }) {
-  const find = (/** @type {string} */ text) => SKETCHES.slice(0, -1).find(([pattern]) => pattern.test(text.toLowerCase()));
+  const find = (/** @type {string} */ text) =>
+    SKETCHES.slice(0, -1).find(([pattern]) => pattern.test(text.toLowerCase()));
   const [, sketch, point] = find(title) ?? find(blurb) ?? SKETCHES[SKETCHES.length - 1];
   const colour = 1 + ([...title].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS);
   const cursor = path("cursor-arrow", `M${point}v27l6.5-6 4.5 10.5 5.5-2.5-4.5-10h9z`);
   return svg(
     "svg",
-    { class: `board live-cover who-${colour}`, viewBox: "-22 -46 284 200", role: "img", "aria-label": `A sketch of ${title}` },
+    {
+      class: `board live-cover who-${colour}`,
+      viewBox: "-22 -46 284 200",
+      role: "img",
+      "aria-label": `A sketch of ${title}`,
+    },
     box("window", -2, -30, 244, 168, 12),
     path("title-bar", "M-2-4v-14a12 12 0 0 1 12-12h220a12 12 0 0 1 12 12v14z"),
     svg("text", { x: 120, y: -17 }, title.length > 28 ? `${title.slice(0, 27)}…` : title),

@@ -32,7 +32,10 @@ function pointAt(board, { clientX, clientY }) {
 const thinned = (points) =>
   points.length <= MAX_DRAG_POINTS
     ? points
-    : Array.from({ length: MAX_DRAG_POINTS }, (_, i) => points[Math.round((i * (points.length - 1)) / (MAX_DRAG_POINTS - 1))]);
+    : Array.from(
+        { length: MAX_DRAG_POINTS },
+        (_, i) => points[Math.round((i * (points.length - 1)) / (MAX_DRAG_POINTS - 1))],
+      );
 
 /** @param {SVGSVGElement} board @param {(move: string) => void} play @param {HTMLElement} typed @param {AbortSignal} signal */
 function watchMouse(board, play, typed, signal) {
@@ -55,7 +58,11 @@ function watchMouse(board, play, typed, signal) {
     if (!passed.length || !event.isPrimary) return;
     const dragged = passed.length > 1 || distance(passed[0], event) >= CLICK_SLACK;
     const points = [...passed.splice(0), event].map((one) => pointAt(board, one));
-    play(dragged ? `drag ${thinned(points.filter((one, i) => i < 2 || one !== points[i - 1])).join(" ")}` : `click ${points[0]}`);
+    play(
+      dragged
+        ? `drag ${thinned(points.filter((one, i) => i < 2 || one !== points[i - 1])).join(" ")}`
+        : `click ${points[0]}`,
+    );
     // On a phone the focus would bring up a keyboard over the screenshot.
     if (event.pointerType === "mouse") typed.focus({ preventScroll: true });
   });

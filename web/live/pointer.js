@@ -31,7 +31,8 @@ export function drawPointer() {
       place = between(frames[index - 1].scene.cursor ?? corner, points[0], ease(progress / ARRIVED));
     else if (points.length) place = along(points, ease(pressed));
 
-    const passed = points.length > 1 && pressed > 0 ? points.slice(0, Math.ceil(ease(pressed) * (points.length - 1))) : [];
+    const passed =
+      points.length > 1 && pressed > 0 ? points.slice(0, Math.ceil(ease(pressed) * (points.length - 1))) : [];
     set(trail, { points: passed.length > 0 && [...passed, place].join(" "), "stroke-dasharray": `0 ${size * 9}` });
     const rippling = points.length === 1 && pressed > 0 && pressed < 1;
     set(ripple, { cx: place[0], cy: place[1], r: rippling ? size * (6 + 30 * pressed) : 0, opacity: 1 - pressed ** 3 });

@@ -60,12 +60,18 @@ export async function openLevel(id, status) {
   const { scene, starts_solved: startsSolved } = preview;
   if (!startPrompt) return { level: preview, scene, pictureUrl, inherited: 0, startsSolved, begin };
   const missing = (await status).families.find(({ name }) => name === scene.family)?.problem;
-  if (missing) return drawStartScreen(await drawPreview(preview), preview.title, missing, () => [linkButton("/", "Choose another level")]);
+  if (missing)
+    return drawStartScreen(await drawPreview(preview), preview.title, missing, () => [
+      linkButton("/", "Choose another level"),
+    ]);
   // Each run has its own secret seed, so the preview is not the board to play on.
   const open = () => startOnce(async () => `/play/${await begin()}`, "replace");
-  return drawStartScreen(await drawPreview(preview), preview.title, `${scene.live ? preview.blurb : ""} ${startPrompt.note}`.trim(), (problem) => [
-    taskButton("primary large", problem, open, startPrompt.action),
-  ]);
+  return drawStartScreen(
+    await drawPreview(preview),
+    preview.title,
+    `${scene.live ? preview.blurb : ""} ${startPrompt.note}`.trim(),
+    (problem) => [taskButton("primary large", problem, open, startPrompt.action)],
+  );
 }
 
 /** @param {string} run @returns {Promise<GameStart | undefined>} nothing, for a run that is not this browser's to play */
@@ -119,15 +125,21 @@ function drawSharedWait(run) {
 }
 
 /** Forks a run for a person, and goes to the game. @param {string} run @param {Place} place @param {"assign" | "replace"} [how] */
-export const playFrom = (run, place, how) => startOnce(async () => `/play/${await forkRun(run, { ...place, ...PERSON })}`, how);
+export const playFrom = (run, place, how) =>
+  startOnce(async () => `/play/${await forkRun(run, { ...place, ...PERSON })}`, how);
 
 /** A live world's copy may differ from the original, so it is played only once it exists. @param {RunSummary} run @param {Place} place @param {Scene} scene */
 function drawRebuild({ id, title }, place, scene) {
   const picture = drawBoard(scene, picturesOf(id), `${title}, where you take over`).element;
-  return drawStartScreen(picture, title, "This screen is rebuilt for you, by repeating the moves so far.", (problem) => [
-    taskButton("primary large", problem, () => playFrom(id, place, "replace"), "Take over"),
-    linkButton(`/runs/${id}#e${place.at}`, "Back to the run"),
-  ]);
+  return drawStartScreen(
+    picture,
+    title,
+    "This screen is rebuilt for you, by repeating the moves so far.",
+    (problem) => [
+      taskButton("primary large", problem, () => playFrom(id, place, "replace"), "Take over"),
+      linkButton(`/runs/${id}#e${place.at}`, "Back to the run"),
+    ],
+  );
 }
 
 /** Empty, unless the board that is taken over turns out to be lost. @param {string} run @param {Place} place */
@@ -154,7 +166,9 @@ export async function openFork(parent, asked, named) {
   const run = await getRun(encodeURIComponent(parent));
   if (liveTraits(run.family)?.has_snapshots === false) {
     const why = "It was played in a world that cannot be copied, so no new run can start from it.";
-    return drawStartScreen(null, "This run cannot be taken over", why, () => [linkButton(`/runs/${run.id}`, "Back to the run")]);
+    return drawStartScreen(null, "This run cannot be taken over", why, () => [
+      linkButton(`/runs/${run.id}`, "Back to the run"),
+    ]);
   }
   if (!run.outcome) return drawWait(run);
   const events = await getJournal(run.id);
@@ -173,7 +187,13 @@ export async function openFork(parent, asked, named) {
     const advice = "Take over at an earlier move, or try it all yourself.";
     return drawCannotStart("That board is already solved", advice, run.id, `#e${at}`);
   }
-  if (isWrongAnswer(frame.scene)) return drawCannotStart("A wrong answer is final", "Take over at an earlier move, or try it all yourself.", run.id, `#e${at}`);
+  if (isWrongAnswer(frame.scene))
+    return drawCannotStart(
+      "A wrong answer is final",
+      "Take over at an earlier move, or try it all yourself.",
+      run.id,
+      `#e${at}`,
+    );
   if (frame.scene.live) return drawRebuild(run, { at, branch }, frame.scene);
   // An explorer's own moves follow those that the lead had made when it was sent.
   const sent = events.findIndex((event) => event.type === "branch_started" && event.branch === branch);

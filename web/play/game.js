@@ -109,7 +109,9 @@ export class Game {
   /** The board as an agent reads it, once the moves that are waiting have been played. @returns {Promise<string>} */
   read() {
     const turn = async () => (this.finish ? "" : (await this.#call("observe", { observe: true })).text);
-    return new Promise((resolve, reject) => this.command({ kind: "agent_call", turn: () => turn().then(resolve, reject) }));
+    return new Promise((resolve, reject) =>
+      this.command({ kind: "agent_call", turn: () => turn().then(resolve, reject) }),
+    );
   }
 
   /** Polls for other clients' events until the run ends, except while the tab is hidden. */

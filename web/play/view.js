@@ -68,8 +68,15 @@ export function drawGame(start, goal, links) {
   const moveCount = h("b", "move-count tabular");
   const announcement = h("p", { class: "visually-hidden", role: "status" });
   const caption = h("div", { class: "caption centered", role: "alert" });
-  const [problem, differs] = [drawProblem(), h("p", { class: "alert warn", role: "status", hidden: !start.scene.live })];
-  const undo = h("button", { onclick: () => command("undo"), "aria-keyshortcuts": start.scene.live ? "Control+Z" : "Backspace Control+Z" }, "Undo");
+  const [problem, differs] = [
+    drawProblem(),
+    h("p", { class: "alert warn", role: "status", hidden: !start.scene.live }),
+  ];
+  const undo = h(
+    "button",
+    { onclick: () => command("undo"), "aria-keyshortcuts": start.scene.live ? "Control+Z" : "Backspace Control+Z" },
+    "Undo",
+  );
   const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => command("give_up") }, "Give up and compare");
   const handOverButton = taskButton("", problem, () => command("sync").then(() => handOver(game)), "Hand to an agent");
@@ -84,7 +91,8 @@ export function drawGame(start, goal, links) {
   const boardFrame = h("div", "board-frame", header, h("div", "holder", drawing.framed()), caption);
   // In a live world, Backspace is for what is being typed.
   const { live } = start.scene;
-  if (!live) controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
+  if (!live)
+    controls.element.querySelector(".hints")?.append(h("dt", {}, h("kbd", {}, "Backspace")), h("dd", {}, "Undo."));
   const side = h(
     "div",
     "side flex-column panel",

@@ -64,7 +64,9 @@ function activityText(event, scene) {
       return `gets a question, and its own copy of the ${board}.`;
     case "branch_reported":
       if (event.status === "called_off") return "is called off: another explorer has solved it.";
-      return scene.live ? "reports back. Its moves are tried again, to check them." : "reports back. The rules check its moves.";
+      return scene.live
+        ? "reports back. Its moves are tried again, to check them."
+        : "reports back. The rules check its moves.";
     case "notice":
       if (event.kind === "differs") return "is told that its copy differs from the original.";
       if (event.kind === "cut_off") return "was cut off, and tries again.";
@@ -82,7 +84,8 @@ export function caption(timeline, cursor, focus) {
   const { scene } = timeline.start;
   if (finish && focus === LEAD) {
     const moves = count(movesAt(frames[frames.length - 1]), "move");
-    if (isWrongAnswer(timeline.lastScene)) return `${who} gave a wrong answer at move ${movesAt(frames[frames.length - 1])}.`;
+    if (isWrongAnswer(timeline.lastScene))
+      return `${who} gave a wrong answer at move ${movesAt(frames[frames.length - 1])}.`;
     if (finish.outcome === "claimed") return `${who} ${ENDINGS.claimed}.`;
     if (finish.outcome === "solved" && scene.live) return `${who} solved the task in ${moves}.`;
     return `${who} ${ENDINGS[finish.outcome]} ${finish.outcome === "solved" ? "in" : "after"} ${moves}.`;
@@ -92,7 +95,8 @@ export function caption(timeline, cursor, focus) {
   const description = timeline.describeMove(event);
   if (!sent.length) return description ? `${who}: ${description.action}` : `${who} ${activityText(event, scene)}`;
   if (timeline.external) return `${who} tries ideas on a copy of the ${boardNoun(scene)}.`;
-  if (sent.every((explorer) => reportAt(explorer, cursor))) return `Every report is in, and checked${scene.live ? "" : " by the rules"}.`;
+  if (sent.every((explorer) => reportAt(explorer, cursor)))
+    return `Every report is in, and checked${scene.live ? "" : " by the rules"}.`;
   if (sent.length === 1)
     return `${branchName(sent[0].id)} ${activityText(latest(sent[0].timedEvents, cursor)?.event ?? event, scene)}`;
   return `${sent.length} explorers try ideas, each on its own copy. The real ${boardNoun(scene)} stays as it is.`;

@@ -28,7 +28,11 @@ function drawExplorer(playback, branch, pictureUrl) {
     board.show(poseAt(branch, cursor, animating));
     write(
       state,
-      adopted ? "★ Its plan was chosen" : event.type === "branch_reported" ? reportText(event) : activity(event, playback.timeline),
+      adopted
+        ? "★ Its plan was chosen"
+        : event.type === "branch_reported"
+          ? reportText(event)
+          : activity(event, playback.timeline),
     );
     element.classList.toggle("chosen", adopted || focus === branch.id);
     button.ariaPressed = String(focus === branch.id);

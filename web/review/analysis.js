@@ -40,7 +40,9 @@ export function drawAnalysis(playback, review) {
   /** Most moves are best ones, and go unmarked. @param {number} seq */
   const badgeFor = (seq) => {
     const move = bySeq.get(seq);
-    return move && !isUnmarked(move) && !["exploring", "solvable"].includes(gradeKind(move)) ? drawGrade(move, metric) : undefined;
+    return move && !isUnmarked(move) && !["exploring", "solvable"].includes(gradeKind(move))
+      ? drawGrade(move, metric)
+      : undefined;
   };
   const worstMoveOf = (/** @type {string} */ branch) => drawWorst(branchOf(branch), metric);
   // A live world has no distance to the goal.

@@ -48,12 +48,19 @@ const KIND_NAMES = { dead: "on a dead board", solvable: "still solvable" };
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
 /** @param {BranchScorecard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove @param {boolean} graded */
-function drawBranch({ branch, moves, refused, grades, dead_moves, solvable_moves: solvable }, explorer, worstMove, graded) {
+function drawBranch(
+  { branch, moves, refused, grades, dead_moves, solvable_moves: solvable },
+  explorer,
+  worstMove,
+  graded,
+) {
   const { best, exploring, wasted, fatal } = grades;
   const all = { best, exploring, solvable, wasted, fatal, dead: dead_moves, unknown: grades.unknown - solvable };
   const parts = Object.entries(all).filter(([, n]) => n);
   const bars = parts.map(([kind, number]) => styled(h("i", kind), { flexGrow: String(number) }));
-  const counts = graded ? parts.map(([kind, number]) => `${formatNumber(number)} ${KIND_NAMES[kind] ?? kind}`) : [count(moves, "move")];
+  const counts = graded
+    ? parts.map(([kind, number]) => `${formatNumber(number)} ${KIND_NAMES[kind] ?? kind}`)
+    : [count(moves, "move")];
   if (refused) counts.push(`${formatNumber(refused)} refused`);
   const confirmed = explorer?.claim_held ?? null;
   const claim =
@@ -124,7 +131,11 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
       "dl",
       "figures",
       drawFigure("Outcome", drawOutcome(card), `after ${duration(seconds)}`),
-      drawFigure("Length", count(moves, searching ? "action" : "move"), live ? "on the real screen" : against(parMoves)),
+      drawFigure(
+        "Length",
+        count(moves, searching ? "action" : "move"),
+        live ? "on the real screen" : against(parMoves),
+      ),
       searching && drawFigure("Wrong attempts", formatNumber(wrong_attempts), whereWrong),
       metric !== "moves" && drawFigure("Graded in", formatLength(length, metric), against(bounds)),
       callsModel(timeline.start) &&

@@ -9,7 +9,10 @@ import { explorersName, samplingFacts } from "./roles.js";
 /** @param {string} family */
 export function drawImported(family) {
   const [name, title] = liveTraits(family)
-    ? ["Imported, as recorded", "From a file. Its journal is consistent; its screenshots and its result cannot be verified."]
+    ? [
+        "Imported, as recorded",
+        "From a file. Its journal is consistent; its screenshots and its result cannot be verified.",
+      ]
     : ["Imported", "From a file. Its moves were verified; who played them cannot be."];
   return h("span", { class: "chip origin", title }, name);
 }

@@ -72,7 +72,9 @@ function drawTile(branch) {
     const arriving = !!progress && !!(progress.text.trim() || progress.code);
     element.classList.toggle("in-flight", !!call);
     showPhase(
-      call ? phaseName(progress) : activity((latest(branch.timedEvents, cursor) ?? branch.timedEvents[0]).event, timeline),
+      call
+        ? phaseName(progress)
+        : activity((latest(branch.timedEvents, cursor) ?? branch.timedEvents[0]).event, timeline),
     );
     write(timer, call ? stopwatch(call.seconds) : "");
     write(amount, arriving ? `${formatNumber(progress.characters)} characters` : "");

@@ -92,7 +92,11 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
   const { fork, level, scene } = timeline.start;
   const par = fork ? {} : { ...level.par };
   const secret = hasSecretLayout(scene);
-  const target = h("span", { class: "chip target", hidden: !!fork || scene.live }, secret ? "Par hidden" : parName(par));
+  const target = h(
+    "span",
+    { class: "chip target", hidden: !!fork || scene.live },
+    secret ? "Par hidden" : parName(par),
+  );
   const allMoves = h("span", { class: "all-moves muted tabular", title: "On every board, with any that were undone" });
   const header = h("header", "flex-row", title, back, h("span", "counts", moveCount, allMoves), target);
   const element = h("div", "main-board board-frame", header, holder, caption);

@@ -58,7 +58,9 @@ export function drawPosition(playback, { retry, takeOver }, problem) {
     write(number, `Event ${formatNumber(playback.timed.event.seq)}`);
     write(total, ` of ${formatNumber(timeline.timedEvents.length)}`);
     const frame = latest(timeline.branch(playback.focus).frames, playback.cursor);
-    const over = frame?.solved ? "This board is solved." : !!frame?.scene.verdict && "A wrong answer is final. Go back a move.";
+    const over = frame?.solved
+      ? "This board is solved."
+      : !!frame?.scene.verdict && "A wrong answer is final. Go back a move.";
     const obstacle = over || (!timeline.finish && "A run in play cannot be retried.");
     set(again, { disabled: !!obstacle, title: obstacle || "An agent continues from this board, in a new run" });
     const href = !over && takeOver?.(here());

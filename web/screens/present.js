@@ -84,7 +84,10 @@ export async function show(main, id) {
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
   const words = h("h2", { class: "narration", "aria-live": "polite" });
-  const keyHelp = drawKeyHelp("key-help", KEYS.filter(([key]) => asks || key !== "A"));
+  const keyHelp = drawKeyHelp(
+    "key-help",
+    KEYS.filter(([key]) => asks || key !== "A"),
+  );
   const restart = h("div", {}, score.reset);
   const [status, asking] = [h("small", { role: "status" }), h("input", { type: "checkbox" })];
   const askButton = h("button", { class: "primary", title: "Ask the class (A)" }, "Ask the class");
@@ -206,7 +209,9 @@ export async function show(main, id) {
     "wrap-row",
     h("div", "run-title", h("h1", {}, run.title), player),
     drawPromptsButton(timeline.start),
-    ...(asks ? [score.element, h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status), askButton] : []),
+    ...(asks
+      ? [score.element, h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status), askButton]
+      : []),
     document.fullscreenEnabled && h("button", { title: "Full screen (F)", onclick: toggleFullScreen }, "Full screen"),
     h("a", { class: "button", href: `/runs/${id}` }, "Leave"),
   );

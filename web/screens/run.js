@@ -25,7 +25,8 @@ import { drawRun } from "../run/view.js";
 const CUT_SHORT = ["out_of_budget", "failed", "interrupted", "stopped"];
 
 /** @param {Timeline} timeline */
-const wasCutShort = ({ finish, lastScene }) => !!finish && CUT_SHORT.includes(finish.event.outcome) && !isWrongAnswer(lastScene);
+const wasCutShort = ({ finish, lastScene }) =>
+  !!finish && CUT_SHORT.includes(finish.event.outcome) && !isWrongAnswer(lastScene);
 
 /**
  * Asks for a par that the run did not start with. A level from a file on the command line has no id to ask by.

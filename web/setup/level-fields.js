@@ -70,7 +70,14 @@ export function drawLevelFields(families, levels, first, byCursor) {
   // A live level is listed once, and its seed has a field of its own.
   const unseeded = liveTraits(first.family) && levels.find(({ id }) => id === first.id.split("@")[0]);
   let level = unseeded || first;
-  const seed = h("input", { inputmode: "numeric", pattern: "0|[1-9][0-9]{0,17}", placeholder: "New in each run", title: "A whole number", autocomplete: "off", value: unseeded && first.id.split("@")[1] });
+  const seed = h("input", {
+    inputmode: "numeric",
+    pattern: "0|[1-9][0-9]{0,17}",
+    placeholder: "New in each run",
+    title: "A whole number",
+    autocomplete: "off",
+    value: unseeded && first.id.split("@")[1],
+  });
   const seedField = field("Seed (optional): the same one gives the same task", seed);
   const missing = h("p", { class: "alert warn", role: "status" });
   /** The fresh or uploaded level that the list offers beside the built-in ones. */
@@ -89,7 +96,8 @@ export function drawLevelFields(families, levels, first, byCursor) {
   const base = () => /** @type {FamilyCard} */ (families.find(({ name }) => name === level.family));
   const variant = () => families.find((family) => family.base === level.family);
   const family = () => (controls.value === "cursor" && variant()) || base();
-  const id = () => inFamily(level.id, family().name) + (!seed.disabled && seed.value && seed.validity.valid ? `@${seed.value}` : "");
+  const id = () =>
+    inFamily(level.id, family().name) + (!seed.disabled && seed.value && seed.validity.valid ? `@${seed.value}` : "");
 
   const showPlay = () => {
     const kinds = family().observations;
@@ -111,7 +119,12 @@ export function drawLevelFields(families, levels, first, byCursor) {
       h("option", { value: one.id, selected: one.id === level.id }, one.title);
     const group = (/** @type {FamilyCard} */ { name, title }) =>
       h("optgroup", { label: title }, ...offered.filter((one) => one.family === name).map(option));
-    fill(list, ...offeredFamilies(families, levels).filter((one) => !one.base).map(group));
+    fill(
+      list,
+      ...offeredFamilies(families, levels)
+        .filter((one) => !one.base)
+        .map(group),
+    );
     fill(
       preview,
       drawThumbnail(level),

@@ -63,7 +63,8 @@ export function drawLevelList({ families, showcase }, builtIn, first, wantedNow)
     element: h("div", "stack", field("Levels", text), hint, field("Add levels", more)),
     read,
     /** What to install, if one of the levels cannot run here. */
-    missing: () => families.find(({ name, problem }) => problem && read().some((one) => familyOf(one) === name))?.problem,
+    missing: () =>
+      families.find(({ name, problem }) => problem && read().some((one) => familyOf(one) === name))?.problem,
     observations,
     /** The runs of one agent in one mode, before repeats. */
     size: () => plannedObservations().reduce((total, { name, seen }) => total + sizeOf(name) * (seen.length || 1), 0),

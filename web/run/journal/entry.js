@@ -48,7 +48,9 @@ function drawMoves(timedEvents, content, badgeFor, timeline) {
       const name = drag ? `${dragName(drag)} ${move}` : shortMoveName(timeline.start.scene, move);
       const description = timeline.describeMove(timedEvents[to].event);
       const label = description ? h("b", {}, description.action) : name;
-      moves.append(linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description, timedEvents[to].event, timeline)));
+      moves.append(
+        linkTo(seq, label, badgeFor(seq), description && drawMoveResult(description, timedEvents[to].event, timeline)),
+      );
     }
     fill(before, from > 0 && linkTo(timedEvents[from - 1].event.seq, `${formatNumber(from)} earlier…`));
     fill(after, to < shown && linkTo(timedEvents[to].event.seq, `…${formatNumber(shown - to)} more`));

@@ -239,7 +239,10 @@ function describeEvent(event, pictureUrl, timeline) {
       // A search looks at a large board once, and then only at what changed.
       const texts = event.edits?.map((edit) => edit.insert) ?? [event.text];
       const board = fold("Observation", texts, () => [listing(observedText(event, timeline))]);
-      return { title: `Saw the ${boardNoun(timeline.start.scene)}`, body: [board, gallery(event.pictures, pictureUrl)] };
+      return {
+        title: `Saw the ${boardNoun(timeline.start.scene)}`,
+        body: [board, gallery(event.pictures, pictureUrl)],
+      };
     }
     case "hint":
       return { title: "Hint from a person", aside: "the run no longer ranks", tone: "warn", body: [prose(event.text)] };
@@ -347,7 +350,11 @@ export function drawEvent(event, timeline, pictureUrl) {
   const onclick = async () => (await loadDetails()).showEvent(event, timeline, pictureUrl);
   const description = timeline.describeMove(event);
   if (description && event.type === "moved")
-    return drawEventText({ ...text, title: description.action, body: [h("p", {}, drawMoveResult(description, event, timeline))] });
+    return drawEventText({
+      ...text,
+      title: description.action,
+      body: [h("p", {}, drawMoveResult(description, event, timeline))],
+    });
   if (!name) return drawEventText(text);
   const [first, ...rest] = text.body ?? [];
   return drawEventText({ ...text, body: [h("div", "with-detail", h("button", { onclick }, name), first), ...rest] });
