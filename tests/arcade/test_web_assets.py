@@ -6,10 +6,11 @@ import re
 import pytest
 
 from arcade.web_assets import files, files_matching, needed_by, page_html, relinked, renderer_of, sheets_of, source
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, pure_families
 
 MODULES = files_matching("*.js")
-DRAWN = [name for name, family in FAMILIES.items() if not family.base]
+DRAWN = [name for name, family in pure_families().items() if not family.base]
+"""Live families share one board, and their names are ordinary words."""
 ESCAPE_KEY = re.compile(r'"Escape"|\|Escape\b|\bEscape[:(]')
 ON_DEMAND = re.compile(r'(?:withSheets\(\s*"([^"]+)",\s*)?import\("([^"]+)"\)')
 

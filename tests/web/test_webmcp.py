@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from arcade.web_assets import needed_by, sheets_of
 from puzzles.core.blobs import Picture
 from puzzles.cursor.drags import read_drag
-from puzzles.registry import FAMILIES
+from puzzles.registry import pure_families
 from puzzles.views import view_of
 from tests.support.external import over_http
 from tests.support.games import CORRIDOR, WAREHOUSE
@@ -95,7 +95,7 @@ async def test_the_tools_are_those_of_mcp_less_what_the_page_supplies(page, serv
 async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_returns(page, service):
     await page.emulate_media(reduced_motion="no-preference")
     await visit(page, "/")
-    for family in FAMILIES.values():
+    for family in pure_families().values():
         level = family.levels()[0]
         view = view_of(family, family.build(level, "seed"))
         before = await start(page, level.id)

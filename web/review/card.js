@@ -36,9 +36,6 @@ const COLUMNS = [
   ["Time", ({ seconds }) => duration(seconds)],
 ];
 
-/** The columns that a live world cannot fill. */
-const NEED_RULES = ["Repeated positions", "Needless steps"];
-
 const UNPROVED_MARKS = "A move marked ~ keeps the board solvable, and one marked ? may not.";
 
 /** @type {Record<string, string>} */
@@ -119,7 +116,7 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
   const estimate = estimated_usd ? `and ${costName(estimated_usd, cost_at_most)} estimated` : count(calls, "call");
   const onSnapshots = wrong_attempts - branches[0].refused;
   const whereWrong = onSnapshots ? `${formatNumber(onSnapshots)} on snapshots` : "refused by the rules";
-  const columns = COLUMNS.filter(([name]) => !live || !NEED_RULES.includes(name));
+  const columns = COLUMNS.filter(([name]) => !live || name !== "Needless steps");
   const cellsOf = (/** @type {BranchScorecard} */ one) => columns.map(([, cell]) => cell(one));
   const rows = () => branches.map((one) => tableRow(branchName(one.branch), cellsOf(one)));
   const reviewed = new Map(explorers.map((explorer) => [explorer.branch, explorer]));
@@ -142,6 +139,8 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
         (timeline.costs.free
           ? drawFigure("Cost", "Free", "on a local server")
           : drawFigure("Cost", costName(cost_usd, cost_at_most), estimate)),
+      !!card.differing_copies &&
+        drawFigure("Copies that differed", formatNumber(card.differing_copies), "when rebuilt"),
       cutOffs > 0 && drawFigure("Cut-offs", formatNumber(cutOffs), "at the reply limit"),
       badCalls > 0 && drawFigure("Bad calls", formatNumber(badCalls), "that were corrected"),
     ),

@@ -47,8 +47,8 @@ function factsOf({ prompt, progress }, { timedEvents }) {
   return progress?.characters ? [`${count(progress.characters, "character")} so far.`, ...facts] : facts;
 }
 
-/** @param {Branch} branch */
-function drawTile(branch) {
+/** @param {Branch} branch @param {Timeline} timeline */
+function drawTile(branch, timeline) {
   const [phase, timer, amount] = [h("b", "phase muted"), h("span", { role: "timer" }), h("small", "amount")];
   const [facts, text, code] = [h("p", "facts muted"), h("p", "text"), h("div", "code")];
   const tile = h(
@@ -110,7 +110,7 @@ export function drawLiveCalls(playback, store, timeline = playback.timeline, cur
   let tiles = new Map();
   const showTiles = onChange((/** @type {string} */ ids) => {
     const branches = ids ? ids.split(" ").map((id) => timeline.branch(id)) : [];
-    tiles = new Map(branches.map((branch) => [branch, drawTile(branch)]));
+    tiles = new Map(branches.map((branch) => [branch, drawTile(branch, timeline)]));
     fill(element, ...[...tiles.values()].map((tile) => tile.element));
   });
   const show = () => {

@@ -25,6 +25,7 @@ TAB = LiveFamily(
     world=_only_from_the_extension,
     parse=lazily("arcade.live.browser.actions:parse_tab_actions"),
     has_snapshots=False,
+    text_name="tree",
     checker=None,
     runs_by_itself=True,
 )

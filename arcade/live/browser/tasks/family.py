@@ -52,6 +52,7 @@ WEB = LiveFamily(
     program="MiniWoB++ 1.1",
     world=lazily("arcade.live.browser.tasks.world:TaskWorld"),
     parse=lazily("arcade.live.browser.actions:parse_page_actions"),
+    text_name="tree",
     checker="the task's own checker",
     problem=lazily("arcade.live.browser.installation:chromium_problem"),
 )
