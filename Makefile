@@ -51,6 +51,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.page
 	$(BIN)/python -m benchmarks.playing
 	$(BIN)/python -m benchmarks.gym
+	$(BIN)/python -m benchmarks.web
 	$(BIN)/python -m benchmarks.size
 
 # Pins every dependency, for all supported Pythons and systems. Pins stay, unless named in UPGRADE='numpy pillow'.

@@ -43,6 +43,8 @@ class Strategy:
     """Whether its moves are independent tries, separated by semicolons, so that one refusal does not stop the rest."""
     scouts: bool = False
     """Whether it asks its own questions of explorers, and reads their reports. See `puzzles/planner/scouting.py`."""
+    matches: bool = False
+    """Whether it matches a goal's words with a screen. It gets no explorers, and says why it has no plan."""
 
 
 @dataclass(frozen=True)

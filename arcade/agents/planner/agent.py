@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from arcade.agents.branch import Branch
 from arcade.agents.clock import Clock
 from arcade.agents.planner.comparing import ComparingPlan
+from arcade.agents.planner.matching import MatchingPlan
 from arcade.agents.planner.scouting import ScoutingPlan
+from arcade.agents.planner.turns import TurnPlan
 from arcade.agents.protocol import Decision, RunContext
 from arcade.journal.values import ToolCall
 from arcade.providers.protocol import Message
+from puzzles.core.family import Strategy
 
 
 @dataclass
@@ -23,11 +26,16 @@ class Planner:
         """The planner's time is all its own."""
 
 
+def _plan_for(strategies: Sequence[Strategy]) -> type[TurnPlan]:
+    if any(strategy.matches for strategy in strategies):
+        return MatchingPlan
+    return ScoutingPlan if any(strategy.scouts for strategy in strategies) else ComparingPlan
+
+
 class PlannerPlayer:
     def __init__(self, context: RunContext, branch: Branch) -> None:
         self._branch = branch
-        scouts = any(strategy.scouts for strategy in context.spec.strategies())
-        self._plan = (ScoutingPlan if scouts else ComparingPlan)(context, branch)
+        self._plan = _plan_for(context.spec.strategies())(context, branch)
         self._turns = self._plan.turns()
         """Held here, since in the plan it would make a cycle, and keep an ended run's boards in memory."""
 

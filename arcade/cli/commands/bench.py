@@ -32,7 +32,7 @@ def _override(*names: str, about: str) -> Any:
 
 @options_from(RunConfig, "workspace_id")
 def bench(
-    suite: Annotated[str, typer.Argument(help="A TOML file, or the built-in quick, standard or hidden.")],
+    suite: Annotated[str, typer.Argument(help="A TOML file, or the built-in quick, standard, hidden or web.")],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only count the runs, and say what they may cost.")
     ] = False,

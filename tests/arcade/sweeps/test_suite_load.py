@@ -205,7 +205,7 @@ def test_a_suite_sets_the_reply_limits(write):
     assert (limits.max_reply_tokens, limits.max_explorer_reply_tokens) == (64_000, 4_000)
 
 
-@pytest.mark.parametrize("name", ["quick", "standard", "hidden"])
+@pytest.mark.parametrize("name", ["quick", "standard", "hidden", "web"])
 def test_the_built_in_suites_have_the_default_limits_which_suit_a_thinking_model(name):
     assert dict(read_suite((BUILT_IN / f"{name}.toml").read_bytes()).limits) == dict(RunLimits())
 
