@@ -25,7 +25,9 @@ def use_browser(program: str) -> None:
 
 def main(program: str, pages: str, task: str, role: str, episodes: str) -> None:
     use_browser(program)
-    env = import_module("gymnasium").make(f"browsergym.miniwob:browsergym/miniwob.{task}", task_kwargs={"base_url": pages})
+    env = import_module("gymnasium").make(
+        f"browsergym.miniwob:browsergym/miniwob.{task}", task_kwargs={"base_url": pages}
+    )
     times: dict[str, list[float]] = {"reset": [], "step": []}
     for seed in range(int(episodes)):
         began = time.perf_counter()

@@ -3,6 +3,7 @@
 import pytest
 
 from arcade.live.browser.tasks.baseline_script import match_goal
+from arcade.settings import Settings
 from arcade.sweeps.suite.load import load_plan
 from tests.support.games import finish, open_test_runtime, start
 
@@ -78,7 +79,10 @@ async def test_it_gives_up_with_what_it_could_not_match(chromium, tmp_path):
         ("Click the 9th button.", None),
         ('Do not click on the "ok" button.', None),
         ('Click on the "ok" button twice.', None),
-        ('Enter "stop, then click Ok" into the text field and press Ok.', ['type e4 "stop, then click Ok"', "click e2"]),
+        (
+            'Enter "stop, then click Ok" into the text field and press Ok.',
+            ['type e4 "stop, then click Ok"', "click e2"],
+        ),
         ('Enter "a" into the text field backwards and press Ok.', None),
         ("Select red, blue and click Ok.", ["click e5", "click e2"]),
         ("Select red, green and click Ok.", None),
@@ -92,7 +96,6 @@ def test_it_acts_only_when_every_word_matches(goal, moves):
     assert plan(goal, *buttons, *others) == moves
 
 
-def test_the_web_suite_loads_without_chromium(monkeypatch):
-    monkeypatch.setenv("ARCADE_CHROMIUM", "absent")
-    levels = load_plan("web").levels
+def test_the_web_suite_loads_without_chromium(tmp_path):
+    levels = load_plan("web", Settings(data=tmp_path, chromium="absent"), pytest.fail).levels
     assert (len(levels), len({level.description["task"] for level in levels})) == (60, 30)

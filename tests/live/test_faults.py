@@ -173,7 +173,9 @@ def test_without_chromium_the_command_http_and_python_say_the_same(tmp_path, mon
         api.run(TASK)
 
 
-@pytest.mark.parametrize(("program", "web", "code"), [("", "worked", 0), ("absent", "missing", 0), ("false", "failed", 1)])
+@pytest.mark.parametrize(
+    ("program", "web", "code"), [("", "worked", 0), ("absent", "missing", 0), ("false", "failed", 1)]
+)
 def test_the_doctor_says_whether_web_tasks_can_run(program, web, code, tmp_path):
     done = arcade(tmp_path, "doctor", "--json", ARCADE_CHROMIUM=program)
     assert (json.loads(done.stdout)["web"], done.returncode) == (web, code)
